@@ -1,0 +1,64 @@
+# Builds into build/ and never installs packages; scripts/setup does that.
+
+VERSION := 0.1.0
+PREFIX ?= /usr/local
+BUILD ?= build
+
+CFLAGS ?= -O2 -g $(if $(filter x86_64,$(shell uname -m)),-mpopcnt)
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	-Wcast-qual -Wwrite-strings -Wformat=2 -Wvla -Wundef -Wconversion -Wno-sign-conversion
+LANGUAGE := -std=c11 -D_GNU_SOURCE -Iinclude -DENTENTE_VERSION='"$(VERSION)"'
+LDLIBS := -lreadline -lbdd -ljansson -lgmp -lcsv -lm
+
+SOURCES := $(wildcard src/*/*.c)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/support/*.c))
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%.t,$(wildcard t/*.c))
+C_FILES := $(wildcard src/*.c src/*/*.[ch] include/entente/*.h t/*.c t/support/*.[ch])
+SHELL_FILES := .ci/run $(wildcard scripts/* t/*.t t/support/*.sh)
+
+.PHONY: all test lint format doc install clean
+.SECONDARY:
+
+all: $(BUILD)/entente
+
+$(BUILD)/entente: $(BUILD)/src/main.o $(BUILD)/libentente.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+$(BUILD)/libentente.a: $(OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c GNUmakefile
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/t/%.t: $(BUILD)/t/%.o $(TEST_SUPPORT) $(BUILD)/libentente.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+test: $(BUILD)/entente $(TEST_PROGRAMS)
+	ENTENTE_BUILD='$(abspath $(BUILD))' prove --exec '' -j"$$(nproc)" $(TEST_PROGRAMS) t/*.t
+
+lint: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck --external-sources $(SHELL_FILES)
+
+$(BUILD)/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; false; }
+	@mv $@.log $@
+
+format:
+	clang-format -i $(C_FILES)
+
+doc: $(BUILD)/entente
+	$< --reference >doc/commands.md
+
+install: $(BUILD)/entente
+	install -D $< '$(DESTDIR)$(PREFIX)/bin/entente'
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/entente/examples' examples/*.*
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard $(BUILD)/src/*.d $(BUILD)/src/*/*.d $(BUILD)/t/*.d $(BUILD)/t/*/*.d)

@@ -1,0 +1,15 @@
+/* Lists of numbers, one list for each key, in two flat arrays. */
+#ifndef ENTENTE_ADJACENCY_H
+#define ENTENTE_ADJACENCY_H
+
+/* The list of `key` is items[first[key]] up to, but without, items[first[key + 1]]. */
+struct adjacency {
+    int *first, *items;
+};
+
+/* Groups `values` by `keys`, keeping their order. Negative keys are left out. Without `values`,
+ * the positions themselves are grouped. */
+struct adjacency adjacency_group(int key_count, const int *keys, const int *values, int count);
+void adjacency_free(struct adjacency *adjacency);
+
+#endif

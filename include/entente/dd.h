@@ -1,0 +1,88 @@
+/* Binary decision diagrams, on BuDDy.
+ *
+ * Every operation returns a temporary, which stays valid until the `dd_release` or the end of the
+ * `dd_guard` around it, so calls may be nested. To keep a diagram, `dd_store` it in a slot; store
+ * DD_FALSE there to let it go. A zeroed slot is valid.
+ *
+ * All games share the variables, which are never reordered. By convention variable i, for each of a
+ * game's agents, says that agent i is hired, and the variables of its states come after those. */
+#ifndef ENTENTE_DD_H
+#define ENTENTE_DD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include <gmp.h>
+
+#include "entente/set.h"
+
+typedef int dd;
+
+enum { DD_FALSE, DD_TRUE };
+
+/* Makes variables 0 to count - 1 available. Call it before any other function here. */
+void dd_reserve(int count);
+
+/* Runs `work`, and releases its temporaries. Returns false if the watchdog cut it short, which may
+ * happen inside any operation: `work` must own no other memory, and store its results last. */
+bool dd_guard(void (*work)(void *context), void *context);
+
+int dd_mark(void);
+void dd_release(int mark);
+void dd_store(dd *slot, dd value);
+
+/* Lets go of every slot, and frees the array. */
+void dd_free_slots(dd *slots, int count);
+
+dd dd_literal(int variable, bool value);
+dd dd_not(dd f);
+dd dd_and(dd f, dd g);
+dd dd_or(dd f, dd g);
+dd dd_minus(dd f, dd g);
+dd dd_choose(dd condition, dd then, dd otherwise);
+
+/* `f` with the variables of a conjunction of literals fixed to their values there. */
+dd dd_restrict(dd f, dd cube);
+
+/* `f` for some, or for all, values of the variables in a conjunction of positive literals. */
+dd dd_exists(dd f, dd variables);
+dd dd_forall(dd f, dd variables);
+
+/* The conjunction that gives each member of a set this value. */
+dd dd_cube(const struct set *variables, bool value);
+
+bool dd_implies(dd f, dd g);
+
+/* The value of `f` when exactly the members of a set are true. */
+bool dd_holds(dd f, const struct set *true_variables);
+
+int dd_size(dd f);
+
+/* Nodes made since the process began: a measure of work. */
+long dd_nodes_made(void);
+
+/* Nodes that are referenced now, found by a collection. For tests. */
+int dd_nodes_alive(void);
+
+/* A diagram as plain data. Nodes 0 and 1 are false and true, and children precede their parents. */
+struct dd_node {
+    int variable, low, high;
+};
+
+struct dd_table {
+    LIST(struct dd_node) nodes;
+    int root;
+};
+
+/* The two constants get `end` as their variable, which must exceed all those that `f` uses. */
+struct dd_table dd_flatten(dd f, int end);
+
+/* The exact number of assignments to variables first to end - 1 that satisfy `f`. */
+void dd_count(mpz_t count, dd f, int first, int end);
+
+/* The least total weight of true variables that satisfies `f`, with those variables in `chosen`.
+ * Returns -1 if `f` is false. Weights are not negative. */
+int64_t dd_cheapest(dd f, const int64_t *weights, struct set *chosen);
+
+#endif

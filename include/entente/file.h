@@ -1,0 +1,35 @@
+/* Whole files: reading text, writing atomically, and taking paths apart. */
+#ifndef ENTENTE_FILE_H
+#define ENTENTE_FILE_H
+
+#include "entente/error.h"
+
+enum { FILE_MAX_MEGABYTES = 256 };
+
+/* The text of a file without its byte-order mark, or NULL. Binary and oversized files fail. */
+char *file_read(const char *path, struct error *error);
+
+const char *file_skip_byte_order_mark(const char *text);
+
+/* A file that replaces `path` only once it is complete. */
+struct file_draft {
+    FILE *stream;
+    char *path, *temporary;
+};
+
+bool file_draft_open(struct file_draft *draft, const char *path, struct error *error);
+bool file_draft_commit(struct file_draft *draft, struct error *error);
+void file_draft_discard(struct file_draft *draft);
+
+/* What follows the last dot of the file's name, or "". */
+const char *file_extension(const char *path);
+bool file_has_extension(const char *path, const char *extension);
+
+/* The file's name without folder or extension; the caller frees it. */
+char *file_stem(const char *path);
+
+/* `path` as seen from the folder of the file `origin`, which may be NULL. `~/` is the home folder.
+ * The caller frees it. */
+char *file_resolve(const char *origin, const char *path);
+
+#endif

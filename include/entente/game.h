@@ -1,0 +1,79 @@
+/* A game on states, whatever it was read from. Checkers know a game only through this interface:
+ * legal moves and successors here, and a controllable predecessor in symbolic.h.
+ *
+ * A coalition wins if it can force the play into the goal. The choice among several starts and
+ * among several successors of one move is made against it, and so is a play that stops. */
+#ifndef ENTENTE_GAME_H
+#define ENTENTE_GAME_H
+
+#include "entente/names.h"
+#include "entente/result.h"
+
+enum {
+    GAME_MAX_AGENTS = 10000,
+    GAME_EVERYONE = -1, /* the mover of a state in which all agents choose at once */
+};
+
+struct game;
+struct symbolic_game;
+struct bit_game;
+
+/* The moves of one state. A move with several outcomes is listed once for each. */
+struct moves {
+    int_list labels;
+    LIST(uint64_t) successors; /* one packed state for each label */
+};
+
+struct game_ops {
+    void (*start)(const struct game *game, int index, uint64_t *state);
+    int (*mover)(const struct game *game, const uint64_t *state);
+    bool (*is_goal)(const struct game *game, const uint64_t *state);
+    void (*moves)(const struct game *game, const uint64_t *state, struct moves *moves);
+
+    /* An agent's own part of a joint move. Needed only where the mover is GAME_EVERYONE. */
+    int (*action)(const struct game *game, int label, int agent);
+
+    /* A new symbolic form, which keeps no reference to the game. Optional. */
+    struct symbolic_game *(*symbolic)(const struct game *game);
+
+    /* A new game with the same moves and winners, less whatever has no bearing on them. Optional.
+     */
+    struct game *(*slice)(struct game *game);
+
+    /* Adds the figures that `info` shows. */
+    void (*describe)(const struct game *game, json_t *result);
+
+    void (*free)(struct game *game);
+};
+
+/* The first member of each kind of game. A game never changes, and is shared by counting. */
+struct game {
+    const struct game_ops *ops;
+    int references;
+    const struct names *agents;
+    int state_words; /* the length of a packed state */
+    int start_count;
+    double position_bound;       /* no more positions than this can be reached */
+    bool turn_based;             /* one mover in each state, and one outcome for each move */
+    const struct bit_game *bits; /* the game as rules on bits, if it has that form */
+};
+
+struct game *game_keep(struct game *game);
+void game_release(struct game *game);
+
+/* A new reference to the game's slice, or to the game itself if it has none. */
+struct game *game_slice(struct game *game);
+
+static inline int game_agent_count(const struct game *game)
+{
+    return names_count(game->agents);
+}
+
+/* Replaces `moves` with those of a state. */
+void game_moves(const struct game *game, const uint64_t *state, struct moves *moves);
+
+/* Adds a move, and returns its successor to be edited: a copy of `state`. */
+uint64_t *moves_add(struct moves *moves, int label, const uint64_t *state, int state_words);
+void moves_free(struct moves *moves);
+
+#endif

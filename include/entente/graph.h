@@ -1,0 +1,50 @@
+/* The reachable positions of a game, spelt out. Exploration is breadth first and can be resumed. */
+#ifndef ENTENTE_GRAPH_H
+#define ENTENTE_GRAPH_H
+
+#include "entente/adjacency.h"
+#include "entente/game.h"
+
+enum { GRAPH_MAX_POSITIONS = 50000000, GRAPH_MAX_MOVES = 500000000 };
+
+/* Positions are numbered as they are found. Goals have no moves, since play ends there. */
+struct graph {
+    struct game *game;
+    int count;
+    LIST(uint64_t) states;
+    int_list starts, goals;
+    int_list movers;          /* of each position that has been expanded */
+    int_list first_move;      /* position p has the moves first_move[p] to first_move[p + 1] - 1 */
+    int_list targets, labels; /* of each move */
+
+    /* These are there once the graph is complete. */
+    bool complete;
+    struct adjacency sources;   /* for each position, the source of each move into it */
+    struct adjacency positions; /* for each agent, where it moves alone */
+
+    int *slots; /* open addressing: a position plus one */
+    size_t slot_count;
+};
+
+struct graph *graph_new(struct game *game);
+void graph_free(struct graph *graph);
+
+/* Expands some more positions, unless the watchdog objects. Returns whether the graph is complete.
+ */
+bool graph_explore(struct graph *graph);
+
+static inline const uint64_t *graph_state(const struct graph *graph, int position)
+{
+    return graph->states.items + (size_t)position * graph->game->state_words;
+}
+
+static inline int graph_degree(const struct graph *graph, int position)
+{
+    return graph->first_move.items[position + 1] - graph->first_move.items[position];
+}
+
+/* Writes the search for a smallest winning coalition of a turn-based game as a program for clingo.
+ */
+bool graph_write_asp(FILE *out, struct game *game, struct error *error);
+
+#endif

@@ -1,0 +1,40 @@
+/* A table of distinct names, numbered in the order they were added. */
+#ifndef ENTENTE_NAMES_H
+#define ENTENTE_NAMES_H
+
+#include "entente/error.h"
+#include "entente/memory.h"
+#include "entente/set.h"
+
+/* A zeroed table is empty. */
+struct names {
+    text_list list;
+    int *slots; /* open addressing: a name's number plus one */
+    int slot_count;
+};
+
+/* The name's number, or -1. */
+int names_find(const struct names *names, const char *name);
+
+/* The same, but a miss sets "unknown NOUN 'name'" with the nearest name as a suggestion. */
+int names_require(const struct names *names, const char *name, const char *noun,
+                  struct error *error);
+
+/* The name's number, after adding a copy of it if it is new. */
+int names_intern(struct names *names, const char *name);
+void names_free(struct names *names);
+
+/* Writes `{a, b}`, eliding the members after the first `most`. */
+void names_write_set(FILE *out, const struct names *names, const struct set *set, int most);
+
+static inline int names_count(const struct names *names)
+{
+    return names->list.count;
+}
+
+static inline const char *names_at(const struct names *names, int number)
+{
+    return names->list.items[number];
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* A result is one tree of JSON values. Text, JSON, CSV and `assert` all read it. */
+#ifndef ENTENTE_RESULT_H
+#define ENTENTE_RESULT_H
+
+#include <stdio.h>
+
+#include <gmp.h>
+#include <jansson.h>
+
+#include "entente/names.h"
+
+/* These return a new reference. */
+json_t *result_text(const char *text);   /* null for NULL; bytes that are not UTF-8 become ? */
+json_t *result_number(double number);    /* an integer if it is whole, null if not finite */
+json_t *result_count(const mpz_t count); /* a decimal string, since counts pass 2^53 */
+json_t *result_members(const struct names *names, const struct set *set); /* null for NULL */
+json_t *result_names(const struct names *names);
+
+/* Takes over the reference to `value`. */
+void result_put(json_t *result, const char *field, json_t *value);
+void result_put_text(json_t *result, const char *field, const char *text);
+void result_put_number(json_t *result, const char *field, double number);
+void result_put_flag(json_t *result, const char *field, bool flag);
+
+/* A missing field reads as "", 0 or false. */
+const char *result_get_text(const json_t *result, const char *field);
+double result_get_number(const json_t *result, const char *field);
+bool result_get_flag(const json_t *result, const char *field);
+
+/* Whether the field is present and not null. */
+bool result_has(const json_t *result, const char *field);
+
+/* One line of JSON. */
+void result_write_json(FILE *out, const json_t *value);
+
+/* A value as people write it: `3`, `yes`, `none`, `{a, b}`. */
+void result_write_value(FILE *out, const json_t *value);
+
+#endif

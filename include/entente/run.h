@@ -1,0 +1,65 @@
+/* A run is a computation cut into short steps. Stepping, replay, Ctrl-C and limits are written
+ * here, once; an algorithm only supplies its step. */
+#ifndef ENTENTE_RUN_H
+#define ENTENTE_RUN_H
+
+#include "entente/result.h"
+#include "entente/watchdog.h"
+
+struct run;
+
+/* Events are stored compactly and turned into results only when someone looks. */
+struct event {
+    const char *kind;
+    size_t size;
+    max_align_t payload[];
+};
+
+struct run_type {
+    const char *const *event_kinds; /* ends with NULL */
+
+    /* Does a little work and says whether the run is finished. A step that the watchdog cuts short
+     * leaves the run as it was. */
+    bool (*step)(struct run *run);
+
+    /* Adds the answer so far. It may be called in the middle of a step, so it only reads. */
+    void (*report)(const struct run *run, json_t *result);
+
+    /* Adds an event's fields, among them a sentence as `text`. */
+    void (*describe)(const struct run *run, const struct event *event, json_t *fields);
+
+    void (*free)(struct run *run);
+};
+
+/* The first member of each algorithm's state, which sets `type` and leaves the rest zero. */
+struct run {
+    const struct run_type *type;
+    bool finished;
+    size_t trace_limit, trace_bytes; /* past the limit the oldest events go; 0 records nothing */
+    LIST(struct event *) events;
+    long forgotten; /* events that have gone */
+    long position;  /* events that the user has seen */
+};
+
+/* Records an event, and returns `size` zeroed bytes for its payload. NULL if recording is off. */
+void *run_emit(struct run *run, const char *kind, size_t size);
+
+/* Moves on past `count` events of a kind (any, if NULL), replaying before it computes more. A
+ * count of zero goes to the end. Returns what stopped it early, if anything did. */
+enum stop run_advance(struct run *run, long count, const char *kind);
+
+/* Moves the view back past `count` events, or to the `count`th earlier one of a kind. */
+void run_rewind(struct run *run, long count, const char *kind);
+
+long run_event_count(const struct run *run);
+
+/* Whether the run is finished and its last event has been seen. */
+bool run_at_end(const struct run *run);
+
+/* Events are numbered from 1. These return new references, and skip forgotten events. */
+json_t *run_event(const struct run *run, long number);
+json_t *run_events(const struct run *run, long first, long last);
+
+void run_free(struct run *run);
+
+#endif

@@ -1,0 +1,30 @@
+/* A game's symbolic form. Its states are split into parts, and a region is one diagram for each
+ * part. A turn-based game has a part for each mover; any other may have a single one. */
+#ifndef ENTENTE_SYMBOLIC_H
+#define ENTENTE_SYMBOLIC_H
+
+#include "entente/adjacency.h"
+#include "entente/dd.h"
+
+struct symbolic_game {
+    int part_count;
+    int first_variable, end_variable; /* the variables of a state */
+    int *mover;                       /* of each part; may be GAME_EVERYONE */
+    dd *start, *goal;                 /* regions */
+    struct adjacency sources;         /* for each part, the parts that have a move into it */
+
+    /* The states of a part from which the coalition can force the next state into a region. Without
+     * a coalition, the answer is a function of the agents' variables too. Returns a temporary. */
+    dd (*predecessor)(const struct symbolic_game *form, int part, const struct set *coalition,
+                      const dd *region);
+
+    /* Frees what the kind of game added, and the form itself. */
+    void (*free)(struct symbolic_game *form);
+};
+
+/* Sizes the common members. The caller fills them in, and sets `sources` and the functions. */
+void symbolic_init(struct symbolic_game *form, int part_count, int first_variable,
+                   int variable_count);
+void symbolic_free(struct symbolic_game *form);
+
+#endif

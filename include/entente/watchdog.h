@@ -1,0 +1,36 @@
+/* Decides when a computation must stop: on Ctrl-C, or at a limit. Its state is global, as signals
+ * and the memory of the process are. */
+#ifndef ENTENTE_WATCHDOG_H
+#define ENTENTE_WATCHDOG_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum stop { STOP_NONE, STOP_INTERRUPT, STOP_TIME, STOP_MEMORY, STOP_SIZE };
+
+/* Starts the clock for one command. Zero means no time limit, and half the machine's memory. */
+void watchdog_arm(double seconds, double megabytes);
+
+/* Why work must stop. Once there is a reason, it stays until the watchdog is armed again. */
+enum stop watchdog_poll(void);
+
+/* Whether `bytes` more would fit. If not, work must stop. */
+bool watchdog_allows(size_t bytes);
+
+/* Stops work at one of the program's stated limits. `reason` must be a constant. */
+void watchdog_refuse(const char *reason);
+
+/* A phrase that says what stopped the work. */
+const char *watchdog_reason(void);
+
+/* Safe in a signal handler. The request stands until it is taken. */
+void watchdog_interrupt(void);
+bool watchdog_take_interrupt(void);
+
+/* Has `tick` called about ten times a second during work. It must not use decision diagrams. */
+void watchdog_on_tick(void (*tick)(void *context), void *context);
+
+/* Seconds since an arbitrary moment. */
+double watchdog_clock(void);
+
+#endif

@@ -1,0 +1,138 @@
+#include "entente/file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "entente/memory.h"
+
+enum { CHUNK = 1 << 16, MAX_BYTES = FILE_MAX_MEGABYTES << 20 };
+
+typedef LIST(char) byte_list;
+
+const char *file_skip_byte_order_mark(const char *text)
+{
+    return text_starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
+static bool refuse_size(const char *path, struct error *error)
+{
+    return error_set(error, "%s is larger than the limit of %d MB", path, FILE_MAX_MEGABYTES);
+}
+
+static bool read_bytes(FILE *stream, const char *path, byte_list *bytes, struct error *error)
+{
+    struct stat status;
+    if (fstat(fileno(stream), &status) == 0 && status.st_size > MAX_BYTES)
+        return refuse_size(path, error);
+    size_t got = 0;
+    do {
+        LIST_RESERVE(*bytes, bytes->count + CHUNK + 1);
+        got = fread(bytes->items + bytes->count, 1, CHUNK, stream);
+        if (memchr(bytes->items + bytes->count, 0, got))
+            return error_set(error, "%s is binary or UTF-16; save it as UTF-8 text", path);
+        bytes->count += (int)got;
+        if (bytes->count > MAX_BYTES)
+            return refuse_size(path, error);
+    } while (got == CHUNK);
+    bytes->items[bytes->count] = 0;
+    return !ferror(stream) || error_set(error, "cannot read %s: %s", path, strerror(errno));
+}
+
+char *file_read(const char *path, struct error *error)
+{
+    FILE *stream = fopen(path, "r");
+    if (!stream) {
+        error_set(error, "cannot read %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    byte_list bytes = {0};
+    char *text = NULL;
+    if (read_bytes(stream, path, &bytes, error))
+        text = text_copy(file_skip_byte_order_mark(bytes.items));
+    free(bytes.items);
+    fclose(stream);
+    return text;
+}
+
+static bool refuse_draft(struct file_draft *draft, struct error *error)
+{
+    error_set(error, "cannot write %s: %s", draft->path, strerror(errno));
+    file_draft_discard(draft);
+    return false;
+}
+
+bool file_draft_open(struct file_draft *draft, const char *path, struct error *error)
+{
+    /* A link is written through, and a device or a pipe in place: renaming would replace them. */
+    char *target = realpath(path, NULL);
+    *draft = (struct file_draft){.path = target ? target : text_copy(path)};
+    struct stat status;
+    const bool exists = stat(draft->path, &status) == 0;
+    if (!exists || S_ISREG(status.st_mode))
+        draft->temporary = text_format("%s.%ld.part", draft->path, (long)getpid());
+    draft->stream = fopen(draft->temporary ? draft->temporary : draft->path, "w");
+    if (!draft->stream)
+        return refuse_draft(draft, error);
+    if (exists && draft->temporary)
+        fchmod(fileno(draft->stream), status.st_mode & 0777);
+    return true;
+}
+
+bool file_draft_commit(struct file_draft *draft, struct error *error)
+{
+    if (fflush(draft->stream) != 0 || ferror(draft->stream))
+        return refuse_draft(draft, error);
+    if (draft->temporary &&
+        (fsync(fileno(draft->stream)) != 0 || rename(draft->temporary, draft->path) != 0))
+        return refuse_draft(draft, error);
+    file_draft_discard(draft);
+    return true;
+}
+
+void file_draft_discard(struct file_draft *draft)
+{
+    if (draft->stream)
+        fclose(draft->stream);
+    if (draft->temporary)
+        unlink(draft->temporary);
+    free(draft->temporary);
+    free(draft->path);
+    *draft = (struct file_draft){0};
+}
+
+static const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *file_extension(const char *path)
+{
+    const char *dot = strrchr(base_name(path), '.');
+    return dot ? dot + 1 : "";
+}
+
+bool file_has_extension(const char *path, const char *extension)
+{
+    return strcasecmp(file_extension(path), extension) == 0;
+}
+
+char *file_stem(const char *path)
+{
+    const char *name = base_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? text_slice(name, dot - name) : text_copy(name);
+}
+
+char *file_resolve(const char *origin, const char *path)
+{
+    const char *home = getenv("HOME");
+    if (home && text_starts_with(path, "~/"))
+        return text_format("%s%s", home, path + 1);
+    if (!origin || path[0] == '/')
+        return text_copy(path);
+    return text_format("%.*s%s", (int)(base_name(origin) - origin), origin, path);
+}

@@ -1,0 +1,77 @@
+#include "entente/names.h"
+
+#include "entente/random.h"
+
+static int *slot_of(const struct names *names, const char *name)
+{
+    uint64_t hash = 0;
+    for (const char *at = name; *at; at++)
+        hash = hash * 257 + (unsigned char)*at;
+    for (hash = random_mix(hash);; hash++) {
+        int *slot = &names->slots[hash & (names->slot_count - 1)];
+        if (!*slot || text_equal(names_at(names, *slot - 1), name))
+            return slot;
+    }
+}
+
+int names_find(const struct names *names, const char *name)
+{
+    return names->slots ? *slot_of(names, name) - 1 : -1;
+}
+
+int names_require(const struct names *names, const char *name, const char *noun,
+                  struct error *error)
+{
+    const int number = names_find(names, name);
+    if (number >= 0)
+        return number;
+    struct near_miss miss = {.word = name};
+    for (int i = 0; i < names_count(names); i++)
+        near_miss_consider(&miss, names_at(names, i));
+    error_set(error, "unknown %s '%s'", noun, name);
+    error_suggest(error, &miss);
+    return -1;
+}
+
+static void grow(struct names *names)
+{
+    free(names->slots);
+    names->slot_count = names->slot_count ? 2 * names->slot_count : 16;
+    names->slots = memory_new(names->slot_count, sizeof(int));
+    for (int i = 0; i < names_count(names); i++)
+        *slot_of(names, names_at(names, i)) = i + 1;
+}
+
+int names_intern(struct names *names, const char *name)
+{
+    if (2 * names_count(names) >= names->slot_count)
+        grow(names);
+    int *slot = slot_of(names, name);
+    if (!*slot) {
+        LIST_PUSH(names->list, text_copy(name));
+        *slot = names_count(names);
+    }
+    return *slot - 1;
+}
+
+void names_free(struct names *names)
+{
+    text_list_clear(&names->list);
+    free(names->slots);
+    *names = (struct names){0};
+}
+
+void names_write_set(FILE *out, const struct names *names, const struct set *set, int most)
+{
+    int written = 0;
+    fputc('{', out);
+    SET_EACH(member, set) {
+        fputs(written ? ", " : "", out);
+        if (written++ == most) {
+            fprintf(out, "and %d more", set_count(set) - most);
+            break;
+        }
+        text_write_name(out, names_at(names, member));
+    }
+    fputc('}', out);
+}

@@ -1,0 +1,132 @@
+#include "entente/result.h"
+
+#include <math.h>
+
+json_t *result_text(const char *text)
+{
+    if (!text)
+        return json_null();
+    json_t *value = json_string(text);
+    if (value)
+        return value;
+    char *ascii = text_copy(text);
+    for (char *at = ascii; *at; at++)
+        if (*at & 0x80)
+            *at = '?';
+    value = json_string(ascii);
+    free(ascii);
+    return value;
+}
+
+json_t *result_number(double number)
+{
+    if (!isfinite(number))
+        return json_null();
+    if (number == floor(number) && fabs(number) <= 0x1p53)
+        return json_integer((json_int_t)number);
+    return json_real(number);
+}
+
+json_t *result_count(const mpz_t count)
+{
+    char *digits = mpz_get_str(NULL, 10, count);
+    json_t *value = json_string(digits);
+    free(digits);
+    return value;
+}
+
+json_t *result_members(const struct names *names, const struct set *set)
+{
+    if (!set)
+        return json_null();
+    json_t *members = json_array();
+    SET_EACH(member, set)
+        json_array_append_new(members, result_text(names_at(names, member)));
+    return members;
+}
+
+json_t *result_names(const struct names *names)
+{
+    struct set *all = set_new_full(names_count(names));
+    json_t *members = result_members(names, all);
+    free(all);
+    return members;
+}
+
+void result_put(json_t *result, const char *field, json_t *value)
+{
+    json_object_set_new(result, field, value);
+}
+
+void result_put_text(json_t *result, const char *field, const char *text)
+{
+    result_put(result, field, result_text(text));
+}
+
+void result_put_number(json_t *result, const char *field, double number)
+{
+    result_put(result, field, result_number(number));
+}
+
+void result_put_flag(json_t *result, const char *field, bool flag)
+{
+    result_put(result, field, json_boolean(flag));
+}
+
+const char *result_get_text(const json_t *result, const char *field)
+{
+    const char *text = json_string_value(json_object_get(result, field));
+    return text ? text : "";
+}
+
+double result_get_number(const json_t *result, const char *field)
+{
+    return json_number_value(json_object_get(result, field));
+}
+
+bool result_get_flag(const json_t *result, const char *field)
+{
+    return json_is_true(json_object_get(result, field));
+}
+
+bool result_has(const json_t *result, const char *field)
+{
+    const json_t *value = json_object_get(result, field);
+    return value && !json_is_null(value);
+}
+
+void result_write_json(FILE *out, const json_t *value)
+{
+    json_dumpf(value, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    fputc('\n', out);
+}
+
+static void write_list(FILE *out, const json_t *list)
+{
+    fputc('{', out);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *item = json_array_get(list, i);
+        fputs(i ? ", " : "", out);
+        if (json_is_string(item))
+            text_write_name(out, json_string_value(item));
+        else
+            result_write_value(out, item);
+    }
+    fputc('}', out);
+}
+
+void result_write_value(FILE *out, const json_t *value)
+{
+    if (json_is_string(value))
+        fputs(json_string_value(value), out);
+    else if (json_is_number(value))
+        fprintf(out, "%.15g", json_number_value(value));
+    else if (json_is_boolean(value))
+        fputs(json_is_true(value) ? "yes" : "no", out);
+    else if (json_is_array(value))
+        write_list(out, value);
+    else if (json_is_object(value))
+        json_dumpf(value, out, JSON_REAL_PRECISION(15));
+    else
+        fputs("none", out);
+}

@@ -1,0 +1,108 @@
+#include "entente/run.h"
+
+#include <string.h>
+
+long run_event_count(const struct run *run)
+{
+    return run->forgotten + run->events.count;
+}
+
+bool run_at_end(const struct run *run)
+{
+    return run->finished && run->position == run_event_count(run);
+}
+
+void *run_emit(struct run *run, const char *kind, size_t size)
+{
+    if (run->trace_limit == 0)
+        return NULL;
+    struct event *event = memory_new(1, sizeof(*event) + size);
+    event->kind = kind;
+    event->size = sizeof(*event) + size;
+    run->trace_bytes += event->size;
+    LIST_PUSH(run->events, event);
+    return event->payload;
+}
+
+/* Drops the older half at once, which keeps the cost for each event constant. Events that the user
+ * has yet to see stay. */
+static void trim_trace(struct run *run)
+{
+    if (run->trace_bytes <= run->trace_limit)
+        return;
+    int dropped = 0;
+    while (run->trace_bytes > run->trace_limit / 2 &&
+           run->forgotten + dropped + 1 < run->position) {
+        run->trace_bytes -= run->events.items[dropped]->size;
+        free(run->events.items[dropped++]);
+    }
+    run->events.count -= dropped;
+    run->forgotten += dropped;
+    memmove(run->events.items, run->events.items + dropped,
+            run->events.count * sizeof(struct event *));
+}
+
+static const struct event *event_at(const struct run *run, long number)
+{
+    return run->events.items[number - run->forgotten - 1];
+}
+
+static bool has_kind(const struct run *run, long number, const char *kind)
+{
+    return !kind || text_equal(event_at(run, number)->kind, kind);
+}
+
+enum stop run_advance(struct run *run, long count, const char *kind)
+{
+    for (;;) {
+        while (run->position < run_event_count(run))
+            if (has_kind(run, ++run->position, kind) && --count == 0)
+                return STOP_NONE;
+        if (run->finished)
+            return STOP_NONE;
+        const enum stop stop = watchdog_poll();
+        if (stop)
+            return stop;
+        trim_trace(run);
+        run->finished = run->type->step(run);
+    }
+}
+
+void run_rewind(struct run *run, long count, const char *kind)
+{
+    while (count > 0 && run->position > run->forgotten) {
+        run->position--;
+        count -= run->position > run->forgotten && has_kind(run, run->position, kind);
+    }
+}
+
+json_t *run_event(const struct run *run, long number)
+{
+    if (number <= run->forgotten || number > run_event_count(run))
+        return json_null();
+    const struct event *event = event_at(run, number);
+    json_t *fields = json_object();
+    result_put_number(fields, "number", (double)number);
+    result_put_text(fields, "kind", event->kind);
+    run->type->describe(run, event, fields);
+    return fields;
+}
+
+json_t *run_events(const struct run *run, long first, long last)
+{
+    json_t *events = json_array();
+    for (long number = first > run->forgotten ? first : run->forgotten + 1; number <= last;
+         number++)
+        json_array_append_new(events, run_event(run, number));
+    return events;
+}
+
+void run_free(struct run *run)
+{
+    if (!run)
+        return;
+    for (int i = 0; i < run->events.count; i++)
+        free(run->events.items[i]);
+    free(run->events.items);
+    run->type->free(run);
+}

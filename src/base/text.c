@@ -1,0 +1,154 @@
+#include "entente/text.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+
+#include "entente/memory.h"
+
+enum { LONGEST_NEAR_MISS = 64 };
+
+char *text_copy(const char *text)
+{
+    return memory_checked(strdup(text));
+}
+
+char *text_slice(const char *text, size_t length)
+{
+    return memory_checked(strndup(text, length));
+}
+
+char *text_vformat(const char *format, va_list arguments)
+{
+    char *text = NULL;
+    return memory_checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *text_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vformat(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+bool text_equal(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_is_utf8(const char *text)
+{
+    json_t *checked = json_string(text);
+    const bool valid = checked != NULL;
+    json_decref(checked);
+    return valid;
+}
+
+bool text_to_number(const char *text, double *number)
+{
+    char *end = NULL;
+    *number = strtod(text, &end);
+    return end != text && !*end && isfinite(*number) && !strpbrk(text, "xX");
+}
+
+const char *text_plural(long count)
+{
+    return count == 1 ? "" : "s";
+}
+
+void text_write_quoted(FILE *out, const char *text)
+{
+    fputc('"', out);
+    for (; *text; text++) {
+        if (*text == '"' || *text == '\\')
+            fputc('\\', out);
+        fputc(*text, out);
+    }
+    fputc('"', out);
+}
+
+void text_write_name(FILE *out, const char *name)
+{
+    if (!*name || strpbrk(name, " \t\v\f\"#,;={}") || strstr(name, "\xc2\xa0"))
+        text_write_quoted(out, name);
+    else
+        fputs(name, out);
+}
+
+void text_write_visible(FILE *out, const char *text)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
+            fprintf(out, "\\x%x", *++at);
+        else if ((*at < ' ' && *at != '\n' && *at != '\t') || *at == 0x7f)
+            fprintf(out, "^%c", *at ^ 0x40);
+        else
+            fputc(*at, out);
+    }
+}
+
+FILE *text_begin(struct text_builder *builder)
+{
+    builder->stream = memory_checked(open_memstream(&builder->text, &builder->size));
+    return builder->stream;
+}
+
+char *text_end(struct text_builder *builder)
+{
+    fclose(builder->stream);
+    return memory_checked(builder->text);
+}
+
+static bool same_letter(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+static int least(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+/* Insertions, deletions, changes and swaps of neighbours count one each; letter case is free. */
+static int edit_distance(const char *a, int rows, const char *b, int columns)
+{
+    int cost[LONGEST_NEAR_MISS + 1][LONGEST_NEAR_MISS + 1] = {{0}};
+    for (int i = 0; i <= rows; i++) {
+        for (int j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
+                               cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
+
+void near_miss_consider(struct near_miss *miss, const char *candidate)
+{
+    const int length = (int)strnlen(miss->word, LONGEST_NEAR_MISS + 1);
+    const int other = (int)strnlen(candidate, LONGEST_NEAR_MISS + 1);
+    if (length > LONGEST_NEAR_MISS || other > LONGEST_NEAR_MISS)
+        return;
+    const int tolerated = length < 2 ? 0 : length < 6 ? 1 : 2;
+    int distance = edit_distance(miss->word, length, candidate, other);
+    if (length >= 3 && text_starts_with(candidate, miss->word))
+        distance = least(distance, tolerated);
+    if (distance <= tolerated && (!miss->best || distance < miss->distance)) {
+        miss->best = candidate;
+        miss->distance = distance;
+    }
+}

@@ -1,0 +1,208 @@
+/* The boundary with BuDDy: start-up, hooks, references and workarounds. */
+#include "entente/dd.h"
+
+#include <bdd.h>
+#include <setjmp.h>
+#include <string.h>
+
+#include "entente/watchdog.h"
+
+/* BuDDy's stack of intermediate results, which it exports but does not declare. */
+extern int *bddrefstack;
+
+enum {
+    FIRST_NODES = 1 << 15,
+    NODES_PER_CACHE_ENTRY = 8,
+    LARGEST_GROWTH = 1 << 21, /* also bounds the wait for a collection, where Ctrl-C is seen */
+    LEAST_FREE_PERCENT = 60,
+    BYTES_PER_NODE = 20 + 6 * 24 / NODES_PER_CACHE_ENTRY, /* with its share of the six caches */
+    VARIABLE_BATCH = 128,
+};
+
+static int_list temporaries;
+static jmp_buf *escape;
+
+/* A collection is the only moment at which an operation can be abandoned safely. */
+static void on_collection(int starting, bddGbcStat *table)
+{
+    if (!escape)
+        return;
+    if (starting && watchdog_poll())
+        longjmp(*escape, 1);
+    if (starting || table->freenodes * 100L / table->nodes > LEAST_FREE_PERCENT)
+        return;
+    /* The table never shrinks, so leave as much again for the commands that come later. */
+    const size_t growth = table->nodes < LARGEST_GROWTH ? table->nodes : LARGEST_GROWTH;
+    if (!watchdog_allows(growth * BYTES_PER_NODE * 3 / 2))
+        longjmp(*escape, 1);
+}
+
+static void on_error(int code)
+{
+    if (!escape || code == BDD_MEMORY) {
+        fprintf(stderr, "entente: BuDDy failed: %s\n", bdd_errstring(code));
+        abort();
+    }
+    watchdog_refuse(bdd_errstring(code));
+    longjmp(*escape, 1);
+}
+
+static void start_library(void)
+{
+    bdd_init(FIRST_NODES, FIRST_NODES / NODES_PER_CACHE_ENTRY);
+    bdd_error_hook(on_error);
+    bdd_gbc_hook(on_collection);
+    bdd_setmaxincrease(LARGEST_GROWTH);
+    bdd_setcacheratio(NODES_PER_CACHE_ENTRY);
+    bdd_setminfreenodes(LEAST_FREE_PERCENT);
+}
+
+void dd_reserve(int count)
+{
+    if (!bdd_isrunning())
+        start_library();
+    if (count < bdd_varnum())
+        return;
+    /* Adding variables allocates a new stack that the collector would read uninitialised. A free
+     * node beforehand and a zeroed stack afterwards keep it from doing so. */
+    if (bdd_getnodenum() == bdd_getallocnum())
+        bdd_gbc();
+    bdd_setvarnum(count + VARIABLE_BATCH);
+    memset(bddrefstack, 0, (2 * bdd_varnum() + 4) * sizeof(int));
+}
+
+bool dd_guard(void (*work)(void *context), void *context)
+{
+    jmp_buf here;
+    jmp_buf *const outer = escape;
+    const int mark = dd_mark();
+    if (setjmp(here)) {
+        escape = outer;
+        bdd_clear_error();
+        dd_release(mark);
+        return false;
+    }
+    escape = &here;
+    work(context);
+    escape = outer;
+    dd_release(mark);
+    return true;
+}
+
+int dd_mark(void)
+{
+    return temporaries.count;
+}
+
+void dd_release(int mark)
+{
+    while (temporaries.count > mark)
+        bdd_delref(temporaries.items[--temporaries.count]);
+}
+
+static dd temporary(dd f)
+{
+    if (f > DD_TRUE)
+        LIST_PUSH(temporaries, bdd_addref(f));
+    return f;
+}
+
+void dd_store(dd *slot, dd value)
+{
+    bdd_addref(value);
+    bdd_delref(*slot);
+    *slot = value;
+}
+
+void dd_free_slots(dd *slots, int count)
+{
+    for (int i = 0; slots && i < count; i++)
+        bdd_delref(slots[i]);
+    free(slots);
+}
+
+dd dd_literal(int variable, bool value)
+{
+    return value ? bdd_ithvar(variable) : bdd_nithvar(variable);
+}
+
+dd dd_not(dd f)
+{
+    return temporary(bdd_not(f));
+}
+
+dd dd_and(dd f, dd g)
+{
+    return temporary(bdd_and(f, g));
+}
+
+dd dd_or(dd f, dd g)
+{
+    return temporary(bdd_or(f, g));
+}
+
+/* BuDDy's own difference has no shortcuts for constants, and so walks the whole of both operands.
+ */
+dd dd_minus(dd f, dd g)
+{
+    return dd_choose(g, DD_FALSE, f);
+}
+
+dd dd_choose(dd condition, dd then, dd otherwise)
+{
+    return temporary(bdd_ite(condition, then, otherwise));
+}
+
+dd dd_restrict(dd f, dd cube)
+{
+    return f <= DD_TRUE ? f : temporary(bdd_restrict(f, cube));
+}
+
+dd dd_exists(dd f, dd variables)
+{
+    return temporary(bdd_exist(f, variables));
+}
+
+dd dd_forall(dd f, dd variables)
+{
+    return temporary(bdd_forall(f, variables));
+}
+
+dd dd_cube(const struct set *variables, bool value)
+{
+    dd cube = DD_TRUE;
+    for (int variable = variables->size - 1; variable >= 0; variable--)
+        if (set_has(variables, variable))
+            cube = dd_and(dd_literal(variable, value), cube);
+    return cube;
+}
+
+bool dd_implies(dd f, dd g)
+{
+    return bdd_imp(f, g) == DD_TRUE;
+}
+
+bool dd_holds(dd f, const struct set *true_variables)
+{
+    while (f > DD_TRUE)
+        f = set_has(true_variables, bdd_var(f)) ? bdd_high(f) : bdd_low(f);
+    return f == DD_TRUE;
+}
+
+int dd_size(dd f)
+{
+    return f <= DD_TRUE ? 0 : bdd_nodecount(f);
+}
+
+long dd_nodes_made(void)
+{
+    bddStat statistics;
+    bdd_stats(&statistics);
+    return statistics.produced;
+}
+
+int dd_nodes_alive(void)
+{
+    bdd_gbc();
+    return bdd_getnodenum();
+}

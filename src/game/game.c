@@ -1,0 +1,42 @@
+#include "entente/game.h"
+
+#include <string.h>
+
+struct game *game_keep(struct game *game)
+{
+    game->references++;
+    return game;
+}
+
+void game_release(struct game *game)
+{
+    if (game && --game->references == 0)
+        game->ops->free(game);
+}
+
+struct game *game_slice(struct game *game)
+{
+    return game->ops->slice ? game->ops->slice(game) : game_keep(game);
+}
+
+void game_moves(const struct game *game, const uint64_t *state, struct moves *moves)
+{
+    moves->labels.count = 0;
+    moves->successors.count = 0;
+    game->ops->moves(game, state, moves);
+}
+
+uint64_t *moves_add(struct moves *moves, int label, const uint64_t *state, int state_words)
+{
+    LIST_PUSH(moves->labels, label);
+    LIST_RESERVE(moves->successors, moves->successors.count + state_words);
+    uint64_t *successor = moves->successors.items + moves->successors.count;
+    moves->successors.count += state_words;
+    return memcpy(successor, state, state_words * sizeof(*state));
+}
+
+void moves_free(struct moves *moves)
+{
+    free(moves->labels.items);
+    free(moves->successors.items);
+}

@@ -1,0 +1,278 @@
+/* Finds propositions that exclude each other, and compiles the rules to bits.
+ *
+ * A counter written with a hundred propositions becomes seven bits, and the states in which it has
+ * two values at once no longer exist for a symbolic checker to explore. Groups are guessed from
+ * rules that trade one proposition for another, and kept only if the start and every rule respect
+ * them. */
+#include "strips_encoding.h"
+
+/* What one rule does to one group. */
+struct tally {
+    int required, deleted, added; /* numbers of members */
+    int requirement, addition;    /* the last member of each kind */
+    bool requirement_deleted;
+};
+
+/* Tallies for the groups that a rule mentions. */
+struct survey {
+    struct tally *tallies;
+    int_list groups;
+    struct set *deleted;
+};
+
+static struct survey survey_new(int propositions)
+{
+    return (struct survey){.tallies = memory_new(propositions, sizeof(struct tally)),
+                           .deleted = set_new(propositions)};
+}
+
+static void survey_free(struct survey *survey)
+{
+    free(survey->tallies);
+    free(survey->groups.items);
+    free(survey->deleted);
+}
+
+static struct tally *tally_of(struct survey *survey, int group)
+{
+    struct tally *tally = &survey->tallies[group];
+    if (tally->required + tally->deleted + tally->added == 0)
+        LIST_PUSH(survey->groups, group);
+    return tally;
+}
+
+static void survey_rule(struct survey *survey, const int *group_of, const struct strips_rule *rule)
+{
+    while (survey->groups.count > 0)
+        survey->tallies[survey->groups.items[--survey->groups.count]] = (struct tally){0};
+    set_clear(survey->deleted);
+    for (int i = 0; i < rule->del.count; i++) {
+        set_add(survey->deleted, rule->del.items[i]);
+        if (group_of[rule->del.items[i]] >= 0)
+            tally_of(survey, group_of[rule->del.items[i]])->deleted++;
+    }
+    for (int i = 0; i < rule->pre.count; i++) {
+        struct tally *tally = tally_of(survey, group_of[rule->pre.items[i]]);
+        tally->required++;
+        tally->requirement = rule->pre.items[i];
+        tally->requirement_deleted = set_has(survey->deleted, tally->requirement);
+    }
+    for (int i = 0; i < rule->add.count; i++) {
+        const int added = rule->add.items[i];
+        if (group_of[added] < 0 || set_has(survey->deleted, added))
+            continue;
+        struct tally *tally = tally_of(survey, group_of[added]);
+        tally->added++;
+        tally->addition = added;
+    }
+}
+
+static int find_root(int *parent, int member)
+{
+    while (parent[member] != member)
+        member = parent[member] = parent[parent[member]];
+    return member;
+}
+
+/* Joins the two propositions of a rule that requires and deletes one, and adds one other. */
+static void join_traded(int *parent, const struct survey *survey)
+{
+    int given = -1;
+    int gained = -1;
+    int changes = 0;
+    for (int i = 0; i < survey->groups.count; i++) {
+        const struct tally *tally = &survey->tallies[survey->groups.items[i]];
+        if (tally->requirement_deleted)
+            given = tally->requirement;
+        if (tally->added)
+            gained = tally->addition;
+        changes += tally->requirement_deleted + tally->added;
+    }
+    if (changes == 2 && given >= 0 && gained >= 0)
+        parent[find_root(parent, given)] = find_root(parent, gained);
+}
+
+static void guess_groups(int *group_of, const struct strips *strips, struct survey *survey)
+{
+    const int count = names_count(&strips->propositions);
+    int *parent = memory_copy(group_of, count, sizeof(int));
+    for (int i = 0; i < strips->rules.count; i++) {
+        survey_rule(survey, group_of, &strips->rules.items[i]);
+        join_traded(parent, survey);
+    }
+    for (int i = 0; i < count; i++)
+        group_of[i] = group_of[i] < 0 ? -1 : find_root(parent, i);
+    free(parent);
+}
+
+/* Whether a rule leaves at most one member true, and that one regardless of which was before. */
+static bool respects(const struct tally *tally, int size)
+{
+    if (tally->required > 1 || tally->added + tally->deleted == 0)
+        return true;
+    if (tally->added > 1)
+        return false;
+    if (tally->required == 0)
+        return tally->added + tally->deleted == size;
+    return !tally->added || tally->requirement_deleted || tally->addition == tally->requirement;
+}
+
+static bool empties(const struct tally *tally)
+{
+    return !tally->added && (tally->required ? tally->requirement_deleted : tally->deleted > 0);
+}
+
+/* Marks the groups that fail, and sets `can_be_empty` on the others. */
+static void test_groups(struct encoding *encoding, const struct strips *strips,
+                        struct survey *survey, struct set *failed)
+{
+    struct set *started = set_new(failed->size);
+    for (int i = 0; i < strips->start.count; i++) {
+        const int group = encoding->group_of[strips->start.items[i]];
+        if (group >= 0)
+            set_add(set_has(started, group) ? failed : started, group);
+    }
+    for (int group = 0; group < failed->size; group++)
+        encoding->groups[group].can_be_empty = !set_has(started, group);
+    free(started);
+    for (int i = 0; i < strips->rules.count; i++) {
+        survey_rule(survey, encoding->group_of, &strips->rules.items[i]);
+        for (int j = 0; j < survey->groups.count; j++) {
+            const int group = survey->groups.items[j];
+            if (!respects(&survey->tallies[group], encoding->groups[group].size))
+                set_add(failed, group);
+            encoding->groups[group].can_be_empty |= empties(&survey->tallies[group]);
+        }
+    }
+}
+
+static void form_groups(struct encoding *encoding, const struct strips *strips)
+{
+    const int count = names_count(&strips->propositions);
+    struct survey survey = survey_new(count);
+    struct set *failed = set_new(count);
+    guess_groups(encoding->group_of, strips, &survey);
+    for (int i = 0; i < count; i++)
+        if (encoding->group_of[i] >= 0)
+            encoding->rank[i] = encoding->groups[encoding->group_of[i]].size++;
+    test_groups(encoding, strips, &survey, failed);
+    for (int i = 0; i < count; i++) {
+        const int group = encoding->group_of[i];
+        if (group >= 0 && (set_has(failed, group) || encoding->groups[group].size == 1)) {
+            encoding->group_of[i] = i;
+            encoding->rank[i] = 0;
+            encoding->groups[i] = (struct group){.size = 1, .can_be_empty = true};
+        }
+    }
+    free(failed);
+    survey_free(&survey);
+}
+
+static void place_group(struct encoding *encoding, int proposition)
+{
+    if (encoding->group_of[proposition] < 0)
+        return;
+    struct group *group = &encoding->groups[encoding->group_of[proposition]];
+    if (group->width > 0)
+        return;
+    while (1 << group->width < group->size + group->can_be_empty)
+        group->width++;
+    group->first_bit = encoding->bit_count;
+    encoding->bit_count += group->width;
+}
+
+struct encoding encoding_new(const struct strips *strips, const struct set *kept)
+{
+    const int count = kept->size;
+    struct encoding encoding = {.group_of = memory_new(count, sizeof(int)),
+                                .rank = memory_new(count, sizeof(int)),
+                                .groups = memory_new(count, sizeof(struct group))};
+    for (int i = 0; i < count; i++)
+        encoding.group_of[i] = set_has(kept, i) ? i : -1;
+    form_groups(&encoding, strips);
+    /* Every winning region depends on the goal's bits, and diagrams are smaller with those on top.
+     */
+    for (int i = 0; i < strips->goal.count; i++)
+        place_group(&encoding, strips->goal.items[i]);
+    for (int i = 0; i < count; i++)
+        place_group(&encoding, i);
+    return encoding;
+}
+
+void encoding_free(struct encoding *encoding)
+{
+    free(encoding->group_of);
+    free(encoding->rank);
+    free(encoding->groups);
+}
+
+static void add_code(cube *literals, const struct group *group, int code)
+{
+    for (int i = 0; i < group->width; i++)
+        LIST_PUSH(*literals,
+                  (struct literal){group->first_bit + i, code >> (group->width - 1 - i) & 1});
+}
+
+static void add_proposition(cube *literals, const struct encoding *encoding, int proposition)
+{
+    const struct group *group = &encoding->groups[encoding->group_of[proposition]];
+    add_code(literals, group, encoding->rank[proposition] + group->can_be_empty);
+}
+
+/* Fills in the guard and effect of the surveyed rule. Returns false if it is never legal. */
+static bool compile_rule(struct bit_rule *rule, const struct encoding *encoding,
+                         const struct survey *survey)
+{
+    for (int i = 0; i < survey->groups.count; i++)
+        if (survey->tallies[survey->groups.items[i]].required > 1)
+            return false;
+    for (int i = 0; i < survey->groups.count; i++) {
+        const int group = survey->groups.items[i];
+        const struct tally *tally = &survey->tallies[group];
+        if (tally->required)
+            add_proposition(&rule->guard, encoding, tally->requirement);
+        if (tally->added)
+            add_proposition(&rule->effect, encoding, tally->addition);
+        else if (empties(tally))
+            add_code(&rule->effect, &encoding->groups[group], 0);
+    }
+    return true;
+}
+
+static struct set *compile_start(const struct encoding *encoding, const struct strips *strips)
+{
+    cube literals = {0};
+    for (int i = 0; i < strips->start.count; i++)
+        if (encoding->group_of[strips->start.items[i]] >= 0)
+            add_proposition(&literals, encoding, strips->start.items[i]);
+    struct set *start = set_new(encoding->bit_count);
+    for (int i = 0; i < literals.count; i++)
+        if (literals.items[i].value)
+            set_add(start, literals.items[i].bit);
+    free(literals.items);
+    return start;
+}
+
+struct bit_game encoding_compile(const struct encoding *encoding, const struct strips *strips)
+{
+    struct bit_game bits = {.agent_count = names_count(&strips->agents),
+                            .bit_count = encoding->bit_count,
+                            .first_mover = strips->first_mover,
+                            .start = compile_start(encoding, strips)};
+    struct survey survey = survey_new(names_count(&strips->propositions));
+    for (int i = 0; i < strips->rules.count; i++) {
+        const struct strips_rule *source = &strips->rules.items[i];
+        struct bit_rule rule = {.label = i, .owner = source->owner, .next = source->next};
+        survey_rule(&survey, encoding->group_of, source);
+        if (compile_rule(&rule, encoding, &survey))
+            LIST_PUSH(bits.rules, rule);
+    }
+    struct bit_rule goal = {0};
+    survey_rule(&survey, encoding->group_of, &(struct strips_rule){.pre = strips->goal});
+    bits.goal_impossible = !compile_rule(&goal, encoding, &survey);
+    bits.goal = goal.guard;
+    free(goal.effect.items);
+    survey_free(&survey);
+    bit_game_index(&bits);
+    return bits;
+}

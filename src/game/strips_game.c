@@ -1,0 +1,96 @@
+/* A STRIPS model as a game. The whole game keeps every proposition, and its slice only those that
+ * the goal or a rule reads. */
+#include <math.h>
+
+#include "strips_encoding.h"
+
+struct strips_game {
+    struct game game;
+    struct strips *model;
+    struct game *whole; /* of a slice: the game that owns the model */
+    struct encoding encoding;
+    struct bit_game bits;
+};
+
+static struct strips_game *compile(struct strips *model, const struct set *kept);
+
+static void add_all(struct set *set, const int_list *members)
+{
+    for (int i = 0; i < members->count; i++)
+        set_add(set, members->items[i]);
+}
+
+static struct game *slice(struct game *game)
+{
+    struct strips *model = ((struct strips_game *)game)->model;
+    struct set *read = set_new(names_count(&model->propositions));
+    add_all(read, &model->goal);
+    for (int i = 0; i < model->rules.count; i++)
+        add_all(read, &model->rules.items[i].pre);
+    struct strips_game *part = compile(model, read);
+    part->whole = game_keep(game);
+    free(read);
+    return &part->game;
+}
+
+static void describe(const struct game *game, json_t *result)
+{
+    const struct strips *model = strips_of(game);
+    result_put_number(result, "propositions", names_count(&model->propositions));
+    result_put_number(result, "rules", model->rules.count);
+}
+
+static void free_game(struct game *game)
+{
+    struct strips_game *self = (struct strips_game *)game;
+    bit_game_free(&self->bits);
+    encoding_free(&self->encoding);
+    if (self->whole)
+        game_release(self->whole);
+    else
+        strips_free(self->model);
+    free(self);
+}
+
+static const struct game_ops strips_ops = {
+    .start = bit_game_start,
+    .mover = bit_game_mover,
+    .is_goal = bit_game_is_goal,
+    .moves = bit_game_moves,
+    .symbolic = bit_game_symbolic,
+    .slice = slice,
+    .describe = describe,
+    .free = free_game,
+};
+
+static struct strips_game *compile(struct strips *model, const struct set *kept)
+{
+    struct strips_game *self = memory_new(1, sizeof(*self));
+    self->model = model;
+    self->encoding = encoding_new(model, kept);
+    self->bits = encoding_compile(&self->encoding, model);
+    self->game = (struct game){
+        .ops = &strips_ops,
+        .references = 1,
+        .agents = &model->agents,
+        .state_words = bit_game_state_words(&self->bits),
+        .start_count = 1,
+        .position_bound = ldexp(self->bits.agent_count, self->bits.bit_count),
+        .turn_based = true,
+        .bits = &self->bits,
+    };
+    return self;
+}
+
+struct game *strips_game(struct strips *strips)
+{
+    struct set *all = set_new_full(names_count(&strips->propositions));
+    struct strips_game *self = compile(strips, all);
+    free(all);
+    return &self->game;
+}
+
+const struct strips *strips_of(const struct game *game)
+{
+    return game->ops == &strips_ops ? ((const struct strips_game *)game)->model : NULL;
+}
