@@ -21,6 +21,10 @@ bool file_draft_open(struct file_draft *draft, const char *path, struct error *e
 bool file_draft_commit(struct file_draft *draft, struct error *error);
 void file_draft_discard(struct file_draft *draft);
 
+/* Creates, for the user alone, the folders that a file is to be in. Writing it reports any failure.
+ */
+void file_make_folders(const char *path);
+
 /* What follows the last dot of the file's name, or "". */
 const char *file_extension(const char *path);
 bool file_has_extension(const char *path, const char *extension);

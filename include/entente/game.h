@@ -40,7 +40,7 @@ struct game_ops {
      */
     struct game *(*slice)(struct game *game);
 
-    /* Adds the figures that `info` shows. */
+    /* Adds the figures that `info` shows, and a phrase about them as `summary`. */
     void (*describe)(const struct game *game, json_t *result);
 
     void (*free)(struct game *game);

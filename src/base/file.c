@@ -136,3 +136,12 @@ char *file_resolve(const char *origin, const char *path)
         return text_copy(path);
     return text_format("%.*s%s", (int)(base_name(origin) - origin), origin, path);
 }
+
+void file_make_folders(const char *path)
+{
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        char *folder = text_slice(path, slash - path);
+        mkdir(folder, 0700);
+        free(folder);
+    }
+}

@@ -15,7 +15,6 @@ enum {
     NODES_PER_CACHE_ENTRY = 8,
     LARGEST_GROWTH = 1 << 21, /* also bounds the wait for a collection, where Ctrl-C is seen */
     LEAST_FREE_PERCENT = 60,
-    BYTES_PER_NODE = 20 + 6 * 24 / NODES_PER_CACHE_ENTRY, /* with its share of the six caches */
     VARIABLE_BATCH = 128,
 };
 
@@ -31,9 +30,9 @@ static void on_collection(int starting, bddGbcStat *table)
         longjmp(*escape, 1);
     if (starting || table->freenodes * 100L / table->nodes > LEAST_FREE_PERCENT)
         return;
-    /* The table never shrinks, so leave as much again for the commands that come later. */
+    /* The table never shrinks, so leave some room for the commands that come later. */
     const size_t growth = table->nodes < LARGEST_GROWTH ? table->nodes : LARGEST_GROWTH;
-    if (!watchdog_allows(growth * BYTES_PER_NODE * 3 / 2))
+    if (!watchdog_allows(growth * DD_BYTES_PER_NODE * 3 / 2))
         longjmp(*escape, 1);
 }
 
@@ -179,7 +178,15 @@ dd dd_cube(const struct set *variables, bool value)
 
 bool dd_implies(dd f, dd g)
 {
-    return bdd_imp(f, g) == DD_TRUE;
+    /* While `f` is a single path, as a start state is, following it makes no nodes. */
+    while (f > DD_TRUE && g > DD_TRUE && bdd_var(f) <= bdd_var(g) &&
+           (bdd_low(f) == DD_FALSE || bdd_high(f) == DD_FALSE)) {
+        const bool value = bdd_low(f) == DD_FALSE;
+        if (bdd_var(f) == bdd_var(g))
+            g = value ? bdd_high(g) : bdd_low(g);
+        f = value ? bdd_high(f) : bdd_low(f);
+    }
+    return bdd_ite(f, g, DD_TRUE) == DD_TRUE;
 }
 
 bool dd_holds(dd f, const struct set *true_variables)

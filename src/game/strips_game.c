@@ -36,8 +36,13 @@ static struct game *slice(struct game *game)
 static void describe(const struct game *game, json_t *result)
 {
     const struct strips *model = strips_of(game);
-    result_put_number(result, "propositions", names_count(&model->propositions));
-    result_put_number(result, "rules", model->rules.count);
+    const int propositions = names_count(&model->propositions);
+    const int rules = model->rules.count;
+    result_put_number(result, "propositions", propositions);
+    result_put_number(result, "rules", rules);
+    result_put(result, "summary",
+               json_sprintf("%d proposition%s, %d rule%s", propositions, text_plural(propositions),
+                            rules, text_plural(rules)));
 }
 
 static void free_game(struct game *game)

@@ -1,0 +1,39 @@
+/* A game and its goal, with all that has been worked out about them: knowledge of coalitions, the
+ * forms that checkers use, and their caches. Runs share an arena and keep it alive, so to forget is
+ * to make a new one. */
+#ifndef ENTENTE_ARENA_H
+#define ENTENTE_ARENA_H
+
+#include "entente/game.h"
+#include "entente/knowledge.h"
+#include "entente/oracle.h"
+
+struct arena;
+
+struct arena *arena_new(struct game *game);
+struct arena *arena_keep(struct arena *arena);
+void arena_release(struct arena *arena);
+struct knowledge *arena_knowledge(const struct arena *arena);
+
+/* Frees what can be rebuilt and no run is using, as after a memory limit. Knowledge stays. */
+void arena_shed(struct arena *arena);
+
+struct checker_options {
+    const char *engine;
+    bool cache;      /* start each check from the winning positions of subsets */
+    bool barricades; /* take cores from the owners of the positions next to the winning ones */
+};
+
+/* The names of the engines, then NULL. */
+const char *checker_engine_name(int index);
+
+/* The game as an oracle for seekers, or NULL if the game does not suit the engine. */
+struct oracle *checker_new(struct arena *arena, const struct checker_options *options,
+                           struct error *error);
+
+/* A run that decides one coalition. If it is to be `watched`, it works in true layers, and does so
+ * even if the verdict is known. */
+struct run *check_start(struct arena *arena, const struct set *coalition,
+                        const struct checker_options *options, bool watched, struct error *error);
+
+#endif

@@ -1,0 +1,45 @@
+/* What is known of one problem's coalitions: the supersets of known winners win, and whatever
+ * avoids a known core loses.
+ *
+ * Both closed sets are diagrams, but a diagram of thousands of cores can be far larger than their
+ * list. So facts are listed as they come, and folded into the diagrams when someone needs those. */
+#ifndef ENTENTE_KNOWLEDGE_H
+#define ENTENTE_KNOWLEDGE_H
+
+#include "entente/dd.h"
+#include "entente/run.h"
+
+struct knowledge {
+    int references;
+    int agent_count;
+    set_list winners, cores; /* these only grow */
+    dd winning, losing;
+    int folded_winners, folded_cores; /* how many of each list the diagrams hold */
+    bool complete;                    /* the diagrams decide every coalition */
+};
+
+struct knowledge *knowledge_new(int agent_count);
+struct knowledge *knowledge_keep(struct knowledge *knowledge);
+void knowledge_release(struct knowledge *knowledge);
+
+bool knowledge_wins(const struct knowledge *knowledge, const struct set *coalition);
+bool knowledge_loses(const struct knowledge *knowledge, const struct set *coalition);
+
+/* These copy the set, and return whether it was news. */
+bool knowledge_add_winner(struct knowledge *knowledge, const struct set *coalition);
+bool knowledge_add_core(struct knowledge *knowledge, const struct set *core);
+
+/* Adds an upward closed family of winners; if it is `complete`, all others lose. Returns false if
+ * the watchdog cut that short. */
+bool knowledge_add_family(struct knowledge *knowledge, dd winners, bool complete);
+
+/* Fills a new knowledge with all that another of the same problem holds. */
+void knowledge_copy(struct knowledge *knowledge, const struct knowledge *other);
+
+/* Folds one more fact. Returns true if there was none left. */
+bool knowledge_fold(struct knowledge *knowledge);
+
+/* A run that counts the winning, losing and unknown coalitions. */
+struct run *knowledge_count(struct knowledge *knowledge);
+
+#endif

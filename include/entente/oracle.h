@@ -1,0 +1,54 @@
+/* All that a seeker knows of a problem: whether a coalition wins and, if not, who could change
+ * that. Winning is monotone: whoever contains a winner wins.
+ *
+ * A core is a set of agents such that everyone outside it, together, loses. So every winner has a
+ * member of every core, and an empty core says that nobody wins. */
+#ifndef ENTENTE_ORACLE_H
+#define ENTENTE_ORACLE_H
+
+#include "entente/dd.h"
+#include "entente/names.h"
+
+/* How hard to look for cores after a loss. */
+enum insight { INSIGHT_NONE, INSIGHT_CHEAP, INSIGHT_SMALL_CORES };
+
+struct question {
+    const struct set *coalition; /* stays valid until the answer */
+    enum insight insight;
+    long effort; /* work after which the oracle may give up; 0 for never */
+};
+
+enum verdict { VERDICT_PENDING, VERDICT_WINS, VERDICT_LOSES, VERDICT_GAVE_UP };
+
+struct answer {
+    enum verdict verdict;
+    const char *source; /* what decided it; a constant */
+    set_list cores;     /* may be empty; the first, if any, avoids the coalition */
+    bool cores_shrunk;  /* asking about larger coalitions would gain little */
+};
+
+enum family_state { FAMILY_WORKING, FAMILY_ROUND, FAMILY_COMPLETE, FAMILY_GAVE_UP };
+
+struct oracle;
+
+/* The functions named "work" are steps: short, and repeated until they report an end. */
+struct oracle_ops {
+    void (*ask)(struct oracle *oracle, const struct question *question);
+    void (*work)(struct oracle *oracle, struct answer *answer);
+
+    /* The whole winning family as a diagram; optional. With a positive `size` this is a trial,
+     * which gives up if the problem is larger than that or the diagrams grow fast. After each
+     * round, and at the end, `winners` receives the coalitions found so far. */
+    void (*ask_family)(struct oracle *oracle, long size);
+    enum family_state (*work_family)(struct oracle *oracle, dd *winners);
+
+    void (*free)(struct oracle *oracle);
+};
+
+struct oracle {
+    const struct oracle_ops *ops;
+    const struct names *agents;
+    long work; /* done so far, in units of a few machine operations */
+};
+
+#endif

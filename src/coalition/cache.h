@@ -1,0 +1,27 @@
+/* The winning regions of earlier checks. What a coalition wins, its supersets win too, so a check
+ * may start from the region of any subset. */
+#ifndef ENTENTE_CACHE_H
+#define ENTENTE_CACHE_H
+
+#include "attractor.h"
+
+struct cache_entry {
+    const struct attractor_ops *engine;
+    struct set *coalition;
+    struct region region;
+};
+
+/* A zeroed cache is empty. It is bounded, and evicts what has gone unused for longest. */
+struct cache {
+    LIST(struct cache_entry) entries; /* the latest used last */
+    size_t bytes;
+};
+
+void cache_store(struct cache *cache, const struct attractor *attractor);
+
+/* Adds the region of the largest cached subset to an attractor that has just been reset. Returns
+ * whether there was one. */
+bool cache_seed(struct cache *cache, struct attractor *attractor);
+void cache_clear(struct cache *cache);
+
+#endif

@@ -1,0 +1,76 @@
+#include "growth.h"
+
+enum { WORK_PER_STEP = 100000 };
+
+void growth_init(struct growth *growth, int agent_count)
+{
+    *growth = (struct growth){.popularity = memory_new(agent_count, sizeof(long))};
+}
+
+void growth_free(struct growth *growth)
+{
+    free(growth->order.items);
+    free(growth->popularity);
+}
+
+static int by_popularity(const void *a, const void *b, void *popularity)
+{
+    const int first = *(const int *)a;
+    const int second = *(const int *)b;
+    const long difference = ((const long *)popularity)[second] - ((const long *)popularity)[first];
+    return difference ? (difference > 0) - (difference < 0) : first - second;
+}
+
+/* Early recruits are the likeliest to leave the core. Those are the agents of many earlier cores,
+ * since cores that overlap little raise the bound fastest. */
+void growth_begin(struct growth *growth, struct attractor *attractor, long patience)
+{
+    growth->attractor = attractor;
+    growth->patience = patience;
+    growth->order.count = growth->next = 0;
+    growth->on_trial = false;
+    LIST_RESERVE(growth->order, attractor->coalition->size);
+    for (int agent = 0; agent < attractor->coalition->size; agent++)
+        if (!set_has(attractor->coalition, agent))
+            growth->order.items[growth->order.count++] = agent;
+    qsort_r(growth->order.items, growth->order.count, sizeof(int), by_popularity,
+            growth->popularity);
+    attractor->ops->save(attractor);
+}
+
+static void continue_trial(struct growth *growth)
+{
+    struct attractor *attractor = growth->attractor;
+    const int agent = growth->order.items[growth->next];
+    if (!growth->on_trial) {
+        growth->on_trial = true;
+        growth->trial_began = *attractor->work;
+        attractor_hire(attractor, agent);
+    }
+    const enum progress progress = attractor->ops->advance(attractor);
+    if (progress == PROGRESS_GROWING &&
+        (!growth->patience || *attractor->work - growth->trial_began < growth->patience))
+        return;
+    if (progress == PROGRESS_FIXED) {
+        attractor->ops->save(attractor);
+    } else {
+        attractor->ops->restore(attractor);
+        set_remove(attractor->coalition, agent);
+        growth->popularity[agent]++;
+    }
+    growth->on_trial = false;
+    growth->next++;
+}
+
+struct set *growth_step(struct growth *growth)
+{
+    const long *work = growth->attractor->work;
+    for (const long began = *work; growth->next < growth->order.count;) {
+        const long before = *work;
+        continue_trial(growth);
+        const bool cut_short = growth->on_trial && *work == before;
+        if (cut_short || *work - began > WORK_PER_STEP)
+            return NULL;
+    }
+    return set_complement(growth->attractor->coalition);
+}

@@ -1,0 +1,168 @@
+/* The program: its options, and the order in which it takes files, commands and the prompt. */
+#include <getopt.h>
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "entente/file.h"
+#include "entente/screen.h"
+#include "entente/watchdog.h"
+
+static const char usage[] =
+    "Usage: entente [OPTION...] [FILE...]\n"
+    "A workbench for multi-agent games: who must cooperate to win, and at what cost.\n"
+    "\n"
+    "Files and commands are taken in order. A .ent file is a script, - is a script on\n"
+    "standard input, and any other file is loaded. With no script and no -c, a terminal\n"
+    "gets a prompt and a pipe is read as a script.\n"
+    "\n"
+    "  -c COMMAND           run one command; may be repeated\n"
+    "  -i                   stay at the prompt afterwards\n"
+    "  --json               print one JSON object for each command\n"
+    "  --plain              use a plain prompt\n"
+    "  --seed N             default seed (1)\n"
+    "  --jobs N             worker processes for parallel commands (all cores)\n"
+    "  --timeout SECONDS    time limit for each command\n"
+    "  --max-memory MB      memory limit (half the machine's)\n"
+    "  --keep-going         go on after a failed command\n"
+    "  --no-init            skip ~/.config/entente/init.ent\n"
+    "  --reference          print the command reference as Markdown\n"
+    "  --help, --version\n"
+    "\n"
+    "Exit status: 0 success, 1 a command failed, 2 bad usage, 3 a limit stopped a\n"
+    "command, 130 interrupted.\n";
+
+enum { FILE_ARGUMENT = 1, SETTING = 256, PLAIN, NO_INIT, REFERENCE, VERSION };
+
+static const struct option long_options[] = {
+    {"json", no_argument, NULL, SETTING},          {"keep-going", no_argument, NULL, SETTING},
+    {"seed", required_argument, NULL, SETTING},    {"jobs", required_argument, NULL, SETTING},
+    {"timeout", required_argument, NULL, SETTING}, {"max-memory", required_argument, NULL, SETTING},
+    {"plain", no_argument, NULL, PLAIN},           {"no-init", no_argument, NULL, NO_INIT},
+    {"reference", no_argument, NULL, REFERENCE},   {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, VERSION},       {0},
+};
+
+struct task {
+    bool is_command;
+    const char *text;
+};
+
+struct plan {
+    LIST(struct task) tasks;
+    bool scripted; /* there is a script or a command */
+    bool stay, plain, no_init;
+    bool answered; /* an option such as --help has done all there is to do */
+};
+
+static void add_task(struct plan *plan, bool is_command, const char *text)
+{
+    LIST_PUSH(plan->tasks, (struct task){is_command, text});
+    plan->scripted |= is_command || text_equal(text, "-") || file_has_extension(text, "ent");
+}
+
+static bool apply_setting(struct session *session, const char *name)
+{
+    struct error error = {0};
+    const bool valid = session_set(session, name, optarg ? optarg : "yes", &error);
+    if (!valid)
+        fprintf(stderr, "entente: --%s\n", error.message);
+    error_clear(&error);
+    return valid;
+}
+
+static bool take_option(struct plan *plan, struct session *session, int code, int index)
+{
+    plan->stay |= code == 'i';
+    plan->plain |= code == PLAIN;
+    plan->no_init |= code == NO_INIT;
+    plan->answered = code == 'h' || code == VERSION || code == REFERENCE;
+    if (code == FILE_ARGUMENT || code == 'c')
+        add_task(plan, code == 'c', optarg);
+    else if (code == SETTING)
+        return apply_setting(session, long_options[index].name);
+    else if (code == 'h')
+        fputs(usage, stdout);
+    else if (code == VERSION)
+        puts("entente " ENTENTE_VERSION);
+    else if (code == REFERENCE)
+        shell_write_reference(stdout);
+    return code != '?';
+}
+
+static bool read_options(struct plan *plan, struct session *session, int count, char **words)
+{
+    int index = 0;
+    for (int code = 0; !plan->answered &&
+                       (code = getopt_long(count, words, "-c:ih", long_options, &index)) != -1;) {
+        if (!take_option(plan, session, code, index)) {
+            fputs("Try 'entente --help'.\n", stderr);
+            return false;
+        }
+    }
+    while (optind < count)
+        add_task(plan, false, words[optind++]);
+    return true;
+}
+
+static enum outcome perform(struct session *session, const struct task *task)
+{
+    if (task->is_command)
+        return shell_execute(session, task->text, false);
+    return text_equal(task->text, "-") ? shell_run_stream(session, stdin, "<stdin>")
+                                       : shell_take_file(session, task->text);
+}
+
+static void read_init_file(struct session *session)
+{
+    char *path = shell_config_path("init.ent");
+    if (path && access(path, F_OK) == 0)
+        shell_take_file(session, path);
+    free(path);
+}
+
+static enum outcome follow(struct plan *plan, struct session *session)
+{
+    const bool on_terminal = isatty(STDIN_FILENO);
+    const bool interactive = on_terminal && (plan->stay || !plan->scripted);
+    if (!on_terminal && (plan->stay || !plan->scripted))
+        add_task(plan, false, "-");
+    if (on_terminal && isatty(STDOUT_FILENO))
+        session_attach(session, &prompt_console);
+    if (interactive && !plan->no_init)
+        read_init_file(session);
+    enum outcome outcome = OUTCOME_SUCCESS;
+    for (int i = 0; i < plan->tasks.count; i++)
+        if (!shell_goes_on(session, &outcome, perform(session, &plan->tasks.items[i])))
+            break;
+    if (!interactive)
+        return outcome;
+    prompt_run(session);
+    return OUTCOME_SUCCESS;
+}
+
+static void on_interrupt(int signal)
+{
+    (void)signal;
+    watchdog_interrupt();
+}
+
+int main(int count, char **words)
+{
+    /* Only character classes follow the locale: numbers are read and written the same everywhere.
+     */
+    setlocale(LC_CTYPE, "");
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+    struct session *session = session_new();
+    struct plan plan = {0};
+    enum outcome outcome = OUTCOME_USAGE;
+    if (read_options(&plan, session, count, words))
+        outcome = plan.answered ? OUTCOME_SUCCESS : follow(&plan, session);
+    free(plan.tasks.items);
+    session_free(session);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fputs("entente: cannot write to standard output\n", stderr);
+        return OUTCOME_FAILURE;
+    }
+    return (int)outcome;
+}

@@ -1,0 +1,93 @@
+#include "editor.h"
+
+#include <readline/history.h>
+#include <readline/readline.h>
+#include <string.h>
+
+#include "entente/file.h"
+
+enum { HISTORY_LINES = 2000 };
+
+static struct {
+    const struct session *session;
+    char *history_path;
+    text_list words;
+    int next_word;
+} editor;
+
+static char *next_word(const char *text, int state)
+{
+    (void)text;
+    editor.next_word = state == 0 ? 0 : editor.next_word;
+    return editor.next_word < editor.words.count ? text_copy(editor.words.items[editor.next_word++])
+                                                 : NULL;
+}
+
+/* Readline replaces from the last break character, which the shell's word may begin before. */
+static void trim_words(int skipped)
+{
+    for (int i = 0; i < editor.words.count; i++) {
+        char *word = editor.words.items[i];
+        const size_t length = strnlen(word, skipped);
+        memmove(word, word + length, strlen(word + length) + 1);
+    }
+}
+
+static char **complete(const char *text, int from, int to)
+{
+    char *line = text_slice(rl_line_buffer, to);
+    int start = 0;
+    text_list_clear(&editor.words);
+    editor.words = shell_complete(editor.session, line, &start);
+    const char *only = editor.words.count == 1 ? editor.words.items[0] : " ";
+    const char *brace = strrchr(line, '{');
+    rl_completion_suppress_append =
+        strchr("/=", only[strlen(only) - 1]) || (brace && !strchr(brace, '}'));
+    if (from > start)
+        trim_words(from - start);
+    rl_attempted_completion_over = true;
+    free(line);
+    return from < start ? NULL : rl_completion_matches(text, next_word);
+}
+
+void editor_begin(const struct session *session)
+{
+    editor.session = session;
+    const char *chosen = getenv("ENTENTE_HISTORY");
+    editor.history_path = chosen ? text_copy(chosen) : shell_state_path("history");
+    rl_readline_name = "entente";
+    rl_catch_signals = false;
+    rl_completer_word_break_characters = " \t{}=(),";
+    rl_attempted_completion_function = complete;
+    stifle_history(HISTORY_LINES);
+    if (editor.history_path) {
+        history_truncate_file(editor.history_path, HISTORY_LINES);
+        read_history(editor.history_path);
+    }
+}
+
+void editor_end(void)
+{
+    text_list_clear(&editor.words);
+    free(editor.history_path);
+    editor.history_path = NULL;
+}
+
+void editor_remember(const char *line)
+{
+    const HIST_ENTRY *last = history_get(history_base + history_length - 1);
+    if (!line[strspn(line, " \t")] || (last && text_equal(last->line, line)))
+        return;
+    add_history(line);
+    if (editor.history_path && append_history(1, editor.history_path) != 0) {
+        file_make_folders(editor.history_path);
+        write_history(editor.history_path);
+    }
+}
+
+void editor_cancel_line(void)
+{
+    rl_callback_sigcleanup();
+    rl_free_line_state();
+    rl_callback_handler_remove();
+}

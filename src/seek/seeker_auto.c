@@ -1,0 +1,49 @@
+/* The portfolio. Core-guided search is the best on most games, but drowns in cores where agents are
+ * interchangeable, as in a vote. There the winning family is a small diagram, so if the search goes
+ * on for long, Algorithm 5 gets a trial, and later a larger one. */
+#include "seeker.h"
+
+static const struct {
+    long after_steps, size;
+} trials[] = {{40, 20000}, {2000, 1000000}};
+
+struct portfolio {
+    void *hitting;
+    long steps;
+    int trials_made;
+    bool on_trial;
+    dd winners;
+};
+
+static void *new_portfolio(struct seek *seek)
+{
+    struct portfolio *portfolio = memory_new(1, sizeof(*portfolio));
+    portfolio->hitting = seeker_hitting.new(seek);
+    portfolio->trials_made = seek->oracle->ops->ask_family ? 0 : COUNT_OF(trials);
+    return portfolio;
+}
+
+static void step(struct seek *seek, void *state)
+{
+    struct portfolio *portfolio = state;
+    if (portfolio->on_trial) {
+        portfolio->on_trial = seek_work_family(seek, &portfolio->winners) != FAMILY_GAVE_UP;
+    } else if (portfolio->trials_made < COUNT_OF(trials) &&
+               portfolio->steps >= trials[portfolio->trials_made].after_steps) {
+        seek->oracle->ops->ask_family(seek->oracle, trials[portfolio->trials_made++].size);
+        portfolio->on_trial = true;
+    } else {
+        portfolio->steps++;
+        seeker_hitting.step(seek, portfolio->hitting);
+    }
+}
+
+static void free_portfolio(void *state)
+{
+    struct portfolio *portfolio = state;
+    seeker_hitting.free(portfolio->hitting);
+    dd_store(&portfolio->winners, DD_FALSE);
+    free(portfolio);
+}
+
+const struct seeker seeker_auto = {"auto", false, new_portfolio, step, free_portfolio};

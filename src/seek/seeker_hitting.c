@@ -1,0 +1,84 @@
+/* Core-guided search. Every winner hits every core, so the cheapest hitting set is a lower bound,
+ * and is the answer if it wins. If it loses, it yields a core that it misses.
+ *
+ * The exact search works from below and finds no winner until the end. So a local search gets a
+ * share of the work, to have a good coalition ready when the user stops waiting. */
+#include "seeker.h"
+
+enum {
+    HEAD_START = 200000, /* work that the exact search does alone */
+    EXACT_SHARE = 12,    /* its work for each unit of the local search's */
+    EARLY_SHARE = 3,     /* the same, until a winner is known */
+};
+
+struct hitting {
+    struct cover_search *search;
+    struct cover_walk *walk;
+    int search_cores, walk_cores; /* how many of the known cores each has been given */
+    long search_work, walk_work;
+    long *payer; /* the one of those two that the oracle's work since `oracle_work` goes to */
+    long oracle_work;
+};
+
+static void *new_hitting(struct seek *seek)
+{
+    struct hitting *hitting = memory_new(1, sizeof(*hitting));
+    hitting->search = cover_search_new(seek->agent_count, seek->wages);
+    hitting->walk = cover_walk_new(seek->agent_count, seek->wages, seek->seed);
+    hitting->payer = &hitting->search_work;
+    return hitting;
+}
+
+static void step_search(struct seek *seek, struct hitting *hitting)
+{
+    const struct set *candidate =
+        cover_search_step(hitting->search, seek->upper, &hitting->search_work);
+    seek_raise_bound(seek, cover_search_bound(hitting->search));
+    hitting->payer = &hitting->search_work;
+    if (candidate)
+        seek_ask(seek, &(struct question){candidate, INSIGHT_SMALL_CORES, 0},
+                 "a cheapest that hits every core");
+}
+
+static void step_walk(struct seek *seek, struct hitting *hitting)
+{
+    const set_list *cores = &seek->knowledge->cores;
+    while (hitting->walk_cores < cores->count)
+        cover_walk_add(hitting->walk, cores->items[hitting->walk_cores++]);
+    const struct set *candidate = cover_walk_step(hitting->walk, seek->upper, &hitting->walk_work);
+    const long effort = hitting->search_work / EARLY_SHARE;
+    hitting->payer = &hitting->walk_work;
+    if (candidate)
+        seek_ask(seek, &(struct question){candidate, INSIGHT_SMALL_CORES, effort},
+                 "a guess that hits every core");
+}
+
+static void step(struct seek *seek, void *state)
+{
+    struct hitting *hitting = state;
+    *hitting->payer += seek->oracle->work - hitting->oracle_work;
+    hitting->oracle_work = seek->oracle->work;
+    for (const set_list *cores = &seek->knowledge->cores; hitting->search_cores < cores->count;
+         hitting->search_cores++) {
+        if (set_is_empty(cores->items[hitting->search_cores])) {
+            seek_raise_bound(seek, COVER_INFINITY);
+            return;
+        }
+        cover_search_add(hitting->search, cores->items[hitting->search_cores]);
+    }
+    if (hitting->search_work >
+        HEAD_START + hitting->walk_work * (seek->best ? EXACT_SHARE : EARLY_SHARE))
+        step_walk(seek, hitting);
+    else
+        step_search(seek, hitting);
+}
+
+static void free_hitting(void *state)
+{
+    struct hitting *hitting = state;
+    cover_search_free(hitting->search);
+    cover_walk_free(hitting->walk);
+    free(hitting);
+}
+
+const struct seeker seeker_hitting = {"hitting", false, new_hitting, step, free_hitting};

@@ -1,0 +1,200 @@
+/* `assert FIELD OPERATOR VALUE`. */
+#include <math.h>
+#include <string.h>
+
+#include "command.h"
+#include "entente/scanner.h"
+
+/* How the field stands to the value. Each is a bit, so an operator is the set that it accepts. */
+enum relation { BELOW = 1, EQUAL = 2, ABOVE = 4, DIFFERENT = 8 };
+
+static const struct {
+    const char *text;
+    int accepts;
+} operators[] = {
+    {"==", EQUAL},         {"!=", BELOW | ABOVE | DIFFERENT},
+    {"<=", BELOW | EQUAL}, {">=", ABOVE | EQUAL},
+    {"<", BELOW},          {">", ABOVE},
+    {"=", EQUAL},
+};
+
+struct assertion {
+    const struct call *call;
+    token_list tokens;
+    int at;
+    int end; /* of the line */
+};
+
+static const struct token *peek(const struct assertion *assertion)
+{
+    return assertion->at < assertion->tokens.count ? &assertion->tokens.items[assertion->at] : NULL;
+}
+
+static bool expected(const struct assertion *assertion, const char *what)
+{
+    const struct call *call = assertion->call;
+    return error_at(call->error, &call->place,
+                    peek(assertion) ? peek(assertion)->offset : assertion->end, "expected %s",
+                    what);
+}
+
+/* Follows a path of keys and list positions. A key may itself contain dots. */
+static json_t *follow(json_t *value, const char *path, struct near_miss *miss)
+{
+    if (json_object_get(value, path))
+        return json_object_get(value, path);
+    const size_t length = strcspn(path, ".");
+    char *key = text_slice(path, length);
+    const bool is_position = *key && !key[strspn(key, "0123456789")];
+    json_t *inner = json_is_array(value) && is_position
+                        ? json_array_get(value, strtoul(key, NULL, 10))
+                        : json_object_get(value, key);
+    free(key);
+    if (inner)
+        return path[length] ? follow(inner, path + length + 1, miss) : inner;
+    miss->word = path;
+    const char *field = NULL;
+    json_object_foreach(value, field, inner)
+        near_miss_consider(miss, field);
+    return NULL;
+}
+
+static const json_t *read_field(struct assertion *assertion)
+{
+    const struct call *call = assertion->call;
+    json_t *result = call->session->last_result;
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (int end = peek(assertion)->offset;
+         peek(assertion) && !peek(assertion)->symbol && peek(assertion)->offset == end;
+         assertion->at++) {
+        fputs(peek(assertion)->text, out);
+        end = peek(assertion)->end;
+    }
+    char *path = text_end(&builder);
+    struct near_miss miss = {0};
+    const json_t *value = follow(result, path, &miss);
+    if (!value) {
+        error_set(call->error, "the result of %s has no field '%s'",
+                  result_get_text(result, "command"), path);
+        error_suggest(call->error, &miss);
+        call_blame(call, 0);
+    }
+    free(path);
+    return value;
+}
+
+static int read_operator(struct assertion *assertion)
+{
+    for (int i = 0; peek(assertion) && i < COUNT_OF(operators); i++) {
+        if (text_starts_with(assertion->call->place.text + peek(assertion)->offset,
+                             operators[i].text)) {
+            assertion->at += (int)strlen(operators[i].text);
+            return operators[i].accepts;
+        }
+    }
+    return expected(assertion, "one of == != < <= > >=");
+}
+
+static enum relation by_sign(int sign)
+{
+    return sign < 0 ? BELOW : sign > 0 ? ABOVE : EQUAL;
+}
+
+static enum relation compare_numbers(double a, double b)
+{
+    const bool whole = a == floor(a) && b == floor(b);
+    return !whole && fabs(a - b) <= 1e-9 * fmax(1, fmax(fabs(a), fabs(b)))
+               ? EQUAL
+               : by_sign((a > b) - (a < b));
+}
+
+/* Counts are strings of digits, and may be too long for a double. */
+static enum relation compare_text(const char *text, const struct token *token)
+{
+    mpz_t a;
+    mpz_t b;
+    mpz_inits(a, b, NULL);
+    double number = 0;
+    enum relation relation = text_equal(text, token->text) ? EQUAL : DIFFERENT;
+    if (mpz_set_str(a, text, 10) == 0 && mpz_set_str(b, token->text, 10) == 0)
+        relation = by_sign(mpz_cmp(a, b));
+    else if (mpz_set_str(a, text, 10) == 0 && text_to_number(token->text, &number))
+        relation = by_sign(mpz_cmp_d(a, number));
+    mpz_clears(a, b, NULL);
+    return relation;
+}
+
+static enum relation compare_word(const json_t *value, const struct token *token)
+{
+    double number = 0;
+    if (json_is_string(value) && !token_is(token, "null"))
+        return compare_text(json_string_value(value), token);
+    if (json_is_number(value) && text_to_number(token->text, &number))
+        return compare_numbers(json_number_value(value), number);
+    const bool same =
+        (json_is_null(value) && (token_is(token, "null") || token_is(token, "none"))) ||
+        (json_is_true(value) && (token_is(token, "true") || token_is(token, "yes"))) ||
+        (json_is_false(value) && (token_is(token, "false") || token_is(token, "no")));
+    return same ? EQUAL : DIFFERENT;
+}
+
+/* Reads the members up to the closing brace. */
+static enum relation compare_members(struct assertion *assertion, const json_t *list)
+{
+    struct names wanted = {0};
+    for (; peek(assertion) && !token_is(peek(assertion), "}"); assertion->at++)
+        names_intern(&wanted, peek(assertion)->text);
+    bool same = json_is_array(list) && (int)json_array_size(list) == names_count(&wanted);
+    for (size_t i = 0; same && i < json_array_size(list); i++) {
+        struct text_builder builder;
+        result_write_value(text_begin(&builder), json_array_get(list, i));
+        char *member = text_end(&builder);
+        same = names_find(&wanted, member) >= 0;
+        free(member);
+    }
+    names_free(&wanted);
+    return same ? EQUAL : DIFFERENT;
+}
+
+static bool refuse(const struct call *call, const json_t *value)
+{
+    struct text_builder builder;
+    result_write_value(text_begin(&builder), value);
+    char *actual = text_end(&builder);
+    error_set(call->error, "assertion failed: %s, but it is %s", call_argument(call, 0),
+              json_is_null(value) ? "null" : actual);
+    free(actual);
+    return call_blame(call, 0);
+}
+
+static bool evaluate(struct assertion *assertion)
+{
+    const json_t *value = read_field(assertion);
+    const int accepts = value ? read_operator(assertion) : 0;
+    if (!accepts)
+        return false;
+    const struct token *first = peek(assertion);
+    if (!first || (first->symbol && !token_is(first, "{")))
+        return expected(assertion, "a value");
+    assertion->at += first->symbol;
+    const int relation =
+        (int)(first->symbol ? compare_members(assertion, value) : compare_word(value, first));
+    assertion->at++;
+    if (peek(assertion))
+        return expected(assertion, "the end of the line");
+    return accepts & relation || refuse(assertion->call, value);
+}
+
+bool execute_assert(struct call *call)
+{
+    static const struct token_syntax syntax = {.separators = ",", .symbols = "{}=!<>"};
+    if (!call->session->last_result)
+        return error_set(call->error, "there is no result to test yet");
+    struct assertion assertion = {.call = call, .end = (int)strlen(call->place.text)};
+    const bool holds = tokens_scan(&assertion.tokens, &call->place, call->arguments.items[0].offset,
+                                   &syntax, call->error) &&
+                       (peek(&assertion) ? evaluate(&assertion) : expected(&assertion, "a field"));
+    tokens_free(&assertion.tokens);
+    return holds;
+}

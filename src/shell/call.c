@@ -1,0 +1,223 @@
+/* Matches a line against its command's entry, and reads the arguments. */
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "command.h"
+#include "entente/file.h"
+#include "entente/scanner.h"
+
+static const struct parameter *next_parameter(const struct call *call)
+{
+    const int index = call->arguments.count;
+    return index < MOST_PARAMETERS && call->command->parameters[index].name
+               ? &call->command->parameters[index]
+               : NULL;
+}
+
+static bool refuse_usage(const struct call *call, int offset, const char *problem,
+                         const char *subject)
+{
+    struct text_builder builder;
+    command_write_usage(text_begin(&builder), call->command);
+    char *usage = text_end(&builder);
+    error_at(call->error, &call->place, offset, "%s %s; usage: %s", problem, subject, usage);
+    free(usage);
+    return false;
+}
+
+static bool read_option(const struct call *call, const struct argument *pair,
+                        const struct option_spec *table, json_t *values)
+{
+    const struct option_spec *option = options_find(table, pair->key, call->error);
+    if (!option)
+        return error_locate(call->error, &call->place, pair->offset);
+    return option_parse(option, pair->text, values, call->error) ||
+           error_locate(call->error, &call->place, pair->value_offset);
+}
+
+static void move_argument(argument_list *list, struct argument *argument)
+{
+    LIST_PUSH(*list, *argument);
+    argument->key = argument->text = NULL;
+}
+
+static bool take_argument(struct call *call, struct argument *argument)
+{
+    const struct parameter *parameter = next_parameter(call);
+    if (argument->key && parameter && parameter->type == PARAMETER_FILE && !parameter->optional) {
+        char *path = text_format("%s=%s", argument->key, argument->text);
+        LIST_PUSH(call->arguments,
+                  (struct argument){NULL, path, argument->offset, argument->offset, false});
+    } else if (argument->key && call->command->pairs) {
+        move_argument(&call->pairs, argument);
+    } else if (argument->key) {
+        return read_option(call, argument, call->command->options, call->options);
+    } else if (parameter) {
+        move_argument(&call->arguments, argument);
+    } else {
+        return refuse_usage(call, argument->offset, "unexpected", argument->text);
+    }
+    return true;
+}
+
+/* The end of the line without its comment, or the start of a final `as NAME`, which is taken. */
+static int take_name(struct call *call, argument_list *words)
+{
+    const struct argument *last = &words->items[words->count - 1];
+    if (words->count >= 3 && !call->command->transparent && !last->key && !last[-1].key &&
+        !last[-1].quoted && strcasecmp(last[-1].text, "as") == 0) {
+        call->name = text_copy(last->text);
+        return last[-1].offset;
+    }
+    static const struct token_syntax plain = {"", ""};
+    token_list tokens = {0};
+    tokens_scan(&tokens, &call->place, last->offset, &plain, call->error);
+    const int end = tokens.items[tokens.count - 1].end;
+    tokens_free(&tokens);
+    return end;
+}
+
+static void take_rest(struct call *call, int offset, int end)
+{
+    while (end > offset && isspace((unsigned char)call->place.text[end - 1]))
+        end--;
+    LIST_PUSH(call->arguments,
+              (struct argument){NULL, text_slice(call->place.text + offset, end - offset), offset,
+                                offset, false});
+}
+
+static bool match(struct call *call, argument_list *words)
+{
+    const int end = take_name(call, words);
+    for (int i = 1; i < words->count && words->items[i].offset < end; i++) {
+        const struct parameter *parameter = next_parameter(call);
+        if (parameter && parameter->type >= PARAMETER_TEXT) {
+            take_rest(call, words->items[i].offset, end);
+            break;
+        }
+        if (!take_argument(call, &words->items[i]))
+            return false;
+    }
+    const struct parameter *missing = next_parameter(call);
+    return !missing || missing->optional || refuse_usage(call, end, "missing", missing->name);
+}
+
+static bool find_command(struct call *call, const struct argument *verb)
+{
+    call->offset = verb->offset;
+    call->command = command_find(verb->key ? verb->key : verb->text, call->typed, call->error);
+    if (call->command && verb->key)
+        return refuse_usage(call, verb->offset, "unexpected", "=");
+    return call->command || error_locate(call->error, &call->place, verb->offset);
+}
+
+bool call_parse(struct call *call, int offset)
+{
+    argument_list words = {0};
+    bool valid = arguments_scan(&words, &call->place, offset, call->error);
+    if (words.count > 0 && !find_command(call, &words.items[0])) {
+        valid = false;
+    } else if (words.count > 0) {
+        /* Prose may have a stray quotation mark or brace. */
+        valid |= call->command->parameters[0].type == PARAMETER_TEXT;
+        call->options = options_new(call->command->options);
+        valid = valid && match(call, &words);
+    }
+    if (valid)
+        error_clear(call->error);
+    arguments_free(&words);
+    return valid;
+}
+
+void call_free(struct call *call)
+{
+    arguments_free(&call->arguments);
+    arguments_free(&call->pairs);
+    json_decref(call->options);
+    free(call->name);
+}
+
+const char *call_argument(const struct call *call, int index)
+{
+    return index < call->arguments.count ? call->arguments.items[index].text : NULL;
+}
+
+bool call_blame(const struct call *call, int index)
+{
+    return error_locate(call->error, &call->place,
+                        index < call->arguments.count ? call->arguments.items[index].offset
+                                                      : call->offset);
+}
+
+char *call_path(const struct call *call, int index)
+{
+    return file_resolve(call->place.file, call_argument(call, index));
+}
+
+static bool add_member(const struct call *call, struct set *coalition, const struct names *agents,
+                       const char *name, int offset)
+{
+    const int agent = names_require(agents, name, "agent", call->error);
+    if (agent >= 0)
+        set_add(coalition, agent);
+    return agent >= 0 || error_locate(call->error, &call->place, offset);
+}
+
+static bool add_members(const struct call *call, struct set *coalition, const struct names *agents,
+                        int offset)
+{
+    static const struct token_syntax syntax = {.separators = ",;", .symbols = "}"};
+    token_list tokens = {0};
+    bool valid = tokens_scan(&tokens, &call->place, offset, &syntax, call->error);
+    for (int i = 0; valid && i < tokens.count && !tokens.items[i].symbol; i++)
+        valid = add_member(call, coalition, agents, tokens.items[i].text, tokens.items[i].offset);
+    tokens_free(&tokens);
+    return valid;
+}
+
+struct set *call_coalition(const struct call *call, int index, const struct names *agents)
+{
+    const struct argument *argument = &call->arguments.items[index];
+    if (!argument->quoted && strcasecmp(argument->text, "all") == 0)
+        return set_new_full(names_count(agents));
+    struct set *coalition = set_new(names_count(agents));
+    const bool braced = call->place.text[argument->offset] == '{';
+    if (braced ? add_members(call, coalition, agents, argument->offset + 1)
+               : add_member(call, coalition, agents, argument->text, argument->offset))
+        return coalition;
+    free(coalition);
+    return NULL;
+}
+
+bool call_count(const struct call *call, int index, long least, long *count)
+{
+    const char *text = call_argument(call, index);
+    double number = 1;
+    if (text && (!text_to_number(text, &number) || number != floor(number) ||
+                 number < (double)least || number > 1e15)) {
+        error_set(call->error, "expected a whole number from %ld up, not '%s'", least, text);
+        return call_blame(call, index);
+    }
+    *count = (long)number;
+    return true;
+}
+
+json_t *call_read_pairs(const struct call *call, const struct option_spec *table)
+{
+    json_t *values = options_new(table);
+    for (int i = 0; i < call->pairs.count; i++) {
+        if (!read_option(call, &call->pairs.items[i], table, values)) {
+            json_decref(values);
+            return NULL;
+        }
+    }
+    return values;
+}
+
+uint64_t call_seed(const struct call *call, const json_t *options)
+{
+    return (uint64_t)result_get_number(
+        result_has(options, "seed") ? options : call->session->settings, "seed");
+}

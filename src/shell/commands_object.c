@@ -1,0 +1,314 @@
+/* Bringing objects into the session, and getting them out. */
+#include "command.h"
+#include "entente/file.h"
+
+enum { AGENTS_SHOWN = 40 };
+
+static struct object *read_source(struct source *source, const char *file, struct error *error)
+{
+    struct object *object = source->text ? source->format->read(source, file, error) : NULL;
+    if (!object)
+        source_free(source);
+    return object;
+}
+
+static struct object *read_file(const struct format *format, const char *path, struct error *error)
+{
+    struct source source = {format, realpath(path, NULL), file_read(path, error)};
+    return read_source(&source, path, error);
+}
+
+static bool add_object(struct call *call, struct object *object, const char *name, const char *hint)
+{
+    if (!object)
+        return false;
+    session_add(call->session, object, name, hint);
+    object_describe(object, call->result);
+    return true;
+}
+
+static bool refuse_extension(const char *path, struct error *error)
+{
+    if (file_has_extension(path, "ent"))
+        return error_set(error, "%s is a script; use `source`", path);
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (int i = 0; format_at(i); i++)
+        fprintf(out, " .%s", format_at(i)->extension);
+    char *known = text_end(&builder);
+    error_set(error, "cannot tell the format of %s; the known extensions are%s", path, known);
+    free(known);
+    return false;
+}
+
+static bool load(struct call *call)
+{
+    char *path = call_path(call, 0);
+    char *stem = file_stem(path);
+    const struct format *format = format_find(file_extension(path));
+    const bool loaded =
+        format ? session_may_name(call->session, call->name, format->kind, call->error) &&
+                     add_object(call, read_file(format, path, call->error), call->name, stem)
+               : refuse_extension(path, call->error);
+    free(stem);
+    free(path);
+    return loaded;
+}
+
+static char *generate_text(const struct call *call, const struct generator *generator)
+{
+    json_t *options = call_read_pairs(call, generator->options);
+    if (!options)
+        return NULL;
+    struct random random = {call_seed(call, options)};
+    struct text_builder builder;
+    const bool written = generator->write(text_begin(&builder), options, &random, call->error);
+    char *text = text_end(&builder);
+    json_decref(options);
+    if (written)
+        return text;
+    free(text);
+    return NULL;
+}
+
+static bool generate(struct call *call)
+{
+    const struct generator *generator = generator_find(call_argument(call, 0), call->error);
+    if (!generator)
+        return call_blame(call, 0);
+    struct source source = {.format = format_find(generator->extension)};
+    if (!session_may_name(call->session, call->name, source.format->kind, call->error))
+        return false;
+    source.text = generate_text(call, generator);
+    return add_object(call, read_source(&source, NULL, call->error), call->name, generator->name);
+}
+
+static bool reload(struct call *call)
+{
+    const struct game_object *old = session_game(call->session, call->error);
+    if (!old)
+        return false;
+    if (!old->source.path)
+        return error_set(call->error, "'%s' was generated, so it has no file to read again",
+                         old->object.name);
+    return add_object(call, read_file(old->source.format, old->source.path, call->error),
+                      old->object.name, NULL);
+}
+
+static bool copy(struct call *call)
+{
+    const struct object *object = session_current(call->session, NULL, call->error);
+    return object && session_may_name(call->session, call->name, object->kind, call->error) &&
+           add_object(call, object->kind->copy(object), call->name, object->name);
+}
+
+/* The object that the first argument names, or else the current one. */
+static struct object *named_object(const struct call *call)
+{
+    if (!call_argument(call, 0))
+        return session_current(call->session, NULL, call->error);
+    struct object *object = session_require(call->session, call_argument(call, 0), call->error);
+    if (!object)
+        call_blame(call, 0);
+    return object;
+}
+
+static bool info(struct call *call)
+{
+    const struct object *object = named_object(call);
+    if (object)
+        object_describe(object, call->result);
+    return object != NULL;
+}
+
+static bool list(struct call *call)
+{
+    result_put(call->result, "objects", session_describe(call->session, NULL));
+    return true;
+}
+
+static bool use(struct call *call)
+{
+    struct object *object = named_object(call);
+    if (!object)
+        return false;
+    if (object->kind == &result_kind)
+        return error_set(call->error, "'%s' is a result; `show` and `export` take it by name",
+                         object->name);
+    session_select(call->session, object);
+    object_describe(object, call->result);
+    return true;
+}
+
+static bool drop(struct call *call)
+{
+    struct object *object = named_object(call);
+    if (!object)
+        return false;
+    result_put_text(call->result, "name", object->name);
+    session_drop(call->session, object);
+    return true;
+}
+
+static const char *special_subject(int index)
+{
+    static const char *const words[] = {"result", "trace", NULL};
+    return words[index];
+}
+
+static bool is_word(const struct call *call, const char *word)
+{
+    return call_argument(call, 0) && !call->arguments.items[0].quoted &&
+           text_equal(call_argument(call, 0), word);
+}
+
+/* What `show` and `export` act on. If it had to be made, it is also put in `temporary`. */
+static const struct object *subject(const struct call *call, struct object **temporary)
+{
+    const struct session *session = call->session;
+    if (is_word(call, "result") && session->last_result)
+        return *temporary = result_object_new(session->last_result);
+    if (is_word(call, "trace") && session->current_run)
+        return session->current_run;
+    if (!is_word(call, "result") && !is_word(call, "trace"))
+        return named_object(call);
+    error_set(call->error, "there is no %s yet", call_argument(call, 0));
+    return NULL;
+}
+
+static bool show(struct call *call)
+{
+    struct object *temporary = NULL;
+    const struct object *object = subject(call, &temporary);
+    if (!object)
+        return false;
+    struct text_builder builder;
+    object->kind->show(text_begin(&builder), object);
+    char *text = text_end(&builder);
+    result_put_text(call->result, "text", text);
+    free(text);
+    if (temporary)
+        temporary->kind->free(temporary);
+    return true;
+}
+
+static bool write_object(const struct object *object, const char *path, struct error *error)
+{
+    struct file_draft draft;
+    if (!file_draft_open(&draft, path, error))
+        return false;
+    if (object->kind->export(draft.stream, object, path, error))
+        return file_draft_commit(&draft, error);
+    file_draft_discard(&draft);
+    return false;
+}
+
+static bool export(struct call *call)
+{
+    struct object *temporary = NULL;
+    const struct object *object = subject(call, &temporary);
+    char *path = call_path(call, 1);
+    const bool written = object && (write_object(object, path, call->error) || call_blame(call, 1));
+    result_put_text(call->result, "file", path);
+    free(path);
+    if (temporary)
+        temporary->kind->free(temporary);
+    return written;
+}
+
+static void render_summary(FILE *out, const json_t *result)
+{
+    fprintf(out, "%s: %s\n", result_get_text(result, "name"), result_get_text(result, "summary"));
+}
+
+static void render_info(FILE *out, const json_t *result)
+{
+    render_summary(out, result);
+    const json_t *agents = json_object_get(result, "agents");
+    for (size_t i = 0; i < json_array_size(agents) && i < AGENTS_SHOWN; i++) {
+        fputs(i ? ", " : "Agents: ", out);
+        text_write_name(out, json_string_value(json_array_get(agents, i)));
+    }
+    if (agents)
+        fputs(json_array_size(agents) > AGENTS_SHOWN ? " and more; `show` lists them all\n" : "\n",
+              out);
+    if (result_has(result, "file"))
+        render_field(out, "File: ", result, "file", "\n");
+}
+
+static void render_list(FILE *out, const json_t *result)
+{
+    render_objects(out, json_object_get(result, "objects"), "The session is empty.");
+}
+
+static void render_export(FILE *out, const json_t *result)
+{
+    render_field(out, "Wrote ", result, "file", ".\n");
+}
+
+const struct command object_commands[] = {
+    {"load",
+     {{"FILE", PARAMETER_FILE}},
+     .summary = "read a game from a file",
+     .details = "It is named after the file and becomes the current object. `as NAME` replaces a "
+                "game of that name.",
+     .example = "load examples/supply-chain.strips as chain",
+     .makes_object = true,
+     .execute = load,
+     .render = render_summary},
+    {"generate",
+     {{"FAMILY", PARAMETER_FAMILY}},
+     .pairs = "option=value",
+     .summary = "make a game of a seeded family",
+     .details = "The same options and seed give the same game on every machine.",
+     .example = "generate random agents=16 seed=7",
+     .makes_object = true,
+     .execute = generate,
+     .render = render_summary},
+    {"reload", .summary = "read the current game's file again",
+     .details = "Knowledge starts afresh. If the file has become bad, the game stays as it was.",
+     .example = "reload", .execute = reload, .render = render_summary},
+    {"copy", .summary = "fork the current object, for a what-if",
+     .details = "The copy starts with the same knowledge, and becomes current.",
+     .example = "copy as variant", .makes_object = true, .execute = copy, .render = render_summary},
+    {"info",
+     {{"NAME", PARAMETER_OBJECT, .optional = true}},
+     .summary = "describe an object",
+     .example = "info",
+     .execute = info,
+     .render = render_info},
+    {"list", .summary = "list the objects; * marks the current ones", .example = "list",
+     .execute = list, .render = render_list},
+    {"use",
+     {{.name = "NAME", PARAMETER_OBJECT}},
+     .summary = "choose the current object or run",
+     .example = "use supply-chain",
+     .execute = use,
+     .render = render_summary},
+    {"drop",
+     {{.name = "NAME", PARAMETER_OBJECT}},
+     .summary = "remove an object",
+     .details = "A paused run on a dropped game can still be finished.",
+     .example = "drop supply-chain",
+     .execute = drop},
+    {"show",
+     {{"WHAT", PARAMETER_OBJECT, true, special_subject}},
+     .summary = "print an object in full",
+     .details = "WHAT is a name, `result` or `trace`.",
+     .example = "show",
+     .transparent = true,
+     .execute = show,
+     .render = render_text},
+    {"export",
+     {{"WHAT", PARAMETER_OBJECT, false, special_subject}, {.name = "FILE", PARAMETER_FILE}},
+     .summary = "write an object, a result or a trace to a file",
+     .details = "WHAT is a name, `result` or `trace`; `as NAME` after any command keeps its "
+                "result. The extension gives the format: .json or .csv for results and traces; "
+                ".strips for a game, or .lp for its smallest coalition as a problem for clingo. "
+                "The file is replaced only once it is complete.",
+     .example = "export trace events.csv",
+     .transparent = true,
+     .execute = export,
+     .render = render_export},
+    {0},
+};

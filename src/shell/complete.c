@@ -1,0 +1,216 @@
+/* Completion by position: what may stand where the line ends. */
+#include <dirent.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "command.h"
+#include "entente/file.h"
+
+struct completion {
+    const struct session *session;
+    const char *line;
+    int start;          /* of the word being typed, with its opening quote if it has one */
+    const char *prefix; /* that word without the quote */
+    bool in_braces;
+    text_list words;
+};
+
+/* Finds the last word. A comma divides words only between braces. */
+static void find_last_word(struct completion *completion)
+{
+    const char *line = completion->line;
+    bool quoted = false;
+    for (int i = 0; line[i]; i++) {
+        if (quoted && line[i] == '\\' && line[i + 1])
+            i++;
+        else if (line[i] == '"')
+            quoted = !quoted;
+        else if (!quoted &&
+                 (strchr(" \t{}=()", line[i]) || (line[i] == ',' && completion->in_braces)))
+            completion->start = i + 1;
+        if (!quoted && (line[i] == '{' || line[i] == '}'))
+            completion->in_braces = line[i] == '{';
+    }
+    completion->prefix = line + completion->start + (line[completion->start] == '"');
+}
+
+static void offer(struct completion *completion, const char *word, const char *suffix)
+{
+    if (!text_starts_with(word, completion->prefix))
+        return;
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    (completion->line[completion->start] == '"' ? text_write_quoted : text_write_name)(out, word);
+    char *text = text_end(&builder);
+    const size_t length = strlen(text);
+    /* A folder's quotation stays open, so that typing can go on inside it. */
+    if (*suffix == '/' && text[0] == '"')
+        text[length - 1] = 0;
+    LIST_PUSH(completion->words, text_format("%s%s", text, suffix));
+    free(text);
+}
+
+static void offer_files(struct completion *completion)
+{
+    const char *slash = strrchr(completion->prefix, '/');
+    const char *partial = slash ? slash + 1 : completion->prefix;
+    char *typed = text_slice(completion->prefix, partial - completion->prefix);
+    char *path = file_resolve(NULL, slash ? typed : ".");
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));) {
+        if (entry->d_name[0] == '.' && *partial != '.')
+            continue;
+        struct stat status;
+        char *word = text_format("%s%s", typed, entry->d_name);
+        offer(completion, word,
+              fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode)
+                  ? "/"
+                  : "");
+        free(word);
+    }
+    if (folder)
+        closedir(folder);
+    free(path);
+    free(typed);
+}
+
+static void offer_agents(struct completion *completion)
+{
+    const struct object *current = completion->session->current;
+    const struct names *agents = current && current->kind == &game_kind
+                                     ? ((const struct game_object *)current)->game->agents
+                                     : NULL;
+    for (int i = 0; agents && i < names_count(agents); i++)
+        offer(completion, names_at(agents, i), "");
+}
+
+static void offer_commands(struct completion *completion, bool runs_only)
+{
+    for (int i = 0; command_at(i); i++)
+        if (!runs_only || command_at(i)->begin)
+            offer(completion, command_at(i)->name, "");
+}
+
+static void offer_options(struct completion *completion, const struct option_spec *table,
+                          const char *suffix)
+{
+    for (; table && table->name; table++)
+        offer(completion, table->name, suffix);
+}
+
+static void offer_values(struct completion *completion, const struct option_spec *table,
+                         const char *name)
+{
+    for (; table && table->name; table++)
+        for (int i = 0; text_equal(table->name, name) && option_value_at(table, i); i++)
+            offer(completion, option_value_at(table, i), "");
+    const struct run_object *current = (const struct run_object *)completion->session->current_run;
+    for (int i = 0; current && text_equal(name, "until") && current->run->type->event_kinds[i]; i++)
+        offer(completion, current->run->type->event_kinds[i], "");
+}
+
+static void offer_fields(struct completion *completion)
+{
+    const char *field = NULL;
+    const json_t *unused = NULL;
+    json_object_foreach(completion->session->last_result, field, unused)
+        offer(completion, field, "");
+}
+
+static void offer_parameter(struct completion *completion, const struct parameter *parameter,
+                            const char *previous)
+{
+    const enum parameter_type type = parameter->type;
+    for (int i = 0; parameter->words && parameter->words(i); i++)
+        offer(completion, parameter->words(i), "");
+    for (int i = 0; type == PARAMETER_OBJECT && i < completion->session->objects.count; i++)
+        offer(completion, completion->session->objects.items[i]->name, "");
+    for (int i = 0; (type == PARAMETER_FAMILY || type == PARAMETER_TOPIC) && generator_at(i); i++)
+        offer(completion, generator_at(i)->name, "");
+    if (type == PARAMETER_FILE) {
+        offer_files(completion);
+    } else if (type == PARAMETER_COALITION) {
+        offer(completion, "all", "");
+        offer_agents(completion);
+    } else if (type == PARAMETER_TOPIC) {
+        offer_commands(completion, false);
+    } else if (type == PARAMETER_SETTING) {
+        offer_options(completion, session_settings, "");
+    } else if (type == PARAMETER_VALUE) {
+        offer_values(completion, session_settings, previous);
+    } else if (type == PARAMETER_FIELD) {
+        offer_fields(completion);
+    }
+}
+
+static const struct option_spec *options_of(const struct command *command,
+                                            const struct argument *words, int count,
+                                            struct error *error)
+{
+    if (command->parameters[0].type == PARAMETER_SETTING)
+        return session_settings;
+    const struct generator *generator = command->parameters[0].type == PARAMETER_FAMILY && count > 1
+                                            ? generator_find(words[1].text, error)
+                                            : NULL;
+    return generator ? generator->options : command->options;
+}
+
+/* `words` are the arguments before the one being typed, from the command's name on. */
+static void offer_after(struct completion *completion, const struct argument *words, int count,
+                        struct error *error)
+{
+    const struct command *command = command_find(words[0].text, true, error);
+    if (!command)
+        return;
+    if (command->parameters[0].type == PARAMETER_COMMAND) {
+        if (count == 1)
+            offer_commands(completion, true);
+        else
+            offer_after(completion, words + 1, count - 1, error);
+        return;
+    }
+    const struct option_spec *options = options_of(command, words, count, error);
+    const struct argument *last = &words[count - 1];
+    if (last->key && !*last->text) {
+        offer_values(completion, options, last->key);
+        return;
+    }
+    int given = 0;
+    for (int i = 1; i < count; i++)
+        given += !words[i].key;
+    const struct parameter *parameter = given < MOST_PARAMETERS && command->parameters[given].name
+                                            ? &command->parameters[given]
+                                            : NULL;
+    if (parameter)
+        offer_parameter(completion, parameter, last->text);
+    if ((!parameter || parameter->optional) && options != session_settings)
+        offer_options(completion, options, "=");
+}
+
+static int alphabetically(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+text_list shell_complete(const struct session *session, const char *line, int *start)
+{
+    struct completion completion = {.session = session, .line = line};
+    find_last_word(&completion);
+    *start = completion.start;
+    char *before = text_slice(line, completion.start);
+    struct error ignored = {0};
+    argument_list words = {0};
+    arguments_scan(&words, &(struct place){.text = before}, 0, &ignored);
+    if (completion.in_braces)
+        offer_agents(&completion);
+    else if (words.count == 0)
+        offer_commands(&completion, false);
+    else
+        offer_after(&completion, words.items, words.count, &ignored);
+    if (completion.words.count > 1)
+        qsort(completion.words.items, completion.words.count, sizeof(char *), alphabetically);
+    arguments_free(&words);
+    error_clear(&ignored);
+    free(before);
+    return completion.words;
+}

@@ -1,0 +1,51 @@
+/* The tables of what can be loaded and generated. */
+#include <strings.h>
+
+#include "objects.h"
+
+static const struct format formats[] = {
+    {"strips", "a multi-agent STRIPS game", &game_kind, game_object_read_strips},
+};
+
+static const struct generator *const generators[] = {
+    &generator_random,  &generator_autistic, &generator_majority,
+    &generator_hitting, &generator_routing,
+};
+
+const struct format *format_at(int index)
+{
+    return index < COUNT_OF(formats) ? &formats[index] : NULL;
+}
+
+const struct generator *generator_at(int index)
+{
+    return index < COUNT_OF(generators) ? generators[index] : NULL;
+}
+
+const struct format *format_find(const char *extension)
+{
+    for (int i = 0; format_at(i); i++)
+        if (strcasecmp(format_at(i)->extension, extension) == 0)
+            return format_at(i);
+    return NULL;
+}
+
+const struct generator *generator_find(const char *name, struct error *error)
+{
+    struct near_miss miss = {.word = name};
+    for (int i = 0; generator_at(i); i++) {
+        if (strcasecmp(generator_at(i)->name, name) == 0)
+            return generator_at(i);
+        near_miss_consider(&miss, generator_at(i)->name);
+    }
+    error_set(error, "unknown family '%s'%s", name,
+              miss.best ? "" : "; `help generate` lists them");
+    error_suggest(error, &miss);
+    return NULL;
+}
+
+void source_free(struct source *source)
+{
+    free(source->path);
+    free(source->text);
+}

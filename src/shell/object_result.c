@@ -1,0 +1,43 @@
+/* A result that was kept with `as NAME`. */
+#include "command.h"
+
+struct result_object {
+    struct object object;
+    json_t *result;
+};
+
+static json_t *result_of(const struct object *object)
+{
+    return ((const struct result_object *)object)->result;
+}
+
+static void describe(const struct object *object, json_t *result)
+{
+    result_put(result, "summary",
+               json_sprintf("the result of %s", result_get_text(result_of(object), "command")));
+}
+
+static void show(FILE *out, const struct object *object)
+{
+    render_result(out, result_of(object));
+}
+
+static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
+{
+    return export_value(out, result_of(object), path, error);
+}
+
+static void free_object(struct object *object)
+{
+    json_decref(result_of(object));
+    free(object);
+}
+
+const struct kind result_kind = {"result", describe, show, export, .free = free_object};
+
+struct object *result_object_new(json_t *result)
+{
+    struct result_object *self = memory_new(1, sizeof(*self));
+    *self = (struct result_object){{.kind = &result_kind}, json_incref(result)};
+    return &self->object;
+}

@@ -1,0 +1,202 @@
+#include "session.h"
+
+#include <malloc.h>
+#include <string.h>
+
+#include "objects.h"
+
+const struct option_spec session_settings[] = {
+    {"seed", OPTION_INTEGER, "1", "default seed", .most = 1e15},
+    {"jobs", OPTION_INTEGER, "0", "worker processes for parallel commands; 0 for all cores",
+     .most = 4096},
+    {"timeout", OPTION_NUMBER, "0", "seconds for each command; 0 for no limit", .most = 1e9},
+    {"max-memory", OPTION_NUMBER, "0", "megabytes for the process; 0 for half the machine's",
+     .most = 1e9},
+    {"keep-going", OPTION_FLAG, "no", .help = "go on with a script after a failed command"},
+    {"json", OPTION_FLAG, "no", .help = "print each result as one line of JSON"},
+    {"trace", OPTION_NUMBER, "16",
+     "megabytes of events that a run keeps; 0 for none unless stepped", .most = 1e5},
+    {0},
+};
+
+static void write_standard(void *context, enum channel channel, const char *text)
+{
+    (void)context;
+    FILE *stream = channel == CHANNEL_ERROR ? stderr : stdout;
+    fputs(text, stream);
+    fflush(stream);
+}
+
+const struct console standard_console = {.write = write_standard};
+
+struct session *session_new(void)
+{
+    struct session *session = memory_new(1, sizeof(*session));
+    session->settings = options_new(session_settings);
+    session->console = standard_console;
+    return session;
+}
+
+void session_free(struct session *session)
+{
+    while (session->objects.count > 0)
+        session_drop(session, session->objects.items[session->objects.count - 1]);
+    free(session->objects.items);
+    json_decref(session->settings);
+    json_decref(session->last_result);
+    free(session);
+}
+
+void session_attach(struct session *session, const struct console *console)
+{
+    session->console = *console;
+}
+
+bool session_set(struct session *session, const char *setting, const char *value,
+                 struct error *error)
+{
+    const struct option_spec *option = options_find(session_settings, setting, error);
+    return option && option_parse(option, value, session->settings, error);
+}
+
+bool session_has_quit(const struct session *session)
+{
+    return session->quit;
+}
+
+struct object *session_find(const struct session *session, const char *name)
+{
+    for (int i = 0; i < session->objects.count; i++)
+        if (text_equal(session->objects.items[i]->name, name))
+            return session->objects.items[i];
+    return NULL;
+}
+
+struct object *session_require(const struct session *session, const char *name, struct error *error)
+{
+    struct object *object = session_find(session, name);
+    if (object)
+        return object;
+    struct near_miss miss = {.word = name};
+    for (int i = 0; i < session->objects.count; i++)
+        near_miss_consider(&miss, session->objects.items[i]->name);
+    error_set(error, "nothing in the session is called '%s'%s", name,
+              miss.best ? "" : "; `list` shows the names");
+    error_suggest(error, &miss);
+    return NULL;
+}
+
+struct object *session_current(const struct session *session, const struct kind *kind,
+                               struct error *error)
+{
+    struct object *object = session->current;
+    if (!object)
+        error_set(error, "nothing is loaded; use `load FILE` or `generate FAMILY` first");
+    else if (kind && object->kind != kind)
+        error_set(error, "this needs a %s, and '%s' is a %s", kind->name, object->name,
+                  object->kind->name);
+    else
+        return object;
+    return NULL;
+}
+
+bool session_may_name(const struct session *session, const char *name, const struct kind *kind,
+                      struct error *error)
+{
+    if (!name)
+        return true;
+    if (!*name || !text_is_utf8(name))
+        return error_set(error, "a name must be UTF-8 text, and not empty");
+    const struct object *other = session_find(session, name);
+    return !other || other->kind == kind ||
+           error_set(error, "'%s' is the name of a %s; drop it, or choose another", name,
+                     other->kind->name);
+}
+
+static char *unused_name(const struct session *session, const char *hint)
+{
+    json_t *valid = result_text(hint);
+    char *name = text_copy(json_string_value(valid));
+    for (int number = 2; session_find(session, name); number++) {
+        free(name);
+        name = text_format("%s-%d", json_string_value(valid), number);
+    }
+    json_decref(valid);
+    return name;
+}
+
+void session_add(struct session *session, struct object *object, const char *name, const char *hint)
+{
+    object->name = name ? text_copy(name) : unused_name(session, hint);
+    struct object *replaced = session_find(session, object->name);
+    if (replaced)
+        session_drop(session, replaced);
+    LIST_PUSH(session->objects, object);
+    session_select(session, object);
+}
+
+void session_select(struct session *session, struct object *object)
+{
+    if (object->kind == &run_kind)
+        session->current_run = object;
+    else if (object->kind != &result_kind)
+        session->current = object;
+}
+
+/* After a drop, the newest object of each sort takes an empty place. */
+static void fill_selections(struct session *session)
+{
+    struct object *current = session->current;
+    struct object *current_run = session->current_run;
+    for (int i = 0; i < session->objects.count; i++)
+        session_select(session, session->objects.items[i]);
+    session->current = current ? current : session->current;
+    session->current_run = current_run ? current_run : session->current_run;
+}
+
+void session_drop(struct session *session, struct object *object)
+{
+    int kept = 0;
+    for (int i = 0; i < session->objects.count; i++)
+        if (session->objects.items[i] != object)
+            session->objects.items[kept++] = session->objects.items[i];
+    session->objects.count = kept;
+    if (session->current == object)
+        session->current = NULL;
+    if (session->current_run == object)
+        session->current_run = NULL;
+    fill_selections(session);
+    free(object->name);
+    object->kind->free(object);
+}
+
+void session_shed(struct session *session)
+{
+    for (int i = 0; i < session->objects.count; i++)
+        if (session->objects.items[i]->kind->shed)
+            session->objects.items[i]->kind->shed(session->objects.items[i]);
+    malloc_trim(0);
+}
+
+void object_describe(const struct object *object, json_t *result)
+{
+    result_put_text(result, "name", object->name);
+    result_put_text(result, "kind", object->kind->name);
+    object->kind->describe(object, result);
+}
+
+json_t *session_describe(const struct session *session, const struct kind *kind)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < session->objects.count; i++) {
+        const struct object *object = session->objects.items[i];
+        if (kind && object->kind != kind)
+            continue;
+        json_t *entry = json_object();
+        object_describe(object, entry);
+        result_put_flag(entry, "current",
+                        object == session->current || object == session->current_run);
+        json_array_append_new(list, entry);
+    }
+    return list;
+}
