@@ -1,0 +1,106 @@
+/* Both searches for hitting sets, fed their cores lazily, against brute force. */
+#include "entente/cover.h"
+#include "support/plain.h"
+#include "support/tap.h"
+
+enum { MOST_ELEMENTS = 18, MOST_CORES = 60 };
+
+struct instance {
+    int size, core_count;
+    int64_t weights[MOST_ELEMENTS];
+    unsigned cores[MOST_CORES];
+};
+
+static struct instance sample_instance(uint64_t seed)
+{
+    struct random random = {seed};
+    struct instance instance = {.size = random_between(&random, 1, MOST_ELEMENTS),
+                                .core_count = random_between(&random, 0, MOST_CORES)};
+    const int heaviest = (int[]){1, 3, 1000000}[seed % 3];
+    const int widest = random_between(&random, 2, 5);
+    for (int i = 0; i < instance.size; i++)
+        instance.weights[i] = random_between(&random, seed % 5 > 0, heaviest);
+    for (int i = 0; i < instance.core_count; i++)
+        for (int members = random_between(&random, 2, widest); members > 0; members--)
+            instance.cores[i] |= 1U << random_below(&random, instance.size);
+    return instance;
+}
+
+static int64_t weight_of(const struct instance *instance, unsigned chosen)
+{
+    int64_t weight = 0;
+    for (int i = 0; i < instance->size; i++)
+        weight += chosen >> i & 1 ? instance->weights[i] : 0;
+    return weight;
+}
+
+/* A core that the set misses, or zero. */
+static unsigned missed_core(const struct instance *instance, unsigned chosen)
+{
+    for (int i = 0; i < instance->core_count; i++)
+        if (!(instance->cores[i] & chosen))
+            return instance->cores[i];
+    return 0;
+}
+
+static int64_t least_weight(const struct instance *instance)
+{
+    int64_t least = COVER_INFINITY;
+    for (unsigned chosen = 0; chosen < 1U << instance->size; chosen++)
+        if (!missed_core(instance, chosen) && weight_of(instance, chosen) < least)
+            least = weight_of(instance, chosen);
+    return least;
+}
+
+/* Answers a candidate with a new core that it misses, or else lowers the ceiling. */
+static struct set *answer(const struct instance *instance, const struct set *candidate,
+                          int64_t *ceiling)
+{
+    if (!candidate)
+        return NULL;
+    const unsigned missed = missed_core(instance, mask_of_set(candidate));
+    EXPECT(weight_of(instance, mask_of_set(candidate)) < *ceiling);
+    if (!missed)
+        *ceiling = weight_of(instance, mask_of_set(candidate));
+    return missed ? set_of_mask(instance->size, missed) : NULL;
+}
+
+static void search_is_exact(uint64_t seed)
+{
+    const struct instance instance = sample_instance(seed);
+    const int64_t least = least_weight(&instance);
+    struct cover_search *search = cover_search_new(instance.size, instance.weights);
+    int64_t ceiling = COVER_INFINITY;
+    for (long work = 0; cover_search_bound(search) < ceiling;) {
+        struct set *core = answer(&instance, cover_search_step(search, ceiling, &work), &ceiling);
+        if (core)
+            cover_search_add(search, core);
+        free(core);
+        EXPECT(cover_search_bound(search) <= least || ceiling == least);
+    }
+    EXPECT(ceiling == least);
+    cover_search_free(search);
+}
+
+static void walk_finds_the_optimum(uint64_t seed)
+{
+    const struct instance instance = sample_instance(3 * seed);
+    const int64_t least = least_weight(&instance);
+    struct cover_walk *walk = cover_walk_new(instance.size, instance.weights, seed);
+    int64_t ceiling = COVER_INFINITY;
+    for (long work = 0; ceiling > least && work < 10000000;) {
+        struct set *core = answer(&instance, cover_walk_step(walk, ceiling, &work), &ceiling);
+        if (core)
+            cover_walk_add(walk, core);
+        free(core);
+    }
+    EXPECT(ceiling == least);
+    cover_walk_free(walk);
+}
+
+int main(void)
+{
+    tap_property("the exact search finds and proves the optimum", search_is_exact, 900);
+    tap_property("the local search finds it on small instances", walk_finds_the_optimum, 100);
+    return tap_done();
+}
