@@ -160,7 +160,8 @@ static void nothing_leaks(uint64_t seed)
 
 int main(void)
 {
-    tap_property("every seeker finds a cheapest winner, and learns only truths", seekers_agree, 300);
+    tap_property("every seeker finds a cheapest winner, and learns only truths", seekers_agree,
+                 300);
     tap_property("cores from patterns lead to the exact answer", patterns_are_sound, 30);
     tap_property("a stepped and interrupted run ends as an unbroken one", stepping_changes_nothing,
                  100);

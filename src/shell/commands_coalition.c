@@ -145,6 +145,6 @@ const struct command coalition_commands[] = {
                 "are exact.",
      .example = "knowledge", .begin = begin_knowledge, .render = render_knowledge},
     {"forget", .summary = "clear the current game's knowledge and caches", .example = "forget",
-     .execute = forget, .render = render_knowledge},
+     .execute = forget},
     {0},
 };
