@@ -23,8 +23,9 @@ static const struct token *peek(const struct reader *reader)
 /* Points the error at the next token, or just past the last. */
 static bool blame_next(const struct reader *reader)
 {
-    const struct token *token = peek(reader);
-    const int offset = token ? token->offset : reader->tokens.items[reader->tokens.count - 1].end;
+    const token_list *tokens = &reader->tokens;
+    const int offset = reader->at < tokens->count ? tokens->items[reader->at].offset
+                                                  : tokens->items[tokens->count - 1].end;
     return error_locate(reader->error, &reader->lines.place, offset);
 }
 

@@ -1,0 +1,87 @@
+#!/bin/sh
+test_description='reading, writing and generating STRIPS games'
+. "$(dirname "$0")/support/setup.sh"
+
+same_game() {
+    entente "$1" -c "export $(basename "$1" .strips) actual.strips" && test_cmp clean.strips actual.strips
+}
+
+# A valid start, and then a line that must be refused at a column with a message.
+bad_line() {
+    printf 'agents a b\nprops p q\nstart a p\ngoal q\n%s\n' "$1" >bad.strips &&
+        refuses "$3" "load bad.strips" &&
+        last ".error.line == 5 and .error.column == $2"
+}
+
+test_expect_success 'a written game reads back the same' '
+    entente "$chain" -c "export supply-chain clean.strips" && same_game clean.strips
+'
+
+test_expect_success 'files as people save them give the same game' '
+    { printf "\357\273\277" && sed "s/$/\r/" "$chain"; } >windows.strips &&
+    same_game windows.strips &&
+    tr "\n" "\r" <"$chain" >mac.strips && same_game mac.strips &&
+    sed "s/^rule/RULE/; s/ owner / Owner /; /^agents/s/ /, /g" "$chain" >typed.strips &&
+    same_game typed.strips
+'
+
+test_expect_success 'a bad line is refused at its column' '
+    bad_line "rule r owner c next a" 14 "unknown agent" &&
+    bad_line "rule r owner a next a pre pp" 27 "did you mean" &&
+    bad_line "rule r owner a" 15 "next" &&
+    bad_line "agents a" 8 "declared twice" &&
+    bad_line "goal p" 1 "already" &&
+    bad_line "rulle r" 1 "did you mean" &&
+    bad_line "props \"open" 7 "never closed"
+'
+
+test_expect_success 'empty, binary, missing and oversized files are refused' '
+    : >empty.strips && refuses "agents" "load empty.strips" &&
+    printf "a\0b" >binary.strips && refuses "binary.strips" "load binary.strips" &&
+    refuses "No such file" "load absent.strips" &&
+    truncate -s 300M huge.strips && refuses "256" "load huge.strips" &&
+    seq -f "agents a%g" 10001 >crowd.strips && refuses "at most 10000 agents" "load crowd.strips"
+'
+
+test_expect_success 'reload takes an edit, and keeps the game if the edit is bad' '
+    cp "$chain" game.strips && mkfifo pipe &&
+    { entente --json --keep-going <pipe >out & } &&
+    (
+        settle() { while [ "$(wc -l <out)" -lt "$1" ]; do sleep 0.05; done; } &&
+        printf "load game.strips\nseek\n" && settle 2 &&
+        sed -i "/lose_parcel/d" game.strips && printf "reload\nseek\n" && settle 4 &&
+        echo nonsense >>game.strips && printf "reload\nseek\n"
+    ) >pipe &&
+    wait &&
+    all "map(.cost // .ok) == [true, 3, true, 2, false, 2]"
+'
+
+test_expect_success 'a dead end loses, and delete wins over add' '
+    printf "agents a\nprops p\nstart a\ngoal p\n" >end.strips &&
+    results "load end.strips" seek && last ".coalition == null and .cost == null" &&
+    echo "rule r owner a next a add p del p" >>end.strips &&
+    results "load end.strips" "check all" && last ".winning == false"
+'
+
+test_expect_success 'generators are seeded' '
+    for family in random autistic hitting routing; do
+        transcript "generate $family seed=5" show && mv out first &&
+        transcript "set seed 5" "generate $family" show && test_cmp first out &&
+        transcript "generate $family seed=6" show && test_must_fail cmp -s first out || return 1
+    done
+'
+
+test_expect_success 'structured families have their known answers, past 128 agents' '
+    results "generate majority agents=151 quota=90" seek "assert cost == 90" \
+        "generate autistic agents=40 needed=17" seek "assert cost == 17" \
+        "generate hitting agents=300 sets=1 size=40" seek "assert cost == 1" \
+        "generate routing lossy=0 slow=0" seek "assert cost == 0"
+'
+
+test_expect_success 'clingo agrees on the exported problem' '
+    results "generate random agents=9 seed=3 as g" "export g g.lp" seek &&
+    test_expect_code 30 clingo --outf=2 g.lp >clingo.json &&
+    last ".cost == $(jq ".Models.Costs[0]" clingo.json)"
+'
+
+test_done

@@ -1,0 +1,46 @@
+# shellcheck shell=sh
+# What every command test begins with. Each runs in a scratch folder of its own, which is its home.
+
+source_root=$(cd "$(dirname "$0")/.." && pwd)
+examples=$source_root/examples
+chain=$examples/supply-chain.strips
+ENTENTE_BUILD=${ENTENTE_BUILD:-$source_root/build}
+PATH=$ENTENTE_BUILD:$PATH
+SHARNESS_TEST_DIRECTORY=$ENTENTE_BUILD/t
+unset XDG_CONFIG_HOME XDG_STATE_HOME ENTENTE_HISTORY NO_COLOR TMUX
+
+# A sanitizer's exit status must not pass for a failed command.
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+
+# shellcheck source=/dev/null
+. "${SHARNESS:-/usr/share/sharness/sharness.sh}"
+LC_ALL=C.UTF-8
+
+nm "$ENTENTE_BUILD/entente" | grep -q __asan_init || test_set_prereq UNSANITIZED
+
+# Runs each argument as a command, with the JSON results in the file `out`.
+results() {
+    printf '%s\n' "$@" >commands.ent && entente --json commands.ent >out
+}
+
+# The same for text.
+transcript() {
+    printf '%s\n' "$@" >commands.ent && entente commands.ent >out
+}
+
+# Succeeds if a jq condition holds of the list of results, or of the last one.
+all() {
+    jq -e -s "$1" out >/dev/null || { cat out && false; }
+}
+
+last() {
+    all ".[-1] | $1"
+}
+
+# Succeeds if the last of the commands fails, with a message that contains the first argument.
+refuses() {
+    message=$1 && shift &&
+        test_expect_code 1 results "$@" 2>err &&
+        all "length == $# and (.[-1].ok | not)" &&
+        { grep -qF -- "$message" err || { cat err && false; }; }
+}
