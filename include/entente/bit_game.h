@@ -25,10 +25,10 @@ struct bit_game {
     struct set *start; /* the bits that are set at first */
     cube goal;
     bool goal_impossible;
+    LIST(cube) facts; /* empty for one that the game does not keep, which never holds */
     LIST(struct bit_rule) rules;
     struct adjacency rules_of; /* for each agent, its rules */
-    struct adjacency
-        sources; /* for each agent, the distinct owners of rules that pass it the turn */
+    struct adjacency sources; /* for each agent, those who can pass it the turn */
 };
 
 /* Fills in `rules_of` and `sources`, once the rules are all there. */
@@ -41,6 +41,9 @@ void bit_game_start(const struct game *game, int index, uint64_t *state);
 int bit_game_mover(const struct game *game, const uint64_t *state);
 bool bit_game_is_goal(const struct game *game, const uint64_t *state);
 void bit_game_moves(const struct game *game, const uint64_t *state, struct moves *moves);
+bool bit_game_holds(const struct game *game, const uint64_t *state, int fact);
 struct symbolic_game *bit_game_symbolic(const struct game *game);
+int bit_game_locate(const struct game *game, const uint64_t *state, struct set *variables);
+dd bit_game_fact_states(const struct game *game, int fact);
 
 #endif

@@ -6,6 +6,7 @@
 #ifndef ENTENTE_GAME_H
 #define ENTENTE_GAME_H
 
+#include "entente/dd.h"
 #include "entente/names.h"
 #include "entente/result.h"
 
@@ -33,8 +34,19 @@ struct game_ops {
     /* An agent's own part of a joint move. Needed only where the mover is GAME_EVERYONE. */
     int (*action)(const struct game *game, int label, int agent);
 
-    /* A new symbolic form, which keeps no reference to the game. Optional. */
+    bool (*holds)(const struct game *game, const uint64_t *state, int fact);
+
+    /* Adds the facts that hold. Optional, for a game that can do better than try them all. */
+    void (*list_facts)(const struct game *game, const uint64_t *state, int_list *facts);
+
+    /* A new symbolic form, which keeps no reference to the game. Optional, as are the next two. */
     struct symbolic_game *(*symbolic)(const struct game *game);
+
+    /* Returns a state's part in the symbolic form, and adds the variables that are true in it. */
+    int (*locate)(const struct game *game, const uint64_t *state, struct set *variables);
+
+    /* The states of any part in which a fact holds, as a temporary. */
+    dd (*fact_states)(const struct game *game, int fact);
 
     /* A new game with the same moves and winners, less whatever has no bearing on them. Optional.
      */
@@ -51,6 +63,8 @@ struct game {
     const struct game_ops *ops;
     int references;
     const struct names *agents;
+    const struct names *facts;   /* what may be true of a state */
+    const struct names *actions; /* of a turn-based game: the name of each label */
     int state_words; /* the length of a packed state */
     int start_count;
     double position_bound;       /* no more positions than this can be reached */
@@ -71,6 +85,9 @@ static inline int game_agent_count(const struct game *game)
 
 /* Replaces `moves` with those of a state. */
 void game_moves(const struct game *game, const uint64_t *state, struct moves *moves);
+
+/* Replaces `facts` with those that hold in a state. */
+void game_facts(const struct game *game, const uint64_t *state, int_list *facts);
 
 /* Adds a move, and returns its successor to be edited: a copy of `state`. */
 uint64_t *moves_add(struct moves *moves, int label, const uint64_t *state, int state_words);

@@ -22,6 +22,8 @@ struct graph {
     struct adjacency sources;   /* for each position, the source of each move into it */
     struct adjacency positions; /* for each agent, where it moves alone */
 
+    int *arrivals; /* the moves that go with `sources`; NULL until `graph_index_arrivals` */
+
     int *slots; /* open addressing: a position plus one */
     size_t slot_count;
 };
@@ -32,6 +34,11 @@ void graph_free(struct graph *graph);
 /* Expands some more positions, unless the watchdog objects. Returns whether the graph is complete.
  */
 bool graph_explore(struct graph *graph);
+
+void graph_index_arrivals(struct graph *graph);
+
+/* The number of a state, or -1 if it has not been found. */
+int graph_find(const struct graph *graph, const uint64_t *state);
 
 static inline const uint64_t *graph_state(const struct graph *graph, int position)
 {

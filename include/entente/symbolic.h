@@ -6,6 +6,18 @@
 #include "entente/adjacency.h"
 #include "entente/dd.h"
 
+/* Where moves must lead: into one region, or each into the region given for its label. */
+struct target {
+    const dd *region;
+    const dd *const *by_label;
+    int offset; /* added to the number of each part, for a form that is a part of another */
+};
+
+static inline dd target_states(const struct target *target, int label, int part)
+{
+    return (target->by_label ? target->by_label[label] : target->region)[target->offset + part];
+}
+
 struct symbolic_game {
     int part_count;
     int first_variable, end_variable; /* the variables of a state */
@@ -13,10 +25,10 @@ struct symbolic_game {
     dd *start, *goal;                 /* regions */
     struct adjacency sources;         /* for each part, the parts that have a move into it */
 
-    /* The states of a part from which the coalition can force the next state into a region. Without
+    /* The states of a part from which the coalition can force the next state into a target. Without
      * a coalition, the answer is a function of the agents' variables too. Returns a temporary. */
     dd (*predecessor)(const struct symbolic_game *form, int part, const struct set *coalition,
-                      const dd *region);
+                      const struct target *target);
 
     /* Frees what the kind of game added, and the form itself. */
     void (*free)(struct symbolic_game *form);

@@ -16,6 +16,7 @@ struct arena *arena_new(struct game *game)
 {
     struct arena *arena = memory_new(1, sizeof(*arena));
     arena->references = 1;
+    arena->whole = game_keep(game);
     arena->game = game_slice(game);
     arena->knowledge = knowledge_new(game_agent_count(game));
     return arena;
@@ -45,6 +46,7 @@ void arena_release(struct arena *arena)
     symbolic_free(arena->form);
     knowledge_release(arena->knowledge);
     game_release(arena->game);
+    game_release(arena->whole);
     free(arena);
 }
 

@@ -9,7 +9,8 @@ enum engine { ENGINE_AUTO, ENGINE_SYMBOLIC, ENGINE_EXPLICIT };
 
 struct arena {
     int references;
-    struct game *game; /* the slice of the user's game */
+    struct game *whole; /* the user's game */
+    struct game *game;  /* what is solved: its slice */
     struct knowledge *knowledge;
     struct graph *graph;        /* NULL until needed; then perhaps incomplete */
     struct symbolic_game *form; /* NULL until needed */

@@ -105,7 +105,7 @@ static void update(void *context)
     const int part = self->part;
     const bool layered = self->base.layered;
     const dd forced = form->predecessor(form, part, self->base.coalition,
-                                        layered ? self->last_layer : self->region);
+                                        &(struct target){layered ? self->last_layer : self->region});
     grow_part(self, part, forced);
     *self->base.work += WORK_PER_UPDATE + WORK_PER_NODE * self->operand_sizes[part];
     if (form->start[part] != DD_FALSE)
@@ -176,7 +176,7 @@ static void find_owners(void *context)
             set_has(self->owners, form->mover[part]))
             continue;
         const int mark = dd_mark();
-        if (!dd_implies(form->predecessor(form, part, self->everyone, self->region),
+        if (!dd_implies(form->predecessor(form, part, self->everyone, &(struct target){self->region}),
                         self->region[part]))
             set_add(self->owners, form->mover[part]);
         *self->base.work += WORK_PER_UPDATE + WORK_PER_NODE * self->operand_sizes[part];

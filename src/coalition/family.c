@@ -78,7 +78,7 @@ static void update_cell(struct family *family, int cell)
     const struct symbolic_game *form = family->arena->form;
     const dd forced = family->engine == ENGINE_EXPLICIT
                           ? winners_at(family, cell)
-                          : form->predecessor(form, cell, NULL, family->cells);
+                          : form->predecessor(form, cell, NULL, &(struct target){family->cells});
     const dd grown = dd_or(family->cells[cell], forced);
     set_remove(family->stale, cell);
     if (grown == family->cells[cell])

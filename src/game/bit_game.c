@@ -34,6 +34,9 @@ void bit_game_free(struct bit_game *bits)
         free(bits->rules.items[i].guard.items);
         free(bits->rules.items[i].effect.items);
     }
+    for (int i = 0; i < bits->facts.count; i++)
+        free(bits->facts.items[i].items);
+    free(bits->facts.items);
     free(bits->rules.items);
     free(bits->goal.items);
     free(bits->start);
@@ -52,13 +55,17 @@ static void put_bit(uint64_t *state, int bit, bool value)
     state[at >> 6] = (state[at >> 6] & ~(UINT64_C(1) << (at & 63))) | (uint64_t)value << (at & 63);
 }
 
+static bool get_bit(const uint64_t *state, int bit)
+{
+    const int at = bit + MOVER_BITS;
+    return state[at >> 6] >> (at & 63) & 1;
+}
+
 static bool satisfies(const uint64_t *state, const cube *condition)
 {
-    for (int i = 0; i < condition->count; i++) {
-        const int at = condition->items[i].bit + MOVER_BITS;
-        if ((state[at >> 6] >> (at & 63) & 1) != condition->items[i].value)
+    for (int i = 0; i < condition->count; i++)
+        if (get_bit(state, condition->items[i].bit) != condition->items[i].value)
             return false;
-    }
     return true;
 }
 
@@ -95,4 +102,18 @@ void bit_game_moves(const struct game *game, const uint64_t *state, struct moves
         for (int j = 0; j < rule->effect.count; j++)
             put_bit(successor, rule->effect.items[j].bit, rule->effect.items[j].value);
     }
+}
+
+bool bit_game_holds(const struct game *game, const uint64_t *state, int fact)
+{
+    const cube *condition = &game->bits->facts.items[fact];
+    return condition->count > 0 && satisfies(state, condition);
+}
+
+int bit_game_locate(const struct game *game, const uint64_t *state, struct set *variables)
+{
+    for (int bit = 0; bit < game->bits->bit_count; bit++)
+        if (get_bit(state, bit))
+            set_add(variables, game->bits->agent_count + bit);
+    return bit_game_mover(game, state);
 }

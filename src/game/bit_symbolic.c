@@ -4,7 +4,7 @@
 #include "entente/symbolic.h"
 
 struct symbolic_rule {
-    int next;
+    int label, next;
     dd guard, effect;
 };
 
@@ -15,40 +15,40 @@ struct bit_form {
     dd *can_move;
 };
 
-static dd some_move(const struct bit_form *self, int part, const dd *region)
+static dd some_move(const struct bit_form *self, int part, const struct target *target)
 {
     dd states = DD_FALSE;
     for (int i = self->first_rule[part]; i < self->first_rule[part + 1]; i++) {
         const struct symbolic_rule *rule = &self->rules[i];
-        states = dd_or(states, dd_and(rule->guard, dd_restrict(region[rule->next], rule->effect)));
+        states = dd_or(states, dd_and(rule->guard, dd_restrict(target_states(target, rule->label, rule->next), rule->effect)));
     }
     return states;
 }
 
-static dd every_move(const struct bit_form *self, int part, const dd *region)
+static dd every_move(const struct bit_form *self, int part, const struct target *target)
 {
     const struct symbolic_rule *first = &self->rules[self->first_rule[part]];
     const struct symbolic_rule *end = &self->rules[self->first_rule[part + 1]];
     for (const struct symbolic_rule *rule = first; rule < end; rule++)
-        if (rule->guard == DD_TRUE && region[rule->next] == DD_FALSE)
+        if (rule->guard == DD_TRUE && target_states(target, rule->label, rule->next) == DD_FALSE)
             return DD_FALSE;
     dd states = self->can_move[part];
     for (const struct symbolic_rule *rule = first; rule < end && states != DD_FALSE; rule++) {
-        const dd arrives = dd_restrict(region[rule->next], rule->effect);
+        const dd arrives = dd_restrict(target_states(target, rule->label, rule->next), rule->effect);
         states = dd_and(states, dd_choose(rule->guard, arrives, DD_TRUE));
     }
     return states;
 }
 
 static dd predecessor(const struct symbolic_game *form, int part, const struct set *coalition,
-                      const dd *region)
+                      const struct target *target)
 {
     const struct bit_form *self = (const struct bit_form *)form;
     if (coalition)
-        return set_has(coalition, part) ? some_move(self, part, region)
-                                        : every_move(self, part, region);
-    return dd_choose(dd_literal(part, true), some_move(self, part, region),
-                     every_move(self, part, region));
+        return set_has(coalition, part) ? some_move(self, part, target)
+                                        : every_move(self, part, target);
+    return dd_choose(dd_literal(part, true), some_move(self, part, target),
+                     every_move(self, part, target));
 }
 
 static void free_form(struct symbolic_game *form)
@@ -64,12 +64,12 @@ static void free_form(struct symbolic_game *form)
     free(self);
 }
 
-static dd conjunction(const struct symbolic_game *form, const cube *literals)
+static dd conjunction(const struct bit_game *bits, const cube *literals)
 {
     dd all = DD_TRUE;
     for (int i = literals->count - 1; i >= 0; i--)
         all = dd_and(
-            dd_literal(form->first_variable + literals->items[i].bit, literals->items[i].value),
+            dd_literal(bits->agent_count + literals->items[i].bit, literals->items[i].value),
             all);
     return all;
 }
@@ -80,9 +80,10 @@ static void add_part(struct bit_form *self, const struct bit_game *bits, int age
     for (int i = self->first_rule[agent]; i < self->first_rule[agent + 1]; i++) {
         const int mark = dd_mark();
         const struct bit_rule *rule = &bits->rules.items[bits->rules_of.items[i]];
+        self->rules[i].label = rule->label;
         self->rules[i].next = rule->next;
-        dd_store(&self->rules[i].guard, conjunction(&self->form, &rule->guard));
-        dd_store(&self->rules[i].effect, conjunction(&self->form, &rule->effect));
+        dd_store(&self->rules[i].guard, conjunction(bits, &rule->guard));
+        dd_store(&self->rules[i].effect, conjunction(bits, &rule->effect));
         dd_store(&self->can_move[agent], dd_or(self->can_move[agent], self->rules[i].guard));
         dd_release(mark);
     }
@@ -95,7 +96,7 @@ static void add_start_and_goal(struct symbolic_game *form, const struct bit_game
     for (int bit = bits->bit_count - 1; bit >= 0; bit--)
         start = dd_and(dd_literal(form->first_variable + bit, set_has(bits->start, bit)), start);
     dd_store(&form->start[bits->first_mover], start);
-    const dd goal = bits->goal_impossible ? DD_FALSE : conjunction(form, &bits->goal);
+    const dd goal = bits->goal_impossible ? DD_FALSE : conjunction(bits, &bits->goal);
     for (int part = 0; part < form->part_count; part++)
         dd_store(&form->goal[part], goal);
     dd_release(mark);
@@ -119,4 +120,10 @@ struct symbolic_game *bit_game_symbolic(const struct game *game)
         add_part(self, bits, agent);
     add_start_and_goal(&self->form, bits);
     return &self->form;
+}
+
+dd bit_game_fact_states(const struct game *game, int fact)
+{
+    const cube *condition = &game->bits->facts.items[fact];
+    return condition->count > 0 ? conjunction(game->bits, condition) : DD_FALSE;
 }

@@ -26,6 +26,18 @@ void game_moves(const struct game *game, const uint64_t *state, struct moves *mo
     game->ops->moves(game, state, moves);
 }
 
+void game_facts(const struct game *game, const uint64_t *state, int_list *facts)
+{
+    facts->count = 0;
+    if (game->ops->list_facts) {
+        game->ops->list_facts(game, state, facts);
+        return;
+    }
+    for (int fact = 0; fact < names_count(game->facts); fact++)
+        if (game->ops->holds(game, state, fact))
+            LIST_PUSH(*facts, fact);
+}
+
 uint64_t *moves_add(struct moves *moves, int label, const uint64_t *state, int state_words)
 {
     LIST_PUSH(moves->labels, label);

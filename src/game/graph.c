@@ -81,6 +81,7 @@ void graph_free(struct graph *graph)
     free(graph->labels.items);
     adjacency_free(&graph->sources);
     adjacency_free(&graph->positions);
+    free(graph->arrivals);
     free(graph->slots);
     free(graph);
 }
@@ -150,4 +151,19 @@ bool graph_explore(struct graph *graph)
     if (!graph->complete && graph->movers.count == graph->count)
         finish(graph);
     return graph->complete;
+}
+
+void graph_index_arrivals(struct graph *graph)
+{
+    if (graph->arrivals)
+        return;
+    const struct adjacency moves =
+        adjacency_group(graph->count, graph->targets.items, NULL, graph->targets.count);
+    graph->arrivals = moves.items;
+    free(moves.first);
+}
+
+int graph_find(const struct graph *graph, const uint64_t *state)
+{
+    return *slot_of(graph, state) - 1;
 }

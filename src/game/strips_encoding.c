@@ -267,6 +267,11 @@ struct bit_game encoding_compile(const struct encoding *encoding, const struct s
         if (compile_rule(&rule, encoding, &survey))
             LIST_PUSH(bits.rules, rule);
     }
+    for (int i = 0; i < names_count(&strips->propositions); i++) {
+        LIST_PUSH(bits.facts, (cube){0});
+        if (encoding->group_of[i] >= 0)
+            add_proposition(&bits.facts.items[i], encoding, i);
+    }
     struct bit_rule goal = {0};
     survey_rule(&survey, encoding->group_of, &(struct strips_rule){.pre = strips->goal});
     bits.goal_impossible = !compile_rule(&goal, encoding, &survey);

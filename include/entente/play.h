@@ -1,0 +1,54 @@
+/* A play of a turn-based game, with the game solved for a coalition so that each move is known to
+ * win or lose for it. */
+#ifndef ENTENTE_PLAY_H
+#define ENTENTE_PLAY_H
+
+#include "entente/arena.h"
+
+/* Costs of actions as whole numbers, of which `scale` make one. Without `units`, all are free. */
+struct prices {
+    int64_t *units;
+    double scale;
+};
+
+enum play_state {
+    PLAY_GOING,
+    PLAY_WON,
+    PLAY_LOST,   /* there is no move, or the goal can no longer be met */
+    PLAY_LOOPED, /* the position has been seen before; play may go on */
+};
+
+struct play;
+
+/* Returns NULL if the game has simultaneous moves. The prices are copied. */
+struct play *play_new(struct arena *arena, const struct set *coalition, const struct prices *prices,
+                      struct error *error);
+void play_free(struct play *play);
+
+/* Does a little of the solving, and returns whether it is done. Advice and reports need it done. */
+bool play_prepare(struct play *play);
+
+enum play_state play_state(const struct play *play);
+int play_mover(const struct play *play);
+
+/* The labels of the legal moves, valid until the next move. */
+const int_list *play_choices(const struct play *play);
+
+/* The label of the mover's best move: for the coalition if it is a member, and else against it. */
+int play_advice(const struct play *play);
+
+/* Returns false if no legal move has this label. */
+bool play_move(struct play *play, int label);
+void play_undo(struct play *play);
+
+int play_length(const struct play *play);
+int play_label_at(const struct play *play, int turn);
+int play_mover_at(const struct play *play, int turn);
+
+/* Replaces `facts` with those that hold before a turn, or now if that is the length. */
+void play_facts_at(const struct play *play, int turn, int_list *facts);
+
+/* Adds `coalition`, `winning`, `state`, `mover`, `facts`, `choices` and the `moves` so far. */
+void play_report(const struct play *play, json_t *result);
+
+#endif

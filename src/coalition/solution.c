@@ -1,0 +1,71 @@
+#include "solution.h"
+
+/* Ranks need true layers, which suit diagrams less than a plain check does. */
+enum { EXPLICIT_UP_TO = 300000 };
+
+void solution_begin(struct solution *solution, struct arena *arena, const struct set *coalition,
+                    const int64_t *prices, enum engine engine)
+{
+    solution_end(solution);
+    *solution = (struct solution){arena_keep(arena), set_copy(coalition), prices, engine};
+}
+
+void solution_end(struct solution *solution)
+{
+    if (solution->ops)
+        solution->ops->free(solution);
+    arena_release(solution->arena);
+    free(solution->coalition);
+    *solution = (struct solution){0};
+}
+
+bool solution_step(struct solution *solution)
+{
+    if (solution->ops) {
+        solution->complete = solution->complete || !solution->ops->advance(solution);
+        return solution->complete;
+    }
+    const enum engine engine = arena_prepare(solution->arena, solution->engine, EXPLICIT_UP_TO);
+    if (engine == ENGINE_EXPLICIT)
+        solution_use_graph(solution);
+    else if (engine == ENGINE_SYMBOLIC)
+        solution_use_diagrams(solution);
+    return false;
+}
+
+struct rank solution_rank(const struct solution *solution, const uint64_t *state)
+{
+    return solution->ops ? solution->ops->rank(solution, state) : (struct rank){0};
+}
+
+struct rank solution_start_rank(const struct solution *solution)
+{
+    const struct game *game = solution->arena->game;
+    uint64_t *state = memory_new(game->state_words, sizeof(*state));
+    struct rank worst = {.won = true};
+    for (int i = 0; i < game->start_count; i++) {
+        game->ops->start(game, i, state);
+        const struct rank rank = solution_rank(solution, state);
+        worst = rank_better(worst, rank) ? rank : worst;
+    }
+    free(state);
+    return worst;
+}
+
+struct rank solution_move_rank(const struct solution *solution, const struct moves *moves, int index)
+{
+    struct rank rank = solution_rank(
+        solution, moves->successors.items + (size_t)index * solution->arena->game->state_words);
+    if (rank.won) {
+        rank.cost += solution->prices ? solution->prices[moves->labels.items[index]] : 0;
+        rank.distance++;
+    }
+    return rank;
+}
+
+bool rank_better(struct rank a, struct rank b)
+{
+    if (!a.won || !b.won)
+        return a.won;
+    return a.cost != b.cost ? a.cost < b.cost : a.distance < b.distance;
+}
