@@ -13,13 +13,13 @@ static const char usage[] =
     "A workbench for multi-agent games: who must cooperate to win, and at what cost.\n"
     "\n"
     "Files and commands are taken in order. A .ent file is a script, - is a script on\n"
-    "standard input, and any other file is loaded. With no script and no -c, a terminal\n"
-    "gets a prompt and a pipe is read as a script.\n"
+    "standard input, a .session file is opened, and any other file is loaded. With no\n"
+    "script and no -c, a terminal gets the full screen and a pipe is read as a script.\n"
     "\n"
     "  -c COMMAND           run one command; may be repeated\n"
     "  -i                   stay at the prompt afterwards\n"
     "  --json               print one JSON object for each command\n"
-    "  --plain              use a plain prompt\n"
+    "  --plain              use a plain prompt, without the full screen\n"
     "  --seed N             default seed (1)\n"
     "  --jobs N             worker processes for parallel commands (all cores)\n"
     "  --timeout SECONDS    time limit for each command\n"
@@ -32,6 +32,7 @@ static const char usage[] =
     "Exit status: 0 success, 1 a command failed, 2 bad usage, 3 a limit stopped a\n"
     "command, 130 interrupted.\n";
 
+enum { SIGNAL_STATUS = 128 };
 enum { FILE_ARGUMENT = 1, SETTING = 256, PLAIN, NO_INIT, REFERENCE, VERSION };
 
 static const struct option long_options[] = {
@@ -51,7 +52,7 @@ struct task {
 struct plan {
     LIST(struct task) tasks;
     bool scripted; /* there is a script or a command */
-    bool stay, plain, no_init;
+    bool stay, plain, json, no_init;
     bool answered; /* an option such as --help has done all there is to do */
 };
 
@@ -74,7 +75,10 @@ static bool apply_setting(struct session *session, const char *name)
 static bool take_option(struct plan *plan, struct session *session, int code, int index)
 {
     plan->stay |= code == 'i';
-    plan->plain |= code == PLAIN;
+    plan->json |= code == SETTING && text_equal(long_options[index].name, "json");
+    /* A script that is typed in needs the terminal as it is. */
+    plan->plain |=
+        code == PLAIN || plan->json || (code == FILE_ARGUMENT && text_equal(optarg, "-"));
     plan->no_init |= code == NO_INIT;
     plan->answered = code == 'h' || code == VERSION || code == REFERENCE;
     if (code == FILE_ARGUMENT || code == 'c')
@@ -121,24 +125,37 @@ static void read_init_file(struct session *session)
     free(path);
 }
 
-static enum outcome follow(struct plan *plan, struct session *session)
+static enum outcome perform_all(const struct plan *plan, struct session *session)
 {
-    const bool on_terminal = isatty(STDIN_FILENO);
-    const bool interactive = on_terminal && (plan->stay || !plan->scripted);
-    if (!on_terminal && (plan->stay || !plan->scripted))
-        add_task(plan, false, "-");
-    if (on_terminal && isatty(STDOUT_FILENO))
-        session_attach(session, &prompt_console);
-    if (interactive && !plan->no_init)
-        read_init_file(session);
     enum outcome outcome = OUTCOME_SUCCESS;
     for (int i = 0; i < plan->tasks.count; i++)
         if (!shell_goes_on(session, &outcome, perform(session, &plan->tasks.items[i])))
             break;
-    if (!interactive)
-        return outcome;
-    prompt_run(session);
-    return OUTCOME_SUCCESS;
+    return outcome;
+}
+
+static int sit(const struct plan *plan, struct session *session)
+{
+    sitting_open(session, !plan->plain && isatty(STDOUT_FILENO),
+                 plan->tasks.count == 0 && !plan->json);
+    if (!plan->no_init)
+        read_init_file(session);
+    perform_all(plan, session);
+    sitting_converse(session);
+    const int signal = sitting_close(session);
+    return signal ? SIGNAL_STATUS + signal : OUTCOME_SUCCESS;
+}
+
+static int follow(struct plan *plan, struct session *session)
+{
+    const bool wants_input = plan->stay || !plan->scripted;
+    if (isatty(STDIN_FILENO) && wants_input)
+        return sit(plan, session);
+    if (wants_input)
+        add_task(plan, false, "-");
+    if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
+        session_attach(session, &script_console);
+    return perform_all(plan, session);
 }
 
 static void on_interrupt(int signal)
@@ -149,13 +166,12 @@ static void on_interrupt(int signal)
 
 int main(int count, char **words)
 {
-    /* Only character classes follow the locale: numbers are read and written the same everywhere.
-     */
+    /* Only characters follow the locale: numbers are the same everywhere. */
     setlocale(LC_CTYPE, "");
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
     struct session *session = session_new();
     struct plan plan = {0};
-    enum outcome outcome = OUTCOME_USAGE;
+    int outcome = OUTCOME_USAGE;
     if (read_options(&plan, session, count, words))
         outcome = plan.answered ? OUTCOME_SUCCESS : follow(&plan, session);
     free(plan.tasks.items);
@@ -164,5 +180,5 @@ int main(int count, char **words)
         fputs("entente: cannot write to standard output\n", stderr);
         return OUTCOME_FAILURE;
     }
-    return (int)outcome;
+    return outcome;
 }

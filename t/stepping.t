@@ -13,7 +13,7 @@ test_expect_success 'step replays after back, and goto moves the view' '
 
 test_expect_success 'an event says what was tried, why, the verdict and the bounds' '
     results "load $chain" "start seek method=coalition" "step until=check" &&
-    last ".events[-1] | (.coalition | length) == 7 and .winning and .rules_out == \"1\" and
+    last ".events[-1] | (.coalition | length) == 6 and .winning and .rules_out == \"1\" and
         (.why | length) > 0 and .lower_bound == 0 and has(\"upper_bound\")"
 '
 
@@ -41,7 +41,7 @@ test_expect_success 'knowledge grows, spares work, is copied and is forgotten' '
     results "load $chain" "check all" knowledge seek seek "copy as twin" seek forget knowledge \
         "use supply-chain" knowledge &&
     all ".[2].winning_count == \"1\" and .[3].checks > 0 and .[4].checks == 0" &&
-    all ".[6].checks == 0 and .[8].unknown_count == \"128\" and .[10].unknown_count != \"128\""
+    all ".[6].checks == 0 and .[8].unknown_count == \"64\" and .[10].unknown_count != \"64\""
 '
 
 test_expect_success 'a time limit gives bounds and exit status 3' '

@@ -28,7 +28,7 @@ struct bit_game {
     LIST(cube) facts; /* empty for one that the game does not keep, which never holds */
     LIST(struct bit_rule) rules;
     struct adjacency rules_of; /* for each agent, its rules */
-    struct adjacency sources; /* for each agent, those who can pass it the turn */
+    struct adjacency sources;  /* for each agent, those who can pass it the turn */
 };
 
 /* Fills in `rules_of` and `sources`, once the rules are all there. */

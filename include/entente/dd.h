@@ -15,7 +15,7 @@
 
 #include <gmp.h>
 
-#include "entente/set.h"
+#include "entente/result.h"
 
 typedef int dd;
 
@@ -78,6 +78,13 @@ struct dd_table {
 
 /* The two constants get `end` as their variable, which must exceed all those that `f` uses. */
 struct dd_table dd_flatten(dd f, int end);
+
+/* A diagram as a flat list: the root, then the variable and two children of each node from 2 on. */
+json_t *dd_to_json(dd f);
+
+/* Stores the diagram in a slot. Returns false if the list is no diagram over the variables `first`
+ * to `end` - 1, or if the watchdog cut in. */
+bool dd_from_json(dd *slot, const json_t *list, int first, int end);
 
 /* The exact number of assignments to variables first to end - 1 that satisfy `f`. */
 void dd_count(mpz_t count, dd f, int first, int end);

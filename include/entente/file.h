@@ -6,6 +6,9 @@
 
 enum { FILE_MAX_MEGABYTES = 256 };
 
+/* Opens a file to read it, or returns NULL. */
+FILE *file_open(const char *path, struct error *error);
+
 /* The text of a file without its byte-order mark, or NULL. Binary and oversized files fail. */
 char *file_read(const char *path, struct error *error);
 
@@ -31,6 +34,13 @@ bool file_has_extension(const char *path, const char *extension);
 
 /* The file's name without folder or extension; the caller frees it. */
 char *file_stem(const char *path);
+
+/* A path from the root, with links resolved as far as its folder exists. The caller frees it. */
+char *file_absolute(const char *path);
+
+/* The reverse of `file_resolve`, for two absolute paths. It stays absolute if they share no folder.
+ */
+char *file_relative(const char *origin, const char *path);
 
 /* `path` as seen from the folder of the file `origin`, which may be NULL. `~/` is the home folder.
  * The caller frees it. */

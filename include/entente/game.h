@@ -65,7 +65,7 @@ struct game {
     const struct names *agents;
     const struct names *facts;   /* what may be true of a state */
     const struct names *actions; /* of a turn-based game: the name of each label */
-    int state_words; /* the length of a packed state */
+    int state_words;             /* the length of a packed state */
     int start_count;
     double position_bound;       /* no more positions than this can be reached */
     bool turn_based;             /* one mover in each state, and one outcome for each move */

@@ -36,6 +36,10 @@ bool knowledge_add_family(struct knowledge *knowledge, dd winners, bool complete
 /* Fills a new knowledge with all that another of the same problem holds. */
 void knowledge_copy(struct knowledge *knowledge, const struct knowledge *other);
 
+/* All that is known, and the same put into a new knowledge. */
+json_t *knowledge_save(const struct knowledge *knowledge);
+bool knowledge_restore(struct knowledge *knowledge, const json_t *saved);
+
 /* Folds one more fact. Returns true if there was none left. */
 bool knowledge_fold(struct knowledge *knowledge);
 

@@ -43,6 +43,9 @@ struct oracle_ops {
     enum family_state (*work_family)(struct oracle *oracle, dd *winners);
 
     void (*free)(struct oracle *oracle);
+
+    /* Whether the work on this loser is kept for its supersets. Optional, and only for display. */
+    bool (*has_cached)(const struct oracle *oracle, const struct set *coalition);
 };
 
 struct oracle {

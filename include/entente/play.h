@@ -29,6 +29,9 @@ void play_free(struct play *play);
 bool play_prepare(struct play *play);
 
 enum play_state play_state(const struct play *play);
+
+/* Whether the position has been seen before, at this turn or a later one. */
+bool play_repeats_since(const struct play *play, int turn);
 int play_mover(const struct play *play);
 
 /* The labels of the legal moves, valid until the next move. */

@@ -27,6 +27,17 @@ const char *result_get_text(const json_t *result, const char *field);
 double result_get_number(const json_t *result, const char *field);
 bool result_get_flag(const json_t *result, const char *field);
 
+/* A whole number from 0 to 2^53, or else -1. */
+long result_index(const json_t *value);
+long result_get_index(const json_t *result, const char *field);
+
+/* The set that a list of names stands for, or NULL if one is unknown or it is no list. */
+struct set *result_to_set(const struct names *names, const json_t *members);
+
+/* Any bytes as a value, and back as a new string or NULL. For files that must lose nothing. */
+json_t *result_bytes(const char *bytes);
+char *result_to_bytes(const json_t *value);
+
 /* Whether the field is present and not null. */
 bool result_has(const json_t *result, const char *field);
 

@@ -12,6 +12,7 @@ struct run;
 struct event {
     const char *kind;
     size_t size;
+    json_t *fields; /* in place of a payload, for an event from a saved session */
     max_align_t payload[];
 };
 
@@ -29,6 +30,14 @@ struct run_type {
     void (*describe)(const struct run *run, const struct event *event, json_t *fields);
 
     void (*free)(struct run *run);
+
+    /* Adds what views need beside the events, as it is before the first step. Optional. */
+    void (*set_scene)(const struct run *run, json_t *scene);
+
+    /* What lets a new run of the same command carry on from this one. Without these, the new run
+     * repeats the work, in silence as far as this one had got. */
+    void (*save)(const struct run *run, json_t *saved);
+    bool (*restore)(struct run *run, const json_t *saved);
 };
 
 /* The first member of each algorithm's state, which sets `type` and leaves the rest zero. */
@@ -39,6 +48,9 @@ struct run {
     LIST(struct event *) events;
     long forgotten; /* events that have gone */
     long position;  /* events that the user has seen */
+    long repeats;   /* events to come that were recorded before the run was saved */
+    json_t *scene;
+    json_t *ending; /* the answer of a run that had finished when it was saved */
 };
 
 /* Records an event, and returns `size` zeroed bytes for its payload. NULL if recording is off. */
@@ -51,6 +63,12 @@ enum stop run_advance(struct run *run, long count, const char *kind);
 /* Moves the view back past `count` events, or to the `count`th earlier one of a kind. */
 void run_rewind(struct run *run, long count, const char *kind);
 
+/* Readies a new run for recording and for views. */
+void run_prepare(struct run *run, size_t trace_limit);
+
+/* Adds the answer so far. */
+void run_report(const struct run *run, json_t *result);
+
 long run_event_count(const struct run *run);
 
 /* Whether the run is finished and its last event has been seen. */
@@ -59,6 +77,13 @@ bool run_at_end(const struct run *run);
 /* Events are numbered from 1. These return new references, and skip forgotten events. */
 json_t *run_event(const struct run *run, long number);
 json_t *run_events(const struct run *run, long first, long last);
+
+/* The kind of a recorded event, without the cost of describing it. */
+const char *run_event_kind(const struct run *run, long number);
+
+/* A run with its latest events, and the same put into a new run of the same command. */
+json_t *run_save(const struct run *run);
+bool run_restore(struct run *run, const json_t *saved);
 
 void run_free(struct run *run);
 

@@ -2,7 +2,10 @@
 #ifndef ENTENTE_SHELL_H
 #define ENTENTE_SHELL_H
 
+#include "entente/canvas.h"
 #include "entente/option.h"
+
+struct session;
 
 /* How a command ended. These are also the program's exit statuses. */
 enum outcome {
@@ -13,16 +16,20 @@ enum outcome {
     OUTCOME_INTERRUPTED = 130
 };
 
-enum channel { CHANNEL_RESULT, CHANNEL_ERROR };
+/* The last two repeat a command: one that the user gave, or one from a script. */
+enum channel { CHANNEL_RESULT, CHANNEL_ERROR, CHANNEL_GIVEN, CHANNEL_SCRIPTED };
 
-/* What a front end does for the shell. */
+/* What a front end does for the shell. Those that wait are NULL where nobody is watching. */
 struct console {
     /* `text` is whole lines, without control characters. */
-    void (*write)(void *context, enum channel channel, const char *text);
+    void (*write)(enum channel channel, const char *text);
 
-    /* Waits for the user, and says whether to go on. NULL where there is nobody to wait for. */
-    bool (*pause)(void *context);
-    void *context;
+    /* Waits for the user, and says whether to go on. */
+    bool (*pause)(struct session *session);
+
+    /* Lets a frame of an animation be seen. Returns false if the user has asked to stop. */
+    bool (*linger)(double seconds);
+    bool has_panes;
 };
 
 /* Standard output and standard error, and no pauses. */
@@ -31,11 +38,11 @@ extern const struct console standard_console;
 /* The settings that `set` and the program's options change. */
 extern const struct option_spec session_settings[];
 
-struct session;
-
 struct session *session_new(void);
 void session_free(struct session *session);
 void session_attach(struct session *session, const struct console *console);
+
+/* Fixes a setting, as an option of the program does: opening a session leaves it alone. */
 bool session_set(struct session *session, const char *setting, const char *value,
                  struct error *error);
 bool session_has_quit(const struct session *session);
@@ -45,7 +52,7 @@ bool session_has_quit(const struct session *session);
 enum outcome shell_execute(struct session *session, const char *line, bool typed);
 enum outcome shell_run_stream(struct session *session, FILE *stream, const char *name);
 
-/* Runs a script, or loads any other file. */
+/* Runs a script, opens a session, or loads any other file. */
 enum outcome shell_take_file(struct session *session, const char *path);
 
 /* Folds an outcome into that of a sequence of commands, and says whether the sequence goes on. */
@@ -53,6 +60,31 @@ bool shell_goes_on(const struct session *session, enum outcome *overall, enum ou
 
 /* The words that could replace `line` from byte `*start` to its end, in order. */
 text_list shell_complete(const struct session *session, const char *line, int *start);
+
+/* What has been said so far, up to a limit. The lines are valid until the next command. */
+struct transcript_line {
+    enum channel channel;
+    char *text;
+};
+
+int shell_transcript(const struct session *session, const struct transcript_line **lines);
+void shell_say(struct session *session, enum channel channel, const char *text);
+
+/* The panes. These only read the session, so they may be called while a command is at work. */
+void shell_draw_objects(const struct session *session, struct area area);
+void shell_draw_view(const struct session *session, struct area area);
+
+/* What the view is of, as `subject`, with the `view` shown and the `views` to choose from; the
+ * `current` object; and a run's `status` and `progress`. Each may be missing. */
+json_t *shell_overview(const struct session *session);
+void shell_next_view(struct session *session);
+
+/* A sitting is saved automatically. Beginning one offers back any that ended without a goodbye. */
+void shell_begin_sitting(struct session *session);
+void shell_end_sitting(struct session *session, bool by_choice);
+
+/* Saves the sitting if it has changed. Unless the user is `idle`, only if that will be quick. */
+void shell_autosave(struct session *session, bool idle);
 
 /* The reference manual, in Markdown. */
 void shell_write_reference(FILE *out);

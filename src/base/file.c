@@ -41,13 +41,19 @@ static bool read_bytes(FILE *stream, const char *path, byte_list *bytes, struct 
     return !ferror(stream) || error_set(error, "cannot read %s: %s", path, strerror(errno));
 }
 
-char *file_read(const char *path, struct error *error)
+FILE *file_open(const char *path, struct error *error)
 {
     FILE *stream = fopen(path, "r");
-    if (!stream) {
+    if (!stream)
         error_set(error, "cannot read %s: %s", path, strerror(errno));
+    return stream;
+}
+
+char *file_read(const char *path, struct error *error)
+{
+    FILE *stream = file_open(path, error);
+    if (!stream)
         return NULL;
-    }
     byte_list bytes = {0};
     char *text = NULL;
     if (read_bytes(stream, path, &bytes, error))
@@ -144,4 +150,30 @@ void file_make_folders(const char *path)
         mkdir(folder, 0700);
         free(folder);
     }
+}
+
+char *file_absolute(const char *path)
+{
+    char *folder = file_resolve(path, ".");
+    char *real = realpath(folder, NULL);
+    char *absolute =
+        real ? text_format("%s/%s", real[1] ? real : "", base_name(path)) : text_copy(path);
+    free(real);
+    free(folder);
+    return absolute;
+}
+
+char *file_relative(const char *origin, const char *path)
+{
+    size_t shared = 0;
+    for (size_t i = 0; origin[i] && origin[i] == path[i]; i++)
+        shared = origin[i] == '/' ? i + 1 : shared;
+    if (shared <= 1)
+        return text_copy(path);
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (const char *at = origin + shared; *at; at++)
+        fputs(*at == '/' ? "../" : "", out);
+    fputs(path + shared, out);
+    return text_end(&builder);
 }

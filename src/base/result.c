@@ -89,6 +89,53 @@ bool result_get_flag(const json_t *result, const char *field)
     return json_is_true(json_object_get(result, field));
 }
 
+long result_index(const json_t *value)
+{
+    const json_int_t number = json_is_integer(value) ? json_integer_value(value) : -1;
+    return number >= 0 && number <= INT64_C(1) << 53 ? (long)number : -1;
+}
+
+long result_get_index(const json_t *result, const char *field)
+{
+    return result_index(json_object_get(result, field));
+}
+
+struct set *result_to_set(const struct names *names, const json_t *members)
+{
+    struct set *set = json_is_array(members) ? set_new(names_count(names)) : NULL;
+    for (size_t i = 0; i < json_array_size(members); i++) {
+        const char *name = json_string_value(json_array_get(members, i));
+        const int member = name ? names_find(names, name) : -1;
+        if (member < 0) {
+            free(set);
+            return NULL;
+        }
+        set_add(set, member);
+    }
+    return set;
+}
+
+/* What is not UTF-8 becomes a list of numbers. */
+json_t *result_bytes(const char *bytes)
+{
+    json_t *value = bytes ? json_string(bytes) : json_null();
+    if (value)
+        return value;
+    for (value = json_array(); *bytes; bytes++)
+        json_array_append_new(value, json_integer((unsigned char)*bytes));
+    return value;
+}
+
+char *result_to_bytes(const json_t *value)
+{
+    if (!json_is_array(value))
+        return json_is_string(value) ? text_copy(json_string_value(value)) : NULL;
+    char *bytes = memory_new(json_array_size(value) + 1, 1);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        bytes[i] = (char)json_integer_value(json_array_get(value, i));
+    return bytes;
+}
+
 bool result_has(const json_t *result, const char *field)
 {
     const json_t *value = json_object_get(result, field);

@@ -2,6 +2,28 @@
 
 #include <string.h>
 
+void run_prepare(struct run *run, size_t trace_limit)
+{
+    run->trace_limit = trace_limit;
+    run->scene = json_object();
+    if (run->type->set_scene)
+        run->type->set_scene(run, run->scene);
+}
+
+void run_report(const struct run *run, json_t *result)
+{
+    if (run->ending)
+        json_object_update(result, run->ending);
+    else
+        run->type->report(run, result);
+}
+
+static void free_event(struct event *event)
+{
+    json_decref(event->fields);
+    free(event);
+}
+
 long run_event_count(const struct run *run)
 {
     return run->forgotten + run->events.count;
@@ -14,6 +36,10 @@ bool run_at_end(const struct run *run)
 
 void *run_emit(struct run *run, const char *kind, size_t size)
 {
+    if (run->repeats > 0) {
+        run->repeats--;
+        return NULL;
+    }
     if (run->trace_limit == 0)
         return NULL;
     struct event *event = memory_new(1, sizeof(*event) + size);
@@ -34,7 +60,7 @@ static void trim_trace(struct run *run)
     while (run->trace_bytes > run->trace_limit / 2 &&
            run->forgotten + dropped + 1 < run->position) {
         run->trace_bytes -= run->events.items[dropped]->size;
-        free(run->events.items[dropped++]);
+        free_event(run->events.items[dropped++]);
     }
     run->events.count -= dropped;
     run->forgotten += dropped;
@@ -45,6 +71,11 @@ static void trim_trace(struct run *run)
 static const struct event *event_at(const struct run *run, long number)
 {
     return run->events.items[number - run->forgotten - 1];
+}
+
+const char *run_event_kind(const struct run *run, long number)
+{
+    return event_at(run, number)->kind;
 }
 
 static bool has_kind(const struct run *run, long number, const char *kind)
@@ -81,6 +112,8 @@ json_t *run_event(const struct run *run, long number)
     if (number <= run->forgotten || number > run_event_count(run))
         return json_null();
     const struct event *event = event_at(run, number);
+    if (event->fields)
+        return json_copy(event->fields);
     json_t *fields = json_object();
     result_put_number(fields, "number", (double)number);
     result_put_text(fields, "kind", event->kind);
@@ -102,7 +135,9 @@ void run_free(struct run *run)
     if (!run)
         return;
     for (int i = 0; i < run->events.count; i++)
-        free(run->events.items[i]);
+        free_event(run->events.items[i]);
     free(run->events.items);
+    json_decref(run->scene);
+    json_decref(run->ending);
     run->type->free(run);
 }

@@ -104,8 +104,9 @@ static void update(void *context)
     const struct symbolic_game *form = self->form;
     const int part = self->part;
     const bool layered = self->base.layered;
-    const dd forced = form->predecessor(form, part, self->base.coalition,
-                                        &(struct target){layered ? self->last_layer : self->region});
+    const dd forced =
+        form->predecessor(form, part, self->base.coalition,
+                          &(struct target){layered ? self->last_layer : self->region});
     grow_part(self, part, forced);
     *self->base.work += WORK_PER_UPDATE + WORK_PER_NODE * self->operand_sizes[part];
     if (form->start[part] != DD_FALSE)
@@ -176,8 +177,9 @@ static void find_owners(void *context)
             set_has(self->owners, form->mover[part]))
             continue;
         const int mark = dd_mark();
-        if (!dd_implies(form->predecessor(form, part, self->everyone, &(struct target){self->region}),
-                        self->region[part]))
+        if (!dd_implies(
+                form->predecessor(form, part, self->everyone, &(struct target){self->region}),
+                self->region[part]))
             set_add(self->owners, form->mover[part]);
         *self->base.work += WORK_PER_UPDATE + WORK_PER_NODE * self->operand_sizes[part];
         dd_release(mark);

@@ -51,6 +51,14 @@ bool cache_seed(struct cache *cache, struct attractor *attractor)
     return attractor->ops->seed(attractor, &entry.region);
 }
 
+bool cache_has(const struct cache *cache, const struct set *coalition)
+{
+    for (int i = 0; i < cache->entries.count; i++)
+        if (set_equal(cache->entries.items[i].coalition, coalition))
+            return true;
+    return false;
+}
+
 void cache_clear(struct cache *cache)
 {
     while (cache->entries.count > 0)

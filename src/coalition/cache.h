@@ -22,6 +22,7 @@ void cache_store(struct cache *cache, const struct attractor *attractor);
 /* Adds the region of the largest cached subset to an attractor that has just been reset. Returns
  * whether there was one. */
 bool cache_seed(struct cache *cache, struct attractor *attractor);
+bool cache_has(const struct cache *cache, const struct set *coalition);
 void cache_clear(struct cache *cache);
 
 #endif

@@ -162,6 +162,13 @@ static void describe(const struct run *run, const struct event *event, json_t *f
     free(sentence);
 }
 
+static void set_scene(const struct run *run, json_t *scene)
+{
+    const struct check *check = (const struct check *)run;
+    result_put_text(scene, "shows", "check");
+    result_put(scene, "coalition", result_members(check->arena->game->agents, check->coalition));
+}
+
 static void free_check(struct run *run)
 {
     struct check *check = (struct check *)run;
@@ -176,7 +183,7 @@ struct run *check_start(struct arena *arena, const struct set *coalition,
                         const struct checker_options *options, bool watched, struct error *error)
 {
     static const char *const kinds[] = {"layer", "barricade", "check", NULL};
-    static const struct run_type type = {kinds, step, report, describe, free_check};
+    static const struct run_type type = {kinds, step, report, describe, free_check, set_scene};
     const enum engine engine = option_choice_index(checker_engine_name, options->engine);
     if (!arena_supports(arena, engine, error))
         return NULL;

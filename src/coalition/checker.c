@@ -183,6 +183,11 @@ static enum family_state work_family(struct oracle *oracle, dd *winners)
     return state;
 }
 
+static bool has_cached(const struct oracle *oracle, const struct set *coalition)
+{
+    return cache_has(&((const struct checker *)oracle)->arena->cache, coalition);
+}
+
 static void free_checker(struct oracle *oracle)
 {
     struct checker *checker = (struct checker *)oracle;
@@ -198,8 +203,10 @@ static void free_checker(struct oracle *oracle)
 struct oracle *checker_new(struct arena *arena, const struct checker_options *options,
                            struct error *error)
 {
-    static const struct oracle_ops with_family = {ask, work, ask_family, work_family, free_checker};
-    static const struct oracle_ops without_family = {ask, work, NULL, NULL, free_checker};
+    static const struct oracle_ops with_family = {ask,         work,         ask_family,
+                                                  work_family, free_checker, has_cached};
+    static const struct oracle_ops without_family = {ask,  work,         NULL,
+                                                     NULL, free_checker, has_cached};
     const struct game *game = arena->game;
     const enum engine engine = option_choice_index(checker_engine_name, options->engine);
     if (!arena_supports(arena, engine, error))

@@ -86,14 +86,19 @@ bool play_prepare(struct play *play)
             solution_step(&play->hope));
 }
 
-/* The first of `count` turns that had this position, or -1. */
-static int turn_with(const struct play *play, const uint64_t *solved, int count)
+/* The latest earlier turn that had the present position, or -1. */
+static int repeated_turn(const struct play *play)
 {
-    for (int i = 0; i < count; i++)
-        if (memcmp(play->turns.items[i].solved, solved,
-                   play->arena->game->state_words * sizeof(*solved)) == 0)
-            return i;
-    return -1;
+    int turn = play_length(play) - 1;
+    while (turn >= 0 && memcmp(play->turns.items[turn].solved, now(play)->solved,
+                               play->arena->game->state_words * sizeof(uint64_t)) != 0)
+        turn--;
+    return turn;
+}
+
+bool play_repeats_since(const struct play *play, int turn)
+{
+    return repeated_turn(play) >= turn;
 }
 
 enum play_state play_state(const struct play *play)
@@ -103,7 +108,7 @@ enum play_state play_state(const struct play *play)
         return PLAY_WON;
     if (play->moves.labels.count == 0)
         return PLAY_LOST;
-    return turn_with(play, now(play)->solved, play_length(play)) >= 0 ? PLAY_LOOPED : PLAY_GOING;
+    return repeated_turn(play) >= 0 ? PLAY_LOOPED : PLAY_GOING;
 }
 
 int play_mover(const struct play *play)
@@ -193,7 +198,8 @@ static json_t *describe_facts(const struct play *play, int turn)
     play_facts_at(play, turn, &facts);
     json_t *names = json_array();
     for (int i = 0; i < facts.count; i++)
-        json_array_append_new(names, result_text(names_at(play->arena->whole->facts, facts.items[i])));
+        json_array_append_new(names,
+                              result_text(names_at(play->arena->whole->facts, facts.items[i])));
     free(facts.items);
     return names;
 }
@@ -213,7 +219,8 @@ static json_t *describe_choices(const struct play *play, const struct moves *mov
     json_t *choices = json_array();
     for (int i = 0; i < moves->labels.count; i++) {
         json_t *choice = json_object();
-        result_put_text(choice, "move", names_at(play->arena->whole->actions, moves->labels.items[i]));
+        result_put_text(choice, "move",
+                        names_at(play->arena->whole->actions, moves->labels.items[i]));
         put_rank(choice, play, solution_move_rank(&play->solution, moves, i));
         json_array_append_new(choices, choice);
     }
@@ -245,7 +252,7 @@ void play_report(const struct play *play, json_t *result)
 {
     static const char *const states[] = {"going", "won", "lost", "looped"};
     const struct game *game = play->arena->game;
-    const int repeated = turn_with(play, now(play)->solved, play_length(play));
+    const int repeated = repeated_turn(play);
     result_put(result, "coalition", result_members(game->agents, play->solution.coalition));
     put_rank(result, play, solution_rank(&play->solution, now(play)->solved));
     result_put_text(result, "state", states[play_state(play)]);

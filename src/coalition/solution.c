@@ -52,7 +52,8 @@ struct rank solution_start_rank(const struct solution *solution)
     return worst;
 }
 
-struct rank solution_move_rank(const struct solution *solution, const struct moves *moves, int index)
+struct rank solution_move_rank(const struct solution *solution, const struct moves *moves,
+                               int index)
 {
     struct rank rank = solution_rank(
         solution, moves->successors.items + (size_t)index * solution->arena->game->state_words);

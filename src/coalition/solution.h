@@ -47,7 +47,8 @@ struct rank solution_rank(const struct solution *solution, const uint64_t *state
 struct rank solution_start_rank(const struct solution *solution);
 
 /* The rank of a move: that of its successor, with its own price. */
-struct rank solution_move_rank(const struct solution *solution, const struct moves *moves, int index);
+struct rank solution_move_rank(const struct solution *solution, const struct moves *moves,
+                               int index);
 
 /* Whether the coalition prefers one rank to another. */
 bool rank_better(struct rank a, struct rank b);

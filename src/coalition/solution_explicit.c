@@ -1,5 +1,6 @@
 /* Dijkstra's algorithm, backwards from the goal. A member's position is offered once for each move
- * to a settled one. An opponent's is offered when all its moves are settled, at the worst of them. */
+ * to a settled one. An opponent's is offered when all its moves are settled, at the worst of them.
+ */
 #include "solution.h"
 
 enum { POSITIONS_PER_STEP = 8192 };

@@ -87,8 +87,8 @@ static void aim_moves(const struct solution *solution)
     for (int label = 0; label < names_count(solution->arena->game->actions); label++) {
         const int count = levels_within(self, solution->reached - solution->prices[label]);
         self->by_label[label] = solution->prices[label] == 0 ? self->last_layer
-                                : count > 0 ? self->levels.items[count - 1].region
-                                            : self->nowhere;
+                                : count > 0                  ? self->levels.items[count - 1].region
+                                                             : self->nowhere;
     }
 }
 

@@ -20,7 +20,9 @@ static dd some_move(const struct bit_form *self, int part, const struct target *
     dd states = DD_FALSE;
     for (int i = self->first_rule[part]; i < self->first_rule[part + 1]; i++) {
         const struct symbolic_rule *rule = &self->rules[i];
-        states = dd_or(states, dd_and(rule->guard, dd_restrict(target_states(target, rule->label, rule->next), rule->effect)));
+        states = dd_or(
+            states, dd_and(rule->guard, dd_restrict(target_states(target, rule->label, rule->next),
+                                                    rule->effect)));
     }
     return states;
 }
@@ -34,7 +36,8 @@ static dd every_move(const struct bit_form *self, int part, const struct target 
             return DD_FALSE;
     dd states = self->can_move[part];
     for (const struct symbolic_rule *rule = first; rule < end && states != DD_FALSE; rule++) {
-        const dd arrives = dd_restrict(target_states(target, rule->label, rule->next), rule->effect);
+        const dd arrives =
+            dd_restrict(target_states(target, rule->label, rule->next), rule->effect);
         states = dd_and(states, dd_choose(rule->guard, arrives, DD_TRUE));
     }
     return states;
@@ -69,8 +72,7 @@ static dd conjunction(const struct bit_game *bits, const cube *literals)
     dd all = DD_TRUE;
     for (int i = literals->count - 1; i >= 0; i--)
         all = dd_and(
-            dd_literal(bits->agent_count + literals->items[i].bit, literals->items[i].value),
-            all);
+            dd_literal(bits->agent_count + literals->items[i].bit, literals->items[i].value), all);
     return all;
 }
 

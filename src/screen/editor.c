@@ -13,6 +13,8 @@ static struct {
     char *history_path;
     text_list words;
     int next_word;
+    bool has_line;
+    char *line;
 } editor;
 
 static char *next_word(const char *text, int state)
@@ -57,6 +59,7 @@ void editor_begin(const struct session *session)
     editor.history_path = chosen ? text_copy(chosen) : shell_state_path("history");
     rl_readline_name = "entente";
     rl_catch_signals = false;
+    rl_persistent_signal_handlers = true;
     rl_completer_word_break_characters = " \t{}=(),";
     rl_attempted_completion_function = complete;
     stifle_history(HISTORY_LINES);
@@ -71,6 +74,31 @@ void editor_end(void)
     text_list_clear(&editor.words);
     free(editor.history_path);
     editor.history_path = NULL;
+}
+
+static void on_line(char *line)
+{
+    editor.has_line = true;
+    editor.line = line;
+    rl_callback_handler_remove();
+}
+
+void editor_prompt(const char *prompt)
+{
+    rl_callback_handler_install(prompt, on_line);
+}
+
+void editor_read_key(void)
+{
+    rl_callback_read_char();
+}
+
+bool editor_take_line(char **line)
+{
+    const bool has_line = editor.has_line;
+    *line = has_line ? editor.line : NULL;
+    editor.has_line = false;
+    return has_line;
 }
 
 void editor_remember(const char *line)

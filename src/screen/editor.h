@@ -7,6 +7,13 @@
 void editor_begin(const struct session *session);
 void editor_end(void);
 
+/* Begins a line. Each key is then read when it is ready, until the line can be taken. */
+void editor_prompt(const char *prompt);
+void editor_read_key(void);
+
+/* Whether the line is complete. It is then the caller's to free, or NULL at the end of input. */
+bool editor_take_line(char **line);
+
 /* Adds a line to the history, and to its file at once so that a crash loses none. */
 void editor_remember(const char *line);
 

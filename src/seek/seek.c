@@ -169,6 +169,27 @@ static void report(const struct run *run, json_t *result)
     result_put_text(result, "method", seek->seeker->name);
 }
 
+/* The cores are in the knowledge, which is saved with the game. */
+static void save(const struct run *run, json_t *saved)
+{
+    const struct seek *seek = (const struct seek *)run;
+    result_put(saved, "best", result_members(seek->oracle->agents, seek->best));
+    result_put(saved, "lower", json_integer(seek->lower));
+    result_put(saved, "upper", json_integer(seek->upper));
+    result_put(saved, "checks", json_integer(seek->checks));
+}
+
+static bool restore(struct run *run, const json_t *saved)
+{
+    struct seek *seek = (struct seek *)run;
+    seek->best = result_to_set(seek->oracle->agents, json_object_get(saved, "best"));
+    seek->lower = json_integer_value(json_object_get(saved, "lower"));
+    seek->upper = json_integer_value(json_object_get(saved, "upper"));
+    seek->checks = result_get_index(saved, "checks");
+    return seek->checks >= 0 && -COVER_INFINITY <= seek->lower && seek->lower <= seek->upper &&
+           (seek->best ? seek->upper < COVER_INFINITY : seek->upper == COVER_INFINITY);
+}
+
 static void free_seek(struct run *run)
 {
     struct seek *seek = (struct seek *)run;
@@ -202,7 +223,8 @@ static const struct seeker *choose_seeker(const struct oracle *oracle, const cha
 struct run *seek_start(struct oracle *oracle, struct knowledge *knowledge,
                        const struct seek_options *options, struct error *error)
 {
-    static const struct run_type type = {seek_event_kinds, step, report, seek_describe, free_seek};
+    static const struct run_type type = {seek_event_kinds, step,           report, seek_describe,
+                                         free_seek,        seek_set_scene, save,   restore};
     const struct seeker *seeker = choose_seeker(oracle, options->method, error);
     if (!seeker) {
         oracle->ops->free(oracle);

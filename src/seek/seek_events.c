@@ -1,11 +1,13 @@
 /* The events of a search, and the sentences that explain them. */
+#include <string.h>
+
 #include "seeker.h"
 
-enum { NAMES_IN_A_SENTENCE = 12 };
+enum { NAMES_IN_A_SENTENCE = 12, LATTICE_MOST_AGENTS = 8 };
 
 const char *const seek_event_kinds[] = {"check", "core", "improvement", "bound", "round", NULL};
 
-/* A set of agents may follow it in the payload. */
+/* In the payload, a set of agents follows it, and then the lattice as text. */
 struct seek_event {
     int64_t lower, upper;
     const char *why, *source;
@@ -17,16 +19,57 @@ json_t *seek_cost_value(int64_t cost)
     return cost >= COVER_INFINITY ? json_null() : result_number((double)cost);
 }
 
+static size_t lattice_size(const struct seek *seek)
+{
+    return seek->agent_count <= LATTICE_MOST_AGENTS ? (size_t)1 << seek->agent_count : 0;
+}
+
+static char standing(const struct seek *seek, const struct set *coalition)
+{
+    const struct oracle *oracle = seek->oracle;
+    if (seek->best && set_equal(seek->best, coalition))
+        return '*';
+    if (knowledge_wins(seek->knowledge, coalition))
+        return '+';
+    if (knowledge_loses(seek->knowledge, coalition))
+        return oracle->ops->has_cached && oracle->ops->has_cached(oracle, coalition) ? '=' : '-';
+    return seek_cost(seek, coalition) >= seek->upper ? '.' : '?';
+}
+
+/* One character for each coalition, at the index whose bits are its members. */
+static void draw_lattice(const struct seek *seek, char *lattice)
+{
+    struct set *coalition = set_new(seek->agent_count);
+    for (size_t members = 0; members < lattice_size(seek); members++) {
+        coalition->words[0] = members;
+        lattice[members] = standing(seek, coalition);
+    }
+    free(coalition);
+}
+
+void seek_set_scene(const struct run *run, json_t *scene)
+{
+    const struct seek *seek = (const struct seek *)run;
+    char lattice[(1 << LATTICE_MOST_AGENTS) + 1] = "";
+    draw_lattice(seek, lattice);
+    result_put_text(scene, "shows", "search");
+    result_put(scene, "agents", result_names(seek->oracle->agents));
+    if (*lattice)
+        result_put_text(scene, "lattice", lattice);
+}
+
 static struct seek_event *emit(struct seek *seek, const char *kind, const struct set *agents,
                                const char *why)
 {
+    const size_t set_size = set_bytes(seek->asked);
     struct seek_event *event =
-        run_emit(&seek->run, kind, sizeof(*event) + (agents ? set_bytes(agents) : 0));
+        run_emit(&seek->run, kind, sizeof(*event) + set_size + lattice_size(seek) + 1);
     if (!event)
         return NULL;
     *event = (struct seek_event){seek->lower, seek->upper, why, .has_agents = agents != NULL};
     if (agents)
-        set_assign((struct set *)(event + 1), agents);
+        memcpy(event + 1, agents, set_size);
+    draw_lattice(seek, (char *)(event + 1) + set_size);
     return event;
 }
 
@@ -38,10 +81,17 @@ void seek_emit(struct seek *seek, const char *kind, const struct set *agents, co
 void seek_emit_check(struct seek *seek, const struct answer *answer)
 {
     struct seek_event *event = emit(seek, "check", seek->asked, seek->why);
-    if (event) {
-        event->winning = answer->verdict == VERDICT_WINS;
-        event->source = answer->source;
-    }
+    if (!event)
+        return;
+    event->winning = answer->verdict == VERDICT_WINS;
+    event->source = answer->source;
+    /* The knowledge takes in the verdict only afterwards, with the cores. */
+    char *lattice = (char *)(event + 1) + set_bytes(seek->asked);
+    const uint64_t asked = seek->asked->words[0];
+    for (size_t members = 0; members < lattice_size(seek); members++)
+        if (strchr("?.", lattice[members]) &&
+            !(event->winning ? asked & ~members : members & ~asked))
+            lattice[members] = event->winning ? '+' : '-';
 }
 
 static const struct set *agents_of(const struct seek_event *event)
@@ -125,6 +175,8 @@ void seek_describe(const struct run *run, const struct event *recorded, json_t *
         result_put_text(fields, "why", event->why);
     result_put(fields, "lower_bound", seek_cost_value(event->lower));
     result_put(fields, "upper_bound", seek_cost_value(event->upper));
+    if (lattice_size(seek))
+        result_put_text(fields, "lattice", (const char *)(event + 1) + set_bytes(seek->asked));
     struct text_builder builder;
     write_sentence(text_begin(&builder), seek, recorded->kind, event, fields);
     char *sentence = text_end(&builder);

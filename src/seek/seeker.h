@@ -57,6 +57,7 @@ enum family_state seek_work_family(struct seek *seek, dd *winners);
 extern const char *const seek_event_kinds[];
 void seek_emit(struct seek *seek, const char *kind, const struct set *agents, const char *why);
 void seek_emit_check(struct seek *seek, const struct answer *answer);
+void seek_set_scene(const struct run *run, json_t *scene);
 void seek_describe(const struct run *run, const struct event *recorded, json_t *fields);
 
 /* A cost as results show it: null for infinity. */

@@ -78,6 +78,7 @@ bool arguments_scan(argument_list *arguments, const struct place *place, int off
     while (splitter.at < splitter.tokens.count) {
         struct argument argument = {0};
         valid &= take_argument(&splitter, &argument, error);
+        argument.end = splitter.tokens.items[splitter.at - 1].end;
         LIST_PUSH(*arguments, argument);
     }
     tokens_free(&splitter.tokens);

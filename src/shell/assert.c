@@ -62,7 +62,7 @@ static json_t *follow(json_t *value, const char *path, struct near_miss *miss)
 static const json_t *read_field(struct assertion *assertion)
 {
     const struct call *call = assertion->call;
-    json_t *result = call->session->last_result;
+    json_t *result = call->session->work.last_result;
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     for (int end = peek(assertion)->offset;
@@ -189,7 +189,7 @@ static bool evaluate(struct assertion *assertion)
 bool execute_assert(struct call *call)
 {
     static const struct token_syntax syntax = {.separators = ",", .symbols = "{}=!<>"};
-    if (!call->session->last_result)
+    if (!call->session->work.last_result)
         return error_set(call->error, "there is no result to test yet");
     struct assertion assertion = {.call = call, .end = (int)strlen(call->place.text)};
     const bool holds = tokens_scan(&assertion.tokens, &call->place, call->arguments.items[0].offset,

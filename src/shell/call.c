@@ -1,5 +1,4 @@
 /* Matches a line against its command's entry, and reads the arguments. */
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -48,8 +47,8 @@ static bool take_argument(struct call *call, struct argument *argument)
     const struct parameter *parameter = next_parameter(call);
     if (argument->key && parameter && parameter->type == PARAMETER_FILE && !parameter->optional) {
         char *path = text_format("%s=%s", argument->key, argument->text);
-        LIST_PUSH(call->arguments,
-                  (struct argument){NULL, path, argument->offset, argument->offset, false});
+        LIST_PUSH(call->arguments, (struct argument){NULL, path, argument->offset, argument->offset,
+                                                     false, argument->end});
     } else if (argument->key && call->command->pairs) {
         move_argument(&call->pairs, argument);
     } else if (argument->key) {
@@ -62,39 +61,32 @@ static bool take_argument(struct call *call, struct argument *argument)
     return true;
 }
 
-/* The end of the line without its comment, or the start of a final `as NAME`, which is taken. */
-static int take_name(struct call *call, argument_list *words)
+/* Takes a final `as NAME` off the words. */
+static void take_name(struct call *call, argument_list *words)
 {
     const struct argument *last = &words->items[words->count - 1];
+    call->end = last->end;
     if (words->count >= 3 && !call->command->transparent && !last->key && !last[-1].key &&
         !last[-1].quoted && strcasecmp(last[-1].text, "as") == 0) {
         call->name = text_copy(last->text);
-        return last[-1].offset;
+        call->end = last[-2].end;
     }
-    static const struct token_syntax plain = {"", ""};
-    token_list tokens = {0};
-    tokens_scan(&tokens, &call->place, last->offset, &plain, call->error);
-    const int end = tokens.items[tokens.count - 1].end;
-    tokens_free(&tokens);
-    return end;
 }
 
-static void take_rest(struct call *call, int offset, int end)
+static void take_rest(struct call *call, int offset)
 {
-    while (end > offset && isspace((unsigned char)call->place.text[end - 1]))
-        end--;
-    LIST_PUSH(call->arguments,
-              (struct argument){NULL, text_slice(call->place.text + offset, end - offset), offset,
-                                offset, false});
+    char *text = text_slice(call->place.text + offset, call->end - offset);
+    LIST_PUSH(call->arguments, (struct argument){NULL, text, offset, offset, false, call->end});
 }
 
 static bool match(struct call *call, argument_list *words)
 {
-    const int end = take_name(call, words);
+    take_name(call, words);
+    const int end = call->end;
     for (int i = 1; i < words->count && words->items[i].offset < end; i++) {
         const struct parameter *parameter = next_parameter(call);
         if (parameter && parameter->type >= PARAMETER_TEXT) {
-            take_rest(call, words->items[i].offset, end);
+            take_rest(call, words->items[i].offset);
             break;
         }
         if (!take_argument(call, &words->items[i]))
@@ -107,6 +99,7 @@ static bool match(struct call *call, argument_list *words)
 static bool find_command(struct call *call, const struct argument *verb)
 {
     call->offset = verb->offset;
+    call->verb_end = verb->end;
     call->command = command_find(verb->key ? verb->key : verb->text, call->typed, call->error);
     if (call->command && verb->key)
         return refuse_usage(call, verb->offset, "unexpected", "=");
@@ -136,6 +129,7 @@ void call_free(struct call *call)
     arguments_free(&call->arguments);
     arguments_free(&call->pairs);
     json_decref(call->options);
+    json_decref(call->paths);
     free(call->name);
 }
 
@@ -153,7 +147,13 @@ bool call_blame(const struct call *call, int index)
 
 char *call_path(const struct call *call, int index)
 {
-    return file_resolve(call->place.file, call_argument(call, index));
+    const struct argument *argument = &call->arguments.items[index];
+    char *path = file_resolve(call->place.file, argument->text);
+    char *absolute = file_absolute(path);
+    json_array_append_new(
+        call->paths, json_pack("[iio]", argument->offset, argument->end, result_bytes(absolute)));
+    free(absolute);
+    return path;
 }
 
 static bool add_member(const struct call *call, struct set *coalition, const struct names *agents,
@@ -177,18 +177,40 @@ static bool add_members(const struct call *call, struct set *coalition, const st
     return valid;
 }
 
-struct set *call_coalition(const struct call *call, int index, const struct names *agents)
+static struct set *read_coalition(const struct call *call, const struct argument *argument,
+                                  const struct names *agents)
 {
-    const struct argument *argument = &call->arguments.items[index];
+    const int offset = argument->value_offset;
     if (!argument->quoted && strcasecmp(argument->text, "all") == 0)
         return set_new_full(names_count(agents));
     struct set *coalition = set_new(names_count(agents));
-    const bool braced = call->place.text[argument->offset] == '{';
-    if (braced ? add_members(call, coalition, agents, argument->offset + 1)
-               : add_member(call, coalition, agents, argument->text, argument->offset))
+    if (call->place.text[offset] == '{'
+            ? add_members(call, coalition, agents, offset + 1)
+            : add_member(call, coalition, agents, argument->text, offset))
         return coalition;
     free(coalition);
     return NULL;
+}
+
+struct set *call_coalition(const struct call *call, int index, const struct names *agents)
+{
+    return read_coalition(call, &call->arguments.items[index], agents);
+}
+
+struct set *call_option_coalition(const struct call *call, const char *option,
+                                  const struct names *agents)
+{
+    argument_list words = {0};
+    struct set *coalition = NULL;
+    arguments_scan(&words, &call->place, call->offset, call->error);
+    for (int i = words.count - 1; i >= 0; i--) {
+        if (words.items[i].key && strcasecmp(words.items[i].key, option) == 0) {
+            coalition = read_coalition(call, &words.items[i], agents);
+            break;
+        }
+    }
+    arguments_free(&words);
+    return coalition;
 }
 
 bool call_count(const struct call *call, int index, long least, long *count)

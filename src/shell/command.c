@@ -6,7 +6,10 @@
 static const struct command_group groups[] = {
     {"Games and other objects", object_commands},
     {"Coalitions", coalition_commands},
+    {"Playing", play_commands},
     {"Stepping", run_commands},
+    {"Views", view_commands},
+    {"Sessions and first steps", session_commands},
     {"Scripts and settings", script_commands},
 };
 

@@ -11,6 +11,9 @@ enum parameter_type {
     PARAMETER_FILE,
     PARAMETER_OBJECT,
     PARAMETER_COALITION,
+    PARAMETER_MOVE,
+    PARAMETER_VIEW,
+    PARAMETER_EXAMPLE,
     PARAMETER_FAMILY,
     PARAMETER_TOPIC,
     PARAMETER_SETTING,
@@ -34,6 +37,7 @@ struct argument {
     char *text; /* without quotes; for a coalition or the rest of the line, as typed */
     int offset, value_offset;
     bool quoted;
+    int end;
 };
 
 typedef LIST(struct argument) argument_list;
@@ -43,26 +47,33 @@ struct call {
     struct session *session;
     const struct command *command;
     struct place place;
-    int offset;   /* of the command's name in the line */
-    bool typed;   /* at a prompt */
-    bool watched; /* under `start` */
+    int offset, verb_end; /* of the command's name in the line */
+    int end;              /* of its last argument, before any `as NAME` or comment */
+    bool typed;           /* at a prompt */
+    bool watched;         /* under `start` */
     argument_list arguments, pairs;
     json_t *options;
     char *name; /* after `as`, or NULL */
     json_t *result;
     struct error *error;
     enum outcome outcome; /* for a command that did not simply succeed or fail */
+
+    /* For the journal. */
+    json_t *paths;  /* where each path is in the line, and what it resolved to */
+    bool cut_short; /* the same line would not stop where this call did, but `steps` would */
+    long steps;
 };
 
 struct command {
     const char *name;
     struct parameter parameters[MOST_PARAMETERS];
     const struct option_spec *options;
-    const char
-        *pairs; /* if it takes `key=value` pairs that are not its options, how usage shows them */
+    const char *pairs; /* how usage shows `key=value` pairs that are not options, if it takes any */
     const char *summary, *details, *example;
     bool makes_object; /* `as NAME` names that, and not the result */
     bool transparent;  /* the last result stays the one before it */
+    bool unrecorded;   /* an exported script leaves it out */
+    bool quiet;        /* not repeated on the screen when a script gives it */
 
     /* A command has one of these: it acts at once, or it begins a run. */
     bool (*execute)(struct call *call);
@@ -77,8 +88,8 @@ struct command_group {
     const struct command *commands; /* ends with one that has no name */
 };
 
-extern const struct command object_commands[], coalition_commands[], run_commands[],
-    script_commands[];
+extern const struct command object_commands[], coalition_commands[], play_commands[],
+    run_commands[], view_commands[], session_commands[], script_commands[];
 
 /* Each list is followed by NULL. */
 const struct command_group *command_group_at(int index);
@@ -106,6 +117,8 @@ bool call_blame(const struct call *call, int index);
 /* These read an argument, and report a bad one at its place. The caller frees what they return. */
 char *call_path(const struct call *call, int index);
 struct set *call_coalition(const struct call *call, int index, const struct names *agents);
+struct set *call_option_coalition(const struct call *call, const char *option,
+                                  const struct names *agents);
 bool call_count(const struct call *call, int index, long least, long *count);
 
 /* Reads the call's pairs as options from another table, such as a generator's. NULL if one is bad.
@@ -118,9 +131,40 @@ uint64_t call_seed(const struct call *call, const json_t *options);
 /* Begins the call's run and carries it to its end. */
 bool call_run(struct call *call);
 
+/* Begins the call's run. It takes over a `snapshot` of the subject if it succeeds, or makes one. */
+struct run_object *run_object_begin(struct call *call, struct object *snapshot);
+
+/* Adds a run that has been begun to the session, and reports on one that has moved. */
+void call_add_run(const struct call *call, struct run_object *self);
+void call_report_run(struct call *call, struct run_object *self, enum stop stop);
+
+/* Sets the `status` and `reason` of work that the watchdog may have stopped. */
+void call_report_stop(struct call *call, enum stop stop, const char *status);
+
+/* The coalition in the first argument, or without one the cheapest, or everyone if none wins. */
+struct set *call_coalition_or_cheapest(struct call *call, const struct game_object *game);
+
+/* Loads a file with the call's pairs as its options, and describes it in the result. */
+bool call_load(struct call *call, const char *path);
+
+/* Opens a session in place of this one, and lists its objects in the result. */
+bool call_open(struct call *call, const char *path);
+
+/* Notes a call that has succeeded, for `export script`. */
+void journal_record(const struct call *call);
+void journal_write(FILE *out, const json_t *journal, const char *path);
+void transcript_write(FILE *out, const struct session *session);
+
+/* The bundled examples by name, and the file of one or NULL. The caller frees them. */
+text_list example_names(void);
+char *example_path(const char *name, struct error *error);
+
+/* Moves the automatic save aside, so that `recover` can undo the `open` that has just been done. */
+void autosave_set_aside(struct session *session);
+bool execute_recover(struct call *call);
+
 /* Runs a script, whose commands report for themselves. Fails only if it cannot be begun. */
-bool script_run(struct session *session, const char *path, enum outcome *outcome,
-                struct error *error);
+bool call_source(struct call *call, const char *path);
 
 bool execute_assert(struct call *call);
 bool execute_help(struct call *call);
@@ -138,5 +182,8 @@ bool render_status(FILE *out, const json_t *result);
 /* Writes a field's value between two pieces of text. */
 void render_field(FILE *out, const char *before, const json_t *result, const char *field,
                   const char *after);
+
+/* Writes a play's moves from the one at index `first` on. */
+void render_moves(FILE *out, const json_t *moves, size_t first);
 
 #endif

@@ -34,6 +34,30 @@ static struct run *begin_seek(struct call *call)
     return oracle ? seek_start(oracle, arena_knowledge(game->arena), &options, call->error) : NULL;
 }
 
+struct set *call_coalition_or_cheapest(struct call *call, const struct game_object *game)
+{
+    const struct names *agents = game->game->agents;
+    if (call_argument(call, 0))
+        return call_coalition(call, 0, agents);
+    const struct checker_options checking = {.engine = "auto", .barricades = true};
+    struct run *run =
+        seek_start(checker_new(game->arena, &checking, call->error), arena_knowledge(game->arena),
+                   &(struct seek_options){.method = "auto"}, call->error);
+    const enum stop stop = run_advance(run, 0, NULL);
+    json_t *result = json_object();
+    run_report(run, result);
+    struct set *cheapest =
+        stop ? NULL : result_to_set(agents, json_object_get(result, "coalition"));
+    json_decref(result);
+    run_free(run);
+    if (!stop)
+        return cheapest ? cheapest : set_new_full(names_count(agents));
+    call->outcome = stop == STOP_INTERRUPT ? OUTCOME_INTERRUPTED : OUTCOME_LIMIT;
+    error_set(call->error, "the cheapest coalition is not known yet (%s); name one",
+              watchdog_reason());
+    return NULL;
+}
+
 static struct run *begin_knowledge(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);

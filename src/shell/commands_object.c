@@ -4,18 +4,15 @@
 
 enum { AGENTS_SHOWN = 40 };
 
-static struct object *read_source(struct source *source, const char *file, struct error *error)
+/* Takes over the options. */
+static struct object *read_file(const struct format *format, const char *path, json_t *options,
+                                struct error *error)
 {
-    struct object *object = source->text ? source->format->read(source, file, error) : NULL;
-    if (!object)
-        source_free(source);
-    return object;
-}
-
-static struct object *read_file(const struct format *format, const char *path, struct error *error)
-{
-    struct source source = {format, realpath(path, NULL), file_read(path, error)};
-    return read_source(&source, path, error);
+    return source_read((struct source){.format = format,
+                                       .path = realpath(path, NULL),
+                                       .text = file_read(path, error),
+                                       .options = options},
+                       path, error);
 }
 
 static bool add_object(struct call *call, struct object *object, const char *name, const char *hint)
@@ -31,6 +28,8 @@ static bool refuse_extension(const char *path, struct error *error)
 {
     if (file_has_extension(path, "ent"))
         return error_set(error, "%s is a script; use `source`", path);
+    if (file_has_extension(path, "session"))
+        return error_set(error, "%s is a session; use `open`", path);
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     for (int i = 0; format_at(i); i++)
@@ -41,16 +40,25 @@ static bool refuse_extension(const char *path, struct error *error)
     return false;
 }
 
+bool call_load(struct call *call, const char *path)
+{
+    const struct format *format = format_find(file_extension(path));
+    if (!format)
+        return refuse_extension(path, call->error);
+    if (!session_may_name(call->session, call->name, format->kind, call->error))
+        return false;
+    json_t *options = call_read_pairs(call, format->options);
+    char *stem = file_stem(path);
+    const bool loaded = options && add_object(call, read_file(format, path, options, call->error),
+                                              call->name, stem);
+    free(stem);
+    return loaded;
+}
+
 static bool load(struct call *call)
 {
     char *path = call_path(call, 0);
-    char *stem = file_stem(path);
-    const struct format *format = format_find(file_extension(path));
-    const bool loaded =
-        format ? session_may_name(call->session, call->name, format->kind, call->error) &&
-                     add_object(call, read_file(format, path, call->error), call->name, stem)
-               : refuse_extension(path, call->error);
-    free(stem);
+    const bool loaded = call_load(call, path);
     free(path);
     return loaded;
 }
@@ -80,7 +88,7 @@ static bool generate(struct call *call)
     if (!session_may_name(call->session, call->name, source.format->kind, call->error))
         return false;
     source.text = generate_text(call, generator);
-    return add_object(call, read_source(&source, NULL, call->error), call->name, generator->name);
+    return add_object(call, source_read(source, NULL, call->error), call->name, generator->name);
 }
 
 static bool reload(struct call *call)
@@ -88,10 +96,12 @@ static bool reload(struct call *call)
     const struct game_object *old = session_game(call->session, call->error);
     if (!old)
         return false;
-    if (!old->source.path)
+    if (!old->source->path)
         return error_set(call->error, "'%s' was generated, so it has no file to read again",
                          old->object.name);
-    return add_object(call, read_file(old->source.format, old->source.path, call->error),
+    return add_object(call,
+                      read_file(old->source->format, old->source->path,
+                                json_incref(old->source->options), call->error),
                       old->object.name, NULL);
 }
 
@@ -132,9 +142,9 @@ static bool use(struct call *call)
     struct object *object = named_object(call);
     if (!object)
         return false;
-    if (object->kind == &result_kind)
-        return error_set(call->error, "'%s' is a result; `show` and `export` take it by name",
-                         object->name);
+    if (object->kind->role == ROLE_KEPT)
+        return error_set(call->error, "'%s' is a %s; commands such as `show` take it by name",
+                         object->name, object->kind->name);
     session_select(call->session, object);
     object_describe(object, call->result);
     return true;
@@ -152,7 +162,7 @@ static bool drop(struct call *call)
 
 static const char *special_subject(int index)
 {
-    static const char *const words[] = {"result", "trace", NULL};
+    static const char *const words[] = {"result", "trace", "script", "transcript", NULL};
     return words[index];
 }
 
@@ -162,58 +172,65 @@ static bool is_word(const struct call *call, const char *word)
            text_equal(call_argument(call, 0), word);
 }
 
-/* What `show` and `export` act on. If it had to be made, it is also put in `temporary`. */
+/* The object that `show` or `export` acts on. If it had to be made, it is also put in `temporary`.
+ */
 static const struct object *subject(const struct call *call, struct object **temporary)
 {
-    const struct session *session = call->session;
-    if (is_word(call, "result") && session->last_result)
-        return *temporary = result_object_new(session->last_result);
-    if (is_word(call, "trace") && session->current_run)
-        return session->current_run;
+    const struct workspace *work = &call->session->work;
+    if (is_word(call, "result") && work->last_result)
+        return *temporary = result_object_new(work->last_result);
+    if (is_word(call, "trace") && work->current[ROLE_RUN])
+        return work->current[ROLE_RUN];
     if (!is_word(call, "result") && !is_word(call, "trace"))
         return named_object(call);
     error_set(call->error, "there is no %s yet", call_argument(call, 0));
     return NULL;
 }
 
-static bool show(struct call *call)
+/* Writes what the first argument names: to be read, or in the format of a path. */
+static bool write_subject(FILE *out, const struct call *call, const char *path)
 {
+    if (is_word(call, "script")) {
+        journal_write(out, call->session->work.journal, path);
+        return true;
+    }
+    if (is_word(call, "transcript")) {
+        transcript_write(out, call->session);
+        return true;
+    }
     struct object *temporary = NULL;
     const struct object *object = subject(call, &temporary);
-    if (!object)
-        return false;
+    if (object && !path)
+        object->kind->show(out, object);
+    const bool written = object && (!path || object->kind->export(out, object, path, call->error) ||
+                                    call_blame(call, 1));
+    object_free(temporary);
+    return written;
+}
+
+static bool show(struct call *call)
+{
     struct text_builder builder;
-    object->kind->show(text_begin(&builder), object);
+    const bool written = write_subject(text_begin(&builder), call, NULL);
     char *text = text_end(&builder);
     result_put_text(call->result, "text", text);
     free(text);
-    if (temporary)
-        temporary->kind->free(temporary);
-    return true;
-}
-
-static bool write_object(const struct object *object, const char *path, struct error *error)
-{
-    struct file_draft draft;
-    if (!file_draft_open(&draft, path, error))
-        return false;
-    if (object->kind->export(draft.stream, object, path, error))
-        return file_draft_commit(&draft, error);
-    file_draft_discard(&draft);
-    return false;
+    return written;
 }
 
 static bool export(struct call *call)
 {
-    struct object *temporary = NULL;
-    const struct object *object = subject(call, &temporary);
     char *path = call_path(call, 1);
-    const bool written = object && (write_object(object, path, call->error) || call_blame(call, 1));
+    struct file_draft draft;
+    const bool written = file_draft_open(&draft, path, call->error) &&
+                         write_subject(draft.stream, call, path) &&
+                         file_draft_commit(&draft, call->error);
+    file_draft_discard(&draft);
     result_put_text(call->result, "file", path);
     free(path);
-    if (temporary)
-        temporary->kind->free(temporary);
-    return written;
+    /* A script that exported itself would overwrite itself on each replay. */
+    call->cut_short = is_word(call, "script");
+    return written || call_blame(call, 1);
 }
 
 static void render_summary(FILE *out, const json_t *result)
@@ -249,6 +266,7 @@ static void render_export(FILE *out, const json_t *result)
 const struct command object_commands[] = {
     {"load",
      {{"FILE", PARAMETER_FILE}},
+     .pairs = "option=value",
      .summary = "read a game from a file",
      .details = "It is named after the file and becomes the current object. `as NAME` replaces a "
                 "game of that name.",
@@ -294,17 +312,19 @@ const struct command object_commands[] = {
     {"show",
      {{"WHAT", PARAMETER_OBJECT, true, special_subject}},
      .summary = "print an object in full",
-     .details = "WHAT is a name, `result` or `trace`.",
+     .details = "WHAT is a name, `result`, `trace`, `script` or `transcript`.",
      .example = "show",
      .transparent = true,
      .execute = show,
      .render = render_text},
     {"export",
      {{"WHAT", PARAMETER_OBJECT, false, special_subject}, {.name = "FILE", PARAMETER_FILE}},
-     .summary = "write an object, a result or a trace to a file",
-     .details = "WHAT is a name, `result` or `trace`; `as NAME` after any command keeps its "
-                "result. The extension gives the format: .json or .csv for results and traces; "
-                ".strips for a game, or .lp for its smallest coalition as a problem for clingo. "
+     .summary = "write an object, a result, a trace or the sitting to a file",
+     .details = "WHAT is a name, `result`, `trace`, `script` or `transcript`; `as NAME` after any "
+                "command keeps its result. The extension gives the format: .json or .csv for "
+                "results, traces and plays; .strips for a game, or .lp for its smallest coalition "
+                "as a problem for clingo. "
+                "`script` is the commands so far, less those that failed, ready to be replayed. "
                 "The file is replaced only once it is complete.",
      .example = "export trace events.csv",
      .transparent = true,

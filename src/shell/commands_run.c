@@ -1,4 +1,4 @@
-/* Beginning runs and stepping through them. */
+/* Stepping through runs. */
 #include "command.h"
 
 enum { STEPPED_TRACE_BYTES = 16 << 20 };
@@ -6,74 +6,6 @@ enum { STEPPED_TRACE_BYTES = 16 << 20 };
 static struct run_object *as_run(struct object *object)
 {
     return object && object->kind == &run_kind ? (struct run_object *)object : NULL;
-}
-
-/* A run that has ended stays for `trace` until another begins, unless the user named it. */
-static void drop_ended_runs(struct session *session)
-{
-    for (int i = session->objects.count - 1; i >= 0; i--) {
-        struct run_object *old = as_run(session->objects.items[i]);
-        if (old && !old->kept && run_at_end(old->run))
-            session_drop(session, &old->object);
-    }
-}
-
-static struct run_object *add_run(const struct call *call, struct run *run, const char *line,
-                                  const char *name)
-{
-    struct session *session = call->session;
-    struct run_object *self = memory_new(1, sizeof(*self));
-    *self = (struct run_object){
-        {.kind = &run_kind}, run, call->command, text_copy(line), text_copy(session->current->name),
-        name != NULL};
-    run->trace_limit = (size_t)(result_get_number(session->settings, "trace") * 0x1p20);
-    if (run->type->event_kinds[0])
-        drop_ended_runs(session);
-    char *hint = text_format("run%d", ++session->runs_made);
-    session_add(session, &self->object, name, hint);
-    free(hint);
-    return self;
-}
-
-/* Puts the run's state in the result. A run that ran out of room cannot go on, and is dropped. */
-static void report_run(struct call *call, struct run_object *self, enum stop stop)
-{
-    const bool limited = stop != STOP_NONE && stop != STOP_INTERRUPT;
-    result_put_text(call->result, "status", limited ? "limit" : run_object_status(self));
-    if (stop)
-        result_put_text(call->result, "reason", watchdog_reason());
-    self->run->type->report(self->run, call->result);
-    if (limited)
-        call->outcome = OUTCOME_LIMIT;
-    if (stop == STOP_MEMORY || stop == STOP_SIZE) {
-        session_drop(call->session, &self->object);
-        session_shed(call->session);
-    } else if (run_at_end(self->run) && !self->kept && !self->run->type->event_kinds[0]) {
-        session_drop(call->session, &self->object);
-    } else if (!run_at_end(self->run)) {
-        result_put_text(call->result, "run", self->object.name);
-    }
-}
-
-bool call_run(struct call *call)
-{
-    struct run *run = call->command->begin(call);
-    if (!run)
-        return false;
-    struct run_object *self = add_run(call, run, call->place.text + call->offset, NULL);
-    report_run(call, self, run_advance(run, 0, NULL));
-    return true;
-}
-
-static struct run *begin_watched(struct call *inner, int offset)
-{
-    if (!call_parse(inner, offset))
-        return NULL;
-    if (inner->command->begin)
-        return inner->command->begin(inner);
-    error_at(inner->error, &inner->place, offset, "`%s` is over at once, so it cannot be stepped",
-             inner->command->name);
-    return NULL;
 }
 
 static bool start(struct call *call)
@@ -84,33 +16,41 @@ static bool start(struct call *call)
                          .place = call->place,
                          .typed = call->typed,
                          .watched = true,
-                         .error = call->error};
-    struct run *run = begin_watched(&inner, call->arguments.items[0].offset);
-    if (run) {
-        struct run_object *self = add_run(&inner, run, call_argument(call, 0), call->name);
+                         .error = call->error,
+                         .paths = json_incref(call->paths)};
+    const int offset = call->arguments.items[0].offset;
+    const bool can_step =
+        call_parse(&inner, offset) &&
+        (inner.command->begin ||
+         error_at(call->error, &call->place, offset, "`%s` is not a run, so it cannot be stepped",
+                  inner.command->name));
+    struct run_object *self = can_step ? run_object_begin(&inner, NULL) : NULL;
+    if (self) {
+        self->kept = call->name != NULL;
+        call_add_run(call, self);
         result_put_text(call->result, "status", "paused");
         result_put_text(call->result, "run", self->object.name);
         result_put_text(call->result, "started", inner.command->name);
         call->session->repeat = "step";
     }
     call_free(&inner);
-    return run != NULL;
+    return self != NULL;
 }
 
 static struct run_object *current_run(const struct call *call)
 {
-    if (!call->session->current_run)
+    if (!call->session->work.current[ROLE_RUN])
         error_set(call->error, "there is no run; `start seek` begins one");
-    return as_run(call->session->current_run);
+    return as_run(call->session->work.current[ROLE_RUN]);
 }
 
 /* The current run or, if that has ended, the latest one that has not. */
 static struct run_object *run_to_advance(const struct call *call)
 {
     struct run_object *chosen = current_run(call);
-    for (int i = call->session->objects.count - 1; chosen && run_at_end(chosen->run) && i >= 0;
+    for (int i = call->session->work.objects.count - 1; chosen && run_at_end(chosen->run) && i >= 0;
          i--) {
-        struct run_object *other = as_run(call->session->objects.items[i]);
+        struct run_object *other = as_run(call->session->work.objects.items[i]);
         if (other && !run_at_end(other->run))
             chosen = other;
     }
@@ -140,32 +80,89 @@ static bool read_kind(const struct call *call, const struct run_object *self, co
     return *kind != NULL;
 }
 
-static bool advance(struct call *call, long count, bool lists_events)
+/* The run that a call is to move on, ready to record, and the kind of event that it counts. */
+static struct run_object *take_up(const struct call *call, bool stepping, const char **kind)
 {
     struct run_object *self = run_to_advance(call);
+    if (!self || !read_kind(call, self, kind))
+        return NULL;
+    session_select(call->session, &self->object);
+    if (self->run->trace_limit == 0 && (stepping || *kind))
+        self->run->trace_limit = STEPPED_TRACE_BYTES;
+    return self;
+}
+
+/* Lists the events from `first` on, if that is positive. */
+static void report_advance(struct call *call, struct run_object *self, long first, enum stop stop)
+{
+    result_put_text(call->result, "started", self->command->name);
+    result_put_number(call->result, "position", (double)self->run->position);
+    if (first > 0)
+        result_put(call->result, "events", run_events(self->run, first, self->run->position));
+    call_report_run(call, self, stop);
+}
+
+static bool advance(struct call *call, long count)
+{
     const char *kind = NULL;
-    if (!self || !read_kind(call, self, &kind))
+    struct run_object *self = take_up(call, count > 0, &kind);
+    if (!self)
+        return false;
+    const long from = self->run->position;
+    const enum stop stop = run_advance(self->run, kind && !count ? 1 : count, kind);
+    call->steps = self->run->position - from;
+    report_advance(call, self,
+                   count > 0 || (kind && !call->steps) ? from + 1
+                   : kind                              ? self->run->position
+                                                       : 0,
+                   stop);
+    return true;
+}
+
+/* Where someone is watching, each event is told as it comes. Returns whether to go on. */
+static bool show_frame(struct call *call, const struct run *run)
+{
+    struct session *session = call->session;
+    if (!session->console.linger || result_get_flag(session->settings, "json"))
+        return true;
+    json_t *events = run_events(run, run->position, run->position);
+    struct text_builder builder;
+    render_events(text_begin(&builder), events);
+    char *text = text_end(&builder);
+    shell_say(session, CHANNEL_RESULT, text);
+    free(text);
+    json_decref(events);
+    result_put_flag(call->result, "shown", true);
+    return session->console.linger(1 / result_get_number(call->options, "pace"));
+}
+
+static bool watch(struct call *call)
+{
+    const char *kind = NULL;
+    struct run_object *self = take_up(call, true, &kind);
+    if (!self)
         return false;
     struct run *run = self->run;
-    session_select(call->session, &self->object);
-    if (run->trace_limit == 0 && (count || kind))
-        run->trace_limit = STEPPED_TRACE_BYTES;
     const long from = run->position;
-    const enum stop stop = run_advance(run, kind && !count ? 1 : count, kind);
-    result_put_text(call->result, "started", self->command->name);
-    result_put_number(call->result, "position", (double)run->position);
-    if (lists_events || kind)
-        result_put(call->result, "events",
-                   run_events(run, lists_events || run->position == from ? from + 1 : run->position,
-                              run->position));
-    report_run(call, self, stop);
+    enum stop stop = STOP_NONE;
+    for (bool going = true; going;) {
+        const long before = run->position;
+        stop = run_advance(run, 1, NULL);
+        if (stop || run->position == before)
+            break;
+        const bool asked_to_stop = !show_frame(call, run);
+        call->cut_short = asked_to_stop;
+        going = !asked_to_stop && !(kind && text_equal(run_event_kind(run, run->position), kind));
+    }
+    call->steps = run->position - from;
+    report_advance(call, self, from + 1, stop);
     return true;
 }
 
 static bool step(struct call *call)
 {
     long count = 0;
-    if (!call_count(call, 0, 1, &count) || !advance(call, count, true))
+    if (!call_count(call, 0, 1, &count) || !advance(call, count))
         return false;
     call->session->repeat = "step";
     return true;
@@ -173,11 +170,12 @@ static bool step(struct call *call)
 
 static bool resume(struct call *call)
 {
-    return advance(call, 0, false);
+    return advance(call, 0);
 }
 
 static bool report_position(struct call *call, const struct run_object *self)
 {
+    session_select(call->session, call->session->work.current[ROLE_RUN]);
     result_put_text(call->result, "status", run_object_status(self));
     result_put_number(call->result, "position", (double)self->run->position);
     result_put(call->result, "event", run_event(self->run, self->run->position));
@@ -231,14 +229,14 @@ static bool runs(struct call *call)
 
 static void render_start(FILE *out, const json_t *result)
 {
-    fprintf(out,
-            "%s is paused before its first event; `step` advances it and `continue` finishes it.\n",
+    fprintf(out, "%s is paused. `step` advances it, and `continue` finishes it.\n",
             result_get_text(result, "run"));
 }
 
 static void render_advance(FILE *out, const json_t *result)
 {
-    render_events(out, json_object_get(result, "events"));
+    if (!result_get_flag(result, "shown"))
+        render_events(out, json_object_get(result, "events"));
     if (text_equal(result_get_text(result, "status"), "paused") && !result_has(result, "reason"))
         return;
     json_t *as_started = json_deep_copy(result);
@@ -275,6 +273,12 @@ static void render_runs(FILE *out, const json_t *result)
 static const struct option_spec until_option[] = {
     {"until", OPTION_TEXT, NULL,
      .help = "count only events of this kind, such as check, core, improvement or bound"},
+    {0},
+};
+
+static const struct option_spec watch_options[] = {
+    {"pace", OPTION_NUMBER, "4", "events a second", .least = 0.1, .most = 1000},
+    {"until", OPTION_TEXT, NULL, .help = "stop at the next event of this kind"},
     {0},
 };
 
@@ -318,6 +322,9 @@ const struct command run_commands[] = {
      .details = "It also resumes a run that Ctrl-C or the time limit stopped. At the end it gives "
                 "the result of the command that was started.",
      .example = "continue until=improvement", .execute = resume, .render = render_advance},
+    {"watch", .options = watch_options, .summary = "animate the run, event by event",
+     .details = "Any key stops it. Without a terminal, it does not wait.",
+     .example = "watch pace=10 until=bound", .execute = watch, .render = render_advance},
     {"trace", .summary = "list the events of the current run",
      .details = "Every run is recorded, stepped or not. Past the size that `set trace` allows, the "
                 "oldest events are dropped.",

@@ -7,15 +7,8 @@
 static bool source(struct call *call)
 {
     char *path = call_path(call, 0);
-    const bool begun = script_run(call->session, path, &call->outcome, call->error);
-    result_put_text(call->result, "file", path);
+    const bool begun = call_source(call, path);
     free(path);
-    if (call->outcome == OUTCOME_FAILURE) {
-        /* The command at fault has printed its own error. */
-        result_put_flag(call->result, "ok", false);
-        result_put(call->result, "error",
-                   json_pack("{ss}", "message", "a command of the script failed"));
-    }
     return begun;
 }
 
@@ -42,7 +35,7 @@ static bool echo(struct call *call)
 static bool pause_script(struct call *call)
 {
     const struct console *console = &call->session->console;
-    if (console->pause && !console->pause(console->context))
+    if (console->pause && !console->pause(call->session))
         call->outcome = OUTCOME_INTERRUPTED;
     return true;
 }
@@ -58,11 +51,12 @@ static bool set(struct call *call)
         name ? options_find(session_settings, name, call->error) : NULL;
     const char *value = call_argument(call, 1);
     const bool valid =
-        !name ||
-        ((named || call_blame(call, 0)) &&
-         (!value || session_set(session, name, value, call->error) || call_blame(call, 1)));
+        !name || ((named || call_blame(call, 0)) &&
+                  (!value || option_parse(named, value, session->settings, call->error) ||
+                   call_blame(call, 1)));
     for (int i = 0; valid && i < call->pairs.count; i++)
-        session_set(session, call->pairs.items[i].key, call->pairs.items[i].text, call->error);
+        option_parse(options_find(session_settings, call->pairs.items[i].key, call->error),
+                     call->pairs.items[i].text, session->settings, call->error);
     json_decref(changes);
     result_put(call->result, "settings", json_deep_copy(session->settings));
     result_put_flag(call->result, "changed", value || call->pairs.count > 0);
@@ -119,6 +113,7 @@ const struct command script_commands[] = {
                 "and goes on after one that meets a limit. Scripts nest at most 100 deep.",
      .example = "source examples/tour.ent",
      .transparent = true,
+     .unrecorded = true,
      .execute = source},
     {"assert",
      {{.name = "FIELD OPERATOR VALUE", PARAMETER_FIELD}},
@@ -129,16 +124,20 @@ const struct command script_commands[] = {
                 "are compared exactly, and others to nine digits.",
      .example = "assert status == paused",
      .transparent = true,
+     .quiet = true,
      .execute = execute_assert},
     {"echo",
      {{"TEXT", PARAMETER_TEXT, .optional = true}},
      .summary = "print a line",
      .example = "echo Now the cheapest coalition.",
      .transparent = true,
+     .quiet = true,
      .execute = echo,
      .render = render_echo},
-    {"pause", .summary = "wait for Enter, if there is a terminal", .example = "pause",
-     .transparent = true, .execute = pause_script},
+    {"pause", .summary = "wait for Enter, if there is a terminal",
+     .details = "With `echo`, it makes a script a lecture. In a sitting, other commands may be "
+                "typed during the pause.",
+     .example = "pause", .transparent = true, .quiet = true, .execute = pause_script},
     {"set",
      {{"SETTING", PARAMETER_SETTING, .optional = true},
       {"VALUE", PARAMETER_VALUE, .optional = true}},
@@ -152,6 +151,7 @@ const struct command script_commands[] = {
      .summary = "list the commands, or explain a command or a family",
      .example = "help seek",
      .transparent = true,
+     .unrecorded = true,
      .execute = execute_help,
      .render = render_text},
     {"complete",
@@ -160,9 +160,10 @@ const struct command script_commands[] = {
      .details = "Quote the text if it ends in a space.",
      .example = "complete seek method=",
      .transparent = true,
+     .unrecorded = true,
      .execute = complete,
      .render = render_words},
     {"quit", .summary = "leave the workbench", .example = "quit", .transparent = true,
-     .execute = quit},
+     .unrecorded = true, .execute = quit},
     {0},
 };

@@ -76,12 +76,29 @@ static void offer_files(struct completion *completion)
 
 static void offer_agents(struct completion *completion)
 {
-    const struct object *current = completion->session->current;
+    const struct object *current = completion->session->work.current[ROLE_SUBJECT];
     const struct names *agents = current && current->kind == &game_kind
                                      ? ((const struct game_object *)current)->game->agents
                                      : NULL;
     for (int i = 0; agents && i < names_count(agents); i++)
         offer(completion, names_at(agents, i), "");
+}
+
+static void offer_moves(struct completion *completion)
+{
+    const struct play_object *current =
+        (const struct play_object *)completion->session->work.current[ROLE_PLAY];
+    for (int i = 0; current && i < play_choices(current->play)->count; i++)
+        offer(completion,
+              names_at(current->subject->game->actions, play_choices(current->play)->items[i]), "");
+}
+
+static void offer_examples(struct completion *completion)
+{
+    text_list names = example_names();
+    for (int i = 0; i < names.count; i++)
+        offer(completion, names.items[i], "");
+    text_list_clear(&names);
 }
 
 static void offer_commands(struct completion *completion, bool runs_only)
@@ -104,7 +121,8 @@ static void offer_values(struct completion *completion, const struct option_spec
     for (; table && table->name; table++)
         for (int i = 0; text_equal(table->name, name) && option_value_at(table, i); i++)
             offer(completion, option_value_at(table, i), "");
-    const struct run_object *current = (const struct run_object *)completion->session->current_run;
+    const struct run_object *current =
+        (const struct run_object *)completion->session->work.current[ROLE_RUN];
     for (int i = 0; current && text_equal(name, "until") && current->run->type->event_kinds[i]; i++)
         offer(completion, current->run->type->event_kinds[i], "");
 }
@@ -113,7 +131,7 @@ static void offer_fields(struct completion *completion)
 {
     const char *field = NULL;
     const json_t *unused = NULL;
-    json_object_foreach(completion->session->last_result, field, unused)
+    json_object_foreach(completion->session->work.last_result, field, unused)
         offer(completion, field, "");
 }
 
@@ -123,8 +141,8 @@ static void offer_parameter(struct completion *completion, const struct paramete
     const enum parameter_type type = parameter->type;
     for (int i = 0; parameter->words && parameter->words(i); i++)
         offer(completion, parameter->words(i), "");
-    for (int i = 0; type == PARAMETER_OBJECT && i < completion->session->objects.count; i++)
-        offer(completion, completion->session->objects.items[i]->name, "");
+    for (int i = 0; type == PARAMETER_OBJECT && i < completion->session->work.objects.count; i++)
+        offer(completion, completion->session->work.objects.items[i]->name, "");
     for (int i = 0; (type == PARAMETER_FAMILY || type == PARAMETER_TOPIC) && generator_at(i); i++)
         offer(completion, generator_at(i)->name, "");
     if (type == PARAMETER_FILE) {
@@ -132,6 +150,10 @@ static void offer_parameter(struct completion *completion, const struct paramete
     } else if (type == PARAMETER_COALITION) {
         offer(completion, "all", "");
         offer_agents(completion);
+    } else if (type == PARAMETER_MOVE) {
+        offer_moves(completion);
+    } else if (type == PARAMETER_EXAMPLE) {
+        offer_examples(completion);
     } else if (type == PARAMETER_TOPIC) {
         offer_commands(completion, false);
     } else if (type == PARAMETER_SETTING) {

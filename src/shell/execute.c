@@ -7,20 +7,18 @@
 
 enum { MOST_SCRIPT_DEPTH = 100 };
 
-static void send(const struct session *session, enum channel channel, struct text_builder *builder)
+static void send(struct session *session, enum channel channel, struct text_builder *builder)
 {
-    char *raw = text_end(builder);
-    const bool is_json = channel == CHANNEL_RESULT && result_get_flag(session->settings, "json");
-    if (!is_json)
-        text_write_visible(text_begin(builder), raw);
-    char *text = is_json ? text_copy(raw) : text_end(builder);
-    if (*text)
-        session->console.write(session->console.context, channel, text);
+    char *text = text_end(builder);
+    if (channel == CHANNEL_RESULT && result_get_flag(session->settings, "json") &&
+        !session->console.has_panes)
+        session->console.write(channel, text);
+    else
+        shell_say(session, channel, text);
     free(text);
-    free(raw);
 }
 
-static void print_result(const struct session *session, const json_t *result)
+static void print_result(struct session *session, const json_t *result)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
@@ -31,8 +29,7 @@ static void print_result(const struct session *session, const json_t *result)
     send(session, CHANNEL_RESULT, &builder);
 }
 
-static void print_failure(const struct session *session, const char *command,
-                          const struct error *error)
+static void print_failure(struct session *session, const char *command, const struct error *error)
 {
     json_t *fields = json_pack("{so}", "message", result_text(error->message));
     if (error->file)
@@ -65,8 +62,12 @@ static bool perform(struct call *call)
     if (keeps_result)
         session_add(session, result_object_new(call->result), call->name, NULL);
     if (!command->transparent) {
-        json_decref(session->last_result);
-        session->last_result = json_incref(call->result);
+        json_decref(session->work.last_result);
+        session->work.last_result = json_incref(call->result);
+    }
+    if (!command->unrecorded) {
+        journal_record(call);
+        session->changed = true;
     }
     print_result(session, call->result);
     return true;
@@ -81,11 +82,25 @@ static void report_failure(const struct call *call)
     free(word);
 }
 
+static void repeat_line(const struct call *call)
+{
+    struct text_builder builder;
+    fprintf(text_begin(&builder), "> %s\n", call->place.text);
+    send(call->session, call->place.file ? CHANNEL_SCRIPTED : CHANNEL_GIVEN, &builder);
+}
+
 static enum outcome execute_at(struct session *session, const struct place *place, bool typed)
 {
     struct error error = {0};
-    struct call call = {.session = session, .place = *place, .typed = typed, .error = &error};
-    if (!call_parse(&call, 0) || (call.command && !perform(&call))) {
+    struct call call = {.session = session,
+                        .place = *place,
+                        .typed = typed,
+                        .error = &error,
+                        .paths = json_array()};
+    const bool parsed = call_parse(&call, 0);
+    if (!parsed || (call.command && !(place->file && call.command->quiet)))
+        repeat_line(&call);
+    if (!parsed || (call.command && !perform(&call))) {
         report_failure(&call);
         call.outcome = call.outcome ? call.outcome : OUTCOME_FAILURE;
     }
@@ -138,8 +153,8 @@ enum outcome shell_run_stream(struct session *session, FILE *stream, const char 
     return watchdog_take_interrupt() ? OUTCOME_INTERRUPTED : outcome;
 }
 
-bool script_run(struct session *session, const char *path, enum outcome *outcome,
-                struct error *error)
+static bool script_run(struct session *session, const char *path, enum outcome *outcome,
+                       struct error *error)
 {
     if (session->script_depth >= MOST_SCRIPT_DEPTH) {
         /* Going on would let a script that sources itself twice run 2^100 times. */
@@ -159,6 +174,19 @@ bool script_run(struct session *session, const char *path, enum outcome *outcome
     return true;
 }
 
+bool call_source(struct call *call, const char *path)
+{
+    const bool begun = script_run(call->session, path, &call->outcome, call->error);
+    result_put_text(call->result, "file", path);
+    if (call->outcome == OUTCOME_FAILURE) {
+        /* The command at fault has printed its own error. */
+        result_put_flag(call->result, "ok", false);
+        result_put(call->result, "error",
+                   json_pack("{ss}", "message", "a command of the script failed"));
+    }
+    return begun;
+}
+
 enum outcome shell_take_file(struct session *session, const char *path)
 {
     enum outcome outcome = OUTCOME_SUCCESS;
@@ -172,7 +200,7 @@ enum outcome shell_take_file(struct session *session, const char *path)
         return outcome;
     }
     struct text_builder builder;
-    fputs("load ", text_begin(&builder));
+    fputs(file_has_extension(path, "session") ? "open " : "load ", text_begin(&builder));
     text_write_name(builder.stream, path);
     char *line = text_end(&builder);
     outcome = shell_execute(session, line, false);

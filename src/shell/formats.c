@@ -1,16 +1,23 @@
-/* The tables of what can be loaded and generated. */
+/* The tables of what a session can hold, load and generate. */
 #include <strings.h>
 
 #include "objects.h"
 
+static const struct kind *const kinds[] = {&game_kind, &run_kind, &play_kind, &result_kind};
+
 static const struct format formats[] = {
-    {"strips", "a multi-agent STRIPS game", &game_kind, game_object_read_strips},
+    {"strips", "a multi-agent STRIPS game", &game_kind, NULL, game_object_read_strips},
 };
 
 static const struct generator *const generators[] = {
     &generator_random,  &generator_autistic, &generator_majority,
     &generator_hitting, &generator_routing,
 };
+
+const struct kind *kind_at(int index)
+{
+    return index < COUNT_OF(kinds) ? kinds[index] : NULL;
+}
 
 const struct format *format_at(int index)
 {
@@ -42,10 +49,4 @@ const struct generator *generator_find(const char *name, struct error *error)
               miss.best ? "" : "; `help generate` lists them");
     error_suggest(error, &miss);
     return NULL;
-}
-
-void source_free(struct source *source)
-{
-    free(source->path);
-    free(source->text);
 }

@@ -30,6 +30,13 @@ static void write_options(FILE *out, const struct option_spec *options, bool mar
     }
 }
 
+static void write_views(FILE *out, const struct command *command, bool markdown)
+{
+    for (int i = 0; command->parameters[0].type == PARAMETER_VIEW && view_at(i); i++)
+        fprintf(out, markdown ? "- `%s` shows %s\n" : "  %-10s %s\n", view_at(i)->name,
+                view_at(i)->summary);
+}
+
 static void write_overview(FILE *out)
 {
     for (int i = 0; command_group_at(i); i++) {
@@ -56,6 +63,7 @@ static void write_command(FILE *out, const struct command *command)
     for (int i = 0; command->parameters[0].type == PARAMETER_FAMILY && generator_at(i); i++)
         fprintf(out, "  %-10s %s\n%s", generator_at(i)->name, generator_at(i)->summary,
                 generator_at(i + 1) ? "" : "`help FAMILY` gives its options.\n");
+    write_views(out, command, false);
     fprintf(out, "Example: %s\n", command->example);
 }
 
@@ -99,6 +107,7 @@ static void write_manual_entry(FILE *out, const struct command *command)
     free(text);
     fputs(command->options ? "\n" : "", out);
     write_options(out, command->options, true);
+    write_views(out, command, true);
     fprintf(out, "\nExample: `%s`\n", command->example);
 }
 

@@ -33,7 +33,29 @@ static void free_object(struct object *object)
     free(object);
 }
 
-const struct kind result_kind = {"result", describe, show, export, .free = free_object};
+static void add_notes(const struct object *object, json_t *notes)
+{
+    json_array_append_new(notes,
+                          json_sprintf("of %s", result_get_text(result_of(object), "command")));
+}
+
+static json_t *save(const struct object *object, struct archive *archive)
+{
+    (void)archive;
+    return json_incref(result_of(object));
+}
+
+static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
+{
+    (void)archive, (void)error;
+    json_t *result = json_deep_copy(saved);
+    struct object *object = json_is_object(result) ? result_object_new(result) : NULL;
+    json_decref(result);
+    return object;
+}
+
+const struct kind result_kind = {"result", "Results", ROLE_KEPT, save,   restore,
+                                 describe, add_notes, show,      export, free_object};
 
 struct object *result_object_new(json_t *result)
 {

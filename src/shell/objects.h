@@ -1,29 +1,32 @@
-/* The kinds of object that a session holds. */
+/* The kinds of object that a session holds, and the files that they come from. */
 #ifndef ENTENTE_OBJECTS_H
 #define ENTENTE_OBJECTS_H
 
-#include "entente/arena.h"
 #include "entente/generator.h"
+#include "entente/play.h"
 #include "session.h"
 
 struct command;
 
-extern const struct kind game_kind, run_kind, result_kind;
+extern const struct kind game_kind, run_kind, play_kind, result_kind;
 
-/* The text that an object was read from. It owns its strings. */
+/* The text that an object was read from. It never changes, and is shared by counting. */
 struct source {
+    int references;
     const struct format *format;
     char *path; /* absolute; NULL if the text was generated */
     char *text;
+    json_t *options;
 };
 
 /* A kind of file that `load` reads. */
 struct format {
     const char *extension, *summary;
     const struct kind *kind;
+    const struct option_spec *options;
 
-    /* Takes over the source if it succeeds. `file` names it in errors. */
-    struct object *(*read)(const struct source *source, const char *file, struct error *error);
+    /* `file` names the source in errors. */
+    struct object *(*read)(struct source *source, const char *file, struct error *error);
 };
 
 /* The formats and the generators, each followed by NULL. */
@@ -32,16 +35,21 @@ const struct generator *generator_at(int index);
 const struct format *format_find(const char *extension);
 const struct generator *generator_find(const char *name, struct error *error);
 
-void source_free(struct source *source);
+/* Reads an object, taking over the path, text and options. Returns NULL at once without a text. */
+struct object *source_read(struct source source, const char *file, struct error *error);
+struct source *source_keep(struct source *source);
+void source_release(struct source *source);
+json_t *source_save(const struct source *source);
+struct object *source_restore(const json_t *saved, struct error *error);
 
 struct game_object {
     struct object object;
-    struct source source;
+    struct source *source;
     struct game *game;
     struct arena *arena;
 };
 
-struct object *game_object_read_strips(const struct source *source, const char *file,
+struct object *game_object_read_strips(struct source *source, const char *file,
                                        struct error *error);
 struct game_object *session_game(const struct session *session, struct error *error);
 void game_object_forget(struct game_object *self);
@@ -50,13 +58,29 @@ struct run_object {
     struct object object;
     struct run *run;
     const struct command *command;
-    char *line;    /* as it was typed */
-    char *subject; /* the name of what it works on */
-    bool kept;     /* named by the user, so that it stays when it has ended */
+    char *line;             /* the command, spelt in full */
+    char *origin;           /* what paths in the line are relative to */
+    struct object *subject; /* a snapshot */
+    json_int_t seed;        /* the session's, when it began */
+    bool watched;           /* begun with `start` */
+    bool kept;              /* named by the user, so that it stays when it has ended */
 };
 
 /* `done` or `paused`. */
 const char *run_object_status(const struct run_object *self);
+
+struct play_object {
+    struct object object;
+    struct game_object *subject; /* a snapshot */
+    struct set *coalition;
+    struct set *control; /* the agents that the user moves */
+    struct play *play;
+    bool solved;
+};
+
+/* Takes over the snapshot and the sets, even if it fails. */
+struct play_object *play_object_new(struct object *subject, struct set *coalition,
+                                    struct set *control, struct error *error);
 
 /* Keeps a reference to the result. */
 struct object *result_object_new(json_t *result);

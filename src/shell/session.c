@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include <assert.h>
 #include <malloc.h>
 #include <string.h>
 
@@ -19,9 +20,10 @@ const struct option_spec session_settings[] = {
     {0},
 };
 
-static void write_standard(void *context, enum channel channel, const char *text)
+static void write_standard(enum channel channel, const char *text)
 {
-    (void)context;
+    if (channel > CHANNEL_ERROR)
+        return;
     FILE *stream = channel == CHANNEL_ERROR ? stderr : stdout;
     fputs(text, stream);
     fflush(stream);
@@ -33,17 +35,24 @@ struct session *session_new(void)
 {
     struct session *session = memory_new(1, sizeof(*session));
     session->settings = options_new(session_settings);
+    session->fixed_settings = json_object();
+    session->work.journal = json_array();
     session->console = standard_console;
     return session;
 }
 
 void session_free(struct session *session)
 {
-    while (session->objects.count > 0)
-        session_drop(session, session->objects.items[session->objects.count - 1]);
-    free(session->objects.items);
+    while (session->work.objects.count > 0)
+        session_drop(session, session->work.objects.items[session->work.objects.count - 1]);
+    free(session->work.objects.items);
+    json_decref(session->work.last_result);
+    json_decref(session->work.journal);
     json_decref(session->settings);
-    json_decref(session->last_result);
+    json_decref(session->fixed_settings);
+    for (int i = 0; i < session->transcript.count; i++)
+        free(session->transcript.items[i].text);
+    free(session->transcript.items);
     free(session);
 }
 
@@ -56,7 +65,8 @@ bool session_set(struct session *session, const char *setting, const char *value
                  struct error *error)
 {
     const struct option_spec *option = options_find(session_settings, setting, error);
-    return option && option_parse(option, value, session->settings, error);
+    return option && option_parse(option, value, session->fixed_settings, error) &&
+           option_parse(option, value, session->settings, error);
 }
 
 bool session_has_quit(const struct session *session)
@@ -66,9 +76,9 @@ bool session_has_quit(const struct session *session)
 
 struct object *session_find(const struct session *session, const char *name)
 {
-    for (int i = 0; i < session->objects.count; i++)
-        if (text_equal(session->objects.items[i]->name, name))
-            return session->objects.items[i];
+    for (int i = 0; i < session->work.objects.count; i++)
+        if (text_equal(session->work.objects.items[i]->name, name))
+            return session->work.objects.items[i];
     return NULL;
 }
 
@@ -78,8 +88,8 @@ struct object *session_require(const struct session *session, const char *name, 
     if (object)
         return object;
     struct near_miss miss = {.word = name};
-    for (int i = 0; i < session->objects.count; i++)
-        near_miss_consider(&miss, session->objects.items[i]->name);
+    for (int i = 0; i < session->work.objects.count; i++)
+        near_miss_consider(&miss, session->work.objects.items[i]->name);
     error_set(error, "nothing in the session is called '%s'%s", name,
               miss.best ? "" : "; `list` shows the names");
     error_suggest(error, &miss);
@@ -89,7 +99,7 @@ struct object *session_require(const struct session *session, const char *name, 
 struct object *session_current(const struct session *session, const struct kind *kind,
                                struct error *error)
 {
-    struct object *object = session->current;
+    struct object *object = session->work.current[ROLE_SUBJECT];
     if (!object)
         error_set(error, "nothing is loaded; use `load FILE` or `generate FAMILY` first");
     else if (kind && object->kind != kind)
@@ -125,56 +135,74 @@ static char *unused_name(const struct session *session, const char *hint)
     return name;
 }
 
+static bool can_be_saved(const struct kind *kind)
+{
+    for (int i = 0; kind_at(i); i++)
+        if (kind_at(i) == kind)
+            return kind->save && kind->restore;
+    return false;
+}
+
 void session_add(struct session *session, struct object *object, const char *name, const char *hint)
 {
-    object->name = name ? text_copy(name) : unused_name(session, hint);
+    assert(can_be_saved(object->kind));
+    char *chosen = name ? text_copy(name) : unused_name(session, hint);
+    free(object->name);
+    object->name = chosen;
     struct object *replaced = session_find(session, object->name);
     if (replaced)
         session_drop(session, replaced);
-    LIST_PUSH(session->objects, object);
+    LIST_PUSH(session->work.objects, object);
     session_select(session, object);
 }
 
 void session_select(struct session *session, struct object *object)
 {
-    if (object->kind == &run_kind)
-        session->current_run = object;
-    else if (object->kind != &result_kind)
-        session->current = object;
+    if (object->kind->role != ROLE_KEPT)
+        session->work.current[object->kind->role] = object;
+    if (object->kind->scene)
+        session->work.focus = object;
 }
 
-/* After a drop, the newest object of each sort takes an empty place. */
-static void fill_selections(struct session *session)
+bool session_is_current(const struct session *session, const struct object *object)
 {
-    struct object *current = session->current;
-    struct object *current_run = session->current_run;
-    for (int i = 0; i < session->objects.count; i++)
-        session_select(session, session->objects.items[i]);
-    session->current = current ? current : session->current;
-    session->current_run = current_run ? current_run : session->current_run;
+    return object->kind->role != ROLE_KEPT && session->work.current[object->kind->role] == object;
 }
 
-void session_drop(struct session *session, struct object *object)
+void object_free(struct object *object)
 {
-    int kept = 0;
-    for (int i = 0; i < session->objects.count; i++)
-        if (session->objects.items[i] != object)
-            session->objects.items[kept++] = session->objects.items[i];
-    session->objects.count = kept;
-    if (session->current == object)
-        session->current = NULL;
-    if (session->current_run == object)
-        session->current_run = NULL;
-    fill_selections(session);
+    if (!object)
+        return;
     free(object->name);
     object->kind->free(object);
 }
 
+/* The newest object of the same role takes an empty place. */
+void session_drop(struct session *session, struct object *object)
+{
+    struct workspace *work = &session->work;
+    struct object *heir = NULL;
+    int kept = 0;
+    for (int i = 0; i < work->objects.count; i++) {
+        if (work->objects.items[i] == object)
+            continue;
+        work->objects.items[kept++] = work->objects.items[i];
+        heir = work->objects.items[i]->kind->role == object->kind->role ? work->objects.items[i]
+                                                                        : heir;
+    }
+    work->objects.count = kept;
+    if (session_is_current(session, object))
+        work->current[object->kind->role] = heir;
+    if (work->focus == object)
+        work->focus = work->current[ROLE_RUN] ? work->current[ROLE_RUN] : work->current[ROLE_PLAY];
+    object_free(object);
+}
+
 void session_shed(struct session *session)
 {
-    for (int i = 0; i < session->objects.count; i++)
-        if (session->objects.items[i]->kind->shed)
-            session->objects.items[i]->kind->shed(session->objects.items[i]);
+    for (int i = 0; i < session->work.objects.count; i++)
+        if (session->work.objects.items[i]->kind->shed)
+            session->work.objects.items[i]->kind->shed(session->work.objects.items[i]);
     malloc_trim(0);
 }
 
@@ -188,14 +216,13 @@ void object_describe(const struct object *object, json_t *result)
 json_t *session_describe(const struct session *session, const struct kind *kind)
 {
     json_t *list = json_array();
-    for (int i = 0; i < session->objects.count; i++) {
-        const struct object *object = session->objects.items[i];
+    for (int i = 0; i < session->work.objects.count; i++) {
+        const struct object *object = session->work.objects.items[i];
         if (kind && object->kind != kind)
             continue;
         json_t *entry = json_object();
         object_describe(object, entry);
-        result_put_flag(entry, "current",
-                        object == session->current || object == session->current_run);
+        result_put_flag(entry, "current", session_is_current(session, object));
         json_array_append_new(list, entry);
     }
     return list;

@@ -1,21 +1,44 @@
-/* A session: named objects, the current ones, settings, and the last result. */
+/* A session: named objects, the current ones, settings, and a record of what was done. */
 #ifndef ENTENTE_SESSION_H
 #define ENTENTE_SESSION_H
 
 #include "entente/shell.h"
+#include "entente/view.h"
 
 struct object;
+struct archive;
 
-/* What every kind of object can do. */
+/* Of each role but the last, one object is the current one. */
+enum role { ROLE_SUBJECT, ROLE_RUN, ROLE_PLAY, ROLE_KEPT };
+
+/* What a kind of object can do. A session accepts an object only if its kind is in the table of
+ * kinds and can be saved and restored. */
 struct kind {
-    const char *name;
+    const char *name, *group;
+    enum role role;
+    json_t *(*save)(const struct object *object, struct archive *archive);
+
+    /* Returns NULL if the value is damaged, and may then leave the error unset. */
+    struct object *(*restore)(const json_t *saved, struct archive *archive, struct error *error);
     void (*describe)(const struct object *object, json_t *result); /* adds a `summary` and more */
+    void (*add_notes)(const struct object *object, json_t *notes); /* short, for the side pane */
     void (*show)(FILE *out, const struct object *object);
     bool (*export)(FILE *out, const struct object *object, const char *path, struct error *error);
-    struct object *(*copy)(const struct object *object); /* optional */
-    void (*shed)(struct object *object);                 /* frees what can be rebuilt; optional */
     void (*free)(struct object *object);
+
+    /* A subject has these. A snapshot stays as the object is now, but shares what is learnt. */
+    struct object *(*copy)(const struct object *object);
+    struct object *(*snapshot)(const struct object *object);
+
+    /* The rest is optional. */
+    void (*shed)(struct object *object); /* frees what can be rebuilt */
+
+    /* Returns a new reference to the facts that views draw, and sets the run if there is one. */
+    json_t *(*scene)(const struct object *object, const struct run **run);
 };
+
+/* The kinds, then NULL. */
+const struct kind *kind_at(int index);
 
 /* The first member of each kind's own struct. */
 struct object {
@@ -23,17 +46,29 @@ struct object {
     char *name;
 };
 
-struct session {
+/* What `open` replaces. */
+struct workspace {
     LIST(struct object *) objects; /* oldest first */
-    struct object *current;        /* what commands work on; never a run or a result */
-    struct object *current_run;
-    json_t *settings;
+    struct object *current[ROLE_KEPT];
+    struct object *focus; /* what the view follows */
     json_t *last_result;
+    json_t *journal; /* the commands that made all this */
+    int runs_made;
+};
+
+struct session {
+    struct workspace work;
+    json_t *settings;
+    json_t *fixed_settings; /* those given as options of the program */
     struct console console;
+    LIST(struct transcript_line) transcript;
+    size_t transcript_bytes;
+    const struct view *view; /* the user's choice, wherever it suits */
+    struct autosave *autosave;
+    bool changed;       /* since the last automatic save */
     const char *repeat; /* what an empty line at the prompt does */
     int script_depth;
     bool runaway; /* scripts nested too deep, and all of them must end */
-    int runs_made;
     bool quit;
 };
 
@@ -41,7 +76,7 @@ struct object *session_find(const struct session *session, const char *name);
 struct object *session_require(const struct session *session, const char *name,
                                struct error *error);
 
-/* The current object, which must be of this kind unless that is NULL. */
+/* The current subject, which must be of this kind unless that is NULL. */
 struct object *session_current(const struct session *session, const struct kind *kind,
                                struct error *error);
 
@@ -58,10 +93,14 @@ void session_drop(struct session *session, struct object *object);
 /* Gives memory back after a limit. */
 void session_shed(struct session *session);
 
+/* Frees an object that is in no session. */
+void object_free(struct object *object);
+
 /* Adds an object's name, kind and description to a result. */
 void object_describe(const struct object *object, json_t *result);
 
 /* A new list that describes the objects of a kind, or all if that is NULL. */
 json_t *session_describe(const struct session *session, const struct kind *kind);
+bool session_is_current(const struct session *session, const struct object *object);
 
 #endif

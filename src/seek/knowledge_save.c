@@ -1,0 +1,45 @@
+/* Knowledge in saved sessions. The losers' diagram is left out, as it follows from the rest. */
+#include "entente/knowledge.h"
+
+static json_t *save_sets(const set_list *sets)
+{
+    json_t *lists = json_array();
+    for (int i = 0; i < sets->count; i++) {
+        json_t *members = json_array();
+        SET_EACH(agent, sets->items[i])
+            json_array_append_new(members, json_integer(agent));
+        json_array_append_new(lists, members);
+    }
+    return lists;
+}
+
+json_t *knowledge_save(const struct knowledge *knowledge)
+{
+    return json_pack("{sosososb}", "winners", save_sets(&knowledge->winners), "cores",
+                     save_sets(&knowledge->cores), "winning", dd_to_json(knowledge->winning),
+                     "complete", knowledge->complete);
+}
+
+static bool restore_sets(set_list *sets, const json_t *lists, int size)
+{
+    for (size_t i = 0; i < json_array_size(lists); i++) {
+        const json_t *members = json_array_get(lists, i);
+        LIST_PUSH(*sets, set_new(size));
+        for (size_t j = 0; j < json_array_size(members); j++) {
+            const long agent = result_index(json_array_get(members, j));
+            if (agent < 0 || agent >= size)
+                return false;
+            set_add(sets->items[i], (int)agent);
+        }
+    }
+    return json_is_array(lists);
+}
+
+bool knowledge_restore(struct knowledge *knowledge, const json_t *saved)
+{
+    const int size = knowledge->agent_count;
+    return restore_sets(&knowledge->winners, json_object_get(saved, "winners"), size) &&
+           restore_sets(&knowledge->cores, json_object_get(saved, "cores"), size) &&
+           dd_from_json(&knowledge->winning, json_object_get(saved, "winning"), 0, size) &&
+           knowledge_add_family(knowledge, DD_FALSE, result_get_flag(saved, "complete"));
+}

@@ -1,0 +1,213 @@
+/* A session file is JSON: a header with a version and a checksum, and the content. It is restored
+ * into a scratch session, which changes places with the user's only when it is whole. */
+#include "archive.h"
+
+#include <inttypes.h>
+
+#include "entente/file.h"
+
+enum { VERSION = 1 };
+
+static const char FORMAT[] = "entente session";
+static const char *const CURRENT_FIELDS[ROLE_KEPT] = {"subject", "run", "play"};
+
+struct archive {
+    json_t *saved_things;
+    LIST(const void *) things; /* while saving */
+    struct shared *shared;     /* while restoring */
+};
+
+json_t *archive_share(struct archive *archive, const void *thing,
+                      json_t *(*save)(const void *thing))
+{
+    for (int i = 0; i < archive->things.count; i++)
+        if (archive->things.items[i] == thing)
+            return json_integer(i);
+    LIST_PUSH(archive->things, thing);
+    json_array_append_new(archive->saved_things, save(thing));
+    return json_integer(archive->things.count - 1);
+}
+
+struct shared *archive_find(struct archive *archive, const json_t *number, const char *role)
+{
+    const json_t *saved = json_array_get(archive->saved_things, result_index(number));
+    struct shared *shared = saved ? &archive->shared[result_index(number)] : NULL;
+    if (!shared || (shared->role && !text_equal(shared->role, role)))
+        return NULL;
+    shared->saved = saved;
+    shared->role = role;
+    return shared;
+}
+
+json_t *archive_save_object(struct archive *archive, const struct object *object)
+{
+    return json_pack("{ssssso}", "name", object->name, "kind", object->kind->name, "value",
+                     object->kind->save(object, archive));
+}
+
+struct object *archive_restore_object(struct archive *archive, const json_t *saved,
+                                      struct error *error)
+{
+    struct object *object = NULL;
+    for (int i = 0; kind_at(i); i++)
+        if (text_equal(kind_at(i)->name, result_get_text(saved, "kind")))
+            object = kind_at(i)->restore(json_object_get(saved, "value"), archive, error);
+    if (object) {
+        free(object->name);
+        object->name = text_copy(result_get_text(saved, "name"));
+    }
+    return object;
+}
+
+/* FNV-1a */
+static int hash_bytes(const char *bytes, size_t count, void *hash)
+{
+    for (size_t i = 0; i < count; i++)
+        *(uint64_t *)hash = (*(uint64_t *)hash ^ (unsigned char)bytes[i]) * UINT64_C(0x100000001b3);
+    return 0;
+}
+
+static json_t *checksum(const json_t *content)
+{
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    json_dump_callback(content, hash_bytes, &hash, JSON_COMPACT);
+    return json_sprintf("%016" PRIx64, hash);
+}
+
+static json_t *name_of(const struct object *object)
+{
+    return result_text(object ? object->name : NULL);
+}
+
+static json_t *save_content(const struct session *session)
+{
+    const struct workspace *work = &session->work;
+    struct archive archive = {.saved_things = json_array()};
+    json_t *objects = json_array();
+    for (int i = 0; i < work->objects.count; i++)
+        json_array_append_new(objects, archive_save_object(&archive, work->objects.items[i]));
+    free(archive.things.items);
+    json_t *current = json_pack("{so}", "focus", name_of(work->focus));
+    for (int role = 0; role < ROLE_KEPT; role++)
+        result_put(current, CURRENT_FIELDS[role], name_of(work->current[role]));
+    return json_pack("{sOsososisOsO*so}", "settings", session->settings, "objects", objects,
+                     "current", current, "runs_made", work->runs_made, "journal", work->journal,
+                     "last_result", work->last_result, "shared", archive.saved_things);
+}
+
+bool session_save(const struct session *session, const char *path, struct error *error)
+{
+    struct file_draft draft;
+    if (!file_draft_open(&draft, path, error))
+        return false;
+    json_t *content = save_content(session);
+    json_t *file = json_pack("{sssisoso}", "format", FORMAT, "version", VERSION, "checksum",
+                             checksum(content), "content", content);
+    json_dumpf(memory_checked(file), draft.stream, JSON_COMPACT);
+    fputc('\n', draft.stream);
+    json_decref(file);
+    return file_draft_commit(&draft, error);
+}
+
+static bool restore_objects(struct session *fresh, const json_t *content, struct error *error)
+{
+    struct archive archive = {.saved_things = json_object_get(content, "shared")};
+    archive.shared = memory_new(json_array_size(archive.saved_things), sizeof(struct shared));
+    const json_t *objects = json_object_get(content, "objects");
+    bool valid = json_is_array(objects);
+    for (size_t i = 0; valid && i < json_array_size(objects); i++) {
+        const json_t *saved = json_array_get(objects, i);
+        struct object *object = session_find(fresh, result_get_text(saved, "name"))
+                                    ? NULL
+                                    : archive_restore_object(&archive, saved, error);
+        if (object)
+            session_add(fresh, object, object->name, NULL);
+        valid = object != NULL;
+    }
+    free(archive.shared);
+    return valid;
+}
+
+static void restore_selections(struct session *fresh, const json_t *current)
+{
+    for (int role = 0; role <= ROLE_KEPT; role++) {
+        struct object *object = session_find(
+            fresh, result_get_text(current, role < ROLE_KEPT ? CURRENT_FIELDS[role] : "focus"));
+        if (object)
+            session_select(fresh, object);
+    }
+}
+
+/* How results are printed and what a failure does belong to this use of the program. */
+static void restore_settings(struct session *session, const json_t *saved)
+{
+    struct error ignored = {0};
+    for (const struct option_spec *setting = session_settings; setting->name; setting++) {
+        if (setting->type == OPTION_FLAG || json_object_get(session->fixed_settings, setting->name))
+            continue;
+        struct text_builder builder;
+        result_write_value(text_begin(&builder), json_object_get(saved, setting->name));
+        char *value = text_end(&builder);
+        option_parse(setting, value, session->settings, &ignored);
+        free(value);
+    }
+    error_clear(&ignored);
+}
+
+static bool restore_content(struct session *session, const json_t *content, struct error *error)
+{
+    struct session *fresh = session_new();
+    const bool valid = restore_objects(fresh, content, error);
+    if (valid) {
+        restore_selections(fresh, json_object_get(content, "current"));
+        restore_settings(session, json_object_get(content, "settings"));
+        json_array_extend(fresh->work.journal, json_object_get(content, "journal"));
+        fresh->work.last_result = json_incref(json_object_get(content, "last_result"));
+        fresh->work.runs_made = (int)(result_get_index(content, "runs_made") & 0xfffffff);
+        const struct workspace old = session->work;
+        session->work = fresh->work;
+        fresh->work = old;
+    }
+    session_free(fresh);
+    return valid;
+}
+
+static bool open_file(struct session *session, const json_t *file, const char *path,
+                      struct error *error)
+{
+    if (!text_equal(result_get_text(file, "format"), FORMAT))
+        return error_set(error, "%s is not a saved session", path);
+    const long version = result_get_index(file, "version");
+    if (version > VERSION)
+        return error_set(error,
+                         "%s has format version %ld, and this program reads up to %d; "
+                         "open it with a newer Entente",
+                         path, version, VERSION);
+    const json_t *content = json_object_get(file, "content");
+    json_t *sum = checksum(content);
+    const bool intact = version >= 1 && json_equal(sum, json_object_get(file, "checksum"));
+    json_decref(sum);
+    if (!intact)
+        return error_set(error, "%s is damaged: its checksum does not match", path);
+    if (restore_content(session, content, error))
+        return true;
+    if (watchdog_poll())
+        return error_set(error, "%s was not opened: %s", path, watchdog_reason());
+    return error_set(error, "%s is damaged: %s", path,
+                     error->message ? error->message : "an object cannot be restored");
+}
+
+bool session_open(struct session *session, const char *path, struct error *error)
+{
+    FILE *stream = file_open(path, error);
+    if (!stream)
+        return false;
+    json_error_t fault;
+    json_t *file = json_loadf(stream, 0, &fault);
+    fclose(stream);
+    const bool opened =
+        file ? open_file(session, file, path, error)
+             : error_set(error, "%s is damaged, or is not a saved session: %s", path, fault.text);
+    json_decref(file);
+    return opened;
+}

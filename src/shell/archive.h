@@ -1,0 +1,31 @@
+/* Session files. */
+#ifndef ENTENTE_ARCHIVE_H
+#define ENTENTE_ARCHIVE_H
+
+#include "session.h"
+
+/* A damaged or newer file is refused, and the session stays as it was. */
+bool session_save(const struct session *session, const char *path, struct error *error);
+bool session_open(struct session *session, const char *path, struct error *error);
+
+/* An object with its name and kind, for one that holds another. */
+json_t *archive_save_object(struct archive *archive, const struct object *object);
+struct object *archive_restore_object(struct archive *archive, const json_t *saved,
+                                      struct error *error);
+
+/* What several objects share is saved once, and they refer to it by a number. This gives the
+ * number, after calling `save` if the thing is new. */
+json_t *archive_share(struct archive *archive, const void *thing,
+                      json_t *(*save)(const void *thing));
+
+/* A shared thing: as it was saved, and the first object that was restored with it. */
+struct shared {
+    const json_t *saved;
+    const char *role;
+    struct object *owner;
+};
+
+/* NULL if the number is bad, or was used in another role before. */
+struct shared *archive_find(struct archive *archive, const json_t *number, const char *role);
+
+#endif

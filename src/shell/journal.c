@@ -1,0 +1,136 @@
+/* The record of a sitting: its commands, to be replayed, and its transcript, to be read.
+ *
+ * An entry of the journal is a list of pieces of one line. Those at odd positions are absolute
+ * paths, which are made relative to wherever the script is written. */
+#include <string.h>
+
+#include "command.h"
+#include "entente/file.h"
+
+enum { MOST_TRANSCRIPT_BYTES = 4 << 20, MOST_JOURNAL_LINES = 100000 };
+
+static void add_piece(json_t *pieces, const char *before, const char *text, int length)
+{
+    char *piece = text_format("%s%.*s", before, length, text);
+    json_array_append_new(pieces, result_bytes(piece));
+    free(piece);
+}
+
+/* The command is spelt in full, as a script needs it, and so is one under `start`. */
+static json_t *split_line(const struct call *call, const char *prefix)
+{
+    const char *line = call->place.text;
+    const char *started = call->command->parameters[0].type == PARAMETER_COMMAND
+                              ? result_get_text(call->result, "started")
+                              : "";
+    int from = call->verb_end;
+    if (*started) {
+        from = call->arguments.items[0].offset;
+        from += (int)strcspn(line + from, " \t#");
+    }
+    char *verb = text_format("%s%s%s%s", prefix, call->command->name, *started ? " " : "", started);
+    const char *before = verb;
+    json_t *pieces = json_array();
+    for (size_t i = 0; i < json_array_size(call->paths); i++, before = "") {
+        const json_t *path = json_array_get(call->paths, i);
+        add_piece(pieces, before, line + from, (int)result_index(json_array_get(path, 0)) - from);
+        json_array_append(pieces, json_array_get(path, 2));
+        from = (int)result_index(json_array_get(path, 1));
+    }
+    add_piece(pieces, before, line + from, (int)strlen(line + from));
+    free(verb);
+    return pieces;
+}
+
+/* The first entry says which seed was in force. A stop that came from outside becomes a count of
+ * steps, which a replay can repeat. */
+void journal_record(const struct call *call)
+{
+    json_t *journal = call->session->work.journal;
+    if (json_array_size(journal) == 0)
+        json_array_append_new(
+            journal,
+            json_pack("[o]", json_sprintf("set seed %.0f",
+                                          result_get_number(call->session->settings, "seed"))));
+    if (json_array_size(journal) == MOST_JOURNAL_LINES)
+        json_array_append_new(journal,
+                              json_pack("[s]", "# The later commands were too many to record."));
+    if (json_array_size(journal) > MOST_JOURNAL_LINES)
+        return;
+    if (!call->cut_short || call->command->begin)
+        json_array_append_new(journal, split_line(call, call->cut_short ? "start " : ""));
+    if (call->cut_short && call->steps > 0)
+        json_array_append_new(journal, json_pack("[o]", json_sprintf("step %ld", call->steps)));
+}
+
+void journal_write(FILE *out, const json_t *journal, const char *path)
+{
+    char *origin = file_absolute(path ? path : "script");
+    for (size_t i = 0; i < json_array_size(journal); i++) {
+        const json_t *pieces = json_array_get(journal, i);
+        for (size_t j = 0; j < json_array_size(pieces); j++) {
+            char *piece = result_to_bytes(json_array_get(pieces, j));
+            char *relative = piece && j % 2 ? file_relative(origin, piece) : NULL;
+            if (relative)
+                text_write_name(out, relative);
+            else if (piece)
+                fputs(piece, out);
+            free(relative);
+            free(piece);
+        }
+        fputc('\n', out);
+    }
+    free(origin);
+}
+
+static size_t line_bytes(const struct transcript_line *line)
+{
+    return sizeof(*line) + strlen(line->text);
+}
+
+static void trim_transcript(struct session *session)
+{
+    struct transcript_line *lines = session->transcript.items;
+    int dropped = 0;
+    do {
+        session->transcript_bytes -= line_bytes(&lines[dropped]);
+        free(lines[dropped++].text);
+    } while (session->transcript_bytes > MOST_TRANSCRIPT_BYTES / 2 &&
+             dropped + 1 < session->transcript.count);
+    lines[--dropped] =
+        (struct transcript_line){CHANNEL_ERROR, text_copy("(Earlier lines are no longer kept.)")};
+    session->transcript_bytes += line_bytes(&lines[dropped]);
+    session->transcript.count -= dropped;
+    memmove(lines, lines + dropped, session->transcript.count * sizeof(*lines));
+}
+
+void shell_say(struct session *session, enum channel channel, const char *text)
+{
+    struct text_builder builder;
+    text_write_visible(text_begin(&builder), text);
+    char *visible = text_end(&builder);
+    for (const char *at = visible; *at;) {
+        const size_t length = strcspn(at, "\n");
+        const struct transcript_line line = {channel, text_slice(at, length)};
+        LIST_PUSH(session->transcript, line);
+        session->transcript_bytes += line_bytes(&line);
+        at += length + (at[length] == '\n');
+    }
+    if (session->transcript_bytes > MOST_TRANSCRIPT_BYTES && session->transcript.count > 2)
+        trim_transcript(session);
+    if (*visible)
+        session->console.write(channel, visible);
+    free(visible);
+}
+
+int shell_transcript(const struct session *session, const struct transcript_line **lines)
+{
+    *lines = session->transcript.items;
+    return session->transcript.count;
+}
+
+void transcript_write(FILE *out, const struct session *session)
+{
+    for (int i = 0; i < session->transcript.count; i++)
+        fprintf(out, "%s\n", session->transcript.items[i].text);
+}

@@ -1,0 +1,77 @@
+/* How a run enters the session, and what it reports when it stops. */
+#include "command.h"
+
+static bool has_events(const struct run_object *self)
+{
+    return self->run->type->event_kinds[0] != NULL;
+}
+
+/* A run that has ended stays for `trace` until another begins, unless the user named it. */
+static void drop_ended_runs(struct session *session)
+{
+    for (int i = session->work.objects.count - 1; i >= 0; i--) {
+        struct object *object = session->work.objects.items[i];
+        const struct run_object *old =
+            object->kind == &run_kind ? (struct run_object *)object : NULL;
+        if (old && !old->kept && run_at_end(old->run))
+            session_drop(session, object);
+    }
+}
+
+void call_add_run(const struct call *call, struct run_object *self)
+{
+    struct session *session = call->session;
+    if (has_events(self))
+        drop_ended_runs(session);
+    char *hint = text_format("run%d", ++session->work.runs_made);
+    session_add(session, &self->object, self->kept ? call->name : NULL, hint);
+    free(hint);
+}
+
+void call_report_stop(struct call *call, enum stop stop, const char *status)
+{
+    const bool limited = stop != STOP_NONE && stop != STOP_INTERRUPT;
+    result_put_text(call->result, "status", limited ? "limit" : status);
+    if (stop)
+        result_put_text(call->result, "reason", watchdog_reason());
+    if (limited)
+        call->outcome = OUTCOME_LIMIT;
+}
+
+/* A run that ran out of room cannot go on, and is dropped. */
+void call_report_run(struct call *call, struct run_object *self, enum stop stop)
+{
+    call_report_stop(call, stop, run_object_status(self));
+    call->cut_short |= stop == STOP_INTERRUPT || stop == STOP_TIME;
+    run_report(self->run, call->result);
+    if (stop == STOP_MEMORY || stop == STOP_SIZE) {
+        session_drop(call->session, &self->object);
+        session_shed(call->session);
+    } else if (!run_at_end(self->run)) {
+        result_put_text(call->result, "run", self->object.name);
+    } else if (!self->kept && !has_events(self)) {
+        session_drop(call->session, &self->object);
+    }
+}
+
+/* A run without events has nothing to show, so it joins the session only if it is stopped. */
+bool call_run(struct call *call)
+{
+    struct run_object *self = run_object_begin(call, NULL);
+    if (!self)
+        return false;
+    if (has_events(self))
+        call_add_run(call, self);
+    const enum stop stop = run_advance(self->run, 0, NULL);
+    call->steps = self->run->position;
+    if (!has_events(self) && !stop) {
+        call_report_stop(call, stop, "done");
+        run_report(self->run, call->result);
+        object_free(&self->object);
+        return true;
+    }
+    if (!has_events(self))
+        call_add_run(call, self);
+    call_report_run(call, self, stop);
+    return true;
+}

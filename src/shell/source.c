@@ -1,0 +1,46 @@
+/* The texts that objects are read from. A saved session holds these, and so needs no other file. */
+#include "objects.h"
+
+struct object *source_read(struct source source, const char *file, struct error *error)
+{
+    struct source *shared = memory_copy(&source, 1, sizeof(source));
+    shared->references = 1;
+    struct object *object = source.text ? source.format->read(shared, file, error) : NULL;
+    source_release(shared);
+    return object;
+}
+
+struct source *source_keep(struct source *source)
+{
+    source->references++;
+    return source;
+}
+
+void source_release(struct source *source)
+{
+    if (--source->references > 0)
+        return;
+    free(source->path);
+    free(source->text);
+    json_decref(source->options);
+    free(source);
+}
+
+json_t *source_save(const struct source *source)
+{
+    return json_pack("{sssososO*}", "format", source->format->extension, "path",
+                     result_bytes(source->path), "text", result_bytes(source->text), "options",
+                     source->options);
+}
+
+struct object *source_restore(const json_t *saved, struct error *error)
+{
+    const struct format *format = format_find(result_get_text(saved, "format"));
+    if (!format)
+        return NULL;
+    return source_read((struct source){.format = format,
+                                       .path = result_to_bytes(json_object_get(saved, "path")),
+                                       .text = result_to_bytes(json_object_get(saved, "text")),
+                                       .options = json_incref(json_object_get(saved, "options"))},
+                       NULL, error);
+}

@@ -1,0 +1,72 @@
+/* A play: the position, its legal moves, and the way there. */
+#include "views.h"
+
+enum { MOVE_WIDTH = 20, SIDE_BY_SIDE = 76 };
+
+static int put_outlook(struct area area, int x, int y, const json_t *fields)
+{
+    if (!result_get_flag(fields, "winning"))
+        return area_put(area, x, y, STYLE_LOSING, "loses");
+    x = area_put(area, x, y, STYLE_WINNING, "wins");
+    if (result_get_number(fields, "within") > 0)
+        x = area_print(area, x, y, STYLE_PLAIN, " within %.0f",
+                       result_get_number(fields, "within"));
+    if (result_has(fields, "cost"))
+        x = area_print(area, x, y, STYLE_PLAIN, " at cost %.15g",
+                       result_get_number(fields, "cost"));
+    return x;
+}
+
+static int put_choices(struct area area, const json_t *play)
+{
+    const json_t *choices = json_object_get(play, "choices");
+    const int count = (int)json_array_size(choices);
+    if (count == 0)
+        area_put(area, 0, 0, STYLE_STRONG,
+                 result_get_flag(play, "winning") ? "The goal is met."
+                                                  : "The play ends short of the goal.");
+    else
+        area_print(area, 0, 0, STYLE_STRONG, "%s to move", result_get_text(play, "mover"));
+    for (int i = 0; i < count && i + 1 < area.height; i++) {
+        const json_t *choice = json_array_get(choices, i);
+        const int x = area_print(area, 0, i + 1, STYLE_PLAIN, "%3d %s", i + 1,
+                                 result_get_text(choice, "move"));
+        put_outlook(area, (x > MOVE_WIDTH ? x : MOVE_WIDTH) + 1, i + 1, choice);
+    }
+    return count + 1;
+}
+
+static void put_history(struct area area, const json_t *moves)
+{
+    const int count = (int)json_array_size(moves);
+    const int first = count < area.height ? 0 : count - area.height + 1;
+    area_put(area, 0, 0, STYLE_FAINT, count ? "So far" : "No moves so far");
+    for (int i = first; i < count; i++) {
+        const json_t *move = json_array_get(moves, i);
+        const int x = area_print(area, 0, i - first + 1, STYLE_PLAIN, "%3d %s: %s", i + 1,
+                                 result_get_text(move, "agent"), result_get_text(move, "move"));
+        if (result_has(move, "instead"))
+            area_put(area, x + 1, i - first + 1, STYLE_LOSING,
+                     result_get_flag(move, "member") ? "(a mistake)" : "(blocks)");
+    }
+}
+
+void draw_play(struct area area, const struct scene *scene)
+{
+    const json_t *play = scene->facts;
+    if (!result_has(play, "state")) {
+        area_put(area, 0, 0, STYLE_FAINT, "The game is not solved yet; `move` solves it.");
+        return;
+    }
+    int x = put_value(area, area_put(area, 0, 0, STYLE_PLAIN, "From here "), 0, STYLE_STRONG,
+                      json_object_get(play, "coalition"));
+    put_outlook(area, x + 1, 0, play);
+    x = area_put(area, 0, 1, STYLE_PLAIN, "True now: ");
+    put_value(area, x, 1, STYLE_ACCENT, json_object_get(play, "facts"));
+    const struct area body = area_part(area, 0, 3, area.width, area.height);
+    const int width = area.width >= SIDE_BY_SIDE ? area.width * 11 / 20 : area.width;
+    const int rows = put_choices(area_part(body, 0, 0, width - 1, body.height), play);
+    put_history(area_part(body, width < area.width ? width : 0, width < area.width ? 0 : rows + 1,
+                          area.width, area.height),
+                json_object_get(play, "moves"));
+}
