@@ -117,11 +117,13 @@ test_expect_success 'the reference manual is up to date' '
 '
 
 test_expect_success 'the example in each help text works' '
-    cp -r "$examples" examples &&
+    cp -r "$examples" examples && mkdir -p .local/state/entente &&
+    entente "$chain" -c "save .local/state/entente/last.session" &&
     sed -n "s/^Example: \`\(.*\)\`$/\1/p" actual >lines &&
     test "$(wc -l <lines)" -gt 20 &&
     while read -r line; do
-        entente examples/supply-chain.strips -c "start seek" -c step -c "$line" </dev/null ||
+        entente examples/supply-chain.strips -c "play control=all" -c "move 2" \
+            -c "save audit.session" -c "start seek" -c step -c "$line" </dev/null ||
             return 1
     done <lines
 '

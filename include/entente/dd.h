@@ -20,7 +20,7 @@
 typedef int dd;
 
 enum { DD_FALSE, DD_TRUE };
-enum { DD_BYTES_PER_NODE = 40 }; /* with its share of the caches */
+enum { DD_BYTES_PER_NODE = 96 }; /* with its share of the caches */
 
 /* Makes variables 0 to count - 1 available. Call it before any other function here. */
 void dd_reserve(int count);

@@ -12,8 +12,8 @@ extern int *bddrefstack;
 
 enum {
     FIRST_NODES = 1 << 15,
-    NODES_PER_CACHE_ENTRY = 8,
-    LARGEST_GROWTH = 1 << 21, /* also bounds the wait for a collection, where Ctrl-C is seen */
+    NODES_PER_CACHE_ENTRY = 2, /* with a cache much smaller than its operands, work explodes */
+    LARGEST_GROWTH = 1 << 20,  /* also bounds the wait for a collection, where Ctrl-C is seen */
     LEAST_FREE_PERCENT = 60,
     VARIABLE_BATCH = 128,
 };

@@ -59,7 +59,9 @@ static const char *hints(const struct layout *layout, const json_t *overview)
     if (layout->scroll > 0)
         return "scrolled up; PgDn returns";
     if (result_has(overview, "status"))
-        return text_equal(result_get_text(overview, "status"), "done") ? "F1 help  F6 back" : "F5 continue  F6 back  F7 step";
+        return text_equal(result_get_text(overview, "status"), "done")
+                   ? "F1 help  F6 back"
+                   : "F5 continue  F6 back  F7 step";
     return "F1 help  Tab completes  PgUp scrolls";
 }
 

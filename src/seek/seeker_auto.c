@@ -1,11 +1,11 @@
 /* The portfolio. Core-guided search is the best on most games, but drowns in cores where agents are
  * interchangeable, as in a vote. There the winning family is a small diagram, so if the search goes
- * on for long, Algorithm 5 gets a trial, and later a larger one. */
+ * on for long, Algorithm 5 gets a trial, and later larger ones. */
 #include "seeker.h"
 
 static const struct {
-    long after_steps, size;
-} trials[] = {{40, 20000}, {2000, 1000000}};
+    long after_steps, after_work, size;
+} trials[] = {{40, 0, 20000}, {40, 30000000, 200000}, {2000, 30000000, 1000000}};
 
 struct portfolio {
     void *hitting;
@@ -29,7 +29,8 @@ static void step(struct seek *seek, void *state)
     if (portfolio->on_trial) {
         portfolio->on_trial = seek_work_family(seek, &portfolio->winners) != FAMILY_GAVE_UP;
     } else if (portfolio->trials_made < COUNT_OF(trials) &&
-               portfolio->steps >= trials[portfolio->trials_made].after_steps) {
+               portfolio->steps >= trials[portfolio->trials_made].after_steps &&
+               seek->oracle->work >= trials[portfolio->trials_made].after_work) {
         seek->oracle->ops->ask_family(seek->oracle, trials[portfolio->trials_made++].size);
         portfolio->on_trial = true;
     } else {

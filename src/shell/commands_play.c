@@ -183,7 +183,8 @@ static void render_play(FILE *out, const json_t *result)
 {
     if (!render_status(out, result))
         return;
-    if (text_equal(result_get_text(result, "command"), "play") && json_array_size(json_object_get(result, "control")) > 0) {
+    if (text_equal(result_get_text(result, "command"), "play") &&
+        json_array_size(json_object_get(result, "control")) > 0) {
         render_field(out, "Moves are marked as they are for ", result, "coalition", ". ");
         render_field(out, "You control ", result, "control",
                      "; `move` plays and `undo` takes back.\n");

@@ -78,7 +78,8 @@ static void put_progress(json_t *overview, const struct run_object *self)
     if (run->position < run_event_count(run))
         fprintf(out, " of %ld", run_event_count(run));
     if (result_has(event, "lower_bound"))
-        render_field(out, result_has(event, "upper_bound") ? ", cost " : ", cost >= ", event, "lower_bound", "");
+        render_field(out, result_has(event, "upper_bound") ? ", cost " : ", cost >= ", event,
+                     "lower_bound", "");
     if (result_get_number(event, "upper_bound") > result_get_number(event, "lower_bound"))
         render_field(out, " to ", event, "upper_bound", "");
     char *progress = text_end(&builder);

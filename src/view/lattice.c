@@ -11,9 +11,8 @@ static const struct {
     const char *sign, *meaning;
     enum style style;
 } standings[] = {
-    {"+", "wins", STYLE_WINNING},     {"-", "loses", STYLE_LOSING},
-    {"?", "unknown", STYLE_PLAIN},    {"*", "best", STYLE_BEST},
-    {".", "not needed", STYLE_FAINT}, {"=", "cached", STYLE_LOSING},
+    {"+", "wins", STYLE_WINNING}, {"-", "loses", STYLE_LOSING},     {"?", "unknown", STYLE_PLAIN},
+    {"*", "best", STYLE_BEST},    {".", "not needed", STYLE_FAINT}, {"=", "cached", STYLE_LOSING},
 };
 
 struct lattice {
@@ -117,7 +116,7 @@ static void put_key(struct area area, int y, const struct lattice *lattice)
 {
     int x = 0;
     for (int i = 0; i < COUNT_OF(standings); i++)
-        x = put_legend(area, x, y, standings[i].style, standings[i].sign, standings[i].meaning) ;
+        x = put_legend(area, x, y, standings[i].style, standings[i].sign, standings[i].meaning);
     put_legend(area, x, y, STYLE_MARKED, "[ ]", "checked");
     x = 0;
     for (int agent = 0; lattice->labelled && agent < lattice->size; agent++) {
