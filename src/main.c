@@ -32,7 +32,6 @@ static const char usage[] =
     "Exit status: 0 success, 1 a command failed, 2 bad usage, 3 a limit stopped a\n"
     "command, 130 interrupted.\n";
 
-enum { SIGNAL_STATUS = 128 };
 enum { FILE_ARGUMENT = 1, SETTING = 256, PLAIN, NO_INIT, REFERENCE, VERSION };
 
 static const struct option long_options[] = {
@@ -142,8 +141,12 @@ static int sit(const struct plan *plan, struct session *session)
         read_init_file(session);
     perform_all(plan, session);
     sitting_converse(session);
-    const int signal = sitting_close(session);
-    return signal ? SIGNAL_STATUS + signal : OUTCOME_SUCCESS;
+    const int ending = sitting_close(session);
+    if (ending) {
+        signal(ending, SIG_DFL);
+        raise(ending);
+    }
+    return OUTCOME_SUCCESS;
 }
 
 static int follow(struct plan *plan, struct session *session)

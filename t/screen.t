@@ -136,4 +136,5 @@ test_expect_success 'a dumb terminal gets the plain prompt' '
     test "$(term display -p "#{alternate_on}")" = 0
 '
 
+close_terminal
 test_done

@@ -10,6 +10,7 @@ struct adjacency {
 /* Groups `values` by `keys`, keeping their order. Negative keys are left out. Without `values`,
  * the positions themselves are grouped. */
 struct adjacency adjacency_group(int key_count, const int *keys, const int *values, int count);
+struct adjacency adjacency_copy(const struct adjacency *adjacency, int key_count);
 void adjacency_free(struct adjacency *adjacency);
 
 #endif

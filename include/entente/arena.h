@@ -4,13 +4,23 @@
 #ifndef ENTENTE_ARENA_H
 #define ENTENTE_ARENA_H
 
-#include "entente/game.h"
+#include "entente/goal.h"
 #include "entente/knowledge.h"
 #include "entente/oracle.h"
 
 struct arena;
 
+/* For the game's own goal. */
 struct arena *arena_new(struct game *game);
+
+/* For a temporal goal, or the game's own if that is NULL. Returns NULL if it has no automaton. */
+struct arena *arena_with_goal(struct game *game, const struct formula *goal, struct error *error);
+
+/* The same game and goal, with nothing known. */
+struct arena *arena_renew(const struct arena *arena);
+
+/* The game as it is solved, with the goal built in. */
+struct game *arena_game(const struct arena *arena);
 struct arena *arena_keep(struct arena *arena);
 void arena_release(struct arena *arena);
 struct knowledge *arena_knowledge(const struct arena *arena);
@@ -18,10 +28,16 @@ struct knowledge *arena_knowledge(const struct arena *arena);
 /* Frees what can be rebuilt and no run is using, as after a memory limit. Knowledge stays. */
 void arena_shed(struct arena *arena);
 
+enum choice { CHOICE_AUTO, CHOICE_NO, CHOICE_YES };
+
 struct checker_options {
     const char *engine;
-    bool cache;      /* start each check from the winning positions of subsets */
-    bool barricades; /* take cores from the owners of the positions next to the winning ones */
+    bool cache;          /* start each check from the winning positions of subsets */
+    bool barricades;     /* take cores from the owners of the positions next to the winning ones */
+    enum choice iterate; /* concede each barricade, to find the next */
+    bool relaxation;     /* first let each opponent make only one of its moves */
+    const int64_t *prices;  /* of each action, or NULL; they are copied */
+    double cache_megabytes; /* 0 leaves the arena's limit as it is */
 };
 
 /* The names of the engines, then NULL. */

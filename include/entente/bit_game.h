@@ -43,7 +43,11 @@ bool bit_game_is_goal(const struct game *game, const uint64_t *state);
 void bit_game_moves(const struct game *game, const uint64_t *state, struct moves *moves);
 bool bit_game_holds(const struct game *game, const uint64_t *state, int fact);
 struct symbolic_game *bit_game_symbolic(const struct game *game);
-int bit_game_locate(const struct game *game, const uint64_t *state, struct set *variables);
+int bit_game_locate(const struct game *game, const struct symbolic_game *form,
+                    const uint64_t *state, struct set *variables);
 dd bit_game_fact_states(const struct game *game, int fact);
+
+/* How many of the goal's bits are wrong in a state. */
+int bit_game_shortfall(const struct game *game, const uint64_t *state);
 
 #endif

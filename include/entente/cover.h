@@ -13,7 +13,10 @@
 struct cover_search;
 
 struct cover_search *cover_search_new(int size, const int64_t *weights);
-void cover_search_add(struct cover_search *search, const struct set *core);
+
+/* With a `condition`, the core need only be hit by sets that contain all of that. */
+void cover_search_add(struct cover_search *search, const struct set *core,
+                      const struct set *condition);
 void cover_search_free(struct cover_search *search);
 
 /* Searches a little, adding to `work`. Returns a candidate cheaper than the ceiling, or NULL. */

@@ -58,6 +58,9 @@ bool dd_implies(dd f, dd g);
 /* The value of `f` when exactly the members of a set are true. */
 bool dd_holds(dd f, const struct set *true_variables);
 
+/* The true variables of the first assignment that satisfies `f`, of which none can be left out. */
+void dd_first(dd f, struct set *true_variables);
+
 int dd_size(dd f);
 
 /* Nodes made since the process began: a measure of work. */
@@ -69,6 +72,7 @@ int dd_nodes_alive(void);
 /* A diagram as plain data. Nodes 0 and 1 are false and true, and children precede their parents. */
 struct dd_node {
     int variable, low, high;
+    dd diagram; /* valid as long as the whole is */
 };
 
 struct dd_table {

@@ -34,23 +34,33 @@ struct game_ops {
     /* An agent's own part of a joint move. Needed only where the mover is GAME_EVERYONE. */
     int (*action)(const struct game *game, int label, int agent);
 
+    /* Whose action a label is. Needed only in a turn-based game as the user loads it. */
+    int (*owner)(const struct game *game, int label);
+
     bool (*holds)(const struct game *game, const uint64_t *state, int fact);
 
     /* Adds the facts that hold. Optional, for a game that can do better than try them all. */
     void (*list_facts)(const struct game *game, const uint64_t *state, int_list *facts);
 
-    /* A new symbolic form, which keeps no reference to the game. Optional, as are the next two. */
+    /* A new symbolic form, which the game must outlive. Optional, as are the next two. */
     struct symbolic_game *(*symbolic)(const struct game *game);
 
     /* Returns a state's part in the symbolic form, and adds the variables that are true in it. */
-    int (*locate)(const struct game *game, const uint64_t *state, struct set *variables);
+    int (*locate)(const struct game *game, const struct symbolic_game *form, const uint64_t *state,
+                  struct set *variables);
 
     /* The states of any part in which a fact holds, as a temporary. */
     dd (*fact_states)(const struct game *game, int fact);
 
-    /* A new game with the same moves and winners, less whatever has no bearing on them. Optional.
-     */
-    struct game *(*slice)(struct game *game);
+    /* A new game with the same moves, less the facts that bear neither on them nor on the goal and
+     * are not `kept`. A `goal` of facts that must all hold replaces the game's own. Optional. */
+    struct game *(*slice)(struct game *game, const int_list *goal, const int_list *kept);
+
+    /* Of a lasting game: whether a play that comes here again and again is won. */
+    bool (*is_lasting)(const struct game *game, const uint64_t *state);
+
+    /* How much of its goal a play has behind it, where that takes memory. Optional. */
+    int (*progress)(const struct game *game, const uint64_t *state);
 
     /* Adds the figures that `info` shows, and a phrase about them as `summary`. */
     void (*describe)(const struct game *game, json_t *result);
@@ -69,14 +79,13 @@ struct game {
     int start_count;
     double position_bound;       /* no more positions than this can be reached */
     bool turn_based;             /* one mover in each state, and one outcome for each move */
+    bool lasting;                /* a play can also be won by going on for ever */
+    const double *prices;        /* of each action, if the game states any */
     const struct bit_game *bits; /* the game as rules on bits, if it has that form */
 };
 
 struct game *game_keep(struct game *game);
 void game_release(struct game *game);
-
-/* A new reference to the game's slice, or to the game itself if it has none. */
-struct game *game_slice(struct game *game);
 
 static inline int game_agent_count(const struct game *game)
 {

@@ -4,14 +4,14 @@
 
 #include "entente/adjacency.h"
 #include "entente/game.h"
+#include "entente/states.h"
 
-enum { GRAPH_MAX_POSITIONS = 50000000, GRAPH_MAX_MOVES = 500000000 };
+enum { GRAPH_MAX_MOVES = 500000000 };
 
 /* Positions are numbered as they are found. Goals have no moves, since play ends there. */
 struct graph {
     struct game *game;
-    int count;
-    LIST(uint64_t) states;
+    struct states states;
     int_list starts, goals;
     int_list movers;          /* of each position that has been expanded */
     int_list first_move;      /* position p has the moves first_move[p] to first_move[p + 1] - 1 */
@@ -23,9 +23,6 @@ struct graph {
     struct adjacency positions; /* for each agent, where it moves alone */
 
     int *arrivals; /* the moves that go with `sources`; NULL until `graph_index_arrivals` */
-
-    int *slots; /* open addressing: a position plus one */
-    size_t slot_count;
 };
 
 struct graph *graph_new(struct game *game);
@@ -37,12 +34,16 @@ bool graph_explore(struct graph *graph);
 
 void graph_index_arrivals(struct graph *graph);
 
-/* The number of a state, or -1 if it has not been found. */
-int graph_find(const struct graph *graph, const uint64_t *state);
+/* With simultaneous moves: whether the coalition has a choice whose every outcome is `good`. */
+bool graph_can_force(const struct graph *graph, int position, const struct set *coalition,
+                     bool (*good)(const void *context, int position), const void *context);
+
+/* The whole graph of a game with at most so many positions, or else NULL. */
+struct graph *graph_of_small_game(struct game *game, int most, struct error *error);
 
 static inline const uint64_t *graph_state(const struct graph *graph, int position)
 {
-    return graph->states.items + (size_t)position * graph->game->state_words;
+    return states_at(&graph->states, position);
 }
 
 static inline int graph_degree(const struct graph *graph, int position)
@@ -53,5 +54,8 @@ static inline int graph_degree(const struct graph *graph, int position)
 /* Writes the search for a smallest winning coalition of a turn-based game as a program for clingo.
  */
 bool graph_write_asp(FILE *out, struct game *game, struct error *error);
+
+/* Draws the positions for Graphviz. */
+bool graph_write_dot(FILE *out, struct game *game, struct error *error);
 
 #endif

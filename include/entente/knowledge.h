@@ -33,6 +33,9 @@ bool knowledge_add_core(struct knowledge *knowledge, const struct set *core);
  * the watchdog cut that short. */
 bool knowledge_add_family(struct knowledge *knowledge, dd winners, bool complete);
 
+/* The same for the supersets of the only minimal winner. */
+bool knowledge_add_only_winner(struct knowledge *knowledge, const struct set *winner);
+
 /* Fills a new knowledge with all that another of the same problem holds. */
 void knowledge_copy(struct knowledge *knowledge, const struct knowledge *other);
 
@@ -45,5 +48,9 @@ bool knowledge_fold(struct knowledge *knowledge);
 
 /* A run that counts the winning, losing and unknown coalitions. */
 struct run *knowledge_count(struct knowledge *knowledge);
+
+/* Draws the lattice of coalitions for Graphviz. Returns false if there are too many. */
+bool knowledge_write_dot(FILE *out, const struct knowledge *knowledge, const struct names *agents,
+                         struct error *error);
 
 #endif

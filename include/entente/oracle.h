@@ -37,15 +37,25 @@ struct oracle_ops {
     void (*work)(struct oracle *oracle, struct answer *answer);
 
     /* The whole winning family as a diagram; optional. With a positive `size` this is a trial,
-     * which gives up if the problem is larger than that or the diagrams grow fast. After each
-     * round, and at the end, `winners` receives the coalitions found so far. */
-    void (*ask_family)(struct oracle *oracle, long size);
+     * which gives up if the problem is larger than that or, unless it is patient, if the diagrams
+     * grow fast. After each round, and at the end, `winners` receives the coalitions found so far.
+     */
+    void (*ask_family)(struct oracle *oracle, long size, bool patient);
     enum family_state (*work_family)(struct oracle *oracle, dd *winners);
 
     void (*free)(struct oracle *oracle);
 
     /* Whether the work on this loser is kept for its supersets. Optional, and only for display. */
     bool (*has_cached)(const struct oracle *oracle, const struct set *coalition);
+
+    /* The most that a play can cost a coalition under its cheapest strategy, or `enough` if it is
+     * no less, as for a loser. Offered only if plays have costs. */
+    void (*ask_price)(struct oracle *oracle, const struct set *coalition, int64_t enough);
+    bool (*work_price)(struct oracle *oracle, int64_t *price);
+
+    /* Looks for one path to the goal, and adds to `turns` how often each agent has a choice on it.
+     * Those agents are a winner. The verdict is a win, pending, or that it gave up. Optional. */
+    enum verdict (*work_path)(struct oracle *oracle, const int64_t *wages, int *turns);
 };
 
 struct oracle {

@@ -4,12 +4,16 @@
 #define ENTENTE_PLAY_H
 
 #include "entente/arena.h"
+#include "entente/machine.h"
 
 /* Costs of actions as whole numbers, of which `scale` make one. Without `units`, all are free. */
 struct prices {
     int64_t *units;
     double scale;
 };
+
+/* The caller frees the units. */
+struct prices prices_copy(const struct prices *prices, const struct game *game);
 
 enum play_state {
     PLAY_GOING,
@@ -40,6 +44,9 @@ const int_list *play_choices(const struct play *play);
 /* The label of the mover's best move: for the coalition if it is a member, and else against it. */
 int play_advice(const struct play *play);
 
+/* Whether the position is lost although one of its moves would win. */
+bool play_can_block(const struct play *play);
+
 /* Returns false if no legal move has this label. */
 bool play_move(struct play *play, int label);
 void play_undo(struct play *play);
@@ -53,5 +60,19 @@ void play_facts_at(const struct play *play, int turn, int_list *facts);
 
 /* Adds `coalition`, `winning`, `state`, `mover`, `facts`, `choices` and the `moves` so far. */
 void play_report(const struct play *play, json_t *result);
+
+/* Whether the game has all the names that a machine uses. */
+bool machine_suits(const struct machine *machine, const struct game *game, struct error *error);
+
+/* The label that a machine gives for the mover, or the only legal one, or else -1. */
+int play_machine_choice(const struct play *play, const struct machine *machine,
+                        const struct game *game);
+
+/* A run that explains the verdict by playing a new play out. It takes over the play. */
+struct run *explanation_start(struct play *play);
+
+/* A run whose product is the text of a machine, if the coalition wins. */
+struct run *strategy_start(struct arena *arena, const struct set *coalition,
+                           const struct prices *prices, const char *engine, struct error *error);
 
 #endif

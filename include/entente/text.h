@@ -27,6 +27,9 @@ const char *text_plural(long count);
 void text_write_name(FILE *out, const char *name);
 void text_write_quoted(FILE *out, const char *text);
 
+/* Writes text within a quoted label of a DOT file, so that Graphviz shows it as it is. */
+void text_write_label(FILE *out, const char *text);
+
 /* Writes text with its control characters, bar tab and newline, spelt out as ^[ or \x9b. */
 void text_write_visible(FILE *out, const char *text);
 

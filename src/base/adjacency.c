@@ -17,6 +17,13 @@ struct adjacency adjacency_group(int key_count, const int *keys, const int *valu
     return (struct adjacency){first, items};
 }
 
+struct adjacency adjacency_copy(const struct adjacency *adjacency, int key_count)
+{
+    return (struct adjacency){
+        memory_copy(adjacency->first, key_count + 1, sizeof(int)),
+        memory_copy(adjacency->items, adjacency->first[key_count], sizeof(int))};
+}
+
 void adjacency_free(struct adjacency *adjacency)
 {
     free(adjacency->first);

@@ -138,6 +138,7 @@ void run_free(struct run *run)
         free_event(run->events.items[i]);
     free(run->events.items);
     json_decref(run->scene);
+    json_decref(run->product);
     json_decref(run->ending);
     run->type->free(run);
 }

@@ -83,6 +83,20 @@ void text_write_name(FILE *out, const char *name)
         fputs(name, out);
 }
 
+void text_write_label(FILE *out, const char *text)
+{
+    for (; *text; text++) {
+        if (*text == '&')
+            fputs("&amp;", out);
+        else if (*text == '"' || *text == '\\')
+            fprintf(out, "\\%c", *text);
+        else if ((unsigned char)*text < ' ')
+            fprintf(out, "^%c", *text == 0x1c ? '?' : *text ^ 0x40);
+        else
+            fputc(*text, out);
+    }
+}
+
 void text_write_visible(FILE *out, const char *text)
 {
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {

@@ -8,18 +8,40 @@ const char *checker_engine_name(int index)
     static const char *const names[] = {[ENGINE_AUTO] = "auto",
                                         [ENGINE_SYMBOLIC] = "symbolic",
                                         [ENGINE_EXPLICIT] = "explicit",
+                                        [ENGINE_MINMAX] = "minmax",
                                         NULL};
     return names[index];
 }
 
-struct arena *arena_new(struct game *game)
+struct arena *arena_around(struct game *whole, struct game *solved)
 {
     struct arena *arena = memory_new(1, sizeof(*arena));
     arena->references = 1;
-    arena->whole = game_keep(game);
-    arena->game = game_slice(game);
-    arena->knowledge = knowledge_new(game_agent_count(game));
+    arena->whole = game_keep(whole);
+    arena->game = solved;
+    arena->knowledge = knowledge_new(game_agent_count(solved));
     return arena;
+}
+
+struct arena *arena_with_goal(struct game *game, const struct formula *goal, struct error *error)
+{
+    struct game *solved = game_with_goal(game, goal, error);
+    return solved ? arena_around(game, solved) : NULL;
+}
+
+struct arena *arena_new(struct game *game)
+{
+    return arena_with_goal(game, NULL, NULL);
+}
+
+struct arena *arena_renew(const struct arena *arena)
+{
+    return arena_around(arena->whole, game_keep(arena->game));
+}
+
+struct game *arena_game(const struct arena *arena)
+{
+    return arena->game;
 }
 
 struct arena *arena_keep(struct arena *arena)
@@ -55,19 +77,43 @@ struct knowledge *arena_knowledge(const struct arena *arena)
     return arena->knowledge;
 }
 
+bool arena_is_plain(const struct arena *arena)
+{
+    return arena->game->turn_based && !arena->game->lasting;
+}
+
+bool arena_allows_prices(const struct arena *arena, const int64_t *prices, struct error *error)
+{
+    return !prices || arena_is_plain(arena) ||
+           error_set(error,
+                     "action costs need a turn-based game and a goal that is met in finite time; "
+                     "`cost actions *=0` removes them");
+}
+
+bool arena_allows_plays(const struct arena *arena, const int64_t *prices, struct error *error)
+{
+    if (!arena->game->turn_based || arena->game->start_count != 1)
+        return error_set(error, "this needs a turn-based game with one start");
+    return arena_allows_prices(arena, prices, error);
+}
+
 bool arena_supports(const struct arena *arena, enum engine engine, struct error *error)
 {
+    if (engine == ENGINE_MINMAX && !arena_is_plain(arena))
+        return error_set(
+            error, "engine=minmax needs a turn-based game and a goal that is met in finite time");
     return engine != ENGINE_SYMBOLIC || arena->game->ops->symbolic ||
            error_set(error, "this game has no symbolic form; use engine=explicit");
 }
 
 enum engine arena_prepare(struct arena *arena, enum engine wanted, long small)
 {
+    wanted = wanted == ENGINE_MINMAX ? ENGINE_EXPLICIT : wanted;
     if (wanted != ENGINE_SYMBOLIC) {
         if (!arena->graph)
             arena->graph = graph_new(arena->game);
         if (wanted == ENGINE_EXPLICIT || !arena->game->ops->symbolic ||
-            arena->graph->count <= small) {
+            arena->graph->states.count <= small) {
             const bool was_complete = arena->graph->complete;
             graph_explore(arena->graph);
             return was_complete ? ENGINE_EXPLICIT : ENGINE_AUTO;
@@ -80,7 +126,11 @@ enum engine arena_prepare(struct arena *arena, enum engine wanted, long small)
 
 struct attractor *arena_attractor(struct arena *arena, enum engine wanted, long *work)
 {
+    if (wanted == ENGINE_MINMAX)
+        return minmax_attractor_new(arena->game, work);
     const enum engine engine = arena_prepare(arena, wanted, SMALL_GAME);
+    if (engine != ENGINE_AUTO && arena->game->lasting)
+        return lasting_attractor_new(arena, engine, work);
     if (engine == ENGINE_EXPLICIT)
         return explicit_attractor_new(arena->graph, work);
     if (engine == ENGINE_SYMBOLIC)

@@ -33,7 +33,7 @@ struct attractor_ops {
     /* Grows the region a little, or not at all if the watchdog cuts in. */
     enum progress (*advance)(struct attractor *attractor);
 
-    /* Takes note that an agent has joined the coalition. */
+    /* Takes note that an agent has joined the coalition. Optional, with `save` and `restore`. */
     void (*hire)(struct attractor *attractor, int agent);
 
     /* A fixpoint is saved, and later restored, at a cost in proportion to what changed between. */
@@ -43,8 +43,9 @@ struct attractor_ops {
     /* Adds the barricade's owners to a set. Returns false if the watchdog cut in. */
     bool (*barricade)(struct attractor *attractor, struct set *owners);
 
-    /* Treats the barricade as won, which gives up the invariant until the next reset. Optional. */
-    void (*concede)(struct attractor *attractor);
+    /* Treats the barricade as won, which gives up the invariant until the next reset. Optional, and
+     * may be cut short like `barricade`. */
+    bool (*concede)(struct attractor *attractor);
 
     /* The rest serves the cache and the display, and is optional too. */
     void (*copy)(const struct attractor *attractor, struct region *region);
@@ -52,6 +53,9 @@ struct attractor_ops {
     void (*count)(const struct attractor *attractor, mpz_t positions);
 
     void (*free)(struct attractor *attractor);
+
+    /* The states of a part that are won, as a temporary. Only where there is a symbolic form. */
+    dd (*diagram)(const struct attractor *attractor, int part);
 };
 
 struct attractor {
@@ -66,6 +70,8 @@ struct attractor {
 struct attractor *explicit_attractor_new(const struct graph *graph, long *work);
 struct attractor *symbolic_attractor_new(const struct symbolic_game *form, int agent_count,
                                          long *work);
+
+struct attractor *minmax_attractor_new(const struct game *game, long *work);
 
 void attractor_reset(struct attractor *attractor, const struct set *coalition);
 void attractor_hire(struct attractor *attractor, int agent);

@@ -25,31 +25,9 @@ static void win(struct explicit_attractor *self, int position)
     }
 }
 
-static bool same_for_coalition(const struct explicit_attractor *self, int label, int other)
+static bool is_won(const void *won, int position)
 {
-    const struct game *game = self->graph->game;
-    SET_EACH(agent, self->base.coalition)
-        if (game->ops->action(game, label, agent) != game->ops->action(game, other, agent))
-            return false;
-    return true;
-}
-
-/* With simultaneous moves: is there a choice for the coalition whose every outcome has arrived? */
-static bool can_force(const struct explicit_attractor *self, int position)
-{
-    const struct graph *graph = self->graph;
-    const int first = graph->first_move.items[position];
-    const int end = graph->first_move.items[position + 1];
-    for (int choice = first; choice < end; choice++) {
-        int reply = first;
-        while (reply < end &&
-               (set_has(self->won, graph->targets.items[reply]) ||
-                !same_for_coalition(self, graph->labels.items[choice], graph->labels.items[reply])))
-            reply++;
-        if (reply == end)
-            return true;
-    }
-    return false;
+    return set_has(won, position);
 }
 
 static void pass_back(struct explicit_attractor *self, int position)
@@ -62,8 +40,9 @@ static void pass_back(struct explicit_attractor *self, int position)
         if (set_has(self->won, source))
             continue;
         if (arrivals == graph_degree(graph, source) ||
-            (mover == GAME_EVERYONE ? can_force(self, source)
-                                    : set_has(self->base.coalition, mover)))
+            (mover == GAME_EVERYONE
+                 ? graph_can_force(graph, source, self->base.coalition, is_won, self->won)
+                 : set_has(self->base.coalition, mover)))
             win(self, source);
         else if (arrivals == 1)
             LIST_PUSH(self->touched, source);
@@ -76,12 +55,12 @@ static void reset(struct attractor *attractor)
 {
     struct explicit_attractor *self = (struct explicit_attractor *)attractor;
     set_clear(self->won);
-    memset(self->arrivals, 0, self->graph->count * sizeof(int));
+    memset(self->arrivals, 0, self->graph->states.count * sizeof(int));
     self->head = self->tail = self->touched.count = 0;
     for (int i = 0; i < self->graph->goals.count; i++)
         win(self, self->graph->goals.items[i]);
     self->layer_end = self->tail;
-    *attractor->work += self->graph->count / 16;
+    *attractor->work += self->graph->states.count / 16;
 }
 
 static bool starts_won(const struct explicit_attractor *self)
@@ -154,11 +133,12 @@ static bool barricade(struct attractor *attractor, struct set *owners)
     return true;
 }
 
-static void concede(struct attractor *attractor)
+static bool concede(struct attractor *attractor)
 {
     struct explicit_attractor *self = (struct explicit_attractor *)attractor;
     while (self->touched.count > 0)
         win(self, self->touched.items[--self->touched.count]);
+    return true;
 }
 
 static void copy(const struct attractor *attractor, struct region *region)
@@ -201,8 +181,8 @@ struct attractor *explicit_attractor_new(const struct graph *graph, long *work)
         (struct attractor){.ops = &ops, .coalition = set_new(game_agent_count(graph->game))};
     self->base.work = work;
     self->graph = graph;
-    self->won = set_new(graph->count);
-    self->arrivals = memory_new(graph->count, sizeof(int));
-    self->queue = memory_new(graph->count, sizeof(int));
+    self->won = set_new(graph->states.count);
+    self->arrivals = memory_new(graph->states.count, sizeof(int));
+    self->queue = memory_new(graph->states.count, sizeof(int));
     return &self->base;
 }

@@ -35,6 +35,7 @@ struct pattern_attractor {
     uint64_t *tables, *saved;
     uint64_t *some, *every; /* scratch tables */
     struct set *stale, *changed;
+    int bits[PATTERN_MAX_BITS], bit_count;
 };
 
 static void add_literal(struct table_cube *table, int variable, bool value)
@@ -190,6 +191,23 @@ static bool barricade(struct attractor *attractor, struct set *owners)
     return true;
 }
 
+/* The entries of a table that share all but their first `count` variables with `index`. */
+static dd table_diagram(const struct pattern_attractor *self, const uint64_t *table, unsigned index,
+                        int count)
+{
+    if (count == 0)
+        return table[index >> WORD_BITS] >> (index & 63) & 1 ? DD_TRUE : DD_FALSE;
+    return dd_choose(dd_literal(self->game->agent_count + self->bits[count - 1], true),
+                     table_diagram(self, table, index | 1U << (count - 1), count - 1),
+                     table_diagram(self, table, index, count - 1));
+}
+
+static dd diagram(const struct attractor *attractor, int part)
+{
+    const struct pattern_attractor *self = (const struct pattern_attractor *)attractor;
+    return table_diagram(self, table_of(self, part), 0, self->bit_count);
+}
+
 static void free_attractor(struct attractor *attractor)
 {
     struct pattern_attractor *self = (struct pattern_attractor *)attractor;
@@ -207,6 +225,7 @@ static void project_game(struct pattern_attractor *self, const int_list *bits)
     self->start = EMPTY_CUBE;
     for (int i = 0; i < bits->count; i++) {
         variable_of[bits->items[i]] = i;
+        self->bits[self->bit_count++] = bits->items[i];
         add_literal(&self->start, i, set_has(game->start, bits->items[i]));
     }
     self->goal = project(&game->goal, variable_of);
@@ -222,9 +241,10 @@ static void project_game(struct pattern_attractor *self, const int_list *bits)
 struct attractor *pattern_attractor_new(const struct bit_game *game, const int_list *bits,
                                         long *work)
 {
-    static const struct attractor_ops ops = {"abstraction", false,     reset,
-                                             advance,       hire,      save,
-                                             restore,       barricade, .free = free_attractor};
+    static const struct attractor_ops ops = {"abstraction",     false,     reset,
+                                             advance,           hire,      save,
+                                             restore,           barricade, .free = free_attractor,
+                                             .diagram = diagram};
     const unsigned words = bits->count > WORD_BITS ? 1U << (bits->count - WORD_BITS) : 1;
     struct pattern_attractor *self = memory_new(1, sizeof(*self));
     *self = (struct pattern_attractor){

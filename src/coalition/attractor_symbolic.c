@@ -164,7 +164,7 @@ static void hire(struct attractor *attractor, int agent)
 {
     struct symbolic_attractor *self = (struct symbolic_attractor *)attractor;
     for (int part = 0; part < self->form->part_count; part++)
-        if (self->form->mover[part] == agent)
+        if (self->form->mover[part] == agent || self->form->mover[part] == GAME_EVERYONE)
             set_add(self->stale, part);
 }
 
@@ -191,6 +191,36 @@ static bool barricade(struct attractor *attractor, struct set *owners)
     struct symbolic_attractor *self = (struct symbolic_attractor *)attractor;
     self->owners = owners;
     return dd_guard(find_owners, self);
+}
+
+/* All parts step into the region as it was, so that only one barricade is passed. */
+static void pass_barricade(void *context)
+{
+    struct symbolic_attractor *self = context;
+    const struct symbolic_game *form = self->form;
+    const struct target region = {self->region};
+    for (int part = 0; part < form->part_count; part++) {
+        dd_store(&self->last_layer[part],
+                 dd_or(self->region[part], form->predecessor(form, part, self->everyone, &region)));
+        *self->base.work += WORK_PER_UPDATE + WORK_PER_NODE * self->operand_sizes[part];
+    }
+}
+
+static bool concede(struct attractor *attractor)
+{
+    struct symbolic_attractor *self = (struct symbolic_attractor *)attractor;
+    if (!dd_guard(pass_barricade, self))
+        return false;
+    for (int part = 0; part < self->form->part_count; part++)
+        if (self->last_layer[part] != self->region[part])
+            set_part(self, part, self->last_layer[part], dd_size(self->last_layer[part]));
+    self->won = starts_won(self);
+    return true;
+}
+
+static dd diagram(const struct attractor *attractor, int part)
+{
+    return ((const struct symbolic_attractor *)attractor)->region[part];
 }
 
 static void copy(const struct attractor *attractor, struct region *region)
@@ -248,9 +278,9 @@ static void free_attractor(struct attractor *attractor)
 struct attractor *symbolic_attractor_new(const struct symbolic_game *form, int agent_count,
                                          long *work)
 {
-    static const struct attractor_ops ops = {"symbolic", true,    reset,         advance, hire,
-                                             save,       restore, barricade,     NULL,    copy,
-                                             seed,       count,   free_attractor};
+    static const struct attractor_ops ops = {"symbolic", true,    reset,          advance, hire,
+                                             save,       restore, barricade,      concede, copy,
+                                             seed,       count,   free_attractor, diagram};
     const int parts = form->part_count;
     struct symbolic_attractor *self = memory_new(1, sizeof(*self));
     *self = (struct symbolic_attractor){

@@ -4,6 +4,7 @@
 #define ENTENTE_CACHE_H
 
 #include "attractor.h"
+#include "entente/knowledge.h"
 
 struct cache_entry {
     const struct attractor_ops *engine;
@@ -11,13 +12,16 @@ struct cache_entry {
     struct region region;
 };
 
-/* A zeroed cache is empty. It is bounded, and evicts what has gone unused for longest. */
+/* A zeroed cache is empty. It is bounded, and evicts what has gone unused for longest. An entry
+ * also goes once each way to add one agent to it is cached or known to win, as in section 5.1. */
 struct cache {
     LIST(struct cache_entry) entries; /* the latest used last */
     size_t bytes;
+    double megabytes; /* the limit; 0 for the usual one */
 };
 
-void cache_store(struct cache *cache, const struct attractor *attractor);
+void cache_store(struct cache *cache, const struct attractor *attractor,
+                 const struct knowledge *knowledge);
 
 /* Adds the region of the largest cached subset to an attractor that has just been reset. Returns
  * whether there was one. */

@@ -33,7 +33,7 @@ static void tell_layer(struct check *check)
     if (!event)
         return;
     *event = (struct layer_event){check->layers_told, -1};
-    if (check->watched || !check->attractor->ops->on_diagrams) {
+    if (check->attractor->ops->count && (check->watched || !check->attractor->ops->on_diagrams)) {
         mpz_t positions;
         mpz_init(positions);
         check->attractor->ops->count(check->attractor, positions);
@@ -72,7 +72,7 @@ static bool begin(struct check *check)
 static bool lose(struct check *check)
 {
     struct attractor *attractor = check->attractor;
-    const bool has_barricade = check->options.barricades && check->arena->game->turn_based;
+    const bool has_barricade = check->options.barricades && arena_is_plain(check->arena);
     struct set *core =
         has_barricade ? set_new(check->coalition->size) : set_complement(check->coalition);
     if (has_barricade && !attractor->ops->barricade(attractor, core)) {
@@ -81,7 +81,7 @@ static bool lose(struct check *check)
     }
     knowledge_add_core(check->arena->knowledge, core);
     if (check->options.cache)
-        cache_store(&check->arena->cache, attractor);
+        cache_store(&check->arena->cache, attractor, check->arena->knowledge);
     if (has_barricade) {
         check->blockers = core;
         run_emit(&check->run, "barricade", 0);
@@ -127,7 +127,7 @@ static void describe_layer(FILE *out, const struct check *check, const struct la
     result_put(fields, "positions",
                event->positions < 0 ? json_null() : result_number(event->positions));
     if (event->positions < 0) {
-        fprintf(out, "round %d of growing the won positions", event->layer);
+        fprintf(out, "round %d of working out the won positions", event->layer);
         return;
     }
     fprintf(out, "%.15g position%s ", event->positions, event->positions == 1 ? " is" : "s are");
@@ -187,6 +187,8 @@ struct run *check_start(struct arena *arena, const struct set *coalition,
     const enum engine engine = option_choice_index(checker_engine_name, options->engine);
     if (!arena_supports(arena, engine, error))
         return NULL;
+    if (options->cache_megabytes > 0)
+        arena->cache.megabytes = options->cache_megabytes;
     struct check *check = memory_new(1, sizeof(*check));
     *check = (struct check){
         .run.type = &type,

@@ -1,5 +1,6 @@
 /* A game as an oracle. A question goes through these phases, as far as it needs to:
  *
+ *   relax     see if it loses even when each opponent has one move
  *   prepare   get an engine, and try to refute the coalition on a pattern
  *   solve     grow the attractor to the start, or to its fixpoint
  *   explain   read the barricade
@@ -7,26 +8,35 @@
  *   pierce    concede one barricade after another, for more cores */
 #include "entente/option.h"
 #include "family.h"
+#include "forward.h"
 #include "growth.h"
 #include "pattern.h"
+#include "solution.h"
 
 enum {
     WORK_PER_STEP = 100000,
     GROWTH_PATIENCE = 100000, /* on diagrams, where one more agent can cost more than all before */
 };
 
-enum phase { PREPARE, SOLVE, EXPLAIN, SHRINK, PIERCE, ANSWERED };
+enum phase { RELAX, PREPARE, SOLVE, EXPLAIN, SHRINK, PIERCE, ANSWERED };
 
 struct checker {
     struct oracle oracle;
+    struct oracle_ops ops;
     struct arena *arena;
     enum engine engine;
-    bool use_cache, use_barricades;
+    bool use_cache, use_barricades, use_relaxation;
+    enum choice iterate;
 
     struct attractor *exact;
     struct pattern_pool *patterns; /* only beside the symbolic engine */
     struct growth growth;
     struct family *family;
+    struct path_search *path;
+
+    int64_t *prices;
+    struct solution pricing;
+    int64_t enough;
 
     struct question question;
     enum phase phase;
@@ -39,7 +49,7 @@ static void ask(struct oracle *oracle, const struct question *question)
 {
     struct checker *checker = (struct checker *)oracle;
     checker->question = *question;
-    checker->phase = PREPARE;
+    checker->phase = checker->use_relaxation ? RELAX : PREPARE;
     checker->work_when_asked = oracle->work;
 }
 
@@ -49,6 +59,18 @@ static enum phase conclude(struct checker *checker, enum verdict verdict)
     checker->answer.source = checker->witness->ops->name;
     const bool explains = checker->use_barricades && checker->question.insight != INSIGHT_NONE;
     return verdict == VERDICT_LOSES && explains ? EXPLAIN : ANSWERED;
+}
+
+static enum phase relax(struct checker *checker)
+{
+    struct set *core = refute_by_relaxation(checker->arena->game, checker->question.coalition,
+                                            &checker->oracle.work);
+    if (!core)
+        return PREPARE;
+    checker->answer.verdict = VERDICT_LOSES;
+    checker->answer.source = "relaxation";
+    LIST_PUSH(checker->answer.cores, core);
+    return ANSWERED;
 }
 
 static bool wants_patterns(const struct checker *checker)
@@ -85,7 +107,7 @@ static enum phase solve(struct checker *checker)
         return conclude(checker, VERDICT_WINS);
     if (progress == PROGRESS_FIXED) {
         if (checker->use_cache)
-            cache_store(&checker->arena->cache, checker->exact);
+            cache_store(&checker->arena->cache, checker->exact, checker->arena->knowledge);
         return conclude(checker, VERDICT_LOSES);
     }
     const long effort = checker->question.effort;
@@ -105,10 +127,23 @@ static bool add_barricade(struct checker *checker)
     return true;
 }
 
+/* Further barricades are cheap on an explicit graph, and on diagrams cost as much as a check. */
+static enum phase begin_piercing(struct checker *checker)
+{
+    const struct attractor_ops *engine = checker->witness->ops;
+    const bool by_default =
+        checker->question.insight == INSIGHT_SMALL_CORES && !engine->on_diagrams;
+    if (!engine->concede || set_is_empty(checker->answer.cores.items[0]) ||
+        !(checker->iterate == CHOICE_AUTO ? by_default : checker->iterate == CHOICE_YES))
+        return ANSWERED;
+    attractor_reset(checker->witness, checker->question.coalition);
+    return PIERCE;
+}
+
 static enum phase explain(struct checker *checker)
 {
-    if (checker->question.insight == INSIGHT_CHEAP)
-        return add_barricade(checker) ? ANSWERED : EXPLAIN;
+    if (checker->question.insight == INSIGHT_CHEAP || !checker->witness->ops->hire)
+        return add_barricade(checker) ? begin_piercing(checker) : EXPLAIN;
     growth_begin(&checker->growth, checker->witness,
                  checker->witness->ops->on_diagrams ? GROWTH_PATIENCE : 0);
     return SHRINK;
@@ -121,14 +156,12 @@ static enum phase shrink(struct checker *checker)
         return SHRINK;
     LIST_PUSH(checker->answer.cores, core);
     checker->answer.cores_shrunk = true;
-    if (!checker->witness->ops->concede || set_is_empty(core))
-        return ANSWERED;
-    attractor_reset(checker->witness, checker->question.coalition);
-    return PIERCE;
+    return begin_piercing(checker);
 }
 
 /* A coalition that loses even with a barricade conceded to it is stopped by the next one, which is
- * therefore a core too. These cost one pass in all, but are not shrunk, so only the small are kept.
+ * therefore a core too. These cost one pass in all, but are not shrunk, so by default only the
+ * small are kept.
  */
 static enum phase pierce(struct checker *checker)
 {
@@ -140,16 +173,16 @@ static enum phase pierce(struct checker *checker)
     if (!add_barricade(checker))
         return PIERCE;
     const int size = set_count(cores->items[cores->count - 1]);
-    if (size > set_count(cores->items[0]) + 1)
+    if (!attractor->ops->concede(attractor) ||
+        (checker->iterate == CHOICE_AUTO && size > set_count(cores->items[0]) + 1))
         free(cores->items[--cores->count]);
-    attractor->ops->concede(attractor);
     return size == 0 ? ANSWERED : PIERCE;
 }
 
 static void work(struct oracle *oracle, struct answer *answer)
 {
-    static enum phase (*const phases[])(struct checker *) = {prepare, solve, explain, shrink,
-                                                             pierce};
+    static enum phase (*const phases[])(struct checker *) = {relax,   prepare, solve,
+                                                             explain, shrink,  pierce};
     struct checker *checker = (struct checker *)oracle;
     const long enough = oracle->work + WORK_PER_STEP;
     bool moving = true;
@@ -165,11 +198,11 @@ static void work(struct oracle *oracle, struct answer *answer)
     }
 }
 
-static void ask_family(struct oracle *oracle, long size)
+static void ask_family(struct oracle *oracle, long size, bool patient)
 {
     struct checker *checker = (struct checker *)oracle;
     family_free(checker->family);
-    checker->family = family_new(checker->arena, checker->engine, size);
+    checker->family = family_new(checker->arena, checker->engine, size, patient);
 }
 
 static enum family_state work_family(struct oracle *oracle, dd *winners)
@@ -181,6 +214,38 @@ static enum family_state work_family(struct oracle *oracle, dd *winners)
         checker->family = NULL;
     }
     return state;
+}
+
+static void ask_price(struct oracle *oracle, const struct set *coalition, int64_t enough)
+{
+    struct checker *checker = (struct checker *)oracle;
+    solution_begin(&checker->pricing, checker->arena, coalition, checker->prices, checker->engine);
+    checker->enough = enough;
+}
+
+static bool work_price(struct oracle *oracle, int64_t *price)
+{
+    struct checker *checker = (struct checker *)oracle;
+    const bool complete = solution_step(&checker->pricing);
+    const struct rank rank = solution_start_rank(&checker->pricing);
+    *price = rank.won && rank.cost < checker->enough ? rank.cost : checker->enough;
+    if (!rank.won && !complete && checker->pricing.reached < checker->enough)
+        return false;
+    oracle->work += checker->pricing.work;
+    return true;
+}
+
+static enum verdict work_path(struct oracle *oracle, const int64_t *wages, int *turns)
+{
+    struct checker *checker = (struct checker *)oracle;
+    if (!checker->path)
+        checker->path = path_search_new(checker->arena->game, wages);
+    const enum verdict verdict = path_search_step(checker->path, turns);
+    if (verdict != VERDICT_PENDING) {
+        path_search_free(checker->path);
+        checker->path = NULL;
+    }
+    return verdict;
 }
 
 static bool has_cached(const struct oracle *oracle, const struct set *coalition)
@@ -195,30 +260,57 @@ static void free_checker(struct oracle *oracle)
     pattern_pool_free(checker->patterns);
     growth_free(&checker->growth);
     family_free(checker->family);
+    path_search_free(checker->path);
+    solution_end(&checker->pricing);
+    free(checker->prices);
     set_list_clear(&checker->answer.cores);
     arena_release(checker->arena);
     free(checker);
 }
 
+static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
+{
+    const bool has_family = arena->game->turn_based || arena->game->ops->symbolic;
+    const bool has_path = arena_is_plain(arena) && arena->game->start_count == 1;
+    return (struct oracle_ops){ask,
+                               work,
+                               has_family ? ask_family : NULL,
+                               work_family,
+                               free_checker,
+                               has_cached,
+                               priced ? ask_price : NULL,
+                               work_price,
+                               has_path ? work_path : NULL};
+}
+
 struct oracle *checker_new(struct arena *arena, const struct checker_options *options,
                            struct error *error)
 {
-    static const struct oracle_ops with_family = {ask,         work,         ask_family,
-                                                  work_family, free_checker, has_cached};
-    static const struct oracle_ops without_family = {ask,  work,         NULL,
-                                                     NULL, free_checker, has_cached};
     const struct game *game = arena->game;
     const enum engine engine = option_choice_index(checker_engine_name, options->engine);
-    if (!arena_supports(arena, engine, error))
+    if (!arena_supports(arena, engine, error) ||
+        !arena_allows_prices(arena, options->prices, error))
         return NULL;
+    if ((options->relaxation || options->iterate == CHOICE_YES) && !arena_is_plain(arena)) {
+        error_set(error, "%s needs a turn-based game and a goal that is met in finite time",
+                  options->relaxation ? "heuristic=relaxation" : "iterate=yes");
+        return NULL;
+    }
+    if (options->cache_megabytes > 0)
+        arena->cache.megabytes = options->cache_megabytes;
     struct checker *checker = memory_new(1, sizeof(*checker));
     *checker = (struct checker){
-        .oracle = {.ops = game->turn_based || game->ops->symbolic ? &with_family : &without_family,
-                   .agents = game->agents},
+        .oracle = {.ops = &checker->ops, .agents = game->agents},
+        .ops = choose_ops(arena, options->prices),
         .arena = arena_keep(arena),
         .engine = engine,
         .use_cache = options->cache,
-        .use_barricades = options->barricades && game->turn_based,
+        .use_barricades = options->barricades && arena_is_plain(arena),
+        .use_relaxation = options->relaxation,
+        .iterate = options->iterate,
+        .prices = options->prices
+                      ? memory_copy(options->prices, names_count(game->actions), sizeof(int64_t))
+                      : NULL,
     };
     growth_init(&checker->growth, game_agent_count(game));
     return &checker->oracle;

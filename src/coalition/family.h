@@ -8,8 +8,8 @@
 
 struct family;
 
-/* `trial_size` and the step are as `struct oracle_ops` describes them. */
-struct family *family_new(struct arena *arena, enum engine engine, long trial_size);
+/* `trial_size`, `patient` and the step are as `struct oracle_ops` describes them. */
+struct family *family_new(struct arena *arena, enum engine engine, long trial_size, bool patient);
 enum family_state family_step(struct family *family, dd *winners);
 void family_free(struct family *family);
 

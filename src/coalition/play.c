@@ -40,19 +40,22 @@ static uint64_t *start_of(const struct game *game)
     return state;
 }
 
+struct prices prices_copy(const struct prices *prices, const struct game *game)
+{
+    return (struct prices){
+        prices->units ? memory_copy(prices->units, names_count(game->actions), sizeof(int64_t))
+                      : NULL,
+        prices->scale};
+}
+
 struct play *play_new(struct arena *arena, const struct set *coalition, const struct prices *prices,
                       struct error *error)
 {
-    if (!arena->game->turn_based || arena->game->start_count != 1) {
-        error_set(error, "this needs a turn-based game with one start");
+    if (!arena_allows_plays(arena, prices->units, error))
         return NULL;
-    }
     struct play *play = memory_new(1, sizeof(*play));
     play->arena = arena_keep(arena);
-    play->prices.scale = prices->units ? prices->scale : 1;
-    if (prices->units)
-        play->prices.units =
-            memory_copy(prices->units, names_count(arena->game->actions), sizeof(int64_t));
+    play->prices = prices_copy(prices, arena->game);
     struct set *everyone = set_new_full(coalition->size);
     solution_begin(&play->solution, arena, coalition, play->prices.units, ENGINE_AUTO);
     solution_begin(&play->hope, arena, everyone, NULL, ENGINE_AUTO);
@@ -82,8 +85,8 @@ void play_free(struct play *play)
 bool play_prepare(struct play *play)
 {
     return solution_step(&play->solution) &&
-           (solution_start_rank(&play->solution).won || solution_start_rank(&play->hope).won ||
-            solution_step(&play->hope));
+           (play->arena->game->lasting || solution_start_rank(&play->solution).won ||
+            solution_start_rank(&play->hope).won || solution_step(&play->hope));
 }
 
 /* The latest earlier turn that had the present position, or -1. */
@@ -127,11 +130,13 @@ static bool prefers(const struct play *play, int move, int other)
 {
     const struct rank mine = solution_move_rank(&play->solution, &play->moves, move);
     const struct rank theirs = solution_move_rank(&play->solution, &play->moves, other);
+    const bool member = set_has(play->solution.coalition, play_mover(play));
+    if (!mine.won && !theirs.won && play->arena->game->lasting)
+        return member ? mine.distance > theirs.distance : mine.distance < theirs.distance;
     if (!mine.won && !theirs.won)
         return rank_better(solution_move_rank(&play->hope, &play->moves, move),
                            solution_move_rank(&play->hope, &play->moves, other));
-    return set_has(play->solution.coalition, play_mover(play)) ? rank_better(mine, theirs)
-                                                               : rank_better(theirs, mine);
+    return member ? rank_better(mine, theirs) : rank_better(theirs, mine);
 }
 
 int play_advice(const struct play *play)
@@ -140,6 +145,14 @@ int play_advice(const struct play *play)
     for (int i = 1; i < play->moves.labels.count; i++)
         best = prefers(play, i, best) ? i : best;
     return play->moves.labels.items[best];
+}
+
+bool play_can_block(const struct play *play)
+{
+    bool some_wins = false;
+    for (int i = 0; i < play->moves.labels.count; i++)
+        some_wins |= solution_move_rank(&play->solution, &play->moves, i).won;
+    return some_wins && !solution_rank(&play->solution, now(play)->solved).won;
 }
 
 static uint64_t *successor(const struct game *game, const struct moves *moves, int label)
@@ -207,7 +220,10 @@ static json_t *describe_facts(const struct play *play, int turn)
 static void put_rank(json_t *fields, const struct play *play, struct rank rank)
 {
     result_put_flag(fields, "winning", rank.won);
-    result_put(fields, "within", rank.won ? result_number(rank.distance) : json_null());
+    result_put(fields, "within",
+               rank.won && !play->arena->game->lasting && !play->prices.units
+                   ? result_number(rank.distance)
+                   : json_null());
     result_put(fields, "cost",
                rank.won && play->prices.units
                    ? result_number((double)rank.cost / play->prices.scale)

@@ -14,28 +14,43 @@ void solution_end(struct solution *solution)
 {
     if (solution->ops)
         solution->ops->free(solution);
+    fixpoint_free(solution->lasting);
     arena_release(solution->arena);
     free(solution->coalition);
     *solution = (struct solution){0};
 }
 
+static bool has_lasting_region(struct solution *solution)
+{
+    if (!solution->lasting)
+        solution->lasting =
+            fixpoint_new(solution->arena, solution->engine, solution->coalition, true);
+    return fixpoint_step(solution->lasting, INT64_MAX) == FIXPOINT_DONE;
+}
+
 bool solution_step(struct solution *solution)
 {
-    if (solution->ops) {
+    if (solution->reached > MOST_COST) {
+        watchdog_refuse("the cost of a play has too many digits");
+    } else if (solution->ops) {
         solution->complete = solution->complete || !solution->ops->advance(solution);
-        return solution->complete;
+    } else if (!solution->has_engine) {
+        const enum engine engine = arena_prepare(solution->arena, solution->engine, EXPLICIT_UP_TO);
+        solution->has_engine = engine != ENGINE_AUTO;
+        solution->engine = solution->has_engine ? engine : solution->engine;
+    } else if (!solution->arena->game->lasting || has_lasting_region(solution)) {
+        (solution->engine == ENGINE_EXPLICIT ? solution_use_graph
+                                             : solution_use_diagrams)(solution);
     }
-    const enum engine engine = arena_prepare(solution->arena, solution->engine, EXPLICIT_UP_TO);
-    if (engine == ENGINE_EXPLICIT)
-        solution_use_graph(solution);
-    else if (engine == ENGINE_SYMBOLIC)
-        solution_use_diagrams(solution);
-    return false;
+    return solution->complete;
 }
 
 struct rank solution_rank(const struct solution *solution, const uint64_t *state)
 {
-    return solution->ops ? solution->ops->rank(solution, state) : (struct rank){0};
+    struct rank rank = solution->ops ? solution->ops->rank(solution, state) : (struct rank){0};
+    if (!rank.won && solution->complete && solution->lasting)
+        rank.distance = fixpoint_loss_time(solution->lasting, state);
+    return rank;
 }
 
 struct rank solution_start_rank(const struct solution *solution)

@@ -4,9 +4,14 @@
 #ifndef ENTENTE_SOLUTION_H
 #define ENTENTE_SOLUTION_H
 
-#include "arena_state.h"
+#include "fixpoint.h"
 
-/* From a won position, the coalition can always lower the cost, or else the distance. */
+/* Costs beyond this are refused, which keeps sums from overflowing. */
+#define MOST_COST (INT64_C(1) << 58)
+
+/* From a won position, the coalition can always lower the cost, or else the distance. With a
+ * lasting goal, the distance is to a position where it can stay; and from a lost position the
+ * opponents win by keeping the distance as low as they can. */
 struct rank {
     bool won;
     int64_t cost;
@@ -30,8 +35,9 @@ struct solution {
     enum engine engine;
     const struct solution_ops *ops;
     void *state;
-    int64_t reached; /* every position that costs less is settled */
-    bool complete;
+    struct fixpoint *lasting; /* the won positions, worked out first if the goal is lasting */
+    int64_t reached;          /* every position that costs less is settled */
+    bool has_engine, complete;
     long work;
 };
 

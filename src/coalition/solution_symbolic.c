@@ -138,7 +138,7 @@ static struct rank rank(const struct solution *solution, const uint64_t *state)
     const struct ranking *self = solution->state;
     const struct game *game = solution->arena->game;
     struct set *variables = set_new(self->form->end_variable);
-    const stage_list *stages = &self->stages[game->ops->locate(game, state, variables)];
+    const stage_list *stages = &self->stages[game->ops->locate(game, self->form, state, variables)];
     int low = 0;
     for (int high = stages->count; low < high;) {
         const int middle = (low + high) / 2;
@@ -186,7 +186,8 @@ void solution_use_diagrams(struct solution *solution)
     solution->ops = &ops;
     solution->state = self;
     for (int part = 0; part < parts; part++)
-        add_stage(solution, part, form->goal[part]);
+        add_stage(solution, part,
+                  solution->lasting ? fixpoint_haven(solution->lasting, part) : form->goal[part]);
     if (solution->prices) {
         self->by_label = memory_new(names_count(solution->arena->game->actions), sizeof(dd *));
         aim_moves(solution);

@@ -196,6 +196,16 @@ bool dd_holds(dd f, const struct set *true_variables)
     return f == DD_TRUE;
 }
 
+void dd_first(dd f, struct set *true_variables)
+{
+    set_clear(true_variables);
+    while (f > DD_TRUE) {
+        if (bdd_low(f) == DD_FALSE)
+            set_add(true_variables, bdd_var(f));
+        f = bdd_low(f) == DD_FALSE ? bdd_high(f) : bdd_low(f);
+    }
+}
+
 int dd_size(dd f)
 {
     return f <= DD_TRUE ? 0 : bdd_nodecount(f);

@@ -26,7 +26,7 @@ static int add_node(struct flattening *flat, dd f)
         const int low = add_node(flat, bdd_low(f));
         const int high = add_node(flat, bdd_high(f));
         flat->seen[slot].index = flat->table.nodes.count;
-        LIST_PUSH(flat->table.nodes, (struct dd_node){bdd_var(f), low, high});
+        LIST_PUSH(flat->table.nodes, (struct dd_node){bdd_var(f), low, high, f});
     }
     return flat->seen[slot].index;
 }
@@ -37,8 +37,8 @@ struct dd_table dd_flatten(dd f, int end)
     for (const size_t size = dd_size(f); flat.mask < 2 * size;)
         flat.mask = 2 * flat.mask + 1;
     flat.seen = memory_new(flat.mask + 1, sizeof(*flat.seen));
-    LIST_PUSH(flat.table.nodes, (struct dd_node){end, DD_FALSE, DD_FALSE});
-    LIST_PUSH(flat.table.nodes, (struct dd_node){end, DD_TRUE, DD_TRUE});
+    LIST_PUSH(flat.table.nodes, (struct dd_node){end, DD_FALSE, DD_FALSE, DD_FALSE});
+    LIST_PUSH(flat.table.nodes, (struct dd_node){end, DD_TRUE, DD_TRUE, DD_TRUE});
     flat.table.root = add_node(&flat, f);
     free(flat.seen);
     return flat.table;

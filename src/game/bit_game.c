@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "entente/symbolic.h"
+
 enum { MOVER_BITS = 16, MOVER_MASK = (1 << MOVER_BITS) - 1 };
 
 _Static_assert(GAME_MAX_AGENTS <= (int)MOVER_MASK, "a packed state must hold any mover");
@@ -110,10 +112,20 @@ bool bit_game_holds(const struct game *game, const uint64_t *state, int fact)
     return condition->count > 0 && satisfies(state, condition);
 }
 
-int bit_game_locate(const struct game *game, const uint64_t *state, struct set *variables)
+int bit_game_locate(const struct game *game, const struct symbolic_game *form,
+                    const uint64_t *state, struct set *variables)
 {
     for (int bit = 0; bit < game->bits->bit_count; bit++)
         if (get_bit(state, bit))
-            set_add(variables, game->bits->agent_count + bit);
+            set_add(variables, form->first_variable + bit);
     return bit_game_mover(game, state);
+}
+
+int bit_game_shortfall(const struct game *game, const uint64_t *state)
+{
+    const cube *goal = &game->bits->goal;
+    int wrong = 0;
+    for (int i = 0; i < goal->count; i++)
+        wrong += get_bit(state, goal->items[i].bit) != goal->items[i].value;
+    return wrong;
 }

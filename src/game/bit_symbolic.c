@@ -112,9 +112,7 @@ struct symbolic_game *bit_game_symbolic(const struct game *game)
     symbolic_init(&self->form, agents, agents, bits->bit_count);
     self->form.predecessor = predecessor;
     self->form.free = free_form;
-    self->form.sources.first = memory_copy(bits->sources.first, agents + 1, sizeof(int));
-    self->form.sources.items =
-        memory_copy(bits->sources.items, bits->sources.first[agents], sizeof(int));
+    self->form.sources = adjacency_copy(&bits->sources, agents);
     self->rules = memory_new(bits->rules.count, sizeof(*self->rules));
     self->first_rule = memory_copy(bits->rules_of.first, agents + 1, sizeof(int));
     self->can_move = memory_new(agents, sizeof(dd));

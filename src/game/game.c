@@ -14,11 +14,6 @@ void game_release(struct game *game)
         game->ops->free(game);
 }
 
-struct game *game_slice(struct game *game)
-{
-    return game->ops->slice ? game->ops->slice(game) : game_keep(game);
-}
-
 void game_moves(const struct game *game, const uint64_t *state, struct moves *moves)
 {
     moves->labels.count = 0;

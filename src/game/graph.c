@@ -1,65 +1,18 @@
 #include "entente/graph.h"
 
-#include <limits.h>
-#include <string.h>
-
-#include "entente/random.h"
 #include "entente/watchdog.h"
 
 enum { MOVES_PER_STEP = 4096, ASK_ABOVE_BYTES = 1 << 22 };
-
-static bool may_allocate(size_t bytes)
-{
-    return bytes < ASK_ABOVE_BYTES || watchdog_allows(bytes);
-}
-
-static int *slot_of(const struct graph *graph, const uint64_t *state)
-{
-    const int words = graph->game->state_words;
-    uint64_t hash = 0;
-    for (int i = 0; i < words; i++)
-        hash = random_mix(hash ^ state[i]);
-    for (;; hash++) {
-        int *slot = &graph->slots[hash & (graph->slot_count - 1)];
-        if (!*slot)
-            return slot;
-        const uint64_t *other = graph_state(graph, *slot - 1);
-        if (other[0] == state[0] &&
-            (words == 1 || memcmp(other, state, words * sizeof(*state)) == 0))
-            return slot;
-    }
-}
-
-static void rehash(struct graph *graph, size_t slot_count)
-{
-    free(graph->slots);
-    graph->slots = memory_new(slot_count, sizeof(int));
-    graph->slot_count = slot_count;
-    for (int position = 0; position < graph->count; position++)
-        *slot_of(graph, graph_state(graph, position)) = position + 1;
-}
-
-static int intern(struct graph *graph, const uint64_t *state)
-{
-    if (2 * (size_t)graph->count >= graph->slot_count)
-        rehash(graph, graph->slot_count ? 2 * graph->slot_count : 1024);
-    int *slot = slot_of(graph, state);
-    if (!*slot) {
-        for (int i = 0; i < graph->game->state_words; i++)
-            LIST_PUSH(graph->states, state[i]);
-        *slot = ++graph->count;
-    }
-    return *slot - 1;
-}
 
 struct graph *graph_new(struct game *game)
 {
     struct graph *graph = memory_new(1, sizeof(*graph));
     graph->game = game_keep(game);
+    graph->states.words = game->state_words;
     uint64_t *state = memory_new(game->state_words, sizeof(*state));
     for (int i = 0; i < game->start_count; i++) {
         game->ops->start(game, i, state);
-        const int position = intern(graph, state);
+        const int position = states_intern(&graph->states, state);
         LIST_PUSH(graph->starts, position);
     }
     free(state);
@@ -72,7 +25,7 @@ void graph_free(struct graph *graph)
     if (!graph)
         return;
     game_release(graph->game);
-    free(graph->states.items);
+    states_clear(&graph->states);
     free(graph->starts.items);
     free(graph->goals.items);
     free(graph->movers.items);
@@ -82,21 +35,15 @@ void graph_free(struct graph *graph)
     adjacency_free(&graph->sources);
     adjacency_free(&graph->positions);
     free(graph->arrivals);
-    free(graph->slots);
     free(graph);
 }
 
 static bool has_room(const struct graph *graph, const struct moves *moves)
 {
-    const int added = moves->labels.count;
-    if (graph->count + added > GRAPH_MAX_POSITIONS ||
-        graph->targets.count + added > GRAPH_MAX_MOVES ||
-        graph->states.count > INT_MAX / 2 - moves->successors.count) {
-        watchdog_refuse("the game has too many positions to list");
-        return false;
-    }
-    return 2 * (size_t)(graph->count + added) < graph->slot_count ||
-           may_allocate(graph->slot_count * sizeof(int));
+    if (graph->targets.count + moves->labels.count <= GRAPH_MAX_MOVES)
+        return states_have_room(&graph->states, moves->labels.count);
+    watchdog_refuse("the game has too many moves to list");
+    return false;
 }
 
 static bool expand_next(struct graph *graph, struct moves *moves)
@@ -111,8 +58,8 @@ static bool expand_next(struct graph *graph, struct moves *moves)
         if (!has_room(graph, moves))
             return false;
         for (int i = 0; i < moves->labels.count; i++) {
-            const int target =
-                intern(graph, moves->successors.items + (size_t)i * game->state_words);
+            const int target = states_intern(&graph->states, moves->successors.items +
+                                                                 (size_t)i * game->state_words);
             LIST_PUSH(graph->targets, target);
             LIST_PUSH(graph->labels, moves->labels.items[i]);
         }
@@ -125,16 +72,18 @@ static bool expand_next(struct graph *graph, struct moves *moves)
 static void finish(struct graph *graph)
 {
     const int move_count = graph->targets.count;
-    if (!may_allocate(2 * ((size_t)move_count + graph->count) * sizeof(int)))
+    const size_t bytes = 2 * ((size_t)move_count + graph->states.count) * sizeof(int);
+    if (bytes > ASK_ABOVE_BYTES && !watchdog_allows(bytes))
         return;
     int *origins = memory_new(move_count, sizeof(int));
-    for (int position = 0; position < graph->count; position++)
+    for (int position = 0; position < graph->states.count; position++)
         for (int move = graph->first_move.items[position];
              move < graph->first_move.items[position + 1]; move++)
             origins[move] = position;
-    graph->sources = adjacency_group(graph->count, graph->targets.items, origins, move_count);
-    graph->positions =
-        adjacency_group(game_agent_count(graph->game), graph->movers.items, NULL, graph->count);
+    graph->sources =
+        adjacency_group(graph->states.count, graph->targets.items, origins, move_count);
+    graph->positions = adjacency_group(game_agent_count(graph->game), graph->movers.items, NULL,
+                                       graph->states.count);
     graph->complete = true;
     free(origins);
 }
@@ -143,12 +92,12 @@ bool graph_explore(struct graph *graph)
 {
     struct moves moves = {0};
     const int enough = graph->targets.count + graph->movers.count + MOVES_PER_STEP;
-    while (graph->movers.count < graph->count &&
+    while (graph->movers.count < graph->states.count &&
            graph->targets.count + graph->movers.count < enough)
         if (!expand_next(graph, &moves))
             break;
     moves_free(&moves);
-    if (!graph->complete && graph->movers.count == graph->count)
+    if (!graph->complete && graph->movers.count == graph->states.count)
         finish(graph);
     return graph->complete;
 }
@@ -158,12 +107,48 @@ void graph_index_arrivals(struct graph *graph)
     if (graph->arrivals)
         return;
     const struct adjacency moves =
-        adjacency_group(graph->count, graph->targets.items, NULL, graph->targets.count);
+        adjacency_group(graph->states.count, graph->targets.items, NULL, graph->targets.count);
     graph->arrivals = moves.items;
     free(moves.first);
 }
 
-int graph_find(const struct graph *graph, const uint64_t *state)
+static bool same_for(const struct game *game, const struct set *coalition, int label, int other)
 {
-    return *slot_of(graph, state) - 1;
+    SET_EACH(agent, coalition)
+        if (game->ops->action(game, label, agent) != game->ops->action(game, other, agent))
+            return false;
+    return true;
+}
+
+bool graph_can_force(const struct graph *graph, int position, const struct set *coalition,
+                     bool (*good)(const void *context, int position), const void *context)
+{
+    const int *labels = graph->labels.items;
+    const int first = graph->first_move.items[position];
+    const int end = graph->first_move.items[position + 1];
+    for (int choice = first; choice < end; choice++) {
+        int reply = first;
+        while (reply < end && (good(context, graph->targets.items[reply]) ||
+                               !same_for(graph->game, coalition, labels[choice], labels[reply])))
+            reply++;
+        if (reply == end)
+            return true;
+    }
+    return false;
+}
+
+struct graph *graph_of_small_game(struct game *game, int most, struct error *error)
+{
+    struct graph *graph = graph_new(game);
+    while (!graph_explore(graph) && graph->states.count <= most && !watchdog_poll())
+        continue;
+    if (graph->complete && graph->states.count <= most)
+        return graph;
+    if (graph->states.count > most)
+        error_set(error, "the game has more than %d positions, which is the limit for this format",
+                  most);
+    else
+        error_set(error, "cannot list the positions: %s", watchdog_reason());
+    graph_free(graph);
+    return NULL;
 }

@@ -1,8 +1,6 @@
 /* The explicit graph as an answer set program. Stable models give the least fixpoint for free. */
 #include "entente/graph.h"
 
-#include "entente/watchdog.h"
-
 enum { MOST_POSITIONS = 5000000 };
 
 static void write_position(FILE *out, const struct graph *graph, int position)
@@ -34,21 +32,19 @@ static void write_program(FILE *out, const struct graph *graph)
         fprintf(out, ":- not won(%d).\n", graph->starts.items[i]);
     for (int i = 0; i < graph->goals.count; i++)
         fprintf(out, "won(%d).\n", graph->goals.items[i]);
-    for (int position = graph->count - 1; position >= 0; position--)
+    for (int position = graph->states.count - 1; position >= 0; position--)
         write_position(out, graph, position);
 }
 
 bool graph_write_asp(FILE *out, struct game *game, struct error *error)
 {
-    if (!game->turn_based)
-        return error_set(error, "only a turn-based game can be written as .lp");
-    struct graph *graph = graph_new(game);
-    while (!graph_explore(graph) && !watchdog_poll())
-        if (graph->count > MOST_POSITIONS)
-            watchdog_refuse("the game has more than 5,000,000 positions");
-    const bool complete = graph->complete;
-    if (complete)
-        write_program(out, graph);
+    if (!game->turn_based || game->lasting)
+        return error_set(error,
+                         "only a turn-based game with a goal to reach can be written as .lp");
+    struct graph *graph = graph_of_small_game(game, MOST_POSITIONS, error);
+    if (!graph)
+        return false;
+    write_program(out, graph);
     graph_free(graph);
-    return complete || error_set(error, "cannot list the positions: %s", watchdog_reason());
+    return true;
 }

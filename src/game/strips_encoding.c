@@ -146,12 +146,13 @@ static void test_groups(struct encoding *encoding, const struct strips *strips,
     }
 }
 
-static void form_groups(struct encoding *encoding, const struct strips *strips)
+static void form_groups(struct encoding *encoding, const struct strips *strips, bool grouped)
 {
     const int count = names_count(&strips->propositions);
     struct survey survey = survey_new(count);
     struct set *failed = set_new(count);
-    guess_groups(encoding->group_of, strips, &survey);
+    if (grouped)
+        guess_groups(encoding->group_of, strips, &survey);
     for (int i = 0; i < count; i++)
         if (encoding->group_of[i] >= 0)
             encoding->rank[i] = encoding->groups[encoding->group_of[i]].size++;
@@ -181,7 +182,7 @@ static void place_group(struct encoding *encoding, int proposition)
     encoding->bit_count += group->width;
 }
 
-struct encoding encoding_new(const struct strips *strips, const struct set *kept)
+struct encoding encoding_new(const struct strips *strips, const struct set *kept, bool grouped)
 {
     const int count = kept->size;
     struct encoding encoding = {.group_of = memory_new(count, sizeof(int)),
@@ -189,7 +190,7 @@ struct encoding encoding_new(const struct strips *strips, const struct set *kept
                                 .groups = memory_new(count, sizeof(struct group))};
     for (int i = 0; i < count; i++)
         encoding.group_of[i] = set_has(kept, i) ? i : -1;
-    form_groups(&encoding, strips);
+    form_groups(&encoding, strips, grouped);
     /* Every winning region depends on the goal's bits, and diagrams are smaller with those on top.
      */
     for (int i = 0; i < strips->goal.count; i++)

@@ -20,7 +20,7 @@ struct encoding {
 };
 
 /* Encodes the `kept` propositions, which must include all that the goal and the rules read. */
-struct encoding encoding_new(const struct strips *strips, const struct set *kept);
+struct encoding encoding_new(const struct strips *strips, const struct set *kept, bool grouped);
 void encoding_free(struct encoding *encoding);
 
 /* The model's rules, less those that can never be legal, on the encoding's bits. */

@@ -10,9 +10,11 @@ struct strips_game {
     struct game *whole; /* of a slice: the game that owns the model */
     struct encoding encoding;
     struct bit_game bits;
+    bool grouped;
 };
 
-static struct strips_game *compile(struct strips *model, const struct set *kept);
+static struct strips_game *compile(struct strips *model, const int_list *goal,
+                                   const struct set *kept, bool grouped);
 
 static void add_all(struct set *set, const int_list *members)
 {
@@ -20,17 +22,29 @@ static void add_all(struct set *set, const int_list *members)
         set_add(set, members->items[i]);
 }
 
-static struct game *slice(struct game *game)
+static struct game *make_slice(struct game *game, const int_list *goal, const int_list *kept,
+                               bool grouped)
 {
     struct strips *model = ((struct strips_game *)game)->model;
     struct set *read = set_new(names_count(&model->propositions));
-    add_all(read, &model->goal);
+    add_all(read, goal ? goal : &model->goal);
+    add_all(read, kept);
     for (int i = 0; i < model->rules.count; i++)
         add_all(read, &model->rules.items[i].pre);
-    struct strips_game *part = compile(model, read);
+    struct strips_game *part = compile(model, goal ? goal : &model->goal, read, grouped);
     part->whole = game_keep(game);
     free(read);
     return &part->game;
+}
+
+static struct game *slice(struct game *game, const int_list *goal, const int_list *kept)
+{
+    return make_slice(game, goal, kept, ((const struct strips_game *)game)->grouped);
+}
+
+static int owner(const struct game *game, int label)
+{
+    return strips_of(game)->rules.items[label].owner;
 }
 
 static void describe(const struct game *game, json_t *result)
@@ -62,6 +76,7 @@ static const struct game_ops strips_ops = {
     .mover = bit_game_mover,
     .is_goal = bit_game_is_goal,
     .moves = bit_game_moves,
+    .owner = owner,
     .holds = bit_game_holds,
     .symbolic = bit_game_symbolic,
     .locate = bit_game_locate,
@@ -71,12 +86,16 @@ static const struct game_ops strips_ops = {
     .free = free_game,
 };
 
-static struct strips_game *compile(struct strips *model, const struct set *kept)
+static struct strips_game *compile(struct strips *model, const int_list *goal,
+                                   const struct set *kept, bool grouped)
 {
+    struct strips aimed = *model;
+    aimed.goal = *goal;
     struct strips_game *self = memory_new(1, sizeof(*self));
     self->model = model;
-    self->encoding = encoding_new(model, kept);
-    self->bits = encoding_compile(&self->encoding, model);
+    self->grouped = grouped;
+    self->encoding = encoding_new(&aimed, kept, grouped);
+    self->bits = encoding_compile(&self->encoding, &aimed);
     self->game = (struct game){
         .ops = &strips_ops,
         .references = 1,
@@ -95,7 +114,7 @@ static struct strips_game *compile(struct strips *model, const struct set *kept)
 struct game *strips_game(struct strips *strips)
 {
     struct set *all = set_new_full(names_count(&strips->propositions));
-    struct strips_game *self = compile(strips, all);
+    struct strips_game *self = compile(strips, &strips->goal, all, true);
     free(all);
     return &self->game;
 }
@@ -103,4 +122,9 @@ struct game *strips_game(struct strips *strips)
 const struct strips *strips_of(const struct game *game)
 {
     return game->ops == &strips_ops ? ((const struct strips_game *)game)->model : NULL;
+}
+
+struct game *strips_ungrouped(struct game *game)
+{
+    return make_slice(game, NULL, &(int_list){0}, false);
 }

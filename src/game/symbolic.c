@@ -17,6 +17,7 @@ void symbolic_free(struct symbolic_game *form)
     if (!form)
         return;
     free(form->mover);
+    free(form->lasting);
     dd_free_slots(form->start, form->part_count);
     dd_free_slots(form->goal, form->part_count);
     adjacency_free(&form->sources);

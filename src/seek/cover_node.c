@@ -61,6 +61,35 @@ static enum deduction filter_rows(struct cover_problem *problem, struct cover_no
     return outcome;
 }
 
+/* A core whose condition holds becomes a row. One that cannot be hit bans the last of its
+ * condition. */
+static enum deduction filter_waiting(struct cover_problem *problem, struct cover_node *node)
+{
+    enum deduction outcome = DEDUCED_NOTHING;
+    struct set *missing = problem->common;
+    int kept = 0;
+    problem->work += 4L * node->waiting.count * problem->word_count;
+    for (int i = 0; i < node->waiting.count; i++) {
+        const int core = node->waiting.items[i];
+        const int size = free_members(node, cover_core(problem, core), problem->word_count);
+        set_assign(missing, problem->conditions.items[core]);
+        set_subtract(missing, node->chosen);
+        if (size < 0 || !set_within(missing, node->free))
+            continue;
+        if (set_is_empty(missing)) {
+            LIST_PUSH(node->rows, (struct row){.core = core});
+            outcome = DEDUCED_SOME;
+        } else if (size == 0 && set_count(missing) == 1) {
+            set_subtract(node->free, missing);
+            outcome = DEDUCED_SOME;
+        } else {
+            node->waiting.items[kept++] = core;
+        }
+    }
+    node->waiting.count = kept;
+    return outcome;
+}
+
 static int size_class(const struct row *row)
 {
     return row->size < SIZE_CLASSES ? row->size : SIZE_CLASSES - 1;
@@ -86,11 +115,17 @@ bool cover_propagate(struct cover_problem *problem, struct cover_node *node)
 {
     if (cover_exceeds(problem, node->cost))
         return false;
-    for (; node->cores_seen < problem->core_count; node->cores_seen++)
-        LIST_PUSH(node->rows, (struct row){.core = node->cores_seen});
+    for (; node->cores_seen < problem->core_count; node->cores_seen++) {
+        if (problem->conditions.items[node->cores_seen])
+            LIST_PUSH(node->waiting, node->cores_seen);
+        else
+            LIST_PUSH(node->rows, (struct row){.core = node->cores_seen});
+    }
     enum deduction outcome = DEDUCED_SOME;
-    while (outcome == DEDUCED_SOME)
+    while (outcome == DEDUCED_SOME) {
         outcome = filter_rows(problem, node);
+        outcome = outcome == DEDUCED_NOTHING ? filter_waiting(problem, node) : outcome;
+    }
     if (outcome == DEDUCED_FAILURE)
         return false;
     sort_rows(problem, node);
@@ -179,12 +214,14 @@ void cover_index(struct cover_problem *problem, const struct cover_node *node)
     problem->work += count;
 }
 
-/* Whether another element, free and not yet dominated, is in all of an element's rows. */
+/* Whether another element, free and not yet dominated, is in all of an element's rows. It must be
+ * in no condition, as taking it could then add a row. */
 static bool has_stand_in(struct cover_problem *problem, const struct cover_node *node,
                          const struct set *dominated, const int *cores, int element)
 {
     set_assign(problem->common, node->free);
     set_subtract(problem->common, dominated);
+    set_subtract(problem->common, problem->in_conditions);
     for (int i = 0; i < problem->degree[element]; i++)
         keep_members(problem->common, cover_core(problem, cores[i]));
     SET_EACH(other, problem->common)
@@ -203,7 +240,8 @@ bool cover_find_dominated(struct cover_problem *problem, const struct cover_node
     for (int i = 0; i < node->rows.count; i++) {
         for (int j = problem->first_member.items[i]; j < problem->first_member.items[i + 1]; j++) {
             const int element = problem->members.items[j];
-            if (problem->degree[element] > DOMINANCE_DEGREE)
+            if (problem->degree[element] > DOMINANCE_DEGREE ||
+                set_has(problem->in_conditional_cores, element))
                 continue;
             seen[element].cores[seen[element].count++] = node->rows.items[i].core;
             if (seen[element].count == problem->degree[element] &&

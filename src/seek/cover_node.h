@@ -17,6 +17,7 @@ struct cover_node {
     struct set *chosen, *free; /* the other elements are banned */
     int64_t cost;
     row_list rows;
+    int_list waiting; /* cores whose condition may yet come to hold */
     int cores_seen;
 };
 
@@ -27,6 +28,8 @@ struct cover_problem {
     double mean_weight;
     LIST(uint64_t) cores; /* word_count words each */
     int core_count;
+    set_list conditions; /* of each core, or NULL */
+    struct set *in_conditions, *in_conditional_cores;
 
     int64_t limit;        /* only sets that cost at most this are wanted */
     int64_t least_excess; /* the least bound for which something was cut off */

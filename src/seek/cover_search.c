@@ -42,6 +42,8 @@ struct cover_search *cover_search_new(int size, const int64_t *weights)
         .size = size,
         .word_count = search->dominated->word_count,
         .weights = weights,
+        .in_conditions = set_new(size),
+        .in_conditional_cores = set_new(size),
         .marked = set_new(size),
         .common = set_new(size),
         .residual = memory_new(size, sizeof(int64_t)),
@@ -63,11 +65,14 @@ void cover_search_free(struct cover_search *search)
         free(frame->node.chosen);
         free(frame->node.free);
         free(frame->node.rows.items);
+        free(frame->node.waiting.items);
         free(frame->dominated);
         free(frame);
     }
-    const struct cover_problem *problem = &search->problem;
-    void *const blocks[] = {problem->cores.items,    problem->sorted.items,
+    struct cover_problem *problem = &search->problem;
+    set_list_clear(&problem->conditions);
+    void *const blocks[] = {problem->in_conditions,  problem->in_conditional_cores,
+                            problem->cores.items,    problem->sorted.items,
                             problem->marked,         problem->common,
                             problem->residual,       problem->score,
                             problem->reduced,        problem->degree,
@@ -84,15 +89,31 @@ int64_t cover_search_bound(const struct cover_search *search)
     return search->bound;
 }
 
-void cover_search_add(struct cover_search *search, const struct set *core)
+/* Returns whether the condition or its core has an element that no earlier one had. */
+static bool note_condition(struct cover_problem *problem, const struct set *core,
+                           const struct set *condition)
+{
+    const bool is_conditional = condition && !set_is_empty(condition);
+    LIST_PUSH(problem->conditions, is_conditional ? set_copy(condition) : NULL);
+    if (!is_conditional || (set_within(condition, problem->in_conditions) &&
+                            set_within(core, problem->in_conditional_cores)))
+        return false;
+    set_unite(problem->in_conditions, condition);
+    set_unite(problem->in_conditional_cores, core);
+    return true;
+}
+
+void cover_search_add(struct cover_search *search, const struct set *core,
+                      const struct set *condition)
 {
     for (int i = 0; i < core->word_count; i++)
         LIST_PUSH(search->problem.cores, core->words[i]);
     search->problem.core_count++;
+    const bool undoes_all = note_condition(&search->problem, core, condition);
     for (int level = 0; level + 1 < search->depth; level++) {
         const struct frame *frame = search->frames.items[level];
-        if (frame->branch == BY_DOMINANCE && set_meets(core, frame->dominated) &&
-            !set_meets(core, frame->node.chosen))
+        if (frame->branch == BY_DOMINANCE && (undoes_all || (set_meets(core, frame->dominated) &&
+                                                             !set_meets(core, frame->node.chosen))))
             search->depth = level + 1;
     }
 }
@@ -125,6 +146,9 @@ static struct cover_node *push_child(struct cover_search *search, int branch)
     LIST_RESERVE(child->rows, parent->rows.count);
     memcpy(child->rows.items, parent->rows.items, parent->rows.count * sizeof(struct row));
     child->rows.count = parent->rows.count;
+    child->waiting.count = 0;
+    for (int i = 0; i < parent->waiting.count; i++)
+        LIST_PUSH(child->waiting, parent->waiting.items[i]);
     return child;
 }
 
@@ -135,7 +159,7 @@ static void begin_pass(struct cover_search *search)
     free(root->free);
     root->free = set_new_full(search->problem.size);
     root->cost = 0;
-    root->rows.count = 0;
+    root->rows.count = root->waiting.count = 0;
     root->cores_seen = 0;
     search->problem.limit = search->bound + search->stride;
     search->problem.least_excess = COVER_INFINITY;

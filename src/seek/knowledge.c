@@ -64,13 +64,16 @@ struct addition {
     struct knowledge *knowledge;
     dd winners;
     bool complete;
+    const struct set *winner; /* whose supersets stand in for `winners`, or NULL */
 };
 
 static void add_family(void *context)
 {
     const struct addition *addition = context;
     struct knowledge *knowledge = addition->knowledge;
-    dd_store(&knowledge->winning, dd_or(knowledge->winning, addition->winners));
+    dd_store(&knowledge->winning,
+             dd_or(knowledge->winning,
+                   addition->winner ? dd_cube(addition->winner, true) : addition->winners));
     if (addition->complete) {
         dd_store(&knowledge->losing, dd_not(knowledge->winning));
         knowledge->folded_winners = knowledge->winners.count;
@@ -82,6 +85,11 @@ static void add_family(void *context)
 bool knowledge_add_family(struct knowledge *knowledge, dd winners, bool complete)
 {
     return dd_guard(add_family, &(struct addition){knowledge, winners, complete});
+}
+
+bool knowledge_add_only_winner(struct knowledge *knowledge, const struct set *winner)
+{
+    return dd_guard(add_family, &(struct addition){knowledge, DD_FALSE, true, winner});
 }
 
 void knowledge_copy(struct knowledge *knowledge, const struct knowledge *other)

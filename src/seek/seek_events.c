@@ -5,19 +5,15 @@
 
 enum { NAMES_IN_A_SENTENCE = 12, LATTICE_MOST_AGENTS = 8 };
 
-const char *const seek_event_kinds[] = {"check", "core", "improvement", "bound", "round", NULL};
+const char *const seek_event_kinds[] = {"check", "core",  "improvement", "bound",
+                                        "round", "price", "dismissal",   NULL};
 
 /* In the payload, a set of agents follows it, and then the lattice as text. */
 struct seek_event {
-    int64_t lower, upper;
+    int64_t lower, upper, price;
     const char *why, *source;
-    bool winning, has_agents;
+    bool winning, exact, has_agents;
 };
-
-json_t *seek_cost_value(int64_t cost)
-{
-    return cost >= COVER_INFINITY ? json_null() : result_number((double)cost);
-}
 
 static size_t lattice_size(const struct seek *seek)
 {
@@ -33,7 +29,7 @@ static char standing(const struct seek *seek, const struct set *coalition)
         return '+';
     if (knowledge_loses(seek->knowledge, coalition))
         return oracle->ops->has_cached && oracle->ops->has_cached(oracle, coalition) ? '=' : '-';
-    return seek_cost(seek, coalition) >= seek->upper ? '.' : '?';
+    return seek_least_total(seek, coalition) >= seek_bar(seek) ? '.' : '?';
 }
 
 /* One character for each coalition, at the index whose bits are its members. */
@@ -66,7 +62,8 @@ static struct seek_event *emit(struct seek *seek, const char *kind, const struct
         run_emit(&seek->run, kind, sizeof(*event) + set_size + lattice_size(seek) + 1);
     if (!event)
         return NULL;
-    *event = (struct seek_event){seek->lower, seek->upper, why, .has_agents = agents != NULL};
+    *event =
+        (struct seek_event){seek->lower, seek->upper, .why = why, .has_agents = agents != NULL};
     if (agents)
         memcpy(event + 1, agents, set_size);
     draw_lattice(seek, (char *)(event + 1) + set_size);
@@ -92,6 +89,15 @@ void seek_emit_check(struct seek *seek, const struct answer *answer)
         if (strchr("?.", lattice[members]) &&
             !(event->winning ? asked & ~members : members & ~asked))
             lattice[members] = event->winning ? '+' : '-';
+}
+
+void seek_emit_price(struct seek *seek, const struct set *coalition, int64_t price, bool exact)
+{
+    struct seek_event *event = emit(seek, "price", coalition, NULL);
+    if (event) {
+        event->price = price;
+        event->exact = exact;
+    }
 }
 
 static const struct set *agents_of(const struct seek_event *event)
@@ -152,6 +158,16 @@ static void write_sentence(FILE *out, const struct seek *seek, const char *kind,
         write_agents(out, seek, event);
         fputs(" is the best so far, at cost ", out);
         result_write_value(out, json_object_get(fields, "upper_bound"));
+    } else if (text_equal(kind, "price")) {
+        result_put(fields, "play_cost", terms_value(seek->terms, event->price));
+        result_put_flag(fields, "exact", event->exact);
+        fputs("a play can cost ", out);
+        write_agents(out, seek, event);
+        fputs(event->exact ? " " : " too much: at least ", out);
+        result_write_value(out, json_object_get(fields, "play_cost"));
+    } else if (text_equal(kind, "dismissal")) {
+        write_agents(out, seek, event);
+        fputs(" is not checked", out);
     } else if (text_equal(kind, "round")) {
         fputs("passed the winners of each position back to its predecessors", out);
     } else if (event->lower >= COVER_INFINITY) {
@@ -173,8 +189,8 @@ void seek_describe(const struct run *run, const struct event *recorded, json_t *
                    result_members(seek->oracle->agents, agents_of(event)));
     if (event->why)
         result_put_text(fields, "why", event->why);
-    result_put(fields, "lower_bound", seek_cost_value(event->lower));
-    result_put(fields, "upper_bound", seek_cost_value(event->upper));
+    result_put(fields, "lower_bound", terms_value(seek->terms, event->lower));
+    result_put(fields, "upper_bound", terms_value(seek->terms, event->upper));
     if (lattice_size(seek))
         result_put_text(fields, "lattice", (const char *)(event + 1) + set_bytes(seek->asked));
     struct text_builder builder;

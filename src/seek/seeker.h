@@ -1,9 +1,12 @@
-/* What the methods of seeking share. A method proposes coalitions and raises the lower bound. The
- * search around it asks the oracle, keeps the knowledge and the best winner, and reports. */
+/* What the methods of seeking share. A method proposes coalitions and raises a bound on the wages.
+ * The search around it asks the oracle, applies the terms, keeps the best winner, and reports.
+ *
+ * A method sees only wages. It looks for a coalition whose wages are below the ceiling, that hits
+ * every core, and that breaks no clause. The search makes sure that each proposal then fails one of
+ * those. */
 #ifndef ENTENTE_SEEKER_H
 #define ENTENTE_SEEKER_H
 
-#include "entente/cover.h"
 #include "entente/seek.h"
 
 struct seek;
@@ -13,54 +16,121 @@ struct seeker {
     bool needs_family;
     void *(*new)(struct seek *seek);
 
-    /* Called whenever no question is open. It asks at most one. */
+    /* Called whenever nothing else is under way. It asks at most one question. */
     void (*step)(struct seek *seek, void *state);
     void (*free)(void *state);
 };
 
 extern const struct seeker seeker_auto, seeker_hitting, seeker_coalition, seeker_position;
 
+/* A coalition that has all of `members` and none of `core` is not allowed, or too dear. */
+struct clause {
+    struct set *members, *core;
+};
+
+/* The pricing of a winner's plays, and then of larger coalitions while those are too dear as well.
+ */
+struct appraisal {
+    struct set *winner; /* NULL if none is under way */
+    struct set *larger;
+    int recruit;   /* the agent being tried in `larger`; -1 for the winner itself */
+    int64_t price; /* of `larger`, at least */
+    int64_t enough;
+};
+
 struct seek {
     struct run run;
     struct oracle *oracle;
     struct knowledge *knowledge;
+    struct seek_options options;
+    struct terms *terms;
     int agent_count;
-    int64_t *wages;
-    uint64_t seed;
+    const int64_t *wages;
+    struct random random;
 
     const struct seeker *seeker;
-    void *state; /* the seeker's, from the first step on */
+    void *state;    /* the seeker's, from the first step on */
+    void *settling; /* that of the descent which takes over once every winner is known */
 
     struct set *best;     /* NULL until a winner is known */
-    int64_t lower, upper; /* on the least cost; COVER_INFINITY if nobody wins */
+    int64_t lower, upper; /* on the least total, in units; COVER_INFINITY if nobody wins */
+    int64_t wage_bound;   /* on those that are still in question, in grains */
+    int64_t least_price;  /* of any play: everyone's */
+    LIST(struct clause) clauses;
+    bool collecting; /* the cheapest is known, and its equals are wanted */
+    set_list equals;
     long checks;
 
     struct set *asked;
     struct question question; /* open if it has a coalition */
+    bool proposed;            /* it is a candidate, and not only a way to learn */
     const char *why;
+    struct appraisal appraisal;
 
     struct set *loser; /* being grown to a maximal one, or NULL */
+    int_list recruits;
     int next_recruit;
+
+    /* What comes before the method. */
+    enum { BEGIN, PRICE_EVERYONE, TEST_SINGLE, FIND_PATH, SEARCH } stage;
+    int next_absentee;
+    int *turns; /* of each agent on a path to the goal, once that is looked for */
 };
+
+/* Fills in a zeroed search, which takes over the oracle. */
+void seek_init(struct seek *seek, const struct run_type *type, struct oracle *oracle,
+               struct knowledge *knowledge, const struct seek_options *options);
+void seek_clear(struct seek *seek);
+
+/* Takes a step of whatever is under way: a question, an appraisal, a loser's growth. Returns false
+ * if nothing is. */
+bool seek_serve(struct seek *seek);
+
+/* One step of the whole search. Returns whether it is over. */
+bool seek_step(struct seek *seek);
 
 /* Has a coalition checked. If it loses, it is grown to a maximal loser before the seeker's next
  * step, unless the oracle has done as much. `why` is a constant phrase for the trace. */
 void seek_ask(struct seek *seek, const struct question *question, const char *why);
 
-void seek_raise_bound(struct seek *seek, int64_t bound);
-int64_t seek_cost(const struct seek *seek, const struct set *coalition);
+/* The same for a candidate, to which the terms apply. */
+void seek_propose(struct seek *seek, const struct question *question, const char *why);
 
 /* Takes one step of the oracle's work on the winning family, and learns from it. */
 enum family_state seek_work_family(struct seek *seek, dd *winners);
+
+/* Takes one step of the search for a path to the goal. Returns whether that is over. */
+bool seek_work_path(struct seek *seek);
+
+/* Takes one step of what comes before the method. */
+void seek_prepare(struct seek *seek);
+
+/* Only totals below the bar are of interest, and so only wages below the ceiling. */
+int64_t seek_bar(const struct seek *seek);
+int64_t seek_ceiling(const struct seek *seek);
+void seek_raise_bound(struct seek *seek, int64_t wage_bound);
+
+/* A bound on the total of a coalition; exact if plays are free. */
+int64_t seek_least_total(const struct seek *seek, const struct set *coalition);
+
+/* Takes note of a winner. A `candidate` is also priced, and then ruled out of further search. */
+void seek_take_winner(struct seek *seek, const struct set *winner, bool candidate, const char *why);
+void seek_recall_winners(struct seek *seek, const char *why);
+
+/* Whether the terms rule a candidate out unchecked. If so, a clause now says so. */
+bool seek_dismisses(struct seek *seek, const struct set *candidate);
+void seek_appraise(struct seek *seek);
+void seek_clear_clauses(struct seek *seek);
+
+/* Replaces `order` with the agents outside a coalition, the likeliest to help it first or last. */
+void seek_order(struct seek *seek, const struct set *coalition, bool strong_first, int_list *order);
 
 /* Events. Each holds the bounds as they are when it is emitted. */
 extern const char *const seek_event_kinds[];
 void seek_emit(struct seek *seek, const char *kind, const struct set *agents, const char *why);
 void seek_emit_check(struct seek *seek, const struct answer *answer);
+void seek_emit_price(struct seek *seek, const struct set *coalition, int64_t price, bool exact);
 void seek_set_scene(const struct run *run, json_t *scene);
 void seek_describe(const struct run *run, const struct event *recorded, json_t *fields);
-
-/* A cost as results show it: null for infinity. */
-json_t *seek_cost_value(int64_t cost);
 
 #endif

@@ -1,57 +1,110 @@
 /* Algorithm 3 of the thesis, which searches from above. After the grand coalition, it checks
  * coalitions that are as large as can be while cheaper than the best, until all are known to lose.
- */
+ * Those are its set mc, which is never listed: as section 11.8 hopes, a member is read off a
+ * diagram of the coalitions that are still in question. */
 #include "seeker.h"
 
 struct descent {
     struct seek *seek;
     struct set *candidate;
-    dd open; /* the coalitions not known to lose */
+    bool has_candidate; /* it is kept while earlier losers are tried with it */
+    int_list order;
+    dd allowed, open;
+    int clauses_folded;
 };
 
 static void *new_descent(struct seek *seek)
 {
     struct descent *descent = memory_new(1, sizeof(*descent));
-    descent->seek = seek;
-    descent->candidate = set_new(seek->agent_count);
+    *descent =
+        (struct descent){.seek = seek, .candidate = set_new(seek->agent_count), .allowed = DD_TRUE};
     return descent;
 }
 
 static void find_open(void *context)
 {
     struct descent *descent = context;
-    dd_store(&descent->open, dd_not(descent->seek->knowledge->losing));
+    const struct seek *seek = descent->seek;
+    for (; descent->clauses_folded < seek->clauses.count; descent->clauses_folded++) {
+        const struct clause *clause = &seek->clauses.items[descent->clauses_folded];
+        dd_store(&descent->allowed,
+                 dd_minus(descent->allowed,
+                          dd_and(dd_cube(clause->members, true), dd_cube(clause->core, false))));
+    }
+    dd_store(&descent->open, dd_minus(descent->allowed, seek->knowledge->losing));
 }
 
-static void fill_below_best(const struct seek *seek, struct set *candidate, int64_t cost)
+static void fill_below_ceiling(struct seek *seek, struct descent *descent, int64_t wages)
 {
-    for (int agent = 0; agent < seek->agent_count; agent++) {
-        if (!set_has(candidate, agent) && cost + seek->wages[agent] < seek->upper) {
-            set_add(candidate, agent);
-            cost += seek->wages[agent];
-        }
+    seek_order(seek, descent->candidate, true, &descent->order);
+    for (int i = 0; i < descent->order.count; i++) {
+        const int agent = descent->order.items[i];
+        set_add(descent->candidate, agent);
+        if (wages + seek->wages[agent] < seek_ceiling(seek) &&
+            dd_holds(descent->open, descent->candidate) &&
+            seek_least_total(seek, descent->candidate) < seek_bar(seek))
+            wages += seek->wages[agent];
+        else
+            set_remove(descent->candidate, agent);
     }
+}
+
+static bool is_unknown(const struct knowledge *knowledge, const struct set *coalition)
+{
+    return !knowledge_wins(knowledge, coalition) && !knowledge_loses(knowledge, coalition);
+}
+
+/* Section 11.9: if the candidate loses together with an earlier loser, one check does for both. */
+static bool try_with_a_loser(struct seek *seek, const struct set *candidate)
+{
+    const set_list *cores = &seek->knowledge->cores;
+    bool asked = false;
+    for (int i = cores->count - 1; i >= 0 && !asked; i--) {
+        struct set *both = set_complement(cores->items[i]);
+        set_unite(both, candidate);
+        asked = !set_equal(both, candidate) && is_unknown(seek->knowledge, both);
+        if (asked)
+            seek_ask(seek, &(struct question){both, INSIGHT_CHEAP, 0},
+                     "a candidate together with an earlier loser");
+        free(both);
+    }
+    return asked;
+}
+
+/* Once every winner is known, or where plays have prices, the cheapest is the one to try. */
+static bool choose_candidate(struct seek *seek, struct descent *descent)
+{
+    if (!knowledge_fold(seek->knowledge) || !dd_guard(find_open, descent))
+        return false;
+    const int64_t least = dd_cheapest(descent->open, seek->wages, descent->candidate);
+    seek_raise_bound(seek, least < 0 ? COVER_INFINITY : least);
+    if (least < 0 || least >= seek_ceiling(seek))
+        return false;
+    if (!seek->knowledge->complete &&
+        !(seek->oracle->ops->ask_price && knowledge_wins(seek->knowledge, descent->candidate)))
+        fill_below_ceiling(seek, descent, least);
+    return true;
 }
 
 static void step(struct seek *seek, void *state)
 {
     struct descent *descent = state;
-    if (!knowledge_fold(seek->knowledge) || !dd_guard(find_open, descent))
+    if (!(descent->has_candidate && is_unknown(seek->knowledge, descent->candidate)) &&
+        !choose_candidate(seek, descent))
         return;
-    const int64_t least = dd_cheapest(descent->open, seek->wages, descent->candidate);
-    seek_raise_bound(seek, least < 0 ? COVER_INFINITY : least);
-    if (seek->lower >= seek->upper)
-        return;
-    fill_below_best(seek, descent->candidate, least);
-    seek_ask(seek, &(struct question){descent->candidate, INSIGHT_CHEAP, 0},
-             seek->best ? "a largest that is cheaper than the best"
-                        : "everyone, to see if winning is possible");
+    descent->has_candidate = seek->options.lazy && try_with_a_loser(seek, descent->candidate);
+    if (!descent->has_candidate)
+        seek_propose(seek, &(struct question){descent->candidate, INSIGHT_CHEAP, 0},
+                     seek->best ? "a largest that is cheaper than the best"
+                                : "as many as can be, to see if winning is possible");
 }
 
 static void free_descent(void *state)
 {
     struct descent *descent = state;
+    dd_store(&descent->allowed, DD_FALSE);
     dd_store(&descent->open, DD_FALSE);
+    free(descent->order.items);
     free(descent->candidate);
     free(descent);
 }

@@ -15,6 +15,7 @@ struct hitting {
     struct cover_search *search;
     struct cover_walk *walk;
     int search_cores, walk_cores; /* how many of the known cores each has been given */
+    int search_clauses, walk_clauses;
     long search_work, walk_work;
     long *payer; /* the one of those two that the oracle's work since `oracle_work` goes to */
     long oracle_work;
@@ -24,7 +25,7 @@ static void *new_hitting(struct seek *seek)
 {
     struct hitting *hitting = memory_new(1, sizeof(*hitting));
     hitting->search = cover_search_new(seek->agent_count, seek->wages);
-    hitting->walk = cover_walk_new(seek->agent_count, seek->wages, seek->seed);
+    hitting->walk = cover_walk_new(seek->agent_count, seek->wages, seek->options.seed);
     hitting->payer = &hitting->search_work;
     return hitting;
 }
@@ -32,12 +33,12 @@ static void *new_hitting(struct seek *seek)
 static void step_search(struct seek *seek, struct hitting *hitting)
 {
     const struct set *candidate =
-        cover_search_step(hitting->search, seek->upper, &hitting->search_work);
+        cover_search_step(hitting->search, seek_ceiling(seek), &hitting->search_work);
     seek_raise_bound(seek, cover_search_bound(hitting->search));
     hitting->payer = &hitting->search_work;
     if (candidate)
-        seek_ask(seek, &(struct question){candidate, INSIGHT_SMALL_CORES, 0},
-                 "a cheapest that hits every core");
+        seek_propose(seek, &(struct question){candidate, INSIGHT_SMALL_CORES, 0},
+                     "a cheapest that hits every core");
 }
 
 static void step_walk(struct seek *seek, struct hitting *hitting)
@@ -45,12 +46,34 @@ static void step_walk(struct seek *seek, struct hitting *hitting)
     const set_list *cores = &seek->knowledge->cores;
     while (hitting->walk_cores < cores->count)
         cover_walk_add(hitting->walk, cores->items[hitting->walk_cores++]);
-    const struct set *candidate = cover_walk_step(hitting->walk, seek->upper, &hitting->walk_work);
+    for (; hitting->walk_clauses < seek->clauses.count; hitting->walk_clauses++)
+        if (set_is_empty(seek->clauses.items[hitting->walk_clauses].members))
+            cover_walk_add(hitting->walk, seek->clauses.items[hitting->walk_clauses].core);
+    const struct set *candidate =
+        cover_walk_step(hitting->walk, seek_ceiling(seek), &hitting->walk_work);
     const long effort = hitting->search_work / EARLY_SHARE;
     hitting->payer = &hitting->walk_work;
     if (candidate)
-        seek_ask(seek, &(struct question){candidate, INSIGHT_SMALL_CORES, effort},
-                 "a guess that hits every core");
+        seek_propose(seek, &(struct question){candidate, INSIGHT_SMALL_CORES, effort},
+                     "a guess that hits every core");
+}
+
+/* Returns false if a core is empty, so that nothing can hit it. */
+static bool update_search(const struct seek *seek, struct hitting *hitting)
+{
+    for (const set_list *cores = &seek->knowledge->cores; hitting->search_cores < cores->count;
+         hitting->search_cores++) {
+        if (set_is_empty(cores->items[hitting->search_cores]))
+            return false;
+        cover_search_add(hitting->search, cores->items[hitting->search_cores], NULL);
+    }
+    for (; hitting->search_clauses < seek->clauses.count; hitting->search_clauses++) {
+        const struct clause *clause = &seek->clauses.items[hitting->search_clauses];
+        if (set_is_empty(clause->core) && set_is_empty(clause->members))
+            return false;
+        cover_search_add(hitting->search, clause->core, clause->members);
+    }
+    return true;
 }
 
 static void step(struct seek *seek, void *state)
@@ -58,13 +81,9 @@ static void step(struct seek *seek, void *state)
     struct hitting *hitting = state;
     *hitting->payer += seek->oracle->work - hitting->oracle_work;
     hitting->oracle_work = seek->oracle->work;
-    for (const set_list *cores = &seek->knowledge->cores; hitting->search_cores < cores->count;
-         hitting->search_cores++) {
-        if (set_is_empty(cores->items[hitting->search_cores])) {
-            seek_raise_bound(seek, COVER_INFINITY);
-            return;
-        }
-        cover_search_add(hitting->search, cores->items[hitting->search_cores]);
+    if (!update_search(seek, hitting)) {
+        seek_raise_bound(seek, COVER_INFINITY);
+        return;
     }
     if (hitting->search_work >
         HEAD_START + hitting->walk_work * (seek->best ? EXACT_SHARE : EARLY_SHARE))

@@ -3,7 +3,7 @@
 
 static void *begin(struct seek *seek)
 {
-    seek->oracle->ops->ask_family(seek->oracle, 0);
+    seek->oracle->ops->ask_family(seek->oracle, 0, false);
     return memory_new(1, sizeof(dd));
 }
 

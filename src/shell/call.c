@@ -130,6 +130,7 @@ void call_free(struct call *call)
     arguments_free(&call->pairs);
     json_decref(call->options);
     json_decref(call->paths);
+    json_decref(call->memo);
     free(call->name);
 }
 
@@ -156,61 +157,63 @@ char *call_path(const struct call *call, int index)
     return path;
 }
 
-static bool add_member(const struct call *call, struct set *coalition, const struct names *agents,
-                       const char *name, int offset)
+/* A set that is being read, and what its members are. */
+struct roll {
+    struct set *set;
+    const struct names *names;
+    const char *noun;
+};
+
+static bool add_member(const struct call *call, const struct roll *roll, const char *name,
+                       int offset)
 {
-    const int agent = names_require(agents, name, "agent", call->error);
-    if (agent >= 0)
-        set_add(coalition, agent);
-    return agent >= 0 || error_locate(call->error, &call->place, offset);
+    const int member = names_require(roll->names, name, roll->noun, call->error);
+    if (member >= 0)
+        set_add(roll->set, member);
+    return member >= 0 || error_locate(call->error, &call->place, offset);
 }
 
-static bool add_members(const struct call *call, struct set *coalition, const struct names *agents,
-                        int offset)
+static bool add_members(const struct call *call, const struct roll *roll, int offset)
 {
     static const struct token_syntax syntax = {.separators = ",;", .symbols = "}"};
     token_list tokens = {0};
     bool valid = tokens_scan(&tokens, &call->place, offset, &syntax, call->error);
     for (int i = 0; valid && i < tokens.count && !tokens.items[i].symbol; i++)
-        valid = add_member(call, coalition, agents, tokens.items[i].text, tokens.items[i].offset);
+        valid = add_member(call, roll, tokens.items[i].text, tokens.items[i].offset);
     tokens_free(&tokens);
     return valid;
 }
 
-static struct set *read_coalition(const struct call *call, const struct argument *argument,
-                                  const struct names *agents)
+static struct set *read_set(const struct call *call, const struct argument *argument,
+                            const struct names *names, const char *noun)
 {
     const int offset = argument->value_offset;
     if (!argument->quoted && strcasecmp(argument->text, "all") == 0)
-        return set_new_full(names_count(agents));
-    struct set *coalition = set_new(names_count(agents));
-    if (call->place.text[offset] == '{'
-            ? add_members(call, coalition, agents, offset + 1)
-            : add_member(call, coalition, agents, argument->text, offset))
-        return coalition;
-    free(coalition);
+        return set_new_full(names_count(names));
+    const struct roll roll = {set_new(names_count(names)), names, noun};
+    if (call->place.text[offset] == '{' ? add_members(call, &roll, offset + 1)
+                                        : add_member(call, &roll, argument->text, offset))
+        return roll.set;
+    free(roll.set);
     return NULL;
 }
 
 struct set *call_coalition(const struct call *call, int index, const struct names *agents)
 {
-    return read_coalition(call, &call->arguments.items[index], agents);
+    return read_set(call, &call->arguments.items[index], agents, "agent");
 }
 
-struct set *call_option_coalition(const struct call *call, const char *option,
-                                  const struct names *agents)
+struct set *call_option_set(const struct call *call, const char *option, const struct names *names,
+                            const char *noun)
 {
     argument_list words = {0};
-    struct set *coalition = NULL;
     arguments_scan(&words, &call->place, call->offset, call->error);
-    for (int i = words.count - 1; i >= 0; i--) {
-        if (words.items[i].key && strcasecmp(words.items[i].key, option) == 0) {
-            coalition = read_coalition(call, &words.items[i], agents);
-            break;
-        }
-    }
+    int last = words.count - 1;
+    while (last > 0 && !(words.items[last].key && strcasecmp(words.items[last].key, option) == 0))
+        last--;
+    struct set *set = read_set(call, &words.items[last], names, noun);
     arguments_free(&words);
-    return coalition;
+    return set;
 }
 
 bool call_count(const struct call *call, int index, long least, long *count)

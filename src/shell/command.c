@@ -6,6 +6,9 @@
 static const struct command_group groups[] = {
     {"Games and other objects", object_commands},
     {"Coalitions", coalition_commands},
+    {"Costs and goals", setup_commands},
+    {"Explanations", analysis_commands},
+    {"Proofs", proof_commands},
     {"Playing", play_commands},
     {"Stepping", run_commands},
     {"Views", view_commands},

@@ -21,6 +21,9 @@ enum parameter_type {
 
     /* These take the rest of the line, as it was typed. */
     PARAMETER_TEXT,
+    PARAMETER_AGENTS, /* a formula over them */
+    PARAMETER_FACTS,
+    PARAMETER_COSTS,
     PARAMETER_FIELD,
     PARAMETER_COMMAND,
 };
@@ -58,6 +61,10 @@ struct call {
     struct error *error;
     enum outcome outcome; /* for a command that did not simply succeed or fail */
 
+    /* What a run needs from outside the session, such as a file's content. `begin` sets it, and
+     * finds it set when a saved run is begun again. */
+    json_t *memo;
+
     /* For the journal. */
     json_t *paths;  /* where each path is in the line, and what it resolved to */
     bool cut_short; /* the same line would not stop where this call did, but `steps` would */
@@ -79,17 +86,28 @@ struct command {
     bool (*execute)(struct call *call);
     struct run *(*begin)(struct call *call);
 
+    /* Adds to the result each time the run stops, and deals with its product. Optional. */
+    bool (*conclude)(struct call *call, struct run_object *self);
+
     /* The result as text. Without it, the command is silent. */
     void (*render)(FILE *out, const json_t *result);
 };
+
+#define ENGINE_OPTION                                                                              \
+    {                                                                                              \
+        "engine", OPTION_CHOICE, "auto",                                                           \
+            "explicit lists the positions, and auto does so if they are few",                      \
+            .choice = checker_engine_name                                                          \
+    }
 
 struct command_group {
     const char *title;
     const struct command *commands; /* ends with one that has no name */
 };
 
-extern const struct command object_commands[], coalition_commands[], play_commands[],
-    run_commands[], view_commands[], session_commands[], script_commands[];
+extern const struct command object_commands[], coalition_commands[], setup_commands[],
+    analysis_commands[], proof_commands[], play_commands[], run_commands[], view_commands[],
+    session_commands[], script_commands[];
 
 /* Each list is followed by NULL. */
 const struct command_group *command_group_at(int index);
@@ -117,8 +135,8 @@ bool call_blame(const struct call *call, int index);
 /* These read an argument, and report a bad one at its place. The caller frees what they return. */
 char *call_path(const struct call *call, int index);
 struct set *call_coalition(const struct call *call, int index, const struct names *agents);
-struct set *call_option_coalition(const struct call *call, const char *option,
-                                  const struct names *agents);
+struct set *call_option_set(const struct call *call, const char *option, const struct names *names,
+                            const char *noun);
 bool call_count(const struct call *call, int index, long least, long *count);
 
 /* Reads the call's pairs as options from another table, such as a generator's. NULL if one is bad.
@@ -136,7 +154,7 @@ struct run_object *run_object_begin(struct call *call, struct object *snapshot);
 
 /* Adds a run that has been begun to the session, and reports on one that has moved. */
 void call_add_run(const struct call *call, struct run_object *self);
-void call_report_run(struct call *call, struct run_object *self, enum stop stop);
+bool call_report_run(struct call *call, struct run_object *self, enum stop stop);
 
 /* Sets the `status` and `reason` of work that the watchdog may have stopped. */
 void call_report_stop(struct call *call, enum stop stop, const char *status);
@@ -168,6 +186,12 @@ bool call_source(struct call *call, const char *path);
 
 bool execute_assert(struct call *call);
 bool execute_help(struct call *call);
+struct run *begin_bargain(struct call *call);
+bool conclude_bargain(struct call *call, struct run_object *self);
+void render_bargain(FILE *out, const json_t *result);
+
+/* Writes the last line of a search's result. */
+void render_bounds(FILE *out, const json_t *result);
 
 void render_result(FILE *out, const json_t *result);
 void render_events(FILE *out, const json_t *events);

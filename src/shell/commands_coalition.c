@@ -1,12 +1,20 @@
 /* Commands about who can win. */
 #include "command.h"
 #include "entente/seek.h"
+#include "setup.h"
 
 static struct checker_options checker_options(const struct call *call)
 {
-    return (struct checker_options){result_get_text(call->options, "engine"),
-                                    result_get_flag(call->options, "cache"),
-                                    result_get_flag(call->options, "barricades")};
+    const json_t *options = call->options;
+    return (struct checker_options){
+        .engine = result_get_text(options, "engine"),
+        .cache = result_get_flag(options, "cache"),
+        .barricades = result_get_flag(options, "barricades"),
+        .iterate = !result_has(options, "iterate")       ? CHOICE_AUTO
+                   : result_get_flag(options, "iterate") ? CHOICE_YES
+                                                         : CHOICE_NO,
+        .relaxation = text_equal(result_get_text(options, "heuristic"), "relaxation"),
+        .cache_megabytes = result_get_number(options, "cache-size")};
 }
 
 static struct run *begin_check(struct call *call)
@@ -21,17 +29,37 @@ static struct run *begin_check(struct call *call)
     return run;
 }
 
+/* Adds the game's costs and requirements to the options. */
+static struct run *seek_game(const struct game_object *game, struct seek_options options,
+                             struct checker_options checking, struct error *error)
+{
+    options.terms = setup_terms(game, error);
+    checking.prices = options.terms ? options.terms->prices : NULL;
+    struct oracle *oracle = options.terms ? checker_new(game->arena, &checking, error) : NULL;
+    struct run *run =
+        oracle ? seek_start(oracle, arena_knowledge(game->arena), &options, error) : NULL;
+    terms_release(options.terms);
+    return run;
+}
+
 static struct run *begin_seek(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
-    const struct seek_options options = {.method = result_get_text(call->options, "method"),
-                                         .seed = call_seed(call, call->options)};
+    const json_t *given = call->options;
+    const struct seek_options options = {
+        .method = result_get_text(given, "method"),
+        .seed = call_seed(call, given),
+        .heuristic = option_choice_index(seek_heuristic_name, result_get_text(given, "heuristic")),
+        .gap = result_get_number(given, "gap"),
+        .shuffled = text_equal(result_get_text(given, "order"), "random"),
+        .lazy = text_equal(result_get_text(given, "growth"), "lazy"),
+        .single = result_get_flag(given, "single")};
     struct checker_options checking = checker_options(call);
-    /* Core-guided search seldom asks about a superset of an earlier coalition. */
-    if (!result_has(call->options, "cache"))
-        checking.cache = text_equal(options.method, "coalition");
-    struct oracle *oracle = game ? checker_new(game->arena, &checking, call->error) : NULL;
-    return oracle ? seek_start(oracle, arena_knowledge(game->arena), &options, call->error) : NULL;
+    /* Only where a loser is grown by further checks do those ask about supersets of earlier ones.
+     */
+    if (!result_has(given, "cache"))
+        checking.cache = text_equal(options.method, "coalition") || !checking.barricades;
+    return game ? seek_game(game, options, checking, call->error) : NULL;
 }
 
 struct set *call_coalition_or_cheapest(struct call *call, const struct game_object *game)
@@ -39,10 +67,11 @@ struct set *call_coalition_or_cheapest(struct call *call, const struct game_obje
     const struct names *agents = game->game->agents;
     if (call_argument(call, 0))
         return call_coalition(call, 0, agents);
-    const struct checker_options checking = {.engine = "auto", .barricades = true};
     struct run *run =
-        seek_start(checker_new(game->arena, &checking, call->error), arena_knowledge(game->arena),
-                   &(struct seek_options){.method = "auto"}, call->error);
+        seek_game(game, (struct seek_options){.method = "auto"},
+                  (struct checker_options){.engine = "auto", .barricades = true}, call->error);
+    if (!run)
+        return NULL;
     const enum stop stop = run_advance(run, 0, NULL);
     json_t *result = json_object();
     run_report(run, result);
@@ -87,22 +116,43 @@ static void render_check(FILE *out, const json_t *result)
         render_field(out, "Every winner needs one of ", result, "barricade", ".\n");
 }
 
+void render_bounds(FILE *out, const json_t *result)
+{
+    const long checks = (long)result_get_number(result, "checks");
+    const bool proven =
+        json_equal(json_object_get(result, "cost"), json_object_get(result, "lower_bound"));
+    if (result_has(result, "cost"))
+        render_field(out, "Cost ", result, "cost", "");
+    else
+        fputs("No winner found so far", out);
+    if (result_has(result, "play_cost"))
+        render_field(out, " (of which the play ", result, "play_cost", ")");
+    render_field(out, ", lower bound ", result, "lower_bound", "");
+    if (result_has(result, "cost"))
+        fputs(proven                                                  ? ": proven"
+              : text_equal(result_get_text(result, "status"), "done") ? ": within the gap"
+                                                                      : ": not proven",
+              out);
+    fprintf(out, " (%ld check%s).\n", checks, text_plural(checks));
+}
+
 static void render_seek(FILE *out, const json_t *result)
 {
     const bool done = render_status(out, result);
-    if (result_has(result, "coalition")) {
-        render_field(out, done ? "Cheapest winning coalition: " : "Best so far: ", result,
-                     "coalition", "\n");
-        render_field(out, "Cost ", result, "cost", "");
-        render_field(out, ", lower bound ", result, "lower_bound",
-                     done ? ": proven" : ": not proven");
-    } else if (done) {
-        fputs("No coalition wins, not even everyone together", out);
-    } else {
-        render_field(out, "No winner found so far; lower bound ", result, "lower_bound", "");
-    }
-    const long checks = (long)result_get_number(result, "checks");
-    fprintf(out, " (%ld check%s).\n", checks, text_plural(checks));
+    const bool proven =
+        json_equal(json_object_get(result, "cost"), json_object_get(result, "lower_bound"));
+    if (result_has(result, "coalition"))
+        render_field(out,
+                     !done    ? "Best so far: "
+                     : proven ? "Cheapest winning coalition: "
+                              : "Winning coalition: ",
+                     result, "coalition", "\n");
+    if (result_has(result, "coalition") || !done)
+        render_bounds(out, result);
+    else if (result_get_flag(result, "constrained"))
+        fputs("No coalition that is allowed wins.\n", out);
+    else
+        fputs("No coalition wins, not even everyone together.\n", out);
 }
 
 static void render_knowledge(FILE *out, const json_t *result)
@@ -117,34 +167,60 @@ static void render_knowledge(FILE *out, const json_t *result)
     }
 }
 
-#define ENGINE_OPTION                                                                              \
-    {                                                                                              \
-        "engine", OPTION_CHOICE, "auto",                                                           \
-            "list the positions, or use decision diagrams; auto lists up to 20,000",               \
-            .choice = checker_engine_name                                                          \
-    }
 #define BARRICADES_OPTION                                                                          \
     {                                                                                              \
         "barricades", OPTION_FLAG, "yes", .help = "learn from who blocks a losing coalition"       \
     }
 
+#define CACHE_SIZE_OPTION                                                                          \
+    {                                                                                              \
+        "cache-size", OPTION_NUMBER, NULL, "megabytes for the game's cache, which starts with 16", \
+            .least = 1e-6, .most = 1e6                                                             \
+    }
+
+static const char *order_name(int index)
+{
+    static const char *const names[] = {"declared", "random", NULL};
+    return names[index];
+}
+
+static const char *growth_name(int index)
+{
+    static const char *const names[] = {"full", "lazy", NULL};
+    return names[index];
+}
+
 static const struct option_spec check_options[] = {
     ENGINE_OPTION,
     {"cache", OPTION_FLAG, "yes",
      .help = "start from the positions that a subset was found to win"},
+    CACHE_SIZE_OPTION,
     BARRICADES_OPTION,
     {0},
 };
 
 static const struct option_spec seek_options[] = {
     {"method", OPTION_CHOICE, "auto", "how to search", .choice = seek_method_name},
+    {"gap", OPTION_NUMBER, "0", "stop once no winner can be cheaper by more than this",
+     .most = 1e15},
     ENGINE_OPTION,
     {"cache", OPTION_FLAG, NULL,
      .help = "start each check from what a subset wins; on for method=coalition"},
+    CACHE_SIZE_OPTION,
     BARRICADES_OPTION,
+    {"iterate", OPTION_FLAG, NULL,
+     .help = "pass each barricade to find the next; on where that is cheap"},
+    {"single", OPTION_FLAG, "no", .help = "first test whether there is only one minimal winner"},
+    {"heuristic", OPTION_CHOICE, "none", "a guide to what to check", .choice = seek_heuristic_name},
+    {"order", OPTION_CHOICE, "declared", "in which method=coalition adds agents",
+     .choice = order_name},
+    {"growth", OPTION_CHOICE, "full", "whether method=coalition makes every loser maximal",
+     .choice = growth_name},
     GENERATOR_SEED_OPTION,
     {0},
 };
+
+static const struct option_spec bargain_options[] = {ENGINE_OPTION, GENERATOR_SEED_OPTION, {0}};
 
 const struct command coalition_commands[] = {
     {"check",
@@ -164,6 +240,17 @@ const struct command coalition_commands[] = {
                 "winner at once. `auto` uses `hitting`, and tries `position` if that goes on for "
                 "long. A search that is stopped gives the best coalition so far and a lower bound.",
      .example = "seek method=hitting", .begin = begin_seek, .render = render_seek},
+    {"bargain",
+     {{.name = "COALITION", PARAMETER_COALITION}},
+     bargain_options,
+     .summary = "find the cheapest offers with which a coalition wins",
+     .details =
+         "Nobody else can be hired, and only the offers cost anything. An opponent whose every "
+         "legal move is forbidden gives up.",
+     .example = "bargain {factory, port}",
+     .begin = begin_bargain,
+     .conclude = conclude_bargain,
+     .render = render_bargain},
     {"knowledge", .summary = "count the coalitions known to win and to lose",
      .details = "Every check and search adds to the knowledge, and later ones reuse it. The counts "
                 "are exact.",

@@ -1,6 +1,7 @@
 /* Bringing objects into the session, and getting them out. */
 #include "command.h"
 #include "entente/file.h"
+#include "setup.h"
 
 enum { AGENTS_SHOWN = 40 };
 
@@ -99,10 +100,15 @@ static bool reload(struct call *call)
     if (!old->source->path)
         return error_set(call->error, "'%s' was generated, so it has no file to read again",
                          old->object.name);
-    return add_object(call,
-                      read_file(old->source->format, old->source->path,
-                                json_incref(old->source->options), call->error),
-                      old->object.name, NULL);
+    struct object *object = read_file(old->source->format, old->source->path,
+                                      json_incref(old->source->options), call->error);
+    if (!object || setup_apply((struct game_object *)object, json_incref(old->setup), call->error))
+        return add_object(call, object, old->object.name, NULL);
+    object_free(object);
+    return error_set(
+        call->error,
+        "the goal, a requirement or the cost formula no longer suits the file (%s); reset it first",
+        call->error->message);
 }
 
 static bool copy(struct call *call)
@@ -162,7 +168,7 @@ static bool drop(struct call *call)
 
 static const char *special_subject(int index)
 {
-    static const char *const words[] = {"result", "trace", "script", "transcript", NULL};
+    static const char *const words[] = {"result", "trace", "script", "transcript", "lattice", NULL};
     return words[index];
 }
 
@@ -187,6 +193,16 @@ static const struct object *subject(const struct call *call, struct object **tem
     return NULL;
 }
 
+static bool write_lattice(FILE *out, const struct call *call, const char *path)
+{
+    if (!path || !file_has_extension(path, "dot"))
+        return error_set(call->error,
+                         "a lattice is written as .dot; `view lattice` draws a search's");
+    const struct game_object *game = session_game(call->session, call->error);
+    return game &&
+           knowledge_write_dot(out, arena_knowledge(game->arena), game->game->agents, call->error);
+}
+
 /* Writes what the first argument names: to be read, or in the format of a path. */
 static bool write_subject(FILE *out, const struct call *call, const char *path)
 {
@@ -198,6 +214,8 @@ static bool write_subject(FILE *out, const struct call *call, const char *path)
         transcript_write(out, call->session);
         return true;
     }
+    if (is_word(call, "lattice"))
+        return write_lattice(out, call, path);
     struct object *temporary = NULL;
     const struct object *object = subject(call, &temporary);
     if (object && !path)
@@ -249,6 +267,8 @@ static void render_info(FILE *out, const json_t *result)
     if (agents)
         fputs(json_array_size(agents) > AGENTS_SHOWN ? " and more; `show` lists them all\n" : "\n",
               out);
+    if (result_has(result, "goal"))
+        render_field(out, "Goal: ", result, "goal", "\n");
     if (result_has(result, "file"))
         render_field(out, "File: ", result, "file", "\n");
 }
@@ -267,7 +287,7 @@ const struct command object_commands[] = {
     {"load",
      {{"FILE", PARAMETER_FILE}},
      .pairs = "option=value",
-     .summary = "read a game from a file",
+     .summary = "read a game or a machine from a file",
      .details = "It is named after the file and becomes the current object. `as NAME` replaces a "
                 "game of that name.",
      .example = "load examples/supply-chain.strips as chain",
@@ -284,7 +304,8 @@ const struct command object_commands[] = {
      .execute = generate,
      .render = render_summary},
     {"reload", .summary = "read the current game's file again",
-     .details = "Knowledge starts afresh. If the file has become bad, the game stays as it was.",
+     .details = "Costs, the goal, requirements and offers are kept, and knowledge starts afresh. "
+                "If the file has become bad, the game stays as it was.",
      .example = "reload", .execute = reload, .render = render_summary},
     {"copy", .summary = "fork the current object, for a what-if",
      .details = "The copy starts with the same knowledge, and becomes current.",
@@ -320,12 +341,14 @@ const struct command object_commands[] = {
     {"export",
      {{"WHAT", PARAMETER_OBJECT, false, special_subject}, {.name = "FILE", PARAMETER_FILE}},
      .summary = "write an object, a result, a trace or the sitting to a file",
-     .details = "WHAT is a name, `result`, `trace`, `script` or `transcript`; `as NAME` after any "
-                "command keeps its result. The extension gives the format: .json or .csv for "
-                "results, traces and plays; .strips for a game, or .lp for its smallest coalition "
-                "as a problem for clingo. "
-                "`script` is the commands so far, less those that failed, ready to be replayed. "
-                "The file is replaced only once it is complete.",
+     .details =
+         "WHAT is a name, `result`, `trace`, `lattice`, `script` or `transcript`; `as NAME` after "
+         "any command keeps its result. The extension gives the format: .json or .csv for "
+         "results, traces and plays; .dot for games, machines and the lattice of what is known; "
+         "the format that a game or machine is read in; or .lp for a game's smallest coalition as "
+         "a "
+         "problem for clingo. `script` is the commands so far, less those that failed, ready "
+         "to be replayed. The file is replaced only once it is complete.",
      .example = "export trace events.csv",
      .transparent = true,
      .execute = export,

@@ -20,14 +20,28 @@ static bool solve(struct call *call, struct play_object *self)
     return !stop;
 }
 
+/* The machine's move for one of its agents, which is -1 if it has none; else the best move. */
+static int advice(const struct play_object *self)
+{
+    const struct game *game = self->subject->game;
+    if (self->machine && names_find(&self->machine->machine->agents,
+                                    names_at(game->agents, play_mover(self->play))) >= 0)
+        return play_machine_choice(self->play, self->machine->machine, game);
+    return play_advice(self->play);
+}
+
+static bool is_others_turn(const struct play_object *self)
+{
+    return play_choices(self->play)->count > 0 && !set_has(self->control, play_mover(self->play));
+}
+
 /* The others move until it is the user's turn, or the play ends or comes round in a circle. */
 static void reply(struct play_object *self)
 {
     const int from = play_length(self->play);
-    while (play_choices(self->play)->count > 0 && !set_has(self->control, play_mover(self->play)) &&
-           play_length(self->play) - from < MOST_MOVES_AT_ONCE &&
-           !play_repeats_since(self->play, from))
-        play_move(self->play, play_advice(self->play));
+    while (is_others_turn(self) && play_length(self->play) - from < MOST_MOVES_AT_ONCE &&
+           !play_repeats_since(self->play, from) && play_move(self->play, advice(self)))
+        continue;
 }
 
 static bool report(struct call *call, const struct play_object *self, int told)
@@ -36,18 +50,50 @@ static bool report(struct call *call, const struct play_object *self, int told)
     result_put_text(call->result, "name", self->object.name);
     result_put(call->result, "control", result_members(self->subject->game->agents, self->control));
     result_put_number(call->result, "earlier", told);
+    result_put_flag(call->result, "machine_stuck", is_others_turn(self) && advice(self) < 0);
     return true;
 }
 
 static struct set *read_control(const struct call *call, const struct names *agents,
                                 const struct set *coalition)
 {
-    const char *control = result_get_text(call->options, "control");
+    const char *control = result_has(call->options, "control")
+                              ? result_get_text(call->options, "control")
+                          : result_has(call->options, "machine") ? "opponents"
+                                                                 : "members";
     if (strcasecmp(control, "members") == 0)
         return set_copy(coalition);
     if (strcasecmp(control, "opponents") == 0)
         return set_complement(coalition);
-    return call_option_coalition(call, "control", agents);
+    return call_option_set(call, "control", agents, "agent");
+}
+
+static const struct machine_object *named_machine(const struct call *call, const struct game *game)
+{
+    const struct object *object =
+        session_require(call->session, result_get_text(call->options, "machine"), call->error);
+    const struct machine_object *machine = (const struct machine_object *)object;
+    if (object && object->kind != &machine_kind)
+        error_set(call->error, "'%s' is a %s, not a machine", object->name, object->kind->name);
+    else if (object && machine_suits(machine->machine, game, call->error))
+        return machine;
+    return NULL;
+}
+
+static struct play_object *begin_play(struct call *call, const struct game_object *game,
+                                      const struct machine_object *machine)
+{
+    json_t *players =
+        machine && !call_argument(call, 0) ? result_names(&machine->machine->agents) : NULL;
+    struct set *coalition = players ? result_to_set(game->game->agents, players)
+                                    : call_coalition_or_cheapest(call, game);
+    json_decref(players);
+    struct play_object *self = play_object_new(
+        game_kind.snapshot(&game->object), coalition,
+        coalition ? read_control(call, game->game->agents, coalition) : NULL, call->error);
+    if (self && machine)
+        play_object_use(self, machine_object_read(machine->source, NULL, call->error), call->error);
+    return self;
 }
 
 static bool play(struct call *call)
@@ -55,18 +101,12 @@ static bool play(struct call *call)
     const struct game_object *game = session_game(call->session, call->error);
     if (!game || !session_may_name(call->session, call->name, &play_kind, call->error))
         return false;
-    struct set *coalition = call_coalition_or_cheapest(call, game);
-    struct play_object *self = play_object_new(
-        game_kind.snapshot(&game->object), coalition,
-        coalition ? read_control(call, game->game->agents, coalition) : NULL, call->error);
+    const bool has_machine = result_has(call->options, "machine");
+    const struct machine_object *machine = has_machine ? named_machine(call, game->game) : NULL;
+    struct play_object *self = has_machine && !machine ? NULL : begin_play(call, game, machine);
     if (!self)
         return false;
-    const struct object *namesake = session_find(call->session, "play");
-    session_add(call->session, &self->object,
-                call->name                                 ? call->name
-                : namesake && namesake->kind == &play_kind ? "play"
-                                                           : NULL,
-                "play");
+    session_add_or_replace(call->session, &self->object, call->name, "play");
     if (!solve(call, self))
         return true;
     reply(self);
@@ -194,6 +234,8 @@ static void render_play(FILE *out, const json_t *result)
     const char *state = result_get_text(result, "state");
     if (text_equal(state, "looped"))
         render_field(out, "This is the position before move ", result, "repeats", " again.\n");
+    if (result_get_flag(result, "machine_stuck"))
+        fputs("The machine has no move here, so it is up to you.\n", out);
     if (text_equal(state, "won"))
         fputs("The goal is met.\n", out);
     else if (text_equal(state, "lost"))
@@ -203,8 +245,10 @@ static void render_play(FILE *out, const json_t *result)
 }
 
 static const struct option_spec play_options[] = {
-    {"control", OPTION_TEXT, "members",
-     .help = "whom you move: members, opponents, all, or agents as `{a, b}`"},
+    {"control", OPTION_TEXT, NULL,
+     .help = "whom you move: members (the default), opponents, all, or agents as `{a, b}`"},
+    {"machine", OPTION_TEXT, NULL,
+     .help = "a machine to play against; its agents are the coalition"},
     {0},
 };
 

@@ -93,13 +93,13 @@ static struct run_object *take_up(const struct call *call, bool stepping, const 
 }
 
 /* Lists the events from `first` on, if that is positive. */
-static void report_advance(struct call *call, struct run_object *self, long first, enum stop stop)
+static bool report_advance(struct call *call, struct run_object *self, long first, enum stop stop)
 {
     result_put_text(call->result, "started", self->command->name);
     result_put_number(call->result, "position", (double)self->run->position);
     if (first > 0)
         result_put(call->result, "events", run_events(self->run, first, self->run->position));
-    call_report_run(call, self, stop);
+    return call_report_run(call, self, stop);
 }
 
 static bool advance(struct call *call, long count)
@@ -111,12 +111,11 @@ static bool advance(struct call *call, long count)
     const long from = self->run->position;
     const enum stop stop = run_advance(self->run, kind && !count ? 1 : count, kind);
     call->steps = self->run->position - from;
-    report_advance(call, self,
-                   count > 0 || (kind && !call->steps) ? from + 1
-                   : kind                              ? self->run->position
-                                                       : 0,
-                   stop);
-    return true;
+    return report_advance(call, self,
+                          count > 0 || (kind && !call->steps) ? from + 1
+                          : kind                              ? self->run->position
+                                                              : 0,
+                          stop);
 }
 
 /* Where someone is watching, each event is told as it comes. Returns whether to go on. */
@@ -155,8 +154,7 @@ static bool watch(struct call *call)
         going = !asked_to_stop && !(kind && text_equal(run_event_kind(run, run->position), kind));
     }
     call->steps = run->position - from;
-    report_advance(call, self, from + 1, stop);
-    return true;
+    return report_advance(call, self, from + 1, stop);
 }
 
 static bool step(struct call *call)
@@ -217,7 +215,7 @@ static bool trace(struct call *call)
     result_put_text(call->result, "run", self->object.name);
     result_put_number(call->result, "position", (double)self->run->position);
     result_put_number(call->result, "forgotten", (double)self->run->forgotten);
-    result_put(call->result, "events", run_events(self->run, 1, run_event_count(self->run)));
+    result_put(call->result, "events", run_object_trace(self));
     return true;
 }
 
@@ -326,7 +324,8 @@ const struct command run_commands[] = {
      .details = "Any key stops it. Without a terminal, it does not wait.",
      .example = "watch pace=10 until=bound", .execute = watch, .render = render_advance},
     {"trace", .summary = "list the events of the current run",
-     .details = "Every run is recorded, stepped or not. Past the size that `set trace` allows, the "
+     .details = "A check that a later one made needless is marked as useless. Every run is "
+                "recorded, stepped or not. Past the size that `set trace` allows, the "
                 "oldest events are dropped.",
      .example = "trace", .execute = trace, .render = render_trace},
     {"runs", .summary = "list the runs",

@@ -6,6 +6,8 @@
 #include "command.h"
 #include "entente/file.h"
 
+enum { MOST_WORDS = 2000 };
+
 struct completion {
     const struct session *session;
     const char *line;
@@ -74,14 +76,53 @@ static void offer_files(struct completion *completion)
     free(typed);
 }
 
-static void offer_agents(struct completion *completion)
+static const struct game *current_game(const struct completion *completion)
 {
     const struct object *current = completion->session->work.current[ROLE_SUBJECT];
-    const struct names *agents = current && current->kind == &game_kind
-                                     ? ((const struct game_object *)current)->game->agents
-                                     : NULL;
-    for (int i = 0; agents && i < names_count(agents); i++)
-        offer(completion, names_at(agents, i), "");
+    return current && current->kind == &game_kind ? ((const struct game_object *)current)->game
+                                                  : NULL;
+}
+
+static void offer_names(struct completion *completion, const struct names *names,
+                        const char *suffix)
+{
+    for (int i = 0; i < names_count(names) && completion->words.count < MOST_WORDS; i++)
+        offer(completion, names_at(names, i), suffix);
+}
+
+static void offer_agents(struct completion *completion)
+{
+    if (current_game(completion))
+        offer_names(completion, current_game(completion)->agents, "");
+}
+
+static void offer_objects(struct completion *completion, const struct kind *kind)
+{
+    const struct workspace *work = &completion->session->work;
+    for (int i = 0; i < work->objects.count; i++)
+        if (!kind || work->objects.items[i]->kind == kind)
+            offer(completion, work->objects.items[i]->name, "");
+}
+
+/* What follows `cost hire`, `cost actions` or `cost formula`. Files come only if no name does. */
+static void offer_costs(struct completion *completion, const char *what)
+{
+    const struct game *game = current_game(completion);
+    if (game)
+        offer_names(completion, text_equal(what, "actions") ? game->actions : game->agents,
+                    text_equal(what, "formula") ? "" : "=");
+    if (completion->words.count == 0)
+        offer_files(completion);
+}
+
+/* Between braces: the moves of an offer, or else agents. */
+static void offer_members(struct completion *completion, const argument_list *words)
+{
+    const char *key = words->count > 0 ? words->items[words->count - 1].key : NULL;
+    if (key && (text_equal(key, "forbid") || text_equal(key, "allow")) && current_game(completion))
+        offer_names(completion, current_game(completion)->actions, "");
+    else
+        offer_agents(completion);
 }
 
 static void offer_moves(struct completion *completion)
@@ -121,6 +162,8 @@ static void offer_values(struct completion *completion, const struct option_spec
     for (; table && table->name; table++)
         for (int i = 0; text_equal(table->name, name) && option_value_at(table, i); i++)
             offer(completion, option_value_at(table, i), "");
+    if (text_equal(name, "machine"))
+        offer_objects(completion, &machine_kind);
     const struct run_object *current =
         (const struct run_object *)completion->session->work.current[ROLE_RUN];
     for (int i = 0; current && text_equal(name, "until") && current->run->type->event_kinds[i]; i++)
@@ -136,13 +179,13 @@ static void offer_fields(struct completion *completion)
 }
 
 static void offer_parameter(struct completion *completion, const struct parameter *parameter,
-                            const char *previous)
+                            const char *first)
 {
     const enum parameter_type type = parameter->type;
     for (int i = 0; parameter->words && parameter->words(i); i++)
         offer(completion, parameter->words(i), "");
-    for (int i = 0; type == PARAMETER_OBJECT && i < completion->session->work.objects.count; i++)
-        offer(completion, completion->session->work.objects.items[i]->name, "");
+    if (type == PARAMETER_OBJECT)
+        offer_objects(completion, NULL);
     for (int i = 0; (type == PARAMETER_FAMILY || type == PARAMETER_TOPIC) && generator_at(i); i++)
         offer(completion, generator_at(i)->name, "");
     if (type == PARAMETER_FILE) {
@@ -150,6 +193,12 @@ static void offer_parameter(struct completion *completion, const struct paramete
     } else if (type == PARAMETER_COALITION) {
         offer(completion, "all", "");
         offer_agents(completion);
+    } else if (type == PARAMETER_AGENTS) {
+        offer_agents(completion);
+    } else if (type == PARAMETER_FACTS && current_game(completion)) {
+        offer_names(completion, current_game(completion)->facts, "");
+    } else if (type == PARAMETER_COSTS) {
+        offer_costs(completion, first);
     } else if (type == PARAMETER_MOVE) {
         offer_moves(completion);
     } else if (type == PARAMETER_EXAMPLE) {
@@ -159,7 +208,7 @@ static void offer_parameter(struct completion *completion, const struct paramete
     } else if (type == PARAMETER_SETTING) {
         offer_options(completion, session_settings, "");
     } else if (type == PARAMETER_VALUE) {
-        offer_values(completion, session_settings, previous);
+        offer_values(completion, session_settings, first);
     } else if (type == PARAMETER_FIELD) {
         offer_fields(completion);
     }
@@ -171,6 +220,11 @@ static const struct option_spec *options_of(const struct command *command,
 {
     if (command->parameters[0].type == PARAMETER_SETTING)
         return session_settings;
+    const struct format *format = text_equal(command->name, "load") && count > 1
+                                      ? format_find(file_extension(words[1].text))
+                                      : NULL;
+    if (format)
+        return format->options;
     const struct generator *generator = command->parameters[0].type == PARAMETER_FAMILY && count > 1
                                             ? generator_find(words[1].text, error)
                                             : NULL;
@@ -199,12 +253,13 @@ static void offer_after(struct completion *completion, const struct argument *wo
     }
     int given = 0;
     for (int i = 1; i < count; i++)
-        given += !words[i].key;
+        given += !words[i].key &&
+                 (given >= MOST_PARAMETERS || command->parameters[given].type < PARAMETER_TEXT);
     const struct parameter *parameter = given < MOST_PARAMETERS && command->parameters[given].name
                                             ? &command->parameters[given]
                                             : NULL;
     if (parameter)
-        offer_parameter(completion, parameter, last->text);
+        offer_parameter(completion, parameter, words[count > 1].text);
     if ((!parameter || parameter->optional) && options != session_settings)
         offer_options(completion, options, "=");
 }
@@ -224,7 +279,7 @@ text_list shell_complete(const struct session *session, const char *line, int *s
     argument_list words = {0};
     arguments_scan(&words, &(struct place){.text = before}, 0, &ignored);
     if (completion.in_braces)
-        offer_agents(&completion);
+        offer_members(&completion, &words);
     else if (words.count == 0)
         offer_commands(&completion, false);
     else

@@ -3,10 +3,20 @@
 
 #include "objects.h"
 
-static const struct kind *const kinds[] = {&game_kind, &run_kind, &play_kind, &result_kind};
+static const struct kind *const kinds[] = {&game_kind, &machine_kind, &run_kind, &play_kind,
+                                           &result_kind};
+
+static const struct option_spec edge_options[] = {
+    {"start", OPTION_TEXT, NULL, .help = "the node where play begins"},
+    {"goal", OPTION_TEXT, NULL, .help = "the node to reach, or any of `{a, b}`"},
+    {0},
+};
 
 static const struct format formats[] = {
     {"strips", "a multi-agent STRIPS game", &game_kind, NULL, game_object_read_strips},
+    {"csv", "an edge list: from,to,owner and perhaps cost", &game_kind, edge_options,
+     game_object_read_edges},
+    {"machine", "a strategy as a machine", &machine_kind, NULL, machine_object_read},
 };
 
 static const struct generator *const generators[] = {

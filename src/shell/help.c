@@ -37,6 +37,18 @@ static void write_views(FILE *out, const struct command *command, bool markdown)
                 view_at(i)->summary);
 }
 
+static void write_formats(FILE *out, const struct command *command, bool markdown)
+{
+    for (int i = 0; text_equal(command->name, "load") && format_at(i); i++) {
+        fprintf(out, markdown ? "- `.%s`: %s\n" : "  .%-9s %s\n", format_at(i)->extension,
+                format_at(i)->summary);
+        for (const struct option_spec *option = format_at(i)->options; option && option->name;
+             option++)
+            fprintf(out, markdown ? "  - `%s=`: %s\n" : "    %s=  %s\n", option->name,
+                    option->help);
+    }
+}
+
 static void write_overview(FILE *out)
 {
     for (int i = 0; command_group_at(i); i++) {
@@ -64,6 +76,7 @@ static void write_command(FILE *out, const struct command *command)
         fprintf(out, "  %-10s %s\n%s", generator_at(i)->name, generator_at(i)->summary,
                 generator_at(i + 1) ? "" : "`help FAMILY` gives its options.\n");
     write_views(out, command, false);
+    write_formats(out, command, false);
     fprintf(out, "Example: %s\n", command->example);
 }
 
@@ -105,9 +118,10 @@ static void write_manual_entry(FILE *out, const struct command *command)
                              command->details ? command->details : "");
     write_paragraph(out, text, MANUAL_WIDTH);
     free(text);
-    fputs(command->options ? "\n" : "", out);
+    fputs(command->options || text_equal(command->name, "load") ? "\n" : "", out);
     write_options(out, command->options, true);
     write_views(out, command, true);
+    write_formats(out, command, true);
     fprintf(out, "\nExample: `%s`\n", command->example);
 }
 

@@ -1,24 +1,33 @@
 /* A game in the session. */
 #include "archive.h"
+#include "entente/edge_list.h"
 #include "entente/file.h"
 #include "entente/graph.h"
 #include "entente/strips.h"
-#include "objects.h"
+#include "setup.h"
 
-/* Takes over the references to the game and the arena. */
-static struct game_object *game_object_new(struct source *source, struct game *game,
-                                           struct arena *arena)
+/* Takes over the reference to the game. */
+static struct object *game_object_new(struct source *source, struct game *game)
 {
+    if (!game)
+        return NULL;
     struct game_object *self = memory_new(1, sizeof(*self));
-    *self = (struct game_object){{.kind = &game_kind}, source_keep(source), game, arena};
-    return self;
+    *self = (struct game_object){
+        {.kind = &game_kind}, source_keep(source), game, json_object(), arena_new(game)};
+    return &self->object;
 }
 
 struct object *game_object_read_strips(struct source *source, const char *file, struct error *error)
 {
     struct strips *strips = strips_read(source->text, file, error);
-    struct game *game = strips ? strips_game(strips) : NULL;
-    return game ? &game_object_new(source, game, arena_new(game))->object : NULL;
+    return game_object_new(source, strips ? strips_game(strips) : NULL);
+}
+
+struct object *game_object_read_edges(struct source *source, const char *file, struct error *error)
+{
+    return game_object_new(source, edge_list_read(source->text, file,
+                                                  result_get_text(source->options, "start"),
+                                                  result_get_text(source->options, "goal"), error));
 }
 
 struct game_object *session_game(const struct session *session, struct error *error)
@@ -28,8 +37,20 @@ struct game_object *session_game(const struct session *session, struct error *er
 
 void game_object_forget(struct game_object *self)
 {
+    struct arena *fresh = arena_renew(self->arena);
     arena_release(self->arena);
-    self->arena = arena_new(self->game);
+    self->arena = fresh;
+}
+
+struct play *game_object_play(const struct game_object *self, const struct set *coalition,
+                              struct error *error)
+{
+    struct terms *terms = setup_terms(self, error);
+    struct play *play = terms ? play_new(self->arena, coalition,
+                                         &(struct prices){terms->prices, terms->scale}, error)
+                              : NULL;
+    terms_release(terms);
+    return play;
 }
 
 static void describe(const struct object *object, json_t *result)
@@ -39,6 +60,7 @@ static void describe(const struct object *object, json_t *result)
     result_put(result, "agents", result_names(self->game->agents));
     self->game->ops->describe(self->game, result);
     result_put_text(result, "file", self->source->path);
+    json_object_set(result, "goal", json_object_get(self->setup, "goal"));
     result_put(result, "summary",
                json_sprintf("%d agent%s, %s", agents, text_plural(agents),
                             result_get_text(result, "summary")));
@@ -46,16 +68,25 @@ static void describe(const struct object *object, json_t *result)
 
 static void show(FILE *out, const struct object *object)
 {
-    strips_write(out, strips_of(((const struct game_object *)object)->game));
+    const struct game_object *self = (const struct game_object *)object;
+    if (strips_of(self->game))
+        strips_write(out, strips_of(self->game));
+    else
+        source_write(out, self->source);
 }
 
+/* Without a goal of the user's, a drawing shows even the facts that do not matter. */
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
     const struct game_object *self = (const struct game_object *)object;
     if (file_has_extension(path, "lp"))
-        return graph_write_asp(out, self->game, error);
-    if (!file_has_extension(path, "strips"))
-        return error_set(error, "a game can be written as .strips or .lp");
+        return graph_write_asp(out, arena_game(self->arena), error);
+    if (file_has_extension(path, "dot"))
+        return graph_write_dot(
+            out, result_has(self->setup, "goal") ? arena_game(self->arena) : self->game, error);
+    if (!file_has_extension(path, self->source->format->extension))
+        return error_set(error, "this game can be written as .%s, .dot or .lp",
+                         self->source->format->extension);
     show(out, object);
     return true;
 }
@@ -68,6 +99,8 @@ static void add_notes(const struct object *object, json_t *notes)
     const int cores = knowledge->cores.count;
     json_array_append_new(notes, json_sprintf("%d agent%s", knowledge->agent_count,
                                               text_plural(knowledge->agent_count)));
+    if (result_has(self->setup, "goal"))
+        json_array_append_new(notes, json_sprintf("goal %s", result_get_text(self->setup, "goal")));
     json_array_append_new(notes,
                           knowledge->complete ? json_string("knows every winner")
                           : winners + cores == 0
@@ -79,8 +112,12 @@ static void add_notes(const struct object *object, json_t *notes)
 static struct object *snapshot(const struct object *object)
 {
     const struct game_object *self = (const struct game_object *)object;
-    struct game_object *twin =
-        game_object_new(self->source, game_keep(self->game), arena_keep(self->arena));
+    struct game_object *twin = memory_new(1, sizeof(*twin));
+    *twin = (struct game_object){{.kind = &game_kind},
+                                 source_keep(self->source),
+                                 game_keep(self->game),
+                                 json_incref(self->setup),
+                                 arena_keep(self->arena)};
     twin->object.name = object->name ? text_copy(object->name) : NULL;
     return &twin->object;
 }
@@ -110,6 +147,7 @@ static json_t *save(const struct object *object, struct archive *archive)
     json_t *saved = json_object();
     result_put(saved, "source", archive_share(archive, self->source, save_source));
     result_put(saved, "knowledge", archive_share(archive, self->arena, save_arena));
+    json_object_set(saved, "setup", self->setup);
     return saved;
 }
 
@@ -124,7 +162,8 @@ static bool restore_knowledge(struct game_object *self, struct shared *shared)
     struct arena *arena = arena_keep(owner->arena);
     arena_release(self->arena);
     self->arena = arena;
-    return owner->game == self->game;
+    return owner->game == self->game &&
+           text_equal(result_get_text(owner->setup, "goal"), result_get_text(self->setup, "goal"));
 }
 
 static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
@@ -132,12 +171,14 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
     struct shared *source = archive_find(archive, json_object_get(saved, "source"), "game");
     struct shared *knowledge =
         archive_find(archive, json_object_get(saved, "knowledge"), "knowledge");
+    json_t *setup = json_object_get(saved, "setup");
     if (!source || !knowledge)
         return NULL;
     struct object *object =
         source->owner ? snapshot(source->owner) : source_restore(source->saved, error);
     source->owner = source->owner ? source->owner : object;
-    if (object && object->kind == &game_kind &&
+    if (object && object->kind == &game_kind && json_is_object(setup) &&
+        setup_apply((struct game_object *)object, json_incref(setup), error) &&
         restore_knowledge((struct game_object *)object, knowledge))
         return object;
     object_free(object);
@@ -154,6 +195,7 @@ static void free_object(struct object *object)
     struct game_object *self = (struct game_object *)object;
     arena_release(self->arena);
     game_release(self->game);
+    json_decref(self->setup);
     source_release(self->source);
     free(self);
 }

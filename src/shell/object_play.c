@@ -9,11 +9,20 @@ struct play_object *play_object_new(struct object *subject, struct set *coalitio
     *self = (struct play_object){
         {.kind = &play_kind}, (struct game_object *)subject, coalition, control};
     if (coalition && control)
-        self->play = play_new(self->subject->arena, coalition, &(struct prices){0}, error);
+        self->play = game_object_play(self->subject, coalition, error);
     if (self->play)
         return self;
     object_free(&self->object);
     return NULL;
+}
+
+bool play_object_use(struct play_object *self, struct object *machine, struct error *error)
+{
+    if (machine && machine->kind != &machine_kind)
+        object_free(machine);
+    else
+        self->machine = (struct machine_object *)machine;
+    return self->machine && machine_suits(self->machine->machine, self->subject->game, error);
 }
 
 static json_t *scene(const struct object *object, const struct run **run)
@@ -80,8 +89,10 @@ static json_t *save(const struct object *object, struct archive *archive)
     for (int turn = 0; turn < play_length(self->play); turn++)
         json_array_append_new(
             moves, result_text(names_at(game->actions, play_label_at(self->play, turn))));
-    return json_pack("{sosososo}", "subject", archive_save_object(archive, &self->subject->object),
-                     "coalition", result_members(game->agents, self->coalition), "control",
+    return json_pack("{so*sosososo}", "machine",
+                     self->machine ? source_save(self->machine->source) : NULL, "subject",
+                     archive_save_object(archive, &self->subject->object), "coalition",
+                     result_members(game->agents, self->coalition), "control",
                      result_members(game->agents, self->control), "moves", moves);
 }
 
@@ -107,7 +118,9 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
     struct play_object *self =
         play_object_new(subject, result_to_set(agents, json_object_get(saved, "coalition")),
                         result_to_set(agents, json_object_get(saved, "control")), error);
-    if (self && replay(self, json_object_get(saved, "moves")))
+    const json_t *machine = json_object_get(saved, "machine");
+    if (self && replay(self, json_object_get(saved, "moves")) &&
+        (!machine || play_object_use(self, source_restore(machine, error), error)))
         return &self->object;
     object_free(self ? &self->object : NULL);
     return NULL;
@@ -117,6 +130,7 @@ static void free_object(struct object *object)
 {
     struct play_object *self = (struct play_object *)object;
     play_free(self->play);
+    object_free(self->machine ? &self->machine->object : NULL);
     object_free(&self->subject->object);
     free(self->coalition);
     free(self->control);

@@ -2,6 +2,7 @@
 #include "archive.h"
 #include "command.h"
 #include "entente/file.h"
+#include "entente/seek.h"
 
 const char *run_object_status(const struct run_object *self)
 {
@@ -22,22 +23,23 @@ static void describe(const struct object *object, json_t *result)
     free(summary);
 }
 
-static json_t *events_of(const struct object *object)
+json_t *run_object_trace(const struct run_object *self)
 {
-    const struct run *run = ((const struct run_object *)object)->run;
-    return run_events(run, 1, run_event_count(run));
+    json_t *events = run_events(self->run, 1, run_event_count(self->run));
+    seek_mark_useless(events, json_object_get(self->run->scene, "agents"));
+    return events;
 }
 
 static void show(FILE *out, const struct object *object)
 {
-    json_t *events = events_of(object);
+    json_t *events = run_object_trace((const struct run_object *)object);
     render_events(out, events);
     json_decref(events);
 }
 
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
-    json_t *events = events_of(object);
+    json_t *events = run_object_trace((const struct run_object *)object);
     const bool written = export_value(out, events, path, error);
     json_decref(events);
     return written;
@@ -49,6 +51,7 @@ static void free_object(struct object *object)
     run_free(self->run);
     free(self->line);
     free(self->origin);
+    json_decref(self->memo);
     object_free(self->subject);
     free(self);
 }
@@ -79,10 +82,11 @@ static json_t *scene(const struct object *object, const struct run **run)
 static json_t *save(const struct object *object, struct archive *archive)
 {
     const struct run_object *self = (const struct run_object *)object;
-    return json_pack("{sososIsbsbsIsoso}", "line", result_bytes(self->line), "origin",
-                     result_bytes(self->origin), "seed", self->seed, "kept", self->kept, "watched",
-                     self->watched, "trace", (json_int_t)self->run->trace_limit, "subject",
-                     archive_save_object(archive, self->subject), "run", run_save(self->run));
+    return json_pack("{sO*sososIsbsbsIsoso}", "memo", self->memo, "line", result_bytes(self->line),
+                     "origin", result_bytes(self->origin), "seed", self->seed, "kept", self->kept,
+                     "watched", self->watched, "trace", (json_int_t)self->run->trace_limit,
+                     "subject", archive_save_object(archive, self->subject), "run",
+                     run_save(self->run));
 }
 
 /* Begins the command again, in a session that has only its subject and its seed. */
@@ -97,6 +101,7 @@ static struct run_object *begin_again(struct object *subject, const json_t *save
     struct call call = {.session = scratch,
                         .place = {.file = origin, .text = line},
                         .watched = result_get_flag(saved, "watched"),
+                        .memo = json_incref(json_object_get(saved, "memo")),
                         .error = error};
     struct run_object *self = line && call_parse(&call, 0) && call.command && call.command->begin
                                   ? run_object_begin(&call, subject)
@@ -148,6 +153,7 @@ struct run_object *run_object_begin(struct call *call, struct object *snapshot)
         .origin = file_absolute(call->place.file ? call->place.file : "prompt"),
         .subject = snapshot ? snapshot : subject->kind->snapshot(subject),
         .seed = (json_int_t)result_get_number(session->settings, "seed"),
+        .memo = json_incref(call->memo),
         .watched = call->watched,
     };
     return self;

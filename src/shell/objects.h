@@ -8,7 +8,7 @@
 
 struct command;
 
-extern const struct kind game_kind, run_kind, play_kind, result_kind;
+extern const struct kind game_kind, machine_kind, run_kind, play_kind, result_kind;
 
 /* The text that an object was read from. It never changes, and is shared by counting. */
 struct source {
@@ -39,6 +39,7 @@ const struct generator *generator_find(const char *name, struct error *error);
 struct object *source_read(struct source source, const char *file, struct error *error);
 struct source *source_keep(struct source *source);
 void source_release(struct source *source);
+void source_write(FILE *out, const struct source *source);
 json_t *source_save(const struct source *source);
 struct object *source_restore(const json_t *saved, struct error *error);
 
@@ -46,13 +47,27 @@ struct game_object {
     struct object object;
     struct source *source;
     struct game *game;
+    json_t *setup; /* see setup.h */
     struct arena *arena;
 };
 
 struct object *game_object_read_strips(struct source *source, const char *file,
                                        struct error *error);
 struct game_object *session_game(const struct session *session, struct error *error);
+struct object *game_object_read_edges(struct source *source, const char *file, struct error *error);
 void game_object_forget(struct game_object *self);
+
+/* A new play, with the game's goal and action costs. */
+struct play *game_object_play(const struct game_object *self, const struct set *coalition,
+                              struct error *error);
+
+struct machine_object {
+    struct object object;
+    struct source *source;
+    struct machine *machine;
+};
+
+struct object *machine_object_read(struct source *source, const char *file, struct error *error);
 
 struct run_object {
     struct object object;
@@ -61,6 +76,7 @@ struct run_object {
     char *line;             /* the command, spelt in full */
     char *origin;           /* what paths in the line are relative to */
     struct object *subject; /* a snapshot */
+    json_t *memo;           /* see `struct call` */
     json_int_t seed;        /* the session's, when it began */
     bool watched;           /* begun with `start` */
     bool kept;              /* named by the user, so that it stays when it has ended */
@@ -69,18 +85,25 @@ struct run_object {
 /* `done` or `paused`. */
 const char *run_object_status(const struct run_object *self);
 
+/* A new list of all the recorded events, as they look with hindsight. */
+json_t *run_object_trace(const struct run_object *self);
+
 struct play_object {
     struct object object;
     struct game_object *subject; /* a snapshot */
     struct set *coalition;
     struct set *control; /* the agents that the user moves */
     struct play *play;
+    struct machine_object *machine; /* a copy of one that moves its agents, or NULL */
     bool solved;
 };
 
 /* Takes over the snapshot and the sets, even if it fails. */
 struct play_object *play_object_new(struct object *subject, struct set *coalition,
                                     struct set *control, struct error *error);
+
+/* Lets a machine move its agents. The play takes it over, even if it does not suit the game. */
+bool play_object_use(struct play_object *self, struct object *machine, struct error *error);
 
 /* Keeps a reference to the result. */
 struct object *result_object_new(json_t *result);

@@ -15,8 +15,11 @@ void render_events(FILE *out, const json_t *events)
 {
     for (size_t i = 0; i < json_array_size(events); i++) {
         const json_t *event = json_array_get(events, i);
-        fprintf(out, "%4.0f %-11s %s\n", result_get_number(event, "number"),
+        fprintf(out, "%4.0f %-11s %s", result_get_number(event, "number"),
                 result_get_text(event, "kind"), result_get_text(event, "text"));
+        if (result_has(event, "useless_after"))
+            render_field(out, " [useless after ", event, "useless_after", "]");
+        fputc('\n', out);
     }
 }
 

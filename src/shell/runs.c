@@ -38,12 +38,21 @@ void call_report_stop(struct call *call, enum stop stop, const char *status)
         call->outcome = OUTCOME_LIMIT;
 }
 
-/* A run that ran out of room cannot go on, and is dropped. */
-void call_report_run(struct call *call, struct run_object *self, enum stop stop)
+static bool report(struct call *call, struct run_object *self, enum stop stop)
 {
     call_report_stop(call, stop, run_object_status(self));
-    call->cut_short |= stop == STOP_INTERRUPT || stop == STOP_TIME;
     run_report(self->run, call->result);
+    const bool concluded = !self->command->conclude || self->command->conclude(call, self);
+    json_decref(self->run->product);
+    self->run->product = NULL;
+    return concluded;
+}
+
+/* A run that ran out of room cannot go on, and is dropped. */
+bool call_report_run(struct call *call, struct run_object *self, enum stop stop)
+{
+    const bool concluded = report(call, self, stop);
+    call->cut_short |= stop == STOP_INTERRUPT || stop == STOP_TIME;
     if (stop == STOP_MEMORY || stop == STOP_SIZE) {
         session_drop(call->session, &self->object);
         session_shed(call->session);
@@ -52,6 +61,7 @@ void call_report_run(struct call *call, struct run_object *self, enum stop stop)
     } else if (!self->kept && !has_events(self)) {
         session_drop(call->session, &self->object);
     }
+    return concluded;
 }
 
 /* A run without events has nothing to show, so it joins the session only if it is stopped. */
@@ -65,13 +75,11 @@ bool call_run(struct call *call)
     const enum stop stop = run_advance(self->run, 0, NULL);
     call->steps = self->run->position;
     if (!has_events(self) && !stop) {
-        call_report_stop(call, stop, "done");
-        run_report(self->run, call->result);
+        const bool concluded = report(call, self, stop);
         object_free(&self->object);
-        return true;
+        return concluded;
     }
     if (!has_events(self))
         call_add_run(call, self);
-    call_report_run(call, self, stop);
-    return true;
+    return call_report_run(call, self, stop);
 }

@@ -156,6 +156,14 @@ void session_add(struct session *session, struct object *object, const char *nam
     session_select(session, object);
 }
 
+void session_add_or_replace(struct session *session, struct object *object, const char *name,
+                            const char *hint)
+{
+    const struct object *namesake = session_find(session, hint);
+    session_add(session, object, !name && namesake && namesake->kind == object->kind ? hint : name,
+                hint);
+}
+
 void session_select(struct session *session, struct object *object)
 {
     if (object->kind->role != ROLE_KEPT)

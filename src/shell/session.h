@@ -87,6 +87,10 @@ bool session_may_name(const struct session *session, const char *name, const str
 /* Takes over an object and selects it. Without a `name`, it gets an unused one like `hint`. */
 void session_add(struct session *session, struct object *object, const char *name,
                  const char *hint);
+
+/* The same, but without a `name` it replaces an object of its kind that is called `hint`. */
+void session_add_or_replace(struct session *session, struct object *object, const char *name,
+                            const char *hint);
 void session_select(struct session *session, struct object *object);
 void session_drop(struct session *session, struct object *object);
 

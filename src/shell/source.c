@@ -1,4 +1,5 @@
 /* The texts that objects are read from. A saved session holds these, and so needs no other file. */
+#include "entente/scanner.h"
 #include "objects.h"
 
 struct object *source_read(struct source source, const char *file, struct error *error)
@@ -24,6 +25,14 @@ void source_release(struct source *source)
     free(source->text);
     json_decref(source->options);
     free(source);
+}
+
+void source_write(FILE *out, const struct source *source)
+{
+    struct line_reader lines = {.rest = source->text};
+    while (line_reader_next(&lines))
+        fprintf(out, "%s\n", lines.place.text);
+    line_reader_free(&lines);
 }
 
 json_t *source_save(const struct source *source)

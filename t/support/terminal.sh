@@ -4,10 +4,16 @@
 
 windows=0
 socket_folder=$(mktemp -d)
-cleanup 'term kill-server 2>/dev/null; rm -rf "$socket_folder"'
 
+# The server must not keep the harness's descriptors open.
 term() {
-    tmux -u -f /dev/null -S "$socket_folder/socket" "$@"
+    tmux -u -f /dev/null -S "$socket_folder/socket" "$@" 3>&- 4>&- 5>&- 6>&- 7>&-
+}
+
+# Call this before test_done, which cleans up only after success.
+close_terminal() {
+    term kill-server
+    rm -rf "$socket_folder"
 }
 
 # Starts a shell of a size, in a new window, and has it run a command.

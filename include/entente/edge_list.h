@@ -1,0 +1,13 @@
+/* A game given as its graph, as in Definition 1 of the thesis. A position is a node, and is the
+ * only fact that holds there. */
+#ifndef ENTENTE_EDGE_LIST_H
+#define ENTENTE_EDGE_LIST_H
+
+#include "entente/game.h"
+
+/* Reads rows of `from,to,owner` and perhaps `cost`. `goal` is a node, or several as `{a, b}`. */
+struct game *edge_list_read(const char *text, const char *file, const char *start, const char *goal,
+                            struct error *error);
+bool game_is_edge_list(const struct game *game);
+
+#endif

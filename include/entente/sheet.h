@@ -1,0 +1,44 @@
+/* Tables as spreadsheets save them: with commas, semicolons or tabs, a title above the header,
+ * empty rows and columns, and either decimal sign. */
+#ifndef ENTENTE_SHEET_H
+#define ENTENTE_SHEET_H
+
+#include "entente/error.h"
+#include "entente/memory.h"
+
+struct sheet_row {
+    int first_cell, cell_count, line;
+};
+
+/* Empty rows are left out, and cells are trimmed. */
+struct sheet {
+    const char *file; /* not owned */
+    char separator;
+    LIST(char) bytes;
+    int_list cells; /* where each begins in `bytes` */
+    LIST(struct sheet_row) rows;
+    int first_column; /* those before it are empty throughout */
+};
+
+/* The caller frees the sheet, whether or not this succeeds. */
+bool sheet_read(struct sheet *sheet, const char *text, const char *file, struct error *error);
+void sheet_free(struct sheet *sheet);
+
+/* "" beyond the end of the row, or in a negative column. */
+const char *sheet_cell(const struct sheet *sheet, int row, int column);
+
+/* The column of a row whose cell is, in any letter case, one of some words with | between; or -1.
+ */
+int sheet_find(const struct sheet *sheet, int row, const char *words);
+
+/* Reads a cost. A number that could be read in two ways is refused, with the reason. */
+bool sheet_cost(const struct sheet *sheet, int row, int column, double *cost, struct error *error);
+
+/* Refuses a row with more cells than the header row, or than `columns` if that is negative. An
+ * unquoted decimal comma makes such a row. */
+bool sheet_fits(const struct sheet *sheet, int row, int header, int columns, struct error *error);
+
+/* Points an error at a row, and returns false. */
+bool sheet_blame(const struct sheet *sheet, int row, struct error *error);
+
+#endif

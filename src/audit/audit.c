@@ -1,0 +1,206 @@
+/* An audit: the claims at the head of the proof, each region, and then the bound. */
+#include "audit.h"
+
+#include <math.h>
+
+static dd truth_of(const struct term *term, const dd *values)
+{
+    const dd left = term->left < 0 ? DD_FALSE : values[term->left];
+    const dd right = term->right < 0 ? DD_FALSE : values[term->right];
+    const dd table[][2] = {[TERM_NOT] = {DD_FALSE, DD_TRUE},
+                           [TERM_AND] = {right, DD_FALSE},
+                           [TERM_OR] = {DD_TRUE, right},
+                           [TERM_IMPLIES] = {right, DD_TRUE},
+                           [TERM_IFF] = {right, dd_not(right)}};
+    if (term->connective == TERM_TRUTH)
+        return term->value > 0 ? DD_TRUE : DD_FALSE;
+    return dd_choose(left, table[term->connective][0], table[term->connective][1]);
+}
+
+struct standing audit_standing(const struct audit *audit, dd (*atom)(const void *context, int fact),
+                               const void *context, dd *scratch)
+{
+    const struct formula *goal = audit->claim.goal;
+    int safe = -1;
+    int target = -1;
+    if (!goal || !formula_is_reachability(goal, &safe, &target))
+        return (struct standing){atom(context, -1), DD_TRUE};
+    for (int i = 0; i < formula_root(goal); i++) {
+        const struct term *term = &goal->terms.items[i];
+        scratch[i] = term->connective <= TERM_GOAL
+                         ? atom(context, term->connective == TERM_NAME ? term->name : -1)
+                         : truth_of(term, scratch);
+    }
+    return (struct standing){scratch[target], safe < 0 ? DD_TRUE : scratch[safe]};
+}
+
+struct adjacency audit_rules_by_owner(const struct strips *strips)
+{
+    int *owners = memory_new(strips->rules.count, sizeof(int));
+    for (int i = 0; i < strips->rules.count; i++)
+        owners[i] = strips->rules.items[i].owner;
+    const struct adjacency rules =
+        adjacency_group(names_count(&strips->agents), owners, NULL, strips->rules.count);
+    free(owners);
+    return rules;
+}
+
+static bool same_number(const json_t *value, double number)
+{
+    return json_is_number(value) && fabs(json_number_value(value) - number) <= 1e-13 * fabs(number);
+}
+
+static double winners_wages(const struct audit *audit)
+{
+    double wages = 0;
+    SET_EACH(agent, audit->winner)
+        wages += audit->claim.wages[agent];
+    return wages;
+}
+
+static const char *check_claim(struct audit *audit)
+{
+    const json_t *proof = audit->proof;
+    const struct names *agents = audit->claim.game->agents;
+    const json_t *wages = json_object_get(proof, "wages");
+    if (!text_equal(result_get_text(proof, "format"), PROOF_FORMAT) ||
+        result_get_index(proof, "version") != PROOF_VERSION)
+        return "it is not a proof in a format that this program reads";
+    if (!text_equal(result_get_text(proof, "goal"),
+                    audit->claim.goal ? audit->claim.goal->text : ""))
+        return "it is for another goal";
+    for (int agent = 0; agent < names_count(agents); agent++)
+        if (!same_number(json_object_get(wages, names_at(agents, agent)),
+                         audit->claim.wages[agent]))
+            return "it is for other agents or other wages";
+    if ((int)json_object_size(wages) != names_count(agents))
+        return "it is for other agents or other wages";
+    if (json_is_null(json_object_get(proof, "coalition")))
+        return json_is_null(json_object_get(proof, "cost")) ? NULL
+                                                            : "it has a cost but no coalition";
+    audit->winner = result_to_set(agents, json_object_get(proof, "coalition"));
+    if (!audit->winner)
+        return "its coalition is not one of this game";
+    return same_number(json_object_get(proof, "cost"), winners_wages(audit))
+               ? NULL
+               : "its cost is not that of its coalition";
+}
+
+static bool has_all(const struct set *set, const int_list *members)
+{
+    for (int i = 0; i < members->count; i++)
+        if (!set_has(set, members->items[i]))
+            return false;
+    return true;
+}
+
+/* A proof may leave out only the propositions that nothing reads. */
+static bool covers_what_is_read(const struct audit *audit, const struct set *listed)
+{
+    const struct formula *goal = audit->claim.goal;
+    bool covers = true;
+    bool reads_own_goal = !goal;
+    for (int i = 0; goal && i < goal->terms.count; i++) {
+        reads_own_goal |= goal->terms.items[i].connective == TERM_GOAL;
+        covers &= goal->terms.items[i].connective != TERM_NAME ||
+                  set_has(listed, goal->terms.items[i].name);
+    }
+    for (int i = 0; i < audit->strips->rules.count; i++)
+        covers &= has_all(listed, &audit->strips->rules.items[i].pre);
+    return covers && (!reads_own_goal || has_all(listed, &audit->strips->goal));
+}
+
+static const char *read_lists(struct audit *audit)
+{
+    const struct game *game = audit->claim.game;
+    const json_t *facts = json_object_get(audit->proof, "facts");
+    const json_t *cores = json_object_get(audit->proof, "cores");
+    struct set *listed = result_to_set(game->facts, facts);
+    const bool are_facts = listed && set_count(listed) == (int)json_array_size(facts) &&
+                           (!audit->strips || covers_what_is_read(audit, listed));
+    free(listed);
+    if (!are_facts)
+        return "its facts are not those of this game";
+    for (size_t i = 0; i < json_array_size(facts); i++)
+        LIST_PUSH(audit->facts,
+                  names_find(game->facts, json_string_value(json_array_get(facts, i))));
+    for (size_t i = 0; i < json_array_size(cores); i++) {
+        LIST_PUSH(audit->cores,
+                  result_to_set(game->agents, json_object_get(json_array_get(cores, i), "agents")));
+        if (!audit->cores.items[i])
+            return "a core is not a set of this game's agents";
+    }
+    return NULL;
+}
+
+static void begin(struct audit *audit)
+{
+    audit->flaw = check_claim(audit);
+    audit->flaw = audit->flaw ? audit->flaw : read_lists(audit);
+    if (audit->flaw)
+        return;
+    audit->inspector = result_has(audit->proof, "positions") || !audit->strips ? &position_inspector
+                                                                               : &diagram_inspector;
+    audit->inspection = audit->inspector->begin(audit);
+    audit->next_region = audit->winner ? -1 : 0;
+}
+
+static bool step(struct run *run)
+{
+    struct audit *audit = (struct audit *)run;
+    const int next = audit->next_region;
+    if (!audit->inspector)
+        begin(audit);
+    else if (next < 0)
+        audit->next_region +=
+            audit->inspector->check_winner(audit, json_object_get(audit->proof, "winner"));
+    else if (next < audit->cores.count)
+        audit->next_region += audit->inspector->check_core(
+            audit, audit->cores.items[next],
+            json_object_get(json_array_get(json_object_get(audit->proof, "cores"), next),
+                            "region"));
+    else
+        return audit_bound(audit, audit->winner ? winners_wages(audit) : INFINITY);
+    return audit->flaw != NULL;
+}
+
+static void report(const struct run *run, json_t *result)
+{
+    const struct audit *audit = (const struct audit *)run;
+    result_put(result, "valid", run->finished ? json_boolean(!audit->flaw) : json_null());
+    result_put_text(result, "flaw", audit->flaw);
+    if (!run->finished || audit->flaw)
+        return;
+    json_object_set(result, "coalition", json_object_get(audit->proof, "coalition"));
+    json_object_set(result, "cost", json_object_get(audit->proof, "cost"));
+    result_put_number(result, "cores", audit->cores.count);
+}
+
+static void free_audit(struct run *run)
+{
+    struct audit *audit = (struct audit *)run;
+    if (audit->inspection)
+        audit->inspector->end(audit->inspection);
+    rival_search_free(audit->rivals);
+    set_list_clear(&audit->cores);
+    json_decref(audit->proof);
+    game_release(audit->claim.game);
+    formula_free(audit->claim.goal);
+    free(audit->claim.wages);
+    free(audit->facts.items);
+    free(audit->winner);
+    free(audit);
+}
+
+struct run *audit_start(json_t *proof, struct claim claim)
+{
+    static const char *const no_events[] = {NULL};
+    static const struct run_type type = {no_events, step, report, NULL, free_audit};
+    struct audit *audit = memory_new(1, sizeof(*audit));
+    *audit = (struct audit){.run.type = &type,
+                            .claim = claim,
+                            .strips = strips_of(game_keep(claim.game)),
+                            .proof = proof};
+    dd_reserve(game_agent_count(claim.game) + (audit->strips ? names_count(claim.game->facts) : 0));
+    return &audit->run;
+}

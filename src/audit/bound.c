@@ -1,0 +1,142 @@
+/* Solves the hitting set again. Up to 64 agents, cores are many and overlap heavily, which suits a
+ * plain search on machine words. Beyond that they are sparse, which suits GLPK. */
+#include <math.h>
+
+#include "audit.h"
+#include "entente/lp.h"
+
+enum { WORD_AGENTS = 64, NODES_PER_STEP = 2000 };
+
+static const char HAS_RIVAL[] = "its cores leave room for a cheaper coalition";
+
+/* A node of the search: the cores that are not yet hit, less the agents that are ruled out. */
+struct branch {
+    LIST(uint64_t) cores;
+    uint64_t untried, tried; /* members of the smallest core */
+    double cost;
+};
+
+struct rival_search {
+    struct branch path[WORD_AGENTS + 2];
+    int depth;
+};
+
+void rival_search_free(struct rival_search *search)
+{
+    for (int i = 0; search && i < COUNT_OF(search->path); i++)
+        free(search->path[i].cores.items);
+    free(search);
+}
+
+static double cheapest_member(const double *wages, uint64_t core)
+{
+    double least = INFINITY;
+    for (; core; core &= core - 1)
+        least = wages[__builtin_ctzll(core)] < least ? wages[__builtin_ctzll(core)] : least;
+    return least;
+}
+
+/* Chooses the core to branch on. Cores that share no agent each cost at least their cheapest
+ * member, and if that reaches the limit there is nothing to try. */
+static void open_branch(struct branch *branch, const double *wages, double limit)
+{
+    uint64_t smallest = branch->cores.items[0];
+    for (int i = 1; i < branch->cores.count; i++)
+        if (__builtin_popcountll(branch->cores.items[i]) < __builtin_popcountll(smallest))
+            smallest = branch->cores.items[i];
+    double bound = branch->cost;
+    uint64_t used = 0;
+    for (int size = __builtin_popcountll(smallest), rounds = 0; rounds < 4 && bound < limit;
+         size++, rounds++) {
+        for (int i = 0; i < branch->cores.count && bound < limit; i++) {
+            const uint64_t core = branch->cores.items[i];
+            if (!(core & used) && (rounds == 3 || __builtin_popcountll(core) <= size)) {
+                used |= core;
+                bound += cheapest_member(wages, core);
+            }
+        }
+    }
+    branch->untried = bound < limit ? smallest : 0;
+    branch->tried = 0;
+}
+
+/* Tries one more member of the deepest branch. Returns whether that hits every core. */
+static bool descend(struct rival_search *search, const double *wages, double limit)
+{
+    struct branch *parent = &search->path[search->depth - 1];
+    struct branch *child = parent + 1;
+    const uint64_t member = parent->untried & -parent->untried;
+    child->cost = parent->cost + wages[__builtin_ctzll(member)];
+    child->cores.count = 0;
+    for (int i = 0; i < parent->cores.count; i++)
+        if (!(parent->cores.items[i] & member))
+            LIST_PUSH(child->cores, parent->cores.items[i] & ~parent->tried);
+    parent->untried &= ~member;
+    parent->tried |= member;
+    if (child->cores.count == 0)
+        return child->cost < limit;
+    open_branch(child, wages, limit);
+    search->depth++;
+    return false;
+}
+
+static bool search_words(struct audit *audit, double limit)
+{
+    if (!audit->rivals) {
+        audit->rivals = memory_new(1, sizeof(*audit->rivals));
+        for (int i = 0; i < audit->cores.count; i++)
+            LIST_PUSH(audit->rivals->path[0].cores, audit->cores.items[i]->words[0]);
+        open_branch(&audit->rivals->path[0], audit->claim.wages, limit);
+        audit->rivals->depth = 1;
+    }
+    struct rival_search *search = audit->rivals;
+    for (int nodes = 0; nodes < NODES_PER_STEP && search->depth > 0 && !audit->flaw; nodes++) {
+        if (!search->path[search->depth - 1].untried)
+            search->depth--;
+        else if (descend(search, audit->claim.wages, limit))
+            audit->flaw = HAS_RIVAL;
+    }
+    return search->depth == 0 || audit->flaw;
+}
+
+static bool solve_program(struct audit *audit, double limit)
+{
+    const int count = game_agent_count(audit->claim.game);
+    struct lp_model model = {0};
+    for (int agent = 0; agent < count; agent++)
+        LIST_PUSH(model.columns, (struct lp_column){audit->claim.wages[agent], 0, 1, true});
+    for (int i = 0; i < audit->cores.count; i++) {
+        LIST_PUSH(model.rows, (struct lp_row){1, INFINITY});
+        SET_EACH(agent, audit->cores.items[i])
+            LIST_PUSH(model.entries, (struct lp_entry){i, agent, 1});
+    }
+    double *hired = memory_new(count, sizeof(double));
+    const enum lp_outcome outcome = lp_solve(&model, hired);
+    double cost = 0;
+    for (int agent = 0; agent < count; agent++)
+        cost += round(hired[agent]) * audit->claim.wages[agent];
+    if (outcome == LP_OPTIMAL && cost < limit)
+        audit->flaw = HAS_RIVAL;
+    else if (outcome != LP_OPTIMAL && outcome != LP_STOPPED)
+        watchdog_refuse("GLPK could not solve the hitting set");
+    free(hired);
+    lp_model_free(&model);
+    return outcome == LP_OPTIMAL;
+}
+
+bool audit_bound(struct audit *audit, double cost)
+{
+    bool has_empty_core = false;
+    for (int i = 0; i < audit->cores.count; i++)
+        has_empty_core |= set_is_empty(audit->cores.items[i]);
+    if (has_empty_core || cost == 0)
+        return true;
+    if (audit->cores.count == 0 || isinf(cost)) {
+        audit->flaw = HAS_RIVAL;
+        return true;
+    }
+    /* Sums of decimals differ in their last bits. */
+    const double limit = cost * (1 - 1e-13);
+    return (game_agent_count(audit->claim.game) <= WORD_AGENTS ? search_words
+                                                               : solve_program)(audit, limit);
+}

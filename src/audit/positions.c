@@ -1,0 +1,227 @@
+/* Regions as lists of positions. The proof's table is first turned into a graph, by the game's own
+ * rules. A state is the mover and then the true propositions, or for an edge list the node. */
+#include <string.h>
+
+#include "audit.h"
+#include "entente/states.h"
+
+enum { OUTSIDE = -1 };
+
+struct node {
+    int mover;
+    bool met, safe;
+    int_list successors; /* OUTSIDE for one that is not in the table */
+};
+
+struct table {
+    const struct audit *audit;
+    struct states states;
+    struct node *nodes;
+    int start;
+    long *ranks;        /* of each position in the region at hand; -1 for the others */
+    struct set *listed; /* the propositions that the proof has */
+    const uint64_t *state;
+};
+
+static bool has_fact(const uint64_t *state, int fact)
+{
+    return state[1 + fact / 64] >> (fact % 64) & 1;
+}
+
+static void put_facts(const struct table *table, uint64_t *state, const int_list *facts, bool value)
+{
+    for (int i = 0; i < facts->count; i++)
+        if (set_has(table->listed, facts->items[i]) && has_fact(state, facts->items[i]) != value)
+            state[1 + facts->items[i] / 64] ^= UINT64_C(1) << (facts->items[i] % 64);
+}
+
+static bool has_facts(const uint64_t *state, const int_list *facts)
+{
+    for (int i = 0; i < facts->count; i++)
+        if (!has_fact(state, facts->items[i]))
+            return false;
+    return true;
+}
+
+static dd atom(const void *context, int fact)
+{
+    const struct table *table = context;
+    const struct strips *strips = table->audit->strips;
+    const struct game *game = table->audit->claim.game;
+    if (strips)
+        return fact < 0 ? has_facts(table->state, &strips->goal) : has_fact(table->state, fact);
+    return fact < 0 ? game->ops->is_goal(game, table->state) : *table->state == (uint64_t)fact;
+}
+
+/* An entry is the mover and then facts. Returns false if it is no position, or not a new one. */
+static bool add_position(struct table *table, const json_t *entry, uint64_t *state)
+{
+    const struct audit *audit = table->audit;
+    const struct game *game = audit->claim.game;
+    const long mover = result_index(json_array_get(entry, 0));
+    memset(state, 0, table->states.words * sizeof(*state));
+    state[0] = mover;
+    for (size_t i = 1; i < json_array_size(entry); i++) {
+        const long fact = result_index(json_array_get(entry, i));
+        if (fact < 0 || fact >= audit->facts.count)
+            return false;
+        if (audit->strips)
+            put_facts(table, state, &(int_list){&audit->facts.items[fact], 1, 1}, true);
+        else
+            state[0] = audit->facts.items[fact];
+    }
+    const int count = table->states.count;
+    return mover >= 0 && mover < game_agent_count(game) &&
+           (audit->strips ||
+            (json_array_size(entry) == 2 && game->ops->mover(game, state) == mover)) &&
+           states_intern(&table->states, state) == count;
+}
+
+static void follow_rules(const struct table *table, struct node *node,
+                         const struct adjacency *rules_of, uint64_t *next)
+{
+    node->mover = (int)table->state[0];
+    for (int i = rules_of->first[node->mover]; i < rules_of->first[node->mover + 1]; i++) {
+        const struct strips_rule *rule = &table->audit->strips->rules.items[rules_of->items[i]];
+        if (!has_facts(table->state, &rule->pre))
+            continue;
+        memcpy(next, table->state, table->states.words * sizeof(*next));
+        next[0] = rule->next;
+        put_facts(table, next, &rule->add, true);
+        put_facts(table, next, &rule->del, false);
+        LIST_PUSH(node->successors, states_find(&table->states, next));
+    }
+}
+
+static void follow_edges(const struct table *table, struct node *node, struct moves *moves)
+{
+    const struct game *game = table->audit->claim.game;
+    node->mover = game->ops->mover(game, table->state);
+    game_moves(game, table->state, moves);
+    for (int i = 0; i < moves->labels.count; i++)
+        LIST_PUSH(node->successors, states_find(&table->states, &moves->successors.items[i]));
+}
+
+static void connect(struct table *table, uint64_t *state)
+{
+    const struct audit *audit = table->audit;
+    struct adjacency rules_of =
+        audit->strips ? audit_rules_by_owner(audit->strips) : (struct adjacency){0};
+    dd *scratch = memory_new(audit->claim.goal ? audit->claim.goal->terms.count : 1, sizeof(dd));
+    struct moves moves = {0};
+    for (int i = 0; i < table->states.count; i++) {
+        table->state = states_at(&table->states, i);
+        const struct standing standing = audit_standing(audit, atom, table, scratch);
+        table->nodes[i] = (struct node){.met = standing.met, .safe = standing.safe};
+        if (audit->strips)
+            follow_rules(table, &table->nodes[i], &rules_of, state);
+        else
+            follow_edges(table, &table->nodes[i], &moves);
+    }
+    memset(state, 0, table->states.words * sizeof(*state));
+    if (audit->strips) {
+        state[0] = audit->strips->first_mover;
+        put_facts(table, state, &audit->strips->start, true);
+    } else {
+        audit->claim.game->ops->start(audit->claim.game, 0, state);
+    }
+    table->start = states_find(&table->states, state);
+    moves_free(&moves);
+    free(scratch);
+    adjacency_free(&rules_of);
+}
+
+static void *begin(struct audit *audit)
+{
+    const json_t *entries = json_object_get(audit->proof, "positions");
+    struct table *table = memory_new(1, sizeof(*table));
+    *table = (struct table){.audit = audit,
+                            .nodes = memory_new(json_array_size(entries), sizeof(struct node)),
+                            .ranks = memory_new(json_array_size(entries), sizeof(long)),
+                            .listed = set_new(names_count(audit->claim.game->facts))};
+    table->states.words = 1 + (audit->strips ? table->listed->word_count : 0);
+    for (int i = 0; i < audit->facts.count; i++)
+        set_add(table->listed, audit->facts.items[i]);
+    uint64_t *state = memory_new(table->states.words, sizeof(*state));
+    for (size_t i = 0; !audit->flaw && i < json_array_size(entries); i++)
+        if (!add_position(table, json_array_get(entries, i), state))
+            audit->flaw =
+                "its table has an entry that is no position of this game, or is there twice";
+    connect(table, state);
+    free(state);
+    return table;
+}
+
+/* Entries are positions, or pairs of a position and a rank. Returns whether the start is among
+ * them. */
+static bool read_region(struct table *table, const json_t *region, bool ranked)
+{
+    memset(table->ranks, -1, table->states.count * sizeof(long));
+    for (size_t i = 0; i < json_array_size(region); i++) {
+        const json_t *entry = json_array_get(region, i);
+        const long position = result_index(ranked ? json_array_get(entry, 0) : entry);
+        const long rank = ranked ? result_index(json_array_get(entry, 1)) : 0;
+        if (position < 0 || position >= table->states.count || rank < 0)
+            return false;
+        table->ranks[position] = rank;
+    }
+    return table->start != OUTSIDE && table->ranks[table->start] >= 0;
+}
+
+/* How many of a position's moves lead to a rank below this. */
+static int moves_below(const struct table *table, const struct node *node, long rank)
+{
+    int count = 0;
+    for (int i = 0; i < node->successors.count; i++) {
+        const int next = node->successors.items[i];
+        count += next != OUTSIDE && table->ranks[next] >= 0 && table->ranks[next] < rank;
+    }
+    return count;
+}
+
+static bool check_winner(struct audit *audit, const json_t *region)
+{
+    struct table *table = audit->inspection;
+    if (!read_region(table, region, true))
+        audit->flaw = WINNER_LACKS_START;
+    for (int i = 0; !audit->flaw && i < table->states.count; i++) {
+        const struct node *node = &table->nodes[i];
+        const int good = moves_below(table, node, table->ranks[i]);
+        if (table->ranks[i] >= 0 && !node->met &&
+            !(node->safe && good > 0 &&
+              (set_has(audit->winner, node->mover) || good == node->successors.count)))
+            audit->flaw = WINNER_CANNOT_FORCE;
+    }
+    return true;
+}
+
+static bool check_core(struct audit *audit, const struct set *core, const json_t *region)
+{
+    struct table *table = audit->inspection;
+    if (!read_region(table, region, false))
+        audit->flaw = CORE_LACKS_START;
+    for (int i = 0; !audit->flaw && i < table->states.count; i++) {
+        const struct node *node = &table->nodes[i];
+        if (table->ranks[i] < 0)
+            continue;
+        const int staying = moves_below(table, node, 1);
+        if (node->met || (node->safe && staying < node->successors.count &&
+                          !(staying > 0 && set_has(core, node->mover))))
+            audit->flaw = CORE_CANNOT_HOLD;
+    }
+    return true;
+}
+
+static void end(void *inspection)
+{
+    struct table *table = inspection;
+    for (int i = 0; i < table->states.count; i++)
+        free(table->nodes[i].successors.items);
+    states_clear(&table->states);
+    free(table->nodes);
+    free(table->ranks);
+    free(table->listed);
+    free(table);
+}
+
+const struct inspector position_inspector = {begin, check_winner, check_core, end};

@@ -1,0 +1,30 @@
+/* Turns a table of positions and answers into a short list of guarded rules, of which the first
+ * that applies is taken. The list is right on every position of the table, and says nothing of
+ * others. */
+#ifndef ENTENTE_GUARDS_H
+#define ENTENTE_GUARDS_H
+
+#include "entente/bit_game.h"
+
+struct lesson {
+    const int_list *facts;   /* that hold; lessons with different answers differ here */
+    const int_list *options; /* the answers that a rule could give here */
+    int answer;              /* -1 if no rule may apply */
+};
+
+struct guarded_rule {
+    int answer;
+    cube guard; /* of facts */
+};
+
+struct learner;
+
+/* It keeps a pointer to the lessons. */
+struct learner *learner_new(const struct lesson *lessons, int count, int answer_count,
+                            int fact_count);
+void learner_free(struct learner *learner);
+
+/* The next rule, valid until the next call, or NULL at the end. */
+const struct guarded_rule *learner_next(struct learner *learner);
+
+#endif

@@ -1,0 +1,13 @@
+/* The words and signs of a formula. */
+#ifndef ENTENTE_LEXER_H
+#define ENTENTE_LEXER_H
+
+#include "entente/formula.h"
+#include "entente/scanner.h"
+
+/* Fills `tokens`, and ends them with an empty symbol. A word with hyphens is one name if the
+ * vocabulary has it, or if there is no arithmetic for the hyphen to mean. */
+bool formula_scan(token_list *tokens, const struct place *place, int offset, int end,
+                  const struct grammar *grammar, struct error *error);
+
+#endif

@@ -1,0 +1,102 @@
+#include "edge_game.h"
+
+static const struct edge_game *edges_of(const struct game *game)
+{
+    return (const struct edge_game *)game;
+}
+
+static void start(const struct game *game, int index, uint64_t *state)
+{
+    (void)index;
+    *state = edges_of(game)->start;
+}
+
+/* Nobody moves at a node without edges, so any agent will do for it. */
+static int mover(const struct game *game, const uint64_t *state)
+{
+    const int owner = edges_of(game)->owners.items[*state];
+    return owner == NO_OWNER ? 0 : owner;
+}
+
+static bool is_goal(const struct game *game, const uint64_t *state)
+{
+    return set_has(edges_of(game)->goals, (int)*state);
+}
+
+static void list_moves(const struct game *game, const uint64_t *state, struct moves *moves)
+{
+    const struct edge_game *self = edges_of(game);
+    for (int i = self->edges_of.first[*state]; i < self->edges_of.first[*state + 1]; i++)
+        *moves_add(moves, self->edges_of.items[i], state, 1) =
+            self->targets.items[self->edges_of.items[i]];
+}
+
+static int owner_of_edge(const struct game *game, int label)
+{
+    return edges_of(game)->owners.items[edges_of(game)->sources.items[label]];
+}
+
+static bool holds(const struct game *game, const uint64_t *state, int fact)
+{
+    (void)game;
+    return *state == (uint64_t)fact;
+}
+
+static void list_facts(const struct game *game, const uint64_t *state, int_list *facts)
+{
+    (void)game;
+    LIST_PUSH(*facts, (int)*state);
+}
+
+static void describe(const struct game *game, json_t *result)
+{
+    const int nodes = names_count(game->facts);
+    const int edges = names_count(game->actions);
+    result_put_number(result, "nodes", nodes);
+    result_put_number(result, "edges", edges);
+    result_put(
+        result, "summary",
+        json_sprintf("%d node%s, %d edge%s", nodes, text_plural(nodes), edges, text_plural(edges)));
+}
+
+static void free_game(struct game *game)
+{
+    struct edge_game *self = (struct edge_game *)game;
+    names_free(&self->agents);
+    names_free(&self->nodes);
+    names_free(&self->edges);
+    adjacency_free(&self->edges_of);
+    void *const blocks[] = {self->owners.items, self->sources.items, self->targets.items,
+                            self->prices.items, self->goals,         self};
+    for (int i = 0; i < COUNT_OF(blocks); i++)
+        free(blocks[i]);
+}
+
+static const struct game_ops edge_ops = {.start = start,
+                                         .mover = mover,
+                                         .is_goal = is_goal,
+                                         .moves = list_moves,
+                                         .owner = owner_of_edge,
+                                         .holds = holds,
+                                         .list_facts = list_facts,
+                                         .describe = describe,
+                                         .free = free_game};
+
+bool game_is_edge_list(const struct game *game)
+{
+    return game->ops == &edge_ops;
+}
+
+struct edge_game *edge_game_new(void)
+{
+    struct edge_game *self = memory_new(1, sizeof(*self));
+    self->game = (struct game){.ops = &edge_ops,
+                               .references = 1,
+                               .agents = &self->agents,
+                               .facts = &self->nodes,
+                               .actions = &self->edges,
+                               .state_words = 1,
+                               .start_count = 1,
+                               .turn_based = true};
+    return self;
+}

@@ -1,0 +1,135 @@
+/* Questions to the oracle, and what is learnt from the answers. */
+#include "seeker.h"
+
+void seek_ask(struct seek *seek, const struct question *question, const char *why)
+{
+    if (knowledge_wins(seek->knowledge, question->coalition)) {
+        seek_take_winner(seek, question->coalition, false, "known to win");
+        return;
+    }
+    set_assign(seek->asked, question->coalition);
+    seek->question = *question;
+    seek->question.coalition = seek->asked;
+    seek->proposed = false;
+    seek->why = why;
+    seek->oracle->ops->ask(seek->oracle, &seek->question);
+}
+
+void seek_propose(struct seek *seek, const struct question *question, const char *why)
+{
+    if (seek_dismisses(seek, question->coalition))
+        return;
+    if (knowledge_wins(seek->knowledge, question->coalition)) {
+        seek_take_winner(seek, question->coalition, true, "known to win");
+        return;
+    }
+    seek_ask(seek, question, why);
+    seek->proposed = true;
+}
+
+static void learn_loss(struct seek *seek, const struct answer *answer)
+{
+    for (int i = 0; i < answer->cores.count; i++)
+        if (knowledge_add_core(seek->knowledge, answer->cores.items[i]))
+            seek_emit(seek, "core", answer->cores.items[i], NULL);
+    struct set *core =
+        answer->cores.count ? set_copy(answer->cores.items[0]) : set_complement(seek->asked);
+    knowledge_add_core(seek->knowledge, core);
+    if (set_is_empty(core)) {
+        seek_raise_bound(seek, COVER_INFINITY);
+    } else if (!answer->cores_shrunk && !seek->options.lazy) {
+        const bool is_new = !seek->loser;
+        free(seek->loser);
+        seek->loser = set_complement(core);
+        if (is_new) {
+            seek_order(seek, seek->loser, false, &seek->recruits);
+            seek->next_recruit = 0;
+        }
+    }
+    free(core);
+}
+
+static void await_answer(struct seek *seek)
+{
+    struct answer answer = {0};
+    seek->oracle->ops->work(seek->oracle, &answer);
+    if (answer.verdict == VERDICT_PENDING)
+        return;
+    seek->question.coalition = NULL;
+    if (answer.verdict == VERDICT_GAVE_UP)
+        return;
+    seek->checks++;
+    seek_emit_check(seek, &answer);
+    if (answer.verdict == VERDICT_WINS) {
+        knowledge_add_winner(seek->knowledge, seek->asked);
+        seek_take_winner(seek, seek->asked, seek->proposed, "just checked");
+    } else {
+        learn_loss(seek, &answer);
+    }
+    set_list_clear(&answer.cores);
+}
+
+/* Algorithm 2: each agent in turn joins the loser, and stays if it still loses. */
+static void grow_loser(struct seek *seek)
+{
+    if (seek->next_recruit == seek->recruits.count) {
+        struct set *outsiders = set_complement(seek->loser);
+        seek_emit(seek, "core", outsiders, "the others are a maximal loser");
+        free(outsiders);
+        free(seek->loser);
+        seek->loser = NULL;
+        return;
+    }
+    const int recruit = seek->recruits.items[seek->next_recruit++];
+    set_add(seek->loser, recruit);
+    if (knowledge_loses(seek->knowledge, seek->loser))
+        return;
+    seek_ask(seek, &(struct question){seek->loser, seek->question.insight, seek->question.effort},
+             "the last loser and one more agent");
+    set_remove(seek->loser, recruit);
+}
+
+bool seek_serve(struct seek *seek)
+{
+    if (seek->question.coalition)
+        await_answer(seek);
+    else if (seek->appraisal.winner)
+        seek_appraise(seek);
+    else if (seek->loser)
+        grow_loser(seek);
+    else
+        return false;
+    return true;
+}
+
+enum family_state seek_work_family(struct seek *seek, dd *winners)
+{
+    const enum family_state state = seek->oracle->ops->work_family(seek->oracle, winners);
+    if (state != FAMILY_ROUND && state != FAMILY_COMPLETE)
+        return state;
+    if (!knowledge_add_family(seek->knowledge, *winners, state == FAMILY_COMPLETE))
+        return FAMILY_WORKING;
+    seek_emit(seek, "round", NULL,
+              state == FAMILY_COMPLETE ? "nothing changed, so every winner is known"
+                                       : "more winners may follow");
+    seek_recall_winners(seek, "the cheapest that wins from the start");
+    return state;
+}
+
+bool seek_work_path(struct seek *seek)
+{
+    if (!seek->turns)
+        seek->turns = memory_new(seek->agent_count, sizeof(int));
+    const enum verdict verdict =
+        seek->oracle->ops->work_path(seek->oracle, seek->wages, seek->turns);
+    if (verdict != VERDICT_WINS)
+        return verdict != VERDICT_PENDING;
+    struct set *choosers = set_new(seek->agent_count);
+    for (int agent = 0; agent < seek->agent_count; agent++)
+        if (seek->turns[agent] > 0)
+            set_add(choosers, agent);
+    knowledge_add_winner(seek->knowledge, choosers);
+    seek_take_winner(seek, choosers, false, "those who have a choice on one path to the goal");
+    free(choosers);
+    return true;
+}

@@ -1,0 +1,232 @@
+/* The terms applied to coalitions: the best winner, the bounds, and clauses for what is not wages.
+ *
+ * Wages grow with a coalition and the price of its plays falls. So for any S between T and D, the
+ * total is at least the wages of T, the least extra between the two, and the price for D. That is
+ * the combo bound of section 7.2.5. Where it reaches the bar, a clause rules all those out. */
+#include "seeker.h"
+
+static int64_t sum(int64_t a, int64_t b)
+{
+    return a >= COVER_INFINITY || b >= COVER_INFINITY ? COVER_INFINITY : a + b;
+}
+
+static int64_t in_units(const struct seek *seek, int64_t grains)
+{
+    return grains >= COVER_INFINITY / seek->terms->grain ? COVER_INFINITY
+                                                         : grains * seek->terms->grain;
+}
+
+int64_t seek_bar(const struct seek *seek)
+{
+    if (seek->upper >= COVER_INFINITY)
+        return COVER_INFINITY;
+    const double gap = seek->options.gap * seek->terms->scale * (1 + 1e-12);
+    return seek->collecting ? seek->upper + 1
+                            : seek->upper - (int64_t)(gap < 0x1p58 ? gap : 0x1p58);
+}
+
+int64_t seek_ceiling(const struct seek *seek)
+{
+    if (seek->upper >= COVER_INFINITY)
+        return COVER_INFINITY;
+    const int64_t room = seek_bar(seek) - seek->terms->floor - seek->least_price;
+    return room <= 0 ? 0 : (room + seek->terms->grain - 1) / seek->terms->grain;
+}
+
+void seek_raise_bound(struct seek *seek, int64_t wage_bound)
+{
+    if (wage_bound > seek->wage_bound)
+        seek->wage_bound = wage_bound;
+    /* What a clause has ruled out is only known to reach the bar. */
+    const int64_t cap = seek->clauses.count > 0 && !seek->collecting ? seek_bar(seek) : seek->upper;
+    const int64_t bound =
+        sum(sum(in_units(seek, seek->wage_bound), seek->terms->floor), seek->least_price);
+    if (bound <= seek->lower || cap <= seek->lower)
+        return;
+    seek->lower = bound < cap ? bound : cap;
+    seek_emit(seek, "bound", NULL, NULL);
+}
+
+/* The combo bound without the price, for those that are still in question. */
+static int64_t least_hiring(const struct seek *seek, const struct set *members,
+                            const struct set *within)
+{
+    const int64_t wages = terms_wages(seek->terms, members);
+    return sum(in_units(seek, wages > seek->wage_bound ? wages : seek->wage_bound),
+               terms_extra(seek->terms, members, within));
+}
+
+static int64_t hiring_cost(const struct seek *seek, const struct set *coalition)
+{
+    return sum(in_units(seek, terms_wages(seek->terms, coalition)),
+               terms_extra(seek->terms, coalition, coalition));
+}
+
+int64_t seek_least_total(const struct seek *seek, const struct set *coalition)
+{
+    return sum(hiring_cost(seek, coalition), seek->least_price);
+}
+
+static bool too_dear(const struct seek *seek, const struct set *members, const struct set *within,
+                     int64_t price)
+{
+    return sum(least_hiring(seek, members, within), price) >= seek_bar(seek);
+}
+
+/* Rules out a candidate and as much around it as the bound allows. `price` holds for all of
+ * `within`. */
+static void add_clause(struct seek *seek, const struct set *candidate, const struct set *within,
+                       int64_t price)
+{
+    struct clause clause = {set_copy(candidate), set_complement(within)};
+    struct set *larger = set_copy(within);
+    const bool can_widen = too_dear(seek, candidate, within, price);
+    for (int agent = 0; can_widen && price <= seek->least_price && agent < seek->agent_count;
+         agent++) {
+        set_add(larger, agent);
+        if (set_has(clause.core, agent) && !too_dear(seek, candidate, larger, price))
+            set_remove(larger, agent);
+        else
+            set_remove(clause.core, agent);
+    }
+    for (int agent = set_next(candidate, 0); can_widen && agent >= 0;
+         agent = set_next(candidate, agent + 1)) {
+        set_remove(clause.members, agent);
+        if (!too_dear(seek, clause.members, larger, price))
+            set_add(clause.members, agent);
+    }
+    free(larger);
+    LIST_PUSH(seek->clauses, clause);
+}
+
+void seek_clear_clauses(struct seek *seek)
+{
+    while (seek->clauses.count > 0) {
+        const struct clause clause = seek->clauses.items[--seek->clauses.count];
+        free(clause.members);
+        free(clause.core);
+    }
+}
+
+static bool breaks_a_clause(const struct seek *seek, const struct set *coalition)
+{
+    for (int i = seek->clauses.count - 1; i >= 0; i--)
+        if (set_within(seek->clauses.items[i].members, coalition) &&
+            !set_meets(seek->clauses.items[i].core, coalition))
+            return true;
+    return false;
+}
+
+bool seek_dismisses(struct seek *seek, const struct set *candidate)
+{
+    if (breaks_a_clause(seek, candidate))
+        return true;
+    const int64_t total = seek_least_total(seek, candidate);
+    if (total < seek_bar(seek))
+        return false;
+    seek_emit(seek, "dismissal", candidate,
+              total >= COVER_INFINITY ? "it is not allowed" : "it costs too much");
+    add_clause(seek, candidate, candidate, seek->least_price);
+    return true;
+}
+
+static void offer(struct seek *seek, const struct set *winner, int64_t total, const char *why)
+{
+    if (total >= seek->upper)
+        return;
+    free(seek->best);
+    seek->best = set_copy(winner);
+    seek->upper = total;
+    seek_emit(seek, "improvement", winner, why);
+}
+
+/* The price from which the winner and all between it and `larger` would be too dear. */
+static void ask_price(struct seek *seek)
+{
+    struct appraisal *appraisal = &seek->appraisal;
+    const int64_t bar = seek_bar(seek);
+    const int64_t hiring = appraisal->recruit < 0
+                               ? hiring_cost(seek, appraisal->winner)
+                               : least_hiring(seek, appraisal->winner, appraisal->larger);
+    appraisal->enough = bar >= COVER_INFINITY ? bar : bar - hiring;
+    seek->oracle->ops->ask_price(seek->oracle, appraisal->larger, appraisal->enough);
+}
+
+void seek_take_winner(struct seek *seek, const struct set *winner, bool candidate, const char *why)
+{
+    if (seek->oracle->ops->ask_price) {
+        if (candidate) {
+            seek->appraisal = (struct appraisal){set_copy(winner), set_copy(winner), -1};
+            ask_price(seek);
+        }
+        return;
+    }
+    offer(seek, winner, hiring_cost(seek, winner), why);
+    if (candidate && seek->collecting)
+        LIST_PUSH(seek->equals, set_copy(winner));
+    if (candidate && terms_wages(seek->terms, winner) < seek_ceiling(seek))
+        add_clause(seek, winner, winner, 0);
+}
+
+static void take_price(struct seek *seek, int64_t price)
+{
+    struct appraisal *appraisal = &seek->appraisal;
+    const bool exact = price < appraisal->enough;
+    if (appraisal->recruit >= 0) {
+        if (exact)
+            set_remove(appraisal->larger, appraisal->recruit);
+        else
+            appraisal->price = price;
+        return;
+    }
+    appraisal->price = price;
+    seek_emit_price(seek, appraisal->winner, price, exact);
+    if (exact)
+        offer(seek, appraisal->winner, hiring_cost(seek, appraisal->winner) + price,
+              "with the cost of its play");
+    if (exact && seek->collecting)
+        LIST_PUSH(seek->equals, set_copy(appraisal->winner));
+}
+
+void seek_appraise(struct seek *seek)
+{
+    struct appraisal *appraisal = &seek->appraisal;
+    int64_t price = 0;
+    if (!seek->oracle->ops->work_price(seek->oracle, &price))
+        return;
+    take_price(seek, price);
+    const bool worth_growing =
+        appraisal->price > seek->least_price &&
+        too_dear(seek, appraisal->winner, appraisal->larger, appraisal->price);
+    while (worth_growing && ++appraisal->recruit < seek->agent_count) {
+        if (set_has(appraisal->larger, appraisal->recruit))
+            continue;
+        set_add(appraisal->larger, appraisal->recruit);
+        ask_price(seek);
+        return;
+    }
+    add_clause(seek, appraisal->winner, appraisal->larger, appraisal->price);
+    free(appraisal->winner);
+    free(appraisal->larger);
+    *appraisal = (struct appraisal){0};
+}
+
+/* With plain terms and complete knowledge, the cheapest known winner is the answer. */
+void seek_recall_winners(struct seek *seek, const char *why)
+{
+    const struct knowledge *knowledge = seek->knowledge;
+    struct set *folded = set_new(seek->agent_count);
+    const struct set *cheapest = NULL;
+    for (int i = 0; i < knowledge->winners.count; i++)
+        if (!cheapest ||
+            hiring_cost(seek, knowledge->winners.items[i]) < hiring_cost(seek, cheapest))
+            cheapest = knowledge->winners.items[i];
+    const int64_t least_wages = dd_cheapest(knowledge->winning, seek->wages, folded);
+    if (least_wages >= 0 && (!cheapest || hiring_cost(seek, folded) < hiring_cost(seek, cheapest)))
+        cheapest = folded;
+    if (cheapest)
+        seek_take_winner(seek, cheapest, false, why);
+    free(folded);
+    if (knowledge->complete)
+        seek_raise_bound(seek, least_wages < 0 ? COVER_INFINITY : least_wages);
+}

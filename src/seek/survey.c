@@ -1,0 +1,195 @@
+/* Deciding every coalition, for `winners` and `power`.
+ *
+ * A smallest unknown coalition has only losers below it, so checking it yields a minimal winner or
+ * a core. That takes a check for each, which suits random games and not votes. So Algorithm 5 works
+ * beside it with a share of the effort, and whichever ends first ends both. */
+#include "analysis.h"
+#include "seeker.h"
+
+enum {
+    FAMILY_POSITIONS = 1000000,
+    CHECKS_ALONE = 20,
+    WORK_PER_NODE = 40,
+    WORK_PER_STEP = 2000,
+    CHECK_SHARE = 3
+};
+
+struct survey {
+    struct seek seek;
+    enum { DECIDE, SEEK_CHEAPEST, COLLECT, ANALYSE } phase;
+    int limit; /* of the lists; negative for power indices */
+    json_t *findings;
+
+    dd unknown, winning_seen, family;
+    int winners_seen, cores_seen;
+    struct set *candidate;
+    enum { FAMILY_UNASKED, FAMILY_ASKED, FAMILY_OVER } family_stage;
+    long check_nodes, family_work;
+};
+
+static void update_unknown(void *context)
+{
+    struct survey *self = context;
+    const struct knowledge *knowledge = self->seek.knowledge;
+    if (knowledge->winning != self->winning_seen) {
+        dd_store(&self->unknown, dd_minus(self->unknown, knowledge->winning));
+        dd_store(&self->winning_seen, knowledge->winning);
+    }
+    for (; self->winners_seen < knowledge->winners.count; self->winners_seen++)
+        dd_store(
+            &self->unknown,
+            dd_minus(self->unknown, dd_cube(knowledge->winners.items[self->winners_seen], true)));
+    for (; self->cores_seen < knowledge->cores.count; self->cores_seen++)
+        dd_store(&self->unknown,
+                 dd_minus(self->unknown, dd_cube(knowledge->cores.items[self->cores_seen], false)));
+}
+
+static void check_a_smallest(struct survey *self)
+{
+    struct seek *seek = &self->seek;
+    const long before = dd_nodes_made();
+    const bool updated = dd_guard(update_unknown, self);
+    self->check_nodes += dd_nodes_made() - before;
+    if (!updated)
+        return;
+    if (self->unknown == DD_FALSE) {
+        if (knowledge_fold(seek->knowledge))
+            knowledge_add_family(seek->knowledge, DD_FALSE, true);
+        return;
+    }
+    dd_first(self->unknown, self->candidate);
+    seek_ask(seek, &(struct question){self->candidate, INSIGHT_SMALL_CORES, 0},
+             "a smallest that is unknown");
+}
+
+static void work_on_family(struct survey *self)
+{
+    struct oracle *oracle = self->seek.oracle;
+    const long before = dd_nodes_made();
+    if (self->family_stage == FAMILY_UNASKED)
+        oracle->ops->ask_family(oracle, FAMILY_POSITIONS, true);
+    const bool gave_up = seek_work_family(&self->seek, &self->family) == FAMILY_GAVE_UP;
+    self->family_stage = gave_up ? FAMILY_OVER : FAMILY_ASKED;
+    self->family_work += WORK_PER_STEP + WORK_PER_NODE * (dd_nodes_made() - before);
+}
+
+static void decide(struct survey *self)
+{
+    struct seek *seek = &self->seek;
+    if (seek_serve(seek))
+        return;
+    if (seek->knowledge->complete)
+        self->phase = self->limit < 0 ? ANALYSE : SEEK_CHEAPEST;
+    else if (self->family_stage != FAMILY_OVER && seek->checks >= CHECKS_ALONE &&
+             CHECK_SHARE * self->family_work <
+                 seek->oracle->work + WORK_PER_NODE * self->check_nodes)
+        work_on_family(self);
+    else
+        check_a_smallest(self);
+}
+
+/* Searches again, with the bar just above the least cost. */
+static void begin_collecting(struct survey *self)
+{
+    struct seek *seek = &self->seek;
+    if (seek->settling)
+        seeker_coalition.free(seek->settling);
+    seek->settling = NULL;
+    seek_clear_clauses(seek);
+    seek->wage_bound = 0;
+    seek->collecting = true;
+    self->phase = seek->best ? COLLECT : ANALYSE;
+}
+
+static void put_cheapest(struct survey *self)
+{
+    const struct seek *seek = &self->seek;
+    json_t *listed = json_array();
+    for (int i = 0; i < seek->equals.count && i < self->limit; i++)
+        json_array_append_new(listed, result_members(seek->oracle->agents, seek->equals.items[i]));
+    result_put(self->findings, "cost", terms_value(seek->terms, seek->upper));
+    result_put(self->findings, "cheapest", listed);
+    if (terms_are_plain(seek->terms))
+        count_cheapest(self->findings, seek->knowledge->winning, seek->wages, seek->agent_count);
+    else
+        result_put(self->findings, "cheapest_count",
+                   seek->equals.count > self->limit ? json_null()
+                                                    : json_sprintf("%d", seek->equals.count));
+}
+
+static bool analyse(struct survey *self)
+{
+    const struct seek *seek = &self->seek;
+    if (self->limit < 0)
+        analyse_power(self->findings, seek->knowledge->winning, seek->oracle->agents);
+    else if (analyse_winners(self->findings, seek->knowledge->winning, seek->oracle->agents,
+                             self->limit))
+        put_cheapest(self);
+    return json_object_size(self->findings) > 0;
+}
+
+static bool step(struct run *run)
+{
+    struct survey *self = (struct survey *)run;
+    if (self->phase == ANALYSE)
+        return analyse(self);
+    if (self->phase == DECIDE)
+        decide(self);
+    else if (self->phase == SEEK_CHEAPEST && seek_step(&self->seek) && !self->seek.appraisal.winner)
+        begin_collecting(self);
+    else if (self->phase == COLLECT &&
+             (seek_step(&self->seek) || self->seek.equals.count > self->limit))
+        self->phase = ANALYSE;
+    return false;
+}
+
+static void report(const struct run *run, json_t *result)
+{
+    static const char *const counts[] = {"winning_count", "minimal_winning_count",
+                                         "maximal_losing_count", NULL};
+    static const char *const indices[] = {"banzhaf", "shapley", NULL};
+    const struct survey *self = (const struct survey *)run;
+    for (const char *const *field = self->limit < 0 ? indices : counts; *field; field++)
+        result_put(result, *field, json_null());
+    json_object_update(result, self->findings);
+    result_put_number(result, "checks", (double)self->seek.checks);
+}
+
+/* All that it has learnt is in the knowledge. */
+static bool restore(struct run *run, const json_t *saved)
+{
+    (void)run, (void)saved;
+    return true;
+}
+
+static void free_survey(struct run *run)
+{
+    struct survey *self = (struct survey *)run;
+    seek_clear(&self->seek);
+    json_decref(self->findings);
+    dd_store(&self->unknown, DD_FALSE);
+    dd_store(&self->winning_seen, DD_FALSE);
+    dd_store(&self->family, DD_FALSE);
+    free(self->candidate);
+    free(self);
+}
+
+struct run *winners_start(struct oracle *oracle, struct knowledge *knowledge, struct terms *terms,
+                          int limit)
+{
+    static const struct run_type type = {seek_event_kinds, step,           report, seek_describe,
+                                         free_survey,      seek_set_scene, NULL,   restore};
+    struct survey *self = memory_new(1, sizeof(*self));
+    seek_init(&self->seek, &type, oracle, knowledge, &(struct seek_options){.terms = terms});
+    self->limit = limit;
+    self->findings = json_object();
+    self->unknown = DD_TRUE;
+    self->candidate = set_new(knowledge->agent_count);
+    self->family_stage = oracle->ops->ask_family ? FAMILY_UNASKED : FAMILY_OVER;
+    return &self->seek.run;
+}
+
+struct run *power_start(struct oracle *oracle, struct knowledge *knowledge)
+{
+    return winners_start(oracle, knowledge, NULL, -1);
+}

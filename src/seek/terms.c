@@ -1,0 +1,217 @@
+#include "entente/terms.h"
+
+#include <math.h>
+
+/* Sums stay below MOST_UNITS, which leaves room to add a few of them and still be below infinity.
+ */
+static const double MOST_UNITS = 1e17, FINEST_SCALE = 1e9, UNBOUNDED_SIZE = 1e8;
+static const int64_t BOTTOMLESS = -COVER_INFINITY / 4;
+
+static struct range *widest_ranges(const struct terms *terms)
+{
+    struct set *nobody = set_new(terms->agent_count);
+    struct set *everyone = set_new_full(terms->agent_count);
+    struct range *ranges = formula_ranges(terms->cost, nobody, everyone);
+    free(everyone);
+    free(nobody);
+    return ranges;
+}
+
+static bool is_constant(struct range range)
+{
+    return range.least == range.most;
+}
+
+/* Hands a term's factor on to its operands, if it is a sum or a multiple. */
+static bool distribute(const struct term *term, double factor, const struct range *ranges,
+                       double *factors)
+{
+    const enum connective connective = term->connective;
+    if (connective == TERM_ADD || connective == TERM_SUBTRACT) {
+        factors[term->left] = factor;
+        factors[term->right] = connective == TERM_ADD ? factor : -factor;
+    } else if (connective == TERM_NEGATE) {
+        factors[term->left] = -factor;
+    } else if (connective == TERM_MULTIPLY && is_constant(ranges[term->left])) {
+        factors[term->right] = factor * ranges[term->left].least;
+    } else if (connective == TERM_MULTIPLY && is_constant(ranges[term->right])) {
+        factors[term->left] = factor * ranges[term->right].least;
+    } else if (connective == TERM_DIVIDE && is_constant(ranges[term->right]) &&
+               ranges[term->right].least != 0) {
+        factors[term->left] = factor / ranges[term->right].least;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Splits the formula into wages and pieces. Returns how large the pieces can be. */
+static double split_formula(struct terms *terms, double *wages)
+{
+    const struct formula *cost = terms->cost;
+    struct range *ranges = widest_ranges(terms);
+    double *factors = memory_new(cost->terms.count, sizeof(double));
+    double size = 0;
+    factors[formula_root(cost)] = 1;
+    for (int i = formula_root(cost); i >= 0; i--) {
+        const struct term *term = &cost->terms.items[i];
+        if (factors[i] == 0 || distribute(term, factors[i], ranges, factors))
+            continue;
+        if (term->connective == TERM_NAME && factors[i] > 0) {
+            wages[term->name] += factors[i];
+            continue;
+        }
+        const double extent = fmax(fabs(ranges[i].least), fabs(ranges[i].most));
+        size += fabs(factors[i]) * (isfinite(extent) ? extent : UNBOUNDED_SIZE / cost->terms.count);
+        LIST_PUSH(terms->pieces, (struct piece){i, factors[i]});
+    }
+    free(factors);
+    free(ranges);
+    return size;
+}
+
+/* The least power of ten, from `scale` up, that makes all the costs whole. */
+static double whole_scale(double scale, const double *costs, int count)
+{
+    for (int i = 0; costs && i < count; i++)
+        while (scale < FINEST_SCALE &&
+               fabs(costs[i] * scale - round(costs[i] * scale)) > 1e-14 * costs[i] * scale)
+            scale *= 10;
+    return scale;
+}
+
+static bool choose_scale(struct terms *terms, const struct tariff *tariff, const double *wages,
+                         double size)
+{
+    double dearest = 0;
+    for (int agent = 0; agent < tariff->agent_count; agent++)
+        size += wages[agent];
+    for (int action = 0; tariff->prices && action < tariff->action_count; action++)
+        dearest = fmax(dearest, tariff->prices[action]);
+    terms->scale = whole_scale(whole_scale(1, wages, tariff->agent_count), tariff->prices,
+                               tariff->action_count);
+    /* Pieces may have any value, so they get as many decimals as leave room for a long play. */
+    while (terms->pieces.count > 0 && terms->scale < FINEST_SCALE &&
+           (size + 1e4 * dearest) * terms->scale * 10 <= MOST_UNITS)
+        terms->scale *= 10;
+    if (dearest > 0)
+        terms->prices = memory_new(tariff->action_count, sizeof(int64_t));
+    return (size + dearest) * terms->scale <= MOST_UNITS;
+}
+
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+static void convert(struct terms *terms, const struct tariff *tariff, const double *wages)
+{
+    for (int agent = 0; agent < terms->agent_count; agent++) {
+        terms->wages[agent] = llround(wages[agent] * terms->scale);
+        terms->grain = common_divisor(terms->grain, terms->wages[agent]);
+    }
+    terms->grain += terms->grain == 0;
+    for (int agent = 0; agent < terms->agent_count; agent++)
+        terms->wages[agent] /= terms->grain;
+    for (int action = 0; terms->prices && action < tariff->action_count; action++)
+        terms->prices[action] = llround(tariff->prices[action] * terms->scale);
+}
+
+static int64_t pieces_bound(const struct terms *terms, const struct range *ranges)
+{
+    double least = 0;
+    for (int i = 0; i < terms->pieces.count; i++) {
+        const struct piece *piece = &terms->pieces.items[i];
+        least += piece->factor *
+                 (piece->factor > 0 ? ranges[piece->term].least : ranges[piece->term].most);
+    }
+    least *= terms->scale;
+    return least > MOST_UNITS ? COVER_INFINITY : least >= -MOST_UNITS ? llround(least) : BOTTOMLESS;
+}
+
+struct terms *terms_new(const struct tariff *tariff, struct error *error)
+{
+    const int count = tariff->agent_count;
+    struct terms *terms = memory_new(1, sizeof(*terms));
+    *terms = (struct terms){.references = 1,
+                            .agent_count = count,
+                            .wages = memory_new(count, sizeof(int64_t)),
+                            .cost = tariff->cost,
+                            .requirements = tariff->requirements};
+    double *wages = memory_new(count, sizeof(double));
+    for (int agent = 0; !terms->cost && agent < count; agent++)
+        wages[agent] = tariff->wages ? tariff->wages[agent] : 1;
+    const bool fits =
+        choose_scale(terms, tariff, wages, terms->cost ? split_formula(terms, wages) : 0);
+    if (fits)
+        convert(terms, tariff, wages);
+    free(wages);
+    if (!fits) {
+        error_set(error,
+                  "the costs together need more than 17 digits; round them, or use a larger unit");
+        terms_release(terms);
+        return NULL;
+    }
+    struct range *ranges = terms->cost ? widest_ranges(terms) : NULL;
+    terms->floor = ranges ? pieces_bound(terms, ranges) : 0;
+    free(ranges);
+    return terms;
+}
+
+struct terms *terms_keep(struct terms *terms)
+{
+    terms->references++;
+    return terms;
+}
+
+void terms_release(struct terms *terms)
+{
+    if (!terms || --terms->references > 0)
+        return;
+    formula_free(terms->cost);
+    formula_list_clear(&terms->requirements);
+    free(terms->pieces.items);
+    free(terms->wages);
+    free(terms->prices);
+    free(terms);
+}
+
+bool terms_are_plain(const struct terms *terms)
+{
+    return !terms->prices && terms->pieces.count == 0 && terms->requirements.count == 0;
+}
+
+int64_t terms_wages(const struct terms *terms, const struct set *coalition)
+{
+    int64_t wages = 0;
+    SET_EACH(agent, coalition)
+        wages += terms->wages[agent];
+    return wages;
+}
+
+/* A coalition whose cost divides by zero is not allowed. */
+int64_t terms_extra(const struct terms *terms, const struct set *surely, const struct set *possibly)
+{
+    for (int i = 0; i < terms->requirements.count; i++)
+        if (!formula_may_hold(terms->requirements.items[i], surely, possibly))
+            return COVER_INFINITY;
+    if (terms->pieces.count == 0)
+        return 0;
+    struct range *ranges = formula_ranges(terms->cost, surely, possibly);
+    int64_t bound = pieces_bound(terms, ranges);
+    for (int i = 0; i < terms->cost->terms.count; i++) {
+        const struct term *term = &terms->cost->terms.items[i];
+        if (term->connective == TERM_DIVIDE && is_constant(ranges[term->right]) &&
+            ranges[term->right].least == 0)
+            bound = COVER_INFINITY;
+    }
+    free(ranges);
+    return bound;
+}
+
+json_t *terms_value(const struct terms *terms, int64_t units)
+{
+    if (units <= BOTTOMLESS / 2)
+        return NULL;
+    return units >= COVER_INFINITY ? json_null() : result_number((double)units / terms->scale);
+}

@@ -1,0 +1,263 @@
+/* Commands about all the winners, and about how one coalition wins or loses. */
+#include <math.h>
+
+#include "command.h"
+#include "entente/seek.h"
+#include "setup.h"
+
+enum { BAR_WIDTH = 20, MOVES_SHOWN = 40, RULES_SHOWN = 30 };
+
+static struct oracle *surveyor(const struct call *call, const struct game_object *game,
+                               const struct terms *terms)
+{
+    return checker_new(game->arena,
+                       &(struct checker_options){.engine = result_get_text(call->options, "engine"),
+                                                 .barricades = true,
+                                                 .prices = terms ? terms->prices : NULL},
+                       call->error);
+}
+
+static struct run *begin_winners(struct call *call)
+{
+    const struct game_object *game = session_game(call->session, call->error);
+    struct terms *terms = game ? setup_terms(game, call->error) : NULL;
+    struct oracle *oracle = terms ? surveyor(call, game, terms) : NULL;
+    struct run *run = oracle ? winners_start(oracle, arena_knowledge(game->arena), terms,
+                                             (int)result_get_number(call->options, "limit"))
+                             : NULL;
+    terms_release(terms);
+    return run;
+}
+
+static struct run *begin_power(struct call *call)
+{
+    const struct game_object *game = session_game(call->session, call->error);
+    struct oracle *oracle = game ? surveyor(call, game, NULL) : NULL;
+    return oracle ? power_start(oracle, arena_knowledge(game->arena)) : NULL;
+}
+
+static struct run *begin_why(struct call *call)
+{
+    const struct game_object *game = session_game(call->session, call->error);
+    struct set *coalition = game ? call_coalition_or_cheapest(call, game) : NULL;
+    struct play *play = coalition ? game_object_play(game, coalition, call->error) : NULL;
+    free(coalition);
+    return play ? explanation_start(play) : NULL;
+}
+
+static struct run *begin_strategy(struct call *call)
+{
+    const struct game_object *game = session_game(call->session, call->error);
+    if (!game || (!call->watched &&
+                  !session_may_name(call->session, call->name, &machine_kind, call->error)))
+        return NULL;
+    struct set *coalition = call_coalition_or_cheapest(call, game);
+    struct terms *terms = coalition ? setup_terms(game, call->error) : NULL;
+    struct run *run = terms ? strategy_start(game->arena, coalition,
+                                             &(struct prices){terms->prices, terms->scale},
+                                             result_get_text(call->options, "engine"), call->error)
+                            : NULL;
+    terms_release(terms);
+    free(coalition);
+    return run;
+}
+
+static bool keep_machine(struct call *call, struct run_object *self)
+{
+    const json_t *text = self->run->product;
+    if (!text)
+        return true;
+    struct object *machine = source_read(
+        (struct source){.format = format_find("machine"), .text = result_to_bytes(text)}, NULL,
+        call->error);
+    if (!machine)
+        return false;
+    session_add_or_replace(call->session, machine,
+                           call->command == self->command ? call->name : NULL, "strategy");
+    result_put_text(call->result, "name", machine->name);
+    if (result_get_number(call->result, "rules") <= RULES_SHOWN)
+        json_object_set(call->result, "text", self->run->product);
+    return true;
+}
+
+static void render_coalitions(FILE *out, const json_t *list, const json_t *count)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        fputs("  ", out);
+        result_write_value(out, json_array_get(list, i));
+        fputc('\n', out);
+    }
+    if (!json_is_string(count) ||
+        strtod(json_string_value(count), NULL) > (double)json_array_size(list))
+        fputs("  and more; limit= lists them\n", out);
+}
+
+static void render_winners(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result))
+        return;
+    render_field(out, "Winning coalitions: ", result, "winning_count", ". ");
+    render_field(out, "Maximal losers: ", result, "maximal_losing_count", ". ");
+    render_field(out, "Minimal winners: ", result, "minimal_winning_count", ".\n");
+    if (text_equal(result_get_text(result, "winning_count"), "0"))
+        return;
+    render_coalitions(out, json_object_get(result, "minimal"),
+                      json_object_get(result, "minimal_winning_count"));
+    render_field(out, "In every winner: ", result, "essential", ". ");
+    render_field(out, "In no minimal one: ", result, "dummies", ".\n");
+    if (!result_has(result, "cost")) {
+        fputs("No winner meets the requirements.\n", out);
+        return;
+    }
+    render_field(out, "Cheapest, at cost ", result, "cost", ": ");
+    if (result_has(result, "cheapest_count"))
+        render_field(out, "", result, "cheapest_count", ".");
+    fputc('\n', out);
+    render_coalitions(out, json_object_get(result, "cheapest"),
+                      json_object_get(result, "cheapest_count"));
+}
+
+static void render_bar(FILE *out, double index, double most, bool padded)
+{
+    const int length = most > 0 ? (int)ceil(index / most * BAR_WIDTH - 1e-9) : 0;
+    fprintf(out, "  %.4f%s", index, length > 0 || padded ? " " : "");
+    for (int i = 0; i < (padded ? BAR_WIDTH : length); i++)
+        fputc(i < length ? '#' : ' ', out);
+}
+
+static void render_power(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result))
+        return;
+    json_t *banzhaf = json_object_get(result, "banzhaf");
+    const json_t *shapley = json_object_get(result, "shapley");
+    const char *agent = NULL;
+    const json_t *index = NULL;
+    int width = 0;
+    double most = 0;
+    json_object_foreach(banzhaf, agent, index) {
+        width = text_width(agent) > width ? text_width(agent) : width;
+        most = fmax(most, fmax(json_number_value(index), result_get_number(shapley, agent)));
+    }
+    fprintf(out, "%*s  %-*s  Shapley-Shubik\n", width, "", BAR_WIDTH + 7, "Banzhaf");
+    json_object_foreach(banzhaf, agent, index) {
+        fprintf(out, "%s%*s", agent, width - text_width(agent), "");
+        render_bar(out, json_number_value(index), most, true);
+        render_bar(out, result_get_number(shapley, agent), most, false);
+        fputc('\n', out);
+    }
+    if (most == 0)
+        fputs("Nobody has any power: either all coalitions win, or none does.\n", out);
+}
+
+static void render_verdict(FILE *out, const json_t *result)
+{
+    const bool winning = result_get_flag(result, "winning");
+    render_field(out, "", result, "coalition", winning ? " wins" : " loses");
+    if (result_has(result, "within"))
+        render_field(out, " within ", result, "within",
+                     result_get_number(result, "within") == 1 ? " move" : " moves");
+    if (result_has(result, "cost"))
+        render_field(out, ", with actions that cost at most ", result, "cost", "");
+    const json_t *moves = json_object_get(result, "moves");
+    for (size_t i = 0; i < json_array_size(moves); i++) {
+        const json_t *move = json_array_get(moves, i);
+        if (!result_has(move, "instead"))
+            continue;
+        render_field(out, ": ", move, "agent", " blocks it");
+        render_field(out, " where ", move, "facts", " is true");
+        break;
+    }
+    fputs(json_array_size(moves) == 0 ? ".\n"
+          : winning                   ? ". Against the most stubborn defence:\n"
+                                      : ". Its best try:\n",
+          out);
+}
+
+static void render_why(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result))
+        return;
+    render_verdict(out, result);
+    const json_t *moves = json_object_get(result, "moves");
+    const size_t skipped =
+        json_array_size(moves) > MOVES_SHOWN ? json_array_size(moves) - MOVES_SHOWN : 0;
+    if (skipped > 0)
+        fprintf(out, "     (%zu earlier move%s; `export result` has them all)\n", skipped,
+                text_plural((long)skipped));
+    render_moves(out, moves, skipped);
+    const char *state = result_get_text(result, "state");
+    if (text_equal(state, "looped"))
+        render_field(out, "From move ", result, "repeats", " on, this can repeat for ever.\n");
+    else if (text_equal(state, "going"))
+        fputs("And so on.\n", out);
+    else
+        render_field(out,
+                     text_equal(state, "won") ? "The goal is met, with "
+                                              : "The play ends short of the goal, with ",
+                     result, "facts", " true.\n");
+}
+
+static void render_strategy(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result))
+        return;
+    if (!result_get_flag(result, "winning")) {
+        render_field(out, "", result, "coalition",
+                     " loses, so it has no winning strategy; `why` explains.\n");
+        return;
+    }
+    const long states = (long)result_get_number(result, "states");
+    const long rules = (long)result_get_number(result, "rules");
+    fprintf(out, "%s: a machine of %ld state%s and %ld rule%s", result_get_text(result, "name"),
+            states, text_plural(states), rules, text_plural(rules));
+    if (result_get_number(result, "play_cost") > 0)
+        render_field(out, ", whose plays cost at most ", result, "play_cost", "");
+    fputs(result_has(result, "text") ? "\n" : "; `show` prints it\n", out);
+    render_text(out, result);
+}
+
+static const struct option_spec engine_option[] = {ENGINE_OPTION, {0}};
+
+static const struct option_spec winners_options[] = {
+    {"limit", OPTION_INTEGER, "10", "the most coalitions in each list", .most = 100000},
+    ENGINE_OPTION,
+    {0},
+};
+
+const struct command analysis_commands[] = {
+    {"winners", .options = winners_options,
+     .summary = "count all winners, and list the minimal and the cheapest",
+     .details =
+         "It also names the agents that are in every winner, and those that are in no minimal one. "
+         "Costs and requirements bear only on the cheapest.",
+     .example = "winners limit=3", .begin = begin_winners, .render = render_winners},
+    {"power", .options = engine_option,
+     .summary = "give each agent's Banzhaf and Shapley-Shubik index",
+     .details =
+         "Banzhaf's is an agent's share of all the cases in which one agent turns a loser into a "
+         "winner. Shapley and Shubik's is the chance that it does so when agents join in random "
+         "order.",
+     .example = "power", .begin = begin_power, .render = render_power},
+    {"why",
+     {{"COALITION", PARAMETER_COALITION, .optional = true}},
+     .summary = "explain a verdict, with a play that shows it",
+     .details =
+         "For a loser it says who blocks it and where. Without a coalition, it takes the cheapest.",
+     .example = "why {port, depot}",
+     .begin = begin_why,
+     .render = render_why},
+    {"strategy",
+     {{"COALITION", PARAMETER_COALITION, .optional = true}},
+     engine_option,
+     .summary = "make a coalition's cheapest winning strategy into a machine",
+     .details =
+         "`show` prints the machine, `play machine=` plays against it, and `export` writes it as "
+         ".machine or .dot. Without a coalition, it takes the cheapest.",
+     .example = "strategy all as plan",
+     .makes_object = true,
+     .begin = begin_strategy,
+     .conclude = keep_machine,
+     .render = render_strategy},
+    {0},
+};

@@ -1,0 +1,150 @@
+/* Writing and checking proofs. */
+#include "command.h"
+#include "entente/file.h"
+#include "entente/proof.h"
+#include "setup.h"
+
+/* What a proof cannot speak of, or NULL. */
+static const char *beyond_proofs(const struct game_object *game, const struct terms *terms,
+                                 const struct formula *goal)
+{
+    int safe = 0;
+    int target = 0;
+    if (terms->cost)
+        return "a cost formula; `cost reset` removes it";
+    if (terms->prices)
+        return "action costs; `cost actions *=0` removes them";
+    if (terms->requirements.count > 0)
+        return "requirements; `require reset` removes them";
+    if (!game->game->turn_based || (goal && !formula_is_reachability(goal, &safe, &target)))
+        return "a goal other than `F p` or `p U q`; `goal reset` restores the file's";
+    return NULL;
+}
+
+static bool make_claim(const struct call *call, const struct game_object *game, struct claim *claim)
+{
+    struct terms *terms = setup_terms(game, call->error);
+    if (!terms)
+        return false;
+    struct formula *goal = setup_goal(game);
+    const char *obstacle = beyond_proofs(game, terms, goal);
+    terms_release(terms);
+    if (obstacle) {
+        formula_free(goal);
+        return error_set(call->error,
+                         "proofs are for reachability with wages, and this game has %s", obstacle);
+    }
+    *claim = (struct claim){game->game, goal, setup_wages(game)};
+    return true;
+}
+
+static struct run *begin_certify(struct call *call)
+{
+    const struct game_object *game = session_game(call->session, call->error);
+    struct claim claim;
+    if (!game || !make_claim(call, game, &claim))
+        return NULL;
+    char *path = call_path(call, 0);
+    char *absolute = file_absolute(path);
+    if (!call->memo)
+        call->memo =
+            json_pack("{soso}", "path", result_bytes(absolute), "shown", result_text(path));
+    free(absolute);
+    free(path);
+    return certify_start(game->arena, claim, call->error);
+}
+
+static bool write_proof(struct call *call, struct run_object *self)
+{
+    if (!self->run->product)
+        return true;
+    char *path = result_to_bytes(json_object_get(self->memo, "path"));
+    struct file_draft draft;
+    const bool opened = file_draft_open(&draft, path ? path : "", call->error);
+    free(path);
+    if (!opened)
+        return false;
+    json_dumpf(self->run->product, draft.stream, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    fputc('\n', draft.stream);
+    json_object_set(call->result, "file", json_object_get(self->memo, "shown"));
+    return file_draft_commit(&draft, call->error);
+}
+
+static json_t *read_proof(const struct call *call)
+{
+    char *path = call_path(call, 0);
+    char *text = file_read(path, call->error);
+    json_error_t fault;
+    json_t *proof = text ? json_loads(text, JSON_REJECT_DUPLICATES, &fault) : NULL;
+    if (text && !proof)
+        error_at(call->error, &(struct place){path, fault.line, NULL}, -1, "this is not JSON: %s",
+                 fault.text);
+    free(text);
+    free(path);
+    return proof;
+}
+
+static struct run *begin_audit(struct call *call)
+{
+    const struct game_object *game = session_game(call->session, call->error);
+    if (game && !call->memo)
+        call->memo = read_proof(call);
+    struct claim claim;
+    return game && call->memo && make_claim(call, game, &claim)
+               ? audit_start(json_incref(call->memo), claim)
+               : NULL;
+}
+
+static void render_claim(FILE *out, const json_t *result)
+{
+    const long cores = (long)result_get_number(result, "cores");
+    if (!result_has(result, "coalition")) {
+        fputs("no coalition wins.\n", out);
+        return;
+    }
+    render_field(out, "", result, "coalition", " wins at cost ");
+    render_field(out, "", result, "cost", ", and ");
+    fprintf(out, "%ld core%s out anything cheaper.\n", cores, cores == 1 ? " rules" : "s rule");
+}
+
+static void render_certify(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result))
+        return;
+    render_field(out, "Wrote ", result, "file", ": ");
+    render_claim(out, result);
+}
+
+static void render_audit(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result))
+        return;
+    if (!result_get_flag(result, "valid")) {
+        render_field(out, "The proof is not valid: ", result, "flaw", ".\n");
+        return;
+    }
+    fputs("The proof is valid: ", out);
+    render_claim(out, result);
+}
+
+const struct command proof_commands[] = {
+    {"certify",
+     {{.name = "FILE", PARAMETER_FILE}},
+     .summary = "write a JSON proof of the cheapest coalition",
+     .details =
+         "It is for a goal to reach, with wages. It finishes the search if need be, and works out "
+         "the regions that the search did not keep.",
+     .example = "certify proof.json",
+     .begin = begin_certify,
+     .conclude = write_proof,
+     .render = render_certify},
+    {"audit",
+     {{.name = "FILE", PARAMETER_FILE}},
+     .summary = "check a proof against the current game, goal and wages",
+     .details =
+         "It uses none of the checkers and seekers. An invalid proof is a result, not a failure.",
+     .example = "audit proof.json",
+     .begin = begin_audit,
+     .render = render_audit},
+    {0},
+};

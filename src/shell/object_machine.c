@@ -1,0 +1,80 @@
+/* A machine in the session. It keeps the text that it was read from, comments and all. */
+#include "entente/file.h"
+#include "objects.h"
+
+static const struct machine_object *machine_of(const struct object *object)
+{
+    return (const struct machine_object *)object;
+}
+
+struct object *machine_object_read(struct source *source, const char *file, struct error *error)
+{
+    struct machine *machine = machine_read(source->text, file, error);
+    if (!machine)
+        return NULL;
+    struct machine_object *self = memory_new(1, sizeof(*self));
+    *self = (struct machine_object){{.kind = &machine_kind}, source_keep(source), machine};
+    return &self->object;
+}
+
+static void describe(const struct object *object, json_t *result)
+{
+    const struct machine *machine = machine_of(object)->machine;
+    int rules = 0;
+    for (int i = 0; i < machine->states.count; i++)
+        rules += machine->states.items[i].outputs.count;
+    result_put(result, "agents", result_names(&machine->agents));
+    result_put_number(result, "states", machine->states.count);
+    result_put_number(result, "rules", rules);
+    result_put(result, "summary",
+               json_sprintf("%d state%s, %d rule%s", machine->states.count,
+                            text_plural(machine->states.count), rules, text_plural(rules)));
+}
+
+static void add_notes(const struct object *object, json_t *notes)
+{
+    json_t *description = json_object();
+    describe(object, description);
+    json_array_append(notes, json_object_get(description, "summary"));
+    json_decref(description);
+}
+
+static void show(FILE *out, const struct object *object)
+{
+    source_write(out, machine_of(object)->source);
+}
+
+static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
+{
+    if (file_has_extension(path, "dot"))
+        machine_write_dot(out, machine_of(object)->machine);
+    else if (file_has_extension(path, "machine"))
+        show(out, object);
+    else
+        return error_set(error, "a machine can be written as .machine or .dot");
+    return true;
+}
+
+static json_t *save(const struct object *object, struct archive *archive)
+{
+    (void)archive;
+    return source_save(machine_of(object)->source);
+}
+
+static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
+{
+    (void)archive;
+    return text_equal(result_get_text(saved, "format"), "machine") ? source_restore(saved, error)
+                                                                   : NULL;
+}
+
+static void free_object(struct object *object)
+{
+    struct machine_object *self = (struct machine_object *)object;
+    machine_free(self->machine);
+    source_release(self->source);
+    free(self);
+}
+
+const struct kind machine_kind = {"machine", "Machines", ROLE_KEPT, save,   restore,
+                                  describe,  add_notes,  show,      export, free_object};

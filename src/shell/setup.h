@@ -1,0 +1,33 @@
+/* What the user has said of a game beyond its file: costs, requirements, the goal and offers.
+ *
+ * A setup is a JSON object that is never changed once it is applied, and holds only names and text.
+ * So it is saved as it is, and still means something after the file has been edited:
+ *
+ *   hire, actions   {"others": cost, "named": {name: cost}}
+ *   formula, goal   text
+ *   require         [text]
+ *   offers          {name: {"cost": cost, "allows": flag, "moves": [name]}} */
+#ifndef ENTENTE_SETUP_H
+#define ENTENTE_SETUP_H
+
+#include "entente/terms.h"
+#include "objects.h"
+
+/* Takes over a setup. If it does not suit the game, nothing changes. A new goal gets a new arena.
+ */
+bool setup_apply(struct game_object *self, json_t *setup, struct error *error);
+
+/* The caller frees these. The prices are NULL if nothing has stated any. */
+double *setup_wages(const struct game_object *self);
+double *setup_prices(const struct game_object *self);
+struct formula *setup_goal(const struct game_object *self);
+struct terms *setup_terms(const struct game_object *self, struct error *error);
+
+/* What may be said in the formula of a field: `formula`, `require` or `goal`. */
+struct grammar setup_grammar(const struct game *game, const char *field);
+
+/* Reads costs by name from the text of a spreadsheet into `named`, where "" stands for `*`. */
+bool read_cost_sheet(json_t *named, const char *text, const char *file, const struct names *names,
+                     const char *noun, struct error *error);
+
+#endif
