@@ -74,7 +74,7 @@ static void search_is_exact(uint64_t seed)
     for (long work = 0; cover_search_bound(search) < ceiling;) {
         struct set *core = answer(&instance, cover_search_step(search, ceiling, &work), &ceiling);
         if (core)
-            cover_search_add(search, core);
+            cover_search_add(search, core, NULL);
         free(core);
         EXPECT(cover_search_bound(search) <= least || ceiling == least);
     }

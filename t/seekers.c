@@ -13,18 +13,18 @@ static struct run *begin(struct arena *arena, const struct seek_options *options
     return seek_start(checker_new(arena, checking, NULL), arena_knowledge(arena), options, NULL);
 }
 
-static int64_t wage_bill(const int64_t *wages, unsigned coalition)
+static double wage_bill(const double *wages, unsigned coalition)
 {
-    int64_t bill = 0;
+    double bill = 0;
     for (int agent = 0; agent < MOST_AGENTS; agent++)
         bill += coalition >> agent & 1 ? wages[agent] : 0;
     return bill;
 }
 
 static void expect_cheapest(const json_t *result, const struct plain_game *plain,
-                            const int64_t *wages)
+                            const double *wages)
 {
-    int64_t least = -1;
+    double least = -1;
     for (unsigned mask = 0; mask < 1U << plain->agent_count; mask++)
         if ((least < 0 || wage_bill(wages, mask) < least) && plain_wins(plain, mask))
             least = wage_bill(wages, mask);
@@ -33,8 +33,8 @@ static void expect_cheapest(const json_t *result, const struct plain_game *plain
     const unsigned found = mask_of_names(json_object_get(result, "coalition"));
     EXPECT(plain_wins(plain, found));
     EXPECT(wage_bill(wages, found) == least);
-    EXPECT(result_get_number(result, "cost") == (double)least);
-    EXPECT(result_get_number(result, "lower_bound") == (double)least);
+    EXPECT(result_get_number(result, "cost") == least);
+    EXPECT(result_get_number(result, "lower_bound") == least);
 }
 
 static void expect_true_knowledge(struct knowledge *knowledge, const struct plain_game *plain)
@@ -61,14 +61,17 @@ static void seek_twice(struct game *game, const struct plain_game *plain, const 
                        const struct checker_options *checking, struct random *random)
 {
     struct arena *arena = arena_new(game);
-    int64_t wages[MOST_AGENTS];
+    double wages[MOST_AGENTS];
     for (int round = 0; round < 2; round++) {
         for (int agent = 0; agent < MOST_AGENTS; agent++)
             wages[agent] = round == 0 ? 1 : random_below(random, 10);
-        const struct seek_options options = {.method = method, .wages = wages, .seed = 1};
+        struct terms *terms =
+            terms_new(&(struct tariff){.agent_count = plain->agent_count, .wages = wages}, NULL);
+        const struct seek_options options = {.method = method, .terms = terms, .seed = 1};
         json_t *result = finish(begin(arena, &options, checking));
         expect_cheapest(result, plain, wages);
         expect_true_knowledge(arena_knowledge(arena), plain);
+        terms_release(terms);
         json_decref(result);
     }
     arena_release(arena);
@@ -141,7 +144,7 @@ static void stepping_changes_nothing(uint64_t seed)
 {
     struct game *game = strips_game(sample_strips(&(struct random){seed}));
     for (int method = 0; seek_method_name(method); method++) {
-        const char *engine = checker_engine_name((int)(seed % 3));
+        const char *engine = checker_engine_name((int)(seed % 4));
         json_t *unbroken = seek_afresh(game, seek_method_name(method), engine, false);
         json_t *stepped = seek_afresh(game, seek_method_name(method), engine, true);
         EXPECT(json_equal(unbroken, stepped));

@@ -6,13 +6,12 @@
 #include "analysis.h"
 #include "seeker.h"
 
-enum {
-    FAMILY_POSITIONS = 1000000,
-    CHECKS_ALONE = 20,
-    WORK_PER_NODE = 40,
-    WORK_PER_STEP = 2000,
-    CHECK_SHARE = 3
-};
+enum { WORK_PER_NODE = 40, WORK_PER_STEP = 2000, CHECK_SHARE = 4 };
+
+/* The larger the graph, the longer the checks have it to themselves. */
+static const struct {
+    long after_checks, positions;
+} attempts[] = {{20, 20000}, {5000, 1000000}};
 
 struct survey {
     struct seek seek;
@@ -23,7 +22,8 @@ struct survey {
     dd unknown, winning_seen, family;
     int winners_seen, cores_seen;
     struct set *candidate;
-    enum { FAMILY_UNASKED, FAMILY_ASKED, FAMILY_OVER } family_stage;
+    int attempt;
+    bool attempting;
     long check_nodes, family_work;
 };
 
@@ -66,10 +66,11 @@ static void work_on_family(struct survey *self)
 {
     struct oracle *oracle = self->seek.oracle;
     const long before = dd_nodes_made();
-    if (self->family_stage == FAMILY_UNASKED)
-        oracle->ops->ask_family(oracle, FAMILY_POSITIONS, true);
+    if (!self->attempting)
+        oracle->ops->ask_family(oracle, attempts[self->attempt].positions, true);
     const bool gave_up = seek_work_family(&self->seek, &self->family) == FAMILY_GAVE_UP;
-    self->family_stage = gave_up ? FAMILY_OVER : FAMILY_ASKED;
+    self->attempting = !gave_up;
+    self->attempt += gave_up;
     self->family_work += WORK_PER_STEP + WORK_PER_NODE * (dd_nodes_made() - before);
 }
 
@@ -80,7 +81,8 @@ static void decide(struct survey *self)
         return;
     if (seek->knowledge->complete)
         self->phase = self->limit < 0 ? ANALYSE : SEEK_CHEAPEST;
-    else if (self->family_stage != FAMILY_OVER && seek->checks >= CHECKS_ALONE &&
+    else if (self->attempt < COUNT_OF(attempts) &&
+             seek->checks >= attempts[self->attempt].after_checks &&
              CHECK_SHARE * self->family_work <
                  seek->oracle->work + WORK_PER_NODE * self->check_nodes)
         work_on_family(self);
@@ -185,7 +187,7 @@ struct run *winners_start(struct oracle *oracle, struct knowledge *knowledge, st
     self->findings = json_object();
     self->unknown = DD_TRUE;
     self->candidate = set_new(knowledge->agent_count);
-    self->family_stage = oracle->ops->ask_family ? FAMILY_UNASKED : FAMILY_OVER;
+    self->attempt = oracle->ops->ask_family ? 0 : COUNT_OF(attempts);
     return &self->seek.run;
 }
 
