@@ -123,7 +123,8 @@ test_expect_success 'the example in each help text works' '
     test "$(wc -l <lines)" -gt 20 &&
     while read -r line; do
         entente examples/supply-chain.strips -c "play control=all" -c "move 2" \
-            -c "save audit.session" -c "start seek" -c step -c "$line" </dev/null ||
+            -c "save audit.session" -c "certify proof.json" -c "offer guard forbid=lose_parcel" \
+            -c "start seek" -c step -c "$line" </dev/null ||
             return 1
     done <lines
 '

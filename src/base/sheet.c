@@ -15,25 +15,29 @@ struct reading {
     int first_filled; /* in the row, or -1 */
 };
 
-/* The separator that is in the most lines. Where decimal commas make a tie, it is the other one. */
+/* The separator that is in the most lines. A comma between digits may be a decimal sign, so it does
+ * not count, and a comma is what is left when nothing else is found. */
 static char guess_separator(const char *text)
 {
     int lines[sizeof(SEPARATORS)] = {0};
     unsigned seen = 0;
     bool quoted = false;
-    for (int sampled = 0; *text && sampled < LINES_TO_SAMPLE; text++) {
-        const char *found = strchr(SEPARATORS, *text);
+    char previous = 0;
+    for (int sampled = 0; *text && sampled < LINES_TO_SAMPLE; previous = *text++) {
+        const bool in_number =
+            *text == ',' && isdigit((unsigned char)previous) && isdigit((unsigned char)text[1]);
+        const char *found = in_number ? NULL : strchr(SEPARATORS, *text);
         quoted ^= *text == '"';
         if (found && !quoted && !(seen >> (found - SEPARATORS) & 1)) {
             seen |= 1U << (found - SEPARATORS);
             lines[found - SEPARATORS]++;
         } else if (*text == '\n' || *text == '\r') {
-            sampled += seen != 0;
+            sampled += previous != '\n' && previous != '\r';
             seen = 0;
         }
     }
     const int other = lines[1] > lines[0];
-    return lines[other] > 0 && lines[other] + 1 >= lines[2] ? SEPARATORS[other] : ',';
+    return lines[other] > 0 && lines[other] >= lines[2] ? SEPARATORS[other] : ',';
 }
 
 /* The bytes of a blank, which may be a no-break space, at the start or end of a text. */

@@ -22,7 +22,7 @@ static void write_rule(FILE *out, int count, bool trades, struct random *random)
     write_some(out, "del", count, 0.2, random);
 }
 
-struct strips *sample_strips(struct random *random)
+static struct strips *any_strips(struct random *random)
 {
     const int agents = random_between(random, 1, 7);
     const bool trades = random_chance(random, 0.25);
@@ -44,6 +44,35 @@ struct strips *sample_strips(struct random *random)
     char *text = text_end(&builder);
     struct strips *strips = read_valid(text);
     free(text);
+    return strips;
+}
+
+static int count_minimal_winners(const struct strips *strips)
+{
+    struct plain_game game = plain_game_of(strips);
+    bool wins[1 << 7] = {false};
+    int count = 0;
+    for (unsigned coalition = 0; coalition < 1U << game.agent_count; coalition++) {
+        for (int agent = 0; agent < game.agent_count; agent++)
+            wins[coalition] |= wins[coalition & ~(1U << agent)];
+        if (!wins[coalition] && plain_wins(&game, coalition)) {
+            wins[coalition] = true;
+            count++;
+        }
+    }
+    plain_game_free(&game);
+    return count;
+}
+
+/* Left to chance, most games have at most one minimal winner, and so nothing to choose. */
+struct strips *sample_strips(struct random *random)
+{
+    const int wanted = random_chance(random, 0.75) ? 3 : 0;
+    struct strips *strips = any_strips(random);
+    while (count_minimal_winners(strips) < wanted) {
+        strips_free(strips);
+        strips = any_strips(random);
+    }
     return strips;
 }
 
