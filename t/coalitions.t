@@ -126,6 +126,8 @@ test_expect_success 'a bad edge list says what is wrong' '
     refuses "unknown goal node" "load loop.csv start=a goal=finish" &&
     printf "a,b,x\na,c,y\n" >two.csv && refuses "already belongs" "load two.csv start=a goal=b" &&
     last ".error.line == 2" &&
+    printf "a,b,x\nB,c,x\n" >case.csv && results "load case.csv start=a goal=c" &&
+    last ".warning | test(\"letter case\")" &&
     printf "from,to\na,b\n" >none.csv && refuses "owner" "load none.csv start=a goal=b"
 '
 

@@ -54,6 +54,7 @@ static void describe(const struct game *game, json_t *result)
     const int edges = names_count(game->actions);
     result_put_number(result, "nodes", nodes);
     result_put_number(result, "edges", edges);
+    result_put_text(result, "warning", edges_of(game)->warning);
     result_put(
         result, "summary",
         json_sprintf("%d node%s, %d edge%s", nodes, text_plural(nodes), edges, text_plural(edges)));
@@ -66,8 +67,13 @@ static void free_game(struct game *game)
     names_free(&self->nodes);
     names_free(&self->edges);
     adjacency_free(&self->edges_of);
-    void *const blocks[] = {self->owners.items, self->sources.items, self->targets.items,
-                            self->prices.items, self->goals,         self};
+    void *const blocks[] = {self->owners.items,
+                            self->sources.items,
+                            self->targets.items,
+                            self->prices.items,
+                            self->goals,
+                            self->warning,
+                            self};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }

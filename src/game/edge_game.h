@@ -16,6 +16,7 @@ struct edge_game {
     struct adjacency edges_of;
     int start;
     struct set *goals;
+    char *warning; /* or NULL */
 };
 
 /* An empty one, for the reader to fill. */

@@ -1,4 +1,5 @@
 /* Reads an edge list. A header may name the columns; without one they are in the usual order. */
+#include <ctype.h>
 #include <string.h>
 
 #include "edge_game.h"
@@ -153,6 +154,25 @@ static bool read_goals(struct edge_game *game, const char *goal, struct error *e
     return valid;
 }
 
+/* Such names stay distinct, but are more often a slip. */
+static char *warn_of_twins(const struct names *names)
+{
+    struct names lowered = {0};
+    char *warning = NULL;
+    for (int i = 0; !warning && i < names_count(names); i++) {
+        char *name = text_copy(names_at(names, i));
+        for (char *at = name; *at; at++)
+            *at = (char)tolower((unsigned char)*at);
+        const int twin = names_intern(&lowered, name);
+        if (twin < i)
+            warning = text_format("'%s' and '%s' differ only in letter case, and are taken as two",
+                                  names_at(names, twin), names_at(names, i));
+        free(name);
+    }
+    names_free(&lowered);
+    return warning;
+}
+
 static bool finish(struct edge_game *game, const char *start, const char *goal, struct error *error)
 {
     game->start = names_require(&game->nodes, start, "start node", error);
@@ -160,6 +180,8 @@ static bool finish(struct edge_game *game, const char *start, const char *goal, 
         adjacency_group(names_count(&game->nodes), game->sources.items, NULL, game->sources.count);
     game->game.position_bound = names_count(&game->nodes);
     game->game.prices = game->prices.items;
+    game->warning = warn_of_twins(&game->agents);
+    game->warning = game->warning ? game->warning : warn_of_twins(&game->nodes);
     return game->start >= 0 && read_goals(game, goal, error);
 }
 

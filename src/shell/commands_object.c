@@ -254,6 +254,8 @@ static bool export(struct call *call)
 static void render_summary(FILE *out, const json_t *result)
 {
     fprintf(out, "%s: %s\n", result_get_text(result, "name"), result_get_text(result, "summary"));
+    if (result_has(result, "warning"))
+        render_field(out, "warning: ", result, "warning", "\n");
 }
 
 static void render_info(FILE *out, const json_t *result)

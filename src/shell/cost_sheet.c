@@ -68,6 +68,9 @@ static bool read_row(const struct cost_reader *reader, int row, json_t *named)
 {
     const char *cell = sheet_cell(&reader->sheet, row, reader->name_column);
     const int number = find_name(reader->names, cell);
+    if (!*cell)
+        return error_set(reader->error, "this row has no name in column %d",
+                         reader->name_column + 1);
     if (number < 0 && !text_equal(cell, "*"))
         return names_require(reader->names, cell, reader->noun, reader->error) >= 0;
     const char *name = number < 0 ? "" : names_at(reader->names, number);
