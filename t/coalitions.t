@@ -99,6 +99,8 @@ test_expect_success 'a machine is exported, read back, saved and played against'
         "drop plan" "load plan.machine" "play machine=plan" "drop plan" "save plan.session" &&
     results "open plan.session" "move 1" && last ".state == \"won\"" &&
     refuses "the game does not" "$council" "load plan.machine" "play machine=plan" &&
+    printf "agents port\nstate s\n  port does fly\n" >odd.machine &&
+    refuses "a move of airline" "load $chain" "load odd.machine" "play machine=odd" &&
     printf "agents a\nstate s\n  goto t\n" >bad.machine && refuses "unknown state" "load bad.machine"
 '
 
@@ -142,6 +144,44 @@ test_expect_success 'a proof for an edge list holds only for its graph and wages
 test_expect_success 'a paused audit is saved with its proof' '
     results "$council" "certify proof.json" "start audit proof.json" "save audit.session" &&
     rm proof.json && results "open audit.session" continue && last .valid
+'
+
+test_expect_success 'a budget or a curved cost over interchangeable agents needs no enumeration' '
+    sum=$(seq -f a%g -s + 0 40) &&
+    results "set timeout 60" "generate majority agents=41" "require $sum <= 20" seek "require reset" \
+        "cost formula ($sum - 30) * ($sum - 30)" seek &&
+    all ".[3].cost == null and .[3].status == \"done\"" && last "(.coalition | length) == 30"
+'
+
+test_expect_success 'no result is written over the file of a game' '
+    cp examples/insiders.csv mine.csv && graph="load mine.csv start=outside goal=vpn" &&
+    refuses "file of the game" "$graph" "export result mine.csv" &&
+    refuses "file of the game" "$graph" "cost actions *=0" "certify mine.csv" &&
+    test_cmp examples/insiders.csv mine.csv
+'
+
+test_expect_success 'an exported edge list has no formulas, and reads back the same' '
+    printf "s,=cmd(),@x,1\n" >sum.csv &&
+    results "load sum.csv start=s goal=\"=cmd()\"" "export sum safe.csv" "load safe.csv start=s goal=\"=cmd()\"" &&
+    last ".agents == [\"@x\"]" && test_must_fail grep "[,\"][=@]" safe.csv
+'
+
+test_expect_success 'what is left behind is said' '
+    results "$council" "start seek" "cost hire FR=9" continue && last .warning &&
+    results "$council" "cost formula 1/FR" "cost hire FR=2" "export council out.strips" &&
+    all ".[1:] | all(.warning)" &&
+    refuses "name one" "$council" "require not FR and not DE" why
+'
+
+test_expect_success 'why tells a dead end from a broken goal' '
+    printf "s,safe,a\ns,bad,a\n" >sink.csv &&
+    transcript "load sink.csv start=s goal=safe" "goal F goal and G not bad" "why all" &&
+    grep "no move left" out && grep "use U" out &&
+    transcript "load $chain" "goal G not delivered" "why {}" && grep "can no longer be met" out
+'
+
+test_expect_success 'with action costs, there is a best coalition from the start' '
+    results "$council" "cost actions *=1" "start seek" "step 2" && last ".cost != null"
 '
 
 test_done

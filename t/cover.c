@@ -98,6 +98,34 @@ static void search_is_exact(uint64_t seed)
     cover_search_free(search);
 }
 
+/* Large enough for the relaxation, which small instances never reach. Disjoint copies of a small
+ * instance cost so many times as much. */
+static void relaxation_is_sound(uint64_t seed)
+{
+    enum { COPIES = 3 };
+    const struct instance instance = sample_instance(seed);
+    const int size = COPIES * instance.size;
+    int64_t weights[COPIES * MOST_ELEMENTS];
+    for (int i = 0; i < size; i++)
+        weights[i] = instance.weights[i % instance.size];
+    struct cover_search *search = cover_search_new(size, weights);
+    struct set *core = set_new(size);
+    for (int i = 0; i < COPIES * instance.core_count; i++) {
+        core->words[0] = (uint64_t)instance.cores[i / COPIES] << (i % COPIES * instance.size);
+        cover_search_add(search, core, NULL);
+    }
+    int64_t ceiling = COVER_INFINITY;
+    for (long work = 0; cover_search_bound(search) < ceiling;) {
+        const struct set *candidate = cover_search_step(search, ceiling, &work);
+        ceiling = candidate ? 0 : ceiling;
+        for (int i = 0; candidate && i < size; i++)
+            ceiling += set_has(candidate, i) ? weights[i] : 0;
+    }
+    EXPECT(ceiling == COPIES * least_weight(&instance));
+    free(core);
+    cover_search_free(search);
+}
+
 static void walk_finds_the_optimum(uint64_t seed)
 {
     const struct instance instance = sample_instance(3 * seed);
@@ -118,6 +146,7 @@ static void walk_finds_the_optimum(uint64_t seed)
 int main(void)
 {
     tap_property("the exact search finds and proves the optimum", search_is_exact, 3000);
+    tap_property("its relaxation cuts off no optimum", relaxation_is_sound, 300);
     tap_property("the local search finds it on small instances", walk_finds_the_optimum, 100);
     return tap_done();
 }

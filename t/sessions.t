@@ -105,7 +105,7 @@ test_expect_success 'every view has a text form, at any size' '
             "view layers $size" play "view play $size" "generate majority agents=101" seek \
             "view checks $size" || return 1
     done &&
-    refuses "which" "generate majority" seek "view lattice"
+    refuses "up to 8 agents" "generate majority" seek "view lattice"
 '
 
 test_expect_success 'the lattice marks cached losers, and examples load by name' '

@@ -48,12 +48,13 @@ test_expect_success 'reload takes an edit, and keeps the game if the edit is bad
     { entente --json --keep-going <pipe >out & } &&
     (
         settle() { while [ "$(wc -l <out)" -lt "$1" ]; do sleep 0.05; done; } &&
-        printf "load game.strips\nseek\n" && settle 2 &&
-        sed -i "/lose_parcel/d" game.strips && printf "reload\nseek\n" && settle 4 &&
+        printf "load game.strips\ncost actions lose_parcel=0\nseek\n" && settle 3 &&
+        sed -i "/lose_parcel/d" game.strips && printf "reload\nseek\n" && settle 5 &&
         echo nonsense >>game.strips && printf "reload\nseek\n"
     ) >pipe &&
     wait &&
-    all "map(.cost // .ok) == [true, 3, true, 2, false, 2]"
+    all "map(.cost // .ok) == [true, true, 3, true, 2, false, 2]" &&
+    all ".[3].warning | test(\"lose_parcel\")"
 '
 
 test_expect_success 'a dead end loses, and delete wins over add' '

@@ -8,6 +8,8 @@
 /* Reads rows of `from,to,owner` and perhaps `cost`. `goal` is a node, or several as `{a, b}`. */
 struct game *edge_list_read(const char *text, const char *file, const char *start, const char *goal,
                             struct error *error);
-bool game_is_edge_list(const struct game *game);
+
+/* The game must have been read from an edge list. */
+void edge_list_write(FILE *out, const struct game *game);
 
 #endif

@@ -98,6 +98,13 @@ struct range {
 struct range *formula_ranges(const struct formula *formula, const struct set *surely,
                              const struct set *possibly);
 
+/* The same, over all sets of so many names. */
+struct range *formula_widest_ranges(const struct formula *formula, int name_count);
+
+/* An operator on two numbers, of which a unary one ignores the second. NAN for a division by zero.
+ */
+double formula_apply(enum connective connective, double left, double right);
+
 /* Whether the formula can hold of such a set, as far as its ranges show. That is exact if the two
  * sets are the same. */
 bool formula_may_hold(const struct formula *formula, const struct set *surely,

@@ -41,4 +41,8 @@ bool sheet_fits(const struct sheet *sheet, int row, int header, int columns, str
 /* Points an error at a row, and returns false. */
 bool sheet_blame(const struct sheet *sheet, int row, struct error *error);
 
+/* Writes a cell. A spreadsheet would run text that begins like a formula, so that gets a leading
+ * apostrophe, which `sheet_read` takes off again. */
+void sheet_write_text(FILE *out, const char *text);
+
 #endif

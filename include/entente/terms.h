@@ -55,6 +55,9 @@ int64_t terms_wages(const struct terms *terms, const struct set *coalition);
 int64_t terms_extra(const struct terms *terms, const struct set *surely,
                     const struct set *possibly);
 
+/* A cost in units. One that is too large to tell apart counts as infinite. */
+int64_t terms_units(const struct terms *terms, double cost);
+
 /* Units as results show them: null for infinity, and NULL for a bound that says nothing. */
 json_t *terms_value(const struct terms *terms, int64_t units);
 

@@ -7,7 +7,8 @@
 
 enum { LINES_TO_SAMPLE = 50 };
 
-static const char SEPARATORS[] = ";\t,";
+static const char FORMULA_SIGNS[] = "=+-@\t\r";
+static const char SEPARATORS[] = ";\t|,";
 
 struct reading {
     struct sheet *sheet;
@@ -36,8 +37,10 @@ static char guess_separator(const char *text)
             seen = 0;
         }
     }
-    const int other = lines[1] > lines[0];
-    return lines[other] > 0 && lines[other] >= lines[2] ? SEPARATORS[other] : ',';
+    int most = 0;
+    for (int i = 1; SEPARATORS[i]; i++)
+        most = lines[i] > lines[most] ? i : most;
+    return lines[most] > 0 ? SEPARATORS[most] : ',';
 }
 
 /* The bytes of a blank, which may be a no-break space, at the start or end of a text. */
@@ -57,6 +60,10 @@ static void on_cell(void *bytes, size_t length, void *context)
         text += blank;
     while (blank_at(text, length, true))
         length -= blank_at(text, length, true);
+    if (length > 1 && text[0] == '\'' && strchr(FORMULA_SIGNS, text[1])) {
+        text++;
+        length--;
+    }
     if (length > 0 && reading->first_filled < 0)
         reading->first_filled = reading->row.cell_count;
     LIST_PUSH(sheet->cells, sheet->bytes.count);
@@ -207,4 +214,11 @@ bool sheet_fits(const struct sheet *sheet, int row, int header, int columns, str
 bool sheet_blame(const struct sheet *sheet, int row, struct error *error)
 {
     return error_locate(error, &(struct place){sheet->file, sheet->rows.items[row].line, NULL}, -1);
+}
+
+void sheet_write_text(FILE *out, const char *text)
+{
+    char *cell = text_format("%s%s", *text && strchr(FORMULA_SIGNS, *text) ? "'" : "", text);
+    csv_fwrite(out, cell, strlen(cell));
+    free(cell);
 }

@@ -10,25 +10,39 @@ struct explanation {
     json_t *findings;
 };
 
-static json_t *list_blockers(const json_t *moves)
+static void add_once(json_t *agents, const json_t *move)
 {
+    json_t *agent = json_object_get(move, "agent");
+    for (size_t i = 0; i < json_array_size(agents); i++)
+        if (json_equal(json_array_get(agents, i), agent))
+            return;
+    json_array_append(agents, agent);
+}
+
+/* Blockers turn down a move that would win. The other opponents who have a choice need not have let
+ * the play get so far, which is to say that hiring the blockers may not be enough. */
+static void name_opponents(json_t *findings)
+{
+    const json_t *moves = json_object_get(findings, "moves");
     json_t *blockers = json_array();
-    json_t *seen = json_object();
-    for (size_t i = 0; i < json_array_size(moves); i++) {
+    json_t *others = json_array();
+    for (size_t i = 0; !result_get_flag(findings, "winning") && i < json_array_size(moves); i++) {
         const json_t *move = json_array_get(moves, i);
-        if (result_has(move, "instead") && !json_object_get(seen, result_get_text(move, "agent"))) {
-            result_put_flag(seen, result_get_text(move, "agent"), true);
-            json_array_append(blockers, json_object_get(move, "agent"));
-        }
+        if (result_has(move, "instead"))
+            add_once(blockers, move);
+        else if (json_array_size(blockers) == 0 && !result_get_flag(move, "member") &&
+                 !result_get_flag(move, "forced"))
+            add_once(others, move);
     }
-    json_decref(seen);
-    return blockers;
+    result_put(findings, "blockers", blockers);
+    result_put(findings, "other_choosers", others);
 }
 
 static bool step(struct run *run)
 {
     static const char *const from_start[] = {"coalition", "winning", "within", "cost"};
-    static const char *const from_end[] = {"moves", "state", "repeats", "facts"};
+    static const char *const from_end[] = {"moves", "state",   "repeats", "facts",
+                                           "mover", "lasting", "broken"};
     struct explanation *self = (struct explanation *)run;
     if (!play_prepare(self->play))
         return false;
@@ -44,7 +58,7 @@ static bool step(struct run *run)
     play_report(self->play, report);
     for (int i = 0; i < COUNT_OF(from_end); i++)
         json_object_set(self->findings, from_end[i], json_object_get(report, from_end[i]));
-    result_put(self->findings, "blockers", list_blockers(json_object_get(report, "moves")));
+    name_opponents(self->findings);
     json_decref(report);
     return true;
 }

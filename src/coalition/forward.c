@@ -8,7 +8,7 @@ enum {
     RELAXED_POSITIONS = 5000,
     PATH_WORDS = 1 << 20, /* of states and sets, in all */
     EXPANSIONS_PER_STEP = 2000,
-    HIRES_PER_GOAL_BIT = 2, /* greedy enough to arrive in a large game */
+    HIRES_PER_GOAL_BIT = 1, /* more is greedier, and finds dearer winners */
 };
 
 /* How far from the goal a state seems: the goal's bits that are wrong, if the game has such. */

@@ -255,6 +255,7 @@ static json_t *describe_turn(const struct play *play, int turn, struct moves *mo
             instead = names_at(game->actions, moves->labels.items[i]);
     json_t *fields = json_object();
     result_put_number(fields, "number", turn + 1);
+    result_put_flag(fields, "forced", moves->labels.count == 1);
     result_put_text(fields, "agent", names_at(game->agents, play_mover_at(play, turn)));
     result_put_flag(fields, "member", set_has(play->solution.coalition, play_mover_at(play, turn)));
     result_put_text(fields, "move", names_at(game->actions, play_label_at(play, turn)));
@@ -272,6 +273,10 @@ void play_report(const struct play *play, json_t *result)
     result_put(result, "coalition", result_members(game->agents, play->solution.coalition));
     put_rank(result, play, solution_rank(&play->solution, now(play)->solved));
     result_put_text(result, "state", states[play_state(play)]);
+    result_put_flag(result, "lasting", game->lasting);
+    result_put_flag(result, "broken",
+                    game->ops->progress &&
+                        game->ops->progress(game, now(play)->solved) == AUTOMATON_BROKEN);
     result_put(result, "repeats", repeated < 0 ? json_null() : result_number(repeated + 1));
     result_put_text(result, "mover", names_at(game->agents, play_mover(play)));
     result_put(result, "facts", describe_facts(play, play_length(play)));

@@ -11,11 +11,29 @@ static bool all_known(const struct names *names, const struct names *known, cons
     return true;
 }
 
+static bool moves_are_own(const struct machine *machine, const struct game *game,
+                          struct error *error)
+{
+    for (int state = 0; state < machine->states.count; state++) {
+        for (int i = 0; i < machine->states.items[state].outputs.count; i++) {
+            const struct machine_output *output = &machine->states.items[state].outputs.items[i];
+            const char *action = names_at(&machine->actions, output->action);
+            const char *owner =
+                names_at(game->agents, game->ops->owner(game, names_find(game->actions, action)));
+            if (!text_equal(owner, names_at(&machine->agents, output->agent)))
+                return error_set(error, "the machine has %s do %s, which is a move of %s",
+                                 names_at(&machine->agents, output->agent), action, owner);
+        }
+    }
+    return true;
+}
+
 bool machine_suits(const struct machine *machine, const struct game *game, struct error *error)
 {
     return all_known(&machine->agents, game->agents, "agent", error) &&
            all_known(&machine->actions, game->actions, "action", error) &&
-           all_known(&machine->facts, game->facts, "fact", error);
+           all_known(&machine->facts, game->facts, "fact", error) &&
+           moves_are_own(machine, game, error);
 }
 
 /* Makes `set` hold those of the machine's names that are on a list of the game's. */

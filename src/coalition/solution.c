@@ -1,7 +1,8 @@
 #include "solution.h"
 
-/* Ranks need true layers, which suit diagrams less than a plain check does. */
-enum { EXPLICIT_UP_TO = 300000 };
+/* Ranks need true layers, which suit diagrams less than a plain check does, and prices need a
+ * region for each cost. */
+enum { EXPLICIT_UP_TO = 300000, PRICED_EXPLICIT_UP_TO = 2000000 };
 
 void solution_begin(struct solution *solution, struct arena *arena, const struct set *coalition,
                     const int64_t *prices, enum engine engine)
@@ -35,7 +36,9 @@ bool solution_step(struct solution *solution)
     } else if (solution->ops) {
         solution->complete = solution->complete || !solution->ops->advance(solution);
     } else if (!solution->has_engine) {
-        const enum engine engine = arena_prepare(solution->arena, solution->engine, EXPLICIT_UP_TO);
+        const enum engine engine =
+            arena_prepare(solution->arena, solution->engine,
+                          solution->prices ? PRICED_EXPLICIT_UP_TO : EXPLICIT_UP_TO);
         solution->has_engine = engine != ENGINE_AUTO;
         solution->engine = solution->has_engine ? engine : solution->engine;
     } else if (!solution->arena->game->lasting || has_lasting_region(solution)) {

@@ -96,6 +96,13 @@ static struct range combine(enum connective connective, struct range a, struct r
     }
 }
 
+double formula_apply(enum connective connective, double left, double right)
+{
+    const struct range range =
+        combine(connective, (struct range){left, left}, (struct range){right, right});
+    return range.least == range.most ? range.least : NAN;
+}
+
 struct range *formula_ranges(const struct formula *formula, const struct set *surely,
                              const struct set *possibly)
 {
@@ -112,6 +119,16 @@ struct range *formula_ranges(const struct formula *formula, const struct set *su
         if (isnan(ranges[i].least) || isnan(ranges[i].most))
             ranges[i] = ANYTHING;
     }
+    return ranges;
+}
+
+struct range *formula_widest_ranges(const struct formula *formula, int name_count)
+{
+    struct set *none = set_new(name_count);
+    struct set *all = set_new_full(name_count);
+    struct range *ranges = formula_ranges(formula, none, all);
+    free(all);
+    free(none);
     return ranges;
 }
 

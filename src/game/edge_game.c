@@ -1,5 +1,7 @@
 #include "edge_game.h"
 
+#include "entente/sheet.h"
+
 static const struct edge_game *edges_of(const struct game *game)
 {
     return (const struct edge_game *)game;
@@ -88,9 +90,20 @@ static const struct game_ops edge_ops = {.start = start,
                                          .describe = describe,
                                          .free = free_game};
 
-bool game_is_edge_list(const struct game *game)
+void edge_list_write(FILE *out, const struct game *game)
 {
-    return game->ops == &edge_ops;
+    const struct edge_game *self = edges_of(game);
+    fputs("from,to,owner,cost\n", out);
+    for (int edge = 0; edge < self->sources.count; edge++) {
+        const char *const cells[] = {names_at(&self->nodes, self->sources.items[edge]),
+                                     names_at(&self->nodes, self->targets.items[edge]),
+                                     names_at(&self->agents, owner_of_edge(game, edge))};
+        for (int i = 0; i < COUNT_OF(cells); i++) {
+            sheet_write_text(out, cells[i]);
+            fputc(',', out);
+        }
+        fprintf(out, "%.15g\n", self->prices.items[edge]);
+    }
 }
 
 struct edge_game *edge_game_new(void)

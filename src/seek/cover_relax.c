@@ -7,7 +7,14 @@
 
 #include "cover_node.h"
 
-enum { PATIENCE = 5 };
+enum { PATIENCE = 5, ROWS_PER_ELEMENT = 8 };
+
+/* Rows are sorted by size, and where they are many the large ones add little to the bound. */
+static int relaxed_rows(const struct cover_problem *problem, const struct cover_node *node)
+{
+    const int most = ROWS_PER_ELEMENT * problem->size;
+    return node->rows.count < most ? node->rows.count : most;
+}
 
 /* Rounds a bound up to a whole cost, after allowing for rounding errors. */
 static int64_t whole_bound(double bound)
@@ -23,7 +30,7 @@ static double evaluate(struct cover_problem *problem, const struct cover_node *n
     double bound = (double)node->cost;
     for (int element = 0; element < problem->size; element++)
         reduced[element] = (double)problem->weights[element];
-    for (int i = 0; i < node->rows.count; i++) {
+    for (int i = 0; i < relaxed_rows(problem, node); i++) {
         const double multiplier = problem->trial.items[i];
         bound += multiplier;
         for (int j = first[i]; multiplier > 0 && j < first[i + 1]; j++)
@@ -31,7 +38,7 @@ static double evaluate(struct cover_problem *problem, const struct cover_node *n
     }
     for (int element = 0; element < problem->size; element++)
         bound += reduced[element] < 0 ? reduced[element] : 0;
-    problem->work += problem->members.count + problem->size;
+    problem->work += first[relaxed_rows(problem, node)] + problem->size;
     return bound;
 }
 
@@ -79,9 +86,9 @@ static enum deduction fix_elements(struct cover_problem *problem, struct cover_n
 
 static void load_multipliers(struct cover_problem *problem, const struct cover_node *node)
 {
-    LIST_RESERVE(problem->trial, node->rows.count);
-    LIST_RESERVE(problem->gradient, node->rows.count);
-    for (int i = 0; i < node->rows.count; i++) {
+    LIST_RESERVE(problem->trial, relaxed_rows(problem, node));
+    LIST_RESERVE(problem->gradient, relaxed_rows(problem, node));
+    for (int i = 0; i < relaxed_rows(problem, node); i++) {
         problem->trial.items[i] = node->rows.items[i].multiplier;
         problem->gradient.items[i] = 0;
     }
@@ -101,12 +108,12 @@ enum deduction cover_relax(struct cover_problem *problem, struct cover_node *nod
         if (bound > best) {
             best = bound;
             idle = 0;
-            for (int row = 0; row < node->rows.count; row++)
+            for (int row = 0; row < relaxed_rows(problem, node); row++)
                 node->rows.items[row].multiplier = problem->trial.items[row];
         } else if (++idle % PATIENCE == 0) {
             pace /= 2;
         }
-        if (!ascend(problem, node->rows.count, pace * (target - bound)))
+        if (!ascend(problem, relaxed_rows(problem, node), pace * (target - bound)))
             break;
     }
     load_multipliers(problem, node);

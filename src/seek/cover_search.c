@@ -11,9 +11,9 @@
 enum {
     WORK_PER_STEP = 50000,
     SPARSE_DEGREE = 6, /* mean rows for each element, up to which dominance is worth looking for */
-    RELAXATION_PICKS = 8, /* with fewer picks left, branching is cheaper than relaxing */
+    RELAXATION_PICKS = 12, /* with fewer picks left, branching is cheaper than relaxing */
     ROOT_ITERATIONS = 200,
-    NODE_ITERATIONS = 30,
+    NODE_ITERATIONS = 10,
     BY_DOMINANCE = -1,
 };
 

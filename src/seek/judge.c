@@ -33,18 +33,31 @@ int64_t seek_ceiling(const struct seek *seek)
     return room <= 0 ? 0 : (room + seek->terms->grain - 1) / seek->terms->grain;
 }
 
+/* What a clause has ruled out is only known to reach the bar. */
+static void raise_lower(struct seek *seek, int64_t bound)
+{
+    const int64_t cap = seek->clauses.count > 0 && !seek->collecting ? seek_bar(seek) : seek->upper;
+    if (bound <= seek->lower || cap <= seek->lower || seek->deciding)
+        return;
+    seek->lower = bound < cap ? bound : cap;
+    seek_emit(seek, "bound", NULL, NULL);
+}
+
 void seek_raise_bound(struct seek *seek, int64_t wage_bound)
 {
     if (wage_bound > seek->wage_bound)
         seek->wage_bound = wage_bound;
-    /* What a clause has ruled out is only known to reach the bar. */
-    const int64_t cap = seek->clauses.count > 0 && !seek->collecting ? seek_bar(seek) : seek->upper;
-    const int64_t bound =
-        sum(sum(in_units(seek, seek->wage_bound), seek->terms->floor), seek->least_price);
-    if (bound <= seek->lower || cap <= seek->lower)
-        return;
-    seek->lower = bound < cap ? bound : cap;
-    seek_emit(seek, "bound", NULL, NULL);
+    raise_lower(seek,
+                sum(sum(in_units(seek, seek->wage_bound), seek->terms->floor), seek->least_price));
+}
+
+bool seek_raise_hiring_bound(struct seek *seek, int64_t hiring_bound)
+{
+    const int64_t bound = sum(hiring_bound, seek->least_price);
+    raise_lower(seek, bound);
+    if (bound >= seek_bar(seek) && seek->collecting)
+        seek->wage_bound = COVER_INFINITY;
+    return bound < seek_bar(seek);
 }
 
 /* The combo bound without the price, for those that are still in question. */
@@ -130,9 +143,9 @@ bool seek_dismisses(struct seek *seek, const struct set *candidate)
     return true;
 }
 
-static void offer(struct seek *seek, const struct set *winner, int64_t total, const char *why)
+void seek_offer(struct seek *seek, const struct set *winner, int64_t total, const char *why)
 {
-    if (total >= seek->upper)
+    if (total >= seek->upper || seek->deciding)
         return;
     free(seek->best);
     seek->best = set_copy(winner);
@@ -161,7 +174,7 @@ void seek_take_winner(struct seek *seek, const struct set *winner, bool candidat
         }
         return;
     }
-    offer(seek, winner, hiring_cost(seek, winner), why);
+    seek_offer(seek, winner, hiring_cost(seek, winner), why);
     if (candidate && seek->collecting)
         LIST_PUSH(seek->equals, set_copy(winner));
     if (candidate && terms_wages(seek->terms, winner) < seek_ceiling(seek))
@@ -182,8 +195,8 @@ static void take_price(struct seek *seek, int64_t price)
     appraisal->price = price;
     seek_emit_price(seek, appraisal->winner, price, exact);
     if (exact)
-        offer(seek, appraisal->winner, hiring_cost(seek, appraisal->winner) + price,
-              "with the cost of its play");
+        seek_offer(seek, appraisal->winner, hiring_cost(seek, appraisal->winner) + price,
+                   "with the cost of its play");
     if (exact && seek->collecting)
         LIST_PUSH(seek->equals, set_copy(appraisal->winner));
 }

@@ -16,6 +16,7 @@ static bool price_everyone(struct seek *seek)
         knowledge_add_winner(seek->knowledge, everyone);
         seek_emit_price(seek, everyone, price, true);
         seek->least_price = price;
+        seek_offer(seek, everyone, seek_least_total(seek, everyone), "everyone, for a start");
     }
     free(everyone);
     seek_raise_bound(seek, price >= COVER_INFINITY ? COVER_INFINITY : 0);

@@ -12,7 +12,7 @@ const char *const seek_event_kinds[] = {"check", "core",  "improvement", "bound"
 struct seek_event {
     int64_t lower, upper, price;
     const char *why, *source;
-    bool winning, exact, has_agents;
+    bool deciding, winning, exact, has_agents;
 };
 
 static size_t lattice_size(const struct seek *seek)
@@ -49,6 +49,7 @@ void seek_set_scene(const struct run *run, json_t *scene)
     char lattice[(1 << LATTICE_MOST_AGENTS) + 1] = "";
     draw_lattice(seek, lattice);
     result_put_text(scene, "shows", "search");
+    result_put_flag(scene, "deciding", seek->deciding);
     result_put(scene, "agents", result_names(seek->oracle->agents));
     if (*lattice)
         result_put_text(scene, "lattice", lattice);
@@ -62,8 +63,8 @@ static struct seek_event *emit(struct seek *seek, const char *kind, const struct
         run_emit(&seek->run, kind, sizeof(*event) + set_size + lattice_size(seek) + 1);
     if (!event)
         return NULL;
-    *event =
-        (struct seek_event){seek->lower, seek->upper, .why = why, .has_agents = agents != NULL};
+    *event = (struct seek_event){seek->lower, seek->upper, .why = why, .deciding = seek->deciding,
+                                 .has_agents = agents != NULL};
     if (agents)
         memcpy(event + 1, agents, set_size);
     draw_lattice(seek, (char *)(event + 1) + set_size);
@@ -189,8 +190,10 @@ void seek_describe(const struct run *run, const struct event *recorded, json_t *
                    result_members(seek->oracle->agents, agents_of(event)));
     if (event->why)
         result_put_text(fields, "why", event->why);
-    result_put(fields, "lower_bound", terms_value(seek->terms, event->lower));
-    result_put(fields, "upper_bound", terms_value(seek->terms, event->upper));
+    if (!event->deciding) {
+        result_put(fields, "lower_bound", terms_value(seek->terms, event->lower));
+        result_put(fields, "upper_bound", terms_value(seek->terms, event->upper));
+    }
     if (lattice_size(seek))
         result_put_text(fields, "lattice", (const char *)(event + 1) + set_bytes(seek->asked));
     struct text_builder builder;

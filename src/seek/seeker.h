@@ -57,6 +57,7 @@ struct seek {
     int64_t wage_bound;   /* on those that are still in question, in grains */
     int64_t least_price;  /* of any play: everyone's */
     LIST(struct clause) clauses;
+    bool deciding;   /* every coalition is to be decided, and costs do not matter yet */
     bool collecting; /* the cheapest is known, and its equals are wanted */
     set_list equals;
     long checks;
@@ -109,6 +110,13 @@ void seek_prepare(struct seek *seek);
 int64_t seek_bar(const struct seek *seek);
 int64_t seek_ceiling(const struct seek *seek);
 void seek_raise_bound(struct seek *seek, int64_t wage_bound);
+
+/* The same for the whole cost of hiring, in units. Returns whether that leaves anything in
+ * question. */
+bool seek_raise_hiring_bound(struct seek *seek, int64_t hiring_bound);
+
+/* Takes a winner whose total is known, if it is the best so far. */
+void seek_offer(struct seek *seek, const struct set *winner, int64_t total, const char *why);
 
 /* A bound on the total of a coalition; exact if plays are free. */
 int64_t seek_least_total(const struct seek *seek, const struct set *coalition);

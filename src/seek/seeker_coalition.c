@@ -2,6 +2,7 @@
  * coalitions that are as large as can be while cheaper than the best, until all are known to lose.
  * Those are its set mc, which is never listed: as section 11.8 hopes, a member is read off a
  * diagram of the coalitions that are still in question. */
+#include "levels.h"
 #include "seeker.h"
 
 struct descent {
@@ -11,13 +12,19 @@ struct descent {
     int_list order;
     dd allowed, open;
     int clauses_folded;
+    level_list levels;
+    bool levels_tried, has_levels;
+    struct set *rival;   /* of the candidate, from another level */
+    int64_t least_total; /* of those in question, without the play; only with levels */
 };
 
 static void *new_descent(struct seek *seek)
 {
     struct descent *descent = memory_new(1, sizeof(*descent));
-    *descent =
-        (struct descent){.seek = seek, .candidate = set_new(seek->agent_count), .allowed = DD_TRUE};
+    *descent = (struct descent){.seek = seek,
+                                .candidate = set_new(seek->agent_count),
+                                .rival = set_new(seek->agent_count),
+                                .allowed = DD_TRUE};
     return descent;
 }
 
@@ -32,6 +39,38 @@ static void find_open(void *context)
                           dd_and(dd_cube(clause->members, true), dd_cube(clause->core, false))));
     }
     dd_store(&descent->open, dd_minus(descent->allowed, seek->knowledge->losing));
+}
+
+/* The level that can do best has the candidate. No wages are below the bound on them. */
+static void search_levels(void *context)
+{
+    struct descent *descent = context;
+    const struct seek *seek = descent->seek;
+    const int64_t grain = seek->terms->grain;
+    descent->least_total = COVER_INFINITY;
+    for (int i = 0; i < descent->levels.count; i++) {
+        const struct level *level = &descent->levels.items[i];
+        if (level->extra + seek->wage_bound * grain >= descent->least_total)
+            break;
+        const int64_t wages =
+            dd_cheapest(dd_and(descent->open, level->where), seek->wages, descent->rival);
+        if (wages >= 0 && level->extra + wages * grain < descent->least_total) {
+            descent->least_total = level->extra + wages * grain;
+            set_assign(descent->candidate, descent->rival);
+        }
+    }
+}
+
+/* Returns false if there is no candidate now. */
+static bool consult_levels(struct seek *seek, struct descent *descent)
+{
+    if (!descent->levels_tried &&
+        !levels_build(&descent->levels, seek->terms, &descent->has_levels))
+        return false;
+    descent->levels_tried = true;
+    if (!descent->has_levels)
+        return true;
+    return dd_guard(search_levels, descent) && seek_raise_hiring_bound(seek, descent->least_total);
 }
 
 static void fill_below_ceiling(struct seek *seek, struct descent *descent, int64_t wages)
@@ -80,9 +119,12 @@ static bool choose_candidate(struct seek *seek, struct descent *descent)
     seek_raise_bound(seek, least < 0 ? COVER_INFINITY : least);
     if (least < 0 || least >= seek_ceiling(seek))
         return false;
+    const bool wages_are_all = seek->terms->pieces.count + seek->terms->requirements.count == 0;
+    if (!wages_are_all && !consult_levels(seek, descent))
+        return false;
     if (!seek->knowledge->complete &&
         !(seek->oracle->ops->ask_price && knowledge_wins(seek->knowledge, descent->candidate)))
-        fill_below_ceiling(seek, descent, least);
+        fill_below_ceiling(seek, descent, terms_wages(seek->terms, descent->candidate));
     return true;
 }
 
@@ -105,6 +147,8 @@ static void free_descent(void *state)
     dd_store(&descent->allowed, DD_FALSE);
     dd_store(&descent->open, DD_FALSE);
     free(descent->order.items);
+    levels_free(&descent->levels);
+    free(descent->rival);
     free(descent->candidate);
     free(descent);
 }

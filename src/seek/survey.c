@@ -79,7 +79,8 @@ static void decide(struct survey *self)
     struct seek *seek = &self->seek;
     if (seek_serve(seek))
         return;
-    if (seek->knowledge->complete)
+    seek->deciding = !seek->knowledge->complete;
+    if (!seek->deciding)
         self->phase = self->limit < 0 ? ANALYSE : SEEK_CHEAPEST;
     else if (self->attempt < COUNT_OF(attempts) &&
              seek->checks >= attempts[self->attempt].after_checks &&
@@ -183,6 +184,7 @@ struct run *winners_start(struct oracle *oracle, struct knowledge *knowledge, st
                                          free_survey,      seek_set_scene, NULL,   restore};
     struct survey *self = memory_new(1, sizeof(*self));
     seek_init(&self->seek, &type, oracle, knowledge, &(struct seek_options){.terms = terms});
+    self->seek.deciding = true;
     self->limit = limit;
     self->findings = json_object();
     self->unknown = DD_TRUE;

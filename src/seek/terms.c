@@ -7,16 +7,6 @@
 static const double MOST_UNITS = 1e17, FINEST_SCALE = 1e9, UNBOUNDED_SIZE = 1e8;
 static const int64_t BOTTOMLESS = -COVER_INFINITY / 4;
 
-static struct range *widest_ranges(const struct terms *terms)
-{
-    struct set *nobody = set_new(terms->agent_count);
-    struct set *everyone = set_new_full(terms->agent_count);
-    struct range *ranges = formula_ranges(terms->cost, nobody, everyone);
-    free(everyone);
-    free(nobody);
-    return ranges;
-}
-
 static bool is_constant(struct range range)
 {
     return range.least == range.most;
@@ -49,7 +39,7 @@ static bool distribute(const struct term *term, double factor, const struct rang
 static double split_formula(struct terms *terms, double *wages)
 {
     const struct formula *cost = terms->cost;
-    struct range *ranges = widest_ranges(terms);
+    struct range *ranges = formula_widest_ranges(terms->cost, terms->agent_count);
     double *factors = memory_new(cost->terms.count, sizeof(double));
     double size = 0;
     factors[formula_root(cost)] = 1;
@@ -117,6 +107,12 @@ static void convert(struct terms *terms, const struct tariff *tariff, const doub
         terms->prices[action] = llround(tariff->prices[action] * terms->scale);
 }
 
+int64_t terms_units(const struct terms *terms, double cost)
+{
+    const double units = cost * terms->scale;
+    return units > MOST_UNITS ? COVER_INFINITY : units >= -MOST_UNITS ? llround(units) : BOTTOMLESS;
+}
+
 static int64_t pieces_bound(const struct terms *terms, const struct range *ranges)
 {
     double least = 0;
@@ -125,8 +121,7 @@ static int64_t pieces_bound(const struct terms *terms, const struct range *range
         least += piece->factor *
                  (piece->factor > 0 ? ranges[piece->term].least : ranges[piece->term].most);
     }
-    least *= terms->scale;
-    return least > MOST_UNITS ? COVER_INFINITY : least >= -MOST_UNITS ? llround(least) : BOTTOMLESS;
+    return terms_units(terms, least);
 }
 
 struct terms *terms_new(const struct tariff *tariff, struct error *error)
@@ -152,7 +147,8 @@ struct terms *terms_new(const struct tariff *tariff, struct error *error)
         terms_release(terms);
         return NULL;
     }
-    struct range *ranges = terms->cost ? widest_ranges(terms) : NULL;
+    struct range *ranges =
+        terms->cost ? formula_widest_ranges(terms->cost, terms->agent_count) : NULL;
     terms->floor = ranges ? pieces_bound(terms, ranges) : 0;
     free(ranges);
     return terms;

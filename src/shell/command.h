@@ -168,6 +168,9 @@ bool call_load(struct call *call, const char *path);
 /* Opens a session in place of this one, and lists its objects in the result. */
 bool call_open(struct call *call, const char *path);
 
+/* Whether a path may be written: it is not the file of a game in the session, other than `own`. */
+bool call_may_write(const struct call *call, const char *path, const struct object *own);
+
 /* Notes a call that has succeeded, for `export script`. */
 void journal_record(const struct call *call);
 void journal_write(FILE *out, const json_t *journal, const char *path);
@@ -209,5 +212,8 @@ void render_field(FILE *out, const char *before, const json_t *result, const cha
 
 /* Writes a play's moves from the one at index `first` on. */
 void render_moves(FILE *out, const json_t *moves, size_t first);
+
+/* Writes how a play that is won or lost has ended. */
+void render_ending(FILE *out, const json_t *result);
 
 #endif

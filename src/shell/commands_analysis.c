@@ -192,10 +192,13 @@ static void render_why(FILE *out, const json_t *result)
     else if (text_equal(state, "going"))
         fputs("And so on.\n", out);
     else
+        render_ending(out, result);
+    if (json_array_size(json_object_get(result, "other_choosers")) > 0)
         render_field(out,
-                     text_equal(state, "won") ? "The goal is met, with "
-                                              : "The play ends short of the goal, with ",
-                     result, "facts", " true.\n");
+                     json_array_size(json_object_get(result, "blockers")) > 0
+                         ? "Before that, it also depends on the choices of "
+                         : "The choices against it are those of ",
+                     result, "other_choosers", ".\n");
 }
 
 static void render_strategy(FILE *out, const json_t *result)

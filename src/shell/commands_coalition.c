@@ -77,10 +77,13 @@ struct set *call_coalition_or_cheapest(struct call *call, const struct game_obje
     run_report(run, result);
     struct set *cheapest =
         stop ? NULL : result_to_set(agents, json_object_get(result, "coalition"));
+    const bool constrained = result_get_flag(result, "constrained");
     json_decref(result);
     run_free(run);
+    if (!stop && !cheapest && constrained)
+        error_set(call->error, "no coalition that is allowed wins; name one, such as `all`");
     if (!stop)
-        return cheapest ? cheapest : set_new_full(names_count(agents));
+        return cheapest || constrained ? cheapest : set_new_full(names_count(agents));
     call->outcome = stop == STOP_INTERRUPT ? OUTCOME_INTERRUPTED : OUTCOME_LIMIT;
     error_set(call->error, "the cheapest coalition is not known yet (%s); name one",
               watchdog_reason());

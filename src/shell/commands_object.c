@@ -92,6 +92,21 @@ static bool generate(struct call *call)
     return add_object(call, source_read(source, NULL, call->error), call->name, generator->name);
 }
 
+static bool warn_of_lost_costs(struct call *call, const struct game_object *game)
+{
+    json_t *lost = setup_unknown_names(game);
+    if (json_array_size(lost) > 0) {
+        struct text_builder builder;
+        result_write_value(text_begin(&builder), lost);
+        char *names = text_end(&builder);
+        result_put(call->result, "warning",
+                   json_sprintf("the file no longer has %s, which had costs", names));
+        free(names);
+    }
+    json_decref(lost);
+    return true;
+}
+
 static bool reload(struct call *call)
 {
     const struct game_object *old = session_game(call->session, call->error);
@@ -103,7 +118,8 @@ static bool reload(struct call *call)
     struct object *object = read_file(old->source->format, old->source->path,
                                       json_incref(old->source->options), call->error);
     if (!object || setup_apply((struct game_object *)object, json_incref(old->setup), call->error))
-        return add_object(call, object, old->object.name, NULL);
+        return add_object(call, object, old->object.name, NULL) &&
+               warn_of_lost_costs(call, (const struct game_object *)object);
     object_free(object);
     return error_set(
         call->error,
@@ -226,6 +242,26 @@ static bool write_subject(FILE *out, const struct call *call, const char *path)
     return written;
 }
 
+bool call_may_write(const struct call *call, const char *path, const struct object *own)
+{
+    char *real = realpath(path, NULL);
+    const struct object *user = NULL;
+    bool is_own = false;
+    for (int i = 0; real && i < call->session->work.objects.count; i++) {
+        const struct object *object = call->session->work.objects.items[i];
+        const char *source =
+            object->kind == &game_kind ? ((const struct game_object *)object)->source->path : NULL;
+        if (source && text_equal(source, real)) {
+            user = object;
+            is_own |= object == own;
+        }
+    }
+    free(real);
+    return !user || is_own ||
+           error_set(call->error, "%s is the file of the game '%s'; choose another name", path,
+                     user->name);
+}
+
 static bool show(struct call *call)
 {
     struct text_builder builder;
@@ -239,12 +275,19 @@ static bool show(struct call *call)
 static bool export(struct call *call)
 {
     char *path = call_path(call, 1);
-    struct file_draft draft;
-    const bool written = file_draft_open(&draft, path, call->error) &&
-                         write_subject(draft.stream, call, path) &&
-                         file_draft_commit(&draft, call->error);
+    struct file_draft draft = {0};
+    const struct object *named = session_find(call->session, call_argument(call, 0));
+    const bool written =
+        call_may_write(call, path, named) && file_draft_open(&draft, path, call->error) &&
+        write_subject(draft.stream, call, path) && file_draft_commit(&draft, call->error);
     file_draft_discard(&draft);
     result_put_text(call->result, "file", path);
+    if (named && named->kind == &game_kind &&
+        json_object_size(((const struct game_object *)named)->setup) > 0 &&
+        format_find(file_extension(path)))
+        result_put_text(
+            call->result, "warning",
+            "the costs, goal and requirements given here are not in the file; `save` keeps them");
     free(path);
     /* A script that exported itself would overwrite itself on each replay. */
     call->cut_short = is_word(call, "script");
@@ -254,8 +297,6 @@ static bool export(struct call *call)
 static void render_summary(FILE *out, const json_t *result)
 {
     fprintf(out, "%s: %s\n", result_get_text(result, "name"), result_get_text(result, "summary"));
-    if (result_has(result, "warning"))
-        render_field(out, "warning: ", result, "warning", "\n");
 }
 
 static void render_info(FILE *out, const json_t *result)

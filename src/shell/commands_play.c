@@ -206,6 +206,21 @@ void render_moves(FILE *out, const json_t *moves, size_t first)
     }
 }
 
+void render_ending(FILE *out, const json_t *result)
+{
+    const bool won = text_equal(result_get_text(result, "state"), "won");
+    const bool broken = result_get_flag(result, "broken");
+    render_field(out,
+                 won      ? "The goal is met, with "
+                 : broken ? "The goal can no longer be met, with "
+                          : "There is no move left, with ",
+                 result, "facts", won || broken ? " true.\n" : " true, so the play is lost.\n");
+    if (!won && !broken && result_get_flag(result, "lasting"))
+        fputs(
+            "G and R need a play that goes on for ever. To stay safe only until the end, use U.\n",
+            out);
+}
+
 static void render_choices(FILE *out, const json_t *result)
 {
     const json_t *choices = json_object_get(result, "choices");
@@ -236,10 +251,8 @@ static void render_play(FILE *out, const json_t *result)
         render_field(out, "This is the position before move ", result, "repeats", " again.\n");
     if (result_get_flag(result, "machine_stuck"))
         fputs("The machine has no move here, so it is up to you.\n", out);
-    if (text_equal(state, "won"))
-        fputs("The goal is met.\n", out);
-    else if (text_equal(state, "lost"))
-        fputs("The play ends short of the goal.\n", out);
+    if (text_equal(state, "won") || text_equal(state, "lost"))
+        render_ending(out, result);
     else
         render_choices(out, result);
 }

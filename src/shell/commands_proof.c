@@ -42,16 +42,15 @@ static struct run *begin_certify(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
     struct claim claim;
-    if (!game || !make_claim(call, game, &claim))
-        return NULL;
     char *path = call_path(call, 0);
     char *absolute = file_absolute(path);
     if (!call->memo)
         call->memo =
             json_pack("{soso}", "path", result_bytes(absolute), "shown", result_text(path));
+    const bool ready = game && call_may_write(call, path, NULL) && make_claim(call, game, &claim);
     free(absolute);
     free(path);
-    return certify_start(game->arena, claim, call->error);
+    return ready ? certify_start(game->arena, claim, call->error) : NULL;
 }
 
 static bool write_proof(struct call *call, struct run_object *self)

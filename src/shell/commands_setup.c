@@ -148,6 +148,33 @@ static void report_costs(const struct call *call, const struct game_object *game
     free(wages);
 }
 
+static bool may_divide_by_zero(const struct game *game, const char *text)
+{
+    const struct grammar grammar = setup_grammar(game, "formula");
+    struct formula *formula = formula_parse(text, &grammar, NULL);
+    struct range *ranges = formula_widest_ranges(formula, game_agent_count(game));
+    bool may = false;
+    for (int i = 0; i < formula->terms.count; i++) {
+        const struct term *term = &formula->terms.items[i];
+        may |= term->connective == TERM_DIVIDE && ranges[term->right].least <= 0 &&
+               ranges[term->right].most >= 0;
+    }
+    free(ranges);
+    formula_free(formula);
+    return may;
+}
+
+static void warn_of_formula(const struct call *call, const struct game_object *game,
+                            const json_t *after)
+{
+    const int what = option_choice_index(cost_word, call_argument(call, 0));
+    if (what == HIRE && result_has(game->setup, "formula"))
+        result_put_text(call->result, "warning", "these wages replace the cost formula");
+    if (what == FORMULA && may_divide_by_zero(game->game, result_get_text(after, "formula")))
+        result_put_text(call->result, "warning",
+                        "a coalition for which this divides by zero is not allowed");
+}
+
 static bool cost(struct call *call)
 {
     struct game_object *game = session_game(call->session, call->error);
@@ -155,6 +182,8 @@ static bool cost(struct call *call)
         return false;
     if (call_argument(call, 0)) {
         json_t *setup = changed_costs(call, game);
+        if (setup)
+            warn_of_formula(call, game, setup);
         if (!setup || !setup_apply(game, setup, call->error))
             return false;
     }

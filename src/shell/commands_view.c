@@ -68,7 +68,8 @@ void shell_draw_objects(const struct session *session, struct area area)
 }
 
 /* Where the view is in the run, and the bounds as they were there. */
-static void put_progress(json_t *overview, const struct run_object *self)
+static void put_progress(json_t *overview, const struct session *session,
+                         const struct run_object *self)
 {
     const struct run *run = self->run;
     json_t *event = run_event(run, run->position);
@@ -83,7 +84,13 @@ static void put_progress(json_t *overview, const struct run_object *self)
     if (result_get_number(event, "upper_bound") > result_get_number(event, "lower_bound"))
         render_field(out, " to ", event, "upper_bound", "");
     char *progress = text_end(&builder);
-    result_put_text(overview, "progress", progress);
+    const bool outdated = run_object_is_outdated(self, session);
+    if (outdated || !text_equal(self->subject->name, result_get_text(overview, "current")))
+        result_put(overview, "subject",
+                   json_sprintf("%s (%s%s)", self->object.name, self->subject->name,
+                                outdated ? " as it was" : ""));
+    else
+        result_put_text(overview, "progress", progress);
     result_put_text(overview, "status", run_object_status(self));
     free(progress);
     json_decref(event);
@@ -104,7 +111,7 @@ json_t *shell_overview(const struct session *session)
     result_put_text(overview, "current",
                     work->current[ROLE_SUBJECT] ? work->current[ROLE_SUBJECT]->name : NULL);
     if (work->focus && work->focus->kind == &run_kind)
-        put_progress(overview, (const struct run_object *)work->focus);
+        put_progress(overview, session, (const struct run_object *)work->focus);
     json_decref(stage.facts);
     return overview;
 }
@@ -133,8 +140,8 @@ static bool choose(struct call *call, const struct scene *scene)
         return error_set(call->error,
                          "there is nothing to view; `start seek` or `play` begins something");
     if (name && !view_at(index - 1)->suits(scene))
-        return error_set(call->error, "the %s view shows %s, which '%s' is not", name,
-                         view_at(index - 1)->summary, call->session->work.focus->name);
+        return error_set(call->error, "the %s view does not suit '%s'; it shows %s", name,
+                         call->session->work.focus->name, view_at(index - 1)->summary);
     if (name)
         call->session->view = view_at(index - 1);
     return true;

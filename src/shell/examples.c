@@ -25,9 +25,11 @@ static char *find_folder(void)
     return folder;
 }
 
+/* A file that needs options to be loaded comes with a script. */
 static int is_example(const struct dirent *entry)
 {
-    return file_has_extension(entry->d_name, "ent") || format_find(file_extension(entry->d_name));
+    const struct format *format = format_find(file_extension(entry->d_name));
+    return file_has_extension(entry->d_name, "ent") || (format && !format->options);
 }
 
 /* The example files, in order. Of a script and a game with one name, only the script is listed. */

@@ -1,17 +1,7 @@
 /* Results as JSON or CSV files. In CSV, a result is one row, and a list of results one row each. */
-#include <csv.h>
-#include <string.h>
-
 #include "entente/file.h"
+#include "entente/sheet.h"
 #include "objects.h"
-
-/* A spreadsheet would run text that begins like a formula, so that gets a leading apostrophe. */
-static void write_text(FILE *out, const char *text)
-{
-    char *cell = text_format("%s%s", *text && strchr("=+-@\t\r", *text) ? "'" : "", text);
-    csv_fwrite(out, cell, strlen(cell));
-    free(cell);
-}
 
 static void write_cell(FILE *out, const json_t *value)
 {
@@ -23,7 +13,7 @@ static void write_cell(FILE *out, const json_t *value)
         struct text_builder builder;
         result_write_value(text_begin(&builder), value);
         char *text = text_end(&builder);
-        write_text(out, text);
+        sheet_write_text(out, text);
         free(text);
     }
 }
@@ -55,7 +45,7 @@ static void write_row(FILE *out, json_t *columns, const json_t *row)
         if (row)
             write_cell(out, json_object_get(row, column));
         else
-            write_text(out, column);
+            sheet_write_text(out, column);
     }
     fputc('\n', out);
 }

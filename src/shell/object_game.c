@@ -87,7 +87,10 @@ static bool export(FILE *out, const struct object *object, const char *path, str
     if (!file_has_extension(path, self->source->format->extension))
         return error_set(error, "this game can be written as .%s, .dot or .lp",
                          self->source->format->extension);
-    show(out, object);
+    if (strips_of(self->game))
+        strips_write(out, strips_of(self->game));
+    else
+        edge_list_write(out, self->game);
     return true;
 }
 

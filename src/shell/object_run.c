@@ -9,6 +9,16 @@ const char *run_object_status(const struct run_object *self)
     return run_at_end(self->run) ? "done" : "paused";
 }
 
+bool run_object_is_outdated(const struct run_object *self, const struct session *session)
+{
+    const struct object *namesake = session_find(session, self->subject->name);
+    if (!namesake || namesake->kind != &game_kind || self->subject->kind != &game_kind)
+        return false;
+    const struct game_object *now = (const struct game_object *)namesake;
+    const struct game_object *then = (const struct game_object *)self->subject;
+    return now->source != then->source || !json_equal(now->setup, then->setup);
+}
+
 static void describe(const struct object *object, json_t *result)
 {
     const struct run_object *self = (const struct run_object *)object;

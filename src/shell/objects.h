@@ -85,6 +85,9 @@ struct run_object {
 /* `done` or `paused`. */
 const char *run_object_status(const struct run_object *self);
 
+/* Whether the game of its name has had another file, goal, cost or requirement since it began. */
+bool run_object_is_outdated(const struct run_object *self, const struct session *session);
+
 /* A new list of all the recorded events, as they look with hindsight. */
 json_t *run_object_trace(const struct run_object *self);
 

@@ -8,6 +8,8 @@ void render_result(FILE *out, const json_t *result)
         command_find(result_get_text(result, "command"), false, &unused);
     if (command && command->render)
         command->render(out, result);
+    if (result_has(result, "warning") && !result_has(result, "started"))
+        render_field(out, "warning: ", result, "warning", "\n");
     error_clear(&unused);
 }
 

@@ -42,6 +42,9 @@ static bool report(struct call *call, struct run_object *self, enum stop stop)
 {
     call_report_stop(call, stop, run_object_status(self));
     run_report(self->run, call->result);
+    if (run_object_is_outdated(self, call->session))
+        result_put_text(call->result, "warning",
+                        "this is for the game, goal and costs as they were when the run began");
     const bool concluded = !self->command->conclude || self->command->conclude(call, self);
     json_decref(self->run->product);
     self->run->product = NULL;

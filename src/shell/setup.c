@@ -46,6 +46,23 @@ double *setup_prices(const struct game_object *self)
                : NULL;
 }
 
+static void add_unknown(json_t *unknown, const json_t *table, const struct names *names)
+{
+    const char *name = NULL;
+    const json_t *cost = NULL;
+    json_object_foreach(json_object_get(table, "named"), name, cost)
+        if (names_find(names, name) < 0)
+            json_array_append_new(unknown, json_string(name));
+}
+
+json_t *setup_unknown_names(const struct game_object *self)
+{
+    json_t *unknown = json_array();
+    add_unknown(unknown, json_object_get(self->setup, "hire"), self->game->agents);
+    add_unknown(unknown, json_object_get(self->setup, "actions"), self->game->actions);
+    return unknown;
+}
+
 struct formula *setup_goal(const struct game_object *self)
 {
     const json_t *text = json_object_get(self->setup, "goal");

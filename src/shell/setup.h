@@ -23,6 +23,9 @@ double *setup_prices(const struct game_object *self);
 struct formula *setup_goal(const struct game_object *self);
 struct terms *setup_terms(const struct game_object *self, struct error *error);
 
+/* A new list of the names that have a cost and are not in the game. */
+json_t *setup_unknown_names(const struct game_object *self);
+
 /* What may be said in the formula of a field: `formula`, `require` or `goal`. */
 struct grammar setup_grammar(const struct game *game, const char *field);
 

@@ -26,7 +26,10 @@ void put_standing(struct area area, const struct run *run)
     const json_t *lower = json_object_get(event, "lower_bound");
     const json_t *upper = json_object_get(event, "upper_bound");
     int x = 0;
-    if (json_is_null(lower)) {
+    if (!upper && result_get_flag(run->scene, "deciding")) {
+        area_put(area, 0, 0, STYLE_PLAIN,
+                 run_at_end(run) ? "Every coalition is decided" : "Deciding every coalition");
+    } else if (json_is_null(lower)) {
         area_put(area, 0, 0, STYLE_LOSING, "No coalition wins");
     } else if (json_is_number(upper)) {
         const bool proven = json_equal(lower, upper);
