@@ -66,10 +66,11 @@ test_expect_success 'a long line wraps, and the transcript scrolls' '
 '
 
 test_expect_success 'history is saved, and the inputrc and init file are read' '
-    echo "\"\\C-o\": entente-step" >.inputrc && mkdir -p .config/entente &&
+    printf "%s\n" "\"\\C-o\": entente-step" "\"\\e[15~\": \"echo my own\"" >.inputrc && mkdir -p .config/entente &&
     echo "echo from init" >.config/entente/init.ent &&
     begin 80 24 "entente supply-chain.strips" && shows "from init" &&
     press Up && shows "> help" && press C-u && enter "start seek" && press C-o && shows "event 1" &&
+    press F5 && shows "> echo my own" &&
     rm -r .inputrc .config
 '
 

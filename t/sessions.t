@@ -36,6 +36,18 @@ test_expect_success 'a run keeps a game that was dropped, and a finished one its
     all ".[2].cost == 5 and .[3].unknown_count == \"0\" and .[5].cost == 3"
 '
 
+test_expect_success 'a file of format version 1 opens whole' '
+    results "open $source_root/t/sessions/version1.session" set list "use paused" continue \
+        "use checking" continue "use votes" knowledge cost require "use graph" goal offer \
+        "show plan" move "show facts" "show script" &&
+    all ".[1].settings.seed == 7 and (.[2].objects | length) == 7" &&
+    all ".[4].cost == 9 and .[6].winning == false and .[8].unknown_count == \"0\"" &&
+    all ".[9].hire.a0 == 2.5 and .[10].requirements == [\"not a1\"]" &&
+    all ".[12].goal == \"not vpn U goal\" and .[13].offers.silence.cost == 2" &&
+    all "(.[14].text | test(\"attacker does\")) and .[15].state == \"won\"" &&
+    last ".text | test(\"generate majority\")"
+'
+
 test_expect_success 'a session is opened from the command line, whose options stay in force' '
     entente --json --seed 3 whole.session -c set >out && last ".settings.seed == 3"
 '

@@ -45,6 +45,7 @@ static const struct {
     const char *name; /* for ~/.inputrc */
     rl_command_func_t *function;
     const char *capability, *usual;
+    bool insists; /* a system's inputrc often gives the paging keys to the history */
 } keys[] = {
     {"entente-help", key_help, "kf1", "\033OP"},
     {"entente-next-view", key_next_view, "kf2", "\033OQ"},
@@ -52,25 +53,25 @@ static const struct {
     {"entente-continue", key_continue, "kf5", "\033[15~"},
     {"entente-back", key_back, "kf6", "\033[17~"},
     {"entente-step", key_step, "kf7", "\033[18~"},
-    {"entente-page-up", key_page_up, "kpp", "\033[5~"},
-    {"entente-page-down", key_page_down, "knp", "\033[6~"},
+    {"entente-page-up", key_page_up, "kpp", "\033[5~", true},
+    {"entente-page-down", key_page_down, "knp", "\033[6~", true},
     {NULL, rl_beg_of_line, "khome", "\033[H"},
     {NULL, rl_end_of_line, "kend", "\033[F"},
     {NULL, rl_delete, "kdch1", "\033[3~"},
 };
 
-/* A system's inputrc often gives the paging keys to the history, so these take precedence. */
 static void bind_keys(Keymap map)
 {
     for (int i = 0; i < COUNT_OF(keys); i++) {
         const char *const forms[] = {terminal_key(keys[i].capability), keys[i].usual};
         for (int j = 0; j < COUNT_OF(forms); j++)
-            if (forms[j] && keys[i].name)
+            if (forms[j] && keys[i].insists)
                 rl_bind_keyseq_in_map(forms[j], keys[i].function, map);
             else if (forms[j])
                 rl_bind_keyseq_if_unbound_in_map(forms[j], keys[i].function, map);
     }
-    rl_bind_key_in_map('L' & 0x1f, key_redraw, map);
+    if (map['L' & 0x1f].function == rl_clear_screen)
+        rl_bind_key_in_map('L' & 0x1f, key_redraw, map);
     rl_bind_keyseq_in_map("\033[", rl_skip_csi_sequence, map);
 }
 

@@ -5,8 +5,10 @@
 
 static const struct command_group groups[] = {
     {"Games and other objects", object_commands},
+    {"Printing and writing", export_commands},
     {"Coalitions", coalition_commands},
     {"Costs and goals", setup_commands},
+    {"Buying moves", bargain_commands},
     {"Explanations", analysis_commands},
     {"Proofs", proof_commands},
     {"Playing", play_commands},

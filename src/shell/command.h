@@ -105,9 +105,9 @@ struct command_group {
     const struct command *commands; /* ends with one that has no name */
 };
 
-extern const struct command object_commands[], coalition_commands[], setup_commands[],
-    analysis_commands[], proof_commands[], play_commands[], run_commands[], view_commands[],
-    session_commands[], script_commands[];
+extern const struct command object_commands[], export_commands[], coalition_commands[],
+    setup_commands[], bargain_commands[], analysis_commands[], proof_commands[], play_commands[],
+    run_commands[], view_commands[], session_commands[], script_commands[];
 
 /* Each list is followed by NULL. */
 const struct command_group *command_group_at(int index);
@@ -138,6 +138,13 @@ struct set *call_coalition(const struct call *call, int index, const struct name
 struct set *call_option_set(const struct call *call, const char *option, const struct names *names,
                             const char *noun);
 bool call_count(const struct call *call, int index, long least, long *count);
+
+/* The object that the first argument names, or else the current one. */
+struct object *call_object(const struct call *call);
+
+/* Whether the first argument is the word `reset`. */
+bool call_asks_reset(const struct call *call);
+const char *reset_word(int index);
 
 /* Reads the call's pairs as options from another table, such as a generator's. NULL if one is bad.
  */
@@ -189,9 +196,6 @@ bool call_source(struct call *call, const char *path);
 
 bool execute_assert(struct call *call);
 bool execute_help(struct call *call);
-struct run *begin_bargain(struct call *call);
-bool conclude_bargain(struct call *call, struct run_object *self);
-void render_bargain(FILE *out, const json_t *result);
 
 /* Writes the last line of a search's result. */
 void render_bounds(FILE *out, const json_t *result);

@@ -1,4 +1,4 @@
-/* The cheapest offers with which a coalition wins. */
+/* Offers, and the cheapest of them with which a coalition wins. */
 #include "command.h"
 #include "entente/offers.h"
 #include "entente/seek.h"
@@ -8,6 +8,48 @@ struct market {
     LIST(struct offer) offers;
     LIST(double) costs;
 };
+
+static json_t *with_offer(const struct call *call, const struct game_object *game)
+{
+    const bool allows = result_has(call->options, "allow");
+    if (allows == result_has(call->options, "forbid")) {
+        error_set(call->error, "an offer needs either forbid= or allow=, with moves as `{a, b}`");
+        return NULL;
+    }
+    if (!*call_argument(call, 0) || !text_is_utf8(call_argument(call, 0))) {
+        error_set(call->error, "a name must be UTF-8 text, and not empty");
+        return NULL;
+    }
+    struct set *moves =
+        call_option_set(call, allows ? "allow" : "forbid", game->game->actions, "move");
+    if (!moves)
+        return NULL;
+    json_t *offers = json_object();
+    json_object_update(offers, json_object_get(game->setup, "offers"));
+    result_put(offers, call_argument(call, 0),
+               json_pack("{sOsbso}", "cost", json_object_get(call->options, "cost"), "allows",
+                         allows, "moves", result_members(game->game->actions, moves)));
+    free(moves);
+    return setup_with(game->setup, "offers", offers);
+}
+
+static bool offer(struct call *call)
+{
+    struct game_object *game = session_game(call->session, call->error);
+    if (!game)
+        return false;
+    if (call_argument(call, 0)) {
+        json_t *setup = call_asks_reset(call) ? setup_with(game->setup, "offers", NULL)
+                                              : with_offer(call, game);
+        if (!setup || !setup_apply(game, setup, call->error))
+            return false;
+    }
+    json_t *offers = json_object();
+    json_object_update(offers, json_object_get(game->setup, "offers"));
+    result_put(call->result, "offers", offers);
+    result_put_text(call->result, "name", call_asks_reset(call) ? NULL : call_argument(call, 0));
+    return true;
+}
 
 static bool list_offers(struct market *market, const struct game_object *game, struct error *error)
 {
@@ -21,10 +63,10 @@ static bool list_offers(struct market *market, const struct game_object *game, s
             free(moves);
             return error_set(error, "the offer '%s' has a move that the game no longer has", name);
         }
-        struct offer offer = {name, result_get_flag(terms, "allows")};
+        struct offer entry = {name, result_get_flag(terms, "allows")};
         SET_EACH(label, moves)
-            LIST_PUSH(offer.labels, label);
-        LIST_PUSH(market->offers, offer);
+            LIST_PUSH(entry.labels, label);
+        LIST_PUSH(market->offers, entry);
         LIST_PUSH(market->costs, cost);
         free(moves);
     }
@@ -55,7 +97,7 @@ static struct run *search_market(const struct call *call, const struct game_obje
     return run;
 }
 
-struct run *begin_bargain(struct call *call)
+static struct run *begin_bargain(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
     struct set *coalition = game ? call_coalition(call, 0, game->game->agents) : NULL;
@@ -74,18 +116,18 @@ struct run *begin_bargain(struct call *call)
 }
 
 /* The search's agents are the offers. This puts its answer in the game's terms. */
-bool conclude_bargain(struct call *call, struct run_object *self)
+static bool conclude_bargain(struct call *call, struct run_object *self)
 {
     const struct game_object *game = (const struct game_object *)self->subject;
     json_t *taken = json_object_get(call->result, "coalition");
     struct set *moves[] = {set_new(names_count(game->game->actions)),
                            set_new(names_count(game->game->actions))};
     for (size_t i = 0; i < json_array_size(taken); i++) {
-        const json_t *offer = json_object_get(json_object_get(game->setup, "offers"),
+        const json_t *terms = json_object_get(json_object_get(game->setup, "offers"),
                                               json_string_value(json_array_get(taken, i)));
-        struct set *own = result_to_set(game->game->actions, json_object_get(offer, "moves"));
+        struct set *own = result_to_set(game->game->actions, json_object_get(terms, "moves"));
         if (own)
-            set_unite(moves[result_get_flag(offer, "allows")], own);
+            set_unite(moves[result_get_flag(terms, "allows")], own);
         free(own);
     }
     json_object_set(call->result, "offers", taken);
@@ -98,7 +140,7 @@ bool conclude_bargain(struct call *call, struct run_object *self)
     return true;
 }
 
-void render_bargain(FILE *out, const json_t *result)
+static void render_bargain(FILE *out, const json_t *result)
 {
     const bool done = render_status(out, result);
     if (result_has(result, "offers")) {
@@ -115,3 +157,52 @@ void render_bargain(FILE *out, const json_t *result)
         render_field(out, "They allow ", result, "allowed", ".\n");
     render_bounds(out, result);
 }
+
+static void render_offers(FILE *out, const json_t *result)
+{
+    json_t *offers = json_object_get(result, "offers");
+    const char *name = NULL;
+    const json_t *terms = NULL;
+    if (json_object_size(offers) == 0)
+        fputs("There are no offers.\n", out);
+    json_object_foreach(offers, name, terms) {
+        if (result_has(result, "name") && !text_equal(name, result_get_text(result, "name")))
+            continue;
+        fputs(name, out);
+        render_field(out, result_get_flag(terms, "allows") ? " allows " : " forbids ", terms,
+                     "moves", "");
+        render_field(out, " for ", terms, "cost", ".\n");
+    }
+}
+
+static const struct option_spec offer_options[] = {
+    {"cost", OPTION_NUMBER, "1", "its price", .most = TERMS_MOST_COST},
+    {"forbid", OPTION_TEXT, NULL, .help = "the opponents' moves that it takes away, as `{a, b}`"},
+    {"allow", OPTION_TEXT, NULL, .help = "the coalition's moves that are barred without it"},
+    {0},
+};
+
+static const struct option_spec bargain_options[] = {ENGINE_OPTION, GENERATOR_SEED_OPTION, {0}};
+
+const struct command bargain_commands[] = {
+    {"offer",
+     {{"NAME", PARAMETER_WORD, true, reset_word}},
+     offer_options,
+     .summary = "name a priced set of moves, for `bargain`",
+     .details = "Without a name it lists the offers, and `offer reset` removes them.",
+     .example = "offer insurance cost=2 forbid={lose_parcel}",
+     .execute = offer,
+     .render = render_offers},
+    {"bargain",
+     {{.name = "COALITION", PARAMETER_COALITION}},
+     bargain_options,
+     .summary = "find the cheapest offers with which a coalition wins",
+     .details =
+         "Nobody else can be hired, and only the offers cost anything. An opponent whose every "
+         "legal move is forbidden gives up.",
+     .example = "bargain {factory, port}",
+     .begin = begin_bargain,
+     .conclude = conclude_bargain,
+     .render = render_bargain},
+    {0},
+};

@@ -223,8 +223,6 @@ static const struct option_spec seek_options[] = {
     {0},
 };
 
-static const struct option_spec bargain_options[] = {ENGINE_OPTION, GENERATOR_SEED_OPTION, {0}};
-
 const struct command coalition_commands[] = {
     {"check",
      {{.name = "COALITION", PARAMETER_COALITION}},
@@ -243,17 +241,6 @@ const struct command coalition_commands[] = {
                 "winner at once. `auto` uses `hitting`, and tries `position` if that goes on for "
                 "long. A search that is stopped gives the best coalition so far and a lower bound.",
      .example = "seek method=hitting", .begin = begin_seek, .render = render_seek},
-    {"bargain",
-     {{.name = "COALITION", PARAMETER_COALITION}},
-     bargain_options,
-     .summary = "find the cheapest offers with which a coalition wins",
-     .details =
-         "Nobody else can be hired, and only the offers cost anything. An opponent whose every "
-         "legal move is forbidden gives up.",
-     .example = "bargain {factory, port}",
-     .begin = begin_bargain,
-     .conclude = conclude_bargain,
-     .render = render_bargain},
     {"knowledge", .summary = "count the coalitions known to win and to lose",
      .details = "Every check and search adds to the knowledge, and later ones reuse it. The counts "
                 "are exact.",

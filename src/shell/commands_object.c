@@ -1,4 +1,4 @@
-/* Bringing objects into the session, and getting them out. */
+/* Bringing objects into the session, and choosing among them. */
 #include "command.h"
 #include "entente/file.h"
 #include "setup.h"
@@ -134,8 +134,7 @@ static bool copy(struct call *call)
            add_object(call, object->kind->copy(object), call->name, object->name);
 }
 
-/* The object that the first argument names, or else the current one. */
-static struct object *named_object(const struct call *call)
+struct object *call_object(const struct call *call)
 {
     if (!call_argument(call, 0))
         return session_current(call->session, NULL, call->error);
@@ -147,7 +146,7 @@ static struct object *named_object(const struct call *call)
 
 static bool info(struct call *call)
 {
-    const struct object *object = named_object(call);
+    const struct object *object = call_object(call);
     if (object)
         object_describe(object, call->result);
     return object != NULL;
@@ -161,7 +160,7 @@ static bool list(struct call *call)
 
 static bool use(struct call *call)
 {
-    struct object *object = named_object(call);
+    struct object *object = call_object(call);
     if (!object)
         return false;
     if (object->kind->role == ROLE_KEPT)
@@ -174,124 +173,12 @@ static bool use(struct call *call)
 
 static bool drop(struct call *call)
 {
-    struct object *object = named_object(call);
+    struct object *object = call_object(call);
     if (!object)
         return false;
     result_put_text(call->result, "name", object->name);
     session_drop(call->session, object);
     return true;
-}
-
-static const char *special_subject(int index)
-{
-    static const char *const words[] = {"result", "trace", "script", "transcript", "lattice", NULL};
-    return words[index];
-}
-
-static bool is_word(const struct call *call, const char *word)
-{
-    return call_argument(call, 0) && !call->arguments.items[0].quoted &&
-           text_equal(call_argument(call, 0), word);
-}
-
-/* The object that `show` or `export` acts on. If it had to be made, it is also put in `temporary`.
- */
-static const struct object *subject(const struct call *call, struct object **temporary)
-{
-    const struct workspace *work = &call->session->work;
-    if (is_word(call, "result") && work->last_result)
-        return *temporary = result_object_new(work->last_result);
-    if (is_word(call, "trace") && work->current[ROLE_RUN])
-        return work->current[ROLE_RUN];
-    if (!is_word(call, "result") && !is_word(call, "trace"))
-        return named_object(call);
-    error_set(call->error, "there is no %s yet", call_argument(call, 0));
-    return NULL;
-}
-
-static bool write_lattice(FILE *out, const struct call *call, const char *path)
-{
-    if (!path || !file_has_extension(path, "dot"))
-        return error_set(call->error,
-                         "a lattice is written as .dot; `view lattice` draws a search's");
-    const struct game_object *game = session_game(call->session, call->error);
-    return game &&
-           knowledge_write_dot(out, arena_knowledge(game->arena), game->game->agents, call->error);
-}
-
-/* Writes what the first argument names: to be read, or in the format of a path. */
-static bool write_subject(FILE *out, const struct call *call, const char *path)
-{
-    if (is_word(call, "script")) {
-        journal_write(out, call->session->work.journal, path);
-        return true;
-    }
-    if (is_word(call, "transcript")) {
-        transcript_write(out, call->session);
-        return true;
-    }
-    if (is_word(call, "lattice"))
-        return write_lattice(out, call, path);
-    struct object *temporary = NULL;
-    const struct object *object = subject(call, &temporary);
-    if (object && !path)
-        object->kind->show(out, object);
-    const bool written = object && (!path || object->kind->export(out, object, path, call->error) ||
-                                    call_blame(call, 1));
-    object_free(temporary);
-    return written;
-}
-
-bool call_may_write(const struct call *call, const char *path, const struct object *own)
-{
-    char *real = realpath(path, NULL);
-    const struct object *user = NULL;
-    bool is_own = false;
-    for (int i = 0; real && i < call->session->work.objects.count; i++) {
-        const struct object *object = call->session->work.objects.items[i];
-        const char *source =
-            object->kind == &game_kind ? ((const struct game_object *)object)->source->path : NULL;
-        if (source && text_equal(source, real)) {
-            user = object;
-            is_own |= object == own;
-        }
-    }
-    free(real);
-    return !user || is_own ||
-           error_set(call->error, "%s is the file of the game '%s'; choose another name", path,
-                     user->name);
-}
-
-static bool show(struct call *call)
-{
-    struct text_builder builder;
-    const bool written = write_subject(text_begin(&builder), call, NULL);
-    char *text = text_end(&builder);
-    result_put_text(call->result, "text", text);
-    free(text);
-    return written;
-}
-
-static bool export(struct call *call)
-{
-    char *path = call_path(call, 1);
-    struct file_draft draft = {0};
-    const struct object *named = session_find(call->session, call_argument(call, 0));
-    const bool written =
-        call_may_write(call, path, named) && file_draft_open(&draft, path, call->error) &&
-        write_subject(draft.stream, call, path) && file_draft_commit(&draft, call->error);
-    file_draft_discard(&draft);
-    result_put_text(call->result, "file", path);
-    if (named && named->kind == &game_kind &&
-        json_object_size(((const struct game_object *)named)->setup) > 0 &&
-        format_find(file_extension(path)))
-        result_put_text(
-            call->result, "warning",
-            "the costs, goal and requirements given here are not in the file; `save` keeps them");
-    free(path);
-    /* A script that exported itself would overwrite itself on each replay. */
-    call->cut_short = is_word(call, "script");
-    return written || call_blame(call, 1);
 }
 
 static void render_summary(FILE *out, const json_t *result)
@@ -319,11 +206,6 @@ static void render_info(FILE *out, const json_t *result)
 static void render_list(FILE *out, const json_t *result)
 {
     render_objects(out, json_object_get(result, "objects"), "The session is empty.");
-}
-
-static void render_export(FILE *out, const json_t *result)
-{
-    render_field(out, "Wrote ", result, "file", ".\n");
 }
 
 const struct command object_commands[] = {
@@ -373,28 +255,5 @@ const struct command object_commands[] = {
      .details = "A paused run on a dropped game can still be finished.",
      .example = "drop supply-chain",
      .execute = drop},
-    {"show",
-     {{"WHAT", PARAMETER_OBJECT, true, special_subject}},
-     .summary = "print an object in full",
-     .details = "WHAT is a name, `result`, `trace`, `script` or `transcript`.",
-     .example = "show",
-     .transparent = true,
-     .execute = show,
-     .render = render_text},
-    {"export",
-     {{"WHAT", PARAMETER_OBJECT, false, special_subject}, {.name = "FILE", PARAMETER_FILE}},
-     .summary = "write an object, a result, a trace or the sitting to a file",
-     .details =
-         "WHAT is a name, `result`, `trace`, `lattice`, `script` or `transcript`; `as NAME` after "
-         "any command keeps its result. The extension gives the format: .json or .csv for "
-         "results, traces and plays; .dot for games, machines and the lattice of what is known; "
-         "the format that a game or machine is read in; or .lp for a game's smallest coalition as "
-         "a "
-         "problem for clingo. `script` is the commands so far, less those that failed, ready "
-         "to be replayed. The file is replaced only once it is complete.",
-     .example = "export trace events.csv",
-     .transparent = true,
-     .execute = export,
-     .render = render_export},
     {0},
 };

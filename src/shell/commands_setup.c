@@ -15,18 +15,9 @@ static const char *cost_word(int index)
     return words[index];
 }
 
-static const char *reset_word(int index)
+const char *reset_word(int index)
 {
     return index == 0 ? "reset" : NULL;
-}
-
-/* Sets a field of a copy of the setup, or removes it if the value is NULL. Takes over the value. */
-static json_t *changed(const json_t *setup, const char *field, json_t *value)
-{
-    json_t *copy = json_deep_copy(setup);
-    json_object_del(copy, field);
-    result_put(copy, field, value);
-    return copy;
 }
 
 /* The text of the formula in an argument, if it is valid for a field. */
@@ -103,7 +94,7 @@ static json_t *with_costs(struct call *call, const struct game_object *game, int
     json_t *table = json_pack("{sO*so}", "others", others ? others : json_object_get(old, "others"),
                               "named", named);
     json_object_del(named, "");
-    json_t *setup = changed(game->setup, cost_word(what), table);
+    json_t *setup = setup_with(game->setup, cost_word(what), table);
     if (what == HIRE)
         json_object_del(setup, "formula");
     return setup;
@@ -121,7 +112,7 @@ static json_t *changed_costs(struct call *call, const struct game_object *game)
     if (what == HIRE || what == ACTIONS)
         return with_costs(call, game, what);
     json_t *text = what == FORMULA ? read_formula(call, 1, game->game, "formula") : NULL;
-    json_t *setup = text || what == RESET ? changed(game->setup, "formula", text) : NULL;
+    json_t *setup = text || what == RESET ? setup_with(game->setup, "formula", text) : NULL;
     for (int table = HIRE; what == RESET && table <= ACTIONS; table++)
         json_object_del(setup, cost_word(table));
     return setup;
@@ -191,7 +182,7 @@ static bool cost(struct call *call)
     return true;
 }
 
-static bool asks_reset(const struct call *call)
+bool call_asks_reset(const struct call *call)
 {
     return call_argument(call, 0) && !call->arguments.items[0].quoted &&
            strcasecmp(call_argument(call, 0), "reset") == 0;
@@ -203,8 +194,8 @@ static struct game_object *take_formula(struct call *call, const char *field, bo
     struct game_object *game = session_game(call->session, call->error);
     if (!game || !call_argument(call, 0))
         return game;
-    json_t *value = asks_reset(call) ? NULL : read_formula(call, 0, game->game, field);
-    if (!value && !asks_reset(call))
+    json_t *value = call_asks_reset(call) ? NULL : read_formula(call, 0, game->game, field);
+    if (!value && !call_asks_reset(call))
         return NULL;
     if (value && adds) {
         json_t *list = json_array();
@@ -212,7 +203,8 @@ static struct game_object *take_formula(struct call *call, const char *field, bo
         json_array_append_new(list, value);
         value = list;
     }
-    return setup_apply(game, changed(game->setup, field, value), call->error) || call_blame(call, 0)
+    return setup_apply(game, setup_with(game->setup, field, value), call->error) ||
+                   call_blame(call, 0)
                ? game
                : NULL;
 }
@@ -239,48 +231,6 @@ static bool goal(struct call *call)
     result_put_flag(call->result, "temporal", temporal);
     result_put_flag(call->result, "lasting", arena_game(game->arena)->lasting);
     formula_free(formula);
-    return true;
-}
-
-static json_t *with_offer(const struct call *call, const struct game_object *game)
-{
-    const bool allows = result_has(call->options, "allow");
-    if (allows == result_has(call->options, "forbid")) {
-        error_set(call->error, "an offer needs either forbid= or allow=, with moves as `{a, b}`");
-        return NULL;
-    }
-    if (!*call_argument(call, 0) || !text_is_utf8(call_argument(call, 0))) {
-        error_set(call->error, "a name must be UTF-8 text, and not empty");
-        return NULL;
-    }
-    struct set *moves =
-        call_option_set(call, allows ? "allow" : "forbid", game->game->actions, "move");
-    if (!moves)
-        return NULL;
-    json_t *offers = json_object();
-    json_object_update(offers, json_object_get(game->setup, "offers"));
-    result_put(offers, call_argument(call, 0),
-               json_pack("{sOsbso}", "cost", json_object_get(call->options, "cost"), "allows",
-                         allows, "moves", result_members(game->game->actions, moves)));
-    free(moves);
-    return changed(game->setup, "offers", offers);
-}
-
-static bool offer(struct call *call)
-{
-    struct game_object *game = session_game(call->session, call->error);
-    if (!game)
-        return false;
-    if (call_argument(call, 0)) {
-        json_t *setup =
-            asks_reset(call) ? changed(game->setup, "offers", NULL) : with_offer(call, game);
-        if (!setup || !setup_apply(game, setup, call->error))
-            return false;
-    }
-    json_t *offers = json_object();
-    json_object_update(offers, json_object_get(game->setup, "offers"));
-    result_put(call->result, "offers", offers);
-    result_put_text(call->result, "name", asks_reset(call) ? NULL : call_argument(call, 0));
     return true;
 }
 
@@ -334,30 +284,6 @@ static void render_goal(FILE *out, const json_t *result)
         fputs("That speaks only of the first position. To reach it, put F before it.\n", out);
 }
 
-static void render_offers(FILE *out, const json_t *result)
-{
-    json_t *offers = json_object_get(result, "offers");
-    const char *name = NULL;
-    const json_t *terms = NULL;
-    if (json_object_size(offers) == 0)
-        fputs("There are no offers.\n", out);
-    json_object_foreach(offers, name, terms) {
-        if (result_has(result, "name") && !text_equal(name, result_get_text(result, "name")))
-            continue;
-        fputs(name, out);
-        render_field(out, result_get_flag(terms, "allows") ? " allows " : " forbids ", terms,
-                     "moves", "");
-        render_field(out, " for ", terms, "cost", ".\n");
-    }
-}
-
-static const struct option_spec offer_options[] = {
-    {"cost", OPTION_NUMBER, "1", "its price", .most = TERMS_MOST_COST},
-    {"forbid", OPTION_TEXT, NULL, .help = "the opponents' moves that it takes away, as `{a, b}`"},
-    {"allow", OPTION_TEXT, NULL, .help = "the coalition's moves that are barred without it"},
-    {0},
-};
-
 const struct command setup_commands[] = {
     {"cost",
      {{"hire|actions|formula|reset", PARAMETER_WORD, true, cost_word},
@@ -393,13 +319,5 @@ const struct command setup_commands[] = {
      .example = "goal F (landed and F delivered)",
      .execute = goal,
      .render = render_goal},
-    {"offer",
-     {{"NAME", PARAMETER_WORD, true, reset_word}},
-     offer_options,
-     .summary = "name a priced set of moves, for `bargain`",
-     .details = "Without a name it lists the offers, and `offer reset` removes them.",
-     .example = "offer insurance cost=2 forbid={lose_parcel}",
-     .execute = offer,
-     .render = render_offers},
     {0},
 };

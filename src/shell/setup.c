@@ -1,5 +1,13 @@
 #include "setup.h"
 
+json_t *setup_with(const json_t *setup, const char *field, json_t *value)
+{
+    json_t *copy = json_deep_copy(setup);
+    json_object_del(copy, field);
+    result_put(copy, field, value);
+    return copy;
+}
+
 struct grammar setup_grammar(const struct game *game, const char *field)
 {
     if (text_equal(field, "goal"))

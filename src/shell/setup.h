@@ -17,6 +17,9 @@
  */
 bool setup_apply(struct game_object *self, json_t *setup, struct error *error);
 
+/* Sets a field of a copy of the setup, or removes it if the value is NULL. Takes over the value. */
+json_t *setup_with(const json_t *setup, const char *field, json_t *value);
+
 /* The caller frees these. The prices are NULL if nothing has stated any. */
 double *setup_wages(const struct game_object *self);
 double *setup_prices(const struct game_object *self);
