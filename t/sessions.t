@@ -52,6 +52,10 @@ test_expect_success 'a session is opened from the command line, whose options st
     entente --json --seed 3 whole.session -c set >out && last ".settings.seed == 3"
 '
 
+test_expect_success 'a session survives a change of line endings' '
+    sed "s/$/\r/" whole.session >windows.session && results "open windows.session"
+'
+
 test_expect_success 'text that is not UTF-8 survives' '
     { printf "# caf\351\n" && cat "$chain"; } >latin.strips &&
     results "load latin.strips" "save latin.session" "open latin.session" seek && last ".cost == 3"

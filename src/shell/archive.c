@@ -1,12 +1,13 @@
-/* A session file is JSON: a header with a version and a checksum, and the content. It is restored
- * into a scratch session, which changes places with the user's only when it is whole. */
+/* A session file is two lines of JSON: a header with a version and a checksum, and the content. It
+ * is restored into a scratch session, which changes places with the user's only when it is whole.
+ */
 #include "archive.h"
 
 #include <inttypes.h>
 
 #include "entente/file.h"
 
-enum { VERSION = 1 };
+enum { VERSION = 1, LONGEST_HEADER = 1024 };
 
 static const char FORMAT[] = "entente session";
 static const char *const CURRENT_FIELDS[ROLE_KEPT] = {"subject", "run", "play"};
@@ -59,18 +60,12 @@ struct object *archive_restore_object(struct archive *archive, const json_t *sav
     return object;
 }
 
-/* FNV-1a */
-static int hash_bytes(const char *bytes, size_t count, void *hash)
-{
-    for (size_t i = 0; i < count; i++)
-        *(uint64_t *)hash = (*(uint64_t *)hash ^ (unsigned char)bytes[i]) * UINT64_C(0x100000001b3);
-    return 0;
-}
-
-static json_t *checksum(const json_t *content)
+/* FNV-1a of a line. It is taken of the bytes, since libraries differ in how they write numbers. */
+static json_t *checksum(const char *line)
 {
     uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    json_dump_callback(content, hash_bytes, &hash, JSON_COMPACT);
+    for (; *line && *line != '\r' && *line != '\n'; line++)
+        hash = (hash ^ (unsigned char)*line) * UINT64_C(0x100000001b3);
     return json_sprintf("%016" PRIx64, hash);
 }
 
@@ -101,11 +96,14 @@ bool session_save(const struct session *session, const char *path, struct error 
     if (!file_draft_open(&draft, path, error))
         return false;
     json_t *content = save_content(session);
-    json_t *file = json_pack("{sssisoso}", "format", FORMAT, "version", VERSION, "checksum",
-                             checksum(content), "content", content);
-    json_dumpf(memory_checked(file), draft.stream, JSON_COMPACT);
-    fputc('\n', draft.stream);
-    json_decref(file);
+    char *line = memory_checked(json_dumps(content, JSON_COMPACT));
+    json_t *header =
+        json_pack("{sssiso}", "format", FORMAT, "version", VERSION, "checksum", checksum(line));
+    json_dumpf(header, draft.stream, JSON_COMPACT);
+    fprintf(draft.stream, "\n%s\n", line);
+    json_decref(header);
+    free(line);
+    json_decref(content);
     return file_draft_commit(&draft, error);
 }
 
@@ -172,23 +170,36 @@ static bool restore_content(struct session *session, const json_t *content, stru
     return valid;
 }
 
-static bool open_file(struct session *session, const json_t *file, const char *path,
-                      struct error *error)
+static bool check_header(const json_t *header, const char *path, struct error *error)
 {
-    if (!text_equal(result_get_text(file, "format"), FORMAT))
-        return error_set(error, "%s is not a saved session", path);
-    const long version = result_get_index(file, "version");
-    if (version > VERSION)
-        return error_set(error,
-                         "%s has format version %ld, and this program reads up to %d; "
-                         "open it with a newer Entente",
-                         path, version, VERSION);
-    const json_t *content = json_object_get(file, "content");
-    json_t *sum = checksum(content);
-    const bool intact = version >= 1 && json_equal(sum, json_object_get(file, "checksum"));
+    if (!text_equal(result_get_text(header, "format"), FORMAT))
+        return error_set(error, "%s is damaged, or is not a saved session", path);
+    const long version = result_get_index(header, "version");
+    return (version >= 1 && version <= VERSION) ||
+           error_set(error,
+                     "%s has format version %ld, and this program reads up to %d; open it with a "
+                     "newer Entente",
+                     path, version, VERSION);
+}
+
+static json_t *read_content(FILE *stream, const json_t *header, const char *path,
+                            struct error *error)
+{
+    char *line = NULL;
+    size_t size = 0;
+    json_t *sum = getline(&line, &size, stream) > 0 ? checksum(line) : NULL;
+    json_t *content =
+        json_equal(sum, json_object_get(header, "checksum")) ? json_loads(line, 0, NULL) : NULL;
+    if (!content)
+        error_set(error, "%s is damaged: its checksum does not match", path);
     json_decref(sum);
-    if (!intact)
-        return error_set(error, "%s is damaged: its checksum does not match", path);
+    free(line);
+    return content;
+}
+
+static bool open_content(struct session *session, const json_t *content, const char *path,
+                         struct error *error)
+{
     if (restore_content(session, content, error))
         return true;
     if (watchdog_poll())
@@ -202,12 +213,15 @@ bool session_open(struct session *session, const char *path, struct error *error
     FILE *stream = file_open(path, error);
     if (!stream)
         return false;
-    json_error_t fault;
-    json_t *file = json_loadf(stream, 0, &fault);
+    char first[LONGEST_HEADER];
+    json_t *header = fgets(first, sizeof(first), stream)
+                         ? json_loads(file_skip_byte_order_mark(first), 0, NULL)
+                         : NULL;
+    json_t *content =
+        check_header(header, path, error) ? read_content(stream, header, path, error) : NULL;
     fclose(stream);
-    const bool opened =
-        file ? open_file(session, file, path, error)
-             : error_set(error, "%s is damaged, or is not a saved session: %s", path, fault.text);
-    json_decref(file);
+    const bool opened = content && open_content(session, content, path, error);
+    json_decref(content);
+    json_decref(header);
     return opened;
 }
