@@ -94,6 +94,11 @@ test_expect_success 'an exported script replays the sitting from another folder'
     grep "^> nonsense" log.txt
 '
 
+test_expect_success 'a long transcript keeps its end, and says so' '
+    { seq -f "echo line %g" 300000 && echo "export transcript long.txt"; } | entente >/dev/null &&
+    head -n 1 long.txt | grep "no longer kept" && grep -x "line 300000" long.txt
+'
+
 test_expect_success 'a search that the clock stopped is replayed as so many steps' '
     test_expect_code 3 results "generate hitting agents=400 sets=900" "set timeout 0.5" seek "show script" &&
     last ".text | test(\"start seek\nstep [0-9]+\n$\")"

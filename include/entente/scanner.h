@@ -34,6 +34,10 @@ bool tokens_scan(token_list *tokens, const struct place *place, int offset,
                  const struct token_syntax *syntax, struct error *error);
 void tokens_free(token_list *tokens);
 
+/* Points an error at a token, or just past the last, and returns false. There must be one. */
+bool tokens_blame(const token_list *tokens, int index, const struct place *place,
+                  struct error *error);
+
 /* Whether a token is this keyword or symbol, in any letter case. A quoted one never is. */
 bool token_is(const struct token *token, const char *keyword);
 

@@ -118,7 +118,9 @@ struct set *result_to_set(const struct names *names, const json_t *members)
 /* What is not UTF-8 becomes a list of numbers. */
 json_t *result_bytes(const char *bytes)
 {
-    json_t *value = bytes ? json_string(bytes) : json_null();
+    if (!bytes)
+        return json_null();
+    json_t *value = json_string(bytes);
     if (value)
         return value;
     for (value = json_array(); *bytes; bytes++)

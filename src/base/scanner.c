@@ -106,6 +106,14 @@ void tokens_free(token_list *tokens)
     *tokens = (token_list){0};
 }
 
+bool tokens_blame(const token_list *tokens, int index, const struct place *place,
+                  struct error *error)
+{
+    return error_locate(error, place,
+                        index < tokens->count ? tokens->items[index].offset
+                                              : tokens->items[tokens->count - 1].end);
+}
+
 bool token_is(const struct token *token, const char *keyword)
 {
     return !token->quoted && strcasecmp(token->text, keyword) == 0;

@@ -178,16 +178,17 @@ bool sheet_cost(const struct sheet *sheet, int row, int column, double *cost, st
     const char *text = sheet_cell(sheet, row, column);
     const char *first = strpbrk(text, ".,");
     const char *last = first;
-    while (last && strpbrk(last + 1, ".,"))
-        last = strpbrk(last + 1, ".,");
+    for (const char *at = text; *at; at++)
+        last = *at == '.' || *at == ',' ? at : last;
+    const bool has_several = first && last != first;
     /* Semicolons go with decimal commas, and other separators with decimal points. */
-    if (last && last == first && (*last == ',') != (sheet->separator == ';') &&
-        could_group(text, last))
+    if (first && !has_several && (*first == ',') != (sheet->separator == ';') &&
+        could_group(text, first))
         error_set(
             error,
             "'%s' is ambiguous: write it without the thousands separator, or with a fourth decimal",
             text);
-    else if (!read_number(text, last != first && *last == *first ? NULL : last, cost))
+    else if (!read_number(text, has_several && *last == *first ? NULL : last, cost))
         error_set(error, *text ? "the cost '%s' is not a plain number" : "the cost is missing%s",
                   text);
     else if (*cost < 0)

@@ -12,13 +12,33 @@ static struct cache_entry take(struct cache *cache, int index)
     return entry;
 }
 
-static void evict(struct cache *cache, int index)
+static void free_entry(const struct cache_entry *entry)
 {
-    const struct cache_entry entry = take(cache, index);
-    cache->bytes -= entry.region.bytes;
-    free(entry.coalition);
-    free(entry.region.positions);
-    dd_free_slots(entry.region.parts, entry.region.part_count);
+    free(entry->coalition);
+    free(entry->region.positions);
+    dd_free_slots(entry->region.parts, entry->region.part_count);
+}
+
+/* Removes `count` entries from an index on. */
+static void evict(struct cache *cache, int index, int count)
+{
+    struct cache_entry *entries = cache->entries.items + index;
+    for (int i = 0; i < count; i++) {
+        cache->bytes -= entries[i].region.bytes;
+        free_entry(&entries[i]);
+    }
+    cache->entries.count -= count;
+    memmove(entries, entries + count, (cache->entries.count - index) * sizeof(*entries));
+}
+
+static int count_excess(const struct cache *cache)
+{
+    const double limit = (cache->megabytes > 0 ? cache->megabytes : USUAL_MEGABYTES) * 0x1p20;
+    int excess = 0;
+    for (size_t bytes = cache->bytes;
+         cache->entries.count - excess > MOST_ENTRIES || (double)bytes > limit; excess++)
+        bytes -= cache->entries.items[excess].region.bytes;
+    return excess;
 }
 
 static bool is_superseded(const struct cache *cache, const struct set *coalition,
@@ -52,11 +72,9 @@ void cache_store(struct cache *cache, const struct attractor *attractor,
         if (set_within(older, entry.coalition) &&
             set_count(older) + 1 == set_count(entry.coalition) &&
             is_superseded(cache, older, knowledge))
-            evict(cache, i);
+            evict(cache, i, 1);
     }
-    const double limit = (cache->megabytes > 0 ? cache->megabytes : USUAL_MEGABYTES) * 0x1p20;
-    while (cache->entries.count > MOST_ENTRIES || (double)cache->bytes > limit)
-        evict(cache, 0);
+    evict(cache, 0, count_excess(cache));
 }
 
 bool cache_seed(struct cache *cache, struct attractor *attractor)
@@ -88,8 +106,8 @@ bool cache_has(const struct cache *cache, const struct set *coalition)
 
 void cache_clear(struct cache *cache)
 {
-    while (cache->entries.count > 0)
-        evict(cache, 0);
+    for (int i = 0; i < cache->entries.count; i++)
+        free_entry(&cache->entries.items[i]);
     free(cache->entries.items);
     *cache = (struct cache){.megabytes = cache->megabytes};
 }

@@ -188,8 +188,10 @@ void solution_use_diagrams(struct solution *solution)
     for (int part = 0; part < parts; part++)
         add_stage(solution, part,
                   solution->lasting ? fixpoint_haven(solution->lasting, part) : form->goal[part]);
-    if (solution->prices) {
-        self->by_label = memory_new(names_count(solution->arena->game->actions), sizeof(dd *));
-        aim_moves(solution);
-    }
+    if (!solution->prices)
+        return;
+    const int labels = names_count(solution->arena->game->actions);
+    self->by_label = memory_new(labels, sizeof(dd *));
+    for (int label = 0; label < labels; label++)
+        self->by_label[label] = solution->prices[label] == 0 ? self->last_layer : self->nowhere;
 }

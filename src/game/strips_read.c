@@ -20,13 +20,9 @@ static const struct token *peek(const struct reader *reader)
     return reader->at < reader->tokens.count ? &reader->tokens.items[reader->at] : NULL;
 }
 
-/* Points the error at the next token, or just past the last. */
 static bool blame_next(const struct reader *reader)
 {
-    const token_list *tokens = &reader->tokens;
-    const int offset = reader->at < tokens->count ? tokens->items[reader->at].offset
-                                                  : tokens->items[tokens->count - 1].end;
-    return error_locate(reader->error, &reader->lines.place, offset);
+    return tokens_blame(&reader->tokens, reader->at, &reader->lines.place, reader->error);
 }
 
 static bool expected(const struct reader *reader, const char *what)

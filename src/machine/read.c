@@ -19,10 +19,7 @@ void machine_write_name(FILE *out, const char *name)
 
 static bool fail_at(const struct reader *reader, int index)
 {
-    const token_list *tokens = &reader->tokens;
-    return error_locate(reader->error, &reader->lines.place,
-                        index < tokens->count ? tokens->items[index].offset
-                                              : tokens->items[tokens->count - 1].end);
+    return tokens_blame(&reader->tokens, index, &reader->lines.place, reader->error);
 }
 
 static bool expected(const struct reader *reader, int index, const char *what)

@@ -41,7 +41,7 @@ static bool make_claim(const struct call *call, const struct game_object *game, 
 static struct run *begin_certify(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
-    struct claim claim;
+    struct claim claim = {0};
     char *path = call_path(call, 0);
     char *absolute = file_absolute(path);
     if (!call->memo)
@@ -88,7 +88,7 @@ static struct run *begin_audit(struct call *call)
     const struct game_object *game = session_game(call->session, call->error);
     if (game && !call->memo)
         call->memo = read_proof(call);
-    struct claim claim;
+    struct claim claim = {0};
     return game && call->memo && make_claim(call, game, &claim)
                ? audit_start(json_incref(call->memo), claim)
                : NULL;

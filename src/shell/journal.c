@@ -88,20 +88,22 @@ static size_t line_bytes(const struct transcript_line *line)
     return sizeof(*line) + strlen(line->text);
 }
 
+/* Drops the older half, and always the first line, which becomes a note of that. */
 static void trim_transcript(struct session *session)
 {
     struct transcript_line *lines = session->transcript.items;
-    int dropped = 0;
-    do {
-        session->transcript_bytes -= line_bytes(&lines[dropped]);
-        free(lines[dropped++].text);
-    } while (session->transcript_bytes > MOST_TRANSCRIPT_BYTES / 2 &&
-             dropped + 1 < session->transcript.count);
-    lines[--dropped] =
+    const int count = session->transcript.count;
+    int first_kept = count - 1;
+    size_t bytes = line_bytes(&lines[first_kept]);
+    while (first_kept > 1 && bytes + line_bytes(&lines[first_kept - 1]) < MOST_TRANSCRIPT_BYTES / 2)
+        bytes += line_bytes(&lines[--first_kept]);
+    for (int i = 0; i < first_kept; i++)
+        free(lines[i].text);
+    memmove(lines + 1, lines + first_kept, (count - first_kept) * sizeof(*lines));
+    lines[0] =
         (struct transcript_line){CHANNEL_ERROR, text_copy("(Earlier lines are no longer kept.)")};
-    session->transcript_bytes += line_bytes(&lines[dropped]);
-    session->transcript.count -= dropped;
-    memmove(lines, lines + dropped, session->transcript.count * sizeof(*lines));
+    session->transcript.count = count - first_kept + 1;
+    session->transcript_bytes = bytes + line_bytes(&lines[0]);
 }
 
 void shell_say(struct session *session, enum channel channel, const char *text)

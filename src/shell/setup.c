@@ -82,7 +82,7 @@ struct terms *setup_terms(const struct game_object *self, struct error *error)
     const struct game *game = self->game;
     const json_t *cost = json_object_get(self->setup, "formula");
     const json_t *requirements = json_object_get(self->setup, "require");
-    struct tariff tariff = {game_agent_count(game), game->actions ? names_count(game->actions) : 0};
+    struct tariff tariff = {game_agent_count(game), names_count(game->actions)};
     bool valid = !cost || (tariff.cost = parse(game, "formula", cost, error));
     for (size_t i = 0; valid && i < json_array_size(requirements); i++) {
         LIST_PUSH(tariff.requirements,

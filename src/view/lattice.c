@@ -65,7 +65,7 @@ static void put_coalition(struct area area, int x, int y, const struct lattice *
         if (members >> agent & 1)
             label[length++] = lattice->letters[agent];
     if (lattice->labelled && members == 0)
-        memcpy(label + 1, "{}", 2);
+        memcpy(label + 1, "{}", sizeof("{}"));
     if (members == lattice->checked)
         area_print(area, x - 1, y, STYLE_MARKED, "[%s]", label);
     else
