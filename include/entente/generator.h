@@ -1,16 +1,20 @@
-/* Seeded families of games. A generator writes the text of a file, which is then read as any other.
- */
+/* Seeded families of games. */
 #ifndef ENTENTE_GENERATOR_H
 #define ENTENTE_GENERATOR_H
 
 #include "entente/option.h"
 #include "entente/random.h"
 
+struct tree;
+
+/* It writes the text of a file, which is then read as any other; or it builds a tree, whose text
+ * would be far larger than the tree itself. */
 struct generator {
     const char *name, *summary;
     const char *extension; /* of the format that it writes */
     const struct option_spec *options;
     bool (*write)(FILE *out, const json_t *options, struct random *random, struct error *error);
+    struct tree *(*build)(const json_t *options, struct random *random, struct error *error);
 };
 
 #define GENERATOR_SEED_OPTION                                                                      \
@@ -19,6 +23,6 @@ struct generator {
     }
 
 extern const struct generator generator_random, generator_autistic, generator_majority,
-    generator_hitting, generator_routing;
+    generator_hitting, generator_routing, generator_flipit, generator_pursuit, generator_kuhn, generator_leduc, generator_tree;
 
 #endif

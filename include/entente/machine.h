@@ -33,6 +33,10 @@ struct machine {
 struct machine *machine_read(const char *text, const char *file, struct error *error);
 void machine_free(struct machine *machine);
 
+/* States that have an output, and transitions that the text spells out. */
+int machine_acting_states(const struct machine *machine);
+int machine_transitions(const struct machine *machine);
+
 /* `facts` is a set of the machine's own. */
 int machine_next(const struct machine *machine, int state, const struct set *facts);
 
@@ -42,6 +46,7 @@ int machine_output(const struct machine *machine, int state, const struct set *f
 
 /* Writes a name so that `machine_read` takes it for one. */
 void machine_write_name(FILE *out, const char *name);
+void machine_write_output(FILE *out, const struct machine *machine, const struct machine_output *output);
 void machine_write_dot(FILE *out, const struct machine *machine);
 
 #endif

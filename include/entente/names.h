@@ -24,6 +24,9 @@ int names_require(const struct names *names, const char *name, const char *noun,
 int names_intern(struct names *names, const char *name);
 void names_free(struct names *names);
 
+/* Gives up the names, and leaves the table empty. */
+text_list names_to_list(struct names *names);
+
 /* Writes `{a, b}`, eliding the members after the first `most`. */
 void names_write_set(FILE *out, const struct names *names, const struct set *set, int most);
 

@@ -15,6 +15,7 @@ json_t *result_number(double number);    /* an integer if it is whole, null if n
 json_t *result_count(const mpz_t count); /* a decimal string, since counts pass 2^53 */
 json_t *result_members(const struct names *names, const struct set *set); /* null for NULL */
 json_t *result_names(const struct names *names);
+json_t *result_integers(const int *numbers, int count);
 
 /* Takes over the reference to `value`. */
 void result_put(json_t *result, const char *field, json_t *value);

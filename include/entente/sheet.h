@@ -27,12 +27,17 @@ void sheet_free(struct sheet *sheet);
 /* "" beyond the end of the row, or in a negative column. */
 const char *sheet_cell(const struct sheet *sheet, int row, int column);
 
-/* The column of a row whose cell is, in any letter case, one of some words with | between; or -1.
- */
+/* Whether a cell is, in any letter case, one of some words with | between. */
+bool sheet_cell_is(const struct sheet *sheet, int row, int column, const char *words);
+
+/* The column of a row that has the earliest of such words, or -1. */
 int sheet_find(const struct sheet *sheet, int row, const char *words);
 
 /* Reads a cost. A number that could be read in two ways is refused, with the reason. */
 bool sheet_cost(const struct sheet *sheet, int row, int column, double *cost, struct error *error);
+
+/* Reads a probability: a decimal, a fraction or a percentage. */
+bool sheet_share(const struct sheet *sheet, int row, int column, double *share, struct error *error);
 
 /* Refuses a row with more cells than the header row, or than `columns` if that is negative. An
  * unquoted decimal comma makes such a row. */

@@ -61,6 +61,14 @@ void names_free(struct names *names)
     *names = (struct names){0};
 }
 
+text_list names_to_list(struct names *names)
+{
+    const text_list list = names->list;
+    free(names->slots);
+    *names = (struct names){0};
+    return list;
+}
+
 void names_write_set(FILE *out, const struct names *names, const struct set *set, int most)
 {
     int written = 0;

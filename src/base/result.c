@@ -53,6 +53,14 @@ json_t *result_names(const struct names *names)
     return members;
 }
 
+json_t *result_integers(const int *numbers, int count)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(list, json_integer(numbers[i]));
+    return list;
+}
+
 void result_put(json_t *result, const char *field, json_t *value)
 {
     json_object_set_new(result, field, value);

@@ -136,16 +136,28 @@ const char *sheet_cell(const struct sheet *sheet, int row, int column)
                : "";
 }
 
-int sheet_find(const struct sheet *sheet, int row, const char *words)
+bool sheet_cell_is(const struct sheet *sheet, int row, int column, const char *words)
 {
+    const char *cell = sheet_cell(sheet, row, column);
     for (size_t length = 0; *words; words += length + (words[length] == '|')) {
         length = strcspn(words, "|");
-        for (int column = 0; column < sheet->rows.items[row].cell_count; column++)
-            if (strlen(sheet_cell(sheet, row, column)) == length &&
-                strncasecmp(sheet_cell(sheet, row, column), words, length) == 0)
-                return column;
+        if (strlen(cell) == length && strncasecmp(cell, words, length) == 0)
+            return true;
     }
-    return -1;
+    return false;
+}
+
+int sheet_find(const struct sheet *sheet, int row, const char *words)
+{
+    int found = -1;
+    for (size_t length = 0; *words && found < 0; words += length + (words[length] == '|')) {
+        length = strcspn(words, "|");
+        char *word = text_slice(words, length);
+        for (int column = sheet->rows.items[row].cell_count - 1; column >= 0; column--)
+            found = sheet_cell_is(sheet, row, column, word) ? column : found;
+        free(word);
+    }
+    return found;
 }
 
 /* Whether `sign` stands where only a thousands separator could also stand, as in 1,234. */
@@ -196,6 +208,20 @@ bool sheet_cost(const struct sheet *sheet, int row, int column, double *cost, st
     else
         return true;
     return sheet_blame(sheet, row, error);
+}
+
+bool sheet_share(const struct sheet *sheet, int row, int column, double *share, struct error *error)
+{
+    const char *text = sheet_cell(sheet, row, column);
+    char *top = text_slice(text, strcspn(text, "/%"));
+    const char *rest = text + strlen(top);
+    double bottom = *rest == '%' ? 100 : 1;
+    const bool valid = read_number(top, strpbrk(top, ".,"), share) &&
+                       (*rest == '/' ? text_to_number(rest + 1, &bottom) : strlen(rest) <= 1) &&
+                       bottom > 0 && *share >= 0 && *share <= bottom;
+    free(top);
+    *share /= valid ? bottom : 1;
+    return valid || error_set(error, "'%s' is not a probability, such as 0.25 or 1/4", text);
 }
 
 bool sheet_fits(const struct sheet *sheet, int row, int header, int columns, struct error *error)

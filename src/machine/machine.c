@@ -19,6 +19,22 @@ void machine_free(struct machine *machine)
     free(machine);
 }
 
+int machine_acting_states(const struct machine *machine)
+{
+    int count = 0;
+    for (int i = 0; i < machine->states.count; i++)
+        count += machine->states.items[i].outputs.count > 0;
+    return count;
+}
+
+int machine_transitions(const struct machine *machine)
+{
+    int count = 0;
+    for (int i = 0; i < machine->states.count; i++)
+        count += machine->states.items[i].transitions.count;
+    return count;
+}
+
 static bool holds(const struct formula *guard, const struct set *facts)
 {
     return !guard || formula_may_hold(guard, facts, facts);

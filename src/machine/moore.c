@@ -1,0 +1,133 @@
+#include "entente/moore.h"
+
+#include <string.h>
+
+#include "entente/map.h"
+#include "entente/random.h"
+
+void moore_add_state(struct moore *moore, int output)
+{
+    LIST_PUSH(moore->states, (struct moore_state){output, moore->edges.count, 0});
+}
+
+void moore_add_edge(struct moore *moore, int symbol, int next)
+{
+    LIST_PUSH(moore->edges, (struct moore_edge){symbol, next});
+    moore->states.items[moore->states.count - 1].edge_count++;
+}
+
+static int by_symbol(const void *a, const void *b)
+{
+    return ((const struct moore_edge *)a)->symbol - ((const struct moore_edge *)b)->symbol;
+}
+
+void moore_sort_edges(struct moore *moore)
+{
+    for (int i = 0; i < moore->states.count; i++)
+        if (moore->states.items[i].edge_count > 1)
+            qsort(moore->edges.items + moore->states.items[i].first_edge,
+                  moore->states.items[i].edge_count, sizeof(struct moore_edge), by_symbol);
+}
+
+void moore_free(struct moore *moore)
+{
+    free(moore->states.items);
+    free(moore->edges.items);
+    *moore = (struct moore){0};
+}
+
+int moore_next(const struct moore *moore, int state, int symbol)
+{
+    const struct moore_state *here = &moore->states.items[state];
+    const struct moore_edge *edge =
+        here->edge_count == 0
+            ? NULL
+            : bsearch(&(struct moore_edge){symbol}, moore->edges.items + here->first_edge,
+                      here->edge_count, sizeof(*edge), by_symbol);
+    return edge ? edge->next : -1;
+}
+
+int moore_acting_states(const struct moore *moore)
+{
+    return moore->states.count - (moore->states.items[0].output == MOORE_SILENT);
+}
+
+int moore_split(const struct moore *moore, int *blocks)
+{
+    int *old = memory_copy(blocks, moore->states.count, sizeof(int));
+    struct map signatures = {0};
+    for (int state = 0; state < moore->states.count; state++) {
+        uint64_t signature = random_mix(map_pair(old[state] + 1, moore->states.items[state].output));
+        MOORE_EDGES(edge, moore, state)
+            signature = random_mix(signature + map_pair(moore->edges.items[edge].symbol,
+                                                        old[moore->edges.items[edge].next]));
+        blocks[state] = map_intern(&signatures, signature, signatures.count);
+    }
+    const int count = signatures.count;
+    map_free(&signatures);
+    free(old);
+    return count;
+}
+
+/* Blocks are numbered in the order of their first states. */
+struct moore moore_merge(const struct moore *moore, const int *blocks)
+{
+    struct moore merged = {0};
+    for (int state = 0; state < moore->states.count; state++) {
+        if (blocks[state] < merged.states.count)
+            continue;
+        moore_add_state(&merged, moore->states.items[state].output);
+        MOORE_EDGES(edge, moore, state)
+            moore_add_edge(&merged, moore->edges.items[edge].symbol,
+                           blocks[moore->edges.items[edge].next]);
+    }
+    return merged;
+}
+
+/* A string is far smaller than a list of values: each state's output, its number of edges, and
+ * their symbols and targets. */
+json_t *moore_save(const struct moore *moore)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (int state = 0; state < moore->states.count; state++) {
+        fprintf(out, " %d %d", moore->states.items[state].output,
+                moore->states.items[state].edge_count);
+        MOORE_EDGES(edge, moore, state)
+            fprintf(out, " %d %d", moore->edges.items[edge].symbol, moore->edges.items[edge].next);
+    }
+    char *text = text_end(&builder);
+    json_t *saved = json_string(text);
+    free(text);
+    return saved;
+}
+
+static bool take_number(const char **text, int least, int bound, int *number)
+{
+    char *end = NULL;
+    const long value = strtol(*text, &end, 10);
+    const bool valid = end != *text && value >= least && value < bound;
+    *text = end;
+    *number = (int)value;
+    return valid;
+}
+
+bool moore_restore(struct moore *moore, const json_t *saved, int output_count, int symbol_count)
+{
+    const char *text = json_string_value(saved);
+    int most_next = 0;
+    for (int output = 0, edges = 0; text && *text;) {
+        if (!take_number(&text, MOORE_SILENT, output_count, &output) ||
+            !take_number(&text, 0, symbol_count + 1, &edges))
+            return false;
+        moore_add_state(moore, output);
+        for (int symbol = -1, next = 0; edges-- > 0;) {
+            if (!take_number(&text, symbol + 1, symbol_count, &symbol) ||
+                !take_number(&text, 0, INT32_MAX, &next))
+                return false;
+            moore_add_edge(moore, symbol, next);
+            most_next = next > most_next ? next : most_next;
+        }
+    }
+    return most_next < moore->states.count;
+}

@@ -1,0 +1,206 @@
+/* The run of `machines`. Sizes are searched in rising order, so a strategy is kept with a machine
+ * of the fewest states, and a larger class begins with the smaller. */
+#include <math.h>
+
+#include "entente/fit.h"
+#include "entente/roster.h"
+
+enum { WORK_PER_STEP = 100000 };
+
+/* Decimal logarithm of the largest search that is begun. */
+static const double LARGEST_SEARCH = 8;
+
+struct enumerate {
+    struct run run;
+    struct tree *tree;
+    const struct plex *plex;
+    int player;
+    struct enumeration options;
+    struct vocabulary vocabulary;
+    struct demand demand;
+    struct fit *fit;
+    int size;
+    struct map seen;
+    json_t *machines, *seeds;
+    double *log_counts;
+    struct random random;
+};
+
+struct find {
+    int number, states;
+};
+
+static const char *const EVENT_KINDS[] = {"machine", "size", NULL};
+
+static void add_option(struct enumerate *self, const int *nodes, int sequence)
+{
+    struct moore *options = &self->demand.options;
+    moore_add_state(options, sequence ? self->vocabulary.actions[sequence] : MOORE_SILENT);
+    PLEX_BELOW(set, self->plex, sequence)
+        moore_add_edge(options, self->vocabulary.observations[set], nodes[set]);
+}
+
+static void build_demand(struct enumerate *self)
+{
+    int *nodes = memory_new(self->plex->set_count, sizeof(int));
+    for (int set = self->plex->set_count - 1; set >= 0; set--) {
+        PLEX_SEQUENCES(sequence, self->plex, set)
+            add_option(self, nodes, sequence);
+        nodes[set] = demand_close_node(&self->demand);
+    }
+    add_option(self, nodes, 0);
+    self->demand.start = demand_close_node(&self->demand);
+    free(nodes);
+}
+
+static void tell(struct enumerate *self, const char *kind)
+{
+    struct find *find = run_emit(&self->run, kind, sizeof(*find));
+    if (find)
+        *find = (struct find){(int)json_array_size(self->machines), self->size};
+}
+
+static void keep_if_new(struct enumerate *self)
+{
+    const int count = self->seen.count;
+    if ((fit_states(self->fit) < self->size && count > 0) ||
+        map_intern(&self->seen, fit_behaviour(self->fit), count) < count)
+        return;
+    struct moore machine = fit_machine(self->fit);
+    json_array_append_new(self->machines, moore_save(&machine));
+    moore_free(&machine);
+    tell(self, "machine");
+    if (count == ROSTER_MAX_MEMBERS)
+        watchdog_refuse("a class has at most 1,000,000 members; use fewer states or observations");
+}
+
+static void search(struct enumerate *self)
+{
+    if (!self->fit)
+        self->fit = fit_new(&self->demand, self->size);
+    long work = WORK_PER_STEP;
+    enum fit_outcome outcome = FIT_FOUND;
+    while ((outcome = fit_next(self->fit, &work)) == FIT_FOUND) {
+        keep_if_new(self);
+        work -= 100;
+    }
+    if (outcome == FIT_EXHAUSTED) {
+        tell(self, "size");
+        fit_free(self->fit);
+        self->fit = NULL;
+        self->size++;
+    }
+}
+
+static void draw(struct enumerate *self)
+{
+    if (!self->log_counts) {
+        self->log_counts = plex_log_counts(self->plex);
+        map_free(&self->seen);
+    }
+    int_list pure = {0};
+    const uint64_t seed = random_next(&self->random) >> 12;
+    const int count = self->seen.count;
+    roster_draw(self->plex, self->log_counts, seed, &pure);
+    if (map_intern(&self->seen, plex_hash(&pure), count) == count)
+        json_array_append_new(self->seeds, json_integer((json_int_t)seed));
+    free(pure.items);
+}
+
+static bool step(struct run *run)
+{
+    struct enumerate *self = (struct enumerate *)run;
+    if (self->size <= self->options.states) {
+        search(self);
+        return false;
+    }
+    if (self->options.random && json_array_size(self->seeds) < json_array_size(self->machines)) {
+        draw(self);
+        return false;
+    }
+    run->product = vocabulary_save(&self->vocabulary, self->plex);
+    result_put_number(run->product, "player", self->player);
+    result_put_number(run->product, "states", self->options.states);
+    result_put_flag(run->product, "random", self->options.random);
+    json_object_set(run->product, "members", self->options.random ? self->seeds : self->machines);
+    return true;
+}
+
+static void report(const struct run *run, json_t *result)
+{
+    const struct enumerate *self = (const struct enumerate *)run;
+    mpz_t strategies;
+    mpz_init(strategies);
+    plex_count(self->plex, strategies);
+    result_put_number(result, "count", (double)json_array_size(self->machines));
+    result_put_text(result, "player", names_at(&self->tree->agents, self->player));
+    result_put_number(result, "states", self->options.states);
+    result_put_flag(result, "random", self->options.random);
+    result_put(result, "strategies", result_count(strategies));
+    mpz_clear(strategies);
+}
+
+static void describe(const struct run *run, const struct event *event, json_t *fields)
+{
+    (void)run;
+    const struct find *find = (const struct find *)event->payload;
+    const char *plural = text_plural(find->states);
+    result_put_number(fields, "count", find->number);
+    result_put_number(fields, "states", find->states);
+    result_put(fields, "text",
+               text_equal(event->kind, "size")
+                   ? json_sprintf("%d in all with up to %d state%s", find->number, find->states, plural)
+                   : json_sprintf("machine %d, of %d state%s, plays a new strategy", find->number,
+                                  find->states, plural));
+}
+
+static void free_run(struct run *run)
+{
+    struct enumerate *self = (struct enumerate *)run;
+    tree_release(self->tree);
+    vocabulary_free(&self->vocabulary);
+    fit_free(self->fit);
+    demand_free(&self->demand);
+    map_free(&self->seen);
+    json_decref(self->machines);
+    json_decref(self->seeds);
+    free(self->log_counts);
+    free(self);
+}
+
+static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run};
+
+static bool is_hopeful(const struct enumerate *self, struct error *error)
+{
+    if (!watchdog_allows(fit_bytes(&self->demand, self->options.states)))
+        return error_set(error, "there is no memory for so many states");
+    struct fit *fit = fit_new(&self->demand, self->options.states);
+    const double size = fit_estimate(fit, &(struct random){self->options.seed});
+    fit_free(fit);
+    return size <= LARGEST_SEARCH ||
+           error_set(error,
+                     "about 10^%.0f machines would have to be tried, and the limit is 10^%.0f; use "
+                     "fewer states, or merge observations with observations= or coarsen=",
+                     ceil(size), LARGEST_SEARCH);
+}
+
+struct run *roster_enumerate(struct tree *tree, int player, struct vocabulary vocabulary,
+                             const struct enumeration *options, struct error *error)
+{
+    struct enumerate *self = memory_new(1, sizeof(*self));
+    *self = (struct enumerate){{.type = &type},
+                               tree_keep(tree),
+                               &tree->players.items[player].plex,
+                               player,
+                               *options,
+                               vocabulary,
+                               .size = 1,
+                               .machines = json_array(),
+                               .seeds = json_array(),
+                               .random = {options->seed}};
+    build_demand(self);
+    if (is_hopeful(self, error))
+        return &self->run;
+    free_run(&self->run);
+    return NULL;
+}

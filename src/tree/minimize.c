@@ -1,0 +1,154 @@
+/* The run of `minimize`: Algorithm 1, and then the search for the true minimum. Refinement alone
+ * is not enough, since a finite game never asks most of what a machine could be asked. */
+#include "entente/fit.h"
+#include "entente/pilot.h"
+
+struct minimize {
+    struct run run;
+    struct moore table;
+    struct legend legend;
+    int *blocks, block_count;
+    bool refined;
+    int states_before, states;
+    struct shrink *shrink; /* NULL if refinement is all */
+    struct legend search_legend;
+};
+
+struct news {
+    int states, lower_bound;
+};
+
+static const char *const EVENT_KINDS[] = {"split", "improvement", "bound", NULL};
+
+static int lower_bound(const struct minimize *self)
+{
+    const int bound = self->shrink ? self->shrink->lower_bound : 0;
+    return bound < self->states ? bound : self->states;
+}
+
+static void tell(struct minimize *self, const char *kind, int states)
+{
+    struct news *news = run_emit(&self->run, kind, sizeof(*news));
+    if (news)
+        *news = (struct news){states, lower_bound(self)};
+}
+
+static void refine(struct minimize *self)
+{
+    const int count = moore_split(&self->table, self->blocks);
+    const int silent = self->table.states.count - moore_acting_states(&self->table);
+    self->refined = count == self->block_count;
+    self->block_count = count;
+    if (!self->refined) {
+        tell(self, "split", count - silent);
+        return;
+    }
+    const struct moore merged = moore_merge(&self->table, self->blocks);
+    moore_free(&self->table);
+    self->table = merged;
+    self->states = count - silent;
+    tell(self, "improvement", self->states);
+}
+
+static void search(struct minimize *self)
+{
+    const int before = lower_bound(self);
+    shrink_step(self->shrink);
+    if (moore_acting_states(&self->shrink->best) < self->states) {
+        self->states = moore_acting_states(&self->shrink->best);
+        tell(self, "improvement", self->states);
+    }
+    if (lower_bound(self) > before)
+        tell(self, "bound", self->states);
+}
+
+static bool step(struct run *run)
+{
+    struct minimize *self = (struct minimize *)run;
+    (self->refined ? search : refine)(self);
+    return self->refined && (!self->shrink || lower_bound(self) == self->states);
+}
+
+static void report(const struct run *run, json_t *result)
+{
+    const struct minimize *self = (const struct minimize *)run;
+    const bool searched = self->shrink && self->states < moore_acting_states(&self->table) &&
+                          self->states == moore_acting_states(&self->shrink->best);
+    char *text = searched ? moore_text(&self->shrink->best, &self->search_legend)
+                          : moore_text(&self->table, &self->legend);
+    result_put_text(result, "machine", text);
+    result_put_number(result, "states_before", self->states_before);
+    result_put_text(result, "method", self->shrink ? "exact" : "refine");
+    if (self->shrink)
+        result_put_number(result, "lower_bound", lower_bound(self));
+    free(text);
+}
+
+static void describe(const struct run *run, const struct event *event, json_t *fields)
+{
+    (void)run;
+    const struct news *news = (const struct news *)event->payload;
+    const bool is_bound = text_equal(event->kind, "bound");
+    const int count = is_bound ? news->lower_bound : news->states;
+    result_put_number(fields, "states", news->states);
+    result_put(fields, "text",
+               json_sprintf("%s %d state%s",
+                            is_bound                           ? "no machine has fewer than"
+                            : text_equal(event->kind, "split") ? "refinement tells apart"
+                                                               : "the same is played with",
+                            count, text_plural(count)));
+}
+
+static void free_run(struct run *run)
+{
+    struct minimize *self = (struct minimize *)run;
+    moore_free(&self->table);
+    legend_free(&self->legend);
+    legend_free(&self->search_legend);
+    shrink_free(self->shrink);
+    free(self->blocks);
+    free(self);
+}
+
+static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run};
+
+static bool prepare_search(struct minimize *self, const struct pilot *pilot,
+                           const struct vocabulary *vocabulary, const int_list *pure,
+                           struct error *error)
+{
+    const struct tree_player *player = &pilot->senses.tree->players.items[pilot->senses.player];
+    struct moore canonical = {0};
+    const int clash = vocabulary_unfold(vocabulary, &player->plex, pure, &canonical);
+    if (clash < 0) {
+        self->shrink = shrink_new(&canonical);
+        self->search_legend = vocabulary_legend(vocabulary, &pilot->senses);
+    }
+    moore_free(&canonical);
+    return clash < 0 || error_set(error,
+                                  "these observations cannot give what the machine plays at the "
+                                  "information set \"%s\"; use finer ones, or method=refine",
+                                  names_at(&player->names, clash));
+}
+
+struct run *minimize_begin(const struct machine *machine, const struct pilot *pilot,
+                           const struct vocabulary *vocabulary, struct error *error)
+{
+    struct minimize *self = memory_new(1, sizeof(*self));
+    self->run.type = &type;
+    int_list pure = {0};
+    const bool valid = (!pilot || pilot_fly(pilot, &pure, NULL, error)) &&
+                       (!vocabulary || prepare_search(self, pilot, vocabulary, &pure, error));
+    free(pure.items);
+    if (!valid) {
+        free_run(&self->run);
+        return NULL;
+    }
+    if (pilot)
+        pilot_table(pilot, &self->table, &self->legend);
+    else
+        moore_from_machine(&self->table, &self->legend, machine);
+    self->blocks = memory_new(self->table.states.count, sizeof(int));
+    self->states_before = machine_acting_states(machine);
+    self->states = moore_acting_states(&self->table);
+    return &self->run;
+}

@@ -1,0 +1,218 @@
+#include "entente/profile.h"
+
+#include <math.h>
+#include <string.h>
+
+/* What a solver leaves below this, as a share of its set, is its rounding error. */
+static const double NOISE = 1e-13;
+static const double ROUNDING = 0.025;
+
+static int end_of(const struct tree_set *set)
+{
+    return set->first_action + set->action_count;
+}
+
+double *profile_new(const struct tree *tree)
+{
+    double *profile = memory_new(tree->actions.count, sizeof(double));
+    for (int i = 0; i < tree->actions.count; i++) {
+        const struct tree_set *set = &tree->sets.items[tree->actions.items[i].set];
+        profile[i] = set->player == TREE_CHANCE ? tree->actions.items[i].chance.value
+                                                : 1.0 / set->action_count;
+    }
+    return profile;
+}
+
+void profile_set_plan(const struct tree *tree, double *profile, int player, const double *plan)
+{
+    const struct tree_player *self = &tree->players.items[player];
+    for (int index = 0; index < self->plex.set_count; index++) {
+        double whole = 0;
+        double kept = 0;
+        PLEX_SEQUENCES(sequence, &self->plex, index)
+            whole += fmax(plan[sequence], 0);
+        PLEX_SEQUENCES(sequence, &self->plex, index)
+            kept += plan[sequence] > NOISE * whole ? plan[sequence] : 0;
+        PLEX_SEQUENCES(sequence, &self->plex, index)
+            if (kept > 0)
+                profile[tree_action_of(tree, player, sequence)] =
+                    plan[sequence] > NOISE * whole ? plan[sequence] / kept : 0;
+    }
+}
+
+static void choose(const struct tree *tree, double *profile, int action)
+{
+    const struct tree_set *set = &tree->sets.items[tree->actions.items[action].set];
+    for (int other = set->first_action; other < end_of(set); other++)
+        profile[other] = other == action;
+}
+
+void profile_set_pure(const struct tree *tree, double *profile, int player, const int_list *pure)
+{
+    for (int i = 1; i < pure->count; i++)
+        choose(tree, profile, tree_action_of(tree, player, pure->items[i]));
+}
+
+int profile_get_pure(const struct tree *tree, const double *profile, int player, int_list *pure)
+{
+    const struct tree_player *self = &tree->players.items[player];
+    pure->count = 0;
+    LIST_PUSH(*pure, 0);
+    for (int i = 0; i < pure->count; i++) {
+        PLEX_BELOW(index, &self->plex, pure->items[i]) {
+            const int before = pure->count;
+            PLEX_SEQUENCES(sequence, &self->plex, index)
+                if (profile[tree_action_of(tree, player, sequence)] > 0)
+                    LIST_PUSH(*pure, sequence);
+            if (pure->count != before + 1)
+                return self->sets.items[index];
+        }
+    }
+    return -1;
+}
+
+/* For each action, the probability that its player plays it and all its own before. The array has
+ * a first entry for no action, so it is indexed from -1. */
+static double *own_reaches(const struct tree *tree, const double *profile)
+{
+    double *reaches = (double *)memory_new(tree->actions.count + 1, sizeof(double)) + 1;
+    reaches[-1] = 1;
+    for (int i = 0; i < tree->actions.count; i++)
+        reaches[i] = reaches[tree->sets.items[tree->actions.items[i].set].last_action] * profile[i];
+    return reaches;
+}
+
+json_t *profile_describe(const struct tree *tree, const double *profile, int player)
+{
+    const int_list *sets = &tree->players.items[player].sets;
+    double *reaches = own_reaches(tree, profile);
+    json_t *strategy = json_object();
+    for (int index = 0; index < sets->count; index++) {
+        const struct tree_set *set = &tree->sets.items[sets->items[index]];
+        if (reaches[set->last_action] == 0)
+            continue;
+        json_t *mixture = json_object();
+        for (int action = set->first_action; action < end_of(set); action++)
+            if (profile[action] > 0)
+                result_put_number(mixture, tree_action_name(tree, action), profile[action]);
+        result_put(strategy, tree_set_name(tree, sets->items[index]), mixture);
+    }
+    free(reaches - 1);
+    return strategy;
+}
+
+static bool read_mixture(const struct tree *tree, double *profile, int number, json_t *mixture,
+                         struct error *error)
+{
+    const struct tree_set *set = &tree->sets.items[number];
+    const char *name = NULL;
+    const json_t *share = NULL;
+    double sum = 0;
+    memset(profile + set->first_action, 0, set->action_count * sizeof(double));
+    json_object_foreach(mixture, name, share) {
+        const int position = tree_find_action(tree, number, name, error);
+        if (position < 0)
+            return false;
+        sum += profile[set->first_action + position] = fmax(json_number_value(share), 0);
+    }
+    if (fabs(sum - 1) > ROUNDING)
+        return error_set(error, "the probabilities at the information set \"%s\" add up to %g, not 1",
+                         tree_set_name(tree, number), sum);
+    for (int action = set->first_action; action < end_of(set); action++)
+        profile[action] /= sum;
+    return true;
+}
+
+bool profile_read(const struct tree *tree, double *profile, int player, json_t *strategy, struct error *error)
+{
+const char *name = NULL;
+    json_t *mixture = NULL;
+    bool valid = true;
+    json_object_foreach(strategy, name, mixture) {
+        const int set = valid ? tree_find_set(tree, player, name) : 0;
+        if (set < 0)
+            valid = error_set(error, "%s has no information set \"%s\" in this tree",
+                              names_at(&tree->agents, player), name);
+        valid = valid && read_mixture(tree, profile, set, mixture, error);
+    }
+    
+    return valid;
+}
+
+/* What the leaves give to two players, filed under the first one's last action. */
+struct harvest {
+    const struct tree *tree;
+    const double *reaches;
+    int player, friend;
+    double *own, *friends; /* indexed from -1 */
+};
+
+static void collect_response(void *context, const struct tree_place *place)
+{
+    const struct harvest *harvest = context;
+    if (harvest->tree->nodes.items[place->node].set >= 0)
+        return;
+    double weight = place->chance;
+    for (int other = 0; other < harvest->tree->players.count; other++)
+        weight *= other == harvest->player ? 1 : harvest->reaches[place->last_actions[other]];
+    harvest->own[place->last_actions[harvest->player]] += weight * place->payoffs[harvest->player];
+    harvest->friends[place->last_actions[harvest->player]] += weight * place->payoffs[harvest->friend];
+}
+
+static void collect_payoffs(void *context, const struct tree_place *place)
+{
+    const struct harvest *harvest = context;
+    if (harvest->tree->nodes.items[place->node].set >= 0)
+        return;
+    double weight = place->chance;
+    for (int player = 0; player < harvest->tree->players.count; player++)
+        weight *= harvest->reaches[place->last_actions[player]];
+    for (int player = 0; player < harvest->tree->players.count; player++)
+        harvest->own[player] += weight * place->payoffs[player];
+}
+
+void profile_payoffs(const struct tree *tree, const double *profile, double *payoffs)
+{
+    double *reaches = own_reaches(tree, profile);
+    memset(payoffs, 0, tree->players.count * sizeof(double));
+    tree_visit(tree, collect_payoffs, &(struct harvest){tree, reaches, .own = payoffs});
+    free(reaches - 1);
+}
+
+double profile_respond(const struct tree *tree, double *profile, int player, struct tie_break ties)
+{
+    double *reaches = own_reaches(tree, profile);
+    double *values = memory_new(2 * ((size_t)tree->actions.count + 1), sizeof(double));
+    struct harvest harvest = {tree,       reaches,
+                              player,     ties.friend < 0 ? player : ties.friend,
+                              values + 1, values + tree->actions.count + 2};
+    tree_visit(tree, collect_response, &harvest);
+    for (int i = tree->sets.count - 1; i >= 0; i--) {
+        const struct tree_set *set = &tree->sets.items[i];
+        if (set->player != player)
+            continue;
+        int best = set->first_action;
+        for (int action = best; action < end_of(set); action++)
+            best = harvest.own[action] > harvest.own[best] ? action : best;
+        const double most = harvest.own[best];
+        for (int action = set->first_action; action < end_of(set); action++)
+            if (harvest.own[action] >= most - ties.tolerance &&
+                harvest.friends[action] > harvest.friends[best])
+                best = action;
+        choose(tree, profile, best);
+        harvest.own[set->last_action] += most;
+        harvest.friends[set->last_action] += harvest.friends[best];
+    }
+    const double value = values[0];
+    free(values);
+    free(reaches - 1);
+    return value;
+}
+
+double profile_best_payoff(const struct tree *tree, const double *profile, int player)
+{
+    double *scratch = memory_copy(profile, tree->actions.count, sizeof(double));
+    const double value = profile_respond(tree, scratch, player, (struct tie_break){-1, 0});
+    free(scratch);
+    return value;
+}

@@ -1,0 +1,181 @@
+/* The observations that a tree gives by itself. */
+#include <string.h>
+
+#include "entente/map.h"
+#include "entente/vocabulary.h"
+
+enum { PATHS_NAMED = 3, MOVES_NAMED = 6 };
+
+/* The others' moves that lead to a node, since the player's own last. */
+struct path {
+    uint64_t hash;
+    int index, node;
+};
+
+typedef LIST(struct path) path_list;
+
+static const struct tree_set *set_at(const struct senses *senses, int index)
+{
+    return &senses->tree->sets.items[senses->tree->players.items[senses->player].sets.items[index]];
+}
+
+static int intern_valid(struct names *names, const char *text)
+{
+    json_t *valid = result_text(text);
+    char *line = text_copy(json_string_value(valid));
+    for (char *at = line; (at = strpbrk(at, "\r\n"));)
+        *at = ' ';
+    const int number = names_intern(names, line);
+    json_decref(valid);
+    free(line);
+    return number;
+}
+
+/* The whole label, if it does not begin with the one before. */
+static const char *news_of(const struct tree *tree, const struct tree_set *set)
+{
+    const char *label = tree_text(tree, set->label);
+    const int before = set->last_action < 0 ? -1 : tree->actions.items[set->last_action].set;
+    const char *old = before < 0 ? "" : tree_text(tree, tree->sets.items[before].label);
+    label += text_starts_with(label, old) ? strlen(old) : 0;
+    return label + strspn(label, " \t\r\n");
+}
+
+static bool follows_others(const struct senses *senses, int node)
+{
+    const struct tree *tree = senses->tree;
+    return node > 0 &&
+           tree->sets.items[tree->nodes.items[tree->nodes.items[node].parent].set].player !=
+               senses->player;
+}
+
+static int by_set_and_hash(const void *a, const void *b)
+{
+    const struct path *first = a;
+    const struct path *second = b;
+    return first->index != second->index ? first->index - second->index
+           : first->hash != second->hash ? (first->hash > second->hash ? 1 : -1)
+                                         : first->node - second->node;
+}
+
+/* The paths to the sets that have no observation yet, in order and without repeats. */
+static path_list collect_paths(const struct senses *senses)
+{
+    const struct tree *tree = senses->tree;
+    uint64_t *hashes = memory_new(tree->nodes.count, sizeof(*hashes));
+    path_list paths = {0};
+    for (int i = 0; i < tree->nodes.count; i++) {
+        const struct tree_node *node = &tree->nodes.items[i];
+        if (node->set < 0)
+            continue;
+        const struct tree_set *set = &tree->sets.items[node->set];
+        if (follows_others(senses, i))
+            hashes[i] = random_mix(hashes[node->parent] + tree->actions.items[node->branch].name);
+        if (set->player == senses->player && senses->fine[set->index] < 0)
+            LIST_PUSH(paths, (struct path){hashes[i], set->index, i});
+    }
+    free(hashes);
+    if (paths.count > 1)
+        qsort(paths.items, paths.count, sizeof(struct path), by_set_and_hash);
+    int kept = 0;
+    for (int i = 0; i < paths.count; i++)
+        if (i == 0 || paths.items[i].index != paths.items[kept - 1].index ||
+            paths.items[i].hash != paths.items[kept - 1].hash)
+            paths.items[kept++] = paths.items[i];
+    paths.count = kept;
+    return paths;
+}
+
+static void write_path(FILE *out, const struct senses *senses, int node)
+{
+    int moves[MOVES_NAMED];
+    int count = 0;
+    for (; count < MOVES_NAMED && follows_others(senses, node); count++) {
+        moves[count] = senses->tree->nodes.items[node].branch;
+        node = senses->tree->nodes.items[node].parent;
+    }
+    fputs(count == 0 ? (node == 0 ? "start" : "nothing") : follows_others(senses, node) ? ".. " : "",
+          out);
+    while (count-- > 0)
+        fprintf(out, "%s%s", tree_action_name(senses->tree, moves[count]), count ? " " : "");
+}
+
+/* A name that had to be shortened may be taken, and then gets a number. */
+static int name_paths(struct senses *senses, const struct path *paths, int count)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (int i = 0; i < count && i < PATHS_NAMED; i++) {
+        fputs(i ? "|" : "", out);
+        write_path(out, senses, paths[i].node);
+    }
+    fputs(count > PATHS_NAMED ? "|.." : "", out);
+    fflush(out);
+    if (names_find(&senses->names, builder.text) >= 0)
+        fprintf(out, " #%d", set_at(senses, paths[0].index)->number);
+    char *name = text_end(&builder);
+    const int number = intern_valid(&senses->names, name);
+    free(name);
+    return number;
+}
+
+static void observe_moves(struct senses *senses)
+{
+    const path_list paths = collect_paths(senses);
+    struct map known = {0};
+    for (int first = 0, end = 0; first < paths.count; first = end) {
+        uint64_t hash = 1;
+        for (; end < paths.count && paths.items[end].index == paths.items[first].index; end++)
+            hash = random_mix(hash + paths.items[end].hash);
+        int name = map_find(&known, hash);
+        if (name < 0)
+            name = map_intern(&known, hash, name_paths(senses, paths.items + first, end - first));
+        senses->fine[paths.items[first].index] = name;
+    }
+    map_free(&known);
+    free(paths.items);
+}
+
+static void tell_siblings_apart(struct senses *senses, const struct plex *plex)
+{
+    struct map taken = {0};
+    for (int index = 0; index < plex->set_count; index++) {
+        while (map_intern(&taken, map_pair(plex->parent[index], senses->fine[index]), index) !=
+               index) {
+            char *name = text_format("%s #%d", names_at(&senses->names, senses->fine[index]),
+                                     set_at(senses, index)->number);
+            senses->fine[index] = names_intern(&senses->names, name);
+            free(name);
+        }
+    }
+    map_free(&taken);
+}
+
+struct senses senses_new(const struct tree *tree, int player)
+{
+    const struct plex *plex = &tree->players.items[player].plex;
+    struct senses senses = {tree, player, .coarse = memory_new(plex->set_count, sizeof(int)),
+                            .fine = memory_new(plex->set_count, sizeof(int))};
+    bool unlabelled = false;
+    for (int index = 0; index < plex->set_count; index++) {
+        const char *news = news_of(tree, set_at(&senses, index));
+        senses.fine[index] = *news && *news != '#' ? intern_valid(&senses.names, news) : -1;
+        unlabelled |= senses.fine[index] < 0;
+    }
+    if (unlabelled)
+        observe_moves(&senses);
+    tell_siblings_apart(&senses, plex);
+    for (int index = 0; index < plex->set_count; index++) {
+        const int signal = set_at(&senses, index)->signal;
+        senses.coarse[index] =
+            signal ? names_intern(&senses.names, tree_text(tree, signal)) : senses.fine[index];
+    }
+    return senses;
+}
+
+void senses_free(struct senses *senses)
+{
+    names_free(&senses->names);
+    free(senses->coarse);
+    free(senses->fine);
+}

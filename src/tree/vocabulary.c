@@ -1,0 +1,262 @@
+/* Abstract observations and actions, and tables that speak in them. */
+#include "entente/vocabulary.h"
+
+#include "entente/adjacency.h"
+#include "entente/map.h"
+
+static const struct tree_player *player_of(const struct senses *senses)
+{
+    return &senses->tree->players.items[senses->player];
+}
+
+static int action_name(const struct senses *senses, int sequence)
+{
+    return senses->tree->actions.items[tree_action_of(senses->tree, senses->player, sequence)].name;
+}
+
+/* Numbers the marks from 0 in their order of appearance, and returns how many there are. */
+static int renumber(int *marks, int count)
+{
+    struct map numbers = {0};
+    for (int i = 0; i < count; i++)
+        marks[i] = map_intern(&numbers, (uint64_t)marks[i], numbers.count);
+    const int distinct = numbers.count;
+    map_free(&numbers);
+    return distinct;
+}
+
+struct vocabulary vocabulary_new(const struct senses *senses, const int *marks)
+{
+    const struct plex *plex = &player_of(senses)->plex;
+    struct vocabulary vocabulary = {memory_copy(marks, plex->set_count, sizeof(int)),
+                                    memory_new(plex->sequence_count, sizeof(int))};
+    for (int sequence = 1; sequence < plex->sequence_count; sequence++)
+        vocabulary.actions[sequence] = action_name(senses, sequence);
+    vocabulary.observation_count = renumber(vocabulary.observations, plex->set_count);
+    vocabulary.action_count = renumber(vocabulary.actions + 1, plex->sequence_count - 1);
+    return vocabulary;
+}
+
+void vocabulary_free(struct vocabulary *vocabulary)
+{
+    free(vocabulary->observations);
+    free(vocabulary->actions);
+    *vocabulary = (struct vocabulary){0};
+}
+
+int vocabulary_choices(const struct vocabulary *vocabulary, const struct senses *senses)
+{
+    const struct plex *plex = &player_of(senses)->plex;
+    bool lone = plex->below[1] == 1;
+    for (int index = 1; lone && index < plex->set_count; index++)
+        lone = vocabulary->observations[index] != 0;
+    return vocabulary->observation_count - lone;
+}
+
+void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses, int merges,
+                      struct random *random)
+{
+    const int set_count = player_of(senses)->plex.set_count;
+    int left = vocabulary_choices(vocabulary, senses);
+    int *joined = random_urn(vocabulary->observation_count);
+    int *urn = random_urn(vocabulary->observation_count);
+    int *groups = urn + vocabulary->observation_count - left;
+    int_list absorbed = {0};
+    for (; merges > 0 && left > 1; merges--) {
+        random_sample(random, groups, left, 2);
+        joined[groups[0]] = groups[1];
+        LIST_PUSH(absorbed, groups[0]);
+        groups[0] = groups[--left];
+    }
+    for (int i = absorbed.count - 1; i >= 0; i--)
+        joined[absorbed.items[i]] = joined[joined[absorbed.items[i]]];
+    for (int index = 0; index < set_count; index++)
+        vocabulary->observations[index] = joined[vocabulary->observations[index]];
+    vocabulary->observation_count = renumber(vocabulary->observations, set_count);
+    free(absorbed.items);
+    free(urn);
+    free(joined);
+}
+
+enum { UNSEEN = 0, MIXED = -1, WRITTEN = -2 };
+
+/* For each name, one more than the observation that all its sets have, or else MIXED. */
+static int *observations_of_names(const struct vocabulary *vocabulary, const struct senses *senses)
+{
+    int *owners = memory_new(names_count(&senses->names), sizeof(int));
+    for (int i = 0; i < 2 * player_of(senses)->plex.set_count; i++) {
+        int *owner = &owners[(i % 2 ? senses->fine : senses->coarse)[i / 2]];
+        const int own = vocabulary->observations[i / 2] + 1;
+        *owner = *owner == UNSEEN || *owner == own ? own : MIXED;
+    }
+    return owners;
+}
+
+/* Each set is named by the most general of its names that belongs to this observation alone. */
+static char *guard_of(const struct senses *senses, int *owners, const int *indices, int count)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (int i = 0, written = 0; i < count; i++) {
+        const int index = indices[i];
+        const int name = (owners[senses->coarse[index]] != MIXED ? senses->coarse : senses->fine)[index];
+        if (owners[name] == WRITTEN)
+            continue;
+        fputs(written++ ? " or " : "", out);
+        if (owners[name] == MIXED) {
+            fprintf(out, "\"#%d\"",
+                    senses->tree->sets.items[player_of(senses)->sets.items[index]].number);
+        } else {
+            machine_write_name(out, names_at(&senses->names, name));
+            owners[name] = WRITTEN;
+        }
+    }
+    return text_end(&builder);
+}
+
+static char *rules_of(const struct senses *senses, const char *agent, const int *positions, int count)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    struct map written = {0};
+    for (int i = 0; i < count; i++) {
+        const int name = action_name(senses, positions[i] + 1);
+        if (map_intern(&written, (uint64_t)name, i) != i)
+            continue;
+        fprintf(out, "  %s does ", agent);
+        machine_write_name(out, tree_text(senses->tree, name));
+        fputc('\n', out);
+    }
+    map_free(&written);
+    return text_end(&builder);
+}
+
+struct legend vocabulary_legend(const struct vocabulary *vocabulary, const struct senses *senses)
+{
+    const struct plex *plex = &player_of(senses)->plex;
+    struct text_builder builder;
+    machine_write_name(text_begin(&builder), names_at(&senses->tree->agents, senses->player));
+    struct legend legend = {text_end(&builder), .exclusive = true};
+    int *owners = observations_of_names(vocabulary, senses);
+    struct adjacency sets = adjacency_group(vocabulary->observation_count, vocabulary->observations,
+                                            NULL, plex->set_count);
+    struct adjacency moves = adjacency_group(vocabulary->action_count, vocabulary->actions + 1, NULL,
+                                             plex->sequence_count - 1);
+    for (int i = 0; i < vocabulary->observation_count; i++)
+        LIST_PUSH(legend.guards, guard_of(senses, owners, sets.items + sets.first[i],
+                                          sets.first[i + 1] - sets.first[i]));
+    for (int i = 0; i < vocabulary->action_count; i++)
+        LIST_PUSH(legend.outputs, rules_of(senses, legend.agents, moves.items + moves.first[i],
+                                           moves.first[i + 1] - moves.first[i]));
+    adjacency_free(&moves);
+    adjacency_free(&sets);
+    free(owners);
+    return legend;
+}
+
+json_t *vocabulary_save(const struct vocabulary *vocabulary, const struct plex *plex)
+{
+    return json_pack("{soso}", "observations",
+                     result_integers(vocabulary->observations, plex->set_count), "actions",
+                     result_integers(vocabulary->actions + 1, plex->sequence_count - 1));
+}
+
+/* Returns the number of distinct marks, or -1. */
+static int restore_marks(int *marks, int count, const json_t *saved)
+{
+    for (int i = 0; i < count; i++)
+        marks[i] = (int)(result_index(json_array_get(saved, i)) % INT32_MAX);
+    return json_array_size(saved) == (size_t)count ? renumber(marks, count) : -1;
+}
+
+bool vocabulary_restore(struct vocabulary *vocabulary, const struct plex *plex, const json_t *saved)
+{
+    *vocabulary = (struct vocabulary){memory_new(plex->set_count, sizeof(int)),
+                                      memory_new(plex->sequence_count, sizeof(int))};
+    vocabulary->observation_count = restore_marks(vocabulary->observations, plex->set_count,
+                                                  json_object_get(saved, "observations"));
+    vocabulary->action_count = restore_marks(vocabulary->actions + 1, plex->sequence_count - 1,
+                                             json_object_get(saved, "actions"));
+    return vocabulary->observation_count >= 0 && vocabulary->action_count >= 0;
+}
+
+/* The states of a canonical machine, each with the one before it and the symbol between. */
+struct unfolding {
+    int_list outputs, parents, symbols;
+};
+
+static void assemble(const struct unfolding *unfolding, struct moore *machine)
+{
+    const int count = unfolding->outputs.count;
+    struct adjacency children = adjacency_group(count, unfolding->parents.items, NULL, count);
+    for (int state = 0; state < count; state++) {
+        moore_add_state(machine, unfolding->outputs.items[state]);
+        for (int i = children.first[state]; i < children.first[state + 1]; i++)
+            moore_add_edge(machine, unfolding->symbols.items[children.items[i]], children.items[i]);
+    }
+    moore_sort_edges(machine);
+    adjacency_free(&children);
+}
+
+int vocabulary_unfold(const struct vocabulary *vocabulary, const struct plex *plex,
+                      const int_list *pure, struct moore *machine)
+{
+    struct unfolding unfolding = {0};
+    struct map edges = {0};
+    int *states = memory_new(plex->sequence_count, sizeof(int));
+    int clash = -1;
+    for (int i = 0; i < pure->count && clash < 0; i++) {
+        const int sequence = pure->items[i];
+        const int set = plex->owner[sequence];
+        const int parent = i ? states[plex->parent[set]] : -1;
+        const int symbol = i ? vocabulary->observations[set] : -1;
+        const int output = i ? vocabulary->actions[sequence] : MOORE_SILENT;
+        states[sequence] = map_intern(&edges, map_pair(parent, symbol), edges.count);
+        if (states[sequence] < unfolding.outputs.count) {
+            clash = unfolding.outputs.items[states[sequence]] == output ? -1 : set;
+            continue;
+        }
+        LIST_PUSH(unfolding.outputs, output);
+        LIST_PUSH(unfolding.parents, parent);
+        LIST_PUSH(unfolding.symbols, symbol);
+    }
+    assemble(&unfolding, machine);
+    free(unfolding.outputs.items);
+    free(unfolding.parents.items);
+    free(unfolding.symbols.items);
+    map_free(&edges);
+    free(states);
+    return clash;
+}
+
+static int sequence_for(const struct vocabulary *vocabulary, const struct plex *plex, int set,
+                        int action)
+{
+    PLEX_SEQUENCES(sequence, plex, set)
+        if (vocabulary->actions[sequence] == action)
+            return sequence;
+    return -1;
+}
+
+bool vocabulary_play(const struct vocabulary *vocabulary, const struct plex *plex,
+                     const struct moore *machine, int_list *pure)
+{
+    int_list states = {0};
+    pure->count = 0;
+    LIST_PUSH(*pure, 0);
+    LIST_PUSH(states, 0);
+    bool legal = true;
+    for (int i = 0; legal && i < pure->count; i++) {
+        PLEX_BELOW(set, plex, pure->items[i]) {
+            const int state = moore_next(machine, states.items[i], vocabulary->observations[set]);
+            const int sequence =
+                state < 0 ? -1
+                          : sequence_for(vocabulary, plex, set, machine->states.items[state].output);
+            legal &= sequence >= 0;
+            LIST_PUSH(*pure, sequence);
+            LIST_PUSH(states, state);
+        }
+    }
+    free(states.items);
+    return legal;
+}
