@@ -1,40 +1,40 @@
-/* Linear and integer programs, on GLPK. The model is kept here, and GLPK has it only while it
- * solves. */
+/* Linear and integer programs, on GLPK. A program may grow and change between solves, and each
+ * solve starts from the basis of the last. The cost is minimised. */
 #ifndef ENTENTE_LP_H
 #define ENTENTE_LP_H
 
 #include <stdbool.h>
 
-#include "entente/memory.h"
+/* `exact` has each solve finished in rational arithmetic, for numbers of very different sizes. */
+struct lp *lp_new(bool exact);
+void lp_free(struct lp *lp);
 
-/* Infinite bounds are no bounds. */
-struct lp_column {
-    double cost, least, most;
-    bool whole;
-};
+/* These return the new line's number, from 0. Infinite bounds are no bounds. */
+int lp_add_row(struct lp *lp, double least, double most);
+int lp_add_column(struct lp *lp, double cost, double least, double most);
 
-struct lp_row {
-    double least, most;
-};
+/* The row or the column must be new since the last solve, and each pair may come only once. */
+void lp_put(struct lp *lp, int row, int column, double value);
 
-/* A row has each column at most once. */
-struct lp_entry {
-    int row, column;
-    double value;
-};
+void lp_bound_column(struct lp *lp, int column, double least, double most);
+void lp_set_cost(struct lp *lp, int column, double cost);
+void lp_make_whole(struct lp *lp, int column);
 
-/* A zeroed model is empty. The cost is minimised. */
-struct lp_model {
-    LIST(struct lp_column) columns;
-    LIST(struct lp_row) rows;
-    LIST(struct lp_entry) entries;
-};
+/* The primal method suits new columns and costs, and the dual one new rows and bounds. */
+enum lp_method { LP_PRIMAL, LP_DUAL };
 
-/* A solve that the watchdog stops loses its work. A failure is never reported as infeasibility. */
+/* A failure is never reported as infeasibility. After a stop by the watchdog, the next call goes on
+ * from there, except that a search for whole numbers starts again. */
 enum lp_outcome { LP_OPTIMAL, LP_INFEASIBLE, LP_STOPPED, LP_FAILED };
 
-/* Fills `values`, one for each column, if the outcome is optimal. The model must not be empty. */
-enum lp_outcome lp_solve(const struct lp_model *model, double *values);
-void lp_model_free(struct lp_model *model);
+enum lp_outcome lp_solve(struct lp *lp, enum lp_method method);
+
+/* Lets the dual method give up, as infeasible, once the cost is sure to pass this. */
+void lp_set_cutoff(struct lp *lp, double cost);
+
+/* Of the last optimum. A row's price is how the cost changes as its bound rises. */
+double lp_cost(const struct lp *lp);
+double lp_value(const struct lp *lp, int column);
+double lp_price(const struct lp *lp, int row);
 
 #endif

@@ -13,7 +13,8 @@ struct pilot {
 };
 
 /* The machine must have one agent, which names a player. It and the tree must outlive the pilot. */
-struct pilot *pilot_new(const struct machine *machine, const struct tree *tree, struct error *error);
+struct pilot *pilot_new(const struct machine *machine, const struct tree *tree,
+                        struct error *error);
 void pilot_free(struct pilot *pilot);
 
 /* Moves `state` on at a set, and returns the sequence that the machine plays there, or -1. */

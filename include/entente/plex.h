@@ -43,6 +43,9 @@ void plex_follow(const struct plex *plex, const int *choices, int_list *pure);
 /* Replaces `plan` with that of a pure strategy. */
 void plex_plan(const struct plex *plex, const int_list *pure, double *plan);
 
+/* What a pure strategy collects of the sequences' values. */
+double plex_sum(const int_list *pure, const double *values);
+
 /* Each set's likeliest sequence. */
 void plex_round(const struct plex *plex, const double *plan, int *choices);
 

@@ -15,8 +15,12 @@ void profile_set_pure(const struct tree *tree, double *profile, int player, cons
 /* Replaces `pure` with the player's part. Returns -1, or else a set where it mixes. */
 int profile_get_pure(const struct tree *tree, const double *profile, int player, int_list *pure);
 
+/* A probability without the last digits, which are rounding error. */
+double profile_tidy(double probability);
+
 /* One player's part by the names of sets and actions, without what it never reaches or plays. */
 json_t *profile_describe(const struct tree *tree, const double *profile, int player);
+json_t *profile_describe_all(const struct tree *tree, const double *profile);
 bool profile_read(const struct tree *tree, double *profile, int player, json_t *strategy,
                   struct error *error);
 
@@ -27,7 +31,12 @@ json_t *profile_read_sheet(const struct tree *tree, const char *text, const char
 
 void profile_payoffs(const struct tree *tree, const double *profile, double *payoffs);
 
-/* Among responses within `tolerance` of the best, one that is best for `friend`, if that is a player.
+/* For each of a player's sequences, what it gets from the plays that end with it, if it plays so
+ * and the others keep to the profile. The caller frees the array. */
+double *profile_harvest(const struct tree *tree, const double *profile, int player);
+
+/* Among responses within `tolerance` of the best, one that is best for `friend`, if that is a
+ * player.
  */
 struct tie_break {
     int friend;

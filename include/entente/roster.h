@@ -27,6 +27,9 @@ void roster_free(struct roster *roster);
 /* Replaces `pure` with a member's strategy. */
 void roster_member(const struct roster *roster, int member, int_list *pure);
 
+/* The most that a member gets against the others' part of a profile. */
+double roster_best_payoff(const struct roster *roster, const double *profile);
+
 /* The text of a member's machine, which the caller frees. */
 char *roster_machine(const struct roster *roster, int member);
 

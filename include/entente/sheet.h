@@ -37,7 +37,8 @@ int sheet_find(const struct sheet *sheet, int row, const char *words);
 bool sheet_cost(const struct sheet *sheet, int row, int column, double *cost, struct error *error);
 
 /* Reads a probability: a decimal, a fraction or a percentage. */
-bool sheet_share(const struct sheet *sheet, int row, int column, double *share, struct error *error);
+bool sheet_share(const struct sheet *sheet, int row, int column, double *share,
+                 struct error *error);
 
 /* Refuses a row with more cells than the header row, or than `columns` if that is negative. An
  * unquoted decimal comma makes such a row. */

@@ -25,7 +25,7 @@ struct tree_node {
 struct tree_set {
     int player, number, label;
     int first_action, action_count;
-    int signal;      /* the observation that a generator gives it, as a text, or 0 */
+    int signal; /* the observation that a generator gives it, as a text, or 0 */
     int first_node;
     int last_action; /* of its player before its first node, or -1 */
     int index;       /* among its player's sets */
@@ -88,8 +88,8 @@ struct tree_place {
 };
 
 /* Calls `visit` on every node, in order. */
-void tree_visit(const struct tree *tree, void (*visit)(void *context, const struct tree_place *place),
-                void *context);
+void tree_visit(const struct tree *tree,
+                void (*visit)(void *context, const struct tree_place *place), void *context);
 
 /* The child that one of a node's actions leads to. */
 int tree_child(const struct tree *tree, int node, int position);

@@ -47,7 +47,8 @@ void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses
 struct legend vocabulary_legend(const struct vocabulary *vocabulary, const struct senses *senses);
 
 json_t *vocabulary_save(const struct vocabulary *vocabulary, const struct plex *plex);
-bool vocabulary_restore(struct vocabulary *vocabulary, const struct plex *plex, const json_t *saved);
+bool vocabulary_restore(struct vocabulary *vocabulary, const struct plex *plex,
+                        const json_t *saved);
 
 /* The canonical machine of a pure strategy: a state for each history of observations. Returns -1,
  * or else the index of a set whose action the observations cannot give. The caller frees the table.

@@ -102,25 +102,23 @@ static bool search_words(struct audit *audit, double limit)
 static bool solve_program(struct audit *audit, double limit)
 {
     const int count = game_agent_count(audit->claim.game);
-    struct lp_model model = {0};
+    struct lp *lp = lp_new(false);
     for (int agent = 0; agent < count; agent++)
-        LIST_PUSH(model.columns, (struct lp_column){audit->claim.wages[agent], 0, 1, true});
+        lp_make_whole(lp, lp_add_column(lp, audit->claim.wages[agent], 0, 1));
     for (int i = 0; i < audit->cores.count; i++) {
-        LIST_PUSH(model.rows, (struct lp_row){1, INFINITY});
+        const int row = lp_add_row(lp, 1, INFINITY);
         SET_EACH(agent, audit->cores.items[i])
-            LIST_PUSH(model.entries, (struct lp_entry){i, agent, 1});
+            lp_put(lp, row, agent, 1);
     }
-    double *hired = memory_new(count, sizeof(double));
-    const enum lp_outcome outcome = lp_solve(&model, hired);
+    const enum lp_outcome outcome = lp_solve(lp, LP_DUAL);
     double cost = 0;
     for (int agent = 0; agent < count; agent++)
-        cost += round(hired[agent]) * audit->claim.wages[agent];
+        cost += round(lp_value(lp, agent)) * audit->claim.wages[agent];
     if (outcome == LP_OPTIMAL && cost < limit)
         audit->flaw = HAS_RIVAL;
     else if (outcome != LP_OPTIMAL && outcome != LP_STOPPED)
         watchdog_refuse("GLPK could not solve the hitting set");
-    free(hired);
-    lp_model_free(&model);
+    lp_free(lp);
     return outcome == LP_OPTIMAL;
 }
 

@@ -10,7 +10,7 @@ struct tally {
     bool in_seed;
 };
 
-struct learner {
+struct guesser {
     const struct lesson *lessons;
     struct adjacency offered; /* for each answer, the lessons where it is an option */
     heap answers;
@@ -20,11 +20,11 @@ struct learner {
     struct guarded_rule rule;
 };
 
-struct learner *learner_new(const struct lesson *lessons, int count, int answer_count,
+struct guesser *guesser_new(const struct lesson *lessons, int count, int answer_count,
                             int fact_count)
 {
-    struct learner *learner = memory_new(1, sizeof(*learner));
-    *learner = (struct learner){.lessons = lessons,
+    struct guesser *guesser = memory_new(1, sizeof(*guesser));
+    *guesser = (struct guesser){.lessons = lessons,
                                 .covered = set_new(count),
                                 .tallies = memory_new(fact_count, sizeof(struct tally)),
                                 .rule.answer = -1};
@@ -39,86 +39,86 @@ struct learner *learner_new(const struct lesson *lessons, int count, int answer_
             LIST_PUSH(places, i);
         }
     }
-    learner->offered = adjacency_group(answer_count, options.items, places.items, options.count);
+    guesser->offered = adjacency_group(answer_count, options.items, places.items, options.count);
     for (int answer = 0; answer < answer_count; answer++)
         if (uses[answer] > 0)
-            heap_push(&learner->answers, (struct heap_entry){uses[answer], answer, answer});
+            heap_push(&guesser->answers, (struct heap_entry){uses[answer], answer, answer});
     free(places.items);
     free(options.items);
     free(uses);
-    return learner;
+    return guesser;
 }
 
-void learner_free(struct learner *learner)
+void guesser_free(struct guesser *guesser)
 {
-    if (!learner)
+    if (!guesser)
         return;
-    adjacency_free(&learner->offered);
+    adjacency_free(&guesser->offered);
     void *const blocks[] = {
-        learner->answers.items, learner->covered, learner->fellows.items,    learner->rivals.items,
-        learner->touched.items, learner->tallies, learner->rule.guard.items, learner};
+        guesser->answers.items, guesser->covered, guesser->fellows.items,    guesser->rivals.items,
+        guesser->touched.items, guesser->tallies, guesser->rule.guard.items, guesser};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }
 
 /* Sorts the uncovered lessons where the present answer is an option. Returns if any wants it. */
-static bool gather(struct learner *learner)
+static bool gather(struct guesser *guesser)
 {
-    const int answer = learner->rule.answer;
-    learner->fellows.count = learner->rivals.count = 0;
+    const int answer = guesser->rule.answer;
+    guesser->fellows.count = guesser->rivals.count = 0;
     if (answer < 0)
         return false;
-    for (int i = learner->offered.first[answer]; i < learner->offered.first[answer + 1]; i++) {
-        const int lesson = learner->offered.items[i];
+    for (int i = guesser->offered.first[answer]; i < guesser->offered.first[answer + 1]; i++) {
+        const int lesson = guesser->offered.items[i];
         int_list *side =
-            learner->lessons[lesson].answer == answer ? &learner->fellows : &learner->rivals;
-        if (!set_has(learner->covered, lesson))
+            guesser->lessons[lesson].answer == answer ? &guesser->fellows : &guesser->rivals;
+        if (!set_has(guesser->covered, lesson))
             LIST_PUSH(*side, lesson);
     }
-    return learner->fellows.count > 0;
+    return guesser->fellows.count > 0;
 }
 
-static void count_facts(struct learner *learner, const int_list *side)
+static void count_facts(struct guesser *guesser, const int_list *side)
 {
     for (int i = 0; i < side->count; i++) {
-        const int_list *facts = learner->lessons[side->items[i]].facts;
+        const int_list *facts = guesser->lessons[side->items[i]].facts;
         for (int j = 0; j < facts->count; j++) {
-            struct tally *tally = &learner->tallies[facts->items[j]];
+            struct tally *tally = &guesser->tallies[facts->items[j]];
             if (tally->fellows + tally->rivals == 0)
-                LIST_PUSH(learner->touched, facts->items[j]);
-            ++*(side == &learner->fellows ? &tally->fellows : &tally->rivals);
-            tally->in_seed |= side == &learner->fellows && i == 0;
+                LIST_PUSH(guesser->touched, facts->items[j]);
+            ++*(side == &guesser->fellows ? &tally->fellows : &tally->rivals);
+            tally->in_seed |= side == &guesser->fellows && i == 0;
         }
     }
 }
 
-static struct literal best_literal(struct learner *learner)
+static struct literal best_literal(struct guesser *guesser)
 {
-    count_facts(learner, &learner->fellows);
-    count_facts(learner, &learner->rivals);
+    count_facts(guesser, &guesser->fellows);
+    count_facts(guesser, &guesser->rivals);
     struct literal best = {0};
     double best_merit = 0;
-    for (int i = 0; i < learner->touched.count; i++) {
-        struct tally *tally = &learner->tallies[learner->touched.items[i]];
+    for (int i = 0; i < guesser->touched.count; i++) {
+        struct tally *tally = &guesser->tallies[guesser->touched.items[i]];
         const double kept =
-            tally->in_seed ? tally->fellows : learner->fellows.count - tally->fellows;
+            tally->in_seed ? tally->fellows : guesser->fellows.count - tally->fellows;
         const double shut_out =
-            tally->in_seed ? learner->rivals.count - tally->rivals : tally->rivals;
+            tally->in_seed ? guesser->rivals.count - tally->rivals : tally->rivals;
         if (kept * kept * shut_out > best_merit) {
-            best = (struct literal){learner->touched.items[i], tally->in_seed};
+            best = (struct literal){guesser->touched.items[i], tally->in_seed};
             best_merit = kept * kept * shut_out;
         }
         *tally = (struct tally){0};
     }
-    learner->touched.count = 0;
+    guesser->touched.count = 0;
     return best;
 }
 
-static void keep_matching(const struct learner *learner, int_list *side, struct literal literal)
+static void keep_matching(const struct guesser *guesser, int_list *side, struct literal literal)
 {
     int kept = 0;
     for (int i = 0; i < side->count; i++) {
-        const int_list *facts = learner->lessons[side->items[i]].facts;
+        const int_list *facts = guesser->lessons[side->items[i]].facts;
         bool holds = false;
         for (int j = 0; j < facts->count; j++)
             holds |= facts->items[j] == literal.bit;
@@ -128,21 +128,21 @@ static void keep_matching(const struct learner *learner, int_list *side, struct 
     side->count = kept;
 }
 
-const struct guarded_rule *learner_next(struct learner *learner)
+const struct guarded_rule *guesser_next(struct guesser *guesser)
 {
-    while (!gather(learner)) {
-        if (learner->answers.count == 0)
+    while (!gather(guesser)) {
+        if (guesser->answers.count == 0)
             return NULL;
-        learner->rule.answer = heap_pop(&learner->answers).item;
+        guesser->rule.answer = heap_pop(&guesser->answers).item;
     }
-    learner->rule.guard.count = 0;
-    while (learner->rivals.count > 0) {
-        const struct literal literal = best_literal(learner);
-        LIST_PUSH(learner->rule.guard, literal);
-        keep_matching(learner, &learner->fellows, literal);
-        keep_matching(learner, &learner->rivals, literal);
+    guesser->rule.guard.count = 0;
+    while (guesser->rivals.count > 0) {
+        const struct literal literal = best_literal(guesser);
+        LIST_PUSH(guesser->rule.guard, literal);
+        keep_matching(guesser, &guesser->fellows, literal);
+        keep_matching(guesser, &guesser->rivals, literal);
     }
-    for (int i = 0; i < learner->fellows.count; i++)
-        set_add(learner->covered, learner->fellows.items[i]);
-    return &learner->rule;
+    for (int i = 0; i < guesser->fellows.count; i++)
+        set_add(guesser->covered, guesser->fellows.items[i]);
+    return &guesser->rule;
 }

@@ -17,14 +17,14 @@ struct guarded_rule {
     cube guard; /* of facts */
 };
 
-struct learner;
+struct guesser;
 
 /* It keeps a pointer to the lessons. */
-struct learner *learner_new(const struct lesson *lessons, int count, int answer_count,
+struct guesser *guesser_new(const struct lesson *lessons, int count, int answer_count,
                             int fact_count);
-void learner_free(struct learner *learner);
+void guesser_free(struct guesser *guesser);
 
 /* The next rule, valid until the next call, or NULL at the end. */
-const struct guarded_rule *learner_next(struct learner *learner);
+const struct guarded_rule *guesser_next(struct guesser *guesser);
 
 #endif

@@ -29,7 +29,7 @@ struct strategy {
     int writing;       /* twice the machine's state, plus one once its transitions are written */
     int_list next_states;
     LIST(struct lesson) lessons;
-    struct learner *learner;
+    struct guesser *guesser;
     struct text_builder text;
     int rule_count;
 };
@@ -116,7 +116,7 @@ static void begin_learning(struct strategy *self)
             LIST_PUSH(self->lessons, (struct lesson){&point->facts, &self->next_states,
                                                      point->after == state ? -1 : point->after});
     }
-    self->learner = learner_new(self->lessons.items, self->lessons.count,
+    self->guesser = guesser_new(self->lessons.items, self->lessons.count,
                                 outputs ? names_count(game->actions) : self->memories.count,
                                 names_count(game->facts));
     if (!outputs)
@@ -145,15 +145,15 @@ static void write_rule(struct strategy *self, const struct guarded_rule *rule)
 
 static bool write_more(struct strategy *self)
 {
-    if (!self->learner)
+    if (!self->guesser)
         begin_learning(self);
-    const struct guarded_rule *rule = learner_next(self->learner);
+    const struct guarded_rule *rule = guesser_next(self->guesser);
     if (rule) {
         write_rule(self, rule);
         return false;
     }
-    learner_free(self->learner);
-    self->learner = NULL;
+    guesser_free(self->guesser);
+    self->guesser = NULL;
     if (++self->writing < 2 * self->memories.count)
         return false;
     fflush(self->text.stream);
@@ -204,7 +204,7 @@ static void free_strategy(struct run *run)
     solution_end(&self->solution);
     states_clear(&self->states);
     moves_free(&self->moves);
-    learner_free(self->learner);
+    guesser_free(self->guesser);
     void *const blocks[] = {self->text.stream ? text_end(&self->text) : NULL,
                             self->prices.units,
                             self->points.items,

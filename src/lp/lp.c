@@ -1,72 +1,66 @@
-/* The boundary with GLPK: its hooks, and arrays that count from one. */
-#include "entente/lp.h"
-
-#include <glpk.h>
+/* Solving: the boundary with GLPK's hooks and jumps. */
+#include <float.h>
 #include <math.h>
 #include <setjmp.h>
 
 #include "entente/watchdog.h"
+#include "model.h"
 
-enum { ITERATIONS_PER_SLICE = 200 };
+enum { ITERATIONS_PER_SLICE = 500, EXACT_ITERATIONS_PER_SLICE = 20 };
 
-struct matrix {
-    int *rows, *columns;
-    double *values;
-};
+/* A solve is taken to be cycling after so many iterations for each row and column. */
+enum { MOST_ITERATIONS_PER_LINE = 50 };
 
-static int bound_type(double least, double most)
-{
-    if (isfinite(least) && isfinite(most))
-        return least == most ? GLP_FX : GLP_DB;
-    return isfinite(least) ? GLP_LO : isfinite(most) ? GLP_UP : GLP_FR;
-}
+static const double TOLERANCE = 1e-10;
 
-static glp_prob *load(const struct lp_model *model, const struct matrix *matrix)
-{
-    glp_prob *problem = glp_create_prob();
-    glp_add_rows(problem, model->rows.count);
-    glp_add_cols(problem, model->columns.count);
-    for (int i = 0; i < model->rows.count; i++) {
-        const struct lp_row *row = &model->rows.items[i];
-        glp_set_row_bnds(problem, i + 1, bound_type(row->least, row->most), row->least, row->most);
-    }
-    for (int i = 0; i < model->columns.count; i++) {
-        const struct lp_column *column = &model->columns.items[i];
-        glp_set_col_bnds(problem, i + 1, bound_type(column->least, column->most), column->least,
-                         column->most);
-        glp_set_col_kind(problem, i + 1, column->whole ? GLP_IV : GLP_CV);
-        glp_set_obj_coef(problem, i + 1, column->cost);
-    }
-    for (int i = 0; i < model->entries.count; i++) {
-        matrix->rows[i + 1] = model->entries.items[i].row + 1;
-        matrix->columns[i + 1] = model->entries.items[i].column + 1;
-        matrix->values[i + 1] = model->entries.items[i].value;
-    }
-    glp_load_matrix(problem, model->entries.count, matrix->rows, matrix->columns, matrix->values);
-    return problem;
-}
+static int generation;
 
 static enum lp_outcome outcome_of(int code, int status)
 {
     if (code == GLP_ESTOP || code == GLP_EITLIM)
         return LP_STOPPED;
-    return code == 0 && status == GLP_OPT      ? LP_OPTIMAL
-           : code == 0 && status == GLP_NOFEAS ? LP_INFEASIBLE
-                                               : LP_FAILED;
+    if (code == GLP_EOBJUL || (code == 0 && status == GLP_NOFEAS))
+        return LP_INFEASIBLE;
+    return code == 0 && status == GLP_OPT ? LP_OPTIMAL : LP_FAILED;
 }
 
 /* The simplex method has no callback, so it runs in slices. */
-static enum lp_outcome relax(glp_prob *problem)
+static enum lp_outcome iterate(struct lp *lp, int (*simplex)(glp_prob *, const glp_smcp *),
+                               const glp_smcp *options)
+{
+    const long most = 10 + MOST_ITERATIONS_PER_LINE * ((long)lp->rows.count + lp->columns.count) /
+                               options->it_lim;
+    int code = GLP_EITLIM;
+    while (code == GLP_EITLIM && !watchdog_poll())
+        code = ++lp->slices > most ? GLP_EFAIL : simplex(lp->problem, options);
+    lp->slices = code == GLP_EITLIM ? lp->slices : 0;
+    return outcome_of(code, glp_get_status(lp->problem));
+}
+
+static enum lp_outcome relax(struct lp *lp, enum lp_method method)
 {
     glp_smcp options;
     glp_init_smcp(&options);
     options.msg_lev = GLP_MSG_OFF;
-    options.meth = GLP_DUALP;
+    options.meth = method == LP_DUAL ? GLP_DUALP : GLP_PRIMAL;
     options.it_lim = ITERATIONS_PER_SLICE;
-    int code = GLP_EITLIM;
-    while (code == GLP_EITLIM && !watchdog_poll())
-        code = glp_simplex(problem, &options);
-    return outcome_of(code, glp_get_status(problem));
+    options.tol_bnd = options.tol_dj = TOLERANCE;
+    options.obj_ul = lp->exact ? DBL_MAX : fmin(lp->cutoff, DBL_MAX);
+    enum lp_outcome outcome = iterate(lp, glp_simplex, &options);
+    if (outcome == LP_FAILED) {
+        glp_scale_prob(lp->problem, GLP_SF_GM | GLP_SF_EQ | GLP_SF_2N);
+        glp_std_basis(lp->problem);
+        options.meth = GLP_PRIMAL;
+        options.tol_bnd = options.tol_dj = 100 * TOLERANCE;
+        outcome = iterate(lp, glp_simplex, &options);
+    }
+    options.it_lim = EXACT_ITERATIONS_PER_SLICE;
+    if (!lp->exact || outcome == LP_STOPPED || lp->entries.count == 0)
+        return outcome;
+    outcome = iterate(lp, glp_exact, &options);
+    if (outcome == LP_FAILED)
+        glp_std_basis(lp->problem);
+    return outcome == LP_FAILED ? iterate(lp, glp_exact, &options) : outcome;
 }
 
 static void on_progress(glp_tree *tree, void *context)
@@ -76,21 +70,37 @@ static void on_progress(glp_tree *tree, void *context)
         glp_ios_terminate(tree);
 }
 
-static enum lp_outcome solve(glp_prob *problem, double *values)
+static enum lp_outcome branch(const struct lp *lp)
 {
-    enum lp_outcome outcome = relax(problem);
-    if (outcome == LP_OPTIMAL) {
-        glp_iocp options;
-        glp_init_iocp(&options);
-        options.msg_lev = GLP_MSG_OFF;
-        options.cb_func = on_progress;
-        options.tol_obj = 1e-11;
-        const int code = glp_intopt(problem, &options);
-        outcome = outcome_of(code, glp_mip_status(problem));
+    glp_iocp options;
+    glp_init_iocp(&options);
+    options.msg_lev = GLP_MSG_OFF;
+    options.cb_func = on_progress;
+    options.tol_obj = 1e-11;
+    const int code = glp_intopt(lp->problem, &options);
+    return outcome_of(code, glp_mip_status(lp->problem));
+}
+
+static enum lp_outcome solve(struct lp *lp, enum lp_method method)
+{
+    if (!lp->problem || lp->generation != generation) {
+        lp->problem = glp_create_prob();
+        lp->generation = generation;
+        lp->loaded_entries = 0;
     }
-    for (int i = 0; outcome == LP_OPTIMAL && i < glp_get_num_cols(problem); i++)
-        values[i] = glp_mip_col_val(problem, i + 1);
-    return outcome;
+    lp_load(lp);
+    enum lp_outcome outcome = relax(lp, method);
+    if (outcome == LP_OPTIMAL && lp->has_whole)
+        outcome = branch(lp);
+    if (outcome != LP_OPTIMAL)
+        return outcome;
+    lp->cost = (lp->has_whole ? glp_mip_obj_val : glp_get_obj_val)(lp->problem);
+    for (int i = 0; i < lp->columns.count; i++)
+        lp->columns.items[i].value =
+            (lp->has_whole ? glp_mip_col_val : glp_get_col_prim)(lp->problem, i + 1);
+    for (int i = 0; i < lp->rows.count; i++)
+        lp->rows.items[i].price = glp_get_row_dual(lp->problem, i + 1);
+    return LP_OPTIMAL;
 }
 
 static int silence(void *context, const char *text)
@@ -105,34 +115,32 @@ static void on_error(void *escape)
     longjmp(*(jmp_buf *)escape, 1);
 }
 
-static enum lp_outcome solve_guarded(const struct lp_model *model, const struct matrix *matrix,
-                                     double *values)
+enum lp_outcome lp_solve(struct lp *lp, enum lp_method method)
 {
     jmp_buf escape;
-    if (setjmp(escape))
+    if (setjmp(escape)) {
+        glp_free_env();
+        generation++;
         return LP_FAILED;
+    }
     glp_term_hook(silence, NULL);
     glp_error_hook(on_error, &escape);
-    return solve(load(model, matrix), values);
-}
-
-enum lp_outcome lp_solve(const struct lp_model *model, double *values)
-{
-    const size_t size = (size_t)model->entries.count + 1;
-    const struct matrix matrix = {memory_new(size, sizeof(int)), memory_new(size, sizeof(int)),
-                                  memory_new(size, sizeof(double))};
-    const enum lp_outcome outcome = solve_guarded(model, &matrix, values);
-    /* This frees the problem too, and is the only way back after an error. */
-    glp_free_env();
-    free(matrix.rows);
-    free(matrix.columns);
-    free(matrix.values);
+    const enum lp_outcome outcome = solve(lp, method);
+    glp_error_hook(NULL, NULL);
     return outcome;
 }
 
-void lp_model_free(struct lp_model *model)
+void lp_free(struct lp *lp)
 {
-    free(model->columns.items);
-    free(model->rows.items);
-    free(model->entries.items);
+    if (!lp)
+        return;
+    if (lp->problem && lp->generation == generation)
+        glp_delete_prob(lp->problem);
+    free(lp->columns.items);
+    free(lp->rows.items);
+    free(lp->entries.items);
+    free(lp->ends.items);
+    free(lp->indices.items);
+    free(lp->numbers.items);
+    free(lp);
 }

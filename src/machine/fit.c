@@ -83,7 +83,8 @@ static bool reach(struct fit *fit, int node, int state)
     const struct demand *demand = fit->demand;
     if (*rank_of(fit, node, state))
         return true;
-    for (int option = first_option(demand, node); option < demand->node_ends.items[node]; option++) {
+    for (int option = first_option(demand, node); option < demand->node_ends.items[node];
+         option++) {
         if (demand->options.states.items[option].output == fit->outputs[state]) {
             LIST_PUSH(fit->pairs, (struct pair){node, state, option});
             *rank_of(fit, node, state) = fit->pairs.count;

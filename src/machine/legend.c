@@ -42,7 +42,8 @@ static int by_target(const void *a, const void *b)
 }
 
 /* Exclusive guards with one target are joined, and staying put needs no line. */
-static void write_state(FILE *out, const struct moore *moore, const struct legend *legend, int state)
+static void write_state(FILE *out, const struct moore *moore, const struct legend *legend,
+                        int state)
 {
     const struct moore_state *here = &moore->states.items[state];
     fputs("state ", out);
@@ -138,7 +139,8 @@ void moore_from_machine(struct moore *moore, struct legend *legend, const struct
                            ranks[move->next] - 1);
         }
     }
-    *legend = (struct legend){agents_text(machine), names_to_list(&guards), names_to_list(&outputs)};
+    *legend =
+        (struct legend){agents_text(machine), names_to_list(&guards), names_to_list(&outputs)};
     free(reached.items);
     free(ranks);
 }

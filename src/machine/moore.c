@@ -57,7 +57,8 @@ int moore_split(const struct moore *moore, int *blocks)
     int *old = memory_copy(blocks, moore->states.count, sizeof(int));
     struct map signatures = {0};
     for (int state = 0; state < moore->states.count; state++) {
-        uint64_t signature = random_mix(map_pair(old[state] + 1, moore->states.items[state].output));
+        uint64_t signature =
+            random_mix(map_pair(old[state] + 1, moore->states.items[state].output));
         MOORE_EDGES(edge, moore, state)
             signature = random_mix(signature + map_pair(moore->edges.items[edge].symbol,
                                                         old[moore->edges.items[edge].next]));

@@ -133,6 +133,8 @@ static void restore_selections(struct session *fresh, const json_t *current)
             fresh, result_get_text(current, role < ROLE_KEPT ? CURRENT_FIELDS[role] : "focus"));
         if (object)
             session_select(fresh, object);
+        if (object && object->kind->scene)
+            fresh->work.focus = object;
     }
 }
 

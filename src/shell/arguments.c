@@ -94,3 +94,20 @@ void arguments_free(argument_list *arguments)
     free(arguments->items);
     *arguments = (argument_list){0};
 }
+
+text_list arguments_split(const char *text, const struct names *names)
+{
+    static const struct token_syntax syntax = {.separators = ",;{}", .symbols = ""};
+    text_list words = {0};
+    token_list tokens = {0};
+    struct error ignored = {0};
+    if ((names && names_find(names, text) >= 0) ||
+        !tokens_scan(&tokens, &(struct place){.text = text}, 0, &syntax, &ignored))
+        LIST_PUSH(words, text_copy(text));
+    else
+        for (int i = 0; i < tokens.count; i++)
+            LIST_PUSH(words, text_copy(tokens.items[i].text));
+    tokens_free(&tokens);
+    error_clear(&ignored);
+    return words;
+}

@@ -146,14 +146,38 @@ bool call_blame(const struct call *call, int index)
                                                       : call->offset);
 }
 
-char *call_path(const struct call *call, int index)
+char *call_value_path(const struct call *call, const struct argument *argument)
 {
-    const struct argument *argument = &call->arguments.items[index];
     char *path = file_resolve(call->place.file, argument->text);
     char *absolute = file_absolute(path);
     json_array_append_new(
-        call->paths, json_pack("[iio]", argument->offset, argument->end, result_bytes(absolute)));
+        call->paths, json_pack("[iio]", argument->key ? argument->value_offset : argument->offset,
+                               argument->end, result_bytes(absolute)));
     free(absolute);
+    return path;
+}
+
+char *call_path(const struct call *call, int index)
+{
+    return call_value_path(call, &call->arguments.items[index]);
+}
+
+/* Scans the line again, for the last word that gives an option. The caller frees the words. */
+static const struct argument *find_option(const struct call *call, const char *option,
+                                          argument_list *words)
+{
+    arguments_scan(words, &call->place, call->offset, call->error);
+    int last = words->count - 1;
+    while (last > 0 && !(words->items[last].key && strcasecmp(words->items[last].key, option) == 0))
+        last--;
+    return &words->items[last];
+}
+
+char *call_option_path(const struct call *call, const char *option)
+{
+    argument_list words = {0};
+    char *path = call_value_path(call, find_option(call, option, &words));
+    arguments_free(&words);
     return path;
 }
 
@@ -207,11 +231,7 @@ struct set *call_option_set(const struct call *call, const char *option, const s
                             const char *noun)
 {
     argument_list words = {0};
-    arguments_scan(&words, &call->place, call->offset, call->error);
-    int last = words.count - 1;
-    while (last > 0 && !(words.items[last].key && strcasecmp(words.items[last].key, option) == 0))
-        last--;
-    struct set *set = read_set(call, &words.items[last], names, noun);
+    struct set *set = read_set(call, find_option(call, option, &words), names, noun);
     arguments_free(&words);
     return set;
 }

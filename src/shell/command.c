@@ -11,6 +11,8 @@ static const struct command_group groups[] = {
     {"Buying moves", bargain_commands},
     {"Explanations", analysis_commands},
     {"Proofs", proof_commands},
+    {"Equilibria of trees", equilibrium_commands},
+    {"Machines in trees", machine_commands},
     {"Playing", play_commands},
     {"Stepping", run_commands},
     {"Views", view_commands},

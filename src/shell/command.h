@@ -12,6 +12,7 @@ enum parameter_type {
     PARAMETER_OBJECT,
     PARAMETER_COALITION,
     PARAMETER_MOVE,
+    PARAMETER_PLAYER,
     PARAMETER_VIEW,
     PARAMETER_EXAMPLE,
     PARAMETER_FAMILY,
@@ -107,7 +108,8 @@ struct command_group {
 
 extern const struct command object_commands[], export_commands[], coalition_commands[],
     setup_commands[], bargain_commands[], analysis_commands[], proof_commands[], play_commands[],
-    run_commands[], view_commands[], session_commands[], script_commands[];
+    machine_commands[], equilibrium_commands[], run_commands[], view_commands[], session_commands[],
+    script_commands[];
 
 /* Each list is followed by NULL. */
 const struct command_group *command_group_at(int index);
@@ -126,6 +128,10 @@ bool arguments_scan(argument_list *arguments, const struct place *place, int off
                     struct error *error);
 void arguments_free(argument_list *arguments);
 
+/* The words of `a,b` or `{a, b}`. Text that is one of the `names`, which may be NULL, stays whole.
+ */
+text_list arguments_split(const char *text, const struct names *names);
+
 /* The text of an argument, or NULL if it was left out. */
 const char *call_argument(const struct call *call, int index);
 
@@ -134,6 +140,8 @@ bool call_blame(const struct call *call, int index);
 
 /* These read an argument, and report a bad one at its place. The caller frees what they return. */
 char *call_path(const struct call *call, int index);
+char *call_value_path(const struct call *call, const struct argument *argument);
+char *call_option_path(const struct call *call, const char *option);
 struct set *call_coalition(const struct call *call, int index, const struct names *agents);
 struct set *call_option_set(const struct call *call, const char *option, const struct names *names,
                             const char *noun);
@@ -141,6 +149,12 @@ bool call_count(const struct call *call, int index, long least, long *count);
 
 /* The object that the first argument names, or else the current one. */
 struct object *call_object(const struct call *call);
+
+const struct machine_object *call_machine(const struct call *call, const char *name);
+
+/* Adds a machine to the session as `session_add_or_replace` does. It takes over the text. */
+struct object *call_keep_machine(const struct call *call, char *text, const char *name,
+                                 const char *hint);
 
 /* Whether the first argument is the word `reset`. */
 bool call_asks_reset(const struct call *call);

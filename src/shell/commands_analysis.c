@@ -67,13 +67,11 @@ static bool keep_machine(struct call *call, struct run_object *self)
     const json_t *text = self->run->product;
     if (!text)
         return true;
-    struct object *machine = source_read(
-        (struct source){.format = format_find("machine"), .text = result_to_bytes(text)}, NULL,
-        call->error);
+    const struct object *machine =
+        call_keep_machine(call, result_to_bytes(text),
+                          call->command == self->command ? call->name : NULL, "strategy");
     if (!machine)
         return false;
-    session_add_or_replace(call->session, machine,
-                           call->command == self->command ? call->name : NULL, "strategy");
     result_put_text(call->result, "name", machine->name);
     if (result_get_number(call->result, "rules") <= RULES_SHOWN)
         json_object_set(call->result, "text", self->run->product);

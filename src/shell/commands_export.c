@@ -69,8 +69,7 @@ bool call_may_write(const struct call *call, const char *path, const struct obje
     bool is_own = false;
     for (int i = 0; real && i < call->session->work.objects.count; i++) {
         const struct object *object = call->session->work.objects.items[i];
-        const char *source =
-            object->kind == &game_kind ? ((const struct game_object *)object)->source->path : NULL;
+        const char *source = object->kind->source ? object->kind->source(object)->path : NULL;
         if (source && text_equal(source, real)) {
             user = object;
             is_own |= object == own;
@@ -78,8 +77,8 @@ bool call_may_write(const struct call *call, const char *path, const struct obje
     }
     free(real);
     return !user || is_own ||
-           error_set(call->error, "%s is the file of the game '%s'; choose another name", path,
-                     user->name);
+           error_set(call->error, "%s is the file of the %s '%s'; choose another name", path,
+                     user->kind->name, user->name);
 }
 
 static bool show(struct call *call)
@@ -134,10 +133,11 @@ const struct command export_commands[] = {
      .details =
          "WHAT is a name, `result`, `trace`, `lattice`, `script` or `transcript`; `as NAME` after "
          "any command keeps its result. The extension gives the format: .json or .csv for "
-         "results, traces and plays; .dot for games, machines and the lattice of what is known; "
-         "the format that a game or machine is read in; or .lp for a game's smallest coalition as "
-         "a "
-         "problem for clingo. `script` is the commands so far, less those that failed, ready "
+         "results, traces, plays and classes; .dot for games, trees, machines and the lattice of "
+         "what is known; "
+         "the format that a game, tree or machine is read in; .csv for a tree's current "
+         "strategies; or .lp for a game's smallest coalition as "
+         "a problem for clingo. `script` is the commands so far, less those that failed, ready "
          "to be replayed. The file is replaced only once it is complete.",
      .example = "export trace events.csv",
      .transparent = true,

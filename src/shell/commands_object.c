@@ -21,6 +21,7 @@ static bool add_object(struct call *call, struct object *object, const char *nam
     if (!object)
         return false;
     session_add(call->session, object, name, hint);
+    call->session->work.focus = object->kind->scene ? object : call->session->work.focus;
     object_describe(object, call->result);
     return true;
 }
@@ -80,15 +81,33 @@ static char *generate_text(const struct call *call, const struct generator *gene
     return NULL;
 }
 
+/* The options stay as they were typed, so that they are checked again whenever they are read. */
+static json_t *recipe_of(const struct call *call, const struct generator *generator)
+{
+    json_t *options = call_read_pairs(call, generator->options);
+    if (!options)
+        return NULL;
+    json_t *recipe = json_pack("{sssIs{}}", "family", generator->name, "seed",
+                               (json_int_t)call_seed(call, options), "options");
+    for (int i = 0; i < call->pairs.count; i++)
+        result_put_text(json_object_get(recipe, "options"), call->pairs.items[i].key,
+                        call->pairs.items[i].text);
+    json_decref(options);
+    return recipe;
+}
+
 static bool generate(struct call *call)
 {
     const struct generator *generator = generator_find(call_argument(call, 0), call->error);
     if (!generator)
         return call_blame(call, 0);
-    struct source source = {.format = format_find(generator->extension)};
+    struct source source = {.format = format_find(generator->build ? "efg" : generator->extension)};
     if (!session_may_name(call->session, call->name, source.format->kind, call->error))
         return false;
-    source.text = generate_text(call, generator);
+    source.options = generator->build ? recipe_of(call, generator) : NULL;
+    source.text = !generator->build ? generate_text(call, generator)
+                  : source.options  ? text_copy("")
+                                    : NULL;
     return add_object(call, source_read(source, NULL, call->error), call->name, generator->name);
 }
 
@@ -109,14 +128,18 @@ static bool warn_of_lost_costs(struct call *call, const struct game_object *game
 
 static bool reload(struct call *call)
 {
-    const struct game_object *old = session_game(call->session, call->error);
-    if (!old)
+    const struct object *current = session_current(call->session, NULL, call->error);
+    if (!current)
         return false;
-    if (!old->source->path)
+    const struct source *source = current->kind->source(current);
+    if (!source->path)
         return error_set(call->error, "'%s' was generated, so it has no file to read again",
-                         old->object.name);
-    struct object *object = read_file(old->source->format, old->source->path,
-                                      json_incref(old->source->options), call->error);
+                         current->name);
+    struct object *object =
+        read_file(source->format, source->path, json_incref(source->options), call->error);
+    if (current->kind != &game_kind)
+        return add_object(call, object, current->name, NULL);
+    const struct game_object *old = (const struct game_object *)current;
     if (!object || setup_apply((struct game_object *)object, json_incref(old->setup), call->error))
         return add_object(call, object, old->object.name, NULL) &&
                warn_of_lost_costs(call, (const struct game_object *)object);
@@ -163,10 +186,11 @@ static bool use(struct call *call)
     struct object *object = call_object(call);
     if (!object)
         return false;
-    if (object->kind->role == ROLE_KEPT)
+    if (object->kind->role == ROLE_KEPT && !object->kind->scene)
         return error_set(call->error, "'%s' is a %s; commands such as `show` take it by name",
                          object->name, object->kind->name);
     session_select(call->session, object);
+    call->session->work.focus = object->kind->scene ? object : call->session->work.focus;
     object_describe(object, call->result);
     return true;
 }
@@ -212,7 +236,7 @@ const struct command object_commands[] = {
     {"load",
      {{"FILE", PARAMETER_FILE}},
      .pairs = "option=value",
-     .summary = "read a game or a machine from a file",
+     .summary = "read a game, a tree or a machine from a file",
      .details = "It is named after the file and becomes the current object. `as NAME` replaces a "
                 "game of that name.",
      .example = "load examples/supply-chain.strips as chain",
@@ -222,7 +246,7 @@ const struct command object_commands[] = {
     {"generate",
      {{"FAMILY", PARAMETER_FAMILY}},
      .pairs = "option=value",
-     .summary = "make a game of a seeded family",
+     .summary = "make a game or a tree of a seeded family",
      .details = "The same options and seed give the same game on every machine.",
      .example = "generate random agents=16 seed=7",
      .makes_object = true,

@@ -1,7 +1,7 @@
 /* Walking a game move by move. */
 #include <strings.h>
 
-#include "command.h"
+#include "trees.h"
 
 enum { MOST_MOVES_AT_ONCE = 200 };
 
@@ -70,14 +70,9 @@ static struct set *read_control(const struct call *call, const struct names *age
 
 static const struct machine_object *named_machine(const struct call *call, const struct game *game)
 {
-    const struct object *object =
-        session_require(call->session, result_get_text(call->options, "machine"), call->error);
-    const struct machine_object *machine = (const struct machine_object *)object;
-    if (object && object->kind != &machine_kind)
-        error_set(call->error, "'%s' is a %s, not a machine", object->name, object->kind->name);
-    else if (object && machine_suits(machine->machine, game, call->error))
-        return machine;
-    return NULL;
+    const struct machine_object *machine =
+        call_machine(call, result_get_text(call->options, "machine"));
+    return machine && machine_suits(machine->machine, game, call->error) ? machine : NULL;
 }
 
 static struct play_object *begin_play(struct call *call, const struct game_object *game,
@@ -96,8 +91,16 @@ static struct play_object *begin_play(struct call *call, const struct game_objec
     return self;
 }
 
+static bool is_current(const struct call *call, const struct kind *kind)
+{
+    const struct object *object = call->session->work.current[kind->role];
+    return object && object->kind == kind;
+}
+
 static bool play(struct call *call)
 {
+    if (is_current(call, &tree_kind))
+        return walk_begin(call);
     const struct game_object *game = session_game(call->session, call->error);
     if (!game || !session_may_name(call->session, call->name, &play_kind, call->error))
         return false;
@@ -146,6 +149,8 @@ static int read_move(const struct call *call, const struct play_object *self)
 
 static bool move(struct call *call)
 {
+    if (is_current(call, &walk_kind))
+        return walk_move(call);
     struct play_object *self = current_play(call);
     if (!self)
         return false;
@@ -178,6 +183,8 @@ static int users_turn(const struct play_object *self, long count)
 
 static bool undo(struct call *call)
 {
+    if (is_current(call, &walk_kind))
+        return walk_undo(call);
     struct play_object *self = current_play(call);
     long count = 0;
     if (!self || !call_count(call, 0, 1, &count))
@@ -236,6 +243,10 @@ static void render_choices(FILE *out, const json_t *result)
 
 static void render_play(FILE *out, const json_t *result)
 {
+    if (result_has(result, "node")) {
+        render_walk(out, result);
+        return;
+    }
     if (!render_status(out, result))
         return;
     if (text_equal(result_get_text(result, "command"), "play") &&
@@ -272,14 +283,16 @@ const struct command play_commands[] = {
      .summary = "walk the game move by move",
      .details = "Each legal move is marked as winning or losing for the coalition, which is the "
                 "cheapest if none is given. Of the agents that you do not control, members follow "
-                "the winning strategy and opponents the blocking one.",
+                "the winning strategy and opponents the blocking one. In a tree you move everyone "
+                "but a machine, or whom you list, with `chance` as a name; the others draw from "
+                "the current strategies.",
      .example = "play {port, depot} control=opponents",
      .makes_object = true,
      .execute = play,
      .render = render_play},
     {"move",
      {{"MOVE", PARAMETER_MOVE, .optional = true}},
-     .summary = "make a move, by name or number; without one, the best",
+     .summary = "make a move, by name or number; without one, the best, or in a tree a drawn one",
      .example = "move 1",
      .execute = move,
      .render = render_play},

@@ -67,6 +67,22 @@ void shell_draw_objects(const struct session *session, struct area area)
     json_decref(list);
 }
 
+/* Costs are exact, and the values of equilibria are rounded. */
+static void write_bounds(FILE *out, const json_t *event, bool is_value)
+{
+    const double lower = result_get_number(event, "lower_bound");
+    const double upper = result_get_number(event, "upper_bound");
+    const int digits = is_value ? 6 : 15;
+    const char *measure = is_value ? "value" : "cost";
+    if (result_has(event, "lower_bound"))
+        fprintf(out, ", %s %s%.*g", measure, result_has(event, "upper_bound") ? "" : ">= ", digits,
+                lower);
+    if (result_has(event, "upper_bound") && !result_has(event, "lower_bound"))
+        fprintf(out, ", %s <= %.*g", measure, digits, upper);
+    else if (result_has(event, "upper_bound") && upper > lower)
+        fprintf(out, " to %.*g", digits, upper);
+}
+
 /* Where the view is in the run, and the bounds as they were there. */
 static void put_progress(json_t *overview, const struct session *session,
                          const struct run_object *self)
@@ -78,11 +94,7 @@ static void put_progress(json_t *overview, const struct session *session,
     fprintf(out, "event %ld", run->position);
     if (run->position < run_event_count(run))
         fprintf(out, " of %ld", run_event_count(run));
-    if (result_has(event, "lower_bound"))
-        render_field(out, result_has(event, "upper_bound") ? ", cost " : ", cost >= ", event,
-                     "lower_bound", "");
-    if (result_get_number(event, "upper_bound") > result_get_number(event, "lower_bound"))
-        render_field(out, " to ", event, "upper_bound", "");
+    write_bounds(out, event, result_has(run->scene, "measure"));
     char *progress = text_end(&builder);
     const bool outdated = run_object_is_outdated(self, session);
     if (outdated || !text_equal(self->subject->name, result_get_text(overview, "current")))
@@ -123,6 +135,29 @@ static const char *view_name(int index)
     return index == 0 ? SIDE_PANE : view_at(index - 1) ? view_at(index - 1)->name : NULL;
 }
 
+static bool suits(const struct view *view, const struct object *object)
+{
+    const struct run *run = NULL;
+    json_t *facts = object && object->kind->scene ? object->kind->scene(object, &run) : NULL;
+    const bool suited = facts && view->suits(&(struct scene){facts, run});
+    json_decref(facts);
+    return suited;
+}
+
+/* Turns to what a view can show: what is followed already, or else the current tree, or the newest.
+ */
+static bool follow(struct workspace *work, const struct view *view)
+{
+    struct object *object = suits(view, work->focus) ? work->focus : work->current[ROLE_SUBJECT];
+    for (int i = work->objects.count - 1; !suits(view, object); i--) {
+        if (i < 0)
+            return false;
+        object = work->objects.items[i];
+    }
+    work->focus = object;
+    return true;
+}
+
 /* Chooses the view that the call names, or checks that there is one to show. */
 static bool choose(struct call *call, const struct scene *scene)
 {
@@ -136,15 +171,15 @@ static bool choose(struct call *call, const struct scene *scene)
                   miss.best ? "" : "; `help view` lists them");
         return error_suggest(call->error, &miss) || call_blame(call, 0);
     }
+    if (name && follow(&call->session->work, view_at(index - 1))) {
+        call->session->view = view_at(index - 1);
+        return true;
+    }
     if (!chosen_view(call->session, scene))
         return error_set(call->error,
                          "there is nothing to view; `start seek` or `play` begins something");
-    if (name && !view_at(index - 1)->suits(scene))
-        return error_set(call->error, "the %s view does not suit '%s'; it shows %s", name,
-                         call->session->work.focus->name, view_at(index - 1)->summary);
-    if (name)
-        call->session->view = view_at(index - 1);
-    return true;
+    return !name || error_set(call->error, "the %s view does not suit '%s'; it shows %s", name,
+                              call->session->work.focus->name, view_at(index - 1)->summary);
 }
 
 static bool view(struct call *call)
@@ -178,7 +213,7 @@ const struct command view_commands[] = {
     {"view",
      {{"VIEW", PARAMETER_VIEW, true, view_name}},
      view_options,
-     .summary = "draw the current run or play, as it was at its position",
+     .summary = "draw a run as it was at its position, or a play, a tree or a machine",
      .details = "On the full screen, naming a view switches the pane to it, and `view` alone "
                 "copies the pane into the transcript. `session` is the side pane.",
      .example = "view lattice",

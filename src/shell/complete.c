@@ -3,8 +3,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "command.h"
 #include "entente/file.h"
+#include "trees.h"
 
 enum { MOST_WORDS = 2000 };
 
@@ -92,6 +92,9 @@ static void offer_names(struct completion *completion, const struct names *names
 
 static void offer_agents(struct completion *completion)
 {
+    const struct object *current = completion->session->work.current[ROLE_SUBJECT];
+    if (current && current->kind == &tree_kind)
+        offer_names(completion, &((const struct tree_object *)current)->tree->agents, "");
     if (current_game(completion))
         offer_names(completion, current_game(completion)->agents, "");
 }
@@ -125,10 +128,22 @@ static void offer_members(struct completion *completion, const argument_list *wo
         offer_agents(completion);
 }
 
+static void offer_branches(struct completion *completion, const struct walk_object *walk)
+{
+    const struct tree *tree = walk->subject->tree;
+    const int set = tree->nodes.items[walk->node].set;
+    for (int i = 0; set >= 0 && i < tree->sets.items[set].action_count; i++)
+        offer(completion, tree_action_name(tree, tree->sets.items[set].first_action + i), "");
+}
+
 static void offer_moves(struct completion *completion)
 {
-    const struct play_object *current =
-        (const struct play_object *)completion->session->work.current[ROLE_PLAY];
+    const struct object *object = completion->session->work.current[ROLE_PLAY];
+    if (object && object->kind == &walk_kind) {
+        offer_branches(completion, (const struct walk_object *)object);
+        return;
+    }
+    const struct play_object *current = (const struct play_object *)object;
     for (int i = 0; current && i < play_choices(current->play)->count; i++)
         offer(completion,
               names_at(current->subject->game->actions, play_choices(current->play)->items[i]), "");
@@ -164,6 +179,12 @@ static void offer_values(struct completion *completion, const struct option_spec
             offer(completion, option_value_at(table, i), "");
     if (text_equal(name, "machine"))
         offer_objects(completion, &machine_kind);
+    if (text_equal(name, "follower") || text_equal(name, "classes"))
+        offer_objects(completion, &class_kind);
+    if (text_equal(name, "player") || text_equal(name, "leader") || text_equal(name, "maximize"))
+        offer_agents(completion);
+    if (text_equal(name, "observe"))
+        offer_files(completion);
     const struct run_object *current =
         (const struct run_object *)completion->session->work.current[ROLE_RUN];
     for (int i = 0; current && text_equal(name, "until") && current->run->type->event_kinds[i]; i++)
@@ -193,7 +214,7 @@ static void offer_parameter(struct completion *completion, const struct paramete
     } else if (type == PARAMETER_COALITION) {
         offer(completion, "all", "");
         offer_agents(completion);
-    } else if (type == PARAMETER_AGENTS) {
+    } else if (type == PARAMETER_AGENTS || type == PARAMETER_PLAYER) {
         offer_agents(completion);
     } else if (type == PARAMETER_FACTS && current_game(completion)) {
         offer_names(completion, current_game(completion)->facts, "");
@@ -248,6 +269,8 @@ static void offer_after(struct completion *completion, const struct argument *wo
     const struct option_spec *options = options_of(command, words, count, error);
     const struct argument *last = &words[count - 1];
     if (last->key && !*last->text) {
+        if (command->pairs && command->parameters[0].type == PARAMETER_OBJECT)
+            offer_objects(completion, NULL);
         offer_values(completion, options, last->key);
         return;
     }

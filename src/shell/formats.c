@@ -3,8 +3,8 @@
 
 #include "objects.h"
 
-static const struct kind *const kinds[] = {&game_kind, &machine_kind, &run_kind, &play_kind,
-                                           &result_kind};
+static const struct kind *const kinds[] = {&game_kind, &tree_kind, &class_kind, &machine_kind,
+                                           &run_kind,  &play_kind, &walk_kind,  &result_kind};
 
 static const struct option_spec edge_options[] = {
     {"start", OPTION_TEXT, NULL, .help = "the node where play begins"},
@@ -16,12 +16,15 @@ static const struct format formats[] = {
     {"strips", "a multi-agent STRIPS game", &game_kind, NULL, game_object_read_strips},
     {"csv", "an edge list: from,to,owner and perhaps cost", &game_kind, edge_options,
      game_object_read_edges},
+    {"efg", "a tree, in Gambit's format", &tree_kind, NULL, tree_object_read},
+    {"nfg", "a table, in Gambit's format", &tree_kind, NULL, tree_object_read},
     {"machine", "a strategy as a machine", &machine_kind, NULL, machine_object_read},
 };
 
 static const struct generator *const generators[] = {
-    &generator_random,  &generator_autistic, &generator_majority,
-    &generator_hitting, &generator_routing,
+    &generator_random,  &generator_autistic, &generator_majority, &generator_hitting,
+    &generator_routing, &generator_flipit,   &generator_pursuit,  &generator_kuhn,
+    &generator_leduc,   &generator_tree,
 };
 
 const struct kind *kind_at(int index)

@@ -188,6 +188,11 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
     return NULL;
 }
 
+static const struct source *source_of(const struct object *object)
+{
+    return ((const struct game_object *)object)->source;
+}
+
 static void shed(struct object *object)
 {
     arena_shed(((struct game_object *)object)->arena);
@@ -203,5 +208,5 @@ static void free_object(struct object *object)
     free(self);
 }
 
-const struct kind game_kind = {"game", "Games", ROLE_SUBJECT, save, restore,  describe, add_notes,
-                               show,   export,  free_object,  copy, snapshot, shed};
+const struct kind game_kind = {"game", "Games", ROLE_SUBJECT, save, restore,  describe,  add_notes,
+                               show,   export,  free_object,  copy, snapshot, source_of, shed};

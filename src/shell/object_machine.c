@@ -1,6 +1,6 @@
 /* A machine in the session. It keeps the text that it was read from, comments and all. */
+#include "command.h"
 #include "entente/file.h"
-#include "objects.h"
 
 static const struct machine_object *machine_of(const struct object *object)
 {
@@ -26,9 +26,14 @@ static void describe(const struct object *object, json_t *result)
     result_put(result, "agents", result_names(&machine->agents));
     result_put_number(result, "states", machine->states.count);
     result_put_number(result, "rules", rules);
+    const int acting = machine_acting_states(machine);
+    const int transitions = machine_transitions(machine);
+    result_put_number(result, "acting_states", acting);
+    result_put_number(result, "transitions", transitions);
     result_put(result, "summary",
-               json_sprintf("%d state%s, %d rule%s", machine->states.count,
-                            text_plural(machine->states.count), rules, text_plural(rules)));
+               json_sprintf("%d %sstate%s, %d transition%s, %d rule%s", acting,
+                            acting < machine->states.count ? "acting " : "", text_plural(acting),
+                            transitions, text_plural(transitions), rules, text_plural(rules)));
 }
 
 static void add_notes(const struct object *object, json_t *notes)
@@ -76,5 +81,27 @@ static void free_object(struct object *object)
     free(self);
 }
 
-const struct kind machine_kind = {"machine", "Machines", ROLE_KEPT, save,   restore,
-                                  describe,  add_notes,  show,      export, free_object};
+static json_t *scene(const struct object *object, const struct run **run)
+{
+    *run = NULL;
+    return json_pack("{so}", "machine", machine_sketch(machine_of(object)->machine));
+}
+
+const struct kind machine_kind = {"machine", "Machines",  ROLE_KEPT,     save,
+                                  restore,   describe,    add_notes,     show,
+                                  export,    free_object, .scene = scene};
+
+const struct machine_object *call_machine(const struct call *call, const char *name)
+{
+    return machine_of(session_require_kind(call->session, name, &machine_kind, call->error));
+}
+
+struct object *call_keep_machine(const struct call *call, char *text, const char *name,
+                                 const char *hint)
+{
+    struct object *machine = source_read(
+        (struct source){.format = format_find("machine"), .text = text}, NULL, call->error);
+    if (machine)
+        session_add_or_replace(call->session, machine, name, hint);
+    return machine;
+}

@@ -63,3 +63,8 @@ struct object *result_object_new(json_t *result)
     *self = (struct result_object){{.kind = &result_kind}, json_incref(result)};
     return &self->object;
 }
+
+const json_t *result_object_fields(const struct object *object)
+{
+    return result_of(object);
+}

@@ -12,11 +12,12 @@ const char *run_object_status(const struct run_object *self)
 bool run_object_is_outdated(const struct run_object *self, const struct session *session)
 {
     const struct object *namesake = session_find(session, self->subject->name);
-    if (!namesake || namesake->kind != &game_kind || self->subject->kind != &game_kind)
+    if (!namesake || namesake->kind != self->subject->kind)
         return false;
-    const struct game_object *now = (const struct game_object *)namesake;
-    const struct game_object *then = (const struct game_object *)self->subject;
-    return now->source != then->source || !json_equal(now->setup, then->setup);
+    return namesake->kind->source(namesake) != namesake->kind->source(self->subject) ||
+           (namesake->kind == &game_kind &&
+            !json_equal(((const struct game_object *)namesake)->setup,
+                        ((const struct game_object *)self->subject)->setup));
 }
 
 static void describe(const struct object *object, json_t *result)

@@ -8,7 +8,8 @@
 
 struct command;
 
-extern const struct kind game_kind, machine_kind, run_kind, play_kind, result_kind;
+extern const struct kind game_kind, tree_kind, class_kind, machine_kind, run_kind, play_kind,
+    walk_kind, result_kind;
 
 /* The text that an object was read from. It never changes, and is shared by counting. */
 struct source {
@@ -68,6 +69,7 @@ struct machine_object {
 };
 
 struct object *machine_object_read(struct source *source, const char *file, struct error *error);
+struct object *tree_object_read(struct source *source, const char *file, struct error *error);
 
 struct run_object {
     struct object object;
@@ -110,6 +112,7 @@ bool play_object_use(struct play_object *self, struct object *machine, struct er
 
 /* Keeps a reference to the result. */
 struct object *result_object_new(json_t *result);
+const json_t *result_object_fields(const struct object *object);
 
 /* Writes a result, or a list of them, as JSON or CSV according to the path. */
 bool export_value(FILE *out, const json_t *value, const char *path, struct error *error);

@@ -96,6 +96,16 @@ struct object *session_require(const struct session *session, const char *name, 
     return NULL;
 }
 
+struct object *session_require_kind(const struct session *session, const char *name,
+                                    const struct kind *kind, struct error *error)
+{
+    struct object *object = session_require(session, name, error);
+    if (!object || object->kind == kind)
+        return object;
+    error_set(error, "'%s' is a %s, not a %s", name, object->kind->name, kind->name);
+    return NULL;
+}
+
 struct object *session_current(const struct session *session, const struct kind *kind,
                                struct error *error)
 {
@@ -166,8 +176,9 @@ void session_add_or_replace(struct session *session, struct object *object, cons
 
 void session_select(struct session *session, struct object *object)
 {
-    if (object->kind->role != ROLE_KEPT)
-        session->work.current[object->kind->role] = object;
+    if (object->kind->role == ROLE_KEPT)
+        return;
+    session->work.current[object->kind->role] = object;
     if (object->kind->scene)
         session->work.focus = object;
 }

@@ -7,6 +7,7 @@
 
 struct object;
 struct archive;
+struct source;
 
 /* Of each role but the last, one object is the current one. */
 enum role { ROLE_SUBJECT, ROLE_RUN, ROLE_PLAY, ROLE_KEPT };
@@ -29,6 +30,7 @@ struct kind {
     /* A subject has these. A snapshot stays as the object is now, but shares what is learnt. */
     struct object *(*copy)(const struct object *object);
     struct object *(*snapshot)(const struct object *object);
+    const struct source *(*source)(const struct object *object);
 
     /* The rest is optional. */
     void (*shed)(struct object *object); /* frees what can be rebuilt */
@@ -75,6 +77,9 @@ struct session {
 struct object *session_find(const struct session *session, const char *name);
 struct object *session_require(const struct session *session, const char *name,
                                struct error *error);
+
+struct object *session_require_kind(const struct session *session, const char *name,
+                                    const struct kind *kind, struct error *error);
 
 /* The current subject, which must be of this kind unless that is NULL. */
 struct object *session_current(const struct session *session, const struct kind *kind,

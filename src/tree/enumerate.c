@@ -147,11 +147,12 @@ static void describe(const struct run *run, const struct event *event, json_t *f
     const char *plural = text_plural(find->states);
     result_put_number(fields, "count", find->number);
     result_put_number(fields, "states", find->states);
-    result_put(fields, "text",
-               text_equal(event->kind, "size")
-                   ? json_sprintf("%d in all with up to %d state%s", find->number, find->states, plural)
-                   : json_sprintf("machine %d, of %d state%s, plays a new strategy", find->number,
-                                  find->states, plural));
+    result_put(
+        fields, "text",
+        text_equal(event->kind, "size")
+            ? json_sprintf("%d in all with up to %d state%s", find->number, find->states, plural)
+            : json_sprintf("machine %d, of %d state%s, plays a new strategy", find->number,
+                           find->states, plural));
 }
 
 static void free_run(struct run *run)

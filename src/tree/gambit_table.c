@@ -116,8 +116,8 @@ bool read_table_body(struct lexer *lexer)
         lexer->tree->comment = names_intern(&lexer->tree->texts, lexer->word.items);
     }
     int_list outcomes = {0};
-    const bool valid =
-        (lexer_accept(lexer, '{') ? read_outcome_list : read_payoff_list)(lexer, profiles, &outcomes);
+    const bool valid = (lexer_accept(lexer, '{') ? read_outcome_list
+                                                 : read_payoff_list)(lexer, profiles, &outcomes);
     if (valid && outcomes.items)
         add_nodes(lexer->tree, outcomes.items, 0, 0, 1);
     free(outcomes.items);

@@ -85,7 +85,8 @@ static void add_rounds(struct flipit *game, int rounds, unsigned defended,
     for (int guarded = 0; guarded < game->action_count; guarded++) {
         tree_add_node(game->builder.tree, attacker, -1, 0);
         for (int hit = 0; hit < game->action_count; hit++) {
-            const unsigned now = guarded == hit ? defended : (defended | 1U << guarded) & ~(1U << hit);
+            const unsigned now =
+                guarded == hit ? defended : (defended | 1U << guarded) & ~(1U << hit);
             const struct sight next[] = {
                 collect(game, defender, guarded, now, sights[DEFENDER].total),
                 collect(game, attacker, hit, ~now, sights[ATTACKER].total)};
@@ -116,8 +117,9 @@ static bool read_nodes(struct flipit *game, const json_t *values, struct random 
         return true;
     }
     game->node_count = builder_numbers(values, "rewards", game->rewards, MOST_NODES, error);
-    const int costs =
-        game->node_count < 0 ? -1 : builder_numbers(values, "costs", game->costs, MOST_NODES, error);
+    const int costs = game->node_count < 0
+                          ? -1
+                          : builder_numbers(values, "costs", game->costs, MOST_NODES, error);
     if (costs < 0)
         return false;
     return (costs == game->node_count && (!wanted || wanted == costs)) ||

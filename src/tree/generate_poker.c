@@ -85,7 +85,8 @@ static void add_decision(struct poker *game, const struct hand *hand, int player
     char *label = text_format("%s:%s", game->ranks[hand->cards[player]], hand->history);
     const uint64_t key = names_intern(&game->builder.tree->texts, label);
     const char *const opening[] = {"check", "bet", NULL};
-    const char *const answer[] = {"fold", "call", hand->bets < game->most_bets ? "raise" : NULL, NULL};
+    const char *const answer[] = {"fold", "call", hand->bets < game->most_bets ? "raise" : NULL,
+                                  NULL};
     int set = builder_find(&game->builder, player, key);
     if (set < 0)
         set = builder_add(&game->builder, player, key, label, NULL, hand->bets ? answer : opening);

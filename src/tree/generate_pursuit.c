@@ -83,8 +83,9 @@ static void add_rounds(struct pursuit *game, int rounds, const struct runner *ru
     for (int flight = 0; DIRECTIONS[flight]; flight++) {
         tree_add_node(game->builder.tree, sets[PURSUER], -1, 0);
         for (int chase = 0; DIRECTIONS[chase]; chase++) {
-            const struct runner next[] = {{moved(runners[EVADER].at, flight), sets[EVADER], flight},
-                                          {moved(runners[PURSUER].at, chase), sets[PURSUER], chase}};
+            const struct runner next[] = {
+                {moved(runners[EVADER].at, flight), sets[EVADER], flight},
+                {moved(runners[PURSUER].at, chase), sets[PURSUER], chase}};
             add_rounds(game, rounds - 1, next,
                        same(next[EVADER].at, runners[PURSUER].at) &&
                            same(next[PURSUER].at, runners[EVADER].at));
@@ -112,13 +113,15 @@ static struct tree *build(const json_t *values, struct random *random, struct er
         !read_start(values, "pursuer", &runners[PURSUER], error))
         return NULL;
     const int rounds = (int)result_get_number(values, "rounds");
-    struct pursuit game = {builder_new("Pursuit-evasion", (const char *[]){"Evader", "Pursuer", NULL}),
-                           (int)result_get_number(values, "sight")};
+    struct pursuit game = {
+        builder_new("Pursuit-evasion", (const char *[]){"Evader", "Pursuer", NULL}),
+        (int)result_get_number(values, "sight")};
     const bool fits = tree_may_have(game.builder.tree, pow(16, rounds) * 4 / 3, error);
     if (fits)
         add_rounds(&game, rounds, runners, false);
     return builder_end(&game.builder, fits);
 }
 
-const struct generator generator_pursuit = {
-    "pursuit", "an evader tries to get past a pursuer on a grid", .options = options, .build = build};
+const struct generator generator_pursuit = {"pursuit",
+                                            "an evader tries to get past a pursuer on a grid",
+                                            .options = options, .build = build};

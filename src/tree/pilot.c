@@ -103,8 +103,9 @@ bool pilot_fly(const struct pilot *pilot, int_list *pure, int_list *states, stru
             const int sequence = pilot_move(pilot, index, &state);
             if (sequence < 0) {
                 free(own.items);
-                return error_set(error, "the machine has no legal action in state %s at the "
-                                        "information set \"%s\"",
+                return error_set(error,
+                                 "the machine has no legal action in state %s at the "
+                                 "information set \"%s\"",
                                  names_at(&pilot->machine->state_names, state),
                                  names_at(&player->names, index));
             }
@@ -137,7 +138,8 @@ static struct vocabulary own_vocabulary(const struct pilot *pilot)
     for (int index = 0; index < count; index++) {
         const struct sighting sighting = sighting_at(pilot, index);
         const int *facts = sighting.facts;
-        marks[index] = map_intern(&kinds, random_mix(map_pair(facts[0], facts[1])) + facts[2], index);
+        marks[index] =
+            map_intern(&kinds, random_mix(map_pair(facts[0], facts[1])) + facts[2], index);
     }
     struct vocabulary vocabulary = vocabulary_new(&pilot->senses, marks);
     map_free(&kinds);
@@ -209,9 +211,9 @@ void pilot_table(const struct pilot *pilot, struct moore *table, struct legend *
         adjacency_group(usage.states.count, usage.sources.items, NULL, usage.sources.count);
     struct names outputs = {0};
     for (int state = 0; state < usage.states.count; state++) {
-        moore_add_state(table, state ? used_outputs(pilot->machine, &usage, usage.states.items[state],
-                                                    &outputs)
-                                     : MOORE_SILENT);
+        moore_add_state(
+            table, state ? used_outputs(pilot->machine, &usage, usage.states.items[state], &outputs)
+                         : MOORE_SILENT);
         for (int i = edges.first[state]; i < edges.first[state + 1]; i++)
             moore_add_edge(table, usage.symbols.items[edges.items[i]],
                            usage.targets.items[edges.items[i]]);

@@ -75,6 +75,14 @@ void plex_plan(const struct plex *plex, const int_list *pure, double *plan)
         plan[pure->items[i]] = 1;
 }
 
+double plex_sum(const int_list *pure, const double *values)
+{
+    double sum = 0;
+    for (int i = 0; i < pure->count; i++)
+        sum += values[pure->items[i]];
+    return sum;
+}
+
 void plex_round(const struct plex *plex, const double *plan, int *choices)
 {
     for (int set = 0; set < plex->set_count; set++)

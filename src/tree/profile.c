@@ -82,6 +82,11 @@ static double *own_reaches(const struct tree *tree, const double *profile)
     return reaches;
 }
 
+double profile_tidy(double probability)
+{
+    return probability < 1e-3 ? probability : round(probability * 1e14) / 1e14;
+}
+
 json_t *profile_describe(const struct tree *tree, const double *profile, int player)
 {
     const int_list *sets = &tree->players.items[player].sets;
@@ -94,11 +99,21 @@ json_t *profile_describe(const struct tree *tree, const double *profile, int pla
         json_t *mixture = json_object();
         for (int action = set->first_action; action < end_of(set); action++)
             if (profile[action] > 0)
-                result_put_number(mixture, tree_action_name(tree, action), profile[action]);
+                result_put_number(mixture, tree_action_name(tree, action),
+                                  profile_tidy(profile[action]));
         result_put(strategy, tree_set_name(tree, sets->items[index]), mixture);
     }
     free(reaches - 1);
     return strategy;
+}
+
+json_t *profile_describe_all(const struct tree *tree, const double *profile)
+{
+    json_t *strategies = json_object();
+    for (int player = 0; player < tree->players.count; player++)
+        result_put(strategies, names_at(&tree->agents, player),
+                   profile_describe(tree, profile, player));
+    return strategies;
 }
 
 static bool read_mixture(const struct tree *tree, double *profile, int number, json_t *mixture,
@@ -116,16 +131,18 @@ static bool read_mixture(const struct tree *tree, double *profile, int number, j
         sum += profile[set->first_action + position] = fmax(json_number_value(share), 0);
     }
     if (fabs(sum - 1) > ROUNDING)
-        return error_set(error, "the probabilities at the information set \"%s\" add up to %g, not 1",
+        return error_set(error,
+                         "the probabilities at the information set \"%s\" add up to %g, not 1",
                          tree_set_name(tree, number), sum);
     for (int action = set->first_action; action < end_of(set); action++)
         profile[action] /= sum;
     return true;
 }
 
-bool profile_read(const struct tree *tree, double *profile, int player, json_t *strategy, struct error *error)
+bool profile_read(const struct tree *tree, double *profile, int player, json_t *strategy,
+                  struct error *error)
 {
-const char *name = NULL;
+    const char *name = NULL;
     json_t *mixture = NULL;
     bool valid = true;
     json_object_foreach(strategy, name, mixture) {
@@ -135,7 +152,7 @@ const char *name = NULL;
                               names_at(&tree->agents, player), name);
         valid = valid && read_mixture(tree, profile, set, mixture, error);
     }
-    
+
     return valid;
 }
 
@@ -156,7 +173,8 @@ static void collect_response(void *context, const struct tree_place *place)
     for (int other = 0; other < harvest->tree->players.count; other++)
         weight *= other == harvest->player ? 1 : harvest->reaches[place->last_actions[other]];
     harvest->own[place->last_actions[harvest->player]] += weight * place->payoffs[harvest->player];
-    harvest->friends[place->last_actions[harvest->player]] += weight * place->payoffs[harvest->friend];
+    harvest->friends[place->last_actions[harvest->player]] +=
+        weight * place->payoffs[harvest->friend];
 }
 
 static void collect_payoffs(void *context, const struct tree_place *place)
@@ -177,6 +195,22 @@ void profile_payoffs(const struct tree *tree, const double *profile, double *pay
     memset(payoffs, 0, tree->players.count * sizeof(double));
     tree_visit(tree, collect_payoffs, &(struct harvest){tree, reaches, .own = payoffs});
     free(reaches - 1);
+}
+
+double *profile_harvest(const struct tree *tree, const double *profile, int player)
+{
+    const struct plex *plex = &tree->players.items[player].plex;
+    double *reaches = own_reaches(tree, profile);
+    double *values = memory_new(2 * ((size_t)tree->actions.count + 1), sizeof(double));
+    struct harvest harvest = {tree,   reaches,    player,
+                              player, values + 1, values + tree->actions.count + 2};
+    tree_visit(tree, collect_response, &harvest);
+    double *by_sequence = plex_vector(plex);
+    for (int sequence = 0; sequence < plex->sequence_count; sequence++)
+        by_sequence[sequence] = harvest.own[sequence ? tree_action_of(tree, player, sequence) : -1];
+    free(values);
+    free(reaches - 1);
+    return by_sequence;
 }
 
 double profile_respond(const struct tree *tree, double *profile, int player, struct tie_break ties)

@@ -34,8 +34,8 @@ static json_t *part_of(json_t *whole, const char *name)
     return json_object_get(whole, name);
 }
 
-static bool read_row(const struct tree *tree, const struct sheet *sheet, int row, const int *columns,
-                     json_t *strategies, struct error *error)
+static bool read_row(const struct tree *tree, const struct sheet *sheet, int row,
+                     const int *columns, json_t *strategies, struct error *error)
 {
     const int player = tree_find_player(tree, sheet_cell(sheet, row, columns[PLAYER]), error);
     if (player < 0)
@@ -48,7 +48,8 @@ static bool read_row(const struct tree *tree, const struct sheet *sheet, int row
     const char *action = sheet_cell(sheet, row, columns[ACTION]);
     double share = 1;
     if (tree_find_action(tree, set, action, error) < 0 ||
-        (columns[PROBABILITY] >= 0 && !sheet_share(sheet, row, columns[PROBABILITY], &share, error)))
+        (columns[PROBABILITY] >= 0 &&
+         !sheet_share(sheet, row, columns[PROBABILITY], &share, error)))
         return false;
     json_t *mixture =
         part_of(part_of(strategies, names_at(&tree->agents, player)), tree_set_name(tree, set));

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "entente/pilot.h"
+#include "entente/profile.h"
 
 static const struct plex *plex_of(const struct roster *roster)
 {
@@ -18,7 +19,8 @@ struct roster *roster_of_all(const struct tree *tree, int player, struct error *
         error_set(error,
                   "%s has about 10^%.0f strategies, and at most %d are listed; `machines` makes a "
                   "class of fewer",
-                  names_at(&tree->agents, player), roster->log_counts[0] / M_LN10, ROSTER_MAX_MEMBERS);
+                  names_at(&tree->agents, player), roster->log_counts[0] / M_LN10,
+                  ROSTER_MAX_MEMBERS);
         roster_free(roster);
         return NULL;
     }
@@ -32,7 +34,8 @@ static bool restore_machines(struct roster *roster, const json_t *saved)
     roster->machines = memory_new(roster->count, sizeof(struct moore));
     bool valid = vocabulary_restore(&roster->vocabulary, plex_of(roster), saved);
     for (int i = 0; valid && i < roster->count; i++)
-        valid = moore_restore(&roster->machines[i], json_array_get(json_object_get(saved, "members"), i),
+        valid = moore_restore(&roster->machines[i],
+                              json_array_get(json_object_get(saved, "members"), i),
                               vocabulary->action_count, vocabulary->observation_count);
     return valid;
 }
@@ -82,7 +85,8 @@ void roster_draw(const struct plex *plex, const double *log_counts, uint64_t see
             int chosen = plex->first[set];
             double total = log_counts[chosen];
             for (int other = chosen + 1; other < plex->first[set + 1]; other++) {
-                total = fmax(total, log_counts[other]) + log1p(exp(-fabs(total - log_counts[other])));
+                total =
+                    fmax(total, log_counts[other]) + log1p(exp(-fabs(total - log_counts[other])));
                 chosen = random_chance(&random, exp(log_counts[other] - total)) ? other : chosen;
             }
             LIST_PUSH(*pure, chosen);
@@ -131,6 +135,20 @@ void roster_member(const struct roster *roster, int member, int_list *pure)
         roster_draw(plex, roster->log_counts, roster->seeds[member], pure);
     else if (!vocabulary_play(&roster->vocabulary, plex, &roster->machines[member], pure))
         plex_follow(plex, plex->first, pure);
+}
+
+double roster_best_payoff(const struct roster *roster, const double *profile)
+{
+    double *harvest = profile_harvest(roster->tree, profile, roster->player);
+    double best = -INFINITY;
+    int_list pure = {0};
+    for (int member = 0; member < roster->count; member++) {
+        roster_member(roster, member, &pure);
+        best = fmax(best, plex_sum(&pure, harvest));
+    }
+    free(pure.items);
+    free(harvest);
+    return best;
 }
 
 char *roster_machine(const struct roster *roster, int member)

@@ -94,7 +94,9 @@ static void write_path(FILE *out, const struct senses *senses, int node)
         moves[count] = senses->tree->nodes.items[node].branch;
         node = senses->tree->nodes.items[node].parent;
     }
-    fputs(count == 0 ? (node == 0 ? "start" : "nothing") : follows_others(senses, node) ? ".. " : "",
+    fputs(count == 0                     ? (node == 0 ? "start" : "nothing")
+          : follows_others(senses, node) ? ".. "
+                                         : "",
           out);
     while (count-- > 0)
         fprintf(out, "%s%s", tree_action_name(senses->tree, moves[count]), count ? " " : "");

@@ -149,8 +149,8 @@ static void arrive(const struct tree *tree, struct trail *trail, int number)
     LIST_PUSH(trail->places, (struct tree_place){number, chance, actions, payoffs});
 }
 
-void tree_visit(const struct tree *tree, void (*visit)(void *context, const struct tree_place *place),
-                void *context)
+void tree_visit(const struct tree *tree,
+                void (*visit)(void *context, const struct tree_place *place), void *context)
 {
     struct trail trail = {0};
     LIST_PUSH(trail.places, (struct tree_place){.node = -1, .chance = 1});

@@ -99,7 +99,8 @@ static char *guard_of(const struct senses *senses, int *owners, const int *indic
     FILE *out = text_begin(&builder);
     for (int i = 0, written = 0; i < count; i++) {
         const int index = indices[i];
-        const int name = (owners[senses->coarse[index]] != MIXED ? senses->coarse : senses->fine)[index];
+        const int name =
+            (owners[senses->coarse[index]] != MIXED ? senses->coarse : senses->fine)[index];
         if (owners[name] == WRITTEN)
             continue;
         fputs(written++ ? " or " : "", out);
@@ -114,7 +115,8 @@ static char *guard_of(const struct senses *senses, int *owners, const int *indic
     return text_end(&builder);
 }
 
-static char *rules_of(const struct senses *senses, const char *agent, const int *positions, int count)
+static char *rules_of(const struct senses *senses, const char *agent, const int *positions,
+                      int count)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
@@ -140,8 +142,8 @@ struct legend vocabulary_legend(const struct vocabulary *vocabulary, const struc
     int *owners = observations_of_names(vocabulary, senses);
     struct adjacency sets = adjacency_group(vocabulary->observation_count, vocabulary->observations,
                                             NULL, plex->set_count);
-    struct adjacency moves = adjacency_group(vocabulary->action_count, vocabulary->actions + 1, NULL,
-                                             plex->sequence_count - 1);
+    struct adjacency moves = adjacency_group(vocabulary->action_count, vocabulary->actions + 1,
+                                             NULL, plex->sequence_count - 1);
     for (int i = 0; i < vocabulary->observation_count; i++)
         LIST_PUSH(legend.guards, guard_of(senses, owners, sets.items + sets.first[i],
                                           sets.first[i + 1] - sets.first[i]));
@@ -249,9 +251,9 @@ bool vocabulary_play(const struct vocabulary *vocabulary, const struct plex *ple
     for (int i = 0; legal && i < pure->count; i++) {
         PLEX_BELOW(set, plex, pure->items[i]) {
             const int state = moore_next(machine, states.items[i], vocabulary->observations[set]);
-            const int sequence =
-                state < 0 ? -1
-                          : sequence_for(vocabulary, plex, set, machine->states.items[state].output);
+            const int sequence = state < 0 ? -1
+                                           : sequence_for(vocabulary, plex, set,
+                                                          machine->states.items[state].output);
             legal &= sequence >= 0;
             LIST_PUSH(*pure, sequence);
             LIST_PUSH(states, state);

@@ -78,8 +78,10 @@ static bool read_row(struct grouping *self, int row)
     if (found[meaning] < 0)
         return refuse_name(self, name);
     if (meaning != ACTION && found[ACTION] >= 0)
-        return error_set(self->error, "'%s' is both an observation and an action; add a column "
-                                      "`kind` that says which", name);
+        return error_set(self->error,
+                         "'%s' is both an observation and an action; add a column "
+                         "`kind` that says which",
+                         name);
     if (!*group)
         return error_set(self->error, "'%s' needs a group", name);
     int *slot = &self->group_of[meaning][found[meaning]];

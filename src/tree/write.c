@@ -1,8 +1,8 @@
 /* Writes a tree as .efg, as the .nfg of its reduced normal form, or for Graphviz. */
 #include <math.h>
 
-#include "entente/roster.h"
 #include "entente/gambit.h"
+#include "entente/roster.h"
 
 enum { MOST_DRAWN_NODES = 5000, MOST_PROFILES = 1000000 };
 
@@ -209,7 +209,10 @@ static void draw_node(void *context, const struct tree_place *place)
         fputs("\\n", out);
         text_write_label(out, tree_set_name(tree, node->set));
     }
-    fputs(!set ? "\", shape=plain];\n" : set->player == TREE_CHANCE ? "chance\"];\n" : "\"];\n", out);
+    fputs(!set                         ? "\", shape=plain];\n"
+          : set->player == TREE_CHANCE ? "chance\"];\n"
+                                       : "\"];\n",
+          out);
     if (set && set->player != TREE_CHANCE && set->first_node != place->node)
         fprintf(out, "  n%d -> n%d [style=dashed, dir=none, constraint=false];\n", set->first_node,
                 place->node);

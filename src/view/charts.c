@@ -5,66 +5,69 @@
 
 enum { AXIS_WIDTH = 7 };
 
-/* NAN where there is none. */
-struct bounds {
-    double lower, upper;
-};
-
 static double bound_of(const json_t *event, const char *field)
 {
     return result_has(event, field) ? result_get_number(event, field) : NAN;
 }
 
-/* The bounds at evenly spread events, of which the last is the run's position. */
-static struct bounds *sample_bounds(const struct run *run, int count)
+double *sample_field(const struct run *run, const char *field, int count)
 {
-    struct bounds *samples = memory_new(count, sizeof(*samples));
+    double *samples = memory_new(count, sizeof(*samples));
     const long span = run->position - run->forgotten;
     for (int i = 0; i < count; i++) {
         json_t *event = run_event(run, run->forgotten + ((i + 1) * span + count - 1) / count);
-        samples[i] =
-            (struct bounds){bound_of(event, "lower_bound"), bound_of(event, "upper_bound")};
+        samples[i] = bound_of(event, field);
         json_decref(event);
     }
     return samples;
 }
 
-static int row_of(double value, double least, double most, int rows)
+int chart_row(double value, double least, double most, int rows)
 {
     return isnan(value) ? -1 : (int)lround((most - value) / (most - least) * (rows - 1));
 }
 
+void put_axis(struct area area, double least, double most)
+{
+    for (int y = 0; y < area.height; y++)
+        area_put(area, area.width - 1, y, STYLE_FAINT, "|");
+    area_print(area, 0, 0, STYLE_FAINT, "%*.4g", area.width - 2, most);
+    area_print(area, 0, area.height - 1, STYLE_FAINT, "%*.4g", area.width - 2, least);
+}
+
+/* A chart of costs shows zero. */
 void draw_bounds(struct area area, const struct scene *scene)
 {
     const int columns = area.width - AXIS_WIDTH - 1;
     const int rows = area.height - 1;
     if (columns < 1 || rows < 2)
         return;
-    struct bounds *samples = sample_bounds(scene->run, columns);
-    double least = 0;
-    double most = 0;
+    const bool of_costs = !result_has(scene->facts, "measure");
+    double *lower = sample_field(scene->run, "lower_bound", columns);
+    double *upper = sample_field(scene->run, "upper_bound", columns);
+    double least = of_costs ? 0 : NAN;
+    double most = least;
     for (int i = 0; i < columns; i++) {
-        least = fmin(least, samples[i].lower);
-        most = fmax(most, fmax(samples[i].lower, samples[i].upper));
+        least = fmin(least, fmin(lower[i], upper[i]));
+        most = fmax(most, fmax(lower[i], upper[i]));
     }
-    most = most > least ? most : least + 1;
-    for (int y = 0; y < rows; y++)
-        area_put(area, AXIS_WIDTH, y, STYLE_FAINT, "|");
-    area_print(area, 0, 0, STYLE_FAINT, "%*.4g", AXIS_WIDTH - 1, most);
-    area_print(area, 0, rows - 1, STYLE_FAINT, "%*.4g", AXIS_WIDTH - 1, least);
+    least = isnan(least) ? 0 : least;
+    most = most > least ? most : least + fmax(1, fabs(least));
+    put_axis(area_part(area, 0, 0, AXIS_WIDTH + 1, rows), least, most);
     for (int i = 0; i < columns; i++) {
         const int x = AXIS_WIDTH + 1 + i;
-        const bool met = samples[i].lower == samples[i].upper;
-        area_put(area, x, row_of(samples[i].lower, least, most, rows), STYLE_ACCENT, "^");
-        area_put(area, x, row_of(samples[i].upper, least, most, rows), STYLE_BEST, met ? "*" : "v");
+        area_put(area, x, chart_row(lower[i], least, most, rows), STYLE_ACCENT, "^");
+        area_put(area, x, chart_row(upper[i], least, most, rows), STYLE_BEST,
+                 lower[i] == upper[i] ? "*" : "v");
     }
-    int x = put_legend(area, 0, rows, STYLE_BEST, "v", "best cost");
+    int x = put_legend(area, 0, rows, STYLE_BEST, "v", of_costs ? "best cost" : "upper bound");
     x = put_legend(area, x, rows, STYLE_ACCENT, "^", "lower bound");
     x = put_legend(area, x, rows, STYLE_BEST, "*", "proven");
     if (x + 24 < area.width)
         area_print(area, x, rows, STYLE_FAINT, "events %ld to %ld", scene->run->forgotten,
                    scene->run->position);
-    free(samples);
+    free(lower);
+    free(upper);
 }
 
 static void put_layer(struct area area, int y, const json_t *event, double most)

@@ -110,14 +110,45 @@ static bool is_play(const struct scene *scene)
     return shows(scene, "play");
 }
 
+static bool has_bounds(const struct scene *scene)
+{
+    return is_search(scene) || (is_run(scene) && result_has(scene->facts, "measure"));
+}
+
+static bool is_race(const struct scene *scene)
+{
+    return is_run(scene) && shows(scene, "commitment") && result_has(scene->facts, "count");
+}
+
+static bool has_gap(const struct scene *scene)
+{
+    return is_run(scene) && shows(scene, "gap");
+}
+
+static bool is_tree(const struct scene *scene)
+{
+    return shows(scene, "tree");
+}
+
+static bool has_machine(const struct scene *scene)
+{
+    return result_has(scene->facts, "machine");
+}
+
 static const struct view views[] = {
     {"lattice", "every coalition of up to 8 agents, and what is known of it", is_small_search,
      draw_lattice},
     {"checks", "a search's checks as a grid of agents", is_search, draw_search},
     {"cores", "the sets of which every winner has a member", is_search, draw_cores},
-    {"bounds", "the two bounds on the least cost, closing in", is_search, draw_bounds},
+    {"race", "what the leader can get against each machine of a class", is_race, draw_race},
+    {"gap", "how far strategies are from an equilibrium, as it falls", has_gap, draw_gap},
+    {"bounds", "the two bounds on a cost or a value, closing in", has_bounds, draw_bounds},
     {"layers", "a check's won positions, layer by layer, and its barricade", is_check, draw_layers},
     {"play", "a play's position, its legal moves and the moves so far", is_play, draw_play},
+    {"tree", "a tree from its root or from a play's node, with the current strategies", is_tree,
+     draw_tree},
+    {"machine", "a machine's states and transitions, and in a play its present state", has_machine,
+     draw_machine},
     {"events", "any run's events", is_run, draw_events},
 };
 

@@ -10,6 +10,20 @@ void draw_cores(struct area area, const struct scene *scene);
 void draw_bounds(struct area area, const struct scene *scene);
 void draw_layers(struct area area, const struct scene *scene);
 void draw_play(struct area area, const struct scene *scene);
+void draw_tree(struct area area, const struct scene *scene);
+void draw_machine(struct area area, const struct scene *scene);
+void draw_race(struct area area, const struct scene *scene);
+void draw_gap(struct area area, const struct scene *scene);
+
+/* A field at evenly spread events, of which the last is the run's position; NAN where there is
+ * none. The caller frees the array. */
+double *sample_field(const struct run *run, const char *field, int count);
+
+/* The row of a value in a chart, or -1 for NAN. */
+int chart_row(double value, double least, double most, int rows);
+
+/* Fills the area with a vertical axis and the values at its ends. */
+void put_axis(struct area area, double least, double most);
 
 /* The latest event of a kind at or before an event number, or 0. */
 long latest_event(const struct run *run, long number, const char *kind);

@@ -1,0 +1,89 @@
+#include "gauge.h"
+
+#include <math.h>
+
+#include "entente/random.h"
+
+enum { SAMPLE_SIZE = 1000 };
+
+const char NUMERICAL_FAILURE[] =
+    "rounding errors kept the linear program from an answer that passes the check; payoffs or "
+    "probabilities of very different sizes can cause this, and another method may do better";
+
+struct survey {
+    const struct tree *tree;
+    int player, count;
+    double sample[SAMPLE_SIZE];
+    double least, most;
+    int leaves;
+};
+
+static void note_leaf(void *context, const struct tree_place *place)
+{
+    struct survey *survey = context;
+    if (survey->tree->nodes.items[place->node].set >= 0)
+        return;
+    const double payoff = place->payoffs[survey->player];
+    survey->least = payoff < survey->least ? payoff : survey->least;
+    survey->most = payoff > survey->most ? payoff : survey->most;
+    const uint64_t leaves = (uint64_t)++survey->leaves;
+    const int slot = survey->count < SAMPLE_SIZE ? survey->count++
+                                                 : (int)((random_mix(leaves) >> 32) * leaves >> 32);
+    if (slot < SAMPLE_SIZE)
+        survey->sample[slot] = payoff;
+}
+
+static int rising(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double lower_median(double *numbers, int count)
+{
+    qsort(numbers, count, sizeof(*numbers), rising);
+    return numbers[(count - 1) / 2];
+}
+
+/* The scale is a power of two, so that it adds no rounding error. */
+struct gauge gauge_of(const struct tree *tree, int player)
+{
+    struct survey survey = {tree, player, .least = INFINITY, .most = -INFINITY};
+    tree_visit(tree, note_leaf, &survey);
+    struct gauge gauge = {lower_median(survey.sample, survey.count), 1};
+    int count = 0;
+    for (int i = 0; i < survey.count; i++)
+        if (fabs(survey.sample[i] - gauge.shift) > 1e-14 * fabs(gauge.shift))
+            survey.sample[count++] = fabs(survey.sample[i] - gauge.shift);
+    const double typical =
+        count > 0 ? lower_median(survey.sample, count) : survey.most - survey.least;
+    if (typical > 1e-14 * fabs(gauge.shift))
+        gauge.scale = ldexp(1, ilogb(typical) + 1);
+    gauge.least = gauge_in(&gauge, survey.least);
+    gauge.most = gauge_in(&gauge, survey.most);
+    return gauge;
+}
+
+double gauge_noise(const struct gauge *gauge)
+{
+    return 1e-9 + 1e-15 * (gauge->most - gauge->least + fabs(gauge->shift / gauge->scale));
+}
+
+double gauge_tolerance(const struct gauge *gauge)
+{
+    return 100 * gauge_noise(gauge);
+}
+
+bool gauge_is_wide(const struct gauge *gauge)
+{
+    return gauge->most - gauge->least > 1e5;
+}
+
+double gauge_tidy(const struct gauge *gauge, double payoff)
+{
+    if (!isfinite(payoff) || fabs(payoff) < 1e-13 * gauge->scale)
+        return isfinite(payoff) ? 0 : payoff;
+    const double finer = fmax(0, floor(log10(fabs(payoff) / gauge->scale)));
+    char digits[32];
+    snprintf(digits, sizeof(digits), "%.*g", (int)fmin(12 + finer, 17), payoff);
+    return strtod(digits, NULL);
+}

@@ -1,0 +1,52 @@
+#include "ledger.h"
+
+#include <math.h>
+
+struct ledger *ledger_new(void)
+{
+    return memory_copy(&(struct ledger){1, .exact = {NAN, NAN}}, 1, sizeof(struct ledger));
+}
+
+struct ledger *ledger_keep(struct ledger *ledger)
+{
+    ledger->references++;
+    return ledger;
+}
+
+void ledger_release(struct ledger *ledger)
+{
+    if (--ledger->references > 0)
+        return;
+    for (int i = 0; i < ledger->records.count; i++)
+        free(ledger->records.items[i].plan.items);
+    free(ledger->records.items);
+    map_free(&ledger->numbers);
+    free(ledger);
+}
+
+int ledger_find(struct ledger *ledger, int leader, const int_list *pure)
+{
+    const int number =
+        map_intern(&ledger->numbers, plex_hash(pure) + (uint64_t)leader, ledger->records.count);
+    if (number == ledger->records.count)
+        LIST_PUSH(ledger->records, (struct record){INFINITY});
+    return number;
+}
+
+void record_solve(struct record *record, double value, const struct plex *plex, const double *plan)
+{
+    record->bound = value;
+    record->solved = true;
+    record->plan.count = 0;
+    for (int sequence = 0; plan && sequence < plex->sequence_count; sequence++)
+        if (plan[sequence] > 0)
+            LIST_PUSH(record->plan, (struct share){sequence, plan[sequence]});
+}
+
+double *record_plan(const struct record *record, const struct plex *plex)
+{
+    double *plan = plex_vector(plex);
+    for (int i = 0; i < record->plan.count; i++)
+        plan[record->plan.items[i].sequence] = record->plan.items[i].probability;
+    return plan;
+}

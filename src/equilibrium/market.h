@@ -1,0 +1,32 @@
+/* The linear program of a correlated equilibrium has a column for each pure profile and a row for
+ * each temptation. This is its matrix, and the search for profiles that are worth their price. */
+#ifndef ENTENTE_MARKET_H
+#define ENTENTE_MARKET_H
+
+#include "device.h"
+#include "gauge.h"
+
+/* Rows are numbered as they are added, after row 0, which is the objective. */
+struct market *market_new(const struct tree *tree, const struct efce_options *options,
+                          const struct gauge *gauges);
+void market_free(struct market *market);
+
+/* Whether the search would be too long. */
+bool market_is_hopeless(const struct tree *tree, const struct efce_options *options,
+                        struct error *error);
+
+/* A row says how much more obeying gets than giving in. */
+void market_add_row(struct market *market, const struct temptation *temptation);
+
+/* Chooses a profile, whose entries can then be asked for. */
+void market_select(struct market *market, const int_list *pures);
+double market_entry(const struct market *market, int row);
+
+/* Begins a round in which each row has a weight. It goes on from where the last one stopped. */
+void market_open(struct market *market, const double *weights);
+
+/* The next strategies of all players but one, with that one's best, and the weighted sum of their
+ * entries. NULL at the end of the round. Its cost is taken from `work`. */
+const int_list *market_next(struct market *market, double *sum, long *work);
+
+#endif

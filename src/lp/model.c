@@ -1,0 +1,138 @@
+/* Building a program, and passing it to GLPK, whose arrays count from one. */
+#include "model.h"
+
+#include <math.h>
+#include <string.h>
+
+struct lp *lp_new(bool exact)
+{
+    struct lp *lp = memory_new(1, sizeof(*lp));
+    lp->exact = exact;
+    lp->cutoff = INFINITY;
+    return lp;
+}
+
+int lp_add_row(struct lp *lp, double least, double most)
+{
+    LIST_PUSH(lp->rows, (struct lp_row){least, most});
+    return lp->rows.count - 1;
+}
+
+int lp_add_column(struct lp *lp, double cost, double least, double most)
+{
+    LIST_PUSH(lp->columns, (struct lp_column){cost, least, most});
+    return lp->columns.count - 1;
+}
+
+void lp_put(struct lp *lp, int row, int column, double value)
+{
+    if (value != 0)
+        LIST_PUSH(lp->entries, (struct lp_entry){row, column, value});
+}
+
+void lp_bound_column(struct lp *lp, int column, double least, double most)
+{
+    lp->columns.items[column].least = least;
+    lp->columns.items[column].most = most;
+}
+
+void lp_set_cost(struct lp *lp, int column, double cost)
+{
+    lp->columns.items[column].cost = cost;
+}
+
+void lp_make_whole(struct lp *lp, int column)
+{
+    lp->columns.items[column].whole = lp->has_whole = true;
+}
+
+void lp_set_cutoff(struct lp *lp, double cost)
+{
+    lp->cutoff = cost;
+}
+
+double lp_cost(const struct lp *lp)
+{
+    return lp->cost;
+}
+
+double lp_value(const struct lp *lp, int column)
+{
+    return lp->columns.items[column].value;
+}
+
+double lp_price(const struct lp *lp, int row)
+{
+    return lp->rows.items[row].price;
+}
+
+static int bound_type(double least, double most)
+{
+    if (isfinite(least) && isfinite(most))
+        return least == most ? GLP_FX : GLP_DB;
+    return isfinite(least) ? GLP_LO : isfinite(most) ? GLP_UP : GLP_FR;
+}
+
+/* A new entry goes in with its column if that is new, and else with its row. Those lines are
+ * numbered here with the rows first. */
+static int line_of(const struct lp *lp, const struct lp_entry *entry, int old_columns)
+{
+    return entry->column < old_columns ? entry->row : lp->rows.count + entry->column;
+}
+
+static void sort_new_entries(struct lp *lp, int old_columns)
+{
+    const int lines = lp->rows.count + lp->columns.count;
+    LIST_RESERVE(lp->ends, lines + 1);
+    LIST_RESERVE(lp->indices, lp->entries.count - lp->loaded_entries + 1);
+    LIST_RESERVE(lp->numbers, lp->entries.count - lp->loaded_entries + 1);
+    memset(lp->ends.items, 0, (lines + 1) * sizeof(int));
+    for (int i = lp->loaded_entries; i < lp->entries.count; i++)
+        lp->ends.items[line_of(lp, &lp->entries.items[i], old_columns) + 1]++;
+    for (int line = 0; line < lines; line++)
+        lp->ends.items[line + 1] += lp->ends.items[line];
+    for (int i = lp->loaded_entries; i < lp->entries.count; i++) {
+        const struct lp_entry *entry = &lp->entries.items[i];
+        const int place = ++lp->ends.items[line_of(lp, entry, old_columns)];
+        lp->indices.items[place] = 1 + (entry->column < old_columns ? entry->column : entry->row);
+        lp->numbers.items[place] = entry->value;
+    }
+}
+
+static void load_entries(struct lp *lp, int old_columns)
+{
+    sort_new_entries(lp, old_columns);
+    for (int line = 0, start = 0; line < lp->rows.count + lp->columns.count; line++) {
+        const bool is_row = line < lp->rows.count;
+        const int end = lp->ends.items[line];
+        if (end > start)
+            (is_row ? glp_set_mat_row : glp_set_mat_col)(
+                lp->problem, 1 + (is_row ? line : line - lp->rows.count), end - start,
+                lp->indices.items + start, lp->numbers.items + start);
+        start = end;
+    }
+    lp->loaded_entries = lp->entries.count;
+}
+
+void lp_load(struct lp *lp)
+{
+    const int old_rows = glp_get_num_rows(lp->problem);
+    const int old_columns = glp_get_num_cols(lp->problem);
+    if (lp->rows.count > old_rows)
+        glp_add_rows(lp->problem, lp->rows.count - old_rows);
+    if (lp->columns.count > old_columns)
+        glp_add_cols(lp->problem, lp->columns.count - old_columns);
+    for (int i = old_rows; i < lp->rows.count; i++) {
+        const struct lp_row *row = &lp->rows.items[i];
+        glp_set_row_bnds(lp->problem, i + 1, bound_type(row->least, row->most), row->least,
+                         row->most);
+    }
+    for (int i = 0; i < lp->columns.count; i++) {
+        const struct lp_column *column = &lp->columns.items[i];
+        glp_set_col_bnds(lp->problem, i + 1, bound_type(column->least, column->most), column->least,
+                         column->most);
+        glp_set_col_kind(lp->problem, i + 1, column->whole ? GLP_IV : GLP_CV);
+        glp_set_obj_coef(lp->problem, i + 1, column->cost);
+    }
+    load_entries(lp, old_columns);
+}

@@ -1,0 +1,45 @@
+/* A program as it is kept here. GLPK's copy is only a cache, since an error in GLPK frees every
+ * problem that it has. */
+#ifndef ENTENTE_LP_MODEL_H
+#define ENTENTE_LP_MODEL_H
+
+#include <glpk.h>
+
+#include "entente/lp.h"
+#include "entente/memory.h"
+
+struct lp_column {
+    double cost, least, most, value;
+    bool whole;
+};
+
+struct lp_row {
+    double least, most, price;
+};
+
+struct lp_entry {
+    int row, column;
+    double value;
+};
+
+struct lp {
+    LIST(struct lp_column) columns;
+    LIST(struct lp_row) rows;
+    LIST(struct lp_entry) entries;
+    bool exact, has_whole;
+    double cutoff, cost;
+
+    glp_prob *problem;
+    int generation; /* of GLPK's environment, when the problem was made */
+    int loaded_entries;
+    long slices; /* of the solve that is under way */
+
+    /* Scratch for loading, kept here so that a jump out of GLPK leaks nothing. */
+    int_list ends, indices;
+    LIST(double) numbers;
+};
+
+/* Brings GLPK's copy up to date. */
+void lp_load(struct lp *lp);
+
+#endif

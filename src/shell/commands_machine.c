@@ -1,0 +1,431 @@
+/* Machines that play trees, and classes of them. */
+#include <math.h>
+
+#include "entente/file.h"
+#include "entente/profile.h"
+#include "trees.h"
+
+enum { LINES_SHOWN = 40 };
+
+struct pilot *call_pilot(const struct call *call, const struct machine_object *machine,
+                         const struct tree *tree, int_list *pure)
+{
+    struct pilot *pilot = machine ? pilot_new(machine->machine, tree, call->error) : NULL;
+    if (!pilot || pilot_fly(pilot, pure, NULL, call->error))
+        return pilot;
+    pilot_free(pilot);
+    return NULL;
+}
+
+/* Notes the name for what the run makes, and the text of the file of `observe=`. */
+static bool begin_memo(struct call *call, const struct kind *kind)
+{
+    if (!call->watched && !session_may_name(call->session, call->name, kind, call->error))
+        return false;
+    call->memo = json_pack("{so}", "name", result_text(call->watched ? NULL : call->name));
+    if (!result_has(call->options, "observe"))
+        return true;
+    char *path = call_option_path(call, "observe");
+    char *text = file_read(path, call->error);
+    result_put(call->memo, "file", result_text(path));
+    result_put(call->memo, "observe", result_bytes(text));
+    free(path);
+    free(text);
+    return result_has(call->memo, "observe");
+}
+
+/* The name that the user gave, unless something else has taken it since. */
+static const char *name_in(const struct call *call, const json_t *memo, const struct kind *kind)
+{
+    const char *name = json_string_value(json_object_get(memo, "name"));
+    const struct object *namesake = name ? session_find(call->session, name) : NULL;
+    return !namesake || namesake->kind == kind ? name : NULL;
+}
+
+static bool read_vocabulary(const struct call *call, struct vocabulary *vocabulary,
+                            const struct senses *senses)
+{
+    char *text = result_to_bytes(json_object_get(call->memo, "observe"));
+    const bool valid =
+        vocabulary_read(vocabulary, senses, text, result_get_text(call->memo, "file"), call->error);
+    free(text);
+    return valid;
+}
+
+static int merges_for(const json_t *options, int observations)
+{
+    const double merges =
+        result_has(options, "observations")
+            ? observations - result_get_number(options, "observations")
+            : floor(result_get_number(options, "coarsen") * (observations - 1) + 1e-9);
+    return (int)fmax(merges, 0);
+}
+
+static struct run *begin_machines(struct call *call)
+{
+    const struct tree_object *subject = call_solvable_tree(call);
+    const int player =
+        subject
+            ? tree_find_player(subject->tree, result_get_text(call->options, "player"), call->error)
+            : -1;
+    if (player < 0 || (!call->memo && !begin_memo(call, &class_kind)))
+        return NULL;
+    if (result_has(call->options, "observations") && result_has(call->options, "coarsen")) {
+        error_set(call->error,
+                  "observations= and coarsen= both say how far to merge; give one of them");
+        return NULL;
+    }
+    const struct enumeration options = {(int)result_get_number(call->options, "states"),
+                                        result_get_flag(call->options, "random"),
+                                        call_seed(call, call->options)};
+    struct senses senses = senses_new(subject->tree, player);
+    struct vocabulary vocabulary = {0};
+    const bool valid = read_vocabulary(call, &vocabulary, &senses);
+    if (valid) {
+        vocabulary_merge(&vocabulary, &senses,
+                         merges_for(call->options, vocabulary_choices(&vocabulary, &senses)),
+                         &(struct random){options.seed});
+        result_put_number(call->memo, "observations", vocabulary_choices(&vocabulary, &senses));
+    } else {
+        vocabulary_free(&vocabulary);
+    }
+    senses_free(&senses);
+    return valid ? roster_enumerate(subject->tree, player, vocabulary, &options, call->error)
+                 : NULL;
+}
+
+static bool keep_class(struct call *call, struct run_object *self)
+{
+    json_object_set(call->result, "observations", json_object_get(self->memo, "observations"));
+    if (!self->run->product)
+        return true;
+    struct class_object *made = class_object_new(
+        (struct tree_object *)tree_kind.snapshot(self->subject), self->run->product);
+    session_add_or_replace(call->session, &made->object, name_in(call, self->memo, &class_kind),
+                           "class");
+    object_describe(&made->object, call->result);
+    return true;
+}
+
+static void render_class(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result) || !result_has(result, "summary")) {
+        render_field(out, "Found ", result, "count", " so far.\n");
+        return;
+    }
+    const long observations = result_get_index(result, "observations");
+    const char *strategies = result_get_text(result, "strategies");
+    const int digits = snprintf(NULL, 0, "%s", strategies);
+    fprintf(out, "%s: %s, with %ld observation%s; of ", result_get_text(result, "name"),
+            result_get_text(result, "summary"), observations, text_plural(observations));
+    if (digits > 12)
+        fprintf(out, "about %c.%ce%d strategies\n", strategies[0], strategies[1], digits - 1);
+    else
+        fprintf(out, "%s strateg%s\n", strategies, text_equal(strategies, "1") ? "y" : "ies");
+}
+
+/* Takes over the text. */
+static bool keep_machine(struct call *call, char *text, const char *name, const char *hint)
+{
+    struct object *machine = call_keep_machine(call, text, name, hint);
+    if (!machine)
+        return false;
+    call->session->work.focus = machine;
+    object_describe(machine, call->result);
+    result_put_text(call->result, "machine",
+                    ((const struct machine_object *)machine)->source->text);
+    return true;
+}
+
+static bool member(struct call *call)
+{
+    const struct class_object *whole = call_class(call, call_argument(call, 0), NULL);
+    long number = 0;
+    if (!whole)
+        return call_blame(call, 0);
+    if (!call_count(call, 1, 1, &number) ||
+        !session_may_name(call->session, call->name, &machine_kind, call->error))
+        return false;
+    if (number > whole->roster->count)
+        return error_set(call->error, "'%s' has only %d", whole->object.name,
+                         whole->roster->count) ||
+               call_blame(call, 1);
+    return keep_machine(call, roster_machine(whole->roster, (int)number - 1), call->name, "member");
+}
+
+static bool canonical(struct call *call)
+{
+    const struct tree_object *subject = call_solvable_tree(call);
+    if (!subject || !session_may_name(call->session, call->name, &machine_kind, call->error))
+        return false;
+    const struct tree *tree = subject->tree;
+    const int player = tree_find_player(tree, call_argument(call, 0), call->error);
+    if (player < 0)
+        return call_blame(call, 0);
+    double *profile = tree_object_profile(subject);
+    int_list pure = {0};
+    bool valid = !call_argument(call, 1) ||
+                 call_read_strategy(call, &call->arguments.items[1], tree, player, profile);
+    const int mixed = valid ? profile_get_pure(tree, profile, player, &pure) : -1;
+    if (mixed >= 0)
+        valid = error_set(
+            call->error,
+            "a machine plays a pure strategy, and this one mixes at the information set \"%s\"; "
+            "`evaluate %d=best` gives a pure one",
+            tree_set_name(tree, mixed), player + 1);
+    valid = valid && keep_machine(call, strategy_machine(tree, player, &pure, false), call->name,
+                                  "canonical");
+    free(pure.items);
+    free(profile);
+    return valid;
+}
+
+static void render_machine(FILE *out, const json_t *result)
+{
+    const char *text = result_get_text(result, "machine");
+    int lines = 0;
+    for (const char *at = text; *at; at++)
+        lines += *at == '\n';
+    fprintf(out, "%s: %s\n%s", result_get_text(result, "name"), result_get_text(result, "summary"),
+            lines <= LINES_SHOWN ? text : "");
+}
+
+static bool consistent(struct call *call)
+{
+    const struct tree_object *subject = call_solvable_tree(call);
+    const struct machine_object *machine =
+        subject ? call_machine(call, call_argument(call, 0)) : NULL;
+    struct pilot *pilot = machine ? pilot_new(machine->machine, subject->tree, call->error) : NULL;
+    if (!pilot)
+        return false;
+    struct error flaw = {0};
+    int_list pure = {0};
+    result_put_flag(call->result, "consistent", pilot_fly(pilot, &pure, NULL, &flaw));
+    result_put_text(call->result, "flaw", flaw.message);
+    result_put(call->result, "unknown", pilot_unknown_names(pilot));
+    error_clear(&flaw);
+    free(pure.items);
+    pilot_free(pilot);
+    return true;
+}
+
+static void render_consistent(FILE *out, const json_t *result)
+{
+    if (result_get_flag(result, "consistent"))
+        fputs("Consistent: the machine has a legal action wherever it can get to.\n", out);
+    else
+        fprintf(out, "Not consistent: %s.\n", result_get_text(result, "flaw"));
+    if (json_array_size(json_object_get(result, "unknown")) > 0)
+        render_field(out, "It waits for ", result, "unknown", ", which this tree never shows.\n");
+}
+
+/* Until two strategies first differ, they list the same sets in the same order. */
+static void put_difference(json_t *result, const struct tree *tree, int player,
+                           const int_list *pures)
+{
+    int same = 0;
+    while (same < pures[0].count && pures[0].items[same] == pures[1].items[same])
+        same++;
+    result_put_flag(result, "equivalent", same == pures[0].count);
+    if (same == pures[0].count)
+        return;
+    const int actions[] = {tree_action_of(tree, player, pures[0].items[same]),
+                           tree_action_of(tree, player, pures[1].items[same])};
+    result_put_text(result, "set", tree_set_name(tree, tree->actions.items[actions[0]].set));
+    result_put(result, "actions",
+               json_pack("[oo]", result_text(tree_action_name(tree, actions[0])),
+                         result_text(tree_action_name(tree, actions[1]))));
+}
+
+static bool equivalent(struct call *call)
+{
+    const struct tree_object *subject = call_solvable_tree(call);
+    int_list pures[2] = {0};
+    int players[2] = {0};
+    bool valid = subject != NULL;
+    for (int i = 0; valid && i < 2; i++) {
+        struct pilot *pilot =
+            call_pilot(call, call_machine(call, call_argument(call, i)), subject->tree, &pures[i]);
+        valid = pilot || call_blame(call, i);
+        players[i] = pilot ? pilot->senses.player : -1;
+        pilot_free(pilot);
+    }
+    valid = valid && (players[0] == players[1] ||
+                      error_set(call->error, "the machines are for different players"));
+    if (valid)
+        put_difference(call->result, subject->tree, players[0], pures);
+    free(pures[0].items);
+    free(pures[1].items);
+    return valid;
+}
+
+static void render_equivalent(FILE *out, const json_t *result)
+{
+    const json_t *actions = json_object_get(result, "actions");
+    if (result_get_flag(result, "equivalent"))
+        fputs("Equivalent: they play the same strategy in this tree.\n", out);
+    else
+        fprintf(out, "Not equivalent: at [%s] the first plays %s and the second %s.\n",
+                result_get_text(result, "set"), json_string_value(json_array_get(actions, 0)),
+                json_string_value(json_array_get(actions, 1)));
+}
+
+static const char *minimize_method(int index)
+{
+    static const char *const names[] = {"auto", "exact", "refine", NULL};
+    return names[index];
+}
+
+/* Without a file, the fine observations serve where the coarse ones cannot. */
+static struct run *minimize_in_tree(const struct call *call, const struct machine *machine,
+                                    const struct tree *tree)
+{
+    struct pilot *pilot = pilot_new(machine, tree, call->error);
+    if (!pilot)
+        return NULL;
+    struct vocabulary vocabulary = {0};
+    const bool exact = !text_equal(result_get_text(call->options, "method"), "refine");
+    const bool valid = read_vocabulary(call, &vocabulary, &pilot->senses);
+    struct run *run =
+        valid ? minimize_begin(machine, pilot, exact ? &vocabulary : NULL, call->error) : NULL;
+    if (valid && !run && exact && !result_has(call->memo, "observe")) {
+        error_clear(call->error);
+        vocabulary_free(&vocabulary);
+        vocabulary = vocabulary_new(&pilot->senses, pilot->senses.fine);
+        run = minimize_begin(machine, pilot, &vocabulary, call->error);
+    }
+    vocabulary_free(&vocabulary);
+    pilot_free(pilot);
+    return run;
+}
+
+static bool note_machine(struct call *call)
+{
+    const struct machine_object *machine = call_machine(call, call_argument(call, 0));
+    if (!machine || !begin_memo(call, &machine_kind))
+        return machine ? false : call_blame(call, 0);
+    result_put(call->memo, "machine", result_bytes(machine->source->text));
+    return true;
+}
+
+static struct run *begin_minimize(struct call *call)
+{
+    const struct object *subject = session_current(call->session, NULL, call->error);
+    if (!subject) {
+        error_set(call->error, "a machine is minimised for a game; load the one that it plays");
+        return NULL;
+    }
+    if (!call->memo && !note_machine(call))
+        return NULL;
+    char *text = result_to_bytes(json_object_get(call->memo, "machine"));
+    struct machine *machine = text ? machine_read(text, NULL, call->error) : NULL;
+    struct run *run = NULL;
+    if (machine && subject->kind == &tree_kind)
+        run = minimize_in_tree(call, machine, ((const struct tree_object *)subject)->tree);
+    else if (machine && text_equal(result_get_text(call->options, "method"), "exact"))
+        session_tree(call->session, call->error);
+    else if (machine)
+        run = minimize_begin(machine, NULL, NULL, call->error);
+    machine_free(machine);
+    free(text);
+    return run;
+}
+
+/* A search that was stopped gives its best so far. */
+static bool keep_minimum(struct call *call, struct run_object *self)
+{
+    return (!run_at_end(self->run) && !result_has(call->result, "reason")) ||
+           keep_machine(call, text_copy(result_get_text(call->result, "machine")),
+                        name_in(call, self->memo, &machine_kind), "minimal");
+}
+
+static void render_minimum(FILE *out, const json_t *result)
+{
+    const bool done = render_status(out, result);
+    render_machine(out, result);
+    render_field(out, "Acting states: from ", result, "states_before", "");
+    render_field(out, " to ", result, "acting_states", "");
+    if (!result_has(result, "lower_bound"))
+        fputs(", by refinement.\n", out);
+    else if (done)
+        fputs(", and no machine with these observations has fewer.\n", out);
+    else
+        render_field(out, "; none has fewer than ", result, "lower_bound", ".\n");
+}
+
+#define OBSERVE_OPTION                                                                             \
+    {                                                                                              \
+        "observe", OPTION_TEXT, NULL,                                                              \
+            .help = "a CSV file that groups observations, sets and actions"                        \
+    }
+
+static const struct option_spec machines_options[] = {
+    {"player", OPTION_TEXT, "2", .help = "by number or name"},
+    {"states", OPTION_INTEGER, "2", "the most acting states", .least = 1, .most = 1000},
+    {"observations", OPTION_INTEGER, NULL, "merge observations at random, down to so many",
+     .least = 1, .most = 1e9},
+    {"coarsen", OPTION_NUMBER, NULL, "or make this share of all possible merges: the paper's xi",
+     .most = 1},
+    OBSERVE_OPTION,
+    {"random", OPTION_FLAG, "no", .help = "give as many random strategies instead, as a control"},
+    GENERATOR_SEED_OPTION,
+    {0},
+};
+
+static const struct option_spec minimize_options[] = {
+    {"method", OPTION_CHOICE, "auto",
+     "refine is Algorithm 1; exact searches on, and is what auto does in a tree",
+     .choice = minimize_method},
+    OBSERVE_OPTION,
+    {0},
+};
+
+const struct command machine_commands[] = {
+    {"machines", .options = machines_options,
+     .summary = "make the class of a player's small machines",
+     .details = "Each strategy is there once, with a machine of the fewest states. A search that "
+                "would be hopeless is refused, with an estimate of its size.",
+     .example = "machines player=2 states=2 observations=2 as small", .makes_object = true,
+     .begin = begin_machines, .conclude = keep_class, .render = render_class},
+    {"member",
+     {{.name = "CLASS", PARAMETER_OBJECT}, {.name = "N"}},
+     .summary = "take one machine out of a class",
+     .example = "member small 3",
+     .makes_object = true,
+     .execute = member,
+     .render = render_machine},
+    {"canonical",
+     {{.name = "PLAYER", PARAMETER_PLAYER}, {"SOURCE", PARAMETER_OBJECT, .optional = true}},
+     .summary = "make the canonical machine of a pure strategy",
+     .details = "It has a state for each history of observations. The strategy is the current one, "
+                "or else SOURCE as in `evaluate`.",
+     .example = "canonical 2 mine",
+     .makes_object = true,
+     .execute = canonical,
+     .render = render_machine},
+    {"minimize",
+     {{.name = "MACHINE", PARAMETER_OBJECT}},
+     minimize_options,
+     .summary = "make a smaller machine that plays the same",
+     .details = "Refinement merges states that nothing tells apart, and is fast. In a tree, where "
+                "plays end, a smaller machine may exist still; the exact search finds it, and "
+                "gives its best so far if it is stopped.",
+     .example = "minimize mine",
+     .makes_object = true,
+     .begin = begin_minimize,
+     .conclude = keep_minimum,
+     .render = render_minimum},
+    {"consistent",
+     {{.name = "MACHINE", PARAMETER_OBJECT}},
+     .summary = "check that a machine can play the current tree",
+     .example = "consistent mine",
+     .execute = consistent,
+     .render = render_consistent},
+    {"equivalent",
+     {{.name = "MACHINE", PARAMETER_OBJECT}, {.name = "OTHER", PARAMETER_OBJECT}},
+     .summary = "check whether two machines play the same strategy",
+     .example = "equivalent mine mine",
+     .execute = equivalent,
+     .render = render_equivalent},
+    {0},
+};

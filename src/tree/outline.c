@@ -1,0 +1,121 @@
+/* The part of a tree around one node, as facts for a view. */
+#include "entente/outline.h"
+
+enum { MOST_ROWS = 400 };
+
+double outline_probability(const struct tree *tree, const json_t *strategies, int action)
+{
+    const int set = tree->actions.items[action].set;
+    const int player = tree->sets.items[set].player;
+    if (player == TREE_CHANCE)
+        return tree->actions.items[action].chance.value;
+    const json_t *mixture = json_object_get(
+        json_object_get(strategies, names_at(&tree->agents, player)), tree_set_name(tree, set));
+    return mixture ? result_get_number(mixture, tree_action_name(tree, action)) : NAN;
+}
+
+static json_t *payoffs_at(const struct tree *tree, int leaf)
+{
+    json_t *payoffs = json_object();
+    for (int player = 0; player < tree->players.count; player++) {
+        double sum = 0;
+        for (int node = leaf; node >= 0; node = tree->nodes.items[node].parent)
+            if (tree->nodes.items[node].outcome >= 0)
+                sum += tree->payoffs
+                           .items[tree->nodes.items[node].outcome * tree->players.count + player]
+                           .value;
+        result_put_number(payoffs, names_at(&tree->agents, player), sum);
+    }
+    return payoffs;
+}
+
+const char *outline_mover(const struct tree *tree, int set)
+{
+    const int player = tree->sets.items[set].player;
+    return player == TREE_CHANCE ? "chance" : names_at(&tree->agents, player);
+}
+
+static json_t *describe_node(const struct tree *tree, const json_t *strategies, int number,
+                             int depth)
+{
+    const struct tree_node *node = &tree->nodes.items[number];
+    json_t *row = json_pack("{si}", "depth", depth);
+    if (node->parent >= 0) {
+        result_put_text(row, "move", tree_action_name(tree, node->branch));
+        result_put_number(row, "probability", outline_probability(tree, strategies, node->branch));
+    }
+    if (node->set < 0) {
+        result_put(row, "payoffs", payoffs_at(tree, number));
+        return row;
+    }
+    result_put_text(row, "mover", outline_mover(tree, node->set));
+    result_put_number(row, "below", node->end - number - 1);
+    if (tree->sets.items[node->set].player != TREE_CHANCE)
+        result_put_text(row, "set", tree_set_name(tree, node->set));
+    return row;
+}
+
+/* The most levels below a node that fit into the rows, and at least one. */
+static int levels_that_fit(const struct tree *tree, int top)
+{
+    int_list nodes = {0};
+    int levels = 0;
+    LIST_PUSH(nodes, top);
+    for (int from = 0; from < nodes.count && nodes.count <= MOST_ROWS;
+         levels += nodes.count <= MOST_ROWS) {
+        for (const int to = nodes.count; from < to; from++)
+            for (int child = nodes.items[from] + 1;
+                 child < tree->nodes.items[nodes.items[from]].end;
+                 child = tree->nodes.items[child].end)
+                LIST_PUSH(nodes, child);
+    }
+    free(nodes.items);
+    return levels ? levels : 1;
+}
+
+static json_t *describe_below(const struct tree *tree, const json_t *strategies, int top)
+{
+    const int levels = levels_that_fit(tree, top);
+    json_t *rows = json_array();
+    for (int node = top; node < tree->nodes.items[top].end && json_array_size(rows) < MOST_ROWS;) {
+        int depth = 0;
+        for (int above = node; above != top; above = tree->nodes.items[above].parent)
+            depth++;
+        json_array_append_new(rows, describe_node(tree, strategies, node, depth));
+        node = depth < levels ? node + 1 : tree->nodes.items[node].end;
+    }
+    return rows;
+}
+
+int_list outline_path(const struct tree *tree, int node)
+{
+    int_list path = {0};
+    for (; tree->nodes.items[node].parent >= 0; node = tree->nodes.items[node].parent)
+        LIST_PUSH(path, tree->nodes.items[node].branch);
+    for (int i = 0, j = path.count - 1; i < j; i++, j--) {
+        const int action = path.items[i];
+        path.items[i] = path.items[j];
+        path.items[j] = action;
+    }
+    return path;
+}
+
+json_t *outline_moves(const struct tree *tree, int node)
+{
+    json_t *moves = json_array();
+    const int_list path = outline_path(tree, node);
+    for (int i = 0; i < path.count; i++)
+        json_array_append_new(
+            moves,
+            json_pack("{soso}", "agent",
+                      result_text(outline_mover(tree, tree->actions.items[path.items[i]].set)),
+                      "move", result_text(tree_action_name(tree, path.items[i]))));
+    free(path.items);
+    return moves;
+}
+
+json_t *outline_new(const struct tree *tree, const json_t *strategies, int node)
+{
+    return json_pack("{sssoso}", "shows", "tree", "moves", outline_moves(tree, node), "rows",
+                     describe_below(tree, strategies, node));
+}
