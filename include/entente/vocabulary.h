@@ -40,9 +40,9 @@ bool vocabulary_read(struct vocabulary *vocabulary, const struct senses *senses,
 /* The number of observations, less that of a lone first set if it never comes again. */
 int vocabulary_choices(const struct vocabulary *vocabulary, const struct senses *senses);
 
-/* Merges so many random pairs of those observations. */
-void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses, int merges,
-                      struct random *random);
+/* Merges so many random pairs of those observations. That often leaves some that hardly ever come,
+ * unless one of each pair is the rarest. */
+void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses, int merges, bool rarest_first, struct random *random);
 
 struct legend vocabulary_legend(const struct vocabulary *vocabulary, const struct senses *senses);
 

@@ -57,14 +57,11 @@ static void judge(struct contest *contest, double *profile, int member)
     }
     double *reply = memory_copy(profile, contest->tree->actions.count, sizeof(double));
     const double most = respond(contest, reply);
-    const double regret =
-        (follower->roster ? roster_best_payoff(follower->roster, profile) : most) -
-        payoffs[follower->player];
-    const double tolerance = gauge_tolerance(&follower->gauge) * follower->gauge.scale;
+    const double allowed = follower->roster ? roster_best_payoff(follower->roster, profile) : most;
     double realized[2];
     profile_payoffs(contest->tree, reply, realized);
     free(reply);
-    if (regret > tolerance) {
+    if (!gauge_accepts(&follower->gauge, allowed, payoffs[follower->player])) {
         contest->failure = NUMERICAL_FAILURE;
         free(profile);
         return;
@@ -75,7 +72,7 @@ static void judge(struct contest *contest, double *profile, int member)
     contest->best = gauge_in(&leader->gauge, payoffs[leader->player]);
     contest->payoffs[0] = payoffs[0];
     contest->payoffs[1] = payoffs[1];
-    contest->exploitability = most - payoffs[follower->player] <= tolerance
+    contest->exploitability = gauge_accepts(&follower->gauge, most, payoffs[follower->player])
                                   ? 0
                                   : fmax(0, payoffs[leader->player] - realized[leader->player]);
     contest_tell(contest, "improvement", member, contest->best);

@@ -36,7 +36,7 @@ static struct roster *find_seeds(struct tree *tree, int player)
     struct senses senses = senses_new(tree, player);
     struct vocabulary vocabulary = vocabulary_new(&senses, senses.coarse);
     const int spare = vocabulary_choices(&vocabulary, &senses) - SEED_OBSERVATIONS;
-    vocabulary_merge(&vocabulary, &senses, spare > 0 ? spare : 0, &(struct random){1});
+    vocabulary_merge(&vocabulary, &senses, spare > 0 ? spare : 0, true, &(struct random){1});
     senses_free(&senses);
     struct error ignored = {0};
     struct run *run =

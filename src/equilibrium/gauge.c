@@ -6,6 +6,8 @@
 
 enum { SAMPLE_SIZE = 1000 };
 
+static const double WIDEST_RANGE = 1e10;
+
 const char NUMERICAL_FAILURE[] =
     "rounding errors kept the linear program from an answer that passes the check; payoffs or "
     "probabilities of very different sizes can cause this, and another method may do better";
@@ -63,14 +65,26 @@ struct gauge gauge_of(const struct tree *tree, int player)
     return gauge;
 }
 
+/* A probability's last digit matters as much as the payoffs differ. Past some range, allowing for
+ * that would let anything through. */
+static double rounding(const struct gauge *gauge)
+{
+    return 1e-15 * (fmin(gauge->most - gauge->least, WIDEST_RANGE) + fabs(gauge->shift / gauge->scale));
+}
+
 double gauge_noise(const struct gauge *gauge)
 {
-    return 1e-9 + 1e-15 * (gauge->most - gauge->least + fabs(gauge->shift / gauge->scale));
+    return 1e-9 + rounding(gauge);
 }
 
 double gauge_tolerance(const struct gauge *gauge)
 {
-    return 100 * gauge_noise(gauge);
+    return 1e-7 + 10 * rounding(gauge);
+}
+
+bool gauge_accepts(const struct gauge *gauge, double best, double payoff)
+{
+    return best - payoff <= gauge_tolerance(gauge) * gauge->scale + 1e-13 * fabs(payoff);
 }
 
 bool gauge_is_wide(const struct gauge *gauge)

@@ -17,6 +17,9 @@ struct gauge gauge_of(const struct tree *tree, int player);
 double gauge_noise(const struct gauge *gauge);
 double gauge_tolerance(const struct gauge *gauge);
 
+/* Whether a payoff is as good as the best, both in the game's units. */
+bool gauge_accepts(const struct gauge *gauge, double best, double payoff);
+
 /* Whether payoffs differ so much in size that floating-point pivoting is not to be trusted. */
 bool gauge_is_wide(const struct gauge *gauge);
 

@@ -94,8 +94,10 @@ static bool solve(struct nash *self)
         return false;
     self->has_solution = outcome == SADDLE_SOLVED;
     double *profile = current_profile(self);
+    double payoffs[2];
+    profile_payoffs(self->tree, profile, payoffs);
     if (!self->has_solution ||
-        gap_of(self, profile, true) > gauge_tolerance(gauge_for(self)) * gauge_for(self)->scale)
+        !gauge_accepts(gauge_for(self), payoffs[1] + gap_of(self, profile, true), payoffs[1]))
         self->failure = NUMERICAL_FAILURE;
     free(profile);
     return true;

@@ -21,8 +21,9 @@ static bool step_minimax(struct contest *contest, void *state)
         return false;
     if (outcome == SADDLE_SOLVED)
         contest_offer_plan(contest, saddle_plan(trial->saddle, LEADER));
+    const struct gauge *gauge = &contest->duel->sides[FOLLOWER].gauge;
     if (outcome != SADDLE_SOLVED ||
-        trial->upper - trial->lower > gauge_tolerance(&contest->duel->sides[FOLLOWER].gauge))
+        !gauge_accepts(gauge, contest->payoffs[1 - contest->options.leader], gauge_out(gauge, -trial->upper)))
         contest->failure = NUMERICAL_FAILURE;
     return true;
 }

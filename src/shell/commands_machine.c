@@ -84,7 +84,7 @@ static struct run *begin_machines(struct call *call)
     if (valid) {
         vocabulary_merge(&vocabulary, &senses,
                          merges_for(call->options, vocabulary_choices(&vocabulary, &senses)),
-                         &(struct random){options.seed});
+                         result_has(call->options, "observations"), &(struct random){options.seed});
         result_put_number(call->memo, "observations", vocabulary_choices(&vocabulary, &senses));
     } else {
         vocabulary_free(&vocabulary);
@@ -362,9 +362,9 @@ static void render_minimum(FILE *out, const json_t *result)
 static const struct option_spec machines_options[] = {
     {"player", OPTION_TEXT, "2", .help = "by number or name"},
     {"states", OPTION_INTEGER, "2", "the most acting states", .least = 1, .most = 1000},
-    {"observations", OPTION_INTEGER, NULL, "merge observations at random, down to so many",
+    {"observations", OPTION_INTEGER, NULL, "merge the rarest observation into a random other, down to so many",
      .least = 1, .most = 1e9},
-    {"coarsen", OPTION_NUMBER, NULL, "or make this share of all possible merges: the paper's xi",
+    {"coarsen", OPTION_NUMBER, NULL, "or merge random pairs, this share of the way to one: the paper's xi",
      .most = 1},
     OBSERVE_OPTION,
     {"random", OPTION_FLAG, "no", .help = "give as many random strategies instead, as a control"},

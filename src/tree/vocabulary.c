@@ -53,17 +53,38 @@ int vocabulary_choices(const struct vocabulary *vocabulary, const struct senses 
     return vocabulary->observation_count - lone;
 }
 
-void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses, int merges,
-                      struct random *random)
+/* While there are more groups than this, any two are merged, which is quicker. */
+enum { MOST_COMPARED = 1000 };
+
+/* Moves the group with the fewest sets to the front, and a random other after it. */
+static void pick_rarest(int *groups, int count, const int *sizes, struct random *random)
+{
+    int rarest = 0;
+    for (int i = 1; i < count; i++)
+        rarest = sizes[groups[i]] < sizes[groups[rarest]] ? i : rarest;
+    const int group = groups[rarest];
+    groups[rarest] = groups[0];
+    groups[0] = group;
+    random_sample(random, groups + 1, count - 1, 1);
+}
+
+void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses, int merges, bool rarest_first, struct random *random)
 {
     const int set_count = player_of(senses)->plex.set_count;
     int left = vocabulary_choices(vocabulary, senses);
     int *joined = random_urn(vocabulary->observation_count);
     int *urn = random_urn(vocabulary->observation_count);
     int *groups = urn + vocabulary->observation_count - left;
+    int *sizes = memory_new(vocabulary->observation_count, sizeof(int));
+    for (int index = 0; index < set_count; index++)
+        sizes[vocabulary->observations[index]]++;
     int_list absorbed = {0};
     for (; merges > 0 && left > 1; merges--) {
-        random_sample(random, groups, left, 2);
+        if (rarest_first && left <= MOST_COMPARED)
+            pick_rarest(groups, left, sizes, random);
+        else
+            random_sample(random, groups, left, 2);
+        sizes[groups[1]] += sizes[groups[0]];
         joined[groups[0]] = groups[1];
         LIST_PUSH(absorbed, groups[0]);
         groups[0] = groups[--left];
@@ -74,7 +95,8 @@ void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses
         vocabulary->observations[index] = joined[vocabulary->observations[index]];
     vocabulary->observation_count = renumber(vocabulary->observations, set_count);
     free(absorbed.items);
-    free(urn);
+    free(sizes);
+free(urn);
     free(joined);
 }
 
