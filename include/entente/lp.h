@@ -29,9 +29,6 @@ enum lp_outcome { LP_OPTIMAL, LP_INFEASIBLE, LP_STOPPED, LP_FAILED };
 
 enum lp_outcome lp_solve(struct lp *lp, enum lp_method method);
 
-/* Lets the dual method give up, as infeasible, once the cost is sure to pass this. */
-void lp_set_cutoff(struct lp *lp, double cost);
-
 /* Of the last optimum. A row's price is how the cost changes as its bound rises. */
 double lp_cost(const struct lp *lp);
 double lp_value(const struct lp *lp, int column);

@@ -42,7 +42,8 @@ int vocabulary_choices(const struct vocabulary *vocabulary, const struct senses 
 
 /* Merges so many random pairs of those observations. That often leaves some that hardly ever come,
  * unless one of each pair is the rarest. */
-void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses, int merges, bool rarest_first, struct random *random);
+void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses, int merges,
+                      bool rarest_first, struct random *random);
 
 struct legend vocabulary_legend(const struct vocabulary *vocabulary, const struct senses *senses);
 

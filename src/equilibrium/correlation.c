@@ -139,7 +139,7 @@ static void round_off(struct contest *contest, struct search *self)
         (self->mixed < 0 || (self->nodes & (self->nodes - 1)) == 0)) {
         int_list target = {0};
         plex_follow(plex, likeliest, &target);
-        self->trial = trial_new(contest->duel, &target);
+        self->trial = trial_new(contest->duel, &target, SADDLE_PENALTY);
         free(target.items);
     }
     free(likeliest);
@@ -174,7 +174,7 @@ static bool solve_node(struct contest *contest, struct search *self)
 {
     struct lp *lp = self->relaxation->lp;
     const bool is_root = self->nodes == 0;
-    lp_set_cutoff(lp, is_root ? INFINITY : -contest->best);
+
     const enum lp_outcome outcome = lp_solve(lp, is_root ? LP_PRIMAL : LP_DUAL);
     if (outcome == LP_FAILED || (outcome == LP_INFEASIBLE && is_root))
         contest->failure = NUMERICAL_FAILURE;

@@ -78,7 +78,8 @@ static void note_temptation(void *context, const struct temptation *temptation)
     self->gap = fmax(self->gap, excess > gauge_noise(gauge) / 100 ? temptation->gain : 0);
     if (excess <= gauge_noise(gauge))
         return;
-    if (is_new(self, random_mix(plex_hash(&temptation->sequences)) + map_pair(temptation->player, temptation->trigger))) {
+    if (is_new(self, random_mix(plex_hash(&temptation->sequences)) +
+                         map_pair(temptation->player, temptation->trigger))) {
         market_add_row(self->market, temptation);
         lp_put(self->lp, lp_add_row(self->lp, 0, INFINITY), 0, 1);
         self->added++;

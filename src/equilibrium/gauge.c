@@ -69,7 +69,8 @@ struct gauge gauge_of(const struct tree *tree, int player)
  * that would let anything through. */
 static double rounding(const struct gauge *gauge)
 {
-    return 1e-15 * (fmin(gauge->most - gauge->least, WIDEST_RANGE) + fabs(gauge->shift / gauge->scale));
+    return 1e-15 *
+           (fmin(gauge->most - gauge->least, WIDEST_RANGE) + fabs(gauge->shift / gauge->scale));
 }
 
 double gauge_noise(const struct gauge *gauge)

@@ -42,7 +42,7 @@ static void prepare(struct nash *self)
     profile_payoffs(self->tree, uniform, payoffs);
     free(uniform);
     self->sum = payoffs[0] + payoffs[1];
-    self->trial = trial_new(self->duel, NULL);
+    self->trial = trial_new(self->duel, NULL, 1);
     const enum nash_method method = self->options.method;
     self->trial->learner->predicts = method == NASH_LP;
     if (method == NASH_CFR_BR || method == NASH_MACHINES)

@@ -227,7 +227,7 @@ static bool solve_mixed(struct contest *contest, void *state)
     contest_limit(contest, self->promise);
     contest_tell(contest, "bound", -1, self->promise);
     take_response(self, contest);
-    self->trial = trial_new(contest->duel, &self->target);
+    self->trial = trial_new(contest->duel, &self->target, SADDLE_PENALTY);
     return false;
 }
 

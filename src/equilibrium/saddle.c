@@ -45,14 +45,6 @@ struct saddle {
     int_list pending;
 };
 
-double *saddle_bias(const struct duel *duel, const int_list *target)
-{
-    double *bias = plex_vector(duel->sides[LEADER].plex);
-    duel_push_pure(duel, FOLLOWER, LEADER, target, 1 / SADDLE_PENALTY, bias);
-    duel_push_pure(duel, FOLLOWER, FOLLOWER, target, 1, bias);
-    return bias;
-}
-
 static int add_column(struct saddle *self, double gain, double least, double most)
 {
     LIST_PUSH(self->column_gains, gain);
@@ -346,18 +338,6 @@ enum saddle_outcome saddle_step(struct saddle *self)
 double saddle_value(const struct saddle *self)
 {
     return -lp_cost(self->lp);
-}
-
-double *saddle_rebuttal(const struct saddle *self, const int_list *target)
-{
-    if (self->stage != CHARGING || isinf(self->upper))
-        return NULL;
-    const struct party *party = &self->parties[FOLLOWER];
-    double *plan = plex_vector(party->plex);
-    plex_plan(party->plex, target, plan);
-    for (int sequence = 0; sequence < party->plex->sequence_count; sequence++)
-        plan[sequence] += party->plan[sequence] / SADDLE_PENALTY;
-    return plan;
 }
 
 double saddle_upper_bound(const struct saddle *self)

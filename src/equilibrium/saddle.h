@@ -13,10 +13,6 @@ enum saddle_outcome { SADDLE_BUSY, SADDLE_SOLVED, SADDLE_INFEASIBLE, SADDLE_FAIL
 /* What each unit of the follower's regret costs the leader, until regret is ruled out. */
 extern const double SADDLE_PENALTY;
 
-/* The bias with which a learner approaches a target's program. Its game is worth the penalised
- * optimum over the penalty. The caller frees the array. */
-double *saddle_bias(const struct duel *duel, const int_list *target);
-
 /* The learner's averages say which sequences to begin with. */
 struct saddle *saddle_new(const struct learner *guide, const int_list *target);
 void saddle_free(struct saddle *saddle);
@@ -26,10 +22,6 @@ enum saddle_outcome saddle_step(struct saddle *saddle);
 
 /* The optimum, once it is solved. */
 double saddle_value(const struct saddle *saddle);
-
-/* The follower's plan that proves the last upper bound for a target, if the penalty was enough for
- * that; else NULL. The caller frees it. */
-double *saddle_rebuttal(const struct saddle *saddle, const int_list *target);
 
 /* As of the last step: bounds on the optimum, and a side's plan. The second side has one only
  * without a target, and only then is there a lower bound. */

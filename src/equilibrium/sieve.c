@@ -1,7 +1,8 @@
-/* The bound-driven method. For any plan y of the follower and any price L, the leader's best
- * response to u_l(m) + L (u_f(m) - u_f(y)) bounds the value of machine m. The machine with the
- * highest bound is always the one worked on: first with the plans that bounded others, then by
- * learning one of its own for ever longer, and only if it survives that, by a linear program. */
+/* The bound-driven method. For any plan y of the follower and any penalty L, the leader's best
+ * response to u_l(m) + L (u_f(m) - u_f(y)) bounds the value of machine m, and a learner finds a
+ * good y. The machine with the highest bound is always the one worked on, and only one that stays
+ * ahead gets a linear program. A mild penalty is learnt faster and a stiff one bounds better, so it
+ * rises with each visit. */
 #include <math.h>
 #include <string.h>
 
@@ -9,11 +10,12 @@
 #include "entente/heap.h"
 #include "trial.h"
 
-enum { POOL_SIZE = 16, FIRST_BUDGET = 8, BUDGET_GROWTH = 3 };
+enum { FIRST_ITERATIONS = 24, MOST_PAUSES = 3 };
+
+static const double FIRST_PENALTY = 3;
 
 struct candidate {
-    int record;
-    long budget, plans_seen;
+    int record, visits;
 };
 
 struct sieve {
@@ -22,12 +24,10 @@ struct sieve {
     bool decides; /* the class is the contest's own */
     LIST(struct candidate) candidates;
     heap queue;
-    double *pool[POOL_SIZE]; /* what the latest plans y take from each of the leader's sequences */
-    long plan_count;
-    double *scratch;
+    double hope; /* the highest lower bound of a trial: a guess at the value to beat */
     int_list target;
-    int member; /* on trial */
-    struct trial *trial;
+    int member;                  /* on trial */
+    struct trial *trial, *elder; /* the one before, whose regrets are a good start */
 };
 
 struct sieve *sieve_new(struct contest *contest, const struct roster *roster)
@@ -35,8 +35,7 @@ struct sieve *sieve_new(struct contest *contest, const struct roster *roster)
     struct sieve *self = memory_new(1, sizeof(*self));
     *self = (struct sieve){
         roster, contest->options.within_class ? ledger_new() : ledger_keep(contest->ledger),
-        roster == contest->options.followers,
-        .scratch = plex_vector(contest->duel->sides[LEADER].plex)};
+        roster == contest->options.followers, .hope = -INFINITY};
     return self;
 }
 
@@ -44,13 +43,12 @@ void sieve_free(struct sieve *self)
 {
     if (!self)
         return;
-    for (int i = 0; i < POOL_SIZE; i++)
-        free(self->pool[i]);
+    trial_free(self->elder);
     trial_free(self->trial);
     ledger_release(self->ledger);
     free(self->candidates.items);
     free(self->queue.items);
-    free(self->scratch);
+
     free(self->target.items);
     free(self);
 }
@@ -94,9 +92,8 @@ static void admit(struct contest *contest, struct sieve *self)
 {
     const int member = self->candidates.count;
     contest_target(contest, self->roster, member, &self->target);
-    LIST_PUSH(self->candidates,
-              (struct candidate){ledger_find(self->ledger, contest->options.leader, &self->target),
-                                 FIRST_BUDGET});
+    LIST_PUSH(self->candidates, (struct candidate){ledger_find(
+                                    self->ledger, contest->options.leader, &self->target)});
     contest->reused += record_of(self, member)->solved;
     enqueue(self, member);
 }
@@ -112,35 +109,6 @@ static void offer_record(struct contest *contest, const struct sieve *self)
     free(plan);
 }
 
-static void use_pool(const struct contest *contest, struct sieve *self)
-{
-    const struct plex *plex = contest->duel->sides[LEADER].plex;
-    struct candidate *candidate = &self->candidates.items[self->member];
-    struct record *record = record_of(self, self->member);
-    double *bias = saddle_bias(contest->duel, &self->target);
-    for (long i = self->plan_count - 1;
-         i >= candidate->plans_seen && i >= self->plan_count - POOL_SIZE &&
-         contest_is_open(contest, record->bound);
-         i--) {
-        for (int sequence = 0; sequence < plex->sequence_count; sequence++)
-            self->scratch[sequence] = bias[sequence] + self->pool[i % POOL_SIZE][sequence];
-        record->bound = fmin(record->bound, SADDLE_PENALTY * plex_best(plex, self->scratch, NULL));
-    }
-    candidate->plans_seen = self->plan_count;
-    free(bias);
-}
-
-static void add_to_pool(const struct contest *contest, struct sieve *self)
-{
-    double **slot = &self->pool[self->plan_count++ % POOL_SIZE];
-    double *plan = trial_rebuttal(self->trial);
-    free(*slot);
-    *slot = plex_vector(contest->duel->sides[LEADER].plex);
-    duel_push(contest->duel, FOLLOWER, FOLLOWER, plan, -1, *slot);
-    free(plan);
-    self->candidates.items[self->member].plans_seen = self->plan_count;
-}
-
 static void take_next(struct contest *contest, struct sieve *self)
 {
     self->member = heap_pop(&self->queue).item;
@@ -150,21 +118,20 @@ static void take_next(struct contest *contest, struct sieve *self)
         offer_record(contest, self);
         return;
     }
-    const double before = record->bound;
-    use_pool(contest, self);
-    if (record->bound >= highest_waiting(self) && contest_is_open(contest, record->bound)) {
-        self->trial = trial_new(contest->duel, &self->target);
+    if (!contest_is_open(contest, record->bound))
         return;
-    }
-    if (record->bound < before)
-        tell(contest, self, "bound");
-    enqueue(self, self->member);
+    const int visits = self->candidates.items[self->member].visits++;
+    self->trial =
+        trial_new(contest->duel, &self->target, fmin(ldexp(FIRST_PENALTY, visits), SADDLE_PENALTY));
+    if (self->elder)
+        learner_inherit(self->trial->learner, self->elder->learner);
 }
 
-static void end_trial(const struct contest *contest, struct sieve *self)
+static void end_trial(struct sieve *self)
 {
-    add_to_pool(contest, self);
-    trial_free(self->trial);
+
+    trial_free(self->elder);
+    self->elder = self->trial;
     self->trial = NULL;
 }
 
@@ -180,34 +147,35 @@ static void settle(struct contest *contest, struct sieve *self, enum saddle_outc
                  contest->duel->sides[LEADER].plex,
                  feasible ? saddle_plan(self->trial->saddle, LEADER) : NULL);
     contest->solved++;
-    end_trial(contest, self);
+    self->hope = -INFINITY;
+    end_trial(self);
     offer_record(contest, self);
 }
 
-/* A machine that has had its budget goes on if it is still ahead, and else waits for a larger one.
- */
+static bool should_wait(const struct sieve *self, double bound)
+{
+    const int visits = self->candidates.items[self->member].visits;
+    return (visits == 1 && self->trial->learner->iterations >= FIRST_ITERATIONS) ||
+           (visits <= MOST_PAUSES && bound < self->hope && bound < highest_waiting(self));
+}
+
 static void go_on(struct contest *contest, struct sieve *self)
 {
-    struct trial *trial = self->trial;
-    struct candidate *candidate = &self->candidates.items[self->member];
-    const bool solving = trial->learner->iterations >= trial_enough(contest->duel);
-    const enum saddle_outcome outcome = solving ? trial_step(trial) : SADDLE_BUSY;
+    const enum saddle_outcome outcome = trial_step(self->trial);
     if (outcome != SADDLE_BUSY) {
         settle(contest, self, outcome);
         return;
     }
-    if (!solving)
-        trial_learn(trial, candidate->budget);
     struct record *record = record_of(self, self->member);
-    record->bound = record->solved ? record->bound : fmin(record->bound, trial->upper);
-    const bool spent = !solving && trial->learner->iterations >= candidate->budget;
-    candidate->budget *= spent ? BUDGET_GROWTH : 1;
-    if (!contest_is_open(contest, record->bound) ||
-        (spent && record->bound < highest_waiting(self))) {
-        tell(contest, self, "bound");
-        end_trial(contest, self);
-        enqueue(self, self->member);
+    record->bound = record->solved ? record->bound : fmin(record->bound, self->trial->upper);
+    if (contest_is_open(contest, record->bound) &&
+        (self->trial->saddle || !should_wait(self, record->bound))) {
+        self->hope = fmax(self->hope, self->trial->lower);
+        return;
     }
+    tell(contest, self, "bound");
+    end_trial(self);
+    enqueue(self, self->member);
 }
 
 bool sieve_step(struct contest *contest, struct sieve *self)

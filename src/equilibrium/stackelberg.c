@@ -10,7 +10,7 @@ static const char *const EVENT_KINDS[] = {"bound", "machine", "improvement", NUL
 
 static void *begin_minimax(struct contest *contest)
 {
-    return trial_new(contest->duel, NULL);
+    return trial_new(contest->duel, NULL, 1);
 }
 
 static bool step_minimax(struct contest *contest, void *state)
@@ -23,7 +23,8 @@ static bool step_minimax(struct contest *contest, void *state)
         contest_offer_plan(contest, saddle_plan(trial->saddle, LEADER));
     const struct gauge *gauge = &contest->duel->sides[FOLLOWER].gauge;
     if (outcome != SADDLE_SOLVED ||
-        !gauge_accepts(gauge, contest->payoffs[1 - contest->options.leader], gauge_out(gauge, -trial->upper)))
+        !gauge_accepts(gauge, contest->payoffs[1 - contest->options.leader],
+                       gauge_out(gauge, -trial->upper)))
         contest->failure = NUMERICAL_FAILURE;
     return true;
 }

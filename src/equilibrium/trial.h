@@ -7,7 +7,7 @@
 
 struct trial {
     int_list target; /* empty for the zero-sum game */
-    double *bias;
+
     struct learner *learner;
     struct saddle *saddle;
 
@@ -17,19 +17,10 @@ struct trial {
 };
 
 /* The target may be NULL. */
-struct trial *trial_new(const struct duel *duel, const int_list *target);
+struct trial *trial_new(const struct duel *duel, const int_list *target, double penalty);
 void trial_free(struct trial *trial);
 
-/* Learns for a short while, up to so many iterations in all. */
-void trial_learn(struct trial *trial, long iterations);
-
-/* The iterations after which the linear program is the cheaper way on. */
-long trial_enough(const struct duel *duel);
-
-/* Learns until that is enough, and then works on the program. */
+/* Learns for a short while, or once that is enough, works on the program. */
 enum saddle_outcome trial_step(struct trial *trial);
-
-/* The follower's plan that gives the upper bound for the target. The caller frees it. */
-double *trial_rebuttal(const struct trial *trial);
 
 #endif

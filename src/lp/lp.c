@@ -1,6 +1,5 @@
 /* Solving: the boundary with GLPK's hooks and jumps. */
-#include <float.h>
-#include <math.h>
+
 #include <setjmp.h>
 
 #include "entente/watchdog.h"
@@ -19,7 +18,7 @@ static enum lp_outcome outcome_of(int code, int status)
 {
     if (code == GLP_ESTOP || code == GLP_EITLIM)
         return LP_STOPPED;
-    if (code == GLP_EOBJUL || (code == 0 && status == GLP_NOFEAS))
+    if (code == 0 && status == GLP_NOFEAS)
         return LP_INFEASIBLE;
     return code == 0 && status == GLP_OPT ? LP_OPTIMAL : LP_FAILED;
 }
@@ -37,6 +36,8 @@ static enum lp_outcome iterate(struct lp *lp, int (*simplex)(glp_prob *, const g
     return outcome_of(code, glp_get_status(lp->problem));
 }
 
+/* GLPK's limit on the objective is not used: after bounds are widened, the dual method can reach it
+ * while the optimum is below it. */
 static enum lp_outcome relax(struct lp *lp, enum lp_method method)
 {
     glp_smcp options;
@@ -45,11 +46,14 @@ static enum lp_outcome relax(struct lp *lp, enum lp_method method)
     options.meth = method == LP_DUAL ? GLP_DUALP : GLP_PRIMAL;
     options.it_lim = ITERATIONS_PER_SLICE;
     options.tol_bnd = options.tol_dj = TOLERANCE;
-    options.obj_ul = lp->exact ? DBL_MAX : fmin(lp->cutoff, DBL_MAX);
+
     enum lp_outcome outcome = iterate(lp, glp_simplex, &options);
-    if (outcome == LP_FAILED) {
-        glp_scale_prob(lp->problem, GLP_SF_GM | GLP_SF_EQ | GLP_SF_2N);
-        glp_std_basis(lp->problem);
+    /* Infeasibility is believed only if looser tolerances find it too. */
+    if (outcome == LP_FAILED || outcome == LP_INFEASIBLE) {
+        if (outcome == LP_FAILED) {
+            glp_scale_prob(lp->problem, GLP_SF_GM | GLP_SF_EQ | GLP_SF_2N);
+            glp_std_basis(lp->problem);
+        }
         options.meth = GLP_PRIMAL;
         options.tol_bnd = options.tol_dj = 100 * TOLERANCE;
         outcome = iterate(lp, glp_simplex, &options);

@@ -8,7 +8,7 @@ struct lp *lp_new(bool exact)
 {
     struct lp *lp = memory_new(1, sizeof(*lp));
     lp->exact = exact;
-    lp->cutoff = INFINITY;
+
     return lp;
 }
 
@@ -44,11 +44,6 @@ void lp_set_cost(struct lp *lp, int column, double cost)
 void lp_make_whole(struct lp *lp, int column)
 {
     lp->columns.items[column].whole = lp->has_whole = true;
-}
-
-void lp_set_cutoff(struct lp *lp, double cost)
-{
-    lp->cutoff = cost;
 }
 
 double lp_cost(const struct lp *lp)

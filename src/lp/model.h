@@ -27,7 +27,7 @@ struct lp {
     LIST(struct lp_row) rows;
     LIST(struct lp_entry) entries;
     bool exact, has_whole;
-    double cutoff, cost;
+    double cost;
 
     glp_prob *problem;
     int generation; /* of GLPK's environment, when the problem was made */

@@ -68,7 +68,8 @@ static void pick_rarest(int *groups, int count, const int *sizes, struct random 
     random_sample(random, groups + 1, count - 1, 1);
 }
 
-void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses, int merges, bool rarest_first, struct random *random)
+void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses, int merges,
+                      bool rarest_first, struct random *random)
 {
     const int set_count = player_of(senses)->plex.set_count;
     int left = vocabulary_choices(vocabulary, senses);
@@ -96,7 +97,7 @@ void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses
     vocabulary->observation_count = renumber(vocabulary->observations, set_count);
     free(absorbed.items);
     free(sizes);
-free(urn);
+    free(urn);
     free(joined);
 }
 

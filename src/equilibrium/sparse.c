@@ -1,0 +1,51 @@
+#include "sparse.h"
+
+#include <string.h>
+
+static size_t word_count(const struct plex *plex)
+{
+    return (size_t)plex->set_count / 64 + 1;
+}
+
+struct sparse sparse_new(const struct plex *plex)
+{
+    return (struct sparse){plex, plex_vector(plex), memory_new(word_count(plex), sizeof(uint64_t))};
+}
+
+void sparse_free(struct sparse *sparse)
+{
+    free(sparse->values);
+    free(sparse->marks);
+}
+
+void sparse_add_all(struct sparse *sum, const struct sparse *part, double factor)
+{
+    sum->values[0] += factor * part->values[0];
+    SPARSE_SETS(set, part)
+        PLEX_SEQUENCES(sequence, part->plex, set)
+            sum->values[sequence] += factor * part->values[sequence];
+    for (size_t word = 0; word < word_count(sum->plex); word++)
+        sum->marks[word] |= part->marks[word];
+}
+
+double sparse_reset(struct sparse *sparse)
+{
+    const double value = sparse->values[0];
+    sparse->values[0] = 0;
+    memset(sparse->marks, 0, word_count(sparse->plex) * sizeof(uint64_t));
+    return value;
+}
+
+double sparse_take_best(struct sparse *sparse)
+{
+    const struct plex *plex = sparse->plex;
+    SPARSE_SETS(set, sparse) {
+        double best = sparse->values[plex->first[set]];
+        PLEX_SEQUENCES(sequence, plex, set) {
+            best = sparse->values[sequence] > best ? sparse->values[sequence] : best;
+            sparse->values[sequence] = 0;
+        }
+        sparse_add(sparse, plex->parent[set], best);
+    }
+    return sparse_reset(sparse);
+}
