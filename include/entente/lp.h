@@ -18,6 +18,8 @@ void lp_put(struct lp *lp, int row, int column, double value);
 
 void lp_bound_column(struct lp *lp, int column, double least, double most);
 void lp_set_cost(struct lp *lp, int column, double cost);
+
+/* Only before the first solve. Such a program is never exact. */
 void lp_make_whole(struct lp *lp, int column);
 
 /* The primal method suits new columns and costs, and the dual one new rows and bounds. */

@@ -47,7 +47,8 @@ static void put_shortfall(const struct program *self, const struct duel *duel, i
                -follower->table.layers[FOLLOWER][entry]);
 }
 
-/* Equations 3 to 7. */
+/* Equations 3 to 8. The last says that the sequences of the target, if there is one, fall short by
+ * nothing. */
 static void build_common(struct program *self, const struct duel *duel)
 {
     const struct plex *plex = duel->sides[FOLLOWER].plex;
@@ -57,28 +58,22 @@ static void build_common(struct program *self, const struct duel *duel)
     self->values = self->total + 1;
     for (int set = 0; set < plex->set_count; set++)
         lp_add_column(self->lp, 0, -INFINITY, INFINITY);
-    for (int sequence = 0; sequence < plex->sequence_count; sequence++)
-        put_shortfall(self, duel, lp_add_row(self->lp, 0, INFINITY), sequence);
+    for (int sequence = 0, next = 0; sequence < plex->sequence_count; sequence++) {
+        const bool is_played = next < self->target.count && self->target.items[next] == sequence;
+        put_shortfall(self, duel, lp_add_row(self->lp, 0, is_played ? 0 : INFINITY), sequence);
+        next += is_played;
+    }
 }
 
-/* Equations 1 and 8. */
 static void build_for_target(struct program *self, const struct duel *duel)
 {
     const struct plex *plex = duel->sides[LEADER].plex;
+    double *payoffs = plex_vector(plex);
     build_common(self, duel);
-    const int row = lp_add_row(self->lp, 0, INFINITY);
-    lp_put(self->lp, row, self->total, -1);
-    for (enum layer layer = LEADER; layer <= FOLLOWER; layer++) {
-        double *payoffs = plex_vector(plex);
-        duel_push_pure(duel, FOLLOWER, layer, &self->target, 1, payoffs);
-        for (int sequence = 0; sequence < plex->sequence_count; sequence++) {
-            if (layer == LEADER)
-                lp_set_cost(self->lp, sequence, -payoffs[sequence]);
-            else if (fabs(payoffs[sequence]) > 1e-15)
-                lp_put(self->lp, row, sequence, payoffs[sequence]);
-        }
-        free(payoffs);
-    }
+    duel_push_pure(duel, FOLLOWER, LEADER, &self->target, 1, payoffs);
+    for (int sequence = 0; sequence < plex->sequence_count; sequence++)
+        lp_set_cost(self->lp, sequence, -payoffs[sequence]);
+    free(payoffs);
 }
 
 static double *read_plan(const struct lp *lp, const struct plex *plex, int first)

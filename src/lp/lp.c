@@ -59,8 +59,10 @@ static enum lp_outcome relax(struct lp *lp, enum lp_method method)
         outcome = iterate(lp, glp_simplex, &options);
     }
     options.it_lim = EXACT_ITERATIONS_PER_SLICE;
-    if (!lp->exact || outcome == LP_STOPPED || lp->entries.count == 0)
+    if (!lp->exact || outcome == LP_STOPPED)
         return outcome;
+    for (int i = 0; i < lp->columns.count; i++)
+        glp_set_obj_coef(lp->problem, i + 1, lp->columns.items[i].cost * LP_WHOLE_FACTOR);
     outcome = iterate(lp, glp_exact, &options);
     if (outcome == LP_FAILED)
         glp_std_basis(lp->problem);
@@ -98,7 +100,8 @@ static enum lp_outcome solve(struct lp *lp, enum lp_method method)
         outcome = branch(lp);
     if (outcome != LP_OPTIMAL)
         return outcome;
-    lp->cost = (lp->has_whole ? glp_mip_obj_val : glp_get_obj_val)(lp->problem);
+    lp->cost = (lp->has_whole ? glp_mip_obj_val : glp_get_obj_val)(lp->problem) /
+               (lp->exact ? LP_WHOLE_FACTOR : 1);
     for (int i = 0; i < lp->columns.count; i++)
         lp->columns.items[i].value =
             (lp->has_whole ? glp_mip_col_val : glp_get_col_prim)(lp->problem, i + 1);

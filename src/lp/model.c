@@ -44,6 +44,7 @@ void lp_set_cost(struct lp *lp, int column, double cost)
 void lp_make_whole(struct lp *lp, int column)
 {
     lp->columns.items[column].whole = lp->has_whole = true;
+    lp->exact = false;
 }
 
 double lp_cost(const struct lp *lp)
@@ -59,6 +60,11 @@ double lp_value(const struct lp *lp, int column)
 double lp_price(const struct lp *lp, int row)
 {
     return lp->rows.items[row].price;
+}
+
+static double row_factor(const struct lp *lp)
+{
+    return lp->exact ? LP_WHOLE_FACTOR : 1;
 }
 
 static int bound_type(double least, double most)
@@ -90,7 +96,7 @@ static void sort_new_entries(struct lp *lp, int old_columns)
         const struct lp_entry *entry = &lp->entries.items[i];
         const int place = ++lp->ends.items[line_of(lp, entry, old_columns)];
         lp->indices.items[place] = 1 + (entry->column < old_columns ? entry->column : entry->row);
-        lp->numbers.items[place] = entry->value;
+        lp->numbers.items[place] = entry->value * row_factor(lp);
     }
 }
 
@@ -119,8 +125,9 @@ void lp_load(struct lp *lp)
         glp_add_cols(lp->problem, lp->columns.count - old_columns);
     for (int i = old_rows; i < lp->rows.count; i++) {
         const struct lp_row *row = &lp->rows.items[i];
-        glp_set_row_bnds(lp->problem, i + 1, bound_type(row->least, row->most), row->least,
-                         row->most);
+        glp_set_row_bnds(lp->problem, i + 1, bound_type(row->least, row->most),
+                         row->least * row_factor(lp), row->most * row_factor(lp));
+        glp_set_rii(lp->problem, i + 1, 1 / row_factor(lp));
     }
     for (int i = 0; i < lp->columns.count; i++) {
         const struct lp_column *column = &lp->columns.items[i];

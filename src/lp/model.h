@@ -22,6 +22,11 @@ struct lp_entry {
     double value;
 };
 
+/* GLPK's rational simplex rounds a number to nine digits unless it is whole. So an exact program's
+ * rows and costs are multiplied by this power of two, which scaling hides from the other methods.
+ */
+#define LP_WHOLE_FACTOR 0x1p100
+
 struct lp {
     LIST(struct lp_column) columns;
     LIST(struct lp_row) rows;

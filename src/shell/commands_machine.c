@@ -118,7 +118,9 @@ static void render_class(FILE *out, const json_t *result)
     const int digits = snprintf(NULL, 0, "%s", strategies);
     fprintf(out, "%s: %s, with %ld observation%s; of ", result_get_text(result, "name"),
             result_get_text(result, "summary"), observations, text_plural(observations));
-    if (digits > 12)
+    if (result_get_number(result, "count") == 0)
+        fputs("its strategies, none is so simple. Try more states or observations.\n", out);
+    else if (digits > 12)
         fprintf(out, "about %c.%ce%d strategies\n", strategies[0], strategies[1], digits - 1);
     else
         fprintf(out, "%s strateg%s\n", strategies, text_equal(strategies, "1") ? "y" : "ies");
