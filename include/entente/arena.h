@@ -6,15 +6,28 @@
 
 #include "entente/goal.h"
 #include "entente/knowledge.h"
+
 #include "entente/oracle.h"
 
 struct arena;
+struct atlas;
+struct sentence;
 
 /* For the game's own goal. */
 struct arena *arena_new(struct game *game);
 
 /* For a temporal goal, or the game's own if that is NULL. Returns NULL if it has no automaton. */
 struct arena *arena_with_goal(struct game *game, const struct formula *goal, struct error *error);
+
+/* For a model, the same game with another goal, or its own for NULL. Fails if the text is no goal.
+ */
+struct arena *arena_with_sentence(const struct arena *arena, const char *goal, struct error *error);
+
+/* A new sentence for a model's goal, or NULL if it has none. */
+struct sentence *arena_goal(const struct arena *arena, struct error *error);
+
+/* Any game as the logic sees it, or NULL if it is too large. The arena keeps it. */
+struct atlas *arena_atlas(struct arena *arena, struct error *error);
 
 /* The same game and goal, with nothing known. */
 struct arena *arena_renew(const struct arena *arena);

@@ -31,6 +31,9 @@ bool dd_guard(void (*work)(void *context), void *context);
 
 int dd_mark(void);
 void dd_release(int mark);
+
+/* The same, but one stays a temporary, and is returned. */
+dd dd_release_but(int mark, dd kept);
 void dd_store(dd *slot, dd value);
 
 /* Lets go of every slot, and frees the array. */
@@ -41,6 +44,7 @@ dd dd_not(dd f);
 dd dd_and(dd f, dd g);
 dd dd_or(dd f, dd g);
 dd dd_minus(dd f, dd g);
+dd dd_xor(dd f, dd g);
 dd dd_choose(dd condition, dd then, dd otherwise);
 
 /* `f` with the variables of a conjunction of literals fixed to their values there. */
@@ -49,6 +53,13 @@ dd dd_restrict(dd f, dd cube);
 /* `f` for some, or for all, values of the variables in a conjunction of positive literals. */
 dd dd_exists(dd f, dd variables);
 dd dd_forall(dd f, dd variables);
+dd dd_and_exists(dd f, dd g, dd variables);
+
+/* A map from some variables to others. */
+struct dd_renaming *dd_renaming_new(void);
+void dd_renaming_add(struct dd_renaming *renaming, int from, int to);
+void dd_renaming_free(struct dd_renaming *renaming);
+dd dd_rename(dd f, struct dd_renaming *renaming);
 
 /* The conjunction that gives each member of a set this value. */
 dd dd_cube(const struct set *variables, bool value);

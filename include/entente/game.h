@@ -18,6 +18,7 @@ enum {
 struct game;
 struct symbolic_game;
 struct bit_game;
+struct model;
 
 /* The moves of one state. A move with several outcomes is listed once for each. */
 struct moves {
@@ -82,6 +83,8 @@ struct game {
     bool lasting;                /* a play can also be won by going on for ever */
     const double *prices;        /* of each action, if the game states any */
     const struct bit_game *bits; /* the game as rules on bits, if it has that form */
+    struct model
+        *model; /* if it is one; then it has only the last two operations, and model.h the rest */
 };
 
 struct game *game_keep(struct game *game);

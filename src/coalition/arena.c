@@ -1,4 +1,7 @@
+#include <string.h>
+
 #include "arena_state.h"
+#include "entente/logic.h"
 
 /* Up to here, a pass over the whole graph is cheaper than one over diagrams. */
 enum { SMALL_GAME = 20000 };
@@ -20,6 +23,7 @@ struct arena *arena_around(struct game *whole, struct game *solved)
     arena->whole = game_keep(whole);
     arena->game = solved;
     arena->knowledge = knowledge_new(game_agent_count(solved));
+    arena->atlas = whole->model ? atlas_new(whole->model) : NULL;
     return arena;
 }
 
@@ -31,12 +35,48 @@ struct arena *arena_with_goal(struct game *game, const struct formula *goal, str
 
 struct arena *arena_new(struct game *game)
 {
-    return arena_with_goal(game, NULL, NULL);
+    return game->model ? arena_around(game, game_keep(game)) : arena_with_goal(game, NULL, NULL);
 }
 
 struct arena *arena_renew(const struct arena *arena)
 {
-    return arena_around(arena->whole, game_keep(arena->game));
+    struct arena *fresh = arena_around(arena->whole, game_keep(arena->game));
+    fresh->goal = arena->goal ? text_copy(arena->goal) : NULL;
+    return fresh;
+}
+
+struct sentence *arena_goal(const struct arena *arena, struct error *error)
+{
+    const char *text = arena->goal ? arena->goal : "F goal";
+    if (arena->goal || arena->whole->model->goal >= 0)
+        return sentence_read_goal(arena->whole->model, &(struct place){.text = text}, 0,
+                                  (int)strlen(text), error);
+    error_set(error, "this game has no goal yet; give one, as in `goal F done`");
+    return NULL;
+}
+
+struct arena *arena_with_sentence(const struct arena *arena, const char *goal, struct error *error)
+{
+    struct arena *fresh = arena_around(arena->whole, game_keep(arena->game));
+    atlas_release(fresh->atlas);
+    fresh->atlas = atlas_keep(arena->atlas);
+    fresh->goal = goal ? text_copy(goal) : NULL;
+    struct sentence *trial = goal ? arena_goal(fresh, error) : NULL;
+    sentence_free(trial);
+    if (trial || !goal)
+        return fresh;
+    arena_release(fresh);
+    return NULL;
+}
+
+struct atlas *arena_atlas(struct arena *arena, struct error *error)
+{
+    struct model *model = arena->atlas ? NULL : model_of_game(arena->whole, error);
+    if (model) {
+        arena->atlas = atlas_new(model);
+        game_release(&model->game);
+    }
+    return arena->atlas;
 }
 
 struct game *arena_game(const struct arena *arena)
@@ -52,6 +92,9 @@ struct arena *arena_keep(struct arena *arena)
 
 void arena_shed(struct arena *arena)
 {
+    /* Runs keep the atlas that they have. */
+    atlas_release(arena->atlas);
+    arena->atlas = arena->whole->model ? atlas_new(arena->whole->model) : NULL;
     cache_clear(&arena->cache);
     /* Runs point into a complete graph, but look an incomplete one up again at each step. */
     if (arena->graph && (!arena->graph->complete || arena->references <= 1)) {
@@ -65,6 +108,8 @@ void arena_release(struct arena *arena)
     if (!arena || --arena->references > 0)
         return;
     arena_shed(arena);
+    atlas_release(arena->atlas);
+    free(arena->goal);
     symbolic_free(arena->form);
     knowledge_release(arena->knowledge);
     game_release(arena->game);
@@ -102,7 +147,7 @@ bool arena_supports(const struct arena *arena, enum engine engine, struct error 
     if (engine == ENGINE_MINMAX && !arena_is_plain(arena))
         return error_set(
             error, "engine=minmax needs a turn-based game and a goal that is met in finite time");
-    return engine != ENGINE_SYMBOLIC || arena->game->ops->symbolic ||
+    return engine != ENGINE_SYMBOLIC || arena->game->model || arena->game->ops->symbolic ||
            error_set(error, "this game has no symbolic form; use engine=explicit");
 }
 

@@ -15,6 +15,8 @@ struct arena {
     struct graph *graph;        /* NULL until needed; then perhaps incomplete */
     struct symbolic_game *form; /* NULL until needed */
     struct cache cache;
+    struct atlas *atlas; /* of a model; of any other game, NULL until needed */
+    char *goal;          /* of a model, or NULL */
 };
 
 /* Takes over the reference to `solved`. */
@@ -38,6 +40,8 @@ enum engine arena_prepare(struct arena *arena, enum engine wanted, long small);
 
 /* The same with the usual idea of small, returning a new attractor or NULL. */
 struct attractor *arena_attractor(struct arena *arena, enum engine wanted, long *work);
+
+struct oracle *model_checker_new(struct arena *arena, const char *engine, struct error *error);
 
 /* For a goal that can be won by lasting. It can only be reset and advanced. */
 struct attractor *lasting_attractor_new(const struct arena *arena, enum engine engine, long *work);

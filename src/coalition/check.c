@@ -1,5 +1,6 @@
 /* The run behind `check`: one attractor, with an event for each layer. */
 #include "arena_state.h"
+#include "entente/logic.h"
 #include "entente/option.h"
 
 enum { NAMES_IN_A_SENTENCE = 12 };
@@ -187,6 +188,10 @@ struct run *check_start(struct arena *arena, const struct set *coalition,
     const enum engine engine = option_choice_index(checker_engine_name, options->engine);
     if (!arena_supports(arena, engine, error))
         return NULL;
+    if (arena->game->model) {
+        struct sentence *goal = arena_goal(arena, error);
+        return goal ? goal_start(arena->atlas, goal, coalition, options->engine, false) : NULL;
+    }
     if (options->cache_megabytes > 0)
         arena->cache.megabytes = options->cache_megabytes;
     struct check *check = memory_new(1, sizeof(*check));

@@ -296,6 +296,8 @@ struct oracle *checker_new(struct arena *arena, const struct checker_options *op
                   options->relaxation ? "heuristic=relaxation" : "iterate=yes");
         return NULL;
     }
+    if (game->model)
+        return model_checker_new(arena, options->engine, error);
     if (options->cache_megabytes > 0)
         arena->cache.megabytes = options->cache_megabytes;
     struct checker *checker = memory_new(1, sizeof(*checker));

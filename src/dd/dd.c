@@ -106,6 +106,12 @@ static dd temporary(dd f)
     return f;
 }
 
+dd dd_release_but(int mark, dd kept)
+{
+    dd_release(mark);
+    return temporary(kept);
+}
+
 void dd_store(dd *slot, dd value)
 {
     bdd_addref(value);
@@ -147,6 +153,11 @@ dd dd_minus(dd f, dd g)
     return dd_choose(g, DD_FALSE, f);
 }
 
+dd dd_xor(dd f, dd g)
+{
+    return temporary(bdd_xor(f, g));
+}
+
 dd dd_choose(dd condition, dd then, dd otherwise)
 {
     return temporary(bdd_ite(condition, then, otherwise));
@@ -154,7 +165,7 @@ dd dd_choose(dd condition, dd then, dd otherwise)
 
 dd dd_restrict(dd f, dd cube)
 {
-    return f <= DD_TRUE ? f : temporary(bdd_restrict(f, cube));
+    return f <= DD_TRUE || cube == DD_TRUE ? f : temporary(bdd_restrict(f, cube));
 }
 
 dd dd_exists(dd f, dd variables)
@@ -165,6 +176,31 @@ dd dd_exists(dd f, dd variables)
 dd dd_forall(dd f, dd variables)
 {
     return temporary(bdd_forall(f, variables));
+}
+
+dd dd_and_exists(dd f, dd g, dd variables)
+{
+    return temporary(bdd_appex(f, g, bddop_and, variables));
+}
+
+struct dd_renaming *dd_renaming_new(void)
+{
+    return memory_checked(bdd_newpair());
+}
+
+void dd_renaming_add(struct dd_renaming *renaming, int from, int to)
+{
+    bdd_setpair((bddPair *)renaming, from, to);
+}
+
+void dd_renaming_free(struct dd_renaming *renaming)
+{
+    bdd_freepair((bddPair *)renaming);
+}
+
+dd dd_rename(dd f, struct dd_renaming *renaming)
+{
+    return temporary(bdd_replace(f, (bddPair *)renaming));
 }
 
 dd dd_cube(const struct set *variables, bool value)

@@ -79,13 +79,24 @@ static void take_rest(struct call *call, int offset)
     LIST_PUSH(call->arguments, (struct argument){NULL, text, offset, offset, false, call->end});
 }
 
+/* A formula may begin with a comparison, so only the name of an option makes one. */
+static bool is_leading_option(const struct call *call, const struct argument *word)
+{
+    for (const struct option_spec *option = call->command->options;
+         word->key && option && option->name; option++)
+        if (strcasecmp(option->name, word->key) == 0)
+            return true;
+    return false;
+}
+
 static bool match(struct call *call, argument_list *words)
 {
     take_name(call, words);
     const int end = call->end;
     for (int i = 1; i < words->count && words->items[i].offset < end; i++) {
         const struct parameter *parameter = next_parameter(call);
-        if (parameter && parameter->type >= PARAMETER_TEXT) {
+        if (parameter && parameter->type >= PARAMETER_TEXT &&
+            !is_leading_option(call, &words->items[i])) {
             take_rest(call, words->items[i].offset);
             break;
         }

@@ -11,6 +11,7 @@ static const struct command_group groups[] = {
     {"Buying moves", bargain_commands},
     {"Explanations", analysis_commands},
     {"Proofs", proof_commands},
+    {"Logic", logic_commands},
     {"Equilibria of trees", equilibrium_commands},
     {"Machines in trees", machine_commands},
     {"Playing", play_commands},

@@ -108,8 +108,8 @@ struct command_group {
 
 extern const struct command object_commands[], export_commands[], coalition_commands[],
     setup_commands[], bargain_commands[], analysis_commands[], proof_commands[], play_commands[],
-    machine_commands[], equilibrium_commands[], run_commands[], view_commands[], session_commands[],
-    script_commands[];
+    logic_commands[], machine_commands[], equilibrium_commands[], run_commands[], view_commands[],
+    session_commands[], script_commands[];
 
 /* Each list is followed by NULL. */
 const struct command_group *command_group_at(int index);
@@ -150,6 +150,10 @@ bool call_count(const struct call *call, int index, long least, long *count);
 /* The object that the first argument names, or else the current one. */
 struct object *call_object(const struct call *call);
 
+/* The one among some choices that the first argument gives by name or by number, or -1. */
+int call_move(const struct call *call, const struct names *actions, const int_list *choices,
+              const char *mover);
+
 const struct machine_object *call_machine(const struct call *call, const char *name);
 
 /* Adds a machine to the session as `session_add_or_replace` does. It takes over the text. */
@@ -176,6 +180,9 @@ struct run_object *run_object_begin(struct call *call, struct object *snapshot);
 /* Adds a run that has been begun to the session, and reports on one that has moved. */
 void call_add_run(const struct call *call, struct run_object *self);
 bool call_report_run(struct call *call, struct run_object *self, enum stop stop);
+
+/* For a run that may end with a `failure`: makes that the call's error. */
+bool conclude_or_fail(struct call *call, struct run_object *self);
 
 /* Sets the `status` and `reason` of work that the watchdog may have stopped. */
 void call_report_stop(struct call *call, enum stop stop, const char *status);

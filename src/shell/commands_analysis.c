@@ -1,8 +1,8 @@
 /* Commands about all the winners, and about how one coalition wins or loses. */
 #include <math.h>
 
-#include "command.h"
 #include "entente/seek.h"
+#include "models.h"
 #include "setup.h"
 
 enum { BAR_WIDTH = 20, MOVES_SHOWN = 40, RULES_SHOWN = 30 };
@@ -40,9 +40,15 @@ static struct run *begin_why(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
     struct set *coalition = game ? call_coalition_or_cheapest(call, game) : NULL;
-    struct play *play = coalition ? game_object_play(game, coalition, call->error) : NULL;
+    struct sentence *goal =
+        coalition && game->game->model ? arena_goal(game->arena, call->error) : NULL;
+    struct run *run =
+        goal ? goal_start(arena_atlas(game->arena, call->error), goal, coalition, "auto", true)
+             : NULL;
+    struct play *play =
+        coalition && !game->game->model ? game_object_play(game, coalition, call->error) : NULL;
     free(coalition);
-    return play ? explanation_start(play) : NULL;
+    return play ? explanation_start(play) : run;
 }
 
 static struct run *begin_strategy(struct call *call)
@@ -172,10 +178,25 @@ static void render_verdict(FILE *out, const json_t *result)
           out);
 }
 
+static void render_why_of_model(FILE *out, const json_t *result)
+{
+    render_field(out, "", result, "coalition",
+                 result_get_flag(result, "winning") ? " wins" : " loses");
+    if (json_array_size(json_object_get(result, "blockers")) > 0)
+        render_field(out, "; it is blocked by ", result, "blockers", "");
+    fputs(".\n", out);
+    if (result_has(result, "moves"))
+        render_steps(out, result, 0);
+}
+
 static void render_why(FILE *out, const json_t *result)
 {
     if (!render_status(out, result))
         return;
+    if (result_has(result, "engine")) {
+        render_why_of_model(out, result);
+        return;
+    }
     render_verdict(out, result);
     const json_t *moves = json_object_get(result, "moves");
     const size_t skipped =
@@ -247,6 +268,7 @@ const struct command analysis_commands[] = {
          "For a loser it says who blocks it and where. Without a coalition, it takes the cheapest.",
      .example = "why {port, depot}",
      .begin = begin_why,
+     .conclude = conclude_or_fail,
      .render = render_why},
     {"strategy",
      {{"COALITION", PARAMETER_COALITION, .optional = true}},

@@ -1,6 +1,6 @@
 /* Commands about who can win. */
-#include "command.h"
 #include "entente/seek.h"
+#include "models.h"
 #include "setup.h"
 
 static struct checker_options checker_options(const struct call *call)
@@ -27,6 +27,24 @@ static struct run *begin_check(struct call *call)
     struct run *run = check_start(game->arena, coalition, &options, call->watched, call->error);
     free(coalition);
     return run;
+}
+
+/* The check of a model is a question in logic, which knows nothing of coalitions' knowledge. */
+static bool note_verdict(struct call *call, struct run_object *self)
+{
+    const struct game_object *game = (const struct game_object *)self->subject;
+    struct set *coalition =
+        game->game->model && result_has(call->result, "winning")
+            ? result_to_set(game->game->agents, json_object_get(call->result, "coalition"))
+            : NULL;
+    struct set *others = coalition ? set_complement(coalition) : NULL;
+    if (coalition && result_get_flag(call->result, "winning"))
+        knowledge_add_winner(arena_knowledge(game->arena), coalition);
+    else if (coalition)
+        knowledge_add_core(arena_knowledge(game->arena), others);
+    free(others);
+    free(coalition);
+    return conclude_or_fail(call, self);
 }
 
 /* Adds the game's costs and requirements to the options. */
@@ -233,6 +251,7 @@ const struct command coalition_commands[] = {
          "is already known is reused, unless an engine is named or the check is stepped.",
      .example = "check {port, depot}",
      .begin = begin_check,
+     .conclude = note_verdict,
      .render = render_check},
     {"seek", .options = seek_options,
      .summary = "find the cheapest winning coalition, and prove it so",

@@ -130,8 +130,8 @@ static struct run *begin_stackelberg(struct call *call)
 
 static bool adopt_strategy(struct call *call, struct run_object *self)
 {
-    if (result_has(call->result, "failure"))
-        return error_set(call->error, "%s", result_get_text(call->result, "failure"));
+    if (!conclude_or_fail(call, self))
+        return false;
     session_set_strategy(call->session, self->subject, json_object_get(call->result, "strategy"));
     return true;
 }

@@ -1,6 +1,7 @@
 /* Walking a game move by move. */
 #include <strings.h>
 
+#include "models.h"
 #include "trees.h"
 
 enum { MOST_MOVES_AT_ONCE = 200 };
@@ -102,9 +103,17 @@ static bool play(struct call *call)
     if (is_current(call, &tree_kind))
         return walk_begin(call);
     const struct game_object *game = session_game(call->session, call->error);
-    if (!game || !session_may_name(call->session, call->name, &play_kind, call->error))
+    if (!game || !session_may_name(call->session, call->name,
+                                   game->game->model ? &match_kind : &play_kind, call->error))
         return false;
     const bool has_machine = result_has(call->options, "machine");
+    if (game->game->model) {
+        if (has_machine)
+            return error_set(call->error, "machine= needs a turn-based game or a tree");
+        struct set *coalition = call_coalition_or_cheapest(call, game);
+        return coalition &&
+               match_begin(call, coalition, read_control(call, game->game->agents, coalition));
+    }
     const struct machine_object *machine = has_machine ? named_machine(call, game->game) : NULL;
     struct play_object *self = has_machine && !machine ? NULL : begin_play(call, game, machine);
     if (!self)
@@ -124,11 +133,9 @@ static struct play_object *current_play(const struct call *call)
     return (struct play_object *)object;
 }
 
-/* The label of the legal move that the argument gives by name or by number, or -1. */
-static int read_move(const struct call *call, const struct play_object *self)
+int call_move(const struct call *call, const struct names *actions, const int_list *choices,
+              const char *mover)
 {
-    const struct names *actions = self->subject->game->actions;
-    const int_list *choices = play_choices(self->play);
     struct near_miss miss = {.word = call_argument(call, 0)};
     for (int i = 0; i < choices->count; i++) {
         if (text_equal(miss.word, names_at(actions, choices->items[i])))
@@ -139,8 +146,7 @@ static int read_move(const struct call *call, const struct play_object *self)
     if (text_to_number(miss.word, &number) && number >= 1 && number <= choices->count &&
         number == (int)number)
         return choices->items[(int)number - 1];
-    error_set(call->error, "'%s' is not a legal move of %s; there %s %d", miss.word,
-              names_at(self->subject->game->agents, play_mover(self->play)),
+    error_set(call->error, "'%s' is not a legal move of %s; there %s %d", miss.word, mover,
               choices->count == 1 ? "is" : "are", choices->count);
     error_suggest(call->error, &miss);
     call_blame(call, 0);
@@ -151,12 +157,17 @@ static bool move(struct call *call)
 {
     if (is_current(call, &walk_kind))
         return walk_move(call);
+    if (is_current(call, &match_kind))
+        return match_move(call);
     struct play_object *self = current_play(call);
     if (!self)
         return false;
     if (play_choices(self->play)->count == 0)
         return error_set(call->error, "the play is over; `undo` takes a move back");
-    const int label = call_argument(call, 0) ? read_move(call, self) : 0;
+    const int label = call_argument(call, 0)
+                          ? call_move(call, self->subject->game->actions, play_choices(self->play),
+                                      names_at(self->subject->game->agents, play_mover(self->play)))
+                          : 0;
     if (label < 0)
         return false;
     if (!solve(call, self))
@@ -185,6 +196,8 @@ static bool undo(struct call *call)
 {
     if (is_current(call, &walk_kind))
         return walk_undo(call);
+    if (is_current(call, &match_kind))
+        return match_undo(call);
     struct play_object *self = current_play(call);
     long count = 0;
     if (!self || !call_count(call, 0, 1, &count))
@@ -243,8 +256,8 @@ static void render_choices(FILE *out, const json_t *result)
 
 static void render_play(FILE *out, const json_t *result)
 {
-    if (result_has(result, "node")) {
-        render_walk(out, result);
+    if (result_has(result, "node") || result_has(result, "start")) {
+        (result_has(result, "node") ? render_walk : render_match)(out, result);
         return;
     }
     if (!render_status(out, result))

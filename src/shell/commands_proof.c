@@ -16,7 +16,9 @@ static const char *beyond_proofs(const struct game_object *game, const struct te
         return "action costs; `cost actions *=0` removes them";
     if (terms->requirements.count > 0)
         return "requirements; `require reset` removes them";
-    if (!game->game->turn_based || (goal && !formula_is_reachability(goal, &safe, &target)))
+    if (!game->game->turn_based)
+        return "simultaneous moves";
+    if (goal && !formula_is_reachability(goal, &safe, &target))
         return "a goal other than `F p` or `p U q`; `goal reset` restores the file's";
     return NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "command.h"
 #include "entente/file.h"
+#include "entente/sentence.h"
 #include "setup.h"
 
 enum { COSTS_SHOWN = 24, MOST_ACTIONS_LISTED = 10000 };
@@ -25,6 +26,13 @@ static json_t *read_formula(const struct call *call, int index, const struct gam
                             const char *field)
 {
     const struct argument *argument = &call->arguments.items[index];
+    if (game->model && text_equal(field, "goal")) {
+        struct sentence *goal = sentence_read_goal(game->model, &call->place, argument->offset,
+                                                   argument->end, call->error);
+        json_t *text = goal ? result_text(goal->text) : NULL;
+        sentence_free(goal);
+        return text;
+    }
     const struct grammar grammar = setup_grammar(game, field);
     struct formula *formula =
         formula_read(&call->place, argument->offset, argument->end, &grammar, call->error);
@@ -227,7 +235,14 @@ static bool goal(struct call *call)
     bool temporal = !formula;
     for (int i = 0; formula && i < formula->terms.count; i++)
         temporal |= term_is_temporal(&formula->terms.items[i]);
-    result_put_text(call->result, "goal", formula ? formula->text : NULL);
+    struct sentence *sentence = game->game->model && result_has(game->setup, "goal")
+                                    ? arena_goal(game->arena, call->error)
+                                    : NULL;
+    temporal &=
+        !sentence ||
+        sentence_at(sentence, sentence_at(sentence, sentence->root)->left)->form != FORM_ATOM;
+    sentence_free(sentence);
+    result_put_text(call->result, "goal", json_string_value(json_object_get(game->setup, "goal")));
     result_put_flag(call->result, "temporal", temporal);
     result_put_flag(call->result, "lasting", arena_game(game->arena)->lasting);
     formula_free(formula);

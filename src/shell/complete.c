@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "entente/file.h"
+#include "models.h"
 #include "trees.h"
 
 enum { MOST_WORDS = 2000 };
@@ -139,6 +140,13 @@ static void offer_branches(struct completion *completion, const struct walk_obje
 static void offer_moves(struct completion *completion)
 {
     const struct object *object = completion->session->work.current[ROLE_PLAY];
+    if (object && object->kind == &match_kind) {
+        const json_t *choices =
+            json_object_get(((const struct match_object *)object)->report, "choices");
+        for (size_t i = 0; i < json_array_size(choices); i++)
+            offer(completion, result_get_text(json_array_get(choices, i), "move"), "");
+        return;
+    }
     if (object && object->kind == &walk_kind) {
         offer_branches(completion, (const struct walk_object *)object);
         return;

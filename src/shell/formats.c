@@ -3,8 +3,9 @@
 
 #include "objects.h"
 
-static const struct kind *const kinds[] = {&game_kind, &tree_kind, &class_kind, &machine_kind,
-                                           &run_kind,  &play_kind, &walk_kind,  &result_kind};
+static const struct kind *const kinds[] = {&game_kind,    &tree_kind,  &class_kind,
+                                           &machine_kind, &run_kind,   &play_kind,
+                                           &walk_kind,    &match_kind, &result_kind};
 
 static const struct option_spec edge_options[] = {
     {"start", OPTION_TEXT, NULL, .help = "the node where play begins"},
@@ -16,6 +17,7 @@ static const struct format formats[] = {
     {"strips", "a multi-agent STRIPS game", &game_kind, NULL, game_object_read_strips},
     {"csv", "an edge list: from,to,owner and perhaps cost", &game_kind, edge_options,
      game_object_read_edges},
+    {"ispl", "an MCMAS model", &game_kind, NULL, game_object_read_ispl},
     {"efg", "a tree, in Gambit's format", &tree_kind, NULL, tree_object_read},
     {"nfg", "a table, in Gambit's format", &tree_kind, NULL, tree_object_read},
     {"machine", "a strategy as a machine", &machine_kind, NULL, machine_object_read},

@@ -3,6 +3,7 @@
 #include "entente/edge_list.h"
 #include "entente/file.h"
 #include "entente/graph.h"
+#include "entente/model.h"
 #include "entente/strips.h"
 #include "setup.h"
 
@@ -28,6 +29,12 @@ struct object *game_object_read_edges(struct source *source, const char *file, s
     return game_object_new(source, edge_list_read(source->text, file,
                                                   result_get_text(source->options, "start"),
                                                   result_get_text(source->options, "goal"), error));
+}
+
+struct object *game_object_read_ispl(struct source *source, const char *file, struct error *error)
+{
+    struct model *model = ispl_read(source->text, file, error);
+    return game_object_new(source, model ? &model->game : NULL);
 }
 
 struct game_object *session_game(const struct session *session, struct error *error)
@@ -79,6 +86,8 @@ static void show(FILE *out, const struct object *object)
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
     const struct game_object *self = (const struct game_object *)object;
+    if (self->game->model && !file_has_extension(path, self->source->format->extension))
+        return error_set(error, "this game can be written as .%s", self->source->format->extension);
     if (file_has_extension(path, "lp"))
         return graph_write_asp(out, arena_game(self->arena), error);
     if (file_has_extension(path, "dot"))
@@ -87,8 +96,8 @@ static bool export(FILE *out, const struct object *object, const char *path, str
     if (!file_has_extension(path, self->source->format->extension))
         return error_set(error, "this game can be written as .%s, .dot or .lp",
                          self->source->format->extension);
-    if (strips_of(self->game))
-        strips_write(out, strips_of(self->game));
+    if (strips_of(self->game) || self->game->model)
+        show(out, object);
     else
         edge_list_write(out, self->game);
     return true;

@@ -9,7 +9,7 @@
 struct command;
 
 extern const struct kind game_kind, tree_kind, class_kind, machine_kind, run_kind, play_kind,
-    walk_kind, result_kind;
+    walk_kind, match_kind, result_kind;
 
 /* The text that an object was read from. It never changes, and is shared by counting. */
 struct source {
@@ -56,6 +56,7 @@ struct object *game_object_read_strips(struct source *source, const char *file,
                                        struct error *error);
 struct game_object *session_game(const struct session *session, struct error *error);
 struct object *game_object_read_edges(struct source *source, const char *file, struct error *error);
+struct object *game_object_read_ispl(struct source *source, const char *file, struct error *error);
 void game_object_forget(struct game_object *self);
 
 /* A new play, with the game's goal and action costs. */

@@ -86,3 +86,10 @@ bool call_run(struct call *call)
         call_add_run(call, self);
     return call_report_run(call, self, stop);
 }
+
+bool conclude_or_fail(struct call *call, struct run_object *self)
+{
+    (void)self;
+    return !result_has(call->result, "failure") ||
+           error_set(call->error, "%s", result_get_text(call->result, "failure"));
+}

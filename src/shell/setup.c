@@ -74,7 +74,7 @@ json_t *setup_unknown_names(const struct game_object *self)
 struct formula *setup_goal(const struct game_object *self)
 {
     const json_t *text = json_object_get(self->setup, "goal");
-    return text ? parse(self->game, "goal", text, NULL) : NULL;
+    return text && !self->game->model ? parse(self->game, "goal", text, NULL) : NULL;
 }
 
 struct terms *setup_terms(const struct game_object *self, struct error *error)
@@ -110,6 +110,8 @@ static struct arena *arena_for(const struct game_object *self, const json_t *tex
     const json_t *before = json_object_get(self->setup, "goal");
     if (text == before || json_equal(text, before))
         return arena_keep(self->arena);
+    if (self->game->model)
+        return arena_with_sentence(self->arena, json_string_value(text), error);
     struct formula *goal = text ? parse(self->game, "goal", text, error) : NULL;
     struct arena *arena = goal || !text ? arena_with_goal(self->game, goal, error) : NULL;
     formula_free(goal);

@@ -125,6 +125,16 @@ static bool has_gap(const struct scene *scene)
     return is_run(scene) && shows(scene, "gap");
 }
 
+static bool is_evidence(const struct scene *scene)
+{
+    return is_run(scene) && shows(scene, "evidence");
+}
+
+static bool is_match(const struct scene *scene)
+{
+    return shows(scene, "match");
+}
+
 static bool is_tree(const struct scene *scene)
 {
     return shows(scene, "tree");
@@ -145,6 +155,10 @@ static const struct view views[] = {
     {"bounds", "the two bounds on a cost or a value, closing in", has_bounds, draw_bounds},
     {"layers", "a check's won positions, layer by layer, and its barricade", is_check, draw_layers},
     {"play", "a play's position, its legal moves and the moves so far", is_play, draw_play},
+    {"evidence", "the state that a witness or a counterexample has come to", is_evidence,
+     draw_evidence},
+    {"match", "the state in a play with simultaneous moves, and who can choose what", is_match,
+     draw_match},
     {"tree", "a tree from its root or from a play's node, with the current strategies", is_tree,
      draw_tree},
     {"machine", "a machine's states and transitions, and in a play its present state", has_machine,

@@ -14,6 +14,8 @@ void draw_tree(struct area area, const struct scene *scene);
 void draw_machine(struct area area, const struct scene *scene);
 void draw_race(struct area area, const struct scene *scene);
 void draw_gap(struct area area, const struct scene *scene);
+void draw_evidence(struct area area, const struct scene *scene);
+void draw_match(struct area area, const struct scene *scene);
 
 /* A field at evenly spread events, of which the last is the run's position; NAN where there is
  * none. The caller frees the array. */

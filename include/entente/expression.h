@@ -1,0 +1,77 @@
+/* Whole-number expressions over a state's variables and the agents' actions. They live in a pool,
+ * where equal ones are one, and each comes after its operands. False is 0 and true is 1, as values
+ * and as numbers in the pool. */
+#ifndef ENTENTE_EXPRESSION_H
+#define ENTENTE_EXPRESSION_H
+
+#include <stdbool.h>
+
+#include "entente/map.h"
+#include "entente/memory.h"
+
+enum { EXPRESSION_FALSE, EXPRESSION_TRUE, EXPRESSION_MAX_DEPTH = 4000 };
+
+/* Division is as in C, except that dividing by zero gives zero and leaves all as the remainder. */
+enum operation {
+    OP_CONSTANT,
+    OP_VARIABLE,
+    OP_ACTION,
+    OP_NOT,
+    OP_AND,
+    OP_OR,
+    OP_EQUAL,
+    OP_LESS,
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_REMAINDER,
+    OP_IF,
+};
+
+struct interval {
+    int64_t least, most;
+};
+
+struct expression {
+    enum operation operation;
+    int operands[3]; /* or the number of the variable or the agent */
+    struct interval range;
+    int depth;
+    bool acts; /* it depends on an action */
+};
+
+struct pool {
+    LIST(struct expression) all;
+    struct map numbers;
+    bool overflowed; /* something was too deep or too large, and became zero; the reader resets this
+                      */
+};
+
+struct pool pool_new(void);
+void pool_free(struct pool *pool);
+
+/* These return an expression's number. What its operands decide is worked out at once. */
+int pool_constant(struct pool *pool, int64_t value);
+int pool_input(struct pool *pool, enum operation operation, int number, struct interval range);
+int pool_not(struct pool *pool, int operand);
+int pool_apply(struct pool *pool, enum operation operation, int left, int right);
+int pool_if(struct pool *pool, int condition, int then, int otherwise);
+int pool_equals(struct pool *pool, int operand, int64_t value);
+
+/* One operation between all of a list, in a balanced tree. It must be OP_AND, OP_OR or OP_ADD. */
+int pool_join(struct pool *pool, enum operation operation, const int *operands, int count);
+
+/* The values that an operation can give. For single values it is exact. */
+struct interval operation_range(enum operation operation, const struct interval *operands);
+int operation_arity(enum operation operation);
+
+/* Replaces `parts` with the expressions that one is made of, in rising order. */
+void pool_parts(const struct pool *pool, int expression, int_list *parts);
+
+static inline const struct expression *pool_at(const struct pool *pool, int expression)
+{
+    return &pool->all.items[expression];
+}
+
+#endif

@@ -1,0 +1,78 @@
+/* Formulas of the logic: time, paths, coalitions, strategies and knowledge. A sentence is a list of
+ * clauses, each after its operands. The reader spells out `->`, `A` and `[[ ]]` by their duals. */
+#ifndef ENTENTE_SENTENCE_H
+#define ENTENTE_SENTENCE_H
+
+#include "entente/model.h"
+
+enum form {
+    FORM_ATOM,
+    FORM_SAME, /* two strategies take the same action now */
+    FORM_NOT,
+    FORM_AND,
+    FORM_OR,
+    FORM_IFF,
+
+    FORM_NEXT,
+    FORM_UNTIL,
+    FORM_RELEASE,
+
+    /* These make a path formula one of states. The first two forget the bindings. */
+    FORM_SOME,
+    FORM_CAN,
+    FORM_OUTCOMES, /* every play that the bindings allow */
+
+    FORM_EXISTS,
+    FORM_FORALL,
+    FORM_BIND,
+
+    FORM_EVERYBODY_KNOWS,
+    FORM_DISTRIBUTED,
+    FORM_COMMON,
+    FORM_OUGHT,
+};
+
+struct clause {
+    enum form form;
+    int left, right; /* the only operand is the left one; -1 for none */
+    int expression;  /* of an atom */
+    int strategy,
+        other; /* of a quantifier, a binding or a comparison; the first of a coalition's own */
+    struct set *agents;
+    int depth;
+    bool is_path, has_strategies;
+    int oldest_used, introduced_before; /* strategies; it has a free one if the first is less */
+    int begin, end;                     /* in the text */
+    bool is_dual;                       /* its text says the opposite, as `A` does of a FORM_SOME */
+};
+
+/* A variable, or a member's own strategy in a coalition. */
+struct strategy {
+    char *name;
+    struct set *agents; /* all that are bound to it anywhere */
+};
+
+struct sentence {
+    char *text;
+    LIST(struct clause) clauses;
+    LIST(struct strategy) strategies;
+    int root;
+    bool endless; /* only plays that go on for ever count, as in MCMAS's LTL and CTL* */
+};
+
+/* Reads a line from one byte to another. A formula of paths is taken to speak of them all. */
+struct sentence *sentence_read(struct model *model, const struct place *place, int offset, int end,
+                               struct error *error);
+
+/* Reads a goal: a sentence whose root is a FORM_CAN around the text, for no coalition yet. A
+ * formula of states is a goal that is met or missed at the start. */
+struct sentence *sentence_read_goal(struct model *model, const struct place *place, int offset,
+                                    int end, struct error *error);
+void sentence_free(struct sentence *sentence);
+
+static inline const struct clause *sentence_at(const struct sentence *sentence, int clause)
+{
+    return &sentence->clauses.items[clause];
+}
+
+#endif

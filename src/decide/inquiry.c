@@ -1,0 +1,197 @@
+/* Getting a model ready, and asking it sentences. */
+#include "inquiry.h"
+
+struct inquiry *inquiry_new(struct atlas *atlas, const struct logic_options *options)
+{
+    struct inquiry *self = memory_new(1, sizeof(*self));
+    *self =
+        (struct inquiry){atlas_keep(atlas), atlas_model(atlas), *options, .warnings = json_array()};
+    self->options.engine = text_equal(options->engine, "symbolic")   ? "symbolic"
+                           : text_equal(options->engine, "explicit") ? "explicit"
+                                                                     : "auto";
+    self->fairness.constraints = memory_new(self->model->fairness.count, sizeof(region));
+    return self;
+}
+
+static void take_up(struct inquiry *self, const struct sentence *sentence)
+{
+    region_free_slots(self->space, self->values, self->clause_count);
+    free(self->settled);
+    json_decref(self->strategies);
+    self->sentence = sentence;
+    self->clause_count = sentence ? sentence->clauses.count : 0;
+    self->values = sentence ? memory_new(self->clause_count, sizeof(region)) : NULL;
+    self->settled = sentence ? memory_new(self->clause_count, sizeof(bool)) : NULL;
+    self->strategies = NULL;
+    self->method = BY_FIXPOINTS;
+    self->failure = NULL;
+}
+
+void inquiry_free(struct inquiry *self)
+{
+    if (!self)
+        return;
+    take_up(self, NULL);
+    region_free_slots(self->space, self->fairness.constraints, self->model->fairness.count);
+    region_store(self->space, &self->universe, REGION_EMPTY);
+    region_store(self->space, &self->starts, REGION_EMPTY);
+    json_decref(self->warnings);
+    atlas_release(self->atlas);
+    free(self);
+}
+
+void inquiry_ask(struct inquiry *self, const struct sentence *sentence)
+{
+    self->asked = sentence;
+    if (self->is_ready)
+        take_up(self, sentence);
+}
+
+void inquiry_ask_goal(struct inquiry *self, struct sentence *goal, const struct set *coalition)
+{
+    set_assign(goal->clauses.items[goal->root].agents, coalition);
+    if (self->asked != goal)
+        inquiry_ask(self, goal);
+    else if (self->is_ready)
+        self->settled[goal->root] = false;
+}
+
+void inquiry_warn(struct inquiry *self, json_t *warning)
+{
+    bool is_new = !watchdog_poll();
+    for (size_t i = 0; i < json_array_size(self->warnings); i++)
+        is_new &= !json_equal(json_array_get(self->warnings, i), warning);
+    if (is_new)
+        json_array_append(self->warnings, warning);
+    json_decref(warning);
+}
+
+static void warn_of_deadlocks(struct inquiry *self, region dead)
+{
+    json_t *count = region_count(self->space, dead);
+    uint64_t *state = region_pick(self->space, dead);
+    json_t *values = model_describe_state(self->model, state, NULL);
+    struct text_builder builder;
+    write_values(text_begin(&builder), values);
+    char *example = text_end(&builder);
+    const bool is_one = text_equal(json_string_value(count), "1");
+    inquiry_warn(self, json_sprintf("deadlock: %s reachable state%s no successor%s %s",
+                                    json_string_value(count), is_one ? " has" : "s have",
+                                    is_one ? ":" : ", such as", example));
+    free(example);
+    json_decref(values);
+    free(state);
+    json_decref(count);
+}
+
+/* A turn-based game may well end, so only a model of a file's own is warned of. */
+static void diagnose(struct inquiry *self, const lineup *anyone)
+{
+    struct space *space = self->space;
+    const region dead =
+        self->model->may_end
+            ? REGION_EMPTY
+            : region_minus(space, space->all, region_spoil(space, anyone, space->all, space->all));
+    if (dead && !watchdog_poll())
+        warn_of_deadlocks(self, dead);
+    if (space->lost_line)
+        inquiry_warn(self, json_sprintf("overflow: line %d can give a variable a value outside its "
+                                        "range, and then that successor is lost",
+                                        space->lost_line));
+    if (!self->starts)
+        inquiry_warn(self, json_string(space->starts
+                                           ? "no start begins a fair path, so every formula holds"
+                                           : "there is no start, so every formula holds"));
+}
+
+static void find_universe(struct inquiry *self)
+{
+    struct space *space = self->space;
+    lineup anyone = lineup_of(self->model, NULL);
+    const struct fairness fairness = {self->fairness.constraints, self->constraints_found};
+    struct objective *any_play = objective_new(space, space->all);
+    objective_add_edge(any_play, space->all, TARGET_WON, 0);
+    objective_end_state(any_play);
+    const region fair =
+        victory_region(objective_simplify(objective_with_fairness(any_play, &fairness, false)),
+                       (struct stance){&anyone, true});
+    region_store(space, &self->starts, region_and(space, space->starts, fair));
+    diagnose(self, &anyone);
+    lineup_free(&anyone);
+    if (watchdog_poll())
+        return;
+    region_store(space, &self->universe, fair);
+    self->fairness = fairness;
+    self->is_ready = true;
+    take_up(self, self->asked);
+}
+
+/* The constraints themselves are decided without fairness. */
+static void prepare(struct inquiry *self)
+{
+    region_store(self->space, &self->universe, self->space->all);
+    if (self->constraints_found == self->model->fairness.count) {
+        find_universe(self);
+        return;
+    }
+    const struct sentence *constraint = self->model->fairness.items[self->constraints_found];
+    if (self->sentence != constraint)
+        take_up(self, constraint);
+    if (inquiry_settle(self, constraint->root, true))
+        region_store(self->space, &self->fairness.constraints[self->constraints_found++],
+                     self->values[constraint->root]);
+}
+
+bool inquiry_step(struct inquiry *self)
+{
+    self->latest = -1;
+    if (!self->space) {
+        self->space = atlas_prepare(self->atlas, self->options.engine);
+        return false;
+    }
+    const int mark = space_mark(self->space);
+    bool done = false;
+    if (self->is_ready)
+        done = !self->sentence || inquiry_settle(self, self->sentence->root, false);
+    else
+        prepare(self);
+    if (done && self->sentence)
+        self->holds = !region_minus(self->space, self->starts, self->values[self->sentence->root]);
+    space_release(self->space, mark);
+    return (done && !watchdog_poll()) || self->failure;
+}
+
+bool inquiry_holds(const struct inquiry *self)
+{
+    return self->holds;
+}
+
+const char *inquiry_failure(const struct inquiry *self)
+{
+    return self->failure;
+}
+
+const char *inquiry_engine(const struct inquiry *self)
+{
+    return self->space ? self->space->ops->name : NULL;
+}
+
+const char *inquiry_method(const struct inquiry *self)
+{
+    static const char *const names[] = {"fixpoints",     "automata",     "parity game",
+                                        "one-goal game", "history tree", "bounded memory"};
+    return names[self->method];
+}
+
+void inquiry_report_warnings(const struct inquiry *self, json_t *result)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (size_t i = 0; i < json_array_size(self->warnings); i++)
+        fprintf(out, "%s%s", i ? "; " : "", json_string_value(json_array_get(self->warnings, i)));
+    char *text = text_end(&builder);
+    result_put(result, "warnings", json_deep_copy(self->warnings));
+    if (*text)
+        result_put_text(result, "warning", text);
+    free(text);
+}

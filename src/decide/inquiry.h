@@ -1,0 +1,110 @@
+/* The inside of an inquiry. */
+#ifndef ENTENTE_INQUIRY_H
+#define ENTENTE_INQUIRY_H
+
+#include "entente/logic.h"
+#include "victory.h"
+
+/* In rising order of what they can do. */
+enum method {
+    BY_FIXPOINTS,
+    BY_AUTOMATA,
+    BY_PARITY_GAME,
+    BY_ONE_GOAL,
+    BY_HISTORY_TREE,
+    BY_BOUNDED_MEMORY
+};
+
+struct inquiry {
+    struct atlas *atlas;
+    struct model *model;
+    struct logic_options options;
+    struct space *space; /* NULL until it is explored */
+    struct fairness fairness;
+    region universe, starts; /* those that begin a fair path */
+    int constraints_found;
+    bool is_ready;
+    json_t *warnings;
+
+    const struct sentence *asked,
+        *sentence; /* the second may be a constraint, before it is ready */
+    int clause_count;
+    region *values;
+    bool *settled;
+    int latest; /* the clause that the last step settled, or -1 */
+    enum method method;
+    bool holds;
+    const char *failure;
+    json_t *strategies; /* that show the verdict, if a table of them does */
+};
+
+/* Sets a clause's value, or those of the formulas of states in a formula of paths. Returns false
+ * after one piece of work, or if it is stopped. Unless it is needed `everywhere`, only the starts
+ * are right. */
+bool inquiry_settle(struct inquiry *inquiry, int clause, bool everywhere);
+void inquiry_warn(struct inquiry *inquiry, json_t *warning);
+const char *inquiry_method(const struct inquiry *inquiry);
+
+/* Whether a clause means the same alone as where some agents are bound. */
+bool clause_stands_alone(const struct sentence *sentence, int clause, const struct set *bound);
+
+/* A coalition's formula, or one with a single goal, as a game. That of a FORM_SOME is the game in
+ * which no one tries to avoid its paths. */
+struct wager {
+    lineup order;
+    int path; /* or the formula of states that the quantifiers do not matter to */
+    bool has_path;
+};
+
+/* Fails if the clause is none of those. The caller frees the lineup in any case. */
+bool wager_of(const struct inquiry *inquiry, int clause, struct wager *wager);
+
+/* For a clause whose parts are settled. The region is a temporary. */
+struct objective *wager_objective(const struct inquiry *inquiry, int clause,
+                                  const struct wager *wager);
+region wager_stuck(const struct inquiry *inquiry, int clause, const struct wager *wager);
+
+/* The states that a knowledge operator's agents cannot tell from some of a region, in any space. */
+region knowledge_confusable(struct space *space, region universe, const struct clause *clause,
+                            region states);
+region connective_value(struct space *space, region universe, const struct clause *clause,
+                        const region *values);
+
+/* Decides any clause with strategies as variables of diagrams, in the manner of `inquiry_settle`.
+ */
+bool settle_with_strategies(struct inquiry *inquiry, int clause, bool everywhere, region *value);
+
+/* A play of a clause's wager from a state, or NULL if its automaton is too large. */
+struct match *match_new(struct inquiry *inquiry, int clause, const uint64_t *start);
+const uint64_t *match_state(const struct match *match);
+
+/* Whether it ended because the objective was decided for good. */
+bool match_is_decided(const struct match *match);
+
+/* A new list of the facts that hold in the stepper's state. */
+struct stepper;
+json_t *describe_facts(struct stepper *stepper);
+
+/* A new object of the actions of those agents that have several. */
+json_t *describe_actions(const struct model *model, const int *actions);
+
+/* The search for plays that show why a sentence holds or fails. Each is a *leg*, and the next goes
+ * on where the last has reached a part of the sentence. */
+struct evidence {
+    struct inquiry *inquiry;
+    int clause; /* still to be shown at `state`, or -1 */
+    uint64_t *state;
+    struct match *match;
+    json_t *legs;
+};
+
+struct evidence evidence_new(struct inquiry *inquiry);
+void evidence_free(struct evidence *evidence);
+
+/* Says whether it is done. */
+bool evidence_step(struct evidence *evidence);
+
+/* A new text that says that a clause holds, or that it does not. */
+json_t *describe_claim(const struct sentence *sentence, int clause, bool holds);
+
+#endif

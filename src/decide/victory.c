@@ -1,0 +1,258 @@
+/* The objective's components are solved from the last to the first, each by nested fixpoints: a
+ * greatest for each even priority and a least for each odd one, with the highest outermost. */
+#include "victory.h"
+
+#include "entente/components.h"
+
+struct solver {
+    const struct victory *victory;
+    struct space *space;
+    const struct component *component;
+    int count;
+    region *exits;    /* what is won by leaving the component */
+    region **assumed; /* by priority */
+};
+
+static region step_into(const struct victory *self, region target, region within)
+{
+    struct space *space = self->objective->space;
+    const struct stance *stance = &self->stance;
+    if (stance->spoils)
+        return region_or(space, region_spoil(space, stance->order, target, within),
+                         region_and(space, within, stance->stuck));
+    within = region_minus(space, within, stance->stuck);
+    return region_minus(space, within,
+                        region_spoil(space, stance->order,
+                                     region_minus(space, self->objective->universe, target),
+                                     within));
+}
+
+static bool stays(const struct victory *self, int from, const struct edge *edge)
+{
+    return edge->target >= 0 && self->component_of[edge->target] == self->component_of[from];
+}
+
+static region win_by_leaving(const struct victory *self, int state)
+{
+    struct space *space = self->objective->space;
+    region won = REGION_EMPTY;
+    OBJECTIVE_EDGES(edge, self->objective, state)
+        if (edge->target != TARGET_LOST && !stays(self, state, edge))
+            won =
+                region_or(space, won,
+                          edge->target < 0 ? edge->guard
+                                           : step_into(self, self->won[edge->target], edge->guard));
+    return won;
+}
+
+static region win_by_staying(const struct solver *solver, int state, region within)
+{
+    const struct victory *self = solver->victory;
+    region won = REGION_EMPTY;
+    OBJECTIVE_EDGES(edge, self->objective, state)
+        if (stays(self, state, edge))
+            won = region_or(solver->space, won,
+                            step_into(self,
+                                      solver->assumed[edge->priority][self->places[edge->target]],
+                                      region_and(solver->space, edge->guard, within)));
+    return won;
+}
+
+/* Only what is `near` the last changes can change. */
+static region *pass_over(const struct solver *solver, region near)
+{
+    struct space *space = solver->space;
+    const bool grows = solver->component->lowest & 1;
+    region *found = memory_new(solver->count, sizeof(region));
+    for (int i = 0; i < solver->count; i++) {
+        const int mark = space_mark(space);
+        const region before = solver->assumed[solver->component->lowest][i];
+        const region open = (grows ? region_minus : region_and)(space, near, before);
+        const region kept =
+            region_or(space, grows ? before : region_minus(space, before, open), solver->exits[i]);
+        region_store(space, &found[i],
+                     region_or(space, kept,
+                               win_by_staying(solver, solver->component->states.items[i], open)));
+        space_release(space, mark);
+    }
+    return found;
+}
+
+static region *copy_of(const struct solver *solver, const region *regions, region otherwise)
+{
+    region *copy = memory_new(solver->count, sizeof(region));
+    for (int i = 0; i < solver->count; i++)
+        region_store(solver->space, &copy[i], regions ? regions[i] : otherwise);
+    return copy;
+}
+
+static void passes_free(struct space *space, pass_list *passes, int count)
+{
+    for (int i = 0; i < passes->count; i++) {
+        region_free_slots(space, passes->items[i].assumed, count);
+        region_free_slots(space, passes->items[i].found, count);
+        passes_free(space, &passes->items[i].inner, count);
+    }
+    free(passes->items);
+    *passes = (pass_list){0};
+}
+
+static region changes_in(const struct solver *solver, const struct pass *pass, bool grows)
+{
+    region changed = REGION_EMPTY;
+    for (int i = 0; i < solver->count; i++)
+        changed = region_or(solver->space, changed,
+                            region_minus(solver->space, (grows ? pass->found : pass->assumed)[i],
+                                         (grows ? pass->assumed : pass->found)[i]));
+    return changed;
+}
+
+/* The last pass has the fixpoint. Of a greatest one, no other is needed. */
+static pass_list solve(const struct solver *solver, int priority)
+{
+    struct space *space = solver->space;
+    const region universe = solver->victory->objective->universe;
+    const bool grows = priority & 1;
+    const int mark = space_mark(space);
+    pass_list passes = {0};
+    for (region changed = universe; passes.count == 0 || (changed && !watchdog_poll());) {
+        const bool is_first = passes.count == 0;
+        struct pass pass = {copy_of(solver, is_first ? NULL : passes.items[passes.count - 1].found,
+                                    grows ? REGION_EMPTY : universe)};
+        solver->assumed[priority] = pass.assumed;
+        if (!grows || !solver->victory->remembers)
+            passes_free(space, &passes, solver->count);
+        if (priority > solver->component->lowest) {
+            pass.inner = solve(solver, priority - 1);
+            pass.found =
+                copy_of(solver, pass.inner.items[pass.inner.count - 1].found, REGION_EMPTY);
+        } else {
+            pass.found = pass_over(
+                solver, is_first || !space->ops->near
+                            ? universe
+                            : region_and(space, universe,
+                                         space_adopt(space, space->ops->near(space, changed))));
+        }
+        LIST_PUSH(passes, pass);
+        space_release(space, mark);
+        changed = changes_in(solver, &pass, grows);
+    }
+    space_release(space, mark);
+    return passes;
+}
+
+static void solve_component(const struct victory *self, struct component *component)
+{
+    struct space *space = self->objective->space;
+    const int count = component->states.count;
+    const struct solver solver = {self,
+                                  space,
+                                  component,
+                                  count,
+                                  memory_new(count, sizeof(region)),
+                                  memory_new(component->highest + 1, sizeof(region *))};
+    for (int i = 0; i < count; i++) {
+        const int mark = space_mark(space);
+        region_store(space, &solver.exits[i], win_by_leaving(self, component->states.items[i]));
+        space_release(space, mark);
+    }
+    if (component->highest >= 0)
+        component->passes = solve(&solver, component->highest);
+    const region *won = component->highest >= 0
+                            ? component->passes.items[component->passes.count - 1].found
+                            : solver.exits;
+    for (int i = 0; i < count; i++)
+        region_store(space, &self->won[component->states.items[i]], won[i]);
+    if (!self->remembers)
+        passes_free(space, &component->passes, count);
+    region_free_slots(space, solver.exits, count);
+    free(solver.assumed);
+}
+
+static void find_components(struct victory *self)
+{
+    const struct objective *objective = self->objective;
+    int *targets = objective_targets(objective);
+    self->component_of =
+        components_find(objective_state_count(objective), objective->first.items, targets);
+    for (int state = 0; state < objective_state_count(objective); state++) {
+        while (self->components.count <= self->component_of[state])
+            LIST_PUSH(self->components, (struct component){.lowest = -1, .highest = -1});
+        struct component *component = &self->components.items[self->component_of[state]];
+        self->places[state] = component->states.count;
+        LIST_PUSH(component->states, state);
+        OBJECTIVE_EDGES(edge, objective, state) {
+            if (stays(self, state, edge) &&
+                (component->lowest < 0 || edge->priority < component->lowest))
+                component->lowest = edge->priority;
+            if (stays(self, state, edge) && edge->priority > component->highest)
+                component->highest = edge->priority;
+        }
+    }
+    free(targets);
+}
+
+struct victory *victory_new(const struct objective *objective, struct stance stance, bool remembers)
+{
+    const int count = objective_state_count(objective);
+    struct victory *self = memory_new(1, sizeof(*self));
+    *self = (struct victory){objective, stance, remembers, memory_new(count, sizeof(region)),
+                             .places = memory_new(count, sizeof(int))};
+    find_components(self);
+    for (int i = 0; i < self->components.count && !watchdog_poll(); i++)
+        solve_component(self, &self->components.items[i]);
+    return self;
+}
+
+void victory_free(struct victory *self)
+{
+    if (!self)
+        return;
+    for (int i = 0; i < self->components.count; i++) {
+        passes_free(self->objective->space, &self->components.items[i].passes,
+                    self->components.items[i].states.count);
+        free(self->components.items[i].states.items);
+    }
+    region_free_slots(self->objective->space, self->won, objective_state_count(self->objective));
+    free(self->components.items);
+    free(self->component_of);
+    free(self->places);
+    free(self);
+}
+
+region victory_region(struct objective *objective, struct stance stance)
+{
+    if (!objective && !watchdog_poll())
+        watchdog_refuse(OBJECTIVE_TOO_LARGE);
+    if (!objective)
+        return REGION_EMPTY;
+    struct victory *victory = victory_new(objective, stance, false);
+    const region won = region_or(objective->space, victory->won[0], REGION_EMPTY);
+    victory_free(victory);
+    objective_free(objective);
+    return won;
+}
+
+/* At each priority, the first pass that found the state assumed less than any later one. */
+region victory_target(const struct victory *self, int from, const struct edge *edge,
+                      const uint64_t *state)
+{
+    const struct component *component = &self->components.items[self->component_of[from]];
+    const pass_list *passes = &component->passes;
+    if (!stays(self, from, edge))
+        return self->won[edge->target];
+    for (int priority = component->highest;; priority--) {
+        int low = 0;
+        for (int high = passes->count - 1; low < high;) {
+            const int middle = (low + high) / 2;
+            if (region_has(self->objective->space, passes->items[middle].found[self->places[from]],
+                           state))
+                high = middle;
+            else
+                low = middle + 1;
+        }
+        if (priority == edge->priority)
+            return passes->items[low].assumed[self->places[edge->target]];
+        passes = &passes->items[low].inner;
+    }
+}

@@ -1,0 +1,53 @@
+/* Where one side can win an objective, and how. */
+#ifndef ENTENTE_VICTORY_H
+#define ENTENTE_VICTORY_H
+
+#include "objective.h"
+
+/* The side is ours, or else it `spoils`: it is the other choosers, with the outcomes, and it wins
+ * where someone is stuck. Only a side that spoils all by itself may have a nondeterministic
+ * objective. */
+struct stance {
+    const lineup *order;
+    bool spoils;
+    region stuck;
+};
+
+/* One pass of a fixpoint: what was assumed of its priority, what came of that, and the passes
+ * within. */
+typedef LIST(struct pass) pass_list;
+
+struct pass {
+    region *assumed, *found; /* by the place of a state in its component */
+    pass_list inner;
+};
+
+struct component {
+    int_list states;
+    int lowest, highest; /* of the priorities within it; -1 if it has no cycle */
+    pass_list passes;
+};
+
+struct victory {
+    const struct objective *objective;
+    struct stance stance;
+    bool remembers;
+    region *won; /* by the objective's state */
+    int *component_of, *places;
+    LIST(struct component) components;
+};
+
+/* The objective must outlive it. If it `remembers`, it can give targets. */
+struct victory *victory_new(const struct objective *objective, struct stance stance,
+                            bool remembers);
+void victory_free(struct victory *victory);
+
+/* The states that are won from the objective's start, as a temporary. It takes over the objective,
+ * and if that is NULL tells the watchdog. */
+region victory_region(struct objective *objective, struct stance stance);
+
+/* Where the side must step to along an edge, to get nearer to winning from a state that is won. */
+region victory_target(const struct victory *victory, int from, const struct edge *edge,
+                      const uint64_t *state);
+
+#endif

@@ -1,0 +1,26 @@
+/* ISPL's conditions and assignments. */
+#ifndef ENTENTE_CONDITION_H
+#define ENTENTE_CONDITION_H
+
+#include "entente/model.h"
+#include "words.h"
+
+struct scope {
+    struct model *model;
+    struct words *words;
+    int agent;      /* whose variables need no prefix, or -1 */
+    bool may_act;   /* actions can be tested */
+    bool at_prompt; /* a variable needs no prefix if no other has its name */
+};
+
+/* These return an expression, or -1. A comparison stops before `and` and `or`. */
+int condition_read(const struct scope *scope);
+int comparison_read(const struct scope *scope);
+
+/* Reads the value that a variable is to get. */
+int value_read(const struct scope *scope, int variable);
+
+/* The variable of an agent with this name, or -1. */
+int scope_variable(const struct model *model, int agent, const char *name);
+
+#endif

@@ -1,0 +1,24 @@
+/* What the parts of the ISPL reader share. */
+#ifndef ENTENTE_ISPL_H
+#define ENTENTE_ISPL_H
+
+#include "condition.h"
+#include "entente/sentence.h"
+
+/* Moves past `end SECTION`, if that is next. */
+bool ispl_ends(struct words *words, const char *section);
+const struct word *ispl_name(struct words *words, const char *what);
+
+/* Read `{a, b}`: new names; or known ones, and a semicolon after them. */
+bool ispl_list(struct words *words, struct names *names);
+bool ispl_members(struct words *words, const struct names *known, const char *noun,
+                  int_list *members);
+
+/* The two passes over an agent, from after its name. The first adds its Obsvars to the list. */
+bool ispl_declare_agent(const struct scope *scope, int_list *public_variables);
+bool ispl_define_agent(const struct scope *scope, bool single);
+
+/* Reads a formula of a file, up to its semicolon. */
+struct sentence *ispl_sentence(struct model *model, struct words *words);
+
+#endif

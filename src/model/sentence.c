@@ -1,0 +1,558 @@
+/* The syntax of sentences: the prompt's, and the two of ISPL, which differ in how U binds. Each
+ * function returns the clause that it read, or -1. */
+#include <string.h>
+
+#include "ispl.h"
+
+enum dialect { AT_PROMPT, ISPL_CTL, ISPL_LTL };
+enum level { WEAK_UNTIL, IFF, IMPLIES, OR, AND, UNTIL, PREFIX };
+
+struct parser {
+    struct model *model;
+    struct words *words;
+    enum dialect dialect;
+    struct sentence *sentence;
+    int_list scope; /* the strategies that are introduced here */
+};
+
+static int parse(struct parser *parser, enum level level);
+
+static struct clause *at(const struct parser *parser, int clause)
+{
+    return &parser->sentence->clauses.items[clause];
+}
+
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static int push(const struct parser *parser, struct clause clause)
+{
+    const enum form form = clause.form;
+    clause.is_path = form >= FORM_NEXT && form <= FORM_RELEASE;
+    clause.has_strategies =
+        form == FORM_CAN || form == FORM_SAME || (form >= FORM_OUTCOMES && form <= FORM_BIND);
+    clause.oldest_used = form == FORM_SAME   ? smaller(clause.strategy, clause.other)
+                         : form == FORM_BIND ? clause.strategy
+                                             : INT32_MAX;
+    clause.introduced_before = form == FORM_EXISTS || form == FORM_FORALL
+                                   ? clause.strategy
+                                   : parser->sentence->strategies.count;
+    for (int i = 0; i < 2 && (i ? clause.right : clause.left) >= 0; i++) {
+        const struct clause *operand = at(parser, i ? clause.right : clause.left);
+        clause.is_path |= form < FORM_NEXT && operand->is_path;
+        clause.has_strategies |= operand->has_strategies;
+        clause.oldest_used = smaller(clause.oldest_used, operand->oldest_used);
+        clause.introduced_before = smaller(clause.introduced_before, operand->introduced_before);
+        clause.depth = operand->depth >= clause.depth ? operand->depth + 1 : clause.depth;
+    }
+    LIST_PUSH(parser->sentence->clauses, clause);
+    return parser->sentence->clauses.count - 1;
+}
+
+static int atom(const struct parser *parser, int expression)
+{
+    return expression < 0 ? -1 : push(parser, (struct clause){FORM_ATOM, -1, -1, expression});
+}
+
+/* A Boolean combination of atoms is an atom. */
+static int apply(const struct parser *parser, enum form form, int left, int right)
+{
+    struct pool *pool = &parser->model->pool;
+    const bool is_binary =
+        (form >= FORM_AND && form <= FORM_IFF) || form == FORM_UNTIL || form == FORM_RELEASE;
+    if (left < 0 || (is_binary && right < 0))
+        return -1;
+    if (form > FORM_IFF || at(parser, left)->form != FORM_ATOM ||
+        (is_binary && at(parser, right)->form != FORM_ATOM))
+        return push(parser, (struct clause){form, left, right});
+    const int first = at(parser, left)->expression;
+    return atom(parser, !is_binary ? pool_not(pool, first)
+                                   : pool_apply(pool,
+                                                form == FORM_AND  ? OP_AND
+                                                : form == FORM_OR ? OP_OR
+                                                                  : OP_EQUAL,
+                                                first, at(parser, right)->expression));
+}
+
+static int negate(const struct parser *parser, int operand)
+{
+    return apply(parser, FORM_NOT, operand, -1);
+}
+
+/* Marks a clause as having been read from a word up to here. */
+static int spanning(const struct parser *parser, int clause, const struct word *first)
+{
+    for (int part = clause; part >= 0 && at(parser, part)->end == 0;
+         part = at(parser, part)->form == FORM_NOT ? at(parser, part)->left : -1) {
+        at(parser, part)->begin = first->offset;
+        at(parser, part)->end = parser->words->next[-1].end;
+        at(parser, part)->is_dual = part != clause;
+    }
+    return clause;
+}
+
+static int on_all_paths(const struct parser *parser, int operand)
+{
+    return negate(parser, apply(parser, FORM_SOME, negate(parser, operand), -1));
+}
+
+/* A formula of paths, where one of states is needed, speaks of all paths or of all outcomes. */
+static int as_state(const struct parser *parser, int operand, bool under_bindings,
+                    const struct word *first)
+{
+    if (operand < 0 || !at(parser, operand)->is_path)
+        return operand;
+    return spanning(parser,
+                    under_bindings ? apply(parser, FORM_OUTCOMES, operand, -1)
+                                   : on_all_paths(parser, operand),
+                    first);
+}
+
+static int add_strategy(const struct parser *parser, const char *name)
+{
+    LIST_PUSH(parser->sentence->strategies,
+              (struct strategy){text_copy(name), set_new(parser->model->agents.count)});
+    return parser->sentence->strategies.count - 1;
+}
+
+/* Takes over the coalition. */
+static int can(const struct parser *parser, struct set *coalition, int operand)
+{
+    if (operand < 0) {
+        free(coalition);
+        return -1;
+    }
+    const int clause = push(parser, (struct clause){FORM_CAN, operand, -1,
+                                                    .strategy = parser->sentence->strategies.count,
+                                                    .agents = coalition});
+    SET_EACH(agent, coalition) {
+        const int strategy = add_strategy(parser, names_at(&parser->model->agent_names, agent));
+        set_add(parser->sentence->strategies.items[strategy].agents, agent);
+    }
+    return clause;
+}
+
+/* An agent, a group or `all`. In a file, a group comes before an agent of the same name. */
+static bool add_members(const struct parser *parser, struct set *agents, bool prefers_group)
+{
+    const struct model *model = parser->model;
+    int agent = prefers_group ? -1 : words_take(parser->words, &model->agent_names);
+    const int group = agent < 0 ? words_take(parser->words, &model->group_names) : -1;
+    if (group >= 0) {
+        set_unite(agents, model->groups.items[group]);
+    } else if (agent < 0 && words_accept(parser->words, "all")) {
+        for (int i = 0; i < agents->size; i++)
+            set_add(agents, i);
+    } else {
+        agent =
+            agent < 0 ? words_require(parser->words, &model->agent_names, "agent or group") : agent;
+        if (agent < 0)
+            return false;
+        set_add(agents, agent);
+    }
+    return true;
+}
+
+/* Reads up to a closing sign, or without one a single name. Returns a new set, or NULL. */
+static struct set *parse_agents(const struct parser *parser, const char *closing,
+                                bool prefers_group)
+{
+    struct set *agents = set_new(parser->model->agents.count);
+    bool valid = closing && word_is(parser->words->next, closing);
+    if (!valid) {
+        do
+            valid = add_members(parser, agents, prefers_group);
+        while (valid && closing && words_accept(parser->words, ","));
+    }
+    if (valid && (!closing || words_expect(parser->words, closing)))
+        return agents;
+    free(agents);
+    return NULL;
+}
+
+static int parse_coalition(struct parser *parser)
+{
+    struct words *words = parser->words;
+    const bool is_dual = word_is(words->next++, "[");
+    const bool is_double = words_accept(words, is_dual ? "[" : "<");
+    const char *closing = is_dual ? "]" : ">";
+    const bool is_empty = !is_dual && !is_double && words_accept(words, "<>");
+    struct set *coalition =
+        is_empty ? set_new(parser->model->agents.count) : parse_agents(parser, closing, !is_double);
+    if (!coalition || ((is_double || is_empty) && !words_expect(words, closing))) {
+        free(coalition);
+        return -1;
+    }
+    const int operand = parse(parser, PREFIX);
+    return is_dual ? negate(parser, can(parser, coalition, negate(parser, operand)))
+                   : can(parser, coalition, operand);
+}
+
+static int parse_knowledge(struct parser *parser, enum form form)
+{
+    struct words *words = parser->words;
+    const bool of_group = strlen(words->next->text) > 1;
+    words->next += 2;
+    struct set *agents = parse_agents(parser, words_accept(words, "{") ? "}" : NULL, of_group);
+    const struct word *first = words->next + 1;
+    const int operand = agents && words_expect(words, ",")
+                            ? as_state(parser, parse(parser, WEAK_UNTIL), false, first)
+                            : -1;
+    if (operand >= 0 && words_expect(words, ")"))
+        return push(parser, (struct clause){form, operand, -1, .agents = agents});
+    free(agents);
+    return -1;
+}
+
+static int find_strategy(const struct parser *parser, const struct word *word)
+{
+    for (int i = parser->scope.count - 1; word_is_name(word) && i >= 0; i--)
+        if (text_equal(parser->sentence->strategies.items[parser->scope.items[i]].name, word->text))
+            return parser->scope.items[i];
+    return -1;
+}
+
+static int require_strategy(const struct parser *parser)
+{
+    struct words *words = parser->words;
+    const int strategy = find_strategy(parser, words->next);
+    if (strategy >= 0)
+        words->next++;
+    else if (!word_is_name(words->next))
+        words_expected(words, "a strategy");
+    else if (!error_set(words->error, "no `exists` or `forall` introduces the strategy '%s'",
+                        words->next->text))
+        words_blame(words, words->next);
+    return strategy;
+}
+
+/* From the name on; a comma brings another of the same kind. */
+static int parse_quantified(struct parser *parser, enum form form)
+{
+    struct words *words = parser->words;
+    const struct word *name = words->next;
+    if (!(word_is_name(name) || words_expected(words, "a name for the strategy")) ||
+        !words_descend(words))
+        return -1;
+    const int strategy = add_strategy(parser, words->next++->text);
+    LIST_PUSH(parser->scope, strategy);
+    int body = words_accept(words, ",") ? parse_quantified(parser, form)
+               : words_expect(words, ".")
+                   ? as_state(parser, parse(parser, WEAK_UNTIL), true, name + 2)
+                   : -1;
+    parser->scope.count--;
+    words->depth--;
+    return body < 0 ? -1 : push(parser, (struct clause){form, body, -1, .strategy = strategy});
+}
+
+static int parse_binding(struct parser *parser, int agent)
+{
+    struct words *words = parser->words;
+    const int strategy = require_strategy(parser);
+    const struct word *first = words->next + 1;
+    const int body = strategy >= 0 && words_expect(words, ")")
+                         ? as_state(parser, parse(parser, PREFIX), true, first)
+                         : -1;
+    if (body < 0)
+        return -1;
+    struct set *agents = set_new(parser->model->agents.count);
+    set_add(agents, agent);
+    set_add(parser->sentence->strategies.items[strategy].agents, agent);
+    return push(parser,
+                (struct clause){FORM_BIND, body, -1, .strategy = strategy, .agents = agents});
+}
+
+static int parse_sameness(const struct parser *parser)
+{
+    const int strategy = require_strategy(parser);
+    const bool differs = parser->words->next++->text[0] != '=';
+    const int other = require_strategy(parser);
+    const int same =
+        other < 0 ? -1
+                  : push(parser,
+                         (struct clause){FORM_SAME, -1, -1, .strategy = strategy, .other = other});
+    return differs ? negate(parser, same) : same;
+}
+
+static bool is_equality(const struct word *word)
+{
+    return word_is(word, "=") || word_is(word, "==") || word_is(word, "!=") || word_is(word, "<>");
+}
+
+static bool continues_comparison(const struct word *word)
+{
+    return word->kind == WORD_SIGN && strchr("=<>!+-*/", *word->text) && !word_is(word, "->") &&
+           !word_is(word, "<->");
+}
+
+static int parse_comparison(const struct parser *parser)
+{
+    return atom(parser, comparison_read(
+                            &(struct scope){parser->model, parser->words, -1, .at_prompt = true}));
+}
+
+static int parse_atom(const struct parser *parser)
+{
+    struct words *words = parser->words;
+    struct model *model = parser->model;
+    const struct word *word = words->next;
+    if (find_strategy(parser, word) >= 0 && is_equality(word + 1))
+        return parse_sameness(parser);
+    const int fact = words_take(words, &model->fact_names);
+    if (fact >= 0 && !continues_comparison(words->next))
+        return atom(parser, model->facts.items[fact]);
+    words->next = word;
+    if (words_accept(words, "true") || words_accept(words, "false"))
+        return atom(parser, word_is(word, "true"));
+    if (model->goal >= 0 && words_accept(words, "goal"))
+        return atom(parser, model->goal);
+    if (word_is(word + 1, ".") &&
+        (word_is(word + 2, "RedStates") || word_is(word + 2, "GreenStates"))) {
+        const int agent = words_require(words, &model->agent_names, "agent");
+        words->next += 2;
+        const int green = agent < 0 ? -1 : atom(parser, model->agents.items[agent].green);
+        return word_is(word + 2, "RedStates") ? negate(parser, green) : green;
+    }
+    if (word->kind != WORD_END &&
+        (word_is(word, "-") || word_is(word + 1, ".") || continues_comparison(word + 1)))
+        return parse_comparison(parser);
+    return words_require(words, &model->fact_names, "fact");
+}
+
+/* The word after the parenthesis that closes this one. */
+static const struct word *after_closing(const struct word *word)
+{
+    for (int open = 0; word->kind != WORD_END; word++)
+        if ((open += word_is(word, "(") - word_is(word, ")")) == 0)
+            return word + 1;
+    return word;
+}
+
+static int parse_parenthesis(struct parser *parser)
+{
+    struct words *words = parser->words;
+    const struct word *open = words->next++;
+    const int agent = words_take(words, &parser->model->agent_names);
+    if (agent >= 0 && words_accept(words, ","))
+        return parse_binding(parser, agent);
+    words->next = open + 1;
+    if (word_is(open + 2, ","))
+        return words_require(words, &parser->model->agent_names, "agent");
+    if (continues_comparison(after_closing(open))) {
+        words->next = open;
+        return parse_comparison(parser);
+    }
+    const int inner = parse(parser, WEAK_UNTIL);
+    return inner < 0 || words_accept(words, ")") || words_expected(words, "an operator or ')'")
+               ? inner
+               : -1;
+}
+
+/* Letters such as AG are applied from the right. */
+static int parse_temporal(struct parser *parser)
+{
+    const struct word *word = parser->words->next++;
+    int clause = parse(parser, PREFIX);
+    for (int i = (int)strlen(word->text) - 1; i >= 0 && clause >= 0; i--) {
+        const char letter = word->text[i];
+        if (letter == 'F' || letter == 'G')
+            clause = apply(parser, letter == 'F' ? FORM_UNTIL : FORM_RELEASE,
+                           atom(parser, letter == 'F'), clause);
+        else
+            clause = letter == 'A'
+                         ? on_all_paths(parser, clause)
+                         : apply(parser, letter == 'E' ? FORM_SOME : FORM_NEXT, clause, -1);
+    }
+    return clause;
+}
+
+/* Such a word is a fact, if the game has it and no operand follows. */
+static bool is_temporal(const struct parser *parser, const struct word *word)
+{
+    const struct word *after = word + 1;
+    const bool has_operand = after->kind == WORD_SIGN
+                                 ? word_is(after, "(") || word_is(after, "!") ||
+                                       word_is(after, "<") || word_is(after, "[")
+                                 : after->kind != WORD_END && !word_is(after, "and") &&
+                                       !word_is(after, "or") && !word_is_exactly(after, "U") &&
+                                       !word_is_exactly(after, "R");
+    return word->kind == WORD_NAME && strspn(word->text, "AEXFG") == strlen(word->text) &&
+           strlen(word->text) <= 4 && !word_is(after, ".") &&
+           (has_operand || names_find(&parser->model->fact_names, word->text) < 0);
+}
+
+static int parse_operand(struct parser *parser)
+{
+    static const struct {
+        const char *name;
+        enum form form;
+    } modalities[] = {{"K", FORM_EVERYBODY_KNOWS},
+                      {"GK", FORM_EVERYBODY_KNOWS},
+                      {"DK", FORM_DISTRIBUTED},
+                      {"GCK", FORM_COMMON},
+                      {"O", FORM_OUGHT}};
+    struct words *words = parser->words;
+    const struct word *word = words->next;
+    const bool is_fact = names_find(&parser->model->fact_names, word->text) >= 0;
+    if (words_accept(words, "!") ||
+        (!(is_fact && parser->dialect != AT_PROMPT) && words_accept(words, "not")))
+        return negate(parser, parse(parser, parser->dialect == ISPL_LTL ? UNTIL : PREFIX));
+    if (word_is(word, "<") || word_is(word, "["))
+        return parse_coalition(parser);
+    if (word_is(word, "("))
+        return parse_parenthesis(parser);
+    for (int i = 0; i < COUNT_OF(modalities); i++)
+        if (word_is_exactly(word, modalities[i].name) && word_is(word + 1, "("))
+            return parse_knowledge(parser, modalities[i].form);
+    if (!is_fact && (words_accept(words, "exists") || words_accept(words, "forall")))
+        return parse_quantified(parser, word_is(word, "exists") ? FORM_EXISTS : FORM_FORALL);
+    return is_temporal(parser, word) ? parse_temporal(parser) : parse_atom(parser);
+}
+
+static int level_of(const struct parser *parser, const struct word *word)
+{
+    if (word_is_exactly(word, "U") || word_is_exactly(word, "R"))
+        return parser->dialect == ISPL_CTL ? WEAK_UNTIL : UNTIL;
+    if (word_is(word, "and") || word_is(word, "&") || word_is(word, "&&"))
+        return AND;
+    if (word_is(word, "or") || word_is(word, "|") || word_is(word, "||"))
+        return OR;
+    return word_is(word, "->") ? IMPLIES : word_is(word, "<->") ? IFF : -1;
+}
+
+static int parse(struct parser *parser, enum level level)
+{
+    static const enum form forms[] = {
+        [IFF] = FORM_IFF, [IMPLIES] = FORM_OR, [OR] = FORM_OR, [AND] = FORM_AND};
+    struct words *words = parser->words;
+    const struct word *first = words->next;
+    int left = words_descend(words) ? spanning(parser, parse_operand(parser), first) : -1;
+    for (int own = 0; left >= 0 && (own = level_of(parser, words->next)) >= (int)level;) {
+        const struct word *sign = words->next++;
+        const bool is_until = own == UNTIL || own == WEAK_UNTIL;
+        const int right =
+            parse(parser, own + !(own == IMPLIES || (is_until && parser->dialect == AT_PROMPT)));
+        const enum form form = !is_until            ? forms[own]
+                               : word_is(sign, "U") ? FORM_UNTIL
+                                                    : FORM_RELEASE;
+        left = spanning(parser,
+                        apply(parser, form, own == IMPLIES ? negate(parser, left) : left, right),
+                        first);
+        if (left >= 0 &&
+            (at(parser, left)->depth > EXPRESSION_MAX_DEPTH || parser->model->pool.overflowed)) {
+            parser->model->pool.overflowed = false;
+            error_set(words->error, "a formula may chain at most %d operators",
+                      EXPRESSION_MAX_DEPTH);
+            words_blame(words, sign);
+            return -1;
+        }
+    }
+    words->depth--;
+    return left;
+}
+
+static bool check_comparisons(const struct parser *parser, const struct word *first)
+{
+    const struct sentence *sentence = parser->sentence;
+    for (int i = 0; i < 2 * sentence->clauses.count; i++) {
+        const struct clause *clause = sentence_at(sentence, i / 2);
+        const struct strategy *strategy =
+            clause->form == FORM_SAME
+                ? &sentence->strategies.items[i % 2 ? clause->other : clause->strategy]
+                : NULL;
+        if (strategy && set_is_empty(strategy->agents))
+            return error_set(parser->words->error,
+                             "no agent is bound to '%s', so it has no actions to compare",
+                             strategy->name) ||
+                   words_blame(parser->words, first);
+    }
+    return true;
+}
+
+/* `first` is where its text begins. Spans become relative to that. */
+static struct sentence *read_whole(struct parser parser, const struct word *first, bool as_goal)
+{
+    struct sentence *sentence = parser.sentence = memory_new(1, sizeof(*sentence));
+    const int whole = parse(&parser, WEAK_UNTIL);
+    sentence->root =
+        as_goal ? spanning(&parser, can(&parser, set_new(parser.model->agents.count), whole), first)
+                : as_state(&parser, whole, false, first);
+    sentence->endless = parser.dialect == ISPL_LTL;
+    free(parser.scope.items);
+    if (sentence->root < 0 || !check_comparisons(&parser, first)) {
+        sentence_free(sentence);
+        return NULL;
+    }
+    sentence->text = text_slice(parser.words->origin.text + first->offset,
+                                parser.words->next[-1].end - first->offset);
+    for (char *character = sentence->text; *character; character++)
+        *character = strchr("\t\r\n", *character) ? ' ' : *character;
+    for (int i = 0; i < sentence->clauses.count; i++) {
+        struct clause *clause = &sentence->clauses.items[i];
+        clause->begin = clause->end ? clause->begin - first->offset : 0;
+        clause->end = clause->end ? clause->end - first->offset : 0;
+    }
+    return sentence;
+}
+
+struct sentence *ispl_sentence(struct model *model, struct words *words)
+{
+    const struct word *first = words->next;
+    const bool is_star = word_is(first, "CTL") && word_is(first + 1, "*");
+    if ((word_is(first, "LDL") || word_is(first, "CDL")) &&
+        names_find(&model->fact_names, first->text) < 0) {
+        error_set(words->error, "dynamic logic (LDL and CDL*) is not supported");
+        words_blame(words, first);
+        return NULL;
+    }
+    words->next +=
+        is_star ? 2 : word_is(first, "LTL") && names_find(&model->fact_names, first->text) < 0;
+    return read_whole((struct parser){model, words, words->next > first ? ISPL_LTL : ISPL_CTL},
+                      first, false);
+}
+
+static struct sentence *read_line(struct model *model, struct words words, int offset, int end,
+                                  bool as_goal)
+{
+    struct sentence *sentence =
+        words_scan(&words, offset, end, NULL)
+            ? read_whole((struct parser){model, &words, AT_PROMPT}, words.next, as_goal)
+            : NULL;
+    if (sentence && words.next->kind != WORD_END) {
+        words_expected(&words, "an operator");
+        sentence_free(sentence);
+        sentence = NULL;
+    }
+    words_free(&words);
+    return sentence;
+}
+
+struct sentence *sentence_read(struct model *model, const struct place *place, int offset, int end,
+                               struct error *error)
+{
+    return read_line(model, (struct words){*place, .error = error}, offset, end, false);
+}
+
+struct sentence *sentence_read_goal(struct model *model, const struct place *place, int offset,
+                                    int end, struct error *error)
+{
+    return read_line(model, (struct words){*place, .error = error}, offset, end, true);
+}
+
+void sentence_free(struct sentence *sentence)
+{
+    if (!sentence)
+        return;
+    for (int i = 0; i < sentence->clauses.count; i++)
+        free(sentence->clauses.items[i].agents);
+    for (int i = 0; i < sentence->strategies.count; i++) {
+        free(sentence->strategies.items[i].name);
+        free(sentence->strategies.items[i].agents);
+    }
+    free(sentence->clauses.items);
+    free(sentence->strategies.items);
+    free(sentence->text);
+    free(sentence);
+}

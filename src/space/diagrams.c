@@ -1,0 +1,306 @@
+/* The symbolic engine. */
+#include <string.h>
+
+#include "engines.h"
+#include "relation.h"
+
+enum { WORK_PER_NODE = 25, WORK_PER_STEP = 2000 };
+
+enum phase { BUILDING, STARTING, REACHING, AUDITING, EXPLORED };
+
+struct diagrams {
+    struct space space;
+    struct relation *relation;
+    struct set *bits; /* scratch */
+    enum phase phase;
+    dd reached, frontier;
+};
+
+/* The arguments and the answer of a guarded operation. */
+struct job {
+    struct diagrams *self;
+    dd (*work)(const struct job *job);
+    int condition;
+    const lineup *order;
+    struct moment moment;
+    const struct set *variables;
+    dd target, within, result;
+};
+
+static void do_job(void *context)
+{
+    struct job *job = context;
+    dd_store(&job->result, job->work(job));
+}
+
+static region perform(struct space *space, struct job job)
+{
+    const long before = dd_nodes_made();
+    job.self = (struct diagrams *)space;
+    if (!watchdog_poll())
+        dd_guard(do_job, &job);
+    space->work += WORK_PER_STEP + WORK_PER_NODE * (dd_nodes_made() - before);
+    return job.result;
+}
+
+static dd find_where(const struct job *job)
+{
+    return dd_and(job->self->space.all,
+                  encode_condition(&job->self->relation->encoder, job->condition));
+}
+
+static region where(struct space *space, int condition)
+{
+    return perform(space, (struct job){.work = find_where, .condition = condition});
+}
+
+static void add_bits(const struct diagrams *self, int item)
+{
+    const int_list *bits = &self->relation->encoder.layout.bits[item];
+    for (int i = 0; i < bits->count; i++)
+        set_add(self->bits, bits->items[i]);
+}
+
+/* Sets `bits` to those that are true in a state. */
+static void spell(const struct diagrams *self, const uint64_t *state)
+{
+    const struct model *model = self->space.model;
+    set_clear(self->bits);
+    for (int number = 0; number < model->variables.count; number++) {
+        const struct variable *variable = &model->variables.items[number];
+        for (int bit = 0; bit < variable->width; bit++)
+            if (state[variable->word] >> (variable->shift + bit) & 1)
+                set_add(self->bits, self->relation->encoder.layout.bits[number].items[bit]);
+    }
+}
+
+static dd moment_cube(const struct job *job)
+{
+    const struct diagrams *self = job->self;
+    const struct model *model = self->space.model;
+    dd cube = DD_TRUE;
+    spell(self, job->moment.state);
+    for (int bit = self->bits->size - 1; bit >= 0; bit--)
+        if (set_has(self->relation->bits_now, bit))
+            cube = dd_and(dd_literal(bit, set_has(self->bits, bit)), cube);
+    for (int agent = 0; job->moment.actions && agent < model->agents.count; agent++)
+        if (job->moment.actions[agent] >= 0)
+            cube =
+                dd_and(cube, encode_value(&self->relation->encoder, model->variables.count + agent,
+                                          job->moment.actions[agent]));
+    return cube;
+}
+
+static dd same_actions(const struct diagrams *self, int agent, int other)
+{
+    const struct model *model = self->space.model;
+    const struct encoder *encoder = &self->relation->encoder;
+    dd same = DD_FALSE;
+    for (int action = 0; action < model_action_count(model, agent); action++) {
+        const int twin = names_find(&model->agents.items[other].actions,
+                                    names_at(&model->agents.items[agent].actions, action));
+        if (twin >= 0)
+            same = dd_or(same, dd_and(encode_value(encoder, model->variables.count + agent, action),
+                                      encode_value(encoder, model->variables.count + other, twin)));
+    }
+    return same;
+}
+
+/* Takes the choosers of one side off the end of a lineup, and adds their bits to `bits`. Returns
+ * what they may choose; if `only_shared`, what the step itself does not see to. */
+static dd take_choosers(const struct job *job, int *left, bool ours, bool only_shared)
+{
+    const struct diagrams *self = job->self;
+    dd choices = DD_TRUE;
+    for (; *left > 0 && job->order->items[*left - 1].ours == ours; --*left) {
+        const int_list *agents = &job->order->items[*left - 1].agents;
+        for (int i = 0; i < agents->count; i++) {
+            add_bits(self, self->space.model->variables.count + agents->items[i]);
+            choices =
+                only_shared ? choices : dd_and(self->relation->allowed[agents->items[i]], choices);
+            choices = i ? dd_and(same_actions(self, agents->items[0], agents->items[i]), choices)
+                        : choices;
+        }
+    }
+    return choices;
+}
+
+static dd find_spoiled(const struct job *job)
+{
+    const struct diagrams *self = job->self;
+    const struct relation *relation = self->relation;
+    const dd cube = job->moment.state ? moment_cube(job) : DD_TRUE;
+    int left = job->order->count;
+    set_assign(self->bits, relation->bits_next);
+    const dd shared = take_choosers(job, &left, false, true);
+    dd spoiled = relation_product(
+        relation, dd_restrict(dd_and(dd_rename(job->target, relation->forwards), shared), cube),
+        self->bits, cube);
+    while (left > 0) {
+        const bool ours = job->order->items[left - 1].ours;
+        set_clear(self->bits);
+        const dd choices = dd_restrict(take_choosers(job, &left, ours, false), cube);
+        const dd chosen =
+            dd_and_exists(choices, ours ? dd_not(spoiled) : spoiled, dd_cube(self->bits, true));
+        spoiled = ours ? dd_not(chosen) : chosen;
+    }
+    return dd_and(spoiled, job->within);
+}
+
+static region spoil(struct space *space, const lineup *order, region target, region within)
+{
+    return perform(
+        space,
+        (struct job){.work = find_spoiled, .order = order, .target = target, .within = within});
+}
+
+static bool spoils_at(struct space *space, const lineup *order, struct moment moment, region target)
+{
+    return perform(space, (struct job){.work = find_spoiled,
+                                       .order = order,
+                                       .moment = moment,
+                                       .target = target,
+                                       .within = DD_TRUE});
+}
+
+static dd find_alike(const struct job *job)
+{
+    set_clear(job->self->bits);
+    for (int variable = 0; variable < job->variables->size; variable++)
+        if (!set_has(job->variables, variable))
+            add_bits(job->self, variable);
+    return dd_and(job->self->space.all, dd_exists(job->target, dd_cube(job->self->bits, true)));
+}
+
+static region alike(struct space *space, const struct set *variables, region known)
+{
+    return perform(space,
+                   (struct job){.work = find_alike, .variables = variables, .target = known});
+}
+
+static region single(struct space *space, const uint64_t *state)
+{
+    return perform(space, (struct job){.work = moment_cube, .moment.state = state});
+}
+
+static bool has(struct space *space, region whole, const uint64_t *state)
+{
+    spell((struct diagrams *)space, state);
+    return dd_holds(whole, ((struct diagrams *)space)->bits);
+}
+
+static void pick(struct space *space, region whole, uint64_t *state)
+{
+    const struct diagrams *self = (struct diagrams *)space;
+    dd_first(whole, self->bits);
+    memset(state, 0, space->model->game.state_words * sizeof(*state));
+    for (int number = 0; number < space->model->variables.count; number++) {
+        const struct variable *variable = &space->model->variables.items[number];
+        for (int bit = 0; bit < variable->width; bit++)
+            state[variable->word] |=
+                (uint64_t)set_has(self->bits,
+                                  self->relation->encoder.layout.bits[number].items[bit])
+                << (variable->shift + bit);
+    }
+}
+
+static void count(struct space *space, region whole, mpz_t number)
+{
+    const struct set *bits_now = ((struct diagrams *)space)->relation->bits_now;
+    dd_count(number, whole, 0, bits_now->size);
+    mpz_tdiv_q_2exp(number, number, bits_now->size - set_count(bits_now));
+}
+
+static void reach_further(struct diagrams *self)
+{
+    const struct relation *relation = self->relation;
+    set_assign(self->bits, relation->bits_changing);
+    set_unite(self->bits, relation->bits_of_actions);
+    const dd image = dd_rename(relation_product(relation, self->frontier, self->bits, DD_TRUE),
+                               relation->backwards);
+    const dd fresh = dd_minus(image, self->reached);
+    const dd reached = dd_or(self->reached, fresh);
+    dd_store(&self->frontier, dd_size(fresh) < dd_size(reached) ? fresh : reached);
+    dd_store(&self->reached, reached);
+    self->phase = fresh == DD_FALSE ? AUDITING : REACHING;
+}
+
+static bool can_leave_range(struct diagrams *self, const struct line *line)
+{
+    struct model *model = self->space.model;
+    int fits = EXPRESSION_TRUE;
+    for (int i = 0; i < line->assignments.count; i++)
+        fits =
+            pool_apply(&model->pool, OP_AND, fits, model_fits(model, &line->assignments.items[i]));
+    const int mark = dd_mark();
+    dd risk =
+        encode_condition(&self->relation->encoder, pool_apply(&model->pool, OP_AND, line->guard,
+                                                              pool_not(&model->pool, fits)));
+    risk = dd_and(risk, self->reached);
+    for (int agent = 0; risk != DD_FALSE && agent < model->agents.count; agent++) {
+        set_clear(self->bits);
+        add_bits(self, model->variables.count + agent);
+        risk = dd_and_exists(risk, self->relation->allowed[agent], dd_cube(self->bits, true));
+    }
+    dd_release(mark);
+    return risk != DD_FALSE;
+}
+
+static void audit(struct diagrams *self)
+{
+    const struct model *model = self->space.model;
+    for (int block = 0; block < model->blocks.count; block++) {
+        for (int i = 0; i < model->blocks.items[block].lines.count; i++) {
+            const struct line *line = &model->blocks.items[block].lines.items[i];
+            if ((!self->space.lost_line || line->number < self->space.lost_line) &&
+                can_leave_range(self, line))
+                self->space.lost_line = line->number;
+        }
+    }
+    dd_store(&self->space.all, self->reached);
+    encoder_clear(&self->relation->encoder);
+    self->phase = EXPLORED;
+}
+
+static dd advance(const struct job *job)
+{
+    struct diagrams *self = job->self;
+    if (self->phase == BUILDING) {
+        self->phase = relation_build(self->relation) ? STARTING : BUILDING;
+    } else if (self->phase == STARTING) {
+        dd_store(&self->space.starts, relation_starts(self->relation));
+        dd_store(&self->reached, self->space.starts);
+        dd_store(&self->frontier, self->space.starts);
+        self->phase = REACHING;
+    } else {
+        (self->phase == REACHING ? reach_further : audit)(self);
+    }
+    return DD_FALSE;
+}
+
+static bool explore(struct space *space)
+{
+    perform(space, (struct job){.work = advance});
+    return ((struct diagrams *)space)->phase == EXPLORED;
+}
+
+static void free_space(struct space *space)
+{
+    struct diagrams *self = (struct diagrams *)space;
+    dd_store(&self->reached, DD_FALSE);
+    dd_store(&self->frontier, DD_FALSE);
+    relation_free(self->relation);
+    free(self->bits);
+    free(self);
+}
+
+struct space *diagram_space_new(struct model *model)
+{
+    static const struct space_ops ops = {
+        "symbolic", diagram_keep, diagram_drop, diagram_mix, where, spoil,   alike,     NULL,
+        spoils_at,  single,       has,          pick,        count, explore, free_space};
+    struct diagrams *self = memory_new(1, sizeof(*self));
+    *self = (struct diagrams){{&ops, model}, relation_new(model)};
+    self->bits = set_new(self->relation->encoder.layout.end);
+    return &self->space;
+}

@@ -1,0 +1,124 @@
+#include "entente/random.h"
+#include "listed.h"
+
+enum {
+    WORK_PER_STEP = 100000,
+    WORK_PER_MOVE = 30,
+    MOST_MOVES_OF_A_STATE = 1 << 20,
+    MOST_TARGETS = 400000000
+};
+
+static void add_menu(struct listed *self)
+{
+    const int agents = self->space.model->agents.count;
+    const int_list *options = self->stepper->options;
+    uint64_t key = 1;
+    for (int agent = 0; agent < agents; agent++)
+        for (int i = 0; i < options[agent].count; i++)
+            key = random_mix(key + map_pair(agent, options[agent].items[i]));
+    const int menu = map_intern(&self->menu_numbers, key, self->menus.count);
+    LIST_PUSH(self->menu_of, menu);
+    if (menu < self->menus.count)
+        return;
+    for (int agent = 0; agent <= agents; agent++) {
+        LIST_PUSH(self->menus, self->options.count);
+        for (int i = 0; agent < agents && i < options[agent].count; i++)
+            LIST_PUSH(self->options, options[agent].items[i]);
+    }
+}
+
+/* Stops short of the limits, so that diagrams can still be tried. */
+static bool has_room(struct listed *self, double more)
+{
+    if (self->states.count + more > STATES_MAX || self->targets.count + more > MOST_TARGETS)
+        self->space.obstacle =
+            "the explicit engine lists at most 50,000,000 states and 400,000,000 moves";
+    return !self->space.obstacle;
+}
+
+static void expand(struct listed *self, int state)
+{
+    const struct model *model = self->space.model;
+    stepper_enter(self->stepper, states_at(&self->states, state));
+    const double moves = stepper_move_count(self->stepper);
+    int outcomes = moves > MOST_MOVES_OF_A_STATE ? -1 : 0;
+    add_menu(self);
+    for (int move = 0; outcomes >= 0 && move < moves && has_room(self, STEPPER_MAX_OUTCOMES);
+         move++) {
+        const int planned = self->stepper->plan_numbers.count;
+        stepper_move(self->stepper, move, self->actions);
+        outcomes = stepper_follow(self->stepper, self->actions);
+        for (int i = 0; i < outcomes; i++)
+            LIST_PUSH(self->targets,
+                      states_intern(&self->states, stepper_successor(self->stepper, i)));
+        LIST_PUSH(self->first_target, self->targets.count);
+        self->space.work +=
+            (long)WORK_PER_MOVE * (outcomes + 1) +
+            (planned < self->stepper->plan_numbers.count ? model->pool.all.count : 0);
+    }
+    if (outcomes < 0)
+        self->space.obstacle = "the explicit engine lists at most 1,000,000 joint actions of a "
+                               "state, or outcomes of one";
+    LIST_PUSH(self->first_move, self->first_target.count - 1);
+    self->space.work += model->bit_count + WORK_PER_MOVE;
+}
+
+static void index_sources(struct listed *self)
+{
+    int *sources = memory_new(self->targets.count, sizeof(int));
+    for (int state = 0, i = 0; state < self->states.count; state++)
+        for (; i < self->first_target.items[self->first_move.items[state + 1]]; i++)
+            sources[i] = state;
+    self->sources =
+        adjacency_group(self->states.count, self->targets.items, sources, self->targets.count);
+    free(sources);
+}
+
+static void find_start(struct listed *self)
+{
+    const uint64_t *found = NULL;
+    const bool goes_on = starts_step(self->starts, &found, &self->space.work);
+    if (found && has_room(self, 1))
+        self->start_count = states_intern(&self->states, found) + 1;
+    if (goes_on)
+        return;
+    starts_free(self->starts);
+    self->starts = NULL;
+    LIST_PUSH(self->first_move, 0);
+    LIST_PUSH(self->first_target, 0);
+}
+
+/* A state with very many joint actions is charged for before it is begun, so that in a race it is
+ * begun only if diagrams take as long. */
+static bool is_paid_for(struct listed *self, int state)
+{
+    if (self->paid_for > state)
+        return true;
+    stepper_enter(self->stepper, states_at(&self->states, state));
+    const double moves = stepper_move_count(self->stepper);
+    self->paid_for = state + 1;
+    if (moves < 1000 || moves > MOST_MOVES_OF_A_STATE)
+        return true;
+    self->space.work += (long)moves * self->space.model->pool.all.count;
+    return false;
+}
+
+bool listed_explore(struct listed *self)
+{
+    const long enough = self->space.work + WORK_PER_STEP;
+    if (!watchdog_allows((size_t)self->targets.count * 12 + (size_t)self->states.packed.count * 8))
+        return false;
+    while (self->space.work < enough && !self->space.obstacle) {
+        if (self->starts) {
+            find_start(self);
+        } else if (self->menu_of.count == self->states.count) {
+            index_sources(self);
+            return true;
+        } else if (is_paid_for(self, self->menu_of.count)) {
+            expand(self, self->menu_of.count);
+        } else {
+            break;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,34 @@
+/* A model's step as a conjunction of a few diagrams, over the state, the actions and the next
+ * state. */
+#ifndef ENTENTE_RELATION_H
+#define ENTENTE_RELATION_H
+
+#include "encoder.h"
+
+struct relation {
+    struct encoder encoder;
+    dd *allowed; /* by agent: over the state and its action */
+    LIST(dd) clusters;
+    int *last_cluster;    /* by diagram variable: the last that reads it */
+    struct set *changing; /* the variables of blocks; the others never have a next value */
+    struct set *bits_now, *bits_changing, *bits_next, *bits_of_actions;
+    struct set *assigned, *scratch; /* the bits of the block in hand */
+    struct dd_renaming *forwards, *backwards;
+    int_list parts; /* in the order in which they join clusters: blocks, and agents as -1 - agent */
+    int parts_done;
+};
+
+struct relation *relation_new(struct model *model);
+void relation_free(struct relation *relation);
+
+/* The rest must be guarded. This does a little of the building, and says whether it is done. */
+bool relation_build(struct relation *relation);
+
+/* `f` and the step, with some variables quantified as early as they can be. Those of `cube` are
+ * fixed. */
+dd relation_product(const struct relation *relation, dd f, const struct set *quantified, dd cube);
+
+/* The states that the model begins in. */
+dd relation_starts(struct relation *relation);
+
+#endif
