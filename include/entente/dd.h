@@ -25,6 +25,10 @@ enum { DD_BYTES_PER_NODE = 96 }; /* with its share of the caches */
 /* Makes variables 0 to count - 1 available. Call it before any other function here. */
 void dd_reserve(int count);
 
+/* Lets the table grow to so many nodes even if few are alive, since each collection empties the
+ * caches. */
+void dd_want_room(int nodes);
+
 /* Runs `work`, and releases its temporaries. Returns false if the watchdog cut it short, which may
  * happen inside any operation: `work` must own no other memory, and store its results last. */
 bool dd_guard(void (*work)(void *context), void *context);
@@ -54,6 +58,7 @@ dd dd_restrict(dd f, dd cube);
 dd dd_exists(dd f, dd variables);
 dd dd_forall(dd f, dd variables);
 dd dd_and_exists(dd f, dd g, dd variables);
+dd dd_implies_forall(dd f, dd g, dd variables);
 
 /* A map from some variables to others. */
 struct dd_renaming *dd_renaming_new(void);

@@ -20,12 +20,15 @@ enum {
 
 static int_list temporaries;
 static jmp_buf *escape;
+static int wanted_nodes;
 
 /* A collection is the only moment at which an operation can be abandoned safely. */
 static void on_collection(int starting, bddGbcStat *table)
 {
     if (!escape)
         return;
+    if (starting)
+        bdd_setminfreenodes(table->nodes < wanted_nodes ? 100 : LEAST_FREE_PERCENT);
     if (starting && watchdog_poll())
         longjmp(*escape, 1);
     if (starting || table->freenodes * 100L / table->nodes > LEAST_FREE_PERCENT)
@@ -68,6 +71,11 @@ void dd_reserve(int count)
         bdd_gbc();
     bdd_setvarnum(count + VARIABLE_BATCH);
     memset(bddrefstack, 0, (2 * bdd_varnum() + 4) * sizeof(int));
+}
+
+void dd_want_room(int nodes)
+{
+    wanted_nodes = nodes > wanted_nodes ? nodes : wanted_nodes;
 }
 
 bool dd_guard(void (*work)(void *context), void *context)
@@ -181,6 +189,11 @@ dd dd_forall(dd f, dd variables)
 dd dd_and_exists(dd f, dd g, dd variables)
 {
     return temporary(bdd_appex(f, g, bddop_and, variables));
+}
+
+dd dd_implies_forall(dd f, dd g, dd variables)
+{
+    return temporary(bdd_appall(f, g, bddop_imp, variables));
 }
 
 struct dd_renaming *dd_renaming_new(void)

@@ -6,7 +6,7 @@
 
 enum { WORK_PER_NODE = 25, WORK_PER_STEP = 2000 };
 
-enum phase { BUILDING, STARTING, REACHING, AUDITING, EXPLORED };
+enum phase { BUILDING, STARTING, REACHING, CONFINING, AUDITING, EXPLORED };
 
 struct diagrams {
     struct space space;
@@ -14,6 +14,9 @@ struct diagrams {
     struct set *bits; /* scratch */
     enum phase phase;
     dd reached, frontier;
+    dd steps;     /* without their actions */
+    dd *choosing; /* by agent: where it has several actions */
+    dd surprises; /* where a joint action may have no outcome, or several */
 };
 
 /* The arguments and the answer of a guarded operation. */
@@ -125,7 +128,7 @@ static dd take_choosers(const struct job *job, int *left, bool ours, bool only_s
     return choices;
 }
 
-static dd find_spoiled(const struct job *job)
+static dd spoil_by_actions(const struct job *job, dd within)
 {
     const struct diagrams *self = job->self;
     const struct relation *relation = self->relation;
@@ -140,11 +143,44 @@ static dd find_spoiled(const struct job *job)
         const bool ours = job->order->items[left - 1].ours;
         set_clear(self->bits);
         const dd choices = dd_restrict(take_choosers(job, &left, ours, false), cube);
-        const dd chosen =
-            dd_and_exists(choices, ours ? dd_not(spoiled) : spoiled, dd_cube(self->bits, true));
-        spoiled = ours ? dd_not(chosen) : chosen;
+        spoiled =
+            (ours ? dd_implies_forall : dd_and_exists)(choices, spoiled, dd_cube(self->bits, true));
     }
-    return dd_and(spoiled, job->within);
+    return dd_and(spoiled, within);
+}
+
+static dd step_back(const struct diagrams *self, dd from, dd target)
+{
+    const struct relation *relation = self->relation;
+    return from == DD_FALSE
+               ? DD_FALSE
+               : dd_and_exists(dd_and(self->steps, from), dd_rename(target, relation->forwards),
+                               dd_cube(relation->bits_next, true));
+}
+
+/* Where only one side has a choice, as in a game of turns, the actions themselves do not matter. */
+static dd find_spoiled(const struct job *job)
+{
+    const struct diagrams *self = job->self;
+    dd choose[] = {DD_FALSE, self->surprises};
+    for (int i = 0; i < job->order->count; i++) {
+        const struct chooser *chooser = &job->order->items[i];
+        if (chooser->agents.count > 1 || job->moment.state)
+            return spoil_by_actions(job, job->within);
+        choose[!chooser->ours] =
+            dd_or(choose[!chooser->ours], self->choosing[chooser->agents.items[0]]);
+    }
+    const dd theirs = dd_not(choose[0]);
+    const dd ours = dd_minus(choose[0], choose[1]);
+    const dd mixed = dd_and(dd_and(choose[0], choose[1]), job->within);
+    const dd by_them =
+        step_back(self, dd_and(theirs, job->within) ? theirs : DD_FALSE, job->target);
+    const dd own = dd_and(ours, job->within);
+    const dd by_us =
+        own ? dd_minus(own, step_back(self, ours, dd_minus(self->space.all, job->target)))
+            : DD_FALSE;
+    return dd_or(dd_or(dd_and(by_them, job->within), by_us),
+                 mixed ? spoil_by_actions(job, mixed) : DD_FALSE);
 }
 
 static region spoil(struct space *space, const lineup *order, region target, region within)
@@ -222,28 +258,49 @@ static void reach_further(struct diagrams *self)
     const dd reached = dd_or(self->reached, fresh);
     dd_store(&self->frontier, dd_size(fresh) < dd_size(reached) ? fresh : reached);
     dd_store(&self->reached, reached);
-    self->phase = fresh == DD_FALSE ? AUDITING : REACHING;
+    self->phase = fresh == DD_FALSE ? CONFINING : REACHING;
 }
 
-static bool can_leave_range(struct diagrams *self, const struct line *line)
+/* The reachable states in which some allowed joint action satisfies a condition. */
+static dd can_happen(const struct diagrams *self, dd condition)
 {
-    struct model *model = self->space.model;
-    int fits = EXPRESSION_TRUE;
-    for (int i = 0; i < line->assignments.count; i++)
-        fits =
-            pool_apply(&model->pool, OP_AND, fits, model_fits(model, &line->assignments.items[i]));
+    const struct model *model = self->space.model;
     const int mark = dd_mark();
-    dd risk =
-        encode_condition(&self->relation->encoder, pool_apply(&model->pool, OP_AND, line->guard,
-                                                              pool_not(&model->pool, fits)));
-    risk = dd_and(risk, self->reached);
-    for (int agent = 0; risk != DD_FALSE && agent < model->agents.count; agent++) {
+    condition = dd_and(condition, self->reached);
+    for (int agent = 0; condition != DD_FALSE && agent < model->agents.count; agent++) {
         set_clear(self->bits);
         add_bits(self, model->variables.count + agent);
-        risk = dd_and_exists(risk, self->relation->allowed[agent], dd_cube(self->bits, true));
+        condition =
+            dd_and_exists(condition, self->relation->allowed[agent], dd_cube(self->bits, true));
     }
-    dd_release(mark);
-    return risk != DD_FALSE;
+    return dd_release_but(mark, condition);
+}
+
+/* Where a relation leaves some of `bits` open. */
+static dd has_several(const struct diagrams *self, dd relation)
+{
+    const dd cube = dd_cube(self->bits, true);
+    dd several = DD_FALSE;
+    SET_EACH(bit, self->bits)
+        several = dd_or(several, dd_and(dd_and_exists(relation, dd_literal(bit, true), cube),
+                                        dd_and_exists(relation, dd_literal(bit, false), cube)));
+    return several;
+}
+
+static void summarize(struct diagrams *self)
+{
+    const struct model *model = self->space.model;
+    const struct relation *relation = self->relation;
+    dd surprises = DD_FALSE;
+    for (int part = 0; part < relation->parts.count; part++)
+        surprises = dd_or(surprises, can_happen(self, relation->surprises[part]));
+    for (int agent = 0; agent < model->agents.count; agent++) {
+        set_clear(self->bits);
+        add_bits(self, model->variables.count + agent);
+        dd_store(&self->choosing[agent], has_several(self, relation->allowed[agent]));
+    }
+    dd_store(&self->surprises, surprises);
+    dd_store(&self->steps, relation_product(relation, DD_TRUE, relation->bits_of_actions, DD_TRUE));
 }
 
 static void audit(struct diagrams *self)
@@ -253,10 +310,12 @@ static void audit(struct diagrams *self)
         for (int i = 0; i < model->blocks.items[block].lines.count; i++) {
             const struct line *line = &model->blocks.items[block].lines.items[i];
             if ((!self->space.lost_line || line->number < self->space.lost_line) &&
-                can_leave_range(self, line))
+                can_happen(self, encode_condition(&self->relation->encoder,
+                                                  line_overflow(self->space.model, line))))
                 self->space.lost_line = line->number;
         }
     }
+    summarize(self);
     dd_store(&self->space.all, self->reached);
     encoder_clear(&self->relation->encoder);
     self->phase = EXPLORED;
@@ -272,6 +331,8 @@ static dd advance(const struct job *job)
         dd_store(&self->reached, self->space.starts);
         dd_store(&self->frontier, self->space.starts);
         self->phase = REACHING;
+    } else if (self->phase == CONFINING) {
+        self->phase = relation_confine(self->relation, self->reached) ? AUDITING : CONFINING;
     } else {
         (self->phase == REACHING ? reach_further : audit)(self);
     }
@@ -289,6 +350,9 @@ static void free_space(struct space *space)
     struct diagrams *self = (struct diagrams *)space;
     dd_store(&self->reached, DD_FALSE);
     dd_store(&self->frontier, DD_FALSE);
+    dd_store(&self->steps, DD_FALSE);
+    dd_store(&self->surprises, DD_FALSE);
+    dd_free_slots(self->choosing, space->model->agents.count);
     relation_free(self->relation);
     free(self->bits);
     free(self);
@@ -300,7 +364,9 @@ struct space *diagram_space_new(struct model *model)
         "symbolic", diagram_keep, diagram_drop, diagram_mix, where, spoil,   alike,     NULL,
         spoils_at,  single,       has,          pick,        count, explore, free_space};
     struct diagrams *self = memory_new(1, sizeof(*self));
-    *self = (struct diagrams){{&ops, model}, relation_new(model)};
+    *self = (struct diagrams){{&ops, model},
+                              relation_new(model),
+                              .choosing = memory_new(model->agents.count, sizeof(dd))};
     self->bits = set_new(self->relation->encoder.layout.end);
     return &self->space;
 }

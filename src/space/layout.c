@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "entente/adjacency.h"
 #include "entente/random.h"
 
 enum { ROUNDS = 30, LARGEST_EDGE = 12, NARROW = 5 };
@@ -19,7 +20,7 @@ struct arranger {
     const struct model *model;
     int count;
     int_list members, ends; /* of the edges, one after another */
-    struct map edges_seen;
+    struct map edges_seen, parts_seen;
     int_list edge, scratch;
     int *partners; /* a forest of the wide numbers that meet */
     bool *is_hub;
@@ -89,19 +90,19 @@ static void end_edge(struct arranger *self)
     self->edge.count = 0;
 }
 
-/* A condition that reads too much is taken apart. */
+/* Each comparison in a condition makes an edge with the item that the condition decides, if any. */
 static void add_condition(struct arranger *self, int owner, int condition)
 {
     const struct expression *whole = pool_at(&self->model->pool, condition);
-    layout_inputs(self->model, condition, &self->scratch);
-    if (self->scratch.count >= LARGEST_EDGE && whole->operation >= OP_NOT &&
-        whole->operation <= OP_OR) {
+    const int seen = self->parts_seen.count;
+    if (map_intern(&self->parts_seen, map_pair(owner, condition), seen) < seen)
+        return;
+    if (whole->operation >= OP_NOT && whole->operation <= OP_OR) {
         for (int i = 0; i < operation_arity(whole->operation); i++)
-            if (map_intern(&self->edges_seen, map_pair(owner, whole->operands[i]),
-                           INT32_MAX - condition) == INT32_MAX - condition)
-                add_condition(self, -1, whole->operands[i]);
+            add_condition(self, owner, whole->operands[i]);
         return;
     }
+    layout_inputs(self->model, condition, &self->scratch);
     extend_edge(self, &owner, owner >= 0);
     extend_edge(self, self->scratch.items, self->scratch.count);
     end_edge(self);
@@ -135,6 +136,9 @@ static void find_edges(struct arranger *self)
         for (int i = 0; i < model->agents.items[agent].allowed.count; i++)
             add_condition(self, model->variables.count + agent,
                           model->agents.items[agent].allowed.items[i]);
+    for (int fact = 0; fact < model->facts.count; fact++)
+        add_condition(self, -1, model->facts.items[fact]);
+    add_condition(self, -1, model->start);
     for (int i = 0; i < model->pool.all.count; i++) {
         const struct expression *part = pool_at(&model->pool, i);
         if ((part->operation == OP_EQUAL || part->operation == OP_LESS) &&
@@ -144,6 +148,29 @@ static void find_edges(struct arranger *self)
             join_wide(self, &self->scratch);
         }
     }
+}
+
+/* A variable that most of the protocols with any condition read says whose turn it is. */
+static void find_turns(struct arranger *self)
+{
+    const struct model *model = self->model;
+    int *readers = memory_new(self->count, sizeof(int));
+    int protocols = 0;
+    for (int agent = 0; agent < model->agents.count; agent++) {
+        struct set *read = set_new(self->count);
+        for (int i = 0; i < model->agents.items[agent].allowed.count; i++) {
+            layout_inputs(model, model->agents.items[agent].allowed.items[i], &self->scratch);
+            for (int j = 0; j < self->scratch.count; j++)
+                set_add(read, self->scratch.items[j]);
+        }
+        protocols += !set_is_empty(read);
+        SET_EACH(item, read)
+            readers[item]++;
+        free(read);
+    }
+    for (int item = 0; item < self->count; item++)
+        self->is_hub[item] |= readers[item] > 2 && 2 * readers[item] > protocols;
+    free(readers);
 }
 
 static void find_hubs(const struct arranger *self)
@@ -159,10 +186,15 @@ static void find_hubs(const struct arranger *self)
                         1 + map_intern(&pairs,
                                        map_pair(self->members.items[i], self->members.items[j]), 0);
     int connected = 0;
-    for (int item = 0; item < self->count; item++)
+    long total = 0;
+    for (int item = 0; item < self->count; item++) {
         connected += neighbours[item] > 0;
+        total += neighbours[item];
+    }
     for (int item = 0; item < self->count; item++)
-        self->is_hub[item] = neighbours[item] > 2 && 5 * neighbours[item] > 2 * connected;
+        self->is_hub[item] = neighbours[item] > 2 &&
+                             (2 * neighbours[item] > connected ||
+                              (neighbours[item] > 5 && neighbours[item] * connected > 3 * total));
     map_free(&pairs);
     free(neighbours);
 }
@@ -234,6 +266,42 @@ static void raise_actions(const struct arranger *self)
     free(rank(self));
 }
 
+/* Places the items in the order in which a breadth-first search along the edges finds them. */
+static void spread(const struct arranger *self)
+{
+    int *owners = memory_new(self->members.count, sizeof(int));
+    for (int edge = 0, i = 0; edge < self->ends.count; edge++)
+        for (; i < self->ends.items[edge]; i++)
+            owners[i] = edge;
+    struct adjacency edges =
+        adjacency_group(self->count, self->members.items, owners, self->members.count);
+    int *queue = memory_new(self->count, sizeof(int));
+    for (int item = 0; item < self->count; item++)
+        self->places[item] = -1;
+    for (int root = 0, placed = 0, done = 0; root < self->count; root++) {
+        if (self->places[root] < 0) {
+            queue[placed] = root;
+            self->places[root] = placed++;
+        }
+        for (; done < placed; done++) {
+            for (int i = edges.first[queue[done]];
+                 !self->is_hub[queue[done]] && i < edges.first[queue[done] + 1]; i++) {
+                for (int j = edges.items[i] ? self->ends.items[edges.items[i] - 1] : 0;
+                     j < self->ends.items[edges.items[i]]; j++) {
+                    if (self->places[self->members.items[j]] >= 0)
+                        continue;
+                    queue[placed] = self->members.items[j];
+                    self->places[self->members.items[j]] = placed++;
+                }
+            }
+        }
+    }
+    adjacency_free(&edges);
+    free(queue);
+    free(owners);
+}
+
+/* It begins once from the order of the file, which wins a tie, and once from a search. */
 static void arrange(struct arranger *self)
 {
     for (int item = 0; item < self->count; item++)
@@ -241,7 +309,9 @@ static void arrange(struct arranger *self)
     raise_actions(self);
     double *best = memory_copy(self->places, self->count, sizeof(double));
     double shortest = INFINITY;
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < 2 * ROUNDS; round++) {
+        if (round == ROUNDS)
+            spread(self);
         double *before = memory_copy(self->places, self->count, sizeof(double));
         const double length = pull(self);
         free(length < shortest ? best : before);
@@ -288,6 +358,7 @@ struct layout layout_new(const struct model *model)
     struct layout layout = {memory_new(count, sizeof(int_list)), count};
     find_edges(&self);
     find_hubs(&self);
+    find_turns(&self);
     arrange(&self);
     struct place_in_order *order = rank(&self);
     for (int i = 0; i < count; i++)
@@ -299,6 +370,7 @@ struct layout layout_new(const struct model *model)
     free(self.edge.items);
     free(self.scratch.items);
     map_free(&self.edges_seen);
+    map_free(&self.parts_seen);
     free(self.partners);
     free(self.is_hub);
     free(self.places);

@@ -1,7 +1,9 @@
 #include "relation.h"
 
+#include <string.h>
+
 /* A cluster is closed once it has more nodes than this. */
-enum { LARGEST_CLUSTER = 20000 };
+enum { LARGEST_CLUSTER = 20000, LARGEST_CONFINED = 200000, ROOMY_TABLE = 200000 };
 
 struct ranked {
     int key, part;
@@ -70,6 +72,7 @@ struct relation *relation_new(struct model *model)
     struct relation *self = memory_new(1, sizeof(*self));
     const struct layout layout = layout_new(model);
     dd_reserve(layout.end);
+    dd_want_room(ROOMY_TABLE);
     *self = (struct relation){{model, layout},
                               memory_new(model->agents.count, sizeof(dd)),
                               .last_cluster = memory_new(layout.end, sizeof(int)),
@@ -85,6 +88,7 @@ struct relation *relation_new(struct model *model)
     order_parts(self);
     sort_bits(self);
     LIST_PUSH(self->clusters, DD_TRUE);
+    self->surprises = memory_new(self->parts.count, sizeof(dd));
     return self;
 }
 
@@ -97,6 +101,7 @@ void relation_free(struct relation *self)
         free(blocks[i]);
     dd_free_slots(self->allowed, self->encoder.model->agents.count);
     dd_free_slots(self->clusters.items, self->clusters.count);
+    dd_free_slots(self->surprises, self->parts.count);
     dd_renaming_free(self->forwards);
     dd_renaming_free(self->backwards);
     encoder_clear(&self->encoder);
@@ -132,8 +137,17 @@ static dd encode_frame(const struct relation *self, const struct line *line)
     return frame;
 }
 
+int line_overflow(struct model *model, const struct line *line)
+{
+    int fits = EXPRESSION_TRUE;
+    for (int i = 0; i < line->assignments.count; i++)
+        fits =
+            pool_apply(&model->pool, OP_AND, fits, model_fits(model, &line->assignments.items[i]));
+    return pool_apply(&model->pool, OP_AND, line->guard, pool_not(&model->pool, fits));
+}
+
 struct firing {
-    dd enabled, steps;
+    dd enabled, steps, surprises;
 };
 
 static struct firing encode_lines(struct relation *self, const struct line *lines, int count)
@@ -141,8 +155,9 @@ static struct firing encode_lines(struct relation *self, const struct line *line
     if (count > 1) {
         const struct firing first = encode_lines(self, lines, count / 2);
         const struct firing second = encode_lines(self, lines + count / 2, count - count / 2);
-        return (struct firing){dd_or(first.enabled, second.enabled),
-                               dd_or(first.steps, second.steps)};
+        return (struct firing){
+            dd_or(first.enabled, second.enabled), dd_or(first.steps, second.steps),
+            dd_or(dd_or(first.surprises, second.surprises), dd_and(first.enabled, second.enabled))};
     }
     if (count == 0)
         return (struct firing){DD_FALSE, DD_FALSE};
@@ -151,7 +166,9 @@ static struct firing encode_lines(struct relation *self, const struct line *line
     dd steps = guard;
     for (int i = 0; i < lines->assignments.count; i++)
         steps = dd_and(steps, encode_assignment(&self->encoder, &lines->assignments.items[i]));
-    return (struct firing){guard, dd_release_but(mark, dd_and(steps, encode_frame(self, lines)))};
+    steps = dd_release_but(mark, dd_and(steps, encode_frame(self, lines)));
+    return (struct firing){
+        guard, steps, encode_condition(&self->encoder, line_overflow(self->encoder.model, lines))};
 }
 
 static dd encode_block(struct relation *self, const struct block *block)
@@ -166,11 +183,13 @@ static dd encode_block(struct relation *self, const struct block *block)
         }
     }
     const struct firing firing = encode_lines(self, block->lines.items, block->lines.count);
+    dd_store(&self->surprises[self->parts_done], firing.surprises);
     return dd_choose(firing.enabled, firing.steps, encode_frame(self, NULL));
 }
 
 static void note_supports(const struct relation *self)
 {
+    memset(self->last_cluster, 0, self->encoder.layout.end * sizeof(int));
     for (int cluster = 1; cluster < self->clusters.count; cluster++) {
         const struct dd_table table =
             dd_flatten(self->clusters.items[cluster], self->encoder.layout.end);
@@ -201,6 +220,26 @@ bool relation_build(struct relation *self)
         LIST_PUSH(self->clusters, DD_FALSE);
     dd_store(&self->clusters.items[self->clusters.count - 1], joins ? joined : own);
     self->parts_done++;
+    return false;
+}
+
+/* Where the step is in pieces, a step backwards would pass through all kinds of states that never
+ * occur. */
+bool relation_confine(struct relation *self, dd reached)
+{
+    if (self->clusters.count == 1)
+        return true;
+    const dd joined =
+        dd_and(self->clusters.items[0], self->is_confined ? self->clusters.items[1] : reached);
+    if (self->is_confined && dd_size(joined) > LARGEST_CONFINED)
+        return true;
+    dd_store(&self->clusters.items[0], joined);
+    for (int i = 1; self->is_confined && i < self->clusters.count; i++)
+        dd_store(&self->clusters.items[i],
+                 i + 1 < self->clusters.count ? self->clusters.items[i + 1] : DD_FALSE);
+    self->clusters.count -= self->is_confined;
+    self->is_confined = true;
+    note_supports(self);
     return false;
 }
 
