@@ -100,6 +100,44 @@ test_expect_success 'one vast payoff does not make all others a tie' '
     results "load vast.efg" "stackelberg leader=2" && near value -1
 '
 
+table() {
+    printf 'NFG 1 R "" { "L" "F" } { 2 2 }\n%s\n' "$1" >table.nfg
+}
+
+test_expect_success 'nor do several' '
+    table "2 1  0 -1e9  1 2  -1e9 1e9" && results "load table.nfg" stackelberg "stackelberg method=correlation" "efce maximize=1" &&
+    all "[.[1:][].value] == [1, 1, 1]" &&
+    table "-1 2  0 1  -1e9 2  1e9 0" && results "load table.nfg" "stackelberg method=correlation" && near value 0 &&
+    table "0 0 -1e6 -1e6 0 1 2 1" && refuses "differ too much" "load table.nfg" machines "stackelberg follower=class method=milp"
+'
+
+cat >odd.efg <<'END'
+EFG 2 R "" { "2" "1" }
+p "" 1 1 "s " { " lead" "'=x" } 0
+p "" 2 1 "t" { "two
+lines" "y" } 0
+t "" 1 "" { 0 3 }
+t "" 2 "" { 0 0 }
+p "" 2 1 0
+t "" 3 "" { 5 1 }
+t "" 2
+END
+
+test_expect_success 'odd labels survive in machines and in files of strategies' '
+    results "load odd.efg" stackelberg "export odd odd.csv" "evaluate uniform" "evaluate odd.csv" "evaluate response" &&
+    all "[.[1, 4, 5].payoffs[]] == [5, 1, 5, 1, 5, 1]"
+'
+
+test_expect_success 'a column that may hold probabilities is not ignored' '
+    printf "player,set,action,odds\nLeader,start,c1,0\n" >odds.csv && refuses odds "load $commitment" "evaluate odds.csv"
+'
+
+test_expect_success 'a machine that the user named is not replaced, and the exact value is saved' '
+    results "load $commitment" "machines states=1" "member class 1 as response" stackelberg "save kept.session" \
+        "open kept.session" "stackelberg follower=class" &&
+    last ".response.name == \"response-2\" and .deviation == 0"
+'
+
 test_expect_success 'the generators give the known games' '
     results "generate kuhn" nash && near value "-1 / 18" &&
     results "generate leduc" nash && near value -0.0856064241 &&
@@ -156,7 +194,7 @@ test_expect_success 'strategies go to a file and come back' '
 '
 
 test_expect_success 'a file groups observations' '
-    printf "name;group\r\nsaw c1;any\r\nsaw c2;any\r\n" >groups.csv &&
+    printf "Groups;v2\r\nobservation;class\r\nsaw c1;Any\r\nsaw c2;any\r\n" >groups.csv &&
     results "load $commitment" machines "machines observe=groups.csv" &&
     all "[.[1, 2].count] == [4, 2]" &&
     echo "saw c3,any" >bad.csv && refuses "did you mean" "load $commitment" "machines observe=bad.csv"

@@ -12,6 +12,10 @@ struct ledger *ledger_new(void);
 struct ledger *ledger_keep(struct ledger *ledger);
 void ledger_release(struct ledger *ledger);
 
+/* Only the exact values are saved. */
+json_t *ledger_save(const struct ledger *ledger);
+void ledger_restore(struct ledger *ledger, const json_t *saved);
+
 enum stackelberg_method {
     STACKELBERG_AUTO,
     STACKELBERG_BOUND,

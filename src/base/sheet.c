@@ -51,6 +51,15 @@ static size_t blank_at(const char *text, size_t length, bool at_end)
     return length > 0 && isspace((unsigned char)text[at_end ? length - 1 : 0]);
 }
 
+/* Whether text begins like a formula, after any apostrophes. */
+static bool needs_guard(const char *text, size_t length)
+{
+    size_t first = 0;
+    while (first < length && text[first] == '\'')
+        first++;
+    return first < length && text[first] && strchr(FORMULA_SIGNS, text[first]);
+}
+
 static void on_cell(void *bytes, size_t length, void *context)
 {
     struct reading *reading = context;
@@ -60,7 +69,7 @@ static void on_cell(void *bytes, size_t length, void *context)
         text += blank;
     while (blank_at(text, length, true))
         length -= blank_at(text, length, true);
-    if (length > 1 && text[0] == '\'' && strchr(FORMULA_SIGNS, text[1])) {
+    if (length > 1 && text[0] == '\'' && needs_guard(text, length)) {
         text++;
         length--;
     }
@@ -245,7 +254,7 @@ bool sheet_blame(const struct sheet *sheet, int row, struct error *error)
 
 void sheet_write_text(FILE *out, const char *text)
 {
-    char *cell = text_format("%s%s", *text && strchr(FORMULA_SIGNS, *text) ? "'" : "", text);
+    char *cell = text_format("%s%s", needs_guard(text, strlen(text)) ? "'" : "", text);
     csv_fwrite(out, cell, strlen(cell));
     free(cell);
 }

@@ -46,20 +46,40 @@ static double lower_median(double *numbers, int count)
     return numbers[(count - 1) / 2];
 }
 
-/* The scale is a power of two, so that it adds no rounding error. */
+/* Of sorted payoffs: the least difference that is more than rounding, times the number of such. */
+static double finest_spread(const double *payoffs, int count)
+{
+    double finest = INFINITY;
+    int steps = 0;
+    for (int i = 1; i < count; i++) {
+        const double step = payoffs[i] - payoffs[i - 1];
+        if (step > 1e-13 * fabs(payoffs[i])) {
+            finest = fmin(finest, step);
+            steps++;
+        }
+    }
+    return steps ? finest * steps : INFINITY;
+}
+
+/* The scale is a power of two, and the shift the payoff nearest zero, so that they add no rounding
+ * error. */
 struct gauge gauge_of(const struct tree *tree, int player)
 {
     struct survey survey = {tree, player, .least = INFINITY, .most = -INFINITY};
     tree_visit(tree, note_leaf, &survey);
-    struct gauge gauge = {lower_median(survey.sample, survey.count), 1};
+    const double median = lower_median(survey.sample, survey.count);
+    const double finest = finest_spread(survey.sample, survey.count);
+    struct gauge gauge = {median, 1};
     int count = 0;
-    for (int i = 0; i < survey.count; i++)
-        if (fabs(survey.sample[i] - gauge.shift) > 1e-14 * fabs(gauge.shift))
-            survey.sample[count++] = fabs(survey.sample[i] - gauge.shift);
+    for (int i = 0; i < survey.count; i++) {
+        gauge.shift = fabs(survey.sample[i]) < fabs(gauge.shift) ? survey.sample[i] : gauge.shift;
+        if (fabs(survey.sample[i] - median) > 1e-14 * fabs(median))
+            survey.sample[count++] = fabs(survey.sample[i] - median);
+    }
     const double typical =
         count > 0 ? lower_median(survey.sample, count) : survey.most - survey.least;
-    if (typical > 1e-14 * fabs(gauge.shift))
-        gauge.scale = ldexp(1, ilogb(typical) + 1);
+    if (typical > 1e-14 * fabs(median))
+        gauge.scale = ldexp(1, ilogb(typical > 1e3 * finest ? finest : typical) + 1);
     gauge.least = gauge_in(&gauge, survey.least);
     gauge.most = gauge_in(&gauge, survey.most);
     return gauge;

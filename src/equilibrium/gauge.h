@@ -1,6 +1,6 @@
 /* The units in which solvers see a player's payoffs. Their tolerances are absolute, so payoffs are
  * brought to a typical size of one. The median sets that size, so that one huge penalty does not
- * make all else look like zero. */
+ * make all else look like zero; and where many are huge, the small differences do. */
 #ifndef ENTENTE_GAUGE_H
 #define ENTENTE_GAUGE_H
 

@@ -24,6 +24,18 @@ void ledger_release(struct ledger *ledger)
     free(ledger);
 }
 
+json_t *ledger_save(const struct ledger *ledger)
+{
+    return json_pack("[oo]", result_number(ledger->exact[0]), result_number(ledger->exact[1]));
+}
+
+void ledger_restore(struct ledger *ledger, const json_t *saved)
+{
+    for (int leader = 0; leader < 2; leader++)
+        if (json_is_number(json_array_get(saved, leader)))
+            ledger->exact[leader] = json_number_value(json_array_get(saved, leader));
+}
+
 int ledger_find(struct ledger *ledger, int leader, const int_list *pure)
 {
     const int number =

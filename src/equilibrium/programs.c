@@ -6,6 +6,9 @@
 #include "entente/lp.h"
 #include "trial.h"
 
+/* In the units of a gauge. */
+static const double WIDEST_FOR_MILP = 100;
+
 /* Where each kind of line begins. The leader's sequences are the first columns. */
 struct program {
     struct lp *lp;
@@ -19,6 +22,7 @@ struct program {
     int_list target;
     struct trial *trial;
     double promise;
+    struct sieve *sieve; /* confirms that no machine is ever a best response */
 };
 
 /* Adds the columns of a plan, with the rows that make it one, and returns the first. */
@@ -210,14 +214,24 @@ static bool solve_mixed(struct contest *contest, void *state)
     struct program *self = state;
     if (self->trial)
         return confirm(contest, self);
+    if (self->sieve)
+        return sieve_step(contest, self->sieve);
+    for (int side = 0; side < 2; side++)
+        if (contest->duel->sides[side].gauge.most - contest->duel->sides[side].gauge.least >
+            WIDEST_FOR_MILP)
+            contest->failure = "the payoffs differ too much in size for the big constants of "
+                               "method=milp; another method will do";
+    if (contest->failure)
+        return false;
     if (!self->lp)
         build_mixed(self, contest);
     const enum lp_outcome outcome = lp_solve(self->lp, LP_PRIMAL);
-    const bool must_exist = !contest->options.followers || contest->options.within_class;
-    if (outcome == LP_FAILED || (outcome == LP_INFEASIBLE && must_exist && !contest->profile))
+    if (outcome == LP_INFEASIBLE && !contest->profile && contest->options.followers)
+        self->sieve = sieve_new(contest, contest->options.followers);
+    else if (outcome == LP_FAILED || (outcome == LP_INFEASIBLE && !contest->profile))
         contest->failure = NUMERICAL_FAILURE;
     if (outcome != LP_OPTIMAL)
-        return outcome == LP_INFEASIBLE;
+        return outcome == LP_INFEASIBLE && !self->sieve;
     self->promise = -lp_cost(self->lp);
     contest_limit(contest, self->promise);
     contest_tell(contest, "bound", -1, self->promise);
@@ -237,6 +251,7 @@ static void free_state(void *state)
     struct program *self = state;
     lp_free(self->lp);
     trial_free(self->trial);
+    sieve_free(self->sieve);
     free(self->target.items);
     free(self);
 }

@@ -6,6 +6,8 @@
 #include "entente/profile.h"
 #include "trial.h"
 
+enum { FEW_STRATEGIES = 2000 };
+
 static const char *const EVENT_KINDS[] = {"bound", "machine", "improvement", NULL};
 
 static void *begin_minimax(struct contest *contest)
@@ -79,7 +81,7 @@ static void report_response(const struct contest *self, json_t *result)
     char *machine = self->member >= 0 ? roster_machine(self->options.followers, self->member)
                                       : strategy_machine(self->tree, follower, &pure, true);
     result_put_text(result, "machine", machine);
-    if (self->member >= 0)
+    if (self->member >= 0 && !is_exact(self))
         result_put_number(result, "member", self->member + 1);
     free(machine);
     free(pure.items);
@@ -120,7 +122,7 @@ static void report(const struct run *run, json_t *result)
     result_put_number(result, "exploitability", NAN);
     result_put_number(result, "deviation", NAN);
     result_put(result, "strategy", json_null());
-    if (self->options.followers)
+    if (!is_exact(self))
         result_put_number(result, "count", self->options.followers->count);
     result_put_number(result, "solved", self->solved);
     result_put_number(result, "reused", self->reused);
@@ -205,15 +207,30 @@ static const struct contest_method *method_for(const struct tree *tree,
     return options->followers ? &by_bounds : tree->constant_sum ? &by_minimax : &by_correlation;
 }
 
+/* Few strategies are tried faster than the relaxation is solved. */
+static struct roster *all_if_few(const struct tree *tree, int player)
+{
+    struct error ignored = {0};
+    struct roster *all = roster_of_all(tree, player, &ignored);
+    error_clear(&ignored);
+    if (!all || all->count <= FEW_STRATEGIES)
+        return all;
+    roster_free(all);
+    return NULL;
+}
+
 struct run *stackelberg_begin(struct tree *tree, struct ledger *ledger,
                               const struct stackelberg_options *options)
 {
     struct contest *self = memory_new(1, sizeof(*self));
+    struct stackelberg_options own = *options;
+    if (own.method == STACKELBERG_AUTO && !own.followers && !tree->constant_sum)
+        own.followers = all_if_few(tree, 1 - own.leader);
     *self = (struct contest){{.type = &type},
                              tree_keep(tree),
                              ledger_keep(ledger),
-                             *options,
-                             .method = method_for(tree, options),
+                             own,
+                             .method = method_for(tree, &own),
                              .best = -INFINITY,
                              .upper = INFINITY,
                              .member = -1};

@@ -42,8 +42,8 @@ struct shared *archive_find(struct archive *archive, const json_t *number, const
 
 json_t *archive_save_object(struct archive *archive, const struct object *object)
 {
-    return json_pack("{ssssso}", "name", object->name, "kind", object->kind->name, "value",
-                     object->kind->save(object, archive));
+    return json_pack("{sssbssso}", "name", object->name, "replaceable", object->replaceable, "kind",
+                     object->kind->name, "value", object->kind->save(object, archive));
 }
 
 struct object *archive_restore_object(struct archive *archive, const json_t *saved,
@@ -56,6 +56,7 @@ struct object *archive_restore_object(struct archive *archive, const json_t *sav
     if (object) {
         free(object->name);
         object->name = text_copy(result_get_text(saved, "name"));
+        object->replaceable = result_get_flag(saved, "replaceable");
     }
     return object;
 }

@@ -7,10 +7,22 @@
 
 enum { LINES_SHOWN = 40 };
 
+void warn_of_unknown_names(json_t *result, const struct pilot *pilot)
+{
+    json_t *unknown = pilot_unknown_names(pilot);
+    if (result && json_array_size(unknown) > 0)
+        result_put(result, "warning",
+                   json_sprintf("the machine waits for \"%s\", which this tree never shows",
+                                json_string_value(json_array_get(unknown, 0))));
+    json_decref(unknown);
+}
+
 struct pilot *call_pilot(const struct call *call, const struct machine_object *machine,
                          const struct tree *tree, int_list *pure)
 {
     struct pilot *pilot = machine ? pilot_new(machine->machine, tree, call->error) : NULL;
+    if (pilot)
+        warn_of_unknown_names(call->result, pilot);
     if (!pilot || pilot_fly(pilot, pure, NULL, call->error))
         return pilot;
     pilot_free(pilot);
@@ -65,9 +77,10 @@ static struct run *begin_machines(struct call *call)
 {
     const struct tree_object *subject = call_solvable_tree(call);
     const int player =
-        subject
+        !subject ? -1
+        : result_has(call->options, "player")
             ? tree_find_player(subject->tree, result_get_text(call->options, "player"), call->error)
-            : -1;
+            : subject->tree->players.count > 1;
     if (player < 0 || (!call->memo && !begin_memo(call, &class_kind)))
         return NULL;
     if (result_has(call->options, "observations") && result_has(call->options, "coarsen")) {
@@ -285,6 +298,7 @@ static struct run *minimize_in_tree(const struct call *call, const struct machin
     struct pilot *pilot = pilot_new(machine, tree, call->error);
     if (!pilot)
         return NULL;
+    warn_of_unknown_names(call->result, pilot);
     struct vocabulary vocabulary = {0};
     const bool exact = !text_equal(result_get_text(call->options, "method"), "refine");
     const bool valid = read_vocabulary(call, &vocabulary, &pilot->senses);
@@ -362,7 +376,7 @@ static void render_minimum(FILE *out, const json_t *result)
     }
 
 static const struct option_spec machines_options[] = {
-    {"player", OPTION_TEXT, "2", .help = "by number or name"},
+    {"player", OPTION_TEXT, NULL, .help = "by number or name; by default the second"},
     {"states", OPTION_INTEGER, "2", "the most acting states", .least = 1, .most = 1000},
     {"observations", OPTION_INTEGER, NULL,
      "merge the rarest observation into a random other, down to so many", .least = 1, .most = 1e9},

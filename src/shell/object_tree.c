@@ -147,6 +147,7 @@ static json_t *save(const struct object *object, struct archive *archive)
 {
     const struct tree_object *self = tree_of(object);
     json_t *saved = json_pack("{so}", "source", archive_share(archive, self->source, save_source));
+    result_put(saved, "exact", ledger_save(self->ledger));
     if (self->strategy)
         result_put(saved, "strategy", archive_share(archive, self->strategy, save_strategy));
     return saved;
@@ -166,6 +167,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
     }
     struct tree_object *self = (struct tree_object *)object;
     source->owner = source->owner ? source->owner : object;
+    ledger_restore(self->ledger, json_object_get(saved, "exact"));
     json_decref(self->strategy);
     self->strategy = strategy ? json_deep_copy(strategy->saved) : NULL;
     return object;
@@ -200,8 +202,11 @@ static const struct source *source_of(const struct object *object)
 static void shed(struct object *object)
 {
     struct tree_object *self = (struct tree_object *)object;
+    json_t *exact = ledger_save(self->ledger);
     ledger_release(self->ledger);
     self->ledger = ledger_new();
+    ledger_restore(self->ledger, exact);
+    json_decref(exact);
 }
 
 static json_t *scene(const struct object *object, const struct run **run)

@@ -133,11 +133,17 @@ bool session_may_name(const struct session *session, const char *name, const str
                      other->kind->name);
 }
 
-static char *unused_name(const struct session *session, const char *hint)
+static bool is_taken(const struct object *namesake, const struct kind *replaced)
+{
+    return namesake && !(namesake->replaceable && namesake->kind == replaced);
+}
+
+static char *unused_name(const struct session *session, const char *hint,
+                         const struct kind *replaced)
 {
     json_t *valid = result_text(hint);
     char *name = text_copy(json_string_value(valid));
-    for (int number = 2; session_find(session, name); number++) {
+    for (int number = 2; is_taken(session_find(session, name), replaced); number++) {
         free(name);
         name = text_format("%s-%d", json_string_value(valid), number);
     }
@@ -156,7 +162,7 @@ static bool can_be_saved(const struct kind *kind)
 void session_add(struct session *session, struct object *object, const char *name, const char *hint)
 {
     assert(can_be_saved(object->kind));
-    char *chosen = name ? text_copy(name) : unused_name(session, hint);
+    char *chosen = name ? text_copy(name) : unused_name(session, hint, NULL);
     free(object->name);
     object->name = chosen;
     struct object *replaced = session_find(session, object->name);
@@ -169,9 +175,10 @@ void session_add(struct session *session, struct object *object, const char *nam
 void session_add_or_replace(struct session *session, struct object *object, const char *name,
                             const char *hint)
 {
-    const struct object *namesake = session_find(session, hint);
-    session_add(session, object, !name && namesake && namesake->kind == object->kind ? hint : name,
-                hint);
+    char *chosen = name ? NULL : unused_name(session, hint, object->kind);
+    object->replaceable = !name;
+    session_add(session, object, name ? name : chosen, NULL);
+    free(chosen);
 }
 
 void session_select(struct session *session, struct object *object)

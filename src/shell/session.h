@@ -46,6 +46,7 @@ const struct kind *kind_at(int index);
 struct object {
     const struct kind *kind;
     char *name;
+    bool replaceable; /* the user did not name it, and the next of its sort takes its place */
 };
 
 /* What `open` replaces. */
@@ -93,7 +94,7 @@ bool session_may_name(const struct session *session, const char *name, const str
 void session_add(struct session *session, struct object *object, const char *name,
                  const char *hint);
 
-/* The same, but without a `name` it replaces an object of its kind that is called `hint`. */
+/* The same, but without a `name` it replaces the last that was added with that `hint`. */
 void session_add_or_replace(struct session *session, struct object *object, const char *name,
                             const char *hint);
 void session_select(struct session *session, struct object *object);

@@ -42,6 +42,9 @@ struct class_object *class_object_new(struct tree_object *subject, json_t *membe
 const struct class_object *call_class(const struct call *call, const char *name,
                                       const struct tree *tree);
 
+/* The result may be NULL. */
+void warn_of_unknown_names(json_t *result, const struct pilot *pilot);
+
 /* A machine object's pilot for a tree, and its strategy. The caller frees the pilot. */
 struct pilot *call_pilot(const struct call *call, const struct machine_object *machine,
                          const struct tree *tree, int_list *pure);

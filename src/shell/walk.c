@@ -124,6 +124,8 @@ bool walk_begin(struct call *call)
         object_free(self ? &self->object : NULL);
         return false;
     }
+    if (self->pilot)
+        warn_of_unknown_names(call->result, self->pilot);
     self->seed = call_seed(call, call->options);
     session_add_or_replace(call->session, &self->object, call->name, "walk");
     reply(self);

@@ -1,5 +1,6 @@
 /* What is worked out once a tree has all its nodes: recall, sequences and distinct names. */
 #include <math.h>
+#include <string.h>
 
 #include "entente/adjacency.h"
 #include "entente/tree.h"
@@ -82,9 +83,33 @@ static void order_sets(struct tree *tree, int player, const struct adjacency *fo
     free(sizes.items);
 }
 
-/* Adds a name that is UTF-8 and not yet in the table. Takes over `wanted`. */
+static const char BLANKS[] = " \t\r\n";
+
+/* Whether a label can be written in a machine and in a spreadsheet's cell, and read back. */
+static bool is_tidy(const char *label)
+{
+    return *label && !strchr(BLANKS, *label) && !strchr(BLANKS, label[strlen(label) - 1]) &&
+           !strpbrk(label, "\r\n") && text_is_utf8(label);
+}
+
+/* Takes over the label. */
+static char *tidied(char *label)
+{
+    const char *first = label + strspn(label, BLANKS);
+    size_t length = strlen(first);
+    while (length > 0 && strchr(BLANKS, first[length - 1]))
+        length--;
+    char *name = length ? text_slice(first, length) : text_copy("_");
+    for (char *at = name; (at = strpbrk(at, "\r\n"));)
+        *at = ' ';
+    free(label);
+    return name;
+}
+
+/* Adds a name that is tidy and not yet in the table. Takes over `wanted`. */
 static const char *add_distinct(struct names *names, char *wanted)
 {
+    wanted = tidied(wanted);
     json_t *valid = result_text(wanted);
     char *name = text_copy(json_string_value(valid));
     for (int repeat = names_count(names) + 1; names_find(names, name) >= 0; repeat++) {
@@ -128,7 +153,7 @@ static void name_actions(struct tree *tree, int set, int *last_set)
     bool suitable = true;
     for (int i = 0; i < count; i++) {
         const int label = actions[i].name = actions[i].label;
-        suitable &= label && last_set[label] != set + 1 && text_is_utf8(tree_text(tree, label));
+        suitable &= last_set[label] != set + 1 && is_tidy(tree_text(tree, label));
         last_set[label] = set + 1;
     }
     struct names taken = {0};
@@ -136,6 +161,18 @@ static void name_actions(struct tree *tree, int set, int *last_set)
         actions[i].name = names_intern(
             &tree->texts, add_distinct(&taken, label_or_position(tree, actions[i].label, i)));
     names_free(&taken);
+}
+
+/* A number always means the player in that position. */
+static void name_player(struct tree *tree, int player)
+{
+    char *name = tidied(label_or_position(tree, tree->players.items[player].label, player));
+    double number = 0;
+    const bool misleads = text_to_number(name, &number) && number != player + 1 && number >= 1 &&
+                          number <= tree->players.count;
+    add_distinct(&tree->agents,
+                 misleads ? text_format("%s#%d", name, player + 1) : text_copy(name));
+    free(name);
 }
 
 void tree_finish(struct tree *tree)
@@ -147,7 +184,7 @@ void tree_finish(struct tree *tree)
     int *marks = memory_new(names_count(&tree->texts), sizeof(int));
     for (int player = 0; player < tree->players.count; player++) {
         struct tree_player *self = &tree->players.items[player];
-        add_distinct(&tree->agents, label_or_position(tree, self->label, player));
+        name_player(tree, player);
         order_sets(tree, player, &followers);
         name_sets(tree, self, marks);
     }

@@ -5,7 +5,7 @@
 enum column { PLAYER, SET, ACTION, PROBABILITY, COLUMN_COUNT };
 
 static const char *const HEADINGS[] = {"player", "set|infoset|information set", "action",
-                                       "probability|p"};
+                                       "probability|prob|p|share|weight"};
 
 void profile_write_sheet(FILE *out, json_t *strategies)
 {
@@ -73,6 +73,15 @@ static bool read_rows(const struct tree *tree, const struct sheet *sheet, json_t
             return error_set(error, "%s needs a header with player, set, action and probability",
                              sheet->file);
     }
+    for (int column = 0; columns[PROBABILITY] < 0 && column < sheet->rows.items[header].cell_count;
+         column++)
+        if (column != columns[PLAYER] && column != columns[SET] && column != columns[ACTION] &&
+            *sheet_cell(sheet, header, column))
+            return error_set(error,
+                             "if '%s' holds the probabilities, call it probability; if not, add "
+                             "that column",
+                             sheet_cell(sheet, header, column)) ||
+                   sheet_blame(sheet, header, error);
     for (int row = header + 1; row < sheet->rows.count; row++)
         if (!sheet_fits(sheet, row, header, 0, error) ||
             !read_row(tree, sheet, row, columns, strategies, error))

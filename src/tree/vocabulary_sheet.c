@@ -10,6 +10,8 @@ enum meaning { OBSERVATION, SET, ACTION, MEANING_COUNT };
 
 static const char *const MEANINGS[] = {"observation", "set|infoset|information set", "action"};
 
+static const char GROUP_HEADINGS[] = "group|class|abstract|as";
+
 struct grouping {
     const struct senses *senses;
     struct sheet sheet;
@@ -26,8 +28,13 @@ static void find_columns(struct grouping *self)
     int row = 0;
     while (row < sheet->rows.count && !*sheet_cell(sheet, row, sheet->first_column + 1))
         row++;
+    for (int later = sheet->rows.count - 1; later >= 0; later--)
+        row = sheet_find(sheet, later, GROUP_HEADINGS) >= 0 &&
+                      sheet_find(sheet, later, "name|label|observation") >= 0
+                  ? later
+                  : row;
     const bool any = row < sheet->rows.count;
-    self->group_column = any ? sheet_find(sheet, row, "group|abstract|as") : -1;
+    self->group_column = any ? sheet_find(sheet, row, GROUP_HEADINGS) : -1;
     self->name_column = any ? sheet_find(sheet, row, "name|label") : -1;
     self->kind_column = any ? sheet_find(sheet, row, "kind|type") : -1;
     self->header = row;
@@ -85,7 +92,12 @@ static bool read_row(struct grouping *self, int row)
     if (!*group)
         return error_set(self->error, "'%s' needs a group", name);
     int *slot = &self->group_of[meaning][found[meaning]];
-    const int number = names_intern(&self->groups, group) + 1;
+    int number = 1;
+    while (number <= names_count(&self->groups) &&
+           strcasecmp(names_at(&self->groups, number - 1), group) != 0)
+        number++;
+    if (number > names_count(&self->groups))
+        names_intern(&self->groups, group);
     if (*slot && *slot != number)
         return error_set(self->error, "'%s' is already in the group '%s'", name,
                          names_at(&self->groups, *slot - 1));
