@@ -89,6 +89,20 @@ static uint64_t bit_for(struct translator *self, int duty)
     return self->too_large ? 0 : UINT64_C(1) << bit;
 }
 
+/* A conjunction is the duties of its parts, so that a state is not told apart from the same parts
+ * later. */
+static uint64_t bits_for(struct translator *self, int duty)
+{
+    const struct clause *clause = sentence_at(self->reading->sentence, duty / 2);
+    const int negated = duty & 1;
+    if (clause->is_path && clause->form == FORM_NOT)
+        return bits_for(self, 2 * clause->left + !negated);
+    if (!clause->is_path || clause->form != (negated ? FORM_OR : FORM_AND))
+        return bit_for(self, duty);
+    const uint64_t left = bits_for(self, 2 * clause->left + negated);
+    return left | bits_for(self, 2 * clause->right + negated);
+}
+
 static way_list expand(struct translator *self, int duty);
 
 static void expand_fixpoint(struct translator *self, way_list *ways, int duty)
@@ -115,7 +129,7 @@ static void expand_path(struct translator *self, way_list *ways, int duty)
         add_all(self, ways, expand(self, 2 * clause->left + !negated));
     } else if (clause->form == FORM_NEXT) {
         add_way(self, ways,
-                (struct way){self->reading->universe, bit_for(self, 2 * clause->left + negated)});
+                (struct way){self->reading->universe, bits_for(self, 2 * clause->left + negated)});
     } else if (clause->form > FORM_NEXT) {
         expand_fixpoint(self, ways, duty);
     } else if (clause->form == FORM_IFF) {
@@ -201,11 +215,7 @@ struct objective *objective_of_path(const struct reading *reading, int clause, b
     struct objective *result = objective_new(reading->space, reading->universe);
     const int mark = space_mark(reading->space);
     state_list states = {0};
-    for (; sentence_at(reading->sentence, clause)->form == FORM_NOT &&
-           sentence_at(reading->sentence, clause)->is_path;
-         negated = !negated)
-        clause = sentence_at(reading->sentence, clause)->left;
-    LIST_PUSH(states, (struct state){bit_for(&self, 2 * clause + negated)});
+    LIST_PUSH(states, (struct state){bits_for(&self, 2 * clause + negated)});
     for (int i = 0; i < states.count && !self.too_large && !watchdog_poll(); i++) {
         way_list ways = expand_all(&self, states.items[i].duties);
         for (int j = 0; j < ways.count; j++)

@@ -59,10 +59,10 @@ struct wager {
 /* Fails if the clause is none of those. The caller frees the lineup in any case. */
 bool wager_of(const struct inquiry *inquiry, int clause, struct wager *wager);
 
-/* For a clause whose parts are settled. The region is a temporary. */
+/* For a clause whose parts are settled. The stance is ours, and its regions are temporaries. */
 struct objective *wager_objective(const struct inquiry *inquiry, int clause,
                                   const struct wager *wager);
-region wager_stuck(const struct inquiry *inquiry, int clause, const struct wager *wager);
+struct stance wager_stance(const struct inquiry *inquiry, int clause, const struct wager *wager);
 
 /* The states that a knowledge operator's agents cannot tell from some of a region, in any space. */
 region knowledge_confusable(struct space *space, region universe, const struct clause *clause,

@@ -225,8 +225,9 @@ static json_t *describe_profile(const struct hunt *self, int loop)
         if (!(self->winners >> player & 1))
             add_punishments(self, player, punishments, actions);
     free(actions);
+    stepper_visit(product->stepper, states_at(&product->nodes, 0));
     return json_pack(
-        "{sososiso}", "start",
+        "{sosososiso}", "start_facts", describe_facts(product->stepper), "start",
         model_describe_state(product->space->model, states_at(&product->nodes, 0), NULL), "moves",
         moves, "repeats", loop + 1, "punishments", punishments);
 }

@@ -17,7 +17,7 @@ struct match {
     int clause;
     struct wager wager;
     lineup friendly; /* the same choosers, all on one side */
-    region stuck;
+    region stuck, ends;
     struct objective *objectives[2];
     struct victory *wins[2], *hopes[2]; /* a hope is what a side could do with everyone's help */
     struct stepper *stepper;
@@ -98,7 +98,9 @@ struct match *match_new(struct inquiry *inquiry, int clause, const uint64_t *sta
         self->friendly.items[i].ours = false;
     self->objectives[OURS] = wager_objective(inquiry, clause, &self->wager);
     self->objectives[THEIRS] = objective_negate(wager_objective(inquiry, clause, &self->wager));
-    region_store(self->space, &self->stuck, wager_stuck(inquiry, clause, &self->wager));
+    const struct stance stance = wager_stance(inquiry, clause, &self->wager);
+    region_store(self->space, &self->stuck, stance.stuck);
+    region_store(self->space, &self->ends, stance.ends);
     space_release(self->space, mark);
     if (!self->objectives[OURS] || !self->objectives[THEIRS] || watchdog_poll()) {
         match_free(self);
@@ -145,6 +147,7 @@ void match_free(struct match *self)
     }
     drop_turns(self);
     region_store(self->space, &self->stuck, REGION_EMPTY);
+    region_store(self->space, &self->ends, REGION_EMPTY);
     lineup_free(&self->wager.order);
     stepper_free(self->stepper);
     free(self->friendly.items);
@@ -161,8 +164,8 @@ bool match_prepare(struct match *self)
         if (*slots[i])
             continue;
         const struct stance stance =
-            i < 2 ? (struct stance){&self->wager.order, i == THEIRS, self->stuck}
-                  : (struct stance){&self->friendly, true};
+            i < 2 ? (struct stance){&self->wager.order, i == THEIRS, self->stuck, self->ends}
+                  : (struct stance){&self->friendly, true, .ends = self->ends};
         *slots[i] = victory_new(self->objectives[i % 2], stance, true);
         if (watchdog_poll()) {
             victory_free(*slots[i]);
@@ -355,10 +358,28 @@ static json_t *describe_moves(const struct match *self, struct stepper *stepper)
     return moves;
 }
 
+/* The opponents who had a choice. */
+static json_t *describe_choosers(const struct match *self, struct stepper *stepper)
+{
+    struct set *agents = set_new(self->space->model->agents.count);
+    for (const struct turn *turn = self->turns.items; turn < now(self); turn++) {
+        stepper_enter(stepper, turn->state);
+        for (int i = 0; i < self->wager.order.count; i++)
+            if (!self->wager.order.items[i].ours &&
+                stepper->options[self->wager.order.items[i].agents.items[0]].count > 1)
+                set_add(agents, self->wager.order.items[i].agents.items[0]);
+    }
+    json_t *names = result_members(&self->space->model->agent_names, agents);
+    free(agents);
+    return names;
+}
+
 static const char *state_name(const struct match *self)
 {
     if (!goes_on(self))
         return !self->edge ? "unfair" : self->edge->target == TARGET_WON ? "won" : "lost";
+    if (region_has(self->space, self->ends, now(self)->state))
+        return "ended";
     if (self->choices.count == 0)
         return self->chooser == 0 ? "stuck" : "void";
     return repeated_step(self) >= 0 ? "looped" : "going";
@@ -385,6 +406,7 @@ void match_report(const struct match *self, json_t *result)
     result_put(result, "start", model_describe_state(model, match_start(self), NULL));
     result_put(result, "start_facts", describe_facts(stepper));
     result_put(result, "moves", describe_moves(self, stepper));
+    result_put(result, "other_choosers", describe_choosers(self, stepper));
     stepper_visit(stepper, match_state(self));
     result_put(result, "values", model_describe_state(model, match_state(self), NULL));
     result_put(result, "facts", describe_facts(stepper));

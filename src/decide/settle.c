@@ -79,10 +79,12 @@ static struct objective *buchi_for(const struct inquiry *self, int path)
 }
 
 /* That a play must go on for ever is the constraint that always holds. */
-static struct objective *with_fairness(const struct inquiry *self, struct objective *objective,
-                                       bool assumed)
+static struct objective *with_fairness(const struct inquiry *self, int path,
+                                       struct objective *objective, bool assumed)
 {
-    const struct fairness endless = {&(region){self->universe}, self->sentence->endless};
+    const struct fairness endless = {&(region){self->universe},
+                                     self->sentence->endless &&
+                                         sentence_at(self->sentence, path)->is_path};
     return objective_simplify(objective_with_fairness(
         objective, self->fairness.count ? &self->fairness : &endless, assumed));
 }
@@ -90,26 +92,34 @@ static struct objective *with_fairness(const struct inquiry *self, struct object
 struct objective *wager_objective(const struct inquiry *self, int number, const struct wager *wager)
 {
     struct objective *objective = objective_determinize(buchi_for(self, wager->path));
-    return with_fairness(self,
+    return with_fairness(self, wager->path,
                          sentence_at(self->sentence, number)->form == FORM_SOME
                              ? objective_negate(objective)
                              : objective,
                          true);
 }
 
-region wager_stuck(const struct inquiry *self, int number, const struct wager *wager)
+static region stuck_in(const struct inquiry *self, const lineup *order)
 {
-    return sentence_at(self->sentence, number)->form == FORM_SOME
-               ? REGION_EMPTY
-               : region_minus(self->space, self->universe,
-                              region_where(self->space, lineup_able(self->model, &wager->order)));
+    return region_minus(self->space, self->universe,
+                        region_where(self->space, lineup_able(self->model, order)));
+}
+
+struct stance wager_stance(const struct inquiry *self, int number, const struct wager *wager)
+{
+    if (sentence_at(self->sentence, number)->form != FORM_SOME)
+        return (struct stance){&wager->order, .stuck = stuck_in(self, &wager->order)};
+    return (struct stance){
+        &wager->order, .ends = self->model->may_end ? stuck_in(self, &wager->order) : REGION_EMPTY};
 }
 
 static region some_path(const struct inquiry *self, int path)
 {
     lineup anyone = lineup_of(self->model, NULL);
-    const region found = victory_region(with_fairness(self, buchi_for(self, path), false),
-                                        (struct stance){&anyone, true});
+    const struct stance stance = {
+        &anyone, true, .ends = self->model->may_end ? stuck_in(self, &anyone) : REGION_EMPTY};
+    const region found =
+        victory_region(with_fairness(self, path, buchi_for(self, path), false), stance);
     lineup_free(&anyone);
     return found;
 }
@@ -122,8 +132,8 @@ static void check_vacuity(struct inquiry *self, int number, struct stance stance
     struct objective *never = objective_new(space, self->universe);
     objective_add_edge(never, self->universe, TARGET_LOST, 0);
     objective_end_state(never);
-    region suspect =
-        region_and(space, won, victory_region(with_fairness(self, never, true), stance));
+    region suspect = region_and(
+        space, won, victory_region(with_fairness(self, clause->left, never, true), stance));
     if (!suspect)
         return;
     const region plainly =
@@ -158,7 +168,7 @@ static region play_wager(struct inquiry *self, int number, const struct wager *w
         return self->values[wager->path];
     if (form == FORM_SOME)
         return some_path(self, wager->path);
-    const struct stance stance = {&wager->order, false, wager_stuck(self, number, wager)};
+    const struct stance stance = wager_stance(self, number, wager);
     const region won = victory_region(wager_objective(self, number, wager), stance);
     if (form == FORM_CAN && self->fairness.count > 0)
         check_vacuity(self, number, stance,

@@ -86,8 +86,9 @@ static region find_path(const struct evaluator *self, int path, const int *bindi
     const struct reading reading = {self->space, self->universe, self->inquiry->sentence,
                                     self->values};
     self->histories->bindings = bindings;
-    const struct stance stance = {NULL, true,
-                                  spoils ? histories_stuck(self->histories) : REGION_EMPTY};
+    const struct stance stance = {
+        NULL, true, spoils ? histories_stuck(self->histories) : REGION_EMPTY,
+        !spoils && self->space->model->may_end ? histories_stuck(self->histories) : REGION_EMPTY};
     return victory_region(objective_simplify(objective_with_fairness(
                               objective_of_path(&reading, path, spoils), &self->fairness, false)),
                           stance);

@@ -17,14 +17,15 @@ static region step_into(const struct victory *self, region target, region within
 {
     struct space *space = self->objective->space;
     const struct stance *stance = &self->stance;
+    const region resting = region_and(space, region_and(space, within, stance->ends), target);
+    within = region_minus(space, within, stance->ends);
     if (stance->spoils)
-        return region_or(space, region_spoil(space, stance->order, target, within),
-                         region_and(space, within, stance->stuck));
+        return region_or(space, region_or(space, resting, region_and(space, within, stance->stuck)),
+                         region_spoil(space, stance->order, target, within));
     within = region_minus(space, within, stance->stuck);
-    return region_minus(space, within,
-                        region_spoil(space, stance->order,
-                                     region_minus(space, self->objective->universe, target),
-                                     within));
+    const region spoiled = region_spoil(
+        space, stance->order, region_minus(space, self->objective->universe, target), within);
+    return region_or(space, resting, region_minus(space, within, spoiled));
 }
 
 static bool stays(const struct victory *self, int from, const struct edge *edge)
@@ -107,6 +108,18 @@ static region changes_in(const struct solver *solver, const struct pass *pass, b
     return changed;
 }
 
+static region near_to(const struct solver *solver, region changed)
+{
+    struct space *space = solver->space;
+    const region universe = solver->victory->objective->universe;
+    if (!space->ops->near)
+        return universe;
+    const region resting = region_and(space, changed, solver->victory->stance.ends);
+    return region_and(
+        space, universe,
+        region_or(space, resting, space_adopt(space, space->ops->near(space, changed))));
+}
+
 /* The last pass has the fixpoint. Of a greatest one, no other is needed. */
 static pass_list solve(const struct solver *solver, int priority)
 {
@@ -127,11 +140,7 @@ static pass_list solve(const struct solver *solver, int priority)
             pass.found =
                 copy_of(solver, pass.inner.items[pass.inner.count - 1].found, REGION_EMPTY);
         } else {
-            pass.found = pass_over(
-                solver, is_first || !space->ops->near
-                            ? universe
-                            : region_and(space, universe,
-                                         space_adopt(space, space->ops->near(space, changed))));
+            pass.found = pass_over(solver, is_first ? universe : near_to(solver, changed));
         }
         LIST_PUSH(passes, pass);
         space_release(space, mark);

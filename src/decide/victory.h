@@ -11,6 +11,7 @@ struct stance {
     const lineup *order;
     bool spoils;
     region stuck;
+    region ends; /* dead ends that count as repeating for ever */
 };
 
 /* One pass of a fixpoint: what was assumed of its priority, what came of that, and the passes

@@ -294,8 +294,10 @@ static struct value calculate(struct pool *pool, struct value left, const struct
                               char sign)
 {
     const bool divides = sign == '/';
-    const int denominator = pool_apply(pool, OP_MULTIPLY, left.denominator,
-                                       divides ? right->expression : right->denominator);
+    const int denominator = pool_apply(
+        pool, OP_MULTIPLY, left.denominator,
+        divides ? pool_if(pool, pool_equals(pool, right->denominator, 0), 0, right->expression)
+                : right->denominator);
     left.expression = pool_apply(pool, OP_MULTIPLY, left.expression,
                                  sign == '*' ? right->expression : right->denominator);
     if (sign == '+' || sign == '-')

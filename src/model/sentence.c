@@ -164,7 +164,8 @@ static struct set *parse_agents(const struct parser *parser, const char *closing
     if (!valid) {
         do
             valid = add_members(parser, agents, prefers_group);
-        while (valid && closing && words_accept(parser->words, ","));
+        while (valid && closing &&
+               (words_accept(parser->words, ",") || word_is_name(parser->words->next)));
     }
     if (valid && (!closing || words_expect(parser->words, closing)))
         return agents;

@@ -184,6 +184,9 @@ static void render_why_of_model(FILE *out, const json_t *result)
                  result_get_flag(result, "winning") ? " wins" : " loses");
     if (json_array_size(json_object_get(result, "blockers")) > 0)
         render_field(out, "; it is blocked by ", result, "blockers", "");
+    else if (!result_get_flag(result, "winning") &&
+             json_array_size(json_object_get(result, "other_choosers")) > 0)
+        render_field(out, "; the choices against it are those of ", result, "other_choosers", "");
     fputs(".\n", out);
     if (result_has(result, "moves"))
         render_steps(out, result, 0);

@@ -87,6 +87,7 @@ static void render_ending_of_steps(FILE *out, const json_t *play)
         {"won", "The goal is met."},
         {"lost", "The goal can no longer be met."},
         {"stuck", "Someone has no action, so the play is lost."},
+        {"ended", "There is no move left, so it stays like this."},
         {"void", "Those actions have no outcome, so nothing can go wrong."},
         {"unfair", "No fair path goes on from here, so the play does not count."}};
     for (int i = 0; i < COUNT_OF(endings); i++)
@@ -103,8 +104,8 @@ void render_steps(FILE *out, const json_t *play, size_t first)
     const json_t *moves = json_object_get(play, "moves");
     const size_t count = json_array_size(moves);
     const bool jumps = result_has(play, "differences");
-    if (first == 0 && (count > 0 || !result_has(play, "earlier") ||
-                       text_equal(result_get_text(play, "command"), "play"))) {
+    if (first == 0 &&
+        (!result_has(play, "earlier") || text_equal(result_get_text(play, "command"), "play"))) {
         fputs(!jumps                                                ? "   from "
               : text_equal(result_get_text(play, "state"), "green") ? "   as a green state has "
                                                                     : "   as it could be that ",
@@ -113,8 +114,7 @@ void render_steps(FILE *out, const json_t *play, size_t first)
                               play, jumps && json_object_size(json_object_get(play, "differences"))
                                         ? "differences"
                                         : "start"));
-        render_field(out, " ", play, result_has(play, "start_facts") ? "start_facts" : "winners",
-                     "\n");
+        render_field(out, " ", play, "start_facts", "\n");
     }
     if (count > first + STEPS_SHOWN) {
         fprintf(out, "     (%zu more steps; `export result` has them all)\n",

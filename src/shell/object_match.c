@@ -48,7 +48,8 @@ static void add_notes(const struct object *object, json_t *notes)
 
 static void show(FILE *out, const struct object *object)
 {
-    render_steps(out, match_of(object)->report, 0);
+    if (match_of(object)->report)
+        render_steps(out, match_of(object)->report, 0);
 }
 
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)

@@ -1,0 +1,156 @@
+#!/bin/sh
+test_description='MCMAS models: their semantics, warnings, errors, evidence, plays and sessions'
+. "$(dirname "$0")/support/setup.sh"
+
+bridge=$examples/bridge.ispl
+
+# Writes a model of two counters from 0. It takes the file's name, the lines of Evolution and the
+# formulas; and then perhaps a first line, Ann's protocol and a Fairness section.
+model() {
+    cat >"$1" <<END
+$4
+Agent Environment
+  Obsvars: x : 0..3; end Obsvars
+  Vars: y : 0..2; end Vars
+  Actions = {}; Protocol: end Protocol
+  Evolution: $2 end Evolution
+end Agent
+Agent Ann
+  Vars: on : boolean; end Vars
+  RedStates: Environment.x = 2; end RedStates
+  Actions = {a, b}; Protocol: ${5:-Other : {a, b\};} end Protocol
+  Evolution: on = ~on ^ (on & true) | false if on = true; end Evolution
+end Agent
+Evaluation x1 if Environment.x = 1; x3 if Environment.x = 3; y1 if Environment.y = 1; end Evaluation
+InitStates Environment.x = 0 and Environment.y = 0 and Ann.on = true; end InitStates
+Groups ann = {Ann}; end Groups
+$6
+Formulae $3 end Formulae
+END
+}
+
+gives() {
+    results "load $1" "holds engine=explicit" "holds engine=symbolic" &&
+        all "[.[1, 2].verdicts] == [$2, $2] and (.[1].warnings | length) == (.[2].warnings | length)"
+}
+
+both='x = 1 if x = 0; y = 1 if x = 0;'
+model multi.ispl "$both" 'EX (x1 and y1); EX x1; <ann>X x1;'
+model single.ispl "$both" 'AX (x1 and y1);' 'Semantics = SA;'
+model overflow.ispl 'x = x + 1 if x >= 0;' 'EF x3; EG !y1; AF y1; <ann>G !y1; LTL G !x3; CTL* E !y1;'
+model stuck.ispl 'x = x + 1 if x < 3;' 'EF x3; <ann>G !y1; <ann>F x3;' '' 'Environment.x < 3 : {a};'
+model union.ispl 'x = 1 if Ann.Action = a; x = 3 if Ann.Action = b;' 'EX x1 and EX x3; EF (x1 and EX x1);' '' \
+    'Environment.x = 0 : {a}; on = true : {b}; Other : {a};'
+model fair.ispl 'x = 1 if Ann.Action = a and x = 0; x = 2 if Ann.Action = b and x = 0;' \
+    'EF Ann.RedStates; AX x1; <ann>X y1;' '' '' 'Fairness x1; end Fairness'
+model deontic.ispl 'x = x + 1 and y = x / 2 if x = 0 or x = 2; x = 2 if x = 1;' \
+    'O(Ann, !Ann.RedStates); O(Ann, x1); AG (x3 -> K(Ann, y1)); A(!x3 and !y1 U x3); LTL !x1 U x3;'
+
+test_expect_success 'both semantics of assignment' '
+    gives multi.ispl "[false, true, false]" && gives single.ispl "[true]"
+'
+
+test_expect_success 'an overflow loses its successor, with warnings' '
+    gives overflow.ispl "[true, false, true, true, true, true]" &&
+    last ".states == \"4\" and (.warning | test(\"deadlock.*x=3.*overflow: line 6\"))"
+'
+
+test_expect_success 'a protocol is the union of its lines, and may leave an agent stuck' '
+    gives union.ispl "[true, false]" && gives stuck.ispl "[true, false, true]"
+'
+
+test_expect_success 'fairness removes states, and a vacuous win is warned of' '
+    gives fair.ispl "[false, true, true]" && last ".warning | test(\"vacuous.*<ann>X y1\")"
+'
+
+test_expect_success 'obligation, knowledge, and how U binds in a file' '
+    gives deontic.ispl "[true, false, true, true, true]"
+'
+
+refuses_edit() {
+    sed "$2" "$bridge" >edited.ispl && refuses "$1" "load edited.ispl" && last ".error.line == $3"
+}
+
+test_expect_success 'faults are named at their line' '
+    refuses_edit "did you mean" "s/car = waiting :/car = wating :/" 31 &&
+    refuses_edit "Evolution can test" "s/green = none : /Action = hold : /" 11 &&
+    refuses_edit "did you mean" "s/Ann.Action = leave/Ann.Action = leav/" 17 &&
+    refuses_edit "one variable" "s/green = east if/green = east and green = east and grey = west if/; s/  end Obsvars/grey : {west}; &/" 15 &&
+    refuses_edit "LDL" "s/LTL G/LDL G/" 76 &&
+    refuses_edit "say whose" "s/crash if Ann.car/crash if car/" 61 &&
+    model literal.ispl "x = 7 if x = 0;" "" && refuses "from 0 to 3" "load literal.ispl"
+'
+
+test_expect_success 'a file cut short anywhere is refused' '
+    echo "set keep-going yes" >cuts.ent &&
+    for length in $(seq 1 7 $(($(wc -c <"$bridge") - 3))); do
+        head -c "$length" "$bridge" >"cut$length.ispl" && echo "load cut$length.ispl"
+    done >>cuts.ent &&
+    test_expect_code 1 entente --json cuts.ent >out 2>err && all ".[1:] | all(.ok | not)"
+'
+
+test_expect_success 'a byte-order mark, CRLF and small letters change nothing' '
+    { printf "\357\273\277" && sed "s/$/\r/; s/Agent/agent/; s/Protocol/PROTOCOL/; s/ and / AND /" "$bridge"; } >saved.ispl &&
+    gives saved.ispl "[false, true, true, true]"
+'
+
+test_expect_success 'wide counters and long chains are no trouble' '
+    cat >wide.ispl <<-END &&
+	Agent Environment Vars: x : 0..1000000; y : 0..1000000; end Vars Evolution: x = y and y = x if x <> y; end Evolution end Agent
+	Evaluation p if $(seq -s " or " -f "Environment.x = %g" 20000); end Evaluation
+	InitStates Environment.x < Environment.y; end InitStates Formulae p -> AX AX p; end Formulae
+	END
+    results "load wide.ispl" holds && last ".verdicts == [true] and .states == \"1000001000000\""
+'
+
+test_expect_success 'a formula outside the decided fragments is refused, with the option to use' '
+    two="exists x, y. (Ann, x)(Bob, y) F ann_crosses and (Ann, y)(Bob, x) G not ann_crosses" &&
+    refuses "memory=K" "load $bridge" "holds $two" &&
+    results "load $bridge" "holds memory=0 $two" && last ".holds and .method == \"bounded memory\" and (.strategies | length) > 0" &&
+    refuses "no \`exists\`" "load $bridge" "holds (Ann, x) F crash" &&
+    refuses "did you mean" "load $bridge" "holds <<Anne>> F crash"
+'
+
+test_expect_success 'strategies can be compared' '
+    results "load $bridge" "holds exists x, y. x != y and (Ann, x) X not crash and (Ann, y) X not crash" \
+        "holds exists x, y. x != y and (Ann, x)(Bob, x) X not crash and (Ann, y)(Bob, x) X not crash" &&
+    all "[.[1, 2].holds] == [false, true] and .[2].method == \"history tree\""
+'
+
+test_expect_success 'a counterexample goes on into its parts, and can be stepped' '
+    results "load $bridge" "holds AG (ann_crosses -> AF bob_crosses)" "back until=state" "view evidence" step &&
+    all ".[1].counterexample | map(.state) == [\"reached\", \"looped\"]" &&
+    all "(.[3].text | test(\"Ann.car = crossing\")) and .[4].events[0].actions.Ann == \"leave\""
+'
+
+test_expect_success 'the logic works on STRIPS games and edge lists' '
+    results "load $chain" "holds <<factory, port, courier>> F goal" "holds <<factory, port>> F goal" \
+        "load $examples/insiders.csv start=outside goal=records_copied" "holds EF records_copied" "holds AF goal" "holds AG not (goal and outside)" reachable &&
+    all "[.[1, 2, 4, 5, 6].holds] == [true, false, true, false, true] and (.[-1].warnings | length) == 0"
+'
+
+test_expect_success 'coalition commands say what they need' '
+    refuses "no goal" "load $bridge" seek &&
+    for command in strategy "certify proof.json" "seek method=position" "check all engine=minmax"; do
+        refuses "" "load $bridge" "goal F crash" "$command" || return 1
+    done &&
+    refuses "deterministic" "load multi.ispl" "pure-nash Ann=\"F x1\""
+'
+
+test_expect_success 'a check adds to the knowledge, and why names who blocks' '
+    results "load $bridge" "goal X crash" "check {Ann, Bob}" knowledge "why {Ann}" &&
+    all ".[3].winning_count == \"2\" and .[4].blockers == [\"Bob\"]"
+'
+
+sitting() {
+    results "$@" "use paused" continue "use match" "move wait" undo "undo 2" knowledge &&
+        tail -n 7 out
+}
+
+test_expect_success 'models, plays and paused runs survive in a session' '
+    sitting "source $source_root/t/sessions/models.ent" "save models.session" >expect &&
+    sitting "open models.session" >actual && test_cmp expect actual &&
+    sitting "open $source_root/t/sessions/version1-models.session" >actual && test_cmp expect actual
+'
+
+test_done
