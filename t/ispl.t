@@ -104,7 +104,7 @@ test_expect_success 'wide counters and long chains are no trouble' '
 '
 
 test_expect_success 'a formula outside the decided fragments is refused, with the option to use' '
-    two="exists x, y. (Ann, x)(Bob, y) F ann_crosses and (Ann, y)(Bob, x) G not ann_crosses" &&
+    two="exists x, y. (Ann, x)(Bob, y) F ann_crosses and (Ann, y)(Bob, x) X not crash" &&
     refuses "memory=K" "load $bridge" "holds $two" &&
     results "load $bridge" "holds memory=0 $two" && last ".holds and .method == \"bounded memory\" and (.strategies | length) > 0" &&
     refuses "no \`exists\`" "load $bridge" "holds (Ann, x) F crash" &&

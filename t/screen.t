@@ -127,7 +127,7 @@ test_expect_success 'without UTF-8 the screen is ASCII, and control characters a
 test_expect_success 'the plain prompt completes, abbreviates and repeats a step' '
     sit 80 40 "entente --plain supply-chain.strips" && shows "6 agents" &&
     test "$(term display -p "#{alternate_on}")" = 0 &&
-    press -l "sta see" && press Tab Enter Enter Enter && shows "2 core" &&
+    press -l "star see" && press Tab Enter Enter Enter && shows "2 core" &&
     enter view && shows "[-{}]" && press -l junk && press C-c && enter "$hard" && enter seek &&
     sleep 0.5 && press C-c && shows "Paused: interrupted" && press C-d && shows "left with 0"
 '

@@ -16,14 +16,14 @@ struct logic_options {
 
 /* The work on one model's sentences, one after another. It keeps the atlas. */
 struct inquiry *inquiry_new(struct atlas *atlas, const struct logic_options *options);
-void inquiry_free(struct inquiry *inquiry);
+void inquiry_free(struct inquiry *self);
 
 /* The sentence must stay until the next is asked. Without one, steps only explore the model. */
-void inquiry_ask(struct inquiry *inquiry, const struct sentence *sentence);
+void inquiry_ask(struct inquiry *self, const struct sentence *sentence);
 
 /* Asks a goal for a coalition. What was found for its parts is kept if it was the last to be asked.
  */
-void inquiry_ask_goal(struct inquiry *inquiry, struct sentence *goal, const struct set *coalition);
+void inquiry_ask_goal(struct inquiry *self, struct sentence *goal, const struct set *coalition);
 
 /* Works up to the next subformula, and says whether it is done. */
 bool inquiry_step(struct inquiry *inquiry);
@@ -31,11 +31,11 @@ bool inquiry_step(struct inquiry *inquiry);
 /* Once it is done. A sentence holds if it does at every start; unless there is a failure, which is
  * a constant that says which fragment was left. */
 bool inquiry_holds(const struct inquiry *inquiry);
-const char *inquiry_failure(const struct inquiry *inquiry);
-const char *inquiry_engine(const struct inquiry *inquiry);
+const char *inquiry_failure(const struct inquiry *self);
+const char *inquiry_engine(const struct inquiry *self);
 
 /* Adds `warnings`, and all of them as one `warning`, if there are any. */
-void inquiry_report_warnings(const struct inquiry *inquiry, json_t *result);
+void inquiry_report_warnings(const struct inquiry *self, json_t *result);
 
 /* A play in which each action is known to win or to lose. In a step, choosers take their turns in
  * the order of their lineup, and then the outcome is chosen: each of those is one *decision*. */
@@ -44,30 +44,30 @@ struct match;
 /* For the goal that an inquiry has decided, from its hardest start or else the given one. The
  * inquiry must outlive it. NULL if the goal's automaton is too large. */
 struct match *match_of_goal(struct inquiry *inquiry, const uint64_t *start);
-void match_free(struct match *match);
+void match_free(struct match *self);
 
 /* Does a little of the solving, and says whether it is done. The rest needs it done. */
 bool match_prepare(struct match *match);
 
 /* Who decides next: an agent; MATCH_OUTCOME; or MATCH_OVER. */
 enum { MATCH_OUTCOME = -1, MATCH_OVER = -2 };
-int match_mover(const struct match *match);
+int match_mover(const struct match *self);
 
 /* The mover's actions, or the numbers of the outcomes. */
-const int_list *match_choices(const struct match *match);
-int match_advice(const struct match *match);
+const int_list *match_choices(const struct match *self);
+int match_advice(const struct match *self);
 
 /* Fails if it is not among the choices. */
 bool match_decide(struct match *match, int choice);
-void match_restart(struct match *match);
-const uint64_t *match_start(const struct match *match);
-int match_length(const struct match *match);
+void match_restart(struct match *self);
+const uint64_t *match_start(const struct match *self);
+int match_length(const struct match *self);
 
 /* Whether a step is about to begin where one began before, at this step or later. */
 bool match_repeats_since(const struct match *match, int step);
 
 /* Adds `start`, `moves`, `state`, `winning`, and while it goes on `mover` and `choices`. */
-void match_report(const struct match *match, json_t *result);
+void match_report(const struct match *self, json_t *result);
 
 /* Write an object of values or actions as `a=1 b=2`, and one of a play's `moves`, on one line. */
 void write_values(FILE *out, json_t *values);

@@ -24,21 +24,21 @@ struct stepper {
 };
 
 struct stepper *stepper_new(struct model *model);
-void stepper_free(struct stepper *stepper);
+void stepper_free(struct stepper *self);
 
 /* Goes to a state; and lists the options there. */
-void stepper_visit(struct stepper *stepper, const uint64_t *state);
-void stepper_enter(struct stepper *stepper, const uint64_t *state);
+void stepper_visit(struct stepper *self, const uint64_t *state);
+void stepper_enter(struct stepper *self, const uint64_t *state);
 
 /* The expression must not depend on actions. */
-int64_t stepper_value(struct stepper *stepper, int expression);
+int64_t stepper_value(struct stepper *self, int expression);
 
 /* Joint actions are numbered with the first agent's option as the lowest digit. */
-double stepper_move_count(const struct stepper *stepper);
-void stepper_move(const struct stepper *stepper, long number, int *actions);
+double stepper_move_count(const struct stepper *self);
+void stepper_move(const struct stepper *self, long number, int *actions);
 
 /* Lists a joint action's successors, and returns their number, or -1 if there are too many. */
-int stepper_follow(struct stepper *stepper, const int *actions);
+int stepper_follow(struct stepper *self, const int *actions);
 
 static inline const uint64_t *stepper_successor(const struct stepper *stepper, int number)
 {
@@ -47,7 +47,7 @@ static inline const uint64_t *stepper_successor(const struct stepper *stepper, i
 
 /* The start states, found by halving the variables' ranges. */
 struct starts *starts_new(const struct model *model);
-void starts_free(struct starts *starts);
+void starts_free(struct starts *self);
 
 /* Does a little work, and may find a state. Says whether there is more to do. */
 bool starts_step(struct starts *starts, const uint64_t **found, long *work);

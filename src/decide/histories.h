@@ -59,7 +59,7 @@ struct histories {
 
 struct histories *histories_new(struct model *model, const struct sentence *sentence,
                                 struct histories_shape shape);
-void histories_free(struct histories *histories);
+void histories_free(struct histories *self);
 
 /* Roots are the first positions. These fail at a limit, of which they tell the watchdog; and
  * exploring a tree without a horizon fails at a cycle. */
@@ -67,21 +67,20 @@ bool histories_add_root(struct histories *histories, const uint64_t *state);
 bool histories_explore(struct histories *histories);
 
 /* Makes the explored histories a space. */
-void histories_open(struct histories *histories);
+void histories_open(struct histories *self);
 
 /* These return temporaries. The first gives the positions whose state is in a region of another
  * space. */
-region histories_lift(struct histories *histories, struct space *other, region states);
-region histories_stuck(struct histories *histories);
-region histories_same(struct histories *histories, int strategy, int other);
-region histories_exists(struct histories *histories, int strategy, region body);
+region histories_lift(struct histories *self, struct space *other, region states);
+region histories_stuck(struct histories *self);
+region histories_same(struct histories *self, int strategy, int other);
+region histories_exists(struct histories *self, int strategy, region body);
 
 /* A region at one position, as a function of the strategies. */
-region histories_at(struct histories *histories, region whole, int position);
+region histories_at(struct histories *self, region whole, int position);
 
 /* Adds to a list what a strategy does wherever it has a choice, under the first assignment of a
  * function. */
-void histories_describe(struct histories *histories, int strategy, region assignments,
-                        json_t *rows);
+void histories_describe(struct histories *self, int strategy, region assignments, json_t *rows);
 
 #endif

@@ -42,8 +42,8 @@ struct inquiry {
  * after one piece of work, or if it is stopped. Unless it is needed `everywhere`, only the starts
  * are right. */
 bool inquiry_settle(struct inquiry *inquiry, int clause, bool everywhere);
-void inquiry_warn(struct inquiry *inquiry, json_t *warning);
-const char *inquiry_method(const struct inquiry *inquiry);
+void inquiry_warn(struct inquiry *self, json_t *warning);
+const char *inquiry_method(const struct inquiry *self);
 
 /* Whether a clause means the same alone as where some agents are bound. */
 bool clause_stands_alone(const struct sentence *sentence, int clause, const struct set *bound);
@@ -60,9 +60,9 @@ struct wager {
 bool wager_of(const struct inquiry *inquiry, int clause, struct wager *wager);
 
 /* For a clause whose parts are settled. The stance is ours, and its regions are temporaries. */
-struct objective *wager_objective(const struct inquiry *inquiry, int clause,
+struct objective *wager_objective(const struct inquiry *self, int number,
                                   const struct wager *wager);
-struct stance wager_stance(const struct inquiry *inquiry, int clause, const struct wager *wager);
+struct stance wager_stance(const struct inquiry *self, int number, const struct wager *wager);
 
 /* The states that a knowledge operator's agents cannot tell from some of a region, in any space. */
 region knowledge_confusable(struct space *space, region universe, const struct clause *clause,
@@ -76,7 +76,7 @@ bool settle_with_strategies(struct inquiry *inquiry, int clause, bool everywhere
 
 /* A play of a clause's wager from a state, or NULL if its automaton is too large. */
 struct match *match_new(struct inquiry *inquiry, int clause, const uint64_t *start);
-const uint64_t *match_state(const struct match *match);
+const uint64_t *match_state(const struct match *self);
 
 /* Whether it ended because the objective was decided for good. */
 bool match_is_decided(const struct match *match);
@@ -99,12 +99,12 @@ struct evidence {
 };
 
 struct evidence evidence_new(struct inquiry *inquiry);
-void evidence_free(struct evidence *evidence);
+void evidence_free(struct evidence *self);
 
 /* Says whether it is done. */
 bool evidence_step(struct evidence *evidence);
 
 /* A new text that says that a clause holds, or that it does not. */
-json_t *describe_claim(const struct sentence *sentence, int clause, bool holds);
+json_t *describe_claim(const struct sentence *sentence, int number, bool holds);
 
 #endif

@@ -29,11 +29,11 @@ struct objective {
          (edge) < (objective)->edges.items + (objective)->first.items[(state) + 1]; (edge)++)
 
 struct objective *objective_new(struct space *space, region universe);
-void objective_free(struct objective *objective);
+void objective_free(struct objective *self);
 
 /* Building: a state's edges, and then its end. Like edges become one. */
-void objective_add_edge(struct objective *objective, region guard, int target, int priority);
-void objective_end_state(struct objective *objective);
+void objective_add_edge(struct objective *self, region guard, int target, int priority);
+void objective_end_state(struct objective *self);
 
 static inline int objective_state_count(const struct objective *objective)
 {
@@ -58,7 +58,7 @@ struct objective *objective_of_path(const struct reading *reading, int clause, b
 struct objective *objective_determinize(struct objective *buchi);
 
 /* The opposite of a deterministic one. */
-struct objective *objective_negate(struct objective *objective);
+struct objective *objective_negate(struct objective *self);
 
 struct fairness {
     region *constraints;
@@ -66,18 +66,17 @@ struct fairness {
 };
 
 /* One that an unfair play wins, if fairness is `assumed`, and else loses. */
-struct objective *objective_with_fairness(struct objective *objective,
-                                          const struct fairness *fairness, bool assumed);
+struct objective *objective_with_fairness(struct objective *self, const struct fairness *fairness,
+                                          bool assumed);
 
 /* Makes the priorities as few as they can be. */
-struct objective *objective_simplify(struct objective *objective);
+struct objective *objective_simplify(struct objective *self);
 
 /* The edge of a deterministic one for a state of the model, or NULL outside the universe. */
-const struct edge *objective_follow(const struct objective *objective, int from,
-                                    const uint64_t *state);
+const struct edge *objective_follow(const struct objective *self, int from, const uint64_t *state);
 
 /* A new array of each edge's target. */
-int *objective_targets(const struct objective *objective);
+int *objective_targets(const struct objective *self);
 
 extern const char OBJECTIVE_TOO_LARGE[];
 

@@ -26,13 +26,13 @@ struct product {
     bool is_complete;
 };
 
-void product_free(struct product *product);
+void product_free(struct product *self);
 
 /* Takes over the objective. Fails if that is NULL, or the watchdog stops it. */
 bool product_add_player(struct product *product, int agent, struct objective *defeat);
 
 /* Does a little of the work. Returns what is wrong with the game, or NULL. */
-const char *product_explore(struct product *product);
+const char *product_explore(struct product *self);
 
 /* A new description of an equilibrium in which just these players win, or NULL. */
 json_t *product_find_lasso(struct product *product, unsigned winners);

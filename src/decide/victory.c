@@ -184,6 +184,7 @@ static void find_components(struct victory *self)
     int *targets = objective_targets(objective);
     self->component_of =
         components_find(objective_state_count(objective), objective->first.items, targets);
+    LIST_RESERVE(self->components, objective_state_count(objective));
     for (int state = 0; state < objective_state_count(objective); state++) {
         while (self->components.count <= self->component_of[state])
             LIST_PUSH(self->components, (struct component){.lowest = -1, .highest = -1});

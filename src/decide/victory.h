@@ -41,14 +41,14 @@ struct victory {
 /* The objective must outlive it. If it `remembers`, it can give targets. */
 struct victory *victory_new(const struct objective *objective, struct stance stance,
                             bool remembers);
-void victory_free(struct victory *victory);
+void victory_free(struct victory *self);
 
 /* The states that are won from the objective's start, as a temporary. It takes over the objective,
  * and if that is NULL tells the watchdog. */
 region victory_region(struct objective *objective, struct stance stance);
 
 /* Where the side must step to along an edge, to get nearer to winning from a state that is won. */
-region victory_target(const struct victory *victory, int from, const struct edge *edge,
+region victory_target(const struct victory *self, int from, const struct edge *edge,
                       const uint64_t *state);
 
 #endif

@@ -61,6 +61,6 @@ void contest_offer_plan(struct contest *contest, const double *plan);
 /* The bound-driven search of any class, which may be one that only seeds the contest. */
 struct sieve *sieve_new(struct contest *contest, const struct roster *roster);
 bool sieve_step(struct contest *contest, struct sieve *sieve);
-void sieve_free(struct sieve *sieve);
+void sieve_free(struct sieve *self);
 
 #endif

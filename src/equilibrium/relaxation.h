@@ -17,13 +17,13 @@ struct relaxation {
 
 /* The cost is the leader's loss. NULL if the watchdog stops it. */
 struct relaxation *relaxation_new(const struct duel *duel);
-void relaxation_free(struct relaxation *relaxation);
+void relaxation_free(struct relaxation *self);
 
 /* Allows or forbids the signal for a sequence of the follower. */
-void relaxation_allow(const struct relaxation *relaxation, int sequence, bool allowed);
+void relaxation_allow(const struct relaxation *self, int sequence, bool allowed);
 
 /* A measure of how often each signal is sent, which is zero if never. The caller frees the array.
  */
-double *relaxation_signals(const struct relaxation *relaxation);
+double *relaxation_signals(const struct relaxation *self);
 
 #endif

@@ -15,18 +15,18 @@ extern const double SADDLE_PENALTY;
 
 /* The learner's averages say which sequences to begin with. */
 struct saddle *saddle_new(const struct learner *guide, const int_list *target);
-void saddle_free(struct saddle *saddle);
+void saddle_free(struct saddle *self);
 
 /* Solves what there is, and adds the sequences that best responses call for. */
-enum saddle_outcome saddle_step(struct saddle *saddle);
+enum saddle_outcome saddle_step(struct saddle *self);
 
 /* The optimum, once it is solved. */
-double saddle_value(const struct saddle *saddle);
+double saddle_value(const struct saddle *self);
 
 /* As of the last step: bounds on the optimum, and a side's plan. The second side has one only
  * without a target, and only then is there a lower bound. */
-double saddle_upper_bound(const struct saddle *saddle);
-double saddle_lower_bound(const struct saddle *saddle);
-const double *saddle_plan(const struct saddle *saddle, int side);
+double saddle_upper_bound(const struct saddle *self);
+double saddle_lower_bound(const struct saddle *self);
+const double *saddle_plan(const struct saddle *self, int side);
 
 #endif

@@ -128,7 +128,7 @@ static void report(const struct run *run, json_t *result)
     result_put_number(result, "reused", self->reused);
     if (self->failure)
         result_put_text(result, "failure", self->failure);
-    if (self->profile)
+    if (self->duel && self->profile)
         report_best(self, result);
 }
 

@@ -229,21 +229,17 @@ static bool read_assignment(const struct scope *scope, struct line *line)
     if (!name)
         return false;
     const int variable = scope_variable(scope->model, scope->agent, name->text);
-    bool repeats = false;
-    for (int i = 0; i < line->assignments.count; i++)
-        repeats |= line->assignments.items[i].variable == variable;
     if (variable < 0)
         return error_set(words->error, "%s has no variable '%s' to assign",
                          names_at(&scope->model->agent_names, scope->agent), name->text) ||
                words_blame(words, name);
     const int value = words_expect(words, "=") ? value_read(scope, variable) : -1;
-    for (int i = 0; value >= 0 && repeats && i < line->assignments.count; i++)
-        if (line->assignments.items[i].variable == variable &&
-            line->assignments.items[i].value != value)
-            return error_set(words->error, "this line gives '%s' two values", name->text) ||
+    for (int i = 0; value >= 0 && i < line->assignments.count; i++)
+        if (line->assignments.items[i].variable == variable)
+            return line->assignments.items[i].value == value ||
+                   error_set(words->error, "this line gives '%s' two values", name->text) ||
                    words_blame(words, name);
-    if (!repeats)
-        LIST_PUSH(line->assignments, (struct assignment){variable, value});
+    LIST_PUSH(line->assignments, (struct assignment){variable, value});
     return value >= 0;
 }
 
@@ -276,6 +272,7 @@ static bool read_evolution(const struct scope *scope, bool single, struct map *b
     while (valid && !ispl_ends(words, "Evolution")) {
         const struct word *first = words->next;
         struct line line = {.number = first->line + 1};
+        LIST_RESERVE(line.assignments, 1);
         valid = read_line(scope, &line) &&
                 (!single || line.assignments.count == 1 ||
                  error_set(words->error, "under SingleAssignment a line assigns one variable") ||

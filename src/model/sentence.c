@@ -2,137 +2,12 @@
  * function returns the clause that it read, or -1. */
 #include <string.h>
 
+#include "clauses.h"
 #include "ispl.h"
 
-enum dialect { AT_PROMPT, ISPL_CTL, ISPL_LTL };
 enum level { WEAK_UNTIL, IFF, IMPLIES, OR, AND, UNTIL, PREFIX };
 
-struct parser {
-    struct model *model;
-    struct words *words;
-    enum dialect dialect;
-    struct sentence *sentence;
-    int_list scope; /* the strategies that are introduced here */
-};
-
 static int parse(struct parser *parser, enum level level);
-
-static struct clause *at(const struct parser *parser, int clause)
-{
-    return &parser->sentence->clauses.items[clause];
-}
-
-static int smaller(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-static int push(const struct parser *parser, struct clause clause)
-{
-    const enum form form = clause.form;
-    clause.is_path = form >= FORM_NEXT && form <= FORM_RELEASE;
-    clause.has_strategies =
-        form == FORM_CAN || form == FORM_SAME || (form >= FORM_OUTCOMES && form <= FORM_BIND);
-    clause.oldest_used = form == FORM_SAME   ? smaller(clause.strategy, clause.other)
-                         : form == FORM_BIND ? clause.strategy
-                                             : INT32_MAX;
-    clause.introduced_before = form == FORM_EXISTS || form == FORM_FORALL
-                                   ? clause.strategy
-                                   : parser->sentence->strategies.count;
-    for (int i = 0; i < 2 && (i ? clause.right : clause.left) >= 0; i++) {
-        const struct clause *operand = at(parser, i ? clause.right : clause.left);
-        clause.is_path |= form < FORM_NEXT && operand->is_path;
-        clause.has_strategies |= operand->has_strategies;
-        clause.oldest_used = smaller(clause.oldest_used, operand->oldest_used);
-        clause.introduced_before = smaller(clause.introduced_before, operand->introduced_before);
-        clause.depth = operand->depth >= clause.depth ? operand->depth + 1 : clause.depth;
-    }
-    LIST_PUSH(parser->sentence->clauses, clause);
-    return parser->sentence->clauses.count - 1;
-}
-
-static int atom(const struct parser *parser, int expression)
-{
-    return expression < 0 ? -1 : push(parser, (struct clause){FORM_ATOM, -1, -1, expression});
-}
-
-/* A Boolean combination of atoms is an atom. */
-static int apply(const struct parser *parser, enum form form, int left, int right)
-{
-    struct pool *pool = &parser->model->pool;
-    const bool is_binary =
-        (form >= FORM_AND && form <= FORM_IFF) || form == FORM_UNTIL || form == FORM_RELEASE;
-    if (left < 0 || (is_binary && right < 0))
-        return -1;
-    if (form > FORM_IFF || at(parser, left)->form != FORM_ATOM ||
-        (is_binary && at(parser, right)->form != FORM_ATOM))
-        return push(parser, (struct clause){form, left, right});
-    const int first = at(parser, left)->expression;
-    return atom(parser, !is_binary ? pool_not(pool, first)
-                                   : pool_apply(pool,
-                                                form == FORM_AND  ? OP_AND
-                                                : form == FORM_OR ? OP_OR
-                                                                  : OP_EQUAL,
-                                                first, at(parser, right)->expression));
-}
-
-static int negate(const struct parser *parser, int operand)
-{
-    return apply(parser, FORM_NOT, operand, -1);
-}
-
-/* Marks a clause as having been read from a word up to here. */
-static int spanning(const struct parser *parser, int clause, const struct word *first)
-{
-    for (int part = clause; part >= 0 && at(parser, part)->end == 0;
-         part = at(parser, part)->form == FORM_NOT ? at(parser, part)->left : -1) {
-        at(parser, part)->begin = first->offset;
-        at(parser, part)->end = parser->words->next[-1].end;
-        at(parser, part)->is_dual = part != clause;
-    }
-    return clause;
-}
-
-static int on_all_paths(const struct parser *parser, int operand)
-{
-    return negate(parser, apply(parser, FORM_SOME, negate(parser, operand), -1));
-}
-
-/* A formula of paths, where one of states is needed, speaks of all paths or of all outcomes. */
-static int as_state(const struct parser *parser, int operand, bool under_bindings,
-                    const struct word *first)
-{
-    if (operand < 0 || !at(parser, operand)->is_path)
-        return operand;
-    return spanning(parser,
-                    under_bindings ? apply(parser, FORM_OUTCOMES, operand, -1)
-                                   : on_all_paths(parser, operand),
-                    first);
-}
-
-static int add_strategy(const struct parser *parser, const char *name)
-{
-    LIST_PUSH(parser->sentence->strategies,
-              (struct strategy){text_copy(name), set_new(parser->model->agents.count)});
-    return parser->sentence->strategies.count - 1;
-}
-
-/* Takes over the coalition. */
-static int can(const struct parser *parser, struct set *coalition, int operand)
-{
-    if (operand < 0) {
-        free(coalition);
-        return -1;
-    }
-    const int clause = push(parser, (struct clause){FORM_CAN, operand, -1,
-                                                    .strategy = parser->sentence->strategies.count,
-                                                    .agents = coalition});
-    SET_EACH(agent, coalition) {
-        const int strategy = add_strategy(parser, names_at(&parser->model->agent_names, agent));
-        set_add(parser->sentence->strategies.items[strategy].agents, agent);
-    }
-    return clause;
-}
 
 /* An agent, a group or `all`. In a file, a group comes before an agent of the same name. */
 static bool add_members(const struct parser *parser, struct set *agents, bool prefers_group)
@@ -187,8 +62,9 @@ static int parse_coalition(struct parser *parser)
         return -1;
     }
     const int operand = parse(parser, PREFIX);
-    return is_dual ? negate(parser, can(parser, coalition, negate(parser, operand)))
-                   : can(parser, coalition, operand);
+    return is_dual ? clause_negate(parser,
+                                   clause_can(parser, coalition, clause_negate(parser, operand)))
+                   : clause_can(parser, coalition, operand);
 }
 
 static int parse_knowledge(struct parser *parser, enum form form)
@@ -199,10 +75,10 @@ static int parse_knowledge(struct parser *parser, enum form form)
     struct set *agents = parse_agents(parser, words_accept(words, "{") ? "}" : NULL, of_group);
     const struct word *first = words->next + 1;
     const int operand = agents && words_expect(words, ",")
-                            ? as_state(parser, parse(parser, WEAK_UNTIL), false, first)
+                            ? clause_as_state(parser, parse(parser, WEAK_UNTIL), false, first)
                             : -1;
     if (operand >= 0 && words_expect(words, ")"))
-        return push(parser, (struct clause){form, operand, -1, .agents = agents});
+        return clause_push(parser, (struct clause){form, operand, -1, .agents = agents});
     free(agents);
     return -1;
 }
@@ -237,15 +113,16 @@ static int parse_quantified(struct parser *parser, enum form form)
     if (!(word_is_name(name) || words_expected(words, "a name for the strategy")) ||
         !words_descend(words))
         return -1;
-    const int strategy = add_strategy(parser, words->next++->text);
+    const int strategy = parser_add_strategy(parser, words->next++->text);
     LIST_PUSH(parser->scope, strategy);
     int body = words_accept(words, ",") ? parse_quantified(parser, form)
                : words_expect(words, ".")
-                   ? as_state(parser, parse(parser, WEAK_UNTIL), true, name + 2)
+                   ? clause_as_state(parser, parse(parser, WEAK_UNTIL), true, name + 2)
                    : -1;
     parser->scope.count--;
     words->depth--;
-    return body < 0 ? -1 : push(parser, (struct clause){form, body, -1, .strategy = strategy});
+    return body < 0 ? -1
+                    : clause_push(parser, (struct clause){form, body, -1, .strategy = strategy});
 }
 
 static int parse_binding(struct parser *parser, int agent)
@@ -254,15 +131,15 @@ static int parse_binding(struct parser *parser, int agent)
     const int strategy = require_strategy(parser);
     const struct word *first = words->next + 1;
     const int body = strategy >= 0 && words_expect(words, ")")
-                         ? as_state(parser, parse(parser, PREFIX), true, first)
+                         ? clause_as_state(parser, parse(parser, PREFIX), true, first)
                          : -1;
     if (body < 0)
         return -1;
     struct set *agents = set_new(parser->model->agents.count);
     set_add(agents, agent);
     set_add(parser->sentence->strategies.items[strategy].agents, agent);
-    return push(parser,
-                (struct clause){FORM_BIND, body, -1, .strategy = strategy, .agents = agents});
+    return clause_push(
+        parser, (struct clause){FORM_BIND, body, -1, .strategy = strategy, .agents = agents});
 }
 
 static int parse_sameness(const struct parser *parser)
@@ -272,9 +149,9 @@ static int parse_sameness(const struct parser *parser)
     const int other = require_strategy(parser);
     const int same =
         other < 0 ? -1
-                  : push(parser,
-                         (struct clause){FORM_SAME, -1, -1, .strategy = strategy, .other = other});
-    return differs ? negate(parser, same) : same;
+                  : clause_push(parser, (struct clause){FORM_SAME, -1, -1, .strategy = strategy,
+                                                        .other = other});
+    return differs ? clause_negate(parser, same) : same;
 }
 
 static bool is_equality(const struct word *word)
@@ -290,8 +167,8 @@ static bool continues_comparison(const struct word *word)
 
 static int parse_comparison(const struct parser *parser)
 {
-    return atom(parser, comparison_read(
-                            &(struct scope){parser->model, parser->words, -1, .at_prompt = true}));
+    return clause_atom(parser, comparison_read(&(struct scope){parser->model, parser->words, -1,
+                                                               .at_prompt = true}));
 }
 
 static int parse_atom(const struct parser *parser)
@@ -303,18 +180,18 @@ static int parse_atom(const struct parser *parser)
         return parse_sameness(parser);
     const int fact = words_take(words, &model->fact_names);
     if (fact >= 0 && !continues_comparison(words->next))
-        return atom(parser, model->facts.items[fact]);
+        return clause_atom(parser, model->facts.items[fact]);
     words->next = word;
     if (words_accept(words, "true") || words_accept(words, "false"))
-        return atom(parser, word_is(word, "true"));
+        return clause_atom(parser, word_is(word, "true"));
     if (model->goal >= 0 && words_accept(words, "goal"))
-        return atom(parser, model->goal);
+        return clause_atom(parser, model->goal);
     if (word_is(word + 1, ".") &&
         (word_is(word + 2, "RedStates") || word_is(word + 2, "GreenStates"))) {
         const int agent = words_require(words, &model->agent_names, "agent");
         words->next += 2;
-        const int green = agent < 0 ? -1 : atom(parser, model->agents.items[agent].green);
-        return word_is(word + 2, "RedStates") ? negate(parser, green) : green;
+        const int green = agent < 0 ? -1 : clause_atom(parser, model->agents.items[agent].green);
+        return word_is(word + 2, "RedStates") ? clause_negate(parser, green) : green;
     }
     if (word->kind != WORD_END &&
         (word_is(word, "-") || word_is(word + 1, ".") || continues_comparison(word + 1)))
@@ -359,12 +236,12 @@ static int parse_temporal(struct parser *parser)
     for (int i = (int)strlen(word->text) - 1; i >= 0 && clause >= 0; i--) {
         const char letter = word->text[i];
         if (letter == 'F' || letter == 'G')
-            clause = apply(parser, letter == 'F' ? FORM_UNTIL : FORM_RELEASE,
-                           atom(parser, letter == 'F'), clause);
+            clause = clause_apply(parser, letter == 'F' ? FORM_UNTIL : FORM_RELEASE,
+                                  clause_atom(parser, letter == 'F'), clause);
         else
             clause = letter == 'A'
-                         ? on_all_paths(parser, clause)
-                         : apply(parser, letter == 'E' ? FORM_SOME : FORM_NEXT, clause, -1);
+                         ? clause_on_all_paths(parser, clause)
+                         : clause_apply(parser, letter == 'E' ? FORM_SOME : FORM_NEXT, clause, -1);
     }
     return clause;
 }
@@ -399,7 +276,7 @@ static int parse_operand(struct parser *parser)
     const bool is_fact = names_find(&parser->model->fact_names, word->text) >= 0;
     if (words_accept(words, "!") ||
         (!(is_fact && parser->dialect != AT_PROMPT) && words_accept(words, "not")))
-        return negate(parser, parse(parser, parser->dialect == ISPL_LTL ? UNTIL : PREFIX));
+        return clause_negate(parser, parse(parser, parser->dialect == ISPL_LTL ? UNTIL : PREFIX));
     if (word_is(word, "<") || word_is(word, "["))
         return parse_coalition(parser);
     if (word_is(word, "("))
@@ -429,7 +306,7 @@ static int parse(struct parser *parser, enum level level)
         [IFF] = FORM_IFF, [IMPLIES] = FORM_OR, [OR] = FORM_OR, [AND] = FORM_AND};
     struct words *words = parser->words;
     const struct word *first = words->next;
-    int left = words_descend(words) ? spanning(parser, parse_operand(parser), first) : -1;
+    int left = words_descend(words) ? clause_spanning(parser, parse_operand(parser), first) : -1;
     for (int own = 0; left >= 0 && (own = level_of(parser, words->next)) >= (int)level;) {
         const struct word *sign = words->next++;
         const bool is_until = own == UNTIL || own == WEAK_UNTIL;
@@ -438,11 +315,12 @@ static int parse(struct parser *parser, enum level level)
         const enum form form = !is_until            ? forms[own]
                                : word_is(sign, "U") ? FORM_UNTIL
                                                     : FORM_RELEASE;
-        left = spanning(parser,
-                        apply(parser, form, own == IMPLIES ? negate(parser, left) : left, right),
-                        first);
-        if (left >= 0 &&
-            (at(parser, left)->depth > EXPRESSION_MAX_DEPTH || parser->model->pool.overflowed)) {
+        left = clause_spanning(
+            parser,
+            clause_apply(parser, form, own == IMPLIES ? clause_negate(parser, left) : left, right),
+            first);
+        if (left >= 0 && (sentence_at(parser->sentence, left)->depth > EXPRESSION_MAX_DEPTH ||
+                          parser->model->pool.overflowed)) {
             parser->model->pool.overflowed = false;
             error_set(words->error, "a formula may chain at most %d operators",
                       EXPRESSION_MAX_DEPTH);
@@ -478,8 +356,10 @@ static struct sentence *read_whole(struct parser parser, const struct word *firs
     struct sentence *sentence = parser.sentence = memory_new(1, sizeof(*sentence));
     const int whole = parse(&parser, WEAK_UNTIL);
     sentence->root =
-        as_goal ? spanning(&parser, can(&parser, set_new(parser.model->agents.count), whole), first)
-                : as_state(&parser, whole, false, first);
+        as_goal ? clause_spanning(&parser,
+                                  clause_can(&parser, set_new(parser.model->agents.count), whole),
+                                  first)
+                : clause_as_state(&parser, whole, false, first);
     sentence->endless = parser.dialect == ISPL_LTL;
     free(parser.scope.items);
     if (sentence->root < 0 || !check_comparisons(&parser, first)) {
@@ -540,20 +420,4 @@ struct sentence *sentence_read_goal(struct model *model, const struct place *pla
                                     int end, struct error *error)
 {
     return read_line(model, (struct words){*place, .error = error}, offset, end, true);
-}
-
-void sentence_free(struct sentence *sentence)
-{
-    if (!sentence)
-        return;
-    for (int i = 0; i < sentence->clauses.count; i++)
-        free(sentence->clauses.items[i].agents);
-    for (int i = 0; i < sentence->strategies.count; i++) {
-        free(sentence->strategies.items[i].name);
-        free(sentence->strategies.items[i].agents);
-    }
-    free(sentence->clauses.items);
-    free(sentence->strategies.items);
-    free(sentence->text);
-    free(sentence);
 }

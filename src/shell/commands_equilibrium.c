@@ -71,16 +71,16 @@ static bool read_classes(struct call *call, const struct tree *tree, const char 
     bool valid = note_classes(call, tree, option);
     for (size_t i = 0; valid && i < json_array_size(call->memo); i++) {
         struct roster *roster = roster_restore(tree, json_array_get(call->memo, i));
-        if (!roster || roster->count == 0)
-            valid = error_set(call->error,
-                              "the class is empty: no machine so small can play this tree");
-        else if (classes[roster->player])
-            valid = error_set(call->error, "two of the classes are for %s",
-                              names_at(&tree->agents, roster->player));
-        if (valid)
+        if (roster && roster->count > 0 && !classes[roster->player]) {
             classes[roster->player] = roster;
-        else
-            roster_free(roster);
+            continue;
+        }
+        valid = roster && roster->count > 0
+                    ? error_set(call->error, "two of the classes are for %s",
+                                names_at(&tree->agents, roster->player))
+                    : error_set(call->error,
+                                "the class is empty: no machine so small can play this tree");
+        roster_free(roster);
     }
     if (!valid)
         free_classes(tree, classes);

@@ -69,8 +69,8 @@ static struct run *begin_pure_nash(struct call *call)
     bool valid =
         atlas && (call->pairs.count > 0 ||
                   error_set(call->error, "give some agents goals, as in a=\"F p\" b=\"G q\""));
-    while (valid && goals.count < atlas_model(atlas)->agents.count)
-        LIST_PUSH(goals, NULL);
+    goals.count = valid ? atlas_model(atlas)->agents.count : 0;
+    goals.items = memory_new(goals.count, sizeof(struct sentence *));
     for (int i = 0; valid && i < call->pairs.count; i++)
         valid = read_goal(call, atlas_model(atlas), &call->pairs.items[i], &goals);
     if (valid)

@@ -29,8 +29,7 @@ struct pilot *call_pilot(const struct call *call, const struct machine_object *m
     return NULL;
 }
 
-/* Notes the name for what the run makes, and the text of the file of `observe=`. */
-static bool begin_memo(struct call *call, const struct kind *kind)
+bool call_begin_memo(struct call *call, const struct kind *kind)
 {
     if (!call->watched && !session_may_name(call->session, call->name, kind, call->error))
         return false;
@@ -46,16 +45,15 @@ static bool begin_memo(struct call *call, const struct kind *kind)
     return result_has(call->memo, "observe");
 }
 
-/* The name that the user gave, unless something else has taken it since. */
-static const char *name_in(const struct call *call, const json_t *memo, const struct kind *kind)
+const char *call_memo_name(const struct call *call, const json_t *memo, const struct kind *kind)
 {
     const char *name = json_string_value(json_object_get(memo, "name"));
     const struct object *namesake = name ? session_find(call->session, name) : NULL;
     return !namesake || namesake->kind == kind ? name : NULL;
 }
 
-static bool read_vocabulary(const struct call *call, struct vocabulary *vocabulary,
-                            const struct senses *senses)
+bool call_read_vocabulary(const struct call *call, struct vocabulary *vocabulary,
+                          const struct senses *senses)
 {
     char *text = result_to_bytes(json_object_get(call->memo, "observe"));
     const bool valid =
@@ -81,7 +79,7 @@ static struct run *begin_machines(struct call *call)
         : result_has(call->options, "player")
             ? tree_find_player(subject->tree, result_get_text(call->options, "player"), call->error)
             : subject->tree->players.count > 1;
-    if (player < 0 || (!call->memo && !begin_memo(call, &class_kind)))
+    if (player < 0 || (!call->memo && !call_begin_memo(call, &class_kind)))
         return NULL;
     if (result_has(call->options, "observations") && result_has(call->options, "coarsen")) {
         error_set(call->error,
@@ -93,7 +91,7 @@ static struct run *begin_machines(struct call *call)
                                         call_seed(call, call->options)};
     struct senses senses = senses_new(subject->tree, player);
     struct vocabulary vocabulary = {0};
-    const bool valid = read_vocabulary(call, &vocabulary, &senses);
+    const bool valid = call_read_vocabulary(call, &vocabulary, &senses);
     if (valid) {
         vocabulary_merge(&vocabulary, &senses,
                          merges_for(call->options, vocabulary_choices(&vocabulary, &senses)),
@@ -114,8 +112,8 @@ static bool keep_class(struct call *call, struct run_object *self)
         return true;
     struct class_object *made = class_object_new(
         (struct tree_object *)tree_kind.snapshot(self->subject), self->run->product);
-    session_add_or_replace(call->session, &made->object, name_in(call, self->memo, &class_kind),
-                           "class");
+    session_add_or_replace(call->session, &made->object,
+                           call_memo_name(call, self->memo, &class_kind), "class");
     object_describe(&made->object, call->result);
     return true;
 }
@@ -139,8 +137,7 @@ static void render_class(FILE *out, const json_t *result)
         fprintf(out, "%s strateg%s\n", strategies, text_equal(strategies, "1") ? "y" : "ies");
 }
 
-/* Takes over the text. */
-static bool keep_machine(struct call *call, char *text, const char *name, const char *hint)
+bool call_show_machine(struct call *call, char *text, const char *name, const char *hint)
 {
     struct object *machine = call_keep_machine(call, text, name, hint);
     if (!machine)
@@ -165,7 +162,8 @@ static bool member(struct call *call)
         return error_set(call->error, "'%s' has only %d", whole->object.name,
                          whole->roster->count) ||
                call_blame(call, 1);
-    return keep_machine(call, roster_machine(whole->roster, (int)number - 1), call->name, "member");
+    return call_show_machine(call, roster_machine(whole->roster, (int)number - 1), call->name,
+                             "member");
 }
 
 static bool canonical(struct call *call)
@@ -188,14 +186,14 @@ static bool canonical(struct call *call)
             "a machine plays a pure strategy, and this one mixes at the information set \"%s\"; "
             "`evaluate %d=best` gives a pure one",
             tree_set_name(tree, mixed), player + 1);
-    valid = valid && keep_machine(call, strategy_machine(tree, player, &pure, false), call->name,
-                                  "canonical");
+    valid = valid && call_show_machine(call, strategy_machine(tree, player, &pure, false),
+                                       call->name, "canonical");
     free(pure.items);
     free(profile);
     return valid;
 }
 
-static void render_machine(FILE *out, const json_t *result)
+void render_machine(FILE *out, const json_t *result)
 {
     const char *text = result_get_text(result, "machine");
     int lines = 0;
@@ -289,84 +287,6 @@ static const char *minimize_method(int index)
 {
     static const char *const names[] = {"auto", "exact", "refine", NULL};
     return names[index];
-}
-
-/* Without a file, the fine observations serve where the coarse ones cannot. */
-static struct run *minimize_in_tree(const struct call *call, const struct machine *machine,
-                                    const struct tree *tree)
-{
-    struct pilot *pilot = pilot_new(machine, tree, call->error);
-    if (!pilot)
-        return NULL;
-    warn_of_unknown_names(call->result, pilot);
-    struct vocabulary vocabulary = {0};
-    const bool exact = !text_equal(result_get_text(call->options, "method"), "refine");
-    const bool valid = read_vocabulary(call, &vocabulary, &pilot->senses);
-    struct run *run =
-        valid ? minimize_begin(machine, pilot, exact ? &vocabulary : NULL, call->error) : NULL;
-    if (valid && !run && exact && !result_has(call->memo, "observe")) {
-        error_clear(call->error);
-        vocabulary_free(&vocabulary);
-        vocabulary = vocabulary_new(&pilot->senses, pilot->senses.fine);
-        run = minimize_begin(machine, pilot, &vocabulary, call->error);
-    }
-    vocabulary_free(&vocabulary);
-    pilot_free(pilot);
-    return run;
-}
-
-static bool note_machine(struct call *call)
-{
-    const struct machine_object *machine = call_machine(call, call_argument(call, 0));
-    if (!machine || !begin_memo(call, &machine_kind))
-        return machine ? false : call_blame(call, 0);
-    result_put(call->memo, "machine", result_bytes(machine->source->text));
-    return true;
-}
-
-static struct run *begin_minimize(struct call *call)
-{
-    const struct object *subject = session_current(call->session, NULL, call->error);
-    if (!subject) {
-        error_set(call->error, "a machine is minimised for a game; load the one that it plays");
-        return NULL;
-    }
-    if (!call->memo && !note_machine(call))
-        return NULL;
-    char *text = result_to_bytes(json_object_get(call->memo, "machine"));
-    struct machine *machine = text ? machine_read(text, NULL, call->error) : NULL;
-    struct run *run = NULL;
-    if (machine && subject->kind == &tree_kind)
-        run = minimize_in_tree(call, machine, ((const struct tree_object *)subject)->tree);
-    else if (machine && text_equal(result_get_text(call->options, "method"), "exact"))
-        session_tree(call->session, call->error);
-    else if (machine)
-        run = minimize_begin(machine, NULL, NULL, call->error);
-    machine_free(machine);
-    free(text);
-    return run;
-}
-
-/* A search that was stopped gives its best so far. */
-static bool keep_minimum(struct call *call, struct run_object *self)
-{
-    return (!run_at_end(self->run) && !result_has(call->result, "reason")) ||
-           keep_machine(call, text_copy(result_get_text(call->result, "machine")),
-                        name_in(call, self->memo, &machine_kind), "minimal");
-}
-
-static void render_minimum(FILE *out, const json_t *result)
-{
-    const bool done = render_status(out, result);
-    render_machine(out, result);
-    render_field(out, "Acting states: from ", result, "states_before", "");
-    render_field(out, " to ", result, "acting_states", "");
-    if (!result_has(result, "lower_bound"))
-        fputs(", by refinement.\n", out);
-    else if (done)
-        fputs(", and no machine with these observations has fewer.\n", out);
-    else
-        render_field(out, "; none has fewer than ", result, "lower_bound", ".\n");
 }
 
 #define OBSERVE_OPTION                                                                             \

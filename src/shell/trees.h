@@ -59,6 +59,22 @@ bool execute_evaluate(struct call *call);
 /* The current strategies, and uniform ones where there are none. The caller frees the profile. */
 double *tree_object_profile(const struct tree_object *self);
 
+/* Notes the name for what the run makes, and the text of the file of `observe=`. */
+bool call_begin_memo(struct call *call, const struct kind *kind);
+
+/* The name that the user gave, unless something else has taken it since. */
+const char *call_memo_name(const struct call *call, const json_t *memo, const struct kind *kind);
+bool call_read_vocabulary(const struct call *call, struct vocabulary *vocabulary,
+                          const struct senses *senses);
+
+/* Keeps a machine, turns the view to it and describes it. It takes over the text. */
+bool call_show_machine(struct call *call, char *text, const char *name, const char *hint);
+void render_machine(FILE *out, const json_t *result);
+
+struct run *begin_minimize(struct call *call);
+bool keep_minimum(struct call *call, struct run_object *self);
+void render_minimum(FILE *out, const json_t *result);
+
 /* A play of a tree. */
 struct walk_object {
     struct object object;

@@ -13,15 +13,15 @@ struct encoder {
 };
 
 /* These return temporaries, and must be guarded. */
-dd encode_condition(struct encoder *encoder, int condition);
+dd encode_condition(struct encoder *self, int condition);
 
 /* That the next state has the value. It is false where that is out of range. */
-dd encode_assignment(struct encoder *encoder, const struct assignment *assignment);
+dd encode_assignment(struct encoder *self, const struct assignment *assignment);
 
 /* That an item has the value so far above its least. */
-dd encode_value(const struct encoder *encoder, int item, int64_t distance);
+dd encode_value(const struct encoder *self, int item, int64_t distance);
 
 /* Lets go of what it remembers. */
-void encoder_clear(struct encoder *encoder);
+void encoder_clear(struct encoder *self);
 
 #endif

@@ -5,6 +5,7 @@
 #include "layout.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "entente/adjacency.h"
 #include "entente/random.h"
@@ -314,8 +315,9 @@ static void arrange(struct arranger *self)
             spread(self);
         double *before = memory_copy(self->places, self->count, sizeof(double));
         const double length = pull(self);
-        free(length < shortest ? best : before);
-        best = length < shortest ? before : best;
+        if (length < shortest)
+            memcpy(best, before, self->count * sizeof(double));
+        free(before);
         shortest = fmin(shortest, length);
     }
     free(self->places);

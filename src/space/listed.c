@@ -89,23 +89,25 @@ static int offset_of(const struct question *question, const int_list *agents, in
     return offset;
 }
 
+static bool is_forced(const struct chooser *chooser, const int *menu)
+{
+    return chooser->agents.count == 1 &&
+           menu[chooser->agents.items[0] + 1] - menu[chooser->agents.items[0]] == 1;
+}
+
 static bool can_spoil(const struct question *question, int turn, int move)
 {
     const struct listed *self = question->self;
     const int *menu = question->menu;
-    const struct chooser *chooser = NULL;
-    for (; turn < question->order->count; turn++) {
-        chooser = &question->order->items[turn];
-        if (chooser->agents.count > 1 ||
-            menu[chooser->agents.items[0] + 1] - menu[chooser->agents.items[0]] > 1)
-            break;
-    }
+    while (turn < question->order->count && is_forced(&question->order->items[turn], menu))
+        turn++;
     if (turn == question->order->count) {
         for (int i = self->first_target.items[move]; i < self->first_target.items[move + 1]; i++)
             if (set_has(question->target, self->targets.items[i]))
                 return true;
         return false;
     }
+    const struct chooser *chooser = &question->order->items[turn];
     const int agent = chooser->agents.items[0];
     const int fixed = question->fixed ? question->fixed[agent] : -1;
     for (int option = menu[agent]; option < menu[agent + 1]; option++) {

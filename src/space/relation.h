@@ -22,7 +22,7 @@ struct relation {
 };
 
 struct relation *relation_new(struct model *model);
-void relation_free(struct relation *relation);
+void relation_free(struct relation *self);
 
 /* The condition under which a line fires and leaves a range. */
 int line_overflow(struct model *model, const struct line *line);
@@ -36,9 +36,9 @@ bool relation_confine(struct relation *relation, dd reached);
 
 /* `f` and the step, with some variables quantified as early as they can be. Those of `cube` are
  * fixed. */
-dd relation_product(const struct relation *relation, dd f, const struct set *quantified, dd cube);
+dd relation_product(const struct relation *self, dd f, const struct set *quantified, dd cube);
 
 /* The states that the model begins in. */
-dd relation_starts(struct relation *relation);
+dd relation_starts(struct relation *self);
 
 #endif

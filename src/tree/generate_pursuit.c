@@ -108,7 +108,7 @@ static bool read_start(const json_t *values, const char *name, struct runner *ru
 static struct tree *build(const json_t *values, struct random *random, struct error *error)
 {
     (void)random;
-    struct runner runners[2];
+    struct runner runners[2] = {0};
     if (!read_start(values, "evader", &runners[EVADER], error) ||
         !read_start(values, "pursuer", &runners[PURSUER], error))
         return NULL;

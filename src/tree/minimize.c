@@ -136,8 +136,9 @@ struct run *minimize_begin(const struct machine *machine, const struct pilot *pi
     struct minimize *self = memory_new(1, sizeof(*self));
     self->run.type = &type;
     int_list pure = {0};
-    const bool valid = (!pilot || pilot_fly(pilot, &pure, NULL, error)) &&
-                       (!vocabulary || prepare_search(self, pilot, vocabulary, &pure, error));
+    const bool valid =
+        !pilot || (pilot_fly(pilot, &pure, NULL, error) &&
+                   (!vocabulary || prepare_search(self, pilot, vocabulary, &pure, error)));
     free(pure.items);
     if (!valid) {
         free_run(&self->run);

@@ -166,7 +166,8 @@ struct senses senses_new(const struct tree *tree, int player)
     }
     if (unlabelled)
         observe_moves(&senses);
-    tell_siblings_apart(&senses, plex);
+    if (names_count(&senses.names) > 0)
+        tell_siblings_apart(&senses, plex);
     for (int index = 0; index < plex->set_count; index++) {
         const int signal = set_at(&senses, index)->signal;
         senses.coarse[index] =

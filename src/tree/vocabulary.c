@@ -230,6 +230,7 @@ int vocabulary_unfold(const struct vocabulary *vocabulary, const struct plex *pl
     struct map edges = {0};
     int *states = memory_new(plex->sequence_count, sizeof(int));
     int clash = -1;
+    LIST_RESERVE(unfolding.outputs, pure->count);
     for (int i = 0; i < pure->count && clash < 0; i++) {
         const int sequence = pure->items[i];
         const int set = plex->owner[sequence];

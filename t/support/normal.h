@@ -14,14 +14,14 @@ struct normal {
 
 /* Draws trees with these options until one has at most so many profiles. */
 struct normal normal_new(uint64_t seed, const char *options, int most_profiles);
-void normal_free(struct normal *normal);
+void normal_free(struct normal *self);
 
 /* The position of the action that a numbered strategy takes at a set. */
-int normal_choice(const struct normal *normal, int strategy, int set);
+int normal_choice(const struct normal *self, int strategy, int set);
 
 /* What a player gets from the plays that pass a set, or from all if that is -1. From that set on,
  * it plays `deviation` instead, unless that is -1. */
-double normal_payoff(const struct normal *normal, const int *strategies, int player, int set,
+double normal_payoff(const struct normal *self, const int *strategies, int player, int set,
                      int deviation);
 
 /* Whether a field of the last result is a sum of so many of the tree's payoffs. */

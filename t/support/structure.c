@@ -170,7 +170,7 @@ bool path_holds(const struct path *path, const struct structure *structure, cons
                                      : strchr("FGUR", operation) ? length + 1
                                                                  : 0);
              round++) {
-            const uint64_t next = value >> 1 | (value >> loop & 1) << (length - 1);
+            const uint64_t next = value >> 1 | (value >> loop & 1 ? all ^ all >> 1 : 0);
             value = operation == 'X'   ? next
                     : operation == 'F' ? left | next
                     : operation == 'G' ? left & next

@@ -1,0 +1,51 @@
+/* The inside of a match. */
+#ifndef ENTENTE_MATCH_H
+#define ENTENTE_MATCH_H
+
+#include "entente/stepper.h"
+#include "inquiry.h"
+
+enum side { OURS, THEIRS };
+
+struct turn {
+    uint64_t *state;
+    int memory;   /* the objective's state */
+    int *actions; /* -1 until they are chosen */
+};
+
+struct match {
+    struct inquiry *inquiry;
+    struct space *space;
+    int clause;
+    struct wager wager;
+    lineup friendly; /* the same choosers, all on one side */
+    region stuck, ends;
+    struct objective *objectives[2];
+    struct victory *wins[2], *hopes[2]; /* a hope is what a side could do with everyone's help */
+    struct stepper *stepper;
+    LIST(struct turn) turns;
+    const struct edge *edge; /* that the last turn takes */
+    int chooser;
+    int_list choices;
+};
+
+static inline const struct turn *match_now(const struct match *self)
+{
+    return &self->turns.items[self->turns.count - 1];
+}
+
+static inline bool match_goes_on(const struct match *self)
+{
+    return self->edge && self->edge->target >= 0;
+}
+
+/* Whether, after a choice, those who spoil in a lineup can get into a region. */
+bool match_can_reach(const struct match *self, int choice, const lineup *order, region target);
+
+/* Where a side must get to: `nearer` to its win if this state is won, or else anywhere that is. */
+region match_aim(const struct match *self, const struct victory *victory, bool nearer);
+
+/* The latest step that began as the next is about to, or -1. */
+int match_repeated_step(const struct match *self);
+
+#endif

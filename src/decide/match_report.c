@@ -1,0 +1,121 @@
+/* A match as a result. */
+#include "match.h"
+
+static bool is_won(const struct match *self, const struct turn *turn)
+{
+    return !region_has(self->space, self->wins[THEIRS]->won[turn->memory], turn->state);
+}
+
+/* For each opponent that could have let a lost step be won, an action that would have. */
+static json_t *describe_blocks(const struct match *self, const struct turn *turn,
+                               struct stepper *stepper)
+{
+    const struct model *model = self->space->model;
+    const region lost = self->wins[THEIRS]->won[turn[1].memory];
+    int *actions = memory_copy(turn->actions, model->agents.count, sizeof(int));
+    json_t *blocks = json_object();
+    stepper_enter(stepper, turn->state);
+    for (int i = 0; !is_won(self, turn + 1) && i < self->wager.order.count; i++) {
+        const struct chooser *chooser = &self->wager.order.items[i];
+        const int agent = chooser->agents.items[0];
+        for (int j = 0;
+             !chooser->ours && chooser->agents.count == 1 && j < stepper->options[agent].count;
+             j++) {
+            actions[agent] = stepper->options[agent].items[j];
+            int outcome = stepper_follow(stepper, actions);
+            const bool moves = outcome > 0;
+            while (outcome > 0 &&
+                   !region_has(self->space, lost, stepper_successor(stepper, outcome - 1)))
+                outcome--;
+            if (moves && outcome == 0)
+                result_put_text(blocks, names_at(&model->agent_names, agent),
+                                names_at(&model->agents.items[agent].actions, actions[agent]));
+        }
+        actions[agent] = turn->actions[agent];
+    }
+    free(actions);
+    return blocks;
+}
+
+static json_t *describe_moves(const struct match *self, struct stepper *stepper)
+{
+    const struct model *model = self->space->model;
+    const bool is_contest = sentence_at(self->inquiry->sentence, self->clause)->form != FORM_SOME;
+    json_t *moves = json_array();
+    for (const struct turn *turn = self->turns.items; turn < match_now(self); turn++) {
+        json_t *move = json_pack("{sisoso}", "number", (int)(turn - self->turns.items) + 1,
+                                 "actions", describe_actions(model, turn->actions), "changes",
+                                 model_describe_state(model, turn[1].state, turn->state));
+        stepper_visit(stepper, turn[1].state);
+        result_put(move, "facts", describe_facts(stepper));
+        if (is_contest)
+            result_put(move, "instead", describe_blocks(self, turn, stepper));
+        json_array_append_new(moves, move);
+    }
+    return moves;
+}
+
+/* The opponents who had a choice. */
+static json_t *describe_choosers(const struct match *self, struct stepper *stepper)
+{
+    struct set *agents = set_new(self->space->model->agents.count);
+    for (const struct turn *turn = self->turns.items; turn < match_now(self); turn++) {
+        stepper_enter(stepper, turn->state);
+        for (int i = 0; i < self->wager.order.count; i++)
+            if (!self->wager.order.items[i].ours &&
+                stepper->options[self->wager.order.items[i].agents.items[0]].count > 1)
+                set_add(agents, self->wager.order.items[i].agents.items[0]);
+    }
+    json_t *names = result_members(&self->space->model->agent_names, agents);
+    free(agents);
+    return names;
+}
+
+static const char *state_name(const struct match *self)
+{
+    if (!match_goes_on(self))
+        return !self->edge ? "unfair" : self->edge->target == TARGET_WON ? "won" : "lost";
+    if (region_has(self->space, self->ends, match_now(self)->state))
+        return "ended";
+    if (self->choices.count == 0)
+        return self->chooser == 0 ? "stuck" : "void";
+    return match_repeated_step(self) >= 0 ? "looped" : "going";
+}
+
+static json_t *describe_choices(const struct match *self)
+{
+    const struct names *actions = &self->space->model->agents.items[match_mover(self)].actions;
+    json_t *choices = json_array();
+    for (int i = 0; i < self->choices.count; i++)
+        json_array_append_new(
+            choices, json_pack("{sosb}", "move",
+                               result_text(names_at(actions, self->choices.items[i])), "winning",
+                               !match_can_reach(self, self->choices.items[i], &self->wager.order,
+                                                match_aim(self, self->wins[THEIRS], false))));
+    return choices;
+}
+
+void match_report(const struct match *self, json_t *result)
+{
+    struct model *model = self->space->model;
+    struct stepper *stepper = stepper_new(model);
+    stepper_visit(stepper, match_start(self));
+    result_put(result, "start", model_describe_state(model, match_start(self), NULL));
+    result_put(result, "start_facts", describe_facts(stepper));
+    result_put(result, "moves", describe_moves(self, stepper));
+    result_put(result, "other_choosers", describe_choosers(self, stepper));
+    stepper_visit(stepper, match_state(self));
+    result_put(result, "values", model_describe_state(model, match_state(self), NULL));
+    result_put(result, "facts", describe_facts(stepper));
+    result_put_text(result, "state", state_name(self));
+    result_put_flag(result, "winning", is_won(self, match_now(self)));
+    result_put(result, "repeats",
+               match_repeated_step(self) < 0 ? json_null()
+                                             : json_integer(match_repeated_step(self) + 1));
+    if (match_mover(self) >= 0) {
+        result_put_text(result, "mover", names_at(&model->agent_names, match_mover(self)));
+        result_put(result, "chosen", describe_actions(model, match_now(self)->actions));
+        result_put(result, "choices", describe_choices(self));
+    }
+    stepper_free(stepper);
+}

@@ -1,0 +1,37 @@
+/* Building a sentence as it is read. Each function returns the new clause, or -1 if an operand is
+ * -1. */
+#ifndef ENTENTE_CLAUSES_H
+#define ENTENTE_CLAUSES_H
+
+#include "entente/sentence.h"
+#include "words.h"
+
+enum dialect { AT_PROMPT, ISPL_CTL, ISPL_LTL };
+struct parser {
+    struct model *model;
+    struct words *words;
+    enum dialect dialect;
+    struct sentence *sentence;
+    int_list scope; /* the strategies that are introduced here */
+};
+
+int clause_push(const struct parser *parser, struct clause clause);
+int clause_atom(const struct parser *parser, int expression);
+
+/* A Boolean combination of atoms is an atom. */
+int clause_apply(const struct parser *parser, enum form form, int left, int right);
+int clause_negate(const struct parser *parser, int operand);
+
+/* Marks a clause as having been read from a word up to here. */
+int clause_spanning(const struct parser *parser, int clause, const struct word *first);
+int clause_on_all_paths(const struct parser *parser, int operand);
+
+/* A formula of paths, where one of states is needed, speaks of all paths or of all outcomes. */
+int clause_as_state(const struct parser *parser, int operand, bool under_bindings,
+                    const struct word *first);
+int parser_add_strategy(const struct parser *parser, const char *name);
+
+/* Takes over the coalition. */
+int clause_can(const struct parser *parser, struct set *coalition, int operand);
+
+#endif
