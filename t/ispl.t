@@ -137,6 +137,34 @@ test_expect_success 'coalition commands say what they need' '
     refuses "deterministic" "load multi.ispl" "pure-nash Ann=\"F x1\""
 '
 
+test_expect_success 'a word that is a value and a variable is the value' '
+    cat >twins.ispl <<-END &&
+	Agent Car Vars: at : {road, gate, action}; end Vars Evolution: at = gate if at = road; at = road if action = at; end Evolution end Agent
+	Agent Guard Vars: gate : {open, shut}; end Vars end Agent
+	InitStates Car.at = road; end InitStates Formulae end Formulae
+	END
+    results "load twins.ispl" "holds AX Car.at = gate" "holds AX gate = at" "holds EF (gate = open or gate = shut)" &&
+    all ".[1:] | all(.holds)" && refuses "as in Bob.car" "load $bridge" "holds car = waiting"
+'
+
+test_expect_success 'CTL* in a file binds as in MCMAS, with a warning, and comments leave its text' '
+    model star.ispl "x = 1 if x = 0;" "CTL* E (F x1 and !x1); CTL* E ((F x1) and !x1); CTL* E (F !y1 and x1); LTL F x1 -- why
+        and !x1;" &&
+    gives star.ispl "[false, true, false, true]" &&
+    all "(.[0].warning | test(\"line 18.*parentheses\")) and (.[1].formulas[3].formula | test(\"^LTL F x1 +and !x1$\"))"
+'
+
+test_expect_success 'a search warns as a check does, and a group is a coalition' '
+    results "load fair.ispl" "goal F y1" seek forget winners "check ann" &&
+    all "(.[2, 4].warning | test(\"vacuous\")) and .[5].coalition == [\"Ann\"]"
+'
+
+test_expect_success 'a witness that is cut short says so' '
+    echo "Agent C Vars: x : 0..3000; end Vars Evolution: x = x + 1 if x < 3000; end Evolution end Agent
+        InitStates C.x = 0; end InitStates Formulae end Formulae" >long.ispl &&
+    entente long.ispl -c "holds EF x = 3000" >out && grep "only for these 2000 steps" out
+'
+
 test_expect_success 'a check adds to the knowledge, and why names who blocks' '
     results "load $bridge" "goal X crash" "check {Ann, Bob}" knowledge "why {Ann}" &&
     all ".[3].winning_count == \"2\" and .[4].blockers == [\"Bob\"]"

@@ -6,6 +6,8 @@
 #ifndef ENTENTE_ORACLE_H
 #define ENTENTE_ORACLE_H
 
+#include <jansson.h>
+
 #include "entente/dd.h"
 #include "entente/names.h"
 
@@ -56,6 +58,9 @@ struct oracle_ops {
     /* Looks for one path to the goal, and adds to `turns` how often each agent has a choice on it.
      * Those agents are a winner. The verdict is a win, pending, or that it gave up. Optional. */
     enum verdict (*work_path)(struct oracle *oracle, const int64_t *wages, int *turns);
+
+    /* Adds to a result what the checks so far have shown to be amiss with the game. Optional. */
+    void (*warn)(const struct oracle *oracle, json_t *result);
 };
 
 struct oracle {

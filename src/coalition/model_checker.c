@@ -29,6 +29,11 @@ static void work(struct oracle *oracle, struct answer *answer)
                                   inquiry_engine(self->inquiry)};
 }
 
+static void warn(const struct oracle *oracle, json_t *result)
+{
+    inquiry_report_warnings(((const struct model_checker *)oracle)->inquiry, result);
+}
+
 static void free_checker(struct oracle *oracle)
 {
     struct model_checker *self = (struct model_checker *)oracle;
@@ -39,7 +44,7 @@ static void free_checker(struct oracle *oracle)
 
 struct oracle *model_checker_new(struct arena *arena, const char *engine, struct error *error)
 {
-    static const struct oracle_ops ops = {ask, work, .free = free_checker};
+    static const struct oracle_ops ops = {ask, work, .free = free_checker, .warn = warn};
     struct sentence *goal = arena_goal(arena, error);
     if (!goal)
         return NULL;

@@ -199,8 +199,8 @@ static void play_on(struct evidence *self)
     static const char *const needless[] = {"mover", "chosen", "choices", "winning"};
     for (int i = 0; i < COUNT_OF(needless); i++)
         json_object_del(leg, needless[i]);
-    if (match_is_decided(match) &&
-        sentence_at(self->inquiry->sentence, self->clause)->form == FORM_SOME)
+    const struct clause *clause = sentence_at(self->inquiry->sentence, self->clause);
+    if (match_is_decided(match) && (clause->form == FORM_SOME || clause->is_dual))
         result_put_text(leg, "state", "reached");
     move_to(self, match_state(match), operand_reached(self));
     match_free(match);

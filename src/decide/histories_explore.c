@@ -5,7 +5,7 @@
 
 static const char TOO_MANY[] = "strategies as variables are limited to 20,000 histories, 500,000 "
                                "moves and 8,000 bits of choices; "
-                               "a smaller memory=, or sees=states, makes fewer";
+                               "they suit small games, and memory=0 makes the fewest";
 
 struct histories *histories_new(struct model *model, const struct sentence *sentence,
                                 struct histories_shape shape)

@@ -129,6 +129,8 @@ static void check_vacuity(struct inquiry *self, int number, struct stance stance
 {
     struct space *space = self->space;
     const struct clause *clause = sentence_at(self->sentence, number);
+    if (!won)
+        return;
     struct objective *never = objective_new(space, self->universe);
     objective_add_edge(never, self->universe, TARGET_LOST, 0);
     objective_end_state(never);
@@ -141,7 +143,7 @@ static void check_vacuity(struct inquiry *self, int number, struct stance stance
     if (region_minus(space, suspect, region_and(space, plainly, some_path(self, clause->left))))
         inquiry_warn(
             self,
-            json_sprintf("vacuous: in `%.*s` the coalition can win by making every outcome unfair",
+            json_sprintf("vacuous: in `%.*s` a coalition can win by making every outcome unfair",
                          clause->end - clause->begin, self->sentence->text + clause->begin));
 }
 

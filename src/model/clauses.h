@@ -6,7 +6,7 @@
 #include "entente/sentence.h"
 #include "words.h"
 
-enum dialect { AT_PROMPT, ISPL_CTL, ISPL_LTL };
+enum dialect { AT_PROMPT, ISPL_CTL, ISPL_LTL, ISPL_STAR };
 struct parser {
     struct model *model;
     struct words *words;

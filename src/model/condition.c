@@ -130,7 +130,8 @@ static struct value parse_name(const struct scope *scope)
     if (word_is(word, "true") || word_is(word, "false"))
         return (struct value){SORT_TRUTH, word_is(word, "true"), 1, .word = word, .is_bare = true};
     if (word_is_exactly(word, "Action") ||
-        (word_is(word, "Action") && scope->may_act && word_is(word + 1, "=")))
+        (word_is(word, "Action") && scope->may_act && word_is(word + 1, "=") &&
+         scope_variable(scope->model, scope->agent, word[2].text) < 0))
         return value_of_action(scope, scope->agent, word);
     return (struct value){SORT_WORD, .word = word, .is_bare = true};
 }
@@ -146,16 +147,19 @@ static bool require(const struct scope *scope, const struct value *value, enum s
     struct near_miss miss = {.word = value->word ? value->word->text : ""};
     if (value->sort == sort || value->sort == SORT_BAD)
         return value->sort == sort;
-    for (int i = 0; value->sort == SORT_WORD && i < scope->model->variables.count; i++)
+    int namesake = -1;
+    for (int i = 0; value->sort == SORT_WORD && i < scope->model->variables.count; i++) {
         near_miss_consider(&miss, short_name(scope->model, i));
+        namesake = text_equal(miss.word, short_name(scope->model, i)) ? i : namesake;
+    }
     if (value->sort != SORT_WORD)
         return refuse_sort(scope, value,
                            sort == SORT_TRUTH    ? "a condition"
                            : sort == SORT_NUMBER ? "a number"
                                                  : "one of its named values");
-    if (miss.best && miss.distance == 0) {
-        error_set(scope->words->error, "say whose '%s' is meant, as in Environment.%s", miss.word,
-                  miss.word);
+    if (namesake >= 0) {
+        error_set(scope->words->error, "say whose '%s' is meant, as in %s", miss.word,
+                  names_at(&scope->model->variable_names, namesake));
     } else {
         error_set(scope->words->error, "unknown variable '%s'", miss.word);
         error_suggest(scope->words->error, &miss);
@@ -235,12 +239,13 @@ static int translate(struct model *model, const struct value *value, int variabl
     return translated;
 }
 
+/* A bare word that is both a variable and a value is the value: the variable has a longer name. */
 static bool names_value(const struct scope *scope, const struct value *value,
                         const struct value *other)
 {
     if (other->sort == SORT_ACTION || (other->sort == SORT_ENUM && value->sort != SORT_ENUM))
         return value->is_bare;
-    return other->sort == SORT_ENUM && value->is_bare && value->owner == other->owner &&
+    return other->sort == SORT_ENUM && value->is_bare &&
            names_find(&scope->model->variables.items[other->owner].values, value->word->text) >= 0;
 }
 

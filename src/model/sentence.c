@@ -1,5 +1,5 @@
-/* The syntax of sentences: the prompt's, and the two of ISPL, which differ in how U binds. Each
- * function returns the clause that it read, or -1. */
+/* The syntax of sentences: the prompt's, and the three of ISPL, which differ in what binds tighter.
+ * Each function returns the clause that it read, or -1. */
 #include <string.h>
 
 #include "clauses.h"
@@ -8,6 +8,7 @@
 enum level { WEAK_UNTIL, IFF, IMPLIES, OR, AND, UNTIL, PREFIX };
 
 static int parse(struct parser *parser, enum level level);
+static int parse_timed(struct parser *parser, enum level level);
 
 /* An agent, a group or `all`. In a file, a group comes before an agent of the same name. */
 static bool add_members(const struct parser *parser, struct set *agents, bool prefers_group)
@@ -149,8 +150,10 @@ static int parse_sameness(const struct parser *parser)
     const int other = require_strategy(parser);
     const int same =
         other < 0 ? -1
-                  : clause_push(parser, (struct clause){FORM_SAME, -1, -1, .strategy = strategy,
-                                                        .other = other});
+        : other == strategy
+            ? clause_atom(parser, true)
+            : clause_push(parser,
+                          (struct clause){FORM_SAME, -1, -1, .strategy = strategy, .other = other});
     return differs ? clause_negate(parser, same) : same;
 }
 
@@ -232,7 +235,8 @@ static int parse_parenthesis(struct parser *parser)
 static int parse_temporal(struct parser *parser)
 {
     const struct word *word = parser->words->next++;
-    int clause = parse(parser, PREFIX);
+    int clause =
+        (strchr("AE", word->text[strlen(word->text) - 1]) ? parse : parse_timed)(parser, PREFIX);
     for (int i = (int)strlen(word->text) - 1; i >= 0 && clause >= 0; i--) {
         const char letter = word->text[i];
         if (letter == 'F' || letter == 'G')
@@ -276,7 +280,7 @@ static int parse_operand(struct parser *parser)
     const bool is_fact = names_find(&parser->model->fact_names, word->text) >= 0;
     if (words_accept(words, "!") ||
         (!(is_fact && parser->dialect != AT_PROMPT) && words_accept(words, "not")))
-        return clause_negate(parser, parse(parser, parser->dialect == ISPL_LTL ? UNTIL : PREFIX));
+        return clause_negate(parser, parse(parser, parser->dialect >= ISPL_LTL ? UNTIL : PREFIX));
     if (word_is(word, "<") || word_is(word, "["))
         return parse_coalition(parser);
     if (word_is(word, "("))
@@ -300,18 +304,19 @@ static int level_of(const struct parser *parser, const struct word *word)
     return word_is(word, "->") ? IMPLIES : word_is(word, "<->") ? IFF : -1;
 }
 
-static int parse(struct parser *parser, enum level level)
+/* Goes on from a left operand that began at `first`. */
+static int parse_infixes(struct parser *parser, int left, const struct word *first,
+                         enum level level)
 {
     static const enum form forms[] = {
         [IFF] = FORM_IFF, [IMPLIES] = FORM_OR, [OR] = FORM_OR, [AND] = FORM_AND};
     struct words *words = parser->words;
-    const struct word *first = words->next;
-    int left = words_descend(words) ? clause_spanning(parser, parse_operand(parser), first) : -1;
+
     for (int own = 0; left >= 0 && (own = level_of(parser, words->next)) >= (int)level;) {
         const struct word *sign = words->next++;
         const bool is_until = own == UNTIL || own == WEAK_UNTIL;
-        const int right =
-            parse(parser, own + !(own == IMPLIES || (is_until && parser->dialect == AT_PROMPT)));
+        const int right = (is_until ? parse_timed : parse)(
+            parser, own + !(own == IMPLIES || (is_until && parser->dialect == AT_PROMPT)));
         const enum form form = !is_until            ? forms[own]
                                : word_is(sign, "U") ? FORM_UNTIL
                                                     : FORM_RELEASE;
@@ -328,8 +333,38 @@ static int parse(struct parser *parser, enum level level)
             return -1;
         }
     }
-    words->depth--;
     return left;
+}
+
+static int parse(struct parser *parser, enum level level)
+{
+    const struct word *first = parser->words->next;
+    const int left =
+        words_descend(parser->words) ? clause_spanning(parser, parse_operand(parser), first) : -1;
+    const int whole = parse_infixes(parser, left, first, level);
+    parser->words->depth--;
+    return whole;
+}
+
+/* The operand of a temporal operator. MCMAS reads `F p and q` as `F (p and q)` in CTL*, and its
+ * files must keep their verdicts. */
+static int parse_timed(struct parser *parser, enum level level)
+{
+    struct words *words = parser->words;
+    const struct word *first = words->next;
+    const int operand = parse(parser, level);
+    const int following = level_of(parser, words->next);
+    if (operand < 0 || parser->dialect != ISPL_STAR || word_is(first, "!") ||
+        sentence_at(parser->sentence, operand)->is_path || following < IMPLIES || following > AND)
+        return operand;
+    if (!parser->model->warning)
+        parser->model->warning =
+            text_format("on line %d, `%s` falls under the temporal operator before it, as in "
+                        "MCMAS's CTL*; parentheses would make the meaning plain",
+                        words->next->line + 1, words->next->text);
+    const int whole = words_descend(words) ? parse_infixes(parser, operand, first, IMPLIES) : -1;
+    words->depth--;
+    return whole;
 }
 
 static bool check_comparisons(const struct parser *parser, const struct word *first)
@@ -360,7 +395,7 @@ static struct sentence *read_whole(struct parser parser, const struct word *firs
                                   clause_can(&parser, set_new(parser.model->agents.count), whole),
                                   first)
                 : clause_as_state(&parser, whole, false, first);
-    sentence->endless = parser.dialect == ISPL_LTL;
+    sentence->endless = parser.dialect >= ISPL_LTL;
     free(parser.scope.items);
     if (sentence->root < 0 || !check_comparisons(&parser, first)) {
         sentence_free(sentence);
@@ -368,8 +403,8 @@ static struct sentence *read_whole(struct parser parser, const struct word *firs
     }
     sentence->text = text_slice(parser.words->origin.text + first->offset,
                                 parser.words->next[-1].end - first->offset);
-    for (char *character = sentence->text; *character; character++)
-        *character = strchr("\t\r\n", *character) ? ' ' : *character;
+    for (const struct word *word = first; word + 1 < parser.words->next; word++)
+        memset(sentence->text + word->end - first->offset, ' ', word[1].offset - word->end);
     for (int i = 0; i < sentence->clauses.count; i++) {
         struct clause *clause = &sentence->clauses.items[i];
         clause->begin = clause->end ? clause->begin - first->offset : 0;
@@ -390,7 +425,10 @@ struct sentence *ispl_sentence(struct model *model, struct words *words)
     }
     words->next +=
         is_star ? 2 : word_is(first, "LTL") && names_find(&model->fact_names, first->text) < 0;
-    return read_whole((struct parser){model, words, words->next > first ? ISPL_LTL : ISPL_CTL},
+    return read_whole((struct parser){model, words,
+                                      is_star               ? ISPL_STAR
+                                      : words->next > first ? ISPL_LTL
+                                                            : ISPL_CTL},
                       first, false);
 }
 

@@ -42,6 +42,13 @@ static bool step(struct run *run)
     return seek_step((struct seek *)run);
 }
 
+void seek_report_checks(const struct seek *seek, json_t *result)
+{
+    result_put_number(result, "checks", (double)seek->checks);
+    if (seek->oracle->ops->warn)
+        seek->oracle->ops->warn(seek->oracle, result);
+}
+
 static void report(const struct run *run, json_t *result)
 {
     const struct seek *seek = (const struct seek *)run;
@@ -55,7 +62,7 @@ static void report(const struct run *run, json_t *result)
                                                 seek->least_price));
     result_put_flag(result, "constrained",
                     seek->terms->requirements.count > 0 || seek->terms->pieces.count > 0);
-    result_put_number(result, "checks", (double)seek->checks);
+    seek_report_checks(seek, result);
     result_put_number(result, "cores", seek->knowledge->cores.count);
     result_put_text(result, "method", seek->seeker->name);
 }

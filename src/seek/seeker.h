@@ -87,6 +87,9 @@ void seek_clear(struct seek *seek);
  * if nothing is. */
 bool seek_serve(struct seek *seek);
 
+/* How many there were, and what they warn of. */
+void seek_report_checks(const struct seek *seek, json_t *result);
+
 /* One step of the whole search. Returns whether it is over. */
 bool seek_step(struct seek *seek);
 

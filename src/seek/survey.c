@@ -155,7 +155,7 @@ static void report(const struct run *run, json_t *result)
     for (const char *const *field = self->limit < 0 ? indices : counts; *field; field++)
         result_put(result, *field, json_null());
     json_object_update(result, self->findings);
-    result_put_number(result, "checks", (double)self->seek.checks);
+    seek_report_checks(&self->seek, result);
 }
 
 /* All that it has learnt is in the knowledge. */

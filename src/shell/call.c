@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "entente/file.h"
+#include "entente/model.h"
 #include "entente/scanner.h"
 
 static const struct parameter *next_parameter(const struct call *call)
@@ -199,9 +200,29 @@ struct roll {
     const char *noun;
 };
 
+/* The group of that name in the current model, if it is its agents that are being read. */
+static const struct set *find_group(const struct call *call, const struct roll *roll,
+                                    const char *name)
+{
+    const struct object *subject = call->session->work.current[ROLE_SUBJECT];
+    const struct model *model = subject && subject->kind == &game_kind
+                                    ? ((const struct game_object *)subject)->game->model
+                                    : NULL;
+    const int group =
+        model && roll->names == &model->agent_names && names_find(roll->names, name) < 0
+            ? names_find(&model->group_names, name)
+            : -1;
+    return group < 0 ? NULL : model->groups.items[group];
+}
+
 static bool add_member(const struct call *call, const struct roll *roll, const char *name,
                        int offset)
 {
+    const struct set *group = find_group(call, roll, name);
+    if (group) {
+        set_unite(roll->set, group);
+        return true;
+    }
     const int member = names_require(roll->names, name, roll->noun, call->error);
     if (member >= 0)
         set_add(roll->set, member);

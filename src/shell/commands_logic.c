@@ -96,7 +96,8 @@ static void render_ending_of_steps(FILE *out, const json_t *play)
     if (result_has(play, "repeats"))
         render_field(out, "From step ", play, "repeats", " on, this can repeat for ever.\n");
     else if (text_equal(result_get_text(play, "state"), "going") && !result_has(play, "choices"))
-        fputs("And so on.\n", out);
+        fprintf(out, "The play goes on, but is followed only for these %zu steps.\n",
+                json_array_size(json_object_get(play, "moves")));
 }
 
 void render_steps(FILE *out, const json_t *play, size_t first)
@@ -129,12 +130,16 @@ void render_steps(FILE *out, const json_t *play, size_t first)
     render_ending_of_steps(out, play);
 }
 
+static const char *states_noun(const json_t *result)
+{
+    return text_equal(result_get_text(result, "states"), "1") ? "state" : "states";
+}
+
 static void render_reachable(FILE *out, const json_t *result)
 {
     if (render_status(out, result))
-        fprintf(out, "%s state%s can be reached (%s engine).\n", result_get_text(result, "states"),
-                text_equal(result_get_text(result, "states"), "1") ? "" : "s",
-                result_get_text(result, "engine"));
+        fprintf(out, "%s %s can be reached (%s engine).\n", result_get_text(result, "states"),
+                states_noun(result), result_get_text(result, "engine"));
 }
 
 static void render_strategies(FILE *out, const json_t *rows)
@@ -157,6 +162,17 @@ static void render_strategies(FILE *out, const json_t *rows)
         fputs("  and more; `export result FILE.json` writes them\n", out);
 }
 
+static void render_unfinished(FILE *out, const json_t *result)
+{
+    if (!text_equal(result_get_text(result, "status"), "limit") || !result_has(result, "states"))
+        return;
+    if (result_has(result, "formulas"))
+        fprintf(out, "That was at formula %zu; `holds number=N` checks any other.\n",
+                json_array_size(json_object_get(result, "formulas")) + 1);
+    if (result_has(result, "run"))
+        fputs("The subformula in hand begins again, so it may need a longer `set timeout`.\n", out);
+}
+
 static void render_holds(FILE *out, const json_t *result)
 {
     const json_t *formulas = json_object_get(result, "formulas");
@@ -169,18 +185,21 @@ static void render_holds(FILE *out, const json_t *result)
                 result_get_text(row, "formula"));
     }
     if (result_has(result, "holds"))
-        fprintf(out, "It %s (%s, on %s states).\n",
+        fprintf(out, "It %s (%s, on %s %s).\n",
                 result_get_flag(result, "holds") ? "holds" : "fails",
-                result_get_text(result, "method"), result_get_text(result, "states"));
+                result_get_text(result, "method"), result_get_text(result, "states"),
+                states_noun(result));
     for (size_t i = 0; i < json_array_size(legs); i++) {
         fprintf(out, "%s%s\n", i ? "There, " : "",
                 result_get_text(json_array_get(legs, i), "claim"));
         render_steps(out, json_array_get(legs, i), 0);
     }
     render_strategies(out, json_object_get(result, "strategies"));
-    if (render_status(out, result) && formulas)
-        fprintf(out, "On %s states; `holds number=N` shows why.\n",
-                result_get_text(result, "states"));
+    if (!render_status(out, result))
+        render_unfinished(out, result);
+    else if (formulas)
+        fprintf(out, "On %s %s; `holds number=N` shows why.\n", result_get_text(result, "states"),
+                states_noun(result));
 }
 
 static void render_pure_nash(FILE *out, const json_t *result)
