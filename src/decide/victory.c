@@ -46,16 +46,48 @@ static region win_by_leaving(const struct victory *self, int state)
     return won;
 }
 
-static region win_by_staying(const struct solver *solver, int state, region within)
+/* Edges with the same target and priority share one step, at this index. */
+static int step_index(const struct solver *solver, const struct edge *edge)
+{
+    return edge->priority * solver->count + solver->victory->places[edge->target];
+}
+
+/* For each index, the states from which that step wins, among those where one of its edges is open.
+ */
+static region *find_steps(const struct solver *solver, const region *open, int size)
 {
     const struct victory *self = solver->victory;
+    struct space *space = solver->space;
+    region *steps = memory_new(size, sizeof(region));
+    for (int i = 0; i < solver->count; i++) {
+        const int state = solver->component->states.items[i];
+        const int mark = space_mark(space);
+        OBJECTIVE_EDGES(edge, self->objective, state)
+            if (stays(self, state, edge))
+                region_store(space, &steps[step_index(solver, edge)],
+                             region_or(space, steps[step_index(solver, edge)],
+                                       region_and(space, edge->guard, open[i])));
+        space_release(space, mark);
+    }
+    for (int i = 0; i < size; i++) {
+        const int mark = space_mark(space);
+        if (steps[i])
+            region_store(
+                space, &steps[i],
+                step_into(self, solver->assumed[i / solver->count][i % solver->count], steps[i]));
+        space_release(space, mark);
+    }
+    return steps;
+}
+
+static region win_by_staying(const struct solver *solver, int state, const region *steps)
+{
     region won = REGION_EMPTY;
-    OBJECTIVE_EDGES(edge, self->objective, state)
-        if (stays(self, state, edge))
-            won = region_or(solver->space, won,
-                            step_into(self,
-                                      solver->assumed[edge->priority][self->places[edge->target]],
-                                      region_and(solver->space, edge->guard, within)));
+    OBJECTIVE_EDGES(edge, solver->victory->objective, state)
+        if (stays(solver->victory, state, edge))
+            won =
+                region_or(solver->space, won,
+                          region_and(solver->space, edge->guard, steps[step_index(solver, edge)]));
     return won;
 }
 
@@ -64,18 +96,22 @@ static region *pass_over(const struct solver *solver, region near)
 {
     struct space *space = solver->space;
     const bool grows = solver->component->lowest & 1;
+    const region *before = solver->assumed[solver->component->lowest];
+    const int size = (solver->component->highest + 1) * solver->count;
     region *found = memory_new(solver->count, sizeof(region));
+    for (int i = 0; i < solver->count; i++)
+        region_store(space, &found[i], (grows ? region_minus : region_and)(space, near, before[i]));
+    region *steps = find_steps(solver, found, size);
     for (int i = 0; i < solver->count; i++) {
         const int mark = space_mark(space);
-        const region before = solver->assumed[solver->component->lowest][i];
-        const region open = (grows ? region_minus : region_and)(space, near, before);
-        const region kept =
-            region_or(space, grows ? before : region_minus(space, before, open), solver->exits[i]);
+        const region kept = region_or(
+            space, grows ? before[i] : region_minus(space, before[i], found[i]), solver->exits[i]);
         region_store(space, &found[i],
                      region_or(space, kept,
-                               win_by_staying(solver, solver->component->states.items[i], open)));
+                               win_by_staying(solver, solver->component->states.items[i], steps)));
         space_release(space, mark);
     }
+    region_free_slots(space, steps, size);
     return found;
 }
 
