@@ -165,6 +165,15 @@ test_expect_success 'a witness that is cut short says so' '
     entente long.ispl -c "holds EF x = 3000" >out && grep "only for these 2000 steps" out
 '
 
+test_expect_success 'a state with many joint actions is listed in several steps' '
+    for agent in $(seq 12); do
+        echo "Agent A$agent Vars: x : boolean; end Vars Actions = {a, b}; Protocol: x = false : {a, b}; end Protocol
+            Evolution: x = true if Action = a; end Evolution end Agent"
+    done >crowd.ispl &&
+    echo "InitStates $(seq -s " and " -f "A%g.x = false" 12); end InitStates Formulae end Formulae" >>crowd.ispl &&
+    results "load crowd.ispl" "holds engine=explicit EX (A1.x = true and A12.x = false)" && last ".holds and .states == \"4096\""
+'
+
 test_expect_success 'a check adds to the knowledge, and why names who blocks' '
     results "load $bridge" "goal X crash" "check {Ann, Bob}" knowledge "why {Ann}" &&
     all ".[3].winning_count == \"2\" and .[4].blockers == [\"Bob\"]"

@@ -17,7 +17,7 @@ struct listed {
     struct space space;
     struct stepper *stepper;
     struct starts *starts; /* NULL once all are found */
-    int start_count, paid_for;
+    int start_count;
     struct states states;
 
     /* A menu has, for each agent, where its options begin in `options`, and then where the last

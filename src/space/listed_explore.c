@@ -36,14 +36,19 @@ static bool has_room(struct listed *self, double more)
     return !self->space.obstacle;
 }
 
-static void expand(struct listed *self, int state)
+/* Goes on with the first state that is not finished, since one state can be long work. */
+static void expand(struct listed *self, long enough)
 {
+    const int state = self->first_move.count - 1;
     const struct model *model = self->space.model;
     stepper_enter(self->stepper, states_at(&self->states, state));
     const double moves = stepper_move_count(self->stepper);
     int outcomes = moves > MOST_MOVES_OF_A_STATE ? -1 : 0;
-    add_menu(self);
-    for (int move = 0; outcomes >= 0 && move < moves && has_room(self, STEPPER_MAX_OUTCOMES);
+    int move = self->first_target.count - 1 - self->first_move.items[state];
+    if (self->menu_of.count == state)
+        add_menu(self);
+    for (; outcomes >= 0 && move < moves && self->space.work < enough &&
+           has_room(self, STEPPER_MAX_OUTCOMES);
          move++) {
         const int planned = self->stepper->plan_numbers.count;
         stepper_move(self->stepper, move, self->actions);
@@ -59,7 +64,8 @@ static void expand(struct listed *self, int state)
     if (outcomes < 0)
         self->space.obstacle = "the explicit engine lists at most 1,000,000 joint actions of a "
                                "state, or outcomes of one";
-    LIST_PUSH(self->first_move, self->first_target.count - 1);
+    if (move >= moves)
+        LIST_PUSH(self->first_move, self->first_target.count - 1);
     self->space.work += model->bit_count + WORK_PER_MOVE;
 }
 
@@ -88,21 +94,6 @@ static void find_start(struct listed *self)
     LIST_PUSH(self->first_target, 0);
 }
 
-/* A state with very many joint actions is charged for before it is begun, so that in a race it is
- * begun only if diagrams take as long. */
-static bool is_paid_for(struct listed *self, int state)
-{
-    if (self->paid_for > state)
-        return true;
-    stepper_enter(self->stepper, states_at(&self->states, state));
-    const double moves = stepper_move_count(self->stepper);
-    self->paid_for = state + 1;
-    if (moves < 1000 || moves > MOST_MOVES_OF_A_STATE)
-        return true;
-    self->space.work += (long)moves * self->space.model->pool.all.count;
-    return false;
-}
-
 bool listed_explore(struct listed *self)
 {
     const long enough = self->space.work + WORK_PER_STEP;
@@ -111,13 +102,11 @@ bool listed_explore(struct listed *self)
     while (self->space.work < enough && !self->space.obstacle) {
         if (self->starts) {
             find_start(self);
-        } else if (self->menu_of.count == self->states.count) {
+        } else if (self->first_move.count > self->states.count) {
             index_sources(self);
             return true;
-        } else if (is_paid_for(self, self->menu_of.count)) {
-            expand(self, self->menu_of.count);
         } else {
-            break;
+            expand(self, enough);
         }
     }
     return false;
