@@ -43,9 +43,12 @@ lint: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck --external-sources $(SHELL_FILES)
 
+# The analyser's default of 225,000 nodes for each function would take half of CI's ten minutes.
+ANALYSER = -Xclang -analyzer-config -Xclang max-nodes=75000
+
 $(BUILD)/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; false; }
+	clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYSER) >$@.log 2>&1 || { cat $@.log; false; }
 	@mv $@.log $@
 
 format:

@@ -304,12 +304,19 @@ static int level_of(const struct parser *parser, const struct word *word)
     return word_is(word, "->") ? IMPLIES : word_is(word, "<->") ? IFF : -1;
 }
 
+/* An implication is a disjunction, once its left side is negated. */
+static enum form form_of(const struct word *sign, enum level level)
+{
+    if (level == UNTIL || level == WEAK_UNTIL)
+        return word_is(sign, "U") ? FORM_UNTIL : FORM_RELEASE;
+    return level == IFF ? FORM_IFF : level == AND ? FORM_AND : FORM_OR;
+}
+
 /* Goes on from a left operand that began at `first`. */
 static int parse_infixes(struct parser *parser, int left, const struct word *first,
                          enum level level)
 {
-    static const enum form forms[] = {
-        [IFF] = FORM_IFF, [IMPLIES] = FORM_OR, [OR] = FORM_OR, [AND] = FORM_AND};
+
     struct words *words = parser->words;
 
     for (int own = 0; left >= 0 && (own = level_of(parser, words->next)) >= (int)level;) {
@@ -317,13 +324,12 @@ static int parse_infixes(struct parser *parser, int left, const struct word *fir
         const bool is_until = own == UNTIL || own == WEAK_UNTIL;
         const int right = (is_until ? parse_timed : parse)(
             parser, own + !(own == IMPLIES || (is_until && parser->dialect == AT_PROMPT)));
-        const enum form form = !is_until            ? forms[own]
-                               : word_is(sign, "U") ? FORM_UNTIL
-                                                    : FORM_RELEASE;
-        left = clause_spanning(
-            parser,
-            clause_apply(parser, form, own == IMPLIES ? clause_negate(parser, left) : left, right),
-            first);
+
+        left = clause_spanning(parser,
+                               clause_apply(parser, form_of(sign, own),
+                                            own == IMPLIES ? clause_negate(parser, left) : left,
+                                            right),
+                               first);
         if (left >= 0 && (sentence_at(parser->sentence, left)->depth > EXPRESSION_MAX_DEPTH ||
                           parser->model->pool.overflowed)) {
             parser->model->pool.overflowed = false;
