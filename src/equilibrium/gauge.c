@@ -61,8 +61,9 @@ static double finest_spread(const double *payoffs, int count)
     return steps ? finest * steps : INFINITY;
 }
 
-/* The scale is a power of two, and the shift the payoff nearest zero, so that they add no rounding
- * error. */
+/* The scale is a power of two, so that it adds no rounding error. The shift is the median, which
+ * halves the simplex's time; but among payoffs of mixed sizes that would round the small ones away,
+ * so there it is the one nearest zero. */
 struct gauge gauge_of(const struct tree *tree, int player)
 {
     struct survey survey = {tree, player, .least = INFINITY, .most = -INFINITY};
@@ -70,16 +71,19 @@ struct gauge gauge_of(const struct tree *tree, int player)
     const double median = lower_median(survey.sample, survey.count);
     const double finest = finest_spread(survey.sample, survey.count);
     struct gauge gauge = {median, 1};
+    double smallest = median;
     int count = 0;
     for (int i = 0; i < survey.count; i++) {
-        gauge.shift = fabs(survey.sample[i]) < fabs(gauge.shift) ? survey.sample[i] : gauge.shift;
+        smallest = fabs(survey.sample[i]) < fabs(smallest) ? survey.sample[i] : smallest;
         if (fabs(survey.sample[i] - median) > 1e-14 * fabs(median))
             survey.sample[count++] = fabs(survey.sample[i] - median);
     }
     const double typical =
         count > 0 ? lower_median(survey.sample, count) : survey.most - survey.least;
+    const bool is_mixed = typical > 1e3 * finest;
     if (typical > 1e-14 * fabs(median))
-        gauge.scale = ldexp(1, ilogb(typical > 1e3 * finest ? finest : typical) + 1);
+        gauge.scale = ldexp(1, ilogb(is_mixed ? finest : typical) + 1);
+    gauge.shift = is_mixed ? smallest : median;
     gauge.least = gauge_in(&gauge, survey.least);
     gauge.most = gauge_in(&gauge, survey.most);
     return gauge;
