@@ -1,5 +1,6 @@
 /* The order in which agents are tried, by the heuristics of section 11.5. None of them is a bound,
  * so they change the number of checks and never the cost that is found. */
+#include "entente/ranking.h"
 #include "seeker.h"
 
 const char *seek_heuristic_name(int index)
@@ -25,19 +26,6 @@ static void credit_winners(const struct seek *seek, const struct set *coalition,
     }
 }
 
-struct ranked {
-    double key;
-    int place, agent;
-};
-
-static int by_key(const void *a, const void *b)
-{
-    const struct ranked *first = a;
-    const struct ranked *second = b;
-    return first->key != second->key ? (first->key > second->key) - (first->key < second->key)
-                                     : first->place - second->place;
-}
-
 void seek_order(struct seek *seek, const struct set *coalition, bool strong_first, int_list *order)
 {
     const enum heuristic heuristic = seek->options.heuristic;
@@ -55,11 +43,12 @@ void seek_order(struct seek *seek, const struct set *coalition, bool strong_firs
         strength[agent] = seek->turns[agent];
     struct ranked *ranks = memory_new(order->count, sizeof(*ranks));
     for (int i = 0; i < order->count; i++)
-        ranks[i] = (struct ranked){strength[order->items[i]] * (strong_first ? -1 : 1), i,
-                                   order->items[i]};
-    qsort(ranks, order->count, sizeof(*ranks), by_key);
+        ranks[i] = (struct ranked){strength[order->items[i]] * (strong_first ? -1 : 1), i};
+    ranking_sort(ranks, order->count);
     for (int i = 0; i < order->count; i++)
-        order->items[i] = ranks[i].agent;
+        ranks[i].item = order->items[ranks[i].item];
+    for (int i = 0; i < order->count; i++)
+        order->items[i] = ranks[i].item;
     free(ranks);
     free(strength);
 }

@@ -9,13 +9,9 @@
 
 #include "entente/adjacency.h"
 #include "entente/random.h"
+#include "entente/ranking.h"
 
 enum { ROUNDS = 30, LARGEST_EDGE = 12, NARROW = 5 };
-
-struct place_in_order {
-    double key;
-    int item;
-};
 
 struct arranger {
     const struct model *model;
@@ -200,21 +196,13 @@ static void find_hubs(const struct arranger *self)
     free(neighbours);
 }
 
-static int by_key(const void *a, const void *b)
-{
-    const struct place_in_order *first = a;
-    const struct place_in_order *second = b;
-    return first->key != second->key ? (first->key > second->key ? 1 : -1)
-                                     : first->item - second->item;
-}
-
 /* Sorts the items by their places, which become their ranks. The caller frees the order. */
-static struct place_in_order *rank(const struct arranger *self)
+static struct ranked *rank(const struct arranger *self)
 {
-    struct place_in_order *order = memory_new(self->count, sizeof(*order));
+    struct ranked *order = memory_new(self->count, sizeof(*order));
     for (int item = 0; item < self->count; item++)
-        order[item] = (struct place_in_order){self->places[item], item};
-    qsort(order, self->count, sizeof(*order), by_key);
+        order[item] = (struct ranked){self->places[item], item};
+    ranking_sort(order, self->count);
     for (int i = 0; i < self->count; i++)
         self->places[order[i].item] = i;
     return order;
@@ -362,7 +350,7 @@ struct layout layout_new(const struct model *model)
     find_hubs(&self);
     find_turns(&self);
     arrange(&self);
-    struct place_in_order *order = rank(&self);
+    struct ranked *order = rank(&self);
     for (int i = 0; i < count; i++)
         if (layout.bits[order[i].item].count == 0)
             give_bits(&self, &layout, order[i].item);

@@ -2,19 +2,10 @@
 
 #include <string.h>
 
+#include "entente/ranking.h"
+
 /* A cluster is closed once it has more nodes than this. */
 enum { LARGEST_CLUSTER = 20000, LARGEST_CONFINED = 200000, ROOMY_TABLE = 200000 };
-
-struct ranked {
-    int key, part;
-};
-
-static int by_key(const void *a, const void *b)
-{
-    const struct ranked *first = a;
-    const struct ranked *second = b;
-    return first->key != second->key ? first->key - second->key : first->part - second->part;
-}
 
 static int top_of(const struct layout *layout, int item)
 {
@@ -43,9 +34,9 @@ static void order_parts(struct relation *self)
         }
         order[model->agents.count + number] = (struct ranked){-top, number};
     }
-    qsort(order, count, sizeof(*order), by_key);
+    ranking_sort(order, count);
     for (int i = 0; i < count; i++)
-        LIST_PUSH(self->parts, order[i].part);
+        LIST_PUSH(self->parts, order[i].item);
     free(order);
 }
 

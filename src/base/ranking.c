@@ -1,0 +1,16 @@
+#include "entente/ranking.h"
+
+#include <stdlib.h>
+
+static int by_key(const void *a, const void *b)
+{
+    const struct ranked *first = a;
+    const struct ranked *second = b;
+    return first->key != second->key ? (first->key > second->key) - (first->key < second->key)
+                                     : first->item - second->item;
+}
+
+void ranking_sort(struct ranked *ranking, int count)
+{
+    qsort(ranking, count, sizeof(*ranking), by_key);
+}
