@@ -316,15 +316,12 @@ static enum form form_of(const struct word *sign, enum level level)
 static int parse_infixes(struct parser *parser, int left, const struct word *first,
                          enum level level)
 {
-
     struct words *words = parser->words;
-
     for (int own = 0; left >= 0 && (own = level_of(parser, words->next)) >= (int)level;) {
         const struct word *sign = words->next++;
         const bool is_until = own == UNTIL || own == WEAK_UNTIL;
         const int right = (is_until ? parse_timed : parse)(
             parser, own + !(own == IMPLIES || (is_until && parser->dialect == AT_PROMPT)));
-
         left = clause_spanning(parser,
                                clause_apply(parser, form_of(sign, own),
                                             own == IMPLIES ? clause_negate(parser, left) : left,

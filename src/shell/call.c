@@ -204,10 +204,8 @@ struct roll {
 static const struct set *find_group(const struct call *call, const struct roll *roll,
                                     const char *name)
 {
-    const struct object *subject = call->session->work.current[ROLE_SUBJECT];
-    const struct model *model = subject && subject->kind == &game_kind
-                                    ? ((const struct game_object *)subject)->game->model
-                                    : NULL;
+    const struct game *game = session_game_if_any(call->session);
+    const struct model *model = game ? game->model : NULL;
     const int group =
         model && roll->names == &model->agent_names && names_find(roll->names, name) < 0
             ? names_find(&model->group_names, name)

@@ -77,13 +77,6 @@ static void offer_files(struct completion *completion)
     free(typed);
 }
 
-static const struct game *current_game(const struct completion *completion)
-{
-    const struct object *current = completion->session->work.current[ROLE_SUBJECT];
-    return current && current->kind == &game_kind ? ((const struct game_object *)current)->game
-                                                  : NULL;
-}
-
 static void offer_names(struct completion *completion, const struct names *names,
                         const char *suffix)
 {
@@ -96,8 +89,8 @@ static void offer_agents(struct completion *completion)
     const struct object *current = completion->session->work.current[ROLE_SUBJECT];
     if (current && current->kind == &tree_kind)
         offer_names(completion, &((const struct tree_object *)current)->tree->agents, "");
-    if (current_game(completion))
-        offer_names(completion, current_game(completion)->agents, "");
+    if (session_game_if_any(completion->session))
+        offer_names(completion, session_game_if_any(completion->session)->agents, "");
 }
 
 static void offer_objects(struct completion *completion, const struct kind *kind)
@@ -111,7 +104,7 @@ static void offer_objects(struct completion *completion, const struct kind *kind
 /* What follows `cost hire`, `cost actions` or `cost formula`. Files come only if no name does. */
 static void offer_costs(struct completion *completion, const char *what)
 {
-    const struct game *game = current_game(completion);
+    const struct game *game = session_game_if_any(completion->session);
     if (game)
         offer_names(completion, text_equal(what, "actions") ? game->actions : game->agents,
                     text_equal(what, "formula") ? "" : "=");
@@ -123,8 +116,9 @@ static void offer_costs(struct completion *completion, const char *what)
 static void offer_members(struct completion *completion, const argument_list *words)
 {
     const char *key = words->count > 0 ? words->items[words->count - 1].key : NULL;
-    if (key && (text_equal(key, "forbid") || text_equal(key, "allow")) && current_game(completion))
-        offer_names(completion, current_game(completion)->actions, "");
+    if (key && (text_equal(key, "forbid") || text_equal(key, "allow")) &&
+        session_game_if_any(completion->session))
+        offer_names(completion, session_game_if_any(completion->session)->actions, "");
     else
         offer_agents(completion);
 }
@@ -224,8 +218,8 @@ static void offer_parameter(struct completion *completion, const struct paramete
         offer_agents(completion);
     } else if (type == PARAMETER_AGENTS || type == PARAMETER_PLAYER) {
         offer_agents(completion);
-    } else if (type == PARAMETER_FACTS && current_game(completion)) {
-        offer_names(completion, current_game(completion)->facts, "");
+    } else if (type == PARAMETER_FACTS && session_game_if_any(completion->session)) {
+        offer_names(completion, session_game_if_any(completion->session)->facts, "");
     } else if (type == PARAMETER_COSTS) {
         offer_costs(completion, first);
     } else if (type == PARAMETER_MOVE) {

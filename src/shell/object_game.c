@@ -42,6 +42,13 @@ struct game_object *session_game(const struct session *session, struct error *er
     return (struct game_object *)session_current(session, &game_kind, error);
 }
 
+const struct game *session_game_if_any(const struct session *session)
+{
+    const struct object *current = session->work.current[ROLE_SUBJECT];
+    return current && current->kind == &game_kind ? ((const struct game_object *)current)->game
+                                                  : NULL;
+}
+
 void game_object_forget(struct game_object *self)
 {
     struct arena *fresh = arena_renew(self->arena);

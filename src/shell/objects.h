@@ -55,6 +55,9 @@ struct game_object {
 struct object *game_object_read_strips(struct source *source, const char *file,
                                        struct error *error);
 struct game_object *session_game(const struct session *session, struct error *error);
+
+/* NULL if the current subject is no game, which is no error here. */
+const struct game *session_game_if_any(const struct session *session);
 struct object *game_object_read_edges(struct source *source, const char *file, struct error *error);
 struct object *game_object_read_ispl(struct source *source, const char *file, struct error *error);
 void game_object_forget(struct game_object *self);
