@@ -117,6 +117,14 @@ test_expect_success 'strategies can be compared' '
     all "[.[1, 2].holds] == [false, true] and .[2].method == \"history tree\""
 '
 
+test_expect_success 'a strategy equals itself, even one with no action' '
+    results "load $bridge" "holds exists x. (Ann, x)(Environment, x) x != x" && last ".holds == false"
+'
+
+test_expect_success 'the witness of what cannot be avoided ends where it is reached' '
+    results "load $bridge" "holds [[]] F crash" && last ".holds and .witness[0].state == \"reached\""
+'
+
 test_expect_success 'a counterexample goes on into its parts, and can be stepped' '
     results "load $bridge" "holds AG (ann_crosses -> AF bob_crosses)" "back until=state" "view evidence" step &&
     all ".[1].counterexample | map(.state) == [\"reached\", \"looped\"]" &&
