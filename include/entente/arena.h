@@ -29,6 +29,14 @@ struct sentence *arena_goal(const struct arena *arena, struct error *error);
 /* Any game as the logic sees it, or NULL if it is too large. The arena keeps it. */
 struct atlas *arena_atlas(struct arena *arena, struct error *error);
 
+/* For a model that takes turns, has no fairness, and has a goal such as other games have: an arena
+ * with its moves as a turn-based game, which this one keeps. For any other game, the arena itself.
+ */
+struct arena *arena_of_moves(struct arena *arena);
+
+/* A new edge list with the plays and the goal of such a model, or NULL. */
+struct game *arena_table(struct arena *arena, struct error *error);
+
 /* The same game and goal, with nothing known. */
 struct arena *arena_renew(const struct arena *arena);
 

@@ -10,6 +10,7 @@ struct error {
     char *file;       /* NULL if the fault is not in a file */
     char *excerpt;    /* the line at fault, or NULL */
     int line, column; /* from 1, columns in characters; 0 if unknown */
+    char *note;       /* lines that follow the excerpt, or NULL */
 };
 
 /* Where a line of text came from. Nothing here is owned. */
@@ -31,6 +32,8 @@ bool error_locate(struct error *error, const struct place *place, int offset);
 /* Adds "; did you mean ...?" if something was near. */
 bool error_suggest(struct error *error, const struct near_miss *miss);
 
+/* Replaces an error by a copy of another. */
+bool error_assign(struct error *error, const struct error *other);
 void error_clear(struct error *error);
 
 /* `file:line:column: error: message`, the line, and a caret. */

@@ -62,9 +62,30 @@ int pool_equals(struct pool *pool, int operand, int64_t value);
 /* One operation between all of a list, in a balanced tree. It must be OP_AND, OP_OR or OP_ADD. */
 int pool_join(struct pool *pool, enum operation operation, const int *operands, int count);
 
+/* Puts other expressions in the place of variables and actions. Zero what is not set, and free
+ * `done` afterwards. */
+struct rewriting {
+    struct pool *pool;
+    const int *actions; /* by agent, with -1 for one that stays open; or NULL */
+
+    /* The replacement of a variable, or -1. Optional, and it may use the pool. */
+    int (*variable)(void *context, int variable);
+    void *context;
+    struct map done;
+};
+
+int pool_rewrite(struct rewriting *rewriting, int expression);
+
+/* The same for actions alone, once. */
+int pool_given(struct pool *pool, const int *actions, int expression);
+
 /* The values that an operation can give. For single values it is exact. */
 struct interval operation_range(enum operation operation, const struct interval *operands);
 int operation_arity(enum operation operation);
+
+/* Whether a condition is false for all values of its inputs. It halves their ranges, and says no
+ * once it has looked at `budget` expressions. */
+bool pool_refutes(const struct pool *pool, int condition, long budget);
 
 /* Replaces `parts` with the expressions that one is made of, in rising order. */
 void pool_parts(const struct pool *pool, int expression, int_list *parts);

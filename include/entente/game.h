@@ -38,6 +38,10 @@ struct game_ops {
     /* Whose action a label is. Needed only in a turn-based game as the user loads it. */
     int (*owner)(const struct game *game, int label);
 
+    /* A label's action as its owner names it, where that differs from the label's name. Optional.
+     */
+    const char *(*verb)(const struct game *game, int label);
+
     bool (*holds)(const struct game *game, const uint64_t *state, int fact);
 
     /* Adds the facts that hold. Optional, for a game that can do better than try them all. */
@@ -78,11 +82,11 @@ struct game {
     const struct names *actions; /* of a turn-based game: the name of each label */
     int state_words;             /* the length of a packed state */
     int start_count;
-    double position_bound;       /* no more positions than this can be reached */
-    bool turn_based;             /* one mover in each state, and one outcome for each move */
-    bool lasting;                /* a play can also be won by going on for ever */
-    const double *prices;        /* of each action, if the game states any */
-    const struct bit_game *bits; /* the game as rules on bits, if it has that form */
+    double position_bound;        /* no more positions than this can be reached */
+    bool turn_based;              /* one mover in each state, and one outcome for each move */
+    bool lasting;                 /* a play can also be won by going on for ever */
+    const double *wages, *prices; /* of each agent and each action, if the game states any */
+    const struct bit_game *bits;  /* the game as rules on bits, if it has that form */
     struct model
         *model; /* if it is one; then it has only the last two operations, and model.h the rest */
 };

@@ -10,8 +10,9 @@ enum { MEMORY_PERFECT = -1 };
 
 struct logic_options {
     const char *engine;
-    int memory;       /* how many earlier states a strategy sees */
-    bool sees_states; /* and not the actions between them */
+    int memory;         /* how many earlier states a strategy sees */
+    bool sees_states;   /* and not the actions between them */
+    bool is_for_tactic; /* how a goal is won is kept too */
 };
 
 /* The work on one model's sentences, one after another. It keeps the atlas. */
@@ -33,6 +34,17 @@ bool inquiry_step(struct inquiry *inquiry);
 bool inquiry_holds(const struct inquiry *inquiry);
 const char *inquiry_failure(const struct inquiry *self);
 const char *inquiry_engine(const struct inquiry *self);
+
+/* The hazard that is the failure, with a play that meets it as its note; or NULL. */
+const struct error *inquiry_fault(const struct inquiry *self);
+
+/* Looks for a play that meets a hazard, if the model has any that are new. Fails if there is one,
+ * or if the watchdog stops it. */
+bool atlas_inspect(struct atlas *atlas, struct error *error);
+
+/* After a goal is lost: a new set of the movers next to the states that are won, which is a core.
+ * NULL unless the model takes turns and the goal is to reach something. */
+struct set *inquiry_barricade(const struct inquiry *self);
 
 /* Adds `warnings`, and all of them as one `warning`, if there are any. */
 void inquiry_report_warnings(const struct inquiry *self, json_t *result);
@@ -73,13 +85,18 @@ void match_report(const struct match *self, json_t *result);
 void write_values(FILE *out, json_t *values);
 void write_move(FILE *out, const json_t *move);
 
+/* The same for a whole state, whose falsehoods it may sum up. */
+void write_state(FILE *out, json_t *values);
+
 /* These runs keep the atlas and take over their sentences. */
 struct run *reachable_start(struct atlas *atlas, const char *engine);
 
+enum showing { SHOW_NOTHING, SHOW_EVIDENCE, SHOW_COUNTEREXAMPLES };
+
 /* Decides a sentence; or without one, that of the model with this number from 1, or all of them for
- * 0. A single one is followed by plays that show why, if `evidence` is wanted. */
+ * 0. A single one may be followed by plays that show why. */
 struct run *holds_start(struct atlas *atlas, struct sentence *sentence, int number,
-                        const struct logic_options *options, bool evidence);
+                        const struct logic_options *options, enum showing showing);
 
 /* The same for a goal and a coalition, with the verdict as `winning`. */
 struct run *goal_start(struct atlas *atlas, struct sentence *goal, const struct set *coalition,

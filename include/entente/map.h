@@ -16,6 +16,7 @@ int map_find(const struct map *map, uint64_t key);
 
 /* The key's number, which is `fresh` if the key is new. */
 int map_intern(struct map *map, uint64_t key, int fresh);
+struct map map_copy(const struct map *map);
 void map_free(struct map *map);
 
 static inline uint64_t map_pair(int first, int second)

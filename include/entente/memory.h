@@ -40,6 +40,12 @@ void *memory_reserve(void *items, int *capacity, int needed, size_t size)
         (list).count++;                                                                            \
     } while (0)
 
+/* Gives a list that was copied by assignment items of its own. */
+#define LIST_DETACH(list)                                                                          \
+    ((list).capacity = (list).count,                                                               \
+     (list).items =                                                                                \
+         (list).count ? memory_copy((list).items, (list).count, sizeof(*(list).items)) : NULL)
+
 typedef LIST(int) int_list;
 typedef LIST(char *) text_list;
 

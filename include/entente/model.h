@@ -13,6 +13,7 @@ struct variable {
     struct interval range;
     struct names values; /* of an enumeration or a truth value, from 0; else empty */
     bool is_truth;
+    bool is_derived;        /* the other variables decide it */
     int word, shift, width; /* where its distance from the least value is in a packed state */
 };
 
@@ -33,11 +34,28 @@ struct block {
 
 struct model_agent {
     struct names actions;
-    int_list allowed; /* for each action, a condition on the state */
-    int_list seen;    /* the variables that it observes */
-    int green;        /* where it behaves as it should */
+    int_list allowed;    /* for each action, a condition on the state */
+    int_list seen;       /* the variables that it observes */
+    int green;           /* where it behaves as it should */
+    LIST(double) prices; /* of its first actions; the others are free */
+    int payoff;          /* if the play stops in a state */
+    int first_label;     /* of its action 1, among the game's `actions` */
 };
 
+/* What a model's author holds to be impossible. A step in which it is true has no successor. */
+struct hazard {
+    int condition;
+    struct error error; /* the first part of the message, and the place */
+    int shown;          /* an expression whose value follows that part, or -1 */
+    char *ending;
+};
+
+enum { HAZARD_LINE = -1 };
+
+/* Sets an error to a hazard's, given the value that it shows. Returns false. */
+bool hazard_explain(const struct hazard *hazard, int64_t shown, struct error *error);
+
+struct lexicon;
 struct sentence;
 typedef LIST(struct sentence *) sentence_list;
 
@@ -45,18 +63,32 @@ typedef LIST(struct sentence *) sentence_list;
 struct model {
     struct game game;
     struct pool pool;
-    struct names agent_names, variable_names, fact_names, group_names, no_names;
+    struct names agent_names, variable_names, fact_names, group_names, labels;
     LIST(struct model_agent) agents;
     LIST(struct variable) variables;
     LIST(struct block) blocks;
     int start;
     int_list facts;
-    int goal; /* the condition that the file's own goal is to reach, or -1 */
+    int goal;        /* the condition that the file's own goal is to reach, or -1 */
+    char *goal_text; /* the file's own goal, if it is not just that; or NULL */
     set_list groups;
     sentence_list fairness, sentences;
-    bool may_end; /* it was turn-based: a dead end is no mistake, and action 0 is to wait */
+    LIST(struct hazard) hazards;
+    int forbidden; /* the joint actions that are not carried out */
+    int still;     /* `model_stands_still`, once it is finished */
+    LIST(double) wages, prices;
+
+    bool idles;       /* action 0 is to wait, and is allowed only where no other is */
+    bool takes_turns; /* at most one agent does not wait, and each step has one outcome */
+    bool may_end;     /* a dead end is no mistake */
+    bool has_payoffs;
+    bool abstracts; /* some of its values stand in for unboundedly many */
+
+    bool is_finished;
     int bit_count;
-    char *warning; /* of its reader, or NULL */
+    char *warning;           /* of its reader, or NULL */
+    struct lexicon *lexicon; /* of its language, or NULL for ISPL's */
+    struct model *parent;    /* of a fork, which borrows its sentences, lexicon and first hazards */
 };
 
 /* It is shared and freed as its game. */
@@ -76,6 +108,28 @@ bool model_finish(struct model *model, struct error *error);
 int model_variable(struct model *model, int variable);
 int model_does(struct model *model, int agent, int action);
 int model_fits(struct model *model, const struct assignment *assignment);
+
+/* That nothing is carried out in a step: it is forbidden, or everyone waits. */
+int model_stands_still(struct model *model);
+
+/* An unfinished copy, to be added to. Expressions and variables keep their numbers. */
+struct model *model_fork(struct model *model);
+
+/* The number of an agent's action in the step before; at the start, that of waiting or else of no
+ * action. Only an unfinished model can begin to keep it, so this may be -1. */
+int model_last_action(struct model *model, int agent);
+
+/* That a condition holds after an agent's action, whatever the others may do in the model that this
+ * was forked from. Returns -1 once it has used up the budget, which counts expressions. */
+int model_ensures(struct model *model, int agent, int action, int condition, long *budget);
+
+/* A new fork in which a hazard makes the fact HAZARD_FACT true, and changes nothing else. */
+struct model *model_exposing_hazards(struct model *model);
+
+#define HAZARD_FACT "(hazard)"
+
+/* The agent of a label. The label after those of the agents' actions is that of waiting. */
+int model_label_owner(const struct model *model, int label);
 
 /* A new model with the same plays as a turn-based game, or NULL. Who is not to move, waits. */
 struct model *model_of_game(struct game *game, struct error *error);

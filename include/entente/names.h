@@ -22,6 +22,7 @@ int names_require(const struct names *names, const char *name, const char *noun,
 
 /* The name's number, after adding a copy of it if it is new. */
 int names_intern(struct names *names, const char *name);
+struct names names_copy(const struct names *names);
 void names_free(struct names *names);
 
 /* Gives up the names, and leaves the table empty. */

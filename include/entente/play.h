@@ -75,4 +75,14 @@ struct run *explanation_start(struct play *play);
 struct run *strategy_start(struct arena *arena, const struct set *coalition,
                            const struct prices *prices, const char *engine, struct error *error);
 
+struct synthesis_options {
+    const char *engine;
+    const char *spec_name; /* NULL if no specification is wanted */
+    int most_rules;        /* of that */
+};
+
+/* The same for any goal on a model, without prices. It keeps the atlas and takes over the goal. */
+struct run *synthesis_start(struct atlas *atlas, struct sentence *goal, const struct set *coalition,
+                            const struct synthesis_options *options);
+
 #endif

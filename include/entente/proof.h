@@ -14,7 +14,7 @@ enum { PROOF_VERSION = 1 };
 
 struct arena;
 
-/* What is claimed of. A run keeps a reference to the game, and takes over the rest. */
+/* What is claimed of. A run takes it all over. */
 struct claim {
     struct game *game;
     struct formula *goal; /* NULL for the game's own; else `formula_is_reachability` must hold */

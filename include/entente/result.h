@@ -17,6 +17,10 @@ json_t *result_members(const struct names *names, const struct set *set); /* nul
 json_t *result_names(const struct names *names);
 json_t *result_integers(const int *numbers, int count);
 
+/* An error with all its parts, and back. The second returns false. */
+json_t *result_error(const struct error *error);
+bool result_to_error(const json_t *value, struct error *error);
+
 /* Takes over the reference to `value`. */
 void result_put(json_t *result, const char *field, json_t *value);
 void result_put_text(json_t *result, const char *field, const char *text);

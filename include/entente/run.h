@@ -12,7 +12,7 @@ struct run;
 struct event {
     const char *kind;
     size_t size;
-    json_t *fields; /* in place of a payload, for an event from a saved session */
+    json_t *fields; /* in place of a payload, for an event that was told or restored */
     max_align_t payload[];
 };
 
@@ -56,6 +56,9 @@ struct run {
 
 /* Records an event, and returns `size` zeroed bytes for its payload. NULL if recording is off. */
 void *run_emit(struct run *run, const char *kind, size_t size);
+
+/* Records an event that is described already, for a run with few. It takes over the fields. */
+void run_tell(struct run *run, const char *kind, json_t *fields);
 
 /* Moves on past `count` events of a kind (any, if NULL), replaying before it computes more. A
  * count of zero goes to the end. Returns what stopped it early, if anything did. */

@@ -4,6 +4,7 @@
 #define ENTENTE_SENTENCE_H
 
 #include "entente/model.h"
+#include "entente/words.h"
 
 enum form {
     FORM_ATOM,
@@ -44,6 +45,7 @@ struct clause {
     int oldest_used, introduced_before; /* strategies; it has a free one if the first is less */
     int begin, end;                     /* in the text */
     bool is_dual;                       /* its text says the opposite, as `A` does of a FORM_SOME */
+    int hazard;                         /* of an atom: where it has no meaning */
 };
 
 /* A variable, or a member's own strategy in a coalition. */
@@ -60,6 +62,30 @@ struct sentence {
     bool endless; /* only plays that go on for ever count, as in MCMAS's LTL and CTL* */
 };
 
+/* The formulas of states of a model's own language. These read from a formula's words, and leave
+ * errors there. */
+struct lexicon {
+    const struct lexicon_ops *ops;
+};
+
+struct lexicon_ops {
+    /* Reads a comparison, or a `whole` formula, into an atom's expression and hazard. */
+    bool (*read)(struct model *model, struct words *words, bool whole, struct clause *atom);
+
+    /* Reads `x: Sort`, and returns how many values it has, or -1. Until it is unbound, `x` has the
+     * value that was chosen last. */
+    int (*bind)(struct model *model, struct words *words);
+    void (*choose)(struct lexicon *lexicon, int place);
+    void (*unbind)(struct lexicon *lexicon);
+
+    /* Moves past a bound name or a member of a family that is an agent. Else returns -1. */
+    int (*agent)(struct model *model, struct words *words);
+    void (*free)(struct lexicon *lexicon);
+};
+
+/* A new sentence that is one atom. */
+struct sentence *sentence_of_condition(int condition);
+
 /* Reads a line from one byte to another. A formula of paths is taken to speak of them all. */
 struct sentence *sentence_read(struct model *model, const struct place *place, int offset, int end,
                                struct error *error);
@@ -68,6 +94,8 @@ struct sentence *sentence_read(struct model *model, const struct place *place, i
  * formula of states is a goal that is met or missed at the start. */
 struct sentence *sentence_read_goal(struct model *model, const struct place *place, int offset,
                                     int end, struct error *error);
+/* The same for a whole text, or without one for the goal of the model's file. */
+struct sentence *model_read_goal(struct model *model, const char *text, struct error *error);
 void sentence_free(struct sentence *sentence);
 
 static inline const struct clause *sentence_at(const struct sentence *sentence, int clause)

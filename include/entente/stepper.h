@@ -19,7 +19,7 @@ struct stepper {
 
     /* The lines as each joint action leaves them. */
     struct map plan_numbers;
-    int_list plans, substitutes;
+    int_list plans;
     LIST(uint64_t) changes;
 };
 

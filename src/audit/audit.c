@@ -197,10 +197,8 @@ struct run *audit_start(json_t *proof, struct claim claim)
     static const char *const no_events[] = {NULL};
     static const struct run_type type = {no_events, step, report, NULL, free_audit};
     struct audit *audit = memory_new(1, sizeof(*audit));
-    *audit = (struct audit){.run.type = &type,
-                            .claim = claim,
-                            .strips = strips_of(game_keep(claim.game)),
-                            .proof = proof};
+    *audit = (struct audit){
+        .run.type = &type, .claim = claim, .strips = strips_of(claim.game), .proof = proof};
     dd_reserve(game_agent_count(claim.game) + (audit->strips ? names_count(claim.game->facts) : 0));
     return &audit->run;
 }

@@ -20,6 +20,11 @@ static const char *skip_characters(const char *text, int count)
     return text;
 }
 
+static char *copy_if_any(const char *text)
+{
+    return text ? text_copy(text) : NULL;
+}
+
 static void set_message(struct error *error, char *message)
 {
     error_clear(error);
@@ -50,7 +55,7 @@ bool error_locate(struct error *error, const struct place *place, int offset)
 {
     if (error->file || error->excerpt)
         return false;
-    error->file = place->file ? text_copy(place->file) : NULL;
+    error->file = copy_if_any(place->file);
     error->line = place->line;
     if (!place->text)
         return false;
@@ -71,11 +76,24 @@ bool error_suggest(struct error *error, const struct near_miss *miss)
     return false;
 }
 
+bool error_assign(struct error *error, const struct error *other)
+{
+    error_clear(error);
+    *error = (struct error){copy_if_any(other->message),
+                            copy_if_any(other->file),
+                            copy_if_any(other->excerpt),
+                            other->line,
+                            other->column,
+                            copy_if_any(other->note)};
+    return false;
+}
+
 void error_clear(struct error *error)
 {
     free(error->message);
     free(error->file);
     free(error->excerpt);
+    free(error->note);
     *error = (struct error){0};
 }
 
@@ -109,4 +127,6 @@ void error_write(FILE *out, const struct error *error)
     fprintf(out, "error: %s\n", error->message);
     if (error->excerpt && (error->file || error->column))
         write_excerpt(out, error);
+    if (error->note)
+        fputs(error->note, out);
 }

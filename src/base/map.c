@@ -27,6 +27,13 @@ static void grow(struct map *map)
     free(old.slots);
 }
 
+struct map map_copy(const struct map *map)
+{
+    struct map copy = *map;
+    copy.slots = map->slots ? memory_copy(map->slots, map->capacity, sizeof(*map->slots)) : NULL;
+    return copy;
+}
+
 int map_find(const struct map *map, uint64_t key)
 {
     return map->capacity ? slot_of(map, key)->successor - 1 : -1;

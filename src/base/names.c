@@ -83,3 +83,11 @@ void names_write_set(FILE *out, const struct names *names, const struct set *set
     }
     fputc('}', out);
 }
+
+struct names names_copy(const struct names *names)
+{
+    struct names copy = {0};
+    for (int i = 0; i < names_count(names); i++)
+        names_intern(&copy, names_at(names, i));
+    return copy;
+}

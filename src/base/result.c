@@ -187,3 +187,36 @@ void result_write_value(FILE *out, const json_t *value)
     else
         fputs("none", out);
 }
+
+json_t *result_error(const struct error *error)
+{
+    json_t *fields = json_pack("{so}", "message", result_text(error->message));
+    if (error->file)
+        result_put_text(fields, "file", error->file);
+    if (error->line)
+        result_put_number(fields, "line", error->line);
+    if (error->column)
+        result_put_number(fields, "column", error->column);
+    if (error->excerpt)
+        result_put_text(fields, "excerpt", error->excerpt);
+    if (error->note)
+        result_put_text(fields, "note", error->note);
+    return fields;
+}
+
+static char *copy_field(const json_t *value, const char *field)
+{
+    return result_has(value, field) ? text_copy(result_get_text(value, field)) : NULL;
+}
+
+bool result_to_error(const json_t *value, struct error *error)
+{
+    error_clear(error);
+    *error = (struct error){text_copy(result_get_text(value, "message")),
+                            copy_field(value, "file"),
+                            copy_field(value, "excerpt"),
+                            (int)result_get_number(value, "line"),
+                            (int)result_get_number(value, "column"),
+                            copy_field(value, "note")};
+    return false;
+}

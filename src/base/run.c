@@ -50,6 +50,17 @@ void *run_emit(struct run *run, const char *kind, size_t size)
     return event->payload;
 }
 
+void run_tell(struct run *run, const char *kind, json_t *fields)
+{
+    if (run_emit(run, kind, 0)) {
+        json_t *whole =
+            json_pack("{sIss}", "number", (json_int_t)run_event_count(run), "kind", kind);
+        json_object_update_missing(whole, fields);
+        run->events.items[run->events.count - 1]->fields = whole;
+    }
+    json_decref(fields);
+}
+
 /* Drops the older half at once, which keeps the cost for each event constant. Events that the user
  * has yet to see stay. */
 static void trim_trace(struct run *run)

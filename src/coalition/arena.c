@@ -1,4 +1,4 @@
-#include <string.h>
+
 
 #include "arena_state.h"
 #include "entente/logic.h"
@@ -47,12 +47,7 @@ struct arena *arena_renew(const struct arena *arena)
 
 struct sentence *arena_goal(const struct arena *arena, struct error *error)
 {
-    const char *text = arena->goal ? arena->goal : "F goal";
-    if (arena->goal || arena->whole->model->goal >= 0)
-        return sentence_read_goal(arena->whole->model, &(struct place){.text = text}, 0,
-                                  (int)strlen(text), error);
-    error_set(error, "this game has no goal yet; give one, as in `goal F done`");
-    return NULL;
+    return model_read_goal(arena->whole->model, arena->goal, error);
 }
 
 struct arena *arena_with_sentence(const struct arena *arena, const char *goal, struct error *error)
@@ -96,6 +91,8 @@ void arena_shed(struct arena *arena)
     atlas_release(arena->atlas);
     arena->atlas = arena->whole->model ? atlas_new(arena->whole->model) : NULL;
     cache_clear(&arena->cache);
+    if (arena->turns)
+        arena_shed(arena->turns);
     /* Runs point into a complete graph, but look an incomplete one up again at each step. */
     if (arena->graph && (!arena->graph->complete || arena->references <= 1)) {
         graph_free(arena->graph);
@@ -109,6 +106,7 @@ void arena_release(struct arena *arena)
         return;
     arena_shed(arena);
     atlas_release(arena->atlas);
+    arena_release(arena->turns);
     free(arena->goal);
     symbolic_free(arena->form);
     knowledge_release(arena->knowledge);
@@ -130,9 +128,9 @@ bool arena_is_plain(const struct arena *arena)
 bool arena_allows_prices(const struct arena *arena, const int64_t *prices, struct error *error)
 {
     return !prices || arena_is_plain(arena) ||
-           error_set(error,
-                     "action costs need a turn-based game and a goal that is met in finite time; "
-                     "`cost actions *=0` removes them");
+           error_set(error, "action costs need a turn-based game, without fairness, and a goal "
+                            "that is met in finite time; "
+                            "`cost actions *=0` removes them");
 }
 
 bool arena_allows_plays(const struct arena *arena, const int64_t *prices, struct error *error)

@@ -17,6 +17,8 @@ struct arena {
     struct cache cache;
     struct atlas *atlas; /* of a model; of any other game, NULL until needed */
     char *goal;          /* of a model, or NULL */
+    struct arena *turns; /* of a model that has one, once it has been tried */
+    bool has_tried_turns;
 };
 
 /* Takes over the reference to `solved`. */
@@ -41,7 +43,12 @@ enum engine arena_prepare(struct arena *arena, enum engine wanted, long small);
 /* The same with the usual idea of small, returning a new attractor or NULL. */
 struct attractor *arena_attractor(struct arena *arena, enum engine wanted, long *work);
 
-struct oracle *model_checker_new(struct arena *arena, const char *engine, struct error *error);
+/* The arena in which an engine checks. Left to choose, it lists a model that takes turns if that is
+ * small, which may take a second. */
+struct arena *arena_for_engine(struct arena *arena, enum engine engine);
+
+struct oracle *model_checker_new(struct arena *arena, const struct checker_options *options,
+                                 struct error *error);
 
 /* For a goal that can be won by lasting. It can only be reset and advanced. */
 struct attractor *lasting_attractor_new(const struct arena *arena, enum engine engine, long *work);

@@ -155,6 +155,7 @@ static void free_certifier(struct run *run)
     terms_release(self->terms);
     arena_release(self->arena);
     json_decref(self->proof);
+    game_release(self->claim.game);
     formula_free(self->claim.goal);
     free(self->claim.wages);
     free(self->winner);
@@ -181,6 +182,7 @@ struct run *certify_start(struct arena *arena, struct claim claim, struct error 
     struct terms *terms =
         terms_new(&(struct tariff){.agent_count = count, .wages = claim.wages}, error);
     if (!terms) {
+        game_release(claim.game);
         formula_free(claim.goal);
         free(claim.wages);
         return NULL;

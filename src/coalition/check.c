@@ -186,6 +186,7 @@ struct run *check_start(struct arena *arena, const struct set *coalition,
     static const char *const kinds[] = {"layer", "barricade", "check", NULL};
     static const struct run_type type = {kinds, step, report, describe, free_check, set_scene};
     const enum engine engine = option_choice_index(checker_engine_name, options->engine);
+    arena = arena_for_engine(arena, engine);
     if (!arena_supports(arena, engine, error))
         return NULL;
     if (arena->game->model) {

@@ -286,8 +286,11 @@ static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
 struct oracle *checker_new(struct arena *arena, const struct checker_options *options,
                            struct error *error)
 {
-    const struct game *game = arena->game;
     const enum engine engine = option_choice_index(checker_engine_name, options->engine);
+    const bool needs_moves =
+        options->prices || options->relaxation || options->iterate == CHOICE_YES;
+    arena = needs_moves ? arena_of_moves(arena) : arena_for_engine(arena, engine);
+    const struct game *game = arena->game;
     if (!arena_supports(arena, engine, error) ||
         !arena_allows_prices(arena, options->prices, error))
         return NULL;
@@ -297,7 +300,7 @@ struct oracle *checker_new(struct arena *arena, const struct checker_options *op
         return NULL;
     }
     if (game->model)
-        return model_checker_new(arena, options->engine, error);
+        return model_checker_new(arena, options, error);
     if (options->cache_megabytes > 0)
         arena->cache.megabytes = options->cache_megabytes;
     struct checker *checker = memory_new(1, sizeof(*checker));

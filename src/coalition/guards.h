@@ -7,7 +7,7 @@
 #include "entente/bit_game.h"
 
 struct lesson {
-    const int_list *facts;   /* that hold; lessons with different answers differ here */
+    const int_list *facts;   /* that hold */
     const int_list *options; /* the answers that a rule could give here */
     int answer;              /* -1 if no rule may apply */
 };
@@ -19,12 +19,16 @@ struct guarded_rule {
 
 struct guesser;
 
-/* It keeps a pointer to the lessons. */
+/* It keeps a pointer to the lessons. Unless the rules are ordered, any that applies may be taken.
+ */
 struct guesser *guesser_new(const struct lesson *lessons, int count, int answer_count,
-                            int fact_count);
+                            int fact_count, bool is_ordered);
 void guesser_free(struct guesser *guesser);
 
 /* The next rule, valid until the next call, or NULL at the end. */
 const struct guarded_rule *guesser_next(struct guesser *guesser);
+
+/* Whether it ended early, since lessons with different answers have the same facts. */
+bool guesser_is_stuck(const struct guesser *guesser);
 
 #endif

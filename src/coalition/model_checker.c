@@ -1,4 +1,4 @@
-/* A model and a goal as an oracle. Barricades are unsound here, so a loss gives no core of its own.
+/* A model and a goal as an oracle. A loss gives a core of its own only where barricades are sound.
  */
 #include "arena_state.h"
 #include "entente/logic.h"
@@ -9,11 +9,13 @@ struct model_checker {
     struct oracle oracle;
     struct sentence *goal;
     struct inquiry *inquiry;
+    bool uses_barricades, wants_core;
 };
 
 static void ask(struct oracle *oracle, const struct question *question)
 {
     struct model_checker *self = (struct model_checker *)oracle;
+    self->wants_core = self->uses_barricades && question->insight != INSIGHT_NONE;
     inquiry_ask_goal(self->inquiry, self->goal, question->coalition);
 }
 
@@ -27,6 +29,11 @@ static void work(struct oracle *oracle, struct answer *answer)
     else if (done)
         *answer = (struct answer){inquiry_holds(self->inquiry) ? VERDICT_WINS : VERDICT_LOSES,
                                   inquiry_engine(self->inquiry)};
+    struct set *core = answer->verdict == VERDICT_LOSES && self->wants_core
+                           ? inquiry_barricade(self->inquiry)
+                           : NULL;
+    if (core)
+        LIST_PUSH(answer->cores, core);
 }
 
 static void warn(const struct oracle *oracle, json_t *result)
@@ -42,7 +49,8 @@ static void free_checker(struct oracle *oracle)
     free(self);
 }
 
-struct oracle *model_checker_new(struct arena *arena, const char *engine, struct error *error)
+struct oracle *model_checker_new(struct arena *arena, const struct checker_options *options,
+                                 struct error *error)
 {
     static const struct oracle_ops ops = {ask, work, .free = free_checker, .warn = warn};
     struct sentence *goal = arena_goal(arena, error);
@@ -52,6 +60,7 @@ struct oracle *model_checker_new(struct arena *arena, const char *engine, struct
     *self = (struct model_checker){
         {&ops, arena->game->agents},
         goal,
-        inquiry_new(arena->atlas, &(struct logic_options){engine, MEMORY_PERFECT})};
+        inquiry_new(arena->atlas, &(struct logic_options){options->engine, MEMORY_PERFECT}),
+        options->barricades};
     return &self->oracle;
 }

@@ -17,7 +17,7 @@ json_t *describe_actions(const struct model *model, const int *actions)
 {
     json_t *named = json_object();
     for (int agent = 0; agent < model->agents.count; agent++)
-        if (actions[agent] >= model->may_end && model_action_count(model, agent) > 1)
+        if (actions[agent] >= model->idles && model_action_count(model, agent) > 1)
             result_put_text(named, names_at(&model->agent_names, agent),
                             names_at(&model->agents.items[agent].actions, actions[agent]));
     return named;
@@ -41,6 +41,21 @@ void write_values(FILE *out, json_t *values)
     }
 }
 
+void write_state(FILE *out, json_t *values)
+{
+    json_t *others = json_object();
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(values, name, value)
+        if (!json_is_false(value))
+            json_object_set(others, name, value);
+    const bool abridges =
+        json_object_size(values) > VALUES_SHOWN && json_object_size(others) <= VALUES_SHOWN;
+    write_values(out, abridges ? others : values);
+    fputs(!abridges ? "" : json_object_size(others) ? ", and all else false" : "all false", out);
+    json_decref(others);
+}
+
 void write_move(FILE *out, const json_t *move)
 {
     json_t *actions = json_object_get(move, "actions");
@@ -48,8 +63,11 @@ void write_move(FILE *out, const json_t *move)
     write_values(out, actions);
     fputs(json_object_size(actions) ? ": " : "", out);
     write_values(out, changes);
-    fputs(json_object_size(changes) ? " " : "no change ", out);
-    result_write_value(out, json_object_get(move, "facts"));
+    fputs(json_object_size(changes) ? "" : "no change", out);
+    if (json_array_size(json_object_get(move, "facts")) > 0) {
+        fputc(' ', out);
+        result_write_value(out, json_object_get(move, "facts"));
+    }
     if (json_object_size(json_object_get(move, "instead")) > 0) {
         fputs(" (blocked; ", out);
         write_values(out, json_object_get(move, "instead"));

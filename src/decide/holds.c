@@ -6,26 +6,15 @@ struct hearing {
     struct inquiry *inquiry;
     struct sentence *own;
     LIST(const struct sentence *) sentences;
-    bool is_table, wants_evidence;
+    bool is_table, wants_evidence, hides_witness;
+    struct set *barricade;
     json_t *coalition; /* of a goal */
     json_t *states;
     json_t *verdicts; /* with each one's formula and method */
     struct evidence evidence;
-    json_t *told; /* the fields of the events */
 };
 
 static const char *const EVENT_KINDS[] = {"reach", "subformula", "verdict", "state", "move", NULL};
-
-/* Takes over the fields. */
-static void tell(struct hearing *self, const char *kind, json_t *fields)
-{
-    size_t *index = run_emit(&self->run, kind, sizeof(*index));
-    if (index) {
-        *index = json_array_size(self->told);
-        json_array_append(self->told, fields);
-    }
-    json_decref(fields);
-}
 
 static void tell_subformula(struct hearing *self)
 {
@@ -40,10 +29,10 @@ static void tell_subformula(struct hearing *self)
         inquiry->space,
         clause->is_dual ? region_minus(inquiry->space, inquiry->universe, value) : value);
     json_t *claim = describe_claim(inquiry->sentence, inquiry->latest, !clause->is_dual);
-    tell(self, "subformula",
-         json_pack("{sOso}", "states", count, "text",
-                   json_sprintf("%s in %s of %s states", json_string_value(claim),
-                                json_string_value(count), json_string_value(self->states))));
+    run_tell(&self->run, "subformula",
+             json_pack("{sOso}", "states", count, "text",
+                       json_sprintf("%s in %s of %s states", json_string_value(claim),
+                                    json_string_value(count), json_string_value(self->states))));
     json_decref(claim);
     json_decref(count);
     space_release(inquiry->space, mark);
@@ -54,11 +43,12 @@ static void tell_leg(struct hearing *self, const json_t *leg)
     json_t *values = json_deep_copy(json_object_get(leg, "start"));
     const json_t *moves = json_object_get(leg, "moves");
     const bool jumps = result_has(leg, "differences");
-    tell(self, "state",
-         json_pack("{sOsOsoso}", "claim", json_object_get(leg, "claim"), "facts",
-                   json_object_get(leg, "start_facts"), "values", json_copy(values), "text",
-                   json_sprintf("%s, %s", result_get_text(leg, "claim"),
-                                jumps ? "because of another state" : "as a play from here shows")));
+    run_tell(
+        &self->run, "state",
+        json_pack("{sOsOsoso}", "claim", json_object_get(leg, "claim"), "facts",
+                  json_object_get(leg, "start_facts"), "values", json_copy(values), "text",
+                  json_sprintf("%s, %s", result_get_text(leg, "claim"),
+                               jumps ? "because of another state" : "as a play from here shows")));
     for (size_t i = 0; i < json_array_size(moves); i++) {
         json_t *move = json_copy(json_array_get(moves, i));
         struct text_builder builder;
@@ -70,7 +60,7 @@ static void tell_leg(struct hearing *self, const json_t *leg)
         result_put_number(move, "step", (double)i + 1);
         result_put(move, "values", json_copy(values));
         result_put_text(move, "text", text);
-        tell(self, "move", move);
+        run_tell(&self->run, "move", move);
         free(text);
     }
     json_decref(values);
@@ -85,7 +75,7 @@ static void give_verdict(struct hearing *self)
     result_put(verdict, "text",
                json_sprintf("%s %s at the start", result_get_text(verdict, "formula"),
                             inquiry->holds ? "holds" : "fails"));
-    tell(self, "verdict", verdict);
+    run_tell(&self->run, "verdict", verdict);
 }
 
 static bool show(struct hearing *self)
@@ -106,16 +96,19 @@ static bool step(struct run *run)
     const bool done = inquiry_step(inquiry);
     if (inquiry->space && !self->states) {
         self->states = region_count(inquiry->space, inquiry->space->all);
-        tell(self, "reach",
-             json_pack("{sOso}", "states", self->states, "text",
-                       json_sprintf("%s states can be reached (%s engine)",
-                                    json_string_value(self->states), inquiry_engine(inquiry))));
+        run_tell(&self->run, "reach",
+                 json_pack("{sOso}", "states", self->states, "text",
+                           json_sprintf("%s states can be reached (%s engine)",
+                                        json_string_value(self->states), inquiry_engine(inquiry))));
     }
     if (inquiry->latest >= 0)
         tell_subformula(self);
     if (!done || inquiry->failure || self->sentences.count == 0)
         return done;
-    const struct evidence evidence = self->wants_evidence ? evidence_new(inquiry) : self->evidence;
+    const bool shows = self->wants_evidence && !(self->hides_witness && inquiry->holds);
+    if (self->coalition && !inquiry->holds && !self->barricade)
+        self->barricade = inquiry_barricade(inquiry);
+    const struct evidence evidence = shows ? evidence_new(inquiry) : self->evidence;
     if (watchdog_poll()) {
         evidence_free(&(struct evidence){.state = evidence.state, .legs = evidence.legs});
         return false;
@@ -125,7 +118,7 @@ static bool step(struct run *run)
     const int next = (int)json_array_size(self->verdicts);
     if (next < self->sentences.count)
         inquiry_ask(inquiry, self->sentences.items[next]);
-    return next == self->sentences.count && !self->wants_evidence;
+    return next == self->sentences.count && !shows;
 }
 
 static void report_blockers(json_t *result)
@@ -151,6 +144,9 @@ static void report_single(const struct hearing *self, json_t *result)
         json_object_set(result, "coalition", self->coalition);
         json_object_set(result, "winning", holds);
         result_put_text(result, "decided_by", inquiry_engine(self->inquiry));
+        if (self->barricade)
+            result_put(result, "barricade",
+                       result_members(&self->inquiry->model->agent_names, self->barricade));
         if (self->wants_evidence)
             report_blockers(result);
         return;
@@ -182,13 +178,9 @@ static void report(const struct run *run, json_t *result)
     result_put_text(result, "engine", inquiry_engine(self->inquiry));
     if (self->inquiry->failure)
         result_put_text(result, "failure", self->inquiry->failure);
+    if (inquiry_fault(self->inquiry))
+        result_put(result, "fault", result_error(inquiry_fault(self->inquiry)));
     inquiry_report_warnings(self->inquiry, result);
-}
-
-static void describe(const struct run *run, const struct event *event, json_t *fields)
-{
-    const size_t *index = (const size_t *)event->payload;
-    json_object_update(fields, json_array_get(((const struct hearing *)run)->told, *index));
 }
 
 static void free_run(struct run *run)
@@ -198,10 +190,11 @@ static void free_run(struct run *run)
     inquiry_free(self->inquiry);
     sentence_free(self->own);
     free(self->sentences.items);
+    free(self->barricade);
     json_decref(self->coalition);
     json_decref(self->states);
     json_decref(self->verdicts);
-    json_decref(self->told);
+
     free(self);
 }
 
@@ -214,11 +207,13 @@ static void set_scene(const struct run *run, json_t *scene)
 static struct hearing *hearing_new(struct atlas *atlas, struct sentence *own,
                                    const struct logic_options *options, bool evidence)
 {
-    static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run, set_scene};
+    static const struct run_type type = {EVENT_KINDS, step, report, NULL, free_run, set_scene};
     struct hearing *self = memory_new(1, sizeof(*self));
-    *self = (struct hearing){
-        {.type = &type},          inquiry_new(atlas, options), own, .wants_evidence = evidence,
-        .verdicts = json_array(), .told = json_array()};
+    *self = (struct hearing){{.type = &type},
+                             inquiry_new(atlas, options),
+                             own,
+                             .wants_evidence = evidence,
+                             .verdicts = json_array()};
     if (own)
         LIST_PUSH(self->sentences, own);
     return self;
@@ -230,10 +225,11 @@ struct run *reachable_start(struct atlas *atlas, const char *engine)
 }
 
 struct run *holds_start(struct atlas *atlas, struct sentence *sentence, int number,
-                        const struct logic_options *options, bool evidence)
+                        const struct logic_options *options, enum showing showing)
 {
     const sentence_list *own = &atlas_model(atlas)->sentences;
-    struct hearing *self = hearing_new(atlas, sentence, options, evidence && (sentence || number));
+    struct hearing *self = hearing_new(atlas, sentence, options, showing && (sentence || number));
+    self->hides_witness = showing == SHOW_COUNTEREXAMPLES;
     self->is_table = !sentence && !number;
     for (int i = 0; !sentence && i < own->count; i++)
         if (self->is_table || i + 1 == number)

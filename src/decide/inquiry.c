@@ -36,6 +36,10 @@ void inquiry_free(struct inquiry *self)
     region_store(self->space, &self->universe, REGION_EMPTY);
     region_store(self->space, &self->starts, REGION_EMPTY);
     json_decref(self->warnings);
+    tracing_free(self->tracing);
+    victory_free(self->victory);
+    objective_free(self->objective);
+    error_clear(&self->fault);
     atlas_release(self->atlas);
     free(self);
 }
@@ -149,6 +153,10 @@ bool inquiry_step(struct inquiry *self)
         self->space = atlas_prepare(self->atlas, self->options.engine);
         return false;
     }
+    if (self->space->lost_line == HAZARD_LINE) {
+        inquiry_trace_fault(self);
+        return self->failure;
+    }
     const int mark = space_mark(self->space);
     bool done = false;
     if (self->is_ready)
@@ -169,6 +177,45 @@ bool inquiry_holds(const struct inquiry *self)
 const char *inquiry_failure(const struct inquiry *self)
 {
     return self->failure;
+}
+
+const struct error *inquiry_fault(const struct inquiry *self)
+{
+    return self->fault.message ? &self->fault : NULL;
+}
+
+static bool is_plain_reachability(const struct inquiry *self)
+{
+    const struct clause *path =
+        sentence_at(self->sentence, sentence_at(self->sentence, self->sentence->root)->left);
+    return self->model->takes_turns && self->fairness.count == 0 && path->form == FORM_UNTIL &&
+           !sentence_at(self->sentence, path->left)->is_path &&
+           !sentence_at(self->sentence, path->right)->is_path;
+}
+
+struct set *inquiry_barricade(const struct inquiry *self)
+{
+    if (!is_plain_reachability(self))
+        return NULL;
+    struct space *space = self->space;
+    const int root = self->sentence->root;
+    const region safe =
+        self->values[sentence_at(self->sentence, sentence_at(self->sentence, root)->left)->left];
+    const int mark = space_mark(space);
+    lineup anyone = lineup_of(self->model, NULL);
+    const region border = region_spoil(space, &anyone, self->values[root],
+                                       region_minus(space, safe, self->values[root]));
+    struct set *owners = set_new(self->model->agents.count);
+    for (int agent = 0; border && agent < owners->size; agent++)
+        if (region_minus(space, border,
+                         region_where(space, self->model->agents.items[agent].allowed.items[0])))
+            set_add(owners, agent);
+    lineup_free(&anyone);
+    space_release(space, mark);
+    if (!watchdog_poll())
+        return owners;
+    free(owners);
+    return NULL;
 }
 
 const char *inquiry_engine(const struct inquiry *self)

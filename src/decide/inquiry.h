@@ -35,7 +35,11 @@ struct inquiry {
     enum method method;
     bool holds;
     const char *failure;
-    json_t *strategies; /* that show the verdict, if a table of them does */
+    json_t *strategies;          /* that show the verdict, if a table of them does */
+    struct objective *objective; /* of the root, with its victory, if they are for a tactic */
+    struct victory *victory;
+    struct tracing *tracing; /* the search for a play that meets a hazard */
+    struct error fault;      /* what that has found */
 };
 
 /* Sets a clause's value, or those of the formulas of states in a formula of paths. Returns false
@@ -44,6 +48,10 @@ struct inquiry {
 bool inquiry_settle(struct inquiry *inquiry, int clause, bool everywhere);
 void inquiry_warn(struct inquiry *self, json_t *warning);
 const char *inquiry_method(const struct inquiry *self);
+
+/* Does a little to find out which hazard can be met. At the end it sets the failure. */
+void inquiry_trace_fault(struct inquiry *self);
+void tracing_free(struct tracing *self);
 
 /* Whether a clause means the same alone as where some agents are bound. */
 bool clause_stands_alone(const struct sentence *sentence, int clause, const struct set *bound);

@@ -12,10 +12,26 @@ static int twin_of(const struct match *self, int agent, int action, int other)
     return -1;
 }
 
+/* The objective may need a few more steps to be decided, and a fork's own variables to settle. */
+bool match_is_at_rest(const struct match *self)
+{
+    const struct model *model = self->space->model;
+    bool rests = model->idles && !model->may_end && match_goes_on(self) &&
+                 self->edge->target == match_now(self)->memory;
+    for (int agent = 0; rests && agent < model->agents.count; agent++)
+        rests = self->stepper->options[agent].items[0] == 0;
+    int *waiting = rests ? memory_new(model->agents.count, sizeof(int)) : NULL;
+    rests = rests && stepper_follow(self->stepper, waiting) == 1 &&
+            memcmp(stepper_successor(self->stepper, 0), match_now(self)->state,
+                   model->game.state_words * sizeof(uint64_t)) == 0;
+    free(waiting);
+    return rests;
+}
+
 static void list_choices(struct match *self)
 {
     self->choices.count = 0;
-    if (!match_goes_on(self) || stepper_move_count(self->stepper) == 0 ||
+    if (!match_goes_on(self) || stepper_move_count(self->stepper) == 0 || match_is_at_rest(self) ||
         region_has(self->space, self->stuck, match_now(self)->state))
         return;
     if (self->chooser == self->wager.order.count) {

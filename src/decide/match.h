@@ -45,6 +45,9 @@ bool match_can_reach(const struct match *self, int choice, const lineup *order, 
 /* Where a side must get to: `nearer` to its win if this state is won, or else anywhere that is. */
 region match_aim(const struct match *self, const struct victory *victory, bool nearer);
 
+/* Whether everyone must wait. The state then repeats, and the play is not followed. */
+bool match_is_at_rest(const struct match *self);
+
 /* The latest step that began as the next is about to, or -1. */
 int match_repeated_step(const struct match *self);
 

@@ -75,7 +75,7 @@ static const char *state_name(const struct match *self)
 {
     if (!match_goes_on(self))
         return !self->edge ? "unfair" : self->edge->target == TARGET_WON ? "won" : "lost";
-    if (region_has(self->space, self->ends, match_now(self)->state))
+    if (region_has(self->space, self->ends, match_now(self)->state) || match_is_at_rest(self))
         return "ended";
     if (self->choices.count == 0)
         return self->chooser == 0 ? "stuck" : "void";
@@ -95,6 +95,16 @@ static json_t *describe_choices(const struct match *self)
     return choices;
 }
 
+static json_t *describe_payoffs(struct stepper *stepper)
+{
+    const struct model *model = stepper->model;
+    json_t *payoffs = json_object();
+    for (int agent = 0; agent < model->agents.count; agent++)
+        result_put(payoffs, names_at(&model->agent_names, agent),
+                   json_integer(stepper_value(stepper, model->agents.items[agent].payoff)));
+    return payoffs;
+}
+
 void match_report(const struct match *self, json_t *result)
 {
     struct model *model = self->space->model;
@@ -108,10 +118,13 @@ void match_report(const struct match *self, json_t *result)
     result_put(result, "values", model_describe_state(model, match_state(self), NULL));
     result_put(result, "facts", describe_facts(stepper));
     result_put_text(result, "state", state_name(self));
+    if (model->has_payoffs)
+        result_put(result, "payoffs", describe_payoffs(stepper));
     result_put_flag(result, "winning", is_won(self, match_now(self)));
     result_put(result, "repeats",
-               match_repeated_step(self) < 0 ? json_null()
-                                             : json_integer(match_repeated_step(self) + 1));
+               match_repeated_step(self) < 0 || match_is_at_rest(self)
+                   ? json_null()
+                   : json_integer(match_repeated_step(self) + 1));
     if (match_mover(self) >= 0) {
         result_put_text(result, "mover", names_at(&model->agent_names, match_mover(self)));
         result_put(result, "chosen", describe_actions(model, match_now(self)->actions));

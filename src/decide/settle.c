@@ -157,6 +157,17 @@ static bool is_simple(const struct sentence *sentence, int path)
            (clause->right < 0 || !sentence_at(sentence, clause->right)->is_path);
 }
 
+/* Takes over the objective. */
+static region win_and_remember(struct inquiry *self, struct objective *objective,
+                               struct stance stance)
+{
+    victory_free(self->victory);
+    objective_free(self->objective);
+    self->objective = objective;
+    self->victory = objective ? victory_new(objective, stance, true) : NULL;
+    return objective ? self->victory->won[0] : victory_region(NULL, stance);
+}
+
 static region play_wager(struct inquiry *self, int number, const struct wager *wager,
                          bool everywhere)
 {
@@ -171,7 +182,11 @@ static region play_wager(struct inquiry *self, int number, const struct wager *w
     if (form == FORM_SOME)
         return some_path(self, wager->path);
     const struct stance stance = wager_stance(self, number, wager);
-    const region won = victory_region(wager_objective(self, number, wager), stance);
+    struct objective *objective = wager_objective(self, number, wager);
+    const region won =
+        self->options.is_for_tactic && self->is_ready && number == self->sentence->root
+            ? win_and_remember(self, objective, stance)
+            : victory_region(objective, stance);
     if (form == FORM_CAN && self->fairness.count > 0)
         check_vacuity(self, number, stance,
                       everywhere ? won : region_and(self->space, won, self->starts));
@@ -244,6 +259,13 @@ static bool settle_operands(struct inquiry *self, const struct clause *clause, b
 static bool find_value(struct inquiry *self, int number, bool everywhere, region *value)
 {
     const struct clause *clause = sentence_at(self->sentence, number);
+    if (clause->form == FORM_ATOM && region_where(self->space, clause->hazard) &&
+        !watchdog_poll()) {
+        self->failure =
+            "in a state that can be reached, the formula has no meaning: an argument is "
+            "outside its sort, or it divides by zero. Guard that part, as in `x > 0 -> ...`";
+        return false;
+    }
     if (clause->form == FORM_ATOM) {
         *value =
             region_and(self->space, self->universe, region_where(self->space, clause->expression));

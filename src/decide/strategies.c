@@ -271,6 +271,12 @@ static bool decide(struct inquiry *inquiry, const struct survey *survey, bool ev
 
 bool settle_with_strategies(struct inquiry *inquiry, int clause, bool everywhere, region *value)
 {
+    if (inquiry->model->abstracts) {
+        inquiry->failure =
+            "with an unbounded sort, strategies have perfect recall and one goal: any other "
+            "formula could count the stand-ins";
+        return false;
+    }
     struct survey survey = {inquiry, clause, memory_new(inquiry->clause_count, sizeof(bool)),
                             set_new(inquiry->sentence->strategies.count)};
     struct set *bound = set_new(inquiry->model->agents.count);

@@ -50,13 +50,24 @@ int clause_apply(const struct parser *parser, enum form form, int left, int righ
     if (form > FORM_IFF || at(parser, left)->form != FORM_ATOM ||
         (is_binary && at(parser, right)->form != FORM_ATOM))
         return clause_push(parser, (struct clause){form, left, right});
-    const int first = at(parser, left)->expression;
-    return clause_atom(parser, !is_binary ? pool_not(pool, first)
-                                          : pool_apply(pool,
-                                                       form == FORM_AND  ? OP_AND
-                                                       : form == FORM_OR ? OP_OR
-                                                                         : OP_EQUAL,
-                                                       first, at(parser, right)->expression));
+    const struct clause first = *at(parser, left);
+    struct clause atom = {FORM_ATOM, -1, -1, pool_not(pool, first.expression),
+                          .hazard = first.hazard};
+    if (!is_binary)
+        return clause_push(parser, atom);
+    const struct clause *second = at(parser, right);
+    /* The second operand may have no meaning where the first decides. */
+    const int matters = form == FORM_AND  ? first.expression
+                        : form == FORM_OR ? atom.expression
+                                          : EXPRESSION_TRUE;
+    atom.hazard =
+        pool_apply(pool, OP_OR, first.hazard, pool_apply(pool, OP_AND, matters, second->hazard));
+    atom.expression = pool_apply(pool,
+                                 form == FORM_AND  ? OP_AND
+                                 : form == FORM_OR ? OP_OR
+                                                   : OP_EQUAL,
+                                 first.expression, second->expression);
+    return clause_push(parser, atom);
 }
 
 int clause_negate(const struct parser *parser, int operand)
@@ -115,6 +126,14 @@ int clause_can(const struct parser *parser, struct set *coalition, int operand)
         set_add(parser->sentence->strategies.items[strategy].agents, agent);
     }
     return clause;
+}
+
+struct sentence *sentence_of_condition(int condition)
+{
+    const struct parser parser = {.sentence = memory_new(1, sizeof(struct sentence))};
+    parser.sentence->text = text_copy("");
+    parser.sentence->root = clause_atom(&parser, condition);
+    return parser.sentence;
 }
 
 void sentence_free(struct sentence *sentence)

@@ -4,7 +4,6 @@
 #define ENTENTE_CLAUSES_H
 
 #include "entente/sentence.h"
-#include "words.h"
 
 enum dialect { AT_PROMPT, ISPL_CTL, ISPL_LTL, ISPL_STAR };
 struct parser {
@@ -33,5 +32,13 @@ int parser_add_strategy(const struct parser *parser, const char *name);
 
 /* Takes over the coalition. */
 int clause_can(const struct parser *parser, struct set *coalition, int operand);
+
+/* The syntax that a model's lexicon adds. `body` reads the rest of a formula. */
+int clause_by_lexicon(const struct parser *parser, bool whole);
+bool quantifies_objects(const struct parser *parser);
+int clause_over_objects(struct parser *parser, int (*body)(struct parser *parser));
+
+/* Whether a word is a temporal operator with an operand after it. */
+bool word_is_temporal(const struct word *word);
 
 #endif

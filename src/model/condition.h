@@ -3,7 +3,7 @@
 #define ENTENTE_CONDITION_H
 
 #include "entente/model.h"
-#include "words.h"
+#include "entente/words.h"
 
 struct scope {
     struct model *model;

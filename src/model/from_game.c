@@ -17,6 +17,7 @@ static void add_agents(struct model *model, const struct game *game)
         model_add_agent(model, names_at(game->agents, agent));
         names_intern(&model->agents.items[agent].actions, "(waits)");
         LIST_PUSH(model->agents.items[agent].allowed, EXPRESSION_FALSE);
+        LIST_PUSH(model->agents.items[agent].prices, 0);
     }
     LIST_PUSH(model->blocks, (struct block){0});
 }
@@ -26,8 +27,10 @@ static int allow(struct model *model, const struct game *game, struct move move)
 {
     struct model_agent *agent = &model->agents.items[move.owner];
     const int action = names_intern(&agent->actions, names_at(game->actions, move.label));
-    if (action == agent->allowed.count)
+    if (action == agent->allowed.count) {
         LIST_PUSH(agent->allowed, EXPRESSION_FALSE);
+        LIST_PUSH(agent->prices, game->prices ? game->prices[move.label] : 0);
+    }
     agent->allowed.items[action] =
         pool_apply(&model->pool, OP_OR, agent->allowed.items[action], move.guard);
     return action;
@@ -191,7 +194,7 @@ struct model *model_of_game(struct game *game, struct error *error)
     struct model *model = model_new();
     struct chart chart = {.positions.words = game->state_words};
     bool valid = true;
-    model->may_end = true;
+    model->may_end = model->idles = model->takes_turns = true;
     add_agents(model, game);
     if (game->bits)
         translate_bits(model, game);

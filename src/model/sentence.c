@@ -10,11 +10,18 @@ enum level { WEAK_UNTIL, IFF, IMPLIES, OR, AND, UNTIL, PREFIX };
 static int parse(struct parser *parser, enum level level);
 static int parse_timed(struct parser *parser, enum level level);
 
+static int take_agent(const struct parser *parser)
+{
+    const struct lexicon *lexicon = parser->model->lexicon;
+    const int agent = lexicon ? lexicon->ops->agent(parser->model, parser->words) : -1;
+    return agent >= 0 ? agent : words_take(parser->words, &parser->model->agent_names);
+}
+
 /* An agent, a group or `all`. In a file, a group comes before an agent of the same name. */
 static bool add_members(const struct parser *parser, struct set *agents, bool prefers_group)
 {
     const struct model *model = parser->model;
-    int agent = prefers_group ? -1 : words_take(parser->words, &model->agent_names);
+    int agent = prefers_group && !model->lexicon ? -1 : take_agent(parser);
     const int group = agent < 0 ? words_take(parser->words, &model->group_names) : -1;
     if (group >= 0) {
         set_unite(agents, model->groups.items[group]);
@@ -164,12 +171,15 @@ static bool is_equality(const struct word *word)
 
 static bool continues_comparison(const struct word *word)
 {
-    return word->kind == WORD_SIGN && strchr("=<>!+-*/", *word->text) && !word_is(word, "->") &&
-           !word_is(word, "<->");
+    return (word->kind == WORD_SIGN && strchr("=<>!+-*/%", *word->text) && !word_is(word, "->") &&
+            !word_is(word, "<->")) ||
+           word_is(word, "mod") || word_is(word, "in");
 }
 
 static int parse_comparison(const struct parser *parser)
 {
+    if (parser->model->lexicon)
+        return clause_by_lexicon(parser, false);
     return clause_atom(parser, comparison_read(&(struct scope){parser->model, parser->words, -1,
                                                                .at_prompt = true}));
 }
@@ -182,9 +192,12 @@ static int parse_atom(const struct parser *parser)
     if (find_strategy(parser, word) >= 0 && is_equality(word + 1))
         return parse_sameness(parser);
     const int fact = words_take(words, &model->fact_names);
-    if (fact >= 0 && !continues_comparison(words->next))
+    if (fact >= 0 && !continues_comparison(words->next) &&
+        (!model->lexicon || word->kind == WORD_QUOTED))
         return clause_atom(parser, model->facts.items[fact]);
     words->next = word;
+    if (model->lexicon)
+        return parse_comparison(parser);
     if (words_accept(words, "true") || words_accept(words, "false"))
         return clause_atom(parser, word_is(word, "true"));
     if (model->goal >= 0 && words_accept(words, "goal"))
@@ -215,11 +228,13 @@ static int parse_parenthesis(struct parser *parser)
 {
     struct words *words = parser->words;
     const struct word *open = words->next++;
-    const int agent = words_take(words, &parser->model->agent_names);
-    if (agent >= 0 && words_accept(words, ","))
+    const int agent = take_agent(parser);
+    const bool is_tuple = parser->model->lexicon && continues_comparison(after_closing(open)) &&
+                          find_strategy(parser, words->next + 1) < 0;
+    if (!is_tuple && agent >= 0 && words_accept(words, ","))
         return parse_binding(parser, agent);
     words->next = open + 1;
-    if (word_is(open + 2, ","))
+    if (!is_tuple && word_is(open + 2, ","))
         return words_require(words, &parser->model->agent_names, "agent");
     if (continues_comparison(after_closing(open))) {
         words->next = open;
@@ -250,19 +265,34 @@ static int parse_temporal(struct parser *parser)
     return clause;
 }
 
-/* Such a word is a fact, if the game has it and no operand follows. */
-static bool is_temporal(const struct parser *parser, const struct word *word)
+static bool spells_operators(const struct word *word)
+{
+    return word->kind == WORD_NAME && strspn(word->text, "AEXFG") == strlen(word->text) &&
+           strlen(word->text) <= 4 && !word_is(word + 1, ".");
+}
+
+bool word_is_temporal(const struct word *word)
 {
     const struct word *after = word + 1;
-    const bool has_operand = after->kind == WORD_SIGN
-                                 ? word_is(after, "(") || word_is(after, "!") ||
-                                       word_is(after, "<") || word_is(after, "[")
-                                 : after->kind != WORD_END && !word_is(after, "and") &&
-                                       !word_is(after, "or") && !word_is_exactly(after, "U") &&
-                                       !word_is_exactly(after, "R");
-    return word->kind == WORD_NAME && strspn(word->text, "AEXFG") == strlen(word->text) &&
-           strlen(word->text) <= 4 && !word_is(after, ".") &&
-           (has_operand || names_find(&parser->model->fact_names, word->text) < 0);
+    return spells_operators(word) &&
+           (after->kind == WORD_SIGN
+                ? word_is(after, "(") || word_is(after, "!") || word_is(after, "<") ||
+                      word_is(after, "[") || word_is(after, "-")
+                : after->kind != WORD_END && !word_is(after, "and") && !word_is(after, "or") &&
+                      !word_is_exactly(after, "U") && !word_is_exactly(after, "R"));
+}
+
+/* Such a word is a name, if the game may have it and no operand follows. */
+static bool is_temporal(const struct parser *parser, const struct word *word)
+{
+    return word_is_temporal(word) ||
+           (spells_operators(word) && names_find(&parser->model->fact_names, word->text) < 0 &&
+            !(parser->model->lexicon && continues_comparison(word + 1)));
+}
+
+static int parse_whole(struct parser *parser)
+{
+    return parse(parser, WEAK_UNTIL);
 }
 
 static int parse_operand(struct parser *parser)
@@ -288,6 +318,8 @@ static int parse_operand(struct parser *parser)
     for (int i = 0; i < COUNT_OF(modalities); i++)
         if (word_is_exactly(word, modalities[i].name) && word_is(word + 1, "("))
             return parse_knowledge(parser, modalities[i].form);
+    if (quantifies_objects(parser))
+        return clause_over_objects(parser, parse_whole);
     if (!is_fact && (words_accept(words, "exists") || words_accept(words, "forall")))
         return parse_quantified(parser, word_is(word, "exists") ? FORM_EXISTS : FORM_FORALL);
     return is_temporal(parser, word) ? parse_temporal(parser) : parse_atom(parser);
@@ -439,7 +471,7 @@ static struct sentence *read_line(struct model *model, struct words words, int o
                                   bool as_goal)
 {
     struct sentence *sentence =
-        words_scan(&words, offset, end, NULL)
+        words_scan(&words, offset, end, "#")
             ? read_whole((struct parser){model, &words, AT_PROMPT}, words.next, as_goal)
             : NULL;
     if (sentence && words.next->kind != WORD_END) {
@@ -461,4 +493,14 @@ struct sentence *sentence_read_goal(struct model *model, const struct place *pla
                                     int end, struct error *error)
 {
     return read_line(model, (struct words){*place, .error = error}, offset, end, true);
+}
+
+struct sentence *model_read_goal(struct model *model, const char *text, struct error *error)
+{
+    text = text ? text : model->goal_text ? model->goal_text : model->goal >= 0 ? "F goal" : NULL;
+    if (text)
+        return sentence_read_goal(model, &(struct place){.text = text}, 0, (int)strlen(text),
+                                  error);
+    error_set(error, "this game has no goal yet; give one, as in `goal F done`");
+    return NULL;
 }

@@ -37,7 +37,7 @@ void stepper_free(struct stepper *self)
     free(self->successors.items);
     free(self->known.items);
     free(self->plans.items);
-    free(self->substitutes.items);
+
     free(self->changes.items);
     free(self);
 }
@@ -120,28 +120,8 @@ void stepper_move(const struct stepper *self, long number, int *actions)
     }
 }
 
-/* `substitutes` holds one more than each answer so far. */
-static int substitute(struct stepper *self, int number, const int *actions)
-{
-    struct pool *pool = &self->model->pool;
-    const struct expression expression = *pool_at(pool, number);
-    if (!expression.acts || self->substitutes.items[number])
-        return expression.acts ? self->substitutes.items[number] - 1 : number;
-    int parts[3] = {0};
-    for (int i = 0; i < operation_arity(expression.operation); i++)
-        parts[i] = substitute(self, expression.operands[i], actions);
-    const int answer = expression.operation == OP_ACTION
-                           ? pool_constant(pool, actions[expression.operands[0]])
-                       : expression.operation == OP_NOT ? pool_not(pool, parts[0])
-                       : expression.operation == OP_IF
-                           ? pool_if(pool, parts[0], parts[1], parts[2])
-                           : pool_apply(pool, expression.operation, parts[0], parts[1]);
-    self->substitutes.items[number] = answer + 1;
-    return answer;
-}
-
 /* Says whether the block can change anything. */
-static bool plan_block(struct stepper *self, const struct block *block, const int *actions)
+static bool plan_block(struct stepper *self, const struct block *block, struct rewriting *given)
 {
     int_list *plans = &self->plans;
     const int head = plans->count;
@@ -149,7 +129,7 @@ static bool plan_block(struct stepper *self, const struct block *block, const in
     LIST_PUSH(*plans, 0);
     for (int i = 0; i < block->lines.count; i++) {
         const struct line *line = &block->lines.items[i];
-        const int guard = substitute(self, line->guard, actions);
+        const int guard = pool_rewrite(given, line->guard);
         if (guard == EXPRESSION_FALSE)
             continue;
         plans->items[head]++;
@@ -158,7 +138,7 @@ static bool plan_block(struct stepper *self, const struct block *block, const in
         LIST_PUSH(*plans, line->assignments.count);
         for (int j = 0; j < line->assignments.count; j++) {
             const int variable = line->assignments.items[j].variable;
-            const int value = substitute(self, line->assignments.items[j].value, actions);
+            const int value = pool_rewrite(given, line->assignments.items[j].value);
             LIST_PUSH(*plans, variable);
             LIST_PUSH(*plans, value);
             changes |= value != model_variable(self->model, variable);
@@ -179,16 +159,32 @@ static const int *plan_for(struct stepper *self, const int *actions)
     }
     const int head = map_intern(&self->plan_numbers, key, self->plans.count);
     if (head == self->plans.count) {
-        LIST_RESERVE(self->substitutes, self->model->pool.all.count);
-        memset(self->substitutes.items, 0, self->model->pool.all.count * sizeof(int));
+        struct rewriting given = {&self->model->pool, actions};
         LIST_PUSH(self->plans, 0);
         for (int i = 0; i < self->model->blocks.count; i++) {
-            const bool changes = plan_block(self, &self->model->blocks.items[i], actions);
+            const bool changes = plan_block(self, &self->model->blocks.items[i], &given);
             self->plans.items[head] += changes;
         }
+        map_free(&given.done);
         make_room(self);
     }
     return self->plans.items + head;
+}
+
+/* Fails if a value leaves its range. */
+static bool apply_line(struct stepper *self, const int *line, uint64_t *changed)
+{
+    for (const int *pair = line + 3; pair < line + 3 + 2 * (ptrdiff_t)line[2]; pair += 2) {
+        const struct variable *variable = &self->model->variables.items[pair[0]];
+        const int64_t value = pair[1] <= EXPRESSION_TRUE ? pair[1] : value_of(self, pair[1]);
+        if (value < variable->range.least || value > variable->range.most) {
+            self->lost_line =
+                self->lost_line && self->lost_line < line[0] ? self->lost_line : line[0];
+            return false;
+        }
+        variable_put(variable, changed, value);
+    }
+    return true;
 }
 
 /* Adds the state that a line alone would make, unless it leaves a range or is there already. */
@@ -199,16 +195,8 @@ static void add_change(struct stepper *self, const int *line)
     uint64_t *changed = self->changes.items + self->changes.count;
     for (int word = 0; word < words; word++)
         changed[word] = self->state[word];
-    for (const int *pair = line + 3; pair < line + 3 + 2 * (ptrdiff_t)line[2]; pair += 2) {
-        const struct variable *variable = &self->model->variables.items[pair[0]];
-        const int64_t value = value_of(self, pair[1]);
-        if (value < variable->range.least || value > variable->range.most) {
-            self->lost_line =
-                self->lost_line && self->lost_line < line[0] ? self->lost_line : line[0];
-            return;
-        }
-        variable_put(variable, changed, value);
-    }
+    if (!apply_line(self, line, changed))
+        return;
     for (const uint64_t *earlier = self->changes.items; earlier < changed; earlier += words)
         if (memcmp(earlier, changed, words * sizeof(uint64_t)) == 0)
             return;
@@ -239,6 +227,13 @@ int stepper_follow(struct stepper *self, const int *actions)
     memcpy(self->successors.items, self->state, words * sizeof(uint64_t));
     self->successors.count = words;
     for (int blocks = *plan++; blocks > 0; blocks--) {
+        if (*plan == 1 && self->successors.count == words) {
+            if ((plan[2] == EXPRESSION_TRUE || value_of(self, plan[2])) &&
+                !apply_line(self, plan + 1, self->successors.items))
+                self->successors.count = 0;
+            plan += 4 + 2 * plan[3];
+            continue;
+        }
         bool fires = false;
         self->changes.count = 0;
         for (int lines = *plan++; lines > 0; lines--, plan += 3 + 2 * plan[2]) {

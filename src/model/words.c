@@ -1,4 +1,4 @@
-#include "words.h"
+#include "entente/words.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -182,4 +182,26 @@ bool words_descend(struct words *words)
     return words->depth++ <= FORMULA_MAX_DEPTH ||
            error_set(words->error, "a formula may nest at most %d deep", FORMULA_MAX_DEPTH) ||
            words_blame(words, words->next);
+}
+
+bool word_is_reserved(const struct word *word)
+{
+    static const char *const reserved[] = {"not",      "and",    "or",   "if",    "then", "else",
+                                           "exists",   "forall", "true", "false", "when", "do",
+                                           "ensuring", "pick",   "self", "_"};
+    for (int i = 0; i < COUNT_OF(reserved); i++)
+        if (word_is(word, reserved[i]))
+            return true;
+    return false;
+}
+
+void words_write_name(FILE *out, const char *name)
+{
+    const int length = (int)strlen(name);
+    struct word word = length ? cut_word(name, 0, length) : (struct word){WORD_END};
+    word.text = name;
+    if (word.kind == WORD_NAME && word.end == length && !word_is_reserved(&word))
+        fputs(name, out);
+    else
+        text_write_quoted(out, name);
 }

@@ -43,6 +43,16 @@ static void move_argument(argument_list *list, struct argument *argument)
     argument->key = argument->text = NULL;
 }
 
+/* A formula may begin with a comparison, so only the name of an option makes one. */
+static bool is_leading_option(const struct call *call, const struct argument *word)
+{
+    for (const struct option_spec *option = call->command->options;
+         word->key && option && option->name; option++)
+        if (strcasecmp(option->name, word->key) == 0)
+            return true;
+    return false;
+}
+
 static bool take_argument(struct call *call, struct argument *argument)
 {
     const struct parameter *parameter = next_parameter(call);
@@ -50,7 +60,7 @@ static bool take_argument(struct call *call, struct argument *argument)
         char *path = text_format("%s=%s", argument->key, argument->text);
         LIST_PUSH(call->arguments, (struct argument){NULL, path, argument->offset, argument->offset,
                                                      false, argument->end});
-    } else if (argument->key && call->command->pairs) {
+    } else if (argument->key && call->command->pairs && !is_leading_option(call, argument)) {
         move_argument(&call->pairs, argument);
     } else if (argument->key) {
         return read_option(call, argument, call->command->options, call->options);
@@ -78,16 +88,6 @@ static void take_rest(struct call *call, int offset)
 {
     char *text = text_slice(call->place.text + offset, call->end - offset);
     LIST_PUSH(call->arguments, (struct argument){NULL, text, offset, offset, false, call->end});
-}
-
-/* A formula may begin with a comparison, so only the name of an option makes one. */
-static bool is_leading_option(const struct call *call, const struct argument *word)
-{
-    for (const struct option_spec *option = call->command->options;
-         word->key && option && option->name; option++)
-        if (strcasecmp(option->name, word->key) == 0)
-            return true;
-    return false;
 }
 
 static bool match(struct call *call, argument_list *words)

@@ -12,6 +12,8 @@ static const struct command_group groups[] = {
     {"Explanations", analysis_commands},
     {"Proofs", proof_commands},
     {"Logic", logic_commands},
+    {"Writing strategies", spec_commands},
+    {"Verifying and finding strategies", verify_commands},
     {"Equilibria of trees", equilibrium_commands},
     {"Machines in trees", machine_commands},
     {"Playing", play_commands},

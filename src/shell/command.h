@@ -13,6 +13,7 @@ enum parameter_type {
     PARAMETER_COALITION,
     PARAMETER_MOVE,
     PARAMETER_PLAYER,
+    PARAMETER_SPEC, /* or a machine */
     PARAMETER_VIEW,
     PARAMETER_EXAMPLE,
     PARAMETER_FAMILY,
@@ -24,6 +25,7 @@ enum parameter_type {
     PARAMETER_TEXT,
     PARAMETER_AGENTS, /* a formula over them */
     PARAMETER_FACTS,
+    PARAMETER_SPECS,
     PARAMETER_COSTS,
     PARAMETER_FIELD,
     PARAMETER_COMMAND,
@@ -108,8 +110,8 @@ struct command_group {
 
 extern const struct command object_commands[], export_commands[], coalition_commands[],
     setup_commands[], bargain_commands[], analysis_commands[], proof_commands[], play_commands[],
-    logic_commands[], machine_commands[], equilibrium_commands[], run_commands[], view_commands[],
-    session_commands[], script_commands[];
+    logic_commands[], spec_commands[], verify_commands[], machine_commands[],
+    equilibrium_commands[], run_commands[], view_commands[], session_commands[], script_commands[];
 
 /* Each list is followed by NULL. */
 const struct command_group *command_group_at(int index);

@@ -36,17 +36,28 @@ static struct run *begin_power(struct call *call)
     return oracle ? power_start(oracle, arena_knowledge(game->arena)) : NULL;
 }
 
+/* Only the solvers of turn-based games know what a play costs. */
+static bool is_for_logic(const struct game_object *game)
+{
+    double *prices = game->game->model ? setup_prices(game) : NULL;
+    bool is_priced = false;
+    for (int i = 0; prices && i < names_count(game->game->actions); i++)
+        is_priced |= prices[i] > 0;
+    free(prices);
+    return game->game->model && (!is_priced || arena_of_moves(game->arena) == game->arena);
+}
+
 static struct run *begin_why(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
     struct set *coalition = game ? call_coalition_or_cheapest(call, game) : NULL;
-    struct sentence *goal =
-        coalition && game->game->model ? arena_goal(game->arena, call->error) : NULL;
+    const bool by_logic = coalition && is_for_logic(game);
+    struct sentence *goal = by_logic ? arena_goal(game->arena, call->error) : NULL;
     struct run *run =
         goal ? goal_start(arena_atlas(game->arena, call->error), goal, coalition, "auto", true)
              : NULL;
     struct play *play =
-        coalition && !game->game->model ? game_object_play(game, coalition, call->error) : NULL;
+        coalition && !by_logic ? game_object_play(game, coalition, call->error) : NULL;
     free(coalition);
     return play ? explanation_start(play) : run;
 }
@@ -57,12 +68,17 @@ static struct run *begin_strategy(struct call *call)
     if (!game || (!call->watched &&
                   !session_may_name(call->session, call->name, &machine_kind, call->error)))
         return NULL;
+    const char *engine = result_get_text(call->options, "engine");
     struct set *coalition = call_coalition_or_cheapest(call, game);
-    struct terms *terms = coalition ? setup_terms(game, call->error) : NULL;
-    struct run *run = terms ? strategy_start(game->arena, coalition,
-                                             &(struct prices){terms->prices, terms->scale},
-                                             result_get_text(call->options, "engine"), call->error)
-                            : NULL;
+    const bool by_logic = coalition && is_for_logic(game);
+    struct sentence *goal = by_logic ? arena_goal(game->arena, call->error) : NULL;
+    struct terms *terms = coalition && !by_logic ? setup_terms(game, call->error) : NULL;
+    struct run *run =
+        goal    ? synthesis_start(arena_atlas(game->arena, call->error), goal, coalition,
+                                  &(struct synthesis_options){engine})
+        : terms ? strategy_start(game->arena, coalition,
+                                 &(struct prices){terms->prices, terms->scale}, engine, call->error)
+                : NULL;
     terms_release(terms);
     free(coalition);
     return run;
@@ -72,7 +88,7 @@ static bool keep_machine(struct call *call, struct run_object *self)
 {
     const json_t *text = self->run->product;
     if (!text)
-        return true;
+        return conclude_or_fail(call, self);
     const struct object *machine =
         call_keep_machine(call, result_to_bytes(text),
                           call->command == self->command ? call->name : NULL, "strategy");
@@ -230,6 +246,10 @@ static void render_strategy(FILE *out, const json_t *result)
     if (!result_get_flag(result, "winning")) {
         render_field(out, "", result, "coalition",
                      " loses, so it has no winning strategy; `why` explains.\n");
+        return;
+    }
+    if (result_has(result, "no_machine")) {
+        render_field(out, "It wins, but there is no machine: ", result, "no_machine", ".\n");
         return;
     }
     const long states = (long)result_get_number(result, "states");

@@ -83,7 +83,7 @@ static struct run *search_market(const struct call *call, const struct game_obje
     struct terms *terms = terms_new(
         &(struct tariff){.agent_count = count, .wages = market->costs.items}, call->error);
     struct oracle *oracle =
-        terms ? offers_oracle(game->arena, coalition, market->offers.items, count,
+        terms ? offers_oracle(arena_of_moves(game->arena), coalition, market->offers.items, count,
                               result_get_text(call->options, "engine"), call->error)
               : NULL;
     struct knowledge *knowledge = knowledge_new(count);

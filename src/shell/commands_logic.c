@@ -1,6 +1,7 @@
 /* Questions in logic, on any game. */
 #include <string.h>
 
+#include "commitments.h"
 #include "models.h"
 
 enum { STEPS_SHOWN = 30, ROWS_SHOWN = 12 };
@@ -30,18 +31,24 @@ static struct run *begin_holds(struct call *call)
         text_equal(result_get_text(call->options, "sees"), "states")};
     const int number = (int)result_get_number(call->options, "number");
     const struct argument *text = call_argument(call, 0) ? &call->arguments.items[0] : NULL;
-    struct sentence *sentence = NULL;
-    if (text && number)
+    const enum showing showing =
+        result_get_flag(call->options, "evidence") ? SHOW_EVIDENCE : SHOW_NOTHING;
+    if (text && number) {
         error_set(call->error, "give a formula or number=, not both");
-    else if (!text && model->sentences.count < (number ? number : 1))
-        error_set(call->error,
-                  model->sentences.count ? "the file has only %d"
-                                         : "the file has no formulas of its own; give one",
-                  model->sentences.count);
-    else if (!text ||
-             (sentence = sentence_read(model, &call->place, text->offset, text->end, call->error)))
-        return holds_start(atlas, sentence, number, &options,
-                           result_get_flag(call->options, "evidence"));
+        return NULL;
+    }
+    if (text) {
+        struct sentence *sentence = call_sentence(call, text, false, &atlas);
+        struct run *run = sentence ? holds_start(atlas, sentence, 0, &options, showing) : NULL;
+        atlas_release(atlas);
+        return run;
+    }
+    if (model->sentences.count >= (number ? number : 1))
+        return holds_start(atlas, NULL, number, &options, showing);
+    error_set(call->error,
+              model->sentences.count ? "the file has only %d"
+                                     : "the file has no formulas of its own; give one",
+              model->sentences.count);
     return NULL;
 }
 
@@ -93,6 +100,11 @@ static void render_ending_of_steps(FILE *out, const json_t *play)
     for (int i = 0; i < COUNT_OF(endings); i++)
         if (text_equal(result_get_text(play, "state"), endings[i][0]))
             fprintf(out, "%s\n", endings[i][1]);
+    if (result_has(play, "payoffs") && !result_has(play, "choices")) {
+        fputs("Payoffs: ", out);
+        write_values(out, json_object_get(play, "payoffs"));
+        fputc('\n', out);
+    }
     if (result_has(play, "repeats"))
         render_field(out, "From step ", play, "repeats", " on, this can repeat for ever.\n");
     else if (text_equal(result_get_text(play, "state"), "going") && !result_has(play, "choices"))
@@ -111,11 +123,13 @@ void render_steps(FILE *out, const json_t *play, size_t first)
               : text_equal(result_get_text(play, "state"), "green") ? "   as a green state has "
                                                                     : "   as it could be that ",
               out);
-        write_values(out, json_object_get(
-                              play, jumps && json_object_size(json_object_get(play, "differences"))
-                                        ? "differences"
-                                        : "start"));
-        render_field(out, " ", play, "start_facts", "\n");
+        if (jumps && json_object_size(json_object_get(play, "differences")) > 0)
+            write_values(out, json_object_get(play, "differences"));
+        else
+            write_state(out, json_object_get(play, "start"));
+        if (json_array_size(json_object_get(play, "start_facts")) > 0)
+            render_field(out, " ", play, "start_facts", "");
+        fputc('\n', out);
     }
     if (count > first + STEPS_SHOWN) {
         fprintf(out, "     (%zu more steps; `export result` has them all)\n",
@@ -219,7 +233,7 @@ static void render_pure_nash(FILE *out, const json_t *result)
             " leaves it, the others keep it from its goal; `export result FILE.json` says how.\n");
 }
 
-static const char *logic_engine(int index)
+const char *logic_engine(int index)
 {
     static const char *const names[] = {"auto", "symbolic", "explicit", NULL};
     return names[index];
@@ -230,12 +244,6 @@ static const char *sight_name(int index)
     static const char *const names[] = {"actions", "states", NULL};
     return names[index];
 }
-
-#define LOGIC_ENGINE_OPTION                                                                        \
-    {                                                                                              \
-        "engine", OPTION_CHOICE, "auto", "auto takes whichever finds the reachable states first",  \
-            .choice = logic_engine                                                                 \
-    }
 
 static const struct option_spec reachable_options[] = {LOGIC_ENGINE_OPTION, {0}};
 

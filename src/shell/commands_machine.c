@@ -1,6 +1,7 @@
 /* Machines that play trees, and classes of them. */
 #include <math.h>
 
+#include "commitments.h"
 #include "entente/file.h"
 #include "entente/profile.h"
 #include "trees.h"
@@ -252,6 +253,8 @@ static void put_difference(json_t *result, const struct tree *tree, int player,
 
 static bool equivalent(struct call *call)
 {
+    if (session_game_if_any(call->session))
+        return compare_specifications(call);
     const struct tree_object *subject = call_solvable_tree(call);
     int_list pures[2] = {0};
     int players[2] = {0};
@@ -275,7 +278,9 @@ static bool equivalent(struct call *call)
 static void render_equivalent(FILE *out, const json_t *result)
 {
     const json_t *actions = json_object_get(result, "actions");
-    if (result_get_flag(result, "equivalent"))
+    if (result_has(result, "status"))
+        render_comparison(out, result);
+    else if (result_get_flag(result, "equivalent"))
         fputs("Equivalent: they play the same strategy in this tree.\n", out);
     else
         fprintf(out, "Not equivalent: at [%s] the first plays %s and the second %s.\n",
@@ -358,8 +363,9 @@ const struct command machine_commands[] = {
      .execute = consistent,
      .render = render_consistent},
     {"equivalent",
-     {{.name = "MACHINE", PARAMETER_OBJECT}, {.name = "OTHER", PARAMETER_OBJECT}},
-     .summary = "check whether two machines play the same strategy",
+     {{.name = "MACHINE", PARAMETER_SPEC}, {.name = "OTHER", PARAMETER_SPEC}},
+     .summary = "check whether two machines or specifications are the same strategy",
+     .details = "In a game, they must permit the same actions in every state that can be reached.",
      .example = "equivalent mine mine",
      .execute = equivalent,
      .render = render_equivalent},

@@ -1,6 +1,7 @@
 /* Bringing objects into the session, and choosing among them. */
 #include "command.h"
 #include "entente/file.h"
+#include "entente/logic.h"
 #include "setup.h"
 
 enum { AGENTS_SHOWN = 40 };
@@ -42,6 +43,17 @@ static bool refuse_extension(const char *path, struct error *error)
     return false;
 }
 
+static json_t *pairs_as_text(const struct call *call)
+{
+    json_t *texts = json_object();
+    for (int i = 0; i < call->pairs.count; i++) {
+        json_t *key = result_text(call->pairs.items[i].key);
+        result_put_text(texts, json_string_value(key), call->pairs.items[i].text);
+        json_decref(key);
+    }
+    return texts;
+}
+
 bool call_load(struct call *call, const char *path)
 {
     const struct format *format = format_find(file_extension(path));
@@ -49,7 +61,8 @@ bool call_load(struct call *call, const char *path)
         return refuse_extension(path, call->error);
     if (!session_may_name(call->session, call->name, format->kind, call->error))
         return false;
-    json_t *options = call_read_pairs(call, format->options);
+    json_t *options =
+        format->has_parameters ? pairs_as_text(call) : call_read_pairs(call, format->options);
     char *stem = file_stem(path);
     const bool loaded = options && add_object(call, read_file(format, path, options, call->error),
                                               call->name, stem);
@@ -87,11 +100,9 @@ static json_t *recipe_of(const struct call *call, const struct generator *genera
     json_t *options = call_read_pairs(call, generator->options);
     if (!options)
         return NULL;
-    json_t *recipe = json_pack("{sssIs{}}", "family", generator->name, "seed",
-                               (json_int_t)call_seed(call, options), "options");
-    for (int i = 0; i < call->pairs.count; i++)
-        result_put_text(json_object_get(recipe, "options"), call->pairs.items[i].key,
-                        call->pairs.items[i].text);
+    json_t *recipe =
+        json_pack("{sssIso}", "family", generator->name, "seed",
+                  (json_int_t)call_seed(call, options), "options", pairs_as_text(call));
     json_decref(options);
     return recipe;
 }
@@ -144,10 +155,10 @@ static bool reload(struct call *call)
         return add_object(call, object, old->object.name, NULL) &&
                warn_of_lost_costs(call, (const struct game_object *)object);
     object_free(object);
-    return error_set(
-        call->error,
-        "the goal, a requirement or the cost formula no longer suits the file (%s); reset it first",
-        call->error->message);
+    return error_set(call->error,
+                     "the goal, a commitment, a requirement or the cost formula no longer suits "
+                     "the file (%s); reset it first",
+                     call->error->message);
 }
 
 static bool copy(struct call *call)
@@ -221,6 +232,13 @@ static void render_info(FILE *out, const json_t *result)
     if (agents)
         fputs(json_array_size(agents) > AGENTS_SHOWN ? " and more; `show` lists them all\n" : "\n",
               out);
+    if (json_object_size(json_object_get(result, "parameters")) > 0) {
+        fputs("Parameters: ", out);
+        write_values(out, json_object_get(result, "parameters"));
+        fputc('\n', out);
+    }
+    if (result_has(result, "committed"))
+        render_field(out, "Committed to: ", result, "committed", "\n");
     if (result_has(result, "goal"))
         render_field(out, "Goal: ", result, "goal", "\n");
     if (result_has(result, "file"))
@@ -238,7 +256,7 @@ const struct command object_commands[] = {
      .pairs = "option=value",
      .summary = "read a game, a tree or a machine from a file",
      .details = "It is named after the file and becomes the current object. `as NAME` replaces a "
-                "game of that name.",
+                "game of that name. The options of a .game file are its parameters.",
      .example = "load examples/supply-chain.strips as chain",
      .makes_object = true,
      .execute = load,

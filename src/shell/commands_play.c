@@ -1,7 +1,9 @@
 /* Walking a game move by move. */
 #include <strings.h>
 
+#include "commitments.h"
 #include "models.h"
+#include "setup.h"
 #include "trees.h"
 
 enum { MOST_MOVES_AT_ONCE = 200 };
@@ -76,14 +78,43 @@ static const struct machine_object *named_machine(const struct call *call, const
     return machine && machine_suits(machine->machine, game, call->error) ? machine : NULL;
 }
 
+static struct set *read_players(struct call *call, const struct game_object *game,
+                                const struct machine_object *machine)
+{
+    if (!machine || call_argument(call, 0))
+        return call_coalition_or_cheapest(call, game);
+    json_t *players = result_names(&machine->machine->agents);
+    struct set *coalition = result_to_set(game->game->agents, players);
+    json_decref(players);
+    return coalition;
+}
+
+/* A machine plays in a model as a commitment of the match's own copy. */
+static bool begin_match(struct call *call, const struct game_object *game)
+{
+    const char *name = json_string_value(json_object_get(call->options, "machine"));
+    const struct machine_object *machine = name ? call_machine(call, name) : NULL;
+    if (name && !machine)
+        return false;
+    struct object *subject = game_kind.snapshot(&game->object);
+    json_t *commitment = machine ? json_pack("{s[s]s{so}}", "names", name, "machines", name,
+                                             result_bytes(machine->source->text))
+                                 : NULL;
+    struct set *coalition =
+        !commitment ||
+                setup_apply((struct game_object *)subject,
+                            setup_with(game->setup, "commit", commitments_with(game, commitment)),
+                            call->error)
+            ? read_players(call, game, machine)
+            : NULL;
+    return match_begin(call, subject, coalition,
+                       coalition ? read_control(call, game->game->agents, coalition) : NULL);
+}
+
 static struct play_object *begin_play(struct call *call, const struct game_object *game,
                                       const struct machine_object *machine)
 {
-    json_t *players =
-        machine && !call_argument(call, 0) ? result_names(&machine->machine->agents) : NULL;
-    struct set *coalition = players ? result_to_set(game->game->agents, players)
-                                    : call_coalition_or_cheapest(call, game);
-    json_decref(players);
+    struct set *coalition = read_players(call, game, machine);
     struct play_object *self = play_object_new(
         game_kind.snapshot(&game->object), coalition,
         coalition ? read_control(call, game->game->agents, coalition) : NULL, call->error);
@@ -107,13 +138,8 @@ static bool play(struct call *call)
                                    game->game->model ? &match_kind : &play_kind, call->error))
         return false;
     const bool has_machine = result_has(call->options, "machine");
-    if (game->game->model) {
-        if (has_machine)
-            return error_set(call->error, "machine= needs a turn-based game or a tree");
-        struct set *coalition = call_coalition_or_cheapest(call, game);
-        return coalition &&
-               match_begin(call, coalition, read_control(call, game->game->agents, coalition));
-    }
+    if (game->game->model)
+        return begin_match(call, game);
     const struct machine_object *machine = has_machine ? named_machine(call, game->game) : NULL;
     struct play_object *self = has_machine && !machine ? NULL : begin_play(call, game, machine);
     if (!self)

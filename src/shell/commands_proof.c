@@ -1,6 +1,7 @@
 /* Writing and checking proofs. */
 #include "command.h"
 #include "entente/file.h"
+#include "entente/model.h"
 #include "entente/proof.h"
 #include "setup.h"
 
@@ -16,7 +17,7 @@ static const char *beyond_proofs(const struct game_object *game, const struct te
         return "action costs; `cost actions *=0` removes them";
     if (terms->requirements.count > 0)
         return "requirements; `require reset` removes them";
-    if (!game->game->turn_based)
+    if (!(game->game->model ? game->game->model->takes_turns : game->game->turn_based))
         return "simultaneous moves";
     if (goal && !formula_is_reachability(goal, &safe, &target))
         return "a goal other than `F p` or `p U q`; `goal reset` restores the file's";
@@ -36,8 +37,10 @@ static bool make_claim(const struct call *call, const struct game_object *game, 
         return error_set(call->error,
                          "proofs are for reachability with wages, and this game has %s", obstacle);
     }
-    *claim = (struct claim){game->game, goal, setup_wages(game)};
-    return true;
+    *claim = (struct claim){
+        game->game->model ? arena_table(game->arena, call->error) : game_keep(game->game), goal};
+    claim->wages = claim->game ? setup_wages(game) : NULL;
+    return claim->game != NULL;
 }
 
 static struct run *begin_certify(struct call *call)
@@ -52,7 +55,7 @@ static struct run *begin_certify(struct call *call)
     const bool ready = game && call_may_write(call, path, NULL) && make_claim(call, game, &claim);
     free(absolute);
     free(path);
-    return ready ? certify_start(game->arena, claim, call->error) : NULL;
+    return ready ? certify_start(arena_of_moves(game->arena), claim, call->error) : NULL;
 }
 
 static bool write_proof(struct call *call, struct run_object *self)

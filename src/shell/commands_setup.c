@@ -2,9 +2,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "command.h"
+#include "commitments.h"
 #include "entente/file.h"
-#include "entente/sentence.h"
+
 #include "setup.h"
 
 enum { COSTS_SHOWN = 24, MOST_ACTIONS_LISTED = 10000 };
@@ -27,10 +27,11 @@ static json_t *read_formula(const struct call *call, int index, const struct gam
 {
     const struct argument *argument = &call->arguments.items[index];
     if (game->model && text_equal(field, "goal")) {
-        struct sentence *goal = sentence_read_goal(game->model, &call->place, argument->offset,
-                                                   argument->end, call->error);
+        struct atlas *atlas = NULL;
+        struct sentence *goal = call_sentence(call, argument, true, &atlas);
         json_t *text = goal ? result_text(goal->text) : NULL;
         sentence_free(goal);
+        atlas_release(atlas);
         return text;
     }
     const struct grammar grammar = setup_grammar(game, field);

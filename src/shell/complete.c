@@ -5,6 +5,7 @@
 
 #include "entente/file.h"
 #include "models.h"
+#include "setup.h"
 #include "trees.h"
 
 enum { MOST_WORDS = 2000 };
@@ -151,6 +152,20 @@ static void offer_moves(struct completion *completion)
               names_at(current->subject->game->actions, play_choices(current->play)->items[i]), "");
 }
 
+static void offer_specs(struct completion *completion)
+{
+    const struct object *current = completion->session->work.current[ROLE_SUBJECT];
+    json_t *specs = current && current->kind == &game_kind
+                        ? setup_specs((const struct game_object *)current)
+                        : NULL;
+    const char *name = NULL;
+    const json_t *unused = NULL;
+    json_object_foreach(specs, name, unused)
+        offer(completion, name, "");
+    offer_objects(completion, &machine_kind);
+    json_decref(specs);
+}
+
 static void offer_examples(struct completion *completion)
 {
     text_list names = example_names();
@@ -220,6 +235,8 @@ static void offer_parameter(struct completion *completion, const struct paramete
         offer_agents(completion);
     } else if (type == PARAMETER_FACTS && session_game_if_any(completion->session)) {
         offer_names(completion, session_game_if_any(completion->session)->facts, "");
+    } else if (type == PARAMETER_SPEC || type == PARAMETER_SPECS) {
+        offer_specs(completion);
     } else if (type == PARAMETER_COSTS) {
         offer_costs(completion, first);
     } else if (type == PARAMETER_MOVE) {

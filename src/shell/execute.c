@@ -31,13 +31,8 @@ static void print_result(struct session *session, const json_t *result)
 
 static void print_failure(struct session *session, const char *command, const struct error *error)
 {
-    json_t *fields = json_pack("{so}", "message", result_text(error->message));
-    if (error->file)
-        result_put_text(fields, "file", error->file);
-    if (error->line)
-        result_put_number(fields, "line", error->line);
-    if (error->column)
-        result_put_number(fields, "column", error->column);
+    json_t *fields = result_error(error);
+    json_object_del(fields, "excerpt");
     json_t *result =
         json_pack("{sosbso}", "command", result_text(command), "ok", false, "error", fields);
     print_result(session, result);

@@ -17,6 +17,7 @@ static const struct format formats[] = {
     {"strips", "a multi-agent STRIPS game", &game_kind, NULL, game_object_read_strips},
     {"csv", "an edge list: from,to,owner and perhaps cost", &game_kind, edge_options,
      game_object_read_edges},
+    {"game", "a game in the rule language", &game_kind, NULL, game_object_read_rules, true},
     {"ispl", "an MCMAS model", &game_kind, NULL, game_object_read_ispl},
     {"efg", "a tree, in Gambit's format", &tree_kind, NULL, tree_object_read},
     {"nfg", "a table, in Gambit's format", &tree_kind, NULL, tree_object_read},

@@ -76,11 +76,10 @@ static bool reply_and_report(struct call *call, struct match_object *self, int t
     return true;
 }
 
-bool match_begin(struct call *call, struct set *coalition, struct set *control)
+bool match_begin(struct call *call, struct object *subject, struct set *coalition,
+                 struct set *control)
 {
-    struct match_object *self =
-        match_object_new(game_kind.snapshot(call->session->work.current[ROLE_SUBJECT]), coalition,
-                         control, call->error);
+    struct match_object *self = match_object_new(subject, coalition, control, call->error);
     if (!self)
         return false;
     session_add_or_replace(call->session, &self->object, call->name, "match");

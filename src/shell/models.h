@@ -5,6 +5,14 @@
 #include "command.h"
 #include "entente/logic.h"
 
+const char *logic_engine(int index);
+
+#define LOGIC_ENGINE_OPTION                                                                        \
+    {                                                                                              \
+        "engine", OPTION_CHOICE, "auto", "auto takes whichever finds the reachable states first",  \
+            .choice = logic_engine                                                                 \
+    }
+
 /* A play of a model. It is saved as its start and its decisions, and solved again when it is next
  * needed. */
 struct match_object {
@@ -24,8 +32,9 @@ struct match_object {
 struct match_object *match_object_new(struct object *subject, struct set *coalition,
                                       struct set *control, struct error *error);
 
-/* What `play`, `move` and `undo` do on a model. The first takes over the sets. */
-bool match_begin(struct call *call, struct set *coalition, struct set *control);
+/* What `play`, `move` and `undo` do on a model. The first takes over a snapshot and the sets. */
+bool match_begin(struct call *call, struct object *subject, struct set *coalition,
+                 struct set *control);
 bool match_move(struct call *call);
 bool match_undo(struct call *call);
 void render_match(FILE *out, const json_t *result);

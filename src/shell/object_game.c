@@ -3,7 +3,8 @@
 #include "entente/edge_list.h"
 #include "entente/file.h"
 #include "entente/graph.h"
-#include "entente/model.h"
+#include "entente/logic.h"
+#include "entente/rules.h"
 #include "entente/strips.h"
 #include "setup.h"
 
@@ -13,8 +14,8 @@ static struct object *game_object_new(struct source *source, struct game *game)
     if (!game)
         return NULL;
     struct game_object *self = memory_new(1, sizeof(*self));
-    *self = (struct game_object){
-        {.kind = &game_kind}, source_keep(source), game, json_object(), arena_new(game)};
+    *self = (struct game_object){{.kind = &game_kind}, source_keep(source), game,
+                                 game_keep(game),      json_object(),       arena_new(game)};
     return &self->object;
 }
 
@@ -35,6 +36,19 @@ struct object *game_object_read_ispl(struct source *source, const char *file, st
 {
     struct model *model = ispl_read(source->text, file, error);
     return game_object_new(source, model ? &model->game : NULL);
+}
+
+/* A game that a session has saved was inspected when it was loaded. */
+struct object *game_object_read_rules(struct source *source, const char *file, struct error *error)
+{
+    struct model *model =
+        rules_read(source->text, file ? file : source->path, source->options, error);
+    struct object *object = game_object_new(source, model ? &model->game : NULL);
+    if (!object || !file ||
+        atlas_inspect(arena_atlas(((struct game_object *)object)->arena, error), error))
+        return object;
+    object_free(object);
+    return NULL;
 }
 
 struct game_object *session_game(const struct session *session, struct error *error)
@@ -60,7 +74,7 @@ struct play *game_object_play(const struct game_object *self, const struct set *
                               struct error *error)
 {
     struct terms *terms = setup_terms(self, error);
-    struct play *play = terms ? play_new(self->arena, coalition,
+    struct play *play = terms ? play_new(arena_of_moves(self->arena), coalition,
                                          &(struct prices){terms->prices, terms->scale}, error)
                               : NULL;
     terms_release(terms);
@@ -72,7 +86,13 @@ static void describe(const struct object *object, json_t *result)
     const struct game_object *self = (const struct game_object *)object;
     const int agents = game_agent_count(self->game);
     result_put(result, "agents", result_names(self->game->agents));
-    self->game->ops->describe(self->game, result);
+    self->base->ops->describe(self->base, result);
+    if (self->source->format->has_parameters)
+        result_put(result, "parameters", rules_parameters(self->base->model));
+    if (result_has(self->setup, "commit"))
+        result_put(result, "committed", setup_committed_names(self));
+    if (self->base->model && self->base->model->goal_text)
+        result_put_text(result, "goal", self->base->model->goal_text);
     result_put_text(result, "file", self->source->path);
     json_object_set(result, "goal", json_object_get(self->setup, "goal"));
     result_put(result, "summary",
@@ -83,8 +103,8 @@ static void describe(const struct object *object, json_t *result)
 static void show(FILE *out, const struct object *object)
 {
     const struct game_object *self = (const struct game_object *)object;
-    if (strips_of(self->game))
-        strips_write(out, strips_of(self->game));
+    if (strips_of(self->base))
+        strips_write(out, strips_of(self->base));
     else
         source_write(out, self->source);
 }
@@ -93,21 +113,22 @@ static void show(FILE *out, const struct object *object)
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
     const struct game_object *self = (const struct game_object *)object;
-    if (self->game->model && !file_has_extension(path, self->source->format->extension))
-        return error_set(error, "this game can be written as .%s", self->source->format->extension);
+    const char *own = self->source->format->extension;
+    if (file_has_extension(path, own)) {
+        if (strips_of(self->base) || self->base->model)
+            show(out, object);
+        else
+            edge_list_write(out, self->base);
+        return true;
+    }
+    struct game *solved = arena_game(arena_of_moves(self->arena));
+    if (solved->model || !(file_has_extension(path, "lp") || file_has_extension(path, "dot")))
+        return error_set(error, "this game can be written as .%s%s", own,
+                         solved->model ? "" : ", .dot or .lp");
     if (file_has_extension(path, "lp"))
-        return graph_write_asp(out, arena_game(self->arena), error);
-    if (file_has_extension(path, "dot"))
-        return graph_write_dot(
-            out, result_has(self->setup, "goal") ? arena_game(self->arena) : self->game, error);
-    if (!file_has_extension(path, self->source->format->extension))
-        return error_set(error, "this game can be written as .%s, .dot or .lp",
-                         self->source->format->extension);
-    if (strips_of(self->game) || self->game->model)
-        show(out, object);
-    else
-        edge_list_write(out, self->game);
-    return true;
+        return graph_write_asp(out, solved, error);
+    return graph_write_dot(
+        out, result_has(self->setup, "goal") || self->game->model ? solved : self->game, error);
 }
 
 static void add_notes(const struct object *object, json_t *notes)
@@ -120,6 +141,8 @@ static void add_notes(const struct object *object, json_t *notes)
                                               text_plural(knowledge->agent_count)));
     if (result_has(self->setup, "goal"))
         json_array_append_new(notes, json_sprintf("goal %s", result_get_text(self->setup, "goal")));
+    if (result_has(self->setup, "commit"))
+        json_array_append_new(notes, json_string("has commitments"));
     json_array_append_new(notes,
                           knowledge->complete ? json_string("knows every winner")
                           : winners + cores == 0
@@ -132,11 +155,9 @@ static struct object *snapshot(const struct object *object)
 {
     const struct game_object *self = (const struct game_object *)object;
     struct game_object *twin = memory_new(1, sizeof(*twin));
-    *twin = (struct game_object){{.kind = &game_kind},
-                                 source_keep(self->source),
-                                 game_keep(self->game),
-                                 json_incref(self->setup),
-                                 arena_keep(self->arena)};
+    *twin = (struct game_object){{.kind = &game_kind},     source_keep(self->source),
+                                 game_keep(self->base),    game_keep(self->game),
+                                 json_incref(self->setup), arena_keep(self->arena)};
     twin->object.name = object->name ? text_copy(object->name) : NULL;
     return &twin->object;
 }
@@ -178,11 +199,16 @@ static bool restore_knowledge(struct game_object *self, struct shared *shared)
         shared->owner = &self->object;
         return knowledge_restore(arena_knowledge(self->arena), shared->saved);
     }
+    if (owner->base != self->base || !setup_same_in(owner->setup, self->setup, "goal") ||
+        !setup_same_in(owner->setup, self->setup, "commit"))
+        return false;
     struct arena *arena = arena_keep(owner->arena);
+    struct game *game = game_keep(owner->game);
     arena_release(self->arena);
+    game_release(self->game);
     self->arena = arena;
-    return owner->game == self->game &&
-           text_equal(result_get_text(owner->setup, "goal"), result_get_text(self->setup, "goal"));
+    self->game = game;
+    return true;
 }
 
 static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
@@ -219,6 +245,7 @@ static void free_object(struct object *object)
     struct game_object *self = (struct game_object *)object;
     arena_release(self->arena);
     game_release(self->game);
+    game_release(self->base);
     json_decref(self->setup);
     source_release(self->source);
     free(self);

@@ -3,10 +3,22 @@
 #include "command.h"
 #include "entente/file.h"
 #include "entente/seek.h"
+#include "setup.h"
 
 const char *run_object_status(const struct run_object *self)
 {
     return run_at_end(self->run) ? "done" : "paused";
+}
+
+/* Strategies that have only been written change nothing. */
+static bool plays_alike(const struct game_object *game, const struct game_object *other)
+{
+    json_t *setups[] = {setup_with(game->setup, "specs", NULL),
+                        setup_with(other->setup, "specs", NULL)};
+    const bool alike = json_equal(setups[0], setups[1]);
+    json_decref(setups[0]);
+    json_decref(setups[1]);
+    return alike;
 }
 
 bool run_object_is_outdated(const struct run_object *self, const struct session *session)
@@ -16,8 +28,8 @@ bool run_object_is_outdated(const struct run_object *self, const struct session 
         return false;
     return namesake->kind->source(namesake) != namesake->kind->source(self->subject) ||
            (namesake->kind == &game_kind &&
-            !json_equal(((const struct game_object *)namesake)->setup,
-                        ((const struct game_object *)self->subject)->setup));
+            !plays_alike((const struct game_object *)namesake,
+                         (const struct game_object *)self->subject));
 }
 
 static void describe(const struct object *object, json_t *result)

@@ -28,6 +28,7 @@ struct format {
 
     /* `file` names the source in errors. */
     struct object *(*read)(struct source *source, const char *file, struct error *error);
+    bool has_parameters; /* in place of options: the file says which, and they stay as text */
 };
 
 /* The formats and the generators, each followed by NULL. */
@@ -47,8 +48,9 @@ struct object *source_restore(const json_t *saved, struct error *error);
 struct game_object {
     struct object object;
     struct source *source;
-    struct game *game;
-    json_t *setup; /* see setup.h */
+    struct game *base; /* as the file has it */
+    struct game *game; /* the same, or a fork for what the setup needs */
+    json_t *setup;     /* see setup.h */
     struct arena *arena;
 };
 
@@ -60,6 +62,7 @@ struct game_object *session_game(const struct session *session, struct error *er
 const struct game *session_game_if_any(const struct session *session);
 struct object *game_object_read_edges(struct source *source, const char *file, struct error *error);
 struct object *game_object_read_ispl(struct source *source, const char *file, struct error *error);
+struct object *game_object_read_rules(struct source *source, const char *file, struct error *error);
 void game_object_forget(struct game_object *self);
 
 /* A new play, with the game's goal and action costs. */

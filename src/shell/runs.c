@@ -90,6 +90,8 @@ bool call_run(struct call *call)
 bool conclude_or_fail(struct call *call, struct run_object *self)
 {
     (void)self;
+    if (result_has(call->result, "fault"))
+        return result_to_error(json_object_get(call->result, "fault"), call->error);
     return !result_has(call->result, "failure") ||
            error_set(call->error, "%s", result_get_text(call->result, "failure"));
 }

@@ -300,7 +300,10 @@ static void summarize(struct diagrams *self)
         dd_store(&self->choosing[agent], has_several(self, relation->allowed[agent]));
     }
     dd_store(&self->surprises, surprises);
-    dd_store(&self->steps, relation_product(relation, DD_TRUE, relation->bits_of_actions, DD_TRUE));
+    /* From a state that never occurs, a step back may be far more intricate. */
+    dd_store(&self->steps,
+             relation_product(relation, relation->is_confined ? DD_TRUE : self->reached,
+                              relation->bits_of_actions, DD_TRUE));
 }
 
 static void audit(struct diagrams *self)

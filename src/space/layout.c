@@ -11,7 +11,7 @@
 #include "entente/random.h"
 #include "entente/ranking.h"
 
-enum { ROUNDS = 30, LARGEST_EDGE = 12, NARROW = 5 };
+enum { ROUNDS = 30, LARGEST_EDGE = 12, NARROW = 5, FEW_POSSESSIONS = 6 };
 
 struct arranger {
     const struct model *model;
@@ -92,6 +92,9 @@ static void add_condition(struct arranger *self, int owner, int condition)
 {
     const struct expression *whole = pool_at(&self->model->pool, condition);
     const int seen = self->parts_seen.count;
+    /* These guard nearly every line, and would make every action a neighbour of every variable. */
+    if (condition == self->model->still || condition == self->model->forbidden)
+        owner = -1;
     if (map_intern(&self->parts_seen, map_pair(owner, condition), seen) < seen)
         return;
     if (whole->operation >= OP_NOT && whole->operation <= OP_OR) {
@@ -317,6 +320,54 @@ static void arrange(struct arranger *self)
                 item - (item < self->model->variables.count ? 1.0 : 2.0) * self->count;
 }
 
+enum { NOBODY = -1, SEVERAL = -2 };
+
+static int join_owners(int owner, int other)
+{
+    return owner == NOBODY || owner == other ? other : other == NOBODY ? owner : SEVERAL;
+}
+
+/* For each expression, the only agent whose action it reads. */
+static int *find_actors(const struct model *model)
+{
+    int *actors = memory_new(model->pool.all.count, sizeof(int));
+    for (int i = 0; i < model->pool.all.count; i++) {
+        const struct expression *part = pool_at(&model->pool, i);
+        actors[i] = part->operation == OP_ACTION ? part->operands[0] : NOBODY;
+        for (int j = 0;
+             i != model->still && i != model->forbidden && j < operation_arity(part->operation);
+             j++)
+            actors[i] = join_owners(actors[i], actors[part->operands[j]]);
+    }
+    return actors;
+}
+
+/* Where all move at once, an agent's action goes with the few variables that it alone changes. */
+static void gather_possessions(const struct arranger *self)
+{
+    const struct model *model = self->model;
+    int *actors = find_actors(model);
+    int_list *owned = memory_new(model->agents.count, sizeof(int_list));
+    for (int i = 0; i < model->blocks.count; i++) {
+        const struct line *line = model->blocks.items[i].lines.items;
+        const int owner =
+            join_owners(actors[line->guard], actors[line->assignments.items[0].value]);
+        if (owner >= 0)
+            LIST_PUSH(owned[owner], line->assignments.items[0].variable);
+    }
+    for (int agent = 0; agent < model->agents.count; agent++) {
+        double top = INFINITY;
+        for (int i = 0; i < owned[agent].count && owned[agent].count <= FEW_POSSESSIONS; i++)
+            top = fmin(top, self->places[owned[agent].items[i]]);
+        for (int i = 0; top < INFINITY && i <= owned[agent].count; i++)
+            self->places[i ? owned[agent].items[i - 1] : model->variables.count + agent] =
+                top + i / (FEW_POSSESSIONS + 1.0);
+        free(owned[agent].items);
+    }
+    free(owned);
+    free(actors);
+}
+
 static void give_bits(const struct arranger *self, struct layout *layout, int item)
 {
     const int variables = self->model->variables.count;
@@ -350,6 +401,8 @@ struct layout layout_new(const struct model *model)
     find_hubs(&self);
     find_turns(&self);
     arrange(&self);
+    if (model->idles && !model->takes_turns)
+        gather_possessions(&self);
     struct ranked *order = rank(&self);
     for (int i = 0; i < count; i++)
         if (layout.bits[order[i].item].count == 0)

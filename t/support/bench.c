@@ -8,8 +8,7 @@ static json_t *latest;
 
 static void capture(enum channel channel, const char *text)
 {
-    if (channel == CHANNEL_ERROR)
-        fprintf(stderr, "# %s", text);
+
     if (channel == CHANNEL_RESULT)
         latest = json_loads(text, 0, NULL);
 }
@@ -21,7 +20,8 @@ json_t *ask(struct bench *bench, const char *format, ...)
     char *line = text_vformat(format, arguments);
     va_end(arguments);
     if (!EXPECT(shell_execute(bench->session, line, false) == OUTCOME_SUCCESS))
-        fprintf(stderr, "# %s\n", line);
+        fprintf(stderr, "# %s: %s\n", line,
+                result_get_text(json_object_get(latest, "error"), "message"));
     free(line);
     json_decref(bench->result);
     return bench->result = latest;
@@ -45,6 +45,22 @@ struct bench bench_new(uint64_t seed)
     unlink(path);
     free(path);
     return bench;
+}
+
+bool bench_load(struct bench *bench, const char *name, const char *text)
+{
+    char *path = text_format("%s/%s", bench->folder, name);
+    char *line = text_format("load %s", path);
+    FILE *file = memory_checked(fopen(path, "w"));
+    fputs(text, file);
+    fclose(file);
+    const bool loaded = shell_execute(bench->session, line, false) == OUTCOME_SUCCESS;
+    json_decref(bench->result);
+    bench->result = latest;
+    unlink(path);
+    free(line);
+    free(path);
+    return loaded;
 }
 
 void bench_free(struct bench *bench)

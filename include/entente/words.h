@@ -46,6 +46,12 @@ int words_take(struct words *words, const struct names *names);
 /* The same, but a miss is an error. */
 int words_require(struct words *words, const struct names *names, const char *noun);
 
+/* Whether a word has a part in the syntax of formulas, and so needs quotes to be a name. */
+bool word_is_reserved(const struct word *word);
+
+/* Writes a name so that it reads back as one. */
+void words_write_name(FILE *out, const char *name);
+
 /* Counts one more level of nesting, and fails past the limit. The caller takes it off `depth`
  * again. */
 bool words_descend(struct words *words);

@@ -1,0 +1,141 @@
+/* Which hazard a model can meet, and how. The engines only notice that one can, since it loses a
+ * successor. A fork in which it makes a fact true instead gives a shortest play. */
+#include <string.h>
+
+#include "match.h"
+
+enum { STEPS_SHOWN = 20 };
+
+struct tracing {
+    struct sentence *sentence;
+    struct inquiry *inquiry;
+    struct match *match;
+};
+
+static struct tracing *tracing_new(const struct inquiry *inquiry)
+{
+    static const char text[] = "E F \"" HAZARD_FACT "\"";
+    struct model *fork = model_exposing_hazards(inquiry->model);
+    struct atlas *atlas = atlas_new(fork);
+    struct tracing *self = memory_new(1, sizeof(*self));
+    self->sentence = sentence_read(fork, &(struct place){.text = text}, 0, (int)strlen(text), NULL);
+    self->inquiry =
+        inquiry_new(atlas, &(struct logic_options){inquiry_engine(inquiry), MEMORY_PERFECT});
+    inquiry_ask(self->inquiry, self->sentence);
+    atlas_release(atlas);
+    game_release(&fork->game);
+    return self;
+}
+
+void tracing_free(struct tracing *self)
+{
+    if (!self)
+        return;
+    match_free(self->match);
+    inquiry_free(self->inquiry);
+    sentence_free(self->sentence);
+    free(self);
+}
+
+static void begin_match(struct tracing *self)
+{
+    struct space *space = self->inquiry->space;
+    const int mark = space_mark(space);
+    const region doomed =
+        region_and(space, space->starts, self->inquiry->values[self->sentence->root]);
+    uint64_t *start = doomed && !watchdog_poll() ? region_pick(space, doomed) : NULL;
+    self->match = start ? match_new(self->inquiry, self->sentence->root, start) : NULL;
+    space_release(space, mark);
+    free(start);
+}
+
+static void write_described(FILE *out, json_t *values, const char *if_none)
+{
+    write_values(out, values);
+    fputs(json_object_size(values) ? "" : if_none, out);
+    json_decref(values);
+}
+
+/* The states are the fork's, but begin as the model's do. */
+static char *describe_play(const struct model *model, const struct turn *turns, int length,
+                           bool acts)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fputs(length || acts ? "This play gets there:\n   from " : "That is at the start: ", out);
+    json_t *start = model_describe_state(model, turns[0].state, NULL);
+    write_state(out, start);
+    json_decref(start);
+    if (length > STEPS_SHOWN)
+        fprintf(out, "\n     (%d more steps)", length - STEPS_SHOWN);
+    for (int i = length > STEPS_SHOWN ? length - STEPS_SHOWN : 0; i < length + acts; i++) {
+        fprintf(out, "\n%4d ", i + 1);
+        write_described(out, describe_actions(model, turns[i].actions), "a step");
+        fputs(i < length ? ": " : "", out);
+        if (i < length)
+            write_described(out, model_describe_state(model, turns[i + 1].state, turns[i].state),
+                            "no change");
+    }
+    fputc('\n', out);
+    return text_end(&builder);
+}
+
+static void explain(struct inquiry *self, const struct match *match)
+{
+    struct model *model = self->model;
+    const struct turn *last = match_now(match) - 1;
+    struct stepper *stepper = stepper_new(model);
+    stepper_visit(stepper, last->state);
+    /* One of the state alone comes first, since it may be the cause of the others. */
+    for (int i = 0; !self->fault.message && i < 2 * model->hazards.count; i++) {
+        const struct hazard *hazard = &model->hazards.items[i % model->hazards.count];
+        const bool acts = pool_at(&model->pool, hazard->condition)->acts;
+        if (acts != (i >= model->hazards.count) ||
+            !stepper_value(stepper, pool_given(&model->pool, last->actions, hazard->condition)))
+            continue;
+        hazard_explain(hazard,
+                       stepper_value(stepper, pool_given(&model->pool, last->actions,
+                                                         hazard->shown < 0 ? 0 : hazard->shown)),
+                       &self->fault);
+        self->fault.note = describe_play(model, match->turns.items, match_length(match) - 1, acts);
+    }
+    self->failure = "a play breaks the game's own rules; `reload` shows it";
+    stepper_free(stepper);
+}
+
+void inquiry_trace_fault(struct inquiry *self)
+{
+    struct tracing *tracing = self->tracing ? self->tracing : (self->tracing = tracing_new(self));
+    struct match *match = tracing->match;
+    if (!match) {
+        if (inquiry_step(tracing->inquiry))
+            begin_match(tracing);
+    } else if (match_mover(match) == MATCH_OVER) {
+        explain(self, match);
+    } else if (match_prepare(match)) {
+        const int advice = match_advice(match);
+        if (!watchdog_poll())
+            match_decide(match, advice);
+    }
+}
+
+bool atlas_inspect(struct atlas *atlas, struct error *error)
+{
+    const struct model *model = atlas_model(atlas);
+    if (model->hazards.count == (model->parent ? model->parent->hazards.count : 0))
+        return true;
+    struct inquiry *inquiry = inquiry_new(atlas, &(struct logic_options){"auto", MEMORY_PERFECT});
+    while (!watchdog_poll() && !inquiry->failure &&
+           (!inquiry->space || inquiry->space->lost_line == HAZARD_LINE))
+        inquiry_step(inquiry);
+    const bool is_sound = inquiry->space && inquiry->space->lost_line != HAZARD_LINE;
+    if (inquiry->fault.message)
+        error_assign(error, &inquiry->fault);
+    else if (!is_sound)
+        error_set(
+            error,
+            "%s, while making sure that no play has a value out of range or effects that conflict",
+            watchdog_reason());
+    inquiry_free(inquiry);
+    return is_sound;
+}

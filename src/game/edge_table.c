@@ -1,0 +1,48 @@
+/* Any turn-based game as an edge list. */
+#include "edge_game.h"
+#include "entente/graph.h"
+
+/* Positions that differ only in what a goal remembers have the same facts. */
+static void add_node(struct edge_game *self, const struct graph *graph, int position,
+                     int_list *facts)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    game_facts(graph->game, graph_state(graph, position), facts);
+    for (int i = 0; i < facts->count; i++)
+        fprintf(out, "%s%s", i ? ", " : "", names_at(graph->game->facts, facts->items[i]));
+    fflush(out);
+    if (names_find(&self->nodes, builder.text) >= 0)
+        fprintf(out, " #%d", position);
+    char *name = text_end(&builder);
+    names_intern(&self->nodes, name);
+    LIST_PUSH(self->owners, graph->movers.items[position]);
+    free(name);
+}
+
+struct game *edge_list_of(struct game *game, int most, struct error *error)
+{
+    struct graph *graph = graph_of_small_game(game, most, error);
+    if (!graph)
+        return NULL;
+    struct edge_game *self = edge_game_new();
+    const int count = graph->states.count;
+    int_list facts = {0};
+    self->agents = names_copy(game->agents);
+    self->goals = set_new(count);
+    self->game.position_bound = count;
+    for (int position = 0; position < count; position++) {
+        add_node(self, graph, position, &facts);
+        for (int move = graph->first_move.items[position];
+             move < graph->first_move.items[position + 1]; move++) {
+            LIST_PUSH(self->sources, position);
+            LIST_PUSH(self->targets, graph->targets.items[move]);
+        }
+    }
+    for (int i = 0; i < graph->goals.count; i++)
+        set_add(self->goals, graph->goals.items[i]);
+    self->edges_of = adjacency_group(count, self->sources.items, NULL, self->sources.count);
+    free(facts.items);
+    graph_free(graph);
+    return &self->game;
+}

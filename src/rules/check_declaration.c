@@ -1,0 +1,153 @@
+/* Statements, and the declarations that name nothing new. */
+#include "check.h"
+
+enum {
+    OF_A_STATE = USES_STATE | USES_LAST,
+    OF_A_STEP = OF_A_STATE | USES_ACTIONS,
+    OF_A_TRANSITION = OF_A_STEP | USES_NEXT,
+};
+
+static bool check_assignment(struct checker *self, const struct node *node)
+{
+    struct node *target = node_part(node, 0);
+    if (!check_term(self, target))
+        return false;
+    if (target->kind != NODE_SYMBOL ||
+        self->theory->symbols.items[target->value]->kind != SYMBOL_FLUENT)
+        return node_fail(target, self->error, "only a fluent can be changed, and '%s' is none",
+                         target->name);
+    return check_typed(self, node_part(node, 1), target->type);
+}
+
+/* A name that is no action's may be another strategy's, which is looked up when it is followed. */
+static bool check_move(struct checker *self, const struct node *node)
+{
+    struct node *action = node_part(node, 0);
+    if (names_find(&self->theory->verb_names, action->name) < 0 && node->parts.count == 1 &&
+        action->parts.count == 0 && self->locals.count == 0)
+        return true;
+    return check_action(self, action) &&
+           (node->parts.count == 1 || check_typed(self, node_part(node, 1), TYPE_TRUTH));
+}
+
+static bool check_row(struct checker *self, const struct node *row)
+{
+    const int agents = self->theory->model->agents.count;
+    if (row->parts.count != agents + 1)
+        return node_fail(row, self->error, "a row has an action for each of the %d agents", agents);
+    for (int i = 0; i < agents; i++)
+        if (node_part(row, i)->kind != NODE_ANY && !check_action(self, node_part(row, i)))
+            return false;
+    return check_typed(self, node_part(row, -1), theory_find(self->theory, "state")->domain.type);
+}
+
+/* What is no statement is a condition. */
+static bool check_statement(struct checker *self, struct node *node)
+{
+    const int outer = self->locals.count;
+    bool valid = true;
+    if (node->kind < NODE_ALL)
+        return check_typed(self, node, TYPE_TRUTH);
+    if (node->kind >= NODE_ASSIGN)
+        return (node->kind == NODE_ASSIGN ? check_assignment
+                : node->kind == NODE_MOVE ? check_move
+                                          : check_row)(self, node);
+    if (node->kind == NODE_EACH)
+        valid = check_binders(self, node) && check_statement(self, node_part(node, -1));
+    for (int i = 0; valid && node->kind != NODE_EACH && i < node->parts.count; i++)
+        valid = check_statement(self, node_part(node, i));
+    self->locals.count = outer;
+    return valid;
+}
+
+static bool check_cost(struct checker *self, struct node *cost)
+{
+    self->allowed = USES_SELF;
+    return !cost || cost->kind == NODE_DECIMAL || check_typed(self, cost, TYPE_NUMBER);
+}
+
+static bool check_action_parts(struct checker *self, struct declaration *action)
+{
+    if (!check_parameters(self, action->head) ||
+        (action->body && !check_statement(self, action->body)))
+        return false;
+    action->uses = self->used;
+    self->allowed |= USES_ACTIONS;
+    return (!action->statement || check_statement(self, action->statement)) &&
+           check_cost(self, action->cost);
+}
+
+static bool check_axiom(struct checker *self, const struct declaration *axiom)
+{
+    const struct node *head = axiom->head;
+    const struct symbol *fluent = theory_find(self->theory, head->name);
+    if (head->parts.count != fluent->signature.arity)
+        return node_fail(head, self->error, "'%s' has %d parameter%s", head->name,
+                         fluent->signature.arity, text_plural(fluent->signature.arity));
+    for (int i = 0; i < head->parts.count; i++) {
+        struct node *parameter = node_part(head, i);
+        const struct symbol *namesake = theory_find(self->theory, parameter->name);
+        if (parameter->sort || (namesake && !namesake->declaration))
+            return node_fail(
+                parameter, self->error,
+                "an axiom is for every instance, so it needs a new name here, with no sort");
+        parameter->domain = fluent->signature.domains[i];
+        parameter->has_domain = true;
+    }
+    return check_parameters(self, head) && check_typed(self, axiom->body, fluent->domain.type);
+}
+
+/* A bare fluent stands for all its instances, and stays a name. */
+static bool check_observations(struct checker *self, const struct node *items)
+{
+    for (int i = 0; i < items->parts.count; i++) {
+        struct node *item = node_part(items, i);
+        const struct symbol *symbol =
+            item->kind == NODE_NAME ? theory_find(self->theory, item->name) : NULL;
+        self->allowed = USES_STATE | USES_SELF | (is_last(self, item) ? USES_LAST : 0);
+        if (symbol && symbol->kind == SYMBOL_FLUENT && item->parts.count == 0)
+            continue;
+        if (!(is_last(self, item) ? check_last : check_term)(self, item))
+            return false;
+    }
+    return true;
+}
+
+static bool check_parts(struct checker *self, struct declaration *declaration)
+{
+    switch (declaration->keyword) {
+    case KEY_ACTION:
+        return check_action_parts(self, declaration);
+    case KEY_NEXT:
+        return check_axiom(self, declaration);
+    case KEY_OBSERVE:
+        return check_observations(self, declaration->body);
+    case KEY_HIRE:
+        return check_cost(self, declaration->body);
+    case KEY_PAYOFF:
+        return check_typed(self, declaration->body, TYPE_NUMBER);
+    default:
+        return (!declaration->body || check_statement(self, declaration->body)) &&
+               (!declaration->statement || check_statement(self, declaration->statement));
+    }
+}
+
+bool check_declaration(struct theory *theory, struct syntax *syntax,
+                       struct declaration *declaration, struct error *error)
+{
+    static const int allowed[] = {[KEY_ACTION] = OF_A_STATE | USES_SELF,
+                                  [KEY_ON] = OF_A_STEP,
+                                  [KEY_NEXT] = OF_A_TRANSITION,
+                                  [KEY_FORBID] = OF_A_TRANSITION,
+                                  [KEY_END] = OF_A_STATE,
+                                  [KEY_START] = USES_STATE,
+                                  [KEY_FAIR] = OF_A_STATE,
+                                  [KEY_PAYOFF] = OF_A_STATE | USES_SELF,
+                                  [KEY_STRATEGY] = OF_A_STATE | USES_SELF | USES_PAYOFF};
+    struct checker checker = checker_begin(theory, syntax, allowed[declaration->keyword], error);
+    struct set *agents = theory_agents(theory, declaration, error);
+    const bool valid = agents && check_parts(&checker, declaration);
+    checker_end(&checker);
+    free(agents);
+    return valid;
+}

@@ -1,0 +1,126 @@
+/* Sets of values, and their names. */
+#include <inttypes.h>
+
+#include "theory.h"
+
+double domain_size(const struct domain *domain)
+{
+    return domain->members ? domain->member_count
+                           : (double)(domain->range.most - domain->range.least + 1);
+}
+
+double signature_size(const struct signature *signature)
+{
+    double size = 1;
+    for (int i = 0; i < signature->arity; i++)
+        size *= domain_size(&signature->domains[i]);
+    return size;
+}
+
+int64_t domain_value(const struct domain *domain, int64_t place)
+{
+    return domain->members ? domain->members[place] : domain->range.least + place;
+}
+
+int64_t domain_place(const struct domain *domain, int64_t value)
+{
+    if (!domain->members)
+        return value > domain->range.least ? value - domain->range.least : 0;
+    int low = 0;
+    for (int high = domain->member_count; low < high;) {
+        const int middle = (low + high) / 2;
+        if (domain->members[middle] < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool domain_widen(struct domain *domain, const struct domain *other)
+{
+    if (domain->type != other->type)
+        return false;
+    domain->members = domain->members == other->members ? domain->members : NULL;
+    domain->is_open |= other->is_open;
+    if (other->range.least < domain->range.least)
+        domain->range.least = other->range.least;
+    if (other->range.most > domain->range.most)
+        domain->range.most = other->range.most;
+    return true;
+}
+
+void signature_values(const struct signature *signature, long instance, int64_t *values)
+{
+    for (int i = signature->arity - 1; i >= 0; i--) {
+        const long size = (long)domain_size(&signature->domains[i]);
+        values[i] = domain_value(&signature->domains[i], instance % size);
+        instance /= size;
+    }
+}
+
+struct domain type_domain(const struct theory *self, int type)
+{
+    const struct type *own = &self->types.items[type];
+    return (struct domain){type,
+                           {0, type == TYPE_TRUTH ? 1 : names_count(&own->values) - 1},
+                           .is_open = own->unbounded != NULL};
+}
+
+/* A stand-in has a name that cannot be read back, and so needs no quotes. */
+void write_value(FILE *out, const struct theory *self, int type, int64_t value)
+{
+    const struct type *own = &self->types.items[type];
+    if (type == TYPE_NUMBER)
+        fprintf(out, "%" PRId64, value);
+    else if (type == TYPE_TRUTH)
+        fputs(value ? "true" : "false", out);
+    else if (own->unbounded && value >= own->named)
+        fputs(names_at(&own->values, (int)value), out);
+    else
+        words_write_name(out, names_at(&own->values, (int)value));
+}
+
+void write_domain(FILE *out, const struct theory *self, const struct domain *domain)
+{
+    if (domain->type == TYPE_NUMBER && !domain->members) {
+        fprintf(out, "%" PRId64 "..%" PRId64, domain->range.least, domain->range.most);
+    } else if (domain->is_open) {
+        words_write_name(out, self->types.items[domain->type].name);
+    } else {
+        for (int i = 0; i < (int)domain_size(domain); i++) {
+            fputs(i ? ", " : "{", out);
+            write_value(out, self, domain->type, domain_value(domain, i));
+        }
+        fputc('}', out);
+    }
+}
+
+char *instance_name(const struct theory *self, const char *name, const struct signature *signature,
+                    const int64_t *values)
+{
+    if (!self->text)
+        return text_copy(name);
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    words_write_name(out, name);
+    for (int i = 0; i < signature->arity; i++) {
+        fputc(i ? ',' : '(', out);
+        write_value(out, self, signature->domains[i].type, values[i]);
+    }
+    fputs(signature->arity ? ")" : "", out);
+    return text_end(&builder);
+}
+
+/* The names of values count from 0, so the range of any but a number does too. */
+int add_typed_variable(const struct theory *self, struct model *model, const char *name,
+                       const struct domain *domain)
+{
+    const int number =
+        model_add_variable(model, name,
+                           (struct interval){domain->type == TYPE_NUMBER ? domain->range.least : 0,
+                                             domain->range.most});
+    model->variables.items[number].is_truth = domain->type == TYPE_TRUTH;
+    model->variables.items[number].values = names_copy(&self->types.items[domain->type].values);
+    return number;
+}

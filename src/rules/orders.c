@@ -1,0 +1,211 @@
+/* What a specification prescribes (Definitions 8 to 10), with possible actions only. */
+#include "entente/adjacency.h"
+#include "entente/random.h"
+#include "playbook.h"
+
+struct orders orders_new(const struct model *model)
+{
+    return (struct orders){memory_new(model->agents.count, sizeof(int_list)), model->agents.count};
+}
+
+void orders_free(struct orders *orders)
+{
+    for (int agent = 0; agent < orders->agent_count; agent++)
+        free(orders->does[agent].items);
+    for (int i = 0; i < orders->rules.count; i++)
+        free(orders->rules.items[i].text);
+    free(orders->does);
+    free(orders->rules.items);
+}
+
+/* For each of some groups, where any guard with that group as its value holds. */
+static int *join_by_value(struct pool *pool, const choice_list *choices, int count)
+{
+    int *guards = memory_new(choices->count, sizeof(int));
+    int *groups = memory_new(choices->count, sizeof(int));
+    for (int i = 0; i < choices->count; i++) {
+        guards[i] = choices->items[i].guard;
+        groups[i] = choices->items[i].value;
+    }
+    struct adjacency grouped = adjacency_group(count, groups, guards, choices->count);
+    int *joined = memory_new(count, sizeof(int));
+    for (int i = 0; i < count; i++)
+        joined[i] = pool_join(pool, OP_OR, grouped.items + grouped.first[i],
+                              grouped.first[i + 1] - grouped.first[i]);
+    adjacency_free(&grouped);
+    free(groups);
+    free(guards);
+    return joined;
+}
+
+void orders_add(struct orders *orders, struct model *fork, int agent, const choice_list *deeds)
+{
+    int_list *does = &orders->does[agent];
+    int *joined = join_by_value(&fork->pool, deeds, model_action_count(fork, agent));
+    while (does->count < model_action_count(fork, agent))
+        LIST_PUSH(*does, EXPRESSION_FALSE);
+    for (int action = 0; action < does->count; action++)
+        does->items[action] = pool_apply(&fork->pool, OP_OR, does->items[action], joined[action]);
+    free(joined);
+}
+
+int orders_apply(const struct orders *orders, struct model *fork, int agent)
+{
+    return pool_join(&fork->pool, OP_OR, orders->does[agent].items, orders->does[agent].count);
+}
+
+void orders_permit(const struct orders *orders, struct model *fork, int agent, int *permitted)
+{
+    const int is_free = pool_not(&fork->pool, orders_apply(orders, fork, agent));
+    const int_list *possible = &fork->parent->agents.items[agent].allowed;
+    for (int action = 0; action < possible->count; action++) {
+        const int prescribed =
+            orders->does[agent].count ? orders->does[agent].items[action] : EXPRESSION_FALSE;
+        permitted[action] =
+            pool_apply(&fork->pool, OP_OR, prescribed,
+                       pool_apply(&fork->pool, OP_AND, is_free, possible->items[action]));
+    }
+}
+
+void orders_impose(const struct orders *orders, struct model *fork)
+{
+    for (int agent = 0; agent < orders->agent_count; agent++)
+        if (orders->does[agent].count > 0)
+            orders_permit(orders, fork, agent, fork->agents.items[agent].allowed.items);
+}
+
+/* One agent's part of a strategy. The value of a deed is its action, and that of a case its rule.
+ */
+struct follower {
+    struct playbook *playbook;
+    struct grounder grounder;
+    choice_list deeds, cases;
+    int references;
+    LIST(const struct node *) moves; /* of each rule */
+    struct map rule_numbers;
+    uint64_t route; /* the references that led here */
+};
+
+static bool follow(struct follower *self, const struct syntax *syntax, const char *name);
+
+static void follow_reference(struct follower *self, const struct node *name)
+{
+    struct grounder *grounder = &self->grounder;
+    const uint64_t route = self->route;
+    const struct syntax *syntax = playbook_find(self->playbook, name->name, true, grounder->error);
+    self->route = random_mix(route + (uintptr_t)name);
+    if (!syntax)
+        grounder->failed = !node_blame(name, grounder->error);
+    else if (self->references++ == PLAYBOOK_MAX_REFERENCES)
+        grounder->failed = !node_fail(
+            name, grounder->error, "the strategy '%s' is defined in terms of itself", name->name);
+    else if (!follow(self, syntax, name->name) && !grounder->failed)
+        grounder->failed =
+            !node_fail(name, grounder->error, "'%s' is not a strategy for %s", name->name,
+                       names_at(&grounder->model->agent_names, grounder->self));
+    self->references--;
+    self->route = route;
+}
+
+/* What is to be ensured must have a meaning in every state, whatever the guards say of this one. */
+static int ground_aim(struct grounder *grounder, const struct node *move)
+{
+    const int first_guard = grounder->first_guard;
+    grounder->first_guard = grounder->guards.count;
+    const int aim =
+        move->parts.count > 1 ? ground_term(grounder, node_part(move, 1)) : EXPRESSION_TRUE;
+    grounder->first_guard = first_guard;
+    return aim;
+}
+
+static void follow_move(struct grounder *grounder, const struct node *move, void *context)
+{
+    struct follower *self = context;
+    const struct node *call = node_part(move, 0);
+    if (call->kind != NODE_ACTION) {
+        follow_reference(self, call);
+        return;
+    }
+    const int rule =
+        map_intern(&self->rule_numbers, self->route + (uintptr_t)move, self->rule_numbers.count);
+    if (rule == self->moves.count)
+        LIST_PUSH(self->moves, move);
+    const int aim = ground_aim(grounder, move);
+    const int guard = ground_guards(grounder, 0);
+    for (struct tuples each =
+             tuples_of(grounder, &grounder->theory->verbs.items[call->value], call);
+         tuples_next(grounder, &each);) {
+        const int action = tuples_action(grounder, &each, grounder->self, (int)call->value);
+        if (action < 0)
+            continue;
+        const int ensures = move->parts.count == 1 ? aim
+                                                   : model_ensures(grounder->model, grounder->self,
+                                                                   action, aim, &grounder->budget);
+        if (!ground_spend(grounder, 1))
+            return;
+        const int parts[] = {
+            guard, each.guard,
+            grounder->model->parent->agents.items[grounder->self].allowed.items[action], ensures};
+        const int applies = pool_join(grounder->pool, OP_AND, parts, COUNT_OF(parts));
+        LIST_PUSH(self->deeds, (struct choice){applies, action});
+        LIST_PUSH(self->cases, (struct choice){applies, rule});
+    }
+}
+
+/* Returns whether the strategy says anything of the agent. */
+static bool follow(struct follower *self, const struct syntax *syntax, const char *name)
+{
+    bool found = false;
+    EACH_DECLARATION(strategy, *syntax, KEY_STRATEGY) {
+        if (!playbook_is_for(self->playbook, strategy, name, self->grounder.self))
+            continue;
+        if (self->references == 0)
+            ground_for(&self->grounder, "strategy", strategy->head);
+        ground_statement(&self->grounder, strategy->statement, follow_move, self);
+        found = true;
+    }
+    return found;
+}
+
+static char *describe_move(const struct node *move)
+{
+    const struct node *call = node_part(move, 0);
+    struct text_builder builder;
+    words_write(text_begin(&builder), call->words, call->first, call->end);
+    if (call->words->origin.file || call->first->line > 0)
+        fprintf(builder.stream, " on line %d", call->first->line + 1);
+    else
+        fprintf(builder.stream, " at column %d", call->first->offset + 1);
+    return text_end(&builder);
+}
+
+static bool follow_for(struct playbook *playbook, const struct syntax *syntax, const char *name,
+                       int agent, struct orders *orders, struct error *error)
+{
+    struct follower self = {playbook, grounder_begin(playbook->theory, playbook->fork, error)};
+    self.grounder.self = agent;
+    if (follow(&self, syntax, name) && ground_spend(&self.grounder, 0)) {
+        int *conditions = join_by_value(self.grounder.pool, &self.cases, self.rule_numbers.count);
+        orders_add(orders, playbook->fork, agent, &self.deeds);
+        for (int i = 0; i < self.rule_numbers.count; i++)
+            LIST_PUSH(orders->rules,
+                      (struct order){agent, conditions[i], describe_move(self.moves.items[i])});
+        free(conditions);
+    }
+    grounder_end(&self.grounder);
+    map_free(&self.rule_numbers);
+    free(self.moves.items);
+    free(self.deeds.items);
+    free(self.cases.items);
+    return !self.grounder.failed;
+}
+
+bool playbook_follow(struct playbook *self, const char *name, struct orders *orders,
+                     struct error *error)
+{
+    const struct syntax *syntax = playbook_find(self, name, false, error);
+    bool valid = syntax != NULL;
+    for (int agent = 0; valid && agent < self->fork->agents.count; agent++)
+        valid = follow_for(self, syntax, name, agent, orders, error);
+    return valid;
+}

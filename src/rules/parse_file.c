@@ -1,0 +1,307 @@
+/* Declarations. Each begins with a keyword and ends where it cannot go on, so line breaks matter
+ * only to the formulas of `goal` and `holds`, which another parser reads later. */
+#include "syntax.h"
+
+static bool begins_declaration(const struct word *word);
+
+static bool parse_value(struct syntax *self, struct declaration *declaration)
+{
+    return words_expect(self->words, "=") && (declaration->body = parse_term(self));
+}
+
+static bool parse_parameter(struct syntax *self, struct declaration *declaration)
+{
+    return (declaration->head = parse_name(self, "a parameter")) && parse_value(self, declaration);
+}
+
+static bool parse_agent(struct syntax *self, struct declaration *declaration)
+{
+    struct words *words = self->words;
+    if (!(declaration->head = parse_name(self, "an agent")))
+        return false;
+    if (words_accept(words, "(") &&
+        !((declaration->sort = parse_sort(self)) && words_expect(words, ")")))
+        return false;
+    if (word_is(words->next, "alternate"))
+        self->alternate = words->next++;
+    return true;
+}
+
+static bool parse_sort_declaration(struct syntax *self, struct declaration *declaration)
+{
+    return (declaration->head = parse_name(self, "a name for the sort")) &&
+           words_expect(self->words, "=") && (declaration->sort = parse_sort(self)) &&
+           (!words_accept(self->words, "bound") || (declaration->body = parse_term(self)));
+}
+
+static struct node *parse_named_parameter(struct syntax *self)
+{
+    struct node *binder = parse_name(self, "a name for a parameter");
+    if (!binder)
+        return NULL;
+    binder->kind = NODE_BINDER;
+    return !words_accept(self->words, ":") || (binder->sort = parse_sort(self)) ? binder : NULL;
+}
+
+/* A fluent's needs no name. */
+static struct node *parse_fluent_parameter(struct syntax *self)
+{
+    if (word_is(self->words->next + 1, ":"))
+        return parse_named_parameter(self);
+    struct node *binder = node_new(self, NODE_BINDER, self->words->next);
+    binder->name = "";
+    return (binder->sort = parse_sort(self)) ? binder : NULL;
+}
+
+static bool parse_head(struct syntax *self, struct declaration *declaration)
+{
+    struct node *head = declaration->head = parse_name(self, "a name");
+    if (!head || !words_accept(self->words, "("))
+        return head != NULL;
+    if (!word_is(self->words->next, ")") &&
+        !parse_list(self, head,
+                    declaration->keyword == KEY_FLUENT ? parse_fluent_parameter
+                                                       : parse_named_parameter))
+        return false;
+    share_sorts(head);
+    if (head->parts.count > MOST_ARITY)
+        return node_fail(head, self->words->error, "there can be at most %d parameters",
+                         MOST_ARITY);
+    return words_expect(self->words, ")");
+}
+
+static bool parse_fluent(struct syntax *self, struct declaration *declaration)
+{
+    struct words *words = self->words;
+    if (!parse_head(self, declaration) ||
+        (words_accept(words, ":") && !(declaration->sort = parse_sort(self))))
+        return false;
+    if (!words_accept(words, "initially"))
+        return true;
+    declaration->body =
+        word_is(words->next, "any") ? node_new(self, NODE_ANY, words->next++) : parse_term(self);
+    return declaration->body != NULL;
+}
+
+static bool parse_definition(struct syntax *self, struct declaration *declaration)
+{
+    return parse_head(self, declaration) && parse_value(self, declaration);
+}
+
+static struct node *parse_agent_name(struct syntax *self)
+{
+    return parse_call(self, "an agent, a sort of agents or `all`");
+}
+
+static bool parse_agents(struct syntax *self, struct declaration *declaration)
+{
+    declaration->agents =
+        parse_list(self, node_new(self, NODE_TUPLE, self->words->next), parse_agent_name);
+    return declaration->agents != NULL;
+}
+
+/* A part that is given again joins the earlier one. */
+static bool add_clause(struct syntax *self, struct node **whole, enum node_kind kind,
+                       struct node *part)
+{
+    if (part && !*whole)
+        *whole = node_new(self, kind, part->first);
+    return node_add(self, *whole, part) != NULL;
+}
+
+static bool parse_action(struct syntax *self, struct declaration *declaration)
+{
+    struct words *words = self->words;
+    bool valid = parse_head(self, declaration);
+    while (valid) {
+        if (!declaration->agents && words_accept(words, "by"))
+            valid = parse_agents(self, declaration);
+        else if (words_accept(words, "when"))
+            valid = add_clause(self, &declaration->body, NODE_AND, parse_term(self));
+        else if (words_accept(words, "then"))
+            valid = add_clause(self, &declaration->statement, NODE_ALL, parse_effects(self));
+        else if (!declaration->cost && words_accept(words, "cost"))
+            valid = (declaration->cost = parse_term(self)) != NULL;
+        else
+            return true;
+    }
+    return false;
+}
+
+static bool parse_condition(struct syntax *self, struct declaration *declaration)
+{
+    words_accept(self->words, "when");
+    return (declaration->body = parse_term(self)) != NULL;
+}
+
+static bool parse_joint_effect(struct syntax *self, struct declaration *declaration)
+{
+    return parse_condition(self, declaration) && words_expect(self->words, "then") &&
+           (declaration->statement = parse_effects(self));
+}
+
+static bool parse_fairness(struct syntax *self, struct declaration *declaration)
+{
+    struct node *each = declaration->statement = node_new(self, NODE_EACH, self->words->next);
+    return (!words_accept(self->words, "each") || parse_binders(self, each)) &&
+           node_add(self, each, parse_term(self));
+}
+
+static bool parse_observation(struct syntax *self, struct declaration *declaration)
+{
+    if (!parse_agents(self, declaration) || !words_expect(self->words, ":"))
+        return false;
+    declaration->body = node_new(self, NODE_TUPLE, self->words->next);
+    return words_accept(self->words, "nothing") || parse_list(self, declaration->body, parse_term);
+}
+
+static bool parse_amount(struct syntax *self, struct declaration *declaration)
+{
+    return parse_agents(self, declaration) && parse_value(self, declaration);
+}
+
+static bool skip_formula(struct syntax *self, struct declaration *declaration)
+{
+    struct words *words = self->words;
+    declaration->head = node_new(self, NODE_NAME, words->next);
+    if (words->next->kind == WORD_END)
+        return words_expected(words, "a formula");
+    do
+        words->next++;
+    while (words->next->kind != WORD_END &&
+           !(words->next->line > words->next[-1].line && begins_declaration(words->next)));
+    declaration->head->end = words->next;
+    return true;
+}
+
+static struct node *parse_label(struct syntax *self)
+{
+    return parse_name(self, "a label");
+}
+
+static struct node *parse_pattern(struct syntax *self)
+{
+    return word_is(self->words->next, "_") ? node_new(self, NODE_ANY, self->words->next++)
+                                           : parse_call(self, "an action or _");
+}
+
+static bool parse_state(struct syntax *self, struct declaration *declaration)
+{
+    struct words *words = self->words;
+    bool valid = (declaration->head = parse_name(self, "a name for the state")) &&
+                 (!words_accept(words, ":") || parse_list(self, declaration->head, parse_label));
+    declaration->statement = node_new(self, NODE_ALL, words->next);
+    while (valid && word_is(words->next, "(")) {
+        struct node *row = node_new(self, NODE_ROW, words->next++);
+        valid = parse_list(self, row, parse_pattern) && words_expect(words, ")") &&
+                words_expect(words, "->") && node_add(self, row, parse_name(self, "a state")) &&
+                node_add(self, declaration->statement, row);
+    }
+    return valid;
+}
+
+static bool parse_strategy(struct syntax *self, struct declaration *declaration)
+{
+    if (!(declaration->head = parse_name(self, "a name for the strategy")) ||
+        !words_expect(self->words, "for") || !parse_agents(self, declaration))
+        return false;
+    words_accept(self->words, ":");
+    return (declaration->statement = parse_rules(self)) != NULL;
+}
+
+static const struct form {
+    const char *word;
+    enum keyword keyword;
+    bool (*parse)(struct syntax *self, struct declaration *declaration);
+    bool repeats; /* after a comma */
+} FORMS[] = {
+    {"agents", KEY_AGENT, parse_agent, true},    {"sort", KEY_SORT, parse_sort_declaration, true},
+    {"fluent", KEY_FLUENT, parse_fluent, true},  {"define", KEY_DEFINE, parse_definition, true},
+    {"action", KEY_ACTION, parse_action},        {"actions", KEY_ACTION, parse_head, true},
+    {"on", KEY_ON, parse_joint_effect},          {"next", KEY_NEXT, parse_definition, true},
+    {"forbid", KEY_FORBID, parse_condition},     {"end", KEY_END, parse_condition},
+    {"start", KEY_START, parse_condition},       {"fair", KEY_FAIR, parse_fairness},
+    {"observe", KEY_OBSERVE, parse_observation}, {"hire", KEY_HIRE, parse_amount, true},
+    {"payoff", KEY_PAYOFF, parse_amount, true},  {"goal", KEY_GOAL, skip_formula},
+    {"holds", KEY_HOLDS, skip_formula},          {"state", KEY_STATE, parse_state},
+    {"strategy", KEY_STRATEGY, parse_strategy},
+};
+
+static const struct form *form_of(const struct word *word)
+{
+    for (int i = 0; i < COUNT_OF(FORMS); i++)
+        if (word_is(word, FORMS[i].word))
+            return &FORMS[i];
+    return NULL;
+}
+
+/* A keyword may be a name too, but then no operator comes before it. */
+static bool begins_declaration(const struct word *word)
+{
+    const struct word *before = word - 1;
+    return form_of(word) &&
+           (before->kind == WORD_SIGN ? word_is(before, ")") || word_is(before, "}")
+                                      : !word_is(before, "and") && !word_is(before, "or"));
+}
+
+static bool parse_form(struct syntax *self, const struct form *form, const struct word *first)
+{
+    do {
+        struct declaration declaration = {form->keyword, .first = first};
+        if (!form->parse(self, &declaration))
+            return false;
+        declaration.end = self->words->next;
+        LIST_PUSH(self->declarations, declaration);
+    } while (form->repeats && words_accept(self->words, ","));
+    return true;
+}
+
+static bool parse_title(struct syntax *self)
+{
+    static const struct form parameters = {"", KEY_PARAMETER, parse_parameter, true};
+    struct words *words = self->words;
+    if (!words_accept(words, "game"))
+        return true;
+    if (!parse_name(self, "a name for the game"))
+        return false;
+    while (word_is(words->next, "-") && words->next[1].kind != WORD_END)
+        words->next += 2;
+    return !words_accept(words, "(") || words_accept(words, ")") ||
+           (parse_form(self, &parameters, words->next) && words_expect(words, ")"));
+}
+
+static bool refuse_word(const struct words *words)
+{
+    struct near_miss miss = {.word = words->next->text};
+    for (int i = 0; word_is_name(words->next) && i < COUNT_OF(FORMS); i++)
+        near_miss_consider(&miss, FORMS[i].word);
+    words_expected(
+        words, words->next > words->all.items && words->next[-1].line == words->next->line
+                   ? "an operator, or a new declaration"
+                   : "a declaration, such as `agents`, `fluent` or `action`, or # for a comment");
+    return error_suggest(words->error, &miss);
+}
+
+bool parse_file(struct syntax *self)
+{
+    struct words *words = self->words;
+    bool valid = parse_title(self);
+    while (valid && words->next->kind != WORD_END) {
+        const struct form *form = form_of(words->next);
+        valid = form ? parse_form(self, form, words->next++) : refuse_word(words);
+    }
+    return valid;
+}
+
+bool parse_strategies(struct syntax *self)
+{
+    static const struct form form = {"strategy", KEY_STRATEGY, parse_strategy};
+    struct words *words = self->words;
+    do {
+        const struct word *first = words->next;
+        words->next += word_is(first, form.word) && word_is(first + 2, "for");
+        if (!parse_form(self, &form, first))
+            return false;
+    } while (word_is(words->next, form.word));
+    return words->next->kind == WORD_END || words_expected(words, "an operator, or '|' and a rule");
+}

@@ -1,0 +1,156 @@
+/* Finding strategies by name. One that was typed is read when it is first needed. */
+#include "playbook.h"
+
+#include <string.h>
+
+#include "check.h"
+
+struct playbook *playbook_new(struct model *fork, json_t *typed)
+{
+    struct playbook *self = memory_new(1, sizeof(*self));
+    *self = (struct playbook){theory_of(fork) ? theory_of(fork) : theory_adopt(fork), fork,
+                              json_incref(typed)};
+    self->theory->model = fork;
+    return self;
+}
+
+void playbook_free(struct playbook *self)
+{
+    for (int i = 0; i < self->pages.count; i++) {
+        syntax_free(&self->pages.items[i]->syntax);
+        words_free(&self->pages.items[i]->words);
+        free(self->pages.items[i]);
+    }
+    if (!theory_of(self->fork))
+        theory_free(self->theory);
+    map_free(&self->page_numbers);
+    json_decref(self->typed);
+    free(self->pages.items);
+    free(self);
+}
+
+struct page *playbook_page(struct playbook *self, const struct place *place, int offset, int end,
+                           struct error *error)
+{
+    struct page *page = memory_new(1, sizeof(*page));
+    *page = (struct page){{*place, .error = error}, {&page->words}};
+    if (!theory_of(self->fork)) {
+        page->syntax.spellings[0] = &self->theory->symbol_names;
+        page->syntax.spellings[1] = &self->theory->verb_names;
+    }
+    LIST_PUSH(self->pages, page);
+    return words_scan(&page->words, offset, end, "#") ? page : NULL;
+}
+
+static const struct syntax *read_page(struct playbook *self, const struct place *place, int offset,
+                                      int end, struct error *error)
+{
+    struct page *page = playbook_page(self, place, offset, end, error);
+    bool valid = page && parse_strategies(&page->syntax);
+    for (int i = 0; valid && i < page->syntax.declarations.count; i++)
+        valid = check_declaration(self->theory, &page->syntax, &page->syntax.declarations.items[i],
+                                  error);
+    return valid ? &page->syntax : NULL;
+}
+
+const char *playbook_check(struct playbook *self, const struct place *place, int offset, int end,
+                           struct error *error)
+{
+    const struct syntax *syntax = read_page(self, place, offset, end, error);
+    return syntax ? syntax->declarations.items[0].head->name : NULL;
+}
+
+static bool file_has(const struct theory *theory, const char *name)
+{
+    EACH_DECLARATION(strategy, theory->syntax, KEY_STRATEGY)
+        if (text_equal(strategy->head->name, name))
+            return true;
+    return false;
+}
+
+static bool refuse_name(const struct theory *theory, json_t *typed, const char *name,
+                        bool may_be_action, struct error *error)
+{
+    struct near_miss miss = {.word = name};
+    const char *other = NULL;
+    const json_t *text = NULL;
+    json_object_foreach(typed, other, text)
+        near_miss_consider(&miss, other);
+    EACH_DECLARATION(strategy, theory->syntax, KEY_STRATEGY)
+        near_miss_consider(&miss, strategy->head->name);
+    for (int i = 0; may_be_action && i < names_count(&theory->verb_names); i++)
+        near_miss_consider(&miss, names_at(&theory->verb_names, i));
+    error_set(error, "unknown %s '%s'%s", may_be_action ? "action or strategy" : "strategy", name,
+              miss.best || may_be_action ? "" : "; `spec` lists them");
+    return error_suggest(error, &miss);
+}
+
+const struct syntax *playbook_find(struct playbook *self, const char *name, bool may_be_action,
+                                   struct error *error)
+{
+    const char *text = json_string_value(json_object_get(self->typed, name));
+    const int page =
+        text ? map_intern(&self->page_numbers, (uintptr_t)text, self->pages.count) : -1;
+    if (text)
+        return page < self->pages.count
+                   ? &self->pages.items[page]->syntax
+                   : read_page(self, &(struct place){.text = text}, 0, (int)strlen(text), error);
+    return file_has(self->theory, name) ||
+                   refuse_name(self->theory, self->typed, name, may_be_action, error)
+               ? &self->theory->syntax
+               : NULL;
+}
+
+bool playbook_is_for(const struct playbook *self, const struct declaration *declaration,
+                     const char *name, int agent)
+{
+    if (!text_equal(declaration->head->name, name))
+        return false;
+    struct error unused = {0};
+    struct set *agents = theory_agents(self->theory, declaration, &unused);
+    const bool is_for = agents && set_has(agents, agent);
+    error_clear(&unused);
+    free(agents);
+    return is_for;
+}
+
+static bool names_are_known(const struct theory *theory, const struct node *rule,
+                            struct error *error)
+{
+    if (rule->kind == NODE_MOVE) {
+        const struct node *action = node_part(rule, 0);
+        return action->kind == NODE_ACTION || file_has(theory, action->name) ||
+               refuse_name(theory, NULL, action->name, true, error) || node_blame(action, error);
+    }
+    for (int i = 0; rule->kind >= NODE_ALL && i < rule->parts.count; i++)
+        if (!names_are_known(theory, node_part(rule, i), error))
+            return false;
+    return true;
+}
+
+bool playbook_check_names(const struct theory *theory, struct error *error)
+{
+    EACH_DECLARATION(strategy, theory->syntax, KEY_STRATEGY)
+        if (!names_are_known(theory, strategy->statement, error))
+            return false;
+    return true;
+}
+
+json_t *rules_strategies(const struct model *model)
+{
+    json_t *texts = json_object();
+    const struct theory *theory = theory_of(model);
+    for (int i = 0; theory && i < theory->syntax.declarations.count; i++) {
+        const struct declaration *strategy = &theory->syntax.declarations.items[i];
+        if (strategy->keyword != KEY_STRATEGY)
+            continue;
+        char *text = text_format("%s%.*s\n", result_get_text(texts, strategy->head->name),
+                                 strategy->end[-1].end - strategy->first->offset,
+                                 theory->text + strategy->first->offset);
+        for (char *from = text, *to = text; (*to = *from); from++)
+            to += *from != '\r';
+        result_put_text(texts, strategy->head->name, text);
+        free(text);
+    }
+    return texts;
+}

@@ -1,0 +1,143 @@
+/* Strategies as text: the standard form (Definition 12), and the pieces of a synthesised one. */
+#include <inttypes.h>
+
+#include "entente/features.h"
+#include "playbook.h"
+
+enum { MOST_BYTES = 10000000 };
+
+/* The picks and tests around the rule in hand. */
+struct flattening {
+    FILE *out;
+    struct playbook *playbook;
+    int agent, references;
+    node_list binders, tests;
+};
+
+static void write_node(FILE *out, const struct node *node)
+{
+    words_write(out, node->words, node->first, node->end);
+}
+
+static void write_binders(const struct flattening *self)
+{
+    for (int i = 0; i < self->binders.count; i++) {
+        const struct node *binder = self->binders.items[i];
+        fputs(i ? ", " : " pick ", self->out);
+        words_write_name(self->out, binder->name);
+        fputs(": ", self->out);
+        if (binder->sort)
+            write_node(self->out, binder->sort);
+        else
+            write_domain(self->out, self->playbook->theory, &binder->domain);
+    }
+    fputs(self->binders.count ? "." : "", self->out);
+}
+
+static void write_rule(const struct flattening *self, const struct node *move)
+{
+    fputs("  |", self->out);
+    write_binders(self);
+    for (int i = 0; i < self->tests.count; i++) {
+        const enum node_kind kind = self->tests.items[i]->kind;
+        const bool is_loose = self->tests.count > 1 && (kind == NODE_FOLD || kind == NODE_IF ||
+                                                        (kind >= NODE_IFF && kind <= NODE_OR));
+        fprintf(self->out, "%s%s", i ? " and " : " if ", is_loose ? "(" : "");
+        write_node(self->out, self->tests.items[i]);
+        fputs(is_loose ? ")" : "", self->out);
+    }
+    fputs(self->tests.count ? " do " : move->parts.count == 1 ? " if true do " : " ", self->out);
+    write_node(self->out, move);
+    fputc('\n', self->out);
+}
+
+static void flatten_strategy(struct flattening *self, const char *name);
+
+static void flatten(struct flattening *self, const struct node *rule)
+{
+    const int binders = self->binders.count;
+    const int tests = self->tests.count;
+    for (int i = 0; rule->kind != NODE_MOVE && i < rule->parts.count; i++) {
+        struct node *part = node_part(rule, i);
+        if (part->kind >= NODE_ALL)
+            flatten(self, part);
+        else if (part->kind == NODE_BINDER)
+            LIST_PUSH(self->binders, part);
+        if (part->filter || (rule->kind == NODE_WHEN && i == 0))
+            LIST_PUSH(self->tests, part->filter ? part->filter : part);
+    }
+    if (rule->kind == NODE_MOVE && node_part(rule, 0)->kind == NODE_ACTION)
+        write_rule(self, rule);
+    else if (rule->kind == NODE_MOVE)
+        flatten_strategy(self, node_part(rule, 0)->name);
+    self->binders.count = binders;
+    self->tests.count = tests;
+}
+
+/* A reference that following never came to may lead nowhere, or in a circle. */
+static void flatten_strategy(struct flattening *self, const char *name)
+{
+    struct error ignored = {0};
+    const struct syntax *syntax =
+        self->references < PLAYBOOK_MAX_REFERENCES && ftell(self->out) < MOST_BYTES
+            ? playbook_find(self->playbook, name, false, &ignored)
+            : NULL;
+    self->references++;
+    for (int i = 0; syntax && i < syntax->declarations.count; i++) {
+        const struct declaration *strategy = &syntax->declarations.items[i];
+        if (strategy->keyword == KEY_STRATEGY &&
+            playbook_is_for(self->playbook, strategy, name, self->agent))
+            flatten(self, strategy->statement);
+    }
+    self->references--;
+    error_clear(&ignored);
+}
+
+void playbook_write_standard(FILE *out, struct playbook *self, const char *name, int agent)
+{
+    struct flattening flattening = {out, self, agent};
+    fputs("strategy ", out);
+    words_write_name(out, name);
+    fputs(" for ", out);
+    words_write_name(out, names_at(&self->fork->agent_names, agent));
+    fputc('\n', out);
+    flatten_strategy(&flattening, name);
+    free(flattening.binders.items);
+    free(flattening.tests.items);
+}
+
+/* The language's own names of instances are written so as to read back. */
+void rules_write_action(FILE *out, const struct model *model, const char *action)
+{
+    if (theory_of(model))
+        fputs(action, out);
+    else
+        words_write_name(out, action);
+}
+
+void rules_write_feature(FILE *out, const struct model *model, const struct feature *feature,
+                         bool holds)
+{
+    const struct variable *variable =
+        feature->variable < 0 ? NULL : &model->variables.items[feature->variable];
+    const char *name = variable ? names_at(&model->variable_names, feature->variable)
+                                : names_at(&model->fact_names, (int)feature->value);
+    const bool is_last = variable && text_starts_with(name, "last(");
+    fputs(!holds && (!variable || variable->is_truth) ? "not " : "", out);
+    if (is_last)
+        fputs(name, out);
+    else
+        rules_write_action(out, model, name);
+    if (!variable || variable->is_truth)
+        return;
+    fputs(holds ? " = " : " != ", out);
+    if (names_count(&variable->values) == 0)
+        fprintf(out, "%" PRId64, feature->value);
+    else if (is_last)
+        rules_write_action(out, model,
+                           model->idles && feature->value == 0
+                               ? "nop"
+                               : names_at(&variable->values, (int)feature->value));
+    else
+        words_write_name(out, names_at(&variable->values, (int)feature->value));
+}

@@ -1,0 +1,121 @@
+#include "commitments.h"
+
+#include "setup.h"
+
+static bool follow_machine(struct playbook *playbook, const json_t *saved, struct orders *orders,
+                           struct error *error)
+{
+    char *text = result_to_bytes(saved);
+    struct machine *machine = machine_read(text ? text : "", NULL, error);
+    const bool valid = machine && playbook_follow_machine(playbook, machine, orders, error);
+    if (machine)
+        machine_free(machine);
+    free(text);
+    return valid;
+}
+
+bool commitment_follow(const json_t *commitment, struct model *fork, struct orders *orders,
+                       struct error *error)
+{
+    const json_t *names = json_object_get(commitment, "names");
+    struct playbook *playbook = playbook_new(fork, json_object_get(commitment, "specs"));
+    bool valid = true;
+    for (size_t i = 0; valid && i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        const json_t *machine = json_object_get(json_object_get(commitment, "machines"), name);
+        valid = machine ? follow_machine(playbook, machine, orders, error)
+                        : playbook_follow(playbook, name ? name : "", orders, error);
+    }
+    playbook_free(playbook);
+    return valid;
+}
+
+struct model *fork_committed(struct game *base, const json_t *commitments, json_t *bound,
+                             struct error *error)
+{
+    struct model *model = base->model ? game_keep(base)->model : model_of_game(base, error);
+    if (!model)
+        return NULL;
+    struct model *fork = model_fork(model);
+    bool valid = true;
+    game_release(&model->game);
+    for (size_t i = 0; valid && i < json_array_size(commitments); i++) {
+        struct orders orders = orders_new(fork);
+        valid = commitment_follow(json_array_get(commitments, i), fork, &orders, error);
+        orders_impose(&orders, fork);
+        json_array_clear(bound);
+        for (int agent = 0; agent < orders.agent_count; agent++)
+            if (orders.does[agent].count > 0)
+                json_array_append_new(bound, result_text(names_at(&fork->agent_names, agent)));
+        orders_free(&orders);
+    }
+    if (valid)
+        return fork;
+    game_release(&fork->game);
+    return NULL;
+}
+
+struct atlas *atlas_of_fork(struct model *fork, struct error *error)
+{
+    struct atlas *atlas = model_finish(fork, error) ? atlas_new(fork) : NULL;
+    game_release(&fork->game);
+    return atlas;
+}
+
+json_t *call_commitment(const struct call *call, const struct game_object *game,
+                        const text_list *names)
+{
+    json_t *own = game->base->model ? rules_strategies(game->base->model) : NULL;
+    json_t *typed = json_object_get(game->setup, "specs");
+    json_t *commitment = json_pack("{s[]sO*s{}}", "names", "specs", typed, "machines");
+    for (int i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        const struct object *machine = json_object_get(own, name) || json_object_get(typed, name)
+                                           ? NULL
+                                           : session_find(call->session, name);
+        json_array_append_new(json_object_get(commitment, "names"), result_text(name));
+        if (machine && machine->kind == &machine_kind)
+            result_put(json_object_get(commitment, "machines"), name,
+                       result_bytes(((const struct machine_object *)machine)->source->text));
+    }
+    json_decref(own);
+    if (names->count > 0 && (!game->base->model || !game->base->model->abstracts ||
+                             json_object_size(json_object_get(commitment, "machines")) == 0))
+        return commitment;
+    error_set(call->error, names->count ? "a machine tells the stand-ins of an unbounded sort "
+                                          "apart, so nothing would follow for the real game"
+                                        : "name a strategy");
+    json_decref(commitment);
+    return NULL;
+}
+
+json_t *commitments_with(const struct game_object *game, json_t *commitment)
+{
+    json_t *list = json_array();
+    json_array_extend(list, json_object_get(game->setup, "commit"));
+    json_array_append_new(list, commitment);
+    return list;
+}
+
+struct sentence *call_sentence(const struct call *call, const struct argument *text, bool as_goal,
+                               struct atlas **atlas)
+{
+    struct sentence *(*const read)(struct model *, const struct place *, int, int, struct error *) =
+        as_goal ? sentence_read_goal : sentence_read;
+    const struct game_object *game = session_game(call->session, call->error);
+    struct atlas *own = game ? arena_atlas(game->arena, call->error) : NULL;
+    struct sentence *sentence =
+        own ? read(atlas_model(own), &call->place, text->offset, text->end, call->error) : NULL;
+    *atlas = sentence ? atlas_keep(own) : NULL;
+    if (sentence || !own || !atlas_model(own)->lexicon)
+        return sentence;
+    struct model *fork = model_fork(atlas_model(own));
+    error_clear(call->error);
+    sentence = read(fork, &call->place, text->offset, text->end, call->error);
+    if (!sentence)
+        game_release(&fork->game);
+    else if ((*atlas = atlas_of_fork(fork, call->error)))
+        return sentence;
+    sentence_free(sentence);
+    return NULL;
+}

@@ -1,0 +1,224 @@
+/* The run of `verify`. Each case is a question to the logic: whether the goal is sure, once the
+ * agents are held to their strategies. The steps of the first counterexample come last, so that
+ * `back` leads into them. */
+#include <string.h>
+
+#include "commitments.h"
+#include "setup.h"
+
+enum { MOST_CASES = 10000 };
+
+struct verifier {
+    struct run run;
+    struct verification request;
+    long case_count;
+    struct run *inner; /* of the case in hand */
+    json_t *parameters, *agents;
+    json_t *cases;
+    json_t *answer; /* of the first case that fails, or else of the last */
+    json_t *fault;
+    json_t *untold; /* the events of the counterexample */
+};
+
+static bool has_ranges(const struct verifier *self)
+{
+    return json_object_size(self->request.ranges) > 0;
+}
+
+/* The last parameter changes fastest. */
+static struct game *game_of_case(const struct verifier *self, struct error *error)
+{
+    const struct source *source = self->request.game->source;
+    if (!has_ranges(self))
+        return game_keep(self->request.game->base);
+    json_t *given = json_object();
+    const char *name = NULL;
+    const json_t *values = NULL;
+    long stride = self->case_count;
+    json_object_update(given, source->options);
+    json_object_foreach(self->request.ranges, name, values) {
+        stride /= (long)json_array_size(values);
+        json_object_set(given, name,
+                        json_array_get(values, json_array_size(self->cases) / stride %
+                                                   json_array_size(values)));
+    }
+    struct model *model = rules_read(source->text, source->path, given, error);
+    if (!model && !watchdog_poll()) {
+        struct text_builder builder;
+        fputs("That is with ", text_begin(&builder));
+        write_values(builder.stream, given);
+        fputs(".\n", builder.stream);
+        error->note = text_end(&builder);
+    }
+    json_decref(given);
+    return model ? &model->game : NULL;
+}
+
+static struct sentence *read_goal(const struct verification *request, struct model *fork,
+                                  struct error *error)
+{
+    if (request->offset >= 0)
+        return sentence_read_goal(
+            fork, &(struct place){request->file, request->line_number, request->line},
+            request->offset, request->end, error);
+    return model_read_goal(fork, json_string_value(json_object_get(request->game->setup, "goal")),
+                           error);
+}
+
+static bool open_case(struct verifier *self, struct error *error)
+{
+    struct game *base = game_of_case(self, error);
+    struct model *fork =
+        base ? fork_committed(base, self->request.commitments, self->agents, error) : NULL;
+    struct sentence *goal = fork ? read_goal(&self->request, fork, error) : NULL;
+    game_release(base);
+    if (!goal) {
+        game_release(fork ? &fork->game : NULL);
+        return false;
+    }
+    json_decref(self->parameters);
+    self->parameters = rules_parameters(fork);
+    struct atlas *atlas = atlas_of_fork(fork, error);
+    if (!atlas) {
+        sentence_free(goal);
+        return false;
+    }
+    self->inner = holds_start(
+        atlas, goal, 0, &(struct logic_options){self->request.engine, MEMORY_PERFECT},
+        result_has(self->answer, "counterexample") ? SHOW_NOTHING : SHOW_COUNTEREXAMPLES);
+    run_prepare(self->inner, SIZE_MAX);
+    atlas_release(atlas);
+    return true;
+}
+
+static void keep_play(struct verifier *self)
+{
+    for (long i = 1; i <= run_event_count(self->inner); i++) {
+        json_t *event = run_event(self->inner, i);
+
+        if (result_has(event, "values"))
+            json_array_append(self->untold, event);
+        json_decref(event);
+    }
+}
+
+static void tell_case(struct verifier *self, json_t *row)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    write_values(out, self->parameters);
+    fprintf(out, "%s%s on %s states", json_object_size(self->parameters) ? ": " : "",
+            result_get_flag(row, "holds") ? "holds" : "fails", result_get_text(row, "states"));
+    char *text = text_end(&builder);
+    json_t *fields = json_copy(row);
+    result_put_text(fields, "text", text);
+    run_tell(&self->run, "verdict", fields);
+    free(text);
+}
+
+static void close_case(struct verifier *self)
+{
+    json_t *answer = json_pack("{sO}", "parameters", self->parameters);
+    run_report(self->inner, answer);
+    json_t *row =
+        json_pack("{sOsOsO}", "parameters", self->parameters, "holds",
+                  json_object_get(answer, "holds"), "states", json_object_get(answer, "states"));
+    if (result_has(answer, "failure") || !json_is_false(json_object_get(self->answer, "holds"))) {
+        json_decref(self->answer);
+        self->answer = json_incref(answer);
+        keep_play(self);
+    }
+    if (!result_has(answer, "failure"))
+        tell_case(self, row);
+    json_array_append_new(self->cases, row);
+    json_decref(answer);
+    run_free(self->inner);
+    self->inner = NULL;
+}
+
+static bool step(struct run *run)
+{
+    struct verifier *self = (struct verifier *)run;
+    struct error error = {0};
+    if (self->inner && self->inner->type->step(self->inner))
+        close_case(self);
+    else if (!self->inner && !open_case(self, &error) && !watchdog_poll())
+        self->fault = result_error(&error);
+    error_clear(&error);
+    const bool done = (long)json_array_size(self->cases) == self->case_count;
+    for (size_t i = 0; done && i < json_array_size(self->untold); i++)
+        run_tell(run, result_has(json_array_get(self->untold, i), "step") ? "move" : "state",
+                 json_copy(json_array_get(self->untold, i)));
+    return done || self->fault || result_has(self->answer, "failure");
+}
+
+static void report(const struct run *run, json_t *result)
+{
+    const struct verifier *self = (const struct verifier *)run;
+    const json_t *last =
+        json_array_get(self->request.commitments, json_array_size(self->request.commitments) - 1);
+    int failed = 0;
+    for (size_t i = 0; i < json_array_size(self->cases); i++)
+        failed += !result_get_flag(json_array_get(self->cases, i), "holds");
+    json_object_update(result, self->answer);
+    json_object_set(result, "fault",
+                    self->fault ? self->fault : json_object_get(self->answer, "fault"));
+    json_object_set(result, "strategies", json_object_get(last, "names"));
+    result_put(result, "coalition", json_copy(self->agents));
+    result_put(result, "holds", failed ? json_false() : run->finished ? json_true() : json_null());
+    if (!has_ranges(self))
+        return;
+    result_put(result, "cases", json_copy(self->cases));
+    result_put_number(result, "checked", (double)json_array_size(self->cases));
+    result_put_number(result, "failed", failed);
+    json_object_set(result, "ranges", self->request.ranges);
+    result_put(
+        result, "scope",
+        json_sprintf("only %s checked; nothing follows for other values of the parameters",
+                     json_array_size(self->cases) == 1 ? "this case was" : "these cases were"));
+}
+
+static void set_scene(const struct run *run, json_t *scene)
+{
+    (void)run;
+    result_put_text(scene, "shows", "evidence");
+}
+
+static void free_verifier(struct run *run)
+{
+    struct verifier *self = (struct verifier *)run;
+    json_t *const values[] = {self->request.commitments,
+                              self->request.ranges,
+                              self->parameters,
+                              self->agents,
+                              self->cases,
+                              self->answer,
+                              self->fault,
+                              self->untold};
+    for (int i = 0; i < COUNT_OF(values); i++)
+        json_decref(values[i]);
+    run_free(self->inner);
+    object_free(&self->request.game->object);
+    free(self->request.line);
+    free(self->request.file);
+    free(self->request.engine);
+    free(self);
+}
+
+struct run *verification_start(struct verification request, struct error *error)
+{
+    static const char *const kinds[] = {"verdict", "state", "move", NULL};
+    static const struct run_type type = {kinds, step, report, NULL, free_verifier, set_scene};
+    struct verifier *self = memory_new(1, sizeof(*self));
+    *self = (struct verifier){{.type = &type},        request,      1,
+                              .agents = json_array(), json_array(), .untold = json_array()};
+    const char *name = NULL;
+    const json_t *values = NULL;
+    json_object_foreach(request.ranges, name, values)
+        self->case_count *= self->case_count > MOST_CASES ? 1 : (long)json_array_size(values);
+    if (self->case_count <= MOST_CASES ? open_case(self, error)
+                                       : error_set(error, "verify takes at most 10,000 cases"))
+        return &self->run;
+    free_verifier(&self->run);
+    return NULL;
+}
