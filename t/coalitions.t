@@ -6,9 +6,7 @@ cp -r "$examples" examples
 council='load examples/council.strips'
 
 test_expect_success 'the examples of the manual give what it says' '
-    sed -n "/^    > /,/^$/s/^    //p" "$source_root/doc/coalitions.md" >expect &&
-    { sed -n "s/^> //p" expect && echo "export transcript actual"; } | entente >/dev/null &&
-    sed -i "\$d" actual && test_cmp expect actual
+    manual_holds coalitions
 '
 
 pay() {

@@ -12,6 +12,7 @@ struct logic_options {
     const char *engine;
     int memory;         /* how many earlier states a strategy sees */
     bool sees_states;   /* and not the actions between them */
+    bool omits_blocks;  /* a play does not say what an opponent could have done instead */
     bool is_for_tactic; /* how a goal is won is kept too */
 };
 

@@ -40,7 +40,8 @@ static json_t *describe_blocks(const struct match *self, const struct turn *turn
 static json_t *describe_moves(const struct match *self, struct stepper *stepper)
 {
     const struct model *model = self->space->model;
-    const bool is_contest = sentence_at(self->inquiry->sentence, self->clause)->form != FORM_SOME;
+    const bool is_contest = sentence_at(self->inquiry->sentence, self->clause)->form != FORM_SOME &&
+                            !self->inquiry->options.omits_blocks;
     json_t *moves = json_array();
     for (const struct turn *turn = self->turns.items; turn < match_now(self); turn++) {
         json_t *move = json_pack("{sisoso}", "number", (int)(turn - self->turns.items) + 1,

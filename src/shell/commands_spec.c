@@ -146,8 +146,7 @@ static bool commit(struct call *call)
 static void render_commit(FILE *out, const json_t *result)
 {
     if (json_array_size(json_object_get(result, "committed")) > 0)
-        render_field(out, "From now on, the agents of ", result, "committed",
-                     " keep to them; `commit reset` frees them.\n");
+        render_field(out, "Committed to ", result, "committed", ", until `commit reset`.\n");
     else
         fputs("Every agent is free.\n", out);
 }

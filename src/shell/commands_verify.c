@@ -203,9 +203,14 @@ static bool keep_synthesis(struct call *call, struct run_object *self)
 
 static void render_opening(FILE *out, const json_t *opening)
 {
-    for (size_t i = 0; i < json_array_size(opening) && i < OPENINGS_SHOWN; i++)
-        fprintf(out, "%s%s", i ? " or " : " It can open with ",
-                json_string_value(json_array_get(opening, i)));
+    for (size_t i = 0; i < json_array_size(opening) && i < OPENINGS_SHOWN; i++) {
+        const char *move = json_string_value(json_array_get(opening, i));
+        fprintf(out, "%s%s",
+                i == 0              ? " It can open with "
+                : strchr(move, '=') ? ", or "
+                                    : " or ",
+                move);
+    }
     if (json_array_size(opening) > OPENINGS_SHOWN)
         fprintf(out, ", or in %zu more ways", json_array_size(opening) - OPENINGS_SHOWN);
     fputs(json_array_size(opening) ? ".\n" : "\n", out);

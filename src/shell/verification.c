@@ -84,7 +84,8 @@ static bool open_case(struct verifier *self, struct error *error)
         return false;
     }
     self->inner = holds_start(
-        atlas, goal, 0, &(struct logic_options){self->request.engine, MEMORY_PERFECT},
+        atlas, goal, 0,
+        &(struct logic_options){self->request.engine, MEMORY_PERFECT, .omits_blocks = true},
         result_has(self->answer, "counterexample") ? SHOW_NOTHING : SHOW_COUNTEREXAMPLES);
     run_prepare(self->inner, SIZE_MAX);
     atlas_release(atlas);

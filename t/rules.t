@@ -1,0 +1,199 @@
+#!/bin/sh
+test_description='the rule language and its strategies, as a user meets them'
+. "$(dirname "$0")/support/setup.sh"
+
+cp -r "$examples" examples
+chomp='load examples/chomp.game'
+
+# Writes g.game: two agents, and then the arguments as lines.
+game() {
+    printf '%s\n' 'agents a, b' "$@" >g.game
+}
+
+# The game of the later arguments is refused on a line, with a message.
+faulty() {
+    line=$1 && wanted=$2 && shift 2 && game "$@" &&
+        refuses "$wanted" 'load g.game' && last ".error.line == $line and .error.column > 0"
+}
+
+# The game of the later arguments satisfies a formula.
+satisfies() {
+    formula=$1 && shift && game "$@" && results 'load g.game' "holds $formula" && last .holds
+}
+
+for page in tutorial rules strategies; do
+    test_expect_success "the examples of doc/$page.md give what it says" "manual_holds $page"
+done
+
+test_expect_success 'the first player wins Chomp but for 1 by 1, with the known openings' '
+    results "$chomp rows=1 cols=1" "synthesize {one}" "$chomp rows=3 cols=4" "synthesize {one} F wins(one)" \
+        "$chomp" "synthesize {one} limit=1" &&
+    all "[.[1, 3, 5] | [.holds, .opening]] == [[false, []], [true, [\"eat(1,2)\"]], [true, [\"eat(2,3)\"]]]" &&
+    last "has(\"spec\") == false and (.no_spec | test(\"limit\")) and .memoryless"
+'
+
+test_expect_success 'Bouton is right on every small Nim' '
+    results "load examples/nim.game" "verify a=0..3 b=0..3 c=1..3 balance_one" &&
+    last ".checked == 48 and .holds == false and (.scope | test(\"only these\")) and
+        all(.cases[]; .holds != (.parameters | [.a, .b, .c] | sort | (.[0] == 0 and .[1] == .[2]) or . == [1, 2, 3]))"
+'
+
+test_expect_success 'the thieves win under the axiom and lose under the prose' '
+    results "load examples/thieves.game" "verify dash1, dash2, dash3 reach=2,3 F won" seek &&
+    all "[.[1].cases[].holds] == [true, false] and .[2].coalition == [\"thief1\", \"thief2\", \"thief3\"]"
+'
+
+test_expect_success 'the formulas of the examples have the verdicts that they say' '
+    results "load examples/tickets.game" holds "load examples/handshake.game" holds &&
+    all "[.[1, 3].verdicts] == [[true, true, false], [true, true]]"
+'
+
+test_expect_success 'names and types are checked, even where nothing uses them' '
+    faulty 3 "did you mean '\''lit'\''" "fluent lit" "define d = false and lid" &&
+    faulty 3 "expected a number, and this is a truth value" "fluent lit" "define d = lit + 1 > 0" &&
+    faulty 3 "expected a value of Light, and this is an agent" "sort Light = {red}" "define d = red = a" &&
+    faulty 3 "takes 1 argument, not 2" "fluent p(0..1)" "action go when p(0, 1)" &&
+    faulty 2 "in terms of itself" "define d = e, e = d" &&
+    faulty 3 "declared on line 2 too" "fluent p" "define p = true" &&
+    faulty 2 "only effects" "action go when b does go" &&
+    faulty 3 "a constant is needed" "fluent n: 0..1 initially any" "sort S = 0..n" &&
+    faulty 2 "needs \`initially\`" "fluent n: 0..3" &&
+    faulty 2 "would begin as 4, outside 0..3" "fluent n: 0..3 initially 4" &&
+    faulty 2 "nothing says which values" "define d = exists k: k > 0" &&
+    faulty 4 "has effects" "fluent p" "action go then p" "next p = true" &&
+    faulty 3 "depends on itself" "fluent p, q" "next p = next(q), q = next(p)" &&
+    faulty 3 "has an action '\''go'\'' already" "action go" "action go by a" &&
+    faulty 3 "unknown action or strategy" "action go" "strategy s for a | og" &&
+    faulty 3 "an action for each of the 2" "actions x" "state s (x) -> s"
+'
+
+test_expect_success 'slips of syntax get advice' '
+    faulty 3 "'\'':='\''" "fluent n: 0..1 initially 0" "action go then n = 1" &&
+    faulty 3 "how far the \`if\` reaches" "fluent p, q" "action go then if p then q, not p" &&
+    faulty 2 "do not chain" "define d = 1 < 2 < 3" &&
+    faulty 2 "did you mean '\''fluent'\''" "fluet p" &&
+    faulty 2 "numbers need a range" "fluent n: int initially 0" &&
+    faulty 2 "numbers are whole" "define d = 1.5"
+'
+
+test_expect_success 'a fault that needs a play comes with a shortest one' '
+    faulty 4 "n would become 3, outside 0..2" "fluent n: 0..2 initially 0" "action wait" "action up by a then n := n + 1" &&
+    last ".error.note | test(\"3 a=up b=wait\\n$\")" &&
+    faulty 4 "one on line 3 would give p different values" "fluent p" "action on by a then p" "action off by b then not p" &&
+    faulty 4 "divide by zero" "fluent n: 0..1 initially 1" "action go by a when n = 1 then n := 0" "payoff a = 1 / n"
+'
+
+test_expect_success 'a fault that no play reaches, or that is forbidden, is none' '
+    satisfies "AG n < 2" "fluent n: 0..2 initially 0, done" "action up by a when not done then n := n + 2 - 1, done" &&
+    satisfies "EF n = 2" "fluent n: 0..2 initially 0" "action up by a then n := n + 1" "forbid next(n) > 2"
+'
+
+test_expect_success 'a formula with no meaning in some state is refused, unless it is guarded' '
+    game "fluent n: 0..1 initially 1" "action go by a then n := 0" &&
+    refuses "no meaning" "load g.game" "holds AG 1 / n = 1" &&
+    results "load g.game" "holds AG (n > 0 -> 1 / n = 1)" && last .holds
+'
+
+test_expect_success 'a grounding past the limits is refused by name' '
+    faulty 2 "the fluent '\''big'\''" "fluent big(0..999, 0..999)" "action go then big(0, 0)" &&
+    faulty 2 "the action '\''go'\''" "action go(x, y, z: 0..999)" &&
+    faulty 3 "the action '\''go'\''" "fluent p" "action go when forall x, y, z: 0..99999. p or x + y > z then p" &&
+    faulty 2 "nest at most" "define d = $(printf "%2000s" | tr " " "(")"
+'
+
+test_expect_success 'parameters are checked, and kept by reload and by a session' '
+    refuses "did you mean '\''rows'\''" "$chomp row=2" && refuses "whole number" "$chomp rows=two" &&
+    refuses "cannot be empty" "$chomp rows=0" &&
+    results "$chomp rows=2 cols=rows" reload "save s.session" && results "open s.session" info &&
+    last ".parameters == {rows: 2, cols: 2}"
+'
+
+test_expect_success 'a game ends, and then neither its clock nor its turn moves' '
+    satisfies "AG (t = 1 -> AX t = 1)" "fluent t: 0..1 initially 0" "action go" "next t = t + 1" "end when t = 1" &&
+    results "$chomp rows=1 cols=1" "holds AG turn(one)" "why {one}" && all ".[1].holds and .[2].state == \"ended\""
+'
+
+test_expect_success 'any agent that a fluent or a definition names can have the turn' '
+    satisfies "AX turn(a) and AX AX turn(b)" "fluent n: 0..2 initially 0" "define turn = if n < 2 then a else b" \
+        "action go when n < 2 then n := n + 1" &&
+    results "load g.game" && last ".summary | test(\"in turns\")"
+'
+
+test_expect_success 'a partly known start opposes the coalition, and observations decide knowledge' '
+    game "fluent y: 0..2 initially any" "start y > 0" "observe a: y = 2" "observe b: nothing" "action wait" &&
+    results "load g.game" reachable "holds y = 1" "holds y = 1 -> K(a, y = 1)" "holds K(b, y > 0) and not K(b, y = 1)" &&
+    all "[.[1].states, .[2, 3, 4].holds] == [\"2\", false, true, true]"
+'
+
+test_expect_success 'fairness, wages, action costs and payoffs come from the file' '
+    satisfies "AF done" "fluent done" "action wait" "action go then done" "fair each x: Agent. last(x) = go" &&
+    printf "%s\n" "agents a, b alternate" "fluent n: 0..3 initially 0" "action wait" \
+        "action step(k: 1..2) when n + k <= 3 then n := n + k cost k * k" "hire all = 2.5, b = 7" \
+        "payoff all = if self = a then n else -n" "goal n = 3" >g.game &&
+    results "load g.game" "cost actions b.step(1)=0 b.step(2)=0" seek "holds EF payoff(b) = -3" &&
+    all ".[2] | .coalition == [\"a\"] and .cost == 5.5" && last ".witness[0].payoffs == {a: 3, b: -3}"
+'
+
+test_expect_success 'a game of turns has barricades on either engine, and proofs, offers and drawings' '
+    results "$chomp rows=2 cols=3" "check {two}" "check {two} engine=symbolic" "seek method=position" "certify p.json" \
+        "audit p.json" "offer bribe forbid={\"one.eat(1,2)\"}" "goal F wins(two)" "bargain {two}" "audit p.json" "export chomp g.dot" &&
+    all "[.[1, 2].barricade] == [[\"one\"], [\"one\"]] and .[5].valid and .[8].offers == [\"bribe\"] and (.[9].valid | not)" &&
+    grep -q "cookie(0,0)" g.dot
+'
+
+test_expect_success 'an unbounded sort: a broken bound has a play, and what could count stand-ins is refused' '
+    faulty 2 "the objects in use come to 3" "sort Job = {...} bound 2" "fluent open(Job)" "action add(j: Job) by a then open(j)" &&
+    last ".error.note | test(\"3 a=add\")" &&
+    faulty 4 "unboundedly many" "sort Job = {...} bound 2" "fluent open(Job)" "next open(j) = not open(j)" "action go" &&
+    refuses "across time" "load examples/tickets.game" "holds exists t: Ticket. F open(t)" &&
+    refuses "stand-ins" "load examples/tickets.game" "holds memory=0 <<clerk>> G calm" &&
+    refuses "stand-ins" "load examples/tickets.game" "synthesize {clerk}" "verify plan" &&
+    refuses "bound does not count" "load examples/tickets.game" "holds last(clerk) = nop"
+'
+
+test_expect_success 'a counterexample can be stepped, and a paused verification saved' '
+    results "$chomp rows=3 cols=4" "verify square" "back until=state" step &&
+    last ".events[0].actions == {one: \"eat(1,1)\"}" &&
+    results "$chomp" "start verify rows=2..4 cols=rows square" step "save s.session" &&
+    results "open s.session" continue && last ".holds and .checked == 3"
+'
+
+test_expect_success 'strategies and commitments are saved, and a failed one changes nothing' '
+    results "$chomp rows=2 cols=2" "spec poor for one: eat(0, 1)" "commit poor" "goal F last(two) = eat(1, 0)" seek \
+        "spec poor for one: eat(1, 1)" "play {two}" "save s.session" &&
+    results "open s.session" "check {two}" "check {}" "commit reset" "verify poor F wins(one)" &&
+    all "[.[1, 2].winning, .[4].holds] == [true, true, true]" &&
+    refuses "in terms of itself" "$chomp" "spec s for one: s" &&
+    refuses "not a strategy for two" "$chomp" "spec s for two: square" &&
+    refuses "did you mean '\''square'\''" "$chomp" "commit sqare"
+'
+
+test_expect_success 'a machine can be played against, exported, loaded and verified' '
+    results "$chomp rows=2 cols=3" "synthesize {one} as m" "export m m.machine" "play machine=m" "move eat(1,0)" &&
+    last ".state == \"won\"" &&
+    results "$chomp rows=2 cols=3" "load m.machine" "verify m" && last .holds &&
+    refuses "the machine has" "$chomp rows=1 cols=2" "load m.machine" "verify m"
+'
+
+test_expect_success 'strategies work on MCMAS models and STRIPS games' '
+    results "load examples/bridge.ispl" "spec shy for Ann: wait" "verify shy G not crash" \
+        "spec wary for Bob: if Ann.car = waiting do wait | enter ensuring not crash" "commit wary" "holds EF bob_crosses" \
+        "load $chain" "spec rail for factory: ship_by_rail" "verify rail" "commit rail" seek &&
+    all "[.[2, 5, 8].holds, .[10].cost] == [true, true, false, 2]"
+'
+
+test_expect_success 'a file as people save it reads the same' '
+    { printf "\357\273\277" && sed "s/^fluent/FLUENT/; s/^  /\t/; s/\$/\r/" examples/nim.game; } >dos.game &&
+    results "load dos.game" "verify balance_one" "spec balance_one" && all ".[1].holds and (.[2].text | test(\"\\r\") | not)"
+'
+
+test_expect_success 'every truncation of a game loads or gives an error' '
+    size=$(wc -c <examples/thieves.game) &&
+    for length in $(seq 180 7 "$size"); do
+        head -c "$length" examples/thieves.game >"cut$length.game" && echo "load cut$length.game as g"
+    done >cuts.ent &&
+    test_expect_code 1 entente --json --keep-going cuts.ent >out 2>err &&
+    all "length == $(wc -l <cuts.ent) and all(.[]; .ok or .error.line > 0)"
+'
+
+test_done
