@@ -8,13 +8,14 @@ CFLAGS ?= -O2 -g $(if $(filter x86_64,$(shell uname -m)),-mpopcnt)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wcast-qual -Wwrite-strings -Wformat=2 -Wvla -Wundef -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DNCURSES_WIDECHAR -Iinclude -DENTENTE_VERSION='"$(VERSION)"'
-LDLIBS := -lreadline -lncursesw -ltinfo -lbdd -lglpk -ljansson -lgmp -lcsv -lm
+LDLIBS := -lreadline -lncursesw -ltinfo -lbdd -lglpk -ljansson -lgmp -lcsv -lgsl -lgslcblas -lm
 
 SOURCES := $(wildcard src/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/support/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%.t,$(wildcard t/*.c))
 C_FILES := $(wildcard src/*.c src/*/*.[ch] include/entente/*.h t/*.c t/support/*.[ch])
+EXAMPLES := $(wildcard examples/*.* examples/experiments/*.ent examples/experiments/runs/*)
 SHELL_FILES := .ci/run $(wildcard scripts/* t/*.t t/support/*.sh)
 
 .PHONY: all test lint format doc install clean
@@ -59,7 +60,7 @@ doc: $(BUILD)/entente
 
 install: $(BUILD)/entente
 	install -D $< '$(DESTDIR)$(PREFIX)/bin/entente'
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/entente/examples' examples/*.*
+	for file in $(EXAMPLES); do install -D -m 644 $$file '$(DESTDIR)$(PREFIX)/share/entente/'$$file; done
 
 clean:
 	rm -rf $(BUILD)

@@ -2,6 +2,7 @@
 #include <getopt.h>
 #include <locale.h>
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "entente/file.h"
@@ -15,6 +16,7 @@ static const char usage[] =
     "Files and commands are taken in order. A .ent file is a script, - is a script on\n"
     "standard input, a .session file is opened, and any other file is loaded. With no\n"
     "script and no -c, a terminal gets the full screen and a pipe is read as a script.\n"
+    "NAME=VALUE after a .ent file replaces $NAME in it.\n"
     "\n"
     "  -c COMMAND           run one command; may be repeated\n"
     "  -i                   stay at the prompt afterwards\n"
@@ -46,6 +48,7 @@ static const struct option long_options[] = {
 struct task {
     bool is_command;
     const char *text;
+    json_t *parameters; /* of a script, or NULL */
 };
 
 struct plan {
@@ -55,8 +58,24 @@ struct plan {
     bool answered; /* an option such as --help has done all there is to do */
 };
 
+/* `name=value` after a script is a parameter of it. */
+static bool add_parameter(const struct plan *plan, const char *text)
+{
+    struct task *last = plan->tasks.count ? &plan->tasks.items[plan->tasks.count - 1] : NULL;
+    if (!last || last->is_command || !file_has_extension(last->text, "ent") ||
+        !shell_is_parameter(text))
+        return false;
+    char *name = text_slice(text, strcspn(text, "="));
+    last->parameters = last->parameters ? last->parameters : json_object();
+    result_put_text(last->parameters, name, text + strlen(name) + 1);
+    free(name);
+    return true;
+}
+
 static void add_task(struct plan *plan, bool is_command, const char *text)
 {
+    if (!is_command && add_parameter(plan, text))
+        return;
     LIST_PUSH(plan->tasks, (struct task){is_command, text});
     plan->scripted |= is_command || text_equal(text, "-") || file_has_extension(text, "ent");
 }
@@ -112,6 +131,8 @@ static enum outcome perform(struct session *session, const struct task *task)
 {
     if (task->is_command)
         return shell_execute(session, task->text, false);
+    if (task->parameters)
+        return shell_take_script(session, task->text, task->parameters);
     return text_equal(task->text, "-") ? shell_run_stream(session, stdin, "<stdin>")
                                        : shell_take_file(session, task->text);
 }
@@ -177,6 +198,8 @@ int main(int count, char **words)
     int outcome = OUTCOME_USAGE;
     if (read_options(&plan, session, count, words))
         outcome = plan.answered ? OUTCOME_SUCCESS : follow(&plan, session);
+    for (int i = 0; i < plan.tasks.count; i++)
+        json_decref(plan.tasks.items[i].parameters);
     free(plan.tasks.items);
     session_free(session);
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -283,10 +283,9 @@ struct rule {
 static bool ensures(const struct trial *self, const struct place_in_game *place, int deed,
                     const struct phrase *aim, int local)
 {
-    bool has_failed = false;
     for (int other = 0; aim && other < DEEDS; other++)
         if (allows(place->options, deed, other) &&
-            !rulebook_forbids(&self->book, &place->situation, (int[]){deed, other}, &has_failed) &&
+
             !holds_at(aim, &self->places.items[place->next[deed][other]].situation, local))
             return false;
     return true;

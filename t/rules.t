@@ -182,6 +182,58 @@ test_expect_success 'strategies work on MCMAS models and STRIPS games' '
     all "[.[2, 5, 8].holds, .[10].cost] == [true, true, false, 2]"
 '
 
+test_expect_success 'a variable without a sort has the values of its places, and none between' '
+    satisfies "forall i: p(i) and q(i)" "fluent p({1, 5}) initially true, q({1, 5}) initially true" &&
+    satisfies "count(i: p(i) or not q(i)) = 5" "fluent p(1..2) initially true, q({2, 5, 8, 9})" &&
+    satisfies "forall x: l(x) or r(x)" "agents c" "fluent l({a}) initially true, r({c}) initially true"
+'
+
+test_expect_success 'a forbidden step ensures what holds already, and no more' '
+    game "fluent won" "actions idle" "action cheat by a then won" "forbid a does cheat" &&
+    results "load g.game" "spec s for a: cheat ensuring won | idle" "spec t for a: idle" "equivalent s t" && last .equivalent
+'
+
+test_expect_success 'the faults of an ensuring are those of the state after the action' '
+    game "fluent x: 0..2 initially 0" "action inc by a when x < 2 then x := x + 1" "action dec by a when x > 0 then x := x - 1" \
+        "fluent cell(1..2): 0..1 initially 0" &&
+    results "load g.game" "spec s for a: inc ensuring 2 / x > 0" "verify s F x = 2" && last .holds &&
+    refuses "divide by zero" "load g.game" "spec s for a: inc | dec ensuring 2 / x > 5" "verify s F x = 2" &&
+    refuses "would be a value outside 1..2" "load g.game" "spec s for a: inc | dec ensuring cell(x) > 5" "verify s F x = 2"
+'
+
+test_expect_success 'next sees a value that a forbid keeps from leaving its range' '
+    for guard in "next(x) > 3" "next(x > 3)" "next(high)"; do
+        satisfies "EF x = 3" "fluent x: 0..3 initially 0" "define high = x > 3" "action inc by a then x := x + 1" "forbid $guard" || return 1
+    done
+'
+
+test_expect_success 'a plan made under a commitment verifies under it' '
+    game "fluent won, lost" "action bad by a when not won then lost" "action good by a when not lost then won" "goal won" "strategy s for a | good" &&
+    results "load g.game" "commit s" "synthesize {a}" "verify plan" "verify plan_rules" "spec t for a: bad" "verify t" &&
+    all "[.[3, 4, 6] | .holds and .committed == [\"s\"]] | all"
+'
+
+test_expect_success 'the standard form renames a pick that would hide a name' '
+    game "fluent k: 0..3 initially 3" "action take(n: 1..3) by a when n <= k then k := k - n" \
+        "strategy u for a | if k = 2 do pick k > 1: take(k) ensuring k > 0" &&
+    results "load g.game" "standard u" && jq -r -s "last.text" out | sed "s/strategy u/strategy v/" >>g.game &&
+    grep -F "pick k_2: 1..3. if k = 2 and k_2 > 1 do take(k_2)" g.game &&
+    results "load g.game" "equivalent u v" && last .equivalent
+'
+
+test_expect_success 'common slips are named' '
+    faulty 4 "across time" "sort T = {...} bound 1" "fluent open(T)" "fair each t: T. open(t)" &&
+    faulty 3 "joined by commas" "fluent x: 0..1 initially 0, y" "action go then x := 1 and y" &&
+    faulty 3 "past the limit of 8,000 bits" "agents c(1..9000)" "actions m" &&
+    game "fluent x, y: 0..3 initially 0" "action go then x := 1" &&
+    test_expect_code 1 transcript "load g.game" 2>err && grep "is a relation" err
+'
+
+test_expect_success 'deviations that win one at a time are not shown as a joint action' '
+    game "agents c" "fluent w" "actions wait" "action help by b, c" "on count(x does help) = 1 then w" "goal w" &&
+    transcript "load g.game" "why {a}" && grep -E "blocked; b=[a-z]+ or c=[a-z]+ would win" out
+'
+
 test_expect_success 'a file as people save it reads the same' '
     { printf "\357\273\277" && sed "s/^fluent/FLUENT/; s/^  /\t/; s/\$/\r/" examples/nim.game; } >dos.game &&
     results "load dos.game" "verify balance_one" "spec balance_one" && all ".[1].holds and (.[2].text | test(\"\\r\") | not)"

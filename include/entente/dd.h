@@ -25,6 +25,9 @@ enum { DD_BYTES_PER_NODE = 96 }; /* with its share of the caches */
 /* Makes variables 0 to count - 1 available. Call it before any other function here. */
 void dd_reserve(int count);
 
+/* Ends the library, so that it begins again as in a new process. Every diagram is then invalid. */
+void dd_shut_down(void);
+
 /* Lets the table grow to so many nodes even if few are alive, since each collection empties the
  * caches. */
 void dd_want_room(int nodes);

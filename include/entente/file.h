@@ -28,6 +28,9 @@ void file_draft_discard(struct file_draft *draft);
  */
 void file_make_folders(const char *path);
 
+/* Whether both paths lead to one file that exists. */
+bool file_is_same(const char *path, const char *other);
+
 /* What follows the last dot of the file's name, or "". */
 const char *file_extension(const char *path);
 bool file_has_extension(const char *path, const char *extension);

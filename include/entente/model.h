@@ -109,6 +109,9 @@ int model_variable(struct model *model, int variable);
 int model_does(struct model *model, int agent, int action);
 int model_fits(struct model *model, const struct assignment *assignment);
 
+/* Of a state and a joint action. */
+int model_count_bits(const struct model *model);
+
 /* That nothing is carried out in a step: it is forbidden, or everyone waits. */
 int model_stands_still(struct model *model);
 

@@ -27,9 +27,6 @@ const struct option_spec *options_find(const struct option_spec *table, const ch
 bool option_parse(const struct option_spec *option, const char *text, json_t *values,
                   struct error *error);
 
-/* Adds the values of `a,b,1..5` to a list. Fails if there are none, or more than `most`. */
-bool option_expand(const char *text, int most, text_list *values, struct error *error);
-
 /* The values that can be listed (of a choice or a flag), then NULL. */
 const char *option_value_at(const struct option_spec *option, int index);
 

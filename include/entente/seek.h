@@ -25,6 +25,7 @@ struct seek_options {
     bool shuffled;      /* take agents in random order */
     bool lazy;          /* grow losers only as far as candidates need, as in section 11.9 */
     bool single;        /* first test for a single minimal winner, by Proposition 17 */
+    bool timing;        /* measure the share of the oracle, which is not the same in every run */
     bool own_knowledge; /* nobody else will save the knowledge */
 };
 

@@ -55,6 +55,10 @@ enum outcome shell_run_stream(struct session *session, FILE *stream, const char 
 /* Runs a script, opens a session, or loads any other file. */
 enum outcome shell_take_file(struct session *session, const char *path);
 
+/* Runs a script with parameters, an object of texts. Those are written as `name=value`. */
+enum outcome shell_take_script(struct session *session, const char *path, json_t *parameters);
+bool shell_is_parameter(const char *text);
+
 /* Folds an outcome into that of a sequence of commands, and says whether the sequence goes on. */
 bool shell_goes_on(const struct session *session, enum outcome *overall, enum outcome latest);
 

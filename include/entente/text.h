@@ -30,6 +30,9 @@ void text_write_quoted(FILE *out, const char *text);
 /* Writes text within a quoted label of a DOT file, so that Graphviz shows it as it is. */
 void text_write_label(FILE *out, const char *text);
 
+/* Writes text within an XML element or attribute. What XML cannot hold becomes a blank. */
+void text_write_xml(FILE *out, const char *text);
+
 /* Writes text with its control characters, bar tab and newline, spelt out as ^[ or \x9b. */
 void text_write_visible(FILE *out, const char *text);
 

@@ -109,6 +109,14 @@ void file_draft_discard(struct file_draft *draft)
     *draft = (struct file_draft){0};
 }
 
+bool file_is_same(const char *path, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 static const char *base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

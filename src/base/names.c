@@ -16,7 +16,7 @@ static int *slot_of(const struct names *names, const char *name)
 
 int names_find(const struct names *names, const char *name)
 {
-    return names->slots ? *slot_of(names, name) - 1 : -1;
+    return names->slot_count ? *slot_of(names, name) - 1 : -1;
 }
 
 int names_require(const struct names *names, const char *name, const char *noun,
@@ -86,8 +86,9 @@ void names_write_set(FILE *out, const struct names *names, const struct set *set
 
 struct names names_copy(const struct names *names)
 {
-    struct names copy = {0};
+    struct names copy = {.slots = memory_copy(names->slots, names->slot_count, sizeof(int)),
+                         .slot_count = names->slot_count};
     for (int i = 0; i < names_count(names); i++)
-        names_intern(&copy, names_at(names, i));
+        LIST_PUSH(copy.list, text_copy(names_at(names, i)));
     return copy;
 }

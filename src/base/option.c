@@ -1,6 +1,5 @@
 #include "entente/option.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -117,45 +116,4 @@ bool option_parse(const struct option_spec *option, const char *text, json_t *va
         return parse_number(option, text, values, error);
     result_put_text(values, option->name, text);
     return true;
-}
-
-static bool is_whole(const char *text, const char *end, long long *number)
-{
-    char *after = NULL;
-    *number = strtoll(text, &after, 10);
-    return after > text && after == end && end - text <= 15;
-}
-
-/* Takes over the item. Two dots make a range only between digits, so a path stays as it is. */
-static bool expand_item(char *item, int most, text_list *values, struct error *error)
-{
-    const char *dots = strstr(item, "..");
-    long long first = 0;
-    long long last = 0;
-    const bool is_range =
-        dots && dots > item && isdigit((unsigned char)dots[-1]) && !strchr(item, '/');
-    bool valid = *item || error_set(error, "a value is missing");
-    if (is_range && !(is_whole(item, dots, &first) &&
-                      is_whole(dots + 2, item + strlen(item), &last) && first <= last))
-        valid = error_set(
-            error,
-            "a range is of whole numbers, from the least to the greatest, as in 1..10; not '%s'",
-            item);
-    if (valid && last - first >= most - values->count)
-        valid = error_set(error, "there can be at most %d values", most);
-    for (; valid && first <= last; first++)
-        LIST_PUSH(*values, is_range ? text_format("%lld", first) : text_copy(item));
-    free(item);
-    return valid;
-}
-
-bool option_expand(const char *text, int most, text_list *values, struct error *error)
-{
-    for (size_t length = 0;; text += length + 1) {
-        length = strcspn(text, ",");
-        if (!expand_item(text_slice(text, length), most, values, error))
-            return false;
-        if (!text[length])
-            return true;
-    }
 }

@@ -2,10 +2,13 @@
 
 #include <csv.h>
 #include <ctype.h>
+#include <errno.h>
 #include <string.h>
 #include <strings.h>
 
-enum { LINES_TO_SAMPLE = 50 };
+#include "entente/file.h"
+
+enum { LINES_TO_SAMPLE = 50, BLOCK_SIZE = 1 << 16 };
 
 static const char FORMULA_SIGNS[] = "=+-@\t\r";
 static const char SEPARATORS[] = ";\t|,";
@@ -14,6 +17,11 @@ struct reading {
     struct sheet *sheet;
     struct sheet_row row;
     int first_filled; /* in the row, or -1 */
+    struct csv_parser parser;
+    int line;
+    bool skips_line, is_stopped;
+    bool (*visit)(const struct sheet *sheet, void *context); /* NULL if the rows are kept */
+    void *context;
 };
 
 /* The separator that is in the most lines. A comma between digits may be a decimal sign, so it does
@@ -90,9 +98,15 @@ static void on_row(int terminator, void *context)
     struct reading *reading = context;
     struct sheet *sheet = reading->sheet;
     if (reading->first_filled >= 0) {
-        if (sheet->rows.count == 0 || reading->first_filled < sheet->first_column)
+        if (!reading->visit &&
+            (sheet->rows.count == 0 || reading->first_filled < sheet->first_column))
             sheet->first_column = reading->first_filled;
         LIST_PUSH(sheet->rows, reading->row);
+    }
+    if (reading->visit) {
+        reading->is_stopped = reading->is_stopped ||
+                              (sheet->rows.count > 0 && !reading->visit(sheet, reading->context));
+        sheet->rows.count = sheet->cells.count = sheet->bytes.count = 0;
     }
     reading->row = (struct sheet_row){.first_cell = sheet->cells.count};
     reading->first_filled = -1;
@@ -103,31 +117,100 @@ static int is_blank(unsigned char character)
     return character == ' ';
 }
 
-/* The parser is fed a line at a time, so that each row knows its line. */
-bool sheet_read(struct sheet *sheet, const char *text, const char *file, struct error *error)
+static void begin_reading(struct reading *reading, const char *sample, const char *file)
 {
-    const bool declared = strncasecmp(text, "sep=", 4) == 0 && text[4] && strchr("\r\n", text[5]);
-    *sheet = (struct sheet){.file = file, .separator = declared ? text[4] : guess_separator(text)};
-    struct reading reading = {.sheet = sheet, .first_filled = -1};
-    struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT_FINI | CSV_STRICT);
-    csv_set_delim(&parser, sheet->separator);
-    csv_set_space_func(&parser, is_blank);
-    bool valid = true;
-    for (int line = 1; valid && *text; line++) {
-        size_t length = strcspn(text, "\r\n");
+    reading->skips_line =
+        strncasecmp(sample, "sep=", 4) == 0 && sample[4] && strchr("\r\n", sample[5]);
+    reading->first_filled = -1;
+    *reading->sheet = (struct sheet){
+        .file = file, .separator = reading->skips_line ? sample[4] : guess_separator(sample)};
+    csv_init(&reading->parser, CSV_STRICT_FINI | CSV_STRICT);
+    csv_set_delim(&reading->parser, reading->sheet->separator);
+    csv_set_space_func(&reading->parser, is_blank);
+}
+
+/* The parser is fed a line at a time, so that each row knows its line. */
+static bool feed(struct reading *reading, const char *text)
+{
+    for (size_t length = 0; *text && !reading->is_stopped; text += length) {
+        length = strcspn(text, "\r\n");
         length += text[length] == '\r';
         length += text[length] == '\n';
-        if (!reading.row.line || reading.row.cell_count == 0)
-            reading.row.line = line;
-        if (line > 1 || !declared)
-            valid = csv_parse(&parser, text, length, on_cell, on_row, &reading) == length;
-        text += length;
+        reading->line++;
+        if (!reading->row.line || reading->row.cell_count == 0)
+            reading->row.line = reading->line;
+        if (!reading->skips_line &&
+            csv_parse(&reading->parser, text, length, on_cell, on_row, reading) != length)
+            return false;
+        reading->skips_line = false;
     }
-    valid = valid && csv_fini(&parser, on_cell, on_row, &reading) == 0;
-    csv_free(&parser);
-    return valid || error_at(error, &(struct place){file, reading.row.line, NULL}, -1,
-                             "a quotation mark is out of place or never closed");
+    return true;
+}
+
+static enum sheet_end end_reading(struct reading *reading, bool is_valid, struct error *error)
+{
+    reading->sheet->is_unfinished = true;
+    const bool is_whole = is_valid && csv_fini(&reading->parser, on_cell, on_row, reading) == 0;
+    csv_free(&reading->parser);
+    if (is_whole || reading->is_stopped)
+        return reading->is_stopped ? SHEET_STOPPED : SHEET_DONE;
+    error_at(error, &(struct place){reading->sheet->file, reading->row.line, NULL}, -1,
+             "a quotation mark is out of place or never closed");
+    return is_valid ? SHEET_CUT : SHEET_FAILED;
+}
+
+bool sheet_read(struct sheet *sheet, const char *text, const char *file, struct error *error)
+{
+    struct reading reading = {sheet};
+    begin_reading(&reading, text, file);
+    return end_reading(&reading, feed(&reading, text), error) == SHEET_DONE;
+}
+
+/* Whole lines, at least a block's worth unless the file ends. Returns NULL if they are no text. */
+static char *read_block(FILE *stream, const char *path, struct error *error)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    char *line = NULL;
+    size_t room = 0;
+    for (ssize_t size = 0; ftell(out) < BLOCK_SIZE && (size = getline(&line, &room, stream)) > 0;)
+        fwrite(line, 1, size, out);
+    char *text = text_end(&builder);
+    free(line);
+    if (ferror(stream))
+        error_set(error, "cannot read %s: %s", path, strerror(errno));
+    else if (strlen(text) < builder.size)
+        error_set(error, "%s is binary or UTF-16; save it as UTF-8 text", path);
+    else
+        return text;
+    free(text);
+    return NULL;
+}
+
+enum sheet_end sheet_stream(const char *path,
+                            bool (*visit)(const struct sheet *sheet, void *context), void *context,
+                            struct error *error)
+{
+    FILE *stream = file_open(path, error);
+    if (!stream)
+        return SHEET_FAILED;
+    struct sheet sheet;
+    struct reading reading = {&sheet, .visit = visit, context};
+    char *text = read_block(stream, path, error);
+    bool is_valid = true;
+    begin_reading(&reading, text ? file_skip_byte_order_mark(text) : "", path);
+    while (text && *text && is_valid && !reading.is_stopped) {
+        is_valid = feed(&reading, reading.line ? text : file_skip_byte_order_mark(text));
+        free(text);
+        text = is_valid && !reading.is_stopped ? read_block(stream, path, error) : text_copy("");
+    }
+    reading.is_stopped |= !text;
+    const enum sheet_end end = end_reading(&reading, is_valid, error);
+    const bool is_text = text != NULL;
+    sheet_free(&sheet);
+    fclose(stream);
+    free(text);
+    return is_text ? end : SHEET_FAILED;
 }
 
 void sheet_free(struct sheet *sheet)
@@ -169,70 +252,6 @@ int sheet_find(const struct sheet *sheet, int row, const char *words)
     return found;
 }
 
-/* Whether `sign` stands where only a thousands separator could also stand, as in 1,234. */
-static bool could_group(const char *text, const char *sign)
-{
-    return sign > text && sign - text <= 3 && *text != '0' && strspn(sign + 1, "0123456789") == 3 &&
-           !sign[4];
-}
-
-/* Drops thousands separators, if each has three digits after it, and makes the decimal sign a dot.
- */
-static bool read_number(const char *text, const char *decimal, double *number)
-{
-    char *plain = memory_new(strlen(text) + 1, 1);
-    bool valid = true;
-    for (size_t length = 0; *text; text++) {
-        const bool groups = text != decimal && strchr(".,' \xc2\xa0\xe2\x80\xaf", *text);
-        valid &= !groups || (length > 0 && (!decimal || text < decimal) &&
-                             ((text[1] & 0x80) || strspn(text + 1, "0123456789") == 3));
-        if (!groups)
-            plain[length++] = text == decimal ? '.' : *text;
-    }
-    valid = valid && text_to_number(plain, number);
-    free(plain);
-    return valid;
-}
-
-bool sheet_cost(const struct sheet *sheet, int row, int column, double *cost, struct error *error)
-{
-    const char *text = sheet_cell(sheet, row, column);
-    const char *first = strpbrk(text, ".,");
-    const char *last = first;
-    for (const char *at = text; *at; at++)
-        last = *at == '.' || *at == ',' ? at : last;
-    const bool has_several = first && last != first;
-    /* Semicolons go with decimal commas, and other separators with decimal points. */
-    if (first && !has_several && (*first == ',') != (sheet->separator == ';') &&
-        could_group(text, first))
-        error_set(
-            error,
-            "'%s' is ambiguous: write it without the thousands separator, or with a fourth decimal",
-            text);
-    else if (!read_number(text, has_several && *last == *first ? NULL : last, cost))
-        error_set(error, *text ? "the cost '%s' is not a plain number" : "the cost is missing%s",
-                  text);
-    else if (*cost < 0)
-        error_set(error, "a cost cannot be negative, as %s is", text);
-    else
-        return true;
-    return sheet_blame(sheet, row, error);
-}
-
-bool sheet_share(const struct sheet *sheet, int row, int column, double *share, struct error *error)
-{
-    const char *text = sheet_cell(sheet, row, column);
-    char *top = text_slice(text, strcspn(text, "/%"));
-    const char *rest = text + strlen(top);
-    double bottom = *rest == '%' ? 100 : 1;
-    const bool valid = read_number(top, strpbrk(top, ".,"), share) &&
-                       (*rest == '/' ? text_to_number(rest + 1, &bottom) : strlen(rest) <= 1) &&
-                       bottom > 0 && *share >= 0 && *share <= bottom;
-    free(top);
-    *share /= valid ? bottom : 1;
-    return valid || error_set(error, "'%s' is not a probability, such as 0.25 or 1/4", text);
-}
-
 bool sheet_fits(const struct sheet *sheet, int row, int header, int columns, struct error *error)
 {
     const int width =
@@ -257,4 +276,17 @@ void sheet_write_text(FILE *out, const char *text)
     char *cell = text_format("%s%s", needs_guard(text, strlen(text)) ? "'" : "", text);
     csv_fwrite(out, cell, strlen(cell));
     free(cell);
+}
+
+void sheet_write_cell(FILE *out, const char *text)
+{
+    double number = 0;
+    /* R takes only capitals for truth values. */
+    if (text_equal(text, "true") || text_equal(text, "false"))
+        fputs(*text == 't' ? "TRUE" : "FALSE", out);
+    else if ((isdigit((unsigned char)*text) || *text == '-') && text_to_number(text, &number))
+
+        fputs(text, out);
+    else
+        sheet_write_text(out, text);
 }

@@ -83,6 +83,18 @@ void text_write_name(FILE *out, const char *name)
         fputs(name, out);
 }
 
+void text_write_xml(FILE *out, const char *text)
+{
+    for (; *text; text++) {
+        if (text_starts_with(text, "\xef\xbf\xbe") || text_starts_with(text, "\xef\xbf\xbf"))
+            fputc(' ', out), text += 2;
+        else if (strchr("&<>\"'", *text))
+            fprintf(out, "&#%d;", *text);
+        else
+            fputc((unsigned char)*text < ' ' ? ' ' : *text, out);
+    }
+}
+
 void text_write_label(FILE *out, const char *text)
 {
     for (; *text; text++) {

@@ -73,6 +73,13 @@ void dd_reserve(int count)
     memset(bddrefstack, 0, (2 * bdd_varnum() + 4) * sizeof(int));
 }
 
+void dd_shut_down(void)
+{
+    if (bdd_isrunning())
+        bdd_done();
+    temporaries.count = wanted_nodes = 0;
+}
+
 void dd_want_room(int nodes)
 {
     wanted_nodes = nodes > wanted_nodes ? nodes : wanted_nodes;

@@ -68,11 +68,14 @@ void write_move(FILE *out, const json_t *move)
         fputc(' ', out);
         result_write_value(out, json_object_get(move, "facts"));
     }
-    if (json_object_size(json_object_get(move, "instead")) > 0) {
-        fputs(" (blocked; ", out);
-        write_values(out, json_object_get(move, "instead"));
-        fputs(" would win)", out);
-    }
+    const char *agent = NULL;
+    const json_t *action = NULL;
+    int blockers = 0;
+    json_object_foreach(json_object_get(move, "instead"), agent, action)
+        if (blockers++ < VALUES_SHOWN)
+            fprintf(out, "%s%s=%s", blockers > 1 ? " or " : " (blocked; ", agent,
+                    json_string_value(action));
+    fputs(blockers > VALUES_SHOWN ? " or more would win)" : blockers ? " would win)" : "", out);
 }
 
 json_t *describe_claim(const struct sentence *sentence, int number, bool holds)

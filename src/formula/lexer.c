@@ -38,7 +38,8 @@ static int name_length(const char *text, const struct grammar *grammar)
 {
     const int whole = word_length(text, true);
     char *word = text_slice(text, whole);
-    const bool is_one = !grammar->arithmetic || names_find(grammar->vocabulary, word) >= 0;
+    const bool is_one =
+        !grammar->arithmetic || (grammar->vocabulary && names_find(grammar->vocabulary, word) >= 0);
     free(word);
     return is_one ? whole : number_length(text) ? number_length(text) : word_length(text, false);
 }

@@ -129,7 +129,8 @@ int model_ensures(struct model *model, int agent, int action, int condition, lon
         actions[other] = other == agent ? action : model->takes_turns && action > 0 ? 0 : -1;
     find_blocks(&self);
     const int after = regress(&self, 0);
-    int holds = pool_apply(&model->pool, OP_OR, pool_rewrite(&self.given, model->forbidden), after);
+    int holds =
+        pool_if(&model->pool, pool_rewrite(&self.given, model->forbidden), condition, after);
     *budget -= self.given.done.count;
     memset(actions, -1, model->agents.count * sizeof(int));
     for (int other = 0; other < model->agents.count && pool_at(&model->pool, holds)->acts; other++)

@@ -203,16 +203,24 @@ bool model_finish(struct model *model, struct error *error)
         variable->word = word;
         variable->shift = shift;
         shift += variable->width;
-        model->bit_count += variable->width;
     }
     model->game.state_words = word + 1;
-    for (int agent = 0; agent < model->agents.count; agent++)
-        model->bit_count += model_width(model_action_count(model, agent) - 1);
+    model->bit_count = model_count_bits(model);
     if (model->agents.count > GAME_MAX_AGENTS)
         return error_set(error, "a game has at most %d agents", GAME_MAX_AGENTS);
     return model->bit_count <= MODEL_MAX_BITS ||
            error_set(error, "the variables and actions take %d bits, and the limit is %d",
                      model->bit_count, MODEL_MAX_BITS);
+}
+
+int model_count_bits(const struct model *model)
+{
+    int bits = 0;
+    for (int i = 0; i < model->variables.count; i++)
+        bits += model->variables.items[i].width;
+    for (int agent = 0; agent < model->agents.count; agent++)
+        bits += model_width(model_action_count(model, agent) - 1);
+    return bits;
 }
 
 int model_variable(struct model *model, int variable)

@@ -7,7 +7,7 @@ static int rewrite_input(const struct rewriting *self, int number)
         return self->actions && self->actions[input.operands[0]] >= 0
                    ? pool_constant(self->pool, self->actions[input.operands[0]])
                    : number;
-    const int replacement = self->variable(self->context, input.operands[0]);
+    const int replacement = self->variable ? self->variable(self->context, input.operands[0]) : -1;
     return replacement >= 0 ? replacement : number;
 }
 

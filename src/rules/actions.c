@@ -150,6 +150,15 @@ static bool are_sound(struct theory *theory, struct error *error)
     return valid;
 }
 
+static void refuse_if_too_wide(struct grounder *grounder, const struct declaration *action)
+{
+    if (!grounder->failed && model_count_bits(grounder->model) > MODEL_MAX_BITS)
+        grounder->failed =
+            !node_fail(action->head, grounder->error,
+                       "the action '%s' takes a state and a step past the limit of 8,000 bits",
+                       action->head->name);
+}
+
 /* Who is to move, or -1 if all are. */
 static int compile_turn(struct grounder *grounder)
 {
@@ -201,6 +210,8 @@ void compile_actions(struct compiler *self)
         EACH_DECLARATION(action, grounder->theory->syntax, KEY_ACTION) {
             ground_for(grounder, "action", action->head);
             for_each_agent(self, action, pass == 0 ? name_instances : compile_instances);
+            if (pass == 0)
+                refuse_if_too_wide(grounder, action);
         }
     }
     for (int agent = 0; !grounder->failed && agent < model->agents.count; agent++) {

@@ -19,7 +19,7 @@ static void note_domain(const struct inference *self, struct domain domain)
     if (domain.range.least > domain.range.most)
         return;
     if (self->binder->has_domain)
-        domain_widen(&self->binder->domain, &domain);
+        domain_widen(self->checker->theory, &self->binder->domain, &domain);
     else
         self->binder->domain = domain;
     self->binder->has_domain = true;

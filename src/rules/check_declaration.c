@@ -16,7 +16,15 @@ static bool check_assignment(struct checker *self, const struct node *node)
         self->theory->symbols.items[target->value]->kind != SYMBOL_FLUENT)
         return node_fail(target, self->error, "only a fluent can be changed, and '%s' is none",
                          target->name);
-    return check_typed(self, node_part(node, 1), target->type);
+    struct node *value = node_part(node, 1);
+    if (value->kind == NODE_AND && target->type != TYPE_TRUTH)
+        return node_fail(value, self->error, "effects are joined by commas, and not by `and`");
+    if (check_typed(self, value, target->type))
+        return true;
+    if (!self->theory->symbols.items[target->value]->declaration->sort && value->type != TYPE_TRUTH)
+        self->error->note = text_format(
+            "'%s' is a relation, since no sort of values follows its own name.\n", target->name);
+    return false;
 }
 
 /* A name that is no action's may be another strategy's, which is looked up when it is followed. */
@@ -113,6 +121,18 @@ static bool check_observations(struct checker *self, const struct node *items)
     return true;
 }
 
+static bool check_fairness(struct checker *self, struct node *each)
+{
+    if (!check_statement(self, each))
+        return false;
+    for (int i = 0; i < each->parts.count - 1; i++)
+        if (node_part(each, i)->domain.is_open)
+            return node_fail(
+                node_part(each, i), self->error,
+                "`fair each` would follow the objects of an unbounded sort across time");
+    return true;
+}
+
 static bool check_parts(struct checker *self, struct declaration *declaration)
 {
     switch (declaration->keyword) {
@@ -122,6 +142,8 @@ static bool check_parts(struct checker *self, struct declaration *declaration)
         return check_axiom(self, declaration);
     case KEY_OBSERVE:
         return check_observations(self, declaration->body);
+    case KEY_FAIR:
+        return check_fairness(self, declaration->statement);
     case KEY_HIRE:
         return check_cost(self, declaration->body);
     case KEY_PAYOFF:

@@ -166,7 +166,7 @@ static bool declare_verb(struct theory *self, const struct node *head, struct er
         LIST_PUSH(self->verbs, own);
     bool agrees = own.arity == self->verbs.items[verb].arity;
     for (int i = 0; agrees && i < own.arity; i++) {
-        agrees = domain_widen(&self->verbs.items[verb].domains[i], &own.domains[i]);
+        agrees = domain_widen(self, &self->verbs.items[verb].domains[i], &own.domains[i]);
         self->acts_on_objects |= own.domains[i].is_open;
     }
     return agrees ||
@@ -215,11 +215,12 @@ bool theory_declare(struct theory *self, struct error *error)
     bool valid = knows_given(self, error) && name_symbols(self, error);
     EACH_DECLARATION(axiom, self->syntax, KEY_NEXT)
         valid = valid && attach_axiom(self, axiom, error);
-    valid = valid && resolve_each(self, KEY_PARAMETER, error) &&
-            theory_resolve(self, theory_find(self, "Agent"), NULL, error) &&
-            declare_states(self, error) && resolve_each(self, KEY_SORT, error) &&
-            declare_values(self, error) && resolve_each(self, KEY_FLUENT, error) &&
-            resolve_each(self, KEY_DEFINE, error);
+    valid =
+        valid && resolve_each(self, KEY_PARAMETER, error) &&
+        theory_resolve(self, theory_find(self, "Agent"), &(struct node){.name = "Agent"}, error) &&
+        declare_states(self, error) && resolve_each(self, KEY_SORT, error) &&
+        declare_values(self, error) && resolve_each(self, KEY_FLUENT, error) &&
+        resolve_each(self, KEY_DEFINE, error);
     if (valid)
         list_parameters(self);
     return valid;

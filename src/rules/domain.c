@@ -1,7 +1,7 @@
 /* Sets of values, and their names. */
 #include <inttypes.h>
 
-#include "theory.h"
+#include "ground.h"
 
 double domain_size(const struct domain *domain)
 {
@@ -37,16 +37,43 @@ int64_t domain_place(const struct domain *domain, int64_t value)
     return low;
 }
 
-bool domain_widen(struct domain *domain, const struct domain *other)
+static bool domain_covers(const struct domain *wide, const struct domain *other)
+{
+    return (!wide->members || wide->members == other->members) &&
+           wide->range.least <= other->range.least && other->range.most <= wide->range.most;
+}
+
+static void list_union(struct theory *self, struct domain *sum, const struct domain *first,
+                       const struct domain *second)
+{
+    const int sizes[] = {(int)domain_size(first), (int)domain_size(second)};
+    int64_t *members = memory_new(sizes[0] + sizes[1], sizeof(int64_t));
+    LIST_PUSH(self->unions, members);
+    for (int i = 0, j = 0; i < sizes[0] || j < sizes[1];) {
+        const int64_t left = i < sizes[0] ? domain_value(first, i) : INT64_MAX;
+        const int64_t right = j < sizes[1] ? domain_value(second, j) : INT64_MAX;
+        members[sum->member_count++] = left < right ? left : right;
+        i += left <= right;
+        j += right <= left;
+    }
+    sum->members = sum->member_count < domain_size(sum) ? members : NULL;
+}
+
+/* A union that is too large to list is too large to spell out, so its range will do. */
+bool domain_widen(struct theory *self, struct domain *domain, const struct domain *other)
 {
     if (domain->type != other->type)
         return false;
-    domain->members = domain->members == other->members ? domain->members : NULL;
-    domain->is_open |= other->is_open;
-    if (other->range.least < domain->range.least)
-        domain->range.least = other->range.least;
-    if (other->range.most > domain->range.most)
-        domain->range.most = other->range.most;
+    struct domain sum = {
+        domain->type,
+        {domain->range.least < other->range.least ? domain->range.least : other->range.least,
+         domain->range.most > other->range.most ? domain->range.most : other->range.most}};
+    if (domain_covers(domain, other) || domain_covers(other, domain))
+        sum = domain_covers(domain, other) ? *domain : *other;
+    else if (domain_size(domain) + domain_size(other) <= GROUND_MAX_STEPS)
+        list_union(self, &sum, domain, other);
+    sum.is_open = domain->is_open || other->is_open;
+    *domain = sum;
     return true;
 }
 

@@ -32,6 +32,7 @@ struct grounder {
     /* A variable's next value, where `next` is allowed. */
     int (*successor)(void *context, int variable);
     void *context;
+    bool looks_ahead; /* within `next` */
 };
 
 struct grounder grounder_begin(struct theory *theory, struct model *model, struct error *error);

@@ -86,6 +86,21 @@ int tuples_action(struct grounder *self, const struct tuples *tuples, int agent,
     return action < 0 && verb == 0 && self->model->idles ? 0 : action;
 }
 
+/* Within `next`, a part of the state is replaced before anything is made of it: a value that a
+ * `forbid` is to stop may be outside the range of its variable. */
+static int read_state(struct grounder *self, int part)
+{
+    if (!self->looks_ahead)
+        return part;
+    struct rewriting after = {self->pool, NULL, self->successor, self->context};
+    self->looks_ahead = false;
+    const int next = pool_rewrite(&after, part);
+    self->looks_ahead = true;
+    ground_spend(self, after.done.count);
+    map_free(&after.done);
+    return next;
+}
+
 /* A truth value is false outside its sorts, as suits the edge of a board. */
 static int ground_fluent(struct grounder *self, const struct node *call,
                          const struct symbol *fluent)
@@ -98,7 +113,8 @@ static int ground_fluent(struct grounder *self, const struct node *call,
         const int value =
             each.instance < 0 ? fluent_initial(self, fluent, each.values)
             : fluent->first_variable >= 0
-                ? model_variable(self->model, fluent->first_variable + (int)each.instance)
+                ? read_state(self, model_variable(self->model,
+                                                  fluent->first_variable + (int)each.instance))
                 : fluent->initial.items[each.instance];
         if (each.guard == EXPRESSION_TRUE)
             return free(choices.items), value;
@@ -116,8 +132,9 @@ static int ground_definition(struct grounder *self, const struct node *call,
                              const struct symbol *definition)
 {
     int arguments[MOST_ARITY];
-    uint64_t key = random_mix(map_pair((int)call->value, self->ghosts) + 1) +
-                   (definition->uses & USES_SELF ? (uint64_t)self->self : 0);
+    uint64_t key =
+        random_mix(map_pair((int)call->value, 2 * self->ghosts + self->looks_ahead) + 1) +
+        (definition->uses & USES_SELF ? (uint64_t)self->self : 0);
     for (int i = 0; i < call->parts.count; i++) {
         arguments[i] = ground_term(self, node_part(call, i));
         key = random_mix(key) + (uint64_t)arguments[i];
@@ -149,7 +166,7 @@ int ground_symbol(struct grounder *self, const struct node *call)
 {
     const struct symbol *symbol = self->theory->symbols.items[call->value];
     if (symbol->kind == SYMBOL_READY)
-        return symbol->expression;
+        return read_state(self, symbol->expression);
     return (symbol->kind == SYMBOL_FLUENT       ? ground_fluent
             : symbol->kind == SYMBOL_DEFINITION ? ground_definition
                                                 : ground_relative)(self, call, symbol);
@@ -165,7 +182,7 @@ static int action_is(struct grounder *self, int agent, bool is_last, int action)
                   "this needs the last action, which the game does not keep");
         ground_failure(self);
     }
-    return last < 0 ? EXPRESSION_FALSE : pool_equals(self->pool, last, action);
+    return last < 0 ? EXPRESSION_FALSE : pool_equals(self->pool, read_state(self, last), action);
 }
 
 /* Both did an action of the same name. */

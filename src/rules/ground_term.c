@@ -135,26 +135,12 @@ static int ground_binary(struct grounder *self, const struct node *node)
     return kind == NODE_LESS || kind == NODE_GREATER ? less : pool_not(pool, less);
 }
 
-/* Its hazards are those of the next state too. */
 static int ground_next(struct grounder *self, const struct node *term)
 {
-    const int first_guard = self->first_guard;
-    const int first = self->model->hazards.count;
-    self->first_guard = self->guards.count;
-    const int now = ground_term(self, term);
-    self->first_guard = first_guard;
-    struct rewriting after = {self->pool, NULL, self->successor, self->context};
-    for (int i = first, end = self->model->hazards.count; i < end; i++) {
-        const int condition = pool_rewrite(&after, self->model->hazards.items[i].condition);
-        const int shown = self->model->hazards.items[i].shown;
-        const int shown_after = shown < 0 ? shown : pool_rewrite(&after, shown);
-        self->model->hazards.items[i].condition =
-            pool_apply(self->pool, OP_AND, ground_guards(self, first_guard), condition);
-        self->model->hazards.items[i].shown = shown_after;
-    }
-    const int next = pool_rewrite(&after, now);
-    ground_spend(self, after.done.count);
-    map_free(&after.done);
+    const bool looked_ahead = self->looks_ahead;
+    self->looks_ahead = true;
+    const int next = ground_term(self, term);
+    self->looks_ahead = looked_ahead;
     return next;
 }
 

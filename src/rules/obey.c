@@ -104,7 +104,7 @@ static bool obey_as(const struct obedience *self, int own, int memory, struct or
     if (agent < 0)
         return error_set(error, "the machine has the agent '%s', and the game does not",
                          names_at(&machine->agents, own));
-    const struct model_agent *actor = &fork->parent->agents.items[agent];
+    const struct model_agent *actor = &fork->agents.items[agent];
     choice_list choices = {0};
     bool valid = true;
     for (int state = 0; valid && state < machine->states.count; state++) {

@@ -57,7 +57,7 @@ int orders_apply(const struct orders *orders, struct model *fork, int agent)
 void orders_permit(const struct orders *orders, struct model *fork, int agent, int *permitted)
 {
     const int is_free = pool_not(&fork->pool, orders_apply(orders, fork, agent));
-    const int_list *possible = &fork->parent->agents.items[agent].allowed;
+    const int_list *possible = &fork->agents.items[agent].allowed;
     for (int action = 0; action < possible->count; action++) {
         const int prescribed =
             orders->does[agent].count ? orders->does[agent].items[action] : EXPRESSION_FALSE;
@@ -107,15 +107,63 @@ static void follow_reference(struct follower *self, const struct node *name)
     self->route = route;
 }
 
-/* What is to be ensured must have a meaning in every state, whatever the guards say of this one. */
-static int ground_aim(struct grounder *grounder, const struct node *move)
+/* What a move is to ensure. Its hazards are those of the state after the move. */
+struct aim {
+    int condition;
+    int first_hazard;
+    int_list faults; /* for each of its hazards, where a move may lead into that */
+};
+
+static struct aim ground_aim(struct grounder *grounder, const struct node *move)
 {
+    struct aim aim = {EXPRESSION_TRUE, grounder->model->hazards.count};
     const int first_guard = grounder->first_guard;
     grounder->first_guard = grounder->guards.count;
-    const int aim =
-        move->parts.count > 1 ? ground_term(grounder, node_part(move, 1)) : EXPRESSION_TRUE;
+    if (move->parts.count > 1)
+        aim.condition = ground_term(grounder, node_part(move, 1));
     grounder->first_guard = first_guard;
+    while (aim.first_hazard + aim.faults.count < grounder->model->hazards.count)
+        LIST_PUSH(aim.faults, EXPRESSION_FALSE);
     return aim;
+}
+
+static int ensures(struct grounder *grounder, int action, int condition)
+{
+    const int holds =
+        condition == EXPRESSION_TRUE
+            ? condition
+            : model_ensures(grounder->model, grounder->self, action, condition, &grounder->budget);
+    return ground_spend(grounder, 1) ? holds : EXPRESSION_FALSE;
+}
+
+/* Where an action that is `considered` meets the aim. */
+static int aim_at(struct grounder *grounder, struct aim *aim, int action, int considered)
+{
+    struct pool *pool = grounder->pool;
+    for (int i = 0; i < aim->faults.count; i++) {
+        const int hazard = grounder->model->hazards.items[aim->first_hazard + i].condition;
+        const int is_safe = ensures(grounder, action, pool_not(pool, hazard));
+        aim->faults.items[i] =
+            pool_if(pool, pool_apply(pool, OP_AND, considered, pool_not(pool, is_safe)),
+                    EXPRESSION_TRUE, aim->faults.items[i]);
+    }
+    return pool_apply(pool, OP_AND, considered, ensures(grounder, action, aim->condition));
+}
+
+/* The value at fault depends on what the others do, so the message does without it. */
+static void settle_hazards(struct model *model, struct aim *aim)
+{
+    for (int i = 0; i < aim->faults.count; i++) {
+        struct hazard *hazard = &model->hazards.items[aim->first_hazard + i];
+        hazard->condition = aim->faults.items[i];
+        if (hazard->shown < 0)
+            continue;
+        char *ending = text_format("a value%s", hazard->ending + 1);
+        free(hazard->ending);
+        hazard->ending = ending;
+        hazard->shown = -1;
+    }
+    free(aim->faults.items);
 }
 
 static void follow_move(struct grounder *grounder, const struct node *move, void *context)
@@ -130,7 +178,7 @@ static void follow_move(struct grounder *grounder, const struct node *move, void
         map_intern(&self->rule_numbers, self->route + (uintptr_t)move, self->rule_numbers.count);
     if (rule == self->moves.count)
         LIST_PUSH(self->moves, move);
-    const int aim = ground_aim(grounder, move);
+    struct aim aim = ground_aim(grounder, move);
     const int guard = ground_guards(grounder, 0);
     for (struct tuples each =
              tuples_of(grounder, &grounder->theory->verbs.items[call->value], call);
@@ -138,18 +186,14 @@ static void follow_move(struct grounder *grounder, const struct node *move, void
         const int action = tuples_action(grounder, &each, grounder->self, (int)call->value);
         if (action < 0)
             continue;
-        const int ensures = move->parts.count == 1 ? aim
-                                                   : model_ensures(grounder->model, grounder->self,
-                                                                   action, aim, &grounder->budget);
-        if (!ground_spend(grounder, 1))
-            return;
-        const int parts[] = {
-            guard, each.guard,
-            grounder->model->parent->agents.items[grounder->self].allowed.items[action], ensures};
-        const int applies = pool_join(grounder->pool, OP_AND, parts, COUNT_OF(parts));
+        const int parts[] = {guard, each.guard,
+                             grounder->model->agents.items[grounder->self].allowed.items[action]};
+        const int applies = aim_at(grounder, &aim, action,
+                                   pool_join(grounder->pool, OP_AND, parts, COUNT_OF(parts)));
         LIST_PUSH(self->deeds, (struct choice){applies, action});
         LIST_PUSH(self->cases, (struct choice){applies, rule});
     }
+    settle_hazards(grounder->model, &aim);
 }
 
 /* Returns whether the strategy says anything of the agent. */

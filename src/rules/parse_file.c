@@ -211,20 +211,20 @@ static bool parse_strategy(struct syntax *self, struct declaration *declaration)
 
 static const struct form {
     const char *word;
-    enum keyword keyword;
     bool (*parse)(struct syntax *self, struct declaration *declaration);
+    enum keyword keyword;
     bool repeats; /* after a comma */
 } FORMS[] = {
-    {"agents", KEY_AGENT, parse_agent, true},    {"sort", KEY_SORT, parse_sort_declaration, true},
-    {"fluent", KEY_FLUENT, parse_fluent, true},  {"define", KEY_DEFINE, parse_definition, true},
-    {"action", KEY_ACTION, parse_action},        {"actions", KEY_ACTION, parse_head, true},
-    {"on", KEY_ON, parse_joint_effect},          {"next", KEY_NEXT, parse_definition, true},
-    {"forbid", KEY_FORBID, parse_condition},     {"end", KEY_END, parse_condition},
-    {"start", KEY_START, parse_condition},       {"fair", KEY_FAIR, parse_fairness},
-    {"observe", KEY_OBSERVE, parse_observation}, {"hire", KEY_HIRE, parse_amount, true},
-    {"payoff", KEY_PAYOFF, parse_amount, true},  {"goal", KEY_GOAL, skip_formula},
-    {"holds", KEY_HOLDS, skip_formula},          {"state", KEY_STATE, parse_state},
-    {"strategy", KEY_STRATEGY, parse_strategy},
+    {"agents", parse_agent, KEY_AGENT, true},    {"sort", parse_sort_declaration, KEY_SORT, true},
+    {"fluent", parse_fluent, KEY_FLUENT, true},  {"define", parse_definition, KEY_DEFINE, true},
+    {"action", parse_action, KEY_ACTION},        {"actions", parse_head, KEY_ACTION, true},
+    {"on", parse_joint_effect, KEY_ON},          {"next", parse_definition, KEY_NEXT, true},
+    {"forbid", parse_condition, KEY_FORBID},     {"end", parse_condition, KEY_END},
+    {"start", parse_condition, KEY_START},       {"fair", parse_fairness, KEY_FAIR},
+    {"observe", parse_observation, KEY_OBSERVE}, {"hire", parse_amount, KEY_HIRE, true},
+    {"payoff", parse_amount, KEY_PAYOFF, true},  {"goal", skip_formula, KEY_GOAL},
+    {"holds", skip_formula, KEY_HOLDS},          {"state", parse_state, KEY_STATE},
+    {"strategy", parse_strategy, KEY_STRATEGY},
 };
 
 static const struct form *form_of(const struct word *word)
@@ -258,7 +258,7 @@ static bool parse_form(struct syntax *self, const struct form *form, const struc
 
 static bool parse_title(struct syntax *self)
 {
-    static const struct form parameters = {"", KEY_PARAMETER, parse_parameter, true};
+    static const struct form parameters = {"", parse_parameter, KEY_PARAMETER, true};
     struct words *words = self->words;
     if (!words_accept(words, "game"))
         return true;
@@ -295,7 +295,7 @@ bool parse_file(struct syntax *self)
 
 bool parse_strategies(struct syntax *self)
 {
-    static const struct form form = {"strategy", KEY_STRATEGY, parse_strategy};
+    static const struct form form = {"strategy", parse_strategy, KEY_STRATEGY};
     struct words *words = self->words;
     do {
         const struct word *first = words->next;

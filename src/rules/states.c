@@ -11,7 +11,7 @@ static bool add_labels(struct theory *self, int state, struct error *error)
         for (int i = 0; valid && i < declaration->head->parts.count; i++) {
             const struct node *label = node_part(declaration->head, i);
             const int number = names_intern(&labels, label->name);
-            if (number == places.count)
+            while (places.count <= number)
                 LIST_PUSH(places, (int_list){0});
             LIST_PUSH(places.items[number],
                       pool_apply(pool, OP_EQUAL, state,

@@ -56,15 +56,19 @@ void theory_free(struct theory *self)
         free(self->symbols.items[i]->initial.items);
         free(self->symbols.items[i]);
     }
+    for (int i = 0; i < self->unions.count; i++)
+        free(self->unions.items[i]);
     syntax_free(&self->syntax);
     syntax_free(&self->outer_syntax);
     words_free(&self->words);
     names_free(&self->symbol_names);
     names_free(&self->verb_names);
     json_decref(self->parameters);
-    void *const blocks[] = {self->types.items,   self->symbols.items, self->verbs.items,
-                            self->indices.items, self->outer.items,   self->outer_places.items,
-                            self->text,          self->file,          self};
+    void *const blocks[] = {self->types.items,  self->symbols.items,
+                            self->verbs.items,  self->indices.items,
+                            self->outer.items,  self->outer_places.items,
+                            self->text,         self->file,
+                            self->unions.items, self};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }

@@ -65,6 +65,7 @@ struct theory {
     LIST(struct symbol *) symbols;
     LIST(struct signature) verbs; /* of all the actions with one name */
     int_list indices;             /* of each agent, in its family or else among all */
+    LIST(int64_t *) unions;       /* the members of widened domains */
     bool acts_on_objects;
     int depth;
 
@@ -155,7 +156,7 @@ int64_t domain_value(const struct domain *domain, int64_t place);
 int64_t domain_place(const struct domain *domain, int64_t value);
 
 /* Widens a domain to have another of the same type. Returns false if the types differ. */
-bool domain_widen(struct domain *domain, const struct domain *other);
+bool domain_widen(struct theory *self, struct domain *domain, const struct domain *other);
 
 /* The values of an instance. */
 void signature_values(const struct signature *signature, long instance, int64_t *values);

@@ -12,11 +12,67 @@ struct flattening {
     struct playbook *playbook;
     int agent, references;
     node_list binders, tests;
+    text_list names; /* of the binders */
 };
 
-static void write_node(FILE *out, const struct node *node)
+static bool mentions(const struct node *node, const char *name)
 {
-    words_write(out, node->words, node->first, node->end);
+    for (const struct word *word = node->first; word < node->end; word++)
+        if (text_equal(word->text, name))
+            return true;
+    return false;
+}
+
+/* A pick moves in front of the tests around it, where its variable would hide a name of theirs. */
+static char *harmless_name(const struct flattening *self, const struct node *binder)
+{
+    bool clashes = false;
+    for (int i = 0; i < self->tests.count; i++)
+        clashes |= mentions(self->tests.items[i], binder->name);
+    char *name = text_copy(binder->name);
+    for (int suffix = 2; clashes; suffix++) {
+        free(name);
+        name = text_format("%s_%d", binder->name, suffix);
+        clashes = names_find(&binder->words->texts, name) >= 0;
+        for (int i = 0; i < self->tests.count; i++)
+            clashes |= mentions(self->tests.items[i], name);
+    }
+    return name;
+}
+
+/* Whether a word of a node is a variable. */
+static bool is_variable_at(const struct node *node, const struct word *word)
+{
+    bool found = node->kind == NODE_LOCAL && node->first <= word && word < node->end;
+    for (int i = 0; !found && i < node->parts.count; i++)
+        found = is_variable_at(node_part(node, i), word);
+    return found || (node->sort && is_variable_at(node->sort, word)) ||
+           (node->filter && is_variable_at(node->filter, word));
+}
+
+static const char *new_name_at(const struct flattening *self, const struct node *node,
+                               const struct word *word)
+{
+    for (int i = 0; i < self->binders.count; i++) {
+        const struct node *binder = self->binders.items[i];
+        if (!text_equal(self->names.items[i], binder->name) && binder->words == node->words &&
+            word >= binder->first && text_equal(word->text, binder->name) &&
+            is_variable_at(node, word))
+            return self->names.items[i];
+    }
+    return NULL;
+}
+
+static void write_node(const struct flattening *self, const struct node *node)
+{
+    for (const struct word *word = node->first; word < node->end; word++) {
+        const char *name = new_name_at(self, node, word);
+        fputs(word > node->first && word->offset > word[-1].end ? " " : "", self->out);
+        if (name)
+            words_write_name(self->out, name);
+        else
+            words_write(self->out, node->words, word, word + 1);
+    }
 }
 
 static void write_binders(const struct flattening *self)
@@ -24,10 +80,10 @@ static void write_binders(const struct flattening *self)
     for (int i = 0; i < self->binders.count; i++) {
         const struct node *binder = self->binders.items[i];
         fputs(i ? ", " : " pick ", self->out);
-        words_write_name(self->out, binder->name);
+        words_write_name(self->out, self->names.items[i]);
         fputs(": ", self->out);
         if (binder->sort)
-            write_node(self->out, binder->sort);
+            write_node(self, binder->sort);
         else
             write_domain(self->out, self->playbook->theory, &binder->domain);
     }
@@ -43,11 +99,11 @@ static void write_rule(const struct flattening *self, const struct node *move)
         const bool is_loose = self->tests.count > 1 && (kind == NODE_FOLD || kind == NODE_IF ||
                                                         (kind >= NODE_IFF && kind <= NODE_OR));
         fprintf(self->out, "%s%s", i ? " and " : " if ", is_loose ? "(" : "");
-        write_node(self->out, self->tests.items[i]);
+        write_node(self, self->tests.items[i]);
         fputs(is_loose ? ")" : "", self->out);
     }
     fputs(self->tests.count ? " do " : move->parts.count == 1 ? " if true do " : " ", self->out);
-    write_node(self->out, move);
+    write_node(self, move);
     fputc('\n', self->out);
 }
 
@@ -59,10 +115,12 @@ static void flatten(struct flattening *self, const struct node *rule)
     const int tests = self->tests.count;
     for (int i = 0; rule->kind != NODE_MOVE && i < rule->parts.count; i++) {
         struct node *part = node_part(rule, i);
-        if (part->kind >= NODE_ALL)
+        if (part->kind >= NODE_ALL) {
             flatten(self, part);
-        else if (part->kind == NODE_BINDER)
+        } else if (part->kind == NODE_BINDER) {
+            LIST_PUSH(self->names, harmless_name(self, part));
             LIST_PUSH(self->binders, part);
+        }
         if (part->filter || (rule->kind == NODE_WHEN && i == 0))
             LIST_PUSH(self->tests, part->filter ? part->filter : part);
     }
@@ -70,6 +128,8 @@ static void flatten(struct flattening *self, const struct node *rule)
         write_rule(self, rule);
     else if (rule->kind == NODE_MOVE)
         flatten_strategy(self, node_part(rule, 0)->name);
+    while (self->names.count > binders)
+        free(self->names.items[--self->names.count]);
     self->binders.count = binders;
     self->tests.count = tests;
 }
@@ -104,6 +164,7 @@ void playbook_write_standard(FILE *out, struct playbook *self, const char *name,
     flatten_strategy(&flattening, name);
     free(flattening.binders.items);
     free(flattening.tests.items);
+    free(flattening.names.items);
 }
 
 /* The language's own names of instances are written so as to read back. */

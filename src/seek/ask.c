@@ -1,5 +1,12 @@
 /* Questions to the oracle, and what is learnt from the answers. */
+#include <time.h>
+
 #include "seeker.h"
+
+static double stopwatch(const struct seek *seek)
+{
+    return seek->options.timing ? (double)clock() / CLOCKS_PER_SEC : 0;
+}
 
 void seek_ask(struct seek *seek, const struct question *question, const char *why)
 {
@@ -12,7 +19,9 @@ void seek_ask(struct seek *seek, const struct question *question, const char *wh
     seek->question.coalition = seek->asked;
     seek->proposed = false;
     seek->why = why;
+    const double began = stopwatch(seek);
     seek->oracle->ops->ask(seek->oracle, &seek->question);
+    seek->check_seconds += stopwatch(seek) - began;
 }
 
 void seek_propose(struct seek *seek, const struct question *question, const char *why)
@@ -52,7 +61,9 @@ static void learn_loss(struct seek *seek, const struct answer *answer)
 static void await_answer(struct seek *seek)
 {
     struct answer answer = {0};
+    const double began = stopwatch(seek);
     seek->oracle->ops->work(seek->oracle, &answer);
+    seek->check_seconds += stopwatch(seek) - began;
     if (answer.verdict == VERDICT_PENDING)
         return;
     seek->question.coalition = NULL;
@@ -120,8 +131,10 @@ bool seek_work_path(struct seek *seek)
 {
     if (!seek->turns)
         seek->turns = memory_new(seek->agent_count, sizeof(int));
+    const double began = stopwatch(seek);
     const enum verdict verdict =
         seek->oracle->ops->work_path(seek->oracle, seek->wages, seek->turns);
+    seek->path_seconds += stopwatch(seek) - began;
     if (verdict != VERDICT_WINS)
         return verdict != VERDICT_PENDING;
     struct set *choosers = set_new(seek->agent_count);

@@ -150,6 +150,7 @@ void seek_offer(struct seek *seek, const struct set *winner, int64_t total, cons
     free(seek->best);
     seek->best = set_copy(winner);
     seek->upper = total;
+    seek->found_after = seek->checks;
     seek_emit(seek, "improvement", winner, why);
 }
 

@@ -63,6 +63,11 @@ static void report(const struct run *run, json_t *result)
     result_put_flag(result, "constrained",
                     seek->terms->requirements.count > 0 || seek->terms->pieces.count > 0);
     seek_report_checks(seek, result);
+    result_put(result, "found_after", seek->best ? json_integer(seek->found_after) : json_null());
+    if (seek->options.timing) {
+        result_put_number(result, "check_seconds", seek->check_seconds);
+        result_put_number(result, "heuristic_seconds", seek->path_seconds);
+    }
     result_put_number(result, "cores", seek->knowledge->cores.count);
     result_put_text(result, "method", seek->seeker->name);
 }
@@ -75,6 +80,7 @@ static void save(const struct run *run, json_t *saved)
     result_put(saved, "lower", json_integer(seek->lower));
     result_put(saved, "upper", json_integer(seek->upper));
     result_put(saved, "checks", json_integer(seek->checks));
+    result_put(saved, "found_after", json_integer(seek->found_after));
     if (seek->options.own_knowledge)
         result_put(saved, "knowledge", knowledge_save(seek->knowledge));
 }
@@ -86,6 +92,8 @@ static bool restore(struct run *run, const json_t *saved)
     seek->lower = json_integer_value(json_object_get(saved, "lower"));
     seek->upper = json_integer_value(json_object_get(saved, "upper"));
     seek->checks = result_get_index(saved, "checks");
+    seek->found_after =
+        result_has(saved, "found_after") ? result_get_index(saved, "found_after") : seek->checks;
     if (seek->options.own_knowledge &&
         !knowledge_restore(seek->knowledge, json_object_get(saved, "knowledge")))
         return false;

@@ -61,6 +61,8 @@ struct seek {
     bool collecting; /* the cheapest is known, and its equals are wanted */
     set_list equals;
     long checks;
+    long found_after; /* checks, when the best coalition was found */
+    double check_seconds, path_seconds;
 
     struct set *asked;
     struct question question; /* open if it has a coalition */

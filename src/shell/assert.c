@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "command.h"
 #include "entente/scanner.h"
+#include "script.h"
 
 /* How the field stands to the value. Each is a bit, so an operator is the set that it accepts. */
 enum relation { BELOW = 1, EQUAL = 2, ABOVE = 4, DIFFERENT = 8 };
@@ -38,8 +38,8 @@ static bool expected(const struct assertion *assertion, const char *what)
                     what);
 }
 
-/* Follows a path of keys and list positions. A key may itself contain dots. */
-static json_t *follow(json_t *value, const char *path, struct near_miss *miss)
+/* A key may itself contain dots. */
+json_t *result_follow(json_t *value, const char *path, struct near_miss *miss)
 {
     if (json_object_get(value, path))
         return json_object_get(value, path);
@@ -51,7 +51,7 @@ static json_t *follow(json_t *value, const char *path, struct near_miss *miss)
                         : json_object_get(value, key);
     free(key);
     if (inner)
-        return path[length] ? follow(inner, path + length + 1, miss) : inner;
+        return path[length] ? result_follow(inner, path + length + 1, miss) : inner;
     miss->word = path;
     const char *field = NULL;
     json_object_foreach(value, field, inner)
@@ -73,7 +73,7 @@ static const json_t *read_field(struct assertion *assertion)
     }
     char *path = text_end(&builder);
     struct near_miss miss = {0};
-    const json_t *value = follow(result, path, &miss);
+    const json_t *value = result_follow(result, path, &miss);
     if (!value) {
         error_set(call->error, "the result of %s has no field '%s'",
                   result_get_text(result, "command"), path);

@@ -10,7 +10,7 @@
 
 static const struct parameter *next_parameter(const struct call *call)
 {
-    const int index = call->arguments.count;
+    const int index = call->command->parameters[0].repeats ? 0 : call->arguments.count;
     return index < MOST_PARAMETERS && call->command->parameters[index].name
                ? &call->command->parameters[index]
                : NULL;
@@ -56,7 +56,8 @@ static bool is_leading_option(const struct call *call, const struct argument *wo
 static bool take_argument(struct call *call, struct argument *argument)
 {
     const struct parameter *parameter = next_parameter(call);
-    if (argument->key && parameter && parameter->type == PARAMETER_FILE && !parameter->optional) {
+    if (argument->key && parameter && parameter->type == PARAMETER_FILE && !parameter->optional &&
+        !is_leading_option(call, argument)) {
         char *path = text_format("%s=%s", argument->key, argument->text);
         LIST_PUSH(call->arguments, (struct argument){NULL, path, argument->offset, argument->offset,
                                                      false, argument->end});
@@ -105,7 +106,8 @@ static bool match(struct call *call, argument_list *words)
             return false;
     }
     const struct parameter *missing = next_parameter(call);
-    return !missing || missing->optional || refuse_usage(call, end, "missing", missing->name);
+    return !missing || missing->optional || (missing->repeats && call->arguments.count > 0) ||
+           refuse_usage(call, end, "missing", missing->name);
 }
 
 static bool find_command(struct call *call, const struct argument *verb)
@@ -162,9 +164,15 @@ char *call_value_path(const struct call *call, const struct argument *argument)
 {
     char *path = file_resolve(call->place.file, argument->text);
     char *absolute = file_absolute(path);
-    json_array_append_new(
-        call->paths, json_pack("[iio]", argument->key ? argument->value_offset : argument->offset,
-                               argument->end, result_bytes(absolute)));
+    /* The journal needs them in the order of the line. */
+    size_t place = 0;
+    while (place < json_array_size(call->paths) &&
+           result_index(json_array_get(json_array_get(call->paths, place), 0)) < argument->offset)
+        place++;
+    json_array_insert_new(call->paths, place,
+                          json_pack("[iio]",
+                                    argument->key ? argument->value_offset : argument->offset,
+                                    argument->end, result_bytes(absolute)));
     free(absolute);
     return path;
 }
@@ -191,6 +199,20 @@ char *call_option_path(const struct call *call, const char *option)
     char *path = call_value_path(call, find_option(call, option, &words));
     arguments_free(&words);
     return path;
+}
+
+char *call_path_unrecorded(const struct call *call, int index)
+{
+    return file_resolve(call->place.file, call_argument(call, index));
+}
+
+char *call_option_as_typed(const struct call *call, const char *option)
+{
+    argument_list words = {0};
+    const struct argument *word = find_option(call, option, &words);
+    char *text = text_slice(call->place.text + word->value_offset, word->end - word->value_offset);
+    arguments_free(&words);
+    return text;
 }
 
 /* A set that is being read, and what its members are. */

@@ -17,6 +17,8 @@ static const struct command_group groups[] = {
     {"Equilibria of trees", equilibrium_commands},
     {"Machines in trees", machine_commands},
     {"Playing", play_commands},
+    {"Experiments", sweep_commands},
+    {"Statistics", statistics_commands},
     {"Stepping", run_commands},
     {"Views", view_commands},
     {"Sessions and first steps", session_commands},

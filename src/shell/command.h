@@ -36,6 +36,7 @@ struct parameter {
     enum parameter_type type;
     bool optional;
     const char *(*words)(int index); /* more words to complete, then NULL; optional */
+    bool repeats;                    /* it is the only one, and may be given many times */
 };
 
 struct argument {
@@ -111,7 +112,8 @@ struct command_group {
 extern const struct command object_commands[], export_commands[], coalition_commands[],
     setup_commands[], bargain_commands[], analysis_commands[], proof_commands[], play_commands[],
     logic_commands[], spec_commands[], verify_commands[], machine_commands[],
-    equilibrium_commands[], run_commands[], view_commands[], session_commands[], script_commands[];
+    equilibrium_commands[], run_commands[], view_commands[], session_commands[], script_commands[],
+    sweep_commands[], statistics_commands[];
 
 /* Each list is followed by NULL. */
 const struct command_group *command_group_at(int index);
@@ -148,6 +150,10 @@ struct set *call_coalition(const struct call *call, int index, const struct name
 struct set *call_option_set(const struct call *call, const char *option, const struct names *names,
                             const char *noun);
 bool call_count(const struct call *call, int index, long least, long *count);
+
+/* New texts: a path that has been read before, and the value of an option with its quotes. */
+char *call_path_unrecorded(const struct call *call, int index);
+char *call_option_as_typed(const struct call *call, const char *option);
 
 /* The object that the first argument names, or else the current one. */
 struct object *call_object(const struct call *call);
@@ -226,6 +232,9 @@ void render_bounds(FILE *out, const json_t *result);
 void render_result(FILE *out, const json_t *result);
 void render_events(FILE *out, const json_t *events);
 void render_objects(FILE *out, const json_t *objects, const char *if_none);
+
+/* Writes the first of a list of objects with the same fields, as a table. */
+void render_rows(FILE *out, const json_t *rows, size_t most);
 
 /* Writes the result's `text`. */
 void render_text(FILE *out, const json_t *result);

@@ -71,7 +71,8 @@ static struct run *begin_seek(struct call *call)
         .gap = result_get_number(given, "gap"),
         .shuffled = text_equal(result_get_text(given, "order"), "random"),
         .lazy = text_equal(result_get_text(given, "growth"), "lazy"),
-        .single = result_get_flag(given, "single")};
+        .single = result_get_flag(given, "single"),
+        .timing = result_get_flag(given, "timing")};
     struct checker_options checking = checker_options(call);
     /* Only where a loser is grown by further checks do those ask about supersets of earlier ones.
      */
@@ -237,6 +238,8 @@ static const struct option_spec seek_options[] = {
      .choice = order_name},
     {"growth", OPTION_CHOICE, "full", "whether method=coalition makes every loser maximal",
      .choice = growth_name},
+    {"timing", OPTION_FLAG, "no", .help = "report the CPU time of the checks and of the heuristic"},
+
     GENERATOR_SEED_OPTION,
     {0},
 };

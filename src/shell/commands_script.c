@@ -1,8 +1,8 @@
 /* Commands that serve scripts and the sitting itself. */
 #include <string.h>
 
-#include "command.h"
 #include "entente/scanner.h"
+#include "script.h"
 
 static bool source(struct call *call)
 {
@@ -10,6 +10,19 @@ static bool source(struct call *call)
     const bool begun = call_source(call, path);
     free(path);
     return begun;
+}
+
+static bool set_defaults(struct call *call)
+{
+    json_t *defaults = call_parameters(call);
+    json_object_update_missing(call->session->parameters, defaults);
+    json_decref(defaults);
+    return defaults != NULL;
+}
+
+static bool end_loop(struct call *call)
+{
+    return error_set(call->error, "this `end` has no `for`");
 }
 
 /* The first argument without its quotes, if it is one quoted word. The caller frees it. */
@@ -108,13 +121,30 @@ static void render_words(FILE *out, const json_t *result)
 const struct command script_commands[] = {
     {"source",
      {{.name = "FILE", PARAMETER_FILE}},
+     .pairs = "name=value",
      .summary = "run a script",
-     .details = "Paths in a script are relative to it. It stops at the first command that fails, "
+     .details = "A value replaces `$name` in it. Paths in a script are relative to it. It stops at "
+                "the first command that fails, "
                 "and goes on after one that meets a limit. Scripts nest at most 100 deep.",
      .example = "source examples/tour.ent",
      .transparent = true,
      .unrecorded = true,
      .execute = source},
+    {"default", .pairs = "name=value",
+     .summary = "give values to those of a script's parameters that have none",
+     .example = "default agents=12 seed=1", .transparent = true, .unrecorded = true, .quiet = true,
+     .execute = set_defaults},
+    {"for",
+     {{.name = "name=VALUES [COMMAND]", PARAMETER_TEXT}},
+     .summary = "repeat a command for each value, or in a script the lines up to `end`",
+     .details =
+         "VALUES are as in `a,b,c`, `1..100` or `0..100:20`, and each in turn replaces `$name`.",
+     .example = "for n=4..6 generate majority agents=$n",
+     .transparent = true,
+     .unrecorded = true,
+     .execute = execute_for},
+    {"end", .summary = "end the lines of a `for` in a script", .transparent = true,
+     .unrecorded = true, .execute = end_loop},
     {"assert",
      {{.name = "FIELD OPERATOR VALUE", PARAMETER_FIELD}},
      .summary = "fail unless a field of the last result is as stated",

@@ -180,7 +180,8 @@ const struct command spec_commands[] = {
      {{"SPEC[,SPEC...]", PARAMETER_SPECS, true, reset_word}},
      .summary = "hold agents to strategies in all that is asked of this game",
      .details = "So `holds`, `seek` and the rest tell what the others can do then. Commitments add "
-                "up, and a later one for an agent replaces an earlier. `commit reset` ends them. "
+                "up: a later one, or `verify`, chooses among what the earlier permit. `commit "
+                "reset` ends them. "
                 "Knowledge starts afresh.",
      .example = "commit square",
      .execute = commit,

@@ -4,25 +4,10 @@
 
 #include "commitments.h"
 #include "models.h"
+#include "script.h"
 #include "setup.h"
 
-enum { MOST_VALUES = 10000, CASES_SHOWN = 40, OPENINGS_SHOWN = 12, RULES_SHOWN = 30 };
-
-static bool add_range(const struct call *call, const struct argument *pair,
-                      const struct names *parameters, json_t *ranges)
-{
-    text_list values = {0};
-    const bool valid = (names_require(parameters, pair->key, "parameter", call->error) >= 0 ||
-                        error_locate(call->error, &call->place, pair->offset)) &&
-                       (option_expand(pair->text, MOST_VALUES, &values, call->error) ||
-                        error_locate(call->error, &call->place, pair->value_offset));
-    json_t *list = json_array();
-    for (int i = 0; i < values.count; i++)
-        json_array_append_new(list, result_text(values.items[i]));
-    result_put(ranges, pair->key, list);
-    text_list_clear(&values);
-    return valid;
-}
+enum { CASES_SHOWN = 40, OPENINGS_SHOWN = 12, RULES_SHOWN = 30 };
 
 static void add_names(text_list *names, const struct argument *word)
 {
@@ -55,7 +40,9 @@ static bool read_request(const struct call *call, struct verification *request, 
             continue;
         if (word->key &&
             (wants_name || names_find(&parameters, word->key) >= 0 || strstr(word->text, "..")))
-            valid = add_range(call, word, &parameters, request->ranges);
+            valid = (names_require(&parameters, word->key, "parameter", call->error) >= 0 ||
+                     error_locate(call->error, &call->place, word->offset)) &&
+                    call_add_to_grid(call, word, &request->ranges);
         else if (wants_name)
             add_names(names, word);
         else
@@ -74,17 +61,17 @@ static struct run *begin_verify(struct call *call)
     if (!game)
         return NULL;
     struct verification request = {(struct game_object *)game_kind.snapshot(&game->object),
-                                   .ranges = json_object(), .line_number = call->place.line,
-                                   .offset = -1, .end = call->end};
+                                   .line_number = call->place.line, .offset = -1, .end = call->end};
     text_list names = {0};
     const bool valid = read_request(call, &request, &names) &&
                        (call->memo || (call->memo = call_commitment(call, game, &names)));
     text_list_clear(&names);
     if (!valid) {
-        json_decref(request.ranges);
+        grid_free(&request.ranges);
         object_free(&request.game->object);
         return NULL;
     }
+
     request.commitments = commitments_with(game, json_incref(call->memo));
     request.line = text_copy(call->place.text);
     request.file = call->place.file ? text_copy(call->place.file) : NULL;
@@ -125,11 +112,14 @@ static void render_verify(FILE *out, const json_t *result)
                      "coalition", "");
         fprintf(out,
                 result_get_flag(result, "holds")
-                    ? " keep%s to the strategy, %s is sure (%s states).\n"
-                    : " can keep%.0s to the strategy and miss %s (%s states).\n",
+                    ? " keep%s to the strategy, %s is sure (%s state%s).\n"
+                    : " can keep%.0s to the strategy and miss %s (%s state%s).\n",
                 json_array_size(json_object_get(result, "coalition")) == 1 ? "s" : "",
-                result_get_text(result, "formula"), result_get_text(result, "states"));
+                result_get_text(result, "formula"), result_get_text(result, "states"),
+                text_equal(result_get_text(result, "states"), "1") ? "" : "s");
     }
+    if (result_has(result, "committed"))
+        render_field(out, "That is within the commitment to ", result, "committed", ".\n");
     for (size_t i = 0; i < json_array_size(legs); i++) {
         if (i > 0)
             fprintf(out, "There, %s\n", result_get_text(json_array_get(legs, i), "claim"));

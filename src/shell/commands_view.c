@@ -124,6 +124,8 @@ json_t *shell_overview(const struct session *session)
                     work->current[ROLE_SUBJECT] ? work->current[ROLE_SUBJECT]->name : NULL);
     if (work->focus && work->focus->kind == &run_kind)
         put_progress(overview, session, (const struct run_object *)work->focus);
+    if (session->progress)
+        result_put_text(overview, "progress", session->progress);
     json_decref(stage.facts);
     return overview;
 }

@@ -10,6 +10,7 @@
 #include "command.h"
 #include "entente/logic.h"
 #include "entente/rules.h"
+#include "entente/values.h"
 
 /* A new, unfinished fork of any game as a model, with a list of commitments imposed in turn; or
  * NULL. `bound` may be NULL, and else gets the names of the agents of the last. */
@@ -39,7 +40,7 @@ struct sentence *call_sentence(const struct call *call, const struct argument *t
 struct verification {
     struct game_object *game; /* a snapshot */
     json_t *commitments;
-    json_t *ranges; /* {parameter: [text]} */
+    struct grid ranges;
     char *line, *file, *engine;
     int line_number, offset, end; /* of the goal; `offset` is -1 for the game's own */
 };

@@ -1,11 +1,14 @@
-/* Carries out lines and scripts, and reports their results. */
+/* Carries out lines, and reports their results. */
+#include <math.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
-#include "command.h"
 #include "entente/file.h"
-#include "entente/scanner.h"
+#include "script.h"
 
-enum { MOST_SCRIPT_DEPTH = 100 };
+/* A sweep's worker is ended if a command takes twice its limit and this much more. */
+enum { GRACE_SECONDS = 5 };
 
 static void send(struct session *session, enum channel channel, struct text_builder *builder)
 {
@@ -20,6 +23,12 @@ static void send(struct session *session, enum channel channel, struct text_buil
 
 static void print_result(struct session *session, const json_t *result)
 {
+    if (session->swept) {
+        if (!session->first_trouble && result_has(result, "reason"))
+            session->first_trouble = text_format("%s: %s", result_get_text(result, "command"),
+                                                 result_get_text(result, "reason"));
+        return;
+    }
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     if (result_get_flag(session->settings, "json"))
@@ -29,8 +38,13 @@ static void print_result(struct session *session, const json_t *result)
     send(session, CHANNEL_RESULT, &builder);
 }
 
-static void print_failure(struct session *session, const char *command, const struct error *error)
+void print_failure(struct session *session, const char *command, const struct error *error)
 {
+    if (session->swept) {
+        if (!session->first_trouble)
+            session->first_trouble = text_format("%s: %s", command, error->message);
+        return;
+    }
     json_t *fields = result_error(error);
     json_object_del(fields, "excerpt");
     json_t *result =
@@ -50,8 +64,11 @@ static bool perform(struct call *call)
     if (keeps_result && !session_may_name(session, call->name, &result_kind, call->error))
         return false;
     call->result = json_pack("{sssb}", "command", command->name, "ok", true);
-    watchdog_arm(result_get_number(session->settings, "timeout"),
-                 result_get_number(session->settings, "max-memory"));
+    const double timeout = result_get_number(session->settings, "timeout");
+    const clock_t began = clock();
+    watchdog_arm(timeout, result_get_number(session->settings, "max-memory"));
+    if (session->swept)
+        alarm(timeout > 0 ? (unsigned)ceil(2 * timeout) + GRACE_SECONDS : 0);
     if (!(command->begin ? call_run(call) : command->execute(call)))
         return false;
     if (keeps_result)
@@ -59,6 +76,7 @@ static bool perform(struct call *call)
     if (!command->transparent) {
         json_decref(session->work.last_result);
         session->work.last_result = json_incref(call->result);
+        session->last_seconds = (double)(clock() - began) / CLOCKS_PER_SEC;
     }
     if (!command->unrecorded) {
         journal_record(call);
@@ -84,7 +102,7 @@ static void repeat_line(const struct call *call)
     send(call->session, call->place.file ? CHANNEL_SCRIPTED : CHANNEL_GIVEN, &builder);
 }
 
-static enum outcome execute_at(struct session *session, const struct place *place, bool typed)
+enum outcome execute_at(struct session *session, const struct place *place, bool typed)
 {
     struct error error = {0};
     struct call call = {.session = session,
@@ -93,7 +111,7 @@ static enum outcome execute_at(struct session *session, const struct place *plac
                         .error = &error,
                         .paths = json_array()};
     const bool parsed = call_parse(&call, 0);
-    if (!parsed || (call.command && !(place->file && call.command->quiet)))
+    if (!session->swept && (!parsed || (call.command && !(place->file && call.command->quiet))))
         repeat_line(&call);
     if (!parsed || (call.command && !perform(&call))) {
         report_failure(&call);
@@ -124,81 +142,15 @@ bool shell_goes_on(const struct session *session, enum outcome *overall, enum ou
     return latest != OUTCOME_FAILURE || result_get_flag(session->settings, "keep-going");
 }
 
-static bool run_lines(struct session *session, struct line_reader *lines, enum outcome *outcome)
-{
-    while (line_reader_next(lines))
-        if (!shell_goes_on(session, outcome, execute_at(session, &lines->place, false)))
-            return false;
-    return true;
-}
-
-/* Each line runs as soon as it arrives, so that another program can hold a dialogue. */
-enum outcome shell_run_stream(struct session *session, FILE *stream, const char *name)
-{
-    enum outcome outcome = OUTCOME_SUCCESS;
-    struct line_reader lines = {.place.file = name};
-    char *text = NULL;
-    size_t size = 0;
-    for (bool going = true; going && getline(&text, &size, stream) >= 0;) {
-        lines.rest = file_skip_byte_order_mark(text);
-        going = run_lines(session, &lines, &outcome);
-    }
-    free(text);
-    line_reader_free(&lines);
-    return watchdog_take_interrupt() ? OUTCOME_INTERRUPTED : outcome;
-}
-
-static bool script_run(struct session *session, const char *path, enum outcome *outcome,
-                       struct error *error)
-{
-    if (session->script_depth >= MOST_SCRIPT_DEPTH) {
-        /* Going on would let a script that sources itself twice run 2^100 times. */
-        session->runaway = true;
-        return error_set(error, "scripts nest more than %d deep; does one source itself?",
-                         MOST_SCRIPT_DEPTH);
-    }
-    char *text = file_read(path, error);
-    if (!text)
-        return false;
-    struct line_reader lines = {.rest = text, .place.file = path};
-    session->script_depth++;
-    run_lines(session, &lines, outcome);
-    session->runaway &= --session->script_depth > 0;
-    line_reader_free(&lines);
-    free(text);
-    return true;
-}
-
-bool call_source(struct call *call, const char *path)
-{
-    const bool begun = script_run(call->session, path, &call->outcome, call->error);
-    result_put_text(call->result, "file", path);
-    if (call->outcome == OUTCOME_FAILURE) {
-        /* The command at fault has printed its own error. */
-        result_put_flag(call->result, "ok", false);
-        result_put(call->result, "error",
-                   json_pack("{ss}", "message", "a command of the script failed"));
-    }
-    return begun;
-}
-
 enum outcome shell_take_file(struct session *session, const char *path)
 {
-    enum outcome outcome = OUTCOME_SUCCESS;
-    if (file_has_extension(path, "ent")) {
-        struct error error = {0};
-        if (!script_run(session, path, &outcome, &error)) {
-            print_failure(session, "source", &error);
-            outcome = OUTCOME_FAILURE;
-        }
-        error_clear(&error);
-        return outcome;
-    }
+    if (file_has_extension(path, "ent"))
+        return shell_take_script(session, path, NULL);
     struct text_builder builder;
     fputs(file_has_extension(path, "session") ? "open " : "load ", text_begin(&builder));
     text_write_name(builder.stream, path);
     char *line = text_end(&builder);
-    outcome = shell_execute(session, line, false);
+    const enum outcome outcome = shell_execute(session, line, false);
     free(line);
     return outcome;
 }

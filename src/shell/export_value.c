@@ -1,4 +1,5 @@
 /* Results as JSON or CSV files. In CSV, a result is one row, and a list of results one row each. */
+#include "entente/figure.h"
 #include "entente/file.h"
 #include "entente/sheet.h"
 #include "objects.h"
@@ -13,7 +14,7 @@ static void write_cell(FILE *out, const json_t *value)
         struct text_builder builder;
         result_write_value(text_begin(&builder), value);
         char *text = text_end(&builder);
-        sheet_write_text(out, text);
+        sheet_write_cell(out, text);
         free(text);
     }
 }
@@ -74,7 +75,10 @@ bool export_value(FILE *out, const json_t *value, const char *path, struct error
         result_write_json(out, value);
     else if (file_has_extension(path, "csv"))
         write_csv(out, value);
+    else if (file_has_extension(path, "svg") && result_has(value, "figure"))
+        figure_write_svg(out, json_object_get(value, "figure"));
     else
-        return error_set(error, "this can be written as .json or .csv");
+        return error_set(error, "this can be written as %s.json or .csv",
+                         result_has(value, "figure") ? ".svg, " : "");
     return true;
 }

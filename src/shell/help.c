@@ -77,7 +77,8 @@ static void write_command(FILE *out, const struct command *command)
                 generator_at(i + 1) ? "" : "`help FAMILY` gives its options.\n");
     write_views(out, command, false);
     write_formats(out, command, false);
-    fprintf(out, "Example: %s\n", command->example);
+    if (command->example)
+        fprintf(out, "Example: %s\n", command->example);
 }
 
 static bool write_topic(FILE *out, const struct call *call, const char *topic)
@@ -122,7 +123,8 @@ static void write_manual_entry(FILE *out, const struct command *command)
     write_options(out, command->options, true);
     write_views(out, command, true);
     write_formats(out, command, true);
-    fprintf(out, "\nExample: `%s`\n", command->example);
+    if (command->example)
+        fprintf(out, "\nExample: `%s`\n", command->example);
 }
 
 void shell_write_reference(FILE *out)

@@ -71,10 +71,15 @@ void journal_write(FILE *out, const json_t *journal, const char *path)
         for (size_t j = 0; j < json_array_size(pieces); j++) {
             char *piece = result_to_bytes(json_array_get(pieces, j));
             char *relative = piece && j % 2 ? file_relative(origin, piece) : NULL;
+            struct text_builder builder;
             if (relative)
-                text_write_name(out, relative);
-            else if (piece)
-                fputs(piece, out);
+                text_write_name(text_begin(&builder), relative);
+            else
+                fputs(piece ? piece : "", text_begin(&builder));
+            char *text = text_end(&builder);
+            for (const char *at = text; *at; at++)
+                fputs(*at == '$' ? "$$" : (char[]){*at, 0}, out);
+            free(text);
             free(relative);
             free(piece);
         }

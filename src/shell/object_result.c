@@ -64,7 +64,7 @@ struct object *result_object_new(json_t *result)
     return &self->object;
 }
 
-const json_t *result_object_fields(const struct object *object)
+json_t *result_object_fields(const struct object *object)
 {
     return result_of(object);
 }

@@ -119,7 +119,7 @@ bool play_object_use(struct play_object *self, struct object *machine, struct er
 
 /* Keeps a reference to the result. */
 struct object *result_object_new(json_t *result);
-const json_t *result_object_fields(const struct object *object);
+json_t *result_object_fields(const struct object *object);
 
 /* Writes a result, or a list of them, as JSON or CSV according to the path. */
 bool export_value(FILE *out, const json_t *value, const char *path, struct error *error);

@@ -37,6 +37,8 @@ struct session *session_new(void)
     session->settings = options_new(session_settings);
     session->fixed_settings = json_object();
     session->work.journal = json_array();
+    session->parameters = json_object();
+    session->recorded = json_object();
     session->console = standard_console;
     return session;
 }
@@ -50,6 +52,10 @@ void session_free(struct session *session)
     json_decref(session->work.journal);
     json_decref(session->settings);
     json_decref(session->fixed_settings);
+    json_decref(session->parameters);
+    json_decref(session->recorded);
+    json_decref(session->swept);
+    free(session->first_trouble);
     for (int i = 0; i < session->transcript.count; i++)
         free(session->transcript.items[i].text);
     free(session->transcript.items);

@@ -68,8 +68,18 @@ struct session {
     size_t transcript_bytes;
     const struct view *view; /* the user's choice, wherever it suits */
     struct autosave *autosave;
-    bool changed;       /* since the last automatic save */
-    const char *repeat; /* what an empty line at the prompt does */
+    bool changed;                    /* since the last automatic save */
+    const char *repeat;              /* what an empty line at the prompt does */
+    json_t *parameters;              /* of the script in hand: texts by name */
+    const struct passage *loop_body; /* of the `for` that is about to be carried out, or NULL */
+    json_t *recorded;                /* columns for a sweep's row */
+    double last_seconds;             /* that the last result took of the processor */
+    char *progress;                  /* of a sweep at work, or NULL */
+
+    /* In a run of a sweep, which prints nothing: its parameters; else NULL. */
+    json_t *swept;
+    char *first_trouble;
+
     int script_depth;
     bool runaway; /* scripts nested too deep, and all of them must end */
     bool quit;

@@ -1,7 +1,7 @@
 /* The run of `verify`. Each case is a question to the logic: whether the goal is sure, once the
  * agents are held to their strategies. The steps of the first counterexample come last, so that
  * `back` leads into them. */
-#include <string.h>
+#include <math.h>
 
 #include "commitments.h"
 #include "setup.h"
@@ -22,26 +22,16 @@ struct verifier {
 
 static bool has_ranges(const struct verifier *self)
 {
-    return json_object_size(self->request.ranges) > 0;
+    return self->request.ranges.values.count > 0;
 }
 
-/* The last parameter changes fastest. */
 static struct game *game_of_case(const struct verifier *self, struct error *error)
 {
     const struct source *source = self->request.game->source;
     if (!has_ranges(self))
         return game_keep(self->request.game->base);
-    json_t *given = json_object();
-    const char *name = NULL;
-    const json_t *values = NULL;
-    long stride = self->case_count;
-    json_object_update(given, source->options);
-    json_object_foreach(self->request.ranges, name, values) {
-        stride /= (long)json_array_size(values);
-        json_object_set(given, name,
-                        json_array_get(values, json_array_size(self->cases) / stride %
-                                                   json_array_size(values)));
-    }
+    json_t *given = grid_at(&self->request.ranges, (long long)json_array_size(self->cases));
+    json_object_update_missing(given, source->options);
     struct model *model = rules_read(source->text, source->path, given, error);
     if (!model && !watchdog_poll()) {
         struct text_builder builder;
@@ -165,6 +155,8 @@ static void report(const struct run *run, json_t *result)
     json_object_set(result, "fault",
                     self->fault ? self->fault : json_object_get(self->answer, "fault"));
     json_object_set(result, "strategies", json_object_get(last, "names"));
+    if (json_array_size(self->request.commitments) > 1)
+        result_put(result, "committed", setup_committed_names(self->request.game));
     result_put(result, "coalition", json_copy(self->agents));
     result_put(result, "holds", failed ? json_false() : run->finished ? json_true() : json_null());
     if (!has_ranges(self))
@@ -172,7 +164,7 @@ static void report(const struct run *run, json_t *result)
     result_put(result, "cases", json_copy(self->cases));
     result_put_number(result, "checked", (double)json_array_size(self->cases));
     result_put_number(result, "failed", failed);
-    json_object_set(result, "ranges", self->request.ranges);
+
     result_put(
         result, "scope",
         json_sprintf("only %s checked; nothing follows for other values of the parameters",
@@ -189,7 +181,6 @@ static void free_verifier(struct run *run)
 {
     struct verifier *self = (struct verifier *)run;
     json_t *const values[] = {self->request.commitments,
-                              self->request.ranges,
                               self->parameters,
                               self->agents,
                               self->cases,
@@ -199,6 +190,7 @@ static void free_verifier(struct run *run)
     for (int i = 0; i < COUNT_OF(values); i++)
         json_decref(values[i]);
     run_free(self->inner);
+    grid_free(&self->request.ranges);
     object_free(&self->request.game->object);
     free(self->request.line);
     free(self->request.file);
@@ -213,10 +205,7 @@ struct run *verification_start(struct verification request, struct error *error)
     struct verifier *self = memory_new(1, sizeof(*self));
     *self = (struct verifier){{.type = &type},        request,      1,
                               .agents = json_array(), json_array(), .untold = json_array()};
-    const char *name = NULL;
-    const json_t *values = NULL;
-    json_object_foreach(request.ranges, name, values)
-        self->case_count *= self->case_count > MOST_CASES ? 1 : (long)json_array_size(values);
+    self->case_count = (long)fmin(grid_size(&request.ranges), MOST_CASES + 1);
     if (self->case_count <= MOST_CASES ? open_case(self, error)
                                        : error_set(error, "verify takes at most 10,000 cases"))
         return &self->run;

@@ -80,7 +80,8 @@ int phrase_value(const struct phrase *phrase, struct scene_of_play scene)
 unsigned rulebook_options(const struct rulebook *self, const struct situation *now, int agent,
                           bool *has_failed)
 {
-    struct scene_of_play scene = {now, .has_failed = has_failed};
+    struct scene_of_play scene = {now};
+    scene.has_failed = has_failed;
     unsigned options = 0;
     if ((self->end && phrase_value(self->end, scene)) ||
         (self->alternates && now->cells[CELL_TURN] != agent))
@@ -122,8 +123,8 @@ static void make_change(const struct change *change, struct scene_of_play scene,
     }
 }
 
-bool rulebook_forbids(const struct rulebook *self, const struct situation *now, const int *deeds,
-                      bool *has_failed)
+static bool forbids(const struct rulebook *self, const struct situation *now, const int *deeds,
+                    bool *has_failed)
 {
     return self->forbidden &&
            phrase_value(
@@ -137,7 +138,7 @@ struct situation rulebook_step(const struct rulebook *self, const struct situati
     struct draft draft = {*now};
     const struct scene_of_play scene = {
         now, &draft.next, {deeds[0], deeds[1]}, .has_failed = has_failed};
-    if (rulebook_forbids(self, now, deeds, has_failed) || deeds[0] + deeds[1] == 0)
+    if (forbids(self, now, deeds, has_failed) || deeds[0] + deeds[1] == 0)
         return *now;
     for (int agent = 0; agent < PLAYERS; agent++) {
         struct scene_of_play own = scene;

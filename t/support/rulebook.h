@@ -112,8 +112,7 @@ int phrase_value(const struct phrase *phrase, struct scene_of_play scene);
 /* The deeds that an agent may do, as bits. */
 unsigned rulebook_options(const struct rulebook *self, const struct situation *now, int agent,
                           bool *has_failed);
-bool rulebook_forbids(const struct rulebook *self, const struct situation *now, const int *deeds,
-                      bool *has_failed);
+
 struct situation rulebook_step(const struct rulebook *self, const struct situation *now,
                                const int *deeds, bool *has_failed);
 

@@ -1,0 +1,42 @@
+/* The values that a parameter takes in turn, and grids of several parameters. A range is not spelt
+ * out, so a million values take no more room than one. */
+#ifndef ENTENTE_VALUES_H
+#define ENTENTE_VALUES_H
+
+#include "entente/result.h"
+
+/* One text, or else `count` numbers. */
+struct stretch {
+    char *text;
+    long long first, step, count;
+};
+
+/* A zeroed list is empty. */
+struct values {
+    LIST(struct stretch) stretches;
+    long long count;
+};
+
+/* Reads `a,b,1..5,10..100:10`. Within quotes or braces, a comma divides nothing. The caller frees
+ * the values in any case. */
+bool values_read(struct values *values, const char *text, struct error *error);
+void values_free(struct values *values);
+
+/* A new text. */
+char *values_at(const struct values *values, long long index);
+
+/* Every combination, with the last parameter changing fastest. A zeroed grid has one. */
+struct grid {
+    struct names names;
+    LIST(struct values) values;
+};
+
+/* Fails if the grid has the name already. */
+bool grid_add(struct grid *grid, const char *name, const char *text, struct error *error);
+void grid_free(struct grid *grid);
+double grid_size(const struct grid *grid);
+
+/* A new object of texts. Combinations count from 0. */
+json_t *grid_at(const struct grid *grid, long long index);
+
+#endif

@@ -1,0 +1,214 @@
+/* A figure for print. Series differ in shape and dash as well as in colour, which is from Okabe and
+ * Ito's palette for the colour-blind. */
+#include <math.h>
+
+#include "axis.h"
+
+enum {
+    PLOT_WIDTH = 380,
+    PLOT_HEIGHT = 250,
+    FONT_SIZE = 13,
+    LETTER_WIDTH = 7,
+    LINE_HEIGHT = 19,
+    CAP = 3,
+    MOST_MARKED = 100
+};
+
+static const char *const COLOURS[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                      "#e69f00", "#56b4e9", "#000000"};
+static const char *const DASHES[] = {"none", "6 3", "2 2", "8 3 2 3"};
+static const char *const SHAPES[] = {"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0",
+                                     "m-3 -3h6v6h-6z", "m0 -4.5l4 7h-8z",
+                                     "m0 -4.5l4 4.5l-4 4.5l-4 -4.5z", "m0 4.5l4 -7h-8z"};
+
+/* Positions are relative to the plot's top left corner. */
+struct sheet_of_paper {
+    FILE *out;
+    const json_t *figure;
+    struct axis x, y;
+    size_t categories;
+    bool is_slanted;    /* the categories' names */
+    double left, below; /* the room that the ticks' labels take */
+};
+
+static double x_of(const struct sheet_of_paper *self, double x)
+{
+    return PLOT_WIDTH *
+           (self->categories ? (x + 0.5) / (double)self->categories : axis_place(&self->x, x));
+}
+
+static double y_of(const struct sheet_of_paper *self, double y)
+{
+    return PLOT_HEIGHT * (1 - axis_place(&self->y, y));
+}
+
+static void put_text(FILE *out, double x, double y, const char *anchor, int angle, const char *text)
+{
+    if (!*text)
+        return;
+    fprintf(out, "<text transform=\"translate(%.1f %.1f) rotate(%d)\" text-anchor=\"%s\">", x, y,
+            angle, anchor);
+    text_write_xml(out, text);
+    fputs("</text>\n", out);
+}
+
+static const char *category_at(const json_t *figure, size_t number)
+{
+    const char *name =
+        json_string_value(json_array_get(json_object_get(figure, "categories"), number));
+    return name ? name : "";
+}
+
+static void put_axes(const struct sheet_of_paper *self)
+{
+    FILE *out = self->out;
+    for (int i = 0; i < self->y.tick_count; i++) {
+        const double y = y_of(self, self->y.ticks[i]);
+        fprintf(out,
+                "<path d=\"M0 %.1fh%d\" stroke=\"#e0e0e0\"/><path d=\"M0 %.1fh-4\" "
+                "stroke=\"black\"/>\n",
+                y, PLOT_WIDTH, y);
+        put_text(out, -7, y + 4.5, "end", 0, self->y.labels[i]);
+    }
+    for (size_t i = 0; i < (self->categories ? self->categories : (size_t)self->x.tick_count);
+         i++) {
+        const double x = x_of(self, self->categories ? (double)i : self->x.ticks[i]);
+        fprintf(out, "<path d=\"M%.1f %dv4\" stroke=\"black\"/>\n", x, PLOT_HEIGHT);
+        put_text(out, x + 4 * self->is_slanted, PLOT_HEIGHT + 18 - 4 * self->is_slanted,
+                 self->is_slanted ? "end" : "middle", -45 * self->is_slanted,
+                 self->categories ? category_at(self->figure, i) : self->x.labels[i]);
+    }
+    fprintf(out, "<path d=\"M0 0V%dH%d\" stroke=\"black\" fill=\"none\"/>\n", PLOT_HEIGHT,
+            PLOT_WIDTH);
+    put_text(out, PLOT_WIDTH / 2.0, PLOT_HEIGHT + self->below + LINE_HEIGHT, "middle", 0,
+             result_get_text(self->figure, "x_label"));
+    put_text(out, -self->left - 8, PLOT_HEIGHT / 2.0, "middle", -90,
+             result_get_text(self->figure, "y_label"));
+    put_text(out, PLOT_WIDTH / 2.0, -14, "middle", 0, result_get_text(self->figure, "title"));
+}
+
+static void put_error_bar(const struct sheet_of_paper *self, double x, const json_t *point,
+                          const char *colour)
+{
+    if (result_get_number(point, "high") > result_get_number(point, "low"))
+        fprintf(self->out,
+                "<path d=\"M%.1f %.1fh%dm-%d 0V%.1fm-%d 0h%d\" stroke=\"%s\" fill=\"none\"/>\n",
+                x - CAP, y_of(self, result_get_number(point, "high")), 2 * CAP, CAP,
+                y_of(self, result_get_number(point, "low")), CAP, 2 * CAP, colour);
+}
+
+static void end_line(FILE *out, size_t series)
+{
+    fprintf(out, "\" stroke=\"%s\" stroke-width=\"1.5\" stroke-dasharray=\"%s\" fill=\"none\"/>\n",
+            COLOURS[series % COUNT_OF(COLOURS)], DASHES[series % COUNT_OF(DASHES)]);
+}
+
+static void put_mark(FILE *out, double x, double y, size_t series)
+{
+    fprintf(out, "<path d=\"M%.1f %.1f%s\" fill=\"%s\"/>\n", x, y,
+            SHAPES[series % COUNT_OF(SHAPES)], COLOURS[series % COUNT_OF(COLOURS)]);
+}
+
+static void put_line(const struct sheet_of_paper *self, size_t series)
+{
+    const json_t *point = NULL;
+    fputs("<path d=\"", self->out);
+    for (size_t i = 0; (point = figure_point(self->figure, series, i)); i++)
+        fprintf(self->out, "%c%.1f %.1f", i ? 'L' : 'M', x_of(self, result_get_number(point, "x")),
+                y_of(self, result_get_number(point, "y")));
+    end_line(self->out, series);
+    for (size_t i = 0; (point = figure_point(self->figure, series, i)); i++) {
+        const double x = x_of(self, result_get_number(point, "x"));
+        put_error_bar(self, x, point, COLOURS[series % COUNT_OF(COLOURS)]);
+        if (!figure_point(self->figure, series, MOST_MARKED))
+            put_mark(self->out, x, y_of(self, result_get_number(point, "y")), series);
+    }
+}
+
+/* Past the colours, bars are paler. */
+static void put_box(FILE *out, double x, double y, double width, double height, size_t series)
+{
+    fprintf(out,
+            "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\" "
+            "fill-opacity=\"%.2f\" stroke=\"black\" stroke-width=\"0.5\"/>\n",
+            x, y, width, height, COLOURS[series % COUNT_OF(COLOURS)],
+            series < 7    ? 0.8
+            : series < 14 ? 0.4
+                          : 0.15);
+}
+
+static void put_bars(const struct sheet_of_paper *self, size_t series)
+{
+    const double half = self->categories ? 0.4 : result_get_number(self->figure, "bin_width") / 2;
+    const json_t *point = NULL;
+    for (size_t i = 0; (point = figure_point(self->figure, series, i)); i++) {
+        const double first = x_of(self, result_get_number(point, "x") - half);
+        const double width = (x_of(self, result_get_number(point, "x") + half) - first) /
+                             (double)figure_series_count(self->figure);
+        const double tip = y_of(self, result_get_number(point, "y"));
+        put_box(self->out, first + (double)series * width, fmin(tip, y_of(self, 0)), fabs(width),
+                fabs(tip - y_of(self, 0)), series);
+        put_error_bar(self, first + ((double)series + 0.5) * width, point, "black");
+    }
+}
+
+static void put_legend(const struct sheet_of_paper *self, size_t series)
+{
+    const double y = 8 + LINE_HEIGHT * (double)series;
+    if (figure_is(self->figure, FIGURE_LINES)) {
+        fprintf(self->out, "<path d=\"M%d %.1fh28", PLOT_WIDTH + 14, y);
+        end_line(self->out, series);
+        put_mark(self->out, PLOT_WIDTH + 28, y, series);
+    } else {
+        put_box(self->out, PLOT_WIDTH + 28, y - 6, 14, 12, series);
+    }
+    put_text(self->out, PLOT_WIDTH + 48, y + 4.5, "start", 0,
+             result_get_text(figure_series(self->figure, series), "name"));
+}
+
+static struct sheet_of_paper lay_out(FILE *out, const json_t *figure)
+{
+    struct sheet_of_paper self = {out, figure, axis_of_x(figure, 7), axis_of_y(figure, 6),
+                                  json_array_size(json_object_get(figure, "categories"))};
+    double longest = 0;
+    for (int i = 0; i < self.y.tick_count; i++)
+        self.left = fmax(self.left, 7 + LETTER_WIDTH * (text_width(self.y.labels[i]) + 0.5));
+    for (size_t i = 0; i < self.categories; i++)
+        longest = fmax(longest, LETTER_WIDTH * text_width(category_at(figure, i)));
+    self.is_slanted = longest * (double)self.categories > PLOT_WIDTH;
+    self.below = self.is_slanted ? 18 + longest * M_SQRT1_2 : 18;
+    return self;
+}
+
+void figure_write_svg(FILE *out, const json_t *figure)
+{
+    const struct sheet_of_paper self = lay_out(out, figure);
+    const size_t count = figure_series_count(figure);
+    double right = 24;
+    for (size_t i = 0; count > 1 && i < count; i++)
+        right = fmax(right, 60 + LETTER_WIDTH *
+                                     text_width(result_get_text(figure_series(figure, i), "name")));
+    const double left = fmax(self.left + 26, self.is_slanted ? self.below - 18 : 0);
+    const double top = result_has(figure, "title") ? 34 : 14;
+    const double width = left + PLOT_WIDTH + right;
+    const double height =
+        top + fmax(PLOT_HEIGHT + self.below + LINE_HEIGHT + 10, LINE_HEIGHT * (double)count);
+    fprintf(out,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 "
+            "0 %.0f %.0f\" "
+            "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"%d\">\n<desc>",
+            width, height, width, height, FONT_SIZE);
+    fputs(result_has(figure, "errors") ? "Error bars: " : "", out);
+    text_write_xml(out, result_get_text(figure, "errors"));
+    fprintf(out,
+            "</desc>\n<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n<g "
+            "transform=\"translate(%.1f %.1f)\">\n",
+            left, top);
+    put_axes(&self);
+    for (size_t series = 0; series < count; series++) {
+        (figure_is(figure, FIGURE_LINES) ? put_line : put_bars)(&self, series);
+        if (count > 1)
+            put_legend(&self, series);
+    }
+    fputs("</g>\n</svg>\n", out);
+}

@@ -1,0 +1,234 @@
+#include "logbook.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "entente/file.h"
+#include "entente/random.h"
+#include "table.h"
+
+enum { MOST_COLUMNS = 1000 };
+
+struct entry {
+    long offset;
+    int size;
+    uint64_t digest; /* the same for the same cells in any order */
+};
+
+uint64_t fingerprint_add(uint64_t fingerprint, const char *text)
+{
+    do
+        fingerprint = random_mix(fingerprint + (unsigned char)*text + 1);
+    while (*text++);
+    return fingerprint;
+}
+
+/* It begins with a letter, so that no spreadsheet takes it for a number or a date. */
+char *logbook_id(uint64_t fingerprint, long runs)
+{
+    return text_format("s%012" PRIx64 "-%ld-runs", fingerprint >> 16, runs);
+}
+
+static bool refuse_scratch(struct error *error)
+{
+    return error_set(error, "cannot use a temporary file: %s", strerror(errno));
+}
+
+bool logbook_begin(struct logbook *self, const char *id, struct error *error)
+{
+    char *end = NULL;
+    const long runs = strchr(id, '-') ? strtol(strchr(id, '-') + 1, &end, 10) : 0;
+    if (runs < 1 || runs > SWEEP_MAX_RUNS || !text_equal(end, "-runs"))
+        return error_set(error, "this row is no run of a sweep: its %s is '%s'", SWEEP_ID, id);
+    self->id = text_copy(id);
+    self->present = set_new((int)runs);
+    self->good = set_new((int)runs);
+    self->rows = tmpfile();
+    self->index = tmpfile();
+    return (self->rows && self->index) || refuse_scratch(error);
+}
+
+void logbook_free(struct logbook *self)
+{
+    if (self->rows)
+        fclose(self->rows);
+    if (self->index)
+        fclose(self->index);
+    names_free(&self->columns);
+    void *const blocks[] = {self->id,          self->present,     self->good,
+                            self->order.items, self->bytes.items, self->cells};
+    for (int i = 0; i < COUNT_OF(blocks); i++)
+        free(blocks[i]);
+    *self = (struct logbook){0};
+}
+
+int logbook_column(struct logbook *self, const char *name, int before, struct error *error)
+{
+    if (names_find(&self->columns, name) < 0 && self->order.count == MOST_COLUMNS) {
+        error_set(error, "a sweep has at most 1,000 columns");
+        return -1;
+    }
+    const int column = names_intern(&self->columns, name);
+    if (column < self->order.count)
+        return column;
+    LIST_PUSH(self->order, column);
+    int *order = self->order.items;
+    for (int i = self->order.count - 1; i > 0 && order[i - 1] != before; i--) {
+        order[i] = order[i - 1];
+        order[i - 1] = column;
+    }
+    self->cells = memory_resize(self->cells, self->order.count, sizeof(*self->cells));
+    return column;
+}
+
+void logbook_put(struct logbook *self, int column, const char *text)
+{
+    const int size = (int)strlen(text) + 1;
+    if (size == 1)
+        return;
+    LIST_RESERVE(self->bytes, self->bytes.count + (int)sizeof(column) + size);
+    memcpy(self->bytes.items + self->bytes.count, &column, sizeof(column));
+    memcpy(self->bytes.items + self->bytes.count + sizeof(column), text, size);
+    self->bytes.count += (int)sizeof(column) + size;
+}
+
+/* Sets the cells from the bytes, which stay valid until the next row is begun. */
+static uint64_t unpack(struct logbook *self, int size)
+{
+    uint64_t digest = 0;
+    memset(self->cells, 0, self->order.count * sizeof(*self->cells));
+    for (const char *at = self->bytes.items; at < self->bytes.items + size; at += strlen(at) + 1) {
+        int column = 0;
+        memcpy(&column, at, sizeof(column));
+        self->cells[column] = at += sizeof(column);
+        digest += fingerprint_add((uint64_t)column << 32, at);
+    }
+    return digest;
+}
+
+static bool find_entry(const struct logbook *self, long run, struct entry *entry)
+{
+    return pread(fileno(self->index), entry, sizeof(*entry), run * (long)sizeof(*entry)) ==
+           sizeof(*entry);
+}
+
+bool logbook_keep(struct logbook *self, long run, bool is_good, struct error *error)
+{
+    const struct entry entry = {self->size, self->bytes.count, unpack(self, self->bytes.count)};
+    struct entry earlier = {0};
+    self->bytes.count = 0;
+    if (set_has(self->present, (int)run)) {
+        self->repeated++;
+        self->differing += !find_entry(self, run, &earlier) || earlier.digest != entry.digest;
+        if (!is_good || set_has(self->good, (int)run))
+            return true;
+    }
+    if (pwrite(fileno(self->rows), self->bytes.items, entry.size, entry.offset) != entry.size ||
+        pwrite(fileno(self->index), &entry, sizeof(entry), run * (long)sizeof(entry)) !=
+            sizeof(entry))
+        return refuse_scratch(error);
+    self->size += entry.size;
+    set_add(self->present, (int)run);
+    if (is_good)
+        set_add(self->good, (int)run);
+    return true;
+}
+
+struct reader {
+    struct table table;
+    struct logbook *logbook;
+    int id, run, outcome;
+    int_list columns; /* the logbook's, once there is a row */
+};
+
+static bool find_bookkeeping(struct table *table, struct error *error)
+{
+    struct reader *self = (struct reader *)table;
+    self->id = table_find(table, SWEEP_ID);
+    self->run = table_find(table, SWEEP_RUN);
+    self->outcome = table_find(table, SWEEP_OUTCOME);
+    return (self->id >= 0 && self->run >= 0 && self->outcome >= 0) ||
+           error_set(error, "this is not the file of a sweep, which has the columns %s, %s and %s",
+                     SWEEP_OUTCOME, SWEEP_RUN, SWEEP_ID);
+}
+
+static bool is_of_the_sweep(const struct reader *self, struct error *error)
+{
+    const char *id = table_cell(&self->table, self->id);
+    if (!self->logbook->id || !strstr(id, "-runs"))
+        return logbook_begin(self->logbook, id, error);
+    return text_equal(id, self->logbook->id) ||
+           error_set(error,
+                     "this row is of another sweep: the script, the grid or the seed differs");
+}
+
+static bool take_row(struct table *table, struct error *error)
+{
+    struct reader *self = (struct reader *)table;
+    struct logbook *logbook = self->logbook;
+    double run = 0;
+    if (!is_of_the_sweep(self, error) || !table_number(table, self->run, &run, error))
+        return false;
+    if (!(run >= 1 && run <= logbook->present->size) || run != (double)(long)run)
+        return error_set(error, "'%s' is not the number of a run", table_cell(table, self->run));
+    for (int i = 0; i < table->places.count; i++) {
+        if (i == self->columns.count)
+            LIST_PUSH(self->columns, logbook_column(logbook, names_at(&table->columns, i),
+                                                    i ? self->columns.items[i - 1] : -1, error));
+        if (self->columns.items[i] < 0)
+            return false;
+        char *text = table_plain_cell(table, i);
+        logbook_put(logbook, self->columns.items[i], text);
+        free(text);
+    }
+    return logbook_keep(logbook, (long)run - 1, text_equal(table_cell(table, self->outcome), "ok"),
+                        error);
+}
+
+bool logbook_read(struct logbook *self, const char *path, struct error *error)
+{
+    struct reader reader = {{path, .begin = find_bookkeeping, take_row}, self};
+    const bool valid = table_read(&reader.table, SWEEP_ID, error);
+    table_free(&reader.table);
+    free(reader.columns.items);
+    return valid;
+}
+
+void logbook_append(struct logbook *self, FILE *out)
+{
+    for (int i = 0; i < self->order.count; i++) {
+        if (self->cells[self->order.items[i]])
+            sheet_write_cell(out, self->cells[self->order.items[i]]);
+        fputc(i + 1 < self->order.count ? ',' : '\n', out);
+    }
+}
+
+static bool write_rows(struct logbook *self, FILE *out)
+{
+    for (int i = 0; i < self->order.count; i++)
+        self->cells[i] = names_at(&self->columns, i);
+    logbook_append(self, out);
+    SET_EACH(run, self->present) {
+        struct entry entry;
+        if (!find_entry(self, run, &entry))
+            return false;
+        LIST_RESERVE(self->bytes, entry.size);
+        if (pread(fileno(self->rows), self->bytes.items, entry.size, entry.offset) != entry.size)
+            return false;
+        unpack(self, entry.size);
+        logbook_append(self, out);
+    }
+    return true;
+}
+
+bool logbook_write(struct logbook *self, const char *path, struct error *error)
+{
+    struct file_draft draft = {0};
+    const bool written = file_draft_open(&draft, path, error) &&
+                         (write_rows(self, draft.stream) || refuse_scratch(error)) &&
+                         file_draft_commit(&draft, error);
+    file_draft_discard(&draft);
+    return written;
+}

@@ -1,0 +1,44 @@
+/* The rows of one sweep, by the numbers of their runs. They are kept in temporary files, so that
+ * memory holds two bits for each. */
+#ifndef ENTENTE_LOGBOOK_H
+#define ENTENTE_LOGBOOK_H
+
+#include "entente/sweep.h"
+
+struct logbook {
+    char *id;                   /* NULL until it is known */
+    struct set *present, *good; /* runs, from 0 */
+    struct names columns;
+    int_list order; /* of the columns in a file */
+    long repeated, differing;
+
+    FILE *rows, *index;
+    long size;
+    LIST(char) bytes;   /* of the row in hand: each column's number, and then its text */
+    const char **cells; /* by column, of the row that is being written */
+};
+
+/* A new text that names a sweep and the number of its runs. */
+char *logbook_id(uint64_t fingerprint, long runs);
+
+/* A zeroed logbook is empty, and takes the id of its first row. */
+bool logbook_begin(struct logbook *self, const char *id, struct error *error);
+void logbook_free(struct logbook *self);
+
+/* A new column goes after the one before it in the row. Returns its number, or -1. */
+int logbook_column(struct logbook *self, const char *name, int before, struct error *error);
+
+/* Builds a row, and keeps it. Of two for one run, the first good one stays. */
+void logbook_put(struct logbook *self, int column, const char *text);
+bool logbook_keep(struct logbook *self, long run, bool is_good, struct error *error);
+
+/* Adds the rows of a file, which must be of the same sweep. Without an id, it takes the file's. */
+bool logbook_read(struct logbook *self, const char *path, struct error *error);
+
+/* Writes the row that was kept last. */
+void logbook_append(struct logbook *self, FILE *out);
+
+/* Replaces a file by all the rows, in the order of their runs. */
+bool logbook_write(struct logbook *self, const char *path, struct error *error);
+
+#endif

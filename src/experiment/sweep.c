@@ -1,0 +1,264 @@
+/* Each row is appended as its run ends, so a sweep that is killed loses only the runs in hand. The
+ * file is written anew, and atomically, when it needs another column, and at the end to put it in
+ * order. */
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "crew.h"
+#include "entente/watchdog.h"
+#include "logbook.h"
+
+enum { BAR_WIDTH = 20 };
+static const double PROGRESS_INTERVAL = 0.1;
+
+struct sweeper {
+    const struct sweep *sweep;
+    struct logbook logbook;
+    FILE *out; /* NULL until the file has been brought into shape */
+    long next, highest;
+    bool is_in_order;
+    long wanted, made, failed, limited, crashed;
+    json_t *first_error;
+    double began, shown;
+};
+
+static uint64_t fingerprint_of(const struct sweep *sweep)
+{
+    uint64_t fingerprint = sweep->fingerprint;
+    for (int i = 0; i < sweep->grid->values.count; i++) {
+        const struct values *values = &sweep->grid->values.items[i];
+        fingerprint = fingerprint_add(fingerprint + 1, names_at(&sweep->grid->names, i));
+        for (long long j = 0; j < values->count; j++) {
+            char *text = values_at(values, j);
+            fingerprint = fingerprint_add(fingerprint, text);
+            free(text);
+        }
+    }
+    return fingerprint;
+}
+
+/* With again=all the file is read only to make sure that it is a sweep's. */
+static bool read_earlier_rows(struct sweeper *self, struct error *error)
+{
+    const struct sweep *sweep = self->sweep;
+    struct logbook other = {0};
+    struct stat status;
+    if (stat(sweep->path, &status) != 0)
+        return true;
+    if (!S_ISREG(status.st_mode))
+        return error_set(error, "%s is not a plain file", sweep->path);
+    const bool valid =
+        logbook_read(sweep->again == AGAIN_ALL ? &other : &self->logbook, sweep->path, error);
+    logbook_free(&other);
+    if (!valid && !watchdog_poll())
+        error->note = text_copy(strstr(error->message, "another sweep")
+                                    ? "Choose another out=, or start afresh with again=all.\n"
+                                    : "The file is left as it is.\n");
+    if (sweep->again == AGAIN_FAILED)
+        for (long run = sweep->shard; run < self->logbook.present->size; run += sweep->shard_count)
+            if (!set_has(self->logbook.good, (int)run))
+                set_remove(self->logbook.present, (int)run);
+    return valid;
+}
+
+static bool add_columns(struct sweeper *self, struct error *error)
+{
+    static const char *const own[] = {SWEEP_OUTCOME, SWEEP_ERROR, SWEEP_RUN, SWEEP_ID};
+    const struct names *names = &self->sweep->grid->names;
+    int column = -1;
+    for (int i = 0; i < names_count(names) + COUNT_OF(own); i++)
+        if ((column = logbook_column(&self->logbook,
+                                     i < names_count(names) ? names_at(names, i)
+                                                            : own[i - names_count(names)],
+                                     column, error)) < 0)
+            return false;
+    return true;
+}
+
+static bool refuse_output(const struct sweeper *self, struct error *error)
+{
+    return error_set(error, "cannot write %s: %s", self->sweep->path, strerror(errno));
+}
+
+static bool rewrite(struct sweeper *self, struct error *error)
+{
+    if (self->out)
+        fclose(self->out);
+    self->out = NULL;
+    self->is_in_order = true;
+    return logbook_write(&self->logbook, self->sweep->path, error) &&
+           ((self->out = fopen(self->sweep->path, "ae")) || refuse_output(self, error));
+}
+
+static void count_row(struct sweeper *self, const json_t *row)
+{
+    const char *outcome = result_get_text(row, SWEEP_OUTCOME);
+    self->made++;
+    self->failed += !text_equal(outcome, "ok");
+    self->limited += text_equal(outcome, "limit");
+    self->crashed += text_equal(outcome, "crashed");
+    if (!self->first_error)
+        self->first_error = json_incref(json_object_get(row, SWEEP_ERROR));
+}
+
+static bool add_row(struct sweeper *self, long run, json_t *row, struct error *error)
+{
+    struct logbook *logbook = &self->logbook;
+    const int columns = logbook->order.count;
+    const char *name = NULL;
+    const json_t *text = NULL;
+    int column = -1;
+    result_put(row, SWEEP_RUN, json_sprintf("%ld", run + 1));
+    result_put_text(row, SWEEP_ID, logbook->id);
+    json_object_foreach(row, name, text) {
+        if ((column = logbook_column(logbook, name, column, error)) < 0)
+            return false;
+        logbook_put(logbook, column, json_string_value(text));
+    }
+    if (!logbook_keep(logbook, run, text_equal(result_get_text(row, SWEEP_OUTCOME), "ok"), error))
+        return false;
+    count_row(self, row);
+    self->is_in_order &= run > self->highest;
+    self->highest = run > self->highest ? run : self->highest;
+    if (logbook->order.count > columns)
+        return rewrite(self, error);
+    logbook_append(logbook, self->out);
+    return fflush(self->out) == 0 || refuse_output(self, error);
+}
+
+static void show_progress(struct sweeper *self)
+{
+    const double now = watchdog_clock();
+    if (now < self->shown + PROGRESS_INTERVAL)
+        return;
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fputc('[', out);
+    for (int i = 0; i < BAR_WIDTH; i++)
+        fputc(i < self->made * BAR_WIDTH / self->wanted ? '#' : '.', out);
+    fprintf(out, "] %ld of %ld", self->made, self->wanted);
+    if (self->failed)
+        fprintf(out, ", %ld failed", self->failed);
+    const long left = self->made ? lround(ceil((now - self->began) / (double)self->made *
+                                               (double)(self->wanted - self->made)))
+                                 : -1;
+    if (left >= 0)
+        fprintf(out, ", %ld:%02ld:%02ld left", left / 3600, left / 60 % 60, left % 60);
+    char *line = text_end(&builder);
+    self->sweep->show_progress(self->sweep->context, line);
+    self->shown = now;
+    free(line);
+}
+
+/* Moves to the next run of the shard that has no row, and says whether there is one. */
+static bool find_next(struct sweeper *self)
+{
+    while (self->next < self->logbook.present->size &&
+           set_has(self->logbook.present, (int)self->next))
+        self->next += self->sweep->shard_count;
+    return self->next < self->logbook.present->size;
+}
+
+static bool work(struct sweeper *self, struct error *error)
+{
+    struct crew *crew = crew_new(self->sweep);
+    bool valid = true;
+    self->began = self->shown = watchdog_clock();
+    while (valid && self->made < self->wanted && !watchdog_poll()) {
+        for (; valid && crew_busy_count(crew) < self->sweep->jobs && find_next(self);
+             self->next += self->sweep->shard_count)
+            valid = crew_assign(crew, self->next, error);
+        long run = 0;
+        json_t *row = valid ? crew_collect(crew, &run) : NULL;
+        valid = valid && (!row || add_row(self, run, row, error));
+        json_decref(row);
+        show_progress(self);
+    }
+    crew_free(crew);
+    self->sweep->show_progress(self->sweep->context, NULL);
+    return valid && (self->is_in_order || rewrite(self, error));
+}
+
+/* A file that lacks nothing stays just as it is. */
+static bool resume(struct sweeper *self, json_t *result, struct error *error)
+{
+    const struct sweep *sweep = self->sweep;
+    const struct logbook *logbook = &self->logbook;
+    long kept = 0;
+    long kept_failures = 0;
+    for (long run = sweep->shard; run < logbook->present->size; run += sweep->shard_count) {
+        kept += set_has(logbook->present, (int)run);
+        kept_failures += set_has(logbook->present, (int)run) && !set_has(logbook->good, (int)run);
+        self->wanted += !set_has(logbook->present, (int)run);
+    }
+    SET_EACH(run, logbook->present)
+        self->highest = run;
+    const bool valid = (self->wanted == 0 && kept > 0) ||
+                       (add_columns(self, error) && rewrite(self, error) && work(self, error));
+    const long counts[] = {self->made,
+                           self->failed,
+                           self->limited,
+                           self->crashed,
+                           kept,
+                           kept_failures,
+                           self->wanted - self->made,
+                           logbook->present->size};
+    static const char *const fields[] = {"runs", "failed",        "limited", "crashed",
+                                         "kept", "kept_failures", "left",    "total"};
+    for (int i = 0; i < COUNT_OF(fields); i++)
+        result_put_number(result, fields[i], (double)counts[i]);
+    json_object_set(result, "first_error", self->first_error);
+    return valid;
+}
+
+/* The lock is on a file beside it, since the file itself is replaced. One that has been removed in
+ * the meantime locks nothing. */
+static int lock_out_others(const char *lock, const char *path, struct error *error)
+{
+    for (;;) {
+        const int descriptor = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+        struct stat status;
+        if (descriptor < 0) {
+            error_set(error, "cannot write %s: %s", path, strerror(errno));
+            return -1;
+        }
+        const bool is_taken =
+            lockf(descriptor, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN);
+        if (!is_taken && (fstat(descriptor, &status) != 0 || status.st_nlink > 0))
+            return descriptor;
+        close(descriptor);
+        if (is_taken) {
+            error_set(error, "another sweep is writing %s; give each shard a file of its own",
+                      path);
+            return -1;
+        }
+    }
+}
+
+bool sweep_run(const struct sweep *sweep, json_t *result, struct error *error)
+{
+    if (grid_size(sweep->grid) > SWEEP_MAX_RUNS)
+        return error_set(error, "this grid has %.15g runs, and the limit is 100,000,000",
+                         grid_size(sweep->grid));
+    struct sweeper self = {sweep, .next = sweep->shard, .highest = -1};
+    char *id = logbook_id(fingerprint_of(sweep), (long)grid_size(sweep->grid));
+    char *lock = text_format("%s.lock", sweep->path);
+    const int held = lock_out_others(lock, sweep->path, error);
+    const bool valid = held >= 0 && logbook_begin(&self.logbook, id, error) &&
+                       read_earlier_rows(&self, error) && resume(&self, result, error);
+    if (held >= 0) {
+        unlink(lock);
+        close(held);
+    }
+    if (self.out)
+        fclose(self.out);
+    logbook_free(&self.logbook);
+    json_decref(self.first_error);
+    free(lock);
+    free(id);
+    return valid;
+}

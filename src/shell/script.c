@@ -1,0 +1,340 @@
+/* A parameter is put into a line as text just before the line is read, so errors show the line as
+ * it was run. */
+#include "script.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "entente/file.h"
+#include "entente/scanner.h"
+
+enum { MOST_SCRIPT_DEPTH = 100 };
+
+static int name_length(const char *text)
+{
+    int length = 0;
+    while (isalpha((unsigned char)text[length]) || text[length] == '_' ||
+           (length > 0 && isdigit((unsigned char)text[length])))
+        length++;
+    return length;
+}
+
+bool shell_is_parameter(const char *text)
+{
+    return name_length(text) > 0 && text[name_length(text)] == '=';
+}
+
+static bool put_value(FILE *out, json_t *parameters, const char *name, bool in_quotes,
+                      struct error *error)
+{
+    const char *value = json_string_value(json_object_get(parameters, name));
+    for (const char *at = value; at && *at; at++)
+        fprintf(out, "%s%c", in_quotes && (*at == '"' || *at == '\\') ? "\\" : "", *at);
+    if (value)
+        return true;
+    struct near_miss miss = {.word = name};
+    const char *other = NULL;
+    const json_t *unused = NULL;
+    json_object_foreach(parameters, other, unused)
+        near_miss_consider(&miss, other);
+    error_set(error, "$%s has no value; give it as %s=VALUE, or write $$ for a dollar sign", name,
+              name);
+    return error_suggest(error, &miss);
+}
+
+/* A new line with `$name` and `${name}` replaced, up to a comment or a byte; or NULL. */
+static char *substitute(json_t *parameters, const struct place *place, int end, struct error *error)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    const char *at = place->text;
+    bool valid = true;
+    for (bool in_quotes = false; valid && at < place->text + end && (in_quotes || *at != '#');) {
+        const int braced = at[0] == '$' && at[1] == '{';
+        const int length = *at == '$' ? name_length(at + 1 + braced) : 0;
+        if (length > 0 && (!braced || at[2 + length] == '}')) {
+            char *name = text_slice(at + 1 + braced, length);
+            valid = put_value(out, parameters, name, in_quotes, error) ||
+                    error_locate(error, place, (int)(at - place->text));
+            at += 1 + length + 2 * braced;
+            free(name);
+            continue;
+        }
+        in_quotes ^= *at == '"';
+        if (in_quotes && at[0] == '\\' && (at[1] == '"' || at[1] == '\\'))
+            fputc(*at++, out);
+        at += at[0] == '$' && at[1] == '$';
+        fputc(*at++, out);
+    }
+    fputs(at, out);
+    char *line = text_end(&builder);
+    if (valid)
+        return line;
+    free(line);
+    return NULL;
+}
+
+/* Where a word ends, with the blanks after it. */
+static const char *skip_word(const char *text)
+{
+    bool in_quotes = false;
+    for (int braces = 0; *text && (in_quotes || braces > 0 || !strchr(" \t#", *text)); text++) {
+        text += in_quotes && *text == '\\' && text[1];
+        in_quotes ^= *text == '"' && text[-1] != '\\';
+        braces += in_quotes ? 0 : (*text == '{') - (*text == '}');
+    }
+    return text + strspn(text, " \t");
+}
+
+/* What follows a command of this name, or NULL if the line is another. */
+static const char *after_verb(const char *line, const char *verb)
+{
+    line += strspn(line, " \t");
+    return strncasecmp(line, verb, strlen(verb)) == 0 && strchr(" \t#", line[strlen(verb)])
+               ? skip_word(line)
+               : NULL;
+}
+
+/* 1 for a `for` without a command of its own, and -1 for an `end`. */
+static int nesting_of(const char *line)
+{
+    const char *values = after_verb(line, "for");
+    return values ? strchr("#", *skip_word(values)) != NULL : -(after_verb(line, "end") != NULL);
+}
+
+/* The command of a loop on one line is replaced in when it is run. */
+static enum outcome run_line(struct session *session, struct place place)
+{
+    const char *values = after_verb(place.text, "for");
+    if (!strchr(place.text, '$'))
+        return execute_at(session, &place, false);
+    struct error error = {0};
+    char *line = substitute(
+        session->parameters, &place,
+        (int)(values ? skip_word(values) - place.text : (long)strlen(place.text)), &error);
+    const char *verb = place.text + strspn(place.text, " \t");
+    char *name = text_slice(verb, strcspn(verb, " \t"));
+    place.text = line;
+    if (!line)
+        print_failure(session, name, &error);
+    const enum outcome outcome = line ? execute_at(session, &place, false) : OUTCOME_FAILURE;
+    error_clear(&error);
+    free(name);
+    free(line);
+    return outcome;
+}
+
+bool script_run_passage(struct session *session, struct passage passage, enum outcome *outcome)
+{
+    for (int first = 0, end = 0; first < passage.count; first = end) {
+        int open = 0;
+        do
+            open += nesting_of(passage.lines[end++]);
+        while (open > 0 && end < passage.count);
+        const struct passage body = {passage.file, passage.lines + first + 1, end - first - 2,
+                                     passage.first_number + first + 1};
+        session->loop_body = open == 0 && body.count >= 0 ? &body : NULL;
+        const enum outcome latest =
+            run_line(session, (struct place){passage.file, passage.first_number + first,
+                                             passage.lines[first]});
+        session->loop_body = NULL;
+        if (!shell_goes_on(session, outcome, latest))
+            return false;
+    }
+    return true;
+}
+
+text_list script_lines(const char *text)
+{
+    struct line_reader reader = {.rest = text};
+    text_list lines = {0};
+    while (line_reader_next(&reader))
+        LIST_PUSH(lines, text_copy(reader.place.text));
+    line_reader_free(&reader);
+    return lines;
+}
+
+/* Each line runs as soon as it arrives, or a loop once it is whole, so that another program can
+ * hold a dialogue. */
+enum outcome shell_run_stream(struct session *session, FILE *stream, const char *name)
+{
+    enum outcome outcome = OUTCOME_SUCCESS;
+    text_list pending = {0};
+    char *text = NULL;
+    size_t size = 0;
+    bool going = true;
+    for (int number = 1, open = 0; going;) {
+        const bool has_more = getline(&text, &size, stream) >= 0;
+        text_list lines = script_lines(has_more ? file_skip_byte_order_mark(text) : "");
+        for (int i = 0; i < lines.count; i++) {
+            open += nesting_of(lines.items[i]);
+            LIST_PUSH(pending, lines.items[i]);
+        }
+        free(lines.items);
+        if (open > 0 && has_more)
+            continue;
+        going = script_run_passage(session,
+                                   (struct passage){name, pending.items, pending.count, number},
+                                   &outcome) &&
+                has_more;
+        number += pending.count;
+        open = 0;
+        text_list_clear(&pending);
+    }
+    free(text);
+    return watchdog_take_interrupt() ? OUTCOME_INTERRUPTED : outcome;
+}
+
+/* Returns the outer parameters, or NULL if scripts nest too deep. */
+static json_t *enter_scope(struct session *session, struct error *error)
+{
+    if (session->script_depth >= MOST_SCRIPT_DEPTH) {
+        /* Going on would let a script that sources itself twice run 2^100 times. */
+        session->runaway = true;
+        error_set(error, "scripts nest more than %d deep; does one source itself?",
+                  MOST_SCRIPT_DEPTH);
+        return NULL;
+    }
+    json_t *outer = session->parameters;
+    session->parameters = json_copy(outer);
+    session->script_depth++;
+    return outer;
+}
+
+static void leave_scope(struct session *session, json_t *outer)
+{
+    json_decref(session->parameters);
+    session->parameters = outer;
+    session->runaway &= --session->script_depth > 0;
+}
+
+bool script_run(struct session *session, const char *path, json_t *parameters,
+                enum outcome *outcome, struct error *error)
+{
+    char *text = file_read(path, error);
+    json_t *outer = text ? enter_scope(session, error) : NULL;
+    if (outer) {
+        text_list lines = script_lines(text);
+        json_object_update(session->parameters, parameters);
+        script_run_passage(session, (struct passage){path, lines.items, lines.count, 1}, outcome);
+        leave_scope(session, outer);
+        text_list_clear(&lines);
+    }
+    free(text);
+    return outer != NULL;
+}
+
+/* The command at fault has printed its own error. */
+static void report_inner_failure(const struct call *call, const char *message)
+{
+    if (call->outcome != OUTCOME_FAILURE)
+        return;
+    result_put_flag(call->result, "ok", false);
+    result_put(call->result, "error", json_pack("{ss}", "message", message));
+}
+
+bool call_may_name_parameter(const struct call *call, const struct argument *pair)
+{
+    return (*pair->key && !pair->key[name_length(pair->key)]) ||
+           error_at(call->error, &call->place, pair->offset,
+                    "a parameter's name has letters, digits and _, and begins with no digit");
+}
+
+json_t *call_parameters(const struct call *call)
+{
+    json_t *parameters = json_object();
+    for (int i = 0; i < call->pairs.count; i++) {
+        if (!call_may_name_parameter(call, &call->pairs.items[i])) {
+            json_decref(parameters);
+            return NULL;
+        }
+        result_put_text(parameters, call->pairs.items[i].key, call->pairs.items[i].text);
+    }
+    return parameters;
+}
+
+bool call_source(struct call *call, const char *path)
+{
+    json_t *parameters = call_parameters(call);
+    const bool begun =
+        parameters && script_run(call->session, path, parameters, &call->outcome, call->error);
+    result_put_text(call->result, "file", path);
+    report_inner_failure(call, "a command of the script failed");
+    json_decref(parameters);
+    return begun;
+}
+
+bool call_add_to_grid(const struct call *call, const struct argument *pair, struct grid *grid)
+{
+    char *text = text_slice(call->place.text + pair->value_offset, pair->end - pair->value_offset);
+    const bool valid = grid_add(grid, pair->key, text, call->error) ||
+                       error_locate(call->error, &call->place, pair->value_offset);
+    free(text);
+    return valid;
+}
+
+static bool loop(struct call *call, const struct grid *grid, struct passage body)
+{
+    struct session *session = call->session;
+    json_t *outer = enter_scope(session, call->error);
+    long long count = 0;
+    for (bool going = outer; going && count < grid->values.items[0].count; count++) {
+        json_t *value = grid_at(grid, count);
+        json_object_update(session->parameters, value);
+        json_decref(value);
+        going =
+            script_run_passage(session, body, &call->outcome) && watchdog_poll() != STOP_INTERRUPT;
+    }
+    if (outer)
+        leave_scope(session, outer);
+    result_put_number(call->result, "rounds", (double)count);
+    report_inner_failure(call, "a command of the loop failed");
+    return outer != NULL;
+}
+
+bool execute_for(struct call *call)
+{
+    const char *values = call->place.text + call->arguments.items[0].offset;
+    const char *rest = skip_word(values);
+    const struct passage *block = call->session->loop_body;
+    if (!shell_is_parameter(values))
+        return error_set(call->error, "expected a name and its values, as in `for n=1..5`") ||
+               call_blame(call, 0);
+    if (strchr("#", *rest) && !block)
+        return error_set(call->error,
+                         call->place.file
+                             ? "this loop has no `end`"
+                             : "here, the command goes on the same line: `for n=1..3 echo $n`") ||
+               call_blame(call, 0);
+    const char *end = rest;
+    while (strchr(" \t", end[-1]))
+        end--;
+    struct argument pair = {text_slice(values, name_length(values)),
+                            .value_offset =
+                                (int)(values - call->place.text) + name_length(values) + 1,
+                            .end = (int)(end - call->place.text)};
+    struct grid grid = {0};
+    char *command = text_copy(rest);
+    const bool valid = call_add_to_grid(call, &pair, &grid) &&
+                       loop(call, &grid,
+                            strchr("#", *rest) ? *block
+                                               : (struct passage){call->place.file, &command, 1,
+                                                                  call->place.line});
+    grid_free(&grid);
+    free(command);
+    free(pair.key);
+    return valid;
+}
+
+enum outcome shell_take_script(struct session *session, const char *path, json_t *parameters)
+{
+    enum outcome outcome = OUTCOME_SUCCESS;
+    struct error error = {0};
+    if (!script_run(session, path, parameters, &outcome, &error)) {
+        print_failure(session, "source", &error);
+        outcome = OUTCOME_FAILURE;
+    }
+    error_clear(&error);
+    return outcome;
+}

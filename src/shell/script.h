@@ -1,0 +1,41 @@
+/* Scripts: their lines, parameters and loops. */
+#ifndef ENTENTE_SCRIPT_H
+#define ENTENTE_SCRIPT_H
+
+#include "command.h"
+#include "entente/values.h"
+
+/* Some lines, of which the first has this number in its file. */
+struct passage {
+    const char *file;
+    char *const *lines;
+    int count, first_number;
+};
+
+text_list script_lines(const char *text);
+
+/* Carries out one line as it is, and reports on it. */
+enum outcome execute_at(struct session *session, const struct place *place, bool typed);
+void print_failure(struct session *session, const char *command, const struct error *error);
+
+/* Runs lines with the session's parameters, and says whether what follows them should run too. */
+bool script_run_passage(struct session *session, struct passage passage, enum outcome *outcome);
+
+/* Runs a file with some more parameters, which may be NULL. Fails only if it cannot be begun. */
+bool script_run(struct session *session, const char *path, json_t *parameters,
+                enum outcome *outcome, struct error *error);
+
+/* A new object of the call's pairs as parameters, or NULL. */
+json_t *call_parameters(const struct call *call);
+
+/* Adds a pair's values to a grid, and reports a fault at its place. */
+bool call_add_to_grid(const struct call *call, const struct argument *pair, struct grid *grid);
+bool call_may_name_parameter(const struct call *call, const struct argument *pair);
+
+bool execute_for(struct call *call);
+bool execute_record(struct call *call);
+
+/* The field at a path of keys and list positions, or NULL. */
+json_t *result_follow(json_t *value, const char *path, struct near_miss *miss);
+
+#endif
