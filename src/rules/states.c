@@ -11,7 +11,7 @@ static bool add_labels(struct theory *self, int state, struct error *error)
         for (int i = 0; valid && i < declaration->head->parts.count; i++) {
             const struct node *label = node_part(declaration->head, i);
             const int number = names_intern(&labels, label->name);
-            while (places.count <= number)
+            if (!places.items || number == places.count)
                 LIST_PUSH(places, (int_list){0});
             LIST_PUSH(places.items[number],
                       pool_apply(pool, OP_EQUAL, state,
