@@ -38,6 +38,12 @@ struct run_type {
      * repeats the work, in silence as far as this one had got. */
     void (*save)(const struct run *run, json_t *saved);
     bool (*restore)(struct run *run, const json_t *saved);
+
+    /* For a run of agents that move, as it was at its position: adds to the scene, and writes where
+     * they have been in the format of a path. Optional. */
+    void (*set_frame)(const struct run *run, json_t *facts);
+    bool (*write_trajectory)(const struct run *run, FILE *out, const char *path,
+                             struct error *error);
 };
 
 /* The first member of each algorithm's state, which sets `type` and leaves the rest zero. */

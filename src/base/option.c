@@ -25,25 +25,27 @@ json_t *options_new(const struct option_spec *table)
 const struct option_spec *options_find(const struct option_spec *table, const char *name,
                                        struct error *error)
 {
+    for (const struct option_spec *option = table; option && option->name; option++)
+        if (strcasecmp(option->name, name) == 0)
+            return option;
     struct near_miss miss = {.word = name};
     struct text_builder known;
     FILE *out = text_begin(&known);
-    const struct option_spec *found = NULL;
+
     for (const struct option_spec *option = table; option && option->name; option++) {
-        if (strcasecmp(option->name, name) == 0)
-            found = option;
+
         near_miss_consider(&miss, option->name);
         fprintf(out, "%s%s", option == table ? "" : ", ", option->name);
     }
     char *list = text_end(&known);
-    if (!found && miss.best) {
+    if (miss.best) {
         error_set(error, "unknown option '%s'", name);
         error_suggest(error, &miss);
-    } else if (!found) {
+    } else {
         error_set(error, "unknown option '%s'; there are %s", name, *list ? list : "none here");
     }
     free(list);
-    return found;
+    return NULL;
 }
 
 const char *option_value_at(const struct option_spec *option, int index)

@@ -3,13 +3,21 @@
 #include "entente/run.h"
 
 /* Described events are many times the size of recorded ones. */
-enum { MOST_SAVED_EVENTS = 20000 };
+enum { MOST_SAVED_EVENTS = 20000, MOST_SAVED_BYTES = 4 << 20 };
+
+static int count_to_save(const struct run *run)
+{
+    int count = 0;
+    for (size_t bytes = 0;
+         count < run->events.count && count < MOST_SAVED_EVENTS && bytes < MOST_SAVED_BYTES;)
+        bytes += run->events.items[run->events.count - ++count]->size;
+    return count;
+}
 
 json_t *run_save(const struct run *run)
 {
     const long count = run_event_count(run);
-    const long left_out =
-        run->events.count > MOST_SAVED_EVENTS ? count - MOST_SAVED_EVENTS : run->forgotten;
+    const long left_out = count - count_to_save(run);
     json_t *saved =
         json_pack("{sOsIsIso}", "scene", run->scene, "forgotten", (json_int_t)left_out, "position",
                   (json_int_t)(run->position < left_out ? left_out : run->position), "events",

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "entente/file.h"
+#include "objects.h"
 
 enum { VERSION = 1, LONGEST_HEADER = 1024 };
 
@@ -38,6 +39,29 @@ struct shared *archive_find(struct archive *archive, const json_t *number, const
     shared->saved = saved;
     shared->role = role;
     return shared;
+}
+
+static json_t *save_source(const void *source)
+{
+    return source_save(source);
+}
+
+json_t *archive_share_source(struct archive *archive, const struct source *source)
+{
+    return archive_share(archive, source, save_source);
+}
+
+struct object *archive_restore_subject(struct archive *archive, const json_t *number,
+                                       const struct kind *kind, struct error *error)
+{
+    struct shared *source = archive_find(archive, number, kind->name);
+    if (!source || source->owner)
+        return source ? kind->snapshot(source->owner) : NULL;
+    struct object *object = source_restore(source->saved, error);
+    if (object && object->kind == kind)
+        return source->owner = object;
+    object_free(object);
+    return NULL;
 }
 
 json_t *archive_save_object(struct archive *archive, const struct object *object)

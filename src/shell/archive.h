@@ -28,4 +28,11 @@ struct shared {
 /* NULL if the number is bad, or was used in another role before. */
 struct shared *archive_find(struct archive *archive, const json_t *number, const char *role);
 
+json_t *archive_share_source(struct archive *archive, const struct source *source);
+
+/* A subject from the number of its source, which is read only once. NULL if it is of another kind.
+ */
+struct object *archive_restore_subject(struct archive *archive, const json_t *number,
+                                       const struct kind *kind, struct error *error);
+
 #endif

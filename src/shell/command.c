@@ -16,6 +16,7 @@ static const struct command_group groups[] = {
     {"Verifying and finding strategies", verify_commands},
     {"Equilibria of trees", equilibrium_commands},
     {"Machines in trees", machine_commands},
+    {"Worlds", world_commands},
     {"Playing", play_commands},
     {"Experiments", sweep_commands},
     {"Statistics", statistics_commands},

@@ -4,7 +4,8 @@
 
 static const char *special_subject(int index)
 {
-    static const char *const words[] = {"result", "trace", "script", "transcript", "lattice", NULL};
+    static const char *const words[] = {"result",  "trace",      "script", "transcript",
+                                        "lattice", "trajectory", NULL};
     return words[index];
 }
 
@@ -39,6 +40,16 @@ static bool write_lattice(FILE *out, const struct call *call, const char *path)
            knowledge_write_dot(out, arena_knowledge(game->arena), game->game->agents, call->error);
 }
 
+static bool write_trajectory(FILE *out, const struct call *call, const char *path)
+{
+    const struct run_object *current =
+        (const struct run_object *)call->session->work.current[ROLE_RUN];
+    if (!current || !current->run->type->write_trajectory)
+        return error_set(call->error, "the current run has no trajectory; `simulate` makes one");
+    return current->run->type->write_trajectory(current->run, out, path ? path : "shown.csv",
+                                                call->error);
+}
+
 /* Writes what the first argument names: to be read, or in the format of a path. */
 static bool write_subject(FILE *out, const struct call *call, const char *path)
 {
@@ -52,6 +63,8 @@ static bool write_subject(FILE *out, const struct call *call, const char *path)
     }
     if (is_word(call, "lattice"))
         return write_lattice(out, call, path);
+    if (is_word(call, "trajectory"))
+        return write_trajectory(out, call, path);
     struct object *temporary = NULL;
     const struct object *object = subject(call, &temporary);
     if (object && !path)
@@ -131,11 +144,13 @@ const struct command export_commands[] = {
      {{"WHAT", PARAMETER_OBJECT, false, special_subject}, {.name = "FILE", PARAMETER_FILE}},
      .summary = "write an object, a result, a trace or the sitting to a file",
      .details =
-         "WHAT is a name, `result`, `trace`, `lattice`, `script` or `transcript`; `as NAME` after "
+         "WHAT is a name, `result`, `trace`, `trajectory`, `lattice`, `script` or `transcript`; "
+         "`as NAME` after "
          "any command keeps its result. The extension gives the format: .json or .csv for "
          "results, traces, plays and classes; .dot for games, trees, machines and the lattice of "
          "what is known; "
-         "the format that a game, tree or machine is read in; .csv for a tree's current "
+         "the format that a game, tree, world or machine is read in; .svg for a world, and that or "
+         ".csv for a trajectory up to the run's position;  .csv for a tree's current "
          "strategies; or .lp for a game's smallest coalition as "
          "a problem for clingo. `script` is the commands so far, less those that failed, ready "
          "to be replayed. The file is replaced only once it is complete.",

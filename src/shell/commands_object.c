@@ -254,7 +254,7 @@ const struct command object_commands[] = {
     {"load",
      {{"FILE", PARAMETER_FILE}},
      .pairs = "option=value",
-     .summary = "read a game, a tree or a machine from a file",
+     .summary = "read a game, a tree, a world or a machine from a file",
      .details = "It is named after the file and becomes the current object. `as NAME` replaces a "
                 "game of that name. The options of a .game file are its parameters.",
      .example = "load examples/supply-chain.strips as chain",
@@ -264,7 +264,7 @@ const struct command object_commands[] = {
     {"generate",
      {{"FAMILY", PARAMETER_FAMILY}},
      .pairs = "option=value",
-     .summary = "make a game or a tree of a seeded family",
+     .summary = "make a game, a tree or a world of a seeded family",
      .details = "The same options and seed give the same game on every machine.",
      .example = "generate random agents=16 seed=7",
      .makes_object = true,

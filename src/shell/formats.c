@@ -1,15 +1,25 @@
 /* The tables of what a session can hold, load and generate. */
 #include <strings.h>
 
-#include "objects.h"
+#include "worlds.h"
 
-static const struct kind *const kinds[] = {&game_kind,    &tree_kind,  &class_kind,
-                                           &machine_kind, &run_kind,   &play_kind,
-                                           &walk_kind,    &match_kind, &result_kind};
+static const struct kind *const kinds[] = {&game_kind,    &tree_kind,  &world_kind, &class_kind,
+                                           &machine_kind, &run_kind,   &play_kind,  &walk_kind,
+                                           &match_kind,   &result_kind};
 
 static const struct option_spec edge_options[] = {
     {"start", OPTION_TEXT, NULL, .help = "the node where play begins"},
     {"goal", OPTION_TEXT, NULL, .help = "the node to reach, or any of `{a, b}`"},
+    {0},
+};
+
+static const struct option_spec map_options[] = {
+    {"scale", OPTION_INTEGER, "10", "pixels along a cell; by default 10", .least = 1, .most = 1000},
+    {"agents", OPTION_INTEGER, "4", "the size of the team; by default 4", .least = 1,
+     .most = TERRAIN_MAX_AGENTS},
+    {"enemies", OPTION_INTEGER, "0", "how many to put on open ground at random",
+     .most = TERRAIN_MAX_ENEMIES},
+    {"seed", OPTION_INTEGER, "1", "of their places; by default 1", .most = 1e15},
     {0},
 };
 
@@ -21,13 +31,16 @@ static const struct format formats[] = {
     {"ispl", "an MCMAS model", &game_kind, NULL, game_object_read_ispl},
     {"efg", "a tree, in Gambit's format", &tree_kind, NULL, tree_object_read},
     {"nfg", "a table, in Gambit's format", &tree_kind, NULL, tree_object_read},
+    {"world", "a world to explore", &world_kind, NULL, world_object_read_terrain},
+    {"map", "a Moving AI map, as a world to explore", &world_kind, map_options,
+     world_object_read_terrain},
     {"machine", "a strategy as a machine", &machine_kind, NULL, machine_object_read},
 };
 
 static const struct generator *const generators[] = {
     &generator_random,  &generator_autistic, &generator_majority, &generator_hitting,
     &generator_routing, &generator_flipit,   &generator_pursuit,  &generator_kuhn,
-    &generator_leduc,   &generator_tree,
+    &generator_leduc,   &generator_tree,     &generator_terrain,
 };
 
 const struct kind *kind_at(int index)

@@ -171,11 +171,6 @@ static struct object *copy(const struct object *object)
     return &fork->object;
 }
 
-static json_t *save_source(const void *source)
-{
-    return source_save(source);
-}
-
 static json_t *save_arena(const void *arena)
 {
     return knowledge_save(arena_knowledge(arena));
@@ -185,7 +180,7 @@ static json_t *save(const struct object *object, struct archive *archive)
 {
     const struct game_object *self = (const struct game_object *)object;
     json_t *saved = json_object();
-    result_put(saved, "source", archive_share(archive, self->source, save_source));
+    result_put(saved, "source", archive_share_source(archive, self->source));
     result_put(saved, "knowledge", archive_share(archive, self->arena, save_arena));
     json_object_set(saved, "setup", self->setup);
     return saved;

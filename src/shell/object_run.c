@@ -99,7 +99,10 @@ static void shed(struct object *object)
 static json_t *scene(const struct object *object, const struct run **run)
 {
     *run = ((const struct run_object *)object)->run;
-    return json_incref((*run)->scene);
+    json_t *facts = json_copy((*run)->scene);
+    if ((*run)->type->set_frame)
+        (*run)->type->set_frame(*run, facts);
+    return facts;
 }
 
 static json_t *save(const struct object *object, struct archive *archive)

@@ -133,11 +133,6 @@ static struct object *snapshot(const struct object *object)
     return &twin->object;
 }
 
-static json_t *save_source(const void *source)
-{
-    return source_save(source);
-}
-
 static json_t *save_strategy(const void *object)
 {
     return json_deep_copy(object);
@@ -146,7 +141,7 @@ static json_t *save_strategy(const void *object)
 static json_t *save(const struct object *object, struct archive *archive)
 {
     const struct tree_object *self = tree_of(object);
-    json_t *saved = json_pack("{so}", "source", archive_share(archive, self->source, save_source));
+    json_t *saved = json_pack("{so}", "source", archive_share_source(archive, self->source));
     result_put(saved, "exact", ledger_save(self->ledger));
     if (self->strategy)
         result_put(saved, "strategy", archive_share(archive, self->strategy, save_strategy));
@@ -155,18 +150,15 @@ static json_t *save(const struct object *object, struct archive *archive)
 
 static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
 {
-    struct shared *source = archive_find(archive, json_object_get(saved, "source"), "tree");
+
     const struct shared *strategy =
         archive_find(archive, json_object_get(saved, "strategy"), "strategy");
-    struct object *object = !source         ? NULL
-                            : source->owner ? snapshot(source->owner)
-                                            : source_restore(source->saved, error);
-    if (!object || object->kind != &tree_kind) {
-        object_free(object);
+    struct object *object =
+        archive_restore_subject(archive, json_object_get(saved, "source"), &tree_kind, error);
+    if (!object)
         return NULL;
-    }
     struct tree_object *self = (struct tree_object *)object;
-    source->owner = source->owner ? source->owner : object;
+
     ledger_restore(self->ledger, json_object_get(saved, "exact"));
     json_decref(self->strategy);
     self->strategy = strategy ? json_deep_copy(strategy->saved) : NULL;

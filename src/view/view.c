@@ -140,6 +140,11 @@ static bool is_tree(const struct scene *scene)
     return shows(scene, "tree");
 }
 
+static bool is_terrain(const struct scene *scene)
+{
+    return shows(scene, "terrain");
+}
+
 static bool has_machine(const struct scene *scene)
 {
     return result_has(scene->facts, "machine");
@@ -163,6 +168,7 @@ static const struct view views[] = {
      draw_tree},
     {"machine", "a machine's states and transitions, and in a play its present state", has_machine,
      draw_machine},
+    {"map", "a world, the team that explores it, and the latest auction", is_terrain, draw_terrain},
     {"events", "any run's events", is_run, draw_events},
 };
 

@@ -1,0 +1,171 @@
+/* Section 4.2. Each agent draws targets, and auctions its own. A bid depends on the bidder's tour
+ * and on what has been told to all, so there is no coordinator, and a death loses only one tour. */
+#include "strategies.h"
+#include "tour.h"
+
+struct trader {
+    struct random random;
+    point_list tour;
+    struct point goal; /* the target that the allowance is for */
+    double allowance;  /* of the way that it may still go for that */
+    bool wants_sale;
+};
+
+struct market {
+    int count;
+    struct trader *traders;
+    int seller; /* those before it have had their turn in this step */
+    int next;   /* the place in its tour of the target to offer; -1 before a round */
+    int rounds;
+};
+
+static void *begin(const struct team *team, uint64_t seed)
+{
+    struct market *self = memory_new(1, sizeof(*self));
+    *self =
+        (struct market){team->count, memory_new(team->count, sizeof(struct trader)), .next = -1};
+    for (int agent = 0; agent < team->count; agent++)
+        self->traders[agent] =
+            (struct trader){{random_mix(random_mix(seed) + agent + 1)}, .goal = {-1, -1}};
+    return self;
+}
+
+static void end(void *mind)
+{
+    struct market *self = mind;
+    for (int agent = 0; agent < self->count; agent++)
+        free(self->traders[agent].tour.items);
+    free(self->traders);
+    free(self);
+}
+
+static void take_on(struct trader *trader, const struct team *team, struct point start,
+                    struct point target)
+{
+    tour_insert(&trader->tour, tour_cheapest_insertion(team, start, &trader->tour, target).place,
+                target);
+}
+
+static void refill(struct trader *trader, const struct team *team, int agent)
+{
+    while (trader->tour.count < team->tuning.refill) {
+        const int x = random_below(&trader->random, team->explored.width);
+        take_on(trader, team, team->poses[agent].at,
+                (struct point){x, random_below(&trader->random, team->explored.height)});
+    }
+}
+
+/* Puts the targets that are left in order, by inserting each anew. */
+static void reorder(struct trader *trader, const struct team *team, int agent)
+{
+    const int count = trader->tour.count;
+    for (trader->tour.count = 0; trader->tour.count < count;)
+        take_on(trader, team, team->poses[agent].at, trader->tour.items[trader->tour.count]);
+}
+
+/* First price, sealed bids. A tie stays with the seller, or else goes to the first bidder. */
+static void sell(struct market *self, const struct team *team, struct auction *auction)
+{
+    point_list *tour = &self->traders[self->seller].tour;
+    const struct point target = tour->items[self->next];
+    const double revenue =
+        (double)bitmap_count_clear(&team->explored, box_around(target, team->tuning.reach));
+    double highest =
+        profit_of(revenue, tour_cost_of(team, team->poses[self->seller].at, tour, self->next));
+    int place = 0;
+    *auction =
+        (struct auction){self->seller, self->seller, target, revenue, highest, auction->bids};
+    for (int agent = 0; agent < team->count; agent++) {
+        const point_list *own = &self->traders[agent].tour;
+        auction->bids[agent] = NAN;
+        if (agent == self->seller || !team->is_alive[agent] || own->count >= team->tuning.hold)
+            continue;
+        const struct insertion insertion =
+            tour_cheapest_insertion(team, team->poses[agent].at, own, target);
+        auction->bids[agent] = profit_of(revenue, insertion.cost);
+        if (auction->bids[agent] > highest) {
+            highest = auction->bids[agent];
+            auction->winner = agent;
+            place = insertion.place;
+        }
+    }
+    if (auction->winner == self->seller) {
+        self->next++;
+        return;
+    }
+    tour_remove(tour, self->next);
+    tour_insert(&self->traders[auction->winner].tour, place, target);
+}
+
+/* Whether the seller has another target to offer. One that has sold all draws more, but keeps those
+ * that it draws after its last round. */
+static bool has_offer(struct market *self, const struct team *team)
+{
+    struct trader *trader = &self->traders[self->seller];
+    if (self->next < 0 || trader->tour.count == 0) {
+        refill(trader, team, self->seller);
+        self->next = self->rounds++ < team->tuning.rounds ? 0 : trader->tour.count;
+    }
+    return self->next < trader->tour.count;
+}
+
+/* Drops the first target if it is reached, or has been sought too long. */
+static void review(struct trader *trader, const struct team *team, int agent)
+{
+    const struct point *first = trader->tour.items;
+    if (trader->tour.count > 0 &&
+        (point_distance(team->poses[agent].at, *first) <= team->tuning.arrival ||
+         (trader->allowance < 0 && point_distance(trader->goal, *first) == 0))) {
+        tour_remove(&trader->tour, 0);
+        trader->wants_sale = true;
+    }
+    trader->wants_sale |= trader->tour.count == 0 || team->step == 0;
+}
+
+static bool confer(void *mind, const struct team *team, struct auction *auction)
+{
+    struct market *self = mind;
+    for (; self->seller < team->count; self->seller++) {
+        struct trader *trader = &self->traders[self->seller];
+        if (!team->is_alive[self->seller])
+            continue;
+        if (self->next < 0)
+            review(trader, team, self->seller);
+        if (!trader->wants_sale)
+            continue;
+        if (has_offer(self, team)) {
+            sell(self, team, auction);
+            return true;
+        }
+        reorder(trader, team, self->seller);
+        trader->wants_sale = false;
+        self->next = -1;
+        self->rounds = 0;
+    }
+    self->seller = 0;
+    return false;
+}
+
+/* An agent that is stuck uses up its allowance too. */
+static struct wish wish(void *mind, const struct team *team, int agent)
+{
+    struct trader *trader = &((struct market *)mind)->traders[agent];
+    const struct point target = trader->tour.items[0];
+    const struct wish towards = wish_for(&team->poses[agent], target);
+    if (target.x != trader->goal.x || target.y != trader->goal.y) {
+        trader->goal = target;
+        trader->allowance = team->tuning.patience * towards.distance + team->tuning.slack;
+    }
+    trader->allowance -= team->tuning.speed;
+    return towards;
+}
+
+static void add_route(const void *mind, int agent, point_list *route)
+{
+    const point_list *tour = &((const struct market *)mind)->traders[agent].tour;
+    for (int i = 0; i < tour->count; i++)
+        LIST_PUSH(*route, tour->items[i]);
+}
+
+const struct scouting scouting_negotiation = {"negotiation", .shares = true, .begin = begin, end,
+                                              confer,        wish,           add_route};
