@@ -138,7 +138,7 @@ test_expect_success 'every kind of plot is well formed' '
 
 test_expect_success 'the experiments run at small sizes' '
     for script in examples/experiments/*.ent; do
-        entente --json "$script" agents=6,8 seeds=1..2 depths=4 iterations=3,10 rounds=3 more_rounds=3 xis=0.9 sizes=2 >out &&
+        entente --json "$script" agents=6,8 seeds=1..2 depths=4 iterations=3,10 rounds=3 more_rounds=3 xis=0.9 sizes=2 generations=2 >out &&
             all "all(.[]; (.failed // 0) == 0)" || return 1
     done
 '

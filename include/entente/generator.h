@@ -24,6 +24,6 @@ struct generator {
 
 extern const struct generator generator_random, generator_autistic, generator_majority,
     generator_hitting, generator_routing, generator_flipit, generator_pursuit, generator_kuhn,
-    generator_leduc, generator_tree, generator_terrain;
+    generator_leduc, generator_tree, generator_terrain, generator_tileworld;
 
 #endif

@@ -49,13 +49,13 @@ static inline struct point point_at_angle(double radians)
 }
 
 /* What agents and enemies alike perceive of each other. Obstacles hide nothing. */
-struct senses {
+struct perception {
     double sight, hearing;
     struct point edge; /* the turn from the middle of the cone to its side */
 };
 
-static inline bool senses_reach(const struct senses *senses, const struct pose *pose,
-                                struct point other)
+static inline bool perceives(const struct perception *senses, const struct pose *pose,
+                             struct point other)
 {
     const struct point offset = point_minus(other, pose->at);
     const double square = point_dot(offset, offset);
@@ -66,7 +66,7 @@ static inline bool senses_reach(const struct senses *senses, const struct pose *
 
 /* Lengths are in pixels. The options of `simulate` say what each is. */
 struct tuning {
-    struct senses senses;
+    struct perception senses;
     double speed, probe, turn, swerve; /* the last two in radians */
     int reach;
     double curl, swing; /* the first is 0 for the formation's own */

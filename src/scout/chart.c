@@ -44,7 +44,7 @@ struct box chart_near(const struct chart *self, struct point at, double distance
 static void expose(struct chart *self, const struct team *team, struct pose enemy)
 {
     const double margin = self->spacing / 2.0;
-    struct senses senses = team->tuning.senses;
+    struct perception senses = team->tuning.senses;
     senses.sight += margin;
     senses.hearing += margin;
     const struct pose behind = {point_along(enemy.at, enemy.facing, -margin), enemy.facing};
@@ -52,9 +52,8 @@ static void expose(struct chart *self, const struct team *team, struct pose enem
     for (int row = near.top; row < near.bottom; row++) {
         for (int site = row * self->columns + near.left; site < row * self->columns + near.right;
              site++)
-            self->sites[site].is_exposed |=
-                senses_reach(&senses, &enemy, chart_point(self, site)) ||
-                senses_reach(&senses, &behind, chart_point(self, site));
+            self->sites[site].is_exposed |= perceives(&senses, &enemy, chart_point(self, site)) ||
+                                            perceives(&senses, &behind, chart_point(self, site));
     }
 }
 

@@ -80,8 +80,7 @@ static void end(void *mind)
 
 static bool is_harmless(const struct team *team, const struct pose *pose, struct point place)
 {
-    return senses_reach(&team->tuning.senses, pose, place) ||
-           !bitmap_contains(&team->walls, place) ||
+    return perceives(&team->tuning.senses, pose, place) || !bitmap_contains(&team->walls, place) ||
            bitmap_has(&team->walls, pixel_of(place.x), pixel_of(place.y));
 }
 
@@ -116,7 +115,7 @@ static void mourn(struct prospectors *self, const struct team *team, int agent)
         mark_grave(self, team, agent, 1);
     }
     for (int i = 0; dead->fate == MOURNED && i < team->enemies.count; i++) {
-        if (senses_reach(&team->tuning.senses, &team->enemies.items[i], team->poses[agent].at)) {
+        if (perceives(&team->tuning.senses, &team->enemies.items[i], team->poses[agent].at)) {
             dead->fate = EXPLAINED;
             mark_grave(self, team, agent, -1);
         }

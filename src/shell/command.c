@@ -17,6 +17,7 @@ static const struct command_group groups[] = {
     {"Equilibria of trees", equilibrium_commands},
     {"Machines in trees", machine_commands},
     {"Worlds", world_commands},
+    {"Tileworlds", tiles_commands},
     {"Playing", play_commands},
     {"Experiments", sweep_commands},
     {"Statistics", statistics_commands},

@@ -113,7 +113,7 @@ extern const struct command object_commands[], export_commands[], coalition_comm
     setup_commands[], bargain_commands[], analysis_commands[], proof_commands[], play_commands[],
     logic_commands[], spec_commands[], verify_commands[], machine_commands[],
     equilibrium_commands[], run_commands[], view_commands[], session_commands[], script_commands[],
-    world_commands[], sweep_commands[], statistics_commands[];
+    world_commands[], tiles_commands[], sweep_commands[], statistics_commands[];
 
 /* Each list is followed by NULL. */
 const struct command_group *command_group_at(int index);

@@ -4,6 +4,7 @@
 #include "entente/seek.h"
 #include "models.h"
 #include "setup.h"
+#include "worlds.h"
 
 enum { BAR_WIDTH = 20, MOVES_SHOWN = 40, RULES_SHOWN = 30 };
 
@@ -17,9 +18,24 @@ static struct oracle *surveyor(const struct call *call, const struct game_object
                        call->error);
 }
 
+/* Without a limit on the lists, this is for power. */
+static struct run *survey_teams(const struct call *call)
+{
+    struct team_search search;
+    if (!call_team_search(call, &search))
+        return NULL;
+    return team_search_end(&search,
+                           result_has(call->options, "limit")
+                               ? winners_start(search.oracle, search.knowledge, search.terms,
+                                               (int)result_get_number(call->options, "limit"))
+                               : power_start(search.oracle, search.knowledge));
+}
+
 static struct run *begin_winners(struct call *call)
 {
-    const struct game_object *game = session_game(call->session, call->error);
+    if (session_tileworld_if_any(call->session))
+        return survey_teams(call);
+    const struct game_object *game = call_game_without_deadline(call);
     struct terms *terms = game ? setup_terms(game, call->error) : NULL;
     struct oracle *oracle = terms ? surveyor(call, game, terms) : NULL;
     struct run *run = oracle ? winners_start(oracle, arena_knowledge(game->arena), terms,
@@ -31,7 +47,9 @@ static struct run *begin_winners(struct call *call)
 
 static struct run *begin_power(struct call *call)
 {
-    const struct game_object *game = session_game(call->session, call->error);
+    if (session_tileworld_if_any(call->session))
+        return survey_teams(call);
+    const struct game_object *game = call_game_without_deadline(call);
     struct oracle *oracle = game ? surveyor(call, game, NULL) : NULL;
     return oracle ? power_start(oracle, arena_knowledge(game->arena)) : NULL;
 }
@@ -264,8 +282,12 @@ static void render_strategy(FILE *out, const json_t *result)
 
 static const struct option_spec engine_option[] = {ENGINE_OPTION, {0}};
 
+static const struct option_spec power_options[] = {DEADLINE_OPTION, ENGINE_OPTION, {0}};
+
 static const struct option_spec winners_options[] = {
     {"limit", OPTION_INTEGER, "10", "the most coalitions in each list", .most = 100000},
+    DEADLINE_OPTION,
+
     ENGINE_OPTION,
     {0},
 };
@@ -277,7 +299,7 @@ const struct command analysis_commands[] = {
          "It also names the agents that are in every winner, and those that are in no minimal one. "
          "Costs and requirements bear only on the cheapest.",
      .example = "winners limit=3", .begin = begin_winners, .render = render_winners},
-    {"power", .options = engine_option,
+    {"power", .options = power_options,
      .summary = "give each agent's Banzhaf and Shapley-Shubik index",
      .details =
          "Banzhaf's is an agent's share of all the cases in which one agent turns a loser into a "

@@ -2,6 +2,7 @@
 #include "entente/seek.h"
 #include "models.h"
 #include "setup.h"
+#include "worlds.h"
 
 static struct checker_options checker_options(const struct call *call)
 {
@@ -60,9 +61,20 @@ static struct run *seek_game(const struct game_object *game, struct seek_options
     return run;
 }
 
+static struct run *seek_team(const struct call *call, struct seek_options options)
+{
+    struct team_search search;
+    if (!call_team_search(call, &search))
+        return NULL;
+    options.terms = search.terms;
+    options.own_knowledge = true;
+    return team_search_end(&search,
+                           seek_start(search.oracle, search.knowledge, &options, call->error));
+}
+
 static struct run *begin_seek(struct call *call)
 {
-    const struct game_object *game = session_game(call->session, call->error);
+
     const json_t *given = call->options;
     const struct seek_options options = {
         .method = result_get_text(given, "method"),
@@ -73,6 +85,9 @@ static struct run *begin_seek(struct call *call)
         .lazy = text_equal(result_get_text(given, "growth"), "lazy"),
         .single = result_get_flag(given, "single"),
         .timing = result_get_flag(given, "timing")};
+    if (session_tileworld_if_any(call->session))
+        return seek_team(call, options);
+    const struct game_object *game = call_game_without_deadline(call);
     struct checker_options checking = checker_options(call);
     /* Only where a loser is grown by further checks do those ask about supersets of earlier ones.
      */
@@ -238,6 +253,7 @@ static const struct option_spec seek_options[] = {
      .choice = order_name},
     {"growth", OPTION_CHOICE, "full", "whether method=coalition makes every loser maximal",
      .choice = growth_name},
+    DEADLINE_OPTION,
     {"timing", OPTION_FLAG, "no", .help = "report the CPU time of the checks and of the heuristic"},
 
     GENERATOR_SEED_OPTION,

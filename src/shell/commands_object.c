@@ -3,6 +3,7 @@
 #include "entente/file.h"
 #include "entente/logic.h"
 #include "setup.h"
+#include "worlds.h"
 
 enum { AGENTS_SHOWN = 40 };
 
@@ -137,9 +138,17 @@ static bool warn_of_lost_costs(struct call *call, const struct game_object *game
     return true;
 }
 
+/* What holds the costs of a game or a world, or NULL. */
+static struct game_object *hiring_of(struct object *object)
+{
+    return object->kind == &game_kind    ? (struct game_object *)object
+           : object->kind == &world_kind ? &((struct world_object *)object)->hiring
+                                         : NULL;
+}
+
 static bool reload(struct call *call)
 {
-    const struct object *current = session_current(call->session, NULL, call->error);
+    struct object *current = session_current(call->session, NULL, call->error);
     if (!current)
         return false;
     const struct source *source = current->kind->source(current);
@@ -148,12 +157,11 @@ static bool reload(struct call *call)
                          current->name);
     struct object *object =
         read_file(source->format, source->path, json_incref(source->options), call->error);
-    if (current->kind != &game_kind)
+    if (!object || !hiring_of(current))
         return add_object(call, object, current->name, NULL);
-    const struct game_object *old = (const struct game_object *)current;
-    if (!object || setup_apply((struct game_object *)object, json_incref(old->setup), call->error))
-        return add_object(call, object, old->object.name, NULL) &&
-               warn_of_lost_costs(call, (const struct game_object *)object);
+    if (setup_apply(hiring_of(object), json_incref(hiring_of(current)->setup), call->error))
+        return add_object(call, object, current->name, NULL) &&
+               warn_of_lost_costs(call, hiring_of(object));
     object_free(object);
     return error_set(call->error,
                      "the goal, a commitment, a requirement or the cost formula no longer suits "

@@ -5,6 +5,7 @@
 #include "models.h"
 #include "setup.h"
 #include "trees.h"
+#include "worlds.h"
 
 enum { MOST_MOVES_AT_ONCE = 200 };
 
@@ -133,6 +134,8 @@ static bool play(struct call *call)
 {
     if (is_current(call, &tree_kind))
         return walk_begin(call);
+    if (session_tileworld_if_any(call->session))
+        return outing_begin(call);
     const struct game_object *game = session_game(call->session, call->error);
     if (!game || !session_may_name(call->session, call->name,
                                    game->game->model ? &match_kind : &play_kind, call->error))
@@ -183,6 +186,8 @@ static bool move(struct call *call)
 {
     if (is_current(call, &walk_kind))
         return walk_move(call);
+    if (is_current(call, &outing_kind))
+        return outing_move(call);
     if (is_current(call, &match_kind))
         return match_move(call);
     struct play_object *self = current_play(call);
@@ -222,6 +227,8 @@ static bool undo(struct call *call)
 {
     if (is_current(call, &walk_kind))
         return walk_undo(call);
+    if (is_current(call, &outing_kind))
+        return outing_undo(call);
     if (is_current(call, &match_kind))
         return match_undo(call);
     struct play_object *self = current_play(call);
@@ -282,8 +289,10 @@ static void render_choices(FILE *out, const json_t *result)
 
 static void render_play(FILE *out, const json_t *result)
 {
-    if (result_has(result, "node") || result_has(result, "start")) {
-        (result_has(result, "node") ? render_walk : render_match)(out, result);
+    if (result_has(result, "node") || result_has(result, "start") || result_has(result, "board")) {
+        (result_has(result, "node")    ? render_walk
+         : result_has(result, "board") ? render_outing
+                                       : render_match)(out, result);
         return;
     }
     if (!render_status(out, result))
@@ -320,11 +329,12 @@ const struct command play_commands[] = {
      {{"COALITION", PARAMETER_COALITION, .optional = true}},
      play_options,
      .summary = "walk the game move by move",
-     .details = "Each legal move is marked as winning or losing for the coalition, which is the "
-                "cheapest if none is given. Of the agents that you do not control, members follow "
-                "the winning strategy and opponents the blocking one. In a tree you move everyone "
-                "but a machine, or whom you list, with `chance` as a name; the others draw from "
-                "the current strategies.",
+     .details =
+         "Each legal move is marked as winning or losing for the coalition, which is the "
+         "cheapest if none is given. Of the agents that you do not control, members follow "
+         "the winning strategy and opponents the blocking one. In a tree you move everyone "
+         "but a machine, or whom you list, with `chance` as a name; the others draw from "
+         "the current strategies. In a Tileworld you move the coalition, by default everyone.",
      .example = "play {port, depot} control=opponents",
      .makes_object = true,
      .execute = play,

@@ -6,6 +6,7 @@
 #include "entente/file.h"
 
 #include "setup.h"
+#include "worlds.h"
 
 enum { COSTS_SHOWN = 24, MOST_ACTIONS_LISTED = 10000 };
 enum { HIRE, ACTIONS, FORMULA, RESET };
@@ -177,7 +178,7 @@ static void warn_of_formula(const struct call *call, const struct game_object *g
 
 static bool cost(struct call *call)
 {
-    struct game_object *game = session_game(call->session, call->error);
+    struct game_object *game = session_hiring(call->session, call->error);
     if (!game)
         return false;
     if (call_argument(call, 0)) {
@@ -200,7 +201,8 @@ bool call_asks_reset(const struct call *call)
 /* Sets a field to the call's formula, or with `adds` appends it to a list. */
 static struct game_object *take_formula(struct call *call, const char *field, bool adds)
 {
-    struct game_object *game = session_game(call->session, call->error);
+    struct game_object *game =
+        (text_equal(field, "goal") ? session_game : session_hiring)(call->session, call->error);
     if (!game || !call_argument(call, 0))
         return game;
     json_t *value = call_asks_reset(call) ? NULL : read_formula(call, 0, game->game, field);

@@ -1,9 +1,14 @@
 /* Simulating a team in a world. */
 #include "worlds.h"
 
+enum { USUAL_STEPS = 500 };
+
 static const char *strategy_name(int index)
 {
-    return scouting_at(index) ? scouting_at(index)->name : NULL;
+    int count = 0;
+    while (scouting_at(count))
+        count++;
+    return index < count ? scouting_at(index)->name : approach_name(index - count);
 }
 
 static double radians(const json_t *options, const char *name)
@@ -36,18 +41,22 @@ static struct run *begin_simulate(struct call *call)
 {
     const struct world_object *world = session_world(call->session, call->error);
     const json_t *given = call->options;
-    if (!world)
-        return NULL;
+    if (!world || world->board)
+        return world ? begin_episode(call) : NULL;
     const struct scouting *strategy = scouting_at(option_choice_index(
         strategy_name,
         result_has(given, "strategy") ? result_get_text(given, "strategy") : "negotiation"));
+    if (!strategy || result_has(given, "program") || result_get_flag(given, "optimum")) {
+        error_set(call->error, "nearest, clockwise, program= and optimum= are for a Tileworld");
+        return NULL;
+    }
     const uint64_t seed = call_seed(call, given);
     const struct mission mission = {
         strategy,
         tuning_of(given),
         result_has(given, "agents") ? (int)result_get_number(given, "agents")
                                     : world->terrain->agent_count,
-        (int)result_get_number(given, "steps"),
+        result_has(given, "steps") ? (int)result_get_number(given, "steps") : USUAL_STEPS,
         result_has(given, "share") ? result_get_flag(given, "share") : strategy->shares,
         seed,
         result_has(given, "heading") ? radians(given, "heading")
@@ -63,6 +72,10 @@ static struct run *begin_simulate(struct call *call)
 static void render_simulate(FILE *out, const json_t *result)
 {
     const long steps = (long)result_get_number(result, "steps");
+    if (result_has(result, "fitness")) {
+        render_episode(out, result);
+        return;
+    }
     fprintf(out, "After %ld step%s of %s: coverage %.1f%%, quality %.1f, density %.2f.\n", steps,
             text_plural(steps), result_get_text(result, "strategy"),
             100 * result_get_number(result, "coverage"), result_get_number(result, "quality"),
@@ -78,9 +91,15 @@ static void render_simulate(FILE *out, const json_t *result)
 }
 
 static const struct option_spec simulate_options[] = {
-    {"strategy", OPTION_CHOICE, NULL, "by default, negotiation", .choice = strategy_name},
-    {"steps", OPTION_INTEGER, "500", "how long to go on", .most = 1e7},
+    {"strategy", OPTION_CHOICE, NULL, "by default negotiation, and in a Tileworld nearest",
+     .choice = strategy_name},
+    {"steps", OPTION_INTEGER, NULL, "how long to go on; by default 500, and for a program 50",
+     .most = 1e7},
     GENERATOR_SEED_OPTION,
+    {"program", OPTION_TEXT, NULL,
+     .help = "in a Tileworld, programs to obey in place of a strategy"},
+    {"optimum", OPTION_FLAG, "no",
+     .help = "in a Tileworld, compare with the shortest plan. The later options are for exploring"},
     {"agents", OPTION_INTEGER, NULL, "in place of the world's number", .least = 1,
      .most = TERRAIN_MAX_AGENTS},
     {"share", OPTION_FLAG, NULL,
@@ -120,7 +139,8 @@ static const struct option_spec simulate_options[] = {
 };
 
 const struct command world_commands[] = {
-    {"simulate", .options = simulate_options, .summary = "let a team explore a world",
+    {"simulate", .options = simulate_options,
+     .summary = "let a team explore a world, or clear a Tileworld",
      .details = "`start simulate`, and then `step until=tick` or `step until=auction`, shows it on "
                 "the map. `export trajectory FILE` writes it as .csv or .svg.",
      .example = "simulate strategy=best steps=300", .begin = begin_simulate,

@@ -7,6 +7,7 @@
 #include "models.h"
 #include "setup.h"
 #include "trees.h"
+#include "worlds.h"
 
 enum { MOST_WORDS = 2000 };
 
@@ -90,6 +91,8 @@ static void offer_agents(struct completion *completion)
     const struct object *current = completion->session->work.current[ROLE_SUBJECT];
     if (current && current->kind == &tree_kind)
         offer_names(completion, &((const struct tree_object *)current)->tree->agents, "");
+    if (session_tileworld_if_any(completion->session))
+        offer_names(completion, &session_tileworld_if_any(completion->session)->board->agents, "");
     if (session_game_if_any(completion->session))
         offer_names(completion, session_game_if_any(completion->session)->agents, "");
 }
@@ -146,7 +149,10 @@ static void offer_moves(struct completion *completion)
         offer_branches(completion, (const struct walk_object *)object);
         return;
     }
-    const struct play_object *current = (const struct play_object *)object;
+    for (int way = 0; object && object->kind == &outing_kind && way_name(way); way++)
+        offer(completion, way_name(way), "");
+    const struct play_object *current =
+        object && object->kind == &play_kind ? (const struct play_object *)object : NULL;
     for (int i = 0; current && i < play_choices(current->play)->count; i++)
         offer(completion,
               names_at(current->subject->game->actions, play_choices(current->play)->items[i]), "");

@@ -3,9 +3,9 @@
 
 #include "worlds.h"
 
-static const struct kind *const kinds[] = {&game_kind,    &tree_kind,  &world_kind, &class_kind,
-                                           &machine_kind, &run_kind,   &play_kind,  &walk_kind,
-                                           &match_kind,   &result_kind};
+static const struct kind *const kinds[] = {
+    &game_kind, &tree_kind, &world_kind, &class_kind, &machine_kind, &program_kind,
+    &run_kind,  &play_kind, &walk_kind,  &match_kind, &outing_kind,  &result_kind};
 
 static const struct option_spec edge_options[] = {
     {"start", OPTION_TEXT, NULL, .help = "the node where play begins"},
@@ -31,16 +31,17 @@ static const struct format formats[] = {
     {"ispl", "an MCMAS model", &game_kind, NULL, game_object_read_ispl},
     {"efg", "a tree, in Gambit's format", &tree_kind, NULL, tree_object_read},
     {"nfg", "a table, in Gambit's format", &tree_kind, NULL, tree_object_read},
-    {"world", "a world to explore", &world_kind, NULL, world_object_read_terrain},
-    {"map", "a Moving AI map, as a world to explore", &world_kind, map_options,
-     world_object_read_terrain},
+    {"world", "a world to explore", &world_kind, NULL, world_object_read},
+    {"map", "a Moving AI map, as a world to explore", &world_kind, map_options, world_object_read},
+    {"tiles", "a Tileworld", &world_kind, NULL, world_object_read},
+    {"lisp", "programs for the agents of a Tileworld", &program_kind, NULL, program_object_read},
     {"machine", "a strategy as a machine", &machine_kind, NULL, machine_object_read},
 };
 
 static const struct generator *const generators[] = {
     &generator_random,  &generator_autistic, &generator_majority, &generator_hitting,
     &generator_routing, &generator_flipit,   &generator_pursuit,  &generator_kuhn,
-    &generator_leduc,   &generator_tree,     &generator_terrain,
+    &generator_leduc,   &generator_tree,     &generator_terrain,  &generator_tileworld,
 };
 
 const struct kind *kind_at(int index)

@@ -8,8 +8,8 @@
 
 struct command;
 
-extern const struct kind game_kind, tree_kind, world_kind, class_kind, machine_kind, run_kind,
-    play_kind, walk_kind, match_kind, result_kind;
+extern const struct kind game_kind, tree_kind, world_kind, program_kind, outing_kind, class_kind,
+    machine_kind, run_kind, play_kind, walk_kind, match_kind, result_kind;
 
 /* The text that an object was read from. It never changes, and is shared by counting. */
 struct source {
@@ -77,8 +77,8 @@ struct machine_object {
 
 struct object *machine_object_read(struct source *source, const char *file, struct error *error);
 struct object *tree_object_read(struct source *source, const char *file, struct error *error);
-struct object *world_object_read_terrain(struct source *source, const char *file,
-                                         struct error *error);
+struct object *program_object_read(struct source *source, const char *file, struct error *error);
+struct object *world_object_read(struct source *source, const char *file, struct error *error);
 
 struct run_object {
     struct object object;

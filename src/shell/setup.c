@@ -187,8 +187,22 @@ static struct arena *arena_for(const struct game_object *self, struct game *game
     return arena;
 }
 
+static bool apply_to_roster(struct game_object *self, json_t *setup, struct error *error)
+{
+    struct terms *terms =
+        setup_terms(&(struct game_object){.game = self->game, .setup = setup}, error);
+    const bool valid = terms != NULL;
+    terms_release(terms);
+    json_decref(valid ? self->setup : setup);
+    self->setup = valid ? setup : self->setup;
+    return valid;
+}
+
 bool setup_apply(struct game_object *self, json_t *setup, struct error *error)
 {
+    if (!self->base)
+        return apply_to_roster(self, setup, error);
+
     struct game *game = game_for(self, setup, error);
     struct terms *terms =
         game ? setup_terms(&(struct game_object){.game = game, .setup = setup}, error) : NULL;

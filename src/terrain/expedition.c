@@ -31,7 +31,7 @@ static void perceive(struct expedition *self, int agent)
     if (team->walls.words)
         bitmap_add(&team->walls, &terrain->walls, square);
     for (int enemy = 0; enemy < terrain->enemies.count; enemy++) {
-        if (senses_reach(&team->tuning.senses, &terrain->enemies.items[enemy].pose, pose->at)) {
+        if (perceives(&team->tuning.senses, &terrain->enemies.items[enemy].pose, pose->at)) {
             team->is_alive[agent] = false;
             self->survivors--;
             LIST_PUSH(self->encounters, (struct encounter){agent, enemy, true});
@@ -39,7 +39,7 @@ static void perceive(struct expedition *self, int agent)
         }
     }
     for (int enemy = 0; enemy < terrain->enemies.count; enemy++)
-        if (senses_reach(&team->tuning.senses, pose, terrain->enemies.items[enemy].pose.at))
+        if (perceives(&team->tuning.senses, pose, terrain->enemies.items[enemy].pose.at))
             sight(self, agent, enemy);
 }
 

@@ -5,7 +5,7 @@
 #include "entente/terrain.h"
 
 /* The senses that worlds are made for and drawn with, which are the defaults of `simulate`. */
-struct senses usual_senses(void);
+struct perception usual_senses(void);
 
 struct terrain *terrain_new(void);
 

@@ -31,7 +31,7 @@ static void write_box(FILE *out, struct box box)
             box.bottom - box.top, box.left - box.right);
 }
 
-static void write_field(FILE *out, const struct senses *senses, const struct pose *pose,
+static void write_field(FILE *out, const struct perception *senses, const struct pose *pose,
                         const char *colour)
 {
     const struct point left = point_along(
@@ -55,7 +55,7 @@ static void write_dot(FILE *out, struct point at, double radius, const char *col
             colour);
 }
 
-static void write_world(FILE *out, const struct terrain *terrain, const struct senses *senses)
+static void write_world(FILE *out, const struct terrain *terrain, const struct perception *senses)
 {
     const double pen = pen_of(terrain);
     fputs("<path fill=\"#555\" fill-opacity=\"0.8\" d=\"", out);
@@ -72,7 +72,7 @@ static void write_world(FILE *out, const struct terrain *terrain, const struct s
 
 void terrain_write_svg(FILE *out, const struct terrain *self)
 {
-    const struct senses senses = usual_senses();
+    const struct perception senses = usual_senses();
     open_picture(out, self);
     write_world(out, self, &senses);
     fputs("</svg>\n", out);

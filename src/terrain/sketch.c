@@ -35,7 +35,7 @@ static json_t *sketch_pose(const struct pose *pose, const char *flag, bool value
 static json_t *sketch_world(const struct terrain *terrain, const struct expedition *expedition)
 {
     const struct bitmap *walls = &terrain->walls;
-    const struct senses senses = expedition ? expedition->team.tuning.senses : usual_senses();
+    const struct perception senses = expedition ? expedition->team.tuning.senses : usual_senses();
     const int side =
         ((walls->width > walls->height ? walls->width : walls->height) + MOST_CELLS - 1) /
         MOST_CELLS;

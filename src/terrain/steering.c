@@ -25,8 +25,8 @@ static bool is_free(const struct expedition *self, struct point from, struct poi
     const struct point landing = point_along(from, direction, tuning->speed);
     const struct point end = point_along(from, direction, length);
     for (int i = 0; i < self->threats.count; i++)
-        if (senses_reach(&tuning->senses, &self->threats.items[i], landing) ||
-            senses_reach(&tuning->senses, &self->threats.items[i], end))
+        if (perceives(&tuning->senses, &self->threats.items[i], landing) ||
+            perceives(&tuning->senses, &self->threats.items[i], end))
             return false;
     return bitmap_way_is_clear(walls, from, end) &&
            !bitmap_has(walls, pixel_of(landing.x), pixel_of(landing.y));

@@ -2,9 +2,9 @@
 
 enum { MOST_TRIES = 1000 };
 
-struct senses usual_senses(void)
+struct perception usual_senses(void)
 {
-    return (struct senses){60, 15, point_at_angle(35 * M_PI / 180)};
+    return (struct perception){60, 15, point_at_angle(35 * M_PI / 180)};
 }
 
 struct terrain *terrain_new(void)
@@ -60,10 +60,10 @@ bool terrain_survey(struct terrain *self, struct error *error)
 
 bool terrain_is_safe(const struct terrain *self, struct point at)
 {
-    const struct senses senses = usual_senses();
+    const struct perception senses = usual_senses();
     bool is_safe = !bitmap_has(&self->walls, pixel_of(at.x), pixel_of(at.y));
     for (int i = 0; is_safe && i < self->enemies.count; i++)
-        is_safe = !senses_reach(&senses, &self->enemies.items[i].pose, at);
+        is_safe = !perceives(&senses, &self->enemies.items[i].pose, at);
     return is_safe;
 }
 
@@ -91,12 +91,12 @@ struct point terrain_draw_open(const struct terrain *self, struct random *random
 bool terrain_scatter_enemies(struct terrain *self, int count, struct random *random,
                              const struct point *spare, struct error *error)
 {
-    const struct senses senses = usual_senses();
+    const struct perception senses = usual_senses();
     for (int failures = 0; count > 0; count--) {
         const struct point at = terrain_draw_open(self, random);
         terrain_add_enemy(self, at, random_below(random, 360));
         if (!spare ||
-            !senses_reach(&senses, &self->enemies.items[self->enemies.count - 1].pose, *spare)) {
+            !perceives(&senses, &self->enemies.items[self->enemies.count - 1].pose, *spare)) {
             failures = 0;
             continue;
         }

@@ -145,6 +145,16 @@ static bool is_terrain(const struct scene *scene)
     return shows(scene, "terrain");
 }
 
+static bool is_board(const struct scene *scene)
+{
+    return shows(scene, "board");
+}
+
+static bool is_evolution(const struct scene *scene)
+{
+    return is_run(scene) && shows(scene, "evolution");
+}
+
 static bool has_machine(const struct scene *scene)
 {
     return result_has(scene->facts, "machine");
@@ -157,6 +167,9 @@ static const struct view views[] = {
     {"cores", "the sets of which every winner has a member", is_search, draw_cores},
     {"race", "what the leader can get against each machine of a class", is_race, draw_race},
     {"gap", "how far strategies are from an equilibrium, as it falls", has_gap, draw_gap},
+    {"board", "a Tileworld, with each agent's mode and target", is_board, draw_board},
+    {"fitness", "an evolution's fitness by generation, and its best programs", is_evolution,
+     draw_evolution},
     {"bounds", "the two bounds on a cost or a value, closing in", has_bounds, draw_bounds},
     {"layers", "a check's won positions, layer by layer, and its barricade", is_check, draw_layers},
     {"play", "a play's position, its legal moves and the moves so far", is_play, draw_play},

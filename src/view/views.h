@@ -17,6 +17,8 @@ void draw_gap(struct area area, const struct scene *scene);
 void draw_evidence(struct area area, const struct scene *scene);
 void draw_match(struct area area, const struct scene *scene);
 void draw_terrain(struct area area, const struct scene *scene);
+void draw_board(struct area area, const struct scene *scene);
+void draw_evolution(struct area area, const struct scene *scene);
 
 /* A field at evenly spread events, of which the last is the run's position; NAN where there is
  * none. The caller frees the array. */

@@ -1,0 +1,71 @@
+#include "breeding.h"
+
+#include <string.h>
+
+enum { LEAST_DEPTH = 2, MOST_DEPTH = 5, MUTATION_DEPTH = 3, TRIES = 8 };
+
+void program_copy(struct program *to, const struct program *from)
+{
+    memcpy(to->genes, from->genes, from->genes[0].size * sizeof(struct gene));
+}
+
+/* Writes a tree of at most `room` symbols, and returns its size. */
+static int grow(struct breeder *self, struct gene *root, int depth, bool is_full, int room)
+{
+    int symbol = random_below(&self->random, is_full ? GENE_TILE : GENE_TILE + self->terminals);
+    if (depth == 0 || gene_arity(symbol) >= room)
+        symbol = GENE_TILE + random_below(&self->random, self->terminals);
+    int size = 1;
+    for (int later = gene_arity(symbol) - 1; later >= 0; later--)
+        size += grow(self, root + size, depth - 1, is_full, room - size - later);
+    *root = (struct gene){(uint8_t)symbol, (uint8_t)size};
+    return size;
+}
+
+void breed_at_random(struct breeder *self, struct program *child)
+{
+    const int depth = random_between(&self->random, LEAST_DEPTH, MOST_DEPTH);
+    grow(self, child->genes, depth, random_chance(&self->random, 0.5), self->most);
+}
+
+static void graft(struct program *child, const struct program *mother, int place,
+                  const struct gene *scion)
+{
+    const struct gene *genes = mother->genes;
+    const int after = place + genes[place].size;
+    memcpy(child->genes, genes, place * sizeof(*genes));
+    memcpy(child->genes + place, scion, scion->size * sizeof(*genes));
+    memcpy(child->genes + place + scion->size, genes + after,
+           (genes[0].size - after) * sizeof(*genes));
+    for (int i = 0; i<place; i += i + genes[i].size> place ? 1 : genes[i].size)
+        if (i + genes[i].size > place)
+            child->genes[i].size = (uint8_t)(genes[i].size + scion->size - genes[place].size);
+}
+
+static int room_at(const struct breeder *self, const struct program *mother, int place)
+{
+    return self->most - mother->genes[0].size + mother->genes[place].size;
+}
+
+void breed_by_crossover(struct breeder *self, struct program *child, const struct program *mother,
+                        const struct program *father)
+{
+    for (int i = 0; i < TRIES; i++) {
+        const int place = random_below(&self->random, mother->genes[0].size);
+        const struct gene *scion =
+            &father->genes[random_below(&self->random, father->genes[0].size)];
+        if (scion->size <= room_at(self, mother, place)) {
+            graft(child, mother, place, scion);
+            return;
+        }
+    }
+    program_copy(child, mother);
+}
+
+void breed_by_mutation(struct breeder *self, struct program *child, const struct program *mother)
+{
+    const int place = random_below(&self->random, mother->genes[0].size);
+    struct program scion;
+    grow(self, scion.genes, MUTATION_DEPTH, false, room_at(self, mother, place));
+    graft(child, mother, place, scion.genes);
+}

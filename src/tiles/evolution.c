@@ -1,0 +1,218 @@
+/* The run of `evolve`. Co-evolution has a colony for each agent, whose members are tried in the
+ * best team so far, and with migration one more, the Homo-type, whose programs are for all agents
+ * alike. */
+#include <math.h>
+
+#include "colony.h"
+#include "frame.h"
+
+enum { STEPS_PER_SLICE = 20000 };
+
+struct evolution {
+    struct run run;
+    struct board *board;
+    struct evolution_options options;
+    struct breeder breeder;
+    LIST(struct colony) colonies;
+    int generation, colony, member; /* the next to try */
+    long evaluations;
+    struct programs champion;
+    double best, told;
+    bool has_bred;
+    struct planner *planner; /* for the optimum, or NULL */
+};
+
+const char *breeding_name(int index)
+{
+    static const char *const names[] = {"homogeneous", "heterogeneous", "coevolution", "isolated",
+                                        NULL};
+    return names[index];
+}
+
+static void try_member(struct evolution *self, const struct colony *colony, int member)
+{
+    const struct program *team[BOARD_MAX_AGENTS] = {0};
+    const struct program *own = colony_member(colony, member);
+    for (int agent = 0; agent < self->board->agent_count; agent++)
+        team[agent] = colony->agent == WHOLE_TEAM ? own + agent % colony->branches
+                      : agent == colony->agent    ? own
+                                                  : &self->champion.each[agent];
+    colony->fitness[member] = programs_try(team, self->board, self->options.limit);
+    self->evaluations++;
+    if (colony->fitness[member] <= self->best)
+        return;
+    self->best = colony->fitness[member];
+    for (int agent = 0; agent < self->champion.count; agent++)
+        if (team[agent] != &self->champion.each[agent])
+            program_copy(&self->champion.each[agent], team[agent]);
+}
+
+/* Returns whether the generation is complete. */
+static bool try_some(struct evolution *self)
+{
+    for (int work = 0; self->colony < self->colonies.count; self->colony++, self->member = 0) {
+        const struct colony *colony = &self->colonies.items[self->colony];
+        for (; self->member < colony->count; self->member++, work += self->options.limit + 1) {
+            if (work > STEPS_PER_SLICE)
+                return false;
+            if (isnan(colony->fitness[self->member]))
+                try_member(self, colony, self->member);
+        }
+    }
+    return true;
+}
+
+/* `moves` may be NULL. */
+static struct frame run_champion(const struct evolution *self, json_t *moves)
+{
+    struct frame frame = frame_at_start(&self->board->start);
+    while (frame.step < self->options.limit &&
+           board_tiles_left(self->board, &frame.placement) > 0) {
+        frame_obey(&frame, self->board, &self->champion);
+        if (moves)
+            json_array_append_new(moves, frame_moves(&frame, self->board));
+    }
+    return frame;
+}
+
+static json_t *champion_text(const struct evolution *self)
+{
+    struct text_builder builder;
+    programs_write(text_begin(&builder), &self->champion);
+    char *text = text_end(&builder);
+    json_t *value = json_string(text);
+    free(text);
+    return value;
+}
+
+static void tell_generation(struct evolution *self)
+{
+    const struct frame end = run_champion(self, NULL);
+    const int left = board_tiles_left(self->board, &end.placement);
+    double sum = 0;
+    double size = 0;
+    int members = 0;
+    for (const struct colony *colony = self->colonies.items;
+         colony < self->colonies.items + self->colonies.count; colony++) {
+        members += colony->count;
+        for (int i = 0; i < colony->count * colony->branches; i++) {
+            sum += colony->fitness[i / colony->branches] / colony->branches;
+            size += (double)colony->programs[i].genes[0].size / colony->branches;
+        }
+    }
+    json_t *fields =
+        json_pack("{sisfsfsfsbsi}", "generation", self->generation, "best", self->best, "mean",
+                  sum / members, "size", size / members, "solved", left == 0, "steps", end.step);
+    result_put(fields, "text",
+               json_sprintf("generation %d: best %.0f (%s %d %s%s), mean %.0f", self->generation,
+                            self->best, left ? "leaves" : "clears in", left ? left : end.step,
+                            left ? "tile" : "step", text_plural(left ? left : end.step),
+                            sum / members));
+    if (self->best > self->told)
+        result_put(fields, "program", champion_text(self));
+    self->told = self->best;
+    run_tell(&self->run, "generation", fields);
+}
+
+/* The Homo-type is the last, so that migrants come from the generation that was tried. */
+static void breed(struct evolution *self)
+{
+    for (int i = 0; i < self->colonies.count; i++) {
+        colony_breed(&self->colonies.items[i], &self->breeder, &self->options);
+        if (self->options.breeding == BREEDING_COEVOLUTION && i + 1 < self->colonies.count)
+            colony_migrate(&self->colonies.items[i],
+                           &self->colonies.items[self->colonies.count - 1], &self->breeder,
+                           &self->options);
+    }
+    self->generation++;
+    self->colony = 0;
+}
+
+static bool step(struct run *run)
+{
+    struct evolution *self = (struct evolution *)run;
+    if (!self->has_bred && try_some(self)) {
+        tell_generation(self);
+        self->has_bred = self->generation == self->options.generations;
+        if (!self->has_bred)
+            breed(self);
+    }
+    const bool is_done = self->has_bred && (!self->planner || planner_step(self->planner));
+    if (is_done)
+        run->product = champion_text(self);
+    return is_done;
+}
+
+static void report(const struct run *run, json_t *result)
+{
+    const struct evolution *self = (const struct evolution *)run;
+    json_t *moves = json_array();
+    const struct frame end = run_champion(self, moves);
+    result_put_text(result, "breeding", breeding_name(self->options.breeding));
+    result_put_flag(result, "solved", board_tiles_left(self->board, &end.placement) == 0);
+    result_put_number(result, "steps", end.step);
+    result_put_number(result, "tiles_left", board_tiles_left(self->board, &end.placement));
+    result_put_number(result, "fitness",
+                      board_fitness(self->board, &end.placement, end.step, self->options.limit));
+    result_put_number(result, "generations", self->generation);
+    result_put_number(result, "evaluations", (double)self->evaluations);
+    result_put(result, "moves", moves);
+    result_put(result, "program", champion_text(self));
+    if (self->planner && run->finished)
+        report_optimum(self->planner, self->board, &end, self->options.limit, result);
+}
+
+static void set_scene(const struct run *run, json_t *scene)
+{
+    (void)run;
+    result_put_text(scene, "shows", "evolution");
+}
+
+static void free_evolution(struct run *run)
+{
+    struct evolution *self = (struct evolution *)run;
+    for (int i = 0; i < self->colonies.count; i++)
+        colony_free(&self->colonies.items[i]);
+    free(self->colonies.items);
+    planner_free(self->planner);
+    board_release(self->board);
+    free(self);
+}
+
+/* Without migration the Homo-type could help nobody, so it is left out; the others keep their size.
+ */
+static void found_colonies(struct evolution *self)
+{
+    const enum breeding breeding = self->options.breeding;
+    const int agents = self->board->agent_count;
+    const bool is_divided = breeding >= BREEDING_COEVOLUTION;
+    const int count =
+        is_divided ? (self->options.population + agents) / (agents + 1) : self->options.population;
+    for (int agent = 0; is_divided && agent < agents; agent++)
+        LIST_PUSH(self->colonies, colony_new(agent, count, 1, &self->breeder));
+    if (breeding != BREEDING_ISOLATED)
+        LIST_PUSH(self->colonies,
+                  colony_new(WHOLE_TEAM, count, breeding == BREEDING_HETEROGENEOUS ? agents : 1,
+                             &self->breeder));
+    self->champion.count = breeding == BREEDING_HOMOGENEOUS ? 1 : agents;
+    for (int agent = 0; agent < self->champion.count; agent++)
+        breed_at_random(&self->breeder, &self->champion.each[agent]);
+}
+
+struct run *evolution_start(struct board *board, const struct evolution_options *options)
+{
+    static const char *const kinds[] = {"generation", NULL};
+    static const struct run_type type = {kinds, step, report, NULL, free_evolution, set_scene};
+    struct evolution *self = memory_new(1, sizeof(*self));
+    *self = (struct evolution){
+        {.type = &type},
+        board_keep(board),
+        *options,
+        {{options->seed}, GENE_AGENT - GENE_TILE + board->agent_count - 1, options->size},
+        .generation = 1,
+        .best = -INFINITY,
+        .told = -INFINITY};
+    found_colonies(self);
+    self->planner = options->compares ? planner_new(board, &board->start, 0, NO_DEADLINE) : NULL;
+    return &self->run;
+}

@@ -1,0 +1,92 @@
+#include "visits.h"
+
+#include <string.h>
+
+#include "entente/random.h"
+
+static int context_of(struct visits *self, struct placement context)
+{
+    uint64_t hash = 0;
+    memset(context.agents, 0, KEYED_AGENTS * sizeof(*context.agents));
+    for (int i = 1; i < self->board->tile_count; i++) {
+        const uint16_t cell = context.tiles[i];
+        int place = i;
+        for (; place > 0 && context.tiles[place - 1] < cell; place--)
+            context.tiles[place] = context.tiles[place - 1];
+        context.tiles[place] = cell;
+    }
+    for (int i = KEYED_AGENTS; i < self->board->agent_count; i++)
+        hash = hash * 0x9e3779b1 + context.agents[i];
+    for (int i = 0; i < self->board->tile_count; i++)
+        hash = hash * 0x9e3779b1 + context.tiles[i];
+    for (;; hash = random_mix(hash + 1)) {
+        const int number = map_intern(&self->context_numbers, hash, self->contexts.count);
+        if (number == self->contexts.count)
+            LIST_PUSH(self->contexts, context);
+        if (memcmp(&self->contexts.items[number], &context, sizeof(context)) == 0)
+            return number;
+    }
+}
+
+/* The context has 31 bits of a page's key, and the digits, of under 14 bits each, have the rest. */
+static bool mark(struct visits *self, int context, const struct placement *placement)
+{
+    uint64_t digits = 0;
+    for (int agent = KEYED_AGENTS - 1; agent >= 0; agent--)
+        digits = digits * self->floor_count + self->digits[placement->agents[agent]];
+    const uint64_t key = (uint64_t)context << 33 | digits / 64 / PAGE_WORDS;
+    if (key != self->last_key || self->pages.count == 0)
+        self->last_page = map_intern(&self->page_numbers, self->last_key = key, self->pages.count);
+    if (self->last_page == self->pages.count)
+        LIST_PUSH(self->pages, (struct page){0});
+    uint64_t *word = &self->pages.items[self->last_page].words[digits / 64 % PAGE_WORDS];
+    const uint64_t bit = UINT64_C(1) << digits % 64;
+    const bool is_new = !(*word & bit);
+    *word |= bit;
+    return is_new;
+}
+
+bool visits_add(struct visits *self, int parent, int agent, enum way way, enum effect effect,
+                const struct placement *after)
+{
+    const int context = effect == EFFECT_WALK && agent < KEYED_AGENTS
+                            ? self->all.items[parent].context
+                            : context_of(self, *after);
+    if (!mark(self, context, after))
+        return false;
+    LIST_PUSH(self->all, (struct visit){context,
+                                        parent,
+                                        {after->agents[0], after->agents[1], after->agents[2]},
+                                        (uint8_t)agent,
+                                        (uint8_t)way});
+    return true;
+}
+
+struct visits *visits_new(const struct board *board, const struct placement *start)
+{
+    struct visits *self = memory_new(1, sizeof(*self));
+    self->board = board;
+    for (int cell = 0; cell < cell_at(board->rows, 0); cell++)
+        if (board->ground[cell] == GROUND_FLOOR)
+            self->digits[cell] = (uint16_t)self->floor_count++;
+    visits_add(self, -1, 0, WAY_STAY, EFFECT_NONE, start);
+    return self;
+}
+
+void visits_free(struct visits *self)
+{
+    if (!self)
+        return;
+    free(self->contexts.items);
+    map_free(&self->context_numbers);
+    map_free(&self->page_numbers);
+    free(self->pages.items);
+    free(self->all.items);
+    free(self);
+}
+
+void visits_recall(const struct visits *self, int visit, struct placement *placement)
+{
+    *placement = self->contexts.items[self->all.items[visit].context];
+    memcpy(placement->agents, self->all.items[visit].cells, sizeof(self->all.items[visit].cells));
+}
