@@ -152,11 +152,13 @@ static bool begin_turn(struct planner *self)
 {
     const int agents = self->board->agent_count;
     const int done = self->layers.count;
+    LIST_RESERVE(self->layers, done + 1);
     self->turn = self->first_turn + done;
     if (!self->has_dropped && self->turn / agents >= self->lower)
         self->lower = self->turn / agents + 1;
-    if (done > 0 && self->visits->all.count - self->layers.items[done - 1] > self->width)
-        narrow(self, self->layers.items[done - 1]);
+    const int latest = done > 0 ? self->layers.items[done - 1] : 0;
+    if (self->visits->all.count - latest > self->width)
+        narrow(self, latest);
     self->next = done < agents ? 0 : self->layers.items[done - agents];
     LIST_PUSH(self->layers, self->visits->all.count);
     return self->next < self->visits->all.count;
