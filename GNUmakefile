@@ -14,11 +14,11 @@ SOURCES := $(wildcard src/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/support/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%.t,$(wildcard t/*.c))
-C_FILES := $(wildcard src/*.c src/*/*.[ch] include/entente/*.h t/*.c t/support/*.[ch])
+C_FILES := $(wildcard src/*.c src/*/*.[ch] include/entente/*.h t/*.c t/support/*.[ch] t/fuzz/*.c)
 EXAMPLES := $(wildcard examples/*.* examples/experiments/*.ent examples/experiments/runs/*)
 SHELL_FILES := .ci/run $(wildcard scripts/* t/*.t t/support/*.sh)
 
-.PHONY: all test lint format doc install clean
+.PHONY: all test fuzz lint format doc install uninstall dist clean
 .SECONDARY:
 
 all: $(BUILD)/entente
@@ -39,6 +39,17 @@ $(BUILD)/t/%.t: $(BUILD)/t/%.o $(TEST_SUPPORT) $(BUILD)/libentente.a
 
 test: $(BUILD)/entente $(TEST_PROGRAMS)
 	ENTENTE_BUILD='$(abspath $(BUILD))' prove --exec '' -j"$$(nproc)" $(TEST_PROGRAMS) t/*.t
+
+# `make fuzz SECONDS=60 TARGETS='game ispl'` chooses. It needs `scripts/setup fuzz`.
+SECONDS := 120
+FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+
+fuzz:
+	$(MAKE) BUILD=$(BUILD)/fuzzing CC=clang CFLAGS='$(FUZZ_FLAGS)' all $(BUILD)/fuzzing/fuzz
+	scripts/fuzz $(BUILD)/fuzzing $(SECONDS) $(TARGETS)
+
+$(BUILD)/fuzz: $(BUILD)/t/fuzz/fuzz.o $(BUILD)/libentente.a
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 lint: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)

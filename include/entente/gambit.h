@@ -4,9 +4,14 @@
 
 #include "entente/tree.h"
 
+/* With this in a tree's comment, the first node of a set is named by its coarse observation. */
+#define GAMBIT_NODES_OBSERVE "Nodes are named by what their players observe."
+
 /* A new tree, or NULL. The first word tells the format. `file` names the text in errors. */
 struct tree *gambit_read(const char *text, const char *file, struct error *error);
 
+/* Writes a blank, and a text in quotes. */
+void gambit_write_string(FILE *out, const char *text);
 void gambit_write_tree(FILE *out, const struct tree *tree);
 
 /* Writes the reduced normal form, unless it is too large. */

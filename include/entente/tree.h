@@ -25,7 +25,7 @@ struct tree_node {
 struct tree_set {
     int player, number, label;
     int first_action, action_count;
-    int signal; /* the observation that a generator gives it, as a text, or 0 */
+    int signal; /* its coarse observation, as a text, or 0 */
     int first_node;
     int last_action; /* of its player before its first node, or -1 */
     int index;       /* among its player's sets */

@@ -2,6 +2,8 @@
 
 void machine_free(struct machine *machine)
 {
+    if (!machine)
+        return;
     for (int i = 0; i < machine->states.count; i++) {
         const struct machine_state *state = &machine->states.items[i];
         for (int j = 0; j < state->transitions.count; j++)

@@ -5,17 +5,31 @@
 
 #include "entente/random.h"
 
+void feature_write_value(FILE *out, const struct model *model, int variable, int64_t value)
+{
+    const struct variable *self = &model->variables.items[variable];
+    const char *name = names_at(&model->variable_names, variable);
+    if (self->is_truth)
+        fprintf(out, "%s%s", value ? "" : "not ", name);
+    else if (names_count(&self->values))
+        fprintf(out, "%s = %s", name, names_at(&self->values, (int)value));
+    else
+        fprintf(out, "%s = %" PRId64, name, value);
+}
+
+void feature_write_option(FILE *out, const struct model *model, int agent, int action, bool possible)
+{
+    fprintf(out, "%s%s can %s", possible ? "" : "not ", names_at(&model->agent_names, agent),
+            names_at(&model->agents.items[agent].actions, action));
+}
+
 static char *name_of(const struct model *model, struct feature feature)
 {
     if (feature.variable < 0)
         return text_copy(names_at(&model->fact_names, (int)feature.value));
-    const struct variable *variable = &model->variables.items[feature.variable];
-    const char *name = names_at(&model->variable_names, feature.variable);
-    if (variable->is_truth)
-        return text_copy(name);
-    return names_count(&variable->values)
-               ? text_format("%s = %s", name, names_at(&variable->values, (int)feature.value))
-               : text_format("%s = %" PRId64, name, feature.value);
+    struct text_builder builder;
+    feature_write_value(text_begin(&builder), model, feature.variable, feature.value);
+    return text_end(&builder);
 }
 
 static int number_of(struct features *self, struct feature feature)
@@ -66,18 +80,60 @@ static int has_value(struct model *model, int number, const char *text)
     return pool_equals(&model->pool, model_variable(model, number), value);
 }
 
-int feature_condition(struct model *model, const char *name)
+/* The number among some names of what stands before a sign, or -1. Sets `rest` to what follows. */
+static int find_before(const struct names *names, const char *text, const char *sign, const char **rest)
+{
+    int found = -1;
+    for (const char *at = strstr(text, sign); at && found < 0; at = strstr(at + 1, sign)) {
+        char *left = text_slice(text, at - text);
+        found = names_find(names, left);
+        *rest = at + strlen(sign);
+        free(left);
+    }
+    return found;
+}
+
+static int plain_condition(struct model *model, const char *name)
 {
     const int fact = names_find(&model->fact_names, name);
     int variable = names_find(&model->variable_names, name);
     if (fact >= 0 || (variable >= 0 && model->variables.items[variable].is_truth))
         return fact >= 0 ? model->facts.items[fact] : model_variable(model, variable);
-    for (const char *sign = strstr(name, " = "); sign; sign = strstr(sign + 1, " = ")) {
-        char *left = text_slice(name, sign - name);
-        variable = names_find(&model->variable_names, left);
-        free(left);
-        if (variable >= 0)
-            return has_value(model, variable, sign + strlen(" = "));
+    const char *rest = NULL;
+    if ((variable = find_before(&model->variable_names, name, " = ", &rest)) >= 0)
+        return has_value(model, variable, rest);
+    const int agent = find_before(&model->agent_names, name, " can ", &rest);
+    const int action = agent < 0 ? -1 : names_find(&model->agents.items[agent].actions, rest);
+    return action < 0 ? -1 : model->agents.items[agent].allowed.items[action];
+}
+
+static int signed_condition(struct model *model, const char *name)
+{
+    const int plain = plain_condition(model, name);
+    const int denied = plain < 0 && text_starts_with(name, "not ")
+                           ? plain_condition(model, name + strlen("not "))
+                           : -1;
+    return denied < 0 ? plain : pool_not(&model->pool, denied);
+}
+
+static int joint_condition(struct model *model, const char *name)
+{
+    int_list parts = {0};
+    bool valid = true;
+    for (const char *end = name; valid && end; name = end ? end + strlen(FEATURE_JOINT) : NULL) {
+        end = strstr(name, FEATURE_JOINT);
+        char *part = end ? text_slice(name, end - name) : text_copy(name);
+        LIST_PUSH(parts, signed_condition(model, part));
+        valid = parts.items[parts.count - 1] >= 0;
+        free(part);
     }
-    return -1;
+    const int condition = valid ? pool_join(&model->pool, OP_AND, parts.items, parts.count) : -1;
+    free(parts.items);
+    return condition;
+}
+
+int feature_condition(struct model *model, const char *name)
+{
+    const int plain = plain_condition(model, name);
+    return plain >= 0 ? plain : joint_condition(model, name);
 }

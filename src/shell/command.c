@@ -14,6 +14,7 @@ static const struct command_group groups[] = {
     {"Logic", logic_commands},
     {"Writing strategies", spec_commands},
     {"Verifying and finding strategies", verify_commands},
+    {"From a game to a tree", unroll_commands},
     {"Equilibria of trees", equilibrium_commands},
     {"Machines in trees", machine_commands},
     {"Worlds", world_commands},

@@ -111,7 +111,7 @@ struct command_group {
 
 extern const struct command object_commands[], export_commands[], coalition_commands[],
     setup_commands[], bargain_commands[], analysis_commands[], proof_commands[], play_commands[],
-    logic_commands[], spec_commands[], verify_commands[], machine_commands[],
+    logic_commands[], spec_commands[], verify_commands[], unroll_commands[], machine_commands[],
     equilibrium_commands[], run_commands[], view_commands[], session_commands[], script_commands[],
     world_commands[], tiles_commands[], sweep_commands[], statistics_commands[];
 
@@ -198,6 +198,9 @@ void call_report_stop(struct call *call, enum stop stop, const char *status);
 /* The coalition in the first argument, or without one the cheapest, or everyone if none wins. */
 struct set *call_coalition_or_cheapest(struct call *call, const struct game_object *game);
 
+/* Adds an object as `session_add` does, turns the view to it and describes it. Fails if it is NULL. */
+bool call_add_object(struct call *call, struct object *object, const char *name, const char *hint);
+
 /* Loads a file with the call's pairs as its options, and describes it in the result. */
 bool call_load(struct call *call, const char *path);
 
@@ -235,6 +238,9 @@ void render_objects(FILE *out, const json_t *objects, const char *if_none);
 
 /* Writes the first of a list of objects with the same fields, as a table. */
 void render_rows(FILE *out, const json_t *rows, size_t most);
+
+/* Writes an object's name and summary. */
+void render_summary(FILE *out, const json_t *result);
 
 /* Writes the result's `text`. */
 void render_text(FILE *out, const json_t *result);

@@ -18,7 +18,7 @@ static struct object *read_file(const struct format *format, const char *path, j
                        path, error);
 }
 
-static bool add_object(struct call *call, struct object *object, const char *name, const char *hint)
+bool call_add_object(struct call *call, struct object *object, const char *name, const char *hint)
 {
     if (!object)
         return false;
@@ -65,7 +65,7 @@ bool call_load(struct call *call, const char *path)
     json_t *options =
         format->has_parameters ? pairs_as_text(call) : call_read_pairs(call, format->options);
     char *stem = file_stem(path);
-    const bool loaded = options && add_object(call, read_file(format, path, options, call->error),
+    const bool loaded = options && call_add_object(call, read_file(format, path, options, call->error),
                                               call->name, stem);
     free(stem);
     return loaded;
@@ -120,7 +120,7 @@ static bool generate(struct call *call)
     source.text = !generator->build ? generate_text(call, generator)
                   : source.options  ? text_copy("")
                                     : NULL;
-    return add_object(call, source_read(source, NULL, call->error), call->name, generator->name);
+    return call_add_object(call, source_read(source, NULL, call->error), call->name, generator->name);
 }
 
 static bool warn_of_lost_costs(struct call *call, const struct game_object *game)
@@ -158,9 +158,9 @@ static bool reload(struct call *call)
     struct object *object =
         read_file(source->format, source->path, json_incref(source->options), call->error);
     if (!object || !hiring_of(current))
-        return add_object(call, object, current->name, NULL);
+        return call_add_object(call, object, current->name, NULL);
     if (setup_apply(hiring_of(object), json_incref(hiring_of(current)->setup), call->error))
-        return add_object(call, object, current->name, NULL) &&
+        return call_add_object(call, object, current->name, NULL) &&
                warn_of_lost_costs(call, hiring_of(object));
     object_free(object);
     return error_set(call->error,
@@ -173,7 +173,7 @@ static bool copy(struct call *call)
 {
     const struct object *object = session_current(call->session, NULL, call->error);
     return object && session_may_name(call->session, call->name, object->kind, call->error) &&
-           add_object(call, object->kind->copy(object), call->name, object->name);
+           call_add_object(call, object->kind->copy(object), call->name, object->name);
 }
 
 struct object *call_object(const struct call *call)
@@ -224,7 +224,7 @@ static bool drop(struct call *call)
     return true;
 }
 
-static void render_summary(FILE *out, const json_t *result)
+void render_summary(FILE *out, const json_t *result)
 {
     fprintf(out, "%s: %s\n", result_get_text(result, "name"), result_get_text(result, "summary"));
 }

@@ -8,8 +8,7 @@ static bool follow_machine(struct playbook *playbook, const json_t *saved, struc
     char *text = result_to_bytes(saved);
     struct machine *machine = machine_read(text ? text : "", NULL, error);
     const bool valid = machine && playbook_follow_machine(playbook, machine, orders, error);
-    if (machine)
-        machine_free(machine);
+    machine_free(machine);
     free(text);
     return valid;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "entente/gambit.h"
 #include "entente/map.h"
 #include "gambit_lexer.h"
 
@@ -16,6 +17,7 @@ struct reader {
     struct tree *tree;
     struct map sets, outcomes;
     int rounded; /* sets whose probabilities were normalised */
+    bool nodes_observe;
 };
 
 /* The actions of one node, as they are written. */
@@ -232,6 +234,8 @@ static bool read_node(struct reader *reader)
     if ((is_choice && !read_player(lexer, &player)) ||
         (!is_leaf && !read_set(reader, player, &set)) || !read_outcome(reader, &outcome))
         return false;
+    if (is_choice && reader->nodes_observe && !reader->tree->sets.items[set].signal)
+        reader->tree->sets.items[set].signal = label;
     tree_add_node(reader->tree, set, outcome, label);
     return true;
 }
@@ -243,6 +247,7 @@ bool read_tree_body(struct lexer *lexer)
     bool valid = true;
     if (*lexer->at == '"' && (valid = lexer_string(lexer, "a comment")))
         tree->comment = names_intern(&tree->texts, lexer->word.items);
+    reader.nodes_observe = strstr(tree_text(tree, tree->comment), GAMBIT_NODES_OBSERVE) != NULL;
     while (valid && !tree_is_complete(tree))
         valid = read_node(&reader) && (tree->nodes.count % NODES_BETWEEN_CHECKS != 0 ||
                                        tree_may_have(tree, tree->nodes.count, lexer->error) ||

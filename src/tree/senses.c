@@ -171,7 +171,7 @@ struct senses senses_new(const struct tree *tree, int player)
     for (int index = 0; index < plex->set_count; index++) {
         const int signal = set_at(&senses, index)->signal;
         senses.coarse[index] =
-            signal ? names_intern(&senses.names, tree_text(tree, signal)) : senses.fine[index];
+            signal ? intern_valid(&senses.names, tree_text(tree, signal)) : senses.fine[index];
     }
     return senses;
 }

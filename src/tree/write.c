@@ -6,15 +6,10 @@
 
 enum { MOST_DRAWN_NODES = 5000, MOST_PROFILES = 1000000 };
 
-static void write_string(FILE *out, const char *text)
+void gambit_write_string(FILE *out, const char *text)
 {
-    fputs(" \"", out);
-    for (; *text; text++) {
-        if (*text == '"' || *text == '\\')
-            fputc('\\', out);
-        fputc(*text, out);
-    }
-    fputc('"', out);
+    fputc(' ', out);
+    text_write_quoted(out, text);
 }
 
 static void write_amount(FILE *out, const struct tree *tree, struct amount amount)
@@ -28,10 +23,10 @@ static void write_amount(FILE *out, const struct tree *tree, struct amount amoun
 static void write_header(FILE *out, const struct tree *tree, const char *format)
 {
     fputs(format, out);
-    write_string(out, tree_text(tree, tree->title));
+    gambit_write_string(out, tree_text(tree, tree->title));
     fputs(" {", out);
     for (int player = 0; player < tree->players.count; player++)
-        write_string(out, tree_text(tree, tree->players.items[player].label));
+        gambit_write_string(out, tree_text(tree, tree->players.items[player].label));
     fputs(" }\n", out);
 }
 
@@ -40,10 +35,10 @@ static void write_set(FILE *out, const struct tree *tree, const struct tree_set 
     if (set->player != TREE_CHANCE)
         fprintf(out, " %d", set->player + 1);
     fprintf(out, " %d", set->number);
-    write_string(out, tree_text(tree, set->label));
+    gambit_write_string(out, tree_text(tree, set->label));
     fputs(" {", out);
     for (int i = set->first_action; i < set->first_action + set->action_count; i++) {
-        write_string(out, tree_text(tree, tree->actions.items[i].label));
+        gambit_write_string(out, tree_text(tree, tree->actions.items[i].label));
         if (set->player == TREE_CHANCE)
             write_amount(out, tree, tree->actions.items[i].chance);
     }
@@ -61,18 +56,18 @@ static void write_payoffs(FILE *out, const struct tree *tree, int outcome, const
 void gambit_write_tree(FILE *out, const struct tree *tree)
 {
     write_header(out, tree, "EFG 2 R");
-    write_string(out, tree_text(tree, tree->comment));
+    gambit_write_string(out, tree_text(tree, tree->comment));
     fputs("\n\n", out);
     for (int i = 0; i < tree->nodes.count; i++) {
         const struct tree_node *node = &tree->nodes.items[i];
         const struct tree_set *set = node->set < 0 ? NULL : &tree->sets.items[node->set];
         fputc(!set ? 't' : set->player == TREE_CHANCE ? 'c' : 'p', out);
-        write_string(out, tree_text(tree, node->label));
+        gambit_write_string(out, tree_text(tree, node->label));
         if (set)
             write_set(out, tree, set);
         fprintf(out, " %d", node->outcome + 1);
         if (node->outcome >= 0) {
-            write_string(out, tree_text(tree, tree->outcome_labels.items[node->outcome]));
+            gambit_write_string(out, tree_text(tree, tree->outcome_labels.items[node->outcome]));
             fputs(" {", out);
             write_payoffs(out, tree, node->outcome, ",");
             fputs(" }", out);
@@ -139,7 +134,7 @@ static void write_strategies(FILE *out, const struct roster *roster, int_list *p
                     tree_action_name(roster->tree,
                                      tree_action_of(roster->tree, roster->player, pure->items[i])));
         char *text = text_end(&builder);
-        write_string(out, text);
+        gambit_write_string(out, text);
         free(text);
     }
     fputs(" }\n", out);
@@ -155,7 +150,7 @@ static void write_table(FILE *out, const struct tree *tree, struct roster *const
     for (int player = 0; player < tree->players.count; player++)
         write_strategies(out, rosters[player], &pure);
     fputs("}", out);
-    write_string(out, tree_text(tree, tree->comment));
+    gambit_write_string(out, tree_text(tree, tree->comment));
     fputs("\n\n", out);
     for (int profile = 0; profile < profiles; profile++) {
         for (int player = 0, rest = profile; player < tree->players.count; player++) {

@@ -8,9 +8,16 @@ static json_t *latest;
 
 static void capture(enum channel channel, const char *text)
 {
-
     if (channel == CHANNEL_RESULT)
         latest = json_loads(text, 0, NULL);
+}
+
+bool bench_try(struct bench *bench, const char *line)
+{
+    const bool succeeded = shell_execute(bench->session, line, false) == OUTCOME_SUCCESS;
+    json_decref(bench->result);
+    bench->result = latest;
+    return succeeded;
 }
 
 json_t *ask(struct bench *bench, const char *format, ...)
@@ -19,12 +26,11 @@ json_t *ask(struct bench *bench, const char *format, ...)
     va_start(arguments, format);
     char *line = text_vformat(format, arguments);
     va_end(arguments);
-    if (!EXPECT(shell_execute(bench->session, line, false) == OUTCOME_SUCCESS))
+    if (!EXPECT(bench_try(bench, line)))
         fprintf(stderr, "# %s: %s\n", line,
                 result_get_text(json_object_get(latest, "error"), "message"));
     free(line);
-    json_decref(bench->result);
-    return bench->result = latest;
+    return bench->result;
 }
 
 struct bench bench_new(uint64_t seed)
@@ -54,9 +60,7 @@ bool bench_load(struct bench *bench, const char *name, const char *text)
     FILE *file = memory_checked(fopen(path, "w"));
     fputs(text, file);
     fclose(file);
-    const bool loaded = shell_execute(bench->session, line, false) == OUTCOME_SUCCESS;
-    json_decref(bench->result);
-    bench->result = latest;
+    const bool loaded = bench_try(bench, line);
     unlink(path);
     free(line);
     free(path);

@@ -21,6 +21,9 @@ void bench_free(struct bench *bench);
 /* Runs a command, which must succeed. The result is valid until the next. */
 json_t *ask(struct bench *bench, const char *format, ...) PRINTF_LIKE(2);
 
+/* Runs a command, and says whether it succeeds. */
+bool bench_try(struct bench *bench, const char *line);
+
 /* Loads a text as a file with this name, and says whether that succeeds. */
 bool bench_load(struct bench *bench, const char *name, const char *text);
 

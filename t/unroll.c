@@ -1,0 +1,200 @@
+/* Unrolled games against trees that are written straight from an interpreter of the rules. */
+#include <math.h>
+
+#include "support/bench.h"
+#include "support/rulebook.h"
+#include "support/tap.h"
+
+static const char *const CELL_NAMES[] = {"p(0)", "p(1)", "p(2)", "n", "f(0)", "f(1)", "q"};
+
+static int machines_carried_over;
+
+struct trial {
+    struct bench bench;
+    struct rulebook book;
+    unsigned seen[PLAYERS]; /* cells, as bits */
+    const struct phrase *payoff;
+    int horizon, chance_sets;
+    bool second_is_chance, has_failed;
+    struct names histories[PLAYERS];
+    FILE *out;
+};
+
+/* A history is all that an agent has seen, could do and did, as text. */
+struct moment {
+    struct situation now;
+    int step;
+    unsigned options[PLAYERS];
+    int deeds[PLAYERS];
+    char *histories[PLAYERS];
+};
+
+static void write_step(struct trial *self, struct moment moment);
+
+static void write_moves(struct trial *self, struct moment moment, int agent)
+{
+    if (agent == PLAYERS) {
+        moment.now = rulebook_step(&self->book, &moment.now, moment.deeds, &self->has_failed);
+        moment.step++;
+        write_step(self, moment);
+        return;
+    }
+    const int count = __builtin_popcount(moment.options[agent]);
+    const bool is_drawn = agent == 1 && self->second_is_chance;
+    if (count > 1) {
+        if (is_drawn)
+            fprintf(self->out, "c \"\" %d {", ++self->chance_sets);
+        else
+            fprintf(self->out, "p \"\" %d %d {", agent + 1,
+                    1 + names_intern(&self->histories[agent], moment.histories[agent]));
+        for (int i = 0; i < count; i++)
+            fprintf(self->out, is_drawn ? " \"\" 1/%d" : " \"\"", count);
+        fputs(" } 0\n", self->out);
+    }
+    for (moment.deeds[agent] = 0; moment.deeds[agent] < DEEDS; moment.deeds[agent]++)
+        if (moment.options[agent] >> moment.deeds[agent] & 1)
+            write_moves(self, moment, agent + 1);
+}
+
+static void write_step(struct trial *self, struct moment moment)
+{
+    for (int agent = 0; agent < PLAYERS; agent++)
+        moment.options[agent] =
+            rulebook_options(&self->book, &moment.now, agent, &self->has_failed);
+    if (moment.step == self->horizon || (moment.options[0] == 1 && moment.options[1] == 1)) {
+        const int payoff = phrase_value(
+            self->payoff, (struct scene_of_play){&moment.now, .has_failed = &self->has_failed});
+        fprintf(self->out, "t \"\" %d { %d %d }\n", 1000 + payoff, payoff, -payoff);
+        return;
+    }
+    for (int agent = 0; agent < PLAYERS; agent++) {
+        long look = moment.now.cells[CELL_TURN];
+        for (int cell = 0; cell < COUNT_OF(CELL_NAMES); cell++)
+            look = look * 4 + (self->seen[agent] >> cell & 1 ? moment.now.cells[cell] : 0);
+        moment.histories[agent] =
+            text_format("%s %d %ld %u", moment.step ? moment.histories[agent] : "",
+                        moment.deeds[agent], look, moment.options[agent]);
+    }
+    write_moves(self, moment, 0);
+    for (int agent = 0; agent < PLAYERS; agent++)
+        free(moment.histories[agent]);
+}
+
+static char *plain_tree(struct trial *self)
+{
+    struct text_builder builder;
+    self->out = text_begin(&builder);
+    fprintf(self->out, "EFG 2 R \"\" { \"a0\" \"a1\" }\n%s",
+            self->book.is_unknown ? "c \"\" 999999 { \"\" 1/3 \"\" 1/3 \"\" 1/3 } 0\n" : "");
+    for (int n = 1; n <= (self->book.is_unknown ? 3 : 1); n++)
+        write_step(self, (struct moment){{{[CELL_P + 1] = 1, [CELL_N] = n, [CELL_F + 1] = 2}}});
+    return text_end(&builder);
+}
+
+static char *game_text(struct trial *self)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fprintf(out, "%spayoff a0 = %s\npayoff a1 = 0 - (%s)\n", self->book.text, self->payoff->text,
+            self->payoff->text);
+    for (int agent = 0; agent < PLAYERS; agent++) {
+        self->seen[agent] = random_below(&self->bench.random, 1 << COUNT_OF(CELL_NAMES)) &
+                            random_below(&self->bench.random, 1 << COUNT_OF(CELL_NAMES));
+        fprintf(out, "observe a%d: %s", agent, self->seen[agent] ? "" : "nothing");
+        for (int cell = 0, written = 0; cell < COUNT_OF(CELL_NAMES); cell++)
+            if (self->seen[agent] >> cell & 1)
+                fprintf(out, "%s%s", written++ ? ", " : "", CELL_NAMES[cell]);
+        fputc('\n', out);
+    }
+    return text_end(&builder);
+}
+
+/* Returns whether the game has no fault, and so has loaded. */
+static bool trial_begin(struct trial *self, uint64_t seed)
+{
+    *self = (struct trial){bench_new(seed)};
+    self->book = rulebook_new(&self->bench.random);
+    self->payoff = sample_number(&self->book, 2, 0, 0);
+    self->horizon = random_between(&self->bench.random, 1, self->book.alternates ? 4 : 2);
+    char *text = game_text(self);
+    const bool loaded = bench_load(&self->bench, "sample.game", text);
+    free(text);
+    return loaded;
+}
+
+static void trial_end(struct trial *self)
+{
+    for (int agent = 0; agent < PLAYERS; agent++)
+        names_free(&self->histories[agent]);
+    rulebook_free(&self->book);
+    bench_free(&self->bench);
+}
+
+static double best_payoff(struct trial *self, const char *others)
+{
+    return result_get_number(
+        json_object_get(ask(&self->bench, "evaluate a0=best %s", others), "payoffs"), "a0");
+}
+
+static double value_of(struct trial *self)
+{
+    return self->second_is_chance ? best_payoff(self, "")
+                                  : result_get_number(ask(&self->bench, "nash"), "value");
+}
+
+static void same_tree(uint64_t seed)
+{
+    struct trial self;
+    if (trial_begin(&self, seed)) {
+        self.second_is_chance = seed % 3 == 0;
+        json_t *ours = json_incref(ask(&self.bench, "unroll horizon=%d players=%s", self.horizon,
+                                       self.second_is_chance ? "{a0}" : "all"));
+        const double value = value_of(&self);
+        char *text = plain_tree(&self);
+        EXPECT(!self.has_failed && bench_load(&self.bench, "plain.efg", text));
+        EXPECT(result_get_flag(ours, "perfect_recall"));
+        EXPECT(result_get_index(ours, "nodes") == result_get_index(self.bench.result, "nodes"));
+        for (int player = 0; player < PLAYERS - self.second_is_chance; player++)
+            EXPECT(json_number_value(json_array_get(json_object_get(ours, "infosets"), player)) ==
+                   names_count(&self.histories[player]));
+        EXPECT(fabs(value - value_of(&self)) < 1e-6);
+        free(text);
+        json_decref(ours);
+    }
+    trial_end(&self);
+}
+
+/* A machine that needs what was seen between its moves has no meaning in the game. */
+static void same_machine(uint64_t seed)
+{
+    struct trial self;
+    if (trial_begin(&self, seed)) {
+        ask(&self.bench, "unroll horizon=%d", self.horizon);
+        ask(&self.bench, "evaluate a0=uniform a1=best");
+        ask(&self.bench, "canonical a1");
+        const long states = result_get_index(ask(&self.bench, "minimize canonical"), "states");
+        const double value = best_payoff(&self, "a1=minimal");
+        ask(&self.bench, "use sample");
+        if (bench_try(&self.bench, "commit minimal")) {
+            ask(&self.bench, "unroll horizon=%d players={a0}", self.horizon);
+            EXPECT(fabs(value - best_payoff(&self, "")) < 1e-9);
+            machines_carried_over += states > 1;
+        }
+    }
+    trial_end(&self);
+}
+
+static void were_varied(uint64_t seed)
+{
+    (void)seed;
+    EXPECT(machines_carried_over >= 10);
+}
+
+int main(void)
+{
+    tap_property("an unrolled game has the nodes, sets and value of the plain tree", same_tree,
+                 200);
+    tap_property("a machine plays the game as it plays the tree", same_machine, 200);
+    tap_property("many of those machines have memory", were_varied, 1);
+    return tap_done();
+}
