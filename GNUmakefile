@@ -16,10 +16,12 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/support/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%.t,$(wildcard t/*.c))
 C_FILES := $(wildcard src/*.c src/*/*.[ch] include/entente/*.h t/*.c t/support/*.[ch] t/fuzz/*.c)
 EXAMPLES := $(wildcard examples/*.* examples/experiments/*.ent examples/experiments/runs/*)
+SWEEP_SCRIPTS := scripts/sweep-parallel scripts/sweep-slurm
 SHELL_FILES := .ci/run $(wildcard scripts/* t/*.t t/support/*.sh)
 
 .PHONY: all test fuzz lint format doc install uninstall dist clean
 .SECONDARY:
+.DELETE_ON_ERROR:
 
 all: $(BUILD)/entente
 
@@ -69,9 +71,34 @@ format:
 doc: $(BUILD)/entente
 	$< --reference >doc/commands.md
 
-install: $(BUILD)/entente
-	install -D $< '$(DESTDIR)$(PREFIX)/bin/entente'
-	for file in $(EXAMPLES); do install -D -m 644 $$file '$(DESTDIR)$(PREFIX)/share/entente/'$$file; done
+$(BUILD)/entente.1: doc/entente.1.in doc/commands.md doc/licences.md scripts/man-page GNUmakefile
+	@mkdir -p $(@D)
+	scripts/man-page $(VERSION) $< >$@
+
+ROOT = $(DESTDIR)$(PREFIX)
+
+install: $(BUILD)/entente $(BUILD)/entente.1
+	install -D $(BUILD)/entente '$(ROOT)/bin/entente'
+	install -D -m 644 $(BUILD)/entente.1 '$(ROOT)/share/man/man1/entente.1'
+	install -D -m 644 scripts/completion.bash '$(ROOT)/share/bash-completion/completions/entente'
+	install -D -m 644 -t '$(ROOT)/share/doc/entente' README.md
+	install -D -m 644 -t '$(ROOT)/share/doc/entente/doc' doc/*.md
+	install -D -t '$(ROOT)/share/entente/scripts' $(SWEEP_SCRIPTS)
+	set -e; for file in $(EXAMPLES); do install -D -m 644 $$file '$(ROOT)/share/entente/'$$file; done
+
+# It removes only what `install` wrote, and then those of Entente's own folders that are empty.
+uninstall:
+	cd '$(ROOT)' && rm -f bin/entente share/man/man1/entente.1 share/bash-completion/completions/entente \
+		$(addprefix share/doc/entente/,README.md $(wildcard doc/*.md)) \
+		$(addprefix share/entente/,$(EXAMPLES) $(SWEEP_SCRIPTS))
+	cd '$(ROOT)' && for folder in share/entente share/doc/entente; do \
+		[ ! -d $$folder ] || find $$folder -type d -empty -delete; done
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/entente-$(VERSION).tar.gz --owner=0 --group=0 --sort=name \
+		--transform 's|^|entente-$(VERSION)/|' \
+		GNUmakefile README.md .ci .clang-format .clang-tidy src include scripts t doc $(EXAMPLES)
 
 clean:
 	rm -rf $(BUILD)

@@ -100,22 +100,46 @@ static void write_rule(struct synthesis *self, const struct guarded_rule *rule)
     LIST_PUSH(self->rule_owners, agent);
 }
 
-/* A member that never has a choice gets a rule that never applies. */
+static void write_heading(FILE *out, const struct synthesis *self, int agent)
+{
+    fputs("strategy ", out);
+    words_write_name(out, self->spec_name);
+    fputs(" for ", out);
+    words_write_name(out, names_at(&self->model->agent_names, agent));
+}
+
+/* Members that never have a choice share a rule that never applies. */
+static void write_idlers(FILE *out, const struct synthesis *self, const struct set *idlers)
+{
+    SET_EACH(agent, idlers) {
+        if (agent == set_next(idlers, 0)) {
+            write_heading(out, self, agent);
+            continue;
+        }
+        fputs(", ", out);
+        words_write_name(out, names_at(&self->model->agent_names, agent));
+    }
+    fputs(set_is_empty(idlers) ? "" : "\n  | if false do nop    # there is nothing to choose\n", out);
+}
+
 static json_t *specification(const struct synthesis *self)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
+    struct set *idlers = set_copy(coalition_of(self));
     SET_EACH(agent, coalition_of(self)) {
-        fputs("strategy ", out);
-        words_write_name(out, self->spec_name);
-        fputs(" for ", out);
-        words_write_name(out, names_at(&self->model->agent_names, agent));
-        const long before = ftell(out);
-        for (int i = 0; i < self->rules.count; i++)
-            if (self->rule_owners.items[i] == agent)
-                fprintf(out, "\n  | %s", self->rules.items[i]);
-        fputs(ftell(out) == before ? "\n  | if false do nop\n" : "\n", out);
+        for (int i = 0; i < self->rules.count; i++) {
+            if (self->rule_owners.items[i] != agent)
+                continue;
+            if (set_has(idlers, agent))
+                write_heading(out, self, agent);
+            set_remove(idlers, agent);
+            fprintf(out, "\n  | %s", self->rules.items[i]);
+        }
+        fputs(set_has(idlers, agent) ? "" : "\n", out);
     }
+    write_idlers(out, self, idlers);
+    free(idlers);
     char *text = text_end(&builder);
     json_t *value = result_text(text);
     free(text);

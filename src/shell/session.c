@@ -112,6 +112,29 @@ struct object *session_require_kind(const struct session *session, const char *n
     return NULL;
 }
 
+/* The way out is the newest object of the right kind, or else a way to make one. */
+static void refuse_kind(const struct session *session, const struct object *current,
+                        const struct kind *kind, struct error *error)
+{
+    const struct object *newest = NULL;
+    for (int i = 0; i < session->work.objects.count; i++)
+        newest = session->work.objects.items[i]->kind == kind ? session->work.objects.items[i] : newest;
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    if (newest) {
+        fputs("try `use ", out);
+        text_write_name(out, newest->name);
+        fputs("` first", out);
+    } else {
+        fprintf(out, "`load` or `generate` one%s",
+                kind == &tree_kind && current->kind == &game_kind ? ", or `unroll` this" : "");
+    }
+    char *advice = text_end(&builder);
+    error_set(error, "this needs a %s, and '%s' is a %s; %s", kind->name, current->name,
+              current->kind->name, advice);
+    free(advice);
+}
+
 struct object *session_current(const struct session *session, const struct kind *kind,
                                struct error *error)
 {
@@ -119,8 +142,7 @@ struct object *session_current(const struct session *session, const struct kind 
     if (!object)
         error_set(error, "nothing is loaded; use `load FILE` or `generate FAMILY` first");
     else if (kind && object->kind != kind)
-        error_set(error, "this needs a %s, and '%s' is a %s", kind->name, object->name,
-                  object->kind->name);
+        refuse_kind(session, object, kind, error);
     else
         return object;
     return NULL;

@@ -15,12 +15,18 @@ typedef LIST(struct wire) wire_list;
 static int put_state(struct area area, int y, const json_t *state, bool is_current)
 {
     const json_t *outputs = json_object_get(state, "outputs");
-    int x = area_print(area, 0, y, is_current ? STYLE_MARKED : STYLE_STRONG, "%c(%s)",
+    const int x = area_print(area, 0, y, is_current ? STYLE_MARKED : STYLE_STRONG, "%c(%s)",
                        is_current ? '>' : ' ', result_get_text(state, "name"));
-    for (size_t i = 0; i < json_array_size(outputs); i++)
-        x = area_print(area, x, y, STYLE_BEST, "%s%s", i ? ", else " : " ",
-                       json_string_value(json_array_get(outputs, i)));
-    return x;
+    for (size_t i = 1; i < json_array_size(outputs); i++)
+        area_print(area, x, y + (int)i, STYLE_BEST, " %s", json_string_value(json_array_get(outputs, i)));
+    return json_array_size(outputs) == 0 ? x : area_print(area, x, y, STYLE_BEST, " %s",
+                       json_string_value(json_array_get(outputs, 0)));
+}
+
+static int output_rows(const json_t *state)
+{
+    const int outputs = (int)json_array_size(json_object_get(state, "outputs"));
+    return outputs > 1 ? outputs : 1;
 }
 
 static int put_transition(struct area area, int y, const json_t *transition, bool is_first)
@@ -58,7 +64,7 @@ static int rows_before(const json_t *states, long state)
 {
     int rows = 0;
     for (long i = 0; i < state; i++)
-        rows += 1 + (int)json_array_size(json_object_get(json_array_get(states, i), "transitions"));
+        rows += output_rows(json_array_get(states, i)) + (int)json_array_size(json_object_get(json_array_get(states, i), "transitions"));
     return rows;
 }
 
@@ -79,7 +85,7 @@ void draw_machine(struct area area, const struct scene *scene)
         LIST_PUSH(wires,
                   (struct wire){put_state(text, y, json_array_get(states, state), state == current),
                                 y, state, true});
-        y++;
+        y += output_rows(json_array_get(states, state));
         for (size_t i = 0; i < json_array_size(transitions); i++, y++) {
             const json_t *transition = json_array_get(transitions, i);
             LIST_PUSH(wires, (struct wire){put_transition(text, y, transition, i == 0), y,

@@ -1,0 +1,77 @@
+#!/bin/sh
+test_description='from a game to a tree, and machines that pass between the parts'
+. "$(dirname "$0")/support/setup.sh"
+
+breach="load $examples/breach.game"
+duel='unroll horizon=2 players={analyst, intruder}'
+
+cat >pennies.game <<END
+agents ann, bob
+fluent coin: 1..2 initially any
+fluent score: -2..2 initially 0
+fluent over
+action say(n: 1..2) then over
+action peek by bob when coin = 2 then over
+on exists n: ann does say(n) and bob does say(n) then score := coin
+end when over
+observe ann, bob: nothing
+payoff ann = score
+payoff bob = -score
+END
+
+test_expect_success 'the manual is right' 'ln -s "$examples" examples && manual_holds unrolling'
+
+test_expect_success 'chance draws the start, and an agent knows which actions it has' '
+    results "load pennies.game" "unroll horizon=5" show nash &&
+    all ".[1] | .infosets == [1, 2] and .nodes == 17 and .constant_sum and .status == \"done\"" &&
+    grep -F "coin = 2" out && grep -F "bob can peek" out && last "(.value - 0.25 | fabs) < 1e-9"
+'
+
+test_expect_success 'a tree keeps its observations when it is exported or saved' '
+    results "$breach" "commit off_duty" "$duel as short" "machines player=intruder" \
+        "export short short.efg" "save short.session" "load short.efg as again" \
+        "machines player=intruder" "open short.session" "stackelberg" "show response" &&
+    all ".[3].observations == 2 and .[3].count == .[7].count" && last ".text | test(\"if inside\")"
+'
+
+test_expect_success 'what cannot be unrolled is refused with the reason' '
+    refuses "rule language" "load $chain" "unroll horizon=2" &&
+    refuses "no payoffs" "load $examples/chomp.game" "unroll horizon=2" &&
+    refuses "horizon=3" "$breach" unroll &&
+    refuses "from 1 to 100 players" "$breach" "unroll horizon=1 players={}" &&
+    refuses "horizon=3 is the most that fits" "$breach" "unroll horizon=1000" &&
+    { cat "$examples/tickets.game" && echo "payoff all = 1"; } >tickets.game &&
+    refuses "stand-ins" "load tickets.game" "unroll horizon=2"
+'
+
+test_expect_success 'a limit leaves the game current, and makes no tree' '
+    test_expect_code 3 results "$breach" "set max-memory 1" "unroll horizon=3" "set max-memory 0" list &&
+    all ".[2].status == \"limit\"" && last "[.objects[].name] == [\"breach\"]"
+'
+
+test_expect_success 'a command for another kind of object says how to get one' '
+    refuses "\`unroll\` this" "$breach" nash && refuses "use breach" "$breach" "$duel" seek
+'
+
+serves() {
+    results "$@" "minimize m as small" "use small" "view machine" "export small small.dot" \
+        "export small small.machine" "load small.machine as m2" "play machine=m2" \
+        "$game" "verify m2 $aim" &&
+        last .holds && dot -Tsvg small.dot >/dev/null
+}
+
+test_expect_success 'a machine from anywhere is minimised, drawn, played and verified' '
+    game="use supply-chain" aim= && serves "load $chain" "strategy as m" &&
+    serves "load $chain" "synthesize all as m" &&
+    game="use bridge" aim="G F bob_crosses and G F ann_crosses" &&
+    serves "load $examples/bridge.ispl" "goal $aim" "synthesize all as m" &&
+    game="use breach" aim="X X (caught or leak or not inside)" &&
+    serves "$breach" "commit off_duty" "$duel" stackelberg "minimize response as m"
+'
+
+test_expect_success 'the view of a machine has a row for each rule' '
+    transcript "load $chain" "strategy as m" "use m" "view machine" &&
+    grep -x " *courier: deliver" out
+'
+
+test_done
