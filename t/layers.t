@@ -2,28 +2,29 @@
 test_description='modules use only what doc/architecture.md allows'
 . "$(dirname "$0")/support/setup.sh"
 
-# The modules that one may use directly, from its row of the table.
-allowed() {
-    sed -n "s/^| \`src\/$1\` |.*| \(.*\) |$/\1/p" "$source_root/doc/architecture.md" | tr -d ,
-}
-
+# A module, and all that its row of the table lets it use, directly or not.
 reachable() {
-    echo "$1"
-    for direct in $(allowed "$1"); do (reachable "$direct"); done
-}
-
-symbols() {
-    option=$1 && shift &&
-        for part; do nm "$option" -g -j "$ENTENTE_BUILD/src/$part"/*.o; done | sort -u
+    tr -d '`,' <"$source_root/doc/architecture.md" | awk -F ' *[|] *' -v start="$1" '
+        function visit(module,    direct, i) {
+            if (seen[module]++) return
+            print module
+            for (i = split(allowed[module], direct, " "); i > 0; i--) visit(direct[i])
+        }
+        $2 ~ /^src\// { allowed[substr($2, 5)] = $4 }
+        END { visit(start) }'
 }
 
 modules=$(cd "$source_root/src" && for folder in */; do echo "${folder%/}"; done)
 
 for module in $modules; do
+    nm --defined-only -g -j "$ENTENTE_BUILD/src/$module"/*.o >"$module"
+done
+
+for module in $modules; do
     test_expect_success "$module calls only the modules below it" '
         grep -F "src/$module" "$source_root/doc/architecture.md" &&
-        symbols --undefined-only "$module" >used &&
-        symbols --defined-only $(echo "$modules" | grep -vxF "$(reachable "$module")") >forbidden &&
+        nm --undefined-only -j "$ENTENTE_BUILD/src/$module"/*.o | sort -u >used &&
+        sort -u $(echo "$modules" | grep -vxF "$(reachable "$module")") </dev/null >forbidden &&
         comm -12 used forbidden >both &&
         test_must_be_empty both
     '

@@ -127,6 +127,7 @@ test_expect_success 'the example in each help text works' '
         entente examples/bridge.ispl -c "$line" </dev/null >/dev/null 2>&1 ||
         entente examples/chomp.game -c "$line" </dev/null >/dev/null 2>&1 ||
         entente examples/outpost.world -c "$line" </dev/null >/dev/null 2>&1 ||
+        entente examples/breach.game -c "$line" </dev/null >/dev/null 2>&1 ||
         entente examples/tw1.tiles -c "$line" </dev/null >/dev/null 2>&1 ||
         entente examples/supply-chain.strips -c "play control=all" -c "move 2" \
             -c "save audit.session" -c "certify proof.json" -c "offer guard forbid=lose_parcel" \

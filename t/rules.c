@@ -158,12 +158,6 @@ static void states_and_steps(uint64_t seed)
     trial_end(&self);
 }
 
-static void both_kinds(uint64_t seed)
-{
-    (void)seed;
-    EXPECT(games_with_faults >= 50 && games_without >= 50);
-}
-
 static bool holds_at(const struct phrase *phrase, const struct situation *situation, int local)
 {
     bool has_failed = false;
@@ -384,7 +378,8 @@ int main(void)
 {
     tap_property("a game has the interpreter's faults, or else its states and steps",
                  states_and_steps, 300);
-    tap_property("many of those games had a fault, and many had none", both_kinds, 1);
+    tap_tally("many of those games had a fault, and many had none",
+              games_with_faults >= 50 && games_without >= 50);
     tap_property("check, seek and synthesize agree with it, and verify accepts the strategy",
                  coalitions, 150);
     tap_property("verify, commit, disjoint, equivalent and standard follow the definitions",

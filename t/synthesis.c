@@ -135,18 +135,13 @@ static void abstraction(uint64_t seed)
     bench_free(&bench);
 }
 
-static void variety(uint64_t seed)
-{
-    (void)seed;
-    EXPECT(goals_that_need_memory >= 5 && bounds_kept >= 10 && bounds_broken >= 10);
-}
-
 int main(void)
 {
     tap_property("a synthesised machine wins, and has memory only if every winner has", strategies,
                  150);
     tap_property("stand-ins decide as a large finite sort does, and find a broken bound",
                  abstraction, 100);
-    tap_property("those had goals that need memory, and bounds both kept and broken", variety, 1);
+    tap_tally("those had goals that need memory, and bounds both kept and broken",
+              goals_that_need_memory >= 5 && bounds_kept >= 10 && bounds_broken >= 10);
     return tap_done();
 }

@@ -98,8 +98,8 @@ static char *game_text(struct trial *self)
     fprintf(out, "%spayoff a0 = %s\npayoff a1 = 0 - (%s)\n", self->book.text, self->payoff->text,
             self->payoff->text);
     for (int agent = 0; agent < PLAYERS; agent++) {
-        self->seen[agent] = random_below(&self->bench.random, 1 << COUNT_OF(CELL_NAMES)) &
-                            random_below(&self->bench.random, 1 << COUNT_OF(CELL_NAMES));
+        self->seen[agent] = random_below(&self->bench.random, 1 << COUNT_OF(CELL_NAMES));
+        self->seen[agent] &= random_below(&self->bench.random, 1 << COUNT_OF(CELL_NAMES));
         fprintf(out, "observe a%d: %s", agent, self->seen[agent] ? "" : "nothing");
         for (int cell = 0, written = 0; cell < COUNT_OF(CELL_NAMES); cell++)
             if (self->seen[agent] >> cell & 1)
@@ -184,17 +184,11 @@ static void same_machine(uint64_t seed)
     trial_end(&self);
 }
 
-static void were_varied(uint64_t seed)
-{
-    (void)seed;
-    EXPECT(machines_carried_over >= 10);
-}
-
 int main(void)
 {
     tap_property("an unrolled game has the nodes, sets and value of the plain tree", same_tree,
                  200);
     tap_property("a machine plays the game as it plays the tree", same_machine, 200);
-    tap_property("many of those machines have memory", were_varied, 1);
+    tap_tally("many of those machines have memory", machines_carried_over >= 10);
     return tap_done();
 }

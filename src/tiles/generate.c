@@ -21,7 +21,7 @@ static void lay_ground(struct layout *self, int walls, int holes)
         const enum ground ground = self->next < walls           ? GROUND_WALL
                                    : self->next < walls + holes ? GROUND_HOLE
                                                                 : GROUND_FLOOR;
-        self->board->ground[take_cell(self)] = ground;
+        self->board->ground[take_cell(self)] = (uint8_t)ground;
     }
     self->next = walls + holes;
     board_survey(self->board);
