@@ -25,7 +25,7 @@ static const char usage[] =
     "  --seed N             default seed (1)\n"
     "  --jobs N             worker processes for parallel commands (all cores)\n"
     "  --timeout SECONDS    time limit for each command\n"
-    "  --max-memory MB      memory limit (half the machine's)\n"
+    "  --max-memory MB      memory limit (half of what there is)\n"
     "  --keep-going         go on after a failed command\n"
     "  --no-init            skip ~/.config/entente/init.ent\n"
     "  --reference          print the command reference as Markdown\n"
@@ -193,6 +193,9 @@ int main(int count, char **words)
     /* Only characters follow the locale: numbers are the same everywhere. */
     setlocale(LC_CTYPE, "");
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+    /* A write that fails is an error of one command, and not the end of the session. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     struct session *session = session_new();
     struct plan plan = {0};
     int outcome = OUTCOME_USAGE;

@@ -77,7 +77,7 @@ test_expect_success 'a damaged, newer or foreign file is refused, and harms noth
 
 test_expect_success 'a save that fails leaves the old file' '
     cp whole.session before &&
-    (trap "" XFSZ && ulimit -f 1 && test_expect_code 1 entente "$chain" -c seek -c "save whole.session" >/dev/null) &&
+    (ulimit -f 1 && test_expect_code 1 entente "$chain" -c seek -c "save whole.session" >/dev/null) &&
     test_cmp before whole.session &&
     refuses "export" "load $chain" "save game.strips"
 '

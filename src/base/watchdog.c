@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -41,13 +42,21 @@ static double resident_bytes(void)
     return strtod(second_field, NULL) * (double)sysconf(_SC_PAGESIZE);
 }
 
+/* Growing tables reserve more than they touch, so a limit on addresses counts for less. */
+static double available_bytes(void)
+{
+    const double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    struct rlimit addresses;
+    getrlimit(RLIMIT_AS, &addresses);
+    return fmin(machine, (double)addresses.rlim_cur * 2 / 3);
+}
+
 void watchdog_arm(double seconds, double megabytes)
 {
     const double now = watchdog_clock();
-    const double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     dog.stop = STOP_NONE;
     dog.deadline = seconds > 0 ? now + seconds : INFINITY;
-    dog.byte_limit = megabytes > 0 ? megabytes * 0x1p20 : machine / 2;
+    dog.byte_limit = megabytes > 0 ? megabytes * 0x1p20 : available_bytes() / 2;
     dog.next_memory_check = now + MEMORY_INTERVAL;
     dog.next_tick = now + TICK_INTERVAL;
 }

@@ -33,7 +33,7 @@ char *logbook_id(uint64_t fingerprint, long runs)
 
 static bool refuse_scratch(struct error *error)
 {
-    return error_set(error, "cannot use a temporary file: %s", strerror(errno));
+    return error_set(error, "cannot write a temporary file: %s", strerror(errno));
 }
 
 bool logbook_begin(struct logbook *self, const char *id, struct error *error)
@@ -125,6 +125,7 @@ bool logbook_keep(struct logbook *self, long run, bool is_good, struct error *er
         if (!is_good || set_has(self->good, (int)run))
             return true;
     }
+    errno = ENOSPC; /* a short write sets none */
     if (pwrite(fileno(self->rows), self->bytes.items, entry.size, entry.offset) != entry.size ||
         pwrite(fileno(self->index), &entry, sizeof(entry), run * (long)sizeof(entry)) !=
             sizeof(entry))

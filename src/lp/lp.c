@@ -1,7 +1,9 @@
 /* Solving: the boundary with GLPK's hooks and jumps. */
 
 #include <setjmp.h>
+#include <string.h>
 
+#include "entente/text.h"
 #include "entente/watchdog.h"
 #include "model.h"
 
@@ -110,9 +112,12 @@ static enum lp_outcome solve(struct lp *lp, enum lp_method method)
     return LP_OPTIMAL;
 }
 
+/* Only its message tells a lack of memory from GLPK's other errors, which come of rounding. */
 static int silence(void *context, const char *text)
 {
-    (void)context, (void)text;
+    (void)context;
+    if (text_starts_with(text, "glp_") && strstr(text, "memory"))
+        watchdog_refuse("GLPK ran out of memory");
     return 1;
 }
 
@@ -128,7 +133,7 @@ enum lp_outcome lp_solve(struct lp *lp, enum lp_method method)
     if (setjmp(escape)) {
         glp_free_env();
         generation++;
-        return LP_FAILED;
+        return watchdog_poll() ? LP_STOPPED : LP_FAILED;
     }
     glp_term_hook(silence, NULL);
     glp_error_hook(on_error, &escape);

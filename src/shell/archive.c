@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 
+#include "command.h"
 #include "entente/file.h"
 #include "objects.h"
 
@@ -110,9 +111,10 @@ static json_t *save_content(const struct session *session)
     json_t *current = json_pack("{so}", "focus", name_of(work->focus));
     for (int role = 0; role < ROLE_KEPT; role++)
         result_put(current, CURRENT_FIELDS[role], name_of(work->current[role]));
-    return json_pack("{sOsososisOsO*so}", "settings", session->settings, "objects", objects,
-                     "current", current, "runs_made", work->runs_made, "journal", work->journal,
-                     "last_result", work->last_result, "shared", archive.saved_things);
+    return json_pack("{sOsososisosO*so}", "settings", session->settings, "objects", objects,
+                     "current", current, "runs_made", work->runs_made, "journal",
+                     journal_save(&work->journal), "last_result", work->last_result, "shared",
+                     archive.saved_things);
 }
 
 bool session_save(const struct session *session, const char *path, struct error *error)
@@ -186,7 +188,7 @@ static bool restore_content(struct session *session, const json_t *content, stru
     if (valid) {
         restore_selections(fresh, json_object_get(content, "current"));
         restore_settings(session, json_object_get(content, "settings"));
-        json_array_extend(fresh->work.journal, json_object_get(content, "journal"));
+        journal_restore(&fresh->work.journal, json_object_get(content, "journal"));
         fresh->work.last_result = json_incref(json_object_get(content, "last_result"));
         fresh->work.runs_made = (int)(result_get_index(content, "runs_made") & 0xfffffff);
         const struct workspace old = session->work;

@@ -198,7 +198,8 @@ void call_report_stop(struct call *call, enum stop stop, const char *status);
 /* The coalition in the first argument, or without one the cheapest, or everyone if none wins. */
 struct set *call_coalition_or_cheapest(struct call *call, const struct game_object *game);
 
-/* Adds an object as `session_add` does, turns the view to it and describes it. Fails if it is NULL. */
+/* Adds an object as `session_add` does, turns the view to it and describes it. Fails if it is NULL.
+ */
 bool call_add_object(struct call *call, struct object *object, const char *name, const char *hint);
 
 /* Loads a file with the call's pairs as its options, and describes it in the result. */
@@ -212,7 +213,9 @@ bool call_may_write(const struct call *call, const char *path, const struct obje
 
 /* Notes a call that has succeeded, for `export script`. */
 void journal_record(const struct call *call);
-void journal_write(FILE *out, const json_t *journal, const char *path);
+json_t *journal_save(const text_list *journal);
+void journal_restore(text_list *journal, const json_t *saved);
+void journal_write(FILE *out, const text_list *journal, const char *path);
 void transcript_write(FILE *out, const struct session *session);
 
 /* The bundled examples by name, and the file of one or NULL. The caller frees them. */

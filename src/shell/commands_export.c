@@ -54,7 +54,7 @@ static bool write_trajectory(FILE *out, const struct call *call, const char *pat
 static bool write_subject(FILE *out, const struct call *call, const char *path)
 {
     if (is_word(call, "script")) {
-        journal_write(out, call->session->work.journal, path);
+        journal_write(out, &call->session->work.journal, path);
         return true;
     }
     if (is_word(call, "transcript")) {

@@ -1,7 +1,8 @@
 /* The record of a sitting: its commands, to be replayed, and its transcript, to be read.
  *
  * An entry of the journal is a list of pieces of one line. Those at odd positions are absolute
- * paths, which are made relative to wherever the script is written. */
+ * paths, which are made relative to wherever the script is written. It is kept as JSON text, which
+ * takes a fifth of the memory of its tree. */
 #include <string.h>
 
 #include "command.h"
@@ -42,32 +43,54 @@ static json_t *split_line(const struct call *call, const char *prefix)
     return pieces;
 }
 
+static void add_entry(text_list *journal, json_t *pieces)
+{
+    LIST_PUSH(*journal, memory_checked(json_dumps(pieces, JSON_COMPACT | JSON_ENCODE_ANY)));
+    json_decref(pieces);
+}
+
+static json_t *entry_at(const text_list *journal, int index)
+{
+    return json_loads(journal->items[index], JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+}
+
 /* The first entry says which seed was in force. A stop that came from outside becomes a count of
  * steps, which a replay can repeat. */
 void journal_record(const struct call *call)
 {
-    json_t *journal = call->session->work.journal;
-    if (json_array_size(journal) == 0)
-        json_array_append_new(
-            journal,
-            json_pack("[o]", json_sprintf("set seed %.0f",
-                                          result_get_number(call->session->settings, "seed"))));
-    if (json_array_size(journal) == MOST_JOURNAL_LINES)
-        json_array_append_new(journal,
-                              json_pack("[s]", "# The later commands were too many to record."));
-    if (json_array_size(journal) > MOST_JOURNAL_LINES)
+    text_list *journal = &call->session->work.journal;
+    const double seed = result_get_number(call->session->settings, "seed");
+    if (journal->count == 0)
+        add_entry(journal, json_pack("[o]", json_sprintf("set seed %.0f", seed)));
+    if (journal->count == MOST_JOURNAL_LINES)
+        add_entry(journal, json_pack("[s]", "# The later commands were too many to record."));
+    if (journal->count > MOST_JOURNAL_LINES)
         return;
     if (!call->cut_short || call->command->begin)
-        json_array_append_new(journal, split_line(call, call->cut_short ? "start " : ""));
+        add_entry(journal, split_line(call, call->cut_short ? "start " : ""));
     if (call->cut_short && call->steps > 0)
-        json_array_append_new(journal, json_pack("[o]", json_sprintf("step %ld", call->steps)));
+        add_entry(journal, json_pack("[o]", json_sprintf("step %ld", call->steps)));
 }
 
-void journal_write(FILE *out, const json_t *journal, const char *path)
+json_t *journal_save(const text_list *journal)
+{
+    json_t *saved = json_array();
+    for (int i = 0; i < journal->count; i++)
+        json_array_append_new(saved, entry_at(journal, i));
+    return saved;
+}
+
+void journal_restore(text_list *journal, const json_t *saved)
+{
+    for (size_t i = 0; i < json_array_size(saved); i++)
+        add_entry(journal, json_incref(json_array_get(saved, i)));
+}
+
+void journal_write(FILE *out, const text_list *journal, const char *path)
 {
     char *origin = file_absolute(path ? path : "script");
-    for (size_t i = 0; i < json_array_size(journal); i++) {
-        const json_t *pieces = json_array_get(journal, i);
+    for (int i = 0; i < journal->count; i++) {
+        json_t *pieces = entry_at(journal, i);
         for (size_t j = 0; j < json_array_size(pieces); j++) {
             char *piece = result_to_bytes(json_array_get(pieces, j));
             char *relative = piece && j % 2 ? file_relative(origin, piece) : NULL;
@@ -84,6 +107,7 @@ void journal_write(FILE *out, const json_t *journal, const char *path)
             free(piece);
         }
         fputc('\n', out);
+        json_decref(pieces);
     }
     free(origin);
 }

@@ -178,6 +178,8 @@ enum outcome shell_run_stream(struct session *session, FILE *stream, const char 
                                    (struct passage){name, pending.items, pending.count, number},
                                    &outcome) &&
                 has_more;
+        /* The input may be endless, and nobody hears the answers. */
+        going &= !ferror(stdout);
         number += pending.count;
         open = 0;
         text_list_clear(&pending);

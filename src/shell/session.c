@@ -36,7 +36,6 @@ struct session *session_new(void)
     struct session *session = memory_new(1, sizeof(*session));
     session->settings = options_new(session_settings);
     session->fixed_settings = json_object();
-    session->work.journal = json_array();
     session->parameters = json_object();
     session->recorded = json_object();
     session->console = standard_console;
@@ -49,7 +48,7 @@ void session_free(struct session *session)
         session_drop(session, session->work.objects.items[session->work.objects.count - 1]);
     free(session->work.objects.items);
     json_decref(session->work.last_result);
-    json_decref(session->work.journal);
+    text_list_clear(&session->work.journal);
     json_decref(session->settings);
     json_decref(session->fixed_settings);
     json_decref(session->parameters);
@@ -118,7 +117,8 @@ static void refuse_kind(const struct session *session, const struct object *curr
 {
     const struct object *newest = NULL;
     for (int i = 0; i < session->work.objects.count; i++)
-        newest = session->work.objects.items[i]->kind == kind ? session->work.objects.items[i] : newest;
+        newest =
+            session->work.objects.items[i]->kind == kind ? session->work.objects.items[i] : newest;
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     if (newest) {

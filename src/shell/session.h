@@ -55,7 +55,7 @@ struct workspace {
     struct object *current[ROLE_KEPT];
     struct object *focus; /* what the view follows */
     json_t *last_result;
-    json_t *journal; /* the commands that made all this */
+    text_list journal; /* the commands that made all this */
     int runs_made;
 };
 
