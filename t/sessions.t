@@ -52,6 +52,19 @@ test_expect_success 'a session is opened from the command line, whose options st
     entente --json --seed 3 whole.session -c set >out && last ".settings.seed == 3"
 '
 
+# What the objects of t/sessions/worlds.ent do next.
+carry_on() {
+    results "$@" list "use counting" continue "use exploring" continue "use breeding" continue \
+        "use planning" continue "use clearing" continue move "show champion" "show defence" \
+        "use patrol" "evaluate 1=best response" "use breach" commit "check {analyst}" &&
+        tail -n 19 out | jq -c "del(.file, .objects[]?.file)"
+}
+
+test_expect_success 'so does one with rules, worlds and tiles' '
+    carry_on "source $source_root/t/sessions/worlds.ent" >expect &&
+    carry_on "open $source_root/t/sessions/version1-worlds.session" >actual && test_cmp expect actual
+'
+
 test_expect_success 'a session survives a change of line endings' '
     sed "s/$/\r/" whole.session >windows.session && results "open windows.session"
 '
@@ -132,7 +145,8 @@ test_expect_success 'every view has a text form, at any size' '
 test_expect_success 'the lattice marks cached losers, and examples load by name' '
     results "examples supply-chain" "seek method=coalition" trace examples &&
     all ".[2].events[-1].lattice | test(\"=\") and test(\"[*]\") and (test(\"[?]\") | not)" &&
-    last ".examples | map(.name) | index(\"tour\")"
+    last ".examples | map(.name) | index(\"tour\")" &&
+    last ".examples | all(.summary | test(\"[.?]$\"))"
 '
 
 test_done

@@ -35,9 +35,6 @@ struct automaton {
 struct automaton *automaton_new(const struct formula *goal, struct error *error);
 void automaton_free(struct automaton *automaton);
 
-/* A Boolean term or a truth value, from the diagrams of its operands. Returns a temporary. */
-dd term_combine(const struct term *term, dd left, dd right);
-
 /* A new game with the same agents and moves, whose goal is the formula, or the game's own if that
  * is NULL. It keeps only the facts that matter. Returns NULL if the formula has no such automaton.
  */

@@ -13,8 +13,6 @@ json_t *outline_new(const struct tree *tree, const json_t *strategies, int node)
 int_list outline_path(const struct tree *tree, int node);
 json_t *outline_moves(const struct tree *tree, int node);
 
-const char *outline_mover(const struct tree *tree, int set);
-
 /* NAN where the strategies say nothing. */
 double outline_probability(const struct tree *tree, const json_t *strategies, int action);
 

@@ -17,11 +17,6 @@ struct values {
     long long count;
 };
 
-/* Reads `a,b,1..5,10..100:10`. Within quotes or braces, a comma divides nothing. The caller frees
- * the values in any case. */
-bool values_read(struct values *values, const char *text, struct error *error);
-void values_free(struct values *values);
-
 /* A new text. */
 char *values_at(const struct values *values, long long index);
 

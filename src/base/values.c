@@ -50,7 +50,9 @@ static const char *read_item(const char *text, FILE *out, bool *is_quoted)
     return text;
 }
 
-bool values_read(struct values *values, const char *text, struct error *error)
+/* Reads `a,b,1..5,10..100:10`. Within quotes or braces, a comma divides nothing. The caller frees
+ * the values in any case. */
+static bool values_read(struct values *values, const char *text, struct error *error)
 {
     do {
         struct text_builder builder;
@@ -73,7 +75,7 @@ bool values_read(struct values *values, const char *text, struct error *error)
     return true;
 }
 
-void values_free(struct values *values)
+static void values_free(struct values *values)
 {
     for (int i = 0; i < values->stretches.count; i++)
         free(values->stretches.items[i].text);

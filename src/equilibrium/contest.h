@@ -31,7 +31,7 @@ struct contest_method {
     void (*free)(void *state);
 };
 
-extern const struct contest_method by_bounds, by_programs, by_milp, by_correlation, by_minimax;
+extern const struct contest_method by_bounds, by_programs, by_milp, by_correlation;
 
 struct contest_news {
     int member;

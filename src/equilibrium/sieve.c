@@ -129,7 +129,6 @@ static void take_next(struct contest *contest, struct sieve *self)
 
 static void end_trial(struct sieve *self)
 {
-
     trial_free(self->elder);
     self->elder = self->trial;
     self->trial = NULL;

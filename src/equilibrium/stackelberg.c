@@ -37,7 +37,8 @@ static void free_minimax(void *state)
 }
 
 /* With a constant sum, the best commitment is the minimax strategy. */
-const struct contest_method by_minimax = {"minimax", begin_minimax, step_minimax, free_minimax};
+static const struct contest_method by_minimax = {"minimax", begin_minimax, step_minimax,
+                                                 free_minimax};
 
 static bool is_exact(const struct contest *self)
 {

@@ -68,6 +68,25 @@ static int atom_variable(struct builder *builder, const struct term *term)
     return builder->atoms.count - 1;
 }
 
+/* A Boolean term or a truth value, from the diagrams of its operands. Returns a temporary. */
+static dd term_combine(const struct term *term, dd left, dd right)
+{
+    switch (term->connective) {
+    case TERM_NOT:
+        return dd_not(left);
+    case TERM_AND:
+        return dd_and(left, right);
+    case TERM_OR:
+        return dd_or(left, right);
+    case TERM_IMPLIES:
+        return dd_choose(left, right, DD_TRUE);
+    case TERM_IFF:
+        return dd_choose(left, right, dd_not(right));
+    default:
+        return term->value > 0 ? DD_TRUE : DD_FALSE;
+    }
+}
+
 static dd expansion(struct builder *builder, int index)
 {
     const struct term *term = &builder->goal->terms.items[index];
@@ -90,24 +109,6 @@ static dd expansion(struct builder *builder, int index)
         return dd_and(right, dd_or(left, later));
     default:
         return term_combine(term, left, right);
-    }
-}
-
-dd term_combine(const struct term *term, dd left, dd right)
-{
-    switch (term->connective) {
-    case TERM_NOT:
-        return dd_not(left);
-    case TERM_AND:
-        return dd_and(left, right);
-    case TERM_OR:
-        return dd_or(left, right);
-    case TERM_IMPLIES:
-        return dd_choose(left, right, DD_TRUE);
-    case TERM_IFF:
-        return dd_choose(left, right, dd_not(right));
-    default:
-        return term->value > 0 ? DD_TRUE : DD_FALSE;
     }
 }
 

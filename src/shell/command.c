@@ -16,6 +16,7 @@ static const struct command_group groups[] = {
     {"Verifying and finding strategies", verify_commands},
     {"From a game to a tree", unroll_commands},
     {"Equilibria of trees", equilibrium_commands},
+    {"Classes of machines", class_commands},
     {"Machines in trees", machine_commands},
     {"Worlds", world_commands},
     {"Tileworlds", tiles_commands},

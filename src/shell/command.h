@@ -111,9 +111,9 @@ struct command_group {
 
 extern const struct command object_commands[], export_commands[], coalition_commands[],
     setup_commands[], bargain_commands[], analysis_commands[], proof_commands[], play_commands[],
-    logic_commands[], spec_commands[], verify_commands[], unroll_commands[], machine_commands[],
-    equilibrium_commands[], run_commands[], view_commands[], session_commands[], script_commands[],
-    world_commands[], tiles_commands[], sweep_commands[], statistics_commands[];
+    logic_commands[], spec_commands[], verify_commands[], unroll_commands[], class_commands[],
+    machine_commands[], equilibrium_commands[], run_commands[], view_commands[], session_commands[],
+    script_commands[], world_commands[], tiles_commands[], sweep_commands[], statistics_commands[];
 
 /* Each list is followed by NULL. */
 const struct command_group *command_group_at(int index);
@@ -157,6 +157,10 @@ char *call_option_as_typed(const struct call *call, const char *option);
 
 /* The object that the first argument names, or else the current one. */
 struct object *call_object(const struct call *call);
+
+/* Makes a play current and reports how solving it ended. One that lacked room is dropped. Returns
+ * whether it is solved. */
+bool call_settle_play(struct call *call, struct object *play, enum stop stop);
 
 /* The one among some choices that the first argument gives by name or by number, or -1. */
 int call_move(const struct call *call, const struct names *actions, const int_list *choices,

@@ -20,6 +20,11 @@ static struct checker_options checker_options(const struct call *call)
 
 static struct run *begin_check(struct call *call)
 {
+    if (session_tileworld_if_any(call->session)) {
+        error_set(call->error, "on a Tileworld, `plan COALITION` says whether a team can clear "
+                               "the board, and how soon");
+        return NULL;
+    }
     const struct game_object *game = session_game(call->session, call->error);
     struct set *coalition = game ? call_coalition(call, 0, game->game->agents) : NULL;
     if (!coalition)
@@ -74,7 +79,6 @@ static struct run *seek_team(const struct call *call, struct seek_options option
 
 static struct run *begin_seek(struct call *call)
 {
-
     const json_t *given = call->options;
     const struct seek_options options = {
         .method = result_get_text(given, "method"),

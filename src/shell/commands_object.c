@@ -65,8 +65,9 @@ bool call_load(struct call *call, const char *path)
     json_t *options =
         format->has_parameters ? pairs_as_text(call) : call_read_pairs(call, format->options);
     char *stem = file_stem(path);
-    const bool loaded = options && call_add_object(call, read_file(format, path, options, call->error),
-                                              call->name, stem);
+    const bool loaded =
+        options &&
+        call_add_object(call, read_file(format, path, options, call->error), call->name, stem);
     free(stem);
     return loaded;
 }
@@ -120,7 +121,8 @@ static bool generate(struct call *call)
     source.text = !generator->build ? generate_text(call, generator)
                   : source.options  ? text_copy("")
                                     : NULL;
-    return call_add_object(call, source_read(source, NULL, call->error), call->name, generator->name);
+    return call_add_object(call, source_read(source, NULL, call->error), call->name,
+                           generator->name);
 }
 
 static bool warn_of_lost_costs(struct call *call, const struct game_object *game)
@@ -263,8 +265,8 @@ const struct command object_commands[] = {
      {{"FILE", PARAMETER_FILE}},
      .pairs = "option=value",
      .summary = "read a game, a tree, a world or a machine from a file",
-     .details = "It is named after the file and becomes the current object. `as NAME` replaces a "
-                "game of that name. The options of a .game file are its parameters.",
+     .details = "It is named after the file and becomes the current object. `as NAME` replaces an "
+                "object of that name. The options of a .game file are its parameters.",
      .example = "load examples/supply-chain.strips as chain",
      .makes_object = true,
      .execute = load,
@@ -278,9 +280,9 @@ const struct command object_commands[] = {
      .makes_object = true,
      .execute = generate,
      .render = render_summary},
-    {"reload", .summary = "read the current game's file again",
+    {"reload", .summary = "read the current object's file again",
      .details = "Costs, the goal, requirements and offers are kept, and knowledge starts afresh. "
-                "If the file has become bad, the game stays as it was.",
+                "If the file has become bad, the object stays as it was.",
      .example = "reload", .execute = reload, .render = render_summary},
     {"copy", .summary = "fork the current object, for a what-if",
      .details = "The copy starts with the same knowledge, and becomes current.",

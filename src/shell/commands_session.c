@@ -43,7 +43,7 @@ static json_t *describe_example(const char *name, struct error *error)
 {
     char *path = example_path(name, error);
     char *text = path ? file_read(path, error) : NULL;
-    const char *comment = text && *text == '#' ? text + strspn(text, "# ") : "";
+    const char *comment = text ? text + strspn(text, "#; ") : "";
     char *summary = text_slice(comment, strcspn(comment, "\r\n"));
     json_t *entry = json_pack("{soso}", "name", result_text(name), "summary", result_text(summary));
     free(summary);

@@ -55,7 +55,7 @@ static void write_overview(FILE *out)
         fprintf(out, "%s\n", command_group_at(i)->title);
         for (const struct command *command = command_group_at(i)->commands; command->name;
              command++)
-            fprintf(out, "  %-10s %s\n", command->name, command->summary);
+            fprintf(out, "  %-11s %s\n", command->name, command->summary);
     }
     fputs("`help COMMAND` gives its options and an example.\n", out);
 }

@@ -30,19 +30,12 @@ static bool solve_step(struct match_object *self)
     return false;
 }
 
-/* A play that cannot be solved for lack of room is dropped. */
 static bool solve(struct call *call, struct match_object *self)
 {
     enum stop stop = STOP_NONE;
-    session_select(call->session, &self->object);
     while (!(stop = watchdog_poll()) && !solve_step(self))
         continue;
-    call_report_stop(call, stop, stop ? "paused" : "done");
-    if (stop == STOP_MEMORY || stop == STOP_SIZE) {
-        session_drop(call->session, &self->object);
-        session_shed(call->session);
-    }
-    return !stop;
+    return call_settle_play(call, &self->object, stop);
 }
 
 static void decide(struct match_object *self, int choice)
@@ -134,7 +127,10 @@ void render_match(FILE *out, const json_t *result)
     if (text_equal(result_get_text(result, "command"), "play")) {
         render_field(out, "Actions are marked as they are for ", result, "coalition",
                      ", whose members choose first. ");
-        render_field(out, "You control ", result, "control", ".\n");
+        if (json_array_size(json_object_get(result, "control")) > 0)
+            render_field(out, "You control ", result, "control", ".\n");
+        else
+            fputs("You only watch.\n", out);
     }
     render_steps(out, result, (size_t)result_get_number(result, "earlier"));
     if (json_object_size(json_object_get(result, "chosen")) > 0) {

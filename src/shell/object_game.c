@@ -208,16 +208,14 @@ static bool restore_knowledge(struct game_object *self, struct shared *shared)
 
 static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
 {
-    struct shared *source = archive_find(archive, json_object_get(saved, "source"), "game");
     struct shared *knowledge =
         archive_find(archive, json_object_get(saved, "knowledge"), "knowledge");
     json_t *setup = json_object_get(saved, "setup");
-    if (!source || !knowledge)
+    if (!knowledge)
         return NULL;
     struct object *object =
-        source->owner ? snapshot(source->owner) : source_restore(source->saved, error);
-    source->owner = source->owner ? source->owner : object;
-    if (object && object->kind == &game_kind && json_is_object(setup) &&
+        archive_restore_subject(archive, json_object_get(saved, "source"), &game_kind, error);
+    if (object && json_is_object(setup) &&
         setup_apply((struct game_object *)object, json_incref(setup), error) &&
         restore_knowledge((struct game_object *)object, knowledge))
         return object;

@@ -150,7 +150,6 @@ static json_t *save(const struct object *object, struct archive *archive)
 
 static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
 {
-
     const struct shared *strategy =
         archive_find(archive, json_object_get(saved, "strategy"), "strategy");
     struct object *object =

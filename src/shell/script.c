@@ -211,8 +211,9 @@ static void leave_scope(struct session *session, json_t *outer)
     session->runaway &= --session->script_depth > 0;
 }
 
-bool script_run(struct session *session, const char *path, json_t *parameters,
-                enum outcome *outcome, struct error *error)
+/* Runs a file with some more parameters, which may be NULL. Fails only if it cannot be begun. */
+static bool script_run(struct session *session, const char *path, json_t *parameters,
+                       enum outcome *outcome, struct error *error)
 {
     char *text = file_read(path, error);
     json_t *outer = text ? enter_scope(session, error) : NULL;

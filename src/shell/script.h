@@ -21,10 +21,6 @@ void print_failure(struct session *session, const char *command, const struct er
 /* Runs lines with the session's parameters, and says whether what follows them should run too. */
 bool script_run_passage(struct session *session, struct passage passage, enum outcome *outcome);
 
-/* Runs a file with some more parameters, which may be NULL. Fails only if it cannot be begun. */
-bool script_run(struct session *session, const char *path, json_t *parameters,
-                enum outcome *outcome, struct error *error);
-
 /* A new object of the call's pairs as parameters, or NULL. */
 json_t *call_parameters(const struct call *call);
 

@@ -107,4 +107,10 @@ void render_nash(FILE *out, const json_t *result);
 void render_efce(FILE *out, const json_t *result);
 void render_evaluation(FILE *out, const json_t *result);
 
+#define OBSERVE_OPTION                                                                             \
+    {                                                                                              \
+        "observe", OPTION_TEXT, NULL,                                                              \
+            .help = "a CSV file that groups observations, sets and actions"                        \
+    }
+
 #endif

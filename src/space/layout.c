@@ -24,7 +24,8 @@ struct arranger {
     double *places;
 };
 
-void layout_inputs(const struct model *model, int expression, int_list *items)
+/* Replaces `items` with those that an expression reads. */
+static void layout_inputs(const struct model *model, int expression, int_list *items)
 {
     pool_parts(&model->pool, expression, items);
     int count = 0;

@@ -14,7 +14,4 @@ struct layout {
 struct layout layout_new(const struct model *model);
 void layout_free(struct layout *layout);
 
-/* Replaces `items` with those that an expression reads. */
-void layout_inputs(const struct model *model, int expression, int_list *items);
-
 #endif

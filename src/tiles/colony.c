@@ -32,7 +32,7 @@ void colony_free(struct colony *self)
     free(self->offspring_fitness);
 }
 
-int colony_best(const struct colony *self)
+static int colony_best(const struct colony *self)
 {
     int best = 0;
     for (int member = 1; member < self->count; member++)

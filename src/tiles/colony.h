@@ -22,8 +22,6 @@ static inline struct program *colony_member(const struct colony *self, int membe
     return &self->programs[(size_t)member * self->branches];
 }
 
-int colony_best(const struct colony *self);
-
 /* Replaces all members but the best, who becomes the first. */
 void colony_breed(struct colony *self, struct breeder *breeder,
                   const struct evolution_options *options);

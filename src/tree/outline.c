@@ -29,7 +29,7 @@ static json_t *payoffs_at(const struct tree *tree, int leaf)
     return payoffs;
 }
 
-const char *outline_mover(const struct tree *tree, int set)
+static const char *outline_mover(const struct tree *tree, int set)
 {
     const int player = tree->sets.items[set].player;
     return player == TREE_CHANCE ? "chance" : names_at(&tree->agents, player);

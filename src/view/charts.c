@@ -27,12 +27,22 @@ int chart_row(double value, double least, double most, int rows)
     return isnan(value) ? -1 : (int)lround((most - value) / (most - least) * (rows - 1));
 }
 
+/* With as many digits as fit. */
+static void put_tick(struct area area, int y, double value)
+{
+    const int room = area.width - 2;
+    int digits = fabs(value) < 1e4 ? 4 : 7;
+    while (digits > 1 && snprintf(NULL, 0, "%.*g", digits, value) > room)
+        digits--;
+    area_print(area, 0, y, STYLE_FAINT, "%*.*g", room, digits, value);
+}
+
 void put_axis(struct area area, double least, double most)
 {
     for (int y = 0; y < area.height; y++)
         area_put(area, area.width - 1, y, STYLE_FAINT, "|");
-    area_print(area, 0, 0, STYLE_FAINT, "%*.4g", area.width - 2, most);
-    area_print(area, 0, area.height - 1, STYLE_FAINT, "%*.4g", area.width - 2, least);
+    put_tick(area, 0, most);
+    put_tick(area, area.height - 1, least);
 }
 
 /* A chart of costs shows zero. */
