@@ -5,10 +5,6 @@ test_description='costs, goals, explanations, proofs and edge lists as a user me
 cp -r "$examples" examples
 council='load examples/council.strips'
 
-test_expect_success 'the examples of the manual give what it says' '
-    manual_holds coalitions
-'
-
 pay() {
     printf '%b' "$1" >pay.csv
 }

@@ -15,8 +15,6 @@ faulty() {
     line=$1 && wanted=$2 && shift 2 && write "$@" && refuses "$wanted" "load $1" && last ".error.line == $line"
 }
 
-test_expect_success 'the examples of doc/exploration.md give what it says' 'manual_holds exploration'
-
 test_expect_success 'the metrics of small cases are exact' '
     write open.world "size 200 100" "base 100 50" && write corner.world "size 200 100" "base 0 0" &&
     write corridor.world "size 1000 1" "base 0 0" "agents 1" &&

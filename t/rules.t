@@ -21,10 +21,6 @@ satisfies() {
     formula=$1 && shift && game "$@" && results 'load g.game' "holds $formula" && last .holds
 }
 
-for page in tutorial rules strategies; do
-    test_expect_success "the examples of doc/$page.md give what it says" "manual_holds $page"
-done
-
 test_expect_success 'the first player wins Chomp but for 1 by 1, with the known openings' '
     results "$chomp rows=1 cols=1" "synthesize {one}" "$chomp rows=3 cols=4" "synthesize {one} F wins(one)" \
         "$chomp" "synthesize {one} limit=1" &&

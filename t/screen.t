@@ -20,6 +20,13 @@ test_expect_success 'the first screen says what to type, and the tour is a lectu
     enter quit && shows "left with 0" && terminal_is_restored
 '
 
+test_expect_success 'the screen in the README is the real one' '
+    sed -n "/^...screen$/,/^...$/p" "$source_root/README.md" | sed "1d;\$d;/F5 continue/s/   */  /g" >readme &&
+    mkdir -p examples && cp "$chain" examples &&
+    sit 100 25 "entente examples/supply-chain.strips" && shows "6 agents" &&
+    enter "start seek" && shows paused && enter "step 5" && eventually screen_equals readme
+'
+
 test_expect_success 'keys step, and going back redraws the lattice as it was' '
     sit 80 24 "entente supply-chain.strips" && shows "6 agents" &&
     enter "start seek" && shows paused && press F7 Enter && screen_is lattice &&

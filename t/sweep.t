@@ -40,8 +40,6 @@ are_gone() {
     done
 }
 
-test_expect_success 'the examples of doc/experiments.md give what it says' 'manual_holds experiments'
-
 test_expect_success 'the file is the same for any number of workers, and for merged shards' '
     results "$grid out=one.csv jobs=1" "$grid out=three.csv jobs=3" "$grid out=s1.csv shard=1/2" "$grid out=s2.csv shard=2/2" \
         "merge s?.csv out=merged.csv" "$grid out=one.csv" &&

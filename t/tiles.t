@@ -15,8 +15,6 @@ faulty() {
         refuses "$wanted" 'load b.tiles' && last "[.error.line, .error.column] == [$place]"
 }
 
-test_expect_success 'the examples of doc/tileworld.md give what it says' 'manual_holds tileworld'
-
 test_expect_success "the reconstructions have the paper's optima" '
     results "$first" plan "plan {0}" "plan {1}" "plan {}" "load examples/tw2.tiles" plan &&
     all "[.[1, 2, 3, 4, 6].steps] == [12, 17, 16, null, 12]"

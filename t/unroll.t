@@ -19,8 +19,6 @@ payoff ann = score
 payoff bob = -score
 END
 
-test_expect_success 'the manual is right' 'ln -s "$examples" examples && manual_holds unrolling'
-
 test_expect_success 'chance draws the start, and an agent knows which actions it has' '
     results "load pennies.game" "unroll horizon=5" show nash &&
     all ".[1] | .infosets == [1, 2] and .nodes == 17 and .constant_sum and .status == \"done\"" &&

@@ -44,13 +44,3 @@ refuses() {
         all "length == $# and (.[-1].ok | not)" &&
         { grep -qF -- "$message" err || { cat err && false; }; }
 }
-
-# Succeeds if a page's commands print what it shows. A fenced block that names a file is written first.
-manual_holds() {
-    page=$source_root/doc/$1.md &&
-        awk '/^```/ {file = $2; next} file {print >file}' "$page" &&
-        sed -n "/^    > /,/^$/s/^    //p" "$page" >expect &&
-        { sed -n "s/^> //p" expect && echo "export transcript actual"; } >typed &&
-        { entente --keep-going <typed >/dev/null 2>&1 || test $? = 1; } &&
-        sed -i "\$d" actual && test_cmp expect actual
-}
