@@ -244,4 +244,31 @@ test_expect_success 'every truncation of a game loads or gives an error' '
     all "length == $(wc -l <cuts.ent) and all(.[]; .ok or .error.line > 0)"
 '
 
+test_expect_success 'a variable that is meant for a value is not taken for a strategy' '
+    for formula in "exists rows. count(cookie) = rows" "AG exists n. n = count(cookie)" \
+        "forall r, c. cookie(r, c)"; do
+        refuses "a value needs its sort" "load examples/chomp.game" "holds $formula" || return 1
+    done &&
+    results "load examples/chomp.game rows=2 cols=2" "holds exists rows. (one, rows) F count(cookie) < rows" &&
+    last .holds
+'
+
+test_expect_success 'an effect that uses the variable of its condition is told what to write' '
+    game "fluent v: 0..3 initially 0" "action go(s: 1..2)" "on exists s: a does go(s) then v := s" &&
+    refuses "forall s: if CONDITION then EFFECT" "load g.game"
+'
+
+test_expect_success 'a verification that fails names a rule that can never apply' '
+    results "load examples/chomp.game rows=2 cols=2" "spec far for one: eat(7, 7)" "verify far" \
+        "spec near for one: eat(0, 1)" "verify near" &&
+    all "(.[2].warning | test(\"eat.7, 7. at .* is never possible\")) and .[4].holds == false and .[4].warning == null"
+'
+
+test_expect_success 'plays of every kind are called plays, and replace each other' '
+    results "load examples/thieves.game" "play all" "generate kuhn" play "load examples/tw1.tiles" play \
+        "load $chain" play list &&
+    last ".objects | map(select(.kind == \"play\") | .name) == [\"play\"]" &&
+    last "[.objects[].kind] - [\"run\"] | unique == [\"game\", \"play\", \"tree\", \"world\"]"
+'
+
 test_done

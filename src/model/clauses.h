@@ -11,7 +11,8 @@ struct parser {
     struct words *words;
     enum dialect dialect;
     struct sentence *sentence;
-    int_list scope; /* the strategies that are introduced here */
+    int_list scope;             /* the strategies that are introduced here */
+    const struct word *misused; /* the name of one of those in a formula of objects, or NULL */
 };
 
 int clause_push(const struct parser *parser, struct clause clause);

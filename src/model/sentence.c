@@ -127,6 +127,15 @@ static int parse_quantified(struct parser *parser, enum form form)
                : words_expect(words, ".")
                    ? clause_as_state(parser, parse(parser, WEAK_UNTIL), true, name + 2)
                    : -1;
+    if (parser->misused && find_strategy(parser, parser->misused) == strategy &&
+        set_is_empty(parser->sentence->strategies.items[strategy].agents)) {
+        error_set(words->error,
+                  "this makes '%s' a strategy, which nobody plays; a value needs its sort, as in "
+                  "`%s: 0..9.`",
+                  name->text, name->text);
+        words_blame(words, name);
+        body = -1;
+    }
     parser->scope.count--;
     words->depth--;
     return body < 0 ? -1
@@ -169,6 +178,15 @@ static bool is_equality(const struct word *word)
     return word_is(word, "=") || word_is(word, "==") || word_is(word, "!=") || word_is(word, "<>");
 }
 
+/* In a game of rules, `n = 3` with an `n` that nobody plays is more likely about objects. */
+static bool compares_strategies(const struct parser *parser, const struct word *word)
+{
+    const int strategy = find_strategy(parser, word);
+    return strategy >= 0 && is_equality(word + 1) &&
+           (!parser->model->lexicon || find_strategy(parser, word + 2) >= 0 ||
+            !set_is_empty(parser->sentence->strategies.items[strategy].agents));
+}
+
 static bool continues_comparison(const struct word *word)
 {
     return (word->kind == WORD_SIGN && strchr("=<>!+-*/%", *word->text) && !word_is(word, "->") &&
@@ -176,20 +194,30 @@ static bool continues_comparison(const struct word *word)
            word_is(word, "mod") || word_is(word, "in");
 }
 
-static int parse_comparison(const struct parser *parser)
+static int parse_about_objects(struct parser *parser)
+{
+    const struct word *word = parser->words->next;
+    const int clause = clause_by_lexicon(parser, false);
+    for (; word < parser->words->next; word++)
+        if (find_strategy(parser, word) >= 0)
+            parser->misused = word;
+    return clause;
+}
+
+static int parse_comparison(struct parser *parser)
 {
     if (parser->model->lexicon)
-        return clause_by_lexicon(parser, false);
+        return parse_about_objects(parser);
     return clause_atom(parser, comparison_read(&(struct scope){parser->model, parser->words, -1,
                                                                .at_prompt = true}));
 }
 
-static int parse_atom(const struct parser *parser)
+static int parse_atom(struct parser *parser)
 {
     struct words *words = parser->words;
     struct model *model = parser->model;
     const struct word *word = words->next;
-    if (find_strategy(parser, word) >= 0 && is_equality(word + 1))
+    if (compares_strategies(parser, word))
         return parse_sameness(parser);
     const int fact = words_take(words, &model->fact_names);
     if (fact >= 0 && !continues_comparison(words->next) &&

@@ -9,7 +9,8 @@ struct checker {
     struct theory *theory;
     struct syntax *syntax; /* owns any new nodes */
     struct error *error;
-    node_list locals; /* binders, by slot */
+    node_list locals;             /* binders, by slot */
+    const struct node *last_fold; /* whose variables have gone out of scope, or NULL */
     int allowed, used;
 };
 

@@ -161,6 +161,7 @@ bool check_fold(struct checker *self, struct node *fold)
                        check_typed(self, node_part(fold, -1),
                                    fold->value <= FOLD_COUNT ? TYPE_TRUTH : TYPE_NUMBER);
     self->locals.count = outer;
+    self->last_fold = fold;
     fold->type = fold->value < FOLD_COUNT ? TYPE_TRUTH : TYPE_NUMBER;
     return valid;
 }

@@ -209,6 +209,12 @@ static bool refuse_name(const struct checker *self, const struct node *node)
     if (text_equal(node->name, "turn"))
         return node_fail(node, self->error,
                          "there are no turns in this game; `agents a, b alternate` has them");
+    for (int i = 0; self->last_fold && i < self->last_fold->parts.count - 1; i++)
+        if (text_equal(node_part(self->last_fold, i)->name, node->name))
+            return node_fail(node, self->error,
+                             "'%s' is known only inside its quantifier; an effect needs its own, "
+                             "as in `forall %s: if CONDITION then EFFECT`",
+                             node->name, node->name);
     struct near_miss miss = {.word = node->name};
     for (int i = 0; i < self->locals.count; i++)
         near_miss_consider(&miss, self->locals.items[i]->name);

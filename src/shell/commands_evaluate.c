@@ -108,7 +108,7 @@ bool call_read_strategy(const struct call *call, const struct argument *source,
         valid =
             error_set(call->error,
                       "'%s' is a %s; a strategy comes from a machine, a kept result or a .csv file",
-                      object->name, object->kind->name);
+                      object->name, kind_noun(object->kind));
     return valid || error_locate(call->error, &call->place, source->value_offset);
 }
 

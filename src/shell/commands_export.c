@@ -91,7 +91,7 @@ bool call_may_write(const struct call *call, const char *path, const struct obje
     free(real);
     return !user || is_own ||
            error_set(call->error, "%s is the file of the %s '%s'; choose another name", path,
-                     user->kind->name, user->name);
+                     kind_noun(user->kind), user->name);
 }
 
 static bool show(struct call *call)

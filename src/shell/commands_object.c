@@ -209,7 +209,7 @@ static bool use(struct call *call)
         return false;
     if (object->kind->role == ROLE_KEPT && !object->kind->scene)
         return error_set(call->error, "'%s' is a %s; commands such as `show` take it by name",
-                         object->name, object->kind->name);
+                         object->name, kind_noun(object->kind));
     session_select(call->session, object);
     call->session->work.focus = object->kind->scene ? object : call->session->work.focus;
     object_describe(object, call->result);

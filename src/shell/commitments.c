@@ -29,7 +29,38 @@ bool commitment_follow(const json_t *commitment, struct model *fork, struct orde
     return valid;
 }
 
-struct model *fork_committed(struct game *base, const json_t *commitments, json_t *bound,
+/* A rule that can apply to none of its agents is likely a slip, such as an argument out of range.
+ */
+static const struct order *idle_rule(const struct orders *orders)
+{
+    struct names applying = {0};
+    const struct order *idle = NULL;
+    for (int i = 0; i < orders->rules.count; i++)
+        if (orders->rules.items[i].condition != EXPRESSION_FALSE)
+            names_intern(&applying, orders->rules.items[i].text);
+    for (int i = 0; !idle && i < orders->rules.count; i++)
+        if (names_find(&applying, orders->rules.items[i].text) < 0)
+            idle = &orders->rules.items[i];
+    names_free(&applying);
+    return idle;
+}
+
+static void take_notes(json_t *notes, const struct orders *orders, const struct model *fork)
+{
+    const struct order *idle = idle_rule(orders);
+    json_t *bound = json_array();
+    for (int agent = 0; agent < orders->agent_count; agent++)
+        if (orders->does[agent].count > 0)
+            json_array_append_new(bound, result_text(names_at(&fork->agent_names, agent)));
+    json_object_clear(notes);
+    result_put(notes, "coalition", bound);
+    if (idle)
+        result_put(
+            notes, "warning",
+            json_sprintf("%s is never possible, so that rule prescribes nothing", idle->text));
+}
+
+struct model *fork_committed(struct game *base, const json_t *commitments, json_t *notes,
                              struct error *error)
 {
     struct model *model = base->model ? game_keep(base)->model : model_of_game(base, error);
@@ -42,10 +73,8 @@ struct model *fork_committed(struct game *base, const json_t *commitments, json_
         struct orders orders = orders_new(fork);
         valid = commitment_follow(json_array_get(commitments, i), fork, &orders, error);
         orders_impose(&orders, fork);
-        json_array_clear(bound);
-        for (int agent = 0; agent < orders.agent_count; agent++)
-            if (orders.does[agent].count > 0)
-                json_array_append_new(bound, result_text(names_at(&fork->agent_names, agent)));
+        if (notes)
+            take_notes(notes, &orders, fork);
         orders_free(&orders);
     }
     if (valid)

@@ -13,8 +13,8 @@
 #include "entente/values.h"
 
 /* A new, unfinished fork of any game as a model, with a list of commitments imposed in turn; or
- * NULL. `bound` may be NULL, and else gets the names of the agents of the last. */
-struct model *fork_committed(struct game *base, const json_t *commitments, json_t *bound,
+ * NULL. `notes` may be NULL, and else becomes the `coalition` of the last, and any `warning`. */
+struct model *fork_committed(struct game *base, const json_t *commitments, json_t *notes,
                              struct error *error);
 
 /* Takes over a fork. Returns a new atlas of it, finished; or NULL. */

@@ -75,7 +75,7 @@ bool match_begin(struct call *call, struct object *subject, struct set *coalitio
     struct match_object *self = match_object_new(subject, coalition, control, call->error);
     if (!self)
         return false;
-    session_add_or_replace(call->session, &self->object, call->name, "match");
+    session_add_or_replace(call->session, &self->object, call->name, "play");
     return !solve(call, self) || reply_and_report(call, self, 0, true);
 }
 

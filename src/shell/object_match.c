@@ -130,6 +130,5 @@ static void free_object(struct object *object)
     free(self);
 }
 
-const struct kind match_kind = {"match", "Matches",   ROLE_PLAY,     save,
-                                restore, describe,    add_notes,     show,
-                                export,  free_object, .scene = scene};
+const struct kind match_kind = {"match",   "Plays", ROLE_PLAY, save,        restore,       describe,
+                                add_notes, show,    export,    free_object, .scene = scene};

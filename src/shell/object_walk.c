@@ -133,5 +133,5 @@ static void free_object(struct object *object)
     free(self);
 }
 
-const struct kind walk_kind = {"walk",    "Walks", ROLE_PLAY, save,        restore,       describe,
+const struct kind walk_kind = {"walk",    "Plays", ROLE_PLAY, save,        restore,       describe,
                                add_notes, show,    export,    free_object, .scene = scene};

@@ -142,7 +142,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
     return &self->object;
 }
 
-const struct kind outing_kind = {"outing", "Outings",   ROLE_PLAY,     save,
+const struct kind outing_kind = {"outing", "Plays",     ROLE_PLAY,     save,
                                  restore,  describe,    add_notes,     show,
                                  export,   free_object, .scene = scene};
 

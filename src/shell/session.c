@@ -79,6 +79,16 @@ bool session_has_quit(const struct session *session)
     return session->quit;
 }
 
+const char *kind_noun(const struct kind *kind)
+{
+    return kind->role == ROLE_PLAY ? "play" : kind->name;
+}
+
+static bool is_like(const struct object *object, const struct kind *kind)
+{
+    return text_equal(kind_noun(object->kind), kind_noun(kind));
+}
+
 struct object *session_find(const struct session *session, const char *name)
 {
     for (int i = 0; i < session->work.objects.count; i++)
@@ -107,7 +117,7 @@ struct object *session_require_kind(const struct session *session, const char *n
     struct object *object = session_require(session, name, error);
     if (!object || object->kind == kind)
         return object;
-    error_set(error, "'%s' is a %s, not a %s", name, object->kind->name, kind->name);
+    error_set(error, "'%s' is a %s, not a %s", name, kind_noun(object->kind), kind_noun(kind));
     return NULL;
 }
 
@@ -131,7 +141,7 @@ static void refuse_kind(const struct session *session, const struct object *curr
     }
     char *advice = text_end(&builder);
     error_set(error, "this needs a %s, and '%s' is a %s; %s", kind->name, current->name,
-              current->kind->name, advice);
+              kind_noun(current->kind), advice);
     free(advice);
 }
 
@@ -156,14 +166,14 @@ bool session_may_name(const struct session *session, const char *name, const str
     if (!*name || !text_is_utf8(name))
         return error_set(error, "a name must be UTF-8 text, and not empty");
     const struct object *other = session_find(session, name);
-    return !other || other->kind == kind ||
+    return !other || is_like(other, kind) ||
            error_set(error, "'%s' is the name of a %s; drop it, or choose another", name,
-                     other->kind->name);
+                     kind_noun(other->kind));
 }
 
 static bool is_taken(const struct object *namesake, const struct kind *replaced)
 {
-    return namesake && !(namesake->replaceable && namesake->kind == replaced);
+    return namesake && !(namesake->replaceable && replaced && is_like(namesake, replaced));
 }
 
 static char *unused_name(const struct session *session, const char *hint,
@@ -263,7 +273,7 @@ void session_shed(struct session *session)
 void object_describe(const struct object *object, json_t *result)
 {
     result_put_text(result, "name", object->name);
-    result_put_text(result, "kind", object->kind->name);
+    result_put_text(result, "kind", kind_noun(object->kind));
     object->kind->describe(object, result);
 }
 

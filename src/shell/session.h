@@ -42,6 +42,9 @@ struct kind {
 /* The kinds, then NULL. */
 const struct kind *kind_at(int index);
 
+/* What users know it as: plays of every kind are just plays, and replace each other. */
+const char *kind_noun(const struct kind *kind);
+
 /* The first member of each kind's own struct. */
 struct object {
     const struct kind *kind;

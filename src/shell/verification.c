@@ -13,7 +13,7 @@ struct verifier {
     struct verification request;
     long case_count;
     struct run *inner; /* of the case in hand */
-    json_t *parameters, *agents;
+    json_t *parameters, *notes;
     json_t *cases;
     json_t *answer; /* of the first case that fails, or else of the last */
     json_t *fault;
@@ -59,7 +59,7 @@ static bool open_case(struct verifier *self, struct error *error)
 {
     struct game *base = game_of_case(self, error);
     struct model *fork =
-        base ? fork_committed(base, self->request.commitments, self->agents, error) : NULL;
+        base ? fork_committed(base, self->request.commitments, self->notes, error) : NULL;
     struct sentence *goal = fork ? read_goal(&self->request, fork, error) : NULL;
     game_release(base);
     if (!goal) {
@@ -157,7 +157,9 @@ static void report(const struct run *run, json_t *result)
     json_object_set(result, "strategies", json_object_get(last, "names"));
     if (json_array_size(self->request.commitments) > 1)
         result_put(result, "committed", setup_committed_names(self->request.game));
-    result_put(result, "coalition", json_copy(self->agents));
+    json_object_update(result, self->notes);
+    if (!failed || has_ranges(self))
+        json_object_del(result, "warning");
     result_put(result, "holds", failed ? json_false() : run->finished ? json_true() : json_null());
     if (!has_ranges(self))
         return;
@@ -182,7 +184,7 @@ static void free_verifier(struct run *run)
     struct verifier *self = (struct verifier *)run;
     json_t *const values[] = {self->request.commitments,
                               self->parameters,
-                              self->agents,
+                              self->notes,
                               self->cases,
                               self->answer,
                               self->fault,
@@ -204,7 +206,7 @@ struct run *verification_start(struct verification request, struct error *error)
     static const struct run_type type = {kinds, step, report, NULL, free_verifier, set_scene};
     struct verifier *self = memory_new(1, sizeof(*self));
     *self = (struct verifier){{.type = &type},        request,      1,
-                              .agents = json_array(), json_array(), .untold = json_array()};
+                              .notes = json_object(), json_array(), .untold = json_array()};
     self->case_count = (long)fmin(grid_size(&request.ranges), MOST_CASES + 1);
     if (self->case_count <= MOST_CASES ? open_case(self, error)
                                        : error_set(error, "verify takes at most 10,000 cases"))

@@ -127,7 +127,7 @@ bool walk_begin(struct call *call)
     if (self->pilot)
         warn_of_unknown_names(call->result, self->pilot);
     self->seed = call_seed(call, call->options);
-    session_add_or_replace(call->session, &self->object, call->name, "walk");
+    session_add_or_replace(call->session, &self->object, call->name, "play");
     reply(self);
     return report(call, self, 0);
 }
