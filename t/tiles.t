@@ -114,4 +114,14 @@ test_expect_success 'a file as people save it reads the same' '
     results "load dos.tiles" plan && last ".steps == 12"
 '
 
+test_expect_success 'commands for games say what to use instead' '
+    refuses "plan COALITION" "load examples/tw1.tiles" "check all" &&
+    refuses "simulate program=" "load examples/tw1.tiles" "play machine=champion"
+'
+
+test_expect_success 'the axis of a chart has room for a large fitness' '
+    results "load examples/tw2.tiles" "evolve generations=40" "view fitness" &&
+    last ".text | test(\"[0-9]{5} [|]\")"
+'
+
 test_done

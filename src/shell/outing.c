@@ -161,7 +161,10 @@ bool outing_begin(struct call *call)
     if (!session_may_name(call->session, call->name, &outing_kind, call->error) ||
         !call_team(call, world->board, &team))
         return false;
-    if (team == 0 || result_has(call->options, "control") || result_has(call->options, "machine"))
+    if (result_has(call->options, "machine"))
+        return error_set(call->error,
+                         "a Tileworld has no machines; `simulate program=NAME` runs programs");
+    if (team == 0 || result_has(call->options, "control"))
         return error_set(call->error,
                          "in a Tileworld you move the whole coalition, which needs a member");
     struct outing *self = outing_new(world_kind.snapshot(&world->object), team);
