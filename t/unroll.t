@@ -51,20 +51,22 @@ test_expect_success 'a command for another kind of object says how to get one' '
     refuses "\`unroll\` this" "$breach" nash && refuses "use breach" "$breach" "$duel" seek
 '
 
+# serves GAME AIM COMMAND...: the commands make a machine `m`, which achieves AIM in GAME.
 serves() {
-    results "$@" "minimize m as small" "use small" "view machine" "export small small.dot" \
-        "export small small.machine" "load small.machine as m2" "play machine=m2" \
-        "$game" "verify m2 $aim" &&
+    game=$1 aim=$2 && shift 2 &&
+        results "$@" "minimize m as small" "use small" "view machine" "export small small.dot" \
+            "export small small.machine" "load small.machine as m2" "play machine=m2" \
+            "use $game" "verify m2 $aim" &&
         last .holds && dot -Tsvg small.dot >/dev/null
 }
 
 test_expect_success 'a machine from anywhere is minimised, drawn, played and verified' '
-    game="use supply-chain" aim= && serves "load $chain" "strategy as m" &&
-    serves "load $chain" "synthesize all as m" &&
-    game="use bridge" aim="G F bob_crosses and G F ann_crosses" &&
-    serves "load $examples/bridge.ispl" "goal $aim" "synthesize all as m" &&
-    game="use breach" aim="X X (caught or leak or not inside)" &&
-    serves "$breach" "commit off_duty" "$duel" stackelberg "minimize response as m"
+    serves supply-chain "" "load $chain" "strategy as m" &&
+    serves supply-chain "" "load $chain" "synthesize all as m" &&
+    fair="G F bob_crosses and G F ann_crosses" &&
+    serves bridge "$fair" "load $examples/bridge.ispl" "goal $fair" "synthesize all as m" &&
+    serves breach "X X (caught or leak or not inside)" \
+        "$breach" "commit off_duty" "$duel" stackelberg "minimize response as m"
 '
 
 test_expect_success 'the view of a machine has a row for each rule' '

@@ -22,12 +22,13 @@ struct features {
 void features_list(struct features *self, struct stepper *stepper, int_list *list);
 void features_free(struct features *self);
 
-/* A name may also deny a feature with `not`, say that an agent `can` take an action, or join several
- * of those. */
+/* A name may also deny a feature with `not`, say that an agent `can` take an action, or join
+ * several of those. */
 #define FEATURE_JOINT " & "
 
 void feature_write_value(FILE *out, const struct model *model, int variable, int64_t value);
-void feature_write_option(FILE *out, const struct model *model, int agent, int action, bool possible);
+void feature_write_option(FILE *out, const struct model *model, int agent, int action,
+                          bool possible);
 
 /* The condition with such a name, or -1. */
 int feature_condition(struct model *model, const char *name);

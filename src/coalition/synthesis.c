@@ -119,7 +119,8 @@ static void write_idlers(FILE *out, const struct synthesis *self, const struct s
         fputs(", ", out);
         words_write_name(out, names_at(&self->model->agent_names, agent));
     }
-    fputs(set_is_empty(idlers) ? "" : "\n  | if false do nop    # there is nothing to choose\n", out);
+    fputs(set_is_empty(idlers) ? "" : "\n  | if false do nop    # there is nothing to choose\n",
+          out);
 }
 
 static json_t *specification(const struct synthesis *self)

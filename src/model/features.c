@@ -17,7 +17,8 @@ void feature_write_value(FILE *out, const struct model *model, int variable, int
         fprintf(out, "%s = %" PRId64, name, value);
 }
 
-void feature_write_option(FILE *out, const struct model *model, int agent, int action, bool possible)
+void feature_write_option(FILE *out, const struct model *model, int agent, int action,
+                          bool possible)
 {
     fprintf(out, "%s%s can %s", possible ? "" : "not ", names_at(&model->agent_names, agent),
             names_at(&model->agents.items[agent].actions, action));
@@ -81,7 +82,8 @@ static int has_value(struct model *model, int number, const char *text)
 }
 
 /* The number among some names of what stands before a sign, or -1. Sets `rest` to what follows. */
-static int find_before(const struct names *names, const char *text, const char *sign, const char **rest)
+static int find_before(const struct names *names, const char *text, const char *sign,
+                       const char **rest)
 {
     int found = -1;
     for (const char *at = strstr(text, sign); at && found < 0; at = strstr(at + 1, sign)) {

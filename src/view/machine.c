@@ -16,11 +16,14 @@ static int put_state(struct area area, int y, const json_t *state, bool is_curre
 {
     const json_t *outputs = json_object_get(state, "outputs");
     const int x = area_print(area, 0, y, is_current ? STYLE_MARKED : STYLE_STRONG, "%c(%s)",
-                       is_current ? '>' : ' ', result_get_text(state, "name"));
+                             is_current ? '>' : ' ', result_get_text(state, "name"));
     for (size_t i = 1; i < json_array_size(outputs); i++)
-        area_print(area, x, y + (int)i, STYLE_BEST, " %s", json_string_value(json_array_get(outputs, i)));
-    return json_array_size(outputs) == 0 ? x : area_print(area, x, y, STYLE_BEST, " %s",
-                       json_string_value(json_array_get(outputs, 0)));
+        area_print(area, x, y + (int)i, STYLE_BEST, " %s",
+                   json_string_value(json_array_get(outputs, i)));
+    return json_array_size(outputs) == 0
+               ? x
+               : area_print(area, x, y, STYLE_BEST, " %s",
+                            json_string_value(json_array_get(outputs, 0)));
 }
 
 static int output_rows(const json_t *state)
@@ -64,7 +67,8 @@ static int rows_before(const json_t *states, long state)
 {
     int rows = 0;
     for (long i = 0; i < state; i++)
-        rows += output_rows(json_array_get(states, i)) + (int)json_array_size(json_object_get(json_array_get(states, i), "transitions"));
+        rows += output_rows(json_array_get(states, i)) +
+                (int)json_array_size(json_object_get(json_array_get(states, i), "transitions"));
     return rows;
 }
 
