@@ -147,6 +147,14 @@ test_expect_success 'a budget or a curved cost over interchangeable agents needs
     all ".[3].cost == null and .[3].status == \"done\"" && last "(.coalition | length) == 30"
 '
 
+test_expect_success 'a division by zero rules a coalition out, even where it adds nothing' '
+    for nothing in "0*(1/LU)" "(1/LU)*0" "min(0, 1/LU)*FR" "FR/max(1, min(1, 1/LU)) - FR"; do
+        results "$council" "cost formula $nothing + FR+DE+IT+BE+NL+LU" "seek method=hitting" \
+            forget "seek method=coalition" winners &&
+        all "[.[2, 4, 5].cost] == [4, 4, 4] and .[5].cheapest_count == \"1\"" || return 1
+    done
+'
+
 test_expect_success 'no result is written over the file of a game' '
     cp examples/insiders.csv mine.csv && graph="load mine.csv start=outside goal=vpn" &&
     refuses "file of the game" "$graph" "export result mine.csv" &&

@@ -35,6 +35,18 @@ static bool distribute(const struct term *term, double factor, const struct rang
     return true;
 }
 
+/* A division that adds nothing, as in 0 * (1 / a), still rules out a divisor of zero. A piece that
+ * is worth nothing keeps such a formula from passing for plain wages. */
+static void keep_division(struct terms *terms, const struct range *ranges)
+{
+    for (int i = 0; terms->pieces.count == 0 && i < terms->cost->terms.count; i++) {
+        const struct term *term = &terms->cost->terms.items[i];
+        if (term->connective == TERM_DIVIDE && ranges[term->right].least <= 0 &&
+            ranges[term->right].most >= 0)
+            LIST_PUSH(terms->pieces, (struct piece){i, 0});
+    }
+}
+
 /* Splits the formula into wages and pieces. Returns how large the pieces can be. */
 static double split_formula(struct terms *terms, double *wages)
 {
@@ -55,6 +67,7 @@ static double split_formula(struct terms *terms, double *wages)
         size += fabs(factors[i]) * (isfinite(extent) ? extent : UNBOUNDED_SIZE / cost->terms.count);
         LIST_PUSH(terms->pieces, (struct piece){i, factors[i]});
     }
+    keep_division(terms, ranges);
     free(factors);
     free(ranges);
     return size;
@@ -118,8 +131,9 @@ static int64_t pieces_bound(const struct terms *terms, const struct range *range
     double least = 0;
     for (int i = 0; i < terms->pieces.count; i++) {
         const struct piece *piece = &terms->pieces.items[i];
-        least += piece->factor *
-                 (piece->factor > 0 ? ranges[piece->term].least : ranges[piece->term].most);
+        if (piece->factor != 0)
+            least += piece->factor *
+                     (piece->factor > 0 ? ranges[piece->term].least : ranges[piece->term].most);
     }
     return terms_units(terms, least);
 }
