@@ -36,6 +36,12 @@ test_expect_success 'a run keeps a game that was dropped, and a finished one its
     all ".[2].cost == 5 and .[3].unknown_count == \"0\" and .[5].cost == 3"
 '
 
+test_expect_success 'what is current stays so, though the view follows something else' '
+    results "generate kuhn" "generate majority" view "save viewed.session" \
+        "open viewed.session" view info &&
+    all ".[5].text == .[2].text and .[6].name == \"majority\""
+'
+
 test_expect_success 'a file of format version 1 opens whole' '
     results "open $source_root/t/sessions/version1.session" set list "use paused" continue \
         "use checking" continue "use votes" knowledge cost require "use graph" goal offer \

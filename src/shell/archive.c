@@ -155,14 +155,14 @@ static bool restore_objects(struct session *fresh, const json_t *content, struct
 
 static void restore_selections(struct session *fresh, const json_t *current)
 {
-    for (int role = 0; role <= ROLE_KEPT; role++) {
-        struct object *object = session_find(
-            fresh, result_get_text(current, role < ROLE_KEPT ? CURRENT_FIELDS[role] : "focus"));
+    for (int role = 0; role < ROLE_KEPT; role++) {
+        struct object *object = session_find(fresh, result_get_text(current, CURRENT_FIELDS[role]));
         if (object)
             session_select(fresh, object);
-        if (object && object->kind->scene)
-            fresh->work.focus = object;
     }
+    struct object *focus = session_find(fresh, result_get_text(current, "focus"));
+    if (focus)
+        session_focus(fresh, focus);
 }
 
 /* How results are printed and what a failure does belong to this use of the program. */

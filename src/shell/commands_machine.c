@@ -66,7 +66,7 @@ bool call_show_machine(struct call *call, char *text, const char *name, const ch
     struct object *machine = call_keep_machine(call, text, name, hint);
     if (!machine)
         return false;
-    call->session->work.focus = machine;
+    session_focus(call->session, machine);
     object_describe(machine, call->result);
     result_put_text(call->result, "machine",
                     ((const struct machine_object *)machine)->source->text);

@@ -23,7 +23,7 @@ bool call_add_object(struct call *call, struct object *object, const char *name,
     if (!object)
         return false;
     session_add(call->session, object, name, hint);
-    call->session->work.focus = object->kind->scene ? object : call->session->work.focus;
+    session_focus(call->session, object);
     object_describe(object, call->result);
     return true;
 }
@@ -211,7 +211,7 @@ static bool use(struct call *call)
         return error_set(call->error, "'%s' is a %s; commands such as `show` take it by name",
                          object->name, kind_noun(object->kind));
     session_select(call->session, object);
-    call->session->work.focus = object->kind->scene ? object : call->session->work.focus;
+    session_focus(call->session, object);
     object_describe(object, call->result);
     return true;
 }

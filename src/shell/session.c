@@ -219,13 +219,18 @@ void session_add_or_replace(struct session *session, struct object *object, cons
     free(chosen);
 }
 
+void session_focus(struct session *session, struct object *object)
+{
+    if (object->kind->scene)
+        session->work.focus = object;
+}
+
 void session_select(struct session *session, struct object *object)
 {
     if (object->kind->role == ROLE_KEPT)
         return;
     session->work.current[object->kind->role] = object;
-    if (object->kind->scene)
-        session->work.focus = object;
+    session_focus(session, object);
 }
 
 bool session_is_current(const struct session *session, const struct object *object)

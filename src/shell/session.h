@@ -113,6 +113,9 @@ void session_add_or_replace(struct session *session, struct object *object, cons
 void session_select(struct session *session, struct object *object);
 void session_drop(struct session *session, struct object *object);
 
+/* Turns the view to an object, if it can be drawn. That does not make it current. */
+void session_focus(struct session *session, struct object *object);
+
 /* Gives memory back after a limit. */
 void session_shed(struct session *session);
 
