@@ -97,6 +97,16 @@ goal" >formula.strips &&
     jq -e ".name == \"=SUM(1)\"" facts.json
 '
 
+test_expect_success 'a game named after a special word keeps its file' '
+    for word in result trace script transcript; do
+        printf "from,to,owner\\na,b,one\\n" >$word.csv && cp $word.csv expect &&
+        refuses "is the file of" "load $word.csv start=a goal=b" seek "export $word $word.csv" &&
+        test_cmp expect $word.csv &&
+        results "load $word.csv start=a goal=b" "export \"$word\" $word.csv" ||
+            return 1
+    done
+'
+
 test_expect_success 'control characters in names never reach the terminal' '
     printf "agents a\033[2Jb\nstart a\033[2Jb\ngoal\n" >escape.strips &&
     transcript "load escape.strips" info show "check all" &&

@@ -15,6 +15,15 @@ static bool is_word(const struct call *call, const char *word)
            text_equal(call_argument(call, 0), word);
 }
 
+/* The object that the first argument names, or NULL. A special word hides one of that name. */
+static const struct object *named_object(const struct call *call)
+{
+    for (int i = 0; special_subject(i); i++)
+        if (is_word(call, special_subject(i)))
+            return NULL;
+    return session_find(call->session, call_argument(call, 0));
+}
+
 /* The object that `show` or `export` acts on. If it had to be made, it is also put in `temporary`.
  */
 static const struct object *subject(const struct call *call, struct object **temporary)
@@ -108,7 +117,7 @@ static bool export(struct call *call)
 {
     char *path = call_path(call, 1);
     struct file_draft draft = {0};
-    const struct object *named = session_find(call->session, call_argument(call, 0));
+    const struct object *named = named_object(call);
     const bool written =
         call_may_write(call, path, named) && file_draft_open(&draft, path, call->error) &&
         write_subject(draft.stream, call, path) && file_draft_commit(&draft, call->error);
