@@ -37,6 +37,26 @@ test_expect_success 'runs are independent, and outlive their game' '
     all ".[6].cost == 3 and .[8].cost == 5 and (.[9].runs | length) == 2"
 '
 
+test_expect_success 'what a command makes on the way leaves the name after "as" free' '
+    results "generate tileworld" "evolve generations=2 population=8 as run1" trace "info run1" \
+        "generate kuhn" "stackelberg as response" list &&
+    all "(.[2].events | length) == 2 and .[3].kind == \"program\"" &&
+    all ".[5].response.name as \$kept | any(.[6].objects[]; .name == \$kept and .kind == \"machine\")"
+'
+
+# Has a limit stop a command at once, and finishes it after a save.
+finish_later() {
+    test_expect_code 3 results "$1" "set timeout 1e-9" "$2" "set timeout 0" "save stopped.session" &&
+        all '.[2].status == "limit"' && results "open stopped.session" continue
+}
+
+test_expect_success 'a run that was stopped still gives what it makes the name after "as"' '
+    finish_later "load $chain" "strategy all as mine" && last ".name == \"mine\"" &&
+    finish_later "generate tileworld" "evolve generations=2 population=8 as mine" &&
+    last ".name == \"mine\"" &&
+    finish_later "load $examples/chomp.game" "synthesize {one} as mine" && last ".name == \"mine\""
+'
+
 test_expect_success 'knowledge grows, spares work, is copied and is forgotten' '
     results "load $chain" "check all" knowledge seek seek "copy as twin" seek forget knowledge \
         "use supply-chain" knowledge &&

@@ -193,6 +193,13 @@ struct run_object *run_object_begin(struct call *call, struct object *snapshot);
 void call_add_run(const struct call *call, struct run_object *self);
 bool call_report_run(struct call *call, struct run_object *self, enum stop stop);
 
+/* Begins the memo, unless there is one, with the name for what the run makes: a later command may
+ * be the one to finish it. Under `start`, `as NAME` names the run instead. */
+bool call_note_name(struct call *call, const struct kind *kind);
+
+/* The name that was noted, or NULL if there is none or something else has taken it since. */
+const char *call_memo_name(const struct call *call, const json_t *memo, const struct kind *kind);
+
 /* For a run that may end with a `failure`: makes that the call's error. */
 bool conclude_or_fail(struct call *call, struct run_object *self);
 

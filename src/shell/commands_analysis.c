@@ -83,8 +83,7 @@ static struct run *begin_why(struct call *call)
 static struct run *begin_strategy(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
-    if (!game || (!call->watched &&
-                  !session_may_name(call->session, call->name, &machine_kind, call->error)))
+    if (!game || !call_note_name(call, &machine_kind))
         return NULL;
     const char *engine = result_get_text(call->options, "engine");
     struct set *coalition = call_coalition_or_cheapest(call, game);
@@ -107,9 +106,8 @@ static bool keep_machine(struct call *call, struct run_object *self)
     const json_t *text = self->run->product;
     if (!text)
         return conclude_or_fail(call, self);
-    const struct object *machine =
-        call_keep_machine(call, result_to_bytes(text),
-                          call->command == self->command ? call->name : NULL, "strategy");
+    const struct object *machine = call_keep_machine(
+        call, result_to_bytes(text), call_memo_name(call, self->memo, &machine_kind), "strategy");
     if (!machine)
         return false;
     result_put_text(call->result, "name", machine->name);

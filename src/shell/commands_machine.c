@@ -30,9 +30,8 @@ struct pilot *call_pilot(const struct call *call, const struct machine_object *m
 
 bool call_begin_memo(struct call *call, const struct kind *kind)
 {
-    if (!call->watched && !session_may_name(call->session, call->name, kind, call->error))
+    if (!call_note_name(call, kind))
         return false;
-    call->memo = json_pack("{so}", "name", result_text(call->watched ? NULL : call->name));
     if (!result_has(call->options, "observe"))
         return true;
     char *path = call_option_path(call, "observe");
@@ -42,13 +41,6 @@ bool call_begin_memo(struct call *call, const struct kind *kind)
     free(path);
     free(text);
     return result_has(call->memo, "observe");
-}
-
-const char *call_memo_name(const struct call *call, const json_t *memo, const struct kind *kind)
-{
-    const char *name = json_string_value(json_object_get(memo, "name"));
-    const struct object *namesake = name ? session_find(call->session, name) : NULL;
-    return !namesake || namesake->kind == kind ? name : NULL;
 }
 
 bool call_read_vocabulary(const struct call *call, struct vocabulary *vocabulary,

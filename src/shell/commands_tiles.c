@@ -117,8 +117,7 @@ static struct run *begin_evolve(struct call *call)
 {
     const struct world_object *world = session_tileworld(call->session, call->error);
     const json_t *given = call->options;
-    if (!world || (!call->watched &&
-                   !session_may_name(call->session, call->name, &program_kind, call->error)))
+    if (!world || !call_note_name(call, &program_kind))
         return NULL;
     const struct evolution_options options = {
         option_choice_index(breeding_name, result_get_text(given, "breeding")),
@@ -149,8 +148,8 @@ static bool keep_champion(struct call *call, struct run_object *self)
                     NULL, call->error);
     if (!champion)
         return false;
-    session_add_or_replace(call->session, champion,
-                           call->command == self->command ? call->name : NULL, "champion");
+    session_add_or_replace(call->session, champion, call_memo_name(call, self->memo, &program_kind),
+                           "champion");
     result_put_text(call->result, "name", champion->name);
     return true;
 }

@@ -131,8 +131,7 @@ static void render_verify(FILE *out, const json_t *result)
 static struct run *begin_synthesize(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
-    if (!game || (!call->watched &&
-                  !session_may_name(call->session, call->name, &machine_kind, call->error)))
+    if (!game || !call_note_name(call, &machine_kind))
         return NULL;
     struct set *coalition = call_coalition(call, 0, game->game->agents);
     struct atlas *atlas = NULL;
@@ -144,9 +143,6 @@ static struct run *begin_synthesize(struct call *call)
             model_read_goal(atlas_model(atlas_keep(atlas)),
                             json_string_value(json_object_get(game->setup, "goal")), call->error);
     }
-    if (goal && !call->memo)
-        call->memo = json_pack("{so*}", "name",
-                               call->name && !call->watched ? result_text(call->name) : NULL);
     char *spec = text_format(
         "%s_rules", result_has(call->memo, "name") ? result_get_text(call->memo, "name") : "plan");
     const struct synthesis_options options = {result_get_text(call->options, "engine"), spec,

@@ -56,6 +56,16 @@ void print_failure(struct session *session, const char *command, const struct er
     send(session, CHANNEL_ERROR, &builder);
 }
 
+/* What the command makes on the way, such as its run, must not take the name after `as`. */
+static bool dispatch(struct call *call)
+{
+    const char *outer = call->session->promised_name;
+    call->session->promised_name = call->name;
+    const bool succeeded = call->command->begin ? call_run(call) : call->command->execute(call);
+    call->session->promised_name = outer;
+    return succeeded;
+}
+
 static bool perform(struct call *call)
 {
     struct session *session = call->session;
@@ -69,7 +79,7 @@ static bool perform(struct call *call)
     watchdog_arm(timeout, result_get_number(session->settings, "max-memory"));
     if (session->swept)
         alarm(timeout > 0 ? (unsigned)ceil(2 * timeout) + GRACE_SECONDS : 0);
-    if (!(command->begin ? call_run(call) : command->execute(call)))
+    if (!dispatch(call))
         return false;
     if (keeps_result)
         session_add(session, result_object_new(call->result), call->name, NULL);

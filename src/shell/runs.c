@@ -87,6 +87,23 @@ bool call_run(struct call *call)
     return call_report_run(call, self, stop);
 }
 
+bool call_note_name(struct call *call, const struct kind *kind)
+{
+    const char *name = call->watched ? NULL : call->name;
+    if (!session_may_name(call->session, name, kind, call->error))
+        return false;
+    if (!call->memo)
+        call->memo = json_pack("{so}", "name", result_text(name));
+    return true;
+}
+
+const char *call_memo_name(const struct call *call, const json_t *memo, const struct kind *kind)
+{
+    const char *name = json_string_value(json_object_get(memo, "name"));
+    const struct object *namesake = name ? session_find(call->session, name) : NULL;
+    return !namesake || namesake->kind == kind ? name : NULL;
+}
+
 bool conclude_or_fail(struct call *call, struct run_object *self)
 {
     (void)self;

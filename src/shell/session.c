@@ -171,8 +171,11 @@ bool session_may_name(const struct session *session, const char *name, const str
                      kind_noun(other->kind));
 }
 
-static bool is_taken(const struct object *namesake, const struct kind *replaced)
+static bool is_taken(const struct session *session, const char *name, const struct kind *replaced)
 {
+    if (session->promised_name && text_equal(name, session->promised_name))
+        return true;
+    const struct object *namesake = session_find(session, name);
     return namesake && !(namesake->replaceable && replaced && is_like(namesake, replaced));
 }
 
@@ -181,7 +184,7 @@ static char *unused_name(const struct session *session, const char *hint,
 {
     json_t *valid = result_text(hint);
     char *name = text_copy(json_string_value(valid));
-    for (int number = 2; is_taken(session_find(session, name), replaced); number++) {
+    for (int number = 2; is_taken(session, name, replaced); number++) {
         free(name);
         name = text_format("%s-%d", json_string_value(valid), number);
     }

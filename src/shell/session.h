@@ -72,6 +72,7 @@ struct session {
     const struct view *view; /* the user's choice, wherever it suits */
     struct autosave *autosave;
     bool changed;                    /* since the last automatic save */
+    const char *promised_name;       /* after the `as` of the command at work, or NULL */
     const char *repeat;              /* what an empty line at the prompt does */
     json_t *parameters;              /* of the script in hand: texts by name */
     const struct passage *loop_body; /* of the `for` that is about to be carried out, or NULL */

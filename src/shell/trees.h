@@ -62,8 +62,7 @@ double *tree_object_profile(const struct tree_object *self);
 /* Notes the name for what the run makes, and the text of the file of `observe=`. */
 bool call_begin_memo(struct call *call, const struct kind *kind);
 
-/* The name that the user gave, unless something else has taken it since. */
-const char *call_memo_name(const struct call *call, const json_t *memo, const struct kind *kind);
+/* Reads that text from the memo. */
 bool call_read_vocabulary(const struct call *call, struct vocabulary *vocabulary,
                           const struct senses *senses);
 
