@@ -67,6 +67,14 @@ test_expect_success 'a script may have a byte-order mark, CRLF and capitals' '
     entente windows.ent
 '
 
+test_expect_success 'a value of a loop may end with a backslash or a quotation mark' '
+    cat >script.ent <<-\EOF &&
+	for x="a\\","b\"" echo "[$x]"
+	EOF
+    entente script.ent >actual &&
+    printf "%s\n" "[a\\]" "[b\"]" >expect && test_cmp expect actual
+'
+
 test_expect_success 'assert tests numbers, words, null, sets and large counts' '
     results "generate majority agents=101" "seek method=position" "assert cost >= 51" \
         "assert status == done" "assert coalition != null" knowledge \
@@ -77,7 +85,9 @@ test_expect_success 'assert tests numbers, words, null, sets and large counts' '
 
 test_expect_success 'a false or meaningless assertion fails' '
     refuses "3" "load $chain" seek "assert cost < 3" &&
-    refuses "did you mean" "load $chain" seek "assert coost == 3"
+    refuses "did you mean" "load $chain" seek "assert coost == 3" &&
+    refuses "assertion failed" "load $chain" "require port" "require port" \
+        "assert requirements == {port, depot}"
 '
 
 test_expect_success 'several games live side by side' '
@@ -118,7 +128,10 @@ test_expect_success 'completion goes by position' '
     results "load $chain" "complete se" "complete seek method=h" "complete check {port, d" \
         "complete use sup" "complete load comm" &&
     all "map(.words)[2:] == [[\"hitting\"], [\"depot\"], [\"supply-chain\"], [\"commands.ent\"]]" &&
-    all ".[1].words == [\"seek\", \"set\"]"
+    all ".[1].words == [\"seek\", \"set\"]" &&
+    results "complete merge a.csv comm" "complete merge a.csv out=b.csv comm" "complete merge a.csv ou" &&
+    all ".[0].words == [\"commands.ent\"] and .[1].words == .[0].words" &&
+    last "any(.words[]; . == \"out=\")"
 '
 
 test_expect_success 'the reference manual is up to date' '

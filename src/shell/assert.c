@@ -143,6 +143,7 @@ static enum relation compare_word(const json_t *value, const struct token *token
 static enum relation compare_members(struct assertion *assertion, const json_t *list)
 {
     struct names wanted = {0};
+    struct names found = {0};
     for (; peek(assertion) && !token_is(peek(assertion), "}"); assertion->at++)
         names_intern(&wanted, peek(assertion)->text);
     bool same = json_is_array(list) && (int)json_array_size(list) == names_count(&wanted);
@@ -150,9 +151,10 @@ static enum relation compare_members(struct assertion *assertion, const json_t *
         struct text_builder builder;
         result_write_value(text_begin(&builder), json_array_get(list, i));
         char *member = text_end(&builder);
-        same = names_find(&wanted, member) >= 0;
+        same = names_find(&wanted, member) >= 0 && names_intern(&found, member) == (int)i;
         free(member);
     }
+    names_free(&found);
     names_free(&wanted);
     return same ? EQUAL : DIFFERENT;
 }

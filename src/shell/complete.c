@@ -300,7 +300,7 @@ static void offer_after(struct completion *completion, const struct argument *wo
         return;
     }
     int given = 0;
-    for (int i = 1; i < count; i++)
+    for (int i = 1; i < count && !command->parameters[0].repeats; i++)
         given += !words[i].key &&
                  (given >= MOST_PARAMETERS || command->parameters[given].type < PARAMETER_TEXT);
     const struct parameter *parameter = given < MOST_PARAMETERS && command->parameters[given].name
@@ -308,7 +308,8 @@ static void offer_after(struct completion *completion, const struct argument *wo
                                             : NULL;
     if (parameter)
         offer_parameter(completion, parameter, words[count > 1].text);
-    if ((!parameter || parameter->optional) && options != session_settings)
+    const bool may_end = !parameter || parameter->optional || (parameter->repeats && count > 1);
+    if (may_end && options != session_settings)
         offer_options(completion, options, "=");
 }
 

@@ -80,9 +80,12 @@ static const char *skip_word(const char *text)
 {
     bool in_quotes = false;
     for (int braces = 0; *text && (in_quotes || braces > 0 || !strchr(" \t#", *text)); text++) {
-        text += in_quotes && *text == '\\' && text[1];
-        in_quotes ^= *text == '"' && text[-1] != '\\';
-        braces += in_quotes ? 0 : (*text == '{') - (*text == '}');
+        if (in_quotes && *text == '\\' && text[1])
+            text++;
+        else if (*text == '"')
+            in_quotes = !in_quotes;
+        else if (!in_quotes)
+            braces += (*text == '{') - (*text == '}');
     }
     return text + strspn(text, " \t");
 }
