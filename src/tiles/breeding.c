@@ -37,9 +37,12 @@ static void graft(struct program *child, const struct program *mother, int place
     memcpy(child->genes + place, scion, scion->size * sizeof(*genes));
     memcpy(child->genes + place + scion->size, genes + after,
            (genes[0].size - after) * sizeof(*genes));
-    for (int i = 0; i<place; i += i + genes[i].size> place ? 1 : genes[i].size)
-        if (i + genes[i].size > place)
+    for (int i = 0; i < place;) {
+        const bool is_ancestor = i + genes[i].size > place;
+        if (is_ancestor)
             child->genes[i].size = (uint8_t)(genes[i].size + scion->size - genes[place].size);
+        i += is_ancestor ? 1 : genes[i].size;
+    }
 }
 
 static int room_at(const struct breeder *self, const struct program *mother, int place)

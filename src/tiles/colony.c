@@ -44,22 +44,19 @@ static int colony_best(const struct colony *self)
  * members, so that a crowd on one plateau does not drive out the others. */
 struct niches {
     int count;
-    int *first; /* where each begins among the members, and the end */
-    int *members;
+    struct adjacency members;
 };
 
 static struct niches niches_of(const struct colony *self)
 {
     struct map numbers = {0};
     int *keys = memory_new(self->count, sizeof(int));
-    int *members = random_urn(self->count);
     for (int member = 0; member < self->count; member++)
         keys[member] =
             map_intern(&numbers, (uint64_t)llround(self->fitness[member] * 1000), numbers.count);
-    const struct adjacency groups = adjacency_group(numbers.count, keys, members, self->count);
-    const struct niches niches = {numbers.count, groups.first, groups.items};
+    const struct niches niches = {numbers.count,
+                                  adjacency_group(numbers.count, keys, NULL, self->count)};
     map_free(&numbers);
-    free(members);
     free(keys);
     return niches;
 }
@@ -76,19 +73,18 @@ static int size_of(const struct colony *self, int member)
 static int select_member(const struct colony *self, const struct niches *niches,
                          struct random *random, int rounds)
 {
+    const int *first = niches->members.first;
+    const int *members = niches->members.items;
     int best = random_below(random, niches->count);
     while (--rounds > 0) {
         const int rival = random_below(random, niches->count);
-        best = self->fitness[niches->members[niches->first[rival]]] >
-                       self->fitness[niches->members[niches->first[best]]]
-                   ? rival
-                   : best;
+        if (self->fitness[members[first[rival]]] > self->fitness[members[first[best]]])
+            best = rival;
     }
-    const int *members = niches->members + niches->first[best];
     int smallest = -1;
     for (int i = 0; i < SIZE_RIVALS; i++) {
         const int rival =
-            members[random_below(random, niches->first[best + 1] - niches->first[best])];
+            members[first[best] + random_below(random, first[best + 1] - first[best])];
         smallest =
             smallest < 0 || size_of(self, rival) < size_of(self, smallest) ? rival : smallest;
     }
@@ -126,25 +122,23 @@ static void breed_member(struct colony *self, const struct niches *niches, int m
 void colony_breed(struct colony *self, struct breeder *breeder,
                   const struct evolution_options *options)
 {
-    const struct niches niches = niches_of(self);
+    struct niches niches = niches_of(self);
     for (int member = 0; member < self->count; member++)
         breed_member(self, &niches, member, breeder, options);
     *self = (struct colony){self->agent,     self->count,    self->branches,
                             self->offspring, self->programs, self->offspring_fitness,
                             self->fitness};
-    free(niches.first);
-    free(niches.members);
+    adjacency_free(&niches.members);
 }
 
 void colony_migrate(struct colony *to, const struct colony *from, struct breeder *breeder,
                     const struct evolution_options *options)
 {
-    const struct niches niches = niches_of(from);
+    struct niches niches = niches_of(from);
     for (int i = 0; i * MEMBERS_PER_MIGRANT < to->count - 1; i++) {
         const int migrant = i ? select_member(from, &niches, &breeder->random, options->tournament)
                               : colony_best(from);
         program_copy(colony_member(to, to->count - 1 - i), colony_member(from, migrant));
     }
-    free(niches.first);
-    free(niches.members);
+    adjacency_free(&niches.members);
 }
