@@ -6,7 +6,6 @@
 
 #include "entente/goal.h"
 #include "entente/knowledge.h"
-
 #include "entente/oracle.h"
 
 struct arena;

@@ -24,7 +24,8 @@ enum play_state {
 
 struct play;
 
-/* Returns NULL if the game has simultaneous moves. The prices are copied. */
+/* Returns NULL unless the game is turn-based, has one start, and suits any prices. Those are
+ * copied. */
 struct play *play_new(struct arena *arena, const struct set *coalition, const struct prices *prices,
                       struct error *error);
 void play_free(struct play *play);

@@ -1,5 +1,3 @@
-
-
 #include "arena_state.h"
 #include "entente/logic.h"
 

@@ -40,7 +40,8 @@ struct attractor_ops {
     void (*save)(struct attractor *attractor);
     void (*restore)(struct attractor *attractor);
 
-    /* Adds the barricade's owners to a set. Returns false if the watchdog cut in. */
+    /* Adds the barricade's owners to a set. Returns false if the watchdog cut in. Only for
+     * turn-based reachability. */
     bool (*barricade)(struct attractor *attractor, struct set *owners);
 
     /* Treats the barricade as won, which gives up the invariant until the next reset. Optional, and

@@ -24,7 +24,7 @@ void cache_store(struct cache *cache, const struct attractor *attractor,
                  const struct knowledge *knowledge);
 
 /* Adds the region of the largest cached subset to an attractor that has just been reset. Returns
- * whether there was one. */
+ * whether there was one, and the watchdog let all of it be added. */
 bool cache_seed(struct cache *cache, struct attractor *attractor);
 bool cache_has(const struct cache *cache, const struct set *coalition);
 void cache_clear(struct cache *cache);

@@ -161,8 +161,7 @@ static enum phase shrink(struct checker *checker)
 
 /* A coalition that loses even with a barricade conceded to it is stopped by the next one, which is
  * therefore a core too. These cost one pass in all, but are not shrunk, so by default only the
- * small are kept.
- */
+ * small are kept. */
 static enum phase pierce(struct checker *checker)
 {
     struct attractor *attractor = checker->witness;

@@ -51,11 +51,9 @@ struct pattern_pool *pattern_pool_new(const struct bit_game *game, long *work)
     pool->work = work;
     pool->guards = list_guards(game);
     pool->width = PATTERN_MAX_BITS;
-    while (pool->width > FREE_BITS && (long)(game->rules.count + game->agent_count)
-                                              << (pool->width - FREE_BITS) >
-                                          MOST_RULE_WORDS)
-        pool->width--;
     const long size = (long)game->rules.count + game->agent_count;
+    while (pool->width > FREE_BITS && size << (pool->width - FREE_BITS) > MOST_RULE_WORDS)
+        pool->width--;
     pool->capacity =
         size * POOL_SIZE <= MOST_POOLED_RULES ? POOL_SIZE : 1 + (int)(MOST_POOLED_RULES / size);
     return pool;

@@ -54,7 +54,7 @@ static void report(const struct run *run, json_t *result)
     const struct seek *seek = (const struct seek *)run;
     result_put(result, "coalition", result_members(seek->oracle->agents, seek->best));
     result_put(result, "cost", terms_value(seek->terms, seek->upper));
-    result_put(result, "lower_bound", json_null());
+    result_put(result, "lower_bound", json_null()); /* stays if the bound says nothing */
     result_put(result, "lower_bound", terms_value(seek->terms, seek->lower));
     if (seek->best && seek->terms->prices)
         result_put(result, "play_cost",
