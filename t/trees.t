@@ -76,6 +76,13 @@ test_expect_success 'rounded probabilities are normalised, with a warning' '
     results "load rounded.efg" nash && all ".[0].warning | length > 0" && near value 1
 '
 
+tree slight.efg "c '' 1 '' { 'a' 1.0 'b' 1e-200 'c' 0.5e-99999999999999999999 'd' 0e99999999999999999999 } 0" \
+    "t '' 1 '' { 3 -3 }" "t '' 0" "t '' 0" "t '' 0"
+
+test_expect_success 'a probability may have any exponent, and is written so that it can be read' '
+    results "load slight.efg" "export slight again.efg" "load again.efg" nash && near value 3
+'
+
 test_expect_success 'solvers refuse imperfect recall, naming the set, but it can be walked' '
     for command in nash stackelberg efce evaluate machines; do
         refuses again "load forgetful.efg" $command && refuses exit "load absent.efg" $command || return 1
@@ -126,6 +133,13 @@ END
 test_expect_success 'odd labels survive in machines and in files of strategies' '
     results "load odd.efg" stackelberg "export odd odd.csv" "evaluate uniform" "evaluate odd.csv" "evaluate response" &&
     all "[.[1, 4, 5].payoffs[]] == [5, 1, 5, 1, 5, 1]"
+'
+
+tree numbers.efg "p '' 1 1 ' #2' { 'a' 'b' } 0" "p '' 1 2 '' { 'c' 'd' } 0" "t '' 1 '' { 5 0 }" "t '' 0" "t '' 0"
+
+test_expect_success 'no label takes the number of another set' '
+    printf "player,set,action\nA,#1,a\nA,#2,c\n" >numbers.csv &&
+    results "load numbers.efg" "evaluate numbers.csv" && last ".payoffs.A == 5"
 '
 
 test_expect_success 'a column that may hold probabilities is not ignored' '
@@ -195,8 +209,9 @@ test_expect_success 'strategies go to a file and come back' '
 
 test_expect_success 'a file groups observations' '
     printf "Groups;v2\r\nobservation;class\r\nsaw c1;Any\r\nsaw c2;any\r\n" >groups.csv &&
-    results "load $commitment" machines "machines observe=groups.csv" &&
-    all "[.[1, 2].count] == [4, 2]" &&
+    printf "group,observation,note\nany,saw c1,first\nany,saw c2,\n" >turned.csv &&
+    results "load $commitment" machines "machines observe=groups.csv" "machines observe=turned.csv" &&
+    all "[.[1, 2, 3].count] == [4, 2, 2]" &&
     echo "saw c3,any" >bad.csv && refuses "did you mean" "load $commitment" "machines observe=bad.csv"
 '
 

@@ -137,9 +137,10 @@ static void name_sets(struct tree *tree, struct tree_player *player, int *uses)
     for (int i = 0; i < player->sets.count; i++) {
         const struct tree_set *set = &tree->sets.items[sets[i]];
         const char *label = tree_text(tree, set->label);
-        add_distinct(&player->names, *label && *label != '#' && uses[set->label] == 1
-                                         ? text_copy(label)
-                                         : text_format("#%d", set->number));
+        add_distinct(&player->names,
+                     *label && label[strspn(label, BLANKS)] != '#' && uses[set->label] == 1
+                         ? text_copy(label)
+                         : text_format("#%d", set->number));
     }
     for (int i = 0; i < player->sets.count; i++)
         uses[tree->sets.items[sets[i]].label] = 0;

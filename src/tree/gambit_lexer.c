@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_NUMBER = 300, EXACT_DIGITS = 15, SHOWN = 20 };
+enum { EXACT_DIGITS = 15, SHOWN = 20 };
 
 static const double LARGEST_NUMBER = 1e100;
 static const char BLANKS[] = " \t\r\n\f\v,";

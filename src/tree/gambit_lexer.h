@@ -4,6 +4,8 @@
 
 #include "entente/gambit.h"
 
+enum { LONGEST_NUMBER = 300 }; /* in characters */
+
 struct lexer {
     const char *text, *file;
     const char *at;    /* the next word */

@@ -3,11 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "entente/gambit.h"
 #include "entente/map.h"
 #include "gambit_lexer.h"
 
-enum { NODES_BETWEEN_CHECKS = 1 << 16 };
+enum { NODES_BETWEEN_CHECKS = 1 << 16, MOST_DECIMALS = 1000 };
 
 /* No rounding excuses a sum that is further from one than this. */
 static const double WORST_ROUNDING = 0.025;
@@ -26,28 +25,29 @@ struct menu {
     text_list labels, chances;
 };
 
-/* A word that `lexer_amount` has accepted, as a fraction. Returns its number of decimals. */
+/* A word that `lexer_amount` has accepted, as a fraction. Returns its number of decimals. An
+ * exponent may have any length, and past the limit the number is as good as zero. */
 static int read_exactly(mpq_t number, const char *word)
 {
     char *digits = text_copy(word + (*word == '+'));
     char *exponent = strpbrk(digits, "eE");
-    long decimals = exponent ? -strtol(exponent + 1, NULL, 10) : 0;
+    const double power = exponent ? strtod(exponent + 1, NULL) : 0;
+    int decimals = (int)fmin(fmax(-power, -MOST_DECIMALS), MOST_DECIMALS);
     if (exponent)
         *exponent = '\0';
     char *point = strchr(digits, '.');
     if (point) {
-        decimals += (long)strlen(point + 1);
+        decimals += (int)strlen(point + 1);
         memmove(point, point + 1, strlen(point));
     }
     mpq_set_str(number, digits, 10);
-    decimals = decimals > 1000 ? 1000 : decimals;
     if (decimals > 0)
         mpz_ui_pow_ui(mpq_denref(number), 10, decimals);
-    for (long i = decimals; i < 0 && mpq_sgn(number) != 0; i++)
+    for (int i = decimals; i < 0; i++)
         mpz_mul_ui(mpq_numref(number), mpq_numref(number), 10);
     mpq_canonicalize(number);
     free(digits);
-    return (int)decimals;
+    return decimals;
 }
 
 /* Adds up the probabilities, and returns how far rounding could have moved the sum. */
@@ -117,6 +117,16 @@ static bool read_menu(struct lexer *lexer, bool of_chance, struct menu *menu)
     return true;
 }
 
+/* Scaling can make a fraction too long to be read again. The words as they were give the same. */
+static void keep_readable(struct tree *tree, struct tree_action *actions, const struct menu *menu)
+{
+    bool too_long = false;
+    for (int i = 0; i < menu->chances.count; i++)
+        too_long |= strlen(tree_text(tree, actions[i].chance.spelling)) > LONGEST_NUMBER;
+    for (int i = 0; too_long && i < menu->chances.count; i++)
+        actions[i].chance.spelling = names_intern(&tree->texts, menu->chances.items[i]);
+}
+
 /* A set that is being described for the first time has no actions yet. */
 static bool apply_menu(struct reader *reader, int number, const struct menu *menu)
 {
@@ -137,6 +147,8 @@ static bool apply_menu(struct reader *reader, int number, const struct menu *men
                (!*label || !known->label || text_equal(label, tree_text(tree, known->label)));
     }
     mpq_clear(sum);
+    if (sound && set.action_count == 0)
+        keep_readable(tree, &tree->actions.items[set.first_action], menu);
     if (sound && !same) {
         error_set(reader->lexer->error, "information set %d had other actions%s when it first came",
                   set.number, menu->chances.count ? " or probabilities" : "");

@@ -10,6 +10,7 @@ enum meaning { OBSERVATION, SET, ACTION, MEANING_COUNT };
 
 static const char *const MEANINGS[] = {"observation", "set|infoset|information set", "action"};
 
+static const char NAME_HEADINGS[] = "name|label|observation";
 static const char GROUP_HEADINGS[] = "group|class|abstract|as";
 
 struct grouping {
@@ -30,12 +31,12 @@ static void find_columns(struct grouping *self)
         row++;
     for (int later = sheet->rows.count - 1; later >= 0; later--)
         row = sheet_find(sheet, later, GROUP_HEADINGS) >= 0 &&
-                      sheet_find(sheet, later, "name|label|observation") >= 0
+                      sheet_find(sheet, later, NAME_HEADINGS) >= 0
                   ? later
                   : row;
     const bool any = row < sheet->rows.count;
     self->group_column = any ? sheet_find(sheet, row, GROUP_HEADINGS) : -1;
-    self->name_column = any ? sheet_find(sheet, row, "name|label") : -1;
+    self->name_column = any ? sheet_find(sheet, row, NAME_HEADINGS) : -1;
     self->kind_column = any ? sheet_find(sheet, row, "kind|type") : -1;
     self->header = row;
     if (self->group_column >= 0 && self->name_column >= 0)
