@@ -118,6 +118,11 @@ test_expect_success 'nor do several' '
     table "0 0 -1e6 -1e6 0 1 2 1" && refuses "differ too much" "load table.nfg" machines "stackelberg follower=class method=milp"
 '
 
+test_expect_success 'the vast payoffs of one player do not round away those of another' '
+    table "0 3  -1e15 1  -3e15 2  -2e15 0" && results "load table.nfg" "efce maximize=2" &&
+    last ".payoffs == {L: 0, F: 3} and .value == 3 and .welfare == 3"
+'
+
 cat >odd.efg <<'END'
 EFG 2 R "" { "2" "1" }
 p "" 1 1 "s " { " lead" "'=x" } 0

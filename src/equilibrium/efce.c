@@ -260,20 +260,30 @@ static json_t *describe_device(const struct efce *self)
     return device;
 }
 
+/* Digits are judged by the first player's gauge, unless all that the sum is made of is finer. */
+static double tidy_total(const struct efce *self, bool is_weighted)
+{
+    double sum = 0;
+    double scale = 0;
+    for (int player = 0; player < self->tree->players.count; player++) {
+        const double weight = is_weighted ? self->options.weights[player] : 1;
+        sum += weight * self->payoffs[player];
+        if (self->payoffs[player] != 0)
+            scale = fmax(scale, fabs(weight) * self->gauges[player].scale);
+    }
+    const struct gauge gauge = {.scale = fmin(scale, self->gauges[0].scale)};
+    return sum == 0 ? 0 : gauge_tidy(&gauge, sum);
+}
+
 static void report(const struct run *run, json_t *result)
 {
     const struct efce *self = (const struct efce *)run;
     const bool found = self->best.count > 0;
     json_t *payoffs = found ? json_object() : json_null();
-    double welfare = 0;
-    for (int player = 0; found && player < self->tree->players.count; player++) {
+    for (int player = 0; found && player < self->tree->players.count; player++)
         result_put_number(payoffs, names_at(&self->tree->agents, player), self->payoffs[player]);
-        welfare += self->payoffs[player];
-    }
-    result_put_number(result, "welfare", found ? gauge_tidy(&self->gauges[0], welfare) : NAN);
-    result_put_number(result, "value",
-                      found ? gauge_tidy(&self->gauges[0], weighted_sum(self, self->payoffs))
-                            : NAN);
+    result_put_number(result, "welfare", found ? tidy_total(self, false) : NAN);
+    result_put_number(result, "value", found ? tidy_total(self, true) : NAN);
     result_put(result, "payoffs", payoffs);
     result_put_number(result, "gap", found ? self->best_gap : NAN);
     result_put_text(result, "deviations", self->options.within_class ? "class" : "game");
