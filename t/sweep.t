@@ -108,6 +108,13 @@ test_expect_success 'a file saved back by a spreadsheet resumes and summarises' 
     results "summarize comma.csv by=kind of=time" && last ".groups[0].mean == 2"
 '
 
+test_expect_success 'neither a title nor a value is taken for the header' '
+    printf "Time\n\nkind,time\nx,1\ny,2\nz,6\n" >titled.csv &&
+    results "summarize titled.csv of=time" && last ".groups[0].mean == 3" &&
+    refuses "unknown column" "summarize titled.csv by=x" &&
+    printf "time\n1\ntime\n3\n" >joined.csv && results "summarize joined.csv of=time" && last ".groups[0].mean == 2"
+'
+
 test_expect_success 'parameters come from the command line, source, defaults and loops' '
     printf "%s\n" "default a=1 b=2" "for i=1..2" "  for j=x,\"y z\" echo \$a\${b}_\$i \$j \$\$" end >loops.ent &&
     entente loops.ent a=7 >actual && printf "72_%s \$\n" "1 x" "1 y z" "2 x" "2 y z" >expect && test_cmp expect actual &&
@@ -132,6 +139,17 @@ test_expect_success 'every kind of plot is well formed' '
     for how in "x=agents y=checks by=method" "x=method y=checks,cores error=sd" "x=checks by=method" "x=cores y=checks along=agents log=xy"; do
         results "plot one.csv $how out=plot.svg" && xmllint --noout plot.svg || return 1
     done
+'
+
+test_expect_success 'bins of large numbers have names that tell them apart' '
+    { echo nodes && seq 10000000 10000030; } >large.csv &&
+    transcript "plot large.csv x=nodes" && grep "^10000005 to 10000010 " out
+'
+
+test_expect_success 'bars are in order though the first series lacks a category' '
+    printf "side,size,cost\na,2,1\nb,1,2\nb,2,2\n" >gaps.csv &&
+    results "plot gaps.csv x=size y=cost by=side kind=bars" &&
+    last ".figure | .categories == [\"1\", \"2\"] and [.series[].points[].x] == [1, 0, 1]"
 '
 
 test_expect_success 'the experiments run at small sizes' '

@@ -6,6 +6,7 @@
  *   log_x, log_y               flags
  *   categories                 [text], of bars, whose x is a place among them
  *   bin_width                  of a histogram, whose x is the middle of a bin
+ *   hidden                     how many points a logarithmic axis has no place for
  *   series                     [{name, points: [{x, y, low, high, count}]}] */
 #ifndef ENTENTE_FIGURE_H
 #define ENTENTE_FIGURE_H

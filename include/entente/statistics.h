@@ -9,6 +9,7 @@ typedef LIST(double) number_list;
 struct group {
     text_list keys;       /* one for each column that it is grouped by */
     number_list *samples; /* by measure, without missing values */
+    double rank;          /* of its last key, in the order of keys */
 };
 
 /* Groups are in the order of their keys: numbers rise, and texts are as they first come. */

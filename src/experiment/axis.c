@@ -9,6 +9,11 @@ double round_step(double least)
     return power * (share <= 1 ? 1 : share <= 2 ? 2 : share <= 5 ? 5 : 10);
 }
 
+int digits_for(double size, double step)
+{
+    return (int)fmin(15, fmax(6, ceil(log10(fmax(size, step) / step)) + 1));
+}
+
 static void add_tick(struct axis *axis, double value, int digits)
 {
     if (axis->tick_count == MOST_TICKS)
@@ -36,7 +41,7 @@ static void add_steps(struct axis *axis, int wanted, bool is_whole)
     }
     const double step = fmax(is_whole, round_step(axis->most / wanted - axis->least / wanted));
     const double first = floor(axis->least / step + 1e-9);
-    const int digits = (int)fmin(15, fmax(6, ceil(log10(fmax(size, step) / step)) + 1));
+    const int digits = digits_for(size, step);
     for (int i = 0; i < MOST_TICKS && (i < 2 || (first + i - 1) * step < axis->most - step * 1e-9);
          i++)
         add_tick(axis, (first + i) * step, digits);

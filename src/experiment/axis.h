@@ -24,6 +24,9 @@ double axis_place(const struct axis *axis, double value);
 /* 1, 2 or 5 times a power of ten, and no less than a number. */
 double round_step(double least);
 
+/* The significant digits that tell apart numbers of up to a size, a step from each other. */
+int digits_for(double size, double step);
+
 static inline const json_t *figure_series(const json_t *figure, size_t number)
 {
     return json_array_get(json_object_get(figure, "series"), number);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "axis.h"
+#include "entente/ranking.h"
 
 enum { MOST_SERIES = 16, MOST_POINTS = 20000, MOST_CATEGORIES = 200, MOST_CHOSEN_BINS = 40 };
 
@@ -67,6 +68,20 @@ static void add_point(struct drafter *self, json_t *points, double x, double y, 
                                                 "high", result_number(y + reach), "count", count));
 }
 
+/* In the order of their keys, even if the first series lacks some. */
+static void list_categories(struct drafter *self)
+{
+    const struct group *groups = self->samples->groups.items;
+    const int count = self->samples->groups.count;
+    struct ranked *order = memory_new(count, sizeof(*order));
+    for (int i = 0; i < count; i++)
+        order[i] = (struct ranked){groups[i].rank, i};
+    ranking_sort(order, count);
+    for (int i = 0; i < count; i++)
+        names_intern(&self->categories, groups[order[i].item].keys.items[self->series_keys]);
+    free(order);
+}
+
 static void add_mean(struct drafter *self, const struct group *group, int measure)
 {
     const struct summary summary = summary_of(&group->samples[measure], self->options.level);
@@ -76,15 +91,15 @@ static void add_mean(struct drafter *self, const struct group *group, int measur
     if (self->options.has_x_measure)
         x = summary_of(&group->samples[self->measure_count], self->options.level).mean;
     else if (self->options.kind == FIGURE_BARS)
-        x = names_intern(&self->categories, key);
+        x = names_find(&self->categories, key);
     else
         text_to_number(key, &x);
     add_point(self, points_of(self, group, measure), x, summary.mean, reaches[self->options.errors],
               summary.count);
 }
 
-/* Unless their number is given, bins have a round width, by Rice's rule. Whole values are in the
- * middles of theirs. */
+/* Unless their number is given, bins have a round width, by Rice's rule. If that is one,
+ * whole values are in the middles of theirs. */
 static void choose_bins(struct drafter *self)
 {
     double most = -INFINITY;
@@ -201,6 +216,8 @@ json_t *figure_new(struct samples *samples, const struct figure_options *options
     bool valid = choose_kind(&self, error);
     if (counts)
         choose_bins(&self);
+    if (self.options.kind == FIGURE_BARS)
+        list_categories(&self);
     for (int i = 0; valid && i < samples->groups.count * self.measure_count &&
                     names_count(&self.series) <= MOST_SERIES;
          i++)

@@ -107,11 +107,13 @@ static char *name_of_bar(const json_t *figure, size_t series, const json_t *poin
     const char *name = figure_series_count(figure) > 1
                            ? result_get_text(figure_series(figure, series), "name")
                            : "";
-    char *own = category ? text_copy(category)
-                : half == 0.5 && x == floor(x)
-                    ? text_format("%.15g", x)
-                    : text_format("%.6g to %.6g", fabs(x - half) < half * 1e-9 ? 0 : x - half,
-                                  fabs(x + half) < half * 1e-9 ? 0 : x + half);
+    const int digits = digits_for(fabs(x) + half, 2 * half);
+    char *own =
+        category ? text_copy(category)
+        : half == 0.5 && x == floor(x)
+            ? text_format("%.15g", x)
+            : text_format("%.*g to %.*g", digits, fabs(x - half) < half * 1e-9 ? 0 : x - half,
+                          digits, fabs(x + half) < half * 1e-9 ? 0 : x + half);
     char *whole = text_format("%s%s%s", own, *name ? ", " : "", name);
     free(own);
     return whole;

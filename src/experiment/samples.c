@@ -223,8 +223,10 @@ static void sort_groups(struct samples *samples)
     for (int i = 0; i < count; i++)
         order[i] = (struct ranked_group){samples->groups.items[i], ranks + (size_t)i * width};
     qsort(order, count, sizeof(*order), by_ranks);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         samples->groups.items[i] = order[i].group;
+        samples->groups.items[i].rank = width ? order[i].ranks[width - 1] : 0;
+    }
     free(order);
     free(ranks);
 }

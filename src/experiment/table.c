@@ -13,31 +13,43 @@ struct reading {
     struct table *table;
     const char *wanted;
     int_list widths; /* the filled cells of the first rows */
-    int header;
+    int widest, header;
     long row;
     struct error *error;
 };
 
+/* With either decimal sign. */
+static bool is_number(const char *cell)
+{
+    return strpbrk(cell, "0123456789") && !cell[strspn(cell, "0123456789+-.,eE")];
+}
+
+/* The wanted name may also be a title, which stands alone, or a value, which has numbers beside it
+ * and a row as wide above. */
 static bool measure_row(const struct sheet *sheet, void *context)
 {
     struct reading *self = context;
     int filled = 0;
+    bool has_name = false;
+    bool has_number = false;
     for (int i = 0; i < sheet->rows.items[0].cell_count; i++) {
-        filled += *sheet_cell(sheet, 0, i) != 0;
-        if (self->wanted && strcasecmp(sheet_cell(sheet, 0, i), self->wanted) == 0)
-            self->header = self->widths.count;
+        const char *cell = sheet_cell(sheet, 0, i);
+        filled += *cell != 0;
+        has_name |= self->wanted && strcasecmp(cell, self->wanted) == 0;
+        has_number |= is_number(cell);
     }
+    if (has_name && (self->header < 0 || filled > 1) && (!has_number || filled > self->widest))
+        self->header = self->widths.count;
+    self->widest = filled > self->widest ? filled : self->widest;
     LIST_PUSH(self->widths, filled);
-    return self->header < 0 && self->widths.count < ROWS_TO_SAMPLE;
+    return (self->header < 0 || self->widths.items[self->header] == 1) &&
+           self->widths.count < ROWS_TO_SAMPLE;
 }
 
-static int first_wide_row(const int_list *widths)
+static int first_wide_row(const struct reading *self)
 {
-    int most = 0;
     int row = 0;
-    for (int i = 0; i < widths->count; i++)
-        most = widths->items[i] > most ? widths->items[i] : most;
-    while (row < widths->count && 2 * widths->items[row] <= most)
+    while (row < self->widths.count && 2 * self->widths.items[row] <= self->widest)
         row++;
     return row;
 }
@@ -97,7 +109,7 @@ bool table_read(struct table *table, const char *wanted, struct error *error)
 {
     struct reading reading = {table, wanted, .header = -1, .error = error};
     enum sheet_end end = sheet_stream(table->path, measure_row, &reading, error);
-    reading.header = reading.header < 0 ? first_wide_row(&reading.widths) : reading.header;
+    reading.header = reading.header < 0 ? first_wide_row(&reading) : reading.header;
     free(reading.widths.items);
     if (end == SHEET_FAILED)
         return false;

@@ -16,7 +16,7 @@ struct table {
     bool (*take_row)(struct table *table, struct error *error);
 };
 
-/* The header is the first row that has the `wanted` column, which may be NULL, or else the first
+/* The header is the first row that names the `wanted` column, which may be NULL, or else the first
  * that is no mere title. In a sweep's file, a last row that was cut off is passed over. */
 bool table_read(struct table *table, const char *wanted, struct error *error);
 void table_free(struct table *table);
