@@ -271,4 +271,21 @@ test_expect_success 'plays of every kind are called plays, and replace each othe
     last "[.objects[].kind] - [\"run\"] | unique == [\"game\", \"play\", \"tree\", \"world\"]"
 '
 
+test_expect_success 'a decimal cost keeps its value in any parentheses' '
+    game "fluent p, q" "actions wait" "action go by a then p" "action run by b then q" \
+        "hire a = ((1.5)), b = (2.25)" "goal p and q" &&
+    results "load g.game" seek && last ".cost == 3.75"
+'
+
+test_expect_success 'a condition on the start needs a meaning only there' '
+    satisfies "cell(1) = 1 and EF i = 3" "fluent i: 0..3 initially 1, cell(1..2): 0..1 initially any" \
+        "start cell(i) = 1" "action go by a then i := 3" &&
+    faulty 3 "divide by zero" "fluent n: 0..1 initially any" "start 1 / n >= 0"
+'
+
+test_expect_success 'after a colon, a range is told from a body that has one' '
+    satisfies "d and e and g" "fluent f(0..1): -1..1 initially 0" "define d = forall x: f(x) in -1..1" \
+        "define e = count(k: 5 mod 2..3. k > 0) = 3, g = count(k: 5 % 3..3. k > 0) = 2"
+'
+
 test_done

@@ -24,8 +24,10 @@ double compile_cost(struct grounder *grounder, const struct node *cost)
     int64_t whole = 0;
     double value = 0;
     if (cost->kind == NODE_DECIMAL) {
-        char *text =
-            text_format("%s.%s", cost->name, cost->end[-1 - word_is(cost->end - 1, ")")].text);
+        const struct word *digits = cost->first;
+        while (word_is(digits, "("))
+            digits++;
+        char *text = text_format("%s.%s", digits[0].text, digits[2].text);
         text_to_number(text, &value);
         free(text);
     } else if (ground_constant(grounder, cost, &whole)) {

@@ -264,6 +264,15 @@ struct node *parse_sort(struct syntax *self)
     return range ? node_add(self, range, parse_at(self, SUM)) : NULL;
 }
 
+/* Whether a word carries on a sum, within so many parentheses. */
+static bool continues_sum(const struct word *word, int open)
+{
+    if (word->kind == WORD_SIGN)
+        return !word->text[1] && strchr(open ? "+-*/%()," : "+-*/%()", *word->text);
+    return word_is(word, "mod") || word_is(word - 1, "mod") ||
+           (word[-1].kind == WORD_SIGN && !word_is(word - 1, ")"));
+}
+
 /* After a name and a colon comes its sort or the body. A body is never a lone name, since it
  * mentions the name before. */
 static bool begins_sort(const struct word *word)
@@ -274,9 +283,7 @@ static bool begins_sort(const struct word *word)
         return true;
     for (int open = 0; word->kind != WORD_END && !word_is_reserved(word); word++) {
         open += word_is(word, "(") - word_is(word, ")");
-        if (word->kind == WORD_SIGN
-                ? word->text[1] || !strchr(open ? "+-*/()," : "+-*/()", *word->text)
-                : word[-1].kind != WORD_SIGN)
+        if (!continues_sum(word, open))
             break;
     }
     return word_is(word, "..");

@@ -31,12 +31,24 @@ static void set_payoff(struct compiler *self, const struct declaration *declarat
     self->grounder.model->has_payoffs = true;
 }
 
+/* What has no meaning in a later state is no fault of a condition on the start. */
+static void narrow_start(struct grounder *grounder)
+{
+    struct model *model = grounder->model;
+    const int first = model->hazards.count;
+    const int start = compile_conditions(grounder, KEY_START, OP_AND);
+    model->start = pool_apply(grounder->pool, OP_AND, model->start, start);
+    for (int i = first; i < model->hazards.count; i++) {
+        int *condition = &model->hazards.items[i].condition;
+        *condition = pool_apply(grounder->pool, OP_AND, *condition, model->start);
+    }
+}
+
 static void compile_terms_of_play(struct compiler *self)
 {
     struct grounder *grounder = &self->grounder;
     const struct syntax *syntax = &grounder->theory->syntax;
-    const int start = compile_conditions(grounder, KEY_START, OP_AND);
-    grounder->model->start = pool_apply(grounder->pool, OP_AND, grounder->model->start, start);
+    narrow_start(grounder);
     for (int i = 0; i < syntax->declarations.count; i++) {
         const struct declaration *declaration = &syntax->declarations.items[i];
         if (declaration->keyword == KEY_FAIR) {
