@@ -21,6 +21,12 @@ satisfies() {
     formula=$1 && shift && game "$@" && results 'load g.game' "holds $formula" && last .holds
 }
 
+# The standard form of the strategy u in g.game reads back as an equivalent one.
+flattens() {
+    results "load g.game" "standard u" && jq -r -s "last.text" out | sed "s/strategy u/strategy v/" >>g.game &&
+        results "load g.game" "equivalent u v" && last .equivalent
+}
+
 test_expect_success 'the first player wins Chomp but for 1 by 1, with the known openings' '
     results "$chomp rows=1 cols=1" "synthesize {one}" "$chomp rows=3 cols=4" "synthesize {one} F wins(one)" \
         "$chomp" "synthesize {one} limit=1" &&
@@ -212,9 +218,23 @@ test_expect_success 'a plan made under a commitment verifies under it' '
 test_expect_success 'the standard form renames a pick that would hide a name' '
     game "fluent k: 0..3 initially 3" "action take(n: 1..3) by a when n <= k then k := k - n" \
         "strategy u for a | if k = 2 do pick k > 1: take(k) ensuring k > 0" &&
-    results "load g.game" "standard u" && jq -r -s "last.text" out | sed "s/strategy u/strategy v/" >>g.game &&
-    grep -F "pick k_2: 1..3. if k = 2 and k_2 > 1 do take(k_2)" g.game &&
-    results "load g.game" "equivalent u v" && last .equivalent
+    flattens && grep -F "pick k_2: 1..3. if k = 2 and k_2 > 1 do take(k_2)" g.game
+'
+
+test_expect_success 'the standard form keeps each quantifier and name to its own part' '
+    game "fluent p(0..1), q" "actions wait" "action go by a then p(0), q" \
+        "strategy u for a | if not exists x: p(x) do if q do go" && flattens &&
+    game "fluent n: 0..1 initially 0" "actions wait" "action go by a then n := 1" \
+        "strategy u for a | if n = if n > 0 then 1 else 0 do if n = 0 do go" && flattens &&
+    game "fluent k: 0..3 initially 2" "action go(x, y: 0..3) by a then k := x" \
+        "strategy u for a | pick k, j: 0..k. go(k, j)" && flattens
+'
+
+test_expect_success 'the standard form follows the longest chain, and no circle' '
+    game "actions wait, go" "strategy u for a | go | if false do (u | u)" && flattens &&
+    test "$(grep -c "do go" g.game)" = 1 &&
+    game "actions wait, go" "strategy u for a | s1" "strategy s100 for a | go" &&
+    for i in $(seq 99); do echo "strategy s$i for a | s$((i + 1))"; done >>g.game && flattens
 '
 
 test_expect_success 'common slips are named' '

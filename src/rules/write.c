@@ -10,9 +10,10 @@ enum { MOST_BYTES = 10000000 };
 struct flattening {
     FILE *out;
     struct playbook *playbook;
-    int agent, references;
+    int agent, visits;
     node_list binders, tests;
-    text_list names; /* of the binders */
+    text_list names;          /* of the binders */
+    LIST(const char *) route; /* the strategies that led here */
 };
 
 static bool mentions(const struct node *node, const char *name)
@@ -23,10 +24,13 @@ static bool mentions(const struct node *node, const char *name)
     return false;
 }
 
-/* A pick moves in front of the tests around it, where its variable would hide a name of theirs. */
-static char *harmless_name(const struct flattening *self, const struct node *binder)
+/* A pick moves in front of the tests around it, where its variable would hide a name of theirs. So
+ * it would in a sort that is written again for the `next` variable. */
+static char *harmless_name(const struct flattening *self, const struct node *binder,
+                           const struct node *next)
 {
-    bool clashes = false;
+    bool clashes =
+        binder->sort && binder->sort == next->sort && mentions(binder->sort, binder->name);
     for (int i = 0; i < self->tests.count; i++)
         clashes |= mentions(self->tests.items[i], binder->name);
     char *name = text_copy(binder->name);
@@ -90,17 +94,30 @@ static void write_binders(const struct flattening *self)
     fputs(self->binders.count ? "." : "", self->out);
 }
 
+/* Whether a test needs parentheses to be joined to others. A quantifier or an `if` within it would
+ * reach over those that follow. */
+static bool is_loose(const struct node *test)
+{
+    int open = 0;
+    for (const struct word *word = test->first; word < test->end; word++) {
+        open += word_is(word, "(") - word_is(word, ")");
+        if (open == 0 &&
+            (word_is(word, "forall") || word_is(word, "exists") || word_is(word, "if")))
+            return true;
+    }
+    return test->kind == NODE_FOLD || test->kind == NODE_IF ||
+           (test->kind >= NODE_IFF && test->kind <= NODE_OR);
+}
+
 static void write_rule(const struct flattening *self, const struct node *move)
 {
     fputs("  |", self->out);
     write_binders(self);
     for (int i = 0; i < self->tests.count; i++) {
-        const enum node_kind kind = self->tests.items[i]->kind;
-        const bool is_loose = self->tests.count > 1 && (kind == NODE_FOLD || kind == NODE_IF ||
-                                                        (kind >= NODE_IFF && kind <= NODE_OR));
-        fprintf(self->out, "%s%s", i ? " and " : " if ", is_loose ? "(" : "");
+        const bool is_enclosed = self->tests.count > 1 && is_loose(self->tests.items[i]);
+        fprintf(self->out, "%s%s", i ? " and " : " if ", is_enclosed ? "(" : "");
         write_node(self, self->tests.items[i]);
-        fputs(is_loose ? ")" : "", self->out);
+        fputs(is_enclosed ? ")" : "", self->out);
     }
     fputs(self->tests.count ? " do " : move->parts.count == 1 ? " if true do " : " ", self->out);
     write_node(self, move);
@@ -118,7 +135,7 @@ static void flatten(struct flattening *self, const struct node *rule)
         if (part->kind >= NODE_ALL) {
             flatten(self, part);
         } else if (part->kind == NODE_BINDER) {
-            LIST_PUSH(self->names, harmless_name(self, part));
+            LIST_PUSH(self->names, harmless_name(self, part, node_part(rule, i + 1)));
             LIST_PUSH(self->binders, part);
         }
         if (part->filter || (rule->kind == NODE_WHEN && i == 0))
@@ -134,22 +151,31 @@ static void flatten(struct flattening *self, const struct node *rule)
     self->tests.count = tests;
 }
 
-/* A reference that following never came to may lead nowhere, or in a circle. */
+/* A reference that following never came to may lead nowhere, in a circle, or past its limits. */
+static bool may_enter(const struct flattening *self, const char *name)
+{
+    for (int i = 0; i < self->route.count; i++)
+        if (text_equal(self->route.items[i], name))
+            return false;
+    return self->route.count <= PLAYBOOK_MAX_REFERENCES && self->visits < GROUND_MAX_STEPS &&
+           ftell(self->out) < MOST_BYTES;
+}
+
 static void flatten_strategy(struct flattening *self, const char *name)
 {
+    if (!may_enter(self, name))
+        return;
     struct error ignored = {0};
-    const struct syntax *syntax =
-        self->references < PLAYBOOK_MAX_REFERENCES && ftell(self->out) < MOST_BYTES
-            ? playbook_find(self->playbook, name, false, &ignored)
-            : NULL;
-    self->references++;
+    const struct syntax *syntax = playbook_find(self->playbook, name, false, &ignored);
+    self->visits++;
+    LIST_PUSH(self->route, name);
     for (int i = 0; syntax && i < syntax->declarations.count; i++) {
         const struct declaration *strategy = &syntax->declarations.items[i];
         if (strategy->keyword == KEY_STRATEGY &&
             playbook_is_for(self->playbook, strategy, name, self->agent))
             flatten(self, strategy->statement);
     }
-    self->references--;
+    self->route.count--;
     error_clear(&ignored);
 }
 
@@ -165,6 +191,7 @@ void playbook_write_standard(FILE *out, struct playbook *self, const char *name,
     free(flattening.binders.items);
     free(flattening.tests.items);
     free(flattening.names.items);
+    free(flattening.route.items);
 }
 
 /* The language's own names of instances are written so as to read back. */
