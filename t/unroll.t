@@ -74,4 +74,10 @@ test_expect_success 'the view of a machine has a row for each rule' '
     grep -x " *courier: deliver" out
 '
 
+test_expect_success 'a start where the game has ended does not change the labels of the others' '
+    printf "%s\n" "agents a" "fluent n: 0..2 initially any" "end when n = 0" "actions l, r" \
+        "observe a: nothing" "payoff a = n" >ended.game &&
+    results "load ended.game" "unroll horizon=2" show && last ".text | contains(\"start; l\")"
+'
+
 test_done

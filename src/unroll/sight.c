@@ -101,6 +101,20 @@ static void split_by_options(struct sight *self)
     map_free(&parts);
 }
 
+/* A start where the game has ended has no observation. */
+static bool tells_starts_apart(const struct sight *self)
+{
+    int first = -1;
+    for (int start = 0; start < self->outlook->start_count; start++) {
+        if (!is_inner(self->outlook, start))
+            continue;
+        first = first < 0 ? start : first;
+        if (self->observations[start] != self->observations[first])
+            return true;
+    }
+    return false;
+}
+
 struct sight sight_new(const struct outlook *outlook, int agent)
 {
     struct sight self = {outlook, agent,
@@ -109,8 +123,7 @@ struct sight sight_new(const struct outlook *outlook, int agent)
     group_by_values(&self);
     find_telling(&self);
     split_by_options(&self);
-    for (int start = 1; start < outlook->start_count; start++)
-        self.tells_starts_apart |= self.observations[start] != self.observations[0];
+    self.tells_starts_apart = tells_starts_apart(&self);
     return self;
 }
 
