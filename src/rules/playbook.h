@@ -32,6 +32,9 @@ const struct syntax *playbook_find(struct playbook *self, const char *name, bool
 bool playbook_is_for(const struct playbook *self, const struct declaration *declaration,
                      const char *name, int agent);
 
+/* A new array: for each number below `count`, where any guard with that value holds. */
+int *join_by_value(struct pool *pool, const choice_list *choices, int count);
+
 /* Adds what is prescribed to an agent's orders: an action as the value of each guard. */
 void orders_add(struct orders *orders, struct model *fork, int agent, const choice_list *deeds);
 
