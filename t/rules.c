@@ -279,7 +279,6 @@ static bool ensures(const struct trial *self, const struct place_in_game *place,
 {
     for (int other = 0; aim && other < DEEDS; other++)
         if (allows(place->options, deed, other) &&
-
             !holds_at(aim, &self->places.items[place->next[deed][other]].situation, local))
             return false;
     return true;

@@ -1,5 +1,4 @@
 /* Actions: which instances each agent has, where they are possible, and what they do and cost. */
-
 #include "compiler.h"
 
 enum { MOST_ACTIONS = 200000, MOST_COST = 1000000000 };

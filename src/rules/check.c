@@ -23,11 +23,7 @@ bool check_use(struct checker *self, const struct node *node, int uses)
         "depends on a payoff, which only goals, strategies and questions can"};
     self->used |= uses;
     const int refused = uses & ~self->allowed;
-    return !refused ||
-           node_fail(
-               node, self->error, "this %s",
-               reasons[self->allowed & USES_STATE || !(uses & USES_STATE) ? __builtin_ctz(refused)
-                                                                          : 0]);
+    return !refused || node_fail(node, self->error, "this %s", reasons[__builtin_ctz(refused)]);
 }
 
 static char *describe_type(const struct theory *theory, int type)

@@ -3,8 +3,6 @@
 
 #include "check.h"
 
-enum { MOST_DIGITS = 15 };
-
 /* A number, a truth value, or another parameter. */
 static bool read_given(struct theory *self, const struct symbol *symbol, const char *text,
                        int64_t *value, struct error *error)

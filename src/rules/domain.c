@@ -95,7 +95,7 @@ struct domain type_domain(const struct theory *self, int type)
 }
 
 /* A stand-in has a name that cannot be read back, and so needs no quotes. */
-void write_value(FILE *out, const struct theory *self, int type, int64_t value)
+static void write_value(FILE *out, const struct theory *self, int type, int64_t value)
 {
     const struct type *own = &self->types.items[type];
     if (type == TYPE_NUMBER)

@@ -56,10 +56,11 @@ int ground_deed(struct grounder *self, const struct node *agent, bool is_last,
                 const struct node *action);
 int ground_action_is(struct grounder *self, int agent, bool is_last, const struct node *action);
 
-/* The same for a term of constants. Any hazard is an error. */
+/* The value of a term of constants. Any hazard is an error. */
 bool ground_constant(struct grounder *self, const struct node *term, int64_t *value);
 
-/* Grounds a term whose variables are only these, under no guard of the term in hand. */
+/* Within a frame the only variables are its arguments, and the guards around it count only if it
+ * keeps them. Entering one returns what leaving it restores. */
 struct frame {
     int frame, first_guard, count;
 };
@@ -93,6 +94,7 @@ bool refuse_sure_hazard(struct grounder *self, int first);
 /* Removes the hazards from one on, and returns where any of them happens. */
 int take_hazards(struct model *model, int first);
 
+int ground_between(struct pool *pool, int value, int least, int most);
 int ground_member(struct pool *pool, int value, const struct domain *domain);
 int ground_modulo(struct pool *pool, int dividend, int divisor);
 

@@ -22,13 +22,9 @@ static void bind_value(struct grounder *self, const struct binding *binding, int
     const struct node *filter = node_part(binding->whole, index)->filter;
     const int constant = pool_constant(pool, value);
     LIST_PUSH(self->locals, constant);
-    const int guard =
-        filter ? ground_term(self, filter)
-        : ends.least < 0
-            ? EXPRESSION_TRUE
-            : pool_not(pool,
-                       pool_apply(pool, OP_OR, pool_apply(pool, OP_LESS, constant, ends.least),
-                                  pool_apply(pool, OP_LESS, ends.most, constant)));
+    const int guard = filter           ? ground_term(self, filter)
+                      : ends.least < 0 ? EXPRESSION_TRUE
+                                       : ground_between(pool, constant, ends.least, ends.most);
     LIST_PUSH(self->guards, guard);
     if (guard != EXPRESSION_FALSE)
         bind_from(self, binding, index + 1, ends);

@@ -51,7 +51,7 @@ static int ground_equality(struct grounder *self, const struct node *left, const
     return all;
 }
 
-static int is_between(struct pool *pool, int value, int least, int most)
+int ground_between(struct pool *pool, int value, int least, int most)
 {
     return pool_not(pool, pool_apply(pool, OP_OR, pool_apply(pool, OP_LESS, value, least),
                                      pool_apply(pool, OP_LESS, most, value)));
@@ -60,8 +60,8 @@ static int is_between(struct pool *pool, int value, int least, int most)
 int ground_member(struct pool *pool, int value, const struct domain *domain)
 {
     if (!domain->members)
-        return is_between(pool, value, pool_constant(pool, domain->range.least),
-                          pool_constant(pool, domain->range.most));
+        return ground_between(pool, value, pool_constant(pool, domain->range.least),
+                              pool_constant(pool, domain->range.most));
     const struct interval range = pool_at(pool, value)->range;
     int_list cases = {0};
     for (int64_t i = domain_place(domain, range.least);
@@ -78,7 +78,7 @@ static int ground_membership(struct grounder *self, const struct node *left,
     if (right->kind == NODE_RANGE) {
         const int value = ground_term(self, left);
         const int least = ground_term(self, node_part(right, 0));
-        return is_between(self->pool, value, least, ground_term(self, node_part(right, 1)));
+        return ground_between(self->pool, value, least, ground_term(self, node_part(right, 1)));
     }
     if (right->kind != NODE_SET)
         return right->domain.is_open

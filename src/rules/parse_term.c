@@ -5,7 +5,6 @@
 #include "syntax.h"
 
 enum level { IFF, IMPLIES, OR, AND, COMPARISON, SUM, PRODUCT, PREFIX };
-enum { MOST_DIGITS = 15 };
 
 static const struct infix {
     const char *sign;

@@ -6,7 +6,7 @@
 
 enum { PLAYBOOK_MAX_REFERENCES = 100 };
 
-/* A text that has been parsed and checked. */
+/* A typed strategy, or a formula of a machine. */
 struct page {
     struct words words;
     struct syntax syntax;
@@ -20,7 +20,7 @@ struct playbook {
     LIST(struct page *) pages;
 };
 
-/* A new page without a name, which the playbook keeps, whose words have been scanned; or NULL. */
+/* A new page, which the playbook keeps, with its words scanned but not yet parsed; or NULL. */
 struct page *playbook_page(struct playbook *self, const struct place *place, int offset, int end,
                            struct error *error);
 

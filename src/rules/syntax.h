@@ -5,7 +5,7 @@
 #include "entente/expression.h"
 #include "entente/words.h"
 
-enum { MOST_ARITY = 8 };
+enum { MOST_ARITY = 8, MOST_DIGITS = 15 };
 
 enum node_kind {
     NODE_NUMBER,
@@ -13,7 +13,7 @@ enum node_kind {
     NODE_TRUTH,
     NODE_SELF,
     NODE_ANY,
-    NODE_NAME, /* with its arguments. Checking makes it one of the next nine */
+    NODE_NAME, /* with its arguments. Checking gives it another kind, mostly of the next ten */
     NODE_LOCAL,
     NODE_SYMBOL,
     NODE_ACTION,

@@ -127,7 +127,7 @@ bool head_signature(struct theory *self, const struct node *head, struct signatu
 struct set *theory_agents(struct theory *self, const struct declaration *declaration,
                           struct error *error);
 
-/* Checks a term of a type, and works it out. */
+/* Checks a term of a type, or of any if that is -1, and works it out. */
 bool theory_constant(struct theory *self, struct node *term, int type, int64_t *value,
                      struct error *error);
 
@@ -136,8 +136,7 @@ bool playbook_check_names(const struct theory *theory, struct error *error);
 
 struct domain type_domain(const struct theory *self, int type);
 
-/* These write what reads back. */
-void write_value(FILE *out, const struct theory *self, int type, int64_t value);
+/* Writes it as a sort that reads back. */
 void write_domain(FILE *out, const struct theory *self, const struct domain *domain);
 
 /* A new name such as `eat(1,2)`. */

@@ -74,11 +74,9 @@ bool steer(struct expedition *self, int agent, struct wish wish)
     pose->facing = turn_toward(self, before, wish.direction);
     if (is_free(self, pose->at, pose->facing, length))
         self->sides[agent] = before.x * pose->facing.y >= before.y * pose->facing.x ? 1 : -1;
-    else
-
-        if (!swerve(self, agent, &pose->facing, length) &&
-            !is_free(self, pose->at, pose->facing, tuning->speed) &&
-            !swerve(self, agent, &pose->facing, tuning->speed))
+    else if (!swerve(self, agent, &pose->facing, length) &&
+             !is_free(self, pose->at, pose->facing, tuning->speed) &&
+             !swerve(self, agent, &pose->facing, tuning->speed))
         return false;
     pose->at = point_along(pose->at, pose->facing, tuning->speed);
     return true;
