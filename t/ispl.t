@@ -187,6 +187,13 @@ test_expect_success 'a check adds to the knowledge, and why names who blocks' '
     all ".[3].winning_count == \"2\" and .[4].blockers == [\"Bob\"]"
 '
 
+test_expect_success 'a name of several words is refused where it is misplaced' '
+    for node in $(seq 300); do echo "at($node),at($((node + 1))),\"a,b\""; done >joined.csv &&
+    load="load joined.csv start=\"at(1)\" goal=\"at(9)\"" &&
+    refuses "expected an operator" "$load" "holds at(200) = 1" &&
+    refuses "expected" "$load" "holds (a,b c)"
+'
+
 sitting() {
     results "$@" "use paused" continue "use match" "move wait" undo "undo 2" knowledge &&
         tail -n 7 out

@@ -240,7 +240,8 @@ static int parse_atom(struct parser *parser)
     if (word->kind != WORD_END &&
         (word_is(word, "-") || word_is(word + 1, ".") || continues_comparison(word + 1)))
         return parse_comparison(parser);
-    return words_require(words, &model->fact_names, "fact");
+    const int named = words_require(words, &model->fact_names, "fact");
+    return named < 0 ? -1 : clause_atom(parser, model->facts.items[named]);
 }
 
 /* The word after the parenthesis that closes this one. */
@@ -262,8 +263,11 @@ static int parse_parenthesis(struct parser *parser)
     if (!is_tuple && agent >= 0 && words_accept(words, ","))
         return parse_binding(parser, agent);
     words->next = open + 1;
-    if (!is_tuple && word_is(open + 2, ","))
-        return words_require(words, &parser->model->agent_names, "agent");
+    if (!is_tuple && word_is(open + 2, ",")) {
+        if (words_require(words, &parser->model->agent_names, "agent") >= 0)
+            words_expected(words, "','");
+        return -1;
+    }
     if (continues_comparison(after_closing(open))) {
         words->next = open;
         return parse_comparison(parser);
