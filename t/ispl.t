@@ -194,6 +194,29 @@ test_expect_success 'a name of several words is refused where it is misplaced' '
     refuses "expected" "$load" "holds (a,b c)"
 '
 
+# Writes a model of one agent from its variables, its lines of Evolution and its InitStates.
+lone() {
+    echo "Agent A Vars: $1 end Vars Evolution: $2 end Evolution end Agent
+        InitStates $3 end InitStates Formulae end Formulae" >lone.ispl
+}
+
+test_expect_success 'what is as deep as it may be is decided rightly, and what is deeper refused' '
+    lone "x : 0..9999;" "" "A.x = 9000;" &&
+    results "load lone.ispl" "holds not ($(seq -s " and " -f "x < %g" 4000))" "holds x = 9000 or x = 1" &&
+    all ".[1:] | all(.holds)" &&
+    lone "x : 0..9999;" "" "$(seq -s " " -f "A.x <> %g;" 4000)" && refuses "too long" "load lone.ispl"
+'
+
+test_expect_success 'the engines agree on the longest lines and the largest numbers' '
+    lone "y : 0..1; $(seq -s " " -f "x%g : 0..0;" 9000)" \
+        "$(seq 9000 | sed "s/.*/x& = y * & and/") y = 0 if y = 0;" "A.y = 0;" &&
+    results "load lone.ispl" "reachable engine=explicit" "reachable engine=symbolic" &&
+    all ".[1:] | all(.states == \"1\" and .warnings == [])" &&
+    lone "x : 0..1; z : -1..5;" "z = x * 1073741824 * 1073741824 if x = 0;" "A.x = 0 and A.z = 3;" &&
+    results "load lone.ispl" "holds engine=explicit AX z = 0" "holds engine=symbolic AX z = 0" &&
+    all ".[1:] | all(.holds)"
+'
+
 sitting() {
     results "$@" "use paused" continue "use match" "move wait" undo "undo 2" knowledge &&
         tail -n 7 out

@@ -44,8 +44,10 @@ struct expression {
 struct pool {
     LIST(struct expression) all;
     struct map numbers;
-    bool overflowed; /* something was too deep or too large, and became zero; the reader resets this
-                      */
+
+    /* Something was too deep or too large, which a reader refuses and resets. What is too large, or
+     * twice too deep, became zero; so there is room to build on all that a reader accepts. */
+    bool overflowed;
 };
 
 struct pool pool_new(void);

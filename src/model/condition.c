@@ -361,6 +361,15 @@ static const struct infix *infix_at(const struct word *word)
     return NULL;
 }
 
+bool scope_within_limits(const struct scope *scope, const struct word *culprit)
+{
+    if (!scope->model->pool.overflowed)
+        return true;
+    scope->model->pool.overflowed = false;
+    return error_set(scope->words->error, "this is too long, or its numbers can pass 10^18") ||
+           words_blame(scope->words, culprit);
+}
+
 static struct value parse(const struct scope *scope, enum level level)
 {
     struct words *words = scope->words;
@@ -376,11 +385,7 @@ static struct value parse(const struct scope *scope, enum level level)
         left = right.sort == SORT_BAD ? BAD : combine(scope, &left, infix, &right);
     }
     words->depth--;
-    if (!scope->model->pool.overflowed)
-        return left;
-    scope->model->pool.overflowed = false;
-    error_set(words->error, "this is too long, or its numbers can pass 10^18");
-    return refuse(scope, left.word ? left.word : words->next);
+    return scope_within_limits(scope, left.word ? left.word : words->next) ? left : BAD;
 }
 
 static int read_truth(const struct scope *scope, enum level level)

@@ -20,6 +20,9 @@ int comparison_read(const struct scope *scope);
 /* Reads the value that a variable is to get. */
 int value_read(const struct scope *scope, int variable);
 
+/* Fails, and blames a word, if the pool has overflowed. */
+bool scope_within_limits(const struct scope *scope, const struct word *culprit);
+
 /* The variable of an agent with this name, or -1. */
 int scope_variable(const struct model *model, int agent, const char *name);
 

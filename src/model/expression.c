@@ -127,10 +127,10 @@ static int add(struct pool *pool, struct expression expression)
         expression.depth = (int)larger(expression.depth, operand->depth + 1);
     }
     expression.range = operation_range(expression.operation, ranges);
-    if (expression.depth > EXPRESSION_MAX_DEPTH || size_of(expression.range) > LARGEST) {
-        pool->overflowed = true;
+    const bool is_too_large = size_of(expression.range) > LARGEST;
+    pool->overflowed |= is_too_large || expression.depth > EXPRESSION_MAX_DEPTH;
+    if (is_too_large || expression.depth > 2 * EXPRESSION_MAX_DEPTH)
         return EXPRESSION_FALSE;
-    }
     if (expression.range.least == expression.range.most)
         return (uint64_t)expression.range.least <= 1 ? (int)expression.range.least
                                                      : pool_constant(pool, expression.range.least);

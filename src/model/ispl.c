@@ -73,11 +73,12 @@ static bool read_fact(const struct scope *scope)
 
 static bool read_start(const struct scope *scope)
 {
+    const struct word *first = scope->words->next;
     const int condition = condition_read(scope);
     if (condition >= 0)
         scope->model->start =
             pool_apply(&scope->model->pool, OP_AND, scope->model->start, condition);
-    return condition >= 0 && words_expect(scope->words, ";");
+    return condition >= 0 && scope_within_limits(scope, first) && words_expect(scope->words, ";");
 }
 
 static bool read_group(const struct scope *scope)

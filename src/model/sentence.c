@@ -456,6 +456,7 @@ static bool check_comparisons(const struct parser *parser, const struct word *fi
 static struct sentence *read_whole(struct parser parser, const struct word *first, bool as_goal)
 {
     struct sentence *sentence = parser.sentence = memory_new(1, sizeof(*sentence));
+    parser.model->pool.overflowed = false;
     const int whole = parse(&parser, WEAK_UNTIL);
     sentence->root =
         as_goal ? clause_spanning(&parser,

@@ -208,14 +208,14 @@ dd encode_condition(struct encoder *self, int condition)
     return encode(self, condition).bits[0];
 }
 
+/* The distance is worked out on the bits, since in the pool it could be too large. */
 dd encode_assignment(struct encoder *self, const struct assignment *assignment)
 {
-    struct pool *pool = &self->model->pool;
-    const int least =
-        pool_constant(pool, self->model->variables.items[assignment->variable].range.least);
-    const struct vector distance =
-        encode(self, pool_apply(pool, OP_SUBTRACT, assignment->value, least));
     const int_list *bits = &self->layout.bits[assignment->variable];
+    const int64_t least = self->model->variables.items[assignment->variable].range.least;
+    const struct vector offset = constant(-least, WIDEST);
+    const struct vector value = encode(self, assignment->value);
+    const struct vector distance = least ? sum(&value, &offset, false, bits->count) : value;
     dd relation = encode_condition(self, model_fits(self->model, assignment));
     for (int bit = 0; bit < bits->count; bit++)
         relation = dd_minus(relation,

@@ -130,10 +130,11 @@ static dd encode_frame(const struct relation *self, const struct line *line)
 
 int line_overflow(struct model *model, const struct line *line)
 {
-    int fits = EXPRESSION_TRUE;
+    int_list each = {0};
     for (int i = 0; i < line->assignments.count; i++)
-        fits =
-            pool_apply(&model->pool, OP_AND, fits, model_fits(model, &line->assignments.items[i]));
+        LIST_PUSH(each, model_fits(model, &line->assignments.items[i]));
+    const int fits = pool_join(&model->pool, OP_AND, each.items, each.count);
+    free(each.items);
     return pool_apply(&model->pool, OP_AND, line->guard, pool_not(&model->pool, fits));
 }
 
