@@ -217,6 +217,15 @@ test_expect_success 'the engines agree on the longest lines and the largest numb
     all ".[1:] | all(.holds)"
 '
 
+test_expect_success 'a STRIPS game may use the names that its model adds' '
+    printf "%s\n" "agents a b" "props p q" "start a" "goal q" "rule \"(waits)\" owner b next a add q" \
+        "rule stay owner a next a add p" >waits.strips &&
+    results "load waits.strips" "holds EF goal" && last ".holds == false" &&
+    printf "%s\n" "agents a b" "props \"(mover)\" q" "start a" "goal q" "rule go owner a next a add \"(mover)\"" \
+        "rule finish owner b next a add q" >mover.strips &&
+    results "load mover.strips" "holds EF goal" && last ".holds == false and .states == \"2\""
+'
+
 sitting() {
     results "$@" "use paused" continue "use match" "move wait" undo "undo 2" knowledge &&
         tail -n 7 out

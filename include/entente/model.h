@@ -98,6 +98,9 @@ struct model *model_new(void);
 int model_add_agent(struct model *model, const char *name);
 int model_add_variable(struct model *model, const char *name, struct interval range);
 
+/* Takes over a name, and returns it with as many primes as keep it out of a table. */
+char *model_unused_name(const struct names *taken, char *name);
+
 /* Adds a line to the last block, and returns it for its assignments. */
 struct line *model_add_line(struct model *model, int guard, int number);
 

@@ -13,13 +13,15 @@ struct move {
 
 static void add_agents(struct model *model, const struct game *game)
 {
+    char *waits = model_unused_name(game->actions, text_copy("(waits)"));
     for (int agent = 0; agent < game_agent_count(game); agent++) {
         model_add_agent(model, names_at(game->agents, agent));
-        names_intern(&model->agents.items[agent].actions, "(waits)");
+        names_intern(&model->agents.items[agent].actions, waits);
         LIST_PUSH(model->agents.items[agent].allowed, EXPRESSION_FALSE);
         LIST_PUSH(model->agents.items[agent].prices, 0);
     }
     LIST_PUSH(model->blocks, (struct block){0});
+    free(waits);
 }
 
 /* Returns the number of the action, which is allowed where the guard holds. */
@@ -57,7 +59,8 @@ static void add_bits(struct model *model, const struct game *game)
         if (bits->facts.items[fact].count == 1 && bits->facts.items[fact].items[0].value)
             names[bits->facts.items[fact].items[0].bit] = names_at(game->facts, fact);
     for (int bit = 0; bit < bits->bit_count; bit++) {
-        char *name = names[bit] ? text_copy(names[bit]) : text_format("(bit %d)", bit);
+        char *name = names[bit] ? text_copy(names[bit])
+                                : model_unused_name(game->facts, text_format("(bit %d)", bit));
         model_add_variable(model, name, (struct interval){0, 1});
         model->variables.items[bit].is_truth = true;
         LIST_PUSH(start, (struct literal){bit, set_has(bits->start, bit)});
@@ -78,8 +81,9 @@ static void translate_bits(struct model *model, const struct game *game)
     const struct bit_game *bits = game->bits;
     struct pool *pool = &model->pool;
     add_bits(model, game);
-    const int mover =
-        model_add_variable(model, "(mover)", (struct interval){0, bits->agent_count - 1});
+    char *name = model_unused_name(game->facts, text_copy("(mover)"));
+    const int mover = model_add_variable(model, name, (struct interval){0, bits->agent_count - 1});
+    free(name);
     const int turn = model_variable(model, mover);
     model->start =
         pool_apply(pool, OP_AND, model->start, pool_equals(pool, turn, bits->first_mover));

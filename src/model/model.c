@@ -133,15 +133,21 @@ static void guard_against_hazards(struct model *model)
     free(conditions.items);
 }
 
-/* A name that no other label has: the action's, or if that is not its own, with the agent's. */
-static void add_label(struct model *model, const char *agent, const char *action, bool is_shared)
+char *model_unused_name(const struct names *taken, char *name)
 {
-    char *name = is_shared ? text_format("%s.%s", agent, action) : text_copy(action);
-    while (names_find(&model->labels, name) >= 0) {
+    while (names_find(taken, name) >= 0) {
         char *longer = text_format("%s'", name);
         free(name);
         name = longer;
     }
+    return name;
+}
+
+/* A name that no other label has: the action's, or if that is not its own, with the agent's. */
+static void add_label(struct model *model, const char *agent, const char *action, bool is_shared)
+{
+    char *name = model_unused_name(&model->labels, is_shared ? text_format("%s.%s", agent, action)
+                                                             : text_copy(action));
     names_intern(&model->labels, name);
     free(name);
 }
