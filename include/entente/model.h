@@ -157,6 +157,13 @@ static inline int model_action_count(const struct model *model, int agent)
     return names_count(&model->agents.items[agent].actions);
 }
 
+/* Another agent's action with the same name, or -1. */
+static inline int model_twin_action(const struct model *model, int agent, int action, int other)
+{
+    return names_find(&model->agents.items[other].actions,
+                      names_at(&model->agents.items[agent].actions, action));
+}
+
 static inline int64_t variable_get(const struct variable *variable, const uint64_t *state)
 {
     return variable->range.least + (int64_t)(state[variable->word] >> variable->shift &

@@ -37,8 +37,8 @@ struct clause {
     enum form form;
     int left, right; /* the only operand is the left one; -1 for none */
     int expression;  /* of an atom */
-    int strategy,
-        other; /* of a quantifier, a binding or a comparison; the first of a coalition's own */
+    int strategy; /* of a quantifier, a binding or a comparison; the first of a coalition's own */
+    int other;    /* the second strategy of a comparison */
     struct set *agents;
     int depth;
     bool is_path, has_strategies;

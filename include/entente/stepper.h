@@ -37,6 +37,9 @@ int64_t stepper_value(struct stepper *self, int expression);
 double stepper_move_count(const struct stepper *self);
 void stepper_move(const struct stepper *self, long number, int *actions);
 
+/* How far apart those numbers are for two neighbouring options of an agent. */
+int stepper_stride(const struct stepper *self, int agent);
+
 /* Lists a joint action's successors, and returns their number, or -1 if there are too many. */
 int stepper_follow(struct stepper *self, const int *actions);
 

@@ -21,8 +21,8 @@ struct words {
     int depth;
 };
 
-/* Scans from one byte to another. `comment` begins one, and may be NULL. The caller frees the words
- * in any case. */
+/* Scans from one byte to another, leaving out what follows `comment` on a line. The caller frees
+ * the words in any case. */
 bool words_scan(struct words *words, int offset, int end, const char *comment);
 void words_free(struct words *words);
 

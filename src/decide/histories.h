@@ -11,8 +11,8 @@ enum { HISTORIES_MAX_POSITIONS = 20000, HISTORIES_MAX_MOVES = 500000, HISTORIES_
 
 struct position {
     int state;
-    int parent, via,
-        depth; /* of one history that it stands for: -1 at a root, and the move to here */
+    int parent, via; /* in one history that it stands for: -1 at a root, and the move to here */
+    int depth;
     uint64_t key;
     int first_move, move_count;
     int first_choice; /* in `choices`, one for each strategy */

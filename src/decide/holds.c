@@ -194,7 +194,6 @@ static void free_run(struct run *run)
     json_decref(self->coalition);
     json_decref(self->states);
     json_decref(self->verdicts);
-
     free(self);
 }
 

@@ -26,8 +26,8 @@ struct inquiry {
     bool is_ready;
     json_t *warnings;
 
-    const struct sentence *asked,
-        *sentence; /* the second may be a constraint, before it is ready */
+    const struct sentence *asked;
+    const struct sentence *sentence; /* in hand: before it is ready, a fairness constraint */
     int clause_count;
     region *values;
     bool *settled;

@@ -150,10 +150,8 @@ static void add_replies(const struct product *product, struct penance *penance, 
 {
     const int source = source_of(product, move);
     const int agent = product->players.items[penance->player]->agent;
-    int stride = 1;
     stepper_enter(product->stepper, states_at(&product->nodes, source));
-    for (int earlier = 0; earlier < agent; earlier++)
-        stride *= product->stepper->options[earlier].count;
+    const int stride = stepper_stride(product->stepper, agent);
     const int options = product->stepper->options[agent].count;
     const int lowest = move - (move - product->first.items[source]) / stride % options * stride;
     for (int reply = lowest; reply < lowest + options * stride; reply += stride)

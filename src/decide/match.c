@@ -4,8 +4,7 @@
 
 static int twin_of(const struct match *self, int agent, int action, int other)
 {
-    const struct model_agent *agents = self->space->model->agents.items;
-    const int twin = names_find(&agents[other].actions, names_at(&agents[agent].actions, action));
+    const int twin = model_twin_action(self->space->model, agent, action, other);
     for (int i = 0; i < self->stepper->options[other].count; i++)
         if (self->stepper->options[other].items[i] == twin)
             return twin;

@@ -6,14 +6,18 @@
 
 enum { MOST_MOVES = 20000000, NODES_PER_STEP = 200 };
 
+static void player_free(struct player *player)
+{
+    victory_free(player->punishment);
+    objective_free(player->defeat);
+    lineup_free(&player->others_first);
+    free(player);
+}
+
 void product_free(struct product *self)
 {
-    for (int i = 0; i < self->players.count; i++) {
-        victory_free(self->players.items[i]->punishment);
-        objective_free(self->players.items[i]->defeat);
-        lineup_free(&self->players.items[i]->others_first);
-        free(self->players.items[i]);
-    }
+    for (int i = 0; i < self->players.count; i++)
+        player_free(self->players.items[i]);
     stepper_free(self->stepper);
     states_clear(&self->nodes);
     free(self->players.items);
@@ -39,10 +43,7 @@ bool product_add_player(struct product *self, int agent, struct objective *defea
         LIST_PUSH(self->players, player);
         return true;
     }
-    victory_free(player->punishment);
-    objective_free(defeat);
-    lineup_free(&player->others_first);
-    free(player);
+    player_free(player);
     return false;
 }
 
@@ -76,9 +77,7 @@ static void mark_temptations(const struct product *self, int first, int count)
     for (int i = 0; i < self->players.count; i++) {
         const int agent = self->players.items[i]->agent;
         const int options = self->stepper->options[agent].count;
-        int stride = 1;
-        for (int earlier = 0; earlier < agent; earlier++)
-            stride *= self->stepper->options[earlier].count;
+        const int stride = stepper_stride(self->stepper, agent);
         for (int move = 0; move < count; move++) {
             const int lowest = first + move - move / stride % options * stride;
             if (self->tempted.items[lowest] >> i & 1 ||

@@ -21,8 +21,7 @@ struct product {
     struct states nodes;
     int_list priorities;     /* by node and player: of its defeat */
     int_list first, targets; /* of the moves, in the stepper's order */
-    int_list
-        tempted; /* by move: the players who could deviate from it and not be punished, as bits */
+    int_list tempted;        /* by move, as bits: the players who could deviate unpunished */
     bool is_complete;
 };
 

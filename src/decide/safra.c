@@ -13,9 +13,10 @@ struct determinizer {
     int width; /* the Büchi automaton's states */
     LIST(int *) trees;
     struct map numbers;
-    const int *tree; /* whose edges are being made */
-    int_list edges, sources,
-        taken; /* of its states; where they are from; and those of one class of states */
+    const int *tree;         /* whose edges are being made */
+    int_list edges, sources; /* of its states, and the state that each is from */
+    int_list
+        taken; /* the places in `edges` of those that one class of the model's states enables */
     int *homes, *parents, *names;
 };
 

@@ -42,4 +42,7 @@ int clause_over_objects(struct parser *parser, int (*body)(struct parser *parser
 /* Whether a word is a temporal operator with an operand after it. */
 bool word_is_temporal(const struct word *word);
 
+/* The form of an operator of knowledge or obligation with its parenthesis after it, or -1. */
+int word_modality(const struct word *word);
+
 #endif

@@ -101,7 +101,7 @@ static int whatever_is_done(struct model *model, int agent, int *actions, int ho
         &(model->parent ? model->parent : model)->agents.items[agent].allowed;
     int_list cases = {0};
     bool matters = true;
-    for (int action = 0; matters && action<possible->count && * budget> 0; action++) {
+    for (int action = 0; matters && *budget > 0 && action < possible->count; action++) {
         struct rewriting given = {pool, actions};
         actions[agent] = action;
         const int then = pool_rewrite(&given, holds);

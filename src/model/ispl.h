@@ -9,8 +9,7 @@
 bool ispl_ends(struct words *words, const char *section);
 const struct word *ispl_name(struct words *words, const char *what);
 
-/* Read `{a, b}`: new names; or known ones, and a semicolon after them. */
-bool ispl_list(struct words *words, struct names *names);
+/* Reads `{a, b};` of names that are known. */
 bool ispl_members(struct words *words, const struct names *known, const char *noun,
                   int_list *members);
 

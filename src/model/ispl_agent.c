@@ -16,7 +16,7 @@ const struct word *ispl_name(struct words *words, const char *what)
     return words->next->kind == WORD_NAME || words_expected(words, what) ? words->next++ : NULL;
 }
 
-bool ispl_list(struct words *words, struct names *names)
+static bool read_list(struct words *words, struct names *names)
 {
     if (!words_expect(words, "{"))
         return false;
@@ -37,7 +37,7 @@ bool ispl_members(struct words *words, const struct names *known, const char *no
 {
     const struct word *first = words->next;
     struct names given = {0};
-    bool valid = ispl_list(words, &given);
+    bool valid = read_list(words, &given);
     for (const struct word *word = first + 1; valid && word + 1 < words->next; word += 2) {
         LIST_PUSH(*members, names_require(known, word->text, noun, words->error));
         valid = members->items[members->count - 1] >= 0 || words_blame(words, word);
@@ -63,7 +63,7 @@ static bool read_type(struct words *words, struct variable *type)
     const struct word *first = words->next;
     type->is_truth = words_accept(words, "boolean");
     if (type->is_truth || word_is(first, "{")) {
-        if (!type->is_truth && !ispl_list(words, &type->values))
+        if (!type->is_truth && !read_list(words, &type->values))
             return false;
         type->range.most = type->is_truth ? 1 : names_count(&type->values) - 1;
     } else if (!read_integer(words, &type->range.least) || !words_expect(words, "..") ||
@@ -121,7 +121,7 @@ static bool skip_list(struct words *words)
     struct names names = {0};
     words->next++;
     const bool valid =
-        words_expect(words, "=") && ispl_list(words, &names) && words_expect(words, ";");
+        words_expect(words, "=") && read_list(words, &names) && words_expect(words, ";");
     names_free(&names);
     return valid;
 }
@@ -138,7 +138,7 @@ bool ispl_declare_agent(const struct scope *scope, int_list *public_variables)
             valid = read_variables(scope, "Vars", NULL);
         else if (words_accept(words, "Actions"))
             valid =
-                words_expect(words, "=") && ispl_list(words, actions) && words_expect(words, ";");
+                words_expect(words, "=") && read_list(words, actions) && words_expect(words, ";");
         else if (word_is(words->next, "Lobsvars"))
             valid = skip_list(words);
         else if (word_is(words->next, "RedStates") || word_is(words->next, "Protocol") ||

@@ -35,12 +35,8 @@ bool quantifies_objects(const struct parser *parser)
 
 static bool is_modal(const struct word *word)
 {
-    static const char *const names[] = {"K", "GK", "DK", "GCK", "O"};
-    for (int i = 0; i < COUNT_OF(names); i++)
-        if (word_is_exactly(word, names[i]) && word_is(word + 1, "("))
-            return true;
-    return word_is_temporal(word) || word_is_exactly(word, "U") || word_is_exactly(word, "R") ||
-           word_is(word, "[") || introduces_strategies(word) ||
+    return word_modality(word) >= 0 || word_is_temporal(word) || word_is_exactly(word, "U") ||
+           word_is_exactly(word, "R") || word_is(word, "[") || introduces_strategies(word) ||
            (word_is(word, "<") && (word_is(word + 1, "<") || word_is(word + 1, "<>")));
 }
 

@@ -327,7 +327,7 @@ static int parse_whole(struct parser *parser)
     return parse(parser, WEAK_UNTIL);
 }
 
-static int parse_operand(struct parser *parser)
+int word_modality(const struct word *word)
 {
     static const struct {
         const char *name;
@@ -337,6 +337,14 @@ static int parse_operand(struct parser *parser)
                       {"DK", FORM_DISTRIBUTED},
                       {"GCK", FORM_COMMON},
                       {"O", FORM_OUGHT}};
+    for (int i = 0; i < COUNT_OF(modalities); i++)
+        if (word_is_exactly(word, modalities[i].name) && word_is(word + 1, "("))
+            return (int)modalities[i].form;
+    return -1;
+}
+
+static int parse_operand(struct parser *parser)
+{
     struct words *words = parser->words;
     const struct word *word = words->next;
     const bool is_fact = names_find(&parser->model->fact_names, word->text) >= 0;
@@ -347,9 +355,8 @@ static int parse_operand(struct parser *parser)
         return parse_coalition(parser);
     if (word_is(word, "("))
         return parse_parenthesis(parser);
-    for (int i = 0; i < COUNT_OF(modalities); i++)
-        if (word_is_exactly(word, modalities[i].name) && word_is(word + 1, "("))
-            return parse_knowledge(parser, modalities[i].form);
+    if (word_modality(word) >= 0)
+        return parse_knowledge(parser, word_modality(word));
     if (quantifies_objects(parser))
         return clause_over_objects(parser, parse_whole);
     if (!is_fact && (words_accept(words, "exists") || words_accept(words, "forall")))

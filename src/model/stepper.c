@@ -1,8 +1,9 @@
 /* Most of a model's lines say nothing about any one joint action. So the first time that one is
  * taken, its actions are put into the lines, and what is left is kept as its *plan*:
  *
- *     blocks, and for each: lines, and for each: number, guard, assignments, and for each:
- * variable, value
+ *     plan:  the count of its blocks, and each block
+ *     block: the count of its lines, and each line
+ *     line:  its number, its guard, the count of its assignments, and each one's variable and value
  */
 #include "entente/stepper.h"
 
@@ -37,7 +38,6 @@ void stepper_free(struct stepper *self)
     free(self->successors.items);
     free(self->known.items);
     free(self->plans.items);
-
     free(self->changes.items);
     free(self);
 }
@@ -118,6 +118,14 @@ void stepper_move(const struct stepper *self, long number, int *actions)
         actions[agent] = options->items[options->count > 1 ? number % options->count : 0];
         number = options->count > 1 ? number / options->count : number;
     }
+}
+
+int stepper_stride(const struct stepper *self, int agent)
+{
+    int stride = 1;
+    for (int earlier = 0; earlier < agent; earlier++)
+        stride *= self->options[earlier].count;
+    return stride;
 }
 
 /* Says whether the block can change anything. */

@@ -61,7 +61,7 @@ bool words_scan(struct words *words, int offset, int end, const char *comment)
     const char *text = words->origin.text;
     struct word last = {.end = offset};
     for (int at = offset, line = 0; at < end;) {
-        if (comment && text_starts_with(text + at, comment)) {
+        if (text_starts_with(text + at, comment)) {
             at += (int)strcspn(text + at, "\r\n");
         } else if (isspace((unsigned char)text[at])) {
             line += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');

@@ -100,8 +100,7 @@ static dd same_actions(const struct diagrams *self, int agent, int other)
     const struct encoder *encoder = &self->relation->encoder;
     dd same = DD_FALSE;
     for (int action = 0; action < model_action_count(model, agent); action++) {
-        const int twin = names_find(&model->agents.items[other].actions,
-                                    names_at(&model->agents.items[agent].actions, action));
+        const int twin = model_twin_action(model, agent, action, other);
         if (twin >= 0)
             same = dd_or(same, dd_and(encode_value(encoder, model->variables.count + agent, action),
                                       encode_value(encoder, model->variables.count + other, twin)));

@@ -73,12 +73,10 @@ struct question {
 static int offset_of(const struct question *question, const int_list *agents, int action)
 {
     const struct listed *self = question->self;
-    const struct model_agent *all = self->space.model->agents.items;
     int offset = 0;
     for (int i = 1; i < agents->count; i++) {
         const int agent = agents->items[i];
-        const int same =
-            names_find(&all[agent].actions, names_at(&all[agents->items[0]].actions, action));
+        const int same = model_twin_action(self->space.model, agents->items[0], action, agent);
         int option = question->menu[agent];
         while (option < question->menu[agent + 1] && self->options.items[option] != same)
             option++;

@@ -32,7 +32,7 @@ static int chooser_able(struct model *model, const int_list *agents)
         LIST_PUSH(ways, first->allowed.items[action]);
         for (int i = 1; i < agents->count; i++) {
             const struct model_agent *other = &model->agents.items[agents->items[i]];
-            const int same = names_find(&other->actions, names_at(&first->actions, action));
+            const int same = model_twin_action(model, agents->items[0], action, agents->items[i]);
             ways.items[action] = same < 0 ? EXPRESSION_FALSE
                                           : pool_apply(&model->pool, OP_AND, ways.items[action],
                                                        other->allowed.items[same]);
