@@ -59,6 +59,13 @@ json_t *result_follow(json_t *value, const char *path, struct near_miss *miss)
     return NULL;
 }
 
+bool call_refuse_field(const struct call *call, const char *path, const struct near_miss *miss)
+{
+    error_set(call->error, "the result of %s has no field '%s'",
+              result_get_text(call->session->work.last_result, "command"), path);
+    return error_suggest(call->error, miss);
+}
+
 static const json_t *read_field(struct assertion *assertion)
 {
     const struct call *call = assertion->call;
@@ -75,9 +82,7 @@ static const json_t *read_field(struct assertion *assertion)
     struct near_miss miss = {0};
     const json_t *value = result_follow(result, path, &miss);
     if (!value) {
-        error_set(call->error, "the result of %s has no field '%s'",
-                  result_get_text(result, "command"), path);
-        error_suggest(call->error, &miss);
+        call_refuse_field(call, path, &miss);
         call_blame(call, 0);
     }
     free(path);
@@ -148,9 +153,7 @@ static enum relation compare_members(struct assertion *assertion, const json_t *
         names_intern(&wanted, peek(assertion)->text);
     bool same = json_is_array(list) && (int)json_array_size(list) == names_count(&wanted);
     for (size_t i = 0; same && i < json_array_size(list); i++) {
-        struct text_builder builder;
-        result_write_value(text_begin(&builder), json_array_get(list, i));
-        char *member = text_end(&builder);
+        char *member = render_value(json_array_get(list, i));
         same = names_find(&wanted, member) >= 0 && names_intern(&found, member) == (int)i;
         free(member);
     }
@@ -161,9 +164,7 @@ static enum relation compare_members(struct assertion *assertion, const json_t *
 
 static bool refuse(const struct call *call, const json_t *value)
 {
-    struct text_builder builder;
-    result_write_value(text_begin(&builder), value);
-    char *actual = text_end(&builder);
+    char *actual = render_value(value);
     error_set(call->error, "assertion failed: %s, but it is %s", call_argument(call, 0),
               json_is_null(value) ? "null" : actual);
     free(actual);

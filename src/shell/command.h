@@ -172,6 +172,13 @@ const struct machine_object *call_machine(const struct call *call, const char *n
 struct object *call_keep_machine(const struct call *call, char *text, const char *name,
                                  const char *hint);
 
+/* Keeps the machine that a run has made, and reports its name and, if it is short, its text. */
+bool call_keep_strategy(const struct call *call, const struct run *run, const char *name,
+                        const char *hint);
+
+/* Writes the name and size of that machine, and returns whether it is short. */
+bool render_strategy_size(FILE *out, const json_t *result);
+
 /* Whether the first argument is the word `reset`. */
 bool call_asks_reset(const struct call *call);
 const char *reset_word(int index);
@@ -245,6 +252,9 @@ bool execute_help(struct call *call);
 
 /* Writes the last line of a search's result. */
 void render_bounds(FILE *out, const json_t *result);
+
+/* A value as `result_write_value` writes it. The caller frees it. */
+char *render_value(const json_t *value);
 
 void render_result(FILE *out, const json_t *result);
 void render_events(FILE *out, const json_t *events);

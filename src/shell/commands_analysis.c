@@ -6,7 +6,7 @@
 #include "setup.h"
 #include "worlds.h"
 
-enum { BAR_WIDTH = 20, MOVES_SHOWN = 40, RULES_SHOWN = 30 };
+enum { BAR_WIDTH = 20, MOVES_SHOWN = 40 };
 
 static struct oracle *surveyor(const struct call *call, const struct game_object *game,
                                const struct terms *terms)
@@ -103,17 +103,10 @@ static struct run *begin_strategy(struct call *call)
 
 static bool keep_machine(struct call *call, struct run_object *self)
 {
-    const json_t *text = self->run->product;
-    if (!text)
+    if (!self->run->product)
         return conclude_or_fail(call, self);
-    const struct object *machine = call_keep_machine(
-        call, result_to_bytes(text), call_memo_name(call, self->memo, &machine_kind), "strategy");
-    if (!machine)
-        return false;
-    result_put_text(call->result, "name", machine->name);
-    if (result_get_number(call->result, "rules") <= RULES_SHOWN)
-        json_object_set(call->result, "text", self->run->product);
-    return true;
+    return call_keep_strategy(call, self->run, call_memo_name(call, self->memo, &machine_kind),
+                              "strategy");
 }
 
 static void render_coalitions(FILE *out, const json_t *list, const json_t *count)
@@ -268,10 +261,7 @@ static void render_strategy(FILE *out, const json_t *result)
         render_field(out, "It wins, but there is no machine: ", result, "no_machine", ".\n");
         return;
     }
-    const long states = (long)result_get_number(result, "states");
-    const long rules = (long)result_get_number(result, "rules");
-    fprintf(out, "%s: a machine of %ld state%s and %ld rule%s", result_get_text(result, "name"),
-            states, text_plural(states), rules, text_plural(rules));
+    render_strategy_size(out, result);
     if (result_get_number(result, "play_cost") > 0)
         render_field(out, ", whose plays cost at most ", result, "play_cost", "");
     fputs(result_has(result, "text") ? "\n" : "; `show` prints it\n", out);
@@ -285,7 +275,6 @@ static const struct option_spec power_options[] = {DEADLINE_OPTION, ENGINE_OPTIO
 static const struct option_spec winners_options[] = {
     {"limit", OPTION_INTEGER, "10", "the most coalitions in each list", .most = 100000},
     DEADLINE_OPTION,
-
     ENGINE_OPTION,
     {0},
 };

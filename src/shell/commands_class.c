@@ -1,5 +1,6 @@
 /* Classes of small machines. */
 #include <math.h>
+#include <string.h>
 
 #include "trees.h"
 
@@ -67,7 +68,7 @@ static void render_class(FILE *out, const json_t *result)
     }
     const long observations = result_get_index(result, "observations");
     const char *strategies = result_get_text(result, "strategies");
-    const int digits = snprintf(NULL, 0, "%s", strategies);
+    const int digits = (int)strlen(strategies);
     fprintf(out, "%s: %s, with %ld observation%s; of ", result_get_text(result, "name"),
             result_get_text(result, "summary"), observations, text_plural(observations));
     if (result_get_number(result, "count") == 0)

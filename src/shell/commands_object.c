@@ -129,9 +129,7 @@ static bool warn_of_lost_costs(struct call *call, const struct game_object *game
 {
     json_t *lost = setup_unknown_names(game);
     if (json_array_size(lost) > 0) {
-        struct text_builder builder;
-        result_write_value(text_begin(&builder), lost);
-        char *names = text_end(&builder);
+        char *names = render_value(lost);
         result_put(call->result, "warning",
                    json_sprintf("the file no longer has %s, which had costs", names));
         free(names);

@@ -106,8 +106,7 @@ static void render_examples(FILE *out, const json_t *result)
     if (list)
         fputs("`examples NAME` loads one.\n", out);
     else if (result_has(result, "name"))
-        fprintf(out, "%s: %s\n", result_get_text(result, "name"),
-                result_get_text(result, "summary"));
+        render_summary(out, result);
 }
 
 static const struct option_spec recover_options[] = {

@@ -7,7 +7,7 @@
 #include "script.h"
 #include "setup.h"
 
-enum { CASES_SHOWN = 40, OPENINGS_SHOWN = 12, RULES_SHOWN = 30 };
+enum { CASES_SHOWN = 40, OPENINGS_SHOWN = 12 };
 
 static void add_names(text_list *names, const struct argument *word)
 {
@@ -174,15 +174,9 @@ static bool keep_synthesis(struct call *call, struct run_object *self)
     if (!self->run->product)
         return conclude_or_fail(call, self);
     const char *name = json_string_value(json_object_get(self->memo, "name"));
-    const struct object *machine =
-        !name || session_may_name(call->session, name, &machine_kind, call->error)
-            ? call_keep_machine(call, result_to_bytes(self->run->product), name, "plan")
-            : NULL;
-    if (!machine)
+    if (!session_may_name(call->session, name, &machine_kind, call->error) ||
+        !call_keep_strategy(call, self->run, name, "plan"))
         return false;
-    result_put_text(call->result, "name", machine->name);
-    if (result_get_number(call->result, "rules") <= RULES_SHOWN)
-        json_object_set(call->result, "text", self->run->product);
     keep_rules(call, self, name ? name : "plan");
     return true;
 }
@@ -214,14 +208,11 @@ static void render_synthesize(FILE *out, const json_t *result)
         render_field(out, "There is no machine: ", result, "no_machine", ".\n");
     if (!result_has(result, "name"))
         return;
-    const long states = (long)result_get_number(result, "states");
-    const long rules = (long)result_get_number(result, "rules");
-    fprintf(out, "%s: a machine of %ld state%s and %ld rule%s; `show %s` prints it.\n",
-            result_get_text(result, "name"), states, text_plural(states), rules, text_plural(rules),
-            result_get_text(result, "name"));
+    const bool is_short = render_strategy_size(out, result);
+    render_field(out, "; `show ", result, "name", "` prints it.\n");
     if (result_has(result, "no_spec"))
         render_field(out, "There are no guarded rules: ", result, "no_spec", ".\n");
-    else if (rules <= RULES_SHOWN)
+    else if (is_short)
         fputs(result_get_text(result, "specification"), out);
     else if (result_has(result, "spec"))
         render_field(out, "`spec ", result, "spec", "` prints it as guarded rules.\n");

@@ -1,8 +1,8 @@
 /* Results as JSON or CSV files. In CSV, a result is one row, and a list of results one row each. */
+#include "command.h"
 #include "entente/figure.h"
 #include "entente/file.h"
 #include "entente/sheet.h"
-#include "objects.h"
 
 static void write_cell(FILE *out, const json_t *value)
 {
@@ -11,9 +11,7 @@ static void write_cell(FILE *out, const json_t *value)
     } else if (json_is_boolean(value)) {
         fputs(json_is_true(value) ? "true" : "false", out);
     } else if (value && !json_is_null(value)) {
-        struct text_builder builder;
-        result_write_value(text_begin(&builder), value);
-        char *text = text_end(&builder);
+        char *text = render_value(value);
         sheet_write_cell(out, text);
         free(text);
     }

@@ -2,6 +2,8 @@
 #include "command.h"
 #include "entente/file.h"
 
+enum { RULES_SHOWN = 30 };
+
 static const struct machine_object *machine_of(const struct object *object)
 {
     return (const struct machine_object *)object;
@@ -104,4 +106,26 @@ struct object *call_keep_machine(const struct call *call, char *text, const char
     if (machine)
         session_add_or_replace(call->session, machine, name, hint);
     return machine;
+}
+
+bool call_keep_strategy(const struct call *call, const struct run *run, const char *name,
+                        const char *hint)
+{
+    const struct object *machine =
+        call_keep_machine(call, result_to_bytes(run->product), name, hint);
+    if (!machine)
+        return false;
+    result_put_text(call->result, "name", machine->name);
+    if (result_get_number(call->result, "rules") <= RULES_SHOWN)
+        json_object_set(call->result, "text", run->product);
+    return true;
+}
+
+bool render_strategy_size(FILE *out, const json_t *result)
+{
+    const long states = (long)result_get_number(result, "states");
+    const long rules = (long)result_get_number(result, "rules");
+    fprintf(out, "%s: a machine of %ld state%s and %ld rule%s", result_get_text(result, "name"),
+            states, text_plural(states), rules, text_plural(rules));
+    return rules <= RULES_SHOWN;
 }

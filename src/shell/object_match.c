@@ -35,10 +35,7 @@ static json_t *scene(const struct object *object, const struct run **run)
 static void describe(const struct object *object, json_t *result)
 {
     const size_t length = json_array_size(json_object_get(match_of(object)->report, "moves"));
-    result_put(result, "summary",
-               json_sprintf("a play of %s, after %zu step%s",
-                            match_of(object)->subject->object.name, length,
-                            text_plural((long)length)));
+    put_play_summary(result, &match_of(object)->subject->object, (int)length, "step");
 }
 
 static void add_notes(const struct object *object, json_t *notes)

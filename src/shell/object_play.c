@@ -35,13 +35,17 @@ static json_t *scene(const struct object *object, const struct run **run)
     return facts;
 }
 
+void put_play_summary(json_t *result, const struct object *subject, int length, const char *unit)
+{
+    result_put(result, "summary",
+               json_sprintf("a play of %s, after %d %s%s", subject->name, length, unit,
+                            text_plural(length)));
+}
+
 static void describe(const struct object *object, json_t *result)
 {
     const struct play_object *self = (const struct play_object *)object;
-    const int length = play_length(self->play);
-    result_put(result, "summary",
-               json_sprintf("a play of %s, after %d move%s", self->subject->object.name, length,
-                            text_plural(length)));
+    put_play_summary(result, &self->subject->object, play_length(self->play), "move");
 }
 
 static void add_notes(const struct object *object, json_t *notes)

@@ -59,9 +59,7 @@ static void describe(const struct object *object, json_t *result)
 {
     const struct walk_object *self = walk_of(object);
     const int_list path = outline_path(self->subject->tree, self->node);
-    result_put(result, "summary",
-               json_sprintf("a play of %s, after %d move%s", self->subject->object.name, path.count,
-                            text_plural(path.count)));
+    put_play_summary(result, &self->subject->object, path.count, "move");
     free(path.items);
 }
 

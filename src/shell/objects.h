@@ -119,6 +119,9 @@ struct play_object *play_object_new(struct object *subject, struct set *coalitio
 /* Lets a machine move its agents. The play takes it over, even if it does not suit the game. */
 bool play_object_use(struct play_object *self, struct object *machine, struct error *error);
 
+/* Adds the summary of a play of any kind, which has had so many moves or steps. */
+void put_play_summary(json_t *result, const struct object *subject, int length, const char *unit);
+
 /* Keeps a reference to the result. */
 struct object *result_object_new(json_t *result);
 json_t *result_object_fields(const struct object *object);

@@ -70,9 +70,7 @@ static json_t *scene(const struct object *object, const struct run **run)
 static void describe(const struct object *object, json_t *result)
 {
     const struct outing *self = outing_of(object);
-    result_put(result, "summary",
-               json_sprintf("a play of %s, after %d move%s", self->subject->object.name,
-                            self->ways.count, text_plural(self->ways.count)));
+    put_play_summary(result, &self->subject->object, self->ways.count, "move");
 }
 
 static void add_notes(const struct object *object, json_t *notes)

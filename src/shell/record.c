@@ -23,13 +23,6 @@ static json_t *find_field(const struct call *call, const char *path, struct near
     return json_incref(value ? value : json_object_get(session->recorded, path));
 }
 
-static bool refuse_field(const struct call *call, const char *path, const struct near_miss *miss)
-{
-    error_set(call->error, "the result of %s has no field '%s'",
-              result_get_text(call->session->work.last_result, "command"), path);
-    return error_suggest(call->error, miss);
-}
-
 /* What is not a number makes the whole missing. */
 static bool read_operand(const struct call *call, const char *path, double *number)
 {
@@ -40,7 +33,7 @@ static bool read_operand(const struct call *call, const char *path, double *numb
     else if (!json_is_string(value) || !text_to_number(json_string_value(value), number))
         *number = NAN;
     json_decref(value);
-    return value || refuse_field(call, path, &miss);
+    return value || call_refuse_field(call, path, &miss);
 }
 
 static json_t *calculate(const struct call *call, const char *text)

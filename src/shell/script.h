@@ -34,4 +34,7 @@ bool execute_record(struct call *call);
 /* The field at a path of keys and list positions, or NULL. */
 json_t *result_follow(json_t *value, const char *path, struct near_miss *miss);
 
+/* Reports that the last result lacks a field, and returns false. */
+bool call_refuse_field(const struct call *call, const char *path, const struct near_miss *miss);
+
 #endif
