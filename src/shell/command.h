@@ -71,7 +71,7 @@ struct call {
 
     /* For the journal. */
     json_t *paths;  /* where each path is in the line, and what it resolved to */
-    bool cut_short; /* the same line would not stop where this call did, but `steps` would */
+    bool cut_short; /* the line would not replay this call, so `steps`, if any, stand for it */
     long steps;
 };
 
@@ -207,7 +207,7 @@ bool call_note_name(struct call *call, const struct kind *kind);
 /* The name that was noted, or NULL if there is none or something else has taken it since. */
 const char *call_memo_name(const struct call *call, const json_t *memo, const struct kind *kind);
 
-/* For a run that may end with a `failure`: makes that the call's error. */
+/* For a run that may end with a `fault` or a `failure`: makes that the call's error. */
 bool conclude_or_fail(struct call *call, struct run_object *self);
 
 /* Sets the `status` and `reason` of work that the watchdog may have stopped. */
@@ -226,7 +226,8 @@ bool call_load(struct call *call, const char *path);
 /* Opens a session in place of this one, and lists its objects in the result. */
 bool call_open(struct call *call, const char *path);
 
-/* Whether a path may be written: it is not the file of a game in the session, other than `own`. */
+/* Whether a path may be written: it is the file of no game, tree or world in the session, other
+ * than `own`. */
 bool call_may_write(const struct call *call, const char *path, const struct object *own);
 
 /* Notes a call that has succeeded, for `export script`. */

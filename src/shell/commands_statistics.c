@@ -63,7 +63,7 @@ static bool write_out(const struct call *call, const json_t *value)
     return written;
 }
 
-/* A column that is called as a statistic is gets a prefix. */
+/* A column with the name of a statistic gets a prefix. */
 static json_t *begin_row(const struct samples *samples, const struct group *group, int keys,
                          int measure)
 {

@@ -47,7 +47,7 @@ struct verification {
 
 struct run *verification_start(struct verification request, struct error *error);
 
-/* What `equivalent` does on a game. */
+/* What `disjoint` does, and `equivalent` on a game. */
 bool compare_specifications(struct call *call);
 void render_comparison(FILE *out, const json_t *result);
 

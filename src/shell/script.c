@@ -106,7 +106,7 @@ static int nesting_of(const char *line)
     return values ? strchr("#", *skip_word(values)) != NULL : -(after_verb(line, "end") != NULL);
 }
 
-/* The command of a loop on one line is replaced in when it is run. */
+/* In a loop on one line, the command keeps its `$name`s until it is run. */
 static enum outcome run_line(struct session *session, struct place place)
 {
     const char *values = after_verb(place.text, "for");

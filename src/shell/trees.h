@@ -59,7 +59,7 @@ bool execute_evaluate(struct call *call);
 /* The current strategies, and uniform ones where there are none. The caller frees the profile. */
 double *tree_object_profile(const struct tree_object *self);
 
-/* Notes the name for what the run makes, and the text of the file of `observe=`. */
+/* Does as `call_note_name`, and adds the text of the file of `observe=`. */
 bool call_begin_memo(struct call *call, const struct kind *kind);
 
 /* Reads that text from the memo. */
