@@ -12,9 +12,9 @@
 
 struct learner_side {
     double *regrets;
-    double *plan;         /* each action's probability at its set; all zero for the first action */
-    double *plan_sum;     /* of the weighted plans */
-    struct sparse values; /* zero between iterations */
+    double *plan;            /* each action's probability at its set; if all are zero, the first */
+    double *plan_sum;        /* of the weighted plans */
+    struct sparse values;    /* zero between iterations */
     struct sparse value_sum; /* of what its sequences gave against those of the other side */
     bool responds;           /* with a best response each time, and does not learn */
 };

@@ -12,8 +12,7 @@ struct share {
 };
 
 struct record {
-    double
-        bound; /* once solved, the value: minus infinity if the strategy is never a best response */
+    double bound; /* once solved, the value: minus infinity if it is never a best response */
     bool solved;
     LIST(struct share) plan;
 };

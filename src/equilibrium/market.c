@@ -72,8 +72,7 @@ bool market_is_hopeless(const struct tree *tree, const struct efce_options *opti
     if (size > most)
         error_set(error,
                   "the players other than %s have about 10^%.1f profiles, and the limit in a tree "
-                  "of this "
-                  "size is 10^%.1f; `machines` makes classes of fewer, for classes=",
+                  "of this size is 10^%.1f; `machines` makes classes of fewer, for classes=",
                   names_at(&tree->agents, largest), size, most);
     return size > most;
 }

@@ -165,7 +165,6 @@ static struct party party_new(const struct learner *guide, int side)
 static void seed(struct saddle *self, int side)
 {
     const struct party *party = &self->parties[side];
-    self->pending.count = 0;
     int_list open = {0};
     LIST_PUSH(open, 0);
     for (int i = 0; i < open.count; i++) {
