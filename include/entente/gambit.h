@@ -17,6 +17,4 @@ void gambit_write_tree(FILE *out, const struct tree *tree);
 /* Writes the reduced normal form, unless it is too large. */
 bool gambit_write_table(FILE *out, const struct tree *tree, struct error *error);
 
-bool tree_write_dot(FILE *out, const struct tree *tree, struct error *error);
-
 #endif

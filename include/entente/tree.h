@@ -106,6 +106,9 @@ int tree_find_action(const struct tree *tree, int set, const char *name, struct 
 bool tree_require_recall(const struct tree *tree, struct error *error);
 void tree_describe(const struct tree *tree, json_t *result);
 
+/* Writes it for Graphviz, unless it is too large. */
+bool tree_write_dot(FILE *out, const struct tree *tree, struct error *error);
+
 static inline const char *tree_text(const struct tree *tree, int text)
 {
     return names_at(&tree->texts, text);

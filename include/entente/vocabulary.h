@@ -21,6 +21,11 @@ struct senses {
 struct senses senses_new(const struct tree *tree, int player);
 void senses_free(struct senses *senses);
 
+static inline const struct tree_player *senses_player(const struct senses *senses)
+{
+    return &senses->tree->players.items[senses->player];
+}
+
 /* Abstract observations and actions. No set has two actions that are one in the abstract. */
 struct vocabulary {
     int *observations; /* by the set's index */

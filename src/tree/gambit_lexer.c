@@ -90,6 +90,16 @@ bool lexer_string(struct lexer *lexer, const char *what)
     return true;
 }
 
+bool lexer_comment(struct lexer *lexer)
+{
+    if (*lexer->at != '"')
+        return true;
+    if (!lexer_string(lexer, "a comment"))
+        return false;
+    lexer->tree->comment = names_intern(&lexer->tree->texts, lexer->word.items);
+    return true;
+}
+
 bool lexer_count(struct lexer *lexer, const char *what, int *count)
 {
     const size_t digits = strspn(lexer->at, "0123456789");

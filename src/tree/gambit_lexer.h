@@ -31,6 +31,9 @@ bool lexer_string(struct lexer *lexer, const char *what);
 bool lexer_count(struct lexer *lexer, const char *what, int *count);
 bool lexer_amount(struct lexer *lexer, const char *what, struct amount *amount);
 
+/* Reads the comment of the tree, if there is one. */
+bool lexer_comment(struct lexer *lexer);
+
 /* Reads a payoff for each player, up to and with the closing brace. */
 bool lexer_payoffs(struct lexer *lexer, struct amount *payoffs);
 

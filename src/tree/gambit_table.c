@@ -108,13 +108,8 @@ static void add_nodes(struct tree *tree, const int *outcomes, int player, int pr
 bool read_table_body(struct lexer *lexer)
 {
     const int profiles = read_strategies(lexer);
-    if (profiles == 0)
+    if (profiles == 0 || !lexer_comment(lexer))
         return false;
-    if (*lexer->at == '"') {
-        if (!lexer_string(lexer, "a comment"))
-            return false;
-        lexer->tree->comment = names_intern(&lexer->tree->texts, lexer->word.items);
-    }
     int_list outcomes = {0};
     const bool valid = (lexer_accept(lexer, '{') ? read_outcome_list
                                                  : read_payoff_list)(lexer, profiles, &outcomes);

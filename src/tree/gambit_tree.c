@@ -256,9 +256,7 @@ bool read_tree_body(struct lexer *lexer)
 {
     struct tree *tree = lexer->tree;
     struct reader reader = {lexer, tree};
-    bool valid = true;
-    if (*lexer->at == '"' && (valid = lexer_string(lexer, "a comment")))
-        tree->comment = names_intern(&tree->texts, lexer->word.items);
+    bool valid = lexer_comment(lexer);
     reader.nodes_observe = strstr(tree_text(tree, tree->comment), GAMBIT_NODES_OBSERVE) != NULL;
     while (valid && !tree_is_complete(tree))
         valid = read_node(&reader) && (tree->nodes.count % NODES_BETWEEN_CHECKS != 0 ||

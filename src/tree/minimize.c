@@ -116,7 +116,7 @@ static bool prepare_search(struct minimize *self, const struct pilot *pilot,
                            const struct vocabulary *vocabulary, const int_list *pure,
                            struct error *error)
 {
-    const struct tree_player *player = &pilot->senses.tree->players.items[pilot->senses.player];
+    const struct tree_player *player = senses_player(&pilot->senses);
     struct moore canonical = {0};
     const int clash = vocabulary_unfold(vocabulary, &player->plex, pure, &canonical);
     if (clash < 0) {

@@ -5,11 +5,6 @@
 
 enum { STEPS_OF_SHORT_SEARCH = 40 };
 
-static const struct tree_player *player_of(const struct pilot *pilot)
-{
-    return &pilot->senses.tree->players.items[pilot->senses.player];
-}
-
 struct pilot *pilot_new(const struct machine *machine, const struct tree *tree, struct error *error)
 {
     if (names_count(&machine->agents) != 1) {
@@ -74,7 +69,7 @@ static int own_action(const struct pilot *pilot, int sequence)
 
 int pilot_move(const struct pilot *pilot, int index, int *state)
 {
-    const struct plex *plex = &player_of(pilot)->plex;
+    const struct plex *plex = &senses_player(&pilot->senses)->plex;
     set_clear(pilot->facts);
     set_clear(pilot->legal);
     add_facts(pilot->facts, sighting_at(pilot, index));
@@ -91,7 +86,7 @@ int pilot_move(const struct pilot *pilot, int index, int *state)
 
 bool pilot_fly(const struct pilot *pilot, int_list *pure, int_list *states, struct error *error)
 {
-    const struct tree_player *player = player_of(pilot);
+    const struct tree_player *player = senses_player(&pilot->senses);
     int_list own = {0};
     states = states ? states : &own;
     pure->count = states->count = 0;
@@ -120,7 +115,7 @@ bool pilot_fly(const struct pilot *pilot, int_list *pure, int_list *states, stru
 json_t *pilot_unknown_names(const struct pilot *pilot)
 {
     struct set *known = set_new(names_count(&pilot->machine->facts));
-    for (int index = 0; index < player_of(pilot)->plex.set_count; index++)
+    for (int index = 0; index < senses_player(&pilot->senses)->plex.set_count; index++)
         add_facts(known, sighting_at(pilot, index));
     struct set *unknown = set_complement(known);
     json_t *names = result_members(&pilot->machine->facts, unknown);
@@ -132,7 +127,7 @@ json_t *pilot_unknown_names(const struct pilot *pilot)
 /* Sets that the machine's guards cannot tell apart are one observation. */
 static struct vocabulary own_vocabulary(const struct pilot *pilot)
 {
-    const int count = player_of(pilot)->plex.set_count;
+    const int count = senses_player(&pilot->senses)->plex.set_count;
     int *marks = memory_new(count, sizeof(int));
     struct map kinds = {0};
     for (int index = 0; index < count; index++) {
@@ -156,7 +151,7 @@ struct usage {
 
 static struct usage find_usage(const struct pilot *pilot, const struct vocabulary *vocabulary)
 {
-    const struct plex *plex = &player_of(pilot)->plex;
+    const struct plex *plex = &senses_player(&pilot->senses)->plex;
     struct usage usage = {0};
     struct map ranks = {0};
     struct map edges = {0};

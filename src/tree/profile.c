@@ -197,30 +197,34 @@ void profile_payoffs(const struct tree *tree, const double *profile, double *pay
     free(reaches - 1);
 }
 
-double *profile_harvest(const struct tree *tree, const double *profile, int player)
+/* The caller frees `own - 1`, which holds both arrays. */
+static struct harvest gather(const struct tree *tree, const double *profile, int player, int friend)
 {
-    const struct plex *plex = &tree->players.items[player].plex;
     double *reaches = own_reaches(tree, profile);
     double *values = memory_new(2 * ((size_t)tree->actions.count + 1), sizeof(double));
     struct harvest harvest = {tree,   reaches,    player,
-                              player, values + 1, values + tree->actions.count + 2};
+                              friend, values + 1, values + tree->actions.count + 2};
     tree_visit(tree, collect_response, &harvest);
+    free(reaches - 1);
+    harvest.reaches = NULL;
+    return harvest;
+}
+
+double *profile_harvest(const struct tree *tree, const double *profile, int player)
+{
+    const struct plex *plex = &tree->players.items[player].plex;
+    const struct harvest harvest = gather(tree, profile, player, player);
     double *by_sequence = plex_vector(plex);
     for (int sequence = 0; sequence < plex->sequence_count; sequence++)
         by_sequence[sequence] = harvest.own[sequence ? tree_action_of(tree, player, sequence) : -1];
-    free(values);
-    free(reaches - 1);
+    free(harvest.own - 1);
     return by_sequence;
 }
 
 double profile_respond(const struct tree *tree, double *profile, int player, struct tie_break ties)
 {
-    double *reaches = own_reaches(tree, profile);
-    double *values = memory_new(2 * ((size_t)tree->actions.count + 1), sizeof(double));
-    struct harvest harvest = {tree,       reaches,
-                              player,     ties.friend < 0 ? player : ties.friend,
-                              values + 1, values + tree->actions.count + 2};
-    tree_visit(tree, collect_response, &harvest);
+    const struct harvest harvest =
+        gather(tree, profile, player, ties.friend < 0 ? player : ties.friend);
     for (int i = tree->sets.count - 1; i >= 0; i--) {
         const struct tree_set *set = &tree->sets.items[i];
         if (set->player != player)
@@ -237,9 +241,8 @@ double profile_respond(const struct tree *tree, double *profile, int player, str
         harvest.own[set->last_action] += most;
         harvest.friends[set->last_action] += harvest.friends[best];
     }
-    const double value = values[0];
-    free(values);
-    free(reaches - 1);
+    const double value = harvest.own[-1];
+    free(harvest.own - 1);
     return value;
 }
 

@@ -16,7 +16,7 @@ typedef LIST(struct path) path_list;
 
 static const struct tree_set *set_at(const struct senses *senses, int index)
 {
-    return &senses->tree->sets.items[senses->tree->players.items[senses->player].sets.items[index]];
+    return &senses->tree->sets.items[senses_player(senses)->sets.items[index]];
 }
 
 static int intern_valid(struct names *names, const char *text)

@@ -4,11 +4,6 @@
 #include "entente/adjacency.h"
 #include "entente/map.h"
 
-static const struct tree_player *player_of(const struct senses *senses)
-{
-    return &senses->tree->players.items[senses->player];
-}
-
 static int action_name(const struct senses *senses, int sequence)
 {
     return senses->tree->actions.items[tree_action_of(senses->tree, senses->player, sequence)].name;
@@ -27,7 +22,7 @@ static int renumber(int *marks, int count)
 
 struct vocabulary vocabulary_new(const struct senses *senses, const int *marks)
 {
-    const struct plex *plex = &player_of(senses)->plex;
+    const struct plex *plex = &senses_player(senses)->plex;
     struct vocabulary vocabulary = {memory_copy(marks, plex->set_count, sizeof(int)),
                                     memory_new(plex->sequence_count, sizeof(int))};
     for (int sequence = 1; sequence < plex->sequence_count; sequence++)
@@ -46,7 +41,7 @@ void vocabulary_free(struct vocabulary *vocabulary)
 
 int vocabulary_choices(const struct vocabulary *vocabulary, const struct senses *senses)
 {
-    const struct plex *plex = &player_of(senses)->plex;
+    const struct plex *plex = &senses_player(senses)->plex;
     bool lone = plex->below[1] == 1;
     for (int index = 1; lone && index < plex->set_count; index++)
         lone = vocabulary->observations[index] != 0;
@@ -71,7 +66,7 @@ static void pick_rarest(int *groups, int count, const int *sizes, struct random 
 void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses, int merges,
                       bool rarest_first, struct random *random)
 {
-    const int set_count = player_of(senses)->plex.set_count;
+    const int set_count = senses_player(senses)->plex.set_count;
     int left = vocabulary_choices(vocabulary, senses);
     int *joined = random_urn(vocabulary->observation_count);
     int *urn = random_urn(vocabulary->observation_count);
@@ -107,7 +102,7 @@ enum { UNSEEN = 0, MIXED = -1, WRITTEN = -2 };
 static int *observations_of_names(const struct vocabulary *vocabulary, const struct senses *senses)
 {
     int *owners = memory_new(names_count(&senses->names), sizeof(int));
-    for (int i = 0; i < 2 * player_of(senses)->plex.set_count; i++) {
+    for (int i = 0; i < 2 * senses_player(senses)->plex.set_count; i++) {
         int *owner = &owners[(i % 2 ? senses->fine : senses->coarse)[i / 2]];
         const int own = vocabulary->observations[i / 2] + 1;
         *owner = *owner == UNSEEN || *owner == own ? own : MIXED;
@@ -129,7 +124,7 @@ static char *guard_of(const struct senses *senses, int *owners, const int *indic
         fputs(written++ ? " or " : "", out);
         if (owners[name] == MIXED) {
             fprintf(out, "\"#%d\"",
-                    senses->tree->sets.items[player_of(senses)->sets.items[index]].number);
+                    senses->tree->sets.items[senses_player(senses)->sets.items[index]].number);
         } else {
             machine_write_name(out, names_at(&senses->names, name));
             owners[name] = WRITTEN;
@@ -158,7 +153,7 @@ static char *rules_of(const struct senses *senses, const char *agent, const int 
 
 struct legend vocabulary_legend(const struct vocabulary *vocabulary, const struct senses *senses)
 {
-    const struct plex *plex = &player_of(senses)->plex;
+    const struct plex *plex = &senses_player(senses)->plex;
     struct text_builder builder;
     machine_write_name(text_begin(&builder), names_at(&senses->tree->agents, senses->player));
     struct legend legend = {text_end(&builder), .exclusive = true};

@@ -109,7 +109,7 @@ static bool read_row(struct grouping *self, int row)
 static void group_observations(const struct grouping *self, struct vocabulary *vocabulary)
 {
     const struct senses *senses = self->senses;
-    const int count = senses->tree->players.items[senses->player].plex.set_count;
+    const int count = senses_player(senses)->plex.set_count;
     int *marks = memory_new(count, sizeof(int));
     for (int index = 0; index < count; index++) {
         int group = self->group_of[SET][index];
@@ -125,7 +125,7 @@ static void group_observations(const struct grouping *self, struct vocabulary *v
 /* `self->actions` is numbered as the vocabulary's actions were. */
 static bool group_actions(const struct grouping *self, struct vocabulary *vocabulary)
 {
-    const struct tree_player *player = &self->senses->tree->players.items[self->senses->player];
+    const struct tree_player *player = senses_player(self->senses);
     struct map numbers = {0};
     struct map offered = {0};
     bool valid = true;
@@ -164,7 +164,7 @@ bool vocabulary_read(struct vocabulary *vocabulary, const struct senses *senses,
     if (!text)
         return true;
     const struct tree *tree = senses->tree;
-    const struct plex *plex = &tree->players.items[senses->player].plex;
+    const struct plex *plex = &senses_player(senses)->plex;
     struct grouping self = {senses, .error = error};
     for (int sequence = 1; sequence < plex->sequence_count; sequence++)
         names_intern(&self.actions,
