@@ -226,6 +226,12 @@ test_expect_success 'a STRIPS game may use the names that its model adds' '
     results "load mover.strips" "holds EF goal" && last ".holds == false and .states == \"2\""
 '
 
+test_expect_success 'a fault is traced whatever the facts are called' '
+    printf "%s\n" "agents ann" "fluent n: 0..2 initially 0" "action up then n := n + 1" "state before" \
+        "(up) -> after" "state after: \"(hazard)\"" >label.game &&
+    refuses "n would become 3" "load label.game"
+'
+
 sitting() {
     results "$@" "use paused" continue "use match" "move wait" undo "undo 2" knowledge &&
         tail -n 7 out

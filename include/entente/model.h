@@ -129,10 +129,8 @@ int model_last_action(struct model *model, int agent);
  * was forked from. Returns -1 once it has used up the budget, which counts expressions. */
 int model_ensures(struct model *model, int agent, int action, int condition, long *budget);
 
-/* A new fork in which a hazard makes the fact HAZARD_FACT true, and changes nothing else. */
+/* A new fork in which a hazard makes a new last fact true, and changes nothing else. */
 struct model *model_exposing_hazards(struct model *model);
-
-#define HAZARD_FACT "(hazard)"
 
 /* The agent of a label. The label after those of the agents' actions is that of waiting. */
 int model_label_owner(const struct model *model, int label);

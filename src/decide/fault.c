@@ -14,8 +14,8 @@ struct tracing {
 
 static struct tracing *tracing_new(const struct inquiry *inquiry)
 {
-    static const char text[] = "E F \"" HAZARD_FACT "\"";
     struct model *fork = model_exposing_hazards(inquiry->model);
+    char *text = text_format("E F \"%s\"", names_at(&fork->fact_names, fork->facts.count - 1));
     struct atlas *atlas = atlas_new(fork);
     struct tracing *self = memory_new(1, sizeof(*self));
     self->sentence = sentence_read(fork, &(struct place){.text = text}, 0, (int)strlen(text), NULL);
@@ -24,6 +24,7 @@ static struct tracing *tracing_new(const struct inquiry *inquiry)
     inquiry_ask(self->inquiry, self->sentence);
     atlas_release(atlas);
     game_release(&fork->game);
+    free(text);
     return self;
 }
 

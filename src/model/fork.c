@@ -95,14 +95,16 @@ struct model *model_exposing_hazards(struct model *model)
             }
         }
     }
-    const int alarm = model_add_variable(fork, HAZARD_FACT, (struct interval){0, 1});
+    char *name = model_unused_name(&fork->fact_names, text_copy("(hazard)"));
+    const int alarm = model_add_variable(fork, name, (struct interval){0, 1});
     fork->variables.items[alarm].is_derived = true;
     LIST_PUSH(fork->blocks, (struct block){0});
     struct line *line = model_add_line(fork, happens, 0);
     LIST_PUSH(line->assignments, (struct assignment){alarm, EXPRESSION_TRUE});
     fork->start =
         pool_apply(pool, OP_AND, fork->start, pool_not(pool, model_variable(fork, alarm)));
-    names_intern(&fork->fact_names, HAZARD_FACT);
+    names_intern(&fork->fact_names, name);
+    free(name);
     LIST_PUSH(fork->facts, model_variable(fork, alarm));
     fork->fairness.count = 0;
     /* One bit more than a model that was not too large does no harm. */
