@@ -1,8 +1,10 @@
 /* A session outlives errors inside its libraries. */
 #include <bdd.h>
 #include <glpk.h>
+#include <sys/resource.h>
 
 #include "entente/dd.h"
+#include "entente/watchdog.h"
 #include "support/bench.h"
 #include "support/tap.h"
 
@@ -49,6 +51,37 @@ static void buddy_runs_out(uint64_t seed)
     dd_shut_down();
 }
 
+enum { PAIRS = 24, MEGABYTES = 250 };
+
+/* Whether one of every second pair of variables is true. Each pair doubles the diagram. */
+static dd some_pair(int first)
+{
+    dd some = DD_FALSE;
+    for (int i = first; i < PAIRS; i += 2)
+        some = dd_or(some, dd_and(dd_literal(i, true), dd_literal(PAIRS + i, true)));
+    return some;
+}
+
+static void join_pairs(void *context)
+{
+    (void)context;
+    const dd even = some_pair(0);
+    dd_or(even, some_pair(1));
+}
+
+static void one_operation_outgrows_the_limit(uint64_t seed)
+{
+    (void)seed;
+    dd_reserve(2 * PAIRS);
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    const double megabytes = (double)usage.ru_maxrss / 1024 + MEGABYTES;
+    watchdog_arm(0, megabytes);
+    EXPECT(!dd_guard(join_pairs, NULL) && watchdog_poll() == STOP_MEMORY);
+    EXPECT((double)bdd_getallocnum() * DD_BYTES_PER_NODE <= megabytes * 0x1p20);
+    dd_shut_down();
+}
+
 static void glpk_runs_out(uint64_t seed)
 {
     struct bench bench = bench_new(seed);
@@ -69,6 +102,8 @@ static void glpk_runs_out(uint64_t seed)
 
 int main(void)
 {
+    tap_property("the memory limit counts the caches that a long operation will need",
+                 one_operation_outgrows_the_limit, 1);
     tap_property("after an error in BuDDy, the same search gives the right cost", buddy_runs_out,
                  40);
     tap_tally("BuDDy did fail in those", failed_in_buddy >= 10);

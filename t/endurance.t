@@ -47,6 +47,31 @@ test_expect_success UNSANITIZED 'the default memory limit stays inside that of t
     all ".[1].status == \"limit\" and .[3].cost == 3"
 '
 
+# A game whose legal positions take a diagram of 2^N nodes, since each x comes before every y.
+pairs() {
+    seq -f 'props x%g' "$1" && seq -f 'props y%g' "$1" &&
+        printf '%s\n' 'agents a' 'props g' 'start a' 'goal g' &&
+        seq "$1" | sed 's/.*/rule r& owner a next a pre x& y& add g/'
+}
+
+test_expect_success UNSANITIZED 'limits hold while a game is turned into diagrams' '
+    pairs 40 >pairs.strips &&
+    (ulimit -v 100000 && test_expect_code 3 results "load pairs.strips" "check {} engine=symbolic" \
+        "check {} engine=symbolic" "load $chain" "seek engine=symbolic") &&
+    all ".[1].status == \"limit\" and .[2].status == \"limit\" and .[4].cost == 3"
+'
+
+# Some of these sizes refuse the table its growth, and others the caches.
+test_expect_success UNSANITIZED 'answers are right after the system has refused BuDDy memory' '
+    pairs 40 >pairs.strips && results "generate random agents=20" "seek engine=explicit" &&
+    cost=$(jq -s ".[1].cost" out) &&
+    for size in $(seq 30000 5000 70000); do
+        (ulimit -v $size && test_expect_code 3 results "set max-memory 5000" "load pairs.strips" \
+            "check {} engine=symbolic" "generate random agents=20" "seek engine=symbolic") &&
+        grep "BuDDy ran out of memory" out && last ".status == \"done\" and .cost == $cost" || return 1
+    done
+'
+
 # The most kilobytes held during so many rounds of loading, asking and dropping.
 size_after() {
     printf '%s\n' "for round=1..$1" "load $2 as it" "$3" "drop it" end >rounds.ent &&

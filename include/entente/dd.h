@@ -22,7 +22,8 @@ typedef int dd;
 enum { DD_FALSE, DD_TRUE };
 enum { DD_BYTES_PER_NODE = 96 }; /* with its share of the caches */
 
-/* Makes variables 0 to count - 1 available. Call it before any other function here. */
+/* Makes variables 0 to count - 1 available. Call it before any other function here, and outside any
+ * guard, since it cannot be cut short. */
 void dd_reserve(int count);
 
 /* Ends the library, so that it begins again as in a new process. Every diagram is then invalid. */
@@ -33,7 +34,9 @@ void dd_shut_down(void);
 void dd_want_room(int nodes);
 
 /* Runs `work`, and releases its temporaries. Returns false if the watchdog cut it short, which may
- * happen inside any operation: `work` must own no other memory, and store its results last. */
+ * happen inside any operation: `work` must own no other memory, and store its results last. An
+ * error in BuDDy, such as a lack of memory, cuts it short too. Outside a guard no limit applies and
+ * an error ends the process, so only diagrams that are sure to be small may be made there. */
 bool dd_guard(void (*work)(void *context), void *context);
 
 int dd_mark(void);
@@ -82,7 +85,7 @@ void dd_first(dd f, struct set *true_variables);
 
 int dd_size(dd f);
 
-/* Nodes made since the process began: a measure of work. */
+/* Nodes made since the library began: a measure of work. */
 long dd_nodes_made(void);
 
 /* Nodes that are referenced now, found by a collection. For tests. */

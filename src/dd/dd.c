@@ -7,20 +7,52 @@
 
 #include "entente/watchdog.h"
 
-/* BuDDy's stack of intermediate results, which it exports but does not declare. */
+/* BuDDy exports these but does not declare them: its stack of intermediate results, the size of its
+ * table, and whether that has grown since the caches were made. */
 extern int *bddrefstack;
+extern int bddnodesize, bddresized;
 
 enum {
     FIRST_NODES = 1 << 15,
     NODES_PER_CACHE_ENTRY = 2, /* with a cache much smaller than its operands, work explodes */
-    LARGEST_GROWTH = 1 << 20,  /* also bounds the wait for a collection, where Ctrl-C is seen */
+    LEAST_CACHE_ENTRIES = 1000,
+    CACHE_BYTES_PER_NODE = 72,
+    LARGEST_GROWTH = 1 << 20, /* also bounds the wait for a collection, where Ctrl-C is seen */
     LEAST_FREE_PERCENT = 60,
     VARIABLE_BATCH = 128,
 };
 
 static int_list temporaries;
 static jmp_buf *escape;
-static int wanted_nodes;
+static int wanted_nodes, nodes_per_cache_entry;
+
+/* Of the latest attempt to grow the table. */
+static struct growth {
+    int old_size;
+    int cached_size; /* of the table for which the caches were made */
+    long nodes_made;
+} growth;
+
+static void on_growth(int old_size, int new_size)
+{
+    (void)new_size;
+    growth = (struct growth){old_size, bddresized ? growth.cached_size : old_size, dd_nodes_made()};
+}
+
+/* The caches catch up with the table only when an operation ends, however often it grew. */
+static size_t bytes_owed_to_caches(void)
+{
+    return bddresized ? (size_t)(bddnodesize - growth.cached_size) * CACHE_BYTES_PER_NODE : 0;
+}
+
+/* The caches catch up here, as the next operation may have no guard. */
+static _Noreturn void abandon(void)
+{
+    if (bddresized)
+        bdd_setcacheratio(nodes_per_cache_entry);
+    bddresized = false;
+    longjmp(*escape, 1);
+}
 
 /* A collection is the only moment at which an operation can be abandoned safely. */
 static void on_collection(int starting, bddGbcStat *table)
@@ -30,30 +62,45 @@ static void on_collection(int starting, bddGbcStat *table)
     if (starting)
         bdd_setminfreenodes(table->nodes < wanted_nodes ? 100 : LEAST_FREE_PERCENT);
     if (starting && watchdog_poll())
-        longjmp(*escape, 1);
+        abandon();
     if (starting || table->freenodes * 100L / table->nodes > LEAST_FREE_PERCENT)
         return;
     /* The table never shrinks, so leave some room for the commands that come later. */
-    const size_t growth = table->nodes < LARGEST_GROWTH ? table->nodes : LARGEST_GROWTH;
-    if (!watchdog_allows(growth * DD_BYTES_PER_NODE * 3 / 2))
-        longjmp(*escape, 1);
+    const size_t more = table->nodes < LARGEST_GROWTH ? table->nodes : LARGEST_GROWTH;
+    if (!watchdog_allows(more * DD_BYTES_PER_NODE * 3 / 2 + bytes_owed_to_caches()))
+        abandon();
+}
+
+/* An operation can be refused memory for the table or for a cache. The table is then as it was but
+ * for its recorded size, and no node has been made since. A cache is gone: `abandon` makes them
+ * all again at half the size, and comes back here if that fails too. */
+static bool mend_after_refusal(void)
+{
+    if (dd_nodes_made() == growth.nodes_made)
+        bddnodesize = growth.old_size;
+    if (bddresized)
+        nodes_per_cache_entry *= 2;
+    return bddnodesize / nodes_per_cache_entry >= LEAST_CACHE_ENTRIES;
 }
 
 static void on_error(int code)
 {
-    if (!escape || code == BDD_MEMORY) {
+    if (!escape || (code == BDD_MEMORY && !mend_after_refusal())) {
         fprintf(stderr, "entente: BuDDy failed: %s\n", bdd_errstring(code));
         abort();
     }
-    watchdog_refuse(bdd_errstring(code));
-    longjmp(*escape, 1);
+    watchdog_refuse(code == BDD_MEMORY ? "BuDDy ran out of memory" : bdd_errstring(code));
+    abandon();
 }
 
 static void start_library(void)
 {
+    nodes_per_cache_entry = NODES_PER_CACHE_ENTRY;
+    growth = (struct growth){.nodes_made = -1};
     bdd_init(FIRST_NODES, FIRST_NODES / NODES_PER_CACHE_ENTRY);
     bdd_error_hook(on_error);
     bdd_gbc_hook(on_collection);
+    bdd_resize_hook(on_growth);
     bdd_setmaxincrease(LARGEST_GROWTH);
     bdd_setcacheratio(NODES_PER_CACHE_ENTRY);
     bdd_setminfreenodes(LEAST_FREE_PERCENT);

@@ -12,7 +12,7 @@ struct bit_form {
     struct symbolic_game form;
     struct symbolic_rule *rules; /* grouped by owner */
     int *first_rule;
-    dd *can_move;
+    dd *can_move; /* of each part; false until `mobile_states` has made it */
 };
 
 static dd some_move(const struct bit_form *self, int part, const struct target *target)
@@ -27,6 +27,19 @@ static dd some_move(const struct bit_form *self, int part, const struct target *
     return states;
 }
 
+/* Where some rule of a part is legal. That can take exponentially many nodes. */
+static dd mobile_states(const struct bit_form *self, int part)
+{
+    if (self->can_move[part] != DD_FALSE)
+        return self->can_move[part];
+    const int mark = dd_mark();
+    dd states = DD_FALSE;
+    for (int i = self->first_rule[part]; i < self->first_rule[part + 1]; i++)
+        states = dd_release_but(mark, dd_or(states, self->rules[i].guard));
+    dd_store(&self->can_move[part], states);
+    return states;
+}
+
 static dd every_move(const struct bit_form *self, int part, const struct target *target)
 {
     const struct symbolic_rule *first = &self->rules[self->first_rule[part]];
@@ -34,7 +47,7 @@ static dd every_move(const struct bit_form *self, int part, const struct target 
     for (const struct symbolic_rule *rule = first; rule < end; rule++)
         if (rule->guard == DD_TRUE && target_states(target, rule->label, rule->next) == DD_FALSE)
             return DD_FALSE;
-    dd states = self->can_move[part];
+    dd states = mobile_states(self, part);
     for (const struct symbolic_rule *rule = first; rule < end && states != DD_FALSE; rule++) {
         const dd arrives =
             dd_restrict(target_states(target, rule->label, rule->next), rule->effect);
@@ -86,9 +99,15 @@ static void add_part(struct bit_form *self, const struct bit_game *bits, int age
         self->rules[i].next = rule->next;
         dd_store(&self->rules[i].guard, conjunction(bits, &rule->guard));
         dd_store(&self->rules[i].effect, conjunction(bits, &rule->effect));
-        dd_store(&self->can_move[agent], dd_or(self->can_move[agent], self->rules[i].guard));
         dd_release(mark);
     }
+}
+
+static void find_mobile_states(void *context)
+{
+    const struct bit_form *self = context;
+    for (int part = 0; part < self->form.part_count; part++)
+        mobile_states(self, part);
 }
 
 static void add_start_and_goal(struct symbolic_game *form, const struct bit_game *bits)
@@ -119,6 +138,8 @@ struct symbolic_game *bit_game_symbolic(const struct game *game)
     for (int agent = 0; agent < agents; agent++)
         add_part(self, bits, agent);
     add_start_and_goal(&self->form, bits);
+    /* If this is cut short, the first predecessor that needs the rest makes it. */
+    dd_guard(find_mobile_states, self);
     return &self->form;
 }
 
