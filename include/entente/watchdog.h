@@ -8,7 +8,8 @@
 
 enum stop { STOP_NONE, STOP_INTERRUPT, STOP_TIME, STOP_MEMORY, STOP_SIZE };
 
-/* Starts the clock for one command. Zero means no time limit, and half the machine's memory. */
+/* Starts the clock for one command. Zero means no time limit, and half the machine's memory or a
+ * third of the limit on addresses, whichever is less. */
 void watchdog_arm(double seconds, double megabytes);
 
 /* Why work must stop. Once there is a reason, it stays until the watchdog is armed again. */
@@ -17,7 +18,8 @@ enum stop watchdog_poll(void);
 /* Whether `bytes` more would fit. If not, work must stop. */
 bool watchdog_allows(size_t bytes);
 
-/* Stops work at one of the program's stated limits. `reason` must be a constant. */
+/* Stops work at one of the program's stated limits, or where a library cannot go on. `reason` must
+ * be a constant. */
 void watchdog_refuse(const char *reason);
 
 /* A phrase that says what stopped the work. */

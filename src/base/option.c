@@ -31,9 +31,7 @@ const struct option_spec *options_find(const struct option_spec *table, const ch
     struct near_miss miss = {.word = name};
     struct text_builder known;
     FILE *out = text_begin(&known);
-
     for (const struct option_spec *option = table; option && option->name; option++) {
-
         near_miss_consider(&miss, option->name);
         fprintf(out, "%s%s", option == table ? "" : ", ", option->name);
     }

@@ -285,7 +285,6 @@ void sheet_write_cell(FILE *out, const char *text)
     if (text_equal(text, "true") || text_equal(text, "false"))
         fputs(*text == 't' ? "TRUE" : "FALSE", out);
     else if ((isdigit((unsigned char)*text) || *text == '-') && text_to_number(text, &number))
-
         fputs(text, out);
     else
         sheet_write_text(out, text);

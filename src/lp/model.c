@@ -8,7 +8,6 @@ struct lp *lp_new(bool exact)
 {
     struct lp *lp = memory_new(1, sizeof(*lp));
     lp->exact = exact;
-
     return lp;
 }
 

@@ -31,8 +31,9 @@ static struct grid grid_new(const json_t *agents, int width)
 /* Names as many columns as there is room for. */
 static void put_ruler(struct area area, int y, const struct grid *grid)
 {
-    for (int column = 0, free_from = 0;
-         column * grid->per_column<names_count(&grid->agents); column += grid->pitch> 1 ? 1 : 5) {
+    const int stride = grid->pitch > 1 ? 1 : 5;
+    for (int column = 0, free_from = 0; column * grid->per_column < names_count(&grid->agents);
+         column += stride) {
         const int x = NUMBER_WIDTH + column * grid->pitch;
         if (x >= free_from)
             free_from = area_put(area, x, y, STYLE_FAINT,
