@@ -59,6 +59,11 @@ test_expect_success 'merge reports missing and repeated runs, and a sweep comple
     all "(.[0] | .missing == 15 and .repeated == 15 and .differing == 0) and .[1].runs == 15" && test_cmp one.csv half.csv
 '
 
+test_expect_success 'merge loses no run of the file that it replaces' '
+    refuses "has runs that these files lack" "merge s1.csv out=half.csv" && test_cmp one.csv half.csv &&
+    results "merge s1.csv half.csv out=half.csv" "merge s?.csv out=half.csv" && test_cmp one.csv half.csv
+'
+
 test_expect_success 'a killed sweep takes its workers along, and resumes' '
     results "sweep gated.ent n=3..6 out=whole.csv" && stall && workers=$(pgrep -P "$sweeper") &&
     kill -KILL "$sweeper" && until_true are_gone $workers && unstall &&
@@ -67,6 +72,7 @@ test_expect_success 'a killed sweep takes its workers along, and resumes' '
 
 test_expect_success 'so does one that is interrupted, and meanwhile no other may write its file' '
     stall && refuses "another sweep is writing" "sweep gated.ent n=3..6 out=stalled.csv" &&
+    refuses "another sweep is writing" "merge whole.csv out=stalled.csv" &&
     kill -INT "$sweeper" && test_expect_code 130 wait "$sweeper" && unstall &&
     results "sweep gated.ent n=3..6 out=stalled.csv" && test_cmp whole.csv stalled.csv
 '

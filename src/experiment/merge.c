@@ -1,6 +1,7 @@
 /* The files of a sweep's shards, as one. */
 #include <sys/stat.h>
 
+#include "lock.h"
 #include "logbook.h"
 
 enum { STRETCHES_SHOWN = 20 };
@@ -26,17 +27,29 @@ static json_t *describe_missing(const struct set *present)
     return described;
 }
 
-/* Only an earlier merge of the same sweep is written over. */
-static bool may_replace(const char *path, const char *id, struct error *error)
+/* Only a file of the same sweep is written over, and only if none of its runs would be lost. */
+static bool may_replace(const char *path, const struct logbook *merged, struct error *error)
 {
-    struct stat status;
     struct logbook old = {0};
-    const bool may = stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-                     (logbook_begin(&old, id, error) && logbook_read(&old, path, error));
+    bool may = logbook_begin(&old, merged->id, error) && logbook_read(&old, path, error);
+    if (may && !(set_within(old.present, merged->present) && set_within(old.good, merged->good)))
+        may = error_set(error, "%s has runs that these files lack; merge it along with them", path);
     logbook_free(&old);
     if (!may)
         error->note = text_copy("The file is left as it is; choose another out=.\n");
     return may;
+}
+
+static bool write_merged(struct logbook *merged, const char *path, struct error *error)
+{
+    struct stat status;
+    struct lock lock = {0};
+    const bool is_new = stat(path, &status) != 0 || !S_ISREG(status.st_mode);
+    const bool written =
+        (is_new || (lock_take(&lock, path, error) && may_replace(path, merged, error))) &&
+        logbook_write(merged, path, error);
+    lock_release(&lock);
+    return written;
 }
 
 bool sweep_merge(const text_list *paths, const char *out, json_t *result, struct error *error)
@@ -47,8 +60,8 @@ bool sweep_merge(const text_list *paths, const char *out, json_t *result, struct
         valid = logbook_read(&logbook, paths->items[i], error);
     if (valid && !logbook.id)
         valid = error_set(error, "there are no rows to merge");
-    if (valid &&
-        (valid = may_replace(out, logbook.id, error) && logbook_write(&logbook, out, error))) {
+    valid = valid && write_merged(&logbook, out, error);
+    if (valid) {
         const int rows = set_count(logbook.present);
         result_put_number(result, "files", paths->count);
         result_put_number(result, "rows", rows);

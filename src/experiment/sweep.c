@@ -2,7 +2,6 @@
  * file is written anew, and atomically, when it needs another column, and at the end to put it in
  * order. */
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,6 +9,7 @@
 
 #include "crew.h"
 #include "entente/watchdog.h"
+#include "lock.h"
 #include "logbook.h"
 
 enum { BAR_WIDTH = 20 };
@@ -215,30 +215,6 @@ static bool resume(struct sweeper *self, json_t *result, struct error *error)
     return valid;
 }
 
-/* The lock is on a file beside it, since the file itself is replaced. One that has been removed in
- * the meantime locks nothing. */
-static int lock_out_others(const char *lock, const char *path, struct error *error)
-{
-    for (;;) {
-        const int descriptor = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-        struct stat status;
-        if (descriptor < 0) {
-            error_set(error, "cannot write %s: %s", path, strerror(errno));
-            return -1;
-        }
-        const bool is_taken =
-            lockf(descriptor, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN);
-        if (!is_taken && (fstat(descriptor, &status) != 0 || status.st_nlink > 0))
-            return descriptor;
-        close(descriptor);
-        if (is_taken) {
-            error_set(error, "another sweep is writing %s; give each shard a file of its own",
-                      path);
-            return -1;
-        }
-    }
-}
-
 bool sweep_run(const struct sweep *sweep, json_t *result, struct error *error)
 {
     if (grid_size(sweep->grid) > SWEEP_MAX_RUNS)
@@ -246,19 +222,15 @@ bool sweep_run(const struct sweep *sweep, json_t *result, struct error *error)
                          grid_size(sweep->grid));
     struct sweeper self = {sweep, .next = sweep->shard, .highest = -1};
     char *id = logbook_id(fingerprint_of(sweep), (long)grid_size(sweep->grid));
-    char *lock = text_format("%s.lock", sweep->path);
-    const int held = lock_out_others(lock, sweep->path, error);
-    const bool valid = held >= 0 && logbook_begin(&self.logbook, id, error) &&
-                       read_earlier_rows(&self, error) && resume(&self, result, error);
-    if (held >= 0) {
-        unlink(lock);
-        close(held);
-    }
+    struct lock lock = {0};
+    const bool valid = lock_take(&lock, sweep->path, error) &&
+                       logbook_begin(&self.logbook, id, error) && read_earlier_rows(&self, error) &&
+                       resume(&self, result, error);
+    lock_release(&lock);
     if (self.out)
         fclose(self.out);
     logbook_free(&self.logbook);
     json_decref(self.first_error);
-    free(lock);
     free(id);
     return valid;
 }

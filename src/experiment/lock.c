@@ -1,0 +1,48 @@
+/* The lock is on a file beside the sweep's, since that one is replaced. */
+#include "lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A file that has been removed in the meantime locks nothing, so it is made again. */
+static bool acquire(struct lock *self, const char *file, struct error *error)
+{
+    for (;;) {
+        self->descriptor = open(self->path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+        if (self->descriptor < 0)
+            return error_set(error, "cannot write %s: %s", file, strerror(errno));
+        const bool is_taken =
+            lockf(self->descriptor, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN);
+        struct stat status;
+        if (!is_taken && (fstat(self->descriptor, &status) != 0 || status.st_nlink > 0))
+            return true;
+        close(self->descriptor);
+        if (is_taken)
+            return error_set(
+                error, "another sweep is writing %s; give each shard a file of its own", file);
+    }
+}
+
+bool lock_take(struct lock *self, const char *file, struct error *error)
+{
+    self->path = text_format("%s.lock", file);
+    if (acquire(self, file, error))
+        return true;
+    free(self->path);
+    self->path = NULL;
+    return false;
+}
+
+void lock_release(struct lock *self)
+{
+    if (!self->path)
+        return;
+    unlink(self->path);
+    close(self->descriptor);
+    free(self->path);
+    self->path = NULL;
+}
