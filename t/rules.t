@@ -237,6 +237,12 @@ test_expect_success 'the standard form follows the longest chain, and no circle'
     for i in $(seq 99); do echo "strategy s$i for a | s$((i + 1))"; done >>g.game && flattens
 '
 
+test_expect_success 'a standard form that is too large is refused, not cut short' '
+    game "actions wait, go" "strategy u for a | if false do s1 | go" "strategy s30 for a | go" &&
+    for i in $(seq 29); do echo "strategy s$i for a | s$((i + 1)) | s$((i + 1))"; done >>g.game &&
+    refuses "past the limit of 10 MB" "load g.game" "standard u"
+'
+
 test_expect_success 'common slips are named' '
     faulty 4 "across time" "sort T = {...} bound 1" "fluent open(T)" "fair each t: T. open(t)" &&
     faulty 3 "joined by commas" "fluent x: 0..1 initially 0, y" "action go then x := 1 and y" &&

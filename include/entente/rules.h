@@ -54,8 +54,10 @@ int orders_apply(const struct orders *orders, struct model *fork, int agent);
 /* Leaves the agents that have orders only what those permit, in place of any earlier orders. */
 void orders_impose(const struct orders *orders, struct model *fork);
 
-/* Writes an agent's part of a strategy that has been followed, as one choice among flat rules. */
-void playbook_write_standard(FILE *out, struct playbook *self, const char *name, int agent);
+/* Writes an agent's part of a strategy that has been followed, as one choice among flat rules.
+ * Fails if that is too large. */
+bool playbook_write_standard(FILE *out, struct playbook *self, const char *name, int agent,
+                             struct error *error);
 
 /* These write a model's action, and one of its features or the opposite, as a strategy has them. */
 struct feature;

@@ -169,7 +169,10 @@ static bool write_specification(struct synthesis *self)
         write_rule(self, rule);
         return false;
     }
-    self->omission = rule ? "they would be more than limit= allows" : NULL;
+    if (rule)
+        self->omission = "they would be more than limit= allows";
+    else if (guesser_is_stuck(self->guesser))
+        self->omission = "the game's facts do not tell its positions apart";
     return true;
 }
 

@@ -11,6 +11,7 @@ struct flattening {
     node_list binders, tests;
     text_list names;          /* of the binders */
     LIST(const char *) route; /* the strategies that led here */
+    bool is_too_large;
 };
 
 static bool mentions(const struct node *node, const char *name)
@@ -154,13 +155,15 @@ static bool may_enter(const struct flattening *self, const char *name)
     for (int i = 0; i < self->route.count; i++)
         if (text_equal(self->route.items[i], name))
             return false;
-    return self->route.count <= PLAYBOOK_MAX_REFERENCES && self->visits < GROUND_MAX_STEPS &&
-           ftell(self->out) < MOST_BYTES;
+    return self->route.count <= PLAYBOOK_MAX_REFERENCES;
 }
 
 static void flatten_strategy(struct flattening *self, const char *name)
 {
     if (!may_enter(self, name))
+        return;
+    self->is_too_large = self->visits >= GROUND_MAX_STEPS || ftell(self->out) >= MOST_BYTES;
+    if (self->is_too_large)
         return;
     struct error ignored = {0};
     const struct syntax *syntax = playbook_find(self->playbook, name, false, &ignored);
@@ -176,7 +179,8 @@ static void flatten_strategy(struct flattening *self, const char *name)
     error_clear(&ignored);
 }
 
-void playbook_write_standard(FILE *out, struct playbook *self, const char *name, int agent)
+bool playbook_write_standard(FILE *out, struct playbook *self, const char *name, int agent,
+                             struct error *error)
 {
     struct flattening flattening = {out, self, agent};
     fputs("strategy ", out);
@@ -189,4 +193,8 @@ void playbook_write_standard(FILE *out, struct playbook *self, const char *name,
     free(flattening.tests.items);
     free(flattening.names.items);
     free(flattening.route.items);
+    return !flattening.is_too_large ||
+           error_set(error,
+                     "the standard form of %s is past the limit of 10 MB or 20,000,000 references",
+                     name);
 }

@@ -14,11 +14,11 @@ static json_t *standard_form(const struct game_object *game, json_t *typed, cons
     struct playbook *playbook = playbook_new(fork, typed);
     struct orders orders = orders_new(fork);
     struct text_builder builder;
-    const bool valid = playbook_follow(playbook, name, &orders, error);
+    bool valid = playbook_follow(playbook, name, &orders, error);
     text_begin(&builder);
     for (int agent = 0; valid && agent < orders.agent_count; agent++)
         if (orders.does[agent].count > 0)
-            playbook_write_standard(builder.stream, playbook, name, agent);
+            valid = playbook_write_standard(builder.stream, playbook, name, agent, error);
     char *text = text_end(&builder);
     json_t *form = valid ? result_text(text) : NULL;
     free(text);
