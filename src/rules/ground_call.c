@@ -194,8 +194,7 @@ static void add_same_deeds(struct grounder *self, int agent, const struct node *
     for (struct tuples each = tuples_of(self, &agents, other); tuples_next(self, &each);) {
         for (int action = 0; action < names_count(own) && ground_spend(self, STEPS_PER_NAME);
              action++) {
-            const int twin = names_find(&self->model->agents.items[each.instance].actions,
-                                        names_at(own, action));
+            const int twin = model_twin_action(self->model, agent, action, (int)each.instance);
             const int both[] = {each.guard, action_is(self, agent, true, action),
                                 action_is(self, (int)each.instance, true, twin)};
             LIST_PUSH(*cases, pool_join(self->pool, OP_AND, both, COUNT_OF(both)));

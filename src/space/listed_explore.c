@@ -62,7 +62,7 @@ static void expand(struct listed *self, long enough)
             (planned < self->stepper->plan_numbers.count ? model->pool.all.count : 0);
     }
     if (outcomes < 0)
-        self->space.obstacle = "the explicit engine lists at most 1,000,000 joint actions of a "
+        self->space.obstacle = "the explicit engine lists at most 1,048,576 joint actions of a "
                                "state, or outcomes of one";
     if (move >= moves)
         LIST_PUSH(self->first_move, self->first_target.count - 1);
