@@ -21,6 +21,7 @@ test_expect_success 'costs are read as spreadsheets save them' '
 '
 
 test_expect_success 'a doubtful cost is refused at its line, and changes nothing' '
+    pay "FR;2\nDE;+123.456" && refuses ambiguous "$council" "cost hire pay.csv" &&
     pay "FR;2\nDE;1.500" && refuses ambiguous "$council" "cost hire pay.csv" && last ".error.line == 2" &&
     pay "FR,1,5" && refuses "comma" "$council" "cost hire pay.csv" &&
     pay "FR,1\nFR,2" && refuses "another cost" "$council" "cost hire pay.csv" &&

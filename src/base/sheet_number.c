@@ -39,7 +39,7 @@ bool sheet_number(const struct sheet *sheet, int row, int column, const char *no
     const bool has_several = first && last != first;
     /* Semicolons go with decimal commas, and other separators with decimal points. */
     if (first && !has_several && (*first == ',') != (sheet->separator == ';') &&
-        could_group(text + (*text == '-'), first))
+        could_group(text + (*text == '-' || *text == '+'), first))
         error_set(
             error,
             "'%s' is ambiguous: write it without the thousands separator, or with a fourth decimal",
