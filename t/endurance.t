@@ -61,6 +61,15 @@ test_expect_success UNSANITIZED 'limits hold while a game is turned into diagram
     all ".[1].status == \"limit\" and .[2].status == \"limit\" and .[4].cost == 3"
 '
 
+test_expect_success UNSANITIZED 'and while a temporal goal is' '
+    { seq -f "props x%g" 30 && seq -f "props y%g" 30 && printf "%s\n" "agents a" "props g" "start a" "goal g" &&
+        seq 30 | sed "s/.*/rule r& owner a next a add x& g\nrule s& owner a next a add y&/"; } >free.strips &&
+    some=$(seq 30 | sed "s/.*/x& and y&/" | paste -sd "|") &&
+    (ulimit -v 200000 && test_expect_code 3 results "load free.strips" "goal F (goal and ($some))" \
+        "check {} engine=symbolic" "load $chain" "seek engine=symbolic") &&
+    all ".[2].status == \"limit\" and .[4].cost == 3"
+'
+
 # Some of these sizes refuse the table its growth, and others the caches.
 test_expect_success UNSANITIZED 'answers are right after the system has refused BuDDy memory' '
     pairs 40 >pairs.strips && results "generate random agents=20" "seek engine=explicit" &&

@@ -47,7 +47,8 @@ struct game_ops {
     /* Adds the facts that hold. Optional, for a game that can do better than try them all. */
     void (*list_facts)(const struct game *game, const uint64_t *state, int_list *facts);
 
-    /* A new symbolic form, which the game must outlive. Optional, as are the next two. */
+    /* A new symbolic form, which the game must outlive, or NULL if the watchdog cut in. Optional,
+     * as are the next two. */
     struct symbolic_game *(*symbolic)(const struct game *game);
 
     /* Returns a state's part in the symbolic form, and adds the variables that are true in it. */

@@ -162,7 +162,7 @@ enum engine arena_prepare(struct arena *arena, enum engine wanted, long small)
     }
     if (!arena->form)
         arena->form = arena->game->ops->symbolic(arena->game);
-    return ENGINE_SYMBOLIC;
+    return arena->form ? ENGINE_SYMBOLIC : ENGINE_AUTO;
 }
 
 struct attractor *arena_attractor(struct arena *arena, enum engine wanted, long *work)

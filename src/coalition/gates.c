@@ -125,6 +125,8 @@ static void free_form(struct symbolic_game *form)
 static struct symbolic_game *symbolic(const struct game *game)
 {
     struct symbolic_game *inner = gated_of(game)->base->ops->symbolic(gated_of(game)->base);
+    if (!inner)
+        return NULL;
     const int parts = inner->part_count;
     struct gated_form *self = memory_new(1, sizeof(*self));
     *self =

@@ -84,12 +84,33 @@ static struct adjacency list_sources(const struct product_form *self)
     return grouped;
 }
 
+/* A goal's diagram can be exponential in its formula. */
+static void fill_parts(void *context)
+{
+    struct product_form *self = context;
+    struct symbolic_game *form = &self->form;
+    const struct symbolic_game *inner = self->inner;
+    const struct automaton *automaton = self->product->automaton;
+    for (int part = 0; part < form->part_count; part++) {
+        const int mark = dd_mark();
+        form->mover[part] = inner->mover[part % inner->part_count];
+        dd_store(&form->start[part], part < inner->part_count ? inner->start[part] : DD_FALSE);
+        dd_store(&form->goal[part], follow_decisions(self, part, NULL, NULL));
+        if (automaton->states.items[part / inner->part_count].lasting)
+            set_add(form->lasting, part);
+        dd_release(mark);
+    }
+}
+
 struct symbolic_game *product_symbolic(const struct game *game)
 {
+    const struct product *product = (const struct product *)game;
+    struct symbolic_game *inner = product->base->ops->symbolic(product->base);
+    if (!inner)
+        return NULL;
     struct product_form *self = memory_new(1, sizeof(*self));
-    self->product = (const struct product *)game;
-    self->inner = self->product->base->ops->symbolic(self->product->base);
-    const struct symbolic_game *inner = self->inner;
+    self->product = product;
+    self->inner = inner;
     const struct automaton *automaton = self->product->automaton;
     struct symbolic_game *form = &self->form;
     symbolic_init(form, inner->part_count * automaton->states.count, inner->first_variable,
@@ -103,14 +124,8 @@ struct symbolic_game *product_symbolic(const struct game *game)
         if (automaton->states.items[i].decisions.count > most_decisions)
             most_decisions = automaton->states.items[i].decisions.count;
     self->scratch = memory_new(most_decisions, sizeof(dd));
-    for (int part = 0; part < form->part_count; part++) {
-        const int mark = dd_mark();
-        form->mover[part] = inner->mover[part % inner->part_count];
-        dd_store(&form->start[part], part < inner->part_count ? inner->start[part] : DD_FALSE);
-        dd_store(&form->goal[part], follow_decisions(self, part, NULL, NULL));
-        if (automaton->states.items[part / inner->part_count].lasting)
-            set_add(form->lasting, part);
-        dd_release(mark);
-    }
-    return form;
+    if (dd_guard(fill_parts, self))
+        return form;
+    symbolic_free(form);
+    return NULL;
 }
