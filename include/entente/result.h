@@ -52,4 +52,7 @@ void result_write_json(FILE *out, const json_t *value);
 /* A value as people write it: `3`, `yes`, `none`, `{a, b}`. */
 void result_write_value(FILE *out, const json_t *value);
 
+/* The same as a new text. */
+char *result_format_value(const json_t *value);
+
 #endif

@@ -220,3 +220,10 @@ bool result_to_error(const json_t *value, struct error *error)
                             copy_field(value, "note")};
     return false;
 }
+
+char *result_format_value(const json_t *value)
+{
+    struct text_builder builder;
+    result_write_value(text_begin(&builder), value);
+    return text_end(&builder);
+}

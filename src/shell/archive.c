@@ -172,7 +172,7 @@ static void restore_settings(struct session *session, const json_t *saved)
     for (const struct option_spec *setting = session_settings; setting->name; setting++) {
         if (setting->type == OPTION_FLAG || json_object_get(session->fixed_settings, setting->name))
             continue;
-        char *value = render_value(json_object_get(saved, setting->name));
+        char *value = result_format_value(json_object_get(saved, setting->name));
         option_parse(setting, value, session->settings, &ignored);
         free(value);
     }

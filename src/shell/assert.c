@@ -153,7 +153,7 @@ static enum relation compare_members(struct assertion *assertion, const json_t *
         names_intern(&wanted, peek(assertion)->text);
     bool same = json_is_array(list) && (int)json_array_size(list) == names_count(&wanted);
     for (size_t i = 0; same && i < json_array_size(list); i++) {
-        char *member = render_value(json_array_get(list, i));
+        char *member = result_format_value(json_array_get(list, i));
         same = names_find(&wanted, member) >= 0 && names_intern(&found, member) == (int)i;
         free(member);
     }
@@ -164,7 +164,7 @@ static enum relation compare_members(struct assertion *assertion, const json_t *
 
 static bool refuse(const struct call *call, const json_t *value)
 {
-    char *actual = render_value(value);
+    char *actual = result_format_value(value);
     error_set(call->error, "assertion failed: %s, but it is %s", call_argument(call, 0),
               json_is_null(value) ? "null" : actual);
     free(actual);

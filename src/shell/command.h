@@ -254,9 +254,6 @@ bool execute_help(struct call *call);
 /* Writes the last line of a search's result. */
 void render_bounds(FILE *out, const json_t *result);
 
-/* A value as `result_write_value` writes it. The caller frees it. */
-char *render_value(const json_t *value);
-
 void render_result(FILE *out, const json_t *result);
 void render_events(FILE *out, const json_t *events);
 void render_objects(FILE *out, const json_t *objects, const char *if_none);

@@ -129,7 +129,7 @@ static bool warn_of_lost_costs(struct call *call, const struct game_object *game
 {
     json_t *lost = setup_unknown_names(game);
     if (json_array_size(lost) > 0) {
-        char *names = render_value(lost);
+        char *names = result_format_value(lost);
         result_put(call->result, "warning",
                    json_sprintf("the file no longer has %s, which had costs", names));
         free(names);

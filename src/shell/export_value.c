@@ -11,7 +11,7 @@ static void write_cell(FILE *out, const json_t *value)
     } else if (json_is_boolean(value)) {
         fputs(json_is_true(value) ? "true" : "false", out);
     } else if (value && !json_is_null(value)) {
-        char *text = render_value(value);
+        char *text = result_format_value(value);
         sheet_write_cell(out, text);
         free(text);
     }

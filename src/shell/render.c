@@ -3,13 +3,6 @@
 
 #include "command.h"
 
-char *render_value(const json_t *value)
-{
-    struct text_builder builder;
-    result_write_value(text_begin(&builder), value);
-    return text_end(&builder);
-}
-
 void render_result(FILE *out, const json_t *result)
 {
     struct error unused = {0};

@@ -11,9 +11,7 @@ long latest_event(const struct run *run, long number, const char *kind)
 
 int put_value(struct area area, int x, int y, enum style style, const json_t *value)
 {
-    struct text_builder builder;
-    result_write_value(text_begin(&builder), value);
-    char *text = text_end(&builder);
+    char *text = result_format_value(value);
     x = area_put(area, x, y, style, text);
     free(text);
     return x;
