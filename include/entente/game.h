@@ -88,8 +88,9 @@ struct game {
     bool lasting;                 /* a play can also be won by going on for ever */
     const double *wages, *prices; /* of each agent and each action, if the game states any */
     const struct bit_game *bits;  /* the game as rules on bits, if it has that form */
-    struct model
-        *model; /* if it is one; then it has only the last two operations, and model.h the rest */
+
+    /* If it is one; then it has only the last two operations, and model.h the rest. */
+    struct model *model;
 };
 
 struct game *game_keep(struct game *game);

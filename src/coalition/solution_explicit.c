@@ -9,8 +9,8 @@ enum { POSITIONS_PER_STEP = 8192 };
 struct ranking {
     const struct graph *graph;
     struct set *settled;
-    struct heap_entry
-        *worst; /* of a settled position, its rank; else its worst settled move so far */
+    /* Of a settled position, its rank; else its worst settled move so far. */
+    struct heap_entry *worst;
     int *settled_moves;
     heap offers; /* of a cost and a distance for a position */
 };

@@ -15,8 +15,7 @@ struct determinizer {
     struct map numbers;
     const int *tree;         /* whose edges are being made */
     int_list edges, sources; /* of its states, and the state that each is from */
-    int_list
-        taken; /* the places in `edges` of those that one class of the model's states enables */
+    int_list taken;          /* places in `edges`: those that one class of model states enables */
     int *homes, *parents, *names;
 };
 

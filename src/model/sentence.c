@@ -355,8 +355,9 @@ static int parse_operand(struct parser *parser)
         return parse_coalition(parser);
     if (word_is(word, "("))
         return parse_parenthesis(parser);
-    if (word_modality(word) >= 0)
-        return parse_knowledge(parser, word_modality(word));
+    const int modality = word_modality(word);
+    if (modality >= 0)
+        return parse_knowledge(parser, modality);
     if (quantifies_objects(parser))
         return clause_over_objects(parser, parse_whole);
     if (!is_fact && (words_accept(words, "exists") || words_accept(words, "forall")))
