@@ -314,4 +314,10 @@ test_expect_success 'after a colon, a range is told from a body that has one' '
         "define e = count(k: 5 mod 2..3. k > 0) = 3, g = count(k: 5 % 3..3. k > 0) = 2"
 '
 
+test_expect_success 'the explicit engine states each of its limits on a step' '
+    printf "%s\n" "agents $(seq -s ", " -f "a%g" 21)" "actions l, r" >wide.game &&
+    test_expect_code 3 results "load wide.game" "reachable engine=explicit" &&
+    grep "1,048,576 joint actions of a state, and 1,000,000 outcomes of one" out
+'
+
 test_done

@@ -63,7 +63,7 @@ static void expand(struct listed *self, long enough)
     }
     if (outcomes < 0)
         self->space.obstacle = "the explicit engine lists at most 1,048,576 joint actions of a "
-                               "state, or outcomes of one";
+                               "state, and 1,000,000 outcomes of one";
     if (move >= moves)
         LIST_PUSH(self->first_move, self->first_target.count - 1);
     self->space.work += model->bit_count + WORK_PER_MOVE;
