@@ -145,16 +145,16 @@ test_expect_success 'the example in each help text works' '
     sed -n "s/^Example: \`\(.*\)\`$/\1/p" actual >lines &&
     test "$(wc -l <lines)" -gt 20 &&
     while read -r line; do
+        entente examples/supply-chain.strips -c "play control=all" -c "move 2" \
+            -c "save audit.session" -c "certify proof.json" -c "offer guard forbid=lose_parcel" \
+            -c "start seek" -c step -c "$line" </dev/null >/dev/null 2>&1 ||
         entente -c "generate flipit zero_sum=yes" -c "machines observations=2 as small" -c "member small 1 as mine" \
             -c "$line" </dev/null >/dev/null 2>&1 ||
         entente examples/bridge.ispl -c "$line" </dev/null >/dev/null 2>&1 ||
         entente examples/chomp.game -c "$line" </dev/null >/dev/null 2>&1 ||
         entente examples/outpost.world -c "$line" </dev/null >/dev/null 2>&1 ||
         entente examples/breach.game -c "$line" </dev/null >/dev/null 2>&1 ||
-        entente examples/tw1.tiles -c "$line" </dev/null >/dev/null 2>&1 ||
-        entente examples/supply-chain.strips -c "play control=all" -c "move 2" \
-            -c "save audit.session" -c "certify proof.json" -c "offer guard forbid=lose_parcel" \
-            -c "start seek" -c step -c "$line" </dev/null ||
+        entente examples/tw1.tiles -c "$line" </dev/null ||
             return 1
     done <lines
 '

@@ -114,8 +114,8 @@ test_expect_success 'an exported script replays the sitting from another folder'
 '
 
 test_expect_success 'a long transcript keeps its end, and says so' '
-    { seq -f "echo line %g" 300000 && echo "export transcript long.txt"; } | entente >/dev/null &&
-    head -n 1 long.txt | grep "no longer kept" && grep -x "line 300000" long.txt
+    { seq -f "echo %01000g" 10000 && echo "echo the end" && echo "export transcript long.txt"; } | entente >/dev/null &&
+    head -n 1 long.txt | grep "no longer kept" && grep -x "the end" long.txt
 '
 
 test_expect_success 'a search that the clock stopped is replayed as so many steps' '

@@ -28,9 +28,10 @@ transcript() {
     printf '%s\n' "$@" >commands.ent && entente commands.ent >out
 }
 
-# Succeeds if a jq condition holds of the list of results, or of the last one.
+# Succeeds if a jq condition holds of the list of results, or of the last one. There are hundreds of
+# these, and gojq starts fifteen times as fast as jq 1.6.
 all() {
-    jq -e -s "$1" out >/dev/null || { cat out && false; }
+    gojq -e -s "$1" out >/dev/null || { cat out && false; }
 }
 
 last() {
