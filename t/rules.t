@@ -243,6 +243,12 @@ test_expect_success 'a standard form that is too large is refused, not cut short
     refuses "past the limit of 10 MB" "load g.game" "standard u"
 '
 
+test_expect_success 'a stopped synthesis keeps its machine though its name was taken meanwhile' '
+    test_expect_code 3 results "$chomp rows=5" "set timeout 0.001" "synthesize {one} as it" \
+        "set timeout 0" "info as it" continue "verify plan" &&
+    all ".[2].status == \"limit\" and .[5].name == \"plan\" and .[6].holds"
+'
+
 test_expect_success 'common slips are named' '
     faulty 4 "across time" "sort T = {...} bound 1" "fluent open(T)" "fair each t: T. open(t)" &&
     faulty 3 "joined by commas" "fluent x: 0..1 initially 0, y" "action go then x := 1 and y" &&

@@ -128,6 +128,12 @@ static void render_verify(FILE *out, const json_t *result)
     render_status(out, result);
 }
 
+static char *name_of_rules(const json_t *memo)
+{
+    return text_format("%s_rules",
+                       result_has(memo, "name") ? result_get_text(memo, "name") : "plan");
+}
+
 static struct run *begin_synthesize(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
@@ -143,8 +149,7 @@ static struct run *begin_synthesize(struct call *call)
             model_read_goal(atlas_model(atlas_keep(atlas)),
                             json_string_value(json_object_get(game->setup, "goal")), call->error);
     }
-    char *spec = text_format(
-        "%s_rules", result_has(call->memo, "name") ? result_get_text(call->memo, "name") : "plan");
+    char *spec = name_of_rules(call->memo);
     const struct synthesis_options options = {result_get_text(call->options, "engine"), spec,
                                               (int)result_get_number(call->options, "limit")};
     struct run *run = goal ? synthesis_start(atlas, goal, coalition, &options) : NULL;
@@ -155,13 +160,13 @@ static struct run *begin_synthesize(struct call *call)
 }
 
 /* The rules of an earlier strategy of this name go in any case. */
-static void keep_rules(const struct call *call, const struct run_object *self, const char *name)
+static void keep_rules(const struct call *call, const struct run_object *self)
 {
     struct object *subject = session_find(call->session, self->subject->name);
     if (!subject || subject->kind != &game_kind ||
         game_kind.source(subject) != game_kind.source(self->subject))
         return;
-    char *spec = text_format("%s_rules", name);
+    char *spec = name_of_rules(self->memo);
     setup_put_spec((struct game_object *)subject, spec,
                    json_incref(json_object_get(call->result, "specification")));
     if (result_has(call->result, "specification"))
@@ -173,11 +178,10 @@ static bool keep_synthesis(struct call *call, struct run_object *self)
 {
     if (!self->run->product)
         return conclude_or_fail(call, self);
-    const char *name = json_string_value(json_object_get(self->memo, "name"));
-    if (!session_may_name(call->session, name, &machine_kind, call->error) ||
-        !call_keep_strategy(call, self->run, name, "plan"))
+    if (!call_keep_strategy(call, self->run, call_memo_name(call, self->memo, &machine_kind),
+                            "plan"))
         return false;
-    keep_rules(call, self, name ? name : "plan");
+    keep_rules(call, self);
     return true;
 }
 
