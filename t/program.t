@@ -134,6 +134,11 @@ test_expect_success 'completion goes by position' '
     last "any(.words[]; . == \"out=\")"
 '
 
+test_expect_success 'costs complete the agents of a Tileworld, as of a game' '
+    results "load $chain" "complete cost hire dep" "load $examples/tw1.tiles" "complete cost hire 1" &&
+    all ".[1].words == [\"depot=\"] and .[3].words == [\"1=\"]"
+'
+
 test_expect_success 'the reference manual is up to date' '
     entente --reference >actual &&
     test_cmp "$source_root/doc/commands.md" actual

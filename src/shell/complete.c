@@ -86,15 +86,16 @@ static void offer_names(struct completion *completion, const struct names *names
         offer(completion, names_at(names, i), suffix);
 }
 
-static void offer_agents(struct completion *completion)
+static void offer_agents(struct completion *completion, const char *suffix)
 {
     const struct object *current = completion->session->work.current[ROLE_SUBJECT];
     if (current && current->kind == &tree_kind)
-        offer_names(completion, &((const struct tree_object *)current)->tree->agents, "");
+        offer_names(completion, &((const struct tree_object *)current)->tree->agents, suffix);
     if (session_tileworld_if_any(completion->session))
-        offer_names(completion, &session_tileworld_if_any(completion->session)->board->agents, "");
+        offer_names(completion, &session_tileworld_if_any(completion->session)->board->agents,
+                    suffix);
     if (session_game_if_any(completion->session))
-        offer_names(completion, session_game_if_any(completion->session)->agents, "");
+        offer_names(completion, session_game_if_any(completion->session)->agents, suffix);
 }
 
 static void offer_objects(struct completion *completion, const struct kind *kind)
@@ -109,9 +110,10 @@ static void offer_objects(struct completion *completion, const struct kind *kind
 static void offer_costs(struct completion *completion, const char *what)
 {
     const struct game *game = session_game_if_any(completion->session);
-    if (game)
-        offer_names(completion, text_equal(what, "actions") ? game->actions : game->agents,
-                    text_equal(what, "formula") ? "" : "=");
+    if (!text_equal(what, "actions"))
+        offer_agents(completion, text_equal(what, "formula") ? "" : "=");
+    else if (game)
+        offer_names(completion, game->actions, "=");
     if (completion->words.count == 0)
         offer_files(completion);
 }
@@ -124,7 +126,7 @@ static void offer_members(struct completion *completion, const argument_list *wo
         session_game_if_any(completion->session))
         offer_names(completion, session_game_if_any(completion->session)->actions, "");
     else
-        offer_agents(completion);
+        offer_agents(completion, "");
 }
 
 static void offer_branches(struct completion *completion, const struct walk_object *walk)
@@ -205,7 +207,7 @@ static void offer_values(struct completion *completion, const struct option_spec
     if (text_equal(name, "follower") || text_equal(name, "classes"))
         offer_objects(completion, &class_kind);
     if (text_equal(name, "player") || text_equal(name, "leader") || text_equal(name, "maximize"))
-        offer_agents(completion);
+        offer_agents(completion, "");
     if (text_equal(name, "observe"))
         offer_files(completion);
     const struct run_object *current =
@@ -236,9 +238,9 @@ static void offer_parameter(struct completion *completion, const struct paramete
         offer_files(completion);
     } else if (type == PARAMETER_COALITION) {
         offer(completion, "all", "");
-        offer_agents(completion);
+        offer_agents(completion, "");
     } else if (type == PARAMETER_AGENTS || type == PARAMETER_PLAYER) {
-        offer_agents(completion);
+        offer_agents(completion, "");
     } else if (type == PARAMETER_FACTS && session_game_if_any(completion->session)) {
         offer_names(completion, session_game_if_any(completion->session)->facts, "");
     } else if (type == PARAMETER_SPEC || type == PARAMETER_SPECS) {
