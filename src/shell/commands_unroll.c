@@ -83,7 +83,7 @@ const struct command unroll_commands[] = {
      .details =
          "A player knows what it has observed and done. The payoffs are those of the state "
          "at the horizon, or at the end of the game. Commitments hold, and chance draws the start.",
-     .example = "unroll horizon=3 players={analyst, intruder} as short", .makes_object = true,
+     .example = "unroll horizon=2 players={analyst, intruder} as short", .makes_object = true,
      .execute = execute_unroll, .render = render_tree},
     {0},
 };
