@@ -57,8 +57,9 @@ lint: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck --external-sources $(SHELL_FILES)
 
-# The analyser's default of 225,000 nodes for each function would take half of CI's ten minutes.
-ANALYSER = -Xclang -analyzer-config -Xclang max-nodes=75000
+# How far the analyser follows the paths through each function.
+ANALYSER_NODES := 75000
+ANALYSER = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES)
 
 $(BUILD)/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
