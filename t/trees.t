@@ -137,7 +137,7 @@ END
 
 test_expect_success 'odd labels survive in machines and in files of strategies' '
     results "load odd.efg" stackelberg "export odd odd.csv" "evaluate uniform" "evaluate odd.csv" "evaluate response" &&
-    all "[.[1, 4, 5].payoffs | .[\"2#1\", \"1#2\"]] == [5, 1, 5, 1, 5, 1]"
+    all "all(.[1, 4, 5]; .payoffs == {\"2#1\": 5, \"1#2\": 1})"
 '
 
 tree numbers.efg "p '' 1 1 ' #2' { 'a' 'b' } 0" "p '' 1 2 '' { 'c' 'd' } 0" "t '' 1 '' { 5 0 }" "t '' 0" "t '' 0"
