@@ -57,7 +57,7 @@ lint: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck --external-sources $(SHELL_FILES)
 
-# How far the analyser follows the paths through each function.
+# How far the analyser follows the paths through each function. Its default, 225,000, is too slow.
 ANALYSER_NODES := 75000
 ANALYSER = -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES)
 
