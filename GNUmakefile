@@ -10,11 +10,11 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prot
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DNCURSES_WIDECHAR -Iinclude -DENTENTE_VERSION='"$(VERSION)"'
 LDLIBS := -lreadline -lncursesw -ltinfo -lbdd -lglpk -ljansson -lgmp -lcsv -lgsl -lgslcblas -lm
 
-SOURCES := $(wildcard src/*/*.c)
+SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/support/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%.t,$(wildcard t/*.c))
-C_FILES := $(wildcard src/*.c src/*/*.[ch] include/entente/*.h t/*.c t/support/*.[ch] t/fuzz/*.c)
+C_FILES := $(sort $(shell find src include t -name '*.[ch]'))
 EXAMPLES := $(wildcard examples/*.* examples/experiments/*.ent examples/experiments/runs/*)
 SWEEP_SCRIPTS := scripts/sweep-parallel scripts/sweep-slurm
 SHELL_FILES := .ci/run $(wildcard scripts/* t/*.t t/support/*.sh)
@@ -104,4 +104,4 @@ dist:
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/src/*.d $(BUILD)/src/*/*.d $(BUILD)/t/*.d $(BUILD)/t/*/*.d)
+-include $(wildcard $(BUILD)/src/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/t/*.d $(BUILD)/t/*/*.d)

@@ -14,16 +14,23 @@ reachable() {
         END { visit(start) }'
 }
 
+# The symbols of a module's objects, as `nm` lists them with the options that follow.
+symbols() {
+    folder=src/$1 && shift &&
+        (cd "$source_root" && find "$folder" -name '*.c') | sed 's/c$/o/' |
+        (cd "$ENTENTE_BUILD" && xargs nm -j "$@")
+}
+
 modules=$(cd "$source_root/src" && for folder in */; do echo "${folder%/}"; done)
 
 for module in $modules; do
-    nm --defined-only -g -j "$ENTENTE_BUILD/src/$module"/*.o >"$module"
+    symbols "$module" --defined-only -g >"$module"
 done
 
 for module in $modules; do
     test_expect_success "$module calls only the modules below it" '
         grep -F "src/$module" "$source_root/doc/architecture.md" &&
-        nm --undefined-only -j "$ENTENTE_BUILD/src/$module"/*.o | sort -u >used &&
+        symbols "$module" --undefined-only | sort -u >used &&
         sort -u $(echo "$modules" | grep -vxF "$(reachable "$module")") </dev/null >forbidden &&
         comm -12 used forbidden >both &&
         test_must_be_empty both
