@@ -4,6 +4,10 @@
 #define ENTENTE_EDGE_LIST_H
 
 #include "entente/game.h"
+#include "entente/option.h"
+
+/* The options of `load`. */
+extern const struct option_spec edge_list_options[];
 
 /* Reads rows of `from,to,owner` and perhaps `cost`. `goal` is a node, or several as `{a, b}`. */
 struct game *edge_list_read(const char *text, const char *file, const char *start, const char *goal,

@@ -12,6 +12,12 @@ enum { ROWS_ABOVE_HEADER = 20 };
 static const char *const HEADINGS[COLUMNS] = {"from|source|src", "to|target|dst|destination",
                                               "owner|agent|player", "cost|weight|price"};
 
+const struct option_spec edge_list_options[] = {
+    {"start", OPTION_TEXT, NULL, .help = "the node where play begins"},
+    {"goal", OPTION_TEXT, NULL, .help = "the node to reach, or any of `{a, b}`"},
+    {0},
+};
+
 struct reader {
     struct edge_game *game;
     struct sheet sheet;

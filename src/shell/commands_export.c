@@ -125,7 +125,7 @@ static bool export(struct call *call)
     result_put_text(call->result, "file", path);
     if (named && named->kind == &game_kind &&
         json_object_size(((const struct game_object *)named)->setup) > 0 &&
-        format_find(file_extension(path)))
+        format_find(file_extension(path), NULL, NULL))
         result_put_text(
             call->result, "warning",
             "the costs, goal and requirements given here are not in the file; `save` keeps them");

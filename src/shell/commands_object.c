@@ -7,17 +7,6 @@
 
 enum { AGENTS_SHOWN = 40 };
 
-/* Takes over the options. */
-static struct object *read_file(const struct format *format, const char *path, json_t *options,
-                                struct error *error)
-{
-    return source_read((struct source){.format = format,
-                                       .path = realpath(path, NULL),
-                                       .text = file_read(path, error),
-                                       .options = options},
-                       path, error);
-}
-
 bool call_add_object(struct call *call, struct object *object, const char *name, const char *hint)
 {
     if (!object)
@@ -37,7 +26,8 @@ static bool refuse_extension(const char *path, struct error *error)
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     for (int i = 0; format_at(i); i++)
-        fprintf(out, " .%s", format_at(i)->extension);
+        if (!format_at(i)->claims)
+            fprintf(out, " .%s", format_at(i)->extension);
     char *known = text_end(&builder);
     error_set(error, "cannot tell the format of %s; the known extensions are%s", path, known);
     free(known);
@@ -55,19 +45,32 @@ static json_t *pairs_as_text(const struct call *call)
     return texts;
 }
 
+/* Returns the options for a format, or NULL if the call does not suit it. */
+static json_t *options_for(const struct call *call, const struct format *format)
+{
+    if (!session_may_name(call->session, call->name, format->kind, call->error))
+        return NULL;
+    return format->has_parameters ? pairs_as_text(call) : call_read_pairs(call, format->options);
+}
+
 bool call_load(struct call *call, const char *path)
 {
-    const struct format *format = format_find(file_extension(path));
-    if (!format)
+    if (!format_find(file_extension(path), NULL, NULL))
         return refuse_extension(path, call->error);
-    if (!session_may_name(call->session, call->name, format->kind, call->error))
+    char *text = file_read(path, call->error);
+    if (!text)
         return false;
-    json_t *options =
-        format->has_parameters ? pairs_as_text(call) : call_read_pairs(call, format->options);
+    json_t *typed = pairs_as_text(call);
+    const struct format *format = format_find(file_extension(path), text, typed);
+    json_decref(typed);
+    json_t *options = options_for(call, format);
+    if (!options) {
+        free(text);
+        return false;
+    }
     char *stem = file_stem(path);
-    const bool loaded =
-        options &&
-        call_add_object(call, read_file(format, path, options, call->error), call->name, stem);
+    const bool loaded = call_add_object(call, source_load(format, path, text, options, call->error),
+                                        call->name, stem);
     free(stem);
     return loaded;
 }
@@ -114,7 +117,8 @@ static bool generate(struct call *call)
     const struct generator *generator = generator_find(call_argument(call, 0), call->error);
     if (!generator)
         return call_blame(call, 0);
-    struct source source = {.format = format_find(generator->build ? "efg" : generator->extension)};
+    struct source source = {.format =
+                                format_named(generator->build ? "efg" : generator->extension)};
     if (!session_may_name(call->session, call->name, source.format->kind, call->error))
         return false;
     source.options = generator->build ? recipe_of(call, generator) : NULL;
@@ -156,7 +160,8 @@ static bool reload(struct call *call)
         return error_set(call->error, "'%s' was generated, so it has no file to read again",
                          current->name);
     struct object *object =
-        read_file(source->format, source->path, json_incref(source->options), call->error);
+        source_load(source->format, source->path, file_read(source->path, call->error),
+                    json_incref(source->options), call->error);
     if (!object || !hiring_of(current))
         return call_add_object(call, object, current->name, NULL);
     if (setup_apply(hiring_of(object), json_incref(hiring_of(current)->setup), call->error))

@@ -10,7 +10,7 @@ static bool save(struct call *call)
     char *path = call_path(call, 0);
     /* A slip such as `save game.strips` must not overwrite the game. */
     const bool saved =
-        !format_find(file_extension(path)) && !file_has_extension(path, "ent")
+        !format_find(file_extension(path), NULL, NULL) && !file_has_extension(path, "ent")
             ? session_save(call->session, path, call->error)
             : error_set(call->error,
                         "`save` writes a .session file; `export` writes other formats");

@@ -143,7 +143,7 @@ static bool keep_champion(struct call *call, struct run_object *self)
     if (!self->run->product)
         return true;
     struct object *champion =
-        source_read((struct source){.format = format_find("lisp"),
+        source_read((struct source){.format = format_named("lisp"),
                                     .text = text_copy(json_string_value(self->run->product))},
                     NULL, call->error);
     if (!champion)

@@ -30,8 +30,8 @@ static struct set *read_players(const struct call *call, const struct names *age
 
 static bool keep_tree(struct call *call, char *text, const char *hint)
 {
-    struct object *tree =
-        source_read((struct source){.format = format_find("efg"), .text = text}, NULL, call->error);
+    struct object *tree = source_read((struct source){.format = format_named("efg"), .text = text},
+                                      NULL, call->error);
     const enum stop stop = tree ? STOP_NONE : watchdog_poll();
     if (!tree && !stop)
         return false;

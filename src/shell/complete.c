@@ -269,7 +269,7 @@ static const struct option_spec *options_of(const struct command *command,
     if (command->parameters[0].type == PARAMETER_SETTING)
         return session_settings;
     const struct format *format = text_equal(command->name, "load") && count > 1
-                                      ? format_find(file_extension(words[1].text))
+                                      ? format_find(file_extension(words[1].text), NULL, NULL)
                                       : NULL;
     if (format)
         return format->options;

@@ -28,7 +28,7 @@ static char *find_folder(void)
 /* A file that needs options to be loaded comes with a script. */
 static int is_example(const struct dirent *entry)
 {
-    const struct format *format = format_find(file_extension(entry->d_name));
+    const struct format *format = format_find(file_extension(entry->d_name), NULL, NULL);
     return file_has_extension(entry->d_name, "ent") || (format && !format->options);
 }
 

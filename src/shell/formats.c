@@ -1,17 +1,12 @@
 /* The tables of what a session can hold, load and generate. */
 #include <strings.h>
 
+#include "entente/edge_list.h"
 #include "worlds.h"
 
 static const struct kind *const kinds[] = {
     &game_kind, &tree_kind, &world_kind, &class_kind, &machine_kind, &program_kind,
     &run_kind,  &play_kind, &walk_kind,  &match_kind, &outing_kind,  &result_kind};
-
-static const struct option_spec edge_options[] = {
-    {"start", OPTION_TEXT, NULL, .help = "the node where play begins"},
-    {"goal", OPTION_TEXT, NULL, .help = "the node to reach, or any of `{a, b}`"},
-    {0},
-};
 
 static const struct option_spec map_options[] = {
     {"scale", OPTION_INTEGER, "10", "pixels along a cell; by default 10", .least = 1, .most = 1000},
@@ -24,18 +19,64 @@ static const struct option_spec map_options[] = {
 };
 
 static const struct format formats[] = {
-    {"strips", "a multi-agent STRIPS game", &game_kind, NULL, game_object_read_strips},
-    {"csv", "an edge list: from,to,owner and perhaps cost", &game_kind, edge_options,
-     game_object_read_edges},
-    {"game", "a game in the rule language", &game_kind, NULL, game_object_read_rules, true},
-    {"ispl", "an MCMAS model", &game_kind, NULL, game_object_read_ispl},
-    {"efg", "a tree, in Gambit's format", &tree_kind, NULL, tree_object_read},
-    {"nfg", "a table, in Gambit's format", &tree_kind, NULL, tree_object_read},
-    {"world", "a world to explore", &world_kind, NULL, world_object_read},
-    {"map", "a Moving AI map, as a world to explore", &world_kind, map_options, world_object_read},
-    {"tiles", "a Tileworld", &world_kind, NULL, world_object_read},
-    {"lisp", "programs for the agents of a Tileworld", &program_kind, NULL, program_object_read},
-    {"machine", "a strategy as a machine", &machine_kind, NULL, machine_object_read},
+    {.name = "strips",
+     .extension = "strips",
+     .summary = "a multi-agent STRIPS game",
+     .kind = &game_kind,
+     .read = game_object_read_strips},
+    {.name = "csv",
+     .extension = "csv",
+     .summary = "an edge list: from,to,owner and perhaps cost",
+     .kind = &game_kind,
+     .options = edge_list_options,
+     .read = game_object_read_edges},
+    {.name = "game",
+     .extension = "game",
+     .summary = "a game in the rule language",
+     .kind = &game_kind,
+     .read = game_object_read_rules,
+     .has_parameters = true},
+    {.name = "ispl",
+     .extension = "ispl",
+     .summary = "an MCMAS model",
+     .kind = &game_kind,
+     .read = game_object_read_ispl},
+    {.name = "efg",
+     .extension = "efg",
+     .summary = "a tree, in Gambit's format",
+     .kind = &tree_kind,
+     .read = tree_object_read},
+    {.name = "nfg",
+     .extension = "nfg",
+     .summary = "a table, in Gambit's format",
+     .kind = &tree_kind,
+     .read = tree_object_read},
+    {.name = "world",
+     .extension = "world",
+     .summary = "a world to explore",
+     .kind = &world_kind,
+     .read = world_object_read},
+    {.name = "map",
+     .extension = "map",
+     .summary = "a Moving AI map, as a world to explore",
+     .kind = &world_kind,
+     .options = map_options,
+     .read = world_object_read},
+    {.name = "tiles",
+     .extension = "tiles",
+     .summary = "a Tileworld",
+     .kind = &world_kind,
+     .read = world_object_read},
+    {.name = "lisp",
+     .extension = "lisp",
+     .summary = "programs for the agents of a Tileworld",
+     .kind = &program_kind,
+     .read = program_object_read},
+    {.name = "machine",
+     .extension = "machine",
+     .summary = "a strategy as a machine",
+     .kind = &machine_kind,
+     .read = machine_object_read},
 };
 
 static const struct generator *const generators[] = {
@@ -59,11 +100,22 @@ const struct generator *generator_at(int index)
     return index < COUNT_OF(generators) ? generators[index] : NULL;
 }
 
-const struct format *format_find(const char *extension)
+const struct format *format_named(const char *name)
 {
     for (int i = 0; format_at(i); i++)
-        if (strcasecmp(format_at(i)->extension, extension) == 0)
+        if (text_equal(format_at(i)->name, name))
             return format_at(i);
+    return NULL;
+}
+
+const struct format *format_find(const char *extension, const char *text, const json_t *typed)
+{
+    for (int i = 0; format_at(i); i++) {
+        const struct format *format = format_at(i);
+        if (strcasecmp(format->extension, extension) == 0 &&
+            (!format->claims || (text && format->claims(text, typed))))
+            return format;
+    }
     return NULL;
 }
 

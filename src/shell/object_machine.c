@@ -102,7 +102,7 @@ struct object *call_keep_machine(const struct call *call, char *text, const char
                                  const char *hint)
 {
     struct object *machine = source_read(
-        (struct source){.format = format_find("machine"), .text = text}, NULL, call->error);
+        (struct source){.format = format_named("machine"), .text = text}, NULL, call->error);
     if (machine)
         session_add_or_replace(call->session, machine, name, hint);
     return machine;

@@ -1,4 +1,5 @@
 /* The texts that objects are read from. A saved session holds these, and so needs no other file. */
+#include "entente/file.h"
 #include "entente/scanner.h"
 #include "objects.h"
 
@@ -9,6 +10,25 @@ struct object *source_read(struct source source, const char *file, struct error 
     struct object *object = source.text ? source.format->read(shared, file, error) : NULL;
     source_release(shared);
     return object;
+}
+
+struct object *source_load(const struct format *format, const char *path, char *text,
+                           json_t *options, struct error *error)
+{
+    struct source source = {
+        .format = format, .path = realpath(path, NULL), .text = text, .options = options};
+    if (text && format->find_companion) {
+        char *companion = format->find_companion(path);
+        source.companion_path = realpath(companion, NULL);
+        source.companion = file_read(companion, error);
+        free(companion);
+        if (!source.companion) {
+            error_set(error, "%s; %s needs that file beside it", error->message, path);
+            free(source.text);
+            source.text = NULL;
+        }
+    }
+    return source_read(source, path, error);
 }
 
 struct source *source_keep(struct source *source)
@@ -23,6 +43,8 @@ void source_release(struct source *source)
         return;
     free(source->path);
     free(source->text);
+    free(source->companion_path);
+    free(source->companion);
     json_decref(source->options);
     free(source);
 }
@@ -37,19 +59,27 @@ void source_write(FILE *out, const struct source *source)
 
 json_t *source_save(const struct source *source)
 {
-    return json_pack("{sssososO*}", "format", source->format->extension, "path",
-                     result_bytes(source->path), "text", result_bytes(source->text), "options",
-                     source->options);
+    json_t *saved =
+        json_pack("{sssososO*}", "format", source->format->name, "path", result_bytes(source->path),
+                  "text", result_bytes(source->text), "options", source->options);
+    if (source->companion) {
+        result_put(saved, "companion_path", result_bytes(source->companion_path));
+        result_put(saved, "companion", result_bytes(source->companion));
+    }
+    return saved;
 }
 
 struct object *source_restore(const json_t *saved, struct error *error)
 {
-    const struct format *format = format_find(result_get_text(saved, "format"));
+    const struct format *format = format_named(result_get_text(saved, "format"));
     if (!format)
         return NULL;
-    return source_read((struct source){.format = format,
-                                       .path = result_to_bytes(json_object_get(saved, "path")),
-                                       .text = result_to_bytes(json_object_get(saved, "text")),
-                                       .options = json_incref(json_object_get(saved, "options"))},
-                       NULL, error);
+    return source_read(
+        (struct source){.format = format,
+                        .path = result_to_bytes(json_object_get(saved, "path")),
+                        .text = result_to_bytes(json_object_get(saved, "text")),
+                        .options = json_incref(json_object_get(saved, "options")),
+                        .companion_path = result_to_bytes(json_object_get(saved, "companion_path")),
+                        .companion = result_to_bytes(json_object_get(saved, "companion"))},
+        NULL, error);
 }
