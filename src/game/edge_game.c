@@ -1,6 +1,9 @@
+/* The operations of a game that is given as its graph. */
 #include "edge_game.h"
 
 #include "entente/sheet.h"
+
+enum { IGNORED_SHOWN = 8 };
 
 static const struct edge_game *edges_of(const struct game *game)
 {
@@ -9,8 +12,8 @@ static const struct edge_game *edges_of(const struct game *game)
 
 static void start(const struct game *game, int index, uint64_t *state)
 {
-    (void)index;
-    *state = edges_of(game)->start;
+    const struct edge_game *self = edges_of(game);
+    *state = self->starts.count ? self->starts.items[index] : self->start;
 }
 
 /* Nobody moves at a node without edges, so any agent will do for it. */
@@ -50,16 +53,41 @@ static void list_facts(const struct game *game, const uint64_t *state, int_list 
     LIST_PUSH(*facts, (int)*state);
 }
 
+static char *summarize(const struct edge_game *self, int edges)
+{
+    const int nodes = names_count(&self->nodes);
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fprintf(out, "%d node%s, %d edge%s", nodes, text_plural(nodes), edges, text_plural(edges));
+    if (self->unreachable > 0)
+        fprintf(out, "; %s reach %d node%s",
+                self->starts.count > 1 ? "no start can" : "the start cannot", self->unreachable,
+                text_plural(self->unreachable));
+    if (names_count(&self->ignored) > 0) {
+        struct set *all = set_new_full(names_count(&self->ignored));
+        fputs("; ignored ", out);
+        names_write_set(out, &self->ignored, all, IGNORED_SHOWN);
+        free(all);
+    }
+    return text_end(&builder);
+}
+
 static void describe(const struct game *game, json_t *result)
 {
-    const int nodes = names_count(game->facts);
-    const int edges = names_count(game->actions);
-    result_put_number(result, "nodes", nodes);
+    const struct edge_game *self = edges_of(game);
+    const int edges = self->written_count ? self->written_count : names_count(game->actions);
+    json_t *used = json_object();
+    for (int i = 0; i < self->roles.count; i++)
+        result_put_text(used, self->roles.items[i], self->used.items[i]);
+    char *summary = summarize(self, edges);
+    result_put_number(result, "nodes", names_count(&self->nodes));
     result_put_number(result, "edges", edges);
-    result_put_text(result, "warning", edges_of(game)->warning);
-    result_put(
-        result, "summary",
-        json_sprintf("%d node%s, %d edge%s", nodes, text_plural(nodes), edges, text_plural(edges)));
+    result_put_number(result, "unreachable", self->unreachable);
+    result_put(result, "used", used);
+    result_put(result, "ignored", result_names(&self->ignored));
+    result_put_text(result, "warning", self->warning);
+    result_put_text(result, "summary", summary);
+    free(summary);
 }
 
 static void free_game(struct game *game)
@@ -68,14 +96,13 @@ static void free_game(struct game *game)
     names_free(&self->agents);
     names_free(&self->nodes);
     names_free(&self->edges);
+    names_free(&self->ignored);
+    text_list_clear(&self->roles);
+    text_list_clear(&self->used);
     adjacency_free(&self->edges_of);
-    void *const blocks[] = {self->owners.items,
-                            self->sources.items,
-                            self->targets.items,
-                            self->prices.items,
-                            self->goals,
-                            self->warning,
-                            self};
+    void *const blocks[] = {
+        self->owners.items, self->sources.items, self->targets.items, self->prices.items,
+        self->starts.items, self->goals,         self->warning,       self};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }
@@ -118,4 +145,9 @@ struct edge_game *edge_game_new(void)
                                .start_count = 1,
                                .turn_based = true};
     return self;
+}
+
+const struct edge_game *edge_game_of(const struct game *game)
+{
+    return game->ops == &edge_ops ? edges_of(game) : NULL;
 }
