@@ -69,7 +69,7 @@ test_expect_success 'what cannot be done is refused by name' '
     refuses "finite time" "$council" "goal G v0" "cost actions *=1" seek &&
     refuses "engine=minmax" "$council" "goal G v0" "seek engine=minmax" &&
     refuses "method=coalition" "$council" "seek method=position order=random" &&
-    refuses "requirements" "$council" "require FR" "certify proof.json" &&
+    refuses "requirements" "$council" "require FR or DE" "certify proof.json" &&
     refuses "who is in the coalition" "$council" "offer x forbid=FR_no" "bargain {FR}"
 '
 

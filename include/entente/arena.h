@@ -33,6 +33,10 @@ struct atlas *arena_atlas(struct arena *arena, struct error *error);
  */
 struct arena *arena_of_moves(struct arena *arena);
 
+/* Whether plays and strategies come from the model checker. Only the solvers of turn-based games
+ * know what a play costs, so with prices those take over where they can. */
+bool arena_needs_logic(struct arena *arena, const int64_t *prices);
+
 /* A new edge list with the plays and the goal of such a model, or NULL. */
 struct game *arena_table(struct arena *arena, struct error *error);
 
@@ -55,6 +59,7 @@ struct checker_options {
     bool cache;          /* start each check from the winning positions of subsets */
     bool barricades;     /* take cores from the owners of the positions next to the winning ones */
     enum choice iterate; /* concede each barricade, to find the next */
+    bool needs_cores;    /* each loss must come with one, as a proof needs */
     bool relaxation;     /* first let each opponent make only one of its moves */
     const int64_t *prices;  /* of each action, or NULL; they are copied */
     double cache_megabytes; /* 0 leaves the arena's limit as it is */

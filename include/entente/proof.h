@@ -12,19 +12,38 @@
 
 enum { PROOF_VERSION = 1 };
 
-struct arena;
+struct problem;
 
-/* What is claimed of. A run takes it all over. */
+/* What is claimed of. A zeroed claim is empty. */
 struct claim {
+    const struct names *agents;
+    double *wages;
+    struct set *demanded, *barred;
+
     struct game *game;
     struct formula *goal; /* NULL for the game's own; else `formula_is_reachability` must hold */
-    double *wages;
 };
 
-/* The proof is the run's product. The arena is that of the claim's game and goal. */
-struct run *certify_start(struct arena *arena, struct claim claim, struct error *error);
+/* Fills an empty claim, unless the problem is beyond proofs. The caller clears it in any case. */
+bool claim_of_problem(struct claim *claim, const struct problem *problem, struct error *error);
 
-/* Takes over the proof. Reports `valid` and, if it is not, the `flaw`. */
+/* Says what keeps a problem from having a proof, and returns false. */
+bool claim_refuse(struct error *error, const char *obstacle);
+
+static inline void claim_clear(struct claim *claim)
+{
+    game_release(claim->game);
+    formula_free(claim->goal);
+    free(claim->wages);
+    free(claim->demanded);
+    free(claim->barred);
+    *claim = (struct claim){0};
+}
+
+/* The proof is the run's product. Returns NULL if the problem is beyond proofs. */
+struct run *certify_start(const struct problem *problem, struct error *error);
+
+/* Takes over the proof and the claim. Reports `valid` and, if it is not, the `flaw`. */
 struct run *audit_start(json_t *proof, struct claim claim);
 
 #endif

@@ -41,7 +41,7 @@ struct run *seek_start(struct oracle *oracle, struct knowledge *knowledge,
  */
 struct run *winners_start(struct oracle *oracle, struct knowledge *knowledge, struct terms *terms,
                           int limit);
-struct run *power_start(struct oracle *oracle, struct knowledge *knowledge);
+struct run *power_start(struct oracle *oracle, struct knowledge *knowledge, struct terms *terms);
 
 /* Marks each check that a later one made useless, by Definition 10. */
 void seek_mark_useless(json_t *events, const json_t *agents);

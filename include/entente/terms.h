@@ -37,6 +37,12 @@ struct terms {
     struct formula *cost;
     LIST(struct piece) pieces;
     formula_list requirements;
+    double *stated_wages; /* as the user gave them */
+
+    /* The agents whom the requirements put into every coalition, and those they keep out of all. */
+    struct set *demanded, *barred;
+    bool ties_agents; /* the requirements say more than that */
+    bool allows_none; /* they plainly contradict each other */
 };
 
 /* Takes over the formulas, even if it fails. */

@@ -1,11 +1,10 @@
-/* What can be asked of a Tileworld. Each run and oracle takes a reference to the board. */
+/* What can be asked of a Tileworld. Each run takes a reference to the board. */
 #ifndef ENTENTE_TILES_H
 #define ENTENTE_TILES_H
 
 #include "entente/program.h"
 #include "entente/run.h"
 
-struct oracle;
 struct planner;
 
 enum approach { APPROACH_NEAREST, APPROACH_CLOCKWISE };
@@ -43,9 +42,6 @@ struct run *evolution_start(struct board *board, const struct evolution_options 
 
 /* `team` has a bit for each agent. */
 struct run *planning_start(struct board *board, unsigned team);
-
-/* A team wins if it, or a part of it, clears the board within the deadline. */
-struct oracle *deadline_oracle_new(struct board *board, int deadline);
 
 /* The fewest steps from a placement, in which `mover` is the first that has yet to move. */
 struct planner *planner_new(const struct board *board, const struct placement *start, int mover,

@@ -58,10 +58,21 @@ static double winners_wages(const struct audit *audit)
     return wages;
 }
 
+/* A list that is left out is empty. */
+static bool lists(const struct audit *audit, const char *field, const struct set *agents)
+{
+    if (!json_object_get(audit->proof, field))
+        return set_is_empty(agents);
+    struct set *listed = result_to_set(audit->claim.agents, json_object_get(audit->proof, field));
+    const bool same = listed && set_equal(listed, agents);
+    free(listed);
+    return same;
+}
+
 static const char *check_claim(struct audit *audit)
 {
     const json_t *proof = audit->proof;
-    const struct names *agents = audit->claim.game->agents;
+    const struct names *agents = audit->claim.agents;
     const json_t *wages = json_object_get(proof, "wages");
     if (!text_equal(result_get_text(proof, "format"), PROOF_FORMAT) ||
         result_get_index(proof, "version") != PROOF_VERSION)
@@ -75,12 +86,18 @@ static const char *check_claim(struct audit *audit)
             return "it is for other agents or other wages";
     if ((int)json_object_size(wages) != names_count(agents))
         return "it is for other agents or other wages";
+    if (!lists(audit, "demanded", audit->claim.demanded) ||
+        !lists(audit, "barred", audit->claim.barred))
+        return "it is for other requirements";
     if (json_is_null(json_object_get(proof, "coalition")))
         return json_is_null(json_object_get(proof, "cost")) ? NULL
                                                             : "it has a cost but no coalition";
     audit->winner = result_to_set(agents, json_object_get(proof, "coalition"));
     if (!audit->winner)
         return "its coalition is not one of this game";
+    if (!set_within(audit->claim.demanded, audit->winner) ||
+        set_meets(audit->claim.barred, audit->winner))
+        return "its coalition breaks a requirement";
     return same_number(json_object_get(proof, "cost"), winners_wages(audit))
                ? NULL
                : "its cost is not that of its coalition";
@@ -133,12 +150,27 @@ static const char *read_lists(struct audit *audit)
     return NULL;
 }
 
+/* What an allowed winner must hit: the cores without their barred agents, and each agent that is
+ * demanded. */
+static void gather_rows(struct audit *audit)
+{
+    for (int i = 0; i < audit->cores.count; i++) {
+        LIST_PUSH(audit->rows, set_copy(audit->cores.items[i]));
+        set_subtract(audit->rows.items[i], audit->claim.barred);
+    }
+    SET_EACH(agent, audit->claim.demanded) {
+        LIST_PUSH(audit->rows, set_new(audit->claim.demanded->size));
+        set_add(audit->rows.items[audit->rows.count - 1], agent);
+    }
+}
+
 static void begin(struct audit *audit)
 {
     audit->flaw = check_claim(audit);
     audit->flaw = audit->flaw ? audit->flaw : read_lists(audit);
     if (audit->flaw)
         return;
+    gather_rows(audit);
     audit->inspector = result_has(audit->proof, "positions") || !audit->strips ? &position_inspector
                                                                                : &diagram_inspector;
     audit->inspection = audit->inspector->begin(audit);
@@ -183,10 +215,9 @@ static void free_audit(struct run *run)
         audit->inspector->end(audit->inspection);
     rival_search_free(audit->rivals);
     set_list_clear(&audit->cores);
+    set_list_clear(&audit->rows);
     json_decref(audit->proof);
-    game_release(audit->claim.game);
-    formula_free(audit->claim.goal);
-    free(audit->claim.wages);
+    claim_clear(&audit->claim);
     free(audit->facts.items);
     free(audit->winner);
     free(audit);

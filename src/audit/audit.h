@@ -22,6 +22,7 @@ struct audit {
     int_list facts; /* the game's number of each of the proof's */
     struct set *winner;
     set_list cores;
+    set_list rows; /* of the hitting set that bounds the cost */
 
     const struct inspector *inspector;
     void *inspection;
@@ -52,7 +53,7 @@ struct standing audit_standing(const struct audit *audit, dd (*atom)(const void 
 
 struct adjacency audit_rules_by_owner(const struct strips *strips);
 
-/* Looks for a set that hits every core and costs less than the winner. Returns whether it is over.
+/* Looks for a set that hits every row and costs less than the winner. Returns whether it is over.
  */
 bool audit_bound(struct audit *audit, double cost);
 void rival_search_free(struct rival_search *search);

@@ -84,8 +84,8 @@ static bool search_words(struct audit *audit, double limit)
 {
     if (!audit->rivals) {
         audit->rivals = memory_new(1, sizeof(*audit->rivals));
-        for (int i = 0; i < audit->cores.count; i++)
-            LIST_PUSH(audit->rivals->path[0].cores, audit->cores.items[i]->words[0]);
+        for (int i = 0; i < audit->rows.count; i++)
+            LIST_PUSH(audit->rivals->path[0].cores, audit->rows.items[i]->words[0]);
         open_branch(&audit->rivals->path[0], audit->claim.wages, limit);
         audit->rivals->depth = 1;
     }
@@ -101,13 +101,13 @@ static bool search_words(struct audit *audit, double limit)
 
 static bool solve_program(struct audit *audit, double limit)
 {
-    const int count = game_agent_count(audit->claim.game);
+    const int count = names_count(audit->claim.agents);
     struct lp *lp = lp_new(false);
     for (int agent = 0; agent < count; agent++)
         lp_make_whole(lp, lp_add_column(lp, audit->claim.wages[agent], 0, 1));
-    for (int i = 0; i < audit->cores.count; i++) {
+    for (int i = 0; i < audit->rows.count; i++) {
         const int row = lp_add_row(lp, 1, INFINITY);
-        SET_EACH(agent, audit->cores.items[i])
+        SET_EACH(agent, audit->rows.items[i])
             lp_put(lp, row, agent, 1);
     }
     const enum lp_outcome outcome = lp_solve(lp, LP_DUAL);
@@ -125,16 +125,16 @@ static bool solve_program(struct audit *audit, double limit)
 bool audit_bound(struct audit *audit, double cost)
 {
     bool has_empty_core = false;
-    for (int i = 0; i < audit->cores.count; i++)
-        has_empty_core |= set_is_empty(audit->cores.items[i]);
+    for (int i = 0; i < audit->rows.count; i++)
+        has_empty_core |= set_is_empty(audit->rows.items[i]);
     if (has_empty_core || cost == 0)
         return true;
-    if (audit->cores.count == 0 || isinf(cost)) {
+    if (audit->rows.count == 0 || isinf(cost)) {
         audit->flaw = HAS_RIVAL;
         return true;
     }
     /* Sums of decimals differ in their last bits. */
     const double limit = cost * (1 - 1e-13);
-    return (game_agent_count(audit->claim.game) <= WORD_AGENTS ? search_words
-                                                               : solve_program)(audit, limit);
+    return (names_count(audit->claim.agents) <= WORD_AGENTS ? search_words : solve_program)(audit,
+                                                                                            limit);
 }

@@ -1,3 +1,4 @@
+/* An arena: a game and its goal, with the forms, caches and knowledge that its checkers share. */
 #include "arena_state.h"
 #include "entente/logic.h"
 
@@ -28,7 +29,11 @@ struct arena *arena_around(struct game *whole, struct game *solved)
 struct arena *arena_with_goal(struct game *game, const struct formula *goal, struct error *error)
 {
     struct game *solved = game_with_goal(game, goal, error);
-    return solved ? arena_around(game, solved) : NULL;
+    if (!solved)
+        return NULL;
+    struct arena *arena = arena_around(game, solved);
+    arena->goal = goal ? text_copy(goal->text) : NULL;
+    return arena;
 }
 
 struct arena *arena_new(struct game *game)
@@ -121,6 +126,11 @@ struct knowledge *arena_knowledge(const struct arena *arena)
 bool arena_is_plain(const struct arena *arena)
 {
     return arena->game->turn_based && !arena->game->lasting;
+}
+
+bool arena_needs_logic(struct arena *arena, const int64_t *prices)
+{
+    return arena->whole->model && (!prices || arena_of_moves(arena) == arena);
 }
 
 bool arena_allows_prices(const struct arena *arena, const int64_t *prices, struct error *error)

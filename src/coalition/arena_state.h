@@ -16,7 +16,7 @@ struct arena {
     struct symbolic_game *form; /* NULL until needed */
     struct cache cache;
     struct atlas *atlas; /* of a model; of any other game, NULL until needed */
-    char *goal;          /* of a model, or NULL */
+    char *goal;          /* as the user wrote it, or NULL for the game's own */
     struct arena *turns; /* of a model that has one, once it has been tried */
     bool has_tried_turns;
 };

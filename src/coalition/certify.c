@@ -1,15 +1,16 @@
 /* The run behind `certify`. It finishes the search, picks cores that together prove the bound, and
  * works out a region for each. Cores are taken from the knowledge only as the bound needs them. */
-#include "arena_state.h"
+#include <assert.h>
+
+#include "entente/coalition/problem.h"
 #include "entente/proof.h"
-#include "entente/seek.h"
 #include "regions.h"
 
 enum { MOST_CORES = 10000, MOST_NEW_CORES = 1000, MOST_NUMBERS = 10000000 };
 
 struct certifier {
     struct run run;
-    struct arena *arena;
+    struct knowledge *knowledge;
     struct claim claim;
     struct terms *terms;
     json_t *proof;
@@ -27,8 +28,6 @@ struct certifier {
     struct regions *regions;
 };
 
-static const struct checker_options CHECKING = {.engine = "auto", .barricades = true};
-
 static void finish_search(struct certifier *self)
 {
     if (!self->seek->type->step(self->seek))
@@ -37,7 +36,7 @@ static void finish_search(struct certifier *self)
     run_report(self->seek, result);
     json_object_set(self->proof, "cost", json_object_get(result, "cost"));
     json_object_set(self->proof, "coalition", json_object_get(result, "coalition"));
-    self->winner = result_to_set(self->claim.game->agents, json_object_get(result, "coalition"));
+    self->winner = result_to_set(self->claim.agents, json_object_get(result, "coalition"));
     json_decref(result);
     run_free(self->seek);
     self->seek = NULL;
@@ -46,9 +45,12 @@ static void finish_search(struct certifier *self)
 static void add_core(struct certifier *self, const struct set *core)
 {
     LIST_PUSH(self->cores, set_copy(core));
-    self->bound_proven = set_is_empty(core);
+    struct set *open = set_copy(core);
+    set_subtract(open, self->terms->barred);
+    self->bound_proven = set_is_empty(open);
     if (!self->bound_proven)
-        cover_search_add(self->cover, core, NULL);
+        cover_search_add(self->cover, open, NULL);
+    free(open);
     if (self->cores.count > MOST_CORES || self->new_cores > MOST_NEW_CORES)
         watchdog_refuse(self->cores.count > MOST_CORES
                             ? "the proof needs more than 10,000 cores"
@@ -91,11 +93,9 @@ static void prove_bound(struct certifier *self)
         self->winner ? cover_search_step(self->cover, ceiling, &work) : NULL;
     self->bound_proven = cover_search_bound(self->cover) >= ceiling;
     if (!self->winner) {
-        struct set *nobody = set_new(self->terms->agent_count);
-        add_core(self, nobody);
-        free(nobody);
-    } else if (candidate && smallest_missed(self->arena->knowledge, candidate)) {
-        add_core(self, smallest_missed(self->arena->knowledge, candidate));
+        add_core(self, self->terms->barred);
+    } else if (candidate && smallest_missed(self->knowledge, candidate)) {
+        add_core(self, smallest_missed(self->knowledge, candidate));
     } else if (candidate) {
         self->asked = set_copy(candidate);
         self->oracle->ops->ask(self->oracle,
@@ -110,8 +110,8 @@ static void add_loser(struct certifier *self, json_t *entries)
     json_t *region = regions_of_loser(self->regions, loser);
     if (region)
         json_array_append_new(entries, json_pack("{soso}", "agents",
-                                                 result_members(self->claim.game->agents, core),
-                                                 "region", region));
+                                                 result_members(self->claim.agents, core), "region",
+                                                 region));
     free(loser);
 }
 
@@ -153,11 +153,9 @@ static void free_certifier(struct run *run)
     regions_free(self->regions);
     set_list_clear(&self->cores);
     terms_release(self->terms);
-    arena_release(self->arena);
+    knowledge_release(self->knowledge);
     json_decref(self->proof);
-    game_release(self->claim.game);
-    formula_free(self->claim.goal);
-    free(self->claim.wages);
+    claim_clear(&self->claim);
     free(self->winner);
     free(self->asked);
     free(self);
@@ -166,39 +164,57 @@ static void free_certifier(struct run *run)
 static json_t *begin_proof(const struct claim *claim)
 {
     json_t *wages = json_object();
-    for (int agent = 0; agent < game_agent_count(claim->game); agent++)
-        result_put_number(wages, names_at(claim->game->agents, agent), claim->wages[agent]);
-    return json_pack("{sssisnsnsososns[]}", "format", PROOF_FORMAT, "version", PROOF_VERSION,
-                     "cost", "coalition", "goal",
-                     result_text(claim->goal ? claim->goal->text : NULL), "wages", wages, "winner",
-                     "cores");
+    for (int agent = 0; agent < names_count(claim->agents); agent++)
+        result_put_number(wages, names_at(claim->agents, agent), claim->wages[agent]);
+    json_t *proof =
+        json_pack("{sssisnsnsososns[]}", "format", PROOF_FORMAT, "version", PROOF_VERSION, "cost",
+                  "coalition", "goal", result_text(claim->goal ? claim->goal->text : NULL), "wages",
+                  wages, "winner", "cores");
+    if (!set_is_empty(claim->demanded))
+        result_put(proof, "demanded", result_members(claim->agents, claim->demanded));
+    if (!set_is_empty(claim->barred))
+        result_put(proof, "barred", result_members(claim->agents, claim->barred));
+    return proof;
 }
 
-struct run *certify_start(struct arena *arena, struct claim claim, struct error *error)
+/* A hitting-set search whose every candidate has the demanded agents. */
+static struct cover_search *new_cover(const struct terms *terms)
+{
+    struct cover_search *cover = cover_search_new(terms->agent_count, terms->wages);
+    struct set *alone = set_new(terms->agent_count);
+    SET_EACH(agent, terms->demanded) {
+        set_add(alone, agent);
+        cover_search_add(cover, alone, NULL);
+        set_remove(alone, agent);
+    }
+    free(alone);
+    return cover;
+}
+
+struct run *certify_start(const struct problem *problem, struct error *error)
 {
     static const char *const no_events[] = {NULL};
-    static const struct run_type type = {no_events, step, report, NULL, free_certifier};
-    const int count = game_agent_count(claim.game);
-    struct terms *terms =
-        terms_new(&(struct tariff){.agent_count = count, .wages = claim.wages}, error);
-    if (!terms) {
-        game_release(claim.game);
-        formula_free(claim.goal);
-        free(claim.wages);
+    static const struct run_type type = {
+        .event_kinds = no_events, .step = step, .report = report, .free = free_certifier};
+    struct claim claim = {0};
+    if (!claim_of_problem(&claim, problem, error)) {
+        claim_clear(&claim);
         return NULL;
     }
+    const struct checker_options checking = {
+        .engine = "auto", .barricades = true, .needs_cores = true};
     struct certifier *self = memory_new(1, sizeof(*self));
     *self = (struct certifier){
         .run.type = &type,
-        .arena = arena_keep(arena),
+        .knowledge = knowledge_keep(problem->knowledge),
         .claim = claim,
-        .terms = terms,
+        .terms = terms_keep(problem->terms),
         .proof = begin_proof(&claim),
-        .seek = seek_start(checker_new(arena, &CHECKING, error), arena->knowledge,
-                           &(struct seek_options){.method = "auto", .terms = terms}, error),
-        .cover = cover_search_new(count, terms->wages),
-        .oracle = checker_new(arena, &CHECKING, error),
+        .seek = problem_seek(problem, (struct seek_options){.method = "auto"}, checking, error),
+        .cover = new_cover(problem->terms),
+        .oracle = problem->ops->oracle(problem, &checking, error),
         .regions = regions_new(claim.game, claim.goal),
     };
+    assert(self->seek && self->oracle);
     return &self->run;
 }

@@ -286,8 +286,8 @@ struct oracle *checker_new(struct arena *arena, const struct checker_options *op
                            struct error *error)
 {
     const enum engine engine = option_choice_index(checker_engine_name, options->engine);
-    const bool needs_moves =
-        options->prices || options->relaxation || options->iterate == CHOICE_YES;
+    const bool needs_moves = options->prices || options->needs_cores || options->relaxation ||
+                             options->iterate == CHOICE_YES;
     arena = needs_moves ? arena_of_moves(arena) : arena_for_engine(arena, engine);
     const struct game *game = arena->game;
     if (!arena_supports(arena, engine, error) ||

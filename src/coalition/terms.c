@@ -1,3 +1,4 @@
+/* The terms of hiring: costs as whole numbers, and the agents that requirements fix. */
 #include "entente/terms.h"
 
 #include <math.h>
@@ -138,6 +139,51 @@ static int64_t pieces_bound(const struct terms *terms, const struct range *range
     return terms_units(terms, least);
 }
 
+/* Tries an open agent in and out. Returns whether a requirement rules one of those out. */
+static bool fix_agent(struct terms *terms, const struct formula *requirement, int agent,
+                      struct set *possibly)
+{
+    if (set_has(terms->demanded, agent) || !set_has(possibly, agent))
+        return false;
+    set_add(terms->demanded, agent);
+    const bool may_join = formula_may_hold(requirement, terms->demanded, possibly);
+    set_remove(terms->demanded, agent);
+    set_remove(possibly, agent);
+    if (!may_join)
+        return true;
+    const bool may_stay_out = formula_may_hold(requirement, terms->demanded, possibly);
+    set_add(possibly, agent);
+    if (!may_stay_out)
+        set_add(terms->demanded, agent);
+    return !may_stay_out;
+}
+
+/* Unit propagation on the requirements, by their ranges. */
+static void fix_agents(struct terms *terms)
+{
+    const formula_list *requirements = &terms->requirements;
+    struct set *possibly = set_new_full(terms->agent_count);
+    terms->demanded = set_new(terms->agent_count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int i = 0; i < requirements->count; i++) {
+            const struct formula *requirement = requirements->items[i];
+            for (int j = 0; j < requirement->terms.count; j++)
+                if (requirement->terms.items[j].connective == TERM_NAME)
+                    changed |=
+                        fix_agent(terms, requirement, requirement->terms.items[j].name, possibly);
+        }
+    }
+    for (int i = 0; i < requirements->count; i++) {
+        struct range *ranges = formula_ranges(requirements->items[i], terms->demanded, possibly);
+        terms->ties_agents |= ranges[formula_root(requirements->items[i])].least <= 0;
+        terms->allows_none |= !formula_may_hold(requirements->items[i], terms->demanded, possibly);
+        free(ranges);
+    }
+    terms->barred = set_complement(possibly);
+    free(possibly);
+}
+
 struct terms *terms_new(const struct tariff *tariff, struct error *error)
 {
     const int count = tariff->agent_count;
@@ -154,7 +200,7 @@ struct terms *terms_new(const struct tariff *tariff, struct error *error)
         choose_scale(terms, tariff, wages, terms->cost ? split_formula(terms, wages) : 0);
     if (fits)
         convert(terms, tariff, wages);
-    free(wages);
+    terms->stated_wages = wages;
     if (!fits) {
         error_set(error,
                   "the costs together need more than 17 digits; round them, or use a larger unit");
@@ -165,6 +211,7 @@ struct terms *terms_new(const struct tariff *tariff, struct error *error)
         terms->cost ? formula_widest_ranges(terms->cost, terms->agent_count) : NULL;
     terms->floor = ranges ? pieces_bound(terms, ranges) : 0;
     free(ranges);
+    fix_agents(terms);
     return terms;
 }
 
@@ -183,6 +230,9 @@ void terms_release(struct terms *terms)
     free(terms->pieces.items);
     free(terms->wages);
     free(terms->prices);
+    free(terms->stated_wages);
+    free(terms->demanded);
+    free(terms->barred);
     free(terms);
 }
 

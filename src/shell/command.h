@@ -214,7 +214,10 @@ bool conclude_or_fail(struct call *call, struct run_object *self);
 void call_report_stop(struct call *call, enum stop stop, const char *status);
 
 /* The coalition in the first argument, or without one the cheapest, or everyone if none wins. */
-struct set *call_coalition_or_cheapest(struct call *call, const struct game_object *game);
+struct set *call_coalition_or_cheapest(struct call *call, const struct problem *problem);
+
+/* The current problem, for a command that checks or explains one coalition. */
+struct problem *call_problem_of_coalitions(const struct call *call);
 
 /* Adds an object as `session_add` does, turns the view to it and describes it. Fails if it is NULL.
  */

@@ -8,76 +8,51 @@
 
 enum { BAR_WIDTH = 20, MOVES_SHOWN = 40 };
 
-static struct oracle *surveyor(const struct call *call, const struct game_object *game,
-                               const struct terms *terms)
+static struct checker_options survey_checking(const struct call *call)
 {
-    return checker_new(game->arena,
-                       &(struct checker_options){.engine = result_get_text(call->options, "engine"),
-                                                 .barricades = true,
-                                                 .prices = terms ? terms->prices : NULL},
-                       call->error);
-}
-
-/* Without a limit on the lists, this is for power. */
-static struct run *survey_teams(const struct call *call)
-{
-    struct team_search search;
-    if (!call_team_search(call, &search))
-        return NULL;
-    return team_search_end(&search,
-                           result_has(call->options, "limit")
-                               ? winners_start(search.oracle, search.knowledge, search.terms,
-                                               (int)result_get_number(call->options, "limit"))
-                               : power_start(search.oracle, search.knowledge));
+    return (struct checker_options){.engine = result_get_text(call->options, "engine"),
+                                    .barricades = true};
 }
 
 static struct run *begin_winners(struct call *call)
 {
-    if (session_tileworld_if_any(call->session))
-        return survey_teams(call);
-    const struct game_object *game = call_game_without_deadline(call);
-    struct terms *terms = game ? setup_terms(game, call->error) : NULL;
-    struct oracle *oracle = terms ? surveyor(call, game, terms) : NULL;
-    struct run *run = oracle ? winners_start(oracle, arena_knowledge(game->arena), terms,
-                                             (int)result_get_number(call->options, "limit"))
-                             : NULL;
-    terms_release(terms);
+    const int limit = (int)result_get_number(call->options, "limit");
+    struct problem *problem = session_problem(call->session, call->options, call->error);
+    struct run *run =
+        problem ? problem_winners(problem, limit, survey_checking(call), call->error) : NULL;
+    problem_free(problem);
     return run;
 }
 
 static struct run *begin_power(struct call *call)
 {
-    if (session_tileworld_if_any(call->session))
-        return survey_teams(call);
-    const struct game_object *game = call_game_without_deadline(call);
-    struct oracle *oracle = game ? surveyor(call, game, NULL) : NULL;
-    return oracle ? power_start(oracle, arena_knowledge(game->arena)) : NULL;
-}
-
-/* Only the solvers of turn-based games know what a play costs. */
-static bool is_for_logic(const struct game_object *game)
-{
-    double *prices = game->game->model ? setup_prices(game) : NULL;
-    bool is_priced = false;
-    for (int i = 0; prices && i < names_count(game->game->actions); i++)
-        is_priced |= prices[i] > 0;
-    free(prices);
-    return game->game->model && (!is_priced || arena_of_moves(game->arena) == game->arena);
+    struct problem *problem = session_problem(call->session, call->options, call->error);
+    struct run *run = problem ? problem_power(problem, survey_checking(call), call->error) : NULL;
+    problem_free(problem);
+    return run;
 }
 
 static struct run *begin_why(struct call *call)
 {
-    const struct game_object *game = session_game(call->session, call->error);
-    struct set *coalition = game ? call_coalition_or_cheapest(call, game) : NULL;
-    const bool by_logic = coalition && is_for_logic(game);
-    struct sentence *goal = by_logic ? arena_goal(game->arena, call->error) : NULL;
-    struct run *run =
-        goal ? goal_start(arena_atlas(game->arena, call->error), goal, coalition, "auto", true)
-             : NULL;
-    struct play *play =
-        coalition && !by_logic ? game_object_play(game, coalition, call->error) : NULL;
+    struct problem *problem = call_problem_of_coalitions(call);
+    struct set *coalition = problem ? call_coalition_or_cheapest(call, problem) : NULL;
+    struct run *run = coalition ? problem->ops->explain(problem, coalition, call->error) : NULL;
     free(coalition);
-    return play ? explanation_start(play) : run;
+    problem_free(problem);
+    return run;
+}
+
+static struct run *start_strategy(const struct call *call, struct arena *arena,
+                                  const struct terms *terms, const struct set *coalition)
+{
+    const char *engine = result_get_text(call->options, "engine");
+    if (!arena_needs_logic(arena, terms->prices))
+        return strategy_start(arena, coalition, &(struct prices){terms->prices, terms->scale},
+                              engine, call->error);
+    struct sentence *goal = arena_goal(arena, call->error);
+    return goal ? synthesis_start(arena_atlas(arena, call->error), goal, coalition,
+                                  &(struct synthesis_options){engine})
+                : NULL;
 }
 
 static struct run *begin_strategy(struct call *call)
@@ -85,19 +60,12 @@ static struct run *begin_strategy(struct call *call)
     const struct game_object *game = session_game(call->session, call->error);
     if (!game || !call_note_name(call, &machine_kind))
         return NULL;
-    const char *engine = result_get_text(call->options, "engine");
-    struct set *coalition = call_coalition_or_cheapest(call, game);
-    const bool by_logic = coalition && is_for_logic(game);
-    struct sentence *goal = by_logic ? arena_goal(game->arena, call->error) : NULL;
-    struct terms *terms = coalition && !by_logic ? setup_terms(game, call->error) : NULL;
+    struct problem *problem = object_problem(&game->object, call->options, call->error);
+    struct set *coalition = problem ? call_coalition_or_cheapest(call, problem) : NULL;
     struct run *run =
-        goal    ? synthesis_start(arena_atlas(game->arena, call->error), goal, coalition,
-                                  &(struct synthesis_options){engine})
-        : terms ? strategy_start(game->arena, coalition,
-                                 &(struct prices){terms->prices, terms->scale}, engine, call->error)
-                : NULL;
-    terms_release(terms);
+        coalition ? start_strategy(call, game->arena, problem->terms, coalition) : NULL;
     free(coalition);
+    problem_free(problem);
     return run;
 }
 

@@ -18,26 +18,34 @@ static struct checker_options checker_options(const struct call *call)
         .cache_megabytes = result_get_number(options, "cache-size")};
 }
 
+struct problem *call_problem_of_coalitions(const struct call *call)
+{
+    if (!session_tileworld_if_any(call->session))
+        return session_problem(call->session, call->options, call->error);
+    error_set(
+        call->error,
+        "on a Tileworld, `plan COALITION` says whether a team can clear the board, and how soon");
+    return NULL;
+}
+
 static struct run *begin_check(struct call *call)
 {
-    if (session_tileworld_if_any(call->session)) {
-        error_set(call->error, "on a Tileworld, `plan COALITION` says whether a team can clear "
-                               "the board, and how soon");
-        return NULL;
-    }
-    const struct game_object *game = session_game(call->session, call->error);
-    struct set *coalition = game ? call_coalition(call, 0, game->game->agents) : NULL;
-    if (!coalition)
-        return NULL;
+    struct problem *problem = call_problem_of_coalitions(call);
+    struct set *coalition = problem ? call_coalition(call, 0, problem->agents) : NULL;
     const struct checker_options options = checker_options(call);
-    struct run *run = check_start(game->arena, coalition, &options, call->watched, call->error);
+    struct run *run =
+        coalition ? problem->ops->check(problem, coalition, &options, call->watched, call->error)
+                  : NULL;
     free(coalition);
+    problem_free(problem);
     return run;
 }
 
 /* The check of a model is a question in logic, which knows nothing of coalitions' knowledge. */
 static bool note_verdict(struct call *call, struct run_object *self)
 {
+    if (self->subject->kind != &game_kind)
+        return true;
     const struct game_object *game = (const struct game_object *)self->subject;
     struct set *coalition =
         game->game->model && result_has(call->result, "winning")
@@ -53,30 +61,6 @@ static bool note_verdict(struct call *call, struct run_object *self)
     return conclude_or_fail(call, self);
 }
 
-/* Adds the game's costs and requirements to the options. */
-static struct run *seek_game(const struct game_object *game, struct seek_options options,
-                             struct checker_options checking, struct error *error)
-{
-    options.terms = setup_terms(game, error);
-    checking.prices = options.terms ? options.terms->prices : NULL;
-    struct oracle *oracle = options.terms ? checker_new(game->arena, &checking, error) : NULL;
-    struct run *run =
-        oracle ? seek_start(oracle, arena_knowledge(game->arena), &options, error) : NULL;
-    terms_release(options.terms);
-    return run;
-}
-
-static struct run *seek_team(const struct call *call, struct seek_options options)
-{
-    struct team_search search;
-    if (!call_team_search(call, &search))
-        return NULL;
-    options.terms = search.terms;
-    options.own_knowledge = true;
-    return team_search_end(&search,
-                           seek_start(search.oracle, search.knowledge, &options, call->error));
-}
-
 static struct run *begin_seek(struct call *call)
 {
     const json_t *given = call->options;
@@ -89,25 +73,24 @@ static struct run *begin_seek(struct call *call)
         .lazy = text_equal(result_get_text(given, "growth"), "lazy"),
         .single = result_get_flag(given, "single"),
         .timing = result_get_flag(given, "timing")};
-    if (session_tileworld_if_any(call->session))
-        return seek_team(call, options);
-    const struct game_object *game = call_game_without_deadline(call);
     struct checker_options checking = checker_options(call);
     /* Only where a loser is grown by further checks do those ask about supersets of earlier ones.
      */
     if (!result_has(given, "cache"))
         checking.cache = text_equal(options.method, "coalition") || !checking.barricades;
-    return game ? seek_game(game, options, checking, call->error) : NULL;
+    struct problem *problem = session_problem(call->session, given, call->error);
+    struct run *run = problem ? problem_seek(problem, options, checking, call->error) : NULL;
+    problem_free(problem);
+    return run;
 }
 
-struct set *call_coalition_or_cheapest(struct call *call, const struct game_object *game)
+struct set *call_coalition_or_cheapest(struct call *call, const struct problem *problem)
 {
-    const struct names *agents = game->game->agents;
+    const struct names *agents = problem->agents;
     if (call_argument(call, 0))
         return call_coalition(call, 0, agents);
-    struct run *run =
-        seek_game(game, (struct seek_options){.method = "auto"},
-                  (struct checker_options){.engine = "auto", .barricades = true}, call->error);
+    struct run *run = problem_seek(problem, (struct seek_options){.method = "auto"},
+                                   default_checking, call->error);
     if (!run)
         return NULL;
     const enum stop stop = run_advance(run, 0, NULL);
@@ -130,17 +113,24 @@ struct set *call_coalition_or_cheapest(struct call *call, const struct game_obje
 
 static struct run *begin_knowledge(struct call *call)
 {
-    const struct game_object *game = session_game(call->session, call->error);
-    return game ? knowledge_count(arena_knowledge(game->arena)) : NULL;
+    struct problem *problem = session_problem(call->session, call->options, call->error);
+    if (problem && problem->own_knowledge)
+        error_set(call->error,
+                  "a Tileworld keeps no knowledge, since each search has its deadline");
+    struct run *run =
+        problem && !problem->own_knowledge ? knowledge_count(problem->knowledge) : NULL;
+    problem_free(problem);
+    return run;
 }
 
 static bool forget(struct call *call)
 {
-    struct game_object *game = session_game(call->session, call->error);
-    if (!game)
+    struct object *subject = session_for_hire(call->session, call->error);
+    if (subject && subject->kind->forget)
+        subject->kind->forget(subject);
+    struct run *count = subject ? begin_knowledge(call) : NULL;
+    if (!count)
         return false;
-    game_object_forget(game);
-    struct run *count = knowledge_count(arena_knowledge(game->arena));
     run_advance(count, 0, NULL);
     count->type->report(count, call->result);
     run_free(count);

@@ -3,7 +3,6 @@
 #include "entente/file.h"
 #include "entente/logic.h"
 #include "setup.h"
-#include "worlds.h"
 
 enum { AGENTS_SHOWN = 40 };
 
@@ -129,9 +128,10 @@ static bool generate(struct call *call)
                            generator->name);
 }
 
-static bool warn_of_lost_costs(struct call *call, const struct game_object *game)
+static bool warn_of_lost_costs(struct call *call, const struct object *object)
 {
-    json_t *lost = setup_unknown_names(game);
+    const struct hiring hiring = object_hiring(object);
+    json_t *lost = hiring_unknown_names(&hiring);
     if (json_array_size(lost) > 0) {
         char *names = result_format_value(lost);
         result_put(call->result, "warning",
@@ -140,14 +140,6 @@ static bool warn_of_lost_costs(struct call *call, const struct game_object *game
     }
     json_decref(lost);
     return true;
-}
-
-/* What holds the costs of a game or a world, or NULL. */
-static struct game_object *hiring_of(struct object *object)
-{
-    return object->kind == &game_kind    ? (struct game_object *)object
-           : object->kind == &world_kind ? &((struct world_object *)object)->hiring
-                                         : NULL;
 }
 
 static bool reload(struct call *call)
@@ -162,11 +154,11 @@ static bool reload(struct call *call)
     struct object *object =
         source_load(source->format, source->path, file_read(source->path, call->error),
                     json_incref(source->options), call->error);
-    if (!object || !hiring_of(current))
+    if (!object || !object_hiring(current).agents)
         return call_add_object(call, object, current->name, NULL);
-    if (setup_apply(hiring_of(object), json_incref(hiring_of(current)->setup), call->error))
+    if (object->kind->apply(object, json_incref(object_hiring(current).setup), call->error))
         return call_add_object(call, object, current->name, NULL) &&
-               warn_of_lost_costs(call, hiring_of(object));
+               warn_of_lost_costs(call, object);
     object_free(object);
     return error_set(call->error,
                      "the goal, a commitment, a requirement or the cost formula no longer suits "

@@ -36,8 +36,12 @@ struct set *call_play_control(const struct call *call, const struct names *agent
 struct set *call_play_coalition(struct call *call, const struct game_object *game,
                                 const struct machine_object *machine)
 {
-    if (!machine || call_argument(call, 0))
-        return call_coalition_or_cheapest(call, game);
+    if (!machine || call_argument(call, 0)) {
+        struct problem *problem = object_problem(&game->object, call->options, call->error);
+        struct set *coalition = problem ? call_coalition_or_cheapest(call, problem) : NULL;
+        problem_free(problem);
+        return coalition;
+    }
     json_t *players = result_names(&machine->machine->agents);
     struct set *coalition = result_to_set(game->game->agents, players);
     json_decref(players);

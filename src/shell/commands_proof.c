@@ -1,61 +1,23 @@
 /* Writing and checking proofs. */
 #include "command.h"
 #include "entente/file.h"
-#include "entente/model.h"
 #include "entente/proof.h"
 #include "setup.h"
 
-/* What a proof cannot speak of, or NULL. */
-static const char *beyond_proofs(const struct game_object *game, const struct terms *terms,
-                                 const struct formula *goal)
-{
-    int safe = 0;
-    int target = 0;
-    if (terms->cost)
-        return "a cost formula; `cost reset` removes it";
-    if (terms->prices)
-        return "action costs; `cost actions *=0` removes them";
-    if (terms->requirements.count > 0)
-        return "requirements; `require reset` removes them";
-    if (!(game->game->model ? game->game->model->takes_turns : game->game->turn_based))
-        return "simultaneous moves";
-    if (goal && !formula_is_reachability(goal, &safe, &target))
-        return "a goal other than `F p` or `p U q`; `goal reset` restores the file's";
-    return NULL;
-}
-
-static bool make_claim(const struct call *call, const struct game_object *game, struct claim *claim)
-{
-    struct terms *terms = setup_terms(game, call->error);
-    if (!terms)
-        return false;
-    struct formula *goal = setup_goal(game);
-    const char *obstacle = beyond_proofs(game, terms, goal);
-    terms_release(terms);
-    if (obstacle) {
-        formula_free(goal);
-        return error_set(call->error,
-                         "proofs are for reachability with wages, and this game has %s", obstacle);
-    }
-    *claim = (struct claim){
-        game->game->model ? arena_table(game->arena, call->error) : game_keep(game->game), goal};
-    claim->wages = claim->game ? setup_wages(game) : NULL;
-    return claim->game != NULL;
-}
-
 static struct run *begin_certify(struct call *call)
 {
-    const struct game_object *game = session_game(call->session, call->error);
-    struct claim claim = {0};
+    struct problem *problem = session_problem(call->session, call->options, call->error);
     char *path = call_path(call, 0);
     char *absolute = file_absolute(path);
     if (!call->memo)
         call->memo =
             json_pack("{soso}", "path", result_bytes(absolute), "shown", result_text(path));
-    const bool ready = game && call_may_write(call, path, NULL) && make_claim(call, game, &claim);
+    struct run *run =
+        problem && call_may_write(call, path, NULL) ? certify_start(problem, call->error) : NULL;
     free(absolute);
     free(path);
-    return ready ? certify_start(arena_of_moves(game->arena), claim, call->error) : NULL;
+    problem_free(problem);
+    return run;
 }
 
 static bool write_proof(struct call *call, struct run_object *self)
@@ -90,13 +52,16 @@ static json_t *read_proof(const struct call *call)
 
 static struct run *begin_audit(struct call *call)
 {
-    const struct game_object *game = session_game(call->session, call->error);
-    if (game && !call->memo)
+    struct problem *problem = session_problem(call->session, call->options, call->error);
+    if (problem && !call->memo)
         call->memo = read_proof(call);
     struct claim claim = {0};
-    return game && call->memo && make_claim(call, game, &claim)
-               ? audit_start(json_incref(call->memo), claim)
-               : NULL;
+    const bool ready = problem && call->memo && claim_of_problem(&claim, problem, call->error);
+    problem_free(problem);
+    if (ready)
+        return audit_start(json_incref(call->memo), claim);
+    claim_clear(&claim);
+    return NULL;
 }
 
 static void render_claim(FILE *out, const json_t *result)

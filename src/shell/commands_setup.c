@@ -6,7 +6,6 @@
 #include "entente/file.h"
 
 #include "setup.h"
-#include "worlds.h"
 
 enum { COSTS_SHOWN = 24, MOST_ACTIONS_LISTED = 10000 };
 enum { HIRE, ACTIONS, FORMULA, RESET };
@@ -22,24 +21,26 @@ const char *reset_word(int index)
     return index == 0 ? "reset" : NULL;
 }
 
-/* The text of the formula in an argument, if it is valid for a field. */
-static json_t *read_formula(const struct call *call, int index, const struct game *game,
-                            const char *field)
+/* The text of the formula in an argument, if it is valid. */
+static json_t *read_formula(const struct call *call, int index, struct grammar grammar)
 {
     const struct argument *argument = &call->arguments.items[index];
-    if (game->model && text_equal(field, "goal")) {
-        struct atlas *atlas = NULL;
-        struct sentence *goal = call_sentence(call, argument, true, &atlas);
-        json_t *text = goal ? result_text(goal->text) : NULL;
-        sentence_free(goal);
-        atlas_release(atlas);
-        return text;
-    }
-    const struct grammar grammar = setup_grammar(game, field);
     struct formula *formula =
         formula_read(&call->place, argument->offset, argument->end, &grammar, call->error);
     json_t *text = formula ? result_text(formula->text) : NULL;
     formula_free(formula);
+    return text;
+}
+
+static json_t *read_goal(const struct call *call, const struct game *game)
+{
+    if (!game->model)
+        return read_formula(call, 0, setup_goal_grammar(game));
+    struct atlas *atlas = NULL;
+    struct sentence *goal = call_sentence(call, &call->arguments.items[0], true, &atlas);
+    json_t *text = goal ? result_text(goal->text) : NULL;
+    sentence_free(goal);
+    atlas_release(atlas);
     return text;
 }
 
@@ -89,28 +90,28 @@ static bool read_costs(struct call *call, const struct names *names, const char 
     return valid;
 }
 
-static json_t *with_costs(struct call *call, const struct game_object *game, int what)
+static json_t *with_costs(struct call *call, const struct hiring *hiring, int what)
 {
     json_t *named = json_object();
-    if (!read_costs(call, what == HIRE ? game->game->agents : game->game->actions,
+    if (!read_costs(call, what == HIRE ? hiring->agents : hiring->actions,
                     what == HIRE ? "agent" : "action", named)) {
         json_decref(named);
         return NULL;
     }
-    json_t *old = json_object_get(game->setup, cost_word(what));
+    json_t *old = json_object_get(hiring->setup, cost_word(what));
     json_t *others = json_object_get(named, "");
     if (!others)
         json_object_update_missing(named, json_object_get(old, "named"));
     json_t *table = json_pack("{sO*so}", "others", others ? others : json_object_get(old, "others"),
                               "named", named);
     json_object_del(named, "");
-    json_t *setup = setup_with(game->setup, cost_word(what), table);
+    json_t *setup = setup_with(hiring->setup, cost_word(what), table);
     if (what == HIRE)
         json_object_del(setup, "formula");
     return setup;
 }
 
-static json_t *changed_costs(struct call *call, const struct game_object *game)
+static json_t *changed_costs(struct call *call, const struct hiring *hiring)
 {
     const int what = option_choice_index(cost_word, call_argument(call, 0));
     if (what < 0 || (what == RESET) != (call->arguments.count == 1)) {
@@ -120,40 +121,40 @@ static json_t *changed_costs(struct call *call, const struct game_object *game)
         return NULL;
     }
     if (what == HIRE || what == ACTIONS)
-        return with_costs(call, game, what);
-    json_t *text = what == FORMULA ? read_formula(call, 1, game->game, "formula") : NULL;
-    json_t *setup = text || what == RESET ? setup_with(game->setup, "formula", text) : NULL;
+        return with_costs(call, hiring, what);
+    json_t *text = what == FORMULA ? read_formula(call, 1, hiring_grammar(hiring, true)) : NULL;
+    json_t *setup = text || what == RESET ? setup_with(hiring->setup, "formula", text) : NULL;
     for (int table = HIRE; what == RESET && table <= ACTIONS; table++)
         json_object_del(setup, cost_word(table));
     return setup;
 }
 
-static void report_costs(const struct call *call, const struct game_object *game)
+static void report_costs(const struct call *call, const struct hiring *hiring)
 {
-    double *wages = setup_wages(game);
-    double *prices = setup_prices(game);
+    double *wages = hiring_wages(hiring);
+    double *prices = hiring_prices(hiring);
     json_t *hire = json_object();
     json_t *actions = json_object();
     int priced = 0;
-    for (int agent = 0; agent < game_agent_count(game->game); agent++)
-        result_put_number(hire, names_at(game->game->agents, agent), wages[agent]);
-    for (int action = 0; prices && action < names_count(game->game->actions); action++)
+    for (int agent = 0; agent < names_count(hiring->agents); agent++)
+        result_put_number(hire, names_at(hiring->agents, agent), wages[agent]);
+    for (int action = 0; prices && action < names_count(hiring->actions); action++)
         if (prices[action] > 0 && priced++ < MOST_ACTIONS_LISTED)
-            result_put_number(actions, names_at(game->game->actions, action), prices[action]);
+            result_put_number(actions, names_at(hiring->actions, action), prices[action]);
     result_put(call->result, "hire", hire);
     result_put(call->result, "formula", json_null());
-    json_object_set(call->result, "formula", json_object_get(game->setup, "formula"));
+    json_object_set(call->result, "formula", json_object_get(hiring->setup, "formula"));
     result_put(call->result, "actions", actions);
     result_put_number(call->result, "priced_actions", priced);
     free(prices);
     free(wages);
 }
 
-static bool may_divide_by_zero(const struct game *game, const char *text)
+static bool may_divide_by_zero(const struct hiring *hiring, const char *text)
 {
-    const struct grammar grammar = setup_grammar(game, "formula");
+    const struct grammar grammar = hiring_grammar(hiring, true);
     struct formula *formula = formula_parse(text, &grammar, NULL);
-    struct range *ranges = formula_widest_ranges(formula, game_agent_count(game));
+    struct range *ranges = formula_widest_ranges(formula, names_count(hiring->agents));
     bool may = false;
     for (int i = 0; i < formula->terms.count; i++) {
         const struct term *term = &formula->terms.items[i];
@@ -165,30 +166,33 @@ static bool may_divide_by_zero(const struct game *game, const char *text)
     return may;
 }
 
-static void warn_of_formula(const struct call *call, const struct game_object *game,
+static void warn_of_formula(const struct call *call, const struct hiring *hiring,
                             const json_t *after)
 {
     const int what = option_choice_index(cost_word, call_argument(call, 0));
-    if (what == HIRE && result_has(game->setup, "formula"))
+    if (what == HIRE && result_has(hiring->setup, "formula"))
         result_put_text(call->result, "warning", "these wages replace the cost formula");
-    if (what == FORMULA && may_divide_by_zero(game->game, result_get_text(after, "formula")))
+    if (what == FORMULA && may_divide_by_zero(hiring, result_get_text(after, "formula")))
         result_put_text(call->result, "warning",
                         "a coalition for which this divides by zero is not allowed");
 }
 
 static bool cost(struct call *call)
 {
-    struct game_object *game = session_hiring(call->session, call->error);
-    if (!game)
+    struct object *subject = session_for_hire(call->session, call->error);
+    if (!subject)
         return false;
+    struct hiring hiring = object_hiring(subject);
     if (call_argument(call, 0)) {
-        json_t *setup = changed_costs(call, game);
-        if (setup)
-            warn_of_formula(call, game, setup);
-        if (!setup || !setup_apply(game, setup, call->error))
+        json_t *setup = changed_costs(call, &hiring);
+        if (!setup)
             return false;
+        warn_of_formula(call, &hiring, setup);
+        if (!subject->kind->apply(subject, setup, call->error))
+            return false;
+        hiring = object_hiring(subject);
     }
-    report_costs(call, game);
+    report_costs(call, &hiring);
     return true;
 }
 
@@ -198,42 +202,53 @@ bool call_asks_reset(const struct call *call)
            strcasecmp(call_argument(call, 0), "reset") == 0;
 }
 
-/* Sets a field to the call's formula, or with `adds` appends it to a list. */
-static struct game_object *take_formula(struct call *call, const char *field, bool adds)
+/* Sets a field of a subject's setup, or removes it if the value is NULL. Takes over the value. */
+static bool change_setup(const struct call *call, struct object *subject, const char *field,
+                         json_t *value)
 {
-    struct game_object *game =
-        (text_equal(field, "goal") ? session_game : session_hiring)(call->session, call->error);
-    if (!game || !call_argument(call, 0))
-        return game;
-    json_t *value = call_asks_reset(call) ? NULL : read_formula(call, 0, game->game, field);
-    if (!value && !call_asks_reset(call))
-        return NULL;
-    if (value && adds) {
-        json_t *list = json_array();
-        json_array_extend(list, json_object_get(game->setup, field));
-        json_array_append_new(list, value);
-        value = list;
-    }
-    return setup_apply(game, setup_with(game->setup, field, value), call->error) ||
-                   call_blame(call, 0)
-               ? game
-               : NULL;
+    json_t *setup = setup_with(object_hiring(subject).setup, field, value);
+    return subject->kind->apply(subject, setup, call->error) || call_blame(call, 0);
+}
+
+static json_t *requirements_of(const struct object *subject)
+{
+    json_t *list = json_array();
+    json_array_extend(list, json_object_get(object_hiring(subject).setup, "require"));
+    return list;
 }
 
 static bool require(struct call *call)
 {
-    const struct game_object *game = take_formula(call, "require", true);
-    json_t *list = json_array();
-    json_array_extend(list, game ? json_object_get(game->setup, "require") : NULL);
-    result_put(call->result, "requirements", list);
-    return game != NULL;
+    struct object *subject = session_for_hire(call->session, call->error);
+    if (!subject)
+        return false;
+    json_t *list = NULL;
+    if (call_argument(call, 0) && !call_asks_reset(call)) {
+        const struct hiring hiring = object_hiring(subject);
+        json_t *requirement = read_formula(call, 0, hiring_grammar(&hiring, false));
+        if (!requirement)
+            return false;
+        list = requirements_of(subject);
+        json_array_append_new(list, requirement);
+    }
+    if (call_argument(call, 0) && !change_setup(call, subject, "require", list))
+        return false;
+    result_put(call->result, "requirements", requirements_of(subject));
+    return true;
 }
 
 static bool goal(struct call *call)
 {
-    const struct game_object *game = take_formula(call, "goal", false);
+    struct game_object *game = session_game(call->session, call->error);
     if (!game)
         return false;
+    if (call_argument(call, 0)) {
+        json_t *text = call_asks_reset(call) ? NULL : read_goal(call, game->game);
+        if (!text && !call_asks_reset(call))
+            return false;
+        if (!change_setup(call, &game->object, "goal", text))
+            return false;
+    }
     struct formula *formula = setup_goal(game);
     bool temporal = !formula;
     for (int i = 0; formula && i < formula->terms.count; i++)

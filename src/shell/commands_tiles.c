@@ -17,35 +17,6 @@ bool call_team(const struct call *call, const struct board *board, unsigned *tea
     return true;
 }
 
-bool call_team_search(const struct call *call, struct team_search *search)
-{
-    const struct world_object *world = session_tileworld_if_any(call->session);
-    if (!(search->terms = setup_terms(&world->hiring, call->error)))
-        return false;
-    search->oracle =
-        deadline_oracle_new(world->board, result_has(call->options, "deadline")
-                                              ? (int)result_get_number(call->options, "deadline")
-                                              : NO_DEADLINE - 1);
-    search->knowledge = knowledge_new(world->board->agent_count);
-    return true;
-}
-
-struct run *team_search_end(struct team_search *search, struct run *run)
-{
-    knowledge_release(search->knowledge);
-    terms_release(search->terms);
-    return run;
-}
-
-struct game_object *call_game_without_deadline(const struct call *call)
-{
-    struct game_object *game = session_game(call->session, call->error);
-    if (!game || !result_has(call->options, "deadline"))
-        return game;
-    error_set(call->error, "deadline= is for a Tileworld");
-    return NULL;
-}
-
 /* The memo keeps the text, since the program may be dropped before a saved run goes on. */
 static bool read_programs(struct call *call, struct programs *programs)
 {

@@ -91,11 +91,8 @@ static void offer_agents(struct completion *completion, const char *suffix)
     const struct object *current = completion->session->work.current[ROLE_SUBJECT];
     if (current && current->kind == &tree_kind)
         offer_names(completion, &((const struct tree_object *)current)->tree->agents, suffix);
-    if (session_tileworld_if_any(completion->session))
-        offer_names(completion, &session_tileworld_if_any(completion->session)->board->agents,
-                    suffix);
-    if (session_game_if_any(completion->session))
-        offer_names(completion, session_game_if_any(completion->session)->agents, suffix);
+    if (object_hiring(current).agents)
+        offer_names(completion, object_hiring(current).agents, suffix);
 }
 
 static void offer_objects(struct completion *completion, const struct kind *kind)

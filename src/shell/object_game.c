@@ -63,8 +63,9 @@ const struct game *session_game_if_any(const struct session *session)
                                                   : NULL;
 }
 
-void game_object_forget(struct game_object *self)
+static void forget(struct object *object)
 {
+    struct game_object *self = (struct game_object *)object;
     struct arena *fresh = arena_renew(self->arena);
     arena_release(self->arena);
     self->arena = fresh;
@@ -165,7 +166,7 @@ static struct object *snapshot(const struct object *object)
 static struct object *copy(const struct object *object)
 {
     struct game_object *fork = (struct game_object *)snapshot(object);
-    game_object_forget(fork);
+    forget(&fork->object);
     knowledge_copy(arena_knowledge(fork->arena),
                    arena_knowledge(((const struct game_object *)object)->arena));
     return &fork->object;
@@ -190,7 +191,7 @@ static bool restore_knowledge(struct game_object *self, struct shared *shared)
 {
     const struct game_object *owner = (const struct game_object *)shared->owner;
     if (!owner) {
-        game_object_forget(self);
+        forget(&self->object);
         shared->owner = &self->object;
         return knowledge_restore(arena_knowledge(self->arena), shared->saved);
     }
@@ -244,5 +245,40 @@ static void free_object(struct object *object)
     free(self);
 }
 
-const struct kind game_kind = {"game", "Games", ROLE_SUBJECT, save, restore,  describe,  add_notes,
-                               show,   export,  free_object,  copy, snapshot, source_of, shed};
+static struct hiring hiring(const struct object *object)
+{
+    const struct game_object *self = (const struct game_object *)object;
+    const struct game *game = self->game;
+    return (struct hiring){game->agents, game->actions, game->wages, game->prices, self->setup};
+}
+
+static bool apply(struct object *object, json_t *setup, struct error *error)
+{
+    return setup_apply((struct game_object *)object, setup, error);
+}
+
+static struct problem *problem(const struct object *object, struct terms *terms,
+                               const json_t *options)
+{
+    (void)options;
+    return arena_problem(((const struct game_object *)object)->arena, terms);
+}
+
+const struct kind game_kind = {.name = "game",
+                               .group = "Games",
+                               .role = ROLE_SUBJECT,
+                               .save = save,
+                               .restore = restore,
+                               .describe = describe,
+                               .add_notes = add_notes,
+                               .show = show,
+                               .export = export,
+                               .free = free_object,
+                               .copy = copy,
+                               .snapshot = snapshot,
+                               .source = source_of,
+                               .shed = shed,
+                               .hiring = hiring,
+                               .apply = apply,
+                               .problem = problem,
+                               .forget = forget};

@@ -11,10 +11,10 @@ const char *run_object_status(const struct run_object *self)
 }
 
 /* Strategies that have only been written change nothing. */
-static bool plays_alike(const struct game_object *game, const struct game_object *other)
+static bool plays_alike(const struct object *subject, const struct object *other)
 {
-    json_t *setups[] = {setup_with(game->setup, "specs", NULL),
-                        setup_with(other->setup, "specs", NULL)};
+    json_t *setups[] = {setup_with(object_hiring(subject).setup, "specs", NULL),
+                        setup_with(object_hiring(other).setup, "specs", NULL)};
     const bool alike = json_equal(setups[0], setups[1]);
     json_decref(setups[0]);
     json_decref(setups[1]);
@@ -27,9 +27,7 @@ bool run_object_is_outdated(const struct run_object *self, const struct session 
     if (!namesake || namesake->kind != self->subject->kind)
         return false;
     return namesake->kind->source(namesake) != namesake->kind->source(self->subject) ||
-           (namesake->kind == &game_kind &&
-            !plays_alike((const struct game_object *)namesake,
-                         (const struct game_object *)self->subject));
+           (namesake->kind->hiring && !plays_alike(namesake, self->subject));
 }
 
 static void describe(const struct object *object, json_t *result)

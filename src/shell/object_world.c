@@ -12,17 +12,14 @@ static const struct world_object *world_of(const struct object *object)
 /* Takes over the terrain or the board. */
 static struct object *world_new(struct source *source, struct terrain *terrain, struct board *board)
 {
-    static const struct names nothing;
     if (!terrain && !board)
         return NULL;
     struct world_object *self = memory_new(1, sizeof(*self));
-    *self = (struct world_object){
-        {.kind = &world_kind},
-        source_keep(source),
-        terrain,
-        board,
-        {.agents = board ? &board->agents : &nothing, .facts = &nothing, .actions = &nothing},
-        {.game = &self->roster, .setup = json_object()}};
+    *self = (struct world_object){.object.kind = &world_kind,
+                                  .source = source_keep(source),
+                                  .terrain = terrain,
+                                  .board = board,
+                                  .setup = json_object()};
     return &self->object;
 }
 
@@ -61,10 +58,27 @@ const struct world_object *session_tileworld(const struct session *session, stru
     return session_tileworld_if_any(session);
 }
 
-struct game_object *session_hiring(const struct session *session, struct error *error)
+static struct hiring hiring(const struct object *object)
 {
-    struct world_object *world = session_tileworld_if_any(session);
-    return world ? &world->hiring : session_game(session, error);
+    static const struct names no_actions;
+    const struct world_object *self = world_of(object);
+    return (struct hiring){.agents = self->board ? &self->board->agents : NULL,
+                           .actions = &no_actions,
+                           .setup = self->setup};
+}
+
+static bool apply(struct object *object, json_t *setup, struct error *error)
+{
+    return hiring_replace(hiring(object), &((struct world_object *)object)->setup, setup, error);
+}
+
+static struct problem *problem(const struct object *object, struct terms *terms,
+                               const json_t *options)
+{
+    const int deadline = result_has(options, "deadline")
+                             ? (int)result_get_number(options, "deadline")
+                             : NO_DEADLINE - 1;
+    return deadline_problem(world_of(object)->board, deadline, terms);
 }
 
 static void describe(const struct object *object, json_t *result)
@@ -117,7 +131,7 @@ static struct object *snapshot(const struct object *object)
                                       : world_new(self->source, terrain_keep(self->terrain), NULL);
     if (twin) {
         twin->name = object->name ? text_copy(object->name) : NULL;
-        json_object_update(world_of(twin)->hiring.setup, self->hiring.setup);
+        json_object_update(world_of(twin)->setup, self->setup);
     }
     return twin;
 }
@@ -125,7 +139,7 @@ static struct object *snapshot(const struct object *object)
 static json_t *save(const struct object *object, struct archive *archive)
 {
     return json_pack("{sosO}", "source", archive_share_source(archive, world_of(object)->source),
-                     "setup", world_of(object)->hiring.setup);
+                     "setup", world_of(object)->setup);
 }
 
 static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
@@ -134,7 +148,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
         archive_restore_subject(archive, json_object_get(saved, "source"), &world_kind, error);
     json_t *setup = json_object_get(saved, "setup");
     if (object && json_is_object(setup) &&
-        setup_apply(&((struct world_object *)object)->hiring, json_deep_copy(setup), error))
+        (!world_of(object)->board || apply(object, json_deep_copy(setup), error)))
         return object;
     object_free(object);
     return NULL;
@@ -145,7 +159,7 @@ static void free_object(struct object *object)
     struct world_object *self = (struct world_object *)object;
     terrain_release(self->terrain);
     board_release(self->board);
-    json_decref(self->hiring.setup);
+    json_decref(self->setup);
     source_release(self->source);
     free(self);
 }
@@ -166,6 +180,20 @@ static json_t *scene(const struct object *object, const struct run **run)
     return facts;
 }
 
-const struct kind world_kind = {"world",  "Worlds",  ROLE_SUBJECT, save,          restore,
-                                describe, add_notes, show,         export,        free_object,
-                                snapshot, snapshot,  source_of,    .scene = scene};
+const struct kind world_kind = {.name = "world",
+                                .group = "Worlds",
+                                .role = ROLE_SUBJECT,
+                                .save = save,
+                                .restore = restore,
+                                .describe = describe,
+                                .add_notes = add_notes,
+                                .show = show,
+                                .export = export,
+                                .free = free_object,
+                                .copy = snapshot,
+                                .snapshot = snapshot,
+                                .source = source_of,
+                                .scene = scene,
+                                .hiring = hiring,
+                                .apply = apply,
+                                .problem = problem};

@@ -81,7 +81,6 @@ const struct game *session_game_if_any(const struct session *session);
 struct object *game_object_read_edges(struct source *source, const char *file, struct error *error);
 struct object *game_object_read_ispl(struct source *source, const char *file, struct error *error);
 struct object *game_object_read_rules(struct source *source, const char *file, struct error *error);
-void game_object_forget(struct game_object *self);
 
 /* A new play, with the game's goal and action costs. */
 struct play *game_object_play(const struct game_object *self, const struct set *coalition,

@@ -13,8 +13,8 @@
 #ifndef ENTENTE_SETUP_H
 #define ENTENTE_SETUP_H
 
-#include "entente/terms.h"
 #include "objects.h"
+#include "session/hiring.h"
 
 /* Takes over a setup. If it does not suit the game, nothing changes. A new goal or commitment gets
  * a new arena.
@@ -33,17 +33,12 @@ void setup_put_spec(struct game_object *self, const char *name, json_t *text);
 json_t *setup_specs(const struct game_object *self);
 json_t *setup_committed_names(const struct game_object *self);
 
-/* The caller frees these. The prices are NULL if nothing has stated any. */
-double *setup_wages(const struct game_object *self);
-double *setup_prices(const struct game_object *self);
+/* The caller frees these. */
 struct formula *setup_goal(const struct game_object *self);
 struct terms *setup_terms(const struct game_object *self, struct error *error);
 
-/* A new list of the names that have a cost and are not in the game. */
-json_t *setup_unknown_names(const struct game_object *self);
-
-/* What may be said in the formula of a field: `formula`, `require` or `goal`. */
-struct grammar setup_grammar(const struct game *game, const char *field);
+/* What may be said in the goal of a game that is no model. */
+struct grammar setup_goal_grammar(const struct game *game);
 
 /* Reads costs by name from the text of a spreadsheet into `named`, where "" stands for `*`. */
 bool read_cost_sheet(json_t *named, const char *text, const char *file, const struct names *names,

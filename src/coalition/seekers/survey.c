@@ -193,7 +193,7 @@ struct run *winners_start(struct oracle *oracle, struct knowledge *knowledge, st
     return &self->seek.run;
 }
 
-struct run *power_start(struct oracle *oracle, struct knowledge *knowledge)
+struct run *power_start(struct oracle *oracle, struct knowledge *knowledge, struct terms *terms)
 {
-    return winners_start(oracle, knowledge, NULL, -1);
+    return winners_start(oracle, knowledge, terms, -1);
 }

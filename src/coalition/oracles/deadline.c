@@ -1,7 +1,7 @@
-/* Teams and a deadline, as an oracle. An agent on the board can be in the way, so a larger team
- * could lose where a smaller wins. But one that is hired need not be put on the board: a team wins
- * if any part of it does, which is monotone. */
-#include "entente/oracle.h"
+/* Tileworld teams and a deadline, as a problem. An agent on the board can be in the way, so a
+ * larger team could lose where a smaller wins. But one that is hired need not be put on the board:
+ * a team wins if any part of it does, which is monotone. */
+#include "entente/coalition/problem.h"
 #include "entente/tiles.h"
 
 struct deadline_oracle {
@@ -69,10 +69,41 @@ static void free_oracle(struct oracle *oracle)
     free(self);
 }
 
-struct oracle *deadline_oracle_new(struct board *board, int deadline)
+struct deadline_problem {
+    struct problem problem;
+    struct board *board;
+    int deadline;
+};
+
+static struct oracle *new_oracle(const struct problem *problem,
+                                 const struct checker_options *options, struct error *error)
 {
-    static const struct oracle_ops ops = {ask, work, .free = free_oracle};
+    (void)options, (void)error;
+    static const struct oracle_ops ops = {.ask = ask, .work = work, .free = free_oracle};
+    const struct deadline_problem *teams = (const struct deadline_problem *)problem;
     struct deadline_oracle *self = memory_new(1, sizeof(*self));
-    *self = (struct deadline_oracle){{&ops, &board->agents}, board_keep(board), deadline};
+    *self = (struct deadline_oracle){.oracle = {.ops = &ops, .agents = problem->agents},
+                                     .board = board_keep(teams->board),
+                                     .deadline = teams->deadline};
     return &self->oracle;
+}
+
+static void free_problem(struct problem *problem)
+{
+    board_release(((struct deadline_problem *)problem)->board);
+    free(problem);
+}
+
+struct problem *deadline_problem(struct board *board, int deadline, struct terms *terms)
+{
+    static const struct problem_ops ops = {.oracle = new_oracle, .free = free_problem};
+    struct deadline_problem *self = memory_new(1, sizeof(*self));
+    *self = (struct deadline_problem){.problem = {.ops = &ops,
+                                                  .agents = &board->agents,
+                                                  .terms = terms,
+                                                  .knowledge = knowledge_new(board->agent_count),
+                                                  .own_knowledge = true},
+                                      .board = board_keep(board),
+                                      .deadline = deadline};
+    return &self->problem;
 }

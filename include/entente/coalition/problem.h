@@ -1,0 +1,61 @@
+/* What a coalition command works on: a simple game, in which each coalition wins or loses, with
+ * what its agents cost, who may be hired, and what is known so far. Games on states, circuits and
+ * Tileworlds each supply one. A problem is made for one command; its runs may outlive it. */
+#ifndef ENTENTE_COALITION_PROBLEM_H
+#define ENTENTE_COALITION_PROBLEM_H
+
+#include "entente/arena.h"
+#include "entente/seek.h"
+
+struct board;
+struct claim;
+struct problem;
+
+/* These may refuse, and then return NULL or false. A Tileworld has only the first and the last. */
+struct problem_ops {
+    struct oracle *(*oracle)(const struct problem *problem, const struct checker_options *options,
+                             struct error *error);
+
+    /* A run that decides one coalition, in small steps if it is `watched`. */
+    struct run *(*check)(const struct problem *problem, const struct set *coalition,
+                         const struct checker_options *options, bool watched, struct error *error);
+
+    /* A run that shows how a coalition wins, or what stops it. */
+    struct run *(*explain)(const struct problem *problem, const struct set *coalition,
+                           struct error *error);
+
+    /* Adds to a claim what an audit is to check it against. */
+    bool (*state_claim)(const struct problem *problem, struct claim *claim, struct error *error);
+
+    void (*free)(struct problem *problem);
+};
+
+/* The first member of each kind of problem. It holds references to the terms and the knowledge. */
+struct problem {
+    const struct problem_ops *ops;
+    const struct names *agents;
+    struct terms *terms;
+    struct knowledge *knowledge;
+    bool own_knowledge; /* no object in the session keeps the knowledge */
+};
+
+/* These take over the reference to the terms. */
+struct problem *arena_problem(struct arena *arena, struct terms *terms);
+
+/* A team wins if it, or a part of it, clears the board within the deadline. */
+struct problem *deadline_problem(struct board *board, int deadline, struct terms *terms);
+
+void problem_free(struct problem *problem);
+
+/* The usual options of an oracle. */
+extern const struct checker_options default_checking;
+
+/* These runs use the problem's terms and knowledge. They return NULL if the options do not suit. */
+struct run *problem_seek(const struct problem *problem, struct seek_options options,
+                         struct checker_options checking, struct error *error);
+struct run *problem_winners(const struct problem *problem, int limit,
+                            struct checker_options checking, struct error *error);
+struct run *problem_power(const struct problem *problem, struct checker_options checking,
+                          struct error *error);
+
+#endif

@@ -1,0 +1,38 @@
+/* The questions that every coalition problem answers, through its oracle. */
+#include "entente/coalition/problem.h"
+
+const struct checker_options default_checking = {.engine = "auto", .barricades = true};
+
+void problem_free(struct problem *problem)
+{
+    if (!problem)
+        return;
+    terms_release(problem->terms);
+    knowledge_release(problem->knowledge);
+    problem->ops->free(problem);
+}
+
+struct run *problem_seek(const struct problem *problem, struct seek_options options,
+                         struct checker_options checking, struct error *error)
+{
+    options.terms = problem->terms;
+    options.own_knowledge = problem->own_knowledge;
+    checking.prices = problem->terms->prices;
+    struct oracle *oracle = problem->ops->oracle(problem, &checking, error);
+    return oracle ? seek_start(oracle, problem->knowledge, &options, error) : NULL;
+}
+
+struct run *problem_winners(const struct problem *problem, int limit,
+                            struct checker_options checking, struct error *error)
+{
+    checking.prices = problem->terms->prices;
+    struct oracle *oracle = problem->ops->oracle(problem, &checking, error);
+    return oracle ? winners_start(oracle, problem->knowledge, problem->terms, limit) : NULL;
+}
+
+struct run *problem_power(const struct problem *problem, struct checker_options checking,
+                          struct error *error)
+{
+    struct oracle *oracle = problem->ops->oracle(problem, &checking, error);
+    return oracle ? power_start(oracle, problem->knowledge, problem->terms) : NULL;
+}
