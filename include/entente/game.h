@@ -1,8 +1,9 @@
 /* A game on states, whatever it was read from. Checkers know a game only through this interface:
  * legal moves and successors here, and a controllable predecessor in symbolic.h.
  *
- * A coalition wins if it can force the play into the goal. The choice among several starts and
- * among several successors of one move is made against it, and so is a play that stops. */
+ * A coalition wins if it can force the play into the goal. The choice among several successors of
+ * one move is made against it, and so is a play that stops. So is the choice among several starts,
+ * unless the game has `picks_start`. */
 #ifndef ENTENTE_GAME_H
 #define ENTENTE_GAME_H
 
@@ -86,6 +87,7 @@ struct game {
     double position_bound;        /* no more positions than this can be reached */
     bool turn_based;              /* one mover in each state, and one outcome for each move */
     bool lasting;                 /* a play can also be won by going on for ever */
+    bool picks_start;             /* one won start is enough. Never with a symbolic form */
     const double *wages, *prices; /* of each agent and each action, if the game states any */
     const struct bit_game *bits;  /* the game as rules on bits, if it has that form */
 

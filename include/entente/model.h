@@ -81,6 +81,7 @@ struct model {
     bool idles;       /* action 0 is to wait, and is allowed only where no other is */
     bool takes_turns; /* at most one agent does not wait, and each step has one outcome */
     bool may_end;     /* a dead end is no mistake */
+    bool picks_start; /* as in game.h */
     bool has_payoffs;
     bool abstracts; /* some of its values stand in for unboundedly many */
 

@@ -24,8 +24,8 @@ enum play_state {
 
 struct play;
 
-/* Returns NULL unless the game is turn-based, has one start, and suits any prices. Those are
- * copied. */
+/* Returns NULL unless the game is turn-based and suits any prices. Those are copied. Of several
+ * starts, `play_prepare` takes the coalition's best if it picks, and else its worst. */
 struct play *play_new(struct arena *arena, const struct set *coalition, const struct prices *prices,
                       struct error *error);
 void play_free(struct play *play);

@@ -17,7 +17,7 @@ struct table {
     const struct audit *audit;
     struct states states;
     struct node *nodes;
-    int start;
+    int_list starts;
     long *ranks;        /* of each position in the region at hand; -1 for the others */
     struct set *listed; /* the propositions that the proof has */
     const uint64_t *state;
@@ -122,10 +122,12 @@ static void connect(struct table *table, uint64_t *state)
     if (audit->strips) {
         state[0] = audit->strips->first_mover;
         put_facts(table, state, &audit->strips->start, true);
-    } else {
-        audit->claim.game->ops->start(audit->claim.game, 0, state);
+        LIST_PUSH(table->starts, states_find(&table->states, state));
     }
-    table->start = states_find(&table->states, state);
+    for (int i = 0; !audit->strips && i < audit->claim.game->start_count; i++) {
+        audit->claim.game->ops->start(audit->claim.game, i, state);
+        LIST_PUSH(table->starts, states_find(&table->states, state));
+    }
     moves_free(&moves);
     free(scratch);
     adjacency_free(&rules_of);
@@ -152,8 +154,8 @@ static void *begin(struct audit *audit)
     return table;
 }
 
-/* Entries are positions, or pairs of a position and a rank. Returns whether the start is among
- * them. */
+/* Entries are positions, or pairs of a position and a rank. Returns whether they have the
+ * starts: one if the side that the region is for picks the start, and else all. */
 static bool read_region(struct table *table, const json_t *region, bool ranked)
 {
     memset(table->ranks, -1, table->states.count * sizeof(long));
@@ -165,7 +167,11 @@ static bool read_region(struct table *table, const json_t *region, bool ranked)
             return false;
         table->ranks[position] = rank;
     }
-    return table->start != OUTSIDE && table->ranks[table->start] >= 0;
+    int present = 0;
+    for (int i = 0; i < table->starts.count; i++)
+        present += table->starts.items[i] != OUTSIDE && table->ranks[table->starts.items[i]] >= 0;
+    const bool picks = ranked == table->audit->claim.game->picks_start;
+    return picks ? present > 0 : present == table->starts.count;
 }
 
 /* How many of a position's moves lead to a rank below this. */
@@ -219,6 +225,7 @@ static void end(void *inspection)
         free(table->nodes[i].successors.items);
     states_clear(&table->states);
     free(table->nodes);
+    free(table->starts.items);
     free(table->ranks);
     free(table->listed);
     free(table);

@@ -95,9 +95,9 @@ struct arena *arena_for_engine(struct arena *arena, enum engine engine)
 struct game *arena_table(struct arena *arena, struct error *error)
 {
     const struct arena *turns = arena_of_moves(arena);
-    if (arena_is_plain(turns) && turns->game->start_count == 1)
+    if (arena_is_plain(turns))
         return edge_list_of(turns->game, FEW_POSITIONS, error);
-    error_set(error, "proofs are for a game of turns with one start, no fairness, and a goal that "
+    error_set(error, "proofs are for a game of turns with no fairness, and a goal that "
                      "is met in finite time");
     return NULL;
 }

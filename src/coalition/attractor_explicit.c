@@ -65,10 +65,12 @@ static void reset(struct attractor *attractor)
 
 static bool starts_won(const struct explicit_attractor *self)
 {
+    /* One won start decides if the coalition picks, and one lost start if it does not. */
+    const bool picks = self->graph->game->picks_start;
     for (int i = 0; i < self->graph->starts.count; i++)
-        if (!set_has(self->won, self->graph->starts.items[i]))
-            return false;
-    return true;
+        if (set_has(self->won, self->graph->starts.items[i]) == picks)
+            return picks;
+    return !picks;
 }
 
 static enum progress advance(struct attractor *attractor)

@@ -109,8 +109,6 @@ static enum progress advance(struct attractor *attractor)
 {
     struct minmax *self = (struct minmax *)attractor;
     for (int budget = VISITS_PER_STEP; budget > 0 && !self->lost_start; budget--) {
-        if (self->next_start == self->game->start_count)
-            return PROGRESS_WON;
         const int position = next_position(self);
         const int mark = self->marks.items[position];
         if (mark != WON && mark != self->pass) {
@@ -118,9 +116,13 @@ static enum progress advance(struct attractor *attractor)
                 return PROGRESS_GROWING;
         } else if (self->branch.count > 0) {
             weigh(self, mark == WON);
+        } else if ((mark == WON) != self->game->picks_start &&
+                   self->next_start + 1 < self->game->start_count) {
+            self->next_start++; /* this start does not decide, and another is left */
+        } else if (mark == WON) {
+            return PROGRESS_WON;
         } else {
-            self->next_start += mark == WON;
-            self->lost_start = mark != WON;
+            self->lost_start = true;
         }
     }
     if (!self->lost_start)

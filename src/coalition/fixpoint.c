@@ -221,8 +221,12 @@ static void collect(void *context)
     const struct symbolic_game *form = self->arena->form;
     dd won = DD_TRUE;
     if (self->graph) {
-        for (int i = 0; i < self->graph->starts.count; i++)
-            won = dd_and(won, self->cells[self->graph->starts.items[i]]);
+        const bool picks = self->arena->game->picks_start;
+        won = picks ? DD_FALSE : DD_TRUE;
+        for (int i = 0; i < self->graph->starts.count; i++) {
+            const dd here = self->cells[self->graph->starts.items[i]];
+            won = picks ? dd_or(won, here) : dd_and(won, here);
+        }
     } else {
         dd state = DD_TRUE;
         for (int variable = form->end_variable - 1; variable >= form->first_variable; variable--)

@@ -22,7 +22,8 @@ void fixpoint_free(struct fixpoint *self);
 /* Does a little work, and none once more than `most_nodes` have been made in all. */
 enum fixpoint_state fixpoint_step(struct fixpoint *self, long most_nodes);
 
-/* Stores whether every start is won. Returns false if the watchdog cut in. */
+/* Stores whether every start is won, or some start if the coalition picks. Returns false if the
+ * watchdog cut in. */
 bool fixpoint_start(const struct fixpoint *self, dd *won);
 
 long fixpoint_nodes_made(const struct fixpoint *self);

@@ -6,6 +6,7 @@
 
 enum {
     RELAXED_POSITIONS = 5000,
+    RELAXED_STARTS = 16,
     PATH_WORDS = 1 << 20, /* of states and sets, in all */
     EXPANSIONS_PER_STEP = 2000,
     HIRES_PER_GOAL_BIT = 1, /* more is greedier, and finds dearer winners */
@@ -22,11 +23,20 @@ static const uint64_t *successor(const struct game *game, const struct moves *mo
     return moves->successors.items + (size_t)index * game->state_words;
 }
 
-static void add_start(const struct game *game, struct states *states)
+/* A coalition that picks its start needs one search from all of them, and else one from each. */
+static int search_count(const struct game *game)
+{
+    return game->picks_start ? 1 : game->start_count;
+}
+
+static void add_starts(const struct game *game, int search, struct states *states)
 {
     uint64_t *state = memory_new(game->state_words, sizeof(*state));
-    game->ops->start(game, 0, state);
-    states_intern(states, state);
+    const int last = game->picks_start ? game->start_count - 1 : search;
+    for (int i = search; i <= last; i++) {
+        game->ops->start(game, i, state);
+        states_intern(states, state);
+    }
     free(state);
 }
 
@@ -49,12 +59,13 @@ static int spoiling_move(const struct game *game, const struct moves *moves,
     return worst;
 }
 
-struct set *refute_by_relaxation(const struct game *game, const struct set *coalition, long *work)
+static struct set *refute(const struct game *game, int search, const struct set *coalition,
+                          long *work)
 {
     struct states states = {.words = game->state_words};
     struct moves moves = {0};
     struct set *core = set_new(coalition->size);
-    add_start(game, &states);
+    add_starts(game, search, &states);
     int next = 0;
     for (; next < states.count && states.count < RELAXED_POSITIONS &&
            !game->ops->is_goal(game, states_at(&states, next));
@@ -79,6 +90,14 @@ struct set *refute_by_relaxation(const struct game *game, const struct set *coal
     return NULL;
 }
 
+struct set *refute_by_relaxation(const struct game *game, const struct set *coalition, long *work)
+{
+    struct set *core = NULL;
+    for (int search = 0; !core && search < search_count(game) && search < RELAXED_STARTS; search++)
+        core = refute(game, search, coalition, work);
+    return core;
+}
+
 /* How a position was first reached. */
 struct way {
     int parent, chooser; /* -1 if there is none, or if the move was forced */
@@ -90,11 +109,32 @@ struct path_search {
     const struct game *game;
     const int64_t *wages;
     int64_t bit_price;
+    int paths_found;
     struct states states;
     LIST(struct way) ways;
     heap open;
     struct moves moves;
 };
+
+static void forget_ways(struct path_search *search)
+{
+    while (search->ways.count > 0)
+        free(search->ways.items[--search->ways.count].hired);
+    search->open.count = 0;
+    states_clear(&search->states);
+}
+
+static void begin_path(struct path_search *search)
+{
+    forget_ways(search);
+    add_starts(search->game, search->paths_found, &search->states);
+    for (int start = 0; start < search->states.count; start++) {
+        LIST_PUSH(search->ways, (struct way){.parent = -1,
+                                             .chooser = -1,
+                                             .hired = set_new(game_agent_count(search->game))});
+        heap_push(&search->open, (struct heap_entry){.item = start});
+    }
+}
 
 struct path_search *path_search_new(const struct game *game, const int64_t *wages)
 {
@@ -104,9 +144,7 @@ struct path_search *path_search_new(const struct game *game, const int64_t *wage
     for (int agent = 0; agent < agents; agent++)
         search->bit_price += wages[agent];
     search->bit_price = HIRES_PER_GOAL_BIT * (search->bit_price / agents) + 1;
-    add_start(game, &search->states);
-    LIST_PUSH(search->ways, (struct way){-1, -1, 0, set_new(agents)});
-    heap_push(&search->open, (struct heap_entry){0});
+    begin_path(search);
     return search;
 }
 
@@ -114,11 +152,9 @@ void path_search_free(struct path_search *search)
 {
     if (!search)
         return;
-    for (int i = 0; i < search->ways.count; i++)
-        free(search->ways.items[i].hired);
+    forget_ways(search);
     free(search->ways.items);
     free(search->open.items);
-    states_clear(&search->states);
     moves_free(&search->moves);
     free(search);
 }
@@ -163,7 +199,9 @@ enum verdict path_search_step(struct path_search *search, int *turns)
         for (; position >= 0; position = search->ways.items[position].parent)
             if (search->ways.items[position].chooser >= 0)
                 turns[search->ways.items[position].chooser]++;
-        return VERDICT_WINS;
+        if (++search->paths_found == search_count(game))
+            return VERDICT_WINS;
+        begin_path(search);
     }
     return VERDICT_PENDING;
 }

@@ -10,7 +10,8 @@
  * coalition loses, and the opponents who had a choice are returned as a new core. */
 struct set *refute_by_relaxation(const struct game *game, const struct set *coalition, long *work);
 
-/* Looks for a path to the goal on which few and cheap agents have a choice. */
+/* Looks for a path to the goal on which few and cheap agents have a choice. Where every start must
+ * be won, it looks for one from each. */
 struct path_search;
 
 struct path_search *path_search_new(const struct game *game, const int64_t *wages);

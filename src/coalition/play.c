@@ -1,5 +1,6 @@
 #include "entente/play.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "solution.h"
@@ -18,6 +19,7 @@ struct play {
     struct solution hope; /* for everyone together: where a beaten coalition would like to go */
     LIST(struct turn) turns;
     struct moves moves; /* of the last turn */
+    bool knows_start;   /* until then, the first turn has a stand-in */
 };
 
 static const struct turn *now(const struct play *play)
@@ -33,11 +35,13 @@ static void list_moves(struct play *play)
         play->moves.labels.count = 0;
 }
 
-static uint64_t *start_of(const struct game *game)
+static void begin_at(struct play *play, int start)
 {
-    uint64_t *state = memory_new(game->state_words, sizeof(*state));
-    game->ops->start(game, 0, state);
-    return state;
+    assert(play_length(play) == 0);
+    const struct arena *arena = play->arena;
+    arena->whole->ops->start(arena->whole, start, play->turns.items[0].whole);
+    arena->game->ops->start(arena->game, start, play->turns.items[0].solved);
+    list_moves(play);
 }
 
 struct prices prices_copy(const struct prices *prices, const struct game *game)
@@ -60,8 +64,11 @@ struct play *play_new(struct arena *arena, const struct set *coalition, const st
     solution_begin(&play->solution, arena, coalition, play->prices.units, ENGINE_AUTO);
     solution_begin(&play->hope, arena, everyone, NULL, ENGINE_AUTO);
     free(everyone);
-    LIST_PUSH(play->turns, (struct turn){start_of(arena->whole), start_of(arena->game), -1});
-    list_moves(play);
+    LIST_PUSH(play->turns,
+              (struct turn){.whole = memory_new(arena->whole->state_words, sizeof(uint64_t)),
+                            .solved = memory_new(arena->game->state_words, sizeof(uint64_t)),
+                            .label = -1});
+    begin_at(play, 0);
     return play;
 }
 
@@ -84,9 +91,18 @@ void play_free(struct play *play)
 
 bool play_prepare(struct play *play)
 {
-    return solution_step(&play->solution) &&
-           (play->arena->game->lasting || solution_start_rank(&play->solution).won ||
-            solution_start_rank(&play->hope).won || solution_step(&play->hope));
+    const struct game *game = play->arena->game;
+    if (!solution_step(&play->solution))
+        return false;
+    const bool needs_hope = !game->lasting && !solution_start_rank(&play->solution).won;
+    if (needs_hope && !solution_start_rank(&play->hope).won && !solution_step(&play->hope))
+        return false;
+    /* A coalition that loses from every start picks the one that is nearest the goal. */
+    if (!play->knows_start)
+        begin_at(play,
+                 solution_start(needs_hope && game->picks_start ? &play->hope : &play->solution));
+    play->knows_start = true;
+    return true;
 }
 
 /* The latest earlier turn that had the present position, or -1. */
@@ -166,9 +182,16 @@ static uint64_t *successor(const struct game *game, const struct moves *moves, i
 
 bool play_move(struct play *play, int label)
 {
-    uint64_t *solved = successor(play->arena->game, &play->moves, label);
+    const struct game *game = play->arena->game;
+    uint64_t *solved = successor(game, &play->moves, label);
+    /* A saved play is replayed before it is solved, and its first move says where it began. */
+    for (int start = 0; !solved && !play->knows_start && start < game->start_count; start++) {
+        begin_at(play, start);
+        solved = successor(game, &play->moves, label);
+    }
     if (!solved)
         return false;
+    play->knows_start = true;
     game_moves(play->arena->whole, now(play)->whole, &play->moves);
     play->turns.items[play->turns.count - 1].label = label;
     LIST_PUSH(play->turns,

@@ -133,16 +133,31 @@ static int chosen_move(const struct regions *self, int position, const struct se
     return move;
 }
 
+/* One start that is its own if the side being proved for picks the start, and else all of them. */
+static int_list list_starts(const struct regions *self, const struct set *won, struct set *seen)
+{
+    const struct graph *graph = self->arena->graph;
+    const bool picks = graph->game->picks_start == (won == NULL);
+    int_list starts = {0};
+    for (int i = 0; i < graph->starts.count && !(picks && starts.count > 0); i++) {
+        const int start = graph->starts.items[i];
+        const bool is_own = won ? !set_has(won, start) : rank_of(self, start).won;
+        if (set_has(seen, start) || (picks && !is_own && i + 1 < graph->starts.count))
+            continue;
+        set_add(seen, start);
+        LIST_PUSH(starts, start);
+    }
+    return starts;
+}
+
 /* Only the positions that the side's strategy can lead to. */
 static json_t *list_positions(struct regions *self, const struct set *coalition,
                               const struct set *won)
 {
     const struct graph *graph = self->arena->graph;
     struct set *seen = set_new(graph->states.count);
-    int_list queue = {0};
+    int_list queue = list_starts(self, won, seen);
     json_t *list = json_array();
-    LIST_PUSH(queue, graph->starts.items[0]);
-    set_add(seen, queue.items[0]);
     for (int i = 0; i < queue.count; i++) {
         const int position = queue.items[i];
         json_t *number = number_position(self, position);

@@ -56,18 +56,34 @@ struct rank solution_rank(const struct solution *solution, const uint64_t *state
     return rank;
 }
 
-struct rank solution_start_rank(const struct solution *solution)
+struct rank solution_rank_of_start(const struct solution *solution, int index)
 {
     const struct game *game = solution->arena->game;
     uint64_t *state = memory_new(game->state_words, sizeof(*state));
-    struct rank worst = {.won = true};
-    for (int i = 0; i < game->start_count; i++) {
-        game->ops->start(game, i, state);
-        const struct rank rank = solution_rank(solution, state);
-        worst = rank_better(worst, rank) ? rank : worst;
-    }
+    game->ops->start(game, index, state);
+    const struct rank rank = solution_rank(solution, state);
     free(state);
-    return worst;
+    return rank;
+}
+
+int solution_start(const struct solution *solution)
+{
+    const struct game *game = solution->arena->game;
+    int chosen = 0;
+    struct rank so_far = solution_rank_of_start(solution, 0);
+    for (int i = 1; i < game->start_count; i++) {
+        const struct rank rank = solution_rank_of_start(solution, i);
+        if (game->picks_start ? rank_better(rank, so_far) : rank_better(so_far, rank)) {
+            chosen = i;
+            so_far = rank;
+        }
+    }
+    return chosen;
+}
+
+struct rank solution_start_rank(const struct solution *solution)
+{
+    return solution_rank_of_start(solution, solution_start(solution));
 }
 
 struct rank solution_move_rank(const struct solution *solution, const struct moves *moves,

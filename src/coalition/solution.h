@@ -50,6 +50,10 @@ bool solution_step(struct solution *solution);
 
 /* A position that is not yet settled counts as lost. States are those of the arena's own game. */
 struct rank solution_rank(const struct solution *solution, const uint64_t *state);
+struct rank solution_rank_of_start(const struct solution *solution, int index);
+
+/* The start that counts, and its rank: the best if the coalition picks, and else the worst. */
+int solution_start(const struct solution *solution);
 struct rank solution_start_rank(const struct solution *solution);
 
 /* The rank of a move: that of its successor, with its own price. */

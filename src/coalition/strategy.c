@@ -87,7 +87,8 @@ static void begin_exploring(struct strategy *self)
     uint64_t *state = memory_new(game->state_words, sizeof(*state));
     for (int i = 0; i < game->start_count; i++) {
         game->ops->start(game, i, state);
-        reach(self, state, machine_state(self, 0));
+        if (solution_rank(&self->solution, state).won)
+            reach(self, state, machine_state(self, 0));
     }
     free(state);
     const struct game *whole = self->solution.arena->whole;
@@ -96,11 +97,37 @@ static void begin_exploring(struct strategy *self)
         self->solution.coalition);
 }
 
+/* A machine has no way to pick a start, so a comment says which is best. */
+static void write_start(FILE *out, struct strategy *self)
+{
+    const struct game *game = self->solution.arena->game;
+    uint64_t *state = memory_new(game->state_words, sizeof(*state));
+    game->ops->start(game, solution_start(&self->solution), state);
+    game_facts(game, state, &self->facts);
+    fputs("# The best start is", out);
+    for (int i = 0; i < self->facts.count; i++) {
+        fputc(' ', out);
+        text_write_name(out, names_at(game->facts, self->facts.items[i]));
+    }
+    fputs(".\n", out);
+    free(state);
+}
+
 static bool write_more(struct strategy *self)
 {
     if (!scribe_step(self->scribe))
         return false;
-    self->run.product = result_text(scribe_text(self->scribe));
+    const char *rules = scribe_text(self->scribe);
+    if (!rules || !self->solution.arena->game->picks_start) {
+        self->run.product = result_text(rules);
+        return true;
+    }
+    struct text_builder builder;
+    write_start(text_begin(&builder), self);
+    fputs(rules, builder.stream);
+    char *text = text_end(&builder);
+    self->run.product = result_text(text);
+    free(text);
     return true;
 }
 
@@ -110,7 +137,9 @@ static bool step(struct run *run)
     if (!self->scribe) {
         const bool complete = solution_step(&self->solution);
         self->start = solution_start_rank(&self->solution);
-        if (self->start.won && (complete || !self->solution.arena->game->lasting))
+        /* With a choice of starts, the machine serves for each that is won. */
+        const struct game *game = self->solution.arena->game;
+        if (self->start.won && (complete || !(game->lasting || game->picks_start)))
             begin_exploring(self);
         return complete && !self->start.won;
     }

@@ -9,10 +9,10 @@ struct evidence evidence_new(struct inquiry *inquiry)
     struct space *space = inquiry->space;
     const int mark = space_mark(space);
     const region failing =
-        region_minus(space, inquiry->starts, inquiry->values[inquiry->sentence->root]);
+        region_minus(space, inquiry->picked, inquiry->values[inquiry->sentence->root]);
     const struct evidence evidence = {
-        inquiry, inquiry->starts ? inquiry->sentence->root : -1,
-        inquiry->starts ? region_pick(space, failing ? failing : inquiry->starts) : NULL,
+        inquiry, inquiry->picked ? inquiry->sentence->root : -1,
+        inquiry->picked ? region_pick(space, failing ? failing : inquiry->picked) : NULL,
         .legs = json_array()};
     space_release(space, mark);
     return evidence;

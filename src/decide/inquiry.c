@@ -35,6 +35,7 @@ void inquiry_free(struct inquiry *self)
     region_free_slots(self->space, self->fairness.constraints, self->model->fairness.count);
     region_store(self->space, &self->universe, REGION_EMPTY);
     region_store(self->space, &self->starts, REGION_EMPTY);
+    region_store(self->space, &self->picked, REGION_EMPTY);
     json_decref(self->warnings);
     tracing_free(self->tracing);
     victory_free(self->victory);
@@ -146,6 +147,19 @@ static void prepare(struct inquiry *self)
                      self->values[constraint->root]);
 }
 
+/* Where the start may be picked, a claim that someone can do something needs only one start. Any
+ * other claim, and so any denial of such a one, is about them all. */
+static void judge(struct inquiry *self)
+{
+    const region value = self->values[self->sentence->root];
+    const enum form form = sentence_at(self->sentence, self->sentence->root)->form;
+    const bool picks =
+        self->model->picks_start && (form == FORM_CAN || form == FORM_SOME || form == FORM_EXISTS);
+    const region good = picks ? region_and(self->space, self->starts, value) : REGION_EMPTY;
+    region_store(self->space, &self->picked, good ? good : self->starts);
+    self->holds = !region_minus(self->space, self->picked, value);
+}
+
 bool inquiry_step(struct inquiry *self)
 {
     self->latest = -1;
@@ -164,7 +178,7 @@ bool inquiry_step(struct inquiry *self)
     else
         prepare(self);
     if (done && self->sentence)
-        self->holds = !region_minus(self->space, self->starts, self->values[self->sentence->root]);
+        judge(self);
     space_release(self->space, mark);
     return (done && !watchdog_poll()) || self->failure;
 }

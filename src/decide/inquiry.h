@@ -22,6 +22,7 @@ struct inquiry {
     struct space *space; /* NULL until it is explored */
     struct fairness fairness;
     region universe, starts; /* those that begin a fair path */
+    region picked;           /* the starts that the verdict is about */
     int constraints_found;
     bool is_ready;
     json_t *warnings;

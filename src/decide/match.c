@@ -95,11 +95,11 @@ struct match *match_of_goal(struct inquiry *inquiry, const uint64_t *start)
     struct space *space = inquiry->space;
     const int root = inquiry->sentence->root;
     const int mark = space_mark(space);
-    const region lost = region_minus(space, inquiry->starts, inquiry->values[root]);
-    uint64_t *hardest = inquiry->starts ? region_pick(space, lost ? lost : inquiry->starts) : NULL;
+    const region lost = region_minus(space, inquiry->picked, inquiry->values[root]);
+    uint64_t *hardest = inquiry->picked ? region_pick(space, lost ? lost : inquiry->picked) : NULL;
     struct match *match =
         hardest ? match_new(inquiry, root,
-                            start && region_has(space, inquiry->starts, start) ? start : hardest)
+                            start && region_has(space, inquiry->picked, start) ? start : hardest)
                 : NULL;
     if (!match && !watchdog_poll())
         watchdog_refuse(hardest ? OBJECTIVE_TOO_LARGE : "there is no start to play from");

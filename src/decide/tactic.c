@@ -185,7 +185,7 @@ static void add_start(struct tactic *self)
     long work = 0;
     const bool goes_on = starts_step(self->starts, &state, &work);
     self->work++;
-    if (state && region_has(self->space, self->inquiry->starts, state)) {
+    if (state && region_has(self->space, self->inquiry->picked, state)) {
         json_t *opening = list_openings(self, state);
         json_decref(self->opening);
         self->opening = opening;

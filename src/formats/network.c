@@ -22,7 +22,7 @@ struct network {
 
 const char *network_starts_choice(int index)
 {
-    static const char *const words[] = {"every", NULL};
+    static const char *const words[] = {"any", "every", NULL};
     return words[index];
 }
 
@@ -345,6 +345,8 @@ static bool read_ends(struct network *network, const json_t *options, struct err
         return error_set(error, "with several starts, add `starts=any` if the coalition picks one, "
                                 "or `starts=every` if it must win from each");
     game->game.start_count = game->starts.count;
+    game->game.picks_start =
+        game->starts.count > 1 && text_equal(result_get_text(options, "starts"), "any");
 
     game->goals = set_new(names_count(&game->nodes));
     return read_nodes(network, goal, "goal node", game->goals, error);

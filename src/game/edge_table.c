@@ -31,6 +31,10 @@ struct game *edge_list_of(struct game *game, int most, struct error *error)
     self->agents = names_copy(game->agents);
     self->goals = set_new(count);
     self->game.position_bound = count;
+    self->game.start_count = game->start_count;
+    self->game.picks_start = game->picks_start;
+    self->starts = graph->starts;
+    LIST_DETACH(self->starts);
     for (int position = 0; position < count; position++) {
         add_node(self, graph, position, &facts);
         for (int move = graph->first_move.items[position];

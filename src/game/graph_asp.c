@@ -28,8 +28,11 @@ static void write_program(FILE *out, const struct graph *graph)
         text_write_quoted(out, names_at(agents, agent));
         fprintf(out, " : hired(%d).\n", agent);
     }
+    /* Losing every start is ruled out if the coalition picks, and else losing any one. */
+    const char *between = graph->game->picks_start ? ", " : ".\n:- ";
     for (int i = 0; i < graph->starts.count; i++)
-        fprintf(out, ":- not won(%d).\n", graph->starts.items[i]);
+        fprintf(out, "%snot won(%d)", i ? between : ":- ", graph->starts.items[i]);
+    fputs(".\n", out);
     for (int i = 0; i < graph->goals.count; i++)
         fprintf(out, "won(%d).\n", graph->goals.items[i]);
     for (int position = graph->states.count - 1; position >= 0; position--)

@@ -37,7 +37,8 @@ bool graph_write_dot(FILE *out, struct game *game, struct error *error)
     int_list facts = {0};
     fputs("digraph game {\n  node [shape=box, style=rounded];\n  start [shape=point];\n", out);
     for (int i = 0; i < graph->starts.count; i++)
-        fprintf(out, "  start -> n%d;\n", graph->starts.items[i]);
+        fprintf(out, "  start -> n%d%s;\n", graph->starts.items[i],
+                game->picks_start ? " [label=\"may pick\"]" : "");
     for (int position = 0; position < graph->states.count; position++)
         write_position(out, graph, position, &facts);
     fputs("}\n", out);

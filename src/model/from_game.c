@@ -112,6 +112,7 @@ static void translate_bits(struct model *model, const struct game *game)
 
 struct chart {
     struct states positions;
+    int start_count; /* those positions come first */
     int_list sources, labels, targets;
 };
 
@@ -119,8 +120,11 @@ static bool explore(struct chart *chart, const struct game *game)
 {
     struct moves moves = {0};
     uint64_t *start = memory_new(game->state_words, sizeof(*start));
-    game->ops->start(game, 0, start);
-    states_intern(&chart->positions, start);
+    for (int i = 0; i < game->start_count; i++) {
+        game->ops->start(game, i, start);
+        states_intern(&chart->positions, start);
+    }
+    chart->start_count = chart->positions.count;
     for (int at = 0; at < chart->positions.count && chart->labels.count <= MOST_MOVES; at++) {
         game_moves(game, states_at(&chart->positions, at), &moves);
         for (int i = 0; i < moves.labels.count; i++) {
@@ -176,7 +180,12 @@ static void translate_chart(struct model *model, const struct game *game, struct
     struct pool *pool = &model->pool;
     model_add_variable(model, "(position)", (struct interval){0, chart->positions.count - 1});
     const int position = model_variable(model, 0);
-    model->start = pool_equals(pool, position, 0);
+    int_list starts = {0};
+    for (int start = 0; start < chart->start_count; start++)
+        LIST_PUSH(starts, pool_equals(pool, position, start));
+    model->start = pool_join(pool, OP_OR, starts.items, starts.count);
+    model->picks_start = game->picks_start;
+    free(starts.items);
     translate_labels(model, game, chart);
     for (int i = 0; i < chart->labels.count; i++) {
         const int guard = pool_equals(pool, position, chart->sources.items[i]);

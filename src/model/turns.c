@@ -133,6 +133,7 @@ struct game *game_of_turns(struct model *model, const int_list *conditions)
                            *conditions,
                            .actions = memory_new(model->agents.count, sizeof(int))};
     LIST_DETACH(self->conditions);
+    self->game.picks_start = model->picks_start;
     for (int i = 0; i < model->variables.count; i++)
         self->game.position_bound *= (double)(model->variables.items[i].range.most -
                                               model->variables.items[i].range.least + 1);
