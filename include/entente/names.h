@@ -11,12 +11,16 @@ struct names {
     text_list list;
     int *slots; /* open addressing: a name's number plus one */
     int slot_count;
+    int longest; /* in bytes */
 };
 
 /* The name's number, or -1. */
 int names_find(const struct names *names, const char *name);
 
-/* The same, but a miss sets "unknown NOUN 'name'" with the nearest name as a suggestion. */
+/* The longest name of at most so many bytes with which a text begins, or -1. */
+int names_find_prefix(const struct names *names, const char *text, int most);
+
+/* As `names_find`, but a miss sets "unknown NOUN 'name'" with the nearest name as a suggestion. */
 int names_require(const struct names *names, const char *name, const char *noun,
                   struct error *error);
 

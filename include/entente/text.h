@@ -17,6 +17,9 @@ bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_is_utf8(const char *text);
 
+/* Whether the whole text fits a pattern, in which `*` is any text and nothing else is special. */
+bool text_matches(const char *text, const char *pattern);
+
 /* Parses the whole of `text` as a finite decimal number. */
 bool text_to_number(const char *text, double *number);
 

@@ -1,22 +1,51 @@
+/* A table of distinct names: a list, and a hash table with open addressing. */
 #include "entente/names.h"
 
+#include <string.h>
+
 #include "entente/random.h"
+
+static uint64_t extend_hash(uint64_t hash, char byte)
+{
+    return hash * 257 + (unsigned char)byte;
+}
+
+/* The slot for the first bytes of a text, which have this hash. */
+static int *probe(const struct names *names, const char *text, int length, uint64_t hash)
+{
+    for (hash = random_mix(hash);; hash++) {
+        int *slot = &names->slots[hash & (names->slot_count - 1)];
+        const char *name = *slot ? names_at(names, *slot - 1) : NULL;
+        if (!name || (strncmp(name, text, length) == 0 && !name[length]))
+            return slot;
+    }
+}
 
 static int *slot_of(const struct names *names, const char *name)
 {
     uint64_t hash = 0;
-    for (const char *at = name; *at; at++)
-        hash = hash * 257 + (unsigned char)*at;
-    for (hash = random_mix(hash);; hash++) {
-        int *slot = &names->slots[hash & (names->slot_count - 1)];
-        if (!*slot || text_equal(names_at(names, *slot - 1), name))
-            return slot;
-    }
+    int length = 0;
+    while (name[length])
+        hash = extend_hash(hash, name[length++]);
+    return probe(names, name, length, hash);
 }
 
 int names_find(const struct names *names, const char *name)
 {
     return names->slot_count ? *slot_of(names, name) - 1 : -1;
+}
+
+int names_find_prefix(const struct names *names, const char *text, int most)
+{
+    int found = -1;
+    uint64_t hash = 0;
+    for (int length = 1; length <= most && length <= names->longest && text[length - 1]; length++) {
+        hash = extend_hash(hash, text[length - 1]);
+        const int slot = *probe(names, text, length, hash);
+        if (slot)
+            found = slot - 1;
+    }
+    return found;
 }
 
 int names_require(const struct names *names, const char *name, const char *noun,
@@ -50,6 +79,9 @@ int names_intern(struct names *names, const char *name)
     if (!*slot) {
         LIST_PUSH(names->list, text_copy(name));
         *slot = names_count(names);
+        const int length = (int)strlen(name);
+        if (length > names->longest)
+            names->longest = length;
     }
     return *slot - 1;
 }
@@ -87,7 +119,8 @@ void names_write_set(FILE *out, const struct names *names, const struct set *set
 struct names names_copy(const struct names *names)
 {
     struct names copy = {.slots = memory_copy(names->slots, names->slot_count, sizeof(int)),
-                         .slot_count = names->slot_count};
+                         .slot_count = names->slot_count,
+                         .longest = names->longest};
     for (int i = 0; i < names_count(names); i++)
         LIST_PUSH(copy.list, text_copy(names_at(names, i)));
     return copy;

@@ -1,3 +1,4 @@
+/* Small operations on strings: comparing, matching, quoting and suggesting. */
 #include "entente/text.h"
 
 #include <ctype.h>
@@ -42,6 +43,28 @@ bool text_equal(const char *a, const char *b)
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* On a mismatch only the latest star takes another byte: the earlier ones gain nothing by it. */
+bool text_matches(const char *text, const char *pattern)
+{
+    const char *after_star = NULL;
+    const char *taken = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            taken = text;
+        } else if (*pattern == *text) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++taken;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
 }
 
 bool text_is_utf8(const char *text)

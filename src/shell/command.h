@@ -179,6 +179,9 @@ bool call_keep_strategy(const struct call *call, const struct run *run, const ch
 /* Writes the name and size of that machine, and returns whether it is short. */
 bool render_strategy_size(FILE *out, const json_t *result);
 
+/* The text of the formula in an argument, or NULL if it is not valid. */
+json_t *call_formula_text(const struct call *call, int index, struct grammar grammar);
+
 /* Whether the first argument is the word `reset`. */
 bool call_asks_reset(const struct call *call);
 const char *reset_word(int index);

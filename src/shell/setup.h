@@ -4,7 +4,7 @@
  * A setup is a JSON object that is never changed once it is applied, and holds only names and text.
  * So it is saved as it is, and still means something after the file has been edited:
  *
- *   hire, actions   {"others": cost, "named": {name: cost}}
+ *   hire, actions   a table, as in session/cost_table.h
  *   formula, goal   text
  *   require         [text]
  *   offers          {name: {"cost": cost, "allows": flag, "moves": [name]}}

@@ -2,6 +2,7 @@
 #include "hiring.h"
 
 #include "../objects.h"
+#include "cost_table.h"
 
 struct hiring object_hiring(const struct object *object)
 {
@@ -46,49 +47,24 @@ static struct formula *parse(const struct hiring *hiring, bool numeric, const js
     return formula_parse(json_is_string(text) ? json_string_value(text) : "", &grammar, error);
 }
 
-static double cost_or(const json_t *value, double fallback)
-{
-    const double cost = json_number_value(value);
-    return json_is_number(value) && cost >= 0 && cost <= TERMS_MOST_COST ? cost : fallback;
-}
-
-static double *list_costs(const json_t *table, const struct names *names, const double *stated,
-                          double usual)
-{
-    const json_t *named = json_object_get(table, "named");
-    const json_t *others = json_object_get(table, "others");
-    double *costs = memory_new(names_count(names), sizeof(double));
-    for (int i = 0; i < names_count(names); i++)
-        costs[i] = cost_or(json_object_get(named, names_at(names, i)),
-                           cost_or(others, stated ? stated[i] : usual));
-    return costs;
-}
-
 double *hiring_wages(const struct hiring *hiring)
 {
-    return list_costs(json_object_get(hiring->setup, "hire"), hiring->agents, hiring->wages, 1);
+    return cost_table_list(json_object_get(hiring->setup, "hire"), hiring->agents, hiring->wages,
+                           1);
 }
 
 double *hiring_prices(const struct hiring *hiring)
 {
     const json_t *table = json_object_get(hiring->setup, "actions");
-    return table || hiring->prices ? list_costs(table, hiring->actions, hiring->prices, 0) : NULL;
-}
-
-static void add_unknown(json_t *unknown, const json_t *table, const struct names *names)
-{
-    const char *name = NULL;
-    const json_t *cost = NULL;
-    json_object_foreach(json_object_get(table, "named"), name, cost)
-        if (names_find(names, name) < 0)
-            json_array_append_new(unknown, json_string(name));
+    return table || hiring->prices ? cost_table_list(table, hiring->actions, hiring->prices, 0)
+                                   : NULL;
 }
 
 json_t *hiring_unknown_names(const struct hiring *hiring)
 {
     json_t *unknown = json_array();
-    add_unknown(unknown, json_object_get(hiring->setup, "hire"), hiring->agents);
-    add_unknown(unknown, json_object_get(hiring->setup, "actions"), hiring->actions);
+    cost_table_list_unknown(json_object_get(hiring->setup, "hire"), hiring->agents, unknown);
+    cost_table_list_unknown(json_object_get(hiring->setup, "actions"), hiring->actions, unknown);
     return unknown;
 }
 

@@ -1,0 +1,19 @@
+/* The `cost` command, and its two ways to state costs. */
+#ifndef ENTENTE_COMMANDS_COST_H
+#define ENTENTE_COMMANDS_COST_H
+
+#include "../command.h"
+#include "../session/cost_table.h"
+
+const char *cost_word(int index);
+bool execute_cost(struct call *call);
+void render_cost(FILE *out, const json_t *result);
+
+/* These add to the `stated` costs of cost_table.h: from words `NAME=COST`, or from the file that an
+ * argument names. */
+bool read_cost_pairs(const struct call *call, const argument_list *words, const struct names *names,
+                     const char *noun, json_t *stated);
+bool read_cost_file(const struct call *call, const struct argument *file, const struct names *names,
+                    const char *noun, json_t *stated);
+
+#endif
