@@ -8,7 +8,7 @@ CFLAGS ?= -O2 -g $(if $(filter x86_64,$(shell uname -m)),-mpopcnt)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wcast-qual -Wwrite-strings -Wformat=2 -Wvla -Wundef -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DNCURSES_WIDECHAR -Iinclude -DENTENTE_VERSION='"$(VERSION)"'
-LDLIBS := -lreadline -lncursesw -ltinfo -lbdd -lglpk -ljansson -lgmp -lcsv -lexpat -lcgraph -lcdt -lgsl -lgslcblas -lm
+LDLIBS := -lreadline -lncursesw -ltinfo -lbdd -lglpk -ljansson -lgmp -lcsv -lcadical -lstdc++ -lexpat -lcgraph -lcdt -lgsl -lgslcblas -lm
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)

@@ -27,7 +27,7 @@ test_expect_success 'the manual page is sound, and has every option, command and
 
 test_expect_success 'every library that is linked has its licence named' '
     for library in $(sed -n "s/^LDLIBS :=//p" "$source_root/GNUmakefile" |
-        sed "s/ -l/ /g; s/ncursesw tinfo/ncurses/; s/bdd/buddy/; s/ gslcblas m$//"); do
+        sed "s/ -l/ /g; s/ncursesw tinfo/ncurses/; s/bdd/buddy/; s/stdc++/stdc../; s/ gslcblas m$//"); do
         grep -iE "^- (GNU |lib)?$library, .*: ." "$root/share/doc/entente/doc/licences.md" || return 1
     done
 '

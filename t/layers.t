@@ -43,7 +43,8 @@ only_in() {
 }
 
 test_expect_success 'each of the large libraries stays behind its module' '
-    only_in dd "bdd\.h" && only_in lp "glpk\.h" && only_in screen "n?curses\.h|readline/"
+    only_in dd "bdd\.h" && only_in lp "glpk\.h" && only_in sat "ccadical\.h" &&
+    only_in screen "n?curses\.h|readline/"
 '
 
 test_done

@@ -43,6 +43,9 @@ void knowledge_copy(struct knowledge *knowledge, const struct knowledge *other);
 json_t *knowledge_save(const struct knowledge *knowledge);
 bool knowledge_restore(struct knowledge *knowledge, const json_t *saved);
 
+/* A few words on how much is known. */
+json_t *knowledge_summary(const struct knowledge *knowledge);
+
 /* Folds one more fact. Returns true if there was none left. */
 bool knowledge_fold(struct knowledge *knowledge);
 

@@ -4,6 +4,7 @@
 #ifndef ENTENTE_PROOF_H
 #define ENTENTE_PROOF_H
 
+#include "entente/circuit.h"
 #include "entente/formula.h"
 #include "entente/game.h"
 #include "entente/run.h"
@@ -20,6 +21,8 @@ struct claim {
     double *wages;
     struct set *demanded, *barred;
 
+    /* It is of a circuit, or else of a game. */
+    struct circuit *circuit;
     struct game *game;
     struct formula *goal; /* NULL for the game's own; else `formula_is_reachability` must hold */
 };
@@ -32,6 +35,7 @@ bool claim_refuse(struct error *error, const char *obstacle);
 
 static inline void claim_clear(struct claim *claim)
 {
+    circuit_release(claim->circuit);
     game_release(claim->game);
     formula_free(claim->goal);
     free(claim->wages);

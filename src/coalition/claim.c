@@ -25,6 +25,6 @@ bool claim_of_problem(struct claim *claim, const struct problem *problem, struct
     claim->barred = set_copy(terms->barred);
     if (!problem->ops->state_claim(problem, claim, error))
         return false;
-    claim->agents = claim->game->agents;
+    claim->agents = claim->circuit ? &claim->circuit->agents : claim->game->agents;
     return true;
 }

@@ -1,3 +1,4 @@
+/* Known winners and cores, as lists and as the diagrams of all that they decide. */
 #include "entente/knowledge.h"
 
 struct knowledge *knowledge_new(int agent_count)
@@ -103,6 +104,18 @@ void knowledge_copy(struct knowledge *knowledge, const struct knowledge *other)
     knowledge->folded_winners = other->folded_winners;
     knowledge->folded_cores = other->folded_cores;
     knowledge->complete = other->complete;
+}
+
+json_t *knowledge_summary(const struct knowledge *knowledge)
+{
+    const int winners = knowledge->winners.count;
+    const int cores = knowledge->cores.count;
+    if (knowledge->complete)
+        return json_string("knows every winner");
+    if (winners + cores == 0)
+        return json_string("knows nothing yet");
+    return json_sprintf("knows %d winner%s, %d core%s", winners, text_plural(winners), cores,
+                        text_plural(cores));
 }
 
 static void fold_winner(void *context)

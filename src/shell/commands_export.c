@@ -1,6 +1,7 @@
 /* Getting objects and records out of the session, to be read or as files. */
 #include "command.h"
 #include "entente/file.h"
+#include "session/hiring.h"
 
 static const char *special_subject(int index)
 {
@@ -44,9 +45,11 @@ static bool write_lattice(FILE *out, const struct call *call, const char *path)
     if (!path || !file_has_extension(path, "dot"))
         return error_set(call->error,
                          "a lattice is written as .dot; `view lattice` draws a search's");
-    const struct game_object *game = session_game(call->session, call->error);
-    return game &&
-           knowledge_write_dot(out, arena_knowledge(game->arena), game->game->agents, call->error);
+    struct problem *problem = call_problem_of_coalitions(call);
+    const bool written =
+        problem && knowledge_write_dot(out, problem->knowledge, problem->agents, call->error);
+    problem_free(problem);
+    return written;
 }
 
 static bool write_trajectory(FILE *out, const struct call *call, const char *path)
@@ -91,8 +94,7 @@ bool call_may_write(const struct call *call, const char *path, const struct obje
     bool is_own = false;
     for (int i = 0; real && i < call->session->work.objects.count; i++) {
         const struct object *object = call->session->work.objects.items[i];
-        const char *source = object->kind->source ? object->kind->source(object)->path : NULL;
-        if (source && text_equal(source, real)) {
+        if (object->kind->source && source_is_from(object->kind->source(object), real)) {
             user = object;
             is_own |= object == own;
         }
@@ -123,8 +125,7 @@ static bool export(struct call *call)
         write_subject(draft.stream, call, path) && file_draft_commit(&draft, call->error);
     file_draft_discard(&draft);
     result_put_text(call->result, "file", path);
-    if (named && named->kind == &game_kind &&
-        json_object_size(((const struct game_object *)named)->setup) > 0 &&
+    if (json_object_size(object_hiring(named).setup) > 0 &&
         format_find(file_extension(path), NULL, NULL))
         result_put_text(
             call->result, "warning",

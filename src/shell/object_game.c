@@ -136,20 +136,13 @@ static void add_notes(const struct object *object, json_t *notes)
 {
     const struct game_object *self = (const struct game_object *)object;
     const struct knowledge *knowledge = arena_knowledge(self->arena);
-    const int winners = knowledge->winners.count;
-    const int cores = knowledge->cores.count;
     json_array_append_new(notes, json_sprintf("%d agent%s", knowledge->agent_count,
                                               text_plural(knowledge->agent_count)));
     if (result_has(self->setup, "goal"))
         json_array_append_new(notes, json_sprintf("goal %s", result_get_text(self->setup, "goal")));
     if (result_has(self->setup, "commit"))
         json_array_append_new(notes, json_string("has commitments"));
-    json_array_append_new(notes,
-                          knowledge->complete ? json_string("knows every winner")
-                          : winners + cores == 0
-                              ? json_string("knows nothing yet")
-                              : json_sprintf("knows %d winner%s, %d core%s", winners,
-                                             text_plural(winners), cores, text_plural(cores)));
+    json_array_append_new(notes, knowledge_summary(knowledge));
 }
 
 static struct object *snapshot(const struct object *object)

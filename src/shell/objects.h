@@ -8,8 +8,8 @@
 
 struct command;
 
-extern const struct kind game_kind, tree_kind, world_kind, program_kind, outing_kind, class_kind,
-    machine_kind, run_kind, play_kind, walk_kind, match_kind, result_kind;
+extern const struct kind game_kind, circuit_kind, tree_kind, world_kind, program_kind, outing_kind,
+    class_kind, machine_kind, run_kind, play_kind, walk_kind, match_kind, result_kind;
 
 /* The text that an object was read from. It never changes, and is shared by counting. */
 struct source {
@@ -58,6 +58,7 @@ struct object *source_read(struct source source, const char *file, struct error 
 struct object *source_load(const struct format *format, const char *path, char *text,
                            json_t *options, struct error *error);
 struct source *source_keep(struct source *source);
+bool source_is_from(const struct source *source, const char *real_path);
 void source_release(struct source *source);
 void source_write(FILE *out, const struct source *source);
 json_t *source_save(const struct source *source);

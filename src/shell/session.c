@@ -1,3 +1,4 @@
+/* The session: its settings, and its objects with their names and which of them are current. */
 #include "session.h"
 
 #include <assert.h>
@@ -81,6 +82,8 @@ bool session_has_quit(const struct session *session)
 
 const char *kind_noun(const struct kind *kind)
 {
+    if (kind == &circuit_kind)
+        return game_kind.name;
     return kind->role == ROLE_PLAY ? "play" : kind->name;
 }
 
@@ -125,6 +128,13 @@ struct object *session_require_kind(const struct session *session, const char *n
 static void refuse_kind(const struct session *session, const struct object *current,
                         const struct kind *kind, struct error *error)
 {
+    if (kind == &game_kind && current->kind == &circuit_kind) {
+        error_set(error,
+                  "this needs a game with moves, and '%s' is a circuit, which only says who wins; "
+                  "try `seek`, `why`, `winners` or `power`",
+                  current->name);
+        return;
+    }
     const struct object *newest = NULL;
     for (int i = 0; i < session->work.objects.count; i++)
         newest =

@@ -61,7 +61,8 @@ struct kind {
 /* The kinds, then NULL. */
 const struct kind *kind_at(int index);
 
-/* What users know it as: plays of every kind are just plays, and replace each other. */
+/* What users know it as: plays of every kind are just plays, and a circuit is a game. Objects with
+ * one noun replace each other. */
 const char *kind_noun(const struct kind *kind);
 
 /* The first member of each kind's own struct. */

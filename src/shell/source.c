@@ -37,6 +37,12 @@ struct source *source_keep(struct source *source)
     return source;
 }
 
+bool source_is_from(const struct source *source, const char *real_path)
+{
+    return (source->path && text_equal(source->path, real_path)) ||
+           (source->companion_path && text_equal(source->companion_path, real_path));
+}
+
 void source_release(struct source *source)
 {
     if (--source->references > 0)

@@ -118,7 +118,10 @@ void draw_layers(struct area area, const struct scene *scene)
     json_t *verdict = run_event(run, latest_event(run, run->position, "check"));
     const bool blocked = result_has(barricade, "core");
     const bool decided = result_has(verdict, "winning");
-    const int x = area_put(area, 0, 0, STYLE_PLAIN, "Positions won within so many moves by ");
+    const int x =
+        area_put(area, 0, 0, STYLE_PLAIN,
+                 result_has(scene->facts, "counts") ? "Gates that hold within so many steps for "
+                                                    : "Positions won within so many moves by ");
     put_value(area, x, 0, STYLE_STRONG, json_object_get(scene->facts, "coalition"));
     int y = put_layers(area, 1, run, area.height - 1 - blocked - decided);
     if (blocked) {

@@ -8,6 +8,7 @@
 #include "entente/seek.h"
 
 struct board;
+struct circuit;
 struct claim;
 struct problem;
 
@@ -41,6 +42,8 @@ struct problem {
 
 /* These take over the reference to the terms. */
 struct problem *arena_problem(struct arena *arena, struct terms *terms);
+struct problem *circuit_problem(struct circuit *circuit, struct knowledge *knowledge,
+                                struct terms *terms);
 
 /* A team wins if it, or a part of it, clears the board within the deadline. */
 struct problem *deadline_problem(struct board *board, int deadline, struct terms *terms);

@@ -1,0 +1,190 @@
+/* A circuit in the session: a fault tree, an attack graph or a vote, with its costs and knowledge.
+ */
+#include "circuit_object.h"
+
+#include "../archive.h"
+#include "entente/file.h"
+#include "hiring.h"
+
+static const struct circuit_object *circuit_object_of(const struct object *object)
+{
+    return (const struct circuit_object *)object;
+}
+
+struct object *circuit_object_new(struct source *source, struct circuit *circuit)
+{
+    if (!circuit)
+        return NULL;
+    struct circuit_object *self = memory_new(1, sizeof(*self));
+    *self = (struct circuit_object){.object.kind = &circuit_kind,
+                                    .source = source_keep(source),
+                                    .circuit = circuit,
+                                    .knowledge = knowledge_new(circuit_agent_count(circuit)),
+                                    .setup = json_object()};
+    return &self->object;
+}
+
+static void describe(const struct object *object, json_t *result)
+{
+    const struct circuit_object *self = circuit_object_of(object);
+    result_put(result, "agents", result_names(&self->circuit->agents));
+    json_object_update(result, self->circuit->notes);
+    result_put_text(result, "file", self->source->path);
+}
+
+static void add_notes(const struct object *object, json_t *notes)
+{
+    const struct knowledge *knowledge = circuit_object_of(object)->knowledge;
+    json_array_append_new(notes, json_sprintf("%d agent%s", knowledge->agent_count,
+                                              text_plural(knowledge->agent_count)));
+    json_array_append_new(notes, knowledge_summary(knowledge));
+}
+
+static void show(FILE *out, const struct object *object)
+{
+    source_write(out, circuit_object_of(object)->source);
+}
+
+static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
+{
+    const char *own = circuit_object_of(object)->source->format->extension;
+    if (!file_has_extension(path, own))
+        return error_set(error, "this can be written as .%s", own);
+    show(out, object);
+    return true;
+}
+
+static struct object *snapshot(const struct object *object)
+{
+    const struct circuit_object *self = circuit_object_of(object);
+    struct circuit_object *twin = memory_new(1, sizeof(*twin));
+    *twin = (struct circuit_object){
+        .object = {.kind = &circuit_kind, .name = object->name ? text_copy(object->name) : NULL},
+        .source = source_keep(self->source),
+        .circuit = circuit_keep(self->circuit),
+        .knowledge = knowledge_keep(self->knowledge),
+        .setup = json_incref(self->setup)};
+    return &twin->object;
+}
+
+/* Takes over the reference. */
+static void replace_knowledge(struct object *object, struct knowledge *knowledge)
+{
+    struct circuit_object *self = (struct circuit_object *)object;
+    knowledge_release(self->knowledge);
+    self->knowledge = knowledge;
+}
+
+static void forget(struct object *object)
+{
+    replace_knowledge(object,
+                      knowledge_new(circuit_agent_count(circuit_object_of(object)->circuit)));
+}
+
+static struct object *copy(const struct object *object)
+{
+    struct object *fork = snapshot(object);
+    forget(fork);
+    knowledge_copy(circuit_object_of(fork)->knowledge, circuit_object_of(object)->knowledge);
+    return fork;
+}
+
+static struct hiring hiring(const struct object *object)
+{
+    static const struct names no_actions;
+    const struct circuit_object *self = circuit_object_of(object);
+    return (struct hiring){.agents = &self->circuit->agents,
+                           .actions = &no_actions,
+                           .wages = self->circuit->wages,
+                           .setup = self->setup};
+}
+
+static bool apply(struct object *object, json_t *setup, struct error *error)
+{
+    return hiring_replace(hiring(object), &((struct circuit_object *)object)->setup, setup, error);
+}
+
+static struct problem *problem(const struct object *object, struct terms *terms,
+                               const json_t *options)
+{
+    (void)options;
+    const struct circuit_object *self = circuit_object_of(object);
+    return circuit_problem(self->circuit, self->knowledge, terms);
+}
+
+static json_t *save_knowledge(const void *knowledge)
+{
+    return knowledge_save(knowledge);
+}
+
+static json_t *save(const struct object *object, struct archive *archive)
+{
+    const struct circuit_object *self = circuit_object_of(object);
+    json_t *saved = json_object();
+    result_put(saved, "source", archive_share_source(archive, self->source));
+    result_put(saved, "knowledge", archive_share(archive, self->knowledge, save_knowledge));
+    json_object_set(saved, "setup", self->setup);
+    return saved;
+}
+
+static bool restore_knowledge(struct object *object, struct shared *shared)
+{
+    if (!shared->owner) {
+        forget(object);
+        shared->owner = object;
+        return knowledge_restore(circuit_object_of(object)->knowledge, shared->saved);
+    }
+    const struct circuit_object *owner = circuit_object_of(shared->owner);
+    if (owner->circuit != circuit_object_of(object)->circuit)
+        return false;
+    replace_knowledge(object, knowledge_keep(owner->knowledge));
+    return true;
+}
+
+static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
+{
+    struct shared *knowledge =
+        archive_find(archive, json_object_get(saved, "knowledge"), "knowledge of a circuit");
+    json_t *setup = json_object_get(saved, "setup");
+    if (!knowledge || !json_is_object(setup))
+        return NULL;
+    struct object *object =
+        archive_restore_subject(archive, json_object_get(saved, "source"), &circuit_kind, error);
+    if (object && apply(object, json_incref(setup), error) && restore_knowledge(object, knowledge))
+        return object;
+    object_free(object);
+    return NULL;
+}
+
+static const struct source *source_of(const struct object *object)
+{
+    return circuit_object_of(object)->source;
+}
+
+static void free_object(struct object *object)
+{
+    struct circuit_object *self = (struct circuit_object *)object;
+    knowledge_release(self->knowledge);
+    circuit_release(self->circuit);
+    json_decref(self->setup);
+    source_release(self->source);
+    free(self);
+}
+
+const struct kind circuit_kind = {.name = "circuit",
+                                  .group = "Games",
+                                  .role = ROLE_SUBJECT,
+                                  .save = save,
+                                  .restore = restore,
+                                  .describe = describe,
+                                  .add_notes = add_notes,
+                                  .show = show,
+                                  .export = export,
+                                  .free = free_object,
+                                  .copy = copy,
+                                  .snapshot = snapshot,
+                                  .source = source_of,
+                                  .hiring = hiring,
+                                  .apply = apply,
+                                  .problem = problem,
+                                  .forget = forget};

@@ -1,0 +1,19 @@
+/* A circuit in the session. Users know it as a game, since the coalition commands work on it. */
+#ifndef ENTENTE_CIRCUIT_OBJECT_H
+#define ENTENTE_CIRCUIT_OBJECT_H
+
+#include "../objects.h"
+#include "entente/circuit.h"
+
+struct circuit_object {
+    struct object object;
+    struct source *source;
+    struct circuit *circuit;
+    struct knowledge *knowledge;
+    json_t *setup; /* see setup.h */
+};
+
+/* Takes over the reference to a finished circuit. Returns NULL if that is NULL. */
+struct object *circuit_object_new(struct source *source, struct circuit *circuit);
+
+#endif
