@@ -143,8 +143,8 @@ bool arena_allows_prices(const struct arena *arena, const int64_t *prices, struc
 
 bool arena_allows_plays(const struct arena *arena, const int64_t *prices, struct error *error)
 {
-    if (!arena->game->turn_based || arena->game->start_count != 1)
-        return error_set(error, "this needs a turn-based game with one start");
+    if (!arena->game->turn_based)
+        return error_set(error, "this needs a turn-based game");
     return arena_allows_prices(arena, prices, error);
 }
 
