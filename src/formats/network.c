@@ -12,12 +12,19 @@
 
 enum { NODES_SHOWN = 5 };
 
+struct alias {
+    int node;
+    bool is_label;
+};
+
 struct network {
     struct edge_game *game;
     enum network_mode mode;
     const char *file;
     LIST(struct network_edge) edges;
     int_list copies; /* of each move: how many later ones would have had its name */
+    struct names alias_names;
+    LIST(struct alias) aliases;
 };
 
 const char *network_starts_choice(int index)
@@ -40,6 +47,8 @@ void network_free(struct network *network)
     game_release(&network->game->game);
     free(network->edges.items);
     free(network->copies.items);
+    names_free(&network->alias_names);
+    free(network->aliases.items);
     free(network);
 }
 
@@ -121,6 +130,12 @@ void network_note_used(struct network *network, const char *role, const char *he
 void network_note_ignored(struct network *network, const char *heading)
 {
     names_intern(&network->game->ignored, heading);
+}
+
+void network_note_alias(struct network *network, int node, const char *alias, bool is_label)
+{
+    if (names_intern(&network->alias_names, alias) == network->aliases.count)
+        LIST_PUSH(network->aliases, (struct alias){.node = node, .is_label = is_label});
 }
 
 void network_warn(struct network *network, const char *format, ...)
@@ -276,6 +291,24 @@ static int take_longest_name(const struct names *nodes, const char *text, const 
     return node;
 }
 
+static void refuse_name(const struct network *network, const char *name, const char *noun,
+                        struct error *error)
+{
+    const struct names *nodes = &network->game->nodes;
+    const int number = names_find(&network->alias_names, name);
+    if (number < 0) {
+        names_require(nodes, name, noun, error);
+        return;
+    }
+    const struct alias *alias = &network->aliases.items[number];
+    if (alias->is_label)
+        error_set(error, "several nodes answer to '%s', so they go by their ids, such as '%s'",
+                  name, names_at(nodes, alias->node));
+    else
+        error_set(error, "the %s with the id '%s' goes by its label, '%s'", noun, name,
+                  names_at(nodes, alias->node));
+}
+
 /* Reads one name, or a set. Unless each word of a set is a node, a name may go on over blanks and
  * commas, as in {New York, f(a,b)}. */
 static bool read_nodes(const struct network *network, const char *text, const char *noun,
@@ -302,7 +335,7 @@ static bool read_nodes(const struct network *network, const char *text, const ch
         }
         char *unknown = *text == '{' ? span_of(text, &tokens, at, end_of_phrase(text, &tokens, at))
                                      : text_copy(text);
-        names_require(nodes, unknown, noun, error);
+        refuse_name(network, unknown, noun, error);
         free(unknown);
     }
     tokens_free(&tokens);
@@ -374,11 +407,27 @@ static int count_unreachable(const struct edge_game *game)
     return names_count(&game->nodes) - queue.count;
 }
 
+/* An undirected edge has no way that is its own, so the option cannot make it one-way. */
+static bool check_directions(const struct network *network, const json_t *options,
+                             struct error *error)
+{
+    if (!json_is_false(json_object_get(options, "undirected")))
+        return true;
+    for (int i = 0; i < network->edges.count; i++)
+        if (network->edges.items[i].undirected)
+            return error_at(
+                error, &(struct place){.file = network->file, .line = network->edges.items[i].line},
+                -1, "the file says that an edge is undirected; leave out `undirected=no`");
+    return true;
+}
+
 static bool complete(struct network *network, const json_t *options, struct error *error)
 {
     struct edge_game *game = network->game;
     if (names_count(&game->nodes) == 0)
         return error_at(error, &(struct place){.file = network->file}, -1, "there are no nodes");
+    if (!check_directions(network, options, error))
+        return false;
     if (!settle_agents(network, error))
         return false;
     if (!add_moves(network, result_get_flag(options, "undirected"), error))

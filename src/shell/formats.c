@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "entente/edge_list.h"
+#include "entente/formats/network.h"
 #include "worlds.h"
 
 static const struct kind *const kinds[] = {
@@ -18,6 +19,8 @@ static const struct option_spec map_options[] = {
     {0},
 };
 
+static const struct option_spec network_options[] = {NETWORK_OPTIONS, {0}};
+
 static const struct format formats[] = {
     {.name = "strips",
      .extension = "strips",
@@ -30,6 +33,24 @@ static const struct format formats[] = {
      .kind = &game_kind,
      .options = edge_list_options,
      .read = game_object_read_edges},
+    {.name = "graphml",
+     .extension = "graphml",
+     .summary = "a network, in GraphML",
+     .kind = &game_kind,
+     .options = network_options,
+     .read = game_object_read_graphml},
+    {.name = "dot",
+     .extension = "dot",
+     .summary = "a network, in Graphviz's language",
+     .kind = &game_kind,
+     .options = network_options,
+     .read = game_object_read_dot},
+    {.name = "gv",
+     .extension = "gv",
+     .summary = "the same as .dot",
+     .kind = &game_kind,
+     .options = network_options,
+     .read = game_object_read_dot},
     {.name = "game",
      .extension = "game",
      .summary = "a game in the rule language",

@@ -1,7 +1,11 @@
 /* A game in the session. */
+#include <strings.h>
+
 #include "archive.h"
 #include "entente/edge_list.h"
 #include "entente/file.h"
+#include "entente/formats/graph_files.h"
+#include "entente/game/edge_game.h"
 #include "entente/graph.h"
 #include "entente/logic.h"
 #include "entente/rules.h"
@@ -49,6 +53,17 @@ struct object *game_object_read_rules(struct source *source, const char *file, s
         return object;
     object_free(object);
     return NULL;
+}
+
+struct object *game_object_read_graphml(struct source *source, const char *file,
+                                        struct error *error)
+{
+    return game_object_new(source, graphml_read(source->text, file, source->options, error));
+}
+
+struct object *game_object_read_dot(struct source *source, const char *file, struct error *error)
+{
+    return game_object_new(source, dot_read(source->text, file, source->options, error));
 }
 
 struct game_object *session_game(const struct session *session, struct error *error)
@@ -110,16 +125,21 @@ static void show(FILE *out, const struct object *object)
         source_write(out, self->source);
 }
 
+static bool is_dot(const char *extension)
+{
+    return strcasecmp(extension, "dot") == 0 || strcasecmp(extension, "gv") == 0;
+}
+
 /* Without a goal of the user's, a drawing shows even the facts that do not matter. */
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
     const struct game_object *self = (const struct game_object *)object;
     const char *own = self->source->format->extension;
-    if (file_has_extension(path, own)) {
-        if (strips_of(self->base) || self->base->model)
-            show(out, object);
-        else
+    if (file_has_extension(path, own) || (is_dot(own) && is_dot(file_extension(path)))) {
+        if (text_equal(own, "csv"))
             edge_list_write(out, self->base);
+        else
+            show(out, object);
         return true;
     }
     struct game *solved = arena_game(arena_of_moves(self->arena));

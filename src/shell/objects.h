@@ -82,6 +82,9 @@ const struct game *session_game_if_any(const struct session *session);
 struct object *game_object_read_edges(struct source *source, const char *file, struct error *error);
 struct object *game_object_read_ispl(struct source *source, const char *file, struct error *error);
 struct object *game_object_read_rules(struct source *source, const char *file, struct error *error);
+struct object *game_object_read_graphml(struct source *source, const char *file,
+                                        struct error *error);
+struct object *game_object_read_dot(struct source *source, const char *file, struct error *error);
 
 /* A new play, with the game's goal and action costs. */
 struct play *game_object_play(const struct game_object *self, const struct set *coalition,

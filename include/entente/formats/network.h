@@ -64,6 +64,9 @@ void network_note_used(struct network *network, const char *role, const char *he
 void network_note_ignored(struct network *network, const char *heading);
 void network_warn(struct network *network, const char *format, ...) PRINTF_LIKE(2);
 
+/* A node's id or label by which it does not go, for the error if `start=` or `goal=` gives it. */
+void network_note_alias(struct network *network, int node, const char *alias, bool is_label);
+
 /* The game under the values of NETWORK_OPTIONS, or NULL. Either way the network is freed. */
 struct game *network_finish(struct network *network, const json_t *options, struct error *error);
 

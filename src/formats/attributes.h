@@ -1,0 +1,37 @@
+/* What GraphML and DOT have in common: nodes with ids, and named attributes on nodes and edges. */
+#ifndef ENTENTE_FORMATS_ATTRIBUTES_H
+#define ENTENTE_FORMATS_ATTRIBUTES_H
+
+#include "entente/formats/network.h"
+
+/* The attributes that a file gives to some node or edge. The others are set by the next function,
+ * to a number in those tables or to -1. */
+struct attributes {
+    struct names of_nodes, of_edges;
+    int label, owner;    /* of nodes */
+    int cost, direction; /* of edges */
+};
+
+/* Finds the attributes that have a meaning, and notes them and the ignored ones in the network.
+ * `label` and `direction` are what the format calls those; the second may be NULL. */
+bool attributes_assign(struct attributes *attributes, const char *label, const char *direction,
+                       struct network *network, struct error *error);
+void attributes_free(struct attributes *attributes);
+
+/* The number of the name that is this one in any letter case, or -1. */
+int attributes_find(const struct names *names, const char *name);
+
+/* An edge without a cost is free. */
+bool attributes_read_cost(const char *text, double *cost, struct error *error);
+
+/* A label or an owner is "" if there is none. */
+struct labelled_node {
+    const char *id, *label, *owner;
+};
+
+/* Adds nodes with distinct ids to an empty network, in order. Each is known by its label, or by its
+ * id if the label would not tell it from another. Returns how many were added before any error. */
+int attributes_add_nodes(struct network *network, const struct labelled_node *nodes, int count,
+                         struct error *error);
+
+#endif
