@@ -125,7 +125,7 @@ test_expect_success 'a bad edge list says what is wrong' '
     last ".error.line == 2" &&
     printf "a,b,x\nB,c,x\n" >case.csv && results "load case.csv start=a goal=c" &&
     last ".warning | test(\"letter case\")" &&
-    printf "from,to\na,b\n" >none.csv && refuses "owner" "load none.csv start=a goal=b"
+    printf "from,to,owner\na,b,\n" >none.csv && refuses "owner" "load none.csv start=a goal=b"
 '
 
 test_expect_success 'a proof for an edge list holds only for its graph and wages' '

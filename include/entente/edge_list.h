@@ -9,8 +9,8 @@
 /* The options of `load`. */
 extern const struct option_spec edge_list_options[];
 
-/* Reads rows of `from,to,owner` and perhaps `cost`. `goal` is a node, or several as `{a, b}`. */
-struct game *edge_list_read(const char *text, const char *file, const char *start, const char *goal,
+/* Reads rows of `from,to` and perhaps `owner` and `cost`, under the values of those options. */
+struct game *edge_list_read(const char *text, const char *file, const json_t *options,
                             struct error *error);
 
 /* The game must have been read from an edge list. */

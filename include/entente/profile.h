@@ -3,6 +3,7 @@
 #ifndef ENTENTE_PROFILE_H
 #define ENTENTE_PROFILE_H
 
+#include "entente/sheet.h"
 #include "entente/tree.h"
 
 /* A profile is an array with the probability of each action at its set. A new one is uniform. */
@@ -27,7 +28,7 @@ bool profile_read(const struct tree *tree, double *profile, int player, json_t *
 /* Strategies by player, as CSV with the columns player, set, action and probability. */
 void profile_write_sheet(FILE *out, json_t *strategies);
 json_t *profile_read_sheet(const struct tree *tree, const char *text, const char *file,
-                           struct error *error);
+                           const struct sheet_options *options, struct error *error);
 
 void profile_payoffs(const struct tree *tree, const double *profile, double *payoffs);
 

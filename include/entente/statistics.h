@@ -2,6 +2,7 @@
 #ifndef ENTENTE_STATISTICS_H
 #define ENTENTE_STATISTICS_H
 
+#include "entente/sheet.h"
 #include "entente/values.h"
 
 typedef LIST(double) number_list;
@@ -17,11 +18,13 @@ struct samples {
     text_list by, measures; /* as the file spells them */
     LIST(struct group) groups;
     long rows, left_out; /* the second did not end well, and are in no group */
+    bool has_labels;     /* two values of the last key are one number, as 3.1 and 3.10 are */
     char *warning;       /* or NULL */
 };
 
 struct selection {
     const char *path;
+    struct sheet_options options;
     text_list by, measures; /* without measures, all columns of numbers are taken */
     struct grid filters;    /* a row must have one of the values of each */
 };

@@ -156,7 +156,8 @@ static bool choose_kind(struct drafter *self, struct error *error)
     for (int i = 0; self->options.kind != FIGURE_HISTOGRAM && !self->options.has_x_measure &&
                     i < self->samples->groups.count;
          i++)
-        if (!text_to_number(self->samples->groups.items[i].keys.items[self->series_keys], &number))
+        if (self->samples->has_labels ||
+            !text_to_number(self->samples->groups.items[i].keys.items[self->series_keys], &number))
             text = self->samples->groups.items[i].keys.items[self->series_keys];
     if (self->options.kind == FIGURE_AUTO)
         self->options.kind = text ? FIGURE_BARS : FIGURE_LINES;

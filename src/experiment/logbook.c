@@ -147,6 +147,8 @@ struct reader {
 static bool find_bookkeeping(struct table *table, struct error *error)
 {
     struct reader *self = (struct reader *)table;
+    /* A sweep marks no thousands, so a spreadsheet that saves its file back marks none. */
+    table->sheet.is_ungrouped = true;
     self->id = table_find(table, SWEEP_ID);
     self->run = table_find(table, SWEEP_RUN);
     self->outcome = table_find(table, SWEEP_OUTCOME);
@@ -180,7 +182,9 @@ static bool take_row(struct table *table, struct error *error)
                                                     i ? self->columns.items[i - 1] : -1, error));
         if (self->columns.items[i] < 0)
             return false;
-        char *text = table_plain_cell(table, i);
+        char *text = table_plain_cell(table, i, error);
+        if (!text)
+            return false;
         logbook_put(logbook, self->columns.items[i], text);
         free(text);
     }
@@ -190,7 +194,11 @@ static bool take_row(struct table *table, struct error *error)
 
 bool logbook_read(struct logbook *self, const char *path, struct error *error)
 {
-    struct reader reader = {{path, .begin = find_bookkeeping, take_row}, self};
+    struct reader reader = {.table = {.path = path,
+                                      .options = {.header = "yes"},
+                                      .begin = find_bookkeeping,
+                                      .take_row = take_row},
+                            .logbook = self};
     const bool valid = table_read(&reader.table, SWEEP_ID, error);
     table_free(&reader.table);
     free(reader.columns.items);

@@ -17,13 +17,16 @@ struct measure {
 
 struct filter {
     int column;
+    bool is_literal; /* equal numbers match only if they are spelt alike */
     struct names allowed;
+    struct names spellings, values; /* of the cells that matched */
 };
 
 struct gatherer {
     struct table table;
     const struct selection *selection;
     struct samples *samples;
+    const struct set *literal_filters;
     int_list by;
     LIST(struct measure) measures;
     LIST(struct filter) filters;
@@ -39,29 +42,60 @@ void selection_free(struct selection *selection)
     grid_free(&selection->filters);
 }
 
-/* Takes over a text. Equal numbers get one spelling, unless they are too long to be exact. */
+/* Drops the zeros of 2.0, which is how pandas writes 2 in a column that has a gap. Other spellings
+ * stay apart, since 3.1 and 3.10 may be two versions. */
 static char *as_key(char *text)
 {
+    const size_t whole = strspn(text, "-0123456789");
+    if (whole > 0 && text[whole] == '.' && text[whole + 1] == '0' &&
+        !text[whole + 1 + strspn(text + whole + 1, "0")])
+        text[whole] = 0;
+    return text;
+}
+
+/* A new text. Equal numbers get one spelling, unless they are too long to be exact. */
+static char *value_of(const char *key)
+{
     double number = 0;
-    if (strlen(text) > 15 || !text_to_number(text, &number))
-        return text;
-    free(text);
+    if (strlen(key) > 15 || !text_to_number(key, &number))
+        return text_copy(key);
     return text_format("%.15g", number + 0.0);
 }
 
 static bool add_filter(struct gatherer *self, const char *name, const struct values *values,
                        struct error *error)
 {
-    struct filter filter = {table_require(&self->table, name, error)};
-    if (filter.column < 0 || values->count > MOST_FILTER_VALUES)
-        return filter.column >= 0 && error_set(error, "a filter has at most 1,000,000 values");
+    struct filter filter = {.column = table_require(&self->table, name, error),
+                            .is_literal = set_has(self->literal_filters, self->filters.count)};
+    if (filter.column < 0)
+        return false;
+    if (values->count > MOST_FILTER_VALUES)
+        return error_set(error, "a filter has at most 1,000,000 values");
     for (long long i = 0; i < values->count; i++) {
         char *key = as_key(values_at(values, i));
-        names_intern(&filter.allowed, key);
+        char *value = value_of(key);
+        names_intern(&filter.allowed, filter.is_literal ? key : value);
+        free(value);
         free(key);
     }
     LIST_PUSH(self->filters, filter);
     return true;
+}
+
+/* When every column is tried, one of lists such as "1,2" must not settle the decimal sign of a file
+ * that has plain decimal points. */
+static void prefer_points(struct sheet *sheet)
+{
+    struct error ignored = {0};
+    for (int column = 0; sheet->separator == ',' && column < sheet->columns.count; column++) {
+        if (sheet->decimal || !sheet_is_numeric(sheet, column))
+            continue;
+        double number = 0;
+        for (int row = sheet->first_row; !sheet->decimal && row < sheet->rows.count; row++)
+            if (!strchr(sheet_cell(sheet, row, column), ','))
+                sheet_number(sheet, row, column, "value", &number, &ignored);
+    }
+    error_clear(&ignored);
 }
 
 static bool is_listed(const int_list *columns, int column)
@@ -90,6 +124,8 @@ static bool find_columns(struct table *table, struct error *error)
         else
             LIST_PUSH(self->measures, (struct measure){column});
     }
+    if (selection->measures.count == 0)
+        prefer_points(&table->sheet);
     for (int i = 0; selection->measures.count == 0 && i < table->places.count; i++)
         if (!is_listed(&self->by, i) && !text_starts_with(names_at(&table->columns, i), "sweep.") &&
             i != table_find(table, "seed"))
@@ -104,24 +140,37 @@ static bool find_columns(struct table *table, struct error *error)
     return true;
 }
 
-static bool passes_filters(const struct gatherer *self)
+static bool apply_filters(struct gatherer *self, bool *passes, struct error *error)
 {
-    bool passes = true;
-    for (int i = 0; passes && i < self->filters.count; i++) {
-        char *key = as_key(table_plain_cell(&self->table, self->filters.items[i].column));
-        passes = names_find(&self->filters.items[i].allowed, key) >= 0;
+    *passes = true;
+    for (int i = 0; i < self->filters.count; i++) {
+        struct filter *filter = &self->filters.items[i];
+        char *key = table_plain_cell(&self->table, filter->column, error);
+        if (!key)
+            return false;
+        char *value = value_of(as_key(key));
+        if (names_find(&filter->allowed, filter->is_literal ? key : value) >= 0) {
+            names_intern(&filter->spellings, key);
+            names_intern(&filter->values, value);
+        } else {
+            *passes = false;
+        }
+        free(value);
         free(key);
     }
-    return passes;
+    return true;
 }
 
-static const struct group *group_of_row(struct gatherer *self)
+static const struct group *group_of_row(struct gatherer *self, struct error *error)
 {
     struct samples *samples = self->samples;
     uint64_t digest = 0;
     for (int i = 0; i < self->by.count; i++) {
-        LIST_PUSH(self->keys, as_key(table_plain_cell(&self->table, self->by.items[i])));
-        digest = fingerprint_add(digest, self->keys.items[i]);
+        char *key = table_plain_cell(&self->table, self->by.items[i], error);
+        if (!key)
+            return NULL;
+        LIST_PUSH(self->keys, as_key(key));
+        digest = fingerprint_add(digest, key);
     }
     const int number = map_intern(&self->group_numbers, digest, samples->groups.count);
     if (number == samples->groups.count) {
@@ -136,13 +185,18 @@ static const struct group *group_of_row(struct gatherer *self)
 static bool take_row(struct table *table, struct error *error)
 {
     struct gatherer *self = (struct gatherer *)table;
-    if (!passes_filters(self))
+    bool passes = false;
+    if (!apply_filters(self, &passes, error))
+        return false;
+    if (!passes)
         return true;
     if (self->outcome >= 0 && !text_equal(table_cell(table, self->outcome), "ok")) {
         self->samples->left_out++;
         return true;
     }
-    const struct group *group = group_of_row(self);
+    const struct group *group = group_of_row(self, error);
+    if (!group)
+        return false;
     self->samples->rows++;
     for (int i = 0; i < self->measures.count; i++) {
         struct measure *measure = &self->measures.items[i];
@@ -174,7 +228,7 @@ static void choose_measures(struct gatherer *self)
         const bool stays =
             self->selection->measures.count > 0 || (measure->numbers > 0 && measure->texts == 0);
         if (!stays && measure->texts > 0 && !samples->warning &&
-            (measure->numbers > 0 || strstr(measure->first_text.message, "ambiguous")))
+            (measure->numbers > 0 || strstr(measure->first_text.message, "decimal")))
             samples->warning = text_format("the column '%s' is left out, for line %d: %s", name,
                                            measure->first_text.line, measure->first_text.message);
         for (int j = 0; j < samples->groups.count; j++) {
@@ -204,6 +258,35 @@ static int by_ranks(const void *a, const void *b)
     return 0;
 }
 
+/* Gives the numbers among one column's keys their shortest spelling. If two would then be alike,
+ * they are labels: all stay as they are, and the result is false. */
+static bool respell_keys(struct samples *samples, int key)
+{
+    struct names spellings = {0};
+    struct names values = {0};
+    bool are_distinct = true;
+    for (int i = 0; are_distinct && i < samples->groups.count; i++) {
+        const char *spelling = samples->groups.items[i].keys.items[key];
+        char *value = value_of(spelling);
+        const int twin = names_intern(&values, value);
+        are_distinct = names_intern(&spellings, spelling) == twin;
+        if (!are_distinct && !samples->warning)
+            samples->warning =
+                text_format("'%s' and '%s' are equal as numbers, and are taken as two",
+                            names_at(&spellings, twin), spelling);
+        free(value);
+    }
+    for (int i = 0; are_distinct && i < samples->groups.count; i++) {
+        char **spelling = &samples->groups.items[i].keys.items[key];
+        char *value = value_of(*spelling);
+        free(*spelling);
+        *spelling = value;
+    }
+    names_free(&spellings);
+    names_free(&values);
+    return are_distinct;
+}
+
 static void sort_groups(struct samples *samples)
 {
     const int count = samples->groups.count;
@@ -212,7 +295,8 @@ static void sort_groups(struct samples *samples)
     struct ranked_group *order = memory_new(count, sizeof(*order));
     for (int key = 0; key < width; key++) {
         struct names seen = {0};
-        bool are_numbers = true;
+        bool are_numbers = respell_keys(samples, key);
+        samples->has_labels = !are_numbers;
         for (int i = 0; i < count; i++)
             are_numbers &=
                 text_to_number(samples->groups.items[i].keys.items[key], &ranks[i * width + key]);
@@ -231,9 +315,17 @@ static void sort_groups(struct samples *samples)
     free(ranks);
 }
 
-bool samples_read(struct samples *samples, const struct selection *selection, struct error *error)
+/* Adds to `literal_filters` those that matched one number in two spellings. */
+static bool gather(struct samples *samples, const struct selection *selection,
+                   struct set *literal_filters, struct error *error)
 {
-    struct gatherer self = {{selection->path, .begin = find_columns, take_row}, selection, samples};
+    struct gatherer self = {.table = {.path = selection->path,
+                                      .options = selection->options,
+                                      .begin = find_columns,
+                                      .take_row = take_row},
+                            .selection = selection,
+                            .samples = samples,
+                            .literal_filters = literal_filters};
     const text_list *named = selection->by.count ? &selection->by : &selection->measures;
     const bool valid = table_read(&self.table, named->count ? named->items[0] : NULL, error);
     for (int i = 0; i < self.by.count; i++)
@@ -242,20 +334,42 @@ bool samples_read(struct samples *samples, const struct selection *selection, st
     sort_groups(samples);
     for (int i = 0; i < self.measures.count; i++)
         error_clear(&self.measures.items[i].first_text);
-    for (int i = 0; i < self.filters.count; i++)
-        names_free(&self.filters.items[i].allowed);
+    for (int i = 0; i < self.filters.count; i++) {
+        struct filter *filter = &self.filters.items[i];
+        if (names_count(&filter->spellings) > names_count(&filter->values))
+            set_add(literal_filters, i);
+        names_free(&filter->allowed);
+        names_free(&filter->spellings);
+        names_free(&filter->values);
+    }
+    text_list_clear(&self.keys);
     map_free(&self.group_numbers);
     table_free(&self.table);
     free(self.by.items);
     free(self.measures.items);
     free(self.filters.items);
-    return valid && (samples->rows > 0 ||
-                     error_set(error,
-                               samples->left_out
-                                   ? "no run in %s ended well; its column " SWEEP_ERROR " says why"
-                               : selection->filters.values.count ? "no row of %s has those values"
-                                                                 : "%s has no rows",
-                               selection->path));
+    return valid;
+}
+
+bool samples_read(struct samples *samples, const struct selection *selection, struct error *error)
+{
+    /* `size=0.5` finds 0.50. But where 3.1 finds both 3.1 and 3.10, only the first was meant. */
+    struct set *literal_filters = set_new(selection->filters.values.count);
+    bool valid = gather(samples, selection, literal_filters, error);
+    if (valid && set_count(literal_filters) > 0) {
+        samples_free(samples);
+        *samples = (struct samples){0};
+        valid = gather(samples, selection, literal_filters, error);
+    }
+    free(literal_filters);
+    if (!valid || samples->rows > 0)
+        return valid;
+    if (samples->left_out > 0)
+        return error_set(error, "no run in %s ended well; its column " SWEEP_ERROR " says why",
+                         selection->path);
+    if (selection->filters.values.count > 0)
+        return error_set(error, "no row of %s has those values", selection->path);
+    return error_set(error, "%s has no rows", selection->path);
 }
 
 void samples_free(struct samples *samples)

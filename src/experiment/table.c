@@ -1,3 +1,4 @@
+/* Streams a table of results through the table reader. */
 #include "table.h"
 
 #include <math.h>
@@ -7,122 +8,141 @@
 #include "entente/sweep.h"
 #include "entente/watchdog.h"
 
-enum { ROWS_TO_SAMPLE = 50, ROWS_PER_POLL = 4096 };
+enum { ROWS_TO_SAMPLE = 50 };
 
-struct reading {
-    struct table *table;
-    const char *wanted;
-    int_list widths; /* the filled cells of the first rows */
-    int widest, header;
-    long row;
-    struct error *error;
-};
-
-/* With either decimal sign. */
-static bool is_number(const char *cell)
+/* The filled cells, and the corner that R and pandas leave empty above their row names. */
+static int width_of(const struct sheet *sheet, int row)
 {
-    return strpbrk(cell, "0123456789") && !cell[strspn(cell, "0123456789+-.,eE")];
+    const bool has_empty_corner = !*sheet_cell(sheet, row, 0) && row + 1 < sheet->rows.count &&
+                                  *sheet_cell(sheet, row + 1, 0);
+    return sheet_filled(sheet, row) + has_empty_corner;
 }
+
+static bool has_number(const struct sheet *sheet, int row)
+{
+    for (int i = 0; i < sheet->rows.items[row].cell_count; i++)
+        if (sheet_is_number(sheet_cell(sheet, row, i)))
+            return true;
+    return false;
+}
+
+static bool has_cell(const struct sheet *sheet, int row, const char *text)
+{
+    for (int i = 0; text && i < sheet->rows.items[row].cell_count; i++)
+        if (strcasecmp(sheet_cell(sheet, row, i), text) == 0)
+            return true;
+    return false;
+}
+
+/* What the first rows show. */
+struct outset {
+    int widest;
+    int header; /* the row that names the wanted column, or -1 */
+};
 
 /* The wanted name may also be a title, which stands alone, or a value, which has numbers beside it
  * and a row as wide above. */
-static bool measure_row(const struct sheet *sheet, void *context)
+static struct outset measure_outset(const struct sheet *sheet, const char *wanted)
 {
-    struct reading *self = context;
-    int filled = 0;
-    bool has_name = false;
-    bool has_number = false;
-    for (int i = 0; i < sheet->rows.items[0].cell_count; i++) {
-        const char *cell = sheet_cell(sheet, 0, i);
-        filled += *cell != 0;
-        has_name |= self->wanted && strcasecmp(cell, self->wanted) == 0;
-        has_number |= is_number(cell);
+    struct outset outset = {.header = -1};
+    for (int row = 0; row < sheet->rows.count && row < ROWS_TO_SAMPLE; row++) {
+        const int width = width_of(sheet, row);
+        const bool is_better =
+            outset.header < 0 || (width > 1 && width_of(sheet, outset.header) == 1);
+        if (is_better && has_cell(sheet, row, wanted) &&
+            (!has_number(sheet, row) || width > outset.widest))
+            outset.header = row;
+        if (width > outset.widest)
+            outset.widest = width;
     }
-    if (has_name && (self->header < 0 || filled > 1) && (!has_number || filled > self->widest))
-        self->header = self->widths.count;
-    self->widest = filled > self->widest ? filled : self->widest;
-    LIST_PUSH(self->widths, filled);
-    return (self->header < 0 || self->widths.items[self->header] == 1) &&
-           self->widths.count < ROWS_TO_SAMPLE;
+    return outset;
 }
 
-static int first_wide_row(const struct reading *self)
+/* A table of results should have a header, so the first wide row is taken for it. If that has
+ * numbers, the cells must show that it is one, or the user must say. */
+static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const void *context)
 {
-    int row = 0;
-    while (row < self->widths.count && 2 * self->widths.items[row] <= self->widest)
-        row++;
-    return row;
+    const struct outset *outset = context;
+    if (outset->header >= 0)
+        return row == outset->header ? SHEET_IS_HEADER : SHEET_IS_TITLE;
+    for (int above = 0; above < row; above++)
+        if (2 * width_of(sheet, above) > outset->widest)
+            return SHEET_IS_DATA;
+    if (2 * width_of(sheet, row) <= outset->widest)
+        return SHEET_IS_TITLE;
+    return has_number(sheet, row) ? SHEET_UNSURE : SHEET_IS_HEADER;
 }
 
-static bool read_header(struct table *table, struct error *error)
+static bool read_header(struct table *table, const char *wanted, struct error *error)
 {
-    for (int i = 0; i < table->sheet->rows.items[0].cell_count; i++) {
-        const char *name = sheet_cell(table->sheet, 0, i);
-        if (!*name)
+    struct sheet *sheet = &table->sheet;
+    const struct outset outset = measure_outset(sheet, wanted);
+    if (!sheet_find_header(sheet, judge_row, &outset, error))
+        return false;
+    if (!sheet->header_line && !table->options.header)
+        return sheet_fail(sheet, -1, error,
+                          "this row has numbers, and may be headings or values; say header=yes or "
+                          "header=no");
+    for (int i = sheet->first_column; i < sheet->columns.count; i++) {
+        if (sheet->header_line && !*sheet_heading(sheet, i))
             continue;
-        if (!text_is_utf8(name))
-            return error_set(error, "this is not UTF-8 text; save the file as CSV in UTF-8");
-        if (names_intern(&table->columns, name) < table->places.count)
-            return error_set(error, "two columns are called '%s'", name);
+        if (!text_is_utf8(sheet_heading(sheet, i)))
+            return sheet_fail(sheet, -1, error,
+                              "this is not UTF-8 text; save the file as CSV in UTF-8");
+        char *name = sheet_column_name(sheet, i);
+        const bool is_new = names_intern(&table->columns, name) == table->places.count;
+        free(name);
+        if (!is_new)
+            return sheet_fail(sheet, -1, error, "two columns are called '%s'",
+                              sheet_heading(sheet, i));
         LIST_PUSH(table->places, i);
     }
-    return !table->begin || table->begin(table, error);
-}
-
-/* Files that were joined end to end have it more than once. */
-static bool is_header(const struct table *table)
-{
-    for (int i = 0; i < table->places.count; i++)
-        if (!text_equal(table_cell(table, i), names_at(&table->columns, i)))
-            return false;
-    return true;
+    return table->begin(table, error) || sheet_blame(sheet, -1, error);
 }
 
 static bool is_cut_off(const struct table *table)
 {
-    const int id = table->sheet->is_unfinished ? table_find(table, SWEEP_ID) : -1;
+    if (!table->sheet.is_unfinished || table->row + 1 < table->sheet.rows.count)
+        return false;
+    const int id = table_find(table, SWEEP_ID);
     return id >= 0 && !strstr(table_cell(table, id), "-runs");
 }
 
-static bool fits(const struct table *table, struct error *error)
+static bool take_rows(struct table *table, struct error *error)
 {
-    return sheet_fits(table->sheet, 0, -1, table->places.items[table->places.count - 1] + 1, error);
-}
-
-static bool read_row(const struct sheet *sheet, void *context)
-{
-    struct reading *self = context;
-    struct table *table = self->table;
-    const long row = self->row++;
-    table->sheet = sheet;
-    if (row % ROWS_PER_POLL == ROWS_PER_POLL - 1 && watchdog_poll())
-        return error_set(self->error, "%s", watchdog_reason());
-    return row < self->header ||
-           (row == self->header
-                ? read_header(table, self->error)
-                : is_header(table) || is_cut_off(table) ||
-                      (fits(table, self->error) && table->take_row(table, self->error))) ||
-           sheet_blame(sheet, 0, self->error);
+    const struct sheet *sheet = &table->sheet;
+    if (watchdog_poll())
+        return error_set(error, "%s", watchdog_reason());
+    for (table->row = sheet->first_row; table->row < sheet->rows.count; table->row++) {
+        if (is_cut_off(table))
+            break;
+        if (!sheet_fits(sheet, table->row, error) || !table->take_row(table, error))
+            return sheet_blame(sheet, table->row, error);
+    }
+    return true;
 }
 
 bool table_read(struct table *table, const char *wanted, struct error *error)
 {
-    struct reading reading = {table, wanted, .header = -1, .error = error};
-    enum sheet_end end = sheet_stream(table->path, measure_row, &reading, error);
-    reading.header = reading.header < 0 ? first_wide_row(&reading) : reading.header;
-    free(reading.widths.items);
-    if (end == SHEET_FAILED)
+    if (!sheet_open(&table->sheet, table->path, &table->options, error))
         return false;
-    end = sheet_stream(table->path, read_row, &reading, error);
-    if (end == SHEET_CUT && table_find(table, SWEEP_ID) >= 0)
-        end = SHEET_DONE;
-    if (end == SHEET_DONE)
-        error_clear(error);
-    return end == SHEET_DONE;
+    if (table->sheet.rows.count > 0 && !read_header(table, wanted, error))
+        return false;
+    enum sheet_progress progress = SHEET_MORE;
+    while (progress == SHEET_MORE) {
+        if (!take_rows(table, error))
+            return false;
+        progress = sheet_read_on(&table->sheet, error);
+    }
+    if (progress == SHEET_FAILED || (progress == SHEET_CUT && table_find(table, SWEEP_ID) < 0))
+        return false;
+    error_clear(error);
+    return true;
 }
 
 void table_free(struct table *table)
 {
+    sheet_free(&table->sheet);
     names_free(&table->columns);
     free(table->places.items);
 }
@@ -143,33 +163,47 @@ int table_require(const struct table *table, const char *name, struct error *err
 
 const char *table_cell(const struct table *table, int column)
 {
-    return sheet_cell(table->sheet, 0, column < 0 ? -1 : table->places.items[column]);
+    return sheet_cell(&table->sheet, table->row, column < 0 ? -1 : table->places.items[column]);
 }
 
-char *table_plain_cell(const struct table *table, int column)
+/* Whether a number's value depends on the decimal sign. A version such as 3.10 has only one, and
+ * says nothing about the file's other numbers. */
+static bool needs_decimal_sign(const struct sheet *sheet, const char *text)
+{
+    const char *point = strchr(text, '.');
+    const bool may_group =
+        !sheet->is_ungrouped && point && *text != '0' && strspn(point + 1, "0123456789") == 3;
+    return sheet->separator != ',' && (may_group || strchr(text, ',')) && sheet_is_number(text);
+}
+
+char *table_plain_cell(struct table *table, int column, struct error *error)
 {
     const char *text = table_cell(table, column);
     if (text_equal(text, "TRUE") || text_equal(text, "FALSE"))
         return text_copy(*text == 'T' ? "true" : "false");
-    char *plain = text_copy(text);
-    char *comma = table->sheet->separator == ',' ? NULL : strchr(plain, ',');
-    double number = 0;
-    if (comma) {
-        *comma = '.';
-        *comma = text_to_number(plain, &number) ? '.' : ',';
-    }
-    return plain;
+    if (!needs_decimal_sign(&table->sheet, text))
+        return text_copy(text);
+    char *digits =
+        sheet_digits(&table->sheet, table->row, table->places.items[column], "value", error);
+    if (digits || !(table->sheet.decimal || table->sheet.is_ungrouped))
+        return digits;
+    /* With the file's decimal sign it is no number, so it is text. */
+    error_clear(error);
+    return text_copy(text);
 }
 
-bool table_number(const struct table *table, int column, double *number, struct error *error)
+bool table_number(struct table *table, int column, double *number, struct error *error)
 {
+    struct sheet *sheet = &table->sheet;
     const int place = table->places.items[column];
-    if (table->sheet->separator == ',' && text_to_number(table_cell(table, column), number))
-        return true;
-    *number = sheet_cell_is(table->sheet, 0, place, "true|yes")   ? 1
-              : sheet_cell_is(table->sheet, 0, place, "false|no") ? 0
-                                                                  : NAN;
-    return !isnan(*number) || !*table_cell(table, column) ||
-           sheet_cell_is(table->sheet, 0, place, "NA|N/A|#N/A|NaN|null|none|-") ||
-           sheet_number(table->sheet, 0, place, "value", number, error);
+    const char first = *table_cell(table, column);
+    if (first < '0' || first > '9') {
+        const bool is_true = sheet_cell_is(sheet, table->row, place, "true|yes");
+        const bool is_false = sheet_cell_is(sheet, table->row, place, "false|no");
+        *number = is_true ? 1 : is_false ? 0 : NAN;
+        if (is_true || is_false || sheet_is_missing(sheet, table->row, place) ||
+            sheet_cell_is(sheet, table->row, place, "NA|N/A|#N/A|NaN|null|none|-"))
+            return true;
+    }
+    return sheet_number(sheet, table->row, place, "value", number, error);
 }

@@ -1,4 +1,4 @@
-/* A CSV file with a header, read a row at a time. */
+/* A CSV file of any size whose columns are known by their headings, visited a row at a time. */
 #ifndef ENTENTE_TABLE_H
 #define ENTENTE_TABLE_H
 
@@ -7,13 +7,16 @@
 
 struct table {
     const char *path;
-    struct names columns;
-    int_list places;           /* of each column in a row */
-    const struct sheet *sheet; /* whose only row is the one in hand */
+    struct sheet_options options;
 
-    /* These may fail. The first is called once the columns are known, and is optional. */
+    /* These may fail. The first is called once the columns are known. */
     bool (*begin)(struct table *table, struct error *error);
     bool (*take_row)(struct table *table, struct error *error);
+
+    struct sheet sheet;
+    int row; /* the one in hand */
+    struct names columns;
+    int_list places; /* of each column in a row */
 };
 
 /* The header is the first row that names the `wanted` column, which may be NULL, or else the first
@@ -27,10 +30,11 @@ int table_require(const struct table *table, const char *name, struct error *err
 
 const char *table_cell(const struct table *table, int column);
 
-/* A new text of a cell as we would have written it, if it is a number or a truth value. */
-char *table_plain_cell(const struct table *table, int column);
+/* A new text of a cell as we would have written it, if it is a number or a truth value. NULL if it
+ * could be either of two numbers. */
+char *table_plain_cell(struct table *table, int column, struct error *error);
 
 /* A truth value is 0 or 1, and a missing value NAN. */
-bool table_number(const struct table *table, int column, double *number, struct error *error);
+bool table_number(struct table *table, int column, double *number, struct error *error);
 
 #endif

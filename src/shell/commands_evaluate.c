@@ -75,7 +75,8 @@ static bool read_file(const struct call *call, const struct argument *source,
 {
     char *path = call_value_path(call, source);
     char *text = file_read(path, call->error);
-    json_t *strategies = text ? profile_read_sheet(tree, text, path, call->error) : NULL;
+    const struct sheet_options options = sheet_options_of(call->options);
+    json_t *strategies = text ? profile_read_sheet(tree, text, path, &options, call->error) : NULL;
     const bool valid = strategies && read_strategies(call, strategies, tree, player, profile);
     json_decref(strategies);
     free(text);

@@ -26,6 +26,7 @@ static bool read_samples(const struct call *call, struct selection *selection,
     char *path = call_path(call, 0);
     bool valid = true;
     selection->path = path;
+    selection->options = sheet_options_of(call->options);
     for (int i = 0; valid && i < call->pairs.count; i++)
         valid = call_add_to_grid(call, &call->pairs.items[i], &selection->filters);
     valid = valid && samples_read(samples, selection, call->error);
@@ -305,6 +306,7 @@ static const struct option_spec summarize_options[] = {
     LEVEL_OPTION,
     {"out", OPTION_TEXT, NULL,
      .help = "a .csv or .json file for the groups, or with compare= for the tests"},
+    SHEET_OPTIONS,
     {0},
 };
 
@@ -326,6 +328,7 @@ static const struct option_spec plot_options[] = {
     {"out", OPTION_TEXT, NULL, .help = "an .svg file for the plot"},
     {"width", OPTION_INTEGER, "72", "columns of the text", .least = 60, .most = 500},
     {"height", OPTION_INTEGER, "13", "rows of lines in the text", .least = 3, .most = 200},
+    SHEET_OPTIONS,
     {0},
 };
 

@@ -1,82 +1,165 @@
 /* Costs from a spreadsheet: a column of names and a column of costs. */
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "entente/sheet.h"
 #include "setup.h"
 
-static const char NAME_HEADINGS[] = "agent|agents|action|actions|rule|move|edge|name";
-static const char COST_HEADINGS[] = "cost|costs|salary|wage|price|pay";
+enum { NAME, COST };
+enum { SHARED = -2 };
+
+static const char AGENT_HEADINGS[] = "agent|agents|name|action|actions|rule|move|edge";
+static const char ACTION_HEADINGS[] = "action|actions|rule|move|edge|name|agent|agents";
+static const char COST_HEADINGS[] = "cost|costs";
+static const char PAY_HEADINGS[] = "salary|salaries|wage|wages|price|prices|pay";
 
 struct cost_reader {
     struct sheet sheet;
+    struct sheet_role roles[3];
     const struct names *names;
     const char *noun;
-    int name_column, cost_column, header, first_row;
+    struct names lowered;
+    int_list originals; /* of each lowered name, or SHARED */
     struct error *error;
 };
 
-/* A name in another letter case is taken if only one matches. */
-static int find_name(const struct names *names, const char *name)
+static char *lower(const char *name)
 {
-    int found = names_find(names, name);
-    if (found >= 0)
-        return found;
-    for (int i = 0; i < names_count(names); i++) {
-        if (strcasecmp(names_at(names, i), name) != 0)
+    char *lowered = text_copy(name);
+    for (char *at = lowered; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return lowered;
+}
+
+static void index_names(struct cost_reader *reader)
+{
+    for (int i = 0; i < names_count(reader->names); i++) {
+        char *lowered = lower(names_at(reader->names, i));
+        const int number = names_intern(&reader->lowered, lowered);
+        free(lowered);
+        if (number == reader->originals.count)
+            LIST_PUSH(reader->originals, i);
+        else
+            reader->originals.items[number] = SHARED;
+    }
+}
+
+/* A name in another letter case is taken if only one matches. Negative if none does. */
+static int find_name(const struct cost_reader *reader, const char *name)
+{
+    const int exact = names_find(reader->names, name);
+    if (exact >= 0)
+        return exact;
+    char *lowered = lower(name);
+    const int number = names_find(&reader->lowered, lowered);
+    free(lowered);
+    return number < 0 ? -1 : reader->originals.items[number];
+}
+
+static bool is_known(const struct cost_reader *reader, const char *cell)
+{
+    return text_equal(cell, "*") || find_name(reader, cell) >= 0;
+}
+
+static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const void *context)
+{
+    const struct cost_reader *reader = context;
+    bool has_name = false;
+    bool heads_names = false;
+    bool heads_costs = false;
+    bool heads_numbers = false;
+    for (int column = 0; column < sheet->rows.items[row].cell_count; column++) {
+        const char *cell = sheet_cell(sheet, row, column);
+        const bool says_cost =
+            sheet_has_word(cell, COST_HEADINGS) || sheet_has_word(cell, PAY_HEADINGS);
+        has_name |= is_known(reader, cell);
+        heads_names |= sheet_cell_is(sheet, row, column, AGENT_HEADINGS);
+        heads_costs |= says_cost;
+        heads_numbers |= says_cost && row + 1 < sheet->rows.count &&
+                         sheet_is_number(sheet_cell(sheet, row + 1, column));
+    }
+    if (heads_names && heads_costs && (heads_numbers || !has_name))
+        return SHEET_IS_HEADER;
+    if (has_name)
+        return SHEET_IS_DATA;
+    /* pandas writes a Series under a header whose first cell is empty. */
+    const bool has_corner = !*sheet_cell(sheet, row, 0) && row + 1 < sheet->rows.count &&
+                            *sheet_cell(sheet, row + 1, 0);
+    if (sheet_filled(sheet, row) == 1 && !has_corner)
+        return SHEET_IS_TITLE;
+    return heads_numbers || has_corner ? SHEET_IS_HEADER : SHEET_UNSURE;
+}
+
+/* Under other headings, the names are where the first row has one. */
+static void claim_names(struct cost_reader *reader)
+{
+    struct sheet *sheet = &reader->sheet;
+    int found = -1;
+    int leftmost = -1;
+    for (int column = sheet->columns.count - 1; column >= sheet->first_column; column--) {
+        if (sheet->columns.items[column].role >= 0)
             continue;
-        if (found >= 0)
-            return -1;
-        found = i;
+        leftmost = column;
+        if (is_known(reader, sheet_cell(sheet, sheet->first_row, column)))
+            found = column;
     }
-    return found;
+    if (found < 0)
+        found = leftmost >= 0 && sheet->columns.count - sheet->first_column > 1
+                    ? leftmost
+                    : sheet->index_column;
+    if (found >= 0)
+        sheet->columns.items[found].role = NAME;
 }
 
-static bool looks_like_cost(const char *cell)
+/* And the costs are in the only other column, or in the only one of numbers. */
+static void claim_costs(struct sheet *sheet)
 {
-    return isdigit((unsigned char)cell[strspn(cell, "+-.,")]);
-}
-
-/* The table begins below a header, or else at the first row that has a known name or a cost. */
-static void find_table(struct cost_reader *reader)
-{
-    const struct sheet *sheet = &reader->sheet;
-    for (int row = 0; row < sheet->rows.count && row < 20; row++) {
-        reader->cost_column = sheet_find(sheet, row, COST_HEADINGS);
-        reader->name_column = sheet_find(sheet, row, NAME_HEADINGS);
-        if (reader->name_column < 0)
-            reader->name_column =
-                sheet->first_column + (reader->cost_column == sheet->first_column);
-        if (reader->cost_column >= 0 &&
-            !looks_like_cost(sheet_cell(sheet, row, reader->cost_column + 1))) {
-            reader->header = row;
-            reader->first_row = row + 1;
-            return;
-        }
+    int others = 0;
+    int numeric = 0;
+    int found = -1;
+    for (int column = sheet->first_column; column < sheet->columns.count; column++) {
+        if (sheet->columns.items[column].role >= 0)
+            continue;
+        const bool is_numeric = sheet_is_numeric(sheet, column);
+        others++;
+        numeric += is_numeric;
+        if (is_numeric || found < 0)
+            found = column;
     }
-    reader->name_column = sheet->first_column;
-    reader->cost_column = sheet->first_column + 1;
-    while (reader->first_row < sheet->rows.count &&
-           names_find(reader->names, sheet_cell(sheet, reader->first_row, reader->name_column)) <
-               0 &&
-           !looks_like_cost(sheet_cell(sheet, reader->first_row, reader->cost_column)))
-        reader->first_row++;
+    if (others == 1 || numeric == 1)
+        sheet->columns.items[found].role = COST;
 }
 
-static bool read_row(const struct cost_reader *reader, int row, json_t *named)
+static bool find_columns(struct cost_reader *reader)
 {
-    const char *cell = sheet_cell(&reader->sheet, row, reader->name_column);
-    const int number = find_name(reader->names, cell);
-    if (!*cell)
-        return error_set(reader->error, "this row has no name in column %d",
-                         reader->name_column + 1);
+    struct sheet *sheet = &reader->sheet;
+    if (!sheet_find_columns(sheet, reader->roles, reader->error))
+        return false;
+    if (sheet->header_line && !sheet->options.columns) {
+        if (!sheet_claim_column(sheet, COST, "cost", PAY_HEADINGS, reader->error))
+            return false;
+        if (sheet_column_of(sheet, NAME) < 0)
+            claim_names(reader);
+        if (sheet_column_of(sheet, COST) < 0)
+            claim_costs(sheet);
+    }
+    return sheet_require_columns(sheet, reader->roles, reader->error);
+}
+
+static bool read_row(struct cost_reader *reader, int row, json_t *named)
+{
+    struct sheet *sheet = &reader->sheet;
+    const int name_column = sheet_column_of(sheet, NAME);
+    const char *cell = sheet_cell(sheet, row, name_column);
+    const int number = find_name(reader, cell);
+    if (number < 0 && !sheet_name(sheet, row, name_column, "name", reader->error))
+        return false;
     if (number < 0 && !text_equal(cell, "*"))
         return names_require(reader->names, cell, reader->noun, reader->error) >= 0;
     const char *name = number < 0 ? "" : names_at(reader->names, number);
     double cost = 0;
-    if (!sheet_cost(&reader->sheet, row, reader->cost_column, &cost, reader->error) ||
-        !sheet_fits(&reader->sheet, row, reader->header, 2, reader->error))
+    if (!sheet_fits(sheet, row, reader->error) ||
+        !sheet_cost(sheet, row, sheet_column_of(sheet, COST), &cost, reader->error))
         return false;
     if (cost > TERMS_MOST_COST)
         return error_set(reader->error, "a cost may be at most %g", TERMS_MOST_COST);
@@ -86,18 +169,39 @@ static bool read_row(const struct cost_reader *reader, int row, json_t *named)
     return true;
 }
 
+static bool read_rows(struct cost_reader *reader, json_t *named)
+{
+    struct sheet *sheet = &reader->sheet;
+    if (!sheet_find_header(sheet, judge_row, reader, reader->error))
+        return false;
+    if (sheet->first_row == sheet->rows.count)
+        return sheet_fail(sheet, -1, reader->error,
+                          "there is no row with the name of an %s and a cost", reader->noun);
+    if (!find_columns(reader))
+        return false;
+    for (int row = sheet->first_row; row < sheet->rows.count; row++)
+        if (!read_row(reader, row, named))
+            return sheet_blame(sheet, row, reader->error);
+    return true;
+}
+
 bool read_cost_sheet(json_t *named, const char *text, const char *file, const struct names *names,
                      const char *noun, struct error *error)
 {
-    struct cost_reader reader = {.names = names, .noun = noun, .header = -1, .error = error};
-    bool valid = sheet_read(&reader.sheet, text, file, error);
-    if (valid)
-        find_table(&reader);
-    if (valid && reader.first_row == reader.sheet.rows.count)
-        valid = error_at(error, &(struct place){file, 1, NULL}, -1,
-                         "there is no row with the name of an %s and a cost", noun);
-    for (int row = reader.first_row; valid && row < reader.sheet.rows.count; row++)
-        valid = read_row(&reader, row, named) || sheet_blame(&reader.sheet, row, error);
+    struct cost_reader reader = {
+        .roles = {[NAME] = {.name = "name",
+                            .headings =
+                                text_equal(noun, "agent") ? AGENT_HEADINGS : ACTION_HEADINGS,
+                            .is_required = true},
+                  [COST] = {.name = "cost", .headings = COST_HEADINGS, .is_required = true}},
+        .names = names,
+        .noun = noun,
+        .error = error};
+    index_names(&reader);
+    const bool valid =
+        sheet_read(&reader.sheet, text, file, NULL, error) && read_rows(&reader, named);
     sheet_free(&reader.sheet);
+    names_free(&reader.lowered);
+    free(reader.originals.items);
     return valid;
 }

@@ -31,9 +31,7 @@ struct object *game_object_read_strips(struct source *source, const char *file, 
 
 struct object *game_object_read_edges(struct source *source, const char *file, struct error *error)
 {
-    return game_object_new(source, edge_list_read(source->text, file,
-                                                  result_get_text(source->options, "start"),
-                                                  result_get_text(source->options, "goal"), error));
+    return game_object_new(source, edge_list_read(source->text, file, source->options, error));
 }
 
 struct object *game_object_read_ispl(struct source *source, const char *file, struct error *error)

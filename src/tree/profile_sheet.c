@@ -4,8 +4,13 @@
 
 enum column { PLAYER, SET, ACTION, PROBABILITY, COLUMN_COUNT };
 
-static const char *const HEADINGS[] = {"player", "set|infoset|information set", "action",
-                                       "probability|prob|p|share|weight"};
+static const struct sheet_role ROLES[] = {
+    [PLAYER] = {.name = "player", .headings = "player", .is_required = true},
+    [SET] = {.name = "set", .headings = "set|infoset|information set", .is_required = true},
+    [ACTION] = {.name = "action", .headings = "action", .is_required = true},
+    [PROBABILITY] = {.name = "probability", .headings = "probability|prob|p|share|weight"},
+    {0},
+};
 
 void profile_write_sheet(FILE *out, json_t *strategies)
 {
@@ -34,8 +39,8 @@ static json_t *part_of(json_t *whole, const char *name)
     return json_object_get(whole, name);
 }
 
-static bool read_row(const struct tree *tree, const struct sheet *sheet, int row,
-                     const int *columns, json_t *strategies, struct error *error)
+static bool read_row(const struct tree *tree, struct sheet *sheet, int row, const int *columns,
+                     json_t *strategies, struct error *error)
 {
     const int player = tree_find_player(tree, sheet_cell(sheet, row, columns[PLAYER]), error);
     if (player < 0)
@@ -59,43 +64,66 @@ static bool read_row(const struct tree *tree, const struct sheet *sheet, int row
     return true;
 }
 
-static bool read_rows(const struct tree *tree, const struct sheet *sheet, json_t *strategies,
+static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const void *context)
+{
+    const struct tree *tree = context;
+    int headings = 0;
+    bool names_player = false;
+    for (int column = 0; column < sheet->rows.items[row].cell_count; column++) {
+        for (int role = 0; role < COLUMN_COUNT; role++)
+            headings += sheet_cell_is(sheet, row, column, ROLES[role].headings);
+        names_player |= names_find(&tree->agents, sheet_cell(sheet, row, column)) >= 0;
+    }
+    if (sheet_filled(sheet, row) < 3)
+        return SHEET_IS_TITLE;
+    if (headings >= 3 || (headings > 0 && !names_player))
+        return SHEET_IS_HEADER;
+    return names_player ? SHEET_IS_DATA : SHEET_UNSURE;
+}
+
+/* Without probabilities each row is certain, so no column that may hold them is passed over. */
+static bool find_columns(struct sheet *sheet, int *columns, struct error *error)
+{
+    if (!sheet_find_columns(sheet, ROLES, error) || !sheet_require_columns(sheet, ROLES, error))
+        return false;
+    for (int role = 0; role < COLUMN_COUNT; role++)
+        columns[role] = sheet_column_of(sheet, role);
+    if (columns[PROBABILITY] >= 0 || sheet->options.columns)
+        return true;
+    for (int column = sheet->first_column; column < sheet->columns.count; column++)
+        if (sheet->columns.items[column].role < 0 && *sheet_heading(sheet, column))
+            return sheet_fail(sheet, -1, error,
+                              "if '%s' holds the probabilities, call it probability; if not, give "
+                              "it the role `-` in columns=",
+                              sheet_heading(sheet, column));
+    return true;
+}
+
+static bool read_rows(const struct tree *tree, struct sheet *sheet, json_t *strategies,
                       struct error *error)
 {
     int columns[COLUMN_COUNT];
-    int header = 0;
-    while (header < sheet->rows.count && sheet_find(sheet, header, HEADINGS[ACTION]) < 0)
-        header++;
-    for (int column = 0; column < COLUMN_COUNT; column++) {
-        columns[column] =
-            header < sheet->rows.count ? sheet_find(sheet, header, HEADINGS[column]) : -1;
-        if (columns[column] < 0 && column != PROBABILITY)
-            return error_set(error, "%s needs a header with player, set, action and probability",
-                             sheet->file);
-    }
-    for (int column = 0; columns[PROBABILITY] < 0 && column < sheet->rows.items[header].cell_count;
-         column++)
-        if (column != columns[PLAYER] && column != columns[SET] && column != columns[ACTION] &&
-            *sheet_cell(sheet, header, column))
-            return error_set(error,
-                             "if '%s' holds the probabilities, call it probability; if not, add "
-                             "that column",
-                             sheet_cell(sheet, header, column)) ||
-                   sheet_blame(sheet, header, error);
-    for (int row = header + 1; row < sheet->rows.count; row++)
-        if (!sheet_fits(sheet, row, header, 0, error) ||
+    if (!sheet_find_header(sheet, judge_row, tree, error))
+        return false;
+    if (sheet->first_row == sheet->rows.count)
+        return sheet_fail(sheet, -1, error,
+                          "there is no row with a player, a set, an action and its probability");
+    if (!find_columns(sheet, columns, error))
+        return false;
+    for (int row = sheet->first_row; row < sheet->rows.count; row++)
+        if (!sheet_fits(sheet, row, error) ||
             !read_row(tree, sheet, row, columns, strategies, error))
             return sheet_blame(sheet, row, error);
     return true;
 }
 
 json_t *profile_read_sheet(const struct tree *tree, const char *text, const char *file,
-                           struct error *error)
+                           const struct sheet_options *options, struct error *error)
 {
-    struct sheet sheet = {0};
+    struct sheet sheet;
     json_t *strategies = json_object();
-    const bool valid =
-        sheet_read(&sheet, text, file, error) && read_rows(tree, &sheet, strategies, error);
+    const bool valid = sheet_read(&sheet, text, file, options, error) &&
+                       read_rows(tree, &sheet, strategies, error);
     sheet_free(&sheet);
     if (valid)
         return strategies;

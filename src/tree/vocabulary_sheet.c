@@ -10,43 +10,23 @@ enum meaning { OBSERVATION, SET, ACTION, MEANING_COUNT };
 
 static const char *const MEANINGS[] = {"observation", "set|infoset|information set", "action"};
 
-static const char NAME_HEADINGS[] = "name|label|observation";
-static const char GROUP_HEADINGS[] = "group|class|abstract|as";
+enum role { KIND, NAME, GROUP };
+
+static const struct sheet_role ROLES[] = {
+    [KIND] = {.name = "kind", .headings = "kind|type"},
+    [NAME] = {.name = "name", .headings = "name|label|observation", .is_required = true},
+    [GROUP] = {.name = "group", .headings = "group|class|abstract|as", .is_required = true},
+    {0},
+};
 
 struct grouping {
     const struct senses *senses;
     struct sheet sheet;
-    int header, kind_column, name_column, group_column;
+    int kind_column, name_column, group_column;
     struct names actions, groups;
     int *group_of[MEANING_COUNT]; /* one more than the group, or 0 */
     struct error *error;
 };
-
-/* Without a header, the table starts at the first row that has two cells. */
-static void find_columns(struct grouping *self)
-{
-    const struct sheet *sheet = &self->sheet;
-    int row = 0;
-    while (row < sheet->rows.count && !*sheet_cell(sheet, row, sheet->first_column + 1))
-        row++;
-    for (int later = sheet->rows.count - 1; later >= 0; later--)
-        row = sheet_find(sheet, later, GROUP_HEADINGS) >= 0 &&
-                      sheet_find(sheet, later, NAME_HEADINGS) >= 0
-                  ? later
-                  : row;
-    const bool any = row < sheet->rows.count;
-    self->group_column = any ? sheet_find(sheet, row, GROUP_HEADINGS) : -1;
-    self->name_column = any ? sheet_find(sheet, row, NAME_HEADINGS) : -1;
-    self->kind_column = any ? sheet_find(sheet, row, "kind|type") : -1;
-    self->header = row;
-    if (self->group_column >= 0 && self->name_column >= 0)
-        return;
-    const bool has_kinds = any && *sheet_cell(sheet, row, sheet->first_column + 2);
-    self->header = self->group_column >= 0 ? row : row - 1;
-    self->kind_column = has_kinds ? sheet->first_column : -1;
-    self->name_column = sheet->first_column + has_kinds;
-    self->group_column = self->name_column + 1;
-}
 
 static int look_up(const struct grouping *self, enum meaning meaning, const char *name)
 {
@@ -55,6 +35,49 @@ static int look_up(const struct grouping *self, enum meaning meaning, const char
     if (meaning == SET)
         return set < 0 ? -1 : tree->sets.items[set].index;
     return names_find(meaning == ACTION ? &self->actions : &self->senses->names, name);
+}
+
+static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const void *context)
+{
+    bool heads_names = false;
+    bool heads_groups = false;
+    bool has_name = false;
+    for (int column = 0; column < sheet->rows.items[row].cell_count; column++) {
+        const char *cell = sheet_cell(sheet, row, column);
+        heads_names |= sheet_cell_is(sheet, row, column, ROLES[NAME].headings);
+        heads_groups |= sheet_cell_is(sheet, row, column, ROLES[GROUP].headings);
+        for (int meaning = 0; *cell && meaning < MEANING_COUNT; meaning++)
+            has_name |= look_up(context, meaning, cell) >= 0;
+    }
+    if (has_name && !(heads_names && heads_groups))
+        return SHEET_IS_DATA;
+    if (sheet_filled(sheet, row) == 1)
+        return SHEET_IS_TITLE;
+    if (heads_groups)
+        return SHEET_IS_HEADER;
+    /* A lone row is no header, so its name is mistyped. */
+    return row + 1 == sheet->rows.count ? SHEET_IS_DATA : SHEET_UNSURE;
+}
+
+static bool find_columns(struct grouping *self)
+{
+    struct sheet *sheet = &self->sheet;
+    if (!sheet_find_columns(sheet, ROLES, self->error))
+        return false;
+    /* Two columns are a name and a group, whatever their headings. */
+    int count = 0;
+    for (int column = sheet->first_column; column < sheet->columns.count; column++)
+        count += !sheet->header_line || *sheet_heading(sheet, column);
+    if (!sheet->options.columns && count == 2 && sheet->columns.count >= sheet->first_column + 2 &&
+        (sheet_column_of(sheet, NAME) < 0 || sheet_column_of(sheet, GROUP) < 0)) {
+        const bool is_turned = sheet_column_of(sheet, GROUP) == sheet->first_column;
+        sheet->columns.items[sheet->first_column + is_turned].role = NAME;
+        sheet->columns.items[sheet->first_column + !is_turned].role = GROUP;
+    }
+    self->kind_column = sheet_column_of(sheet, KIND);
+    self->name_column = sheet_column_of(sheet, NAME);
+    self->group_column = sheet_column_of(sheet, GROUP);
+    return sheet_require_columns(sheet, ROLES, self->error);
 }
 
 static bool refuse_name(const struct grouping *self, const char *name)
@@ -73,7 +96,7 @@ static bool read_row(struct grouping *self, int row)
 {
     const char *name = sheet_cell(&self->sheet, row, self->name_column);
     const char *group = sheet_cell(&self->sheet, row, self->group_column);
-    const bool has_kind = *sheet_cell(&self->sheet, row, self->kind_column);
+    const bool has_kind = !sheet_is_missing(&self->sheet, row, self->kind_column);
     int found[MEANING_COUNT];
     for (int meaning = 0; meaning < MEANING_COUNT; meaning++)
         found[meaning] =
@@ -90,7 +113,7 @@ static bool read_row(struct grouping *self, int row)
                          "'%s' is both an observation and an action; add a column "
                          "`kind` that says which",
                          name);
-    if (!*group)
+    if (sheet_is_missing(&self->sheet, row, self->group_column))
         return error_set(self->error, "'%s' needs a group", name);
     int *slot = &self->group_of[meaning][found[meaning]];
     int number = 1;
@@ -147,12 +170,16 @@ static bool group_actions(const struct grouping *self, struct vocabulary *vocabu
 
 static bool read_rows(struct grouping *self, struct vocabulary *vocabulary)
 {
-    find_columns(self);
-    if (self->header + 1 >= self->sheet.rows.count)
-        return error_set(self->error, "%s has no rows of a name and a group", self->sheet.file);
-    for (int row = self->header + 1; row < self->sheet.rows.count; row++)
-        if (!read_row(self, row))
-            return sheet_blame(&self->sheet, row, self->error);
+    struct sheet *sheet = &self->sheet;
+    if (!sheet_find_header(sheet, judge_row, self, self->error))
+        return false;
+    if (sheet->first_row == sheet->rows.count)
+        return error_set(self->error, "%s has no rows of a name and a group", sheet->file);
+    if (!find_columns(self))
+        return false;
+    for (int row = sheet->first_row; row < sheet->rows.count; row++)
+        if (!sheet_fits(sheet, row, self->error) || !read_row(self, row))
+            return sheet_blame(sheet, row, self->error);
     group_observations(self, vocabulary);
     return group_actions(self, vocabulary);
 }
@@ -172,7 +199,8 @@ bool vocabulary_read(struct vocabulary *vocabulary, const struct senses *senses,
     self.group_of[OBSERVATION] = memory_new(names_count(&senses->names), sizeof(int));
     self.group_of[SET] = memory_new(plex->set_count, sizeof(int));
     self.group_of[ACTION] = memory_new(names_count(&self.actions), sizeof(int));
-    const bool valid = sheet_read(&self.sheet, text, file, error) && read_rows(&self, vocabulary);
+    const bool valid =
+        sheet_read(&self.sheet, text, file, NULL, error) && read_rows(&self, vocabulary);
     for (int meaning = 0; meaning < MEANING_COUNT; meaning++)
         free(self.group_of[meaning]);
     sheet_free(&self.sheet);
