@@ -1,13 +1,16 @@
 /* The tables of what a session can hold, load and generate. */
+#include <string.h>
 #include <strings.h>
 
 #include "entente/edge_list.h"
+#include "entente/formats/circuit_files.h"
 #include "entente/formats/network.h"
+#include "session/circuit_object.h"
 #include "worlds.h"
 
 static const struct kind *const kinds[] = {
-    &game_kind, &tree_kind, &world_kind, &class_kind, &machine_kind, &program_kind,
-    &run_kind,  &play_kind, &walk_kind,  &match_kind, &outing_kind,  &result_kind};
+    &game_kind, &circuit_kind, &tree_kind, &world_kind, &class_kind,  &machine_kind, &program_kind,
+    &run_kind,  &play_kind,    &walk_kind, &match_kind, &outing_kind, &result_kind};
 
 static const struct option_spec map_options[] = {
     {"scale", OPTION_INTEGER, "10", "pixels along a cell; by default 10", .least = 1, .most = 1000},
@@ -21,12 +24,26 @@ static const struct option_spec map_options[] = {
 
 static const struct option_spec network_options[] = {NETWORK_OPTIONS, {0}};
 
+static bool is_graphml(const char *text, const json_t *typed)
+{
+    (void)typed;
+    return strstr(text, "<graphml") && !strstr(text, "<opsa-mef");
+}
+
 static const struct format formats[] = {
     {.name = "strips",
      .extension = "strips",
      .summary = "a multi-agent STRIPS game",
      .kind = &game_kind,
      .read = game_object_read_strips},
+    {.name = "mulval",
+     .extension = "csv",
+     .summary = "an attack graph: MulVAL's VERTICES.CSV, with ARCS.CSV beside it",
+     .kind = &circuit_kind,
+     .options = mulval_options,
+     .read = circuit_object_read_mulval,
+     .claims = mulval_claims,
+     .find_companion = mulval_find_arcs},
     {.name = "csv",
      .extension = "csv",
      .summary = "an edge list: from,to,owner and perhaps cost",
@@ -51,6 +68,19 @@ static const struct format formats[] = {
      .kind = &game_kind,
      .options = network_options,
      .read = game_object_read_dot},
+    {.name = "graphml-xml",
+     .extension = "xml",
+     .summary = "the same as .graphml, if it is GraphML",
+     .kind = &game_kind,
+     .options = network_options,
+     .read = game_object_read_graphml,
+     .claims = is_graphml},
+    {.name = "open-psa",
+     .extension = "xml",
+     .summary = "a fault tree, in Open-PSA's format",
+     .kind = &circuit_kind,
+     .options = open_psa_options,
+     .read = circuit_object_read_open_psa},
     {.name = "game",
      .extension = "game",
      .summary = "a game in the rule language",

@@ -4,6 +4,7 @@
 
 #include "../archive.h"
 #include "entente/file.h"
+#include "entente/formats/circuit_files.h"
 #include "hiring.h"
 
 static const struct circuit_object *circuit_object_of(const struct object *object)
@@ -22,6 +23,26 @@ struct object *circuit_object_new(struct source *source, struct circuit *circuit
                                     .knowledge = knowledge_new(circuit_agent_count(circuit)),
                                     .setup = json_object()};
     return &self->object;
+}
+
+struct object *circuit_object_read_open_psa(struct source *source, const char *file,
+                                            struct error *error)
+{
+    return circuit_object_new(source, open_psa_read(source->text, file, source->options, error));
+}
+
+struct object *circuit_object_read_mulval(struct source *source, const char *file,
+                                          struct error *error)
+{
+    /* A damaged session may lack the arcs. Errors name them as the user would, from `file`. */
+    char *arcs_file = file ? mulval_find_arcs(file) : NULL;
+    const struct mulval_files files = {.vertices = source->text,
+                                       .vertices_file = file,
+                                       .arcs = source->companion ? source->companion : "",
+                                       .arcs_file = arcs_file};
+    struct circuit *circuit = mulval_read(&files, source->options, error);
+    free(arcs_file);
+    return circuit_object_new(source, circuit);
 }
 
 static void describe(const struct object *object, json_t *result)

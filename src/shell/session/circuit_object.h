@@ -16,4 +16,9 @@ struct circuit_object {
 /* Takes over the reference to a finished circuit. Returns NULL if that is NULL. */
 struct object *circuit_object_new(struct source *source, struct circuit *circuit);
 
+struct object *circuit_object_read_open_psa(struct source *source, const char *file,
+                                            struct error *error);
+struct object *circuit_object_read_mulval(struct source *source, const char *file,
+                                          struct error *error);
+
 #endif

@@ -1,0 +1,30 @@
+/* The files that circuits are read from and written to. Each reader returns a finished circuit, or
+ * NULL with an error at its line. `file` names the text in errors, and may be NULL. */
+#ifndef ENTENTE_FORMATS_CIRCUIT_FILES_H
+#define ENTENTE_FORMATS_CIRCUIT_FILES_H
+
+#include "entente/circuit.h"
+#include "entente/option.h"
+
+/* A fault tree in the Open-PSA Model Exchange Format. */
+extern const struct option_spec open_psa_options[];
+struct circuit *open_psa_read(const char *text, const char *file, const json_t *options,
+                              struct error *error);
+
+/* An attack graph in MulVAL's two tables. */
+struct mulval_files {
+    const char *vertices, *vertices_file;
+    const char *arcs, *arcs_file;
+};
+
+extern const struct option_spec mulval_options[];
+struct circuit *mulval_read(const struct mulval_files *files, const json_t *options,
+                            struct error *error);
+
+/* Whether a table is either of the two, by its first rows and the options as they were typed. */
+bool mulval_claims(const char *text, const json_t *typed);
+
+/* A new path for the arcs that belong to these vertices. The file may not exist. */
+char *mulval_find_arcs(const char *vertices_path);
+
+#endif
