@@ -89,7 +89,7 @@ test_expect_success 'a damaged, newer or foreign file is refused, and harms noth
     head -c 2000 whole.session >cut.session && is_refused cut.session damaged &&
     sed "s/ship_by_rail/ship_by_mail/" whole.session >edited.session &&
     is_refused edited.session checksum &&
-    sed "s/\"version\":1/\"version\":2/" whole.session >newer.session &&
+    sed "s/\"version\":2/\"version\":3/" whole.session >newer.session &&
     is_refused newer.session "newer Entente" &&
     echo "{}" >other.session && is_refused other.session "not a saved session"
 '

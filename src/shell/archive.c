@@ -8,8 +8,9 @@
 #include "command.h"
 #include "entente/file.h"
 #include "objects.h"
+#include "session/upgrade.h"
 
-enum { VERSION = 1, LONGEST_HEADER = 1024 };
+enum { VERSION = 2, LONGEST_HEADER = 1024 };
 
 static const char FORMAT[] = "entente session";
 static const char *const CURRENT_FIELDS[ROLE_KEPT] = {"subject", "run", "play"};
@@ -247,6 +248,8 @@ bool session_open(struct session *session, const char *path, struct error *error
     json_t *content =
         check_header(header, path, error) ? read_content(stream, header, path, error) : NULL;
     fclose(stream);
+    if (content && result_get_index(header, "version") == 1)
+        free(upgrade_from_version_1(content));
     const bool opened = content && open_content(session, content, path, error);
     json_decref(content);
     json_decref(header);
