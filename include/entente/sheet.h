@@ -100,6 +100,9 @@ enum sheet_progress { SHEET_MORE, SHEET_DONE, SHEET_CUT, SHEET_FAILED };
 /* Replaces the rows of an opened sheet by the next ones. */
 enum sheet_progress sheet_read_on(struct sheet *sheet, struct error *error);
 
+/* Whether the file has no row after this one. */
+bool sheet_is_last(const struct sheet *sheet, int row);
+
 /* Cells. */
 
 /* "" beyond the end of the row, or in a negative column. */
@@ -114,6 +117,9 @@ bool sheet_is_missing(const struct sheet *sheet, int row, int column);
 
 /* Whether a cell is, in any letter case, one of some texts with | between. */
 bool sheet_cell_is(const struct sheet *sheet, int row, int column, const char *texts);
+
+/* Whether a row begins with a word such as `Total`, as a spreadsheet's row of sums does. */
+bool sheet_says_total(const struct sheet *sheet, int row);
 
 /* A cell that must be a line of UTF-8 and not missing, or NULL. Errors call it by the noun. */
 const char *sheet_name(const struct sheet *sheet, int row, int column, const char *noun,
@@ -139,6 +145,10 @@ typedef enum sheet_verdict sheet_judge(const struct sheet *sheet, int row, const
  * Headers that come again, as in joined files, are dropped. There may be no row of data. */
 bool sheet_find_header(struct sheet *sheet, sheet_judge *judge, const void *context,
                        struct error *error);
+
+/* Whether a row is full but for its first cell, which every row below has. R and pandas leave that
+ * corner empty above their row names. */
+bool sheet_has_corner(const struct sheet *sheet, int row);
 
 /* "" if the column has none. */
 const char *sheet_heading(const struct sheet *sheet, int column);

@@ -12,6 +12,7 @@ enum { MOST_GROUPS = 100000, MOST_FILTER_VALUES = 1000000 };
 struct measure {
     int column;
     long numbers, texts;
+    double sum;
     struct error first_text; /* why that is no number */
 };
 
@@ -182,6 +183,26 @@ static const struct group *group_of_row(struct gatherer *self, struct error *err
     return &samples->groups.items[number];
 }
 
+/* A spreadsheet's row of sums is no observation. It comes last, says so, and has the sum of a
+ * column. */
+static bool is_total(struct gatherer *self)
+{
+    if (!sheet_is_last(&self->table.sheet, self->table.row) ||
+        !sheet_says_total(&self->table.sheet, self->table.row))
+        return false;
+    struct error ignored = {0};
+    bool has_sum = false;
+    for (int i = 0; i < self->measures.count; i++) {
+        const struct measure *measure = &self->measures.items[i];
+        double number = NAN;
+        has_sum |= measure->numbers > 1 && measure->sum != 0 &&
+                   table_number(&self->table, measure->column, &number, &ignored) &&
+                   fabs(number - measure->sum) <= 1e-6 * fabs(measure->sum);
+    }
+    error_clear(&ignored);
+    return has_sum;
+}
+
 static bool take_row(struct table *table, struct error *error)
 {
     struct gatherer *self = (struct gatherer *)table;
@@ -192,6 +213,12 @@ static bool take_row(struct table *table, struct error *error)
         return true;
     if (self->outcome >= 0 && !text_equal(table_cell(table, self->outcome), "ok")) {
         self->samples->left_out++;
+        return true;
+    }
+    if (is_total(self)) {
+        self->samples->warning =
+            text_format("line %d has the totals of the rows above it, and is left out",
+                        table->sheet.rows.items[table->row].line);
         return true;
     }
     const struct group *group = group_of_row(self, error);
@@ -211,6 +238,7 @@ static bool take_row(struct table *table, struct error *error)
             error_clear(error);
         } else if (!isnan(number)) {
             measure->numbers++;
+            measure->sum += number;
             LIST_PUSH(group->samples[i], number);
         }
     }

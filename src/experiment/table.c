@@ -13,9 +13,7 @@ enum { ROWS_TO_SAMPLE = 50 };
 /* The filled cells, and the corner that R and pandas leave empty above their row names. */
 static int width_of(const struct sheet *sheet, int row)
 {
-    const bool has_empty_corner = !*sheet_cell(sheet, row, 0) && row + 1 < sheet->rows.count &&
-                                  *sheet_cell(sheet, row + 1, 0);
-    return sheet_filled(sheet, row) + has_empty_corner;
+    return sheet_filled(sheet, row) + sheet_has_corner(sheet, row);
 }
 
 static bool has_number(const struct sheet *sheet, int row)

@@ -89,6 +89,8 @@ static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const vo
     const int to = sheet_find(sheet, row, ROLES[TO].headings);
     const bool says_ends = from >= 0 && to >= 0 && from != to;
     const bool is_last = row + 1 == sheet->rows.count;
+    if (sheet_has_corner(sheet, row))
+        return SHEET_IS_HEADER;
     /* Each look-up may take a pass over the file, so only the first cells get one. */
     for (int column = 0, tried = 0; column < sheet->rows.items[row].cell_count && tried <= OWNER;
          column++) {
@@ -375,7 +377,8 @@ static bool read_edge(struct reader *reader, int row)
     edge.to = read_node(reader, row, TO);
     if (edge.to < 0 || !read_owner(reader, row, edge.from))
         return false;
-    if (!sheet_is_missing(sheet, row, reader->columns[COST]) &&
+    /* An empty cost is none, but NA is one that is not known. */
+    if (*sheet_cell(sheet, row, reader->columns[COST]) &&
         !sheet_cost(sheet, row, reader->columns[COST], &edge.cost, reader->error))
         return false;
     const int type = reader->columns[TYPE];

@@ -68,6 +68,14 @@ bool sheet_cell_is(const struct sheet *sheet, int row, int column, const char *t
     return false;
 }
 
+bool sheet_says_total(const struct sheet *sheet, int row)
+{
+    int column = 0;
+    while (!*sheet_cell(sheet, row, column))
+        column++;
+    return sheet_cell_is(sheet, row, column, "total|totals|total:|grand total|sum|sum:");
+}
+
 const char *sheet_name(const struct sheet *sheet, int row, int column, const char *noun,
                        struct error *error)
 {
@@ -120,8 +128,11 @@ bool sheet_fits(const struct sheet *sheet, int row, struct error *error)
                           "this row has a cell too many; if %s,%s is one number with a comma in "
                           "it, put it in quotes",
                           sheet_cell(sheet, row, cut), sheet_cell(sheet, row, cut + 1));
-    return sheet_fail(sheet, row, error, "this row has a cell too many, '%s'",
-                      sheet_cell(sheet, row, excess));
+    const bool has_roles =
+        sheet->columns.count > 0 && sheet->columns.items[sheet->columns.count - 1].role >= 0;
+    return sheet_fail(sheet, row, error, "this row has a cell too many, '%s'%s",
+                      sheet_cell(sheet, row, excess),
+                      has_roles && !sheet->header_line ? "; columns= can give each a role" : "");
 }
 
 bool sheet_blame(const struct sheet *sheet, int row, struct error *error)

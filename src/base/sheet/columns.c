@@ -229,8 +229,8 @@ bool sheet_require_columns(const struct sheet *sheet, const struct sheet_role *r
     char *headings = text_end(&builder);
     char *known = list_roles(roles);
     sheet_fail(sheet, -1, error,
-               "none of the headings %s says `%s`; give each column its role with columns=, from "
-               "%s, and `-` for one to ignore",
+               "none of the headings %s says `%s`; give each column its role with columns=, "
+               "using %s, and `-` for one to ignore",
                headings, roles[role].name, known);
     free(known);
     free(headings);

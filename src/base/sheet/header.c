@@ -84,8 +84,7 @@ static bool is_above_row_names(const struct sheet *sheet, int header)
     return fits && (is_last_filled || all_below(sheet, header, 0, sheet_is_digits));
 }
 
-/* R's write.csv and pandas leave the corner above their row names empty. */
-static bool has_empty_corner(const struct sheet *sheet, int row)
+bool sheet_has_corner(const struct sheet *sheet, int row)
 {
     if (*sheet_cell(sheet, row, 0) || row + 1 == sheet->rows.count ||
         sheet_filled(sheet, row) != sheet->rows.items[row + 1].cell_count - 1)
@@ -100,7 +99,7 @@ static bool has_empty_corner(const struct sheet *sheet, int row)
 static enum sheet_verdict weigh_cells(const struct sheet *sheet, int row, int *doubt)
 {
     *doubt = first_filled(sheet, row);
-    if (has_empty_corner(sheet, row) ||
+    if (sheet_has_corner(sheet, row) ||
         (sheet->rows.items[row].cell_count > 1 && is_above_row_names(sheet, row)))
         return SHEET_IS_HEADER;
     bool has_number = false;
@@ -135,7 +134,7 @@ static int pass_titles(const struct search *search)
         const enum sheet_verdict verdict = verdict_of(search, row);
         if (verdict == SHEET_IS_TITLE)
             continue;
-        if (verdict != SHEET_UNSURE || sheet_filled(sheet, row) > 1 || has_empty_corner(sheet, row))
+        if (verdict != SHEET_UNSURE || sheet_filled(sheet, row) > 1 || sheet_has_corner(sheet, row))
             return row;
     }
     int row = 0;

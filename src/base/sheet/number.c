@@ -240,7 +240,7 @@ static bool read_cell(struct sheet *sheet, int row, int column, const char *noun
     if (!read_numeral(sheet, row, column, text, !sheet->is_ungrouped, numeral, &fault)) {
         if (fault.message)
             error_assign(error, &fault);
-        else if (sheet_is_missing(sheet, row, column))
+        else if (!*text)
             sheet_fail(sheet, row, error, "the %s is missing", noun);
         else
             sheet_fail(sheet, row, error, "the %s '%s' is not a plain number", noun, text);

@@ -203,7 +203,7 @@ static void feed_block(struct sheet_stream *stream, const char *text)
 {
     if (!feed(&stream->parser, text, INT_MAX))
         stream->progress = SHEET_FAILED;
-    else if (feof(stream->file))
+    else if (ungetc(getc(stream->file), stream->file) == EOF && feof(stream->file))
         stream->progress = finish_parsing(&stream->parser) ? SHEET_DONE : SHEET_CUT;
     if (stream->progress == SHEET_FAILED || stream->progress == SHEET_CUT)
         refuse_quote(&stream->parser, &stream->fault);
@@ -259,6 +259,12 @@ enum sheet_progress sheet_read_on(struct sheet *sheet, struct error *error)
     fill(sheet);
     sheet_drop_headers(sheet);
     return SHEET_MORE;
+}
+
+bool sheet_is_last(const struct sheet *sheet, int row)
+{
+    return row + 1 == sheet->rows.count &&
+           (!sheet->stream || sheet->stream->progress != SHEET_MORE);
 }
 
 void sheet_free(struct sheet *sheet)

@@ -20,7 +20,10 @@ struct stretch {
 static bool has_stray(const struct sheet *sample, int row, int column)
 {
     const char *text = sheet_cell(sample, row, column);
-    if (sheet_is_quoted(sample, row, column) || sheet_is_number(text))
+    char *number = text_slice(text, strcspn(text, "%"));
+    const bool is_number = strlen(text) <= strlen(number) + 1 && sheet_is_number(number);
+    free(number);
+    if (is_number || sheet_is_quoted(sample, row, column))
         return false;
     for (int depth = 0; *text; text++) {
         depth += (*text == '(' || *text == '{') - (*text == ')' || *text == '}');
@@ -60,7 +63,10 @@ static struct stretch longest_stretch(const char *text, char separator)
             longest = current;
     }
     /* Blanks are in any title and in many names, so they must divide every row alike. */
-    if (separator == ' ' && (longest.rows < sample.rows.count || longest.changes > 0))
+    const bool has_lone_heading = sample.rows.count > 0 && sample.rows.items[0].cell_count == 1 &&
+                                  sheet_is_quoted(&sample, 0, 0);
+    if (separator == ' ' &&
+        (longest.rows + has_lone_heading < sample.rows.count || longest.changes > 0))
         longest = (struct stretch){0};
     sheet_free(&sample);
     return longest;
@@ -84,10 +90,10 @@ bool sheet_find_separator(struct sheet *sheet, const char *text, struct error *e
     for (int i = SEMICOLON; i <= SPACE; i++) {
         const struct stretch stretch = longest_stretch(text, SHEET_SEPARATORS[i]);
         const int order = compare(&stretch, &longest);
-        /* Blanks are a last resort, and nobody types a tab into a cell. */
-        if (stretch.rows == 0 || (i == SPACE && longest.rows > 0) || (order == 0 && best == TAB))
+        /* Blanks are a last resort. */
+        if (stretch.rows == 0 || (i == SPACE && longest.rows > 0))
             continue;
-        if (order > 0 || (order == 0 && i == TAB)) {
+        if (order > 0) {
             best = i;
             rival = -1;
             longest = stretch;
@@ -99,8 +105,7 @@ bool sheet_find_separator(struct sheet *sheet, const char *text, struct error *e
     if (rival < 0)
         return true;
     return error_at(error, &(struct place){.file = sheet->file, .line = longest.line}, -1,
-                    "both '%c' and '%c' divide these rows into a table; say separator=%s or "
+                    "these rows can be divided into a table in two ways; say separator=%s or "
                     "separator=%s",
-                    SHEET_SEPARATORS[best], SHEET_SEPARATORS[rival], sheet_separator_name(best),
-                    sheet_separator_name(rival));
+                    sheet_separator_name(best), sheet_separator_name(rival));
 }

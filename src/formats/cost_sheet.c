@@ -1,9 +1,9 @@
-/* Costs from a spreadsheet: a column of names and a column of costs. */
+/* Costs from a spreadsheet. The game's own names show where the table begins and which column has
+ * them, so its headings may be in any language. */
+#include "entente/formats/cost_sheet.h"
+
 #include <ctype.h>
 #include <string.h>
-
-#include "entente/sheet.h"
-#include "setup.h"
 
 enum { NAME, COST };
 enum { SHARED = -2 };
@@ -13,11 +13,16 @@ static const char ACTION_HEADINGS[] = "action|actions|rule|move|edge|name|agent|
 static const char COST_HEADINGS[] = "cost|costs";
 static const char PAY_HEADINGS[] = "salary|salaries|wage|wages|price|prices|pay";
 
+const struct option_spec cost_sheet_options[] = {
+    SHEET_COLUMNS_OPTION("name,cost"),
+    SHEET_OPTIONS,
+    {0},
+};
+
 struct cost_reader {
+    struct cost_sheet *costs;
     struct sheet sheet;
     struct sheet_role roles[3];
-    const struct names *names;
-    const char *noun;
     struct names lowered;
     int_list originals; /* of each lowered name, or SHARED */
     struct error *error;
@@ -33,8 +38,8 @@ static char *lower(const char *name)
 
 static void index_names(struct cost_reader *reader)
 {
-    for (int i = 0; i < names_count(reader->names); i++) {
-        char *lowered = lower(names_at(reader->names, i));
+    for (int i = 0; i < names_count(reader->costs->names); i++) {
+        char *lowered = lower(names_at(reader->costs->names, i));
         const int number = names_intern(&reader->lowered, lowered);
         free(lowered);
         if (number == reader->originals.count)
@@ -47,7 +52,7 @@ static void index_names(struct cost_reader *reader)
 /* A name in another letter case is taken if only one matches. Negative if none does. */
 static int find_name(const struct cost_reader *reader, const char *name)
 {
-    const int exact = names_find(reader->names, name);
+    const int exact = names_find(reader->costs->names, name);
     if (exact >= 0)
         return exact;
     char *lowered = lower(name);
@@ -58,7 +63,11 @@ static int find_name(const struct cost_reader *reader, const char *name)
 
 static bool is_known(const struct cost_reader *reader, const char *cell)
 {
-    return text_equal(cell, "*") || find_name(reader, cell) >= 0;
+    const struct names *names = reader->costs->names;
+    for (int i = 0; strchr(cell, '*') && i < names_count(names); i++)
+        if (text_matches(names_at(names, i), cell))
+            return true;
+    return find_name(reader, cell) >= 0;
 }
 
 static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const void *context)
@@ -82,9 +91,7 @@ static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const vo
         return SHEET_IS_HEADER;
     if (has_name)
         return SHEET_IS_DATA;
-    /* pandas writes a Series under a header whose first cell is empty. */
-    const bool has_corner = !*sheet_cell(sheet, row, 0) && row + 1 < sheet->rows.count &&
-                            *sheet_cell(sheet, row + 1, 0);
+    const bool has_corner = sheet_has_corner(sheet, row);
     if (sheet_filled(sheet, row) == 1 && !has_corner)
         return SHEET_IS_TITLE;
     return heads_numbers || has_corner ? SHEET_IS_HEADER : SHEET_UNSURE;
@@ -146,62 +153,70 @@ static bool find_columns(struct cost_reader *reader)
     return sheet_require_columns(sheet, reader->roles, reader->error);
 }
 
-static bool read_row(struct cost_reader *reader, int row, json_t *named)
+static bool read_row(struct cost_reader *reader, int row)
 {
     struct sheet *sheet = &reader->sheet;
+    struct cost_sheet *costs = reader->costs;
     const int name_column = sheet_column_of(sheet, NAME);
     const char *cell = sheet_cell(sheet, row, name_column);
     const int number = find_name(reader, cell);
+    if (number < 0 && sheet_is_last(sheet, row) && row > sheet->first_row &&
+        sheet_says_total(sheet, row))
+        return true;
+    if (!sheet_fits(sheet, row, reader->error))
+        return false;
     if (number < 0 && !sheet_name(sheet, row, name_column, "name", reader->error))
         return false;
-    if (number < 0 && !text_equal(cell, "*"))
-        return names_require(reader->names, cell, reader->noun, reader->error) >= 0;
-    const char *name = number < 0 ? "" : names_at(reader->names, number);
-    double cost = 0;
-    if (!sheet_fits(sheet, row, reader->error) ||
-        !sheet_cost(sheet, row, sheet_column_of(sheet, COST), &cost, reader->error))
+    if (number < 0 && !strchr(cell, '*'))
+        return names_require(costs->names, cell, costs->noun, reader->error) >= 0;
+    struct cost_row own = {.line = sheet->rows.items[row].line};
+    if (!sheet_cost(sheet, row, sheet_column_of(sheet, COST), &own.cost, reader->error))
         return false;
-    if (cost > TERMS_MOST_COST)
-        return error_set(reader->error, "a cost may be at most %g", TERMS_MOST_COST);
-    if (json_object_get(named, name) && result_get_number(named, name) != cost)
-        return error_set(reader->error, "'%s' already has another cost", cell);
-    result_put_number(named, name, cost);
+    own.name = text_copy(number < 0 ? cell : names_at(costs->names, number));
+    LIST_PUSH(costs->rows, own);
     return true;
 }
 
-static bool read_rows(struct cost_reader *reader, json_t *named)
+static bool read_rows(struct cost_reader *reader)
 {
     struct sheet *sheet = &reader->sheet;
     if (!sheet_find_header(sheet, judge_row, reader, reader->error))
         return false;
     if (sheet->first_row == sheet->rows.count)
         return sheet_fail(sheet, -1, reader->error,
-                          "there is no row with the name of an %s and a cost", reader->noun);
+                          "there is no row with the name of an %s and a cost", reader->costs->noun);
     if (!find_columns(reader))
         return false;
     for (int row = sheet->first_row; row < sheet->rows.count; row++)
-        if (!read_row(reader, row, named))
+        if (!read_row(reader, row))
             return sheet_blame(sheet, row, reader->error);
+    sheet_describe(sheet, reader->roles, reader->costs->description);
     return true;
 }
 
-bool read_cost_sheet(json_t *named, const char *text, const char *file, const struct names *names,
-                     const char *noun, struct error *error)
+bool cost_sheet_read(struct cost_sheet *costs, const char *text, const char *file,
+                     struct error *error)
 {
+    const char *headings = text_equal(costs->noun, "agent") ? AGENT_HEADINGS : ACTION_HEADINGS;
     struct cost_reader reader = {
-        .roles = {[NAME] = {.name = "name",
-                            .headings =
-                                text_equal(noun, "agent") ? AGENT_HEADINGS : ACTION_HEADINGS,
-                            .is_required = true},
+        .costs = costs,
+        .roles = {[NAME] = {.name = "name", .headings = headings, .is_required = true},
                   [COST] = {.name = "cost", .headings = COST_HEADINGS, .is_required = true}},
-        .names = names,
-        .noun = noun,
         .error = error};
+    costs->description = json_object();
     index_names(&reader);
     const bool valid =
-        sheet_read(&reader.sheet, text, file, NULL, error) && read_rows(&reader, named);
+        sheet_read(&reader.sheet, text, file, &costs->options, error) && read_rows(&reader);
     sheet_free(&reader.sheet);
     names_free(&reader.lowered);
     free(reader.originals.items);
     return valid;
+}
+
+void cost_sheet_free(struct cost_sheet *costs)
+{
+    for (int i = 0; i < costs->rows.count; i++)
+        free(costs->rows.items[i].name);
+    free(costs->rows.items);
+    json_decref(costs->description);
 }
