@@ -235,7 +235,8 @@ test_expect_success 'the file of a released sweep resumes, merges and is summari
     results "merge released.csv out=one.csv" "merge saved.csv out=two.csv" "summarize released.csv n=17 of=share" \
         "sweep released.ent n=3,5,17 out=released.csv" &&
     all ".[2].groups[0].mean == 1.125 and .[3].runs == 0 and .[3].kept == 3" &&
-    test_cmp "$source_root/t/tables/released.csv" one.csv && test_cmp one.csv two.csv
+    test_cmp "$source_root/t/tables/released.csv" one.csv && test_cmp one.csv two.csv &&
+    table "s,g;h\ns,x;y\n" && refuses "not the file of a sweep" "merge t.csv out=three.csv"
 '
 
 # Version 0.1.0 saved this. Of its edge lists, only `plain` is read the same today.

@@ -144,6 +144,12 @@ struct reader {
     int_list columns; /* the logbook's, once there is a row */
 };
 
+static bool refuse_file(struct error *error)
+{
+    return error_set(error, "this is not the file of a sweep, which has the columns %s, %s and %s",
+                     SWEEP_OUTCOME, SWEEP_RUN, SWEEP_ID);
+}
+
 static bool find_bookkeeping(struct table *table, struct error *error)
 {
     struct reader *self = (struct reader *)table;
@@ -152,9 +158,7 @@ static bool find_bookkeeping(struct table *table, struct error *error)
     self->id = table_find(table, SWEEP_ID);
     self->run = table_find(table, SWEEP_RUN);
     self->outcome = table_find(table, SWEEP_OUTCOME);
-    return (self->id >= 0 && self->run >= 0 && self->outcome >= 0) ||
-           error_set(error, "this is not the file of a sweep, which has the columns %s, %s and %s",
-                     SWEEP_OUTCOME, SWEEP_RUN, SWEEP_ID);
+    return (self->id >= 0 && self->run >= 0 && self->outcome >= 0) || refuse_file(error);
 }
 
 static bool is_of_the_sweep(const struct reader *self, struct error *error)
@@ -200,6 +204,11 @@ bool logbook_read(struct logbook *self, const char *path, struct error *error)
                                       .take_row = take_row},
                             .logbook = self};
     const bool valid = table_read(&reader.table, SWEEP_ID, error);
+    /* A sweep's header leaves no doubt of the separator, so no option is needed here. */
+    if (!valid && error->line && !reader.table.sheet.stream) {
+        refuse_file(error);
+        error_locate(error, &(struct place){.file = path, .line = 1}, -1);
+    }
     table_free(&reader.table);
     free(reader.columns.items);
     return valid;

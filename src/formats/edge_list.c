@@ -125,21 +125,22 @@ static bool could_hold_owners(const struct sheet *sheet, int column)
 {
     const int from = sheet_column_of(sheet, FROM);
     struct names nodes = {0};
-    int_list first_rows = {0};
+    int *first_rows = memory_new(sheet->rows.count, sizeof(int)); /* of each node */
     bool could =
         !sheet_has_word(sheet_heading(sheet, column), REMARKS) && !sheet_is_numeric(sheet, column);
     for (int row = sheet->first_row; could && row < sheet->rows.count; row++) {
+        const int known = names_count(&nodes);
         const int node = names_intern(&nodes, sheet_cell(sheet, row, from));
-        if (node == first_rows.count) {
-            LIST_PUSH(first_rows, row);
+        if (node == known) {
+            first_rows[node] = row;
             could = !sheet_is_missing(sheet, row, column);
         } else if (!sheet_is_missing(sheet, row, column)) {
             could = text_equal(sheet_cell(sheet, row, column),
-                               sheet_cell(sheet, first_rows.items[node], column));
+                               sheet_cell(sheet, first_rows[node], column));
         }
     }
     names_free(&nodes);
-    free(first_rows.items);
+    free(first_rows);
     return could;
 }
 

@@ -229,7 +229,9 @@ static bool read_numeral(struct sheet *sheet, int row, int column, const char *t
     }
     if (parse(text, sheet->decimal == ',' ? ',' : '.', may_group, numeral))
         return true;
-    return sign_shown(text, may_group) && refuse_sign(sheet, row, text, error);
+    if (sign_shown(text, may_group))
+        refuse_sign(sheet, row, text, error);
+    return false;
 }
 
 static bool read_cell(struct sheet *sheet, int row, int column, const char *noun,
