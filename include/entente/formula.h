@@ -53,6 +53,7 @@ struct term {
 struct formula {
     char *text;
     LIST(struct term) terms; /* the last is the whole */
+    char *warning;           /* if what spells a name was read in another way */
 };
 
 /* What a formula may say. */

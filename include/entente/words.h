@@ -39,8 +39,8 @@ bool words_expect(struct words *words, const char *keyword);
 bool words_expected(const struct words *words, const char *what);
 bool words_blame(const struct words *words, const struct word *word);
 
-/* The longest of the names that the next words spell with no blank between. It moves past them, or
- * returns -1. */
+/* The longest of the names that the next words spell, unless they stand apart and are each a name
+ * or an operator. It moves past them, or returns -1. */
 int words_take(struct words *words, const struct names *names);
 
 /* The same, but a miss is an error. */

@@ -100,7 +100,7 @@ void text_write_quoted(FILE *out, const char *text)
 
 void text_write_name(FILE *out, const char *name)
 {
-    if (!*name || strpbrk(name, " \t\v\f\"#,;={}") || strstr(name, "\xc2\xa0"))
+    if (!*name || strpbrk(name, " \t\n\v\f\r\"#,;={}") || strstr(name, "\xc2\xa0"))
         text_write_quoted(out, name);
     else
         fputs(name, out);

@@ -1,3 +1,4 @@
+/* Splits a formula into words and signs, and writes names so that they are one word. */
 #include "lexer.h"
 
 #include <ctype.h>
@@ -52,35 +53,39 @@ static int sign_length(const char *text)
     return 0;
 }
 
+bool formula_is_stray(const struct token *token)
+{
+    return token->symbol && *token->text && sign_length(token->text) == 0;
+}
+
 /* Splits a run of characters without blanks or quotation marks. */
-static bool split(token_list *tokens, const struct token *run, const struct place *place,
-                  const struct grammar *grammar, struct error *error)
+static void split(token_list *tokens, const struct token *run, const struct grammar *grammar)
 {
     for (const char *at = run->text; *at;) {
         const int offset = run->offset + (int)(at - run->text);
-        const int length = in_word(*at) ? name_length(at, grammar) : sign_length(at);
+        int length = in_word(*at) ? name_length(at, grammar) : sign_length(at);
         if (length == 0)
-            return error_at(error, place, offset,
-                            "unexpected '%c'; a name with that in it needs quotes", *at);
-        LIST_PUSH(*tokens, (struct token){text_slice(at, length), offset, offset + length, false,
-                                          !in_word(*at)});
+            length = 1;
+        LIST_PUSH(*tokens, (struct token){.text = text_slice(at, length),
+                                          .offset = offset,
+                                          .end = offset + length,
+                                          .symbol = !in_word(*at)});
         at += length;
     }
-    return true;
 }
 
 bool formula_scan(token_list *tokens, const struct place *place, int offset, int end,
                   const struct grammar *grammar, struct error *error)
 {
     token_list runs = {0};
-    bool valid = tokens_scan(&runs, place, offset, &(struct token_syntax){"", ""}, error);
+    const bool valid = tokens_scan(&runs, place, offset, &(struct token_syntax){"", ""}, error);
     for (int i = 0; valid && i < runs.count && runs.items[i].offset < end; i++) {
         struct token run = runs.items[i];
         if (run.quoted) {
             run.text = text_copy(run.text);
             LIST_PUSH(*tokens, run);
         } else {
-            valid = split(tokens, &run, place, grammar, error);
+            split(tokens, &run, grammar);
         }
     }
     LIST_PUSH(*tokens, (struct token){text_copy(""), end, end, false, true});

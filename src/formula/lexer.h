@@ -10,4 +10,7 @@
 bool formula_scan(token_list *tokens, const struct place *place, int offset, int end,
                   const struct grammar *grammar, struct error *error);
 
+/* Whether a token is a character that is no sign, and so can only be part of a name. */
+bool formula_is_stray(const struct token *token);
+
 #endif

@@ -2,6 +2,7 @@
  * -1. */
 #include <string.h>
 
+#include "entente/spelling.h"
 #include "lexer.h"
 
 enum level { IFF = 1, IMPLIES, OR, AND, UNTIL, PREFIX, COMPARISON, SUM, PRODUCT, SIGN };
@@ -139,14 +140,12 @@ static int parse_word(struct parser *parser)
     } else if (grammar->arithmetic && !token->quoted && text_to_number(token->text, &term.value)) {
         term.connective = TERM_NUMBER;
     } else {
-        term.name = grammar->vocabulary ? names_require(grammar->vocabulary, token->text,
-                                                        grammar->noun, parser->error)
-                                        : names_intern(grammar->open_vocabulary, token->text);
+        term.name = grammar->vocabulary
+                        ? spelling_require(grammar->vocabulary, token, parser->place, grammar->noun,
+                                           parser->error)
+                        : names_intern(grammar->open_vocabulary, token->text);
     }
-    if (term.connective != TERM_NAME || term.name >= 0)
-        return add(parser, term, token);
-    error_locate(parser->error, parser->place, token->offset);
-    return -1;
+    return term.connective == TERM_NAME && term.name < 0 ? -1 : add(parser, term, token);
 }
 
 static int parse_call(struct parser *parser, enum connective connective)
@@ -223,8 +222,83 @@ static bool parse_whole(struct parser *parser)
     if (root < 0)
         return false;
     if (!parser->next->symbol || *parser->next->text)
-        return expected(parser, "an operator") >= 0;
+        return expected(parser,
+                        parser->grammar->vocabulary
+                            ? "an operator"
+                            : "an operator, or quotes around a name with blanks or brackets") >= 0;
     return parser->grammar->numeric || require_truth(parser, root);
+}
+
+static bool is_operator(const struct parser *parser, const struct token *token)
+{
+    return spelt(parser, token, INFIXES) || spelt(parser, token, PREFIXES) ||
+           spelt(parser, token, FUNCTIONS) || (parser->grammar->arithmetic && token_is(token, ","));
+}
+
+static bool is_atom(const struct parser *parser, const struct token *token)
+{
+    double number = 0;
+    if (token->symbol || is_operator(parser, token))
+        return false;
+    return is_known(parser, token) || token_is(token, "true") || token_is(token, "false") ||
+           (parser->grammar->temporal && token_is(token, "goal")) ||
+           (parser->grammar->arithmetic && text_to_number(token->text, &number));
+}
+
+/* Tokens may be part of a formula if each has a meaning and no operand follows another. */
+static bool reads_apart(const struct token *first, const struct token *last, const void *context)
+{
+    const struct parser *parser = context;
+    bool after_operand = false;
+    for (const struct token *token = first; token <= last; token++) {
+        const bool opens = is_atom(parser, token) || token_is(token, "(");
+        const bool closes = is_atom(parser, token) || token_is(token, ")");
+        if (opens ? after_operand : !closes && !is_operator(parser, token))
+            return false;
+        after_operand = closes;
+    }
+    return true;
+}
+
+/* A numeral that was read as a number but is a name too, unless the writer quotes such names. */
+static const char *doubtful_numeral(const struct parser *parser, const token_list *tokens)
+{
+    double number = 0;
+    for (int i = 0; i < tokens->count; i++)
+        if (tokens->items[i].quoted && text_to_number(tokens->items[i].text, &number))
+            return NULL;
+    for (int i = 0; i < parser->formula->terms.count; i++) {
+        const struct term *term = &parser->formula->terms.items[i];
+        if (term->connective == TERM_NUMBER && term->name >= 0)
+            return names_at(parser->grammar->vocabulary, term->name);
+    }
+    return NULL;
+}
+
+static bool parse_tokens(struct parser *parser, token_list *tokens)
+{
+    const struct grammar *grammar = parser->grammar;
+    const struct spelling_rules rules = {
+        .names = grammar->vocabulary, .reads_apart = reads_apart, .context = parser};
+    const char *split = rules.names ? spelling_join(tokens, parser->place->text, &rules) : NULL;
+    for (int i = 0; i < tokens->count; i++)
+        if (formula_is_stray(&tokens->items[i]))
+            return error_at(parser->error, parser->place, tokens->items[i].offset,
+                            "unexpected '%s'; a name with that in it needs quotes",
+                            tokens->items[i].text);
+
+    parser->next = tokens->items;
+    const bool valid = parse_whole(parser);
+    const char *doubtful = split ? split : doubtful_numeral(parser, tokens);
+    if (doubtful)
+        parser->formula->warning =
+            spelling_warning(doubtful, split ? "a formula" : "a number", grammar->noun);
+    if (!valid && split && parser->error) {
+        char *message = text_format("%s; %s", parser->error->message, parser->formula->warning);
+        free(parser->error->message);
+        parser->error->message = message;
+    }
+    return valid;
 }
 
 struct formula *formula_read(const struct place *place, int offset, int end,
@@ -233,9 +307,10 @@ struct formula *formula_read(const struct place *place, int offset, int end,
     token_list tokens = {0};
     struct formula *formula = memory_new(1, sizeof(*formula));
     formula->text = text_slice(place->text + offset, end - offset);
+    struct parser parser = {
+        .place = place, .grammar = grammar, .error = error, .origin = offset, .formula = formula};
     const bool valid =
-        formula_scan(&tokens, place, offset, end, grammar, error) &&
-        parse_whole(&(struct parser){place, grammar, error, tokens.items, offset, 0, formula});
+        formula_scan(&tokens, place, offset, end, grammar, error) && parse_tokens(&parser, &tokens);
     tokens_free(&tokens);
     if (valid)
         return formula;
@@ -253,6 +328,7 @@ void formula_free(struct formula *formula)
     if (!formula)
         return;
     free(formula->text);
+    free(formula->warning);
     free(formula->terms.items);
     free(formula);
 }

@@ -4,6 +4,8 @@
 #include "entente/machine.h"
 #include "entente/scanner.h"
 
+#define QUOTING "a name with blanks or commas needs quotes"
+
 struct reader {
     struct machine *machine;
     struct line_reader lines;
@@ -57,7 +59,7 @@ static bool read_declaration(struct reader *reader)
     if (!token_is(&tokens->items[0], "state"))
         return true;
     if (tokens->count != 2)
-        return expected(reader, tokens->count < 2 ? 1 : 2, "one name after `state`");
+        return expected(reader, tokens->count < 2 ? 1 : 2, "one name after `state`; " QUOTING);
     LIST_PUSH(reader->machine->states, (struct machine_state){0});
     return declare(reader, &reader->machine->state_names, 1);
 }
@@ -68,7 +70,7 @@ static bool read_guard(const struct reader *reader, int index, struct formula **
     if (index == tokens->count)
         return true;
     if (!token_is(&tokens->items[index], "if") || index + 1 == tokens->count)
-        return expected(reader, index, "`if` and a condition, or the end of the line");
+        return expected(reader, index, "`if` and a condition, or the end of the line; " QUOTING);
     const struct grammar grammar = {.open_vocabulary = &reader->machine->facts};
     *guard = formula_read(&reader->lines.place, tokens->items[index + 1].offset,
                           tokens->items[tokens->count - 1].end, &grammar, reader->error);
@@ -112,8 +114,9 @@ static bool read_rule(struct reader *reader)
         return true;
     }
     if (!is_output(reader) && !token_is(first, "goto"))
-        return expected(reader, 0,
-                        "`agents`, `state`, `goto`, `AGENT does ACTION` or # for a comment");
+        return expected(
+            reader, 0,
+            "`agents`, `state`, `goto`, `AGENT does ACTION` or # for a comment; " QUOTING);
     if (reader->state < 0)
         return expected(reader, 0, "a `state` line first");
     return (is_output(reader) ? read_output : read_transition)(

@@ -244,6 +244,33 @@ static int parse_atom(struct parser *parser)
     return named < 0 ? -1 : clause_atom(parser, model->facts.items[named]);
 }
 
+static bool spells_operators(const struct word *word)
+{
+    return word->kind == WORD_NAME && strspn(word->text, "AEXFG") == strlen(word->text) &&
+           strlen(word->text) <= 4 && !word_is(word + 1, ".");
+}
+
+static bool may_follow_operator(const struct word *word, const struct names *facts)
+{
+    if (word->kind == WORD_SIGN)
+        return strchr("()!<>[],&|", *word->text) || word_is(word, "->");
+    return word_is_reserved(word) || spells_operators(word) || names_find(facts, word->text) >= 0;
+}
+
+/* Whether the next words spell a fact that only looks like an operator and its operand, as
+ * `A-1` or `X Factor` does. */
+static bool spells_fact(const struct parser *parser)
+{
+    const struct names *facts = &parser->model->fact_names;
+    struct words ahead = *parser->words;
+    if (parser->model->lexicon || parser->dialect != AT_PROMPT || words_take(&ahead, facts) < 0)
+        return false;
+    for (const struct word *word = parser->words->next + 1; word < ahead.next; word++)
+        if (!may_follow_operator(word, facts))
+            return true;
+    return false;
+}
+
 /* The word after the parenthesis that closes this one. */
 static const struct word *after_closing(const struct word *word)
 {
@@ -263,7 +290,7 @@ static int parse_parenthesis(struct parser *parser)
     if (!is_tuple && agent >= 0 && words_accept(words, ","))
         return parse_binding(parser, agent);
     words->next = open + 1;
-    if (!is_tuple && word_is(open + 2, ",")) {
+    if (!is_tuple && word_is(open + 2, ",") && !spells_fact(parser)) {
         if (words_require(words, &parser->model->agent_names, "agent") >= 0)
             words_expected(words, "','");
         return -1;
@@ -295,12 +322,6 @@ static int parse_temporal(struct parser *parser)
                          : clause_apply(parser, letter == 'E' ? FORM_SOME : FORM_NEXT, clause, -1);
     }
     return clause;
-}
-
-static bool spells_operators(const struct word *word)
-{
-    return word->kind == WORD_NAME && strspn(word->text, "AEXFG") == strlen(word->text) &&
-           strlen(word->text) <= 4 && !word_is(word + 1, ".");
 }
 
 bool word_is_temporal(const struct word *word)
@@ -348,6 +369,8 @@ static int parse_operand(struct parser *parser)
     struct words *words = parser->words;
     const struct word *word = words->next;
     const bool is_fact = names_find(&parser->model->fact_names, word->text) >= 0;
+    if (spells_fact(parser))
+        return parse_atom(parser);
     if (words_accept(words, "!") ||
         (!(is_fact && parser->dialect != AT_PROMPT) && words_accept(words, "not")))
         return clause_negate(parser, parse(parser, parser->dialect >= ISPL_LTL ? UNTIL : PREFIX));

@@ -1,3 +1,4 @@
+/* The words of ISPL, of the rule language and of sentences, and a cursor over them. */
 #include "entente/words.h"
 
 #include <ctype.h>
@@ -5,8 +6,6 @@
 #include <strings.h>
 
 #include "entente/formula.h"
-
-enum { MOST_JOINED = 40 };
 
 /* Longer ones first. Any other character is a sign by itself. */
 static const char *const SIGNS[] = {
@@ -143,22 +142,47 @@ bool words_blame(const struct words *words, const struct word *word)
     return false;
 }
 
+/* Whether words with blanks between them make sense one by one, as `a b` or `p and q` may. */
+static bool reads_apart(const struct word *first, const struct word *last,
+                        const struct names *names)
+{
+    bool has_blank = false;
+    for (const struct word *word = first; word <= last; word++) {
+        const bool is_operator =
+            word > first && (word_is_reserved(word) || word->kind == WORD_SIGN ||
+                             word_is_exactly(word, "U") || word_is_exactly(word, "R"));
+        if (!is_operator && names_find(names, word->text) < 0)
+            return false;
+        has_blank |= word > first && word->offset > word[-1].end;
+    }
+    return has_blank;
+}
+
 int words_take(struct words *words, const struct names *names)
 {
     const struct word *first = words->next;
-    int found = first->kind == WORD_END ? -1 : names_find(names, first->text);
-    words->next += found >= 0;
-    for (const struct word *last = first + 1;
-         first->kind != WORD_QUOTED && last->kind != WORD_END && last->offset == last[-1].end &&
-         last - first < MOST_JOINED;
-         last++) {
-        char *joined = text_slice(words->origin.text + first->offset, last->end - first->offset);
-        const int longer = names_find(names, joined);
-        found = longer >= 0 ? longer : found;
-        words->next = longer >= 0 ? last + 1 : words->next;
-        free(joined);
+    if (first->kind == WORD_END)
+        return -1;
+    if (first->kind == WORD_QUOTED) {
+        const int found = names_find(names, first->text);
+        words->next += found >= 0;
+        return found;
     }
-    return found;
+    for (int most = names->longest;;) {
+        const int found = names_find_prefix(names, words->origin.text + first->offset, most);
+        if (found < 0)
+            return -1;
+        const int length = (int)strlen(names_at(names, found));
+        const struct word *last = first;
+        while (last->kind != WORD_END && last->end < first->offset + length)
+            last++;
+        if (last->kind != WORD_END && last->end == first->offset + length &&
+            !reads_apart(first, last, names)) {
+            words->next = last + 1;
+            return found;
+        }
+        most = length - 1;
+    }
 }
 
 int words_require(struct words *words, const struct names *names, const char *noun)

@@ -1,3 +1,4 @@
+/* The prompt's line editor: Readline, with its history and the shell's completion. */
 #include "editor.h"
 
 #include <readline/history.h>
@@ -13,6 +14,8 @@ static struct {
     char *history_path;
     text_list words;
     int next_word;
+    int start;      /* of what the words replace */
+    char breaks[2]; /* for Readline */
     bool has_line;
     char *line;
 } editor;
@@ -25,31 +28,59 @@ static char *next_word(const char *text, int state)
                                                  : NULL;
 }
 
-/* Readline replaces from the last break character, which the shell's word may begin before. */
-static void trim_words(int skipped)
+/* Asks the shell for the words that could end the line at the cursor, and where they begin. */
+static void gather_words(void)
 {
-    for (int i = 0; i < editor.words.count; i++) {
-        char *word = editor.words.items[i];
-        const size_t length = strnlen(word, skipped);
-        memmove(word, word + length, strlen(word + length) + 1);
+    char *line = text_slice(rl_line_buffer, rl_point);
+    text_list_clear(&editor.words);
+    editor.words = shell_complete(editor.session, line, &editor.start);
+    free(line);
+}
+
+/* Puts an opening quote before the word being typed. */
+static void open_quotation(void)
+{
+    char *typed = rl_copy_text(editor.start, rl_point);
+    struct text_builder builder;
+    text_write_quoted(text_begin(&builder), typed);
+    char *quoted = text_end(&builder);
+    quoted[strlen(quoted) - 1] = 0;
+    rl_delete_text(editor.start, rl_point);
+    rl_point = editor.start;
+    rl_insert_text(quoted);
+    free(quoted);
+    free(typed);
+}
+
+/* Readline replaces what follows an open quote, or else the last break character. So the only break
+ * is the character before the shell's word, and a word that holds it too is put in quotes. */
+static char *choose_breaks(void)
+{
+    gather_words();
+    editor.breaks[0] = editor.start > 0 ? rl_line_buffer[editor.start - 1] : 0;
+    const char *typed = rl_line_buffer + editor.start;
+    if (editor.words.count > 0 && *typed != '"' &&
+        memchr(typed, editor.breaks[0], rl_point - editor.start)) {
+        open_quotation();
+        gather_words();
     }
+    return editor.breaks;
 }
 
 static char **complete(const char *text, int from, int to)
 {
+    rl_attempted_completion_over = true;
+    rl_completion_suppress_quote = true;
+    const bool after_quote = from == editor.start + 1 && rl_line_buffer[editor.start] == '"';
+    if (from != editor.start && !after_quote)
+        return NULL;
     char *line = text_slice(rl_line_buffer, to);
-    int start = 0;
-    text_list_clear(&editor.words);
-    editor.words = shell_complete(editor.session, line, &start);
     const char *only = editor.words.count == 1 ? editor.words.items[0] : " ";
     const char *brace = strrchr(line, '{');
     rl_completion_suppress_append =
         strchr("/=", only[strlen(only) - 1]) || (brace && !strchr(brace, '}'));
-    if (from > start)
-        trim_words(from - start);
-    rl_attempted_completion_over = true;
     free(line);
-    return from < start ? NULL : rl_completion_matches(text, next_word);
+    return rl_completion_matches(text, next_word);
 }
 
 void editor_begin(const struct session *session)
@@ -60,7 +91,8 @@ void editor_begin(const struct session *session)
     rl_readline_name = "entente";
     rl_catch_signals = false;
     rl_persistent_signal_handlers = true;
-    rl_completer_word_break_characters = " \t{}=(),";
+    rl_completer_quote_characters = "\"";
+    rl_completion_word_break_hook = choose_breaks;
     rl_attempted_completion_function = complete;
     stifle_history(HISTORY_LINES);
     if (editor.history_path) {

@@ -1,6 +1,9 @@
 /* Splits a line into arguments: words, coalitions in braces, and `key=value` pairs. */
+#include <string.h>
+
 #include "command.h"
-#include "entente/scanner.h"
+#include "entente/spelling.h"
+#include "session/vocabulary.h"
 
 struct splitter {
     const struct place *place;
@@ -95,6 +98,77 @@ void arguments_free(argument_list *arguments)
     *arguments = (argument_list){0};
 }
 
+static bool is_bare(const struct argument *word)
+{
+    return !word->quoted && word->text[0] != '{';
+}
+
+static bool takes_name(const struct parameter *parameter)
+{
+    return parameter->type == PARAMETER_COALITION || parameter->type == PARAMETER_MOVE ||
+           parameter->type == PARAMETER_PLAYER;
+}
+
+/* How many of the words after this one belong to the name that it begins. If no parameter is left
+ * for them, all do. Otherwise they must spell a known name, which the first word alone is not. */
+static int count_followers(const struct call *call, const struct argument *word, int remaining,
+                           enum name_kind kind, bool parameters_left)
+{
+    int count = 0;
+    while (count < remaining && word[count + 1].offset < call->end && !word[count + 1].key &&
+           is_bare(&word[count + 1]))
+        count++;
+    if (!parameters_left)
+        return count;
+    const struct names *names = session_vocabulary(call->session, kind);
+    if (names_find(names, word->text) >= 0)
+        return 0;
+    for (; count > 0; count--) {
+        char *phrase =
+            text_slice(call->place.text + word->value_offset, word[count].end - word->value_offset);
+        const bool is_known = names_find(names, phrase) >= 0;
+        free(phrase);
+        if (is_known)
+            break;
+    }
+    return count;
+}
+
+static void absorb(argument_list *words, int index, int count, const char *line)
+{
+    struct argument *word = &words->items[index];
+    for (int i = 0; i <= count; i++)
+        free(word[i].text);
+    word->end = word[count].end;
+    word->text = text_slice(line + word->value_offset, word->end - word->value_offset);
+    words->count -= count;
+    memmove(word + 1, word + 1 + count, (words->count - index - 1) * sizeof(*word));
+}
+
+void arguments_join_names(argument_list *words, const struct call *call)
+{
+    const struct parameter *parameters = call->command->parameters;
+    int given = 0;
+    for (int i = 1; i < words->count && words->items[i].offset < call->end; i++) {
+        const struct argument *word = &words->items[i];
+        const struct parameter *next = given < MOST_PARAMETERS ? &parameters[given] : NULL;
+        if (next && (next->repeats || next->type >= PARAMETER_TEXT))
+            return;
+        enum name_kind kind = NAMES_OF_NOTHING;
+        if (word->key)
+            kind = option_name_kind(word->key);
+        else if (next && takes_name(next))
+            kind = next->type == PARAMETER_MOVE ? NAMES_OF_ACTIONS : NAMES_OF_AGENTS;
+        given += !word->key;
+        if (!kind || !is_bare(word))
+            continue;
+        const bool parameters_left = given < MOST_PARAMETERS && parameters[given].name;
+        const int count = count_followers(call, word, words->count - i - 1, kind, parameters_left);
+        if (count > 0)
+            absorb(words, i, count, call->place.text);
+    }
+}
+
 text_list arguments_split(const char *text, const struct names *names)
 {
     static const struct token_syntax syntax = {.separators = ",;{}", .symbols = ""};
@@ -102,11 +176,14 @@ text_list arguments_split(const char *text, const struct names *names)
     token_list tokens = {0};
     struct error ignored = {0};
     if ((names && names_find(names, text) >= 0) ||
-        !tokens_scan(&tokens, &(struct place){.text = text}, 0, &syntax, &ignored))
+        !tokens_scan(&tokens, &(struct place){.text = text}, 0, &syntax, &ignored)) {
         LIST_PUSH(words, text_copy(text));
-    else
+    } else {
+        if (names)
+            spelling_join(&tokens, text, &(struct spelling_rules){.names = names});
         for (int i = 0; i < tokens.count; i++)
             LIST_PUSH(words, text_copy(tokens.items[i].text));
+    }
     tokens_free(&tokens);
     error_clear(&ignored);
     return words;

@@ -2,8 +2,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "entente/scanner.h"
+#include "entente/spelling.h"
 #include "script.h"
+#include "session/vocabulary.h"
+
+enum { MOST_SIGNS_IN_FIELD = 16 };
 
 /* How the field stands to the value. Each is a bit, so an operator is the set that it accepts. */
 enum relation { BELOW = 1, EQUAL = 2, ABOVE = 4, DIFFERENT = 8 };
@@ -38,20 +41,34 @@ static bool expected(const struct assertion *assertion, const char *what)
                     what);
 }
 
-/* A key may itself contain dots. */
-json_t *result_follow(json_t *value, const char *path, struct near_miss *miss)
+static json_t *field_at(json_t *value, const char *path, size_t length)
 {
-    if (json_object_get(value, path))
-        return json_object_get(value, path);
-    const size_t length = strcspn(path, ".");
     char *key = text_slice(path, length);
     const bool is_position = *key && !key[strspn(key, "0123456789")];
     json_t *inner = json_is_array(value) && is_position
                         ? json_array_get(value, strtoul(key, NULL, 10))
                         : json_object_get(value, key);
     free(key);
+    return inner;
+}
+
+/* A key may itself contain dots, so each dot is tried as its end, the last first. */
+json_t *result_follow(json_t *value, const char *path, struct near_miss *miss)
+{
+    json_t *inner = field_at(value, path, strlen(path));
     if (inner)
-        return path[length] ? result_follow(inner, path + length + 1, miss) : inner;
+        return inner;
+    bool descended = false;
+    for (size_t length = strlen(path); length-- > 0;) {
+        json_t *outer = path[length] == '.' ? field_at(value, path, length) : NULL;
+        inner = outer ? result_follow(outer, path + length + 1, miss) : NULL;
+        if (inner)
+            return inner;
+        descended |= outer != NULL;
+    }
+    if (descended)
+        return NULL;
+    miss->best = NULL;
     miss->word = path;
     const char *field = NULL;
     json_object_foreach(value, field, inner)
@@ -66,27 +83,85 @@ bool call_refuse_field(const struct call *call, const char *path, const struct n
     return error_suggest(call->error, miss);
 }
 
-static const json_t *read_field(struct assertion *assertion)
+/* A new text of the first so many tokens, with what lies between them and without quotes. */
+static char *join_path(const struct assertion *assertion, int count)
 {
-    const struct call *call = assertion->call;
-    json_t *result = call->session->work.last_result;
+    const struct token *tokens = assertion->tokens.items;
     struct text_builder builder;
     FILE *out = text_begin(&builder);
-    for (int end = peek(assertion)->offset;
-         peek(assertion) && !peek(assertion)->symbol && peek(assertion)->offset == end;
-         assertion->at++) {
-        fputs(peek(assertion)->text, out);
-        end = peek(assertion)->end;
+    for (int i = 0; i < count; i++) {
+        const int from = i > 0 ? tokens[i - 1].end : tokens[i].offset;
+        fprintf(out, "%.*s%s", tokens[i].offset - from, assertion->call->place.text + from,
+                tokens[i].text);
     }
-    char *path = text_end(&builder);
+    return text_end(&builder);
+}
+
+static const json_t *find_field(const struct assertion *assertion, int count, bool reports)
+{
+    const struct call *call = assertion->call;
+    char *path = join_path(assertion, count);
     struct near_miss miss = {0};
-    const json_t *value = result_follow(result, path, &miss);
-    if (!value) {
+    const json_t *value = result_follow(call->session->work.last_result, path, &miss);
+    if (!value && reports) {
         call_refuse_field(call, path, &miss);
         call_blame(call, 0);
     }
     free(path);
     return value;
+}
+
+/* A key may hold blanks and signs, so the field ends at the first sign before which it exists. */
+static const json_t *read_field(struct assertion *assertion)
+{
+    const token_list *tokens = &assertion->tokens;
+    int first_sign = 0;
+    for (int count = 1, tries = 0; count <= tokens->count && tries < MOST_SIGNS_IN_FIELD; count++) {
+        if (count < tokens->count && !tokens->items[count].symbol)
+            continue;
+        if (tries++ == 0)
+            first_sign = count;
+        assertion->at = count;
+        const json_t *value = find_field(assertion, count, false);
+        if (value)
+            return value;
+    }
+    /* Without an operator, the first word may be a field, and the rest what is wrong. */
+    assertion->at = 1;
+    const json_t *value = find_field(assertion, 1, false);
+    return value && first_sign > 1 && tokens->items[1].offset > tokens->items[0].end
+               ? value
+               : find_field(assertion, first_sign, true);
+}
+
+/* Makes one token of each name on the right side: those in the value, and the subject's. */
+static void join_names(struct assertion *assertion, const json_t *value)
+{
+    const struct call *call = assertion->call;
+    struct names names = {0};
+    for (int kind = NAMES_OF_AGENTS; kind <= NAMES_OF_ACTIONS; kind++) {
+        const struct names *known = session_vocabulary(call->session, kind);
+        for (int i = assertion->at; i < assertion->tokens.count; i++) {
+            const struct token *token = &assertion->tokens.items[i];
+            const char *longer =
+                spelling_beyond(known, call->place.text, token->offset, token->end);
+            if (longer)
+                names_intern(&names, longer);
+            if (names_find(known, token->text) >= 0)
+                names_intern(&names, token->text);
+        }
+    }
+    if (json_is_string(value))
+        names_intern(&names, json_string_value(value));
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (json_is_string(json_array_get(value, i)))
+            names_intern(&names, json_string_value(json_array_get(value, i)));
+
+    token_list right = {.items = assertion->tokens.items + assertion->at,
+                        .count = assertion->tokens.count - assertion->at};
+    spelling_join(&right, call->place.text, &(struct spelling_rules){.names = &names});
+    assertion->tokens.count = assertion->at + right.count;
+    names_free(&names);
 }
 
 static int read_operator(struct assertion *assertion)
@@ -177,6 +252,7 @@ static bool evaluate(struct assertion *assertion)
     const int accepts = value ? read_operator(assertion) : 0;
     if (!accepts)
         return false;
+    join_names(assertion, value);
     const struct token *first = peek(assertion);
     if (!first || (first->symbol && !token_is(first, "{")))
         return expected(assertion, "a value");

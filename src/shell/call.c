@@ -1,12 +1,13 @@
 /* Matches a line against its command's entry, and reads the arguments. */
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "command.h"
 #include "entente/file.h"
-#include "entente/model.h"
-#include "entente/scanner.h"
+#include "entente/spelling.h"
+#include "session/vocabulary.h"
 
 static const struct parameter *next_parameter(const struct call *call)
 {
@@ -53,6 +54,32 @@ static bool is_leading_option(const struct call *call, const struct argument *wo
     return false;
 }
 
+/* Refuses a name that the line spells from `offset` across the sign at `end`, which cuts it. */
+static bool check_uncut(const struct call *call, int offset, int end)
+{
+    for (int kind = NAMES_OF_AGENTS; kind <= NAMES_OF_ACTIONS; kind++) {
+        const char *name =
+            spelling_beyond(session_vocabulary(call->session, kind), call->place.text, offset, end);
+        if (name)
+            return spelling_ask_for_quotes(name, &call->place, offset, call->error);
+    }
+    return true;
+}
+
+/* A comment must not begin inside a name, lest `C#` be taken for `C`. */
+static bool check_comment(const struct call *call, const argument_list *words)
+{
+    const char *line = call->place.text;
+    const int end = words->items[words->count - 1].end;
+    const int comment = end + (int)strspn(line + end, " ");
+    if (line[comment] != '#')
+        return true;
+    for (int at = call->verb_end + 1; at < end; at++)
+        if (!isalnum((unsigned char)line[at - 1]) && !check_uncut(call, at, comment))
+            return false;
+    return true;
+}
+
 static bool take_argument(struct call *call, struct argument *argument)
 {
     const struct parameter *parameter = next_parameter(call);
@@ -64,6 +91,9 @@ static bool take_argument(struct call *call, struct argument *argument)
     } else if (argument->key && call->command->pairs && !is_leading_option(call, argument)) {
         move_argument(&call->pairs, argument);
     } else if (argument->key) {
+        if (!is_leading_option(call, argument) &&
+            !check_uncut(call, argument->offset, argument->value_offset - 1))
+            return false;
         return read_option(call, argument, call->command->options, call->options);
     } else if (parameter) {
         move_argument(&call->arguments, argument);
@@ -95,6 +125,7 @@ static bool match(struct call *call, argument_list *words)
 {
     take_name(call, words);
     const int end = call->end;
+    arguments_join_names(words, call);
     for (int i = 1; i < words->count && words->items[i].offset < end; i++) {
         const struct parameter *parameter = next_parameter(call);
         if (parameter && parameter->type >= PARAMETER_TEXT &&
@@ -128,7 +159,10 @@ bool call_parse(struct call *call, int offset)
         valid = false;
     } else if (words.count > 0) {
         /* Prose may have a stray quotation mark or brace. */
-        valid |= call->command->parameters[0].type == PARAMETER_TEXT;
+        if (call->command->parameters[0].type == PARAMETER_TEXT)
+            valid = true;
+        else if (!check_comment(call, &words))
+            valid = false;
         call->options = options_new(call->command->options);
         valid = valid && match(call, &words);
     }
@@ -187,6 +221,7 @@ static const struct argument *find_option(const struct call *call, const char *o
                                           argument_list *words)
 {
     arguments_scan(words, &call->place, call->offset, call->error);
+    arguments_join_names(words, call);
     int last = words->count - 1;
     while (last > 0 && !(words->items[last].key && strcasecmp(words->items[last].key, option) == 0))
         last--;
@@ -215,75 +250,16 @@ char *call_option_as_typed(const struct call *call, const char *option)
     return text;
 }
 
-/* A set that is being read, and what its members are. */
-struct roll {
-    struct set *set;
-    const struct names *names;
-    const char *noun;
-};
-
-/* The group of that name in the current model, if it is its agents that are being read. */
-static const struct set *find_group(const struct call *call, const struct roll *roll,
-                                    const char *name)
-{
-    const struct game *game = session_game_if_any(call->session);
-    const struct model *model = game ? game->model : NULL;
-    const int group =
-        model && roll->names == &model->agent_names && names_find(roll->names, name) < 0
-            ? names_find(&model->group_names, name)
-            : -1;
-    return group < 0 ? NULL : model->groups.items[group];
-}
-
-static bool add_member(const struct call *call, const struct roll *roll, const char *name,
-                       int offset)
-{
-    const struct set *group = find_group(call, roll, name);
-    if (group) {
-        set_unite(roll->set, group);
-        return true;
-    }
-    const int member = names_require(roll->names, name, roll->noun, call->error);
-    if (member >= 0)
-        set_add(roll->set, member);
-    return member >= 0 || error_locate(call->error, &call->place, offset);
-}
-
-static bool add_members(const struct call *call, const struct roll *roll, int offset)
-{
-    static const struct token_syntax syntax = {.separators = ",;", .symbols = "}"};
-    token_list tokens = {0};
-    bool valid = tokens_scan(&tokens, &call->place, offset, &syntax, call->error);
-    for (int i = 0; valid && i < tokens.count && !tokens.items[i].symbol; i++)
-        valid = add_member(call, roll, tokens.items[i].text, tokens.items[i].offset);
-    tokens_free(&tokens);
-    return valid;
-}
-
-static struct set *read_set(const struct call *call, const struct argument *argument,
-                            const struct names *names, const char *noun)
-{
-    const int offset = argument->value_offset;
-    if (!argument->quoted && strcasecmp(argument->text, "all") == 0)
-        return set_new_full(names_count(names));
-    const struct roll roll = {set_new(names_count(names)), names, noun};
-    if (call->place.text[offset] == '{' ? add_members(call, &roll, offset + 1)
-                                        : add_member(call, &roll, argument->text, offset))
-        return roll.set;
-    free(roll.set);
-    return NULL;
-}
-
 struct set *call_coalition(const struct call *call, int index, const struct names *agents)
 {
-    return read_set(call, &call->arguments.items[index], agents, "agent");
+    return call_read_set(call, &call->arguments.items[index], agents, "agent");
 }
 
 struct set *call_option_set(const struct call *call, const char *option, const struct names *names,
                             const char *noun)
 {
     argument_list words = {0};
-    struct set *set = read_set(call, find_option(call, option, &words), names, noun);
+    struct set *set = call_read_set(call, find_option(call, option, &words), names, noun);
     arguments_free(&words);
     return set;
 }

@@ -132,6 +132,9 @@ bool arguments_scan(argument_list *arguments, const struct place *place, int off
                     struct error *error);
 void arguments_free(argument_list *arguments);
 
+/* Of a call's words, adds those that no parameter could take to the name before them. */
+void arguments_join_names(argument_list *words, const struct call *call);
+
 /* The words of `a,b` or `{a, b}`. Text that is one of the `names`, which may be NULL, stays whole.
  */
 text_list arguments_split(const char *text, const struct names *names);
@@ -147,6 +150,8 @@ char *call_path(const struct call *call, int index);
 char *call_value_path(const struct call *call, const struct argument *argument);
 char *call_option_path(const struct call *call, const char *option);
 struct set *call_coalition(const struct call *call, int index, const struct names *agents);
+struct set *call_read_set(const struct call *call, const struct argument *argument,
+                          const struct names *names, const char *noun);
 struct set *call_option_set(const struct call *call, const char *option, const struct names *names,
                             const char *noun);
 bool call_count(const struct call *call, int index, long least, long *count);

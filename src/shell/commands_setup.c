@@ -10,12 +10,29 @@ const char *reset_word(int index)
     return index == 0 ? "reset" : NULL;
 }
 
+/* Arithmetic without any name is constant, so its numerals were surely meant as names. */
+static bool is_misread(const struct formula *formula)
+{
+    for (int i = 0; i < formula->terms.count; i++)
+        if (formula->terms.items[i].connective == TERM_NAME ||
+            formula->terms.items[i].connective == TERM_GOAL)
+            return false;
+    return formula->warning && formula->terms.count > 1;
+}
+
 json_t *call_formula_text(const struct call *call, int index, struct grammar grammar)
 {
     const struct argument *argument = &call->arguments.items[index];
     struct formula *formula =
         formula_read(&call->place, argument->offset, argument->end, &grammar, call->error);
-    json_t *text = formula ? result_text(formula->text) : NULL;
+    if (!formula)
+        return NULL;
+    json_t *text = is_misread(formula) ? NULL : result_text(formula->text);
+    if (!text)
+        error_at(call->error, &call->place, argument->offset, "this speaks of no %s: %s",
+                 grammar.noun, formula->warning);
+    else if (formula->warning)
+        result_put_text(call->result, "warning", formula->warning);
     formula_free(formula);
     return text;
 }
@@ -146,6 +163,7 @@ const struct command setup_commands[] = {
          "The formula is over agents' names: `a` must be hired, `not a` cannot be, `not (a and b)` "
          "will not team up, and `a + b + c <= 2` counts. Requirements add up until `require "
          "reset`. "
+         "A name that is a numeral needs quotes in a sum. "
          "They bear on which winner is cheapest, not on who wins.",
      .example = "require not (port and courier)",
      .execute = require,

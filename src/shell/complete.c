@@ -1,62 +1,21 @@
 /* Completion by position: what may stand where the line ends. */
 #include <dirent.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
+#include "commands/candidates.h"
 #include "entente/file.h"
 #include "models.h"
+#include "session/vocabulary.h"
 #include "setup.h"
 #include "trees.h"
 #include "worlds.h"
 
-enum { MOST_WORDS = 2000 };
-
-struct completion {
-    const struct session *session;
-    const char *line;
-    int start;          /* of the word being typed, with its opening quote if it has one */
-    const char *prefix; /* that word without the quote */
-    bool in_braces;
-    text_list words;
-};
-
-/* Finds the last word. A comma divides words only between braces. */
-static void find_last_word(struct completion *completion)
-{
-    const char *line = completion->line;
-    bool quoted = false;
-    for (int i = 0; line[i]; i++) {
-        if (quoted && line[i] == '\\' && line[i + 1])
-            i++;
-        else if (line[i] == '"')
-            quoted = !quoted;
-        else if (!quoted &&
-                 (strchr(" \t{}=()", line[i]) || (line[i] == ',' && completion->in_braces)))
-            completion->start = i + 1;
-        if (!quoted && (line[i] == '{' || line[i] == '}'))
-            completion->in_braces = line[i] == '{';
-    }
-    completion->prefix = line + completion->start + (line[completion->start] == '"');
-}
-
-static void offer(struct completion *completion, const char *word, const char *suffix)
-{
-    if (!text_starts_with(word, completion->prefix))
-        return;
-    struct text_builder builder;
-    FILE *out = text_begin(&builder);
-    (completion->line[completion->start] == '"' ? text_write_quoted : text_write_name)(out, word);
-    char *text = text_end(&builder);
-    const size_t length = strlen(text);
-    /* A folder's quotation stays open, so that typing can go on inside it. */
-    if (*suffix == '/' && text[0] == '"')
-        text[length - 1] = 0;
-    LIST_PUSH(completion->words, text_format("%s%s", text, suffix));
-    free(text);
-}
-
 static void offer_files(struct completion *completion)
 {
+    if (completion->admits != ADMITS_ANYTHING)
+        return;
     const char *slash = strrchr(completion->prefix, '/');
     const char *partial = slash ? slash + 1 : completion->prefix;
     char *typed = text_slice(completion->prefix, partial - completion->prefix);
@@ -79,20 +38,29 @@ static void offer_files(struct completion *completion)
     free(typed);
 }
 
-static void offer_names(struct completion *completion, const struct names *names,
-                        const char *suffix)
+static void offer_vocabulary(struct completion *completion, enum name_kind kind, const char *suffix)
 {
-    for (int i = 0; i < names_count(names) && completion->words.count < MOST_WORDS; i++)
-        offer(completion, names_at(names, i), suffix);
+    offer_names(completion, session_vocabulary(completion->session, kind), suffix);
 }
 
-static void offer_agents(struct completion *completion, const char *suffix)
+static void offer_in_formula(struct completion *completion, enum name_kind kind)
 {
-    const struct object *current = completion->session->work.current[ROLE_SUBJECT];
-    if (current && current->kind == &tree_kind)
-        offer_names(completion, &((const struct tree_object *)current)->tree->agents, suffix);
-    if (object_hiring(current).agents)
-        offer_names(completion, object_hiring(current).agents, suffix);
+    const struct game *game = session_game_if_any(completion->session);
+    completion->in_formula = true;
+    completion->writes_terms =
+        kind == NAMES_OF_FACTS && game && game->model && game->model->lexicon;
+    offer_vocabulary(completion, kind, "");
+    completion->in_formula = false;
+}
+
+/* Whether the word being typed stands between the `<<` and `>>` of a formula, or `[[` and `]]`. */
+static bool in_modality(const struct completion *completion)
+{
+    bool is_open = false;
+    for (const char *at = completion->line; at + 1 < completion->line + completion->start; at++)
+        if (at[0] == at[1] && strchr("<>[]", *at))
+            is_open = *at == '<' || *at == '[';
+    return is_open;
 }
 
 static void offer_objects(struct completion *completion, const struct kind *kind)
@@ -106,24 +74,21 @@ static void offer_objects(struct completion *completion, const struct kind *kind
 /* What follows `cost hire`, `cost actions` or `cost formula`. Files come only if no name does. */
 static void offer_costs(struct completion *completion, const char *what)
 {
-    const struct game *game = session_game_if_any(completion->session);
-    if (!text_equal(what, "actions"))
-        offer_agents(completion, text_equal(what, "formula") ? "" : "=");
-    else if (game)
-        offer_names(completion, game->actions, "=");
+    if (strcasecmp(what, "formula") == 0) {
+        offer_in_formula(completion, NAMES_OF_AGENTS);
+        return;
+    }
+    offer_vocabulary(completion,
+                     strcasecmp(what, "actions") == 0 ? NAMES_OF_ACTIONS : NAMES_OF_AGENTS, "=");
     if (completion->words.count == 0)
         offer_files(completion);
 }
 
-/* Between braces: the moves of an offer, or else agents. */
+/* Between braces: what the option takes, or else agents. */
 static void offer_members(struct completion *completion, const argument_list *words)
 {
     const char *key = words->count > 0 ? words->items[words->count - 1].key : NULL;
-    if (key && (text_equal(key, "forbid") || text_equal(key, "allow")) &&
-        session_game_if_any(completion->session))
-        offer_names(completion, session_game_if_any(completion->session)->actions, "");
-    else
-        offer_agents(completion, "");
+    offer_vocabulary(completion, key ? option_name_kind(key) : NAMES_OF_AGENTS, "");
 }
 
 static void offer_branches(struct completion *completion, const struct walk_object *walk)
@@ -131,7 +96,7 @@ static void offer_branches(struct completion *completion, const struct walk_obje
     const struct tree *tree = walk->subject->tree;
     const int set = tree->nodes.items[walk->node].set;
     for (int i = 0; set >= 0 && i < tree->sets.items[set].action_count; i++)
-        offer(completion, tree_action_name(tree, tree->sets.items[set].first_action + i), "");
+        offer_name(completion, tree_action_name(tree, tree->sets.items[set].first_action + i), "");
 }
 
 static void offer_moves(struct completion *completion)
@@ -141,7 +106,7 @@ static void offer_moves(struct completion *completion)
         const json_t *choices =
             json_object_get(((const struct match_object *)object)->report, "choices");
         for (size_t i = 0; i < json_array_size(choices); i++)
-            offer(completion, result_get_text(json_array_get(choices, i), "move"), "");
+            offer_name(completion, result_get_text(json_array_get(choices, i), "move"), "");
         return;
     }
     if (object && object->kind == &walk_kind) {
@@ -153,8 +118,9 @@ static void offer_moves(struct completion *completion)
     const struct play_object *current =
         object && object->kind == &play_kind ? (const struct play_object *)object : NULL;
     for (int i = 0; current && i < play_choices(current->play)->count; i++)
-        offer(completion,
-              names_at(current->subject->game->actions, play_choices(current->play)->items[i]), "");
+        offer_name(completion,
+                   names_at(current->subject->game->actions, play_choices(current->play)->items[i]),
+                   "");
 }
 
 static void offer_specs(struct completion *completion)
@@ -190,7 +156,7 @@ static void offer_options(struct completion *completion, const struct option_spe
                           const char *suffix)
 {
     for (; table && table->name; table++)
-        offer(completion, table->name, suffix);
+        offer_keyword(completion, table->name, suffix);
 }
 
 static void offer_values(struct completion *completion, const struct option_spec *table,
@@ -203,8 +169,7 @@ static void offer_values(struct completion *completion, const struct option_spec
         offer_objects(completion, &machine_kind);
     if (text_equal(name, "follower") || text_equal(name, "classes"))
         offer_objects(completion, &class_kind);
-    if (text_equal(name, "player") || text_equal(name, "leader") || text_equal(name, "maximize"))
-        offer_agents(completion, "");
+    offer_vocabulary(completion, option_name_kind(name), "");
     if (text_equal(name, "observe"))
         offer_files(completion);
     const struct run_object *current =
@@ -226,7 +191,7 @@ static void offer_parameter(struct completion *completion, const struct paramete
 {
     const enum parameter_type type = parameter->type;
     for (int i = 0; parameter->words && parameter->words(i); i++)
-        offer(completion, parameter->words(i), "");
+        offer_keyword(completion, parameter->words(i), "");
     if (type == PARAMETER_OBJECT)
         offer_objects(completion, NULL);
     for (int i = 0; (type == PARAMETER_FAMILY || type == PARAMETER_TOPIC) && generator_at(i); i++)
@@ -234,12 +199,14 @@ static void offer_parameter(struct completion *completion, const struct paramete
     if (type == PARAMETER_FILE) {
         offer_files(completion);
     } else if (type == PARAMETER_COALITION) {
-        offer(completion, "all", "");
-        offer_agents(completion, "");
-    } else if (type == PARAMETER_AGENTS || type == PARAMETER_PLAYER) {
-        offer_agents(completion, "");
-    } else if (type == PARAMETER_FACTS && session_game_if_any(completion->session)) {
-        offer_names(completion, session_game_if_any(completion->session)->facts, "");
+        offer_keyword(completion, "all", "");
+        offer_vocabulary(completion, NAMES_OF_AGENTS, "");
+    } else if (type == PARAMETER_PLAYER) {
+        offer_vocabulary(completion, NAMES_OF_AGENTS, "");
+    } else if (type == PARAMETER_AGENTS) {
+        offer_in_formula(completion, NAMES_OF_AGENTS);
+    } else if (type == PARAMETER_FACTS) {
+        offer_in_formula(completion, in_modality(completion) ? NAMES_OF_AGENTS : NAMES_OF_FACTS);
     } else if (type == PARAMETER_SPEC || type == PARAMETER_SPECS) {
         offer_specs(completion);
     } else if (type == PARAMETER_COSTS) {
@@ -265,15 +232,31 @@ static const struct option_spec *options_of(const struct command *command,
 {
     if (command->parameters[0].type == PARAMETER_SETTING)
         return session_settings;
-    const struct format *format = text_equal(command->name, "load") && count > 1
-                                      ? format_find(file_extension(words[1].text), NULL, NULL)
-                                      : NULL;
-    if (format)
-        return format->options;
     const struct generator *generator = command->parameters[0].type == PARAMETER_FAMILY && count > 1
                                             ? generator_find(words[1].text, error)
                                             : NULL;
     return generator ? generator->options : command->options;
+}
+
+/* Which of the formats with its extension a file is in may depend on these very options. */
+static void offer_load_options(struct completion *completion, const char *file, const char *key)
+{
+    for (int i = 0; format_at(i); i++) {
+        if (!file_has_extension(file, format_at(i)->extension))
+            continue;
+        if (key)
+            offer_values(completion, format_at(i)->options, key);
+        else
+            offer_options(completion, format_at(i)->options, "=");
+    }
+}
+
+/* Whether the last of the words is a comparison in a formula, and not an option or a cost. */
+static bool in_formula(const struct command *command, const struct argument *words, int count)
+{
+    return command->parameters[0].type == PARAMETER_AGENTS ||
+           (command->parameters[1].type == PARAMETER_COSTS && count > 2 &&
+            strcasecmp(words[1].text, "formula") == 0);
 }
 
 /* `words` are the arguments before the one being typed, from the command's name on. */
@@ -292,7 +275,12 @@ static void offer_after(struct completion *completion, const struct argument *wo
     }
     const struct option_spec *options = options_of(command, words, count, error);
     const struct argument *last = &words[count - 1];
-    if (last->key && !*last->text) {
+    const bool wants_value = last->key && !*last->text;
+    if (text_equal(command->name, "load") && count > 1) {
+        offer_load_options(completion, words[1].text, wants_value ? last->key : NULL);
+        return;
+    }
+    if (wants_value && !in_formula(command, words, count)) {
         if (command->pairs && command->parameters[0].type == PARAMETER_OBJECT)
             offer_objects(completion, NULL);
         offer_values(completion, options, last->key);
@@ -312,30 +300,27 @@ static void offer_after(struct completion *completion, const struct argument *wo
         offer_options(completion, options, "=");
 }
 
-static int alphabetically(const void *a, const void *b)
+static void gather(struct completion *completion)
 {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+    char *before = text_slice(completion->line, completion->start);
+    struct error ignored = {0};
+    argument_list words = {0};
+    arguments_scan(&words, &(struct place){.text = before}, 0, &ignored);
+    if (completion->in_braces)
+        offer_members(completion, &words);
+    else if (words.count == 0)
+        offer_commands(completion, false);
+    else
+        offer_after(completion, words.items, words.count, &ignored);
+    arguments_free(&words);
+    error_clear(&ignored);
+    free(before);
 }
 
 text_list shell_complete(const struct session *session, const char *line, int *start)
 {
     struct completion completion = {.session = session, .line = line};
-    find_last_word(&completion);
+    candidates_collect(&completion, gather);
     *start = completion.start;
-    char *before = text_slice(line, completion.start);
-    struct error ignored = {0};
-    argument_list words = {0};
-    arguments_scan(&words, &(struct place){.text = before}, 0, &ignored);
-    if (completion.in_braces)
-        offer_members(&completion, &words);
-    else if (words.count == 0)
-        offer_commands(&completion, false);
-    else
-        offer_after(&completion, words.items, words.count, &ignored);
-    if (completion.words.count > 1)
-        qsort(completion.words.items, completion.words.count, sizeof(char *), alphabetically);
-    arguments_free(&words);
-    error_clear(&ignored);
-    free(before);
     return completion.words;
 }

@@ -110,7 +110,8 @@ static void warn_of_formula(const struct call *call, const struct hiring *hiring
     const int what = option_choice_index(cost_word, call_argument(call, 0));
     if (what == HIRE && result_has(hiring->setup, "formula"))
         result_put_text(call->result, "warning", "these wages replace the cost formula");
-    if (what == FORMULA && may_divide_by_zero(hiring, result_get_text(after, "formula")))
+    if (what == FORMULA && !result_has(call->result, "warning") &&
+        may_divide_by_zero(hiring, result_get_text(after, "formula")))
         result_put_text(call->result, "warning",
                         "a coalition for which this divides by zero is not allowed");
 }

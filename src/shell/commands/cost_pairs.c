@@ -3,7 +3,7 @@
 
 #include "cost.h"
 #include "entente/coalition/problem.h"
-#include "entente/scanner.h"
+#include "entente/spelling.h"
 
 /* Counts the stars of a pair's key that stand outside quotes, and those within. */
 static void count_stars(const struct call *call, const struct argument *pair, int *bare,
@@ -25,8 +25,11 @@ static const char *read_key(const struct call *call, const struct argument *pair
     int bare = 0;
     int quoted = 0;
     count_stars(call, pair, &bare, &quoted);
+    const struct token key = {
+        .text = pair->key, .offset = pair->offset, .end = pair->value_offset - 1, .quoted = true};
     if (!bare)
-        return names_require(names, pair->key, noun, call->error) < 0 ? NULL : pair->key;
+        return spelling_require(names, &key, &call->place, noun, call->error) < 0 ? NULL
+                                                                                  : pair->key;
     if (text_equal(pair->key, "*"))
         return COST_OF_OTHERS;
     if (quoted && names_find(names, pair->key) < 0) {
@@ -39,9 +42,6 @@ static const char *read_key(const struct call *call, const struct argument *pair
 static bool read_pair(const struct call *call, const struct argument *pair,
                       const struct names *names, const char *noun, json_t *stated)
 {
-    if (!pair->key)
-        return error_at(call->error, &call->place, pair->offset,
-                        "expected NAME=COST, or only a .csv file");
     const char *key = read_key(call, pair, names, noun);
     if (!key)
         return error_locate(call->error, &call->place, pair->offset);
@@ -59,11 +59,46 @@ static bool read_pair(const struct call *call, const struct argument *pair,
     return valid;
 }
 
+/* A new key of all the words up to a pair, with the blanks between them. */
+static char *join_key(const struct call *call, const struct argument *first,
+                      const struct argument *pair)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (const struct argument *word = first; word < pair; word++)
+        fprintf(out, "%s%.*s", word->text, word[1].offset - word->end,
+                call->place.text + word->end);
+    fputs(pair->key, out);
+    return text_end(&builder);
+}
+
+static bool expected_pair(const struct call *call, const struct argument *word)
+{
+    return error_at(call->error, &call->place, word->offset,
+                    "expected NAME=COST, or only a .csv file");
+}
+
 bool read_cost_pairs(const struct call *call, const argument_list *words, const struct names *names,
                      const char *noun, json_t *stated)
 {
-    for (int i = 0; i < words->count && words->items[i].offset < call->end; i++)
-        if (!read_pair(call, &words->items[i], names, noun, stated))
+    for (int i = 0; i < words->count && words->items[i].offset < call->end; i++) {
+        const struct argument *first = &words->items[i];
+        while (i < words->count && !words->items[i].key)
+            i++;
+        if (i == words->count)
+            return expected_pair(call, first);
+        struct argument pair = words->items[i];
+        pair.key = join_key(call, first, &words->items[i]);
+        pair.offset = first->offset;
+
+        /* In `a *=1` a cost was forgotten, even if some name begins with "a ". */
+        const bool lacks_cost =
+            !first->key && names_find(names, first->text) >= 0 && names_find(names, pair.key) < 0;
+        const bool valid =
+            lacks_cost ? expected_pair(call, first) : read_pair(call, &pair, names, noun, stated);
+        free(pair.key);
+        if (!valid)
             return false;
+    }
     return true;
 }
