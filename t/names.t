@@ -272,7 +272,11 @@ test_expect_success 'a partly typed name completes across brackets, commas and b
 '
 
 test_expect_success 'load completes the options of each format with the extension, once' '
-    completes "load odd.csv go" goal= && completes "load ODD.CSV start=a starts=e" every
+    completes "load odd.csv go" goal= && completes "load ODD.CSV start=a starts=e" every &&
+    results "complete load odd.csv" "complete \"load odd.csv \"" "complete \"load net.dot \"" &&
+    all ".[1].words | . == unique and contains([\"start=\", \"separator=\"])" &&
+    all ".[2].words | contains([\"undirected=\"]) and (contains([\"separator=\"]) | not)" &&
+    completes "cost hire pay.csv sep" separator=
 '
 
 test_expect_success 'a list that is cut short shares no more than all the names do' '

@@ -6,6 +6,7 @@
 
 #include "commands/candidates.h"
 #include "entente/file.h"
+#include "entente/formats/cost_sheet.h"
 #include "models.h"
 #include "session/vocabulary.h"
 #include "setup.h"
@@ -259,6 +260,13 @@ static bool in_formula(const struct command *command, const struct argument *wor
             strcasecmp(words[1].text, "formula") == 0);
 }
 
+static bool follows_cost_file(const struct command *command, const struct argument *words,
+                              int count)
+{
+    return command->parameters[1].type == PARAMETER_COSTS && count > 2 && !words[2].key &&
+           file_has_extension(words[2].text, "csv");
+}
+
 /* `words` are the arguments before the one being typed, from the command's name on. */
 static void offer_after(struct completion *completion, const struct argument *words, int count,
                         struct error *error)
@@ -278,6 +286,13 @@ static void offer_after(struct completion *completion, const struct argument *wo
     const bool wants_value = last->key && !*last->text;
     if (text_equal(command->name, "load") && count > 1) {
         offer_load_options(completion, words[1].text, wants_value ? last->key : NULL);
+        return;
+    }
+    if (follows_cost_file(command, words, count)) {
+        if (wants_value)
+            offer_values(completion, cost_sheet_options, last->key);
+        else
+            offer_options(completion, cost_sheet_options, "=");
         return;
     }
     if (wants_value && !in_formula(command, words, count)) {
