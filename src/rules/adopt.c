@@ -1,5 +1,6 @@
 /* The names of a model in another language, for strategies to use. All named values have one type.
- * Where two things have one name, facts come first, then variables, values and agents. */
+ * Where two things have one name, facts come first, then variables, values and agents. But where
+ * only an agent will do, the name is the agent's: in a network, each node is both. */
 #include <string.h>
 
 #include "ground.h"
@@ -57,6 +58,19 @@ static void adopt_variables(struct theory *self, int named)
     names_free(&once);
 }
 
+static char *hidden_agent(const char *name)
+{
+    return text_format("(the agent %s)", name);
+}
+
+const char *theory_agent_symbol(const struct theory *self, const char *name)
+{
+    char *hidden = hidden_agent(name);
+    const int symbol = names_find(&self->symbol_names, hidden);
+    free(hidden);
+    return symbol < 0 ? name : names_at(&self->symbol_names, symbol);
+}
+
 struct theory *theory_adopt(struct model *fork)
 {
     struct theory *self = theory_new(fork);
@@ -74,7 +88,9 @@ struct theory *theory_adopt(struct model *fork)
     for (int agent = 0; agent < fork->agents.count; agent++) {
         const char *name = names_at(&fork->agent_names, agent);
         names_intern(&self->types.items[TYPE_AGENT].values, name);
-        add_if_new(self, name, TYPE_AGENT, pool_constant(&fork->pool, agent));
+        char *symbol = theory_find(self, name) ? hidden_agent(name) : text_copy(name);
+        add_if_new(self, symbol, TYPE_AGENT, pool_constant(&fork->pool, agent));
+        free(symbol);
         LIST_PUSH(self->indices, agent + 1);
         for (int action = fork->idles; action < model_action_count(fork, agent); action++)
             names_intern(&self->verb_names, names_at(&fork->agents.items[agent].actions, action));

@@ -35,6 +35,8 @@ static char *describe_type(const struct theory *theory, int type)
 
 bool check_typed(struct checker *self, struct node *term, int type)
 {
+    if (type == TYPE_AGENT && term->kind == NODE_NAME && find_local(self, term->name) < 0)
+        term->name = theory_agent_symbol(self->theory, term->name);
     if (!check_term(self, term))
         return false;
     if (term->type == type)

@@ -87,6 +87,9 @@ void theory_free(struct theory *self);
  */
 struct theory *theory_adopt(struct model *fork);
 
+/* The symbol that a name stands for where an agent is expected: mostly, the name itself. */
+const char *theory_agent_symbol(const struct theory *self, const char *name);
+
 /* The model's own, or NULL. */
 struct theory *theory_of(const struct model *model);
 
