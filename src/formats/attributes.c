@@ -2,21 +2,15 @@
 #include "attributes.h"
 
 #include <assert.h>
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
-static bool has_cost_word(const char *name)
-{
-    const char *at = strcasestr(name, "cost");
-    if (!at)
-        return false;
-    const char *end = at + 4 + (tolower((unsigned char)at[4]) == 's');
-    return (at == name || !isalpha((unsigned char)at[-1]) || *at == 'C') &&
-           !islower((unsigned char)*end);
-}
+#include "entente/sheet.h"
 
-int attributes_find(const struct names *names, const char *name)
+static const char COST_WORDS[] = "cost|costs";
+
+/* The number of the name that is this one in any letter case, or -1. */
+static int find(const struct names *names, const char *name)
 {
     int found = names_find(names, name);
     for (int i = 0; found < 0 && i < names_count(names); i++)
@@ -25,16 +19,28 @@ int attributes_find(const struct names *names, const char *name)
     return found;
 }
 
+const char *attributes_label_name(const struct attributes *self, const struct names *ids,
+                                  const char *prefix)
+{
+    bool is_numbered = find(&self->of_nodes, "label") < 0;
+    for (int i = 0; is_numbered && i < names_count(ids); i++) {
+        char *number = text_format("%s%d", prefix, i);
+        is_numbered = text_equal(names_at(ids, i), number);
+        free(number);
+    }
+    return is_numbered ? "name" : "label";
+}
+
 /* As with the headings of a table, the bare word beats a name that has it among others. */
 static bool find_cost(const struct names *names, int *cost, struct error *error)
 {
-    *cost = attributes_find(names, "cost");
+    *cost = find(names, "cost");
     if (*cost < 0)
-        *cost = attributes_find(names, "costs");
+        *cost = find(names, "costs");
     if (*cost >= 0)
         return true;
     for (int i = 0; i < names_count(names); i++) {
-        if (!has_cost_word(names_at(names, i)))
+        if (!sheet_has_word(names_at(names, i), COST_WORDS))
             continue;
         if (*cost >= 0)
             return error_set(error,
@@ -62,12 +68,12 @@ bool attributes_assign(struct attributes *self, const char *label, const char *d
 {
     const struct names *nodes = &self->of_nodes;
     const struct names *edges = &self->of_edges;
-    self->label = attributes_find(nodes, label);
-    self->owner = attributes_find(nodes, "owner");
+    self->label = find(nodes, label);
+    self->owner = find(nodes, "owner");
     self->direction = direction ? names_find(edges, direction) : -1;
     if (!find_cost(edges, &self->cost, error))
         return false;
-    if (self->owner < 0 && attributes_find(edges, "owner") >= 0)
+    if (self->owner < 0 && find(edges, "owner") >= 0)
         return error_set(error, "the edges have an `owner`, but agents own nodes; give it to the "
                                 "nodes, or rename it");
 
@@ -78,7 +84,7 @@ bool attributes_assign(struct attributes *self, const char *label, const char *d
             continue;
         }
         note_ignored(network, name, "node", edges, self->cost, self->direction);
-        if (has_cost_word(name))
+        if (sheet_has_word(name, COST_WORDS))
             network_warn(network, "the nodes' '%s' is not read; `cost hire` gives agents wages",
                          name);
     }

@@ -14,12 +14,14 @@ struct attributes {
 
 /* Finds the attributes that have a meaning, and notes them and the ignored ones in the network.
  * `label` and `direction` are what the format calls those; the second may be NULL. */
-bool attributes_assign(struct attributes *attributes, const char *label, const char *direction,
+bool attributes_assign(struct attributes *self, const char *label, const char *direction,
                        struct network *network, struct error *error);
-void attributes_free(struct attributes *attributes);
+void attributes_free(struct attributes *self);
 
-/* The number of the name that is this one in any letter case, or -1. */
-int attributes_find(const struct names *names, const char *name);
+/* What labels are called in a file: `label`, unless there is none and the ids merely count from 0
+ * after a prefix. Then it is `name`, where igraph keeps what the user calls a node. */
+const char *attributes_label_name(const struct attributes *self, const struct names *ids,
+                                  const char *prefix);
 
 /* An edge without a cost is free. */
 bool attributes_read_cost(const char *text, double *cost, struct error *error);

@@ -5,7 +5,6 @@
 #include "attributes.h"
 #include "dot_parse.h"
 #include "entente/formats/graph_files.h"
-#include "entente/map.h"
 
 typedef LIST(Agsym_t *) symbol_list;
 
@@ -14,7 +13,7 @@ struct reader {
     Agraph_t *graph;
     struct attributes attributes;
     symbol_list of_nodes, of_edges; /* as the attributes are numbered */
-    struct map numbers;             /* of the nodes, by cgraph's sequence numbers */
+    struct names ids;               /* of the nodes, as they are numbered in the network */
     struct network *network;
     struct error *error;
 };
@@ -79,16 +78,27 @@ static char *label_of(const struct reader *reader, Agnode_t *node)
     return text_end(&builder);
 }
 
-static bool read_nodes(struct reader *reader)
+/* Graphviz keeps ids that begin with % for itself, and forgets those that a file gives it. */
+static bool read_ids(struct reader *reader)
+{
+    for (Agnode_t *node = agfstnode(reader->graph); node; node = agnxtnode(reader->graph, node)) {
+        if (*agnameof(node) == '%') {
+            error_set(reader->error, "the id of a node cannot begin with %%; make that its label");
+            return dot_blame(reader->file, NULL, reader->error);
+        }
+        names_intern(&reader->ids, agnameof(node));
+    }
+    return true;
+}
+
+static bool read_nodes(const struct reader *reader)
 {
     LIST(struct labelled_node) nodes = {0};
-    text_list texts = {0};
+    text_list labels = {0};
     for (Agnode_t *node = agfstnode(reader->graph); node; node = agnxtnode(reader->graph, node)) {
-        char *id = text_copy(agnameof(node));
+        const char *id = names_at(&reader->ids, nodes.count);
         char *label = label_of(reader, node);
-        LIST_PUSH(texts, id);
-        LIST_PUSH(texts, label);
-        map_intern(&reader->numbers, AGSEQ(node), nodes.count);
+        LIST_PUSH(labels, label);
         LIST_PUSH(nodes, (struct labelled_node){
                              .id = id,
                              .label = label,
@@ -96,7 +106,7 @@ static bool read_nodes(struct reader *reader)
     }
     const int added =
         attributes_add_nodes(reader->network, nodes.items, nodes.count, reader->error);
-    text_list_clear(&texts);
+    text_list_clear(&labels);
     free(nodes.items);
     if (added == nodes.count)
         return true;
@@ -114,8 +124,8 @@ static bool read_edge(const struct reader *reader, Agedge_t *written)
     if (!*direction)
         direction = agisdirected(reader->graph) ? "forward" : "none";
     const bool is_back = text_equal(direction, "back");
-    const int tail = map_find(&reader->numbers, AGSEQ(agtail(written)));
-    const int head = map_find(&reader->numbers, AGSEQ(aghead(written)));
+    const int tail = names_find(&reader->ids, agnameof(agtail(written)));
+    const int head = names_find(&reader->ids, agnameof(aghead(written)));
     struct network_edge edge = {.from = is_back ? head : tail,
                                 .to = is_back ? tail : head,
                                 .undirected =
@@ -157,7 +167,10 @@ static bool read_network(struct reader *reader)
 {
     list_attributes(reader->graph, AGNODE, &reader->attributes.of_nodes, &reader->of_nodes);
     list_attributes(reader->graph, AGEDGE, &reader->attributes.of_edges, &reader->of_edges);
-    if (!attributes_assign(&reader->attributes, "label", "dir", reader->network, reader->error))
+    if (!read_ids(reader))
+        return false;
+    const char *label = attributes_label_name(&reader->attributes, &reader->ids, "");
+    if (!attributes_assign(&reader->attributes, label, "dir", reader->network, reader->error))
         return dot_blame(reader->file, NULL, reader->error);
     if (!read_nodes(reader))
         return false;
@@ -178,7 +191,7 @@ struct game *dot_read(const char *text, const char *file, const json_t *options,
     attributes_free(&reader.attributes);
     free(reader.of_nodes.items);
     free(reader.of_edges.items);
-    map_free(&reader.numbers);
+    names_free(&reader.ids);
     dot_free(parsed);
     if (valid)
         return network_finish(reader.network, options, error);

@@ -55,31 +55,35 @@ static void note_failure(struct dot_file *self)
     self->failed = true;
 }
 
-/* Only for hooks at which the graph is whole, so that it can be closed. */
-static void enforce_limits(struct dot_file *self, bool token_is_too_long)
+static bool is_within_limits(struct dot_file *self)
 {
-    const bool is_too_large = self->bytes > (size_t)DOT_MAX_MEGABYTES << 20;
-    if (!self->failed && self->objects <= DOT_MAX_OBJECTS && !is_too_large && !token_is_too_long)
-        return;
+    const bool has_too_many = self->objects > DOT_MAX_OBJECTS;
+    if (!has_too_many && self->bytes <= (size_t)DOT_MAX_MEGABYTES << 20)
+        return true;
     if (self->failed)
-        longjmp(self->escape, 1);
-    if (token_is_too_long)
-        error_set(self->error, "a name, string or comment may have at most 16,000 bytes; is a "
-                               "quotation mark missing before this line?");
-    else if (is_too_large)
-        error_set(self->error, "a DOT graph may take at most %d MB", DOT_MAX_MEGABYTES);
-    else
+        return false;
+    if (has_too_many)
         error_set(self->error, "a DOT graph may have at most %d nodes, edges and subgraphs",
                   DOT_MAX_OBJECTS);
+    else
+        error_set(self->error, "a DOT graph may take at most %d MB", DOT_MAX_MEGABYTES);
     note_failure(self);
-    longjmp(self->escape, 1);
+    return false;
 }
 
-/* The lexer's buffer has little room left only if one token fills it. */
+/* After a failure, the file seems to end. */
 static int feed(void *context, char *buffer, int room)
 {
     struct dot_file *self = context;
-    enforce_limits(self, room <= CHUNK);
+    if (self->failed || !is_within_limits(self))
+        return 0;
+    /* The lexer's buffer has little room left only if one token fills it. */
+    if (room <= CHUNK) {
+        error_set(self->error, "a name, string or comment may have at most 16,000 bytes; is a "
+                               "quotation mark missing before this line?");
+        note_failure(self);
+        return 0;
+    }
     if (!self->unread) {
         self->is_at_end = !line_reader_next(&self->lines);
         if (self->is_at_end)
@@ -142,11 +146,12 @@ static void close_ids(void *state)
     AgIdDisc.close(state);
 }
 
-/* One short statement, `{a b ...} -> {c d ...}`, can make any number of edges. */
+/* One short statement, `{a b ...} -> {c d ...}`, can make any number of edges. Before a node or an
+ * edge is made the graph is whole, so it can be closed after the jump. */
 static long map_id(void *state, int type, char *name, IDTYPE *id, int creates)
 {
-    if (parsing && creates && type != AGRAPH)
-        enforce_limits(parsing, false);
+    if (parsing && creates && type != AGRAPH && !is_within_limits(parsing))
+        longjmp(parsing->escape, 1);
     if (parsing && creates)
         parsing->objects++;
     return AgIdDisc.map(state, type, name, id, creates);

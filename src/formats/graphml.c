@@ -1,8 +1,6 @@
 /* Reads a network from GraphML, as yEd, Gephi, networkx and igraph write it. A <data> element
  * belongs to an attribute through a <key>, whose id differs from file to file. Nested graphs, which
  * are yEd's groups, are flattened. */
-#include <string.h>
-
 #include "attributes.h"
 #include "entente/formats/graph_files.h"
 #include "xml.h"
@@ -116,9 +114,10 @@ static bool declare_key(const struct reader *reader, struct domain *domain, cons
         return true;
     if (!id)
         return fail(reader, element, "this <key> has no id");
-    if (names_find(&domain->keys, id) >= 0)
-        return fail(reader, element, "there is already a key '%s' for %ss", id, noun);
     const int key = add_key(domain, id, element);
+    if (!text_equal(attribute_or(domain->declarations.items[key], "attr.name", id),
+                    attribute_or(element, "attr.name", id)))
+        return fail(reader, element, "there is already a key '%s' for %ss", id, noun);
     const struct xml_element *fallback = find_child(element, "default");
     const int attribute = fallback && *fallback->text ? use_key(domain, key) : -1;
     if (attribute >= 0)
@@ -241,18 +240,6 @@ static bool read_ids(struct reader *reader)
     return true;
 }
 
-/* igraph numbers its nodes n0, n1 and so on, and keeps what the user calls them as `name`. */
-static const char *label_attribute(const struct reader *reader)
-{
-    bool is_numbered = attributes_find(&reader->attributes.of_nodes, "label") < 0;
-    for (int i = 0; is_numbered && i < names_count(&reader->ids); i++) {
-        char number[16];
-        snprintf(number, sizeof(number), "n%d", i);
-        is_numbered = text_equal(names_at(&reader->ids, i), number);
-    }
-    return is_numbered ? "name" : "label";
-}
-
 /* The label that yEd or yEd Live draws on a node, or "". */
 static const char *drawn_label(const struct xml_element *node)
 {
@@ -366,8 +353,8 @@ static bool read_network(struct reader *reader, const struct xml_element *root)
         return false;
     find_attributes(&reader->nodes);
     find_attributes(&reader->edges);
-    if (!attributes_assign(&reader->attributes, label_attribute(reader), NULL, reader->network,
-                           reader->error))
+    const char *label = attributes_label_name(&reader->attributes, &reader->ids, "n");
+    if (!attributes_assign(&reader->attributes, label, NULL, reader->network, reader->error))
         return xml_blame(root, reader->file, reader->error);
     if (!read_nodes(reader))
         return false;
