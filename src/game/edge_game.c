@@ -1,7 +1,5 @@
 /* The operations of a game that is given as its graph. */
-#include "edge_game.h"
-
-#include "entente/sheet.h"
+#include "entente/game/edge_game.h"
 
 enum { IGNORED_SHOWN = 8 };
 
@@ -12,8 +10,7 @@ static const struct edge_game *edges_of(const struct game *game)
 
 static void start(const struct game *game, int index, uint64_t *state)
 {
-    const struct edge_game *self = edges_of(game);
-    *state = self->starts.count ? self->starts.items[index] : self->start;
+    *state = edges_of(game)->starts.items[index];
 }
 
 /* Nobody moves at a node without edges, so any agent will do for it. */
@@ -75,7 +72,7 @@ static char *summarize(const struct edge_game *self, int edges)
 static void describe(const struct game *game, json_t *result)
 {
     const struct edge_game *self = edges_of(game);
-    const int edges = self->written_count ? self->written_count : names_count(game->actions);
+    const int edges = self->written_count;
     json_t *used = json_object();
     for (int i = 0; i < self->roles.count; i++)
         result_put_text(used, self->roles.items[i], self->used.items[i]);
@@ -116,22 +113,6 @@ static const struct game_ops edge_ops = {.start = start,
                                          .list_facts = list_facts,
                                          .describe = describe,
                                          .free = free_game};
-
-void edge_list_write(FILE *out, const struct game *game)
-{
-    const struct edge_game *self = edges_of(game);
-    fputs("from,to,owner,cost\n", out);
-    for (int edge = 0; edge < self->sources.count; edge++) {
-        const char *const cells[] = {names_at(&self->nodes, self->sources.items[edge]),
-                                     names_at(&self->nodes, self->targets.items[edge]),
-                                     names_at(&self->agents, owner_of_edge(game, edge))};
-        for (int i = 0; i < COUNT_OF(cells); i++) {
-            sheet_write_text(out, cells[i]);
-            fputc(',', out);
-        }
-        fprintf(out, "%.15g\n", self->prices.items[edge]);
-    }
-}
 
 struct edge_game *edge_game_new(void)
 {

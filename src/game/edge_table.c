@@ -1,5 +1,6 @@
 /* Any turn-based game as an edge list. */
-#include "edge_game.h"
+#include "entente/edge_list.h"
+#include "entente/game/edge_game.h"
 #include "entente/graph.h"
 
 /* Positions that differ only in what a goal remembers have the same facts. */

@@ -133,17 +133,22 @@ static bool export(FILE *out, const struct object *object, const char *path, str
 {
     const struct game_object *self = (const struct game_object *)object;
     const char *own = self->source->format->extension;
+    const bool is_graph = edge_game_of(self->base) != NULL;
+    /* A table's own file keeps the columns that the game does not use. */
+    if (is_graph && file_has_extension(path, "csv") &&
+        !(self->source->path && file_is_same(path, self->source->path)))
+        return network_write_csv(out, self->base, error);
     if (file_has_extension(path, own) || (is_dot(own) && is_dot(file_extension(path)))) {
-        if (text_equal(own, "csv"))
-            edge_list_write(out, self->base);
-        else
-            show(out, object);
+        show(out, object);
         return true;
     }
     struct game *solved = arena_game(arena_of_moves(self->arena));
-    if (solved->model || !(file_has_extension(path, "lp") || file_has_extension(path, "dot")))
-        return error_set(error, "this game can be written as .%s%s", own,
-                         solved->model ? "" : ", .dot or .lp");
+    if (solved->model || !(file_has_extension(path, "lp") || is_dot(file_extension(path))))
+        return error_set(error, "this game can be written as .%s%s%s", own,
+                         is_graph && !text_equal(own, "csv") ? ", .csv" : "",
+                         solved->model ? ""
+                         : is_dot(own) ? " or .lp"
+                                       : ", .dot or .lp");
     if (file_has_extension(path, "lp"))
         return graph_write_asp(out, solved, error);
     return graph_write_dot(

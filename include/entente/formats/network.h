@@ -70,4 +70,8 @@ void network_note_alias(struct network *network, int node, const char *alias, bo
 /* The game under the values of NETWORK_OPTIONS, or NULL. Either way the network is freed. */
 struct game *network_finish(struct network *network, const json_t *options, struct error *error);
 
+/* Writes a game that was built here as an edge list, or fails if that would not load as the same
+ * game. The start and the goal are not part of it. */
+bool network_write_csv(FILE *out, const struct game *game, struct error *error);
+
 #endif

@@ -18,7 +18,6 @@ struct edge_game {
     LIST(double) prices;
     int written_count, refusal_count; /* of edges */
     struct adjacency edges_of;
-    int start;
     int_list starts;
     struct set *goals;
     bool nodes_are_agents; /* each node owns itself */

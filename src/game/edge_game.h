@@ -1,2 +1,0 @@
-#include "entente/edge_list.h"
-#include "entente/game/edge_game.h"
