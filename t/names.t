@@ -98,7 +98,9 @@ everyone="{$(awk '{ printf "%s%s", comma, $0; comma = ", " }' names)}"
 # Calls a function with each name, as it is and in quotes, and with the name as a JSON string.
 for_each_name() {
     while read -r name; do
-        "$1" "$name" "\"$name\"" && "$1" "\"$name\"" "\"$name\"" || { echo "for $name" && return 1; }
+        for form in "$name" "\"$name\""; do
+            "$1" "$form" "\"$name\"" || { echo "for $form" && return 1; }
+        done
     done <names
 }
 

@@ -145,24 +145,28 @@ static void absorb(argument_list *words, int index, int count, const char *line)
     memmove(word + 1, word + 1 + count, (words->count - index - 1) * sizeof(*word));
 }
 
+static struct parameter parameter_at(const struct command *command, int index)
+{
+    return index < MOST_PARAMETERS ? command->parameters[index] : (struct parameter){0};
+}
+
 void arguments_join_names(argument_list *words, const struct call *call)
 {
-    const struct parameter *parameters = call->command->parameters;
     int given = 0;
     for (int i = 1; i < words->count && words->items[i].offset < call->end; i++) {
         const struct argument *word = &words->items[i];
-        const struct parameter *next = given < MOST_PARAMETERS ? &parameters[given] : NULL;
-        if (next && (next->repeats || next->type >= PARAMETER_TEXT))
+        const struct parameter next = parameter_at(call->command, given);
+        if (next.repeats || next.type >= PARAMETER_TEXT)
             return;
         enum name_kind kind = NAMES_OF_NOTHING;
         if (word->key)
             kind = option_name_kind(word->key);
-        else if (next && takes_name(next))
-            kind = next->type == PARAMETER_MOVE ? NAMES_OF_ACTIONS : NAMES_OF_AGENTS;
+        else if (takes_name(&next))
+            kind = next.type == PARAMETER_MOVE ? NAMES_OF_ACTIONS : NAMES_OF_AGENTS;
         given += !word->key;
         if (!kind || !is_bare(word))
             continue;
-        const bool parameters_left = given < MOST_PARAMETERS && parameters[given].name;
+        const bool parameters_left = parameter_at(call->command, given).name != NULL;
         const int count = count_followers(call, word, words->count - i - 1, kind, parameters_left);
         if (count > 0)
             absorb(words, i, count, call->place.text);
