@@ -72,9 +72,12 @@ static bool find_corner(const struct sheet *sheet, bool (*fits)(const struct she
         for (int column = 0; column < sheet->rows.items[row].cell_count; column++) {
             if (!fits(sheet, row, column))
                 continue;
-            /* A numbered row above it is data too, though faulty. */
+            /* A numbered row above it is data too, though faulty. But pandas numbers the columns,
+             * in a header that has nothing above the row numbers. */
             *corner = (struct corner){.column = column};
-            while (number_in(sheet, corner->row, column) < 0)
+            while (number_in(sheet, corner->row, column) < 0 ||
+                   (*sheet_cell(sheet, row, column - 1) &&
+                    !*sheet_cell(sheet, corner->row, column - 1)))
                 corner->row++;
             return true;
         }

@@ -15,8 +15,17 @@
 /* Every event keeps its path, so a long one could multiply the size of the file. */
 enum { LONGEST_PATH = 500 };
 
+static const char *undefined_choice(int index)
+{
+    return index == 0 ? "basic" : NULL;
+}
+
 const struct option_spec open_psa_options[] = {
     {.name = "goal", .type = OPTION_TEXT, .help = "the gate to cause; by default the top gate"},
+    {.name = "undefined",
+     .type = OPTION_CHOICE,
+     .choice = undefined_choice,
+     .help = "take each undefined `<event>` for a basic event, in a file that defines none"},
     {0},
 };
 
@@ -71,6 +80,7 @@ struct reader {
     struct names keys;    /* paths and public names */
     int_list key_nodes;
     bool defines_basic_events;
+    bool undefined_are_basic; /* as the user has said */
     struct names ignored;
     const char *scope; /* the container of the gate that is being read */
 };
@@ -316,8 +326,13 @@ static bool read_reference(struct reader *reader, const struct xml_element *elem
     if (!name)
         return false;
     int node = find_event(reader, reader->scope, name);
-    if (node < 0 && type == BASIC_EVENT && !reader->defines_basic_events) {
+    if (node < 0 && !reader->defines_basic_events && (type == BASIC_EVENT || type == ANY_EVENT)) {
         /* They are all in another file, which has only their probabilities to add. */
+        if (type == ANY_EVENT && !reader->undefined_are_basic)
+            return fail(reader, element,
+                        "the event '%s' is not defined in this file, and may be a gate; if all "
+                        "such are basic events, say undefined=basic",
+                        name);
         node = circuit_add_agent(reader->circuit, name, element->line);
         if (!add_key(reader, element, name, node))
             return false;
@@ -592,7 +607,10 @@ struct circuit *open_psa_read(const char *text, const char *file, const json_t *
     struct xml_element *root = xml_read(text, file, error);
     if (!root)
         return NULL;
-    struct reader reader = {.file = file, .error = error, .circuit = circuit_new()};
+    struct reader reader = {.file = file,
+                            .error = error,
+                            .circuit = circuit_new(),
+                            .undefined_are_basic = result_has(options, "undefined")};
     if (!read_model(&reader, root, options)) {
         circuit_release(reader.circuit);
         reader.circuit = NULL;

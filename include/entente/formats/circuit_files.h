@@ -27,4 +27,21 @@ bool mulval_claims(const char *text, const json_t *typed);
 /* A new path for the arcs that belong to these vertices. The file may not exist. */
 char *mulval_find_arcs(const char *vertices_path);
 
+/* A weighted vote: a table with a row for each member, and a quota or a rule among the options. */
+extern const struct option_spec vote_options[];
+struct circuit *vote_read(const char *text, const char *file, const json_t *options,
+                          struct error *error);
+bool vote_claims(const char *text, const json_t *typed);
+
+/* The text form. What is written reads back with the same agents, wages and function. */
+extern const struct option_spec circuit_text_options[];
+struct circuit *circuit_text_read(const char *text, const char *file, const json_t *options,
+                                  struct error *error);
+void circuit_text_write(FILE *out, const struct circuit *circuit);
+
+/* Whether a word without quotes is a name in the text form, and no keyword, number or sign. */
+bool circuit_text_is_bare(const char *name);
+
+void circuit_dot_write(FILE *out, const struct circuit *circuit);
+
 #endif

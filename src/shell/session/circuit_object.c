@@ -45,6 +45,19 @@ struct object *circuit_object_read_mulval(struct source *source, const char *fil
     return circuit_object_new(source, circuit);
 }
 
+struct object *circuit_object_read_vote(struct source *source, const char *file,
+                                        struct error *error)
+{
+    return circuit_object_new(source, vote_read(source->text, file, source->options, error));
+}
+
+struct object *circuit_object_read_text(struct source *source, const char *file,
+                                        struct error *error)
+{
+    return circuit_object_new(source,
+                              circuit_text_read(source->text, file, source->options, error));
+}
+
 static void describe(const struct object *object, json_t *result)
 {
     const struct circuit_object *self = circuit_object_of(object);
@@ -61,17 +74,34 @@ static void add_notes(const struct object *object, json_t *notes)
     json_array_append_new(notes, knowledge_summary(knowledge));
 }
 
+/* What a person has typed keeps its comments. Other files are shown as they were understood. */
 static void show(FILE *out, const struct object *object)
 {
-    source_write(out, circuit_object_of(object)->source);
+    const struct circuit_object *self = circuit_object_of(object);
+    if (self->source->format->read == circuit_object_read_text &&
+        !result_has(self->source->options, "goal"))
+        source_write(out, self->source);
+    else
+        circuit_text_write(out, self->circuit);
 }
 
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
-    const char *own = circuit_object_of(object)->source->format->extension;
-    if (!file_has_extension(path, own))
-        return error_set(error, "this can be written as .%s", own);
-    show(out, object);
+    const struct circuit_object *self = circuit_object_of(object);
+    const struct format *format = self->source->format;
+    /* Half of a pair of files would be of no use. */
+    const bool has_own = !format->find_companion && format->read != circuit_object_read_text;
+    if (file_has_extension(path, "circuit"))
+        show(out, object);
+    else if (file_has_extension(path, "dot") || file_has_extension(path, "gv"))
+        circuit_dot_write(out, self->circuit);
+    else if (has_own && file_has_extension(path, format->extension))
+        source_write(out, self->source);
+    else if (has_own)
+        return error_set(error, "this game can be written as .%s, .circuit or .dot",
+                         format->extension);
+    else
+        return error_set(error, "this game can be written as .circuit or .dot");
     return true;
 }
 

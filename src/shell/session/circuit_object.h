@@ -20,5 +20,9 @@ struct object *circuit_object_read_open_psa(struct source *source, const char *f
                                             struct error *error);
 struct object *circuit_object_read_mulval(struct source *source, const char *file,
                                           struct error *error);
+struct object *circuit_object_read_vote(struct source *source, const char *file,
+                                        struct error *error);
+struct object *circuit_object_read_text(struct source *source, const char *file,
+                                        struct error *error);
 
 #endif
