@@ -13,7 +13,8 @@ test_expect_success 'the installed program finds its examples, wherever it is pu
     make_here install DESTDIR="$PWD/staging area" PREFIX=/opt/games &&
     "$root/bin/entente" --json -c "examples chomp" -c tour >out &&
     all ".[0].file == \"$root/share/entente/examples/chomp.game\"" &&
-    test -f "$root/share/entente/examples/experiments/runs/seek.ent"
+    test -f "$root/share/entente/examples/experiments/runs/seek.ent" &&
+    "$root/bin/entente" -c "examples intrusion" >/dev/null
 '
 
 test_expect_success 'the manual page is sound, and has every option, command and licence' '
@@ -50,7 +51,7 @@ test_expect_success 'uninstall removes all that was installed, and nothing else'
 
 test_expect_success 'the tarball has all that a build and the tests need' '
     make_here dist && tar xf "$ENTENTE_BUILD/entente-$(entente --version | cut -d " " -f 2).tar.gz" &&
-    for part in GNUmakefile README.md src include scripts t doc examples/experiments/runs; do
+    for part in GNUmakefile README.md src include scripts t doc examples/intrusion examples/experiments/runs; do
         diff -r "$source_root/$part" entente-*/"$part" || return 1
     done &&
     MAKEFLAGS= make -n -C entente-*/ install >/dev/null
