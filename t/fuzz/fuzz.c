@@ -16,9 +16,20 @@ struct target {
     const char *commands[MOST_COMMANDS];
 };
 
+#define WRITE_AND_SOLVE "export in out.dot", "export in out.circuit", "load out.circuit", "seek"
+
 static const struct target targets[] = {
     {"strips", "in.strips", {"load in.strips", "seek", "export in out.strips"}},
     {"edges", "in.csv", {"load in.csv start=outside goal=records_copied", "seek", "show"}},
+    {"links", "in.csv", {"load in.csv start=a goal=d", "seek", "show"}},
+    {"graphml", "in.graphml", {"load in.graphml start=a goal=d", "seek", "show"}},
+    {"dot", "in.dot", {"load in.dot start=a goal=d", "seek", "show"}},
+    {"circuit", "in.circuit", {"load in.circuit", WRITE_AND_SOLVE}},
+    {"open-psa", "in.xml", {"load in.xml", WRITE_AND_SOLVE}},
+    {"vertices", "intrusion/in.csv", {"load intrusion/in.csv as in", WRITE_AND_SOLVE}},
+    {"arcs", "pair/ARCS.CSV", {"load pair/VERTICES.CSV as in", WRITE_AND_SOLVE}},
+    {"vote", "in.csv", {"load in.csv quota=majority weights=seats", WRITE_AND_SOLVE}},
+    {"rule", NULL, {"load districts.csv ", "show", "seek"}},
     {"game", "in.game", {"load in.game", "show", "seek", "unroll horizon=2"}},
     {"ispl", "in.ispl", {"load in.ispl", "reachable", "holds"}},
     {"efg", "in.efg", {"load in.efg", "show", "view tree", "evaluate 1=best"}},
