@@ -179,7 +179,8 @@ test_expect_success 'the pair is read as spreadsheets save it, under other names
     graph_gives ab &&
     graph "$vertices" "$arcs" && mv graph/ARCS.CSV graph/Arcs.csv && graph_gives ab &&
     cp graph/VERTICES.CSV graph/old-vertices.csv && printf "1,2,-1\n2,3,-1\n" >graph/old-arcs.csv &&
-    graph_gives a old-vertices.csv
+    graph_gives a old-vertices.csv && all ".[0].warning | test(\"no arc uses the leaf 4\")" &&
+    graph "$vertices" "1.0,2.0,-1.0\n2.0,3.0,-1.0\n2.0,4.0,-1.0\n" && graph_gives ab
 '
 
 test_expect_success 'faults in the pair are refused in the right file, at their lines' '
@@ -189,6 +190,9 @@ test_expect_success 'faults in the pair are refused in the right file, at their 
     graph "$vertices" "1,2,-1\n" && is_refused graph/VERTICES.CSV "VERTICES.CSV:2: error: no arc gives" 2 &&
     graph "${vertices}4,\"c\",\"LEAF\",1\n" "$arcs" && is_refused graph/VERTICES.CSV "already a vertex 4" 5 &&
     graph "5,\"c\",\"NAND\",1\n$vertices" "$arcs" && is_refused graph/VERTICES.CSV "not '\''NAND'\''" 1 &&
+    graph "$vertices" "n/a,3,-1\n$arcs" && is_refused graph/VERTICES.CSV "expected the number" 1 &&
+    graph "$vertices" "x,3\n1,2\n2,4\n" && is_refused graph/VERTICES.CSV "expected the number" 1 &&
+    graph ",c,LEAF\n$vertices" "$arcs" && is_refused graph/VERTICES.CSV "expected the number" 1 &&
     refuses "load the VERTICES.CSV" "load graph/ARCS.CSV" &&
     rm graph/ARCS.CSV && refuses "graph/ARCS.CSV" "load graph/VERTICES.CSV"
 '

@@ -108,6 +108,7 @@ test_expect_success 'a row of totals is no member' '
     is_refused "${plain}Razem,12\n" quota=majority "total=\"Razem\"" 6 &&
     gives "${plain}Razem,12\n" "quota=majority total=Razem" "ab ac bcd" &&
     gives "${plain}Total,13\n" "quota=majority total=none" Total &&
+    is_refused "w\n5\n3\n3\n11\n" quota=8 "total=\"4\"" 5 && gives "w\n5\n3\n3\n11\n" "quota=8 total=4" "12 13" &&
     is_refused "$plain" "quota=1 total=Sum" "no row is" &&
     gives "n,w\na,3\nb,2\nc,1\n" quota=majority "ab ac" && all ".[0].warning | test(\"all others together\")"
 '

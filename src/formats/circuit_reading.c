@@ -5,7 +5,7 @@
 
 enum { NAMES_SHOWN = 8 };
 
-int_list circuit_find_tops(const struct circuit *circuit)
+struct set *circuit_find_inputs(const struct circuit *circuit)
 {
     struct set *used = set_new(circuit->nodes.count);
     for (int node = 0; node < circuit->nodes.count; node++) {
@@ -13,6 +13,12 @@ int_list circuit_find_tops(const struct circuit *circuit)
         for (int i = 0; i < gate->inputs.count; i++)
             set_add(used, literal_node(gate->inputs.items[i].literal));
     }
+    return used;
+}
+
+int_list circuit_find_tops(const struct circuit *circuit)
+{
+    struct set *used = circuit_find_inputs(circuit);
     int_list tops = {0};
     for (int node = 0; node < circuit->nodes.count; node++) {
         const struct circuit_node *gate = &circuit->nodes.items[node];

@@ -4,6 +4,9 @@
 
 #include "entente/circuit.h"
 
+/* A new set of the nodes that are some gate's input. */
+struct set *circuit_find_inputs(const struct circuit *circuit);
+
 /* A new list of the named gates that are no other gate's input. */
 int_list circuit_find_tops(const struct circuit *circuit);
 

@@ -547,11 +547,8 @@ static void add_notes(const struct parser *parser)
 {
     struct circuit *circuit = parser->circuit;
     struct set *unused = set_new_full(parser->symbols.count);
-    struct set *wired = set_new(circuit->nodes.count);
+    struct set *wired = circuit_find_inputs(circuit);
     set_add(wired, literal_node(circuit->goal));
-    for (int node = 0; node < circuit->nodes.count; node++)
-        for (int i = 0; i < node_at(parser, node)->inputs.count; i++)
-            set_add(wired, literal_node(node_at(parser, node)->inputs.items[i].literal));
     SET_EACH(node, wired)
         if (node_at(parser, node)->name)
             set_remove(unused, names_find(&parser->names, node_at(parser, node)->name));

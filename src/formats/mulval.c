@@ -45,12 +45,14 @@ struct corner {
     int row, column;
 };
 
-/* The number of a vertex, or -1. */
+/* The number of a vertex, or -1. pandas may have added `.0` to it. */
 static int number_in(const struct sheet *sheet, int row, int column)
 {
     const char *cell = sheet_cell(sheet, row, column);
     const size_t digits = strspn(cell, "0123456789");
-    return digits > 0 && digits <= MOST_DIGITS && !cell[digits] ? (int)strtol(cell, NULL, 10) : -1;
+    if (digits == 0 || digits > MOST_DIGITS || (cell[digits] && !text_equal(cell + digits, ".0")))
+        return -1;
+    return (int)strtol(cell, NULL, 10);
 }
 
 static bool is_vertex(const struct sheet *sheet, int row, int column)
@@ -65,6 +67,15 @@ static bool is_arc(const struct sheet *sheet, int row, int column)
            sheet_cell_is(sheet, row, column + 2, "-1");
 }
 
+/* Whether a row has any part of a vertex or an arc, and so is no title or header but data, however
+ * faulty. */
+static bool is_data(const struct sheet *sheet, int row, int column)
+{
+    return sheet_is_number(sheet_cell(sheet, row, column)) ||
+           sheet_is_number(sheet_cell(sheet, row, column + 1)) ||
+           sheet_cell_is(sheet, row, column + 2, "or|and|leaf|-1");
+}
+
 static bool find_corner(const struct sheet *sheet, bool (*fits)(const struct sheet *, int, int),
                         struct corner *corner)
 {
@@ -72,12 +83,11 @@ static bool find_corner(const struct sheet *sheet, bool (*fits)(const struct she
         for (int column = 0; column < sheet->rows.items[row].cell_count; column++) {
             if (!fits(sheet, row, column))
                 continue;
-            /* A numbered row above it is data too, though faulty. But pandas numbers the columns,
-             * in a header that has nothing above the row numbers. */
+            /* pandas numbers the columns, in a header that has nothing above the row numbers. */
+            const bool has_index = *sheet_cell(sheet, row, column - 1) != 0;
             *corner = (struct corner){.column = column};
-            while (number_in(sheet, corner->row, column) < 0 ||
-                   (*sheet_cell(sheet, row, column - 1) &&
-                    !*sheet_cell(sheet, corner->row, column - 1)))
+            while (!is_data(sheet, corner->row, column) ||
+                   (has_index && !*sheet_cell(sheet, corner->row, column - 1)))
                 corner->row++;
             return true;
         }
@@ -249,7 +259,7 @@ static bool read_arcs(struct reader *reader, const struct sheet *sheet)
     struct corner corner = {0};
     /* Without its -1, an arc is just the first two numbers of a row. */
     if (!find_corner(sheet, is_arc, &corner))
-        while (corner.row < sheet->rows.count && number_in(sheet, corner.row, 0) < 0)
+        while (corner.row < sheet->rows.count && !is_data(sheet, corner.row, 0))
             corner.row++;
     for (int row = corner.row; row < sheet->rows.count; row++)
         if (!read_arc(reader, sheet, row, corner.column))
@@ -306,6 +316,23 @@ static char *other_goals(const struct reader *reader, const struct vertex *goal)
     return text_end(&builder);
 }
 
+/* MulVAL writes no leaf that is not a premise, so such a one means that arcs were lost. */
+static void warn_of_loose_leaves(const struct reader *reader, const struct vertex *goal)
+{
+    struct circuit *circuit = reader->circuit;
+    struct set *used = circuit_find_inputs(circuit);
+    for (int i = 0; i < reader->vertices.count; i++) {
+        const struct vertex *vertex = &reader->vertices.items[i];
+        if (vertex == goal || !circuit->nodes.items[vertex->node].is_agent ||
+            set_has(used, vertex->node))
+            continue;
+        result_put(circuit->notes, "warning",
+                   json_sprintf("no arc uses the leaf %d; is ARCS.CSV complete?", vertex->number));
+        break;
+    }
+    free(used);
+}
+
 static bool read_graph(struct reader *reader, const struct mulval_files *files, long goal)
 {
     if (!read_table(reader, files->vertices, files->vertices_file, read_vertices) ||
@@ -319,6 +346,7 @@ static bool read_graph(struct reader *reader, const struct mulval_files *files, 
                          goal);
     const struct vertex *vertex = &reader->vertices.items[place];
     struct circuit *circuit = reader->circuit;
+    warn_of_loose_leaves(reader, vertex);
     char *remark = other_goals(reader, vertex);
     const bool finished = circuit_finish(circuit, literal_of(vertex->node), true,
                                          files->vertices_file, reader->error);

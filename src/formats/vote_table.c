@@ -101,6 +101,7 @@ void vote_table_free(struct vote_table *table)
         free(table->columns.items[column].weights);
     }
     free(table->columns.items);
+    text_list_clear(&table->numbers);
     free(table->rows.items);
     names_free(&table->members);
     names_free(&table->ignored);
@@ -251,6 +252,8 @@ static bool read_weights(struct vote_table *table, int column, struct error *err
 
 static const char *name_in(const struct vote_table *table, int row)
 {
+    if (table->name_column < 0)
+        return table->numbers.items[row - table->sheet.first_row];
     return sheet_cell(&table->sheet, row, table->name_column);
 }
 
@@ -314,7 +317,7 @@ static bool leave_out_evident_total(struct vote_table *table, struct error *erro
     for (int place = table->rows.count - 1; place >= 0; place--) {
         const int row = table->rows.items[place];
         const bool is_called_so = sheet_has_word(name_in(table, row), TOTAL_WORDS);
-        const bool is_nameless = table->name_column >= 0 && !*name_in(table, row);
+        const bool is_nameless = !*name_in(table, row);
         if (is_called_so && count_sums(table, row) < 0)
             return refuse_total(table, row, "sounds like a total, but is not the sum of the others",
                                 error);
@@ -328,7 +331,7 @@ static bool leave_out_evident_total(struct vote_table *table, struct error *erro
 static bool question_halves(struct vote_table *table, struct error *error)
 {
     const int count = table->rows.count;
-    if (count < 3 || table->name_column < 0)
+    if (count < 3)
         return true;
     for (int place = 0; place < count; place++) {
         const int row = table->rows.items[place];
@@ -358,19 +361,18 @@ static void settle_for_numbers(struct vote_table *table)
             table->name_column = column;
     if (table->name_column < 0)
         table->name_column = table->sheet.index_column;
+    for (int row = table->sheet.first_row; table->name_column < 0 && row < table->sheet.rows.count;
+         row++)
+        LIST_PUSH(table->numbers, text_format("%d", table->numbers.count + 1));
 }
 
 static bool read_member(struct vote_table *table, int place, struct error *error)
 {
     const struct sheet *sheet = &table->sheet;
     const int row = table->rows.items[place];
-    if (table->name_column < 0) {
-        char *number = text_format("%d", place + 1);
-        names_intern(&table->members, number);
-        free(number);
-        return true;
-    }
-    const char *name = sheet_name(sheet, row, table->name_column, "member's name", error);
+    const char *name = table->name_column < 0
+                           ? name_in(table, row)
+                           : sheet_name(sheet, row, table->name_column, "member's name", error);
     if (!name)
         return false;
     const int member = names_intern(&table->members, name);

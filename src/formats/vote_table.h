@@ -20,8 +20,9 @@ struct vote_table {
     struct sheet sheet;
     const json_t *options;
     LIST(struct vote_column) columns;
-    int name_column; /* -1 if the members are just numbered */
-    int_list rows;   /* of the members */
+    int name_column;   /* -1 if the members are just numbered */
+    text_list numbers; /* then, of the rows of data */
+    int_list rows;     /* of the members */
     struct names members;
     struct names ignored; /* columns, and a row of totals */
     char *warning;
