@@ -2,6 +2,7 @@
  *
  * A gate with a name gets a definition. One without is written in place, unless it is shared or too
  * deep; then it is given a name too. So the text grows only as the circuit does. */
+#include <assert.h>
 #include <string.h>
 
 #include "decimal.h"
@@ -89,6 +90,7 @@ static void name_node(struct writer *writer, int node)
 
 static const char *name_of(const struct writer *writer, int node)
 {
+    assert(writer->names[node] > 0 && writer->names[node] <= names_count(&writer->taken));
     return names_at(&writer->taken, writer->names[node] - 1);
 }
 

@@ -3,6 +3,7 @@
  * A vertex is `number,"text","OR|AND|LEAF",metric`: a derived fact, a rule, or a given fact. An arc
  * is `conclusion,premise,-1`, so arcs lead from the goal to the leaves. They may form cycles.
  */
+#include <assert.h>
 #include <dirent.h>
 #include <string.h>
 #include <strings.h>
@@ -344,6 +345,7 @@ static bool read_graph(struct reader *reader, const struct mulval_files *files, 
         return error_set(reader->error,
                          "there is no vertex %ld to be the goal; choose one with goal=NUMBER",
                          goal);
+    assert(place < reader->vertices.count);
     const struct vertex *vertex = &reader->vertices.items[place];
     struct circuit *circuit = reader->circuit;
     warn_of_loose_leaves(reader, vertex);
