@@ -176,6 +176,18 @@ test_expect_success 'the columns of a cost sheet are found under any headings' '
     refuses_pay "Wer,2025\nann,9" "header=yes"
 '
 
+test_expect_success 'cost takes the options that its refusals name, and says what it ignored' '
+    pays "agent;cost\nann;1,200" "{ann: 1200, bob: 1}" decimal=point &&
+    pays "Wer,2025\nann,9" "{ann: 9, bob: 1}" "header=yes # a remark" &&
+    pays "Wer,Alter,Lohn\nann,30,9" "{ann: 9, bob: 1}" "columns=name,-,cost separator=comma" &&
+    transcript "$pair" "cost hire t.csv columns=name,-,cost" && grep "costs from .Lohn.; ignored .Alter" out &&
+    refuses "decimal is one of" "$pair" "cost hire t.csv decimal=dot"
+'
+
+test_expect_success 'a .tsv file is an edge list too' '
+    printf "from\tto\ns\tg\n" >t.tsv && results "load t.tsv start=s goal=g" && last ".edges == 1"
+'
+
 test_expect_success 'a cost sheet may have patterns' '
     pays "a*,3\n*,2" "{ann: 3, bob: 2}" && refuses_pay "ann,1\nz*,3" "matches no agent" && last ".error.line == 2"
 '
@@ -230,6 +242,15 @@ test_expect_success 'strategies and observations may come from R too' '
     table "name,group\nsaw c1,NA\n" && refuses "needs a group" "$commitment" "machines observe=t.csv"
 '
 
+test_expect_success 'their commands take the options that their refusals name' '
+    table "player,set,action,odds\nLeader,start,c1,1\n" && refuses "columns=" "$commitment" "evaluate t.csv" &&
+    roles=columns=player,set,action,probability &&
+    results "$commitment" "evaluate t.csv $roles" "canonical 1 t.csv $roles" && all ".[1].strategy.Leader.start == {c1: 1}" &&
+    table "Was,Wie\nsaw c1,any\nsaw c2,any\n" && refuses "header=yes" "$commitment" "machines observe=t.csv" &&
+    results "$commitment" "machines observe=t.csv header=yes" "member class 1" "minimize member observe=t.csv header=yes" &&
+    all ".[1].observations == 1"
+'
+
 test_expect_success 'the file of a released sweep resumes, merges and is summarised' '
     cp "$source_root"/t/tables/released.* . && sed "s/\([0-9]\)\.\([0-9]\)/\1#\2/g; s/,/;/g; s/#/,/g" released.csv >saved.csv &&
     results "merge released.csv out=one.csv" "merge saved.csv out=two.csv" "summarize released.csv n=17 of=share" \
@@ -245,6 +266,7 @@ released="open $source_root/t/sessions/version1-tables.session"
 test_expect_success 'a released session keeps the games that its knowledge is about' '
     results "$released" "use dropped" seek "use header" info seek "use marks" cost "use numbers" info seek \
         "use gephi" forget seek &&
+    all ".[0].warning | test(\"dropped.csv.*header.csv.*marks.csv.*numbers.csv.*gephi.csv as\")" &&
     all ".[2].cost == 2 and .[2].checks == 0" &&
     all ".[4].agents == [\"owner\", \"thief\", \"guard\"] and .[5].coalition == [\"guard\"] and .[5].checks == 0" &&
     all ".[7].actions == {\"s->m\": 1.2, \"s->n\": 12500.5, \"m->g\": 0.5, \"n->g\": 1.5}" &&

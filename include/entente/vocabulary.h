@@ -4,6 +4,7 @@
 
 #include "entente/moore.h"
 #include "entente/random.h"
+#include "entente/sheet.h"
 #include "entente/tree.h"
 
 /* Three names are true at a set of a player: its coarse observation, its fine one, and `#NUMBER`.
@@ -40,7 +41,7 @@ void vocabulary_free(struct vocabulary *vocabulary);
 /* The coarse vocabulary, changed by the text of a CSV file if there is one. The caller frees it,
  * whether or not this succeeds. */
 bool vocabulary_read(struct vocabulary *vocabulary, const struct senses *senses, const char *text,
-                     const char *file, struct error *error);
+                     const char *file, const struct sheet_options *options, struct error *error);
 
 /* The number of observations, less that of a lone first set if it never comes again. */
 int vocabulary_choices(const struct vocabulary *vocabulary, const struct senses *senses);

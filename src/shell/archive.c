@@ -236,7 +236,7 @@ static bool open_content(struct session *session, const json_t *content, const c
                      error->message ? error->message : "an object cannot be restored");
 }
 
-bool session_open(struct session *session, const char *path, struct error *error)
+bool session_open(struct session *session, const char *path, json_t *result, struct error *error)
 {
     FILE *stream = file_open(path, error);
     if (!stream)
@@ -248,9 +248,12 @@ bool session_open(struct session *session, const char *path, struct error *error
     json_t *content =
         check_header(header, path, error) ? read_content(stream, header, path, error) : NULL;
     fclose(stream);
-    if (content && result_get_index(header, "version") == 1)
-        free(upgrade_from_version_1(content));
+    const bool is_old = content && result_get_index(header, "version") == 1;
+    char *warning = is_old ? upgrade_from_version_1(content) : NULL;
     const bool opened = content && open_content(session, content, path, error);
+    if (opened && warning)
+        result_put_text(result, "warning", warning);
+    free(warning);
     json_decref(content);
     json_decref(header);
     return opened;

@@ -4,9 +4,10 @@
 
 #include "session.h"
 
-/* A damaged or newer file is refused, and the session stays as it was. */
+/* A damaged or newer file is refused, and the session stays as it was. Opening an older one may
+ * put a `warning` in the result. */
 bool session_save(const struct session *session, const char *path, struct error *error);
-bool session_open(struct session *session, const char *path, struct error *error);
+bool session_open(struct session *session, const char *path, json_t *result, struct error *error);
 
 /* An object with its name and kind, for one that holds another. */
 json_t *archive_save_object(struct archive *archive, const struct object *object);

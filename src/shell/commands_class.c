@@ -103,7 +103,7 @@ static const struct option_spec machines_options[] = {
      "merge the rarest observation into a random other, down to so many", .least = 1, .most = 1e9},
     {"coarsen", OPTION_NUMBER, NULL,
      "or merge random pairs, this share of the way to one: the paper's xi", .most = 1},
-    OBSERVE_OPTION,
+    OBSERVE_OPTIONS,
     {"random", OPTION_FLAG, "no", .help = "give as many random strategies instead, as a control"},
     GENERATOR_SEED_OPTION,
     {0},

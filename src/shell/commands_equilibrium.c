@@ -289,6 +289,7 @@ const struct command equilibrium_commands[] = {
     {"evaluate",
      {{"SOURCE", PARAMETER_OBJECT, .optional = true},
       {"SOURCE", PARAMETER_OBJECT, .optional = true}},
+     .options = strategy_sheet_options,
      .pairs = "PLAYER=SOURCE",
      .summary = "give the payoffs of strategies, and the best responses to them",
      .details = "A source is a machine, a kept result, a .csv file or `uniform`; `PLAYER=best` is "

@@ -6,6 +6,12 @@
 #include "entente/profile.h"
 #include "trees.h"
 
+const struct option_spec strategy_sheet_options[] = {
+    SHEET_COLUMNS_OPTION("player,set,action,probability"),
+    SHEET_OPTIONS,
+    {0},
+};
+
 static void make_uniform(const struct tree *tree, int player, double *profile)
 {
     for (int action = 0; action < tree->actions.count; action++) {

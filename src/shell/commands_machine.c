@@ -47,8 +47,9 @@ bool call_read_vocabulary(const struct call *call, struct vocabulary *vocabulary
                           const struct senses *senses)
 {
     char *text = result_to_bytes(json_object_get(call->memo, "observe"));
-    const bool valid =
-        vocabulary_read(vocabulary, senses, text, result_get_text(call->memo, "file"), call->error);
+    const struct sheet_options options = sheet_options_of(call->options);
+    const bool valid = vocabulary_read(vocabulary, senses, text,
+                                       result_get_text(call->memo, "file"), &options, call->error);
     free(text);
     return valid;
 }
@@ -196,13 +197,14 @@ static const struct option_spec minimize_options[] = {
     {"method", OPTION_CHOICE, "auto",
      "refine is Algorithm 1; exact searches on, and is what auto does in a tree",
      .choice = minimize_method},
-    OBSERVE_OPTION,
+    OBSERVE_OPTIONS,
     {0},
 };
 
 const struct command machine_commands[] = {
     {"canonical",
      {{.name = "PLAYER", PARAMETER_PLAYER}, {"SOURCE", PARAMETER_OBJECT, .optional = true}},
+     .options = strategy_sheet_options,
      .summary = "make the canonical machine of a pure strategy",
      .details = "It has a state for each history of observations. The strategy is the current one, "
                 "or else SOURCE as in `evaluate`.",

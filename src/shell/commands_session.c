@@ -22,7 +22,7 @@ static bool save(struct call *call)
 bool call_open(struct call *call, const char *path)
 {
     shell_autosave(call->session, true);
-    if (!session_open(call->session, path, call->error))
+    if (!session_open(call->session, path, call->result, call->error))
         return false;
     autosave_set_aside(call->session);
     result_put_text(call->result, "file", path);

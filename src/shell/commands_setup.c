@@ -149,7 +149,9 @@ const struct command setup_commands[] = {
          "`cost hire a=3 *=1` and `cost actions r1=2` change only those named; `*` is all the "
          "others. Within a name, `*` matches any text, as in `vul*=3`; an exact name beats such a "
          "pattern, and a later pattern an earlier one. "
-         "Either also takes a .csv file of names and costs. Hiring starts at 1 each and "
+         "Either also takes a .csv file of names and costs, which `columns=name,cost`, "
+         "`separator=`, "
+         "`decimal=` and `header=` may follow. Hiring starts at 1 each and "
          "actions at 0. `cost formula` replaces the hiring cost by an expression in which an "
          "agent counts 1 if hired, with + - * / min max. `cost reset` undoes all of these. "
          "Knowledge is kept.",

@@ -40,8 +40,4 @@ struct terms *setup_terms(const struct game_object *self, struct error *error);
 /* What may be said in the goal of a game that is no model. */
 struct grammar setup_goal_grammar(const struct game *game);
 
-/* Reads costs by name from the text of a spreadsheet into `named`, where "" stands for `*`. */
-bool read_cost_sheet(json_t *named, const char *text, const char *file, const struct names *names,
-                     const char *noun, struct error *error);
-
 #endif

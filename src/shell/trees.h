@@ -106,10 +106,14 @@ void render_nash(FILE *out, const json_t *result);
 void render_efce(FILE *out, const json_t *result);
 void render_evaluation(FILE *out, const json_t *result);
 
-#define OBSERVE_OPTION                                                                             \
-    {                                                                                              \
-        "observe", OPTION_TEXT, NULL,                                                              \
-            .help = "a CSV file that groups observations, sets and actions"                        \
-    }
+/* clang-format off */
+#define OBSERVE_OPTIONS                                                                            \
+    {.name = "observe", .type = OPTION_TEXT,                                                       \
+     .help = "a CSV file that groups observations, sets and actions"},                             \
+    SHEET_COLUMNS_OPTION("kind,name,group"), SHEET_SEPARATOR_OPTION, SHEET_HEADER_OPTION
+/* clang-format on */
+
+/* For a command that may read strategies from a file. */
+extern const struct option_spec strategy_sheet_options[];
 
 #endif

@@ -185,7 +185,7 @@ static bool read_rows(struct grouping *self, struct vocabulary *vocabulary)
 }
 
 bool vocabulary_read(struct vocabulary *vocabulary, const struct senses *senses, const char *text,
-                     const char *file, struct error *error)
+                     const char *file, const struct sheet_options *options, struct error *error)
 {
     *vocabulary = vocabulary_new(senses, senses->coarse);
     if (!text)
@@ -200,7 +200,7 @@ bool vocabulary_read(struct vocabulary *vocabulary, const struct senses *senses,
     self.group_of[SET] = memory_new(plex->set_count, sizeof(int));
     self.group_of[ACTION] = memory_new(names_count(&self.actions), sizeof(int));
     const bool valid =
-        sheet_read(&self.sheet, text, file, NULL, error) && read_rows(&self, vocabulary);
+        sheet_read(&self.sheet, text, file, options, error) && read_rows(&self, vocabulary);
     for (int meaning = 0; meaning < MEANING_COUNT; meaning++)
         free(self.group_of[meaning]);
     sheet_free(&self.sheet);

@@ -2,6 +2,7 @@
 #include "cost.h"
 
 #include "../setup.h"
+#include "entente/formats/cost_sheet.h"
 
 enum { COSTS_SHOWN = 24, MOST_ACTIONS_LISTED = 10000 };
 enum { HIRE, ACTIONS, FORMULA, RESET };
@@ -12,12 +13,20 @@ const char *cost_word(int index)
     return words[index];
 }
 
-/* Whether a file's name is all that follows `hire` or `actions`. */
+/* Whether all that follows `hire` or `actions` is a file's name, and perhaps options for it. */
 static bool names_file(const struct call *call, const argument_list *words,
                        const struct names *names)
 {
     const struct argument *first = &words->items[0];
-    return !first->key && first->end == call->end && names_find(names, first->text) < 0;
+    if (first->key || names_find(names, first->text) >= 0)
+        return false;
+    if (first->end == call->end)
+        return true;
+    struct error ignored = {0};
+    const char *key = words->items[1].key;
+    const bool has_option = key && options_find(cost_sheet_options, key, &ignored);
+    error_clear(&ignored);
+    return has_option;
 }
 
 static bool read_costs(const struct call *call, const struct names *names, const char *noun,
@@ -153,8 +162,23 @@ static void render_table(FILE *out, const char *title, json_t *costs, double cou
     fputc('\n', out);
 }
 
+/* Which columns of a file were taken, if it had others. */
+static void render_columns(FILE *out, const json_t *result)
+{
+    const json_t *used = json_object_get(result, "used");
+    const json_t *ignored = json_object_get(result, "ignored");
+    if (json_array_size(ignored) == 0)
+        return;
+    fprintf(out, "Read names from '%s' and costs from '%s'; ignored", result_get_text(used, "name"),
+            result_get_text(used, "cost"));
+    for (size_t i = 0; i < json_array_size(ignored); i++)
+        fprintf(out, "%s '%s'", i ? "," : "", json_string_value(json_array_get(ignored, i)));
+    fputs(".\n", out);
+}
+
 void render_cost(FILE *out, const json_t *result)
 {
+    render_columns(out, result);
     json_t *hire = json_object_get(result, "hire");
     if (result_has(result, "formula"))
         render_field(out, "Hiring: ", result, "formula", "\n");
