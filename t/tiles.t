@@ -22,8 +22,10 @@ test_expect_success "the reconstructions have the paper's optima" '
 
 test_expect_success 'an agent that is in the way is left off the board' '
     board "#####" "0T.1V" &&
-    results "load b.tiles" plan "plan {0}" "winners deadline=9" "require 1" seek "power deadline=3" &&
-    all "[.[1, 2].steps] == [null, 3] and .[3].winning_count == \"2\" and .[5].coalition == [\"0\", \"1\"] and .[6].shapley == {\"0\": 1, \"1\": 0}"
+    results "load b.tiles" plan "plan {0}" "winners deadline=9" "require 1" seek "power deadline=3" \
+        "require reset" "power deadline=3" &&
+    all "[.[1, 2].steps] == [null, 3] and .[3].winning_count == \"2\" and .[5].coalition == [\"0\", \"1\"] and .[6].shapley == {\"0\": 1}" &&
+    last ".shapley == {\"0\": 1, \"1\": 0}"
 '
 
 test_expect_success 'a stopped search has bounds' '

@@ -5,7 +5,8 @@
  * DD_FALSE there to let it go. A zeroed slot is valid.
  *
  * All games share the variables, which are never reordered. By convention variable i, for each of a
- * game's agents, says that agent i is hired, and the variables of its states come after those. */
+ * game's agents, says that agent i is hired, and the variables of its states come after those. A
+ * circuit puts its agents in an order of its own. */
 #ifndef ENTENTE_DD_H
 #define ENTENTE_DD_H
 
@@ -38,6 +39,9 @@ void dd_want_room(int nodes);
  * error in BuDDy, such as a lack of memory, cuts it short too. Outside a guard no limit applies and
  * an error ends the process, so only diagrams that are sure to be small may be made there. */
 bool dd_guard(void (*work)(void *context), void *context);
+
+/* The same, but it is also cut short at the first collection after it has made so many nodes. */
+bool dd_guard_within(void (*work)(void *context), void *context, long nodes);
 
 int dd_mark(void);
 void dd_release(int mark);
@@ -80,9 +84,14 @@ bool dd_implies(dd f, dd g);
 /* The value of `f` when exactly the members of a set are true. */
 bool dd_holds(dd f, const struct set *true_variables);
 
+/* The same, where variable v stands for member order[v] of the set. */
+bool dd_holds_in_order(dd f, const struct set *members, const int *order);
+
 /* The true variables of the first assignment that satisfies `f`, of which none can be left out. */
 void dd_first(dd f, struct set *true_variables);
 
+/* The first variable that `f` tests; INT_MAX for a constant. */
+int dd_top_variable(dd f);
 int dd_size(dd f);
 
 /* Nodes made since the library began: a measure of work. */
@@ -115,8 +124,11 @@ bool dd_from_json(dd *slot, const json_t *list, int first, int end);
 /* The exact number of assignments to variables first to end - 1 that satisfy `f`. */
 void dd_count(mpz_t count, dd f, int first, int end);
 
-/* The least total weight of true variables that satisfies `f`, with those variables in `chosen`.
- * Returns -1 if `f` is false. Weights are not negative. */
-int64_t dd_cheapest(dd f, const int64_t *weights, struct set *chosen);
+/* The same for a table, over so many variables, among which are all that it uses. */
+void dd_table_count(mpz_t count, const struct dd_table *table, int variables);
+
+/* The least total weight of true variables that satisfies a table, with those variables in
+ * `chosen`. Returns -1 if it is false. Weights are not negative. */
+int64_t dd_table_cheapest(const struct dd_table *table, const int64_t *weights, struct set *chosen);
 
 #endif

@@ -16,7 +16,7 @@ struct game *edge_list_read(const char *text, const char *file, const json_t *op
 /* The game must have been read from an edge list. */
 void edge_list_write(FILE *out, const struct game *game);
 
-/* A new edge list with the plays of a turn-based game from its first start, or NULL if it has more
+/* A new edge list with the plays of a turn-based game, or NULL if it has more
  * positions than this. A node is named by the facts that hold there; edges have no names or prices.
  */
 struct game *edge_list_of(struct game *game, int most, struct error *error);

@@ -15,7 +15,12 @@ struct knowledge {
     set_list winners, cores; /* these only grow */
     dd winning, losing;
     int folded_winners, folded_cores; /* how many of each list the diagrams hold */
-    bool complete;                    /* the diagrams decide every coalition */
+    bool complete; /* `winning` decides every coalition, and `losing` is not used */
+
+    /* The agent that each variable stands for. It changes only as the knowledge becomes complete.
+     */
+    int *order;
+    struct dd_table family; /* a complete `winning`, once someone has needed it */
 };
 
 struct knowledge *knowledge_new(int agent_count);
@@ -33,8 +38,20 @@ bool knowledge_add_core(struct knowledge *knowledge, const struct set *core);
  * the watchdog cut that short. */
 bool knowledge_add_family(struct knowledge *knowledge, dd winners, bool complete);
 
+/* The same for the whole family, in which variable v stands for agent order[v]. */
+void knowledge_complete(struct knowledge *knowledge, dd winners, const int *order);
+
 /* The same for the supersets of the only minimal winner. */
 bool knowledge_add_only_winner(struct knowledge *knowledge, const struct set *winner);
+
+/* For diagrams in the knowledge's order: the coalitions that have all of some agents, or none; and
+ * a coalition of the least wages, which are returned, or -1. */
+dd knowledge_cube(const struct knowledge *knowledge, const struct set *agents, bool value);
+int64_t knowledge_cheapest(struct knowledge *knowledge, dd coalitions, const int64_t *wages,
+                           struct set *chosen);
+
+/* Of a complete knowledge, which keeps it. */
+const struct dd_table *knowledge_family(struct knowledge *knowledge);
 
 /* Fills a new knowledge with all that another of the same problem holds. */
 void knowledge_copy(struct knowledge *knowledge, const struct knowledge *other);

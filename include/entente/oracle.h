@@ -32,6 +32,7 @@ struct answer {
 enum family_state { FAMILY_WORKING, FAMILY_ROUND, FAMILY_COMPLETE, FAMILY_GAVE_UP };
 
 struct oracle;
+struct terms;
 
 /* The functions named "work" are steps: short, and repeated until they report an end. */
 struct oracle_ops {
@@ -61,12 +62,25 @@ struct oracle_ops {
 
     /* Adds to a result what the checks so far have shown to be amiss with the game. Optional. */
     void (*warn)(const struct oracle *oracle, json_t *result);
+
+    /* Finds a winner of the least wages by a method of its own, with the demanded agents and
+     * without the barred. The verdict is a loss if there is none. Optional. */
+    enum verdict (*work_cheapest)(struct oracle *oracle, const struct terms *terms,
+                                  struct set *winner);
 };
 
 struct oracle {
     const struct oracle_ops *ops;
     const struct names *agents;
     long work; /* done so far, in units of a few machine operations */
+
+    /* A cheap core takes linear time, and lies right beyond what the coalition can reach. */
+    bool has_frontiers;
+
+    /* The family is built directly, so that checks add nothing to it. Once it is complete, variable
+     * v stands for agent family_order[v]. */
+    bool builds_family;
+    const int *family_order;
 };
 
 #endif

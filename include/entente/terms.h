@@ -50,8 +50,14 @@ struct terms *terms_new(const struct tariff *tariff, struct error *error);
 struct terms *terms_keep(struct terms *terms);
 void terms_release(struct terms *terms);
 
-/* Whether the wages are all there is to it. */
+/* Whether the wages, and who is demanded or barred, are all there is to it. */
 bool terms_are_plain(const struct terms *terms);
+
+/* A new set of the agents that are neither demanded nor barred. */
+struct set *terms_open_agents(const struct terms *terms);
+
+/* Adds to a result those that are, if any, and whether the requirements say more. */
+void terms_report_fixed(const struct terms *terms, const struct names *agents, json_t *result);
 
 /* In grains. */
 int64_t terms_wages(const struct terms *terms, const struct set *coalition);

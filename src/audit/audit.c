@@ -50,10 +50,10 @@ static bool same_number(const json_t *value, double number)
     return json_is_number(value) && fabs(json_number_value(value) - number) <= 1e-13 * fabs(number);
 }
 
-static double winners_wages(const struct audit *audit)
+double audit_wages(const struct audit *audit, const struct set *coalition)
 {
     double wages = 0;
-    SET_EACH(agent, audit->winner)
+    SET_EACH(agent, coalition)
         wages += audit->claim.wages[agent];
     return wages;
 }
@@ -98,7 +98,7 @@ static const char *check_claim(struct audit *audit)
     if (!set_within(audit->claim.demanded, audit->winner) ||
         set_meets(audit->claim.barred, audit->winner))
         return "its coalition breaks a requirement";
-    return same_number(json_object_get(proof, "cost"), winners_wages(audit))
+    return same_number(json_object_get(proof, "cost"), audit_wages(audit, audit->winner))
                ? NULL
                : "its cost is not that of its coalition";
 }
@@ -127,11 +127,10 @@ static bool covers_what_is_read(const struct audit *audit, const struct set *lis
     return covers && (!reads_own_goal || has_all(listed, &audit->strips->goal));
 }
 
-static const char *read_lists(struct audit *audit)
+static const char *read_facts(struct audit *audit)
 {
     const struct game *game = audit->claim.game;
     const json_t *facts = json_object_get(audit->proof, "facts");
-    const json_t *cores = json_object_get(audit->proof, "cores");
     struct set *listed = result_to_set(game->facts, facts);
     const bool are_facts = listed && set_count(listed) == (int)json_array_size(facts) &&
                            (!audit->strips || covers_what_is_read(audit, listed));
@@ -141,9 +140,15 @@ static const char *read_lists(struct audit *audit)
     for (size_t i = 0; i < json_array_size(facts); i++)
         LIST_PUSH(audit->facts,
                   names_find(game->facts, json_string_value(json_array_get(facts, i))));
+    return NULL;
+}
+
+static const char *read_cores(struct audit *audit)
+{
+    const json_t *cores = json_object_get(audit->proof, "cores");
     for (size_t i = 0; i < json_array_size(cores); i++) {
-        LIST_PUSH(audit->cores,
-                  result_to_set(game->agents, json_object_get(json_array_get(cores, i), "agents")));
+        LIST_PUSH(audit->cores, result_to_set(audit->claim.agents,
+                                              json_object_get(json_array_get(cores, i), "agents")));
         if (!audit->cores.items[i])
             return "a core is not a set of this game's agents";
     }
@@ -167,14 +172,26 @@ static void gather_rows(struct audit *audit)
 static void begin(struct audit *audit)
 {
     audit->flaw = check_claim(audit);
-    audit->flaw = audit->flaw ? audit->flaw : read_lists(audit);
+    if (!audit->flaw && audit->claim.game)
+        audit->flaw = read_facts(audit);
+    if (!audit->flaw)
+        audit->flaw = read_cores(audit);
     if (audit->flaw)
         return;
     gather_rows(audit);
-    audit->inspector = result_has(audit->proof, "positions") || !audit->strips ? &position_inspector
-                                                                               : &diagram_inspector;
-    audit->inspection = audit->inspector->begin(audit);
+    if (audit->claim.circuit) {
+        audit->inspector = &circuit_inspector;
+    } else {
+        const bool is_listed = result_has(audit->proof, "positions") || !audit->strips;
+        audit->inspector = is_listed ? &position_inspector : &diagram_inspector;
+        audit->inspection = audit->inspector->begin(audit);
+    }
     audit->next_region = audit->winner ? -1 : 0;
+}
+
+static bool is_by_program(const struct audit *audit)
+{
+    return audit->claim.circuit && text_equal(result_get_text(audit->proof, "bound"), "programme");
 }
 
 static bool step(struct run *run)
@@ -192,7 +209,8 @@ static bool step(struct run *run)
             json_object_get(json_array_get(json_object_get(audit->proof, "cores"), next),
                             "region"));
     else
-        return audit_bound(audit, audit->winner ? winners_wages(audit) : INFINITY);
+        return (is_by_program(audit) ? audit_program : audit_bound)(
+            audit, audit->winner ? audit_wages(audit, audit->winner) : INFINITY);
     return audit->flaw != NULL;
 }
 
@@ -205,7 +223,10 @@ static void report(const struct run *run, json_t *result)
         return;
     json_object_set(result, "coalition", json_object_get(audit->proof, "coalition"));
     json_object_set(result, "cost", json_object_get(audit->proof, "cost"));
+    json_object_set(result, "barred", json_object_get(audit->proof, "barred"));
     result_put_number(result, "cores", audit->cores.count);
+    if (is_by_program(audit))
+        result_put_text(result, "bound", "programme");
 }
 
 static void free_audit(struct run *run)
@@ -228,8 +249,10 @@ struct run *audit_start(json_t *proof, struct claim claim)
     static const char *const no_events[] = {NULL};
     static const struct run_type type = {no_events, step, report, NULL, free_audit};
     struct audit *audit = memory_new(1, sizeof(*audit));
-    *audit = (struct audit){
-        .run.type = &type, .claim = claim, .strips = strips_of(claim.game), .proof = proof};
-    dd_reserve(game_agent_count(claim.game) + (audit->strips ? names_count(claim.game->facts) : 0));
+    *audit = (struct audit){.run.type = &type,
+                            .claim = claim,
+                            .strips = claim.game ? strips_of(claim.game) : NULL,
+                            .proof = proof};
+    dd_reserve(names_count(claim.agents) + (audit->strips ? names_count(claim.game->facts) : 0));
     return &audit->run;
 }

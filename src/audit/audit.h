@@ -31,7 +31,8 @@ struct audit {
 };
 
 /* A checker of one form of regions. Each function may set the flaw. Those that return false have
- * more to do, or were cut short by the watchdog, and are called again. */
+ * more to do, or were cut short by the watchdog, and are called again. A circuit has no `begin` or
+ * `end`. */
 struct inspector {
     void *(*begin)(struct audit *audit);
     bool (*check_winner)(struct audit *audit, const json_t *region);
@@ -39,7 +40,7 @@ struct inspector {
     void (*end)(void *inspection);
 };
 
-extern const struct inspector position_inspector, diagram_inspector;
+extern const struct inspector position_inspector, diagram_inspector, circuit_inspector;
 
 /* Where the goal is met, and where a play may go on towards it. `atom` gives the truth of a fact,
  * or of the game's own goal for -1. With diagrams these are temporaries, and constants serve as
@@ -56,6 +57,15 @@ struct adjacency audit_rules_by_owner(const struct strips *strips);
 /* Looks for a set that hits every row and costs less than the winner. Returns whether it is over.
  */
 bool audit_bound(struct audit *audit, double cost);
+
+/* The same for a circuit whose proof has no cores, over all its winners. */
+bool audit_program(struct audit *audit, double cost);
+
+/* A rival must cost less than this share of the claim: sums of decimals differ in their last bits.
+ */
+#define AUDIT_ROUNDING (1 - 1e-13)
+
+double audit_wages(const struct audit *audit, const struct set *coalition);
 void rival_search_free(struct rival_search *search);
 
 #endif

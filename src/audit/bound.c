@@ -133,8 +133,7 @@ bool audit_bound(struct audit *audit, double cost)
         audit->flaw = HAS_RIVAL;
         return true;
     }
-    /* Sums of decimals differ in their last bits. */
-    const double limit = cost * (1 - 1e-13);
+    const double limit = cost * AUDIT_ROUNDING;
     return (names_count(audit->claim.agents) <= WORD_AGENTS ? search_words : solve_program)(audit,
                                                                                             limit);
 }

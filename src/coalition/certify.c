@@ -1,10 +1,13 @@
 /* The run behind `certify`. It finishes the search, picks cores that together prove the bound, and
- * works out a region for each. Cores are taken from the knowledge only as the bound needs them. */
+ * works out a region for each. Cores are taken from the knowledge only as the bound needs them,
+ * or all from a dual ascent that meets the cost. A circuit needs no regions. A vote would need too
+ * many cores, so its proof has none, and leaves the audit to solve an integer programme. */
 #include <assert.h>
 
 #include "entente/coalition/problem.h"
 #include "entente/proof.h"
 #include "regions.h"
+#include "seekers/ascent.h"
 
 enum { MOST_CORES = 10000, MOST_NEW_CORES = 1000, MOST_NUMBERS = 10000000 };
 
@@ -18,6 +21,7 @@ struct certifier {
     struct run *seek; /* NULL once it has ended */
     struct set *winner;
 
+    struct ascent *ascent; /* NULL unless it is under way */
     struct cover_search *cover;
     struct oracle *oracle;
     struct set *asked; /* NULL unless the oracle is at work */
@@ -25,7 +29,7 @@ struct certifier {
     int new_cores;
     bool bound_proven;
 
-    struct regions *regions;
+    struct regions *regions; /* NULL for a circuit */
 };
 
 static void finish_search(struct certifier *self)
@@ -42,6 +46,13 @@ static void finish_search(struct certifier *self)
     self->seek = NULL;
 }
 
+static void leave_bound_to_audit(struct certifier *self)
+{
+    set_list_clear(&self->cores);
+    result_put_text(self->proof, "bound", "programme");
+    self->bound_proven = true;
+}
+
 static void add_core(struct certifier *self, const struct set *core)
 {
     LIST_PUSH(self->cores, set_copy(core));
@@ -51,7 +62,12 @@ static void add_core(struct certifier *self, const struct set *core)
     if (!self->bound_proven)
         cover_search_add(self->cover, open, NULL);
     free(open);
-    if (self->cores.count > MOST_CORES || self->new_cores > MOST_NEW_CORES)
+    if (self->cores.count <= MOST_CORES && self->new_cores <= MOST_NEW_CORES)
+        return;
+    const struct circuit *circuit = self->claim.circuit;
+    if (circuit && !circuit->has_cycles && !circuit->has_negation)
+        leave_bound_to_audit(self);
+    else
         watchdog_refuse(self->cores.count > MOST_CORES
                             ? "the proof needs more than 10,000 cores"
                             : "the proof needs more than 1,000 cores beyond the search's");
@@ -78,11 +94,24 @@ static void await_core(struct certifier *self)
         return;
     if (answer.cores.count == 0)
         watchdog_refuse("the knowledge is at odds with the game; use `forget`");
-    for (int i = 0; i < answer.cores.count; i++, self->new_cores++)
+    for (int i = 0; i < answer.cores.count && !self->bound_proven; i++, self->new_cores++)
         add_core(self, answer.cores.items[i]);
     set_list_clear(&answer.cores);
     free(self->asked);
     self->asked = NULL;
+}
+
+static void ascend(struct certifier *self)
+{
+    if (self->winner && !ascent_step(self->ascent))
+        return;
+    if (self->winner && self->ascent->bound == terms_wages(self->terms, self->winner)) {
+        self->cores = self->ascent->cores;
+        self->ascent->cores = (set_list){0};
+        self->bound_proven = true;
+    }
+    ascent_free(self->ascent);
+    self->ascent = NULL;
 }
 
 static void prove_bound(struct certifier *self)
@@ -106,13 +135,17 @@ static void prove_bound(struct certifier *self)
 static void add_loser(struct certifier *self, json_t *entries)
 {
     const struct set *core = self->cores.items[json_array_size(entries)];
-    struct set *loser = set_complement(core);
-    json_t *region = regions_of_loser(self->regions, loser);
-    if (region)
-        json_array_append_new(entries, json_pack("{soso}", "agents",
-                                                 result_members(self->claim.agents, core), "region",
-                                                 region));
-    free(loser);
+    json_t *region = NULL;
+    if (self->regions) {
+        struct set *loser = set_complement(core);
+        region = regions_of_loser(self->regions, loser);
+        free(loser);
+        if (!region)
+            return;
+    }
+    json_array_append_new(
+        entries,
+        json_pack("{soso*}", "agents", result_members(self->claim.agents, core), "region", region));
 }
 
 static bool step(struct run *run)
@@ -121,16 +154,19 @@ static bool step(struct run *run)
     json_t *entries = json_object_get(self->proof, "cores");
     if (self->seek) {
         finish_search(self);
+    } else if (self->ascent) {
+        ascend(self);
     } else if (!self->bound_proven) {
         (self->asked ? await_core : prove_bound)(self);
-    } else if (regions_size(self->regions) > MOST_NUMBERS) {
+    } else if (self->regions && regions_size(self->regions) > MOST_NUMBERS) {
         watchdog_refuse("the proof's regions need more than 10,000,000 numbers");
-    } else if (self->winner && !result_has(self->proof, "winner")) {
+    } else if (self->regions && self->winner && !result_has(self->proof, "winner")) {
         result_put(self->proof, "winner", regions_of_winner(self->regions, self->winner));
     } else if ((int)json_array_size(entries) < self->cores.count) {
         add_loser(self, entries);
     } else {
-        regions_describe(self->regions, self->proof);
+        if (self->regions)
+            regions_describe(self->regions, self->proof);
         run->product = json_incref(self->proof);
     }
     return run->product != NULL;
@@ -141,6 +177,8 @@ static void report(const struct run *run, json_t *result)
     const struct certifier *self = (const struct certifier *)run;
     json_object_set(result, "coalition", json_object_get(self->proof, "coalition"));
     json_object_set(result, "cost", json_object_get(self->proof, "cost"));
+    terms_report_fixed(self->terms, self->claim.agents, result);
+    json_object_set(result, "bound", json_object_get(self->proof, "bound"));
     result_put_number(result, "cores", self->cores.count);
 }
 
@@ -150,7 +188,9 @@ static void free_certifier(struct run *run)
     run_free(self->seek);
     cover_search_free(self->cover);
     self->oracle->ops->free(self->oracle);
-    regions_free(self->regions);
+    if (self->regions)
+        regions_free(self->regions);
+    ascent_free(self->ascent);
     set_list_clear(&self->cores);
     terms_release(self->terms);
     knowledge_release(self->knowledge);
@@ -213,8 +253,12 @@ struct run *certify_start(const struct problem *problem, struct error *error)
         .seek = problem_seek(problem, (struct seek_options){.method = "auto"}, checking, error),
         .cover = new_cover(problem->terms),
         .oracle = problem->ops->oracle(problem, &checking, error),
-        .regions = regions_new(claim.game, claim.goal),
+        .regions = claim.game ? regions_new(claim.game, claim.goal) : NULL,
     };
     assert(self->seek && self->oracle);
+    if (claim.circuit && (claim.circuit->has_weights || self->oracle->ops->work_cheapest))
+        leave_bound_to_audit(self);
+    else if (ascent_suits(self->oracle))
+        self->ascent = ascent_new(self->oracle, self->terms);
     return &self->run;
 }

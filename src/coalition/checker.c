@@ -270,7 +270,7 @@ static void free_checker(struct oracle *oracle)
 static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
 {
     const bool has_family = arena->game->turn_based || arena->game->ops->symbolic;
-    const bool has_path = arena_is_plain(arena) && arena->game->start_count == 1;
+    const bool has_path = arena_is_plain(arena);
     return (struct oracle_ops){ask,
                                work,
                                has_family ? ask_family : NULL,
@@ -304,7 +304,11 @@ struct oracle *checker_new(struct arena *arena, const struct checker_options *op
         arena->cache.megabytes = options->cache_megabytes;
     struct checker *checker = memory_new(1, sizeof(*checker));
     *checker = (struct checker){
-        .oracle = {.ops = &checker->ops, .agents = game->agents},
+        .oracle = {.ops = &checker->ops,
+                   .agents = game->agents,
+                   .has_frontiers = options->barricades && arena_is_plain(arena) &&
+                                    !game->ops->symbolic && engine != ENGINE_MINMAX &&
+                                    !options->relaxation},
         .ops = choose_ops(arena, options->prices),
         .arena = arena_keep(arena),
         .engine = engine,

@@ -1,11 +1,17 @@
 /* Known winners and cores, as lists and as the diagrams of all that they decide. */
 #include "entente/knowledge.h"
 
+#include <assert.h>
+#include <string.h>
+
 struct knowledge *knowledge_new(int agent_count)
 {
     struct knowledge *knowledge = memory_new(1, sizeof(*knowledge));
     knowledge->references = 1;
     knowledge->agent_count = agent_count;
+    knowledge->order = memory_new(agent_count, sizeof(int));
+    for (int agent = 0; agent < agent_count; agent++)
+        knowledge->order[agent] = agent;
     dd_reserve(agent_count);
     return knowledge;
 }
@@ -24,6 +30,8 @@ void knowledge_release(struct knowledge *knowledge)
     set_list_clear(&knowledge->cores);
     dd_store(&knowledge->winning, DD_FALSE);
     dd_store(&knowledge->losing, DD_FALSE);
+    free(knowledge->order);
+    free(knowledge->family.nodes.items);
     free(knowledge);
 }
 
@@ -32,11 +40,13 @@ bool knowledge_wins(const struct knowledge *knowledge, const struct set *coaliti
     for (int i = knowledge->folded_winners; i < knowledge->winners.count; i++)
         if (set_within(knowledge->winners.items[i], coalition))
             return true;
-    return dd_holds(knowledge->winning, coalition);
+    return dd_holds_in_order(knowledge->winning, coalition, knowledge->order);
 }
 
 bool knowledge_loses(const struct knowledge *knowledge, const struct set *coalition)
 {
+    if (knowledge->complete)
+        return !knowledge_wins(knowledge, coalition);
     for (int i = knowledge->folded_cores; i < knowledge->cores.count; i++)
         if (!set_meets(knowledge->cores.items[i], coalition))
             return true;
@@ -61,6 +71,18 @@ bool knowledge_add_core(struct knowledge *knowledge, const struct set *core)
     return news;
 }
 
+void knowledge_complete(struct knowledge *knowledge, dd winners, const int *order)
+{
+    if (knowledge->complete)
+        return;
+    memmove(knowledge->order, order, knowledge->agent_count * sizeof(int));
+    dd_store(&knowledge->winning, winners);
+    dd_store(&knowledge->losing, DD_FALSE);
+    knowledge->folded_winners = knowledge->winners.count;
+    knowledge->folded_cores = knowledge->cores.count;
+    knowledge->complete = true;
+}
+
 struct addition {
     struct knowledge *knowledge;
     dd winners;
@@ -72,15 +94,13 @@ static void add_family(void *context)
 {
     const struct addition *addition = context;
     struct knowledge *knowledge = addition->knowledge;
+    if (knowledge->complete)
+        return;
     dd_store(&knowledge->winning,
              dd_or(knowledge->winning,
                    addition->winner ? dd_cube(addition->winner, true) : addition->winners));
-    if (addition->complete) {
-        dd_store(&knowledge->losing, dd_not(knowledge->winning));
-        knowledge->folded_winners = knowledge->winners.count;
-        knowledge->folded_cores = knowledge->cores.count;
-        knowledge->complete = true;
-    }
+    if (addition->complete)
+        knowledge_complete(knowledge, knowledge->winning, knowledge->order);
 }
 
 bool knowledge_add_family(struct knowledge *knowledge, dd winners, bool complete)
@@ -91,6 +111,46 @@ bool knowledge_add_family(struct knowledge *knowledge, dd winners, bool complete
 bool knowledge_add_only_winner(struct knowledge *knowledge, const struct set *winner)
 {
     return dd_guard(add_family, &(struct addition){knowledge, DD_FALSE, true, winner});
+}
+
+dd knowledge_cube(const struct knowledge *knowledge, const struct set *agents, bool value)
+{
+    dd cube = DD_TRUE;
+    for (int variable = knowledge->agent_count - 1; variable >= 0; variable--)
+        if (set_has(agents, knowledge->order[variable]))
+            cube = dd_and(dd_literal(variable, value), cube);
+    return cube;
+}
+
+const struct dd_table *knowledge_family(struct knowledge *knowledge)
+{
+    assert(knowledge->complete);
+    if (knowledge->family.nodes.count == 0)
+        knowledge->family = dd_flatten(knowledge->winning, knowledge->agent_count);
+    return &knowledge->family;
+}
+
+int64_t knowledge_cheapest(struct knowledge *knowledge, dd coalitions, const int64_t *wages,
+                           struct set *chosen)
+{
+    const int count = knowledge->agent_count;
+    const bool is_kept = knowledge->complete && coalitions == knowledge->winning;
+    const struct dd_table table =
+        is_kept ? *knowledge_family(knowledge) : dd_flatten(coalitions, count);
+    int64_t *weights = memory_new(count, sizeof(int64_t));
+    for (int variable = 0; variable < count; variable++)
+        weights[variable] = wages[knowledge->order[variable]];
+    struct set *variables = set_new(count);
+    const int64_t least = dd_table_cheapest(&table, weights, variables);
+    if (least >= 0)
+        set_clear(chosen);
+    SET_EACH(variable, variables)
+        set_add(chosen, knowledge->order[variable]);
+    free(variables);
+    free(weights);
+    if (!is_kept)
+        free(table.nodes.items);
+    return least;
 }
 
 void knowledge_copy(struct knowledge *knowledge, const struct knowledge *other)
@@ -104,6 +164,7 @@ void knowledge_copy(struct knowledge *knowledge, const struct knowledge *other)
     knowledge->folded_winners = other->folded_winners;
     knowledge->folded_cores = other->folded_cores;
     knowledge->complete = other->complete;
+    memcpy(knowledge->order, other->order, other->agent_count * sizeof(int));
 }
 
 json_t *knowledge_summary(const struct knowledge *knowledge)

@@ -35,6 +35,8 @@ static bool step(struct run *run)
     mpz_setbit(census->counts[UNKNOWN], knowledge->agent_count);
     mpz_sub(census->counts[UNKNOWN], census->counts[UNKNOWN], census->counts[WINNING]);
     mpz_sub(census->counts[UNKNOWN], census->counts[UNKNOWN], census->counts[LOSING]);
+    if (knowledge->complete)
+        mpz_swap(census->counts[UNKNOWN], census->counts[LOSING]);
     return true;
 }
 

@@ -15,9 +15,30 @@ static json_t *save_sets(const set_list *sets)
 
 json_t *knowledge_save(const struct knowledge *knowledge)
 {
-    return json_pack("{sosososb}", "winners", save_sets(&knowledge->winners), "cores",
-                     save_sets(&knowledge->cores), "winning", dd_to_json(knowledge->winning),
-                     "complete", knowledge->complete);
+    json_t *saved = json_pack("{sosososb}", "winners", save_sets(&knowledge->winners), "cores",
+                              save_sets(&knowledge->cores), "winning",
+                              dd_to_json(knowledge->winning), "complete", knowledge->complete);
+    if (knowledge->complete)
+        result_put(saved, "order", result_integers(knowledge->order, knowledge->agent_count));
+    return saved;
+}
+
+/* Without a list, the agents are in their own order. */
+static bool restore_order(struct knowledge *knowledge, const json_t *order)
+{
+    if (!order)
+        return true;
+    struct set *seen = set_new(knowledge->agent_count);
+    for (int variable = 0; variable < knowledge->agent_count; variable++) {
+        const long agent = result_index(json_array_get(order, variable));
+        if (agent < 0 || agent >= knowledge->agent_count)
+            break;
+        knowledge->order[variable] = (int)agent;
+        set_add(seen, (int)agent);
+    }
+    const bool is_permutation = set_count(seen) == knowledge->agent_count;
+    free(seen);
+    return is_permutation && knowledge->complete;
 }
 
 static bool restore_sets(set_list *sets, const json_t *lists, int size)
@@ -41,5 +62,6 @@ bool knowledge_restore(struct knowledge *knowledge, const json_t *saved)
     return restore_sets(&knowledge->winners, json_object_get(saved, "winners"), size) &&
            restore_sets(&knowledge->cores, json_object_get(saved, "cores"), size) &&
            dd_from_json(&knowledge->winning, json_object_get(saved, "winning"), 0, size) &&
-           knowledge_add_family(knowledge, DD_FALSE, result_get_flag(saved, "complete"));
+           knowledge_add_family(knowledge, DD_FALSE, result_get_flag(saved, "complete")) &&
+           restore_order(knowledge, json_object_get(saved, "order"));
 }

@@ -34,5 +34,11 @@ struct run *problem_power(const struct problem *problem, struct checker_options 
                           struct error *error)
 {
     struct oracle *oracle = problem->ops->oracle(problem, &checking, error);
-    return oracle ? power_start(oracle, problem->knowledge, problem->terms) : NULL;
+    if (!oracle)
+        return NULL;
+    struct run *direct = problem->ops->count_swings ? problem->ops->count_swings(problem) : NULL;
+    if (!direct)
+        return power_start(oracle, problem->knowledge, problem->terms);
+    oracle->ops->free(oracle);
+    return direct;
 }

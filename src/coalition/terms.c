@@ -139,23 +139,51 @@ static int64_t pieces_bound(const struct terms *terms, const struct range *range
     return terms_units(terms, least);
 }
 
-/* Tries an open agent in and out. Returns whether a requirement rules one of those out. */
-static bool fix_agent(struct terms *terms, const struct formula *requirement, int agent,
-                      struct set *possibly)
+/* Whether the requirement can hold if some open agents all join, or all stay out. */
+static bool may_hold_with(const struct formula *requirement, const struct set *surely,
+                          const struct set *possibly, const int *agents, int count, bool join)
 {
-    if (set_has(terms->demanded, agent) || !set_has(possibly, agent))
+    struct set *changed = set_copy(join ? surely : possibly);
+    for (int i = 0; i < count; i++)
+        if (!set_has(surely, agents[i]) && set_has(possibly, agents[i]))
+            (join ? set_add : set_remove)(changed, agents[i]);
+    const bool may_hold =
+        formula_may_hold(requirement, join ? changed : surely, join ? possibly : changed);
+    free(changed);
+    return may_hold;
+}
+
+/* Fixes those of some agents who cannot join, or cannot stay out, and returns whether there are
+ * any. If all can at once then each can, which spares most of the trials on a long formula. */
+static bool fix_among(const struct formula *requirement, struct set *surely, struct set *possibly,
+                      const int *agents, int count, bool join)
+{
+    if (count == 0 || may_hold_with(requirement, surely, possibly, agents, count, join))
         return false;
-    set_add(terms->demanded, agent);
-    const bool may_join = formula_may_hold(requirement, terms->demanded, possibly);
-    set_remove(terms->demanded, agent);
-    set_remove(possibly, agent);
-    if (!may_join)
-        return true;
-    const bool may_stay_out = formula_may_hold(requirement, terms->demanded, possibly);
-    set_add(possibly, agent);
-    if (!may_stay_out)
-        set_add(terms->demanded, agent);
-    return !may_stay_out;
+    if (count > 1) {
+        const int half = count / 2;
+        const bool fixed = fix_among(requirement, surely, possibly, agents, half, join);
+        return fix_among(requirement, surely, possibly, agents + half, count - half, join) || fixed;
+    }
+    if (set_has(surely, *agents) || !set_has(possibly, *agents))
+        return false;
+    if (join)
+        set_remove(possibly, *agents);
+    else
+        set_add(surely, *agents);
+    return true;
+}
+
+static bool propagate(const struct formula *requirement, struct set *surely, struct set *possibly)
+{
+    int_list agents = {0};
+    for (int i = 0; i < requirement->terms.count; i++)
+        if (requirement->terms.items[i].connective == TERM_NAME)
+            LIST_PUSH(agents, requirement->terms.items[i].name);
+    bool fixed = fix_among(requirement, surely, possibly, agents.items, agents.count, true);
+    fixed |= fix_among(requirement, surely, possibly, agents.items, agents.count, false);
+    free(agents.items);
+    return fixed;
 }
 
 /* Unit propagation on the requirements, by their ranges. */
@@ -166,13 +194,8 @@ static void fix_agents(struct terms *terms)
     terms->demanded = set_new(terms->agent_count);
     for (bool changed = true; changed;) {
         changed = false;
-        for (int i = 0; i < requirements->count; i++) {
-            const struct formula *requirement = requirements->items[i];
-            for (int j = 0; j < requirement->terms.count; j++)
-                if (requirement->terms.items[j].connective == TERM_NAME)
-                    changed |=
-                        fix_agent(terms, requirement, requirement->terms.items[j].name, possibly);
-        }
+        for (int i = 0; i < requirements->count; i++)
+            changed |= propagate(requirements->items[i], terms->demanded, possibly);
     }
     for (int i = 0; i < requirements->count; i++) {
         struct range *ranges = formula_ranges(requirements->items[i], terms->demanded, possibly);
@@ -238,7 +261,24 @@ void terms_release(struct terms *terms)
 
 bool terms_are_plain(const struct terms *terms)
 {
-    return !terms->prices && terms->pieces.count == 0 && terms->requirements.count == 0;
+    return !terms->prices && terms->pieces.count == 0 && !terms->ties_agents;
+}
+
+struct set *terms_open_agents(const struct terms *terms)
+{
+    struct set *open = set_complement(terms->demanded);
+    set_subtract(open, terms->barred);
+    return open;
+}
+
+void terms_report_fixed(const struct terms *terms, const struct names *agents, json_t *result)
+{
+    if (!set_is_empty(terms->demanded))
+        result_put(result, "demanded", result_members(agents, terms->demanded));
+    if (!set_is_empty(terms->barred))
+        result_put(result, "barred", result_members(agents, terms->barred));
+    if (terms->ties_agents && !terms->allows_none)
+        result_put_flag(result, "other_requirements", true);
 }
 
 int64_t terms_wages(const struct terms *terms, const struct set *coalition)

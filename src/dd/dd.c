@@ -2,6 +2,7 @@
 #include "entente/dd.h"
 
 #include <bdd.h>
+#include <limits.h>
 #include <setjmp.h>
 #include <string.h>
 
@@ -24,6 +25,7 @@ enum {
 
 static int_list temporaries;
 static jmp_buf *escape;
+static long last_allowed_node = LONG_MAX;
 static int wanted_nodes, nodes_per_cache_entry;
 
 /* Of the latest attempt to grow the table. */
@@ -61,7 +63,7 @@ static void on_collection(int starting, bddGbcStat *table)
         return;
     if (starting)
         bdd_setminfreenodes(table->nodes < wanted_nodes ? 100 : LEAST_FREE_PERCENT);
-    if (starting && watchdog_poll())
+    if (starting && (watchdog_poll() || dd_nodes_made() > last_allowed_node))
         abandon();
     if (starting || table->freenodes * 100L / table->nodes > LEAST_FREE_PERCENT)
         return;
@@ -148,6 +150,14 @@ bool dd_guard(void (*work)(void *context), void *context)
     escape = outer;
     dd_release(mark);
     return true;
+}
+
+bool dd_guard_within(void (*work)(void *context), void *context, long nodes)
+{
+    last_allowed_node = dd_nodes_made() + nodes;
+    const bool finished = dd_guard(work, context);
+    last_allowed_node = LONG_MAX;
+    return finished;
 }
 
 int dd_mark(void)
@@ -297,6 +307,18 @@ bool dd_holds(dd f, const struct set *true_variables)
     while (f > DD_TRUE)
         f = set_has(true_variables, bdd_var(f)) ? bdd_high(f) : bdd_low(f);
     return f == DD_TRUE;
+}
+
+bool dd_holds_in_order(dd f, const struct set *members, const int *order)
+{
+    while (f > DD_TRUE)
+        f = set_has(members, order[bdd_var(f)]) ? bdd_high(f) : bdd_low(f);
+    return f == DD_TRUE;
+}
+
+int dd_top_variable(dd f)
+{
+    return f > DD_TRUE ? bdd_var(f) : INT_MAX;
 }
 
 void dd_first(dd f, struct set *true_variables)

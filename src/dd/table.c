@@ -44,46 +44,48 @@ struct dd_table dd_flatten(dd f, int end)
     return flat.table;
 }
 
+/* Each node counts assignments to all the variables: half of each child's. */
+void dd_table_count(mpz_t count, const struct dd_table *table, int variables)
+{
+    const size_t width = (variables + 1) / GMP_NUMB_BITS + 1;
+    mp_limb_t *counts = memory_new(table->nodes.count, width * sizeof(mp_limb_t));
+    counts[DD_TRUE * width + variables / GMP_NUMB_BITS] = (mp_limb_t)1 << variables % GMP_NUMB_BITS;
+    for (int i = DD_TRUE + 1; i < table->nodes.count; i++) {
+        const struct dd_node *node = &table->nodes.items[i];
+        mp_limb_t *sum = counts + i * width;
+        mpn_add_n(sum, counts + node->low * width, counts + node->high * width, width);
+        mpn_rshift(sum, sum, width, 1);
+    }
+    mpz_import(count, width, -1, sizeof(mp_limb_t), 0, 0, counts + table->root * width);
+    free(counts);
+}
+
 void dd_count(mpz_t count, dd f, int first, int end)
 {
     const struct dd_table table = dd_flatten(f, end);
-    /* Each node counts assignments to all the variables: half of each child's. */
-    mpz_t *counts = memory_new(table.nodes.count, sizeof(mpz_t));
-    mpz_inits(counts[DD_FALSE], counts[DD_TRUE], NULL);
-    mpz_setbit(counts[DD_TRUE], end - first);
-    for (int i = DD_TRUE + 1; i < table.nodes.count; i++) {
-        mpz_init(counts[i]);
-        mpz_add(counts[i], counts[table.nodes.items[i].low], counts[table.nodes.items[i].high]);
-        mpz_tdiv_q_2exp(counts[i], counts[i], 1);
-    }
-    mpz_set(count, counts[table.root]);
-    for (int i = 0; i < table.nodes.count; i++)
-        mpz_clear(counts[i]);
-    free(counts);
+    dd_table_count(count, &table, end - first);
     free(table.nodes.items);
 }
 
-int64_t dd_cheapest(dd f, const int64_t *weights, struct set *chosen)
+int64_t dd_table_cheapest(const struct dd_table *table, const int64_t *weights, struct set *chosen)
 {
-    if (f == DD_FALSE)
+    if (table->root == DD_FALSE)
         return -1;
-    const struct dd_table table = dd_flatten(f, chosen->size);
-    const struct dd_node *nodes = table.nodes.items;
-    int64_t *cost = memory_new(table.nodes.count, sizeof(*cost));
+    const struct dd_node *nodes = table->nodes.items;
+    int64_t *cost = memory_new(table->nodes.count, sizeof(*cost));
     cost[DD_FALSE] = INT64_MAX / 2;
-    for (int i = DD_TRUE + 1; i < table.nodes.count; i++) {
+    for (int i = DD_TRUE + 1; i < table->nodes.count; i++) {
         const int64_t with = cost[nodes[i].high] + weights[nodes[i].variable];
         cost[i] = with < cost[nodes[i].low] ? with : cost[nodes[i].low];
     }
     set_clear(chosen);
-    for (int at = table.root; at > DD_TRUE;) {
+    for (int at = table->root; at > DD_TRUE;) {
         const bool needed = cost[at] < cost[nodes[at].low];
         if (needed)
             set_add(chosen, nodes[at].variable);
         at = needed ? nodes[at].high : nodes[at].low;
     }
-    const int64_t least = cost[table.root];
+    const int64_t least = cost[table->root];
     free(cost);
-    free(table.nodes.items);
     return least;
 }

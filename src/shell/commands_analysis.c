@@ -1,12 +1,11 @@
 /* Commands about all the winners, and about how one coalition wins or loses. */
-#include <math.h>
-
 #include "entente/seek.h"
 #include "models.h"
+#include "render/render.h"
 #include "setup.h"
 #include "worlds.h"
 
-enum { BAR_WIDTH = 20, MOVES_SHOWN = 40 };
+enum { MOVES_SHOWN = 40 };
 
 static struct checker_options survey_checking(const struct call *call)
 {
@@ -77,76 +76,6 @@ static bool keep_machine(struct call *call, struct run_object *self)
                               "strategy");
 }
 
-static void render_coalitions(FILE *out, const json_t *list, const json_t *count)
-{
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        fputs("  ", out);
-        result_write_value(out, json_array_get(list, i));
-        fputc('\n', out);
-    }
-    if (!json_is_string(count) ||
-        strtod(json_string_value(count), NULL) > (double)json_array_size(list))
-        fputs("  and more; limit= lists them\n", out);
-}
-
-static void render_winners(FILE *out, const json_t *result)
-{
-    if (!render_status(out, result))
-        return;
-    render_field(out, "Winning coalitions: ", result, "winning_count", ". ");
-    render_field(out, "Maximal losers: ", result, "maximal_losing_count", ". ");
-    render_field(out, "Minimal winners: ", result, "minimal_winning_count", ".\n");
-    if (text_equal(result_get_text(result, "winning_count"), "0"))
-        return;
-    render_coalitions(out, json_object_get(result, "minimal"),
-                      json_object_get(result, "minimal_winning_count"));
-    render_field(out, "In every winner: ", result, "essential", ". ");
-    render_field(out, "In no minimal one: ", result, "dummies", ".\n");
-    if (!result_has(result, "cost")) {
-        fputs("No winner meets the requirements.\n", out);
-        return;
-    }
-    render_field(out, "Cheapest, at cost ", result, "cost", ": ");
-    if (result_has(result, "cheapest_count"))
-        render_field(out, "", result, "cheapest_count", ".");
-    fputc('\n', out);
-    render_coalitions(out, json_object_get(result, "cheapest"),
-                      json_object_get(result, "cheapest_count"));
-}
-
-static void render_bar(FILE *out, double index, double most, bool padded)
-{
-    const int length = most > 0 ? (int)ceil(index / most * BAR_WIDTH - 1e-9) : 0;
-    fprintf(out, "  %.4f%s", index, length > 0 || padded ? " " : "");
-    for (int i = 0; i < (padded ? BAR_WIDTH : length); i++)
-        fputc(i < length ? '#' : ' ', out);
-}
-
-static void render_power(FILE *out, const json_t *result)
-{
-    if (!render_status(out, result))
-        return;
-    json_t *banzhaf = json_object_get(result, "banzhaf");
-    const json_t *shapley = json_object_get(result, "shapley");
-    const char *agent = NULL;
-    const json_t *index = NULL;
-    int width = 0;
-    double most = 0;
-    json_object_foreach(banzhaf, agent, index) {
-        width = text_width(agent) > width ? text_width(agent) : width;
-        most = fmax(most, fmax(json_number_value(index), result_get_number(shapley, agent)));
-    }
-    fprintf(out, "%*s  %-*s  Shapley-Shubik\n", width, "", BAR_WIDTH + 7, "Banzhaf");
-    json_object_foreach(banzhaf, agent, index) {
-        fprintf(out, "%s%*s", agent, width - text_width(agent), "");
-        render_bar(out, json_number_value(index), most, true);
-        render_bar(out, result_get_number(shapley, agent), most, false);
-        fputc('\n', out);
-    }
-    if (most == 0)
-        fputs("Nobody has any power: either all coalitions win, or none does.\n", out);
-}
-
 static void render_verdict(FILE *out, const json_t *result)
 {
     const bool winning = result_get_flag(result, "winning");
@@ -189,6 +118,10 @@ static void render_why(FILE *out, const json_t *result)
 {
     if (!render_status(out, result))
         return;
+    if (result_has(result, "derivation")) {
+        render_derivation(out, result);
+        return;
+    }
     if (result_has(result, "engine")) {
         render_why_of_model(out, result);
         return;
@@ -252,20 +185,22 @@ const struct command analysis_commands[] = {
      .summary = "count all winners, and list the minimal and the cheapest",
      .details =
          "It also names the agents that are in every winner, and those that are in no minimal one. "
-         "Costs and requirements bear only on the cheapest.",
+         "Agents that `require` bars or demands leave the count. Costs and other requirements bear "
+         "only on the cheapest.",
      .example = "winners limit=3", .begin = begin_winners, .render = render_winners},
     {"power", .options = power_options,
      .summary = "give each agent's Banzhaf and Shapley-Shubik index",
      .details =
          "Banzhaf's is an agent's share of all the cases in which one agent turns a loser into a "
          "winner. Shapley and Shubik's is the chance that it does so when agents join in random "
-         "order.",
-     .example = "power", .begin = begin_power, .render = render_power},
+         "order. Those cases are its swings, and its absolute Banzhaf value is their share of all "
+         "the coalitions of the others. Agents that `require` bars or demands are left out.",
+     .example = "power", .begin = begin_power, .render = render_power, .rows = power_rows},
     {"why",
      {{"COALITION", PARAMETER_COALITION, .optional = true}},
-     .summary = "explain a verdict, with a play that shows it",
-     .details =
-         "For a loser it says who blocks it and where. Without a coalition, it takes the cheapest.",
+     .summary = "explain a verdict, with a play or a derivation that shows it",
+     .details = "For a loser it says who blocks it and where, or in a circuit what is missing. "
+                "Without a coalition, it takes the cheapest.",
      .example = "why {port, depot}",
      .begin = begin_why,
      .conclude = conclude_or_fail,

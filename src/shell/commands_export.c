@@ -115,6 +115,13 @@ static bool show(struct call *call)
     return written;
 }
 
+/* A .dot file is only a picture, unless the object was read from one. */
+static bool is_drawing(const struct object *object, const char *path)
+{
+    return file_has_extension(path, "dot") &&
+           !text_equal(object->kind->source(object)->format->extension, "dot");
+}
+
 static bool export(struct call *call)
 {
     char *path = call_path(call, 1);
@@ -126,7 +133,7 @@ static bool export(struct call *call)
     file_draft_discard(&draft);
     result_put_text(call->result, "file", path);
     if (json_object_size(object_hiring(named).setup) > 0 &&
-        format_find(file_extension(path), NULL, NULL))
+        format_find(file_extension(path), NULL, NULL) && !is_drawing(named, path))
         result_put_text(
             call->result, "warning",
             "the costs, goal and requirements given here are not in the file; `save` keeps them");

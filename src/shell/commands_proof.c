@@ -68,12 +68,17 @@ static void render_claim(FILE *out, const json_t *result)
 {
     const long cores = (long)result_get_number(result, "cores");
     if (!result_has(result, "coalition")) {
-        fputs("no coalition wins.\n", out);
+        fputs(result_has(result, "barred") ? "no coalition that is allowed wins.\n"
+                                           : "no coalition wins.\n",
+              out);
         return;
     }
     render_field(out, "", result, "coalition", " wins at cost ");
     render_field(out, "", result, "cost", ", and ");
-    fprintf(out, "%ld core%s out anything cheaper.\n", cores, cores == 1 ? " rules" : "s rule");
+    if (result_has(result, "bound"))
+        fputs("an integer programme in the audit rules out anything cheaper.\n", out);
+    else
+        fprintf(out, "%ld core%s out anything cheaper.\n", cores, cores == 1 ? " rules" : "s rule");
 }
 
 static void render_certify(FILE *out, const json_t *result)
@@ -100,9 +105,9 @@ const struct command proof_commands[] = {
     {"certify",
      {{.name = "FILE", PARAMETER_FILE}},
      .summary = "write a JSON proof of the cheapest coalition",
-     .details =
-         "It is for a goal to reach, with wages. It finishes the search if need be, and works out "
-         "the regions that the search did not keep.",
+     .details = "It is for a circuit or a goal to reach, with wages and with agents that are "
+                "barred or demanded. It finishes the search if need be, and works out "
+                "the regions that the search did not keep.",
      .example = "certify proof.json",
      .begin = begin_certify,
      .conclude = write_proof,

@@ -166,7 +166,8 @@ const struct command setup_commands[] = {
          "will not team up, and `a + b + c <= 2` counts. Requirements add up until `require "
          "reset`. "
          "A name that is a numeral needs quotes in a sum. "
-         "They bear on which winner is cheapest, not on who wins.",
+         "They bear on which winner is cheapest, and agents that they bar or demand leave the "
+         "counts of `winners` and `power`.",
      .example = "require not (port and courier)",
      .execute = require,
      .render = render_require},

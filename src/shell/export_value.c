@@ -1,4 +1,4 @@
-/* Results as JSON or CSV files. In CSV, a result is one row, and a list of results one row each. */
+/* Results as JSON or CSV files. In CSV, a result is one row unless its command says otherwise. */
 #include "command.h"
 #include "entente/figure.h"
 #include "entente/file.h"
@@ -49,10 +49,20 @@ static void write_row(FILE *out, json_t *columns, const json_t *row)
     fputc('\n', out);
 }
 
+static json_t *new_records(const json_t *value)
+{
+    if (json_is_array(value))
+        return json_deep_copy(value);
+    struct error unused = {0};
+    const struct command *command = command_find(result_get_text(value, "command"), false, &unused);
+    error_clear(&unused);
+    return command && command->rows ? command->rows(value)
+                                    : json_pack("[o]", json_deep_copy(value));
+}
+
 static void write_csv(FILE *out, const json_t *value)
 {
-    json_t *records =
-        json_is_array(value) ? json_deep_copy(value) : json_pack("[o]", json_deep_copy(value));
+    json_t *records = new_records(value);
     json_t *columns = json_object();
     for (size_t i = 0; i < json_array_size(records); i++) {
         json_t *row = json_object();

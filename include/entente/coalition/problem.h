@@ -12,7 +12,7 @@ struct circuit;
 struct claim;
 struct problem;
 
-/* These may refuse, and then return NULL or false. A Tileworld has only the first and the last. */
+/* These may refuse, and then return NULL or false. A Tileworld has only `oracle` and `free`. */
 struct problem_ops {
     struct oracle *(*oracle)(const struct problem *problem, const struct checker_options *options,
                              struct error *error);
@@ -29,6 +29,9 @@ struct problem_ops {
     bool (*state_claim)(const struct problem *problem, struct claim *claim, struct error *error);
 
     void (*free)(struct problem *problem);
+
+    /* A run for the power indices that needs no winning family, or NULL. Optional. */
+    struct run *(*count_swings)(const struct problem *problem);
 };
 
 /* The first member of each kind of problem. It holds references to the terms and the knowledge. */

@@ -7,8 +7,10 @@
 
 #include <math.h>
 
+#include "compilation.h"
 #include "entente/ranking.h"
 #include "implicants.h"
+#include "vote.h"
 
 enum { WORK_PER_STEP = 100000, WORK_PER_SEARCH = 20000, MOST_DISJOINT_CORES = 16 };
 
@@ -16,10 +18,15 @@ enum phase { DERIVE, GROW, SEARCH, SHRINK, ANSWERED };
 
 struct circuit_oracle {
     struct oracle oracle;
+    struct oracle_ops ops;
     struct circuit *circuit;
     struct derivation derivation;
-    struct implicants *implicants; /* NULL until needed */
-    struct ranked *recruits;       /* all the agents, in the order in which they join a loser */
+    struct implicants *implicants;   /* NULL until needed */
+    struct ranked *recruits;         /* all the agents, in the order in which they join a loser */
+    struct compilation *compilation; /* while the family is being built, and after */
+    long node_limit;
+    struct vote *vote; /* if the circuit is one */
+    struct knapsack *knapsack;
 
     struct question question;
     enum phase phase;
@@ -154,11 +161,42 @@ static void work(struct oracle *oracle, struct answer *answer)
     }
 }
 
+/* Cores say too little of a vote for any other method to be worth a turn. */
+static void ask_family(struct oracle *oracle, long size, bool patient)
+{
+    (void)patient;
+    struct circuit_oracle *self = (struct circuit_oracle *)oracle;
+    if (!self->compilation)
+        self->compilation = compilation_new(self->circuit);
+    self->node_limit = self->circuit->has_weights ? 0 : size;
+}
+
+static enum family_state work_family(struct oracle *oracle, dd *winners)
+{
+    struct circuit_oracle *self = (struct circuit_oracle *)oracle;
+    const enum family_state state = compilation_step(self->compilation, self->node_limit);
+    if (state == FAMILY_COMPLETE)
+        oracle->family_order = compilation_result(self->compilation, winners);
+    return state;
+}
+
+static enum verdict work_cheapest(struct oracle *oracle, const struct terms *terms,
+                                  struct set *winner)
+{
+    struct circuit_oracle *self = (struct circuit_oracle *)oracle;
+    if (!self->knapsack)
+        self->knapsack = knapsack_new(self->vote, terms);
+    return knapsack_step(self->knapsack, winner, &oracle->work);
+}
+
 static void free_oracle(struct oracle *oracle)
 {
     struct circuit_oracle *self = (struct circuit_oracle *)oracle;
     derivation_clear(&self->derivation);
     implicants_free(self->implicants);
+    compilation_free(self->compilation);
+    knapsack_free(self->knapsack);
+    vote_free(self->vote);
     set_list_clear(&self->answer.cores);
     circuit_release(self->circuit);
     free(self->recruits);
@@ -185,13 +223,24 @@ static void order_recruits(struct circuit_oracle *self, const struct terms *term
 
 struct oracle *circuit_oracle_new(struct circuit *circuit, const struct terms *terms)
 {
-    static const struct oracle_ops ops = {.ask = ask, .work = work, .free = free_oracle};
     const int count = circuit_agent_count(circuit);
     struct circuit_oracle *self = memory_new(1, sizeof(*self));
-    *self = (struct circuit_oracle){.oracle = {.ops = &ops, .agents = &circuit->agents},
-                                    .circuit = circuit_keep(circuit),
-                                    .hired = set_new(count),
-                                    .witness = set_new(count)};
+    struct vote *vote = vote_of_circuit(circuit, terms);
+    *self = (struct circuit_oracle){
+        .oracle = {.ops = &self->ops,
+                   .agents = &circuit->agents,
+                   .has_frontiers = !circuit->has_negation && !circuit->has_weights,
+                   .builds_family = true},
+        .ops = {.ask = ask,
+                .work = work,
+                .ask_family = ask_family,
+                .work_family = work_family,
+                .free = free_oracle,
+                .work_cheapest = vote ? work_cheapest : NULL},
+        .circuit = circuit_keep(circuit),
+        .vote = vote,
+        .hired = set_new(count),
+        .witness = set_new(count)};
     derivation_init(&self->derivation, circuit);
     order_recruits(self, terms);
     return &self->oracle;

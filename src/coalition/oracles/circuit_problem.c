@@ -1,6 +1,7 @@
 /* A circuit as a coalition problem. */
 #include "circuit_oracle.h"
 #include "entente/proof.h"
+#include "vote.h"
 
 struct circuit_problem {
     struct problem problem;
@@ -61,6 +62,16 @@ static bool state_claim(const struct problem *problem, struct claim *claim, stru
     return true;
 }
 
+static struct run *count_swings(const struct problem *problem)
+{
+    struct vote *vote = vote_of_circuit(circuit_of(problem), problem->terms);
+    if (vote && vote_power_suits(vote))
+        return vote_power_start(vote, circuit_keep(circuit_of(problem)),
+                                terms_keep(problem->terms));
+    vote_free(vote);
+    return NULL;
+}
+
 static void free_problem(struct problem *problem)
 {
     circuit_release(circuit_of(problem));
@@ -74,7 +85,8 @@ struct problem *circuit_problem(struct circuit *circuit, struct knowledge *knowl
                                            .check = check,
                                            .explain = explain,
                                            .state_claim = state_claim,
-                                           .free = free_problem};
+                                           .free = free_problem,
+                                           .count_swings = count_swings};
     struct circuit_problem *self = memory_new(1, sizeof(*self));
     *self = (struct circuit_problem){.problem = {.ops = &ops,
                                                  .agents = &circuit->agents,

@@ -98,6 +98,23 @@ bool derivation_reaches_goal(struct derivation *self)
     return derivation_has(self, self->circuit->goal);
 }
 
+int_list derivation_sequence(const struct circuit *circuit)
+{
+    struct derivation self;
+    struct set *everyone = set_new_full(circuit_agent_count(circuit));
+    derivation_init(&self, circuit);
+    derivation_begin(&self, everyone, true);
+    while (self.head < self.trail.count)
+        pass_on(&self);
+    int_list gates = {0};
+    for (int i = 0; i < self.trail.count; i++)
+        if (!circuit_at(circuit, self.trail.items[i])->is_agent)
+            LIST_PUSH(gates, literal_node(self.trail.items[i]));
+    derivation_clear(&self);
+    free(everyone);
+    return gates;
+}
+
 void derivation_hire(struct derivation *self, int agent)
 {
     assert(!derivation_has(self, literal_of(agent)));

@@ -118,11 +118,14 @@ enum family_state seek_work_family(struct seek *seek, dd *winners)
     const enum family_state state = seek->oracle->ops->work_family(seek->oracle, winners);
     if (state != FAMILY_ROUND && state != FAMILY_COMPLETE)
         return state;
-    if (!knowledge_add_family(seek->knowledge, *winners, state == FAMILY_COMPLETE))
+    if (state == FAMILY_COMPLETE && seek->oracle->family_order)
+        knowledge_complete(seek->knowledge, *winners, seek->oracle->family_order);
+    else if (!knowledge_add_family(seek->knowledge, *winners, state == FAMILY_COMPLETE))
         return FAMILY_WORKING;
     seek_emit(seek, "round", NULL,
-              state == FAMILY_COMPLETE ? "nothing changed, so every winner is known"
-                                       : "more winners may follow");
+              state != FAMILY_COMPLETE      ? "more winners may follow"
+              : seek->oracle->builds_family ? "that was the goal, so every winner is known"
+                                            : "nothing changed, so every winner is known");
     seek_recall_winners(seek, "the cheapest that wins from the start");
     return state;
 }

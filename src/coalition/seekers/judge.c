@@ -235,7 +235,8 @@ void seek_recall_winners(struct seek *seek, const char *why)
         if (!cheapest ||
             hiring_cost(seek, knowledge->winners.items[i]) < hiring_cost(seek, cheapest))
             cheapest = knowledge->winners.items[i];
-    const int64_t least_wages = dd_cheapest(knowledge->winning, seek->wages, folded);
+    const int64_t least_wages =
+        knowledge_cheapest(seek->knowledge, knowledge->winning, seek->wages, folded);
     if (least_wages >= 0 && (!cheapest || hiring_cost(seek, folded) < hiring_cost(seek, cheapest)))
         cheapest = folded;
     if (cheapest)

@@ -1,3 +1,4 @@
+/* Requirements and cost formulas as decision diagrams, by splitting each term into its values. */
 #include "levels.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ typedef LIST(struct case_of) case_list;
 
 struct builder {
     const struct terms *terms;
+    int *variables; /* of each agent */
     level_list *levels;
     case_list *cases; /* of each term of the formula at hand */
     int case_count;
@@ -39,8 +41,8 @@ static void add_case(struct builder *builder, case_list *cases, double value, dd
 static void split_term(struct builder *builder, const struct term *term, case_list *cases)
 {
     if (term->connective == TERM_NAME) {
-        add_case(builder, cases, 0, dd_literal(term->name, false));
-        add_case(builder, cases, 1, dd_literal(term->name, true));
+        add_case(builder, cases, 0, dd_literal(builder->variables[term->name], false));
+        add_case(builder, cases, 1, dd_literal(builder->variables[term->name], true));
     } else if (term->left < 0) {
         add_case(builder, cases, term->value, DD_TRUE);
     }
@@ -132,15 +134,19 @@ static int cheapest_first(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-bool levels_build(level_list *levels, const struct terms *terms, bool *small)
+bool levels_build(level_list *levels, const struct terms *terms, const int *order, bool *small)
 {
     struct builder builder = {
         .terms = terms, .levels = levels, .first_node = dd_nodes_made(), .small = true};
+    builder.variables = memory_new(terms->agent_count, sizeof(int));
+    for (int variable = 0; variable < terms->agent_count; variable++)
+        builder.variables[order[variable]] = variable;
     const bool built = dd_guard(build, &builder);
     *small = builder.small;
     if (levels->count > 1)
         qsort(levels->items, levels->count, sizeof(struct level), cheapest_first);
     forget_cases(&builder);
+    free(builder.variables);
     free(builder.cases);
     free(builder.sum.items);
     free(builder.next_sum.items);

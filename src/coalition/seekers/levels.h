@@ -15,8 +15,8 @@ struct level {
 typedef LIST(struct level) level_list;
 
 /* Fills an empty list, cheapest first, and sets whether the terms were `small` enough for that.
- * Returns false if the watchdog cut in. */
-bool levels_build(level_list *levels, const struct terms *terms, bool *small);
+ * Variable v stands for agent order[v]. Returns false if the watchdog cut in. */
+bool levels_build(level_list *levels, const struct terms *terms, const int *order, bool *small);
 void levels_free(level_list *levels);
 
 #endif

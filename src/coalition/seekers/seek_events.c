@@ -170,7 +170,10 @@ static void write_sentence(FILE *out, const struct seek *seek, const char *kind,
         write_agents(out, seek, event);
         fputs(" is not checked", out);
     } else if (text_equal(kind, "round")) {
-        fputs("passed the winners of each position back to its predecessors", out);
+        fputs(seek->oracle->builds_family
+                  ? "worked out the winners of more gates from those of their inputs"
+                  : "passed the winners of each position back to its predecessors",
+              out);
     } else if (event->lower >= COVER_INFINITY) {
         fputs("no coalition wins", out);
     } else {

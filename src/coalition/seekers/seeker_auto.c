@@ -1,7 +1,11 @@
 /* The portfolio. Core-guided search is the best on most games, but drowns in cores where agents are
  * interchangeable, as in a vote. There the winning family is a small diagram, so if the search goes
  * on for long, Algorithm 5 gets a trial, and later larger ones. A long search also looks for a
- * path to the goal, so as to have some winner to show if it is stopped. */
+ * path to the goal, so as to have some winner to show if it is stopped.
+ *
+ * Before all that comes the oracle's own method, if it has one; or on a large graph or circuit,
+ * dual ascent. Either settles the question unless there is more to the costs than wages. */
+#include "ascent.h"
 #include "seeker.h"
 
 static const struct {
@@ -11,6 +15,8 @@ static const struct {
 enum { PATH_AFTER_WORK = 30000000 };
 
 struct portfolio {
+    struct set *cheapest;  /* while the oracle looks for it by its own method */
+    struct ascent *ascent; /* while that is under way */
     void *hitting;
     long steps;
     int trials_made;
@@ -24,13 +30,67 @@ static void *new_portfolio(struct seek *seek)
     portfolio->hitting = seeker_hitting.new(seek);
     portfolio->trials_made = seek->oracle->ops->ask_family ? 0 : COUNT_OF(trials);
     portfolio->wants_path = seek->oracle->ops->work_path && !seek->turns;
+    if (seek->oracle->ops->work_cheapest)
+        portfolio->cheapest = set_new(seek->agent_count);
+    else if (ascent_suits(seek->oracle))
+        portfolio->ascent = ascent_new(seek->oracle, seek->terms);
     return portfolio;
+}
+
+static void take_winner(struct seek *seek, const struct set *winner, const char *why)
+{
+    knowledge_add_winner(seek->knowledge, winner);
+    if (!seek_dismisses(seek, winner))
+        seek_take_winner(seek, winner, true, why);
+}
+
+static void solve_directly(struct seek *seek, struct portfolio *portfolio)
+{
+    const enum verdict verdict =
+        seek->oracle->ops->work_cheapest(seek->oracle, seek->terms, portfolio->cheapest);
+    if (verdict == VERDICT_PENDING)
+        return;
+    if (verdict == VERDICT_WINS) {
+        take_winner(seek, portfolio->cheapest, "by dynamic programming over the weights");
+        seek_raise_bound(seek, terms_wages(seek->terms, portfolio->cheapest));
+    } else {
+        knowledge_add_core(seek->knowledge, seek->terms->barred);
+        seek_raise_bound(seek, COVER_INFINITY);
+    }
+    free(portfolio->cheapest);
+    portfolio->cheapest = NULL;
+}
+
+/* Its cores are large and would slow the hitting sets, so they are kept only if they suffice. */
+static void ascend(struct seek *seek, struct portfolio *portfolio)
+{
+    struct ascent *ascent = portfolio->ascent;
+    const long checks = ascent->checks;
+    const int cores = ascent->cores.count;
+    const bool is_over = ascent_step(ascent);
+    seek->checks += ascent->checks - checks;
+    if (ascent->cores.count > cores)
+        seek_emit(seek, "core", ascent->cores.items[cores],
+                  "the frontier of those paid off so far");
+    seek_raise_bound(seek, ascent->bound);
+    if (!is_over)
+        return;
+    for (int i = 0; ascent_is_exact(ascent) && i < ascent->cores.count; i++)
+        knowledge_add_core(seek->knowledge, ascent->cores.items[i]);
+    if (ascent->bound < COVER_INFINITY)
+        take_winner(seek, ascent->coalition, "those paid off, less the ones not needed");
+    ascent_free(ascent);
+    portfolio->ascent = NULL;
 }
 
 static void step(struct seek *seek, void *state)
 {
     struct portfolio *portfolio = state;
-    if (portfolio->on_trial) {
+    if (portfolio->cheapest) {
+        solve_directly(seek, portfolio);
+    } else if (portfolio->ascent) {
+        ascend(seek, portfolio);
+    } else if (portfolio->on_trial) {
         portfolio->on_trial = seek_work_family(seek, &portfolio->winners) != FAMILY_GAVE_UP;
     } else if (portfolio->trials_made < COUNT_OF(trials) &&
                portfolio->steps >= trials[portfolio->trials_made].after_steps &&
@@ -48,6 +108,8 @@ static void step(struct seek *seek, void *state)
 static void free_portfolio(void *state)
 {
     struct portfolio *portfolio = state;
+    free(portfolio->cheapest);
+    ascent_free(portfolio->ascent);
     seeker_hitting.free(portfolio->hitting);
     dd_store(&portfolio->winners, DD_FALSE);
     free(portfolio);

@@ -32,13 +32,16 @@ static void find_open(void *context)
 {
     struct descent *descent = context;
     const struct seek *seek = descent->seek;
+    const struct knowledge *knowledge = seek->knowledge;
     for (; descent->clauses_folded < seek->clauses.count; descent->clauses_folded++) {
         const struct clause *clause = &seek->clauses.items[descent->clauses_folded];
-        dd_store(&descent->allowed,
-                 dd_minus(descent->allowed,
-                          dd_and(dd_cube(clause->members, true), dd_cube(clause->core, false))));
+        dd_store(
+            &descent->allowed,
+            dd_minus(descent->allowed, dd_and(knowledge_cube(knowledge, clause->members, true),
+                                              knowledge_cube(knowledge, clause->core, false))));
     }
-    dd_store(&descent->open, dd_minus(descent->allowed, seek->knowledge->losing));
+    dd_store(&descent->open, knowledge->complete ? dd_and(descent->allowed, knowledge->winning)
+                                                 : dd_minus(descent->allowed, knowledge->losing));
 }
 
 /* The level that can do best has the candidate. No wages are below the bound on them. */
@@ -52,8 +55,8 @@ static void search_levels(void *context)
         const struct level *level = &descent->levels.items[i];
         if (level->extra + seek->wage_bound * grain >= descent->least_total)
             break;
-        const int64_t wages =
-            dd_cheapest(dd_and(descent->open, level->where), seek->wages, descent->rival);
+        const int64_t wages = knowledge_cheapest(
+            seek->knowledge, dd_and(descent->open, level->where), seek->wages, descent->rival);
         if (wages >= 0 && level->extra + wages * grain < descent->least_total) {
             descent->least_total = level->extra + wages * grain;
             set_assign(descent->candidate, descent->rival);
@@ -65,7 +68,7 @@ static void search_levels(void *context)
 static bool consult_levels(struct seek *seek, struct descent *descent)
 {
     if (!descent->levels_tried &&
-        !levels_build(&descent->levels, seek->terms, &descent->has_levels))
+        !levels_build(&descent->levels, seek->terms, seek->knowledge->order, &descent->has_levels))
         return false;
     descent->levels_tried = true;
     if (!descent->has_levels)
@@ -115,7 +118,8 @@ static bool choose_candidate(struct seek *seek, struct descent *descent)
 {
     if (!knowledge_fold(seek->knowledge) || !dd_guard(find_open, descent))
         return false;
-    const int64_t least = dd_cheapest(descent->open, seek->wages, descent->candidate);
+    const int64_t least =
+        knowledge_cheapest(seek->knowledge, descent->open, seek->wages, descent->candidate);
     seek_raise_bound(seek, least < 0 ? COVER_INFINITY : least);
     if (least < 0 || least >= seek_ceiling(seek))
         return false;

@@ -2,8 +2,9 @@
  *
  * A smallest unknown coalition has only losers below it, so checking it yields a minimal winner or
  * a core. That takes a check for each, which suits random games and not votes. So Algorithm 5 works
- * beside it with a share of the effort, and whichever ends first ends both. */
-#include "analysis.h"
+ * beside it with a share of the effort, and whichever ends first ends both. A circuit builds its
+ * family without any checks. */
+#include "../analysis/analysis.h"
 #include "seeker.h"
 
 enum { WORK_PER_NODE = 40, WORK_PER_STEP = 2000, CHECK_SHARE = 4 };
@@ -67,7 +68,8 @@ static void work_on_family(struct survey *self)
     struct oracle *oracle = self->seek.oracle;
     const long before = dd_nodes_made();
     if (!self->attempting)
-        oracle->ops->ask_family(oracle, attempts[self->attempt].positions, true);
+        oracle->ops->ask_family(
+            oracle, oracle->builds_family ? 0 : attempts[self->attempt].positions, true);
     const bool gave_up = seek_work_family(&self->seek, &self->family) == FAMILY_GAVE_UP;
     self->attempting = !gave_up;
     self->attempt += gave_up;
@@ -81,7 +83,9 @@ static void decide(struct survey *self)
         return;
     seek->deciding = !seek->knowledge->complete;
     if (!seek->deciding)
-        self->phase = self->limit < 0 ? ANALYSE : SEEK_CHEAPEST;
+        self->phase = self->limit < 0 || terms_are_plain(seek->terms) ? ANALYSE : SEEK_CHEAPEST;
+    else if (seek->oracle->builds_family)
+        work_on_family(self);
     else if (self->attempt < COUNT_OF(attempts) &&
              seek->checks >= attempts[self->attempt].after_checks &&
              CHECK_SHARE * self->family_work <
@@ -104,31 +108,59 @@ static void begin_collecting(struct survey *self)
     self->phase = seek->best ? COLLECT : ANALYSE;
 }
 
-static void put_cheapest(struct survey *self)
+static void put_cheapest(struct survey *self, const struct winning_family *family)
 {
     const struct seek *seek = &self->seek;
+    const struct terms *terms = seek->terms;
+    if (terms_are_plain(terms)) {
+        const int64_t wages = analyse_cheapest(self->findings, family, seek->wages, self->limit);
+        const int64_t total = (wages + terms_wages(terms, terms->demanded)) * terms->grain;
+        result_put(self->findings, "cost", terms_value(terms, wages < 0 ? COVER_INFINITY : total));
+        return;
+    }
     json_t *listed = json_array();
     for (int i = 0; i < seek->equals.count && i < self->limit; i++)
         json_array_append_new(listed, result_members(seek->oracle->agents, seek->equals.items[i]));
-    result_put(self->findings, "cost", terms_value(seek->terms, seek->upper));
+    result_put(self->findings, "cost", terms_value(terms, seek->upper));
     result_put(self->findings, "cheapest", listed);
-    if (terms_are_plain(seek->terms))
-        count_cheapest(self->findings, seek->knowledge->winning, seek->wages, seek->agent_count);
-    else
-        result_put(self->findings, "cheapest_count",
-                   seek->equals.count > self->limit ? json_null()
-                                                    : json_sprintf("%d", seek->equals.count));
+    result_put(self->findings, "cheapest_count",
+               seek->equals.count > self->limit ? json_null()
+                                                : json_sprintf("%d", seek->equals.count));
+}
+
+/* The winners once the demanded agents have joined and the barred have left. */
+static void restrict_family(void *context)
+{
+    struct survey *self = context;
+    const struct knowledge *knowledge = self->seek.knowledge;
+    const struct terms *terms = self->seek.terms;
+    const dd fixed = dd_and(knowledge_cube(knowledge, terms->demanded, true),
+                            knowledge_cube(knowledge, terms->barred, false));
+    dd_store(&self->family, terms->allows_none ? DD_FALSE : dd_restrict(knowledge->winning, fixed));
 }
 
 static bool analyse(struct survey *self)
 {
     const struct seek *seek = &self->seek;
-    if (self->limit < 0)
-        analyse_power(self->findings, seek->knowledge->winning, seek->oracle->agents);
-    else if (analyse_winners(self->findings, seek->knowledge->winning, seek->oracle->agents,
-                             self->limit))
-        put_cheapest(self);
-    return json_object_size(self->findings) > 0;
+    if (!dd_guard(restrict_family, self))
+        return false;
+    const bool is_whole = self->family == seek->knowledge->winning;
+    const struct dd_table table =
+        is_whole ? *knowledge_family(seek->knowledge) : dd_flatten(self->family, seek->agent_count);
+    struct set *open = terms_open_agents(seek->terms);
+    const struct winning_family family = {.table = &table,
+                                          .order = seek->knowledge->order,
+                                          .agents = seek->oracle->agents,
+                                          .open = open,
+                                          .demanded = seek->terms->demanded};
+    const bool finished = self->limit < 0 ? analyse_power(self->findings, &family)
+                                          : analyse_winners(self->findings, &family, self->limit);
+    if (finished && self->limit >= 0)
+        put_cheapest(self, &family);
+    free(open);
+    if (!is_whole)
+        free(table.nodes.items);
+    return finished;
 }
 
 static bool step(struct run *run)
@@ -155,6 +187,7 @@ static void report(const struct run *run, json_t *result)
     for (const char *const *field = self->limit < 0 ? indices : counts; *field; field++)
         result_put(result, *field, json_null());
     json_object_update(result, self->findings);
+    terms_report_fixed(self->seek.terms, self->seek.oracle->agents, result);
     seek_report_checks(&self->seek, result);
 }
 

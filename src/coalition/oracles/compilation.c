@@ -1,0 +1,152 @@
+/* A circuit's winning family, by a race of variable orders.
+ *
+ * The size of a diagram hangs on its order, and no heuristic is good on every circuit. So each gets
+ * an allowance of nodes in turn, which then grows, and the first to reach the goal ends the race.
+ * They race on the reduced circuit, whose leaves are then replaced by their groups. */
+#include "compilation.h"
+
+#include <limits.h>
+
+#include "attempt.h"
+#include "reduction.h"
+
+enum { FIRST_ALLOWANCE = 30000, EVENTS = 20 };
+
+struct racer {
+    struct attempt *attempt; /* NULL until its first turn, and once it has lost */
+    long nodes_made;
+};
+
+struct compilation {
+    struct reduction reduction;
+    struct racer *racers;
+    int racer_count, turn;
+    long allowance, nodes_made;
+    int events; /* one for each twentieth of the way */
+
+    /* Of the whole circuit, once the race is won. */
+    struct dd_table table;
+    LIST(dd) parts; /* a stack of groups' diagrams */
+    int_list order;
+    dd winners;
+    bool is_complete;
+};
+
+struct compilation *compilation_new(const struct circuit *circuit)
+{
+    struct compilation *self = memory_new(1, sizeof(*self));
+    self->reduction = reduction_of(circuit);
+    self->racer_count = variable_order_count(self->reduction.circuit);
+    self->racers = memory_new(self->racer_count, sizeof(struct racer));
+    self->allowance = self->racer_count > 1 ? FIRST_ALLOWANCE : LONG_MAX / 2;
+    return self;
+}
+
+static void end_attempts_but(struct compilation *self, int kept)
+{
+    for (int i = 0; i < self->racer_count; i++) {
+        if (i == kept)
+            continue;
+        attempt_free(self->racers[i].attempt);
+        self->racers[i].attempt = NULL;
+    }
+}
+
+void compilation_free(struct compilation *self)
+{
+    if (!self)
+        return;
+    end_attempts_but(self, -1);
+    reduction_clear(&self->reduction);
+    dd_store(&self->winners, DD_FALSE);
+    free(self->racers);
+    free(self->parts.items);
+    free(self->order.items);
+    free(self);
+}
+
+/* Gives a group's agents the next variables, and returns its diagram. */
+static dd place_group(struct compilation *self, int number)
+{
+    const struct group *group = &self->reduction.groups.items[number];
+    if (group->parts.count == 0) {
+        LIST_PUSH(self->order, number);
+        return dd_literal(self->order.count - 1, true);
+    }
+    const int first = self->parts.count;
+    for (int i = 0; i < group->parts.count; i++) {
+        const dd part = place_group(self, group->parts.items[i]);
+        LIST_PUSH(self->parts, part);
+    }
+    dd whole = self->parts.items[--self->parts.count];
+    while (self->parts.count > first)
+        whole = (group->needs_all ? dd_and : dd_or)(self->parts.items[--self->parts.count], whole);
+    return whole;
+}
+
+/* A group's variables are next to each other, so putting it in its leaf's place copies it once for
+ * each node of the leaf, and makes no other nodes. */
+static void expand_groups(void *context)
+{
+    struct compilation *self = context;
+    const int *order = attempt_order(self->racers[self->turn].attempt);
+    self->order.count = self->parts.count = 0;
+    for (int variable = 0; variable < self->reduction.leaves.count; variable++) {
+        const dd group = place_group(self, self->reduction.leaves.items[order[variable]]);
+        LIST_PUSH(self->parts, group);
+    }
+    struct dd_node *nodes = self->table.nodes.items;
+    for (int i = DD_TRUE + 1; i < self->table.nodes.count; i++)
+        nodes[i].diagram = dd_choose(self->parts.items[nodes[i].variable],
+                                     nodes[nodes[i].high].diagram, nodes[nodes[i].low].diagram);
+    dd_store(&self->winners, nodes[self->table.root].diagram);
+}
+
+static enum family_state finish(struct compilation *self)
+{
+    end_attempts_but(self, self->turn);
+    self->table =
+        dd_flatten(attempt_winners(self->racers[self->turn].attempt), self->reduction.leaves.count);
+    self->is_complete = dd_guard(expand_groups, self);
+    free(self->table.nodes.items);
+    if (!self->is_complete)
+        return FAMILY_WORKING;
+    end_attempts_but(self, -1);
+    return FAMILY_COMPLETE;
+}
+
+enum family_state compilation_step(struct compilation *self, long node_limit)
+{
+    if (self->is_complete)
+        return FAMILY_COMPLETE;
+    const struct circuit *circuit = self->reduction.circuit;
+    struct racer *racer = &self->racers[self->turn];
+    if (!racer->attempt)
+        racer->attempt = attempt_new(circuit, variable_order(circuit, self->turn));
+    if (attempt_progress(racer->attempt) == 1)
+        return finish(self);
+    if (node_limit > 0 && self->nodes_made >= node_limit)
+        return FAMILY_GAVE_UP;
+    if (racer->nodes_made >= self->allowance) {
+        self->turn = (self->turn + 1) % self->racer_count;
+        self->allowance *= self->turn == 0 ? 2 : 1;
+        return FAMILY_WORKING;
+    }
+
+    const long before = dd_nodes_made();
+    attempt_step(racer->attempt,
+                 node_limit > 0 && node_limit < self->allowance ? node_limit : self->allowance);
+    racer->nodes_made += dd_nodes_made() - before;
+    self->nodes_made += dd_nodes_made() - before;
+    const int events = (int)(attempt_progress(racer->attempt) * EVENTS);
+    if (events <= self->events || events == EVENTS)
+        return FAMILY_WORKING;
+    self->events = events;
+    return FAMILY_ROUND;
+}
+
+const int *compilation_result(const struct compilation *self, dd *winners)
+{
+    dd_store(winners, self->winners);
+    return self->order.items;
+}
