@@ -294,6 +294,7 @@ static void searches_agree(uint64_t seed)
                                        "method=coalition",
                                        "method=coalition engine=minmax single=yes",
                                        "method=coalition heuristic=relaxation",
+                                       "method=coalition heuristic=path",
                                        "method=position"};
     struct trial self = trial_new(seed);
     EXPECT(has_cost(ask(&self.bench, "seek"),

@@ -67,6 +67,9 @@ struct oracle_ops {
      * without the barred. The verdict is a loss if there is none. Optional. */
     enum verdict (*work_cheapest)(struct oracle *oracle, const struct terms *terms,
                                   struct set *winner);
+
+    /* Whether each open agent in this order can stand in for any later one. Optional. */
+    bool (*is_regular)(const struct oracle *oracle, const int *order);
 };
 
 struct oracle {

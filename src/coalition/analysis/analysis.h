@@ -10,6 +10,7 @@ struct winning_family {
     const int *order;             /* the agent of each variable */
     const struct names *agents;
     const struct set *open, *demanded;
+    bool is_regular; /* each variable counts for at least as much as the next */
 };
 
 /* These add fields to a result. Those that return false were stopped by the watchdog, and have

@@ -3,6 +3,7 @@
  * The minimal solutions of "if x then high else low" are those of low, and x with each of those of
  * high that does not satisfy low. For a monotone function low implies high, so a minimal solution
  * of high that satisfies low is a minimal one of low too, and a difference of families removes it.
+ * In a regular function x can stand in for any later variable, so there is nothing to remove.
  */
 #include "minimal.h"
 
@@ -10,7 +11,7 @@
 
 #include "entente/watchdog.h"
 
-enum { NO_SETS, EMPTY_SET, NODES_BETWEEN_POLLS = 1 << 16 };
+enum { NO_SETS, EMPTY_SET, STEPS_BETWEEN_POLLS = 1 << 16 };
 
 /* The sets of `low`, and those of `high` with the variable. Children precede their parents. */
 struct zdd_node {
@@ -27,8 +28,16 @@ struct minimal_sets {
     int *slots;               /* the unique table, by open addressing; 0 is free */
     struct difference *cache; /* half as long, and forgetful */
     size_t mask;
+    long steps;
     bool is_stopped;
 };
+
+static bool must_stop(struct minimal_sets *self)
+{
+    if (++self->steps % STEPS_BETWEEN_POLLS == 0 && watchdog_poll())
+        self->is_stopped = true;
+    return self->is_stopped;
+}
 
 static size_t hash(int a, int b, int c)
 {
@@ -71,8 +80,6 @@ static int make_node(struct minimal_sets *self, int variable, int low, int high)
         return *slot;
     *slot = self->nodes.count;
     LIST_PUSH(self->nodes, node);
-    if (self->nodes.count % NODES_BETWEEN_POLLS == 0 && watchdog_poll())
-        self->is_stopped = true;
     if (2 * (size_t)self->nodes.count > self->mask)
         make_room(self, 2 * (size_t)self->nodes.count - 1);
     return self->nodes.count - 1;
@@ -80,7 +87,7 @@ static int make_node(struct minimal_sets *self, int variable, int low, int high)
 
 static int subtract(struct minimal_sets *self, int left, int right)
 {
-    if (left == NO_SETS || self->is_stopped)
+    if (left == NO_SETS || must_stop(self))
         return NO_SETS;
     const struct zdd_node first = self->nodes.items[left];
     while (self->nodes.items[right].variable < first.variable)
@@ -101,7 +108,7 @@ static int subtract(struct minimal_sets *self, int left, int right)
     return result;
 }
 
-struct minimal_sets *minimal_sets_new(const struct dd_table *function, bool dual)
+struct minimal_sets *minimal_sets_new(const struct dd_table *function, bool is_regular, bool dual)
 {
     struct minimal_sets *self = memory_new(1, sizeof(*self));
     LIST_PUSH(self->nodes, (struct zdd_node){INT_MAX, NO_SETS, NO_SETS});
@@ -111,11 +118,12 @@ struct minimal_sets *minimal_sets_new(const struct dd_table *function, bool dual
     /* The dual has the constants and the branches swapped. */
     int *solutions = memory_new(function->nodes.count, sizeof(int));
     solutions[dual ? DD_FALSE : DD_TRUE] = EMPTY_SET;
-    for (int i = DD_TRUE + 1; i < function->nodes.count && !self->is_stopped; i++) {
+    for (int i = DD_TRUE + 1; i < function->nodes.count && !must_stop(self); i++) {
         const struct dd_node *node = &function->nodes.items[i];
         const int low = solutions[dual ? node->high : node->low];
         const int high = solutions[dual ? node->low : node->high];
-        solutions[i] = make_node(self, node->variable, low, subtract(self, high, low));
+        solutions[i] =
+            make_node(self, node->variable, low, is_regular ? high : subtract(self, high, low));
     }
     self->root = solutions[function->root];
     free(solutions);

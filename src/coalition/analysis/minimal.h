@@ -4,9 +4,9 @@
 
 #include "entente/dd.h"
 
-/* Those of the function, or of its dual: the minimal sets without which it is false. Returns NULL
- * if the watchdog cut in. */
-struct minimal_sets *minimal_sets_new(const struct dd_table *function, bool dual);
+/* Those of the function, or of its dual: the minimal sets without which it is false. It is regular
+ * if each variable counts for at least as much as the next. Returns NULL if the watchdog cut in. */
+struct minimal_sets *minimal_sets_new(const struct dd_table *function, bool is_regular, bool dual);
 void minimal_sets_free(struct minimal_sets *self);
 
 void minimal_sets_count(const struct minimal_sets *self, mpz_t count);

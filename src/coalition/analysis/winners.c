@@ -38,14 +38,14 @@ static void put_roles(json_t *result, const struct winning_family *family)
 /* The maximal losers are the complements of the dual's minimal solutions. */
 bool analyse_winners(json_t *result, const struct winning_family *family, int limit)
 {
-    struct minimal_sets *blockers = minimal_sets_new(family->table, true);
+    struct minimal_sets *blockers = minimal_sets_new(family->table, family->is_regular, true);
     if (!blockers)
         return false;
     mpz_t count;
     mpz_init(count);
     minimal_sets_count(blockers, count);
     minimal_sets_free(blockers);
-    struct minimal_sets *winners = minimal_sets_new(family->table, false);
+    struct minimal_sets *winners = minimal_sets_new(family->table, family->is_regular, false);
     if (!winners) {
         mpz_clear(count);
         return false;

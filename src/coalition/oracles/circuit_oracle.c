@@ -189,6 +189,12 @@ static enum verdict work_cheapest(struct oracle *oracle, const struct terms *ter
     return knapsack_step(self->knapsack, winner, &oracle->work);
 }
 
+static bool is_regular(const struct oracle *oracle, const int *order)
+{
+    const struct circuit_oracle *self = (const struct circuit_oracle *)oracle;
+    return vote_is_sorted_by(self->vote, order, circuit_agent_count(self->circuit));
+}
+
 static void free_oracle(struct oracle *oracle)
 {
     struct circuit_oracle *self = (struct circuit_oracle *)oracle;
@@ -236,7 +242,8 @@ struct oracle *circuit_oracle_new(struct circuit *circuit, const struct terms *t
                 .ask_family = ask_family,
                 .work_family = work_family,
                 .free = free_oracle,
-                .work_cheapest = vote ? work_cheapest : NULL},
+                .work_cheapest = vote ? work_cheapest : NULL,
+                .is_regular = vote ? is_regular : NULL},
         .circuit = circuit_keep(circuit),
         .vote = vote,
         .hired = set_new(count),

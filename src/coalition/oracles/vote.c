@@ -154,3 +154,21 @@ void vote_free(struct vote *vote)
     free(vote->quotas);
     free(vote);
 }
+
+bool vote_is_sorted_by(const struct vote *vote, const int *order, int count)
+{
+    int *places = memory_new(count, sizeof(int)); /* in the vote, from 1 */
+    for (int i = 0; i < vote->count; i++)
+        places[vote->agents[i]] = i + 1;
+    int due = vote->count - 1;
+    for (int i = 0; i < count && due >= 0; i++) {
+        const int place = places[order[i]];
+        if (place == 0)
+            continue;
+        if (vote->weights[place - 1] != vote->weights[due])
+            break;
+        due--;
+    }
+    free(places);
+    return due < 0;
+}

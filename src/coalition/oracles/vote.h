@@ -25,6 +25,9 @@ struct vote {
 struct vote *vote_of_circuit(const struct circuit *circuit, const struct terms *terms);
 void vote_free(struct vote *vote);
 
+/* Whether the open agents' weights never rise along an order of all `count` agents. */
+bool vote_is_sorted_by(const struct vote *vote, const int *order, int count);
+
 /* The search for a cheapest winner. It borrows the vote and the terms. */
 struct knapsack *knapsack_new(const struct vote *vote, const struct terms *terms);
 void knapsack_free(struct knapsack *self);

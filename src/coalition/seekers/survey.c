@@ -142,17 +142,21 @@ static void restrict_family(void *context)
 static bool analyse(struct survey *self)
 {
     const struct seek *seek = &self->seek;
+    const struct oracle *oracle = seek->oracle;
     if (!dd_guard(restrict_family, self))
         return false;
     const bool is_whole = self->family == seek->knowledge->winning;
     const struct dd_table table =
         is_whole ? *knowledge_family(seek->knowledge) : dd_flatten(self->family, seek->agent_count);
     struct set *open = terms_open_agents(seek->terms);
-    const struct winning_family family = {.table = &table,
-                                          .order = seek->knowledge->order,
-                                          .agents = seek->oracle->agents,
-                                          .open = open,
-                                          .demanded = seek->terms->demanded};
+    const struct winning_family family = {
+        .table = &table,
+        .order = seek->knowledge->order,
+        .agents = seek->oracle->agents,
+        .open = open,
+        .demanded = seek->terms->demanded,
+        .is_regular =
+            oracle->ops->is_regular && oracle->ops->is_regular(oracle, seek->knowledge->order)};
     const bool finished = self->limit < 0 ? analyse_power(self->findings, &family)
                                           : analyse_winners(self->findings, &family, self->limit);
     if (finished && self->limit >= 0)
