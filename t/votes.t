@@ -100,6 +100,32 @@ test_expect_success 'a table is read as spreadsheets, R and pandas save it' '
     gives "side,party,seats\nleft,a,5\nleft,b,3\n" "quota=4 names=party" a
 '
 
+test_expect_success 'a first member with a word for its weight is not taken for the header' '
+    for top in party,seats "Title\nn,w" ,w; do
+        for cell in inf "about 5"; do
+            is_refused "$top\na,$cell\nb,3\nc,3\n" quota=majority "$cell'\'' may be a heading, or a faulty weight" || return 1
+        done
+    done &&
+    is_refused "party,seats\na,no seats\nb,3\n" "quota=3 header=yes" "faulty weight" 2 &&
+    is_refused "w,n\nsome,a\nmany,b\n3,c\n" "rule=\"members >= 1\"" "faulty weight" 3 &&
+    gives "Result, final\n$plain" quota=8 "ab ac" && gives "Title\nw,n\n5,a\n3,b\n" quota=4 a &&
+    is_refused "Result, final\nn,w\na,5\nb,3\n" quota=4 header=2 2 &&
+    for options in "quota=4 header=2" "quota=4 weights=w" "rule=\"w >= 4\""; do
+        gives "Result, final\nn,w\na,5\nb,3\n" "$options" a || return 1
+    done
+'
+
+test_expect_success 'a point in a quota is not read as decimals if it may mark thousands' '
+    is_refused "n,w\na,61000\nb,38500\n" quota=75.000 "write 75.0000 or 75000" &&
+    is_refused "n;w\na;61.000,5\nb;38.500\n" "rule=\"w > 75.000\"" "decimals or thousands" &&
+    gives "n,w\na,61000\nb,38500\n" quota=75.0000 "a b" && gives "$plain" quota=7.125 "ab ac"
+'
+
+test_expect_success 'a .tsv file is a vote too' '
+    printf "%b" "$plain" | tr , "\t" >vote.tsv &&
+    results "load vote.tsv quota=8" "save tsv.session" "open tsv.session" seek && last ".cost == 2"
+'
+
 test_expect_success 'a row of totals is no member' '
     gives "${plain}Total,12\n" quota=majority "ab ac bcd" && all ".[0].ignored == [\"the total in line 6\"]" &&
     gives "${plain},12\n" quota=majority "ab ac bcd" &&

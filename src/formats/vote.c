@@ -299,6 +299,14 @@ static double approximate(struct decimal number)
     return value;
 }
 
+/* Whether a bound is such as `75.000`, where the point may mark the thousands. */
+static bool looks_grouped(const char *bound)
+{
+    const size_t before = strspn(bound, "0123456789");
+    return before >= 1 && before <= 3 && *bound != '0' && bound[before] == '.' &&
+           strspn(bound + before + 1, "0123456789") == 3 && !bound[before + 4];
+}
+
 /* Refuses a bound that was likely meant in another way than it would be read. */
 static bool check_bound(const struct reader *reader, const struct comparison *comparison)
 {
@@ -310,6 +318,10 @@ static bool check_bound(const struct reader *reader, const struct comparison *co
                          "share, write %g%%",
                          comparison->bound, 100 * value);
     const double sum = approximate(total);
+    if (looks_grouped(comparison->bound) && total.places < 3 && 1000 * value <= sum)
+        return error_set(reader->error,
+                         "the point in %s may mark decimals or thousands; write %s0 or %.0f",
+                         comparison->bound, comparison->bound, 1000 * value);
     const bool has_percentages = comparison->column != MEMBERS &&
                                  reader->table.columns.items[comparison->column].has_percentages;
     /* Rounded percentages may miss 100 by a little. */

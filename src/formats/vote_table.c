@@ -8,6 +8,8 @@
 
 static const char TOTAL_WORDS[] =
     "total|totals|subtotal|sum|totale|totaal|summe|gesamt|insgesamt|zusammen";
+static const char WEIGHT_WORDS[] = "seats|votes|weight|weights|shares|population|sitze|stimmen|"
+                                   "zetels|voix|votos|seggi|voti";
 
 static bool is_percentage(const char *text)
 {
@@ -55,6 +57,50 @@ static struct vote_column inspect_column(const struct sheet *sheet, int column)
                                 .has_text = texts > amounts};
 }
 
+/* Whether the options name a heading, or it has a word for weights and the cell above it has none.
+ */
+static bool is_sure_heading(const struct vote_table *table, int above, int column)
+{
+    const char *heading = sheet_heading(&table->sheet, column);
+    if (result_has(table->options, "weights") &&
+        strcasecmp(result_get_text(table->options, "weights"), heading) == 0)
+        return true;
+    if (result_has(table->options, "rule") &&
+        strstr(result_get_text(table->options, "rule"), heading))
+        return true;
+    return sheet_has_word(heading, WEIGHT_WORDS) &&
+           !sheet_has_word(sheet_cell(&table->sheet, above, column), WEIGHT_WORDS);
+}
+
+/* A first member with a word for its weight looks like a header, and the header like a title. So
+ * where two rows could head the numbers, the lower one must show that it does. */
+static bool check_header(const struct vote_table *table, struct error *error)
+{
+    const struct sheet *sheet = &table->sheet;
+    const int above = sheet->first_row - 2;
+    if (!sheet->header_line || above < 0 ||
+        (sheet->options.header && isdigit((unsigned char)*sheet->options.header)))
+        return true;
+    int doubt = -1;
+    for (int column = sheet->first_column; column < table->columns.count; column++) {
+        if (!table->columns.items[column].has_numbers || !*sheet_heading(sheet, column))
+            continue;
+        /* A title that has only the first cell heads nothing. */
+        if (!*sheet_cell(sheet, above, column) ||
+            (column == 0 && sheet_filled(sheet, above) == 1) ||
+            is_sure_heading(table, above, column))
+            return true;
+        doubt = column;
+    }
+    if (doubt < 0)
+        return true;
+    return sheet_fail(sheet, -1, error,
+                      "'%s' may be a heading, or a faulty weight under '%s'; make it a number, or "
+                      "say header=%d",
+                      sheet_heading(sheet, doubt), sheet_cell(sheet, above, doubt),
+                      sheet->header_line);
+}
+
 static bool find_names(struct vote_table *table, struct error *error)
 {
     if (result_has(table->options, "names")) {
@@ -91,7 +137,7 @@ bool vote_table_open(struct vote_table *table, const char *text, const char *fil
             return false;
     for (int column = 0; column < sheet->columns.count; column++)
         LIST_PUSH(table->columns, inspect_column(sheet, column));
-    return find_names(table, error);
+    return check_header(table, error) && find_names(table, error);
 }
 
 void vote_table_free(struct vote_table *table)
