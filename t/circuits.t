@@ -197,6 +197,18 @@ test_expect_success 'faults in the pair are refused in the right file, at their 
     rm graph/ARCS.CSV && refuses "graph/ARCS.CSV" "load graph/VERTICES.CSV"
 '
 
+test_expect_success 'a vertex may be numbered as R writes it, but not with other decimals' '
+    graph "${vertices}1e+05,c,LEAF,1\n" "${arcs}2,100000,-1\n1,1e+05,-1\n" && graph_gives c &&
+    graph "$vertices" "${arcs}2,3.000,-1\n" && is_refused graph/VERTICES.CSV "expected the number" 4 &&
+    graph "$vertices" "${arcs}2,35e-1,-1\n" && is_refused graph/VERTICES.CSV "expected the number" 4 &&
+    graph "$vertices" "${arcs}2,1e10,-1\n" && is_refused graph/VERTICES.CSV "expected the number" 4
+'
+
+test_expect_success 'arcs with a start are an edge list' '
+    graph "$vertices" "$arcs" && refuses "columns=" "load graph/ARCS.CSV start=1 goal=4" &&
+    results "load graph/ARCS.CSV start=1 goal=4 columns=from,to,-" seek && last ".coalition == [\"1\", \"2\"]"
+'
+
 test_expect_success 'reload reads both files again, and keeps the costs' '
     graph "$vertices" "$arcs" && printf "1,2,-1\n2,3,-1\n" >fewer &&
     results "load graph/VERTICES.CSV" "cost hire a=5" seek "save graph.session" && last ".ok" &&
@@ -231,6 +243,16 @@ test_expect_success 'statements come in any order and over several lines, with c
         "agents \"or\" cost 9," "  \"pick lock\"" >>typed.circuit &&
     results "load typed.circuit" seek && all ".[0].agents == [\"z\", \"or\", \"pick lock\"]" &&
     last ".cost == 3.5"
+'
+
+test_expect_success 'no input is counted twice' '
+    for counter in "atleast min=\"2\"" "cardinality min=\"2\" max=\"2\""; do
+        tree "$(gate top "<$counter>$a$b<basic-event name=\"a\"/></${counter%% *}>")" &&
+        is_refused tree.xml "has '\''a'\'' twice" 2 || return 1
+    done &&
+    top_gives "<and>$a$b$a</and>" ab &&
+    typed "top = 2 of (a, b, a)" "agents a, b" && is_refused typed.circuit "has '\''a'\'' twice" 1 &&
+    typed "agents a, b" "top = 2 of (a, not a, b)" && results "load typed.circuit" winners && winners_are b
 '
 
 test_expect_success 'a mistyped name never becomes an agent' '

@@ -3,6 +3,8 @@
 
 #include <assert.h>
 
+#include "entente/map.h"
+
 enum { NAMES_SHOWN = 8 };
 
 struct set *circuit_find_inputs(const struct circuit *circuit)
@@ -27,6 +29,17 @@ int_list circuit_find_tops(const struct circuit *circuit)
     }
     free(used);
     return tops;
+}
+
+const char *circuit_find_repeat(const struct circuit *circuit, const int *literals, int count)
+{
+    struct map places = {0};
+    const char *name = NULL;
+    for (int i = 0; i < count && !name; i++)
+        if (map_intern(&places, literals[i], i) != i)
+            name = circuit_at(circuit, literals[i])->name;
+    map_free(&places);
+    return name;
 }
 
 /* A new text with the first names among some nodes. */

@@ -28,4 +28,8 @@ void circuit_summarize(struct circuit *circuit, const struct names *ignored, con
 void circuit_summarize_gates(struct circuit *circuit, const struct names *ignored, const char *goal,
                              const char *remark);
 
+/* The name of a node that is among the literals twice with the same sign, or NULL. A gate that
+ * counts its inputs would count it twice, which turns a slip into a smaller winner. */
+const char *circuit_find_repeat(const struct circuit *circuit, const int *literals, int count);
+
 #endif

@@ -231,6 +231,12 @@ static int add_vote(const struct parser *parser, const struct vote *vote, int li
              text_plural(count));
         return -1;
     }
+    const char *repeat = circuit_find_repeat(parser->circuit, vote->literals.items, count);
+    if (repeat) {
+        fail(parser, line, "`of` has '%s' twice; to count it more, give the inputs weights",
+             repeat);
+        return -1;
+    }
     int places = vote->threshold.places;
     for (int i = 0; i < vote->weights.count; i++)
         if (vote->weights.items[i].places > places)

@@ -14,14 +14,14 @@
 #include "entente/map.h"
 #include "entente/sheet.h"
 
-enum { MOST_DIGITS = 9, BYTES_TO_CLAIM_BY = 4096, GOALS_SHOWN = 8 };
+enum { MOST_NUMBER = 999999999, BYTES_TO_CLAIM_BY = 4096, GOALS_SHOWN = 8 };
 
 const struct option_spec mulval_options[] = {
     {.name = "goal",
      .type = OPTION_INTEGER,
      .fallback = "1",
      .help = "the number of the vertex to derive; by default 1",
-     .most = 999999999},
+     .most = MOST_NUMBER},
     {0},
 };
 
@@ -46,14 +46,18 @@ struct corner {
     int row, column;
 };
 
-/* The number of a vertex, or -1. pandas may have added `.0` to it. */
+/* The number of a vertex, or -1. pandas may have added `.0` to it, and R writes 1e+05. */
 static int number_in(const struct sheet *sheet, int row, int column)
 {
     const char *cell = sheet_cell(sheet, row, column);
-    const size_t digits = strspn(cell, "0123456789");
-    if (digits == 0 || digits > MOST_DIGITS || (cell[digits] && !text_equal(cell + digits, ".0")))
+    const char *rest = cell + strspn(cell, "0123456789");
+    /* Other decimals may be thousands, as in 1.000. */
+    if (rest == cell || (*rest && !text_equal(rest, ".0") && !strpbrk(rest, "eE")))
         return -1;
-    return (int)strtol(cell, NULL, 10);
+    double number = 0;
+    if (!text_to_number(cell, &number) || number > MOST_NUMBER || number != (int)number)
+        return -1;
+    return (int)number;
 }
 
 static bool is_vertex(const struct sheet *sheet, int row, int column)
@@ -116,7 +120,9 @@ bool mulval_claims(const char *text, const json_t *typed)
     struct corner corner;
     /* The rows before a fault tell whose it is to report. */
     sheet_read(&sheet, beginning, NULL, NULL, &error);
-    const bool is_ours = find_corner(&sheet, is_vertex, &corner) || has_only_arcs(&sheet);
+    /* With a start, arcs are meant as an edge list, whose reader asks what the -1 is. */
+    const bool is_ours = find_corner(&sheet, is_vertex, &corner) ||
+                         (!result_has(typed, "start") && has_only_arcs(&sheet));
     error_clear(&error);
     sheet_free(&sheet);
     free(beginning);

@@ -439,6 +439,11 @@ static bool set_binary(const struct reader *reader, const struct xml_element *el
 static bool set_connective(const struct reader *reader, const struct xml_element *element, int gate,
                            int *literals, int count)
 {
+    const bool is_counting = is(element, "atleast") || is(element, "cardinality");
+    const char *repeat = is_counting ? circuit_find_repeat(reader->circuit, literals, count) : NULL;
+    if (repeat)
+        return fail(reader, element, "<%s> has '%s' twice among its arguments", element->name,
+                    repeat);
     if (is(element, "cardinality"))
         return set_cardinality(reader, element, gate, literals, count);
     if (is(element, "xor") || is(element, "iff") || is(element, "imply"))
