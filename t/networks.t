@@ -58,6 +58,13 @@ test_expect_success 'load counts the nodes that the start cannot reach' '
     all "map(.unreachable) == [0, 1]"
 '
 
+test_expect_success 'load names the columns that are not headed by their roles' '
+    printf "Target,From,Cost (EUR),note\nb,a,2,1\n" >n.csv && transcript "load n.csv $ends" &&
+    grep -F "1 edge; used Target as to, \"Cost (EUR)\" as cost; ignored {note}" out &&
+    printf "a,b,x\n" >n.csv && transcript "load n.csv $ends header=no" && grep -F "\"column 3\" as owner" out &&
+    printf "FROM,to\na,b\n" >n.csv && transcript "load n.csv $ends" && grep "1 edge$" out
+'
+
 test_expect_success 'the file says whether edges are directed, and an option makes all undirected' '
     dot "digraph { b -> a }" && results "load n.dot $ends" seek && last ".coalition == null" &&
     results "load n.dot $ends undirected=yes" seek && last ".coalition == [\"a\"]" &&

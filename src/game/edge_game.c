@@ -1,6 +1,8 @@
 /* The operations of a game that is given as its graph. */
 #include "entente/game/edge_game.h"
 
+#include <strings.h>
+
 enum { IGNORED_SHOWN = 8 };
 
 static const struct edge_game *edges_of(const struct game *game)
@@ -50,6 +52,20 @@ static void list_facts(const struct game *game, const uint64_t *state, int_list 
     LIST_PUSH(*facts, (int)*state);
 }
 
+/* A column that is headed by its role needs no mention, and nor does DOT's own `dir`. */
+static void write_used(FILE *out, const struct edge_game *self)
+{
+    int written = 0;
+    for (int i = 0; i < self->roles.count; i++) {
+        if (strcasecmp(self->roles.items[i], self->used.items[i]) == 0 ||
+            text_equal(self->used.items[i], "dir"))
+            continue;
+        fputs(written++ ? ", " : "; used ", out);
+        text_write_name(out, self->used.items[i]);
+        fprintf(out, " as %s", self->roles.items[i]);
+    }
+}
+
 static char *summarize(const struct edge_game *self, int edges)
 {
     const int nodes = names_count(&self->nodes);
@@ -60,6 +76,7 @@ static char *summarize(const struct edge_game *self, int edges)
         fprintf(out, "; %s reach %d node%s",
                 self->starts.count > 1 ? "no start can" : "the start cannot", self->unreachable,
                 text_plural(self->unreachable));
+    write_used(out, self);
     if (names_count(&self->ignored) > 0) {
         struct set *all = set_new_full(names_count(&self->ignored));
         fputs("; ignored ", out);
