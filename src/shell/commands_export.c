@@ -162,15 +162,14 @@ const struct command export_commands[] = {
      .summary = "write an object, a result, a trace or the sitting to a file",
      .details =
          "WHAT is a name, `result`, `trace`, `trajectory`, `lattice`, `script` or `transcript`; "
-         "`as NAME` after "
-         "any command keeps its result. The extension gives the format: .json or .csv for "
-         "results, traces, plays and classes; .dot for games, trees, machines and the lattice of "
-         "what is known; "
-         "the format that a game, tree, world or machine is read in; .svg for a world, and that or "
-         ".csv for a trajectory up to the run's position;  .csv for a tree's current "
-         "strategies; or .lp for a game's smallest coalition as "
-         "a problem for clingo. `script` is the commands so far, less those that failed, ready "
-         "to be replayed. The file is replaced only once it is complete.",
+         "`as NAME` after any command keeps its result. The extension gives the format: .json or "
+         ".csv for results, traces, plays and classes; .dot for games, trees, machines and the "
+         "lattice of what is known; the format that a game, tree, world or machine is read in; "
+         ".circuit for a fault tree, an attack graph or a vote; .csv for a network, as an edge "
+         "list; .svg for a world, and that or .csv for a trajectory up to the run's position; .csv "
+         "for a tree's current strategies; or .lp for a game's smallest coalition as a problem for "
+         "clingo. `script` is the commands so far, less those that failed, ready to be replayed. "
+         "The file is replaced only once it is complete.",
      .example = "export trace events.csv",
      .transparent = true,
      .execute = export,
