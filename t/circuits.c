@@ -53,7 +53,7 @@ static void draw_gate(struct sample *self, int gate, enum shape shape)
 /* Up to three comparisons, of the members or of one or two columns, under one gate. */
 static void draw_vote(struct sample *self)
 {
-    int64_t columns[3][MOST_AGENTS];
+    int64_t columns[3][MOST_AGENTS] = {{0}};
     const int unit = 1 + below(self, 3);
     for (int agent = 0; agent < self->agents; agent++)
         for (int column = 0; column < 3; column++)
@@ -456,16 +456,14 @@ static struct circuit *draw_attack_graph(struct random *random, bool shares_leav
     }
     for (int link = 0; link < HOSTS * LINKS; link++) {
         const int host = link / LINKS;
-        const int from =
-            (host / WIDTH - (link % LINKS > 0)) * WIDTH + random_below(random, WIDTH);
+        const int from = (host / WIDTH - (link % LINKS > 0)) * WIDTH + random_below(random, WIDTH);
         const int rule = circuit_add_gate(circuit, NULL, 0);
         circuit_connect(circuit, rule, literal_of(link), 1);
         if (from >= 0)
             circuit_connect(circuit, rule, literal_of(first + from), 1);
         if (shares_leaves && link > 0)
             circuit_connect(circuit, rule,
-                            literal_of(link - 1 - random_below(random, link < 6 ? link : 6)),
-                            1);
+                            literal_of(link - 1 - random_below(random, link < 6 ? link : 6)), 1);
         circuit->nodes.items[rule].threshold = circuit->nodes.items[rule].total;
         circuit_connect(circuit, first + host, literal_of(rule), 1);
     }

@@ -76,6 +76,14 @@ static void work_on_family(struct survey *self)
     self->family_work += WORK_PER_STEP + WORK_PER_NODE * (dd_nodes_made() - before);
 }
 
+static bool is_family_due(const struct survey *self)
+{
+    const struct seek *seek = &self->seek;
+    return self->attempt < COUNT_OF(attempts) &&
+           seek->checks >= attempts[self->attempt].after_checks &&
+           CHECK_SHARE * self->family_work < seek->oracle->work + WORK_PER_NODE * self->check_nodes;
+}
+
 static void decide(struct survey *self)
 {
     struct seek *seek = &self->seek;
@@ -84,12 +92,7 @@ static void decide(struct survey *self)
     seek->deciding = !seek->knowledge->complete;
     if (!seek->deciding)
         self->phase = self->limit < 0 || terms_are_plain(seek->terms) ? ANALYSE : SEEK_CHEAPEST;
-    else if (seek->oracle->builds_family)
-        work_on_family(self);
-    else if (self->attempt < COUNT_OF(attempts) &&
-             seek->checks >= attempts[self->attempt].after_checks &&
-             CHECK_SHARE * self->family_work <
-                 seek->oracle->work + WORK_PER_NODE * self->check_nodes)
+    else if (seek->oracle->builds_family || is_family_due(self))
         work_on_family(self);
     else
         check_a_smallest(self);
