@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "entente/base/part.h"
 #include "entente/memory.h"
 
 enum { CHUNK = 1 << 16, MAX_BYTES = FILE_MAX_MEGABYTES << 20 };
@@ -77,9 +78,8 @@ bool file_draft_open(struct file_draft *draft, const char *path, struct error *e
     *draft = (struct file_draft){.path = target ? target : text_copy(path)};
     struct stat status;
     const bool exists = stat(draft->path, &status) == 0;
-    if (!exists || S_ISREG(status.st_mode))
-        draft->temporary = text_format("%s.%ld.part", draft->path, (long)getpid());
-    draft->stream = fopen(draft->temporary ? draft->temporary : draft->path, "w");
+    draft->stream = !exists || S_ISREG(status.st_mode) ? part_open(draft->path, &draft->temporary)
+                                                       : fopen(draft->path, "w");
     if (!draft->stream)
         return refuse_draft(draft, error);
     if (exists && draft->temporary)
