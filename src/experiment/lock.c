@@ -1,12 +1,15 @@
-/* The lock is on a file beside the sweep's, since that one is replaced. */
+/* The lock on a sweep's file, which is taken on a file beside it, since that one is replaced. It is
+ * a record lock, which workers do not inherit, so it ends with the process that writes the rows.
+ * NFS grants one only on a file that is open for writing. */
 #include "lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+#include "entente/base/claim.h"
 
 /* A file that has been removed in the meantime locks nothing, so it is made again. */
 static bool acquire(struct lock *self, const char *file, struct error *error)
@@ -17,8 +20,7 @@ static bool acquire(struct lock *self, const char *file, struct error *error)
             return error_set(error, "cannot write %s: %s", file, strerror(errno));
         const bool is_taken =
             lockf(self->descriptor, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN);
-        struct stat status;
-        if (!is_taken && (fstat(self->descriptor, &status) != 0 || status.st_nlink > 0))
+        if (!is_taken && claim_is_at(self->descriptor, self->path))
             return true;
         close(self->descriptor);
         if (is_taken)
