@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum stop { STOP_NONE, STOP_INTERRUPT, STOP_TIME, STOP_MEMORY, STOP_SIZE };
+enum stop { STOP_NONE, STOP_INTERRUPT, STOP_TIME, STOP_MEMORY, STOP_SIZE, STOP_RATION };
 
 /* Starts the clock for one command. Zero means no time limit, and half the machine's memory or a
  * third of the limit on addresses, whichever is less. */
@@ -21,6 +21,19 @@ bool watchdog_allows(size_t bytes);
 /* Stops work at one of the program's stated limits, or where a library cannot go on. `reason` must
  * be a constant. */
 void watchdog_refuse(const char *reason);
+
+/* Effort is work that is counted and not timed, so that it is the same in every run. A unit takes
+ * about a nanosecond. These add to the effort of the process, and return it. */
+void watchdog_count(long effort);
+long watchdog_effort(void);
+
+/* Work must also stop after so much more effort, until the ration is ended. That forgets such a
+ * stop, and returns any other. */
+void watchdog_ration(long effort);
+enum stop watchdog_end_ration(void);
+
+/* Forgets why work had to stop, for a caller that has another way to go on. */
+void watchdog_pardon(void);
 
 /* A phrase that says what stopped the work. */
 const char *watchdog_reason(void);

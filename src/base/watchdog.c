@@ -1,5 +1,7 @@
+/* The limits on a command: its time, its memory, its effort and Ctrl-C. */
 #include "entente/watchdog.h"
 
+#include <limits.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -17,9 +19,10 @@ static struct {
     const char *refusal;
     double deadline, byte_limit;
     double next_memory_check, next_tick;
+    long effort, last_effort;
     void (*tick)(void *context);
     void *context;
-} dog = {.deadline = INFINITY, .byte_limit = INFINITY};
+} dog = {.deadline = INFINITY, .byte_limit = INFINITY, .last_effort = LONG_MAX};
 
 double watchdog_clock(void)
 {
@@ -55,6 +58,7 @@ void watchdog_arm(double seconds, double megabytes)
 {
     const double now = watchdog_clock();
     dog.stop = STOP_NONE;
+    dog.last_effort = LONG_MAX;
     dog.deadline = seconds > 0 ? now + seconds : INFINITY;
     dog.byte_limit = megabytes > 0 ? megabytes * 0x1p20 : available_bytes() / 2;
     dog.next_memory_check = now + MEMORY_INTERVAL;
@@ -82,6 +86,8 @@ enum stop watchdog_poll(void)
         dog.stop = STOP_INTERRUPT;
     } else if (now >= dog.deadline) {
         dog.stop = STOP_TIME;
+    } else if (dog.effort > dog.last_effort) {
+        dog.stop = STOP_RATION;
     } else if (now >= dog.next_memory_check) {
         dog.next_memory_check = now + MEMORY_INTERVAL;
         watchdog_allows(0);
@@ -91,8 +97,39 @@ enum stop watchdog_poll(void)
 
 void watchdog_refuse(const char *reason)
 {
+    /* What was computed past the end of a ration means nothing. */
+    if (dog.stop == STOP_RATION)
+        return;
     dog.stop = STOP_SIZE;
     dog.refusal = reason;
+}
+
+void watchdog_count(long effort)
+{
+    dog.effort += effort;
+}
+
+long watchdog_effort(void)
+{
+    return dog.effort;
+}
+
+void watchdog_ration(long effort)
+{
+    dog.last_effort = dog.effort + effort;
+}
+
+enum stop watchdog_end_ration(void)
+{
+    dog.last_effort = LONG_MAX;
+    if (dog.stop == STOP_RATION)
+        dog.stop = STOP_NONE;
+    return dog.stop;
+}
+
+void watchdog_pardon(void)
+{
+    dog.stop = STOP_NONE;
 }
 
 const char *watchdog_reason(void)
@@ -100,7 +137,8 @@ const char *watchdog_reason(void)
     static const char *const reasons[] = {[STOP_NONE] = "",
                                           [STOP_INTERRUPT] = "interrupted",
                                           [STOP_TIME] = "the time limit was reached",
-                                          [STOP_MEMORY] = "the memory limit was reached"};
+                                          [STOP_MEMORY] = "the memory limit was reached",
+                                          [STOP_RATION] = "the ration of work was used up"};
     return dog.stop == STOP_SIZE ? dog.refusal : reasons[dog.stop];
 }
 

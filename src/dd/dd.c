@@ -23,9 +23,11 @@ enum {
     VARIABLE_BATCH = 128,
 };
 
+enum { EFFORT_PER_CALL = 30, EFFORT_PER_NEW_NODE = 70, EFFORT_PER_VISIT = 20 };
+
 static int_list temporaries;
 static jmp_buf *escape;
-static long last_allowed_node = LONG_MAX;
+static long last_allowed_node = LONG_MAX, nodes_counted;
 static int wanted_nodes, nodes_per_cache_entry;
 
 /* Of the latest attempt to grow the table. */
@@ -56,9 +58,17 @@ static _Noreturn void abandon(void)
     longjmp(*escape, 1);
 }
 
+static void count_effort(void)
+{
+    const long made = dd_nodes_made();
+    watchdog_count(EFFORT_PER_CALL + EFFORT_PER_NEW_NODE * (made - nodes_counted));
+    nodes_counted = made;
+}
+
 /* A collection is the only moment at which an operation can be abandoned safely. */
 static void on_collection(int starting, bddGbcStat *table)
 {
+    count_effort();
     if (!escape)
         return;
     if (starting)
@@ -100,6 +110,7 @@ static void start_library(void)
     nodes_per_cache_entry = NODES_PER_CACHE_ENTRY;
     growth = (struct growth){.nodes_made = -1};
     bdd_init(FIRST_NODES, FIRST_NODES / NODES_PER_CACHE_ENTRY);
+    nodes_counted = dd_nodes_made();
     bdd_error_hook(on_error);
     bdd_gbc_hook(on_collection);
     bdd_resize_hook(on_growth);
@@ -173,6 +184,7 @@ void dd_release(int mark)
 
 static dd temporary(dd f)
 {
+    count_effort();
     if (f > DD_TRUE)
         LIST_PUSH(temporaries, bdd_addref(f));
     return f;
@@ -333,7 +345,9 @@ void dd_first(dd f, struct set *true_variables)
 
 int dd_size(dd f)
 {
-    return f <= DD_TRUE ? 0 : bdd_nodecount(f);
+    const int size = f <= DD_TRUE ? 0 : bdd_nodecount(f);
+    watchdog_count((long)EFFORT_PER_VISIT * size);
+    return size;
 }
 
 long dd_nodes_made(void)
