@@ -336,4 +336,9 @@ test_expect_success 'the files work on the command line, and are in the help and
     last ".objects | length >= 5"
 '
 
+test_expect_success 'with negation, why names the part of a coalition that wins' '
+    printf "top = a and not b or c and b\nagents a, b, c\n" >part.circuit &&
+    transcript "load part.circuit" "why {a, b}" && grep "since {a} does when it occurs alone" out
+'
+
 test_done

@@ -179,7 +179,7 @@ test_expect_success 'what is left behind is said' '
 test_expect_success 'why tells a dead end from a broken goal' '
     printf "s,safe,a\ns,bad,a\n" >sink.csv &&
     transcript "load sink.csv start=s goal=safe" "goal F goal and G not bad" "why all" &&
-    grep "no move left" out && grep "use U" out &&
+    grep "no move left.*won" out &&
     transcript "load $chain" "goal G not delivered" "why {}" && grep "can no longer be met" out
 '
 

@@ -75,6 +75,13 @@ static void find_met_for_good(struct goal *goal)
     }
 }
 
+static bool wins_by_staying(const struct goal *goal, int memory, unsigned state)
+{
+    for (int step = 0; step < PHASES; step++)
+        memory = remember(goal, memory, state);
+    return accepts(goal, memory);
+}
+
 static void write_part(FILE *out, const struct part *part)
 {
     const char *const words[][4] = {{"F ", "", NULL},  {"G ", "", NULL},        {"(", " U ", ")"},
@@ -132,6 +139,8 @@ static bool wins(const struct plain_game *game, const struct goal *goal, unsigne
                 bool *won = &inner[cell / MEMORIES][cell % MEMORIES];
                 if (!*won &&
                     (goal->met_for_good[next] ||
+                     (position->targets.count == 0 &&
+                      wins_by_staying(goal, next, position->state)) ||
                      can_force(position, coalition, next, accepts(goal, next) ? outer : inner)))
                     *won = grew = true;
             }
@@ -185,6 +194,8 @@ static bool is_won(const struct bench *bench, const struct goal *goal, const jso
         position = &bench->plain.positions.items[position->targets.items[index]];
         memory = remember(goal, memory, position->state);
     }
+    if (position->targets.count == 0)
+        return wins_by_staying(goal, memory, position->state);
     return loop ? accepts(goal, memory) : goal->met_for_good[memory];
 }
 

@@ -162,9 +162,9 @@ test_expect_success 'CTL* in a file binds as in MCMAS, with a warning, and comme
     all "(.[0].warning | test(\"line 18.*parentheses\")) and (.[1].formulas[3].formula | test(\"^LTL F x1 +and !x1$\"))"
 '
 
-test_expect_success 'a search warns as a check does, and a group is a coalition' '
+test_expect_success 'a search is not fooled as a formula of the file is, and a group is a coalition' '
     results "load fair.ispl" "goal F y1" seek forget winners "check ann" &&
-    all "(.[2, 4].warning | test(\"vacuous\")) and .[5].coalition == [\"Ann\"]"
+    all ".[2].coalition == null and .[4].minimal == [] and .[5].coalition == [\"Ann\"]"
 '
 
 test_expect_success 'a witness that is cut short says so' '

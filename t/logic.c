@@ -83,7 +83,10 @@ static void paths(uint64_t seed)
 {
     struct structure game = structure_new(
         seed, (struct shape){.branches = true, .turns = seed & 1, .fair = seed % 3 == 0});
-    const bool has_start = !structure_holds(&game, "false");
+    const bool has_start = bench_try(&game.bench, "holds true");
+    const struct path any = path_sample(&game.bench.random, 0, "");
+    EXPECT(has_start == (!always(&game, &FREE, &any) ||
+                         has_play(&game, &FREE, &any, true, (int[LONGEST_PLAY]){0}, 1)));
     for (int size = 1; has_start && size < 8; size++) {
         const struct path path = path_sample(&game.bench.random, size, ALL_OPERATIONS);
         const bool holds = structure_holds(&game, "E %s", path.text);
@@ -113,13 +116,11 @@ static bool wins_without_memory(const struct structure *game, unsigned coalition
 static const char *const COALITIONS[] = {"",   "a0",     "a1",     "a0, a1",
                                          "a2", "a0, a2", "a1, a2", "a0, a1, a2"};
 
-/* With one temporal operator, memory is of no use; nor with one fairness constraint, since the
- * coalition's condition is then a single Rabin pair. */
+/* With one temporal operator, memory is of no use. t/endings.c has the games with fairness. */
 static void coalitions(uint64_t seed)
 {
-    struct structure game =
-        structure_new(seed, (struct shape){.branches = true, .fair = seed % 3 == 0});
-    const struct path path = path_sample(&game.bench.random, 1, game.shape.fair ? "F" : "XFGUR");
+    struct structure game = structure_new(seed, (struct shape){.branches = true});
+    const struct path path = path_sample(&game.bench.random, 1, "XFGUR");
     int cheapest = -1;
     ask(&game.bench, "goal %s", path.text);
     for (int coalition = JOINTS - 1; coalition >= 0; coalition--) {

@@ -81,6 +81,7 @@ static void solve(const struct trial *self, struct rules rules, int *values)
                     value = combine(has(rules.coalition, self->owners[node]), value,
                                     after + (rules.is_priced ? move->cost : 0));
             }
+            value = value < 0 && rules.lasts ? 0 : value; /* a dead end is safe for ever */
             value = value < 0 || value > LOST || has(rules.avoided, node) ? LOST : value;
             values[node] = has(rules.goals, node) ? 0 : value;
         }

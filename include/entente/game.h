@@ -2,8 +2,8 @@
  * legal moves and successors here, and a controllable predecessor in symbolic.h.
  *
  * A coalition wins if it can force the play into the goal. The choice among several successors of
- * one move is made against it, and so is a play that stops. So is the choice among several starts,
- * unless the game has `picks_start`. */
+ * one move is made against it, and so is that among several starts, unless the game has
+ * `picks_start`. A play that stops stays where it is, so a dead end is won only if it is a goal. */
 #ifndef ENTENTE_GAME_H
 #define ENTENTE_GAME_H
 
@@ -65,6 +65,9 @@ struct game_ops {
 
     /* Of a lasting game: whether a play that comes here again and again is won. */
     bool (*is_lasting)(const struct game *game, const uint64_t *state);
+
+    /* Whether a play that stayed here for ever would be won. Optional, and then only a goal is. */
+    bool (*wins_by_staying)(const struct game *game, const uint64_t *state);
 
     /* How much of its goal a play has behind it, where that takes memory. Optional. */
     int (*progress)(const struct game *game, const uint64_t *state);

@@ -78,10 +78,11 @@ struct model {
     int still;     /* `model_stands_still`, once it is finished */
     LIST(double) wages, prices;
 
-    bool idles;       /* action 0 is to wait, and is allowed only where no other is */
-    bool takes_turns; /* at most one agent does not wait, and each step has one outcome */
-    bool may_end;     /* a dead end is no mistake */
-    bool picks_start; /* as in game.h */
+    bool idles;        /* action 0 is to wait, and is allowed only where no other is */
+    bool takes_turns;  /* at most one agent does not wait, and each step has one outcome */
+    bool may_end;      /* a dead end is no mistake */
+    bool picks_start;  /* as in game.h */
+    bool is_committed; /* strategies have taken some of its actions away */
     bool has_payoffs;
     bool abstracts; /* some of its values stand in for unboundedly many */
 

@@ -59,7 +59,8 @@ struct sentence {
     LIST(struct clause) clauses;
     LIST(struct strategy) strategies;
     int root;
-    bool endless; /* only plays that go on for ever count, as in MCMAS's LTL and CTL* */
+    bool is_mcmas; /* an ISPL file's own, which keeps MCMAS's reading of dead ends and fairness */
+    bool endless;  /* only plays that go on for ever count, as in MCMAS's LTL and CTL* */
 };
 
 /* The formulas of states of a model's own language. These read from a formula's words, and leave

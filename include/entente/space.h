@@ -39,6 +39,15 @@ struct moment {
     const int *actions;
 };
 
+/* What ends a step badly for our side: an outcome in the target. If it `needs_hope`, so does a
+ * choice after which no reply has an outcome in `hope`. Then outcomes that are not `possible` do
+ * not count, and a chooser cannot take an action that has no others. */
+struct threat {
+    region target;
+    bool needs_hope;
+    region hope, possible;
+};
+
 enum mixture { MIX_BOTH, MIX_EITHER, MIX_FIRST_ONLY };
 
 struct space;
@@ -51,9 +60,9 @@ struct space_ops {
     region (*mix)(struct space *space, enum mixture mixture, region first, region second);
     region (*where)(struct space *space, int condition);
 
-    /* The states of `within` from which the others can force a step into the target. Where some
-     * chooser is stuck, this may say either. */
-    region (*spoil)(struct space *space, const lineup *order, region target, region within);
+    /* The states of `within` from which the others can carry out a threat. Where some chooser is
+     * stuck, this may say either. */
+    region (*spoil)(struct space *space, const lineup *order, struct threat threat, region within);
 
     /* The states that agree on some variables with one of a region. */
     region (*alike)(struct space *space, const struct set *variables, region known);
@@ -62,7 +71,7 @@ struct space_ops {
     region (*near)(struct space *space, region target);
 
     bool (*spoils_at)(struct space *space, const lineup *order, struct moment moment,
-                      region target);
+                      struct threat threat);
     region (*single)(struct space *space, const uint64_t *state);
     bool (*has)(struct space *space, region whole, const uint64_t *state);
     void (*pick)(struct space *space, region whole, uint64_t *state);
@@ -97,7 +106,12 @@ region region_and(struct space *space, region first, region second);
 region region_or(struct space *space, region first, region second);
 region region_minus(struct space *space, region first, region second);
 region region_where(struct space *space, int condition);
-region region_spoil(struct space *space, const lineup *order, region target, region within);
+region region_spoil(struct space *space, const lineup *order, struct threat threat, region within);
+bool region_spoils_at(struct space *space, const lineup *order, struct moment moment,
+                      struct threat threat);
+
+/* The states of `within` that have a step into the target. */
+region region_before(struct space *space, region target, region within);
 bool region_has(struct space *space, region whole, const uint64_t *state);
 
 /* The number of states, as a decimal string. */

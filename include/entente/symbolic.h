@@ -23,8 +23,9 @@ struct symbolic_game {
     int first_variable, end_variable; /* the variables of a state */
     int *mover;                       /* of each part; may be GAME_EVERYONE */
     dd *start, *goal;                 /* regions */
-    struct set *lasting;              /* the parts whose states are lasting, if any are */
-    struct adjacency sources;         /* for each part, the parts that have a move into it */
+    dd *staying;         /* where a play would be won by staying, if that is more than the goal */
+    struct set *lasting; /* the parts whose states are lasting, if any are */
+    struct adjacency sources; /* for each part, the parts that have a move into it */
 
     /* The states of a part from which the coalition can force the next state into a target. Without
      * a coalition, the answer is a function of the agents' variables too. Returns a temporary. */

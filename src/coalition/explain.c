@@ -41,8 +41,8 @@ static void name_opponents(json_t *findings)
 static bool step(struct run *run)
 {
     static const char *const from_start[] = {"coalition", "winning", "within", "cost"};
-    static const char *const from_end[] = {"moves", "state",   "repeats", "facts",
-                                           "mover", "lasting", "broken"};
+    static const char *const from_end[] = {"moves", "state", "repeats", "facts",
+                                           "mover", "stays", "broken"};
     struct explanation *self = (struct explanation *)run;
     if (!play_prepare(self->play))
         return false;

@@ -1,3 +1,4 @@
+/* A game in which offers are agents: each guards the moves that it forbids or allows. */
 #include "gates.h"
 
 #include "entente/symbolic.h"
@@ -47,11 +48,31 @@ static int mover(const struct game *game, const uint64_t *state)
     return game_agent_count(game) - GATED_SIDES + (member ? GATED_SYSTEM : GATED_ENVIRONMENT);
 }
 
+static bool needs_offer(const struct gated *self, int label)
+{
+    return self->entry[label] != PASSED &&
+           self->gates.items[self->entry[label] - FIRST_GATE].allows;
+}
+
+/* A member whose every move needs an offer can do without, and then the play stops. */
+static bool wins_by_stopping(const struct gated *self, const uint64_t *state)
+{
+    const struct game *base = self->base;
+    if (!base->ops->wins_by_staying || !base->ops->wins_by_staying(base, state))
+        return false;
+    game_moves(base, state, self->scratch);
+    for (int i = 0; i < self->scratch->labels.count; i++)
+        if (!needs_offer(self, self->scratch->labels.items[i]))
+            return false;
+    return true;
+}
+
 static bool is_goal(const struct game *game, const uint64_t *state)
 {
-    const struct game *base = gated_of(game)->base;
-    return stage_of(game, state) == CONCEDED ||
-           (stage_of(game, state) == PASSED && base->ops->is_goal(base, state));
+    const struct gated *self = gated_of(game);
+    if (stage_of(game, state) != PASSED)
+        return stage_of(game, state) == CONCEDED;
+    return self->base->ops->is_goal(self->base, state) || wins_by_stopping(self, state);
 }
 
 static bool is_lasting(const struct game *game, const uint64_t *state)
@@ -122,6 +143,23 @@ static void free_form(struct symbolic_game *form)
     free(self);
 }
 
+static void add_stops(void *context)
+{
+    struct gated_form *self = context;
+    const struct gated *game = self->game;
+    for (int label = 0; label < names_count(game->game.actions); label++)
+        self->by_label[label] = needs_offer(game, label) ? self->nowhere : self->everywhere;
+    for (int part = 0; part < self->form.part_count; part++) {
+        if (self->inner->staying[part] == DD_FALSE ||
+            !set_has(game->coalition, self->inner->mover[part]))
+            continue;
+        const dd moves = self->inner->predecessor(self->inner, part, game->coalition,
+                                                  &(struct target){.by_label = self->by_label});
+        dd_store(&self->form.goal[part],
+                 dd_or(self->form.goal[part], dd_minus(self->inner->staying[part], moves)));
+    }
+}
+
 static struct symbolic_game *symbolic(const struct game *game)
 {
     struct symbolic_game *inner = gated_of(game)->base->ops->symbolic(gated_of(game)->base);
@@ -147,7 +185,10 @@ static struct symbolic_game *symbolic(const struct game *game)
         dd_store(&self->form.goal[part], inner->goal[part]);
         self->everywhere[part] = DD_TRUE;
     }
-    return &self->form;
+    if (!inner->staying || dd_guard(add_stops, self))
+        return &self->form;
+    symbolic_free(&self->form);
+    return NULL;
 }
 
 static void free_game(struct game *game)

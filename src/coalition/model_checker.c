@@ -38,7 +38,10 @@ static void work(struct oracle *oracle, struct answer *answer)
 
 static void warn(const struct oracle *oracle, json_t *result)
 {
-    inquiry_report_warnings(((const struct model_checker *)oracle)->inquiry, result);
+    const struct inquiry *inquiry = ((const struct model_checker *)oracle)->inquiry;
+    inquiry_report_warnings(inquiry, result);
+    if (inquiry_failure(inquiry))
+        result_put_text(result, "failure", inquiry_failure(inquiry));
 }
 
 static void free_checker(struct oracle *oracle)

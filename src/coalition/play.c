@@ -296,10 +296,10 @@ void play_report(const struct play *play, json_t *result)
     result_put(result, "coalition", result_members(game->agents, play->solution.coalition));
     put_rank(result, play, solution_rank(&play->solution, now(play)->solved));
     result_put_text(result, "state", states[play_state(play)]);
-    result_put_flag(result, "lasting", game->lasting);
-    result_put_flag(result, "broken",
-                    game->ops->progress &&
-                        game->ops->progress(game, now(play)->solved) == AUTOMATON_BROKEN);
+    const int progress =
+        game->ops->progress ? game->ops->progress(game, now(play)->solved) : AUTOMATON_MET;
+    result_put_flag(result, "stays", progress >= 0 && play_state(play) == PLAY_WON);
+    result_put_flag(result, "broken", progress == AUTOMATON_BROKEN);
     result_put(result, "repeats", repeated < 0 ? json_null() : result_number(repeated + 1));
     result_put_text(result, "mover", names_at(game->agents, play_mover(play)));
     result_put(result, "facts", describe_facts(play, play_length(play)));

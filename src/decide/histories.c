@@ -1,6 +1,8 @@
 /* A region is taken apart into a diagram for each position, and put together again. */
 #include "histories.h"
 
+#include <assert.h>
+
 #include "entente/random.h"
 #include "entente/stepper.h"
 #include "inquiry.h"
@@ -109,13 +111,14 @@ static dd steps_into(const struct job *job, int position)
     return ways;
 }
 
-static region spoil(struct space *space, const lineup *order, region target, region within)
+static region spoil(struct space *space, const lineup *order, struct threat threat, region within)
 {
     (void)order;
+    assert(!threat.needs_hope);
     return diagram_mix(
         space, MIX_BOTH,
         space_adopt(space, perform((struct histories *)space,
-                                   (struct job){.value_at = steps_into, .operand = target})),
+                                   (struct job){.value_at = steps_into, .operand = threat.target})),
         within);
 }
 

@@ -1,6 +1,8 @@
 /* Getting a model ready, and asking it sentences. */
 #include "inquiry.h"
 
+#include <assert.h>
+
 struct inquiry *inquiry_new(struct atlas *atlas, const struct logic_options *options)
 {
     struct inquiry *self = memory_new(1, sizeof(*self));
@@ -36,6 +38,8 @@ void inquiry_free(struct inquiry *self)
     region_store(self->space, &self->universe, REGION_EMPTY);
     region_store(self->space, &self->starts, REGION_EMPTY);
     region_store(self->space, &self->picked, REGION_EMPTY);
+    region_store(self->space, &self->dead, REGION_EMPTY);
+    region_store(self->space, &self->voids, REGION_EMPTY);
     json_decref(self->warnings);
     tracing_free(self->tracing);
     victory_free(self->victory);
@@ -47,6 +51,9 @@ void inquiry_free(struct inquiry *self)
 
 void inquiry_ask(struct inquiry *self, const struct sentence *sentence)
 {
+    const bool as_mcmas = sentence && sentence->is_mcmas;
+    assert(!self->is_ready || as_mcmas == self->as_mcmas);
+    self->as_mcmas = as_mcmas;
     self->asked = sentence;
     if (self->is_ready)
         take_up(self, sentence);
@@ -89,42 +96,63 @@ static void warn_of_deadlocks(struct inquiry *self, region dead)
     json_decref(count);
 }
 
-/* A turn-based game may well end, so only a model of a file's own is warned of. */
-static void diagnose(struct inquiry *self, const lineup *anyone)
+/* The states from which some play goes on for ever and is fair, if it may stay at the `ends`. */
+static region find_plays(struct space *space, const struct fairness *fairness, region ends)
+{
+    lineup anyone = lineup_of(space->model, NULL);
+    struct objective *any_play = objective_new(space, space->all);
+    objective_add_edge(any_play, space->all, fairness->count ? TARGET_WON : 0, 0);
+    objective_end_state(any_play);
+    const region found =
+        victory_region(objective_simplify(objective_with_fairness(any_play, fairness, false)),
+                       (struct stance){.order = &anyone, .spoils = true, .ends = ends});
+    lineup_free(&anyone);
+    return found;
+}
+
+/* A play stops where some agent has no action. If instead all steps overflow, nobody may win by
+ * having led it there; unless every play of the model ends so, as with a clock that runs out. */
+static void find_dead_ends(struct inquiry *self)
 {
     struct space *space = self->space;
+    lineup anyone = lineup_of(self->model, NULL);
+    const region stopped =
+        region_minus(space, space->all, region_where(space, lineup_able(self->model, &anyone)));
+    lineup_free(&anyone);
     const region dead =
-        self->model->may_end
-            ? REGION_EMPTY
-            : region_minus(space, space->all, region_spoil(space, anyone, space->all, space->all));
-    if (dead && !watchdog_poll())
+        space->lost_line
+            ? region_minus(space, space->all, region_before(space, space->all, space->all))
+            : stopped;
+    if (dead && !self->model->may_end && !watchdog_poll())
         warn_of_deadlocks(self, dead);
     if (space->lost_line)
         inquiry_warn(self, json_sprintf("overflow: line %d can give a variable a value outside its "
                                         "range, and then that successor is lost",
                                         space->lost_line));
-    if (!self->starts)
-        inquiry_warn(self, json_string(space->starts
-                                           ? "no start begins a fair path, so every formula holds"
-                                           : "there is no start, so every formula holds"));
+    if (self->as_mcmas)
+        return;
+    region voids = region_minus(space, dead, stopped);
+    if (voids && !self->model->is_committed &&
+        !region_and(space, space->starts, find_plays(space, &(struct fairness){0}, stopped)))
+        voids = REGION_EMPTY;
+    region_store(space, &self->dead, dead);
+    region_store(space, &self->voids, voids);
 }
 
 static void find_universe(struct inquiry *self)
 {
     struct space *space = self->space;
-    lineup anyone = lineup_of(self->model, NULL);
     const struct fairness fairness = {self->fairness.constraints, self->constraints_found};
-    struct objective *any_play = objective_new(space, space->all);
-    objective_add_edge(any_play, space->all, TARGET_WON, 0);
-    objective_end_state(any_play);
-    const region fair =
-        victory_region(objective_simplify(objective_with_fairness(any_play, &fairness, false)),
-                       (struct stance){&anyone, true});
+    const region fair = fairness.count ? find_plays(space, &fairness, self->dead) : space->all;
     region_store(space, &self->starts, region_and(space, space->starts, fair));
-    diagnose(self, &anyone);
-    lineup_free(&anyone);
     if (watchdog_poll())
         return;
+    if (!self->starts && (self->as_mcmas || !self->asked))
+        inquiry_warn(
+            self,
+            json_string(space->starts
+                            ? "no start begins a fair path, so every formula of the file holds"
+                            : "there is no start, so every formula of the file holds"));
     region_store(space, &self->universe, fair);
     self->fairness = fairness;
     self->is_ready = true;
@@ -134,7 +162,12 @@ static void find_universe(struct inquiry *self)
 /* The constraints themselves are decided without fairness. */
 static void prepare(struct inquiry *self)
 {
-    region_store(self->space, &self->universe, self->space->all);
+    if (!self->universe) {
+        find_dead_ends(self);
+        if (watchdog_poll())
+            return;
+        region_store(self->space, &self->universe, self->space->all);
+    }
     if (self->constraints_found == self->model->fairness.count) {
         find_universe(self);
         return;
@@ -145,6 +178,19 @@ static void prepare(struct inquiry *self)
     if (inquiry_settle(self, constraint->root, true))
         region_store(self->space, &self->fairness.constraints[self->constraints_found++],
                      self->values[constraint->root]);
+}
+
+bool inquiry_needs_hope(const struct inquiry *self)
+{
+    return !self->as_mcmas && (self->fairness.count > 0 || self->space->lost_line);
+}
+
+static const char *why_no_start(const struct inquiry *self)
+{
+    if (!self->space->starts)
+        return "the game has no start: no state meets its conditions for one";
+    return self->model->is_committed ? "no start begins a fair play that keeps to the strategy"
+                                     : "no start of the game begins a fair play";
 }
 
 /* Where the start may be picked, a claim that someone can do something needs only one start. Any
@@ -170,6 +216,10 @@ bool inquiry_step(struct inquiry *self)
     if (self->space->lost_line == HAZARD_LINE) {
         inquiry_trace_fault(self);
         return self->failure;
+    }
+    if (self->is_ready && self->sentence && !self->starts && !self->as_mcmas) {
+        self->failure = why_no_start(self);
+        return true;
     }
     const int mark = space_mark(self->space);
     bool done = false;
@@ -216,15 +266,13 @@ struct set *inquiry_barricade(const struct inquiry *self)
     const region safe =
         self->values[sentence_at(self->sentence, sentence_at(self->sentence, root)->left)->left];
     const int mark = space_mark(space);
-    lineup anyone = lineup_of(self->model, NULL);
-    const region border = region_spoil(space, &anyone, self->values[root],
-                                       region_minus(space, safe, self->values[root]));
+    const region border =
+        region_before(space, self->values[root], region_minus(space, safe, self->values[root]));
     struct set *owners = set_new(self->model->agents.count);
     for (int agent = 0; border && agent < owners->size; agent++)
         if (region_minus(space, border,
                          region_where(space, self->model->agents.items[agent].allowed.items[0])))
             set_add(owners, agent);
-    lineup_free(&anyone);
     space_release(space, mark);
     if (!watchdog_poll())
         return owners;

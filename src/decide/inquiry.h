@@ -22,7 +22,10 @@ struct inquiry {
     struct space *space; /* NULL until it is explored */
     struct fairness fairness;
     region universe, starts; /* those that begin a fair path */
-    region picked;           /* the starts that the verdict is about */
+    bool as_mcmas; /* it is for an ISPL file's own formulas; all or none of its sentences are */
+    region dead;   /* states without a successor, where a play stays for ever */
+    region voids;  /* those of them where a coalition loses instead, as its step has no outcome */
+    region picked; /* the starts that the verdict is about */
     int constraints_found;
     bool is_ready;
     json_t *warnings;
@@ -53,6 +56,9 @@ const char *inquiry_method(const struct inquiry *self);
 /* Does a little to find out which hazard can be met. At the end it sets the failure. */
 void inquiry_trace_fault(struct inquiry *self);
 void tracing_free(struct tracing *self);
+
+/* Whether a side could win by leaving the play no outcome, or no fair one, if it were let. */
+bool inquiry_needs_hope(const struct inquiry *self);
 
 /* Whether a clause means the same alone as where some agents are bound. */
 bool clause_stands_alone(const struct sentence *sentence, int clause, const struct set *bound);

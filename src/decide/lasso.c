@@ -130,7 +130,10 @@ static json_t *describe_move(const struct product *product, int move, int *actio
     const int source = source_of(product, move);
     const uint64_t *target = states_at(&product->nodes, product->targets.items[move]);
     stepper_enter(product->stepper, states_at(&product->nodes, source));
-    stepper_move(product->stepper, move - product->first.items[source], actions);
+    if (stepper_move_count(product->stepper) > 0)
+        stepper_move(product->stepper, move - product->first.items[source], actions);
+    else
+        memset(actions, -1, model->agents.count * sizeof(int));
     stepper_visit(product->stepper, target);
     return json_pack("{sososo}", "actions", describe_actions(model, actions), "changes",
                      model_describe_state(model, target, states_at(&product->nodes, source)),
@@ -151,6 +154,8 @@ static void add_replies(const struct product *product, struct penance *penance, 
     const int source = source_of(product, move);
     const int agent = product->players.items[penance->player]->agent;
     stepper_enter(product->stepper, states_at(&product->nodes, source));
+    if (stepper_move_count(product->stepper) == 0)
+        return;
     const int stride = stepper_stride(product->stepper, agent);
     const int options = product->stepper->options[agent].count;
     const int lowest = move - (move - product->first.items[source]) / stride % options * stride;
@@ -171,14 +176,13 @@ static int punishing_move(const struct product *product, int player, int node, i
     const struct edge *edge = memory < 0 ? NULL : objective_follow(self->defeat, memory, state);
     if (!edge || edge->target < 0)
         return -1;
-    const region missed =
-        region_minus(space, space->all, victory_target(self->punishment, memory, edge, state));
+    const struct threat escape =
+        victory_threat(self->punishment, victory_aim(self->punishment, memory, edge, state));
     stepper_enter(product->stepper, state);
     for (int move = 0; move < stepper_move_count(product->stepper); move++) {
         stepper_move(product->stepper, move, actions);
         actions[self->agent] = -1;
-        if (!missed || !space->ops->spoils_at(space, &self->others_first,
-                                              (struct moment){state, actions}, missed))
+        if (!region_spoils_at(space, &self->others_first, (struct moment){state, actions}, escape))
             return product->first.items[node] + move;
     }
     return -1;

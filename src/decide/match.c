@@ -1,3 +1,4 @@
+/* A play of a parity game, in which each choice is known to win or to lose. */
 #include <string.h>
 
 #include "match.h"
@@ -27,6 +28,33 @@ bool match_is_at_rest(const struct match *self)
     return rests;
 }
 
+static void put_choice(const struct match *self, int action)
+{
+    const int_list *agents = &self->wager.order.items[self->chooser].agents;
+    for (int i = 0; i < agents->count; i++)
+        match_now(self)->actions[agents->items[i]] =
+            action < 0 ? -1 : twin_of(self, agents->items[0], action, agents->items[i]);
+}
+
+/* Whether, after a choice, those who spoil in a lineup can carry out a threat. */
+static bool can_spoil(const struct match *self, int choice, const lineup *order,
+                      struct threat threat)
+{
+    put_choice(self, choice);
+    const bool spoils =
+        region_spoils_at(self->space, order,
+                         (struct moment){match_now(self)->state, match_now(self)->actions}, threat);
+    put_choice(self, -1);
+    return spoils;
+}
+
+/* An action that overflows whatever the later choosers do cannot be taken. */
+static bool has_outcome(const struct match *self, int action)
+{
+    return !self->space->lost_line || self->inquiry->as_mcmas ||
+           can_spoil(self, action, &self->friendly, (struct threat){.target = self->space->all});
+}
+
 static void list_choices(struct match *self)
 {
     self->choices.count = 0;
@@ -47,7 +75,7 @@ static void list_choices(struct match *self)
         bool is_shared = true;
         for (int j = 1; j < agents->count; j++)
             is_shared &= twin_of(self, agents->items[0], options->items[i], agents->items[j]) >= 0;
-        if (is_shared)
+        if (is_shared && has_outcome(self, options->items[i]))
             LIST_PUSH(self->choices, options->items[i]);
     }
 }
@@ -81,6 +109,7 @@ struct match *match_new(struct inquiry *inquiry, int clause, const uint64_t *sta
     const struct stance stance = wager_stance(inquiry, clause, &self->wager);
     region_store(self->space, &self->stuck, stance.stuck);
     region_store(self->space, &self->ends, stance.ends);
+    self->needs_hope = stance.needs_hope;
     space_release(self->space, mark);
     if (!self->objectives[OURS] || !self->objectives[THEIRS] || watchdog_poll()) {
         match_free(self);
@@ -144,7 +173,8 @@ bool match_prepare(struct match *self)
         if (*slots[i])
             continue;
         const struct stance stance =
-            i < 2 ? (struct stance){&self->wager.order, i == THEIRS, self->stuck, self->ends}
+            i < 2 ? (struct stance){&self->wager.order, i == THEIRS, self->stuck, self->ends,
+                                    self->needs_hope}
                   : (struct stance){&self->friendly, true, .ends = self->ends};
         *slots[i] = victory_new(self->objectives[i % 2], stance, true);
         if (watchdog_poll()) {
@@ -169,57 +199,35 @@ const int_list *match_choices(const struct match *self)
     return &self->choices;
 }
 
-static void put_choice(const struct match *self, int action)
-{
-    const int_list *agents = &self->wager.order.items[self->chooser].agents;
-    for (int i = 0; i < agents->count; i++)
-        match_now(self)->actions[agents->items[i]] =
-            action < 0 ? -1 : twin_of(self, agents->items[0], action, agents->items[i]);
-}
-
-bool match_can_reach(const struct match *self, int choice, const lineup *order, region target)
-{
-    if (match_mover(self) == MATCH_OUTCOME)
-        return region_has(self->space, target, stepper_successor(self->stepper, choice));
-    put_choice(self, choice);
-    const bool reaches =
-        target && self->space->ops->spoils_at(
-                      self->space, order,
-                      (struct moment){match_now(self)->state, match_now(self)->actions}, target);
-    put_choice(self, -1);
-    return reaches;
-}
-
-region match_aim(const struct match *self, const struct victory *victory, bool nearer)
+bool match_serves(const struct match *self, int choice, const struct victory *victory, bool nearer)
 {
     const struct turn *turn = match_now(self);
     const struct edge *edge =
         victory->objective->edges.items + (self->edge - self->objectives[OURS]->edges.items);
-    return nearer && region_has(self->space, victory->won[turn->memory], turn->state)
-               ? victory_target(victory, turn->memory, edge, turn->state)
-               : victory->won[edge->target];
+    const struct aim aim =
+        nearer && region_has(self->space, victory->won[turn->memory], turn->state)
+            ? victory_aim(victory, turn->memory, edge, turn->state)
+            : victory_safe_aim(victory, edge);
+    if (match_mover(self) == MATCH_OUTCOME)
+        return region_has(self->space, aim.within, stepper_successor(self->stepper, choice));
+    const int mark = space_mark(self->space);
+    const bool spoils =
+        can_spoil(self, choice, victory->stance.order, victory_threat(victory, aim));
+    space_release(self->space, mark);
+    return spoils == victory->stance.spoils;
 }
 
+/* The mover's side tries for its win, and failing that for what it could do with help. */
 int match_advice(const struct match *self)
 {
     const enum side side =
         match_mover(self) >= 0 && self->wager.order.items[self->chooser].ours ? OURS : THEIRS;
-    const int mark = space_mark(self->space);
-    int best = self->choices.count > 1 ? -1 : 0;
-    for (int wish = 0; wish < 4 && best < 0; wish++) {
-        const bool hopes = wish >= 2;
-        const bool avoids = side == OURS && !hopes;
-        const region aim = match_aim(self, (hopes ? self->hopes : self->wins)[side], wish % 2 == 0);
-        const region target =
-            avoids ? region_minus(self->space, self->inquiry->universe, aim) : aim;
-        for (int i = 0; i < self->choices.count && best < 0; i++)
-            best = match_can_reach(self, self->choices.items[i],
-                                   hopes ? &self->friendly : &self->wager.order, target) != avoids
-                       ? i
-                       : -1;
-    }
-    space_release(self->space, mark);
-    return self->choices.items[best < 0 ? 0 : best];
+    for (int wish = 0; wish < 4 && self->choices.count > 1; wish++)
+        for (int i = 0; i < self->choices.count; i++)
+            if (match_serves(self, self->choices.items[i],
+                             (wish < 2 ? self->wins : self->hopes)[side], wish % 2 == 0))
+                return self->choices.items[i];
+    return self->choices.items[0];
 }
 
 bool match_decide(struct match *self, int choice)

@@ -20,6 +20,7 @@ struct match {
     struct wager wager;
     lineup friendly; /* the same choosers, all on one side */
     region stuck, ends;
+    bool needs_hope;
     struct objective *objectives[2];
     struct victory *wins[2], *hopes[2]; /* a hope is what a side could do with everyone's help */
     struct stepper *stepper;
@@ -39,11 +40,9 @@ static inline bool match_goes_on(const struct match *self)
     return self->edge && self->edge->target >= 0;
 }
 
-/* Whether, after a choice, those who spoil in a lineup can get into a region. */
-bool match_can_reach(const struct match *self, int choice, const lineup *order, region target);
-
-/* Where a side must get to: `nearer` to its win if this state is won, or else anywhere that is. */
-region match_aim(const struct match *self, const struct victory *victory, bool nearer);
+/* Whether, after a choice, the side of a victory can still step `nearer` to its win, or else keep
+ * it. Only from a state that is won can it get nearer. */
+bool match_serves(const struct match *self, int choice, const struct victory *victory, bool nearer);
 
 /* Whether everyone must wait. The state then repeats, and the play is not followed. */
 bool match_is_at_rest(const struct match *self);

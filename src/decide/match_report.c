@@ -78,6 +78,8 @@ static const char *state_name(const struct match *self)
         return !self->edge ? "unfair" : self->edge->target == TARGET_WON ? "won" : "lost";
     if (region_has(self->space, self->ends, match_now(self)->state) || match_is_at_rest(self))
         return "ended";
+    if (region_has(self->space, self->inquiry->voids, match_now(self)->state))
+        return "overflow";
     if (self->choices.count == 0)
         return self->chooser == 0 ? "stuck" : "void";
     return match_repeated_step(self) >= 0 ? "looped" : "going";
@@ -89,10 +91,10 @@ static json_t *describe_choices(const struct match *self)
     json_t *choices = json_array();
     for (int i = 0; i < self->choices.count; i++)
         json_array_append_new(
-            choices, json_pack("{sosb}", "move",
-                               result_text(names_at(actions, self->choices.items[i])), "winning",
-                               !match_can_reach(self, self->choices.items[i], &self->wager.order,
-                                                match_aim(self, self->wins[THEIRS], false))));
+            choices,
+            json_pack("{sosb}", "move", result_text(names_at(actions, self->choices.items[i])),
+                      "winning",
+                      !match_serves(self, self->choices.items[i], self->wins[THEIRS], false)));
     return choices;
 }
 

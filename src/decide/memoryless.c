@@ -17,6 +17,8 @@ struct search {
 
     /* What the choices so far reach, as a graph. */
     int_list reached, first, targets;
+    int_list hopeful; /* the places where the play may end, has no choice yet, or does not await
+                         fairness */
     struct map places;
 };
 
@@ -27,10 +29,9 @@ static const int *fan_of(struct search *self, int stage, int choice)
     if (head == self->fans.count) {
         const long before = tactic->work;
         LIST_PUSH(self->fans, 0);
+        const struct aim aim = victory_safe_aim(tactic->victory, tactic->stages.items[stage].edge);
         const bool is_safe =
-            tactic_enter(tactic, stage) > 0 &&
-            tactic_try(tactic, stage, choice,
-                       tactic->victory->won[tactic->stages.items[stage].edge->target], &self->fans);
+            tactic_enter(tactic, stage) > 0 && tactic_try(tactic, stage, choice, &aim, &self->fans);
         self->fans.items[head] = is_safe ? self->fans.count - head - 1 : -1;
         self->budget -= WORK_PER_MOVE * (tactic->work - before);
         tactic->work = before;
@@ -53,7 +54,7 @@ static bool reach(struct search *self, int *open)
 {
     const struct tactic *tactic = self->tactic;
     map_free(&self->places);
-    self->reached.count = self->first.count = self->targets.count = 0;
+    self->reached.count = self->first.count = self->targets.count = self->hopeful.count = 0;
     *open = -1;
     for (int stage = 0; stage < tactic->start_count; stage++)
         place_of(self, stage);
@@ -65,8 +66,15 @@ static bool reach(struct search *self, int *open)
             return false;
         *open = choice < 0 && *open < 0 ? stage : *open;
         LIST_PUSH(self->first, self->targets.count);
-        for (int j = 1; j <= *fan; j++)
-            LIST_PUSH(self->targets, place_of(self, fan[j]));
+        bool is_hopeful = choice < 0 || !tactic->stages.items[stage].edge->awaits;
+        for (int j = 1; j <= *fan; j++) {
+            if (fan[j] == STAGE_OVER)
+                is_hopeful = true;
+            else
+                LIST_PUSH(self->targets, place_of(self, fan[j]));
+        }
+        if (is_hopeful)
+            LIST_PUSH(self->hopeful, i);
         self->budget -= *fan + 1;
     }
     LIST_PUSH(self->first, self->targets.count);
@@ -108,13 +116,35 @@ static bool has_bad_cycle(struct search *self)
     return false;
 }
 
+/* A component that cannot be left, and in which every play is unfair. */
+static bool has_unfair_trap(struct search *self)
+{
+    if (self->hopeful.count == self->reached.count)
+        return false;
+    int *components = components_find(self->reached.count, self->first.items, self->targets.items);
+    struct set *traps = set_new(self->reached.count);
+    for (int place = 0; place < self->reached.count; place++)
+        set_add(traps, components[place]);
+    for (int i = 0; i < self->hopeful.count; i++)
+        set_remove(traps, components[self->hopeful.items[i]]);
+    for (int place = 0; place < self->reached.count; place++)
+        for (int i = self->first.items[place]; i < self->first.items[place + 1]; i++)
+            if (components[self->targets.items[i]] != components[place])
+                set_remove(traps, components[place]);
+    const bool found = !set_is_empty(traps);
+    self->budget -= self->targets.count + self->reached.count;
+    free(traps);
+    free(components);
+    return found;
+}
+
 static enum certainty extend(struct search *self)
 {
     struct tactic *tactic = self->tactic;
     int open = -1;
     if (self->budget < 0 || tactic->stages.count > MOST_STAGES)
         return UNSURE;
-    const bool is_sound = reach(self, &open) && !has_bad_cycle(self);
+    const bool is_sound = reach(self, &open) && !has_bad_cycle(self) && !has_unfair_trap(self);
     if (!is_sound || open < 0)
         return tactic->obstacle ? UNSURE : is_sound ? SURELY : SURELY_NOT;
     const int position = tactic->stages.items[open].position;
@@ -141,8 +171,8 @@ enum certainty tactic_forget(struct tactic *self)
     self->obstacle = NULL;
     map_free(&search.fan_numbers);
     map_free(&search.places);
-    int_list *lists[] = {&search.choices, &search.fans, &search.reached, &search.first,
-                         &search.targets};
+    int_list *lists[] = {&search.choices, &search.fans,    &search.reached,
+                         &search.first,   &search.targets, &search.hopeful};
     for (int i = 0; i < COUNT_OF(lists); i++)
         free(lists[i]->items);
     return found;

@@ -1,3 +1,4 @@
+/* Parity automata over regions: building, negating, adding fairness, and simplifying. */
 #include "objective.h"
 
 #include "entente/components.h"
@@ -53,6 +54,8 @@ struct objective *objective_negate(struct objective *self)
         edge->target = edge->target < 0 ? TARGET_WON + TARGET_LOST - edge->target : edge->target;
         edge->priority++;
     }
+    if (self)
+        self->hope_priority++;
     return self;
 }
 
@@ -193,6 +196,52 @@ struct objective *objective_simplify(struct objective *self)
         self->edges.items[i].priority = fresh[i] < 0 ? 0 : fresh[i];
     free(fresh);
     free(targets);
+    return self;
+}
+
+static void add_going_on(struct objective *self, region guard, region ends, int target)
+{
+    objective_add_edge(self, region_and(self->space, guard, ends), TARGET_WON, 0);
+    objective_add_edge(self, region_minus(self->space, guard, ends), target, 0);
+}
+
+struct objective *objective_going_on(struct objective *self, region ends)
+{
+    if (!self)
+        return NULL;
+    const int won = objective_state_count(self);
+    struct objective *longer = objective_new(self->space, self->universe);
+    for (int state = 0; state < won; state++) {
+        OBJECTIVE_EDGES(edge, self, state) {
+            if (edge->target == TARGET_WON)
+                add_going_on(longer, edge->guard, ends, won);
+            else
+                objective_add_edge(longer, edge->guard, edge->target, edge->priority);
+        }
+        objective_end_state(longer);
+    }
+    add_going_on(longer, self->universe, ends, won);
+    objective_end_state(longer);
+    objective_free(self);
+    return longer;
+}
+
+/* As in the obliging games of Chatterjee, Horn and Löding (2010), our side proposes an outcome in
+ * each step, and loses if its proposals are followed for ever and the play is unfair. So a proposal
+ * along an edge that awaits fairness has an odd priority below all the others. */
+struct objective *objective_keeping_fairness(struct objective *self,
+                                             const struct fairness *fairness)
+{
+    self = objective_with_fairness(self, fairness, true);
+    if (!self || fairness->count == 0)
+        return objective_simplify(self);
+    for (int i = 0; i < self->edges.count; i++)
+        self->edges.items[i].awaits =
+            self->edges.items[i].target >= 0 && self->edges.items[i].priority == 0;
+    objective_simplify(self);
+    for (int i = 0; i < self->edges.count; i++)
+        self->edges.items[i].priority += 2;
+    self->hope_priority = 1;
     return self;
 }
 

@@ -14,6 +14,7 @@ enum { TARGET_WON = -1, TARGET_LOST = -2 };
 struct edge {
     region guard;
     int target, priority;
+    bool awaits; /* fairness: a play that takes only such edges from some point on is unfair */
 };
 
 /* State 0 is the start. */
@@ -22,6 +23,7 @@ struct objective {
     region universe;
     int_list first; /* a state's edges are from its own `first` up to the next state's */
     LIST(struct edge) edges;
+    int hope_priority; /* below those of all the edges, if some await fairness */
 };
 
 #define OBJECTIVE_EDGES(edge, objective, state)                                                    \
@@ -68,6 +70,14 @@ struct fairness {
 /* One that an unfair play wins, if fairness is `assumed`, and else loses. */
 struct objective *objective_with_fairness(struct objective *self, const struct fairness *fairness,
                                           bool assumed);
+
+/* The same, but a play that has won goes on, in a state of its own, until one of the `ends`. */
+struct objective *objective_going_on(struct objective *self, region ends);
+
+/* The same as when fairness is assumed, and simplified; but our side must always leave the play a
+ * way to be fair. */
+struct objective *objective_keeping_fairness(struct objective *self,
+                                             const struct fairness *fairness);
 
 /* Makes the priorities as few as they can be. */
 struct objective *objective_simplify(struct objective *self);

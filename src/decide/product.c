@@ -1,3 +1,4 @@
+/* The product of a deterministic game with its players' goals, and the moves that tempt each. */
 #include "product.h"
 
 #include <string.h>
@@ -27,7 +28,7 @@ void product_free(struct product *self)
     free(self->tempted.items);
 }
 
-bool product_add_player(struct product *self, int agent, struct objective *defeat)
+bool product_add_player(struct product *self, int agent, struct objective *defeat, region ends)
 {
     if (!defeat && !watchdog_poll())
         watchdog_refuse(OBJECTIVE_TOO_LARGE);
@@ -37,7 +38,7 @@ bool product_add_player(struct product *self, int agent, struct objective *defea
     struct set *others = set_new_full(self->space->model->agents.count);
     set_remove(others, agent);
     *player = (struct player){agent, lineup_of(self->space->model, others), defeat};
-    player->punishment = victory_new(defeat, (struct stance){&player->others_first}, true);
+    player->punishment = victory_new(defeat, (struct stance){.order = &player->others_first, .ends = ends}, true);
     free(others);
     if (!watchdog_poll()) {
         LIST_PUSH(self->players, player);
@@ -109,9 +110,14 @@ static const char *expand(struct product *self, uint64_t *node, int *actions)
         LIST_PUSH(self->targets, states_intern(&self->nodes, node));
         LIST_PUSH(self->tempted, 0);
     }
-    mark_temptations(self, first, (int)count);
+    if (count > 0) {
+        mark_temptations(self, first, (int)count);
+    } else {
+        LIST_PUSH(self->targets, states_intern(&self->nodes, node));
+        LIST_PUSH(self->tempted, 0);
+    }
     LIST_PUSH(self->first, self->targets.count);
-    return count > 0 ? NULL : "pure-nash needs a game without deadlocks or dead ends";
+    return NULL;
 }
 
 const char *product_explore(struct product *self)

@@ -27,8 +27,9 @@ struct product {
 
 void product_free(struct product *self);
 
-/* Takes over the objective. Fails if that is NULL, or the watchdog stops it. */
-bool product_add_player(struct product *product, int agent, struct objective *defeat);
+/* Takes over the objective. Fails if that is NULL, or the watchdog stops it. A play stays for
+ * ever at the `ends`. */
+bool product_add_player(struct product *product, int agent, struct objective *defeat, region ends);
 
 /* Does a little of the work. Returns what is wrong with the game, or NULL. */
 const char *product_explore(struct product *self);

@@ -45,7 +45,7 @@ static void add_goal(struct search *self)
     const struct wager wager = {.path = sentence_at(goal, goal->root)->left};
     self->next_agent +=
         product_add_player(&self->product, self->next_agent,
-                           objective_negate(wager_objective(inquiry, goal->root, &wager)));
+                           objective_negate(wager_objective(inquiry, goal->root, &wager)), inquiry->dead);
 }
 
 static bool is_obstructed(struct search *self)

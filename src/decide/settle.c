@@ -92,11 +92,14 @@ static struct objective *with_fairness(const struct inquiry *self, int path,
 struct objective *wager_objective(const struct inquiry *self, int number, const struct wager *wager)
 {
     struct objective *objective = objective_determinize(buchi_for(self, wager->path));
-    return with_fairness(self, wager->path,
-                         sentence_at(self->sentence, number)->form == FORM_SOME
-                             ? objective_negate(objective)
-                             : objective,
-                         true);
+    if (sentence_at(self->sentence, number)->form == FORM_SOME)
+        return with_fairness(self, wager->path, objective_negate(objective), true);
+    if (self->as_mcmas)
+        return with_fairness(self, wager->path, objective, true);
+    /* A strategy that is handed over must leave the play fair after its goal is met, too. */
+    if (self->options.is_for_tactic && self->fairness.count > 0)
+        objective = objective_going_on(objective, self->dead);
+    return objective_keeping_fairness(objective, &self->fairness);
 }
 
 static region stuck_in(const struct inquiry *self, const lineup *order)
@@ -107,17 +110,19 @@ static region stuck_in(const struct inquiry *self, const lineup *order)
 
 struct stance wager_stance(const struct inquiry *self, int number, const struct wager *wager)
 {
-    if (sentence_at(self->sentence, number)->form != FORM_SOME)
-        return (struct stance){&wager->order, .stuck = stuck_in(self, &wager->order)};
-    return (struct stance){
-        &wager->order, .ends = self->model->may_end ? stuck_in(self, &wager->order) : REGION_EMPTY};
+    if (sentence_at(self->sentence, number)->form == FORM_SOME)
+        return (struct stance){.order = &wager->order, .ends = self->dead};
+    return (struct stance){.order = &wager->order,
+                           .stuck =
+                               region_or(self->space, stuck_in(self, &wager->order), self->voids),
+                           .ends = region_minus(self->space, self->dead, self->voids),
+                           .needs_hope = inquiry_needs_hope(self)};
 }
 
 static region some_path(const struct inquiry *self, int path)
 {
     lineup anyone = lineup_of(self->model, NULL);
-    const struct stance stance = {
-        &anyone, true, .ends = self->model->may_end ? stuck_in(self, &anyone) : REGION_EMPTY};
+    const struct stance stance = {.order = &anyone, .spoils = true, .ends = self->dead};
     const region found =
         victory_region(with_fairness(self, path, buchi_for(self, path), false), stance);
     lineup_free(&anyone);
@@ -187,7 +192,7 @@ static region play_wager(struct inquiry *self, int number, const struct wager *w
         self->options.is_for_tactic && self->is_ready && number == self->sentence->root
             ? win_and_remember(self, objective, stance)
             : victory_region(objective, stance);
-    if (form == FORM_CAN && self->fairness.count > 0)
+    if (form == FORM_CAN && self->fairness.count > 0 && self->as_mcmas)
         check_vacuity(self, number, stance,
                       everywhere ? won : region_and(self->space, won, self->starts));
     return won;

@@ -31,7 +31,7 @@ struct evaluator {
     struct histories *histories;
     struct space *space;
     const bool *lifted;
-    region universe, *values;
+    region universe, dead, voids, *values;
     struct fairness fairness;
 };
 
@@ -79,19 +79,79 @@ static region all_but(const struct evaluator *self, region part)
     return region_minus(self->space, self->universe, part);
 }
 
-/* Where the bindings allow a path that satisfies a formula; or if `spoils`, one that does not or is
- * stuck. */
-static region find_path(const struct evaluator *self, int path, const int *bindings, bool spoils)
+/* Where the bindings allow a path that satisfies a formula. */
+static region find_path(const struct evaluator *self, struct objective *objective,
+                        const int *bindings, struct stance stance)
+{
+    self->histories->bindings = bindings;
+    stance.spoils = true;
+    return victory_region(
+        objective_simplify(objective_with_fairness(objective, &self->fairness, false)), stance);
+}
+
+static struct objective *objective_for(const struct evaluator *self, int path, bool negated)
 {
     const struct reading reading = {self->space, self->universe, self->inquiry->sentence,
                                     self->values};
+    return objective_of_path(&reading, path, negated);
+}
+
+/* Where the bindings let the play go on: for a step or, with fairness, fairly for ever. */
+static region find_futures(const struct evaluator *self, const int *bindings)
+{
+    if (self->fairness.count == 0) {
+        self->histories->bindings = bindings;
+        return region_or(self->space, self->dead,
+                         region_before(self->space, self->universe, self->universe));
+    }
+    struct objective *any_play = objective_new(self->space, self->universe);
+    objective_add_edge(any_play, self->universe, TARGET_WON, 0);
+    objective_end_state(any_play);
+    return find_path(self, any_play, bindings, (struct stance){.ends = self->dead});
+}
+
+static bool is_universal(const struct sentence *sentence, int strategy)
+{
+    for (int i = 0; i < sentence->clauses.count; i++)
+        if (sentence_at(sentence, i)->form == FORM_FORALL &&
+            sentence_at(sentence, i)->strategy == strategy)
+            return true;
+    return false;
+}
+
+/* Where our strategies leave the play no future, whatever those that are chosen after them, and the
+ * others' earlier ones alone would leave it one. Strategies are numbered as they are introduced. */
+static region find_hopeless(const struct evaluator *self, const int *bindings)
+{
+    const int count = self->space->model->agents.count;
+    int last_of_ours = -1;
+    for (int agent = 0; agent < count; agent++)
+        if (bindings[agent] > last_of_ours &&
+            !is_universal(self->inquiry->sentence, bindings[agent]))
+            last_of_ours = bindings[agent];
+    int *earlier = memory_new(count, sizeof(int));
+    for (int agent = 0; agent < count; agent++)
+        earlier[agent] = bindings[agent] <= last_of_ours ? bindings[agent] : -1;
+    const region with_ours = find_futures(self, earlier);
+    for (int agent = 0; agent < count; agent++)
+        if (!is_universal(self->inquiry->sentence, earlier[agent]))
+            earlier[agent] = -1;
+    const region without = find_futures(self, earlier);
+    free(earlier);
+    return region_minus(self->space, without, with_ours);
+}
+
+/* Where every play that the bindings allow satisfies a formula, and none of them is stuck. */
+static region find_sure(const struct evaluator *self, int path, const int *bindings)
+{
+    struct space *space = self->space;
     self->histories->bindings = bindings;
-    const struct stance stance = {
-        NULL, true, spoils ? histories_stuck(self->histories) : REGION_EMPTY,
-        !spoils && self->space->model->may_end ? histories_stuck(self->histories) : REGION_EMPTY};
-    return victory_region(objective_simplify(objective_with_fairness(
-                              objective_of_path(&reading, path, spoils), &self->fairness, false)),
-                          stance);
+    region stuck = region_or(space, histories_stuck(self->histories), self->voids);
+    if (inquiry_needs_hope(self->inquiry))
+        stuck = region_or(space, stuck, find_hopeless(self, bindings));
+    const struct stance stance = {.stuck = stuck,
+                                  .ends = region_minus(space, self->dead, self->voids)};
+    return all_but(self, find_path(self, objective_for(self, path, true), bindings, stance));
 }
 
 static void evaluate(const struct evaluator *self, int number, const int *bindings);
@@ -104,7 +164,7 @@ static region coalition_body(const struct evaluator *self, const struct clause *
     evaluate(self, clause->left, bindings);
     SET_EACH(agent, clause->agents)
         bindings[agent] = strategy++;
-    const region body = all_but(self, find_path(self, clause->left, bindings, true));
+    const region body = find_sure(self, clause->left, bindings);
     free(bindings);
     return body;
 }
@@ -118,9 +178,10 @@ static region value_of(const struct evaluator *self, const struct clause *clause
         return region_and(self->space, self->universe,
                           histories_same(self->histories, clause->strategy, clause->other));
     case FORM_SOME:
-        return find_path(self, clause->left, bindings, false);
+        return find_path(self, objective_for(self, clause->left, false), bindings,
+                         (struct stance){.ends = self->dead});
     case FORM_OUTCOMES:
-        return all_but(self, find_path(self, clause->left, bindings, true));
+        return find_sure(self, clause->left, bindings);
     case FORM_EXISTS:
         return histories_exists(self->histories, clause->strategy, left);
     case FORM_FORALL:
@@ -195,6 +256,8 @@ static region evaluate_roots(struct inquiry *inquiry, struct histories *historie
         &histories->space,
         survey->lifted,
         histories_lift(histories, main, inquiry->universe),
+        histories_lift(histories, main, inquiry->dead),
+        histories_lift(histories, main, inquiry->voids),
         memory_new(inquiry->clause_count, sizeof(region)),
         {memory_new(inquiry->fairness.count, sizeof(region)), inquiry->fairness.count}};
     for (int i = 0; i < self.fairness.count; i++)

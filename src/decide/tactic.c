@@ -1,4 +1,6 @@
-/* At each stage the members take a choice that the fixpoints show to be nearer to the win. One that
+/* A winning strategy as a table of stages.
+ *
+ * At each stage the members take a choice that the fixpoints show to be nearer to the win. One that
  * they have taken in the same position before is tried first, so that little memory is needed. */
 #include <string.h>
 
@@ -74,16 +76,19 @@ static void put_move(const struct tactic *self, const int_list *agents, int numb
     }
 }
 
-/* Returns -1 where the goal is met, or the play no longer counts. */
 static int stage_at(struct tactic *self, const uint64_t *state, int memory)
 {
     const int position = states_intern(&self->positions, state);
     const int known = map_find(&self->stage_numbers, map_pair(position, memory));
     if (position == self->usual.count)
         LIST_PUSH(self->usual, -1);
-    const struct edge *edge = known < 0 ? objective_follow(self->objective, memory, state) : NULL;
-    if (!edge || edge->target < 0)
+    if (known >= 0)
         return known;
+    const struct edge *edge = objective_follow(self->objective, memory, state);
+    if (!edge)
+        return STAGE_UNFAIR;
+    if (edge->target < 0 || region_has(self->space, self->inquiry->dead, state))
+        return STAGE_OVER;
     LIST_PUSH(self->stages, (struct stage){position, memory, edge, -1});
     return map_intern(&self->stage_numbers, map_pair(position, memory), self->stages.count - 1);
 }
@@ -104,12 +109,13 @@ static bool is_safe(const struct tactic *self, region target, const uint64_t *st
             !region_has(self->space, self->inquiry->universe, state));
 }
 
-bool tactic_try(struct tactic *self, int stage, int choice, region target, int_list *next)
+bool tactic_try(struct tactic *self, int stage, int choice, const struct aim *aim, int_list *next)
 {
     const int words = self->positions.words;
     const int replies = (int)count_moves(self, &self->others);
     put_move(self, &self->members, choice);
     self->outcomes.count = 0;
+    bool has_hope = !aim || !inquiry_needs_hope(self->inquiry);
     for (int reply = 0; reply < replies; reply++) {
         put_move(self, &self->others, reply);
         const int count = stepper_follow(self->stepper, self->actions);
@@ -117,17 +123,20 @@ bool tactic_try(struct tactic *self, int stage, int choice, region target, int_l
         self->obstacle =
             count < 0 ? "a joint action has more than 1,000,000 outcomes" : self->obstacle;
         for (int i = 0; i < count; i++) {
-            if (target != self->space->all &&
-                !is_safe(self, target, stepper_successor(self->stepper, i)))
+            const uint64_t *outcome = stepper_successor(self->stepper, i);
+            if (aim && !is_safe(self, aim->within, outcome))
                 return false;
+            has_hope = has_hope || region_has(self->space, aim->hope, outcome);
             for (int word = 0; word < words; word++)
-                LIST_PUSH(self->outcomes, stepper_successor(self->stepper, i)[word]);
+                LIST_PUSH(self->outcomes, outcome[word]);
         }
     }
+    if (!has_hope)
+        return false;
     for (int at = 0; at < self->outcomes.count; at += words) {
         const int found =
             stage_at(self, self->outcomes.items + at, self->stages.items[stage].edge->target);
-        if (found >= 0 && next)
+        if (found != STAGE_UNFAIR && next)
             LIST_PUSH(*next, found);
     }
     return true;
@@ -157,9 +166,11 @@ static json_t *describe_choice(const struct tactic *self)
 static json_t *list_openings(struct tactic *self, const uint64_t *state)
 {
     const struct edge *edge = objective_follow(self->objective, 0, state);
-    const region lost = edge->target < 0 ? REGION_EMPTY
-                                         : region_minus(self->space, self->inquiry->universe,
-                                                        self->victory->won[edge->target]);
+    if (region_has(self->space, self->inquiry->dead, state))
+        return json_object();
+    const struct threat threat =
+        edge->target < 0 ? (struct threat){0}
+                         : victory_threat(self->victory, victory_safe_aim(self->victory, edge));
     stepper_enter(self->stepper, state);
     const double count = count_moves(self, &self->members);
     if (count > MOST_OPENINGS || json_is_null(self->opening))
@@ -171,8 +182,8 @@ static json_t *list_openings(struct tactic *self, const uint64_t *state)
         json_t *move = describe_choice(self);
         const char *text = json_string_value(move);
         if (move && (!self->opening || json_object_get(self->opening, text)) &&
-            !(lost && self->space->ops->spoils_at(self->space, &self->wager.order,
-                                                  (struct moment){state, self->actions}, lost)))
+            !region_spoils_at(self->space, &self->wager.order,
+                              (struct moment){state, self->actions}, threat))
             result_put_flag(moves, text, true);
         json_decref(move);
     }
@@ -206,13 +217,14 @@ static void explore(struct tactic *self, int number)
 {
     const struct stage stage = self->stages.items[number];
     const int count = tactic_enter(self, number);
-    const region target =
-        count == 1 ? self->space->all
-                   : victory_target(self->victory, stage.memory, stage.edge, self->stepper->state);
+    const struct aim nearer =
+        count > 1 ? victory_aim(self->victory, stage.memory, stage.edge, self->stepper->state)
+                  : (struct aim){0};
+    const struct aim *aim = count > 1 ? &nearer : NULL;
     const int usual = self->usual.items[stage.position];
     int choice = usual;
-    if (count > 0 && (usual < 0 || !tactic_try(self, number, usual, target, NULL)))
-        for (choice = 0; choice < count && !tactic_try(self, number, choice, target, NULL);)
+    if (count > 0 && (usual < 0 || !tactic_try(self, number, usual, aim, NULL)))
+        for (choice = 0; choice < count && !tactic_try(self, number, choice, aim, NULL);)
             choice++;
     self->stages.items[number].choice = choice;
     self->usual.items[stage.position] = usual < 0 ? choice : usual;
@@ -230,7 +242,7 @@ static void follow_usual(struct tactic *self)
         const int choice = self->stages.items[i].choice =
             self->usual.items[self->stages.items[i].position];
         tactic_enter(self, i);
-        tactic_try(self, i, choice, self->space->all, NULL);
+        tactic_try(self, i, choice, NULL, NULL);
     }
 }
 

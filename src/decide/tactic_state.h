@@ -50,9 +50,11 @@ struct tactic {
 /* Goes to a stage, and returns the number of its choices. */
 int tactic_enter(struct tactic *self, int stage);
 
-/* Whether all the outcomes of a choice there are in a region. If so, it adds their stages to a
- * list, but for those where the goal is met. */
-bool tactic_try(struct tactic *self, int stage, int choice, region target, int_list *next);
+enum { STAGE_OVER = -1, STAGE_UNFAIR = -2 }; /* the goal is decided; the play does not count */
+
+/* Whether a choice there serves an aim. If so, it adds the stages of its outcomes to a list, or
+ * STAGE_OVER. Without an aim any choice does. */
+bool tactic_try(struct tactic *self, int stage, int choice, const struct aim *aim, int_list *next);
 
 /* Looks for a winning choice for each position, and leaves it in `usual`. */
 enum certainty tactic_forget(struct tactic *self);

@@ -1,4 +1,6 @@
-/* The objective's components are solved from the last to the first, each by nested fixpoints: a
+/* A parity game on regions, by the nested fixpoints of Emerson and Jutla (1991).
+ *
+ * The objective's components are solved from the last to the first, each by nested fixpoints: a
  * greatest for each even priority and a least for each odd one, with the highest outermost. */
 #include "victory.h"
 
@@ -13,19 +15,40 @@ struct solver {
     region **assumed; /* by priority */
 };
 
-static region step_into(const struct victory *self, region target, region within)
+struct threat victory_threat(const struct victory *self, struct aim aim)
+{
+    struct space *space = self->objective->space;
+    const region universe = self->objective->universe;
+    const bool spoils = self->stance.spoils;
+    struct threat threat = {.target =
+                                spoils ? aim.within : region_minus(space, universe, aim.within),
+                            .needs_hope = self->stance.needs_hope,
+                            .possible = universe};
+    if (threat.needs_hope)
+        threat.hope = spoils ? region_minus(space, universe, aim.hope) : aim.hope;
+    return threat;
+}
+
+static region step_into(const struct victory *self, struct aim aim, region within)
 {
     struct space *space = self->objective->space;
     const struct stance *stance = &self->stance;
-    const region resting = region_and(space, region_and(space, within, stance->ends), target);
+    region resting = region_and(space, within, stance->ends);
+    if (resting)
+        resting = region_and(
+            space, resting, (stance->spoils ? region_or : region_and)(space, aim.within, aim.hope));
     within = region_minus(space, within, stance->ends);
-    if (stance->spoils)
-        return region_or(space, region_or(space, resting, region_and(space, within, stance->stuck)),
-                         region_spoil(space, stance->order, target, within));
-    within = region_minus(space, within, stance->stuck);
-    const region spoiled = region_spoil(
-        space, stance->order, region_minus(space, self->objective->universe, target), within);
-    return region_or(space, resting, region_minus(space, within, spoiled));
+    const region stuck = region_and(space, within, stance->stuck);
+    within = region_minus(space, within, stuck);
+    const region spoiled = region_spoil(space, stance->order, victory_threat(self, aim), within);
+    return region_or(space, resting,
+                     stance->spoils ? region_or(space, stuck, spoiled)
+                                    : region_minus(space, within, spoiled));
+}
+
+struct aim victory_safe_aim(const struct victory *self, const struct edge *edge)
+{
+    return (struct aim){self->won[edge->target], self->won[edge->target]};
 }
 
 static bool stays(const struct victory *self, int from, const struct edge *edge)
@@ -39,17 +62,26 @@ static region win_by_leaving(const struct victory *self, int state)
     region won = REGION_EMPTY;
     OBJECTIVE_EDGES(edge, self->objective, state)
         if (edge->target != TARGET_LOST && !stays(self, state, edge))
-            won =
-                region_or(space, won,
-                          edge->target < 0 ? edge->guard
-                                           : step_into(self, self->won[edge->target], edge->guard));
+            won = region_or(space, won,
+                            edge->target < 0
+                                ? edge->guard
+                                : step_into(self, victory_safe_aim(self, edge), edge->guard));
     return won;
 }
 
-/* Edges with the same target and priority share one step, at this index. */
+/* Edges that differ only in their guards and sources share one step, at this index. */
 static int step_index(const struct solver *solver, const struct edge *edge)
 {
-    return edge->priority * solver->count + solver->victory->places[edge->target];
+    return 2 * (edge->priority * solver->count + solver->victory->places[edge->target]) +
+           edge->awaits;
+}
+
+static struct aim aim_of_step(const struct solver *solver, int index)
+{
+    const int place = index / 2 % solver->count;
+    const int priority = index / 2 / solver->count;
+    const int hope_priority = index % 2 ? solver->victory->objective->hope_priority : priority;
+    return (struct aim){solver->assumed[priority][place], solver->assumed[hope_priority][place]};
 }
 
 /* For each index, the states from which that step wins, among those where one of its edges is open.
@@ -72,9 +104,7 @@ static region *find_steps(const struct solver *solver, const region *open, int s
     for (int i = 0; i < size; i++) {
         const int mark = space_mark(space);
         if (steps[i])
-            region_store(
-                space, &steps[i],
-                step_into(self, solver->assumed[i / solver->count][i % solver->count], steps[i]));
+            region_store(space, &steps[i], step_into(self, aim_of_step(solver, i), steps[i]));
         space_release(space, mark);
     }
     return steps;
@@ -97,7 +127,7 @@ static region *pass_over(const struct solver *solver, region near)
     struct space *space = solver->space;
     const bool grows = solver->component->lowest & 1;
     const region *before = solver->assumed[solver->component->lowest];
-    const int size = (solver->component->highest + 1) * solver->count;
+    const int size = 2 * (solver->component->highest + 1) * solver->count;
     region *found = memory_new(solver->count, sizeof(region));
     for (int i = 0; i < solver->count; i++)
         region_store(space, &found[i], (grows ? region_minus : region_and)(space, near, before[i]));
@@ -228,10 +258,12 @@ static void find_components(struct victory *self)
         self->places[state] = component->states.count;
         LIST_PUSH(component->states, state);
         OBJECTIVE_EDGES(edge, objective, state) {
-            if (stays(self, state, edge) &&
-                (component->lowest < 0 || edge->priority < component->lowest))
-                component->lowest = edge->priority;
-            if (stays(self, state, edge) && edge->priority > component->highest)
+            if (!stays(self, state, edge))
+                continue;
+            const int lowest = edge->awaits ? objective->hope_priority : edge->priority;
+            if (component->lowest < 0 || lowest < component->lowest)
+                component->lowest = lowest;
+            if (edge->priority > component->highest)
                 component->highest = edge->priority;
         }
     }
@@ -280,13 +312,14 @@ region victory_region(struct objective *objective, struct stance stance)
 }
 
 /* At each priority, the first pass that found the state assumed less than any later one. */
-region victory_target(const struct victory *self, int from, const struct edge *edge,
-                      const uint64_t *state)
+struct aim victory_aim(const struct victory *self, int from, const struct edge *edge,
+                       const uint64_t *state)
 {
     const struct component *component = &self->components.items[self->component_of[from]];
     const pass_list *passes = &component->passes;
     if (!stays(self, from, edge))
-        return self->won[edge->target];
+        return victory_safe_aim(self, edge);
+    struct aim aim = {0};
     for (int priority = component->highest;; priority--) {
         int low = 0;
         for (int high = passes->count - 1; low < high;) {
@@ -297,8 +330,11 @@ region victory_target(const struct victory *self, int from, const struct edge *e
             else
                 low = middle + 1;
         }
+        aim.hope = passes->items[low].assumed[self->places[edge->target]];
         if (priority == edge->priority)
-            return passes->items[low].assumed[self->places[edge->target]];
+            aim.within = aim.hope;
+        if (priority == (edge->awaits ? self->objective->hope_priority : edge->priority))
+            return aim;
         passes = &passes->items[low].inner;
     }
 }

@@ -11,7 +11,8 @@ struct stance {
     const lineup *order;
     bool spoils;
     region stuck;
-    region ends; /* dead ends that count as repeating for ever */
+    region ends;     /* dead ends that count as repeating for ever */
+    bool needs_hope; /* we must choose so that some reply has an outcome in the universe */
 };
 
 /* One pass of a fixpoint: what was assumed of its priority, what came of that, and the passes
@@ -47,8 +48,20 @@ void victory_free(struct victory *self);
  * and if that is NULL tells the watchdog. */
 region victory_region(struct objective *objective, struct stance stance);
 
-/* Where the side must step to along an edge, to get nearer to winning from a state that is won. */
-region victory_target(const struct victory *self, int from, const struct edge *edge,
-                      const uint64_t *state);
+/* Where a side steps to. Ours keeps every outcome `within`, and leaves one in `hope`. The side that
+ * spoils needs an outcome `within`, or else all of them in `hope`. */
+struct aim {
+    region within, hope;
+};
+
+/* The aim along an edge that gets the side nearer to winning from a state that is won. */
+struct aim victory_aim(const struct victory *self, int from, const struct edge *edge,
+                       const uint64_t *state);
+
+/* The aim along an edge that only keeps the win. */
+struct aim victory_safe_aim(const struct victory *self, const struct edge *edge);
+
+/* What the others must do to defeat an aim of ours, or to achieve theirs. It has temporaries. */
+struct threat victory_threat(const struct victory *self, struct aim aim);
 
 #endif

@@ -135,7 +135,7 @@ static int parse_word(struct parser *parser)
     if (token_is(token, "true") || token_is(token, "false")) {
         term.connective = TERM_TRUTH;
         term.value = token_is(token, "true");
-    } else if (grammar->temporal && term.name < 0 && token_is(token, "goal")) {
+    } else if (grammar->temporal && token_is(token, "goal") && (term.name < 0 || text_equal(token->text, "goal"))) {
         term.connective = TERM_GOAL;
     } else if (grammar->arithmetic && !token->quoted && text_to_number(token->text, &term.value)) {
         term.connective = TERM_NUMBER;

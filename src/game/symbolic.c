@@ -1,3 +1,4 @@
+/* What all symbolic forms of games share. */
 #include "entente/symbolic.h"
 
 void symbolic_init(struct symbolic_game *form, int part_count, int first_variable,
@@ -20,6 +21,7 @@ void symbolic_free(struct symbolic_game *form)
     free(form->lasting);
     dd_free_slots(form->start, form->part_count);
     dd_free_slots(form->goal, form->part_count);
+    dd_free_slots(form->staying, form->part_count);
     adjacency_free(&form->sources);
     form->free(form);
 }

@@ -1,4 +1,5 @@
-/* A game that pursues a temporal goal, explicitly. Play stops where the goal is broken. */
+/* A game that pursues a temporal goal, explicitly. Play stops where the goal is broken,
+ * and a dead end is a goal if staying there for ever would win. */
 #include "automaton.h"
 #include "entente/symbolic.h"
 
@@ -12,11 +13,11 @@ static const struct automaton_state *memory_of(const struct product *self, const
     return &self->automaton->states.items[state[self->base->state_words]];
 }
 
-/* The automaton's state once it has read this position. */
-static int progress(const struct game *game, const uint64_t *state)
+/* The automaton's next state, once it has read a position. */
+static int read_position(const struct product *self, const struct automaton_state *memory,
+                         const uint64_t *state)
 {
-    const struct game *base = product_of(game)->base;
-    const struct automaton_state *memory = memory_of(product_of(game), state);
+    const struct game *base = self->base;
     const struct decision *decision = &memory->decisions.items[memory->decisions.count - 1];
     while (decision->atom != ATOM_NONE) {
         const bool holds = decision->atom == ATOM_GOAL
@@ -25,6 +26,28 @@ static int progress(const struct game *game, const uint64_t *state)
         decision = &memory->decisions.items[holds ? decision->high : decision->low];
     }
     return decision->low;
+}
+
+static int progress(const struct game *game, const uint64_t *state)
+{
+    return read_position(product_of(game), memory_of(product_of(game), state), state);
+}
+
+/* Reads the same position until the automaton is sure to be on a cycle. */
+static bool wins_by_staying(const struct game *game, const uint64_t *state)
+{
+    const struct product *self = product_of(game);
+    const struct automaton_state *states = self->automaton->states.items;
+    int memory = (int)state[self->base->state_words];
+    for (int left = self->automaton->states.count; left > 0; left--) {
+        const int next = read_position(self, &states[memory], state);
+        if (next < 0)
+            return next == AUTOMATON_MET;
+        if (next == memory)
+            break;
+        memory = next;
+    }
+    return states[memory].lasting;
 }
 
 static void start(const struct game *game, int index, uint64_t *state)
@@ -41,7 +64,14 @@ static int mover(const struct game *game, const uint64_t *state)
 
 static bool is_goal(const struct game *game, const uint64_t *state)
 {
-    return progress(game, state) == AUTOMATON_MET;
+    const struct product *self = product_of(game);
+    const int next = progress(game, state);
+    if (next < 0)
+        return next == AUTOMATON_MET;
+    if (!wins_by_staying(game, state))
+        return false;
+    game_moves(self->base, state, self->scratch);
+    return self->scratch->labels.count == 0;
 }
 
 static bool is_lasting(const struct game *game, const uint64_t *state)
@@ -118,6 +148,7 @@ static struct game *product_new(struct game *base, struct automaton *automaton)
                               .locate = locate,
                               .fact_states = fact_states,
                               .is_lasting = is_lasting,
+                              .wins_by_staying = wins_by_staying,
                               .progress = progress,
                               .free = free_product},
                              base,

@@ -1,5 +1,5 @@
-/* Progression notices only the tautologies of Boolean logic. `F p or G not p` is met from the start
- * all the same, and a play that stops must be judged by that. */
+/* Finds the states of an automaton whose goal is already decided. Progression notices only the
+ * tautologies of Boolean logic, and `F p or G not p` is met from the start all the same. */
 #include "automaton.h"
 
 static bool leads_into(const struct automaton_state *state, const struct set *states, int ending)

@@ -13,6 +13,7 @@ struct parser {
     struct sentence *sentence;
     int_list scope;             /* the strategies that are introduced here */
     const struct word *misused; /* the name of one of those in a formula of objects, or NULL */
+    bool reads_own_goal; /* of a file, in which `goal` may be any name */
 };
 
 int clause_push(const struct parser *parser, struct clause clause);

@@ -212,6 +212,13 @@ static int parse_comparison(struct parser *parser)
                                                                .at_prompt = true}));
 }
 
+/* Something else of that name needs quotes, except in the file that declares it. */
+static bool means_goal(const struct parser *parser, const struct word *word)
+{
+    return parser->model->goal >= 0 && !parser->reads_own_goal && word_is_exactly(word, "goal") &&
+           !continues_comparison(word + 1) && !word_is(word + 1, "(") && !word_is(word + 1, ".");
+}
+
 static int parse_atom(struct parser *parser)
 {
     struct words *words = parser->words;
@@ -220,6 +227,10 @@ static int parse_atom(struct parser *parser)
     if (compares_strategies(parser, word))
         return parse_sameness(parser);
     const int fact = words_take(words, &model->fact_names);
+    if (means_goal(parser, word) && words->next <= word + 1) {
+        words->next = word + 1;
+        return clause_atom(parser, model->goal);
+    }
     if (fact >= 0 && !continues_comparison(words->next) &&
         (!model->lexicon || word->kind == WORD_QUOTED))
         return clause_atom(parser, model->facts.items[fact]);
@@ -494,6 +505,7 @@ static struct sentence *read_whole(struct parser parser, const struct word *firs
                                   clause_can(&parser, set_new(parser.model->agents.count), whole),
                                   first)
                 : clause_as_state(&parser, whole, false, first);
+    sentence->is_mcmas = parser.dialect != AT_PROMPT;
     sentence->endless = parser.dialect >= ISPL_LTL;
     free(parser.scope.items);
     if (sentence->root < 0 || !check_comparisons(&parser, first)) {
@@ -531,13 +543,13 @@ struct sentence *ispl_sentence(struct model *model, struct words *words)
                       first, false);
 }
 
-static struct sentence *read_line(struct model *model, struct words words, int offset, int end,
+static struct sentence *read_line(struct parser parser, struct words words, int offset, int end,
                                   bool as_goal)
 {
+    parser.words = &words;
+    parser.dialect = AT_PROMPT;
     struct sentence *sentence =
-        words_scan(&words, offset, end, "#")
-            ? read_whole((struct parser){model, &words, AT_PROMPT}, words.next, as_goal)
-            : NULL;
+        words_scan(&words, offset, end, "#") ? read_whole(parser, words.next, as_goal) : NULL;
     if (sentence && words.next->kind != WORD_END) {
         words_expected(&words, "an operator");
         sentence_free(sentence);
@@ -550,21 +562,21 @@ static struct sentence *read_line(struct model *model, struct words words, int o
 struct sentence *sentence_read(struct model *model, const struct place *place, int offset, int end,
                                struct error *error)
 {
-    return read_line(model, (struct words){*place, .error = error}, offset, end, false);
+    return read_line((struct parser){.model = model}, (struct words){*place, .error = error}, offset, end, false);
 }
 
 struct sentence *sentence_read_goal(struct model *model, const struct place *place, int offset,
                                     int end, struct error *error)
 {
-    return read_line(model, (struct words){*place, .error = error}, offset, end, true);
+    return read_line((struct parser){.model = model}, (struct words){*place, .error = error}, offset, end, true);
 }
 
 struct sentence *model_read_goal(struct model *model, const char *text, struct error *error)
 {
+    const struct parser parser = {.model = model, .reads_own_goal = !text && model->goal_text};
     text = text ? text : model->goal_text ? model->goal_text : model->goal >= 0 ? "F goal" : NULL;
     if (text)
-        return sentence_read_goal(model, &(struct place){.text = text}, 0, (int)strlen(text),
-                                  error);
+        return read_line(parser, (struct words){{.text = text}, .error = error}, 0, (int)strlen(text), true);
     error_set(error, "this game has no goal yet; give one, as in `goal F done`");
     return NULL;
 }

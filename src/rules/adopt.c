@@ -1,9 +1,12 @@
 /* The names of a model in another language, for strategies to use. All named values have one type.
  * Where two things have one name, facts come first, then variables, values and agents. But where
- * only an agent will do, the name is the agent's: in a network, each node is both. */
+ * only an agent will do, the name is the agent's: in a network, each node is both. And
+ * `goal` is the game's goal, so a fact of that name needs quotes. */
 #include <string.h>
 
 #include "ground.h"
+
+static const char QUOTED_GOAL[] = "(the fact goal)";
 
 static void add_if_new(struct theory *self, const char *name, int type, int expression)
 {
@@ -71,14 +74,21 @@ const char *theory_agent_symbol(const struct theory *self, const char *name)
     return symbol < 0 ? name : names_at(&self->symbol_names, symbol);
 }
 
+const char *theory_quoted_symbol(const struct theory *self, const char *name)
+{
+    return text_equal(name, "goal") && theory_find(self, QUOTED_GOAL) ? QUOTED_GOAL : name;
+}
+
 struct theory *theory_adopt(struct model *fork)
 {
     struct theory *self = theory_new(fork);
     const int named = theory_add_type(self, "a variable");
-    for (int fact = 0; fact < fork->facts.count; fact++)
-        add_if_new(self, names_at(&fork->fact_names, fact), TYPE_TRUTH, fork->facts.items[fact]);
     if (fork->goal >= 0)
         add_if_new(self, "goal", TYPE_TRUTH, fork->goal);
+    for (int fact = 0; fact < fork->facts.count; fact++) {
+        const char *name = names_at(&fork->fact_names, fact);
+        add_if_new(self, text_equal(name, "goal") ? QUOTED_GOAL : name, TYPE_TRUTH, fork->facts.items[fact]);
+    }
     if (!fork->may_end)
         adopt_variables(self, named);
     for (int i = 0; i < names_count(&self->types.items[named].values); i++)

@@ -241,6 +241,8 @@ bool check_name(struct checker *self, struct node *name)
         name->type = self->locals.items[slot]->domain.type;
         return true;
     }
+    if (name->first->kind == WORD_QUOTED)
+        name->name = theory_quoted_symbol(self->theory, name->name);
     struct symbol *symbol = theory_find(self->theory, name->name);
     for (int i = 0; !hides_function(symbol) && i < COUNT_OF(functions); i++)
         if (calls(name, functions[i]))

@@ -143,21 +143,26 @@ static struct sentence *read_formula(const struct theory *theory,
         text->first->offset, text->end[-1].end, error);
 }
 
-/* A condition is a goal to reach. If the goal is to reach one, `goal` is a name for that. */
-static void adopt_goal(struct theory *theory, const struct sentence *goal)
+/* A condition is a goal to reach. If the goal is to reach one, `goal` is a name for that, and
+ * it is returned; else -1. */
+static int adopt_goal(struct theory *theory, const struct sentence *goal)
 {
     const struct clause *path = sentence_at(goal, sentence_at(goal, goal->root)->left);
     theory->model->goal_text =
         text_format(path->is_path || path->form != FORM_ATOM ? "%s" : "F (%s)", goal->text);
     if (path->form == FORM_UNTIL && sentence_at(goal, path->left)->expression == EXPRESSION_TRUE)
         path = sentence_at(goal, path->right);
-    if (path->form == FORM_ATOM && !theory_find(theory, "goal"))
+    if (path->form != FORM_ATOM)
+        return -1;
+    if (!theory_find(theory, "goal"))
         theory_add_ready(theory, "goal", TYPE_TRUTH, path->expression);
+    return path->expression;
 }
 
 static bool read_formulas(struct theory *theory, struct error *error)
 {
     struct model *model = theory->model;
+    int condition = -1;
     EACH_DECLARATION(declaration, theory->syntax, KEY_GOAL) {
         if (model->goal_text)
             return node_fail(declaration->head, error,
@@ -165,7 +170,7 @@ static bool read_formulas(struct theory *theory, struct error *error)
         struct sentence *goal = read_formula(theory, declaration, error);
         if (!goal)
             return false;
-        adopt_goal(theory, goal);
+        condition = adopt_goal(theory, goal);
         sentence_free(goal);
     }
     if (!model->goal_text && theory_find(theory, "goal"))
@@ -176,6 +181,7 @@ static bool read_formulas(struct theory *theory, struct error *error)
             return false;
         LIST_PUSH(model->sentences, sentence);
     }
+    model->goal = condition;
     return true;
 }
 

@@ -90,6 +90,9 @@ struct theory *theory_adopt(struct model *fork);
 /* The symbol that a name stands for where an agent is expected: mostly, the name itself. */
 const char *theory_agent_symbol(const struct theory *self, const char *name);
 
+/* The symbol that a name in quotes stands for. */
+const char *theory_quoted_symbol(const struct theory *self, const char *name);
+
 /* The model's own, or NULL. */
 struct theory *theory_of(const struct model *model);
 

@@ -24,6 +24,8 @@ void rules_write_feature(FILE *out, const struct model *model, const struct feat
     fputs(!holds && (!variable || variable->is_truth) ? "not " : "", out);
     if (is_last)
         fputs(name, out);
+    else if (model->may_end && text_equal(name, "goal"))
+        text_write_quoted(out, name);
     else
         rules_write_action(out, model, name);
     if (!variable || variable->is_truth)

@@ -8,6 +8,7 @@
 #include "command.h"
 #include "entente/file.h"
 #include "objects.h"
+#include "session/outdated.h"
 #include "session/upgrade.h"
 
 enum { VERSION = 2, LONGEST_HEADER = 1024 };
@@ -18,7 +19,11 @@ static const char *const CURRENT_FIELDS[ROLE_KEPT] = {"subject", "run", "play"};
 struct archive {
     json_t *saved_things;
     LIST(const void *) things; /* while saving */
-    struct shared *shared;     /* while restoring */
+
+    /* While restoring. */
+    struct shared *shared;
+    const char *name;       /* of the session's object in hand */
+    struct names *outdated; /* NULL unless the file is of version 1 */
 };
 
 json_t *archive_share(struct archive *archive, const void *thing,
@@ -41,6 +46,15 @@ struct shared *archive_find(struct archive *archive, const json_t *number, const
     shared->saved = saved;
     shared->role = role;
     return shared;
+}
+
+bool archive_discards(struct archive *archive, const struct object *subject, const char *command)
+{
+    if (!archive->outdated ||
+        !(command ? outdated_answer(subject, command) : outdated_knowledge(subject)))
+        return false;
+    names_intern(archive->outdated, archive->name);
+    return true;
 }
 
 static json_t *save_source(const void *source)
@@ -135,15 +149,18 @@ bool session_save(const struct session *session, const char *path, struct error 
     return file_draft_commit(&draft, error);
 }
 
-static bool restore_objects(struct session *fresh, const json_t *content, struct error *error)
+static bool restore_objects(struct session *fresh, const json_t *content, struct names *outdated,
+                            struct error *error)
 {
-    struct archive archive = {.saved_things = json_object_get(content, "shared")};
+    struct archive archive = {.saved_things = json_object_get(content, "shared"),
+                              .outdated = outdated};
     archive.shared = memory_new(json_array_size(archive.saved_things), sizeof(struct shared));
     const json_t *objects = json_object_get(content, "objects");
     bool valid = json_is_array(objects);
     for (size_t i = 0; valid && i < json_array_size(objects); i++) {
         const json_t *saved = json_array_get(objects, i);
-        struct object *object = session_find(fresh, result_get_text(saved, "name"))
+        archive.name = result_get_text(saved, "name");
+        struct object *object = session_find(fresh, archive.name)
                                     ? NULL
                                     : archive_restore_object(&archive, saved, error);
         if (object)
@@ -180,16 +197,19 @@ static void restore_settings(struct session *session, const json_t *saved)
     error_clear(&ignored);
 }
 
-static bool restore_content(struct session *session, const json_t *content, struct error *error)
+static bool restore_content(struct session *session, const json_t *content, struct names *outdated,
+                            struct error *error)
 {
     struct session *fresh = session_new();
-    const bool valid = restore_objects(fresh, content, error);
+    const bool valid = restore_objects(fresh, content, outdated, error);
     if (valid) {
         restore_selections(fresh, json_object_get(content, "current"));
         restore_settings(session, json_object_get(content, "settings"));
         journal_restore(&fresh->work.journal, json_object_get(content, "journal"));
         fresh->work.last_result = json_incref(json_object_get(content, "last_result"));
         fresh->work.runs_made = (int)(result_get_index(content, "runs_made") & 0xfffffff);
+        if (outdated)
+            outdated_set_results_aside(&fresh->work, outdated);
         const struct workspace old = session->work;
         session->work = fresh->work;
         fresh->work = old;
@@ -225,15 +245,34 @@ static json_t *read_content(FILE *stream, const json_t *header, const char *path
     return content;
 }
 
-static bool open_content(struct session *session, const json_t *content, const char *path,
-                         struct error *error)
+static bool open_content(struct session *session, const json_t *content, struct names *outdated,
+                         const char *path, struct error *error)
 {
-    if (restore_content(session, content, error))
+    if (restore_content(session, content, outdated, error))
         return true;
     if (watchdog_poll())
         return error_set(error, "%s was not opened: %s", path, watchdog_reason());
     return error_set(error, "%s is damaged: %s", path,
                      error->message ? error->message : "an object cannot be restored");
+}
+
+static bool open_version_1(struct session *session, json_t *content, const char *path,
+                           json_t *result, struct error *error)
+{
+    struct names outdated = {0};
+    char *of_tables = upgrade_from_version_1(content);
+    const bool opened = open_content(session, content, &outdated, path, error);
+    char *of_answers = names_count(&outdated) > 0 ? outdated_describe(&outdated) : NULL;
+    if (opened && of_answers)
+        result_put(result, "outdated", result_names(&outdated));
+    if (opened && (of_tables || of_answers))
+        result_put(result, "warning",
+                   json_sprintf("%s%s%s", of_tables ? of_tables : "",
+                                of_tables && of_answers ? "; " : "", of_answers ? of_answers : ""));
+    free(of_answers);
+    free(of_tables);
+    names_free(&outdated);
+    return opened;
 }
 
 bool session_open(struct session *session, const char *path, json_t *result, struct error *error)
@@ -248,12 +287,9 @@ bool session_open(struct session *session, const char *path, json_t *result, str
     json_t *content =
         check_header(header, path, error) ? read_content(stream, header, path, error) : NULL;
     fclose(stream);
-    const bool is_old = content && result_get_index(header, "version") == 1;
-    char *warning = is_old ? upgrade_from_version_1(content) : NULL;
-    const bool opened = content && open_content(session, content, path, error);
-    if (opened && warning)
-        result_put_text(result, "warning", warning);
-    free(warning);
+    const bool opened = content && (result_get_index(header, "version") == 1
+                                        ? open_version_1(session, content, path, result, error)
+                                        : open_content(session, content, NULL, path, error));
     json_decref(content);
     json_decref(header);
     return opened;

@@ -29,6 +29,10 @@ struct shared {
 /* NULL if the number is bad, or was used in another role before. */
 struct shared *archive_find(struct archive *archive, const json_t *number, const char *role);
 
+/* Whether a saved answer about a subject must be worked out again: that of a command or, with NULL,
+ * its knowledge. If so, opening names the object in hand. */
+bool archive_discards(struct archive *archive, const struct object *subject, const char *command);
+
 json_t *archive_share_source(struct archive *archive, const struct source *source);
 
 /* A subject from the number of its source, which is read only once. NULL if it is of another kind.

@@ -203,7 +203,6 @@ const struct command analysis_commands[] = {
                 "Without a coalition, it takes the cheapest.",
      .example = "why {port, depot}",
      .begin = begin_why,
-     .conclude = conclude_or_fail,
      .render = render_why},
     {"strategy",
      {{"COALITION", PARAMETER_COALITION, .optional = true}},

@@ -95,6 +95,7 @@ static void render_ending_of_steps(FILE *out, const json_t *play)
         {"lost", "The goal can no longer be met."},
         {"stuck", "Someone has no action, so the play is lost."},
         {"ended", "There is no move left, so it stays like this."},
+        {"overflow", "Every step from here overflows, so the play is lost."},
         {"void", "Those actions have no outcome, so nothing can go wrong."},
         {"unfair", "No fair path goes on from here, so the play does not count."}};
     for (int i = 0; i < COUNT_OF(endings); i++)
@@ -262,8 +263,7 @@ static const struct option_spec holds_options[] = {
 
 const struct command logic_commands[] = {
     {"reachable", .options = reachable_options, .summary = "count the reachable states",
-     .example = "reachable", .begin = begin_reachable, .conclude = conclude_or_fail,
-     .render = render_reachable},
+     .example = "reachable", .begin = begin_reachable, .render = render_reachable},
     {"holds",
      {{"FORMULA", PARAMETER_FACTS, .optional = true}},
      holds_options,
@@ -275,13 +275,12 @@ const struct command logic_commands[] = {
                 "or counterexample.",
      .example = "holds <<factory, port, courier>> F goal",
      .begin = begin_holds,
-     .conclude = conclude_or_fail,
      .render = render_holds},
     {"pure-nash", .pairs = "AGENT=GOAL",
      .summary = "find a pure Nash equilibrium for temporal goals",
      .details = "The game must be deterministic, with one start. An agent without a goal is "
                 "content with any play. As many win as can.",
      .example = "pure-nash Ann=\"G F ann_crosses\" Bob=\"G F bob_crosses\"",
-     .begin = begin_pure_nash, .conclude = conclude_or_fail, .render = render_pure_nash},
+     .begin = begin_pure_nash, .render = render_pure_nash},
     {0},
 };

@@ -243,7 +243,6 @@ const struct command verify_commands[] = {
          "counterexample.",
      .example = "verify rows=2..4 cols=rows square F wins(one)",
      .begin = begin_verify,
-     .conclude = conclude_or_fail,
      .render = render_verify},
     {"synthesize",
      {{.name = "COALITION", PARAMETER_COALITION}, {"GOAL", PARAMETER_FACTS, .optional = true}},

@@ -1,3 +1,4 @@
+/* Commitments: a fork of a game in which agents are held to specifications or machines. */
 #include "commitments.h"
 
 #include "setup.h"
@@ -73,6 +74,7 @@ struct model *fork_committed(struct game *base, const json_t *commitments, json_
         struct orders orders = orders_new(fork);
         valid = commitment_follow(json_array_get(commitments, i), fork, &orders, error);
         orders_impose(&orders, fork);
+        fork->is_committed = true;
         if (notes)
             take_notes(notes, &orders, fork);
         orders_free(&orders);

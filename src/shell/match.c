@@ -35,7 +35,13 @@ static bool solve(struct call *call, struct match_object *self)
     enum stop stop = STOP_NONE;
     while (!(stop = watchdog_poll()) && !solve_step(self))
         continue;
-    return call_settle_play(call, &self->object, stop);
+    const char *failure = inquiry_failure(self->inquiry);
+    const bool is_solved = call_settle_play(call, &self->object, stop);
+    if (failure) {
+        error_set(call->error, "%s", failure);
+        call->outcome = OUTCOME_FAILURE;
+    }
+    return is_solved;
 }
 
 static void decide(struct match_object *self, int choice)
@@ -76,7 +82,7 @@ bool match_begin(struct call *call, struct object *subject, struct set *coalitio
     if (!self)
         return false;
     session_add_or_replace(call->session, &self->object, call->name, "play");
-    return !solve(call, self) || reply_and_report(call, self, 0, true);
+    return solve(call, self) ? reply_and_report(call, self, 0, true) : !call->error->message;
 }
 
 static int read_move(const struct call *call, const struct match_object *self)
@@ -91,7 +97,7 @@ bool match_move(struct call *call)
 {
     struct match_object *self = (struct match_object *)call->session->work.current[ROLE_PLAY];
     if (!solve(call, self))
-        return true;
+        return !call->error->message;
     if (match_mover(self->match) == MATCH_OVER)
         return error_set(call->error, "the play is over; `undo` takes a move back");
     const int choice = call_argument(call, 0) && match_mover(self->match) >= 0
@@ -112,7 +118,7 @@ bool match_undo(struct call *call)
     if (!call_count(call, 0, 1, &count))
         return false;
     if (!solve(call, self))
-        return true;
+        return !call->error->message;
     if (self->users.count == 0)
         return error_set(call->error, "you have made no move yet");
     const int kept = self->users.items[count < self->users.count ? self->users.count - count : 0];

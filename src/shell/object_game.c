@@ -203,13 +203,13 @@ static json_t *save(const struct object *object, struct archive *archive)
     return saved;
 }
 
-static bool restore_knowledge(struct game_object *self, struct shared *shared)
+static bool restore_knowledge(struct game_object *self, struct shared *shared, bool is_outdated)
 {
     const struct game_object *owner = (const struct game_object *)shared->owner;
     if (!owner) {
         forget(&self->object);
         shared->owner = &self->object;
-        return knowledge_restore(arena_knowledge(self->arena), shared->saved);
+        return is_outdated || knowledge_restore(arena_knowledge(self->arena), shared->saved);
     }
     if (owner->base != self->base || !setup_same_in(owner->setup, self->setup, "goal") ||
         !setup_same_in(owner->setup, self->setup, "commit"))
@@ -234,7 +234,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
         archive_restore_subject(archive, json_object_get(saved, "source"), &game_kind, error);
     if (object && json_is_object(setup) &&
         setup_apply((struct game_object *)object, json_incref(setup), error) &&
-        restore_knowledge((struct game_object *)object, knowledge))
+        restore_knowledge((struct game_object *)object, knowledge, archive_discards(archive, object, NULL)))
         return object;
     object_free(object);
     return NULL;

@@ -108,6 +108,9 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
                       (int)(labs(result_index(json_array_get(lists[which], i))) & INT32_MAX));
     restore_start(self, json_object_get(saved, "start"));
     self->report = json_deep_copy(json_object_get(saved, "report"));
+    static const char *const verdicts[] = {"winning", "state", "mover", "choices"};
+    for (int i = 0; i < COUNT_OF(verdicts) && archive_discards(archive, subject, NULL); i++)
+        json_object_del(self->report, verdicts[i]);
     return &self->object;
 }
 

@@ -123,7 +123,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
         play_object_new(subject, result_to_set(agents, json_object_get(saved, "coalition")),
                         result_to_set(agents, json_object_get(saved, "control")), error);
     const json_t *machine = json_object_get(saved, "machine");
-    if (self && replay(self, json_object_get(saved, "moves")) &&
+    if (self && (replay(self, json_object_get(saved, "moves")) || archive_discards(archive, subject, NULL)) &&
         (!machine || play_object_use(self, source_restore(machine, error), error)))
         return &self->object;
     object_free(self ? &self->object : NULL);

@@ -149,7 +149,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
     }
     self->kept = result_get_flag(saved, "kept");
     self->run->trace_limit = labs(result_get_index(saved, "trace"));
-    if (run_restore(self->run, json_object_get(saved, "run")))
+    if (archive_discards(archive, subject, self->command->name) || run_restore(self->run, json_object_get(saved, "run")))
         return &self->object;
     object_free(&self->object);
     return NULL;

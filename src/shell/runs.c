@@ -45,7 +45,8 @@ static bool report(struct call *call, struct run_object *self, enum stop stop)
     if (run_object_is_outdated(self, call->session))
         result_put_text(call->result, "warning",
                         "this is for the game, goal and costs as they were when the run began");
-    const bool concluded = !self->command->conclude || self->command->conclude(call, self);
+    const bool concluded =
+        (self->command->conclude ? self->command->conclude : conclude_or_fail)(call, self);
     json_decref(self->run->product);
     self->run->product = NULL;
     return concluded;
@@ -107,6 +108,9 @@ const char *call_memo_name(const struct call *call, const json_t *memo, const st
 bool conclude_or_fail(struct call *call, struct run_object *self)
 {
     (void)self;
+    /* An oracle can stop its search only through the watchdog, but this is no limit. */
+    if (result_has(call->result, "failure"))
+        call->outcome = OUTCOME_FAILURE;
     if (result_has(call->result, "fault"))
         return result_to_error(json_object_get(call->result, "fault"), call->error);
     return !result_has(call->result, "failure") ||

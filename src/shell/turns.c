@@ -157,16 +157,14 @@ void render_moves(FILE *out, const json_t *moves, size_t first)
 void render_ending(FILE *out, const json_t *result)
 {
     const bool won = text_equal(result_get_text(result, "state"), "won");
-    const bool broken = result_get_flag(result, "broken");
-    render_field(out,
-                 won      ? "The goal is met, with "
-                 : broken ? "The goal can no longer be met, with "
-                          : "There is no move left, with ",
-                 result, "facts", won || broken ? " true.\n" : " true, so the play is lost.\n");
-    if (!won && !broken && result_get_flag(result, "lasting"))
-        fputs(
-            "G and R need a play that goes on for ever. To stay safe only until the end, use U.\n",
-            out);
+    if (result_get_flag(result, "broken"))
+        render_field(out, "The goal can no longer be met, with ", result, "facts", " true.\n");
+    else if (won && !result_get_flag(result, "stays"))
+        render_field(out, "The goal is met, with ", result, "facts", " true.\n");
+    else
+        render_field(out, "There is no move left, with ", result, "facts",
+                     won ? " true for ever, so the play is won.\n"
+                         : " true, so the play is lost.\n");
 }
 
 static void render_choices(FILE *out, const json_t *result)

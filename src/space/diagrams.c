@@ -1,4 +1,4 @@
-/* The symbolic engine. */
+/* The symbolic engine: reachability and the controllable predecessor on decision diagrams. */
 #include <string.h>
 
 #include "engines.h"
@@ -27,6 +27,7 @@ struct job {
     const lineup *order;
     struct moment moment;
     const struct set *variables;
+    struct threat threat;
     dd target, within, result;
 };
 
@@ -127,25 +128,51 @@ static dd take_choosers(const struct job *job, int *left, bool ours, bool only_s
     return choices;
 }
 
+/* Where the last choosers, whose bits are in `bits`, can lead into a region. */
+static dd reply_into(const struct diagrams *self, dd target, dd shared, dd cube)
+{
+    const dd next = dd_and(dd_rename(target, self->relation->forwards), shared);
+    return relation_product(self->relation, dd_restrict(next, cube), self->bits, cube);
+}
+
+static bool has_opponent(const lineup *order, int end)
+{
+    for (int i = 0; i < end; i++)
+        if (!order->items[i].ours)
+            return true;
+    return false;
+}
+
+/* Works from the last chooser to the first, on diagrams over the state and the earlier choices. */
 static dd spoil_by_actions(const struct job *job, dd within)
 {
     const struct diagrams *self = job->self;
-    const struct relation *relation = self->relation;
+    const struct threat *threat = &job->threat;
     const dd cube = job->moment.state ? moment_cube(job) : DD_TRUE;
     int left = job->order->count;
-    set_assign(self->bits, relation->bits_next);
+    set_assign(self->bits, self->relation->bits_next);
     const dd shared = take_choosers(job, &left, false, true);
-    dd spoiled = relation_product(
-        relation, dd_restrict(dd_and(dd_rename(job->target, relation->forwards), shared), cube),
-        self->bits, cube);
+    dd spoiled = reply_into(self, threat->target, shared, cube);
+    dd hopeful = threat->needs_hope
+                     ? dd_minus(reply_into(self, threat->hope, shared, cube), spoiled)
+                     : DD_FALSE;
+    const bool alternates = has_opponent(job->order, left);
+    dd possible = threat->needs_hope && alternates
+                      ? reply_into(self, threat->possible, shared, cube)
+                      : DD_TRUE;
     while (left > 0) {
         const bool ours = job->order->items[left - 1].ours;
         set_clear(self->bits);
-        const dd choices = dd_restrict(take_choosers(job, &left, ours, false), cube);
-        spoiled =
-            (ours ? dd_implies_forall : dd_and_exists)(choices, spoiled, dd_cube(self->bits, true));
+        const dd choices =
+            dd_and(dd_restrict(take_choosers(job, &left, ours, false), cube), possible);
+        const dd bits = dd_cube(self->bits, true);
+        spoiled = (ours ? dd_implies_forall : dd_and_exists)(choices, spoiled, bits);
+        if (!threat->needs_hope)
+            continue;
+        possible = dd_exists(choices, bits);
+        hopeful = dd_minus(dd_and_exists(choices, hopeful, bits), spoiled);
     }
-    return dd_and(spoiled, within);
+    return threat->needs_hope ? dd_minus(within, hopeful) : dd_and(spoiled, within);
 }
 
 static dd step_back(const struct diagrams *self, dd from, dd target)
@@ -169,32 +196,35 @@ static dd find_spoiled(const struct job *job)
         choose[!chooser->ours] =
             dd_or(choose[!chooser->ours], self->choosing[chooser->agents.items[0]]);
     }
-    const dd theirs = dd_not(choose[0]);
+    const struct threat *threat = &job->threat;
+    const dd theirs = dd_minus(job->within, choose[0]) ? dd_not(choose[0]) : DD_FALSE;
     const dd ours = dd_minus(choose[0], choose[1]);
     const dd mixed = dd_and(dd_and(choose[0], choose[1]), job->within);
-    const dd by_them =
-        step_back(self, dd_and(theirs, job->within) ? theirs : DD_FALSE, job->target);
+    dd by_them = step_back(self, theirs, threat->target);
+    if (threat->needs_hope)
+        by_them = dd_or(by_them, dd_minus(theirs, step_back(self, theirs, threat->hope)));
     const dd own = dd_and(ours, job->within);
+    const dd welcome = threat->needs_hope ? threat->hope : self->space.all;
     const dd by_us =
-        own ? dd_minus(own, step_back(self, ours, dd_minus(self->space.all, job->target)))
-            : DD_FALSE;
+        own ? dd_minus(own, step_back(self, ours, dd_minus(welcome, threat->target))) : DD_FALSE;
     return dd_or(dd_or(dd_and(by_them, job->within), by_us),
                  mixed ? spoil_by_actions(job, mixed) : DD_FALSE);
 }
 
-static region spoil(struct space *space, const lineup *order, region target, region within)
+static region spoil(struct space *space, const lineup *order, struct threat threat, region within)
 {
     return perform(
         space,
-        (struct job){.work = find_spoiled, .order = order, .target = target, .within = within});
+        (struct job){.work = find_spoiled, .order = order, .threat = threat, .within = within});
 }
 
-static bool spoils_at(struct space *space, const lineup *order, struct moment moment, region target)
+static bool spoils_at(struct space *space, const lineup *order, struct moment moment,
+                      struct threat threat)
 {
     return perform(space, (struct job){.work = find_spoiled,
                                        .order = order,
                                        .moment = moment,
-                                       .target = target,
+                                       .threat = threat,
                                        .within = DD_TRUE});
 }
 

@@ -1,3 +1,4 @@
+/* The explicit engine's regions, as sets of numbered states, and its step backwards. */
 #include "listed.h"
 
 #include <string.h>
@@ -63,7 +64,7 @@ static region where(struct space *space, int condition)
 struct question {
     const struct listed *self;
     const lineup *order;
-    const struct set *target;
+    struct threat threat;
     const int *fixed; /* or NULL */
     const int *menu;
 };
@@ -93,32 +94,55 @@ static bool is_forced(const struct chooser *chooser, const int *menu)
            menu[chooser->agents.items[0] + 1] - menu[chooser->agents.items[0]] == 1;
 }
 
-static bool can_spoil(const struct question *question, int turn, int move)
+/* How a step can end for our side. */
+enum prospect { NO_OUTCOME, SPOILED, HOPELESS, HOPEFUL };
+
+static bool is_in(const struct listed *self, region whole, int state)
+{
+    return whole && set_has(self->regions.items[whole].states, state);
+}
+
+static enum prospect prospect_of_move(const struct question *question, int move)
+{
+    const struct listed *self = question->self;
+    const struct threat *threat = &question->threat;
+    enum prospect prospect = threat->needs_hope ? NO_OUTCOME : HOPEFUL;
+    for (int i = self->first_target.items[move]; i < self->first_target.items[move + 1]; i++) {
+        const int state = self->targets.items[i];
+        if (is_in(self, threat->target, state))
+            return SPOILED;
+        if (prospect != HOPEFUL && is_in(self, threat->possible, state))
+            prospect = is_in(self, threat->hope, state) ? HOPEFUL : HOPELESS;
+    }
+    return prospect;
+}
+
+/* We take the best prospect. The others spoil if they can, and otherwise leave us our best hope. */
+static enum prospect prospect_from(const struct question *question, int turn, int move)
 {
     const struct listed *self = question->self;
     const int *menu = question->menu;
     while (turn < question->order->count && is_forced(&question->order->items[turn], menu))
         turn++;
-    if (turn == question->order->count) {
-        for (int i = self->first_target.items[move]; i < self->first_target.items[move + 1]; i++)
-            if (set_has(question->target, self->targets.items[i]))
-                return true;
-        return false;
-    }
+    if (turn == question->order->count)
+        return prospect_of_move(question, move);
     const struct chooser *chooser = &question->order->items[turn];
     const int agent = chooser->agents.items[0];
     const int fixed = question->fixed ? question->fixed[agent] : -1;
+    enum prospect best = NO_OUTCOME;
     for (int option = menu[agent]; option < menu[agent + 1]; option++) {
         const int action = self->options.items[option];
         const int offset =
             fixed >= 0 && action != fixed ? -1 : offset_of(question, &chooser->agents, action);
-        if (offset >= 0 &&
-            can_spoil(question, turn + 1,
-                      move + offset + (option - menu[agent]) * self->strides[agent]) !=
-                chooser->ours)
-            return !chooser->ours;
+        if (offset < 0)
+            continue;
+        const enum prospect prospect = prospect_from(
+            question, turn + 1, move + offset + (option - menu[agent]) * self->strides[agent]);
+        if (prospect == (chooser->ours ? HOPEFUL : SPOILED))
+            return prospect;
+        best = prospect > best ? prospect : best;
     }
-    return chooser->ours;
+    return best;
 }
 
 static bool spoils_from(struct listed *self, struct question *question, int state)
@@ -130,13 +154,16 @@ static bool spoils_from(struct listed *self, struct question *question, int stat
         stride *= menu[agent + 1] - menu[agent];
     }
     self->space.work += moves + 1;
-    return moves > 0 && can_spoil(question, 0, self->first_move.items[state]);
+    if (moves == 0)
+        return false;
+    const enum prospect prospect = prospect_from(question, 0, self->first_move.items[state]);
+    return question->threat.needs_hope ? prospect != HOPEFUL : prospect == SPOILED;
 }
 
-static region spoil(struct space *space, const lineup *order, region target, region within)
+static region spoil(struct space *space, const lineup *order, struct threat threat, region within)
 {
     struct listed *self = (struct listed *)space;
-    struct question question = {self, order, states_in(space, target)};
+    struct question question = {self, order, threat};
     struct set *states = set_new(self->states.count);
     SET_EACH(state, states_in(space, within))
         if (spoils_from(self, &question, state))
@@ -144,11 +171,11 @@ static region spoil(struct space *space, const lineup *order, region target, reg
     return region_of(self, states);
 }
 
-static bool spoils_at(struct space *space, const lineup *order, struct moment moment, region target)
+static bool spoils_at(struct space *space, const lineup *order, struct moment moment,
+                      struct threat threat)
 {
     struct listed *self = (struct listed *)space;
-    return spoils_from(self,
-                       &(struct question){self, order, states_in(space, target), moment.actions},
+    return spoils_from(self, &(struct question){self, order, threat, moment.actions},
                        states_find(&self->states, moment.state));
 }
 

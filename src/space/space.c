@@ -1,3 +1,4 @@
+/* Regions of a model's states, whatever the engine, and the order in which agents choose. */
 #include "entente/space.h"
 
 void lineup_add(lineup *order, bool ours, int agent)
@@ -126,10 +127,30 @@ region region_where(struct space *space, int condition)
     return space_adopt(space, space->ops->where(space, condition));
 }
 
-region region_spoil(struct space *space, const lineup *order, region target, region within)
+static bool is_idle(struct threat threat)
 {
-    return target && within ? space_adopt(space, space->ops->spoil(space, order, target, within))
-                            : REGION_EMPTY;
+    return !threat.target && !threat.needs_hope;
+}
+
+region region_spoil(struct space *space, const lineup *order, struct threat threat, region within)
+{
+    if (is_idle(threat) || !within)
+        return REGION_EMPTY;
+    return space_adopt(space, space->ops->spoil(space, order, threat, within));
+}
+
+bool region_spoils_at(struct space *space, const lineup *order, struct moment moment,
+                      struct threat threat)
+{
+    return !is_idle(threat) && space->ops->spoils_at(space, order, moment, threat);
+}
+
+region region_before(struct space *space, region target, region within)
+{
+    lineup anyone = lineup_of(space->model, NULL);
+    const region before = region_spoil(space, &anyone, (struct threat){.target = target}, within);
+    lineup_free(&anyone);
+    return before;
 }
 
 bool region_has(struct space *space, region whole, const uint64_t *state)

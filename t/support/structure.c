@@ -1,3 +1,4 @@
+/* Draws a tiny concurrent game and formulas of paths, and writes the game as ISPL. */
 #include "structure.h"
 
 #include <string.h>
@@ -27,6 +28,11 @@ static void draw_state(struct structure *self, int state)
                 1U << (rests ? state
                              : random_between(random, self->shape.ends ? state + 1 : 0,
                                               self->count - 1));
+    if (self->shape.stops && state == self->count - 1)
+        self->allowed[state][mover] = 0;
+    for (int joint = 0; self->shape.overflows && joint < JOINTS; joint++)
+        if (random_chance(random, state == 1 ? 0.8 : 0.25))
+            self->outcomes[state][joint] = 0;
 }
 
 static void write_states(FILE *out, unsigned states)
@@ -48,13 +54,15 @@ static void write_environment(FILE *out, const struct structure *self)
         const int state = i / self->count / JOINTS;
         const int joint = i / self->count % JOINTS;
         const int next = i % self->count;
-        if (!(self->outcomes[state][joint] >> next & 1))
+        const bool overflows = next == 0 && !self->outcomes[state][joint];
+        if (!overflows && !(self->outcomes[state][joint] >> next & 1))
             continue;
         for (int agent = 0; agent < AGENTS; agent++)
             fprintf(out, "v%d = %s and ", agent, self->views[agent] >> next & 1 ? "true" : "false");
-        fprintf(out,
-                "at = %d if at = %d and a0.Action = m%d and a1.Action = m%d and a2.Action = m%d;\n",
-                next, state, joint & 1, joint >> 1 & 1, joint >> 2);
+        fprintf(
+            out,
+            "at = %s%d if at = %d and a0.Action = m%d and a1.Action = m%d and a2.Action = m%d;\n",
+            overflows ? "at + 9 + " : "", next, state, joint & 1, joint >> 1 & 1, joint >> 2);
     }
     fputs("end Evolution end Agent\n", out);
 }
@@ -65,8 +73,9 @@ static void write_model(FILE *out, const struct structure *self)
     for (int agent = 0; agent < AGENTS; agent++) {
         fprintf(out, "Agent a%d Lobsvars = {v%d}; Actions = {m0, m1}; Protocol:\n", agent, agent);
         for (int state = 0; state < self->count; state++)
-            fprintf(out, "Environment.at = %d : {m0%s};\n", state,
-                    self->allowed[state][agent] == 3 ? ", m1" : "");
+            if (self->allowed[state][agent])
+                fprintf(out, "Environment.at = %d : {m0%s};\n", state,
+                        self->allowed[state][agent] == 3 ? ", m1" : "");
         fputs("end Protocol end Agent\n", out);
     }
     for (int fact = 0; fact < 2; fact++) {

@@ -8,10 +8,12 @@
 enum { AGENTS = 3, JOINTS = 1 << AGENTS, MOST_STATES = 5, MOST_NODES = 64 };
 
 struct shape {
-    bool branches; /* a joint action may have two outcomes */
-    bool ends;     /* each step leads to a later state, and the last two are never left */
-    bool turns;    /* one agent has a choice in each state */
-    bool fair;     /* p1 must hold again and again */
+    bool branches;  /* a joint action may have two outcomes */
+    bool ends;      /* each step leads to a later state, and the last two are never left */
+    bool turns;     /* one agent has a choice in each state */
+    bool fair;      /* p1 must hold again and again */
+    bool stops;     /* in the last state an agent has no action */
+    bool overflows; /* a joint action may have no outcome */
 };
 
 /* Sets of states, agents and actions are bits. */

@@ -233,7 +233,10 @@ static bool step(struct run *run)
     if (self->phase == JUDGE)
         result_put_flag(self->findings, "winning", answer.verdict == VERDICT_WINS);
     if (answer.verdict == VERDICT_WINS) {
-        tell_derivation(self, circuit_oracle_witness(self->oracle));
+        const struct set *witness = circuit_oracle_witness(self->oracle);
+        if (!set_within(self->coalition, witness))
+            result_put(self->findings, "part", result_members(&self->circuit->agents, witness));
+        tell_derivation(self, witness);
         return true;
     }
     result_put(self->findings, "blockers",

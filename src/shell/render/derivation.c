@@ -4,7 +4,10 @@
 static void render_verdict(FILE *out, const json_t *result)
 {
     if (result_get_flag(result, "winning")) {
-        render_field(out, "", result, "coalition", " wins:\n");
+        render_field(out, "", result, "coalition", " wins");
+        if (result_has(result, "part"))
+            render_field(out, ", since ", result, "part", " does when it occurs alone");
+        fputs(":\n", out);
     } else if (!result_has(result, "missing")) {
         render_field(out, "", result, "coalition",
                      " loses, and so does every coalition. Even with everyone, these fail:\n");
