@@ -1,5 +1,5 @@
 /* Classes and smallest machines, against trying every table. */
-#include "entente/map.h"
+#include "entente/interner.h"
 #include "entente/vocabulary.h"
 #include "support/normal.h"
 #include "support/tap.h"
@@ -9,8 +9,8 @@ enum { MOST_TABLES = 200000 };
 struct census {
     const struct plex *plex;
     struct vocabulary vocabulary;
-    struct map strategies; /* to their fewest states */
-    int counts[4];         /* by that number */
+    struct interner strategies;
+    int counts[4]; /* by their fewest states */
 };
 
 static double table_count(const struct census *census, int states)
@@ -42,7 +42,7 @@ static void try_tables(struct census *census, int states)
         struct moore table = numbered_table(&census->vocabulary, states, number);
         const int before = census->strategies.count;
         if (vocabulary_play(&census->vocabulary, census->plex, &table, &pure))
-            map_intern(&census->strategies, plex_hash(&pure), states);
+            interner_add(&census->strategies, pure.items, pure.count * sizeof(int));
         census->counts[states] += census->strategies.count - before;
         moore_free(&table);
     }
@@ -84,7 +84,7 @@ static void classes_are_complete(uint64_t seed)
         EXPECT(result_get_number(ask(&normal.bench, "machines states=%d random=yes", states),
                                  "count") == count);
     }
-    map_free(&census.strategies);
+    interner_free(&census.strategies);
     vocabulary_free(&census.vocabulary);
     senses_free(&senses);
     normal_free(&normal);

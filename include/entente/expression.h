@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 
+#include "entente/interner.h"
 #include "entente/map.h"
 #include "entente/memory.h"
 
@@ -43,7 +44,7 @@ struct expression {
 
 struct pool {
     LIST(struct expression) all;
-    struct map numbers;
+    struct interner numbers;
 
     /* Something was too deep or too large, which a reader refuses and resets. What is too large, or
      * twice too deep, became zero; so there is room to build on all that a reader accepts. */

@@ -15,7 +15,8 @@ struct features {
     struct model *model;
     struct names names;
     LIST(struct feature) all;
-    struct map numbers;
+    struct interner keys;
+    int_list numbers; /* of each key; features with one name are one */
 };
 
 /* Adds those that hold in the stepper's state. */

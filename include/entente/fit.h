@@ -5,6 +5,7 @@
 #ifndef ENTENTE_FIT_H
 #define ENTENTE_FIT_H
 
+#include "entente/interner.h"
 #include "entente/map.h"
 #include "entente/moore.h"
 #include "entente/random.h"
@@ -13,7 +14,7 @@
 struct demand {
     struct moore options; /* each with its action as output, and edges to nodes */
     int_list node_ends;   /* a node's options end here, and begin where the last node's end */
-    struct map nodes;
+    struct interner nodes;
     int symbol_count;
     int start; /* a node with one silent option */
 };
@@ -33,10 +34,12 @@ void fit_free(struct fit *fit);
  * their states or in edges that are never taken. */
 enum fit_outcome fit_next(struct fit *fit, long *work);
 
-/* Of the machine just found: its table, and a hash of what it plays. */
+/* Of the machine just found: its table, and the number of its states. */
 struct moore fit_machine(const struct fit *fit);
 int fit_states(const struct fit *fit);
-uint64_t fit_behaviour(const struct fit *fit);
+
+/* Adds what it plays, from each node on, to `behaviours`. Returns whether the whole is new. */
+bool fit_behaves_anew(const struct fit *fit, struct interner *behaviours);
 
 /* The decimal logarithm of the size of a new search, estimated by random descents. */
 double fit_estimate(struct fit *fit, struct random *random);

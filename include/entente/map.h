@@ -1,4 +1,5 @@
-/* A hash table from 64-bit keys to numbers that are not negative. A zeroed map is empty. */
+/* A hash table from 64-bit keys to numbers that are not negative. A zeroed map is empty. A key
+ * is the thing itself and never a hash of it: what does not fit in 64 bits needs an interner. */
 #ifndef ENTENTE_MAP_H
 #define ENTENTE_MAP_H
 
@@ -16,7 +17,6 @@ int map_find(const struct map *map, uint64_t key);
 
 /* The key's number, which is `fresh` if the key is new. */
 int map_intern(struct map *map, uint64_t key, int fresh);
-struct map map_copy(const struct map *map);
 void map_free(struct map *map);
 
 static inline uint64_t map_pair(int first, int second)

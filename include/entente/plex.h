@@ -49,9 +49,6 @@ double plex_sum(const int_list *pure, const double *values);
 /* Each set's likeliest sequence. */
 void plex_round(const struct plex *plex, const double *plan, int *choices);
 
-/* Tells pure strategies apart, but for a chance of 2^-64. */
-uint64_t plex_hash(const int_list *pure);
-
 /* The number of reduced pure strategies. */
 void plex_count(const struct plex *plex, mpz_t count);
 

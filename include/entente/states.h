@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "entente/interner.h"
 #include "entente/memory.h"
 
 enum { STATES_MAX = 50000000 };
@@ -12,9 +13,7 @@ enum { STATES_MAX = 50000000 };
 /* Set `words`, and zero the rest. */
 struct states {
     int words, count;
-    LIST(uint64_t) packed;
-    int *slots; /* open addressing: a number plus one */
-    size_t slot_count;
+    struct interner packed;
 };
 
 /* The state's number, after adding it if it is new. That may move the states. */
@@ -31,7 +30,7 @@ void states_clear(struct states *states);
 
 static inline const uint64_t *states_at(const struct states *states, int number)
 {
-    return states->packed.items + (size_t)number * states->words;
+    return interner_key(&states->packed, number);
 }
 
 #endif

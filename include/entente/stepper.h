@@ -18,7 +18,8 @@ struct stepper {
     uint64_t visit;
 
     /* The lines as each joint action leaves them. */
-    struct map plan_numbers;
+    struct interner plan_numbers; /* of joint actions */
+    int_list plan_heads;          /* where the plan of each begins */
     int_list plans;
     LIST(uint64_t) changes;
 };

@@ -1,3 +1,4 @@
+/* A hash table with linear probing, which is at most half full. */
 #include "entente/map.h"
 
 #include "entente/memory.h"
@@ -25,13 +26,6 @@ static void grow(struct map *map)
         if (old.slots[i].successor)
             *slot_of(map, old.slots[i].key) = old.slots[i];
     free(old.slots);
-}
-
-struct map map_copy(const struct map *map)
-{
-    struct map copy = *map;
-    copy.slots = map->slots ? memory_copy(map->slots, map->capacity, sizeof(*map->slots)) : NULL;
-    return copy;
 }
 
 int map_find(const struct map *map, uint64_t key)

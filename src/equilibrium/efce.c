@@ -3,10 +3,9 @@
  * largest gain, and not the objective. */
 #include <math.h>
 
+#include "entente/interner.h"
 #include "entente/lp.h"
-#include "entente/map.h"
 #include "entente/profile.h"
-#include "entente/random.h"
 #include "market.h"
 
 enum { WORK_PER_STEP = 2000000, PROFILES_PER_ROUND = 30 };
@@ -20,8 +19,8 @@ struct efce {
     struct device device;
     struct market *market;
     struct lp *lp;
-    struct map known;    /* rows and columns, by their hashes */
-    LIST(double) worths; /* of the tickets */
+    struct interner profiles, temptations; /* that have a column, or a row */
+    LIST(double) worths;                   /* of the tickets */
     int row_count;
     bool repairing, shopping;
     int added;
@@ -47,18 +46,20 @@ static void tell(struct efce *self, const char *kind, double value)
         *news = (struct news){self->added, value};
 }
 
-static bool is_new(struct efce *self, uint64_t hash)
+/* Closes the draft. */
+static bool is_new(struct interner *known)
 {
-    const int count = self->known.count;
-    return map_intern(&self->known, hash, count) == count;
+    const int count = known->count;
+    return interner_close(known) == count;
 }
 
 static void add_profile(struct efce *self, const int_list *pures)
 {
-    uint64_t hash = 0;
-    for (int player = 0; player < self->tree->players.count; player++)
-        hash = random_mix(hash + plex_hash(&pures[player]));
-    if (!is_new(self, hash))
+    for (int player = 0; player < self->tree->players.count; player++) {
+        interner_draft_int(&self->profiles, pures[player].count);
+        interner_draft(&self->profiles, pures[player].items, pures[player].count * sizeof(int));
+    }
+    if (!is_new(&self->profiles))
         return;
     device_add(&self->device, pures);
     market_select(self->market, pures);
@@ -78,8 +79,11 @@ static void note_temptation(void *context, const struct temptation *temptation)
     self->gap = fmax(self->gap, excess > gauge_noise(gauge) / 100 ? temptation->gain : 0);
     if (excess <= gauge_noise(gauge))
         return;
-    if (is_new(self, random_mix(plex_hash(&temptation->sequences)) +
-                         map_pair(temptation->player, temptation->trigger))) {
+    interner_draft_int(&self->temptations, temptation->player);
+    interner_draft_int(&self->temptations, temptation->trigger);
+    interner_draft(&self->temptations, temptation->sequences.items,
+                   temptation->sequences.count * sizeof(int));
+    if (is_new(&self->temptations)) {
         market_add_row(self->market, temptation);
         lp_put(self->lp, lp_add_row(self->lp, 0, INFINITY), 0, 1);
         self->added++;
@@ -316,7 +320,8 @@ static void free_run(struct run *run)
     market_free(self->market);
     device_free(&self->device);
     lp_free(self->lp);
-    map_free(&self->known);
+    interner_free(&self->profiles);
+    interner_free(&self->temptations);
     free(self->worths.items);
     free(self->best.items);
     for (int player = 0; player < self->tree->players.count; player++)

@@ -1,3 +1,4 @@
+/* What is known of the leader's best value against each pure strategy of the follower. */
 #include "ledger.h"
 
 #include <math.h>
@@ -20,7 +21,7 @@ void ledger_release(struct ledger *ledger)
     for (int i = 0; i < ledger->records.count; i++)
         free(ledger->records.items[i].plan.items);
     free(ledger->records.items);
-    map_free(&ledger->numbers);
+    interner_free(&ledger->numbers);
     free(ledger);
 }
 
@@ -38,8 +39,9 @@ void ledger_restore(struct ledger *ledger, const json_t *saved)
 
 int ledger_find(struct ledger *ledger, int leader, const int_list *pure)
 {
-    const int number =
-        map_intern(&ledger->numbers, plex_hash(pure) + (uint64_t)leader, ledger->records.count);
+    interner_draft_int(&ledger->numbers, leader);
+    interner_draft(&ledger->numbers, pure->items, pure->count * sizeof(int));
+    const int number = interner_close(&ledger->numbers);
     if (number == ledger->records.count)
         LIST_PUSH(ledger->records, (struct record){INFINITY});
     return number;

@@ -4,7 +4,7 @@
 #define ENTENTE_LEDGER_H
 
 #include "entente/equilibrium.h"
-#include "entente/map.h"
+#include "entente/interner.h"
 
 struct share {
     int sequence;
@@ -19,7 +19,7 @@ struct record {
 
 struct ledger {
     int references;
-    struct map numbers;
+    struct interner numbers;
     LIST(struct record) records;
     double exact[2]; /* by leader, in the game's units; NAN until it is known */
 };

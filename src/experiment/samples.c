@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "entente/map.h"
+#include "entente/interner.h"
 #include "entente/statistics.h"
 #include "entente/sweep.h"
 #include "table.h"
@@ -32,7 +32,7 @@ struct gatherer {
     LIST(struct measure) measures;
     LIST(struct filter) filters;
     int outcome; /* the column by which rows are left out, or -1 */
-    struct map group_numbers;
+    struct interner group_numbers;
     text_list keys;
 };
 
@@ -165,15 +165,15 @@ static bool apply_filters(struct gatherer *self, bool *passes, struct error *err
 static const struct group *group_of_row(struct gatherer *self, struct error *error)
 {
     struct samples *samples = self->samples;
-    uint64_t digest = 0;
     for (int i = 0; i < self->by.count; i++) {
         char *key = table_plain_cell(&self->table, self->by.items[i], error);
         if (!key)
             return NULL;
         LIST_PUSH(self->keys, as_key(key));
-        digest = fingerprint_add(digest, key);
     }
-    const int number = map_intern(&self->group_numbers, digest, samples->groups.count);
+    for (int i = 0; i < self->keys.count; i++)
+        interner_draft(&self->group_numbers, self->keys.items[i], strlen(self->keys.items[i]) + 1);
+    const int number = interner_close(&self->group_numbers);
     if (number == samples->groups.count) {
         LIST_PUSH(samples->groups, (struct group){self->keys, memory_new(self->measures.count,
                                                                          sizeof(number_list))});
@@ -371,7 +371,7 @@ static bool gather(struct samples *samples, const struct selection *selection,
         names_free(&filter->values);
     }
     text_list_clear(&self.keys);
-    map_free(&self.group_numbers);
+    interner_free(&self.group_numbers);
     table_free(&self.table);
     free(self.by.items);
     free(self.measures.items);

@@ -39,17 +39,18 @@ int demand_close_node(struct demand *demand)
 {
     struct moore *options = &demand->options;
     const int first = first_option(demand, demand->node_ends.count);
-    uint64_t hash = 1;
     for (int option = first; option < options->states.count; option++) {
-        hash = random_mix(hash + map_pair(-1, options->states.items[option].output));
+        const int head[] = {-1, options->states.items[option].output};
+        interner_draft(&demand->nodes, head, sizeof(head));
         MOORE_EDGES(edge, options, option) {
             const struct moore_edge *arc = &options->edges.items[edge];
-            hash = random_mix(hash + map_pair(arc->symbol, arc->next));
+            interner_draft_int(&demand->nodes, arc->symbol);
+            interner_draft_int(&demand->nodes, arc->next);
             if (arc->symbol >= demand->symbol_count)
                 demand->symbol_count = arc->symbol + 1;
         }
     }
-    const int node = map_intern(&demand->nodes, hash, demand->node_ends.count);
+    const int node = interner_close(&demand->nodes);
     if (node == demand->node_ends.count) {
         LIST_PUSH(demand->node_ends, options->states.count);
     } else {
@@ -63,7 +64,7 @@ void demand_free(struct demand *demand)
 {
     moore_free(&demand->options);
     free(demand->node_ends.items);
-    map_free(&demand->nodes);
+    interner_free(&demand->nodes);
 }
 
 static int *rank_of(const struct fit *fit, int node, int state)
@@ -227,23 +228,26 @@ static int by_node(const void *a, const void *b)
     return ((const struct pair *)a)->node - ((const struct pair *)b)->node;
 }
 
-uint64_t fit_behaviour(const struct fit *fit)
+/* A behaviour is an option and the behaviours that follow it, which belong to earlier nodes. */
+bool fit_behaves_anew(const struct fit *fit, struct interner *behaviours)
 {
     const struct moore *options = &fit->demand->options;
+    const int known = behaviours->count;
     struct pair *order = memory_copy(fit->pairs.items, fit->pairs.count, sizeof(*order));
-    uint64_t *hashes = memory_new(fit->pairs.count + 1, sizeof(*hashes));
+    int *numbers = memory_new(fit->pairs.count + 1, sizeof(*numbers));
     qsort(order, fit->pairs.count, sizeof(*order), by_node);
     for (int i = 0; i < fit->pairs.count; i++) {
-        uint64_t hash = random_mix((uint64_t)order[i].option + 1);
+        interner_draft_int(behaviours, order[i].option);
         MOORE_EDGES(edge, options, order[i].option)
-            hash = random_mix(hash + hashes[*rank_of(fit, options->edges.items[edge].next,
-                                                     *target_of(fit, order[i].state, edge))]);
-        hashes[*rank_of(fit, order[i].node, order[i].state)] = hash;
+            interner_draft_int(behaviours,
+                               numbers[*rank_of(fit, options->edges.items[edge].next,
+                                                *target_of(fit, order[i].state, edge))]);
+        numbers[*rank_of(fit, order[i].node, order[i].state)] = interner_close(behaviours);
     }
-    const uint64_t whole = hashes[1];
-    free(hashes);
+    const bool is_new = numbers[1] >= known;
+    free(numbers);
     free(order);
-    return whole;
+    return is_new;
 }
 
 static double add_logarithms(double a, double b)

@@ -1,9 +1,9 @@
+/* Moore machines as tables: building, partition refinement, and their saved form. */
 #include "entente/moore.h"
 
 #include <string.h>
 
-#include "entente/map.h"
-#include "entente/random.h"
+#include "entente/interner.h"
 
 void moore_add_state(struct moore *moore, int output)
 {
@@ -55,17 +55,18 @@ int moore_acting_states(const struct moore *moore)
 int moore_split(const struct moore *moore, int *blocks)
 {
     int *old = memory_copy(blocks, moore->states.count, sizeof(int));
-    struct map signatures = {0};
+    struct interner signatures = {0};
     for (int state = 0; state < moore->states.count; state++) {
-        uint64_t signature =
-            random_mix(map_pair(old[state] + 1, moore->states.items[state].output));
-        MOORE_EDGES(edge, moore, state)
-            signature = random_mix(signature + map_pair(moore->edges.items[edge].symbol,
-                                                        old[moore->edges.items[edge].next]));
-        blocks[state] = map_intern(&signatures, signature, signatures.count);
+        interner_draft_int(&signatures, old[state]);
+        interner_draft_int(&signatures, moore->states.items[state].output);
+        MOORE_EDGES(edge, moore, state) {
+            interner_draft_int(&signatures, moore->edges.items[edge].symbol);
+            interner_draft_int(&signatures, old[moore->edges.items[edge].next]);
+        }
+        blocks[state] = interner_close(&signatures);
     }
     const int count = signatures.count;
-    map_free(&signatures);
+    interner_free(&signatures);
     free(old);
     return count;
 }

@@ -1,8 +1,7 @@
+/* The pool of expressions: hash-consed, with constants folded and a range for each. */
 #include "entente/expression.h"
 
 #include <math.h>
-
-#include "entente/random.h"
 
 static const int64_t LARGEST = INT64_C(1) << 60;
 
@@ -17,15 +16,16 @@ struct pool pool_new(void)
 void pool_free(struct pool *pool)
 {
     free(pool->all.items);
-    map_free(&pool->numbers);
+    interner_free(&pool->numbers);
 }
 
 static int intern(struct pool *pool, struct expression expression)
 {
-    uint64_t key = random_mix(map_pair(expression.operation, expression.operands[0]) + 1);
-    key = random_mix(key + map_pair(expression.operands[1], expression.operands[2]));
-    const int number =
-        map_intern(&pool->numbers, key + (uint64_t)expression.range.least, pool->all.count);
+    const int *operands = expression.operands;
+    const uint64_t key[] = {map_pair(expression.operation, operands[0]),
+                            map_pair(operands[1], operands[2]), (uint64_t)expression.range.least,
+                            (uint64_t)expression.range.most};
+    const int number = interner_add(&pool->numbers, key, sizeof(key));
     if (number == pool->all.count)
         LIST_PUSH(pool->all, expression);
     return number;

@@ -1,9 +1,8 @@
+/* The features of a state that a machine may test, and their names. */
 #include "entente/features.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-#include "entente/random.h"
 
 void feature_write_value(FILE *out, const struct model *model, int variable, int64_t value)
 {
@@ -35,16 +34,17 @@ static char *name_of(const struct model *model, struct feature feature)
 
 static int number_of(struct features *self, struct feature feature)
 {
-    const uint64_t key = random_mix((uint64_t)feature.variable + 2) + (uint64_t)feature.value;
-    const int known = map_find(&self->numbers, key);
-    if (known >= 0)
-        return known;
+    const int64_t key[] = {feature.variable, feature.value};
+    const int known = interner_add(&self->keys, key, sizeof(key));
+    if (known < self->numbers.count)
+        return self->numbers.items[known];
     char *name = name_of(self->model, feature);
     const int number = names_intern(&self->names, name);
     if (number == self->all.count)
         LIST_PUSH(self->all, feature);
     free(name);
-    return map_intern(&self->numbers, key, number);
+    LIST_PUSH(self->numbers, number);
+    return number;
 }
 
 /* A game that was not a model has only its own facts, so that its machines suit it too. */
@@ -67,7 +67,8 @@ void features_list(struct features *self, struct stepper *stepper, int_list *lis
 void features_free(struct features *self)
 {
     names_free(&self->names);
-    map_free(&self->numbers);
+    interner_free(&self->keys);
+    free(self->numbers.items);
     free(self->all.items);
 }
 

@@ -26,7 +26,7 @@ struct model *model_fork(struct model *model)
     fork->game = (struct game){
         model->game.ops, 1, &fork->agent_names, &fork->fact_names, &fork->labels, .model = fork};
     fork->parent = game_keep(&model->game)->model;
-    fork->pool.numbers = map_copy(&model->pool.numbers);
+    fork->pool.numbers = interner_copy(&model->pool.numbers);
     fork->pool.overflowed = false;
     fork->agent_names = names_copy(&model->agent_names);
     fork->variable_names = names_copy(&model->variable_names);

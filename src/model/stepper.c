@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-#include "entente/random.h"
-
 enum { MOST_PLANNED = 1 << 24 };
 
 struct known {
@@ -32,7 +30,8 @@ void stepper_free(struct stepper *self)
         return;
     for (int agent = 0; agent < self->model->agents.count; agent++)
         free(self->options[agent].items);
-    map_free(&self->plan_numbers);
+    interner_free(&self->plan_numbers);
+    free(self->plan_heads.items);
     free(self->options);
     free(self->state);
     free(self->successors.items);
@@ -158,14 +157,15 @@ static bool plan_block(struct stepper *self, const struct block *block, struct r
 
 static const int *plan_for(struct stepper *self, const int *actions)
 {
-    uint64_t key = 1;
-    for (int agent = 0; agent < self->model->agents.count; agent++)
-        key = random_mix(key + (uint64_t)actions[agent]);
     if (self->plans.count > MOST_PLANNED) {
-        map_free(&self->plan_numbers);
-        self->plans.count = 0;
+        interner_free(&self->plan_numbers);
+        self->plans.count = self->plan_heads.count = 0;
     }
-    const int head = map_intern(&self->plan_numbers, key, self->plans.count);
+    const int number =
+        interner_add(&self->plan_numbers, actions, self->model->agents.count * sizeof(*actions));
+    if (number == self->plan_heads.count)
+        LIST_PUSH(self->plan_heads, self->plans.count);
+    const int head = self->plan_heads.items[number];
     if (head == self->plans.count) {
         struct rewriting given = {&self->model->pool, actions};
         LIST_PUSH(self->plans, 0);

@@ -1,5 +1,4 @@
 /* What a specification prescribes (Definitions 8 to 10), with possible actions only. */
-#include "entente/random.h"
 #include "playbook.h"
 
 /* One agent's part of a strategy. The value of a deed is its action, and that of a case its rule.
@@ -9,19 +8,25 @@ struct follower {
     struct grounder grounder;
     choice_list deeds, cases;
     int references;
-    LIST(const struct node *) moves; /* of each rule */
-    struct map rule_numbers;
-    uint64_t route; /* the references that led here */
+    LIST(const struct node *) moves;      /* of each rule */
+    struct interner routes, rule_numbers; /* each a route and a node */
+    int route;                            /* the references that led here, or 0 for none */
 };
 
 static bool follow(struct follower *self, const struct syntax *syntax, const char *name);
 
+static int number_on_route(struct interner *numbers, int route, const struct node *node)
+{
+    const uintptr_t key[] = {(uintptr_t)route, (uintptr_t)node};
+    return interner_add(numbers, key, sizeof(key));
+}
+
 static void follow_reference(struct follower *self, const struct node *name)
 {
     struct grounder *grounder = &self->grounder;
-    const uint64_t route = self->route;
+    const int route = self->route;
     const struct syntax *syntax = playbook_find(self->playbook, name->name, true, grounder->error);
-    self->route = random_mix(route + (uintptr_t)name);
+    self->route = 1 + number_on_route(&self->routes, route, name);
     if (!syntax)
         grounder->failed = !node_blame(name, grounder->error);
     else if (self->references++ == PLAYBOOK_MAX_REFERENCES)
@@ -102,8 +107,7 @@ static void follow_move(struct grounder *grounder, const struct node *move, void
         follow_reference(self, call);
         return;
     }
-    const int rule =
-        map_intern(&self->rule_numbers, self->route + (uintptr_t)move, self->rule_numbers.count);
+    const int rule = number_on_route(&self->rule_numbers, self->route, move);
     if (rule == self->moves.count)
         LIST_PUSH(self->moves, move);
     struct aim aim = ground_aim(grounder, move);
@@ -165,7 +169,8 @@ static bool follow_for(struct playbook *playbook, const struct syntax *syntax, c
         free(conditions);
     }
     grounder_end(&self.grounder);
-    map_free(&self.rule_numbers);
+    interner_free(&self.routes);
+    interner_free(&self.rule_numbers);
     free(self.moves.items);
     free(self.deeds.items);
     free(self.cases.items);

@@ -26,7 +26,8 @@ struct grounder {
     const char *noun; /* and node, of what is blamed if the budget runs out */
     const struct node *culprit;
     long budget;
-    struct map memo;
+    struct interner calls; /* of definitions */
+    int_list memo;         /* the value of each call, or -1 */
     int hazards_met, tries;
 
     /* A variable's next value, where `next` is allowed. */

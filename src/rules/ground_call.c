@@ -1,6 +1,5 @@
 /* Fluents, definitions and actions with arguments. An argument that depends on the state stands for
  * each of the values that it can have, under the guard that it has it. */
-#include "entente/random.h"
 #include "ground.h"
 
 enum { STEPS_PER_NAME = 20 };
@@ -132,21 +131,24 @@ static int ground_definition(struct grounder *self, const struct node *call,
                              const struct symbol *definition)
 {
     int arguments[MOST_ARITY];
-    uint64_t key =
-        random_mix(map_pair((int)call->value, 2 * self->ghosts + self->looks_ahead) + 1) +
-        (definition->uses & USES_SELF ? (uint64_t)self->self : 0);
-    for (int i = 0; i < call->parts.count; i++) {
+    for (int i = 0; i < call->parts.count; i++)
         arguments[i] = ground_term(self, node_part(call, i));
-        key = random_mix(key) + (uint64_t)arguments[i];
-    }
-    const int known = map_find(&self->memo, key);
-    if (known >= 0)
-        return known;
+    const int context[] = {(int)call->value, self->ghosts, self->looks_ahead,
+                           definition->uses & USES_SELF ? self->self : 0};
+    interner_draft(&self->calls, context, sizeof(context));
+    interner_draft(&self->calls, arguments, call->parts.count * sizeof(int));
+    const int number = interner_close(&self->calls);
+    if (number == self->memo.count)
+        LIST_PUSH(self->memo, -1);
+    if (self->memo.items[number] >= 0)
+        return self->memo.items[number];
     const int hazards = self->hazards_met;
     const struct frame outer = frame_enter(self, arguments, call->parts.count, true);
     const int value = ground_term(self, definition->declaration->body);
     frame_leave(self, outer);
-    return hazards == self->hazards_met ? map_intern(&self->memo, key, value) : value;
+    if (hazards == self->hazards_met)
+        self->memo.items[number] = value;
+    return value;
 }
 
 /* Outside the family there is a hazard, and the first member serves. */

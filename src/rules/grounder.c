@@ -18,7 +18,8 @@ void grounder_end(struct grounder *self)
 {
     free(self->locals.items);
     free(self->guards.items);
-    map_free(&self->memo);
+    interner_free(&self->calls);
+    free(self->memo.items);
     self->pool->overflowed = false;
 }
 

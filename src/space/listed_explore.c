@@ -97,7 +97,7 @@ static void find_start(struct listed *self)
 bool listed_explore(struct listed *self)
 {
     const long enough = self->space.work + WORK_PER_STEP;
-    if (!watchdog_allows((size_t)self->targets.count * 12 + (size_t)self->states.packed.count * 8))
+    if (!watchdog_allows((size_t)self->targets.count * 12 + self->states.packed.size))
         return false;
     while (self->space.work < enough && !self->space.obstacle) {
         if (self->starts) {

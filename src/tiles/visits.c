@@ -1,12 +1,10 @@
+/* The closed set of a search in a Tileworld, as pages of bits. */
 #include "visits.h"
 
 #include <string.h>
 
-#include "entente/random.h"
-
 static int context_of(struct visits *self, struct placement context)
 {
-    uint64_t hash = 0;
     memset(context.agents, 0, KEYED_AGENTS * sizeof(*context.agents));
     for (int i = 1; i < self->board->tile_count; i++) {
         const uint16_t cell = context.tiles[i];
@@ -15,17 +13,9 @@ static int context_of(struct visits *self, struct placement context)
             context.tiles[place] = context.tiles[place - 1];
         context.tiles[place] = cell;
     }
-    for (int i = KEYED_AGENTS; i < self->board->agent_count; i++)
-        hash = hash * 0x9e3779b1 + context.agents[i];
-    for (int i = 0; i < self->board->tile_count; i++)
-        hash = hash * 0x9e3779b1 + context.tiles[i];
-    for (;; hash = random_mix(hash + 1)) {
-        const int number = map_intern(&self->context_numbers, hash, self->contexts.count);
-        if (number == self->contexts.count)
-            LIST_PUSH(self->contexts, context);
-        if (memcmp(&self->contexts.items[number], &context, sizeof(context)) == 0)
-            return number;
-    }
+    interner_draft(&self->contexts, context.agents, self->board->agent_count * sizeof(uint16_t));
+    interner_draft(&self->contexts, context.tiles, self->board->tile_count * sizeof(uint16_t));
+    return interner_close(&self->contexts);
 }
 
 /* The context has 31 bits of a page's key, and the digits, of under 14 bits each, have the rest. */
@@ -77,8 +67,7 @@ void visits_free(struct visits *self)
 {
     if (!self)
         return;
-    free(self->contexts.items);
-    map_free(&self->context_numbers);
+    interner_free(&self->contexts);
     map_free(&self->page_numbers);
     free(self->pages.items);
     free(self->all.items);
@@ -87,6 +76,10 @@ void visits_free(struct visits *self)
 
 void visits_recall(const struct visits *self, int visit, struct placement *placement)
 {
-    *placement = self->contexts.items[self->all.items[visit].context];
+    const int agents = self->board->agent_count;
+    const uint16_t *context = interner_key(&self->contexts, self->all.items[visit].context);
+    *placement = (struct placement){0};
+    memcpy(placement->agents, context, agents * sizeof(*context));
+    memcpy(placement->tiles, context + agents, self->board->tile_count * sizeof(*context));
     memcpy(placement->agents, self->all.items[visit].cells, sizeof(self->all.items[visit].cells));
 }

@@ -4,6 +4,7 @@
 #define ENTENTE_VISITS_H
 
 #include "entente/board.h"
+#include "entente/interner.h"
 #include "entente/map.h"
 
 /* A key has the cells of the first few agents as its low digits. The rest of a placement is its
@@ -25,8 +26,8 @@ struct visits {
     const struct board *board;
     int floor_count;
     uint16_t digits[BOARD_CELLS];
-    LIST(struct placement) contexts;
-    struct map context_numbers, page_numbers;
+    struct interner contexts;
+    struct map page_numbers;
     LIST(struct page) pages;
     uint64_t last_key; /* of the page that was marked last */
     int last_page;

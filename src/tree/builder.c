@@ -1,5 +1,7 @@
+/* Building a generated tree: its information sets by key, and its outcomes by payoffs. */
 #include "builder.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,31 +17,33 @@ struct builder builder_new(const char *title, const char *const *players)
 
 struct tree *builder_end(struct builder *builder, bool complete)
 {
-    map_free(&builder->sets);
-    map_free(&builder->outcomes);
+    for (int player = 0; player < TREE_MAX_PLAYERS; player++) {
+        interner_free(&builder->keys[player]);
+        free(builder->sets[player].items);
+    }
+    interner_free(&builder->outcomes);
     (complete ? tree_finish : tree_release)(builder->tree);
     return complete ? builder->tree : NULL;
 }
 
-static uint64_t own_key(int player, uint64_t key)
+int builder_find(const struct builder *builder, int player, const void *key, size_t size)
 {
-    return random_mix(key) + (uint64_t)player;
+    const int number = interner_find(&builder->keys[player], key, size);
+    return number < 0 ? -1 : builder->sets[player].items[number];
 }
 
-int builder_find(const struct builder *builder, int player, uint64_t key)
-{
-    return map_find(&builder->sets, own_key(player, key));
-}
-
-int builder_add(struct builder *builder, int player, uint64_t key, const char *label,
-                const char *signal, const char *const *actions)
+int builder_add(struct builder *builder, int player, const void *key, size_t size,
+                const char *label, const char *signal, const char *const *actions)
 {
     struct tree *tree = builder->tree;
     const int set = tree_add_set(tree, player, ++builder->set_counts[player + 1], label);
     tree->sets.items[set].signal = signal ? names_intern(&tree->texts, signal) : 0;
     for (; *actions; actions++)
         tree_add_action(tree, *actions, (struct amount){0});
-    return map_intern(&builder->sets, own_key(player, key), set);
+    interner_add(&builder->keys[player], key, size);
+    LIST_PUSH(builder->sets[player], set);
+    assert(builder->sets[player].count == builder->keys[player].count);
+    return set;
 }
 
 void builder_chance(struct builder *builder, const char *const *actions, const int *weights)
@@ -70,13 +74,8 @@ static double rounded(double value)
 void builder_leaf(struct builder *builder, const double *payoffs)
 {
     struct tree *tree = builder->tree;
-    uint64_t key = 0;
-    for (int player = 0; player < tree->players.count; player++) {
-        uint64_t bits = 0;
-        memcpy(&bits, &payoffs[player], sizeof(bits));
-        key = random_mix(key + bits + 1);
-    }
-    const int outcome = map_intern(&builder->outcomes, key, tree->outcome_labels.count);
+    const int outcome =
+        interner_add(&builder->outcomes, payoffs, tree->players.count * sizeof(*payoffs));
     if (outcome == tree->outcome_labels.count) {
         struct amount amounts[TREE_MAX_PLAYERS];
         for (int player = 0; player < tree->players.count; player++)

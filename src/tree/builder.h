@@ -3,13 +3,14 @@
 #define ENTENTE_BUILDER_H
 
 #include "entente/generator.h"
-#include "entente/map.h"
+#include "entente/interner.h"
 #include "entente/tree.h"
 
 /* Sets and outcomes are made when they are first needed. */
 struct builder {
     struct tree *tree;
-    struct map sets, outcomes;
+    struct interner keys[TREE_MAX_PLAYERS], outcomes;
+    int_list sets[TREE_MAX_PLAYERS]; /* of each key */
     int set_counts[TREE_MAX_PLAYERS + 1];
 };
 
@@ -20,11 +21,11 @@ struct builder builder_new(const char *title, const char *const *players);
 struct tree *builder_end(struct builder *builder, bool complete);
 
 /* The player's set with a key, or -1. */
-int builder_find(const struct builder *builder, int player, uint64_t key);
+int builder_find(const struct builder *builder, int player, const void *key, size_t size);
 
 /* Adds a set under a key. `signal` may be NULL, and `actions` ends with NULL. */
-int builder_add(struct builder *builder, int player, uint64_t key, const char *label,
-                const char *signal, const char *const *actions);
+int builder_add(struct builder *builder, int player, const void *key, size_t size,
+                const char *label, const char *signal, const char *const *actions);
 
 /* Adds a chance node, whose actions are as likely as their weights. */
 void builder_chance(struct builder *builder, const char *const *actions, const int *weights);

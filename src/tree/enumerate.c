@@ -20,7 +20,7 @@ struct enumerate {
     struct demand demand;
     struct fit *fit;
     int size;
-    struct map seen;
+    struct interner seen; /* behaviours of machines, or pure strategies */
     json_t *machines, *seeds;
     double *log_counts;
     struct random random;
@@ -62,9 +62,9 @@ static void tell(struct enumerate *self, const char *kind)
 
 static void keep_if_new(struct enumerate *self)
 {
-    const int count = self->seen.count;
+    const int count = (int)json_array_size(self->machines);
     if ((fit_states(self->fit) < self->size && count > 0) ||
-        map_intern(&self->seen, fit_behaviour(self->fit), count) < count)
+        !fit_behaves_anew(self->fit, &self->seen))
         return;
     struct moore machine = fit_machine(self->fit);
     json_array_append_new(self->machines, moore_save(&machine));
@@ -96,13 +96,13 @@ static void draw(struct enumerate *self)
 {
     if (!self->log_counts) {
         self->log_counts = plex_log_counts(self->plex);
-        map_free(&self->seen);
+        interner_free(&self->seen);
     }
     int_list pure = {0};
     const uint64_t seed = random_next(&self->random) >> 12;
     const int count = self->seen.count;
     roster_draw(self->plex, self->log_counts, seed, &pure);
-    if (map_intern(&self->seen, plex_hash(&pure), count) == count)
+    if (interner_add(&self->seen, pure.items, pure.count * sizeof(int)) == count)
         json_array_append_new(self->seeds, json_integer((json_int_t)seed));
     free(pure.items);
 }
@@ -162,7 +162,7 @@ static void free_run(struct run *run)
     vocabulary_free(&self->vocabulary);
     fit_free(self->fit);
     demand_free(&self->demand);
-    map_free(&self->seen);
+    interner_free(&self->seen);
     json_decref(self->machines);
     json_decref(self->seeds);
     free(self->log_counts);

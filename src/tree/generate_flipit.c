@@ -42,19 +42,18 @@ static int set_after(struct flipit *game, int player, const struct sight *sight)
 {
     int exponent = 0;
     const double fraction = frexp(sight->points, &exponent);
-    const uint64_t key =
-        random_mix(map_pair(sight->set, 2 * sight->choice + sight->holds)) +
-        random_mix((uint64_t)llround(ldexp(fraction, 40)) * 4096 + (uint64_t)exponent);
-    int set = builder_find(&game->builder, player, key);
+    const int64_t key[] = {sight->set, sight->choice, sight->holds, llround(ldexp(fraction, 40)),
+                           exponent};
+    int set = builder_find(&game->builder, player, key, sizeof(key));
     if (set >= 0)
         return set;
     if (sight->set < 0)
-        return builder_add(&game->builder, player, key, "", NULL, game->actions);
+        return builder_add(&game->builder, player, key, sizeof(key), "", NULL, game->actions);
     const struct tree *tree = game->builder.tree;
     char *signal = text_format("%.12g", sight->points + 0.0);
     char *label = text_format("%s%s%c(%s)", tree_text(tree, tree->sets.items[sight->set].label),
                               game->actions[sight->choice], sight->holds ? '+' : '-', signal);
-    set = builder_add(&game->builder, player, key, label, signal, game->actions);
+    set = builder_add(&game->builder, player, key, sizeof(key), label, signal, game->actions);
     free(label);
     free(signal);
     return set;

@@ -83,13 +83,14 @@ static void end_round(struct poker *game, struct hand hand)
 static void add_decision(struct poker *game, const struct hand *hand, int player)
 {
     char *label = text_format("%s:%s", game->ranks[hand->cards[player]], hand->history);
-    const uint64_t key = names_intern(&game->builder.tree->texts, label);
+    const int key = names_intern(&game->builder.tree->texts, label);
     const char *const opening[] = {"check", "bet", NULL};
     const char *const answer[] = {"fold", "call", hand->bets < game->most_bets ? "raise" : NULL,
                                   NULL};
-    int set = builder_find(&game->builder, player, key);
+    int set = builder_find(&game->builder, player, &key, sizeof(key));
     if (set < 0)
-        set = builder_add(&game->builder, player, key, label, NULL, hand->bets ? answer : opening);
+        set = builder_add(&game->builder, player, &key, sizeof(key), label, NULL,
+                          hand->bets ? answer : opening);
     tree_add_node(game->builder.tree, set, -1, 0);
     free(label);
 }

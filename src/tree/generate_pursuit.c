@@ -54,8 +54,8 @@ static int set_of(struct pursuit *game, int player, const struct runner *runners
 {
     const struct runner *self = &runners[player];
     const int seen = bearing(self->at, runners[1 - player].at, game->sight);
-    const uint64_t key = map_pair(self->set, self->move * 8 + seen);
-    int set = builder_find(&game->builder, player, key);
+    const int key[] = {self->set, self->move, seen};
+    int set = builder_find(&game->builder, player, key, sizeof(key));
     if (set >= 0)
         return set;
     const struct tree *tree = game->builder.tree;
@@ -64,7 +64,7 @@ static int set_of(struct pursuit *game, int player, const struct runner *runners
                       ? text_format("(%s)", signal)
                       : text_format("%s %s(%s)", tree_text(tree, tree->sets.items[self->set].label),
                                     DIRECTIONS[self->move], signal);
-    set = builder_add(&game->builder, player, key, label, signal, DIRECTIONS);
+    set = builder_add(&game->builder, player, key, sizeof(key), label, signal, DIRECTIONS);
     free(label);
     return set;
 }

@@ -4,11 +4,11 @@
 
 #include "builder.h"
 
-enum { MOST_PLAYERS = 6, MOST_ACTIONS = 8 };
+enum { MOST_PLAYERS = 6, MOST_ACTIONS = 8, MOST_DEPTH = 24 };
 
 static const struct option_spec options[] = {
     {"players", OPTION_INTEGER, "2", "number of players", .least = 1, .most = MOST_PLAYERS},
-    {"depth", OPTION_INTEGER, "4", "moves in the longest play", .least = 1, .most = 24},
+    {"depth", OPTION_INTEGER, "4", "moves in the longest play", .least = 1, .most = MOST_DEPTH},
     {"actions", OPTION_INTEGER, "2", "actions at each node", .least = 1, .most = MOST_ACTIONS},
     {"signals", OPTION_INTEGER, "2", "what a move can look like to others; 1 hides it", .least = 1,
      .most = 10},
@@ -29,9 +29,9 @@ struct grower {
     bool zero_sum;
 };
 
-/* A hash of each player's whole history, and its last signal. */
+/* Each player's whole history, which ends in zeros, and its last signal. */
 struct memories {
-    uint64_t history[MOST_PLAYERS];
+    int8_t history[MOST_PLAYERS][MOST_DEPTH];
     int signal[MOST_PLAYERS];
 };
 
@@ -58,10 +58,10 @@ static void add_mover(struct grower *grower, int player, const struct memories *
         return;
     }
     const char signal[] = {'o', (char)('0' + memories->signal[player]), '\0'};
-    int set = builder_find(&grower->builder, player, memories->history[player]);
+    int set = builder_find(&grower->builder, player, memories->history[player], MOST_DEPTH);
     if (set < 0)
-        set = builder_add(&grower->builder, player, memories->history[player], "", signal,
-                          grower->actions);
+        set = builder_add(&grower->builder, player, memories->history[player], MOST_DEPTH, "",
+                          signal, grower->actions);
     tree_add_node(grower->builder.tree, set, -1, 0);
 }
 
@@ -80,7 +80,7 @@ static void grow(struct grower *grower, int depth, const struct memories *memori
             if (player != mover)
                 next.signal[player] = random_below(grower->random, grower->signals);
             const int news = player == mover ? -1 - action : next.signal[player] + 1;
-            next.history[player] = random_mix(next.history[player] + (uint64_t)news);
+            next.history[player][depth] = (int8_t)news;
         }
         grow(grower, depth + 1, &next);
     }

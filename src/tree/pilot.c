@@ -1,3 +1,4 @@
+/* A machine as the player of a tree: what it sees at each set, and what it plays. */
 #include "entente/pilot.h"
 
 #include "entente/adjacency.h"
@@ -129,15 +130,18 @@ static struct vocabulary own_vocabulary(const struct pilot *pilot)
 {
     const int count = senses_player(&pilot->senses)->plex.set_count;
     int *marks = memory_new(count, sizeof(int));
-    struct map kinds = {0};
+    struct interner kinds = {0};
+    int_list firsts = {0}; /* the first set of each kind */
     for (int index = 0; index < count; index++) {
         const struct sighting sighting = sighting_at(pilot, index);
-        const int *facts = sighting.facts;
-        marks[index] =
-            map_intern(&kinds, random_mix(map_pair(facts[0], facts[1])) + facts[2], index);
+        const int kind = interner_add(&kinds, sighting.facts, sizeof(sighting.facts));
+        if (kind == firsts.count)
+            LIST_PUSH(firsts, index);
+        marks[index] = firsts.items[kind];
     }
     struct vocabulary vocabulary = vocabulary_new(&pilot->senses, marks);
-    map_free(&kinds);
+    interner_free(&kinds);
+    free(firsts.items);
     free(marks);
     return vocabulary;
 }

@@ -1,9 +1,8 @@
+/* A player's treeplex: realisation plans and pure strategies in sequence form. */
 #include "entente/plex.h"
 
 #include <math.h>
 #include <string.h>
-
-#include "entente/random.h"
 
 struct plex plex_new(int set_count, const int *parents, const int *action_counts)
 {
@@ -87,14 +86,6 @@ void plex_round(const struct plex *plex, const double *plan, int *choices)
 {
     for (int set = 0; set < plex->set_count; set++)
         choices[set] = greatest(plex, plan, set);
-}
-
-uint64_t plex_hash(const int_list *pure)
-{
-    uint64_t hash = 1;
-    for (int i = 0; i < pure->count; i++)
-        hash = random_mix(hash + (uint64_t)pure->items[i]);
-    return hash;
 }
 
 void plex_count(const struct plex *plex, mpz_t count)

@@ -1,6 +1,7 @@
 /* The observations that a tree gives by itself. */
 #include <string.h>
 
+#include "entente/interner.h"
 #include "entente/map.h"
 #include "entente/vocabulary.h"
 
@@ -8,7 +9,8 @@ enum { PATHS_NAMED = 3, MOVES_NAMED = 6 };
 
 /* The others' moves that lead to a node, since the player's own last. */
 struct path {
-    uint64_t hash;
+    uint64_t hash; /* only orders the paths in a name, which saved machines refer to */
+    int number;    /* the same for the same moves */
     int index, node;
 };
 
@@ -53,9 +55,12 @@ static int by_set_and_hash(const void *a, const void *b)
 {
     const struct path *first = a;
     const struct path *second = b;
-    return first->index != second->index ? first->index - second->index
-           : first->hash != second->hash ? (first->hash > second->hash ? 1 : -1)
-                                         : first->node - second->node;
+    if (first->index != second->index)
+        return first->index - second->index;
+    if (first->hash != second->hash)
+        return first->hash > second->hash ? 1 : -1;
+    return first->number != second->number ? first->number - second->number
+                                           : first->node - second->node;
 }
 
 /* The paths to the sets that have no observation yet, in order and without repeats. */
@@ -63,24 +68,34 @@ static path_list collect_paths(const struct senses *senses)
 {
     const struct tree *tree = senses->tree;
     uint64_t *hashes = memory_new(tree->nodes.count, sizeof(*hashes));
+    int *numbers = memory_new(tree->nodes.count, sizeof(*numbers));
+    struct map extensions = {0};
     path_list paths = {0};
     for (int i = 0; i < tree->nodes.count; i++) {
         const struct tree_node *node = &tree->nodes.items[i];
         if (node->set < 0)
             continue;
         const struct tree_set *set = &tree->sets.items[node->set];
-        if (follows_others(senses, i))
-            hashes[i] = random_mix(hashes[node->parent] + tree->actions.items[node->branch].name);
+        if (follows_others(senses, i)) {
+            const int move = tree->actions.items[node->branch].name;
+            hashes[i] = random_mix(hashes[node->parent] + move);
+            numbers[i] = map_intern(&extensions, map_pair(numbers[node->parent], move),
+                                    extensions.count + 1);
+        }
         if (set->player == senses->player && senses->fine[set->index] < 0)
-            LIST_PUSH(paths, (struct path){hashes[i], set->index, i});
+            LIST_PUSH(paths,
+                      (struct path){
+                          .hash = hashes[i], .number = numbers[i], .index = set->index, .node = i});
     }
+    map_free(&extensions);
+    free(numbers);
     free(hashes);
     if (paths.count > 1)
         qsort(paths.items, paths.count, sizeof(struct path), by_set_and_hash);
     int kept = 0;
     for (int i = 0; i < paths.count; i++)
         if (i == 0 || paths.items[i].index != paths.items[kept - 1].index ||
-            paths.items[i].hash != paths.items[kept - 1].hash)
+            paths.items[i].number != paths.items[kept - 1].number)
             paths.items[kept++] = paths.items[i];
     paths.count = kept;
     return paths;
@@ -124,17 +139,18 @@ static int name_paths(struct senses *senses, const struct path *paths, int count
 static void observe_moves(struct senses *senses)
 {
     const path_list paths = collect_paths(senses);
-    struct map known = {0};
+    struct interner known = {0};
+    int_list names = {0}; /* of each known set of paths */
     for (int first = 0, end = 0; first < paths.count; first = end) {
-        uint64_t hash = 1;
         for (; end < paths.count && paths.items[end].index == paths.items[first].index; end++)
-            hash = random_mix(hash + paths.items[end].hash);
-        int name = map_find(&known, hash);
-        if (name < 0)
-            name = map_intern(&known, hash, name_paths(senses, paths.items + first, end - first));
-        senses->fine[paths.items[first].index] = name;
+            interner_draft_int(&known, paths.items[end].number);
+        const int number = interner_close(&known);
+        if (number == names.count)
+            LIST_PUSH(names, name_paths(senses, paths.items + first, end - first));
+        senses->fine[paths.items[first].index] = names.items[number];
     }
-    map_free(&known);
+    interner_free(&known);
+    free(names.items);
     free(paths.items);
 }
 
