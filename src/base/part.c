@@ -1,7 +1,7 @@
 /* `.part` files: making them, and clearing away those of a process that was killed.
  *
  * Browsers and users make such files too, so the program's own are known by their whole name,
- * `entente-draft.PROCESS.SERIAL.HOST.part`. One is abandoned if nobody claims it and its process
+ * `entente-draft.PROCESS.SERIAL.HOST.part`. One is abandoned if nobody leases it and its process
  * is gone. Another machine's processes cannot be seen, nor always its locks, so its files must also
  * have lain untouched for a day. */
 #include "entente/base/part.h"
@@ -16,7 +16,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "entente/base/claim.h"
+#include "entente/base/lease.h"
 #include "entente/file.h"
 #include "entente/memory.h"
 
@@ -55,13 +55,13 @@ static long rest_needed(const char *name, const char *target_name, const char *e
         const char *rest = skip_number(skip_number(name + strlen(PREFIX), &process), &serial);
         if (!rest || !file_has_extension(rest, "part"))
             return -1;
-        return text_equal(rest, ending) && !claim_process_lives(process) ? 0 : DAY_SECONDS;
+        return text_equal(rest, ending) && !lease_process_lives(process) ? 0 : DAY_SECONDS;
     }
     const size_t length = strlen(target_name);
     if (!text_starts_with(name, target_name) || name[length] != '.' || name[length + 1] == '0')
         return -1;
     const char *rest = skip_number(name + length + 1, &process);
-    return rest && text_equal(rest, "part") && !claim_process_lives(process) ? DAY_SECONDS : -1;
+    return rest && text_equal(rest, "part") && !lease_process_lives(process) ? DAY_SECONDS : -1;
 }
 
 static void remove_if_abandoned(const char *path, long rest)
@@ -70,11 +70,11 @@ static void remove_if_abandoned(const char *path, long rest)
     if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid() ||
         (rest > 0 && time(NULL) - status.st_mtime < rest))
         return;
-    const int claim = claim_open(path, O_NOFOLLOW);
-    if (claim < 0)
+    const int lease = lease_open(path, O_NOFOLLOW);
+    if (lease < 0)
         return;
     unlink(path);
-    close(claim);
+    close(lease);
 }
 
 void part_clear_abandoned(const char *target)
@@ -118,22 +118,22 @@ FILE *part_open(const char *target, char **path)
     part_clear_abandoned(target);
     char *ending = own_ending();
     char *candidate = NULL;
-    int claim = -1;
+    int lease = -1;
     int serial = 0;
     do {
         char *name = text_format("%s%ld.%d.%s", PREFIX, (long)getpid(), serial++, ending);
         free(candidate);
         candidate = file_resolve(target, name);
         free(name);
-        claim = claim_open(candidate, O_CREAT | O_EXCL);
-    } while (claim < 0 && (errno == EEXIST || errno == EWOULDBLOCK));
+        lease = lease_open(candidate, O_CREAT | O_EXCL);
+    } while (lease < 0 && (errno == EEXIST || errno == EWOULDBLOCK));
     const int reason = errno;
     free(ending);
-    if (claim < 0) {
+    if (lease < 0) {
         free(candidate);
         errno = reason;
         return NULL;
     }
     *path = candidate;
-    return memory_checked(fdopen(claim, "w"));
+    return memory_checked(fdopen(lease, "w"));
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "entente/base/claim.h"
+#include "entente/base/lease.h"
 
 /* A file that has been removed in the meantime locks nothing, so it is made again. */
 static bool acquire(struct lock *self, const char *file, struct error *error)
@@ -20,7 +20,7 @@ static bool acquire(struct lock *self, const char *file, struct error *error)
             return error_set(error, "cannot write %s: %s", file, strerror(errno));
         const bool is_taken =
             lockf(self->descriptor, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN);
-        if (!is_taken && claim_is_at(self->descriptor, self->path))
+        if (!is_taken && lease_is_at(self->descriptor, self->path))
             return true;
         close(self->descriptor);
         if (is_taken)

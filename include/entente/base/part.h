@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-/* Creates one beside `target`, and sets `path` to its name, which the caller frees. It is claimed
+/* Creates one beside `target`, and sets `path` to its name, which the caller frees. It is leased
  * until it is closed. Returns NULL, and sets `errno` but not `path`, if that fails. Those that
  * the program abandoned in the same folder are removed first. */
 FILE *part_open(const char *target, char **path);

@@ -1,6 +1,6 @@
-/* Claims on files, by `flock`. NFS grants an exclusive lock only on a file that is open for
- * writing, so every claim opens it that way. */
-#include "entente/base/claim.h"
+/* Leases on files, by `flock`. NFS grants an exclusive lock only on a file that is open for
+ * writing, so every lease opens it that way. */
+#include "entente/base/lease.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,13 +10,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool claim_is_enforced(int descriptor)
+bool lease_is_enforced(int descriptor)
 {
     return flock(descriptor, LOCK_EX | LOCK_NB) == 0;
 }
 
 /* The count of links would not tell: NFS renames a file that is removed while it is open. */
-bool claim_is_at(int descriptor, const char *path)
+bool lease_is_at(int descriptor, const char *path)
 {
     struct stat held;
     struct stat named;
@@ -25,14 +25,14 @@ bool claim_is_at(int descriptor, const char *path)
 }
 
 /* A file that its last holder has removed in the meantime locks nothing, so it is opened again. */
-int claim_open(const char *path, int flags)
+int lease_open(const char *path, int flags)
 {
     for (;;) {
         const int descriptor = open(path, O_RDWR | O_CLOEXEC | flags, 0666);
         if (descriptor < 0)
             return -1;
-        const bool is_taken = !claim_is_enforced(descriptor) && errno == EWOULDBLOCK;
-        if (!is_taken && claim_is_at(descriptor, path))
+        const bool is_taken = !lease_is_enforced(descriptor) && errno == EWOULDBLOCK;
+        if (!is_taken && lease_is_at(descriptor, path))
             return descriptor;
         close(descriptor);
         if (is_taken) {
@@ -42,7 +42,7 @@ int claim_open(const char *path, int flags)
     }
 }
 
-bool claim_process_lives(long process)
+bool lease_process_lives(long process)
 {
     return process > 0 && process <= INT_MAX && (kill((pid_t)process, 0) == 0 || errno == EPERM);
 }
