@@ -87,8 +87,9 @@ void shell_next_view(struct session *session);
 void shell_begin_sitting(struct session *session);
 void shell_end_sitting(struct session *session, bool by_choice);
 
-/* Saves the sitting if it has changed. Unless the user is `idle`, only if that will be quick. */
-void shell_autosave(struct session *session, bool idle);
+/* Each command saves itself, which outlasts the process. This waits until that is on the disk, to
+ * outlast the machine, and is for when the user is idle. */
+void shell_autosave(struct session *session);
 
 /* The reference manual, in Markdown. */
 void shell_write_reference(FILE *out);

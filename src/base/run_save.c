@@ -14,6 +14,25 @@ static int count_to_save(const struct run *run)
     return count;
 }
 
+/* A sitting saves a run after each command, so the saved events keep their descriptions. Earlier
+ * ones give theirs back, if they have a payload to make it from again. */
+static json_t *save_events(const struct run *run, int count)
+{
+    json_t *events = json_array();
+    for (int i = 0; i < run->events.count; i++) {
+        struct event *event = run->events.items[i];
+        if (i >= run->events.count - count) {
+            if (!event->fields)
+                event->fields = run_event(run, run->forgotten + i + 1);
+            json_array_append(events, event->fields);
+        } else if (event->size > sizeof(*event)) {
+            json_decref(event->fields);
+            event->fields = NULL;
+        }
+    }
+    return events;
+}
+
 json_t *run_save(const struct run *run)
 {
     const long count = run_event_count(run);
@@ -21,7 +40,7 @@ json_t *run_save(const struct run *run)
     json_t *saved =
         json_pack("{sOsIsIso}", "scene", run->scene, "forgotten", (json_int_t)left_out, "position",
                   (json_int_t)(run->position < left_out ? left_out : run->position), "events",
-                  run_events(run, left_out + 1, count));
+                  save_events(run, (int)(count - left_out)));
     json_t *state = json_object();
     if (run->finished)
         run_report(run, state);

@@ -38,7 +38,8 @@ static enum wake await_key(struct session *session)
     enum wake wake = signals_wait(0);
     for (bool idle = false; wake == WAKE_TIME; idle = true) {
         front->update(ACTIVITY_READING);
-        shell_autosave(session, idle);
+        if (idle)
+            shell_autosave(session);
         wake = signals_wait(idle ? -1 : IDLE_SECONDS);
     }
     return wake;
@@ -48,13 +49,12 @@ static enum reading read_line(struct session *session, const char *prompt, char 
 {
     editor_prompt(prompt);
     while (!editor_take_line(line)) {
-        const enum wake wake = await_key(session);
         if (signals_ending() || watchdog_take_interrupt()) {
             editor_cancel_line();
             front->write(CHANNEL_RESULT, signals_ending() ? "" : "\n");
             return signals_ending() ? READ_END : READ_CANCELLED;
         }
-        if (wake == WAKE_KEY)
+        if (await_key(session) == WAKE_KEY)
             editor_read_key();
         const char *command = front->take_command();
         if (command)

@@ -8,6 +8,7 @@
 #include "command.h"
 #include "entente/file.h"
 #include "objects.h"
+#include "session/change_log.h"
 #include "session/outdated.h"
 #include "session/upgrade.h"
 
@@ -102,7 +103,7 @@ struct object *archive_restore_object(struct archive *archive, const json_t *sav
 }
 
 /* FNV-1a of a line. It is taken of the bytes, since libraries differ in how they write numbers. */
-static json_t *checksum(const char *line)
+json_t *archive_checksum(const char *line)
 {
     uint64_t hash = UINT64_C(0xcbf29ce484222325);
     for (; *line && *line != '\r' && *line != '\n'; line++)
@@ -115,7 +116,7 @@ static json_t *name_of(const struct object *object)
     return result_text(object ? object->name : NULL);
 }
 
-static json_t *save_content(const struct session *session)
+json_t *session_content(const struct session *session)
 {
     const struct workspace *work = &session->work;
     struct archive archive = {.saved_things = json_array()};
@@ -137,10 +138,10 @@ bool session_save(const struct session *session, const char *path, struct error 
     struct file_draft draft;
     if (!file_draft_open(&draft, path, error))
         return false;
-    json_t *content = save_content(session);
+    json_t *content = session_content(session);
     char *line = memory_checked(json_dumps(content, JSON_COMPACT));
-    json_t *header =
-        json_pack("{sssiso}", "format", FORMAT, "version", VERSION, "checksum", checksum(line));
+    json_t *header = json_pack("{sssiso}", "format", FORMAT, "version", VERSION, "checksum",
+                               archive_checksum(line));
     json_dumpf(header, draft.stream, JSON_COMPACT);
     fprintf(draft.stream, "\n%s\n", line);
     json_decref(header);
@@ -235,7 +236,7 @@ static json_t *read_content(FILE *stream, const json_t *header, const char *path
 {
     char *line = NULL;
     size_t size = 0;
-    json_t *sum = getline(&line, &size, stream) > 0 ? checksum(line) : NULL;
+    json_t *sum = getline(&line, &size, stream) > 0 ? archive_checksum(line) : NULL;
     json_t *content =
         json_equal(sum, json_object_get(header, "checksum")) ? json_loads(line, 0, NULL) : NULL;
     if (!content)
@@ -286,6 +287,13 @@ bool session_open(struct session *session, const char *path, json_t *result, str
                          : NULL;
     json_t *content =
         check_header(header, path, error) ? read_content(stream, header, path, error) : NULL;
+    const int lost = content ? change_log_replay(&content, stream) : 0;
+    if (lost > 0)
+        result_put(
+            result, "warning",
+            json_sprintf(
+                "the sitting's journal is damaged, and its last %d command%s could not be restored",
+                lost, text_plural(lost)));
     fclose(stream);
     const bool opened = content && (result_get_index(header, "version") == 1
                                         ? open_version_1(session, content, path, result, error)

@@ -9,6 +9,10 @@
 bool session_save(const struct session *session, const char *path, struct error *error);
 bool session_open(struct session *session, const char *path, json_t *result, struct error *error);
 
+/* The second line of a session file, before it is text, and the checksum of a line. */
+json_t *session_content(const struct session *session);
+json_t *archive_checksum(const char *line);
+
 /* An object with its name and kind, for one that holds another. */
 json_t *archive_save_object(struct archive *archive, const struct object *object);
 struct object *archive_restore_object(struct archive *archive, const json_t *saved,

@@ -1,171 +1,176 @@
-/* Automatic saving of a sitting. Each has a file of its own, and holds a lock beside it while it
- * lives. So a file without a lock is of a sitting that crashed or was hung up on. */
-#include <fcntl.h>
-#include <glob.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <time.h>
+/* Automatic saving of a sitting. A command is in the sitting's file before its result is shown, and
+ * a session that is replaced or left is set aside, so that `recover` can bring back any of them. */
+#include "session/autosave.h"
+
 #include <unistd.h>
 
 #include "archive.h"
-#include "command.h"
 #include "entente/file.h"
-
-static const double QUICK_SECONDS = 0.05;
+#include "session/change_log.h"
+#include "session/sittings.h"
 
 struct autosave {
-    char *path;
-    int lock;
-    double seconds; /* that the last save took */
-    bool failed;
+    char *path; /* NULL until there is something to save */
+    int lease;
+    struct change_log log;
+    bool is_begun;    /* this session is worth a file */
+    bool had_objects; /* and worth keeping once it is left */
+    bool is_saved;    /* the user has a file of it */
+    bool has_failed;  /* the sitting's file is behind */
+    char *replaced;
 };
 
-static char *lock_path(const char *path)
+static void offer_cut_off(struct session *session)
 {
-    return text_format("%s.lock", path);
-}
-
-/* Returns a descriptor that holds the lock, or -1. */
-static int take_lock(const char *path)
-{
-    char *name = lock_path(path);
-    int lock = open(name, O_CREAT | O_RDONLY | O_CLOEXEC, 0600);
-    free(name);
-    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0) {
-        close(lock);
-        lock = -1;
-    }
-    return lock;
-}
-
-static void drop_lock(const char *path, int lock)
-{
-    char *name = lock_path(path);
-    unlink(name);
-    free(name);
-    close(lock);
-}
-
-/* The latest sitting that ended without a goodbye, or NULL. Names sort by when they began. */
-static char *find_orphan(void)
-{
-    char *pattern = shell_state_path("sitting-*.session");
-    glob_t found = {0};
-    char *orphan = NULL;
-    if (pattern)
-        glob(pattern, 0, NULL, &found);
-    for (size_t i = found.gl_pathc; !orphan && i-- > 0;) {
-        const int lock = take_lock(found.gl_pathv[i]);
-        if (lock >= 0) {
-            orphan = text_copy(found.gl_pathv[i]);
-            drop_lock(orphan, lock);
-        }
-    }
-    globfree(&found);
-    free(pattern);
-    return orphan;
-}
-
-static void offer_orphan(struct session *session)
-{
-    char *orphan = find_orphan();
-    struct stat status;
-    if (orphan && stat(orphan, &status) == 0) {
+    sitting_list sittings = sittings_list();
+    const struct sitting *latest = NULL;
+    int count = 0;
+    for (int i = 0; i < sittings.count; i++)
+        if (sittings.items[i].cut_off && count++ == 0)
+            latest = &sittings.items[i];
+    if (latest) {
         char text[200];
         strftime(text, sizeof(text),
                  "A sitting was cut off at %H:%M on %Y-%m-%d.\n"
                  "`recover` brings it back, and `recover discard=yes` lets it go.\n",
-                 localtime(&status.st_mtime));
+                 localtime(&latest->saved_at.tv_sec));
         shell_say(session, CHANNEL_RESULT, text);
     }
-    free(orphan);
+    if (count > 1)
+        shell_say(session, CHANNEL_RESULT, "`recover list=yes` shows the earlier ones too.\n");
+    sittings_free(&sittings);
 }
 
 void shell_begin_sitting(struct session *session)
 {
-    offer_orphan(session);
-    char *name = text_format("sitting-%012ld-%ld.session", (long)time(NULL), (long)getpid());
-    char *path = shell_state_path(name);
-    free(name);
-    if (!path)
-        return;
-    file_make_folders(path);
-    session->autosave =
-        memory_copy(&(struct autosave){path, take_lock(path)}, 1, sizeof(struct autosave));
+    sittings_tidy();
+    offer_cut_off(session);
+    session->autosave = memory_new(1, sizeof(*session->autosave));
 }
 
-void shell_autosave(struct session *session, bool idle)
+/* The user is told once, and every later command tries again. */
+static void note_outcome(struct session *session, bool is_written, struct error *error)
 {
-    struct autosave *autosave = session->autosave;
-    if (!autosave || !session->changed || (!idle && autosave->seconds > QUICK_SECONDS))
-        return;
-    session->changed = false;
-    if (session->work.objects.count == 0)
-        return;
-    const double began = watchdog_clock();
-    struct error error = {0};
-    const bool failed = !session_save(session, autosave->path, &error);
-    if (failed && !autosave->failed) {
+    if (!is_written && !session->autosave->has_failed) {
         char *warning = text_format("warning: this sitting is not being saved automatically: %s\n",
-                                    error.message);
+                                    error->message);
         shell_say(session, CHANNEL_ERROR, warning);
         free(warning);
     }
-    autosave->failed = failed;
-    autosave->seconds = watchdog_clock() - began;
-    error_clear(&error);
+    session->autosave->has_failed = !is_written;
+    error_clear(error);
 }
 
-void autosave_set_aside(struct session *session)
+static void update(struct session *session, bool only_commands)
 {
-    char *last = shell_state_path("last.session");
-    if (session->autosave && last)
-        rename(session->autosave->path, last);
-    free(last);
-    session->changed = true;
+    struct autosave *self = session->autosave;
+    self->had_objects |= session->work.objects.count > 0;
+    self->is_begun |= self->had_objects;
+    if (!self->is_begun)
+        return;
+    struct error error = {0};
+    if (!self->path)
+        self->path = sittings_reserve(&self->lease, &error);
+    else if (self->has_failed)
+        file_make_folders(self->path);
+    const bool is_written =
+        self->path && change_log_update(&self->log, session, self->path, only_commands, &error);
+    note_outcome(session, is_written, &error);
+}
+
+/* The settings of an init file are no work of the user's, so they alone begin no file. */
+void autosave_record(const struct call *call)
+{
+    struct autosave *self = call->session->autosave;
+    if (!self || call->session->swept)
+        return;
+    const bool is_work = !call->command->transparent || call->name;
+    self->is_begun |= is_work && !call->place.file;
+    self->is_saved &= !is_work;
+    call->session->changed = true;
+    update(call->session, call->command->quiet && !is_work);
+}
+
+void autosave_note_saved(struct session *session)
+{
+    if (session->autosave)
+        session->autosave->is_saved = true;
+}
+
+void shell_autosave(struct session *session)
+{
+    struct autosave *self = session->autosave;
+    if (!self || !session->changed || self->has_failed)
+        return;
+    session->changed = false;
+    struct error error = {0};
+    note_outcome(session, change_log_sync(&self->log, self->path, &error), &error);
+}
+
+/* Closes the session's file, and returns where it is kept, or NULL. A file that cannot be renamed
+ * stays as one that was cut off. */
+static char *leave_file(struct autosave *self, bool by_choice)
+{
+    struct error ignored = {0};
+    char *kept = NULL;
+    change_log_sync(&self->log, self->path, &ignored);
+    change_log_close(&self->log);
+    if (self->path && by_choice && self->had_objects)
+        kept = sittings_set_aside(self->path, &ignored);
+    else if (self->path && by_choice)
+        unlink(self->path);
+    if (self->path)
+        sittings_release(self->path, self->lease);
+    error_clear(&ignored);
+    free(self->path);
+    free(self->replaced);
+    *self = (struct autosave){.has_failed = self->has_failed};
+    return kept;
+}
+
+static bool open_and_list(struct call *call, const char *path)
+{
+    if (!session_open(call->session, path, call->result, call->error))
+        return false;
+    result_put_text(call->result, "file", path);
+    result_put(call->result, "objects", session_describe(call->session, NULL));
+    return true;
+}
+
+bool autosave_open(struct call *call, const char *path, bool *is_copied)
+{
+    struct session *session = call->session;
+    struct autosave *self = session->autosave;
+    *is_copied = false;
+    if (!self)
+        return open_and_list(call, path);
+    update(session, false);
+    if (self->has_failed && !self->is_saved && session->work.objects.count > 0)
+        return error_set(call->error, "this would discard work that could not be saved "
+                                      "automatically; `save` it or `drop` it first");
+    if (!open_and_list(call, path))
+        return false;
+    char *replaced = leave_file(self, true);
+    self->replaced = replaced;
+    self->is_begun = true;
+    self->is_saved = true;
+    update(session, false);
+    *is_copied = !self->has_failed;
+    return true;
+}
+
+const char *autosave_replaced(const struct session *session)
+{
+    return session->autosave ? session->autosave->replaced : NULL;
 }
 
 void shell_end_sitting(struct session *session, bool by_choice)
 {
     if (!session->autosave)
         return;
-    shell_autosave(session, true);
-    if (by_choice)
-        autosave_set_aside(session);
-    drop_lock(session->autosave->path, session->autosave->lock);
-    free(session->autosave->path);
+    if (session->autosave->has_failed)
+        update(session, false);
+    free(leave_file(session->autosave, by_choice));
     free(session->autosave);
     session->autosave = NULL;
-}
-
-static bool discard(struct call *call, const char *orphan)
-{
-    result_put_flag(call->result, "discarded", true);
-    return (orphan && unlink(orphan) == 0) || error_set(call->error, "no sitting was cut off");
-}
-
-/* The orphan goes only once this sitting has a copy of its own. */
-static bool bring_back(struct call *call, const char *path, bool is_orphan)
-{
-    struct session *session = call->session;
-    if (!path || access(path, F_OK) != 0)
-        return error_set(call->error, "there is no earlier sitting to recover");
-    if (!call_open(call, path))
-        return false;
-    shell_autosave(session, true);
-    if (is_orphan && session->autosave && !session->autosave->failed)
-        unlink(path);
-    return true;
-}
-
-bool execute_recover(struct call *call)
-{
-    char *orphan = find_orphan();
-    char *last = shell_state_path("last.session");
-    const bool done = result_get_flag(call->options, "discard")
-                          ? discard(call, orphan)
-                          : bring_back(call, orphan ? orphan : last, orphan != NULL);
-    free(last);
-    free(orphan);
-    return done;
 }

@@ -237,9 +237,6 @@ bool call_add_object(struct call *call, struct object *object, const char *name,
 /* Loads a file with the call's pairs as its options, and describes it in the result. */
 bool call_load(struct call *call, const char *path);
 
-/* Opens a session in place of this one, and lists its objects in the result. */
-bool call_open(struct call *call, const char *path);
-
 /* Whether a path may be written: it is the file of no game, tree or world in the session, other
  * than `own`. */
 bool call_may_write(const struct call *call, const char *path, const struct object *own);
@@ -254,10 +251,6 @@ void transcript_write(FILE *out, const struct session *session);
 /* The bundled examples by name, and the file of one or NULL. The caller frees them. */
 text_list example_names(void);
 char *example_path(const char *name, struct error *error);
-
-/* Moves the automatic save aside, so that `recover` can undo the `open` that has just been done. */
-void autosave_set_aside(struct session *session);
-bool execute_recover(struct call *call);
 
 /* Runs a script, whose commands report for themselves. Fails only if it cannot be begun. */
 bool call_source(struct call *call, const char *path);

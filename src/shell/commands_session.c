@@ -2,8 +2,9 @@
 #include <string.h>
 
 #include "archive.h"
-#include "command.h"
+#include "commands/recover.h"
 #include "entente/file.h"
+#include "session/autosave.h"
 
 static bool save(struct call *call)
 {
@@ -14,26 +15,18 @@ static bool save(struct call *call)
             ? session_save(call->session, path, call->error)
             : error_set(call->error,
                         "`save` writes a .session file; `export` writes other formats");
+    if (saved)
+        autosave_note_saved(call->session);
     result_put_text(call->result, "file", path);
     free(path);
     return saved || call_blame(call, 0);
 }
 
-bool call_open(struct call *call, const char *path)
-{
-    shell_autosave(call->session, true);
-    if (!session_open(call->session, path, call->result, call->error))
-        return false;
-    autosave_set_aside(call->session);
-    result_put_text(call->result, "file", path);
-    result_put(call->result, "objects", session_describe(call->session, NULL));
-    return true;
-}
-
 static bool open_session(struct call *call)
 {
     char *path = call_path(call, 0);
-    const bool opened = call_open(call, path) || call_blame(call, 0);
+    bool is_copied = false;
+    const bool opened = autosave_open(call, path, &is_copied) || call_blame(call, 0);
     free(path);
     return opened;
 }
@@ -93,8 +86,7 @@ static void render_saved(FILE *out, const json_t *result)
 
 static void render_opened(FILE *out, const json_t *result)
 {
-    if (!result_get_flag(result, "discarded"))
-        render_objects(out, json_object_get(result, "objects"), "The session is empty.");
+    render_objects(out, json_object_get(result, "objects"), "The session is empty.");
 }
 
 static void render_examples(FILE *out, const json_t *result)
@@ -110,7 +102,9 @@ static void render_examples(FILE *out, const json_t *result)
 }
 
 static const struct option_spec recover_options[] = {
-    {"discard", OPTION_FLAG, "no", .help = "delete the sitting that was cut off instead"},
+    {"list", OPTION_FLAG, "no", .help = "list the earlier sittings with their numbers instead"},
+    {"discard", OPTION_FLAG, "no",
+     .help = "delete that sitting, or the last that was cut off, instead"},
     {0},
 };
 
@@ -142,9 +136,16 @@ const struct command session_commands[] = {
      .unrecorded = true,
      .execute = open_session,
      .render = render_opened},
-    {"recover", .options = recover_options,
-     .summary = "bring back a sitting that was cut off, or else the last one",
-     .details = "Every sitting at a prompt is saved automatically.", .example = "recover",
-     .unrecorded = true, .execute = execute_recover, .render = render_opened},
+    {"recover",
+     {{"NUMBER", PARAMETER_WORD, .optional = true}},
+     .options = recover_options,
+     .summary = "bring back an earlier sitting",
+     .details = "Every sitting at a prompt is saved automatically. Without a number, this takes "
+                "what the last `open` or `recover` replaced, or else the last sitting that was cut "
+                "off, or else the last of all.",
+     .example = "recover",
+     .unrecorded = true,
+     .execute = execute_recover,
+     .render = render_recovered},
     {0},
 };

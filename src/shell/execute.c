@@ -6,6 +6,7 @@
 
 #include "entente/file.h"
 #include "script.h"
+#include "session/autosave.h"
 
 /* A sweep's worker is ended if a command takes twice its limit and this much more. */
 enum { GRACE_SECONDS = 5 };
@@ -90,7 +91,7 @@ static bool perform(struct call *call)
     }
     if (!command->unrecorded) {
         journal_record(call);
-        session->changed = true;
+        autosave_record(call);
     }
     print_result(session, call->result);
     return true;

@@ -19,6 +19,7 @@ struct source {
     char *text;
     json_t *options;
     char *companion_path, *companion; /* the second file of a format that has two, or NULL */
+    json_t *saved_texts; /* filled when it is first saved, since a sitting does that often */
 };
 
 /* A kind of file that `load` reads. */

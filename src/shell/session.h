@@ -91,7 +91,7 @@ struct session {
     size_t transcript_bytes;
     const struct view *view; /* the user's choice, wherever it suits */
     struct autosave *autosave;
-    bool changed;                    /* since the last automatic save */
+    bool changed;                    /* since the automatic save was last forced to the disk */
     const char *promised_name;       /* after the `as` of the command at work, or NULL */
     const char *repeat;              /* what an empty line at the prompt does */
     json_t *parameters;              /* of the script in hand: texts by name */

@@ -7,6 +7,7 @@ struct object *source_read(struct source source, const char *file, struct error 
 {
     struct source *shared = memory_copy(&source, 1, sizeof(source));
     shared->references = 1;
+    shared->saved_texts = json_array();
     struct object *object = source.text ? source.format->read(shared, file, error) : NULL;
     source_release(shared);
     return object;
@@ -52,6 +53,7 @@ void source_release(struct source *source)
     free(source->companion_path);
     free(source->companion);
     json_decref(source->options);
+    json_decref(source->saved_texts);
     free(source);
 }
 
@@ -65,12 +67,17 @@ void source_write(FILE *out, const struct source *source)
 
 json_t *source_save(const struct source *source)
 {
+    json_t *texts = source->saved_texts;
+    if (json_array_size(texts) == 0) {
+        json_array_append_new(texts, result_bytes(source->text));
+        json_array_append_new(texts, result_bytes(source->companion));
+    }
     json_t *saved =
-        json_pack("{sssososO*}", "format", source->format->name, "path", result_bytes(source->path),
-                  "text", result_bytes(source->text), "options", source->options);
+        json_pack("{sssosOsO*}", "format", source->format->name, "path", result_bytes(source->path),
+                  "text", json_array_get(texts, 0), "options", source->options);
     if (source->companion) {
         result_put(saved, "companion_path", result_bytes(source->companion_path));
-        result_put(saved, "companion", result_bytes(source->companion));
+        json_object_set(saved, "companion", json_array_get(texts, 1));
     }
     return saved;
 }

@@ -25,6 +25,15 @@ begin() {
         enter "$3; echo \"left with \$?\""
 }
 
+# The same, with no sitting left to be offered back.
+sit() {
+    begin "$1" "$2" "rm -rf .local; $3"
+}
+
+program_pid() {
+    pgrep -x -P "$(term display -p "#{pane_pid}")" entente
+}
+
 enter() {
     term send-keys -l -- "$(printf %s "$1" | sed 's/;$/\\;/')" && term send-keys Enter
 }
