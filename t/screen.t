@@ -7,11 +7,6 @@ test_description='the full screen and the plain prompt, in a real terminal'
 cp "$chain" .
 hard='generate random agents=80'
 
-# Starts afresh, with no sitting left to be offered back.
-sit() {
-    begin "$1" "$2" "rm -rf .local; $3"
-}
-
 test_expect_success 'the first screen says what to type, and the tour is a lecture' '
     sit 80 24 entente && shows "examples    list the bundled games" &&
     enter tour && shows "Enter goes on" && press Enter && shows "barricade" &&
@@ -95,10 +90,6 @@ test_expect_success 'Ctrl-Z gives the terminal back, and fg takes it again' '
     press C-z && shows Stopped && terminal_is_restored && enter fg && shows "F7 step"
 '
 
-program_pid() {
-    pgrep -x -P "$(term display -p "#{pane_pid}")" entente
-}
-
 saved() {
     grep -qs "$1" .local/state/entente/sitting-*.session
 }
@@ -137,6 +128,61 @@ test_expect_success 'the plain prompt completes, abbreviates and repeats a step'
     press -l "star see" && press Tab Enter Enter Enter && shows "2 core" &&
     enter view && shows "[-{}]" && press -l junk && press C-c && enter "$hard" && enter seek &&
     sleep 0.5 && press C-c && shows "Paused: interrupted" && press C-d && shows "left with 0"
+'
+
+edits_lines() {
+    stty -a <"$(term display -p "#{pane_tty}")" | grep -q -- -icanon
+}
+
+test_expect_success 'the plain prompt survives Ctrl-Z and fg, with the line being typed' '
+    sit 80 40 "entente --plain" && shows "list the bundled" && press -l "echo hal" &&
+    shows "> echo hal" && press C-z && shows Stopped && terminal_is_restored &&
+    enter "clear; fg" && eventually off_screen Stopped && shows "> echo hal" &&
+    eventually edits_lines && press f Home Delete Delete Delete Delete && enter "help" &&
+    shows "> help half"
+'
+
+test_expect_success 'either front survives a stop that gives no notice' '
+    for front in --plain ""; do
+        sit 80 40 "entente $front" && shows "list the bundled" && press -l "echo one" &&
+        shows "> echo one" && kill -STOP "$(program_pid)" && shows Stopped &&
+        enter "clear; fg" && eventually off_screen Stopped && shows "> echo one" &&
+        press Home Delete Delete Delete Delete && press -l "for n=1..2 echo" &&
+        shows "> for n=1..2 echo one" || return 1
+    done
+'
+
+# The bytes that begin a paste, and an `x`.
+begin_paste() {
+    press -H 1b 5b 32 30 30 7e 78
+}
+
+# Ctrl-C would discard input that has not been read yet.
+input_is_read() {
+    perl -e 'ioctl(STDIN, 0x541B, $n = pack "i", 0) or die; exit unpack "i", $n' \
+        <"$(term display -p "#{pane_tty}")"
+}
+
+test_expect_success 'Ctrl-C ends a paste or an escape sequence that has no end' '
+    for front in --plain ""; do
+        sit 80 40 "entente $front" && shows "list the bundled" && eventually edits_lines &&
+        begin_paste && eventually input_is_read && press C-c &&
+        enter "generate majority" && shows "9 agents" && eventually edits_lines &&
+        press -H 1b 5b 31 && eventually input_is_read && press C-c &&
+        enter "generate majority agents=5" && shows "5 agents" || return 1
+    done
+'
+
+test_expect_success 'so does a silence, and a request to terminate is heard' '
+    begin_paste && shows "> x" && begin_paste && eventually input_is_read &&
+    kill -TERM "$(program_pid)" && shows "left with 143"
+'
+
+test_expect_success 'the delays of a terminfo entry are never written out' '
+    sit 100 30 "ulimit -c 0; TERM=vt100 entente" && shows tour && term pipe-pane "cat >\"$PWD/bytes\"" &&
+    enter "$hard" && enter seek && shows working && press C-c && shows "Paused: interrupted" &&
+    kill -ABRT "$(program_pid)" && eventually grep -aq "left with 134" bytes &&
+    grep -aq Pausing bytes && test_must_fail grep -aF "\$<" bytes
 '
 
 test_expect_success 'a dumb terminal gets the plain prompt' '

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "entente/file.h"
+#include "keyboard.h"
 
 enum { HISTORY_LINES = 2000 };
 
@@ -90,6 +91,7 @@ void editor_begin(const struct session *session)
     editor.history_path = chosen ? text_copy(chosen) : shell_state_path("history");
     rl_readline_name = "entente";
     rl_catch_signals = false;
+    rl_getc_function = keyboard_read;
     rl_persistent_signal_handlers = true;
     rl_completer_quote_characters = "\"";
     rl_completion_word_break_hook = choose_breaks;
@@ -123,6 +125,7 @@ void editor_prompt(const char *prompt)
 void editor_read_key(void)
 {
     rl_callback_read_char();
+    keyboard_settle();
 }
 
 bool editor_take_line(char **line)

@@ -2,9 +2,11 @@
 #include "entente/screen.h"
 
 #include <readline/readline.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "front.h"
+#include "signals.h"
 
 static bool open_prompt(struct session *session)
 {
@@ -15,6 +17,7 @@ static bool open_prompt(struct session *session)
 
 static void close_prompt(void)
 {
+    signals_defer_stop(false);
 }
 
 /* A typed command is on the terminal already. */
@@ -25,9 +28,29 @@ static void write_prompt(enum channel channel, const char *text)
     standard_console.write(channel, text);
 }
 
+/* A shell that has had the terminal leaves it in its own modes, and perhaps at another size. */
+static void take_terminal_back(void)
+{
+    rl_cleanup_after_signal();
+    rl_reset_after_signal();
+    rl_reset_screen_size();
+    fputc('\r', rl_outstream);
+    rl_forced_update_display();
+}
+
+/* Readline changes the terminal's modes only while it reads, so Ctrl-Z may stop work at once. */
 static void update(enum activity activity)
 {
-    (void)activity;
+    const bool reading = activity == ACTIVITY_READING;
+    const bool suspends = signals_take(SIGTSTP);
+    if (suspends) {
+        rl_cleanup_after_signal();
+        signals_defer_stop(false);
+        raise(SIGTSTP);
+    }
+    signals_defer_stop(reading);
+    if ((signals_take(SIGCONT) || suspends) && reading)
+        take_terminal_back();
     rl_check_signals();
 }
 

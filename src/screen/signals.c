@@ -1,30 +1,31 @@
+/* The signal handlers of a sitting. They wake `signals_wait` through a pipe, so that a signal just
+ * before the wait is not missed. */
 #include "signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
-#include <string.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include "entente/memory.h"
 #include "entente/watchdog.h"
 
-enum { LONGEST_TEXT = 256 };
-
 static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGQUIT};
 
 static volatile sig_atomic_t arrived[NSIG], ending;
 static int wake_pipe[2] = {-1, -1};
-static char acknowledgement[LONGEST_TEXT], last_words[LONGEST_TEXT];
+static struct control acknowledgement, last_words;
+static volatile sig_atomic_t acknowledges;
 static struct termios first_modes;
 
 /* A handler can do nothing about a failure. */
-static void send(int descriptor, const char *text)
+static void send(int descriptor, const char *bytes, int length)
 {
-    const ssize_t written = write(descriptor, text, strlen(text));
+    const ssize_t written = write(descriptor, bytes, length);
     (void)written;
 }
 
@@ -34,17 +35,17 @@ static void on_signal(int number)
     arrived[number] = 1;
     if (number == SIGHUP || number == SIGTERM)
         ending = number;
-    if (number == SIGINT)
-        send(STDOUT_FILENO, acknowledgement);
+    if (number == SIGINT && acknowledges)
+        send(STDOUT_FILENO, acknowledgement.bytes, acknowledgement.length);
     if (number == SIGINT || ending)
         watchdog_interrupt();
-    send(wake_pipe[1], "!");
+    send(wake_pipe[1], "!", 1);
     errno = saved;
 }
 
 static void on_crash(int number)
 {
-    send(STDOUT_FILENO, last_words);
+    send(STDOUT_FILENO, last_words.bytes, last_words.length);
     tcsetattr(STDIN_FILENO, TCSANOW, &first_modes);
     raise(number);
 }
@@ -61,33 +62,40 @@ void signals_watch(void)
     handle(SIGINT, on_signal, 0);
     handle(SIGHUP, on_signal, 0);
     handle(SIGTERM, on_signal, 0);
+    handle(SIGCONT, on_signal, SA_RESTART);
 }
 
-void signals_watch_screen(const char *farewell)
+void signals_defer_stop(bool defer)
 {
-    snprintf(last_words, sizeof(last_words), "%s", farewell);
+    handle(SIGTSTP, defer ? on_signal : SIG_DFL, SA_RESTART);
+}
+
+void signals_watch_screen(const struct control *farewell)
+{
+    last_words = *farewell;
     tcgetattr(STDIN_FILENO, &first_modes);
     handle(SIGWINCH, on_signal, SA_RESTART);
-    handle(SIGTSTP, on_signal, SA_RESTART);
+    signals_defer_stop(true);
     for (int i = 0; i < COUNT_OF(CRASHES); i++)
         handle(CRASHES[i], on_crash, (int)SA_RESETHAND);
 }
 
 void signals_release_screen(void)
 {
-    signals_acknowledge_with("");
-    handle(SIGTSTP, SIG_DFL, 0);
+    acknowledges = false;
+    signals_defer_stop(false);
     for (int i = 0; i < COUNT_OF(CRASHES); i++)
         handle(CRASHES[i], SIG_DFL, 0);
 }
 
-/* The first byte is written last, so the handler never sees half a text. */
-void signals_acknowledge_with(const char *text)
+/* The fences keep the handler from seeing half a text. */
+void signals_acknowledge_with(const struct control *text)
 {
-    acknowledgement[0] = 0;
-    if (*text)
-        snprintf(acknowledgement + 1, sizeof(acknowledgement) - 1, "%s", text + 1);
-    acknowledgement[0] = *text;
+    acknowledges = false;
+    atomic_signal_fence(memory_order_seq_cst);
+    acknowledgement = *text;
+    atomic_signal_fence(memory_order_seq_cst);
+    acknowledges = text->length > 0;
 }
 
 enum wake signals_wait(double seconds)
@@ -107,6 +115,14 @@ bool signals_take(int number)
     const bool was = arrived[number];
     arrived[number] = 0;
     return was;
+}
+
+bool signals_are_urgent(void)
+{
+    const bool interrupted = watchdog_take_interrupt();
+    if (interrupted)
+        watchdog_interrupt();
+    return interrupted || arrived[SIGTSTP] || ending;
 }
 
 int signals_ending(void)

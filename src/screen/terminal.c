@@ -1,17 +1,19 @@
+/* The terminal under ncurses. Control strings that ncurses does not send itself go through `tputs`,
+ * since terminfo writes delays into them. */
 #include "terminal.h"
 
 #include <curses.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <term.h>
 #include <unistd.h>
 
 #include "entente/memory.h"
+#include "entente/text.h"
 #include "signals.h"
-
-static const char PASTE_ON[] = "\033[?2004h", PASTE_OFF[] = "\033[?2004l";
 
 /* The background is left alone, and these colours can be read on a light one as on a dark one. */
 static const struct {
@@ -27,16 +29,44 @@ static const struct {
 static SCREEN *screen;
 static bool coloured;
 
+/* `tputs` passes its function nothing but a byte. */
+static struct control *gathering;
+
+/* An extension that the terminal's entry lacks is reported as -1. */
 static const char *capability(const char *name)
 {
     const char *text = tigetstr(name);
-    return text ? text : "";
+    return text && (intptr_t)text != -1 ? text : "";
+}
+
+/* Many entries do not tell of bracketed paste, and an ANSI terminal ignores a mode that it lacks.
+ */
+static const char *paste_mode(bool on)
+{
+    const char *stated = capability(on ? "BE" : "BD");
+    if (*stated || !text_starts_with(capability("cup"), "\033["))
+        return stated;
+    return on ? "\033[?2004h" : "\033[?2004l";
 }
 
 static void send(const char *text)
 {
-    fputs(text, stdout);
+    tputs(text, 1, putchar);
     fflush(stdout);
+}
+
+static int gather_byte(int byte)
+{
+    if (gathering->length < COUNT_OF(gathering->bytes))
+        gathering->bytes[gathering->length++] = (char)byte;
+    return byte;
+}
+
+static void gather(struct control *control, const char *text)
+{
+    gathering = control;
+    tputs(text, 1, gather_byte);
+    gathering = NULL;
 }
 
 static void set_colours(void)
@@ -50,9 +80,11 @@ static void set_colours(void)
 
 static void watch_signals(void)
 {
-    char *farewell = text_format("%s%s%s", PASTE_OFF, capability("sgr0"), capability("rmcup"));
-    signals_watch_screen(farewell);
-    free(farewell);
+    struct control farewell = {0};
+    gather(&farewell, paste_mode(false));
+    gather(&farewell, capability("sgr0"));
+    gather(&farewell, capability("rmcup"));
+    signals_watch_screen(&farewell);
 }
 
 bool terminal_open(void)
@@ -76,7 +108,7 @@ bool terminal_open(void)
     typeahead(-1);
     intrflush(stdscr, false);
     set_colours();
-    send(PASTE_ON);
+    send(paste_mode(true));
     return true;
 }
 
@@ -85,28 +117,32 @@ void terminal_close(void)
     if (!screen)
         return;
     signals_release_screen();
-    send(PASTE_OFF);
+    send(paste_mode(false));
     endwin();
     delscreen(screen);
     screen = NULL;
 }
 
-static void suspend(void)
+/* After a stop that gave no notice, the terminal is left and entered again all the same. */
+static void leave_and_return(bool suspends)
 {
     signals_release_screen();
-    send(PASTE_OFF);
+    send(paste_mode(false));
     endwin();
-    raise(SIGTSTP);
+    if (suspends)
+        raise(SIGTSTP);
+    signals_take(SIGCONT);
     watch_signals();
     refresh();
-    send(PASTE_ON);
+    send(paste_mode(true));
 }
 
 struct canvas terminal_canvas(void)
 {
-    const bool suspended = signals_take(SIGTSTP);
+    const bool suspends = signals_take(SIGTSTP);
+    const bool suspended = suspends || signals_take(SIGCONT);
     if (suspended)
-        suspend();
+        leave_and_return(suspends);
     struct winsize size;
     if ((signals_take(SIGWINCH) || suspended) && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) {
         resizeterm(size.ws_row, size.ws_col);
@@ -155,11 +191,14 @@ void terminal_show(const struct canvas *canvas, int cursor_x, int cursor_y)
 
 void terminal_acknowledge_at(int row)
 {
-    char *text = row < 0 ? text_copy("")
-                         : text_format("%s%s Pausing... %s", tiparm(capability("cup"), row, 0),
-                                       capability("rev"), capability("sgr0"));
-    signals_acknowledge_with(text);
-    free(text);
+    struct control text = {0};
+    if (row >= 0) {
+        gather(&text, tiparm(capability("cup"), row, 0));
+        gather(&text, capability("rev"));
+        gather(&text, " Pausing... ");
+        gather(&text, capability("sgr0"));
+    }
+    signals_acknowledge_with(&text);
 }
 
 const char *terminal_key(const char *name)
