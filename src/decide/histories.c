@@ -3,7 +3,6 @@
 
 #include <assert.h>
 
-#include "entente/random.h"
 #include "entente/stepper.h"
 #include "inquiry.h"
 
@@ -144,18 +143,23 @@ static region alike(struct space *space, const struct set *variables, region kno
 {
     struct histories *self = (struct histories *)space;
     int *groups = memory_new(self->positions.count, sizeof(int));
-    struct map views = {0};
+    struct interner views = {0};
+    int_list firsts = {0};
     for (int position = 0; position < self->positions.count; position++) {
-        uint64_t view = 1;
-        SET_EACH(variable, variables)
-            view =
-                random_mix(view + (uint64_t)variable_get(&space->model->variables.items[variable],
-                                                         state_at(self, position)));
-        groups[position] = map_intern(&views, view, position);
+        SET_EACH(variable, variables) {
+            const int64_t value =
+                variable_get(&space->model->variables.items[variable], state_at(self, position));
+            interner_draft(&views, &value, sizeof(value));
+        }
+        const int view = interner_close(&views);
+        if (view == firsts.count)
+            LIST_PUSH(firsts, position);
+        groups[position] = firsts.items[view];
     }
     const region found =
         perform(self, (struct job){.value_at = union_of_group, .groups = groups, .operand = known});
-    map_free(&views);
+    interner_free(&views);
+    free(firsts.items);
     free(groups);
     return found;
 }

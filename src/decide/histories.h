@@ -13,7 +13,6 @@ struct position {
     int state;
     int parent, via; /* in one history that it stands for: -1 at a root, and the move to here */
     int depth;
-    uint64_t key;
     int first_move, move_count;
     int first_choice; /* in `choices`, one for each strategy */
     bool is_stuck;
@@ -47,7 +46,7 @@ struct histories {
     struct states states;
     struct names action_names; /* actions are numbers in this table */
     LIST(struct position) positions;
-    struct map numbers;
+    struct interner numbers;
     LIST(struct history_move) moves;
     LIST(struct choice) choices;
     int_list actions, options;

@@ -1,5 +1,4 @@
 /* Finding the positions, depth first, which is also a good order for their variables. */
-#include "entente/random.h"
 #include "entente/stepper.h"
 #include "histories.h"
 
@@ -23,7 +22,7 @@ void histories_free(struct histories *self)
     stepper_free(self->stepper);
     states_clear(&self->states);
     names_free(&self->action_names);
-    map_free(&self->numbers);
+    interner_free(&self->numbers);
     void *blocks[] = {self->space.temporaries.items,
                       self->positions.items,
                       self->moves.items,
@@ -36,26 +35,26 @@ void histories_free(struct histories *self)
         free(blocks[i]);
 }
 
-static uint64_t key_of(const struct histories *self, const struct position *position)
+/* A position is known by as much of its history as is remembered. */
+static int number_of(struct histories *self, const struct position *position)
 {
     const struct position *all = self->positions.items;
-    uint64_t key = random_mix((uint64_t)position->state + 1);
-    for (int left = self->shape.memory; left != 0 && position->parent >= 0;
+    const bool is_perfect = self->shape.memory == MEMORY_PERFECT;
+    interner_draft_int(&self->numbers, position->state);
+    for (int left = is_perfect ? 1 : self->shape.memory; left > 0 && position->parent >= 0;
          left--, position = &all[position->parent]) {
-        key = random_mix(key + map_pair(all[position->parent].state + 1,
-                                        self->shape.sees_states ? 0 : position->via));
-        if (self->shape.memory == MEMORY_PERFECT)
-            return random_mix(key + all[position->parent].key);
+        interner_draft_int(&self->numbers,
+                           is_perfect ? position->parent : all[position->parent].state);
+        interner_draft_int(&self->numbers, self->shape.sees_states ? 0 : position->via);
     }
-    return key;
+    return interner_close(&self->numbers);
 }
 
 static int add_position(struct histories *self, const uint64_t *state, int parent, int via)
 {
     struct position position = {states_intern(&self->states, state), parent, via,
                                 parent < 0 ? 0 : self->positions.items[parent].depth + 1};
-    position.key = key_of(self, &position);
-    const int number = map_intern(&self->numbers, position.key, self->positions.count);
+    const int number = number_of(self, &position);
     if (number < self->positions.count)
         return number;
     for (int above = parent;

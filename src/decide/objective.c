@@ -70,14 +70,13 @@ struct watch {
     const struct fairness *fairness;
     bool assumed;
     LIST(struct vigil) vigils;
-    struct map numbers;
+    struct interner numbers;
 };
 
 static int vigil_number(struct watch *watch, struct vigil vigil)
 {
-    const int number =
-        map_intern(&watch->numbers, map_pair(vigil.state, vigil.awaited * 16384 + vigil.highest),
-                   watch->vigils.count);
+    const int key[] = {vigil.state, vigil.awaited, vigil.highest};
+    const int number = interner_add(&watch->numbers, key, sizeof(key));
     if (number == watch->vigils.count)
         LIST_PUSH(watch->vigils, vigil);
     return number;
@@ -131,7 +130,7 @@ struct objective *objective_with_fairness(struct objective *self, const struct f
     const bool complete = objective_state_count(watch.result) == watch.vigils.count;
     objective_free(self);
     free(watch.vigils.items);
-    map_free(&watch.numbers);
+    interner_free(&watch.numbers);
     if (complete)
         return watch.result;
     objective_free(watch.result);

@@ -4,7 +4,6 @@
  * `count + n`. */
 #include <string.h>
 
-#include "entente/random.h"
 #include "objective.h"
 
 struct determinizer {
@@ -12,7 +11,7 @@ struct determinizer {
     struct objective *result;
     int width; /* the Büchi automaton's states */
     LIST(int *) trees;
-    struct map numbers;
+    struct interner numbers;
     const int *tree;         /* whose edges are being made */
     int_list edges, sources; /* of its states, and the state that each is from */
     int_list taken;          /* places in `edges`: those that one class of model states enables */
@@ -27,10 +26,8 @@ static int *homes_of(int *tree)
 /* Takes over the tree. */
 static int number_of(struct determinizer *self, int *tree)
 {
-    uint64_t key = 1;
-    for (int i = 0; i < 1 + tree[0] + self->width; i++)
-        key = random_mix(key + (uint32_t)tree[i]);
-    const int number = map_intern(&self->numbers, key, self->trees.count);
+    const int number =
+        interner_add(&self->numbers, tree, (1 + tree[0] + self->width) * sizeof(*tree));
     if (number == self->trees.count)
         LIST_PUSH(self->trees, tree);
     else
@@ -181,7 +178,7 @@ struct objective *objective_determinize(struct objective *buchi)
     free(self.sources.items);
     free(self.taken.items);
     free(room);
-    map_free(&self.numbers);
+    interner_free(&self.numbers);
     objective_free(buchi);
     if (complete)
         return objective_simplify(self.result);

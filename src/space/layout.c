@@ -17,7 +17,8 @@ struct arranger {
     const struct model *model;
     int count;
     int_list members, ends; /* of the edges, one after another */
-    struct map edges_seen, parts_seen;
+    struct interner edges_seen;
+    struct map parts_seen;
     int_list edge, scratch;
     int *partners; /* a forest of the wide numbers that meet */
     bool *is_hub;
@@ -74,13 +75,23 @@ static void extend_edge(struct arranger *self, const int *items, int count)
     }
 }
 
+/* An edge is a set, so its key has its members in rising order. */
+static bool is_new_edge(struct arranger *self)
+{
+    int key[LARGEST_EDGE];
+    for (int i = 0; i < self->edge.count; i++) {
+        int at = i;
+        for (; at > 0 && key[at - 1] > self->edge.items[i]; at--)
+            key[at] = key[at - 1];
+        key[at] = self->edge.items[i];
+    }
+    return interner_add(&self->edges_seen, key, self->edge.count * sizeof(*key)) ==
+           self->ends.count;
+}
+
 static void end_edge(struct arranger *self)
 {
-    uint64_t key = 0;
-    for (int i = 0; i < self->edge.count; i++)
-        key += random_mix((uint64_t)self->edge.items[i] + 1);
-    if (self->edge.count > 1 && self->edge.count <= LARGEST_EDGE &&
-        map_intern(&self->edges_seen, key, self->ends.count) == self->ends.count) {
+    if (self->edge.count > 1 && self->edge.count <= LARGEST_EDGE && is_new_edge(self)) {
         for (int i = 0; i < self->edge.count; i++)
             LIST_PUSH(self->members, self->edge.items[i]);
         LIST_PUSH(self->ends, self->members.count);
@@ -413,7 +424,7 @@ struct layout layout_new(const struct model *model)
     free(self.ends.items);
     free(self.edge.items);
     free(self.scratch.items);
-    map_free(&self.edges_seen);
+    interner_free(&self.edges_seen);
     map_free(&self.parts_seen);
     free(self.partners);
     free(self.is_hub);

@@ -267,7 +267,7 @@ static void free_space(struct space *space)
     stepper_free(self->stepper);
     starts_free(self->starts);
     states_clear(&self->states);
-    map_free(&self->menu_numbers);
+    interner_free(&self->menu_numbers);
     adjacency_free(&self->sources);
     free(self->regions.items);
     free(self->actions);

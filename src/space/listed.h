@@ -23,7 +23,7 @@ struct listed {
     /* A menu has, for each agent, where its options begin in `options`, and then where the last
      * ends. */
     int_list menus, options;
-    struct map menu_numbers;
+    struct interner menu_numbers;
     int_list menu_of, first_move; /* by state */
     int_list first_target, targets;
     struct adjacency sources;

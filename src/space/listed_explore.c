@@ -1,4 +1,4 @@
-#include "entente/random.h"
+/* Listing a model's reachable states and their moves, breadth first. */
 #include "listed.h"
 
 enum {
@@ -12,11 +12,12 @@ static void add_menu(struct listed *self)
 {
     const int agents = self->space.model->agents.count;
     const int_list *options = self->stepper->options;
-    uint64_t key = 1;
-    for (int agent = 0; agent < agents; agent++)
-        for (int i = 0; i < options[agent].count; i++)
-            key = random_mix(key + map_pair(agent, options[agent].items[i]));
-    const int menu = map_intern(&self->menu_numbers, key, self->menus.count);
+    for (int agent = 0; agent < agents; agent++) {
+        interner_draft_int(&self->menu_numbers, options[agent].count);
+        interner_draft(&self->menu_numbers, options[agent].items,
+                       options[agent].count * sizeof(int));
+    }
+    const int menu = interner_close(&self->menu_numbers) * (agents + 1);
     LIST_PUSH(self->menu_of, menu);
     if (menu < self->menus.count)
         return;
