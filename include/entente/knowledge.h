@@ -21,6 +21,12 @@ struct knowledge {
      */
     int *order;
     struct dd_table family; /* a complete `winning`, once someone has needed it */
+
+    /* The lists as they were last saved, since a sitting saves after each command. */
+    struct saved_knowledge {
+        json_t *winners, *cores, *winning;
+        dd diagram; /* that `winning` lists */
+    } *saved;
 };
 
 struct knowledge *knowledge_new(int agent_count);

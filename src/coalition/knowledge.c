@@ -12,6 +12,7 @@ struct knowledge *knowledge_new(int agent_count)
     knowledge->order = memory_new(agent_count, sizeof(int));
     for (int agent = 0; agent < agent_count; agent++)
         knowledge->order[agent] = agent;
+    knowledge->saved = memory_new(1, sizeof(*knowledge->saved));
     dd_reserve(agent_count);
     return knowledge;
 }
@@ -30,6 +31,11 @@ void knowledge_release(struct knowledge *knowledge)
     set_list_clear(&knowledge->cores);
     dd_store(&knowledge->winning, DD_FALSE);
     dd_store(&knowledge->losing, DD_FALSE);
+    dd_store(&knowledge->saved->diagram, DD_FALSE);
+    json_decref(knowledge->saved->winners);
+    json_decref(knowledge->saved->cores);
+    json_decref(knowledge->saved->winning);
+    free(knowledge->saved);
     free(knowledge->order);
     free(knowledge->family.nodes.items);
     free(knowledge);

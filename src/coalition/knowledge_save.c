@@ -1,23 +1,39 @@
 /* Knowledge in saved sessions. The losers' diagram is left out, as it follows from the rest. */
 #include "entente/knowledge.h"
 
-static json_t *save_sets(const set_list *sets)
+#include <assert.h>
+
+/* A list that has been handed out is never changed, so a longer one takes its place. */
+static void save_sets(json_t **saved, const set_list *sets)
 {
-    json_t *lists = json_array();
-    for (int i = 0; i < sets->count; i++) {
+    const int known = (int)json_array_size(*saved);
+    assert(known <= sets->count);
+    if (*saved && known == sets->count)
+        return;
+    json_t *lists = *saved ? json_copy(*saved) : json_array();
+    for (int i = known; i < sets->count; i++) {
         json_t *members = json_array();
         SET_EACH(agent, sets->items[i])
             json_array_append_new(members, json_integer(agent));
         json_array_append_new(lists, members);
     }
-    return lists;
+    json_decref(*saved);
+    *saved = lists;
 }
 
 json_t *knowledge_save(const struct knowledge *knowledge)
 {
-    json_t *saved = json_pack("{sosososb}", "winners", save_sets(&knowledge->winners), "cores",
-                              save_sets(&knowledge->cores), "winning",
-                              dd_to_json(knowledge->winning), "complete", knowledge->complete);
+    struct saved_knowledge *lists = knowledge->saved;
+    save_sets(&lists->winners, &knowledge->winners);
+    save_sets(&lists->cores, &knowledge->cores);
+    if (!lists->winning || lists->diagram != knowledge->winning) {
+        json_t *winning = dd_to_json(knowledge->winning);
+        json_decref(lists->winning);
+        lists->winning = winning;
+        dd_store(&lists->diagram, knowledge->winning);
+    }
+    json_t *saved = json_pack("{sOsOsOsb}", "winners", lists->winners, "cores", lists->cores,
+                              "winning", lists->winning, "complete", knowledge->complete);
     if (knowledge->complete)
         result_put(saved, "order", result_integers(knowledge->order, knowledge->agent_count));
     return saved;

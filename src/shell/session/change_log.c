@@ -35,8 +35,18 @@ static bool give_up(struct change_log *self, const char *path, struct error *err
     return false;
 }
 
-/* A copy to compare with later, since a session changes some lists and objects in place. Texts,
- * numbers and events never change, and sharing them spares their memory and their comparison. */
+/* The lists that may be long. Whoever saves one makes a new list when it has changed. */
+static bool is_constant(const char *key, const json_t *field)
+{
+    static const char *const keys[] = {"events", "winners", "cores", "winning", "text", "companion"};
+    for (int i = 0; json_is_array(field) && i < COUNT_OF(keys); i++)
+        if (text_equal(key, keys[i]))
+            return true;
+    return false;
+}
+
+/* A copy to compare with later, since a session changes some lists and objects in place. What is
+ * constant is shared, which spares both its memory and its comparison. */
 static json_t *remember(json_t *value)
 {
     if (!json_is_array(value) && !json_is_object(value))
@@ -47,9 +57,7 @@ static json_t *remember(json_t *value)
     const char *key = NULL;
     json_t *field = NULL;
     json_object_foreach(value, key, field)
-        result_put(copy, key,
-                   text_equal(key, "events") && json_is_array(field) ? json_copy(field)
-                                                                     : remember(field));
+        result_put(copy, key, is_constant(key, field) ? json_incref(field) : remember(field));
     return copy;
 }
 
@@ -79,6 +87,7 @@ static bool checkpoint(struct change_log *self, const struct session *session, c
     self->bytes_left = ftell(self->stream) + LEAST_ROOM;
     self->commands = session->work.journal.count;
     json_decref(catch_up(self, session));
+    self->is_in_step = true;
     return true;
 }
 
@@ -108,14 +117,16 @@ static bool append(struct change_log *self, const json_t *entry)
 bool change_log_update(struct change_log *self, const struct session *session, const char *path,
                        bool only_commands, struct error *error)
 {
-    if (!self->stream || self->bytes_left < 0 || self->entries >= MOST_ENTRIES ||
+    if (!self->is_in_step || self->bytes_left < 0 || self->entries >= MOST_ENTRIES ||
         !lease_is_at(fileno(self->stream), path))
         return checkpoint(self, session, path, error);
+    self->is_in_step = false;
     json_t *commands = take_new_commands(self, &session->work.journal);
     json_t *change = only_commands ? json_null() : catch_up(self, session);
     const bool is_news = json_array_size(commands) > 0 || !json_is_null(change);
     json_t *entry = json_pack("{soso}", "commands", commands, "change", change);
     const bool written = !is_news || append(self, entry) || give_up(self, path, error);
+    self->is_in_step = written;
     json_decref(entry);
     return written;
 }

@@ -11,6 +11,7 @@ struct change_log {
     int commands;    /* how many of the session's it has */
     long bytes_left; /* that may be appended before the file is written afresh */
     int entries;
+    bool is_in_step; /* false during an update, which a lack of memory may cut short */
 };
 
 /* Makes the file hold the session as it is. If the caller knows that `only_commands` have been
