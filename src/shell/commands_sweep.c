@@ -119,10 +119,11 @@ static void make_run(void *context, json_t *row)
 static void show_progress(void *context, const char *line)
 {
     struct session *session = ((const struct experiment *)context)->session;
+    const int shown = session->progress ? (int)strlen(session->progress) : 0;
     free(session->progress);
     session->progress = line ? text_copy(line) : NULL;
     if (!session->console.has_panes && isatty(STDERR_FILENO))
-        fprintf(stderr, "\r%s\033[K", line ? line : "");
+        fprintf(stderr, "\r%-*s%s", shown, line ? line : "", line ? "" : "\r");
 }
 
 static bool read_shard(const struct call *call, struct sweep *sweep)
