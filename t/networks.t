@@ -137,7 +137,7 @@ test_expect_success 'an attribute with the word cost prices the moves, and the o
     all ".[0] | .used.cost == \"Cost (EUR)\" and .ignored == [\"color\", \"costume\", \"edge label\", \"weight\"]" &&
     dot "digraph { a -> b [fuel_cost=1, toll_cost=2] }" && bad n.dot "" "both" &&
     dot "digraph { a -> b [fuel_cost=1, cost=2] }" && results "load n.dot $ends" seek && last ".cost == 3" &&
-    dot "digraph { a [cost=5] a -> b }" && results "load n.dot $ends" && last ".warning | test(\"cost hire\")"
+    dot "digraph { a [cost=5] a -> b }" && results "load n.dot $ends" && last ".used.wage == \"cost\""
 '
 
 test_expect_success 'keys may have defaults, share a name, come twice, or come undeclared' '
@@ -167,8 +167,23 @@ test_expect_success 'the labels, groups and arrows of yEd are understood' '
         "$(edge n0 n1::n0 e "<y:Arrows source=\"none\" target=\"standard\"/>")" &&
     results "load n.graphml $ends" seek && last ".cost == 2" &&
     all ".[0] | .agents == [\"a\", \"m\", \"b\"] and .ignored == [] and .warning == null" &&
-    sed -i "s/standard/none/" n.graphml && results "load n.graphml $ends" &&
-    last ".warning | test(\"line 6 .*undirected=yes\")"
+    for case in "none standard 1 null" "standard none null 1" "none none 1 1" "delta delta 1 1"; do
+        echo "$case" | {
+            read -r source target there back &&
+            graphml "" "$ab" "$(edge a b e "<y:Arrows source=\"$source\" target=\"$target\"/>")" &&
+            results "load n.graphml $ends" seek "load n.graphml start=b goal=a" seek &&
+            all "[.[1, 3].cost] == [$there, $back]"
+        } || return 1
+    done
+'
+
+test_expect_success 'the cost of a node is the wage of its agent' '
+    dot "digraph { x [cost=5]; y [cost=0.5]; a -> {x y} -> b }" && results "load n.dot $ends" seek &&
+    last ".coalition == [\"y\", \"a\"] and .cost == 1.5" && refuses "lose the costs" "load n.dot $ends" "export n n.csv" &&
+    graphml "$(key c node Cost)" "$(node a c 7)$(node b)" "$(edge a b)" &&
+    results "load n.graphml $ends" seek && last ".cost == 7" &&
+    dot "digraph { node [owner=o, cost=4]; a -> x -> b }" && results "load n.dot $ends" seek && last ".cost == 4" &&
+    dot "digraph { node [owner=o, cost=4]; a -> x -> b; x [cost=2] }" && refuses "both 4 and 2" "load n.dot $ends"
 '
 
 test_expect_success 'bad GraphML is refused at its line' '

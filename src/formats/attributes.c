@@ -32,7 +32,7 @@ const char *attributes_label_name(const struct attributes *self, const struct na
 }
 
 /* As with the headings of a table, the bare word beats a name that has it among others. */
-static bool find_cost(const struct names *names, int *cost, struct error *error)
+static bool find_cost(const struct names *names, const char *whose, int *cost, struct error *error)
 {
     *cost = find(names, "cost");
     if (*cost < 0)
@@ -44,9 +44,9 @@ static bool find_cost(const struct names *names, int *cost, struct error *error)
             continue;
         if (*cost >= 0)
             return error_set(error,
-                             "both '%s' and '%s' could be the cost of an edge; rename the right "
+                             "both '%s' and '%s' could be the cost of %s; rename the right "
                              "one to `cost`",
-                             names_at(names, *cost), names_at(names, i));
+                             names_at(names, *cost), names_at(names, i), whose);
         *cost = i;
     }
     return true;
@@ -71,7 +71,8 @@ bool attributes_assign(struct attributes *self, const char *label, const char *d
     self->label = find(nodes, label);
     self->owner = find(nodes, "owner");
     self->direction = direction ? names_find(edges, direction) : -1;
-    if (!find_cost(edges, &self->cost, error))
+    if (!find_cost(edges, "an edge", &self->cost, error) ||
+        !find_cost(nodes, "a node", &self->wage, error))
         return false;
     if (self->owner < 0 && find(edges, "owner") >= 0)
         return error_set(error, "the edges have an `owner`, but agents own nodes; give it to the "
@@ -79,14 +80,14 @@ bool attributes_assign(struct attributes *self, const char *label, const char *d
 
     for (int i = 0; i < names_count(nodes); i++) {
         const char *name = names_at(nodes, i);
-        if (i == self->label || i == self->owner) {
-            network_note_used(network, i == self->label ? "label" : "owner", name);
-            continue;
-        }
-        note_ignored(network, name, "node", edges, self->cost, self->direction);
-        if (sheet_has_word(name, COST_WORDS))
-            network_warn(network, "the nodes' '%s' is not read; `cost hire` gives agents wages",
-                         name);
+        if (i == self->label || i == self->owner || i == self->wage)
+            network_note_used(network,
+                              i == self->label   ? "label"
+                              : i == self->owner ? "owner"
+                                                 : "wage",
+                              name);
+        else
+            note_ignored(network, name, "node", edges, self->cost, self->direction);
     }
     for (int i = 0; i < names_count(edges); i++) {
         if (i == self->cost || i == self->direction)
@@ -103,11 +104,16 @@ void attributes_free(struct attributes *self)
     names_free(&self->of_edges);
 }
 
+/* igraph and networkx write a missing number as NaN. */
+static bool is_missing(const char *text)
+{
+    return !*text || strcasecmp(text, "nan") == 0;
+}
+
 bool attributes_read_cost(const char *text, double *cost, struct error *error)
 {
-    /* igraph and networkx write a missing number so. */
     *cost = 0;
-    if (!*text || strcasecmp(text, "nan") == 0)
+    if (is_missing(text))
         return true;
     if (!text_to_number(text, cost))
         return error_set(error, "a cost is a number such as 1200.5, not '%s'", text);
@@ -183,7 +189,11 @@ static bool add_node(struct network *network, const struct naming *naming, int n
     char *owner = on_one_line(node->owner);
     const bool valid = !*owner || network_set_owner(network, number, owner, error);
     free(owner);
-    return valid;
+    if (!valid || is_missing(node->wage))
+        return valid;
+    double wage = 0;
+    return attributes_read_cost(node->wage, &wage, error) &&
+           network_set_wage(network, number, wage, error);
 }
 
 int attributes_add_nodes(struct network *network, const struct labelled_node *nodes, int count,

@@ -8,8 +8,8 @@
  * to a number in those tables or to -1. */
 struct attributes {
     struct names of_nodes, of_edges;
-    int label, owner;    /* of nodes */
-    int cost, direction; /* of edges */
+    int label, owner, wage; /* of nodes */
+    int cost, direction;    /* of edges */
 };
 
 /* Finds the attributes that have a meaning, and notes them and the ignored ones in the network.
@@ -26,9 +26,9 @@ const char *attributes_label_name(const struct attributes *self, const struct na
 /* An edge without a cost is free. */
 bool attributes_read_cost(const char *text, double *cost, struct error *error);
 
-/* A label or an owner is "" if there is none. */
+/* A label, an owner or a wage is "" if there is none. */
 struct labelled_node {
-    const char *id, *label, *owner;
+    const char *id, *label, *owner, *wage;
 };
 
 /* Adds nodes with distinct ids to an empty network, in order. Each is known by its label, or by its

@@ -102,7 +102,8 @@ static bool read_nodes(const struct reader *reader)
         LIST_PUSH(nodes, (struct labelled_node){
                              .id = id,
                              .label = label,
-                             .owner = value_of(node, &reader->of_nodes, reader->attributes.owner)});
+                             .owner = value_of(node, &reader->of_nodes, reader->attributes.owner),
+                             .wage = value_of(node, &reader->of_nodes, reader->attributes.wage)});
     }
     const int added =
         attributes_add_nodes(reader->network, nodes.items, nodes.count, reader->error);

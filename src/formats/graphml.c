@@ -268,7 +268,8 @@ static bool read_nodes(const struct reader *reader)
         nodes[i] = (struct labelled_node){
             .id = names_at(&reader->ids, i),
             .label = *label ? label : drawn_label(element),
-            .owner = value_of(&reader->nodes, element, reader->attributes.owner)};
+            .owner = value_of(&reader->nodes, element, reader->attributes.owner),
+            .wage = value_of(&reader->nodes, element, reader->attributes.wage)};
     }
     const int added = attributes_add_nodes(reader->network, nodes, elements->count, reader->error);
     free(nodes);
@@ -313,12 +314,20 @@ static bool read_direction(const struct reader *reader, const struct xml_element
     return true;
 }
 
-/* yEd calls every edge directed, whatever arrows it draws. */
-static bool is_drawn_otherwise(const struct xml_element *edge)
+/* yEd calls every edge directed, so its arrows have the last word, as `dir` has in DOT. */
+static void follow_arrows(const struct xml_element *element, struct network_edge *edge)
 {
-    const struct xml_element *arrows = find_below(edge, "Arrows");
-    return arrows && (!text_equal(attribute_or(arrows, "source", "none"), "none") ||
-                      text_equal(attribute_or(arrows, "target", "none"), "none"));
+    const struct xml_element *arrows = find_below(element, "Arrows");
+    if (!arrows)
+        return;
+    const bool leads_back = !text_equal(attribute_or(arrows, "source", "none"), "none");
+    const bool leads_on = !text_equal(attribute_or(arrows, "target", "none"), "none");
+    edge->undirected = leads_back == leads_on;
+    if (leads_back && !leads_on) {
+        const int from = edge->to;
+        edge->to = edge->from;
+        edge->from = from;
+    }
 }
 
 static bool read_edge(const struct reader *reader, const struct xml_element *element)
@@ -334,11 +343,7 @@ static bool read_edge(const struct reader *reader, const struct xml_element *ele
         const struct xml_element *data = data_of(&reader->edges, element, reader->attributes.cost);
         return xml_blame(data ? data : element, reader->file, reader->error);
     }
-    if (!edge.undirected && !reader->all_undirected && is_drawn_otherwise(element))
-        network_warn(reader->network,
-                     "the edge of line %d leads only from its source to its target, though its "
-                     "arrows say otherwise; `undirected=yes` lets all edges lead both ways",
-                     element->line);
+    follow_arrows(element, &edge);
     if (!network_add_edge(reader->network, edge, reader->error))
         return xml_blame(element, reader->file, reader->error);
     return true;

@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 #include "entente/game/edge_game.h"
@@ -22,7 +23,8 @@ struct network {
     enum network_mode mode;
     const char *file;
     LIST(struct network_edge) edges;
-    int_list copies; /* of each move: how many later ones would have had its name */
+    LIST(double) node_wages; /* of the first nodes, where they have no owner; NAN for none */
+    int_list copies;         /* of each move: how many later ones would have had its name */
     struct names alias_names;
     LIST(struct alias) aliases;
 };
@@ -46,6 +48,7 @@ void network_free(struct network *network)
         return;
     game_release(&network->game->game);
     free(network->edges.items);
+    free(network->node_wages.items);
     free(network->copies.items);
     names_free(&network->alias_names);
     free(network->aliases.items);
@@ -97,6 +100,27 @@ bool network_set_owner(struct network *network, int node, const char *owner, str
     if (known < 0 && names_count(&game->agents) == GAME_MAX_AGENTS)
         return error_set(error, "a game may have at most %d agents", GAME_MAX_AGENTS);
     game->owners.items[node] = known >= 0 ? known : names_intern(&game->agents, owner);
+    return true;
+}
+
+bool network_set_wage(struct network *network, int node, double wage, struct error *error)
+{
+    struct edge_game *game = network->game;
+    const int owner = game->owners.items[node];
+    if (owner == NO_OWNER) {
+        while (network->node_wages.count <= node)
+            LIST_PUSH(network->node_wages, NAN);
+        network->node_wages.items[node] = wage;
+        return true;
+    }
+    while (game->wages.count <= owner)
+        LIST_PUSH(game->wages, NAN);
+    if (!isnan(game->wages.items[owner]) && game->wages.items[owner] != wage)
+        return error_set(error,
+                         "a node's cost is its owner's wage, and the nodes of '%s' give both %.15g "
+                         "and %.15g; make them alike, or rename the attribute",
+                         names_at(&game->agents, owner), game->wages.items[owner], wage);
+    game->wages.items[owner] = wage;
     return true;
 }
 
@@ -181,6 +205,22 @@ static bool settle_agents(struct network *network, struct error *error)
     for (int node = 0; node < count; node++)
         game->owners.items[node] = node;
     return true;
+}
+
+/* An agent whose nodes give no wage has the usual one. */
+static void settle_wages(const struct network *network)
+{
+    struct edge_game *game = network->game;
+    for (int node = 0; game->nodes_are_agents && node < network->node_wages.count; node++)
+        LIST_PUSH(game->wages, network->node_wages.items[node]);
+    if (game->wages.count == 0)
+        return;
+    while (game->wages.count < names_count(&game->agents))
+        LIST_PUSH(game->wages, NAN);
+    for (int agent = 0; agent < game->wages.count; agent++)
+        if (isnan(game->wages.items[agent]))
+            game->wages.items[agent] = 1;
+    game->game.wages = game->wages.items;
 }
 
 /* Takes over the name, and numbers it if an earlier move has it. */
@@ -430,6 +470,7 @@ static bool complete(struct network *network, const json_t *options, struct erro
         return false;
     if (!settle_agents(network, error))
         return false;
+    settle_wages(network);
     if (!add_moves(network, result_get_flag(options, "undirected"), error))
         return false;
     if (!read_ends(network, options, error))

@@ -72,6 +72,8 @@ static bool is_same(const struct edge_game *game, const struct edge_game *copy, 
 
 static bool reads_back(const char *text, const struct edge_game *game, struct error *error)
 {
+    if (game->game.wages)
+        return error_set(error, "an edge list would lose the costs of the nodes");
     if (row_count(game) == 0)
         return error_set(error, "there are no edges to list");
     /* The start and the goal are not in the file, so any node will do for them. */

@@ -114,9 +114,9 @@ static void free_game(struct game *game)
     text_list_clear(&self->roles);
     text_list_clear(&self->used);
     adjacency_free(&self->edges_of);
-    void *const blocks[] = {
-        self->owners.items, self->sources.items, self->targets.items, self->prices.items,
-        self->starts.items, self->goals,         self->warning,       self};
+    void *const blocks[] = {self->owners.items, self->sources.items, self->targets.items,
+                            self->prices.items, self->starts.items,  self->goals,
+                            self->warning,      self->wages.items,   self};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }

@@ -44,13 +44,17 @@ struct network *network_new(enum network_mode mode, const char *file);
 /* For a network that is not to be finished. NULL is fine. */
 void network_free(struct network *network);
 
-/* The next three leave it to the reader to point an error at its line. */
+/* The next four leave it to the reader to point an error at its line. */
 
 /* The node's number, or -1. Nodes are numbered, and agents declared, as they are first named. */
 int network_add_node(struct network *network, const char *name, struct error *error);
 
 /* Fails if the node has another owner already. */
 bool network_set_owner(struct network *network, int node, const char *owner, struct error *error);
+
+/* The wage of the node's owner, or of the node itself if it has none. Fails if another of the
+ * owner's nodes has given another. */
+bool network_set_wage(struct network *network, int node, double wage, struct error *error);
 
 /* Its move is called from->to, and a second between the same nodes from->to/2. */
 bool network_add_edge(struct network *network, struct network_edge edge, struct error *error);

@@ -15,7 +15,7 @@ struct edge_game {
     struct names agents, nodes, edges;
     int_list owners;           /* of each node; NO_OWNER only where no edge leaves */
     int_list sources, targets; /* of each edge */
-    LIST(double) prices;
+    LIST(double) prices, wages;
     int written_count, refusal_count; /* of edges */
     struct adjacency edges_of;
     int_list starts;
