@@ -10,7 +10,7 @@
 /* A new tree, or NULL. The first word tells the format. `file` names the text in errors. */
 struct tree *gambit_read(const char *text, const char *file, struct error *error);
 
-/* Writes a blank, and a text in quotes. */
+/* Writes a blank, and a title or a comment in quotes. Only our own reader takes it as a label. */
 void gambit_write_string(FILE *out, const char *text);
 void gambit_write_tree(FILE *out, const struct tree *tree);
 

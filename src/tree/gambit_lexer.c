@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "gambit_text.h"
+
 enum { EXACT_DIGITS = 15, SHOWN = 20 };
 
 static const double LARGEST_NUMBER = 1e100;
@@ -77,9 +79,14 @@ bool lexer_string(struct lexer *lexer, const char *what)
     if (*lexer->at != '"')
         return lexer_expected(lexer, what);
     const char *at = lexer->at + 1;
-    for (lexer->word.count = 0; *at && *at != '"'; at++) {
-        at += (*at == '\\' && (at[1] == '"' || at[1] == '\\')) || (*at == '\r' && at[1] == '\n');
-        LIST_PUSH(lexer->word, *at);
+    for (lexer->word.count = 0; *at && *at != '"';) {
+        char bytes[GAMBIT_MOST_BYTES + 1];
+        const int escape = gambit_read_escape(at, bytes);
+        for (const char *byte = bytes; *byte; byte++)
+            LIST_PUSH(lexer->word, *byte);
+        if (!escape && !(*at == '\r' && at[1] == '\n'))
+            LIST_PUSH(lexer->word, *at);
+        at += escape ? escape : 1;
     }
     LIST_PUSH(lexer->word, '\0');
     if (!*at) {

@@ -117,14 +117,40 @@ static bool read_menu(struct lexer *lexer, bool of_chance, struct menu *menu)
     return true;
 }
 
-/* Scaling can make a fraction too long to be read again. The words as they were give the same. */
-static void keep_readable(struct tree *tree, struct tree_action *actions, const struct menu *menu)
+/* Scaling can make a fraction too long to be read again. The shares are then spelt as the longest
+ * decimals that can be, and the largest takes what is cut off, since Gambit wants a sum of just 1.
+ */
+static void keep_readable(struct tree *tree, struct tree_action *actions, int count)
 {
+    enum { PLACES = LONGEST_NUMBER - 10 };
     bool too_long = false;
-    for (int i = 0; i < menu->chances.count; i++)
+    int largest = 0;
+    for (int i = 0; i < count; i++) {
         too_long |= strlen(tree_text(tree, actions[i].chance.spelling)) > LONGEST_NUMBER;
-    for (int i = 0; too_long && i < menu->chances.count; i++)
-        actions[i].chance.spelling = names_intern(&tree->texts, menu->chances.items[i]);
+        largest = actions[i].chance.value > actions[largest].chance.value ? i : largest;
+    }
+    if (!too_long)
+        return;
+    mpq_t share;
+    mpz_t one;
+    mpz_t rest;
+    mpz_t units;
+    mpq_init(share);
+    mpz_inits(one, rest, units, NULL);
+    mpz_ui_pow_ui(one, 10, PLACES);
+    mpz_set(rest, one);
+    for (int turn = 1; turn <= count; turn++) {
+        struct amount *chance = &actions[(largest + turn) % count].chance;
+        read_exactly(share, tree_text(tree, chance->spelling));
+        mpz_mul(units, mpq_numref(share), one);
+        mpz_fdiv_q(units, units, mpq_denref(share));
+        char spelling[LONGEST_NUMBER];
+        gmp_snprintf(spelling, sizeof(spelling), "%Zde-%d", turn < count ? units : rest, PLACES);
+        chance->spelling = names_intern(&tree->texts, spelling);
+        mpz_sub(rest, rest, units);
+    }
+    mpq_clear(share);
+    mpz_clears(one, rest, units, NULL);
 }
 
 /* A set that is being described for the first time has no actions yet. */
@@ -148,7 +174,7 @@ static bool apply_menu(struct reader *reader, int number, const struct menu *men
     }
     mpq_clear(sum);
     if (sound && set.action_count == 0)
-        keep_readable(tree, &tree->actions.items[set.first_action], menu);
+        keep_readable(tree, &tree->actions.items[set.first_action], menu->chances.count);
     if (sound && !same) {
         error_set(reader->lexer->error, "information set %d had other actions%s when it first came",
                   set.number, menu->chances.count ? " or probabilities" : "");
