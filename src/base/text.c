@@ -118,10 +118,27 @@ void text_write_xml(FILE *out, const char *text)
     }
 }
 
+/* Graphviz reads no line of more than 16,384 bytes, lays out none of 65,535 points, and counts the
+ * lines of a label in a short. */
 void text_write_label(FILE *out, const char *text)
 {
-    for (; *text; text++) {
-        if (*text == '&')
+    enum { BREAK_AT_BLANK = 120, BREAK_ANYWHERE = 240, MOST_LINES = 5000 };
+    const bool is_utf8 = text_is_utf8(text);
+    for (int width = 0, lines = 1; *text; text++) {
+        const bool begins_character = !is_utf8 || (*text & 0xc0) != 0x80;
+        if (begins_character &&
+            (width >= BREAK_ANYWHERE || (width >= BREAK_AT_BLANK && text[-1] == ' '))) {
+            if (++lines > MOST_LINES) {
+                fputs("...", out);
+                return;
+            }
+            fputs("\\n", out);
+            width = 0;
+        }
+        width += begins_character;
+        if (!is_utf8 && (unsigned char)*text > '~')
+            fprintf(out, "&#%d;", (unsigned char)*text);
+        else if (*text == '&')
             fputs("&amp;", out);
         else if (*text == '"' || *text == '\\')
             fprintf(out, "\\%c", *text);

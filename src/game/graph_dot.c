@@ -8,10 +8,14 @@ static void write_position(FILE *out, const struct graph *graph, int position, i
     const struct game *game = graph->game;
     game_facts(game, graph_state(graph, position), facts);
     fprintf(out, "  n%d [label=\"", position);
-    for (int i = 0; i < facts->count; i++) {
-        fputs(i ? ", " : "", out);
-        text_write_label(out, names_at(game->facts, facts->items[i]));
-    }
+    /* As one text, which is broken into lines if it is long. */
+    struct text_builder builder;
+    text_begin(&builder);
+    for (int i = 0; i < facts->count; i++)
+        fprintf(builder.stream, "%s%s", i ? ", " : "", names_at(game->facts, facts->items[i]));
+    char *label = text_end(&builder);
+    text_write_label(out, label);
+    free(label);
     if (graph_degree(graph, position) > 0) {
         fputs("\\n", out);
         text_write_label(out, names_at(game->agents, graph->movers.items[position]));
