@@ -9,6 +9,10 @@
  * yet to be looked for. `file` names the text in errors. */
 struct model *rules_read(const char *text, const char *file, json_t *given, struct error *error);
 
+/* The new text of a .game file, in which the parameters that were `given` have their values as
+ * defaults. */
+char *rules_text(const struct model *model, const json_t *given);
+
 /* New objects, which are empty for a model of another language: each parameter with its value, and
  * each strategy of the file with its text. */
 json_t *rules_parameters(const struct model *model);

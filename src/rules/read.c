@@ -215,6 +215,29 @@ struct model *rules_read(const char *text, const char *file, json_t *given, stru
     return NULL;
 }
 
+char *rules_text(const struct model *model, const json_t *given)
+{
+    const struct theory *theory = theory_of(model);
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    int from = 0;
+    EACH_DECLARATION(parameter, theory->syntax, KEY_PARAMETER) {
+        const char *name = parameter->head->name;
+        if (!json_object_get(given, name))
+            continue;
+        const struct word *sign = parameter->head->end;
+        const json_t *value = json_object_get(theory->parameters, name);
+        fprintf(out, "%.*s", sign[1].offset - from, theory->text + from);
+        if (json_is_boolean(value))
+            fputs(json_is_true(value) ? "true" : "false", out);
+        else
+            fprintf(out, "%.0f", json_number_value(value));
+        from = parameter->end[-1].end;
+    }
+    fputs(theory->text + from, out);
+    return text_end(&builder);
+}
+
 json_t *rules_parameters(const struct model *model)
 {
     return theory_of(model) ? json_copy(theory_of(model)->parameters) : json_object();

@@ -117,15 +117,27 @@ static void describe(const struct object *object, json_t *result)
 static void show(FILE *out, const struct object *object)
 {
     const struct game_object *self = (const struct game_object *)object;
-    if (strips_of(self->base))
+    if (strips_of(self->base)) {
         strips_write(out, strips_of(self->base));
-    else
+    } else if (self->source->format->has_parameters) {
+        char *text = rules_text(self->base->model, self->source->options);
+        source_write(out, &(struct source){.text = text});
+        free(text);
+    } else {
         source_write(out, self->source);
+    }
 }
 
 static bool is_dot(const char *extension)
 {
     return strcasecmp(extension, "dot") == 0 || strcasecmp(extension, "gv") == 0;
+}
+
+/* A network's other options cannot be forgotten, since `load` asks for them. */
+static bool is_reinterpreted(const struct source *source)
+{
+    return !source->format->has_parameters && (result_get_flag(source->options, "undirected") ||
+                                               result_has(source->options, "columns"));
 }
 
 /* Without a goal of the user's, a drawing shows even the facts that do not matter. */
@@ -139,6 +151,10 @@ static bool export(FILE *out, const struct object *object, const char *path, str
         !(self->source->path && file_is_same(path, self->source->path)))
         return network_write_csv(out, self->base, error);
     if (file_has_extension(path, own) || (is_dot(own) && is_dot(file_extension(path)))) {
+        if (!file_has_extension(path, "csv") && is_reinterpreted(self->source))
+            return error_set(error,
+                             "a copy of the file would load as another game without undirected= "
+                             "or columns=; write .csv, or `save` the session");
         show(out, object);
         return true;
     }
@@ -234,7 +250,8 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
         archive_restore_subject(archive, json_object_get(saved, "source"), &game_kind, error);
     if (object && json_is_object(setup) &&
         setup_apply((struct game_object *)object, json_incref(setup), error) &&
-        restore_knowledge((struct game_object *)object, knowledge, archive_discards(archive, object, NULL)))
+        restore_knowledge((struct game_object *)object, knowledge,
+                          archive_discards(archive, object, NULL)))
         return object;
     object_free(object);
     return NULL;

@@ -107,10 +107,19 @@ static void show(FILE *out, const struct object *object)
     source_write(out, world_of(object)->source);
 }
 
+/* A map holds neither its scale, nor the team, nor the enemies. */
+static bool is_as_its_file(const struct source *source)
+{
+    json_t *defaults = options_new(source->format->options);
+    const bool is_same = !source->format->options || json_equal(defaults, source->options);
+    json_decref(defaults);
+    return is_same;
+}
+
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
     const struct world_object *self = world_of(object);
-    if (file_has_extension(path, self->source->format->extension))
+    if (file_has_extension(path, self->source->format->extension) && is_as_its_file(self->source))
         show(out, object);
     else if (file_has_extension(path, "svg") && self->board)
         board_write_svg(out, self->board, &self->board->start);

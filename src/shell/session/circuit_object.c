@@ -89,8 +89,9 @@ static bool export(FILE *out, const struct object *object, const char *path, str
 {
     const struct circuit_object *self = circuit_object_of(object);
     const struct format *format = self->source->format;
-    /* Half of a pair of files would be of no use. */
-    const bool has_own = !format->find_companion && format->read != circuit_object_read_text;
+    /* Half of a pair of files would be of no use, and a copy would have the file's own goal. */
+    const bool has_own = !format->find_companion && format->read != circuit_object_read_text &&
+                         !result_has(self->source->options, "goal");
     if (file_has_extension(path, "circuit"))
         show(out, object);
     else if (file_has_extension(path, "dot") || file_has_extension(path, "gv"))
