@@ -5,10 +5,11 @@
 
 #include "entente/result.h"
 
-/* One text, or else `count` numbers. */
+/* One text, or else `count` numbers, which are exact: whole ones with a point put in. */
 struct stretch {
     char *text;
     long long first, step, count;
+    int places; /* digits after the point */
 };
 
 /* A zeroed list is empty. */
@@ -19,6 +20,9 @@ struct values {
 
 /* A new text. */
 char *values_at(const struct values *values, long long index);
+
+/* The first index that has this text, or -1. */
+long long values_find(const struct values *values, const char *text);
 
 /* Every combination, with the last parameter changing fastest. A zeroed grid has one. */
 struct grid {

@@ -1,3 +1,4 @@
+/* Lists and ranges of values, and grids of them. Ranges count in decimals, so 0.1 steps add up. */
 #include "entente/values.h"
 
 #include <ctype.h>
@@ -5,11 +6,64 @@
 
 enum { MOST_DIGITS = 15 };
 
-static const char *read_whole(const char *text, long long *number)
+static const long long LARGEST = 999999999999999;
+
+/* The number `digits` over ten to the power of `places`. */
+struct fixed {
+    long long digits;
+    int places;
+};
+
+/* Gives a number at least so many places. Fails if it would have too many digits. */
+static bool widen(struct fixed *number, int places)
 {
-    char *end = NULL;
-    *number = strtoll(text, &end, 10);
-    return end > text && end - text <= MOST_DIGITS ? end : NULL;
+    for (; number->places < places && llabs(number->digits) <= LARGEST; number->places++)
+        number->digits *= 10;
+    return llabs(number->digits) <= LARGEST;
+}
+
+/* Reads the like of 12, -0.25 or 1e-3. Returns where it ends, or NULL. */
+static const char *read_fixed(const char *text, struct fixed *number)
+{
+    const bool is_negative = *text == '-';
+    bool has_point = false;
+    bool has_digit = false;
+    *number = (struct fixed){0};
+    for (text += *text == '-' || *text == '+'; number->digits <= LARGEST; text++) {
+        if (isdigit((unsigned char)*text)) {
+            number->digits = 10 * number->digits + (*text - '0');
+            number->places += has_point;
+            has_digit = true;
+        } else if (*text == '.' && !has_point && isdigit((unsigned char)text[1])) {
+            has_point = true;
+        } else {
+            break;
+        }
+    }
+    if (*text == 'e' || *text == 'E') {
+        char *end = NULL;
+        const long exponent = strtol(text + 1, &end, 10);
+        if (end == text + 1 || exponent < -MOST_DIGITS || exponent > MOST_DIGITS)
+            return NULL;
+        number->places -= (int)exponent;
+        text = end;
+    }
+    number->digits *= is_negative ? -1 : 1;
+    return has_digit && widen(number, 0) && number->places <= MOST_DIGITS ? text : NULL;
+}
+
+/* A new text, without zeros at the end of a fraction. */
+static char *format_fixed(struct fixed number)
+{
+    for (; number.places > 0 && number.digits % 10 == 0; number.places--)
+        number.digits /= 10;
+    if (number.places == 0)
+        return text_format("%lld", number.digits);
+    struct fixed one = {.digits = 1};
+    widen(&one, number.places);
+    return text_format("%s%lld.%0*lld", number.digits < 0 ? "-" : "",
+                       llabs(number.digits) / one.digits, number.places,
+                       llabs(number.digits) % one.digits);
 }
 
 /* Two dots make a range only after a digit, so a path stays as it is. */
@@ -21,15 +75,29 @@ static bool looks_like_range(const char *text)
 
 static bool read_range(const char *text, struct stretch *stretch, struct error *error)
 {
-    long long last = 0;
-    const char *end = read_whole(text, &stretch->first);
-    end = end && text_starts_with(end, "..") ? read_whole(end + 2, &last) : NULL;
-    end = end && *end == ':' ? read_whole(end + 1, &stretch->step) : end;
-    if (!end || *end || last < stretch->first || stretch->step < 1)
-        return error_set(
-            error, "a range is of whole numbers and rises, as in 1..10 or 0..100:20; not '%s'",
-            text);
-    stretch->count = (last - stretch->first) / stretch->step + 1;
+    struct fixed first = {0};
+    struct fixed last = {0};
+    struct fixed step = {.digits = 1};
+    const char *end = read_fixed(text, &first);
+    end = end && text_starts_with(end, "..") ? read_fixed(end + 2, &last) : NULL;
+    const bool has_step = end && *end == ':';
+    if (has_step)
+        end = read_fixed(end + 1, &step);
+    int places = first.places > last.places ? first.places : last.places;
+    places = step.places > places ? step.places : places;
+    if (!end || *end || !widen(&first, places) || !widen(&last, places) || !widen(&step, places) ||
+        last.digits < first.digits || step.digits < 1)
+        return error_set(error,
+                         "a range rises, by numbers of up to 15 digits, as in 1..10, 0..100:20 or "
+                         "0..1:0.25; not '%s'",
+                         text);
+    /* Or else 0.1..0.9 would be 0.1 alone. */
+    if (!has_step && (last.digits - first.digits) % step.digits != 0)
+        return error_set(error, "this range needs a step, as in %s:0.1", text);
+    stretch->first = first.digits;
+    stretch->step = step.digits;
+    stretch->places = places;
+    stretch->count = (last.digits - first.digits) / step.digits + 1;
     return true;
 }
 
@@ -87,8 +155,40 @@ char *values_at(const struct values *values, long long index)
     const struct stretch *stretch = values->stretches.items;
     for (; index >= stretch->count; stretch++)
         index -= stretch->count;
-    return stretch->text ? text_copy(stretch->text)
-                         : text_format("%lld", stretch->first + index * stretch->step);
+    if (stretch->text)
+        return text_copy(stretch->text);
+    return format_fixed((struct fixed){.digits = stretch->first + index * stretch->step,
+                                       .places = stretch->places});
+}
+
+static long long find_in(const struct stretch *stretch, const char *text)
+{
+    if (stretch->text)
+        return text_equal(stretch->text, text) ? 0 : -1;
+    struct fixed number = {0};
+    if (!read_fixed(text, &number) || number.places > stretch->places ||
+        !widen(&number, stretch->places))
+        return -1;
+    /* 2.0 is another text than 2, and a script may tell them apart. */
+    char *spelling = format_fixed(number);
+    const long long distance = number.digits - stretch->first;
+    const bool is_member = text_equal(spelling, text) && distance >= 0 &&
+                           distance % stretch->step == 0 &&
+                           distance / stretch->step < stretch->count;
+    free(spelling);
+    return is_member ? distance / stretch->step : -1;
+}
+
+long long values_find(const struct values *values, const char *text)
+{
+    long long before = 0;
+    for (int i = 0; i < values->stretches.count; i++) {
+        const long long index = find_in(&values->stretches.items[i], text);
+        if (index >= 0)
+            return before + index;
+        before += values->stretches.items[i].count;
+    }
+    return -1;
 }
 
 bool grid_add(struct grid *grid, const char *name, const char *text, struct error *error)

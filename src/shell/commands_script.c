@@ -138,7 +138,7 @@ const struct command script_commands[] = {
      {{.name = "name=VALUES [COMMAND]", PARAMETER_TEXT}},
      .summary = "repeat a command for each value, or in a script the lines up to `end`",
      .details =
-         "VALUES are as in `a,b,c`, `1..100` or `0..100:20`, and each in turn replaces `$name`.",
+         "VALUES are as in `a,b,c`, `1..100` or `0..1:0.25`, and each in turn replaces `$name`.",
      .example = "for n=4..6 generate majority agents=$n",
      .transparent = true,
      .unrecorded = true,
