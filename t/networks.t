@@ -325,7 +325,7 @@ test_expect_success 'an edge list is exported only if it loads as the same game'
 
 test_expect_success 'a table that is exported onto its own file keeps its columns' '
     printf "cable,far,near\nc1,b,a\n" >n.csv && cp n.csv expect &&
-    results "load n.csv $ends columns=-,to,from header=yes" "export n n.csv" && test_cmp expect n.csv
+    results "load n.csv $ends columns=-,to,from header=yes" "export n n.csv replace=yes" && test_cmp expect n.csv
 '
 
 test_expect_success 'a paused search is saved, reopened without the file, and reloaded' '

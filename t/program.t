@@ -112,7 +112,7 @@ test_expect_success 'a game named after a special word keeps its file' '
         printf "from,to,owner\\na,b,one\\n" >$word.csv && cp $word.csv expect &&
         refuses "is the file of" "load $word.csv start=a goal=b" seek "export $word $word.csv" &&
         test_cmp expect $word.csv &&
-        results "load $word.csv start=a goal=b" "export \"$word\" $word.csv" ||
+        results "load $word.csv start=a goal=b" "export \"$word\" $word.csv replace=yes" ||
             return 1
     done
 '

@@ -120,7 +120,7 @@ test_expect_success 'a long transcript keeps its end, and says so' '
 
 test_expect_success 'a search that the clock stopped is replayed as so many steps' '
     test_expect_code 3 results "generate hitting agents=400 sets=900" "set timeout 0.5" seek "show script" &&
-    last ".text | test(\"start seek\nstep [0-9]+\n$\")"
+    last ".text | test(\"\nreplay limit=yes [0-9]+ seek\n$\")"
 '
 
 test_expect_success 'in a play, the opponents block and a mistake can be undone' '

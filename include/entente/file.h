@@ -14,7 +14,17 @@ char *file_read(const char *path, struct error *error);
 
 const char *file_skip_byte_order_mark(const char *text);
 
-/* A file that replaces `path` only once it is complete. */
+/* Is told of each file that is opened to be read, even in vain, and of each draft committed. */
+struct file_observer {
+    void (*will_read)(void *context, const char *path);
+    void (*has_written)(void *context, const char *path);
+    void *context;
+};
+
+/* Sets the one observer, and returns the one before. A zeroed observer is none. */
+struct file_observer file_observe(struct file_observer next);
+
+/* A file that replaces `path` only once it is complete. A command opens one with `output_open`. */
 struct file_draft {
     FILE *stream;
     char *path, *temporary;
@@ -30,6 +40,14 @@ void file_make_folders(const char *path);
 
 /* Whether both paths lead to one file that exists. */
 bool file_is_same(const char *path, const char *other);
+
+bool file_is_open_as(const char *path, int descriptor);
+
+/* Whether a path is /dev/stdout or the like. */
+bool file_is_standard_output(const char *path);
+
+/* A new path for the file that is written through the links of `path`. */
+char *file_target(const char *path);
 
 /* What follows the last dot of the file's name, or "". */
 const char *file_extension(const char *path);

@@ -1,6 +1,8 @@
+/* Reading and writing whole files, and taking paths apart. */
 #include "entente/file.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -9,9 +11,18 @@
 #include "entente/base/part.h"
 #include "entente/memory.h"
 
-enum { CHUNK = 1 << 16, MAX_BYTES = FILE_MAX_MEGABYTES << 20 };
+enum { MOST_LINKS = 40, CHUNK = 1 << 16, MAX_BYTES = FILE_MAX_MEGABYTES << 20 };
 
 typedef LIST(char) byte_list;
+
+static struct file_observer observer;
+
+struct file_observer file_observe(struct file_observer next)
+{
+    const struct file_observer previous = observer;
+    observer = next;
+    return previous;
+}
 
 const char *file_skip_byte_order_mark(const char *text)
 {
@@ -44,6 +55,8 @@ static bool read_bytes(FILE *stream, const char *path, byte_list *bytes, struct 
 
 FILE *file_open(const char *path, struct error *error)
 {
+    if (observer.will_read)
+        observer.will_read(observer.context, path);
     FILE *stream = fopen(path, "r");
     if (!stream)
         error_set(error, "cannot read %s: %s", path, strerror(errno));
@@ -71,11 +84,47 @@ static bool refuse_draft(struct file_draft *draft, struct error *error)
     return false;
 }
 
+/* Unlike `realpath`, this also follows a link to a file that is yet to be made. */
+char *file_target(const char *path)
+{
+    char *target = realpath(path, NULL);
+    if (target)
+        return target;
+    target = text_copy(path);
+    struct stat status;
+    for (int i = 0; i < MOST_LINKS && stat(target, &status) != 0; i++) {
+        char link[PATH_MAX + 2] = "./"; /* so that a leading ~ is no home folder */
+        if (readlink(target, link + 2, PATH_MAX - 1) <= 0)
+            break;
+        char *next = file_resolve(target, link[2] == '/' ? link + 2 : link);
+        free(target);
+        target = next;
+    }
+    return target;
+}
+
+bool file_is_open_as(const char *path, int descriptor)
+{
+    struct stat named;
+    struct stat opened;
+    return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 &&
+           named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+}
+
+bool file_is_standard_output(const char *path)
+{
+    return text_starts_with(path, "/dev/") && file_is_open_as(path, STDOUT_FILENO);
+}
+
 bool file_draft_open(struct file_draft *draft, const char *path, struct error *error)
 {
     /* A link is written through, and a device or a pipe in place: renaming would replace them. */
-    char *target = realpath(path, NULL);
-    *draft = (struct file_draft){.path = target ? target : text_copy(path)};
+    *draft = (struct file_draft){.path = file_target(path)};
+    if (file_is_standard_output(path)) {
+        /* Opening it again would empty a file that the output is sent to. */
+        draft->stream = fdopen(dup(STDOUT_FILENO), "w");
+        return draft->stream || refuse_draft(draft, error);
+    }
     struct stat status;
     const bool exists = stat(draft->path, &status) == 0;
     draft->stream = !exists || S_ISREG(status.st_mode) ? part_open(draft->path, &draft->temporary)
@@ -94,6 +143,8 @@ bool file_draft_commit(struct file_draft *draft, struct error *error)
     if (draft->temporary &&
         (fsync(fileno(draft->stream)) != 0 || rename(draft->temporary, draft->path) != 0))
         return refuse_draft(draft, error);
+    if (observer.has_written)
+        observer.has_written(observer.context, draft->path);
     file_draft_discard(draft);
     return true;
 }

@@ -1,3 +1,4 @@
+/* A pool of forked workers, which get the numbers of runs and send back rows over sockets. */
 #include "crew.h"
 
 #include <errno.h>
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 #include "entente/watchdog.h"
+#include "provenance.h"
 
 enum { WAIT_MILLISECONDS = 50 };
 
@@ -84,8 +86,14 @@ static void detach(pid_t parent)
     const int nothing = open("/dev/null", O_RDWR);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         dup2(nothing, stream);
-    for (int number = 1; number < SIGRTMIN; number++)
-        signal(number, number == SIGINT ? SIG_IGN : SIG_DFL);
+    /* What the parent ignores, as it does a hangup under nohup, stays ignored without a gap. An
+     * alarm must end a run that is long past its limit. */
+    for (int number = 1; number < SIGRTMIN; number++) {
+        struct sigaction inherited = {0};
+        sigaction(number, NULL, &inherited);
+        if (inherited.sa_handler != SIG_IGN || number == SIGALRM)
+            signal(number, number == SIGINT ? SIG_IGN : SIG_DFL);
+    }
     watchdog_on_tick(NULL, NULL);
     watchdog_take_interrupt();
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
@@ -99,7 +107,7 @@ static void serve(const struct sweep *sweep, int socket)
         json_t *row = grid_at(sweep->grid, run);
         struct text_builder builder;
         size_t size = 0;
-        sweep->run(sweep->context, row);
+        provenance_run(sweep, row);
         fwrite(&size, sizeof(size), 1, text_begin(&builder));
         json_dumpf(row, builder.stream, JSON_COMPACT);
         char *message = text_end(&builder);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "entente/base/lease.h"
+#include "entente/file.h"
 
 /* A file that has been removed in the meantime locks nothing, so it is made again. */
 static bool acquire(struct lock *self, const char *file, struct error *error)
@@ -31,7 +32,9 @@ static bool acquire(struct lock *self, const char *file, struct error *error)
 
 bool lock_take(struct lock *self, const char *file, struct error *error)
 {
-    self->path = text_format("%s.lock", file);
+    char *target = file_target(file);
+    self->path = text_format("%s.lock", target);
+    free(target);
     if (acquire(self, file, error))
         return true;
     free(self->path);

@@ -1,12 +1,15 @@
+/* A sweep's rows in temporary files, and the reading and writing of its CSV file. */
 #include "logbook.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "entente/file.h"
 #include "entente/random.h"
+#include "provenance.h"
 #include "table.h"
 
 enum { MOST_COLUMNS = 1000 };
@@ -57,6 +60,7 @@ void logbook_free(struct logbook *self)
     if (self->index)
         fclose(self->index);
     names_free(&self->columns);
+    json_decref(self->inputs);
     void *const blocks[] = {self->id,          self->present,     self->good,
                             self->order.items, self->bytes.items, self->cells};
     for (int i = 0; i < COUNT_OF(blocks); i++)
@@ -137,10 +141,28 @@ bool logbook_keep(struct logbook *self, long run, bool is_good, struct error *er
     return true;
 }
 
+bool logbook_fetch(struct logbook *self, long run, struct error *error)
+{
+    struct entry entry;
+    if (!find_entry(self, run, &entry))
+        return refuse_scratch(error);
+    LIST_RESERVE(self->bytes, entry.size);
+    if (pread(fileno(self->rows), self->bytes.items, entry.size, entry.offset) != entry.size)
+        return refuse_scratch(error);
+    unpack(self, entry.size);
+    return true;
+}
+
+const char *logbook_cell(const struct logbook *self, const char *column)
+{
+    const int number = names_find(&self->columns, column);
+    return number >= 0 && self->cells[number] ? self->cells[number] : "";
+}
+
 struct reader {
     struct table table;
     struct logbook *logbook;
-    int id, run, outcome;
+    int id, run, outcome, inputs;
     int_list columns; /* the logbook's, once there is a row */
 };
 
@@ -158,7 +180,31 @@ static bool find_bookkeeping(struct table *table, struct error *error)
     self->id = table_find(table, SWEEP_ID);
     self->run = table_find(table, SWEEP_RUN);
     self->outcome = table_find(table, SWEEP_OUTCOME);
+    self->inputs = table_find(table, SWEEP_INPUTS);
     return (self->id >= 0 && self->run >= 0 && self->outcome >= 0) || refuse_file(error);
+}
+
+/* Fails in any case, since the rows are not needed. */
+static bool stop_at_header(struct table *table, struct error *error)
+{
+    find_bookkeeping(table, error);
+    return refuse_file(error);
+}
+
+/* Looking at a file that is to be written is no reading of an input, so nobody is told of it. */
+bool sweep_is_file(const char *path)
+{
+    if (!file_has_extension(path, "csv") && !file_has_extension(path, "tsv"))
+        return false;
+    struct reader reader = {
+        .table = {.path = path, .options = {.header = "yes"}, .begin = stop_at_header}, .id = -1};
+    struct error ignored = {0};
+    const struct file_observer observer = file_observe((struct file_observer){0});
+    table_read(&reader.table, SWEEP_ID, &ignored);
+    file_observe(observer);
+    table_free(&reader.table);
+    error_clear(&ignored);
+    return reader.id >= 0 && reader.run >= 0 && reader.outcome >= 0;
 }
 
 static bool is_of_the_sweep(const struct reader *self, struct error *error)
@@ -171,6 +217,19 @@ static bool is_of_the_sweep(const struct reader *self, struct error *error)
                      "this row is of another sweep: the script, the grid or the seed differs");
 }
 
+static bool has_known_inputs(const struct reader *self, struct error *error)
+{
+    if (!self->logbook->inputs || self->inputs < 0)
+        return true;
+    char *changed =
+        provenance_find_change(table_cell(&self->table, self->inputs), self->logbook->inputs, NULL);
+    if (!changed)
+        return true;
+    error_set(error, "this row was made from another version of %s than other rows", changed);
+    free(changed);
+    return false;
+}
+
 static bool take_row(struct table *table, struct error *error)
 {
     struct reader *self = (struct reader *)table;
@@ -180,6 +239,9 @@ static bool take_row(struct table *table, struct error *error)
         return false;
     if (!(run >= 1 && run <= logbook->present->size) || run != (double)(long)run)
         return error_set(error, "'%s' is not the number of a run", table_cell(table, self->run));
+    const bool is_good = text_equal(table_cell(table, self->outcome), "ok");
+    if (is_good && !has_known_inputs(self, error))
+        return false;
     for (int i = 0; i < table->places.count; i++) {
         if (i == self->columns.count)
             LIST_PUSH(self->columns, logbook_column(logbook, names_at(&table->columns, i),
@@ -192,8 +254,7 @@ static bool take_row(struct table *table, struct error *error)
         logbook_put(logbook, self->columns.items[i], text);
         free(text);
     }
-    return logbook_keep(logbook, (long)run - 1, text_equal(table_cell(table, self->outcome), "ok"),
-                        error);
+    return logbook_keep(logbook, (long)run - 1, is_good, error);
 }
 
 bool logbook_read(struct logbook *self, const char *path, struct error *error)
@@ -223,30 +284,28 @@ void logbook_append(struct logbook *self, FILE *out)
     }
 }
 
-static bool write_rows(struct logbook *self, FILE *out)
+static bool write_rows(struct logbook *self, FILE *out, struct error *error)
 {
     for (int i = 0; i < self->order.count; i++)
         self->cells[i] = names_at(&self->columns, i);
     logbook_append(self, out);
     SET_EACH(run, self->present) {
-        struct entry entry;
-        if (!find_entry(self, run, &entry))
+        if (!logbook_fetch(self, run, error))
             return false;
-        LIST_RESERVE(self->bytes, entry.size);
-        if (pread(fileno(self->rows), self->bytes.items, entry.size, entry.offset) != entry.size)
-            return false;
-        unpack(self, entry.size);
         logbook_append(self, out);
     }
     return true;
 }
 
-bool logbook_write(struct logbook *self, const char *path, struct error *error)
+bool logbook_write(struct logbook *self, const char *path, FILE **more, struct error *error)
 {
     struct file_draft draft = {0};
-    const bool written = file_draft_open(&draft, path, error) &&
-                         (write_rows(self, draft.stream) || refuse_scratch(error)) &&
-                         file_draft_commit(&draft, error);
+    bool written = file_draft_open(&draft, path, error) && write_rows(self, draft.stream, error);
+    if (written && more) {
+        *more = fdopen(fcntl(fileno(draft.stream), F_DUPFD_CLOEXEC, 0), "a");
+        written = *more || error_set(error, "cannot write %s: %s", path, strerror(errno));
+    }
+    written = written && file_draft_commit(&draft, error);
     file_draft_discard(&draft);
     return written;
 }

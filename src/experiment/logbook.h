@@ -12,6 +12,10 @@ struct logbook {
     int_list order; /* of the columns in a file */
     long repeated, differing;
 
+    /* The fingerprints of the files that rows were made from, by name. If it is set, a good row
+     * that is read must agree with it. */
+    json_t *inputs;
+
     FILE *rows, *index;
     long size;
     LIST(char) bytes;   /* of the row in hand: each column's number, and then its text */
@@ -35,10 +39,15 @@ bool logbook_keep(struct logbook *self, long run, bool is_good, struct error *er
 /* Adds the rows of a file, which must be of the same sweep. Without an id, it takes the file's. */
 bool logbook_read(struct logbook *self, const char *path, struct error *error);
 
-/* Writes the row that was kept last. */
+/* Takes a run's row in hand, and gives one of its cells, or "". */
+bool logbook_fetch(struct logbook *self, long run, struct error *error);
+const char *logbook_cell(const struct logbook *self, const char *column);
+
+/* Writes the row that was kept or fetched last. */
 void logbook_append(struct logbook *self, FILE *out);
 
-/* Replaces a file by all the rows, in the order of their runs. */
-bool logbook_write(struct logbook *self, const char *path, struct error *error);
+/* Replaces a file by all the rows, in the order of their runs. If `more` is given, it gets a
+ * stream that appends to the file, whatever its mode. */
+bool logbook_write(struct logbook *self, const char *path, FILE **more, struct error *error);
 
 #endif

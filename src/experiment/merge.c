@@ -1,8 +1,10 @@
 /* The files of a sweep's shards, as one. */
 #include <sys/stat.h>
 
+#include "entente/map.h"
 #include "lock.h"
 #include "logbook.h"
+#include "provenance.h"
 
 enum { STRETCHES_SHOWN = 20 };
 
@@ -27,40 +29,92 @@ static json_t *describe_missing(const struct set *present)
     return described;
 }
 
-/* Only a file of the same sweep is written over, and only if none of its runs would be lost. */
-static bool may_replace(const char *path, const struct logbook *merged, struct error *error)
+static uint64_t key_of(struct logbook *logbook, int run, struct error *error)
 {
-    struct logbook old = {0};
-    bool may = logbook_begin(&old, merged->id, error) && logbook_read(&old, path, error);
-    if (may && !(set_within(old.present, merged->present) && set_within(old.good, merged->good)))
-        may = error_set(error, "%s has runs that these files lack; merge it along with them", path);
+    return logbook_fetch(logbook, run, error)
+               ? provenance_key_in(logbook_cell(logbook, SWEEP_INPUTS))
+               : 0;
+}
+
+/* Whether each old row has one in its place, which is good if it was. The grid may have grown. */
+static bool covers(struct logbook *merged, struct logbook *old, struct error *error)
+{
+    if (text_equal(old->id, merged->id))
+        return set_within(old->present, merged->present) && set_within(old->good, merged->good);
+    struct map runs = {0};
+    SET_EACH(run, merged->present)
+        map_intern(&runs, key_of(merged, run, error), run);
+    bool is_covered = true;
+    for (int run = set_next(old->present, 0); is_covered && run >= 0;
+         run = set_next(old->present, run + 1)) {
+        const uint64_t key = key_of(old, run, error);
+        const int same = key ? map_find(&runs, key) : -1;
+        is_covered = same >= 0 && (set_has(merged->good, same) || !set_has(old->good, run));
+    }
+    map_free(&runs);
+    return is_covered;
+}
+
+/* Only a file of the same sweep is written over, and only if none of its runs would be lost. */
+static bool may_replace(const char *path, struct logbook *merged, struct error *error)
+{
+    struct logbook old = {.inputs = json_copy(merged->inputs)};
+    bool may = logbook_read(&old, path, error);
+    if (may && old.id && !covers(merged, &old, error))
+        may = error_set(error, "%s has runs that these files lack%s", path,
+                        text_equal(old.id, merged->id) ? "; merge it along with them"
+                                                       : ", of another sweep");
     logbook_free(&old);
     if (!may)
-        error->note = text_copy("The file is left as it is; choose another out=.\n");
+        error->note =
+            text_copy("The file is left as it is; choose another out=, or say replace=yes.\n");
     return may;
 }
 
-static bool write_merged(struct logbook *merged, const char *path, struct error *error)
+static bool write_merged(struct logbook *merged, const char *path, bool replace,
+                         struct error *error)
 {
     struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return logbook_write(merged, path, NULL, error);
     struct lock lock = {0};
-    const bool is_new = stat(path, &status) != 0 || !S_ISREG(status.st_mode);
+    if (!lock_take(&lock, path, error))
+        return false;
     const bool written =
-        (is_new || (lock_take(&lock, path, error) && may_replace(path, merged, error))) &&
-        logbook_write(merged, path, error);
+        (replace || stat(path, &status) != 0 || may_replace(path, merged, error)) &&
+        logbook_write(merged, path, NULL, error);
     lock_release(&lock);
     return written;
 }
 
-bool sweep_merge(const text_list *paths, const char *out, json_t *result, struct error *error)
+/* A run that failed on another version of a file counts as missing. */
+static bool drop_outdated_failures(struct logbook *logbook, struct error *error)
 {
-    struct logbook logbook = {0};
+    SET_EACH(run, logbook->present) {
+        if (set_has(logbook->good, run))
+            continue;
+        if (!logbook_fetch(logbook, run, error))
+            return false;
+        char *changed =
+            provenance_find_change(logbook_cell(logbook, SWEEP_INPUTS), logbook->inputs, NULL);
+        if (changed)
+            set_remove(logbook->present, run);
+        free(changed);
+    }
+    return true;
+}
+
+bool sweep_merge(const text_list *paths, const char *out, bool replace, json_t *result,
+                 struct error *error)
+{
+    struct logbook logbook = {.inputs = json_object()};
     bool valid = true;
     for (int i = 0; valid && i < paths->count; i++)
         valid = logbook_read(&logbook, paths->items[i], error);
     if (valid && !logbook.id)
         valid = error_set(error, "there are no rows to merge");
-    valid = valid && write_merged(&logbook, out, error);
+    valid = valid && drop_outdated_failures(&logbook, error) &&
+            write_merged(&logbook, out, replace, error);
     if (valid) {
         const int rows = set_count(logbook.present);
         result_put_number(result, "files", paths->count);

@@ -1,16 +1,15 @@
-/* Each row is appended as its run ends, so a sweep that is killed loses only the runs in hand. The
- * file is written anew, and atomically, when it needs another column, and at the end to put it in
- * order. */
+/* Makes the runs of a sweep. Each row is appended as its run ends, so a sweep that is killed loses
+ * only the runs in hand. The file is written anew, and atomically, when it needs another column,
+ * and at the end to put it in order. */
 #include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "crew.h"
+#include "earlier.h"
 #include "entente/watchdog.h"
 #include "lock.h"
-#include "logbook.h"
+#include "provenance.h"
 
 enum { BAR_WIDTH = 20 };
 static const double PROGRESS_INTERVAL = 0.1;
@@ -18,6 +17,7 @@ static const double PROGRESS_INTERVAL = 0.1;
 struct sweeper {
     const struct sweep *sweep;
     struct logbook logbook;
+    struct earlier earlier;
     FILE *out; /* NULL until the file has been brought into shape */
     long next, highest;
     bool is_in_order;
@@ -26,48 +26,10 @@ struct sweeper {
     double began, shown;
 };
 
-static uint64_t fingerprint_of(const struct sweep *sweep)
-{
-    uint64_t fingerprint = sweep->fingerprint;
-    for (int i = 0; i < sweep->grid->values.count; i++) {
-        const struct values *values = &sweep->grid->values.items[i];
-        fingerprint = fingerprint_add(fingerprint + 1, names_at(&sweep->grid->names, i));
-        for (long long j = 0; j < values->count; j++) {
-            char *text = values_at(values, j);
-            fingerprint = fingerprint_add(fingerprint, text);
-            free(text);
-        }
-    }
-    return fingerprint;
-}
-
-/* With again=all the file is read only to make sure that it is a sweep's. */
-static bool read_earlier_rows(struct sweeper *self, struct error *error)
-{
-    const struct sweep *sweep = self->sweep;
-    struct logbook other = {0};
-    struct stat status;
-    if (stat(sweep->path, &status) != 0)
-        return true;
-    if (!S_ISREG(status.st_mode))
-        return error_set(error, "%s is not a plain file", sweep->path);
-    const bool valid =
-        logbook_read(sweep->again == AGAIN_ALL ? &other : &self->logbook, sweep->path, error);
-    logbook_free(&other);
-    if (!valid && !watchdog_poll())
-        error->note = text_copy(strstr(error->message, "another sweep")
-                                    ? "Choose another out=, or start afresh with again=all.\n"
-                                    : "The file is left as it is.\n");
-    if (sweep->again == AGAIN_FAILED)
-        for (long run = sweep->shard; run < self->logbook.present->size; run += sweep->shard_count)
-            if (!set_has(self->logbook.good, (int)run))
-                set_remove(self->logbook.present, (int)run);
-    return valid;
-}
-
 static bool add_columns(struct sweeper *self, struct error *error)
 {
-    static const char *const own[] = {SWEEP_OUTCOME, SWEEP_ERROR, SWEEP_RUN, SWEEP_ID};
+    static const char *const own[] = {SWEEP_OUTCOME, SWEEP_ERROR, SWEEP_INPUTS, SWEEP_RUN,
+                                      SWEEP_ID};
     const struct names *names = &self->sweep->grid->names;
     int column = -1;
     for (int i = 0; i < names_count(names) + COUNT_OF(own); i++)
@@ -90,8 +52,7 @@ static bool rewrite(struct sweeper *self, struct error *error)
         fclose(self->out);
     self->out = NULL;
     self->is_in_order = true;
-    return logbook_write(&self->logbook, self->sweep->path, error) &&
-           ((self->out = fopen(self->sweep->path, "ae")) || refuse_output(self, error));
+    return logbook_write(&self->logbook, self->sweep->path, &self->out, error);
 }
 
 static void count_row(struct sweeper *self, const json_t *row)
@@ -105,6 +66,24 @@ static void count_row(struct sweeper *self, const json_t *row)
         self->first_error = json_incref(json_object_get(row, SWEEP_ERROR));
 }
 
+/* A worker that died has not told what it read. */
+static bool check_inputs(struct sweeper *self, long run, json_t *row, struct error *error)
+{
+    if (!result_has(row, SWEEP_INPUTS)) {
+        char *guess = provenance_guess(self->sweep, run, NULL);
+        result_put_text(row, SWEEP_INPUTS, guess);
+        free(guess);
+    }
+    char *changed = provenance_find_change(result_get_text(row, SWEEP_INPUTS), self->logbook.inputs,
+                                           self->sweep);
+    if (!changed)
+        return true;
+    error_set(error, "%s changed while the sweep ran, so it stopped", changed);
+    error->note = text_copy("The same command with replace=yes makes its rows again.\n");
+    free(changed);
+    return false;
+}
+
 static bool add_row(struct sweeper *self, long run, json_t *row, struct error *error)
 {
     struct logbook *logbook = &self->logbook;
@@ -112,6 +91,8 @@ static bool add_row(struct sweeper *self, long run, json_t *row, struct error *e
     const char *name = NULL;
     const json_t *text = NULL;
     int column = -1;
+    if (!check_inputs(self, run, row, error))
+        return false;
     result_put(row, SWEEP_RUN, json_sprintf("%ld", run + 1));
     result_put_text(row, SWEEP_ID, logbook->id);
     json_object_foreach(row, name, text) {
@@ -197,18 +178,21 @@ static bool resume(struct sweeper *self, json_t *result, struct error *error)
     }
     SET_EACH(run, logbook->present)
         self->highest = run;
-    const bool valid = (self->wanted == 0 && kept > 0) ||
-                       (add_columns(self, error) && rewrite(self, error) && work(self, error));
+    const bool is_complete =
+        self->wanted == 0 && kept > 0 && self->earlier.dropped == 0 && !self->earlier.is_renumbered;
+    const bool valid = is_complete || (sweep->may_write(sweep->context, error) &&
+                                       rewrite(self, error) && work(self, error));
     const long counts[] = {self->made,
                            self->failed,
                            self->limited,
                            self->crashed,
                            kept,
                            kept_failures,
+                           self->earlier.dropped,
                            self->wanted - self->made,
                            logbook->present->size};
-    static const char *const fields[] = {"runs", "failed",        "limited", "crashed",
-                                         "kept", "kept_failures", "left",    "total"};
+    static const char *const fields[] = {"runs",          "failed",  "limited", "crashed", "kept",
+                                         "kept_failures", "dropped", "left",    "total"};
     for (int i = 0; i < COUNT_OF(fields); i++)
         result_put_number(result, fields[i], (double)counts[i]);
     json_object_set(result, "first_error", self->first_error);
@@ -220,11 +204,13 @@ bool sweep_run(const struct sweep *sweep, json_t *result, struct error *error)
     if (grid_size(sweep->grid) > SWEEP_MAX_RUNS)
         return error_set(error, "this grid has %.15g runs, and the limit is 100,000,000",
                          grid_size(sweep->grid));
-    struct sweeper self = {sweep, .next = sweep->shard, .highest = -1};
-    char *id = logbook_id(fingerprint_of(sweep), (long)grid_size(sweep->grid));
+    struct sweeper self = {
+        .sweep = sweep, .logbook.inputs = json_object(), .next = sweep->shard, .highest = -1};
+    char *id = earlier_id_of(sweep);
     struct lock lock = {0};
     const bool valid = lock_take(&lock, sweep->path, error) &&
-                       logbook_begin(&self.logbook, id, error) && read_earlier_rows(&self, error) &&
+                       logbook_begin(&self.logbook, id, error) && add_columns(&self, error) &&
+                       earlier_read(&self.earlier, &self.logbook, sweep, error) &&
                        resume(&self, result, error);
     lock_release(&lock);
     if (self.out)

@@ -49,6 +49,12 @@ struct argument {
 
 typedef LIST(struct argument) argument_list;
 
+/* A stop from outside that `replay` repeats. */
+struct replay {
+    long events;
+    bool at_limit;
+};
+
 /* One use of a command. */
 struct call {
     struct session *session;
@@ -73,6 +79,8 @@ struct call {
     json_t *paths;  /* where each path is in the line, and what it resolved to */
     bool cut_short; /* the line would not replay this call, so `steps`, if any, stand for it */
     long steps;
+
+    const struct replay *replay; /* or NULL */
 };
 
 struct command {
@@ -81,10 +89,11 @@ struct command {
     const struct option_spec *options;
     const char *pairs; /* how usage shows `key=value` pairs that are not options, if it takes any */
     const char *summary, *details, *example;
-    bool makes_object; /* `as NAME` names that, and not the result */
-    bool transparent;  /* the last result stays the one before it */
-    bool unrecorded;   /* an exported script leaves it out */
-    bool quiet;        /* not repeated on the screen when a script gives it */
+    bool makes_object;   /* `as NAME` names that, and not the result */
+    bool transparent;    /* the last result stays the one before it */
+    bool unrecorded;     /* an exported script leaves it out */
+    bool takes_no_input; /* the files that it names are products, which may be written again */
+    bool quiet;          /* not repeated on the screen when a script gives it */
 
     /* A command has one of these: it acts at once, or it begins a run. */
     bool (*execute)(struct call *call);
@@ -204,6 +213,10 @@ uint64_t call_seed(const struct call *call, const json_t *options);
 /* Begins the call's run and carries it to its end. */
 bool call_run(struct call *call);
 
+/* Advances a run as `run_advance` does, or as far as the call's replay says, and notes the steps.
+ */
+enum stop call_advance(struct call *call, struct run *run, long count, const char *kind);
+
 /* Begins the call's run. It takes over a `snapshot` of the subject if it succeeds, or makes one. */
 struct run_object *run_object_begin(struct call *call, struct object *snapshot);
 
@@ -237,15 +250,15 @@ bool call_add_object(struct call *call, struct object *object, const char *name,
 /* Loads a file with the call's pairs as its options, and describes it in the result. */
 bool call_load(struct call *call, const char *path);
 
-/* Whether a path may be written: it is the file of no game, tree or world in the session, other
- * than `own`. */
-bool call_may_write(const struct call *call, const char *path, const struct object *own);
-
 /* Notes a call that has succeeded, for `export script`. */
 void journal_record(const struct call *call);
 json_t *journal_save(const text_list *journal);
 void journal_restore(text_list *journal, const json_t *saved);
 void journal_write(FILE *out, const text_list *journal, const char *path);
+
+/* Brings the session's inputs up to date with its journal, which `open` may have replaced. */
+void journal_note_inputs(struct session *session);
+
 void transcript_write(FILE *out, const struct session *session);
 
 /* The bundled examples by name, and the file of one or NULL. The caller frees them. */
@@ -255,6 +268,7 @@ char *example_path(const char *name, struct error *error);
 /* Runs a script, whose commands report for themselves. Fails only if it cannot be begun. */
 bool call_source(struct call *call, const char *path);
 
+bool execute_replay(struct call *call);
 bool execute_assert(struct call *call);
 bool execute_help(struct call *call);
 

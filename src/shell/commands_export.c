@@ -1,7 +1,7 @@
 /* Getting objects and records out of the session, to be read or as files. */
 #include "command.h"
-#include "entente/file.h"
 #include "session/hiring.h"
+#include "session/overwrite.h"
 
 static const char *special_subject(int index)
 {
@@ -87,24 +87,6 @@ static bool write_subject(FILE *out, const struct call *call, const char *path)
     return written;
 }
 
-bool call_may_write(const struct call *call, const char *path, const struct object *own)
-{
-    char *real = realpath(path, NULL);
-    const struct object *user = NULL;
-    bool is_own = false;
-    for (int i = 0; real && i < call->session->work.objects.count; i++) {
-        const struct object *object = call->session->work.objects.items[i];
-        if (object->kind->source && source_is_from(object->kind->source(object), real)) {
-            user = object;
-            is_own |= object == own;
-        }
-    }
-    free(real);
-    return !user || is_own ||
-           error_set(call->error, "%s is the file of the %s '%s'; choose another name", path,
-                     kind_noun(user->kind), user->name);
-}
-
 static bool show(struct call *call)
 {
     struct text_builder builder;
@@ -127,8 +109,11 @@ static bool export(struct call *call)
     char *path = call_path(call, 1);
     struct file_draft draft = {0};
     const struct object *named = named_object(call);
+    const enum content content = is_word(call, "script")       ? CONTENT_SCRIPT
+                                 : is_word(call, "transcript") ? CONTENT_TRANSCRIPT
+                                                               : CONTENT_BY_EXTENSION;
     const bool written =
-        call_may_write(call, path, named) && file_draft_open(&draft, path, call->error) &&
+        output_open(&draft, call->session, call_output(call, path, content), call->error) &&
         write_subject(draft.stream, call, path) && file_draft_commit(&draft, call->error);
     file_draft_discard(&draft);
     result_put_text(call->result, "file", path);
@@ -148,6 +133,8 @@ static void render_export(FILE *out, const json_t *result)
     render_field(out, "Wrote ", result, "file", ".\n");
 }
 
+static const struct option_spec export_options[] = {REPLACE_OPTION, {0}};
+
 const struct command export_commands[] = {
     {"show",
      {{"WHAT", PARAMETER_OBJECT, true, special_subject}},
@@ -159,6 +146,7 @@ const struct command export_commands[] = {
      .render = render_text},
     {"export",
      {{"WHAT", PARAMETER_OBJECT, false, special_subject}, {.name = "FILE", PARAMETER_FILE}},
+     export_options,
      .summary = "write an object, a result, a trace or the sitting to a file",
      .details =
          "WHAT is a name, `result`, `trace`, `trajectory`, `lattice`, `script` or `transcript`; "
@@ -172,6 +160,7 @@ const struct command export_commands[] = {
          "The file is replaced only once it is complete.",
      .example = "export trace events.csv",
      .transparent = true,
+     .takes_no_input = true,
      .execute = export,
      .render = render_export},
     {0},

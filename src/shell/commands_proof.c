@@ -1,7 +1,7 @@
 /* Writing and checking proofs. */
 #include "command.h"
-#include "entente/file.h"
 #include "entente/proof.h"
+#include "session/overwrite.h"
 #include "setup.h"
 
 static struct run *begin_certify(struct call *call)
@@ -9,11 +9,14 @@ static struct run *begin_certify(struct call *call)
     struct problem *problem = session_problem(call->session, call->options, call->error);
     char *path = call_path(call, 0);
     char *absolute = file_absolute(path);
+    const struct output output = call_output(call, path, CONTENT_PROOF);
+    /* A saved run is begun again whatever has become of its file: it is asked about at the end. */
+    const bool ready =
+        problem && (call->memo || output_is_allowed(call->session, output, call->error));
     if (!call->memo)
-        call->memo =
-            json_pack("{soso}", "path", result_bytes(absolute), "shown", result_text(path));
-    struct run *run =
-        problem && call_may_write(call, path, NULL) ? certify_start(problem, call->error) : NULL;
+        call->memo = json_pack("{sososb}", "path", result_bytes(absolute), "shown",
+                               result_text(path), "replace", output.replace);
+    struct run *run = ready ? certify_start(problem, call->error) : NULL;
     free(absolute);
     free(path);
     problem_free(problem);
@@ -26,7 +29,10 @@ static bool write_proof(struct call *call, struct run_object *self)
         return true;
     char *path = result_to_bytes(json_object_get(self->memo, "path"));
     struct file_draft draft;
-    const bool opened = file_draft_open(&draft, path ? path : "", call->error);
+    const struct output output = {.path = path ? path : "",
+                                  .content = CONTENT_PROOF,
+                                  .replace = result_get_flag(self->memo, "replace")};
+    const bool opened = output_open(&draft, call->session, output, call->error);
     free(path);
     if (!opened)
         return false;
@@ -101,14 +107,18 @@ static void render_audit(FILE *out, const json_t *result)
     render_claim(out, result);
 }
 
+static const struct option_spec certify_options[] = {REPLACE_OPTION, {0}};
+
 const struct command proof_commands[] = {
     {"certify",
      {{.name = "FILE", PARAMETER_FILE}},
+     certify_options,
      .summary = "write a JSON proof of the cheapest coalition",
      .details = "It is for a circuit or a goal to reach, with wages and with agents that are "
                 "barred or demanded. It finishes the search if need be, and works out "
                 "the regions that the search did not keep.",
      .example = "certify proof.json",
+     .takes_no_input = true,
      .begin = begin_certify,
      .conclude = write_proof,
      .render = render_certify},
@@ -118,6 +128,7 @@ const struct command proof_commands[] = {
      .details =
          "It uses none of the checkers and seekers. An invalid proof is a result, not a failure.",
      .example = "audit proof.json",
+     .takes_no_input = true,
      .begin = begin_audit,
      .render = render_audit},
     {0},

@@ -109,8 +109,7 @@ static bool advance(struct call *call, long count)
     if (!self)
         return false;
     const long from = self->run->position;
-    const enum stop stop = run_advance(self->run, kind && !count ? 1 : count, kind);
-    call->steps = self->run->position - from;
+    const enum stop stop = call_advance(call, self->run, kind && !count ? 1 : count, kind);
     return report_advance(call, self,
                           count > 0 || (kind && !call->steps) ? from + 1
                           : kind                              ? self->run->position
@@ -281,6 +280,11 @@ static const struct option_spec watch_options[] = {
     {0},
 };
 
+static const struct option_spec replay_options[] = {
+    {"limit", OPTION_FLAG, "no", .help = "report the stop as that of the time limit"},
+    {0},
+};
+
 const struct command run_commands[] = {
     {"start",
      {{"COMMAND", PARAMETER_COMMAND}},
@@ -324,6 +328,18 @@ const struct command run_commands[] = {
     {"watch", .options = watch_options, .summary = "animate the run, event by event",
      .details = "Any key stops it. Without a terminal, it does not wait.",
      .example = "watch pace=10 until=bound", .execute = watch, .render = render_advance},
+    {"replay",
+     {{.name = "N"}, {"COMMAND", PARAMETER_COMMAND}},
+     replay_options,
+     .summary = "carry out a computation, or `continue`, and stop it after N events",
+     .details = "`export script` writes this for a command that Ctrl-C or the clock stopped. The "
+                "count takes the place of the time limit, and `as NAME` means what it does without "
+                "`replay`.",
+     .example = "replay 2 seek method=coalition as early",
+     .transparent = true,
+     .unrecorded = true,
+     .quiet = true,
+     .execute = execute_replay},
     {"trace", .summary = "list the events of the current run",
      .details = "A check that a later one made needless is marked as useless. Every run is "
                 "recorded, stepped or not. Past the size that `set trace` allows, the "

@@ -3,18 +3,22 @@
 
 #include "archive.h"
 #include "commands/recover.h"
-#include "entente/file.h"
 #include "session/autosave.h"
+#include "session/overwrite.h"
 
 static bool save(struct call *call)
 {
     char *path = call_path(call, 0);
-    /* A slip such as `save game.strips` must not overwrite the game. */
-    const bool saved =
-        !format_find(file_extension(path), NULL, NULL) && !file_has_extension(path, "ent")
-            ? session_save(call->session, path, call->error)
-            : error_set(call->error,
-                        "`save` writes a .session file; `export` writes other formats");
+    const struct output output = call_output(call, path, CONTENT_SESSION);
+    /* `save game.strips` is a slip even if there is no such file yet. */
+    const bool is_slip = !output.replace && (format_find(file_extension(path), NULL, NULL) ||
+                                             file_has_extension(path, "ent"));
+    bool saved = false;
+    if (is_slip)
+        error_set(call->error,
+                  "`save` writes a .session file, not %s; `export` writes other formats", path);
+    else if (output_is_allowed(call->session, output, call->error))
+        saved = session_save(call->session, path, call->error);
     if (saved)
         autosave_note_saved(call->session);
     result_put_text(call->result, "file", path);
@@ -101,6 +105,8 @@ static void render_examples(FILE *out, const json_t *result)
         render_summary(out, result);
 }
 
+static const struct option_spec save_options[] = {REPLACE_OPTION, {0}};
+
 static const struct option_spec recover_options[] = {
     {"list", OPTION_FLAG, "no", .help = "list the earlier sittings with their numbers instead"},
     {"discard", OPTION_FLAG, "no",
@@ -120,11 +126,13 @@ const struct command session_commands[] = {
      .render = render_examples},
     {"save",
      {{.name = "FILE", PARAMETER_FILE}},
+     save_options,
      .summary = "save the whole session, paused runs included",
      .details = "The file holds the text of each game, so it needs no other. It is replaced only "
                 "once it is complete.",
      .example = "save audit.session",
      .transparent = true,
+     .takes_no_input = true,
      .execute = save,
      .render = render_saved},
     {"open",

@@ -4,8 +4,8 @@
 #include <strings.h>
 
 #include "entente/figure.h"
-#include "entente/file.h"
 #include "script.h"
+#include "session/overwrite.h"
 
 enum { MOST_TESTS = 10000, ROWS_SHOWN = 200 };
 
@@ -47,18 +47,21 @@ static bool read_samples(const struct call *call, struct selection *selection,
 /* Writes to the file of `out=`, if there is one. */
 static bool write_out(const struct call *call, const json_t *value)
 {
-    char *path = result_has(call->options, "out") ? call_option_path(call, "out") : NULL;
+    if (!result_has(call->options, "out"))
+        return true;
+    char *path = call_option_path(call, "out");
     char *input = call_path_unrecorded(call, 0);
+    const struct output output = call_output(call, path, CONTENT_BY_EXTENSION);
     struct file_draft draft = {0};
-    const bool written =
-        !path || ((!file_is_same(path, input) ||
-                   error_set(call->error, "out= would replace the file that is read")) &&
-                  call_may_write(call, path, NULL) && file_draft_open(&draft, path, call->error) &&
-                  export_value(draft.stream, value, path, call->error) &&
-                  file_draft_commit(&draft, call->error));
+    bool written = false;
+    if (!output.replace && file_is_same(path, input))
+        error_set(call->error,
+                  "%s is the file that is read; choose another name, or say replace=yes", path);
+    else if (output_open(&draft, call->session, output, call->error))
+        written = export_value(draft.stream, value, path, call->error) &&
+                  file_draft_commit(&draft, call->error);
     file_draft_discard(&draft);
-    if (path)
-        result_put_text(call->result, "file", path);
+    result_put_text(call->result, "file", path);
     free(input);
     free(path);
     return written;
@@ -306,6 +309,7 @@ static const struct option_spec summarize_options[] = {
     LEVEL_OPTION,
     {"out", OPTION_TEXT, NULL,
      .help = "a .csv or .json file for the groups, or with compare= for the tests"},
+    REPLACE_OPTION,
     SHEET_OPTIONS,
     {0},
 };
@@ -326,6 +330,7 @@ static const struct option_spec plot_options[] = {
     {"xlabel", OPTION_TEXT, NULL, .help = "in place of the column's name"},
     {"ylabel", OPTION_TEXT, NULL, .help = "in place of the column's name"},
     {"out", OPTION_TEXT, NULL, .help = "an .svg file for the plot"},
+    REPLACE_OPTION,
     {"width", OPTION_INTEGER, "72", "columns of the text", .least = 60, .most = 500},
     {"height", OPTION_INTEGER, "13", "rows of lines in the text", .least = 3, .most = 200},
     SHEET_OPTIONS,
@@ -343,6 +348,7 @@ const struct command statistics_commands[] = {
          "COLUMN=VALUES keeps only the rows with one of those. Runs that did not end well are "
          "left out, unless `sweep.outcome` is chosen or grouped by. True is 1 and false 0.",
      .example = "summarize seeks.csv of=checks compare=agents",
+     .takes_no_input = true,
      .execute = summarize,
      .render = render_summarize},
     {"plot",
@@ -352,6 +358,7 @@ const struct command statistics_commands[] = {
      .summary = "draw lines, bars or a histogram of a CSV file, here and as SVG",
      .details = "Rows are chosen as in `summarize`.",
      .example = "plot seeks.csv x=agents y=checks out=checks.svg",
+     .takes_no_input = true,
      .execute = plot,
      .render = render_plot},
     {0},

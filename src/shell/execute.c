@@ -71,11 +71,13 @@ static bool perform(struct call *call)
 {
     struct session *session = call->session;
     const struct command *command = call->command;
+    if (call->replay && !command->begin && !text_equal(command->name, "continue"))
+        return error_set(call->error, "`%s` is not a run, so it cannot be replayed", command->name);
     const bool keeps_result = call->name && !command->makes_object;
     if (keeps_result && !session_may_name(session, call->name, &result_kind, call->error))
         return false;
     call->result = json_pack("{sssb}", "command", command->name, "ok", true);
-    const double timeout = result_get_number(session->settings, "timeout");
+    const double timeout = call->replay ? 0 : result_get_number(session->settings, "timeout");
     const clock_t began = clock();
     watchdog_arm(timeout, result_get_number(session->settings, "max-memory"));
     if (session->swept)
@@ -113,14 +115,16 @@ static void repeat_line(const struct call *call)
     send(call->session, call->place.file ? CHANNEL_SCRIPTED : CHANNEL_GIVEN, &builder);
 }
 
-enum outcome execute_at(struct session *session, const struct place *place, bool typed)
+static enum outcome execute_line(struct session *session, const struct place *place, bool typed,
+                                 const struct replay *replay)
 {
     struct error error = {0};
     struct call call = {.session = session,
                         .place = *place,
                         .typed = typed,
                         .error = &error,
-                        .paths = json_array()};
+                        .paths = json_array(),
+                        .replay = replay};
     const bool parsed = call_parse(&call, 0);
     if (!session->swept && (!parsed || (call.command && !(place->file && call.command->quiet))))
         repeat_line(&call);
@@ -134,6 +138,24 @@ enum outcome execute_at(struct session *session, const struct place *place, bool
     call_free(&call);
     error_clear(&error);
     return call.outcome;
+}
+
+enum outcome execute_at(struct session *session, const struct place *place, bool typed)
+{
+    return execute_line(session, place, typed, NULL);
+}
+
+/* The command reports for itself, as one in a loop does. */
+bool execute_replay(struct call *call)
+{
+    struct replay replay = {.at_limit = result_get_flag(call->options, "limit")};
+    if (!call_count(call, 0, 0, &replay.events))
+        return false;
+    struct place place = call->place;
+    place.text = call_argument(call, 1);
+    call->outcome = execute_line(call->session, &place, call->typed, &replay);
+    call_report_inner_failure(call, "the replayed command failed");
+    return true;
 }
 
 enum outcome shell_execute(struct session *session, const char *line, bool typed)

@@ -54,22 +54,97 @@ static json_t *entry_at(const text_list *journal, int index)
     return json_loads(journal->items[index], JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
 }
 
-/* The first entry says which seed was in force. A stop that came from outside becomes a count of
- * steps, which a replay can repeat. */
+static void note_input(struct session *session, const char *path)
+{
+    if (!path)
+        return;
+    char *target = file_target(path);
+    names_intern(&session->inputs, target);
+    free(target);
+}
+
+/* The command that an entry carries out in the end, or NULL. */
+static const struct command *command_of(const json_t *pieces)
+{
+    char *line = result_to_bytes(json_array_get(pieces, 0));
+    char *rest = NULL;
+    const struct command *found = NULL;
+    struct error ignored = {0};
+    for (char *word = line ? strtok_r(line, " \t", &rest) : NULL; word && !found;
+         word = strtok_r(NULL, " \t", &rest))
+        if (!text_equal(word, "start") && !text_equal(word, "replay"))
+            found = command_find(word, false, &ignored);
+    error_clear(&ignored);
+    free(line);
+    return found;
+}
+
+static void note_inputs_of(struct session *session, const json_t *pieces)
+{
+    const struct command *command = json_array_size(pieces) > 1 ? command_of(pieces) : NULL;
+    if (!command || command->takes_no_input)
+        return;
+    for (size_t i = 1; i < json_array_size(pieces); i += 2) {
+        char *path = result_to_bytes(json_array_get(pieces, i));
+        note_input(session, path);
+        free(path);
+    }
+}
+
+void journal_note_inputs(struct session *session)
+{
+    struct workspace *work = &session->work;
+    for (; work->journal_noted < work->journal.count; work->journal_noted++) {
+        json_t *pieces = entry_at(&work->journal, work->journal_noted);
+        note_inputs_of(session, pieces);
+        json_decref(pieces);
+    }
+    /* No line names the file of an example, or the second of a pair. */
+    const struct object *subject = work->current[ROLE_SUBJECT];
+    if (subject) {
+        note_input(session, subject->kind->source(subject)->path);
+        note_input(session, subject->kind->source(subject)->companion_path);
+    }
+}
+
+/* A new entry, or NULL if the call needs none. A stop that came from outside becomes a count of
+ * events, which a replay can repeat on a machine of any speed. */
+static json_t *entry_of(const struct call *call)
+{
+    if (!call->cut_short)
+        return split_line(call, "");
+    const bool has_named_result = call->name && !call->command->makes_object;
+    if (!call->command->begin && call->steps == 0 && !has_named_result)
+        return NULL;
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fprintf(out, "replay %s%ld ", call->outcome == OUTCOME_LIMIT ? "limit=yes " : "", call->steps);
+    if (!call->command->begin)
+        fprintf(out, "continue%s", call->place.text + call->end);
+    char *text = text_end(&builder);
+    json_t *entry =
+        call->command->begin ? split_line(call, text) : json_pack("[o]", result_bytes(text));
+    free(text);
+    return entry;
+}
+
+/* The first entry says which seed was in force. */
 void journal_record(const struct call *call)
 {
-    text_list *journal = &call->session->work.journal;
-    const double seed = result_get_number(call->session->settings, "seed");
+    struct session *session = call->session;
+    text_list *journal = &session->work.journal;
+    const double seed = result_get_number(session->settings, "seed");
     if (journal->count == 0)
         add_entry(journal, json_pack("[o]", json_sprintf("set seed %.0f", seed)));
     if (journal->count == MOST_JOURNAL_LINES)
         add_entry(journal, json_pack("[s]", "# The later commands were too many to record."));
-    if (journal->count > MOST_JOURNAL_LINES)
-        return;
-    if (!call->cut_short || call->command->begin)
-        add_entry(journal, split_line(call, call->cut_short ? "start " : ""));
-    if (call->cut_short && call->steps > 0)
-        add_entry(journal, json_pack("[o]", json_sprintf("step %ld", call->steps)));
+    journal_note_inputs(session);
+    json_t *entry = entry_of(call);
+    note_inputs_of(session, entry);
+    if (entry && journal->count < MOST_JOURNAL_LINES)
+        add_entry(journal, json_incref(entry));
+    session->work.journal_noted = journal->count;
+    json_decref(entry);
 }
 
 json_t *journal_save(const text_list *journal)

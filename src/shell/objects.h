@@ -59,7 +59,7 @@ struct object *source_read(struct source source, const char *file, struct error 
 struct object *source_load(const struct format *format, const char *path, char *text,
                            json_t *options, struct error *error);
 struct source *source_keep(struct source *source);
-bool source_is_from(const struct source *source, const char *real_path);
+bool source_is_from(const struct source *source, const char *path);
 void source_release(struct source *source);
 void source_write(FILE *out, const struct source *source);
 json_t *source_save(const struct source *source);

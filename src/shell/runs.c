@@ -38,9 +38,25 @@ void call_report_stop(struct call *call, enum stop stop, const char *status)
         call->outcome = OUTCOME_LIMIT;
 }
 
+enum stop call_advance(struct call *call, struct run *run, long count, const char *kind)
+{
+    const long from = run->position;
+    enum stop stop = STOP_NONE;
+    if (!call->replay)
+        stop = run_advance(run, count, kind);
+    else if (call->replay->events > 0)
+        stop = run_advance(run, call->replay->events, NULL);
+    call->steps = run->position - from;
+    if (!call->replay || stop || run_at_end(run))
+        return stop;
+    return call->replay->at_limit ? STOP_TIME : STOP_INTERRUPT;
+}
+
 static bool report(struct call *call, struct run_object *self, enum stop stop)
 {
     call_report_stop(call, stop, run_object_status(self));
+    if (stop && call->replay && !watchdog_poll())
+        result_put_text(call->result, "reason", "the replay ends here");
     run_report(self->run, call->result);
     if (run_object_is_outdated(self, call->session))
         result_put_text(call->result, "warning",
@@ -76,8 +92,7 @@ bool call_run(struct call *call)
         return false;
     if (has_events(self))
         call_add_run(call, self);
-    const enum stop stop = run_advance(self->run, 0, NULL);
-    call->steps = self->run->position;
+    const enum stop stop = call_advance(call, self->run, 0, NULL);
     if (!has_events(self) && !stop) {
         const bool concluded = report(call, self, stop);
         object_free(&self->object);

@@ -43,8 +43,7 @@ static bool put_value(FILE *out, json_t *parameters, const char *name, bool in_q
     return error_suggest(error, &miss);
 }
 
-/* A new line with `$name` and `${name}` replaced, up to a comment or a byte; or NULL. */
-static char *substitute(json_t *parameters, const struct place *place, int end, struct error *error)
+char *script_substitute(json_t *parameters, const struct place *place, int end, struct error *error)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
@@ -113,7 +112,7 @@ static enum outcome run_line(struct session *session, struct place place)
     if (!strchr(place.text, '$'))
         return execute_at(session, &place, false);
     struct error error = {0};
-    char *line = substitute(
+    char *line = script_substitute(
         session->parameters, &place,
         (int)(values ? skip_word(values) - place.text : (long)strlen(place.text)), &error);
     const char *verb = place.text + strspn(place.text, " \t");
@@ -223,7 +222,9 @@ static bool script_run(struct session *session, const char *path, json_t *parame
     if (outer) {
         text_list lines = script_lines(text);
         json_object_update(session->parameters, parameters);
+        LIST_PUSH(session->scripts, text_copy(path));
         script_run_passage(session, (struct passage){path, lines.items, lines.count, 1}, outcome);
+        free(session->scripts.items[--session->scripts.count]);
         leave_scope(session, outer);
         text_list_clear(&lines);
     }
@@ -231,8 +232,7 @@ static bool script_run(struct session *session, const char *path, json_t *parame
     return outer != NULL;
 }
 
-/* The command at fault has printed its own error. */
-static void report_inner_failure(const struct call *call, const char *message)
+void call_report_inner_failure(const struct call *call, const char *message)
 {
     if (call->outcome != OUTCOME_FAILURE)
         return;
@@ -266,7 +266,7 @@ bool call_source(struct call *call, const char *path)
     const bool begun =
         parameters && script_run(call->session, path, parameters, &call->outcome, call->error);
     result_put_text(call->result, "file", path);
-    report_inner_failure(call, "a command of the script failed");
+    call_report_inner_failure(call, "a command of the script failed");
     json_decref(parameters);
     return begun;
 }
@@ -295,7 +295,7 @@ static bool loop(struct call *call, const struct grid *grid, struct passage body
     if (outer)
         leave_scope(session, outer);
     result_put_number(call->result, "rounds", (double)count);
-    report_inner_failure(call, "a command of the loop failed");
+    call_report_inner_failure(call, "a command of the loop failed");
     return outer != NULL;
 }
 

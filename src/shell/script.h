@@ -14,6 +14,10 @@ struct passage {
 
 text_list script_lines(const char *text);
 
+/* A new line with `$name` and `${name}` replaced, up to a comment or the byte `end`; or NULL. */
+char *script_substitute(json_t *parameters, const struct place *place, int end,
+                        struct error *error);
+
 /* Carries out one line as it is, and reports on it. */
 enum outcome execute_at(struct session *session, const struct place *place, bool typed);
 void print_failure(struct session *session, const char *command, const struct error *error);
@@ -27,6 +31,9 @@ json_t *call_parameters(const struct call *call);
 /* Adds a pair's values to a grid, and reports a fault at its place. */
 bool call_add_to_grid(const struct call *call, const struct argument *pair, struct grid *grid);
 bool call_may_name_parameter(const struct call *call, const struct argument *pair);
+
+/* Marks the result as failed if the outcome is. The command at fault has printed its own error. */
+void call_report_inner_failure(const struct call *call, const char *message);
 
 bool execute_for(struct call *call);
 bool execute_record(struct call *call);

@@ -56,6 +56,8 @@ void session_free(struct session *session)
     json_decref(session->recorded);
     json_decref(session->swept);
     free(session->first_trouble);
+    names_free(&session->inputs);
+    text_list_clear(&session->scripts);
     for (int i = 0; i < session->transcript.count; i++)
         free(session->transcript.items[i].text);
     free(session->transcript.items);

@@ -79,6 +79,7 @@ struct workspace {
     struct object *focus; /* what the view follows */
     json_t *last_result;
     text_list journal; /* the commands that made all this */
+    int journal_noted; /* how many of those have their files among the session's inputs */
     int runs_made;
 };
 
@@ -104,6 +105,8 @@ struct session {
     json_t *swept;
     char *first_trouble;
 
+    struct names inputs; /* the files that commands have taken something from, even before `open` */
+    text_list scripts;   /* those that are running, the outermost first */
     int script_depth;
     bool runaway; /* scripts nested too deep, and all of them must end */
     bool quit;

@@ -38,10 +38,10 @@ struct source *source_keep(struct source *source)
     return source;
 }
 
-bool source_is_from(const struct source *source, const char *real_path)
+bool source_is_from(const struct source *source, const char *path)
 {
-    return (source->path && text_equal(source->path, real_path)) ||
-           (source->companion_path && text_equal(source->companion_path, real_path));
+    return (source->path && file_is_same(source->path, path)) ||
+           (source->companion_path && file_is_same(source->companion_path, path));
 }
 
 void source_release(struct source *source)
