@@ -107,6 +107,150 @@ test_expect_success 'GNU parallel makes the same file' '
     "$source_root/scripts/sweep-parallel" 3 "by parallel.csv" "${grid#sweep }" --will-cite -j2 && test_cmp one.csv "by parallel.csv"
 '
 
+cat >priced.ent <<'EOF'
+source inner/$game.ent
+cost hire ann=$wage
+seek
+EOF
+mkdir inner
+printf '%s\n' 'load "two ways.csv" start=out goal=vault' 'cost hire pay.csv' >inner/ways.ent
+printf '%s\n' from,to,owner out,a,ann out,jail,ann a,vault,bob a,jail,bob >'inner/two ways.csv'
+priced='sweep priced.ent game=ways wage=1,2'
+
+bob_earns() {
+    printf '%s\n' agent,cost "bob,$1" >inner/pay.csv
+}
+
+# Succeeds if a file has these costs, in this order.
+has_costs() {
+    results "summarize $1 by=sweep.run of=cost" && last "[.groups[].mean] == $2"
+}
+
+test_expect_success 'rows of a file that has changed are refused, or made again with replace=yes' '
+    bob_earns 4 && results "$priced out=priced.csv" && cp priced.csv before.csv &&
+    echo "# a note" >>inner/ways.ent && touch inner/pay.csv && results "$priced out=priced.csv" && last ".kept == 2" &&
+    bob_earns 6 && refuses "inner/pay.csv has changed" "$priced out=priced.csv" &&
+    refuses "inner/pay.csv has changed" "$priced,3 out=priced.csv again=failed" && test_cmp before.csv priced.csv &&
+    results "$priced out=priced.csv replace=yes" && last ".runs == 2 and .dropped == 2" && has_costs priced.csv "[7, 8]" &&
+    echo "cost hire bob=1" >>inner/ways.ent && refuses "inner/ways.ent has changed" "$priced out=priced.csv" &&
+    sed -i "\$d" inner/ways.ent && cp -r inner priced.ent priced.csv "$(mktemp -d moved.XXX)" &&
+    results "sweep $(echo moved.*)/${priced#sweep } out=$(echo moved.*)/priced.csv" && last ".kept == 2"
+'
+
+test_expect_success 'only the rows of that file are made again, and a failed one without being asked' '
+    printf "%s\n" "load \$name.strips" seek >named.ent && cp "$chain" a.strips && named="sweep named.ent name=a,b out=named.csv" &&
+    results "$named" && last ".failed == 1" && cp "$chain" b.strips && results "$named" && last ".runs == 1 and .failed == 0" &&
+    echo >>a.strips && results "$named replace=yes" && last ".runs == 1 and .kept == 1"
+'
+
+test_expect_success 'the second file of a game counts, and a file that the run writes itself does not' '
+    printf "%s\n" "load examples/intrusion/VERTICES.CSV" "generate majority agents=\$n" "export majority own.strips" "load own.strips" >own.ent &&
+    own="sweep own.ent n=3,4 jobs=1 out=own.csv" && results "$own" "$own" && all ".[0].failed == 0 and .[1].kept == 2" &&
+    echo >>examples/intrusion/ARCS.CSV && refuses "ARCS.CSV has changed" "$own"
+'
+
+test_expect_success 'shards of two versions of a file are not merged, nor is a newer file replaced' '
+    bob_earns 4 && results "$priced shard=1/2 out=p1.csv" && bob_earns 6 && results "$priced shard=2/2 out=p2.csv" &&
+    refuses "another version of inner/pay.csv" "merge p1.csv p2.csv out=p.csv" && test ! -e p.csv &&
+    refuses "another version of inner/pay.csv" "merge before.csv out=priced.csv" && has_costs priced.csv "[7, 8]"
+'
+
+test_expect_success 'a sweep stops if a file changes under it' '
+    printf "%s\n" "source gate\$n.ent" "source inner/ways.ent" seek >late.ent && rm gate5.ent && mkfifo gate5.ent &&
+    { entente -c "sweep late.ent n=4,5 jobs=1 out=late.csv" 2>err & } && sweeper=$! && until_true has_lines 2 late.csv &&
+    bob_earns 7 && : >gate5.ent && test_expect_code 1 wait "$sweeper" && unstall &&
+    grep "pay.csv changed while" err && has_lines 2 late.csv
+'
+
+test_expect_success 'a sweep is extended to more values and seeds, in any order' '
+    results "sweep seek.ent seed=2..4 agents=10,6 method=coalition out=grown.csv" \
+        "sweep seek.ent agents=6..10:2 method=coalition seed=2..4 out=grown.csv" "$grid out=grown.csv" &&
+    all "[.[] | [.runs, .kept]] == [[6, 0], [3, 6], [21, 9]]" && test_cmp one.csv grown.csv &&
+    echo seek | cat seek.ent - >other.ent && refuses "another sweep" "sweep other.ent ${grid#* * },6 out=grown.csv" &&
+    refuses "another sweep" "$grid extra=1 out=grown.csv" && test_cmp one.csv grown.csv
+'
+
+test_expect_success 'a range may be of fractions, which are exact' '
+    transcript "for x=-0.2..0.3:0.1,1e-3..2e-3:5e-4,0.5..2.5,99.50..100:.25 echo \$x" &&
+    test "$(xargs <out)" = "-0.2 -0.1 0 0.1 0.2 0.3 0.001 0.0015 0.002 0.5 1.5 2.5 99.5 99.75 100" &&
+    refuses "needs a step" "for x=0.1..0.9 echo" && refuses "a range rises" "for x=1..2:0.0 echo" &&
+    refuses "15 digits" "for x=0..100000000000000:0.01 echo" && bob_earns 4 &&
+    results "sweep priced.ent game=ways wage=0..1:0.5 out=halves.csv" "sweep priced.ent game=ways wage=0..1:0.25 out=halves.csv" &&
+    last ".runs == 2" && has_costs halves.csv "[4, 4.25, 4.5, 4.75, 5]"
+'
+
+test_expect_success 'the files of release 0.1.0 resume, merge and grow' '
+    cp -r "$source_root/t/sweeps" old && touch -d 2001-01-01 old/ways.csv && old="sweep old/run.ent wage=1..3 seed=1,2" &&
+    results "$old out=old/fresh.csv" "$old out=old/whole.csv" && last ".kept == 6" && test_cmp "$source_root/t/sweeps/whole.csv" old/whole.csv &&
+    results "merge old/shard?.csv out=old/merged.csv" && test_cmp old/whole.csv old/merged.csv &&
+    sed -i "\$d" old/shard1.csv && results "$old shard=1/2 out=old/shard1.csv" "merge old/shard?.csv out=old/merged.csv" &&
+    all ".[0].runs == 1 and .[0].kept == 2 and .[1].missing == 0" &&
+    results "$old,3 out=old/merged.csv" && last ".runs == 3 and .kept == 6" && has_costs old/merged.csv "[2, 2, 2, 3, 3, 3, 4, 4, 4]" &&
+    refuses "another sweep" "sweep priced.ent wage=1..3 seed=1..3 out=old/whole.csv"
+'
+
+test_expect_success 'in those, a date tells that a file has changed' '
+    touch -d 2000-01-01 old/whole.csv && refuses "ways.csv has changed" "$old out=old/whole.csv" &&
+    results "$old out=old/whole.csv replace=yes" && test_cmp old/fresh.csv old/whole.csv
+'
+
+# Opening the pipe to write shows that a worker is waiting at it.
+hang_up_at_gate() {
+    { kill -HUP "-$1" && echo; } >gate5.ent
+}
+
+test_expect_success 'under nohup a hangup ends no worker, nor GNU parallel' '
+    rm gate5.ent && mkfifo gate5.ent &&
+    { setsid nohup entente --json -c "sweep gated.ent n=5 out=hung.csv" >out & } &&
+    hang_up_at_gate $! && wait $! && last ".runs == 1 and .failed == 0" &&
+    { setsid nohup "$source_root/scripts/sweep-parallel" 2 hung2.csv "gated.ent n=5,6" --will-cite -j1 >out & } &&
+    hang_up_at_gate $! && wait $! && has_lines 3 hung2.csv && unstall
+'
+
+odd_name="-r[1] \"\$a\" 'b' \\ 5%a {} * é $(printf '\351\n#').CSV"
+
+test_expect_success 'sweep-parallel takes any name, extends, and fails if a shard does' '
+    parallel="$source_root/scripts/sweep-parallel" && "$parallel" 2 "$odd_name" "${priced#sweep }" --will-cite &&
+    "$parallel" 2 "$odd_name" "${priced#sweep },3" --will-cite && cp "./$odd_name" odd.csv && has_costs odd.csv "[5, 6, 7]" &&
+    bob_earns 5 && test_expect_code 1 "$parallel" 2 "$odd_name" "${priced#sweep },3" --will-cite && cmp odd.csv "./$odd_name" &&
+    "$parallel" 2 "$odd_name" "${priced#sweep },3 replace=yes" --will-cite && cp "./$odd_name" odd.csv && has_costs odd.csv "[6, 7, 8]"
+'
+
+# Stands in for the scheduler: it notes its options, and runs each task at once with no variables.
+mkdir bin && cat >bin/sbatch <<'EOF' && chmod +x bin/sbatch
+#!/bin/sh
+tasks=0
+echo "array ${SBATCH_ARRAY_INX:-}" >options
+for option; do
+    case $option in
+        --wrap=*) job=${option#*=} ;;
+        --array=1-2) tasks='1 2' && echo "$option" >>options ;;
+        *) printf '%s\n' "$option" >>options ;;
+    esac
+done
+for task in $tasks; do
+    env -i PATH="$PATH" SLURM_ARRAY_TASK_ID="$task" sh -c "$job" >&2
+    echo $? >status
+done
+echo '7;cluster'
+EOF
+
+slurm() {
+    PATH=$PWD/bin:$PATH SBATCH_ARRAY_INX=1-9 "$source_root/scripts/sweep-slurm" 2 "s$odd_name" "${priced#sweep }" "$@"
+}
+
+test_expect_success 'so does sweep-slurm, whose merge is one job that follows the tasks' '
+    slurm --array=1-2%1 -a 1-2 --time=1 -a1-2 --array 1-2 --dependency=afterok:3 && test "$(cat status)" = 0 &&
+    cp "s$odd_name" odd.csv && has_costs odd.csv "[6, 7]" &&
+    grep -x -e --time=1 options && ! grep "1-[29]" options && test "$(tail -n 1 options)" = --dependency=afterany:7 &&
+    bob_earns 1 && rm "s$odd_name" && slurm && test "$(cat status)" = 1 && test ! -e "s$odd_name"
+'
+
+test_expect_success 'a pattern is matched in a folder with brackets' '
+    mkdir "d[1]" && cp s1.csv s2.csv "d[1]" && echo "merge s?.csv out=all.csv" >"d[1]/merge.ent" &&
+    entente "d[1]/merge.ent" && test_cmp one.csv "d[1]/all.csv"
+'
+
 test_expect_success 'a file saved back by a spreadsheet resumes and summarises' '
     { printf "\357\273\277" && sed "s/\"//g; s/,/;/g; s/\$/\r/; 3d" one.csv && printf ";;;\r\n"; } >saved.csv &&
     results "$grid out=saved.csv" && last ".runs == 1" && test_cmp one.csv saved.csv &&
