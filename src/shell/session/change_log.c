@@ -13,7 +13,7 @@
 
 #include "../archive.h"
 #include "entente/base/delta.h"
-#include "entente/base/lease.h"
+#include "entente/file.h"
 
 /* The file is written afresh once it has doubled, which keeps the cost for each byte constant, or
  * once it has so many entries that reading them would be slow. */
@@ -38,7 +38,8 @@ static bool give_up(struct change_log *self, const char *path, struct error *err
 /* The lists that may be long. Whoever saves one makes a new list when it has changed. */
 static bool is_constant(const char *key, const json_t *field)
 {
-    static const char *const keys[] = {"events", "winners", "cores", "winning", "text", "companion"};
+    static const char *const keys[] = {"events",  "winners", "cores",
+                                       "winning", "text",    "companion"};
     for (int i = 0; json_is_array(field) && i < COUNT_OF(keys); i++)
         if (text_equal(key, keys[i]))
             return true;
@@ -118,7 +119,7 @@ bool change_log_update(struct change_log *self, const struct session *session, c
                        bool only_commands, struct error *error)
 {
     if (!self->is_in_step || self->bytes_left < 0 || self->entries >= MOST_ENTRIES ||
-        !lease_is_at(fileno(self->stream), path))
+        !file_is_open_as(path, fileno(self->stream)))
         return checkpoint(self, session, path, error);
     self->is_in_step = false;
     json_t *commands = take_new_commands(self, &session->work.journal);
