@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "entente/watchdog.h"
+#include "meter.h"
 
 /* BuDDy exports these but does not declare them: its stack of intermediate results, the size of its
  * table, and whether that has grown since the caches were made. */
@@ -23,7 +24,7 @@ enum {
     VARIABLE_BATCH = 128,
 };
 
-enum { EFFORT_PER_CALL = 30, EFFORT_PER_NEW_NODE = 70, EFFORT_PER_VISIT = 20 };
+enum { EFFORT_PER_CALL = 30, EFFORT_PER_NEW_NODE = 100, EFFORT_PER_VISIT = 20 };
 
 static int_list temporaries;
 static jmp_buf *escape;
@@ -69,6 +70,7 @@ static void count_effort(void)
 static void on_collection(int starting, bddGbcStat *table)
 {
     count_effort();
+    product_forget();
     if (!escape)
         return;
     if (starting)
@@ -105,8 +107,16 @@ static void on_error(int code)
     abandon();
 }
 
+static void on_poll(void)
+{
+    if (escape && watchdog_poll())
+        abandon();
+}
+
 static void start_library(void)
 {
+    meter_start(on_poll);
+    product_forget();
     nodes_per_cache_entry = NODES_PER_CACHE_ENTRY;
     growth = (struct growth){.nodes_made = -1};
     bdd_init(FIRST_NODES, FIRST_NODES / NODES_PER_CACHE_ENTRY);
@@ -182,18 +192,23 @@ void dd_release(int mark)
         bdd_delref(temporaries.items[--temporaries.count]);
 }
 
-static dd temporary(dd f)
+static dd hold(dd f)
 {
-    count_effort();
     if (f > DD_TRUE)
         LIST_PUSH(temporaries, bdd_addref(f));
     return f;
 }
 
+static dd temporary(dd f)
+{
+    count_effort();
+    return hold(f);
+}
+
 dd dd_release_but(int mark, dd kept)
 {
     dd_release(mark);
-    return temporary(kept);
+    return hold(kept);
 }
 
 void dd_store(dd *slot, dd value)
@@ -260,16 +275,6 @@ dd dd_exists(dd f, dd variables)
 dd dd_forall(dd f, dd variables)
 {
     return temporary(bdd_forall(f, variables));
-}
-
-dd dd_and_exists(dd f, dd g, dd variables)
-{
-    return temporary(bdd_appex(f, g, bddop_and, variables));
-}
-
-dd dd_implies_forall(dd f, dd g, dd variables)
-{
-    return temporary(bdd_appall(f, g, bddop_imp, variables));
 }
 
 struct dd_renaming *dd_renaming_new(void)
