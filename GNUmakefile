@@ -8,7 +8,8 @@ CFLAGS ?= -O2 -g $(if $(filter x86_64,$(shell uname -m)),-mpopcnt)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wcast-qual -Wwrite-strings -Wformat=2 -Wvla -Wundef -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DNCURSES_WIDECHAR -Iinclude -DENTENTE_VERSION='"$(VERSION)"'
-LDLIBS := -lreadline -lncursesw -ltinfo -lbdd -lglpk -ljansson -lgmp -lcsv -lcadical -lstdc++ -lexpat -lcgraph -lcdt -lgsl -lgslcblas -lm
+# The guards must see each block that is freed: see src/base/guard.c.
+LDLIBS := -Wl,--wrap=free -lreadline -lncursesw -ltinfo -lbdd -lglpk -ljansson -lgmp -lcsv -lcadical -lstdc++ -lexpat -lcgraph -lcdt -lgsl -lgslcblas -lm
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
@@ -35,6 +36,15 @@ $(BUILD)/libentente.a: $(OBJECTS)
 $(BUILD)/%.o: %.c GNUmakefile
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# src/dd/kernel.c reaches into BuDDy, whose header does not say which version it is.
+$(BUILD)/src/dd/kernel.o: | $(BUILD)/buddy-checked
+
+$(BUILD)/buddy-checked: GNUmakefile
+	@mkdir -p $(@D)
+	@echo 'int bdd_versionnum(void); int main(void) { return bdd_versionnum() != 24; }' | \
+		$(CC) $(CFLAGS) $(LDFLAGS) -x c -o $@ - -lbdd -lm
+	@$@ || { echo 'Entente needs BuDDy 2.4, and the library found is another version.' >&2; false; }
 
 $(BUILD)/t/%.t: $(BUILD)/t/%.o $(TEST_SUPPORT) $(BUILD)/libentente.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)

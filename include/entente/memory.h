@@ -1,5 +1,5 @@
-/* Allocation that cannot fail, and growable lists. The watchdog stops a computation well before
- * memory runs out, so a refusal by the system ends the process. */
+/* Allocation that never returns NULL, and growable lists. If the system refuses memory, or a limit
+ * has been passed, the work that asked is abandoned instead: see guard.h. */
 #ifndef ENTENTE_MEMORY_H
 #define ENTENTE_MEMORY_H
 
@@ -13,7 +13,7 @@ void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull, mall
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
-/* Passes on what a library allocated, and ends the process if that is NULL. */
+/* Passes on what a library allocated, and abandons the work if that is NULL. */
 void *memory_checked(void *block) __attribute__((returns_nonnull));
 
 /* Returns `items` with room for `needed` of them, and updates the capacity. */

@@ -57,7 +57,7 @@ struct run {
     long repeats;   /* events to come that were recorded before the run was saved */
     json_t *scene;
     json_t *product; /* what a finished run has made beside its answer, until that is taken */
-    json_t *ending;  /* the answer of a run that had finished when it was saved */
+    json_t *ending;  /* the answer of a run that was saved finished; JSON null if abandoned */
 };
 
 /* Records an event, and returns `size` zeroed bytes for its payload. NULL if recording is off. */

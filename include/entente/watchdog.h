@@ -8,8 +8,8 @@
 
 enum stop { STOP_NONE, STOP_INTERRUPT, STOP_TIME, STOP_MEMORY, STOP_SIZE, STOP_RATION };
 
-/* Starts the clock for one command. Zero means no time limit, and half the machine's memory or a
- * third of the limit on addresses, whichever is less. */
+/* Starts the clock for one command. Zero means no time limit, and the default limit on memory,
+ * which capacity.h describes. */
 void watchdog_arm(double seconds, double megabytes);
 
 /* Why work must stop. Once there is a reason, it stays until the watchdog is armed again. */

@@ -9,9 +9,16 @@
 #include <unistd.h>
 
 #include "entente/base/part.h"
+#include "entente/guard.h"
 #include "entente/memory.h"
+#include "entente/watchdog.h"
 
-enum { MOST_LINKS = 40, CHUNK = 1 << 16, MAX_BYTES = FILE_MAX_MEGABYTES << 20 };
+enum {
+    MOST_LINKS = 40,
+    CHUNK = 1 << 16,
+    LARGE_FILE = 4 << 20,
+    MAX_BYTES = FILE_MAX_MEGABYTES << 20
+};
 
 typedef LIST(char) byte_list;
 
@@ -34,14 +41,34 @@ static bool refuse_size(const char *path, struct error *error)
     return error_set(error, "%s is larger than the limit of %d MB", path, FILE_MAX_MEGABYTES);
 }
 
+static void close_stream(void *stream)
+{
+    fclose(stream);
+}
+
+/* The block is held, so that a guard frees it if there is no room for a larger one. */
+static void make_room(byte_list *bytes, int count)
+{
+    const char *old = bytes->items;
+    LIST_RESERVE(*bytes, count);
+    guard_let_go(old);
+    guard_hold(free, bytes->items);
+}
+
 static bool read_bytes(FILE *stream, const char *path, byte_list *bytes, struct error *error)
 {
     struct stat status;
-    if (fstat(fileno(stream), &status) == 0 && status.st_size > MAX_BYTES)
+    const off_t size = fstat(fileno(stream), &status) == 0 ? status.st_size : 0;
+    if (size > MAX_BYTES)
         return refuse_size(path, error);
+    if (size > LARGE_FILE && !watchdog_allows(size))
+        return error_set(error, "%s was not read: %s", path, watchdog_reason());
+    make_room(bytes, (int)size + CHUNK + 1);
     size_t got = 0;
     do {
-        LIST_RESERVE(*bytes, bytes->count + CHUNK + 1);
+        if (bytes->count > LARGE_FILE && watchdog_poll())
+            return error_set(error, "%s was not read: %s", path, watchdog_reason());
+        make_room(bytes, bytes->count + CHUNK + 1);
         got = fread(bytes->items + bytes->count, 1, CHUNK, stream);
         if (memchr(bytes->items + bytes->count, 0, got))
             return error_set(error, "%s is binary or UTF-16; save it as UTF-8 text", path);
@@ -69,12 +96,27 @@ char *file_read(const char *path, struct error *error)
     if (!stream)
         return NULL;
     byte_list bytes = {0};
-    char *text = NULL;
-    if (read_bytes(stream, path, &bytes, error))
-        text = text_copy(file_skip_byte_order_mark(bytes.items));
-    free(bytes.items);
+    guard_hold(close_stream, stream);
+    const bool is_read = read_bytes(stream, path, &bytes, error);
+    guard_let_go(stream);
     fclose(stream);
+    if (!is_read) {
+        guard_let_go(bytes.items);
+        free(bytes.items);
+        return NULL;
+    }
+    const char *start = file_skip_byte_order_mark(bytes.items);
+    const size_t size = bytes.count - (start - bytes.items) + 1;
+    memmove(bytes.items, start, size);
+    char *text = memory_resize(bytes.items, size, 1);
+    guard_let_go(bytes.items);
     return text;
+}
+
+static void remove_part(void *path)
+{
+    unlink(path);
+    free(path);
 }
 
 static bool refuse_draft(struct file_draft *draft, struct error *error)
@@ -131,6 +173,9 @@ bool file_draft_open(struct file_draft *draft, const char *path, struct error *e
                                                        : fopen(draft->path, "w");
     if (!draft->stream)
         return refuse_draft(draft, error);
+    guard_hold(close_stream, draft->stream);
+    if (draft->temporary)
+        guard_hold(remove_part, draft->temporary);
     if (exists && draft->temporary)
         fchmod(fileno(draft->stream), status.st_mode & 0777);
     return true;
@@ -151,6 +196,8 @@ bool file_draft_commit(struct file_draft *draft, struct error *error)
 
 void file_draft_discard(struct file_draft *draft)
 {
+    guard_let_go(draft->stream);
+    guard_let_go(draft->temporary);
     if (draft->stream)
         fclose(draft->stream);
     if (draft->temporary)

@@ -61,18 +61,29 @@ static inline int *slot_of(const struct interner *self, const void *key, size_t 
     }
 }
 
-static size_t offset_count(const struct interner *self)
+static size_t offset_count(size_t slot_count)
 {
-    return self->slot_count / 2 + 1;
+    return slot_count / 2 + 1;
+}
+
+/* If the work is abandoned here, the interner stays as it was, without the draft. */
+static void *resize(struct interner *self, void *block, size_t count, size_t size)
+{
+    const size_t drafted = self->drafted;
+    self->drafted = 0;
+    block = memory_resize(block, count, size);
+    self->drafted = drafted;
+    return block;
 }
 
 static void grow(struct interner *self)
 {
-    free(self->slots);
-    self->slot_count = self->slot_count ? 2 * self->slot_count : FIRST_SLOTS;
-    self->slots = memory_new(self->slot_count, sizeof(int));
+    const size_t slot_count = self->slot_count ? 2 * self->slot_count : FIRST_SLOTS;
     if (self->offsets)
-        self->offsets = memory_resize(self->offsets, offset_count(self), sizeof(size_t));
+        self->offsets = resize(self, self->offsets, offset_count(slot_count), sizeof(size_t));
+    self->slots = resize(self, self->slots, slot_count, sizeof(int));
+    self->slot_count = slot_count;
+    memset(self->slots, 0, slot_count * sizeof(int));
     for (int number = 0; number < self->count; number++) {
         uint64_t hash = hash_of(interner_key(self, number), size_of(self, number));
         while (self->slots[hash & (self->slot_count - 1)])
@@ -86,7 +97,7 @@ void interner_draft(struct interner *self, const void *part, size_t size)
     const size_t end = self->size + self->drafted;
     if (end + size >= self->capacity) {
         const size_t capacity = 2 * (end + size) + WORD;
-        self->bytes = memory_resize(self->bytes, capacity, 1);
+        self->bytes = resize(self, self->bytes, capacity, 1);
         self->capacity = capacity;
     }
     if (size > 0)
@@ -100,7 +111,7 @@ static void keep_draft(struct interner *self, int *slot)
     if (self->count == 0)
         self->width = self->drafted;
     if (!self->offsets && self->drafted != self->width) {
-        self->offsets = memory_new(offset_count(self), sizeof(size_t));
+        self->offsets = resize(self, NULL, offset_count(self->slot_count), sizeof(size_t));
         for (int number = 0; number <= self->count; number++)
             self->offsets[number] = (size_t)number * self->width;
     }
@@ -152,7 +163,7 @@ struct interner interner_copy(const struct interner *self)
     copy.bytes = memory_copy(self->bytes, copy.capacity, 1);
     copy.slots = memory_copy(self->slots, self->slot_count, sizeof(int));
     if (self->offsets)
-        copy.offsets = memory_copy(self->offsets, offset_count(self), sizeof(size_t));
+        copy.offsets = memory_copy(self->offsets, offset_count(self->slot_count), sizeof(size_t));
     return copy;
 }
 

@@ -20,8 +20,9 @@ static struct map_slot *slot_of(const struct map *map, uint64_t key)
 static void grow(struct map *map)
 {
     const struct map old = *map;
-    map->capacity = old.capacity ? 2 * old.capacity : 16;
-    map->slots = memory_new(map->capacity, sizeof(*map->slots));
+    const size_t capacity = old.capacity ? 2 * old.capacity : 16;
+    map->slots = memory_new(capacity, sizeof(*map->slots));
+    map->capacity = capacity;
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].successor)
             *slot_of(map, old.slots[i].key) = old.slots[i];

@@ -1,26 +1,42 @@
+/* Allocation and growable lists, on the guards' allocator. */
 #include "entente/memory.h"
 
 #include <limits.h>
-#include <stdio.h>
+#include <stdint.h>
 #include <string.h>
+
+#include "entente/guard.h"
+#include "entente/pulse.h"
+
+static _Noreturn void run_out(void)
+{
+    watchdog_run_out();
+    guard_abandon();
+}
+
+static size_t bytes_of(size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes) || bytes > PTRDIFF_MAX)
+        run_out();
+    return bytes;
+}
 
 void *memory_checked(void *block)
 {
-    if (!block) {
-        fputs("entente: out of memory\n", stderr);
-        abort();
-    }
+    if (!block)
+        run_out();
     return block;
 }
 
 void *memory_new(size_t count, size_t size)
 {
-    return memory_checked(calloc(count ? count : 1, size ? size : 1));
+    return guard_allocate(NULL, bytes_of(count, size), true);
 }
 
 void *memory_resize(void *block, size_t count, size_t size)
 {
-    return memory_checked(reallocarray(block, count ? count : 1, size));
+    return guard_allocate(block, bytes_of(count, size), false);
 }
 
 void *memory_copy(const void *block, size_t count, size_t size)
@@ -32,8 +48,11 @@ void *memory_copy(const void *block, size_t count, size_t size)
 void *memory_reserve(void *items, int *capacity, int needed, size_t size)
 {
     const int doubled = *capacity < INT_MAX / 2 - 4 ? 2 * *capacity + 4 : INT_MAX;
-    *capacity = needed > doubled ? needed : doubled;
-    return memory_resize(items, *capacity, size);
+    const int wanted = needed > doubled ? needed : doubled;
+    /* The list stays as it was if the work is abandoned here. */
+    void *larger = memory_resize(items, wanted, size);
+    *capacity = wanted;
+    return larger;
 }
 
 void text_list_clear(text_list *list)

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "entente/guard.h"
 #include "entente/random.h"
 
 static uint64_t extend_hash(uint64_t hash, char byte)
@@ -32,6 +33,7 @@ static int *slot_of(const struct names *names, const char *name)
 
 int names_find(const struct names *names, const char *name)
 {
+    guard_check();
     return names->slot_count ? *slot_of(names, name) - 1 : -1;
 }
 
@@ -64,9 +66,11 @@ int names_require(const struct names *names, const char *name, const char *noun,
 
 static void grow(struct names *names)
 {
+    const int count = names->slot_count ? 2 * names->slot_count : 16;
+    int *slots = memory_new(count, sizeof(int));
     free(names->slots);
-    names->slot_count = names->slot_count ? 2 * names->slot_count : 16;
-    names->slots = memory_new(names->slot_count, sizeof(int));
+    names->slots = slots;
+    names->slot_count = count;
     for (int i = 0; i < names_count(names); i++)
         *slot_of(names, names_at(names, i)) = i + 1;
 }

@@ -1,6 +1,9 @@
+/* Advances and rewinds a run, and keeps its latest events. */
 #include "entente/run.h"
 
 #include <string.h>
+
+#include "entente/guard.h"
 
 void run_prepare(struct run *run, size_t trace_limit)
 {
@@ -42,6 +45,7 @@ void *run_emit(struct run *run, const char *kind, size_t size)
     }
     if (run->trace_limit == 0)
         return NULL;
+    LIST_RESERVE(run->events, run->events.count + 1);
     struct event *event = memory_new(1, sizeof(*event) + size);
     event->kind = kind;
     event->size = sizeof(*event) + size;
@@ -94,7 +98,7 @@ static bool has_kind(const struct run *run, long number, const char *kind)
     return !kind || text_equal(event_at(run, number)->kind, kind);
 }
 
-enum stop run_advance(struct run *run, long count, const char *kind)
+static enum stop advance(struct run *run, long count, const char *kind)
 {
     for (;;) {
         while (run->position < run_event_count(run))
@@ -108,6 +112,22 @@ enum stop run_advance(struct run *run, long count, const char *kind)
         trim_trace(run);
         run->finished = run->type->step(run);
     }
+}
+
+/* A step that was abandoned may have left the state half changed, so there is no answer. */
+static void wreck(void *resource)
+{
+    struct run *run = resource;
+    run->finished = true;
+    run->ending = json_null();
+}
+
+enum stop run_advance(struct run *run, long count, const char *kind)
+{
+    guard_hold(wreck, run);
+    const enum stop stop = advance(run, count, kind);
+    guard_let_go(run);
+    return stop;
 }
 
 void run_rewind(struct run *run, long count, const char *kind)

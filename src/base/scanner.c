@@ -1,12 +1,16 @@
+/* Cuts a text into lines, and a line into words. */
 #include "entente/scanner.h"
 
 #include <string.h>
 #include <strings.h>
 
+#include "entente/guard.h"
+
 bool line_reader_next(struct line_reader *reader)
 {
     if (!*reader->rest)
         return false;
+    guard_check();
     const int length = (int)strcspn(reader->rest, "\r\n");
     LIST_RESERVE(reader->buffer, length + 1);
     memcpy(reader->buffer.items, reader->rest, length);

@@ -8,22 +8,34 @@
 
 #include "entente/memory.h"
 
-enum { LONGEST_NEAR_MISS = 64 };
+enum { LONGEST_NEAR_MISS = 64, SHORT_TEXT = 256 };
 
 char *text_copy(const char *text)
 {
-    return memory_checked(strdup(text));
+    return memory_copy(text, strlen(text) + 1, 1);
 }
 
 char *text_slice(const char *text, size_t length)
 {
-    return memory_checked(strndup(text, length));
+    length = strnlen(text, length);
+    char *slice = memory_resize(NULL, length + 1, 1);
+    slice[length] = 0;
+    return memcpy(slice, text, length);
 }
 
 char *text_vformat(const char *format, va_list arguments)
 {
-    char *text = NULL;
-    return memory_checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    char start[SHORT_TEXT];
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(start, sizeof(start), format, arguments);
+    char *text = length < 0 ? memory_checked(NULL) : memory_resize(NULL, (size_t)length + 1, 1);
+    if (length < SHORT_TEXT)
+        memcpy(text, start, length + 1);
+    else
+        vsnprintf(text, (size_t)length + 1, format, again);
+    va_end(again);
+    return text;
 }
 
 char *text_format(const char *format, ...)
@@ -159,18 +171,6 @@ void text_write_visible(FILE *out, const char *text)
         else
             fputc(*at, out);
     }
-}
-
-FILE *text_begin(struct text_builder *builder)
-{
-    builder->stream = memory_checked(open_memstream(&builder->text, &builder->size));
-    return builder->stream;
-}
-
-char *text_end(struct text_builder *builder)
-{
-    fclose(builder->stream);
-    return memory_checked(builder->text);
 }
 
 static bool same_letter(char a, char b)

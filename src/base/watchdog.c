@@ -3,15 +3,18 @@
 
 #include <limits.h>
 #include <math.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/resource.h>
+#include <sys/time.h>
 #include <time.h>
-#include <unistd.h>
+
+#include "entente/capacity.h"
+#include "entente/guard.h"
+#include "entente/pulse.h"
+
+enum { PULSE_MICROSECONDS = 10000 };
 
 static const double MEMORY_INTERVAL = 0.01, TICK_INTERVAL = 0.1;
 
+volatile sig_atomic_t pulse_has_come, pulse_overrun;
 static volatile sig_atomic_t interrupted;
 
 static struct {
@@ -22,6 +25,8 @@ static struct {
     long effort, last_effort;
     void (*tick)(void *context);
     void *context;
+    void (*on_overrun)(void);
+    bool has_run_out; /* the system refused memory, before the limit was reached */
 } dog = {.deadline = INFINITY, .byte_limit = INFINITY, .last_effort = LONG_MAX};
 
 double watchdog_clock(void)
@@ -31,46 +36,74 @@ double watchdog_clock(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static double resident_bytes(void)
+/* The handler must not jump out of another signal's, which would leave that signal blocked. */
+static void on_pulse(int signal, siginfo_t *origin, void *context)
 {
-    char line[128] = "";
-    FILE *statistics = fopen("/proc/self/statm", "r");
-    if (!statistics)
-        return 0;
-    char *second_field = fgets(line, sizeof(line), statistics);
-    fclose(statistics);
-    if (!second_field)
-        return 0;
-    strtod(line, &second_field);
-    return strtod(second_field, NULL) * (double)sysconf(_SC_PAGESIZE);
+    (void)signal, (void)origin;
+    pulse_has_come = true;
+    if (!interrupted && watchdog_clock() < dog.deadline)
+        return;
+    pulse_overrun += pulse_overrun < INT_MAX;
+    const sigset_t *blocked = &((const ucontext_t *)context)->uc_sigmask;
+    if (dog.on_overrun && !sigismember(blocked, SIGINT) && !sigismember(blocked, SIGTSTP) &&
+        !sigismember(blocked, SIGWINCH))
+        dog.on_overrun();
 }
 
-/* Growing tables reserve more than they touch, so a limit on addresses counts for less. */
-static double available_bytes(void)
+/* The timer runs only while the process computes, so it wakes no prompt and breaks no wait. It
+ * starts afresh for each command, since a forked worker has neither it nor the handler. */
+static void start_pulse(void)
 {
-    const double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    struct rlimit addresses;
-    getrlimit(RLIMIT_AS, &addresses);
-    return fmin(machine, (double)addresses.rlim_cur * 2 / 3);
+    const struct sigaction action = {.sa_sigaction = on_pulse,
+                                     .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
+    sigaction(SIGVTALRM, &action, NULL);
+    const struct timeval interval = {.tv_usec = PULSE_MICROSECONDS};
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_interval = interval, .it_value = interval},
+              NULL);
+    pulse_has_come = interrupted;
+    pulse_overrun = 0;
+}
+
+void pulse_on_overrun(void (*handler)(void))
+{
+    dog.on_overrun = handler;
 }
 
 void watchdog_arm(double seconds, double megabytes)
 {
     const double now = watchdog_clock();
     dog.stop = STOP_NONE;
+    dog.has_run_out = false;
     dog.last_effort = LONG_MAX;
     dog.deadline = seconds > 0 ? now + seconds : INFINITY;
-    dog.byte_limit = megabytes > 0 ? megabytes * 0x1p20 : available_bytes() / 2;
+    dog.byte_limit = megabytes > 0 ? megabytes * 0x1p20 : capacity_default_limit();
     dog.next_memory_check = now + MEMORY_INTERVAL;
     dog.next_tick = now + TICK_INTERVAL;
+    start_pulse();
+}
+
+bool watchdog_tolerates(size_t bytes, double multiple)
+{
+    if (capacity_resident() + (double)bytes <= multiple * dog.byte_limit)
+        return true;
+    dog.stop = STOP_MEMORY;
+    return false;
 }
 
 bool watchdog_allows(size_t bytes)
 {
-    if (resident_bytes() + (double)bytes <= dog.byte_limit)
-        return true;
+    return watchdog_tolerates(bytes, 1);
+}
+
+void watchdog_run_out(void)
+{
     dog.stop = STOP_MEMORY;
-    return false;
+    dog.has_run_out = true;
+}
+
+enum stop watchdog_noticed(void)
+{
+    return dog.stop;
 }
 
 enum stop watchdog_poll(void)
@@ -80,7 +113,9 @@ enum stop watchdog_poll(void)
     const double now = watchdog_clock();
     if (dog.tick && now >= dog.next_tick) {
         dog.next_tick = now + TICK_INTERVAL;
+        guard_suspend();
         dog.tick(dog.context);
+        guard_resume();
     }
     if (interrupted) {
         dog.stop = STOP_INTERRUPT;
@@ -93,6 +128,14 @@ enum stop watchdog_poll(void)
         watchdog_allows(0);
     }
     return dog.stop;
+}
+
+bool pulse_must_stop(void)
+{
+    if (!pulse_has_come)
+        return dog.stop != STOP_NONE;
+    pulse_has_come = false;
+    return watchdog_poll() != STOP_NONE;
 }
 
 void watchdog_refuse(const char *reason)
@@ -139,18 +182,22 @@ const char *watchdog_reason(void)
                                           [STOP_TIME] = "the time limit was reached",
                                           [STOP_MEMORY] = "the memory limit was reached",
                                           [STOP_RATION] = "the ration of work was used up"};
+    if (dog.stop == STOP_MEMORY && dog.has_run_out)
+        return "the system has no more memory to give";
     return dog.stop == STOP_SIZE ? dog.refusal : reasons[dog.stop];
 }
 
 void watchdog_interrupt(void)
 {
-    interrupted = 1;
+    interrupted = pulse_has_come = true;
 }
 
 bool watchdog_take_interrupt(void)
 {
     const bool was = interrupted;
-    interrupted = 0;
+    interrupted = false;
+    if (was)
+        pulse_overrun = 0;
     return was;
 }
 

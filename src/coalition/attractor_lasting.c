@@ -1,6 +1,8 @@
 /* A check of a lasting goal, behind the interface of an attractor. */
 #include "fixpoint.h"
 
+#include "entente/guard.h"
+
 enum { WORK_PER_STEP = 20000 };
 
 struct lasting_attractor {
@@ -13,7 +15,7 @@ struct lasting_attractor {
 static void reset(struct attractor *attractor)
 {
     struct lasting_attractor *self = (struct lasting_attractor *)attractor;
-    fixpoint_free(self->fixpoint);
+    DISCARD(fixpoint_free, self->fixpoint);
     self->fixpoint = fixpoint_new(self->arena, self->engine, attractor->coalition, false);
 }
 

@@ -1,5 +1,7 @@
+/* Writes a strategy, lesson by lesson, as the text of a machine. */
 #include "scribe.h"
 
+#include "entente/guard.h"
 #include "entente/machine.h"
 
 typedef LIST(struct lesson) lesson_list;
@@ -29,6 +31,7 @@ struct scribe *scribe_new(struct naming naming, const struct set *coalition)
 {
     struct scribe *self = memory_copy(&(struct scribe){naming}, 1, sizeof(*self));
     FILE *out = text_begin(&self->text);
+    guard_let_go(self->text.stream);
     fputs("agents", out);
     SET_EACH(agent, coalition) {
         fputc(' ', out);

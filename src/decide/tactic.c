@@ -4,6 +4,7 @@
  * they have taken in the same position before is tried first, so that little memory is needed. */
 #include <string.h>
 
+#include "entente/guard.h"
 #include "tactic_state.h"
 
 enum {
@@ -207,7 +208,7 @@ static void add_start(struct tactic *self)
         self->phase = goes_on ? STARTING : EXPLORING;
         return;
     }
-    starts_free(self->starts);
+    DISCARD(starts_free, self->starts);
     self->starts = starts_new(self->space->model);
     json_decref(self->opening);
     self->opening = NULL;

@@ -11,6 +11,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "entente/guard.h"
+#include "entente/pulse.h"
 #include "entente/scanner.h"
 
 /* Flex's reset of the lexer. cgraph exports it without declaring it, and has no other way out of an
@@ -58,11 +60,14 @@ static void note_failure(struct dot_file *self)
 static bool is_within_limits(struct dot_file *self)
 {
     const bool has_too_many = self->objects > DOT_MAX_OBJECTS;
-    if (!has_too_many && self->bytes <= (size_t)DOT_MAX_MEGABYTES << 20)
+    const bool must_stop = pulse_must_stop();
+    if (!must_stop && !has_too_many && self->bytes <= (size_t)DOT_MAX_MEGABYTES << 20)
         return true;
     if (self->failed)
         return false;
-    if (has_too_many)
+    if (must_stop)
+        error_set(self->error, "%s", watchdog_reason());
+    else if (has_too_many)
         error_set(self->error, "a DOT graph may have at most %d nodes, edges and subgraphs",
                   DOT_MAX_OBJECTS);
     else
@@ -105,14 +110,31 @@ static void *open_memory(Agdisc_t *hooks)
     return hooks;
 }
 
+/* The guards' reserve lets the parser reach a place where it can stop, but is too small for this.
+ */
+static bool has_room_for_block(struct dot_file *self)
+{
+    if (self->blocks.count < self->blocks.capacity)
+        return true;
+    const int capacity = 2 * self->blocks.capacity + CHUNK;
+    struct block *larger = reallocarray(self->blocks.items, capacity, sizeof(*larger));
+    if (!larger) {
+        watchdog_run_out();
+        return false;
+    }
+    self->blocks.items = larger;
+    self->blocks.capacity = capacity;
+    return true;
+}
+
 static void *allocate(void *context, size_t size)
 {
     struct dot_file *self = context;
     void *block = memory_new(1, size);
     self->bytes += size;
-    LIST_PUSH(
-        self->blocks,
-        (struct block){.address = (uintptr_t)block, .size = size, .line = self->lines.place.line});
+    if (has_room_for_block(self))
+        self->blocks.items[self->blocks.count++] = (struct block){
+            .address = (uintptr_t)block, .size = size, .line = self->lines.place.line};
     return block;
 }
 
@@ -233,11 +255,23 @@ static void read_graphs(struct dot_file *self)
     note_failure(self);
 }
 
+static void free_file(void *file)
+{
+    dot_free(file);
+}
+
+/* A guard must not jump out of the parser, nor free the blocks of a graph one by one. */
 struct dot_file *dot_parse(const char *text, const char *file, struct error *error)
 {
     static Agmemdisc_t memory = {
         .open = open_memory, .alloc = allocate, .resize = resize, .free = release};
     static Agiodisc_t input = {.afread = feed};
+    if (parsing) {
+        error_set(error, "Graphviz's parser ran out of memory, and cannot be used again until the "
+                         "program is restarted");
+        return NULL;
+    }
+    guard_suspend();
     struct dot_file *self = memory_new(1, sizeof(*self));
     self->hooks = (Agdisc_t){.mem = &memory, .id = &self->id_hooks, .io = &input};
     self->id_hooks = AgIdDisc;
@@ -248,7 +282,6 @@ struct dot_file *dot_parse(const char *text, const char *file, struct error *err
     self->lines.rest = text;
     self->error = error;
 
-    assert(!parsing);
     agseterrf(on_remark);
     /* When a remark outgrows its buffer, cgraph reads the arguments again past their end. This one
      * has none, and is longer than any that quotes a token and a file's name. */
@@ -257,6 +290,8 @@ struct dot_file *dot_parse(const char *text, const char *file, struct error *err
     read_graphs(self);
     reset_parser(self);
     parsing = NULL;
+    guard_resume();
+    guard_hold(free_file, self);
     if (!self->failed)
         return self;
     dot_free(self);
@@ -265,6 +300,7 @@ struct dot_file *dot_parse(const char *text, const char *file, struct error *err
 
 void dot_free(struct dot_file *self)
 {
+    guard_let_go(self);
     if (self->graph)
         agclose(self->graph);
     line_reader_free(&self->lines);

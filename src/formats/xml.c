@@ -169,10 +169,24 @@ static void blame_syntax(const struct reader *reader)
                      : "");
 }
 
+/* With these, a guard can free a parser that it abandons. */
+static void *resize(void *block, size_t bytes)
+{
+    return memory_resize(block, bytes, 1);
+}
+
+static void *allocate(size_t bytes)
+{
+    return resize(NULL, bytes);
+}
+
 struct xml_element *xml_read(const char *text, const char *file, struct error *error)
 {
-    struct reader reader = {
-        .parser = memory_checked(XML_ParserCreate(NULL)), .file = file, .error = error};
+    static const XML_Memory_Handling_Suite memory = {
+        .malloc_fcn = allocate, .realloc_fcn = resize, .free_fcn = free};
+    struct reader reader = {.parser = memory_checked(XML_ParserCreate_MM(NULL, &memory, NULL)),
+                            .file = file,
+                            .error = error};
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, on_start, on_end);
     XML_SetCharacterDataHandler(reader.parser, on_characters);

@@ -1,10 +1,12 @@
 /* Solving: the boundary with GLPK's hooks and jumps. */
 
+#include <limits.h>
 #include <setjmp.h>
 #include <string.h>
 
+#include "entente/guard.h"
+#include "entente/pulse.h"
 #include "entente/text.h"
-#include "entente/watchdog.h"
 #include "model.h"
 
 enum { ITERATIONS_PER_SLICE = 500, EXACT_ITERATIONS_PER_SLICE = 20 };
@@ -16,16 +18,32 @@ static const double TOLERANCE = 1e-10;
 
 static int generation;
 
+/* GLPK asks this, which takes the place of its own, for the seconds gone by at each iteration of
+ * each method, even within branch and bound. When work must stop, its time seems to be up. */
+double glp_difftime(double now, double then)
+{
+    return pulse_must_stop() ? INT_MAX : (now - then) / 1000;
+}
+
+/* Every problem is then gone, and is loaded again when it is next solved. */
+static void restart_library(void *unused)
+{
+    (void)unused;
+    glp_free_env();
+    generation++;
+}
+
 static enum lp_outcome outcome_of(int code, int status)
 {
-    if (code == GLP_ESTOP || code == GLP_EITLIM)
+    if (code == GLP_ESTOP || code == GLP_EITLIM || code == GLP_ETMLIM ||
+        (code != 0 && watchdog_noticed()))
         return LP_STOPPED;
     if (code == 0 && status == GLP_NOFEAS)
         return LP_INFEASIBLE;
     return code == 0 && status == GLP_OPT ? LP_OPTIMAL : LP_FAILED;
 }
 
-/* The simplex method has no callback, so it runs in slices. */
+/* The simplex method runs in slices, by which cycling is noticed. */
 static enum lp_outcome iterate(struct lp *lp, int (*simplex)(glp_prob *, const glp_smcp *),
                                const glp_smcp *options)
 {
@@ -34,7 +52,7 @@ static enum lp_outcome iterate(struct lp *lp, int (*simplex)(glp_prob *, const g
     int code = GLP_EITLIM;
     while (code == GLP_EITLIM && !watchdog_poll())
         code = ++lp->slices > most ? GLP_EFAIL : simplex(lp->problem, options);
-    lp->slices = code == GLP_EITLIM ? lp->slices : 0;
+    lp->slices = code == GLP_EITLIM || code == GLP_ETMLIM ? lp->slices : 0;
     return outcome_of(code, glp_get_status(lp->problem));
 }
 
@@ -131,14 +149,16 @@ enum lp_outcome lp_solve(struct lp *lp, enum lp_method method)
 {
     jmp_buf escape;
     if (setjmp(escape)) {
-        glp_free_env();
-        generation++;
+        guard_let_go(&generation);
+        restart_library(NULL);
         return watchdog_poll() ? LP_STOPPED : LP_FAILED;
     }
+    guard_hold(restart_library, &generation);
     glp_term_hook(silence, NULL);
     glp_error_hook(on_error, &escape);
     const enum lp_outcome outcome = solve(lp, method);
     glp_error_hook(NULL, NULL);
+    guard_let_go(&generation);
     return outcome;
 }
 

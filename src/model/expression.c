@@ -25,6 +25,8 @@ static int intern(struct pool *pool, struct expression expression)
     const uint64_t key[] = {map_pair(expression.operation, operands[0]),
                             map_pair(operands[1], operands[2]), (uint64_t)expression.range.least,
                             (uint64_t)expression.range.most};
+    /* The room comes first, so that abandoned work leaves no number without its expression. */
+    LIST_RESERVE(pool->all, pool->all.count + 1);
     const int number = interner_add(&pool->numbers, key, sizeof(key));
     if (number == pool->all.count)
         LIST_PUSH(pool->all, expression);

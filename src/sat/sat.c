@@ -3,6 +3,9 @@
 
 #include <ccadical.h>
 
+#include "entente/guard.h"
+#include "entente/pulse.h"
+
 enum { CADICAL_SATISFIABLE = 10, CADICAL_UNSATISFIABLE = 20 };
 
 struct sat {
@@ -10,11 +13,23 @@ struct sat {
     int variables;
 };
 
+/* C++'s std::set_new_handler. Without a handler, a lack of memory in CaDiCaL is an exception that C
+ * cannot catch. */
+void (*set_new_handler(void (*handler)(void)))(void) __asm__("_ZSt15set_new_handlerPFvvE");
+
+static int must_stop(void *context)
+{
+    (void)context;
+    return pulse_must_stop();
+}
+
 struct sat *sat_new(void)
 {
+    set_new_handler(guard_make_room);
     struct sat *sat = memory_new(1, sizeof(*sat));
     sat->solver = ccadical_init();
     ccadical_set_option(sat->solver, "quiet", 1);
+    ccadical_set_terminate(sat->solver, NULL, must_stop);
     return sat;
 }
 
@@ -32,6 +47,7 @@ int sat_new_variable(struct sat *sat)
 
 void sat_add_clause(struct sat *sat, const int *literals, int count)
 {
+    guard_check();
     for (int i = 0; i < count; i++)
         ccadical_add(sat->solver, literals[i]);
     ccadical_add(sat->solver, 0);

@@ -3,16 +3,21 @@
  */
 #include "archive.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "command.h"
+#include "entente/base/json_text.h"
 #include "entente/file.h"
+#include "entente/guard.h"
+#include "entente/pulse.h"
 #include "objects.h"
 #include "session/change_log.h"
 #include "session/outdated.h"
 #include "session/upgrade.h"
 
-enum { VERSION = 2, LONGEST_HEADER = 1024 };
+enum { VERSION = 2, LONGEST_HEADER = 1024, LARGE_FILE = 4 << 20 };
 
 static const char FORMAT[] = "entente session";
 static const char *const CURRENT_FIELDS[ROLE_KEPT] = {"subject", "run", "play"};
@@ -95,7 +100,7 @@ struct object *archive_restore_object(struct archive *archive, const json_t *sav
         if (text_equal(kind_at(i)->name, result_get_text(saved, "kind")))
             object = kind_at(i)->restore(json_object_get(saved, "value"), archive, error);
     if (object) {
-        free(object->name);
+        DISCARD(free, object->name);
         object->name = text_copy(result_get_text(saved, "name"));
         object->replaceable = result_get_flag(saved, "replaceable");
     }
@@ -133,13 +138,20 @@ json_t *session_content(const struct session *session)
                      archive.saved_things);
 }
 
+static void release_content(void *content)
+{
+    json_decref(content);
+}
+
 bool session_save(const struct session *session, const char *path, struct error *error)
 {
     struct file_draft draft;
     if (!file_draft_open(&draft, path, error))
         return false;
     json_t *content = session_content(session);
-    char *line = memory_checked(json_dumps(content, JSON_COMPACT));
+    guard_hold(release_content, content);
+    char *line = json_text_write(content, JSON_COMPACT);
+    guard_let_go(content);
     json_t *header = json_pack("{sssiso}", "format", FORMAT, "version", VERSION, "checksum",
                                archive_checksum(line));
     json_dumpf(header, draft.stream, JSON_COMPACT);
@@ -236,10 +248,23 @@ static json_t *read_content(FILE *stream, const json_t *header, const char *path
 {
     char *line = NULL;
     size_t size = 0;
+    struct stat status;
+    if (fstat(fileno(stream), &status) == 0 && status.st_size > LARGE_FILE &&
+        !watchdog_allows(status.st_size)) {
+        error_set(error, "%s was not opened: %s", path, watchdog_reason());
+        return NULL;
+    }
+    errno = 0;
     json_t *sum = getline(&line, &size, stream) > 0 ? archive_checksum(line) : NULL;
-    json_t *content =
-        json_equal(sum, json_object_get(header, "checksum")) ? json_loads(line, 0, NULL) : NULL;
-    if (!content)
+    if (!sum && errno == ENOMEM)
+        watchdog_run_out();
+    json_error_t fault;
+    json_t *content = json_equal(sum, json_object_get(header, "checksum"))
+                          ? json_text_read(line, 0, &fault)
+                          : NULL;
+    if (!content && watchdog_noticed())
+        error_set(error, "%s was not opened: %s", path, watchdog_reason());
+    else if (!content)
         error_set(error, "%s is damaged: its checksum does not match", path);
     json_decref(sum);
     free(line);

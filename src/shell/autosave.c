@@ -6,6 +6,8 @@
 
 #include "archive.h"
 #include "entente/file.h"
+#include "entente/guard.h"
+#include "entente/watchdog.h"
 #include "session/change_log.h"
 #include "session/sittings.h"
 
@@ -61,6 +63,20 @@ static void note_outcome(struct session *session, bool is_written, struct error 
     error_clear(error);
 }
 
+struct writing {
+    struct session *session;
+    bool only_commands, is_written;
+    struct error error;
+};
+
+static void write_change(void *context)
+{
+    struct writing *self = context;
+    struct autosave *autosave = self->session->autosave;
+    self->is_written = change_log_update(&autosave->log, self->session, autosave->path,
+                                         self->only_commands, &self->error);
+}
+
 static void update(struct session *session, bool only_commands)
 {
     struct autosave *self = session->autosave;
@@ -68,14 +84,15 @@ static void update(struct session *session, bool only_commands)
     self->is_begun |= self->had_objects;
     if (!self->is_begun)
         return;
-    struct error error = {0};
+    struct writing writing = {.session = session, .only_commands = only_commands};
     if (!self->path)
-        self->path = sittings_reserve(&self->lease, &error);
+        self->path = sittings_reserve(&self->lease, &writing.error);
     else if (self->has_failed)
         file_make_folders(self->path);
-    const bool is_written =
-        self->path && change_log_update(&self->log, session, self->path, only_commands, &error);
-    note_outcome(session, is_written, &error);
+    /* No limit applies to this, and a lack of memory does not fail the command. */
+    if (self->path && !guard_try(write_change, &writing))
+        error_set(&writing.error, "%s", watchdog_reason());
+    note_outcome(session, writing.is_written, &writing.error);
 }
 
 /* The settings of an init file are no work of the user's, so they alone begin no file. */

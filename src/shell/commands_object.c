@@ -1,6 +1,7 @@
 /* Bringing objects into the session, and choosing among them. */
 #include "command.h"
 #include "entente/file.h"
+#include "entente/guard.h"
 #include "entente/logic.h"
 #include "setup.h"
 
@@ -82,20 +83,40 @@ static bool load(struct call *call)
     return loaded;
 }
 
+struct generation {
+    const struct generator *generator;
+    const json_t *options;
+    struct random random;
+    struct error error;
+    char *text;
+};
+
+static void write_text(void *context)
+{
+    struct generation *self = context;
+    struct text_builder builder;
+    const bool written =
+        self->generator->write(text_begin(&builder), self->options, &self->random, &self->error);
+    char *text = text_end(&builder);
+    if (written)
+        self->text = text;
+    else
+        free(text);
+}
+
 static char *generate_text(const struct call *call, const struct generator *generator)
 {
     json_t *options = call_read_pairs(call, generator->options);
     if (!options)
         return NULL;
-    struct random random = {call_seed(call, options)};
-    struct text_builder builder;
-    const bool written = generator->write(text_begin(&builder), options, &random, call->error);
-    char *text = text_end(&builder);
+    struct generation generation = {
+        .generator = generator, .options = options, .random = {call_seed(call, options)}};
+    if (!guard_isolate(write_text, &generation))
+        error_set(call->error, "nothing was generated: %s", watchdog_reason());
+    else if (!generation.text)
+        *call->error = generation.error;
     json_decref(options);
-    if (written)
-        return text;
-    free(text);
-    return NULL;
+    return generation.text;
 }
 
 /* The options stay as they were typed, so that they are checked again whenever they are read. */

@@ -1,6 +1,8 @@
 /* Writing and checking proofs. */
 #include "command.h"
+#include "entente/base/json_text.h"
 #include "entente/proof.h"
+#include "entente/pulse.h"
 #include "session/overwrite.h"
 #include "setup.h"
 
@@ -47,8 +49,10 @@ static json_t *read_proof(const struct call *call)
     char *path = call_path(call, 0);
     char *text = file_read(path, call->error);
     json_error_t fault;
-    json_t *proof = text ? json_loads(text, JSON_REJECT_DUPLICATES, &fault) : NULL;
-    if (text && !proof)
+    json_t *proof = text ? json_text_read(text, JSON_REJECT_DUPLICATES, &fault) : NULL;
+    if (text && !proof && watchdog_noticed())
+        error_set(call->error, "%s was not read: %s", path, fault.text);
+    else if (text && !proof)
         error_at(call->error, &(struct place){path, fault.line, NULL}, -1, "this is not JSON: %s",
                  fault.text);
     free(text);

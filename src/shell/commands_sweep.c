@@ -160,7 +160,8 @@ static bool fits_a_cell(const json_t *value)
 /* The fields of a run that failed would be those of an earlier command. */
 static void fill_row(json_t *row, const struct session *session, enum outcome outcome)
 {
-    json_t *result = outcome == OUTCOME_FAILURE ? NULL : session->work.last_result;
+    json_t *result =
+        outcome == OUTCOME_FAILURE || session->has_failed ? NULL : session->work.last_result;
     const char *field = NULL;
     const json_t *value = NULL;
     json_object_foreach(result, field, value) {

@@ -1,15 +1,23 @@
 /* Carries out lines, and reports their results. */
+#include <malloc.h>
 #include <math.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "entente/file.h"
+#include "entente/guard.h"
+#include "entente/pulse.h"
 #include "script.h"
 #include "session/autosave.h"
 
 /* A sweep's worker is ended if a command takes twice its limit and this much more. */
 enum { GRACE_SECONDS = 5 };
+
+struct attempt {
+    struct call *call;
+    bool succeeded;
+};
 
 static void send(struct session *session, enum channel channel, struct text_builder *builder)
 {
@@ -57,14 +65,52 @@ void print_failure(struct session *session, const char *command, const struct er
     send(session, CHANNEL_ERROR, &builder);
 }
 
-/* What the command makes on the way, such as its run, must not take the name after `as`. */
-static bool dispatch(struct call *call)
+static void dispatch(void *context)
 {
-    const char *outer = call->session->promised_name;
-    call->session->promised_name = call->name;
-    const bool succeeded = call->command->begin ? call_run(call) : call->command->execute(call);
-    call->session->promised_name = outer;
-    return succeeded;
+    struct attempt *attempt = context;
+    struct call *call = attempt->call;
+    attempt->succeeded = call->command->begin ? call_run(call) : call->command->execute(call);
+}
+
+/* Whatever the command was building in the session may be half made: its run, or a cache. */
+static void clear_wreckage(struct session *session)
+{
+    for (int i = session->work.objects.count - 1; i >= 0; i--) {
+        struct object *object = session->work.objects.items[i];
+        if (object->kind == &run_kind && json_is_null(((struct run_object *)object)->run->ending))
+            session_drop(session, object);
+    }
+    session_shed(session);
+}
+
+/* Runs `work` under a guard, and says whether the call succeeded. */
+static bool attempt(bool (*guard)(void (*work)(void *context), void *context),
+                    void (*work)(void *context), struct call *call)
+{
+    struct session *session = call->session;
+    const struct session before = *session;
+    struct attempt attempt = {.call = call};
+    const bool finished = guard(work, &attempt);
+    if (finished)
+        return attempt.succeeded;
+    session->script_depth = before.script_depth;
+    session->parameters = before.parameters;
+    session->loop_body = before.loop_body;
+    while (session->scripts.count > before.scripts.count)
+        free(session->scripts.items[--session->scripts.count]);
+    clear_wreckage(session);
+    return error_set(call->error, "%s", watchdog_reason());
+}
+
+/* A command that fails for want of time or memory has met a limit, as one that stops has. */
+static bool fail(struct call *call)
+{
+    const enum stop stop = watchdog_noticed();
+    if ((stop == STOP_TIME || stop == STOP_MEMORY) && !call->outcome)
+        call->outcome = OUTCOME_LIMIT;
+    if (stop)
+        malloc_trim(0);
+    return false;
 }
 
 static bool perform(struct call *call)
@@ -82,8 +128,13 @@ static bool perform(struct call *call)
     watchdog_arm(timeout, result_get_number(session->settings, "max-memory"));
     if (session->swept)
         alarm(timeout > 0 ? (unsigned)ceil(2 * timeout) + GRACE_SECONDS : 0);
-    if (!dispatch(call))
-        return false;
+    /* What the command makes on the way, such as its run, must not take the name after `as`. */
+    const char *outer = session->promised_name;
+    session->promised_name = call->name;
+    const bool succeeded = attempt(guard_limit, dispatch, call);
+    session->promised_name = outer;
+    if (!succeeded)
+        return fail(call);
     if (keeps_result)
         session_add(session, result_object_new(call->result), call->name, NULL);
     if (!command->transparent) {
@@ -115,23 +166,32 @@ static void repeat_line(const struct call *call)
     send(call->session, call->place.file ? CHANNEL_SCRIPTED : CHANNEL_GIVEN, &builder);
 }
 
+static void parse_and_perform(void *context)
+{
+    struct attempt *attempt = context;
+    struct call *call = attempt->call;
+    call->paths = json_array();
+    const bool parsed = call_parse(call, 0);
+    if (!call->session->swept &&
+        (!parsed || (call->command && !(call->place.file && call->command->quiet))))
+        repeat_line(call);
+    attempt->succeeded = parsed && (!call->command || perform(call));
+}
+
 static enum outcome execute_line(struct session *session, const struct place *place, bool typed,
                                  const struct replay *replay)
 {
     struct error error = {0};
-    struct call call = {.session = session,
-                        .place = *place,
-                        .typed = typed,
-                        .error = &error,
-                        .paths = json_array(),
-                        .replay = replay};
-    const bool parsed = call_parse(&call, 0);
-    if (!session->swept && (!parsed || (call.command && !(place->file && call.command->quiet))))
-        repeat_line(&call);
-    if (!parsed || (call.command && !perform(&call))) {
+    struct call call = {
+        .session = session, .place = *place, .typed = typed, .error = &error, .replay = replay};
+    session->has_failed = false;
+    if (!attempt(guard_try, parse_and_perform, &call)) {
+        session->has_failed = true;
         report_failure(&call);
         call.outcome = call.outcome ? call.outcome : OUTCOME_FAILURE;
     }
+    /* A command that ended late must not bring down the script that gave it. */
+    pulse_overrun = 0;
     if (watchdog_take_interrupt())
         call.outcome = OUTCOME_INTERRUPTED;
     json_decref(call.result);
@@ -172,7 +232,8 @@ bool shell_goes_on(const struct session *session, enum outcome *overall, enum ou
         *overall = latest;
     if (session->quit || session->runaway || latest == OUTCOME_INTERRUPTED)
         return false;
-    return latest != OUTCOME_FAILURE || result_get_flag(session->settings, "keep-going");
+    const bool has_failed = latest == OUTCOME_FAILURE || (latest && session->has_failed);
+    return !has_failed || result_get_flag(session->settings, "keep-going");
 }
 
 enum outcome shell_take_file(struct session *session, const char *path)

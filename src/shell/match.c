@@ -1,6 +1,8 @@
 /* Playing a model, one agent's action at a time. */
 #include "models.h"
 
+#include "entente/guard.h"
+
 enum { MOST_STEPS_AT_ONCE = 200 };
 
 static void replay(struct match_object *self)
@@ -64,7 +66,7 @@ static bool reply_and_report(struct call *call, struct match_object *self, int t
            match_length(self->match) - from < MOST_STEPS_AT_ONCE &&
            !match_repeats_since(self->match, from) && !watchdog_poll())
         decide(self, match_advice(self->match));
-    json_decref(self->report);
+    DISCARD(json_decref, self->report);
     self->report = json_pack("{soso}", "coalition",
                              result_members(self->subject->game->agents, self->coalition),
                              "control", result_members(self->subject->game->agents, self->control));

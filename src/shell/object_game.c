@@ -7,6 +7,7 @@
 #include "entente/formats/graph_files.h"
 #include "entente/game/edge_game.h"
 #include "entente/graph.h"
+#include "entente/guard.h"
 #include "entente/logic.h"
 #include "entente/rules.h"
 #include "entente/strips.h"
@@ -46,8 +47,11 @@ struct object *game_object_read_rules(struct source *source, const char *file, s
     struct model *model =
         rules_read(source->text, file ? file : source->path, source->options, error);
     struct object *object = game_object_new(source, model ? &model->game : NULL);
-    if (!object || !file ||
-        atlas_inspect(arena_atlas(((struct game_object *)object)->arena, error), error))
+    if (!object || !file)
+        return object;
+    /* The inspection polls, and may use diagrams, which a guard cannot free. */
+    guard_commit();
+    if (atlas_inspect(arena_atlas(((struct game_object *)object)->arena, error), error))
         return object;
     object_free(object);
     return NULL;

@@ -2,6 +2,7 @@
 #include "archive.h"
 #include "entente/file.h"
 #include "entente/gambit.h"
+#include "entente/guard.h"
 #include "entente/outline.h"
 #include "entente/profile.h"
 #include "trees.h"
@@ -159,7 +160,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
     struct tree_object *self = (struct tree_object *)object;
 
     ledger_restore(self->ledger, json_object_get(saved, "exact"));
-    json_decref(self->strategy);
+    DISCARD(json_decref, self->strategy);
     self->strategy = strategy ? json_deep_copy(strategy->saved) : NULL;
     return object;
 }
@@ -194,7 +195,7 @@ static void shed(struct object *object)
 {
     struct tree_object *self = (struct tree_object *)object;
     json_t *exact = ledger_save(self->ledger);
-    ledger_release(self->ledger);
+    DISCARD(ledger_release, self->ledger);
     self->ledger = ledger_new();
     ledger_restore(self->ledger, exact);
     json_decref(exact);

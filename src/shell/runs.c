@@ -1,6 +1,8 @@
 /* How a run enters the session, and what it reports when it stops. */
 #include "command.h"
 
+#include "entente/guard.h"
+
 static bool has_events(const struct run_object *self)
 {
     return self->run->type->event_kinds[0] != NULL;
@@ -84,6 +86,11 @@ bool call_report_run(struct call *call, struct run_object *self, enum stop stop)
     return concluded;
 }
 
+static void free_object(void *object)
+{
+    object_free(object);
+}
+
 /* A run without events has nothing to show, so it joins the session only if it is stopped. */
 bool call_run(struct call *call)
 {
@@ -92,7 +99,10 @@ bool call_run(struct call *call)
         return false;
     if (has_events(self))
         call_add_run(call, self);
+    else
+        guard_hold(free_object, self);
     const enum stop stop = call_advance(call, self->run, 0, NULL);
+    guard_let_go(self);
     if (!has_events(self) && !stop) {
         const bool concluded = report(call, self, stop);
         object_free(&self->object);

@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <string.h>
 
+#include "entente/guard.h"
 #include "objects.h"
 
 const struct option_spec session_settings[] = {
@@ -34,6 +35,7 @@ const struct console standard_console = {.write = write_standard};
 
 struct session *session_new(void)
 {
+    guard_adopt_libraries();
     struct session *session = memory_new(1, sizeof(*session));
     session->settings = options_new(session_settings);
     session->fixed_settings = json_object();

@@ -110,6 +110,7 @@ struct session {
     int script_depth;
     bool runaway; /* scripts nested too deep, and all of them must end */
     bool quit;
+    bool has_failed; /* the latest command gave an error, if only because of a limit */
 };
 
 struct object *session_find(const struct session *session, const char *name);

@@ -1,16 +1,41 @@
 /* The texts that objects are read from. A saved session holds these, and so needs no other file. */
 #include "entente/file.h"
+#include "entente/guard.h"
+#include "entente/pulse.h"
 #include "entente/scanner.h"
 #include "objects.h"
 
+struct reading {
+    struct source *source;
+    const char *file;
+    struct error error;
+    struct object *object;
+};
+
+static void read_object(void *context)
+{
+    struct reading *reading = context;
+    reading->object =
+        reading->source->format->read(reading->source, reading->file, &reading->error);
+}
+
+/* A reader touches nothing older than itself but the source, so it can be isolated. What a command
+ * has made before it was stopped is its best answer, and is read whole. */
 struct object *source_read(struct source source, const char *file, struct error *error)
 {
     struct source *shared = memory_copy(&source, 1, sizeof(source));
     shared->references = 1;
     shared->saved_texts = json_array();
-    struct object *object = source.text ? source.format->read(shared, file, error) : NULL;
+    struct reading reading = {.source = shared, .file = file};
+    if (source.text && !(watchdog_noticed() ? guard_try : guard_isolate)(read_object, &reading)) {
+        shared->references = 1;
+        error_set(error, "%s was not read: %s", file ? file : "the object", watchdog_reason());
+    } else if (reading.error.message) {
+        error_clear(error);
+        *error = reading.error;
+    }
     source_release(shared);
-    return object;
+    return reading.object;
 }
 
 struct object *source_load(const struct format *format, const char *path, char *text,

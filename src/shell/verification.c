@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "commitments.h"
+#include "entente/guard.h"
 #include "setup.h"
 
 enum { MOST_CASES = 10000 };
@@ -66,7 +67,7 @@ static bool open_case(struct verifier *self, struct error *error)
         game_release(fork ? &fork->game : NULL);
         return false;
     }
-    json_decref(self->parameters);
+    DISCARD(json_decref, self->parameters);
     self->parameters = rules_parameters(fork);
     struct atlas *atlas = atlas_of_fork(fork, error);
     if (!atlas) {

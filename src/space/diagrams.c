@@ -4,10 +4,7 @@
 #include "engines.h"
 #include "relation.h"
 
-enum { EFFORT_PER_JOB = 1000 };
-
-/* The states reached are counted only as often as keeps that a small part of the search. */
-enum { EFFORT_BETWEEN_COUNTS_PER_NODE = 2000 };
+enum { WORK_PER_NODE = 25, WORK_PER_STEP = 2000 };
 
 enum phase { BUILDING, STARTING, REACHING, CONFINING, AUDITING, EXPLORED };
 
@@ -17,7 +14,6 @@ struct diagrams {
     struct set *bits; /* scratch */
     enum phase phase;
     dd reached, frontier;
-    long next_count; /* the effort at which `reached` is counted again */
     dd steps;     /* without their actions */
     dd *choosing; /* by agent: where it has several actions */
     dd surprises; /* where a joint action may have no outcome, or several */
@@ -43,10 +39,11 @@ static void do_job(void *context)
 
 static region perform(struct space *space, struct job job)
 {
+    const long before = dd_nodes_made();
     job.self = (struct diagrams *)space;
     if (!watchdog_poll())
         dd_guard(do_job, &job);
-    watchdog_count(EFFORT_PER_JOB);
+    space->work += WORK_PER_STEP + WORK_PER_NODE * (dd_nodes_made() - before);
     return job.result;
 }
 
@@ -279,16 +276,6 @@ static void count(struct space *space, region whole, mpz_t number)
     mpz_tdiv_q_2exp(number, number, bits_now->size - set_count(bits_now));
 }
 
-static void count_reached(struct diagrams *self)
-{
-    mpz_t number;
-    mpz_init(number);
-    count(&self->space, self->reached, number);
-    self->space.states_known = mpz_sizeinbase(number, 2) > 100 ? 0x1p100 : mpz_get_d(number);
-    mpz_clear(number);
-    self->next_count = watchdog_effort() + (long)EFFORT_BETWEEN_COUNTS_PER_NODE * dd_size(self->reached);
-}
-
 static void reach_further(struct diagrams *self)
 {
     const struct relation *relation = self->relation;
@@ -386,12 +373,8 @@ static dd advance(const struct job *job)
 
 static bool explore(struct space *space)
 {
-    struct diagrams *self = (struct diagrams *)space;
-    const bool was_reaching = self->phase == STARTING || self->phase == REACHING;
     perform(space, (struct job){.work = advance});
-    if (was_reaching && (self->phase == CONFINING || watchdog_effort() >= self->next_count))
-        count_reached(self);
-    return self->phase == EXPLORED;
+    return ((struct diagrams *)space)->phase == EXPLORED;
 }
 
 static void free_space(struct space *space)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "entente/file.h"
+#include "entente/guard.h"
 #include "expedition.h"
 
 /* Each event begins with the moment that it is of. */
@@ -205,12 +206,12 @@ static void set_frame(const struct run *run, json_t *facts)
     const struct moment before = replay->shown ? moment_of(replay->shown) : (struct moment){-1};
     if (!replay->shown || before.step > wanted.step ||
         (wanted.step < self->mission.steps && before.auctions > wanted.auctions)) {
-        expedition_free(replay->shown);
+        DISCARD(expedition_free, replay->shown);
         replay->shown = expedition_new(self->terrain, &self->mission);
     }
     expedition_reach(replay->shown, wanted.step, wanted.auctions);
     if (before.step != replay->shown->team.step || before.auctions != replay->shown->auctions) {
-        json_decref(replay->sketch);
+        DISCARD(json_decref, replay->sketch);
         replay->sketch = expedition_sketch(replay->shown);
     }
     json_object_update(facts, replay->sketch);

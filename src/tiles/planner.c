@@ -10,6 +10,7 @@
  * else is a proof. */
 #include <limits.h>
 
+#include "entente/guard.h"
 #include "entente/heap.h"
 #include "entente/tiles.h"
 #include "visits.h"
@@ -169,7 +170,7 @@ static void begin_round(struct planner *self)
 {
     const bool is_last = self->width > (self->upper < NO_DEADLINE ? WIDE : INT_MAX / WIDENING);
     self->earlier_visits += self->visits ? self->visits->all.count : 0;
-    visits_free(self->visits);
+    DISCARD(visits_free, self->visits);
     self->visits = visits_new(self->board, &self->start);
     self->width = is_last ? INT_MAX : self->width ? self->width * WIDENING : FIRST_WIDTH;
     self->has_dropped = false;

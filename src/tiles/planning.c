@@ -38,9 +38,10 @@ static bool step(struct run *run)
     const bool is_done = planner_step(self->planner);
     self->bounds = planner_bounds(self->planner);
     if (self->bounds.upper < before.upper) {
+        int_list ways = *planner_ways(self->planner);
+        LIST_DETACH(ways);
         free(self->ways.items);
-        self->ways = *planner_ways(self->planner);
-        LIST_DETACH(self->ways);
+        self->ways = ways;
         tell(self, "improvement",
              json_sprintf("a plan of %d step%s", self->bounds.upper,
                           text_plural(self->bounds.upper)));

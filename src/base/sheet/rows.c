@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "entente/file.h"
+#include "entente/guard.h"
 #include "parts.h"
 
 enum { BLOCK_SIZE = 1 << 16, BLOCK_LINES = 100 };
@@ -76,10 +77,18 @@ static int is_blank(unsigned char character)
     return character == ' ';
 }
 
+/* Left alone, libcsv would report a lack of memory as it does a misplaced quote. */
+static void *resize(void *block, size_t bytes)
+{
+    return memory_resize(block, bytes, 1);
+}
+
 static void begin_parsing(struct parser *parser, struct sheet *sheet)
 {
     *parser = (struct parser){.sheet = sheet};
     csv_init(&parser->csv, CSV_STRICT_FINI | CSV_STRICT | CSV_REPALL_NL);
+    csv_set_realloc_func(&parser->csv, resize);
+    csv_set_free_func(&parser->csv, free);
     csv_set_delim(&parser->csv, sheet->separator);
     csv_set_space_func(&parser->csv, is_blank);
 }
@@ -105,6 +114,7 @@ static bool feed(struct parser *parser, const char *text, int last_line)
     if (parser->line == 0 && declared_separator(text))
         text += 5;
     for (bool begins_line = true; *text && !(begins_line && parser->line == last_line);) {
+        guard_check();
         size_t length = strcspn(text, stops);
         parser->line += begins_line;
         begins_line = text[length] == '\r' || text[length] == '\n';

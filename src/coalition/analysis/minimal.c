@@ -9,6 +9,7 @@
 
 #include <limits.h>
 
+#include "entente/guard.h"
 #include "entente/watchdog.h"
 
 enum { NO_SETS, EMPTY_SET, STEPS_BETWEEN_POLLS = 1 << 16 };
@@ -62,8 +63,8 @@ static void make_room(struct minimal_sets *self, size_t nodes)
 {
     while (self->mask < 2 * nodes)
         self->mask = 2 * self->mask + 1;
-    free(self->slots);
-    free(self->cache);
+    DISCARD(free, self->slots);
+    DISCARD(free, self->cache);
     self->slots = memory_new(self->mask + 1, sizeof(int));
     self->cache = memory_new(self->mask / 2 + 1, sizeof(struct difference));
     for (int node = EMPTY_SET + 1; node < self->nodes.count; node++)

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "cover_node.h"
+#include "entente/guard.h"
 
 enum {
     WORK_PER_STEP = 50000,
@@ -156,7 +157,7 @@ static void begin_pass(struct cover_search *search)
 {
     struct cover_node *root = &push_frame(search)->node;
     set_clear(root->chosen);
-    free(root->free);
+    DISCARD(free, root->free);
     root->free = set_new_full(search->problem.size);
     root->cost = 0;
     root->rows.count = root->waiting.count = 0;

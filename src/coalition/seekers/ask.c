@@ -1,6 +1,7 @@
 /* Questions to the oracle, and what is learnt from the answers. */
 #include <time.h>
 
+#include "entente/guard.h"
 #include "seeker.h"
 
 static double stopwatch(const struct seek *seek)
@@ -48,7 +49,7 @@ static void learn_loss(struct seek *seek, const struct answer *answer)
         seek_raise_bound(seek, COVER_INFINITY);
     } else if (!answer->cores_shrunk && !seek->options.lazy) {
         const bool is_new = !seek->loser;
-        free(seek->loser);
+        DISCARD(free, seek->loser);
         seek->loser = set_complement(core);
         if (is_new) {
             seek_order(seek, seek->loser, false, &seek->recruits);

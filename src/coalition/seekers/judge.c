@@ -5,6 +5,8 @@
  * the combo bound of section 7.2.5. Where it reaches the bar, a clause rules all those out. */
 #include "seeker.h"
 
+#include "entente/guard.h"
+
 static int64_t sum(int64_t a, int64_t b)
 {
     return a >= COVER_INFINITY || b >= COVER_INFINITY ? COVER_INFINITY : a + b;
@@ -147,7 +149,7 @@ void seek_offer(struct seek *seek, const struct set *winner, int64_t total, cons
 {
     if (total >= seek->upper || seek->deciding)
         return;
-    free(seek->best);
+    DISCARD(free, seek->best);
     seek->best = set_copy(winner);
     seek->upper = total;
     seek->found_after = seek->checks;

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "entente/guard.h"
+
 enum { MOST_VALUES = 2000, MOST_PAIRS = 200000, MOST_NODES = 2000000 };
 
 struct case_of {
@@ -79,7 +81,7 @@ static const case_list *split(struct builder *builder, const struct formula *for
 static void begin_formula(struct builder *builder, const struct formula *formula)
 {
     forget_cases(builder);
-    free(builder->cases);
+    DISCARD(free, builder->cases);
     builder->case_count = formula->terms.count;
     builder->cases = memory_new(builder->case_count, sizeof(case_list));
 }

@@ -13,7 +13,8 @@
 
 #include "../archive.h"
 #include "entente/base/delta.h"
-#include "entente/file.h"
+#include "entente/base/lease.h"
+#include "entente/guard.h"
 
 /* The file is written afresh once it has doubled, which keeps the cost for each byte constant, or
  * once it has so many entries that reading them would be slow. */
@@ -70,7 +71,7 @@ static json_t *catch_up(struct change_log *self, const struct session *session)
     without_commands.work.journal.count = 0;
     json_t *now = session_content(&without_commands);
     json_t *change = delta_between(self->content, now);
-    json_decref(self->content);
+    DISCARD(json_decref, self->content);
     self->content = remember(now);
     json_decref(now);
     return change;
@@ -119,7 +120,7 @@ bool change_log_update(struct change_log *self, const struct session *session, c
                        bool only_commands, struct error *error)
 {
     if (!self->is_in_step || self->bytes_left < 0 || self->entries >= MOST_ENTRIES ||
-        !file_is_open_as(path, fileno(self->stream)))
+        !lease_is_at(fileno(self->stream), path))
         return checkpoint(self, session, path, error);
     self->is_in_step = false;
     json_t *commands = take_new_commands(self, &session->work.journal);
