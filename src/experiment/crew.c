@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "entente/capacity.h"
 #include "entente/watchdog.h"
 #include "provenance.h"
 
@@ -130,6 +131,7 @@ static bool hire(const struct crew *self, struct worker *worker)
     const pid_t process = fork();
     if (process == 0) {
         detach(parent);
+        capacity_share(self->sweep->jobs);
         serve(self->sweep, ends[1]);
     }
     close(ends[1]);
