@@ -3,6 +3,7 @@
 #define ENTENTE_GRAPH_H
 
 #include "entente/adjacency.h"
+#include "entente/census.h"
 #include "entente/game.h"
 #include "entente/states.h"
 
@@ -23,6 +24,9 @@ struct graph {
     struct adjacency positions; /* for each agent, where it moves alone */
 
     int *arrivals; /* the moves that go with `sources`; NULL until `graph_index_arrivals` */
+
+    long effort;          /* of the listing so far */
+    struct census census; /* until it is complete */
 };
 
 struct graph *graph_new(struct game *game);
@@ -31,6 +35,13 @@ void graph_free(struct graph *graph);
 /* Expands some more positions, unless the watchdog objects. Returns whether the graph is complete.
  */
 bool graph_explore(struct graph *graph);
+
+/* The same, or else a random walk if that is worth more: it shows how much is left to list. */
+bool graph_explore_warily(struct graph *graph);
+
+/* Estimates, which err on the low side, of the positions and of the effort that is still needed. */
+double graph_positions_foreseen(const struct graph *graph);
+double graph_effort_left(const struct graph *graph);
 
 void graph_index_arrivals(struct graph *graph);
 

@@ -87,7 +87,7 @@ struct space {
     struct model *model;
     region all, starts;
     int lost_line;        /* one that can leave a variable's range, or 0 */
-    long work;            /* in units of a few machine operations */
+    double states_known;  /* the symbolic engine has reached at least so many */
     const char *obstacle; /* why the search cannot go on, or NULL */
     int_list temporaries;
 };
@@ -132,7 +132,16 @@ void atlas_release(struct atlas *atlas);
 struct model *atlas_model(const struct atlas *atlas);
 
 /* Takes a step towards the space of an engine (auto, explicit or symbolic), and returns it once it
- * is explored. It lives as long as the atlas. Left to choose, it lets the two race. */
+ * is explored. It lives as long as the atlas. Here auto is the explicit engine as it runs in a
+ * race, where it also finds out how much is left to list. */
 struct space *atlas_prepare(struct atlas *atlas, const char *engine);
+
+/* Whether the explicit engine has found every state, and at least about how much effort it needs.
+ */
+bool atlas_is_listed(const struct atlas *atlas);
+double atlas_effort_left(const struct atlas *atlas);
+
+/* Frees the explicit engine's states, unless it has found them all. */
+void atlas_drop_listing(struct atlas *atlas);
 
 #endif

@@ -16,6 +16,7 @@ struct stepper {
     /* Values in this state, by expression. */
     LIST(struct known) known;
     uint64_t visit;
+    long evaluations; /* that the watchdog has yet to be told of */
 
     /* The lines as each joint action leaves them. */
     struct interner plan_numbers; /* of joint actions */

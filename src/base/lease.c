@@ -7,24 +7,17 @@
 #include <limits.h>
 #include <signal.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+#include "entente/file.h"
 
 bool lease_is_enforced(int descriptor)
 {
     return flock(descriptor, LOCK_EX | LOCK_NB) == 0;
 }
 
-/* The count of links would not tell: NFS renames a file that is removed while it is open. */
-bool lease_is_at(int descriptor, const char *path)
-{
-    struct stat held;
-    struct stat named;
-    return fstat(descriptor, &held) == 0 && stat(path, &named) == 0 &&
-           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
-}
-
-/* A file that its last holder has removed in the meantime locks nothing, so it is opened again. */
+/* A file that its last holder has removed in the meantime locks nothing, so it is opened again.
+ * Its count of links would not tell, since NFS renames a file that is removed while it is open. */
 int lease_open(const char *path, int flags)
 {
     for (;;) {
@@ -32,7 +25,7 @@ int lease_open(const char *path, int flags)
         if (descriptor < 0)
             return -1;
         const bool is_taken = !lease_is_enforced(descriptor) && errno == EWOULDBLOCK;
-        if (!is_taken && lease_is_at(descriptor, path))
+        if (!is_taken && file_is_open_as(path, descriptor))
             return descriptor;
         close(descriptor);
         if (is_taken) {

@@ -3,8 +3,8 @@
 #include "entente/guard.h"
 #include "entente/logic.h"
 
-/* Up to here, a pass over the whole graph is cheaper than one over diagrams. */
-enum { SMALL_GAME = 20000 };
+/* Diagrams take about this much effort to set up and use, and this much more for each question. */
+enum { HEAD_START = 4000000, HEAD_START_PER_QUESTION = 50000 };
 
 const char *checker_engine_name(int index)
 {
@@ -158,18 +158,17 @@ bool arena_supports(const struct arena *arena, enum engine engine, struct error 
            error_set(error, "this game has no symbolic form; use engine=explicit");
 }
 
-enum engine arena_prepare(struct arena *arena, enum engine wanted, long small)
+enum engine arena_prepare(struct arena *arena, enum engine wanted)
 {
-    wanted = wanted == ENGINE_MINMAX ? ENGINE_EXPLICIT : wanted;
     if (wanted != ENGINE_SYMBOLIC) {
         if (!arena->graph)
             arena->graph = graph_new(arena->game);
-        if (wanted == ENGINE_EXPLICIT || !arena->game->ops->symbolic ||
-            arena->graph->states.count <= small) {
-            const bool was_complete = arena->graph->complete;
-            graph_explore(arena->graph);
-            return was_complete ? ENGINE_EXPLICIT : ENGINE_AUTO;
-        }
+        if (arena->graph->complete)
+            return ENGINE_EXPLICIT;
+        const bool has_rival =
+            arena_races(arena, wanted) || (wanted == ENGINE_AUTO && arena->is_of_model);
+        (has_rival ? graph_explore_warily : graph_explore)(arena->graph);
+        return ENGINE_AUTO;
     }
     if (!arena->form)
         arena->form = arena->game->ops->symbolic(arena->game);
@@ -180,7 +179,7 @@ struct attractor *arena_attractor(struct arena *arena, enum engine wanted, long 
 {
     if (wanted == ENGINE_MINMAX)
         return minmax_attractor_new(arena->game, work);
-    const enum engine engine = arena_prepare(arena, wanted, SMALL_GAME);
+    const enum engine engine = arena_prepare(arena, wanted);
     if (engine != ENGINE_AUTO && arena->game->lasting)
         return lasting_attractor_new(arena, engine, work);
     if (engine == ENGINE_EXPLICIT)
@@ -188,4 +187,42 @@ struct attractor *arena_attractor(struct arena *arena, enum engine wanted, long 
     if (engine == ENGINE_SYMBOLIC)
         return symbolic_attractor_new(arena->form, game_agent_count(arena->game), work);
     return NULL;
+}
+
+bool arena_races(const struct arena *arena, enum engine engine)
+{
+    return engine == ENGINE_AUTO && arena->game->ops->symbolic;
+}
+
+enum engine lane_engine(enum lane lane)
+{
+    return lane == LANE_SYMBOLIC ? ENGINE_SYMBOLIC : ENGINE_AUTO;
+}
+
+struct race arena_race(void)
+{
+    struct race race = {0};
+    race_give_head_start(&race, HEAD_START);
+    return race;
+}
+
+void arena_note_question(struct race *race)
+{
+    race_give_head_start(race, HEAD_START_PER_QUESTION);
+}
+
+enum lane arena_begin_turn(struct arena *arena, struct race *race)
+{
+    race->is_listing = !arena->graph || !arena->graph->complete;
+    race_foresee(race, LANE_EXPLICIT, arena->graph ? graph_effort_left(arena->graph) : 0);
+    return race_begin_turn(race);
+}
+
+void arena_end_turn(struct arena *arena, struct race *race)
+{
+    race_end_turn(race);
+    if (race->runners[LANE_EXPLICIT].is_out && arena->graph && !arena->graph->complete) {
+        graph_free(arena->graph);
+        arena->graph = NULL;
+    }
 }

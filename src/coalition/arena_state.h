@@ -4,6 +4,7 @@
 
 #include "cache.h"
 #include "entente/arena.h"
+#include "entente/race.h"
 
 enum engine { ENGINE_AUTO, ENGINE_SYMBOLIC, ENGINE_EXPLICIT, ENGINE_MINMAX };
 
@@ -19,6 +20,7 @@ struct arena {
     char *goal;          /* as the user wrote it, or NULL for the game's own */
     struct arena *turns; /* of a model that has one, once it has been tried */
     bool has_tried_turns;
+    bool is_of_model; /* it is the `turns` of another */
 };
 
 /* Takes over the reference to `solved`. */
@@ -37,18 +39,41 @@ bool arena_allows_plays(const struct arena *arena, const int64_t *prices, struct
 bool arena_supports(const struct arena *arena, enum engine engine, struct error *error);
 
 /* Takes a step towards an engine that is ready to use, and returns it, or ENGINE_AUTO until then.
- * Left to choose, it prefers the explicit one for up to `small` positions. */
-enum engine arena_prepare(struct arena *arena, enum engine wanted, long small);
+ * ENGINE_AUTO is the explicit one here: as the entrant of a race, or for a game that has no other.
+ */
+enum engine arena_prepare(struct arena *arena, enum engine wanted);
 
-/* The same with the usual idea of small, returning a new attractor or NULL. */
+/* The same, returning a new attractor or NULL. */
 struct attractor *arena_attractor(struct arena *arena, enum engine wanted, long *work);
 
-/* The arena in which an engine checks. Left to choose, it lists a model that takes turns if that is
- * small, which may take a second. */
+/* Whether there are two engines to choose from, and the choice is left open. */
+bool arena_races(const struct arena *arena, enum engine engine);
+
+/* The engine that runs in a lane. */
+enum engine lane_engine(enum lane lane);
+
+/* A race, and its turns, which take account of what is left to list. */
+struct race arena_race(void);
+void arena_note_question(struct race *race);
+enum lane arena_begin_turn(struct arena *arena, struct race *race);
+void arena_end_turn(struct arena *arena, struct race *race);
+
+/* The arena in which an engine checks: for a model that takes turns, that of its moves unless the
+ * engine is symbolic. */
 struct arena *arena_for_engine(struct arena *arena, enum engine engine);
+
+/* Whether the arena of a model's moves has to race the model's own diagrams. It need not if it is
+ * listed in the time that those take to set up. */
+bool arena_races_model(struct arena *arena, enum engine engine);
+
+/* Takes over two oracles for one game, of which the first lists the positions of the arena. */
+struct oracle *checker_race_new(struct arena *arena, struct oracle *lists, struct oracle *diagrams);
 
 struct oracle *model_checker_new(struct arena *arena, const struct checker_options *options,
                                  struct error *error);
+
+/* The symbolic checker of a model for which `arena_races_model` holds. */
+struct oracle *model_rival_new(struct arena *arena, bool barricades);
 
 /* For a goal that can be won by lasting. It can only be reset and advanced. */
 struct attractor *lasting_attractor_new(const struct arena *arena, enum engine engine, long *work);

@@ -5,8 +5,7 @@
 #include "entente/features.h"
 #include "entente/logic.h"
 
-/* Past these, diagrams of the model are tried rather than a list. */
-enum { FEW_POSITIONS = 200000, FEW_MOVES = 4000000 };
+enum { MOST_IN_A_PROOF = 200000 };
 
 /* Adds a clause's terms, and its atoms to the conditions. Fails on all but Boolean logic and time.
  */
@@ -56,6 +55,7 @@ static struct arena *make_turns(const struct arena *arena)
         game_release(game);
     }
     if (turns) {
+        turns->is_of_model = true;
         knowledge_release(turns->knowledge);
         turns->knowledge = knowledge_keep(arena->knowledge);
     }
@@ -75,28 +75,31 @@ struct arena *arena_of_moves(struct arena *arena)
     return arena->turns ? arena->turns : arena;
 }
 
-static bool is_small(struct arena *turns)
-{
-    if (!turns->graph)
-        turns->graph = graph_new(turns->game);
-    while (!turns->graph->complete && turns->graph->states.count <= FEW_POSITIONS &&
-           turns->graph->targets.count <= FEW_MOVES && !watchdog_poll())
-        graph_explore(turns->graph);
-    return turns->graph->complete;
-}
-
 struct arena *arena_for_engine(struct arena *arena, enum engine engine)
 {
-    if (engine == ENGINE_SYMBOLIC || arena_of_moves(arena) == arena)
-        return arena;
-    return engine != ENGINE_AUTO || is_small(arena->turns) ? arena->turns : arena;
+    return engine == ENGINE_SYMBOLIC ? arena : arena_of_moves(arena);
+}
+
+bool arena_races_model(struct arena *arena, enum engine engine)
+{
+    if (engine != ENGINE_AUTO || arena_of_moves(arena) == arena)
+        return false;
+    struct arena *turns = arena->turns;
+    const double head_start = (double)arena_race().runners[LANE_SYMBOLIC].forecast;
+    if (!turns->graph)
+        turns->graph = graph_new(turns->game);
+    struct graph *graph = turns->graph;
+    while (!graph->complete && (double)graph->effort + graph_effort_left(graph) <= head_start &&
+           !watchdog_poll())
+        graph_explore_warily(graph);
+    return !graph->complete || (double)graph->effort > head_start;
 }
 
 struct game *arena_table(struct arena *arena, struct error *error)
 {
     const struct arena *turns = arena_of_moves(arena);
     if (arena_is_plain(turns))
-        return edge_list_of(turns->game, FEW_POSITIONS, error);
+        return edge_list_of(turns->game, MOST_IN_A_PROOF, error);
     error_set(error, "proofs are for a game of turns with no fairness, and a goal that "
                      "is met in finite time");
     return NULL;

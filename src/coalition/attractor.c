@@ -1,4 +1,15 @@
+/* What all kinds of attractor do alike. */
 #include "attractor.h"
+
+#include "entente/watchdog.h"
+
+enum { EFFORT_PER_WORK = 2 };
+
+void attractor_charge(struct attractor *attractor, long work)
+{
+    *attractor->work += work;
+    watchdog_count(EFFORT_PER_WORK * work);
+}
 
 void attractor_reset(struct attractor *attractor, const struct set *coalition)
 {

@@ -74,6 +74,9 @@ struct attractor *symbolic_attractor_new(const struct symbolic_game *form, int a
 
 struct attractor *minmax_attractor_new(const struct game *game, long *work);
 
+/* Adds to the account, and to the effort of the process. Diagrams count their own effort. */
+void attractor_charge(struct attractor *attractor, long work);
+
 void attractor_reset(struct attractor *attractor, const struct set *coalition);
 void attractor_hire(struct attractor *attractor, int agent);
 void attractor_free(struct attractor *attractor);

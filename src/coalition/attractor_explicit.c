@@ -47,8 +47,9 @@ static void pass_back(struct explicit_attractor *self, int position)
         else if (arrivals == 1)
             LIST_PUSH(self->touched, source);
     }
-    *self->base.work +=
-        3L * (graph->sources.first[position + 1] - graph->sources.first[position]) + 2;
+    attractor_charge(&self->base,
+                     3L * (graph->sources.first[position + 1] - graph->sources.first[position]) +
+                         2);
 }
 
 static void reset(struct attractor *attractor)
@@ -60,7 +61,7 @@ static void reset(struct attractor *attractor)
     for (int i = 0; i < self->graph->goals.count; i++)
         win(self, self->graph->goals.items[i]);
     self->layer_end = self->tail;
-    *attractor->work += self->graph->states.count / 16;
+    attractor_charge(attractor, self->graph->states.count / 16);
 }
 
 static bool starts_won(const struct explicit_attractor *self)
@@ -101,7 +102,7 @@ static void hire(struct attractor *attractor, int agent)
     for (int i = positions->first[agent]; i < positions->first[agent + 1]; i++)
         if (self->arrivals[positions->items[i]] > 0)
             win(self, positions->items[i]);
-    *attractor->work += positions->first[agent + 1] - positions->first[agent];
+    attractor_charge(attractor, positions->first[agent + 1] - positions->first[agent]);
 }
 
 static void save(struct attractor *attractor)

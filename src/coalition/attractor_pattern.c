@@ -98,7 +98,7 @@ static void look_ahead(struct pattern_attractor *self, int agent)
             every[word] &= arrives | ~(legal & certain);
         }
     }
-    *self->base.work += (long)(words + 2) * (first[agent + 1] - first[agent]);
+    attractor_charge(&self->base, (long)(words + 2) * (first[agent + 1] - first[agent]));
 }
 
 static void update(struct pattern_attractor *self, int agent)
@@ -234,7 +234,7 @@ static void project_game(struct pattern_attractor *self, const int_list *bits)
         self->rules[i] = (struct table_rule){rule->next, project(&rule->guard, variable_of),
                                              project(&rule->effect, variable_of)};
     }
-    *self->base.work += 20L * game->rules.count;
+    attractor_charge(&self->base, 20L * game->rules.count);
     free(variable_of);
 }
 

@@ -26,7 +26,7 @@ struct checker {
     struct oracle_ops ops;
     struct arena *arena;
     enum engine engine;
-    bool use_cache, use_barricades, use_relaxation;
+    bool use_cache, use_barricades, use_relaxation, use_patterns;
     enum choice iterate;
 
     struct attractor *exact;
@@ -49,6 +49,9 @@ struct checker {
 static void ask(struct oracle *oracle, const struct question *question)
 {
     struct checker *checker = (struct checker *)oracle;
+    /* In a race, the last question may have been answered by the rival. */
+    set_list_clear(&checker->answer.cores);
+    checker->answer = (struct answer){0};
     checker->question = *question;
     checker->phase = checker->use_relaxation ? RELAX : PREPARE;
     checker->work_when_asked = oracle->work;
@@ -77,8 +80,7 @@ static enum phase relax(struct checker *checker)
 static bool wants_patterns(const struct checker *checker)
 {
     return checker->question.insight == INSIGHT_SMALL_CORES && checker->use_barricades &&
-           checker->engine == ENGINE_AUTO && checker->arena->game->bits &&
-           checker->exact->ops->on_diagrams;
+           checker->use_patterns && checker->arena->game->bits && checker->exact->ops->on_diagrams;
 }
 
 static enum phase prepare(struct checker *checker)
@@ -219,7 +221,8 @@ static enum family_state work_family(struct oracle *oracle, dd *winners)
 static void ask_price(struct oracle *oracle, const struct set *coalition, int64_t enough)
 {
     struct checker *checker = (struct checker *)oracle;
-    solution_begin(&checker->pricing, checker->arena, coalition, checker->prices, checker->engine);
+    solution_begin_alone(&checker->pricing, checker->arena, coalition, checker->prices,
+                         checker->engine);
     checker->enough = enough;
 }
 
@@ -283,26 +286,10 @@ static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
                                has_path ? work_path : NULL};
 }
 
-struct oracle *checker_new(struct arena *arena, const struct checker_options *options,
-                           struct error *error)
+static struct oracle *single_checker(struct arena *arena, const struct checker_options *options,
+                                     enum engine engine)
 {
-    const enum engine engine = option_choice_index(checker_engine_name, options->engine);
-    const bool needs_moves = options->prices || options->needs_cores || options->relaxation ||
-                             options->iterate == CHOICE_YES;
-    arena = needs_moves ? arena_of_moves(arena) : arena_for_engine(arena, engine);
     const struct game *game = arena->game;
-    if (!arena_supports(arena, engine, error) ||
-        !arena_allows_prices(arena, options->prices, error))
-        return NULL;
-    if ((options->relaxation || options->iterate == CHOICE_YES) && !arena_is_plain(arena)) {
-        error_set(error, "%s needs a turn-based game and a goal that is met in finite time",
-                  options->relaxation ? "heuristic=relaxation" : "iterate=yes");
-        return NULL;
-    }
-    if (game->model)
-        return model_checker_new(arena, options, error);
-    if (options->cache_megabytes > 0)
-        arena->cache.megabytes = options->cache_megabytes;
     struct checker *checker = memory_new(1, sizeof(*checker));
     *checker = (struct checker){
         .oracle = {.ops = &checker->ops,
@@ -316,6 +303,7 @@ struct oracle *checker_new(struct arena *arena, const struct checker_options *op
         .use_cache = options->cache,
         .use_barricades = options->barricades && arena_is_plain(arena),
         .use_relaxation = options->relaxation,
+        .use_patterns = text_equal(options->engine, "auto"),
         .iterate = options->iterate,
         .prices = options->prices
                       ? memory_copy(options->prices, names_count(game->actions), sizeof(int64_t))
@@ -323,4 +311,34 @@ struct oracle *checker_new(struct arena *arena, const struct checker_options *op
     };
     growth_init(&checker->growth, game_agent_count(game));
     return &checker->oracle;
+}
+
+struct oracle *checker_new(struct arena *arena, const struct checker_options *options,
+                           struct error *error)
+{
+    const enum engine engine = option_choice_index(checker_engine_name, options->engine);
+    const bool needs_moves = options->prices || options->needs_cores || options->relaxation ||
+                             options->iterate == CHOICE_YES;
+    struct arena *own = arena;
+    arena = needs_moves ? arena_of_moves(arena) : arena_for_engine(arena, engine);
+    if (!arena_supports(arena, engine, error) ||
+        !arena_allows_prices(arena, options->prices, error))
+        return NULL;
+    if ((options->relaxation || options->iterate == CHOICE_YES) && !arena_is_plain(arena)) {
+        error_set(error, "%s needs a turn-based game and a goal that is met in finite time",
+                  options->relaxation ? "heuristic=relaxation" : "iterate=yes");
+        return NULL;
+    }
+    if (arena->game->model)
+        return model_checker_new(arena, options, error);
+    if (options->cache_megabytes > 0)
+        arena->cache.megabytes = options->cache_megabytes;
+    struct oracle *rival = NULL;
+    if (arena_races(arena, engine)) {
+        rival = single_checker(arena, options, ENGINE_SYMBOLIC);
+    } else if (!needs_moves && arena_races_model(own, engine)) {
+        rival = model_rival_new(own, options->barricades);
+    }
+    struct oracle *checker = single_checker(arena, options, engine);
+    return rival ? checker_race_new(arena, checker, rival) : checker;
 }

@@ -1,14 +1,12 @@
+/* The whole winning family, as a fixpoint in which each cell is a function of who is hired. */
 #include "family.h"
 
 #include "fixpoint.h"
 
 enum {
-    EXPLICIT_UP_TO = 200000, /* positions; this suffers more from diagrams than a check does */
-
     /* A trial goes on only while the diagrams stay in proportion to the graph. */
     TRIAL_NODES = 4000,
     TRIAL_NODES_PER_CELL = 16,
-    TRIAL_DENSITY = 64, /* how many times its size the bound on positions may be */
 };
 
 struct family {
@@ -34,21 +32,20 @@ void family_free(struct family *family)
     free(family);
 }
 
-static enum family_state choose_engine(struct family *family)
+static bool is_beyond_trial(const struct family *family)
+{
+    const struct arena *arena = family->arena;
+    return !arena->game->turn_based || family->wanted == ENGINE_SYMBOLIC ||
+           (arena->graph && graph_positions_foreseen(arena->graph) > (double)family->trial_size);
+}
+
+static enum family_state prepare(struct family *family)
 {
     struct arena *arena = family->arena;
-    long small = EXPLICIT_UP_TO;
-    if (family->trial_size) {
-        const bool explored = arena->graph && arena->graph->complete;
-        if (!arena->game->turn_based ||
-            (!explored && arena->game->position_bound > TRIAL_DENSITY * (double)family->trial_size))
-            return FAMILY_GAVE_UP;
-        small = family->trial_size;
-    }
-    const enum engine engine =
-        arena_prepare(arena, arena->game->turn_based ? family->wanted : ENGINE_SYMBOLIC, small);
-    if (family->trial_size && (engine == ENGINE_SYMBOLIC || arena->graph->states.count > small))
+    if (family->trial_size && is_beyond_trial(family))
         return FAMILY_GAVE_UP;
+    const enum engine engine =
+        arena_prepare(arena, arena->game->turn_based ? family->wanted : ENGINE_SYMBOLIC);
     if (engine != ENGINE_AUTO)
         family->fixpoint = fixpoint_new(arena, engine, NULL, false);
     return FAMILY_WORKING;
@@ -64,7 +61,7 @@ static long node_allowance(const struct family *family)
 enum family_state family_step(struct family *family, dd *winners)
 {
     if (!family->fixpoint)
-        return choose_engine(family);
+        return prepare(family);
     if (family->state == FIXPOINT_WORKING) {
         family->state = fixpoint_step(family->fixpoint, node_allowance(family));
         return fixpoint_nodes_made(family->fixpoint) > node_allowance(family) ? FAMILY_GAVE_UP

@@ -1,8 +1,8 @@
-/* Cells wait in a queue, at first from last to first, which solves a graph without cycles in about
- * one round. */
+/* The fixpoint over cells, by a worklist. Cells wait in a queue, at first from last to first, which
+ * solves a graph without cycles in about one round. */
 #include "fixpoint.h"
 
-enum { NODES_PER_STEP = 20000, UPDATES_PER_STEP = 1000 };
+enum { NODES_PER_STEP = 20000, UPDATES_PER_STEP = 1000, EFFORT_PER_UPDATE = 50 };
 
 /* What was left of a cell after a loss. A cell's losses are chained, the latest first. */
 struct loss {
@@ -165,6 +165,7 @@ static void continue_round(void *context)
         const int mark = dd_mark();
         const long before = dd_nodes_made();
         update_next(self);
+        watchdog_count(EFFORT_PER_UPDATE);
         self->nodes_made += dd_nodes_made() - before;
         dd_release(mark);
     }

@@ -1,5 +1,7 @@
 /* A model and a goal as an oracle. A loss gives a core of its own only where barricades are sound.
  */
+#include <assert.h>
+
 #include "arena_state.h"
 #include "entente/logic.h"
 
@@ -34,6 +36,8 @@ static void work(struct oracle *oracle, struct answer *answer)
                            : NULL;
     if (core)
         LIST_PUSH(answer->cores, core);
+    else if (watchdog_poll())
+        *answer = (struct answer){0}; /* the core may have been cut short */
 }
 
 static void warn(const struct oracle *oracle, json_t *result)
@@ -66,4 +70,12 @@ struct oracle *model_checker_new(struct arena *arena, const struct checker_optio
         inquiry_new(arena->atlas, &(struct logic_options){options->engine, MEMORY_PERFECT}),
         options->barricades};
     return &self->oracle;
+}
+
+struct oracle *model_rival_new(struct arena *arena, bool barricades)
+{
+    const struct checker_options options = {.engine = "symbolic", .barricades = barricades};
+    struct oracle *rival = model_checker_new(arena, &options, NULL);
+    assert(rival); /* the arena of moves was made from the same goal */
+    return rival;
 }

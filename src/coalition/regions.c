@@ -1,3 +1,5 @@
+/* The regions of a proof: where its winner wins and its losers lose, as positions or as diagrams.
+ */
 #include "regions.h"
 
 #include "entente/strips.h"
@@ -6,7 +8,9 @@
 
 struct regions {
     struct arena *arena;
-    struct attractor *exact, *witness; /* the latter is at work on a coalition, or NULL */
+    struct attractor *exact, *witness;      /* the latter is at work on a coalition, or NULL */
+    struct attractor *entrants[LANE_COUNT]; /* in the race to be `exact` */
+    struct race race;
     struct pattern_pool *patterns;
     struct solution solution;
     long work, size;
@@ -23,6 +27,7 @@ struct regions *regions_new(struct game *game, const struct formula *goal)
     struct game *plain = strips_of(game) ? strips_ungrouped(game) : game_keep(game);
     struct regions *self = memory_new(1, sizeof(*self));
     *self = (struct regions){.arena = arena_with_goal(plain, goal, &(struct error){0}),
+                             .race = arena_race(),
                              .facts = json_array(),
                              .positions = json_array(),
                              .fact_numbers = memory_new(names_count(game->facts), sizeof(int))};
@@ -34,6 +39,8 @@ struct regions *regions_new(struct game *game, const struct formula *goal)
 void regions_free(struct regions *self)
 {
     attractor_free(self->exact);
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        attractor_free(self->entrants[lane]);
     pattern_pool_free(self->patterns);
     solution_end(&self->solution);
     dd_free_slots(self->written, game_agent_count(self->arena->game));
@@ -74,13 +81,33 @@ static int number_fact(struct regions *self, int fact)
     return self->fact_numbers[fact] - 1;
 }
 
+/* A proof has one form throughout, which is that of the engine that settles its first claim. */
+static struct attractor *choose_engine(struct regions *self, const struct set *coalition)
+{
+    if (!arena_races(self->arena, ENGINE_AUTO))
+        return arena_attractor(self->arena, ENGINE_EXPLICIT, &self->work);
+    const enum lane lane = arena_begin_turn(self->arena, &self->race);
+    struct attractor *entrant = self->entrants[lane];
+    const bool has_won = entrant && entrant->ops->advance(entrant) != PROGRESS_GROWING;
+    if (!entrant) {
+        self->entrants[lane] = arena_attractor(self->arena, lane_engine(lane), &self->work);
+        if (self->entrants[lane])
+            attractor_reset(self->entrants[lane], coalition);
+    }
+    arena_end_turn(self->arena, &self->race);
+    if (!has_won)
+        return NULL;
+    self->entrants[lane] = NULL;
+    return entrant;
+}
+
 /* A proof on propositions lists all that are kept, so that the audit knows which to follow. */
-static bool is_ready(struct regions *self)
+static bool is_ready(struct regions *self, const struct set *coalition)
 {
     if (self->exact)
         return true;
     const struct game *game = self->arena->game;
-    self->exact = arena_attractor(self->arena, ENGINE_AUTO, &self->work);
+    self->exact = choose_engine(self, coalition);
     if (self->exact && !self->exact->ops->on_diagrams) {
         self->position_numbers = memory_new(self->arena->graph->states.count, sizeof(int));
         for (int fact = 0; game->ops->symbolic && fact < names_count(game->facts); fact++)
@@ -214,7 +241,7 @@ static json_t *winner_by_diagrams(struct regions *self, const struct set *winner
 
 json_t *regions_of_winner(struct regions *self, const struct set *winner)
 {
-    if (!is_ready(self))
+    if (!is_ready(self, winner))
         return NULL;
     if (self->exact->ops->on_diagrams)
         return winner_by_diagrams(self, winner);
@@ -234,7 +261,7 @@ static void write_next_part(void *context)
 /* What a pattern cannot win, the real game cannot either, and its diagrams are far smaller. */
 json_t *regions_of_loser(struct regions *self, const struct set *loser)
 {
-    if (!is_ready(self))
+    if (!is_ready(self, loser))
         return NULL;
     if (!self->witness)
         self->witness = self->patterns ? pattern_pool_refute(self->patterns, loser) : NULL;

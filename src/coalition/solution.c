@@ -1,18 +1,45 @@
+/* Solves a game for one coalition, by one engine or by a race of the two, and ranks its starts. */
 #include "solution.h"
 
-/* Ranks need true layers, which suit diagrams less than a plain check does, and prices need a
- * region for each cost. */
-enum { EXPLICIT_UP_TO = 300000, PRICED_EXPLICIT_UP_TO = 2000000 };
+/* The solution itself is the leader: the first to finish, or else to win the start. */
+struct solution_race {
+    struct race race;
+    enum lane leader;
+    struct solution trailer;
+};
 
 void solution_begin(struct solution *solution, struct arena *arena, const struct set *coalition,
                     const int64_t *prices, enum engine engine)
 {
+    solution_begin_alone(solution, arena, coalition, prices, engine);
+    if (!arena_races(arena, engine))
+        return;
+    struct solution_race *contest = solution->contest = memory_new(1, sizeof(*contest));
+    contest->race = arena_race();
+    solution_begin_alone(&contest->trailer, arena, coalition, prices, ENGINE_SYMBOLIC);
+}
+
+void solution_begin_alone(struct solution *solution, struct arena *arena,
+                          const struct set *coalition, const int64_t *prices, enum engine engine)
+{
     solution_end(solution);
-    *solution = (struct solution){arena_keep(arena), set_copy(coalition), prices, engine};
+    *solution = (struct solution){.arena = arena_keep(arena),
+                                  .coalition = set_copy(coalition),
+                                  .prices = prices,
+                                  .engine = engine};
+}
+
+static void end_race(struct solution *solution)
+{
+    if (solution->contest)
+        solution_end(&solution->contest->trailer);
+    free(solution->contest);
+    solution->contest = NULL;
 }
 
 void solution_end(struct solution *solution)
 {
+    end_race(solution);
     if (solution->ops)
         solution->ops->free(solution);
     fixpoint_free(solution->lasting);
@@ -29,22 +56,49 @@ static bool has_lasting_region(struct solution *solution)
     return fixpoint_step(solution->lasting, INT64_MAX) == FIXPOINT_DONE;
 }
 
-bool solution_step(struct solution *solution)
+static void advance(struct solution *solution)
 {
     if (solution->reached > MOST_COST) {
         watchdog_refuse("the cost of a play has too many digits");
     } else if (solution->ops) {
         solution->complete = solution->complete || !solution->ops->advance(solution);
     } else if (!solution->has_engine) {
-        const enum engine engine =
-            arena_prepare(solution->arena, solution->engine,
-                          solution->prices ? PRICED_EXPLICIT_UP_TO : EXPLICIT_UP_TO);
+        const enum engine engine = arena_prepare(solution->arena, solution->engine);
         solution->has_engine = engine != ENGINE_AUTO;
         solution->engine = solution->has_engine ? engine : solution->engine;
     } else if (!solution->arena->game->lasting || has_lasting_region(solution)) {
         (solution->engine == ENGINE_EXPLICIT ? solution_use_graph
                                              : solution_use_diagrams)(solution);
     }
+}
+
+static bool wins_start(const struct solution *solution)
+{
+    return solution->ops && solution_start_rank(solution).won;
+}
+
+static void take_turn(struct solution *solution)
+{
+    struct solution_race *contest = solution->contest;
+    const enum lane lane = arena_begin_turn(solution->arena, &contest->race);
+    advance(lane == contest->leader ? solution : &contest->trailer);
+    arena_end_turn(solution->arena, &contest->race);
+    if (lane != contest->leader &&
+        (contest->trailer.complete || (wins_start(&contest->trailer) && !wins_start(solution)))) {
+        const struct solution leader = contest->trailer;
+        contest->trailer = *solution;
+        contest->trailer.contest = NULL;
+        contest->leader = lane;
+        *solution = leader;
+        solution->contest = contest;
+    }
+    if (solution->complete)
+        end_race(solution);
+}
+
+bool solution_step(struct solution *solution)
+{
+    (solution->contest ? take_turn : advance)(solution);
     return solution->complete;
 }
 

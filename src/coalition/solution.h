@@ -39,10 +39,15 @@ struct solution {
     int64_t reached;          /* every position that costs less is settled */
     bool has_engine, complete;
     long work;
+    struct solution_race *contest; /* while two engines are at it */
 };
 
 void solution_begin(struct solution *solution, struct arena *arena, const struct set *coalition,
                     const int64_t *prices, enum engine engine);
+
+/* The same without a race, for one who runs that itself. */
+void solution_begin_alone(struct solution *solution, struct arena *arena,
+                          const struct set *coalition, const int64_t *prices, enum engine engine);
 void solution_end(struct solution *solution);
 
 /* Does a little work, and returns whether every position is settled. */

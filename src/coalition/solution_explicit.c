@@ -4,7 +4,7 @@
 #include "entente/heap.h"
 #include "solution.h"
 
-enum { POSITIONS_PER_STEP = 8192 };
+enum { POSITIONS_PER_STEP = 8192, EFFORT_PER_MOVE = 15, EFFORT_PER_OFFER = 60 };
 
 struct ranking {
     const struct graph *graph;
@@ -19,6 +19,8 @@ static void pass_back(struct solution *solution, const struct heap_entry *settle
 {
     struct ranking *self = solution->state;
     const struct graph *graph = self->graph;
+    watchdog_count((long)EFFORT_PER_MOVE *
+                   (graph->sources.first[settled->item + 1] - graph->sources.first[settled->item]));
     for (int i = graph->sources.first[settled->item]; i < graph->sources.first[settled->item + 1];
          i++) {
         const int source = graph->sources.items[i];
@@ -44,6 +46,7 @@ static bool advance(struct solution *solution)
     for (int budget = POSITIONS_PER_STEP;
          budget > 0 && self->offers.count > 0 && solution->reached <= MOST_COST; budget--) {
         const struct heap_entry offer = heap_pop(&self->offers);
+        watchdog_count(EFFORT_PER_OFFER);
         solution->reached = offer.key;
         if (set_has(self->settled, offer.item))
             continue;

@@ -22,18 +22,23 @@ void dd_release(int mark)
         bdd_delref(temporaries.items[--temporaries.count]);
 }
 
-static dd temporary(dd f)
+static dd hold(dd f)
 {
-    kernel_count_effort();
     if (f > DD_TRUE)
         LIST_PUSH(temporaries, bdd_addref(f));
     return f;
 }
 
+static dd temporary(dd f)
+{
+    kernel_count_effort();
+    return hold(f);
+}
+
 dd dd_release_but(int mark, dd kept)
 {
     dd_release(mark);
-    return temporary(kept);
+    return hold(kept);
 }
 
 void dd_store(dd *slot, dd value)
@@ -110,18 +115,6 @@ dd dd_forall(dd f, dd variables)
 {
     kernel_begin_operation();
     return temporary(bdd_forall(f, variables));
-}
-
-dd dd_and_exists(dd f, dd g, dd variables)
-{
-    kernel_begin_operation();
-    return temporary(bdd_appex(f, g, bddop_and, variables));
-}
-
-dd dd_implies_forall(dd f, dd g, dd variables)
-{
-    kernel_begin_operation();
-    return temporary(bdd_appall(f, g, bddop_imp, variables));
 }
 
 struct dd_renaming *dd_renaming_new(void)

@@ -1,11 +1,11 @@
 /* BuDDy's table and hooks: start-up, growth, and the ways out of a long operation. This is the only
  * code that reaches into the library, and it is written for version 2.4.
  *
- * An operation is left by a jump. At the start of a collection that does no harm. But collections
- * are rare in a large table, slow there too, and never come in an operation that makes no nodes. So
- * when work has overrun, the pulse jumps out wherever it finds the operation. That can spoil only
- * the marks, hash chains, free list and caches. Referenced nodes stay whole, and a collection
- * rebuilds all the rest from them. */
+ * An operation is left by a jump. That does no harm when it asks for a node, which is where it
+ * polls. But a collection in a large table takes seconds, and a quantifier may ask for no node. So
+ * when work has overrun, the pulse jumps out wherever it finds the library. That can spoil only the
+ * marks, hash chains, free list and caches. Referenced nodes stay whole, and a collection rebuilds
+ * all the rest from them. */
 #include "kernel.h"
 
 #include <assert.h>
@@ -17,6 +17,7 @@
 #include "entente/dd.h"
 #include "entente/guard.h"
 #include "entente/pulse.h"
+#include "meter.h"
 
 /* BuDDy exports these but does not declare them. */
 extern struct kernel_node {
@@ -40,7 +41,7 @@ enum {
     LONGEST_OVERRUN = 10, /* in pulses; by then most work has polled, which needs no repair */
 };
 
-enum { EFFORT_PER_CALL = 30, EFFORT_PER_NEW_NODE = 70 };
+enum { EFFORT_PER_CALL = 30, EFFORT_PER_NEW_NODE = 100 };
 
 static jmp_buf *volatile escape;
 static long last_allowed_node = LONG_MAX, nodes_counted;
@@ -52,7 +53,7 @@ static volatile sig_atomic_t is_in_hook, is_collecting, needs_repair;
 static volatile struct growth {
     int old_size;
     long nodes_made;
-    bool is_recent; /* it was in the latest operation, whose end made the caches anew */
+    bool is_recent; /* it was in the latest operation, whose end may have made the caches anew */
 } growth;
 
 void kernel_count_effort(void)
@@ -116,6 +117,7 @@ static void on_collection(int starting, bddGbcStat *table)
     is_in_hook = true;
     is_collecting = starting;
     kernel_count_effort();
+    product_forget();
     if (starting && escape && (watchdog_poll() || bddproduced > last_allowed_node))
         abandon();
     if (!starting) {
@@ -151,8 +153,18 @@ static void make_sure_of(size_t bytes)
     free(memory_resize(NULL, bytes, 1));
 }
 
+static void on_poll(void)
+{
+    is_in_hook = true;
+    if (escape && watchdog_poll())
+        abandon();
+    is_in_hook = false;
+}
+
 static void start_library(void)
 {
+    meter_start(on_poll);
+    product_forget();
     nodes_per_cache_entry = NODES_PER_CACHE_ENTRY;
     growth.nodes_made = -1;
     needs_repair = false;
@@ -175,9 +187,9 @@ void kernel_begin_operation(void)
     assert(bddrefstacktop == bddrefstack);
     if (escape && pulse_overrun >= LONGEST_OVERRUN && watchdog_poll())
         abandon();
-    if (growth.is_recent)
+    if (growth.is_recent && !bddresized)
         cached_size = bddnodesize;
-    growth.is_recent = false;
+    growth.is_recent = bddresized = false;
     /* Caches that are too small will do for work that is stopping. */
     if (cached_size != bddnodesize && (cached_size == 0 || !watchdog_noticed())) {
         bdd_setcacheratio(nodes_per_cache_entry);

@@ -14,11 +14,51 @@ struct inquiry *inquiry_new(struct atlas *atlas, const struct logic_options *opt
                            : text_equal(options->engine, "explicit") ? "explicit"
                                                                      : "auto";
     self->fairness.constraints = memory_new(self->model->fairness.count, sizeof(region));
+    if (text_equal(self->options.engine, "auto"))
+        self->race = inquiry_race_new(atlas, self->options);
     return self;
+}
+
+static void drop_unfinished(struct inquiry *self)
+{
+    victory_free(self->unfinished.victory);
+    objective_free(self->unfinished.objective);
+    self->unfinished = (struct unfinished){0};
+}
+
+region inquiry_win(struct inquiry *self, int purpose, struct objective *objective,
+                   struct stance stance, bool remembers)
+{
+    if (!objective || watchdog_poll()) {
+        objective_free(objective);
+        return victory_region(NULL, stance);
+    }
+    struct unfinished *game = &self->unfinished;
+    if (game->victory && game->purpose == purpose) {
+        objective_free(objective);
+        victory_go_on(game->victory, stance);
+    } else {
+        drop_unfinished(self);
+        *game = (struct unfinished){.purpose = purpose,
+                                    .objective = objective,
+                                    .victory = victory_new(objective, stance, remembers)};
+    }
+    if (watchdog_poll())
+        return REGION_EMPTY;
+    const region won = region_or(self->space, game->victory->won[0], REGION_EMPTY);
+    if (remembers) {
+        const struct unfinished older = {.objective = self->objective, .victory = self->victory};
+        self->objective = game->objective;
+        self->victory = game->victory;
+        *game = older;
+    }
+    drop_unfinished(self);
+    return won;
 }
 
 static void take_up(struct inquiry *self, const struct sentence *sentence)
 {
+    drop_unfinished(self);
     region_free_slots(self->space, self->values, self->clause_count);
     DISCARD(free, self->settled);
     DISCARD(json_decref, self->strategies);
@@ -35,6 +75,7 @@ void inquiry_free(struct inquiry *self)
 {
     if (!self)
         return;
+    inquiry_race_free(self->race);
     take_up(self, NULL);
     region_free_slots(self->space, self->fairness.constraints, self->model->fairness.count);
     region_store(self->space, &self->universe, REGION_EMPTY);
@@ -59,15 +100,23 @@ void inquiry_ask(struct inquiry *self, const struct sentence *sentence)
     self->asked = sentence;
     if (self->is_ready)
         take_up(self, sentence);
+    if (self->race)
+        inquiry_ask(inquiry_race_reopen(self->race), sentence);
 }
 
 void inquiry_ask_goal(struct inquiry *self, struct sentence *goal, const struct set *coalition)
 {
     set_assign(goal->clauses.items[goal->root].agents, coalition);
-    if (self->asked != goal)
+    if (self->asked != goal) {
         inquiry_ask(self, goal);
-    else if (self->is_ready)
+        return;
+    }
+    if (self->is_ready) {
         self->settled[goal->root] = false;
+        drop_unfinished(self);
+    }
+    if (self->race)
+        inquiry_ask_goal(inquiry_race_reopen(self->race), goal, coalition);
 }
 
 void inquiry_warn(struct inquiry *self, json_t *warning)
@@ -99,15 +148,18 @@ static void warn_of_deadlocks(struct inquiry *self, region dead)
 }
 
 /* The states from which some play goes on for ever and is fair, if it may stay at the `ends`. */
-static region find_plays(struct space *space, const struct fairness *fairness, region ends)
+static region find_plays(struct inquiry *self, const struct fairness *fairness, region ends)
 {
+    enum { ANY_PLAYS = -1, FAIR_PLAYS = -2 };
+    struct space *space = self->space;
     lineup anyone = lineup_of(space->model, NULL);
     struct objective *any_play = objective_new(space, space->all);
     objective_add_edge(any_play, space->all, fairness->count ? TARGET_WON : 0, 0);
     objective_end_state(any_play);
     const region found =
-        victory_region(objective_simplify(objective_with_fairness(any_play, fairness, false)),
-                       (struct stance){.order = &anyone, .spoils = true, .ends = ends});
+        inquiry_win(self, fairness->count ? FAIR_PLAYS : ANY_PLAYS,
+                    objective_simplify(objective_with_fairness(any_play, fairness, false)),
+                    (struct stance){.order = &anyone, .spoils = true, .ends = ends}, false);
     lineup_free(&anyone);
     return found;
 }
@@ -135,7 +187,7 @@ static void find_dead_ends(struct inquiry *self)
         return;
     region voids = region_minus(space, dead, stopped);
     if (voids && !self->model->is_committed &&
-        !region_and(space, space->starts, find_plays(space, &(struct fairness){0}, stopped)))
+        !region_and(space, space->starts, find_plays(self, &(struct fairness){0}, stopped)))
         voids = REGION_EMPTY;
     region_store(space, &self->dead, dead);
     region_store(space, &self->voids, voids);
@@ -145,7 +197,7 @@ static void find_universe(struct inquiry *self)
 {
     struct space *space = self->space;
     const struct fairness fairness = {self->fairness.constraints, self->constraints_found};
-    const region fair = fairness.count ? find_plays(space, &fairness, self->dead) : space->all;
+    const region fair = fairness.count ? find_plays(self, &fairness, self->dead) : space->all;
     region_store(space, &self->starts, region_and(space, space->starts, fair));
     if (watchdog_poll())
         return;
@@ -209,6 +261,11 @@ static void judge(struct inquiry *self)
 }
 
 bool inquiry_step(struct inquiry *self)
+{
+    return (self->race ? inquiry_race_step : inquiry_step_alone)(self);
+}
+
+bool inquiry_step_alone(struct inquiry *self)
 {
     self->latest = -1;
     if (!self->space) {

@@ -42,14 +42,42 @@ struct inquiry {
     json_t *strategies;          /* that show the verdict, if a table of them does */
     struct objective *objective; /* of the root, with its victory, if they are for a tactic */
     struct victory *victory;
+    struct unfinished { /* a game that was stopped, to go on with */
+        int purpose;
+        struct objective *objective;
+        struct victory *victory;
+    } unfinished;
     struct tracing *tracing; /* the search for a play that meets a hazard */
     struct error fault;      /* what that has found */
+
+    struct inquiry_race *race; /* with a twin on the other engine, or NULL */
+    bool is_racing;            /* the step in hand is a turn of a race */
 };
+
+struct inquiry_race *inquiry_race_new(struct atlas *atlas, struct logic_options options);
+void inquiry_race_free(struct inquiry_race *self);
+
+/* For a new question. Returns the twin, which must be asked it too. */
+struct inquiry *inquiry_race_reopen(struct inquiry_race *self);
+
+/* The two halves of `inquiry_step`. */
+bool inquiry_race_step(struct inquiry *leader);
+bool inquiry_step_alone(struct inquiry *self);
+
+/* Before work that is the same on either engine: the twin need not repeat it. */
+void inquiry_leave_race(struct inquiry *inquiry);
 
 /* Sets a clause's value, or those of the formulas of states in a formula of paths. Returns false
  * after one piece of work, or if it is stopped. Unless it is needed `everywhere`, only the starts
  * are right. */
 bool inquiry_settle(struct inquiry *inquiry, int clause, bool everywhere);
+
+/* Like `victory_region`, but a game that is stopped goes on when it is next played for the same
+ * purpose, which is a clause or a negative number. If it `remembers`, the inquiry keeps its
+ * victory.
+ */
+region inquiry_win(struct inquiry *self, int purpose, struct objective *objective,
+                   struct stance stance, bool remembers);
 void inquiry_warn(struct inquiry *self, json_t *warning);
 const char *inquiry_method(const struct inquiry *self);
 

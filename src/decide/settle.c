@@ -1,8 +1,6 @@
 /* The meaning of clauses, for strategies with perfect recall. */
 #include "inquiry.h"
 
-#include "entente/guard.h"
-
 static bool heeds_bindings(const struct sentence *sentence, int number, const struct set *bound)
 {
     const struct clause *clause = sentence_at(sentence, number);
@@ -121,12 +119,12 @@ struct stance wager_stance(const struct inquiry *self, int number, const struct 
                            .needs_hope = inquiry_needs_hope(self)};
 }
 
-static region some_path(const struct inquiry *self, int path)
+static region some_path(struct inquiry *self, int path)
 {
     lineup anyone = lineup_of(self->model, NULL);
     const struct stance stance = {.order = &anyone, .spoils = true, .ends = self->dead};
-    const region found =
-        victory_region(with_fairness(self, path, buchi_for(self, path), false), stance);
+    const region found = inquiry_win(
+        self, path, with_fairness(self, path, buchi_for(self, path), false), stance, false);
     lineup_free(&anyone);
     return found;
 }
@@ -164,17 +162,6 @@ static bool is_simple(const struct sentence *sentence, int path)
            (clause->right < 0 || !sentence_at(sentence, clause->right)->is_path);
 }
 
-/* Takes over the objective. */
-static region win_and_remember(struct inquiry *self, struct objective *objective,
-                               struct stance stance)
-{
-    DISCARD(victory_free, self->victory);
-    objective_free(self->objective);
-    self->objective = objective;
-    self->victory = objective ? victory_new(objective, stance, true) : NULL;
-    return objective ? self->victory->won[0] : victory_region(NULL, stance);
-}
-
 static region play_wager(struct inquiry *self, int number, const struct wager *wager,
                          bool everywhere)
 {
@@ -190,10 +177,9 @@ static region play_wager(struct inquiry *self, int number, const struct wager *w
         return some_path(self, wager->path);
     const struct stance stance = wager_stance(self, number, wager);
     struct objective *objective = wager_objective(self, number, wager);
-    const region won =
-        self->options.is_for_tactic && self->is_ready && number == self->sentence->root
-            ? win_and_remember(self, objective, stance)
-            : victory_region(objective, stance);
+    const bool remembers =
+        self->options.is_for_tactic && self->is_ready && number == self->sentence->root;
+    const region won = inquiry_win(self, number, objective, stance, remembers);
     if (form == FORM_CAN && self->fairness.count > 0 && self->as_mcmas)
         check_vacuity(self, number, stance,
                       everywhere ? won : region_and(self->space, won, self->starts));

@@ -314,6 +314,7 @@ static bool decide(struct inquiry *inquiry, const struct survey *survey, bool ev
                                                               : NULL;
     if (inquiry->failure)
         return false;
+    inquiry_leave_race(inquiry);
     const struct histories_shape shape = {inquiry->options.memory, inquiry->options.sees_states,
                                           on_tree && !is_endless ? survey->horizon : -1,
                                           !survey->compares_later, survey->strategies};

@@ -153,13 +153,19 @@ static region *copy_of(const struct solver *solver, const region *regions, regio
     return copy;
 }
 
+static void passes_free(struct space *space, pass_list *passes, int count);
+
+static void pass_free(struct space *space, struct pass *pass, int count)
+{
+    region_free_slots(space, pass->assumed, count);
+    region_free_slots(space, pass->found, count);
+    passes_free(space, &pass->inner, count);
+}
+
 static void passes_free(struct space *space, pass_list *passes, int count)
 {
-    for (int i = 0; i < passes->count; i++) {
-        region_free_slots(space, passes->items[i].assumed, count);
-        region_free_slots(space, passes->items[i].found, count);
-        passes_free(space, &passes->items[i].inner, count);
-    }
+    for (int i = 0; i < passes->count; i++)
+        pass_free(space, &passes->items[i], count);
     free(passes->items);
     *passes = (pass_list){0};
 }
@@ -186,28 +192,32 @@ static region near_to(const struct solver *solver, region changed)
         region_or(space, resting, space_adopt(space, space->ops->near(space, changed))));
 }
 
-/* The last pass has the fixpoint. Of a greatest one, no other is needed. */
-static pass_list solve(const struct solver *solver, int priority)
+/* The last pass has the fixpoint. Of a greatest one, no other is needed. It goes on from the
+ * passes that it is given. If it is stopped, only those of the outermost fixpoint are right. */
+static pass_list solve(const struct solver *solver, int priority, pass_list passes)
 {
     struct space *space = solver->space;
     const region universe = solver->victory->objective->universe;
     const bool grows = priority & 1;
     const int mark = space_mark(space);
-    pass_list passes = {0};
     for (region changed = universe; passes.count == 0 || (changed && !watchdog_poll());) {
         const bool is_first = passes.count == 0;
         struct pass pass = {copy_of(solver, is_first ? NULL : passes.items[passes.count - 1].found,
                                     grows ? REGION_EMPTY : universe)};
         solver->assumed[priority] = pass.assumed;
-        if (!grows || !solver->victory->remembers)
-            passes_free(space, &passes, solver->count);
         if (priority > solver->component->lowest) {
-            pass.inner = solve(solver, priority - 1);
+            pass.inner = solve(solver, priority - 1, (pass_list){0});
             pass.found =
                 copy_of(solver, pass.inner.items[pass.inner.count - 1].found, REGION_EMPTY);
         } else {
             pass.found = pass_over(solver, is_first ? universe : near_to(solver, changed));
         }
+        if (priority == solver->component->highest && watchdog_poll()) {
+            pass_free(space, &pass, solver->count);
+            break;
+        }
+        if (!grows || !solver->victory->remembers)
+            passes_free(space, &passes, solver->count);
         LIST_PUSH(passes, pass);
         space_release(space, mark);
         changed = changes_in(solver, &pass, grows);
@@ -216,8 +226,9 @@ static pass_list solve(const struct solver *solver, int priority)
     return passes;
 }
 
-static void solve_component(const struct victory *self, struct component *component)
+static void solve_next_component(struct victory *self)
 {
+    struct component *component = &self->components.items[self->solved];
     struct space *space = self->objective->space;
     const int count = component->states.count;
     const struct solver solver = {self,
@@ -232,14 +243,17 @@ static void solve_component(const struct victory *self, struct component *compon
         space_release(space, mark);
     }
     if (component->highest >= 0)
-        component->passes = solve(&solver, component->highest);
-    const region *won = component->highest >= 0
-                            ? component->passes.items[component->passes.count - 1].found
-                            : solver.exits;
-    for (int i = 0; i < count; i++)
-        region_store(space, &self->won[component->states.items[i]], won[i]);
-    if (!self->remembers)
-        passes_free(space, &component->passes, count);
+        component->passes = solve(&solver, component->highest, component->passes);
+    if (!watchdog_poll()) {
+        const region *won = component->highest >= 0
+                                ? component->passes.items[component->passes.count - 1].found
+                                : solver.exits;
+        for (int i = 0; i < count; i++)
+            region_store(space, &self->won[component->states.items[i]], won[i]);
+        if (!self->remembers)
+            passes_free(space, &component->passes, count);
+        self->solved++;
+    }
     region_free_slots(space, solver.exits, count);
     free(solver.assumed);
 }
@@ -277,9 +291,15 @@ struct victory *victory_new(const struct objective *objective, struct stance sta
     *self = (struct victory){objective, stance, remembers, memory_new(count, sizeof(region)),
                              .places = memory_new(count, sizeof(int))};
     find_components(self);
-    for (int i = 0; i < self->components.count && !watchdog_poll(); i++)
-        solve_component(self, &self->components.items[i]);
+    victory_go_on(self, stance);
     return self;
+}
+
+void victory_go_on(struct victory *self, struct stance stance)
+{
+    self->stance = stance;
+    while (self->solved < self->components.count && !watchdog_poll())
+        solve_next_component(self);
 }
 
 void victory_free(struct victory *self)

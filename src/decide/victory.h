@@ -37,11 +37,15 @@ struct victory {
     region *won; /* by the objective's state */
     int *component_of, *places;
     LIST(struct component) components;
+    int solved; /* so many of those; the next keeps the outermost passes that it has finished */
 };
 
 /* The objective must outlive it. If it `remembers`, it can give targets. */
 struct victory *victory_new(const struct objective *objective, struct stance stance,
                             bool remembers);
+
+/* Goes on from where the watchdog stopped it. The stance must be the same, if made anew. */
+void victory_go_on(struct victory *self, struct stance stance);
 void victory_free(struct victory *self);
 
 /* The states that are won from the objective's start, as a temporary. It takes over the objective,

@@ -9,7 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "entente/base/lease.h"
 #include "entente/file.h"
 
 /* A file that has been removed in the meantime locks nothing, so it is made again. */
@@ -21,7 +20,7 @@ static bool acquire(struct lock *self, const char *file, struct error *error)
             return error_set(error, "cannot write %s: %s", file, strerror(errno));
         const bool is_taken =
             lockf(self->descriptor, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN);
-        if (!is_taken && lease_is_at(self->descriptor, self->path))
+        if (!is_taken && file_is_open_as(self->path, self->descriptor))
             return true;
         close(self->descriptor);
         if (is_taken)

@@ -111,8 +111,10 @@ bool sweep_merge(const text_list *paths, const char *out, bool replace, json_t *
     bool valid = true;
     for (int i = 0; valid && i < paths->count; i++)
         valid = logbook_read(&logbook, paths->items[i], error);
-    if (valid && !logbook.id)
-        valid = error_set(error, "there are no rows to merge");
+    if (valid && !logbook.present) {
+        error_set(error, "there are no rows to merge");
+        valid = false;
+    }
     valid = valid && drop_outdated_failures(&logbook, error) &&
             write_merged(&logbook, out, replace, error);
     if (valid) {

@@ -4,8 +4,9 @@
 #include <string.h>
 
 #include "entente/symbolic.h"
+#include "entente/watchdog.h"
 
-enum { MOVER_BITS = 16, MOVER_MASK = (1 << MOVER_BITS) - 1 };
+enum { MOVER_BITS = 16, MOVER_MASK = (1 << MOVER_BITS) - 1, EFFORT_PER_RULE = 6 };
 
 _Static_assert(GAME_MAX_AGENTS <= (int)MOVER_MASK, "a packed state must hold any mover");
 
@@ -95,6 +96,8 @@ void bit_game_moves(const struct game *game, const uint64_t *state, struct moves
 {
     const struct bit_game *bits = game->bits;
     const int mover = bit_game_mover(game, state);
+    watchdog_count((long)EFFORT_PER_RULE *
+                   (bits->rules_of.first[mover + 1] - bits->rules_of.first[mover]));
     for (int i = bits->rules_of.first[mover]; i < bits->rules_of.first[mover + 1]; i++) {
         const struct bit_rule *rule = &bits->rules.items[bits->rules_of.items[i]];
         if (!satisfies(state, &rule->guard))

@@ -1,14 +1,19 @@
+/* Lists the positions of a game breadth first, and foresees how many there will be. */
 #include "entente/graph.h"
+
+#include <math.h>
+#include <string.h>
 
 #include "entente/watchdog.h"
 
 enum { MOVES_PER_STEP = 4096, ASK_ABOVE_BYTES = 1 << 22 };
+enum { EFFORT_PER_POSITION = 40, EFFORT_PER_MOVE = 50, EFFORT_PER_WORD = 4 };
 
 struct graph *graph_new(struct game *game)
 {
     struct graph *graph = memory_new(1, sizeof(*graph));
     graph->game = game_keep(game);
-    graph->states.words = game->state_words;
+    graph->states.words = graph->census.states.words = game->state_words;
     uint64_t *state = memory_new(game->state_words, sizeof(*state));
     for (int i = 0; i < game->start_count; i++) {
         game->ops->start(game, i, state);
@@ -35,6 +40,7 @@ void graph_free(struct graph *graph)
     adjacency_free(&graph->sources);
     adjacency_free(&graph->positions);
     free(graph->arrivals);
+    census_free(&graph->census);
     free(graph);
 }
 
@@ -44,6 +50,13 @@ static bool has_room(const struct graph *graph, const struct moves *moves)
         return states_have_room(&graph->states, moves->labels.count);
     watchdog_refuse("the game has too many moves to list");
     return false;
+}
+
+/* Beyond what the game counts itself. */
+static long effort_of(const struct graph *graph, long positions, long moves)
+{
+    return EFFORT_PER_POSITION * positions +
+           (EFFORT_PER_MOVE + EFFORT_PER_WORD * graph->states.words) * moves;
 }
 
 static bool expand_next(struct graph *graph, struct moves *moves)
@@ -85,21 +98,76 @@ static void finish(struct graph *graph)
     graph->positions = adjacency_group(game_agent_count(graph->game), graph->movers.items, NULL,
                                        graph->states.count);
     graph->complete = true;
+    census_free(&graph->census);
+    graph->census = (struct census){0};
     free(origins);
 }
 
 bool graph_explore(struct graph *graph)
 {
     struct moves moves = {0};
-    const int enough = graph->targets.count + graph->movers.count + MOVES_PER_STEP;
+    const long began = watchdog_effort();
+    const int positions = graph->movers.count;
+    const int targets = graph->targets.count;
     while (graph->movers.count < graph->states.count &&
-           graph->targets.count + graph->movers.count < enough)
+           graph->targets.count + graph->movers.count < positions + targets + MOVES_PER_STEP)
         if (!expand_next(graph, &moves))
             break;
     moves_free(&moves);
+    watchdog_count(
+        effort_of(graph, graph->movers.count - positions, graph->targets.count - targets));
+    graph->effort += watchdog_effort() - began;
     if (!graph->complete && graph->movers.count == graph->states.count)
         finish(graph);
     return graph->complete;
+}
+
+static void walk(struct graph *graph)
+{
+    const struct game *game = graph->game;
+    struct census *census = &graph->census;
+    const long began = watchdog_effort();
+    const int words = game->state_words;
+    uint64_t *state =
+        memory_copy(graph_state(graph, random_below(&census->random, graph->states.count)), words,
+                    sizeof(*state));
+    struct moves moves = {0};
+    watchdog_count(effort_of(graph, 1, 1));
+    for (int step = 0; step < CENSUS_WALK_LENGTH && !game->ops->is_goal(game, state); step++) {
+        const long before = watchdog_effort();
+        game_moves(game, state, &moves);
+        const int count = moves.labels.count;
+        census_note(census, state,
+                    (double)(watchdog_effort() - before + effort_of(graph, 1, count)));
+        watchdog_count(effort_of(graph, 1, 1 + count / 4));
+        if (count == 0)
+            break;
+        memcpy(state, moves.successors.items + (size_t)random_below(&census->random, count) * words,
+               words * sizeof(*state));
+    }
+    moves_free(&moves);
+    free(state);
+    census_end_walk(census, watchdog_effort() - began);
+}
+
+bool graph_explore_warily(struct graph *graph)
+{
+    if (graph->complete || !census_is_due(&graph->census, graph->effort))
+        return graph_explore(graph);
+    const long enough = graph->census.spent + effort_of(graph, 0, MOVES_PER_STEP);
+    while (graph->census.spent < enough && census_is_due(&graph->census, graph->effort))
+        walk(graph);
+    return false;
+}
+
+double graph_positions_foreseen(const struct graph *graph)
+{
+    return fmax(graph->states.count, census_states(&graph->census));
+}
+
+double graph_effort_left(const struct graph *graph)
+{
+    return fmax(0, census_effort(&graph->census) - (double)graph->effort);
 }
 
 void graph_index_arrivals(struct graph *graph)

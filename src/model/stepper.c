@@ -1,5 +1,6 @@
-/* Most of a model's lines say nothing about any one joint action. So the first time that one is
- * taken, its actions are put into the lines, and what is left is kept as its *plan*:
+/* Takes single steps of a model. Most of a model's lines say nothing about any one joint action. So
+ * the first time that one is taken, its actions are put into the lines, and what is left is kept as
+ * its *plan*:
  *
  *     plan:  the count of its blocks, and each block
  *     block: the count of its lines, and each line
@@ -9,7 +10,10 @@
 
 #include <string.h>
 
+#include "entente/watchdog.h"
+
 enum { MOST_PLANNED = 1 << 24 };
+enum { EFFORT_PER_EVALUATION = 5, EFFORT_PER_MOVE = 30, EFFORT_PER_REWRITE = 40 };
 
 struct known {
     int64_t value;
@@ -45,6 +49,7 @@ static int64_t value_of(struct stepper *self, int number)
 {
     const struct expression *expression = pool_at(&self->model->pool, number);
     const int *operands = expression->operands;
+    self->evaluations++;
     if (expression->operation == OP_CONSTANT)
         return expression->range.least;
     if (expression->operation == OP_VARIABLE)
@@ -77,10 +82,18 @@ static void make_room(struct stepper *self)
         LIST_PUSH(self->known, (struct known){0});
 }
 
+static void count_effort(struct stepper *self, long besides)
+{
+    watchdog_count(besides + EFFORT_PER_EVALUATION * self->evaluations);
+    self->evaluations = 0;
+}
+
 int64_t stepper_value(struct stepper *self, int expression)
 {
     make_room(self);
-    return value_of(self, expression);
+    const int64_t value = value_of(self, expression);
+    count_effort(self, 0);
+    return value;
 }
 
 void stepper_visit(struct stepper *self, const uint64_t *state)
@@ -100,6 +113,7 @@ void stepper_enter(struct stepper *self, const uint64_t *state)
             if (value_of(self, allowed->items[action]))
                 LIST_PUSH(self->options[agent], action);
     }
+    count_effort(self, 0);
 }
 
 double stepper_move_count(const struct stepper *self)
@@ -173,6 +187,7 @@ static const int *plan_for(struct stepper *self, const int *actions)
             const bool changes = plan_block(self, &self->model->blocks.items[i], &given);
             self->plans.items[head] += changes;
         }
+        watchdog_count((long)EFFORT_PER_REWRITE * given.done.count);
         map_free(&given.done);
         make_room(self);
     }
@@ -235,6 +250,7 @@ int stepper_follow(struct stepper *self, const int *actions)
     memcpy(self->successors.items, self->state, words * sizeof(uint64_t));
     self->successors.count = words;
     for (int blocks = *plan++; blocks > 0; blocks--) {
+        self->evaluations++;
         if (*plan == 1 && self->successors.count == words) {
             if ((plan[2] == EXPRESSION_TRUE || value_of(self, plan[2])) &&
                 !apply_line(self, plan + 1, self->successors.items))
@@ -257,5 +273,6 @@ int stepper_follow(struct stepper *self, const int *actions)
         if (fires)
             combine_changes(self);
     }
+    count_effort(self, EFFORT_PER_MOVE + (long)EFFORT_PER_EVALUATION * self->model->agents.count);
     return self->successors.count / words;
 }

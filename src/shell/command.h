@@ -112,7 +112,7 @@ struct command {
 #define ENGINE_OPTION                                                                              \
     {                                                                                              \
         "engine", OPTION_CHOICE, "auto",                                                           \
-            "explicit lists the positions, and auto does so if they are few",                      \
+            "explicit lists the positions, and auto lets the engines race",                        \
             .choice = checker_engine_name                                                          \
     }
 

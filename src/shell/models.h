@@ -9,8 +9,8 @@ const char *logic_engine(int index);
 
 #define LOGIC_ENGINE_OPTION                                                                        \
     {                                                                                              \
-        "engine", OPTION_CHOICE, "auto", "auto takes whichever finds the reachable states first",  \
-            .choice = logic_engine                                                                 \
+        "engine", OPTION_CHOICE, "auto",                                                           \
+            "explicit lists the states, and auto lets the engines race", .choice = logic_engine    \
     }
 
 /* A play of a model. It is saved as its start and its decisions, and solved again when it is next

@@ -1,8 +1,5 @@
+/* An atlas: a model with the state space of each engine, as far as that has been explored. */
 #include "engines.h"
-
-/* Lists win wherever they are done within this much work. After that, diagrams get most of the
- * time, since they are either much faster or hopeless. */
-enum { HEAD_START = 300000, DIAGRAM_SHARE = 6 };
 
 enum { EXPLICIT, SYMBOLIC };
 
@@ -11,13 +8,12 @@ struct atlas {
     struct model *model;
     struct space *spaces[2];
     bool explored[2];
-    int winner; /* of the race, or -1 */
 };
 
 struct atlas *atlas_new(struct model *model)
 {
     game_keep(&model->game);
-    return memory_copy(&(struct atlas){1, model, .winner = -1}, 1, sizeof(struct atlas));
+    return memory_copy(&(struct atlas){.references = 1, .model = model}, 1, sizeof(struct atlas));
 }
 
 struct atlas *atlas_keep(struct atlas *atlas)
@@ -26,20 +22,23 @@ struct atlas *atlas_keep(struct atlas *atlas)
     return atlas;
 }
 
+static void free_space(struct space *space)
+{
+    if (!space)
+        return;
+    space_release(space, 0);
+    region_store(space, &space->all, REGION_EMPTY);
+    region_store(space, &space->starts, REGION_EMPTY);
+    free(space->temporaries.items);
+    space->ops->free(space);
+}
+
 void atlas_release(struct atlas *atlas)
 {
     if (!atlas || --atlas->references > 0)
         return;
-    for (int engine = EXPLICIT; engine <= SYMBOLIC; engine++) {
-        struct space *space = atlas->spaces[engine];
-        if (!space)
-            continue;
-        space_release(space, 0);
-        region_store(space, &space->all, REGION_EMPTY);
-        region_store(space, &space->starts, REGION_EMPTY);
-        free(space->temporaries.items);
-        space->ops->free(space);
-    }
+    free_space(atlas->spaces[EXPLICIT]);
+    free_space(atlas->spaces[SYMBOLIC]);
     game_release(&atlas->model->game);
     free(atlas);
 }
@@ -49,30 +48,40 @@ struct model *atlas_model(const struct atlas *atlas)
     return atlas->model;
 }
 
-static int next_in_race(const struct atlas *atlas)
-{
-    const struct space *lists = atlas->spaces[EXPLICIT];
-    const long diagram_work = atlas->spaces[SYMBOLIC] ? atlas->spaces[SYMBOLIC]->work : 0;
-    if (atlas->winner >= 0)
-        return atlas->winner;
-    return lists && (lists->obstacle || lists->work > HEAD_START + diagram_work / DIAGRAM_SHARE)
-               ? SYMBOLIC
-               : EXPLICIT;
-}
-
 struct space *atlas_prepare(struct atlas *atlas, const char *engine)
 {
-    const bool races = text_equal(engine, "auto");
-    const int chosen = races ? next_in_race(atlas) : text_equal(engine, "symbolic");
+    const int chosen = text_equal(engine, "symbolic") ? SYMBOLIC : EXPLICIT;
     if (!atlas->spaces[chosen])
         atlas->spaces[chosen] =
             (chosen == EXPLICIT ? listed_space_new : diagram_space_new)(atlas->model);
     struct space *space = atlas->spaces[chosen];
-    if (!atlas->explored[chosen] && !space->obstacle)
+    if (atlas->explored[chosen])
+        return space;
+    if (!space->obstacle && !(text_equal(engine, "auto") && listed_take_census(space)))
         atlas->explored[chosen] = space->ops->explore(space);
-    if (space->obstacle && !races)
+    if (space->obstacle)
         watchdog_refuse(space->obstacle);
-    if (races && atlas->explored[chosen])
-        atlas->winner = chosen;
     return atlas->explored[chosen] ? space : NULL;
+}
+
+bool atlas_is_listed(const struct atlas *atlas)
+{
+    return atlas->explored[EXPLICIT];
+}
+
+double atlas_effort_left(const struct atlas *atlas)
+{
+    const struct space *space = atlas->spaces[EXPLICIT];
+    const struct space *diagrams = atlas->spaces[SYMBOLIC];
+    if (!space || atlas_is_listed(atlas))
+        return 0;
+    return listed_effort_left(space, diagrams ? diagrams->states_known : 0);
+}
+
+void atlas_drop_listing(struct atlas *atlas)
+{
+    if (atlas_is_listed(atlas))
+        return;
+    free_space(atlas->spaces[EXPLICIT]);
+    atlas->spaces[EXPLICIT] = NULL;
 }

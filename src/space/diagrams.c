@@ -4,7 +4,10 @@
 #include "engines.h"
 #include "relation.h"
 
-enum { WORK_PER_NODE = 25, WORK_PER_STEP = 2000 };
+enum { EFFORT_PER_JOB = 1000 };
+
+/* The states reached are counted only as often as keeps that a small part of the search. */
+enum { EFFORT_BETWEEN_COUNTS_PER_NODE = 2000 };
 
 enum phase { BUILDING, STARTING, REACHING, CONFINING, AUDITING, EXPLORED };
 
@@ -14,9 +17,10 @@ struct diagrams {
     struct set *bits; /* scratch */
     enum phase phase;
     dd reached, frontier;
-    dd steps;     /* without their actions */
-    dd *choosing; /* by agent: where it has several actions */
-    dd surprises; /* where a joint action may have no outcome, or several */
+    long next_count; /* the effort at which `reached` is counted again */
+    dd steps;        /* without their actions */
+    dd *choosing;    /* by agent: where it has several actions */
+    dd surprises;    /* where a joint action may have no outcome, or several */
 };
 
 /* The arguments and the answer of a guarded operation. */
@@ -39,11 +43,10 @@ static void do_job(void *context)
 
 static region perform(struct space *space, struct job job)
 {
-    const long before = dd_nodes_made();
     job.self = (struct diagrams *)space;
     if (!watchdog_poll())
         dd_guard(do_job, &job);
-    space->work += WORK_PER_STEP + WORK_PER_NODE * (dd_nodes_made() - before);
+    watchdog_count(EFFORT_PER_JOB);
     return job.result;
 }
 
@@ -276,6 +279,17 @@ static void count(struct space *space, region whole, mpz_t number)
     mpz_tdiv_q_2exp(number, number, bits_now->size - set_count(bits_now));
 }
 
+static void count_reached(struct diagrams *self)
+{
+    mpz_t number;
+    mpz_init(number);
+    count(&self->space, self->reached, number);
+    self->space.states_known = mpz_sizeinbase(number, 2) > 100 ? 0x1p100 : mpz_get_d(number);
+    mpz_clear(number);
+    self->next_count =
+        watchdog_effort() + (long)EFFORT_BETWEEN_COUNTS_PER_NODE * dd_size(self->reached);
+}
+
 static void reach_further(struct diagrams *self)
 {
     const struct relation *relation = self->relation;
@@ -373,8 +387,12 @@ static dd advance(const struct job *job)
 
 static bool explore(struct space *space)
 {
+    struct diagrams *self = (struct diagrams *)space;
+    const bool was_reaching = self->phase == STARTING || self->phase == REACHING;
     perform(space, (struct job){.work = advance});
-    return ((struct diagrams *)space)->phase == EXPLORED;
+    if (was_reaching && (self->phase == CONFINING || watchdog_effort() >= self->next_count))
+        count_reached(self);
+    return self->phase == EXPLORED;
 }
 
 static void free_space(struct space *space)

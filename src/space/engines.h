@@ -7,4 +7,10 @@
 struct space *listed_space_new(struct model *model);
 struct space *diagram_space_new(struct model *model);
 
+/* Takes some random walks if they are worth their cost, and says whether it did. */
+bool listed_take_census(struct space *space);
+
+/* At least about this much, given that there are at least so many states. */
+double listed_effort_left(const struct space *space, double states_known);
+
 #endif

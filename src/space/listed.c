@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { EFFORT_PER_REGION = 50, EFFORT_PER_WORD = 2, EFFORT_PER_STATE = 15, EFFORT_PER_MOVE = 6 };
+
 static struct set *states_in(struct space *space, region number)
 {
     return ((struct listed *)space)->regions.items[number].states;
@@ -11,6 +13,7 @@ static struct set *states_in(struct space *space, region number)
 /* Takes over a set. */
 static region region_of(struct listed *self, struct set *states)
 {
+    watchdog_count(EFFORT_PER_REGION + (long)EFFORT_PER_WORD * states->word_count);
     if (set_is_empty(states)) {
         free(states);
         return REGION_EMPTY;
@@ -21,7 +24,6 @@ static region region_of(struct listed *self, struct set *states)
     }
     const region number = self->unused.items[--self->unused.count];
     self->regions.items[number] = (struct bits){1, states};
-    self->space.work += states->word_count;
     return number;
 }
 
@@ -153,7 +155,8 @@ static bool spoils_from(struct listed *self, struct question *question, int stat
         self->strides[agent] = stride;
         stride *= menu[agent + 1] - menu[agent];
     }
-    self->space.work += moves + 1;
+    watchdog_count(EFFORT_PER_STATE +
+                   (long)EFFORT_PER_MOVE * (moves + self->space.model->agents.count));
     if (moves == 0)
         return false;
     const enum prospect prospect = prospect_from(question, 0, self->first_move.items[state]);
@@ -183,9 +186,11 @@ static region near(struct space *space, region target)
 {
     struct listed *self = (struct listed *)space;
     struct set *states = set_new(self->states.count);
-    SET_EACH(state, states_in(space, target))
+    SET_EACH(state, states_in(space, target)) {
         for (int i = self->sources.first[state]; i < self->sources.first[state + 1]; i++)
             set_add(states, self->sources.items[i]);
+        watchdog_count(2L * (1 + self->sources.first[state + 1] - self->sources.first[state]));
+    }
     return region_of(self, states);
 }
 
@@ -212,6 +217,7 @@ static region alike(struct space *space, const struct set *variables, region kno
     for (int state = 0; state < self->states.count; state++)
         if (states_find(&views, masked(self, state, mask, mask + views.words)) >= 0)
             set_add(states, state);
+    watchdog_count(2L * EFFORT_PER_STATE * self->states.count);
     states_clear(&views);
     free(mask);
     return region_of(self, states);
@@ -267,6 +273,7 @@ static void free_space(struct space *space)
     stepper_free(self->stepper);
     starts_free(self->starts);
     states_clear(&self->states);
+    census_free(&self->census);
     interner_free(&self->menu_numbers);
     adjacency_free(&self->sources);
     free(self->regions.items);
@@ -285,6 +292,7 @@ struct space *listed_space_new(struct model *model)
                             stepper_new(model),
                             starts_new(model),
                             .states.words = model->game.state_words,
+                            .census.states.words = model->game.state_words,
                             .actions = memory_new(model->agents.count, sizeof(int)),
                             .strides = memory_new(model->agents.count, sizeof(int))};
     LIST_PUSH(self->regions, (struct bits){0});

@@ -5,6 +5,7 @@
 
 #include "engines.h"
 #include "entente/adjacency.h"
+#include "entente/census.h"
 #include "entente/states.h"
 #include "entente/stepper.h"
 
@@ -19,6 +20,8 @@ struct listed {
     struct starts *starts; /* NULL once all are found */
     int start_count;
     struct states states;
+    long effort;          /* of the search so far */
+    struct census census; /* until that is over */
 
     /* A menu has, for each agent, where its options begin in `options`, and then where the last
      * ends. */

@@ -1,9 +1,14 @@
-/* Listing a model's reachable states and their moves, breadth first. */
+/* Listing a model's reachable states and their moves, breadth first, and foreseeing how many. */
+#include <math.h>
+#include <string.h>
+
 #include "listed.h"
 
 enum {
-    WORK_PER_STEP = 100000,
-    WORK_PER_MOVE = 30,
+    EFFORT_PER_STEP = 300000,
+    EFFORT_PER_STATE = 60,
+    EFFORT_PER_OUTCOME = 40,
+    EFFORT_PER_START_WORK = 8,
     MOST_MOVES_OF_A_STATE = 1 << 20,
     MOST_TARGETS = 400000000
 };
@@ -41,33 +46,29 @@ static bool has_room(struct listed *self, double more)
 static void expand(struct listed *self, long enough)
 {
     const int state = self->first_move.count - 1;
-    const struct model *model = self->space.model;
     stepper_enter(self->stepper, states_at(&self->states, state));
     const double moves = stepper_move_count(self->stepper);
     int outcomes = moves > MOST_MOVES_OF_A_STATE ? -1 : 0;
     int move = self->first_target.count - 1 - self->first_move.items[state];
     if (self->menu_of.count == state)
         add_menu(self);
-    for (; outcomes >= 0 && move < moves && self->space.work < enough &&
+    for (; outcomes >= 0 && move < moves && watchdog_effort() < enough &&
            has_room(self, STEPPER_MAX_OUTCOMES);
          move++) {
-        const int planned = self->stepper->plan_numbers.count;
         stepper_move(self->stepper, move, self->actions);
         outcomes = stepper_follow(self->stepper, self->actions);
         for (int i = 0; i < outcomes; i++)
             LIST_PUSH(self->targets,
                       states_intern(&self->states, stepper_successor(self->stepper, i)));
         LIST_PUSH(self->first_target, self->targets.count);
-        self->space.work +=
-            (long)WORK_PER_MOVE * (outcomes + 1) +
-            (planned < self->stepper->plan_numbers.count ? model->pool.all.count : 0);
+        watchdog_count((long)EFFORT_PER_OUTCOME * (outcomes > 0 ? outcomes : 1));
     }
     if (outcomes < 0)
         self->space.obstacle = "the explicit engine lists at most 1,048,576 joint actions of a "
                                "state, and 1,000,000 outcomes of one";
     if (move >= moves)
         LIST_PUSH(self->first_move, self->first_target.count - 1);
-    self->space.work += model->bit_count + WORK_PER_MOVE;
+    watchdog_count(EFFORT_PER_STATE);
 }
 
 static void index_sources(struct listed *self)
@@ -84,7 +85,9 @@ static void index_sources(struct listed *self)
 static void find_start(struct listed *self)
 {
     const uint64_t *found = NULL;
-    const bool goes_on = starts_step(self->starts, &found, &self->space.work);
+    long work = 1;
+    const bool goes_on = starts_step(self->starts, &found, &work);
+    watchdog_count(EFFORT_PER_START_WORK * work);
     if (found && has_room(self, 1))
         self->start_count = states_intern(&self->states, found) + 1;
     if (goes_on)
@@ -95,12 +98,12 @@ static void find_start(struct listed *self)
     LIST_PUSH(self->first_target, 0);
 }
 
-bool listed_explore(struct listed *self)
+static bool search(struct listed *self)
 {
-    const long enough = self->space.work + WORK_PER_STEP;
+    const long enough = watchdog_effort() + EFFORT_PER_STEP;
     if (!watchdog_allows((size_t)self->targets.count * 12 + self->states.packed.size))
         return false;
-    while (self->space.work < enough && !self->space.obstacle) {
+    while (watchdog_effort() < enough && !self->space.obstacle) {
         if (self->starts) {
             find_start(self);
         } else if (self->first_move.count > self->states.count) {
@@ -111,4 +114,86 @@ bool listed_explore(struct listed *self)
         }
     }
     return false;
+}
+
+bool listed_explore(struct listed *self)
+{
+    const long began = watchdog_effort();
+    const bool is_over = search(self);
+    self->effort += watchdog_effort() - began;
+    if (is_over) {
+        census_free(&self->census);
+        self->census = (struct census){0};
+    }
+    return is_over;
+}
+
+/* Notes a state, and replaces it by a random successor if the joint action tried has one. */
+static bool wander(struct listed *self, uint64_t *state)
+{
+    struct stepper *stepper = self->stepper;
+    struct random *random = &self->census.random;
+    const long began = watchdog_effort();
+    watchdog_count(EFFORT_PER_STATE);
+    stepper_enter(stepper, state);
+    const long entered = watchdog_effort();
+    const double moves = stepper_move_count(stepper);
+    if (moves == 0)
+        return false;
+    for (int agent = 0; agent < self->space.model->agents.count; agent++) {
+        const int_list *options = &stepper->options[agent];
+        self->actions[agent] = options->items[random_below(random, options->count)];
+    }
+    /* The first time, a joint action is also planned, which later states would not pay for. */
+    stepper_follow(stepper, self->actions);
+    const long planned = watchdog_effort();
+    const int outcomes = stepper_follow(stepper, self->actions);
+    watchdog_count(EFFORT_PER_OUTCOME);
+    const long per_move =
+        watchdog_effort() - planned + (long)EFFORT_PER_OUTCOME * (outcomes > 1 ? outcomes - 1 : 0);
+    census_note(&self->census, state, (double)(entered - began) + moves * (double)per_move);
+    if (outcomes <= 0)
+        return false;
+    memcpy(state, stepper_successor(stepper, random_below(random, outcomes)),
+           self->states.words * sizeof(*state));
+    return true;
+}
+
+static void walk(struct listed *self)
+{
+    const long began = watchdog_effort();
+    const int first = random_below(&self->census.random, self->states.count);
+    uint64_t *state =
+        memory_copy(states_at(&self->states, first), self->states.words, sizeof(*state));
+    /* Planning can make a step dear, so a walk is also held to the effort of a step of the search.
+     */
+    for (int step = 0; step < CENSUS_WALK_LENGTH && watchdog_effort() < began + EFFORT_PER_STEP;
+         step++)
+        if (!wander(self, state))
+            break;
+    free(state);
+    census_end_walk(&self->census, watchdog_effort() - began);
+}
+
+bool listed_take_census(struct space *space)
+{
+    struct listed *self = (struct listed *)space;
+    if (self->states.count == 0 || !census_is_due(&self->census, self->effort))
+        return false;
+    walk(self);
+    return true;
+}
+
+double listed_effort_left(const struct space *space, double states_known)
+{
+    const struct listed *self = (const struct listed *)space;
+    const struct census *census = &self->census;
+    const double by_walks = census_effort(census) - (double)self->effort;
+    const int finished = self->first_move.count - 1;
+    if (finished <= 0 || census->count.seen == 0)
+        return fmax(0, by_walks);
+    /* The first states may be dearer than most, and so may those that walks favour. */
+    const double each =
+        fmin((double)self->effort / finished, census->effort.seen / census->count.seen);
+    return fmax(0, fmax(by_walks, (states_known - finished) * each));
 }

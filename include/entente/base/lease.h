@@ -13,9 +13,6 @@ int lease_open(const char *path, int flags);
 /* Whether a lease keeps others out, as it does if the file system has locks. */
 bool lease_is_enforced(int descriptor);
 
-/* Whether a path still leads to the file that is open. */
-bool lease_is_at(int descriptor, const char *path);
-
 /* Whether this machine has a process with that number. */
 bool lease_process_lives(long process);
 

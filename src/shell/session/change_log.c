@@ -13,7 +13,7 @@
 
 #include "../archive.h"
 #include "entente/base/delta.h"
-#include "entente/base/lease.h"
+#include "entente/file.h"
 #include "entente/guard.h"
 
 /* The file is written afresh once it has doubled, which keeps the cost for each byte constant, or
@@ -120,7 +120,7 @@ bool change_log_update(struct change_log *self, const struct session *session, c
                        bool only_commands, struct error *error)
 {
     if (!self->is_in_step || self->bytes_left < 0 || self->entries >= MOST_ENTRIES ||
-        !lease_is_at(fileno(self->stream), path))
+        !file_is_open_as(path, fileno(self->stream)))
         return checkpoint(self, session, path, error);
     self->is_in_step = false;
     json_t *commands = take_new_commands(self, &session->work.journal);
