@@ -189,7 +189,8 @@ void kernel_begin_operation(void)
         abandon();
     if (growth.is_recent && !bddresized)
         cached_size = bddnodesize;
-    growth.is_recent = bddresized = false;
+    growth.is_recent = false;
+    bddresized = false;
     /* Caches that are too small will do for work that is stopping. */
     if (cached_size != bddnodesize && (cached_size == 0 || !watchdog_noticed())) {
         bdd_setcacheratio(nodes_per_cache_entry);
