@@ -152,8 +152,7 @@ static void sample_begin(struct sample *self, uint64_t seed, bool ties)
     }
     if (ties)
         require(&tariff, self->circuit, "not (a and b)");
-    self->problem =
-        circuit_problem(self->circuit, knowledge_new(self->agents), terms_new(&tariff, NULL));
+    self->problem = circuit_problem(self->circuit, knowledge_new(self->agents), terms_new(&tariff));
     knowledge_release(self->problem->knowledge);
 }
 
@@ -483,7 +482,7 @@ static void dual_ascent_agrees(uint64_t seed)
         if (seed % 3 == 0)
             require(&tariff, circuit, "link7 and not link40");
         struct problem *problem =
-            circuit_problem(circuit, knowledge_new(tariff.agent_count), terms_new(&tariff, NULL));
+            circuit_problem(circuit, knowledge_new(tariff.agent_count), terms_new(&tariff));
         knowledge_release(problem->knowledge);
         json_t *proof = NULL;
         const struct seek_options whole_family = {.method = "position"};

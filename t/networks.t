@@ -313,7 +313,7 @@ test_expect_success 'a network is shown and exported in its own format as it is'
 '
 
 test_expect_success 'an edge list is exported only if it loads as the same game' '
-    dot "graph { a -- \"=m, n\" [cost=1.234]; \"=m, n\" -- b [cost=0.30000000000000004] }" &&
+    dot "graph { a -- \"=m, n\" [cost=1.234]; \"=m, n\" -- b [cost=0.300000000000004] }" &&
     results "load n.dot $ends" "export n copy.csv" seek "load copy.csv $ends" seek &&
     all ".[0].agents == .[3].agents and .[2].cost == .[4].cost" &&
     dot "digraph { a -> b; lone }" &&

@@ -66,7 +66,7 @@ static void seek_twice(struct game *game, const struct plain_game *plain, const 
         for (int agent = 0; agent < MOST_AGENTS; agent++)
             wages[agent] = round == 0 ? 1 : random_below(random, 10);
         struct terms *terms =
-            terms_new(&(struct tariff){.agent_count = plain->agent_count, .wages = wages}, NULL);
+            terms_new(&(struct tariff){.agent_count = plain->agent_count, .wages = wages});
         const struct seek_options options = {.method = method, .terms = terms, .seed = 1};
         json_t *result = finish(begin(arena, &options, checking));
         expect_cheapest(result, plain, wages);

@@ -89,27 +89,12 @@ static inline bool term_is_temporal(const struct term *term)
     return term->connective >= TERM_NEXT;
 }
 
-/* All values that a term may take. Where there is a division by zero, it has no ends. */
-struct range {
-    double least, most;
-};
-
-/* The range of each term, over the sets of true names that contain `surely` and lie within
- * `possibly`. Temporal terms and the goal may be true or false. The caller frees the array. */
-struct range *formula_ranges(const struct formula *formula, const struct set *surely,
-                             const struct set *possibly);
-
-/* The same, over all sets of so many names. */
-struct range *formula_widest_ranges(const struct formula *formula, int name_count);
-
 /* An operator on two numbers, of which a unary one ignores the second. NAN for a division by zero.
  */
 double formula_apply(enum connective connective, double left, double right);
 
-/* Whether the formula can hold of such a set, as far as its ranges show. That is exact if the two
- * sets are the same. */
-bool formula_may_hold(const struct formula *formula, const struct set *surely,
-                      const struct set *possibly);
+/* Whether a formula without arithmetic or temporal terms holds, if these names are true. */
+bool formula_holds(const struct formula *formula, const struct set *facts);
 
 /* Whether the formula is `F target` or `safe U target`, with no other temporal term. If so, sets
  * the terms; `safe` is -1 for the former. */

@@ -6,7 +6,7 @@
 #define ENTENTE_TERMS_H
 
 #include "entente/cover.h"
-#include "entente/formula.h"
+#include "entente/range.h"
 #include "entente/result.h"
 
 #define TERMS_MOST_COST 1e12
@@ -23,21 +23,28 @@ struct tariff {
 /* A part of the cost formula that is not a wage. */
 struct piece {
     int term;
-    double factor;
+    mpq_t factor;
 };
 
-/* Never changes, and is shared by counting. */
+/* Shared by counting. Nothing in it changes but the ranges, which are room to work in. */
 struct terms {
     int references, agent_count;
-    double scale;    /* units in a cost of one */
-    int64_t grain;   /* units in a wage of one */
-    int64_t *wages;  /* in grains */
-    int64_t *prices; /* in units; NULL if all actions are free */
-    int64_t floor;   /* no coalition's extra is less */
+    mpq_t exact_scale; /* units in a cost of one */
+    double scale;      /* the same, for showing costs */
+    int64_t grain;     /* units in a wage of one */
+    int64_t *wages;    /* in grains */
+    int64_t *prices;   /* in units; NULL if all actions are free */
+    int64_t floor;     /* no coalition's extra is less */
     struct formula *cost;
+    struct ranges *cost_ranges, **requirement_ranges;
     LIST(struct piece) pieces;
     formula_list requirements;
-    double *stated_wages; /* as the user gave them */
+    double *stated_wages; /* as the user gave them; 0 with a formula */
+    bool rounds_pieces;   /* their sum is rounded down, by too little to change any order */
+
+    /* Why the costs cannot be compared exactly, or NULL. Commands refuse to set such costs, but an
+     * old session may hold them. They are then rounded for showing, and no search takes them. */
+    char *rounding;
 
     /* The agents whom the requirements put into every coalition, and those they keep out of all. */
     struct set *demanded, *barred;
@@ -45,8 +52,8 @@ struct terms {
     bool allows_none; /* they plainly contradict each other */
 };
 
-/* Takes over the formulas, even if it fails. */
-struct terms *terms_new(const struct tariff *tariff, struct error *error);
+/* Takes over the formulas. */
+struct terms *terms_new(const struct tariff *tariff);
 struct terms *terms_keep(struct terms *terms);
 void terms_release(struct terms *terms);
 
@@ -67,10 +74,16 @@ int64_t terms_wages(const struct terms *terms, const struct set *coalition);
 int64_t terms_extra(const struct terms *terms, const struct set *surely,
                     const struct set *possibly);
 
-/* A cost in units. One that is too large to tell apart counts as infinite. */
-int64_t terms_units(const struct terms *terms, double cost);
+/* A cost in units, rounded down. One that is too large for them counts as infinite. */
+int64_t terms_units(const struct terms *terms, const mpq_t cost);
 
-/* Units as results show them: null for infinity, and NULL for a bound that says nothing. */
+/* The most by which two totals may differ in units, if their costs are to be within a gap. */
+int64_t terms_gap(const struct terms *terms, double gap);
+
+/* Whether a search may compare the costs. If not, the watchdog has been told. */
+bool terms_allow_search(const struct terms *terms);
+
+/* Units as results show them: null for infinity. */
 json_t *terms_value(const struct terms *terms, int64_t units);
 
 #endif

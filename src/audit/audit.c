@@ -3,6 +3,11 @@
 
 #include <math.h>
 
+#include "entente/exact.h"
+
+/* Of a wage, so that the sum of all stays below infinity. */
+enum { MOST_BITS = 96 };
+
 static dd truth_of(const struct term *term, const dd *values)
 {
     const dd left = term->left < 0 ? DD_FALSE : values[term->left];
@@ -45,16 +50,67 @@ struct adjacency audit_rules_by_owner(const struct strips *strips)
     return rules;
 }
 
+/* A proof shows its numbers to 15 digits. They only name the claim, and bound nothing. */
 static bool same_number(const json_t *value, double number)
 {
-    return json_is_number(value) && fabs(json_number_value(value) - number) <= 1e-13 * fabs(number);
+    char shown[32];
+    snprintf(shown, sizeof(shown), "%.*g", EXACT_DIGITS, number);
+    return json_is_number(value) &&
+           (json_number_value(value) == number || json_number_value(value) == strtod(shown, NULL));
 }
 
-double audit_wages(const struct audit *audit, const struct set *coalition)
+/* A sum may have more digits, and be rounded either way when it is written. */
+static bool is_cost_of(const struct audit *audit, const json_t *value, const struct set *coalition)
 {
-    double wages = 0;
+    mpq_t sum, wage;
+    mpq_inits(sum, wage, NULL);
+    SET_EACH(agent, coalition) {
+        exact_of_double(wage, audit->claim.wages[agent]);
+        mpq_add(sum, sum, wage);
+    }
+    const double cost = mpq_get_d(sum);
+    mpq_clears(sum, wage, NULL);
+    const double last_digit =
+        cost > 0 ? pow(10, floor(log10(json_number_value(value))) + 1 - EXACT_DIGITS) : 0;
+    return json_is_number(value) && fabs(json_number_value(value) - cost) <= 0.8 * last_digit;
+}
+
+/* The wages as multiples of their greatest common divisor, or NULL if those are too large. */
+static amount *whole_wages(const struct claim *claim)
+{
+    const int count = names_count(claim->agents);
+    mpq_t *exact = memory_new(count, sizeof(mpq_t));
+    mpq_t unit;
+    mpq_init(unit);
+    for (int agent = 0; agent < count; agent++) {
+        mpq_init(exact[agent]);
+        exact_of_double(exact[agent], claim->wages[agent]);
+        mpz_gcd(mpq_numref(unit), mpq_numref(unit), mpq_numref(exact[agent]));
+        mpz_lcm(mpq_denref(unit), mpq_denref(unit), mpq_denref(exact[agent]));
+    }
+    amount *wages = memory_new(count, sizeof(amount));
+    bool fit = true;
+    for (int agent = 0; agent < count; agent++) {
+        if (mpq_sgn(unit) > 0)
+            mpq_div(exact[agent], exact[agent], unit);
+        fit &= mpz_sizeinbase(mpq_numref(exact[agent]), 2) <= MOST_BITS;
+        if (fit)
+            mpz_export(&wages[agent], NULL, 1, sizeof(amount), 0, 0, mpq_numref(exact[agent]));
+        mpq_clear(exact[agent]);
+    }
+    mpq_clear(unit);
+    free(exact);
+    if (fit)
+        return wages;
+    free(wages);
+    return NULL;
+}
+
+amount audit_wages(const struct audit *audit, const struct set *coalition)
+{
+    amount wages = 0;
     SET_EACH(agent, coalition)
-        wages += audit->claim.wages[agent];
+        wages += audit->wages[agent];
     return wages;
 }
 
@@ -98,7 +154,7 @@ static const char *check_claim(struct audit *audit)
     if (!set_within(audit->claim.demanded, audit->winner) ||
         set_meets(audit->claim.barred, audit->winner))
         return "its coalition breaks a requirement";
-    return same_number(json_object_get(proof, "cost"), audit_wages(audit, audit->winner))
+    return is_cost_of(audit, json_object_get(proof, "cost"), audit->winner)
                ? NULL
                : "its cost is not that of its coalition";
 }
@@ -198,6 +254,10 @@ static bool step(struct run *run)
 {
     struct audit *audit = (struct audit *)run;
     const int next = audit->next_region;
+    if (!audit->wages) {
+        watchdog_refuse("these wages have too many digits to be compared exactly; round them");
+        return false;
+    }
     if (!audit->inspector)
         begin(audit);
     else if (next < 0)
@@ -210,7 +270,7 @@ static bool step(struct run *run)
                             "region"));
     else
         return (is_by_program(audit) ? audit_program : audit_bound)(
-            audit, audit->winner ? audit_wages(audit, audit->winner) : INFINITY);
+            audit, audit->winner ? audit_wages(audit, audit->winner) : AMOUNT_INFINITY);
     return audit->flaw != NULL;
 }
 
@@ -240,6 +300,7 @@ static void free_audit(struct run *run)
     json_decref(audit->proof);
     claim_clear(&audit->claim);
     free(audit->facts.items);
+    free(audit->wages);
     free(audit->winner);
     free(audit);
 }
@@ -252,7 +313,8 @@ struct run *audit_start(json_t *proof, struct claim claim)
     *audit = (struct audit){.run.type = &type,
                             .claim = claim,
                             .strips = claim.game ? strips_of(claim.game) : NULL,
-                            .proof = proof};
+                            .proof = proof,
+                            .wages = whole_wages(&claim)};
     dd_reserve(names_count(claim.agents) + (audit->strips ? names_count(claim.game->facts) : 0));
     return &audit->run;
 }

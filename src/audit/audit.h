@@ -4,6 +4,7 @@
 #define ENTENTE_AUDIT_H
 
 #include "entente/adjacency.h"
+#include "entente/lp.h"
 #include "entente/proof.h"
 #include "entente/strips.h"
 
@@ -12,6 +13,11 @@
 #define CORE_LACKS_START "a core's region does not have the start"
 #define CORE_CANNOT_HOLD "a core's region has a position where its agents cannot hold out"
 
+/* A cost, in whole units of the audit's own. */
+__extension__ typedef __int128 amount;
+
+#define AMOUNT_INFINITY ((amount)1 << 120)
+
 struct audit {
     struct run run;
     struct claim claim;
@@ -19,6 +25,7 @@ struct audit {
     json_t *proof;
     const char *flaw; /* a constant, or NULL while there is none */
 
+    amount *wages;  /* NULL if they have too many digits */
     int_list facts; /* the game's number of each of the proof's */
     struct set *winner;
     set_list cores;
@@ -56,16 +63,27 @@ struct adjacency audit_rules_by_owner(const struct strips *strips);
 
 /* Looks for a set that hits every row and costs less than the winner. Returns whether it is over.
  */
-bool audit_bound(struct audit *audit, double cost);
+bool audit_bound(struct audit *audit, amount cost);
 
 /* The same for a circuit whose proof has no cores, over all its winners. */
-bool audit_program(struct audit *audit, double cost);
+bool audit_program(struct audit *audit, amount cost);
 
-/* A rival must cost less than this share of the claim: sums of decimals differ in their last bits.
- */
-#define AUDIT_ROUNDING (1 - 1e-13)
+/* A 0-1 programme without costs, whose first columns are the agents. */
+struct program {
+    struct lp *(*build)(const struct audit *audit);
 
-double audit_wages(const struct audit *audit, const struct set *coalition);
+    /* An exact test of a solution; NULL if rounding one to whole numbers is always safe. */
+    bool (*accepts)(const struct audit *audit, const struct set *agents);
+};
+
+/* Sets the flaw if a solution costs less. Returns whether it is over. */
+bool audit_find_rival(struct audit *audit, const struct program *program, amount cost,
+                      const char *flaw);
+
+/* Adds a row that only this set of agents breaks. */
+void audit_exclude(struct lp *lp, const struct set *agents);
+
+amount audit_wages(const struct audit *audit, const struct set *coalition);
 void rival_search_free(struct rival_search *search);
 
 #endif

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "audit.h"
-#include "entente/lp.h"
 
 enum { WORD_AGENTS = 64, NODES_PER_STEP = 2000 };
 
@@ -13,7 +12,7 @@ static const char HAS_RIVAL[] = "its cores leave room for a cheaper coalition";
 struct branch {
     LIST(uint64_t) cores;
     uint64_t untried, tried; /* members of the smallest core */
-    double cost;
+    amount cost;
 };
 
 struct rival_search {
@@ -28,9 +27,9 @@ void rival_search_free(struct rival_search *search)
     free(search);
 }
 
-static double cheapest_member(const double *wages, uint64_t core)
+static amount cheapest_member(const amount *wages, uint64_t core)
 {
-    double least = INFINITY;
+    amount least = AMOUNT_INFINITY;
     for (; core; core &= core - 1)
         least = wages[__builtin_ctzll(core)] < least ? wages[__builtin_ctzll(core)] : least;
     return least;
@@ -38,13 +37,13 @@ static double cheapest_member(const double *wages, uint64_t core)
 
 /* Chooses the core to branch on. Cores that share no agent each cost at least their cheapest
  * member, and if that reaches the limit there is nothing to try. */
-static void open_branch(struct branch *branch, const double *wages, double limit)
+static void open_branch(struct branch *branch, const amount *wages, amount limit)
 {
     uint64_t smallest = branch->cores.items[0];
     for (int i = 1; i < branch->cores.count; i++)
         if (__builtin_popcountll(branch->cores.items[i]) < __builtin_popcountll(smallest))
             smallest = branch->cores.items[i];
-    double bound = branch->cost;
+    amount bound = branch->cost;
     uint64_t used = 0;
     for (int size = __builtin_popcountll(smallest), rounds = 0; rounds < 4 && bound < limit;
          size++, rounds++) {
@@ -61,7 +60,7 @@ static void open_branch(struct branch *branch, const double *wages, double limit
 }
 
 /* Tries one more member of the deepest branch. Returns whether that hits every core. */
-static bool descend(struct rival_search *search, const double *wages, double limit)
+static bool descend(struct rival_search *search, const amount *wages, amount limit)
 {
     struct branch *parent = &search->path[search->depth - 1];
     struct branch *child = parent + 1;
@@ -80,60 +79,50 @@ static bool descend(struct rival_search *search, const double *wages, double lim
     return false;
 }
 
-static bool search_words(struct audit *audit, double limit)
+static bool search_words(struct audit *audit, amount limit)
 {
     if (!audit->rivals) {
         audit->rivals = memory_new(1, sizeof(*audit->rivals));
         for (int i = 0; i < audit->rows.count; i++)
             LIST_PUSH(audit->rivals->path[0].cores, audit->rows.items[i]->words[0]);
-        open_branch(&audit->rivals->path[0], audit->claim.wages, limit);
+        open_branch(&audit->rivals->path[0], audit->wages, limit);
         audit->rivals->depth = 1;
     }
     struct rival_search *search = audit->rivals;
     for (int nodes = 0; nodes < NODES_PER_STEP && search->depth > 0 && !audit->flaw; nodes++) {
         if (!search->path[search->depth - 1].untried)
             search->depth--;
-        else if (descend(search, audit->claim.wages, limit))
+        else if (descend(search, audit->wages, limit))
             audit->flaw = HAS_RIVAL;
     }
     return search->depth == 0 || audit->flaw;
 }
 
-static bool solve_program(struct audit *audit, double limit)
+static struct lp *build_program(const struct audit *audit)
 {
-    const int count = names_count(audit->claim.agents);
     struct lp *lp = lp_new(false);
-    for (int agent = 0; agent < count; agent++)
-        lp_make_whole(lp, lp_add_column(lp, audit->claim.wages[agent], 0, 1));
+    for (int agent = 0; agent < names_count(audit->claim.agents); agent++)
+        lp_make_whole(lp, lp_add_column(lp, 0, 0, 1));
     for (int i = 0; i < audit->rows.count; i++) {
         const int row = lp_add_row(lp, 1, INFINITY);
         SET_EACH(agent, audit->rows.items[i])
             lp_put(lp, row, agent, 1);
     }
-    const enum lp_outcome outcome = lp_solve(lp, LP_DUAL);
-    double cost = 0;
-    for (int agent = 0; agent < count; agent++)
-        cost += round(lp_value(lp, agent)) * audit->claim.wages[agent];
-    if (outcome == LP_OPTIMAL && cost < limit)
-        audit->flaw = HAS_RIVAL;
-    else if (outcome != LP_OPTIMAL && outcome != LP_STOPPED)
-        watchdog_refuse("GLPK could not solve the hitting set");
-    lp_free(lp);
-    return outcome == LP_OPTIMAL;
+    return lp;
 }
 
-bool audit_bound(struct audit *audit, double cost)
+bool audit_bound(struct audit *audit, amount cost)
 {
     bool has_empty_core = false;
     for (int i = 0; i < audit->rows.count; i++)
         has_empty_core |= set_is_empty(audit->rows.items[i]);
     if (has_empty_core || cost == 0)
         return true;
-    if (audit->rows.count == 0 || isinf(cost)) {
+    if (audit->rows.count == 0 || cost == AMOUNT_INFINITY) {
         audit->flaw = HAS_RIVAL;
         return true;
     }
-    const double limit = cost * AUDIT_ROUNDING;
-    return (names_count(audit->claim.agents) <= WORD_AGENTS ? search_words : solve_program)(audit,
-                                                                                            limit);
+    if (names_count(audit->claim.agents) <= WORD_AGENTS)
+        return search_words(audit, cost);
+    return audit_find_rival(audit, &(struct program){.build = build_program}, cost, HAS_RIVAL);
 }

@@ -6,7 +6,6 @@
 #include <math.h>
 
 #include "audit.h"
-#include "entente/lp.h"
 
 /* Whether the goal holds with just these agents. If `is_generous`, every negated agent holds too.
  */
@@ -70,13 +69,12 @@ static void add_gate_row(struct lp *lp, const struct circuit *circuit, int gate,
 
 /* The agents between two sets that meet the goal of a circuit without cycles. */
 static struct lp *new_program(const struct circuit *circuit, const struct set *surely,
-                              const struct set *possibly, const double *wages)
+                              const struct set *possibly)
 {
     struct lp *lp = lp_new(false);
     for (int node = 0; node < circuit->nodes.count; node++) {
         const bool is_agent = node < possibly->size;
-        lp_make_whole(lp, lp_add_column(lp, is_agent && wages ? wages[node] : 0,
-                                        is_agent && surely && set_has(surely, node),
+        lp_make_whole(lp, lp_add_column(lp, 0, is_agent && surely && set_has(surely, node),
                                         !is_agent || set_has(possibly, node)));
     }
     const double goal = !literal_is_negated(circuit->goal);
@@ -100,9 +98,7 @@ static struct set *solve(struct lp *lp, const struct circuit *circuit)
             (lp_value(lp, agent) > 0.5 ? set_add : set_remove)(agents, agent);
         if (evaluate(circuit, agents, false))
             break;
-        const int row = lp_add_row(lp, 1 - set_count(agents), INFINITY);
-        for (int agent = 0; agent < agents->size; agent++)
-            lp_put(lp, row, agent, set_has(agents, agent) ? -1 : 1);
+        audit_exclude(lp, agents);
     }
     lp_free(lp);
     if (outcome == LP_OPTIMAL)
@@ -119,7 +115,7 @@ static bool wins(const struct circuit *circuit, const struct set *coalition)
         return false;
     if (!circuit->has_negation || evaluate(circuit, coalition, false))
         return true;
-    struct set *part = solve(new_program(circuit, NULL, coalition, NULL), circuit);
+    struct set *part = solve(new_program(circuit, NULL, coalition), circuit);
     const bool exists = part != NULL;
     free(part);
     return exists;
@@ -151,19 +147,26 @@ static bool check_core(struct audit *audit, const struct set *core, const json_t
 
 const struct inspector circuit_inspector = {.check_winner = check_winner, .check_core = check_core};
 
-bool audit_program(struct audit *audit, double cost)
+static struct lp *build_allowed(const struct audit *audit)
+{
+    struct set *allowed = set_complement(audit->claim.barred);
+    struct lp *lp = new_program(audit->claim.circuit, audit->claim.demanded, allowed);
+    free(allowed);
+    return lp;
+}
+
+static bool meets_goal(const struct audit *audit, const struct set *agents)
+{
+    return evaluate(audit->claim.circuit, agents, false);
+}
+
+bool audit_program(struct audit *audit, amount cost)
 {
     const struct claim *claim = &audit->claim;
     if (claim->circuit->has_cycles || claim->circuit->has_negation) {
         audit->flaw = "this circuit needs cores to bound the cost";
         return true;
     }
-    struct set *allowed = set_complement(claim->barred);
-    struct set *rival =
-        solve(new_program(claim->circuit, claim->demanded, allowed, claim->wages), claim->circuit);
-    if (rival && audit_wages(audit, rival) < cost * AUDIT_ROUNDING)
-        audit->flaw = "a cheaper coalition wins";
-    free(rival);
-    free(allowed);
-    return audit->flaw || !watchdog_poll();
+    const struct program program = {.build = build_allowed, .accepts = meets_goal};
+    return audit_find_rival(audit, &program, cost, "a cheaper coalition wins");
 }

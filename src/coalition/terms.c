@@ -1,161 +1,85 @@
-/* The terms of hiring: costs as whole numbers, and the agents that requirements fix. */
+/* The terms of hiring: what a coalition costs beyond its wages, and the agents that requirements
+ * fix. */
 #include "entente/terms.h"
 
-#include <math.h>
+#include "entente/exact.h"
+#include "entente/watchdog.h"
+#include "scale.h"
 
-/* Sums stay below MOST_UNITS, which leaves room to add a few of them and still be below infinity.
- */
-static const double MOST_UNITS = 1e17, FINEST_SCALE = 1e9, UNBOUNDED_SIZE = 1e8;
-static const int64_t BOTTOMLESS = -COVER_INFINITY / 4;
-
-static bool is_constant(struct range range)
+int64_t terms_units(const struct terms *terms, const mpq_t cost)
 {
-    return range.least == range.most;
+    mpq_t units;
+    mpq_init(units);
+    mpq_mul(units, cost, terms->exact_scale);
+    mpz_ptr whole = mpq_numref(units);
+    mpz_fdiv_q(whole, whole, mpq_denref(units));
+    int64_t found = mpz_sgn(whole) > 0 ? COVER_INFINITY : -COVER_INFINITY / 4;
+    if (mpz_cmpabs_ui(whole, COVER_INFINITY / 4) < 0)
+        found = mpz_get_si(whole);
+    mpq_clear(units);
+    return found;
 }
 
-/* Hands a term's factor on to its operands, if it is a sum or a multiple. */
-static bool distribute(const struct term *term, double factor, const struct range *ranges,
-                       double *factors)
+int64_t terms_gap(const struct terms *terms, double gap)
 {
-    const enum connective connective = term->connective;
-    if (connective == TERM_ADD || connective == TERM_SUBTRACT) {
-        factors[term->left] = factor;
-        factors[term->right] = connective == TERM_ADD ? factor : -factor;
-    } else if (connective == TERM_NEGATE) {
-        factors[term->left] = -factor;
-    } else if (connective == TERM_MULTIPLY && is_constant(ranges[term->left])) {
-        factors[term->right] = factor * ranges[term->left].least;
-    } else if (connective == TERM_MULTIPLY && is_constant(ranges[term->right])) {
-        factors[term->left] = factor * ranges[term->right].least;
-    } else if (connective == TERM_DIVIDE && is_constant(ranges[term->right]) &&
-               ranges[term->right].least != 0) {
-        factors[term->left] = factor / ranges[term->right].least;
-    } else {
-        return false;
-    }
-    return true;
+    mpq_t exact;
+    mpq_init(exact);
+    exact_of_double(exact, gap);
+    const int64_t units = terms_units(terms, exact);
+    mpq_clear(exact);
+    if (units >= COVER_INFINITY)
+        return COVER_INFINITY / 4;
+    return units - (units > 0 && terms->rounds_pieces);
 }
 
-/* A division that adds nothing, as in 0 * (1 / a), still rules out a divisor of zero. A piece that
- * is worth nothing keeps such a formula from passing for plain wages. */
-static void keep_division(struct terms *terms, const struct range *ranges)
+bool terms_allow_search(const struct terms *terms)
 {
-    for (int i = 0; terms->pieces.count == 0 && i < terms->cost->terms.count; i++) {
-        const struct term *term = &terms->cost->terms.items[i];
-        if (term->connective == TERM_DIVIDE && ranges[term->right].least <= 0 &&
-            ranges[term->right].most >= 0)
-            LIST_PUSH(terms->pieces, (struct piece){i, 0});
-    }
+    if (terms->rounding)
+        watchdog_refuse("these costs have too many digits to be compared exactly; round them");
+    return !terms->rounding;
 }
 
-/* Splits the formula into wages and pieces. Returns how large the pieces can be. */
-static double split_formula(struct terms *terms, double *wages)
+/* By the ranges as they stand. */
+static int64_t pieces_bound(const struct terms *terms)
 {
-    const struct formula *cost = terms->cost;
-    struct range *ranges = formula_widest_ranges(terms->cost, terms->agent_count);
-    double *factors = memory_new(cost->terms.count, sizeof(double));
-    double size = 0;
-    factors[formula_root(cost)] = 1;
-    for (int i = formula_root(cost); i >= 0; i--) {
-        const struct term *term = &cost->terms.items[i];
-        if (factors[i] == 0 || distribute(term, factors[i], ranges, factors))
-            continue;
-        if (term->connective == TERM_NAME && factors[i] > 0) {
-            wages[term->name] += factors[i];
-            continue;
-        }
-        const double extent = fmax(fabs(ranges[i].least), fabs(ranges[i].most));
-        size += fabs(factors[i]) * (isfinite(extent) ? extent : UNBOUNDED_SIZE / cost->terms.count);
-        LIST_PUSH(terms->pieces, (struct piece){i, factors[i]});
-    }
-    keep_division(terms, ranges);
-    free(factors);
-    free(ranges);
-    return size;
-}
-
-/* The least power of ten, from `scale` up, that makes all the costs whole. */
-static double whole_scale(double scale, const double *costs, int count)
-{
-    for (int i = 0; costs && i < count; i++)
-        while (scale < FINEST_SCALE &&
-               fabs(costs[i] * scale - round(costs[i] * scale)) > 1e-14 * costs[i] * scale)
-            scale *= 10;
-    return scale;
-}
-
-static bool choose_scale(struct terms *terms, const struct tariff *tariff, const double *wages,
-                         double size)
-{
-    double dearest = 0;
-    for (int agent = 0; agent < tariff->agent_count; agent++)
-        size += wages[agent];
-    for (int action = 0; tariff->prices && action < tariff->action_count; action++)
-        dearest = fmax(dearest, tariff->prices[action]);
-    terms->scale = whole_scale(whole_scale(1, wages, tariff->agent_count), tariff->prices,
-                               tariff->action_count);
-    /* Pieces may have any value, so they get as many decimals as leave room for a long play. */
-    while (terms->pieces.count > 0 && terms->scale < FINEST_SCALE &&
-           (size + 1e4 * dearest) * terms->scale * 10 <= MOST_UNITS)
-        terms->scale *= 10;
-    if (dearest > 0)
-        terms->prices = memory_new(tariff->action_count, sizeof(int64_t));
-    return (size + dearest) * terms->scale <= MOST_UNITS;
-}
-
-static int64_t common_divisor(int64_t a, int64_t b)
-{
-    return b == 0 ? a : common_divisor(b, a % b);
-}
-
-static void convert(struct terms *terms, const struct tariff *tariff, const double *wages)
-{
-    for (int agent = 0; agent < terms->agent_count; agent++) {
-        terms->wages[agent] = llround(wages[agent] * terms->scale);
-        terms->grain = common_divisor(terms->grain, terms->wages[agent]);
-    }
-    terms->grain += terms->grain == 0;
-    for (int agent = 0; agent < terms->agent_count; agent++)
-        terms->wages[agent] /= terms->grain;
-    for (int action = 0; terms->prices && action < tariff->action_count; action++)
-        terms->prices[action] = llround(tariff->prices[action] * terms->scale);
-}
-
-int64_t terms_units(const struct terms *terms, double cost)
-{
-    const double units = cost * terms->scale;
-    return units > MOST_UNITS ? COVER_INFINITY : units >= -MOST_UNITS ? llround(units) : BOTTOMLESS;
-}
-
-static int64_t pieces_bound(const struct terms *terms, const struct range *ranges)
-{
-    double least = 0;
+    mpq_ptr sum = terms->cost_ranges->scratch[0];
+    mpq_ptr part = terms->cost_ranges->scratch[1];
+    mpq_set_ui(sum, 0, 1);
     for (int i = 0; i < terms->pieces.count; i++) {
         const struct piece *piece = &terms->pieces.items[i];
-        if (piece->factor != 0)
-            least += piece->factor *
-                     (piece->factor > 0 ? ranges[piece->term].least : ranges[piece->term].most);
+        const struct range *range = &terms->cost_ranges->of[piece->term];
+        mpq_srcptr end = mpq_sgn(piece->factor) > 0 ? range->least : range->most;
+        if (mpq_sgn(end) == 0)
+            continue;
+        mpq_mul(part, piece->factor, end);
+        mpq_add(sum, sum, part);
     }
-    return terms_units(terms, least);
+    return terms_units(terms, sum);
+}
+
+static bool may_hold(struct ranges *requirement, const struct set *surely,
+                     const struct set *possibly)
+{
+    ranges_decide(requirement, surely, possibly);
+    return ranges_may_hold(requirement);
 }
 
 /* Whether the requirement can hold if some open agents all join, or all stay out. */
-static bool may_hold_with(const struct formula *requirement, const struct set *surely,
+static bool may_hold_with(struct ranges *requirement, const struct set *surely,
                           const struct set *possibly, const int *agents, int count, bool join)
 {
     struct set *changed = set_copy(join ? surely : possibly);
     for (int i = 0; i < count; i++)
         if (!set_has(surely, agents[i]) && set_has(possibly, agents[i]))
             (join ? set_add : set_remove)(changed, agents[i]);
-    const bool may_hold =
-        formula_may_hold(requirement, join ? changed : surely, join ? possibly : changed);
+    const bool may = may_hold(requirement, join ? changed : surely, join ? possibly : changed);
     free(changed);
-    return may_hold;
+    return may;
 }
 
 /* Fixes those of some agents who cannot join, or cannot stay out, and returns whether there are
  * any. If all can at once then each can, which spares most of the trials on a long formula. */
-static bool fix_among(const struct formula *requirement, struct set *surely, struct set *possibly,
+static bool fix_among(struct ranges *requirement, struct set *surely, struct set *possibly,
                       const int *agents, int count, bool join)
 {
     if (count == 0 || may_hold_with(requirement, surely, possibly, agents, count, join))
@@ -174,12 +98,13 @@ static bool fix_among(const struct formula *requirement, struct set *surely, str
     return true;
 }
 
-static bool propagate(const struct formula *requirement, struct set *surely, struct set *possibly)
+static bool propagate(struct ranges *requirement, struct set *surely, struct set *possibly)
 {
+    const struct formula *formula = requirement->formula;
     int_list agents = {0};
-    for (int i = 0; i < requirement->terms.count; i++)
-        if (requirement->terms.items[i].connective == TERM_NAME)
-            LIST_PUSH(agents, requirement->terms.items[i].name);
+    for (int i = 0; i < formula->terms.count; i++)
+        if (formula->terms.items[i].connective == TERM_NAME)
+            LIST_PUSH(agents, formula->terms.items[i].name);
     bool fixed = fix_among(requirement, surely, possibly, agents.items, agents.count, true);
     fixed |= fix_among(requirement, surely, possibly, agents.items, agents.count, false);
     free(agents.items);
@@ -195,45 +120,30 @@ static void fix_agents(struct terms *terms)
     for (bool changed = true; changed;) {
         changed = false;
         for (int i = 0; i < requirements->count; i++)
-            changed |= propagate(requirements->items[i], terms->demanded, possibly);
+            changed |= propagate(terms->requirement_ranges[i], terms->demanded, possibly);
     }
     for (int i = 0; i < requirements->count; i++) {
-        struct range *ranges = formula_ranges(requirements->items[i], terms->demanded, possibly);
-        terms->ties_agents |= ranges[formula_root(requirements->items[i])].least <= 0;
-        terms->allows_none |= !formula_may_hold(requirements->items[i], terms->demanded, possibly);
-        free(ranges);
+        terms->allows_none |= !may_hold(terms->requirement_ranges[i], terms->demanded, possibly);
+        terms->ties_agents |= !ranges_must_hold(terms->requirement_ranges[i]);
     }
     terms->barred = set_complement(possibly);
     free(possibly);
 }
 
-struct terms *terms_new(const struct tariff *tariff, struct error *error)
+struct terms *terms_new(const struct tariff *tariff)
 {
-    const int count = tariff->agent_count;
     struct terms *terms = memory_new(1, sizeof(*terms));
     *terms = (struct terms){.references = 1,
-                            .agent_count = count,
-                            .wages = memory_new(count, sizeof(int64_t)),
+                            .agent_count = tariff->agent_count,
                             .cost = tariff->cost,
+                            .cost_ranges = tariff->cost ? ranges_new(tariff->cost) : NULL,
                             .requirements = tariff->requirements};
-    double *wages = memory_new(count, sizeof(double));
-    for (int agent = 0; !terms->cost && agent < count; agent++)
-        wages[agent] = tariff->wages ? tariff->wages[agent] : 1;
-    const bool fits =
-        choose_scale(terms, tariff, wages, terms->cost ? split_formula(terms, wages) : 0);
-    if (fits)
-        convert(terms, tariff, wages);
-    terms->stated_wages = wages;
-    if (!fits) {
-        error_set(error,
-                  "the costs together need more than 17 digits; round them, or use a larger unit");
-        terms_release(terms);
-        return NULL;
-    }
-    struct range *ranges =
-        terms->cost ? formula_widest_ranges(terms->cost, terms->agent_count) : NULL;
-    terms->floor = ranges ? pieces_bound(terms, ranges) : 0;
-    free(ranges);
+    mpq_init(terms->exact_scale);
+    scale_terms(terms, tariff);
+    terms->floor = terms->cost ? pieces_bound(terms) : 0;
+    terms->requirement_ranges = memory_new(terms->requirements.count, sizeof(struct ranges *));
+    for (int i = 0; i < terms->requirements.count; i++)
+        terms->requirement_ranges[i] = ranges_new(terms->requirements.items[i]);
     fix_agents(terms);
     return terms;
 }
@@ -248,6 +158,14 @@ void terms_release(struct terms *terms)
 {
     if (!terms || --terms->references > 0)
         return;
+    for (int i = 0; i < terms->requirements.count; i++)
+        ranges_free(terms->requirement_ranges[i]);
+    for (int i = 0; i < terms->pieces.count; i++)
+        mpq_clear(terms->pieces.items[i].factor);
+    mpq_clear(terms->exact_scale);
+    ranges_free(terms->cost_ranges);
+    free(terms->requirement_ranges);
+    free(terms->rounding);
     formula_free(terms->cost);
     formula_list_clear(&terms->requirements);
     free(terms->pieces.items);
@@ -293,25 +211,15 @@ int64_t terms_wages(const struct terms *terms, const struct set *coalition)
 int64_t terms_extra(const struct terms *terms, const struct set *surely, const struct set *possibly)
 {
     for (int i = 0; i < terms->requirements.count; i++)
-        if (!formula_may_hold(terms->requirements.items[i], surely, possibly))
+        if (!may_hold(terms->requirement_ranges[i], surely, possibly))
             return COVER_INFINITY;
     if (terms->pieces.count == 0)
         return 0;
-    struct range *ranges = formula_ranges(terms->cost, surely, possibly);
-    int64_t bound = pieces_bound(terms, ranges);
-    for (int i = 0; i < terms->cost->terms.count; i++) {
-        const struct term *term = &terms->cost->terms.items[i];
-        if (term->connective == TERM_DIVIDE && is_constant(ranges[term->right]) &&
-            ranges[term->right].least == 0)
-            bound = COVER_INFINITY;
-    }
-    free(ranges);
-    return bound;
+    ranges_decide(terms->cost_ranges, surely, possibly);
+    return terms->cost_ranges->must_divide_by_zero ? COVER_INFINITY : pieces_bound(terms);
 }
 
 json_t *terms_value(const struct terms *terms, int64_t units)
 {
-    if (units <= BOTTOMLESS / 2)
-        return NULL;
     return units >= COVER_INFINITY ? json_null() : result_number((double)units / terms->scale);
 }

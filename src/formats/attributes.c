@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "entente/exact.h"
 #include "entente/sheet.h"
 
 static const char COST_WORDS[] = "cost|costs";
@@ -119,7 +120,7 @@ bool attributes_read_cost(const char *text, double *cost, struct error *error)
         return error_set(error, "a cost is a number such as 1200.5, not '%s'", text);
     if (*cost < 0)
         return error_set(error, "a cost cannot be negative, as %s is", text);
-    return true;
+    return exact_fits(text, "cost", error);
 }
 
 /* A new text with one blank for each run of blanks and line breaks, and none at the ends. */

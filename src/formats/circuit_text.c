@@ -15,6 +15,7 @@
 
 #include "circuit_reading.h"
 #include "decimal.h"
+#include "entente/exact.h"
 #include "entente/formats/circuit_files.h"
 #include "entente/scanner.h"
 
@@ -371,6 +372,9 @@ static bool read_cost(struct parser *parser, int agent)
         *wage > MOST_WAGE)
         return fail(parser, 0, "a cost is a number from 0 to %g, with a dot for decimals",
                     MOST_WAGE);
+    if (!exact_fits(peek(parser)->text, "cost", NULL))
+        return fail(parser, 0, "the cost %s has too many digits; round it to %d",
+                    peek(parser)->text, EXACT_DIGITS);
     advance(parser);
     return true;
 }

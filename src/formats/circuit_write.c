@@ -163,10 +163,6 @@ static void put_formula(struct writer *writer, const struct circuit_node *gate, 
 static void put_wage(struct writer *writer, double wage)
 {
     char *text = text_format(" cost %.15g", wage);
-    if (strtod(text + strlen(" cost "), NULL) != wage) {
-        free(text);
-        text = text_format(" cost %.17g", wage);
-    }
     put(writer, text);
     free(text);
 }

@@ -37,10 +37,7 @@ void edge_list_write(FILE *out, const struct game *game)
             sheet_write_text(out, cells[i]);
             fputc(',', out);
         }
-        const double price = self->prices.items[edge];
-        char digits[32];
-        snprintf(digits, sizeof(digits), "%.15g", price);
-        fprintf(out, "%.*g\n", strtod(digits, NULL) == price ? 15 : 17, price);
+        fprintf(out, "%.15g\n", self->prices.items[edge]);
     }
 }
 

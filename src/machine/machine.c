@@ -1,3 +1,4 @@
+/* A strategy as a machine with guarded rules: making, running and freeing one. */
 #include "entente/machine.h"
 
 void machine_free(struct machine *machine)
@@ -39,7 +40,7 @@ int machine_transitions(const struct machine *machine)
 
 static bool holds(const struct formula *guard, const struct set *facts)
 {
-    return !guard || formula_may_hold(guard, facts, facts);
+    return !guard || formula_holds(guard, facts);
 }
 
 int machine_next(const struct machine *machine, int state, const struct set *facts)

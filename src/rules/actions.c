@@ -1,6 +1,10 @@
 /* Actions: which instances each agent has, where they are possible, and what they do and cost. */
 #include "compiler.h"
 
+#include <math.h>
+
+#include "entente/exact.h"
+
 enum { MOST_ACTIONS = 200000, MOST_COST = 1000000000 };
 
 void for_each_agent(struct compiler *self, const struct declaration *declaration,
@@ -28,6 +32,10 @@ double compile_cost(struct grounder *grounder, const struct node *cost)
             digits++;
         char *text = text_format("%s.%s", digits[0].text, digits[2].text);
         text_to_number(text, &value);
+        /* Too long a numeral must not pass for a short one. The terms of hiring refuse it. */
+        int64_t short_digits = 0;
+        if (!exact_fits(text, "cost", NULL) && exact_places(value, &short_digits) >= 0)
+            value = nextafter(value, INFINITY);
         free(text);
     } else if (ground_constant(grounder, cost, &whole)) {
         value = (double)whole;

@@ -1,5 +1,8 @@
 /* Offers, and the cheapest of them with which a coalition wins. */
+#include <math.h>
+
 #include "command.h"
+#include "commands/cost.h"
 #include "entente/offers.h"
 #include "entente/seek.h"
 #include "setup.h"
@@ -8,6 +11,24 @@ struct market {
     LIST(struct offer) offers;
     LIST(double) costs;
 };
+
+/* Whether the prices of some offers can be compared exactly. */
+static bool are_exact(json_t *offers, struct error *error)
+{
+    LIST(double) costs = {0};
+    const char *name = NULL;
+    const json_t *entry = NULL;
+    json_object_foreach(offers, name, entry)
+        LIST_PUSH(costs, fabs(result_get_number(entry, "cost")));
+    struct terms *terms =
+        terms_new(&(struct tariff){.agent_count = costs.count, .wages = costs.items});
+    const bool exact = !terms->rounding;
+    if (!exact && error)
+        error_set(error, "%s", terms->rounding);
+    terms_release(terms);
+    free(costs.items);
+    return exact;
+}
 
 static json_t *with_offer(const struct call *call, const struct game_object *game)
 {
@@ -30,7 +51,13 @@ static json_t *with_offer(const struct call *call, const struct game_object *gam
                json_pack("{sOsbso}", "cost", json_object_get(call->options, "cost"), "allows",
                          allows, "moves", result_members(game->game->actions, moves)));
     free(moves);
-    return setup_with(game->setup, "offers", offers);
+    /* Prices from an old session that are not exact may take several commands to mend. */
+    if (call_option_is_exact(call, "cost", call->error) &&
+        (!are_exact(json_object_get(game->setup, "offers"), NULL) ||
+         are_exact(offers, call->error)))
+        return setup_with(game->setup, "offers", offers);
+    json_decref(offers);
+    return NULL;
 }
 
 static bool offer(struct call *call)
@@ -80,12 +107,11 @@ static struct run *search_market(const struct call *call, const struct game_obje
                                  const struct set *coalition, const struct market *market)
 {
     const int count = market->offers.count;
-    struct terms *terms = terms_new(
-        &(struct tariff){.agent_count = count, .wages = market->costs.items}, call->error);
+    struct terms *terms =
+        terms_new(&(struct tariff){.agent_count = count, .wages = market->costs.items});
     struct oracle *oracle =
-        terms ? offers_oracle(arena_of_moves(game->arena), coalition, market->offers.items, count,
-                              result_get_text(call->options, "engine"), call->error)
-              : NULL;
+        offers_oracle(arena_of_moves(game->arena), coalition, market->offers.items, count,
+                      result_get_text(call->options, "engine"), call->error);
     struct knowledge *knowledge = knowledge_new(count);
     const struct seek_options options = {.method = "auto",
                                          .terms = terms,

@@ -1,4 +1,7 @@
 /* Commands about who can win. */
+#include <math.h>
+
+#include "commands/cost.h"
 #include "entente/seek.h"
 #include "models.h"
 #include "setup.h"
@@ -64,11 +67,13 @@ static bool note_verdict(struct call *call, struct run_object *self)
 static struct run *begin_seek(struct call *call)
 {
     const json_t *given = call->options;
+    /* A gap with more digits than a double has must not be rounded up. */
+    const double gap = result_get_number(given, "gap");
     const struct seek_options options = {
         .method = result_get_text(given, "method"),
         .seed = call_seed(call, given),
         .heuristic = option_choice_index(seek_heuristic_name, result_get_text(given, "heuristic")),
-        .gap = result_get_number(given, "gap"),
+        .gap = call_option_is_exact(call, "gap", NULL) ? gap : nextafter(gap, 0),
         .shuffled = text_equal(result_get_text(given, "order"), "random"),
         .lazy = text_equal(result_get_text(given, "growth"), "lazy"),
         .single = result_get_flag(given, "single"),

@@ -4,6 +4,7 @@
 #include "entente/pulse.h"
 #include "entente/scanner.h"
 #include "objects.h"
+#include "session/hiring.h"
 
 struct reading {
     struct source *source;
@@ -54,7 +55,13 @@ struct object *source_load(const struct format *format, const char *path, char *
             source.text = NULL;
         }
     }
-    return source_read(source, path, error);
+    struct object *object = source_read(source, path, error);
+    const struct hiring hiring = object_hiring(object);
+    if (!hiring.agents || hiring_is_exact(hiring, error))
+        return object;
+    object_free(object);
+    error_locate(error, &(struct place){.file = path}, -1);
+    return NULL;
 }
 
 struct source *source_keep(struct source *source)

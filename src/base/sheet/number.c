@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "entente/exact.h"
 #include "parts.h"
 
 enum { LONGEST_NUMBER = 400 };
@@ -277,12 +278,19 @@ char *sheet_digits(struct sheet *sheet, int row, int column, const char *noun, s
 
 bool sheet_cost(struct sheet *sheet, int row, int column, double *cost, struct error *error)
 {
-    if (!sheet_number(sheet, row, column, "cost", cost, error))
+    struct numeral numeral;
+    if (!read_cell(sheet, row, column, "cost", &numeral, error))
         return false;
+    *cost = numeral.value;
     if (*cost < 0)
         return sheet_fail(sheet, row, error, "a cost cannot be negative, as %s is",
                           sheet_cell(sheet, row, column));
-    return true;
+    struct error fault = {0};
+    const bool fits = exact_fits(numeral.digits, "cost", &fault);
+    if (!fits)
+        sheet_fail(sheet, row, error, "%s", fault.message);
+    error_clear(&fault);
+    return fits;
 }
 
 bool sheet_share(struct sheet *sheet, int row, int column, double *share, struct error *error)

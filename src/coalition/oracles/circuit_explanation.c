@@ -275,7 +275,7 @@ static struct run *start_completion(struct circuit *circuit, const struct proble
     for (int agent = 0; agent < terms->agent_count; agent++)
         wages[agent] = set_has(coalition, agent) ? 0 : terms->cost ? 1 : terms->stated_wages[agent];
     struct terms *cheaper =
-        terms_new(&(struct tariff){.agent_count = terms->agent_count, .wages = wages}, NULL);
+        terms_new(&(struct tariff){.agent_count = terms->agent_count, .wages = wages});
     struct run *run = seek_start(circuit_oracle_new(circuit, cheaper), problem->knowledge,
                                  &(struct seek_options){.method = "auto", .terms = cheaper}, NULL);
     terms_release(cheaper);

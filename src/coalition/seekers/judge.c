@@ -22,9 +22,7 @@ int64_t seek_bar(const struct seek *seek)
 {
     if (seek->upper >= COVER_INFINITY)
         return COVER_INFINITY;
-    const double gap = seek->options.gap * seek->terms->scale * (1 + 1e-12);
-    return seek->collecting ? seek->upper + 1
-                            : seek->upper - (int64_t)(gap < 0x1p58 ? gap : 0x1p58);
+    return seek->collecting ? seek->upper + 1 : seek->upper - seek->gap;
 }
 
 int64_t seek_ceiling(const struct seek *seek)

@@ -1,14 +1,13 @@
-/* Requirements and cost formulas as decision diagrams, by splitting each term into its values. */
+/* Requirements and cost formulas as decision diagrams, by splitting each term into its exact
+ * values. Where a term divides by zero it has no value, and nor has any term above it. */
 #include "levels.h"
-
-#include <math.h>
 
 #include "entente/guard.h"
 
 enum { MOST_VALUES = 2000, MOST_PAIRS = 200000, MOST_NODES = 2000000 };
 
 struct case_of {
-    double value;
+    mpq_t value;
     dd where; /* a temporary */
 };
 
@@ -21,60 +20,83 @@ struct builder {
     case_list *cases; /* of each term of the formula at hand */
     int case_count;
     case_list sum, next_sum;
+    mpq_t value; /* of the case to be added */
     long pairs, first_node;
     bool small;
 };
 
-static void add_case(struct builder *builder, case_list *cases, double value, dd where)
+/* Most values differ in their lowest word. */
+static bool is_same(const mpq_t a, const mpq_t b)
+{
+    return mpz_getlimbn(mpq_numref(a), 0) == mpz_getlimbn(mpq_numref(b), 0) && mpq_equal(a, b);
+}
+
+static void add_case(struct builder *builder, case_list *cases, dd where)
 {
     builder->small &= ++builder->pairs < MOST_PAIRS && cases->count < MOST_VALUES &&
                       dd_nodes_made() - builder->first_node < MOST_NODES;
     if (where == DD_FALSE)
         return;
     for (int i = 0; i < cases->count; i++) {
-        if (cases->items[i].value == value) {
+        if (is_same(cases->items[i].value, builder->value)) {
             cases->items[i].where = dd_or(cases->items[i].where, where);
             return;
         }
     }
-    LIST_PUSH(*cases, (struct case_of){value, where});
+    LIST_PUSH(*cases, (struct case_of){.where = where});
+    mpq_init(cases->items[cases->count - 1].value);
+    mpq_set(cases->items[cases->count - 1].value, builder->value);
 }
 
-static void split_term(struct builder *builder, const struct term *term, case_list *cases)
+static void clear_cases(case_list *cases)
 {
+    for (int i = 0; i < cases->count; i++)
+        mpq_clear(cases->items[i].value);
+    free(cases->items);
+    *cases = (case_list){0};
+}
+
+static void split_term(struct builder *builder, const struct ranges *ranges, int index)
+{
+    const struct term *term = &ranges->formula->terms.items[index];
+    case_list *cases = &builder->cases[index];
     if (term->connective == TERM_NAME) {
-        add_case(builder, cases, 0, dd_literal(builder->variables[term->name], false));
-        add_case(builder, cases, 1, dd_literal(builder->variables[term->name], true));
-    } else if (term->left < 0) {
-        add_case(builder, cases, term->value, DD_TRUE);
-    }
-    const case_list *left = term->left < 0 ? NULL : &builder->cases[term->left];
-    const case_list *right = term->right < 0 ? &(case_list){&(struct case_of){0, DD_TRUE}, 1, 1}
-                                             : &builder->cases[term->right];
-    for (int i = 0; left && i < left->count; i++) {
-        for (int j = 0; builder->small && j < right->count; j++) {
-            const double value =
-                formula_apply(term->connective, left->items[i].value, right->items[j].value);
-            builder->small &= isfinite(value);
-            add_case(builder, cases, value, dd_and(left->items[i].where, right->items[j].where));
+        for (int value = 0; value <= 1; value++) {
+            mpq_set_ui(builder->value, value, 1);
+            add_case(builder, cases, dd_literal(builder->variables[term->name], value));
         }
+        return;
+    }
+    if (term->left < 0) {
+        mpq_set(builder->value, ranges->of[index].least);
+        add_case(builder, cases, DD_TRUE);
+        return;
+    }
+    const case_list *left = &builder->cases[term->left];
+    for (int i = 0; i < left->count; i++) {
+        const struct case_of *own = &left->items[i];
+        const struct case_of *others = term->right < 0 ? own : builder->cases[term->right].items;
+        const int count = term->right < 0 ? 1 : builder->cases[term->right].count;
+        for (int j = 0; builder->small && j < count; j++)
+            if (range_apply(builder->value, term->connective, own->value, others[j].value))
+                add_case(builder, cases, dd_and(own->where, others[j].where));
     }
 }
 
 static void forget_cases(struct builder *builder)
 {
     while (builder->case_count > 0)
-        free(builder->cases[--builder->case_count].items);
+        clear_cases(&builder->cases[--builder->case_count]);
 }
 
 /* A term's operands come just before it, so a subformula is a stretch of the list. */
-static const case_list *split(struct builder *builder, const struct formula *formula, int root)
+static const case_list *split(struct builder *builder, const struct ranges *ranges, int root)
 {
     int first = root;
-    while (formula->terms.items[first].left >= 0)
-        first = formula->terms.items[first].left;
+    while (ranges->formula->terms.items[first].left >= 0)
+        first = ranges->formula->terms.items[first].left;
     for (int i = first; builder->small && i <= root; i++)
-        split_term(builder, &formula->terms.items[i], &builder->cases[i]);
+        split_term(builder, ranges, i);
     return &builder->cases[root];
 }
 
@@ -92,22 +114,29 @@ static dd allowed(struct builder *builder)
     for (int i = 0; builder->small && i < builder->terms->requirements.count; i++) {
         const struct formula *requirement = builder->terms->requirements.items[i];
         begin_formula(builder, requirement);
-        const case_list *cases = split(builder, requirement, formula_root(requirement));
+        const case_list *cases =
+            split(builder, builder->terms->requirement_ranges[i], formula_root(requirement));
+        dd met = DD_FALSE;
         for (int j = 0; j < cases->count; j++)
-            all = cases->items[j].value > 0 ? all : dd_minus(all, cases->items[j].where);
+            if (mpq_sgn(cases->items[j].value) > 0)
+                met = cases->items[j].where;
+        all = dd_and(all, met);
     }
     return all;
 }
 
 static void add_piece(struct builder *builder, const struct piece *piece)
 {
-    const case_list *cases = split(builder, builder->terms->cost, piece->term);
-    builder->next_sum.count = 0;
-    for (int i = 0; i < builder->sum.count; i++)
-        for (int j = 0; builder->small && j < cases->count; j++)
+    const case_list *cases = split(builder, builder->terms->cost_ranges, piece->term);
+    clear_cases(&builder->next_sum);
+    for (int i = 0; i < builder->sum.count; i++) {
+        for (int j = 0; builder->small && j < cases->count; j++) {
+            mpq_mul(builder->value, piece->factor, cases->items[j].value);
+            mpq_add(builder->value, builder->value, builder->sum.items[i].value);
             add_case(builder, &builder->next_sum,
-                     builder->sum.items[i].value + piece->factor * cases->items[j].value,
                      dd_and(builder->sum.items[i].where, cases->items[j].where));
+        }
+    }
     const case_list old = builder->sum;
     builder->sum = builder->next_sum;
     builder->next_sum = old;
@@ -117,7 +146,9 @@ static void build(void *context)
 {
     struct builder *builder = context;
     const struct terms *terms = builder->terms;
-    add_case(builder, &builder->sum, 0, allowed(builder));
+    const dd all = allowed(builder);
+    mpq_set_ui(builder->value, 0, 1);
+    add_case(builder, &builder->sum, all);
     if (terms->cost)
         begin_formula(builder, terms->cost);
     for (int i = 0; builder->small && i < terms->pieces.count; i++)
@@ -140,6 +171,7 @@ bool levels_build(level_list *levels, const struct terms *terms, const int *orde
 {
     struct builder builder = {
         .terms = terms, .levels = levels, .first_node = dd_nodes_made(), .small = true};
+    mpq_init(builder.value);
     builder.variables = memory_new(terms->agent_count, sizeof(int));
     for (int variable = 0; variable < terms->agent_count; variable++)
         builder.variables[order[variable]] = variable;
@@ -150,8 +182,9 @@ bool levels_build(level_list *levels, const struct terms *terms, const int *orde
     forget_cases(&builder);
     free(builder.variables);
     free(builder.cases);
-    free(builder.sum.items);
-    free(builder.next_sum.items);
+    clear_cases(&builder.sum);
+    clear_cases(&builder.next_sum);
+    mpq_clear(builder.value);
     return built;
 }
 

@@ -31,6 +31,8 @@ static void search(struct seek *seek)
 
 bool seek_step(struct seek *seek)
 {
+    if (!terms_allow_search(seek->terms))
+        return false;
     if (!seek_serve(seek))
         (seek->stage < SEARCH ? seek_prepare : search)(seek);
     seek_raise_bound(seek, 0);
@@ -54,7 +56,6 @@ static void report(const struct run *run, json_t *result)
     const struct seek *seek = (const struct seek *)run;
     result_put(result, "coalition", result_members(seek->oracle->agents, seek->best));
     result_put(result, "cost", terms_value(seek->terms, seek->upper));
-    result_put(result, "lower_bound", json_null()); /* stays if the bound says nothing */
     result_put(result, "lower_bound", terms_value(seek->terms, seek->lower));
     if (seek->best && seek->terms->prices)
         result_put(result, "play_cost",
@@ -106,7 +107,7 @@ void seek_init(struct seek *seek, const struct run_type *type, struct oracle *or
 {
     const int count = knowledge->agent_count;
     struct terms *terms = options->terms ? terms_keep(options->terms)
-                                         : terms_new(&(struct tariff){.agent_count = count}, NULL);
+                                         : terms_new(&(struct tariff){.agent_count = count});
     *seek = (struct seek){
         .run.type = type,
         .oracle = oracle,
@@ -119,6 +120,7 @@ void seek_init(struct seek *seek, const struct run_type *type, struct oracle *or
         .seeker = &seeker_auto,
         .lower = terms->floor,
         .upper = COVER_INFINITY,
+        .gap = terms_gap(terms, options->gap),
         .asked = set_new(count),
     };
 }

@@ -54,6 +54,7 @@ struct seek {
 
     struct set *best;     /* NULL until a winner is known */
     int64_t lower, upper; /* on the least total, in units; COVER_INFINITY if nobody wins */
+    int64_t gap;          /* that may be left between them */
     int64_t wage_bound;   /* on those that are still in question, in grains */
     int64_t least_price;  /* of any play: everyone's */
     LIST(struct clause) clauses;

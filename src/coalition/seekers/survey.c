@@ -173,6 +173,8 @@ static bool analyse(struct survey *self)
 static bool step(struct run *run)
 {
     struct survey *self = (struct survey *)run;
+    if (self->limit >= 0 && !terms_allow_search(self->seek.terms))
+        return false;
     if (self->phase == ANALYSE)
         return analyse(self);
     if (self->phase == DECIDE)

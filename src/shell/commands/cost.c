@@ -101,14 +101,9 @@ static bool may_divide_by_zero(const struct hiring *hiring, const char *text)
 {
     const struct grammar grammar = hiring_grammar(hiring, true);
     struct formula *formula = formula_parse(text, &grammar, NULL);
-    struct range *ranges = formula_widest_ranges(formula, names_count(hiring->agents));
-    bool may = false;
-    for (int i = 0; i < formula->terms.count; i++) {
-        const struct term *term = &formula->terms.items[i];
-        may |= term->connective == TERM_DIVIDE && ranges[term->right].least <= 0 &&
-               ranges[term->right].most >= 0;
-    }
-    free(ranges);
+    struct ranges *ranges = ranges_new(formula);
+    const bool may = ranges->may_divide_by_zero;
+    ranges_free(ranges);
     formula_free(formula);
     return may;
 }
@@ -125,6 +120,21 @@ static void warn_of_formula(const struct call *call, const struct hiring *hiring
                         "a coalition for which this divides by zero is not allowed");
 }
 
+/* Costs from an old session that are not exact may take several commands to mend. */
+static bool stays_exact(struct hiring hiring, json_t *setup, struct error *error)
+{
+    struct hiring changed = hiring;
+    changed.setup = setup;
+    if (hiring_is_exact(changed, error))
+        return true;
+    struct error old = {0};
+    if (hiring_is_exact(hiring, &old))
+        return false;
+    error_clear(&old);
+    error_clear(error);
+    return true;
+}
+
 bool execute_cost(struct call *call)
 {
     struct object *subject = session_for_hire(call->session, call->error);
@@ -135,6 +145,10 @@ bool execute_cost(struct call *call)
         json_t *setup = changed_costs(call, &hiring);
         if (!setup)
             return false;
+        if (!stays_exact(hiring, setup, call->error)) {
+            json_decref(setup);
+            return false;
+        }
         warn_of_formula(call, &hiring, setup);
         if (!subject->kind->apply(subject, setup, call->error))
             return false;

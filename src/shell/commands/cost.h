@@ -16,4 +16,8 @@ bool read_cost_pairs(const struct call *call, const argument_list *words, const 
 bool read_cost_file(const struct call *call, const struct argument *file, const struct names *names,
                     const char *noun, json_t *stated);
 
+/* Whether a number option was typed with few enough digits to be taken exactly, or not at all. The
+ * error may be NULL. */
+bool call_option_is_exact(const struct call *call, const char *option, struct error *error);
+
 #endif

@@ -1,8 +1,10 @@
 /* Costs as they are typed: `NAME=COST`, `PATTERN=COST` and `*=COST`. */
 #include <string.h>
+#include <strings.h>
 
 #include "cost.h"
 #include "entente/coalition/problem.h"
+#include "entente/exact.h"
 #include "entente/spelling.h"
 
 /* Counts the stars of a pair's key that stand outside quotes, and those within. */
@@ -48,13 +50,15 @@ static bool read_pair(const struct call *call, const struct argument *pair,
     const size_t length = strlen(pair->text);
     char *number = text_slice(pair->text, length - (length > 0 && pair->text[length - 1] == ','));
     double cost = 0;
-    const bool valid = text_to_number(number, &cost) && cost >= 0 && cost <= TERMS_MOST_COST;
+    bool valid = text_to_number(number, &cost) && cost >= 0 && cost <= TERMS_MOST_COST;
+    if (!valid)
+        error_set(call->error, "a cost is a number from 0 to %g, with a dot for decimals, not '%s'",
+                  TERMS_MOST_COST, number);
+    valid = valid && exact_fits(number, "cost", call->error);
     if (valid)
         cost_state(stated, key, cost);
     else
-        error_at(call->error, &call->place, pair->value_offset,
-                 "a cost is a number from 0 to %g, with a dot for decimals, not '%s'",
-                 TERMS_MOST_COST, number);
+        error_locate(call->error, &call->place, pair->value_offset);
     free(number);
     return valid;
 }
@@ -101,4 +105,16 @@ bool read_cost_pairs(const struct call *call, const argument_list *words, const 
             return false;
     }
     return true;
+}
+
+bool call_option_is_exact(const struct call *call, const char *option, struct error *error)
+{
+    argument_list words = {0};
+    bool is_exact = true;
+    arguments_scan(&words, &call->place, call->verb_end, call->error);
+    for (int i = 0; is_exact && i < words.count && words.items[i].offset < call->end; i++)
+        if (words.items[i].key && strcasecmp(words.items[i].key, option) == 0)
+            is_exact = exact_fits(words.items[i].text, option, error);
+    arguments_free(&words);
+    return is_exact;
 }

@@ -89,7 +89,7 @@ struct terms *hiring_terms(const struct hiring *hiring, struct error *error)
     double *prices = hiring_prices(hiring);
     tariff.wages = wages;
     tariff.prices = prices;
-    struct terms *terms = terms_new(&tariff, error);
+    struct terms *terms = terms_new(&tariff);
     free(prices);
     free(wages);
     return terms;
@@ -102,6 +102,16 @@ bool hiring_accepts(struct hiring hiring, json_t *setup, struct error *error)
     const bool accepts = terms != NULL;
     terms_release(terms);
     return accepts;
+}
+
+bool hiring_is_exact(struct hiring hiring, struct error *error)
+{
+    struct terms *terms = hiring_terms(&hiring, error);
+    if (terms && terms->rounding)
+        error_set(error, "%s", terms->rounding);
+    const bool is_exact = terms && !terms->rounding;
+    terms_release(terms);
+    return is_exact;
 }
 
 bool hiring_replace(struct hiring hiring, json_t **slot, json_t *setup, struct error *error)

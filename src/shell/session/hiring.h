@@ -25,6 +25,9 @@ struct terms *hiring_terms(const struct hiring *hiring, struct error *error);
 /* Whether the costs and requirements of another setup suit these agents. */
 bool hiring_accepts(struct hiring hiring, json_t *setup, struct error *error);
 
+/* Whether its costs can be compared exactly, as those that are newly set must. */
+bool hiring_is_exact(struct hiring hiring, struct error *error);
+
 /* Takes over a setup, and puts it in place of the one in `slot` if it suits. */
 bool hiring_replace(struct hiring hiring, json_t **slot, json_t *setup, struct error *error);
 

@@ -1,11 +1,12 @@
 /* Finds the answers in a session of version 1 that cannot be trusted.
  *
  * That version let a play that stops lose, let a coalition win by overflow, by unfairness or for
- * want of a start, and took a fact called `goal` for the goal. Whether an answer hung on any of
- * that is as hard to tell as the answer itself, so this goes by what the game and its goal could
- * do. */
+ * want of a start, took a fact called `goal` for the goal, and rounded costs. Whether an answer
+ * hung on any of that is as hard to tell as the answer itself, so this goes by what the game and
+ * its goal could do. */
 #include "outdated.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "../command.h"
@@ -13,6 +14,8 @@
 #include "entente/logic.h"
 
 enum { MOST_STEPS = 1000 };
+
+static const double MOST_SAFE_UNITS = 1e10;
 
 static bool is_among(const char *word, const char *const *words)
 {
@@ -77,8 +80,65 @@ bool outdated_knowledge(const struct object *subject)
            (model->lexicon && strstr(result_get_text(self->setup, "goal"), "goal"));
 }
 
+/* That version kept nine decimals, and compared within a tolerance of 10^-11 at the coarsest. */
+static bool needs_exactness(struct terms *terms)
+{
+    double units = 0;
+    for (int agent = 0; agent < terms->agent_count; agent++)
+        units += (double)terms->wages[agent] * (double)terms->grain;
+    bool needs = terms->rounding || terms->cost || terms->scale > 1e9 || units >= MOST_SAFE_UNITS;
+    for (int i = 0; i < terms->requirements.count; i++) {
+        const struct formula *formula = terms->requirements.items[i];
+        struct ranges *ranges = ranges_new(formula);
+        needs |= ranges->may_divide_by_zero;
+        for (int j = 0; j < formula->terms.count; j++)
+            needs |= mpz_cmp_ui(ranges->of[j].denominator, 1) > 0 ||
+                     mpz_cmp_d(ranges->of[j].numerator, MOST_SAFE_UNITS) >= 0;
+        ranges_free(ranges);
+    }
+    terms_release(terms);
+    return needs;
+}
+
+static bool has_delicate_list(const double *costs, int count)
+{
+    return costs &&
+           needs_exactness(terms_new(&(struct tariff){.agent_count = count, .wages = costs}));
+}
+
+static bool has_delicate_costs(const struct object *subject)
+{
+    const struct hiring hiring = object_hiring(subject);
+    struct error ignored = {0};
+    struct terms *terms = hiring.agents ? hiring_terms(&hiring, &ignored) : NULL;
+    error_clear(&ignored);
+    if (!terms)
+        return false;
+    double *prices = hiring_prices(&hiring);
+    LIST(double) offers = {0};
+    const char *name = NULL;
+    const json_t *offer = NULL;
+    json_object_foreach(json_object_get(hiring.setup, "offers"), name, offer)
+        LIST_PUSH(offers, fabs(result_get_number(offer, "cost")));
+    const bool is_delicate = needs_exactness(terms) ||
+                             has_delicate_list(prices, names_count(hiring.actions)) ||
+                             has_delicate_list(offers.items, offers.count);
+    free(offers.items);
+    free(prices);
+    return is_delicate;
+}
+
+static bool weighs_costs(const char *command)
+{
+    static const char *const commands[] = {"seek",    "winners", "power",   "why", "strategy",
+                                           "certify", "audit",   "bargain", NULL};
+    return is_among(command, commands);
+}
+
 bool outdated_answer(const struct object *subject, const char *command)
 {
+    if (weighs_costs(command) && has_delicate_costs(subject))
+        return true;
     if (subject->kind != &game_kind || !is_verdict(command))
         return false;
     return outdated_knowledge(subject) ||
@@ -143,7 +203,9 @@ char *outdated_describe(const struct names *names)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
-    fputs("rules of winning have been corrected since this was saved, so the answers in ", out);
+    fputs("rules of winning and of costs have been corrected since this was saved, so the answers "
+          "in ",
+          out);
     for (int i = 0; i < names_count(names); i++)
         fprintf(out, "%s%s", i ? ", " : "", names_at(names, i));
     fputs(

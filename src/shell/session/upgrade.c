@@ -90,7 +90,7 @@ static void write_old_number(FILE *out, const char *text)
     for (char *end = plain; *text; text++)
         if (text == decimal || strchr("0123456789+-eE", *text))
             *end++ = text == decimal ? '.' : *text;
-    fprintf(out, "%.17g", strtod(plain, NULL));
+    fprintf(out, "%.15g", strtod(plain, NULL));
     free(plain);
 }
 
