@@ -76,7 +76,7 @@ test_expect_success 'faults are named at their line' '
     refuses_edit "Evolution can test" "s/green = none : /Action = hold : /" 11 &&
     refuses_edit "did you mean" "s/Ann.Action = leave/Ann.Action = leav/" 17 &&
     refuses_edit "one variable" "s/green = east if/green = east and green = east and grey = west if/; s/  end Obsvars/grey : {west}; &/" 15 &&
-    refuses_edit "LDL" "s/LTL G/LDL G/" 76 &&
+    refuses_edit "unknown fact" "s/LTL G (ann_crosses/LTL G (ann_rests/" 76 &&
     refuses_edit "say whose" "s/crash if Ann.car/crash if car/" 61 &&
     model literal.ispl "x = 7 if x = 0;" "" && refuses "from 0 to 3" "load literal.ispl"
 '
@@ -241,6 +241,71 @@ test_expect_success 'models, plays and paused runs survive in a session' '
     sitting "source $source_root/t/sessions/models.ent" "save models.session" >expect &&
     sitting "open models.session" >actual && test_cmp expect actual &&
     sitting "open $source_root/t/sessions/version1-models.session" >actual && test_cmp expect actual
+'
+
+test_expect_success 'a refused formula has no verdict, and the others keep theirs' '
+    two="exists x. exists y. ((Ann, x) G F x1 and (Ann, y) G !x1)" &&
+    deep="$(printf "%01100d" 0 | tr 0 !) x1" &&
+    model some.ispl "x = 1 if Ann.Action = a; x = 0 if Ann.Action = b;" \
+        "LDL [x1;x1]<(x1;y1)*>x1; EF x1; $two; $deep; AG !x1; CDL* A <x1;x1>x1;" &&
+    gives some.ispl "[null, true, null, null, false, null]" &&
+    all "(.[0].warning | test(\"line 18, formula 1 .*LDL\")) and
+        (.[1].formulas | (.[0].formula == \"LDL [x1;x1]<(x1;y1)*>x1\") and (.[2].reason | test(\"memory=K\")))" &&
+    refuses "LDL" "load some.ispl" "holds number=1" && refuses "memory=K" "load some.ispl" "holds number=3" &&
+    results "load some.ispl" "start holds" "step 4" "save some.session" "open some.session" continue &&
+    last ".verdicts == [null, true, null, null, false, null]" &&
+    transcript "load some.ispl" holds && grep "3 refused" out &&
+    model fair.ispl "" "" "" "" "Fairness LDL [x1]x1; end Fairness" && refuses "LDL" "load fair.ispl"
+'
+
+test_expect_success 'so it is at a limit of size, and in a game of rules' '
+    model large.ispl "x = 1 if Ann.Action = a; x = 0 if Ann.Action = b;" \
+        "LTL G (x1 -> $(printf "%070d" 0 | sed "s/0/X /g") x1); EF x1;" &&
+    gives large.ispl "[null, true]" && results "load large.ispl" holds && last ".verdicts == [null, true]" &&
+    cat "$examples/tickets.game" - >some.game <<-\END &&
+	holds exists t: Ticket. F open(t)
+	holds AG true
+	holds last(clerk) = nop
+	holds forall n: 0..20000. F n = 1
+	holds EF false
+	END
+    results "load some.game" holds && last ".verdicts[-5:] == [null, true, null, null, false]" &&
+    printf "holds exists t: Ticket. F open(t)\nacton rest\n" >>some.game &&
+    refuses "across time" "load some.game"
+'
+
+test_expect_success 'what is declared twice loads, and warns only if it differs' '
+    model twice.ispl "$both" "EX x1; <ann>F x1;" &&
+    sed "s/Vars: y : 0..2;/& e : {u, v}; y : 0..2; e : {v, u}; x : 0..3;/; s/Evaluation x1/& if Environment.x = 1; x1/
+        s/Groups ann/& = {Ann}; ann/; /^Agent Ann/,/^end Agent/H; /^Evaluation/{x;G;}" twice.ispl >alike.ispl &&
+    gives alike.ispl "[true, false]" && all ".[0] | .warning == null and .variables == 4 and (.agents | length) == 2" &&
+    sed "s/Vars: y : 0..2;/& y : boolean;/; s/Evaluation x1/& if Environment.x = 3; x1/
+        s/ann = {Ann};/& ann = {Environment};/" twice.ispl >unlike.ispl &&
+    gives unlike.ispl "[true, false]" && all ".[0].warning | test(\"y.*first stands.*x1.*last stands.*ann.*last stands\")" &&
+    sed "s/^Agent Ann/Agent Ann end Agent &/" twice.ispl >agents.ispl && refuses "another agent" "load agents.ispl"
+'
+
+test_expect_success 'whatever MCMAS takes for a name is one' '
+    cat >names.ispl <<-\END &&
+	Agent End
+	  Vars: True : boolean; action : 0..1; other : {And, IF, Boolean}; END : boolean; end Vars
+	  Actions = {vars, agent}; Protocol: Other : {vars}; end Protocol
+	  Evolution: action=1and other=IF if action=0and True=false; end Evolution
+	end Agent
+	Evaluation not if End.action=1; TRUE if End.True=true; R if End.other=IF; FG if End.END=true; Or if End.action=0; end Evaluation
+	InitStates End.True=false and End.action=0 and End.other=And and End.END=false; end InitStates
+	Groups all = {End}; end Groups
+	Formulae AX not; TRUE; <all>X R; LTL F FG; E(Or U R); end Formulae
+	END
+    gives names.ispl "[true, false, true, false, true]" &&
+    sed "s/AX not/AX knot/" names.ispl >typo.ispl && refuses "knot" "load typo.ispl"
+'
+
+test_expect_success 'each comparison with a value out of range is reported' '
+    model range.ispl "x = 1 if x = 7; y = 1 if -1 < y; y = 2 if x + 1 = 4 and x <= 3;" "EF Environment.y <> 5;" &&
+    results "load range.ispl" "holds EF x = 4" "holds EF x = 3" &&
+    all "(.[0].warning | test(\"^on line 6, Environment.x is compared with 7[^;]*0..3; [^;]*with -1[^;]*; on line 18[^;]*with 5[^;]*$\")) and
+        (.[1].warning | test(\"with 4\")) and .[2].warning == null"
 '
 
 test_done

@@ -59,6 +59,9 @@ struct sentence {
     LIST(struct clause) clauses;
     LIST(struct strategy) strategies;
     int root;
+    char *
+        refusal; /* why a file's formula could not be read, or NULL; its clauses then say nothing */
+    char *warning; /* of its reader, or NULL */
     bool is_mcmas; /* an ISPL file's own, which keeps MCMAS's reading of dead ends and fairness */
     bool endless;  /* only plays that go on for ever count, as in MCMAS's LTL and CTL* */
 };
@@ -90,6 +93,11 @@ struct sentence *sentence_of_condition(int condition);
 /* Reads a line from one byte to another. A formula of paths is taken to speak of them all. */
 struct sentence *sentence_read(struct model *model, const struct place *place, int offset, int end,
                                struct error *error);
+
+/* The same for a formula of the model's file. One that is refused, as opposed to mistaken, is kept
+ * with its `refusal`, so that it does not hide the others. */
+struct sentence *sentence_read_own(struct model *model, const struct place *place, int offset,
+                                   int end, struct error *error);
 
 /* Reads a goal: a sentence whose root is a FORM_CAN around the text, for no coalition yet. A
  * formula of states is a goal that is met or missed at the start. */

@@ -19,6 +19,7 @@ struct words {
     const struct word *next;
     struct error *error;
     int depth;
+    bool is_refusal; /* the error is a limit of the program, and no mistake in the text */
 };
 
 /* Scans from one byte to another, leaving out what follows `comment` on a line. The caller frees
@@ -38,6 +39,9 @@ bool words_expect(struct words *words, const char *keyword);
 /* These return false. */
 bool words_expected(const struct words *words, const char *what);
 bool words_blame(const struct words *words, const struct word *word);
+
+/* The same, for an error that is a refusal. */
+bool words_refuse(struct words *words, const struct word *word);
 
 /* The longest of the names that the next words spell, unless they stand apart and are each a name
  * or an operator. It moves past them, or returns -1. */

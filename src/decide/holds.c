@@ -78,6 +78,36 @@ static void give_verdict(struct hearing *self)
     run_tell(&self->run, "verdict", verdict);
 }
 
+/* Why the formula in hand gets no verdict, or NULL. What is wrong with the game is no such reason,
+ * and nor is a limit that the user set. */
+static const char *refusal_of(const struct inquiry *inquiry)
+{
+    if (!inquiry->is_ready || (!inquiry->starts && !inquiry->as_mcmas))
+        return NULL;
+    if (inquiry->sentence->refusal)
+        return inquiry->sentence->refusal;
+    return watchdog_poll() == STOP_SIZE ? watchdog_reason() : inquiry->failure;
+}
+
+/* Returns whether that was the last formula. */
+static bool pass_over(struct hearing *self, const char *refusal)
+{
+    const int next = (int)json_array_size(self->verdicts) + 1;
+    json_t *verdict = json_pack("{sosnsnso}", "formula", result_text(self->inquiry->sentence->text),
+                                "holds", "method", "reason", result_text(refusal));
+    json_array_append_new(self->verdicts, json_copy(verdict));
+    result_put(verdict, "text",
+               json_sprintf("%s is refused: %s", result_get_text(verdict, "formula"),
+                            result_get_text(verdict, "reason")));
+    run_tell(&self->run, "verdict", verdict);
+    if (watchdog_poll() == STOP_SIZE)
+        watchdog_pardon();
+    self->inquiry->failure = NULL;
+    if (next < self->sentences.count)
+        inquiry_ask(self->inquiry, self->sentences.items[next]);
+    return next == self->sentences.count;
+}
+
 static bool show(struct hearing *self)
 {
     const size_t legs = json_array_size(self->evidence.legs);
@@ -94,6 +124,9 @@ static bool step(struct run *run)
     if (self->evidence.inquiry)
         return show(self);
     const bool done = inquiry_step(inquiry);
+    const char *refusal = self->is_table ? refusal_of(inquiry) : NULL;
+    if (refusal)
+        return pass_over(self, refusal);
     if (inquiry->space && !self->states) {
         self->states = region_count(inquiry->space, inquiry->space->all);
         run_tell(&self->run, "reach",

@@ -98,6 +98,8 @@ void inquiry_ask(struct inquiry *self, const struct sentence *sentence)
     assert(!self->is_ready || as_mcmas == self->as_mcmas);
     self->as_mcmas = as_mcmas;
     self->asked = sentence;
+    if (sentence && sentence->warning)
+        inquiry_warn(self, result_text(sentence->warning));
     if (self->is_ready)
         take_up(self, sentence);
     if (self->race)

@@ -1,3 +1,4 @@
+/* Building the clauses of a sentence, with what is known of each from its operands. */
 #include "clauses.h"
 
 static struct clause *at(const struct parser *parser, int clause)
@@ -140,6 +141,8 @@ void sentence_free(struct sentence *sentence)
 {
     if (!sentence)
         return;
+    free(sentence->refusal);
+    free(sentence->warning);
     for (int i = 0; i < sentence->clauses.count; i++)
         free(sentence->clauses.items[i].agents);
     for (int i = 0; i < sentence->strategies.count; i++) {

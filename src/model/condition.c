@@ -1,7 +1,11 @@
 /* Precedence climbing, with types. A number is a fraction, since ISPL's division is exact. */
 #include "condition.h"
 
+#include <inttypes.h>
+#include <stdarg.h>
 #include <string.h>
+
+enum { LONGEST_WARNINGS = 600 };
 
 enum sort { SORT_BAD, SORT_TRUTH, SORT_NUMBER, SORT_ENUM, SORT_ACTION, SORT_WORD };
 
@@ -11,6 +15,7 @@ struct value {
     int owner;               /* the variable of an enumeration, or the agent of an action */
     const struct word *word; /* its first */
     bool is_bare;            /* it is one word, which may also name a value of something else */
+    bool is_variable;        /* it is the `owner` itself */
 };
 
 enum level { OR = 1, AND, NOT, COMPARISON, BIT_OR, BIT_AND, SUM, PRODUCT, SIGN };
@@ -59,6 +64,31 @@ static int only_variable(const struct model *model, const char *name)
     return count == 1 ? found : -1;
 }
 
+void scope_warn(const struct scope *scope, const struct word *word, const char *format, ...)
+{
+    static const char more[] = "; and more";
+    char **warning = scope->warning ? scope->warning : &scope->model->warning;
+    if (*warning && strstr(*warning, more))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vformat(format, arguments);
+    va_end(arguments);
+    if (!*warning || !strstr(*warning, text)) {
+        struct text_builder builder;
+        FILE *out = text_begin(&builder);
+        const bool is_full = *warning && strlen(*warning) > LONGEST_WARNINGS;
+        if (*warning)
+            fprintf(out, "%s%s", *warning, is_full ? more : "; ");
+        if (!is_full && !scope->warning)
+            fprintf(out, "on line %d, ", word->line + 1);
+        fputs(is_full ? "" : text, out);
+        free(*warning);
+        *warning = text_end(&builder);
+    }
+    free(text);
+}
+
 static void warn_if_unseen(const struct scope *scope, int variable, const struct word *word)
 {
     struct model *model = scope->model;
@@ -66,10 +96,9 @@ static void warn_if_unseen(const struct scope *scope, int variable, const struct
     for (int i = 0; i < seen->count; i++)
         if (seen->items[i] == variable)
             return;
-    if (!model->warning)
-        model->warning = text_format("on line %d, %s reads %s, which it does not observe",
-                                     word->line + 1, names_at(&model->agent_names, scope->agent),
-                                     names_at(&model->variable_names, variable));
+    scope_warn(scope, word, "%s reads %s, which it does not observe",
+               names_at(&model->agent_names, scope->agent),
+               names_at(&model->variable_names, variable));
 }
 
 static struct value value_of_variable(const struct scope *scope, int variable,
@@ -83,7 +112,8 @@ static struct value value_of_variable(const struct scope *scope, int variable,
                           1,
                           variable,
                           word,
-                          scope->words->next == word + 1};
+                          scope->words->next == word + 1,
+                          .is_variable = true};
 }
 
 static struct value value_of_action(const struct scope *scope, int agent, const struct word *word)
@@ -203,6 +233,7 @@ static struct value parse_operand(const struct scope *scope)
                               pool_constant(&scope->model->pool, strtoll(word->text, NULL, 10)), 1,
                               .word = word};
     error_set(words->error, "a number may be at most 10^15");
+    words->is_refusal = true;
     return refuse(scope, word);
 }
 
@@ -270,6 +301,23 @@ static int compare_numbers(struct pool *pool, const struct value *left, const st
                       pool_not(pool, pool_equals(pool, scale, 0)));
 }
 
+/* MCMAS rejects such a comparison. It has a plain meaning, but most likely not the one intended. */
+static void warn_if_out_of_range(const struct scope *scope, const struct value *variable,
+                                 const struct value *constant)
+{
+    const struct expression *left = pool_at(&scope->model->pool, variable->expression);
+    const struct expression *right = pool_at(&scope->model->pool, constant->expression);
+    if (!variable->is_variable || constant->is_variable || right->operation != OP_CONSTANT ||
+        constant->denominator != 1)
+        return;
+    if (right->range.least < left->range.least || right->range.least > left->range.most)
+        scope_warn(scope, constant->word,
+                   "%s is compared with %" PRId64 ", which is outside its range %" PRId64
+                   "..%" PRId64,
+                   names_at(&scope->model->variable_names, variable->owner), right->range.least,
+                   left->range.least, left->range.most);
+}
+
 static int compare(const struct scope *scope, const struct value *left, const struct value *right,
                    const char *sign)
 {
@@ -277,10 +325,13 @@ static int compare(const struct scope *scope, const struct value *left, const st
     const bool is_order = (*sign == '<' || *sign == '>') && sign[1] != '>';
     int equal = -1;
     if (is_order || left->sort == SORT_NUMBER ||
-        (right->sort == SORT_NUMBER && left->sort == SORT_WORD))
-        return require(scope, left, SORT_NUMBER) && require(scope, right, SORT_NUMBER)
-                   ? compare_numbers(pool, left, right, sign)
-                   : -1;
+        (right->sort == SORT_NUMBER && left->sort == SORT_WORD)) {
+        if (!require(scope, left, SORT_NUMBER) || !require(scope, right, SORT_NUMBER))
+            return -1;
+        warn_if_out_of_range(scope, left, right);
+        warn_if_out_of_range(scope, right, left);
+        return compare_numbers(pool, left, right, sign);
+    }
     if (names_value(scope, right, left))
         equal = test_name(scope, left, right->word);
     else if (names_value(scope, left, right))
@@ -310,7 +361,7 @@ static struct value calculate(struct pool *pool, struct value left, const struct
             pool_apply(pool, sign == '+' ? OP_ADD : OP_SUBTRACT, left.expression,
                        pool_apply(pool, OP_MULTIPLY, right->expression, left.denominator));
     left.denominator = denominator;
-    left.is_bare = false;
+    left.is_bare = left.is_variable = false;
     return left;
 }
 
@@ -367,7 +418,7 @@ bool scope_within_limits(const struct scope *scope, const struct word *culprit)
         return true;
     scope->model->pool.overflowed = false;
     return error_set(scope->words->error, "this is too long, or its numbers can pass 10^18") ||
-           words_blame(scope->words, culprit);
+           words_refuse(scope->words, culprit);
 }
 
 static struct value parse(const struct scope *scope, enum level level)

@@ -11,6 +11,7 @@ struct scope {
     int agent;      /* whose variables need no prefix, or -1 */
     bool may_act;   /* actions can be tested */
     bool at_prompt; /* a variable needs no prefix if no other has its name */
+    char **warning; /* where warnings go; NULL for the model's own */
 };
 
 /* These return an expression, or -1. A comparison stops before `and` and `or`. */
@@ -22,6 +23,10 @@ int value_read(const struct scope *scope, int variable);
 
 /* Fails, and blames a word, if the pool has overflowed. */
 bool scope_within_limits(const struct scope *scope, const struct word *culprit);
+
+/* Adds a warning about a word. Only the first few are kept. */
+void scope_warn(const struct scope *scope, const struct word *word, const char *format, ...)
+    PRINTF_LIKE(3);
 
 /* The variable of an agent with this name, or -1. */
 int scope_variable(const struct model *model, int agent, const char *name);

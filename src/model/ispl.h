@@ -20,4 +20,12 @@ bool ispl_define_agent(const struct scope *scope, bool single);
 /* Reads a formula of a file, up to its semicolon. */
 struct sentence *ispl_sentence(struct model *model, struct words *words);
 
+/* Turns the error of a refusal into a formula of the file, whose words go from `first` up to here.
+ */
+struct sentence *sentence_of_refusal(struct model *model, struct words *words,
+                                     const struct word *first);
+
+/* Makes names of all words but MCMAS's keywords, which it knows in one letter case only. */
+void ispl_take_strictly(struct words *words);
+
 #endif

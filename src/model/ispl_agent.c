@@ -13,7 +13,9 @@ bool ispl_ends(struct words *words, const char *section)
 
 const struct word *ispl_name(struct words *words, const char *what)
 {
-    return words->next->kind == WORD_NAME || words_expected(words, what) ? words->next++ : NULL;
+    const bool is_name =
+        word_is_name(words->next) && words->origin.text[words->next->offset] != '"';
+    return is_name || words_expected(words, what) ? words->next++ : NULL;
 }
 
 static bool read_list(struct words *words, struct names *names)
@@ -74,31 +76,57 @@ static bool read_type(struct words *words, struct variable *type)
            words_blame(words, first);
 }
 
+/* The order of an enumeration's values means nothing. */
+static bool is_same_type(const struct variable *type, const struct variable *other)
+{
+    bool same = type->is_truth == other->is_truth && type->range.least == other->range.least &&
+                type->range.most == other->range.most &&
+                names_count(&type->values) == names_count(&other->values);
+    for (int i = 0; same && i < names_count(&type->values); i++)
+        same = names_find(&other->values, names_at(&type->values, i)) >= 0;
+    return same;
+}
+
+/* Takes over the type's values. As in MCMAS, the first declaration of a name stands. */
+static int declare_variable(const struct scope *scope, const struct word *name,
+                            struct variable *type)
+{
+    struct model *model = scope->model;
+    int variable = scope_variable(model, scope->agent, name->text);
+    if (variable >= 0) {
+        if (!is_same_type(type, &model->variables.items[variable]))
+            scope_warn(
+                scope, name,
+                "'%s' is declared twice, with different types; as in MCMAS, the first stands",
+                name->text);
+        names_free(&type->values);
+        return variable;
+    }
+    char *whole = text_format("%s.%s", names_at(&model->agent_names, scope->agent), name->text);
+    variable = model_add_variable(model, whole, type->range);
+    model->variables.items[variable].values = type->values;
+    model->variables.items[variable].is_truth = type->is_truth;
+    LIST_PUSH(model->agents.items[scope->agent].seen, variable);
+    free(whole);
+    return variable;
+}
+
 static bool read_variables(const struct scope *scope, const char *section, int_list *list)
 {
     struct words *words = scope->words;
-    struct model *model = scope->model;
     bool valid = words_expect(words, ":");
     while (valid && !ispl_ends(words, section)) {
         const struct word *name = ispl_name(words, "a variable");
         struct variable type = {0};
-        valid = name && words_expect(words, ":") && read_type(words, &type) &&
-                words_expect(words, ";") &&
-                (scope_variable(model, scope->agent, name->text) < 0 ||
-                 error_set(words->error, "'%s' is declared twice", name->text) ||
-                 words_blame(words, name));
+        valid =
+            name && words_expect(words, ":") && read_type(words, &type) && words_expect(words, ";");
         if (!valid) {
             names_free(&type.values);
             break;
         }
-        char *whole = text_format("%s.%s", names_at(&model->agent_names, scope->agent), name->text);
-        const int variable = model_add_variable(model, whole, type.range);
-        model->variables.items[variable].values = type.values;
-        model->variables.items[variable].is_truth = type.is_truth;
-        LIST_PUSH(model->agents.items[scope->agent].seen, variable);
+        const int variable = declare_variable(scope, name, &type);
         if (list)
             LIST_PUSH(*list, variable);
-        free(whole);
     }
     return valid;
 }
@@ -158,7 +186,7 @@ static bool read_observed(const struct scope *scope)
     struct model *model = scope->model;
     const int environment = names_find(&model->agent_names, "Environment");
     for (words->next += 2; !word_is(words->next, ";"); words->next++) {
-        if (words->next->kind != WORD_NAME)
+        if (!word_is_name(words->next))
             continue;
         const int variable =
             environment < 0 ? -1 : scope_variable(model, environment, words->next->text);

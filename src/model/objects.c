@@ -72,7 +72,7 @@ static int expand_range(const struct expansion *self, const struct word *first, 
     if (parser->sentence->clauses.count > MOST_CLAUSES) {
         error_set(parser->words->error, "spelt out for each object, this has more than %d parts",
                   MOST_CLAUSES);
-        words_blame(parser->words, first);
+        words_refuse(parser->words, first);
         return -1;
     }
     parser->model->lexicon->ops->choose(parser->model->lexicon, from);

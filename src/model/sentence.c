@@ -208,8 +208,12 @@ static int parse_comparison(struct parser *parser)
 {
     if (parser->model->lexicon)
         return parse_about_objects(parser);
-    return clause_atom(parser, comparison_read(&(struct scope){parser->model, parser->words, -1,
-                                                               .at_prompt = true}));
+    const struct scope scope = {.model = parser->model,
+                                .words = parser->words,
+                                .agent = -1,
+                                .at_prompt = true,
+                                .warning = &parser->sentence->warning};
+    return clause_atom(parser, comparison_read(&scope));
 }
 
 /* Something else of that name needs quotes, except in the file that declares it. */
@@ -438,7 +442,7 @@ static int parse_infixes(struct parser *parser, int left, const struct word *fir
             parser->model->pool.overflowed = false;
             error_set(words->error, "a formula may chain at most %d operators",
                       EXPRESSION_MAX_DEPTH);
-            words_blame(words, sign);
+            words_refuse(words, sign);
             return -1;
         }
     }
@@ -466,11 +470,10 @@ static int parse_timed(struct parser *parser, enum level level)
     if (operand < 0 || parser->dialect != ISPL_STAR || word_is(first, "!") ||
         sentence_at(parser->sentence, operand)->is_path || following < IMPLIES || following > AND)
         return operand;
-    if (!parser->model->warning)
-        parser->model->warning =
-            text_format("on line %d, `%s` falls under the temporal operator before it, as in "
-                        "MCMAS's CTL*; parentheses would make the meaning plain",
-                        words->next->line + 1, words->next->text);
+    scope_warn(&(struct scope){.model = parser->model}, words->next,
+               "`%s` falls under the temporal operator before it, as in MCMAS's CTL*; parentheses "
+               "would make the meaning plain",
+               words->next->text);
     const int whole = words_descend(words) ? parse_infixes(parser, operand, first, IMPLIES) : -1;
     words->depth--;
     return whole;
@@ -494,6 +497,16 @@ static bool check_comparisons(const struct parser *parser, const struct word *fi
     return true;
 }
 
+/* A new text of the words from `first` up to here, with blanks in place of comments. */
+static char *text_from(const struct words *words, const struct word *first)
+{
+    char *text =
+        text_slice(words->origin.text + first->offset, words->next[-1].end - first->offset);
+    for (const struct word *word = first; word + 1 < words->next; word++)
+        memset(text + word->end - first->offset, ' ', word[1].offset - word->end);
+    return text;
+}
+
 /* `first` is where its text begins. Spans become relative to that. */
 static struct sentence *read_whole(struct parser parser, const struct word *first, bool as_goal)
 {
@@ -512,15 +525,28 @@ static struct sentence *read_whole(struct parser parser, const struct word *firs
         sentence_free(sentence);
         return NULL;
     }
-    sentence->text = text_slice(parser.words->origin.text + first->offset,
-                                parser.words->next[-1].end - first->offset);
-    for (const struct word *word = first; word + 1 < parser.words->next; word++)
-        memset(sentence->text + word->end - first->offset, ' ', word[1].offset - word->end);
+    sentence->text = text_from(parser.words, first);
     for (int i = 0; i < sentence->clauses.count; i++) {
         struct clause *clause = &sentence->clauses.items[i];
         clause->begin = clause->end ? clause->begin - first->offset : 0;
         clause->end = clause->end ? clause->end - first->offset : 0;
     }
+    return sentence;
+}
+
+struct sentence *sentence_of_refusal(struct model *model, struct words *words,
+                                     const struct word *first)
+{
+    struct sentence *sentence = sentence_of_condition(EXPRESSION_TRUE);
+    free(sentence->text);
+    sentence->text = text_from(words, first);
+    sentence->refusal = text_copy(words->error->message);
+    scope_warn(&(struct scope){.model = model},
+               &(struct word){.line = words->origin.line - 1 + first->line},
+               "formula %d will get no verdict: %s", model->sentences.count + 1, sentence->refusal);
+    error_clear(words->error);
+    model->pool.overflowed = words->is_refusal = false;
+    words->depth = 0;
     return sentence;
 }
 
@@ -531,7 +557,7 @@ struct sentence *ispl_sentence(struct model *model, struct words *words)
     if ((word_is(first, "LDL") || word_is(first, "CDL")) &&
         names_find(&model->fact_names, first->text) < 0) {
         error_set(words->error, "dynamic logic (LDL and CDL*) is not supported");
-        words_blame(words, first);
+        words_refuse(words, first);
         return NULL;
     }
     words->next +=
@@ -543,18 +569,25 @@ struct sentence *ispl_sentence(struct model *model, struct words *words)
                       first, false);
 }
 
+/* Scans the parser's words, and reads all of them. */
+static struct sentence *read_words(struct parser parser, int offset, int end, bool as_goal)
+{
+    struct words *words = parser.words;
+    parser.dialect = AT_PROMPT;
+    struct sentence *sentence =
+        words_scan(words, offset, end, "#") ? read_whole(parser, words->next, as_goal) : NULL;
+    if (!sentence || words->next->kind == WORD_END)
+        return sentence;
+    words_expected(words, "an operator");
+    sentence_free(sentence);
+    return NULL;
+}
+
 static struct sentence *read_line(struct parser parser, struct words words, int offset, int end,
                                   bool as_goal)
 {
     parser.words = &words;
-    parser.dialect = AT_PROMPT;
-    struct sentence *sentence =
-        words_scan(&words, offset, end, "#") ? read_whole(parser, words.next, as_goal) : NULL;
-    if (sentence && words.next->kind != WORD_END) {
-        words_expected(&words, "an operator");
-        sentence_free(sentence);
-        sentence = NULL;
-    }
+    struct sentence *sentence = read_words(parser, offset, end, as_goal);
     words_free(&words);
     return sentence;
 }
@@ -562,13 +595,40 @@ static struct sentence *read_line(struct parser parser, struct words words, int 
 struct sentence *sentence_read(struct model *model, const struct place *place, int offset, int end,
                                struct error *error)
 {
-    return read_line((struct parser){.model = model}, (struct words){*place, .error = error}, offset, end, false);
+    return read_line((struct parser){.model = model}, (struct words){*place, .error = error},
+                     offset, end, false);
+}
+
+/* A name at the start of a line is more likely a misspelt declaration than part of a formula. */
+static bool may_hide_declaration(const struct words *words)
+{
+    for (const struct word *word = words->all.items + 1; word->kind != WORD_END; word++)
+        if (word->kind == WORD_NAME && words->origin.text[word->offset - 1] == '\n' &&
+            !word_is_reserved(word))
+            return true;
+    return false;
+}
+
+struct sentence *sentence_read_own(struct model *model, const struct place *place, int offset,
+                                   int end, struct error *error)
+{
+    struct words words = {.origin = *place, .error = error};
+    struct sentence *sentence =
+        read_words((struct parser){.model = model, .words = &words}, offset, end, false);
+    if (!sentence && words.is_refusal && !may_hide_declaration(&words)) {
+        for (words.next = words.all.items; words.next->kind != WORD_END;)
+            words.next++;
+        sentence = sentence_of_refusal(model, &words, words.all.items);
+    }
+    words_free(&words);
+    return sentence;
 }
 
 struct sentence *sentence_read_goal(struct model *model, const struct place *place, int offset,
                                     int end, struct error *error)
 {
-    return read_line((struct parser){.model = model}, (struct words){*place, .error = error}, offset, end, true);
+    return read_line((struct parser){.model = model}, (struct words){*place, .error = error},
+                     offset, end, true);
 }
 
 struct sentence *model_read_goal(struct model *model, const char *text, struct error *error)
@@ -576,7 +636,8 @@ struct sentence *model_read_goal(struct model *model, const char *text, struct e
     const struct parser parser = {.model = model, .reads_own_goal = !text && model->goal_text};
     text = text ? text : model->goal_text ? model->goal_text : model->goal >= 0 ? "F goal" : NULL;
     if (text)
-        return read_line(parser, (struct words){{.text = text}, .error = error}, 0, (int)strlen(text), true);
+        return read_line(parser, (struct words){{.text = text}, .error = error}, 0,
+                         (int)strlen(text), true);
     error_set(error, "this game has no goal yet; give one, as in `goal F done`");
     return NULL;
 }

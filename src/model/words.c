@@ -142,6 +142,12 @@ bool words_blame(const struct words *words, const struct word *word)
     return false;
 }
 
+bool words_refuse(struct words *words, const struct word *word)
+{
+    words->is_refusal = true;
+    return words_blame(words, word);
+}
+
 /* Whether words with blanks between them make sense one by one, as `a b` or `p and q` may. */
 static bool reads_apart(const struct word *first, const struct word *last,
                         const struct names *names)
@@ -205,7 +211,7 @@ bool words_descend(struct words *words)
 {
     return words->depth++ <= FORMULA_MAX_DEPTH ||
            error_set(words->error, "a formula may nest at most %d deep", FORMULA_MAX_DEPTH) ||
-           words_blame(words, words->next);
+           words_refuse(words, words->next);
 }
 
 bool word_is_reserved(const struct word *word)

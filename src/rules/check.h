@@ -12,6 +12,7 @@ struct checker {
     node_list locals;             /* binders, by slot */
     const struct node *last_fold; /* whose variables have gone out of scope, or NULL */
     int allowed, used;
+    bool has_refused; /* what it failed at is a limit, and no mistake */
 };
 
 struct checker checker_begin(struct theory *theory, struct syntax *syntax, int allowed,

@@ -72,7 +72,8 @@ bool is_last(const struct checker *self, const struct node *node)
 bool check_last(struct checker *self, struct node *last)
 {
     last->kind = NODE_LAST;
-    if (self->theory->acts_on_objects)
+    self->has_refused = self->theory->acts_on_objects;
+    if (self->has_refused)
         return node_fail(last, self->error,
                          "`last` would hold objects that the bound does not count; keep what you "
                          "need in a fluent");

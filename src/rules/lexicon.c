@@ -1,6 +1,7 @@
 /* The formulas of states in sentences about a game of rules. */
 #include "check.h"
 #include "compiler.h"
+#include "entente/watchdog.h"
 
 enum { IN_A_SENTENCE = USES_STATE | USES_LAST | USES_PAYOFF };
 
@@ -48,6 +49,8 @@ static bool read_atom(struct model *model, struct words *words, bool whole, stru
                 (theory_of(model)->outer.count > 0 || refuse_sure_hazard(&self.grounder, hazards));
         atom->hazard = take_hazards(model, hazards);
     }
+    words->is_refusal =
+        !valid && (self.checker.has_refused || (self.grounder.failed && !watchdog_poll()));
     reading_end(&self);
     return valid;
 }
@@ -81,6 +84,7 @@ static int bind(struct model *model, struct words *words)
                       ? "an object of an unbounded sort cannot be followed across time; quantify "
                         "within one state"
                       : "a variable that reaches across time has at most 10,000 values");
+        words->is_refusal = true;
         return -1;
     }
     binder->domain = sort->domain;

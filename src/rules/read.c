@@ -138,7 +138,7 @@ static struct sentence *read_formula(const struct theory *theory,
                                      const struct declaration *declaration, struct error *error)
 {
     const struct node *text = declaration->head;
-    return (declaration->keyword == KEY_GOAL ? sentence_read_goal : sentence_read)(
+    return (declaration->keyword == KEY_GOAL ? sentence_read_goal : sentence_read_own)(
         theory->model, &(struct place){theory->file, text->first->line + 1, theory->text},
         text->first->offset, text->end[-1].end, error);
 }

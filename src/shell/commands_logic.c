@@ -43,6 +43,10 @@ static struct run *begin_holds(struct call *call)
         atlas_release(atlas);
         return run;
     }
+    if (number && number <= model->sentences.count && model->sentences.items[number - 1]->refusal) {
+        error_set(call->error, "%s", model->sentences.items[number - 1]->refusal);
+        return NULL;
+    }
     if (model->sentences.count >= (number ? number : 1))
         return holds_start(atlas, NULL, number, &options, showing);
     error_set(call->error,
@@ -195,6 +199,11 @@ static void render_holds(FILE *out, const json_t *result)
         json_object_get(result, result_get_flag(result, "holds") ? "witness" : "counterexample");
     for (size_t i = 0; i < json_array_size(formulas); i++) {
         const json_t *row = json_array_get(formulas, i);
+        if (result_has(row, "reason")) {
+            fprintf(out, "%4zu %-19s %s\n     (%s)\n", i + 1, "refused",
+                    result_get_text(row, "formula"), result_get_text(row, "reason"));
+            continue;
+        }
         fprintf(out, "%4zu %-5s %-13s %s\n", i + 1,
                 result_get_flag(row, "holds") ? "holds" : "fails", result_get_text(row, "method"),
                 result_get_text(row, "formula"));
