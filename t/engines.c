@@ -284,6 +284,34 @@ static void auto_keeps_up(uint64_t seed)
     json_decref(actual);
 }
 
+/* Commands without a choice of engine, against one that solves the same game on its list. */
+static void every_command_races(uint64_t seed)
+{
+    static const char *const commands[] = {"why all", "play all", "certify"};
+    const struct shape road = {.source = "road.strips",
+                               .write = write_road,
+                               .size = 5,
+                               .command = "strategy all",
+                               .field = "winning"};
+    json_t *wins = NULL;
+    const long alone = measure(&road, "explicit", &wins);
+    struct bench bench = set_up(&road);
+    char *proof = text_format("%s/road.proof", bench.folder);
+    const bool proves = seed == 3;
+    if (proves)
+        ask(&bench, "seek");
+    const long began = watchdog_effort();
+    ask(&bench, "%s %s", commands[seed - 1], proves ? proof : "");
+    /* A proof lists the positions again with every proposition, and writes them out. */
+    const double allowed = MOST_RATIO * (double)alone * (proves ? 3 : 1) + SLACK;
+    EXPECT((double)(watchdog_effort() - began) <= allowed);
+    EXPECT(!proves || json_is_true(json_object_get(ask(&bench, "audit %s", proof), "valid")));
+    remove(proof);
+    free(proof);
+    json_decref(wins);
+    bench_free(&bench);
+}
+
 /* A race that is stepped through goes the same way, down to the number of checks. */
 static void stepping_changes_nothing(uint64_t seed)
 {
@@ -401,6 +429,7 @@ int main(void)
                  an_engine_at_its_limit_leaves_the_race, 2);
     tap_property("auto keeps up with the better engine on every shape", auto_keeps_up,
                  COUNT_OF(shapes));
+    tap_property("commands without a choice of engine race too", every_command_races, 3);
     tap_property("a stepped race is the unbroken one", stepping_changes_nothing, 2);
     return tap_done();
 }

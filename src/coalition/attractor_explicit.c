@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "attractor.h"
+#include "entente/watchdog.h"
 
-enum { POSITIONS_PER_STEP = 8192 };
+enum { POSITIONS_PER_STEP = 8192, EFFORT_PER_VISIT = 5 };
 
 struct explicit_attractor {
     struct attractor base;
@@ -130,6 +131,7 @@ static void restore(struct attractor *attractor)
 static bool barricade(struct attractor *attractor, struct set *owners)
 {
     const struct explicit_attractor *self = (const struct explicit_attractor *)attractor;
+    watchdog_count((long)EFFORT_PER_VISIT * self->touched.count);
     for (int i = 0; i < self->touched.count; i++)
         if (!set_has(self->won, self->touched.items[i]))
             set_add(owners, self->graph->movers.items[self->touched.items[i]]);
@@ -155,6 +157,7 @@ static bool seed(struct attractor *attractor, const struct region *region)
     struct explicit_attractor *self = (struct explicit_attractor *)attractor;
     SET_EACH(position, region->positions)
         win(self, position);
+    watchdog_count((long)EFFORT_PER_VISIT * self->tail);
     self->layer_end = self->tail;
     return true;
 }

@@ -9,7 +9,7 @@
 #include "regions.h"
 #include "seekers/ascent.h"
 
-enum { MOST_CORES = 10000, MOST_NEW_CORES = 1000, MOST_NUMBERS = 10000000 };
+enum { MOST_CORES = 10000, MOST_NEW_CORES = 1000 };
 
 struct certifier {
     struct run run;
@@ -132,20 +132,12 @@ static void prove_bound(struct certifier *self)
     }
 }
 
-static void add_loser(struct certifier *self, json_t *entries)
+static void list_cores(const struct certifier *self, json_t *entries)
 {
-    const struct set *core = self->cores.items[json_array_size(entries)];
-    json_t *region = NULL;
-    if (self->regions) {
-        struct set *loser = set_complement(core);
-        region = regions_of_loser(self->regions, loser);
-        free(loser);
-        if (!region)
-            return;
-    }
-    json_array_append_new(
-        entries,
-        json_pack("{soso*}", "agents", result_members(self->claim.agents, core), "region", region));
+    for (int i = 0; i < self->cores.count; i++)
+        json_array_append_new(
+            entries,
+            json_pack("{so}", "agents", result_members(self->claim.agents, self->cores.items[i])));
 }
 
 static bool step(struct run *run)
@@ -158,15 +150,10 @@ static bool step(struct run *run)
         ascend(self);
     } else if (!self->bound_proven) {
         (self->asked ? await_core : prove_bound)(self);
-    } else if (self->regions && regions_size(self->regions) > MOST_NUMBERS) {
-        watchdog_refuse("the proof's regions need more than 10,000,000 numbers");
-    } else if (self->regions && self->winner && !result_has(self->proof, "winner")) {
-        result_put(self->proof, "winner", regions_of_winner(self->regions, self->winner));
     } else if ((int)json_array_size(entries) < self->cores.count) {
-        add_loser(self, entries);
-    } else {
-        if (self->regions)
-            regions_describe(self->regions, self->proof);
+        list_cores(self, entries);
+    } else if (!self->regions ||
+               regions_step(self->regions, self->winner, &self->cores, self->proof)) {
         run->product = json_incref(self->proof);
     }
     return run->product != NULL;

@@ -6,11 +6,13 @@
 #include "pattern.h"
 #include "solution.h"
 
-struct regions {
+enum { MOST_NUMBERS = 10000000, EFFORT_PER_NUMBER = 60 };
+
+/* All the regions, as one engine makes them. */
+struct draft {
     struct arena *arena;
-    struct attractor *exact, *witness;      /* the latter is at work on a coalition, or NULL */
-    struct attractor *entrants[LANE_COUNT]; /* in the race to be `exact` */
-    struct race race;
+    enum engine engine;
+    struct attractor *exact, *witness; /* the latter is at work on a coalition, or NULL */
     struct pattern_pool *patterns;
     struct solution solution;
     long work, size;
@@ -20,6 +22,14 @@ struct regions {
 
     json_t *value; /* the region being made */
     dd *written;   /* of each part, as the winner's steps have it so far */
+    json_t *winner, *losers;
+};
+
+/* A proof has one form throughout, so the engines race for the whole of it. */
+struct regions {
+    struct arena *arena;
+    struct race race;
+    struct draft drafts[LANE_COUNT];
 };
 
 struct regions *regions_new(struct game *game, const struct formula *goal)
@@ -27,34 +37,44 @@ struct regions *regions_new(struct game *game, const struct formula *goal)
     struct game *plain = strips_of(game) ? strips_ungrouped(game) : game_keep(game);
     struct regions *self = memory_new(1, sizeof(*self));
     *self = (struct regions){.arena = arena_with_goal(plain, goal, &(struct error){0}),
-                             .race = arena_race(),
-                             .facts = json_array(),
-                             .positions = json_array(),
-                             .fact_numbers = memory_new(names_count(game->facts), sizeof(int))};
+                             .race = arena_race()};
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        self->drafts[lane] =
+            (struct draft){.arena = self->arena,
+                           .engine = lane_engine(lane),
+                           .facts = json_array(),
+                           .positions = json_array(),
+                           .fact_numbers = memory_new(names_count(game->facts), sizeof(int)),
+                           .losers = json_array()};
     game_release(plain);
     dd_reserve(game_agent_count(game) + (strips_of(game) ? names_count(game->facts) : 0));
     return self;
 }
 
-void regions_free(struct regions *self)
+static void free_draft(struct draft *self)
 {
     attractor_free(self->exact);
-    for (int lane = 0; lane < LANE_COUNT; lane++)
-        attractor_free(self->entrants[lane]);
     pattern_pool_free(self->patterns);
     solution_end(&self->solution);
     dd_free_slots(self->written, game_agent_count(self->arena->game));
-    arena_release(self->arena);
-    json_decref(self->facts);
-    json_decref(self->positions);
-    json_decref(self->value);
+    json_t *const values[] = {self->facts, self->positions, self->value, self->winner,
+                              self->losers};
+    for (int i = 0; i < COUNT_OF(values); i++)
+        json_decref(values[i]);
     free(self->fact_numbers);
     free(self->position_numbers);
+}
+
+void regions_free(struct regions *self)
+{
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        free_draft(&self->drafts[lane]);
+    arena_release(self->arena);
     free(self);
 }
 
 /* Variables follow the agents', in the order of this list. A fact that is not kept has none. */
-static void list_variables(struct regions *self)
+static void list_variables(struct draft *self)
 {
     const struct game *game = self->arena->game;
     const int mark = dd_mark();
@@ -72,7 +92,7 @@ static void list_variables(struct regions *self)
     dd_release(mark);
 }
 
-static int number_fact(struct regions *self, int fact)
+static int number_fact(struct draft *self, int fact)
 {
     if (!self->fact_numbers[fact]) {
         json_array_append_new(self->facts, result_text(names_at(self->arena->game->facts, fact)));
@@ -81,33 +101,13 @@ static int number_fact(struct regions *self, int fact)
     return self->fact_numbers[fact] - 1;
 }
 
-/* A proof has one form throughout, which is that of the engine that settles its first claim. */
-static struct attractor *choose_engine(struct regions *self, const struct set *coalition)
-{
-    if (!arena_races(self->arena, ENGINE_AUTO))
-        return arena_attractor(self->arena, ENGINE_EXPLICIT, &self->work);
-    const enum lane lane = arena_begin_turn(self->arena, &self->race);
-    struct attractor *entrant = self->entrants[lane];
-    const bool has_won = entrant && entrant->ops->advance(entrant) != PROGRESS_GROWING;
-    if (!entrant) {
-        self->entrants[lane] = arena_attractor(self->arena, lane_engine(lane), &self->work);
-        if (self->entrants[lane])
-            attractor_reset(self->entrants[lane], coalition);
-    }
-    arena_end_turn(self->arena, &self->race);
-    if (!has_won)
-        return NULL;
-    self->entrants[lane] = NULL;
-    return entrant;
-}
-
 /* A proof on propositions lists all that are kept, so that the audit knows which to follow. */
-static bool is_ready(struct regions *self, const struct set *coalition)
+static bool is_ready(struct draft *self)
 {
     if (self->exact)
         return true;
     const struct game *game = self->arena->game;
-    self->exact = choose_engine(self, coalition);
+    self->exact = arena_attractor(self->arena, self->engine, &self->work);
     if (self->exact && !self->exact->ops->on_diagrams) {
         self->position_numbers = memory_new(self->arena->graph->states.count, sizeof(int));
         for (int fact = 0; game->ops->symbolic && fact < names_count(game->facts); fact++)
@@ -121,7 +121,7 @@ static bool is_ready(struct regions *self, const struct set *coalition)
     return false;
 }
 
-static json_t *number_position(struct regions *self, int position)
+static json_t *number_position(struct draft *self, int position)
 {
     const struct graph *graph = self->arena->graph;
     if (!self->position_numbers[position]) {
@@ -139,14 +139,14 @@ static json_t *number_position(struct regions *self, int position)
     return json_integer(self->position_numbers[position] - 1);
 }
 
-static struct rank rank_of(const struct regions *self, int position)
+static struct rank rank_of(const struct draft *self, int position)
 {
     return solution_rank(&self->solution, graph_state(self->arena->graph, position));
 }
 
 /* The move that the side being proved for makes, or -1 where the other side chooses. `won` is that
  * of a loser, and NULL for the winner. */
-static int chosen_move(const struct regions *self, int position, const struct set *coalition,
+static int chosen_move(const struct draft *self, int position, const struct set *coalition,
                        const struct set *won)
 {
     const struct graph *graph = self->arena->graph;
@@ -161,7 +161,7 @@ static int chosen_move(const struct regions *self, int position, const struct se
 }
 
 /* One start that is its own if the side being proved for picks the start, and else all of them. */
-static int_list list_starts(const struct regions *self, const struct set *won, struct set *seen)
+static int_list list_starts(const struct draft *self, const struct set *won, struct set *seen)
 {
     const struct graph *graph = self->arena->graph;
     const bool picks = graph->game->picks_start == (won == NULL);
@@ -178,7 +178,7 @@ static int_list list_starts(const struct regions *self, const struct set *won, s
 }
 
 /* Only the positions that the side's strategy can lead to. */
-static json_t *list_positions(struct regions *self, const struct set *coalition,
+static json_t *list_positions(struct draft *self, const struct set *coalition,
                               const struct set *won)
 {
     const struct graph *graph = self->arena->graph;
@@ -204,14 +204,14 @@ static json_t *list_positions(struct regions *self, const struct set *coalition,
     return list;
 }
 
-static json_t *write_diagram(struct regions *self, dd states)
+static json_t *write_diagram(struct draft *self, dd states)
 {
     json_t *diagram = dd_to_json(states);
     self->size += (long)json_array_size(diagram);
     return diagram;
 }
 
-static json_t *finish(struct regions *self)
+static json_t *finish(struct draft *self)
 {
     json_t *value = self->value;
     self->value = NULL;
@@ -220,7 +220,7 @@ static json_t *finish(struct regions *self)
 }
 
 /* Each update of a part is a step of the proof, and its place in the list is its rank. */
-static json_t *winner_by_diagrams(struct regions *self, const struct set *winner)
+static json_t *winner_by_diagrams(struct draft *self, const struct set *winner)
 {
     struct attractor *exact = self->exact;
     const bool begins = !self->witness;
@@ -239,9 +239,9 @@ static json_t *winner_by_diagrams(struct regions *self, const struct set *winner
     return progress == PROGRESS_GROWING ? NULL : finish(self);
 }
 
-json_t *regions_of_winner(struct regions *self, const struct set *winner)
+static json_t *region_of_winner(struct draft *self, const struct set *winner)
 {
-    if (!is_ready(self, winner))
+    if (!is_ready(self))
         return NULL;
     if (self->exact->ops->on_diagrams)
         return winner_by_diagrams(self, winner);
@@ -252,16 +252,16 @@ json_t *regions_of_winner(struct regions *self, const struct set *winner)
 
 static void write_next_part(void *context)
 {
-    struct regions *self = context;
+    struct draft *self = context;
     const dd lost =
         dd_not(self->witness->ops->diagram(self->witness, (int)json_array_size(self->value)));
     json_array_append_new(self->value, write_diagram(self, lost));
 }
 
 /* What a pattern cannot win, the real game cannot either, and its diagrams are far smaller. */
-json_t *regions_of_loser(struct regions *self, const struct set *loser)
+static json_t *region_of_loser(struct draft *self, const struct set *loser)
 {
-    if (!is_ready(self, loser))
+    if (!is_ready(self))
         return NULL;
     if (!self->witness)
         self->witness = self->patterns ? pattern_pool_refute(self->patterns, loser) : NULL;
@@ -281,14 +281,55 @@ json_t *regions_of_loser(struct regions *self, const struct set *loser)
     return finish(self);
 }
 
-long regions_size(const struct regions *self)
+/* Works a little on the next region, and says whether there is none left. */
+static bool advance(struct draft *self, const struct set *winner, const set_list *cores)
 {
-    return self->size;
+    const long size = self->size;
+    const int finished = (int)json_array_size(self->losers);
+    if (self->size > MOST_NUMBERS) {
+        watchdog_refuse("the proof's regions need more than 10,000,000 numbers");
+    } else if (winner && !self->winner) {
+        self->winner = region_of_winner(self, winner);
+    } else if (finished < cores->count) {
+        struct set *loser = set_complement(cores->items[finished]);
+        json_t *region = region_of_loser(self, loser);
+        if (region)
+            json_array_append_new(self->losers, region);
+        free(loser);
+    } else {
+        return is_ready(self);
+    }
+    watchdog_count(EFFORT_PER_NUMBER * (self->size - size));
+    return false;
 }
 
-void regions_describe(const struct regions *self, json_t *proof)
+static const struct draft *take_turn(struct regions *self, const struct set *winner,
+                                     const set_list *cores)
 {
-    json_object_set(proof, "facts", self->facts);
-    if (!self->exact->ops->on_diagrams)
-        json_object_set(proof, "positions", self->positions);
+    if (!arena_races(self->arena, ENGINE_AUTO))
+        return advance(&self->drafts[LANE_EXPLICIT], winner, cores) ? &self->drafts[LANE_EXPLICIT]
+                                                                    : NULL;
+    struct draft *draft = &self->drafts[arena_begin_turn(self->arena, &self->race)];
+    const bool is_done = advance(draft, winner, cores);
+    /* Regions too large to list may still be small as diagrams. */
+    self->race.is_listing = true;
+    arena_end_turn(self->arena, &self->race);
+    return is_done ? draft : NULL;
+}
+
+bool regions_step(struct regions *self, const struct set *winner, const set_list *cores,
+                  json_t *proof)
+{
+    const struct draft *draft = take_turn(self, winner, cores);
+    if (!draft)
+        return false;
+    if (winner)
+        json_object_set(proof, "winner", draft->winner);
+    for (int i = 0; i < cores->count; i++)
+        json_object_set(json_array_get(json_object_get(proof, "cores"), i), "region",
+                        json_array_get(draft->losers, i));
+    json_object_set(proof, "facts", draft->facts);
+    if (!draft->exact->ops->on_diagrams)
+        json_object_set(proof, "positions", draft->positions);
+    return true;
 }

@@ -73,8 +73,11 @@ static dd product(dd f, dd g, dd variables, bool is_dual)
     const int f_top = dd_top_variable(f);
     const int g_top = dd_top_variable(g);
     const int top = f_top < g_top ? f_top : g_top;
-    while (dd_top_variable(variables) < top)
+    int next_quantified = dd_top_variable(variables);
+    while (next_quantified < top) {
         variables = bdd_high(variables);
+        next_quantified = dd_top_variable(variables);
+    }
     if (variables == DD_TRUE)
         return is_dual ? dd_choose(f, g, DD_TRUE) : dd_and(f, g);
     struct memo memo = {.f = f, .g = g, .variables = is_dual ? -variables : variables};
@@ -82,7 +85,7 @@ static dd product(dd f, dd g, dd variables, bool is_dual)
     const int mark = dd_mark();
     if (known->f == f && known->g == g && known->variables == memo.variables)
         return dd_release_but(mark, known->result);
-    const bool quantifies = dd_top_variable(variables) == top;
+    const bool quantifies = next_quantified == top;
     if (quantifies)
         meter_step();
     memo.result =
