@@ -87,6 +87,7 @@ bool watchdog_tolerates(size_t bytes, double multiple)
     if (capacity_resident() + (double)bytes <= multiple * dog.byte_limit)
         return true;
     dog.stop = STOP_MEMORY;
+    dog.has_run_out = false;
     return false;
 }
 

@@ -28,13 +28,29 @@ extern int *bddrefstack, *bddrefstacktop; /* intermediate results; empty between
 extern int bddnodesize, bddmaxnodesize, bdderrorcond;
 extern int bddresized; /* the caches are to be made again when the operation ends */
 extern long bddproduced;
+int bdd_noderesize(int rehashes);
+unsigned bdd_prime_gte(unsigned number);
+
+struct kernel_cache {
+    struct {
+        double result;
+        int operands[3];
+    } * entries;
+    int size;
+};
+
+/* This takes the place of the library's own. */
+int BddCache_resize(struct kernel_cache *cache, int size);
 
 enum {
     FIRST_NODES = 1 << 15,
     NODES_PER_CACHE_ENTRY = 2, /* with a cache much smaller than its operands, work explodes */
     LEAST_CACHE_ENTRIES = 1000,
     CACHE_BYTES_PER_NODE = 72,
-    LARGEST_GROWTH = 1 << 20,
+    USUAL_GROWTH = 1 << 20,
+    LARGE_TABLE = 16 << 20, /* whose hash chains take a good part of a second to rebuild */
+    LARGE_GROWTH_DIVISOR = 8,
+    ENTRIES_AT_ONCE = 1 << 18,
     LEAST_FREE_PERCENT = 60,
     VARIABLE_BATCH = 128,
     BYTES_PER_VARIABLE = 64,
@@ -47,7 +63,7 @@ static jmp_buf *volatile escape;
 static long last_allowed_node = LONG_MAX, nodes_counted;
 static int wanted_nodes, nodes_per_cache_entry;
 static int cached_size; /* of the table for which the caches were made; 0 if one is missing */
-static volatile sig_atomic_t is_in_hook, is_collecting, needs_repair;
+static volatile sig_atomic_t is_in_hook, is_collecting, is_rehashing, needs_repair;
 
 /* Of the latest attempt to grow the table, which is over once a node has been made. */
 static volatile struct growth {
@@ -67,7 +83,7 @@ static _Noreturn void abandon(void)
 {
     bddrefstacktop = bddrefstack;
     bddresized = bdderrorcond = growth.is_recent = false;
-    is_in_hook = is_collecting = false;
+    is_in_hook = is_collecting = is_rehashing = false;
     if (!escape)
         guard_abandon();
     longjmp(*escape, 1);
@@ -79,6 +95,7 @@ static void on_overrun(void)
     if (!escape || !is_at_work || is_in_hook || bddproduced == growth.nodes_made ||
         pulse_overrun < LONGEST_OVERRUN)
         return;
+    is_in_hook = true; /* or the next pulse would begin this again */
     for (int i = 0; is_collecting && i < bddnodesize; i++)
         bddnodes[i].is_marked = false;
     needs_repair = true;
@@ -93,6 +110,22 @@ static void on_growth(int old_size, int new_size)
     growth.is_recent = true;
 }
 
+static void forbid_growth(void)
+{
+    bddmaxnodesize = bddmaxnodesize ? bddmaxnodesize : bddnodesize;
+}
+
+/* BuDDy would rebuild the hash chains where the pulse cannot follow. A collection does it too. */
+static void grow_large_table(void)
+{
+    bdd_noderesize(false);
+    growth.nodes_made = -1;
+    needs_repair = is_rehashing = true;
+    bdd_gbc();
+    is_rehashing = false;
+    forbid_growth();
+}
+
 /* BuDDy's own test multiplies the free nodes by 100 in an int, which overflows at 21 million. So it
  * is told always to grow, and is held back by a ceiling at the present size. */
 static void decide_growth(const bddGbcStat *table)
@@ -101,15 +134,21 @@ static void decide_growth(const bddGbcStat *table)
         bddmaxnodesize = 0;
     const bool is_crowded = table->freenodes * 100L / table->nodes <= LEAST_FREE_PERCENT;
     if (!is_crowded && !(escape && table->nodes < wanted_nodes)) {
-        bddmaxnodesize = bddmaxnodesize ? bddmaxnodesize : bddnodesize;
+        forbid_growth();
         return;
     }
+    const bool is_large = table->nodes >= LARGE_TABLE;
+    const size_t more = is_large                      ? table->nodes / LARGE_GROWTH_DIVISOR
+                        : table->nodes < USUAL_GROWTH ? table->nodes
+                                                      : USUAL_GROWTH;
     /* The table never shrinks, so leave some room for the commands that come later. The caches
      * catch up with it only between operations, however often it grew. */
-    const size_t more = table->nodes < LARGEST_GROWTH ? table->nodes : LARGEST_GROWTH;
     const size_t owed = (size_t)(bddnodesize - cached_size) * CACHE_BYTES_PER_NODE;
     if (escape && (watchdog_poll() || !watchdog_allows(more * DD_BYTES_PER_NODE * 3 / 2 + owed)))
         abandon();
+    bdd_setmaxincrease((int)more);
+    if (is_large)
+        grow_large_table();
 }
 
 static void on_collection(int starting, bddGbcStat *table)
@@ -122,7 +161,7 @@ static void on_collection(int starting, bddGbcStat *table)
         abandon();
     if (!starting) {
         needs_repair = false;
-        if (bddrefstacktop > bddrefstack)
+        if (bddrefstacktop > bddrefstack && !is_rehashing)
             decide_growth(table);
     }
     is_in_hook = false;
@@ -153,6 +192,23 @@ static void make_sure_of(size_t bytes)
     free(memory_resize(NULL, bytes, 1));
 }
 
+/* Touching gigabytes of new memory takes seconds, so that is left off when work must stop. An entry
+ * that is still zero is as good as empty, since operations on constants are never looked up. */
+int BddCache_resize(struct kernel_cache *cache, int size)
+{
+    size = (int)bdd_prime_gte(size);
+    free(cache->entries);
+    cache->entries = calloc(size, sizeof(*cache->entries));
+    cache->size = cache->entries ? size : 0;
+    if (!cache->entries)
+        on_error(BDD_MEMORY);
+    for (int first = 0; first < size && pulse_overrun == 0; first += ENTRIES_AT_ONCE) {
+        const size_t count = size - first < ENTRIES_AT_ONCE ? size - first : ENTRIES_AT_ONCE;
+        memset(cache->entries + first, -1, count * sizeof(*cache->entries));
+    }
+    return 0;
+}
+
 static void on_poll(void)
 {
     is_in_hook = true;
@@ -174,7 +230,6 @@ static void start_library(void)
     bdd_error_hook(on_error);
     bdd_gbc_hook(on_collection);
     bdd_resize_hook(on_growth);
-    bdd_setmaxincrease(LARGEST_GROWTH);
     bdd_setcacheratio(NODES_PER_CACHE_ENTRY);
     bdd_setminfreenodes(100);
     bddmaxnodesize = 0;
@@ -239,7 +294,7 @@ static void leave_guards(void *unused)
     escape = NULL;
     last_allowed_node = LONG_MAX;
     bddrefstacktop = bddrefstack;
-    is_in_hook = is_collecting = false;
+    is_in_hook = is_collecting = is_rehashing = false;
     dd_release(0);
 }
 

@@ -1,6 +1,8 @@
 /* An atlas: a model with the state space of each engine, as far as that has been explored. */
 #include "engines.h"
 
+#include "entente/guard.h"
+
 enum { EXPLICIT, SYMBOLIC };
 
 struct atlas {
@@ -48,6 +50,13 @@ struct model *atlas_model(const struct atlas *atlas)
     return atlas->model;
 }
 
+/* A space that was abandoned in mid-step may lack states, and a paused run may still have it. */
+static void condemn(void *resource)
+{
+    struct space *space = resource;
+    space->obstacle = "the search for the states was abandoned at a limit; give the command again";
+}
+
 struct space *atlas_prepare(struct atlas *atlas, const char *engine)
 {
     const int chosen = text_equal(engine, "symbolic") ? SYMBOLIC : EXPLICIT;
@@ -57,8 +66,10 @@ struct space *atlas_prepare(struct atlas *atlas, const char *engine)
     struct space *space = atlas->spaces[chosen];
     if (atlas->explored[chosen])
         return space;
+    guard_hold(condemn, space);
     if (!space->obstacle && !(text_equal(engine, "auto") && listed_take_census(space)))
         atlas->explored[chosen] = space->ops->explore(space);
+    guard_let_go(space);
     if (space->obstacle)
         watchdog_refuse(space->obstacle);
     return atlas->explored[chosen] ? space : NULL;
