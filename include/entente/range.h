@@ -27,15 +27,15 @@ struct ranges {
 
 /* With every name undecided. The formula has no temporal term, and must outlive the ranges. */
 struct ranges *ranges_new(const struct formula *formula);
-void ranges_free(struct ranges *ranges);
+void ranges_free(struct ranges *self);
 
 /* Makes them those of the sets of true names that contain `surely` and lie within `possibly`. They
  * are exact if the two are the same. */
-void ranges_decide(struct ranges *ranges, const struct set *surely, const struct set *possibly);
+void ranges_decide(struct ranges *self, const struct set *surely, const struct set *possibly);
 
 /* Of a condition, which does not hold where any part of it divides by zero. */
-bool ranges_may_hold(const struct ranges *ranges);
-bool ranges_must_hold(const struct ranges *ranges);
+bool ranges_may_hold(const struct ranges *self);
+bool ranges_must_hold(const struct ranges *self);
 
 static inline bool range_has_zero(const struct range *range)
 {

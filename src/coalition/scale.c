@@ -243,9 +243,10 @@ static void convert(const struct scaler *self)
     terms->grain += terms->grain == 0;
     for (int agent = 0; agent < terms->agent_count; agent++)
         terms->wages[agent] /= terms->grain;
-    if (self->dearest > 0)
-        terms->prices = memory_new(self->tariff->action_count, sizeof(int64_t));
-    for (int action = 0; terms->prices && action < self->tariff->action_count; action++)
+    if (!self->tariff->prices || self->dearest == 0)
+        return;
+    terms->prices = memory_new(self->tariff->action_count, sizeof(int64_t));
+    for (int action = 0; action < self->tariff->action_count; action++)
         terms->prices[action] = units_of(terms, factors, self->tariff->prices[action]);
 }
 

@@ -141,6 +141,7 @@ static void observe_moves(struct senses *senses)
     const path_list paths = collect_paths(senses);
     struct interner known = {0};
     int_list names = {0}; /* of each known set of paths */
+    LIST_RESERVE(names, 1);
     for (int first = 0, end = 0; first < paths.count; first = end) {
         for (; end < paths.count && paths.items[end].index == paths.items[first].index; end++)
             interner_draft_int(&known, paths.items[end].number);
