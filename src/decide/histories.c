@@ -144,22 +144,20 @@ static region alike(struct space *space, const struct set *variables, region kno
     struct histories *self = (struct histories *)space;
     int *groups = memory_new(self->positions.count, sizeof(int));
     struct interner views = {0};
-    int_list firsts = {0};
+    int *firsts = memory_new(self->positions.count, sizeof(int)); /* of each view */
     for (int position = 0; position < self->positions.count; position++) {
         SET_EACH(variable, variables) {
             const int64_t value =
                 variable_get(&space->model->variables.items[variable], state_at(self, position));
             interner_draft(&views, &value, sizeof(value));
         }
-        const int view = interner_close(&views);
-        if (view == firsts.count)
-            LIST_PUSH(firsts, position);
-        groups[position] = firsts.items[view];
+        firsts[views.count] = position;
+        groups[position] = firsts[interner_close(&views)];
     }
     const region found =
         perform(self, (struct job){.value_at = union_of_group, .groups = groups, .operand = known});
     interner_free(&views);
-    free(firsts.items);
+    free(firsts);
     free(groups);
     return found;
 }

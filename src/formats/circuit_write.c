@@ -90,7 +90,8 @@ static void name_node(struct writer *writer, int node)
 
 static const char *name_of(const struct writer *writer, int node)
 {
-    assert(writer->names[node] > 0 && writer->names[node] <= names_count(&writer->taken));
+    assert(writer->taken.list.items && writer->names[node] > 0 &&
+           writer->names[node] <= names_count(&writer->taken));
     return names_at(&writer->taken, writer->names[node] - 1);
 }
 

@@ -42,8 +42,8 @@ struct object *source_read(struct source source, const char *file, struct error 
 struct object *source_load(const struct format *format, const char *path, char *text,
                            json_t *options, struct error *error)
 {
-    struct source source = {
-        .format = format, .path = realpath(path, NULL), .text = text, .options = options};
+    struct source source = {.format = format, .path = realpath(path, NULL), .options = options};
+    source.text = text;
     if (text && format->find_companion) {
         char *companion = format->find_companion(path);
         source.companion_path = realpath(companion, NULL);

@@ -131,17 +131,15 @@ static struct vocabulary own_vocabulary(const struct pilot *pilot)
     const int count = senses_player(&pilot->senses)->plex.set_count;
     int *marks = memory_new(count, sizeof(int));
     struct interner kinds = {0};
-    int_list firsts = {0}; /* the first set of each kind */
+    int *firsts = memory_new(count, sizeof(int)); /* the first set of each kind */
     for (int index = 0; index < count; index++) {
         const struct sighting sighting = sighting_at(pilot, index);
-        const int kind = interner_add(&kinds, sighting.facts, sizeof(sighting.facts));
-        if (kind == firsts.count)
-            LIST_PUSH(firsts, index);
-        marks[index] = firsts.items[kind];
+        firsts[kinds.count] = index;
+        marks[index] = firsts[interner_add(&kinds, sighting.facts, sizeof(sighting.facts))];
     }
     struct vocabulary vocabulary = vocabulary_new(&pilot->senses, marks);
     interner_free(&kinds);
-    free(firsts.items);
+    free(firsts);
     free(marks);
     return vocabulary;
 }
