@@ -47,6 +47,14 @@ test_expect_success UNSANITIZED 'a refusal by the system ends a reader, and not 
     done
 '
 
+test_expect_success UNSANITIZED 'diagrams that have met the memory limit leave room for a large file' '
+    { seq -f "props x%g" 40 && seq -f "props y%g" 40 && printf "%s\n" "agents a" "props g" "start a" "goal g" &&
+        seq 40 | sed "s/.*/rule r& owner a next a pre x& y& add g/"; } >pairs.strips &&
+    test_expect_code 3 results "set max-memory 260" "load pairs.strips" "check {} engine=symbolic" \
+        "load big.strips" "load big.strips" &&
+    all "(.[2].reason | test(\"memory\")) and .[4].rules == 200000"
+'
+
 test_expect_success 'a session that is too large to open leaves the present one' '
     results "load big.strips" "save big.session" &&
     test_expect_code 3 results "set keep-going yes" "load $chain" "set timeout 1e-6" \

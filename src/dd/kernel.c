@@ -202,7 +202,8 @@ int BddCache_resize(struct kernel_cache *cache, int size)
     cache->size = cache->entries ? size : 0;
     if (!cache->entries)
         on_error(BDD_MEMORY);
-    for (int first = 0; first < size && pulse_overrun == 0; first += ENTRIES_AT_ONCE) {
+    for (int first = 0; first < size && pulse_overrun == 0 && !watchdog_noticed();
+         first += ENTRIES_AT_ONCE) {
         const size_t count = size - first < ENTRIES_AT_ONCE ? size - first : ENTRIES_AT_ONCE;
         memset(cache->entries + first, -1, count * sizeof(*cache->entries));
     }
@@ -323,6 +324,9 @@ bool dd_guard(void (*work)(void *context), void *context)
     if (!outer)
         guard_let_go(&last_allowed_node);
     dd_release(mark);
+    /* The caches are most of the memory, and new ones take none until they are used. */
+    if (!finished && !outer && watchdog_noticed() == STOP_MEMORY)
+        bdd_setcacheratio(nodes_per_cache_entry);
     return finished;
 }
 

@@ -3,6 +3,7 @@
 
 #include <bdd.h>
 
+#include "entente/guard.h"
 #include "entente/random.h"
 
 struct flattening {
@@ -18,6 +19,7 @@ static int add_node(struct flattening *flat, dd f)
 {
     if (f <= DD_TRUE)
         return f;
+    guard_check();
     size_t slot = random_mix(f) & flat->mask;
     while (flat->seen[slot].node && flat->seen[slot].node != f)
         slot = (slot + 1) & flat->mask;
@@ -34,12 +36,18 @@ static int add_node(struct flattening *flat, dd f)
 struct dd_table dd_flatten(dd f, int end)
 {
     struct flattening flat = {.mask = 1};
-    for (const size_t size = dd_size(f); flat.mask < 2 * size;)
+    const int size = dd_size(f);
+    while (flat.mask < 2 * (size_t)size)
         flat.mask = 2 * flat.mask + 1;
     flat.seen = memory_new(flat.mask + 1, sizeof(*flat.seen));
+    guard_hold(free, flat.seen);
+    LIST_RESERVE(flat.table.nodes, size + 2);
+    guard_hold(free, flat.table.nodes.items);
     LIST_PUSH(flat.table.nodes, (struct dd_node){end, DD_FALSE, DD_FALSE, DD_FALSE});
     LIST_PUSH(flat.table.nodes, (struct dd_node){end, DD_TRUE, DD_TRUE, DD_TRUE});
     flat.table.root = add_node(&flat, f);
+    guard_let_go(flat.table.nodes.items);
+    guard_let_go(flat.seen);
     free(flat.seen);
     return flat.table;
 }
@@ -49,14 +57,17 @@ void dd_table_count(mpz_t count, const struct dd_table *table, int variables)
 {
     const size_t width = (variables + 1) / GMP_NUMB_BITS + 1;
     mp_limb_t *counts = memory_new(table->nodes.count, width * sizeof(mp_limb_t));
+    guard_hold(free, counts);
     counts[DD_TRUE * width + variables / GMP_NUMB_BITS] = (mp_limb_t)1 << variables % GMP_NUMB_BITS;
     for (int i = DD_TRUE + 1; i < table->nodes.count; i++) {
+        guard_check();
         const struct dd_node *node = &table->nodes.items[i];
         mp_limb_t *sum = counts + i * width;
         mpn_add_n(sum, counts + node->low * width, counts + node->high * width, width);
         mpn_rshift(sum, sum, width, 1);
     }
     mpz_import(count, width, -1, sizeof(mp_limb_t), 0, 0, counts + table->root * width);
+    guard_let_go(counts);
     free(counts);
 }
 

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "analysis.h"
+#include "entente/guard.h"
 #include "entente/watchdog.h"
 
 /* Rounding errors lie beyond these digits, and would make equal agents differ. */
@@ -113,17 +114,32 @@ static bool integrate_influence(long double *sums, const struct dd_table *table,
     return true;
 }
 
+struct swing_count {
+    const struct dd_table *table;
+    int variables, agent_count;
+    mpz_t *swings;
+};
+
+static void count_all_swings(void *context)
+{
+    struct swing_count *self = context;
+    self->swings = new_numbers(self->variables);
+    count_swings(self->swings, self->table, self->agent_count);
+}
+
 bool analyse_power(json_t *result, const struct winning_family *family)
 {
     const int variables = family->open->size;
     const int count = set_count(family->open);
     long double *sums = memory_new(variables, sizeof(*sums));
-    if (!integrate_influence(sums, family->table, count)) {
+    struct swing_count exact = {
+        .table = family->table, .variables = variables, .agent_count = count};
+    if (!integrate_influence(sums, family->table, count) ||
+        !guard_isolate(count_all_swings, &exact)) {
         free(sums);
         return false;
     }
-    mpz_t *swings = new_numbers(variables);
-    count_swings(swings, family->table, count);
+    mpz_t *swings = exact.swings;
     struct power *powers = memory_new(count, sizeof(*powers));
     for (int variable = 0, next = 0; variable < variables; variable++) {
         if (!set_has(family->open, family->order[variable]))
