@@ -171,6 +171,12 @@ static const struct shape shapes[] = {
      .command = "strategy all",
      .field = "winning",
      .better = "explicit"},
+    {.source = "road.strips",
+     .write = write_road,
+     .size = 4,
+     .command = "winners",
+     .field = "winning_count",
+     .better = "explicit"},
     {.source = "ring.ispl",
      .write = write_ring,
      .size = 9,
@@ -361,8 +367,39 @@ static void the_schedule_is_fair(uint64_t seed)
         race_end_turn(&race);
         EXPECT(!watchdog_poll());
     }
-    const int most = is_one_step[better] ? 7 : is_one_step[!better] ? 3 : 2;
-    EXPECT(watchdog_effort() - began <= most * needs[better] + SLACK);
+    const double most = is_one_step[better] ? 7.5 : is_one_step[!better] ? 2.5 : 2;
+    EXPECT((double)(watchdog_effort() - began) <= most * (double)needs[better] + SLACK);
+}
+
+/* Either engine may need long to set up, and the last question may favour the other one. */
+static void a_series_is_fair(uint64_t seed)
+{
+    enum { STEP = 100000, QUESTIONS = 300 };
+    struct random random = {seed};
+    long set_up_left[LANE_COUNT];
+    long each[LANE_COUNT];
+    long last[LANE_COUNT];
+    long alone[LANE_COUNT];
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        set_up_left[lane] = 1L << random_below(&random, 14);
+        each[lane] = 1L << random_below(&random, 6);
+        last[lane] = 1L << random_below(&random, 16);
+        alone[lane] = set_up_left[lane] + QUESTIONS * each[lane] + last[lane];
+    }
+    struct race race = {0};
+    watchdog_arm(0, 0);
+    long steps = 0;
+    for (int question = 0; question <= QUESTIONS; question++) {
+        const long *needs = question < QUESTIONS ? each : last;
+        for (long done[LANE_COUNT] = {0}; done[race.lane] < needs[race.lane]; steps++) {
+            const enum lane lane = race_begin_turn(&race);
+            watchdog_count(STEP);
+            done[lane] += set_up_left[lane]-- <= 0;
+            race_end_turn(&race);
+        }
+        race_award(&race);
+    }
+    EXPECT((double)steps <= 3 * fmin((double)alone[LANE_EXPLICIT], (double)alone[LANE_SYMBOLIC]));
 }
 
 static void an_engine_at_its_limit_leaves_the_race(uint64_t seed)
@@ -425,6 +462,7 @@ int main(void)
     tap_property("relational products are those of their definitions", products_are_right, 2000);
     tap_property("a census foresees the number of states", a_census_foresees_the_count, 10);
     tap_property("the schedule is fair to engines of any cost", the_schedule_is_fair, 400);
+    tap_property("so it is over a series of questions", a_series_is_fair, 300);
     tap_property("an engine at a limit of its own leaves the race",
                  an_engine_at_its_limit_leaves_the_race, 2);
     tap_property("auto keeps up with the better engine on every shape", auto_keeps_up,

@@ -43,6 +43,9 @@ bool graph_explore_warily(struct graph *graph);
 double graph_positions_foreseen(const struct graph *graph);
 double graph_effort_left(const struct graph *graph);
 
+/* The effort of looking something up by position, which is more in a larger graph. */
+long graph_effort_per_access(const struct graph *graph);
+
 void graph_index_arrivals(struct graph *graph);
 
 /* With simultaneous moves: whether the coalition has a choice whose every outcome is `good`. */

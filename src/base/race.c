@@ -1,4 +1,4 @@
-/* The schedule of a race: equal shares of effort, and rations that double. */
+/* The schedule of a race: shares of effort, and rations that grow geometrically. */
 #include "entente/race.h"
 
 #include <assert.h>
@@ -6,10 +6,16 @@
 
 enum {
     LEAST_RATION = 1000000,
-    LEAD = 2,            /* how many times its rival's effort an engine may reach within a turn */
-    CHAMPION_STREAK = 4, /* wins in a row, after which an engine has the larger share */
-    CHAMPION_SHARE = 2,
+    FEW_ANSWERS = 4,
+    BETTER_SHARE = 2, /* against a rival that may yet be faster, once it is set up */
+    BEST_SHARE = 8,   /* against one that has been seen to be slower */
 };
+
+/* How many times its rival's effort an engine may reach within one turn. */
+static const double LEAD = 1.5;
+
+/* In a series of questions an engine goes on so far ahead, and so answers many of them alone. */
+static const double STINT = 1.125;
 
 static const double FAR_AWAY = 1e17;
 
@@ -30,24 +36,47 @@ void race_give_head_start(struct race *race, long effort)
     race->runners[LANE_SYMBOLIC].forecast = standing(race, LANE_SYMBOLIC) + effort;
 }
 
-static long share_of(const struct race *race, enum lane lane)
+static enum lane rival_of(enum lane lane)
 {
-    return lane == race->champion && race->streak >= CHAMPION_STREAK ? CHAMPION_SHARE : 1;
+    return lane == LANE_EXPLICIT ? LANE_SYMBOLIC : LANE_EXPLICIT;
+}
+
+static long total_spent(const struct race *race)
+{
+    return race->runners[LANE_EXPLICIT].spent + race->runners[LANE_SYMBOLIC].spent;
+}
+
+static double effort_per_answer(const struct runner *runner)
+{
+    return (double)(runner->spent - runner->set_up + 1) / (double)(runner->answers - 1);
+}
+
+/* The engine that has given more answers for its effort has the larger share. */
+static double share_of(const struct race *race, enum lane lane)
+{
+    const struct runner *runner = &race->runners[lane];
+    const struct runner *rival = &race->runners[rival_of(lane)];
+    if (runner->answers < FEW_ANSWERS)
+        return 1;
+    if (rival->answers < FEW_ANSWERS)
+        return rival->answers == 0 ? BETTER_SHARE : 1;
+    const double advantage = effort_per_answer(rival) / effort_per_answer(runner);
+    /* Earlier answers say nothing of a question that is far harder. */
+    const bool is_hard = BEST_SHARE * (total_spent(race) - race->answered_at) > total_spent(race);
+    return fmax(1, fmin(advantage * advantage, is_hard ? BETTER_SHARE : BEST_SHARE));
 }
 
 static enum lane next_lane(const struct race *race)
 {
-    if (race->runners[LANE_EXPLICIT].is_out || race->runners[LANE_SYMBOLIC].is_out)
-        return race->runners[LANE_EXPLICIT].is_out ? LANE_SYMBOLIC : LANE_EXPLICIT;
-    return standing(race, LANE_EXPLICIT) * share_of(race, LANE_SYMBOLIC) <=
-                   standing(race, LANE_SYMBOLIC) * share_of(race, LANE_EXPLICIT)
-               ? LANE_EXPLICIT
-               : LANE_SYMBOLIC;
-}
-
-static enum lane rival_of(enum lane lane)
-{
-    return lane == LANE_EXPLICIT ? LANE_SYMBOLIC : LANE_EXPLICIT;
+    const enum lane lane = race->lane;
+    const enum lane rival = rival_of(lane);
+    if (race->runners[lane].is_out || race->runners[rival].is_out)
+        return race->runners[lane].is_out ? rival : lane;
+    const bool is_series =
+        race->runners[lane].answers + race->runners[rival].answers >= FEW_ANSWERS;
+    const double own = (double)standing(race, lane) / share_of(race, lane);
+    const double other = (double)standing(race, rival) / share_of(race, rival);
+    return own <= other * (is_series ? STINT : 1) ? lane : rival;
 }
 
 enum lane race_begin_turn(struct race *race)
@@ -59,9 +88,9 @@ enum lane race_begin_turn(struct race *race)
     assert(!runner->is_out);
     if (race->runners[rival].is_out)
         return race->lane;
-    const long ration = LEAD * standing(race, rival) - runner->spent;
-    const long least = runner->spent / 2 > LEAST_RATION ? runner->spent / 2 : LEAST_RATION;
-    watchdog_ration(ration > least ? ration : least);
+    const double reach = LEAD * (double)standing(race, rival) / share_of(race, rival);
+    const double ration = fmax(reach - (double)runner->spent, (LEAD - 1) * (double)runner->spent);
+    watchdog_ration((long)fmax(ration, LEAST_RATION));
     return race->lane;
 }
 
@@ -85,6 +114,8 @@ void race_end_turn(struct race *race)
 
 void race_award(struct race *race)
 {
-    race->streak = race->lane == race->champion ? race->streak + 1 : 1;
-    race->champion = race->lane;
+    struct runner *runner = &race->runners[race->lane];
+    if (runner->answers++ == 0)
+        runner->set_up = runner->spent;
+    race->answered_at = total_spent(race);
 }

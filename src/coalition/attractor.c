@@ -3,13 +3,10 @@
 
 #include "entente/watchdog.h"
 
-/* The tables of a pattern stay in the processor's cache, and a graph does not. */
-enum { EFFORT_ON_A_PATTERN = 2, EFFORT_ON_A_GRAPH = 5 };
-
 void attractor_charge(struct attractor *attractor, long work)
 {
     *attractor->work += work;
-    watchdog_count((attractor->ops->diagram ? EFFORT_ON_A_PATTERN : EFFORT_ON_A_GRAPH) * work);
+    watchdog_count(attractor->effort_per_work * work);
 }
 
 void attractor_reset(struct attractor *attractor, const struct set *coalition)

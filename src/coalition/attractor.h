@@ -62,7 +62,8 @@ struct attractor_ops {
 struct attractor {
     const struct attractor_ops *ops;
     struct set *coalition;
-    long *work;   /* the account that is charged */
+    long *work; /* the account that is charged */
+    long effort_per_work;
     bool layered; /* grow by true layers, even where another order is faster */
     int layers;   /* completed since the reset; without `layered`, these may be mere rounds */
 };

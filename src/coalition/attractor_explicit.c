@@ -186,6 +186,7 @@ struct attractor *explicit_attractor_new(const struct graph *graph, long *work)
     self->base =
         (struct attractor){.ops = &ops, .coalition = set_new(game_agent_count(graph->game))};
     self->base.work = work;
+    self->base.effort_per_work = graph_effort_per_access(graph);
     self->graph = graph;
     self->won = set_new(graph->states.count);
     self->arrivals = memory_new(graph->states.count, sizeof(int));

@@ -260,6 +260,7 @@ struct attractor *pattern_attractor_new(const struct bit_game *game, const int_l
         .changed = set_new(game->agent_count),
     };
     self->base.work = work;
+    self->base.effort_per_work = 2; /* its tables stay in the processor's cache */
     project_game(self, bits);
     return &self->base;
 }

@@ -4,7 +4,7 @@
 #include "entente/heap.h"
 #include "solution.h"
 
-enum { POSITIONS_PER_STEP = 8192, EFFORT_PER_MOVE = 15, EFFORT_PER_OFFER = 60 };
+enum { POSITIONS_PER_STEP = 8192, ACCESSES_PER_MOVE = 5, EFFORT_PER_OFFER = 60 };
 
 struct ranking {
     const struct graph *graph;
@@ -19,7 +19,7 @@ static void pass_back(struct solution *solution, const struct heap_entry *settle
 {
     struct ranking *self = solution->state;
     const struct graph *graph = self->graph;
-    watchdog_count((long)EFFORT_PER_MOVE *
+    watchdog_count(ACCESSES_PER_MOVE * graph_effort_per_access(graph) *
                    (graph->sources.first[settled->item + 1] - graph->sources.first[settled->item]));
     for (int i = graph->sources.first[settled->item]; i < graph->sources.first[settled->item + 1];
          i++) {

@@ -7,7 +7,13 @@
 #include "entente/watchdog.h"
 
 enum { MOVES_PER_STEP = 4096, ASK_ABOVE_BYTES = 1 << 22 };
-enum { EFFORT_PER_POSITION = 40, EFFORT_PER_MOVE = 50, EFFORT_PER_WORD = 4 };
+enum { EFFORT_PER_POSITION = 40, EFFORT_PER_MOVE = 45, EFFORT_PER_WORD = 4 };
+enum {
+    LEAST_PER_ACCESS = 2,
+    MOST_PER_ACCESS = 24,
+    POSITIONS_PER_EFFORT = 25000,
+    ACCESSES_PER_MOVE = 4
+};
 
 struct graph *graph_new(struct game *game)
 {
@@ -52,11 +58,19 @@ static bool has_room(const struct graph *graph, const struct moves *moves)
     return false;
 }
 
+long graph_effort_per_access(const struct graph *graph)
+{
+    const long effort = LEAST_PER_ACCESS + graph->states.count / POSITIONS_PER_EFFORT;
+    return effort < MOST_PER_ACCESS ? effort : MOST_PER_ACCESS;
+}
+
 /* Beyond what the game counts itself. */
 static long effort_of(const struct graph *graph, long positions, long moves)
 {
     return EFFORT_PER_POSITION * positions +
-           (EFFORT_PER_MOVE + EFFORT_PER_WORD * graph->states.words) * moves;
+           (EFFORT_PER_MOVE + ACCESSES_PER_MOVE * graph_effort_per_access(graph) +
+            EFFORT_PER_WORD * graph->states.words) *
+               moves;
 }
 
 static bool expand_next(struct graph *graph, struct moves *moves)
