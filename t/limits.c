@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,6 +19,13 @@
 #include "entente/sat.h"
 #include "support/bench.h"
 #include "support/tap.h"
+
+/* The address sanitizer reserves terabytes. */
+#ifdef __SANITIZE_ADDRESS__
+enum { MAY_LIMIT_ADDRESSES = false };
+#else
+enum { MAY_LIMIT_ADDRESSES = true };
+#endif
 
 static void calm_down(void)
 {
@@ -156,6 +164,7 @@ static const struct sample_command {
     {"load examples/supply-chain.strips", "why {}", "blockers"},
     {"load examples/handshake.game", "seek", "cost"},
     {"load examples/commitment.efg", "stackelberg", "value"},
+    {"load examples/signalling.efg", "efce", "value"},
     {"generate kuhn", "nash", "value"},
     {"load examples/outpost.world", "simulate steps=3", "steps"},
     {"generate tileworld width=4 height=4 agents=1 tiles=1 holes=1", "plan", "steps"},
@@ -391,6 +400,52 @@ static void cadical_stops_within_a_call(uint64_t seed)
     sat_free(sat);
 }
 
+static void add_clauses_for_ever(void *sat)
+{
+    for (;;)
+        sat_add_clause(sat, (int[]){sat_new_variable(sat), sat_new_variable(sat)}, 2);
+}
+
+static void make_a_huge_number(void *unused)
+{
+    (void)unused;
+    mpz_t number;
+    mpz_init(number);
+    mpz_setbit(number, 1UL << 34);
+}
+
+static void nest_lists_for_ever(void *unused)
+{
+    (void)unused;
+    for (json_t *list = json_array();; list = json_array_get(list, 0))
+        json_array_append_new(list, json_array());
+}
+
+static bool libraries_run_out(uint64_t seed)
+{
+    enum { ROOM = 64 << 20 };
+    struct sat *sat = sat_new();
+    watchdog_arm(0, 1e6);
+    char *pages = memory_checked(file_read("/proc/self/statm", &(struct error){0}));
+    const rlim_t most = strtol(pages, NULL, 10) * sysconf(_SC_PAGESIZE) + ROOM * seed / 2;
+    setrlimit(RLIMIT_AS, &(struct rlimit){.rlim_cur = most, .rlim_max = most});
+    bool holds = !guard_try(add_clauses_for_ever, sat);
+    sat_free(sat);
+    watchdog_arm(0, 1e6);
+    holds &= !guard_try(make_a_huge_number, NULL);
+    watchdog_arm(0, 1e6);
+    holds &= !guard_isolate(nest_lists_for_ever, NULL) && watchdog_poll() == STOP_MEMORY;
+    /* All that they took is free again. */
+    free(memory_new(ROOM / 4, 1));
+    free(pages);
+    return holds;
+}
+
+static void libraries_are_refused_memory(uint64_t seed)
+{
+    EXPECT(holds_apart(libraries_run_out, seed));
+}
+
 int main(void)
 {
     guard_adopt_libraries();
@@ -411,5 +466,8 @@ int main(void)
                  a_free_table_does_not_grow, 1);
     tap_property("GLPK stops within a call, and goes on later", glpk_stops_within_a_call, 3);
     tap_property("and so does CaDiCaL", cadical_stops_within_a_call, 1);
+    if (MAY_LIMIT_ADDRESSES)
+        tap_property("CaDiCaL, GMP and Jansson are refused memory, and the program goes on",
+                     libraries_are_refused_memory, 3);
     return tap_done();
 }

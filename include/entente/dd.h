@@ -37,7 +37,7 @@ void dd_want_room(int nodes);
 /* Runs `work`, and releases its temporaries. Returns false if the watchdog cut it short, which may
  * happen inside any operation: `work` must own no other memory, and store its results last. An
  * error in BuDDy, such as a lack of memory, cuts it short too. Outside a guard no limit applies and
- * an error ends the process, so only diagrams that are sure to be small may be made there. */
+ * an error ends the command, so only diagrams that are sure to be small may be made there. */
 bool dd_guard(void (*work)(void *context), void *context);
 
 /* The same, but it is also cut short at the first collection after it has made so many nodes. */

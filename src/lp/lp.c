@@ -17,6 +17,7 @@ enum { MOST_ITERATIONS_PER_LINE = 50 };
 static const double TOLERANCE = 1e-10;
 
 static int generation;
+static jmp_buf *escape; /* from an error in GLPK */
 
 /* GLPK asks this, which takes the place of its own, for the seconds gone by at each iteration of
  * each method, even within branch and bound. When work must stop, its time seems to be up. */
@@ -56,6 +57,39 @@ static enum lp_outcome iterate(struct lp *lp, int (*simplex)(glp_prob *, const g
     return outcome_of(code, glp_get_status(lp->problem));
 }
 
+struct exact_solve {
+    struct lp *lp;
+    const glp_smcp *options;
+    enum lp_outcome outcome;
+    bool has_returned;
+};
+
+/* An error in GLPK must not jump past the guard around this. */
+static void iterate_exactly(void *context)
+{
+    struct exact_solve *self = context;
+    jmp_buf here;
+    escape = &here;
+    if (setjmp(here) == 0) {
+        self->outcome = iterate(self->lp, glp_exact, self->options);
+        self->has_returned = true;
+    }
+    escape = NULL;
+}
+
+/* One factorisation in rational numbers can take minutes, and never looks at the clock. But it
+ * allocates all the while, so a guard can end it. GLPK is then restarted as after an error. */
+static enum lp_outcome solve_exactly(struct lp *lp, const glp_smcp *options)
+{
+    jmp_buf *const outer = escape;
+    struct exact_solve solve = {.lp = lp, .options = options};
+    guard_isolate(iterate_exactly, &solve);
+    escape = outer;
+    if (!solve.has_returned)
+        longjmp(*escape, 1);
+    return solve.outcome;
+}
+
 /* GLPK's limit on the objective is not used: after bounds are widened, the dual method can reach it
  * while the optimum is below it. */
 static enum lp_outcome relax(struct lp *lp, enum lp_method method)
@@ -83,10 +117,10 @@ static enum lp_outcome relax(struct lp *lp, enum lp_method method)
         return outcome;
     for (int i = 0; i < lp->columns.count; i++)
         glp_set_obj_coef(lp->problem, i + 1, lp->columns.items[i].cost * LP_WHOLE_FACTOR);
-    outcome = iterate(lp, glp_exact, &options);
+    outcome = solve_exactly(lp, &options);
     if (outcome == LP_FAILED)
         glp_std_basis(lp->problem);
-    return outcome == LP_FAILED ? iterate(lp, glp_exact, &options) : outcome;
+    return outcome == LP_FAILED ? solve_exactly(lp, &options) : outcome;
 }
 
 static void on_progress(glp_tree *tree, void *context)
@@ -140,24 +174,28 @@ static int silence(void *context, const char *text)
 }
 
 /* GLPK aborts if this returns. */
-static void on_error(void *escape)
+static void on_error(void *unused)
 {
-    longjmp(*(jmp_buf *)escape, 1);
+    (void)unused;
+    longjmp(*escape, 1);
 }
 
 enum lp_outcome lp_solve(struct lp *lp, enum lp_method method)
 {
-    jmp_buf escape;
-    if (setjmp(escape)) {
+    jmp_buf here;
+    escape = &here;
+    if (setjmp(here)) {
+        escape = NULL;
         guard_let_go(&generation);
         restart_library(NULL);
         return watchdog_poll() ? LP_STOPPED : LP_FAILED;
     }
     guard_hold(restart_library, &generation);
     glp_term_hook(silence, NULL);
-    glp_error_hook(on_error, &escape);
+    glp_error_hook(on_error, NULL);
     const enum lp_outcome outcome = solve(lp, method);
     glp_error_hook(NULL, NULL);
+    escape = NULL;
     guard_let_go(&generation);
     return outcome;
 }

@@ -13,7 +13,7 @@ const struct option_spec session_settings[] = {
     {"jobs", OPTION_INTEGER, "0", "worker processes for parallel commands; 0 for all cores",
      .most = 4096},
     {"timeout", OPTION_NUMBER, "0", "seconds for each command; 0 for no limit", .most = 1e9},
-    {"max-memory", OPTION_NUMBER, "0", "megabytes for the process; 0 for half the machine's",
+    {"max-memory", OPTION_NUMBER, "0", "megabytes for the process; 0 for half of what there is",
      .most = 1e9},
     {"keep-going", OPTION_FLAG, "no", .help = "go on with a script after a failed command"},
     {"json", OPTION_FLAG, "no", .help = "print each result as one line of JSON"},
