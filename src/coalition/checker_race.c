@@ -72,16 +72,17 @@ static bool work_price(struct oracle *oracle, int64_t *price)
 static void ask_family(struct oracle *oracle, long size, bool patient)
 {
     struct rivals *self = (struct rivals *)oracle;
-    self->sole_family = NULL;
+    struct oracle *lists = self->checkers[LANE_EXPLICIT];
+    struct oracle *diagrams = self->checkers[LANE_SYMBOLIC];
     /* Trials are made on the graph, and only diagrams have a family for simultaneous moves. */
-    if (size || !self->checkers[LANE_SYMBOLIC]->ops->ask_family)
-        self->sole_family = self->checkers[LANE_EXPLICIT];
-    else if (!self->arena->game->turn_based)
-        self->sole_family = self->checkers[LANE_SYMBOLIC];
+    const bool uses_diagrams = size == 0 && diagrams->ops->ask_family;
+    const bool uses_lists = !uses_diagrams || self->arena->game->turn_based;
+    if (uses_lists)
+        lists->ops->ask_family(lists, size, patient);
+    if (uses_diagrams)
+        diagrams->ops->ask_family(diagrams, size, patient);
+    self->sole_family = !uses_diagrams ? lists : !uses_lists ? diagrams : NULL;
     self->families = arena_race();
-    for (int lane = 0; lane < LANE_COUNT; lane++)
-        if (!self->sole_family || self->sole_family == self->checkers[lane])
-            self->checkers[lane]->ops->ask_family(self->checkers[lane], size, patient);
 }
 
 static enum family_state work_family(struct oracle *oracle, dd *winners)

@@ -4,6 +4,8 @@
  * greatest for each even priority and a least for each odd one, with the highest outermost. */
 #include "victory.h"
 
+#include <assert.h>
+
 #include "entente/components.h"
 
 struct solver {
@@ -207,6 +209,7 @@ static pass_list solve(const struct solver *solver, int priority, pass_list pass
         solver->assumed[priority] = pass.assumed;
         if (priority > solver->component->lowest) {
             pass.inner = solve(solver, priority - 1, (pass_list){0});
+            assert(pass.inner.count > 0);
             pass.found =
                 copy_of(solver, pass.inner.items[pass.inner.count - 1].found, REGION_EMPTY);
         } else {
