@@ -1,6 +1,7 @@
 /* Reading and writing whole files, and taking paths apart. */
 #include "entente/file.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
@@ -105,6 +106,7 @@ char *file_read(const char *path, struct error *error)
         free(bytes.items);
         return NULL;
     }
+    assert(bytes.items);
     const char *start = file_skip_byte_order_mark(bytes.items);
     const size_t size = bytes.count - (start - bytes.items) + 1;
     memmove(bytes.items, start, size);

@@ -238,7 +238,7 @@ static void start_library(void)
     pulse_on_overrun(on_overrun);
 }
 
-void kernel_begin_operation(void)
+static void catch_up(void)
 {
     assert(bddrefstacktop == bddrefstack);
     if (escape && pulse_overrun >= LONGEST_OVERRUN && watchdog_poll())
@@ -256,15 +256,21 @@ void kernel_begin_operation(void)
         bdd_gbc();
 }
 
-void dd_reserve(int count)
+/* An isolating guard could not give back the references that the result will have. */
+void kernel_begin_operation(void)
 {
     guard_commit();
+    catch_up();
+}
+
+void dd_reserve(int count)
+{
     if (!bdd_isrunning())
         start_library();
     if (count < bdd_varnum())
         return;
     assert(!escape);
-    kernel_begin_operation();
+    catch_up();
     /* Adding variables allocates a new stack that the collector would read uninitialised. A free
      * node beforehand and a zeroed stack afterwards keep it from doing so. */
     if (bdd_getnodenum() == bdd_getallocnum())
@@ -317,6 +323,7 @@ bool dd_guard(void (*work)(void *context), void *context)
     jmp_buf here;
     jmp_buf *const outer = escape;
     const int mark = dd_mark();
+    guard_commit();
     if (!outer)
         guard_hold(leave_guards, &last_allowed_node);
     const bool finished = run_guarded(&here, work, context);

@@ -21,9 +21,9 @@ static jmp_buf *escape; /* from an error in GLPK */
 
 /* GLPK asks this, which takes the place of its own, for the seconds gone by at each iteration of
  * each method, even within branch and bound. When work must stop, its time seems to be up. */
-double glp_difftime(double now, double then)
+double glp_difftime(double t1, double t0)
 {
-    return pulse_must_stop() ? INT_MAX : (now - then) / 1000;
+    return pulse_must_stop() ? INT_MAX : (t1 - t0) / 1000;
 }
 
 /* Every problem is then gone, and is loaded again when it is next solved. */

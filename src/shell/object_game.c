@@ -41,6 +41,11 @@ struct object *game_object_read_ispl(struct source *source, const char *file, st
     return game_object_new(source, model ? &model->game : NULL);
 }
 
+static void free_abandoned(void *object)
+{
+    object_free(object);
+}
+
 /* A game that a session has saved was inspected when it was loaded. */
 struct object *game_object_read_rules(struct source *source, const char *file, struct error *error)
 {
@@ -51,7 +56,11 @@ struct object *game_object_read_rules(struct source *source, const char *file, s
         return object;
     /* The inspection polls, and may use diagrams, which a guard cannot free. */
     guard_commit();
-    if (atlas_inspect(arena_atlas(((struct game_object *)object)->arena, error), error))
+    guard_hold(free_abandoned, object);
+    const bool is_sound =
+        atlas_inspect(arena_atlas(((struct game_object *)object)->arena, error), error);
+    guard_let_go(object);
+    if (is_sound)
         return object;
     object_free(object);
     return NULL;

@@ -16,6 +16,9 @@ struct reading {
 static void read_object(void *context)
 {
     struct reading *reading = context;
+    /* A copy, since references to older values would be left standing by a reader that is
+     * abandoned. */
+    reading->source->options = json_deep_copy(reading->source->options);
     reading->object =
         reading->source->format->read(reading->source, reading->file, &reading->error);
 }
@@ -28,12 +31,19 @@ struct object *source_read(struct source source, const char *file, struct error 
     shared->references = 1;
     shared->saved_texts = json_array();
     struct reading reading = {.source = shared, .file = file};
-    if (source.text && !(watchdog_noticed() ? guard_try : guard_isolate)(read_object, &reading)) {
+    if (!source.text) {
+        source_release(shared);
+        return NULL;
+    }
+    if ((watchdog_noticed() ? guard_try : guard_isolate)(read_object, &reading)) {
+        json_decref(source.options);
+        if (reading.error.message)
+            error_assign(error, &reading.error);
+        error_clear(&reading.error);
+    } else {
         shared->references = 1;
+        shared->options = source.options;
         error_set(error, "%s was not read: %s", file ? file : "the object", watchdog_reason());
-    } else if (reading.error.message) {
-        error_clear(error);
-        *error = reading.error;
     }
     source_release(shared);
     return reading.object;
