@@ -9,7 +9,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prot
 	-Wcast-qual -Wwrite-strings -Wformat=2 -Wvla -Wundef -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DNCURSES_WIDECHAR -Iinclude -DENTENTE_VERSION='"$(VERSION)"'
 # The guards must see each block that is freed: see src/base/guard.c.
-LDLIBS := -Wl,--wrap=free -lreadline -lncursesw -ltinfo -lbdd -lglpk -ljansson -lgmp -lcsv -lcadical -lstdc++ -lexpat -lcgraph -lcdt -lgsl -lgslcblas -lm
+WRAPS := -Wl,--wrap=free
+LDLIBS := -lreadline -lncursesw -ltinfo -lbdd -lglpk -ljansson -lgmp -lcsv -lcadical -lstdc++ -lexpat -lcgraph -lcdt -lgsl -lgslcblas -lm
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
@@ -27,7 +28,7 @@ SHELL_FILES := .ci/run $(wildcard scripts/* t/*.t t/support/*.sh)
 all: $(BUILD)/entente
 
 $(BUILD)/entente: $(BUILD)/src/main.o $(BUILD)/libentente.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(WRAPS) $(LDLIBS)
 
 $(BUILD)/libentente.a: $(OBJECTS)
 	@rm -f $@
@@ -47,7 +48,7 @@ $(BUILD)/buddy-checked: GNUmakefile
 	@$@ || { echo 'Entente needs BuDDy 2.4, and the library found is another version.' >&2; false; }
 
 $(BUILD)/t/%.t: $(BUILD)/t/%.o $(TEST_SUPPORT) $(BUILD)/libentente.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(WRAPS) $(LDLIBS)
 
 test: $(BUILD)/entente $(TEST_PROGRAMS)
 	ENTENTE_BUILD='$(abspath $(BUILD))' prove --exec '' -j"$$(nproc)" $(TEST_PROGRAMS) t/*.t
@@ -61,7 +62,7 @@ fuzz:
 	scripts/fuzz $(BUILD)/fuzzing $(SECONDS) $(TARGETS)
 
 $(BUILD)/fuzz: $(BUILD)/t/fuzz/fuzz.o $(BUILD)/libentente.a
-	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(WRAPS) $(LDLIBS)
 
 lint: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)

@@ -209,4 +209,9 @@ test_expect_success 'Graphviz draws labels of any length' '
     done
 '
 
+test_expect_success 'a script that would lack the later commands is not exported' '
+    { yes "set seed 2" | head -n 100000 && echo "export script long.ent"; } >many.ent &&
+    test_expect_code 1 entente many.ent >/dev/null 2>err && grep "at most 100,000" err && ! test -e long.ent
+'
+
 test_done

@@ -45,7 +45,8 @@ bool watchdog_take_interrupt(void);
 /* Has `tick` called about ten times a second during work. It must not use decision diagrams. */
 void watchdog_on_tick(void (*tick)(void *context), void *context);
 
-/* Seconds since an arbitrary moment. */
+/* Seconds since an arbitrary moment: on the wall, and of processor time. */
 double watchdog_clock(void);
+double watchdog_processor_clock(void);
 
 #endif

@@ -29,11 +29,22 @@ static struct {
     bool has_run_out; /* the system refused memory, before the limit was reached */
 } dog = {.deadline = INFINITY, .byte_limit = INFINITY, .last_effort = LONG_MAX};
 
-double watchdog_clock(void)
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double watchdog_clock(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+/* While the pulse's timer runs, Linux keeps the process's own clock only to a tick. */
+double watchdog_processor_clock(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 /* The handler must not jump out of another signal's, which would leave that signal blocked. */

@@ -256,6 +256,9 @@ json_t *journal_save(const text_list *journal);
 void journal_restore(text_list *journal, const json_t *saved);
 void journal_write(FILE *out, const text_list *journal, const char *path);
 
+/* Fails if there were too many commands to record. */
+bool journal_is_whole(const text_list *journal, struct error *error);
+
 /* Brings the session's inputs up to date with its journal, which `open` may have replaced. */
 void journal_note_inputs(struct session *session);
 

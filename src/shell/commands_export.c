@@ -66,6 +66,8 @@ static bool write_trajectory(FILE *out, const struct call *call, const char *pat
 static bool write_subject(FILE *out, const struct call *call, const char *path)
 {
     if (is_word(call, "script")) {
+        if (path && !journal_is_whole(&call->session->work.journal, call->error))
+            return false;
         journal_write(out, &call->session->work.journal, path);
         return true;
     }

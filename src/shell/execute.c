@@ -2,7 +2,6 @@
 #include <malloc.h>
 #include <math.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "entente/file.h"
@@ -124,7 +123,7 @@ static bool perform(struct call *call)
         return false;
     call->result = json_pack("{sssb}", "command", command->name, "ok", true);
     const double timeout = call->replay ? 0 : result_get_number(session->settings, "timeout");
-    const clock_t began = clock();
+    const double began = watchdog_processor_clock();
     watchdog_arm(timeout, result_get_number(session->settings, "max-memory"));
     if (session->swept)
         alarm(timeout > 0 ? (unsigned)ceil(2 * timeout) + GRACE_SECONDS : 0);
@@ -140,7 +139,7 @@ static bool perform(struct call *call)
     if (!command->transparent) {
         json_decref(session->work.last_result);
         session->work.last_result = json_incref(call->result);
-        session->last_seconds = (double)(clock() - began) / CLOCKS_PER_SEC;
+        session->last_seconds = watchdog_processor_clock() - began;
     }
     if (!command->unrecorded) {
         journal_record(call);

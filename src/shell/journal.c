@@ -161,6 +161,13 @@ void journal_restore(text_list *journal, const json_t *saved)
         add_entry(journal, json_incref(json_array_get(saved, i)));
 }
 
+bool journal_is_whole(const text_list *journal, struct error *error)
+{
+    return journal->count <= MOST_JOURNAL_LINES ||
+           error_set(error, "a script can repeat at most 100,000 commands, and there have been "
+                            "more; `save` keeps their results");
+}
+
 void journal_write(FILE *out, const text_list *journal, const char *path)
 {
     char *origin = file_absolute(path ? path : "script");

@@ -1,12 +1,10 @@
 /* Questions to the oracle, and what is learnt from the answers. */
-#include <time.h>
-
 #include "entente/guard.h"
 #include "seeker.h"
 
 static double stopwatch(const struct seek *seek)
 {
-    return seek->options.timing ? (double)clock() / CLOCKS_PER_SEC : 0;
+    return seek->options.timing ? watchdog_processor_clock() : 0;
 }
 
 void seek_ask(struct seek *seek, const struct question *question, const char *why)
