@@ -12,7 +12,7 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -DNCURSES_WIDECHAR -Iinclude -DENTENTE_VERSIO
 WRAPS := -Wl,--wrap=free
 LDLIBS := -lreadline -lncursesw -ltinfo -lbdd -lglpk -ljansson -lgmp -lcsv -lcadical -lstdc++ -lexpat -lcgraph -lcdt -lgsl -lgslcblas -lm
 
-SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+SOURCES := $(filter-out src/main.c,$(sort $(shell find src -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/support/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%.t,$(wildcard t/*.c))
@@ -38,8 +38,8 @@ $(BUILD)/%.o: %.c GNUmakefile
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# src/dd/kernel.c reaches into BuDDy, whose header does not say which version it is.
-$(BUILD)/src/dd/kernel.o: | $(BUILD)/buddy-checked
+# src/bdd/kernel.c reaches into BuDDy, whose header does not say which version it is.
+$(BUILD)/src/bdd/kernel.o: | $(BUILD)/buddy-checked
 
 $(BUILD)/buddy-checked: GNUmakefile
 	@mkdir -p $(@D)
@@ -115,4 +115,4 @@ dist:
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/src/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/t/*.d $(BUILD)/t/*/*.d)
+-include $(wildcard $(OBJECTS:.o=.d) $(BUILD)/src/main.d $(BUILD)/t/*.d $(BUILD)/t/*/*.d)

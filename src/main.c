@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "entente/file.h"
-#include "entente/screen.h"
-#include "entente/watchdog.h"
+#include "entente/base/file.h"
+#include "entente/base/watchdog.h"
+#include "entente/ui/screen.h"
 
 static const char usage[] =
     "Usage: entente [OPTION...] [FILE...]\n"

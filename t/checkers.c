@@ -1,6 +1,6 @@
 /* Every engine against the plain solver, on every coalition of small random games. */
-#include "entente/arena.h"
-#include "entente/graph.h"
+#include "entente/game/graph.h"
+#include "entente/solve/arena.h"
 #include "support/plain.h"
 #include "support/tap.h"
 

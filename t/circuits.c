@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "entente/base/random.h"
 #include "entente/coalition/problem.h"
-#include "entente/proof.h"
-#include "entente/random.h"
+#include "entente/coalition/proof.h"
 #include "support/tap.h"
 
 enum { MOST_AGENTS = 9, MOST_GATES = 12, ALL = 1 << MOST_AGENTS };

@@ -1,7 +1,7 @@
 /* The seams hold for a game that is not STRIPS: a random table with simultaneous moves, two
  * outcomes for each, and two starts. Every agent has the actions 0 and 1. */
-#include "entente/arena.h"
-#include "entente/seek.h"
+#include "entente/coalition/seek.h"
+#include "entente/solve/arena.h"
 #include "support/plain.h"
 #include "support/tap.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "entente/file.h"
+#include "entente/base/file.h"
 #include "support/bench.h"
 #include "support/tap.h"
 

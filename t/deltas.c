@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "entente/base/delta.h"
-#include "entente/memory.h"
-#include "entente/random.h"
-#include "entente/result.h"
+#include "entente/base/memory.h"
+#include "entente/base/random.h"
+#include "entente/base/result.h"
 #include "support/tap.h"
 
 /* There are few keys and leaves, so that parts often repeat. */

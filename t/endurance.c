@@ -3,8 +3,8 @@
 #include <glpk.h>
 #include <sys/resource.h>
 
-#include "entente/dd.h"
-#include "entente/watchdog.h"
+#include "entente/base/watchdog.h"
+#include "entente/bdd.h"
 #include "support/bench.h"
 #include "support/tap.h"
 

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "entente/census.h"
-#include "entente/race.h"
+#include "entente/base/race.h"
+#include "entente/game/census.h"
 #include "support/bench.h"
 #include "support/tap.h"
 

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "entente/range.h"
+#include "entente/syntax/range.h"
 #include "support/bench.h"
 #include "support/tap.h"
 

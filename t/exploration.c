@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "entente/file.h"
-#include "entente/terrain.h"
+#include "entente/base/file.h"
+#include "entente/sim/terrain.h"
 #include "support/bench.h"
 #include "support/tap.h"
 

@@ -1,11 +1,11 @@
 /* The interner against a list that is searched from its start, and on keys with one hash. */
-#include "entente/interner.h"
+#include "entente/base/interner.h"
 
 #include <string.h>
 
-#include "entente/expression.h"
-#include "entente/random.h"
-#include "entente/states.h"
+#include "entente/base/random.h"
+#include "entente/game/expression.h"
+#include "entente/game/states.h"
 #include "support/tap.h"
 
 enum { KEYS = 300, LONGEST = 19 };

@@ -14,24 +14,31 @@ reachable() {
         END { visit(start) }'
 }
 
-# The symbols of a module's objects, as `nm` lists them with the options that follow.
-symbols() {
-    folder=src/$1 && shift &&
-        (cd "$source_root" && find "$folder" -name '*.c') | sed 's/c$/o/' |
-        (cd "$ENTENTE_BUILD" && xargs nm -j "$@")
+modules=$(sed -n 's/^| .src\/\([a-z/]*\). |.*/\1/p' "$source_root/doc/architecture.md")
+
+# The sources in a module's folder, less those of the modules within it.
+sources() {
+    echo "$modules" | sed -n "s|^$1/.*|src/&/|p" >inner
+    (cd "$source_root" && find "src/$1" -name '*.c') | grep -vFf inner
 }
 
-modules=$(cd "$source_root/src" && for folder in */; do echo "${folder%/}"; done)
+# The symbols of some modules' objects, as `nm` lists them with an option.
+symbols() {
+    option=$1 && shift &&
+        for each; do sources "$each"; done | sed 's/c$/o/' |
+        (cd "$ENTENTE_BUILD" && xargs -r nm -jg "$option") | sort -u
+}
 
-for module in $modules; do
-    symbols "$module" --defined-only -g >"$module"
-done
+test_expect_success 'every source is in a module' '
+    for module in $modules; do sources "$module"; done | sort >listed &&
+    (cd "$source_root" && find src -mindepth 2 -name "*.c") | sort >found &&
+    test_cmp found listed
+'
 
 for module in $modules; do
     test_expect_success "$module calls only the modules below it" '
-        grep -F "src/$module" "$source_root/doc/architecture.md" &&
-        symbols "$module" --undefined-only | sort -u >used &&
-        sort -u $(echo "$modules" | grep -vxF "$(reachable "$module")") </dev/null >forbidden &&
+        symbols --undefined-only "$module" >used && test -s used &&
+        symbols --defined-only $(echo "$modules" | grep -vxF "$(reachable "$module")") >forbidden &&
         comm -12 used forbidden >both &&
         test_must_be_empty both
     '
@@ -43,8 +50,8 @@ only_in() {
 }
 
 test_expect_success 'each of the large libraries stays behind its module' '
-    only_in dd "bdd\.h" && only_in lp "glpk\.h" && only_in sat "ccadical\.h" &&
-    only_in screen "n?curses\.h|readline/"
+    only_in bdd "bdd\.h" && only_in lp "glpk\.h" && only_in sat "ccadical\.h" &&
+    only_in ui/screen "n?curses\.h|readline/"
 '
 
 test_done

@@ -10,12 +10,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../src/shell/objects.h"
-#include "entente/capacity.h"
-#include "entente/dd.h"
-#include "entente/file.h"
-#include "entente/guard.h"
-#include "entente/pulse.h"
+#include "../src/shell/session/objects.h"
+#include "entente/base/capacity.h"
+#include "entente/base/file.h"
+#include "entente/base/guard.h"
+#include "entente/base/pulse.h"
+#include "entente/bdd.h"
 #include "entente/sat.h"
 #include "support/bench.h"
 #include "support/tap.h"

@@ -72,7 +72,7 @@ test_expect_success 'the build refuses another version of BuDDy' '
     cc -c -o other/bdd.o other/bdd.c && ar qcs other/libbdd.a other/bdd.o &&
     folder=$(mktemp -d) && cp other/libbdd.a "$folder" &&
     test_expect_code 2 env MAKEFLAGS= make -s -C "$source_root" BUILD="$folder" LDFLAGS="-L$folder" \
-        "$folder/src/dd/kernel.o" 2>err &&
+        "$folder/src/bdd/kernel.o" 2>err &&
     rm -r "$folder" && grep "needs BuDDy 2.4" err
 '
 

@@ -1,6 +1,6 @@
 /* Classes and smallest machines, against trying every table. */
-#include "entente/interner.h"
-#include "entente/vocabulary.h"
+#include "entente/base/interner.h"
+#include "entente/tree/vocabulary.h"
 #include "support/normal.h"
 #include "support/tap.h"
 

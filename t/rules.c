@@ -2,7 +2,7 @@
  * definitions. */
 #include <string.h>
 
-#include "entente/map.h"
+#include "entente/base/map.h"
 #include "support/bench.h"
 #include "support/rulebook.h"
 #include "support/tap.h"

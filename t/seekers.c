@@ -1,7 +1,7 @@
 /* Every seeker, with every engine, against brute force. */
-#include "entente/arena.h"
-#include "entente/generator.h"
-#include "entente/seek.h"
+#include "entente/coalition/seek.h"
+#include "entente/formats/generator.h"
+#include "entente/solve/arena.h"
 #include "support/plain.h"
 #include "support/tap.h"
 

@@ -1,9 +1,9 @@
 /* Summaries and Welch's test, against the textbook's sums and a numerical integral. */
-#include "entente/statistics.h"
+#include "entente/experiment/statistics.h"
 
 #include <math.h>
 
-#include "entente/random.h"
+#include "entente/base/random.h"
 #include "support/tap.h"
 
 enum { INTERVALS = 20000 };

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "entente/random.h"
-#include "entente/sheet.h"
+#include "entente/base/random.h"
+#include "entente/base/sheet.h"
 #include "support/tap.h"
 
 enum { MOST_ROWS = 6, MOST_COLUMNS = 4 };

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_SAT_H
 #define ENTENTE_SAT_H
 
-#include "entente/memory.h"
+#include "entente/base/memory.h"
 
 #include <stdbool.h>
 

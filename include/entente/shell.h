@@ -2,8 +2,8 @@
 #ifndef ENTENTE_SHELL_H
 #define ENTENTE_SHELL_H
 
-#include "entente/canvas.h"
-#include "entente/option.h"
+#include "entente/base/option.h"
+#include "entente/ui/canvas.h"
 
 struct session;
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "entente/exact.h"
+#include "entente/base/exact.h"
 
 /* Of a wage, so that the sum of all stays below infinity. */
 enum { MOST_BITS = 96 };

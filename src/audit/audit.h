@@ -3,10 +3,10 @@
 #ifndef ENTENTE_AUDIT_H
 #define ENTENTE_AUDIT_H
 
-#include "entente/adjacency.h"
+#include "entente/base/adjacency.h"
+#include "entente/coalition/proof.h"
+#include "entente/game/strips.h"
 #include "entente/lp.h"
-#include "entente/proof.h"
-#include "entente/strips.h"
 
 #define WINNER_LACKS_START "the winner's region does not have the start"
 #define WINNER_CANNOT_FORCE "the winner's region has a position from which it cannot force progress"

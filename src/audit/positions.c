@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "audit.h"
-#include "entente/states.h"
+#include "entente/game/states.h"
 
 enum { OUTSIDE = -1 };
 

@@ -1,6 +1,6 @@
-#include "entente/adjacency.h"
+#include "entente/base/adjacency.h"
 
-#include "entente/memory.h"
+#include "entente/base/memory.h"
 
 struct adjacency adjacency_group(int key_count, const int *keys, const int *values, int count)
 {

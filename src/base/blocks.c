@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "entente/random.h"
+#include "entente/base/random.h"
 
 enum { REGION_BYTES = 1 << 20, ALIGNMENT = 8, REGION_WORDS = REGION_BYTES / ALIGNMENT / 64 };
 

@@ -1,6 +1,6 @@
 /* The memory that there is, as Linux tells it. Nothing here allocates, since it is asked when
  * memory is short. */
-#include "entente/capacity.h"
+#include "entente/base/capacity.h"
 
 #include <fcntl.h>
 #include <limits.h>

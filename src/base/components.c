@@ -1,7 +1,7 @@
 /* Tarjan's algorithm, without recursion. */
-#include "entente/components.h"
+#include "entente/base/components.h"
 
-#include "entente/memory.h"
+#include "entente/base/memory.h"
 
 struct visit {
     int node, edge, lowest;

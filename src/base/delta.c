@@ -11,7 +11,7 @@
  * Lists are matched greedily, so a delta is not the shortest, but is found in linear time. */
 #include "entente/base/delta.h"
 
-#include "entente/result.h"
+#include "entente/base/result.h"
 
 /* How often a whole list may be searched for items that have moved. */
 enum { SEARCHES = 8 };

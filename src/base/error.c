@@ -1,8 +1,8 @@
-#include "entente/error.h"
+#include "entente/base/error.h"
 
 #include <string.h>
 
-#include "entente/memory.h"
+#include "entente/base/memory.h"
 
 /* Long lines and words are cut, so that an error always fits on a screen. */
 enum { EXCERPT_MARGIN = 60, LONGEST_MESSAGE = 600 };

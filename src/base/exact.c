@@ -1,5 +1,5 @@
 /* Between decimal numerals, doubles and GMP's fractions. */
-#include "entente/exact.h"
+#include "entente/base/exact.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "entente/memory.h"
+#include "entente/base/memory.h"
 
 /* Far beyond a double's, and a bound on the work that a short text can ask for. */
 enum { LARGEST_EXPONENT = 10000 };

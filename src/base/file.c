@@ -1,5 +1,5 @@
 /* Reading and writing whole files, and taking paths apart. */
-#include "entente/file.h"
+#include "entente/base/file.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -9,10 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "entente/base/guard.h"
+#include "entente/base/memory.h"
 #include "entente/base/part.h"
-#include "entente/guard.h"
-#include "entente/memory.h"
-#include "entente/watchdog.h"
+#include "entente/base/watchdog.h"
 
 enum {
     MOST_LINKS = 40,

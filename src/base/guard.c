@@ -2,7 +2,7 @@
  *
  * While work is isolated, the set `fresh` has exactly the blocks that it has allocated and not
  * freed. To keep that true, the linker sends every call of `free` here. */
-#include "entente/guard.h"
+#include "entente/base/guard.h"
 
 #include <assert.h>
 #include <gmp.h>
@@ -14,7 +14,7 @@
 #include <string.h>
 
 #include "blocks.h"
-#include "entente/pulse.h"
+#include "entente/base/pulse.h"
 
 enum {
     RESERVE_BYTES = 1 << 20,

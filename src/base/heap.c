@@ -1,4 +1,4 @@
-#include "entente/heap.h"
+#include "entente/base/heap.h"
 
 #include <stdbool.h>
 

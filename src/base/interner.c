@@ -1,13 +1,13 @@
 /* Interning by a hash table with linear probing, which is at most half full. Keys of one length,
  * such as the states of a game, take no room but their own and their slots. */
-#include "entente/interner.h"
+#include "entente/base/interner.h"
 
 #include <assert.h>
 #include <stdbool.h>
 #include <string.h>
 
-#include "entente/memory.h"
-#include "entente/random.h"
+#include "entente/base/memory.h"
+#include "entente/base/random.h"
 
 enum { FIRST_SLOTS = 16, WORD = sizeof(uint64_t) };
 

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "entente/guard.h"
-#include "entente/text.h"
-#include "entente/watchdog.h"
+#include "entente/base/guard.h"
+#include "entente/base/text.h"
+#include "entente/base/watchdog.h"
 
 struct reading {
     const char *rest;

@@ -9,7 +9,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "entente/file.h"
+#include "entente/base/file.h"
 
 bool lease_is_enforced(int descriptor)
 {

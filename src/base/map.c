@@ -1,8 +1,8 @@
 /* A hash table with linear probing, which is at most half full. */
-#include "entente/map.h"
+#include "entente/base/map.h"
 
-#include "entente/memory.h"
-#include "entente/random.h"
+#include "entente/base/memory.h"
+#include "entente/base/random.h"
 
 struct map_slot {
     uint64_t key;

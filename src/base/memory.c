@@ -1,12 +1,12 @@
 /* Allocation and growable lists, on the guards' allocator. */
-#include "entente/memory.h"
+#include "entente/base/memory.h"
 
 #include <limits.h>
 #include <stdint.h>
 #include <string.h>
 
-#include "entente/guard.h"
-#include "entente/pulse.h"
+#include "entente/base/guard.h"
+#include "entente/base/pulse.h"
 
 static _Noreturn void run_out(void)
 {

@@ -1,10 +1,10 @@
 /* A table of distinct names: a list, and a hash table with open addressing. */
-#include "entente/names.h"
+#include "entente/base/names.h"
 
 #include <string.h>
 
-#include "entente/guard.h"
-#include "entente/random.h"
+#include "entente/base/guard.h"
+#include "entente/base/random.h"
 
 static uint64_t extend_hash(uint64_t hash, char byte)
 {

@@ -1,4 +1,4 @@
-#include "entente/option.h"
+#include "entente/base/option.h"
 
 #include <math.h>
 #include <string.h>

@@ -16,9 +16,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "entente/base/file.h"
 #include "entente/base/lease.h"
-#include "entente/file.h"
-#include "entente/memory.h"
+#include "entente/base/memory.h"
 
 enum { DAY_SECONDS = 24 * 60 * 60, CROWDED_ENTRIES = 1000, CROWDED_REST_SECONDS = 60 };
 

@@ -1,5 +1,5 @@
 /* The schedule of a race: shares of effort, and rations that grow geometrically. */
-#include "entente/race.h"
+#include "entente/base/race.h"
 
 #include <assert.h>
 #include <math.h>

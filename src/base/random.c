@@ -1,6 +1,6 @@
-#include "entente/random.h"
+#include "entente/base/random.h"
 
-#include "entente/memory.h"
+#include "entente/base/memory.h"
 
 uint64_t random_next(struct random *random)
 {

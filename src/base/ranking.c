@@ -1,4 +1,4 @@
-#include "entente/ranking.h"
+#include "entente/base/ranking.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "entente/result.h"
+#include "entente/base/result.h"
 
 #include <math.h>
 

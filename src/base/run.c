@@ -1,9 +1,9 @@
 /* Advances and rewinds a run, and keeps its latest events. */
-#include "entente/run.h"
+#include "entente/base/run.h"
 
 #include <string.h>
 
-#include "entente/guard.h"
+#include "entente/base/guard.h"
 
 void run_prepare(struct run *run, size_t trace_limit)
 {

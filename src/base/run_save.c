@@ -1,6 +1,6 @@
 /* Runs in saved sessions. Events are kept as they are described, which needs no algorithm's help.
  */
-#include "entente/run.h"
+#include "entente/base/run.h"
 
 /* Described events are many times the size of recorded ones. */
 enum { MOST_SAVED_EVENTS = 20000, MOST_SAVED_BYTES = 4 << 20 };

@@ -1,10 +1,10 @@
 /* Cuts a text into lines, and a line into words. */
-#include "entente/scanner.h"
+#include "entente/base/scanner.h"
 
 #include <string.h>
 #include <strings.h>
 
-#include "entente/guard.h"
+#include "entente/base/guard.h"
 
 bool line_reader_next(struct line_reader *reader)
 {

@@ -1,4 +1,4 @@
-#include "entente/set.h"
+#include "entente/base/set.h"
 
 #include <string.h>
 

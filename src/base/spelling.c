@@ -2,7 +2,7 @@
  *
  * Only runs that would otherwise be an error are joined. So a line that is valid without this step
  * keeps its meaning, and how a run is read never depends on the rest of the line. */
-#include "entente/spelling.h"
+#include "entente/base/spelling.h"
 
 #include <assert.h>
 #include <ctype.h>

@@ -1,12 +1,12 @@
 /* Small operations on strings: comparing, matching, quoting and suggesting. */
-#include "entente/text.h"
+#include "entente/base/text.h"
 
 #include <ctype.h>
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
 
-#include "entente/memory.h"
+#include "entente/base/memory.h"
 
 enum { LONGEST_NEAR_MISS = 64, SHORT_TEXT = 256 };
 

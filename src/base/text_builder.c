@@ -6,9 +6,9 @@
 #include <stdio_ext.h>
 #include <string.h>
 
-#include "entente/guard.h"
-#include "entente/memory.h"
-#include "entente/text.h"
+#include "entente/base/guard.h"
+#include "entente/base/memory.h"
+#include "entente/base/text.h"
 
 /* It repeats what the builder has, since that is on a stack which a guard may leave. */
 struct sink {

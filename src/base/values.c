@@ -1,5 +1,5 @@
 /* Lists and ranges of values, and grids of them. Ranges count in decimals, so 0.1 steps add up. */
-#include "entente/values.h"
+#include "entente/base/values.h"
 
 #include <ctype.h>
 #include <string.h>

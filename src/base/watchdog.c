@@ -1,14 +1,14 @@
 /* The limits on a command: its time, its memory, its effort and Ctrl-C. */
-#include "entente/watchdog.h"
+#include "entente/base/watchdog.h"
 
 #include <limits.h>
 #include <math.h>
 #include <sys/time.h>
 #include <time.h>
 
-#include "entente/capacity.h"
-#include "entente/guard.h"
-#include "entente/pulse.h"
+#include "entente/base/capacity.h"
+#include "entente/base/guard.h"
+#include "entente/base/pulse.h"
 
 enum { PULSE_MICROSECONDS = 10000 };
 

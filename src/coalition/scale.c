@@ -9,7 +9,7 @@
 #include <assert.h>
 #include <math.h>
 
-#include "entente/exact.h"
+#include "entente/base/exact.h"
 
 /* Sums stay below MOST_UNITS, which leaves room to add a few of them and still be below infinity.
  */

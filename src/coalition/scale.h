@@ -2,7 +2,7 @@
 #ifndef ENTENTE_SCALE_H
 #define ENTENTE_SCALE_H
 
-#include "entente/terms.h"
+#include "entente/coalition/terms.h"
 
 /* Chooses the units, and fills in the wages, the prices and the pieces. The terms must have their
  * agents, and the ranges of their cost formula with nothing decided. */

@@ -1,9 +1,9 @@
 /* The terms of hiring: what a coalition costs beyond its wages, and the agents that requirements
  * fix. */
-#include "entente/terms.h"
+#include "entente/coalition/terms.h"
 
-#include "entente/exact.h"
-#include "entente/watchdog.h"
+#include "entente/base/exact.h"
+#include "entente/base/watchdog.h"
 #include "scale.h"
 
 int64_t terms_units(const struct terms *terms, const mpq_t cost)

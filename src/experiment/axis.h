@@ -2,7 +2,7 @@
 #ifndef ENTENTE_AXIS_H
 #define ENTENTE_AXIS_H
 
-#include "entente/figure.h"
+#include "entente/experiment/figure.h"
 
 enum { MOST_TICKS = 24, TICK_SIZE = 24 };
 

@@ -4,7 +4,7 @@
 
 #include <sys/stat.h>
 
-#include "entente/watchdog.h"
+#include "entente/base/watchdog.h"
 #include "provenance.h"
 
 struct sorter {

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "axis.h"
-#include "entente/ranking.h"
+#include "entente/base/ranking.h"
 
 enum { MOST_SERIES = 16, MOST_POINTS = 20000, MOST_CATEGORIES = 200, MOST_CHOSEN_BINS = 40 };
 

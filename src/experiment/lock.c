@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "entente/file.h"
+#include "entente/base/file.h"
 
 /* A file that has been removed in the meantime locks nothing, so it is made again. */
 static bool acquire(struct lock *self, const char *file, struct error *error)

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_LOCK_H
 #define ENTENTE_LOCK_H
 
-#include "entente/error.h"
+#include "entente/base/error.h"
 
 struct lock {
     char *path; /* NULL unless it is held */

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "entente/file.h"
-#include "entente/random.h"
+#include "entente/base/file.h"
+#include "entente/base/random.h"
 #include "provenance.h"
 #include "table.h"
 

@@ -3,7 +3,7 @@
 #ifndef ENTENTE_LOGBOOK_H
 #define ENTENTE_LOGBOOK_H
 
-#include "entente/sweep.h"
+#include "entente/experiment/sweep.h"
 
 struct logbook {
     char *id;                   /* NULL until it is known */

@@ -1,7 +1,7 @@
 /* The files of a sweep's shards, as one. */
 #include <sys/stat.h>
 
-#include "entente/map.h"
+#include "entente/base/map.h"
 #include "lock.h"
 #include "logbook.h"
 #include "provenance.h"

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "entente/file.h"
-#include "entente/random.h"
+#include "entente/base/file.h"
+#include "entente/base/random.h"
 
 enum { CHUNK_WORDS = 1 << 12 };
 

@@ -5,7 +5,7 @@
 
 #include <time.h>
 
-#include "entente/sweep.h"
+#include "entente/experiment/sweep.h"
 
 /* Makes a run, and adds that cell to its row. */
 void provenance_run(const struct sweep *sweep, json_t *row);

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "entente/interner.h"
-#include "entente/statistics.h"
-#include "entente/sweep.h"
+#include "entente/base/interner.h"
+#include "entente/experiment/statistics.h"
+#include "entente/experiment/sweep.h"
 #include "table.h"
 
 enum { MOST_GROUPS = 100000, MOST_FILTER_VALUES = 1000000 };

@@ -1,4 +1,4 @@
-#include "entente/statistics.h"
+#include "entente/experiment/statistics.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_errno.h>

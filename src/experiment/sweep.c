@@ -5,11 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "crew.h"
 #include "earlier.h"
-#include "entente/watchdog.h"
+#include "entente/base/watchdog.h"
 #include "lock.h"
 #include "provenance.h"
+#include "worker_pool.h"
 
 enum { BAR_WIDTH = 20 };
 static const double PROGRESS_INTERVAL = 0.1;

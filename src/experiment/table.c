@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "entente/sweep.h"
-#include "entente/watchdog.h"
+#include "entente/base/watchdog.h"
+#include "entente/experiment/sweep.h"
 
 enum { ROWS_TO_SAMPLE = 50 };
 

@@ -2,8 +2,8 @@
 #ifndef ENTENTE_TABLE_H
 #define ENTENTE_TABLE_H
 
-#include "entente/names.h"
-#include "entente/sheet.h"
+#include "entente/base/names.h"
+#include "entente/base/sheet.h"
 
 struct table {
     const char *path;

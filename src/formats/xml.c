@@ -5,7 +5,7 @@
 #include <expat.h>
 #include <string.h>
 
-#include "entente/memory.h"
+#include "entente/base/memory.h"
 
 struct open_element {
     struct xml_element *element;

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_FORMATS_XML_H
 #define ENTENTE_FORMATS_XML_H
 
-#include "entente/error.h"
+#include "entente/base/error.h"
 
 /* No tree is deeper than the limit, so a caller may recurse. */
 enum { XML_MAX_DEPTH = 1000, XML_MAX_ELEMENTS = 10000000 };

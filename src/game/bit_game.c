@@ -1,10 +1,10 @@
 /* The explicit side of a game on bits. A packed state holds the mover, and then the bits. */
-#include "entente/bit_game.h"
+#include "entente/game/bit_game.h"
 
 #include <string.h>
 
-#include "entente/symbolic.h"
-#include "entente/watchdog.h"
+#include "entente/base/watchdog.h"
+#include "entente/game/symbolic.h"
 
 enum { MOVER_BITS = 16, MOVER_MASK = (1 << MOVER_BITS) - 1, EFFORT_PER_RULE = 6 };
 

@@ -1,7 +1,7 @@
 /* The symbolic side of a game on bits: a part for each mover, and no primed variables. The states
  * that a rule takes into a region are its guard and that region restricted by its effect. */
-#include "entente/bit_game.h"
-#include "entente/symbolic.h"
+#include "entente/game/bit_game.h"
+#include "entente/game/symbolic.h"
 
 struct symbolic_rule {
     int label, next;

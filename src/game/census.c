@@ -1,5 +1,5 @@
 /* Chao's estimator, on the states that random walks have seen. */
-#include "entente/census.h"
+#include "entente/game/census.h"
 
 #include <math.h>
 

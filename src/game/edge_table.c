@@ -1,7 +1,7 @@
 /* Any turn-based game as an edge list. */
-#include "entente/edge_list.h"
+#include "entente/formats/edge_list.h"
 #include "entente/game/edge_game.h"
-#include "entente/graph.h"
+#include "entente/game/graph.h"
 
 /* Positions that differ only in what a goal remembers have the same facts. */
 static void add_node(struct edge_game *self, const struct graph *graph, int position,

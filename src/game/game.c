@@ -1,4 +1,4 @@
-#include "entente/game.h"
+#include "entente/game/game.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* Lists the positions of a game breadth first, and foresees how many there will be. */
-#include "entente/graph.h"
+#include "entente/game/graph.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "entente/watchdog.h"
+#include "entente/base/watchdog.h"
 
 enum { MOVES_PER_STEP = 4096, ASK_ABOVE_BYTES = 1 << 22 };
 enum { EFFORT_PER_POSITION = 40, EFFORT_PER_MOVE = 45, EFFORT_PER_WORD = 4 };

@@ -1,9 +1,9 @@
 /* The states of a game in an interner, within the limits on their number and their memory. */
-#include "entente/states.h"
+#include "entente/game/states.h"
 
 #include <limits.h>
 
-#include "entente/watchdog.h"
+#include "entente/base/watchdog.h"
 
 enum { ASK_ABOVE_SLOTS = 1 << 20 };
 

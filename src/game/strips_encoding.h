@@ -2,8 +2,8 @@
 #ifndef ENTENTE_STRIPS_ENCODING_H
 #define ENTENTE_STRIPS_ENCODING_H
 
-#include "entente/bit_game.h"
-#include "entente/strips.h"
+#include "entente/game/bit_game.h"
+#include "entente/game/strips.h"
 
 /* Propositions of which at most one is ever true form a group, which is stored as a number. */
 struct group {

@@ -128,3 +128,19 @@ struct game *strips_ungrouped(struct game *game)
 {
     return make_slice(game, NULL, &(int_list){0}, false);
 }
+
+void strips_free(struct strips *strips)
+{
+    for (int i = 0; i < strips->rules.count; i++) {
+        free(strips->rules.items[i].pre.items);
+        free(strips->rules.items[i].add.items);
+        free(strips->rules.items[i].del.items);
+    }
+    free(strips->rules.items);
+    free(strips->start.items);
+    free(strips->goal.items);
+    names_free(&strips->agents);
+    names_free(&strips->propositions);
+    names_free(&strips->rule_names);
+    free(strips);
+}

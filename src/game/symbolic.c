@@ -1,5 +1,5 @@
 /* What all symbolic forms of games share. */
-#include "entente/symbolic.h"
+#include "entente/game/symbolic.h"
 
 void symbolic_init(struct symbolic_game *form, int part_count, int first_variable,
                    int variable_count)

@@ -4,9 +4,9 @@
 #include <setjmp.h>
 #include <string.h>
 
-#include "entente/guard.h"
-#include "entente/pulse.h"
-#include "entente/text.h"
+#include "entente/base/guard.h"
+#include "entente/base/pulse.h"
+#include "entente/base/text.h"
 #include "model.h"
 
 enum { ITERATIONS_PER_SLICE = 500, EXACT_ITERATIONS_PER_SLICE = 20 };

@@ -5,8 +5,8 @@
 
 #include <glpk.h>
 
+#include "entente/base/memory.h"
 #include "entente/lp.h"
-#include "entente/memory.h"
 
 struct lp_column {
     double cost, least, most, value;

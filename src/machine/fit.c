@@ -1,7 +1,7 @@
 /* A machine is defined edge by edge, as play first needs each. After every choice all its
  * consequences are followed, as pairs of a node and a state, so a machine that would play an
  * illegal action is dropped with all its completions. */
-#include "entente/fit.h"
+#include "entente/machine/fit.h"
 
 #include <math.h>
 

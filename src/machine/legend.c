@@ -1,5 +1,5 @@
 /* Between a machine's table and its text. */
-#include "entente/moore.h"
+#include "entente/machine/moore.h"
 
 void legend_free(struct legend *legend)
 {

@@ -1,5 +1,5 @@
 /* A strategy as a machine with guarded rules: making, running and freeing one. */
-#include "entente/machine.h"
+#include "entente/machine/machine.h"
 
 void machine_free(struct machine *machine)
 {

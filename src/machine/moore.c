@@ -1,9 +1,9 @@
 /* Moore machines as tables: building, partition refinement, and their saved form. */
-#include "entente/moore.h"
+#include "entente/machine/moore.h"
 
 #include <string.h>
 
-#include "entente/interner.h"
+#include "entente/base/interner.h"
 
 void moore_add_state(struct moore *moore, int output)
 {

@@ -1,8 +1,8 @@
 /* Reads the .machine format. A first pass collects the agents and states. */
 #include <strings.h>
 
-#include "entente/machine.h"
-#include "entente/scanner.h"
+#include "entente/base/scanner.h"
+#include "entente/machine/machine.h"
 
 #define QUOTING "a name with blanks or commas needs quotes"
 

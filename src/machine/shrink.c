@@ -1,6 +1,6 @@
 /* The smallest machine for one strategy. Two searches take turns: one proves ever larger sizes
  * impossible, and the other looks for anything smaller than the best. */
-#include "entente/fit.h"
+#include "entente/machine/fit.h"
 
 enum { WORK_PER_STEP = 50000, MOST_BYTES = 1 << 27 };
 

@@ -1,5 +1,5 @@
 /* A machine as facts for a view. */
-#include "entente/machine.h"
+#include "entente/machine/machine.h"
 
 enum { MOST_STATES = 200, MOST_LINES = 50 };
 

@@ -3,8 +3,8 @@
 
 #include <ccadical.h>
 
-#include "entente/guard.h"
-#include "entente/pulse.h"
+#include "entente/base/guard.h"
+#include "entente/base/pulse.h"
 
 enum { CADICAL_SATISFIABLE = 10, CADICAL_UNSATISFIABLE = 20 };
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "command.h"
-#include "entente/spelling.h"
+#include "entente/base/spelling.h"
 #include "session/vocabulary.h"
 
 struct splitter {

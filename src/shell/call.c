@@ -5,8 +5,8 @@
 #include <strings.h>
 
 #include "command.h"
-#include "entente/file.h"
-#include "entente/spelling.h"
+#include "entente/base/file.h"
+#include "entente/base/spelling.h"
 #include "session/vocabulary.h"
 
 static const struct parameter *next_parameter(const struct call *call)

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_COMMAND_H
 #define ENTENTE_COMMAND_H
 
-#include "objects.h"
+#include "session/objects.h"
 
 enum { MOST_PARAMETERS = 3 };
 

@@ -2,9 +2,9 @@
  * not becomes facts of a fork, and the logic looks for a play that makes one true. */
 #include <string.h>
 
-#include "commitments.h"
-#include "models.h"
-#include "setup.h"
+#include "session/commitments.h"
+#include "session/models.h"
+#include "session/setup.h"
 
 enum { REASONS_SHOWN = 4 };
 

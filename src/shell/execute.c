@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "entente/file.h"
-#include "entente/guard.h"
-#include "entente/pulse.h"
+#include "entente/base/file.h"
+#include "entente/base/guard.h"
+#include "entente/base/pulse.h"
 #include "script.h"
 #include "session/autosave.h"
 

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "entente/file.h"
-#include "entente/scanner.h"
+#include "entente/base/file.h"
+#include "entente/base/scanner.h"
 
 enum { MOST_SCRIPT_DEPTH = 100 };
 

@@ -3,7 +3,7 @@
 #define ENTENTE_SCRIPT_H
 
 #include "command.h"
-#include "entente/values.h"
+#include "entente/base/values.h"
 
 /* Some lines, of which the first has this number in its file. */
 struct passage {

@@ -3,9 +3,9 @@
  * `back` leads into them. */
 #include <math.h>
 
-#include "commitments.h"
-#include "entente/guard.h"
-#include "setup.h"
+#include "entente/base/guard.h"
+#include "session/commitments.h"
+#include "session/setup.h"
 
 enum { MOST_CASES = 10000 };
 

@@ -1,5 +1,5 @@
 /* Writes a tree for Graphviz. */
-#include "entente/tree.h"
+#include "entente/tree/tree.h"
 
 enum { MOST_DRAWN_NODES = 5000 };
 

@@ -2,8 +2,8 @@
  * of the fewest states, and a larger class begins with the smaller. */
 #include <math.h>
 
-#include "entente/fit.h"
-#include "entente/roster.h"
+#include "entente/machine/fit.h"
+#include "entente/tree/strategy_class.h"
 
 enum { WORK_PER_STEP = 100000 };
 

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "entente/adjacency.h"
-#include "entente/tree.h"
+#include "entente/base/adjacency.h"
+#include "entente/tree/tree.h"
 
 /* Sums of decimals differ by their rounding. */
 static const double SUM_TOLERANCE = 1e-14;

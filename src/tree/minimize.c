@@ -1,7 +1,7 @@
 /* The run of `minimize`: Algorithm 1, and then the search for the true minimum. Refinement alone
  * is not enough, since a finite game never asks most of what a machine could be asked. */
-#include "entente/fit.h"
-#include "entente/pilot.h"
+#include "entente/machine/fit.h"
+#include "entente/tree/machine_player.h"
 
 struct minimize {
     struct run run;

@@ -1,5 +1,5 @@
 /* The part of a tree around one node, as facts for a view. */
-#include "entente/outline.h"
+#include "entente/tree/outline.h"
 
 enum { MOST_ROWS = 400 };
 

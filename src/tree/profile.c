@@ -1,4 +1,4 @@
-#include "entente/profile.h"
+#include "entente/tree/profile.h"
 
 #include <math.h>
 #include <string.h>

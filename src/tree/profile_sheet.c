@@ -1,6 +1,6 @@
 /* Strategies as a table: a row for each action that is played. */
-#include "entente/profile.h"
-#include "entente/sheet.h"
+#include "entente/base/sheet.h"
+#include "entente/tree/profile.h"
 
 enum column { PLAYER, SET, ACTION, PROBABILITY, COLUMN_COUNT };
 

@@ -1,9 +1,9 @@
 /* The observations that a tree gives by itself. */
 #include <string.h>
 
-#include "entente/interner.h"
-#include "entente/map.h"
-#include "entente/vocabulary.h"
+#include "entente/base/interner.h"
+#include "entente/base/map.h"
+#include "entente/tree/vocabulary.h"
 
 enum { PATHS_NAMED = 3, MOVES_NAMED = 6 };
 

@@ -1,10 +1,10 @@
 /* Building a tree, walking it, and finding its parts by name. */
-#include "entente/tree.h"
+#include "entente/tree/tree.h"
 
 #include <string.h>
 #include <strings.h>
 
-#include "entente/watchdog.h"
+#include "entente/base/watchdog.h"
 
 /* A walk keeps a payoff for each player at each depth. */
 static const double MOST_NODES_TIMES_PLAYERS = 1e8;

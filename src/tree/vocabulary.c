@@ -1,8 +1,8 @@
 /* Abstract observations and actions, and tables that speak in them. */
-#include "entente/vocabulary.h"
+#include "entente/tree/vocabulary.h"
 
-#include "entente/adjacency.h"
-#include "entente/map.h"
+#include "entente/base/adjacency.h"
+#include "entente/base/map.h"
 
 static int action_name(const struct senses *senses, int sequence)
 {

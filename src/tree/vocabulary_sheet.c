@@ -2,9 +2,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "entente/map.h"
-#include "entente/sheet.h"
-#include "entente/vocabulary.h"
+#include "entente/base/map.h"
+#include "entente/base/sheet.h"
+#include "entente/tree/vocabulary.h"
 
 enum meaning { OBSERVATION, SET, ACTION, MEANING_COUNT };
 

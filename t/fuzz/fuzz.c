@@ -4,7 +4,7 @@
 #include <locale.h>
 #include <string.h>
 
-#include "entente/file.h"
+#include "entente/base/file.h"
 #include "entente/shell.h"
 
 enum { MOST_COMMANDS = 10 };

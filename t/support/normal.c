@@ -3,8 +3,8 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "entente/file.h"
-#include "entente/gambit.h"
+#include "entente/base/file.h"
+#include "entente/formats/gambit.h"
 
 static const double STRETCHES[][2] = {{1, 0}, {1e-6, 0}, {1e8, 0}, {1, 1e6}, {0.37, -5}};
 

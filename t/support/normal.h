@@ -3,7 +3,7 @@
 #define ENTENTE_NORMAL_H
 
 #include "bench.h"
-#include "entente/tree.h"
+#include "entente/tree/tree.h"
 
 struct normal {
     struct bench bench;

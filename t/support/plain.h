@@ -2,9 +2,9 @@
 #ifndef ENTENTE_PLAIN_H
 #define ENTENTE_PLAIN_H
 
-#include "entente/random.h"
-#include "entente/run.h"
-#include "entente/strips.h"
+#include "entente/base/random.h"
+#include "entente/base/run.h"
+#include "entente/game/strips.h"
 
 /* Up to 7 agents and 7 propositions, with dead ends, clashing effects and exclusive groups. */
 struct strips *sample_strips(struct random *random);

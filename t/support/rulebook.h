@@ -6,9 +6,9 @@
 #ifndef ENTENTE_RULEBOOK_H
 #define ENTENTE_RULEBOOK_H
 
-#include "entente/memory.h"
-#include "entente/random.h"
-#include "entente/text.h"
+#include "entente/base/memory.h"
+#include "entente/base/random.h"
+#include "entente/base/text.h"
 
 enum {
     PLAYERS = 2,

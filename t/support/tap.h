@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "entente/text.h"
+#include "entente/base/text.h"
 
 /* Fails the present test unless the condition holds, and gives the condition's value. */
 #define EXPECT(condition) tap_expect(condition, #condition, __FILE__, __LINE__)

@@ -4,8 +4,8 @@
 #ifndef ENTENTE_COALITION_PROBLEM_H
 #define ENTENTE_COALITION_PROBLEM_H
 
-#include "entente/arena.h"
-#include "entente/seek.h"
+#include "entente/coalition/seek.h"
+#include "entente/solve/arena.h"
 
 struct board;
 struct circuit;

@@ -3,8 +3,8 @@
 #ifndef ENTENTE_FORMATS_CIRCUIT_FILES_H
 #define ENTENTE_FORMATS_CIRCUIT_FILES_H
 
-#include "entente/circuit.h"
-#include "entente/option.h"
+#include "entente/base/option.h"
+#include "entente/game/circuit.h"
 
 /* A fault tree in the Open-PSA Model Exchange Format. */
 extern const struct option_spec open_psa_options[];

@@ -2,8 +2,8 @@
 #ifndef ENTENTE_FORMATS_COST_SHEET_H
 #define ENTENTE_FORMATS_COST_SHEET_H
 
-#include "entente/names.h"
-#include "entente/sheet.h"
+#include "entente/base/names.h"
+#include "entente/base/sheet.h"
 
 struct cost_row {
     char *name; /* as the game spells it, or else a pattern with `*` in it */

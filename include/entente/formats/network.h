@@ -2,8 +2,8 @@
 #ifndef ENTENTE_FORMATS_NETWORK_H
 #define ENTENTE_FORMATS_NETWORK_H
 
-#include "entente/game.h"
-#include "entente/option.h"
+#include "entente/base/option.h"
+#include "entente/game/game.h"
 
 enum {
     NETWORK_MAX_NODES = 50000000,

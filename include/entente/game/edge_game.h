@@ -3,8 +3,8 @@
 #ifndef ENTENTE_GAME_EDGE_GAME_H
 #define ENTENTE_GAME_EDGE_GAME_H
 
-#include "entente/adjacency.h"
-#include "entente/game.h"
+#include "entente/base/adjacency.h"
+#include "entente/game/game.h"
 
 enum { NO_OWNER = -1 };
 

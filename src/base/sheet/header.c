@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "entente/names.h"
+#include "entente/base/names.h"
 #include "parts.h"
 
 enum { MOST_TITLES = 50, FIRST_YEAR = 1900, LAST_YEAR = 2100 };

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "entente/exact.h"
+#include "entente/base/exact.h"
 #include "parts.h"
 
 enum { LONGEST_NUMBER = 400 };

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_SHEET_PARTS_H
 #define ENTENTE_SHEET_PARTS_H
 
-#include "entente/sheet.h"
+#include "entente/base/sheet.h"
 
 /* In the order of `sheet_separator_name`. */
 #define SHEET_SEPARATORS ",;\t| "

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "entente/file.h"
-#include "entente/guard.h"
+#include "entente/base/file.h"
+#include "entente/base/guard.h"
 #include "parts.h"
 
 enum { BLOCK_SIZE = 1 << 16, BLOCK_LINES = 100 };

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_ANALYSIS_H
 #define ENTENTE_ANALYSIS_H
 
-#include "entente/dd.h"
+#include "entente/bdd.h"
 
 /* The winners among the open agents, when the demanded ones are there and the barred are not. */
 struct winning_family {

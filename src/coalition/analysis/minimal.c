@@ -9,8 +9,8 @@
 
 #include <limits.h>
 
-#include "entente/guard.h"
-#include "entente/watchdog.h"
+#include "entente/base/guard.h"
+#include "entente/base/watchdog.h"
 
 enum { NO_SETS, EMPTY_SET, STEPS_BETWEEN_POLLS = 1 << 16 };
 

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_MINIMAL_H
 #define ENTENTE_MINIMAL_H
 
-#include "entente/dd.h"
+#include "entente/bdd.h"
 
 /* Those of the function, or of its dual: the minimal sets without which it is false. It is regular
  * if each variable counts for at least as much as the next. Returns NULL if the watchdog cut in. */

@@ -7,8 +7,8 @@
 #include <math.h>
 
 #include "analysis.h"
-#include "entente/guard.h"
-#include "entente/watchdog.h"
+#include "entente/base/guard.h"
+#include "entente/base/watchdog.h"
 
 /* Rounding errors lie beyond these digits, and would make equal agents differ. */
 static double rounded(long double index)

@@ -6,7 +6,7 @@
  * others are those that miss the quota for their size, and with it meet the next. */
 #include <math.h>
 
-#include "../oracles/vote.h"
+#include "../oracles/vote/vote.h"
 #include "analysis.h"
 
 #define MOST_LIMBS 1.25e8

@@ -2,7 +2,7 @@
  * larger team could lose where a smaller wins. But one that is hired need not be put on the board:
  * a team wins if any part of it does, which is monotone. */
 #include "entente/coalition/problem.h"
-#include "entente/tiles.h"
+#include "entente/sim/tiles.h"
 
 struct deadline_oracle {
     struct oracle oracle;

@@ -2,8 +2,8 @@
 #ifndef ENTENTE_ASCENT_H
 #define ENTENTE_ASCENT_H
 
-#include "entente/oracle.h"
-#include "entente/terms.h"
+#include "entente/coalition/oracle.h"
+#include "entente/coalition/terms.h"
 
 /* It borrows the oracle, which must be left to it until the end, and the terms. */
 struct ascent {

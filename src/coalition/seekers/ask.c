@@ -1,5 +1,5 @@
 /* Questions to the oracle, and what is learnt from the answers. */
-#include "entente/guard.h"
+#include "entente/base/guard.h"
 #include "seeker.h"
 
 static double stopwatch(const struct seek *seek)

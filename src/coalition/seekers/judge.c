@@ -5,7 +5,7 @@
  * the combo bound of section 7.2.5. Where it reaches the bar, a clause rules all those out. */
 #include "seeker.h"
 
-#include "entente/guard.h"
+#include "entente/base/guard.h"
 
 static int64_t sum(int64_t a, int64_t b)
 {

@@ -2,7 +2,7 @@
  * values. Where a term divides by zero it has no value, and nor has any term above it. */
 #include "levels.h"
 
-#include "entente/guard.h"
+#include "entente/base/guard.h"
 
 enum { MOST_VALUES = 2000, MOST_PAIRS = 200000, MOST_NODES = 2000000 };
 

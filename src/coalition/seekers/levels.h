@@ -3,8 +3,8 @@
 #ifndef ENTENTE_LEVELS_H
 #define ENTENTE_LEVELS_H
 
-#include "entente/dd.h"
-#include "entente/terms.h"
+#include "entente/bdd.h"
+#include "entente/coalition/terms.h"
 
 /* The allowed coalitions whose pieces add up to so many units. */
 struct level {

@@ -1,6 +1,6 @@
 /* The order in which agents are tried, by the heuristics of section 11.5. None of them is a bound,
  * so they change the number of checks and never the cost that is found. */
-#include "entente/ranking.h"
+#include "entente/base/ranking.h"
 #include "seeker.h"
 
 const char *seek_heuristic_name(int index)

@@ -1,5 +1,5 @@
 /* The search around a seeker. It ends when the lower bound meets the best winner's cost. */
-#include "entente/option.h"
+#include "entente/base/option.h"
 #include "seeker.h"
 
 static const struct seeker *const seekers[] = {&seeker_auto, &seeker_hitting, &seeker_coalition,

@@ -7,7 +7,7 @@
 #ifndef ENTENTE_SEEKER_H
 #define ENTENTE_SEEKER_H
 
-#include "entente/seek.h"
+#include "entente/coalition/seek.h"
 
 struct seek;
 

@@ -1,5 +1,5 @@
 /* Definition 10: a check was useless if a later one found a smaller winner, or a larger loser. */
-#include "entente/seek.h"
+#include "entente/coalition/seek.h"
 
 struct verdict_event {
     json_t *event;

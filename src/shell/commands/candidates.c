@@ -7,8 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "entente/formula.h"
-#include "entente/scanner.h"
+#include "entente/base/scanner.h"
+#include "entente/syntax/formula.h"
 
 enum { MOST_WORDS = 2000, LONGEST_UNQUOTED = 400 };
 

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_CANDIDATES_H
 #define ENTENTE_CANDIDATES_H
 
-#include "../session.h"
+#include "../session/session.h"
 
 /* What may begin at a place. Only a name can hold a blank, and only in a formula can one follow a
  * sign. */

@@ -3,9 +3,9 @@
 #include <strings.h>
 
 #include "cost.h"
+#include "entente/base/exact.h"
+#include "entente/base/spelling.h"
 #include "entente/coalition/problem.h"
-#include "entente/exact.h"
-#include "entente/spelling.h"
 
 /* Counts the stars of a pair's key that stand outside quotes, and those within. */
 static void count_stars(const struct call *call, const struct argument *pair, int *bare,

@@ -2,8 +2,8 @@
 #include <strings.h>
 
 #include "../command.h"
-#include "entente/model.h"
-#include "entente/spelling.h"
+#include "entente/base/spelling.h"
+#include "entente/game/model.h"
 
 struct set_reader {
     const struct call *call;

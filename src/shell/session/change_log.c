@@ -11,10 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../archive.h"
+#include "archive.h"
 #include "entente/base/delta.h"
-#include "entente/file.h"
-#include "entente/guard.h"
+#include "entente/base/file.h"
+#include "entente/base/guard.h"
 
 /* The file is written afresh once it has doubled, which keeps the cost for each byte constant, or
  * once it has so many entries that reading them would be slow. */

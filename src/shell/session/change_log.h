@@ -2,7 +2,7 @@
 #ifndef ENTENTE_CHANGE_LOG_H
 #define ENTENTE_CHANGE_LOG_H
 
-#include "../session.h"
+#include "session.h"
 
 /* A zeroed log has no file yet. */
 struct change_log {

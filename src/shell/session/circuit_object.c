@@ -2,8 +2,8 @@
  */
 #include "circuit_object.h"
 
-#include "../archive.h"
-#include "entente/file.h"
+#include "archive.h"
+#include "entente/base/file.h"
 #include "entente/formats/circuit_files.h"
 #include "hiring.h"
 

@@ -2,8 +2,8 @@
 #ifndef ENTENTE_CIRCUIT_OBJECT_H
 #define ENTENTE_CIRCUIT_OBJECT_H
 
-#include "../objects.h"
-#include "entente/circuit.h"
+#include "entente/game/circuit.h"
+#include "objects.h"
 
 struct circuit_object {
     struct object object;

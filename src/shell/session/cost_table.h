@@ -11,8 +11,8 @@
 #ifndef ENTENTE_COST_TABLE_H
 #define ENTENTE_COST_TABLE_H
 
-#include "entente/names.h"
-#include "entente/result.h"
+#include "entente/base/names.h"
+#include "entente/base/result.h"
 
 /* No name is empty. */
 #define COST_OF_OTHERS ""

@@ -1,8 +1,8 @@
 /* From what the user has said of costs and requirements to the terms of a coalition problem. */
 #include "hiring.h"
 
-#include "../objects.h"
 #include "cost_table.h"
+#include "objects.h"
 
 struct hiring object_hiring(const struct object *object)
 {

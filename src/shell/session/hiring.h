@@ -2,8 +2,8 @@
 #ifndef ENTENTE_HIRING_H
 #define ENTENTE_HIRING_H
 
-#include "../session.h"
 #include "entente/coalition/problem.h"
+#include "session.h"
 
 /* Of any object, or of NULL. */
 struct hiring object_hiring(const struct object *object);

@@ -10,8 +10,8 @@
 #include <string.h>
 
 #include "../command.h"
-#include "../setup.h"
-#include "entente/logic.h"
+#include "entente/solve/logic.h"
+#include "setup.h"
 
 enum { MOST_STEPS = 1000 };
 

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_OUTDATED_H
 #define ENTENTE_OUTDATED_H
 
-#include "../session.h"
+#include "session.h"
 
 /* Whether some coalition may have been called a winner, or a loser, wrongly. */
 bool outdated_knowledge(const struct object *subject);

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "entente/proof.h"
-#include "entente/sweep.h"
+#include "entente/coalition/proof.h"
+#include "entente/experiment/sweep.h"
 
 enum { OPENING_SIZE = 4096 };
 

@@ -3,7 +3,7 @@
 #define ENTENTE_SHELL_OVERWRITE_H
 
 #include "../command.h"
-#include "entente/file.h"
+#include "entente/base/file.h"
 
 // clang-format off
 #define REPLACE_OPTION                                                                             \

@@ -10,9 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "entente/base/file.h"
 #include "entente/base/lease.h"
 #include "entente/base/part.h"
-#include "entente/file.h"
 #include "entente/shell.h"
 
 /* A sitting that has ended goes only when it is beyond both. */

@@ -4,8 +4,8 @@
 
 #include <time.h>
 
-#include "entente/error.h"
-#include "entente/memory.h"
+#include "entente/base/error.h"
+#include "entente/base/memory.h"
 
 /* One that no process is working on. */
 struct sitting {

@@ -9,8 +9,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "entente/edge_list.h"
-#include "entente/sheet.h"
+#include "entente/base/sheet.h"
+#include "entente/formats/edge_list.h"
 
 enum { LINES_TO_SAMPLE = 50, ROWS_ABOVE_HEADER = 20 };
 enum { FROM, TO, OWNER, COST, EDGE_COLUMNS };

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_UPGRADE_H
 #define ENTENTE_UPGRADE_H
 
-#include "entente/result.h"
+#include "entente/base/result.h"
 
 /* Changes the content of a file of version 1 in place. Returns a new warning if one of its edge
  * lists would be read otherwise today, and else NULL. */

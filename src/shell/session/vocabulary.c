@@ -3,8 +3,8 @@
 
 #include <strings.h>
 
-#include "../trees.h"
 #include "hiring.h"
+#include "trees.h"
 
 static const struct names *find_names(const struct session *session, enum name_kind kind)
 {

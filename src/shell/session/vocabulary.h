@@ -2,7 +2,7 @@
 #ifndef ENTENTE_NAMES_OF_H
 #define ENTENTE_NAMES_OF_H
 
-#include "../session.h"
+#include "session.h"
 
 enum name_kind {
     NAMES_OF_NOTHING,

@@ -1,0 +1,60 @@
+/* A model, one packed state at a time. */
+#ifndef ENTENTE_GAME_STEPPER_H
+#define ENTENTE_GAME_STEPPER_H
+
+#include "entente/game/model.h"
+
+enum { STEPPER_MAX_OUTCOMES = 1000000 };
+
+struct stepper {
+    struct model *model;
+    uint64_t *state;
+    int_list *options;         /* by agent: its allowed actions */
+    LIST(uint64_t) successors; /* of the last move, packed, and all different */
+    int lost_line;             /* the number of a line that has left a range, or 0 */
+
+    /* Values in this state, by expression. */
+    LIST(struct known) known;
+    uint64_t visit;
+    long evaluations; /* that the watchdog has yet to be told of */
+
+    /* The lines as each joint action leaves them. */
+    struct interner plan_numbers; /* of joint actions */
+    int_list plan_heads;          /* where the plan of each begins */
+    int_list plans;
+    LIST(uint64_t) changes;
+};
+
+struct stepper *stepper_new(struct model *model);
+void stepper_free(struct stepper *self);
+
+/* Goes to a state; and lists the options there. */
+void stepper_visit(struct stepper *self, const uint64_t *state);
+void stepper_enter(struct stepper *self, const uint64_t *state);
+
+/* The expression must not depend on actions. */
+int64_t stepper_value(struct stepper *self, int expression);
+
+/* Joint actions are numbered with the first agent's option as the lowest digit. */
+double stepper_move_count(const struct stepper *self);
+void stepper_move(const struct stepper *self, long number, int *actions);
+
+/* How far apart those numbers are for two neighbouring options of an agent. */
+int stepper_stride(const struct stepper *self, int agent);
+
+/* Lists a joint action's successors, and returns their number, or -1 if there are too many. */
+int stepper_follow(struct stepper *self, const int *actions);
+
+static inline const uint64_t *stepper_successor(const struct stepper *stepper, int number)
+{
+    return stepper->successors.items + (size_t)number * stepper->model->game.state_words;
+}
+
+/* The start states, found by halving the variables' ranges. */
+struct starts *starts_new(const struct model *model);
+void starts_free(struct starts *self);
+
+/* Does a little work, and may find a state. Says whether there is more to do. */
+bool starts_step(struct starts *starts, const uint64_t **found, long *work);
+
+#endif

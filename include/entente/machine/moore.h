@@ -1,0 +1,70 @@
+/* A machine as a table of numbers, which is the form for minimising and enumerating. The first
+ * state is the start. A state may lack an edge for a symbol that never comes there. */
+#ifndef ENTENTE_MACHINE_MOORE_H
+#define ENTENTE_MACHINE_MOORE_H
+
+#include "entente/base/result.h"
+#include "entente/machine/machine.h"
+
+enum { MOORE_SILENT = -1 };
+
+struct moore_edge {
+    int symbol, next;
+};
+
+struct moore_state {
+    int output;
+    int first_edge, edge_count;
+};
+
+/* A zeroed table is empty. */
+struct moore {
+    LIST(struct moore_state) states;
+    LIST(struct moore_edge) edges;
+};
+
+#define MOORE_EDGES(edge, moore, state)                                                            \
+    for (int edge = (moore)->states.items[state].first_edge;                                       \
+         (edge) <                                                                                  \
+         (moore)->states.items[state].first_edge + (moore)->states.items[state].edge_count;        \
+         (edge)++)
+
+/* A state's edges follow it at once. */
+void moore_add_state(struct moore *moore, int output);
+void moore_add_edge(struct moore *moore, int symbol, int next);
+void moore_sort_edges(struct moore *moore);
+void moore_free(struct moore *moore);
+
+/* The next state, or -1. The edges must be sorted. */
+int moore_next(const struct moore *moore, int state, int symbol);
+int moore_acting_states(const struct moore *moore);
+
+/* One round of Algorithm 1: splits the blocks, which start as zeros, and returns their number. A
+ * missing edge differs from every edge. */
+int moore_split(const struct moore *moore, int *blocks);
+
+/* The table with one state for each block. */
+struct moore moore_merge(const struct moore *moore, const int *blocks);
+
+json_t *moore_save(const struct moore *moore);
+
+/* Fails unless every number is within its bounds. The caller frees the table in any case. */
+bool moore_restore(struct moore *moore, const json_t *saved, int output_count, int symbol_count);
+
+/* What the numbers mean, as pieces of a .machine file. */
+struct legend {
+    char *agents;
+    text_list guards;  /* for each symbol; empty for one that always holds */
+    text_list outputs; /* whole lines */
+    bool exclusive;    /* no two guards hold at once, so their order is free */
+};
+
+void legend_free(struct legend *legend);
+
+/* The text of a .machine file, which the caller frees. */
+char *moore_text(const struct moore *moore, const struct legend *legend);
+
+/* The reachable part of a machine, in which guards that are written alike are one symbol. */
+void moore_from_machine(struct moore *moore, struct legend *legend, const struct machine *machine);
+
+#endif

@@ -1,0 +1,80 @@
+/* A game and its goal, with all that has been worked out about them: knowledge of coalitions, the
+ * forms that checkers use, and their caches. Runs share an arena and keep it alive, so to forget is
+ * to make a new one. */
+#ifndef ENTENTE_SOLVE_ARENA_H
+#define ENTENTE_SOLVE_ARENA_H
+
+#include "entente/coalition/oracle.h"
+#include "entente/solve/goal.h"
+#include "entente/solve/knowledge.h"
+
+struct arena;
+struct atlas;
+struct sentence;
+
+/* For the game's own goal. */
+struct arena *arena_new(struct game *game);
+
+/* For a temporal goal, or the game's own if that is NULL. Returns NULL if it has no automaton. */
+struct arena *arena_with_goal(struct game *game, const struct formula *goal, struct error *error);
+
+/* For a model, the same game with another goal, or its own for NULL. Fails if the text is no goal.
+ */
+struct arena *arena_with_sentence(const struct arena *arena, const char *goal, struct error *error);
+
+/* A new sentence for a model's goal, or NULL if it has none. */
+struct sentence *arena_goal(const struct arena *arena, struct error *error);
+
+/* Any game as the logic sees it, or NULL if it is too large. The arena keeps it. */
+struct atlas *arena_atlas(struct arena *arena, struct error *error);
+
+/* For a model that takes turns, has no fairness, and has a goal such as other games have: an arena
+ * with its moves as a turn-based game, which this one keeps. For any other game, the arena itself.
+ */
+struct arena *arena_of_moves(struct arena *arena);
+
+/* Whether plays and strategies come from the model checker. Only the solvers of turn-based games
+ * know what a play costs, so with prices those take over where they can. */
+bool arena_needs_logic(struct arena *arena, const int64_t *prices);
+
+/* A new edge list with the plays and the goal of such a model, or NULL. */
+struct game *arena_table(struct arena *arena, struct error *error);
+
+/* The same game and goal, with nothing known. */
+struct arena *arena_renew(const struct arena *arena);
+
+/* The game as it is solved, with the goal built in. */
+struct game *arena_game(const struct arena *arena);
+struct arena *arena_keep(struct arena *arena);
+void arena_release(struct arena *arena);
+struct knowledge *arena_knowledge(const struct arena *arena);
+
+/* Frees what can be rebuilt and no run is using, as after a memory limit. Knowledge stays. */
+void arena_shed(struct arena *arena);
+
+enum choice { CHOICE_AUTO, CHOICE_NO, CHOICE_YES };
+
+struct checker_options {
+    const char *engine;
+    bool cache;          /* start each check from the winning positions of subsets */
+    bool barricades;     /* take cores from the owners of the positions next to the winning ones */
+    enum choice iterate; /* concede each barricade, to find the next */
+    bool needs_cores;    /* each loss must come with one, as a proof needs */
+    bool relaxation;     /* first let each opponent make only one of its moves */
+    const int64_t *prices;  /* of each action, or NULL; they are copied */
+    double cache_megabytes; /* 0 leaves the arena's limit as it is */
+};
+
+/* The names of the engines, then NULL. */
+const char *checker_engine_name(int index);
+
+/* The game as an oracle for seekers, or NULL if the game does not suit the engine. */
+struct oracle *checker_new(struct arena *arena, const struct checker_options *options,
+                           struct error *error);
+
+/* A run that decides one coalition. If it is to be `watched`, it works in true layers, and does so
+ * even if the verdict is known. */
+struct run *check_start(struct arena *arena, const struct set *coalition,
+                        const struct checker_options *options, bool watched, struct error *error);
+
+#endif

@@ -1,0 +1,81 @@
+/* The inside of an arena, for the checkers that fill it. */
+#ifndef ENTENTE_SOLVE_ARENA_STATE_H
+#define ENTENTE_SOLVE_ARENA_STATE_H
+
+#include "entente/base/race.h"
+#include "entente/solve/arena.h"
+#include "entente/solve/cache.h"
+
+enum engine { ENGINE_AUTO, ENGINE_SYMBOLIC, ENGINE_EXPLICIT, ENGINE_MINMAX };
+
+struct arena {
+    int references;
+    struct game *whole; /* the user's game */
+    struct game *game;  /* what is solved: with the goal, and only the facts that matter */
+    struct knowledge *knowledge;
+    struct graph *graph;        /* NULL until needed; then perhaps incomplete */
+    struct symbolic_game *form; /* NULL until needed */
+    struct cache cache;
+    struct atlas *atlas; /* of a model; of any other game, NULL until needed */
+    char *goal;          /* as the user wrote it, or NULL for the game's own */
+    struct arena *turns; /* of a model that has one, once it has been tried */
+    bool has_tried_turns;
+    bool is_of_model; /* it is the `turns` of another */
+};
+
+/* Takes over the reference to `solved`. */
+struct arena *arena_around(struct game *whole, struct game *solved);
+
+/* Whether barricades, growth and searches for a plan are sound: turn-based reachability. */
+bool arena_is_plain(const struct arena *arena);
+
+/* Whether plays can be priced, or there are no prices. */
+bool arena_allows_prices(const struct arena *arena, const int64_t *prices, struct error *error);
+
+/* The same, and whether a play can be followed move by move. */
+bool arena_allows_plays(const struct arena *arena, const int64_t *prices, struct error *error);
+
+/* Whether the game can be solved by an engine. */
+bool arena_supports(const struct arena *arena, enum engine engine, struct error *error);
+
+/* Takes a step towards an engine that is ready to use, and returns it, or ENGINE_AUTO until then.
+ * ENGINE_AUTO is the explicit one here: as the entrant of a race, or for a game that has no other.
+ */
+enum engine arena_prepare(struct arena *arena, enum engine wanted);
+
+/* The same, returning a new attractor or NULL. */
+struct attractor *arena_attractor(struct arena *arena, enum engine wanted, long *work);
+
+/* Whether there are two engines to choose from, and the choice is left open. */
+bool arena_races(const struct arena *arena, enum engine engine);
+
+/* The engine that runs in a lane. */
+enum engine lane_engine(enum lane lane);
+
+/* A race, and its turns, which take account of what is left to list. */
+struct race arena_race(void);
+void arena_note_question(struct race *race);
+enum lane arena_begin_turn(struct arena *arena, struct race *race);
+void arena_end_turn(struct arena *arena, struct race *race);
+
+/* The arena in which an engine checks: for a model that takes turns, that of its moves unless the
+ * engine is symbolic. */
+struct arena *arena_for_engine(struct arena *arena, enum engine engine);
+
+/* Whether the arena of a model's moves has to race the model's own diagrams. It need not if it is
+ * listed in the time that those take to set up. */
+bool arena_races_model(struct arena *arena, enum engine engine);
+
+/* Takes over two oracles for one game, of which the first lists the positions of the arena. */
+struct oracle *checker_race_new(struct arena *arena, struct oracle *lists, struct oracle *diagrams);
+
+struct oracle *model_checker_new(struct arena *arena, const struct checker_options *options,
+                                 struct error *error);
+
+/* The symbolic checker of a model for which `arena_races_model` holds. */
+struct oracle *model_rival_new(struct arena *arena, bool barricades);
+
+/* For a goal that can be won by lasting. It can only be reset and advanced. */
+struct attractor *lasting_attractor_new(const struct arena *arena, enum engine engine, long *work);
+
+#endif

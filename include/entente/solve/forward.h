@@ -1,0 +1,21 @@
+/* Two heuristics of section 11.5 that search forwards from the start, a bounded way. Both are for
+ * turn-based reachability. */
+#ifndef ENTENTE_SOLVE_FORWARD_H
+#define ENTENTE_SOLVE_FORWARD_H
+
+#include "entente/coalition/oracle.h"
+#include "entente/game/game.h"
+
+/* Fixes one move for each opponent in each position, and looks for a plan. If there is none, the
+ * coalition loses, and the opponents who had a choice are returned as a new core. */
+struct set *refute_by_relaxation(const struct game *game, const struct set *coalition, long *work);
+
+/* Looks for a path to the goal on which few and cheap agents have a choice. Where every start must
+ * be won, it looks for one from each. */
+struct path_search;
+
+struct path_search *path_search_new(const struct game *game, const int64_t *wages);
+enum verdict path_search_step(struct path_search *search, int *turns);
+void path_search_free(struct path_search *search);
+
+#endif

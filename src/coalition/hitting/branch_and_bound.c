@@ -1,0 +1,280 @@
+/* Depth-first branch and bound for hitting sets, in passes with a rising limit on the cost.
+ *
+ * A new core can only remove solutions, so whatever a pass has refuted stays refuted, and the pass
+ * goes on where it was. The exception is an element banned because another could stand in for it:
+ * a core that contains it may undo that, and the search returns to where it was banned. */
+#include <math.h>
+#include <string.h>
+
+#include "entente/base/guard.h"
+#include "node.h"
+
+enum {
+    WORK_PER_STEP = 50000,
+    SPARSE_DEGREE = 6, /* mean rows for each element, up to which dominance is worth looking for */
+    RELAXATION_PICKS = 12, /* with fewer picks left, branching is cheaper than relaxing */
+    ROOT_ITERATIONS = 200,
+    NODE_ITERATIONS = 10,
+    BY_DOMINANCE = -1,
+};
+
+struct frame {
+    struct cover_node node;
+    int branch;            /* the element that the child took, or BY_DOMINANCE */
+    struct set *dominated; /* in the latter case, what the child was denied */
+    bool has_branched;
+};
+
+struct cover_search {
+    struct cover_problem problem;
+    LIST(struct frame *) frames; /* those past the depth are spare */
+    int depth;                   /* 0 between passes */
+    int64_t bound;
+    int64_t stride; /* how far the limit reaches above the bound */
+    long pass_began, last_pass_work;
+    struct set *dominated;
+};
+
+struct cover_search *cover_search_new(int size, const int64_t *weights)
+{
+    struct cover_search *search = memory_new(1, sizeof(*search));
+    search->dominated = set_new(size);
+    search->problem = (struct cover_problem){
+        .size = size,
+        .word_count = search->dominated->word_count,
+        .weights = weights,
+        .in_conditions = set_new(size),
+        .in_conditional_cores = set_new(size),
+        .marked = set_new(size),
+        .common = set_new(size),
+        .residual = memory_new(size, sizeof(int64_t)),
+        .score = memory_new(size, sizeof(double)),
+        .reduced = memory_new(size, sizeof(double)),
+        .degree = memory_new(size, sizeof(int)),
+    };
+    double total = 0;
+    for (int element = 0; element < size; element++)
+        total += (double)weights[element];
+    search->problem.mean_weight = fmax(1, total / size);
+    return search;
+}
+
+void cover_search_free(struct cover_search *search)
+{
+    for (int i = 0; i < search->frames.count; i++) {
+        struct frame *frame = search->frames.items[i];
+        free(frame->node.chosen);
+        free(frame->node.free);
+        free(frame->node.rows.items);
+        free(frame->node.waiting.items);
+        free(frame->dominated);
+        free(frame);
+    }
+    struct cover_problem *problem = &search->problem;
+    set_list_clear(&problem->conditions);
+    void *const blocks[] = {problem->in_conditions,  problem->in_conditional_cores,
+                            problem->cores.items,    problem->sorted.items,
+                            problem->marked,         problem->common,
+                            problem->residual,       problem->score,
+                            problem->reduced,        problem->degree,
+                            problem->members.items,  problem->first_member.items,
+                            problem->gradient.items, problem->trial.items,
+                            search->frames.items,    search->dominated};
+    for (int i = 0; i < COUNT_OF(blocks); i++)
+        free(blocks[i]);
+    free(search);
+}
+
+int64_t cover_search_bound(const struct cover_search *search)
+{
+    return search->bound;
+}
+
+/* Returns whether the condition or its core has an element that no earlier one had. */
+static bool note_condition(struct cover_problem *problem, const struct set *core,
+                           const struct set *condition)
+{
+    const bool is_conditional = condition && !set_is_empty(condition);
+    LIST_PUSH(problem->conditions, is_conditional ? set_copy(condition) : NULL);
+    if (!is_conditional || (set_within(condition, problem->in_conditions) &&
+                            set_within(core, problem->in_conditional_cores)))
+        return false;
+    set_unite(problem->in_conditions, condition);
+    set_unite(problem->in_conditional_cores, core);
+    return true;
+}
+
+void cover_search_add(struct cover_search *search, const struct set *core,
+                      const struct set *condition)
+{
+    for (int i = 0; i < core->word_count; i++)
+        LIST_PUSH(search->problem.cores, core->words[i]);
+    search->problem.core_count++;
+    const bool undoes_all = note_condition(&search->problem, core, condition);
+    for (int level = 0; level + 1 < search->depth; level++) {
+        const struct frame *frame = search->frames.items[level];
+        if (frame->branch == BY_DOMINANCE && (undoes_all || (set_meets(core, frame->dominated) &&
+                                                             !set_meets(core, frame->node.chosen))))
+            search->depth = level + 1;
+    }
+}
+
+static struct frame *push_frame(struct cover_search *search)
+{
+    if (search->depth == search->frames.count) {
+        struct frame *frame = memory_new(1, sizeof(*frame));
+        frame->node.chosen = set_new(search->problem.size);
+        frame->node.free = set_new(search->problem.size);
+        frame->dominated = set_new(search->problem.size);
+        LIST_PUSH(search->frames, frame);
+    }
+    struct frame *frame = search->frames.items[search->depth++];
+    frame->has_branched = false;
+    return frame;
+}
+
+static struct cover_node *push_child(struct cover_search *search, int branch)
+{
+    struct frame *frame = search->frames.items[search->depth - 1];
+    const struct cover_node *parent = &frame->node;
+    struct cover_node *child = &push_frame(search)->node;
+    frame->branch = branch;
+    frame->has_branched = true;
+    set_assign(child->chosen, parent->chosen);
+    set_assign(child->free, parent->free);
+    child->cost = parent->cost;
+    child->cores_seen = parent->cores_seen;
+    LIST_RESERVE(child->rows, parent->rows.count);
+    memcpy(child->rows.items, parent->rows.items, parent->rows.count * sizeof(struct row));
+    child->rows.count = parent->rows.count;
+    child->waiting.count = 0;
+    for (int i = 0; i < parent->waiting.count; i++)
+        LIST_PUSH(child->waiting, parent->waiting.items[i]);
+    return child;
+}
+
+static void begin_pass(struct cover_search *search)
+{
+    struct cover_node *root = &push_frame(search)->node;
+    set_clear(root->chosen);
+    DISCARD(free, root->free);
+    root->free = set_new_full(search->problem.size);
+    root->cost = 0;
+    root->rows.count = root->waiting.count = 0;
+    root->cores_seen = 0;
+    search->problem.limit = search->bound + search->stride;
+    search->problem.least_excess = COVER_INFINITY;
+    search->pass_began = search->problem.work;
+}
+
+/* With finely graded weights, a pass for each cost would repeat the same work many times. The
+ * stride widens until each pass is clearly harder than the last, but stays below the weight of an
+ * element. */
+static void end_pass(struct cover_search *search)
+{
+    const long work = search->problem.work - search->pass_began;
+    if (work > 4 * search->last_pass_work)
+        search->stride /= 2;
+    else if (work < 2 * search->last_pass_work &&
+             (double)(2 * search->stride + 1) < search->problem.mean_weight)
+        search->stride = 2 * search->stride + 1;
+    search->last_pass_work = work;
+    if (search->problem.least_excess > search->bound)
+        search->bound = search->problem.least_excess;
+}
+
+static void backtrack(struct cover_search *search)
+{
+    while (--search->depth > 0) {
+        struct frame *parent = search->frames.items[search->depth - 1];
+        if (parent->branch != BY_DOMINANCE) {
+            set_remove(parent->node.free, parent->branch);
+            return;
+        }
+    }
+    end_pass(search);
+}
+
+static bool ban_dominated(struct cover_search *search, struct frame *frame)
+{
+    struct cover_problem *problem = &search->problem;
+    set_clear(search->dominated);
+    if (problem->members.count > SPARSE_DEGREE * set_count(frame->node.free) ||
+        !cover_find_dominated(problem, &frame->node, search->dominated))
+        return false;
+    struct frame *parent = search->depth > 1 ? search->frames.items[search->depth - 2] : NULL;
+    if (parent && parent->branch == BY_DOMINANCE && !frame->has_branched) {
+        set_unite(parent->dominated, search->dominated);
+        set_subtract(frame->node.free, search->dominated);
+    } else {
+        set_assign(frame->dominated, search->dominated);
+        set_subtract(push_child(search, BY_DOMINANCE)->free, search->dominated);
+    }
+    return true;
+}
+
+/* The relaxation costs as much as dozens of nodes, which pays only above a large subtree. */
+static enum deduction relax_if_deep(struct cover_search *search, struct cover_node *node)
+{
+    struct cover_problem *problem = &search->problem;
+    const double picks_left = (double)(problem->limit - node->cost) / problem->mean_weight;
+    if (picks_left < RELAXATION_PICKS)
+        return DEDUCED_NOTHING;
+    return cover_relax(problem, node, search->depth <= 2 ? ROOT_ITERATIONS : NODE_ITERATIONS);
+}
+
+static int most_urgent(const struct cover_problem *problem, const struct cover_node *node)
+{
+    int best = -1;
+    double best_value = 0;
+    SET_EACH(element, node->free) {
+        const double value = problem->score[element] / ((double)problem->weights[element] + 1e-9);
+        if (value > best_value) {
+            best = element;
+            best_value = value;
+        }
+    }
+    return best;
+}
+
+/* Works on the deepest node. Returns whether its chosen elements hit every core. */
+static bool visit(struct cover_search *search)
+{
+    struct cover_problem *problem = &search->problem;
+    struct frame *frame = search->frames.items[search->depth - 1];
+    struct cover_node *node = &frame->node;
+    enum deduction outcome = DEDUCED_FAILURE;
+    if (cover_propagate(problem, node)) {
+        if (node->rows.count == 0)
+            return true;
+        outcome = cover_pack(problem, node);
+    }
+    if (outcome == DEDUCED_NOTHING) {
+        cover_index(problem, node);
+        outcome = ban_dominated(search, frame) ? DEDUCED_SOME : relax_if_deep(search, node);
+    }
+    if (outcome == DEDUCED_FAILURE) {
+        backtrack(search);
+    } else if (outcome == DEDUCED_NOTHING) {
+        const int element = most_urgent(problem, node);
+        cover_choose(problem, push_child(search, element), element);
+    }
+    return false;
+}
+
+const struct set *cover_search_step(struct cover_search *search, int64_t ceiling, long *work)
+{
+    struct cover_problem *problem = &search->problem;
+    if (search->bound >= ceiling)
+        return NULL;
+    if (search->depth == 0)
+        begin_pass(search);
+    if (problem->limit >= ceiling)
+        problem->limit = ceiling - 1;
+    const long began = problem->work;
+    bool found = false;
+    while (!found && search->depth > 0 && problem->work++ - began < WORK_PER_STEP)
+        found = visit(search);
+    *work += problem->work - began;
+    return found ? search->frames.items[search->depth - 1]->node.chosen : NULL;
+}

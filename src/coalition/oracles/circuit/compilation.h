@@ -1,0 +1,22 @@
+/* A circuit's whole winning family, as a decision diagram. */
+#ifndef ENTENTE_CIRCUIT_COMPILATION_H
+#define ENTENTE_CIRCUIT_COMPILATION_H
+
+#include "entente/coalition/oracle.h"
+#include "entente/game/circuit.h"
+
+struct compilation *compilation_new(const struct circuit *circuit);
+void compilation_free(struct compilation *self);
+
+/* With a positive limit, it gives up once it has made so many nodes in all. It can go on from there
+ * with a higher one. */
+enum family_state compilation_step(struct compilation *self, long node_limit);
+
+/* Once it is complete: stores the family, and returns the agent of each variable. */
+const int *compilation_result(const struct compilation *self, dd *winners);
+
+/* How many ways there are to order a circuit's agents, and a new list of them in one such order. */
+int variable_order_count(const struct circuit *circuit);
+int *variable_order(const struct circuit *circuit, int heuristic);
+
+#endif

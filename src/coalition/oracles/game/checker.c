@@ -1,0 +1,344 @@
+/* A game as an oracle. A question goes through these phases, as far as it needs to:
+ *
+ *   relax     see if it loses even when each opponent has one move
+ *   prepare   get an engine, and try to refute the coalition on a pattern
+ *   solve     grow the attractor to the start, or to its fixpoint
+ *   explain   read the barricade
+ *   shrink    grow the loser, for a smaller core
+ *   pierce    concede one barricade after another, for more cores */
+#include "entente/base/guard.h"
+#include "entente/base/option.h"
+#include "entente/solve/forward.h"
+#include "entente/solve/pattern.h"
+#include "entente/solve/solution.h"
+#include "family.h"
+#include "growth.h"
+
+enum {
+    WORK_PER_STEP = 100000,
+    GROWTH_PATIENCE = 100000, /* on diagrams, where one more agent can cost more than all before */
+};
+
+enum phase { RELAX, PREPARE, SOLVE, EXPLAIN, SHRINK, PIERCE, ANSWERED };
+
+struct checker {
+    struct oracle oracle;
+    struct oracle_ops ops;
+    struct arena *arena;
+    enum engine engine;
+    bool use_cache, use_barricades, use_relaxation, use_patterns;
+    enum choice iterate;
+
+    struct attractor *exact;
+    struct pattern_pool *patterns; /* only beside the symbolic engine */
+    struct growth growth;
+    struct family *family;
+    struct path_search *path;
+
+    int64_t *prices;
+    struct solution pricing;
+    int64_t enough;
+
+    struct question question;
+    enum phase phase;
+    long work_when_asked;
+    struct attractor *witness; /* the attractor that decides the question */
+    struct answer answer;
+};
+
+static void ask(struct oracle *oracle, const struct question *question)
+{
+    struct checker *checker = (struct checker *)oracle;
+    /* In a race, the last question may have been answered by the rival. */
+    set_list_clear(&checker->answer.cores);
+    checker->answer = (struct answer){0};
+    checker->question = *question;
+    checker->phase = checker->use_relaxation ? RELAX : PREPARE;
+    checker->work_when_asked = oracle->work;
+}
+
+static enum phase conclude(struct checker *checker, enum verdict verdict)
+{
+    checker->answer.verdict = verdict;
+    checker->answer.source = checker->witness->ops->name;
+    const bool explains = checker->use_barricades && checker->question.insight != INSIGHT_NONE;
+    return verdict == VERDICT_LOSES && explains ? EXPLAIN : ANSWERED;
+}
+
+static enum phase relax(struct checker *checker)
+{
+    struct set *core = refute_by_relaxation(checker->arena->game, checker->question.coalition,
+                                            &checker->oracle.work);
+    if (!core)
+        return PREPARE;
+    checker->answer.verdict = VERDICT_LOSES;
+    checker->answer.source = "relaxation";
+    LIST_PUSH(checker->answer.cores, core);
+    return ANSWERED;
+}
+
+static bool wants_patterns(const struct checker *checker)
+{
+    return checker->question.insight == INSIGHT_SMALL_CORES && checker->use_barricades &&
+           checker->use_patterns && checker->arena->game->bits && checker->exact->ops->on_diagrams;
+}
+
+static enum phase prepare(struct checker *checker)
+{
+    if (!checker->exact)
+        checker->exact = arena_attractor(checker->arena, checker->engine, &checker->oracle.work);
+    if (!checker->exact)
+        return PREPARE;
+    if (wants_patterns(checker)) {
+        if (!checker->patterns)
+            checker->patterns = pattern_pool_new(checker->arena->game->bits, &checker->oracle.work);
+        checker->witness = pattern_pool_refute(checker->patterns, checker->question.coalition);
+        if (checker->witness)
+            return conclude(checker, VERDICT_LOSES);
+    }
+    checker->witness = checker->exact;
+    attractor_reset(checker->exact, checker->question.coalition);
+    if (checker->use_cache)
+        cache_seed(&checker->arena->cache, checker->exact);
+    return SOLVE;
+}
+
+static enum phase solve(struct checker *checker)
+{
+    const enum progress progress = checker->exact->ops->advance(checker->exact);
+    if (progress == PROGRESS_WON)
+        return conclude(checker, VERDICT_WINS);
+    if (progress == PROGRESS_FIXED) {
+        if (checker->use_cache)
+            cache_store(&checker->arena->cache, checker->exact, checker->arena->knowledge);
+        return conclude(checker, VERDICT_LOSES);
+    }
+    const long effort = checker->question.effort;
+    return effort && checker->oracle.work - checker->work_when_asked > effort
+               ? conclude(checker, VERDICT_GAVE_UP)
+               : SOLVE;
+}
+
+static bool add_barricade(struct checker *checker)
+{
+    struct set *owners = set_new(checker->witness->coalition->size);
+    if (!checker->witness->ops->barricade(checker->witness, owners)) {
+        free(owners);
+        return false;
+    }
+    LIST_PUSH(checker->answer.cores, owners);
+    return true;
+}
+
+/* Further barricades are cheap on an explicit graph, and on diagrams cost as much as a check. */
+static enum phase begin_piercing(struct checker *checker)
+{
+    const struct attractor_ops *engine = checker->witness->ops;
+    const bool by_default =
+        checker->question.insight == INSIGHT_SMALL_CORES && !engine->on_diagrams;
+    if (!engine->concede || set_is_empty(checker->answer.cores.items[0]) ||
+        !(checker->iterate == CHOICE_AUTO ? by_default : checker->iterate == CHOICE_YES))
+        return ANSWERED;
+    attractor_reset(checker->witness, checker->question.coalition);
+    return PIERCE;
+}
+
+static enum phase explain(struct checker *checker)
+{
+    if (checker->question.insight == INSIGHT_CHEAP || !checker->witness->ops->hire)
+        return add_barricade(checker) ? begin_piercing(checker) : EXPLAIN;
+    growth_begin(&checker->growth, checker->witness,
+                 checker->witness->ops->on_diagrams ? GROWTH_PATIENCE : 0);
+    return SHRINK;
+}
+
+static enum phase shrink(struct checker *checker)
+{
+    struct set *core = growth_step(&checker->growth);
+    if (!core)
+        return SHRINK;
+    LIST_PUSH(checker->answer.cores, core);
+    checker->answer.cores_shrunk = true;
+    return begin_piercing(checker);
+}
+
+/* A coalition that loses even with a barricade conceded to it is stopped by the next one, which is
+ * therefore a core too. These cost one pass in all, but are not shrunk, so by default only the
+ * small are kept. */
+static enum phase pierce(struct checker *checker)
+{
+    struct attractor *attractor = checker->witness;
+    const enum progress progress = attractor->ops->advance(attractor);
+    if (progress != PROGRESS_FIXED)
+        return progress == PROGRESS_WON ? ANSWERED : PIERCE;
+    set_list *cores = &checker->answer.cores;
+    if (!add_barricade(checker))
+        return PIERCE;
+    const int size = set_count(cores->items[cores->count - 1]);
+    if (!attractor->ops->concede(attractor) ||
+        (checker->iterate == CHOICE_AUTO && size > set_count(cores->items[0]) + 1))
+        free(cores->items[--cores->count]);
+    return size == 0 ? ANSWERED : PIERCE;
+}
+
+static void work(struct oracle *oracle, struct answer *answer)
+{
+    static enum phase (*const phases[])(struct checker *) = {relax,   prepare, solve,
+                                                             explain, shrink,  pierce};
+    struct checker *checker = (struct checker *)oracle;
+    const long enough = oracle->work + WORK_PER_STEP;
+    bool moving = true;
+    while (checker->phase != ANSWERED && moving && oracle->work < enough) {
+        const long before = oracle->work;
+        const enum phase phase = checker->phase;
+        checker->phase = phases[phase](checker);
+        moving = checker->phase != phase || oracle->work != before;
+    }
+    if (checker->phase == ANSWERED) {
+        *answer = checker->answer;
+        checker->answer = (struct answer){0};
+    }
+}
+
+static void ask_family(struct oracle *oracle, long size, bool patient)
+{
+    struct checker *checker = (struct checker *)oracle;
+    DISCARD(family_free, checker->family);
+    checker->family = family_new(checker->arena, checker->engine, size, patient);
+}
+
+static enum family_state work_family(struct oracle *oracle, dd *winners)
+{
+    struct checker *checker = (struct checker *)oracle;
+    const enum family_state state = family_step(checker->family, winners);
+    if (state == FAMILY_GAVE_UP) {
+        family_free(checker->family);
+        checker->family = NULL;
+    }
+    return state;
+}
+
+static void ask_price(struct oracle *oracle, const struct set *coalition, int64_t enough)
+{
+    struct checker *checker = (struct checker *)oracle;
+    solution_begin_alone(&checker->pricing, checker->arena, coalition, checker->prices,
+                         checker->engine);
+    checker->enough = enough;
+}
+
+static bool work_price(struct oracle *oracle, int64_t *price)
+{
+    struct checker *checker = (struct checker *)oracle;
+    const bool complete = solution_step(&checker->pricing);
+    const struct rank rank = solution_start_rank(&checker->pricing);
+    *price = rank.won && rank.cost < checker->enough ? rank.cost : checker->enough;
+    if (!rank.won && !complete && checker->pricing.reached < checker->enough)
+        return false;
+    oracle->work += checker->pricing.work;
+    return true;
+}
+
+static enum verdict work_path(struct oracle *oracle, const int64_t *wages, int *turns)
+{
+    struct checker *checker = (struct checker *)oracle;
+    if (!checker->path)
+        checker->path = path_search_new(checker->arena->game, wages);
+    const enum verdict verdict = path_search_step(checker->path, turns);
+    if (verdict != VERDICT_PENDING) {
+        path_search_free(checker->path);
+        checker->path = NULL;
+    }
+    return verdict;
+}
+
+static bool has_cached(const struct oracle *oracle, const struct set *coalition)
+{
+    return cache_has(&((const struct checker *)oracle)->arena->cache, coalition);
+}
+
+static void free_checker(struct oracle *oracle)
+{
+    struct checker *checker = (struct checker *)oracle;
+    attractor_free(checker->exact);
+    pattern_pool_free(checker->patterns);
+    growth_free(&checker->growth);
+    family_free(checker->family);
+    path_search_free(checker->path);
+    solution_end(&checker->pricing);
+    free(checker->prices);
+    set_list_clear(&checker->answer.cores);
+    arena_release(checker->arena);
+    free(checker);
+}
+
+static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
+{
+    const bool has_family = arena->game->turn_based || arena->game->ops->symbolic;
+    const bool has_path = arena_is_plain(arena);
+    return (struct oracle_ops){ask,
+                               work,
+                               has_family ? ask_family : NULL,
+                               work_family,
+                               free_checker,
+                               has_cached,
+                               priced ? ask_price : NULL,
+                               work_price,
+                               has_path ? work_path : NULL};
+}
+
+static struct oracle *single_checker(struct arena *arena, const struct checker_options *options,
+                                     enum engine engine)
+{
+    const struct game *game = arena->game;
+    struct checker *checker = memory_new(1, sizeof(*checker));
+    *checker = (struct checker){
+        .oracle = {.ops = &checker->ops,
+                   .agents = game->agents,
+                   .has_frontiers = options->barricades && arena_is_plain(arena) &&
+                                    !game->ops->symbolic && engine != ENGINE_MINMAX &&
+                                    !options->relaxation},
+        .ops = choose_ops(arena, options->prices),
+        .arena = arena_keep(arena),
+        .engine = engine,
+        .use_cache = options->cache,
+        .use_barricades = options->barricades && arena_is_plain(arena),
+        .use_relaxation = options->relaxation,
+        .use_patterns = text_equal(options->engine, "auto"),
+        .iterate = options->iterate,
+        .prices = options->prices
+                      ? memory_copy(options->prices, names_count(game->actions), sizeof(int64_t))
+                      : NULL,
+    };
+    growth_init(&checker->growth, game_agent_count(game));
+    return &checker->oracle;
+}
+
+struct oracle *checker_new(struct arena *arena, const struct checker_options *options,
+                           struct error *error)
+{
+    const enum engine engine = option_choice_index(checker_engine_name, options->engine);
+    const bool needs_moves = options->prices || options->needs_cores || options->relaxation ||
+                             options->iterate == CHOICE_YES;
+    struct arena *own = arena;
+    arena = needs_moves ? arena_of_moves(arena) : arena_for_engine(arena, engine);
+    if (!arena_supports(arena, engine, error) ||
+        !arena_allows_prices(arena, options->prices, error))
+        return NULL;
+    if ((options->relaxation || options->iterate == CHOICE_YES) && !arena_is_plain(arena)) {
+        error_set(error, "%s needs a turn-based game and a goal that is met in finite time",
+                  options->relaxation ? "heuristic=relaxation" : "iterate=yes");
+        return NULL;
+    }
+    if (arena->game->model)
+        return model_checker_new(arena, options, error);
+    if (options->cache_megabytes > 0)
+        arena->cache.megabytes = options->cache_megabytes;
+    struct oracle *rival = NULL;
+    if (arena_races(arena, engine)) {
+        rival = single_checker(arena, options, ENGINE_SYMBOLIC);
+    } else if (!needs_moves && arena_races_model(own, engine)) {
+        rival = model_rival_new(own, options->barricades);
+    }
+    struct oracle *checker = single_checker(arena, options, engine);
+    return rival ? checker_race_new(arena, checker, rival) : checker;
+}

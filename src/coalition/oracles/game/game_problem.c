@@ -1,0 +1,87 @@
+/* A game on states and its goal, as a coalition problem. Its oracles are the checkers. */
+#include "entente/coalition/problem.h"
+#include "entente/coalition/proof.h"
+#include "entente/solve/arena_state.h"
+#include "entente/solve/logic.h"
+#include "entente/solve/play.h"
+
+struct game_problem {
+    struct problem problem;
+    struct arena *arena;
+};
+
+static struct arena *arena_of(const struct problem *problem)
+{
+    return ((const struct game_problem *)problem)->arena;
+}
+
+static struct oracle *new_oracle(const struct problem *problem,
+                                 const struct checker_options *options, struct error *error)
+{
+    return checker_new(arena_of(problem), options, error);
+}
+
+static struct run *check(const struct problem *problem, const struct set *coalition,
+                         const struct checker_options *options, bool watched, struct error *error)
+{
+    return check_start(arena_of(problem), coalition, options, watched, error);
+}
+
+static struct run *explain(const struct problem *problem, const struct set *coalition,
+                           struct error *error)
+{
+    struct arena *arena = arena_of(problem);
+    const struct terms *terms = problem->terms;
+    if (arena_needs_logic(arena, terms->prices)) {
+        struct sentence *goal = arena_goal(arena, error);
+        return goal ? goal_start(arena_atlas(arena, error), goal, coalition, "auto", true) : NULL;
+    }
+    struct play *play = play_new(arena_of_moves(arena), coalition,
+                                 &(struct prices){terms->prices, terms->scale}, error);
+    return play ? explanation_start(play) : NULL;
+}
+
+static bool state_claim(const struct problem *problem, struct claim *claim, struct error *error)
+{
+    struct arena *arena = arena_of(problem);
+    struct game *game = arena->whole;
+    if (!(game->model ? game->model->takes_turns : game->turn_based))
+        return claim_refuse(error, "simultaneous moves");
+    if (game->model) {
+        claim->game = arena_table(arena, error);
+        return claim->game != NULL;
+    }
+    claim->game = game_keep(game);
+    if (!arena->goal)
+        return true;
+    const struct grammar grammar = {.vocabulary = game->facts, .noun = "fact", .temporal = true};
+    claim->goal = formula_parse(arena->goal, &grammar, error);
+    int safe = 0;
+    int target = 0;
+    if (claim->goal && !formula_is_reachability(claim->goal, &safe, &target))
+        return claim_refuse(error,
+                            "a goal other than `F p` or `p U q`; `goal reset` restores the file's");
+    return claim->goal != NULL;
+}
+
+static void free_problem(struct problem *problem)
+{
+    arena_release(arena_of(problem));
+    free(problem);
+}
+
+struct problem *arena_problem(struct arena *arena, struct terms *terms)
+{
+    static const struct problem_ops ops = {.oracle = new_oracle,
+                                           .check = check,
+                                           .explain = explain,
+                                           .state_claim = state_claim,
+                                           .free = free_problem};
+    struct game_problem *self = memory_new(1, sizeof(*self));
+    *self = (struct game_problem){.problem = {.ops = &ops,
+                                              .agents = arena->whole->agents,
+                                              .terms = terms,
+                                              .knowledge = knowledge_keep(arena->knowledge)},
+                                  .arena = arena_keep(arena)};
+    return &self->problem;
+}

@@ -1,0 +1,28 @@
+/* Shrinks a core by growing the loser from its fixpoint, one agent at a time. An agent whose hiring
+ * wins is taken back and stays in the core. For turn-based reachability only. */
+#ifndef ENTENTE_GAME_GROWTH_H
+#define ENTENTE_GAME_GROWTH_H
+
+#include "entente/solve/attractor.h"
+
+struct growth {
+    struct attractor *attractor;
+    int_list order;
+    int next; /* in `order`: the agent on trial, or the one to come */
+    bool on_trial;
+    long patience; /* work for one trial, after which the agent stays in the core; 0 for any */
+    long trial_began;
+    long *popularity; /* for each agent, the cores that it has been in */
+};
+
+void growth_init(struct growth *growth, int agent_count);
+void growth_free(struct growth *growth);
+
+/* Begins from an attractor that is at a losing fixpoint. */
+void growth_begin(struct growth *growth, struct attractor *attractor, long patience);
+
+/* Does some work. At the end, returns the core as a new set; the attractor is then at a fixpoint.
+ */
+struct set *growth_step(struct growth *growth);
+
+#endif

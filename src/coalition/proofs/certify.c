@@ -1,0 +1,251 @@
+/* The run behind `certify`. It finishes the search, picks cores that together prove the bound, and
+ * works out a region for each. Cores are taken from the knowledge only as the bound needs them,
+ * or all from a dual ascent that meets the cost. A circuit needs no regions. A vote would need too
+ * many cores, so its proof has none, and leaves the audit to solve an integer programme. */
+#include <assert.h>
+
+#include "../seekers/ascent.h"
+#include "entente/coalition/problem.h"
+#include "entente/coalition/proof.h"
+#include "regions.h"
+
+enum { MOST_CORES = 10000, MOST_NEW_CORES = 1000 };
+
+struct certifier {
+    struct run run;
+    struct knowledge *knowledge;
+    struct claim claim;
+    struct terms *terms;
+    json_t *proof;
+
+    struct run *seek; /* NULL once it has ended */
+    struct set *winner;
+
+    struct ascent *ascent; /* NULL unless it is under way */
+    struct cover_search *cover;
+    struct oracle *oracle;
+    struct set *asked; /* NULL unless the oracle is at work */
+    set_list cores;
+    int new_cores;
+    bool bound_proven;
+
+    struct regions *regions; /* NULL for a circuit */
+};
+
+static void finish_search(struct certifier *self)
+{
+    if (!self->seek->type->step(self->seek))
+        return;
+    json_t *result = json_object();
+    run_report(self->seek, result);
+    json_object_set(self->proof, "cost", json_object_get(result, "cost"));
+    json_object_set(self->proof, "coalition", json_object_get(result, "coalition"));
+    self->winner = result_to_set(self->claim.agents, json_object_get(result, "coalition"));
+    json_decref(result);
+    run_free(self->seek);
+    self->seek = NULL;
+}
+
+static void leave_bound_to_audit(struct certifier *self)
+{
+    set_list_clear(&self->cores);
+    result_put_text(self->proof, "bound", "programme");
+    self->bound_proven = true;
+}
+
+static void add_core(struct certifier *self, const struct set *core)
+{
+    LIST_PUSH(self->cores, set_copy(core));
+    struct set *open = set_copy(core);
+    set_subtract(open, self->terms->barred);
+    self->bound_proven = set_is_empty(open);
+    if (!self->bound_proven)
+        cover_search_add(self->cover, open, NULL);
+    free(open);
+    if (self->cores.count <= MOST_CORES && self->new_cores <= MOST_NEW_CORES)
+        return;
+    const struct circuit *circuit = self->claim.circuit;
+    if (circuit && !circuit->has_cycles && !circuit->has_negation)
+        leave_bound_to_audit(self);
+    else
+        watchdog_refuse(self->cores.count > MOST_CORES
+                            ? "the proof needs more than 10,000 cores"
+                            : "the proof needs more than 1,000 cores beyond the search's");
+}
+
+static const struct set *smallest_missed(const struct knowledge *knowledge,
+                                         const struct set *coalition)
+{
+    const struct set *smallest = NULL;
+    for (int i = 0; i < knowledge->cores.count; i++) {
+        const struct set *core = knowledge->cores.items[i];
+        if (!set_meets(core, coalition) && (!smallest || set_count(core) < set_count(smallest)))
+            smallest = core;
+    }
+    return smallest;
+}
+
+/* Whatever is asked about is cheaper than the cheapest winner, and so loses. */
+static void await_core(struct certifier *self)
+{
+    struct answer answer = {0};
+    self->oracle->ops->work(self->oracle, &answer);
+    if (answer.verdict == VERDICT_PENDING)
+        return;
+    if (answer.cores.count == 0)
+        watchdog_refuse("the knowledge is at odds with the game; use `forget`");
+    for (int i = 0; i < answer.cores.count && !self->bound_proven; i++, self->new_cores++)
+        add_core(self, answer.cores.items[i]);
+    set_list_clear(&answer.cores);
+    free(self->asked);
+    self->asked = NULL;
+}
+
+static void ascend(struct certifier *self)
+{
+    if (self->winner && !ascent_step(self->ascent))
+        return;
+    if (self->winner && self->ascent->bound == terms_wages(self->terms, self->winner)) {
+        self->cores = self->ascent->cores;
+        self->ascent->cores = (set_list){0};
+        self->bound_proven = true;
+    }
+    ascent_free(self->ascent);
+    self->ascent = NULL;
+}
+
+static void prove_bound(struct certifier *self)
+{
+    const int64_t ceiling = self->winner ? terms_wages(self->terms, self->winner) : COVER_INFINITY;
+    long work = 0;
+    const struct set *candidate =
+        self->winner ? cover_search_step(self->cover, ceiling, &work) : NULL;
+    self->bound_proven = cover_search_bound(self->cover) >= ceiling;
+    if (!self->winner) {
+        add_core(self, self->terms->barred);
+    } else if (candidate && smallest_missed(self->knowledge, candidate)) {
+        add_core(self, smallest_missed(self->knowledge, candidate));
+    } else if (candidate) {
+        self->asked = set_copy(candidate);
+        self->oracle->ops->ask(self->oracle,
+                               &(struct question){self->asked, INSIGHT_SMALL_CORES, 0});
+    }
+}
+
+static void list_cores(const struct certifier *self, json_t *entries)
+{
+    for (int i = 0; i < self->cores.count; i++)
+        json_array_append_new(
+            entries,
+            json_pack("{so}", "agents", result_members(self->claim.agents, self->cores.items[i])));
+}
+
+static bool step(struct run *run)
+{
+    struct certifier *self = (struct certifier *)run;
+    json_t *entries = json_object_get(self->proof, "cores");
+    if (self->seek) {
+        finish_search(self);
+    } else if (self->ascent) {
+        ascend(self);
+    } else if (!self->bound_proven) {
+        (self->asked ? await_core : prove_bound)(self);
+    } else if ((int)json_array_size(entries) < self->cores.count) {
+        list_cores(self, entries);
+    } else if (!self->regions ||
+               regions_step(self->regions, self->winner, &self->cores, self->proof)) {
+        run->product = json_incref(self->proof);
+    }
+    return run->product != NULL;
+}
+
+static void report(const struct run *run, json_t *result)
+{
+    const struct certifier *self = (const struct certifier *)run;
+    json_object_set(result, "coalition", json_object_get(self->proof, "coalition"));
+    json_object_set(result, "cost", json_object_get(self->proof, "cost"));
+    terms_report_fixed(self->terms, self->claim.agents, result);
+    json_object_set(result, "bound", json_object_get(self->proof, "bound"));
+    result_put_number(result, "cores", self->cores.count);
+}
+
+static void free_certifier(struct run *run)
+{
+    struct certifier *self = (struct certifier *)run;
+    run_free(self->seek);
+    cover_search_free(self->cover);
+    self->oracle->ops->free(self->oracle);
+    if (self->regions)
+        regions_free(self->regions);
+    ascent_free(self->ascent);
+    set_list_clear(&self->cores);
+    terms_release(self->terms);
+    knowledge_release(self->knowledge);
+    json_decref(self->proof);
+    claim_clear(&self->claim);
+    free(self->winner);
+    free(self->asked);
+    free(self);
+}
+
+static json_t *begin_proof(const struct claim *claim)
+{
+    json_t *wages = json_object();
+    for (int agent = 0; agent < names_count(claim->agents); agent++)
+        result_put_number(wages, names_at(claim->agents, agent), claim->wages[agent]);
+    json_t *proof =
+        json_pack("{sssisnsnsososns[]}", "format", PROOF_FORMAT, "version", PROOF_VERSION, "cost",
+                  "coalition", "goal", result_text(claim->goal ? claim->goal->text : NULL), "wages",
+                  wages, "winner", "cores");
+    if (!set_is_empty(claim->demanded))
+        result_put(proof, "demanded", result_members(claim->agents, claim->demanded));
+    if (!set_is_empty(claim->barred))
+        result_put(proof, "barred", result_members(claim->agents, claim->barred));
+    return proof;
+}
+
+/* A hitting-set search whose every candidate has the demanded agents. */
+static struct cover_search *new_cover(const struct terms *terms)
+{
+    struct cover_search *cover = cover_search_new(terms->agent_count, terms->wages);
+    struct set *alone = set_new(terms->agent_count);
+    SET_EACH(agent, terms->demanded) {
+        set_add(alone, agent);
+        cover_search_add(cover, alone, NULL);
+        set_remove(alone, agent);
+    }
+    free(alone);
+    return cover;
+}
+
+struct run *certify_start(const struct problem *problem, struct error *error)
+{
+    static const char *const no_events[] = {NULL};
+    static const struct run_type type = {
+        .event_kinds = no_events, .step = step, .report = report, .free = free_certifier};
+    struct claim claim = {0};
+    if (!claim_of_problem(&claim, problem, error)) {
+        claim_clear(&claim);
+        return NULL;
+    }
+    const struct checker_options checking = {
+        .engine = "auto", .barricades = true, .needs_cores = true};
+    struct certifier *self = memory_new(1, sizeof(*self));
+    *self = (struct certifier){
+        .run.type = &type,
+        .knowledge = knowledge_keep(problem->knowledge),
+        .claim = claim,
+        .terms = terms_keep(problem->terms),
+        .proof = begin_proof(&claim),
+        .seek = problem_seek(problem, (struct seek_options){.method = "auto"}, checking, error),
+        .cover = new_cover(problem->terms),
+        .oracle = problem->ops->oracle(problem, &checking, error),
+        .regions = claim.game ? regions_new(claim.game, claim.goal) : NULL,
+    };
+    assert(self->seek && self->oracle);
+    if (claim.circuit && (claim.circuit->has_weights || self->oracle->ops->work_cheapest))
+        leave_bound_to_audit(self);
+    else if (ascent_suits(self->oracle))
+        self->ascent = ascent_new(self->oracle, self->terms);
+    return &self->run;
+}

@@ -1,0 +1,169 @@
+/* ComproFlipIt. Each round both players flip a node at once, and then collect the rewards of the
+ * nodes that they hold. A player sees its points, and whether it holds the node that it chose. */
+#include <math.h>
+
+#include "tree_builder.h"
+
+enum { MOST_NODES = 12, DEFENDER = 0, ATTACKER = 1 };
+
+static const struct option_spec options[] = {
+    {"rewards", OPTION_TEXT, NULL, .help = "each node's reward for a round, as `76,67`"},
+    {"costs", OPTION_TEXT, NULL, .help = "what it costs to flip each node"},
+    {"nodes", OPTION_INTEGER, NULL, "draw the rewards and costs of so many nodes; 2 by default",
+     .least = 1, .most = MOST_NODES},
+    {"rounds", OPTION_INTEGER, "3", "number of rounds", .least = 1, .most = 100},
+    {"pass", OPTION_FLAG, "no", .help = "a player may pass, for nothing"},
+    {"zero_sum", OPTION_FLAG, "no", .help = "the defender gets minus the attacker's points"},
+    GENERATOR_SEED_OPTION,
+    {0},
+};
+
+static const char *const NODE_NAMES[MOST_NODES] = {"n1", "n2", "n3", "n4",  "n5",  "n6",
+                                                   "n7", "n8", "n9", "n10", "n11", "n12"};
+
+/* The pass is one more node, which nobody can hold. */
+struct flipit {
+    struct builder builder;
+    double rewards[MOST_NODES + 1], costs[MOST_NODES + 1];
+    const char *actions[MOST_NODES + 2];
+    int node_count, action_count;
+    bool zero_sum;
+};
+
+/* A player's view of the last round. */
+struct sight {
+    int set, choice; /* where it chose; -1 before the first round */
+    bool holds;
+    double points, total;
+};
+
+/* Decimal rewards add up with an error, which must not tell equal points apart. */
+static int set_after(struct flipit *game, int player, const struct sight *sight)
+{
+    int exponent = 0;
+    const double fraction = frexp(sight->points, &exponent);
+    const int64_t key[] = {sight->set, sight->choice, sight->holds, llround(ldexp(fraction, 40)),
+                           exponent};
+    int set = builder_find(&game->builder, player, key, sizeof(key));
+    if (set >= 0)
+        return set;
+    if (sight->set < 0)
+        return builder_add(&game->builder, player, key, sizeof(key), "", NULL, game->actions);
+    const struct tree *tree = game->builder.tree;
+    char *signal = text_format("%.12g", sight->points + 0.0);
+    char *label = text_format("%s%s%c(%s)", tree_text(tree, tree->sets.items[sight->set].label),
+                              game->actions[sight->choice], sight->holds ? '+' : '-', signal);
+    set = builder_add(&game->builder, player, key, sizeof(key), label, signal, game->actions);
+    free(label);
+    free(signal);
+    return set;
+}
+
+static struct sight collect(const struct flipit *game, int set, int choice, unsigned held,
+                            double total)
+{
+    double points = -game->costs[choice];
+    for (int node = 0; node < game->node_count; node++)
+        points += held >> node & 1 ? game->rewards[node] : 0;
+    return (struct sight){set, choice, choice < game->node_count && held >> choice & 1, points,
+                          total + points};
+}
+
+static void add_rounds(struct flipit *game, int rounds, unsigned defended,
+                       const struct sight *sights)
+{
+    if (rounds == 0) {
+        const double attacker = sights[ATTACKER].total;
+        builder_leaf(&game->builder,
+                     (double[]){game->zero_sum ? -attacker : sights[DEFENDER].total, attacker});
+        return;
+    }
+    const int defender = set_after(game, DEFENDER, &sights[DEFENDER]);
+    const int attacker = set_after(game, ATTACKER, &sights[ATTACKER]);
+    tree_add_node(game->builder.tree, defender, -1, 0);
+    for (int guarded = 0; guarded < game->action_count; guarded++) {
+        tree_add_node(game->builder.tree, attacker, -1, 0);
+        for (int hit = 0; hit < game->action_count; hit++) {
+            const unsigned now =
+                guarded == hit ? defended : (defended | 1U << guarded) & ~(1U << hit);
+            const struct sight next[] = {
+                collect(game, defender, guarded, now, sights[DEFENDER].total),
+                collect(game, attacker, hit, ~now, sights[ATTACKER].total)};
+            add_rounds(game, rounds - 1, now, next);
+        }
+    }
+}
+
+/* Table 3 of the paper. */
+static void draw_nodes(struct flipit *game, struct random *random)
+{
+    static const int intervals[4][4] = {
+        {60, 100, 60, 100}, {60, 100, 30, 60}, {30, 60, 50, 90}, {10, 40, 10, 40}};
+    for (int node = 0; node < game->node_count; node++) {
+        const int *type = intervals[random_below(random, 4)];
+        game->rewards[node] = random_between(random, type[0], type[1]);
+        game->costs[node] = random_between(random, type[2], type[3]);
+    }
+}
+
+static bool read_nodes(struct flipit *game, const json_t *values, struct random *random,
+                       struct error *error)
+{
+    const int wanted = (int)result_get_number(values, "nodes");
+    if (!result_has(values, "rewards") && !result_has(values, "costs")) {
+        game->node_count = wanted ? wanted : 2;
+        draw_nodes(game, random);
+        return true;
+    }
+    game->node_count = builder_numbers(values, "rewards", game->rewards, MOST_NODES, error);
+    const int costs = game->node_count < 0
+                          ? -1
+                          : builder_numbers(values, "costs", game->costs, MOST_NODES, error);
+    if (costs < 0)
+        return false;
+    return (costs == game->node_count && (!wanted || wanted == costs)) ||
+           error_set(error, "each node needs a reward and a cost, but there are %d and %d%s",
+                     game->node_count, costs, wanted ? ", with another number in nodes=" : "");
+}
+
+static char *describe(const struct flipit *game)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (int node = 0; node < game->node_count; node++)
+        fprintf(out, "%s%s has reward %g and cost %g", node ? "; " : "", NODE_NAMES[node],
+                game->rewards[node], game->costs[node]);
+    return text_end(&builder);
+}
+
+static struct tree *build(const json_t *values, struct random *random, struct error *error)
+{
+    struct flipit game = {.zero_sum = result_get_flag(values, "zero_sum")};
+    if (!read_nodes(&game, values, random, error))
+        return NULL;
+    for (; game.action_count < game.node_count; game.action_count++)
+        game.actions[game.action_count] = NODE_NAMES[game.action_count];
+    if (result_get_flag(values, "pass"))
+        game.actions[game.action_count++] = "pass";
+    const int rounds = (int)result_get_number(values, "rounds");
+    char *title = text_format("ComproFlipIt %d%s/%d", game.node_count,
+                              game.action_count > game.node_count ? "P" : "", rounds);
+    char *comment = describe(&game);
+    game.builder = builder_new(title, (const char *[]){"Defender", "Attacker", NULL});
+    game.builder.tree->comment = names_intern(&game.builder.tree->texts, comment);
+    free(title);
+    free(comment);
+    double nodes = 1;
+    for (int depth = 0; depth < 2 * rounds; depth++)
+        nodes = nodes * game.action_count + 1;
+    const bool fits = tree_may_have(game.builder.tree, nodes, error);
+    if (fits) {
+        LIST_RESERVE(game.builder.tree->nodes, (int)nodes);
+        add_rounds(&game, rounds, 0, (struct sight[]){{.set = -1}, {.set = -1}});
+    }
+    return builder_end(&game.builder, fits);
+}
+
+const struct generator generator_flipit = {
+    "flipit", "ComproFlipIt: a defender and an attacker flip the nodes of a network",
+    .options = options, .build = build};

@@ -1,0 +1,114 @@
+/* Random trees with perfect recall. After each move, every other player gets one of a few signals,
+ * and a set is all that its player has done and been told. */
+#include <math.h>
+
+#include "tree_builder.h"
+
+enum { MOST_PLAYERS = 6, MOST_ACTIONS = 8, MOST_DEPTH = 24 };
+
+static const struct option_spec options[] = {
+    {"players", OPTION_INTEGER, "2", "number of players", .least = 1, .most = MOST_PLAYERS},
+    {"depth", OPTION_INTEGER, "4", "moves in the longest play", .least = 1, .most = MOST_DEPTH},
+    {"actions", OPTION_INTEGER, "2", "actions at each node", .least = 1, .most = MOST_ACTIONS},
+    {"signals", OPTION_INTEGER, "2", "what a move can look like to others; 1 hides it", .least = 1,
+     .most = 10},
+    {"chance", OPTION_NUMBER, "0.1", "share of the nodes that are chance's", .most = 1},
+    {"stop", OPTION_NUMBER, "0.1", "probability that a move ends the play early", .most = 1},
+    {"payoffs", OPTION_INTEGER, "10", "payoffs are whole numbers within this of zero", .most = 1e9},
+    {"zero_sum", OPTION_FLAG, "no", .help = "the last player gets minus the others' total"},
+    GENERATOR_SEED_OPTION,
+    {0},
+};
+
+struct grower {
+    struct builder builder;
+    struct random *random;
+    const char *actions[MOST_ACTIONS + 1];
+    int players, depth, action_count, signals, payoffs;
+    double chance, stop;
+    bool zero_sum;
+};
+
+/* Each player's whole history, which ends in zeros, and its last signal. */
+struct memories {
+    int8_t history[MOST_PLAYERS][MOST_DEPTH];
+    int signal[MOST_PLAYERS];
+};
+
+static void add_leaf(struct grower *grower)
+{
+    double payoffs[MOST_PLAYERS] = {0};
+    double sum = 0;
+    for (int player = 0; player < grower->players; player++) {
+        payoffs[player] = grower->zero_sum && player + 1 == grower->players
+                              ? -sum
+                              : random_between(grower->random, -grower->payoffs, grower->payoffs);
+        sum += payoffs[player];
+    }
+    builder_leaf(&grower->builder, payoffs);
+}
+
+static void add_mover(struct grower *grower, int player, const struct memories *memories)
+{
+    if (player == TREE_CHANCE) {
+        int weights[MOST_ACTIONS] = {0};
+        for (int i = 0; i < grower->action_count; i++)
+            weights[i] = random_between(grower->random, 1, 4);
+        builder_chance(&grower->builder, grower->actions, weights);
+        return;
+    }
+    const char signal[] = {'o', (char)('0' + memories->signal[player]), '\0'};
+    int set = builder_find(&grower->builder, player, memories->history[player], MOST_DEPTH);
+    if (set < 0)
+        set = builder_add(&grower->builder, player, memories->history[player], MOST_DEPTH, "",
+                          signal, grower->actions);
+    tree_add_node(grower->builder.tree, set, -1, 0);
+}
+
+static void grow(struct grower *grower, int depth, const struct memories *memories)
+{
+    if (depth == grower->depth || (depth > 0 && random_chance(grower->random, grower->stop))) {
+        add_leaf(grower);
+        return;
+    }
+    const int mover =
+        random_chance(grower->random, grower->chance) ? TREE_CHANCE : depth % grower->players;
+    add_mover(grower, mover, memories);
+    for (int action = 0; action < grower->action_count; action++) {
+        struct memories next = *memories;
+        for (int player = 0; player < grower->players; player++) {
+            if (player != mover)
+                next.signal[player] = random_below(grower->random, grower->signals);
+            const int news = player == mover ? -1 - action : next.signal[player] + 1;
+            next.history[player][depth] = (int8_t)news;
+        }
+        grow(grower, depth + 1, &next);
+    }
+}
+
+static struct tree *build(const json_t *values, struct random *random, struct error *error)
+{
+    static const char *const actions[] = {"a", "b", "c", "d", "e", "f", "g", "h"};
+    const char *players[] = {"P1", "P2", "P3", "P4", "P5", "P6", NULL};
+    struct grower grower = {.random = random,
+                            .players = (int)result_get_number(values, "players"),
+                            .depth = (int)result_get_number(values, "depth"),
+                            .action_count = (int)result_get_number(values, "actions"),
+                            .signals = (int)result_get_number(values, "signals"),
+                            .payoffs = (int)result_get_number(values, "payoffs"),
+                            .chance = result_get_number(values, "chance"),
+                            .stop = result_get_number(values, "stop"),
+                            .zero_sum = result_get_flag(values, "zero_sum")};
+    players[grower.players] = NULL;
+    for (int i = 0; i < grower.action_count; i++)
+        grower.actions[i] = actions[i];
+    grower.builder = builder_new("A random tree", players);
+    const bool fits =
+        tree_may_have(grower.builder.tree, 2 * pow(grower.action_count, grower.depth), error);
+    if (fits)
+        grow(&grower, 0, &(struct memories){0});
+    return builder_end(&grower.builder, fits);
+}
+
+const struct generator generator_tree = {"tree", "a random tree with perfect recall",
+                                         .options = options, .build = build};

@@ -1,0 +1,278 @@
+/* Takes single steps of a model. Most of a model's lines say nothing about any one joint action. So
+ * the first time that one is taken, its actions are put into the lines, and what is left is kept as
+ * its *plan*:
+ *
+ *     plan:  the count of its blocks, and each block
+ *     block: the count of its lines, and each line
+ *     line:  its number, its guard, the count of its assignments, and each one's variable and value
+ */
+#include "entente/game/stepper.h"
+
+#include <string.h>
+
+#include "entente/base/watchdog.h"
+
+enum { MOST_PLANNED = 1 << 24 };
+enum { EFFORT_PER_EVALUATION = 5, EFFORT_PER_MOVE = 30, EFFORT_PER_REWRITE = 40 };
+
+struct known {
+    int64_t value;
+    uint64_t visit;
+};
+
+struct stepper *stepper_new(struct model *model)
+{
+    struct stepper *self = memory_new(1, sizeof(*self));
+    *self = (struct stepper){model, memory_new(model->game.state_words, sizeof(uint64_t)),
+                             memory_new(model->agents.count, sizeof(int_list))};
+    return self;
+}
+
+void stepper_free(struct stepper *self)
+{
+    if (!self)
+        return;
+    for (int agent = 0; agent < self->model->agents.count; agent++)
+        free(self->options[agent].items);
+    interner_free(&self->plan_numbers);
+    free(self->plan_heads.items);
+    free(self->options);
+    free(self->state);
+    free(self->successors.items);
+    free(self->known.items);
+    free(self->plans.items);
+    free(self->changes.items);
+    free(self);
+}
+
+static int64_t value_of(struct stepper *self, int number)
+{
+    const struct expression *expression = pool_at(&self->model->pool, number);
+    const int *operands = expression->operands;
+    self->evaluations++;
+    if (expression->operation == OP_CONSTANT)
+        return expression->range.least;
+    if (expression->operation == OP_VARIABLE)
+        return variable_get(&self->model->variables.items[operands[0]], self->state);
+    struct known *known = &self->known.items[number];
+    if (known->visit == self->visit)
+        return known->value;
+    int64_t value = value_of(self, operands[0]);
+    if (expression->operation == OP_NOT) {
+        value = !value;
+    } else if (expression->operation == OP_AND || expression->operation == OP_OR) {
+        value = value == (expression->operation == OP_OR) ? value : value_of(self, operands[1]);
+    } else if (expression->operation == OP_IF) {
+        value = value_of(self, operands[value ? 1 : 2]);
+    } else {
+        const int64_t right = value_of(self, operands[1]);
+        value = expression->operation == OP_EQUAL
+                    ? value == right
+                    : operation_range(expression->operation,
+                                      (struct interval[3]){{value, value}, {right, right}})
+                          .least;
+    }
+    *known = (struct known){value, self->visit};
+    return value;
+}
+
+static void make_room(struct stepper *self)
+{
+    while (self->known.count < self->model->pool.all.count)
+        LIST_PUSH(self->known, (struct known){0});
+}
+
+static void count_effort(struct stepper *self, long besides)
+{
+    watchdog_count(besides + EFFORT_PER_EVALUATION * self->evaluations);
+    self->evaluations = 0;
+}
+
+int64_t stepper_value(struct stepper *self, int expression)
+{
+    make_room(self);
+    const int64_t value = value_of(self, expression);
+    count_effort(self, 0);
+    return value;
+}
+
+void stepper_visit(struct stepper *self, const uint64_t *state)
+{
+    memmove(self->state, state, self->model->game.state_words * sizeof(*state));
+    self->visit++;
+}
+
+void stepper_enter(struct stepper *self, const uint64_t *state)
+{
+    stepper_visit(self, state);
+    make_room(self);
+    for (int agent = 0; agent < self->model->agents.count; agent++) {
+        const int_list *allowed = &self->model->agents.items[agent].allowed;
+        self->options[agent].count = 0;
+        for (int action = 0; action < allowed->count; action++)
+            if (value_of(self, allowed->items[action]))
+                LIST_PUSH(self->options[agent], action);
+    }
+    count_effort(self, 0);
+}
+
+double stepper_move_count(const struct stepper *self)
+{
+    double count = 1;
+    for (int agent = 0; agent < self->model->agents.count; agent++)
+        count = self->options[agent].count ? count * self->options[agent].count : 0;
+    return count;
+}
+
+void stepper_move(const struct stepper *self, long number, int *actions)
+{
+    for (int agent = 0; agent < self->model->agents.count; agent++) {
+        const int_list *options = &self->options[agent];
+        actions[agent] = options->items[options->count > 1 ? number % options->count : 0];
+        number = options->count > 1 ? number / options->count : number;
+    }
+}
+
+int stepper_stride(const struct stepper *self, int agent)
+{
+    int stride = 1;
+    for (int earlier = 0; earlier < agent; earlier++)
+        stride *= self->options[earlier].count;
+    return stride;
+}
+
+/* Says whether the block can change anything. */
+static bool plan_block(struct stepper *self, const struct block *block, struct rewriting *given)
+{
+    int_list *plans = &self->plans;
+    const int head = plans->count;
+    bool changes = false;
+    LIST_PUSH(*plans, 0);
+    for (int i = 0; i < block->lines.count; i++) {
+        const struct line *line = &block->lines.items[i];
+        const int guard = pool_rewrite(given, line->guard);
+        if (guard == EXPRESSION_FALSE)
+            continue;
+        plans->items[head]++;
+        LIST_PUSH(*plans, line->number);
+        LIST_PUSH(*plans, guard);
+        LIST_PUSH(*plans, line->assignments.count);
+        for (int j = 0; j < line->assignments.count; j++) {
+            const int variable = line->assignments.items[j].variable;
+            const int value = pool_rewrite(given, line->assignments.items[j].value);
+            LIST_PUSH(*plans, variable);
+            LIST_PUSH(*plans, value);
+            changes |= value != model_variable(self->model, variable);
+        }
+    }
+    plans->count = changes ? plans->count : head;
+    return changes;
+}
+
+static const int *plan_for(struct stepper *self, const int *actions)
+{
+    if (self->plans.count > MOST_PLANNED) {
+        interner_free(&self->plan_numbers);
+        self->plans.count = self->plan_heads.count = 0;
+    }
+    const int number =
+        interner_add(&self->plan_numbers, actions, self->model->agents.count * sizeof(*actions));
+    if (number == self->plan_heads.count)
+        LIST_PUSH(self->plan_heads, self->plans.count);
+    const int head = self->plan_heads.items[number];
+    if (head == self->plans.count) {
+        struct rewriting given = {&self->model->pool, actions};
+        LIST_PUSH(self->plans, 0);
+        for (int i = 0; i < self->model->blocks.count; i++) {
+            const bool changes = plan_block(self, &self->model->blocks.items[i], &given);
+            self->plans.items[head] += changes;
+        }
+        watchdog_count((long)EFFORT_PER_REWRITE * given.done.count);
+        map_free(&given.done);
+        make_room(self);
+    }
+    return self->plans.items + head;
+}
+
+/* Fails if a value leaves its range. */
+static bool apply_line(struct stepper *self, const int *line, uint64_t *changed)
+{
+    for (const int *pair = line + 3; pair < line + 3 + 2 * (ptrdiff_t)line[2]; pair += 2) {
+        const struct variable *variable = &self->model->variables.items[pair[0]];
+        const int64_t value = pair[1] <= EXPRESSION_TRUE ? pair[1] : value_of(self, pair[1]);
+        if (value < variable->range.least || value > variable->range.most) {
+            self->lost_line =
+                self->lost_line && self->lost_line < line[0] ? self->lost_line : line[0];
+            return false;
+        }
+        variable_put(variable, changed, value);
+    }
+    return true;
+}
+
+/* Adds the state that a line alone would make, unless it leaves a range or is there already. */
+static void add_change(struct stepper *self, const int *line)
+{
+    const int words = self->model->game.state_words;
+    LIST_RESERVE(self->changes, self->changes.count + words);
+    uint64_t *changed = self->changes.items + self->changes.count;
+    for (int word = 0; word < words; word++)
+        changed[word] = self->state[word];
+    if (!apply_line(self, line, changed))
+        return;
+    for (const uint64_t *earlier = self->changes.items; earlier < changed; earlier += words)
+        if (memcmp(earlier, changed, words * sizeof(uint64_t)) == 0)
+            return;
+    self->changes.count += words;
+}
+
+/* Blocks change different bits, so their changes add up. */
+static void combine_changes(struct stepper *self)
+{
+    const int words = self->model->game.state_words;
+    const int before = self->successors.count;
+    const int count = self->changes.count / words;
+    LIST_RESERVE(self->successors, before * count);
+    for (int change = count - 1; change >= 0; change--)
+        for (int at = 0; at < before; at += words)
+            for (int word = 0; word < words; word++)
+                self->successors.items[change * before + at + word] =
+                    self->successors.items[at + word] ^ self->state[word] ^
+                    self->changes.items[change * words + word];
+    self->successors.count = before * count;
+}
+
+int stepper_follow(struct stepper *self, const int *actions)
+{
+    const int words = self->model->game.state_words;
+    const int *plan = plan_for(self, actions);
+    LIST_RESERVE(self->successors, words);
+    memcpy(self->successors.items, self->state, words * sizeof(uint64_t));
+    self->successors.count = words;
+    for (int blocks = *plan++; blocks > 0; blocks--) {
+        self->evaluations++;
+        if (*plan == 1 && self->successors.count == words) {
+            if ((plan[2] == EXPRESSION_TRUE || value_of(self, plan[2])) &&
+                !apply_line(self, plan + 1, self->successors.items))
+                self->successors.count = 0;
+            plan += 4 + 2 * plan[3];
+            continue;
+        }
+        bool fires = false;
+        self->changes.count = 0;
+        for (int lines = *plan++; lines > 0; lines--, plan += 3 + 2 * plan[2]) {
+            if (!value_of(self, plan[1]))
+                continue;
+            fires = true;
+            add_change(self, plan);
+        }
+        if (self->changes.count > words &&
+            (long)self->successors.count * self->changes.count / words / words >
+                STEPPER_MAX_OUTCOMES)
+            return -1;
+        if (fires)
+            combine_changes(self);
+    }
+    count_effort(self, EFFORT_PER_MOVE + (long)EFFORT_PER_EVALUATION * self->model->agents.count);
+    return self->successors.count / words;
+}

@@ -1,0 +1,220 @@
+/* Commands about all the winners, and about how one coalition wins or loses. */
+#include "../render/render.h"
+#include "../session/models.h"
+#include "../session/setup.h"
+#include "../session/worlds.h"
+#include "entente/coalition/seek.h"
+
+enum { MOVES_SHOWN = 40 };
+
+static struct checker_options survey_checking(const struct call *call)
+{
+    return (struct checker_options){.engine = result_get_text(call->options, "engine"),
+                                    .barricades = true};
+}
+
+static struct run *begin_winners(struct call *call)
+{
+    const int limit = (int)result_get_number(call->options, "limit");
+    struct problem *problem = session_problem(call->session, call->options, call->error);
+    struct run *run =
+        problem ? problem_winners(problem, limit, survey_checking(call), call->error) : NULL;
+    problem_free(problem);
+    return run;
+}
+
+static struct run *begin_power(struct call *call)
+{
+    struct problem *problem = session_problem(call->session, call->options, call->error);
+    struct run *run = problem ? problem_power(problem, survey_checking(call), call->error) : NULL;
+    problem_free(problem);
+    return run;
+}
+
+static struct run *begin_why(struct call *call)
+{
+    struct problem *problem = call_problem_of_coalitions(call);
+    struct set *coalition = problem ? call_coalition_or_cheapest(call, problem) : NULL;
+    struct run *run = coalition ? problem->ops->explain(problem, coalition, call->error) : NULL;
+    free(coalition);
+    problem_free(problem);
+    return run;
+}
+
+static struct run *start_strategy(const struct call *call, struct arena *arena,
+                                  const struct terms *terms, const struct set *coalition)
+{
+    const char *engine = result_get_text(call->options, "engine");
+    if (!arena_needs_logic(arena, terms->prices))
+        return strategy_start(arena, coalition, &(struct prices){terms->prices, terms->scale},
+                              engine, call->error);
+    struct sentence *goal = arena_goal(arena, call->error);
+    return goal ? synthesis_start(arena_atlas(arena, call->error), goal, coalition,
+                                  &(struct synthesis_options){engine})
+                : NULL;
+}
+
+static struct run *begin_strategy(struct call *call)
+{
+    const struct game_object *game = session_game(call->session, call->error);
+    if (!game || !call_note_name(call, &machine_kind))
+        return NULL;
+    struct problem *problem = object_problem(&game->object, call->options, call->error);
+    struct set *coalition = problem ? call_coalition_or_cheapest(call, problem) : NULL;
+    struct run *run =
+        coalition ? start_strategy(call, game->arena, problem->terms, coalition) : NULL;
+    free(coalition);
+    problem_free(problem);
+    return run;
+}
+
+static bool keep_machine(struct call *call, struct run_object *self)
+{
+    if (!self->run->product)
+        return conclude_or_fail(call, self);
+    return call_keep_strategy(call, self->run, call_memo_name(call, self->memo, &machine_kind),
+                              "strategy");
+}
+
+static void render_verdict(FILE *out, const json_t *result)
+{
+    const bool winning = result_get_flag(result, "winning");
+    render_field(out, "", result, "coalition", winning ? " wins" : " loses");
+    if (result_has(result, "within"))
+        render_field(out, " within ", result, "within",
+                     result_get_number(result, "within") == 1 ? " move" : " moves");
+    if (result_has(result, "cost"))
+        render_field(out, ", with actions that cost at most ", result, "cost", "");
+    const json_t *moves = json_object_get(result, "moves");
+    for (size_t i = 0; i < json_array_size(moves); i++) {
+        const json_t *move = json_array_get(moves, i);
+        if (!result_has(move, "instead"))
+            continue;
+        render_field(out, ": ", move, "agent", " blocks it");
+        render_field(out, " where ", move, "facts", " is true");
+        break;
+    }
+    fputs(json_array_size(moves) == 0 ? ".\n"
+          : winning                   ? ". Against the most stubborn defence:\n"
+                                      : ". Its best try:\n",
+          out);
+}
+
+static void render_why_of_model(FILE *out, const json_t *result)
+{
+    render_field(out, "", result, "coalition",
+                 result_get_flag(result, "winning") ? " wins" : " loses");
+    if (json_array_size(json_object_get(result, "blockers")) > 0)
+        render_field(out, "; it is blocked by ", result, "blockers", "");
+    else if (!result_get_flag(result, "winning") &&
+             json_array_size(json_object_get(result, "other_choosers")) > 0)
+        render_field(out, "; the choices against it are those of ", result, "other_choosers", "");
+    fputs(".\n", out);
+    if (result_has(result, "moves"))
+        render_steps(out, result, 0);
+}
+
+static void render_why(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result))
+        return;
+    if (result_has(result, "derivation")) {
+        render_derivation(out, result);
+        return;
+    }
+    if (result_has(result, "engine")) {
+        render_why_of_model(out, result);
+        return;
+    }
+    render_verdict(out, result);
+    const json_t *moves = json_object_get(result, "moves");
+    const size_t skipped =
+        json_array_size(moves) > MOVES_SHOWN ? json_array_size(moves) - MOVES_SHOWN : 0;
+    if (skipped > 0)
+        fprintf(out, "     (%zu earlier move%s; `export result` has them all)\n", skipped,
+                text_plural((long)skipped));
+    render_moves(out, moves, skipped);
+    const char *state = result_get_text(result, "state");
+    if (text_equal(state, "looped"))
+        render_field(out, "From move ", result, "repeats", " on, this can repeat for ever.\n");
+    else if (text_equal(state, "going"))
+        fputs("And so on.\n", out);
+    else
+        render_ending(out, result);
+    if (json_array_size(json_object_get(result, "other_choosers")) > 0)
+        render_field(out,
+                     json_array_size(json_object_get(result, "blockers")) > 0
+                         ? "Before that, it also depends on the choices of "
+                         : "The choices against it are those of ",
+                     result, "other_choosers", ".\n");
+}
+
+static void render_strategy(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result))
+        return;
+    if (!result_get_flag(result, "winning")) {
+        render_field(out, "", result, "coalition",
+                     " loses, so it has no winning strategy; `why` explains.\n");
+        return;
+    }
+    if (result_has(result, "no_machine")) {
+        render_field(out, "It wins, but there is no machine: ", result, "no_machine", ".\n");
+        return;
+    }
+    render_strategy_size(out, result);
+    if (result_get_number(result, "play_cost") > 0)
+        render_field(out, ", whose plays cost at most ", result, "play_cost", "");
+    fputs(result_has(result, "text") ? "\n" : "; `show` prints it\n", out);
+    render_text(out, result);
+}
+
+static const struct option_spec engine_option[] = {ENGINE_OPTION, {0}};
+
+static const struct option_spec power_options[] = {DEADLINE_OPTION, ENGINE_OPTION, {0}};
+
+static const struct option_spec winners_options[] = {
+    {"limit", OPTION_INTEGER, "10", "the most coalitions in each list", .most = 100000},
+    DEADLINE_OPTION,
+    ENGINE_OPTION,
+    {0},
+};
+
+const struct command analysis_commands[] = {
+    {"winners", .options = winners_options,
+     .summary = "count all winners, and list the minimal and the cheapest",
+     .details =
+         "It also names the agents that are in every winner, and those that are in no minimal one. "
+         "Agents that `require` bars or demands leave the count. Costs and other requirements bear "
+         "only on the cheapest.",
+     .example = "winners limit=3", .begin = begin_winners, .render = render_winners},
+    {"power", .options = power_options,
+     .summary = "give each agent's Banzhaf and Shapley-Shubik index",
+     .details =
+         "Banzhaf's is an agent's share of all the cases in which one agent turns a loser into a "
+         "winner. Shapley and Shubik's is the chance that it does so when agents join in random "
+         "order. Those cases are its swings, and its absolute Banzhaf value is their share of all "
+         "the coalitions of the others. Agents that `require` bars or demands are left out.",
+     .example = "power", .begin = begin_power, .render = render_power, .rows = power_rows},
+    {"why",
+     {{"COALITION", PARAMETER_COALITION, .optional = true}},
+     .summary = "explain a verdict, with a play or a derivation that shows it",
+     .details = "For a loser it says who blocks it and where, or in a circuit what is missing. "
+                "Without a coalition, it takes the cheapest.",
+     .example = "why {port, depot}",
+     .begin = begin_why,
+     .render = render_why},
+    {"strategy",
+     {{"COALITION", PARAMETER_COALITION, .optional = true}},
+     engine_option,
+     .summary = "make a coalition's cheapest winning strategy into a machine",
+     .details =
+         "`show` prints the machine, `play machine=` plays against it, and `export` writes it as "
+         ".machine or .dot. Without a coalition, it takes the cheapest.",
+     .example = "strategy all as plan",
+     .makes_object = true,
+     .begin = begin_strategy,
+     .conclude = keep_machine,
+     .render = render_strategy},
+    {0},
+};

@@ -1,0 +1,127 @@
+/* Classes of small machines. */
+#include <math.h>
+#include <string.h>
+
+#include "../session/trees.h"
+
+static int merges_for(const json_t *options, int observations)
+{
+    const double merges =
+        result_has(options, "observations")
+            ? observations - result_get_number(options, "observations")
+            : floor(result_get_number(options, "coarsen") * (observations - 1) + 1e-9);
+    return (int)fmax(merges, 0);
+}
+
+static struct run *begin_machines(struct call *call)
+{
+    const struct tree_object *subject = call_solvable_tree(call);
+    const int player =
+        !subject ? -1
+        : result_has(call->options, "player")
+            ? tree_find_player(subject->tree, result_get_text(call->options, "player"), call->error)
+            : subject->tree->players.count > 1;
+    if (player < 0 || (!call->memo && !call_begin_memo(call, &class_kind)))
+        return NULL;
+    if (result_has(call->options, "observations") && result_has(call->options, "coarsen")) {
+        error_set(call->error,
+                  "observations= and coarsen= both say how far to merge; give one of them");
+        return NULL;
+    }
+    const struct enumeration options = {(int)result_get_number(call->options, "states"),
+                                        result_get_flag(call->options, "random"),
+                                        call_seed(call, call->options)};
+    struct senses senses = senses_new(subject->tree, player);
+    struct vocabulary vocabulary = {0};
+    const bool valid = call_read_vocabulary(call, &vocabulary, &senses);
+    if (valid) {
+        vocabulary_merge(&vocabulary, &senses,
+                         merges_for(call->options, vocabulary_choices(&vocabulary, &senses)),
+                         result_has(call->options, "observations"), &(struct random){options.seed});
+        result_put_number(call->memo, "observations", vocabulary_choices(&vocabulary, &senses));
+    } else {
+        vocabulary_free(&vocabulary);
+    }
+    senses_free(&senses);
+    return valid ? roster_enumerate(subject->tree, player, vocabulary, &options, call->error)
+                 : NULL;
+}
+
+static bool keep_class(struct call *call, struct run_object *self)
+{
+    json_object_set(call->result, "observations", json_object_get(self->memo, "observations"));
+    if (!self->run->product)
+        return true;
+    struct class_object *made = class_object_new(
+        (struct tree_object *)tree_kind.snapshot(self->subject), self->run->product);
+    session_add_or_replace(call->session, &made->object,
+                           call_memo_name(call, self->memo, &class_kind), "class");
+    object_describe(&made->object, call->result);
+    return true;
+}
+
+static void render_class(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result) || !result_has(result, "summary")) {
+        render_field(out, "Found ", result, "count", " so far.\n");
+        return;
+    }
+    const long observations = result_get_index(result, "observations");
+    const char *strategies = result_get_text(result, "strategies");
+    const int digits = (int)strlen(strategies);
+    fprintf(out, "%s: %s, with %ld observation%s; of ", result_get_text(result, "name"),
+            result_get_text(result, "summary"), observations, text_plural(observations));
+    if (result_get_number(result, "count") == 0)
+        fputs("its strategies, none is so simple. Try more states or observations.\n", out);
+    else if (digits > 12)
+        fprintf(out, "about %c.%ce%d strategies\n", strategies[0], strategies[1], digits - 1);
+    else
+        fprintf(out, "%s strateg%s\n", strategies, text_equal(strategies, "1") ? "y" : "ies");
+}
+
+static bool member(struct call *call)
+{
+    const struct class_object *whole = call_class(call, call_argument(call, 0), NULL);
+    long number = 0;
+    if (!whole)
+        return call_blame(call, 0);
+    if (!call_count(call, 1, 1, &number) ||
+        !session_may_name(call->session, call->name, &machine_kind, call->error))
+        return false;
+    if (number > whole->roster->count)
+        return error_set(call->error, "'%s' has only %d", whole->object.name,
+                         whole->roster->count) ||
+               call_blame(call, 1);
+    return call_show_machine(call, roster_machine(whole->roster, (int)number - 1), call->name,
+                             "member");
+}
+
+static const struct option_spec machines_options[] = {
+    {"player", OPTION_TEXT, NULL, .help = "by number or name; by default the second"},
+    {"states", OPTION_INTEGER, "2", "the most acting states", .least = 1, .most = 1000},
+    {"observations", OPTION_INTEGER, NULL,
+     "merge the rarest observation into a random other, down to so many", .least = 1, .most = 1e9},
+    {"coarsen", OPTION_NUMBER, NULL,
+     "or merge random pairs, this share of the way to one: the paper's xi", .most = 1},
+    OBSERVE_OPTIONS,
+    {"random", OPTION_FLAG, "no", .help = "give as many random strategies instead, as a control"},
+    GENERATOR_SEED_OPTION,
+    {0},
+};
+
+const struct command class_commands[] = {
+    {"machines", .options = machines_options,
+     .summary = "make the class of a player's small machines",
+     .details = "Each strategy is there once, with a machine of the fewest states. A search that "
+                "would be hopeless is refused, with an estimate of its size.",
+     .example = "machines player=2 states=2 observations=2 as small", .makes_object = true,
+     .begin = begin_machines, .conclude = keep_class, .render = render_class},
+    {"member",
+     {{.name = "CLASS", PARAMETER_OBJECT}, {.name = "N"}},
+     .summary = "take one machine out of a class",
+     .example = "member small 3",
+     .makes_object = true,
+     .execute = member,
+     .render = render_machine},
+    {0},
+};

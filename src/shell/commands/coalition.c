@@ -1,0 +1,288 @@
+/* Commands about who can win. */
+#include <math.h>
+
+#include "../session/models.h"
+#include "../session/setup.h"
+#include "../session/worlds.h"
+#include "cost.h"
+#include "entente/coalition/seek.h"
+
+static struct checker_options checker_options(const struct call *call)
+{
+    const json_t *options = call->options;
+    return (struct checker_options){
+        .engine = result_get_text(options, "engine"),
+        .cache = result_get_flag(options, "cache"),
+        .barricades = result_get_flag(options, "barricades"),
+        .iterate = !result_has(options, "iterate")       ? CHOICE_AUTO
+                   : result_get_flag(options, "iterate") ? CHOICE_YES
+                                                         : CHOICE_NO,
+        .relaxation = text_equal(result_get_text(options, "heuristic"), "relaxation"),
+        .cache_megabytes = result_get_number(options, "cache-size")};
+}
+
+struct problem *call_problem_of_coalitions(const struct call *call)
+{
+    if (!session_tileworld_if_any(call->session))
+        return session_problem(call->session, call->options, call->error);
+    error_set(
+        call->error,
+        "on a Tileworld, `plan COALITION` says whether a team can clear the board, and how soon");
+    return NULL;
+}
+
+static struct run *begin_check(struct call *call)
+{
+    struct problem *problem = call_problem_of_coalitions(call);
+    struct set *coalition = problem ? call_coalition(call, 0, problem->agents) : NULL;
+    const struct checker_options options = checker_options(call);
+    struct run *run =
+        coalition ? problem->ops->check(problem, coalition, &options, call->watched, call->error)
+                  : NULL;
+    free(coalition);
+    problem_free(problem);
+    return run;
+}
+
+/* The check of a model is a question in logic, which knows nothing of coalitions' knowledge. */
+static bool note_verdict(struct call *call, struct run_object *self)
+{
+    if (self->subject->kind != &game_kind)
+        return true;
+    const struct game_object *game = (const struct game_object *)self->subject;
+    struct set *coalition =
+        game->game->model && result_has(call->result, "winning")
+            ? result_to_set(game->game->agents, json_object_get(call->result, "coalition"))
+            : NULL;
+    struct set *others = coalition ? set_complement(coalition) : NULL;
+    if (coalition && result_get_flag(call->result, "winning"))
+        knowledge_add_winner(arena_knowledge(game->arena), coalition);
+    else if (coalition)
+        knowledge_add_core(arena_knowledge(game->arena), others);
+    free(others);
+    free(coalition);
+    return conclude_or_fail(call, self);
+}
+
+static struct run *begin_seek(struct call *call)
+{
+    const json_t *given = call->options;
+    /* A gap with more digits than a double has must not be rounded up. */
+    const double gap = result_get_number(given, "gap");
+    const struct seek_options options = {
+        .method = result_get_text(given, "method"),
+        .seed = call_seed(call, given),
+        .heuristic = option_choice_index(seek_heuristic_name, result_get_text(given, "heuristic")),
+        .gap = call_option_is_exact(call, "gap", NULL) ? gap : nextafter(gap, 0),
+        .shuffled = text_equal(result_get_text(given, "order"), "random"),
+        .lazy = text_equal(result_get_text(given, "growth"), "lazy"),
+        .single = result_get_flag(given, "single"),
+        .timing = result_get_flag(given, "timing")};
+    struct checker_options checking = checker_options(call);
+    /* Only where a loser is grown by further checks do those ask about supersets of earlier ones.
+     */
+    if (!result_has(given, "cache"))
+        checking.cache = text_equal(options.method, "coalition") || !checking.barricades;
+    struct problem *problem = session_problem(call->session, given, call->error);
+    struct run *run = problem ? problem_seek(problem, options, checking, call->error) : NULL;
+    problem_free(problem);
+    return run;
+}
+
+struct set *call_coalition_or_cheapest(struct call *call, const struct problem *problem)
+{
+    const struct names *agents = problem->agents;
+    if (call_argument(call, 0))
+        return call_coalition(call, 0, agents);
+    struct run *run = problem_seek(problem, (struct seek_options){.method = "auto"},
+                                   default_checking, call->error);
+    if (!run)
+        return NULL;
+    const enum stop stop = run_advance(run, 0, NULL);
+    json_t *result = json_object();
+    run_report(run, result);
+    struct set *cheapest =
+        stop ? NULL : result_to_set(agents, json_object_get(result, "coalition"));
+    const bool constrained = result_get_flag(result, "constrained");
+    json_decref(result);
+    run_free(run);
+    if (!stop && !cheapest && constrained)
+        error_set(call->error, "no coalition that is allowed wins; name one, such as `all`");
+    if (!stop)
+        return cheapest || constrained ? cheapest : set_new_full(names_count(agents));
+    call->outcome = stop == STOP_INTERRUPT ? OUTCOME_INTERRUPTED : OUTCOME_LIMIT;
+    error_set(call->error, "the cheapest coalition is not known yet (%s); name one",
+              watchdog_reason());
+    return NULL;
+}
+
+static struct run *begin_knowledge(struct call *call)
+{
+    struct problem *problem = session_problem(call->session, call->options, call->error);
+    if (problem && problem->own_knowledge)
+        error_set(call->error,
+                  "a Tileworld keeps no knowledge, since each search has its deadline");
+    struct run *run =
+        problem && !problem->own_knowledge ? knowledge_count(problem->knowledge) : NULL;
+    problem_free(problem);
+    return run;
+}
+
+static bool forget(struct call *call)
+{
+    struct object *subject = session_for_hire(call->session, call->error);
+    if (subject && subject->kind->forget)
+        subject->kind->forget(subject);
+    struct run *count = subject ? begin_knowledge(call) : NULL;
+    if (!count)
+        return false;
+    run_advance(count, 0, NULL);
+    count->type->report(count, call->result);
+    run_free(count);
+    return true;
+}
+
+static void render_check(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result))
+        return;
+    render_field(out, "", result, "coalition",
+                 result_get_flag(result, "winning") ? " wins.\n" : " loses.\n");
+    if (json_array_size(json_object_get(result, "barricade")) > 0)
+        render_field(out, "Every winner needs one of ", result, "barricade", ".\n");
+}
+
+void render_bounds(FILE *out, const json_t *result)
+{
+    const long checks = (long)result_get_number(result, "checks");
+    const bool proven =
+        json_equal(json_object_get(result, "cost"), json_object_get(result, "lower_bound"));
+    if (result_has(result, "cost"))
+        render_field(out, "Cost ", result, "cost", "");
+    else
+        fputs("No winner found so far", out);
+    if (result_has(result, "play_cost"))
+        render_field(out, " (of which the play ", result, "play_cost", ")");
+    render_field(out, ", lower bound ", result, "lower_bound", "");
+    if (result_has(result, "cost"))
+        fputs(proven                                                  ? ": proven"
+              : text_equal(result_get_text(result, "status"), "done") ? ": within the gap"
+                                                                      : ": not proven",
+              out);
+    fprintf(out, " (%ld check%s).\n", checks, text_plural(checks));
+}
+
+static void render_seek(FILE *out, const json_t *result)
+{
+    const bool done = render_status(out, result);
+    const bool proven =
+        json_equal(json_object_get(result, "cost"), json_object_get(result, "lower_bound"));
+    if (result_has(result, "coalition"))
+        render_field(out,
+                     !done    ? "Best so far: "
+                     : proven ? "Cheapest winning coalition: "
+                              : "Winning coalition: ",
+                     result, "coalition", "\n");
+    if (result_has(result, "coalition") || !done)
+        render_bounds(out, result);
+    else if (result_get_flag(result, "constrained"))
+        fputs("No coalition that is allowed wins.\n", out);
+    else
+        fputs("No coalition wins, not even everyone together.\n", out);
+}
+
+static void render_knowledge(FILE *out, const json_t *result)
+{
+    if (render_status(out, result)) {
+        render_field(out, "Coalitions: ", result, "winning_count", " known to win, ");
+        render_field(out, "", result, "losing_count", " known to lose, ");
+        render_field(out, "", result, "unknown_count", " unknown.\n");
+    } else {
+        render_field(out, "Known winners: ", result, "winners", "; ");
+        render_field(out, "cores: ", result, "cores", ".\n");
+    }
+}
+
+#define BARRICADES_OPTION                                                                          \
+    {                                                                                              \
+        "barricades", OPTION_FLAG, "yes", .help = "learn from who blocks a losing coalition"       \
+    }
+
+#define CACHE_SIZE_OPTION                                                                          \
+    {                                                                                              \
+        "cache-size", OPTION_NUMBER, NULL, "megabytes for the game's cache, which starts with 16", \
+            .least = 1e-6, .most = 1e6                                                             \
+    }
+
+static const char *order_name(int index)
+{
+    static const char *const names[] = {"declared", "random", NULL};
+    return names[index];
+}
+
+static const char *growth_name(int index)
+{
+    static const char *const names[] = {"full", "lazy", NULL};
+    return names[index];
+}
+
+static const struct option_spec check_options[] = {
+    ENGINE_OPTION,
+    {"cache", OPTION_FLAG, "yes",
+     .help = "start from the positions that a subset was found to win"},
+    CACHE_SIZE_OPTION,
+    BARRICADES_OPTION,
+    {0},
+};
+
+static const struct option_spec seek_options[] = {
+    {"method", OPTION_CHOICE, "auto", "how to search", .choice = seek_method_name},
+    {"gap", OPTION_NUMBER, "0", "stop once no winner can be cheaper by more than this",
+     .most = 1e15},
+    ENGINE_OPTION,
+    {"cache", OPTION_FLAG, NULL,
+     .help = "start each check from what a subset wins; on for method=coalition"},
+    CACHE_SIZE_OPTION,
+    BARRICADES_OPTION,
+    {"iterate", OPTION_FLAG, NULL,
+     .help = "pass each barricade to find the next; on where that is cheap"},
+    {"single", OPTION_FLAG, "no", .help = "first test whether there is only one minimal winner"},
+    {"heuristic", OPTION_CHOICE, "none", "a guide to what to check", .choice = seek_heuristic_name},
+    {"order", OPTION_CHOICE, "declared", "in which method=coalition adds agents",
+     .choice = order_name},
+    {"growth", OPTION_CHOICE, "full", "whether method=coalition makes every loser maximal",
+     .choice = growth_name},
+    DEADLINE_OPTION,
+    {"timing", OPTION_FLAG, "no", .help = "report the CPU time of the checks and of the heuristic"},
+
+    GENERATOR_SEED_OPTION,
+    {0},
+};
+
+const struct command coalition_commands[] = {
+    {"check",
+     {{.name = "COALITION", PARAMETER_COALITION}},
+     check_options,
+     .summary = "decide whether a coalition can force the goal",
+     .details =
+         "A coalition is `{a, b}`, `{}` or `all`. Everyone else plays against it. A verdict that "
+         "is already known is reused, unless an engine is named or the check is stepped.",
+     .example = "check {port, depot}",
+     .begin = begin_check,
+     .conclude = note_verdict,
+     .render = render_check},
+    {"seek", .options = seek_options,
+     .summary = "find the cheapest winning coalition, and prove it so",
+     .details = "`hitting` checks the cheapest coalition that has a member of every known core. "
+                "`coalition` comes down from the grand coalition. `position` works out every "
+                "winner at once. `auto` uses `hitting`, and tries `position` if that goes on for "
+                "long. A search that is stopped gives the best coalition so far and a lower bound.",
+     .example = "seek method=hitting", .begin = begin_seek, .render = render_seek},
+    {"knowledge", .summary = "count the coalitions known to win and to lose",
+     .details = "Every check and search adds to the knowledge, and later ones reuse it. The counts "
+                "are exact.",
+     .example = "knowledge", .begin = begin_knowledge, .render = render_knowledge},
+    {"forget", .summary = "clear the current game's knowledge and caches", .example = "forget",
+     .execute = forget},
+    {0},
+};

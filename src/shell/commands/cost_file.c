@@ -1,0 +1,66 @@
+/* `cost hire FILE` and `cost actions FILE`: costs from a table on disk. */
+#include "cost.h"
+#include "entente/base/file.h"
+#include "entente/coalition/problem.h"
+#include "entente/formats/cost_sheet.h"
+
+/* The options follow the file's name, in what the command has taken as the rest of its line. */
+static json_t *read_options(const struct call *call, const struct argument *file)
+{
+    argument_list words = {0};
+    json_t *options = NULL;
+    if (arguments_scan(&words, &call->place, file->end, call->error)) {
+        struct call rest = *call;
+        rest.pairs = words;
+        while (rest.pairs.count > 0 && words.items[rest.pairs.count - 1].offset >= call->end)
+            rest.pairs.count--;
+        options = call_read_pairs(&rest, cost_sheet_options);
+    }
+    arguments_free(&words);
+    return options;
+}
+
+static bool state_row(const struct cost_sheet *costs, const struct cost_row *row, json_t *stated,
+                      struct error *error)
+{
+    const char *key = cost_key(costs->names, row->name, costs->noun, error);
+    if (!key)
+        return false;
+    if (row->cost > TERMS_MOST_COST)
+        return error_set(error, "a cost may be at most %g", TERMS_MOST_COST);
+    if (json_object_get(stated, key) && result_get_number(stated, key) != row->cost)
+        return error_set(error, "'%s' already has another cost", row->name);
+    cost_state(stated, key, row->cost);
+    return true;
+}
+
+static bool state_rows(const struct cost_sheet *costs, const char *path, json_t *stated,
+                       struct error *error)
+{
+    for (int i = 0; i < costs->rows.count; i++) {
+        const struct cost_row *row = &costs->rows.items[i];
+        if (!state_row(costs, row, stated, error))
+            return error_locate(error, &(struct place){.file = path, .line = row->line}, -1);
+    }
+    return true;
+}
+
+bool read_cost_file(const struct call *call, const struct argument *file, const struct names *names,
+                    const char *noun, json_t *stated)
+{
+    json_t *options = read_options(call, file);
+    if (!options)
+        return false;
+    struct cost_sheet costs = {.names = names, .noun = noun, .options = sheet_options_of(options)};
+    char *path = call_value_path(call, file);
+    char *text = file_read(path, call->error);
+    const bool valid = text && cost_sheet_read(&costs, text, path, call->error) &&
+                       state_rows(&costs, path, stated, call->error);
+    if (valid)
+        json_object_update(call->result, costs.description);
+    cost_sheet_free(&costs);
+    json_decref(options);
+    free(text);
+    free(path);
+    return valid || error_locate(call->error, &call->place, file->offset);
+}

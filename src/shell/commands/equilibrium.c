@@ -1,0 +1,304 @@
+/* Equilibria of trees. */
+#include <strings.h>
+
+#include "../session/trees.h"
+
+static const char *stackelberg_method(int index)
+{
+    static const char *const names[] = {"auto", "bound", "lp", "milp", "correlation", NULL};
+    return names[index];
+}
+
+static const char *nash_method(int index)
+{
+    static const char *const names[] = {"lp", "cfr", "cfr-br", "machines", NULL};
+    return names[index];
+}
+
+static const char *scope_name(int index)
+{
+    static const char *const names[] = {"game", "class", NULL};
+    return names[index];
+}
+
+static int choice_of(const struct call *call, const char *option, const char *(*choice)(int index))
+{
+    return option_choice_index(choice, result_get_text(call->options, option));
+}
+
+static const struct tree_object *duel_tree(const struct call *call)
+{
+    const struct tree_object *subject = call_solvable_tree(call);
+    if (!subject || subject->tree->players.count == 2)
+        return subject;
+    error_set(call->error,
+              "`%s` is for two players, and this tree has %d; `efce` is for any number",
+              call->command->name, subject->tree->players.count);
+    return NULL;
+}
+
+/* A saved run has its classes in the memo, so that they may be dropped. */
+static bool note_classes(struct call *call, const struct tree *tree, const char *option)
+{
+    if (call->memo)
+        return true;
+    call->memo = json_array();
+    const char *list = result_get_text(call->options, option);
+    text_list names = {0};
+    if (session_find(call->session, list))
+        LIST_PUSH(names, text_copy(list));
+    else
+        names = arguments_split(list, NULL);
+    bool valid = true;
+    for (int i = 0; valid && i < names.count; i++) {
+        const struct class_object *named = call_class(call, names.items[i], tree);
+        valid = named && json_array_append(call->memo, named->members) == 0;
+    }
+    text_list_clear(&names);
+    return valid;
+}
+
+static void free_classes(const struct tree *tree, struct roster **classes)
+{
+    for (int player = 0; player < tree->players.count; player++)
+        roster_free(classes[player]);
+}
+
+/* Fills `classes` by player. On failure, there are none to free. */
+static bool read_classes(struct call *call, const struct tree *tree, const char *option,
+                         struct roster **classes)
+{
+    bool valid = note_classes(call, tree, option);
+    for (size_t i = 0; valid && i < json_array_size(call->memo); i++) {
+        struct roster *roster = roster_restore(tree, json_array_get(call->memo, i));
+        if (roster && roster->count > 0 && !classes[roster->player]) {
+            classes[roster->player] = roster;
+            continue;
+        }
+        valid = roster && roster->count > 0
+                    ? error_set(call->error, "two of the classes are for %s",
+                                names_at(&tree->agents, roster->player))
+                    : error_set(call->error,
+                                "the class is empty: no machine so small can play this tree");
+        roster_free(roster);
+    }
+    if (!valid)
+        free_classes(tree, classes);
+    return valid;
+}
+
+static bool choose_leader(const struct call *call, const struct tree *tree,
+                          struct roster *const *classes, struct stackelberg_options *options)
+{
+    options->leader =
+        result_has(call->options, "leader")
+            ? tree_find_player(tree, result_get_text(call->options, "leader"), call->error)
+            : classes[0] != NULL;
+    if (options->leader < 0)
+        return false;
+    if (classes[options->leader])
+        return error_set(call->error, "follower= needs a class for %s",
+                         names_at(&tree->agents, 1 - options->leader));
+    options->followers = classes[1 - options->leader];
+    if (options->followers && options->method == STACKELBERG_CORRELATION)
+        return error_set(call->error,
+                         "method=correlation is for the exact equilibrium; leave out follower=");
+    return options->followers || !options->within_class ||
+           error_set(call->error, "response=class needs follower=CLASS");
+}
+
+static struct run *begin_stackelberg(struct call *call)
+{
+    const struct tree_object *subject = duel_tree(call);
+    struct roster *classes[2] = {0};
+    struct stackelberg_options options = {.method = choice_of(call, "method", stackelberg_method),
+                                          .within_class =
+                                              choice_of(call, "response", scope_name) == 1};
+    if (!subject || !read_classes(call, subject->tree, "follower", classes))
+        return NULL;
+    if (!choose_leader(call, subject->tree, classes, &options)) {
+        free_classes(subject->tree, classes);
+        return NULL;
+    }
+    const bool needs_list = !options.followers && (options.method == STACKELBERG_BOUND ||
+                                                   options.method == STACKELBERG_LP);
+    if (needs_list &&
+        !(options.followers = roster_of_all(subject->tree, 1 - options.leader, call->error)))
+        return NULL;
+    return stackelberg_begin(subject->tree, subject->ledger, &options);
+}
+
+static bool adopt_strategy(struct call *call, struct run_object *self)
+{
+    if (!conclude_or_fail(call, self))
+        return false;
+    session_set_strategy(call->session, self->subject, json_object_get(call->result, "strategy"));
+    return true;
+}
+
+static bool adopt_commitment(struct call *call, struct run_object *self)
+{
+    if (!adopt_strategy(call, self))
+        return false;
+    if (!result_has(call->result, "machine") ||
+        (!run_at_end(self->run) && !result_has(call->result, "reason")))
+        return true;
+    const struct object *machine = call_keep_machine(
+        call, text_copy(result_get_text(call->result, "machine")), NULL, "response");
+    if (!machine)
+        return false;
+    json_t *size = json_object();
+    object_describe(machine, size);
+    result_put(call->result, "response", size);
+    return true;
+}
+
+static void note_newest_class(struct call *call, const struct tree *tree)
+{
+    const struct workspace *work = &call->session->work;
+    for (int i = work->objects.count - 1; i >= 0 && !call->memo; i--) {
+        const struct class_object *other = (const struct class_object *)work->objects.items[i];
+        if (other->object.kind == &class_kind && other->subject->tree == tree)
+            call->memo = json_pack("[O]", other->members);
+    }
+}
+
+static struct run *begin_nash(struct call *call)
+{
+    const struct tree_object *subject = duel_tree(call);
+    if (!subject)
+        return NULL;
+    struct nash_options options = {
+        choice_of(call, "method", nash_method),
+        result_has(call->options, "gap") ? result_get_number(call->options, "gap") : -1,
+        (long)result_get_number(call->options, "iterations")};
+    if (options.method == NASH_MACHINES && !result_has(call->options, "classes"))
+        note_newest_class(call, subject->tree);
+    if (!subject->tree->constant_sum)
+        error_set(call->error,
+                  "`nash` needs payoffs with a constant sum; `stackelberg` and `efce` take any");
+    else if (options.method == NASH_MACHINES && !call->memo &&
+             !result_has(call->options, "classes"))
+        error_set(call->error, "method=machines needs a class; `machines` makes one");
+    else if (read_classes(call, subject->tree, "classes", options.classes))
+        return nash_begin(subject->tree, &options);
+    return NULL;
+}
+
+static bool read_weights(const struct call *call, const struct tree *tree,
+                         struct efce_options *options)
+{
+    const char *text = result_has(call->options, "maximize")
+                           ? result_get_text(call->options, "maximize")
+                       : options->leader < 0 ? "welfare"
+                                             : result_get_text(call->options, "leader");
+    text_list words = arguments_split(text, &tree->agents);
+    const bool is_welfare = strcasecmp(text, "welfare") == 0;
+    const int favoured =
+        words.count == 1 && !is_welfare ? tree_find_player(tree, words.items[0], call->error) : -1;
+    bool valid =
+        is_welfare || favoured >= 0 || (words.count > 1 && words.count == tree->players.count);
+    for (int player = 0; valid && player < tree->players.count; player++) {
+        options->weights[player] = is_welfare || player == favoured;
+        valid = words.count == 1 || text_to_number(words.items[player], &options->weights[player]);
+    }
+    if (!valid && words.count != 1)
+        error_set(call->error,
+                  "maximize= takes welfare, a player, or %d weights with commas between",
+                  tree->players.count);
+    text_list_clear(&words);
+    return valid;
+}
+
+static struct run *begin_efce(struct call *call)
+{
+    const struct tree_object *subject = call_solvable_tree(call);
+    struct efce_options options = {.leader = -1,
+                                   .within_class = choice_of(call, "deviations", scope_name) == 1};
+    if (subject && result_has(call->options, "leader") &&
+        (options.leader = tree_find_player(subject->tree, result_get_text(call->options, "leader"),
+                                           call->error)) < 0)
+        return NULL;
+    return subject && read_weights(call, subject->tree, &options) &&
+                   read_classes(call, subject->tree, "classes", options.classes)
+               ? efce_begin(subject->tree, &options, call->error)
+               : NULL;
+}
+
+static const struct option_spec stackelberg_options[] = {
+    {"leader", OPTION_TEXT, NULL,
+     .help = "who commits: player 1, unless the follower's class is for player 1"},
+    {"follower", OPTION_TEXT, NULL,
+     .help = "the class that the follower plays from; without one, the equilibrium is exact"},
+    {"response", OPTION_CHOICE, "game", "where the follower's machine must be a best response",
+     .choice = scope_name},
+    {"method", OPTION_CHOICE, "auto",
+     "auto is bound with a class, and else correlation; lp and milp are the paper's",
+     .choice = stackelberg_method},
+    {0},
+};
+
+#define CLASSES_OPTION                                                                             \
+    {                                                                                              \
+        "classes", OPTION_TEXT, NULL, .help = "classes that hold their players, as `a,b`"          \
+    }
+
+static const struct option_spec nash_options[] = {
+    {"method", OPTION_CHOICE, "lp",
+     "lp is exact, and cfr is CFR+; machines matches regrets over the newest class",
+     .choice = nash_method},
+    {"gap", OPTION_NUMBER, NULL,
+     "stop once best responses gain no more in all; by default, about 0.1% of a typical payoff",
+     .most = 1e300},
+    {"iterations", OPTION_INTEGER, NULL, "or stop after so many", .least = 1, .most = 1e15},
+    CLASSES_OPTION,
+    {0},
+};
+
+static const struct option_spec efce_options[] = {
+    {"maximize", OPTION_TEXT, NULL,
+     .help = "welfare (the default), a player, or a weight for each, as `1,0.5`"},
+    {"leader", OPTION_TEXT, NULL,
+     .help = "a player who is bound to obey, and by default is the one to maximize"},
+    CLASSES_OPTION,
+    {"deviations", OPTION_CHOICE, "game",
+     "where a player with a class may look for something better", .choice = scope_name},
+    {0},
+};
+
+const struct command equilibrium_commands[] = {
+    {"stackelberg", .options = stackelberg_options, .summary = "find the leader's best commitment",
+     .details = "The follower breaks ties in the leader's favour. Its strategy is kept as the "
+                "machine `response`. "
+                "With response=class the value may be higher, but a follower who leaves the class "
+                "takes the "
+                "exploitability off it.",
+     .example = "stackelberg follower=small", .begin = begin_stackelberg,
+     .conclude = adopt_commitment, .render = render_stackelberg},
+    {"nash", .options = nash_options, .summary = "find an equilibrium of a zero-sum tree",
+     .details = "The value is player 1's. The gap is what best responses would gain in all, within "
+                "the classes if there are any.",
+     .example = "nash method=cfr gap=0.001", .begin = begin_nash, .conclude = adopt_strategy,
+     .render = render_nash},
+    {"efce", .options = efce_options,
+     .summary = "find the best correlated equilibrium, for any number of players",
+     .details = "A device draws a strategy for each player, and recommends its moves one at a "
+                "time. No one gains by disobeying.",
+     .example = "efce maximize=1", .begin = begin_efce, .conclude = adopt_strategy,
+     .render = render_efce},
+    {"evaluate",
+     {{"SOURCE", PARAMETER_OBJECT, .optional = true},
+      {"SOURCE", PARAMETER_OBJECT, .optional = true}},
+     .options = strategy_sheet_options,
+     .pairs = "PLAYER=SOURCE",
+     .summary = "give the payoffs of strategies, and the best responses to them",
+     .details = "A source is a machine, a kept result, a .csv file or `uniform`; `PLAYER=best` is "
+                "a best response to "
+                "the rest. Other players keep their current strategies, which are the last ones "
+                "found or evaluated, "
+                "and at first uniform.",
+     .example = "evaluate 1=best 2=mine",
+     .execute = execute_evaluate,
+     .render = render_evaluation},
+    {0},
+};

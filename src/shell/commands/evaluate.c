@@ -1,0 +1,206 @@
+/* What given strategies are worth. */
+#include <math.h>
+#include <strings.h>
+
+#include "../session/trees.h"
+#include "entente/base/file.h"
+#include "entente/tree/profile.h"
+
+const struct option_spec strategy_sheet_options[] = {
+    SHEET_COLUMNS_OPTION("player,set,action,probability"),
+    SHEET_OPTIONS,
+    {0},
+};
+
+static void make_uniform(const struct tree *tree, int player, double *profile)
+{
+    for (int action = 0; action < tree->actions.count; action++) {
+        const struct tree_set *set = &tree->sets.items[tree->actions.items[action].set];
+        if (set->player != TREE_CHANCE && (player < 0 || set->player == player))
+            profile[action] = 1.0 / set->action_count;
+    }
+}
+
+static bool read_machine(const struct call *call, const struct machine_object *machine,
+                         const struct tree *tree, int player, double *profile)
+{
+    int_list pure = {0};
+    struct pilot *pilot = call_pilot(call, machine, tree, &pure);
+    const bool valid =
+        pilot && (player < 0 || player == pilot->senses.player ||
+                  error_set(call->error, "'%s' is a machine for %s", machine->object.name,
+                            names_at(&tree->agents, pilot->senses.player)));
+    if (valid) {
+        make_uniform(tree, pilot->senses.player, profile);
+        profile_set_pure(tree, profile, pilot->senses.player, &pure);
+    }
+    pilot_free(pilot);
+    free(pure.items);
+    return valid;
+}
+
+static void warn_of_gaps(const struct call *call, const struct tree *tree, int player,
+                         const double *profile, const json_t *given)
+{
+    json_t *reached = profile_describe(tree, profile, player);
+    const char *set = NULL;
+    json_t *mixture = NULL;
+    json_object_foreach(reached, set, mixture) {
+        if (!json_object_get(given, set) && json_object_size(mixture) > 1 && call->result &&
+            !result_has(call->result, "warning"))
+            result_put(
+                call->result, "warning",
+                json_sprintf(
+                    "%s plays uniformly where nothing is given, as at the information set \"%s\"",
+                    names_at(&tree->agents, player), set));
+    }
+    json_decref(reached);
+}
+
+static bool read_strategies(const struct call *call, const json_t *strategies,
+                            const struct tree *tree, int wanted, double *profile)
+{
+    int found = 0;
+    for (int player = 0; player < tree->players.count; player++) {
+        json_t *strategy = json_object_get(strategies, names_at(&tree->agents, player));
+        if (!strategy || (wanted >= 0 && player != wanted))
+            continue;
+        make_uniform(tree, player, profile);
+        if (!profile_read(tree, profile, player, strategy, call->error))
+            return false;
+        warn_of_gaps(call, tree, player, profile, strategy);
+        found++;
+    }
+    return found > 0 ||
+           error_set(call->error, "this holds no strategy for %s",
+                     wanted < 0 ? "a player of the tree" : names_at(&tree->agents, wanted));
+}
+
+static bool read_file(const struct call *call, const struct argument *source,
+                      const struct tree *tree, int player, double *profile)
+{
+    char *path = call_value_path(call, source);
+    char *text = file_read(path, call->error);
+    const struct sheet_options options = sheet_options_of(call->options);
+    json_t *strategies = text ? profile_read_sheet(tree, text, path, &options, call->error) : NULL;
+    const bool valid = strategies && read_strategies(call, strategies, tree, player, profile);
+    json_decref(strategies);
+    free(text);
+    free(path);
+    return valid;
+}
+
+static bool is_word(const struct argument *source, const char *word)
+{
+    return !source->quoted && strcasecmp(source->text, word) == 0;
+}
+
+bool call_read_strategy(const struct call *call, const struct argument *source,
+                        const struct tree *tree, int player, double *profile)
+{
+    const struct object *object = session_find(call->session, source->text);
+    bool valid = true;
+    if (is_word(source, "uniform"))
+        make_uniform(tree, player, profile);
+    else if (!object && file_has_extension(source->text, "csv"))
+        valid = read_file(call, source, tree, player, profile);
+    else if (!object)
+        valid = session_require(call->session, source->text, call->error);
+    else if (object->kind == &machine_kind)
+        valid = read_machine(call, (const struct machine_object *)object, tree, player, profile);
+    else if (object->kind == &result_kind)
+        valid = read_strategies(call, json_object_get(result_object_fields(object), "strategy"),
+                                tree, player, profile);
+    else
+        valid =
+            error_set(call->error,
+                      "'%s' is a %s; a strategy comes from a machine, a kept result or a .csv file",
+                      object->name, kind_noun(object->kind));
+    return valid || error_locate(call->error, &call->place, source->value_offset);
+}
+
+/* Sources are read in the order of the line, and best responses come after them all. */
+static bool read_sources(const struct call *call, const struct tree *tree, double *profile)
+{
+    int_list responders = {0};
+    bool valid = true;
+    for (int plain = 0, paired = 0;
+         valid && plain + paired < call->arguments.count + call->pairs.count;) {
+        const bool is_plain = plain < call->arguments.count &&
+                              (paired == call->pairs.count || call->arguments.items[plain].offset <
+                                                                  call->pairs.items[paired].offset);
+        const struct argument *source =
+            is_plain ? &call->arguments.items[plain++] : &call->pairs.items[paired++];
+        const int player = is_plain ? -1 : tree_find_player(tree, source->key, call->error);
+        if (!is_plain && player < 0)
+            valid = error_locate(call->error, &call->place, source->offset);
+        else if (!is_plain && is_word(source, "best"))
+            LIST_PUSH(responders, player);
+        else
+            valid = call_read_strategy(call, source, tree, player, profile);
+    }
+    for (int i = 0; valid && i < responders.count; i++)
+        profile_respond(tree, profile, responders.items[i], (struct tie_break){-1, 0});
+    free(responders.items);
+    return valid;
+}
+
+/* Differences in the last digits of two sums are rounding error. */
+static double gain_of(double best, double payoff)
+{
+    return best - payoff > 1e-12 * fmax(fabs(best), fabs(payoff)) ? best - payoff : 0;
+}
+
+static void report(json_t *result, const struct tree *tree, const double *profile)
+{
+    static const char *const fields[] = {"payoffs", "best_payoffs", "gains", "responses"};
+    double payoffs[TREE_MAX_PLAYERS];
+    double gap = 0;
+    profile_payoffs(tree, profile, payoffs);
+    for (int i = 0; i < COUNT_OF(fields); i++)
+        result_put(result, fields[i], json_object());
+    for (int player = 0; player < tree->players.count; player++) {
+        double *reply = memory_copy(profile, tree->actions.count, sizeof(double));
+        const double gain = gain_of(profile_respond(tree, reply, player, (struct tie_break){-1, 0}),
+                                    payoffs[player]);
+        json_t *values[] = {result_number(payoffs[player]), result_number(payoffs[player] + gain),
+                            result_number(gain), profile_describe(tree, reply, player)};
+        for (int i = 0; i < COUNT_OF(fields); i++)
+            result_put(json_object_get(result, fields[i]), names_at(&tree->agents, player),
+                       values[i]);
+        gap += gain;
+        free(reply);
+    }
+    result_put_number(result, "gap", gap);
+    result_put(result, "strategy", profile_describe_all(tree, profile));
+}
+
+bool execute_evaluate(struct call *call)
+{
+    const struct tree_object *subject = call_solvable_tree(call);
+    if (!subject)
+        return false;
+    double *profile = tree_object_profile(subject);
+    const bool valid = read_sources(call, subject->tree, profile);
+    if (valid) {
+        report(call->result, subject->tree, profile);
+        session_set_strategy(call->session, &subject->object,
+                             json_object_get(call->result, "strategy"));
+    }
+    free(profile);
+    return valid;
+}
+
+void render_evaluation(FILE *out, const json_t *result)
+{
+    const char *player = NULL;
+    const json_t *payoff = NULL;
+    json_object_foreach(json_object_get(result, "payoffs"), player, payoff) {
+        const double gain = result_get_number(json_object_get(result, "gains"), player);
+        fprintf(out, "%s gets %.10g", player, json_number_value(payoff));
+        if (gain > 0)
+            fprintf(out, "; a best response would get %.10g.\n", json_number_value(payoff) + gain);
+        else
+            fputs(", and can do no better.\n", out);
+    }
+}

@@ -1,0 +1,241 @@
+/* Making, checking and comparing the machines that play trees. */
+#include "../session/commitments.h"
+#include "../session/trees.h"
+#include "entente/base/file.h"
+#include "entente/tree/profile.h"
+
+enum { LINES_SHOWN = 40 };
+
+void warn_of_unknown_names(json_t *result, const struct pilot *pilot)
+{
+    json_t *unknown = pilot_unknown_names(pilot);
+    if (result && json_array_size(unknown) > 0)
+        result_put(result, "warning",
+                   json_sprintf("the machine waits for \"%s\", which this tree never shows",
+                                json_string_value(json_array_get(unknown, 0))));
+    json_decref(unknown);
+}
+
+struct pilot *call_pilot(const struct call *call, const struct machine_object *machine,
+                         const struct tree *tree, int_list *pure)
+{
+    struct pilot *pilot = machine ? pilot_new(machine->machine, tree, call->error) : NULL;
+    if (pilot)
+        warn_of_unknown_names(call->result, pilot);
+    if (!pilot || pilot_fly(pilot, pure, NULL, call->error))
+        return pilot;
+    pilot_free(pilot);
+    return NULL;
+}
+
+bool call_begin_memo(struct call *call, const struct kind *kind)
+{
+    if (!call_note_name(call, kind))
+        return false;
+    if (!result_has(call->options, "observe"))
+        return true;
+    char *path = call_option_path(call, "observe");
+    char *text = file_read(path, call->error);
+    result_put(call->memo, "file", result_text(path));
+    result_put(call->memo, "observe", result_bytes(text));
+    free(path);
+    free(text);
+    return result_has(call->memo, "observe");
+}
+
+bool call_read_vocabulary(const struct call *call, struct vocabulary *vocabulary,
+                          const struct senses *senses)
+{
+    char *text = result_to_bytes(json_object_get(call->memo, "observe"));
+    const struct sheet_options options = sheet_options_of(call->options);
+    const bool valid = vocabulary_read(vocabulary, senses, text,
+                                       result_get_text(call->memo, "file"), &options, call->error);
+    free(text);
+    return valid;
+}
+
+bool call_show_machine(struct call *call, char *text, const char *name, const char *hint)
+{
+    struct object *machine = call_keep_machine(call, text, name, hint);
+    if (!machine)
+        return false;
+    session_focus(call->session, machine);
+    object_describe(machine, call->result);
+    result_put_text(call->result, "machine",
+                    ((const struct machine_object *)machine)->source->text);
+    return true;
+}
+
+static bool canonical(struct call *call)
+{
+    const struct tree_object *subject = call_solvable_tree(call);
+    if (!subject || !session_may_name(call->session, call->name, &machine_kind, call->error))
+        return false;
+    const struct tree *tree = subject->tree;
+    const int player = tree_find_player(tree, call_argument(call, 0), call->error);
+    if (player < 0)
+        return call_blame(call, 0);
+    double *profile = tree_object_profile(subject);
+    int_list pure = {0};
+    bool valid = !call_argument(call, 1) ||
+                 call_read_strategy(call, &call->arguments.items[1], tree, player, profile);
+    const int mixed = valid ? profile_get_pure(tree, profile, player, &pure) : -1;
+    if (mixed >= 0)
+        valid = error_set(
+            call->error,
+            "a machine plays a pure strategy, and this one mixes at the information set \"%s\"; "
+            "`evaluate %d=best` gives a pure one",
+            tree_set_name(tree, mixed), player + 1);
+    valid = valid && call_show_machine(call, strategy_machine(tree, player, &pure, false),
+                                       call->name, "canonical");
+    free(pure.items);
+    free(profile);
+    return valid;
+}
+
+void render_machine(FILE *out, const json_t *result)
+{
+    const char *text = result_get_text(result, "machine");
+    int lines = 0;
+    for (const char *at = text; *at; at++)
+        lines += *at == '\n';
+    fprintf(out, "%s: %s\n%s", result_get_text(result, "name"), result_get_text(result, "summary"),
+            lines <= LINES_SHOWN ? text : "");
+}
+
+static bool consistent(struct call *call)
+{
+    const struct tree_object *subject = call_solvable_tree(call);
+    const struct machine_object *machine =
+        subject ? call_machine(call, call_argument(call, 0)) : NULL;
+    struct pilot *pilot = machine ? pilot_new(machine->machine, subject->tree, call->error) : NULL;
+    if (!pilot)
+        return false;
+    struct error flaw = {0};
+    int_list pure = {0};
+    result_put_flag(call->result, "consistent", pilot_fly(pilot, &pure, NULL, &flaw));
+    result_put_text(call->result, "flaw", flaw.message);
+    result_put(call->result, "unknown", pilot_unknown_names(pilot));
+    error_clear(&flaw);
+    free(pure.items);
+    pilot_free(pilot);
+    return true;
+}
+
+static void render_consistent(FILE *out, const json_t *result)
+{
+    if (result_get_flag(result, "consistent"))
+        fputs("Consistent: the machine has a legal action wherever it can get to.\n", out);
+    else
+        fprintf(out, "Not consistent: %s.\n", result_get_text(result, "flaw"));
+    if (json_array_size(json_object_get(result, "unknown")) > 0)
+        render_field(out, "It waits for ", result, "unknown", ", which this tree never shows.\n");
+}
+
+/* Until two strategies first differ, they list the same sets in the same order. */
+static void put_difference(json_t *result, const struct tree *tree, int player,
+                           const int_list *pures)
+{
+    int same = 0;
+    while (same < pures[0].count && pures[0].items[same] == pures[1].items[same])
+        same++;
+    result_put_flag(result, "equivalent", same == pures[0].count);
+    if (same == pures[0].count)
+        return;
+    const int actions[] = {tree_action_of(tree, player, pures[0].items[same]),
+                           tree_action_of(tree, player, pures[1].items[same])};
+    result_put_text(result, "set", tree_set_name(tree, tree->actions.items[actions[0]].set));
+    result_put(result, "actions",
+               json_pack("[oo]", result_text(tree_action_name(tree, actions[0])),
+                         result_text(tree_action_name(tree, actions[1]))));
+}
+
+static bool equivalent(struct call *call)
+{
+    if (session_game_if_any(call->session))
+        return compare_specifications(call);
+    const struct tree_object *subject = call_solvable_tree(call);
+    int_list pures[2] = {0};
+    int players[2] = {0};
+    bool valid = subject != NULL;
+    for (int i = 0; valid && i < 2; i++) {
+        struct pilot *pilot =
+            call_pilot(call, call_machine(call, call_argument(call, i)), subject->tree, &pures[i]);
+        valid = pilot || call_blame(call, i);
+        players[i] = pilot ? pilot->senses.player : -1;
+        pilot_free(pilot);
+    }
+    valid = valid && (players[0] == players[1] ||
+                      error_set(call->error, "the machines are for different players"));
+    if (valid)
+        put_difference(call->result, subject->tree, players[0], pures);
+    free(pures[0].items);
+    free(pures[1].items);
+    return valid;
+}
+
+static void render_equivalent(FILE *out, const json_t *result)
+{
+    const json_t *actions = json_object_get(result, "actions");
+    if (result_has(result, "status"))
+        render_comparison(out, result);
+    else if (result_get_flag(result, "equivalent"))
+        fputs("Equivalent: they play the same strategy in this tree.\n", out);
+    else
+        fprintf(out, "Not equivalent: at [%s] the first plays %s and the second %s.\n",
+                result_get_text(result, "set"), json_string_value(json_array_get(actions, 0)),
+                json_string_value(json_array_get(actions, 1)));
+}
+
+static const char *minimize_method(int index)
+{
+    static const char *const names[] = {"auto", "exact", "refine", NULL};
+    return names[index];
+}
+
+static const struct option_spec minimize_options[] = {
+    {"method", OPTION_CHOICE, "auto",
+     "refine is Algorithm 1; exact searches on, and is what auto does in a tree",
+     .choice = minimize_method},
+    OBSERVE_OPTIONS,
+    {0},
+};
+
+const struct command machine_commands[] = {
+    {"canonical",
+     {{.name = "PLAYER", PARAMETER_PLAYER}, {"SOURCE", PARAMETER_OBJECT, .optional = true}},
+     .options = strategy_sheet_options,
+     .summary = "make the canonical machine of a pure strategy",
+     .details = "It has a state for each history of observations. The strategy is the current one, "
+                "or else SOURCE as in `evaluate`.",
+     .example = "canonical 2 mine",
+     .makes_object = true,
+     .execute = canonical,
+     .render = render_machine},
+    {"minimize",
+     {{.name = "MACHINE", PARAMETER_OBJECT}},
+     minimize_options,
+     .summary = "make a smaller machine that plays the same",
+     .details = "Refinement merges states that nothing tells apart, and is fast. In a tree, where "
+                "plays end, a smaller machine may exist still; the exact search finds it, and "
+                "gives its best so far if it is stopped.",
+     .example = "minimize mine",
+     .makes_object = true,
+     .begin = begin_minimize,
+     .conclude = keep_minimum,
+     .render = render_minimum},
+    {"consistent",
+     {{.name = "MACHINE", PARAMETER_OBJECT}},
+     .summary = "check that a machine can play the current tree",
+     .example = "consistent mine",
+     .execute = consistent,
+     .render = render_consistent},
+    {"equivalent",
+     {{.name = "MACHINE", PARAMETER_SPEC}, {.name = "OTHER", PARAMETER_SPEC}},
+     .summary = "check whether two machines or specifications are the same strategy",
+     .details = "In a game, they must permit the same actions in every state that can be reached.",
+     .example = "equivalent mine mine",
+     .execute = equivalent,
+     .render = render_equivalent},
+    {0},
+};

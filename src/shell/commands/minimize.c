@@ -1,0 +1,80 @@
+/* The parts of `minimize`. */
+#include "../session/trees.h"
+
+/* Without a file, the fine observations serve where the coarse ones cannot. */
+static struct run *minimize_in_tree(const struct call *call, const struct machine *machine,
+                                    const struct tree *tree)
+{
+    struct pilot *pilot = pilot_new(machine, tree, call->error);
+    if (!pilot)
+        return NULL;
+    warn_of_unknown_names(call->result, pilot);
+    struct vocabulary vocabulary = {0};
+    const bool exact = !text_equal(result_get_text(call->options, "method"), "refine");
+    const bool valid = call_read_vocabulary(call, &vocabulary, &pilot->senses);
+    struct run *run =
+        valid ? minimize_begin(machine, pilot, exact ? &vocabulary : NULL, call->error) : NULL;
+    if (valid && !run && exact && !result_has(call->memo, "observe")) {
+        error_clear(call->error);
+        vocabulary_free(&vocabulary);
+        vocabulary = vocabulary_new(&pilot->senses, pilot->senses.fine);
+        run = minimize_begin(machine, pilot, &vocabulary, call->error);
+    }
+    vocabulary_free(&vocabulary);
+    pilot_free(pilot);
+    return run;
+}
+
+static bool note_machine(struct call *call)
+{
+    const struct machine_object *machine = call_machine(call, call_argument(call, 0));
+    if (!machine || !call_begin_memo(call, &machine_kind))
+        return machine ? false : call_blame(call, 0);
+    result_put(call->memo, "machine", result_bytes(machine->source->text));
+    return true;
+}
+
+struct run *begin_minimize(struct call *call)
+{
+    const struct object *subject = session_current(call->session, NULL, call->error);
+    if (!subject) {
+        error_set(call->error, "a machine is minimised for a game; load the one that it plays");
+        return NULL;
+    }
+    if (!call->memo && !note_machine(call))
+        return NULL;
+    char *text = result_to_bytes(json_object_get(call->memo, "machine"));
+    struct machine *machine = text ? machine_read(text, NULL, call->error) : NULL;
+    struct run *run = NULL;
+    if (machine && subject->kind == &tree_kind)
+        run = minimize_in_tree(call, machine, ((const struct tree_object *)subject)->tree);
+    else if (machine && text_equal(result_get_text(call->options, "method"), "exact"))
+        session_tree(call->session, call->error);
+    else if (machine)
+        run = minimize_begin(machine, NULL, NULL, call->error);
+    machine_free(machine);
+    free(text);
+    return run;
+}
+
+/* A search that was stopped gives its best so far. */
+bool keep_minimum(struct call *call, struct run_object *self)
+{
+    return (!run_at_end(self->run) && !result_has(call->result, "reason")) ||
+           call_show_machine(call, text_copy(result_get_text(call->result, "machine")),
+                             call_memo_name(call, self->memo, &machine_kind), "minimal");
+}
+
+void render_minimum(FILE *out, const json_t *result)
+{
+    const bool done = render_status(out, result);
+    render_machine(out, result);
+    render_field(out, "Acting states: from ", result, "states_before", "");
+    render_field(out, " to ", result, "acting_states", "");
+    if (!result_has(result, "lower_bound"))
+        fputs(", by refinement.\n", out);
+    else if (done)
+        fputs(", and no machine with these observations has fewer.\n", out);
+    else
+        render_field(out, "; none has fewer than ", result, "lower_bound", ".\n");
+}

@@ -1,0 +1,185 @@
+/* Commands that say what a game's agents cost, who may be hired, and what is to be won. */
+#include <strings.h>
+
+#include "../session/commitments.h"
+#include "../session/setup.h"
+#include "cost.h"
+
+const char *reset_word(int index)
+{
+    return index == 0 ? "reset" : NULL;
+}
+
+/* Arithmetic without any name is constant, so its numerals were surely meant as names. */
+static bool is_misread(const struct formula *formula)
+{
+    for (int i = 0; i < formula->terms.count; i++)
+        if (formula->terms.items[i].connective == TERM_NAME ||
+            formula->terms.items[i].connective == TERM_GOAL)
+            return false;
+    return formula->warning && formula->terms.count > 1;
+}
+
+json_t *call_formula_text(const struct call *call, int index, struct grammar grammar)
+{
+    const struct argument *argument = &call->arguments.items[index];
+    struct formula *formula =
+        formula_read(&call->place, argument->offset, argument->end, &grammar, call->error);
+    if (!formula)
+        return NULL;
+    json_t *text = is_misread(formula) ? NULL : result_text(formula->text);
+    if (!text)
+        error_at(call->error, &call->place, argument->offset, "this speaks of no %s: %s",
+                 grammar.noun, formula->warning);
+    else if (formula->warning)
+        result_put_text(call->result, "warning", formula->warning);
+    formula_free(formula);
+    return text;
+}
+
+static json_t *read_goal(const struct call *call, const struct game *game)
+{
+    if (!game->model)
+        return call_formula_text(call, 0, setup_goal_grammar(game));
+    struct atlas *atlas = NULL;
+    struct sentence *goal = call_sentence(call, &call->arguments.items[0], true, &atlas);
+    json_t *text = goal ? result_text(goal->text) : NULL;
+    sentence_free(goal);
+    atlas_release(atlas);
+    return text;
+}
+
+bool call_asks_reset(const struct call *call)
+{
+    return call_argument(call, 0) && !call->arguments.items[0].quoted &&
+           strcasecmp(call_argument(call, 0), "reset") == 0;
+}
+
+/* Sets a field of a subject's setup, or removes it if the value is NULL. Takes over the value. */
+static bool change_setup(const struct call *call, struct object *subject, const char *field,
+                         json_t *value)
+{
+    json_t *setup = setup_with(object_hiring(subject).setup, field, value);
+    return subject->kind->apply(subject, setup, call->error) || call_blame(call, 0);
+}
+
+static json_t *requirements_of(const struct object *subject)
+{
+    json_t *list = json_array();
+    json_array_extend(list, json_object_get(object_hiring(subject).setup, "require"));
+    return list;
+}
+
+static bool require(struct call *call)
+{
+    struct object *subject = session_for_hire(call->session, call->error);
+    if (!subject)
+        return false;
+    json_t *list = NULL;
+    if (call_argument(call, 0) && !call_asks_reset(call)) {
+        const struct hiring hiring = object_hiring(subject);
+        json_t *requirement = call_formula_text(call, 0, hiring_grammar(&hiring, false));
+        if (!requirement)
+            return false;
+        list = requirements_of(subject);
+        json_array_append_new(list, requirement);
+    }
+    if (call_argument(call, 0) && !change_setup(call, subject, "require", list))
+        return false;
+    result_put(call->result, "requirements", requirements_of(subject));
+    return true;
+}
+
+static bool goal(struct call *call)
+{
+    struct game_object *game = session_game(call->session, call->error);
+    if (!game)
+        return false;
+    if (call_argument(call, 0)) {
+        json_t *text = call_asks_reset(call) ? NULL : read_goal(call, game->game);
+        if (!text && !call_asks_reset(call))
+            return false;
+        if (!change_setup(call, &game->object, "goal", text))
+            return false;
+    }
+    struct formula *formula = setup_goal(game);
+    bool temporal = !formula;
+    for (int i = 0; formula && i < formula->terms.count; i++)
+        temporal |= term_is_temporal(&formula->terms.items[i]);
+    struct sentence *sentence = game->game->model && result_has(game->setup, "goal")
+                                    ? arena_goal(game->arena, call->error)
+                                    : NULL;
+    temporal &=
+        !sentence ||
+        sentence_at(sentence, sentence_at(sentence, sentence->root)->left)->form != FORM_ATOM;
+    sentence_free(sentence);
+    result_put_text(call->result, "goal", json_string_value(json_object_get(game->setup, "goal")));
+    result_put_flag(call->result, "temporal", temporal);
+    result_put_flag(call->result, "lasting", arena_game(game->arena)->lasting);
+    formula_free(formula);
+    return true;
+}
+
+static void render_require(FILE *out, const json_t *result)
+{
+    const json_t *list = json_object_get(result, "requirements");
+    if (json_array_size(list) == 0)
+        fputs("Any coalition may be formed.", out);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        fputs(i ? "; " : "Required: ", out);
+        result_write_value(out, json_array_get(list, i));
+    }
+    fputc('\n', out);
+}
+
+static void render_goal(FILE *out, const json_t *result)
+{
+    fprintf(out, "Goal: %s\n",
+            result_has(result, "goal") ? result_get_text(result, "goal") : "the file's");
+    if (!result_get_flag(result, "temporal"))
+        fputs("That speaks only of the first position. To reach it, put F before it.\n", out);
+}
+
+const struct command setup_commands[] = {
+    {"cost",
+     {{"hire|actions|formula|reset", PARAMETER_WORD, true, cost_word},
+      {"COSTS", PARAMETER_COSTS, .optional = true}},
+     .summary = "set what agents and actions cost, or show it",
+     .details =
+         "`cost hire a=3 *=1` and `cost actions r1=2` change only those named; `*` is all the "
+         "others. Within a name, `*` matches any text, as in `vul*=3`; an exact name beats such a "
+         "pattern, and a later pattern an earlier one. "
+         "Either also takes a .csv file of names and costs, which `columns=name,cost`, "
+         "`separator=`, "
+         "`decimal=` and `header=` may follow. Hiring starts at 1 each and "
+         "actions at 0. `cost formula` replaces the hiring cost by an expression in which an "
+         "agent counts 1 if hired, with + - * / min max. `cost reset` undoes all of these. "
+         "Knowledge is kept.",
+     .example = "cost hire port=5 *=1",
+     .execute = execute_cost,
+     .render = render_cost},
+    {"require",
+     {{"FORMULA", PARAMETER_AGENTS, true, reset_word}},
+     .summary = "allow only the coalitions that satisfy a formula",
+     .details =
+         "The formula is over agents' names: `a` must be hired, `not a` cannot be, `not (a and b)` "
+         "will not team up, and `a + b + c <= 2` counts. Requirements add up until `require "
+         "reset`. "
+         "A name that is a numeral needs quotes in a sum. "
+         "They bear on which winner is cheapest, and agents that they bar or demand leave the "
+         "counts of `winners` and `power`.",
+     .example = "require not (port and courier)",
+     .execute = require,
+     .render = render_require},
+    {"goal",
+     {{"FORMULA", PARAMETER_FACTS, true, reset_word}},
+     .summary = "say what a coalition must enforce",
+     .details =
+         "`F p` reaches p, `G p` keeps it true, `p U q` keeps p until q, and `X` and `R` are as "
+         "usual. The word `goal` is the file's goal, to which `goal reset` returns. A new goal "
+         "starts with no knowledge.",
+     .example = "goal F (landed and F delivered)",
+     .execute = goal,
+     .render = render_goal},
+    {0},
+};

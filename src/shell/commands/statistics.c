@@ -1,0 +1,365 @@
+/* Summaries, tests and plots of a CSV file. */
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "../script.h"
+#include "../session/overwrite.h"
+#include "entente/experiment/figure.h"
+
+enum { MOST_TESTS = 10000, ROWS_SHOWN = 200 };
+
+/* One in quotes may have commas in it. */
+static void add_columns(const struct call *call, const char *option, text_list *columns)
+{
+    char *text = result_has(call->options, option) ? call_option_as_typed(call, option) : NULL;
+    text_list names = arguments_split(text ? text : "", NULL);
+    for (int i = 0; i < names.count; i++)
+        LIST_PUSH(*columns, names.items[i]);
+    free(names.items);
+    free(text);
+}
+
+static bool read_samples(const struct call *call, struct selection *selection,
+                         struct samples *samples)
+{
+    char *path = call_path(call, 0);
+    bool valid = true;
+    selection->path = path;
+    selection->options = sheet_options_of(call->options);
+    for (int i = 0; valid && i < call->pairs.count; i++)
+        valid = call_add_to_grid(call, &call->pairs.items[i], &selection->filters);
+    valid = valid && samples_read(samples, selection, call->error);
+    result_put_number(call->result, "rows", (double)samples->rows);
+    result_put_number(call->result, "left_out", (double)samples->left_out);
+    if (samples->warning)
+        result_put_text(call->result, "warning", samples->warning);
+    else if (samples->left_out > 0)
+        result_put(call->result, "warning",
+                   json_sprintf("%ld run%s did not end well, and %s left out", samples->left_out,
+                                text_plural(samples->left_out),
+                                samples->left_out == 1 ? "is" : "are"));
+    selection_free(selection);
+    free(path);
+    return valid;
+}
+
+/* Writes to the file of `out=`, if there is one. */
+static bool write_out(const struct call *call, const json_t *value)
+{
+    if (!result_has(call->options, "out"))
+        return true;
+    char *path = call_option_path(call, "out");
+    char *input = call_path_unrecorded(call, 0);
+    const struct output output = call_output(call, path, CONTENT_BY_EXTENSION);
+    struct file_draft draft = {0};
+    bool written = false;
+    if (!output.replace && file_is_same(path, input))
+        error_set(call->error,
+                  "%s is the file that is read; choose another name, or say replace=yes", path);
+    else if (output_open(&draft, call->session, output, call->error))
+        written = export_value(draft.stream, value, path, call->error) &&
+                  file_draft_commit(&draft, call->error);
+    file_draft_discard(&draft);
+    result_put_text(call->result, "file", path);
+    free(input);
+    free(path);
+    return written;
+}
+
+/* A column with the name of a statistic gets a prefix. */
+static json_t *begin_row(const struct samples *samples, const struct group *group, int keys,
+                         int measure)
+{
+    static const char *const own[] = {"of",     "count",      "mean", "sd",  "median",
+                                      "low",    "high",       "min",  "max", "first",
+                                      "second", "difference", "t",    "df",  "p"};
+    json_t *row = json_object();
+    for (int i = 0; i < keys; i++) {
+        bool is_taken = false;
+        for (int j = 0; j < COUNT_OF(own); j++)
+            is_taken |= text_equal(samples->by.items[i], own[j]);
+        char *column = text_format("%s%s", is_taken ? "by." : "", samples->by.items[i]);
+        result_put_text(row, column, group->keys.items[i]);
+        free(column);
+    }
+    result_put_text(row, "of", samples->measures.items[measure]);
+    return row;
+}
+
+static void put_numbers(json_t *row, const char *const *fields, const double *numbers, int count)
+{
+    for (int i = 0; i < count; i++)
+        result_put_number(row, fields[i], numbers[i]);
+}
+
+/* `summaries` has those of one measure, by group. */
+static void add_summaries(json_t *rows, const struct samples *samples, int measure,
+                          const struct summary *summaries)
+{
+    static const char *const fields[] = {"count", "mean", "sd",  "median",
+                                         "low",   "high", "min", "max"};
+    for (int i = 0; i < samples->groups.count; i++) {
+        const struct summary *own = &summaries[i];
+        json_t *row = begin_row(samples, &samples->groups.items[i], samples->by.count, measure);
+        put_numbers(row, fields,
+                    (double[]){own->count, own->mean, own->deviation, own->median,
+                               own->mean - own->margin, own->mean + own->margin, own->least,
+                               own->most},
+                    COUNT_OF(fields));
+        json_array_append_new(rows, row);
+    }
+}
+
+static bool differ_only_in_last(const struct group *group, const struct group *other)
+{
+    for (int i = 0; i < group->keys.count - 1; i++)
+        if (!text_equal(group->keys.items[i], other->keys.items[i]))
+            return false;
+    return true;
+}
+
+/* The groups to compare are side by side. `against` may be NULL. */
+static void add_tests(json_t *tests, const struct samples *samples, int measure,
+                      const struct summary *summaries, const char *against)
+{
+    static const char *const fields[] = {"difference", "t", "df", "p"};
+    const struct group *groups = samples->groups.items;
+    const int last = samples->by.count - 1;
+    for (int i = 0; i < samples->groups.count && json_array_size(tests) <= MOST_TESTS; i++) {
+        for (int j = i + 1;
+             j < samples->groups.count && differ_only_in_last(&groups[i], &groups[j]); j++) {
+            const bool swaps = against && text_equal(groups[i].keys.items[last], against);
+            if (against && !swaps && !text_equal(groups[j].keys.items[last], against))
+                continue;
+            const struct contrast contrast =
+                contrast_of(&summaries[swaps ? j : i], &summaries[swaps ? i : j]);
+            json_t *row = begin_row(samples, &groups[i], last, measure);
+            result_put_text(row, "first", groups[swaps ? j : i].keys.items[last]);
+            result_put_text(row, "second", groups[swaps ? i : j].keys.items[last]);
+            put_numbers(row, fields,
+                        (double[]){contrast.difference, contrast.t, contrast.freedom, contrast.p},
+                        COUNT_OF(fields));
+            json_array_append_new(tests, row);
+        }
+    }
+}
+
+static bool report_summaries(const struct call *call, const struct samples *samples)
+{
+    const char *against = json_string_value(json_object_get(call->options, "against"));
+    const bool compares = result_has(call->options, "compare");
+    struct summary *summaries = memory_new(samples->groups.count, sizeof(*summaries));
+    json_t *rows = json_array();
+    json_t *tests = json_array();
+    for (int measure = 0; measure < samples->measures.count; measure++) {
+        for (int i = 0; i < samples->groups.count; i++)
+            summaries[i] = summary_of(&samples->groups.items[i].samples[measure],
+                                      result_get_number(call->options, "level"));
+        add_summaries(rows, samples, measure, summaries);
+        if (compares)
+            add_tests(tests, samples, measure, summaries, against);
+    }
+    free(summaries);
+    json_object_set(call->result, "level", json_object_get(call->options, "level"));
+    result_put(call->result, "groups", rows);
+    result_put(call->result, "tests", tests);
+    if (samples->measures.count == 0)
+        return error_set(call->error, "no column has only numbers%s%s",
+                         samples->warning ? ": " : "", samples->warning ? samples->warning : "");
+    if (compares && json_array_size(tests) == 0)
+        return error_set(call->error,
+                         against ? "no group can be compared against '%s'"
+                                 : "there are no two groups to compare%s",
+                         against ? against : "");
+    return (json_array_size(tests) <= MOST_TESTS ||
+            error_set(call->error,
+                      "those are more than 10,000 tests; choose one group with against=")) &&
+           write_out(call, compares ? tests : rows);
+}
+
+/* The column to compare goes last among the keys. */
+static bool summarize(struct call *call)
+{
+    struct selection selection = {0};
+    struct samples samples = {0};
+    if (result_has(call->options, "against") && !result_has(call->options, "compare"))
+        return error_set(call->error, "against= needs compare=COLUMN");
+    add_columns(call, "by", &selection.by);
+    int kept = 0;
+    for (int i = 0; i < selection.by.count; i++) {
+        if (strcasecmp(selection.by.items[i], result_get_text(call->options, "compare")) != 0)
+            selection.by.items[kept++] = selection.by.items[i];
+        else
+            free(selection.by.items[i]);
+    }
+    selection.by.count = kept;
+    if (result_has(call->options, "compare"))
+        LIST_PUSH(selection.by, text_copy(result_get_text(call->options, "compare")));
+    add_columns(call, "of", &selection.measures);
+    const bool valid = read_samples(call, &selection, &samples) && report_summaries(call, &samples);
+    samples_free(&samples);
+    return valid;
+}
+
+static void render_summarize(FILE *out, const json_t *result)
+{
+    render_rows(out, json_object_get(result, "groups"), ROWS_SHOWN);
+    fprintf(out, "From low to high is the %g%% confidence interval of the mean.\n",
+            100 * result_get_number(result, "level"));
+    if (json_array_size(json_object_get(result, "tests")) > 0) {
+        fputs("Welch's test, on both sides:\n", out);
+        render_rows(out, json_object_get(result, "tests"), ROWS_SHOWN);
+    }
+    if (result_has(result, "file"))
+        render_field(out, "Wrote ", result, "file", ".\n");
+}
+
+static const char *log_name(int index)
+{
+    static const char *const names[] = {"none", "x", "y", "xy", NULL};
+    return names[index];
+}
+
+static bool select_for_plot(const struct call *call, struct selection *selection,
+                            struct figure_options *options)
+{
+    const json_t *given = call->options;
+    const char *logs = result_get_text(given, "log");
+    *options = (struct figure_options){
+        option_choice_index(figure_kind_name, result_get_text(given, "kind")),
+        option_choice_index(error_bars_name, result_get_text(given, "error")),
+        result_get_number(given, "level"),
+        result_has(given, "along"),
+        strchr(logs, 'x'),
+        strchr(logs, 'y'),
+        (int)result_get_number(given, "bins")};
+    if (options->kind == FIGURE_AUTO && !result_has(given, "y"))
+        options->kind = FIGURE_HISTOGRAM;
+    if (!*result_get_text(given, "x") ||
+        (options->kind == FIGURE_HISTOGRAM) == (*result_get_text(given, "y") != 0))
+        return error_set(call->error,
+                         "lines and bars need x=COLUMN and y=COLUMN, and a histogram only x=");
+    add_columns(call, "by", &selection->by);
+    add_columns(call, options->kind == FIGURE_HISTOGRAM ? "x" : "y", &selection->measures);
+    if (options->kind != FIGURE_HISTOGRAM)
+        LIST_PUSH(selection->by,
+                  text_copy(result_get_text(given, options->has_x_measure ? "along" : "x")));
+    if (options->has_x_measure)
+        LIST_PUSH(selection->measures, text_copy(result_get_text(given, "x")));
+    return true;
+}
+
+static void draw(const struct call *call, json_t *figure)
+{
+    json_object_set(figure, "title", json_object_get(call->options, "title"));
+    json_object_set(figure, "x_label", json_object_get(call->options, "xlabel"));
+    json_object_set(figure, "y_label", json_object_get(call->options, "ylabel"));
+    struct canvas canvas =
+        canvas_new((int)result_get_number(call->options, "width"),
+                   figure_height(figure, (int)result_get_number(call->options, "height")));
+    struct text_builder builder;
+    figure_draw(canvas_area(&canvas), figure);
+    canvas_write(text_begin(&builder), &canvas);
+    char *text = text_end(&builder);
+    result_put_text(call->result, "text", text);
+    result_put(call->result, "figure", figure);
+    if (result_get_number(figure, "hidden") > 0)
+        result_put(call->result, "warning",
+                   json_sprintf("a logarithmic axis has no place for %.0f of the points",
+                                result_get_number(figure, "hidden")));
+    canvas_free(&canvas);
+    free(text);
+}
+
+static bool plot(struct call *call)
+{
+    struct selection selection = {0};
+    struct samples samples = {0};
+    struct figure_options options;
+    json_t *figure =
+        select_for_plot(call, &selection, &options) && read_samples(call, &selection, &samples)
+            ? figure_new(&samples, &options, call->error)
+            : NULL;
+    samples_free(&samples);
+    if (figure)
+        draw(call, figure);
+    return figure && write_out(call, call->result);
+}
+
+static void render_plot(FILE *out, const json_t *result)
+{
+    render_text(out, result);
+    if (result_has(result, "file"))
+        render_field(out, "Wrote ", result, "file", ".\n");
+}
+
+#define LEVEL_OPTION                                                                               \
+    {                                                                                              \
+        "level", OPTION_NUMBER, "0.95", "of confidence intervals", .least = 0.01, .most = 0.999999 \
+    }
+
+static const struct option_spec summarize_options[] = {
+    {"by", OPTION_TEXT, NULL, .help = "the columns that tell the groups, as `a,b`"},
+    {"of", OPTION_TEXT, NULL,
+     .help = "the columns to summarise; by default all of numbers but `seed`"},
+    {"compare", OPTION_TEXT, NULL,
+     .help = "test each two values of this column, where the others of by= are alike"},
+    {"against", OPTION_TEXT, NULL, .help = "test the others against this value only"},
+    LEVEL_OPTION,
+    {"out", OPTION_TEXT, NULL,
+     .help = "a .csv or .json file for the groups, or with compare= for the tests"},
+    REPLACE_OPTION,
+    SHEET_OPTIONS,
+    {0},
+};
+
+static const struct option_spec plot_options[] = {
+    {"x", OPTION_TEXT, NULL, .help = "the column along the plot"},
+    {"y", OPTION_TEXT, NULL, .help = "the columns whose means are drawn, as `a,b`"},
+    {"by", OPTION_TEXT, NULL, .help = "the columns that tell the series"},
+    {"along", OPTION_TEXT, NULL, .help = "a column that tells the points, if x is measured too"},
+    {"kind", OPTION_CHOICE, "auto", "auto is a histogram without y, and bars if x is text",
+     .choice = figure_kind_name},
+    {"error", OPTION_CHOICE, "ci",
+     "the error bars: confidence interval, standard error or deviation", .choice = error_bars_name},
+    LEVEL_OPTION,
+    {"log", OPTION_CHOICE, "none", "which axes are logarithmic", .choice = log_name},
+    {"bins", OPTION_INTEGER, NULL, "of a histogram", .least = 1, .most = 1000},
+    {"title", OPTION_TEXT, NULL, .help = "a line above the plot"},
+    {"xlabel", OPTION_TEXT, NULL, .help = "in place of the column's name"},
+    {"ylabel", OPTION_TEXT, NULL, .help = "in place of the column's name"},
+    {"out", OPTION_TEXT, NULL, .help = "an .svg file for the plot"},
+    REPLACE_OPTION,
+    {"width", OPTION_INTEGER, "72", "columns of the text", .least = 60, .most = 500},
+    {"height", OPTION_INTEGER, "13", "rows of lines in the text", .least = 3, .most = 200},
+    SHEET_OPTIONS,
+    {0},
+};
+
+const struct command statistics_commands[] = {
+    {"summarize",
+     {{.name = "FILE", PARAMETER_FILE}},
+     summarize_options,
+     .pairs = "COLUMN=VALUES",
+     .summary =
+         "give counts, means, spreads and medians of a CSV file by group, and test differences",
+     .details =
+         "COLUMN=VALUES keeps only the rows with one of those. Runs that did not end well are "
+         "left out, unless `sweep.outcome` is chosen or grouped by. True is 1 and false 0.",
+     .example = "summarize seeks.csv of=checks compare=agents",
+     .takes_no_input = true,
+     .execute = summarize,
+     .render = render_summarize},
+    {"plot",
+     {{.name = "FILE", PARAMETER_FILE}},
+     plot_options,
+     .pairs = "COLUMN=VALUES",
+     .summary = "draw lines, bars or a histogram of a CSV file, here and as SVG",
+     .details = "Rows are chosen as in `summarize`.",
+     .example = "plot seeks.csv x=agents y=checks out=checks.svg",
+     .takes_no_input = true,
+     .execute = plot,
+     .render = render_plot},
+    {0},
+};

@@ -1,0 +1,483 @@
+/* Running a script over a grid, and joining the shards of that. */
+#include <glob.h>
+#include <sched.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "../script.h"
+#include "../session/overwrite.h"
+#include "entente/base/file.h"
+#include "entente/experiment/sweep.h"
+
+enum { MOST_SOURCE_DEPTH = 8 };
+
+/* A word of a script that may name a file, once its parameters are put in. */
+struct mention {
+    char *script, *word;
+};
+
+struct experiment {
+    struct call *call;
+    char *path, *out;
+    text_list lines;
+    struct text_builder text; /* of the script and those that it sources */
+    LIST(struct mention) mentions;
+};
+
+/* Writes a line without its comment, and returns its words. */
+static argument_list write_command(FILE *out, const char *line)
+{
+    struct error ignored = {0};
+    argument_list words = {0};
+    arguments_scan(&words, &(struct place){.text = line}, 0, &ignored);
+    error_clear(&ignored);
+    if (words.count > 0)
+        fprintf(out, "%.*s\n", words.items[words.count - 1].end - words.items[0].offset,
+                line + words.items[0].offset);
+    return words;
+}
+
+/* There are none if the file cannot be read, which a run will report. */
+static text_list read_lines(const char *path)
+{
+    struct error ignored = {0};
+    char *text = file_read(path, &ignored);
+    const text_list lines = script_lines(text ? text : "");
+    error_clear(&ignored);
+    free(text);
+    return lines;
+}
+
+static uint64_t fingerprint_script(const char *path)
+{
+    text_list lines = read_lines(path);
+    struct text_builder builder;
+    text_begin(&builder);
+    for (int i = 0; i < lines.count; i++) {
+        argument_list words = write_command(builder.stream, lines.items[i]);
+        arguments_free(&words);
+    }
+    char *commands = text_end(&builder);
+    const uint64_t fingerprint = fingerprint_add(0, commands);
+    free(commands);
+    text_list_clear(&lines);
+    return fingerprint;
+}
+
+/* Only a word with a dot or a parameter can name a file that has a format. */
+static void note_mentions(struct experiment *self, const char *path, const argument_list *words,
+                          int first)
+{
+    struct error ignored = {0};
+    const struct command *command = command_find(words->items[0].text, false, &ignored);
+    error_clear(&ignored);
+    if (command && command->takes_no_input)
+        return;
+    for (int i = first; i < words->count; i++)
+        if (strpbrk(words->items[i].text, ".$"))
+            LIST_PUSH(self->mentions, (struct mention){.script = text_copy(path),
+                                                       .word = text_copy(words->items[i].text)});
+}
+
+/* Blank lines and comments do not count, and the scripts that it names in `source` do. */
+static void gather_commands(struct experiment *self, const char *path, const text_list *lines,
+                            int depth)
+{
+    for (int i = 0; i < lines->count; i++) {
+        argument_list words = write_command(self->text.stream, lines->items[i]);
+        text_list more = {0};
+        if (words.count > 1 && strcasecmp(words.items[0].text, "source") == 0 &&
+            depth < MOST_SOURCE_DEPTH) {
+            char *inner = file_resolve(path, words.items[1].text);
+            more = read_lines(inner);
+            gather_commands(self, inner, &more, depth + 1);
+            free(inner);
+        }
+        if (words.count > 1)
+            note_mentions(self, path, &words, more.count > 0 ? 2 : 1);
+        text_list_clear(&more);
+        arguments_free(&words);
+    }
+}
+
+static text_list guess_inputs(void *context, json_t *parameters)
+{
+    const struct experiment *self = context;
+    text_list paths = {0};
+    struct error ignored = {0};
+    for (int i = 0; i < self->mentions.count; i++) {
+        const struct mention *mention = &self->mentions.items[i];
+        char *word = script_substitute(parameters, &(struct place){.text = mention->word},
+                                       (int)strlen(mention->word), &ignored);
+        if (word && *file_extension(word))
+            LIST_PUSH(paths, file_resolve(mention->script, word));
+        free(word);
+    }
+    error_clear(&ignored);
+    return paths;
+}
+
+static bool may_write(void *context, struct error *error)
+{
+    const struct experiment *self = context;
+    return output_is_allowed(self->call->session, call_output(self->call, self->out, CONTENT_SWEEP),
+                             error);
+}
+
+static void experiment_free(struct experiment *self)
+{
+    for (int i = 0; i < self->mentions.count; i++) {
+        free(self->mentions.items[i].script);
+        free(self->mentions.items[i].word);
+    }
+    free(self->mentions.items);
+    text_list_clear(&self->lines);
+    free(text_end(&self->text));
+    free(self->path);
+    free(self->out);
+}
+
+static void add_cell(json_t *row, const char *column, const json_t *value)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    if (json_is_boolean(value))
+        fputs(json_is_true(value) ? "true" : "false", out);
+    else if (!json_is_null(value))
+        result_write_value(out, value);
+    char *text = text_end(&builder);
+    result_put_text(row, column, text);
+    free(text);
+}
+
+static bool fits_a_cell(const json_t *value)
+{
+    return json_is_string(value) ? !strchr(json_string_value(value), '\n')
+                                 : !json_is_array(value) && !json_is_object(value);
+}
+
+/* The fields of a run that failed would be those of an earlier command. */
+static void fill_row(json_t *row, const struct session *session, enum outcome outcome)
+{
+    json_t *result =
+        outcome == OUTCOME_FAILURE || session->has_failed ? NULL : session->work.last_result;
+    const char *field = NULL;
+    const json_t *value = NULL;
+    json_object_foreach(result, field, value) {
+        if (!fits_a_cell(value) || text_equal(field, "command") || text_equal(field, "ok"))
+            continue;
+        char *column = text_format("%s%s",
+                                   json_object_get(session->swept, field) ||
+                                           json_object_get(session->recorded, field)
+                                       ? "result."
+                                       : "",
+                                   field);
+        add_cell(row, column, value);
+        free(column);
+    }
+    json_object_foreach(session->recorded, field, value)
+        add_cell(row, field, value);
+    result_put_text(row, SWEEP_OUTCOME,
+                    outcome == OUTCOME_SUCCESS ? "ok"
+                    : outcome == OUTCOME_LIMIT ? "limit"
+                                               : "failed");
+    if (outcome != OUTCOME_SUCCESS && session->first_trouble)
+        result_put_text(row, SWEEP_ERROR, session->first_trouble);
+}
+
+/* A run may no more write over the files of the session that began the sweep than that may. */
+static void inherit_files(struct session *session, const struct experiment *self)
+{
+    struct session *outer = self->call->session;
+    journal_note_inputs(outer);
+    session->inputs = names_copy(&outer->inputs);
+    for (int i = 0; i < outer->scripts.count; i++)
+        LIST_PUSH(session->scripts, text_copy(outer->scripts.items[i]));
+    LIST_PUSH(session->scripts, text_copy(self->path));
+}
+
+/* Even the work that a diagram takes depends on what the library has seen, so it starts afresh. */
+static void make_run(void *context, json_t *row)
+{
+    static const char *const inherited[] = {"seed", "timeout", "max-memory"};
+    const struct experiment *self = context;
+    struct session *session = session_new();
+    struct error ignored = {0};
+    enum outcome outcome = OUTCOME_SUCCESS;
+    dd_shut_down();
+    inherit_files(session, self);
+    for (int i = 0; i < COUNT_OF(inherited); i++)
+        json_object_set(session->settings, inherited[i],
+                        json_object_get(self->call->session->settings, inherited[i]));
+    if (result_has(row, "seed"))
+        session_set(session, "seed", result_get_text(row, "seed"), &ignored);
+    session->swept = json_copy(row);
+    json_object_update(session->parameters, row);
+    script_run_passage(
+        session, (struct passage){self->path, self->lines.items, self->lines.count, 1}, &outcome);
+    alarm(0);
+    fill_row(row, session, outcome);
+    session_free(session);
+    error_clear(&ignored);
+}
+
+static void show_progress(void *context, const char *line)
+{
+    struct session *session = ((const struct experiment *)context)->call->session;
+    const int shown = session->progress ? (int)strlen(session->progress) : 0;
+    free(session->progress);
+    session->progress = line ? text_copy(line) : NULL;
+    if (!session->console.has_panes && isatty(STDERR_FILENO))
+        fprintf(stderr, "\r%-*s%s", shown, line ? line : "", line ? "" : "\r");
+}
+
+static bool read_shard(const struct call *call, struct sweep *sweep)
+{
+    const char *text = result_get_text(call->options, "shard");
+    char *end = NULL;
+    sweep->shard = strtol(text, &end, 10) - 1;
+    sweep->shard_count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    return (!*end && sweep->shard >= 0 && sweep->shard < sweep->shard_count &&
+            sweep->shard_count <= SWEEP_MAX_RUNS) ||
+           error_set(call->error, "a shard is I/N with I from 1 to N, not '%s'", text);
+}
+
+/* The cores that this process may use, which under a scheduler are fewer than the machine's. */
+static int job_count(const struct call *call)
+{
+    const int given = (int)result_get_number(
+        result_has(call->options, "jobs") ? call->options : call->session->settings, "jobs");
+    cpu_set_t cores;
+    return given ? given : sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+/* A new path, or NULL. */
+static char *output_path(const struct call *call)
+{
+    if (!result_has(call->options, "out") ||
+        !file_has_extension(result_get_text(call->options, "out"), "csv")) {
+        error_set(call->error, "say where the rows go, as in out=results.csv");
+        return NULL;
+    }
+    return call_option_path(call, "out");
+}
+
+static void warn_of_unused(const struct call *call, const struct grid *grid, const char *script)
+{
+    for (int i = 0; i < names_count(&grid->names); i++) {
+        const char *name = names_at(&grid->names, i);
+        char *forms[] = {text_format("$%s", name), text_format("${%s}", name)};
+        if (!text_equal(name, "seed") && !strstr(script, forms[0]) && !strstr(script, forms[1]))
+            result_put(call->result, "warning", json_sprintf("the script has no %s", forms[0]));
+        free(forms[0]);
+        free(forms[1]);
+    }
+}
+
+static const char *again_name(int index)
+{
+    static const char *const names[] = {"none", "failed", "all", NULL};
+    return names[index];
+}
+
+/* The limits are those of each command in a run, and not the sweep's. */
+static bool carry_out(struct call *call, struct sweep *sweep, struct experiment *self)
+{
+    if (names_find(&sweep->grid->names, "seed") < 0)
+        fprintf(self->text.stream, "seed %.0f", result_get_number(call->session->settings, "seed"));
+    gather_commands(self, self->path, &self->lines, 0);
+    fflush(self->text.stream);
+    sweep->fingerprint = fingerprint_add(0, self->text.text);
+    warn_of_unused(call, sweep->grid, self->text.text);
+    watchdog_arm(0, 0);
+    if (!sweep_run(sweep, call->result, call->error))
+        return false;
+    call_report_stop(call,
+                     result_get_number(call->result, "left") > 0 ? watchdog_poll() : STOP_NONE,
+                     result_get_number(call->result, "left") > 0 ? "paused" : "done");
+    result_put_text(call->result, "file", sweep->path);
+    return true;
+}
+
+static bool sweep(struct call *call)
+{
+    if (call->session->swept)
+        return error_set(call->error, "a sweep cannot be within another; `for` loops within a run");
+    struct grid grid = {0};
+    struct experiment self = {.call = call, .path = call_path(call, 0)};
+    self.out = output_path(call);
+    char *text = self.out ? file_read(self.path, call->error) : NULL;
+    struct sweep plan = {
+        .grid = &grid,
+        .path = self.out,
+        .script = self.path,
+        .jobs = job_count(call),
+        .again = option_choice_index(again_name, result_get_text(call->options, "again")),
+        .replace = result_get_flag(call->options, "replace"),
+        .run = make_run,
+        .fingerprint_script = fingerprint_script,
+        .guess_inputs = guess_inputs,
+        .may_write = may_write,
+        .show_progress = show_progress,
+        .context = &self};
+    bool valid = text && read_shard(call, &plan);
+    for (int i = 0; valid && i < call->pairs.count; i++)
+        valid = call_may_name_parameter(call, &call->pairs.items[i]) &&
+                call_add_to_grid(call, &call->pairs.items[i], &grid);
+    self.lines = script_lines(text ? text : "");
+    text_begin(&self.text);
+    valid = valid && carry_out(call, &plan, &self);
+    experiment_free(&self);
+    grid_free(&grid);
+    free(text);
+    return valid;
+}
+
+static void render_sweep(FILE *out, const json_t *result)
+{
+    const long runs = (long)result_get_number(result, "runs");
+    fprintf(out, "%s: %ld run%s made", result_get_text(result, "file"), runs, text_plural(runs));
+    if (result_get_number(result, "kept") > 0)
+        render_field(out, ", ", result, "kept", " there already");
+    if (result_get_number(result, "dropped") > 0)
+        render_field(out, ", ", result, "dropped", " out of date and dropped");
+    if (result_get_number(result, "left") > 0)
+        render_field(out, ", ", result, "left", " left; the same command makes those");
+    fputs(".\n", out);
+    if (result_get_number(result, "failed") > 0) {
+        fprintf(out, "%.0f did not end well (%.0f at a limit, %.0f crashed). ",
+                result_get_number(result, "failed"), result_get_number(result, "limited"),
+                result_get_number(result, "crashed"));
+        render_field(out, "The first: ", result, "first_error", "\n");
+    }
+    if (result_get_number(result, "kept_failures") > 0)
+        render_field(out, "Of the earlier runs, ", result, "kept_failures",
+                     " did not end well; again=failed repeats those.\n");
+}
+
+/* A new pattern, in which the folder of the script stands for itself. */
+static char *pattern_of(const char *path, const char *typed)
+{
+    const size_t own = strlen(typed) - text_starts_with(typed, "~/");
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (const char *at = path; *at; at++)
+        fprintf(out, strlen(at) > own && strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
+    return text_end(&builder);
+}
+
+/* A pattern leaves out the file that is to be written. */
+static bool add_paths(const struct call *call, int index, const char *out, text_list *paths)
+{
+    char *path = call_path(call, index);
+    if (access(path, F_OK) == 0 || !strpbrk(call_argument(call, index), "*?[")) {
+        LIST_PUSH(*paths, path);
+        return true;
+    }
+    char *pattern = pattern_of(path, call_argument(call, index));
+    glob_t found = {0};
+    const bool matches = glob(pattern, 0, NULL, &found) == 0;
+    for (size_t i = 0; matches && i < found.gl_pathc; i++)
+        if (!file_is_same(found.gl_pathv[i], out))
+            LIST_PUSH(*paths, text_copy(found.gl_pathv[i]));
+    globfree(&found);
+    free(pattern);
+    free(path);
+    return matches || error_set(call->error, "no file matches this") || call_blame(call, index);
+}
+
+static bool merge(struct call *call)
+{
+    char *out = output_path(call);
+    text_list paths = {0};
+    const struct output output = call_output(call, out, CONTENT_SWEEP);
+    bool valid = out && output_is_allowed(call->session, output, call->error);
+    for (int i = 0; valid && i < call->arguments.count; i++)
+        valid = add_paths(call, i, out, &paths);
+    valid = valid && sweep_merge(&paths, out, output.replace, call->result, call->error);
+    result_put_text(call->result, "file", out);
+    text_list_clear(&paths);
+    free(out);
+    return valid;
+}
+
+static void render_merge(FILE *out, const json_t *result)
+{
+    const long rows = (long)result_get_number(result, "rows");
+    fprintf(out, "%s: %ld row%s, %.0f missing, %.0f repeated", result_get_text(result, "file"),
+            rows, text_plural(rows), result_get_number(result, "missing"),
+            result_get_number(result, "repeated"));
+    if (result_get_number(result, "differing") > 0)
+        render_field(out, " (", result, "differing",
+                     " with other values; the first good one is kept)");
+    if (result_get_number(result, "failed") > 0)
+        render_field(out, "; ", result, "failed", " did not end well");
+    fputs(".\n", out);
+    if (result_has(result, "missing_runs"))
+        render_field(out, "Missing runs: ", result, "missing_runs",
+                     ". The sweep with this file as its out= makes them.\n");
+}
+
+static void render_record(FILE *out, const json_t *result)
+{
+    const char *column = NULL;
+    const json_t *unused = NULL;
+    json_object_foreach(json_object_get(result, "recorded"), column, unused) {
+        fputs(column, out);
+        render_field(out, " = ", json_object_get(result, "recorded"), column, "\n");
+    }
+}
+
+static const struct option_spec sweep_options[] = {
+    {"out", OPTION_TEXT, NULL, .help = "the CSV file of the rows"},
+    {"jobs", OPTION_INTEGER, NULL, "worker processes, in place of the setting", .most = 4096},
+    {"shard", OPTION_TEXT, "1/1", .help = "I/N makes every Nth run, from the Ith on"},
+    {"again", OPTION_CHOICE, "none", "which rows of the file to make again", .choice = again_name},
+    REPLACE_OPTION,
+    {0},
+};
+
+static const struct option_spec merge_options[] = {
+    {"out", OPTION_TEXT, NULL, .help = "the CSV file of all the rows"},
+    REPLACE_OPTION,
+    {0},
+};
+
+const struct command sweep_commands[] = {
+    {"sweep",
+     {{.name = "SCRIPT", PARAMETER_FILE}},
+     sweep_options,
+     .pairs = "name=VALUES",
+     .summary = "run a script for every combination of some parameters, with a row for each",
+     .details = "VALUES are as in `a,b,c`, `1..100` or `0..1:0.25`, and replace `$name`. The same "
+                "command resumes a sweep that was stopped, and one with more values extends it. "
+                "Rows whose files have changed are refused, or with replace=yes made again. The "
+                "limits of time and memory are those "
+                "of each command in a run.",
+     .example = "sweep examples/experiments/runs/seek.ent agents=6,8 seed=1..5 out=seeks.csv",
+     .takes_no_input = true,
+     .execute = sweep,
+     .render = render_sweep},
+    {"record",
+     {{.name = "COLUMN=FIELD...", PARAMETER_FIELD}},
+     .summary = "add fields of results to a sweep's row",
+     .details =
+         "A field is one of the last result, `NAME.field` of one kept with `as NAME`, an earlier "
+         "column, or `seconds` for the last command's CPU time. In quotes it may be arithmetic on "
+         "those. Without `COLUMN=`, the column has the field's name.",
+     .example = "record time=seconds",
+     .transparent = true,
+     .execute = execute_record,
+     .render = render_record},
+    {"merge",
+     {{"FILE...", PARAMETER_FILE, .repeats = true}},
+     merge_options,
+     .summary = "join the files of a sweep's shards, and report missing and repeated runs",
+     .details = "A FILE may be a pattern, such as `shards/*.csv`.",
+     .example = "merge seeks.csv out=merged.csv",
+     .takes_no_input = true,
+     .execute = merge,
+     .render = render_merge},
+    {0},
+};

@@ -1,0 +1,213 @@
+/* Commands on a Tileworld. */
+#include "../session/setup.h"
+#include "../session/worlds.h"
+#include "entente/solve/knowledge.h"
+
+enum { REACTIVE_LIMIT = 500, PROGRAM_LIMIT = 50, STEPS_SHOWN = 60 };
+
+bool call_team(const struct call *call, const struct board *board, unsigned *team)
+{
+    struct set *coalition = call_argument(call, 0) ? call_coalition(call, 0, &board->agents)
+                                                   : set_new_full(board->agent_count);
+    if (!coalition)
+        return false;
+    SET_EACH(agent, coalition)
+        *team |= 1U << agent;
+    free(coalition);
+    return true;
+}
+
+/* The memo keeps the text, since the program may be dropped before a saved run goes on. */
+static bool read_programs(struct call *call, struct programs *programs)
+{
+    if (!call->memo) {
+        const struct object *object = session_require_kind(
+            call->session, result_get_text(call->options, "program"), &program_kind, call->error);
+        if (!object)
+            return false;
+        call->memo = result_bytes(((const struct program_object *)object)->source->text);
+    }
+    char *text = result_to_bytes(call->memo);
+    const bool valid = programs_read(programs, text ? text : "", NULL, call->error);
+    free(text);
+    return valid;
+}
+
+struct run *begin_episode(struct call *call)
+{
+    const json_t *given = call->options;
+    const bool obeys = result_has(given, "program");
+    const int approach =
+        result_has(given, "strategy")
+            ? option_choice_index(approach_name, result_get_text(given, "strategy"))
+            : APPROACH_NEAREST;
+    struct programs programs = {0};
+    if (approach < 0 || (obeys && result_has(given, "strategy"))) {
+        error_set(call->error,
+                  "a Tileworld takes strategy=nearest, strategy=clockwise, or else program=NAME");
+        return NULL;
+    }
+    if (obeys && !read_programs(call, &programs))
+        return NULL;
+    return episode_start(session_tileworld_if_any(call->session)->board,
+                         &(struct episode_options){
+                             obeys ? &programs : NULL, approach,
+                             result_has(given, "steps") ? (int)result_get_number(given, "steps")
+                             : obeys                    ? PROGRAM_LIMIT
+                                                        : REACTIVE_LIMIT,
+                             result_get_flag(given, "optimum"), call_seed(call, given)});
+}
+
+static void render_outcome(FILE *out, const json_t *result)
+{
+    const long steps = (long)result_get_number(result, "steps");
+    const long left = (long)result_get_number(result, "tiles_left");
+    if (left == 0)
+        fprintf(out, "The board is clear after %ld step%s", steps, text_plural(steps));
+    else
+        fprintf(out, "%ld tile%s left after %ld step%s", left, left == 1 ? " is" : "s are", steps,
+                text_plural(steps));
+    fprintf(out, "; fitness %.6g.\n", result_get_number(result, "fitness"));
+    if (result_has(result, "optimum"))
+        render_field(out, "The optimum is ", result, "optimum", "");
+    else if (json_object_get(result, "optimum"))
+        fputs("It cannot be cleared", out);
+    if (result_has(result, "performance"))
+        fprintf(out, ", and this has %.1f%% of its fitness",
+                100 * result_get_number(result, "performance"));
+    fputs(json_object_get(result, "optimum") ? ".\n" : "", out);
+}
+
+void render_episode(FILE *out, const json_t *result)
+{
+    render_outcome(out, result);
+    render_status(out, result);
+}
+
+static struct run *begin_evolve(struct call *call)
+{
+    const struct world_object *world = session_tileworld(call->session, call->error);
+    const json_t *given = call->options;
+    if (!world || !call_note_name(call, &program_kind))
+        return NULL;
+    const struct evolution_options options = {
+        option_choice_index(breeding_name, result_get_text(given, "breeding")),
+        .population = (int)result_get_number(given, "population"),
+        .generations = (int)result_get_number(given, "generations"),
+        .limit = (int)result_get_number(given, "steps"),
+        .size = (int)result_get_number(given, "size"),
+        .tournament = (int)result_get_number(given, "tournament"),
+        .crossover = result_get_number(given, "crossover"),
+        .mutation = result_get_number(given, "mutation"),
+        .compares = result_get_flag(given, "optimum"),
+        .seed = call_seed(call, given)};
+    if (options.crossover + options.mutation <= 1 + 1e-9)
+        return evolution_start(world->board, &options);
+    error_set(
+        call->error,
+        "crossover= and mutation= are shares of the offspring, so together they are at most 1");
+    return NULL;
+}
+
+static bool keep_champion(struct call *call, struct run_object *self)
+{
+    if (!self->run->product)
+        return true;
+    struct object *champion =
+        source_read((struct source){.format = format_named("lisp"),
+                                    .text = text_copy(json_string_value(self->run->product))},
+                    NULL, call->error);
+    if (!champion)
+        return false;
+    session_add_or_replace(call->session, champion, call_memo_name(call, self->memo, &program_kind),
+                           "champion");
+    result_put_text(call->result, "name", champion->name);
+    return true;
+}
+
+static void render_evolve(FILE *out, const json_t *result)
+{
+    render_outcome(out, result);
+    fprintf(out, "That is the best of %.0f trials, in %.0f generation%s.",
+            result_get_number(result, "evaluations"), result_get_number(result, "generations"),
+            text_plural((long)result_get_number(result, "generations")));
+    if (result_has(result, "name"))
+        fprintf(out, " `show %s` prints it, and `simulate program=%s` runs it.",
+                result_get_text(result, "name"), result_get_text(result, "name"));
+    fputc('\n', out);
+    render_status(out, result);
+}
+
+static struct run *begin_plan(struct call *call)
+{
+    const struct world_object *world = session_tileworld(call->session, call->error);
+    unsigned team = 0;
+    return world && call_team(call, world->board, &team) ? planning_start(world->board, team)
+                                                         : NULL;
+}
+
+static void render_ways(FILE *out, const json_t *result)
+{
+    const json_t *coalition = json_object_get(result, "coalition");
+    const json_t *moves = json_object_get(result, "moves");
+    for (size_t agent = 0; json_array_size(moves) > 0 && agent < json_array_size(coalition);
+         agent++) {
+        fprintf(out, "  %s:", json_string_value(json_array_get(coalition, agent)));
+        for (size_t step = 0; step < json_array_size(moves) && step < STEPS_SHOWN; step++)
+            fprintf(out, " %s",
+                    json_string_value(json_array_get(json_array_get(moves, step), agent)));
+        fputs(json_array_size(moves) > STEPS_SHOWN ? " ...\n" : "\n", out);
+    }
+}
+
+static void render_plan(FILE *out, const json_t *result)
+{
+    const bool done = render_status(out, result);
+    const long steps = (long)result_get_number(result, "steps");
+    render_field(out, "", result, "coalition", "");
+    if (result_has(result, "steps"))
+        fprintf(out, " can clear the board in %ld step%s, and ", steps, text_plural(steps));
+    else
+        fputs(done ? " cannot clear the board.\n" : " has no plan yet, and ", out);
+    if (!done)
+        render_field(out, "needs at least ", result, "lower_bound", ".\n");
+    else if (result_has(result, "steps"))
+        fputs("in no fewer.\n", out);
+    render_ways(out, result);
+}
+
+static const struct option_spec evolve_options[] = {
+    {"breeding", OPTION_CHOICE, "heterogeneous",
+     "one program for all, one for each, or a population for each, with or without migration",
+     .choice = breeding_name},
+    {"population", OPTION_INTEGER, "1024", "its members", .least = 2, .most = 50000},
+    {"generations", OPTION_INTEGER, "100", "the first, random one included", .least = 1,
+     .most = 1e6},
+    {"steps", OPTION_INTEGER, "50", "that a team has to clear the board", .least = 1,
+     .most = 10000},
+    {"size", OPTION_INTEGER, "200", "the most symbols in a program", .least = 1,
+     .most = PROGRAM_MAX_SIZE},
+    {"tournament", OPTION_INTEGER, "4", "how many rivals there are for each parent", .least = 1,
+     .most = 100},
+    {"crossover", OPTION_NUMBER, "0.6", "its share of the offspring", .most = 1},
+    {"mutation", OPTION_NUMBER, "0.35", "its share; the rest are copies", .most = 1},
+    {"optimum", OPTION_FLAG, "no", .help = "compare with the shortest plan"},
+    GENERATOR_SEED_OPTION,
+    {0},
+};
+
+const struct command tiles_commands[] = {
+    {"evolve", .options = evolve_options, .summary = "breed programs for the agents of a Tileworld",
+     .details = "The best are kept as `champion`, or as you name them.",
+     .example = "evolve breeding=coevolution generations=20", .makes_object = true,
+     .begin = begin_evolve, .conclude = keep_champion, .render = render_evolve},
+    {"plan",
+     {{"COALITION", PARAMETER_COALITION, .optional = true}},
+     .summary = "find the fewest steps that clear a Tileworld, and prove it so",
+     .details = "The others are taken off the board. `back` and `step` move through the plan. A "
+                "search that is stopped gives its best plan and a lower bound.",
+     .example = "plan {1}",
+     .begin = begin_plan,
+     .render = render_plan},
+    {0},
+};

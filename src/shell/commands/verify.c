@@ -1,0 +1,259 @@
+/* Whether a strategy wins, and finding one that does. */
+#include <string.h>
+#include <strings.h>
+
+#include "../script.h"
+#include "../session/commitments.h"
+#include "../session/models.h"
+#include "../session/setup.h"
+
+enum { CASES_SHOWN = 40, OPENINGS_SHOWN = 12 };
+
+static void add_names(text_list *names, const struct argument *word)
+{
+    text_list more = word->quoted ? (text_list){0} : arguments_split(word->text, NULL);
+    if (word->quoted)
+        LIST_PUSH(*names, text_copy(word->text));
+    for (int i = 0; i < more.count; i++)
+        LIST_PUSH(*names, more.items[i]);
+    free(more.items);
+}
+
+/* Ranges may come before the strategies or after. The goal is what is left. */
+static bool read_request(const struct call *call, struct verification *request, text_list *names)
+{
+    const struct model *model = request->game->base->model;
+    json_t *values = model ? rules_parameters(model) : NULL;
+    struct names parameters = {0};
+    argument_list words = {0};
+    const char *name = NULL;
+    const json_t *unused = NULL;
+    json_object_foreach(values, name, unused)
+        names_intern(&parameters, name);
+    bool valid = arguments_scan(&words, &call->place, call->verb_end, call->error);
+    bool wants_name = true;
+    for (int i = 0;
+         valid && request->offset < 0 && i < words.count && words.items[i].offset < call->end;
+         i++) {
+        const struct argument *word = &words.items[i];
+        if (word->key && strcasecmp(word->key, "engine") == 0)
+            continue;
+        if (word->key &&
+            (wants_name || names_find(&parameters, word->key) >= 0 || strstr(word->text, "..")))
+            valid = (names_require(&parameters, word->key, "parameter", call->error) >= 0 ||
+                     error_locate(call->error, &call->place, word->offset)) &&
+                    call_add_to_grid(call, word, &request->ranges);
+        else if (wants_name)
+            add_names(names, word);
+        else
+            request->offset = word->offset;
+        wants_name &= word->key || call->place.text[word->end - 1] == ',';
+    }
+    arguments_free(&words);
+    names_free(&parameters);
+    json_decref(values);
+    return valid;
+}
+
+static struct run *begin_verify(struct call *call)
+{
+    const struct game_object *game = session_game(call->session, call->error);
+    if (!game)
+        return NULL;
+    struct verification request = {(struct game_object *)game_kind.snapshot(&game->object),
+                                   .line_number = call->place.line, .offset = -1, .end = call->end};
+    text_list names = {0};
+    const bool valid = read_request(call, &request, &names) &&
+                       (call->memo || (call->memo = call_commitment(call, game, &names)));
+    text_list_clear(&names);
+    if (!valid) {
+        grid_free(&request.ranges);
+        object_free(&request.game->object);
+        return NULL;
+    }
+
+    request.commitments = commitments_with(game, json_incref(call->memo));
+    request.line = text_copy(call->place.text);
+    request.file = call->place.file ? text_copy(call->place.file) : NULL;
+    request.engine = text_copy(result_get_text(call->options, "engine"));
+    return verification_start(request, call->error);
+}
+
+static void render_cases(FILE *out, const json_t *result)
+{
+    const json_t *cases = json_object_get(result, "cases");
+    for (size_t i = 0; i < json_array_size(cases) && i < CASES_SHOWN; i++) {
+        fprintf(out, "  %s  ",
+                result_get_flag(json_array_get(cases, i), "holds") ? "holds" : "fails");
+        write_values(out, json_object_get(json_array_get(cases, i), "parameters"));
+        fputc('\n', out);
+    }
+    if (json_array_size(cases) > CASES_SHOWN)
+        fputs("  and more; `export result FILE.json` has them all\n", out);
+    fprintf(out, "It holds in %.0f of %zu case%s. ",
+            result_get_number(result, "checked") - result_get_number(result, "failed"),
+            json_array_size(cases), text_plural((long)json_array_size(cases)));
+    fprintf(out, "O%s.\n", result_get_text(result, "scope") + 1);
+    if (!result_has(result, "counterexample"))
+        return;
+    fputs("With ", out);
+    write_values(out, json_object_get(result, "parameters"));
+    fputs(", this play keeps to the strategy:\n", out);
+}
+
+static void render_verify(FILE *out, const json_t *result)
+{
+    const json_t *legs = json_object_get(result, "counterexample");
+    if (result_has(result, "cases")) {
+        render_cases(out, result);
+    } else if (result_has(result, "holds")) {
+        render_field(out,
+                     result_get_flag(result, "holds") ? "It holds: however " : "It fails: ", result,
+                     "coalition", "");
+        fprintf(out,
+                result_get_flag(result, "holds")
+                    ? " keep%s to the strategy, %s is sure (%s state%s).\n"
+                    : " can keep%.0s to the strategy and miss %s (%s state%s).\n",
+                json_array_size(json_object_get(result, "coalition")) == 1 ? "s" : "",
+                result_get_text(result, "formula"), result_get_text(result, "states"),
+                text_equal(result_get_text(result, "states"), "1") ? "" : "s");
+    }
+    if (result_has(result, "committed"))
+        render_field(out, "That is within the commitment to ", result, "committed", ".\n");
+    for (size_t i = 0; i < json_array_size(legs); i++) {
+        if (i > 0)
+            fprintf(out, "There, %s\n", result_get_text(json_array_get(legs, i), "claim"));
+        render_steps(out, json_array_get(legs, i), 0);
+    }
+    render_status(out, result);
+}
+
+static char *name_of_rules(const json_t *memo)
+{
+    return text_format("%s_rules",
+                       result_has(memo, "name") ? result_get_text(memo, "name") : "plan");
+}
+
+static struct run *begin_synthesize(struct call *call)
+{
+    const struct game_object *game = session_game(call->session, call->error);
+    if (!game || !call_note_name(call, &machine_kind))
+        return NULL;
+    struct set *coalition = call_coalition(call, 0, game->game->agents);
+    struct atlas *atlas = NULL;
+    struct sentence *goal = NULL;
+    if (coalition && call_argument(call, 1)) {
+        goal = call_sentence(call, &call->arguments.items[1], true, &atlas);
+    } else if (coalition && (atlas = arena_atlas(game->arena, call->error))) {
+        goal =
+            model_read_goal(atlas_model(atlas_keep(atlas)),
+                            json_string_value(json_object_get(game->setup, "goal")), call->error);
+    }
+    char *spec = name_of_rules(call->memo);
+    const struct synthesis_options options = {result_get_text(call->options, "engine"), spec,
+                                              (int)result_get_number(call->options, "limit")};
+    struct run *run = goal ? synthesis_start(atlas, goal, coalition, &options) : NULL;
+    atlas_release(atlas);
+    free(coalition);
+    free(spec);
+    return run;
+}
+
+/* The rules of an earlier strategy of this name go in any case. */
+static void keep_rules(const struct call *call, const struct run_object *self)
+{
+    struct object *subject = session_find(call->session, self->subject->name);
+    if (!subject || subject->kind != &game_kind ||
+        game_kind.source(subject) != game_kind.source(self->subject))
+        return;
+    char *spec = name_of_rules(self->memo);
+    setup_put_spec((struct game_object *)subject, spec,
+                   json_incref(json_object_get(call->result, "specification")));
+    if (result_has(call->result, "specification"))
+        result_put_text(call->result, "spec", spec);
+    free(spec);
+}
+
+static bool keep_synthesis(struct call *call, struct run_object *self)
+{
+    if (!self->run->product)
+        return conclude_or_fail(call, self);
+    if (!call_keep_strategy(call, self->run, call_memo_name(call, self->memo, &machine_kind),
+                            "plan"))
+        return false;
+    keep_rules(call, self);
+    return true;
+}
+
+static void render_opening(FILE *out, const json_t *opening)
+{
+    for (size_t i = 0; i < json_array_size(opening) && i < OPENINGS_SHOWN; i++) {
+        const char *move = json_string_value(json_array_get(opening, i));
+        fprintf(out, "%s%s",
+                i == 0              ? " It can open with "
+                : strchr(move, '=') ? ", or "
+                                    : " or ",
+                move);
+    }
+    if (json_array_size(opening) > OPENINGS_SHOWN)
+        fprintf(out, ", or in %zu more ways", json_array_size(opening) - OPENINGS_SHOWN);
+    fputs(json_array_size(opening) ? ".\n" : "\n", out);
+}
+
+static void render_synthesize(FILE *out, const json_t *result)
+{
+    if (!render_status(out, result))
+        return;
+    render_field(out, "", result, "coalition",
+                 result_get_flag(result, "holds") ? " can force " : " cannot force ");
+    fprintf(out, "%s.", result_get_text(result, "goal"));
+    render_opening(out, json_object_get(result, "opening"));
+    if (result_has(result, "no_machine"))
+        render_field(out, "There is no machine: ", result, "no_machine", ".\n");
+    if (!result_has(result, "name"))
+        return;
+    const bool is_short = render_strategy_size(out, result);
+    render_field(out, "; `show ", result, "name", "` prints it.\n");
+    if (result_has(result, "no_spec"))
+        render_field(out, "There are no guarded rules: ", result, "no_spec", ".\n");
+    else if (is_short)
+        fputs(result_get_text(result, "specification"), out);
+    else if (result_has(result, "spec"))
+        render_field(out, "`spec ", result, "spec", "` prints it as guarded rules.\n");
+}
+
+static const struct option_spec verify_options[] = {LOGIC_ENGINE_OPTION, {0}};
+
+static const struct option_spec synthesize_options[] = {
+    {"limit", OPTION_INTEGER, "200", "the most guarded rules", .most = 100000},
+    LOGIC_ENGINE_OPTION,
+    {0},
+};
+
+const struct command verify_commands[] = {
+    {"verify",
+     {{.name = "SPEC[,SPEC...]", PARAMETER_SPEC}, {"GOAL", PARAMETER_FACTS, .optional = true}},
+     verify_options,
+     .pairs = "parameter=RANGE",
+     .summary = "check that a goal is sure when agents keep to their strategies",
+     .details =
+         "A strategy is a specification or a machine. Where it prescribes nothing, its agent "
+         "may do anything. A range is as in `rows=2..6`, `rows=2,4,8` or `cols=rows`, and "
+         "comes before the goal; only those cases are checked. `back` and `step` move through the "
+         "counterexample.",
+     .example = "verify rows=2..4 cols=rows square F wins(one)",
+     .begin = begin_verify,
+     .render = render_verify},
+    {"synthesize",
+     {{.name = "COALITION", PARAMETER_COALITION}, {"GOAL", PARAMETER_FACTS, .optional = true}},
+     synthesize_options,
+     .summary = "find a winning strategy, as a machine and as guarded rules",
+     .details = "The machine is `plan`, or as you name it. If it needs no memory, it is also the "
+                "specification `plan_rules`. `verify` and `commit` take either.",
+     .example = "synthesize {one} F wins(one) as perfect",
+     .makes_object = true,
+     .begin = begin_synthesize,
+     .conclude = keep_synthesis,
+     .render = render_synthesize},
+    {0},
+};

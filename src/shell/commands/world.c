@@ -1,0 +1,149 @@
+/* Simulating a team in a world. */
+#include "../session/worlds.h"
+
+enum { USUAL_STEPS = 500 };
+
+static const char *strategy_name(int index)
+{
+    int count = 0;
+    while (scouting_at(count))
+        count++;
+    return index < count ? scouting_at(index)->name : approach_name(index - count);
+}
+
+static double radians(const json_t *options, const char *name)
+{
+    return result_get_number(options, name) * M_PI / 180;
+}
+
+static struct tuning tuning_of(const json_t *given)
+{
+    return (struct tuning){{result_get_number(given, "sight"), result_get_number(given, "hearing"),
+                            point_at_angle(radians(given, "cone"))},
+                           .speed = result_get_number(given, "speed"),
+                           .probe = result_get_number(given, "probe"),
+                           .turn = radians(given, "turn"),
+                           .swerve = radians(given, "swerve"),
+                           .reach = (int)result_get_number(given, "reach"),
+                           .curl = result_get_number(given, "curl"),
+                           .swing = radians(given, "swing"),
+                           .refill = (int)result_get_number(given, "refill"),
+                           .hold = (int)result_get_number(given, "hold"),
+                           .rounds = (int)result_get_number(given, "rounds"),
+                           .risk = result_get_number(given, "risk"),
+                           .arrival = result_get_number(given, "arrival"),
+                           .patience = result_get_number(given, "patience"),
+                           .slack = result_get_number(given, "slack"),
+                           .caution = result_get_number(given, "caution")};
+}
+
+static struct run *begin_simulate(struct call *call)
+{
+    const struct world_object *world = session_world(call->session, call->error);
+    const json_t *given = call->options;
+    if (!world || world->board)
+        return world ? begin_episode(call) : NULL;
+    const struct scouting *strategy = scouting_at(option_choice_index(
+        strategy_name,
+        result_has(given, "strategy") ? result_get_text(given, "strategy") : "negotiation"));
+    if (!strategy || result_has(given, "program") || result_get_flag(given, "optimum")) {
+        error_set(call->error, "nearest, clockwise, program= and optimum= are for a Tileworld");
+        return NULL;
+    }
+    const uint64_t seed = call_seed(call, given);
+    const struct mission mission = {
+        strategy,
+        tuning_of(given),
+        result_has(given, "agents") ? (int)result_get_number(given, "agents")
+                                    : world->terrain->agent_count,
+        result_has(given, "steps") ? (int)result_get_number(given, "steps") : USUAL_STEPS,
+        result_has(given, "share") ? result_get_flag(given, "share") : strategy->shares,
+        seed,
+        result_has(given, "heading") ? radians(given, "heading")
+                                     : (double)random_mix(~seed) * 0x1p-63 * M_PI};
+    if (mission.tuning.speed <= mission.tuning.probe &&
+        mission.tuning.probe <= mission.tuning.reach)
+        return exploration_start(world->terrain, &mission);
+    error_set(call->error, "an agent probes at least one step ahead, and only ground that it "
+                           "covers, so speed= is at most probe=, and that at most reach=");
+    return NULL;
+}
+
+static void render_simulate(FILE *out, const json_t *result)
+{
+    const long steps = (long)result_get_number(result, "steps");
+    if (result_has(result, "fitness")) {
+        render_episode(out, result);
+        return;
+    }
+    fprintf(out, "After %ld step%s of %s: coverage %.1f%%, quality %.1f, density %.2f.\n", steps,
+            text_plural(steps), result_get_text(result, "strategy"),
+            100 * result_get_number(result, "coverage"), result_get_number(result, "quality"),
+            result_get_number(result, "density"));
+    fprintf(out, "%.0f of %.0f alive, %.0f pixels travelled",
+            result_get_number(result, "survivors"),
+            result_get_number(result, "survivors") + result_get_number(result, "deaths"),
+            result_get_number(result, "distance"));
+    if (result_get_number(result, "auctions") > 0)
+        render_field(out, ", ", result, "auctions", " auctions");
+    fputs(".\n", out);
+    render_status(out, result);
+}
+
+static const struct option_spec simulate_options[] = {
+    {"strategy", OPTION_CHOICE, NULL, "by default negotiation, and in a Tileworld nearest",
+     .choice = strategy_name},
+    {"steps", OPTION_INTEGER, NULL, "how long to go on; by default 500, and for a program 50",
+     .most = 1e7},
+    GENERATOR_SEED_OPTION,
+    {"program", OPTION_TEXT, NULL,
+     .help = "in a Tileworld, programs to obey in place of a strategy"},
+    {"optimum", OPTION_FLAG, "no",
+     .help = "in a Tileworld, compare with the shortest plan. The later options are for exploring"},
+    {"agents", OPTION_INTEGER, NULL, "in place of the world's number", .least = 1,
+     .most = TERRAIN_MAX_AGENTS},
+    {"share", OPTION_FLAG, NULL,
+     .help = "agents tell each other of enemies; by default, not in formations"},
+    {"heading", OPTION_NUMBER, NULL, "the first agent's degrees at the start; by default at random",
+     .most = 360},
+    {"speed", OPTION_NUMBER, "5", "pixels a step", .least = 0.1, .most = 1000},
+    {"reach", OPTION_INTEGER, "25", "from an agent to the sides of the square that it covers",
+     .least = 1, .most = 1000},
+    {"sight", OPTION_NUMBER, "60", "the length of an agent's or an enemy's cone", .most = 1000},
+    {"cone", OPTION_NUMBER, "35", "its degrees to each side", .most = 180},
+    {"hearing", OPTION_NUMBER, "15", "how far they perceive all around", .most = 1000},
+    {"probe", OPTION_NUMBER, "20", "how far ahead steering looks", .least = 0.1, .most = 1000},
+    {"swerve", OPTION_NUMBER, "22.5", "the degrees between the ways that it tries", .least = 1,
+     .most = 180},
+    {"turn", OPTION_NUMBER, "20", "the most degrees a step toward where an agent wants to go",
+     .least = 1, .most = 180},
+    {"curl", OPTION_NUMBER, NULL,
+     "formations: the factor of the parabola (0.1), spiral (0.35) or sinusoid (3)", .least = 1e-6,
+     .most = 100},
+    {"swing", OPTION_NUMBER, "45", "sinusoid: its degrees to each side", .most = 180},
+    {"refill", OPTION_INTEGER, "4", "negotiation: an agent draws targets until it has so many",
+     .least = 1, .most = 100},
+    {"hold", OPTION_INTEGER, "12", "it bids only while it has fewer", .most = 100},
+    {"rounds", OPTION_INTEGER, "3", "how often in a row it may sell all; 0 for no auctions",
+     .most = 100},
+    {"risk", OPTION_NUMBER, "300", "what a leg past a known enemy costs beyond its length",
+     .most = 1e9},
+    {"arrival", OPTION_NUMBER, "25", "how near to a target is there", .most = 1e5},
+    {"patience", OPTION_NUMBER, "1.2",
+     "it gives a target up after so many times the straight distance", .most = 1000},
+    {"slack", OPTION_NUMBER, "50", "and so many pixels more", .most = 1e9},
+    {"caution", OPTION_NUMBER, "0.75",
+     "best: the charge for ground that may hide an enemy; from 1 on, the unknown is not worth it",
+     .most = 100},
+    {0},
+};
+
+const struct command world_commands[] = {
+    {"simulate", .options = simulate_options,
+     .summary = "let a team explore a world, or clear a Tileworld",
+     .details = "`start simulate`, and then `step until=tick` or `step until=auction`, shows it on "
+                "the map. `export trajectory FILE` writes it as .csv or .svg.",
+     .example = "simulate strategy=best steps=300", .begin = begin_simulate,
+     .render = render_simulate},
+    {0},
+};

@@ -1,0 +1,114 @@
+/* Pieces of text output that commands share. */
+#include <math.h>
+
+#include "../command.h"
+
+void render_result(FILE *out, const json_t *result)
+{
+    struct error unused = {0};
+    const struct command *command =
+        command_find(result_get_text(result, "command"), false, &unused);
+    if (text_equal(result_get_text(result, "status"), "outdated"))
+        fprintf(out, "This answer of `%s` is from before a rule was corrected; ask again.\n",
+                result_get_text(result, "command"));
+    else if (command && command->render)
+        command->render(out, result);
+    if (result_has(result, "warning") && !result_has(result, "started"))
+        render_field(out, "warning: ", result, "warning", "\n");
+    error_clear(&unused);
+}
+
+void render_events(FILE *out, const json_t *events)
+{
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        const json_t *event = json_array_get(events, i);
+        fprintf(out, "%4.0f %-11s %s", result_get_number(event, "number"),
+                result_get_text(event, "kind"), result_get_text(event, "text"));
+        if (result_has(event, "useless_after"))
+            render_field(out, " [useless after ", event, "useless_after", "]");
+        fputc('\n', out);
+    }
+}
+
+void render_text(FILE *out, const json_t *result)
+{
+    fputs(result_get_text(result, "text"), out);
+}
+
+bool render_status(FILE *out, const json_t *result)
+{
+    const char *status = result_get_text(result, "status");
+    const char *advice = result_has(result, "run") ? "; `continue` resumes" : "";
+    if (result_has(result, "reason"))
+        fprintf(out, "%s: %s%s.\n", text_equal(status, "limit") ? "Stopped" : "Paused",
+                result_get_text(result, "reason"), advice);
+    return text_equal(status, "done");
+}
+
+void render_field(FILE *out, const char *before, const json_t *result, const char *field,
+                  const char *after)
+{
+    fputs(before, out);
+    result_write_value(out, json_object_get(result, field));
+    fputs(after, out);
+}
+
+void render_objects(FILE *out, const json_t *objects, const char *if_none)
+{
+    if (json_array_size(objects) == 0)
+        fprintf(out, "%s\n", if_none);
+    for (size_t i = 0; i < json_array_size(objects); i++) {
+        const json_t *object = json_array_get(objects, i);
+        fprintf(out, "%c %-16s %-7s %s\n", result_get_flag(object, "current") ? '*' : ' ',
+                result_get_text(object, "name"), result_get_text(object, "kind"),
+                result_get_text(object, "summary"));
+    }
+}
+
+static char *cell_text(const json_t *value)
+{
+    const double number = json_number_value(value);
+    if (json_is_integer(value) ||
+        (json_is_real(value) && fabs(number) >= 1e4 && fabs(number) < 1e15))
+        return text_format("%.0f", number);
+    return json_is_real(value) ? text_format("%.4g", number)
+                               : text_copy(json_is_string(value) ? json_string_value(value) : "-");
+}
+
+/* Without a row, writes the header. Texts keep to the left, and numbers to the right. */
+static void render_row(FILE *out, json_t *first, const json_t *widths, const json_t *row)
+{
+    const char *column = NULL;
+    const json_t *sample = NULL;
+    int pending = 0;
+    json_object_foreach(first, column, sample) {
+        char *text = row ? cell_text(json_object_get(row, column)) : text_copy(column);
+        const int spare = (int)result_get_number(widths, column) - text_width(text);
+        fprintf(out, "%*s%s", pending + (json_is_string(sample) ? 0 : spare), "", text);
+        pending = 2 + (json_is_string(sample) ? spare : 0);
+        free(text);
+    }
+    fputc('\n', out);
+}
+
+void render_rows(FILE *out, const json_t *rows, size_t most)
+{
+    const size_t count = json_array_size(rows) < most ? json_array_size(rows) : most;
+    json_t *widths = json_object();
+    const char *column = NULL;
+    const json_t *value = NULL;
+    for (size_t i = 0; i < count; i++) {
+        json_object_foreach(json_array_get(rows, i), column, value) {
+            char *text = cell_text(value);
+            result_put_number(widths, column,
+                              fmax(result_get_number(widths, column),
+                                   fmax(text_width(text), text_width(column))));
+            free(text);
+        }
+    }
+    for (size_t i = 0; count > 0 && i <= count; i++)
+        render_row(out, json_array_get(rows, 0), widths, i ? json_array_get(rows, i - 1) : NULL);
+    if (json_array_size(rows) > count)
+        fprintf(out, "and %zu more rows; out= writes them all\n", json_array_size(rows) - count);
+    json_decref(widths);
+}

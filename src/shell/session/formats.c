@@ -1,0 +1,211 @@
+/* The tables of what a session can hold, load and generate. */
+#include <string.h>
+#include <strings.h>
+
+#include "circuit_object.h"
+#include "entente/formats/circuit_files.h"
+#include "entente/formats/edge_list.h"
+#include "entente/formats/network.h"
+#include "worlds.h"
+
+static const struct kind *const kinds[] = {
+    &game_kind, &circuit_kind, &tree_kind, &world_kind, &class_kind,  &machine_kind, &program_kind,
+    &run_kind,  &play_kind,    &walk_kind, &match_kind, &outing_kind, &result_kind};
+
+static const struct option_spec map_options[] = {
+    {"scale", OPTION_INTEGER, "10", "pixels along a cell; by default 10", .least = 1, .most = 1000},
+    {"agents", OPTION_INTEGER, "4", "the size of the team; by default 4", .least = 1,
+     .most = TERRAIN_MAX_AGENTS},
+    {"enemies", OPTION_INTEGER, "0", "how many to put on open ground at random",
+     .most = TERRAIN_MAX_ENEMIES},
+    {"seed", OPTION_INTEGER, "1", "of their places; by default 1", .most = 1e15},
+    {0},
+};
+
+static const struct option_spec network_options[] = {NETWORK_OPTIONS, {0}};
+
+static bool is_graphml(const char *text, const json_t *typed)
+{
+    (void)typed;
+    return strstr(text, "<graphml") && !strstr(text, "<opsa-mef");
+}
+
+static const struct format formats[] = {
+    {.name = "strips",
+     .extension = "strips",
+     .summary = "a multi-agent STRIPS game",
+     .kind = &game_kind,
+     .read = game_object_read_strips},
+    {.name = "circuit",
+     .extension = "circuit",
+     .summary = "an attack tree or any other circuit of gates, as text",
+     .kind = &circuit_kind,
+     .options = circuit_text_options,
+     .read = circuit_object_read_text},
+    {.name = "vote",
+     .extension = "csv",
+     .summary = "a weighted vote, with quota= or rule=: a row for each member",
+     .kind = &circuit_kind,
+     .options = vote_options,
+     .read = circuit_object_read_vote,
+     .claims = vote_claims},
+    {.name = "mulval",
+     .extension = "csv",
+     .summary = "an attack graph: MulVAL's VERTICES.CSV, with ARCS.CSV beside it",
+     .kind = &circuit_kind,
+     .options = mulval_options,
+     .read = circuit_object_read_mulval,
+     .claims = mulval_claims,
+     .find_companion = mulval_find_arcs},
+    {.name = "csv",
+     .extension = "csv",
+     .summary = "an edge list: from,to,owner and perhaps cost",
+     .kind = &game_kind,
+     .options = edge_list_options,
+     .read = game_object_read_edges},
+    {.name = "vote-tsv",
+     .extension = "tsv",
+     .summary = "the same as a weighted vote in .csv",
+     .kind = &circuit_kind,
+     .options = vote_options,
+     .read = circuit_object_read_vote,
+     .claims = vote_claims},
+    {.name = "tsv",
+     .extension = "tsv",
+     .summary = "the same as an edge list in .csv",
+     .kind = &game_kind,
+     .options = edge_list_options,
+     .read = game_object_read_edges},
+    {.name = "graphml",
+     .extension = "graphml",
+     .summary = "a network, in GraphML",
+     .kind = &game_kind,
+     .options = network_options,
+     .read = game_object_read_graphml},
+    {.name = "dot",
+     .extension = "dot",
+     .summary = "a network, in Graphviz's language",
+     .kind = &game_kind,
+     .options = network_options,
+     .read = game_object_read_dot},
+    {.name = "gv",
+     .extension = "gv",
+     .summary = "the same as .dot",
+     .kind = &game_kind,
+     .options = network_options,
+     .read = game_object_read_dot},
+    {.name = "graphml-xml",
+     .extension = "xml",
+     .summary = "the same as .graphml, if it is GraphML",
+     .kind = &game_kind,
+     .options = network_options,
+     .read = game_object_read_graphml,
+     .claims = is_graphml},
+    {.name = "open-psa",
+     .extension = "xml",
+     .summary = "a fault tree, in Open-PSA's format",
+     .kind = &circuit_kind,
+     .options = open_psa_options,
+     .read = circuit_object_read_open_psa},
+    {.name = "game",
+     .extension = "game",
+     .summary = "a game in the rule language",
+     .kind = &game_kind,
+     .read = game_object_read_rules,
+     .has_parameters = true},
+    {.name = "ispl",
+     .extension = "ispl",
+     .summary = "an MCMAS model",
+     .kind = &game_kind,
+     .read = game_object_read_ispl},
+    {.name = "efg",
+     .extension = "efg",
+     .summary = "a tree, in Gambit's format",
+     .kind = &tree_kind,
+     .read = tree_object_read},
+    {.name = "nfg",
+     .extension = "nfg",
+     .summary = "a table, in Gambit's format",
+     .kind = &tree_kind,
+     .read = tree_object_read},
+    {.name = "world",
+     .extension = "world",
+     .summary = "a world to explore",
+     .kind = &world_kind,
+     .read = world_object_read},
+    {.name = "map",
+     .extension = "map",
+     .summary = "a Moving AI map, as a world to explore",
+     .kind = &world_kind,
+     .options = map_options,
+     .read = world_object_read},
+    {.name = "tiles",
+     .extension = "tiles",
+     .summary = "a Tileworld",
+     .kind = &world_kind,
+     .read = world_object_read},
+    {.name = "lisp",
+     .extension = "lisp",
+     .summary = "programs for the agents of a Tileworld",
+     .kind = &program_kind,
+     .read = program_object_read},
+    {.name = "machine",
+     .extension = "machine",
+     .summary = "a strategy as a machine",
+     .kind = &machine_kind,
+     .read = machine_object_read},
+};
+
+static const struct generator *const generators[] = {
+    &generator_random,  &generator_autistic, &generator_majority, &generator_hitting,
+    &generator_routing, &generator_flipit,   &generator_pursuit,  &generator_kuhn,
+    &generator_leduc,   &generator_tree,     &generator_terrain,  &generator_tileworld,
+};
+
+const struct kind *kind_at(int index)
+{
+    return index < COUNT_OF(kinds) ? kinds[index] : NULL;
+}
+
+const struct format *format_at(int index)
+{
+    return index < COUNT_OF(formats) ? &formats[index] : NULL;
+}
+
+const struct generator *generator_at(int index)
+{
+    return index < COUNT_OF(generators) ? generators[index] : NULL;
+}
+
+const struct format *format_named(const char *name)
+{
+    for (int i = 0; format_at(i); i++)
+        if (text_equal(format_at(i)->name, name))
+            return format_at(i);
+    return NULL;
+}
+
+const struct format *format_find(const char *extension, const char *text, const json_t *typed)
+{
+    for (int i = 0; format_at(i); i++) {
+        const struct format *format = format_at(i);
+        if (strcasecmp(format->extension, extension) == 0 &&
+            (!format->claims || (text && format->claims(text, typed))))
+            return format;
+    }
+    return NULL;
+}
+
+const struct generator *generator_find(const char *name, struct error *error)
+{
+    struct near_miss miss = {.word = name};
+    for (int i = 0; generator_at(i); i++) {
+        if (strcasecmp(generator_at(i)->name, name) == 0)
+            return generator_at(i);
+        near_miss_consider(&miss, generator_at(i)->name);
+    }
+    error_set(error, "unknown family '%s'%s", name,
+              miss.best ? "" : "; `help generate` lists them");
+    error_suggest(error, &miss);
+    return NULL;
+}

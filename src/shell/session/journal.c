@@ -1,0 +1,195 @@
+/* The commands of a sitting, recorded to be replayed.
+ *
+ * An entry of the journal is a list of pieces of one line. Those at odd positions are absolute
+ * paths, which are made relative to wherever the script is written. It is kept as JSON text, which
+ * takes a fifth of the memory of its tree. */
+#include <string.h>
+
+#include "../command.h"
+#include "entente/base/file.h"
+
+enum { MOST_JOURNAL_LINES = 100000 };
+
+static void add_piece(json_t *pieces, const char *before, const char *text, int length)
+{
+    char *piece = text_format("%s%.*s", before, length, text);
+    json_array_append_new(pieces, result_bytes(piece));
+    free(piece);
+}
+
+/* The command is spelt in full, as a script needs it, and so is one under `start`. */
+static json_t *split_line(const struct call *call, const char *prefix)
+{
+    const char *line = call->place.text;
+    const char *started = call->command->parameters[0].type == PARAMETER_COMMAND
+                              ? result_get_text(call->result, "started")
+                              : "";
+    int from = call->verb_end;
+    if (*started) {
+        from = call->arguments.items[0].offset;
+        from += (int)strcspn(line + from, " \t#");
+    }
+    char *verb = text_format("%s%s%s%s", prefix, call->command->name, *started ? " " : "", started);
+    const char *before = verb;
+    json_t *pieces = json_array();
+    for (size_t i = 0; i < json_array_size(call->paths); i++, before = "") {
+        const json_t *path = json_array_get(call->paths, i);
+        add_piece(pieces, before, line + from, (int)result_index(json_array_get(path, 0)) - from);
+        json_array_append(pieces, json_array_get(path, 2));
+        from = (int)result_index(json_array_get(path, 1));
+    }
+    add_piece(pieces, before, line + from, (int)strlen(line + from));
+    free(verb);
+    return pieces;
+}
+
+static void add_entry(text_list *journal, json_t *pieces)
+{
+    LIST_PUSH(*journal, memory_checked(json_dumps(pieces, JSON_COMPACT | JSON_ENCODE_ANY)));
+    json_decref(pieces);
+}
+
+static json_t *entry_at(const text_list *journal, int index)
+{
+    return json_loads(journal->items[index], JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+}
+
+static void note_input(struct session *session, const char *path)
+{
+    if (!path)
+        return;
+    char *target = file_target(path);
+    names_intern(&session->inputs, target);
+    free(target);
+}
+
+/* The command that an entry carries out in the end, or NULL. */
+static const struct command *command_of(const json_t *pieces)
+{
+    char *line = result_to_bytes(json_array_get(pieces, 0));
+    char *rest = NULL;
+    const struct command *found = NULL;
+    struct error ignored = {0};
+    for (char *word = line ? strtok_r(line, " \t", &rest) : NULL; word && !found;
+         word = strtok_r(NULL, " \t", &rest))
+        if (!text_equal(word, "start") && !text_equal(word, "replay"))
+            found = command_find(word, false, &ignored);
+    error_clear(&ignored);
+    free(line);
+    return found;
+}
+
+static void note_inputs_of(struct session *session, const json_t *pieces)
+{
+    const struct command *command = json_array_size(pieces) > 1 ? command_of(pieces) : NULL;
+    if (!command || command->takes_no_input)
+        return;
+    for (size_t i = 1; i < json_array_size(pieces); i += 2) {
+        char *path = result_to_bytes(json_array_get(pieces, i));
+        note_input(session, path);
+        free(path);
+    }
+}
+
+void journal_note_inputs(struct session *session)
+{
+    struct workspace *work = &session->work;
+    for (; work->journal_noted < work->journal.count; work->journal_noted++) {
+        json_t *pieces = entry_at(&work->journal, work->journal_noted);
+        note_inputs_of(session, pieces);
+        json_decref(pieces);
+    }
+    /* No line names the file of an example, or the second of a pair. */
+    const struct object *subject = work->current[ROLE_SUBJECT];
+    if (subject) {
+        note_input(session, subject->kind->source(subject)->path);
+        note_input(session, subject->kind->source(subject)->companion_path);
+    }
+}
+
+/* A new entry, or NULL if the call needs none. A stop that came from outside becomes a count of
+ * events, which a replay can repeat on a machine of any speed. */
+static json_t *entry_of(const struct call *call)
+{
+    if (!call->cut_short)
+        return split_line(call, "");
+    const bool has_named_result = call->name && !call->command->makes_object;
+    if (!call->command->begin && call->steps == 0 && !has_named_result)
+        return NULL;
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fprintf(out, "replay %s%ld ", call->outcome == OUTCOME_LIMIT ? "limit=yes " : "", call->steps);
+    if (!call->command->begin)
+        fprintf(out, "continue%s", call->place.text + call->end);
+    char *text = text_end(&builder);
+    json_t *entry =
+        call->command->begin ? split_line(call, text) : json_pack("[o]", result_bytes(text));
+    free(text);
+    return entry;
+}
+
+/* The first entry says which seed was in force. */
+void journal_record(const struct call *call)
+{
+    struct session *session = call->session;
+    text_list *journal = &session->work.journal;
+    const double seed = result_get_number(session->settings, "seed");
+    if (journal->count == 0)
+        add_entry(journal, json_pack("[o]", json_sprintf("set seed %.0f", seed)));
+    if (journal->count == MOST_JOURNAL_LINES)
+        add_entry(journal, json_pack("[s]", "# The later commands were too many to record."));
+    journal_note_inputs(session);
+    json_t *entry = entry_of(call);
+    note_inputs_of(session, entry);
+    if (entry && journal->count < MOST_JOURNAL_LINES)
+        add_entry(journal, json_incref(entry));
+    session->work.journal_noted = journal->count;
+    json_decref(entry);
+}
+
+json_t *journal_save(const text_list *journal)
+{
+    json_t *saved = json_array();
+    for (int i = 0; i < journal->count; i++)
+        json_array_append_new(saved, entry_at(journal, i));
+    return saved;
+}
+
+void journal_restore(text_list *journal, const json_t *saved)
+{
+    for (size_t i = 0; i < json_array_size(saved); i++)
+        add_entry(journal, json_incref(json_array_get(saved, i)));
+}
+
+bool journal_is_whole(const text_list *journal, struct error *error)
+{
+    return journal->count <= MOST_JOURNAL_LINES ||
+           error_set(error, "a script can repeat at most 100,000 commands, and there have been "
+                            "more; `save` keeps their results");
+}
+
+void journal_write(FILE *out, const text_list *journal, const char *path)
+{
+    char *origin = file_absolute(path ? path : "script");
+    for (int i = 0; i < journal->count; i++) {
+        json_t *pieces = entry_at(journal, i);
+        for (size_t j = 0; j < json_array_size(pieces); j++) {
+            char *piece = result_to_bytes(json_array_get(pieces, j));
+            char *relative = piece && j % 2 ? file_relative(origin, piece) : NULL;
+            struct text_builder builder;
+            if (relative)
+                text_write_name(text_begin(&builder), relative);
+            else
+                fputs(piece ? piece : "", text_begin(&builder));
+            char *text = text_end(&builder);
+            for (const char *at = text; *at; at++)
+                fputs(*at == '$' ? "$$" : (char[]){*at, 0}, out);
+            free(text);
+            free(relative);
+            free(piece);
+        }
+        fputc('\n', out);
+        json_decref(pieces);
+    }
+    free(origin);
+}

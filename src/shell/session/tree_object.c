@@ -1,0 +1,212 @@
+/* A tree in the session. A generated one has no text, and its source holds the recipe instead. */
+#include "archive.h"
+#include "entente/base/file.h"
+#include "entente/base/guard.h"
+#include "entente/formats/gambit.h"
+#include "entente/tree/outline.h"
+#include "entente/tree/profile.h"
+#include "trees.h"
+
+static const struct tree_object *tree_of(const struct object *object)
+{
+    return (const struct tree_object *)object;
+}
+
+static struct tree *follow_recipe(const json_t *recipe, struct error *error)
+{
+    const struct generator *generator = generator_find(result_get_text(recipe, "family"), error);
+    if (!generator || !generator->build)
+        return NULL;
+    json_t *options = options_new(generator->options);
+    const char *name = NULL;
+    const json_t *text = NULL;
+    bool valid = true;
+    json_object_foreach(json_object_get(recipe, "options"), name, text) {
+        const struct option_spec *option =
+            valid ? options_find(generator->options, name, error) : NULL;
+        valid = option && json_is_string(text) &&
+                option_parse(option, json_string_value(text), options, error);
+    }
+    struct random random = {(uint64_t)result_get_index(recipe, "seed")};
+    struct tree *tree = valid ? generator->build(options, &random, error) : NULL;
+    json_decref(options);
+    return tree;
+}
+
+struct object *tree_object_read(struct source *source, const char *file, struct error *error)
+{
+    struct tree *tree = result_has(source->options, "family")
+                            ? follow_recipe(source->options, error)
+                            : gambit_read(source->text, file, error);
+    if (!tree)
+        return NULL;
+    struct tree_object *self = memory_new(1, sizeof(*self));
+    *self = (struct tree_object){{.kind = &tree_kind}, source_keep(source), tree, ledger_new()};
+    return &self->object;
+}
+
+struct tree_object *session_tree(const struct session *session, struct error *error)
+{
+    return (struct tree_object *)session_current(session, &tree_kind, error);
+}
+
+struct tree_object *call_solvable_tree(const struct call *call)
+{
+    struct tree_object *self = session_tree(call->session, call->error);
+    return self && tree_require_recall(self->tree, call->error) ? self : NULL;
+}
+
+void session_set_strategy(const struct session *session, const struct object *snapshot,
+                          json_t *strategy)
+{
+    struct tree_object *self = (struct tree_object *)session_find(session, snapshot->name);
+    if (!json_is_object(strategy) || !self || self->object.kind != &tree_kind ||
+        self->tree != tree_of(snapshot)->tree)
+        return;
+    json_incref(strategy);
+    json_decref(self->strategy);
+    self->strategy = strategy;
+}
+
+double *tree_object_profile(const struct tree_object *self)
+{
+    double *profile = profile_new(self->tree);
+    struct error ignored = {0};
+    for (int player = 0; player < self->tree->players.count; player++)
+        profile_read(self->tree, profile, player,
+                     json_object_get(self->strategy, names_at(&self->tree->agents, player)),
+                     &ignored);
+    error_clear(&ignored);
+    return profile;
+}
+
+static void describe(const struct object *object, json_t *result)
+{
+    const struct tree_object *self = tree_of(object);
+    tree_describe(self->tree, result);
+    result_put_text(result, "file", self->source->path);
+    if (self->tree->warning)
+        result_put_text(result, "warning", self->tree->warning);
+}
+
+static void add_notes(const struct object *object, json_t *notes)
+{
+    const struct tree *tree = tree_of(object)->tree;
+    json_array_append_new(notes, json_sprintf("%d player%s, %d node%s", tree->players.count,
+                                              text_plural(tree->players.count), tree->nodes.count,
+                                              text_plural(tree->nodes.count)));
+}
+
+static void show(FILE *out, const struct object *object)
+{
+    gambit_write_tree(out, tree_of(object)->tree);
+}
+
+static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
+{
+    const struct tree_object *self = tree_of(object);
+    if (file_has_extension(path, "nfg"))
+        return gambit_write_table(out, self->tree, error);
+    if (file_has_extension(path, "dot"))
+        return tree_write_dot(out, self->tree, error);
+    if (file_has_extension(path, "efg"))
+        show(out, object);
+    else if (!file_has_extension(path, "csv"))
+        return error_set(error,
+                         "a tree can be written as .efg, .nfg or .dot, and its strategies as .csv");
+    else if (self->strategy)
+        profile_write_sheet(out, self->strategy);
+    else
+        return error_set(error,
+                         "there is no strategy yet; `nash`, `stackelberg` or `evaluate` gives one");
+    return true;
+}
+
+static struct object *snapshot(const struct object *object)
+{
+    const struct tree_object *self = tree_of(object);
+    struct tree_object *twin = memory_new(1, sizeof(*twin));
+    *twin = (struct tree_object){{&tree_kind, object->name ? text_copy(object->name) : NULL},
+                                 source_keep(self->source),
+                                 tree_keep(self->tree),
+                                 ledger_keep(self->ledger),
+                                 json_incref(self->strategy)};
+    return &twin->object;
+}
+
+static json_t *save_strategy(const void *object)
+{
+    return json_deep_copy(object);
+}
+
+static json_t *save(const struct object *object, struct archive *archive)
+{
+    const struct tree_object *self = tree_of(object);
+    json_t *saved = json_pack("{so}", "source", archive_share_source(archive, self->source));
+    result_put(saved, "exact", ledger_save(self->ledger));
+    if (self->strategy)
+        result_put(saved, "strategy", archive_share(archive, self->strategy, save_strategy));
+    return saved;
+}
+
+static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
+{
+    const struct shared *strategy =
+        archive_find(archive, json_object_get(saved, "strategy"), "strategy");
+    struct object *object =
+        archive_restore_subject(archive, json_object_get(saved, "source"), &tree_kind, error);
+    if (!object)
+        return NULL;
+    struct tree_object *self = (struct tree_object *)object;
+
+    ledger_restore(self->ledger, json_object_get(saved, "exact"));
+    DISCARD(json_decref, self->strategy);
+    self->strategy = strategy ? json_deep_copy(strategy->saved) : NULL;
+    return object;
+}
+
+struct tree_object *tree_object_restore(struct archive *archive, const json_t *saved,
+                                        struct error *error)
+{
+    struct object *object = archive_restore_object(archive, saved, error);
+    if (object && object->kind == &tree_kind)
+        return (struct tree_object *)object;
+    object_free(object);
+    return NULL;
+}
+
+static void free_object(struct object *object)
+{
+    struct tree_object *self = (struct tree_object *)object;
+    json_decref(self->strategy);
+    ledger_release(self->ledger);
+    tree_release(self->tree);
+    source_release(self->source);
+    free(self);
+}
+
+static const struct source *source_of(const struct object *object)
+{
+    return tree_of(object)->source;
+}
+
+/* Runs in progress keep the ledger that they have. */
+static void shed(struct object *object)
+{
+    struct tree_object *self = (struct tree_object *)object;
+    json_t *exact = ledger_save(self->ledger);
+    DISCARD(ledger_release, self->ledger);
+    self->ledger = ledger_new();
+    ledger_restore(self->ledger, exact);
+    json_decref(exact);
+}
+
+static json_t *scene(const struct object *object, const struct run **run)
+{
+    *run = NULL;
+    return outline_new(tree_of(object)->tree, tree_of(object)->strategy, 0);
+}
+
+const struct kind tree_kind = {"tree",   "Trees",   ROLE_SUBJECT, save,   restore,
+                               describe, add_notes, show,         export, free_object,
+                               snapshot, snapshot,  source_of,    shed,   scene};

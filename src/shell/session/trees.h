@@ -1,0 +1,119 @@
+/* Trees in the session, and the objects that go with them. */
+#ifndef ENTENTE_SESSION_TREES_H
+#define ENTENTE_SESSION_TREES_H
+
+#include "../command.h"
+#include "entente/tree/equilibrium.h"
+#include "entente/tree/machine_player.h"
+
+struct tree_object {
+    struct object object;
+    struct source *source;
+    struct tree *tree;
+    struct ledger *ledger;
+    json_t *strategy; /* the current one, by player, or NULL; it is replaced and never changed */
+};
+
+struct tree_object *session_tree(const struct session *session, struct error *error);
+
+/* The current tree, which must have perfect recall. */
+struct tree_object *call_solvable_tree(const struct call *call);
+
+/* Makes these the current strategies of the object that a snapshot was taken of, if it is still
+ * there. */
+void session_set_strategy(const struct session *session, const struct object *snapshot,
+                          json_t *strategy);
+
+/* The tree that is part of a saved object, or NULL. */
+struct tree_object *tree_object_restore(struct archive *archive, const json_t *saved,
+                                        struct error *error);
+
+struct class_object {
+    struct object object;
+    struct tree_object *subject; /* a snapshot */
+    json_t *members;             /* as `roster_restore` reads them */
+    struct roster *roster;
+};
+
+/* Takes over the snapshot, even if it fails. */
+struct class_object *class_object_new(struct tree_object *subject, json_t *members);
+
+/* The class with this name, which must have been made for the tree. */
+const struct class_object *call_class(const struct call *call, const char *name,
+                                      const struct tree *tree);
+
+/* The result may be NULL. */
+void warn_of_unknown_names(json_t *result, const struct pilot *pilot);
+
+/* A machine object's pilot for a tree, and its strategy. The caller frees the pilot. */
+struct pilot *call_pilot(const struct call *call, const struct machine_object *machine,
+                         const struct tree *tree, int_list *pure);
+
+/* Sets the part of a profile that a source gives for one player, or for all if that is -1: a
+ * machine, a kept result, `uniform` or a CSV file. */
+bool call_read_strategy(const struct call *call, const struct argument *source,
+                        const struct tree *tree, int player, double *profile);
+
+bool execute_evaluate(struct call *call);
+
+/* The current strategies, and uniform ones where there are none. The caller frees the profile. */
+double *tree_object_profile(const struct tree_object *self);
+
+/* Does as `call_note_name`, and adds the text of the file of `observe=`. */
+bool call_begin_memo(struct call *call, const struct kind *kind);
+
+/* Reads that text from the memo. */
+bool call_read_vocabulary(const struct call *call, struct vocabulary *vocabulary,
+                          const struct senses *senses);
+
+/* Keeps a machine, turns the view to it and describes it. It takes over the text. */
+bool call_show_machine(struct call *call, char *text, const char *name, const char *hint);
+void render_machine(FILE *out, const json_t *result);
+
+struct run *begin_minimize(struct call *call);
+bool keep_minimum(struct call *call, struct run_object *self);
+void render_minimum(FILE *out, const json_t *result);
+
+/* A play of a tree. */
+struct walk_object {
+    struct object object;
+    struct tree_object *subject; /* a snapshot */
+    struct set *control;         /* the players that the user moves; chance comes last */
+    struct machine_object *machine;
+    struct pilot *pilot; /* of that, if there is one */
+    uint64_t seed;
+    int node;
+};
+
+/* Takes over the snapshot and the machine, which may be NULL, even if it fails. It controls no one.
+ */
+struct walk_object *walk_object_new(struct tree_object *subject, struct object *machine,
+                                    struct error *error);
+
+/* The machine's state at the node, after it has seen the node if it moves there; and its action, or
+ * -1. */
+int walk_object_state(const struct walk_object *self, int *action);
+
+/* What `play`, `move` and `undo` do in a tree. */
+bool walk_begin(struct call *call);
+bool walk_move(struct call *call);
+bool walk_undo(struct call *call);
+void render_walk(FILE *out, const json_t *result);
+
+void render_payoffs(FILE *out, const char *before, json_t *payoffs);
+void render_stackelberg(FILE *out, const json_t *result);
+void render_nash(FILE *out, const json_t *result);
+void render_efce(FILE *out, const json_t *result);
+void render_evaluation(FILE *out, const json_t *result);
+
+/* clang-format off */
+#define OBSERVE_OPTIONS                                                                            \
+    {.name = "observe", .type = OPTION_TEXT,                                                       \
+     .help = "a CSV file that groups observations, sets and actions"},                             \
+    SHEET_COLUMNS_OPTION("kind,name,group"), SHEET_SEPARATOR_OPTION, SHEET_HEADER_OPTION
+/* clang-format on */
+
+/* For a command that may read strategies from a file. */
+extern const struct option_spec strategy_sheet_options[];
+
+#endif

@@ -1,0 +1,244 @@
+/* The fewest steps that clear a board.
+ *
+ * Time is counted in turns, of which a step has one for each agent. Since agents may stay, a
+ * placement that is reached at some turn is reached at all later ones, so only the earliest
+ * matters. The search therefore moves, at each turn, that turn's agent in the placements found
+ * since its last.
+ *
+ * It runs in rounds, which keep only so many of each turn's most promising placements. The narrow
+ * ones find plans, and what cannot beat the best of those is cut off. A round that drops nothing
+ * else is a proof. */
+#include <limits.h>
+
+#include "entente/base/guard.h"
+#include "entente/base/heap.h"
+#include "entente/sim/tiles.h"
+#include "visits.h"
+
+enum { SLICE = 2000, MOST_VISITS = 1 << 28, WEIGHT_OF_A_PUSH = 4 };
+enum { FIRST_WIDTH = 32, WIDENING = 16, WIDE = 8000 };
+
+struct planner {
+    const struct board *board;
+    struct placement start;
+    int first_turn, deadline, present;
+    int lower, upper;
+    int_list ways;
+    long earlier_visits;
+
+    /* Of the round. */
+    struct visits *visits;
+    int width;
+    bool has_dropped;
+    int turn, next;  /* the next visit to move from */
+    int_list layers; /* where the visits of each turn since the first begin */
+};
+
+static int distance_to_agents(const struct planner *self, const struct placement *placement,
+                              int cell)
+{
+    int least = 2 * BOARD_MAX_SIDE;
+    for (int agent = 0; agent < self->board->agent_count; agent++) {
+        const int at = placement->agents[agent];
+        const int distance =
+            abs(cell_row(at) - cell_row(cell)) + abs(cell_column(at) - cell_column(cell));
+        least = at && distance < least ? distance : least;
+    }
+    return least;
+}
+
+/* A bound on the further steps, the one in hand included. Before a tile moves, an agent must walk
+ * to it, or to a row that it ends. After that, each agent could push it once a step. */
+static int least_steps(const struct planner *self, const struct placement *placement)
+{
+    const struct board *board = self->board;
+    const int left = board_tiles_left(board, placement);
+    int most = 0;
+    for (int tile = 0; tile < board->tile_count; tile++) {
+        const int cell = placement->tiles[tile];
+        if (cell == NOWHERE)
+            continue;
+        if (board->pushes[cell] == 0 || self->present == 0)
+            return NO_DEADLINE + 1;
+        const int walk = distance_to_agents(self, placement, cell) - left;
+        const int steps =
+            (walk > 0 ? walk : 0) + (board->pushes[cell] + self->present - 1) / self->present;
+        most = steps > most ? steps : most;
+    }
+    return most;
+}
+
+/* Gives each move on the way to the last visit its earliest turn. */
+static void take_plan(struct planner *self)
+{
+    const struct visits *visits = self->visits;
+    const int agents = self->board->agent_count;
+    int_list path = {0};
+    int_list ways = {0};
+    for (int visit = visits->all.count - 1; visit > 0; visit = visits->all.items[visit].parent)
+        LIST_PUSH(path, visit);
+    while (path.count > 0 || ways.count % agents) {
+        const struct visit *visit =
+            path.count ? &visits->all.items[path.items[path.count - 1]] : NULL;
+        const bool moves =
+            visit && ways.count >= self->first_turn && visit->agent == ways.count % agents;
+        LIST_PUSH(ways, moves ? visit->way : WAY_STAY);
+        path.count -= moves;
+    }
+    free(path.items);
+    free(self->ways.items);
+    self->ways = ways;
+    self->upper = ways.count / agents;
+}
+
+/* Less is better. */
+static int promise_of(const struct planner *self, int visit)
+{
+    struct placement placement;
+    int sum = 0;
+    visits_recall(self->visits, visit, &placement);
+    for (int tile = 0; tile < self->board->tile_count; tile++) {
+        const int cell = placement.tiles[tile];
+        if (cell != NOWHERE)
+            sum += WEIGHT_OF_A_PUSH * (self->board->pushes[cell] + 1) +
+                   distance_to_agents(self, &placement, cell);
+    }
+    return sum;
+}
+
+/* Keeps the most promising visits from one on. */
+static void narrow(struct planner *self, int first)
+{
+    struct visits *visits = self->visits;
+    const int count = visits->all.count - first;
+    struct visit *layer = memory_copy(visits->all.items + first, count, sizeof(*layer));
+    heap queue = {0};
+    for (int i = 0; i < count; i++)
+        heap_push(&queue,
+                  (struct heap_entry){promise_of(self, first + i), (int)(random_mix(i) >> 33), i});
+    for (visits->all.count = first; visits->all.count < first + self->width;)
+        visits->all.items[visits->all.count++] = layer[heap_pop(&queue).item];
+    self->has_dropped = true;
+    free(queue.items);
+    free(layer);
+}
+
+/* Adds what the moves of the turn's agent lead to. Returns whether one clears the board. */
+static bool branch(struct planner *self, int visit)
+{
+    const int agent = self->turn % self->board->agent_count;
+    const int room = self->upper - 1 - self->turn / self->board->agent_count;
+    struct placement after;
+    visits_recall(self->visits, visit, &after);
+    const uint16_t from = after.agents[agent];
+    enum effect effect = EFFECT_NONE;
+    for (int way = 0; from && room > 0 && way < WAY_STAY; way++) {
+        if (effect > EFFECT_WALK)
+            visits_recall(self->visits, visit, &after);
+        after.agents[agent] = from;
+        effect = board_move(self->board, &after, agent, way);
+        if (effect == EFFECT_NONE || (effect != EFFECT_WALK && least_steps(self, &after) > room) ||
+            !visits_add(self->visits, visit, agent, way, effect, &after))
+            continue;
+        if (effect == EFFECT_DROP && board_tiles_left(self->board, &after) == 0)
+            return true;
+        if (least_steps(self, &after) > room)
+            self->visits->all.count--;
+    }
+    return false;
+}
+
+/* Returns whether there is anything left to move from. */
+static bool begin_turn(struct planner *self)
+{
+    const int agents = self->board->agent_count;
+    const int done = self->layers.count;
+    LIST_RESERVE(self->layers, done + 1);
+    self->turn = self->first_turn + done;
+    if (!self->has_dropped && self->turn / agents >= self->lower)
+        self->lower = self->turn / agents + 1;
+    const int latest = done > 0 ? self->layers.items[done - 1] : 0;
+    if (self->visits->all.count - latest > self->width)
+        narrow(self, latest);
+    self->next = done < agents ? 0 : self->layers.items[done - agents];
+    LIST_PUSH(self->layers, self->visits->all.count);
+    return self->next < self->visits->all.count;
+}
+
+/* Once a wide round has had its chance at a better plan, the next is the proof. */
+static void begin_round(struct planner *self)
+{
+    const bool is_last = self->width > (self->upper < NO_DEADLINE ? WIDE : INT_MAX / WIDENING);
+    self->earlier_visits += self->visits ? self->visits->all.count : 0;
+    DISCARD(visits_free, self->visits);
+    self->visits = visits_new(self->board, &self->start);
+    self->width = is_last ? INT_MAX : self->width ? self->width * WIDENING : FIRST_WIDTH;
+    self->has_dropped = false;
+    self->layers.count = 0;
+    begin_turn(self);
+}
+
+static void search(struct planner *self)
+{
+    const int end = self->layers.items[self->layers.count - 1];
+    bool has_plan = false;
+    for (int i = 0; i < SLICE && self->next < end && !has_plan; i++)
+        has_plan = branch(self, self->next++);
+    if (has_plan)
+        take_plan(self);
+    else if (self->next < end || begin_turn(self))
+        return;
+    if (self->has_dropped)
+        begin_round(self);
+    else
+        self->lower = self->upper;
+}
+
+static bool is_settled(const struct planner *self)
+{
+    return self->lower >= self->upper ||
+           (self->deadline < NO_DEADLINE && self->upper <= self->deadline);
+}
+
+bool planner_step(struct planner *self)
+{
+    if (self->visits->all.count > MOST_VISITS)
+        watchdog_refuse("a plan's search holds at most 268,000,000 positions");
+    else if (!is_settled(self))
+        search(self);
+    return is_settled(self);
+}
+
+struct planner *planner_new(const struct board *board, const struct placement *start, int mover,
+                            int deadline)
+{
+    struct planner *self = memory_new(1, sizeof(*self));
+    *self = (struct planner){board, *start, mover, deadline,
+                             .upper = board_tiles_left(board, start) ? deadline + 1 : 0};
+    for (int agent = 0; agent < board->agent_count; agent++)
+        self->present += start->agents[agent] != NOWHERE;
+    self->lower = least_steps(self, start);
+    begin_round(self);
+    return self;
+}
+
+void planner_free(struct planner *self)
+{
+    if (!self)
+        return;
+    visits_free(self->visits);
+    free(self->ways.items);
+    free(self->layers.items);
+    free(self);
+}
+
+struct plan_bounds planner_bounds(const struct planner *self)
+{
+    return (struct plan_bounds){self->lower < self->upper ? self->lower : self->upper, self->upper,
+                                self->earlier_visits + self->visits->all.count};
+}
+
+const int_list *planner_ways(const struct planner *self)
+{
+    return &self->ways;
+}

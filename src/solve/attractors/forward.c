@@ -1,0 +1,207 @@
+#include "entente/solve/forward.h"
+
+#include "entente/base/heap.h"
+#include "entente/game/bit_game.h"
+#include "entente/game/states.h"
+
+enum {
+    RELAXED_POSITIONS = 5000,
+    RELAXED_STARTS = 16,
+    PATH_WORDS = 1 << 20, /* of states and sets, in all */
+    EXPANSIONS_PER_STEP = 2000,
+    HIRES_PER_GOAL_BIT = 1, /* more is greedier, and finds dearer winners */
+};
+
+/* How far from the goal a state seems: the goal's bits that are wrong, if the game has such. */
+static int shortfall(const struct game *game, const uint64_t *state)
+{
+    return game->bits ? bit_game_shortfall(game, state) : 0;
+}
+
+static const uint64_t *successor(const struct game *game, const struct moves *moves, int index)
+{
+    return moves->successors.items + (size_t)index * game->state_words;
+}
+
+/* A coalition that picks its start needs one search from all of them, and else one from each. */
+static int search_count(const struct game *game)
+{
+    return game->picks_start ? 1 : game->start_count;
+}
+
+static void add_starts(const struct game *game, int search, struct states *states)
+{
+    uint64_t *state = memory_new(game->state_words, sizeof(*state));
+    const int last = game->picks_start ? game->start_count - 1 : search;
+    for (int i = search; i <= last; i++) {
+        game->ops->start(game, i, state);
+        states_intern(states, state);
+    }
+    free(state);
+}
+
+/* An opponent goes back to a position that is known already if it can, and else away from the goal.
+ */
+static int spoiling_move(const struct game *game, const struct moves *moves,
+                         const struct states *states)
+{
+    int worst = 0;
+    for (int i = 0; i < moves->labels.count; i++) {
+        const uint64_t *next = successor(game, moves, i);
+        if (game->ops->is_goal(game, next))
+            continue;
+        if (states_find(states, next) >= 0)
+            return i;
+        if (game->ops->is_goal(game, successor(game, moves, worst)) ||
+            shortfall(game, next) > shortfall(game, successor(game, moves, worst)))
+            worst = i;
+    }
+    return worst;
+}
+
+static struct set *refute(const struct game *game, int search, const struct set *coalition,
+                          long *work)
+{
+    struct states states = {.words = game->state_words};
+    struct moves moves = {0};
+    struct set *core = set_new(coalition->size);
+    add_starts(game, search, &states);
+    int next = 0;
+    for (; next < states.count && states.count < RELAXED_POSITIONS &&
+           !game->ops->is_goal(game, states_at(&states, next));
+         next++) {
+        const int mover = game->ops->mover(game, states_at(&states, next));
+        game_moves(game, states_at(&states, next), &moves);
+        const bool spoils = !set_has(coalition, mover) && moves.labels.count > 1;
+        if (spoils) {
+            set_add(core, mover);
+            states_intern(&states, successor(game, &moves, spoiling_move(game, &moves, &states)));
+        }
+        for (int i = 0; !spoils && i < moves.labels.count; i++)
+            states_intern(&states, successor(game, &moves, i));
+        *work += 20L * moves.labels.count;
+    }
+    const bool refuted = next == states.count;
+    states_clear(&states);
+    moves_free(&moves);
+    if (refuted)
+        return core;
+    free(core);
+    return NULL;
+}
+
+struct set *refute_by_relaxation(const struct game *game, const struct set *coalition, long *work)
+{
+    struct set *core = NULL;
+    for (int search = 0; !core && search < search_count(game) && search < RELAXED_STARTS; search++)
+        core = refute(game, search, coalition, work);
+    return core;
+}
+
+/* How a position was first reached. */
+struct way {
+    int parent, chooser; /* -1 if there is none, or if the move was forced */
+    int64_t wages;
+    struct set *hired;
+};
+
+struct path_search {
+    const struct game *game;
+    const int64_t *wages;
+    int64_t bit_price;
+    int paths_found;
+    struct states states;
+    LIST(struct way) ways;
+    heap open;
+    struct moves moves;
+};
+
+static void forget_ways(struct path_search *search)
+{
+    while (search->ways.count > 0)
+        free(search->ways.items[--search->ways.count].hired);
+    search->open.count = 0;
+    states_clear(&search->states);
+}
+
+static void begin_path(struct path_search *search)
+{
+    forget_ways(search);
+    add_starts(search->game, search->paths_found, &search->states);
+    for (int start = 0; start < search->states.count; start++) {
+        LIST_PUSH(search->ways, (struct way){.parent = -1,
+                                             .chooser = -1,
+                                             .hired = set_new(game_agent_count(search->game))});
+        heap_push(&search->open, (struct heap_entry){.item = start});
+    }
+}
+
+struct path_search *path_search_new(const struct game *game, const int64_t *wages)
+{
+    const int agents = game_agent_count(game);
+    struct path_search *search = memory_new(1, sizeof(*search));
+    *search = (struct path_search){.game = game, .wages = wages, .states.words = game->state_words};
+    for (int agent = 0; agent < agents; agent++)
+        search->bit_price += wages[agent];
+    search->bit_price = HIRES_PER_GOAL_BIT * (search->bit_price / agents) + 1;
+    begin_path(search);
+    return search;
+}
+
+void path_search_free(struct path_search *search)
+{
+    if (!search)
+        return;
+    forget_ways(search);
+    free(search->ways.items);
+    free(search->open.items);
+    moves_free(&search->moves);
+    free(search);
+}
+
+static void expand(struct path_search *search, int position)
+{
+    const struct game *game = search->game;
+    const int mover = game->ops->mover(game, states_at(&search->states, position));
+    game_moves(game, states_at(&search->states, position), &search->moves);
+    const bool chooses = search->moves.labels.count > 1;
+    for (int i = 0; i < search->moves.labels.count; i++) {
+        const uint64_t *next = successor(game, &search->moves, i);
+        if (states_intern(&search->states, next) < search->ways.count)
+            continue;
+        const struct way *before = &search->ways.items[position];
+        struct way way = {position, chooses ? mover : -1, before->wages, set_copy(before->hired)};
+        if (chooses && !set_has(way.hired, mover)) {
+            set_add(way.hired, mover);
+            way.wages += search->wages[mover];
+        }
+        const int left = shortfall(game, next);
+        const double promise = (double)way.wages + (double)left * (double)search->bit_price;
+        heap_push(&search->open,
+                  (struct heap_entry){promise < 0x1p62 ? (int64_t)promise : INT64_MAX, left,
+                                      search->ways.count});
+        LIST_PUSH(search->ways, way);
+    }
+}
+
+enum verdict path_search_step(struct path_search *search, int *turns)
+{
+    const struct game *game = search->game;
+    const long words = game->state_words + search->ways.items[0].hired->word_count + 4;
+    for (int budget = EXPANSIONS_PER_STEP; budget > 0; budget--) {
+        if (search->open.count == 0 || search->ways.count * words > PATH_WORDS)
+            return VERDICT_GAVE_UP;
+        int position = heap_pop(&search->open).item;
+        if (!game->ops->is_goal(game, states_at(&search->states, position))) {
+            expand(search, position);
+            continue;
+        }
+        for (; position >= 0; position = search->ways.items[position].parent)
+            if (search->ways.items[position].chooser >= 0)
+                turns[search->ways.items[position].chooser]++;
+        if (++search->paths_found == search_count(game))
+            return VERDICT_WINS;
+        begin_path(search);
+    }
+    return VERDICT_PENDING;
+}

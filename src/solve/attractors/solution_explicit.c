@@ -1,0 +1,96 @@
+/* Dijkstra's algorithm, backwards from the goal. A member's position is offered once for each move
+ * to a settled one. An opponent's is offered when all its moves are settled, at the worst of them.
+ */
+#include "entente/base/heap.h"
+#include "entente/solve/solution.h"
+
+enum { POSITIONS_PER_STEP = 8192, ACCESSES_PER_MOVE = 5, EFFORT_PER_OFFER = 60 };
+
+struct ranking {
+    const struct graph *graph;
+    struct set *settled;
+    /* Of a settled position, its rank; else its worst settled move so far. */
+    struct heap_entry *worst;
+    int *settled_moves;
+    heap offers; /* of a cost and a distance for a position */
+};
+
+static void pass_back(struct solution *solution, const struct heap_entry *settled)
+{
+    struct ranking *self = solution->state;
+    const struct graph *graph = self->graph;
+    watchdog_count(ACCESSES_PER_MOVE * graph_effort_per_access(graph) *
+                   (graph->sources.first[settled->item + 1] - graph->sources.first[settled->item]));
+    for (int i = graph->sources.first[settled->item]; i < graph->sources.first[settled->item + 1];
+         i++) {
+        const int source = graph->sources.items[i];
+        if (set_has(self->settled, source))
+            continue;
+        const int64_t price =
+            solution->prices ? solution->prices[graph->labels.items[graph->arrivals[i]]] : 0;
+        const struct heap_entry offer = {settled->key + price, settled->tie + 1, source};
+        struct heap_entry *worst = &self->worst[source];
+        worst->key = offer.key > worst->key ? offer.key : worst->key;
+        worst->tie = offer.tie > worst->tie ? offer.tie : worst->tie;
+        if (set_has(solution->coalition, graph->movers.items[source]))
+            heap_push(&self->offers, offer);
+        else if (++self->settled_moves[source] == graph_degree(graph, source))
+            heap_push(&self->offers, (struct heap_entry){worst->key, worst->tie, source});
+        solution->work += 8;
+    }
+}
+
+static bool advance(struct solution *solution)
+{
+    struct ranking *self = solution->state;
+    for (int budget = POSITIONS_PER_STEP;
+         budget > 0 && self->offers.count > 0 && solution->reached <= MOST_COST; budget--) {
+        const struct heap_entry offer = heap_pop(&self->offers);
+        watchdog_count(EFFORT_PER_OFFER);
+        solution->reached = offer.key;
+        if (set_has(self->settled, offer.item))
+            continue;
+        set_add(self->settled, offer.item);
+        self->worst[offer.item] = offer;
+        pass_back(solution, &offer);
+    }
+    return self->offers.count > 0;
+}
+
+static struct rank rank(const struct solution *solution, const uint64_t *state)
+{
+    const struct ranking *self = solution->state;
+    const int position = states_find(&self->graph->states, state);
+    if (position < 0 || !set_has(self->settled, position))
+        return (struct rank){0};
+    return (struct rank){true, self->worst[position].key, self->worst[position].tie};
+}
+
+static void free_ranking(struct solution *solution)
+{
+    struct ranking *self = solution->state;
+    free(self->settled);
+    free(self->worst);
+    free(self->settled_moves);
+    free(self->offers.items);
+    free(self);
+}
+
+void solution_use_graph(struct solution *solution)
+{
+    static const struct solution_ops ops = {advance, rank, free_ranking};
+    struct graph *graph = solution->arena->graph;
+    if (solution->prices)
+        graph_index_arrivals(graph);
+    struct ranking *self = memory_new(1, sizeof(*self));
+    *self = (struct ranking){graph, set_new(graph->states.count),
+                             memory_new(graph->states.count, sizeof(struct heap_entry)),
+                             memory_new(graph->states.count, sizeof(int))};
+    for (int i = 0; i < graph->goals.count; i++)
+        heap_push(&self->offers, (struct heap_entry){.item = graph->goals.items[i]});
+    for (int position = 0; solution->lasting && position < graph->states.count; position++)
+        if (fixpoint_haven(solution->lasting, position) == DD_TRUE)
+            heap_push(&self->offers, (struct heap_entry){.item = position});
+    solution->ops = &ops;
+    solution->state = self;
+}

@@ -1,0 +1,253 @@
+/* Parity automata over regions: building, negating, adding fairness, and simplifying. */
+#include "objective.h"
+
+#include "entente/base/components.h"
+
+const char OBJECTIVE_TOO_LARGE[] =
+    "a formula of paths may have 64 temporal operators, and its automaton 4,096 states";
+
+struct objective *objective_new(struct space *space, region universe)
+{
+    struct objective *self = memory_new(1, sizeof(*self));
+    self->space = space;
+    region_store(space, &self->universe, universe);
+    LIST_PUSH(self->first, 0);
+    LIST_RESERVE(self->edges, 1);
+    return self;
+}
+
+void objective_free(struct objective *self)
+{
+    if (!self)
+        return;
+    for (int i = 0; i < self->edges.count; i++)
+        region_store(self->space, &self->edges.items[i].guard, REGION_EMPTY);
+    region_store(self->space, &self->universe, REGION_EMPTY);
+    free(self->first.items);
+    free(self->edges.items);
+    free(self);
+}
+
+void objective_add_edge(struct objective *self, region guard, int target, int priority)
+{
+    if (!guard)
+        return;
+    int at = self->first.items[self->first.count - 1];
+    while (at < self->edges.count && (self->edges.items[at].target != target ||
+                                      (target >= 0 && self->edges.items[at].priority != priority)))
+        at++;
+    if (at == self->edges.count)
+        LIST_PUSH(self->edges, (struct edge){REGION_EMPTY, target, priority});
+    region_store(self->space, &self->edges.items[at].guard,
+                 region_or(self->space, self->edges.items[at].guard, guard));
+}
+
+void objective_end_state(struct objective *self)
+{
+    LIST_PUSH(self->first, self->edges.count);
+}
+
+struct objective *objective_negate(struct objective *self)
+{
+    for (int i = 0; self && i < self->edges.count; i++) {
+        struct edge *edge = &self->edges.items[i];
+        edge->target = edge->target < 0 ? TARGET_WON + TARGET_LOST - edge->target : edge->target;
+        edge->priority++;
+    }
+    if (self)
+        self->hope_priority++;
+    return self;
+}
+
+/* A state waits for one constraint after another, and remembers the highest priority meanwhile.
+ * That is shown when the last has come; so an unfair play shows none. */
+struct vigil {
+    int state, awaited, highest;
+};
+
+struct watch {
+    struct objective *result;
+    const struct fairness *fairness;
+    bool assumed;
+    LIST(struct vigil) vigils;
+    struct interner numbers;
+};
+
+static int vigil_number(struct watch *watch, struct vigil vigil)
+{
+    const int key[] = {vigil.state, vigil.awaited, vigil.highest};
+    const int number = interner_add(&watch->numbers, key, sizeof(key));
+    if (number == watch->vigils.count)
+        LIST_PUSH(watch->vigils, vigil);
+    return number;
+}
+
+/* The end that fairness could still overturn becomes a state that is never left. */
+static void watch_edge(struct watch *watch, struct vigil from, struct edge edge)
+{
+    struct space *space = watch->result->space;
+    if (edge.target == (watch->assumed ? TARGET_WON : TARGET_LOST)) {
+        objective_add_edge(watch->result, edge.guard, edge.target, 0);
+        return;
+    }
+    const int highest = edge.target < 0                ? watch->assumed
+                        : edge.priority > from.highest ? edge.priority
+                                                       : from.highest;
+    for (int awaited = edge.target < 0 && from.state >= 0 ? 0 : from.awaited;
+         edge.guard && awaited < watch->fairness->count; awaited++) {
+        const region waiting =
+            region_minus(space, edge.guard, watch->fairness->constraints[awaited]);
+        if (waiting)
+            objective_add_edge(watch->result, waiting,
+                               vigil_number(watch, (struct vigil){edge.target, awaited,
+                                                                  edge.target < 0 ? 0 : highest}),
+                               !watch->assumed);
+        edge.guard = region_minus(space, edge.guard, waiting);
+    }
+    if (edge.guard)
+        objective_add_edge(watch->result, edge.guard,
+                           vigil_number(watch, (struct vigil){edge.target}), highest + 2);
+}
+
+struct objective *objective_with_fairness(struct objective *self, const struct fairness *fairness,
+                                          bool assumed)
+{
+    if (!self || fairness->count == 0)
+        return self;
+    struct watch watch = {objective_new(self->space, self->universe), fairness, assumed};
+    vigil_number(&watch, (struct vigil){0});
+    for (int i = 0; i < watch.vigils.count && i < OBJECTIVE_MAX_STATES && !watchdog_poll(); i++) {
+        const struct vigil vigil = watch.vigils.items[i];
+        const int mark = space_mark(self->space);
+        if (vigil.state < 0)
+            watch_edge(&watch, vigil, (struct edge){self->universe, vigil.state});
+        else
+            OBJECTIVE_EDGES(edge, self, vigil.state)
+                watch_edge(&watch, vigil, *edge);
+        objective_end_state(watch.result);
+        space_release(self->space, mark);
+    }
+    const bool complete = objective_state_count(watch.result) == watch.vigils.count;
+    objective_free(self);
+    free(watch.vigils.items);
+    interner_free(&watch.numbers);
+    if (complete)
+        return watch.result;
+    objective_free(watch.result);
+    return NULL;
+}
+
+int *objective_targets(const struct objective *self)
+{
+    int *targets = memory_new(self->edges.count, sizeof(int));
+    for (int i = 0; i < self->edges.count; i++)
+        targets[i] = self->edges.items[i].target;
+    return targets;
+}
+
+/* Gives a new priority to each edge that is on a cycle of those with targets. The highest in a
+ * component need only be above those on its cycles without them. */
+static void reprioritize(const struct objective *self, int *targets, int *fresh)
+{
+    const int count = objective_state_count(self);
+    int *components = components_find(count, self->first.items, targets);
+    int *tops = memory_new(2 * (size_t)count, sizeof(int));
+    int *floors = tops + count;
+    int_list inside = {0};
+    for (int state = 0; state < count; state++) {
+        for (int i = self->first.items[state]; i < self->first.items[state + 1]; i++) {
+            targets[i] =
+                targets[i] >= 0 && components[targets[i]] == components[state] ? targets[i] : -1;
+            if (targets[i] >= 0)
+                LIST_PUSH(inside, i);
+            if (targets[i] >= 0 && self->edges.items[i].priority > tops[components[state]])
+                tops[components[state]] = self->edges.items[i].priority;
+        }
+    }
+    for (const int *i = inside.items; inside.count && i < inside.items + inside.count; i++)
+        targets[*i] =
+            self->edges.items[*i].priority < tops[components[targets[*i]]] ? targets[*i] : -1;
+    if (inside.count > 0)
+        reprioritize(self, targets, fresh);
+    for (int pass = 0; pass < 2 * inside.count; pass++) {
+        const int i = inside.items[pass % inside.count];
+        const int component = components[self->edges.items[i].target];
+        if (pass < inside.count)
+            floors[component] = fresh[i] > floors[component] ? fresh[i] : floors[component];
+        else if (fresh[i] < 0)
+            fresh[i] = floors[component] + ((floors[component] ^ tops[component]) & 1);
+    }
+    free(inside.items);
+    free(tops);
+    free(components);
+}
+
+struct objective *objective_simplify(struct objective *self)
+{
+    if (!self)
+        return NULL;
+    int *targets = objective_targets(self);
+    int *fresh = memory_new(self->edges.count, sizeof(int));
+    for (int i = 0; i < self->edges.count; i++)
+        fresh[i] = -1;
+    reprioritize(self, targets, fresh);
+    for (int i = 0; i < self->edges.count; i++)
+        self->edges.items[i].priority = fresh[i] < 0 ? 0 : fresh[i];
+    free(fresh);
+    free(targets);
+    return self;
+}
+
+static void add_going_on(struct objective *self, region guard, region ends, int target)
+{
+    objective_add_edge(self, region_and(self->space, guard, ends), TARGET_WON, 0);
+    objective_add_edge(self, region_minus(self->space, guard, ends), target, 0);
+}
+
+struct objective *objective_going_on(struct objective *self, region ends)
+{
+    if (!self)
+        return NULL;
+    const int won = objective_state_count(self);
+    struct objective *longer = objective_new(self->space, self->universe);
+    for (int state = 0; state < won; state++) {
+        OBJECTIVE_EDGES(edge, self, state) {
+            if (edge->target == TARGET_WON)
+                add_going_on(longer, edge->guard, ends, won);
+            else
+                objective_add_edge(longer, edge->guard, edge->target, edge->priority);
+        }
+        objective_end_state(longer);
+    }
+    add_going_on(longer, self->universe, ends, won);
+    objective_end_state(longer);
+    objective_free(self);
+    return longer;
+}
+
+/* As in the obliging games of Chatterjee, Horn and Löding (2010), our side proposes an outcome in
+ * each step, and loses if its proposals are followed for ever and the play is unfair. So a proposal
+ * along an edge that awaits fairness has an odd priority below all the others. */
+struct objective *objective_keeping_fairness(struct objective *self,
+                                             const struct fairness *fairness)
+{
+    self = objective_with_fairness(self, fairness, true);
+    if (!self || fairness->count == 0)
+        return objective_simplify(self);
+    for (int i = 0; i < self->edges.count; i++)
+        self->edges.items[i].awaits =
+            self->edges.items[i].target >= 0 && self->edges.items[i].priority == 0;
+    objective_simplify(self);
+    for (int i = 0; i < self->edges.count; i++)
+        self->edges.items[i].priority += 2;
+    self->hope_priority = 1;
+    return self;
+}
+
+const struct edge *objective_follow(const struct objective *self, int from, const uint64_t *state)
+{
+    OBJECTIVE_EDGES(edge, self, from)
+        if (region_has(self->space, edge->guard, state))
+            return edge;
+    return NULL;
+}

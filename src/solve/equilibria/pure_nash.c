@@ -1,0 +1,167 @@
+/* A play is that of an equilibrium if each loser, by any deviation from it, would come to where the
+ * others together can keep it from its goal. So for each set of winners, from the largest down,
+ * this looks for a lasso of such safe moves in the product of the game with all the goals'
+ * automata. */
+
+#include "../logic/model_checker.h"
+#include "product.h"
+
+enum { MOST_GOALS = 16 };
+
+struct search {
+    struct run run;
+    struct inquiry *inquiry;
+    sentence_list goals;
+    struct product product;
+    int next_agent;
+    int size; /* of the sets of winners that are being tried */
+    unsigned winners;
+    json_t *answer;
+    const char *failure;
+};
+
+static const char *const EVENT_KINDS[] = {"check", NULL};
+
+struct attempt {
+    unsigned winners;
+    bool found;
+};
+
+/* Sets up one agent's goal, and its punishment. */
+static void add_goal(struct search *self)
+{
+    struct inquiry *inquiry = self->inquiry;
+    struct sentence *goal = self->goals.items[self->next_agent];
+    if (goal && inquiry->asked != goal)
+        inquiry_ask(inquiry, goal);
+    if (!goal) {
+        self->next_agent++;
+        return;
+    }
+    if (!inquiry_settle(inquiry, sentence_at(goal, goal->root)->left, true)) {
+        self->failure = inquiry->failure;
+        return;
+    }
+    const struct wager wager = {.path = sentence_at(goal, goal->root)->left};
+    self->next_agent += product_add_player(
+        &self->product, self->next_agent,
+        objective_negate(wager_objective(inquiry, goal->root, &wager)), inquiry->dead);
+}
+
+static bool is_obstructed(struct search *self)
+{
+    const struct inquiry *inquiry = self->inquiry;
+    json_t *starts = region_count(inquiry->space, inquiry->space->starts);
+    int goals = 0;
+    for (int agent = 0; agent < self->goals.count; agent++)
+        goals += self->goals.items[agent] != NULL;
+    self->failure = !text_equal(json_string_value(starts), "1")
+                        ? "pure-nash needs a game with exactly one start"
+                    : inquiry->fairness.count > 0
+                        ? "pure-nash needs a game without fairness constraints"
+                    : goals > MOST_GOALS ? "pure-nash takes the goals of at most 16 agents"
+                                         : NULL;
+    json_decref(starts);
+    return self->failure != NULL;
+}
+
+static json_t *names_of(const struct search *self, unsigned players)
+{
+    json_t *names = json_array();
+    for (int i = 0; i < self->product.players.count; i++)
+        if (players >> i & 1)
+            json_array_append_new(names,
+                                  result_text(names_at(&self->inquiry->model->agent_names,
+                                                       self->product.players.items[i]->agent)));
+    return names;
+}
+
+static bool try_next(struct search *self)
+{
+    const unsigned end = 1U << self->product.players.count;
+    while (self->winners < end &&
+           self->product.players.count - __builtin_popcount(self->winners) != self->size)
+        self->winners++;
+    if (self->winners == end) {
+        self->winners = 0;
+        return ++self->size > self->product.players.count;
+    }
+    self->answer = product_find_lasso(&self->product, self->winners);
+    struct attempt *attempt = run_emit(&self->run, "check", sizeof(*attempt));
+    if (attempt)
+        *attempt = (struct attempt){self->winners, self->answer != NULL};
+    if (self->answer) {
+        result_put(self->answer, "winners", names_of(self, self->winners));
+        result_put(self->answer, "losers", names_of(self, ~self->winners));
+    }
+    self->winners++;
+    return self->answer != NULL;
+}
+
+static bool step(struct run *run)
+{
+    struct search *self = (struct search *)run;
+    struct inquiry *inquiry = self->inquiry;
+    if (!inquiry->is_ready) {
+        inquiry_step(inquiry);
+        self->failure = inquiry->failure;
+        return self->failure || (inquiry->is_ready && is_obstructed(self));
+    }
+    const int mark = space_mark(inquiry->space);
+    bool done = false;
+    self->product.space = inquiry->space;
+    if (self->next_agent < self->goals.count)
+        add_goal(self);
+    else if (!self->product.is_complete)
+        self->failure = product_explore(&self->product);
+    else
+        done = try_next(self);
+    space_release(inquiry->space, mark);
+    return done || self->failure;
+}
+
+static void report(const struct run *run, json_t *result)
+{
+    const struct search *self = (const struct search *)run;
+    result_put(result, "found",
+               run->finished && !self->failure ? json_boolean(self->answer) : json_null());
+    json_object_update(result, self->answer);
+    if (self->failure)
+        result_put_text(result, "failure", self->failure);
+}
+
+static void describe(const struct run *run, const struct event *event, json_t *fields)
+{
+    const struct attempt *attempt = (const struct attempt *)event->payload;
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    result_put(fields, "winners", names_of((const struct search *)run, attempt->winners));
+    result_put_flag(fields, "found", attempt->found);
+    fprintf(out, "%s equilibrium has the winners ", attempt->found ? "an" : "no");
+    result_write_value(out, json_object_get(fields, "winners"));
+    char *text = text_end(&builder);
+    result_put_text(fields, "text", text);
+    free(text);
+}
+
+static void free_run(struct run *run)
+{
+    struct search *self = (struct search *)run;
+    product_free(&self->product);
+    inquiry_free(self->inquiry);
+    for (int agent = 0; agent < self->goals.count; agent++)
+        sentence_free(self->goals.items[agent]);
+    free(self->goals.items);
+    json_decref(self->answer);
+    free(self);
+}
+
+struct run *pure_nash_start(struct atlas *atlas, sentence_list goals)
+{
+    static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run};
+    struct search *self = memory_new(1, sizeof(*self));
+    *self = (struct search){{.type = &type},
+                            inquiry_new(atlas, &(struct logic_options){"auto", MEMORY_PERFECT}),
+                            goals};
+    return &self->run;
+}

@@ -1,0 +1,87 @@
+/* The run behind `why`: the game solved for a coalition, and one play in which both sides do their
+ * best. */
+#include "entente/solve/play.h"
+
+enum { MOST_MOVES = 1000, MOVES_AFTER_BLOCK = 20 };
+
+struct explanation {
+    struct run run;
+    struct play *play;
+    json_t *findings;
+};
+
+static void add_once(json_t *agents, const json_t *move)
+{
+    json_t *agent = json_object_get(move, "agent");
+    for (size_t i = 0; i < json_array_size(agents); i++)
+        if (json_equal(json_array_get(agents, i), agent))
+            return;
+    json_array_append(agents, agent);
+}
+
+/* Blockers turn down a move that would win. The other opponents who have a choice need not have let
+ * the play get so far, which is to say that hiring the blockers may not be enough. */
+static void name_opponents(json_t *findings)
+{
+    const json_t *moves = json_object_get(findings, "moves");
+    json_t *blockers = json_array();
+    json_t *others = json_array();
+    for (size_t i = 0; !result_get_flag(findings, "winning") && i < json_array_size(moves); i++) {
+        const json_t *move = json_array_get(moves, i);
+        if (result_has(move, "instead"))
+            add_once(blockers, move);
+        else if (json_array_size(blockers) == 0 && !result_get_flag(move, "member") &&
+                 !result_get_flag(move, "forced"))
+            add_once(others, move);
+    }
+    result_put(findings, "blockers", blockers);
+    result_put(findings, "other_choosers", others);
+}
+
+static bool step(struct run *run)
+{
+    static const char *const from_start[] = {"coalition", "winning", "within", "cost"};
+    static const char *const from_end[] = {"moves", "state", "repeats", "facts",
+                                           "mover", "stays", "broken"};
+    struct explanation *self = (struct explanation *)run;
+    if (!play_prepare(self->play))
+        return false;
+    json_t *report = json_object();
+    play_report(self->play, report);
+    for (int i = 0; i < COUNT_OF(from_start); i++)
+        json_object_set(self->findings, from_start[i], json_object_get(report, from_start[i]));
+    for (int left = MOST_MOVES; left > 0 && play_state(self->play) == PLAY_GOING; left--) {
+        if (left > MOVES_AFTER_BLOCK && play_can_block(self->play))
+            left = MOVES_AFTER_BLOCK;
+        play_move(self->play, play_advice(self->play));
+    }
+    play_report(self->play, report);
+    for (int i = 0; i < COUNT_OF(from_end); i++)
+        json_object_set(self->findings, from_end[i], json_object_get(report, from_end[i]));
+    name_opponents(self->findings);
+    json_decref(report);
+    return true;
+}
+
+static void report(const struct run *run, json_t *result)
+{
+    result_put(result, "winning", json_null());
+    json_object_update(result, ((const struct explanation *)run)->findings);
+}
+
+static void free_explanation(struct run *run)
+{
+    struct explanation *self = (struct explanation *)run;
+    play_free(self->play);
+    json_decref(self->findings);
+    free(self);
+}
+
+struct run *explanation_start(struct play *play)
+{
+    static const char *const no_events[] = {NULL};
+    static const struct run_type type = {no_events, step, report, NULL, free_explanation};
+    struct explanation *self = memory_new(1, sizeof(*self));
+    *self = (struct explanation){{.type = &type}, play, json_object()};
+    return &self->run;
+}

@@ -1,0 +1,163 @@
+/* Plays and states that show why a sentence holds or fails. */
+#include "entente/game/stepper.h"
+#include "model_checker.h"
+
+enum { MOST_STEPS = 2000, MOST_LEGS = 20 };
+
+struct evidence evidence_new(struct inquiry *inquiry)
+{
+    struct space *space = inquiry->space;
+    const int mark = space_mark(space);
+    const region failing =
+        region_minus(space, inquiry->picked, inquiry->values[inquiry->sentence->root]);
+    const struct evidence evidence = {
+        inquiry, inquiry->picked ? inquiry->sentence->root : -1,
+        inquiry->picked ? region_pick(space, failing ? failing : inquiry->picked) : NULL,
+        .legs = json_array()};
+    space_release(space, mark);
+    return evidence;
+}
+
+void evidence_free(struct evidence *self)
+{
+    match_free(self->match);
+    free(self->state);
+    json_decref(self->legs);
+}
+
+static bool holds_here(const struct evidence *self, int clause)
+{
+    return region_has(self->inquiry->space, self->inquiry->values[clause], self->state);
+}
+
+/* A part that a play or a state can show, and that decides the clause here; or -1. */
+static int find_showable(const struct evidence *self, int number)
+{
+    const struct inquiry *inquiry = self->inquiry;
+    const struct clause *clause = sentence_at(inquiry->sentence, number);
+    if (clause->form == FORM_ATOM || clause->is_path || !inquiry->settled[number])
+        return -1;
+    if (clause->form <= FORM_IFF) {
+        int found = -1;
+        for (int i = 0; i < 2 && found < 0 && (i ? clause->right : clause->left) >= 0; i++) {
+            const int operand = i ? clause->right : clause->left;
+            if (clause->form == FORM_NOT || clause->form == FORM_IFF ||
+                holds_here(self, operand) == holds_here(self, number))
+                found = find_showable(self, operand);
+        }
+        return found;
+    }
+    if (clause->has_strategies && inquiry->options.memory != MEMORY_PERFECT)
+        return -1;
+    if (clause->form >= FORM_EVERYBODY_KNOWS)
+        return holds_here(self, number) ? -1 : number;
+    struct wager wager;
+    const bool is_game = wager_of(inquiry, number, &wager) && wager.has_path;
+    lineup_free(&wager.order);
+    return is_game && (clause->form != FORM_SOME || holds_here(self, number)) ? number : -1;
+}
+
+static json_t *add_leg(const struct evidence *self)
+{
+    json_t *leg = json_pack(
+        "{so}", "claim",
+        describe_claim(self->inquiry->sentence, self->clause, holds_here(self, self->clause)));
+    json_array_append_new(self->legs, leg);
+    return leg;
+}
+
+static void move_to(struct evidence *self, const uint64_t *state, int clause)
+{
+    uint64_t *copy = memory_copy(state, self->inquiry->model->game.state_words, sizeof(*state));
+    free(self->state);
+    self->state = copy;
+    self->clause = json_array_size(self->legs) < MOST_LEGS ? clause : -1;
+}
+
+/* A state that cannot be ruled out, and where the operand fails. */
+static void show_ignorance(struct evidence *self)
+{
+    struct inquiry *inquiry = self->inquiry;
+    struct space *space = inquiry->space;
+    const struct clause *clause = sentence_at(inquiry->sentence, self->clause);
+    region others = inquiry->universe;
+    if (clause->form != FORM_OUGHT)
+        others = knowledge_confusable(space, others, clause,
+                                      space_adopt(space, space->ops->single(space, self->state)));
+    SET_EACH(agent, clause->agents)
+        others = clause->form == FORM_OUGHT
+                     ? region_and(space, others,
+                                  region_where(space, inquiry->model->agents.items[agent].green))
+                     : others;
+    others = region_minus(space, others, inquiry->values[clause->left]);
+    if (watchdog_poll())
+        return;
+    uint64_t *other = region_pick(space, others);
+    struct stepper *stepper = stepper_new(inquiry->model);
+    json_t *leg = add_leg(self);
+    stepper_visit(stepper, other);
+    result_put(leg, "start", model_describe_state(inquiry->model, other, NULL));
+    result_put(leg, "differences", model_describe_state(inquiry->model, other, self->state));
+    result_put(leg, "start_facts", describe_facts(stepper));
+    result_put(leg, "moves", json_array());
+    result_put_text(leg, "state", clause->form == FORM_OUGHT ? "green" : "possible");
+    move_to(self, other, clause->left);
+    stepper_free(stepper);
+    free(other);
+}
+
+/* The formula of states that a single temporal operator has come to, or -1. */
+static int operand_reached(const struct evidence *self)
+{
+    const struct sentence *sentence = self->inquiry->sentence;
+    struct wager wager;
+    wager_of(self->inquiry, self->clause, &wager);
+    lineup_free(&wager.order);
+    const struct clause *path = sentence_at(sentence, wager.path);
+    while (path->form == FORM_NOT && path->is_path)
+        path = sentence_at(sentence, path->left);
+    if (path->form < FORM_NEXT || path->form > FORM_RELEASE || !match_is_decided(self->match))
+        return -1;
+    return path->form == FORM_NEXT ? path->left : path->right;
+}
+
+static void play_on(struct evidence *self)
+{
+    struct match *match = self->match;
+    if (match_mover(match) != MATCH_OVER && !match_repeats_since(match, 0) &&
+        match_length(match) < MOST_STEPS) {
+        const int advice = match_advice(match);
+        if (!watchdog_poll())
+            match_decide(match, advice);
+        return;
+    }
+    json_t *leg = add_leg(self);
+    match_report(match, leg);
+    static const char *const needless[] = {"mover", "chosen", "choices", "winning"};
+    for (int i = 0; i < COUNT_OF(needless); i++)
+        json_object_del(leg, needless[i]);
+    const struct clause *clause = sentence_at(self->inquiry->sentence, self->clause);
+    if (match_is_decided(match) && (clause->form == FORM_SOME || clause->is_dual))
+        result_put_text(leg, "state", "reached");
+    move_to(self, match_state(match), operand_reached(self));
+    match_free(match);
+    self->match = NULL;
+}
+
+bool evidence_step(struct evidence *self)
+{
+    const int mark = space_mark(self->inquiry->space);
+    if (!self->match && self->clause >= 0)
+        self->clause = find_showable(self, self->clause);
+    if (self->match && match_prepare(self->match)) {
+        play_on(self);
+    } else if (!self->match && self->clause >= 0 &&
+               sentence_at(self->inquiry->sentence, self->clause)->form >= FORM_EVERYBODY_KNOWS) {
+        show_ignorance(self);
+    } else if (!self->match && self->clause >= 0) {
+        self->match = match_new(self->inquiry, self->clause, self->state);
+        self->clause = self->match || watchdog_poll() ? self->clause : -1;
+    }
+    space_release(self->inquiry->space, mark);
+    return self->clause < 0;
+}

@@ -1,0 +1,281 @@
+/* The runs of `holds` and `reachable`, and of `check` and `why` on a model. */
+#include "model_checker.h"
+
+struct hearing {
+    struct run run;
+    struct inquiry *inquiry;
+    struct sentence *own;
+    LIST(const struct sentence *) sentences;
+    bool is_table, wants_evidence, hides_witness;
+    struct set *barricade;
+    json_t *coalition; /* of a goal */
+    json_t *states;
+    json_t *verdicts; /* with each one's formula and method */
+    struct evidence evidence;
+};
+
+static const char *const EVENT_KINDS[] = {"reach", "subformula", "verdict", "state", "move", NULL};
+
+static void tell_subformula(struct hearing *self)
+{
+    const struct inquiry *inquiry = self->inquiry;
+    const struct clause *clause = sentence_at(inquiry->sentence, inquiry->latest);
+    if (!inquiry->is_ready || clause->end == 0 || self->run.trace_limit == 0 ||
+        inquiry->method >= BY_HISTORY_TREE)
+        return;
+    const int mark = space_mark(inquiry->space);
+    const region value = inquiry->values[inquiry->latest];
+    json_t *count = region_count(
+        inquiry->space,
+        clause->is_dual ? region_minus(inquiry->space, inquiry->universe, value) : value);
+    json_t *claim = describe_claim(inquiry->sentence, inquiry->latest, !clause->is_dual);
+    run_tell(&self->run, "subformula",
+             json_pack("{sOso}", "states", count, "text",
+                       json_sprintf("%s in %s of %s states", json_string_value(claim),
+                                    json_string_value(count), json_string_value(self->states))));
+    json_decref(claim);
+    json_decref(count);
+    space_release(inquiry->space, mark);
+}
+
+static void tell_leg(struct hearing *self, const json_t *leg)
+{
+    json_t *values = json_deep_copy(json_object_get(leg, "start"));
+    const json_t *moves = json_object_get(leg, "moves");
+    const bool jumps = result_has(leg, "differences");
+    run_tell(
+        &self->run, "state",
+        json_pack("{sOsOsoso}", "claim", json_object_get(leg, "claim"), "facts",
+                  json_object_get(leg, "start_facts"), "values", json_copy(values), "text",
+                  json_sprintf("%s, %s", result_get_text(leg, "claim"),
+                               jumps ? "because of another state" : "as a play from here shows")));
+    for (size_t i = 0; i < json_array_size(moves); i++) {
+        json_t *move = json_copy(json_array_get(moves, i));
+        struct text_builder builder;
+        write_move(text_begin(&builder), move);
+        char *text = text_end(&builder);
+        json_object_update(values, json_object_get(move, "changes"));
+        json_object_del(move, "number");
+        json_object_set(move, "claim", json_object_get(leg, "claim"));
+        result_put_number(move, "step", (double)i + 1);
+        result_put(move, "values", json_copy(values));
+        result_put_text(move, "text", text);
+        run_tell(&self->run, "move", move);
+        free(text);
+    }
+    json_decref(values);
+}
+
+static void give_verdict(struct hearing *self)
+{
+    const struct inquiry *inquiry = self->inquiry;
+    json_t *verdict = json_pack("{sosbss}", "formula", result_text(inquiry->sentence->text),
+                                "holds", inquiry->holds, "method", inquiry_method(inquiry));
+    json_array_append_new(self->verdicts, json_copy(verdict));
+    result_put(verdict, "text",
+               json_sprintf("%s %s at the start", result_get_text(verdict, "formula"),
+                            inquiry->holds ? "holds" : "fails"));
+    run_tell(&self->run, "verdict", verdict);
+}
+
+/* Why the formula in hand gets no verdict, or NULL. What is wrong with the game is no such reason,
+ * and nor is a limit that the user set. */
+static const char *refusal_of(const struct inquiry *inquiry)
+{
+    if (!inquiry->is_ready || (!inquiry->starts && !inquiry->as_mcmas))
+        return NULL;
+    if (inquiry->sentence->refusal)
+        return inquiry->sentence->refusal;
+    return watchdog_poll() == STOP_SIZE ? watchdog_reason() : inquiry->failure;
+}
+
+/* Returns whether that was the last formula. */
+static bool pass_over(struct hearing *self, const char *refusal)
+{
+    const int next = (int)json_array_size(self->verdicts) + 1;
+    json_t *verdict = json_pack("{sosnsnso}", "formula", result_text(self->inquiry->sentence->text),
+                                "holds", "method", "reason", result_text(refusal));
+    json_array_append_new(self->verdicts, json_copy(verdict));
+    result_put(verdict, "text",
+               json_sprintf("%s is refused: %s", result_get_text(verdict, "formula"),
+                            result_get_text(verdict, "reason")));
+    run_tell(&self->run, "verdict", verdict);
+    if (watchdog_poll() == STOP_SIZE)
+        watchdog_pardon();
+    self->inquiry->failure = NULL;
+    if (next < self->sentences.count)
+        inquiry_ask(self->inquiry, self->sentences.items[next]);
+    return next == self->sentences.count;
+}
+
+static bool show(struct hearing *self)
+{
+    const size_t legs = json_array_size(self->evidence.legs);
+    const bool done = evidence_step(&self->evidence);
+    if (json_array_size(self->evidence.legs) > legs)
+        tell_leg(self, json_array_get(self->evidence.legs, legs));
+    return done;
+}
+
+static bool step(struct run *run)
+{
+    struct hearing *self = (struct hearing *)run;
+    struct inquiry *inquiry = self->inquiry;
+    if (self->evidence.inquiry)
+        return show(self);
+    const bool done = inquiry_step(inquiry);
+    const char *refusal = self->is_table ? refusal_of(inquiry) : NULL;
+    if (refusal)
+        return pass_over(self, refusal);
+    if (inquiry->space && !self->states) {
+        self->states = region_count(inquiry->space, inquiry->space->all);
+        run_tell(&self->run, "reach",
+                 json_pack("{sOso}", "states", self->states, "text",
+                           json_sprintf("%s states can be reached (%s engine)",
+                                        json_string_value(self->states), inquiry_engine(inquiry))));
+    }
+    if (inquiry->latest >= 0)
+        tell_subformula(self);
+    if (!done || inquiry->failure || self->sentences.count == 0)
+        return done;
+    const bool shows = self->wants_evidence && !(self->hides_witness && inquiry->holds);
+    if (self->coalition && !inquiry->holds && !self->barricade)
+        self->barricade = inquiry_barricade(inquiry);
+    const struct evidence evidence = shows ? evidence_new(inquiry) : self->evidence;
+    if (watchdog_poll()) {
+        evidence_free(&(struct evidence){.state = evidence.state, .legs = evidence.legs});
+        return false;
+    }
+    self->evidence = evidence;
+    give_verdict(self);
+    const int next = (int)json_array_size(self->verdicts);
+    if (next < self->sentences.count)
+        inquiry_ask(inquiry, self->sentences.items[next]);
+    return next == self->sentences.count && !shows;
+}
+
+static void report_blockers(json_t *result)
+{
+    const json_t *moves = json_object_get(result, "moves");
+    struct names blockers = {0};
+    for (size_t i = 0; i < json_array_size(moves); i++) {
+        const char *agent = NULL;
+        const json_t *action = NULL;
+        json_object_foreach(json_object_get(json_array_get(moves, i), "instead"), agent, action)
+            names_intern(&blockers, agent);
+    }
+    result_put(result, "blockers", result_names(&blockers));
+    names_free(&blockers);
+}
+
+static void report_single(const struct hearing *self, json_t *result)
+{
+    json_t *verdict = json_array_get(self->verdicts, 0);
+    json_t *holds = verdict ? json_object_get(verdict, "holds") : json_null();
+    if (self->coalition) {
+        json_object_update(result, json_array_get(self->evidence.legs, 0));
+        json_object_set(result, "coalition", self->coalition);
+        json_object_set(result, "winning", holds);
+        result_put_text(result, "decided_by", inquiry_engine(self->inquiry));
+        if (self->barricade)
+            result_put(result, "barricade",
+                       result_members(&self->inquiry->model->agent_names, self->barricade));
+        if (self->wants_evidence)
+            report_blockers(result);
+        return;
+    }
+    result_put_text(result, "formula", self->sentences.items[0]->text);
+    json_object_set(result, "holds", holds);
+    json_object_update(result, verdict);
+    if (json_array_size(self->evidence.legs) > 0)
+        result_put(result, json_is_true(holds) ? "witness" : "counterexample",
+                   json_deep_copy(self->evidence.legs));
+    if (verdict && self->wants_evidence)
+        json_object_set(result, "strategies", self->inquiry->strategies);
+}
+
+static void report(const struct run *run, json_t *result)
+{
+    const struct hearing *self = (const struct hearing *)run;
+    json_t *verdicts = json_array();
+    for (size_t i = 0; i < json_array_size(self->verdicts); i++)
+        json_array_append(verdicts, json_object_get(json_array_get(self->verdicts, i), "holds"));
+    if (self->is_table) {
+        json_object_set(result, "verdicts", verdicts);
+        result_put(result, "formulas", json_deep_copy(self->verdicts));
+    } else if (self->sentences.count > 0) {
+        report_single(self, result);
+    }
+    json_decref(verdicts);
+    json_object_set(result, "states", self->states ? self->states : json_null());
+    result_put_text(result, "engine", inquiry_engine(self->inquiry));
+    if (self->inquiry->failure)
+        result_put_text(result, "failure", self->inquiry->failure);
+    if (inquiry_fault(self->inquiry))
+        result_put(result, "fault", result_error(inquiry_fault(self->inquiry)));
+    inquiry_report_warnings(self->inquiry, result);
+}
+
+static void free_run(struct run *run)
+{
+    struct hearing *self = (struct hearing *)run;
+    evidence_free(&self->evidence);
+    inquiry_free(self->inquiry);
+    sentence_free(self->own);
+    free(self->sentences.items);
+    free(self->barricade);
+    json_decref(self->coalition);
+    json_decref(self->states);
+    json_decref(self->verdicts);
+    free(self);
+}
+
+static void set_scene(const struct run *run, json_t *scene)
+{
+    if (((const struct hearing *)run)->wants_evidence)
+        result_put_text(scene, "shows", "evidence");
+}
+
+static struct hearing *hearing_new(struct atlas *atlas, struct sentence *own,
+                                   const struct logic_options *options, bool evidence)
+{
+    static const struct run_type type = {EVENT_KINDS, step, report, NULL, free_run, set_scene};
+    struct hearing *self = memory_new(1, sizeof(*self));
+    *self = (struct hearing){{.type = &type},
+                             inquiry_new(atlas, options),
+                             own,
+                             .wants_evidence = evidence,
+                             .verdicts = json_array()};
+    if (own)
+        LIST_PUSH(self->sentences, own);
+    return self;
+}
+
+struct run *reachable_start(struct atlas *atlas, const char *engine)
+{
+    return &hearing_new(atlas, NULL, &(struct logic_options){engine, MEMORY_PERFECT}, false)->run;
+}
+
+struct run *holds_start(struct atlas *atlas, struct sentence *sentence, int number,
+                        const struct logic_options *options, enum showing showing)
+{
+    const sentence_list *own = &atlas_model(atlas)->sentences;
+    struct hearing *self = hearing_new(atlas, sentence, options, showing && (sentence || number));
+    self->hides_witness = showing == SHOW_COUNTEREXAMPLES;
+    self->is_table = !sentence && !number;
+    for (int i = 0; !sentence && i < own->count; i++)
+        if (self->is_table || i + 1 == number)
+            LIST_PUSH(self->sentences, own->items[i]);
+    inquiry_ask(self->inquiry, self->sentences.count ? self->sentences.items[0] : NULL);
+    return &self->run;
+}
+
+struct run *goal_start(struct atlas *atlas, struct sentence *goal, const struct set *coalition,
+                       const char *engine, bool evidence)
+{
+    struct hearing *self =
+        hearing_new(atlas, goal, &(struct logic_options){engine, MEMORY_PERFECT}, evidence);
+    self->coalition = result_members(&atlas_model(atlas)->agent_names, coalition);
+    inquiry_ask_goal(self->inquiry, goal, coalition);
+    return &self->run;
+}

@@ -1,0 +1,53 @@
+/* The inside of a match. */
+#ifndef ENTENTE_LOGIC_MATCH_H
+#define ENTENTE_LOGIC_MATCH_H
+
+#include "entente/game/stepper.h"
+#include "model_checker.h"
+
+enum side { OURS, THEIRS };
+
+struct turn {
+    uint64_t *state;
+    int memory;   /* the objective's state */
+    int *actions; /* -1 until they are chosen */
+};
+
+struct match {
+    struct inquiry *inquiry;
+    struct space *space;
+    int clause;
+    struct wager wager;
+    lineup friendly; /* the same choosers, all on one side */
+    region stuck, ends;
+    bool needs_hope;
+    struct objective *objectives[2];
+    struct victory *wins[2], *hopes[2]; /* a hope is what a side could do with everyone's help */
+    struct stepper *stepper;
+    LIST(struct turn) turns;
+    const struct edge *edge; /* that the last turn takes */
+    int chooser;
+    int_list choices;
+};
+
+static inline const struct turn *match_now(const struct match *self)
+{
+    return &self->turns.items[self->turns.count - 1];
+}
+
+static inline bool match_goes_on(const struct match *self)
+{
+    return self->edge && self->edge->target >= 0;
+}
+
+/* Whether, after a choice, the side of a victory can still step `nearer` to its win, or else keep
+ * it. Only from a state that is won can it get nearer. */
+bool match_serves(const struct match *self, int choice, const struct victory *victory, bool nearer);
+
+/* Whether everyone must wait. The state then repeats, and the play is not followed. */
+bool match_is_at_rest(const struct match *self);
+
+/* The latest step that began as the next is about to, or -1. */
+int match_repeated_step(const struct match *self);
+
+#endif

@@ -1,0 +1,367 @@
+/* Getting a model ready, and asking it sentences. */
+#include "model_checker.h"
+
+#include <assert.h>
+
+#include "entente/base/guard.h"
+
+struct inquiry *inquiry_new(struct atlas *atlas, const struct logic_options *options)
+{
+    struct inquiry *self = memory_new(1, sizeof(*self));
+    *self =
+        (struct inquiry){atlas_keep(atlas), atlas_model(atlas), *options, .warnings = json_array()};
+    self->options.engine = text_equal(options->engine, "symbolic")   ? "symbolic"
+                           : text_equal(options->engine, "explicit") ? "explicit"
+                                                                     : "auto";
+    self->fairness.constraints = memory_new(self->model->fairness.count, sizeof(region));
+    if (text_equal(self->options.engine, "auto"))
+        self->race = inquiry_race_new(atlas, self->options);
+    return self;
+}
+
+static void drop_unfinished(struct inquiry *self)
+{
+    victory_free(self->unfinished.victory);
+    objective_free(self->unfinished.objective);
+    self->unfinished = (struct unfinished){0};
+}
+
+region inquiry_win(struct inquiry *self, int purpose, struct objective *objective,
+                   struct stance stance, bool remembers)
+{
+    if (!objective || watchdog_poll()) {
+        objective_free(objective);
+        return victory_region(NULL, stance);
+    }
+    struct unfinished *game = &self->unfinished;
+    if (game->victory && game->purpose == purpose) {
+        objective_free(objective);
+        victory_go_on(game->victory, stance);
+    } else {
+        drop_unfinished(self);
+        *game = (struct unfinished){.purpose = purpose,
+                                    .objective = objective,
+                                    .victory = victory_new(objective, stance, remembers)};
+    }
+    if (watchdog_poll())
+        return REGION_EMPTY;
+    const region won = region_or(self->space, game->victory->won[0], REGION_EMPTY);
+    if (remembers) {
+        const struct unfinished older = {.objective = self->objective, .victory = self->victory};
+        self->objective = game->objective;
+        self->victory = game->victory;
+        *game = older;
+    }
+    drop_unfinished(self);
+    return won;
+}
+
+static void take_up(struct inquiry *self, const struct sentence *sentence)
+{
+    drop_unfinished(self);
+    region_free_slots(self->space, self->values, self->clause_count);
+    DISCARD(free, self->settled);
+    DISCARD(json_decref, self->strategies);
+    self->sentence = sentence;
+    self->clause_count = sentence ? sentence->clauses.count : 0;
+    self->values = sentence ? memory_new(self->clause_count, sizeof(region)) : NULL;
+    self->settled = sentence ? memory_new(self->clause_count, sizeof(bool)) : NULL;
+    self->strategies = NULL;
+    self->method = BY_FIXPOINTS;
+    self->failure = NULL;
+}
+
+void inquiry_free(struct inquiry *self)
+{
+    if (!self)
+        return;
+    inquiry_race_free(self->race);
+    take_up(self, NULL);
+    region_free_slots(self->space, self->fairness.constraints, self->model->fairness.count);
+    region_store(self->space, &self->universe, REGION_EMPTY);
+    region_store(self->space, &self->starts, REGION_EMPTY);
+    region_store(self->space, &self->picked, REGION_EMPTY);
+    region_store(self->space, &self->dead, REGION_EMPTY);
+    region_store(self->space, &self->voids, REGION_EMPTY);
+    json_decref(self->warnings);
+    tracing_free(self->tracing);
+    victory_free(self->victory);
+    objective_free(self->objective);
+    error_clear(&self->fault);
+    atlas_release(self->atlas);
+    free(self);
+}
+
+void inquiry_ask(struct inquiry *self, const struct sentence *sentence)
+{
+    const bool as_mcmas = sentence && sentence->is_mcmas;
+    assert(!self->is_ready || as_mcmas == self->as_mcmas);
+    self->as_mcmas = as_mcmas;
+    self->asked = sentence;
+    if (sentence && sentence->warning)
+        inquiry_warn(self, result_text(sentence->warning));
+    if (self->is_ready)
+        take_up(self, sentence);
+    if (self->race)
+        inquiry_ask(inquiry_race_reopen(self->race), sentence);
+}
+
+void inquiry_ask_goal(struct inquiry *self, struct sentence *goal, const struct set *coalition)
+{
+    set_assign(goal->clauses.items[goal->root].agents, coalition);
+    if (self->asked != goal) {
+        inquiry_ask(self, goal);
+        return;
+    }
+    if (self->is_ready) {
+        self->settled[goal->root] = false;
+        drop_unfinished(self);
+    }
+    if (self->race)
+        inquiry_ask_goal(inquiry_race_reopen(self->race), goal, coalition);
+}
+
+void inquiry_warn(struct inquiry *self, json_t *warning)
+{
+    bool is_new = !watchdog_poll();
+    for (size_t i = 0; i < json_array_size(self->warnings); i++)
+        is_new &= !json_equal(json_array_get(self->warnings, i), warning);
+    if (is_new)
+        json_array_append(self->warnings, warning);
+    json_decref(warning);
+}
+
+static void warn_of_deadlocks(struct inquiry *self, region dead)
+{
+    json_t *count = region_count(self->space, dead);
+    uint64_t *state = region_pick(self->space, dead);
+    json_t *values = model_describe_state(self->model, state, NULL);
+    struct text_builder builder;
+    write_values(text_begin(&builder), values);
+    char *example = text_end(&builder);
+    const bool is_one = text_equal(json_string_value(count), "1");
+    inquiry_warn(self, json_sprintf("deadlock: %s reachable state%s no successor%s %s",
+                                    json_string_value(count), is_one ? " has" : "s have",
+                                    is_one ? ":" : ", such as", example));
+    free(example);
+    json_decref(values);
+    free(state);
+    json_decref(count);
+}
+
+/* The states from which some play goes on for ever and is fair, if it may stay at the `ends`. */
+static region find_plays(struct inquiry *self, const struct fairness *fairness, region ends)
+{
+    enum { ANY_PLAYS = -1, FAIR_PLAYS = -2 };
+    struct space *space = self->space;
+    lineup anyone = lineup_of(space->model, NULL);
+    struct objective *any_play = objective_new(space, space->all);
+    objective_add_edge(any_play, space->all, fairness->count ? TARGET_WON : 0, 0);
+    objective_end_state(any_play);
+    const region found =
+        inquiry_win(self, fairness->count ? FAIR_PLAYS : ANY_PLAYS,
+                    objective_simplify(objective_with_fairness(any_play, fairness, false)),
+                    (struct stance){.order = &anyone, .spoils = true, .ends = ends}, false);
+    lineup_free(&anyone);
+    return found;
+}
+
+/* A play stops where some agent has no action. If instead all steps overflow, nobody may win by
+ * having led it there; unless every play of the model ends so, as with a clock that runs out. */
+static void find_dead_ends(struct inquiry *self)
+{
+    struct space *space = self->space;
+    lineup anyone = lineup_of(self->model, NULL);
+    const region stopped =
+        region_minus(space, space->all, region_where(space, lineup_able(self->model, &anyone)));
+    lineup_free(&anyone);
+    const region dead =
+        space->lost_line
+            ? region_minus(space, space->all, region_before(space, space->all, space->all))
+            : stopped;
+    if (dead && !self->model->may_end && !watchdog_poll())
+        warn_of_deadlocks(self, dead);
+    if (space->lost_line)
+        inquiry_warn(self, json_sprintf("overflow: line %d can give a variable a value outside its "
+                                        "range, and then that successor is lost",
+                                        space->lost_line));
+    if (self->as_mcmas)
+        return;
+    region voids = region_minus(space, dead, stopped);
+    if (voids && !self->model->is_committed &&
+        !region_and(space, space->starts, find_plays(self, &(struct fairness){0}, stopped)))
+        voids = REGION_EMPTY;
+    region_store(space, &self->dead, dead);
+    region_store(space, &self->voids, voids);
+}
+
+static void find_universe(struct inquiry *self)
+{
+    struct space *space = self->space;
+    const struct fairness fairness = {self->fairness.constraints, self->constraints_found};
+    const region fair = fairness.count ? find_plays(self, &fairness, self->dead) : space->all;
+    region_store(space, &self->starts, region_and(space, space->starts, fair));
+    if (watchdog_poll())
+        return;
+    if (!self->starts && (self->as_mcmas || !self->asked))
+        inquiry_warn(
+            self,
+            json_string(space->starts
+                            ? "no start begins a fair path, so every formula of the file holds"
+                            : "there is no start, so every formula of the file holds"));
+    region_store(space, &self->universe, fair);
+    self->fairness = fairness;
+    self->is_ready = true;
+    take_up(self, self->asked);
+}
+
+/* The constraints themselves are decided without fairness. */
+static void prepare(struct inquiry *self)
+{
+    if (!self->universe) {
+        find_dead_ends(self);
+        if (watchdog_poll())
+            return;
+        region_store(self->space, &self->universe, self->space->all);
+    }
+    if (self->constraints_found == self->model->fairness.count) {
+        find_universe(self);
+        return;
+    }
+    const struct sentence *constraint = self->model->fairness.items[self->constraints_found];
+    if (self->sentence != constraint)
+        take_up(self, constraint);
+    if (inquiry_settle(self, constraint->root, true))
+        region_store(self->space, &self->fairness.constraints[self->constraints_found++],
+                     self->values[constraint->root]);
+}
+
+bool inquiry_needs_hope(const struct inquiry *self)
+{
+    return !self->as_mcmas && (self->fairness.count > 0 || self->space->lost_line);
+}
+
+static const char *why_no_start(const struct inquiry *self)
+{
+    if (!self->space->starts)
+        return "the game has no start: no state meets its conditions for one";
+    return self->model->is_committed ? "no start begins a fair play that keeps to the strategy"
+                                     : "no start of the game begins a fair play";
+}
+
+/* Where the start may be picked, a claim that someone can do something needs only one start. Any
+ * other claim, and so any denial of such a one, is about them all. */
+static void judge(struct inquiry *self)
+{
+    const region value = self->values[self->sentence->root];
+    const enum form form = sentence_at(self->sentence, self->sentence->root)->form;
+    const bool picks =
+        self->model->picks_start && (form == FORM_CAN || form == FORM_SOME || form == FORM_EXISTS);
+    const region good = picks ? region_and(self->space, self->starts, value) : REGION_EMPTY;
+    region_store(self->space, &self->picked, good ? good : self->starts);
+    self->holds = !region_minus(self->space, self->picked, value);
+}
+
+bool inquiry_step(struct inquiry *self)
+{
+    return (self->race ? inquiry_race_step : inquiry_step_alone)(self);
+}
+
+bool inquiry_step_alone(struct inquiry *self)
+{
+    self->latest = -1;
+    if (!self->space) {
+        self->space = atlas_prepare(self->atlas, self->options.engine);
+        return false;
+    }
+    if (self->space->lost_line == HAZARD_LINE) {
+        inquiry_trace_fault(self);
+        return self->failure;
+    }
+    if (self->is_ready && self->sentence && !self->starts && !self->as_mcmas) {
+        self->failure = why_no_start(self);
+        return true;
+    }
+    const int mark = space_mark(self->space);
+    bool done = false;
+    if (self->is_ready)
+        done = !self->sentence || inquiry_settle(self, self->sentence->root, false);
+    else
+        prepare(self);
+    if (done && self->sentence)
+        judge(self);
+    space_release(self->space, mark);
+    return (done && !watchdog_poll()) || self->failure;
+}
+
+bool inquiry_holds(const struct inquiry *self)
+{
+    return self->holds;
+}
+
+const char *inquiry_failure(const struct inquiry *self)
+{
+    return self->failure;
+}
+
+const struct error *inquiry_fault(const struct inquiry *self)
+{
+    return self->fault.message ? &self->fault : NULL;
+}
+
+static bool is_plain_reachability(const struct inquiry *self)
+{
+    const struct clause *path =
+        sentence_at(self->sentence, sentence_at(self->sentence, self->sentence->root)->left);
+    return self->model->takes_turns && self->fairness.count == 0 && path->form == FORM_UNTIL &&
+           !sentence_at(self->sentence, path->left)->is_path &&
+           !sentence_at(self->sentence, path->right)->is_path;
+}
+
+struct set *inquiry_barricade(const struct inquiry *self)
+{
+    if (!is_plain_reachability(self))
+        return NULL;
+    struct space *space = self->space;
+    const int root = self->sentence->root;
+    const region safe =
+        self->values[sentence_at(self->sentence, sentence_at(self->sentence, root)->left)->left];
+    const int mark = space_mark(space);
+    const region border =
+        region_before(space, self->values[root], region_minus(space, safe, self->values[root]));
+    struct set *owners = set_new(self->model->agents.count);
+    for (int agent = 0; border && agent < owners->size; agent++)
+        if (region_minus(space, border,
+                         region_where(space, self->model->agents.items[agent].allowed.items[0])))
+            set_add(owners, agent);
+    space_release(space, mark);
+    if (!watchdog_poll())
+        return owners;
+    free(owners);
+    return NULL;
+}
+
+const char *inquiry_engine(const struct inquiry *self)
+{
+    return self->space ? self->space->ops->name : NULL;
+}
+
+const char *inquiry_method(const struct inquiry *self)
+{
+    static const char *const names[] = {"fixpoints",     "automata",     "parity game",
+                                        "one-goal game", "history tree", "bounded memory"};
+    return names[self->method];
+}
+
+void inquiry_report_warnings(const struct inquiry *self, json_t *result)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (size_t i = 0; i < json_array_size(self->warnings); i++)
+        fprintf(out, "%s%s", i ? "; " : "", json_string_value(json_array_get(self->warnings, i)));
+    char *text = text_end(&builder);
+    result_put(result, "warnings", json_deep_copy(self->warnings));
+    if (*text)
+        result_put_text(result, "warning", text);
+    free(text);
+}

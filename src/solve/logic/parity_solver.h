@@ -1,0 +1,71 @@
+/* Where one side can win an objective, and how. */
+#ifndef ENTENTE_LOGIC_PARITY_SOLVER_H
+#define ENTENTE_LOGIC_PARITY_SOLVER_H
+
+#include "../automata/objective.h"
+
+/* The side is ours, or else it `spoils`: it is the other choosers, with the outcomes, and it wins
+ * where someone is stuck. Only a side that spoils all by itself may have a nondeterministic
+ * objective. */
+struct stance {
+    const lineup *order;
+    bool spoils;
+    region stuck;
+    region ends;     /* dead ends that count as repeating for ever */
+    bool needs_hope; /* we must choose so that some reply has an outcome in the universe */
+};
+
+/* One pass of a fixpoint: what was assumed of its priority, what came of that, and the passes
+ * within. */
+typedef LIST(struct pass) pass_list;
+
+struct pass {
+    region *assumed, *found; /* by the place of a state in its component */
+    pass_list inner;
+};
+
+struct component {
+    int_list states;
+    int lowest, highest; /* of the priorities within it; -1 if it has no cycle */
+    pass_list passes;
+};
+
+struct victory {
+    const struct objective *objective;
+    struct stance stance;
+    bool remembers;
+    region *won; /* by the objective's state */
+    int *component_of, *places;
+    LIST(struct component) components;
+    int solved; /* so many of those; the next keeps the outermost passes that it has finished */
+};
+
+/* The objective must outlive it. If it `remembers`, it can give targets. */
+struct victory *victory_new(const struct objective *objective, struct stance stance,
+                            bool remembers);
+
+/* Goes on from where the watchdog stopped it. The stance must be the same, if made anew. */
+void victory_go_on(struct victory *self, struct stance stance);
+void victory_free(struct victory *self);
+
+/* The states that are won from the objective's start, as a temporary. It takes over the objective,
+ * and if that is NULL tells the watchdog. */
+region victory_region(struct objective *objective, struct stance stance);
+
+/* Where a side steps to. Ours keeps every outcome `within`, and leaves one in `hope`. The side that
+ * spoils needs an outcome `within`, or else all of them in `hope`. */
+struct aim {
+    region within, hope;
+};
+
+/* The aim along an edge that gets the side nearer to winning from a state that is won. */
+struct aim victory_aim(const struct victory *self, int from, const struct edge *edge,
+                       const uint64_t *state);
+
+/* The aim along an edge that only keeps the win. */
+struct aim victory_safe_aim(const struct victory *self, const struct edge *edge);
+
+/* What the others must do to defeat an aim of ours, or to achieve theirs. It has temporaries. */
+struct threat victory_threat(const struct victory *self, struct aim aim);
+
+#endif

@@ -1,0 +1,298 @@
+/* The meaning of clauses, for strategies with perfect recall. */
+#include "model_checker.h"
+
+static bool heeds_bindings(const struct sentence *sentence, int number, const struct set *bound)
+{
+    const struct clause *clause = sentence_at(sentence, number);
+    if (!clause->has_strategies || set_is_empty(bound) || clause->form == FORM_OUTCOMES)
+        return clause->has_strategies && !set_is_empty(bound);
+    if (clause->form == FORM_BIND) {
+        struct set *rest = set_copy(bound);
+        set_subtract(rest, clause->agents);
+        const bool heeds = heeds_bindings(sentence, clause->left, rest);
+        free(rest);
+        return heeds;
+    }
+    return clause->left >= 0 &&
+           (clause->form < FORM_SOME || clause->form == FORM_EXISTS ||
+            clause->form == FORM_FORALL) &&
+           (heeds_bindings(sentence, clause->left, bound) ||
+            (clause->right >= 0 && heeds_bindings(sentence, clause->right, bound)));
+}
+
+bool clause_stands_alone(const struct sentence *sentence, int number, const struct set *bound)
+{
+    const struct clause *clause = sentence_at(sentence, number);
+    return clause->oldest_used >= clause->introduced_before &&
+           !heeds_bindings(sentence, number, bound);
+}
+
+static void add_chooser(lineup *order, bool ours, const struct set *agents)
+{
+    LIST_PUSH(*order, (struct chooser){ours});
+    SET_EACH(agent, agents)
+        LIST_PUSH(order->items[order->count - 1].agents, agent);
+}
+
+/* Each quantifier is a chooser of actions, step by step. Agents that are not bound come last,
+ * against us. */
+static bool one_goal(const struct inquiry *self, int number, struct wager *wager)
+{
+    const struct sentence *sentence = self->sentence;
+    const struct clause *clause = sentence_at(sentence, number);
+    struct set *bound = set_new(self->model->agents.count);
+    bool valid = true;
+    for (; clause->form >= FORM_EXISTS && clause->form <= FORM_BIND;
+         clause = sentence_at(sentence, number = clause->left)) {
+        const struct set *agents = sentence->strategies.items[clause->strategy].agents;
+        if (clause->form != FORM_BIND && !set_is_empty(agents))
+            add_chooser(&wager->order, clause->form == FORM_EXISTS, agents);
+        valid &= clause->form != FORM_BIND || !set_meets(bound, clause->agents);
+        if (clause->form == FORM_BIND)
+            set_unite(bound, clause->agents);
+    }
+    wager->has_path = clause->form == FORM_OUTCOMES;
+    wager->path = wager->has_path ? clause->left : number;
+    for (int agent = 0; agent < bound->size; agent++)
+        if (!set_has(bound, agent))
+            lineup_add(&wager->order, false, agent);
+    valid = valid && clause_stands_alone(sentence, wager->path, bound);
+    free(bound);
+    return valid;
+}
+
+bool wager_of(const struct inquiry *self, int number, struct wager *wager)
+{
+    const struct clause *clause = sentence_at(self->sentence, number);
+    *wager = (struct wager){.path = clause->left, .has_path = true};
+    if (clause->form != FORM_SOME && clause->form != FORM_CAN)
+        return clause->form >= FORM_OUTCOMES && clause->form <= FORM_BIND &&
+               one_goal(self, number, wager);
+    wager->order = lineup_of(self->model, clause->agents);
+    return true;
+}
+
+static struct objective *buchi_for(const struct inquiry *self, int path)
+{
+    return objective_of_path(
+        &(struct reading){self->space, self->universe, self->sentence, self->values}, path, false);
+}
+
+/* That a play must go on for ever is the constraint that always holds. */
+static struct objective *with_fairness(const struct inquiry *self, int path,
+                                       struct objective *objective, bool assumed)
+{
+    const struct fairness endless = {&(region){self->universe},
+                                     self->sentence->endless &&
+                                         sentence_at(self->sentence, path)->is_path};
+    return objective_simplify(objective_with_fairness(
+        objective, self->fairness.count ? &self->fairness : &endless, assumed));
+}
+
+struct objective *wager_objective(const struct inquiry *self, int number, const struct wager *wager)
+{
+    struct objective *objective = objective_determinize(buchi_for(self, wager->path));
+    if (sentence_at(self->sentence, number)->form == FORM_SOME)
+        return with_fairness(self, wager->path, objective_negate(objective), true);
+    if (self->as_mcmas)
+        return with_fairness(self, wager->path, objective, true);
+    /* A strategy that is handed over must leave the play fair after its goal is met, too. */
+    if (self->options.is_for_tactic && self->fairness.count > 0)
+        objective = objective_going_on(objective, self->dead);
+    return objective_keeping_fairness(objective, &self->fairness);
+}
+
+static region stuck_in(const struct inquiry *self, const lineup *order)
+{
+    return region_minus(self->space, self->universe,
+                        region_where(self->space, lineup_able(self->model, order)));
+}
+
+struct stance wager_stance(const struct inquiry *self, int number, const struct wager *wager)
+{
+    if (sentence_at(self->sentence, number)->form == FORM_SOME)
+        return (struct stance){.order = &wager->order, .ends = self->dead};
+    return (struct stance){.order = &wager->order,
+                           .stuck =
+                               region_or(self->space, stuck_in(self, &wager->order), self->voids),
+                           .ends = region_minus(self->space, self->dead, self->voids),
+                           .needs_hope = inquiry_needs_hope(self)};
+}
+
+static region some_path(struct inquiry *self, int path)
+{
+    lineup anyone = lineup_of(self->model, NULL);
+    const struct stance stance = {.order = &anyone, .spoils = true, .ends = self->dead};
+    const region found = inquiry_win(
+        self, path, with_fairness(self, path, buchi_for(self, path), false), stance, false);
+    lineup_free(&anyone);
+    return found;
+}
+
+/* The win is honest if some fair path has the goal, and it needs no help from fairness to win. */
+static void check_vacuity(struct inquiry *self, int number, struct stance stance, region won)
+{
+    struct space *space = self->space;
+    const struct clause *clause = sentence_at(self->sentence, number);
+    if (!won)
+        return;
+    struct objective *never = objective_new(space, self->universe);
+    objective_add_edge(never, self->universe, TARGET_LOST, 0);
+    objective_end_state(never);
+    region suspect = region_and(
+        space, won, victory_region(with_fairness(self, clause->left, never, true), stance));
+    if (!suspect)
+        return;
+    const region plainly =
+        victory_region(objective_determinize(buchi_for(self, clause->left)), stance);
+    if (region_minus(space, suspect, region_and(space, plainly, some_path(self, clause->left))))
+        inquiry_warn(
+            self,
+            json_sprintf("vacuous: in `%.*s` a coalition can win by making every outcome unfair",
+                         clause->end - clause->begin, self->sentence->text + clause->begin));
+}
+
+/* One temporal operator on formulas of states. */
+static bool is_simple(const struct sentence *sentence, int path)
+{
+    const struct clause *clause = sentence_at(sentence, path);
+    if (clause->form == FORM_NOT || !clause->is_path)
+        return !clause->is_path || is_simple(sentence, clause->left);
+    return clause->form >= FORM_NEXT && !sentence_at(sentence, clause->left)->is_path &&
+           (clause->right < 0 || !sentence_at(sentence, clause->right)->is_path);
+}
+
+static region play_wager(struct inquiry *self, int number, const struct wager *wager,
+                         bool everywhere)
+{
+    const enum form form = sentence_at(self->sentence, number)->form;
+    const enum method method = form > FORM_CAN                          ? BY_ONE_GOAL
+                               : is_simple(self->sentence, wager->path) ? BY_FIXPOINTS
+                               : form == FORM_CAN                       ? BY_PARITY_GAME
+                                                                        : BY_AUTOMATA;
+    self->method = method > self->method ? method : self->method;
+    if (!wager->has_path)
+        return self->values[wager->path];
+    if (form == FORM_SOME)
+        return some_path(self, wager->path);
+    const struct stance stance = wager_stance(self, number, wager);
+    struct objective *objective = wager_objective(self, number, wager);
+    const bool remembers =
+        self->options.is_for_tactic && self->is_ready && number == self->sentence->root;
+    const region won = inquiry_win(self, number, objective, stance, remembers);
+    if (form == FORM_CAN && self->fairness.count > 0 && self->as_mcmas)
+        check_vacuity(self, number, stance,
+                      everywhere ? won : region_and(self->space, won, self->starts));
+    return won;
+}
+
+enum { ALL_TOGETHER = -1, NOBODY = INT32_MAX };
+
+/* By what one of the agents sees. */
+static region seen_alike(struct space *space, const struct set *agents, int only, region states)
+{
+    struct set *variables = set_new(space->model->variables.count);
+    SET_EACH(agent, agents)
+        for (int i = 0; (only == ALL_TOGETHER || agent == only) &&
+                        i < space->model->agents.items[agent].seen.count;
+             i++)
+            set_add(variables, space->model->agents.items[agent].seen.items[i]);
+    const region alike =
+        states ? space_adopt(space, space->ops->alike(space, variables, states)) : REGION_EMPTY;
+    free(variables);
+    return alike;
+}
+
+region knowledge_confusable(struct space *space, region universe, const struct clause *clause,
+                            region states)
+{
+    if (clause->form == FORM_DISTRIBUTED)
+        return region_and(space, universe, seen_alike(space, clause->agents, ALL_TOGETHER, states));
+    if (clause->form == FORM_OUGHT) {
+        SET_EACH(agent, clause->agents)
+            states = region_and(space, states,
+                                region_where(space, space->model->agents.items[agent].green));
+        return region_and(space, universe, seen_alike(space, clause->agents, NOBODY, states));
+    }
+    region reached = REGION_EMPTY;
+    do {
+        region wider = reached;
+        SET_EACH(agent, clause->agents)
+            wider = region_or(
+                space, wider,
+                region_and(space, universe, seen_alike(space, clause->agents, agent, states)));
+        states = region_minus(space, wider, reached);
+        reached = wider;
+    } while (clause->form == FORM_COMMON && states && !watchdog_poll());
+    return reached;
+}
+
+region connective_value(struct space *space, region universe, const struct clause *clause,
+                        const region *values)
+{
+    const region left = values[clause->left];
+    const region right = clause->right >= 0 ? values[clause->right] : REGION_EMPTY;
+    if (clause->form >= FORM_EVERYBODY_KNOWS)
+        return region_minus(
+            space, universe,
+            knowledge_confusable(space, universe, clause, region_minus(space, universe, left)));
+    if (clause->form == FORM_AND || clause->form == FORM_OR)
+        return (clause->form == FORM_AND ? region_and : region_or)(space, left, right);
+    return region_minus(
+        space, universe,
+        region_or(space, region_minus(space, left, right), region_minus(space, right, left)));
+}
+
+static bool settle_operands(struct inquiry *self, const struct clause *clause, bool everywhere)
+{
+    return inquiry_settle(self, clause->left, everywhere) &&
+           (clause->right < 0 || inquiry_settle(self, clause->right, everywhere));
+}
+
+static bool find_value(struct inquiry *self, int number, bool everywhere, region *value)
+{
+    const struct clause *clause = sentence_at(self->sentence, number);
+    if (clause->form == FORM_ATOM && region_where(self->space, clause->hazard) &&
+        !watchdog_poll()) {
+        self->failure =
+            "in a state that can be reached, the formula has no meaning: an argument is "
+            "outside its sort, or it divides by zero. Guard that part, as in `x > 0 -> ...`";
+        return false;
+    }
+    if (clause->form == FORM_ATOM) {
+        *value =
+            region_and(self->space, self->universe, region_where(self->space, clause->expression));
+        return true;
+    }
+    if (clause->is_path)
+        return settle_operands(self, clause, true);
+    if (clause->form > FORM_IFF && clause->has_strategies && self->options.memory != MEMORY_PERFECT)
+        return settle_with_strategies(self, number, everywhere, value);
+    if (clause->form <= FORM_IFF || clause->form >= FORM_EVERYBODY_KNOWS) {
+        const bool ready = settle_operands(self, clause, everywhere || clause->form > FORM_IFF);
+        *value = ready ? connective_value(self->space, self->universe, clause, self->values)
+                       : REGION_EMPTY;
+        return ready;
+    }
+    struct wager wager;
+    const bool is_wager = wager_of(self, number, &wager);
+    const bool ready = is_wager && inquiry_settle(self, wager.path, true);
+    *value = ready ? play_wager(self, number, &wager, everywhere) : REGION_EMPTY;
+    lineup_free(&wager.order);
+    return is_wager ? ready : settle_with_strategies(self, number, everywhere, value);
+}
+
+bool inquiry_settle(struct inquiry *self, int number, bool everywhere)
+{
+    const struct clause *clause = sentence_at(self->sentence, number);
+    if (self->settled[number])
+        return true;
+    const int mark = space_mark(self->space);
+    region value = REGION_EMPTY;
+    self->settled[number] = find_value(self, number, everywhere, &value) && !watchdog_poll();
+    region_store(self->space, &self->values[number], value);
+    space_release(self->space, mark);
+    if (self->settled[number] && clause->form >= FORM_SOME)
+        self->latest = number;
+    return self->settled[number] && clause->form < FORM_SOME;
+}

@@ -1,0 +1,353 @@
+/* The meaning of any clause, on histories. Parts that stand alone are decided first in the usual
+ * way, where memory allows it, and *lifted*. */
+#include <string.h>
+
+#include "histories.h"
+#include "model_checker.h"
+
+static const char MAY_NOT_END[] = "this is beyond one-goal Strategy Logic, and plays need not end; "
+                                  "with perfect recall that is decided only if X is the one "
+                                  "temporal operator and there is no fairness. memory=K decides it "
+                                  "for strategies with bounded memory";
+static const char COMPARES_FOR_EVER[] =
+    "with perfect recall, actions are compared under X only, and not where there is also F, G, U, "
+    "R or fairness; memory=K "
+    "decides it for strategies with bounded memory";
+static const char KNOWS_STRATEGIES[] = "with perfect recall, a strategy cannot be introduced "
+                                       "outside a knowledge operator and used within it; "
+                                       "memory=K decides it for strategies with bounded memory";
+
+struct survey {
+    struct inquiry *inquiry;
+    int root;
+    bool *lifted;
+    struct set *strategies;
+    bool is_endless, compares_later, knows;
+    int horizon;
+};
+
+struct evaluator {
+    struct inquiry *inquiry;
+    struct histories *histories;
+    struct space *space;
+    const bool *lifted;
+    region universe, dead, voids, *values;
+    struct fairness fairness;
+};
+
+/* Says whether all that is lifted is settled. `depth` counts the temporal operators above. */
+static bool survey_clause(struct survey *self, int number, const struct set *bound, int depth)
+{
+    const struct sentence *sentence = self->inquiry->sentence;
+    const struct clause *clause = sentence_at(sentence, number);
+    self->horizon = depth > self->horizon ? depth : self->horizon;
+    self->lifted[number] = number != self->root && !clause->is_path &&
+                           (self->inquiry->options.memory == MEMORY_PERFECT
+                                ? clause_stands_alone(sentence, number, bound)
+                                : !clause->has_strategies);
+    if (self->lifted[number])
+        return inquiry_settle(self->inquiry, number, true);
+    self->is_endless |= clause->form == FORM_UNTIL || clause->form == FORM_RELEASE;
+    self->compares_later |= clause->form == FORM_SAME && depth > 0;
+    self->knows |= clause->form >= FORM_EVERYBODY_KNOWS;
+    for (int i = 0; i < (clause->form == FORM_CAN
+                             ? set_count(clause->agents)
+                             : clause->form == FORM_EXISTS || clause->form == FORM_FORALL);
+         i++)
+        set_add(self->strategies, clause->strategy + i);
+    struct set *inner = set_copy(bound);
+    if (clause->form == FORM_SOME || clause->form == FORM_CAN ||
+        clause->form >= FORM_EVERYBODY_KNOWS)
+        set_clear(inner);
+    if (clause->form == FORM_BIND)
+        set_unite(inner, clause->agents);
+    depth += clause->form >= FORM_NEXT && clause->form <= FORM_RELEASE;
+    const bool ready = (clause->left < 0 || survey_clause(self, clause->left, inner, depth)) &&
+                       (clause->right < 0 || survey_clause(self, clause->right, inner, depth));
+    free(inner);
+    return ready;
+}
+
+static int *no_bindings(const struct evaluator *self)
+{
+    const size_t size = self->space->model->agents.count * sizeof(int);
+    return memset(memory_new(size, 1), -1, size);
+}
+
+static region all_but(const struct evaluator *self, region part)
+{
+    return region_minus(self->space, self->universe, part);
+}
+
+/* Where the bindings allow a path that satisfies a formula. */
+static region find_path(const struct evaluator *self, struct objective *objective,
+                        const int *bindings, struct stance stance)
+{
+    self->histories->bindings = bindings;
+    stance.spoils = true;
+    return victory_region(
+        objective_simplify(objective_with_fairness(objective, &self->fairness, false)), stance);
+}
+
+static struct objective *objective_for(const struct evaluator *self, int path, bool negated)
+{
+    const struct reading reading = {self->space, self->universe, self->inquiry->sentence,
+                                    self->values};
+    return objective_of_path(&reading, path, negated);
+}
+
+/* Where the bindings let the play go on: for a step or, with fairness, fairly for ever. */
+static region find_futures(const struct evaluator *self, const int *bindings)
+{
+    if (self->fairness.count == 0) {
+        self->histories->bindings = bindings;
+        return region_or(self->space, self->dead,
+                         region_before(self->space, self->universe, self->universe));
+    }
+    struct objective *any_play = objective_new(self->space, self->universe);
+    objective_add_edge(any_play, self->universe, TARGET_WON, 0);
+    objective_end_state(any_play);
+    return find_path(self, any_play, bindings, (struct stance){.ends = self->dead});
+}
+
+static bool is_universal(const struct sentence *sentence, int strategy)
+{
+    for (int i = 0; i < sentence->clauses.count; i++)
+        if (sentence_at(sentence, i)->form == FORM_FORALL &&
+            sentence_at(sentence, i)->strategy == strategy)
+            return true;
+    return false;
+}
+
+/* Where our strategies leave the play no future, whatever those that are chosen after them, and the
+ * others' earlier ones alone would leave it one. Strategies are numbered as they are introduced. */
+static region find_hopeless(const struct evaluator *self, const int *bindings)
+{
+    const int count = self->space->model->agents.count;
+    int last_of_ours = -1;
+    for (int agent = 0; agent < count; agent++)
+        if (bindings[agent] > last_of_ours &&
+            !is_universal(self->inquiry->sentence, bindings[agent]))
+            last_of_ours = bindings[agent];
+    int *earlier = memory_new(count, sizeof(int));
+    for (int agent = 0; agent < count; agent++)
+        earlier[agent] = bindings[agent] <= last_of_ours ? bindings[agent] : -1;
+    const region with_ours = find_futures(self, earlier);
+    for (int agent = 0; agent < count; agent++)
+        if (!is_universal(self->inquiry->sentence, earlier[agent]))
+            earlier[agent] = -1;
+    const region without = find_futures(self, earlier);
+    free(earlier);
+    return region_minus(self->space, without, with_ours);
+}
+
+/* Where every play that the bindings allow satisfies a formula, and none of them is stuck. */
+static region find_sure(const struct evaluator *self, int path, const int *bindings)
+{
+    struct space *space = self->space;
+    self->histories->bindings = bindings;
+    region stuck = region_or(space, histories_stuck(self->histories), self->voids);
+    if (inquiry_needs_hope(self->inquiry))
+        stuck = region_or(space, stuck, find_hopeless(self, bindings));
+    const struct stance stance = {.stuck = stuck,
+                                  .ends = region_minus(space, self->dead, self->voids)};
+    return all_but(self, find_path(self, objective_for(self, path, true), bindings, stance));
+}
+
+static void evaluate(const struct evaluator *self, int number, const int *bindings);
+
+/* Returns the value before the coalition's own strategies are quantified. */
+static region coalition_body(const struct evaluator *self, const struct clause *clause)
+{
+    int *bindings = no_bindings(self);
+    int strategy = clause->strategy;
+    evaluate(self, clause->left, bindings);
+    SET_EACH(agent, clause->agents)
+        bindings[agent] = strategy++;
+    const region body = find_sure(self, clause->left, bindings);
+    free(bindings);
+    return body;
+}
+
+static region value_of(const struct evaluator *self, const struct clause *clause,
+                       const int *bindings)
+{
+    const region left = clause->left >= 0 ? self->values[clause->left] : REGION_EMPTY;
+    switch (clause->form) {
+    case FORM_SAME:
+        return region_and(self->space, self->universe,
+                          histories_same(self->histories, clause->strategy, clause->other));
+    case FORM_SOME:
+        return find_path(self, objective_for(self, clause->left, false), bindings,
+                         (struct stance){.ends = self->dead});
+    case FORM_OUTCOMES:
+        return find_sure(self, clause->left, bindings);
+    case FORM_EXISTS:
+        return histories_exists(self->histories, clause->strategy, left);
+    case FORM_FORALL:
+        return all_but(self,
+                       histories_exists(self->histories, clause->strategy, all_but(self, left)));
+    case FORM_BIND:
+        return left;
+    default:
+        return clause->is_path
+                   ? REGION_EMPTY
+                   : connective_value(self->space, self->universe, clause, self->values);
+    }
+}
+
+static void evaluate(const struct evaluator *self, int number, const int *bindings)
+{
+    const struct clause *clause = sentence_at(self->inquiry->sentence, number);
+    const int mark = space_mark(self->space);
+    region value = REGION_EMPTY;
+    if (self->lifted[number]) {
+        value =
+            histories_lift(self->histories, self->inquiry->space, self->inquiry->values[number]);
+    } else if (clause->form == FORM_CAN) {
+        value = coalition_body(self, clause);
+        for (int i = 0; i < set_count(clause->agents); i++)
+            value = histories_exists(self->histories, clause->strategy + i, value);
+    } else {
+        int *inner = clause->form == FORM_SOME || clause->form >= FORM_EVERYBODY_KNOWS
+                         ? no_bindings(self)
+                         : memory_copy(bindings, self->space->model->agents.count, sizeof(int));
+        if (clause->form == FORM_BIND)
+            inner[set_next(clause->agents, 0)] = clause->strategy;
+        for (int i = 0; i < 2 && (i ? clause->right : clause->left) >= 0; i++)
+            evaluate(self, i ? clause->right : clause->left, inner);
+        value = value_of(self, clause, inner);
+        free(inner);
+    }
+    region_store(self->space, &self->values[number], value);
+    space_release(self->space, mark);
+}
+
+/* The strategies of the first quantifiers show the verdict, if they exist and it is true, or the
+ * reverse. */
+static json_t *show_strategies(const struct evaluator *self, int number, int root)
+{
+    const struct sentence *sentence = self->inquiry->sentence;
+    const struct clause *first = sentence_at(sentence, number);
+    const bool holds = histories_at(self->histories, self->values[number], root);
+    int body = number;
+    if (holds ? first->form != FORM_EXISTS && first->form != FORM_CAN : first->form != FORM_FORALL)
+        return NULL;
+    while (first->form != FORM_CAN && sentence_at(sentence, body)->form == first->form)
+        body = sentence_at(sentence, body)->left;
+    const region value = first->form == FORM_CAN ? coalition_body(self, first) : self->values[body];
+    const region chosen = histories_at(self->histories, holds ? value : all_but(self, value), root);
+    json_t *rows = json_array();
+    for (int i = 0; first->form == FORM_CAN && i < set_count(first->agents); i++)
+        histories_describe(self->histories, first->strategy + i, chosen, rows);
+    for (; number != body; number = sentence_at(sentence, number)->left)
+        histories_describe(self->histories, sentence_at(sentence, number)->strategy, chosen, rows);
+    return rows;
+}
+
+static region evaluate_roots(struct inquiry *inquiry, struct histories *histories,
+                             const struct survey *survey, bool shows)
+{
+    struct space *main = inquiry->space;
+    histories_open(histories);
+    struct evaluator self = {
+        inquiry,
+        histories,
+        &histories->space,
+        survey->lifted,
+        histories_lift(histories, main, inquiry->universe),
+        histories_lift(histories, main, inquiry->dead),
+        histories_lift(histories, main, inquiry->voids),
+        memory_new(inquiry->clause_count, sizeof(region)),
+        {memory_new(inquiry->fairness.count, sizeof(region)), inquiry->fairness.count}};
+    for (int i = 0; i < self.fairness.count; i++)
+        self.fairness.constraints[i] =
+            histories_lift(histories, main, inquiry->fairness.constraints[i]);
+    int *bindings = no_bindings(&self);
+    region value = REGION_EMPTY;
+    int shown = 0;
+    evaluate(&self, survey->root, bindings);
+    for (int root = 0; root < histories->root_count; root++) {
+        if (histories_at(histories, self.values[survey->root], root))
+            value = region_or(
+                main, value,
+                space_adopt(main, main->ops->single(
+                                      main, states_at(&histories->states,
+                                                      histories->positions.items[root].state))));
+        else
+            shown = root;
+    }
+    if (shows && histories->root_count > 0 && !inquiry->strategies && !watchdog_poll())
+        inquiry->strategies = show_strategies(&self, survey->root, shown);
+    region_free_slots(self.space, self.values, inquiry->clause_count);
+    free(self.fairness.constraints);
+    free(bindings);
+    return value;
+}
+
+static bool add_roots(struct histories *histories, struct space *space, region roots)
+{
+    region rest = REGION_EMPTY;
+    bool valid = true;
+    for (region_store(space, &rest, roots); valid && rest;) {
+        const int mark = space_mark(space);
+        uint64_t *state = region_pick(space, rest);
+        valid = histories_add_root(histories, state);
+        region_store(
+            space, &rest,
+            region_minus(space, rest, space_adopt(space, space->ops->single(space, state))));
+        free(state);
+        space_release(space, mark);
+    }
+    region_store(space, &rest, REGION_EMPTY);
+    return valid;
+}
+
+static bool decide(struct inquiry *inquiry, const struct survey *survey, bool everywhere,
+                   region *value)
+{
+    const bool on_tree = inquiry->options.memory == MEMORY_PERFECT;
+    const bool is_endless = survey->is_endless || inquiry->fairness.count > 0;
+    inquiry->failure = !on_tree                               ? NULL
+                       : survey->knows                        ? KNOWS_STRATEGIES
+                       : is_endless && survey->compares_later ? COMPARES_FOR_EVER
+                                                              : NULL;
+    if (inquiry->failure)
+        return false;
+    inquiry_leave_race(inquiry);
+    const struct histories_shape shape = {inquiry->options.memory, inquiry->options.sees_states,
+                                          on_tree && !is_endless ? survey->horizon : -1,
+                                          !survey->compares_later, survey->strategies};
+    struct histories *histories = histories_new(inquiry->model, inquiry->sentence, shape);
+    const bool explored =
+        add_roots(histories, inquiry->space, everywhere ? inquiry->universe : inquiry->starts) &&
+        histories_explore(histories);
+    inquiry->failure = histories->has_cycle ? MAY_NOT_END : NULL;
+    inquiry->method = on_tree ? BY_HISTORY_TREE : BY_BOUNDED_MEMORY;
+    int top = inquiry->sentence->root;
+    while (sentence_at(inquiry->sentence, top)->form == FORM_NOT)
+        top = sentence_at(inquiry->sentence, top)->left;
+    if (explored)
+        *value = evaluate_roots(inquiry, histories, survey, top == survey->root);
+    histories_free(histories);
+    return explored;
+}
+
+bool settle_with_strategies(struct inquiry *inquiry, int clause, bool everywhere, region *value)
+{
+    if (inquiry->model->abstracts) {
+        inquiry->failure =
+            "with an unbounded sort, strategies have perfect recall and one goal: any other "
+            "formula could count the stand-ins";
+        return false;
+    }
+    struct survey survey = {inquiry, clause, memory_new(inquiry->clause_count, sizeof(bool)),
+                            set_new(inquiry->sentence->strategies.count)};
+    struct set *bound = set_new(inquiry->model->agents.count);
+    const bool ready =
+        survey_clause(&survey, clause, bound, 0) && decide(inquiry, &survey, everywhere, value);
+    free(bound);
+    free(survey.strategies);
+    free(survey.lifted);
+    return ready;
+}

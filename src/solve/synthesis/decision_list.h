@@ -1,0 +1,34 @@
+/* Turns a table of positions and answers into a short list of guarded rules, of which the first
+ * that applies is taken. The list is right on every position of the table, and says nothing of
+ * others. */
+#ifndef ENTENTE_SYNTHESIS_DECISION_LIST_H
+#define ENTENTE_SYNTHESIS_DECISION_LIST_H
+
+#include "entente/game/bit_game.h"
+
+struct lesson {
+    const int_list *facts;   /* that hold */
+    const int_list *options; /* the answers that a rule could give here */
+    int answer;              /* -1 if no rule may apply */
+};
+
+struct guarded_rule {
+    int answer;
+    cube guard; /* of facts */
+};
+
+struct guesser;
+
+/* It keeps a pointer to the lessons. Unless the rules are ordered, any that applies may be taken.
+ */
+struct guesser *guesser_new(const struct lesson *lessons, int count, int answer_count,
+                            int fact_count, bool is_ordered);
+void guesser_free(struct guesser *guesser);
+
+/* The next rule, valid until the next call, or NULL at the end. */
+const struct guarded_rule *guesser_next(struct guesser *guesser);
+
+/* Whether it ended early, since lessons with different answers have the same facts. */
+bool guesser_is_stuck(const struct guesser *guesser);
+
+#endif

@@ -1,0 +1,36 @@
+/* What is known of the leader's best commitment to each pure strategy of the follower, so that a
+ * larger class does not solve it again. Values are in the units of the leader's gauge. */
+#ifndef ENTENTE_EQUILIBRIA_BOUND_CACHE_H
+#define ENTENTE_EQUILIBRIA_BOUND_CACHE_H
+
+#include "entente/base/interner.h"
+#include "entente/tree/equilibrium.h"
+
+struct share {
+    int sequence;
+    double probability;
+};
+
+struct record {
+    double bound; /* once solved, the value: minus infinity if it is never a best response */
+    bool solved;
+    LIST(struct share) plan;
+};
+
+struct ledger {
+    int references;
+    struct interner numbers;
+    LIST(struct record) records;
+    double exact[2]; /* by leader, in the game's units; NAN until it is known */
+};
+
+/* The number of a strategy's record, which is made if it is new. */
+int ledger_find(struct ledger *ledger, int leader, const int_list *pure);
+
+/* The plan is NULL for a strategy that is never a best response. */
+void record_solve(struct record *record, double value, const struct plex *plex, const double *plan);
+
+/* The caller frees the plan. */
+double *record_plan(const struct record *record, const struct plex *plex);
+
+#endif

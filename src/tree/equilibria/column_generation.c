@@ -1,0 +1,355 @@
+/* Each information set has a usual action. A plan is the usual strategy plus some weight on
+ * *detours*: a detour takes another action at one set, and the usual ones from there on. Only the
+ * detours that best responses have asked for are in the program, the leader's as columns and the
+ * follower's as rows. A set with detours has a *guard*, which keeps its usual action's probability
+ * from falling below zero: a row for the leader, and by duality a column for the follower.
+ *
+ * The usual strategy itself counts as the detour of the empty sequence. The follower's row for it
+ * gives what a best response gets, or with a target, what it gains over that. */
+#include "column_generation.h"
+
+#include <string.h>
+
+#include "entente/lp.h"
+#include "tally.h"
+
+const double SADDLE_PENALTY = 10;
+
+/* A sequence is there from the start if the guide gives it this share of its set and of all. */
+static const double SEED_SHARE = 0.02;
+static const double SEED_REACH = 1e-4;
+
+/* The target's regret is first charged for, then if need be minimised, and then forbidden. */
+enum stage { CHARGING, MINIMIZING, FORBIDDING };
+
+struct party {
+    const struct plex *plex;
+    int *usual;   /* by set */
+    int *detours; /* by sequence: its line in the program, or -1 */
+    int *guards;  /* by set, likewise */
+    double *plan, *values;
+    struct tally spread, lines;
+};
+
+struct saddle {
+    const struct duel *duel;
+    struct lp *lp;
+    struct party parties[2];
+    bool has_target;
+    enum stage stage;
+    enum lp_method method;
+    double *gains;             /* of the leader's sequences against the target */
+    LIST(double) column_gains; /* the same for the program's columns */
+    int regret_column;
+    double upper, lower;
+    int_list pending;
+};
+
+static int add_column(struct saddle *self, double gain, double least, double most)
+{
+    LIST_PUSH(self->column_gains, gain);
+    return lp_add_column(self->lp, self->stage == MINIMIZING ? 0 : -gain, least, most);
+}
+
+/* Puts a value where a line of a side's kind of detour meets a line of the other kind. */
+static void put(const struct saddle *self, int side, int own, int other, double value)
+{
+    lp_put(self->lp, side == LEADER ? other : own, side == LEADER ? own : other, value);
+}
+
+/* Adds to `lines` what a value on one sequence means to each detour that changes its probability.
+ */
+static void project(struct party *party, int sequence, double value)
+{
+    const struct plex *plex = party->plex;
+    for (; sequence > 0 && party->usual[plex->owner[sequence]] == sequence;
+         sequence = plex->parent[plex->owner[sequence]]) {
+        if (party->guards[plex->owner[sequence]] < 0)
+            continue;
+        PLEX_SEQUENCES(sibling, plex, plex->owner[sequence])
+            if (party->detours[sibling] >= 0)
+                tally_add(&party->lines, sibling, -value);
+    }
+    if (party->detours[sequence] >= 0)
+        tally_add(&party->lines, sequence, value);
+}
+
+static double guard_sign(int side)
+{
+    return side == LEADER ? -1 : 1;
+}
+
+static void add_guard(struct saddle *self, int side, int set)
+{
+    struct party *party = &self->parties[side];
+    project(party, party->usual[set], guard_sign(side));
+    party->guards[set] =
+        side == LEADER ? lp_add_row(self->lp, -INFINITY, 0) : add_column(self, 0, 0, INFINITY);
+    double value = 0;
+    for (int sequence = 0; tally_take(&party->lines, &sequence, &value);)
+        put(self, side, party->detours[sequence], party->guards[set], value);
+}
+
+/* Follows the usual actions from a sequence, for the detour on `line`. Returns the leader's gain.
+ */
+static double walk(struct saddle *self, int side, int line, int from, double sign)
+{
+    const struct party *party = &self->parties[side];
+    const struct table *table = &self->duel->sides[side].table;
+    double gain = 0;
+    LIST_PUSH(self->pending, from);
+    while (self->pending.count > 0) {
+        const int sequence = self->pending.items[--self->pending.count];
+        const int set = party->plex->owner[sequence];
+        if (set >= 0 && party->usual[set] == sequence && party->guards[set] >= 0)
+            put(self, side, line, party->guards[set], sign * guard_sign(side));
+        gain += side == LEADER ? sign * self->gains[sequence] : 0;
+        DUEL_ENTRIES(entry, table, sequence)
+            tally_add(&self->parties[1 - side].spread, table->others[entry],
+                      sign * table->layers[FOLLOWER][entry]);
+        PLEX_BELOW(below, party->plex, sequence)
+            LIST_PUSH(self->pending, party->usual[below]);
+    }
+    return gain;
+}
+
+static void add_detour(struct saddle *self, int side, int sequence)
+{
+    struct party *party = &self->parties[side];
+    struct party *other = &self->parties[1 - side];
+    const int set = party->plex->owner[sequence];
+    if (set >= 0 && party->guards[set] < 0)
+        add_guard(self, side, set);
+    const int line = side == LEADER ? add_column(self, 0, set < 0, set < 0 ? 1 : INFINITY)
+                                    : lp_add_row(self->lp, -INFINITY, 0);
+    party->detours[sequence] = line;
+    const double gain = walk(self, side, line, sequence, 1) +
+                        (set < 0 ? 0 : walk(self, side, line, party->usual[set], -1));
+    if (side == LEADER) {
+        self->column_gains.items[line] = gain;
+        lp_set_cost(self->lp, line, self->stage == MINIMIZING ? 0 : -gain);
+    }
+    double value = 0;
+    for (int met = 0; tally_take(&other->spread, &met, &value);)
+        project(other, met, value);
+    for (int met = 0; tally_take(&other->lines, &met, &value);)
+        if (!self->has_target || (side == LEADER ? met : sequence) > 0)
+            put(self, side, line, other->detours[met], value);
+}
+
+static bool is_present(const struct party *party, int sequence)
+{
+    return party->detours[sequence] >= 0 || party->usual[party->plex->owner[sequence]] == sequence;
+}
+
+static int *absent_lines(int count)
+{
+    return memset(memory_new(count, sizeof(int)), -1, count * sizeof(int));
+}
+
+static struct party party_new(const struct learner *guide, int side)
+{
+    const struct plex *plex = guide->duel->sides[side].plex;
+    const struct party party = {plex,
+                                memory_new(plex->set_count, sizeof(int)),
+                                absent_lines(plex->sequence_count),
+                                absent_lines(plex->set_count),
+                                learner_average(guide, side),
+                                plex_vector(plex),
+                                tally_new(plex->sequence_count),
+                                tally_new(plex->sequence_count)};
+    plex_round(plex, party.plan, party.usual);
+    return party;
+}
+
+static void seed(struct saddle *self, int side)
+{
+    const struct party *party = &self->parties[side];
+    int_list open = {0};
+    LIST_PUSH(open, 0);
+    for (int i = 0; i < open.count; i++) {
+        PLEX_BELOW(set, party->plex, open.items[i]) {
+            PLEX_SEQUENCES(sequence, party->plex, set) {
+                if (!is_present(party, sequence) && party->plan[sequence] > SEED_REACH &&
+                    party->plan[sequence] > SEED_SHARE * party->plan[open.items[i]])
+                    add_detour(self, side, sequence);
+                if (is_present(party, sequence))
+                    LIST_PUSH(open, sequence);
+            }
+        }
+    }
+    free(open.items);
+}
+
+struct saddle *saddle_new(const struct learner *guide, const int_list *target)
+{
+    const struct duel *duel = guide->duel;
+    struct saddle *self = memory_new(1, sizeof(*self));
+    *self = (struct saddle){duel,
+                            lp_new(duel_is_wide(duel)),
+                            {party_new(guide, LEADER), party_new(guide, FOLLOWER)},
+                            target != NULL,
+                            .gains = plex_vector(duel->sides[LEADER].plex),
+                            .upper = INFINITY,
+                            .lower = -INFINITY};
+    struct party *follower = &self->parties[FOLLOWER];
+    for (int i = 1; target && i < target->count; i++)
+        follower->usual[follower->plex->owner[target->items[i]]] = target->items[i];
+    if (target)
+        duel_push_pure(duel, FOLLOWER, LEADER, target, 1, self->gains);
+    add_detour(self, LEADER, 0);
+    add_detour(self, FOLLOWER, 0);
+    self->regret_column = add_column(self, target ? -SADDLE_PENALTY : -1, -INFINITY, INFINITY);
+    lp_put(self->lp, follower->detours[0], self->regret_column, -1);
+    seed(self, LEADER);
+    seed(self, FOLLOWER);
+    return self;
+}
+
+void saddle_free(struct saddle *self)
+{
+    if (!self)
+        return;
+    for (int side = 0; side < 2; side++) {
+        struct party *party = &self->parties[side];
+        free(party->usual);
+        free(party->detours);
+        free(party->guards);
+        free(party->plan);
+        free(party->values);
+        tally_free(&party->spread);
+        tally_free(&party->lines);
+    }
+    lp_free(self->lp);
+    free(self->gains);
+    free(self->column_gains.items);
+    free(self->pending.items);
+    free(self);
+}
+
+static double weight_of(const struct saddle *self, int side, int sequence)
+{
+    const int line = self->parties[side].detours[sequence];
+    return line < 0 ? 0 : side == LEADER ? lp_value(self->lp, line) : -lp_price(self->lp, line);
+}
+
+/* With a target, the follower's is the difference from the target, times the price of regret. */
+static void read_plan(const struct saddle *self, int side)
+{
+    const struct party *party = &self->parties[side];
+    party->plan[0] = side == LEADER || !self->has_target;
+    for (int set = 0; set < party->plex->set_count; set++) {
+        double rest = party->plan[party->plex->parent[set]];
+        PLEX_SEQUENCES(sequence, party->plex, set)
+            rest -= party->plan[sequence] = weight_of(self, side, sequence);
+        party->plan[party->usual[set]] = fabs(rest) < 1e-15 ? 0 : rest;
+    }
+}
+
+/* Returns what a side's best response gets, and leaves each sequence's share in its values. */
+static double respond(const struct saddle *self, int side)
+{
+    const struct party *party = &self->parties[side];
+    const size_t size = party->plex->sequence_count * sizeof(double);
+    if (side == LEADER && self->stage != MINIMIZING)
+        memcpy(party->values, self->gains, size);
+    else
+        memset(party->values, 0, size);
+    duel_push(self->duel, 1 - side, FOLLOWER, self->parties[1 - side].plan, guard_sign(side),
+              party->values);
+    return plex_best(party->plex, party->values, NULL);
+}
+
+/* Wherever a side can get to, adds the best action if it beats all that are there. */
+static int grow(struct saddle *self, int side)
+{
+    const struct party *party = &self->parties[side];
+    int added = 0;
+    int_list open = {0};
+    LIST_PUSH(open, 0);
+    for (int i = 0; i < open.count; i++) {
+        PLEX_BELOW(set, party->plex, open.items[i]) {
+            int best = party->usual[set];
+            int best_present = best;
+            PLEX_SEQUENCES(sequence, party->plex, set) {
+                best = party->values[sequence] > party->values[best] ? sequence : best;
+                if (is_present(party, sequence) &&
+                    party->values[sequence] > party->values[best_present])
+                    best_present = sequence;
+            }
+            if (party->values[best] > party->values[best_present] + 1e-12) {
+                add_detour(self, side, best_present = best);
+                added++;
+            }
+            PLEX_SEQUENCES(sequence, party->plex, set)
+                if (sequence == best_present ||
+                    (party->plan[sequence] != 0 && is_present(party, sequence)))
+                    LIST_PUSH(open, sequence);
+        }
+    }
+    free(open.items);
+    return added;
+}
+
+static void enter(struct saddle *self, enum stage stage, double regret)
+{
+    self->stage = stage;
+    self->method = LP_PRIMAL;
+    for (int column = 0; column < self->column_gains.count; column++)
+        lp_set_cost(self->lp, column, stage == MINIMIZING ? 0 : -self->column_gains.items[column]);
+    lp_set_cost(self->lp, self->regret_column, stage == MINIMIZING);
+    if (stage == FORBIDDING)
+        lp_bound_column(self->lp, self->regret_column, regret, regret);
+}
+
+static enum saddle_outcome conclude_stage(struct saddle *self, double regret)
+{
+    const double noise = gauge_noise(&self->duel->sides[FOLLOWER].gauge);
+    if (!self->has_target || self->stage == FORBIDDING ||
+        (self->stage == CHARGING && regret <= noise / 1000))
+        return SADDLE_SOLVED;
+    if (self->stage == MINIMIZING && regret > noise)
+        return SADDLE_INFEASIBLE;
+    enter(self, self->stage + 1, fmax(regret, 0));
+    return SADDLE_BUSY;
+}
+
+enum saddle_outcome saddle_step(struct saddle *self)
+{
+    const enum lp_outcome outcome = lp_solve(self->lp, self->method);
+    if (outcome != LP_OPTIMAL)
+        return outcome == LP_STOPPED ? SADDLE_BUSY : SADDLE_FAILED;
+    read_plan(self, LEADER);
+    read_plan(self, FOLLOWER);
+    const double upper = respond(self, LEADER);
+    const double held = respond(self, FOLLOWER);
+    if (self->stage == MINIMIZING && -upper > gauge_tolerance(&self->duel->sides[FOLLOWER].gauge))
+        return SADDLE_INFEASIBLE;
+    self->upper = self->stage == MINIMIZING ? self->upper : fmin(self->upper, upper);
+    self->lower = self->has_target ? self->lower : fmax(self->lower, -held);
+    const int columns = upper > -lp_cost(self->lp) + 1e-11 ? grow(self, LEADER) : 0;
+    const int rows = grow(self, FOLLOWER);
+    self->method = columns > 0 ? LP_PRIMAL : LP_DUAL;
+    return columns + rows > 0 ? SADDLE_BUSY
+                              : conclude_stage(self, lp_value(self->lp, self->regret_column));
+}
+
+double saddle_value(const struct saddle *self)
+{
+    return -lp_cost(self->lp);
+}
+
+double saddle_upper_bound(const struct saddle *self)
+{
+    return self->upper;
+}
+
+double saddle_lower_bound(const struct saddle *self)
+{
+    return self->lower;
+}
+
+const double *saddle_plan(const struct saddle *self, int side)
+{
+    return self->parties[side].plan;
+}

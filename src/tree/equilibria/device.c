@@ -1,0 +1,164 @@
+#include "device.h"
+
+#include <math.h>
+
+#include "entente/tree/profile.h"
+
+void device_add(struct device *device, const int_list *pures)
+{
+    const int players = device->tree->players.count;
+    const struct ticket ticket = {memory_new(players, sizeof(int_list)),
+                                  memory_new(players, sizeof(double *))};
+    for (int player = 0; player < players; player++)
+        for (int i = 0; i < pures[player].count; i++)
+            LIST_PUSH(ticket.pures[player], pures[player].items[i]);
+    LIST_PUSH(device->tickets, ticket);
+}
+
+void device_free(struct device *device)
+{
+    for (int i = 0; i < device->tickets.count; i++) {
+        const struct ticket *ticket = &device->tickets.items[i];
+        for (int player = 0; player < device->tree->players.count; player++) {
+            free(ticket->pures[player].items);
+            free(ticket->harvests[player]);
+        }
+        free(ticket->pures);
+        free(ticket->harvests);
+    }
+    free(device->tickets.items);
+}
+
+double *ticket_profile(const struct device *device, const struct ticket *ticket)
+{
+    double *profile = profile_new(device->tree);
+    for (int player = 0; player < device->tree->players.count; player++)
+        profile_set_pure(device->tree, profile, player, &ticket->pures[player]);
+    return profile;
+}
+
+void list_below(const struct plex *plex, int first, int end, int_list *sequences)
+{
+    sequences->count = 0;
+    for (; first < end;
+         first = plex->first[plex->below[first]], end = plex->first[plex->below[end]])
+        for (int sequence = first; sequence < end; sequence++)
+            LIST_PUSH(*sequences, sequence);
+}
+
+/* One player's part of the work. Its vectors are zero between triggers. */
+struct tempter {
+    const struct plex *plex;
+    const struct roster *roster; /* what a deviation must be part of, or NULL */
+    int_list *holders;           /* by sequence: the tickets that play it */
+    double *values, *members; /* of the sequences from the trigger's set on; 1 for each of them */
+    int *choices;
+    int_list below, pure;
+    struct temptation temptation;
+};
+
+static double deviate_freely(struct tempter *self, int set)
+{
+    const struct plex *plex = self->plex;
+    for (int i = self->below.count - 1; i >= 0; i--) {
+        const int sequence = self->below.items[i];
+        const int owner = plex->owner[sequence];
+        if (sequence + 1 == plex->first[owner + 1] ||
+            self->values[sequence] >= self->values[self->choices[owner]])
+            self->choices[owner] = sequence;
+        if (sequence == plex->first[owner] && owner != set)
+            self->values[plex->parent[owner]] += self->values[self->choices[owner]];
+    }
+    int_list *sequences = &self->temptation.sequences;
+    sequences->count = 0;
+    LIST_PUSH(*sequences, self->choices[set]);
+    for (int i = 0; i < sequences->count; i++)
+        PLEX_BELOW(below, plex, sequences->items[i])
+            LIST_PUSH(*sequences, self->choices[below]);
+    return self->values[self->choices[set]];
+}
+
+static double deviate_within_class(struct tempter *self)
+{
+    int_list *sequences = &self->temptation.sequences;
+    double best = -INFINITY;
+    for (int member = 0; member < self->roster->count; member++) {
+        roster_member(self->roster, member, &self->pure);
+        if (plex_sum(&self->pure, self->members) == 0 ||
+            plex_sum(&self->pure, self->values) <= best)
+            continue;
+        best = plex_sum(&self->pure, self->values);
+        sequences->count = 0;
+        for (int i = 0; i < self->pure.count; i++)
+            if (self->members[self->pure.items[i]] > 0)
+                LIST_PUSH(*sequences, self->pure.items[i]);
+    }
+    return best;
+}
+
+static void tempt(const struct device *device, struct tempter *self, int trigger)
+{
+    const int player = self->temptation.player;
+    const int set = self->plex->owner[trigger];
+    double obedient = 0;
+    list_below(self->plex, self->plex->first[set], self->plex->first[set + 1], &self->below);
+    for (int i = 0; i < self->below.count; i++)
+        self->members[self->below.items[i]] = 1;
+    for (int held = 0; held < self->holders[trigger].count; held++) {
+        const struct ticket *ticket = &device->tickets.items[self->holders[trigger].items[held]];
+        const int_list *pure = &ticket->pures[player];
+        for (int i = 0; i < self->below.count; i++)
+            self->values[self->below.items[i]] +=
+                ticket->probability * ticket->harvests[player][self->below.items[i]];
+        for (int i = 0; i < pure->count; i++)
+            obedient += ticket->probability * self->members[pure->items[i]] *
+                        ticket->harvests[player][pure->items[i]];
+    }
+    self->temptation.trigger = trigger;
+    self->temptation.gain =
+        (self->roster ? deviate_within_class(self) : deviate_freely(self, set)) - obedient;
+    for (int i = 0; i < self->below.count; i++)
+        self->values[self->below.items[i]] = self->members[self->below.items[i]] = 0;
+}
+
+static void note_holders(const struct device *device, int player, int_list *holders)
+{
+    for (int number = 0; number < device->tickets.count; number++) {
+        const struct ticket *ticket = &device->tickets.items[number];
+        if (ticket->probability > 0 && !ticket->harvests[player]) {
+            double *profile = ticket_profile(device, ticket);
+            ticket->harvests[player] = profile_harvest(device->tree, profile, player);
+            free(profile);
+        }
+        for (int i = 1; ticket->probability > 0 && i < ticket->pures[player].count; i++)
+            LIST_PUSH(holders[ticket->pures[player].items[i]], number);
+    }
+}
+
+void device_tempt(struct device *device, int player,
+                  void (*visit)(void *context, const struct temptation *temptation), void *context)
+{
+    const struct plex *plex = &device->tree->players.items[player].plex;
+    struct tempter self = {plex,
+                           device->options->within_class ? device->options->classes[player] : NULL,
+                           memory_new(plex->sequence_count, sizeof(int_list)),
+                           plex_vector(plex),
+                           plex_vector(plex),
+                           memory_new(plex->set_count, sizeof(int)),
+                           .temptation.player = player};
+    note_holders(device, player, self.holders);
+    for (int trigger = 1; trigger < plex->sequence_count; trigger++) {
+        if (self.holders[trigger].count > 0) {
+            tempt(device, &self, trigger);
+            visit(context, &self.temptation);
+        }
+        free(self.holders[trigger].items);
+    }
+    free(self.holders);
+    free(self.values);
+    free(self.members);
+    free(self.choices);
+    free(self.below.items);
+    free(self.pure.items);
+    free(self.temptation.sequences.items);
+}

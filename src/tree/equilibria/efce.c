@@ -1,0 +1,344 @@
+/* The run of `efce`. The program starts empty, and gains the temptations that its device cannot
+ * resist and the profiles that would improve it. While no device resists them all, the cost is the
+ * largest gain, and not the objective. */
+#include <math.h>
+
+#include "entente/base/interner.h"
+#include "entente/lp.h"
+#include "entente/tree/profile.h"
+#include "pricing.h"
+
+enum { WORK_PER_STEP = 2000000, PROFILES_PER_ROUND = 30 };
+
+/* The first row makes the probabilities add up to one, and the first column is the largest gain. */
+struct efce {
+    struct run run;
+    struct tree *tree;
+    struct efce_options options;
+    struct gauge gauges[TREE_MAX_PLAYERS];
+    struct device device;
+    struct market *market;
+    struct lp *lp;
+    struct interner profiles, temptations; /* that have a column, or a row */
+    LIST(double) worths;                   /* of the tickets */
+    int row_count;
+    bool repairing, shopping;
+    int added;
+    double threshold, gap;
+
+    /* Of the last device that resisted everything. */
+    LIST(double) best;
+    double best_gap, payoffs[TREE_MAX_PLAYERS];
+    const char *failure;
+};
+
+struct news {
+    int count;
+    double value;
+};
+
+static const char *const EVENT_KINDS[] = {"profile", "temptation", "improvement", NULL};
+
+static void tell(struct efce *self, const char *kind, double value)
+{
+    struct news *news = run_emit(&self->run, kind, sizeof(*news));
+    if (news)
+        *news = (struct news){self->added, value};
+}
+
+/* Closes the draft. */
+static bool is_new(struct interner *known)
+{
+    const int count = known->count;
+    return interner_close(known) == count;
+}
+
+static void add_profile(struct efce *self, const int_list *pures)
+{
+    for (int player = 0; player < self->tree->players.count; player++) {
+        interner_draft_int(&self->profiles, pures[player].count);
+        interner_draft(&self->profiles, pures[player].items, pures[player].count * sizeof(int));
+    }
+    if (!is_new(&self->profiles))
+        return;
+    device_add(&self->device, pures);
+    market_select(self->market, pures);
+    const double worth = market_entry(self->market, 0);
+    LIST_PUSH(self->worths, worth);
+    const int column = lp_add_column(self->lp, self->repairing ? 0 : -worth, 0, INFINITY);
+    for (int row = 0; row < self->row_count; row++)
+        lp_put(self->lp, row, column, row ? market_entry(self->market, row) : 1);
+    self->added++;
+}
+
+static void note_temptation(void *context, const struct temptation *temptation)
+{
+    struct efce *self = context;
+    const struct gauge *gauge = &self->gauges[temptation->player];
+    const double excess = temptation->gain / gauge->scale - lp_value(self->lp, 0);
+    self->gap = fmax(self->gap, excess > gauge_noise(gauge) / 100 ? temptation->gain : 0);
+    if (excess <= gauge_noise(gauge))
+        return;
+    interner_draft_int(&self->temptations, temptation->player);
+    interner_draft_int(&self->temptations, temptation->trigger);
+    interner_draft(&self->temptations, temptation->sequences.items,
+                   temptation->sequences.count * sizeof(int));
+    if (is_new(&self->temptations)) {
+        market_add_row(self->market, temptation);
+        lp_put(self->lp, lp_add_row(self->lp, 0, INFINITY), 0, 1);
+        self->added++;
+    } else if (excess > gauge_tolerance(gauge)) {
+        self->failure = NUMERICAL_FAILURE;
+    }
+}
+
+/* Says whether there were any new ones. */
+static bool add_temptations(struct efce *self)
+{
+    self->added = 0;
+    self->gap = 0;
+    for (int player = 0; player < self->tree->players.count; player++)
+        if (player != self->options.leader)
+            device_tempt(&self->device, player, note_temptation, self);
+    for (int i = 0; self->added > 0 && i < self->device.tickets.count; i++) {
+        market_select(self->market, self->device.tickets.items[i].pures);
+        for (int row = self->row_count; row < self->row_count + self->added; row++)
+            lp_put(self->lp, row, i + 1, market_entry(self->market, row));
+    }
+    self->row_count += self->added;
+    if (self->added > 0)
+        tell(self, "temptation", self->gap);
+    return self->added > 0;
+}
+
+static double weighted_sum(const struct efce *self, const double *payoffs)
+{
+    double sum = 0;
+    for (int player = 0; player < self->tree->players.count; player++)
+        sum += self->options.weights[player] * payoffs[player];
+    return sum;
+}
+
+static void keep_device(struct efce *self)
+{
+    double sums[TREE_MAX_PLAYERS] = {0};
+    const bool is_first = self->best.count == 0;
+    const double before = weighted_sum(self, self->payoffs);
+    self->best.count = 0;
+    self->best_gap = self->gap;
+    for (int i = 0; i < self->device.tickets.count; i++) {
+        const struct ticket *ticket = &self->device.tickets.items[i];
+        LIST_PUSH(self->best, ticket->probability);
+        if (ticket->probability == 0)
+            continue;
+        double *profile = ticket_profile(&self->device, ticket);
+        profile_payoffs(self->tree, profile, self->payoffs);
+        for (int player = 0; player < self->tree->players.count; player++)
+            sums[player] += ticket->probability * self->payoffs[player];
+        free(profile);
+    }
+    for (int player = 0; player < self->tree->players.count; player++)
+        self->payoffs[player] = gauge_tidy(&self->gauges[player], sums[player]);
+    if (is_first || weighted_sum(self, self->payoffs) > before)
+        tell(self, "improvement", weighted_sum(self, self->payoffs));
+}
+
+static void set_repairing(struct efce *self, bool repairing)
+{
+    const double allowed = repairing ? INFINITY : fmax(lp_value(self->lp, 0), 0);
+    self->repairing = repairing;
+    lp_set_cost(self->lp, 0, repairing);
+    lp_bound_column(self->lp, 0, repairing ? 0 : allowed, allowed);
+    for (int i = 0; i < self->worths.count; i++)
+        lp_set_cost(self->lp, i + 1, repairing ? 0 : -self->worths.items[i]);
+}
+
+static void begin_shopping(struct efce *self)
+{
+    double *weights = memory_new(self->row_count, sizeof(double));
+    for (int row = 0; row < self->row_count; row++)
+        weights[row] = row ? lp_price(self->lp, row) : !self->repairing;
+    market_open(self->market, weights);
+    free(weights);
+    self->threshold = self->worths.count ? 1e-10 - lp_price(self->lp, 0) : -INFINITY;
+    self->shopping = true;
+    self->added = 0;
+}
+
+static bool shop(struct efce *self)
+{
+    double sum = 0;
+    const int_list *pures = NULL;
+    for (long work = WORK_PER_STEP;
+         self->added < PROFILES_PER_ROUND && (pures = market_next(self->market, &sum, &work));) {
+        if (sum > self->threshold)
+            add_profile(self, pures);
+        if (work < 0 && self->added == 0)
+            return false;
+        if (work < 0)
+            break;
+    }
+    self->shopping = false;
+    if (self->added > 0)
+        tell(self, "profile", 0);
+    else if (self->repairing && self->best.count > 0)
+        self->failure = NUMERICAL_FAILURE;
+    return self->added == 0;
+}
+
+static void solve(struct efce *self)
+{
+    const enum lp_outcome outcome = lp_solve(self->lp, LP_PRIMAL);
+    if (outcome == LP_INFEASIBLE && !self->repairing)
+        set_repairing(self, true);
+    else if (outcome == LP_INFEASIBLE || outcome == LP_FAILED)
+        self->failure = NUMERICAL_FAILURE;
+    if (outcome != LP_OPTIMAL)
+        return;
+    if (self->repairing && lp_value(self->lp, 0) <= 1e-10) {
+        set_repairing(self, false);
+        return;
+    }
+    for (int i = 0; i < self->device.tickets.count; i++)
+        self->device.tickets.items[i].probability =
+            lp_value(self->lp, i + 1) > 1e-14 ? lp_value(self->lp, i + 1) : 0;
+    if (!self->repairing && add_temptations(self))
+        return;
+    if (!self->repairing && !self->failure)
+        keep_device(self);
+    begin_shopping(self);
+}
+
+static void prepare(struct efce *self)
+{
+    bool wide = false;
+    for (int player = 0; player < self->tree->players.count; player++) {
+        self->gauges[player] = gauge_of(self->tree, player);
+        wide |= gauge_is_wide(&self->gauges[player]);
+    }
+    self->market = market_new(self->tree, &self->options, self->gauges);
+    self->lp = lp_new(wide);
+    lp_add_column(self->lp, 0, 0, 0);
+    self->row_count = lp_add_row(self->lp, 1, 1) + 1;
+    begin_shopping(self);
+}
+
+/* Only a class can lack an equilibrium. */
+static bool must_exist(const struct efce *self)
+{
+    for (int player = 0; player < self->tree->players.count; player++)
+        if (self->options.classes[player])
+            return false;
+    return true;
+}
+
+static bool step(struct run *run)
+{
+    struct efce *self = (struct efce *)run;
+    if (!self->market)
+        prepare(self);
+    if (!self->shopping) {
+        solve(self);
+        return self->failure != NULL;
+    }
+    if (!shop(self))
+        return false;
+    if (self->best.count == 0 && must_exist(self))
+        self->failure = NUMERICAL_FAILURE;
+    return true;
+}
+
+static json_t *describe_device(const struct efce *self)
+{
+    json_t *device = json_array();
+    for (int i = 0; i < self->best.count; i++) {
+        if (self->best.items[i] == 0)
+            continue;
+        double *profile = ticket_profile(&self->device, &self->device.tickets.items[i]);
+        json_array_append_new(device,
+                              json_pack("{soso}", "probability",
+                                        result_number(profile_tidy(self->best.items[i])),
+                                        "strategy", profile_describe_all(self->tree, profile)));
+        free(profile);
+    }
+    return device;
+}
+
+/* Digits are judged by the first player's gauge, unless all that the sum is made of is finer. */
+static double tidy_total(const struct efce *self, bool is_weighted)
+{
+    double sum = 0;
+    double scale = 0;
+    for (int player = 0; player < self->tree->players.count; player++) {
+        const double weight = is_weighted ? self->options.weights[player] : 1;
+        sum += weight * self->payoffs[player];
+        if (self->payoffs[player] != 0)
+            scale = fmax(scale, fabs(weight) * self->gauges[player].scale);
+    }
+    const struct gauge gauge = {.scale = fmin(scale, self->gauges[0].scale)};
+    return sum == 0 ? 0 : gauge_tidy(&gauge, sum);
+}
+
+static void report(const struct run *run, json_t *result)
+{
+    const struct efce *self = (const struct efce *)run;
+    const bool found = self->best.count > 0;
+    json_t *payoffs = found ? json_object() : json_null();
+    for (int player = 0; found && player < self->tree->players.count; player++)
+        result_put_number(payoffs, names_at(&self->tree->agents, player), self->payoffs[player]);
+    result_put_number(result, "welfare", found ? tidy_total(self, false) : NAN);
+    result_put_number(result, "value", found ? tidy_total(self, true) : NAN);
+    result_put(result, "payoffs", payoffs);
+    result_put_number(result, "gap", found ? self->best_gap : NAN);
+    result_put_text(result, "deviations", self->options.within_class ? "class" : "game");
+    result_put(result, "device", describe_device(self));
+    if (self->failure)
+        result_put_text(result, "failure", self->failure);
+}
+
+static void describe(const struct run *run, const struct event *event, json_t *fields)
+{
+    (void)run;
+    const struct news *news = (const struct news *)event->payload;
+    const char *plural = text_plural(news->count);
+    if (text_equal(event->kind, "improvement")) {
+        result_put_number(fields, "value", news->value);
+        result_put(fields, "text", json_sprintf("an equilibrium is worth %.6g", news->value));
+        return;
+    }
+    result_put_number(fields, "count", news->count);
+    result_put(fields, "text",
+               text_equal(event->kind, "profile")
+                   ? json_sprintf("%d more profile%s may help", news->count, plural)
+                   : json_sprintf("%d signal%s would be disobeyed, for up to %.6g", news->count,
+                                  plural, news->value));
+}
+
+static void free_run(struct run *run)
+{
+    struct efce *self = (struct efce *)run;
+    market_free(self->market);
+    device_free(&self->device);
+    lp_free(self->lp);
+    interner_free(&self->profiles);
+    interner_free(&self->temptations);
+    free(self->worths.items);
+    free(self->best.items);
+    for (int player = 0; player < self->tree->players.count; player++)
+        roster_free(self->options.classes[player]);
+    tree_release(self->tree);
+    free(self);
+}
+
+static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run};
+
+struct run *efce_begin(struct tree *tree, const struct efce_options *options, struct error *error)
+{
+    struct efce *self = memory_new(1, sizeof(*self));
+    *self =
+        (struct efce){{.type = &type}, tree_keep(tree), *options, .device = {tree, &self->options}};
+    if (!market_is_hopeless(tree, options, error))
+        return &self->run;
+    free_run(&self->run);
+    return NULL;
+}

@@ -1,0 +1,128 @@
+#include "payoff_scale.h"
+
+#include <math.h>
+
+#include "entente/base/random.h"
+
+enum { SAMPLE_SIZE = 1000 };
+
+static const double WIDEST_RANGE = 1e10;
+
+const char NUMERICAL_FAILURE[] =
+    "rounding errors kept the linear program from an answer that passes the check; payoffs or "
+    "probabilities of very different sizes can cause this, and another method may do better";
+
+struct survey {
+    const struct tree *tree;
+    int player, count;
+    double sample[SAMPLE_SIZE];
+    double least, most;
+    int leaves;
+};
+
+static void note_leaf(void *context, const struct tree_place *place)
+{
+    struct survey *survey = context;
+    if (survey->tree->nodes.items[place->node].set >= 0)
+        return;
+    const double payoff = place->payoffs[survey->player];
+    survey->least = payoff < survey->least ? payoff : survey->least;
+    survey->most = payoff > survey->most ? payoff : survey->most;
+    const uint64_t leaves = (uint64_t)++survey->leaves;
+    const int slot = survey->count < SAMPLE_SIZE ? survey->count++
+                                                 : (int)((random_mix(leaves) >> 32) * leaves >> 32);
+    if (slot < SAMPLE_SIZE)
+        survey->sample[slot] = payoff;
+}
+
+static int rising(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double lower_median(double *numbers, int count)
+{
+    qsort(numbers, count, sizeof(*numbers), rising);
+    return numbers[(count - 1) / 2];
+}
+
+/* Of sorted payoffs: the least difference that is more than rounding, times the number of such. */
+static double finest_spread(const double *payoffs, int count)
+{
+    double finest = INFINITY;
+    int steps = 0;
+    for (int i = 1; i < count; i++) {
+        const double step = payoffs[i] - payoffs[i - 1];
+        if (step > 1e-13 * fabs(payoffs[i])) {
+            finest = fmin(finest, step);
+            steps++;
+        }
+    }
+    return steps ? finest * steps : INFINITY;
+}
+
+/* The scale is a power of two, so that it adds no rounding error. The shift is the median, which
+ * halves the simplex's time; but among payoffs of mixed sizes that would round the small ones away,
+ * so there it is the one nearest zero. */
+struct gauge gauge_of(const struct tree *tree, int player)
+{
+    struct survey survey = {tree, player, .least = INFINITY, .most = -INFINITY};
+    tree_visit(tree, note_leaf, &survey);
+    const double median = lower_median(survey.sample, survey.count);
+    const double finest = finest_spread(survey.sample, survey.count);
+    struct gauge gauge = {median, 1};
+    double smallest = median;
+    int count = 0;
+    for (int i = 0; i < survey.count; i++) {
+        smallest = fabs(survey.sample[i]) < fabs(smallest) ? survey.sample[i] : smallest;
+        if (fabs(survey.sample[i] - median) > 1e-14 * fabs(median))
+            survey.sample[count++] = fabs(survey.sample[i] - median);
+    }
+    const double typical =
+        count > 0 ? lower_median(survey.sample, count) : survey.most - survey.least;
+    const bool is_mixed = typical > 1e3 * finest;
+    if (typical > 1e-14 * fabs(median))
+        gauge.scale = ldexp(1, ilogb(is_mixed ? finest : typical) + 1);
+    gauge.shift = is_mixed ? smallest : median;
+    gauge.least = gauge_in(&gauge, survey.least);
+    gauge.most = gauge_in(&gauge, survey.most);
+    return gauge;
+}
+
+/* A probability's last digit matters as much as the payoffs differ. Past some range, allowing for
+ * that would let anything through. */
+static double rounding(const struct gauge *gauge)
+{
+    return 1e-15 *
+           (fmin(gauge->most - gauge->least, WIDEST_RANGE) + fabs(gauge->shift / gauge->scale));
+}
+
+double gauge_noise(const struct gauge *gauge)
+{
+    return 1e-9 + rounding(gauge);
+}
+
+double gauge_tolerance(const struct gauge *gauge)
+{
+    return 1e-7 + 10 * rounding(gauge);
+}
+
+bool gauge_accepts(const struct gauge *gauge, double best, double payoff)
+{
+    return best - payoff <= gauge_tolerance(gauge) * gauge->scale + 1e-13 * fabs(payoff);
+}
+
+bool gauge_is_wide(const struct gauge *gauge)
+{
+    return gauge->most - gauge->least > 1e5;
+}
+
+double gauge_tidy(const struct gauge *gauge, double payoff)
+{
+    if (!isfinite(payoff) || fabs(payoff) < 1e-13 * gauge->scale)
+        return isfinite(payoff) ? 0 : payoff;
+    const double finer = fmax(0, floor(log10(fabs(payoff) / gauge->scale)));
+    char digits[32];
+    snprintf(digits, sizeof(digits), "%.*g", (int)fmin(12 + finer, 17), payoff);
+    return strtod(digits, NULL);
+}

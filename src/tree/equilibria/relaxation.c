@@ -1,0 +1,256 @@
+/* A column is the probability that the leader plays a sequence and the follower is told to play
+ * another. A set of the follower needs only the leader's sequences at and below its own nodes. */
+#include "relaxation.h"
+
+#include "entente/base/map.h"
+#include "tally.h"
+
+/* What GLPK and the model take for each line, about. */
+enum { BYTES_PER_COLUMN = 1500 };
+
+struct meeting {
+    int set, other; /* of the follower; and a set or a sequence of the leader */
+};
+
+struct builder {
+    struct relaxation *self;
+    const struct side *leader, *follower;
+    struct map block_numbers, flows_seen;
+    LIST(struct meeting) blocks, flows;
+    int column_count;
+    int *promises; /* by the follower's sequence: the column of what obeying gets from there on */
+    struct tally row;
+    bool stopped;
+};
+
+static int action_count(const struct plex *plex, int set)
+{
+    return plex->first[set + 1] - plex->first[set];
+}
+
+static void need_block(struct builder *builder, int set, int sequence)
+{
+    if (map_intern(&builder->block_numbers, map_pair(set, sequence), builder->column_count) <
+        builder->column_count)
+        return;
+    LIST_PUSH(builder->blocks, (struct meeting){set, sequence});
+    LIST_PUSH(builder->self->blocks[set], builder->column_count);
+    builder->column_count += action_count(builder->follower->plex, set);
+    if (builder->blocks.count % 4096 == 0)
+        builder->stopped =
+            !watchdog_allows((size_t)builder->column_count * BYTES_PER_COLUMN) || watchdog_poll();
+}
+
+static void note_node(void *context, const struct tree_place *place)
+{
+    struct builder *builder = context;
+    const struct tree *tree = builder->self->duel->tree;
+    const struct plex *plex = builder->follower->plex;
+    if (tree->nodes.items[place->node].set < 0 || builder->stopped)
+        return;
+    const struct tree_set *here = &tree->sets.items[tree->nodes.items[place->node].set];
+    if (here->player == builder->follower->player)
+        need_block(builder, here->index,
+                   tree_sequence(tree, place->last_actions[builder->leader->player]));
+    if (here->player != builder->leader->player)
+        return;
+    for (int set = plex->owner[tree_sequence(tree, place->last_actions[builder->follower->player])];
+         set >= 0 && map_intern(&builder->flows_seen, map_pair(set, here->index),
+                                builder->flows.count) == builder->flows.count;
+         set = plex->owner[plex->parent[set]]) {
+        LIST_PUSH(builder->flows, (struct meeting){set, here->index});
+        PLEX_SEQUENCES(sequence, builder->leader->plex, here->index)
+            need_block(builder, set, sequence);
+    }
+}
+
+static int column_of(const struct builder *builder, int leaders, int followers)
+{
+    const struct plex *plex = builder->follower->plex;
+    const int set = plex->owner[followers];
+    return set < 0 ? leaders
+                   : map_find(&builder->block_numbers, map_pair(set, leaders)) + followers -
+                         plex->first[set];
+}
+
+static void add_flow(const struct builder *builder, int leaders_set, int followers)
+{
+    const struct plex *plex = builder->leader->plex;
+    struct lp *lp = builder->self->lp;
+    const int row = lp_add_row(lp, 0, 0);
+    lp_put(lp, row, column_of(builder, plex->parent[leaders_set], followers), -1);
+    PLEX_SEQUENCES(sequence, plex, leaders_set)
+        lp_put(lp, row, column_of(builder, sequence, followers), 1);
+}
+
+/* The flow under a set's first signal follows from the others. */
+static void add_consistency(const struct builder *builder)
+{
+    const struct plex *plex = builder->follower->plex;
+    struct lp *lp = builder->self->lp;
+    for (int set = 0; set < builder->leader->plex->set_count; set++)
+        add_flow(builder, set, 0);
+    for (int i = 0; i < builder->flows.count; i++) {
+        const struct meeting *flow = &builder->flows.items[i];
+        for (int sequence = plex->first[flow->set] + 1; sequence < plex->first[flow->set + 1];
+             sequence++)
+            add_flow(builder, flow->other, sequence);
+    }
+    for (int i = 0; i < builder->blocks.count; i++) {
+        const struct meeting *block = &builder->blocks.items[i];
+        const int row = lp_add_row(lp, 0, 0);
+        lp_put(lp, row, column_of(builder, block->other, plex->parent[block->set]), -1);
+        PLEX_SEQUENCES(sequence, plex, block->set)
+            lp_put(lp, row, column_of(builder, block->other, sequence), 1);
+    }
+}
+
+/* Adds to the row what the follower gets by ending with one sequence when it was told another. */
+static void add_endings(struct builder *builder, int played, int told, double sign)
+{
+    const struct table *table = &builder->follower->table;
+    DUEL_ENTRIES(entry, table, played)
+        tally_add(&builder->row, column_of(builder, table->others[entry], told),
+                  sign * table->layers[FOLLOWER][entry]);
+}
+
+static int end_row(struct builder *builder)
+{
+    const int row = lp_add_row(builder->self->lp, 0, INFINITY);
+    double value = 0;
+    for (int column = 0; tally_take(&builder->row, &column, &value);)
+        lp_put(builder->self->lp, row, column, value);
+    return row;
+}
+
+static bool is_last(const struct plex *plex, int sequence)
+{
+    return plex->below[sequence] == plex->below[sequence + 1];
+}
+
+static int add_free_column(const struct builder *builder)
+{
+    return lp_add_column(builder->self->lp, 0, -INFINITY, INFINITY);
+}
+
+/* Later promises are made first. A last sequence has none, and stands for itself. */
+static void add_promise(struct builder *builder, int told)
+{
+    const struct plex *plex = builder->follower->plex;
+    add_endings(builder, told, told, 1);
+    for (int next = plex->first[plex->below[told]]; next < plex->first[plex->below[told + 1]];
+         next++)
+        if (is_last(plex, next))
+            add_endings(builder, next, next, 1);
+    const int row = end_row(builder);
+    for (int next = plex->first[plex->below[told]]; next < plex->first[plex->below[told + 1]];
+         next++)
+        if (!is_last(plex, next))
+            lp_put(builder->self->lp, row, builder->promises[next], 1);
+    builder->promises[told] = add_free_column(builder);
+    lp_put(builder->self->lp, row, builder->promises[told], -1);
+}
+
+/* Obeying must get as much as any way to go on from the same set. Each set on such a way has a
+ * column for the most that it gives. */
+static void add_incentives(struct builder *builder, int told)
+{
+    const struct plex *plex = builder->follower->plex;
+    LIST(struct meeting) open = {0};
+    LIST_PUSH(open, (struct meeting){plex->owner[told],
+                                     is_last(plex, told) ? -1 : builder->promises[told]});
+    for (int i = 0; i < open.count; i++) {
+        const struct meeting place = open.items[i];
+        PLEX_SEQUENCES(played, plex, place.set) {
+            if (played == told)
+                continue;
+            add_endings(builder, played, told, -1);
+            if (place.other < 0)
+                add_endings(builder, told, told, 1);
+            const int row = end_row(builder);
+            if (place.other >= 0)
+                lp_put(builder->self->lp, row, place.other, 1);
+            PLEX_BELOW(set, plex, played) {
+                LIST_PUSH(open, (struct meeting){set, add_free_column(builder)});
+                lp_put(builder->self->lp, row, open.items[open.count - 1].other, -1);
+            }
+        }
+    }
+    builder->stopped = !watchdog_allows((size_t)open.count * BYTES_PER_COLUMN) || watchdog_poll();
+    free(open.items);
+}
+
+static void build(struct builder *builder)
+{
+    const struct plex *plex = builder->follower->plex;
+    const struct table *table = &builder->follower->table;
+    for (int column = 0; column < builder->column_count; column++)
+        lp_add_column(builder->self->lp, 0, column == 0, column == 0 ? 1 : INFINITY);
+    add_consistency(builder);
+    builder->row = tally_new(builder->column_count);
+    for (int told = plex->sequence_count - 1; told >= 0 && !builder->stopped; told--) {
+        DUEL_ENTRIES(entry, table, told)
+            lp_set_cost(builder->self->lp, column_of(builder, table->others[entry], told),
+                        -table->layers[LEADER][entry]);
+        if (told > 0 && !is_last(plex, told))
+            add_promise(builder, told);
+        if (told > 0)
+            add_incentives(builder, told);
+    }
+    tally_free(&builder->row);
+}
+
+struct relaxation *relaxation_new(const struct duel *duel)
+{
+    const struct plex *plex = duel->sides[FOLLOWER].plex;
+    struct relaxation *self = memory_new(1, sizeof(*self));
+    *self = (struct relaxation){duel, lp_new(duel_is_wide(duel)),
+                                memory_new(plex->set_count, sizeof(int_list))};
+    struct builder builder = {self, &duel->sides[LEADER], &duel->sides[FOLLOWER],
+                              .column_count = duel->sides[LEADER].plex->sequence_count,
+                              .promises = memory_new(plex->sequence_count, sizeof(int))};
+    tree_visit(duel->tree, note_node, &builder);
+    if (!builder.stopped)
+        build(&builder);
+    map_free(&builder.block_numbers);
+    map_free(&builder.flows_seen);
+    free(builder.blocks.items);
+    free(builder.flows.items);
+    free(builder.promises);
+    if (!builder.stopped)
+        return self;
+    relaxation_free(self);
+    return NULL;
+}
+
+void relaxation_free(struct relaxation *self)
+{
+    if (!self)
+        return;
+    for (int set = 0; set < self->duel->sides[FOLLOWER].plex->set_count; set++)
+        free(self->blocks[set].items);
+    free(self->blocks);
+    lp_free(self->lp);
+    free(self);
+}
+
+void relaxation_allow(const struct relaxation *self, int sequence, bool allowed)
+{
+    const struct plex *plex = self->duel->sides[FOLLOWER].plex;
+    const int set = plex->owner[sequence];
+    for (int i = 0; i < self->blocks[set].count; i++)
+        lp_bound_column(self->lp, self->blocks[set].items[i] + sequence - plex->first[set], 0,
+                        allowed ? INFINITY : 0);
+}
+
+double *relaxation_signals(const struct relaxation *self)
+{
+    const struct plex *plex = self->duel->sides[FOLLOWER].plex;
+    double *signals = plex_vector(plex);
+    for (int set = 0; set < plex->set_count; set++)
+        for (int i = 0; i < self->blocks[set].count; i++)
+            PLEX_SEQUENCES(sequence, plex, set)
+                signals[sequence] +=
+                    lp_value(self->lp, self->blocks[set].items[i] + sequence - plex->first[set]);
+    return signals;
+}

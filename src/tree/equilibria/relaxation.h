@@ -1,0 +1,29 @@
+/* The correlation relaxation of the Stackelberg equilibrium: the leader may send the follower
+ * signals, one at each of its sets, which it must have reason to obey. If each set only ever gets
+ * one signal, nothing is relaxed. */
+#ifndef ENTENTE_EQUILIBRIA_RELAXATION_H
+#define ENTENTE_EQUILIBRIA_RELAXATION_H
+
+#include "entente/lp.h"
+#include "sequence_form.h"
+
+/* The leader's sequences are the first columns. Each of the follower's sets has blocks of columns,
+ * with one column for each of its actions. */
+struct relaxation {
+    const struct duel *duel;
+    struct lp *lp;
+    int_list *blocks; /* by set: the first column of each */
+};
+
+/* The cost is the leader's loss. NULL if the watchdog stops it. */
+struct relaxation *relaxation_new(const struct duel *duel);
+void relaxation_free(struct relaxation *self);
+
+/* Allows or forbids the signal for a sequence of the follower. */
+void relaxation_allow(const struct relaxation *self, int sequence, bool allowed);
+
+/* A measure of how often each signal is sent, which is zero if never. The caller frees the array.
+ */
+double *relaxation_signals(const struct relaxation *self);
+
+#endif

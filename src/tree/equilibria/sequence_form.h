@@ -1,0 +1,56 @@
+/* A two-player tree in sequence form: for each pair of sequences that ends the play, the payoffs
+ * times the chance of getting there. The table is kept both ways round, and in the gauges' units.
+ */
+#ifndef ENTENTE_EQUILIBRIA_SEQUENCE_FORM_H
+#define ENTENTE_EQUILIBRIA_SEQUENCE_FORM_H
+
+#include "entente/tree/strategy_class.h"
+#include "payoff_scale.h"
+
+/* The first side is the leader, where there is one. The first two also number the sides. */
+enum layer { LEADER, FOLLOWER, CHANCE, LAYER_COUNT };
+
+struct table {
+    int *first; /* a sequence's entries are from its own `first` up to the next one's */
+    int *others;
+    double *layers[LAYER_COUNT];
+};
+
+/* A player who is held to a class has one decision: member m is its sequence m + 1. */
+struct side {
+    int player;
+    const struct roster *roster;
+    const struct plex *plex;
+    struct plex class_plex;
+    struct gauge gauge;
+    struct table table;
+};
+
+struct duel {
+    const struct tree *tree;
+    struct side sides[2];
+};
+
+#define DUEL_ENTRIES(entry, table, sequence)                                                       \
+    for (int entry = (table)->first[sequence]; (entry) < (table)->first[(sequence) + 1]; (entry)++)
+
+/* Each side may have a class, which must not be empty. NULL if the watchdog stops it. */
+struct duel *duel_new(const struct tree *tree, int first_player, const struct roster *first_class,
+                      const struct roster *second_class);
+void duel_free(struct duel *duel);
+
+/* Adds to `values` what each of the other side's sequences gives against a side's plan or pure
+ * strategy, times `factor`. */
+void duel_push(const struct duel *duel, int side, enum layer layer, const double *plan,
+               double factor, double *values);
+void duel_push_pure(const struct duel *duel, int side, enum layer layer, const int_list *pure,
+                    double factor, double *values);
+
+/* Makes a side's plan that player's part of a profile of the tree. */
+void duel_set_profile(const struct duel *duel, int side, const double *plan, double *profile);
+
+/* The steps that a pass over the payoffs takes, roughly. */
+long duel_size(const struct duel *duel);
+bool duel_is_wide(const struct duel *duel);
+
+#endif

@@ -1,0 +1,181 @@
+#include "entente/ui/canvas.h"
+
+#include <limits.h>
+#include <locale.h>
+#include <string.h>
+
+#include "entente/base/memory.h"
+
+enum { TAB_WIDTH = 8, WRAP_INDENT = 2 };
+
+struct glyph {
+    wchar_t character;
+    int size, width;
+    bool control;
+};
+
+/* Switches to a locale that knows UTF-8, and returns the one to switch back to. */
+static locale_t use_unicode(void)
+{
+    static locale_t unicode;
+    if (!unicode)
+        unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    return uselocale(unicode);
+}
+
+static struct glyph glyph_at(const char *text)
+{
+    if (!(*text & 0x80)) {
+        const bool control = *text < ' ' || *text == 0x7f;
+        return (struct glyph){control ? *text ^ 0x40 : *text, 1, 1 + control, control};
+    }
+    const locale_t before = use_unicode();
+    wchar_t character = 0;
+    const int size = (int)mbrtowc(&character, text, strnlen(text, MB_LEN_MAX), &(mbstate_t){0});
+    const int width = size > 0 ? wcwidth(character) : -1;
+    uselocale(before);
+    return width < 0 ? (struct glyph){'?', size > 0 ? size : 1, 1}
+                     : (struct glyph){character, size, width};
+}
+
+int text_character_size(const char *text)
+{
+    return glyph_at(text).size;
+}
+
+int text_width(const char *text)
+{
+    int width = 0;
+    for (struct glyph glyph; *text; text += glyph.size) {
+        glyph = glyph_at(text);
+        width += glyph.width;
+    }
+    return width;
+}
+
+struct canvas canvas_new(int width, int height)
+{
+    struct canvas canvas = {width, height, memory_new((size_t)width * height, sizeof(struct cell))};
+    for (int i = 0; i < width * height; i++)
+        canvas.cells[i].character = ' ';
+    return canvas;
+}
+
+void canvas_free(struct canvas *canvas)
+{
+    free(canvas->cells);
+}
+
+struct area canvas_area(struct canvas *canvas)
+{
+    return (struct area){canvas, 0, 0, canvas->width, canvas->height};
+}
+
+void canvas_write(FILE *out, const struct canvas *canvas)
+{
+    const locale_t before = use_unicode();
+    for (int y = 0, newlines = 0; y < canvas->height; y++, newlines++) {
+        const struct cell *row = canvas->cells + (size_t)y * canvas->width;
+        int end = canvas->width;
+        while (end > 0 && row[end - 1].character == ' ')
+            end--;
+        for (; end > 0 && newlines > 0; newlines--)
+            fputc('\n', out);
+        for (int x = 0; x < end; x++)
+            fprintf(out, "%ls", (const wchar_t[]){row[x].character, row[x].accent, 0});
+    }
+    fputc('\n', out);
+    uselocale(before);
+}
+
+static int clamp(int value, int most)
+{
+    return value < 0 ? 0 : value > most ? most : value;
+}
+
+struct area area_part(struct area area, int left, int top, int width, int height)
+{
+    left = clamp(left, area.width);
+    top = clamp(top, area.height);
+    return (struct area){area.canvas, area.left + left, area.top + top,
+                         clamp(width, area.width - left), clamp(height, area.height - top)};
+}
+
+static int put_glyph(struct area area, int x, int y, enum style style, struct glyph glyph)
+{
+    if (y < 0 || y >= area.height || x < !glyph.width || x + glyph.width > area.width)
+        return x + glyph.width;
+    struct cell *cell =
+        area.canvas->cells + (size_t)(area.top + y) * area.canvas->width + area.left + x;
+    if (glyph.width == 0) {
+        cell[-1].accent = glyph.character;
+        return x;
+    }
+    cell[0] = (struct cell){glyph.control ? '^' : glyph.character, 0, style};
+    if (glyph.width > 1)
+        cell[1] = (struct cell){glyph.control ? glyph.character : 0, 0, style};
+    return x + glyph.width;
+}
+
+int area_repeat(struct area area, int x, int y, enum style style, const char *character, int count)
+{
+    for (const struct glyph glyph = glyph_at(character); count > 0 && x < area.width; count--)
+        x = put_glyph(area, x, y, style, glyph);
+    return x;
+}
+
+int area_put(struct area area, int x, int y, enum style style, const char *text)
+{
+    const int dots = x + text_width(text) > area.width && area.width - x > 4 ? 2 : 0;
+    for (struct glyph glyph; *text; text += glyph.size) {
+        glyph = glyph_at(text);
+        if (x + glyph.width > area.width - dots) {
+            area_repeat(area, x, y, style, ".", dots);
+            return area.width;
+        }
+        x = put_glyph(area, x, y, style, glyph);
+    }
+    return x;
+}
+
+int area_print(struct area area, int x, int y, enum style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vformat(format, arguments);
+    va_end(arguments);
+    x = area_put(area, x, y, style, text);
+    free(text);
+    return x;
+}
+
+static int width_at(const char *text, int x)
+{
+    return *text == '\t' ? TAB_WIDTH - x % TAB_WIDTH : glyph_at(text).width;
+}
+
+/* Where a row that begins at column `x` must end: after a blank, if there is one far enough in. */
+static const char *row_end(const char *text, int x, int width)
+{
+    const char *after_blank = NULL;
+    const char *at = text;
+    for (; *at && (at == text || x + width_at(at, x) <= width); at += glyph_at(at).size) {
+        x += width_at(at, x);
+        after_blank = *at == ' ' && x > width / 3 ? at + 1 : after_blank;
+    }
+    return *at == ' ' ? at + 1 : *at && after_blank ? after_blank : at;
+}
+
+int area_wrap(struct area area, int y, enum style style, const char *text)
+{
+    int x = 0;
+    do {
+        for (const char *end = row_end(text, x, area.width); text < end;
+             text += glyph_at(text).size)
+            x = *text == '\t' ? x + width_at(text, x)
+                              : put_glyph(area, x, y, style, glyph_at(text));
+        x = area.width > 4 * WRAP_INDENT ? WRAP_INDENT : 0;
+        y++;
+    } while (*text);
+    return y;
+}

@@ -1,0 +1,152 @@
+/* Both searches for hitting sets, fed their cores lazily, against brute force. */
+#include "entente/coalition/hitting.h"
+#include "support/plain.h"
+#include "support/tap.h"
+
+enum { MOST_ELEMENTS = 18, MOST_CORES = 60 };
+
+struct instance {
+    int size, core_count;
+    int64_t weights[MOST_ELEMENTS];
+    unsigned cores[MOST_CORES], conditions[MOST_CORES];
+};
+
+static struct instance sample_instance(uint64_t seed)
+{
+    struct random random = {seed};
+    struct instance instance = {.size = random_between(&random, 1, MOST_ELEMENTS),
+                                .core_count = random_between(&random, 0, MOST_CORES)};
+    const int heaviest = (int[]){1, 3, 1000000}[seed % 3];
+    const int widest = random_between(&random, 2, 5);
+    for (int i = 0; i < instance.size; i++)
+        instance.weights[i] = random_between(&random, seed % 5 > 0, heaviest);
+    for (int i = 0; i < instance.core_count; i++)
+        for (int members = random_between(&random, 2, widest); members > 0; members--)
+            instance.cores[i] |= 1U << random_below(&random, instance.size);
+    return instance;
+}
+
+/* Some cores need only be hit if one or two other elements are chosen, and some of those are empty.
+ */
+static void add_conditions(struct instance *instance, struct random *random)
+{
+    for (int i = 0; i < instance->core_count; i += random_between(random, 1, 8)) {
+        instance->conditions[i] = 1U << random_below(random, instance->size);
+        instance->conditions[i] |= 1U << random_below(random, instance->size);
+        instance->cores[i] &= random_chance(random, 0.5) ? 0 : ~instance->conditions[i];
+    }
+}
+
+static int64_t weight_of(const struct instance *instance, unsigned chosen)
+{
+    int64_t weight = 0;
+    for (int i = 0; i < instance->size; i++)
+        weight += chosen >> i & 1 ? instance->weights[i] : 0;
+    return weight;
+}
+
+/* The number of a core that the set misses, or -1. */
+static int missed_core(const struct instance *instance, unsigned chosen)
+{
+    for (int i = 0; i < instance->core_count; i++)
+        if (!(instance->cores[i] & chosen) && !(instance->conditions[i] & ~chosen))
+            return i;
+    return -1;
+}
+
+static int64_t least_weight(const struct instance *instance)
+{
+    int64_t least = COVER_INFINITY;
+    for (unsigned chosen = 0; chosen < 1U << instance->size; chosen++)
+        if (missed_core(instance, chosen) < 0 && weight_of(instance, chosen) < least)
+            least = weight_of(instance, chosen);
+    return least;
+}
+
+/* Answers a candidate with a core that it misses, or else lowers the ceiling. */
+static int answer(const struct instance *instance, const struct set *candidate, int64_t *ceiling)
+{
+    if (!candidate)
+        return -1;
+    const int missed = missed_core(instance, mask_of_set(candidate));
+    EXPECT(weight_of(instance, mask_of_set(candidate)) < *ceiling);
+    if (missed < 0)
+        *ceiling = weight_of(instance, mask_of_set(candidate));
+    return missed;
+}
+
+static void search_is_exact(uint64_t seed)
+{
+    struct instance instance = sample_instance(seed);
+    if (seed % 2)
+        add_conditions(&instance, &(struct random){seed});
+    const int64_t least = least_weight(&instance);
+    struct cover_search *search = cover_search_new(instance.size, instance.weights);
+    int64_t ceiling = COVER_INFINITY;
+    for (long work = 0; cover_search_bound(search) < ceiling;) {
+        const int missed = answer(&instance, cover_search_step(search, ceiling, &work), &ceiling);
+        EXPECT(cover_search_bound(search) <= least || ceiling == least);
+        if (missed < 0)
+            continue;
+        struct set *core = set_of_mask(instance.size, instance.cores[missed]);
+        struct set *condition = set_of_mask(instance.size, instance.conditions[missed]);
+        cover_search_add(search, core, condition);
+        free(condition);
+        free(core);
+    }
+    EXPECT(ceiling == least);
+    cover_search_free(search);
+}
+
+/* Large enough for the relaxation, which small instances never reach. Disjoint copies of a small
+ * instance cost so many times as much. */
+static void relaxation_is_sound(uint64_t seed)
+{
+    enum { COPIES = 3 };
+    const struct instance instance = sample_instance(seed);
+    const int size = COPIES * instance.size;
+    int64_t weights[COPIES * MOST_ELEMENTS];
+    for (int i = 0; i < size; i++)
+        weights[i] = instance.weights[i % instance.size];
+    struct cover_search *search = cover_search_new(size, weights);
+    struct set *core = set_new(size);
+    for (int i = 0; i < COPIES * instance.core_count; i++) {
+        core->words[0] = (uint64_t)instance.cores[i / COPIES] << (i % COPIES * instance.size);
+        cover_search_add(search, core, NULL);
+    }
+    int64_t ceiling = COVER_INFINITY;
+    for (long work = 0; cover_search_bound(search) < ceiling;) {
+        const struct set *candidate = cover_search_step(search, ceiling, &work);
+        ceiling = candidate ? 0 : ceiling;
+        for (int i = 0; candidate && i < size; i++)
+            ceiling += set_has(candidate, i) ? weights[i] : 0;
+    }
+    EXPECT(ceiling == COPIES * least_weight(&instance));
+    free(core);
+    cover_search_free(search);
+}
+
+static void walk_finds_the_optimum(uint64_t seed)
+{
+    const struct instance instance = sample_instance(3 * seed);
+    const int64_t least = least_weight(&instance);
+    struct cover_walk *walk = cover_walk_new(instance.size, instance.weights, seed);
+    int64_t ceiling = COVER_INFINITY;
+    for (long work = 0; ceiling > least && work < 10000000;) {
+        const int missed = answer(&instance, cover_walk_step(walk, ceiling, &work), &ceiling);
+        struct set *core = missed < 0 ? NULL : set_of_mask(instance.size, instance.cores[missed]);
+        if (core)
+            cover_walk_add(walk, core);
+        free(core);
+    }
+    EXPECT(ceiling == least);
+    cover_walk_free(walk);
+}
+
+int main(void)
+{
+    tap_property("the exact search finds and proves the optimum", search_is_exact, 3000);
+    tap_property("its relaxation cuts off no optimum", relaxation_is_sound, 300);
+    tap_property("the local search finds it on small instances", walk_finds_the_optimum, 100);
+    return tap_done();
+}
