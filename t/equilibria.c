@@ -6,7 +6,8 @@
 #include "support/normal.h"
 #include "support/tap.h"
 
-static double duel_payoff(const struct normal *normal, int leader, int own, int other, int player)
+static double sequence_form_payoff(const struct normal *normal, int leader, int own, int other,
+                                   int player)
 {
     return normal_payoff(normal, (int[]){leader ? other : own, leader ? own : other}, player, -1,
                          -1);
@@ -38,10 +39,10 @@ static double plain_commitment(const struct normal *normal, int leader)
         for (int other = 0; other < normal->counts[1 - leader]; other++) {
             const int row = lp_add_row(lp, -1e-10, INFINITY);
             for (int own = 0; own < normal->counts[leader]; own++) {
-                lp_set_cost(lp, own, -duel_payoff(normal, leader, own, reply, leader));
+                lp_set_cost(lp, own, -sequence_form_payoff(normal, leader, own, reply, leader));
                 lp_put(lp, row, own,
-                       duel_payoff(normal, leader, own, reply, 1 - leader) -
-                           duel_payoff(normal, leader, own, other, 1 - leader));
+                       sequence_form_payoff(normal, leader, own, reply, 1 - leader) -
+                           sequence_form_payoff(normal, leader, own, other, 1 - leader));
             }
         }
         best = fmax(best, gain_of(lp));

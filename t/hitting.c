@@ -56,7 +56,7 @@ static int missed_core(const struct instance *instance, unsigned chosen)
 
 static int64_t least_weight(const struct instance *instance)
 {
-    int64_t least = COVER_INFINITY;
+    int64_t least = HITTING_INFINITY;
     for (unsigned chosen = 0; chosen < 1U << instance->size; chosen++)
         if (missed_core(instance, chosen) < 0 && weight_of(instance, chosen) < least)
             least = weight_of(instance, chosen);
@@ -81,21 +81,21 @@ static void search_is_exact(uint64_t seed)
     if (seed % 2)
         add_conditions(&instance, &(struct random){seed});
     const int64_t least = least_weight(&instance);
-    struct cover_search *search = cover_search_new(instance.size, instance.weights);
-    int64_t ceiling = COVER_INFINITY;
-    for (long work = 0; cover_search_bound(search) < ceiling;) {
-        const int missed = answer(&instance, cover_search_step(search, ceiling, &work), &ceiling);
-        EXPECT(cover_search_bound(search) <= least || ceiling == least);
+    struct hitting_search *search = hitting_search_new(instance.size, instance.weights);
+    int64_t ceiling = HITTING_INFINITY;
+    for (long work = 0; hitting_search_bound(search) < ceiling;) {
+        const int missed = answer(&instance, hitting_search_step(search, ceiling, &work), &ceiling);
+        EXPECT(hitting_search_bound(search) <= least || ceiling == least);
         if (missed < 0)
             continue;
         struct set *core = set_of_mask(instance.size, instance.cores[missed]);
         struct set *condition = set_of_mask(instance.size, instance.conditions[missed]);
-        cover_search_add(search, core, condition);
+        hitting_search_add(search, core, condition);
         free(condition);
         free(core);
     }
     EXPECT(ceiling == least);
-    cover_search_free(search);
+    hitting_search_free(search);
 }
 
 /* Large enough for the relaxation, which small instances never reach. Disjoint copies of a small
@@ -108,39 +108,39 @@ static void relaxation_is_sound(uint64_t seed)
     int64_t weights[COPIES * MOST_ELEMENTS];
     for (int i = 0; i < size; i++)
         weights[i] = instance.weights[i % instance.size];
-    struct cover_search *search = cover_search_new(size, weights);
+    struct hitting_search *search = hitting_search_new(size, weights);
     struct set *core = set_new(size);
     for (int i = 0; i < COPIES * instance.core_count; i++) {
         core->words[0] = (uint64_t)instance.cores[i / COPIES] << (i % COPIES * instance.size);
-        cover_search_add(search, core, NULL);
+        hitting_search_add(search, core, NULL);
     }
-    int64_t ceiling = COVER_INFINITY;
-    for (long work = 0; cover_search_bound(search) < ceiling;) {
-        const struct set *candidate = cover_search_step(search, ceiling, &work);
+    int64_t ceiling = HITTING_INFINITY;
+    for (long work = 0; hitting_search_bound(search) < ceiling;) {
+        const struct set *candidate = hitting_search_step(search, ceiling, &work);
         ceiling = candidate ? 0 : ceiling;
         for (int i = 0; candidate && i < size; i++)
             ceiling += set_has(candidate, i) ? weights[i] : 0;
     }
     EXPECT(ceiling == COPIES * least_weight(&instance));
     free(core);
-    cover_search_free(search);
+    hitting_search_free(search);
 }
 
 static void walk_finds_the_optimum(uint64_t seed)
 {
     const struct instance instance = sample_instance(3 * seed);
     const int64_t least = least_weight(&instance);
-    struct cover_walk *walk = cover_walk_new(instance.size, instance.weights, seed);
-    int64_t ceiling = COVER_INFINITY;
+    struct hitting_walk *walk = hitting_walk_new(instance.size, instance.weights, seed);
+    int64_t ceiling = HITTING_INFINITY;
     for (long work = 0; ceiling > least && work < 10000000;) {
-        const int missed = answer(&instance, cover_walk_step(walk, ceiling, &work), &ceiling);
+        const int missed = answer(&instance, hitting_walk_step(walk, ceiling, &work), &ceiling);
         struct set *core = missed < 0 ? NULL : set_of_mask(instance.size, instance.cores[missed]);
         if (core)
-            cover_walk_add(walk, core);
+            hitting_walk_add(walk, core);
         free(core);
     }
     EXPECT(ceiling == least);
-    cover_walk_free(walk);
+    hitting_walk_free(walk);
 }
 
 int main(void)

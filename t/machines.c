@@ -7,7 +7,7 @@
 enum { MOST_TABLES = 200000 };
 
 struct census {
-    const struct plex *plex;
+    const struct treeplex *treeplex;
     struct vocabulary vocabulary;
     struct interner strategies;
     int counts[4]; /* by their fewest states */
@@ -41,7 +41,7 @@ static void try_tables(struct census *census, int states)
     for (int number = 0; number < table_count(census, states); number++) {
         struct moore table = numbered_table(&census->vocabulary, states, number);
         const int before = census->strategies.count;
-        if (vocabulary_play(&census->vocabulary, census->plex, &table, &pure))
+        if (vocabulary_play(&census->vocabulary, census->treeplex, &table, &pure))
             interner_add(&census->strategies, pure.items, pure.count * sizeof(int));
         census->counts[states] += census->strategies.count - before;
         moore_free(&table);
@@ -70,7 +70,7 @@ static void classes_are_complete(uint64_t seed)
 {
     struct normal normal = normal_new(seed, "", 100000);
     struct senses senses = senses_new(normal.tree, 1);
-    struct census census = {&normal.tree->players.items[1].plex,
+    struct census census = {&normal.tree->players.items[1].treeplex,
                             vocabulary_new(&senses, senses.coarse)};
     for (int states = 1, total = 0; states <= 3 && table_count(&census, states) <= MOST_TABLES;
          states++) {

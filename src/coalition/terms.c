@@ -13,8 +13,8 @@ int64_t terms_units(const struct terms *terms, const mpq_t cost)
     mpq_mul(units, cost, terms->exact_scale);
     mpz_ptr whole = mpq_numref(units);
     mpz_fdiv_q(whole, whole, mpq_denref(units));
-    int64_t found = mpz_sgn(whole) > 0 ? COVER_INFINITY : -COVER_INFINITY / 4;
-    if (mpz_cmpabs_ui(whole, COVER_INFINITY / 4) < 0)
+    int64_t found = mpz_sgn(whole) > 0 ? HITTING_INFINITY : -HITTING_INFINITY / 4;
+    if (mpz_cmpabs_ui(whole, HITTING_INFINITY / 4) < 0)
         found = mpz_get_si(whole);
     mpq_clear(units);
     return found;
@@ -27,8 +27,8 @@ int64_t terms_gap(const struct terms *terms, double gap)
     exact_of_double(exact, gap);
     const int64_t units = terms_units(terms, exact);
     mpq_clear(exact);
-    if (units >= COVER_INFINITY)
-        return COVER_INFINITY / 4;
+    if (units >= HITTING_INFINITY)
+        return HITTING_INFINITY / 4;
     return units - (units > 0 && terms->rounds_pieces);
 }
 
@@ -212,14 +212,14 @@ int64_t terms_extra(const struct terms *terms, const struct set *surely, const s
 {
     for (int i = 0; i < terms->requirements.count; i++)
         if (!may_hold(terms->requirement_ranges[i], surely, possibly))
-            return COVER_INFINITY;
+            return HITTING_INFINITY;
     if (terms->pieces.count == 0)
         return 0;
     ranges_decide(terms->cost_ranges, surely, possibly);
-    return terms->cost_ranges->must_divide_by_zero ? COVER_INFINITY : pieces_bound(terms);
+    return terms->cost_ranges->must_divide_by_zero ? HITTING_INFINITY : pieces_bound(terms);
 }
 
 json_t *terms_value(const struct terms *terms, int64_t units)
 {
-    return units >= COVER_INFINITY ? json_null() : result_number((double)units / terms->scale);
+    return units >= HITTING_INFINITY ? json_null() : result_number((double)units / terms->scale);
 }

@@ -146,20 +146,20 @@ static bool find_next(struct sweeper *self)
 
 static bool work(struct sweeper *self, struct error *error)
 {
-    struct crew *crew = crew_new(self->sweep);
+    struct worker_pool *pool = worker_pool_new(self->sweep);
     bool valid = true;
     self->began = self->shown = watchdog_clock();
     while (valid && self->made < self->wanted && !watchdog_poll()) {
-        for (; valid && crew_busy_count(crew) < self->sweep->jobs && find_next(self);
+        for (; valid && worker_pool_busy_count(pool) < self->sweep->jobs && find_next(self);
              self->next += self->sweep->shard_count)
-            valid = crew_assign(crew, self->next, error);
+            valid = worker_pool_assign(pool, self->next, error);
         long run = 0;
-        json_t *row = valid ? crew_collect(crew, &run) : NULL;
+        json_t *row = valid ? worker_pool_collect(pool, &run) : NULL;
         valid = valid && (!row || add_row(self, run, row, error));
         json_decref(row);
         show_progress(self);
     }
-    crew_free(crew);
+    worker_pool_free(pool);
     self->sweep->show_progress(self->sweep->context, NULL);
     return valid && (self->is_in_order || rewrite(self, error));
 }

@@ -23,18 +23,18 @@ struct worker {
     long run; /* -1 if it is not busy */
 };
 
-struct crew {
+struct worker_pool {
     const struct sweep *sweep;
     struct worker *workers;
     struct pollfd *sockets; /* of the busy ones, else -1 */
     int busy_count, next;
 };
 
-struct crew *crew_new(const struct sweep *sweep)
+struct worker_pool *worker_pool_new(const struct sweep *sweep)
 {
-    struct crew *self = memory_new(1, sizeof(*self));
-    *self = (struct crew){sweep, memory_new(sweep->jobs, sizeof(struct worker)),
-                          memory_new(sweep->jobs, sizeof(struct pollfd))};
+    struct worker_pool *self = memory_new(1, sizeof(*self));
+    *self = (struct worker_pool){sweep, memory_new(sweep->jobs, sizeof(struct worker)),
+                                 memory_new(sweep->jobs, sizeof(struct pollfd))};
     for (int i = 0; i < sweep->jobs; i++) {
         self->workers[i].run = -1;
         self->sockets[i] = (struct pollfd){-1, POLLIN};
@@ -54,7 +54,7 @@ static int dismiss(struct worker *worker)
     return status;
 }
 
-void crew_free(struct crew *self)
+void worker_pool_free(struct worker_pool *self)
 {
     for (int i = 0; i < self->sweep->jobs; i++)
         if (self->workers[i].process)
@@ -64,7 +64,7 @@ void crew_free(struct crew *self)
     free(self);
 }
 
-int crew_busy_count(const struct crew *self)
+int worker_pool_busy_count(const struct worker_pool *self)
 {
     return self->busy_count;
 }
@@ -121,7 +121,7 @@ static void serve(const struct sweep *sweep, int socket)
     _exit(EXIT_SUCCESS);
 }
 
-static bool hire(const struct crew *self, struct worker *worker)
+static bool hire(const struct worker_pool *self, struct worker *worker)
 {
     const pid_t parent = getpid();
     int ends[2];
@@ -142,7 +142,7 @@ static bool hire(const struct crew *self, struct worker *worker)
 }
 
 /* One that has died between runs is no run's fault, and is replaced. */
-bool crew_assign(struct crew *self, long run, struct error *error)
+bool worker_pool_assign(struct worker_pool *self, long run, struct error *error)
 {
     struct worker *worker = self->workers;
     while (worker->run >= 0)
@@ -168,7 +168,7 @@ static json_t *receive_row(int socket)
     return row;
 }
 
-static json_t *obituary(const struct crew *self, struct worker *worker)
+static json_t *obituary(const struct worker_pool *self, struct worker *worker)
 {
     json_t *row = grid_at(self->sweep->grid, worker->run);
     const int status = dismiss(worker);
@@ -184,7 +184,7 @@ static json_t *obituary(const struct crew *self, struct worker *worker)
 }
 
 /* After a limit, the worker's memory would count against its next run, so it is replaced. */
-json_t *crew_collect(struct crew *self, long *run)
+json_t *worker_pool_collect(struct worker_pool *self, long *run)
 {
     const int jobs = self->sweep->jobs;
     if (poll(self->sockets, jobs, WAIT_MILLISECONDS) <= 0)

@@ -4,17 +4,17 @@
 
 #include "entente/experiment/sweep.h"
 
-struct crew *crew_new(const struct sweep *sweep);
+struct worker_pool *worker_pool_new(const struct sweep *sweep);
 
 /* Ends the workers, busy or not. */
-void crew_free(struct crew *self);
+void worker_pool_free(struct worker_pool *self);
 
-int crew_busy_count(const struct crew *self);
+int worker_pool_busy_count(const struct worker_pool *self);
 
 /* Gives a run to a worker that is not busy, of which there must be one. */
-bool crew_assign(struct crew *self, long run, struct error *error);
+bool worker_pool_assign(struct worker_pool *self, long run, struct error *error);
 
 /* Waits a little for a run to end. Returns its row, or NULL. */
-json_t *crew_collect(struct crew *self, long *run);
+json_t *worker_pool_collect(struct worker_pool *self, long *run);
 
 #endif

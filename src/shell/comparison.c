@@ -118,13 +118,13 @@ static bool search(struct call *call, struct model *fork, int fault)
     names_intern(&fork->fact_names, "(fault)");
     LIST_PUSH(fork->facts, fault);
     fork->fairness.count = 0;
-    struct atlas *atlas = atlas_of_fork(fork, call->error);
-    if (!atlas)
+    struct space_cache *spaces = space_cache_of_fork(fork, call->error);
+    if (!spaces)
         return false;
     struct sentence *sentence =
         sentence_read(fork, &(struct place){.text = text}, 0, (int)strlen(text), NULL);
     struct run *run = holds_start(
-        atlas, sentence, 0, &(struct logic_options){"auto", MEMORY_PERFECT}, SHOW_COUNTEREXAMPLES);
+        spaces, sentence, 0, &(struct logic_options){"auto", MEMORY_PERFECT}, SHOW_COUNTEREXAMPLES);
     json_t *answer = json_object();
     const enum stop stop = run_advance(run, 0, NULL);
     run_report(run, answer);
@@ -136,7 +136,7 @@ static bool search(struct call *call, struct model *fork, int fault)
         report_play(call->result, answer);
     json_decref(answer);
     run_free(run);
-    atlas_release(atlas);
+    space_cache_release(spaces);
     return conclude_or_fail(call, NULL);
 }
 

@@ -69,17 +69,17 @@ static bool open_case(struct verifier *self, struct error *error)
     }
     DISCARD(json_decref, self->parameters);
     self->parameters = rules_parameters(fork);
-    struct atlas *atlas = atlas_of_fork(fork, error);
-    if (!atlas) {
+    struct space_cache *spaces = space_cache_of_fork(fork, error);
+    if (!spaces) {
         sentence_free(goal);
         return false;
     }
     self->inner = holds_start(
-        atlas, goal, 0,
+        spaces, goal, 0,
         &(struct logic_options){self->request.engine, MEMORY_PERFECT, .omits_blocks = true},
         result_has(self->answer, "counterexample") ? SHOW_NOTHING : SHOW_COUNTEREXAMPLES);
     run_prepare(self->inner, SIZE_MAX);
-    atlas_release(atlas);
+    space_cache_release(spaces);
     return true;
 }
 

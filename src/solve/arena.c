@@ -23,7 +23,7 @@ struct arena *arena_around(struct game *whole, struct game *solved)
     arena->whole = game_keep(whole);
     arena->game = solved;
     arena->knowledge = knowledge_new(game_agent_count(solved));
-    arena->atlas = whole->model ? atlas_new(whole->model) : NULL;
+    arena->spaces = whole->model ? space_cache_new(whole->model) : NULL;
     return arena;
 }
 
@@ -57,8 +57,8 @@ struct sentence *arena_goal(const struct arena *arena, struct error *error)
 struct arena *arena_with_sentence(const struct arena *arena, const char *goal, struct error *error)
 {
     struct arena *fresh = arena_around(arena->whole, game_keep(arena->game));
-    atlas_release(fresh->atlas);
-    fresh->atlas = atlas_keep(arena->atlas);
+    space_cache_release(fresh->spaces);
+    fresh->spaces = space_cache_keep(arena->spaces);
     fresh->goal = goal ? text_copy(goal) : NULL;
     struct sentence *trial = goal ? arena_goal(fresh, error) : NULL;
     sentence_free(trial);
@@ -68,14 +68,14 @@ struct arena *arena_with_sentence(const struct arena *arena, const char *goal, s
     return NULL;
 }
 
-struct atlas *arena_atlas(struct arena *arena, struct error *error)
+struct space_cache *arena_spaces(struct arena *arena, struct error *error)
 {
-    struct model *model = arena->atlas ? NULL : model_of_game(arena->whole, error);
+    struct model *model = arena->spaces ? NULL : model_of_game(arena->whole, error);
     if (model) {
-        arena->atlas = atlas_new(model);
+        arena->spaces = space_cache_new(model);
         game_release(&model->game);
     }
-    return arena->atlas;
+    return arena->spaces;
 }
 
 struct game *arena_game(const struct arena *arena)
@@ -91,9 +91,9 @@ struct arena *arena_keep(struct arena *arena)
 
 void arena_shed(struct arena *arena)
 {
-    /* Runs keep the atlas that they have. */
-    DISCARD(atlas_release, arena->atlas);
-    arena->atlas = arena->whole->model ? atlas_new(arena->whole->model) : NULL;
+    /* Runs keep the space cache that they have. */
+    DISCARD(space_cache_release, arena->spaces);
+    arena->spaces = arena->whole->model ? space_cache_new(arena->whole->model) : NULL;
     cache_clear(&arena->cache);
     if (arena->turns)
         arena_shed(arena->turns);
@@ -109,7 +109,7 @@ void arena_release(struct arena *arena)
     if (!arena || --arena->references > 0)
         return;
     arena_shed(arena);
-    atlas_release(arena->atlas);
+    space_cache_release(arena->spaces);
     arena_release(arena->turns);
     free(arena->goal);
     symbolic_free(arena->form);

@@ -13,7 +13,7 @@ static const double LARGEST_SEARCH = 8;
 struct enumerate {
     struct run run;
     struct tree *tree;
-    const struct plex *plex;
+    const struct treeplex *treeplex;
     int player;
     struct enumeration options;
     struct vocabulary vocabulary;
@@ -36,15 +36,15 @@ static void add_option(struct enumerate *self, const int *nodes, int sequence)
 {
     struct moore *options = &self->demand.options;
     moore_add_state(options, sequence ? self->vocabulary.actions[sequence] : MOORE_SILENT);
-    PLEX_BELOW(set, self->plex, sequence)
+    TREEPLEX_BELOW(set, self->treeplex, sequence)
         moore_add_edge(options, self->vocabulary.observations[set], nodes[set]);
 }
 
 static void build_demand(struct enumerate *self)
 {
-    int *nodes = memory_new(self->plex->set_count, sizeof(int));
-    for (int set = self->plex->set_count - 1; set >= 0; set--) {
-        PLEX_SEQUENCES(sequence, self->plex, set)
+    int *nodes = memory_new(self->treeplex->set_count, sizeof(int));
+    for (int set = self->treeplex->set_count - 1; set >= 0; set--) {
+        TREEPLEX_SEQUENCES(sequence, self->treeplex, set)
             add_option(self, nodes, sequence);
         nodes[set] = demand_close_node(&self->demand);
     }
@@ -70,7 +70,7 @@ static void keep_if_new(struct enumerate *self)
     json_array_append_new(self->machines, moore_save(&machine));
     moore_free(&machine);
     tell(self, "machine");
-    if (count == ROSTER_MAX_MEMBERS)
+    if (count == STRATEGY_CLASS_MAX_MEMBERS)
         watchdog_refuse("a class has at most 1,000,000 members; use fewer states or observations");
 }
 
@@ -95,13 +95,13 @@ static void search(struct enumerate *self)
 static void draw(struct enumerate *self)
 {
     if (!self->log_counts) {
-        self->log_counts = plex_log_counts(self->plex);
+        self->log_counts = treeplex_log_counts(self->treeplex);
         interner_free(&self->seen);
     }
     int_list pure = {0};
     const uint64_t seed = random_next(&self->random) >> 12;
     const int count = self->seen.count;
-    roster_draw(self->plex, self->log_counts, seed, &pure);
+    strategy_class_draw(self->treeplex, self->log_counts, seed, &pure);
     if (interner_add(&self->seen, pure.items, pure.count * sizeof(int)) == count)
         json_array_append_new(self->seeds, json_integer((json_int_t)seed));
     free(pure.items);
@@ -118,7 +118,7 @@ static bool step(struct run *run)
         draw(self);
         return false;
     }
-    run->product = vocabulary_save(&self->vocabulary, self->plex);
+    run->product = vocabulary_save(&self->vocabulary, self->treeplex);
     result_put_number(run->product, "player", self->player);
     result_put_number(run->product, "states", self->options.states);
     result_put_flag(run->product, "random", self->options.random);
@@ -131,7 +131,7 @@ static void report(const struct run *run, json_t *result)
     const struct enumerate *self = (const struct enumerate *)run;
     mpz_t strategies;
     mpz_init(strategies);
-    plex_count(self->plex, strategies);
+    treeplex_count(self->treeplex, strategies);
     result_put_number(result, "count", (double)json_array_size(self->machines));
     result_put_text(result, "player", names_at(&self->tree->agents, self->player));
     result_put_number(result, "states", self->options.states);
@@ -185,13 +185,13 @@ static bool is_hopeful(const struct enumerate *self, struct error *error)
                      ceil(size), LARGEST_SEARCH);
 }
 
-struct run *roster_enumerate(struct tree *tree, int player, struct vocabulary vocabulary,
-                             const struct enumeration *options, struct error *error)
+struct run *strategy_class_enumerate(struct tree *tree, int player, struct vocabulary vocabulary,
+                                     const struct enumeration *options, struct error *error)
 {
     struct enumerate *self = memory_new(1, sizeof(*self));
     *self = (struct enumerate){{.type = &type},
                                tree_keep(tree),
-                               &tree->players.items[player].plex,
+                               &tree->players.items[player].treeplex,
                                player,
                                *options,
                                vocabulary,

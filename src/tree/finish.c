@@ -77,7 +77,7 @@ static void order_sets(struct tree *tree, int player, const struct adjacency *fo
         }
     }
     if (tree->forgetful_set < 0)
-        self->plex = plex_new(parents.count, parents.items, sizes.items);
+        self->treeplex = treeplex_new(parents.count, parents.items, sizes.items);
     free(queue.items);
     free(parents.items);
     free(sizes.items);

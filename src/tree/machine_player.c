@@ -6,7 +6,8 @@
 
 enum { STEPS_OF_SHORT_SEARCH = 40 };
 
-struct pilot *pilot_new(const struct machine *machine, const struct tree *tree, struct error *error)
+struct machine_player *machine_player_new(const struct machine *machine, const struct tree *tree,
+                                          struct error *error)
 {
     if (names_count(&machine->agents) != 1) {
         error_set(error, "a machine for a tree has one agent, and this one has %d",
@@ -17,27 +18,27 @@ struct pilot *pilot_new(const struct machine *machine, const struct tree *tree, 
     if (player < 0 || !tree_require_recall(tree, error))
         return NULL;
     const int_list *sets = &tree->players.items[player].sets;
-    struct pilot *pilot = memory_new(1, sizeof(*pilot));
-    *pilot = (struct pilot){machine, senses_new(tree, player), memory_new(sets->count, sizeof(int)),
-                            set_new(names_count(&machine->facts)),
-                            set_new(names_count(&machine->actions))};
+    struct machine_player *machine_player = memory_new(1, sizeof(*machine_player));
+    *machine_player = (struct machine_player){
+        machine, senses_new(tree, player), memory_new(sets->count, sizeof(int)),
+        set_new(names_count(&machine->facts)), set_new(names_count(&machine->actions))};
     for (int index = 0; index < sets->count; index++) {
         char name[16];
         snprintf(name, sizeof(name), "#%d", tree->sets.items[sets->items[index]].number);
-        pilot->set_facts[index] = names_find(&machine->facts, name);
+        machine_player->set_facts[index] = names_find(&machine->facts, name);
     }
-    return pilot;
+    return machine_player;
 }
 
-void pilot_free(struct pilot *pilot)
+void machine_player_free(struct machine_player *machine_player)
 {
-    if (!pilot)
+    if (!machine_player)
         return;
-    senses_free(&pilot->senses);
-    free(pilot->set_facts);
-    free(pilot->facts);
-    free(pilot->legal);
-    free(pilot);
+    senses_free(&machine_player->senses);
+    free(machine_player->set_facts);
+    free(machine_player->facts);
+    free(machine_player->legal);
+    free(machine_player);
 }
 
 /* The machine's facts that are true at a set, each of which may be -1. */
@@ -45,13 +46,13 @@ struct sighting {
     int facts[3];
 };
 
-static struct sighting sighting_at(const struct pilot *pilot, int index)
+static struct sighting sighting_at(const struct machine_player *machine_player, int index)
 {
-    const struct senses *senses = &pilot->senses;
-    const struct names *facts = &pilot->machine->facts;
+    const struct senses *senses = &machine_player->senses;
+    const struct names *facts = &machine_player->machine->facts;
     return (struct sighting){{names_find(facts, names_at(&senses->names, senses->coarse[index])),
                               names_find(facts, names_at(&senses->names, senses->fine[index])),
-                              pilot->set_facts[index]}};
+                              machine_player->set_facts[index]}};
 }
 
 static void add_facts(struct set *facts, struct sighting sighting)
@@ -61,48 +62,51 @@ static void add_facts(struct set *facts, struct sighting sighting)
             set_add(facts, sighting.facts[i]);
 }
 
-static int own_action(const struct pilot *pilot, int sequence)
+static int own_action(const struct machine_player *machine_player, int sequence)
 {
-    const struct tree *tree = pilot->senses.tree;
-    return names_find(&pilot->machine->actions,
-                      tree_action_name(tree, tree_action_of(tree, pilot->senses.player, sequence)));
+    const struct tree *tree = machine_player->senses.tree;
+    return names_find(
+        &machine_player->machine->actions,
+        tree_action_name(tree, tree_action_of(tree, machine_player->senses.player, sequence)));
 }
 
-int pilot_move(const struct pilot *pilot, int index, int *state)
+int machine_player_move(const struct machine_player *machine_player, int index, int *state)
 {
-    const struct plex *plex = &senses_player(&pilot->senses)->plex;
-    set_clear(pilot->facts);
-    set_clear(pilot->legal);
-    add_facts(pilot->facts, sighting_at(pilot, index));
-    PLEX_SEQUENCES(sequence, plex, index)
-        if (own_action(pilot, sequence) >= 0)
-            set_add(pilot->legal, own_action(pilot, sequence));
-    *state = machine_next(pilot->machine, *state, pilot->facts);
-    const int action = machine_output(pilot->machine, *state, pilot->facts, 0, pilot->legal);
-    PLEX_SEQUENCES(sequence, plex, index)
-        if (action >= 0 && own_action(pilot, sequence) == action)
+    const struct treeplex *treeplex = &senses_player(&machine_player->senses)->treeplex;
+    set_clear(machine_player->facts);
+    set_clear(machine_player->legal);
+    add_facts(machine_player->facts, sighting_at(machine_player, index));
+    TREEPLEX_SEQUENCES(sequence, treeplex, index)
+        if (own_action(machine_player, sequence) >= 0)
+            set_add(machine_player->legal, own_action(machine_player, sequence));
+    *state = machine_next(machine_player->machine, *state, machine_player->facts);
+    const int action = machine_output(machine_player->machine, *state, machine_player->facts, 0,
+                                      machine_player->legal);
+    TREEPLEX_SEQUENCES(sequence, treeplex, index)
+        if (action >= 0 && own_action(machine_player, sequence) == action)
             return sequence;
-    return plex->first[index + 1] - plex->first[index] == 1 ? plex->first[index] : -1;
+    return treeplex->first[index + 1] - treeplex->first[index] == 1 ? treeplex->first[index] : -1;
 }
 
-bool pilot_fly(const struct pilot *pilot, int_list *pure, int_list *states, struct error *error)
+bool machine_player_fly(const struct machine_player *machine_player, int_list *pure,
+                        int_list *states, struct error *error)
 {
-    const struct tree_player *player = senses_player(&pilot->senses);
+    const struct tree_player *player = senses_player(&machine_player->senses);
     int_list own = {0};
     states = states ? states : &own;
     pure->count = states->count = 0;
     LIST_PUSH(*pure, 0);
     LIST_PUSH(*states, 0);
     for (int i = 0; i < pure->count; i++) {
-        PLEX_BELOW(index, &player->plex, pure->items[i]) {
+        TREEPLEX_BELOW(index, &player->treeplex, pure->items[i]) {
             int state = states->items[i];
-            const int sequence = pilot_move(pilot, index, &state);
+            const int sequence = machine_player_move(machine_player, index, &state);
             if (sequence < 0) {
                 free(own.items);
                 return error_set(error,
                                  "the machine has no legal action in state %s at the "
                                  "information set \"%s\"",
-                                 names_at(&pilot->machine->state_names, state),
+                                 names_at(&machine_player->machine->state_names, state),
                                  names_at(&player->names, index));
             }
             LIST_PUSH(*pure, sequence);
@@ -113,31 +117,31 @@ bool pilot_fly(const struct pilot *pilot, int_list *pure, int_list *states, stru
     return true;
 }
 
-json_t *pilot_unknown_names(const struct pilot *pilot)
+json_t *machine_player_unknown_names(const struct machine_player *machine_player)
 {
-    struct set *known = set_new(names_count(&pilot->machine->facts));
-    for (int index = 0; index < senses_player(&pilot->senses)->plex.set_count; index++)
-        add_facts(known, sighting_at(pilot, index));
+    struct set *known = set_new(names_count(&machine_player->machine->facts));
+    for (int index = 0; index < senses_player(&machine_player->senses)->treeplex.set_count; index++)
+        add_facts(known, sighting_at(machine_player, index));
     struct set *unknown = set_complement(known);
-    json_t *names = result_members(&pilot->machine->facts, unknown);
+    json_t *names = result_members(&machine_player->machine->facts, unknown);
     free(unknown);
     free(known);
     return names;
 }
 
 /* Sets that the machine's guards cannot tell apart are one observation. */
-static struct vocabulary own_vocabulary(const struct pilot *pilot)
+static struct vocabulary own_vocabulary(const struct machine_player *machine_player)
 {
-    const int count = senses_player(&pilot->senses)->plex.set_count;
+    const int count = senses_player(&machine_player->senses)->treeplex.set_count;
     int *marks = memory_new(count, sizeof(int));
     struct interner kinds = {0};
     int *firsts = memory_new(count, sizeof(int)); /* the first set of each kind */
     for (int index = 0; index < count; index++) {
-        const struct sighting sighting = sighting_at(pilot, index);
+        const struct sighting sighting = sighting_at(machine_player, index);
         firsts[kinds.count] = index;
         marks[index] = firsts[interner_add(&kinds, sighting.facts, sizeof(sighting.facts))];
     }
-    struct vocabulary vocabulary = vocabulary_new(&pilot->senses, marks);
+    struct vocabulary vocabulary = vocabulary_new(&machine_player->senses, marks);
     interner_free(&kinds);
     free(firsts);
     free(marks);
@@ -151,23 +155,25 @@ struct usage {
     struct map actions; /* pairs of a state of the machine and an action that it played */
 };
 
-static struct usage find_usage(const struct pilot *pilot, const struct vocabulary *vocabulary)
+static struct usage find_usage(const struct machine_player *machine_player,
+                               const struct vocabulary *vocabulary)
 {
-    const struct plex *plex = &senses_player(&pilot->senses)->plex;
+    const struct treeplex *treeplex = &senses_player(&machine_player->senses)->treeplex;
     struct usage usage = {0};
     struct map ranks = {0};
     struct map edges = {0};
     int_list pure = {0};
     int_list states = {0};
-    int *rank_at = memory_new(plex->sequence_count, sizeof(int));
-    pilot_fly(pilot, &pure, &states, &(struct error){0});
+    int *rank_at = memory_new(treeplex->sequence_count, sizeof(int));
+    machine_player_fly(machine_player, &pure, &states, &(struct error){0});
     LIST_PUSH(usage.states, 0);
     for (int i = 1; i < pure.count; i++) {
-        const int set = plex->owner[pure.items[i]];
-        const int source = rank_at[plex->parent[set]];
+        const int set = treeplex->owner[pure.items[i]];
+        const int source = rank_at[treeplex->parent[set]];
         const int target = map_intern(&ranks, (uint64_t)states.items[i], ranks.count + 1);
         rank_at[pure.items[i]] = target;
-        map_intern(&usage.actions, map_pair(states.items[i], own_action(pilot, pure.items[i])), 0);
+        map_intern(&usage.actions,
+                   map_pair(states.items[i], own_action(machine_player, pure.items[i])), 0);
         if (target == usage.states.count)
             LIST_PUSH(usage.states, states.items[i]);
         if (map_intern(&edges, map_pair(source, vocabulary->observations[set]), i) != i)
@@ -200,23 +206,24 @@ static int used_outputs(const struct machine *machine, const struct usage *usage
     return number;
 }
 
-void pilot_table(const struct pilot *pilot, struct moore *table, struct legend *legend)
+void machine_player_table(const struct machine_player *machine_player, struct moore *table,
+                          struct legend *legend)
 {
-    struct vocabulary vocabulary = own_vocabulary(pilot);
-    struct usage usage = find_usage(pilot, &vocabulary);
+    struct vocabulary vocabulary = own_vocabulary(machine_player);
+    struct usage usage = find_usage(machine_player, &vocabulary);
     struct adjacency edges =
         adjacency_group(usage.states.count, usage.sources.items, NULL, usage.sources.count);
     struct names outputs = {0};
     for (int state = 0; state < usage.states.count; state++) {
-        moore_add_state(
-            table, state ? used_outputs(pilot->machine, &usage, usage.states.items[state], &outputs)
-                         : MOORE_SILENT);
+        moore_add_state(table, state ? used_outputs(machine_player->machine, &usage,
+                                                    usage.states.items[state], &outputs)
+                                     : MOORE_SILENT);
         for (int i = edges.first[state]; i < edges.first[state + 1]; i++)
             moore_add_edge(table, usage.symbols.items[edges.items[i]],
                            usage.targets.items[edges.items[i]]);
     }
     moore_sort_edges(table);
-    *legend = vocabulary_legend(&vocabulary, &pilot->senses);
+    *legend = vocabulary_legend(&vocabulary, &machine_player->senses);
     text_list_clear(&legend->outputs);
     legend->outputs = names_to_list(&outputs);
     adjacency_free(&edges);
@@ -230,15 +237,15 @@ void pilot_table(const struct pilot *pilot, struct moore *table, struct legend *
 
 char *strategy_machine(const struct tree *tree, int player, const int_list *pure, bool small)
 {
-    const struct plex *plex = &tree->players.items[player].plex;
+    const struct treeplex *treeplex = &tree->players.items[player].treeplex;
     struct senses senses = senses_new(tree, player);
     struct vocabulary vocabulary = vocabulary_new(&senses, senses.coarse);
     struct moore canonical = {0};
-    if (vocabulary_unfold(&vocabulary, plex, pure, &canonical) >= 0) {
+    if (vocabulary_unfold(&vocabulary, treeplex, pure, &canonical) >= 0) {
         moore_free(&canonical);
         vocabulary_free(&vocabulary);
         vocabulary = vocabulary_new(&senses, senses.fine);
-        vocabulary_unfold(&vocabulary, plex, pure, &canonical);
+        vocabulary_unfold(&vocabulary, treeplex, pure, &canonical);
     }
     struct shrink *shrink = small ? shrink_new(&canonical) : NULL;
     for (int i = 0; shrink && i < STEPS_OF_SHORT_SEARCH && !shrink_step(shrink); i++)

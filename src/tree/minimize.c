@@ -112,16 +112,16 @@ static void free_run(struct run *run)
 
 static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run};
 
-static bool prepare_search(struct minimize *self, const struct pilot *pilot,
+static bool prepare_search(struct minimize *self, const struct machine_player *machine_player,
                            const struct vocabulary *vocabulary, const int_list *pure,
                            struct error *error)
 {
-    const struct tree_player *player = senses_player(&pilot->senses);
+    const struct tree_player *player = senses_player(&machine_player->senses);
     struct moore canonical = {0};
-    const int clash = vocabulary_unfold(vocabulary, &player->plex, pure, &canonical);
+    const int clash = vocabulary_unfold(vocabulary, &player->treeplex, pure, &canonical);
     if (clash < 0) {
         self->shrink = shrink_new(&canonical);
-        self->search_legend = vocabulary_legend(vocabulary, &pilot->senses);
+        self->search_legend = vocabulary_legend(vocabulary, &machine_player->senses);
     }
     moore_free(&canonical);
     return clash < 0 || error_set(error,
@@ -130,22 +130,24 @@ static bool prepare_search(struct minimize *self, const struct pilot *pilot,
                                   names_at(&player->names, clash));
 }
 
-struct run *minimize_begin(const struct machine *machine, const struct pilot *pilot,
+struct run *minimize_begin(const struct machine *machine,
+                           const struct machine_player *machine_player,
                            const struct vocabulary *vocabulary, struct error *error)
 {
     struct minimize *self = memory_new(1, sizeof(*self));
     self->run.type = &type;
     int_list pure = {0};
     const bool valid =
-        !pilot || (pilot_fly(pilot, &pure, NULL, error) &&
-                   (!vocabulary || prepare_search(self, pilot, vocabulary, &pure, error)));
+        !machine_player ||
+        (machine_player_fly(machine_player, &pure, NULL, error) &&
+         (!vocabulary || prepare_search(self, machine_player, vocabulary, &pure, error)));
     free(pure.items);
     if (!valid) {
         free_run(&self->run);
         return NULL;
     }
-    if (pilot)
-        pilot_table(pilot, &self->table, &self->legend);
+    if (machine_player)
+        machine_player_table(machine_player, &self->table, &self->legend);
     else
         moore_from_machine(&self->table, &self->legend, machine);
     self->blocks = memory_new(self->table.states.count, sizeof(int));

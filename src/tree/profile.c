@@ -26,14 +26,14 @@ double *profile_new(const struct tree *tree)
 void profile_set_plan(const struct tree *tree, double *profile, int player, const double *plan)
 {
     const struct tree_player *self = &tree->players.items[player];
-    for (int index = 0; index < self->plex.set_count; index++) {
+    for (int index = 0; index < self->treeplex.set_count; index++) {
         double whole = 0;
         double kept = 0;
-        PLEX_SEQUENCES(sequence, &self->plex, index)
+        TREEPLEX_SEQUENCES(sequence, &self->treeplex, index)
             whole += fmax(plan[sequence], 0);
-        PLEX_SEQUENCES(sequence, &self->plex, index)
+        TREEPLEX_SEQUENCES(sequence, &self->treeplex, index)
             kept += plan[sequence] > NOISE * whole ? plan[sequence] : 0;
-        PLEX_SEQUENCES(sequence, &self->plex, index)
+        TREEPLEX_SEQUENCES(sequence, &self->treeplex, index)
             if (kept > 0)
                 profile[tree_action_of(tree, player, sequence)] =
                     plan[sequence] > NOISE * whole ? plan[sequence] / kept : 0;
@@ -59,9 +59,9 @@ int profile_get_pure(const struct tree *tree, const double *profile, int player,
     pure->count = 0;
     LIST_PUSH(*pure, 0);
     for (int i = 0; i < pure->count; i++) {
-        PLEX_BELOW(index, &self->plex, pure->items[i]) {
+        TREEPLEX_BELOW(index, &self->treeplex, pure->items[i]) {
             const int before = pure->count;
-            PLEX_SEQUENCES(sequence, &self->plex, index)
+            TREEPLEX_SEQUENCES(sequence, &self->treeplex, index)
                 if (profile[tree_action_of(tree, player, sequence)] > 0)
                     LIST_PUSH(*pure, sequence);
             if (pure->count != before + 1)
@@ -212,10 +212,10 @@ static struct harvest gather(const struct tree *tree, const double *profile, int
 
 double *profile_harvest(const struct tree *tree, const double *profile, int player)
 {
-    const struct plex *plex = &tree->players.items[player].plex;
+    const struct treeplex *treeplex = &tree->players.items[player].treeplex;
     const struct harvest harvest = gather(tree, profile, player, player);
-    double *by_sequence = plex_vector(plex);
-    for (int sequence = 0; sequence < plex->sequence_count; sequence++)
+    double *by_sequence = treeplex_vector(treeplex);
+    for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
         by_sequence[sequence] = harvest.own[sequence ? tree_action_of(tree, player, sequence) : -1];
     free(harvest.own - 1);
     return by_sequence;

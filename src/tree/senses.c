@@ -155,11 +155,11 @@ static void observe_moves(struct senses *senses)
     free(paths.items);
 }
 
-static void tell_siblings_apart(struct senses *senses, const struct plex *plex)
+static void tell_siblings_apart(struct senses *senses, const struct treeplex *treeplex)
 {
     struct map taken = {0};
-    for (int index = 0; index < plex->set_count; index++) {
-        while (map_intern(&taken, map_pair(plex->parent[index], senses->fine[index]), index) !=
+    for (int index = 0; index < treeplex->set_count; index++) {
+        while (map_intern(&taken, map_pair(treeplex->parent[index], senses->fine[index]), index) !=
                index) {
             char *name = text_format("%s #%d", names_at(&senses->names, senses->fine[index]),
                                      set_at(senses, index)->number);
@@ -172,11 +172,11 @@ static void tell_siblings_apart(struct senses *senses, const struct plex *plex)
 
 struct senses senses_new(const struct tree *tree, int player)
 {
-    const struct plex *plex = &tree->players.items[player].plex;
-    struct senses senses = {tree, player, .coarse = memory_new(plex->set_count, sizeof(int)),
-                            .fine = memory_new(plex->set_count, sizeof(int))};
+    const struct treeplex *treeplex = &tree->players.items[player].treeplex;
+    struct senses senses = {tree, player, .coarse = memory_new(treeplex->set_count, sizeof(int)),
+                            .fine = memory_new(treeplex->set_count, sizeof(int))};
     bool unlabelled = false;
-    for (int index = 0; index < plex->set_count; index++) {
+    for (int index = 0; index < treeplex->set_count; index++) {
         const char *news = news_of(tree, set_at(&senses, index));
         senses.fine[index] = *news && *news != '#' ? intern_valid(&senses.names, news) : -1;
         unlabelled |= senses.fine[index] < 0;
@@ -184,8 +184,8 @@ struct senses senses_new(const struct tree *tree, int player)
     if (unlabelled)
         observe_moves(&senses);
     if (names_count(&senses.names) > 0)
-        tell_siblings_apart(&senses, plex);
-    for (int index = 0; index < plex->set_count; index++) {
+        tell_siblings_apart(&senses, treeplex);
+    for (int index = 0; index < treeplex->set_count; index++) {
         const int signal = set_at(&senses, index)->signal;
         senses.coarse[index] =
             signal ? intern_valid(&senses.names, tree_text(tree, signal)) : senses.fine[index];

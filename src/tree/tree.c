@@ -33,7 +33,7 @@ void tree_release(struct tree *tree)
     for (int player = 0; player < tree->players.count; player++) {
         free(tree->players.items[player].sets.items);
         names_free(&tree->players.items[player].names);
-        plex_free(&tree->players.items[player].plex);
+        treeplex_free(&tree->players.items[player].treeplex);
     }
     names_free(&tree->texts);
     names_free(&tree->agents);

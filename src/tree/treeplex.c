@@ -4,77 +4,77 @@
 #include <math.h>
 #include <string.h>
 
-struct plex plex_new(int set_count, const int *parents, const int *action_counts)
+struct treeplex treeplex_new(int set_count, const int *parents, const int *action_counts)
 {
-    struct plex plex = {set_count, 1, memory_copy(parents, set_count, sizeof(int)),
-                        memory_new(set_count + 1, sizeof(int))};
+    struct treeplex treeplex = {set_count, 1, memory_copy(parents, set_count, sizeof(int)),
+                                memory_new(set_count + 1, sizeof(int))};
     for (int set = 0; set < set_count; set++) {
-        plex.first[set] = plex.sequence_count;
-        plex.sequence_count += action_counts[set];
+        treeplex.first[set] = treeplex.sequence_count;
+        treeplex.sequence_count += action_counts[set];
     }
-    plex.first[set_count] = plex.sequence_count;
-    plex.owner = memory_new(plex.sequence_count, sizeof(int));
-    plex.below = memory_new(plex.sequence_count + 1, sizeof(int));
-    plex.owner[0] = -1;
+    treeplex.first[set_count] = treeplex.sequence_count;
+    treeplex.owner = memory_new(treeplex.sequence_count, sizeof(int));
+    treeplex.below = memory_new(treeplex.sequence_count + 1, sizeof(int));
+    treeplex.owner[0] = -1;
     for (int set = 0; set < set_count; set++) {
-        PLEX_SEQUENCES(sequence, &plex, set)
-            plex.owner[sequence] = set;
-        plex.below[parents[set] + 1]++;
+        TREEPLEX_SEQUENCES(sequence, &treeplex, set)
+            treeplex.owner[sequence] = set;
+        treeplex.below[parents[set] + 1]++;
     }
-    for (int sequence = 0; sequence < plex.sequence_count; sequence++)
-        plex.below[sequence + 1] += plex.below[sequence];
-    return plex;
+    for (int sequence = 0; sequence < treeplex.sequence_count; sequence++)
+        treeplex.below[sequence + 1] += treeplex.below[sequence];
+    return treeplex;
 }
 
-void plex_free(struct plex *plex)
+void treeplex_free(struct treeplex *treeplex)
 {
-    free(plex->parent);
-    free(plex->first);
-    free(plex->owner);
-    free(plex->below);
+    free(treeplex->parent);
+    free(treeplex->first);
+    free(treeplex->owner);
+    free(treeplex->below);
 }
 
-double *plex_vector(const struct plex *plex)
+double *treeplex_vector(const struct treeplex *treeplex)
 {
-    return memory_new(plex->sequence_count, sizeof(double));
+    return memory_new(treeplex->sequence_count, sizeof(double));
 }
 
-static int greatest(const struct plex *plex, const double *values, int set)
+static int greatest(const struct treeplex *treeplex, const double *values, int set)
 {
-    int best = plex->first[set];
-    PLEX_SEQUENCES(sequence, plex, set)
+    int best = treeplex->first[set];
+    TREEPLEX_SEQUENCES(sequence, treeplex, set)
         best = values[sequence] > values[best] ? sequence : best;
     return best;
 }
 
-double plex_best(const struct plex *plex, double *values, int *choices)
+double treeplex_best(const struct treeplex *treeplex, double *values, int *choices)
 {
-    for (int set = plex->set_count - 1; set >= 0; set--) {
-        const int best = greatest(plex, values, set);
-        values[plex->parent[set]] += values[best];
+    for (int set = treeplex->set_count - 1; set >= 0; set--) {
+        const int best = greatest(treeplex, values, set);
+        values[treeplex->parent[set]] += values[best];
         if (choices)
             choices[set] = best;
     }
     return values[0];
 }
 
-void plex_follow(const struct plex *plex, const int *choices, int_list *pure)
+void treeplex_follow(const struct treeplex *treeplex, const int *choices, int_list *pure)
 {
     pure->count = 0;
     LIST_PUSH(*pure, 0);
     for (int i = 0; i < pure->count; i++)
-        PLEX_BELOW(set, plex, pure->items[i])
+        TREEPLEX_BELOW(set, treeplex, pure->items[i])
             LIST_PUSH(*pure, choices[set]);
 }
 
-void plex_plan(const struct plex *plex, const int_list *pure, double *plan)
+void treeplex_plan(const struct treeplex *treeplex, const int_list *pure, double *plan)
 {
-    memset(plan, 0, plex->sequence_count * sizeof(*plan));
+    memset(plan, 0, treeplex->sequence_count * sizeof(*plan));
     for (int i = 0; i < pure->count; i++)
         plan[pure->items[i]] = 1;
 }
 
-double plex_sum(const int_list *pure, const double *values)
+double treeplex_sum(const int_list *pure, const double *values)
 {
     double sum = 0;
     for (int i = 0; i < pure->count; i++)
@@ -82,39 +82,39 @@ double plex_sum(const int_list *pure, const double *values)
     return sum;
 }
 
-void plex_round(const struct plex *plex, const double *plan, int *choices)
+void treeplex_round(const struct treeplex *treeplex, const double *plan, int *choices)
 {
-    for (int set = 0; set < plex->set_count; set++)
-        choices[set] = greatest(plex, plan, set);
+    for (int set = 0; set < treeplex->set_count; set++)
+        choices[set] = greatest(treeplex, plan, set);
 }
 
-void plex_count(const struct plex *plex, mpz_t count)
+void treeplex_count(const struct treeplex *treeplex, mpz_t count)
 {
-    mpz_t *ways = memory_new(plex->sequence_count, sizeof(mpz_t));
-    for (int sequence = 0; sequence < plex->sequence_count; sequence++)
+    mpz_t *ways = memory_new(treeplex->sequence_count, sizeof(mpz_t));
+    for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
         mpz_init_set_ui(ways[sequence], 1);
-    for (int set = plex->set_count - 1; set >= 0; set--) {
+    for (int set = treeplex->set_count - 1; set >= 0; set--) {
         mpz_set_ui(count, 0);
-        PLEX_SEQUENCES(sequence, plex, set) {
+        TREEPLEX_SEQUENCES(sequence, treeplex, set) {
             mpz_add(count, count, ways[sequence]);
             mpz_clear(ways[sequence]);
         }
-        mpz_mul(ways[plex->parent[set]], ways[plex->parent[set]], count);
+        mpz_mul(ways[treeplex->parent[set]], ways[treeplex->parent[set]], count);
     }
     mpz_set(count, ways[0]);
     mpz_clear(ways[0]);
     free(ways);
 }
 
-double *plex_log_counts(const struct plex *plex)
+double *treeplex_log_counts(const struct treeplex *treeplex)
 {
-    double *logs = plex_vector(plex);
-    for (int set = plex->set_count - 1; set >= 0; set--) {
-        const double most = logs[greatest(plex, logs, set)];
+    double *logs = treeplex_vector(treeplex);
+    for (int set = treeplex->set_count - 1; set >= 0; set--) {
+        const double most = logs[greatest(treeplex, logs, set)];
         double sum = 0;
-        PLEX_SEQUENCES(sequence, plex, set)
+        TREEPLEX_SEQUENCES(sequence, treeplex, set)
             sum += exp(logs[sequence] - most);
-        logs[plex->parent[set]] += most + log(sum);
+        logs[treeplex->parent[set]] += most + log(sum);
     }
     return logs;
 }

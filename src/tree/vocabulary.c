@@ -22,13 +22,13 @@ static int renumber(int *marks, int count)
 
 struct vocabulary vocabulary_new(const struct senses *senses, const int *marks)
 {
-    const struct plex *plex = &senses_player(senses)->plex;
-    struct vocabulary vocabulary = {memory_copy(marks, plex->set_count, sizeof(int)),
-                                    memory_new(plex->sequence_count, sizeof(int))};
-    for (int sequence = 1; sequence < plex->sequence_count; sequence++)
+    const struct treeplex *treeplex = &senses_player(senses)->treeplex;
+    struct vocabulary vocabulary = {memory_copy(marks, treeplex->set_count, sizeof(int)),
+                                    memory_new(treeplex->sequence_count, sizeof(int))};
+    for (int sequence = 1; sequence < treeplex->sequence_count; sequence++)
         vocabulary.actions[sequence] = action_name(senses, sequence);
-    vocabulary.observation_count = renumber(vocabulary.observations, plex->set_count);
-    vocabulary.action_count = renumber(vocabulary.actions + 1, plex->sequence_count - 1);
+    vocabulary.observation_count = renumber(vocabulary.observations, treeplex->set_count);
+    vocabulary.action_count = renumber(vocabulary.actions + 1, treeplex->sequence_count - 1);
     return vocabulary;
 }
 
@@ -41,9 +41,9 @@ void vocabulary_free(struct vocabulary *vocabulary)
 
 int vocabulary_choices(const struct vocabulary *vocabulary, const struct senses *senses)
 {
-    const struct plex *plex = &senses_player(senses)->plex;
-    bool lone = plex->below[1] == 1;
-    for (int index = 1; lone && index < plex->set_count; index++)
+    const struct treeplex *treeplex = &senses_player(senses)->treeplex;
+    bool lone = treeplex->below[1] == 1;
+    for (int index = 1; lone && index < treeplex->set_count; index++)
         lone = vocabulary->observations[index] != 0;
     return vocabulary->observation_count - lone;
 }
@@ -66,7 +66,7 @@ static void pick_rarest(int *groups, int count, const int *sizes, struct random 
 void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses, int merges,
                       bool rarest_first, struct random *random)
 {
-    const int set_count = senses_player(senses)->plex.set_count;
+    const int set_count = senses_player(senses)->treeplex.set_count;
     int left = vocabulary_choices(vocabulary, senses);
     int *joined = random_urn(vocabulary->observation_count);
     int *urn = random_urn(vocabulary->observation_count);
@@ -102,7 +102,7 @@ enum { UNSEEN = 0, MIXED = -1, WRITTEN = -2 };
 static int *observations_of_names(const struct vocabulary *vocabulary, const struct senses *senses)
 {
     int *owners = memory_new(names_count(&senses->names), sizeof(int));
-    for (int i = 0; i < 2 * senses_player(senses)->plex.set_count; i++) {
+    for (int i = 0; i < 2 * senses_player(senses)->treeplex.set_count; i++) {
         int *owner = &owners[(i % 2 ? senses->fine : senses->coarse)[i / 2]];
         const int own = vocabulary->observations[i / 2] + 1;
         *owner = *owner == UNSEEN || *owner == own ? own : MIXED;
@@ -153,15 +153,15 @@ static char *rules_of(const struct senses *senses, const char *agent, const int 
 
 struct legend vocabulary_legend(const struct vocabulary *vocabulary, const struct senses *senses)
 {
-    const struct plex *plex = &senses_player(senses)->plex;
+    const struct treeplex *treeplex = &senses_player(senses)->treeplex;
     struct text_builder builder;
     machine_write_name(text_begin(&builder), names_at(&senses->tree->agents, senses->player));
     struct legend legend = {text_end(&builder), .exclusive = true};
     int *owners = observations_of_names(vocabulary, senses);
     struct adjacency sets = adjacency_group(vocabulary->observation_count, vocabulary->observations,
-                                            NULL, plex->set_count);
+                                            NULL, treeplex->set_count);
     struct adjacency moves = adjacency_group(vocabulary->action_count, vocabulary->actions + 1,
-                                             NULL, plex->sequence_count - 1);
+                                             NULL, treeplex->sequence_count - 1);
     for (int i = 0; i < vocabulary->observation_count; i++)
         LIST_PUSH(legend.guards, guard_of(senses, owners, sets.items + sets.first[i],
                                           sets.first[i + 1] - sets.first[i]));
@@ -174,11 +174,11 @@ struct legend vocabulary_legend(const struct vocabulary *vocabulary, const struc
     return legend;
 }
 
-json_t *vocabulary_save(const struct vocabulary *vocabulary, const struct plex *plex)
+json_t *vocabulary_save(const struct vocabulary *vocabulary, const struct treeplex *treeplex)
 {
     return json_pack("{soso}", "observations",
-                     result_integers(vocabulary->observations, plex->set_count), "actions",
-                     result_integers(vocabulary->actions + 1, plex->sequence_count - 1));
+                     result_integers(vocabulary->observations, treeplex->set_count), "actions",
+                     result_integers(vocabulary->actions + 1, treeplex->sequence_count - 1));
 }
 
 /* Returns the number of distinct marks, or -1. */
@@ -189,13 +189,14 @@ static int restore_marks(int *marks, int count, const json_t *saved)
     return json_array_size(saved) == (size_t)count ? renumber(marks, count) : -1;
 }
 
-bool vocabulary_restore(struct vocabulary *vocabulary, const struct plex *plex, const json_t *saved)
+bool vocabulary_restore(struct vocabulary *vocabulary, const struct treeplex *treeplex,
+                        const json_t *saved)
 {
-    *vocabulary = (struct vocabulary){memory_new(plex->set_count, sizeof(int)),
-                                      memory_new(plex->sequence_count, sizeof(int))};
-    vocabulary->observation_count = restore_marks(vocabulary->observations, plex->set_count,
+    *vocabulary = (struct vocabulary){memory_new(treeplex->set_count, sizeof(int)),
+                                      memory_new(treeplex->sequence_count, sizeof(int))};
+    vocabulary->observation_count = restore_marks(vocabulary->observations, treeplex->set_count,
                                                   json_object_get(saved, "observations"));
-    vocabulary->action_count = restore_marks(vocabulary->actions + 1, plex->sequence_count - 1,
+    vocabulary->action_count = restore_marks(vocabulary->actions + 1, treeplex->sequence_count - 1,
                                              json_object_get(saved, "actions"));
     return vocabulary->observation_count >= 0 && vocabulary->action_count >= 0;
 }
@@ -218,18 +219,18 @@ static void assemble(const struct unfolding *unfolding, struct moore *machine)
     adjacency_free(&children);
 }
 
-int vocabulary_unfold(const struct vocabulary *vocabulary, const struct plex *plex,
+int vocabulary_unfold(const struct vocabulary *vocabulary, const struct treeplex *treeplex,
                       const int_list *pure, struct moore *machine)
 {
     struct unfolding unfolding = {0};
     struct map edges = {0};
-    int *states = memory_new(plex->sequence_count, sizeof(int));
+    int *states = memory_new(treeplex->sequence_count, sizeof(int));
     int clash = -1;
     LIST_RESERVE(unfolding.outputs, pure->count);
     for (int i = 0; i < pure->count && clash < 0; i++) {
         const int sequence = pure->items[i];
-        const int set = plex->owner[sequence];
-        const int parent = i ? states[plex->parent[set]] : -1;
+        const int set = treeplex->owner[sequence];
+        const int parent = i ? states[treeplex->parent[set]] : -1;
         const int symbol = i ? vocabulary->observations[set] : -1;
         const int output = i ? vocabulary->actions[sequence] : MOORE_SILENT;
         states[sequence] = map_intern(&edges, map_pair(parent, symbol), edges.count);
@@ -250,16 +251,16 @@ int vocabulary_unfold(const struct vocabulary *vocabulary, const struct plex *pl
     return clash;
 }
 
-static int sequence_for(const struct vocabulary *vocabulary, const struct plex *plex, int set,
-                        int action)
+static int sequence_for(const struct vocabulary *vocabulary, const struct treeplex *treeplex,
+                        int set, int action)
 {
-    PLEX_SEQUENCES(sequence, plex, set)
+    TREEPLEX_SEQUENCES(sequence, treeplex, set)
         if (vocabulary->actions[sequence] == action)
             return sequence;
     return -1;
 }
 
-bool vocabulary_play(const struct vocabulary *vocabulary, const struct plex *plex,
+bool vocabulary_play(const struct vocabulary *vocabulary, const struct treeplex *treeplex,
                      const struct moore *machine, int_list *pure)
 {
     int_list states = {0};
@@ -268,10 +269,10 @@ bool vocabulary_play(const struct vocabulary *vocabulary, const struct plex *ple
     LIST_PUSH(states, 0);
     bool legal = true;
     for (int i = 0; legal && i < pure->count; i++) {
-        PLEX_BELOW(set, plex, pure->items[i]) {
+        TREEPLEX_BELOW(set, treeplex, pure->items[i]) {
             const int state = moore_next(machine, states.items[i], vocabulary->observations[set]);
             const int sequence = state < 0 ? -1
-                                           : sequence_for(vocabulary, plex, set,
+                                           : sequence_for(vocabulary, treeplex, set,
                                                           machine->states.items[state].output);
             legal &= sequence >= 0;
             LIST_PUSH(*pure, sequence);

@@ -132,7 +132,7 @@ static bool read_row(struct grouping *self, int row)
 static void group_observations(const struct grouping *self, struct vocabulary *vocabulary)
 {
     const struct senses *senses = self->senses;
-    const int count = senses_player(senses)->plex.set_count;
+    const int count = senses_player(senses)->treeplex.set_count;
     int *marks = memory_new(count, sizeof(int));
     for (int index = 0; index < count; index++) {
         int group = self->group_of[SET][index];
@@ -152,10 +152,10 @@ static bool group_actions(const struct grouping *self, struct vocabulary *vocabu
     struct map numbers = {0};
     struct map offered = {0};
     bool valid = true;
-    for (int sequence = 1; valid && sequence < player->plex.sequence_count; sequence++) {
+    for (int sequence = 1; valid && sequence < player->treeplex.sequence_count; sequence++) {
         int *action = &vocabulary->actions[sequence];
         const int group = self->group_of[ACTION][*action];
-        const int set = player->plex.owner[sequence];
+        const int set = player->treeplex.owner[sequence];
         *action = map_intern(&numbers, map_pair(group, group ? 0 : *action), numbers.count);
         if (map_intern(&offered, map_pair(set, *action), sequence) != sequence)
             valid = error_at(self->error, &(struct place){self->sheet.file, 1, NULL}, -1,
@@ -191,13 +191,13 @@ bool vocabulary_read(struct vocabulary *vocabulary, const struct senses *senses,
     if (!text)
         return true;
     const struct tree *tree = senses->tree;
-    const struct plex *plex = &senses_player(senses)->plex;
+    const struct treeplex *treeplex = &senses_player(senses)->treeplex;
     struct grouping self = {senses, .error = error};
-    for (int sequence = 1; sequence < plex->sequence_count; sequence++)
+    for (int sequence = 1; sequence < treeplex->sequence_count; sequence++)
         names_intern(&self.actions,
                      tree_action_name(tree, tree_action_of(tree, senses->player, sequence)));
     self.group_of[OBSERVATION] = memory_new(names_count(&senses->names), sizeof(int));
-    self.group_of[SET] = memory_new(plex->set_count, sizeof(int));
+    self.group_of[SET] = memory_new(treeplex->set_count, sizeof(int));
     self.group_of[ACTION] = memory_new(names_count(&self.actions), sizeof(int));
     const bool valid =
         sheet_read(&self.sheet, text, file, options, error) && read_rows(&self, vocabulary);

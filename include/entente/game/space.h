@@ -22,16 +22,16 @@ struct chooser {
 
 /* The order in which a step's actions are chosen, with each agent once. The outcome is chosen last,
  * and never by us. */
-typedef LIST(struct chooser) lineup;
+typedef LIST(struct chooser) move_order;
 
-void lineup_add(lineup *order, bool ours, int agent);
-void lineup_free(lineup *order);
+void move_order_add(move_order *order, bool ours, int agent);
+void move_order_free(move_order *order);
 
 /* A coalition, which may be NULL for none, and then the others. */
-lineup lineup_of(const struct model *model, const struct set *coalition);
+move_order move_order_of(const struct model *model, const struct set *coalition);
 
 /* The condition under which every chooser has something to choose. */
-int lineup_able(struct model *model, const lineup *order);
+int move_order_able(struct model *model, const move_order *order);
 
 /* A state, and the actions so far: -1 for an agent that has yet to choose. */
 struct moment {
@@ -62,7 +62,8 @@ struct space_ops {
 
     /* The states of `within` from which the others can carry out a threat. Where some chooser is
      * stuck, this may say either. */
-    region (*spoil)(struct space *space, const lineup *order, struct threat threat, region within);
+    region (*spoil)(struct space *space, const move_order *order, struct threat threat,
+                    region within);
 
     /* The states that agree on some variables with one of a region. */
     region (*alike)(struct space *space, const struct set *variables, region known);
@@ -70,7 +71,7 @@ struct space_ops {
     /* At least the states with a step into a region. Optional. */
     region (*near)(struct space *space, region target);
 
-    bool (*spoils_at)(struct space *space, const lineup *order, struct moment moment,
+    bool (*spoils_at)(struct space *space, const move_order *order, struct moment moment,
                       struct threat threat);
     region (*single)(struct space *space, const uint64_t *state);
     bool (*has)(struct space *space, region whole, const uint64_t *state);
@@ -106,8 +107,9 @@ region region_and(struct space *space, region first, region second);
 region region_or(struct space *space, region first, region second);
 region region_minus(struct space *space, region first, region second);
 region region_where(struct space *space, int condition);
-region region_spoil(struct space *space, const lineup *order, struct threat threat, region within);
-bool region_spoils_at(struct space *space, const lineup *order, struct moment moment,
+region region_spoil(struct space *space, const move_order *order, struct threat threat,
+                    region within);
+bool region_spoils_at(struct space *space, const move_order *order, struct moment moment,
                       struct threat threat);
 
 /* The states of `within` that have a step into the target. */
@@ -126,22 +128,22 @@ void diagram_drop(struct space *space, region dropped);
 region diagram_mix(struct space *space, enum mixture mixture, region first, region second);
 
 /* A model with what the engines have worked out. It is shared by counting, and keeps the model. */
-struct atlas *atlas_new(struct model *model);
-struct atlas *atlas_keep(struct atlas *atlas);
-void atlas_release(struct atlas *atlas);
-struct model *atlas_model(const struct atlas *atlas);
+struct space_cache *space_cache_new(struct model *model);
+struct space_cache *space_cache_keep(struct space_cache *spaces);
+void space_cache_release(struct space_cache *spaces);
+struct model *space_cache_model(const struct space_cache *spaces);
 
 /* Takes a step towards the space of an engine (auto, explicit or symbolic), and returns it once it
- * is explored. It lives as long as the atlas. Here auto is the explicit engine as it runs in a
- * race, where it also finds out how much is left to list. */
-struct space *atlas_prepare(struct atlas *atlas, const char *engine);
+ * is explored. It lives as long as the space cache. Here auto is the explicit engine as it runs in
+ * a race, where it also finds out how much is left to list. */
+struct space *space_cache_prepare(struct space_cache *spaces, const char *engine);
 
 /* Whether the explicit engine has found every state, and at least about how much effort it needs.
  */
-bool atlas_is_listed(const struct atlas *atlas);
-double atlas_effort_left(const struct atlas *atlas);
+bool space_cache_is_listed(const struct space_cache *spaces);
+double space_cache_effort_left(const struct space_cache *spaces);
 
 /* Frees the explicit engine's states, unless it has found them all. */
-void atlas_drop_listing(struct atlas *atlas);
+void space_cache_drop_listing(struct space_cache *spaces);
 
 #endif

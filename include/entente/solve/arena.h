@@ -9,7 +9,7 @@
 #include "entente/solve/knowledge.h"
 
 struct arena;
-struct atlas;
+struct space_cache;
 struct sentence;
 
 /* For the game's own goal. */
@@ -26,7 +26,7 @@ struct arena *arena_with_sentence(const struct arena *arena, const char *goal, s
 struct sentence *arena_goal(const struct arena *arena, struct error *error);
 
 /* Any game as the logic sees it, or NULL if it is too large. The arena keeps it. */
-struct atlas *arena_atlas(struct arena *arena, struct error *error);
+struct space_cache *arena_spaces(struct arena *arena, struct error *error);
 
 /* For a model that takes turns, has no fairness, and has a goal such as other games have: an arena
  * with its moves as a turn-based game, which this one keeps. For any other game, the arena itself.

@@ -16,9 +16,9 @@ struct arena {
     struct graph *graph;        /* NULL until needed; then perhaps incomplete */
     struct symbolic_game *form; /* NULL until needed */
     struct cache cache;
-    struct atlas *atlas; /* of a model; of any other game, NULL until needed */
-    char *goal;          /* as the user wrote it, or NULL for the game's own */
-    struct arena *turns; /* of a model that has one, once it has been tried */
+    struct space_cache *spaces; /* of a model; of any other game, NULL until needed */
+    char *goal;                 /* as the user wrote it, or NULL for the game's own */
+    struct arena *turns;        /* of a model that has one, once it has been tried */
     bool has_tried_turns;
     bool is_of_model; /* it is the `turns` of another */
 };
@@ -69,8 +69,8 @@ bool arena_races_model(struct arena *arena, enum engine engine);
 /* Takes over two oracles for one game, of which the first lists the positions of the arena. */
 struct oracle *checker_race_new(struct arena *arena, struct oracle *lists, struct oracle *diagrams);
 
-struct oracle *model_checker_new(struct arena *arena, const struct checker_options *options,
-                                 struct error *error);
+struct oracle *logic_oracle_new(struct arena *arena, const struct checker_options *options,
+                                struct error *error);
 
 /* The symbolic checker of a model for which `arena_races_model` holds. */
 struct oracle *model_rival_new(struct arena *arena, bool barricades);

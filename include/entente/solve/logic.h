@@ -10,53 +10,56 @@ enum { MEMORY_PERFECT = -1 };
 
 struct logic_options {
     const char *engine;
-    int memory;         /* how many earlier states a strategy sees */
-    bool sees_states;   /* and not the actions between them */
-    bool omits_blocks;  /* a play does not say what an opponent could have done instead */
-    bool is_for_tactic; /* how a goal is won is kept too */
+    int memory;        /* how many earlier states a strategy sees */
+    bool sees_states;  /* and not the actions between them */
+    bool omits_blocks; /* a play does not say what an opponent could have done instead */
+    bool is_for_table; /* how a goal is won is kept too */
 };
 
-/* The work on one model's sentences, one after another. It keeps the atlas. */
-struct inquiry *inquiry_new(struct atlas *atlas, const struct logic_options *options);
-void inquiry_free(struct inquiry *self);
+/* The work on one model's sentences, one after another. It keeps the space cache. */
+struct model_checker *model_checker_new(struct space_cache *spaces,
+                                        const struct logic_options *options);
+void model_checker_free(struct model_checker *self);
 
 /* The sentence must stay until the next is asked. Without one, steps only explore the model. */
-void inquiry_ask(struct inquiry *self, const struct sentence *sentence);
+void model_checker_ask(struct model_checker *self, const struct sentence *sentence);
 
 /* Asks a goal for a coalition. What was found for its parts is kept if it was the last to be asked.
  */
-void inquiry_ask_goal(struct inquiry *self, struct sentence *goal, const struct set *coalition);
+void model_checker_ask_goal(struct model_checker *self, struct sentence *goal,
+                            const struct set *coalition);
 
 /* Works up to the next subformula, and says whether it is done. */
-bool inquiry_step(struct inquiry *inquiry);
+bool model_checker_step(struct model_checker *checker);
 
 /* Once it is done. A sentence holds if it does at every start; unless there is a failure, which is
  * a constant that says which fragment was left. */
-bool inquiry_holds(const struct inquiry *inquiry);
-const char *inquiry_failure(const struct inquiry *self);
-const char *inquiry_engine(const struct inquiry *self);
+bool model_checker_holds(const struct model_checker *checker);
+const char *model_checker_failure(const struct model_checker *self);
+const char *model_checker_engine(const struct model_checker *self);
 
 /* The hazard that is the failure, with a play that meets it as its note; or NULL. */
-const struct error *inquiry_fault(const struct inquiry *self);
+const struct error *model_checker_fault(const struct model_checker *self);
 
 /* Looks for a play that meets a hazard, if the model has any that are new. Fails if there is one,
  * or if the watchdog stops it. */
-bool atlas_inspect(struct atlas *atlas, struct error *error);
+bool space_cache_inspect(struct space_cache *spaces, struct error *error);
 
 /* After a goal is lost: a new set of the movers next to the states that are won, which is a core.
  * NULL unless the model takes turns and the goal is to reach something. */
-struct set *inquiry_barricade(const struct inquiry *self);
+struct set *model_checker_barricade(const struct model_checker *self);
 
 /* Adds `warnings`, and all of them as one `warning`, if there are any. */
-void inquiry_report_warnings(const struct inquiry *self, json_t *result);
+void model_checker_report_warnings(const struct model_checker *self, json_t *result);
 
 /* A play in which each action is known to win or to lose. In a step, choosers take their turns in
- * the order of their lineup, and then the outcome is chosen: each of those is one *decision*. */
+ * the order of their move order, and then the outcome is chosen: each of those is one *decision*.
+ */
 struct match;
 
-/* For the goal that an inquiry has decided, from its hardest start or else the given one. The
- * inquiry must outlive it. NULL if the goal's automaton is too large. */
-struct match *match_of_goal(struct inquiry *inquiry, const uint64_t *start);
+/* For the goal that a model checker has decided, from its hardest start or else the given one. The
+ * model checker must outlive it. NULL if the goal's automaton is too large. */
+struct match *match_of_goal(struct model_checker *checker, const uint64_t *start);
 void match_free(struct match *self);
 
 /* Does a little of the solving, and says whether it is done. The rest needs it done. */
@@ -89,21 +92,21 @@ void write_move(FILE *out, const json_t *move);
 /* The same for a whole state, whose falsehoods it may sum up. */
 void write_state(FILE *out, json_t *values);
 
-/* These runs keep the atlas and take over their sentences. */
-struct run *reachable_start(struct atlas *atlas, const char *engine);
+/* These runs keep the space cache and take over their sentences. */
+struct run *reachable_start(struct space_cache *spaces, const char *engine);
 
 enum showing { SHOW_NOTHING, SHOW_EVIDENCE, SHOW_COUNTEREXAMPLES };
 
 /* Decides a sentence; or without one, that of the model with this number from 1, or all of them for
  * 0. A single one may be followed by plays that show why. */
-struct run *holds_start(struct atlas *atlas, struct sentence *sentence, int number,
+struct run *holds_start(struct space_cache *spaces, struct sentence *sentence, int number,
                         const struct logic_options *options, enum showing showing);
 
 /* The same for a goal and a coalition, with the verdict as `winning`. */
-struct run *goal_start(struct atlas *atlas, struct sentence *goal, const struct set *coalition,
-                       const char *engine, bool evidence);
+struct run *goal_start(struct space_cache *spaces, struct sentence *goal,
+                       const struct set *coalition, const char *engine, bool evidence);
 
 /* There is a goal or NULL for each agent. */
-struct run *pure_nash_start(struct atlas *atlas, sentence_list goals);
+struct run *pure_nash_start(struct space_cache *spaces, sentence_list goals);
 
 #endif

@@ -82,8 +82,9 @@ struct synthesis_options {
     int most_rules;        /* of that */
 };
 
-/* The same for any goal on a model, without prices. It keeps the atlas and takes over the goal. */
-struct run *synthesis_start(struct atlas *atlas, struct sentence *goal, const struct set *coalition,
-                            const struct synthesis_options *options);
+/* The same for any goal on a model, without prices. It keeps the space cache and takes over the
+ * goal. */
+struct run *synthesis_start(struct space_cache *spaces, struct sentence *goal,
+                            const struct set *coalition, const struct synthesis_options *options);
 
 #endif

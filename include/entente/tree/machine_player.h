@@ -5,37 +5,42 @@
 #include "entente/base/run.h"
 #include "entente/tree/vocabulary.h"
 
-struct pilot {
+struct machine_player {
     const struct machine *machine;
     struct senses senses;
     int *set_facts;            /* by the set's index: the machine's `#NUMBER` for it, or -1 */
     struct set *facts, *legal; /* scratch */
 };
 
-/* The machine must have one agent, which names a player. It and the tree must outlive the pilot. */
-struct pilot *pilot_new(const struct machine *machine, const struct tree *tree,
-                        struct error *error);
-void pilot_free(struct pilot *pilot);
+/* The machine must have one agent, which names a player. It and the tree must outlive the machine
+ * player. */
+struct machine_player *machine_player_new(const struct machine *machine, const struct tree *tree,
+                                          struct error *error);
+void machine_player_free(struct machine_player *machine_player);
 
 /* Moves `state` on at a set, and returns the sequence that the machine plays there, or -1. */
-int pilot_move(const struct pilot *pilot, int index, int *state);
+int machine_player_move(const struct machine_player *machine_player, int index, int *state);
 
 /* Finds the strategy that it plays, or says where it has no move. If there are `states`, they are
  * replaced by the machine's state at each sequence of the strategy. */
-bool pilot_fly(const struct pilot *pilot, int_list *pure, int_list *states, struct error *error);
+bool machine_player_fly(const struct machine_player *machine_player, int_list *pure,
+                        int_list *states, struct error *error);
 
 /* A new list of the names in its guards that are never true in this tree. */
-json_t *pilot_unknown_names(const struct pilot *pilot);
+json_t *machine_player_unknown_names(const struct machine_player *machine_player);
 
 /* The part of a consistent machine that plays ever use, as a table with a silent start. */
-void pilot_table(const struct pilot *pilot, struct moore *table, struct legend *legend);
+void machine_player_table(const struct machine_player *machine_player, struct moore *table,
+                          struct legend *legend);
 
 /* The text of a strategy's canonical machine, or of one as small as a short search finds. */
 char *strategy_machine(const struct tree *tree, int player, const int_list *pure, bool small);
 
-/* Minimises a machine by Algorithm 1. With a pilot, unused parts go first. With a vocabulary too,
- * it goes on to the smallest machine in those terms. It reports the text as `machine`. */
-struct run *minimize_begin(const struct machine *machine, const struct pilot *pilot,
+/* Minimises a machine by Algorithm 1. With a machine player, unused parts go first. With a
+ * vocabulary too, it goes on to the smallest machine in those terms. It reports the text as
+ * `machine`. */
+struct run *minimize_begin(const struct machine *machine,
+                           const struct machine_player *machine_player,
                            const struct vocabulary *vocabulary, struct error *error);
 
 #endif

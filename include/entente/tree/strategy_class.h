@@ -5,14 +5,14 @@
 #include "entente/base/run.h"
 #include "entente/tree/vocabulary.h"
 
-enum { ROSTER_MAX_MEMBERS = 1000000 };
+enum { STRATEGY_CLASS_MAX_MEMBERS = 1000000 };
 
-enum roster_kind { ROSTER_MACHINES, ROSTER_RANDOM, ROSTER_ALL };
+enum strategy_class_kind { STRATEGY_CLASS_MACHINES, STRATEGY_CLASS_RANDOM, STRATEGY_CLASS_ALL };
 
-struct roster {
+struct strategy_class {
     const struct tree *tree;
     int player, count;
-    enum roster_kind kind;
+    enum strategy_class_kind kind;
     struct vocabulary vocabulary;
     struct moore *machines;
     uint64_t *seeds;    /* of random members */
@@ -20,21 +20,24 @@ struct roster {
 };
 
 /* These return a new class, or NULL. The tree must outlive it. */
-struct roster *roster_of_all(const struct tree *tree, int player, struct error *error);
-struct roster *roster_restore(const struct tree *tree, const json_t *saved);
-void roster_free(struct roster *roster);
+struct strategy_class *strategy_class_of_all(const struct tree *tree, int player,
+                                             struct error *error);
+struct strategy_class *strategy_class_restore(const struct tree *tree, const json_t *saved);
+void strategy_class_free(struct strategy_class *strategy_class);
 
 /* Replaces `pure` with a member's strategy. */
-void roster_member(const struct roster *roster, int member, int_list *pure);
+void strategy_class_member(const struct strategy_class *strategy_class, int member, int_list *pure);
 
 /* The most that a member gets against the others' part of a profile. */
-double roster_best_payoff(const struct roster *roster, const double *profile);
+double strategy_class_best_payoff(const struct strategy_class *strategy_class,
+                                  const double *profile);
 
 /* The text of a member's machine, which the caller frees. */
-char *roster_machine(const struct roster *roster, int member);
+char *strategy_class_machine(const struct strategy_class *strategy_class, int member);
 
 /* Replaces `pure` with a reduced strategy, each of which is as likely as any other. */
-void roster_draw(const struct plex *plex, const double *log_counts, uint64_t seed, int_list *pure);
+void strategy_class_draw(const struct treeplex *treeplex, const double *log_counts, uint64_t seed,
+                         int_list *pure);
 
 struct enumeration {
     int states;
@@ -43,8 +46,8 @@ struct enumeration {
 };
 
 /* Lists the machines, each strategy once with its fewest states. It takes over the vocabulary. The
- * product is what `roster_restore` reads. */
-struct run *roster_enumerate(struct tree *tree, int player, struct vocabulary vocabulary,
-                             const struct enumeration *options, struct error *error);
+ * product is what `strategy_class_restore` reads. */
+struct run *strategy_class_enumerate(struct tree *tree, int player, struct vocabulary vocabulary,
+                                     const struct enumeration *options, struct error *error);
 
 #endif

@@ -39,9 +39,9 @@ struct tree_action {
 
 struct tree_player {
     int label;
-    int_list sets;      /* by index, which is the order of the plex */
-    struct names names; /* of the sets, by index: a label that is unique, or else `#NUMBER` */
-    struct plex plex;   /* empty without perfect recall */
+    int_list sets;            /* by index, which is the order of the treeplex */
+    struct names names;       /* of the sets, by index: a label that is unique, or else `#NUMBER` */
+    struct treeplex treeplex; /* empty without perfect recall */
 };
 
 struct tree {
@@ -131,16 +131,16 @@ static inline int tree_sequence(const struct tree *tree, int action)
     if (action < 0)
         return 0;
     const struct tree_set *set = &tree->sets.items[tree->actions.items[action].set];
-    return tree->players.items[set->player].plex.first[set->index] + action - set->first_action;
+    return tree->players.items[set->player].treeplex.first[set->index] + action - set->first_action;
 }
 
 /* The last action of a sequence that is not empty. */
 static inline int tree_action_of(const struct tree *tree, int player, int sequence)
 {
     const struct tree_player *self = &tree->players.items[player];
-    const int index = self->plex.owner[sequence];
+    const int index = self->treeplex.owner[sequence];
     return tree->sets.items[self->sets.items[index]].first_action + sequence -
-           self->plex.first[index];
+           self->treeplex.first[index];
 }
 
 #endif

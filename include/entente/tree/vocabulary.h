@@ -53,18 +53,18 @@ void vocabulary_merge(struct vocabulary *vocabulary, const struct senses *senses
 
 struct legend vocabulary_legend(const struct vocabulary *vocabulary, const struct senses *senses);
 
-json_t *vocabulary_save(const struct vocabulary *vocabulary, const struct plex *plex);
-bool vocabulary_restore(struct vocabulary *vocabulary, const struct plex *plex,
+json_t *vocabulary_save(const struct vocabulary *vocabulary, const struct treeplex *treeplex);
+bool vocabulary_restore(struct vocabulary *vocabulary, const struct treeplex *treeplex,
                         const json_t *saved);
 
 /* The canonical machine of a pure strategy: a state for each history of observations. Returns -1,
  * or else the index of a set whose action the observations cannot give. The caller frees the table.
  */
-int vocabulary_unfold(const struct vocabulary *vocabulary, const struct plex *plex,
+int vocabulary_unfold(const struct vocabulary *vocabulary, const struct treeplex *treeplex,
                       const int_list *pure, struct moore *machine);
 
 /* The strategy that a table plays. Fails if it has no legal action somewhere. */
-bool vocabulary_play(const struct vocabulary *vocabulary, const struct plex *plex,
+bool vocabulary_play(const struct vocabulary *vocabulary, const struct treeplex *treeplex,
                      const struct moore *machine, int_list *pure);
 
 #endif

@@ -19,14 +19,14 @@ enum {
 };
 
 struct frame {
-    struct cover_node node;
+    struct hitting_node node;
     int branch;            /* the element that the child took, or BY_DOMINANCE */
     struct set *dominated; /* in the latter case, what the child was denied */
     bool has_branched;
 };
 
-struct cover_search {
-    struct cover_problem problem;
+struct hitting_search {
+    struct hitting_problem problem;
     LIST(struct frame *) frames; /* those past the depth are spare */
     int depth;                   /* 0 between passes */
     int64_t bound;
@@ -35,11 +35,11 @@ struct cover_search {
     struct set *dominated;
 };
 
-struct cover_search *cover_search_new(int size, const int64_t *weights)
+struct hitting_search *hitting_search_new(int size, const int64_t *weights)
 {
-    struct cover_search *search = memory_new(1, sizeof(*search));
+    struct hitting_search *search = memory_new(1, sizeof(*search));
     search->dominated = set_new(size);
-    search->problem = (struct cover_problem){
+    search->problem = (struct hitting_problem){
         .size = size,
         .word_count = search->dominated->word_count,
         .weights = weights,
@@ -59,7 +59,7 @@ struct cover_search *cover_search_new(int size, const int64_t *weights)
     return search;
 }
 
-void cover_search_free(struct cover_search *search)
+void hitting_search_free(struct hitting_search *search)
 {
     for (int i = 0; i < search->frames.count; i++) {
         struct frame *frame = search->frames.items[i];
@@ -70,7 +70,7 @@ void cover_search_free(struct cover_search *search)
         free(frame->dominated);
         free(frame);
     }
-    struct cover_problem *problem = &search->problem;
+    struct hitting_problem *problem = &search->problem;
     set_list_clear(&problem->conditions);
     void *const blocks[] = {problem->in_conditions,  problem->in_conditional_cores,
                             problem->cores.items,    problem->sorted.items,
@@ -85,13 +85,13 @@ void cover_search_free(struct cover_search *search)
     free(search);
 }
 
-int64_t cover_search_bound(const struct cover_search *search)
+int64_t hitting_search_bound(const struct hitting_search *search)
 {
     return search->bound;
 }
 
 /* Returns whether the condition or its core has an element that no earlier one had. */
-static bool note_condition(struct cover_problem *problem, const struct set *core,
+static bool note_condition(struct hitting_problem *problem, const struct set *core,
                            const struct set *condition)
 {
     const bool is_conditional = condition && !set_is_empty(condition);
@@ -104,8 +104,8 @@ static bool note_condition(struct cover_problem *problem, const struct set *core
     return true;
 }
 
-void cover_search_add(struct cover_search *search, const struct set *core,
-                      const struct set *condition)
+void hitting_search_add(struct hitting_search *search, const struct set *core,
+                        const struct set *condition)
 {
     for (int i = 0; i < core->word_count; i++)
         LIST_PUSH(search->problem.cores, core->words[i]);
@@ -119,7 +119,7 @@ void cover_search_add(struct cover_search *search, const struct set *core,
     }
 }
 
-static struct frame *push_frame(struct cover_search *search)
+static struct frame *push_frame(struct hitting_search *search)
 {
     if (search->depth == search->frames.count) {
         struct frame *frame = memory_new(1, sizeof(*frame));
@@ -133,11 +133,11 @@ static struct frame *push_frame(struct cover_search *search)
     return frame;
 }
 
-static struct cover_node *push_child(struct cover_search *search, int branch)
+static struct hitting_node *push_child(struct hitting_search *search, int branch)
 {
     struct frame *frame = search->frames.items[search->depth - 1];
-    const struct cover_node *parent = &frame->node;
-    struct cover_node *child = &push_frame(search)->node;
+    const struct hitting_node *parent = &frame->node;
+    struct hitting_node *child = &push_frame(search)->node;
     frame->branch = branch;
     frame->has_branched = true;
     set_assign(child->chosen, parent->chosen);
@@ -153,9 +153,9 @@ static struct cover_node *push_child(struct cover_search *search, int branch)
     return child;
 }
 
-static void begin_pass(struct cover_search *search)
+static void begin_pass(struct hitting_search *search)
 {
-    struct cover_node *root = &push_frame(search)->node;
+    struct hitting_node *root = &push_frame(search)->node;
     set_clear(root->chosen);
     DISCARD(free, root->free);
     root->free = set_new_full(search->problem.size);
@@ -163,14 +163,14 @@ static void begin_pass(struct cover_search *search)
     root->rows.count = root->waiting.count = 0;
     root->cores_seen = 0;
     search->problem.limit = search->bound + search->stride;
-    search->problem.least_excess = COVER_INFINITY;
+    search->problem.least_excess = HITTING_INFINITY;
     search->pass_began = search->problem.work;
 }
 
 /* With finely graded weights, a pass for each cost would repeat the same work many times. The
  * stride widens until each pass is clearly harder than the last, but stays below the weight of an
  * element. */
-static void end_pass(struct cover_search *search)
+static void end_pass(struct hitting_search *search)
 {
     const long work = search->problem.work - search->pass_began;
     if (work > 4 * search->last_pass_work)
@@ -183,7 +183,7 @@ static void end_pass(struct cover_search *search)
         search->bound = search->problem.least_excess;
 }
 
-static void backtrack(struct cover_search *search)
+static void backtrack(struct hitting_search *search)
 {
     while (--search->depth > 0) {
         struct frame *parent = search->frames.items[search->depth - 1];
@@ -195,12 +195,12 @@ static void backtrack(struct cover_search *search)
     end_pass(search);
 }
 
-static bool ban_dominated(struct cover_search *search, struct frame *frame)
+static bool ban_dominated(struct hitting_search *search, struct frame *frame)
 {
-    struct cover_problem *problem = &search->problem;
+    struct hitting_problem *problem = &search->problem;
     set_clear(search->dominated);
     if (problem->members.count > SPARSE_DEGREE * set_count(frame->node.free) ||
-        !cover_find_dominated(problem, &frame->node, search->dominated))
+        !hitting_find_dominated(problem, &frame->node, search->dominated))
         return false;
     struct frame *parent = search->depth > 1 ? search->frames.items[search->depth - 2] : NULL;
     if (parent && parent->branch == BY_DOMINANCE && !frame->has_branched) {
@@ -214,16 +214,16 @@ static bool ban_dominated(struct cover_search *search, struct frame *frame)
 }
 
 /* The relaxation costs as much as dozens of nodes, which pays only above a large subtree. */
-static enum deduction relax_if_deep(struct cover_search *search, struct cover_node *node)
+static enum deduction relax_if_deep(struct hitting_search *search, struct hitting_node *node)
 {
-    struct cover_problem *problem = &search->problem;
+    struct hitting_problem *problem = &search->problem;
     const double picks_left = (double)(problem->limit - node->cost) / problem->mean_weight;
     if (picks_left < RELAXATION_PICKS)
         return DEDUCED_NOTHING;
-    return cover_relax(problem, node, search->depth <= 2 ? ROOT_ITERATIONS : NODE_ITERATIONS);
+    return hitting_relax(problem, node, search->depth <= 2 ? ROOT_ITERATIONS : NODE_ITERATIONS);
 }
 
-static int most_urgent(const struct cover_problem *problem, const struct cover_node *node)
+static int most_urgent(const struct hitting_problem *problem, const struct hitting_node *node)
 {
     int best = -1;
     double best_value = 0;
@@ -238,33 +238,33 @@ static int most_urgent(const struct cover_problem *problem, const struct cover_n
 }
 
 /* Works on the deepest node. Returns whether its chosen elements hit every core. */
-static bool visit(struct cover_search *search)
+static bool visit(struct hitting_search *search)
 {
-    struct cover_problem *problem = &search->problem;
+    struct hitting_problem *problem = &search->problem;
     struct frame *frame = search->frames.items[search->depth - 1];
-    struct cover_node *node = &frame->node;
+    struct hitting_node *node = &frame->node;
     enum deduction outcome = DEDUCED_FAILURE;
-    if (cover_propagate(problem, node)) {
+    if (hitting_propagate(problem, node)) {
         if (node->rows.count == 0)
             return true;
-        outcome = cover_pack(problem, node);
+        outcome = hitting_pack(problem, node);
     }
     if (outcome == DEDUCED_NOTHING) {
-        cover_index(problem, node);
+        hitting_index(problem, node);
         outcome = ban_dominated(search, frame) ? DEDUCED_SOME : relax_if_deep(search, node);
     }
     if (outcome == DEDUCED_FAILURE) {
         backtrack(search);
     } else if (outcome == DEDUCED_NOTHING) {
         const int element = most_urgent(problem, node);
-        cover_choose(problem, push_child(search, element), element);
+        hitting_choose(problem, push_child(search, element), element);
     }
     return false;
 }
 
-const struct set *cover_search_step(struct cover_search *search, int64_t ceiling, long *work)
+const struct set *hitting_search_step(struct hitting_search *search, int64_t ceiling, long *work)
 {
-    struct cover_problem *problem = &search->problem;
+    struct hitting_problem *problem = &search->problem;
     if (search->bound >= ceiling)
         return NULL;
     if (search->depth == 0)

@@ -10,7 +10,7 @@
 enum { PATIENCE = 5, ROWS_PER_ELEMENT = 8 };
 
 /* Rows are sorted by size, and where they are many the large ones add little to the bound. */
-static int relaxed_rows(const struct cover_problem *problem, const struct cover_node *node)
+static int relaxed_rows(const struct hitting_problem *problem, const struct hitting_node *node)
 {
     const int most = ROWS_PER_ELEMENT * problem->size;
     return node->rows.count < most ? node->rows.count : most;
@@ -22,7 +22,7 @@ static int64_t whole_bound(double bound)
     return (int64_t)ceil(bound - 1e-9 * fabs(bound) - 1e-6);
 }
 
-static double evaluate(struct cover_problem *problem, const struct cover_node *node)
+static double evaluate(struct hitting_problem *problem, const struct hitting_node *node)
 {
     const int *first = problem->first_member.items;
     const int *members = problem->members.items;
@@ -43,7 +43,7 @@ static double evaluate(struct cover_problem *problem, const struct cover_node *n
 }
 
 /* Moves the multipliers as if to gain `rise`. Keeping part of the last direction damps zigzags. */
-static bool ascend(struct cover_problem *problem, int row_count, double rise)
+static bool ascend(struct hitting_problem *problem, int row_count, double rise)
 {
     const int *first = problem->first_member.items;
     float *gradient = problem->gradient.items;
@@ -67,16 +67,16 @@ static bool ascend(struct cover_problem *problem, int row_count, double rise)
     return true;
 }
 
-static enum deduction fix_elements(struct cover_problem *problem, struct cover_node *node,
+static enum deduction fix_elements(struct hitting_problem *problem, struct hitting_node *node,
                                    double bound)
 {
     enum deduction outcome = DEDUCED_NOTHING;
     SET_EACH(element, node->free) {
         if (!problem->degree[element] ||
-            !cover_exceeds(problem, whole_bound(bound + fabs(problem->reduced[element]))))
+            !hitting_exceeds(problem, whole_bound(bound + fabs(problem->reduced[element]))))
             continue;
         if (problem->reduced[element] < 0)
-            cover_choose(problem, node, element);
+            hitting_choose(problem, node, element);
         else
             set_remove(node->free, element);
         outcome = DEDUCED_SOME;
@@ -84,7 +84,7 @@ static enum deduction fix_elements(struct cover_problem *problem, struct cover_n
     return outcome;
 }
 
-static void load_multipliers(struct cover_problem *problem, const struct cover_node *node)
+static void load_multipliers(struct hitting_problem *problem, const struct hitting_node *node)
 {
     LIST_RESERVE(problem->trial, relaxed_rows(problem, node));
     LIST_RESERVE(problem->gradient, relaxed_rows(problem, node));
@@ -94,7 +94,8 @@ static void load_multipliers(struct cover_problem *problem, const struct cover_n
     }
 }
 
-enum deduction cover_relax(struct cover_problem *problem, struct cover_node *node, int iterations)
+enum deduction hitting_relax(struct hitting_problem *problem, struct hitting_node *node,
+                             int iterations)
 {
     const double target = (double)problem->limit + problem->mean_weight;
     double best = -INFINITY;
@@ -103,7 +104,7 @@ enum deduction cover_relax(struct cover_problem *problem, struct cover_node *nod
     load_multipliers(problem, node);
     for (int i = 0; i < iterations; i++) {
         const double bound = evaluate(problem, node);
-        if (cover_exceeds(problem, whole_bound(bound)))
+        if (hitting_exceeds(problem, whole_bound(bound)))
             return DEDUCED_FAILURE;
         if (bound > best) {
             best = bound;

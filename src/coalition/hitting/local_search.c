@@ -17,7 +17,7 @@ struct walk_element {
     long changed_at;
 };
 
-struct cover_walk {
+struct hitting_walk {
     const int64_t *weights;
     struct random random;
     LIST(struct walk_row) rows;
@@ -30,20 +30,20 @@ struct cover_walk {
     int last_added, last_removed;
 };
 
-struct cover_walk *cover_walk_new(int size, const int64_t *weights, uint64_t seed)
+struct hitting_walk *hitting_walk_new(int size, const int64_t *weights, uint64_t seed)
 {
-    struct cover_walk *walk = memory_new(1, sizeof(*walk));
-    *walk = (struct cover_walk){.weights = weights,
-                                .random = {seed},
-                                .elements = memory_new(size, sizeof(struct walk_element)),
-                                .chosen = set_new(size),
-                                .offered_at = -1,
-                                .last_added = -1,
-                                .last_removed = -1};
+    struct hitting_walk *walk = memory_new(1, sizeof(*walk));
+    *walk = (struct hitting_walk){.weights = weights,
+                                  .random = {seed},
+                                  .elements = memory_new(size, sizeof(struct walk_element)),
+                                  .chosen = set_new(size),
+                                  .offered_at = -1,
+                                  .last_added = -1,
+                                  .last_removed = -1};
     return walk;
 }
 
-void cover_walk_free(struct cover_walk *walk)
+void hitting_walk_free(struct hitting_walk *walk)
 {
     for (int i = 0; i < walk->rows.count; i++)
         free(walk->rows.items[i].members.items);
@@ -57,7 +57,7 @@ void cover_walk_free(struct cover_walk *walk)
 }
 
 /* Adds to the stakes of those with one in a row: all if it is missed, or its only hitter. */
-static void credit(struct cover_walk *walk, const struct walk_row *row, long amount)
+static void credit(struct hitting_walk *walk, const struct walk_row *row, long amount)
 {
     if (row->hits > 1)
         return;
@@ -67,7 +67,7 @@ static void credit(struct cover_walk *walk, const struct walk_row *row, long amo
     walk->work += row->members.count;
 }
 
-static void enter_row(struct cover_walk *walk, int number)
+static void enter_row(struct hitting_walk *walk, int number)
 {
     struct walk_row *row = &walk->rows.items[number];
     credit(walk, row, row->pressure);
@@ -77,7 +77,7 @@ static void enter_row(struct cover_walk *walk, int number)
     }
 }
 
-static void leave_row(struct cover_walk *walk, int number)
+static void leave_row(struct hitting_walk *walk, int number)
 {
     const struct walk_row *row = &walk->rows.items[number];
     credit(walk, row, -row->pressure);
@@ -88,7 +88,7 @@ static void leave_row(struct cover_walk *walk, int number)
     }
 }
 
-void cover_walk_add(struct cover_walk *walk, const struct set *core)
+void hitting_walk_add(struct hitting_walk *walk, const struct set *core)
 {
     struct walk_row row = {.pressure = 1};
     SET_EACH(element, core) {
@@ -100,7 +100,7 @@ void cover_walk_add(struct cover_walk *walk, const struct set *core)
     enter_row(walk, walk->rows.count - 1);
 }
 
-static void flip(struct cover_walk *walk, int element)
+static void flip(struct hitting_walk *walk, int element)
 {
     const int_list *rows = &walk->elements[element].rows;
     const int change = set_has(walk->chosen, element) ? -1 : 1;
@@ -119,7 +119,7 @@ static void flip(struct cover_walk *walk, int element)
 
 /* Whether an element beats another, by stake for its weight and then by age. `sign` is 1 where a
  * large stake is better, and -1 where a small one is. */
-static bool beats(const struct cover_walk *walk, int element, int other, double sign)
+static bool beats(const struct hitting_walk *walk, int element, int other, double sign)
 {
     if (other < 0)
         return true;
@@ -130,7 +130,7 @@ static bool beats(const struct cover_walk *walk, int element, int other, double 
                              walk->elements[element].changed_at < walk->elements[other].changed_at);
 }
 
-static int least_useful(struct cover_walk *walk, int spared)
+static int least_useful(struct hitting_walk *walk, int spared)
 {
     int best = -1;
     SET_EACH(element, walk->chosen) {
@@ -141,7 +141,7 @@ static int least_useful(struct cover_walk *walk, int spared)
     return best < 0 ? spared : best;
 }
 
-static void hit_a_missed_row(struct cover_walk *walk)
+static void hit_a_missed_row(struct hitting_walk *walk)
 {
     const int_list *members =
         &walk->rows.items[walk->missed.items[random_below(&walk->random, walk->missed.count)]]
@@ -159,7 +159,7 @@ static void hit_a_missed_row(struct cover_walk *walk)
 }
 
 /* Makes one move. Returns true instead if the set is a new candidate with nothing to spare. */
-static bool move(struct cover_walk *walk, int64_t ceiling)
+static bool move(struct hitting_walk *walk, int64_t ceiling)
 {
     if (walk->cost < ceiling && walk->missed.count > 0) {
         hit_a_missed_row(walk);
@@ -177,7 +177,7 @@ static bool move(struct cover_walk *walk, int64_t ceiling)
     return false;
 }
 
-const struct set *cover_walk_step(struct cover_walk *walk, int64_t ceiling, long *work)
+const struct set *hitting_walk_step(struct hitting_walk *walk, int64_t ceiling, long *work)
 {
     bool found = false;
     for (walk->work = 0; !found && walk->work < WORK_PER_STEP; walk->work++)

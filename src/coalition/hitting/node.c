@@ -4,7 +4,7 @@
 
 enum { SIZE_CLASSES = 24, DOMINANCE_DEGREE = 3 };
 
-bool cover_exceeds(struct cover_problem *problem, int64_t bound)
+bool hitting_exceeds(struct hitting_problem *problem, int64_t bound)
 {
     if (bound <= problem->limit)
         return false;
@@ -13,7 +13,7 @@ bool cover_exceeds(struct cover_problem *problem, int64_t bound)
     return true;
 }
 
-void cover_choose(const struct cover_problem *problem, struct cover_node *node, int element)
+void hitting_choose(const struct hitting_problem *problem, struct hitting_node *node, int element)
 {
     set_add(node->chosen, element);
     set_remove(node->free, element);
@@ -21,7 +21,8 @@ void cover_choose(const struct cover_problem *problem, struct cover_node *node, 
 }
 
 /* The number of a core's free members, or -1 if it is hit. */
-static inline int free_members(const struct cover_node *node, const uint64_t *core, int word_count)
+static inline int free_members(const struct hitting_node *node, const uint64_t *core,
+                               int word_count)
 {
     int count = 0;
     for (int i = 0; i < word_count; i++) {
@@ -32,7 +33,7 @@ static inline int free_members(const struct cover_node *node, const uint64_t *co
     return count;
 }
 
-static int first_free_member(const struct cover_node *node, const uint64_t *core)
+static int first_free_member(const struct hitting_node *node, const uint64_t *core)
 {
     int word = 0;
     while (!(core[word] & node->free->words[word]))
@@ -40,21 +41,21 @@ static int first_free_member(const struct cover_node *node, const uint64_t *core
     return word * 64 + __builtin_ctzll(core[word] & node->free->words[word]);
 }
 
-static enum deduction filter_rows(struct cover_problem *problem, struct cover_node *node)
+static enum deduction filter_rows(struct hitting_problem *problem, struct hitting_node *node)
 {
     enum deduction outcome = DEDUCED_NOTHING;
     int kept = 0;
     problem->work += (long)node->rows.count * problem->word_count;
     for (int i = 0; i < node->rows.count; i++) {
         struct row row = node->rows.items[i];
-        row.size = free_members(node, cover_core(problem, row.core), problem->word_count);
+        row.size = free_members(node, hitting_core(problem, row.core), problem->word_count);
         if (row.size > 1) {
             node->rows.items[kept++] = row;
         } else if (row.size == 1) {
-            cover_choose(problem, node, first_free_member(node, cover_core(problem, row.core)));
+            hitting_choose(problem, node, first_free_member(node, hitting_core(problem, row.core)));
             outcome = DEDUCED_SOME;
         }
-        if (row.size == 0 || (row.size == 1 && cover_exceeds(problem, node->cost)))
+        if (row.size == 0 || (row.size == 1 && hitting_exceeds(problem, node->cost)))
             return DEDUCED_FAILURE;
     }
     node->rows.count = kept;
@@ -63,7 +64,7 @@ static enum deduction filter_rows(struct cover_problem *problem, struct cover_no
 
 /* A core whose condition holds becomes a row. One that cannot be hit bans the last of its
  * condition. */
-static enum deduction filter_waiting(struct cover_problem *problem, struct cover_node *node)
+static enum deduction filter_waiting(struct hitting_problem *problem, struct hitting_node *node)
 {
     enum deduction outcome = DEDUCED_NOTHING;
     struct set *missing = problem->common;
@@ -71,7 +72,7 @@ static enum deduction filter_waiting(struct cover_problem *problem, struct cover
     problem->work += 4L * node->waiting.count * problem->word_count;
     for (int i = 0; i < node->waiting.count; i++) {
         const int core = node->waiting.items[i];
-        const int size = free_members(node, cover_core(problem, core), problem->word_count);
+        const int size = free_members(node, hitting_core(problem, core), problem->word_count);
         set_assign(missing, problem->conditions.items[core]);
         set_subtract(missing, node->chosen);
         if (size < 0 || !set_within(missing, node->free))
@@ -95,7 +96,7 @@ static int size_class(const struct row *row)
     return row->size < SIZE_CLASSES ? row->size : SIZE_CLASSES - 1;
 }
 
-static void sort_rows(struct cover_problem *problem, struct cover_node *node)
+static void sort_rows(struct hitting_problem *problem, struct hitting_node *node)
 {
     int next[SIZE_CLASSES + 1] = {0};
     for (int i = 0; i < node->rows.count; i++)
@@ -111,9 +112,9 @@ static void sort_rows(struct cover_problem *problem, struct cover_node *node)
     problem->sorted = unsorted;
 }
 
-bool cover_propagate(struct cover_problem *problem, struct cover_node *node)
+bool hitting_propagate(struct hitting_problem *problem, struct hitting_node *node)
 {
-    if (cover_exceeds(problem, node->cost))
+    if (hitting_exceeds(problem, node->cost))
         return false;
     for (; node->cores_seen < problem->core_count; node->cores_seen++) {
         if (problem->conditions.items[node->cores_seen])
@@ -148,13 +149,13 @@ static void keep_members(struct set *set, const uint64_t *core)
 
 /* Charges each free member of a row what the poorest has left, and marks those left with nothing.
  */
-static int64_t charge_row(struct cover_problem *problem, const struct cover_node *node,
+static int64_t charge_row(struct hitting_problem *problem, const struct hitting_node *node,
                           const uint64_t *core)
 {
     struct set *members = problem->common;
     set_assign(members, node->free);
     keep_members(members, core);
-    int64_t charge = COVER_INFINITY;
+    int64_t charge = HITTING_INFINITY;
     SET_EACH(element, members)
         charge = problem->residual[element] < charge ? problem->residual[element] : charge;
     SET_EACH(element, members) {
@@ -165,22 +166,22 @@ static int64_t charge_row(struct cover_problem *problem, const struct cover_node
     return charge;
 }
 
-enum deduction cover_pack(struct cover_problem *problem, struct cover_node *node)
+enum deduction hitting_pack(struct hitting_problem *problem, struct hitting_node *node)
 {
     memcpy(problem->residual, problem->weights, problem->size * sizeof(int64_t));
     set_clear(problem->marked);
     problem->work += problem->size + (long)node->rows.count * problem->word_count;
     int64_t bound = node->cost;
     for (int i = 0; i < node->rows.count; i++) {
-        const uint64_t *core = cover_core(problem, node->rows.items[i].core);
+        const uint64_t *core = hitting_core(problem, node->rows.items[i].core);
         if (!meets(core, problem->marked))
             bound += charge_row(problem, node, core);
     }
-    if (cover_exceeds(problem, bound))
+    if (hitting_exceeds(problem, bound))
         return DEDUCED_FAILURE;
     enum deduction outcome = DEDUCED_NOTHING;
     SET_EACH(element, node->free) {
-        if (cover_exceeds(problem, bound + problem->residual[element])) {
+        if (hitting_exceeds(problem, bound + problem->residual[element])) {
             set_remove(node->free, element);
             outcome = DEDUCED_SOME;
         }
@@ -188,7 +189,7 @@ enum deduction cover_pack(struct cover_problem *problem, struct cover_node *node
     return outcome;
 }
 
-void cover_index(struct cover_problem *problem, const struct cover_node *node)
+void hitting_index(struct hitting_problem *problem, const struct hitting_node *node)
 {
     memset(problem->score, 0, problem->size * sizeof(double));
     memset(problem->degree, 0, problem->size * sizeof(int));
@@ -196,7 +197,7 @@ void cover_index(struct cover_problem *problem, const struct cover_node *node)
     int count = 0;
     for (int i = 0; i < node->rows.count; i++) {
         const struct row *row = &node->rows.items[i];
-        const uint64_t *core = cover_core(problem, row->core);
+        const uint64_t *core = hitting_core(problem, row->core);
         const double urgency = 1.0 / (double)(1 << size_class(row));
         problem->first_member.items[i] = count;
         LIST_RESERVE(problem->members, count + row->size);
@@ -216,22 +217,22 @@ void cover_index(struct cover_problem *problem, const struct cover_node *node)
 
 /* Whether another element, free and not yet dominated, is in all of an element's rows. It must be
  * in no condition, as taking it could then add a row. */
-static bool has_stand_in(struct cover_problem *problem, const struct cover_node *node,
+static bool has_stand_in(struct hitting_problem *problem, const struct hitting_node *node,
                          const struct set *dominated, const int *cores, int element)
 {
     set_assign(problem->common, node->free);
     set_subtract(problem->common, dominated);
     set_subtract(problem->common, problem->in_conditions);
     for (int i = 0; i < problem->degree[element]; i++)
-        keep_members(problem->common, cover_core(problem, cores[i]));
+        keep_members(problem->common, hitting_core(problem, cores[i]));
     SET_EACH(other, problem->common)
         if (other != element && problem->weights[other] <= problem->weights[element])
             return true;
     return false;
 }
 
-bool cover_find_dominated(struct cover_problem *problem, const struct cover_node *node,
-                          struct set *dominated)
+bool hitting_find_dominated(struct hitting_problem *problem, const struct hitting_node *node,
+                            struct set *dominated)
 {
     struct {
         int count, cores[DOMINANCE_DEGREE];

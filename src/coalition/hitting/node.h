@@ -13,7 +13,7 @@ struct row {
 
 typedef LIST(struct row) row_list;
 
-struct cover_node {
+struct hitting_node {
     struct set *chosen, *free; /* the other elements are banned */
     int64_t cost;
     row_list rows;
@@ -22,7 +22,7 @@ struct cover_node {
 };
 
 /* The instance, and scratch space that all nodes share. */
-struct cover_problem {
+struct hitting_problem {
     int size, word_count;
     const int64_t *weights;
     double mean_weight;
@@ -46,32 +46,33 @@ struct cover_problem {
 
 enum deduction { DEDUCED_NOTHING, DEDUCED_SOME, DEDUCED_FAILURE };
 
-static inline const uint64_t *cover_core(const struct cover_problem *problem, int core)
+static inline const uint64_t *hitting_core(const struct hitting_problem *problem, int core)
 {
     return problem->cores.items + (size_t)core * problem->word_count;
 }
 
 /* Whether a bound is above the limit. If it is, the caller must cut off what it bounds. */
-bool cover_exceeds(struct cover_problem *problem, int64_t bound);
+bool hitting_exceeds(struct hitting_problem *problem, int64_t bound);
 
-void cover_choose(const struct cover_problem *problem, struct cover_node *node, int element);
+void hitting_choose(const struct hitting_problem *problem, struct hitting_node *node, int element);
 
 /* Drops the rows that are hit, takes the last free member of any row, and sorts the rows by size.
  * Returns false if the node has no solution. The other functions need this done. */
-bool cover_propagate(struct cover_problem *problem, struct cover_node *node);
+bool hitting_propagate(struct hitting_problem *problem, struct hitting_node *node);
 
 /* A quick bound from rows that share no weight. Bans the elements that would overshoot it. */
-enum deduction cover_pack(struct cover_problem *problem, struct cover_node *node);
+enum deduction hitting_pack(struct hitting_problem *problem, struct hitting_node *node);
 
 /* Lists the rows' members, and sets each element's degree and score. Those below need this done. */
-void cover_index(struct cover_problem *problem, const struct cover_node *node);
+void hitting_index(struct hitting_problem *problem, const struct hitting_node *node);
 
 /* Adds to `dominated` elements that another, no dearer, can stand in for. Returns if there are any.
  */
-bool cover_find_dominated(struct cover_problem *problem, const struct cover_node *node,
-                          struct set *dominated);
+bool hitting_find_dominated(struct hitting_problem *problem, const struct hitting_node *node,
+                            struct set *dominated);
 
 /* A bound near that of the linear program. Bans and takes elements by their reduced costs. */
-enum deduction cover_relax(struct cover_problem *problem, struct cover_node *node, int iterations);
+enum deduction hitting_relax(struct hitting_problem *problem, struct hitting_node *node,
+                             int iterations);
 
 #endif

@@ -22,7 +22,7 @@ struct certifier {
     struct set *winner;
 
     struct ascent *ascent; /* NULL unless it is under way */
-    struct cover_search *cover;
+    struct hitting_search *cover;
     struct oracle *oracle;
     struct set *asked; /* NULL unless the oracle is at work */
     set_list cores;
@@ -60,7 +60,7 @@ static void add_core(struct certifier *self, const struct set *core)
     set_subtract(open, self->terms->barred);
     self->bound_proven = set_is_empty(open);
     if (!self->bound_proven)
-        cover_search_add(self->cover, open, NULL);
+        hitting_search_add(self->cover, open, NULL);
     free(open);
     if (self->cores.count <= MOST_CORES && self->new_cores <= MOST_NEW_CORES)
         return;
@@ -116,11 +116,12 @@ static void ascend(struct certifier *self)
 
 static void prove_bound(struct certifier *self)
 {
-    const int64_t ceiling = self->winner ? terms_wages(self->terms, self->winner) : COVER_INFINITY;
+    const int64_t ceiling =
+        self->winner ? terms_wages(self->terms, self->winner) : HITTING_INFINITY;
     long work = 0;
     const struct set *candidate =
-        self->winner ? cover_search_step(self->cover, ceiling, &work) : NULL;
-    self->bound_proven = cover_search_bound(self->cover) >= ceiling;
+        self->winner ? hitting_search_step(self->cover, ceiling, &work) : NULL;
+    self->bound_proven = hitting_search_bound(self->cover) >= ceiling;
     if (!self->winner) {
         add_core(self, self->terms->barred);
     } else if (candidate && smallest_missed(self->knowledge, candidate)) {
@@ -173,7 +174,7 @@ static void free_certifier(struct run *run)
 {
     struct certifier *self = (struct certifier *)run;
     run_free(self->seek);
-    cover_search_free(self->cover);
+    hitting_search_free(self->cover);
     self->oracle->ops->free(self->oracle);
     if (self->regions)
         regions_free(self->regions);
@@ -205,13 +206,13 @@ static json_t *begin_proof(const struct claim *claim)
 }
 
 /* A hitting-set search whose every candidate has the demanded agents. */
-static struct cover_search *new_cover(const struct terms *terms)
+static struct hitting_search *new_cover(const struct terms *terms)
 {
-    struct cover_search *cover = cover_search_new(terms->agent_count, terms->wages);
+    struct hitting_search *cover = hitting_search_new(terms->agent_count, terms->wages);
     struct set *alone = set_new(terms->agent_count);
     SET_EACH(agent, terms->demanded) {
         set_add(alone, agent);
-        cover_search_add(cover, alone, NULL);
+        hitting_search_add(cover, alone, NULL);
         set_remove(alone, agent);
     }
     free(alone);

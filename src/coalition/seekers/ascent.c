@@ -57,14 +57,14 @@ static void pay(struct ascent *self, const struct set *core)
     LIST_PUSH(self->cores, set_copy(core));
     struct set *payees = set_copy(core);
     set_subtract(payees, self->terms->barred);
-    int64_t least = COVER_INFINITY;
+    int64_t least = HITTING_INFINITY;
     SET_EACH(agent, payees)
         least = self->unpaid[agent] < least ? self->unpaid[agent] : least;
     SET_EACH(agent, payees)
         if ((self->unpaid[agent] -= least) == 0)
             hire(self, agent);
-    self->bound = least == COVER_INFINITY ? least : self->bound + least;
-    if (least == COVER_INFINITY)
+    self->bound = least == HITTING_INFINITY ? least : self->bound + least;
+    if (least == HITTING_INFINITY)
         self->phase = ASCENT_OVER;
     free(payees);
 }
@@ -114,6 +114,6 @@ bool ascent_step(struct ascent *self)
 
 bool ascent_is_exact(const struct ascent *self)
 {
-    return self->bound == COVER_INFINITY ||
+    return self->bound == HITTING_INFINITY ||
            self->bound == terms_wages(self->terms, self->coalition);
 }

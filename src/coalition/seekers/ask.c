@@ -44,7 +44,7 @@ static void learn_loss(struct seek *seek, const struct answer *answer)
         answer->cores.count ? set_copy(answer->cores.items[0]) : set_complement(seek->asked);
     knowledge_add_core(seek->knowledge, core);
     if (set_is_empty(core)) {
-        seek_raise_bound(seek, COVER_INFINITY);
+        seek_raise_bound(seek, HITTING_INFINITY);
     } else if (!answer->cores_shrunk && !seek->options.lazy) {
         const bool is_new = !seek->loser;
         DISCARD(free, seek->loser);

@@ -9,26 +9,26 @@
 
 static int64_t sum(int64_t a, int64_t b)
 {
-    return a >= COVER_INFINITY || b >= COVER_INFINITY ? COVER_INFINITY : a + b;
+    return a >= HITTING_INFINITY || b >= HITTING_INFINITY ? HITTING_INFINITY : a + b;
 }
 
 static int64_t in_units(const struct seek *seek, int64_t grains)
 {
-    return grains >= COVER_INFINITY / seek->terms->grain ? COVER_INFINITY
-                                                         : grains * seek->terms->grain;
+    return grains >= HITTING_INFINITY / seek->terms->grain ? HITTING_INFINITY
+                                                           : grains * seek->terms->grain;
 }
 
 int64_t seek_bar(const struct seek *seek)
 {
-    if (seek->upper >= COVER_INFINITY)
-        return COVER_INFINITY;
+    if (seek->upper >= HITTING_INFINITY)
+        return HITTING_INFINITY;
     return seek->collecting ? seek->upper + 1 : seek->upper - seek->gap;
 }
 
 int64_t seek_ceiling(const struct seek *seek)
 {
-    if (seek->upper >= COVER_INFINITY)
-        return COVER_INFINITY;
+    if (seek->upper >= HITTING_INFINITY)
+        return HITTING_INFINITY;
     const int64_t room = seek_bar(seek) - seek->terms->floor - seek->least_price;
     return room <= 0 ? 0 : (room + seek->terms->grain - 1) / seek->terms->grain;
 }
@@ -56,7 +56,7 @@ bool seek_raise_hiring_bound(struct seek *seek, int64_t hiring_bound)
     const int64_t bound = sum(hiring_bound, seek->least_price);
     raise_lower(seek, bound);
     if (bound >= seek_bar(seek) && seek->collecting)
-        seek->wage_bound = COVER_INFINITY;
+        seek->wage_bound = HITTING_INFINITY;
     return bound < seek_bar(seek);
 }
 
@@ -138,7 +138,7 @@ bool seek_dismisses(struct seek *seek, const struct set *candidate)
     if (total < seek_bar(seek))
         return false;
     seek_emit(seek, "dismissal", candidate,
-              total >= COVER_INFINITY ? "it is not allowed" : "it costs too much");
+              total >= HITTING_INFINITY ? "it is not allowed" : "it costs too much");
     add_clause(seek, candidate, candidate, seek->least_price);
     return true;
 }
@@ -162,7 +162,7 @@ static void ask_price(struct seek *seek)
     const int64_t hiring = appraisal->recruit < 0
                                ? hiring_cost(seek, appraisal->winner)
                                : least_hiring(seek, appraisal->winner, appraisal->larger);
-    appraisal->enough = bar >= COVER_INFINITY ? bar : bar - hiring;
+    appraisal->enough = bar >= HITTING_INFINITY ? bar : bar - hiring;
     seek->oracle->ops->ask_price(seek->oracle, appraisal->larger, appraisal->enough);
 }
 
@@ -243,5 +243,5 @@ void seek_recall_winners(struct seek *seek, const char *why)
         seek_take_winner(seek, cheapest, false, why);
     free(folded);
     if (knowledge->complete)
-        seek_raise_bound(seek, least_wages < 0 ? COVER_INFINITY : least_wages);
+        seek_raise_bound(seek, least_wages < 0 ? HITTING_INFINITY : least_wages);
 }

@@ -8,7 +8,7 @@ static bool price_everyone(struct seek *seek)
     if (!seek->oracle->ops->work_price(seek->oracle, &price))
         return false;
     struct set *everyone = set_new_full(seek->agent_count);
-    if (price >= COVER_INFINITY) {
+    if (price >= HITTING_INFINITY) {
         set_clear(everyone);
         knowledge_add_core(seek->knowledge, everyone);
         seek_emit(seek, "core", everyone, NULL);
@@ -19,7 +19,7 @@ static bool price_everyone(struct seek *seek)
         seek_offer(seek, everyone, seek_least_total(seek, everyone), "everyone, for a start");
     }
     free(everyone);
-    seek_raise_bound(seek, price >= COVER_INFINITY ? COVER_INFINITY : 0);
+    seek_raise_bound(seek, price >= HITTING_INFINITY ? HITTING_INFINITY : 0);
     return true;
 }
 
@@ -67,7 +67,7 @@ void seek_prepare(struct seek *seek)
         struct set *everyone = set_new_full(seek->agent_count);
         seek_recall_winners(seek, "known from earlier work");
         if (oracle->ask_price)
-            oracle->ask_price(seek->oracle, everyone, COVER_INFINITY);
+            oracle->ask_price(seek->oracle, everyone, HITTING_INFINITY);
         free(everyone);
     } else if (seek->stage == PRICE_EVERYONE) {
         finished = !oracle->ask_price || price_everyone(seek);

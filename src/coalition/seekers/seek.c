@@ -98,8 +98,8 @@ static bool restore(struct run *run, const json_t *saved)
     if (seek->options.own_knowledge &&
         !knowledge_restore(seek->knowledge, json_object_get(saved, "knowledge")))
         return false;
-    return seek->checks >= 0 && -COVER_INFINITY <= seek->lower && seek->lower <= seek->upper &&
-           (seek->best ? seek->upper < COVER_INFINITY : seek->upper == COVER_INFINITY);
+    return seek->checks >= 0 && -HITTING_INFINITY <= seek->lower && seek->lower <= seek->upper &&
+           (seek->best ? seek->upper < HITTING_INFINITY : seek->upper == HITTING_INFINITY);
 }
 
 void seek_init(struct seek *seek, const struct run_type *type, struct oracle *oracle,
@@ -119,7 +119,7 @@ void seek_init(struct seek *seek, const struct run_type *type, struct oracle *or
         .random = {options->seed},
         .seeker = &seeker_auto,
         .lower = terms->floor,
-        .upper = COVER_INFINITY,
+        .upper = HITTING_INFINITY,
         .gap = terms_gap(terms, options->gap),
         .asked = set_new(count),
     };

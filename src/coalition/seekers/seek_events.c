@@ -174,7 +174,7 @@ static void write_sentence(FILE *out, const struct seek *seek, const char *kind,
                   ? "worked out the winners of more gates from those of their inputs"
                   : "passed the winners of each position back to its predecessors",
               out);
-    } else if (event->lower >= COVER_INFINITY) {
+    } else if (event->lower >= HITTING_INFINITY) {
         fputs("no coalition wins", out);
     } else {
         fputs("no winner costs less than ", out);

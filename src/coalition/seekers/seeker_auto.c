@@ -55,7 +55,7 @@ static void solve_directly(struct seek *seek, struct portfolio *portfolio)
         seek_raise_bound(seek, terms_wages(seek->terms, portfolio->cheapest));
     } else {
         knowledge_add_core(seek->knowledge, seek->terms->barred);
-        seek_raise_bound(seek, COVER_INFINITY);
+        seek_raise_bound(seek, HITTING_INFINITY);
     }
     free(portfolio->cheapest);
     portfolio->cheapest = NULL;
@@ -77,7 +77,7 @@ static void ascend(struct seek *seek, struct portfolio *portfolio)
         return;
     for (int i = 0; ascent_is_exact(ascent) && i < ascent->cores.count; i++)
         knowledge_add_core(seek->knowledge, ascent->cores.items[i]);
-    if (ascent->bound < COVER_INFINITY)
+    if (ascent->bound < HITTING_INFINITY)
         take_winner(seek, ascent->coalition, "those paid off, less the ones not needed");
     ascent_free(ascent);
     portfolio->ascent = NULL;

@@ -50,7 +50,7 @@ static void search_levels(void *context)
     struct descent *descent = context;
     const struct seek *seek = descent->seek;
     const int64_t grain = seek->terms->grain;
-    descent->least_total = COVER_INFINITY;
+    descent->least_total = HITTING_INFINITY;
     for (int i = 0; i < descent->levels.count; i++) {
         const struct level *level = &descent->levels.items[i];
         if (level->extra + seek->wage_bound * grain >= descent->least_total)
@@ -120,7 +120,7 @@ static bool choose_candidate(struct seek *seek, struct descent *descent)
         return false;
     const int64_t least =
         knowledge_cheapest(seek->knowledge, descent->open, seek->wages, descent->candidate);
-    seek_raise_bound(seek, least < 0 ? COVER_INFINITY : least);
+    seek_raise_bound(seek, least < 0 ? HITTING_INFINITY : least);
     if (least < 0 || least >= seek_ceiling(seek))
         return false;
     const bool wages_are_all = seek->terms->pieces.count + seek->terms->requirements.count == 0;

@@ -12,8 +12,8 @@ enum {
 };
 
 struct hitting {
-    struct cover_search *search;
-    struct cover_walk *walk;
+    struct hitting_search *search;
+    struct hitting_walk *walk;
     int search_cores, walk_cores; /* how many of the known cores each has been given */
     int search_clauses, walk_clauses;
     long search_work, walk_work;
@@ -24,8 +24,8 @@ struct hitting {
 static void *new_hitting(struct seek *seek)
 {
     struct hitting *hitting = memory_new(1, sizeof(*hitting));
-    hitting->search = cover_search_new(seek->agent_count, seek->wages);
-    hitting->walk = cover_walk_new(seek->agent_count, seek->wages, seek->options.seed);
+    hitting->search = hitting_search_new(seek->agent_count, seek->wages);
+    hitting->walk = hitting_walk_new(seek->agent_count, seek->wages, seek->options.seed);
     hitting->payer = &hitting->search_work;
     return hitting;
 }
@@ -33,8 +33,8 @@ static void *new_hitting(struct seek *seek)
 static void step_search(struct seek *seek, struct hitting *hitting)
 {
     const struct set *candidate =
-        cover_search_step(hitting->search, seek_ceiling(seek), &hitting->search_work);
-    seek_raise_bound(seek, cover_search_bound(hitting->search));
+        hitting_search_step(hitting->search, seek_ceiling(seek), &hitting->search_work);
+    seek_raise_bound(seek, hitting_search_bound(hitting->search));
     hitting->payer = &hitting->search_work;
     if (candidate)
         seek_propose(seek, &(struct question){candidate, INSIGHT_SMALL_CORES, 0},
@@ -45,12 +45,12 @@ static void step_walk(struct seek *seek, struct hitting *hitting)
 {
     const set_list *cores = &seek->knowledge->cores;
     while (hitting->walk_cores < cores->count)
-        cover_walk_add(hitting->walk, cores->items[hitting->walk_cores++]);
+        hitting_walk_add(hitting->walk, cores->items[hitting->walk_cores++]);
     for (; hitting->walk_clauses < seek->clauses.count; hitting->walk_clauses++)
         if (set_is_empty(seek->clauses.items[hitting->walk_clauses].members))
-            cover_walk_add(hitting->walk, seek->clauses.items[hitting->walk_clauses].core);
+            hitting_walk_add(hitting->walk, seek->clauses.items[hitting->walk_clauses].core);
     const struct set *candidate =
-        cover_walk_step(hitting->walk, seek_ceiling(seek), &hitting->walk_work);
+        hitting_walk_step(hitting->walk, seek_ceiling(seek), &hitting->walk_work);
     const long effort = hitting->search_work / EARLY_SHARE;
     hitting->payer = &hitting->walk_work;
     if (candidate)
@@ -65,13 +65,13 @@ static bool update_search(const struct seek *seek, struct hitting *hitting)
          hitting->search_cores++) {
         if (set_is_empty(cores->items[hitting->search_cores]))
             return false;
-        cover_search_add(hitting->search, cores->items[hitting->search_cores], NULL);
+        hitting_search_add(hitting->search, cores->items[hitting->search_cores], NULL);
     }
     for (; hitting->search_clauses < seek->clauses.count; hitting->search_clauses++) {
         const struct clause *clause = &seek->clauses.items[hitting->search_clauses];
         if (set_is_empty(clause->core) && set_is_empty(clause->members))
             return false;
-        cover_search_add(hitting->search, clause->core, clause->members);
+        hitting_search_add(hitting->search, clause->core, clause->members);
     }
     return true;
 }
@@ -82,7 +82,7 @@ static void step(struct seek *seek, void *state)
     *hitting->payer += seek->oracle->work - hitting->oracle_work;
     hitting->oracle_work = seek->oracle->work;
     if (!update_search(seek, hitting)) {
-        seek_raise_bound(seek, COVER_INFINITY);
+        seek_raise_bound(seek, HITTING_INFINITY);
         return;
     }
     if (hitting->search_work >
@@ -95,8 +95,8 @@ static void step(struct seek *seek, void *state)
 static void free_hitting(void *state)
 {
     struct hitting *hitting = state;
-    cover_search_free(hitting->search);
-    cover_walk_free(hitting->walk);
+    hitting_search_free(hitting->search);
+    hitting_walk_free(hitting->walk);
     free(hitting);
 }
 

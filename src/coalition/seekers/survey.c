@@ -118,7 +118,8 @@ static void put_cheapest(struct survey *self, const struct winning_family *famil
     if (terms_are_plain(terms)) {
         const int64_t wages = analyse_cheapest(self->findings, family, seek->wages, self->limit);
         const int64_t total = (wages + terms_wages(terms, terms->demanded)) * terms->grain;
-        result_put(self->findings, "cost", terms_value(terms, wages < 0 ? COVER_INFINITY : total));
+        result_put(self->findings, "cost",
+                   terms_value(terms, wages < 0 ? HITTING_INFINITY : total));
         return;
     }
     json_t *listed = json_array();

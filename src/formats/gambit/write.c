@@ -183,42 +183,44 @@ static void write_cell(FILE *out, const struct tree *tree, const int *taken)
     fputc('\n', out);
 }
 
-static void write_strategies(FILE *out, const struct roster *roster, int_list *pure)
+static void write_strategies(FILE *out, const struct strategy_class *strategy_class, int_list *pure)
 {
     struct names taken = {0};
     fputs("{", out);
-    for (int member = 0; member < roster->count; member++) {
-        roster_member(roster, member, pure);
+    for (int member = 0; member < strategy_class->count; member++) {
+        strategy_class_member(strategy_class, member, pure);
         struct text_builder builder;
         FILE *name = text_begin(&builder);
         for (int i = 1; i < pure->count; i++)
             fprintf(name, "%s%s", i > 1 ? " " : "",
-                    tree_action_name(roster->tree,
-                                     tree_action_of(roster->tree, roster->player, pure->items[i])));
+                    tree_action_name(strategy_class->tree,
+                                     tree_action_of(strategy_class->tree, strategy_class->player,
+                                                    pure->items[i])));
         char *text = text_end(&builder);
-        write_member(out, text, &taken, member, roster->count);
+        write_member(out, text, &taken, member, strategy_class->count);
         free(text);
     }
     names_free(&taken);
     fputs(" }\n", out);
 }
 
-static void write_table(FILE *out, const struct tree *tree, struct roster *const *rosters,
-                        int profiles)
+static void write_table(FILE *out, const struct tree *tree,
+                        struct strategy_class *const *strategy_classes, int profiles)
 {
     int_list pure = {0};
     int *taken = memory_new(tree->sets.count, sizeof(int));
     write_header(out, tree, "NFG 1 R");
     fputs("{ ", out);
     for (int player = 0; player < tree->players.count; player++)
-        write_strategies(out, rosters[player], &pure);
+        write_strategies(out, strategy_classes[player], &pure);
     fputs("}", out);
     gambit_write_string(out, tree_text(tree, tree->comment));
     fputs("\n\n", out);
     for (int profile = 0; profile < profiles; profile++) {
         for (int player = 0, rest = profile; player < tree->players.count; player++) {
-            roster_member(rosters[player], rest % rosters[player]->count, &pure);
-            rest /= rosters[player]->count;
+            strategy_class_member(strategy_classes[player], rest % strategy_classes[player]->count,
+                                  &pure);
+            rest /= strategy_classes[player]->count;
             for (int i = 1; i < pure.count; i++) {
                 const int action = tree_action_of(tree, player, pure.items[i]);
                 taken[tree->actions.items[action].set] = action;
@@ -232,18 +234,19 @@ static void write_table(FILE *out, const struct tree *tree, struct roster *const
 
 bool gambit_write_table(FILE *out, const struct tree *tree, struct error *error)
 {
-    struct roster *rosters[TREE_MAX_PLAYERS] = {0};
+    struct strategy_class *strategy_classes[TREE_MAX_PLAYERS] = {0};
     double profiles = 1;
     bool valid = tree_require_recall(tree, error);
     for (int player = 0; valid && player < tree->players.count; player++) {
-        rosters[player] = roster_of_all(tree, player, error);
-        valid = rosters[player] && (profiles *= rosters[player]->count) <= MOST_PROFILES;
+        strategy_classes[player] = strategy_class_of_all(tree, player, error);
+        valid = strategy_classes[player] &&
+                (profiles *= strategy_classes[player]->count) <= MOST_PROFILES;
         if (!valid)
             error_set(error, "the normal form has more than %d cells; write .efg", MOST_PROFILES);
     }
     if (valid)
-        write_table(out, tree, rosters, (int)profiles);
+        write_table(out, tree, strategy_classes, (int)profiles);
     for (int player = 0; player < tree->players.count; player++)
-        roster_free(rosters[player]);
+        strategy_class_free(strategy_classes[player]);
     return valid;
 }

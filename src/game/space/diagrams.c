@@ -28,7 +28,7 @@ struct job {
     struct diagrams *self;
     dd (*work)(const struct job *job);
     int condition;
-    const lineup *order;
+    const move_order *order;
     struct moment moment;
     const struct set *variables;
     struct threat threat;
@@ -112,8 +112,8 @@ static dd same_actions(const struct diagrams *self, int agent, int other)
     return same;
 }
 
-/* Takes the choosers of one side off the end of a lineup, and adds their bits to `bits`. Returns
- * what they may choose; if `only_shared`, what the step itself does not see to. */
+/* Takes the choosers of one side off the end of a move order, and adds their bits to `bits`.
+ * Returns what they may choose; if `only_shared`, what the step itself does not see to. */
 static dd take_choosers(const struct job *job, int *left, bool ours, bool only_shared)
 {
     const struct diagrams *self = job->self;
@@ -138,7 +138,7 @@ static dd reply_into(const struct diagrams *self, dd target, dd shared, dd cube)
     return relation_product(self->relation, dd_restrict(next, cube), self->bits, cube);
 }
 
-static bool has_opponent(const lineup *order, int end)
+static bool has_opponent(const move_order *order, int end)
 {
     for (int i = 0; i < end; i++)
         if (!order->items[i].ours)
@@ -214,14 +214,15 @@ static dd find_spoiled(const struct job *job)
                  mixed ? spoil_by_actions(job, mixed) : DD_FALSE);
 }
 
-static region spoil(struct space *space, const lineup *order, struct threat threat, region within)
+static region spoil(struct space *space, const move_order *order, struct threat threat,
+                    region within)
 {
     return perform(
         space,
         (struct job){.work = find_spoiled, .order = order, .threat = threat, .within = within});
 }
 
-static bool spoils_at(struct space *space, const lineup *order, struct moment moment,
+static bool spoils_at(struct space *space, const move_order *order, struct moment moment,
                       struct threat threat)
 {
     return perform(space, (struct job){.work = find_spoiled,

@@ -65,7 +65,7 @@ static region where(struct space *space, int condition)
 
 struct question {
     const struct listed *self;
-    const lineup *order;
+    const move_order *order;
     struct threat threat;
     const int *fixed; /* or NULL */
     const int *menu;
@@ -163,7 +163,8 @@ static bool spoils_from(struct listed *self, struct question *question, int stat
     return question->threat.needs_hope ? prospect != HOPEFUL : prospect == SPOILED;
 }
 
-static region spoil(struct space *space, const lineup *order, struct threat threat, region within)
+static region spoil(struct space *space, const move_order *order, struct threat threat,
+                    region within)
 {
     struct listed *self = (struct listed *)space;
     struct question question = {self, order, threat};
@@ -174,7 +175,7 @@ static region spoil(struct space *space, const lineup *order, struct threat thre
     return region_of(self, states);
 }
 
-static bool spoils_at(struct space *space, const lineup *order, struct moment moment,
+static bool spoils_at(struct space *space, const move_order *order, struct moment moment,
                       struct threat threat)
 {
     struct listed *self = (struct listed *)space;

@@ -1,27 +1,27 @@
 /* Regions of a model's states, whatever the engine, and the order in which agents choose. */
 #include "entente/game/space.h"
 
-void lineup_add(lineup *order, bool ours, int agent)
+void move_order_add(move_order *order, bool ours, int agent)
 {
     LIST_PUSH(*order, (struct chooser){ours});
     LIST_PUSH(order->items[order->count - 1].agents, agent);
 }
 
-void lineup_free(lineup *order)
+void move_order_free(move_order *order)
 {
     for (int i = 0; i < order->count; i++)
         free(order->items[i].agents.items);
     free(order->items);
-    *order = (lineup){0};
+    *order = (move_order){0};
 }
 
-lineup lineup_of(const struct model *model, const struct set *coalition)
+move_order move_order_of(const struct model *model, const struct set *coalition)
 {
-    lineup order = {0};
+    move_order order = {0};
     for (int ours = 1; ours >= 0; ours--)
         for (int agent = 0; agent < model->agents.count; agent++)
             if ((coalition && set_has(coalition, agent)) == ours)
-                lineup_add(&order, ours, agent);
+                move_order_add(&order, ours, agent);
     return order;
 }
 
@@ -44,7 +44,7 @@ static int chooser_able(struct model *model, const int_list *agents)
     return able;
 }
 
-int lineup_able(struct model *model, const lineup *order)
+int move_order_able(struct model *model, const move_order *order)
 {
     int_list parts = {0};
     for (int i = 0; i < order->count; i++)
@@ -132,14 +132,15 @@ static bool is_idle(struct threat threat)
     return !threat.target && !threat.needs_hope;
 }
 
-region region_spoil(struct space *space, const lineup *order, struct threat threat, region within)
+region region_spoil(struct space *space, const move_order *order, struct threat threat,
+                    region within)
 {
     if (is_idle(threat) || !within)
         return REGION_EMPTY;
     return space_adopt(space, space->ops->spoil(space, order, threat, within));
 }
 
-bool region_spoils_at(struct space *space, const lineup *order, struct moment moment,
+bool region_spoils_at(struct space *space, const move_order *order, struct moment moment,
                       struct threat threat)
 {
     return !is_idle(threat) && space->ops->spoils_at(space, order, moment, threat);
@@ -147,9 +148,9 @@ bool region_spoils_at(struct space *space, const lineup *order, struct moment mo
 
 region region_before(struct space *space, region target, region within)
 {
-    lineup anyone = lineup_of(space->model, NULL);
+    move_order anyone = move_order_of(space->model, NULL);
     const region before = region_spoil(space, &anyone, (struct threat){.target = target}, within);
-    lineup_free(&anyone);
+    move_order_free(&anyone);
     return before;
 }
 

@@ -1,27 +1,28 @@
-/* An atlas: a model with the state space of each engine, as far as that has been explored. */
+/* A space cache: a model with the state space of each engine, as far as that has been explored. */
 #include "engines.h"
 
 #include "entente/base/guard.h"
 
 enum { EXPLICIT, SYMBOLIC };
 
-struct atlas {
+struct space_cache {
     int references;
     struct model *model;
     struct space *spaces[2];
     bool explored[2];
 };
 
-struct atlas *atlas_new(struct model *model)
+struct space_cache *space_cache_new(struct model *model)
 {
     game_keep(&model->game);
-    return memory_copy(&(struct atlas){.references = 1, .model = model}, 1, sizeof(struct atlas));
+    return memory_copy(&(struct space_cache){.references = 1, .model = model}, 1,
+                       sizeof(struct space_cache));
 }
 
-struct atlas *atlas_keep(struct atlas *atlas)
+struct space_cache *space_cache_keep(struct space_cache *spaces)
 {
-    atlas->references++;
-    return atlas;
+    spaces->references++;
+    return spaces;
 }
 
 static void free_space(struct space *space)
@@ -35,19 +36,19 @@ static void free_space(struct space *space)
     space->ops->free(space);
 }
 
-void atlas_release(struct atlas *atlas)
+void space_cache_release(struct space_cache *spaces)
 {
-    if (!atlas || --atlas->references > 0)
+    if (!spaces || --spaces->references > 0)
         return;
-    free_space(atlas->spaces[EXPLICIT]);
-    free_space(atlas->spaces[SYMBOLIC]);
-    game_release(&atlas->model->game);
-    free(atlas);
+    free_space(spaces->spaces[EXPLICIT]);
+    free_space(spaces->spaces[SYMBOLIC]);
+    game_release(&spaces->model->game);
+    free(spaces);
 }
 
-struct model *atlas_model(const struct atlas *atlas)
+struct model *space_cache_model(const struct space_cache *spaces)
 {
-    return atlas->model;
+    return spaces->model;
 }
 
 /* A space that was abandoned in mid-step may lack states, and a paused run may still have it. */
@@ -57,42 +58,42 @@ static void condemn(void *resource)
     space->obstacle = "the search for the states was abandoned at a limit; give the command again";
 }
 
-struct space *atlas_prepare(struct atlas *atlas, const char *engine)
+struct space *space_cache_prepare(struct space_cache *spaces, const char *engine)
 {
     const int chosen = text_equal(engine, "symbolic") ? SYMBOLIC : EXPLICIT;
-    if (!atlas->spaces[chosen])
-        atlas->spaces[chosen] =
-            (chosen == EXPLICIT ? listed_space_new : diagram_space_new)(atlas->model);
-    struct space *space = atlas->spaces[chosen];
-    if (atlas->explored[chosen])
+    if (!spaces->spaces[chosen])
+        spaces->spaces[chosen] =
+            (chosen == EXPLICIT ? listed_space_new : diagram_space_new)(spaces->model);
+    struct space *space = spaces->spaces[chosen];
+    if (spaces->explored[chosen])
         return space;
     guard_hold(condemn, space);
     if (!space->obstacle && !(text_equal(engine, "auto") && listed_take_census(space)))
-        atlas->explored[chosen] = space->ops->explore(space);
+        spaces->explored[chosen] = space->ops->explore(space);
     guard_let_go(space);
     if (space->obstacle)
         watchdog_refuse(space->obstacle);
-    return atlas->explored[chosen] ? space : NULL;
+    return spaces->explored[chosen] ? space : NULL;
 }
 
-bool atlas_is_listed(const struct atlas *atlas)
+bool space_cache_is_listed(const struct space_cache *spaces)
 {
-    return atlas->explored[EXPLICIT];
+    return spaces->explored[EXPLICIT];
 }
 
-double atlas_effort_left(const struct atlas *atlas)
+double space_cache_effort_left(const struct space_cache *spaces)
 {
-    const struct space *space = atlas->spaces[EXPLICIT];
-    const struct space *diagrams = atlas->spaces[SYMBOLIC];
-    if (!space || atlas_is_listed(atlas))
+    const struct space *space = spaces->spaces[EXPLICIT];
+    const struct space *diagrams = spaces->spaces[SYMBOLIC];
+    if (!space || space_cache_is_listed(spaces))
         return 0;
     return listed_effort_left(space, diagrams ? diagrams->states_known : 0);
 }
 
-void atlas_drop_listing(struct atlas *atlas)
+void space_cache_drop_listing(struct space_cache *spaces)
 {
-    if (atlas_is_listed(atlas))
+    if (space_cache_is_listed(spaces))
         return;
-    free_space(atlas->spaces[EXPLICIT]);
-    atlas->spaces[EXPLICIT] = NULL;
+    free_space(spaces->spaces[EXPLICIT]);
+    spaces->spaces[EXPLICIT] = NULL;
 }

@@ -49,7 +49,7 @@ static struct run *start_strategy(const struct call *call, struct arena *arena,
         return strategy_start(arena, coalition, &(struct prices){terms->prices, terms->scale},
                               engine, call->error);
     struct sentence *goal = arena_goal(arena, call->error);
-    return goal ? synthesis_start(arena_atlas(arena, call->error), goal, coalition,
+    return goal ? synthesis_start(arena_spaces(arena, call->error), goal, coalition,
                                   &(struct synthesis_options){engine})
                 : NULL;
 }

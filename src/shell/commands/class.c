@@ -43,8 +43,9 @@ static struct run *begin_machines(struct call *call)
         vocabulary_free(&vocabulary);
     }
     senses_free(&senses);
-    return valid ? roster_enumerate(subject->tree, player, vocabulary, &options, call->error)
-                 : NULL;
+    return valid
+               ? strategy_class_enumerate(subject->tree, player, vocabulary, &options, call->error)
+               : NULL;
 }
 
 static bool keep_class(struct call *call, struct run_object *self)
@@ -88,12 +89,12 @@ static bool member(struct call *call)
     if (!call_count(call, 1, 1, &number) ||
         !session_may_name(call->session, call->name, &machine_kind, call->error))
         return false;
-    if (number > whole->roster->count)
+    if (number > whole->strategy_class->count)
         return error_set(call->error, "'%s' has only %d", whole->object.name,
-                         whole->roster->count) ||
+                         whole->strategy_class->count) ||
                call_blame(call, 1);
-    return call_show_machine(call, roster_machine(whole->roster, (int)number - 1), call->name,
-                             "member");
+    return call_show_machine(call, strategy_class_machine(whole->strategy_class, (int)number - 1),
+                             call->name, "member");
 }
 
 static const struct option_spec machines_options[] = {

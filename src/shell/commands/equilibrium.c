@@ -26,7 +26,7 @@ static int choice_of(const struct call *call, const char *option, const char *(*
     return option_choice_index(choice, result_get_text(call->options, option));
 }
 
-static const struct tree_object *duel_tree(const struct call *call)
+static const struct tree_object *sequence_form_tree(const struct call *call)
 {
     const struct tree_object *subject = call_solvable_tree(call);
     if (!subject || subject->tree->players.count == 2)
@@ -58,29 +58,30 @@ static bool note_classes(struct call *call, const struct tree *tree, const char 
     return valid;
 }
 
-static void free_classes(const struct tree *tree, struct roster **classes)
+static void free_classes(const struct tree *tree, struct strategy_class **classes)
 {
     for (int player = 0; player < tree->players.count; player++)
-        roster_free(classes[player]);
+        strategy_class_free(classes[player]);
 }
 
 /* Fills `classes` by player. On failure, there are none to free. */
 static bool read_classes(struct call *call, const struct tree *tree, const char *option,
-                         struct roster **classes)
+                         struct strategy_class **classes)
 {
     bool valid = note_classes(call, tree, option);
     for (size_t i = 0; valid && i < json_array_size(call->memo); i++) {
-        struct roster *roster = roster_restore(tree, json_array_get(call->memo, i));
-        if (roster && roster->count > 0 && !classes[roster->player]) {
-            classes[roster->player] = roster;
+        struct strategy_class *strategy_class =
+            strategy_class_restore(tree, json_array_get(call->memo, i));
+        if (strategy_class && strategy_class->count > 0 && !classes[strategy_class->player]) {
+            classes[strategy_class->player] = strategy_class;
             continue;
         }
-        valid = roster && roster->count > 0
+        valid = strategy_class && strategy_class->count > 0
                     ? error_set(call->error, "two of the classes are for %s",
-                                names_at(&tree->agents, roster->player))
+                                names_at(&tree->agents, strategy_class->player))
                     : error_set(call->error,
                                 "the class is empty: no machine so small can play this tree");
-        roster_free(roster);
+        strategy_class_free(strategy_class);
     }
     if (!valid)
         free_classes(tree, classes);
@@ -88,7 +89,8 @@ static bool read_classes(struct call *call, const struct tree *tree, const char 
 }
 
 static bool choose_leader(const struct call *call, const struct tree *tree,
-                          struct roster *const *classes, struct stackelberg_options *options)
+                          struct strategy_class *const *classes,
+                          struct stackelberg_options *options)
 {
     options->leader =
         result_has(call->options, "leader")
@@ -109,8 +111,8 @@ static bool choose_leader(const struct call *call, const struct tree *tree,
 
 static struct run *begin_stackelberg(struct call *call)
 {
-    const struct tree_object *subject = duel_tree(call);
-    struct roster *classes[2] = {0};
+    const struct tree_object *subject = sequence_form_tree(call);
+    struct strategy_class *classes[2] = {0};
     struct stackelberg_options options = {.method = choice_of(call, "method", stackelberg_method),
                                           .within_class =
                                               choice_of(call, "response", scope_name) == 1};
@@ -122,10 +124,10 @@ static struct run *begin_stackelberg(struct call *call)
     }
     const bool needs_list = !options.followers && (options.method == STACKELBERG_BOUND ||
                                                    options.method == STACKELBERG_LP);
-    if (needs_list &&
-        !(options.followers = roster_of_all(subject->tree, 1 - options.leader, call->error)))
+    if (needs_list && !(options.followers =
+                            strategy_class_of_all(subject->tree, 1 - options.leader, call->error)))
         return NULL;
-    return stackelberg_begin(subject->tree, subject->ledger, &options);
+    return stackelberg_begin(subject->tree, subject->bound_cache, &options);
 }
 
 static bool adopt_strategy(struct call *call, struct run_object *self)
@@ -165,7 +167,7 @@ static void note_newest_class(struct call *call, const struct tree *tree)
 
 static struct run *begin_nash(struct call *call)
 {
-    const struct tree_object *subject = duel_tree(call);
+    const struct tree_object *subject = sequence_form_tree(call);
     if (!subject)
         return NULL;
     struct nash_options options = {

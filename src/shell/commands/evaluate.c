@@ -25,16 +25,16 @@ static bool read_machine(const struct call *call, const struct machine_object *m
                          const struct tree *tree, int player, double *profile)
 {
     int_list pure = {0};
-    struct pilot *pilot = call_pilot(call, machine, tree, &pure);
+    struct machine_player *machine_player = call_machine_player(call, machine, tree, &pure);
     const bool valid =
-        pilot && (player < 0 || player == pilot->senses.player ||
-                  error_set(call->error, "'%s' is a machine for %s", machine->object.name,
-                            names_at(&tree->agents, pilot->senses.player)));
+        machine_player && (player < 0 || player == machine_player->senses.player ||
+                           error_set(call->error, "'%s' is a machine for %s", machine->object.name,
+                                     names_at(&tree->agents, machine_player->senses.player)));
     if (valid) {
-        make_uniform(tree, pilot->senses.player, profile);
-        profile_set_pure(tree, profile, pilot->senses.player, &pure);
+        make_uniform(tree, machine_player->senses.player, profile);
+        profile_set_pure(tree, profile, machine_player->senses.player, &pure);
     }
-    pilot_free(pilot);
+    machine_player_free(machine_player);
     free(pure.items);
     return valid;
 }

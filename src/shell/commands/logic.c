@@ -6,24 +6,24 @@
 
 enum { STEPS_SHOWN = 30, ROWS_SHOWN = 12 };
 
-static struct atlas *current_atlas(const struct call *call)
+static struct space_cache *current_spaces(const struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
-    return game ? arena_atlas(game->arena, call->error) : NULL;
+    return game ? arena_spaces(game->arena, call->error) : NULL;
 }
 
 static struct run *begin_reachable(struct call *call)
 {
-    struct atlas *atlas = current_atlas(call);
-    return atlas ? reachable_start(atlas, result_get_text(call->options, "engine")) : NULL;
+    struct space_cache *spaces = current_spaces(call);
+    return spaces ? reachable_start(spaces, result_get_text(call->options, "engine")) : NULL;
 }
 
 static struct run *begin_holds(struct call *call)
 {
-    struct atlas *atlas = current_atlas(call);
-    if (!atlas)
+    struct space_cache *spaces = current_spaces(call);
+    if (!spaces)
         return NULL;
-    struct model *model = atlas_model(atlas);
+    struct model *model = space_cache_model(spaces);
     const struct logic_options options = {
         result_get_text(call->options, "engine"),
         result_has(call->options, "memory") ? (int)result_get_number(call->options, "memory")
@@ -38,9 +38,9 @@ static struct run *begin_holds(struct call *call)
         return NULL;
     }
     if (text) {
-        struct sentence *sentence = call_sentence(call, text, false, &atlas);
-        struct run *run = sentence ? holds_start(atlas, sentence, 0, &options, showing) : NULL;
-        atlas_release(atlas);
+        struct sentence *sentence = call_sentence(call, text, false, &spaces);
+        struct run *run = sentence ? holds_start(spaces, sentence, 0, &options, showing) : NULL;
+        space_cache_release(spaces);
         return run;
     }
     if (number && number <= model->sentences.count && model->sentences.items[number - 1]->refusal) {
@@ -48,7 +48,7 @@ static struct run *begin_holds(struct call *call)
         return NULL;
     }
     if (model->sentences.count >= (number ? number : 1))
-        return holds_start(atlas, NULL, number, &options, showing);
+        return holds_start(spaces, NULL, number, &options, showing);
     error_set(call->error,
               model->sentences.count ? "the file has only %d"
                                      : "the file has no formulas of its own; give one",
@@ -75,17 +75,17 @@ static bool read_goal(const struct call *call, struct model *model, const struct
 
 static struct run *begin_pure_nash(struct call *call)
 {
-    struct atlas *atlas = current_atlas(call);
+    struct space_cache *spaces = current_spaces(call);
     sentence_list goals = {0};
     bool valid =
-        atlas && (call->pairs.count > 0 ||
-                  error_set(call->error, "give some agents goals, as in a=\"F p\" b=\"G q\""));
-    goals.count = valid ? atlas_model(atlas)->agents.count : 0;
+        spaces && (call->pairs.count > 0 ||
+                   error_set(call->error, "give some agents goals, as in a=\"F p\" b=\"G q\""));
+    goals.count = valid ? space_cache_model(spaces)->agents.count : 0;
     goals.items = memory_new(goals.count, sizeof(struct sentence *));
     for (int i = 0; valid && i < call->pairs.count; i++)
-        valid = read_goal(call, atlas_model(atlas), &call->pairs.items[i], &goals);
+        valid = read_goal(call, space_cache_model(spaces), &call->pairs.items[i], &goals);
     if (valid)
-        return pure_nash_start(atlas, goals);
+        return pure_nash_start(spaces, goals);
     for (int i = 0; i < goals.count; i++)
         sentence_free(goals.items[i]);
     free(goals.items);

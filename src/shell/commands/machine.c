@@ -6,9 +6,9 @@
 
 enum { LINES_SHOWN = 40 };
 
-void warn_of_unknown_names(json_t *result, const struct pilot *pilot)
+void warn_of_unknown_names(json_t *result, const struct machine_player *machine_player)
 {
-    json_t *unknown = pilot_unknown_names(pilot);
+    json_t *unknown = machine_player_unknown_names(machine_player);
     if (result && json_array_size(unknown) > 0)
         result_put(result, "warning",
                    json_sprintf("the machine waits for \"%s\", which this tree never shows",
@@ -16,15 +16,17 @@ void warn_of_unknown_names(json_t *result, const struct pilot *pilot)
     json_decref(unknown);
 }
 
-struct pilot *call_pilot(const struct call *call, const struct machine_object *machine,
-                         const struct tree *tree, int_list *pure)
+struct machine_player *call_machine_player(const struct call *call,
+                                           const struct machine_object *machine,
+                                           const struct tree *tree, int_list *pure)
 {
-    struct pilot *pilot = machine ? pilot_new(machine->machine, tree, call->error) : NULL;
-    if (pilot)
-        warn_of_unknown_names(call->result, pilot);
-    if (!pilot || pilot_fly(pilot, pure, NULL, call->error))
-        return pilot;
-    pilot_free(pilot);
+    struct machine_player *machine_player =
+        machine ? machine_player_new(machine->machine, tree, call->error) : NULL;
+    if (machine_player)
+        warn_of_unknown_names(call->result, machine_player);
+    if (!machine_player || machine_player_fly(machine_player, pure, NULL, call->error))
+        return machine_player;
+    machine_player_free(machine_player);
     return NULL;
 }
 
@@ -108,17 +110,19 @@ static bool consistent(struct call *call)
     const struct tree_object *subject = call_solvable_tree(call);
     const struct machine_object *machine =
         subject ? call_machine(call, call_argument(call, 0)) : NULL;
-    struct pilot *pilot = machine ? pilot_new(machine->machine, subject->tree, call->error) : NULL;
-    if (!pilot)
+    struct machine_player *machine_player =
+        machine ? machine_player_new(machine->machine, subject->tree, call->error) : NULL;
+    if (!machine_player)
         return false;
     struct error flaw = {0};
     int_list pure = {0};
-    result_put_flag(call->result, "consistent", pilot_fly(pilot, &pure, NULL, &flaw));
+    result_put_flag(call->result, "consistent",
+                    machine_player_fly(machine_player, &pure, NULL, &flaw));
     result_put_text(call->result, "flaw", flaw.message);
-    result_put(call->result, "unknown", pilot_unknown_names(pilot));
+    result_put(call->result, "unknown", machine_player_unknown_names(machine_player));
     error_clear(&flaw);
     free(pure.items);
-    pilot_free(pilot);
+    machine_player_free(machine_player);
     return true;
 }
 
@@ -159,11 +163,11 @@ static bool equivalent(struct call *call)
     int players[2] = {0};
     bool valid = subject != NULL;
     for (int i = 0; valid && i < 2; i++) {
-        struct pilot *pilot =
-            call_pilot(call, call_machine(call, call_argument(call, i)), subject->tree, &pures[i]);
-        valid = pilot || call_blame(call, i);
-        players[i] = pilot ? pilot->senses.player : -1;
-        pilot_free(pilot);
+        struct machine_player *machine_player = call_machine_player(
+            call, call_machine(call, call_argument(call, i)), subject->tree, &pures[i]);
+        valid = machine_player || call_blame(call, i);
+        players[i] = machine_player ? machine_player->senses.player : -1;
+        machine_player_free(machine_player);
     }
     valid = valid && (players[0] == players[1] ||
                       error_set(call->error, "the machines are for different players"));

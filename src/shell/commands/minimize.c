@@ -5,23 +5,24 @@
 static struct run *minimize_in_tree(const struct call *call, const struct machine *machine,
                                     const struct tree *tree)
 {
-    struct pilot *pilot = pilot_new(machine, tree, call->error);
-    if (!pilot)
+    struct machine_player *machine_player = machine_player_new(machine, tree, call->error);
+    if (!machine_player)
         return NULL;
-    warn_of_unknown_names(call->result, pilot);
+    warn_of_unknown_names(call->result, machine_player);
     struct vocabulary vocabulary = {0};
     const bool exact = !text_equal(result_get_text(call->options, "method"), "refine");
-    const bool valid = call_read_vocabulary(call, &vocabulary, &pilot->senses);
+    const bool valid = call_read_vocabulary(call, &vocabulary, &machine_player->senses);
     struct run *run =
-        valid ? minimize_begin(machine, pilot, exact ? &vocabulary : NULL, call->error) : NULL;
+        valid ? minimize_begin(machine, machine_player, exact ? &vocabulary : NULL, call->error)
+              : NULL;
     if (valid && !run && exact && !result_has(call->memo, "observe")) {
         error_clear(call->error);
         vocabulary_free(&vocabulary);
-        vocabulary = vocabulary_new(&pilot->senses, pilot->senses.fine);
-        run = minimize_begin(machine, pilot, &vocabulary, call->error);
+        vocabulary = vocabulary_new(&machine_player->senses, machine_player->senses.fine);
+        run = minimize_begin(machine, machine_player, &vocabulary, call->error);
     }
     vocabulary_free(&vocabulary);
-    pilot_free(pilot);
+    machine_player_free(machine_player);
     return run;
 }
 

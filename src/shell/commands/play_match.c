@@ -20,11 +20,11 @@ static bool solve_step(struct match_object *self)
 {
     if (self->match)
         return match_prepare(self->match);
-    if (!inquiry_step(self->inquiry))
+    if (!model_checker_step(self->checker))
         return false;
-    if (inquiry_failure(self->inquiry))
-        watchdog_refuse(inquiry_failure(self->inquiry));
-    else if ((self->match = match_of_goal(self->inquiry, self->start)))
+    if (model_checker_failure(self->checker))
+        watchdog_refuse(model_checker_failure(self->checker));
+    else if ((self->match = match_of_goal(self->checker, self->start)))
         replay(self);
     if (self->match && !self->start)
         self->start = memory_copy(match_start(self->match), self->subject->game->state_words,
@@ -37,7 +37,7 @@ static bool solve(struct call *call, struct match_object *self)
     enum stop stop = STOP_NONE;
     while (!(stop = watchdog_poll()) && !solve_step(self))
         continue;
-    const char *failure = inquiry_failure(self->inquiry);
+    const char *failure = model_checker_failure(self->checker);
     const bool is_solved = call_settle_play(call, &self->object, stop);
     if (failure) {
         error_set(call->error, "%s", failure);

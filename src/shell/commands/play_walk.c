@@ -22,7 +22,7 @@ static bool is_users(const struct walk_object *self, const struct tree_set *set)
 static int advice(const struct walk_object *self)
 {
     const struct tree_set *set = set_at(self, self->node);
-    if (self->pilot && set->player == self->pilot->senses.player) {
+    if (self->machine_player && set->player == self->machine_player->senses.player) {
         int action = 0;
         walk_object_state(self, &action);
         return action < 0 ? -1 : action - set->first_action;
@@ -91,7 +91,7 @@ static bool read_control(const struct call *call, struct walk_object *self)
                            : NULL;
     if (!list || strcasecmp(list, "all") == 0) {
         for (int player = 0; player <= tree->players.count; player++)
-            if (list || !self->pilot || player != self->pilot->senses.player)
+            if (list || !self->machine_player || player != self->machine_player->senses.player)
                 set_add(self->control, player);
         return true;
     }
@@ -124,8 +124,8 @@ bool walk_begin(struct call *call)
         object_free(self ? &self->object : NULL);
         return false;
     }
-    if (self->pilot)
-        warn_of_unknown_names(call->result, self->pilot);
+    if (self->machine_player)
+        warn_of_unknown_names(call->result, self->machine_player);
     self->seed = call_seed(call, call->options);
     session_add_or_replace(call->session, &self->object, call->name, "play");
     reply(self);

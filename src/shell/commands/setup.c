@@ -41,11 +41,11 @@ static json_t *read_goal(const struct call *call, const struct game *game)
 {
     if (!game->model)
         return call_formula_text(call, 0, setup_goal_grammar(game));
-    struct atlas *atlas = NULL;
-    struct sentence *goal = call_sentence(call, &call->arguments.items[0], true, &atlas);
+    struct space_cache *spaces = NULL;
+    struct sentence *goal = call_sentence(call, &call->arguments.items[0], true, &spaces);
     json_t *text = goal ? result_text(goal->text) : NULL;
     sentence_free(goal);
-    atlas_release(atlas);
+    space_cache_release(spaces);
     return text;
 }
 

@@ -140,20 +140,20 @@ static struct run *begin_synthesize(struct call *call)
     if (!game || !call_note_name(call, &machine_kind))
         return NULL;
     struct set *coalition = call_coalition(call, 0, game->game->agents);
-    struct atlas *atlas = NULL;
+    struct space_cache *spaces = NULL;
     struct sentence *goal = NULL;
     if (coalition && call_argument(call, 1)) {
-        goal = call_sentence(call, &call->arguments.items[1], true, &atlas);
-    } else if (coalition && (atlas = arena_atlas(game->arena, call->error))) {
+        goal = call_sentence(call, &call->arguments.items[1], true, &spaces);
+    } else if (coalition && (spaces = arena_spaces(game->arena, call->error))) {
         goal =
-            model_read_goal(atlas_model(atlas_keep(atlas)),
+            model_read_goal(space_cache_model(space_cache_keep(spaces)),
                             json_string_value(json_object_get(game->setup, "goal")), call->error);
     }
     char *spec = name_of_rules(call->memo);
     const struct synthesis_options options = {result_get_text(call->options, "engine"), spec,
                                               (int)result_get_number(call->options, "limit")};
-    struct run *run = goal ? synthesis_start(atlas, goal, coalition, &options) : NULL;
-    atlas_release(atlas);
+    struct run *run = goal ? synthesis_start(spaces, goal, coalition, &options) : NULL;
+    space_cache_release(spaces);
     free(coalition);
     free(spec);
     return run;

@@ -15,8 +15,8 @@ struct class_object *class_object_new(struct tree_object *subject, json_t *membe
     *self = (struct class_object){{.kind = &class_kind},
                                   subject,
                                   json_incref(members),
-                                  roster_restore(subject->tree, members)};
-    if (self->roster)
+                                  strategy_class_restore(subject->tree, members)};
+    if (self->strategy_class)
         return self;
     object_free(&self->object);
     return NULL;
@@ -39,14 +39,14 @@ const struct class_object *call_class(const struct call *call, const char *name,
 static void describe(const struct object *object, json_t *result)
 {
     const struct class_object *self = class_of(object);
-    const int count = self->roster->count;
+    const int count = self->strategy_class->count;
     const long states = result_get_index(self->members, "states");
-    const char *player = names_at(&self->subject->tree->agents, self->roster->player);
+    const char *player = names_at(&self->subject->tree->agents, self->strategy_class->player);
     result_put_number(result, "count", count);
     result_put_text(result, "player", player);
     result_put(
         result, "summary",
-        self->roster->kind == ROSTER_RANDOM
+        self->strategy_class->kind == STRATEGY_CLASS_RANDOM
             ? json_sprintf("%d random strateg%s of %s", count, count == 1 ? "y" : "ies", player)
             : json_sprintf("%d machine%s of up to %ld state%s for %s", count, text_plural(count),
                            states, text_plural(states), player));
@@ -56,29 +56,29 @@ static void add_notes(const struct object *object, json_t *notes)
 {
     const struct class_object *self = class_of(object);
     json_array_append_new(
-        notes, json_sprintf("%d for %s", self->roster->count,
-                            names_at(&self->subject->tree->agents, self->roster->player)));
+        notes, json_sprintf("%d for %s", self->strategy_class->count,
+                            names_at(&self->subject->tree->agents, self->strategy_class->player)));
 }
 
 static void show(FILE *out, const struct object *object)
 {
-    const struct roster *roster = class_of(object)->roster;
-    for (int member = 0; member < roster->count && member < MEMBERS_SHOWN; member++) {
-        char *text = roster_machine(roster, member);
+    const struct strategy_class *strategy_class = class_of(object)->strategy_class;
+    for (int member = 0; member < strategy_class->count && member < MEMBERS_SHOWN; member++) {
+        char *text = strategy_class_machine(strategy_class, member);
         fprintf(out, "%s# Member %d\n%s", member ? "\n" : "", member + 1, text);
         free(text);
     }
-    if (roster->count > MEMBERS_SHOWN)
+    if (strategy_class->count > MEMBERS_SHOWN)
         fprintf(out, "\n# And %d more; `member` takes out any one, and `export` writes them all.\n",
-                roster->count - MEMBERS_SHOWN);
+                strategy_class->count - MEMBERS_SHOWN);
 }
 
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
-    const struct roster *roster = class_of(object)->roster;
+    const struct strategy_class *strategy_class = class_of(object)->strategy_class;
     json_t *members = json_array();
-    for (int member = 0; member < roster->count && !watchdog_poll(); member++) {
-        char *text = roster_machine(roster, member);
+    for (int member = 0; member < strategy_class->count && !watchdog_poll(); member++) {
+        char *text = strategy_class_machine(strategy_class, member);
         json_array_append_new(
             members, json_pack("{siso}", "member", member + 1, "machine", result_text(text)));
         free(text);
@@ -109,7 +109,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
 static void free_object(struct object *object)
 {
     struct class_object *self = (struct class_object *)object;
-    roster_free(self->roster);
+    strategy_class_free(self->strategy_class);
     json_decref(self->members);
     object_free(&self->subject->object);
     free(self);

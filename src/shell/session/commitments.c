@@ -85,11 +85,11 @@ struct model *fork_committed(struct game *base, const json_t *commitments, json_
     return NULL;
 }
 
-struct atlas *atlas_of_fork(struct model *fork, struct error *error)
+struct space_cache *space_cache_of_fork(struct model *fork, struct error *error)
 {
-    struct atlas *atlas = model_finish(fork, error) ? atlas_new(fork) : NULL;
+    struct space_cache *spaces = model_finish(fork, error) ? space_cache_new(fork) : NULL;
     game_release(&fork->game);
-    return atlas;
+    return spaces;
 }
 
 json_t *call_commitment(const struct call *call, const struct game_object *game,
@@ -128,23 +128,24 @@ json_t *commitments_with(const struct game_object *game, json_t *commitment)
 }
 
 struct sentence *call_sentence(const struct call *call, const struct argument *text, bool as_goal,
-                               struct atlas **atlas)
+                               struct space_cache **spaces)
 {
     struct sentence *(*const read)(struct model *, const struct place *, int, int, struct error *) =
         as_goal ? sentence_read_goal : sentence_read;
     const struct game_object *game = session_game(call->session, call->error);
-    struct atlas *own = game ? arena_atlas(game->arena, call->error) : NULL;
+    struct space_cache *own = game ? arena_spaces(game->arena, call->error) : NULL;
     struct sentence *sentence =
-        own ? read(atlas_model(own), &call->place, text->offset, text->end, call->error) : NULL;
-    *atlas = sentence ? atlas_keep(own) : NULL;
-    if (sentence || !own || !atlas_model(own)->lexicon)
+        own ? read(space_cache_model(own), &call->place, text->offset, text->end, call->error)
+            : NULL;
+    *spaces = sentence ? space_cache_keep(own) : NULL;
+    if (sentence || !own || !space_cache_model(own)->lexicon)
         return sentence;
-    struct model *fork = model_fork(atlas_model(own));
+    struct model *fork = model_fork(space_cache_model(own));
     error_clear(call->error);
     sentence = read(fork, &call->place, text->offset, text->end, call->error);
     if (!sentence)
         game_release(&fork->game);
-    else if ((*atlas = atlas_of_fork(fork, call->error)))
+    else if ((*spaces = space_cache_of_fork(fork, call->error)))
         return sentence;
     sentence_free(sentence);
     return NULL;

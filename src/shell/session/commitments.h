@@ -17,8 +17,8 @@
 struct model *fork_committed(struct game *base, const json_t *commitments, json_t *notes,
                              struct error *error);
 
-/* Takes over a fork. Returns a new atlas of it, finished; or NULL. */
-struct atlas *atlas_of_fork(struct model *fork, struct error *error);
+/* Takes over a fork. Returns a new space cache of it, finished; or NULL. */
+struct space_cache *space_cache_of_fork(struct model *fork, struct error *error);
 
 /* Adds what a commitment says to some orders. */
 bool commitment_follow(const json_t *commitment, struct model *fork, struct orders *orders,
@@ -31,10 +31,10 @@ json_t *call_commitment(const struct call *call, const struct game_object *game,
 /* A new list of a game's commitments and one more, which it takes over. */
 json_t *commitments_with(const struct game_object *game, json_t *commitment);
 
-/* Reads a formula on the current game. `*atlas` is a new reference to that game, or to a fork that
- * keeps the last actions which the formula needs. */
+/* Reads a formula on the current game. `*space cache` is a new reference to that game, or to a fork
+ * that keeps the last actions which the formula needs. */
 struct sentence *call_sentence(const struct call *call, const struct argument *text, bool as_goal,
-                               struct atlas **atlas);
+                               struct space_cache **spaces);
 
 /* A run that verifies a goal on the game of each case. It takes over the request. */
 struct verification {

@@ -58,7 +58,7 @@ struct object *game_object_read_rules(struct source *source, const char *file, s
     guard_commit();
     guard_hold(free_abandoned, object);
     const bool is_sound =
-        atlas_inspect(arena_atlas(((struct game_object *)object)->arena, error), error);
+        space_cache_inspect(arena_spaces(((struct game_object *)object)->arena, error), error);
     guard_let_go(object);
     if (is_sound)
         return object;

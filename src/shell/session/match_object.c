@@ -18,9 +18,9 @@ struct match_object *match_object_new(struct object *subject, struct set *coalit
         object_free(&self->object);
         return NULL;
     }
-    self->inquiry = inquiry_new(arena_atlas(self->subject->arena, error),
-                                &(struct logic_options){"auto", MEMORY_PERFECT});
-    inquiry_ask_goal(self->inquiry, self->goal, coalition);
+    self->checker = model_checker_new(arena_spaces(self->subject->arena, error),
+                                      &(struct logic_options){"auto", MEMORY_PERFECT});
+    model_checker_ask_goal(self->checker, self->goal, coalition);
     return self;
 }
 
@@ -118,7 +118,7 @@ static void free_object(struct object *object)
 {
     struct match_object *self = (struct match_object *)object;
     match_free(self->match);
-    inquiry_free(self->inquiry);
+    model_checker_free(self->checker);
     sentence_free(self->goal);
     object_free(&self->subject->object);
     json_decref(self->report);

@@ -23,7 +23,7 @@ struct match_object {
     int_list decisions; /* all of them, the user's and the replies */
     int_list users;     /* where the user's are among those */
     struct sentence *goal;
-    struct inquiry *inquiry;
+    struct model_checker *checker;
     struct match *match;
     json_t *report; /* as of the last decision, or NULL */
 };

@@ -42,17 +42,17 @@ static bool is_verdict(const char *command)
  * is taken to have one. */
 static bool has_irregularity(const struct game_object *self)
 {
-    struct inquiry *inquiry =
-        inquiry_new(arena_atlas(self->arena, NULL),
-                    &(struct logic_options){.engine = "auto", .memory = MEMORY_PERFECT});
+    struct model_checker *checker =
+        model_checker_new(arena_spaces(self->arena, NULL),
+                          &(struct logic_options){.engine = "auto", .memory = MEMORY_PERFECT});
     bool is_explored = false;
     for (int step = 0; !is_explored && step < MOST_STEPS && !watchdog_poll(); step++)
-        is_explored = inquiry_step(inquiry);
+        is_explored = model_checker_step(checker);
     json_t *findings = json_object();
-    inquiry_report_warnings(inquiry, findings);
+    model_checker_report_warnings(checker, findings);
     const bool found = !is_explored || result_has(findings, "warning");
     json_decref(findings);
-    inquiry_free(inquiry);
+    model_checker_free(checker);
     return found;
 }
 

@@ -102,7 +102,7 @@ static struct arena *arena_for(const struct game_object *self, struct game *game
     if (game->model) {
         struct arena *plain = game == self->game ? arena_keep(self->arena) : arena_new(game);
         struct arena *arena = game == self->game || game == self->base ||
-                                      atlas_inspect(arena_atlas(plain, error), error)
+                                      space_cache_inspect(arena_spaces(plain, error), error)
                                   ? arena_with_sentence(plain, json_string_value(text), error)
                                   : NULL;
         arena_release(plain);

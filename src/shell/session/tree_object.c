@@ -41,7 +41,8 @@ struct object *tree_object_read(struct source *source, const char *file, struct 
     if (!tree)
         return NULL;
     struct tree_object *self = memory_new(1, sizeof(*self));
-    *self = (struct tree_object){{.kind = &tree_kind}, source_keep(source), tree, ledger_new()};
+    *self =
+        (struct tree_object){{.kind = &tree_kind}, source_keep(source), tree, bound_cache_new()};
     return &self->object;
 }
 
@@ -129,7 +130,7 @@ static struct object *snapshot(const struct object *object)
     *twin = (struct tree_object){{&tree_kind, object->name ? text_copy(object->name) : NULL},
                                  source_keep(self->source),
                                  tree_keep(self->tree),
-                                 ledger_keep(self->ledger),
+                                 bound_cache_keep(self->bound_cache),
                                  json_incref(self->strategy)};
     return &twin->object;
 }
@@ -143,7 +144,7 @@ static json_t *save(const struct object *object, struct archive *archive)
 {
     const struct tree_object *self = tree_of(object);
     json_t *saved = json_pack("{so}", "source", archive_share_source(archive, self->source));
-    result_put(saved, "exact", ledger_save(self->ledger));
+    result_put(saved, "exact", bound_cache_save(self->bound_cache));
     if (self->strategy)
         result_put(saved, "strategy", archive_share(archive, self->strategy, save_strategy));
     return saved;
@@ -159,7 +160,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
         return NULL;
     struct tree_object *self = (struct tree_object *)object;
 
-    ledger_restore(self->ledger, json_object_get(saved, "exact"));
+    bound_cache_restore(self->bound_cache, json_object_get(saved, "exact"));
     DISCARD(json_decref, self->strategy);
     self->strategy = strategy ? json_deep_copy(strategy->saved) : NULL;
     return object;
@@ -179,7 +180,7 @@ static void free_object(struct object *object)
 {
     struct tree_object *self = (struct tree_object *)object;
     json_decref(self->strategy);
-    ledger_release(self->ledger);
+    bound_cache_release(self->bound_cache);
     tree_release(self->tree);
     source_release(self->source);
     free(self);
@@ -190,14 +191,14 @@ static const struct source *source_of(const struct object *object)
     return tree_of(object)->source;
 }
 
-/* Runs in progress keep the ledger that they have. */
+/* Runs in progress keep the bound cache that they have. */
 static void shed(struct object *object)
 {
     struct tree_object *self = (struct tree_object *)object;
-    json_t *exact = ledger_save(self->ledger);
-    DISCARD(ledger_release, self->ledger);
-    self->ledger = ledger_new();
-    ledger_restore(self->ledger, exact);
+    json_t *exact = bound_cache_save(self->bound_cache);
+    DISCARD(bound_cache_release, self->bound_cache);
+    self->bound_cache = bound_cache_new();
+    bound_cache_restore(self->bound_cache, exact);
     json_decref(exact);
 }
 

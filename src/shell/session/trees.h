@@ -10,7 +10,7 @@ struct tree_object {
     struct object object;
     struct source *source;
     struct tree *tree;
-    struct ledger *ledger;
+    struct bound_cache *bound_cache;
     json_t *strategy; /* the current one, by player, or NULL; it is replaced and never changed */
 };
 
@@ -31,8 +31,8 @@ struct tree_object *tree_object_restore(struct archive *archive, const json_t *s
 struct class_object {
     struct object object;
     struct tree_object *subject; /* a snapshot */
-    json_t *members;             /* as `roster_restore` reads them */
-    struct roster *roster;
+    json_t *members;             /* as `strategy_class_restore` reads them */
+    struct strategy_class *strategy_class;
 };
 
 /* Takes over the snapshot, even if it fails. */
@@ -43,11 +43,13 @@ const struct class_object *call_class(const struct call *call, const char *name,
                                       const struct tree *tree);
 
 /* The result may be NULL. */
-void warn_of_unknown_names(json_t *result, const struct pilot *pilot);
+void warn_of_unknown_names(json_t *result, const struct machine_player *machine_player);
 
-/* A machine object's pilot for a tree, and its strategy. The caller frees the pilot. */
-struct pilot *call_pilot(const struct call *call, const struct machine_object *machine,
-                         const struct tree *tree, int_list *pure);
+/* A machine object's machine player for a tree, and its strategy. The caller frees the machine
+ * player. */
+struct machine_player *call_machine_player(const struct call *call,
+                                           const struct machine_object *machine,
+                                           const struct tree *tree, int_list *pure);
 
 /* Sets the part of a profile that a source gives for one player, or for all if that is -1: a
  * machine, a kept result, `uniform` or a CSV file. */
@@ -80,7 +82,7 @@ struct walk_object {
     struct tree_object *subject; /* a snapshot */
     struct set *control;         /* the players that the user moves; chance comes last */
     struct machine_object *machine;
-    struct pilot *pilot; /* of that, if there is one */
+    struct machine_player *machine_player; /* of that, if there is one */
     uint64_t seed;
     int node;
 };

@@ -17,8 +17,8 @@ struct walk_object *walk_object_new(struct tree_object *subject, struct object *
                                  set_new(subject->tree->players.count + 1),
                                  (struct machine_object *)machine};
     if (machine)
-        self->pilot = pilot_new(self->machine->machine, subject->tree, error);
-    if (!machine || self->pilot)
+        self->machine_player = machine_player_new(self->machine->machine, subject->tree, error);
+    if (!machine || self->machine_player)
         return self;
     object_free(&self->object);
     return NULL;
@@ -27,15 +27,16 @@ struct walk_object *walk_object_new(struct tree_object *subject, struct object *
 int walk_object_state(const struct walk_object *self, int *action)
 {
     const struct tree *tree = self->subject->tree;
-    const int player = self->pilot->senses.player;
+    const int player = self->machine_player->senses.player;
     const int_list path = outline_path(tree, self->node);
     int state = 0;
     for (int i = 0; i <= path.count; i++) {
         const int set = i < path.count ? tree->actions.items[path.items[i]].set
                                        : tree->nodes.items[self->node].set;
-        const int sequence = set >= 0 && tree->sets.items[set].player == player
-                                 ? pilot_move(self->pilot, tree->sets.items[set].index, &state)
-                                 : -1;
+        const int sequence =
+            set >= 0 && tree->sets.items[set].player == player
+                ? machine_player_move(self->machine_player, tree->sets.items[set].index, &state)
+                : -1;
         *action = sequence < 0 ? -1 : tree_action_of(tree, player, sequence);
     }
     free(path.items);
@@ -124,7 +125,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
 static void free_object(struct object *object)
 {
     struct walk_object *self = (struct walk_object *)object;
-    pilot_free(self->pilot);
+    machine_player_free(self->machine_player);
     object_free(self->machine ? &self->machine->object : NULL);
     object_free(&self->subject->object);
     free(self->control);

@@ -9,9 +9,9 @@ enum { MOST_MOVES = 20000000, NODES_PER_STEP = 200 };
 
 static void player_free(struct player *player)
 {
-    victory_free(player->punishment);
+    parity_solver_free(player->punishment);
     objective_free(player->defeat);
-    lineup_free(&player->others_first);
+    move_order_free(&player->others_first);
     free(player);
 }
 
@@ -37,9 +37,9 @@ bool product_add_player(struct product *self, int agent, struct objective *defea
     struct player *player = memory_new(1, sizeof(*player));
     struct set *others = set_new_full(self->space->model->agents.count);
     set_remove(others, agent);
-    *player = (struct player){agent, lineup_of(self->space->model, others), defeat};
-    player->punishment =
-        victory_new(defeat, (struct stance){.order = &player->others_first, .ends = ends}, true);
+    *player = (struct player){agent, move_order_of(self->space->model, others), defeat};
+    player->punishment = parity_solver_new(
+        defeat, (struct stance){.order = &player->others_first, .ends = ends}, true);
     free(others);
     if (!watchdog_poll()) {
         LIST_PUSH(self->players, player);

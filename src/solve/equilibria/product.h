@@ -8,9 +8,9 @@
 
 struct player {
     int agent;
-    lineup others_first;
-    struct objective *defeat;   /* the opposite of its goal */
-    struct victory *punishment; /* where the others can force that */
+    move_order others_first;
+    struct objective *defeat;         /* the opposite of its goal */
+    struct parity_solver *punishment; /* where the others can force that */
 };
 
 /* Zero it, and set the space. */

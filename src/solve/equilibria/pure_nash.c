@@ -10,7 +10,7 @@ enum { MOST_GOALS = 16 };
 
 struct search {
     struct run run;
-    struct inquiry *inquiry;
+    struct model_checker *checker;
     sentence_list goals;
     struct product product;
     int next_agent;
@@ -30,34 +30,34 @@ struct attempt {
 /* Sets up one agent's goal, and its punishment. */
 static void add_goal(struct search *self)
 {
-    struct inquiry *inquiry = self->inquiry;
+    struct model_checker *checker = self->checker;
     struct sentence *goal = self->goals.items[self->next_agent];
-    if (goal && inquiry->asked != goal)
-        inquiry_ask(inquiry, goal);
+    if (goal && checker->asked != goal)
+        model_checker_ask(checker, goal);
     if (!goal) {
         self->next_agent++;
         return;
     }
-    if (!inquiry_settle(inquiry, sentence_at(goal, goal->root)->left, true)) {
-        self->failure = inquiry->failure;
+    if (!model_checker_settle(checker, sentence_at(goal, goal->root)->left, true)) {
+        self->failure = checker->failure;
         return;
     }
-    const struct wager wager = {.path = sentence_at(goal, goal->root)->left};
+    const struct subgame subgame = {.path = sentence_at(goal, goal->root)->left};
     self->next_agent += product_add_player(
         &self->product, self->next_agent,
-        objective_negate(wager_objective(inquiry, goal->root, &wager)), inquiry->dead);
+        objective_negate(subgame_objective(checker, goal->root, &subgame)), checker->dead);
 }
 
 static bool is_obstructed(struct search *self)
 {
-    const struct inquiry *inquiry = self->inquiry;
-    json_t *starts = region_count(inquiry->space, inquiry->space->starts);
+    const struct model_checker *checker = self->checker;
+    json_t *starts = region_count(checker->space, checker->space->starts);
     int goals = 0;
     for (int agent = 0; agent < self->goals.count; agent++)
         goals += self->goals.items[agent] != NULL;
     self->failure = !text_equal(json_string_value(starts), "1")
                         ? "pure-nash needs a game with exactly one start"
-                    : inquiry->fairness.count > 0
+                    : checker->fairness.count > 0
                         ? "pure-nash needs a game without fairness constraints"
                     : goals > MOST_GOALS ? "pure-nash takes the goals of at most 16 agents"
                                          : NULL;
@@ -71,7 +71,7 @@ static json_t *names_of(const struct search *self, unsigned players)
     for (int i = 0; i < self->product.players.count; i++)
         if (players >> i & 1)
             json_array_append_new(names,
-                                  result_text(names_at(&self->inquiry->model->agent_names,
+                                  result_text(names_at(&self->checker->model->agent_names,
                                                        self->product.players.items[i]->agent)));
     return names;
 }
@@ -101,22 +101,22 @@ static bool try_next(struct search *self)
 static bool step(struct run *run)
 {
     struct search *self = (struct search *)run;
-    struct inquiry *inquiry = self->inquiry;
-    if (!inquiry->is_ready) {
-        inquiry_step(inquiry);
-        self->failure = inquiry->failure;
-        return self->failure || (inquiry->is_ready && is_obstructed(self));
+    struct model_checker *checker = self->checker;
+    if (!checker->is_ready) {
+        model_checker_step(checker);
+        self->failure = checker->failure;
+        return self->failure || (checker->is_ready && is_obstructed(self));
     }
-    const int mark = space_mark(inquiry->space);
+    const int mark = space_mark(checker->space);
     bool done = false;
-    self->product.space = inquiry->space;
+    self->product.space = checker->space;
     if (self->next_agent < self->goals.count)
         add_goal(self);
     else if (!self->product.is_complete)
         self->failure = product_explore(&self->product);
     else
         done = try_next(self);
-    space_release(inquiry->space, mark);
+    space_release(checker->space, mark);
     return done || self->failure;
 }
 
@@ -148,7 +148,7 @@ static void free_run(struct run *run)
 {
     struct search *self = (struct search *)run;
     product_free(&self->product);
-    inquiry_free(self->inquiry);
+    model_checker_free(self->checker);
     for (int agent = 0; agent < self->goals.count; agent++)
         sentence_free(self->goals.items[agent]);
     free(self->goals.items);
@@ -156,12 +156,13 @@ static void free_run(struct run *run)
     free(self);
 }
 
-struct run *pure_nash_start(struct atlas *atlas, sentence_list goals)
+struct run *pure_nash_start(struct space_cache *spaces, sentence_list goals)
 {
     static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run};
     struct search *self = memory_new(1, sizeof(*self));
-    *self = (struct search){{.type = &type},
-                            inquiry_new(atlas, &(struct logic_options){"auto", MEMORY_PERFECT}),
-                            goals};
+    *self =
+        (struct search){{.type = &type},
+                        model_checker_new(spaces, &(struct logic_options){"auto", MEMORY_PERFECT}),
+                        goals};
     return &self->run;
 }

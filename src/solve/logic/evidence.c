@@ -4,15 +4,15 @@
 
 enum { MOST_STEPS = 2000, MOST_LEGS = 20 };
 
-struct evidence evidence_new(struct inquiry *inquiry)
+struct evidence evidence_new(struct model_checker *checker)
 {
-    struct space *space = inquiry->space;
+    struct space *space = checker->space;
     const int mark = space_mark(space);
     const region failing =
-        region_minus(space, inquiry->picked, inquiry->values[inquiry->sentence->root]);
+        region_minus(space, checker->picked, checker->values[checker->sentence->root]);
     const struct evidence evidence = {
-        inquiry, inquiry->picked ? inquiry->sentence->root : -1,
-        inquiry->picked ? region_pick(space, failing ? failing : inquiry->picked) : NULL,
+        checker, checker->picked ? checker->sentence->root : -1,
+        checker->picked ? region_pick(space, failing ? failing : checker->picked) : NULL,
         .legs = json_array()};
     space_release(space, mark);
     return evidence;
@@ -27,15 +27,15 @@ void evidence_free(struct evidence *self)
 
 static bool holds_here(const struct evidence *self, int clause)
 {
-    return region_has(self->inquiry->space, self->inquiry->values[clause], self->state);
+    return region_has(self->checker->space, self->checker->values[clause], self->state);
 }
 
 /* A part that a play or a state can show, and that decides the clause here; or -1. */
 static int find_showable(const struct evidence *self, int number)
 {
-    const struct inquiry *inquiry = self->inquiry;
-    const struct clause *clause = sentence_at(inquiry->sentence, number);
-    if (clause->form == FORM_ATOM || clause->is_path || !inquiry->settled[number])
+    const struct model_checker *checker = self->checker;
+    const struct clause *clause = sentence_at(checker->sentence, number);
+    if (clause->form == FORM_ATOM || clause->is_path || !checker->settled[number])
         return -1;
     if (clause->form <= FORM_IFF) {
         int found = -1;
@@ -47,13 +47,13 @@ static int find_showable(const struct evidence *self, int number)
         }
         return found;
     }
-    if (clause->has_strategies && inquiry->options.memory != MEMORY_PERFECT)
+    if (clause->has_strategies && checker->options.memory != MEMORY_PERFECT)
         return -1;
     if (clause->form >= FORM_EVERYBODY_KNOWS)
         return holds_here(self, number) ? -1 : number;
-    struct wager wager;
-    const bool is_game = wager_of(inquiry, number, &wager) && wager.has_path;
-    lineup_free(&wager.order);
+    struct subgame subgame;
+    const bool is_game = subgame_of(checker, number, &subgame) && subgame.has_path;
+    move_order_free(&subgame.order);
     return is_game && (clause->form != FORM_SOME || holds_here(self, number)) ? number : -1;
 }
 
@@ -61,14 +61,14 @@ static json_t *add_leg(const struct evidence *self)
 {
     json_t *leg = json_pack(
         "{so}", "claim",
-        describe_claim(self->inquiry->sentence, self->clause, holds_here(self, self->clause)));
+        describe_claim(self->checker->sentence, self->clause, holds_here(self, self->clause)));
     json_array_append_new(self->legs, leg);
     return leg;
 }
 
 static void move_to(struct evidence *self, const uint64_t *state, int clause)
 {
-    uint64_t *copy = memory_copy(state, self->inquiry->model->game.state_words, sizeof(*state));
+    uint64_t *copy = memory_copy(state, self->checker->model->game.state_words, sizeof(*state));
     free(self->state);
     self->state = copy;
     self->clause = json_array_size(self->legs) < MOST_LEGS ? clause : -1;
@@ -77,27 +77,27 @@ static void move_to(struct evidence *self, const uint64_t *state, int clause)
 /* A state that cannot be ruled out, and where the operand fails. */
 static void show_ignorance(struct evidence *self)
 {
-    struct inquiry *inquiry = self->inquiry;
-    struct space *space = inquiry->space;
-    const struct clause *clause = sentence_at(inquiry->sentence, self->clause);
-    region others = inquiry->universe;
+    struct model_checker *checker = self->checker;
+    struct space *space = checker->space;
+    const struct clause *clause = sentence_at(checker->sentence, self->clause);
+    region others = checker->universe;
     if (clause->form != FORM_OUGHT)
         others = knowledge_confusable(space, others, clause,
                                       space_adopt(space, space->ops->single(space, self->state)));
     SET_EACH(agent, clause->agents)
         others = clause->form == FORM_OUGHT
                      ? region_and(space, others,
-                                  region_where(space, inquiry->model->agents.items[agent].green))
+                                  region_where(space, checker->model->agents.items[agent].green))
                      : others;
-    others = region_minus(space, others, inquiry->values[clause->left]);
+    others = region_minus(space, others, checker->values[clause->left]);
     if (watchdog_poll())
         return;
     uint64_t *other = region_pick(space, others);
-    struct stepper *stepper = stepper_new(inquiry->model);
+    struct stepper *stepper = stepper_new(checker->model);
     json_t *leg = add_leg(self);
     stepper_visit(stepper, other);
-    result_put(leg, "start", model_describe_state(inquiry->model, other, NULL));
-    result_put(leg, "differences", model_describe_state(inquiry->model, other, self->state));
+    result_put(leg, "start", model_describe_state(checker->model, other, NULL));
+    result_put(leg, "differences", model_describe_state(checker->model, other, self->state));
     result_put(leg, "start_facts", describe_facts(stepper));
     result_put(leg, "moves", json_array());
     result_put_text(leg, "state", clause->form == FORM_OUGHT ? "green" : "possible");
@@ -109,11 +109,11 @@ static void show_ignorance(struct evidence *self)
 /* The formula of states that a single temporal operator has come to, or -1. */
 static int operand_reached(const struct evidence *self)
 {
-    const struct sentence *sentence = self->inquiry->sentence;
-    struct wager wager;
-    wager_of(self->inquiry, self->clause, &wager);
-    lineup_free(&wager.order);
-    const struct clause *path = sentence_at(sentence, wager.path);
+    const struct sentence *sentence = self->checker->sentence;
+    struct subgame subgame;
+    subgame_of(self->checker, self->clause, &subgame);
+    move_order_free(&subgame.order);
+    const struct clause *path = sentence_at(sentence, subgame.path);
     while (path->form == FORM_NOT && path->is_path)
         path = sentence_at(sentence, path->left);
     if (path->form < FORM_NEXT || path->form > FORM_RELEASE || !match_is_decided(self->match))
@@ -136,7 +136,7 @@ static void play_on(struct evidence *self)
     static const char *const needless[] = {"mover", "chosen", "choices", "winning"};
     for (int i = 0; i < COUNT_OF(needless); i++)
         json_object_del(leg, needless[i]);
-    const struct clause *clause = sentence_at(self->inquiry->sentence, self->clause);
+    const struct clause *clause = sentence_at(self->checker->sentence, self->clause);
     if (match_is_decided(match) && (clause->form == FORM_SOME || clause->is_dual))
         result_put_text(leg, "state", "reached");
     move_to(self, match_state(match), operand_reached(self));
@@ -146,18 +146,18 @@ static void play_on(struct evidence *self)
 
 bool evidence_step(struct evidence *self)
 {
-    const int mark = space_mark(self->inquiry->space);
+    const int mark = space_mark(self->checker->space);
     if (!self->match && self->clause >= 0)
         self->clause = find_showable(self, self->clause);
     if (self->match && match_prepare(self->match)) {
         play_on(self);
     } else if (!self->match && self->clause >= 0 &&
-               sentence_at(self->inquiry->sentence, self->clause)->form >= FORM_EVERYBODY_KNOWS) {
+               sentence_at(self->checker->sentence, self->clause)->form >= FORM_EVERYBODY_KNOWS) {
         show_ignorance(self);
     } else if (!self->match && self->clause >= 0) {
-        self->match = match_new(self->inquiry, self->clause, self->state);
+        self->match = match_new(self->checker, self->clause, self->state);
         self->clause = self->match || watchdog_poll() ? self->clause : -1;
     }
-    space_release(self->inquiry->space, mark);
+    space_release(self->checker->space, mark);
     return self->clause < 0;
 }

@@ -8,21 +8,21 @@ enum { STEPS_SHOWN = 20 };
 
 struct tracing {
     struct sentence *sentence;
-    struct inquiry *inquiry;
+    struct model_checker *checker;
     struct match *match;
 };
 
-static struct tracing *tracing_new(const struct inquiry *inquiry)
+static struct tracing *tracing_new(const struct model_checker *checker)
 {
-    struct model *fork = model_exposing_hazards(inquiry->model);
+    struct model *fork = model_exposing_hazards(checker->model);
     char *text = text_format("E F \"%s\"", names_at(&fork->fact_names, fork->facts.count - 1));
-    struct atlas *atlas = atlas_new(fork);
+    struct space_cache *spaces = space_cache_new(fork);
     struct tracing *self = memory_new(1, sizeof(*self));
     self->sentence = sentence_read(fork, &(struct place){.text = text}, 0, (int)strlen(text), NULL);
-    self->inquiry =
-        inquiry_new(atlas, &(struct logic_options){inquiry_engine(inquiry), MEMORY_PERFECT});
-    inquiry_ask(self->inquiry, self->sentence);
-    atlas_release(atlas);
+    self->checker = model_checker_new(
+        spaces, &(struct logic_options){model_checker_engine(checker), MEMORY_PERFECT});
+    model_checker_ask(self->checker, self->sentence);
+    space_cache_release(spaces);
     game_release(&fork->game);
     free(text);
     return self;
@@ -33,19 +33,19 @@ void tracing_free(struct tracing *self)
     if (!self)
         return;
     match_free(self->match);
-    inquiry_free(self->inquiry);
+    model_checker_free(self->checker);
     sentence_free(self->sentence);
     free(self);
 }
 
 static void begin_match(struct tracing *self)
 {
-    struct space *space = self->inquiry->space;
+    struct space *space = self->checker->space;
     const int mark = space_mark(space);
     const region doomed =
-        region_and(space, space->starts, self->inquiry->values[self->sentence->root]);
+        region_and(space, space->starts, self->checker->values[self->sentence->root]);
     uint64_t *start = doomed && !watchdog_poll() ? region_pick(space, doomed) : NULL;
-    self->match = start ? match_new(self->inquiry, self->sentence->root, start) : NULL;
+    self->match = start ? match_new(self->checker, self->sentence->root, start) : NULL;
     space_release(space, mark);
     free(start);
 }
@@ -81,7 +81,7 @@ static char *describe_play(const struct model *model, const struct turn *turns, 
     return text_end(&builder);
 }
 
-static void explain(struct inquiry *self, const struct match *match)
+static void explain(struct model_checker *self, const struct match *match)
 {
     struct model *model = self->model;
     const struct turn *last = match_now(match) - 1;
@@ -104,12 +104,12 @@ static void explain(struct inquiry *self, const struct match *match)
     stepper_free(stepper);
 }
 
-void inquiry_trace_fault(struct inquiry *self)
+void model_checker_trace_fault(struct model_checker *self)
 {
     struct tracing *tracing = self->tracing ? self->tracing : (self->tracing = tracing_new(self));
     struct match *match = tracing->match;
     if (!match) {
-        if (inquiry_step(tracing->inquiry))
+        if (model_checker_step(tracing->checker))
             begin_match(tracing);
     } else if (match_mover(match) == MATCH_OVER) {
         explain(self, match);
@@ -120,23 +120,24 @@ void inquiry_trace_fault(struct inquiry *self)
     }
 }
 
-bool atlas_inspect(struct atlas *atlas, struct error *error)
+bool space_cache_inspect(struct space_cache *spaces, struct error *error)
 {
-    const struct model *model = atlas_model(atlas);
+    const struct model *model = space_cache_model(spaces);
     if (model->hazards.count == (model->parent ? model->parent->hazards.count : 0))
         return true;
-    struct inquiry *inquiry = inquiry_new(atlas, &(struct logic_options){"auto", MEMORY_PERFECT});
-    while (!watchdog_poll() && !inquiry->failure &&
-           (!inquiry->space || inquiry->space->lost_line == HAZARD_LINE))
-        inquiry_step(inquiry);
-    const bool is_sound = inquiry->space && inquiry->space->lost_line != HAZARD_LINE;
-    if (inquiry->fault.message)
-        error_assign(error, &inquiry->fault);
+    struct model_checker *checker =
+        model_checker_new(spaces, &(struct logic_options){"auto", MEMORY_PERFECT});
+    while (!watchdog_poll() && !checker->failure &&
+           (!checker->space || checker->space->lost_line == HAZARD_LINE))
+        model_checker_step(checker);
+    const bool is_sound = checker->space && checker->space->lost_line != HAZARD_LINE;
+    if (checker->fault.message)
+        error_assign(error, &checker->fault);
     else if (!is_sound)
         error_set(
             error,
             "%s, while making sure that no play has a value out of range or effects that conflict",
             watchdog_reason());
-    inquiry_free(inquiry);
+    model_checker_free(checker);
     return is_sound;
 }

@@ -110,7 +110,8 @@ static dd steps_into(const struct job *job, int position)
     return ways;
 }
 
-static region spoil(struct space *space, const lineup *order, struct threat threat, region within)
+static region spoil(struct space *space, const move_order *order, struct threat threat,
+                    region within)
 {
     (void)order;
     assert(!threat.needs_hope);

@@ -3,7 +3,7 @@
 
 struct hearing {
     struct run run;
-    struct inquiry *inquiry;
+    struct model_checker *checker;
     struct sentence *own;
     LIST(const struct sentence *) sentences;
     bool is_table, wants_evidence, hides_witness;
@@ -18,24 +18,24 @@ static const char *const EVENT_KINDS[] = {"reach", "subformula", "verdict", "sta
 
 static void tell_subformula(struct hearing *self)
 {
-    const struct inquiry *inquiry = self->inquiry;
-    const struct clause *clause = sentence_at(inquiry->sentence, inquiry->latest);
-    if (!inquiry->is_ready || clause->end == 0 || self->run.trace_limit == 0 ||
-        inquiry->method >= BY_HISTORY_TREE)
+    const struct model_checker *checker = self->checker;
+    const struct clause *clause = sentence_at(checker->sentence, checker->latest);
+    if (!checker->is_ready || clause->end == 0 || self->run.trace_limit == 0 ||
+        checker->method >= BY_HISTORY_TREE)
         return;
-    const int mark = space_mark(inquiry->space);
-    const region value = inquiry->values[inquiry->latest];
+    const int mark = space_mark(checker->space);
+    const region value = checker->values[checker->latest];
     json_t *count = region_count(
-        inquiry->space,
-        clause->is_dual ? region_minus(inquiry->space, inquiry->universe, value) : value);
-    json_t *claim = describe_claim(inquiry->sentence, inquiry->latest, !clause->is_dual);
+        checker->space,
+        clause->is_dual ? region_minus(checker->space, checker->universe, value) : value);
+    json_t *claim = describe_claim(checker->sentence, checker->latest, !clause->is_dual);
     run_tell(&self->run, "subformula",
              json_pack("{sOso}", "states", count, "text",
                        json_sprintf("%s in %s of %s states", json_string_value(claim),
                                     json_string_value(count), json_string_value(self->states))));
     json_decref(claim);
     json_decref(count);
-    space_release(inquiry->space, mark);
+    space_release(checker->space, mark);
 }
 
 static void tell_leg(struct hearing *self, const json_t *leg)
@@ -68,32 +68,32 @@ static void tell_leg(struct hearing *self, const json_t *leg)
 
 static void give_verdict(struct hearing *self)
 {
-    const struct inquiry *inquiry = self->inquiry;
-    json_t *verdict = json_pack("{sosbss}", "formula", result_text(inquiry->sentence->text),
-                                "holds", inquiry->holds, "method", inquiry_method(inquiry));
+    const struct model_checker *checker = self->checker;
+    json_t *verdict = json_pack("{sosbss}", "formula", result_text(checker->sentence->text),
+                                "holds", checker->holds, "method", model_checker_method(checker));
     json_array_append_new(self->verdicts, json_copy(verdict));
     result_put(verdict, "text",
                json_sprintf("%s %s at the start", result_get_text(verdict, "formula"),
-                            inquiry->holds ? "holds" : "fails"));
+                            checker->holds ? "holds" : "fails"));
     run_tell(&self->run, "verdict", verdict);
 }
 
 /* Why the formula in hand gets no verdict, or NULL. What is wrong with the game is no such reason,
  * and nor is a limit that the user set. */
-static const char *refusal_of(const struct inquiry *inquiry)
+static const char *refusal_of(const struct model_checker *checker)
 {
-    if (!inquiry->is_ready || (!inquiry->starts && !inquiry->as_mcmas))
+    if (!checker->is_ready || (!checker->starts && !checker->as_mcmas))
         return NULL;
-    if (inquiry->sentence->refusal)
-        return inquiry->sentence->refusal;
-    return watchdog_poll() == STOP_SIZE ? watchdog_reason() : inquiry->failure;
+    if (checker->sentence->refusal)
+        return checker->sentence->refusal;
+    return watchdog_poll() == STOP_SIZE ? watchdog_reason() : checker->failure;
 }
 
 /* Returns whether that was the last formula. */
 static bool pass_over(struct hearing *self, const char *refusal)
 {
     const int next = (int)json_array_size(self->verdicts) + 1;
-    json_t *verdict = json_pack("{sosnsnso}", "formula", result_text(self->inquiry->sentence->text),
+    json_t *verdict = json_pack("{sosnsnso}", "formula", result_text(self->checker->sentence->text),
                                 "holds", "method", "reason", result_text(refusal));
     json_array_append_new(self->verdicts, json_copy(verdict));
     result_put(verdict, "text",
@@ -102,9 +102,9 @@ static bool pass_over(struct hearing *self, const char *refusal)
     run_tell(&self->run, "verdict", verdict);
     if (watchdog_poll() == STOP_SIZE)
         watchdog_pardon();
-    self->inquiry->failure = NULL;
+    self->checker->failure = NULL;
     if (next < self->sentences.count)
-        inquiry_ask(self->inquiry, self->sentences.items[next]);
+        model_checker_ask(self->checker, self->sentences.items[next]);
     return next == self->sentences.count;
 }
 
@@ -120,28 +120,29 @@ static bool show(struct hearing *self)
 static bool step(struct run *run)
 {
     struct hearing *self = (struct hearing *)run;
-    struct inquiry *inquiry = self->inquiry;
-    if (self->evidence.inquiry)
+    struct model_checker *checker = self->checker;
+    if (self->evidence.checker)
         return show(self);
-    const bool done = inquiry_step(inquiry);
-    const char *refusal = self->is_table ? refusal_of(inquiry) : NULL;
+    const bool done = model_checker_step(checker);
+    const char *refusal = self->is_table ? refusal_of(checker) : NULL;
     if (refusal)
         return pass_over(self, refusal);
-    if (inquiry->space && !self->states) {
-        self->states = region_count(inquiry->space, inquiry->space->all);
+    if (checker->space && !self->states) {
+        self->states = region_count(checker->space, checker->space->all);
         run_tell(&self->run, "reach",
                  json_pack("{sOso}", "states", self->states, "text",
                            json_sprintf("%s states can be reached (%s engine)",
-                                        json_string_value(self->states), inquiry_engine(inquiry))));
+                                        json_string_value(self->states),
+                                        model_checker_engine(checker))));
     }
-    if (inquiry->latest >= 0)
+    if (checker->latest >= 0)
         tell_subformula(self);
-    if (!done || inquiry->failure || self->sentences.count == 0)
+    if (!done || checker->failure || self->sentences.count == 0)
         return done;
-    const bool shows = self->wants_evidence && !(self->hides_witness && inquiry->holds);
-    if (self->coalition && !inquiry->holds && !self->barricade)
-        self->barricade = inquiry_barricade(inquiry);
-    const struct evidence evidence = shows ? evidence_new(inquiry) : self->evidence;
+    const bool shows = self->wants_evidence && !(self->hides_witness && checker->holds);
+    if (self->coalition && !checker->holds && !self->barricade)
+        self->barricade = model_checker_barricade(checker);
+    const struct evidence evidence = shows ? evidence_new(checker) : self->evidence;
     if (watchdog_poll()) {
         evidence_free(&(struct evidence){.state = evidence.state, .legs = evidence.legs});
         return false;
@@ -150,7 +151,7 @@ static bool step(struct run *run)
     give_verdict(self);
     const int next = (int)json_array_size(self->verdicts);
     if (next < self->sentences.count)
-        inquiry_ask(inquiry, self->sentences.items[next]);
+        model_checker_ask(checker, self->sentences.items[next]);
     return next == self->sentences.count && !shows;
 }
 
@@ -176,10 +177,10 @@ static void report_single(const struct hearing *self, json_t *result)
         json_object_update(result, json_array_get(self->evidence.legs, 0));
         json_object_set(result, "coalition", self->coalition);
         json_object_set(result, "winning", holds);
-        result_put_text(result, "decided_by", inquiry_engine(self->inquiry));
+        result_put_text(result, "decided_by", model_checker_engine(self->checker));
         if (self->barricade)
             result_put(result, "barricade",
-                       result_members(&self->inquiry->model->agent_names, self->barricade));
+                       result_members(&self->checker->model->agent_names, self->barricade));
         if (self->wants_evidence)
             report_blockers(result);
         return;
@@ -191,7 +192,7 @@ static void report_single(const struct hearing *self, json_t *result)
         result_put(result, json_is_true(holds) ? "witness" : "counterexample",
                    json_deep_copy(self->evidence.legs));
     if (verdict && self->wants_evidence)
-        json_object_set(result, "strategies", self->inquiry->strategies);
+        json_object_set(result, "strategies", self->checker->strategies);
 }
 
 static void report(const struct run *run, json_t *result)
@@ -208,19 +209,19 @@ static void report(const struct run *run, json_t *result)
     }
     json_decref(verdicts);
     json_object_set(result, "states", self->states ? self->states : json_null());
-    result_put_text(result, "engine", inquiry_engine(self->inquiry));
-    if (self->inquiry->failure)
-        result_put_text(result, "failure", self->inquiry->failure);
-    if (inquiry_fault(self->inquiry))
-        result_put(result, "fault", result_error(inquiry_fault(self->inquiry)));
-    inquiry_report_warnings(self->inquiry, result);
+    result_put_text(result, "engine", model_checker_engine(self->checker));
+    if (self->checker->failure)
+        result_put_text(result, "failure", self->checker->failure);
+    if (model_checker_fault(self->checker))
+        result_put(result, "fault", result_error(model_checker_fault(self->checker)));
+    model_checker_report_warnings(self->checker, result);
 }
 
 static void free_run(struct run *run)
 {
     struct hearing *self = (struct hearing *)run;
     evidence_free(&self->evidence);
-    inquiry_free(self->inquiry);
+    model_checker_free(self->checker);
     sentence_free(self->own);
     free(self->sentences.items);
     free(self->barricade);
@@ -236,13 +237,13 @@ static void set_scene(const struct run *run, json_t *scene)
         result_put_text(scene, "shows", "evidence");
 }
 
-static struct hearing *hearing_new(struct atlas *atlas, struct sentence *own,
+static struct hearing *hearing_new(struct space_cache *spaces, struct sentence *own,
                                    const struct logic_options *options, bool evidence)
 {
     static const struct run_type type = {EVENT_KINDS, step, report, NULL, free_run, set_scene};
     struct hearing *self = memory_new(1, sizeof(*self));
     *self = (struct hearing){{.type = &type},
-                             inquiry_new(atlas, options),
+                             model_checker_new(spaces, options),
                              own,
                              .wants_evidence = evidence,
                              .verdicts = json_array()};
@@ -251,31 +252,31 @@ static struct hearing *hearing_new(struct atlas *atlas, struct sentence *own,
     return self;
 }
 
-struct run *reachable_start(struct atlas *atlas, const char *engine)
+struct run *reachable_start(struct space_cache *spaces, const char *engine)
 {
-    return &hearing_new(atlas, NULL, &(struct logic_options){engine, MEMORY_PERFECT}, false)->run;
+    return &hearing_new(spaces, NULL, &(struct logic_options){engine, MEMORY_PERFECT}, false)->run;
 }
 
-struct run *holds_start(struct atlas *atlas, struct sentence *sentence, int number,
+struct run *holds_start(struct space_cache *spaces, struct sentence *sentence, int number,
                         const struct logic_options *options, enum showing showing)
 {
-    const sentence_list *own = &atlas_model(atlas)->sentences;
-    struct hearing *self = hearing_new(atlas, sentence, options, showing && (sentence || number));
+    const sentence_list *own = &space_cache_model(spaces)->sentences;
+    struct hearing *self = hearing_new(spaces, sentence, options, showing && (sentence || number));
     self->hides_witness = showing == SHOW_COUNTEREXAMPLES;
     self->is_table = !sentence && !number;
     for (int i = 0; !sentence && i < own->count; i++)
         if (self->is_table || i + 1 == number)
             LIST_PUSH(self->sentences, own->items[i]);
-    inquiry_ask(self->inquiry, self->sentences.count ? self->sentences.items[0] : NULL);
+    model_checker_ask(self->checker, self->sentences.count ? self->sentences.items[0] : NULL);
     return &self->run;
 }
 
-struct run *goal_start(struct atlas *atlas, struct sentence *goal, const struct set *coalition,
-                       const char *engine, bool evidence)
+struct run *goal_start(struct space_cache *spaces, struct sentence *goal,
+                       const struct set *coalition, const char *engine, bool evidence)
 {
     struct hearing *self =
-        hearing_new(atlas, goal, &(struct logic_options){engine, MEMORY_PERFECT}, evidence);
-    self->coalition = result_members(&atlas_model(atlas)->agent_names, coalition);
-    inquiry_ask_goal(self->inquiry, goal, coalition);
+        hearing_new(spaces, goal, &(struct logic_options){engine, MEMORY_PERFECT}, evidence);
+    self->coalition = result_members(&space_cache_model(spaces)->agent_names, coalition);
+    model_checker_ask_goal(self->checker, goal, coalition);
     return &self->run;
 }

@@ -30,14 +30,14 @@ bool match_is_at_rest(const struct match *self)
 
 static void put_choice(const struct match *self, int action)
 {
-    const int_list *agents = &self->wager.order.items[self->chooser].agents;
+    const int_list *agents = &self->subgame.order.items[self->chooser].agents;
     for (int i = 0; i < agents->count; i++)
         match_now(self)->actions[agents->items[i]] =
             action < 0 ? -1 : twin_of(self, agents->items[0], action, agents->items[i]);
 }
 
-/* Whether, after a choice, those who spoil in a lineup can carry out a threat. */
-static bool can_spoil(const struct match *self, int choice, const lineup *order,
+/* Whether, after a choice, those who spoil in a move order can carry out a threat. */
+static bool can_spoil(const struct match *self, int choice, const move_order *order,
                       struct threat threat)
 {
     put_choice(self, choice);
@@ -51,7 +51,7 @@ static bool can_spoil(const struct match *self, int choice, const lineup *order,
 /* An action that overflows whatever the later choosers do cannot be taken. */
 static bool has_outcome(const struct match *self, int action)
 {
-    return !self->space->lost_line || self->inquiry->as_mcmas ||
+    return !self->space->lost_line || self->checker->as_mcmas ||
            can_spoil(self, action, &self->friendly, (struct threat){.target = self->space->all});
 }
 
@@ -61,7 +61,7 @@ static void list_choices(struct match *self)
     if (!match_goes_on(self) || stepper_move_count(self->stepper) == 0 || match_is_at_rest(self) ||
         region_has(self->space, self->stuck, match_now(self)->state))
         return;
-    if (self->chooser == self->wager.order.count) {
+    if (self->chooser == self->subgame.order.count) {
         const int outcomes = stepper_follow(self->stepper, match_now(self)->actions);
         if (outcomes < 0)
             watchdog_refuse("a play can follow a move with at most 1,000,000 outcomes");
@@ -69,7 +69,7 @@ static void list_choices(struct match *self)
             LIST_PUSH(self->choices, self->choices.count);
         return;
     }
-    const int_list *agents = &self->wager.order.items[self->chooser].agents;
+    const int_list *agents = &self->subgame.order.items[self->chooser].agents;
     const int_list *options = &self->stepper->options[agents->items[0]];
     for (int i = 0; i < options->count; i++) {
         bool is_shared = true;
@@ -93,20 +93,20 @@ static void arrive(struct match *self, const uint64_t *state, int memory)
     list_choices(self);
 }
 
-struct match *match_new(struct inquiry *inquiry, int clause, const uint64_t *start)
+struct match *match_new(struct model_checker *checker, int clause, const uint64_t *start)
 {
     struct match *self = memory_new(1, sizeof(*self));
-    const int mark = space_mark(inquiry->space);
-    *self = (struct match){inquiry, inquiry->space, clause, .stepper = stepper_new(inquiry->model)};
-    wager_of(inquiry, clause, &self->wager);
-    self->friendly = (lineup){
-        memory_copy(self->wager.order.items, self->wager.order.count, sizeof(struct chooser)),
-        self->wager.order.count};
+    const int mark = space_mark(checker->space);
+    *self = (struct match){checker, checker->space, clause, .stepper = stepper_new(checker->model)};
+    subgame_of(checker, clause, &self->subgame);
+    self->friendly = (move_order){
+        memory_copy(self->subgame.order.items, self->subgame.order.count, sizeof(struct chooser)),
+        self->subgame.order.count};
     for (int i = 0; i < self->friendly.count; i++)
         self->friendly.items[i].ours = false;
-    self->objectives[OURS] = wager_objective(inquiry, clause, &self->wager);
-    self->objectives[THEIRS] = objective_negate(wager_objective(inquiry, clause, &self->wager));
-    const struct stance stance = wager_stance(inquiry, clause, &self->wager);
+    self->objectives[OURS] = subgame_objective(checker, clause, &self->subgame);
+    self->objectives[THEIRS] = objective_negate(subgame_objective(checker, clause, &self->subgame));
+    const struct stance stance = subgame_stance(checker, clause, &self->subgame);
     region_store(self->space, &self->stuck, stance.stuck);
     region_store(self->space, &self->ends, stance.ends);
     self->needs_hope = stance.needs_hope;
@@ -119,16 +119,16 @@ struct match *match_new(struct inquiry *inquiry, int clause, const uint64_t *sta
     return self;
 }
 
-struct match *match_of_goal(struct inquiry *inquiry, const uint64_t *start)
+struct match *match_of_goal(struct model_checker *checker, const uint64_t *start)
 {
-    struct space *space = inquiry->space;
-    const int root = inquiry->sentence->root;
+    struct space *space = checker->space;
+    const int root = checker->sentence->root;
     const int mark = space_mark(space);
-    const region lost = region_minus(space, inquiry->picked, inquiry->values[root]);
-    uint64_t *hardest = inquiry->picked ? region_pick(space, lost ? lost : inquiry->picked) : NULL;
+    const region lost = region_minus(space, checker->picked, checker->values[root]);
+    uint64_t *hardest = checker->picked ? region_pick(space, lost ? lost : checker->picked) : NULL;
     struct match *match =
-        hardest ? match_new(inquiry, root,
-                            start && region_has(space, inquiry->picked, start) ? start : hardest)
+        hardest ? match_new(checker, root,
+                            start && region_has(space, checker->picked, start) ? start : hardest)
                 : NULL;
     if (!match && !watchdog_poll())
         watchdog_refuse(hardest ? OBJECTIVE_TOO_LARGE : "there is no start to play from");
@@ -150,14 +150,14 @@ void match_free(struct match *self)
     if (!self)
         return;
     for (enum side side = OURS; side <= THEIRS; side++) {
-        victory_free(self->wins[side]);
-        victory_free(self->hopes[side]);
+        parity_solver_free(self->wins[side]);
+        parity_solver_free(self->hopes[side]);
         objective_free(self->objectives[side]);
     }
     drop_turns(self);
     region_store(self->space, &self->stuck, REGION_EMPTY);
     region_store(self->space, &self->ends, REGION_EMPTY);
-    lineup_free(&self->wager.order);
+    move_order_free(&self->subgame.order);
     stepper_free(self->stepper);
     free(self->friendly.items);
     free(self->turns.items);
@@ -167,18 +167,18 @@ void match_free(struct match *self)
 
 bool match_prepare(struct match *self)
 {
-    struct victory **slots[] = {&self->wins[OURS], &self->wins[THEIRS], &self->hopes[OURS],
-                                &self->hopes[THEIRS]};
+    struct parity_solver **slots[] = {&self->wins[OURS], &self->wins[THEIRS], &self->hopes[OURS],
+                                      &self->hopes[THEIRS]};
     for (int i = 0; i < COUNT_OF(slots); i++) {
         if (*slots[i])
             continue;
         const struct stance stance =
-            i < 2 ? (struct stance){&self->wager.order, i == THEIRS, self->stuck, self->ends,
+            i < 2 ? (struct stance){&self->subgame.order, i == THEIRS, self->stuck, self->ends,
                                     self->needs_hope}
                   : (struct stance){&self->friendly, true, .ends = self->ends};
-        *slots[i] = victory_new(self->objectives[i % 2], stance, true);
+        *slots[i] = parity_solver_new(self->objectives[i % 2], stance, true);
         if (watchdog_poll()) {
-            victory_free(*slots[i]);
+            parity_solver_free(*slots[i]);
             *slots[i] = NULL;
         }
         return false;
@@ -189,9 +189,9 @@ bool match_prepare(struct match *self)
 int match_mover(const struct match *self)
 {
     return self->choices.count == 0 ? MATCH_OVER
-           : self->chooser == self->wager.order.count
+           : self->chooser == self->subgame.order.count
                ? MATCH_OUTCOME
-               : self->wager.order.items[self->chooser].agents.items[0];
+               : self->subgame.order.items[self->chooser].agents.items[0];
 }
 
 const int_list *match_choices(const struct match *self)
@@ -199,29 +199,29 @@ const int_list *match_choices(const struct match *self)
     return &self->choices;
 }
 
-bool match_serves(const struct match *self, int choice, const struct victory *victory, bool nearer)
+bool match_serves(const struct match *self, int choice, const struct parity_solver *parity,
+                  bool nearer)
 {
     const struct turn *turn = match_now(self);
     const struct edge *edge =
-        victory->objective->edges.items + (self->edge - self->objectives[OURS]->edges.items);
-    const struct aim aim =
-        nearer && region_has(self->space, victory->won[turn->memory], turn->state)
-            ? victory_aim(victory, turn->memory, edge, turn->state)
-            : victory_safe_aim(victory, edge);
+        parity->objective->edges.items + (self->edge - self->objectives[OURS]->edges.items);
+    const struct aim aim = nearer && region_has(self->space, parity->won[turn->memory], turn->state)
+                               ? parity_solver_aim(parity, turn->memory, edge, turn->state)
+                               : parity_solver_safe_aim(parity, edge);
     if (match_mover(self) == MATCH_OUTCOME)
         return region_has(self->space, aim.within, stepper_successor(self->stepper, choice));
     const int mark = space_mark(self->space);
     const bool spoils =
-        can_spoil(self, choice, victory->stance.order, victory_threat(victory, aim));
+        can_spoil(self, choice, parity->stance.order, parity_solver_threat(parity, aim));
     space_release(self->space, mark);
-    return spoils == victory->stance.spoils;
+    return spoils == parity->stance.spoils;
 }
 
 /* The mover's side tries for its win, and failing that for what it could do with help. */
 int match_advice(const struct match *self)
 {
     const enum side side =
-        match_mover(self) >= 0 && self->wager.order.items[self->chooser].ours ? OURS : THEIRS;
+        match_mover(self) >= 0 && self->subgame.order.items[self->chooser].ours ? OURS : THEIRS;
     for (int wish = 0; wish < 4 && self->choices.count > 1; wish++)
         for (int i = 0; i < self->choices.count; i++)
             if (match_serves(self, self->choices.items[i],

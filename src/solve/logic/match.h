@@ -14,15 +14,16 @@ struct turn {
 };
 
 struct match {
-    struct inquiry *inquiry;
+    struct model_checker *checker;
     struct space *space;
     int clause;
-    struct wager wager;
-    lineup friendly; /* the same choosers, all on one side */
+    struct subgame subgame;
+    move_order friendly; /* the same choosers, all on one side */
     region stuck, ends;
     bool needs_hope;
     struct objective *objectives[2];
-    struct victory *wins[2], *hopes[2]; /* a hope is what a side could do with everyone's help */
+    struct parity_solver *wins[2],
+        *hopes[2]; /* a hope is what a side could do with everyone's help */
     struct stepper *stepper;
     LIST(struct turn) turns;
     const struct edge *edge; /* that the last turn takes */
@@ -40,9 +41,10 @@ static inline bool match_goes_on(const struct match *self)
     return self->edge && self->edge->target >= 0;
 }
 
-/* Whether, after a choice, the side of a victory can still step `nearer` to its win, or else keep
- * it. Only from a state that is won can it get nearer. */
-bool match_serves(const struct match *self, int choice, const struct victory *victory, bool nearer);
+/* Whether, after a choice, the side of a parity solver can still step `nearer` to its win, or else
+ * keep it. Only from a state that is won can it get nearer. */
+bool match_serves(const struct match *self, int choice, const struct parity_solver *parity,
+                  bool nearer);
 
 /* Whether everyone must wait. The state then repeats, and the play is not followed. */
 bool match_is_at_rest(const struct match *self);

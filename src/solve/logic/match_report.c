@@ -15,8 +15,8 @@ static json_t *describe_blocks(const struct match *self, const struct turn *turn
     int *actions = memory_copy(turn->actions, model->agents.count, sizeof(int));
     json_t *blocks = json_object();
     stepper_enter(stepper, turn->state);
-    for (int i = 0; !is_won(self, turn + 1) && i < self->wager.order.count; i++) {
-        const struct chooser *chooser = &self->wager.order.items[i];
+    for (int i = 0; !is_won(self, turn + 1) && i < self->subgame.order.count; i++) {
+        const struct chooser *chooser = &self->subgame.order.items[i];
         const int agent = chooser->agents.items[0];
         for (int j = 0;
              !chooser->ours && chooser->agents.count == 1 && j < stepper->options[agent].count;
@@ -40,8 +40,8 @@ static json_t *describe_blocks(const struct match *self, const struct turn *turn
 static json_t *describe_moves(const struct match *self, struct stepper *stepper)
 {
     const struct model *model = self->space->model;
-    const bool is_contest = sentence_at(self->inquiry->sentence, self->clause)->form != FORM_SOME &&
-                            !self->inquiry->options.omits_blocks;
+    const bool is_contest = sentence_at(self->checker->sentence, self->clause)->form != FORM_SOME &&
+                            !self->checker->options.omits_blocks;
     json_t *moves = json_array();
     for (const struct turn *turn = self->turns.items; turn < match_now(self); turn++) {
         json_t *move = json_pack("{sisoso}", "number", (int)(turn - self->turns.items) + 1,
@@ -62,10 +62,10 @@ static json_t *describe_choosers(const struct match *self, struct stepper *stepp
     struct set *agents = set_new(self->space->model->agents.count);
     for (const struct turn *turn = self->turns.items; turn < match_now(self); turn++) {
         stepper_enter(stepper, turn->state);
-        for (int i = 0; i < self->wager.order.count; i++)
-            if (!self->wager.order.items[i].ours &&
-                stepper->options[self->wager.order.items[i].agents.items[0]].count > 1)
-                set_add(agents, self->wager.order.items[i].agents.items[0]);
+        for (int i = 0; i < self->subgame.order.count; i++)
+            if (!self->subgame.order.items[i].ours &&
+                stepper->options[self->subgame.order.items[i].agents.items[0]].count > 1)
+                set_add(agents, self->subgame.order.items[i].agents.items[0]);
     }
     json_t *names = result_members(&self->space->model->agent_names, agents);
     free(agents);
@@ -78,7 +78,7 @@ static const char *state_name(const struct match *self)
         return !self->edge ? "unfair" : self->edge->target == TARGET_WON ? "won" : "lost";
     if (region_has(self->space, self->ends, match_now(self)->state) || match_is_at_rest(self))
         return "ended";
-    if (region_has(self->space, self->inquiry->voids, match_now(self)->state))
+    if (region_has(self->space, self->checker->voids, match_now(self)->state))
         return "overflow";
     if (self->choices.count == 0)
         return self->chooser == 0 ? "stuck" : "void";

@@ -5,58 +5,59 @@
 
 #include "entente/base/guard.h"
 
-struct inquiry *inquiry_new(struct atlas *atlas, const struct logic_options *options)
+struct model_checker *model_checker_new(struct space_cache *spaces,
+                                        const struct logic_options *options)
 {
-    struct inquiry *self = memory_new(1, sizeof(*self));
-    *self =
-        (struct inquiry){atlas_keep(atlas), atlas_model(atlas), *options, .warnings = json_array()};
+    struct model_checker *self = memory_new(1, sizeof(*self));
+    *self = (struct model_checker){space_cache_keep(spaces), space_cache_model(spaces), *options,
+                                   .warnings = json_array()};
     self->options.engine = text_equal(options->engine, "symbolic")   ? "symbolic"
                            : text_equal(options->engine, "explicit") ? "explicit"
                                                                      : "auto";
     self->fairness.constraints = memory_new(self->model->fairness.count, sizeof(region));
     if (text_equal(self->options.engine, "auto"))
-        self->race = inquiry_race_new(atlas, self->options);
+        self->race = model_checker_race_new(spaces, self->options);
     return self;
 }
 
-static void drop_unfinished(struct inquiry *self)
+static void drop_unfinished(struct model_checker *self)
 {
-    victory_free(self->unfinished.victory);
+    parity_solver_free(self->unfinished.parity);
     objective_free(self->unfinished.objective);
     self->unfinished = (struct unfinished){0};
 }
 
-region inquiry_win(struct inquiry *self, int purpose, struct objective *objective,
-                   struct stance stance, bool remembers)
+region model_checker_win(struct model_checker *self, int purpose, struct objective *objective,
+                         struct stance stance, bool remembers)
 {
     if (!objective || watchdog_poll()) {
         objective_free(objective);
-        return victory_region(NULL, stance);
+        return parity_solver_region(NULL, stance);
     }
     struct unfinished *game = &self->unfinished;
-    if (game->victory && game->purpose == purpose) {
+    if (game->parity && game->purpose == purpose) {
         objective_free(objective);
-        victory_go_on(game->victory, stance);
+        parity_solver_go_on(game->parity, stance);
     } else {
         drop_unfinished(self);
         *game = (struct unfinished){.purpose = purpose,
                                     .objective = objective,
-                                    .victory = victory_new(objective, stance, remembers)};
+                                    .parity = parity_solver_new(objective, stance, remembers)};
     }
     if (watchdog_poll())
         return REGION_EMPTY;
-    const region won = region_or(self->space, game->victory->won[0], REGION_EMPTY);
+    const region won = region_or(self->space, game->parity->won[0], REGION_EMPTY);
     if (remembers) {
-        const struct unfinished older = {.objective = self->objective, .victory = self->victory};
+        const struct unfinished older = {.objective = self->objective, .parity = self->parity};
         self->objective = game->objective;
-        self->victory = game->victory;
+        self->parity = game->parity;
         *game = older;
     }
     drop_unfinished(self);
     return won;
 }
 
-static void take_up(struct inquiry *self, const struct sentence *sentence)
+static void take_up(struct model_checker *self, const struct sentence *sentence)
 {
     drop_unfinished(self);
     region_free_slots(self->space, self->values, self->clause_count);
@@ -71,11 +72,11 @@ static void take_up(struct inquiry *self, const struct sentence *sentence)
     self->failure = NULL;
 }
 
-void inquiry_free(struct inquiry *self)
+void model_checker_free(struct model_checker *self)
 {
     if (!self)
         return;
-    inquiry_race_free(self->race);
+    model_checker_race_free(self->race);
     take_up(self, NULL);
     region_free_slots(self->space, self->fairness.constraints, self->model->fairness.count);
     region_store(self->space, &self->universe, REGION_EMPTY);
@@ -85,32 +86,33 @@ void inquiry_free(struct inquiry *self)
     region_store(self->space, &self->voids, REGION_EMPTY);
     json_decref(self->warnings);
     tracing_free(self->tracing);
-    victory_free(self->victory);
+    parity_solver_free(self->parity);
     objective_free(self->objective);
     error_clear(&self->fault);
-    atlas_release(self->atlas);
+    space_cache_release(self->spaces);
     free(self);
 }
 
-void inquiry_ask(struct inquiry *self, const struct sentence *sentence)
+void model_checker_ask(struct model_checker *self, const struct sentence *sentence)
 {
     const bool as_mcmas = sentence && sentence->is_mcmas;
     assert(!self->is_ready || as_mcmas == self->as_mcmas);
     self->as_mcmas = as_mcmas;
     self->asked = sentence;
     if (sentence && sentence->warning)
-        inquiry_warn(self, result_text(sentence->warning));
+        model_checker_warn(self, result_text(sentence->warning));
     if (self->is_ready)
         take_up(self, sentence);
     if (self->race)
-        inquiry_ask(inquiry_race_reopen(self->race), sentence);
+        model_checker_ask(model_checker_race_reopen(self->race), sentence);
 }
 
-void inquiry_ask_goal(struct inquiry *self, struct sentence *goal, const struct set *coalition)
+void model_checker_ask_goal(struct model_checker *self, struct sentence *goal,
+                            const struct set *coalition)
 {
     set_assign(goal->clauses.items[goal->root].agents, coalition);
     if (self->asked != goal) {
-        inquiry_ask(self, goal);
+        model_checker_ask(self, goal);
         return;
     }
     if (self->is_ready) {
@@ -118,10 +120,10 @@ void inquiry_ask_goal(struct inquiry *self, struct sentence *goal, const struct 
         drop_unfinished(self);
     }
     if (self->race)
-        inquiry_ask_goal(inquiry_race_reopen(self->race), goal, coalition);
+        model_checker_ask_goal(model_checker_race_reopen(self->race), goal, coalition);
 }
 
-void inquiry_warn(struct inquiry *self, json_t *warning)
+void model_checker_warn(struct model_checker *self, json_t *warning)
 {
     bool is_new = !watchdog_poll();
     for (size_t i = 0; i < json_array_size(self->warnings); i++)
@@ -131,7 +133,7 @@ void inquiry_warn(struct inquiry *self, json_t *warning)
     json_decref(warning);
 }
 
-static void warn_of_deadlocks(struct inquiry *self, region dead)
+static void warn_of_deadlocks(struct model_checker *self, region dead)
 {
     json_t *count = region_count(self->space, dead);
     uint64_t *state = region_pick(self->space, dead);
@@ -140,9 +142,9 @@ static void warn_of_deadlocks(struct inquiry *self, region dead)
     write_values(text_begin(&builder), values);
     char *example = text_end(&builder);
     const bool is_one = text_equal(json_string_value(count), "1");
-    inquiry_warn(self, json_sprintf("deadlock: %s reachable state%s no successor%s %s",
-                                    json_string_value(count), is_one ? " has" : "s have",
-                                    is_one ? ":" : ", such as", example));
+    model_checker_warn(self, json_sprintf("deadlock: %s reachable state%s no successor%s %s",
+                                          json_string_value(count), is_one ? " has" : "s have",
+                                          is_one ? ":" : ", such as", example));
     free(example);
     json_decref(values);
     free(state);
@@ -150,31 +152,31 @@ static void warn_of_deadlocks(struct inquiry *self, region dead)
 }
 
 /* The states from which some play goes on for ever and is fair, if it may stay at the `ends`. */
-static region find_plays(struct inquiry *self, const struct fairness *fairness, region ends)
+static region find_plays(struct model_checker *self, const struct fairness *fairness, region ends)
 {
     enum { ANY_PLAYS = -1, FAIR_PLAYS = -2 };
     struct space *space = self->space;
-    lineup anyone = lineup_of(space->model, NULL);
+    move_order anyone = move_order_of(space->model, NULL);
     struct objective *any_play = objective_new(space, space->all);
     objective_add_edge(any_play, space->all, fairness->count ? TARGET_WON : 0, 0);
     objective_end_state(any_play);
     const region found =
-        inquiry_win(self, fairness->count ? FAIR_PLAYS : ANY_PLAYS,
-                    objective_simplify(objective_with_fairness(any_play, fairness, false)),
-                    (struct stance){.order = &anyone, .spoils = true, .ends = ends}, false);
-    lineup_free(&anyone);
+        model_checker_win(self, fairness->count ? FAIR_PLAYS : ANY_PLAYS,
+                          objective_simplify(objective_with_fairness(any_play, fairness, false)),
+                          (struct stance){.order = &anyone, .spoils = true, .ends = ends}, false);
+    move_order_free(&anyone);
     return found;
 }
 
 /* A play stops where some agent has no action. If instead all steps overflow, nobody may win by
  * having led it there; unless every play of the model ends so, as with a clock that runs out. */
-static void find_dead_ends(struct inquiry *self)
+static void find_dead_ends(struct model_checker *self)
 {
     struct space *space = self->space;
-    lineup anyone = lineup_of(self->model, NULL);
+    move_order anyone = move_order_of(self->model, NULL);
     const region stopped =
-        region_minus(space, space->all, region_where(space, lineup_able(self->model, &anyone)));
-    lineup_free(&anyone);
+        region_minus(space, space->all, region_where(space, move_order_able(self->model, &anyone)));
+    move_order_free(&anyone);
     const region dead =
         space->lost_line
             ? region_minus(space, space->all, region_before(space, space->all, space->all))
@@ -182,7 +184,8 @@ static void find_dead_ends(struct inquiry *self)
     if (dead && !self->model->may_end && !watchdog_poll())
         warn_of_deadlocks(self, dead);
     if (space->lost_line)
-        inquiry_warn(self, json_sprintf("overflow: line %d can give a variable a value outside its "
+        model_checker_warn(self,
+                           json_sprintf("overflow: line %d can give a variable a value outside its "
                                         "range, and then that successor is lost",
                                         space->lost_line));
     if (self->as_mcmas)
@@ -195,7 +198,7 @@ static void find_dead_ends(struct inquiry *self)
     region_store(space, &self->voids, voids);
 }
 
-static void find_universe(struct inquiry *self)
+static void find_universe(struct model_checker *self)
 {
     struct space *space = self->space;
     const struct fairness fairness = {self->fairness.constraints, self->constraints_found};
@@ -204,7 +207,7 @@ static void find_universe(struct inquiry *self)
     if (watchdog_poll())
         return;
     if (!self->starts && (self->as_mcmas || !self->asked))
-        inquiry_warn(
+        model_checker_warn(
             self,
             json_string(space->starts
                             ? "no start begins a fair path, so every formula of the file holds"
@@ -216,7 +219,7 @@ static void find_universe(struct inquiry *self)
 }
 
 /* The constraints themselves are decided without fairness. */
-static void prepare(struct inquiry *self)
+static void prepare(struct model_checker *self)
 {
     if (!self->universe) {
         find_dead_ends(self);
@@ -231,17 +234,17 @@ static void prepare(struct inquiry *self)
     const struct sentence *constraint = self->model->fairness.items[self->constraints_found];
     if (self->sentence != constraint)
         take_up(self, constraint);
-    if (inquiry_settle(self, constraint->root, true))
+    if (model_checker_settle(self, constraint->root, true))
         region_store(self->space, &self->fairness.constraints[self->constraints_found++],
                      self->values[constraint->root]);
 }
 
-bool inquiry_needs_hope(const struct inquiry *self)
+bool model_checker_needs_hope(const struct model_checker *self)
 {
     return !self->as_mcmas && (self->fairness.count > 0 || self->space->lost_line);
 }
 
-static const char *why_no_start(const struct inquiry *self)
+static const char *why_no_start(const struct model_checker *self)
 {
     if (!self->space->starts)
         return "the game has no start: no state meets its conditions for one";
@@ -251,7 +254,7 @@ static const char *why_no_start(const struct inquiry *self)
 
 /* Where the start may be picked, a claim that someone can do something needs only one start. Any
  * other claim, and so any denial of such a one, is about them all. */
-static void judge(struct inquiry *self)
+static void judge(struct model_checker *self)
 {
     const region value = self->values[self->sentence->root];
     const enum form form = sentence_at(self->sentence, self->sentence->root)->form;
@@ -262,20 +265,20 @@ static void judge(struct inquiry *self)
     self->holds = !region_minus(self->space, self->picked, value);
 }
 
-bool inquiry_step(struct inquiry *self)
+bool model_checker_step(struct model_checker *self)
 {
-    return (self->race ? inquiry_race_step : inquiry_step_alone)(self);
+    return (self->race ? model_checker_race_step : model_checker_step_alone)(self);
 }
 
-bool inquiry_step_alone(struct inquiry *self)
+bool model_checker_step_alone(struct model_checker *self)
 {
     self->latest = -1;
     if (!self->space) {
-        self->space = atlas_prepare(self->atlas, self->options.engine);
+        self->space = space_cache_prepare(self->spaces, self->options.engine);
         return false;
     }
     if (self->space->lost_line == HAZARD_LINE) {
-        inquiry_trace_fault(self);
+        model_checker_trace_fault(self);
         return self->failure;
     }
     if (self->is_ready && self->sentence && !self->starts && !self->as_mcmas) {
@@ -285,7 +288,7 @@ bool inquiry_step_alone(struct inquiry *self)
     const int mark = space_mark(self->space);
     bool done = false;
     if (self->is_ready)
-        done = !self->sentence || inquiry_settle(self, self->sentence->root, false);
+        done = !self->sentence || model_checker_settle(self, self->sentence->root, false);
     else
         prepare(self);
     if (done && self->sentence)
@@ -294,22 +297,22 @@ bool inquiry_step_alone(struct inquiry *self)
     return (done && !watchdog_poll()) || self->failure;
 }
 
-bool inquiry_holds(const struct inquiry *self)
+bool model_checker_holds(const struct model_checker *self)
 {
     return self->holds;
 }
 
-const char *inquiry_failure(const struct inquiry *self)
+const char *model_checker_failure(const struct model_checker *self)
 {
     return self->failure;
 }
 
-const struct error *inquiry_fault(const struct inquiry *self)
+const struct error *model_checker_fault(const struct model_checker *self)
 {
     return self->fault.message ? &self->fault : NULL;
 }
 
-static bool is_plain_reachability(const struct inquiry *self)
+static bool is_plain_reachability(const struct model_checker *self)
 {
     const struct clause *path =
         sentence_at(self->sentence, sentence_at(self->sentence, self->sentence->root)->left);
@@ -318,7 +321,7 @@ static bool is_plain_reachability(const struct inquiry *self)
            !sentence_at(self->sentence, path->right)->is_path;
 }
 
-struct set *inquiry_barricade(const struct inquiry *self)
+struct set *model_checker_barricade(const struct model_checker *self)
 {
     if (!is_plain_reachability(self))
         return NULL;
@@ -341,19 +344,19 @@ struct set *inquiry_barricade(const struct inquiry *self)
     return NULL;
 }
 
-const char *inquiry_engine(const struct inquiry *self)
+const char *model_checker_engine(const struct model_checker *self)
 {
     return self->space ? self->space->ops->name : NULL;
 }
 
-const char *inquiry_method(const struct inquiry *self)
+const char *model_checker_method(const struct model_checker *self)
 {
     static const char *const names[] = {"fixpoints",     "automata",     "parity game",
                                         "one-goal game", "history tree", "bounded memory"};
     return names[self->method];
 }
 
-void inquiry_report_warnings(const struct inquiry *self, json_t *result)
+void model_checker_report_warnings(const struct model_checker *self, json_t *result)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);

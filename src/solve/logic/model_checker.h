@@ -1,4 +1,4 @@
-/* The inside of an inquiry. */
+/* The inside of a model checker. */
 #ifndef ENTENTE_LOGIC_MODEL_CHECKER_H
 #define ENTENTE_LOGIC_MODEL_CHECKER_H
 
@@ -15,8 +15,8 @@ enum method {
     BY_BOUNDED_MEMORY
 };
 
-struct inquiry {
-    struct atlas *atlas;
+struct model_checker {
+    struct space_cache *spaces;
     struct model *model;
     struct logic_options options;
     struct space *space; /* NULL until it is explored */
@@ -39,73 +39,76 @@ struct inquiry {
     enum method method;
     bool holds;
     const char *failure;
-    json_t *strategies;          /* that show the verdict, if a table of them does */
-    struct objective *objective; /* of the root, with its victory, if they are for a tactic */
-    struct victory *victory;
+    json_t *strategies; /* that show the verdict, if a table of them does */
+    struct objective
+        *objective; /* of the root, with its parity solver, if they are for a strategy table */
+    struct parity_solver *parity;
     struct unfinished { /* a game that was stopped, to go on with */
         int purpose;
         struct objective *objective;
-        struct victory *victory;
+        struct parity_solver *parity;
     } unfinished;
     struct tracing *tracing; /* the search for a play that meets a hazard */
     struct error fault;      /* what that has found */
 
-    struct inquiry_race *race; /* with a twin on the other engine, or NULL */
-    bool is_racing;            /* the step in hand is a turn of a race */
+    struct model_checker_race *race; /* with a twin on the other engine, or NULL */
+    bool is_racing;                  /* the step in hand is a turn of a race */
 };
 
-struct inquiry_race *inquiry_race_new(struct atlas *atlas, struct logic_options options);
-void inquiry_race_free(struct inquiry_race *self);
+struct model_checker_race *model_checker_race_new(struct space_cache *spaces,
+                                                  struct logic_options options);
+void model_checker_race_free(struct model_checker_race *self);
 
 /* For a new question. Returns the twin, which must be asked it too. */
-struct inquiry *inquiry_race_reopen(struct inquiry_race *self);
+struct model_checker *model_checker_race_reopen(struct model_checker_race *self);
 
-/* The two halves of `inquiry_step`. */
-bool inquiry_race_step(struct inquiry *leader);
-bool inquiry_step_alone(struct inquiry *self);
+/* The two halves of `model_checker_step`. */
+bool model_checker_race_step(struct model_checker *leader);
+bool model_checker_step_alone(struct model_checker *self);
 
 /* Before work that is the same on either engine: the twin need not repeat it. */
-void inquiry_leave_race(struct inquiry *inquiry);
+void model_checker_leave_race(struct model_checker *checker);
 
 /* Sets a clause's value, or those of the formulas of states in a formula of paths. Returns false
  * after one piece of work, or if it is stopped. Unless it is needed `everywhere`, only the starts
  * are right. */
-bool inquiry_settle(struct inquiry *inquiry, int clause, bool everywhere);
+bool model_checker_settle(struct model_checker *checker, int clause, bool everywhere);
 
-/* Like `victory_region`, but a game that is stopped goes on when it is next played for the same
- * purpose, which is a clause or a negative number. If it `remembers`, the inquiry keeps its
- * victory.
+/* Like `parity_solver_region`, but a game that is stopped goes on when it is next played for the
+ * same purpose, which is a clause or a negative number. If it `remembers`, the model checker keeps
+ * its parity solver.
  */
-region inquiry_win(struct inquiry *self, int purpose, struct objective *objective,
-                   struct stance stance, bool remembers);
-void inquiry_warn(struct inquiry *self, json_t *warning);
-const char *inquiry_method(const struct inquiry *self);
+region model_checker_win(struct model_checker *self, int purpose, struct objective *objective,
+                         struct stance stance, bool remembers);
+void model_checker_warn(struct model_checker *self, json_t *warning);
+const char *model_checker_method(const struct model_checker *self);
 
 /* Does a little to find out which hazard can be met. At the end it sets the failure. */
-void inquiry_trace_fault(struct inquiry *self);
+void model_checker_trace_fault(struct model_checker *self);
 void tracing_free(struct tracing *self);
 
 /* Whether a side could win by leaving the play no outcome, or no fair one, if it were let. */
-bool inquiry_needs_hope(const struct inquiry *self);
+bool model_checker_needs_hope(const struct model_checker *self);
 
 /* Whether a clause means the same alone as where some agents are bound. */
 bool clause_stands_alone(const struct sentence *sentence, int clause, const struct set *bound);
 
 /* A coalition's formula, or one with a single goal, as a game. That of a FORM_SOME is the game in
  * which no one tries to avoid its paths. */
-struct wager {
-    lineup order;
+struct subgame {
+    move_order order;
     int path; /* or the formula of states that the quantifiers do not matter to */
     bool has_path;
 };
 
-/* Fails if the clause is none of those. The caller frees the lineup in any case. */
-bool wager_of(const struct inquiry *inquiry, int clause, struct wager *wager);
+/* Fails if the clause is none of those. The caller frees the move order in any case. */
+bool subgame_of(const struct model_checker *checker, int clause, struct subgame *subgame);
 
 /* For a clause whose parts are settled. The stance is ours, and its regions are temporaries. */
-struct objective *wager_objective(const struct inquiry *self, int number,
-                                  const struct wager *wager);
-struct stance wager_stance(const struct inquiry *self, int number, const struct wager *wager);
+struct objective *subgame_objective(const struct model_checker *self, int number,
+                                    const struct subgame *subgame);
+struct stance subgame_stance(const struct model_checker *self, int number,
+                             const struct subgame *subgame);
 
 /* The states that a knowledge operator's agents cannot tell from some of a region, in any space. */
 region knowledge_confusable(struct space *space, region universe, const struct clause *clause,
@@ -113,12 +116,14 @@ region knowledge_confusable(struct space *space, region universe, const struct c
 region connective_value(struct space *space, region universe, const struct clause *clause,
                         const region *values);
 
-/* Decides any clause with strategies as variables of diagrams, in the manner of `inquiry_settle`.
+/* Decides any clause with strategies as variables of diagrams, in the manner of
+ * `model_checker_settle`.
  */
-bool settle_with_strategies(struct inquiry *inquiry, int clause, bool everywhere, region *value);
+bool settle_with_strategies(struct model_checker *checker, int clause, bool everywhere,
+                            region *value);
 
-/* A play of a clause's wager from a state, or NULL if its automaton is too large. */
-struct match *match_new(struct inquiry *inquiry, int clause, const uint64_t *start);
+/* A play of a clause's subgame from a state, or NULL if its automaton is too large. */
+struct match *match_new(struct model_checker *checker, int clause, const uint64_t *start);
 const uint64_t *match_state(const struct match *self);
 
 /* Whether it ended because the objective was decided for good. */
@@ -134,14 +139,14 @@ json_t *describe_actions(const struct model *model, const int *actions);
 /* The search for plays that show why a sentence holds or fails. Each is a *leg*, and the next goes
  * on where the last has reached a part of the sentence. */
 struct evidence {
-    struct inquiry *inquiry;
+    struct model_checker *checker;
     int clause; /* still to be shown at `state`, or -1 */
     uint64_t *state;
     struct match *match;
     json_t *legs;
 };
 
-struct evidence evidence_new(struct inquiry *inquiry);
+struct evidence evidence_new(struct model_checker *checker);
 void evidence_free(struct evidence *self);
 
 /* Says whether it is done. */

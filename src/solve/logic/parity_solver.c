@@ -9,7 +9,7 @@
 #include "entente/base/components.h"
 
 struct solver {
-    const struct victory *victory;
+    const struct parity_solver *parity;
     struct space *space;
     const struct component *component;
     int count;
@@ -17,7 +17,7 @@ struct solver {
     region **assumed; /* by priority */
 };
 
-struct threat victory_threat(const struct victory *self, struct aim aim)
+struct threat parity_solver_threat(const struct parity_solver *self, struct aim aim)
 {
     struct space *space = self->objective->space;
     const region universe = self->objective->universe;
@@ -31,7 +31,7 @@ struct threat victory_threat(const struct victory *self, struct aim aim)
     return threat;
 }
 
-static region step_into(const struct victory *self, struct aim aim, region within)
+static region step_into(const struct parity_solver *self, struct aim aim, region within)
 {
     struct space *space = self->objective->space;
     const struct stance *stance = &self->stance;
@@ -42,23 +42,24 @@ static region step_into(const struct victory *self, struct aim aim, region withi
     within = region_minus(space, within, stance->ends);
     const region stuck = region_and(space, within, stance->stuck);
     within = region_minus(space, within, stuck);
-    const region spoiled = region_spoil(space, stance->order, victory_threat(self, aim), within);
+    const region spoiled =
+        region_spoil(space, stance->order, parity_solver_threat(self, aim), within);
     return region_or(space, resting,
                      stance->spoils ? region_or(space, stuck, spoiled)
                                     : region_minus(space, within, spoiled));
 }
 
-struct aim victory_safe_aim(const struct victory *self, const struct edge *edge)
+struct aim parity_solver_safe_aim(const struct parity_solver *self, const struct edge *edge)
 {
     return (struct aim){self->won[edge->target], self->won[edge->target]};
 }
 
-static bool stays(const struct victory *self, int from, const struct edge *edge)
+static bool stays(const struct parity_solver *self, int from, const struct edge *edge)
 {
     return edge->target >= 0 && self->component_of[edge->target] == self->component_of[from];
 }
 
-static region win_by_leaving(const struct victory *self, int state)
+static region win_by_leaving(const struct parity_solver *self, int state)
 {
     struct space *space = self->objective->space;
     region won = REGION_EMPTY;
@@ -67,14 +68,14 @@ static region win_by_leaving(const struct victory *self, int state)
             won = region_or(space, won,
                             edge->target < 0
                                 ? edge->guard
-                                : step_into(self, victory_safe_aim(self, edge), edge->guard));
+                                : step_into(self, parity_solver_safe_aim(self, edge), edge->guard));
     return won;
 }
 
 /* Edges that differ only in their guards and sources share one step, at this index. */
 static int step_index(const struct solver *solver, const struct edge *edge)
 {
-    return 2 * (edge->priority * solver->count + solver->victory->places[edge->target]) +
+    return 2 * (edge->priority * solver->count + solver->parity->places[edge->target]) +
            edge->awaits;
 }
 
@@ -82,7 +83,7 @@ static struct aim aim_of_step(const struct solver *solver, int index)
 {
     const int place = index / 2 % solver->count;
     const int priority = index / 2 / solver->count;
-    const int hope_priority = index % 2 ? solver->victory->objective->hope_priority : priority;
+    const int hope_priority = index % 2 ? solver->parity->objective->hope_priority : priority;
     return (struct aim){solver->assumed[priority][place], solver->assumed[hope_priority][place]};
 }
 
@@ -90,7 +91,7 @@ static struct aim aim_of_step(const struct solver *solver, int index)
  */
 static region *find_steps(const struct solver *solver, const region *open, int size)
 {
-    const struct victory *self = solver->victory;
+    const struct parity_solver *self = solver->parity;
     struct space *space = solver->space;
     region *steps = memory_new(size, sizeof(region));
     for (int i = 0; i < solver->count; i++) {
@@ -115,8 +116,8 @@ static region *find_steps(const struct solver *solver, const region *open, int s
 static region win_by_staying(const struct solver *solver, int state, const region *steps)
 {
     region won = REGION_EMPTY;
-    OBJECTIVE_EDGES(edge, solver->victory->objective, state)
-        if (stays(solver->victory, state, edge))
+    OBJECTIVE_EDGES(edge, solver->parity->objective, state)
+        if (stays(solver->parity, state, edge))
             won =
                 region_or(solver->space, won,
                           region_and(solver->space, edge->guard, steps[step_index(solver, edge)]));
@@ -185,10 +186,10 @@ static region changes_in(const struct solver *solver, const struct pass *pass, b
 static region near_to(const struct solver *solver, region changed)
 {
     struct space *space = solver->space;
-    const region universe = solver->victory->objective->universe;
+    const region universe = solver->parity->objective->universe;
     if (!space->ops->near)
         return universe;
-    const region resting = region_and(space, changed, solver->victory->stance.ends);
+    const region resting = region_and(space, changed, solver->parity->stance.ends);
     return region_and(
         space, universe,
         region_or(space, resting, space_adopt(space, space->ops->near(space, changed))));
@@ -199,7 +200,7 @@ static region near_to(const struct solver *solver, region changed)
 static pass_list solve(const struct solver *solver, int priority, pass_list passes)
 {
     struct space *space = solver->space;
-    const region universe = solver->victory->objective->universe;
+    const region universe = solver->parity->objective->universe;
     const bool grows = priority & 1;
     const int mark = space_mark(space);
     for (region changed = universe; passes.count == 0 || (changed && !watchdog_poll());) {
@@ -219,7 +220,7 @@ static pass_list solve(const struct solver *solver, int priority, pass_list pass
             pass_free(space, &pass, solver->count);
             break;
         }
-        if (!grows || !solver->victory->remembers)
+        if (!grows || !solver->parity->remembers)
             passes_free(space, &passes, solver->count);
         LIST_PUSH(passes, pass);
         space_release(space, mark);
@@ -229,7 +230,7 @@ static pass_list solve(const struct solver *solver, int priority, pass_list pass
     return passes;
 }
 
-static void solve_next_component(struct victory *self)
+static void solve_next_component(struct parity_solver *self)
 {
     struct component *component = &self->components.items[self->solved];
     struct space *space = self->objective->space;
@@ -261,7 +262,7 @@ static void solve_next_component(struct victory *self)
     free(solver.assumed);
 }
 
-static void find_components(struct victory *self)
+static void find_components(struct parity_solver *self)
 {
     const struct objective *objective = self->objective;
     int *targets = objective_targets(objective);
@@ -287,25 +288,26 @@ static void find_components(struct victory *self)
     free(targets);
 }
 
-struct victory *victory_new(const struct objective *objective, struct stance stance, bool remembers)
+struct parity_solver *parity_solver_new(const struct objective *objective, struct stance stance,
+                                        bool remembers)
 {
     const int count = objective_state_count(objective);
-    struct victory *self = memory_new(1, sizeof(*self));
-    *self = (struct victory){objective, stance, remembers, memory_new(count, sizeof(region)),
-                             .places = memory_new(count, sizeof(int))};
+    struct parity_solver *self = memory_new(1, sizeof(*self));
+    *self = (struct parity_solver){objective, stance, remembers, memory_new(count, sizeof(region)),
+                                   .places = memory_new(count, sizeof(int))};
     find_components(self);
-    victory_go_on(self, stance);
+    parity_solver_go_on(self, stance);
     return self;
 }
 
-void victory_go_on(struct victory *self, struct stance stance)
+void parity_solver_go_on(struct parity_solver *self, struct stance stance)
 {
     self->stance = stance;
     while (self->solved < self->components.count && !watchdog_poll())
         solve_next_component(self);
 }
 
-void victory_free(struct victory *self)
+void parity_solver_free(struct parity_solver *self)
 {
     if (!self)
         return;
@@ -321,27 +323,27 @@ void victory_free(struct victory *self)
     free(self);
 }
 
-region victory_region(struct objective *objective, struct stance stance)
+region parity_solver_region(struct objective *objective, struct stance stance)
 {
     if (!objective && !watchdog_poll())
         watchdog_refuse(OBJECTIVE_TOO_LARGE);
     if (!objective)
         return REGION_EMPTY;
-    struct victory *victory = victory_new(objective, stance, false);
-    const region won = region_or(objective->space, victory->won[0], REGION_EMPTY);
-    victory_free(victory);
+    struct parity_solver *parity = parity_solver_new(objective, stance, false);
+    const region won = region_or(objective->space, parity->won[0], REGION_EMPTY);
+    parity_solver_free(parity);
     objective_free(objective);
     return won;
 }
 
 /* At each priority, the first pass that found the state assumed less than any later one. */
-struct aim victory_aim(const struct victory *self, int from, const struct edge *edge,
-                       const uint64_t *state)
+struct aim parity_solver_aim(const struct parity_solver *self, int from, const struct edge *edge,
+                             const uint64_t *state)
 {
     const struct component *component = &self->components.items[self->component_of[from]];
     const pass_list *passes = &component->passes;
     if (!stays(self, from, edge))
-        return victory_safe_aim(self, edge);
+        return parity_solver_safe_aim(self, edge);
     struct aim aim = {0};
     for (int priority = component->highest;; priority--) {
         int low = 0;

@@ -8,7 +8,7 @@
  * where someone is stuck. Only a side that spoils all by itself may have a nondeterministic
  * objective. */
 struct stance {
-    const lineup *order;
+    const move_order *order;
     bool spoils;
     region stuck;
     region ends;     /* dead ends that count as repeating for ever */
@@ -30,7 +30,7 @@ struct component {
     pass_list passes;
 };
 
-struct victory {
+struct parity_solver {
     const struct objective *objective;
     struct stance stance;
     bool remembers;
@@ -41,16 +41,16 @@ struct victory {
 };
 
 /* The objective must outlive it. If it `remembers`, it can give targets. */
-struct victory *victory_new(const struct objective *objective, struct stance stance,
-                            bool remembers);
+struct parity_solver *parity_solver_new(const struct objective *objective, struct stance stance,
+                                        bool remembers);
 
 /* Goes on from where the watchdog stopped it. The stance must be the same, if made anew. */
-void victory_go_on(struct victory *self, struct stance stance);
-void victory_free(struct victory *self);
+void parity_solver_go_on(struct parity_solver *self, struct stance stance);
+void parity_solver_free(struct parity_solver *self);
 
 /* The states that are won from the objective's start, as a temporary. It takes over the objective,
  * and if that is NULL tells the watchdog. */
-region victory_region(struct objective *objective, struct stance stance);
+region parity_solver_region(struct objective *objective, struct stance stance);
 
 /* Where a side steps to. Ours keeps every outcome `within`, and leaves one in `hope`. The side that
  * spoils needs an outcome `within`, or else all of them in `hope`. */
@@ -59,13 +59,13 @@ struct aim {
 };
 
 /* The aim along an edge that gets the side nearer to winning from a state that is won. */
-struct aim victory_aim(const struct victory *self, int from, const struct edge *edge,
-                       const uint64_t *state);
+struct aim parity_solver_aim(const struct parity_solver *self, int from, const struct edge *edge,
+                             const uint64_t *state);
 
 /* The aim along an edge that only keeps the win. */
-struct aim victory_safe_aim(const struct victory *self, const struct edge *edge);
+struct aim parity_solver_safe_aim(const struct parity_solver *self, const struct edge *edge);
 
 /* What the others must do to defeat an aim of ours, or to achieve theirs. It has temporaries. */
-struct threat victory_threat(const struct victory *self, struct aim aim);
+struct threat parity_solver_threat(const struct parity_solver *self, struct aim aim);
 
 #endif

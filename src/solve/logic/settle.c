@@ -27,7 +27,7 @@ bool clause_stands_alone(const struct sentence *sentence, int number, const stru
            !heeds_bindings(sentence, number, bound);
 }
 
-static void add_chooser(lineup *order, bool ours, const struct set *agents)
+static void add_chooser(move_order *order, bool ours, const struct set *agents)
 {
     LIST_PUSH(*order, (struct chooser){ours});
     SET_EACH(agent, agents)
@@ -36,7 +36,7 @@ static void add_chooser(lineup *order, bool ours, const struct set *agents)
 
 /* Each quantifier is a chooser of actions, step by step. Agents that are not bound come last,
  * against us. */
-static bool one_goal(const struct inquiry *self, int number, struct wager *wager)
+static bool one_goal(const struct model_checker *self, int number, struct subgame *subgame)
 {
     const struct sentence *sentence = self->sentence;
     const struct clause *clause = sentence_at(sentence, number);
@@ -46,40 +46,40 @@ static bool one_goal(const struct inquiry *self, int number, struct wager *wager
          clause = sentence_at(sentence, number = clause->left)) {
         const struct set *agents = sentence->strategies.items[clause->strategy].agents;
         if (clause->form != FORM_BIND && !set_is_empty(agents))
-            add_chooser(&wager->order, clause->form == FORM_EXISTS, agents);
+            add_chooser(&subgame->order, clause->form == FORM_EXISTS, agents);
         valid &= clause->form != FORM_BIND || !set_meets(bound, clause->agents);
         if (clause->form == FORM_BIND)
             set_unite(bound, clause->agents);
     }
-    wager->has_path = clause->form == FORM_OUTCOMES;
-    wager->path = wager->has_path ? clause->left : number;
+    subgame->has_path = clause->form == FORM_OUTCOMES;
+    subgame->path = subgame->has_path ? clause->left : number;
     for (int agent = 0; agent < bound->size; agent++)
         if (!set_has(bound, agent))
-            lineup_add(&wager->order, false, agent);
-    valid = valid && clause_stands_alone(sentence, wager->path, bound);
+            move_order_add(&subgame->order, false, agent);
+    valid = valid && clause_stands_alone(sentence, subgame->path, bound);
     free(bound);
     return valid;
 }
 
-bool wager_of(const struct inquiry *self, int number, struct wager *wager)
+bool subgame_of(const struct model_checker *self, int number, struct subgame *subgame)
 {
     const struct clause *clause = sentence_at(self->sentence, number);
-    *wager = (struct wager){.path = clause->left, .has_path = true};
+    *subgame = (struct subgame){.path = clause->left, .has_path = true};
     if (clause->form != FORM_SOME && clause->form != FORM_CAN)
         return clause->form >= FORM_OUTCOMES && clause->form <= FORM_BIND &&
-               one_goal(self, number, wager);
-    wager->order = lineup_of(self->model, clause->agents);
+               one_goal(self, number, subgame);
+    subgame->order = move_order_of(self->model, clause->agents);
     return true;
 }
 
-static struct objective *buchi_for(const struct inquiry *self, int path)
+static struct objective *buchi_for(const struct model_checker *self, int path)
 {
     return objective_of_path(
         &(struct reading){self->space, self->universe, self->sentence, self->values}, path, false);
 }
 
 /* That a play must go on for ever is the constraint that always holds. */
-static struct objective *with_fairness(const struct inquiry *self, int path,
+static struct objective *with_fairness(const struct model_checker *self, int path,
                                        struct objective *objective, bool assumed)
 {
     const struct fairness endless = {&(region){self->universe},
@@ -89,48 +89,50 @@ static struct objective *with_fairness(const struct inquiry *self, int path,
         objective, self->fairness.count ? &self->fairness : &endless, assumed));
 }
 
-struct objective *wager_objective(const struct inquiry *self, int number, const struct wager *wager)
+struct objective *subgame_objective(const struct model_checker *self, int number,
+                                    const struct subgame *subgame)
 {
-    struct objective *objective = objective_determinize(buchi_for(self, wager->path));
+    struct objective *objective = objective_determinize(buchi_for(self, subgame->path));
     if (sentence_at(self->sentence, number)->form == FORM_SOME)
-        return with_fairness(self, wager->path, objective_negate(objective), true);
+        return with_fairness(self, subgame->path, objective_negate(objective), true);
     if (self->as_mcmas)
-        return with_fairness(self, wager->path, objective, true);
+        return with_fairness(self, subgame->path, objective, true);
     /* A strategy that is handed over must leave the play fair after its goal is met, too. */
-    if (self->options.is_for_tactic && self->fairness.count > 0)
+    if (self->options.is_for_table && self->fairness.count > 0)
         objective = objective_going_on(objective, self->dead);
     return objective_keeping_fairness(objective, &self->fairness);
 }
 
-static region stuck_in(const struct inquiry *self, const lineup *order)
+static region stuck_in(const struct model_checker *self, const move_order *order)
 {
     return region_minus(self->space, self->universe,
-                        region_where(self->space, lineup_able(self->model, order)));
+                        region_where(self->space, move_order_able(self->model, order)));
 }
 
-struct stance wager_stance(const struct inquiry *self, int number, const struct wager *wager)
+struct stance subgame_stance(const struct model_checker *self, int number,
+                             const struct subgame *subgame)
 {
     if (sentence_at(self->sentence, number)->form == FORM_SOME)
-        return (struct stance){.order = &wager->order, .ends = self->dead};
-    return (struct stance){.order = &wager->order,
+        return (struct stance){.order = &subgame->order, .ends = self->dead};
+    return (struct stance){.order = &subgame->order,
                            .stuck =
-                               region_or(self->space, stuck_in(self, &wager->order), self->voids),
+                               region_or(self->space, stuck_in(self, &subgame->order), self->voids),
                            .ends = region_minus(self->space, self->dead, self->voids),
-                           .needs_hope = inquiry_needs_hope(self)};
+                           .needs_hope = model_checker_needs_hope(self)};
 }
 
-static region some_path(struct inquiry *self, int path)
+static region some_path(struct model_checker *self, int path)
 {
-    lineup anyone = lineup_of(self->model, NULL);
+    move_order anyone = move_order_of(self->model, NULL);
     const struct stance stance = {.order = &anyone, .spoils = true, .ends = self->dead};
-    const region found = inquiry_win(
+    const region found = model_checker_win(
         self, path, with_fairness(self, path, buchi_for(self, path), false), stance, false);
-    lineup_free(&anyone);
+    move_order_free(&anyone);
     return found;
 }
 
 /* The win is honest if some fair path has the goal, and it needs no help from fairness to win. */
-static void check_vacuity(struct inquiry *self, int number, struct stance stance, region won)
+static void check_vacuity(struct model_checker *self, int number, struct stance stance, region won)
 {
     struct space *space = self->space;
     const struct clause *clause = sentence_at(self->sentence, number);
@@ -140,13 +142,13 @@ static void check_vacuity(struct inquiry *self, int number, struct stance stance
     objective_add_edge(never, self->universe, TARGET_LOST, 0);
     objective_end_state(never);
     region suspect = region_and(
-        space, won, victory_region(with_fairness(self, clause->left, never, true), stance));
+        space, won, parity_solver_region(with_fairness(self, clause->left, never, true), stance));
     if (!suspect)
         return;
     const region plainly =
-        victory_region(objective_determinize(buchi_for(self, clause->left)), stance);
+        parity_solver_region(objective_determinize(buchi_for(self, clause->left)), stance);
     if (region_minus(space, suspect, region_and(space, plainly, some_path(self, clause->left))))
-        inquiry_warn(
+        model_checker_warn(
             self,
             json_sprintf("vacuous: in `%.*s` a coalition can win by making every outcome unfair",
                          clause->end - clause->begin, self->sentence->text + clause->begin));
@@ -162,24 +164,24 @@ static bool is_simple(const struct sentence *sentence, int path)
            (clause->right < 0 || !sentence_at(sentence, clause->right)->is_path);
 }
 
-static region play_wager(struct inquiry *self, int number, const struct wager *wager,
-                         bool everywhere)
+static region play_subgame(struct model_checker *self, int number, const struct subgame *subgame,
+                           bool everywhere)
 {
     const enum form form = sentence_at(self->sentence, number)->form;
-    const enum method method = form > FORM_CAN                          ? BY_ONE_GOAL
-                               : is_simple(self->sentence, wager->path) ? BY_FIXPOINTS
-                               : form == FORM_CAN                       ? BY_PARITY_GAME
-                                                                        : BY_AUTOMATA;
+    const enum method method = form > FORM_CAN                            ? BY_ONE_GOAL
+                               : is_simple(self->sentence, subgame->path) ? BY_FIXPOINTS
+                               : form == FORM_CAN                         ? BY_PARITY_GAME
+                                                                          : BY_AUTOMATA;
     self->method = method > self->method ? method : self->method;
-    if (!wager->has_path)
-        return self->values[wager->path];
+    if (!subgame->has_path)
+        return self->values[subgame->path];
     if (form == FORM_SOME)
-        return some_path(self, wager->path);
-    const struct stance stance = wager_stance(self, number, wager);
-    struct objective *objective = wager_objective(self, number, wager);
+        return some_path(self, subgame->path);
+    const struct stance stance = subgame_stance(self, number, subgame);
+    struct objective *objective = subgame_objective(self, number, subgame);
     const bool remembers =
-        self->options.is_for_tactic && self->is_ready && number == self->sentence->root;
-    const region won = inquiry_win(self, number, objective, stance, remembers);
+        self->options.is_for_table && self->is_ready && number == self->sentence->root;
+    const region won = model_checker_win(self, number, objective, stance, remembers);
     if (form == FORM_CAN && self->fairness.count > 0 && self->as_mcmas)
         check_vacuity(self, number, stance,
                       everywhere ? won : region_and(self->space, won, self->starts));
@@ -243,13 +245,14 @@ region connective_value(struct space *space, region universe, const struct claus
         region_or(space, region_minus(space, left, right), region_minus(space, right, left)));
 }
 
-static bool settle_operands(struct inquiry *self, const struct clause *clause, bool everywhere)
+static bool settle_operands(struct model_checker *self, const struct clause *clause,
+                            bool everywhere)
 {
-    return inquiry_settle(self, clause->left, everywhere) &&
-           (clause->right < 0 || inquiry_settle(self, clause->right, everywhere));
+    return model_checker_settle(self, clause->left, everywhere) &&
+           (clause->right < 0 || model_checker_settle(self, clause->right, everywhere));
 }
 
-static bool find_value(struct inquiry *self, int number, bool everywhere, region *value)
+static bool find_value(struct model_checker *self, int number, bool everywhere, region *value)
 {
     const struct clause *clause = sentence_at(self->sentence, number);
     if (clause->form == FORM_ATOM && region_where(self->space, clause->hazard) &&
@@ -274,15 +277,15 @@ static bool find_value(struct inquiry *self, int number, bool everywhere, region
                        : REGION_EMPTY;
         return ready;
     }
-    struct wager wager;
-    const bool is_wager = wager_of(self, number, &wager);
-    const bool ready = is_wager && inquiry_settle(self, wager.path, true);
-    *value = ready ? play_wager(self, number, &wager, everywhere) : REGION_EMPTY;
-    lineup_free(&wager.order);
-    return is_wager ? ready : settle_with_strategies(self, number, everywhere, value);
+    struct subgame subgame;
+    const bool is_subgame = subgame_of(self, number, &subgame);
+    const bool ready = is_subgame && model_checker_settle(self, subgame.path, true);
+    *value = ready ? play_subgame(self, number, &subgame, everywhere) : REGION_EMPTY;
+    move_order_free(&subgame.order);
+    return is_subgame ? ready : settle_with_strategies(self, number, everywhere, value);
 }
 
-bool inquiry_settle(struct inquiry *self, int number, bool everywhere)
+bool model_checker_settle(struct model_checker *self, int number, bool everywhere)
 {
     const struct clause *clause = sentence_at(self->sentence, number);
     if (self->settled[number])

@@ -18,7 +18,7 @@ static const char KNOWS_STRATEGIES[] = "with perfect recall, a strategy cannot b
                                        "memory=K decides it for strategies with bounded memory";
 
 struct survey {
-    struct inquiry *inquiry;
+    struct model_checker *checker;
     int root;
     bool *lifted;
     struct set *strategies;
@@ -27,7 +27,7 @@ struct survey {
 };
 
 struct evaluator {
-    struct inquiry *inquiry;
+    struct model_checker *checker;
     struct histories *histories;
     struct space *space;
     const bool *lifted;
@@ -38,15 +38,15 @@ struct evaluator {
 /* Says whether all that is lifted is settled. `depth` counts the temporal operators above. */
 static bool survey_clause(struct survey *self, int number, const struct set *bound, int depth)
 {
-    const struct sentence *sentence = self->inquiry->sentence;
+    const struct sentence *sentence = self->checker->sentence;
     const struct clause *clause = sentence_at(sentence, number);
     self->horizon = depth > self->horizon ? depth : self->horizon;
     self->lifted[number] = number != self->root && !clause->is_path &&
-                           (self->inquiry->options.memory == MEMORY_PERFECT
+                           (self->checker->options.memory == MEMORY_PERFECT
                                 ? clause_stands_alone(sentence, number, bound)
                                 : !clause->has_strategies);
     if (self->lifted[number])
-        return inquiry_settle(self->inquiry, number, true);
+        return model_checker_settle(self->checker, number, true);
     self->is_endless |= clause->form == FORM_UNTIL || clause->form == FORM_RELEASE;
     self->compares_later |= clause->form == FORM_SAME && depth > 0;
     self->knows |= clause->form >= FORM_EVERYBODY_KNOWS;
@@ -85,13 +85,13 @@ static region find_path(const struct evaluator *self, struct objective *objectiv
 {
     self->histories->bindings = bindings;
     stance.spoils = true;
-    return victory_region(
+    return parity_solver_region(
         objective_simplify(objective_with_fairness(objective, &self->fairness, false)), stance);
 }
 
 static struct objective *objective_for(const struct evaluator *self, int path, bool negated)
 {
-    const struct reading reading = {self->space, self->universe, self->inquiry->sentence,
+    const struct reading reading = {self->space, self->universe, self->checker->sentence,
                                     self->values};
     return objective_of_path(&reading, path, negated);
 }
@@ -127,14 +127,14 @@ static region find_hopeless(const struct evaluator *self, const int *bindings)
     int last_of_ours = -1;
     for (int agent = 0; agent < count; agent++)
         if (bindings[agent] > last_of_ours &&
-            !is_universal(self->inquiry->sentence, bindings[agent]))
+            !is_universal(self->checker->sentence, bindings[agent]))
             last_of_ours = bindings[agent];
     int *earlier = memory_new(count, sizeof(int));
     for (int agent = 0; agent < count; agent++)
         earlier[agent] = bindings[agent] <= last_of_ours ? bindings[agent] : -1;
     const region with_ours = find_futures(self, earlier);
     for (int agent = 0; agent < count; agent++)
-        if (!is_universal(self->inquiry->sentence, earlier[agent]))
+        if (!is_universal(self->checker->sentence, earlier[agent]))
             earlier[agent] = -1;
     const region without = find_futures(self, earlier);
     free(earlier);
@@ -147,7 +147,7 @@ static region find_sure(const struct evaluator *self, int path, const int *bindi
     struct space *space = self->space;
     self->histories->bindings = bindings;
     region stuck = region_or(space, histories_stuck(self->histories), self->voids);
-    if (inquiry_needs_hope(self->inquiry))
+    if (model_checker_needs_hope(self->checker))
         stuck = region_or(space, stuck, find_hopeless(self, bindings));
     const struct stance stance = {.stuck = stuck,
                                   .ends = region_minus(space, self->dead, self->voids)};
@@ -198,12 +198,12 @@ static region value_of(const struct evaluator *self, const struct clause *clause
 
 static void evaluate(const struct evaluator *self, int number, const int *bindings)
 {
-    const struct clause *clause = sentence_at(self->inquiry->sentence, number);
+    const struct clause *clause = sentence_at(self->checker->sentence, number);
     const int mark = space_mark(self->space);
     region value = REGION_EMPTY;
     if (self->lifted[number]) {
         value =
-            histories_lift(self->histories, self->inquiry->space, self->inquiry->values[number]);
+            histories_lift(self->histories, self->checker->space, self->checker->values[number]);
     } else if (clause->form == FORM_CAN) {
         value = coalition_body(self, clause);
         for (int i = 0; i < set_count(clause->agents); i++)
@@ -227,7 +227,7 @@ static void evaluate(const struct evaluator *self, int number, const int *bindin
  * reverse. */
 static json_t *show_strategies(const struct evaluator *self, int number, int root)
 {
-    const struct sentence *sentence = self->inquiry->sentence;
+    const struct sentence *sentence = self->checker->sentence;
     const struct clause *first = sentence_at(sentence, number);
     const bool holds = histories_at(self->histories, self->values[number], root);
     int body = number;
@@ -245,24 +245,24 @@ static json_t *show_strategies(const struct evaluator *self, int number, int roo
     return rows;
 }
 
-static region evaluate_roots(struct inquiry *inquiry, struct histories *histories,
+static region evaluate_roots(struct model_checker *checker, struct histories *histories,
                              const struct survey *survey, bool shows)
 {
-    struct space *main = inquiry->space;
+    struct space *main = checker->space;
     histories_open(histories);
     struct evaluator self = {
-        inquiry,
+        checker,
         histories,
         &histories->space,
         survey->lifted,
-        histories_lift(histories, main, inquiry->universe),
-        histories_lift(histories, main, inquiry->dead),
-        histories_lift(histories, main, inquiry->voids),
-        memory_new(inquiry->clause_count, sizeof(region)),
-        {memory_new(inquiry->fairness.count, sizeof(region)), inquiry->fairness.count}};
+        histories_lift(histories, main, checker->universe),
+        histories_lift(histories, main, checker->dead),
+        histories_lift(histories, main, checker->voids),
+        memory_new(checker->clause_count, sizeof(region)),
+        {memory_new(checker->fairness.count, sizeof(region)), checker->fairness.count}};
     for (int i = 0; i < self.fairness.count; i++)
         self.fairness.constraints[i] =
-            histories_lift(histories, main, inquiry->fairness.constraints[i]);
+            histories_lift(histories, main, checker->fairness.constraints[i]);
     int *bindings = no_bindings(&self);
     region value = REGION_EMPTY;
     int shown = 0;
@@ -277,9 +277,9 @@ static region evaluate_roots(struct inquiry *inquiry, struct histories *historie
         else
             shown = root;
     }
-    if (shows && histories->root_count > 0 && !inquiry->strategies && !watchdog_poll())
-        inquiry->strategies = show_strategies(&self, survey->root, shown);
-    region_free_slots(self.space, self.values, inquiry->clause_count);
+    if (shows && histories->root_count > 0 && !checker->strategies && !watchdog_poll())
+        checker->strategies = show_strategies(&self, survey->root, shown);
+    region_free_slots(self.space, self.values, checker->clause_count);
     free(self.fairness.constraints);
     free(bindings);
     return value;
@@ -303,49 +303,50 @@ static bool add_roots(struct histories *histories, struct space *space, region r
     return valid;
 }
 
-static bool decide(struct inquiry *inquiry, const struct survey *survey, bool everywhere,
+static bool decide(struct model_checker *checker, const struct survey *survey, bool everywhere,
                    region *value)
 {
-    const bool on_tree = inquiry->options.memory == MEMORY_PERFECT;
-    const bool is_endless = survey->is_endless || inquiry->fairness.count > 0;
-    inquiry->failure = !on_tree                               ? NULL
+    const bool on_tree = checker->options.memory == MEMORY_PERFECT;
+    const bool is_endless = survey->is_endless || checker->fairness.count > 0;
+    checker->failure = !on_tree                               ? NULL
                        : survey->knows                        ? KNOWS_STRATEGIES
                        : is_endless && survey->compares_later ? COMPARES_FOR_EVER
                                                               : NULL;
-    if (inquiry->failure)
+    if (checker->failure)
         return false;
-    inquiry_leave_race(inquiry);
-    const struct histories_shape shape = {inquiry->options.memory, inquiry->options.sees_states,
+    model_checker_leave_race(checker);
+    const struct histories_shape shape = {checker->options.memory, checker->options.sees_states,
                                           on_tree && !is_endless ? survey->horizon : -1,
                                           !survey->compares_later, survey->strategies};
-    struct histories *histories = histories_new(inquiry->model, inquiry->sentence, shape);
+    struct histories *histories = histories_new(checker->model, checker->sentence, shape);
     const bool explored =
-        add_roots(histories, inquiry->space, everywhere ? inquiry->universe : inquiry->starts) &&
+        add_roots(histories, checker->space, everywhere ? checker->universe : checker->starts) &&
         histories_explore(histories);
-    inquiry->failure = histories->has_cycle ? MAY_NOT_END : NULL;
-    inquiry->method = on_tree ? BY_HISTORY_TREE : BY_BOUNDED_MEMORY;
-    int top = inquiry->sentence->root;
-    while (sentence_at(inquiry->sentence, top)->form == FORM_NOT)
-        top = sentence_at(inquiry->sentence, top)->left;
+    checker->failure = histories->has_cycle ? MAY_NOT_END : NULL;
+    checker->method = on_tree ? BY_HISTORY_TREE : BY_BOUNDED_MEMORY;
+    int top = checker->sentence->root;
+    while (sentence_at(checker->sentence, top)->form == FORM_NOT)
+        top = sentence_at(checker->sentence, top)->left;
     if (explored)
-        *value = evaluate_roots(inquiry, histories, survey, top == survey->root);
+        *value = evaluate_roots(checker, histories, survey, top == survey->root);
     histories_free(histories);
     return explored;
 }
 
-bool settle_with_strategies(struct inquiry *inquiry, int clause, bool everywhere, region *value)
+bool settle_with_strategies(struct model_checker *checker, int clause, bool everywhere,
+                            region *value)
 {
-    if (inquiry->model->abstracts) {
-        inquiry->failure =
+    if (checker->model->abstracts) {
+        checker->failure =
             "with an unbounded sort, strategies have perfect recall and one goal: any other "
             "formula could count the stand-ins";
         return false;
     }
-    struct survey survey = {inquiry, clause, memory_new(inquiry->clause_count, sizeof(bool)),
-                            set_new(inquiry->sentence->strategies.count)};
-    struct set *bound = set_new(inquiry->model->agents.count);
+    struct survey survey = {checker, clause, memory_new(checker->clause_count, sizeof(bool)),
+                            set_new(checker->sentence->strategies.count)};
+    struct set *bound = set_new(checker->model->agents.count);
     const bool ready =
-        survey_clause(&survey, clause, bound, 0) && decide(inquiry, &survey, everywhere, value);
+        survey_clause(&survey, clause, bound, 0) && decide(checker, &survey, everywhere, value);
     free(bound);
     free(survey.strategies);
     free(survey.lifted);

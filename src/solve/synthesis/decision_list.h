@@ -17,18 +17,18 @@ struct guarded_rule {
     cube guard; /* of facts */
 };
 
-struct guesser;
+struct decision_list;
 
 /* It keeps a pointer to the lessons. Unless the rules are ordered, any that applies may be taken.
  */
-struct guesser *guesser_new(const struct lesson *lessons, int count, int answer_count,
-                            int fact_count, bool is_ordered);
-void guesser_free(struct guesser *guesser);
+struct decision_list *decision_list_new(const struct lesson *lessons, int count, int answer_count,
+                                        int fact_count, bool is_ordered);
+void decision_list_free(struct decision_list *decisions);
 
 /* The next rule, valid until the next call, or NULL at the end. */
-const struct guarded_rule *guesser_next(struct guesser *guesser);
+const struct guarded_rule *decision_list_next(struct decision_list *decisions);
 
 /* Whether it ended early, since lessons with different answers have the same facts. */
-bool guesser_is_stuck(const struct guesser *guesser);
+bool decision_list_is_stuck(const struct decision_list *decisions);
 
 #endif

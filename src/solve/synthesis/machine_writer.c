@@ -6,19 +6,19 @@
 
 typedef LIST(struct lesson) lesson_list;
 
-struct scribe {
+struct machine_writer {
     struct naming naming;
     LIST(int_list *) kept;
     LIST(lesson_list) lessons; /* for each state, its transitions and then its outputs */
     int_list states;           /* all their numbers */
     int writing;               /* among the lists of lessons */
-    struct guesser *guesser;
+    struct decision_list *decisions;
     struct text_builder text;
     int rule_count;
     bool is_confused;
 };
 
-static void add_states(struct scribe *self, int last)
+static void add_states(struct machine_writer *self, int last)
 {
     while (self->states.count <= last) {
         LIST_PUSH(self->states, self->states.count);
@@ -27,9 +27,9 @@ static void add_states(struct scribe *self, int last)
     }
 }
 
-struct scribe *scribe_new(struct naming naming, const struct set *coalition)
+struct machine_writer *machine_writer_new(struct naming naming, const struct set *coalition)
 {
-    struct scribe *self = memory_copy(&(struct scribe){naming}, 1, sizeof(*self));
+    struct machine_writer *self = memory_copy(&(struct machine_writer){naming}, 1, sizeof(*self));
     FILE *out = text_begin(&self->text);
     guard_let_go(self->text.stream);
     fputs("agents", out);
@@ -42,7 +42,7 @@ struct scribe *scribe_new(struct naming naming, const struct set *coalition)
     return self;
 }
 
-void scribe_free(struct scribe *self)
+void machine_writer_free(struct machine_writer *self)
 {
     if (!self)
         return;
@@ -52,7 +52,7 @@ void scribe_free(struct scribe *self)
     }
     for (int i = 0; i < self->lessons.count; i++)
         free(self->lessons.items[i].items);
-    guesser_free(self->guesser);
+    decision_list_free(self->decisions);
     free(text_end(&self->text));
     free(self->kept.items);
     free(self->lessons.items);
@@ -60,7 +60,7 @@ void scribe_free(struct scribe *self)
     free(self);
 }
 
-const int_list *scribe_keep(struct scribe *self, const int_list *list)
+const int_list *machine_writer_keep(struct machine_writer *self, const int_list *list)
 {
     int_list *copy = memory_copy(list, 1, sizeof(*list));
     LIST_DETACH(*copy);
@@ -68,33 +68,35 @@ const int_list *scribe_keep(struct scribe *self, const int_list *list)
     return copy;
 }
 
-void scribe_add_transition(struct scribe *self, int before, const int_list *facts, int after)
+void machine_writer_add_transition(struct machine_writer *self, int before, const int_list *facts,
+                                   int after)
 {
     add_states(self, before > after ? before : after);
     LIST_PUSH(self->lessons.items[2 * before],
               (struct lesson){facts, &self->states, after == before ? -1 : after});
 }
 
-void scribe_add_output(struct scribe *self, int state, const int_list *facts,
-                       const int_list *labels, int label)
+void machine_writer_add_output(struct machine_writer *self, int state, const int_list *facts,
+                               const int_list *labels, int label)
 {
     add_states(self, state);
     LIST_PUSH(self->lessons.items[2 * state + 1], (struct lesson){facts, labels, label});
 }
 
-static struct guesser *guesser_for(const struct scribe *self, int list, bool is_ordered)
+static struct decision_list *decision_list_for(const struct machine_writer *self, int list,
+                                               bool is_ordered)
 {
-    return guesser_new(self->lessons.items[list].items, self->lessons.items[list].count,
-                       list % 2 ? self->naming.label_count : self->states.count,
-                       names_count(self->naming.facts), is_ordered);
+    return decision_list_new(self->lessons.items[list].items, self->lessons.items[list].count,
+                             list % 2 ? self->naming.label_count : self->states.count,
+                             names_count(self->naming.facts), is_ordered);
 }
 
-struct guesser *scribe_unordered(const struct scribe *self)
+struct decision_list *machine_writer_unordered(const struct machine_writer *self)
 {
-    return guesser_for(self, 1, false);
+    return decision_list_for(self, 1, false);
 }
 
-static void write_rule(struct scribe *self, const struct guarded_rule *rule)
+static void write_rule(struct machine_writer *self, const struct guarded_rule *rule)
 {
     FILE *out = self->text.stream;
     if (self->writing % 2) {
@@ -115,35 +117,35 @@ static void write_rule(struct scribe *self, const struct guarded_rule *rule)
     fputc('\n', out);
 }
 
-bool scribe_step(struct scribe *self)
+bool machine_writer_step(struct machine_writer *self)
 {
-    if (!self->guesser && self->writing % 2 == 0)
+    if (!self->decisions && self->writing % 2 == 0)
         fprintf(self->text.stream, "state s%d\n", self->writing / 2);
-    if (!self->guesser)
-        self->guesser = guesser_for(self, self->writing, true);
-    const struct guarded_rule *rule = guesser_next(self->guesser);
+    if (!self->decisions)
+        self->decisions = decision_list_for(self, self->writing, true);
+    const struct guarded_rule *rule = decision_list_next(self->decisions);
     if (rule) {
         write_rule(self, rule);
         return false;
     }
-    self->is_confused |= guesser_is_stuck(self->guesser);
-    guesser_free(self->guesser);
-    self->guesser = NULL;
+    self->is_confused |= decision_list_is_stuck(self->decisions);
+    decision_list_free(self->decisions);
+    self->decisions = NULL;
     return ++self->writing == self->lessons.count;
 }
 
-const char *scribe_text(struct scribe *self)
+const char *machine_writer_text(struct machine_writer *self)
 {
     fflush(self->text.stream);
     return self->is_confused ? NULL : self->text.text;
 }
 
-int scribe_state_count(const struct scribe *self)
+int machine_writer_state_count(const struct machine_writer *self)
 {
     return self->states.count;
 }
 
-int scribe_rule_count(const struct scribe *self)
+int machine_writer_rule_count(const struct machine_writer *self)
 {
     return self->rule_count;
 }

@@ -12,26 +12,27 @@ struct naming {
     const void *context;
 };
 
-struct scribe *scribe_new(struct naming naming, const struct set *coalition);
-void scribe_free(struct scribe *self);
+struct machine_writer *machine_writer_new(struct naming naming, const struct set *coalition);
+void machine_writer_free(struct machine_writer *self);
 
-/* A copy of a list, which lasts as long as the scribe. The lists below must be such. */
-const int_list *scribe_keep(struct scribe *self, const int_list *list);
+/* A copy of a list, which lasts as long as the machine writer. The lists below must be such. */
+const int_list *machine_writer_keep(struct machine_writer *self, const int_list *list);
 
 /* States are numbered from 0, which is the start. */
-void scribe_add_transition(struct scribe *self, int before, const int_list *facts, int after);
-void scribe_add_output(struct scribe *self, int state, const int_list *facts,
-                       const int_list *labels, int label);
+void machine_writer_add_transition(struct machine_writer *self, int before, const int_list *facts,
+                                   int after);
+void machine_writer_add_output(struct machine_writer *self, int state, const int_list *facts,
+                               const int_list *labels, int label);
 
 /* Writes one more rule, and says whether it is done. */
-bool scribe_step(struct scribe *self);
+bool machine_writer_step(struct machine_writer *self);
 
 /* Once it is done. The text is NULL if two positions that differ have the same facts. */
-const char *scribe_text(struct scribe *self);
-int scribe_state_count(const struct scribe *self);
-int scribe_rule_count(const struct scribe *self);
+const char *machine_writer_text(struct machine_writer *self);
+int machine_writer_state_count(const struct machine_writer *self);
+int machine_writer_rule_count(const struct machine_writer *self);
 
-/* A new guesser for the outputs of the start, whose rules are right in any order. */
-struct guesser *scribe_unordered(const struct scribe *self);
+/* A new decision list for the outputs of the start, whose rules are right in any order. */
+struct decision_list *machine_writer_unordered(const struct machine_writer *self);
 
 #endif

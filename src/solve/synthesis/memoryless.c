@@ -7,7 +7,7 @@
 enum { MOST_STAGES = 5000, BUDGET = 20000000, WORK_PER_MOVE = 10 };
 
 struct search {
-    struct tactic *tactic;
+    struct strategy_table *table;
     int_list choices; /* by position, or -1 */
     long budget;
 
@@ -24,19 +24,20 @@ struct search {
 
 static const int *fan_of(struct search *self, int stage, int choice)
 {
-    struct tactic *tactic = self->tactic;
+    struct strategy_table *table = self->table;
     const int head = map_intern(&self->fan_numbers, map_pair(stage, choice), self->fans.count);
     if (head == self->fans.count) {
-        const long before = tactic->work;
+        const long before = table->work;
         LIST_PUSH(self->fans, 0);
-        const struct aim aim = victory_safe_aim(tactic->victory, tactic->stages.items[stage].edge);
-        const bool is_safe =
-            tactic_enter(tactic, stage) > 0 && tactic_try(tactic, stage, choice, &aim, &self->fans);
+        const struct aim aim =
+            parity_solver_safe_aim(table->parity, table->stages.items[stage].edge);
+        const bool is_safe = strategy_table_enter(table, stage) > 0 &&
+                             strategy_table_try(table, stage, choice, &aim, &self->fans);
         self->fans.items[head] = is_safe ? self->fans.count - head - 1 : -1;
-        self->budget -= WORK_PER_MOVE * (tactic->work - before);
-        tactic->work = before;
+        self->budget -= WORK_PER_MOVE * (table->work - before);
+        table->work = before;
     }
-    while (self->choices.count < tactic->positions.count)
+    while (self->choices.count < table->positions.count)
         LIST_PUSH(self->choices, -1);
     return self->fans.items + head;
 }
@@ -52,21 +53,21 @@ static int place_of(struct search *self, int stage)
 /* Returns false if a choice loses. Sets the first stage without one, or -1. */
 static bool reach(struct search *self, int *open)
 {
-    const struct tactic *tactic = self->tactic;
+    const struct strategy_table *table = self->table;
     map_free(&self->places);
     self->reached.count = self->first.count = self->targets.count = self->hopeful.count = 0;
     *open = -1;
-    for (int stage = 0; stage < tactic->start_count; stage++)
+    for (int stage = 0; stage < table->start_count; stage++)
         place_of(self, stage);
     for (int i = 0; i < self->reached.count; i++) {
         const int stage = self->reached.items[i];
-        const int choice = self->choices.items[tactic->stages.items[stage].position];
+        const int choice = self->choices.items[table->stages.items[stage].position];
         const int *fan = choice < 0 ? &(int){0} : fan_of(self, stage, choice);
         if (*fan < 0)
             return false;
         *open = choice < 0 && *open < 0 ? stage : *open;
         LIST_PUSH(self->first, self->targets.count);
-        bool is_hopeful = choice < 0 || !tactic->stages.items[stage].edge->awaits;
+        bool is_hopeful = choice < 0 || !table->stages.items[stage].edge->awaits;
         for (int j = 1; j <= *fan; j++) {
             if (fan[j] == STAGE_OVER)
                 is_hopeful = true;
@@ -83,7 +84,7 @@ static bool reach(struct search *self, int *open)
 
 static int priority_at(const struct search *self, int place)
 {
-    return self->tactic->stages.items[self->reached.items[place]].edge->priority;
+    return self->table->stages.items[self->reached.items[place]].edge->priority;
 }
 
 /* One whose highest priority is this. Stages above it are cut off by sending their edges home. */
@@ -140,17 +141,17 @@ static bool has_unfair_trap(struct search *self)
 
 static enum certainty extend(struct search *self)
 {
-    struct tactic *tactic = self->tactic;
+    struct strategy_table *table = self->table;
     int open = -1;
-    if (self->budget < 0 || tactic->stages.count > MOST_STAGES)
+    if (self->budget < 0 || table->stages.count > MOST_STAGES)
         return UNSURE;
     const bool is_sound = reach(self, &open) && !has_bad_cycle(self) && !has_unfair_trap(self);
     if (!is_sound || open < 0)
-        return tactic->obstacle ? UNSURE : is_sound ? SURELY : SURELY_NOT;
-    const int position = tactic->stages.items[open].position;
-    const int count = tactic_enter(tactic, open);
-    const int first = tactic->usual.items[position] < 0 ? 0 : tactic->usual.items[position];
-    enum certainty found = tactic->obstacle ? UNSURE : SURELY_NOT;
+        return table->obstacle ? UNSURE : is_sound ? SURELY : SURELY_NOT;
+    const int position = table->stages.items[open].position;
+    const int count = strategy_table_enter(table, open);
+    const int first = table->usual.items[position] < 0 ? 0 : table->usual.items[position];
+    enum certainty found = table->obstacle ? UNSURE : SURELY_NOT;
     for (int i = 0; i < count && found == SURELY_NOT; i++) {
         self->choices.items[position] = (first + i) % count;
         found = extend(self);
@@ -160,7 +161,7 @@ static enum certainty extend(struct search *self)
     return found;
 }
 
-enum certainty tactic_forget(struct tactic *self)
+enum certainty strategy_table_forget(struct strategy_table *self)
 {
     struct search search = {self, .budget = BUDGET};
     while (search.choices.count < self->positions.count)

@@ -19,7 +19,7 @@ struct strategy {
     struct moves moves;
     int_list facts;
     int_list memories; /* the goal's states that occur, in the machine's order */
-    struct scribe *scribe;
+    struct machine_writer *writer;
 };
 
 static int machine_state(struct strategy *self, int memory)
@@ -62,12 +62,12 @@ static void explore_next(struct strategy *self)
     const int best = chooses ? best_move(self) : -1;
     if (chooses || game->ops->progress) {
         game_facts(game, state, &self->facts);
-        const int_list *facts = scribe_keep(self->scribe, &self->facts);
-        scribe_add_transition(self->scribe, before, facts, after);
+        const int_list *facts = machine_writer_keep(self->writer, &self->facts);
+        machine_writer_add_transition(self->writer, before, facts, after);
         if (chooses)
-            scribe_add_output(self->scribe, after, facts,
-                              scribe_keep(self->scribe, &self->moves.labels),
-                              self->moves.labels.items[best]);
+            machine_writer_add_output(self->writer, after, facts,
+                                      machine_writer_keep(self->writer, &self->moves.labels),
+                                      self->moves.labels.items[best]);
     }
     for (int i = 0; i < self->moves.labels.count; i++)
         if (!chooses || i == best)
@@ -92,7 +92,7 @@ static void begin_exploring(struct strategy *self)
     }
     free(state);
     const struct game *whole = self->solution.arena->whole;
-    self->scribe = scribe_new(
+    self->writer = machine_writer_new(
         (struct naming){whole->agents, whole->facts, names_count(whole->actions), action_of, whole},
         self->solution.coalition);
 }
@@ -115,9 +115,9 @@ static void write_start(FILE *out, struct strategy *self)
 
 static bool write_more(struct strategy *self)
 {
-    if (!scribe_step(self->scribe))
+    if (!machine_writer_step(self->writer))
         return false;
-    const char *rules = scribe_text(self->scribe);
+    const char *rules = machine_writer_text(self->writer);
     if (!rules || !self->solution.arena->game->picks_start) {
         self->run.product = result_text(rules);
         return true;
@@ -134,7 +134,7 @@ static bool write_more(struct strategy *self)
 static bool step(struct run *run)
 {
     struct strategy *self = (struct strategy *)run;
-    if (!self->scribe) {
+    if (!self->writer) {
         const bool complete = solution_step(&self->solution);
         self->start = solution_start_rank(&self->solution);
         /* With a choice of starts, the machine serves for each that is won. */
@@ -161,7 +161,7 @@ static void report(const struct run *run, json_t *result)
     if (!run->finished || !self->start.won)
         return;
     result_put_number(result, "states", self->memories.count);
-    result_put_number(result, "rules", scribe_rule_count(self->scribe));
+    result_put_number(result, "rules", machine_writer_rule_count(self->writer));
     result_put_number(result, "play_cost",
                       self->prices.units ? (double)self->start.cost / self->prices.scale : 0);
 }
@@ -172,7 +172,7 @@ static void free_strategy(struct run *run)
     solution_end(&self->solution);
     states_clear(&self->states);
     moves_free(&self->moves);
-    scribe_free(self->scribe);
+    machine_writer_free(self->writer);
     void *const blocks[] = {self->prices.units, self->befores.items, self->facts.items,
                             self->memories.items, self};
     for (int i = 0; i < COUNT_OF(blocks); i++)

@@ -15,34 +15,34 @@ enum {
     WORK_PER_STEP = 2000,
 };
 
-struct tactic *tactic_new(struct inquiry *inquiry)
+struct strategy_table *strategy_table_new(struct model_checker *checker)
 {
-    struct model *model = inquiry->model;
-    struct tactic *self = memory_new(1, sizeof(*self));
-    *self = (struct tactic){inquiry,
-                            inquiry->space,
-                            .objective = inquiry->objective,
-                            inquiry->victory,
-                            .starts = starts_new(model),
-                            .stepper = stepper_new(model),
-                            .actions = memory_new(model->agents.count, sizeof(int)),
-                            .positions.words = model->game.state_words,
-                            .memoryless = SURELY};
-    wager_of(inquiry, inquiry->sentence->root, &self->wager);
-    for (int i = 0; i < self->wager.order.count; i++)
-        LIST_PUSH(*(self->wager.order.items[i].ours ? &self->members : &self->others),
-                  self->wager.order.items[i].agents.items[0]);
+    struct model *model = checker->model;
+    struct strategy_table *self = memory_new(1, sizeof(*self));
+    *self = (struct strategy_table){checker,
+                                    checker->space,
+                                    .objective = checker->objective,
+                                    checker->parity,
+                                    .starts = starts_new(model),
+                                    .stepper = stepper_new(model),
+                                    .actions = memory_new(model->agents.count, sizeof(int)),
+                                    .positions.words = model->game.state_words,
+                                    .memoryless = SURELY};
+    subgame_of(checker, checker->sentence->root, &self->subgame);
+    for (int i = 0; i < self->subgame.order.count; i++)
+        LIST_PUSH(*(self->subgame.order.items[i].ours ? &self->members : &self->others),
+                  self->subgame.order.items[i].agents.items[0]);
     return self;
 }
 
-void tactic_free(struct tactic *self)
+void strategy_table_free(struct strategy_table *self)
 {
     if (!self)
         return;
     for (int i = 0; i < self->machine_states.count; i++)
         free(self->machine_states.items[i].items);
 
-    lineup_free(&self->wager.order);
+    move_order_free(&self->subgame.order);
     starts_free(self->starts);
     stepper_free(self->stepper);
     states_clear(&self->positions);
@@ -60,7 +60,7 @@ void tactic_free(struct tactic *self)
         free(blocks[i]);
 }
 
-static double count_moves(const struct tactic *self, const int_list *agents)
+static double count_moves(const struct strategy_table *self, const int_list *agents)
 {
     double count = 1;
     for (int i = 0; i < agents->count; i++)
@@ -68,7 +68,7 @@ static double count_moves(const struct tactic *self, const int_list *agents)
     return count;
 }
 
-static void put_move(const struct tactic *self, const int_list *agents, int number)
+static void put_move(const struct strategy_table *self, const int_list *agents, int number)
 {
     for (int i = 0; i < agents->count; i++) {
         const int_list *options = &self->stepper->options[agents->items[i]];
@@ -77,7 +77,7 @@ static void put_move(const struct tactic *self, const int_list *agents, int numb
     }
 }
 
-static int stage_at(struct tactic *self, const uint64_t *state, int memory)
+static int stage_at(struct strategy_table *self, const uint64_t *state, int memory)
 {
     const int position = states_intern(&self->positions, state);
     const int known = map_find(&self->stage_numbers, map_pair(position, memory));
@@ -88,13 +88,13 @@ static int stage_at(struct tactic *self, const uint64_t *state, int memory)
     const struct edge *edge = objective_follow(self->objective, memory, state);
     if (!edge)
         return STAGE_UNFAIR;
-    if (edge->target < 0 || region_has(self->space, self->inquiry->dead, state))
+    if (edge->target < 0 || region_has(self->space, self->checker->dead, state))
         return STAGE_OVER;
     LIST_PUSH(self->stages, (struct stage){position, memory, edge, -1});
     return map_intern(&self->stage_numbers, map_pair(position, memory), self->stages.count - 1);
 }
 
-int tactic_enter(struct tactic *self, int stage)
+int strategy_table_enter(struct strategy_table *self, int stage)
 {
     stepper_enter(self->stepper, states_at(&self->positions, self->stages.items[stage].position));
     if (stepper_move_count(self->stepper) <= MOST_MOVES_OF_A_STATE)
@@ -103,20 +103,21 @@ int tactic_enter(struct tactic *self, int stage)
     return 0;
 }
 
-static bool is_safe(const struct tactic *self, region target, const uint64_t *state)
+static bool is_safe(const struct strategy_table *self, region target, const uint64_t *state)
 {
     return region_has(self->space, target, state) ||
-           (self->inquiry->fairness.count > 0 &&
-            !region_has(self->space, self->inquiry->universe, state));
+           (self->checker->fairness.count > 0 &&
+            !region_has(self->space, self->checker->universe, state));
 }
 
-bool tactic_try(struct tactic *self, int stage, int choice, const struct aim *aim, int_list *next)
+bool strategy_table_try(struct strategy_table *self, int stage, int choice, const struct aim *aim,
+                        int_list *next)
 {
     const int words = self->positions.words;
     const int replies = (int)count_moves(self, &self->others);
     put_move(self, &self->members, choice);
     self->outcomes.count = 0;
-    bool has_hope = !aim || !inquiry_needs_hope(self->inquiry);
+    bool has_hope = !aim || !model_checker_needs_hope(self->checker);
     for (int reply = 0; reply < replies; reply++) {
         put_move(self, &self->others, reply);
         const int count = stepper_follow(self->stepper, self->actions);
@@ -143,7 +144,7 @@ bool tactic_try(struct tactic *self, int stage, int choice, const struct aim *ai
     return true;
 }
 
-static json_t *describe_choice(const struct tactic *self)
+static json_t *describe_choice(const struct strategy_table *self)
 {
     const struct model *model = self->space->model;
     json_t *actions = describe_actions(model, self->actions);
@@ -164,14 +165,15 @@ static json_t *describe_choice(const struct tactic *self)
 }
 
 /* The moves are kept as an object's keys. Where the goal is met already, any move will do. */
-static json_t *list_openings(struct tactic *self, const uint64_t *state)
+static json_t *list_openings(struct strategy_table *self, const uint64_t *state)
 {
     const struct edge *edge = objective_follow(self->objective, 0, state);
-    if (region_has(self->space, self->inquiry->dead, state))
+    if (region_has(self->space, self->checker->dead, state))
         return json_object();
     const struct threat threat =
-        edge->target < 0 ? (struct threat){0}
-                         : victory_threat(self->victory, victory_safe_aim(self->victory, edge));
+        edge->target < 0
+            ? (struct threat){0}
+            : parity_solver_threat(self->parity, parity_solver_safe_aim(self->parity, edge));
     stepper_enter(self->stepper, state);
     const double count = count_moves(self, &self->members);
     if (count > MOST_OPENINGS || json_is_null(self->opening))
@@ -183,7 +185,7 @@ static json_t *list_openings(struct tactic *self, const uint64_t *state)
         json_t *move = describe_choice(self);
         const char *text = json_string_value(move);
         if (move && (!self->opening || json_object_get(self->opening, text)) &&
-            !region_spoils_at(self->space, &self->wager.order,
+            !region_spoils_at(self->space, &self->subgame.order,
                               (struct moment){state, self->actions}, threat))
             result_put_flag(moves, text, true);
         json_decref(move);
@@ -191,13 +193,13 @@ static json_t *list_openings(struct tactic *self, const uint64_t *state)
     return moves;
 }
 
-static void add_start(struct tactic *self)
+static void add_start(struct strategy_table *self)
 {
     const uint64_t *state = NULL;
     long work = 0;
     const bool goes_on = starts_step(self->starts, &state, &work);
     self->work++;
-    if (state && region_has(self->space, self->inquiry->picked, state)) {
+    if (state && region_has(self->space, self->checker->picked, state)) {
         json_t *opening = list_openings(self, state);
         json_decref(self->opening);
         self->opening = opening;
@@ -214,18 +216,18 @@ static void add_start(struct tactic *self)
     self->opening = NULL;
 }
 
-static void explore(struct tactic *self, int number)
+static void explore(struct strategy_table *self, int number)
 {
     const struct stage stage = self->stages.items[number];
-    const int count = tactic_enter(self, number);
+    const int count = strategy_table_enter(self, number);
     const struct aim nearer =
-        count > 1 ? victory_aim(self->victory, stage.memory, stage.edge, self->stepper->state)
+        count > 1 ? parity_solver_aim(self->parity, stage.memory, stage.edge, self->stepper->state)
                   : (struct aim){0};
     const struct aim *aim = count > 1 ? &nearer : NULL;
     const int usual = self->usual.items[stage.position];
     int choice = usual;
-    if (count > 0 && (usual < 0 || !tactic_try(self, number, usual, aim, NULL)))
-        for (choice = 0; choice < count && !tactic_try(self, number, choice, aim, NULL);)
+    if (count > 0 && (usual < 0 || !strategy_table_try(self, number, usual, aim, NULL)))
+        for (choice = 0; choice < count && !strategy_table_try(self, number, choice, aim, NULL);)
             choice++;
     self->stages.items[number].choice = choice;
     self->usual.items[stage.position] = usual < 0 ? choice : usual;
@@ -233,7 +235,7 @@ static void explore(struct tactic *self, int number)
 }
 
 /* Keeps only the stages that the usual choices lead to. */
-static void follow_usual(struct tactic *self)
+static void follow_usual(struct strategy_table *self)
 {
     map_free(&self->stage_numbers);
     self->stages.count = self->start_count;
@@ -242,13 +244,13 @@ static void follow_usual(struct tactic *self)
     for (int i = 0; i < self->stages.count; i++) {
         const int choice = self->stages.items[i].choice =
             self->usual.items[self->stages.items[i].position];
-        tactic_enter(self, i);
-        tactic_try(self, i, choice, NULL, NULL);
+        strategy_table_enter(self, i);
+        strategy_table_try(self, i, choice, NULL, NULL);
     }
 }
 
 /* The machine's state is the objective's, unless two edges into one need different choices. */
-static bool number_memories(struct tactic *self, bool by_edges)
+static bool number_memories(struct strategy_table *self, bool by_edges)
 {
     struct map numbers = {0};
     struct map choices = {0};
@@ -273,11 +275,11 @@ static bool number_memories(struct tactic *self, bool by_edges)
     return agree;
 }
 
-static void finish(struct tactic *self)
+static void finish(struct strategy_table *self)
 {
     const int explored = self->stages.count;
     if (self->memoryless == UNSURE) {
-        self->memoryless = tactic_forget(self);
+        self->memoryless = strategy_table_forget(self);
         self->stages.count = explored;
         if (self->memoryless == SURELY)
             follow_usual(self);
@@ -289,7 +291,7 @@ static void finish(struct tactic *self)
     self->phase = FINISHED;
 }
 
-bool tactic_step(struct tactic *self)
+bool strategy_table_step(struct strategy_table *self)
 {
     const int mark = space_mark(self->space);
     const long enough = self->work + WORK_PER_STEP;
@@ -306,7 +308,7 @@ bool tactic_step(struct tactic *self)
     return self->phase == FINISHED || self->obstacle;
 }
 
-json_t *tactic_opening(const struct tactic *self)
+json_t *strategy_table_opening(const struct strategy_table *self)
 {
     json_t *moves =
         self->phase == STARTING || json_is_null(self->opening) ? json_null() : json_array();
@@ -317,34 +319,35 @@ json_t *tactic_opening(const struct tactic *self)
     return moves;
 }
 
-const char *tactic_obstacle(const struct tactic *self)
+const char *strategy_table_obstacle(const struct strategy_table *self)
 {
     return self->obstacle;
 }
 
-json_t *tactic_is_memoryless(const struct tactic *self)
+json_t *strategy_table_is_memoryless(const struct strategy_table *self)
 {
     return self->obstacle || self->memoryless == UNSURE ? json_null()
                                                         : json_boolean(self->memoryless);
 }
 
-int tactic_row_count(const struct tactic *self)
+int strategy_table_row_count(const struct strategy_table *self)
 {
     return self->stages.count;
 }
 
-int tactic_memory_count(const struct tactic *self)
+int strategy_table_memory_count(const struct strategy_table *self)
 {
     return self->memory_count;
 }
 
-struct tactic_row tactic_row(struct tactic *self, int number, struct stepper **stepper)
+struct strategy_table_row strategy_table_row(struct strategy_table *self, int number,
+                                             struct stepper **stepper)
 {
     const struct stage *stage = &self->stages.items[number];
-    tactic_enter(self, number);
+    strategy_table_enter(self, number);
     put_move(self, &self->members, stage->choice);
     *stepper = self->stepper;
-    return (struct tactic_row){
+    return (struct strategy_table_row){
         self->stepper->state,
         &self->machine_states.items[self->memoryless == SURELY ? 0 : stage->memory], stage->after,
         self->actions};

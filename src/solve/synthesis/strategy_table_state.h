@@ -1,5 +1,5 @@
-/* The inside of a tactic. A *choice* is a joint action of the members, numbered among those of a
- * position with the first member's option as the lowest digit. */
+/* The inside of a strategy table. A *choice* is a joint action of the members, numbered among those
+ * of a position with the first member's option as the lowest digit. */
 #ifndef ENTENTE_SYNTHESIS_STRATEGY_TABLE_STATE_H
 #define ENTENTE_SYNTHESIS_STRATEGY_TABLE_STATE_H
 
@@ -15,17 +15,17 @@ struct stage {
     int after; /* the machine's state */
 };
 
-enum tactic_phase { STARTING, EXPLORING, FINISHED };
+enum strategy_table_phase { STARTING, EXPLORING, FINISHED };
 enum certainty { SURELY_NOT, SURELY, UNSURE };
 
-struct tactic {
-    struct inquiry *inquiry;
+struct strategy_table {
+    struct model_checker *checker;
     struct space *space;
-    enum tactic_phase phase;
+    enum strategy_table_phase phase;
     const char *obstacle;
-    struct wager wager;
+    struct subgame subgame;
     const struct objective *objective;
-    const struct victory *victory;
+    const struct parity_solver *parity;
     int_list members, others;
 
     struct starts *starts;
@@ -48,15 +48,16 @@ struct tactic {
 };
 
 /* Goes to a stage, and returns the number of its choices. */
-int tactic_enter(struct tactic *self, int stage);
+int strategy_table_enter(struct strategy_table *self, int stage);
 
 enum { STAGE_OVER = -1, STAGE_UNFAIR = -2 }; /* the goal is decided; the play does not count */
 
 /* Whether a choice there serves an aim. If so, it adds the stages of its outcomes to a list, or
  * STAGE_OVER. Without an aim any choice does. */
-bool tactic_try(struct tactic *self, int stage, int choice, const struct aim *aim, int_list *next);
+bool strategy_table_try(struct strategy_table *self, int stage, int choice, const struct aim *aim,
+                        int_list *next);
 
 /* Looks for a winning choice for each position, and leaves it in `usual`. */
-enum certainty tactic_forget(struct tactic *self);
+enum certainty strategy_table_forget(struct strategy_table *self);
 
 #endif

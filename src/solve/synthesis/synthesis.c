@@ -12,19 +12,19 @@ struct synthesis {
     struct run run;
     struct model *model;
     struct sentence *goal;
-    struct inquiry *inquiry;
+    struct model_checker *checker;
     bool is_decided;
-    struct tactic *tactic;
+    struct strategy_table *table;
 
     struct features features;
     int_list owners, first_labels; /* of each label, and of each agent */
-    struct scribe *scribe;
+    struct machine_writer *writer;
     int rows_done;
     bool has_machine;
 
     char *spec_name;
     int most_rules;
-    struct guesser *guesser;
+    struct decision_list *decisions;
     text_list rules; /* of the specification, with their agents in `rule_owners` */
     int_list rule_owners;
     const char *omission; /* why there is no machine, or no specification */
@@ -50,9 +50,10 @@ static void begin_writing(struct synthesis *self)
         for (int action = 0; action < model_action_count(self->model, agent); action++)
             LIST_PUSH(self->owners, agent);
     }
-    self->scribe = scribe_new((struct naming){&self->model->agent_names, &self->features.names,
-                                              self->owners.count, action_of, self},
-                              coalition_of(self));
+    self->writer =
+        machine_writer_new((struct naming){&self->model->agent_names, &self->features.names,
+                                           self->owners.count, action_of, self},
+                           coalition_of(self));
 }
 
 static const int_list *facts_here(struct synthesis *self, struct stepper *stepper,
@@ -60,17 +61,18 @@ static const int_list *facts_here(struct synthesis *self, struct stepper *steppe
 {
     scratch->count = 0;
     features_list(&self->features, stepper, scratch);
-    return scribe_keep(self->scribe, scratch);
+    return machine_writer_keep(self->writer, scratch);
 }
 
 static void add_row(struct synthesis *self, int_list *scratch)
 {
     struct stepper *stepper = NULL;
-    const struct tactic_row row = tactic_row(self->tactic, self->rows_done++, &stepper);
+    const struct strategy_table_row row =
+        strategy_table_row(self->table, self->rows_done++, &stepper);
     const int_list *facts =
-        tactic_memory_count(self->tactic) > 1 ? facts_here(self, stepper, scratch) : NULL;
+        strategy_table_memory_count(self->table) > 1 ? facts_here(self, stepper, scratch) : NULL;
     for (int i = 0; facts && i < row.before->count; i++)
-        scribe_add_transition(self->scribe, row.before->items[i], facts, row.after);
+        machine_writer_add_transition(self->writer, row.before->items[i], facts, row.after);
     SET_EACH(agent, coalition_of(self)) {
         const int first = self->first_labels.items[agent];
         if (stepper->options[agent].count == 1)
@@ -79,8 +81,9 @@ static void add_row(struct synthesis *self, int_list *scratch)
         scratch->count = 0;
         for (int i = 0; i < stepper->options[agent].count; i++)
             LIST_PUSH(*scratch, first + stepper->options[agent].items[i]);
-        scribe_add_output(self->scribe, row.after, facts, scribe_keep(self->scribe, scratch),
-                          first + row.actions[agent]);
+        machine_writer_add_output(self->writer, row.after, facts,
+                                  machine_writer_keep(self->writer, scratch),
+                                  first + row.actions[agent]);
     }
 }
 
@@ -149,7 +152,7 @@ static json_t *specification(const struct synthesis *self)
 
 static const char *why_no_rules(const struct synthesis *self)
 {
-    json_t *is_memoryless = tactic_is_memoryless(self->tactic);
+    json_t *is_memoryless = strategy_table_is_memoryless(self->table);
     if (!json_is_true(is_memoryless))
         return json_is_null(is_memoryless)
                    ? "no strategy without memory was found within the search's budget"
@@ -163,15 +166,15 @@ static bool write_specification(struct synthesis *self)
 {
     if (!self->spec_name || (self->omission = why_no_rules(self)))
         return true;
-    self->guesser = self->guesser ? self->guesser : scribe_unordered(self->scribe);
-    const struct guarded_rule *rule = guesser_next(self->guesser);
+    self->decisions = self->decisions ? self->decisions : machine_writer_unordered(self->writer);
+    const struct guarded_rule *rule = decision_list_next(self->decisions);
     if (rule && self->rules.count < self->most_rules) {
         write_rule(self, rule);
         return false;
     }
     if (rule)
         self->omission = "they would be more than limit= allows";
-    else if (guesser_is_stuck(self->guesser))
+    else if (decision_list_is_stuck(self->decisions))
         self->omission = "the game's facts do not tell its positions apart";
     return true;
 }
@@ -179,13 +182,13 @@ static bool write_specification(struct synthesis *self)
 static bool write_machine(struct synthesis *self)
 {
     int_list scratch = {0};
-    const int count = tactic_row_count(self->tactic);
+    const int count = strategy_table_row_count(self->table);
     for (int i = 0; i < ROWS_PER_STEP && self->rows_done < count; i++)
         add_row(self, &scratch);
     free(scratch.items);
-    if (self->rows_done < count || !scribe_step(self->scribe))
+    if (self->rows_done < count || !machine_writer_step(self->writer))
         return false;
-    self->has_machine = scribe_text(self->scribe) != NULL;
+    self->has_machine = machine_writer_text(self->writer) != NULL;
     self->omission = self->has_machine ? NULL : "the game's facts do not tell its positions apart";
     return !self->has_machine;
 }
@@ -194,13 +197,14 @@ static bool step(struct run *run)
 {
     struct synthesis *self = (struct synthesis *)run;
     if (!self->is_decided) {
-        self->is_decided = inquiry_step(self->inquiry);
+        self->is_decided = model_checker_step(self->checker);
         return self->is_decided &&
-               (inquiry_failure(self->inquiry) || !inquiry_holds(self->inquiry));
+               (model_checker_failure(self->checker) || !model_checker_holds(self->checker));
     }
-    self->tactic = self->tactic ? self->tactic : tactic_new(self->inquiry);
-    if (!self->scribe) {
-        if (tactic_step(self->tactic) && !(self->omission = tactic_obstacle(self->tactic)))
+    self->table = self->table ? self->table : strategy_table_new(self->checker);
+    if (!self->writer) {
+        if (strategy_table_step(self->table) &&
+            !(self->omission = strategy_table_obstacle(self->table)))
             begin_writing(self);
         return self->omission != NULL;
     }
@@ -208,33 +212,34 @@ static bool step(struct run *run)
         return write_machine(self);
     if (!write_specification(self))
         return false;
-    run->product = result_text(scribe_text(self->scribe));
+    run->product = result_text(machine_writer_text(self->writer));
     return true;
 }
 
 static void report(const struct run *run, json_t *result)
 {
     const struct synthesis *self = (const struct synthesis *)run;
-    json_t *holds = self->is_decided ? json_boolean(inquiry_holds(self->inquiry)) : json_null();
+    json_t *holds =
+        self->is_decided ? json_boolean(model_checker_holds(self->checker)) : json_null();
     result_put(result, "coalition", result_members(&self->model->agent_names, coalition_of(self)));
     result_put_text(result, "goal", self->goal->text);
     result_put(result, "holds", holds);
     result_put(result, "winning", holds);
-    inquiry_report_warnings(self->inquiry, result);
-    if (inquiry_failure(self->inquiry))
-        result_put_text(result, "failure", inquiry_failure(self->inquiry));
+    model_checker_report_warnings(self->checker, result);
+    if (model_checker_failure(self->checker))
+        result_put_text(result, "failure", model_checker_failure(self->checker));
     if (!run->finished)
         return;
-    result_put(result, "opening", self->tactic ? tactic_opening(self->tactic) : json_array());
-    if (!self->tactic)
+    result_put(result, "opening", self->table ? strategy_table_opening(self->table) : json_array());
+    if (!self->table)
         return;
-    result_put(result, "memoryless", tactic_is_memoryless(self->tactic));
+    result_put(result, "memoryless", strategy_table_is_memoryless(self->table));
     result_put_text(result, self->has_machine ? "no_spec" : "no_machine", self->omission);
     if (!self->has_machine)
         return;
-    result_put_number(result, "positions", tactic_row_count(self->tactic));
-    result_put_number(result, "states", scribe_state_count(self->scribe));
-    result_put_number(result, "rules", scribe_rule_count(self->scribe));
+    result_put_number(result, "positions", strategy_table_row_count(self->table));
+    result_put_number(result, "states", machine_writer_state_count(self->writer));
+    result_put_number(result, "rules", machine_writer_rule_count(self->writer));
     if (self->spec_name && !self->omission)
         result_put(result, "specification", specification(self));
 }
@@ -242,11 +247,11 @@ static void report(const struct run *run, json_t *result)
 static void free_synthesis(struct run *run)
 {
     struct synthesis *self = (struct synthesis *)run;
-    guesser_free(self->guesser);
-    scribe_free(self->scribe);
+    decision_list_free(self->decisions);
+    machine_writer_free(self->writer);
     features_free(&self->features);
-    tactic_free(self->tactic);
-    inquiry_free(self->inquiry);
+    strategy_table_free(self->table);
+    model_checker_free(self->checker);
     sentence_free(self->goal);
     text_list_clear(&self->rules);
     free(self->rule_owners.items);
@@ -256,21 +261,21 @@ static void free_synthesis(struct run *run)
     free(self);
 }
 
-struct run *synthesis_start(struct atlas *atlas, struct sentence *goal, const struct set *coalition,
-                            const struct synthesis_options *options)
+struct run *synthesis_start(struct space_cache *spaces, struct sentence *goal,
+                            const struct set *coalition, const struct synthesis_options *options)
 {
     static const char *const no_events[] = {NULL};
     static const struct run_type type = {no_events, step, report, NULL, free_synthesis};
     struct synthesis *self = memory_new(1, sizeof(*self));
     *self = (struct synthesis){
         {.type = &type},
-        atlas_model(atlas),
+        space_cache_model(spaces),
         goal,
-        inquiry_new(
-            atlas, &(struct logic_options){options->engine, MEMORY_PERFECT, .is_for_tactic = true}),
-        .features.model = atlas_model(atlas),
+        model_checker_new(
+            spaces, &(struct logic_options){options->engine, MEMORY_PERFECT, .is_for_table = true}),
+        .features.model = space_cache_model(spaces),
         .spec_name = options->spec_name ? text_copy(options->spec_name) : NULL,
         .most_rules = options->most_rules};
-    inquiry_ask_goal(self->inquiry, goal, coalition);
+    model_checker_ask_goal(self->checker, goal, coalition);
     return &self->run;
 }

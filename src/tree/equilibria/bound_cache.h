@@ -1,5 +1,5 @@
 /* What is known of the leader's best commitment to each pure strategy of the follower, so that a
- * larger class does not solve it again. Values are in the units of the leader's gauge. */
+ * larger class does not solve it again. Values are in the units of the leader's payoff scale. */
 #ifndef ENTENTE_EQUILIBRIA_BOUND_CACHE_H
 #define ENTENTE_EQUILIBRIA_BOUND_CACHE_H
 
@@ -17,7 +17,7 @@ struct record {
     LIST(struct share) plan;
 };
 
-struct ledger {
+struct bound_cache {
     int references;
     struct interner numbers;
     LIST(struct record) records;
@@ -25,12 +25,13 @@ struct ledger {
 };
 
 /* The number of a strategy's record, which is made if it is new. */
-int ledger_find(struct ledger *ledger, int leader, const int_list *pure);
+int bound_cache_find(struct bound_cache *bound_cache, int leader, const int_list *pure);
 
 /* The plan is NULL for a strategy that is never a best response. */
-void record_solve(struct record *record, double value, const struct plex *plex, const double *plan);
+void record_solve(struct record *record, double value, const struct treeplex *treeplex,
+                  const double *plan);
 
 /* The caller frees the plan. */
-double *record_plan(const struct record *record, const struct plex *plex);
+double *record_plan(const struct record *record, const struct treeplex *treeplex);
 
 #endif

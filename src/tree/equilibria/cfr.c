@@ -5,64 +5,64 @@
 
 static const double INHERITED_SHARE = 0.8;
 
-static void add_bias(struct learner *learner, const int_list *target)
+static void add_bias(struct cfr *cfr, const int_list *target)
 {
-    const struct table *table = &learner->duel->sides[FOLLOWER].table;
+    const struct table *table = &cfr->form->sides[FOLLOWER].table;
     for (int i = 0; i < target->count; i++) {
-        learner->sides[FOLLOWER].plan[target->items[i]] = 1;
-        DUEL_ENTRIES(entry, table, target->items[i])
-            sparse_add(&learner->bias, table->others[entry],
-                       table->layers[LEADER][entry] / learner->penalty +
+        cfr->sides[FOLLOWER].plan[target->items[i]] = 1;
+        SEQUENCE_FORM_ENTRIES(entry, table, target->items[i])
+            sparse_add(&cfr->bias, table->others[entry],
+                       table->layers[LEADER][entry] / cfr->penalty +
                            table->layers[FOLLOWER][entry]);
     }
 }
 
-struct learner *learner_new(const struct duel *duel, const int_list *target, double penalty)
+struct cfr *cfr_new(const struct sequence_form *form, const int_list *target, double penalty)
 {
-    struct learner *learner = memory_new(1, sizeof(*learner));
-    *learner = (struct learner){duel, penalty, sparse_new(duel->sides[0].plex)};
+    struct cfr *cfr = memory_new(1, sizeof(*cfr));
+    *cfr = (struct cfr){form, penalty, sparse_new(form->sides[0].treeplex)};
     for (int side = 0; side < 2; side++) {
-        const struct plex *plex = duel->sides[side].plex;
-        learner->sides[side] =
-            (struct learner_side){plex_vector(plex), plex_vector(plex), plex_vector(plex),
-                                  sparse_new(plex), sparse_new(plex)};
+        const struct treeplex *treeplex = form->sides[side].treeplex;
+        cfr->sides[side] = (struct cfr_side){treeplex_vector(treeplex), treeplex_vector(treeplex),
+                                             treeplex_vector(treeplex), sparse_new(treeplex),
+                                             sparse_new(treeplex)};
     }
     if (target)
-        add_bias(learner, target);
-    return learner;
+        add_bias(cfr, target);
+    return cfr;
 }
 
-void learner_inherit(struct learner *learner, const struct learner *elder)
+void cfr_inherit(struct cfr *cfr, const struct cfr *elder)
 {
     for (int side = 0; side < 2; side++) {
-        for (int sequence = 0; sequence < learner->duel->sides[side].plex->sequence_count;
+        for (int sequence = 0; sequence < cfr->form->sides[side].treeplex->sequence_count;
              sequence++) {
-            learner->sides[side].regrets[sequence] =
+            cfr->sides[side].regrets[sequence] =
                 INHERITED_SHARE * elder->sides[side].regrets[sequence];
-            learner->sides[side].plan[sequence] = elder->sides[side].plan[sequence];
+            cfr->sides[side].plan[sequence] = elder->sides[side].plan[sequence];
         }
     }
 }
 
-void learner_free(struct learner *learner)
+void cfr_free(struct cfr *cfr)
 {
-    if (!learner)
+    if (!cfr)
         return;
     for (int side = 0; side < 2; side++) {
-        struct learner_side *self = &learner->sides[side];
+        struct cfr_side *self = &cfr->sides[side];
         free(self->regrets);
         free(self->plan);
         free(self->plan_sum);
         sparse_free(&self->values);
         sparse_free(&self->value_sum);
     }
-    sparse_free(&learner->bias);
-    free(learner->reached.items);
-    free(learner);
+    sparse_free(&cfr->bias);
+    free(cfr->reached.items);
+    free(cfr);
 }
 
 /* Returns what the set gave. */
-static double learn(const struct learner_side *self, int first, int end, bool predicts)
+static double learn(const struct cfr_side *self, int first, int end, bool predicts)
 {
     const double *values = self->values.values;
     double expected = 0;
@@ -87,7 +87,7 @@ static double learn(const struct learner_side *self, int first, int end, bool pr
     return expected;
 }
 
-static double respond(const struct learner_side *self, int first, int end)
+static double respond(const struct cfr_side *self, int first, int end)
 {
     const double *values = self->values.values;
     int best = first;
@@ -99,91 +99,90 @@ static double respond(const struct learner_side *self, int first, int end)
     return values[best];
 }
 
-static void adapt(struct learner_side *self, bool predicts)
+static void adapt(struct cfr_side *self, bool predicts)
 {
-    const struct plex *plex = self->values.plex;
+    const struct treeplex *treeplex = self->values.treeplex;
     SPARSE_SETS(set, &self->values) {
-        const int first = plex->first[set];
-        const int end = plex->first[set + 1];
+        const int first = treeplex->first[set];
+        const int end = treeplex->first[set + 1];
         const double value =
             self->responds ? respond(self, first, end) : learn(self, first, end, predicts);
         for (int sequence = first; sequence < end; sequence++)
             self->values.values[sequence] = 0;
-        sparse_add(&self->values, plex->parent[set], value);
+        sparse_add(&self->values, treeplex->parent[set], value);
     }
     sparse_reset(&self->values);
 }
 
 /* Lists the sequences that a side plays, with their probabilities. */
-static void find_reached(struct learner *learner, int side)
+static void find_reached(struct cfr *cfr, int side)
 {
-    const struct plex *plex = learner->duel->sides[side].plex;
-    const double *plan = learner->sides[side].plan;
-    LIST_RESERVE(learner->reached, plex->sequence_count + 1);
-    struct reach *reached = learner->reached.items;
+    const struct treeplex *treeplex = cfr->form->sides[side].treeplex;
+    const double *plan = cfr->sides[side].plan;
+    LIST_RESERVE(cfr->reached, treeplex->sequence_count + 1);
+    struct reach *reached = cfr->reached.items;
     int count = 1;
     reached[0] = (struct reach){0, 1};
     for (int i = 0; i < count; i++) {
-        PLEX_BELOW(set, plex, reached[i].sequence) {
+        TREEPLEX_BELOW(set, treeplex, reached[i].sequence) {
             const int before = count;
-            PLEX_SEQUENCES(sequence, plex, set) {
+            TREEPLEX_SEQUENCES(sequence, treeplex, set) {
                 reached[count] = (struct reach){sequence, reached[i].probability * plan[sequence]};
                 count += plan[sequence] > 0;
             }
             if (count == before)
-                reached[count++] = (struct reach){plex->first[set], reached[i].probability};
+                reached[count++] = (struct reach){treeplex->first[set], reached[i].probability};
         }
     }
-    learner->reached.count = count;
+    cfr->reached.count = count;
 }
 
 /* Sets a side's values from the other side's present strategy, and adds both to their sums. */
-static void face(struct learner *learner, int side, double weight)
+static void face(struct cfr *cfr, int side, double weight)
 {
-    struct learner_side *self = &learner->sides[side];
-    const struct table *table = &learner->duel->sides[1 - side].table;
-    find_reached(learner, 1 - side);
-    for (int i = 0; i < learner->reached.count; i++) {
-        const struct reach reach = learner->reached.items[i];
+    struct cfr_side *self = &cfr->sides[side];
+    const struct table *table = &cfr->form->sides[1 - side].table;
+    find_reached(cfr, 1 - side);
+    for (int i = 0; i < cfr->reached.count; i++) {
+        const struct reach reach = cfr->reached.items[i];
         const double factor = side ? reach.probability : -reach.probability;
-        learner->sides[1 - side].plan_sum[reach.sequence] += weight * reach.probability;
-        learner->bias_sum +=
-            side ? weight * reach.probability * learner->bias.values[reach.sequence] : 0;
-        DUEL_ENTRIES(entry, table, reach.sequence)
+        cfr->sides[1 - side].plan_sum[reach.sequence] += weight * reach.probability;
+        cfr->bias_sum += side ? weight * reach.probability * cfr->bias.values[reach.sequence] : 0;
+        SEQUENCE_FORM_ENTRIES(entry, table, reach.sequence)
             sparse_add(&self->values, table->others[entry],
                        factor * table->layers[FOLLOWER][entry]);
     }
     sparse_add_all(&self->value_sum, &self->values, weight);
     if (side == 0)
-        sparse_add_all(&self->values, &learner->bias, 1);
+        sparse_add_all(&self->values, &cfr->bias, 1);
 }
 
-void learner_iterate(struct learner *learner)
+void cfr_iterate(struct cfr *cfr)
 {
-    const double count = (double)++learner->iterations;
-    const double weight = learner->predicts ? count * count : count;
-    learner->weight_sum += weight;
+    const double count = (double)++cfr->iterations;
+    const double weight = cfr->predicts ? count * count : count;
+    cfr->weight_sum += weight;
     for (int turn = 0; turn < 2; turn++) {
-        const int side = learner->sides[1].responds ? 1 - turn : turn;
-        face(learner, side, weight);
-        adapt(&learner->sides[side], learner->predicts);
+        const int side = cfr->sides[1].responds ? 1 - turn : turn;
+        face(cfr, side, weight);
+        adapt(&cfr->sides[side], cfr->predicts);
     }
 }
 
-double learner_best(struct learner *learner, int side)
+double cfr_best(struct cfr *cfr, int side)
 {
-    struct learner_side *self = &learner->sides[side];
-    sparse_add_all(&self->values, &self->value_sum, 1 / learner->weight_sum);
+    struct cfr_side *self = &cfr->sides[side];
+    sparse_add_all(&self->values, &self->value_sum, 1 / cfr->weight_sum);
     if (side == 0)
-        sparse_add_all(&self->values, &learner->bias, 1);
-    return sparse_take_best(&self->values) - (side ? learner->bias_sum / learner->weight_sum : 0);
+        sparse_add_all(&self->values, &cfr->bias, 1);
+    return sparse_take_best(&self->values) - (side ? cfr->bias_sum / cfr->weight_sum : 0);
 }
 
-double *learner_average(const struct learner *learner, int side)
+double *cfr_average(const struct cfr *cfr, int side)
 {
-    const struct plex *plex = learner->duel->sides[side].plex;
-    double *plan = plex_vector(plex);
-    for (int sequence = 0; sequence < plex->sequence_count; sequence++)
-        plan[sequence] = learner->sides[side].plan_sum[sequence] / learner->weight_sum;
+    const struct treeplex *treeplex = cfr->form->sides[side].treeplex;
+    double *plan = treeplex_vector(treeplex);
+    for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
+        plan[sequence] = cfr->sides[side].plan_sum[sequence] / cfr->weight_sum;
     return plan;
 }

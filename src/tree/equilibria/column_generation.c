@@ -13,7 +13,7 @@
 #include "entente/lp.h"
 #include "tally.h"
 
-const double SADDLE_PENALTY = 10;
+const double COLUMN_GENERATION_PENALTY = 10;
 
 /* A sequence is there from the start if the guide gives it this share of its set and of all. */
 static const double SEED_SHARE = 0.02;
@@ -23,7 +23,7 @@ static const double SEED_REACH = 1e-4;
 enum stage { CHARGING, MINIMIZING, FORBIDDING };
 
 struct party {
-    const struct plex *plex;
+    const struct treeplex *treeplex;
     int *usual;   /* by set */
     int *detours; /* by sequence: its line in the program, or -1 */
     int *guards;  /* by set, likewise */
@@ -31,8 +31,8 @@ struct party {
     struct tally spread, lines;
 };
 
-struct saddle {
-    const struct duel *duel;
+struct column_generation {
+    const struct sequence_form *form;
     struct lp *lp;
     struct party parties[2];
     bool has_target;
@@ -45,14 +45,14 @@ struct saddle {
     int_list pending;
 };
 
-static int add_column(struct saddle *self, double gain, double least, double most)
+static int add_column(struct column_generation *self, double gain, double least, double most)
 {
     LIST_PUSH(self->column_gains, gain);
     return lp_add_column(self->lp, self->stage == MINIMIZING ? 0 : -gain, least, most);
 }
 
 /* Puts a value where a line of a side's kind of detour meets a line of the other kind. */
-static void put(const struct saddle *self, int side, int own, int other, double value)
+static void put(const struct column_generation *self, int side, int own, int other, double value)
 {
     lp_put(self->lp, side == LEADER ? other : own, side == LEADER ? own : other, value);
 }
@@ -61,12 +61,12 @@ static void put(const struct saddle *self, int side, int own, int other, double 
  */
 static void project(struct party *party, int sequence, double value)
 {
-    const struct plex *plex = party->plex;
-    for (; sequence > 0 && party->usual[plex->owner[sequence]] == sequence;
-         sequence = plex->parent[plex->owner[sequence]]) {
-        if (party->guards[plex->owner[sequence]] < 0)
+    const struct treeplex *treeplex = party->treeplex;
+    for (; sequence > 0 && party->usual[treeplex->owner[sequence]] == sequence;
+         sequence = treeplex->parent[treeplex->owner[sequence]]) {
+        if (party->guards[treeplex->owner[sequence]] < 0)
             continue;
-        PLEX_SEQUENCES(sibling, plex, plex->owner[sequence])
+        TREEPLEX_SEQUENCES(sibling, treeplex, treeplex->owner[sequence])
             if (party->detours[sibling] >= 0)
                 tally_add(&party->lines, sibling, -value);
     }
@@ -79,7 +79,7 @@ static double guard_sign(int side)
     return side == LEADER ? -1 : 1;
 }
 
-static void add_guard(struct saddle *self, int side, int set)
+static void add_guard(struct column_generation *self, int side, int set)
 {
     struct party *party = &self->parties[side];
     project(party, party->usual[set], guard_sign(side));
@@ -92,32 +92,32 @@ static void add_guard(struct saddle *self, int side, int set)
 
 /* Follows the usual actions from a sequence, for the detour on `line`. Returns the leader's gain.
  */
-static double walk(struct saddle *self, int side, int line, int from, double sign)
+static double walk(struct column_generation *self, int side, int line, int from, double sign)
 {
     const struct party *party = &self->parties[side];
-    const struct table *table = &self->duel->sides[side].table;
+    const struct table *table = &self->form->sides[side].table;
     double gain = 0;
     LIST_PUSH(self->pending, from);
     while (self->pending.count > 0) {
         const int sequence = self->pending.items[--self->pending.count];
-        const int set = party->plex->owner[sequence];
+        const int set = party->treeplex->owner[sequence];
         if (set >= 0 && party->usual[set] == sequence && party->guards[set] >= 0)
             put(self, side, line, party->guards[set], sign * guard_sign(side));
         gain += side == LEADER ? sign * self->gains[sequence] : 0;
-        DUEL_ENTRIES(entry, table, sequence)
+        SEQUENCE_FORM_ENTRIES(entry, table, sequence)
             tally_add(&self->parties[1 - side].spread, table->others[entry],
                       sign * table->layers[FOLLOWER][entry]);
-        PLEX_BELOW(below, party->plex, sequence)
+        TREEPLEX_BELOW(below, party->treeplex, sequence)
             LIST_PUSH(self->pending, party->usual[below]);
     }
     return gain;
 }
 
-static void add_detour(struct saddle *self, int side, int sequence)
+static void add_detour(struct column_generation *self, int side, int sequence)
 {
     struct party *party = &self->parties[side];
     struct party *other = &self->parties[1 - side];
-    const int set = party->plex->owner[sequence];
+    const int set = party->treeplex->owner[sequence];
     if (set >= 0 && party->guards[set] < 0)
         add_guard(self, side, set);
     const int line = side == LEADER ? add_column(self, 0, set < 0, set < 0 ? 1 : INFINITY)
@@ -139,7 +139,8 @@ static void add_detour(struct saddle *self, int side, int sequence)
 
 static bool is_present(const struct party *party, int sequence)
 {
-    return party->detours[sequence] >= 0 || party->usual[party->plex->owner[sequence]] == sequence;
+    return party->detours[sequence] >= 0 ||
+           party->usual[party->treeplex->owner[sequence]] == sequence;
 }
 
 static int *absent_lines(int count)
@@ -147,29 +148,29 @@ static int *absent_lines(int count)
     return memset(memory_new(count, sizeof(int)), -1, count * sizeof(int));
 }
 
-static struct party party_new(const struct learner *guide, int side)
+static struct party party_new(const struct cfr *guide, int side)
 {
-    const struct plex *plex = guide->duel->sides[side].plex;
-    const struct party party = {plex,
-                                memory_new(plex->set_count, sizeof(int)),
-                                absent_lines(plex->sequence_count),
-                                absent_lines(plex->set_count),
-                                learner_average(guide, side),
-                                plex_vector(plex),
-                                tally_new(plex->sequence_count),
-                                tally_new(plex->sequence_count)};
-    plex_round(plex, party.plan, party.usual);
+    const struct treeplex *treeplex = guide->form->sides[side].treeplex;
+    const struct party party = {treeplex,
+                                memory_new(treeplex->set_count, sizeof(int)),
+                                absent_lines(treeplex->sequence_count),
+                                absent_lines(treeplex->set_count),
+                                cfr_average(guide, side),
+                                treeplex_vector(treeplex),
+                                tally_new(treeplex->sequence_count),
+                                tally_new(treeplex->sequence_count)};
+    treeplex_round(treeplex, party.plan, party.usual);
     return party;
 }
 
-static void seed(struct saddle *self, int side)
+static void seed(struct column_generation *self, int side)
 {
     const struct party *party = &self->parties[side];
     int_list open = {0};
     LIST_PUSH(open, 0);
     for (int i = 0; i < open.count; i++) {
-        PLEX_BELOW(set, party->plex, open.items[i]) {
-            PLEX_SEQUENCES(sequence, party->plex, set) {
+        TREEPLEX_BELOW(set, party->treeplex, open.items[i]) {
+            TREEPLEX_SEQUENCES(sequence, party->treeplex, set) {
                 if (!is_present(party, sequence) && party->plan[sequence] > SEED_REACH &&
                     party->plan[sequence] > SEED_SHARE * party->plan[open.items[i]])
                     add_detour(self, side, sequence);
@@ -181,32 +182,33 @@ static void seed(struct saddle *self, int side)
     free(open.items);
 }
 
-struct saddle *saddle_new(const struct learner *guide, const int_list *target)
+struct column_generation *column_generation_new(const struct cfr *guide, const int_list *target)
 {
-    const struct duel *duel = guide->duel;
-    struct saddle *self = memory_new(1, sizeof(*self));
-    *self = (struct saddle){duel,
-                            lp_new(duel_is_wide(duel)),
-                            {party_new(guide, LEADER), party_new(guide, FOLLOWER)},
-                            target != NULL,
-                            .gains = plex_vector(duel->sides[LEADER].plex),
-                            .upper = INFINITY,
-                            .lower = -INFINITY};
+    const struct sequence_form *form = guide->form;
+    struct column_generation *self = memory_new(1, sizeof(*self));
+    *self = (struct column_generation){form,
+                                       lp_new(sequence_form_is_wide(form)),
+                                       {party_new(guide, LEADER), party_new(guide, FOLLOWER)},
+                                       target != NULL,
+                                       .gains = treeplex_vector(form->sides[LEADER].treeplex),
+                                       .upper = INFINITY,
+                                       .lower = -INFINITY};
     struct party *follower = &self->parties[FOLLOWER];
     for (int i = 1; target && i < target->count; i++)
-        follower->usual[follower->plex->owner[target->items[i]]] = target->items[i];
+        follower->usual[follower->treeplex->owner[target->items[i]]] = target->items[i];
     if (target)
-        duel_push_pure(duel, FOLLOWER, LEADER, target, 1, self->gains);
+        sequence_form_push_pure(form, FOLLOWER, LEADER, target, 1, self->gains);
     add_detour(self, LEADER, 0);
     add_detour(self, FOLLOWER, 0);
-    self->regret_column = add_column(self, target ? -SADDLE_PENALTY : -1, -INFINITY, INFINITY);
+    self->regret_column =
+        add_column(self, target ? -COLUMN_GENERATION_PENALTY : -1, -INFINITY, INFINITY);
     lp_put(self->lp, follower->detours[0], self->regret_column, -1);
     seed(self, LEADER);
     seed(self, FOLLOWER);
     return self;
 }
 
-void saddle_free(struct saddle *self)
+void column_generation_free(struct column_generation *self)
 {
     if (!self)
         return;
@@ -227,51 +229,51 @@ void saddle_free(struct saddle *self)
     free(self);
 }
 
-static double weight_of(const struct saddle *self, int side, int sequence)
+static double weight_of(const struct column_generation *self, int side, int sequence)
 {
     const int line = self->parties[side].detours[sequence];
     return line < 0 ? 0 : side == LEADER ? lp_value(self->lp, line) : -lp_price(self->lp, line);
 }
 
 /* With a target, the follower's is the difference from the target, times the price of regret. */
-static void read_plan(const struct saddle *self, int side)
+static void read_plan(const struct column_generation *self, int side)
 {
     const struct party *party = &self->parties[side];
     party->plan[0] = side == LEADER || !self->has_target;
-    for (int set = 0; set < party->plex->set_count; set++) {
-        double rest = party->plan[party->plex->parent[set]];
-        PLEX_SEQUENCES(sequence, party->plex, set)
+    for (int set = 0; set < party->treeplex->set_count; set++) {
+        double rest = party->plan[party->treeplex->parent[set]];
+        TREEPLEX_SEQUENCES(sequence, party->treeplex, set)
             rest -= party->plan[sequence] = weight_of(self, side, sequence);
         party->plan[party->usual[set]] = fabs(rest) < 1e-15 ? 0 : rest;
     }
 }
 
 /* Returns what a side's best response gets, and leaves each sequence's share in its values. */
-static double respond(const struct saddle *self, int side)
+static double respond(const struct column_generation *self, int side)
 {
     const struct party *party = &self->parties[side];
-    const size_t size = party->plex->sequence_count * sizeof(double);
+    const size_t size = party->treeplex->sequence_count * sizeof(double);
     if (side == LEADER && self->stage != MINIMIZING)
         memcpy(party->values, self->gains, size);
     else
         memset(party->values, 0, size);
-    duel_push(self->duel, 1 - side, FOLLOWER, self->parties[1 - side].plan, guard_sign(side),
-              party->values);
-    return plex_best(party->plex, party->values, NULL);
+    sequence_form_push(self->form, 1 - side, FOLLOWER, self->parties[1 - side].plan,
+                       guard_sign(side), party->values);
+    return treeplex_best(party->treeplex, party->values, NULL);
 }
 
 /* Wherever a side can get to, adds the best action if it beats all that are there. */
-static int grow(struct saddle *self, int side)
+static int grow(struct column_generation *self, int side)
 {
     const struct party *party = &self->parties[side];
     int added = 0;
     int_list open = {0};
     LIST_PUSH(open, 0);
     for (int i = 0; i < open.count; i++) {
-        PLEX_BELOW(set, party->plex, open.items[i]) {
+        TREEPLEX_BELOW(set, party->treeplex, open.items[i]) {
             int best = party->usual[set];
             int best_present = best;
-            PLEX_SEQUENCES(sequence, party->plex, set) {
+            TREEPLEX_SEQUENCES(sequence, party->treeplex, set) {
                 best = party->values[sequence] > party->values[best] ? sequence : best;
                 if (is_present(party, sequence) &&
                     party->values[sequence] > party->values[best_present])
@@ -281,7 +283,7 @@ static int grow(struct saddle *self, int side)
                 add_detour(self, side, best_present = best);
                 added++;
             }
-            PLEX_SEQUENCES(sequence, party->plex, set)
+            TREEPLEX_SEQUENCES(sequence, party->treeplex, set)
                 if (sequence == best_present ||
                     (party->plan[sequence] != 0 && is_present(party, sequence)))
                     LIST_PUSH(open, sequence);
@@ -291,7 +293,7 @@ static int grow(struct saddle *self, int side)
     return added;
 }
 
-static void enter(struct saddle *self, enum stage stage, double regret)
+static void enter(struct column_generation *self, enum stage stage, double regret)
 {
     self->stage = stage;
     self->method = LP_PRIMAL;
@@ -302,54 +304,55 @@ static void enter(struct saddle *self, enum stage stage, double regret)
         lp_bound_column(self->lp, self->regret_column, regret, regret);
 }
 
-static enum saddle_outcome conclude_stage(struct saddle *self, double regret)
+static enum column_generation_outcome conclude_stage(struct column_generation *self, double regret)
 {
-    const double noise = gauge_noise(&self->duel->sides[FOLLOWER].gauge);
+    const double noise = payoff_scale_noise(&self->form->sides[FOLLOWER].payoff_scale);
     if (!self->has_target || self->stage == FORBIDDING ||
         (self->stage == CHARGING && regret <= noise / 1000))
-        return SADDLE_SOLVED;
+        return COLUMN_GENERATION_SOLVED;
     if (self->stage == MINIMIZING && regret > noise)
-        return SADDLE_INFEASIBLE;
+        return COLUMN_GENERATION_INFEASIBLE;
     enter(self, self->stage + 1, fmax(regret, 0));
-    return SADDLE_BUSY;
+    return COLUMN_GENERATION_BUSY;
 }
 
-enum saddle_outcome saddle_step(struct saddle *self)
+enum column_generation_outcome column_generation_step(struct column_generation *self)
 {
     const enum lp_outcome outcome = lp_solve(self->lp, self->method);
     if (outcome != LP_OPTIMAL)
-        return outcome == LP_STOPPED ? SADDLE_BUSY : SADDLE_FAILED;
+        return outcome == LP_STOPPED ? COLUMN_GENERATION_BUSY : COLUMN_GENERATION_FAILED;
     read_plan(self, LEADER);
     read_plan(self, FOLLOWER);
     const double upper = respond(self, LEADER);
     const double held = respond(self, FOLLOWER);
-    if (self->stage == MINIMIZING && -upper > gauge_tolerance(&self->duel->sides[FOLLOWER].gauge))
-        return SADDLE_INFEASIBLE;
+    if (self->stage == MINIMIZING &&
+        -upper > payoff_scale_tolerance(&self->form->sides[FOLLOWER].payoff_scale))
+        return COLUMN_GENERATION_INFEASIBLE;
     self->upper = self->stage == MINIMIZING ? self->upper : fmin(self->upper, upper);
     self->lower = self->has_target ? self->lower : fmax(self->lower, -held);
     const int columns = upper > -lp_cost(self->lp) + 1e-11 ? grow(self, LEADER) : 0;
     const int rows = grow(self, FOLLOWER);
     self->method = columns > 0 ? LP_PRIMAL : LP_DUAL;
-    return columns + rows > 0 ? SADDLE_BUSY
+    return columns + rows > 0 ? COLUMN_GENERATION_BUSY
                               : conclude_stage(self, lp_value(self->lp, self->regret_column));
 }
 
-double saddle_value(const struct saddle *self)
+double column_generation_value(const struct column_generation *self)
 {
     return -lp_cost(self->lp);
 }
 
-double saddle_upper_bound(const struct saddle *self)
+double column_generation_upper_bound(const struct column_generation *self)
 {
     return self->upper;
 }
 
-double saddle_lower_bound(const struct saddle *self)
+double column_generation_lower_bound(const struct column_generation *self)
 {
     return self->lower;
 }
 
-const double *saddle_plan(const struct saddle *self, int side)
+const double *column_generation_plan(const struct column_generation *self, int side)
 {
     return self->parties[side].plan;
 }

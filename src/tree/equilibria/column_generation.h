@@ -1,4 +1,4 @@
-/* The sequence-form linear program of a duel, solved while most of it is left out.
+/* The sequence-form linear program of a sequence form, solved while most of it is left out.
  *
  * Without a target, it is that of the zero-sum game: the first side holds the second down. With a
  * pure strategy of the second side as target, it finds the leader's best plan among those to which
@@ -8,25 +8,30 @@
 
 #include "cfr.h"
 
-enum saddle_outcome { SADDLE_BUSY, SADDLE_SOLVED, SADDLE_INFEASIBLE, SADDLE_FAILED };
+enum column_generation_outcome {
+    COLUMN_GENERATION_BUSY,
+    COLUMN_GENERATION_SOLVED,
+    COLUMN_GENERATION_INFEASIBLE,
+    COLUMN_GENERATION_FAILED
+};
 
 /* What each unit of the follower's regret costs the leader, until regret is ruled out. */
-extern const double SADDLE_PENALTY;
+extern const double COLUMN_GENERATION_PENALTY;
 
-/* The learner's averages say which sequences to begin with. */
-struct saddle *saddle_new(const struct learner *guide, const int_list *target);
-void saddle_free(struct saddle *self);
+/* The CFR+ solver's averages say which sequences to begin with. */
+struct column_generation *column_generation_new(const struct cfr *guide, const int_list *target);
+void column_generation_free(struct column_generation *self);
 
 /* Solves what there is, and adds the sequences that best responses call for. */
-enum saddle_outcome saddle_step(struct saddle *self);
+enum column_generation_outcome column_generation_step(struct column_generation *self);
 
 /* The optimum, once it is solved. */
-double saddle_value(const struct saddle *self);
+double column_generation_value(const struct column_generation *self);
 
 /* As of the last step: bounds on the optimum, and a side's plan. The second side has one only
  * without a target, and only then is there a lower bound. */
-double saddle_upper_bound(const struct saddle *self);
-double saddle_lower_bound(const struct saddle *self);
-const double *saddle_plan(const struct saddle *self, int side);
+double column_generation_upper_bound(const struct column_generation *self);
+double column_generation_lower_bound(const struct column_generation *self);
+const double *column_generation_plan(const struct column_generation *self, int side);
 
 #endif

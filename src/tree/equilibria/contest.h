@@ -1,5 +1,5 @@
 /* What the Stackelberg methods share: the best commitment so far, and the check that each must
- * pass. Values are in the units of the leader's gauge. */
+ * pass. Values are in the units of the leader's payoff scale. */
 #ifndef ENTENTE_EQUILIBRIA_CONTEST_H
 #define ENTENTE_EQUILIBRIA_CONTEST_H
 
@@ -9,9 +9,9 @@
 struct contest {
     struct run run;
     struct tree *tree;
-    struct ledger *ledger;
+    struct bound_cache *bound_cache;
     struct stackelberg_options options;
-    struct duel *duel;
+    struct sequence_form *form;
     const struct contest_method *method;
     void *state; /* of the method */
 
@@ -46,9 +46,9 @@ bool contest_is_open(const struct contest *contest, double value);
 /* Lowers the upper bound. */
 void contest_limit(struct contest *contest, double upper);
 
-/* Replaces `target` with a member of a class, in the duel's terms. */
-void contest_target(const struct contest *contest, const struct roster *roster, int member,
-                    int_list *target);
+/* Replaces `target` with a member of a class, in the sequence form's terms. */
+void contest_target(const struct contest *contest, const struct strategy_class *strategy_class,
+                    int member, int_list *target);
 
 /* Puts a plan of the leader forward, with a target that a program found to be a best response to
  * it. The contest fails if the tree says otherwise. `member` is its number in the contest's class.
@@ -59,7 +59,7 @@ void contest_offer(struct contest *contest, const double *plan, const int_list *
 void contest_offer_plan(struct contest *contest, const double *plan);
 
 /* The bound-driven search of any class, which may be one that only seeds the contest. */
-struct sieve *sieve_new(struct contest *contest, const struct roster *roster);
+struct sieve *sieve_new(struct contest *contest, const struct strategy_class *strategy_class);
 bool sieve_step(struct contest *contest, struct sieve *sieve);
 void sieve_free(struct sieve *self);
 

@@ -17,7 +17,7 @@ struct fork {
 };
 
 struct search {
-    struct roster *seeds;
+    struct strategy_class *seeds;
     struct sieve *sieve;
     struct relaxation *relaxation;
     LIST(struct fork) path;
@@ -31,7 +31,7 @@ struct search {
     struct trial *trial;
 };
 
-static struct roster *find_seeds(struct tree *tree, int player)
+static struct strategy_class *find_seeds(struct tree *tree, int player)
 {
     struct senses senses = senses_new(tree, player);
     struct vocabulary vocabulary = vocabulary_new(&senses, senses.coarse);
@@ -39,30 +39,30 @@ static struct roster *find_seeds(struct tree *tree, int player)
     vocabulary_merge(&vocabulary, &senses, spare > 0 ? spare : 0, true, &(struct random){1});
     senses_free(&senses);
     struct error ignored = {0};
-    struct run *run =
-        roster_enumerate(tree, player, vocabulary, &(struct enumeration){SEED_STATES}, &ignored);
+    struct run *run = strategy_class_enumerate(tree, player, vocabulary,
+                                               &(struct enumeration){SEED_STATES}, &ignored);
     error_clear(&ignored);
     if (!run)
         return NULL;
     for (int i = 0; i < MOST_SEED_STEPS && !run->type->step(run); i++)
         continue;
-    struct roster *seeds = run->product ? roster_restore(tree, run->product) : NULL;
+    struct strategy_class *seeds = run->product ? strategy_class_restore(tree, run->product) : NULL;
     run_free(run);
     if (!seeds || seeds->count <= MOST_SEEDS)
         return seeds;
-    roster_free(seeds);
+    strategy_class_free(seeds);
     return NULL;
 }
 
 static void *begin(struct contest *contest)
 {
-    const struct side *follower = &contest->duel->sides[FOLLOWER];
+    const struct side *follower = &contest->form->sides[FOLLOWER];
     struct search *self = memory_new(1, sizeof(*self));
     self->seeds = find_seeds(contest->tree, follower->player);
     self->sieve = self->seeds ? sieve_new(contest, self->seeds) : NULL;
-    self->banned = memory_new(follower->plex->sequence_count, sizeof(bool));
+    self->banned = memory_new(follower->treeplex->sequence_count, sizeof(bool));
     /* Any plan is a commitment, so even an early stop has one. */
-    double *uniform = plex_vector(contest->duel->sides[LEADER].plex);
+    double *uniform = treeplex_vector(contest->form->sides[LEADER].treeplex);
     contest_offer_plan(contest, uniform);
     free(uniform);
     return self;
@@ -77,10 +77,10 @@ static void ban(struct search *self, int sequence)
     relaxation_allow(self->relaxation, sequence, false);
 }
 
-static void descend(struct search *self, const struct plex *plex)
+static void descend(struct search *self, const struct treeplex *treeplex)
 {
     LIST_PUSH(self->path, (struct fork){self->mixed, self->bound, false, self->bans.count});
-    PLEX_SEQUENCES(sequence, plex, plex->owner[self->mixed])
+    TREEPLEX_SEQUENCES(sequence, treeplex, treeplex->owner[self->mixed])
         if (sequence != self->mixed)
             ban(self, sequence);
 }
@@ -113,11 +113,11 @@ static void tell_bound(struct contest *contest, const struct search *self)
     contest_tell(contest, "bound", -1, self->bound);
 }
 
-static int first_mixed(const struct search *self, const struct plex *plex, const double *signals,
-                       const int *likeliest)
+static int first_mixed(const struct search *self, const struct treeplex *treeplex,
+                       const double *signals, const int *likeliest)
 {
-    for (int set = 0; set < plex->set_count; set++)
-        PLEX_SEQUENCES(sequence, plex, set)
+    for (int set = 0; set < treeplex->set_count; set++)
+        TREEPLEX_SEQUENCES(sequence, treeplex, set)
             if (sequence != likeliest[set] && !self->banned[sequence] && signals[sequence] > 1e-11)
                 return likeliest[set];
     return -1;
@@ -126,20 +126,21 @@ static int first_mixed(const struct search *self, const struct plex *plex, const
 /* Tries the node's plan as it is, and now and then the best plan for its likeliest signals. */
 static void round_off(struct contest *contest, struct search *self)
 {
-    const struct plex *plex = contest->duel->sides[FOLLOWER].plex;
-    double *plan = plex_vector(contest->duel->sides[LEADER].plex);
-    for (int sequence = 0; sequence < contest->duel->sides[LEADER].plex->sequence_count; sequence++)
+    const struct treeplex *treeplex = contest->form->sides[FOLLOWER].treeplex;
+    double *plan = treeplex_vector(contest->form->sides[LEADER].treeplex);
+    for (int sequence = 0; sequence < contest->form->sides[LEADER].treeplex->sequence_count;
+         sequence++)
         plan[sequence] = lp_value(self->relaxation->lp, sequence);
     contest_offer_plan(contest, plan);
     double *signals = relaxation_signals(self->relaxation);
-    int *likeliest = memory_new(plex->set_count, sizeof(int));
-    plex_round(plex, signals, likeliest);
-    self->mixed = first_mixed(self, plex, signals, likeliest);
+    int *likeliest = memory_new(treeplex->set_count, sizeof(int));
+    treeplex_round(treeplex, signals, likeliest);
+    self->mixed = first_mixed(self, treeplex, signals, likeliest);
     if (contest_is_open(contest, self->bound) &&
         (self->mixed < 0 || (self->nodes & (self->nodes - 1)) == 0)) {
         int_list target = {0};
-        plex_follow(plex, likeliest, &target);
-        self->trial = trial_new(contest->duel, &target, SADDLE_PENALTY);
+        treeplex_follow(treeplex, likeliest, &target);
+        self->trial = trial_new(contest->form, &target, COLUMN_GENERATION_PENALTY);
         free(target.items);
     }
     free(likeliest);
@@ -149,22 +150,23 @@ static void round_off(struct contest *contest, struct search *self)
 
 static bool leave_node(struct contest *contest, struct search *self)
 {
-    const double tolerance = gauge_tolerance(&contest->duel->sides[LEADER].gauge);
+    const double tolerance = payoff_scale_tolerance(&contest->form->sides[LEADER].payoff_scale);
     if (self->mixed < 0 && self->bound > contest->best + tolerance)
         contest->failure = NUMERICAL_FAILURE;
     if (self->mixed < 0 || !contest_is_open(contest, self->bound))
         return backtrack(contest, self);
-    descend(self, contest->duel->sides[FOLLOWER].plex);
+    descend(self, contest->form->sides[FOLLOWER].treeplex);
     return false;
 }
 
 static bool try_rounding(struct contest *contest, struct search *self)
 {
-    const enum saddle_outcome outcome = trial_step(self->trial);
-    if (outcome == SADDLE_BUSY && contest_is_open(contest, self->trial->upper))
+    const enum column_generation_outcome outcome = trial_step(self->trial);
+    if (outcome == COLUMN_GENERATION_BUSY && contest_is_open(contest, self->trial->upper))
         return false;
-    if (outcome == SADDLE_SOLVED)
-        contest_offer(contest, saddle_plan(self->trial->saddle, LEADER), &self->trial->target, -1);
+    if (outcome == COLUMN_GENERATION_SOLVED)
+        contest_offer(contest, column_generation_plan(self->trial->generation, LEADER),
+                      &self->trial->target, -1);
     trial_free(self->trial);
     self->trial = NULL;
     return leave_node(contest, self);
@@ -199,7 +201,7 @@ static bool step(struct contest *contest, void *state)
     if (self->sieve)
         return false;
     if (!self->relaxation) {
-        self->relaxation = relaxation_new(contest->duel);
+        self->relaxation = relaxation_new(contest->form);
         return false;
     }
     return (self->trial ? try_rounding : solve_node)(contest, self);
@@ -211,7 +213,7 @@ static void free_state(void *state)
     trial_free(self->trial);
     relaxation_free(self->relaxation);
     sieve_free(self->sieve);
-    roster_free(self->seeds);
+    strategy_class_free(self->seeds);
     free(self->path.items);
     free(self->bans.items);
     free(self->banned);

@@ -37,20 +37,20 @@ double *ticket_profile(const struct device *device, const struct ticket *ticket)
     return profile;
 }
 
-void list_below(const struct plex *plex, int first, int end, int_list *sequences)
+void list_below(const struct treeplex *treeplex, int first, int end, int_list *sequences)
 {
     sequences->count = 0;
-    for (; first < end;
-         first = plex->first[plex->below[first]], end = plex->first[plex->below[end]])
+    for (; first < end; first = treeplex->first[treeplex->below[first]],
+                        end = treeplex->first[treeplex->below[end]])
         for (int sequence = first; sequence < end; sequence++)
             LIST_PUSH(*sequences, sequence);
 }
 
 /* One player's part of the work. Its vectors are zero between triggers. */
 struct tempter {
-    const struct plex *plex;
-    const struct roster *roster; /* what a deviation must be part of, or NULL */
-    int_list *holders;           /* by sequence: the tickets that play it */
+    const struct treeplex *treeplex;
+    const struct strategy_class *strategy_class; /* what a deviation must be part of, or NULL */
+    int_list *holders;                           /* by sequence: the tickets that play it */
     double *values, *members; /* of the sequences from the trigger's set on; 1 for each of them */
     int *choices;
     int_list below, pure;
@@ -59,21 +59,21 @@ struct tempter {
 
 static double deviate_freely(struct tempter *self, int set)
 {
-    const struct plex *plex = self->plex;
+    const struct treeplex *treeplex = self->treeplex;
     for (int i = self->below.count - 1; i >= 0; i--) {
         const int sequence = self->below.items[i];
-        const int owner = plex->owner[sequence];
-        if (sequence + 1 == plex->first[owner + 1] ||
+        const int owner = treeplex->owner[sequence];
+        if (sequence + 1 == treeplex->first[owner + 1] ||
             self->values[sequence] >= self->values[self->choices[owner]])
             self->choices[owner] = sequence;
-        if (sequence == plex->first[owner] && owner != set)
-            self->values[plex->parent[owner]] += self->values[self->choices[owner]];
+        if (sequence == treeplex->first[owner] && owner != set)
+            self->values[treeplex->parent[owner]] += self->values[self->choices[owner]];
     }
     int_list *sequences = &self->temptation.sequences;
     sequences->count = 0;
     LIST_PUSH(*sequences, self->choices[set]);
     for (int i = 0; i < sequences->count; i++)
-        PLEX_BELOW(below, plex, sequences->items[i])
+        TREEPLEX_BELOW(below, treeplex, sequences->items[i])
             LIST_PUSH(*sequences, self->choices[below]);
     return self->values[self->choices[set]];
 }
@@ -82,12 +82,12 @@ static double deviate_within_class(struct tempter *self)
 {
     int_list *sequences = &self->temptation.sequences;
     double best = -INFINITY;
-    for (int member = 0; member < self->roster->count; member++) {
-        roster_member(self->roster, member, &self->pure);
-        if (plex_sum(&self->pure, self->members) == 0 ||
-            plex_sum(&self->pure, self->values) <= best)
+    for (int member = 0; member < self->strategy_class->count; member++) {
+        strategy_class_member(self->strategy_class, member, &self->pure);
+        if (treeplex_sum(&self->pure, self->members) == 0 ||
+            treeplex_sum(&self->pure, self->values) <= best)
             continue;
-        best = plex_sum(&self->pure, self->values);
+        best = treeplex_sum(&self->pure, self->values);
         sequences->count = 0;
         for (int i = 0; i < self->pure.count; i++)
             if (self->members[self->pure.items[i]] > 0)
@@ -99,9 +99,10 @@ static double deviate_within_class(struct tempter *self)
 static void tempt(const struct device *device, struct tempter *self, int trigger)
 {
     const int player = self->temptation.player;
-    const int set = self->plex->owner[trigger];
+    const int set = self->treeplex->owner[trigger];
     double obedient = 0;
-    list_below(self->plex, self->plex->first[set], self->plex->first[set + 1], &self->below);
+    list_below(self->treeplex, self->treeplex->first[set], self->treeplex->first[set + 1],
+               &self->below);
     for (int i = 0; i < self->below.count; i++)
         self->members[self->below.items[i]] = 1;
     for (int held = 0; held < self->holders[trigger].count; held++) {
@@ -116,7 +117,7 @@ static void tempt(const struct device *device, struct tempter *self, int trigger
     }
     self->temptation.trigger = trigger;
     self->temptation.gain =
-        (self->roster ? deviate_within_class(self) : deviate_freely(self, set)) - obedient;
+        (self->strategy_class ? deviate_within_class(self) : deviate_freely(self, set)) - obedient;
     for (int i = 0; i < self->below.count; i++)
         self->values[self->below.items[i]] = self->members[self->below.items[i]] = 0;
 }
@@ -138,16 +139,16 @@ static void note_holders(const struct device *device, int player, int_list *hold
 void device_tempt(struct device *device, int player,
                   void (*visit)(void *context, const struct temptation *temptation), void *context)
 {
-    const struct plex *plex = &device->tree->players.items[player].plex;
-    struct tempter self = {plex,
+    const struct treeplex *treeplex = &device->tree->players.items[player].treeplex;
+    struct tempter self = {treeplex,
                            device->options->within_class ? device->options->classes[player] : NULL,
-                           memory_new(plex->sequence_count, sizeof(int_list)),
-                           plex_vector(plex),
-                           plex_vector(plex),
-                           memory_new(plex->set_count, sizeof(int)),
+                           memory_new(treeplex->sequence_count, sizeof(int_list)),
+                           treeplex_vector(treeplex),
+                           treeplex_vector(treeplex),
+                           memory_new(treeplex->set_count, sizeof(int)),
                            .temptation.player = player};
     note_holders(device, player, self.holders);
-    for (int trigger = 1; trigger < plex->sequence_count; trigger++) {
+    for (int trigger = 1; trigger < treeplex->sequence_count; trigger++) {
         if (self.holders[trigger].count > 0) {
             tempt(device, &self, trigger);
             visit(context, &self.temptation);

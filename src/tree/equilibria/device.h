@@ -36,6 +36,6 @@ void device_tempt(struct device *device, int player,
                   void (*visit)(void *context, const struct temptation *temptation), void *context);
 
 /* Replaces `sequences` with those from one up to another, and all below them. */
-void list_below(const struct plex *plex, int first, int end, int_list *sequences);
+void list_below(const struct treeplex *treeplex, int first, int end, int_list *sequences);
 
 #endif

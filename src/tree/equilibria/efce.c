@@ -15,9 +15,9 @@ struct efce {
     struct run run;
     struct tree *tree;
     struct efce_options options;
-    struct gauge gauges[TREE_MAX_PLAYERS];
+    struct payoff_scale payoff_scales[TREE_MAX_PLAYERS];
     struct device device;
-    struct market *market;
+    struct pricing *pricing;
     struct lp *lp;
     struct interner profiles, temptations; /* that have a column, or a row */
     LIST(double) worths;                   /* of the tickets */
@@ -62,32 +62,33 @@ static void add_profile(struct efce *self, const int_list *pures)
     if (!is_new(&self->profiles))
         return;
     device_add(&self->device, pures);
-    market_select(self->market, pures);
-    const double worth = market_entry(self->market, 0);
+    pricing_select(self->pricing, pures);
+    const double worth = pricing_entry(self->pricing, 0);
     LIST_PUSH(self->worths, worth);
     const int column = lp_add_column(self->lp, self->repairing ? 0 : -worth, 0, INFINITY);
     for (int row = 0; row < self->row_count; row++)
-        lp_put(self->lp, row, column, row ? market_entry(self->market, row) : 1);
+        lp_put(self->lp, row, column, row ? pricing_entry(self->pricing, row) : 1);
     self->added++;
 }
 
 static void note_temptation(void *context, const struct temptation *temptation)
 {
     struct efce *self = context;
-    const struct gauge *gauge = &self->gauges[temptation->player];
-    const double excess = temptation->gain / gauge->scale - lp_value(self->lp, 0);
-    self->gap = fmax(self->gap, excess > gauge_noise(gauge) / 100 ? temptation->gain : 0);
-    if (excess <= gauge_noise(gauge))
+    const struct payoff_scale *payoff_scale = &self->payoff_scales[temptation->player];
+    const double excess = temptation->gain / payoff_scale->scale - lp_value(self->lp, 0);
+    self->gap =
+        fmax(self->gap, excess > payoff_scale_noise(payoff_scale) / 100 ? temptation->gain : 0);
+    if (excess <= payoff_scale_noise(payoff_scale))
         return;
     interner_draft_int(&self->temptations, temptation->player);
     interner_draft_int(&self->temptations, temptation->trigger);
     interner_draft(&self->temptations, temptation->sequences.items,
                    temptation->sequences.count * sizeof(int));
     if (is_new(&self->temptations)) {
-        market_add_row(self->market, temptation);
+        pricing_add_row(self->pricing, temptation);
         lp_put(self->lp, lp_add_row(self->lp, 0, INFINITY), 0, 1);
         self->added++;
-    } else if (excess > gauge_tolerance(gauge)) {
+    } else if (excess > payoff_scale_tolerance(payoff_scale)) {
         self->failure = NUMERICAL_FAILURE;
     }
 }
@@ -101,9 +102,9 @@ static bool add_temptations(struct efce *self)
         if (player != self->options.leader)
             device_tempt(&self->device, player, note_temptation, self);
     for (int i = 0; self->added > 0 && i < self->device.tickets.count; i++) {
-        market_select(self->market, self->device.tickets.items[i].pures);
+        pricing_select(self->pricing, self->device.tickets.items[i].pures);
         for (int row = self->row_count; row < self->row_count + self->added; row++)
-            lp_put(self->lp, row, i + 1, market_entry(self->market, row));
+            lp_put(self->lp, row, i + 1, pricing_entry(self->pricing, row));
     }
     self->row_count += self->added;
     if (self->added > 0)
@@ -138,7 +139,7 @@ static void keep_device(struct efce *self)
         free(profile);
     }
     for (int player = 0; player < self->tree->players.count; player++)
-        self->payoffs[player] = gauge_tidy(&self->gauges[player], sums[player]);
+        self->payoffs[player] = payoff_scale_tidy(&self->payoff_scales[player], sums[player]);
     if (is_first || weighted_sum(self, self->payoffs) > before)
         tell(self, "improvement", weighted_sum(self, self->payoffs));
 }
@@ -158,7 +159,7 @@ static void begin_shopping(struct efce *self)
     double *weights = memory_new(self->row_count, sizeof(double));
     for (int row = 0; row < self->row_count; row++)
         weights[row] = row ? lp_price(self->lp, row) : !self->repairing;
-    market_open(self->market, weights);
+    pricing_open(self->pricing, weights);
     free(weights);
     self->threshold = self->worths.count ? 1e-10 - lp_price(self->lp, 0) : -INFINITY;
     self->shopping = true;
@@ -170,7 +171,7 @@ static bool shop(struct efce *self)
     double sum = 0;
     const int_list *pures = NULL;
     for (long work = WORK_PER_STEP;
-         self->added < PROFILES_PER_ROUND && (pures = market_next(self->market, &sum, &work));) {
+         self->added < PROFILES_PER_ROUND && (pures = pricing_next(self->pricing, &sum, &work));) {
         if (sum > self->threshold)
             add_profile(self, pures);
         if (work < 0 && self->added == 0)
@@ -213,10 +214,10 @@ static void prepare(struct efce *self)
 {
     bool wide = false;
     for (int player = 0; player < self->tree->players.count; player++) {
-        self->gauges[player] = gauge_of(self->tree, player);
-        wide |= gauge_is_wide(&self->gauges[player]);
+        self->payoff_scales[player] = payoff_scale_of(self->tree, player);
+        wide |= payoff_scale_is_wide(&self->payoff_scales[player]);
     }
-    self->market = market_new(self->tree, &self->options, self->gauges);
+    self->pricing = pricing_new(self->tree, &self->options, self->payoff_scales);
     self->lp = lp_new(wide);
     lp_add_column(self->lp, 0, 0, 0);
     self->row_count = lp_add_row(self->lp, 1, 1) + 1;
@@ -235,7 +236,7 @@ static bool must_exist(const struct efce *self)
 static bool step(struct run *run)
 {
     struct efce *self = (struct efce *)run;
-    if (!self->market)
+    if (!self->pricing)
         prepare(self);
     if (!self->shopping) {
         solve(self);
@@ -264,7 +265,8 @@ static json_t *describe_device(const struct efce *self)
     return device;
 }
 
-/* Digits are judged by the first player's gauge, unless all that the sum is made of is finer. */
+/* Digits are judged by the first player's payoff scale, unless all that the sum is made of is
+ * finer. */
 static double tidy_total(const struct efce *self, bool is_weighted)
 {
     double sum = 0;
@@ -273,10 +275,10 @@ static double tidy_total(const struct efce *self, bool is_weighted)
         const double weight = is_weighted ? self->options.weights[player] : 1;
         sum += weight * self->payoffs[player];
         if (self->payoffs[player] != 0)
-            scale = fmax(scale, fabs(weight) * self->gauges[player].scale);
+            scale = fmax(scale, fabs(weight) * self->payoff_scales[player].scale);
     }
-    const struct gauge gauge = {.scale = fmin(scale, self->gauges[0].scale)};
-    return sum == 0 ? 0 : gauge_tidy(&gauge, sum);
+    const struct payoff_scale payoff_scale = {.scale = fmin(scale, self->payoff_scales[0].scale)};
+    return sum == 0 ? 0 : payoff_scale_tidy(&payoff_scale, sum);
 }
 
 static void report(const struct run *run, json_t *result)
@@ -317,7 +319,7 @@ static void describe(const struct run *run, const struct event *event, json_t *f
 static void free_run(struct run *run)
 {
     struct efce *self = (struct efce *)run;
-    market_free(self->market);
+    pricing_free(self->pricing);
     device_free(&self->device);
     lp_free(self->lp);
     interner_free(&self->profiles);
@@ -325,7 +327,7 @@ static void free_run(struct run *run)
     free(self->worths.items);
     free(self->best.items);
     for (int player = 0; player < self->tree->players.count; player++)
-        roster_free(self->options.classes[player]);
+        strategy_class_free(self->options.classes[player]);
     tree_release(self->tree);
     free(self);
 }
@@ -337,7 +339,7 @@ struct run *efce_begin(struct tree *tree, const struct efce_options *options, st
     struct efce *self = memory_new(1, sizeof(*self));
     *self =
         (struct efce){{.type = &type}, tree_keep(tree), *options, .device = {tree, &self->options}};
-    if (!market_is_hopeless(tree, options, error))
+    if (!pricing_is_hopeless(tree, options, error))
         return &self->run;
     free_run(&self->run);
     return NULL;

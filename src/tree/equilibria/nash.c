@@ -11,7 +11,7 @@ struct nash {
     struct run run;
     struct tree *tree;
     struct nash_options options;
-    struct duel *duel;
+    struct sequence_form *form;
     struct trial *trial;
     double sum; /* of the two payoffs */
 
@@ -27,47 +27,49 @@ struct tick {
 
 static const char *const EVENT_KINDS[] = {"tick", NULL};
 
-static const struct gauge *gauge_for(const struct nash *self)
+static const struct payoff_scale *payoff_scale_for(const struct nash *self)
 {
-    return &self->duel->sides[1].gauge;
+    return &self->form->sides[1].payoff_scale;
 }
 
 static void prepare(struct nash *self)
 {
-    self->duel = duel_new(self->tree, 0, self->options.classes[0], self->options.classes[1]);
-    if (!self->duel)
+    self->form =
+        sequence_form_new(self->tree, 0, self->options.classes[0], self->options.classes[1]);
+    if (!self->form)
         return;
     double *uniform = profile_new(self->tree);
     double payoffs[2];
     profile_payoffs(self->tree, uniform, payoffs);
     free(uniform);
     self->sum = payoffs[0] + payoffs[1];
-    self->trial = trial_new(self->duel, NULL, 1);
+    self->trial = trial_new(self->form, NULL, 1);
     const enum nash_method method = self->options.method;
-    self->trial->learner->predicts = method == NASH_LP;
+    self->trial->cfr->predicts = method == NASH_LP;
     if (method == NASH_CFR_BR || method == NASH_MACHINES)
-        self->trial->learner->sides[self->options.classes[0] || !self->options.classes[1]]
-            .responds = true;
+        self->trial->cfr->sides[self->options.classes[0] || !self->options.classes[1]].responds =
+            true;
     if (self->options.gap < 0)
-        self->options.gap = USUAL_GAP * gauge_for(self)->scale;
+        self->options.gap = USUAL_GAP * payoff_scale_for(self)->scale;
 }
 
 static void tell(struct nash *self, double lower, double upper)
 {
     struct tick *tick = run_emit(&self->run, "tick", sizeof(*tick));
     if (tick)
-        *tick = (struct tick){self->trial->learner->iterations, lower, upper};
+        *tick = (struct tick){self->trial->cfr->iterations, lower, upper};
 }
 
 /* The caller frees the profile. */
 static double *current_profile(const struct nash *self)
 {
     double *profile = profile_new(self->tree);
-    for (int side = 0; self->trial && self->trial->learner->iterations > 0 && side < 2; side++) {
-        double *average = learner_average(self->trial->learner, side);
-        duel_set_profile(self->duel, side,
-                         self->has_solution ? saddle_plan(self->trial->saddle, side) : average,
-                         profile);
+    for (int side = 0; self->trial && self->trial->cfr->iterations > 0 && side < 2; side++) {
+        double *average = cfr_average(self->trial->cfr, side);
+        sequence_form_set_profile(
+            self->form, side,
+            self->has_solution ? column_generation_plan(self->trial->generation, side) : average,
+            profile);
         free(average);
     }
     return profile;
@@ -79,25 +81,28 @@ static double gap_of(const struct nash *self, const double *profile, bool within
     double gap = -self->sum;
     for (int player = 0; player < 2; player++)
         gap += within_classes && self->options.classes[player]
-                   ? roster_best_payoff(self->options.classes[player], profile)
+                   ? strategy_class_best_payoff(self->options.classes[player], profile)
                    : profile_best_payoff(self->tree, profile, player);
-    return gap > gauge_noise(gauge_for(self)) * gauge_for(self)->scale / 100 ? gap : 0;
+    return gap > payoff_scale_noise(payoff_scale_for(self)) * payoff_scale_for(self)->scale / 100
+               ? gap
+               : 0;
 }
 
 static bool solve(struct nash *self)
 {
-    const enum saddle_outcome outcome = trial_step(self->trial);
-    if (watchdog_poll() && outcome == SADDLE_BUSY)
+    const enum column_generation_outcome outcome = trial_step(self->trial);
+    if (watchdog_poll() && outcome == COLUMN_GENERATION_BUSY)
         return false;
     tell(self, self->trial->lower, self->trial->upper);
-    if (outcome == SADDLE_BUSY)
+    if (outcome == COLUMN_GENERATION_BUSY)
         return false;
-    self->has_solution = outcome == SADDLE_SOLVED;
+    self->has_solution = outcome == COLUMN_GENERATION_SOLVED;
     double *profile = current_profile(self);
     double payoffs[2];
     profile_payoffs(self->tree, profile, payoffs);
     if (!self->has_solution ||
-        !gauge_accepts(gauge_for(self), payoffs[1] + gap_of(self, profile, true), payoffs[1]))
+        !payoff_scale_accepts(payoff_scale_for(self), payoffs[1] + gap_of(self, profile, true),
+                              payoffs[1]))
         self->failure = NUMERICAL_FAILURE;
     free(profile);
     return true;
@@ -106,23 +111,23 @@ static bool solve(struct nash *self)
 /* Ticks grow rarer, so that a long run has a short trace. */
 static bool learn(struct nash *self)
 {
-    struct learner *learner = self->trial->learner;
-    learner_iterate(learner);
-    const bool is_last = learner->iterations == self->options.most_iterations;
-    if (learner->iterations < self->next_tick && !is_last)
+    struct cfr *cfr = self->trial->cfr;
+    cfr_iterate(cfr);
+    const bool is_last = cfr->iterations == self->options.most_iterations;
+    if (cfr->iterations < self->next_tick && !is_last)
         return false;
-    self->next_tick = learner->iterations + 1 + learner->iterations / 32;
-    const double lower = -learner_best(learner, 1);
-    const double upper = learner_best(learner, 0);
+    self->next_tick = cfr->iterations + 1 + cfr->iterations / 32;
+    const double lower = -cfr_best(cfr, 1);
+    const double upper = cfr_best(cfr, 0);
     tell(self, lower, upper);
-    return is_last || upper - lower <= fmax(self->options.gap / gauge_for(self)->scale,
-                                            gauge_noise(gauge_for(self)));
+    return is_last || upper - lower <= fmax(self->options.gap / payoff_scale_for(self)->scale,
+                                            payoff_scale_noise(payoff_scale_for(self)));
 }
 
 static bool step(struct run *run)
 {
     struct nash *self = (struct nash *)run;
-    if (self->duel)
+    if (self->form)
         return (self->options.method == NASH_LP ? solve : learn)(self);
     prepare(self);
     return false;
@@ -141,11 +146,12 @@ static void report(const struct run *run, json_t *result)
     double *profile = current_profile(self);
     double payoffs[2];
     profile_payoffs(self->tree, profile, payoffs);
-    result_put_number(result, "value", gauge_tidy(&self->duel->sides[0].gauge, payoffs[0]));
+    result_put_number(result, "value",
+                      payoff_scale_tidy(&self->form->sides[0].payoff_scale, payoffs[0]));
     result_put_number(result, "gap", gap_of(self, profile, true));
     if (self->options.classes[0] || self->options.classes[1])
         result_put_number(result, "exploitability", gap_of(self, profile, false));
-    result_put_number(result, "iterations", (double)self->trial->learner->iterations);
+    result_put_number(result, "iterations", (double)self->trial->cfr->iterations);
     result_put(result, "strategy", profile_describe_all(self->tree, profile));
     free(profile);
 }
@@ -154,16 +160,18 @@ static void describe(const struct run *run, const struct event *event, json_t *f
 {
     const struct nash *self = (const struct nash *)run;
     const struct tick *tick = (const struct tick *)event->payload;
-    const struct gauge *gauge = gauge_for(self);
-    const double gap = tick->upper - tick->lower > gauge_noise(gauge)
-                           ? (tick->upper - tick->lower) * gauge->scale
+    const struct payoff_scale *payoff_scale = payoff_scale_for(self);
+    const double gap = tick->upper - tick->lower > payoff_scale_noise(payoff_scale)
+                           ? (tick->upper - tick->lower) * payoff_scale->scale
                            : 0;
     result_put_number(fields, "iterations", (double)tick->iterations);
     result_put_number(fields, "gap", gap);
-    result_put_number(fields, "lower_bound",
-                      gauge_tidy(gauge, self->sum - gauge_out(gauge, -tick->lower)));
-    result_put_number(fields, "upper_bound",
-                      gauge_tidy(gauge, self->sum - gauge_out(gauge, -tick->upper)));
+    result_put_number(
+        fields, "lower_bound",
+        payoff_scale_tidy(payoff_scale, self->sum - payoff_scale_out(payoff_scale, -tick->lower)));
+    result_put_number(
+        fields, "upper_bound",
+        payoff_scale_tidy(payoff_scale, self->sum - payoff_scale_out(payoff_scale, -tick->upper)));
     result_put(fields, "text",
                json_sprintf("the gap is %.3g after %ld iteration%s", gap, tick->iterations,
                             text_plural(tick->iterations)));
@@ -173,9 +181,9 @@ static void free_run(struct run *run)
 {
     struct nash *self = (struct nash *)run;
     trial_free(self->trial);
-    duel_free(self->duel);
-    roster_free(self->options.classes[0]);
-    roster_free(self->options.classes[1]);
+    sequence_form_free(self->form);
+    strategy_class_free(self->options.classes[0]);
+    strategy_class_free(self->options.classes[1]);
     tree_release(self->tree);
     free(self);
 }

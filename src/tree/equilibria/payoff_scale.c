@@ -64,13 +64,13 @@ static double finest_spread(const double *payoffs, int count)
 /* The scale is a power of two, so that it adds no rounding error. The shift is the median, which
  * halves the simplex's time; but among payoffs of mixed sizes that would round the small ones away,
  * so there it is the one nearest zero. */
-struct gauge gauge_of(const struct tree *tree, int player)
+struct payoff_scale payoff_scale_of(const struct tree *tree, int player)
 {
     struct survey survey = {tree, player, .least = INFINITY, .most = -INFINITY};
     tree_visit(tree, note_leaf, &survey);
     const double median = lower_median(survey.sample, survey.count);
     const double finest = finest_spread(survey.sample, survey.count);
-    struct gauge gauge = {median, 1};
+    struct payoff_scale payoff_scale = {median, 1};
     double smallest = median;
     int count = 0;
     for (int i = 0; i < survey.count; i++) {
@@ -82,46 +82,47 @@ struct gauge gauge_of(const struct tree *tree, int player)
         count > 0 ? lower_median(survey.sample, count) : survey.most - survey.least;
     const bool is_mixed = typical > 1e3 * finest;
     if (typical > 1e-14 * fabs(median))
-        gauge.scale = ldexp(1, ilogb(is_mixed ? finest : typical) + 1);
-    gauge.shift = is_mixed ? smallest : median;
-    gauge.least = gauge_in(&gauge, survey.least);
-    gauge.most = gauge_in(&gauge, survey.most);
-    return gauge;
+        payoff_scale.scale = ldexp(1, ilogb(is_mixed ? finest : typical) + 1);
+    payoff_scale.shift = is_mixed ? smallest : median;
+    payoff_scale.least = payoff_scale_in(&payoff_scale, survey.least);
+    payoff_scale.most = payoff_scale_in(&payoff_scale, survey.most);
+    return payoff_scale;
 }
 
 /* A probability's last digit matters as much as the payoffs differ. Past some range, allowing for
  * that would let anything through. */
-static double rounding(const struct gauge *gauge)
+static double rounding(const struct payoff_scale *payoff_scale)
 {
-    return 1e-15 *
-           (fmin(gauge->most - gauge->least, WIDEST_RANGE) + fabs(gauge->shift / gauge->scale));
+    return 1e-15 * (fmin(payoff_scale->most - payoff_scale->least, WIDEST_RANGE) +
+                    fabs(payoff_scale->shift / payoff_scale->scale));
 }
 
-double gauge_noise(const struct gauge *gauge)
+double payoff_scale_noise(const struct payoff_scale *payoff_scale)
 {
-    return 1e-9 + rounding(gauge);
+    return 1e-9 + rounding(payoff_scale);
 }
 
-double gauge_tolerance(const struct gauge *gauge)
+double payoff_scale_tolerance(const struct payoff_scale *payoff_scale)
 {
-    return 1e-7 + 10 * rounding(gauge);
+    return 1e-7 + 10 * rounding(payoff_scale);
 }
 
-bool gauge_accepts(const struct gauge *gauge, double best, double payoff)
+bool payoff_scale_accepts(const struct payoff_scale *payoff_scale, double best, double payoff)
 {
-    return best - payoff <= gauge_tolerance(gauge) * gauge->scale + 1e-13 * fabs(payoff);
+    return best - payoff <=
+           payoff_scale_tolerance(payoff_scale) * payoff_scale->scale + 1e-13 * fabs(payoff);
 }
 
-bool gauge_is_wide(const struct gauge *gauge)
+bool payoff_scale_is_wide(const struct payoff_scale *payoff_scale)
 {
-    return gauge->most - gauge->least > 1e5;
+    return payoff_scale->most - payoff_scale->least > 1e5;
 }
 
-double gauge_tidy(const struct gauge *gauge, double payoff)
+double payoff_scale_tidy(const struct payoff_scale *payoff_scale, double payoff)
 {
-    if (!isfinite(payoff) || fabs(payoff) < 1e-13 * gauge->scale)
+    if (!isfinite(payoff) || fabs(payoff) < 1e-13 * payoff_scale->scale)
         return isfinite(payoff) ? 0 : payoff;
-    const double finer = fmax(0, floor(log10(fabs(payoff) / gauge->scale)));
+    const double finer = fmax(0, floor(log10(fabs(payoff) / payoff_scale->scale)));
     char digits[32];
     snprintf(digits, sizeof(digits), "%.*g", (int)fmin(12 + finer, 17), payoff);
     return strtod(digits, NULL);

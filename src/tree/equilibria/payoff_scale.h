@@ -6,34 +6,34 @@
 
 #include "entente/tree/tree.h"
 
-struct gauge {
+struct payoff_scale {
     double shift, scale;
     double least, most; /* in the new units */
 };
 
-struct gauge gauge_of(const struct tree *tree, int player);
+struct payoff_scale payoff_scale_of(const struct tree *tree, int player);
 
 /* In the new units: the difference that counts as none, and the most that an answer may be off. */
-double gauge_noise(const struct gauge *gauge);
-double gauge_tolerance(const struct gauge *gauge);
+double payoff_scale_noise(const struct payoff_scale *payoff_scale);
+double payoff_scale_tolerance(const struct payoff_scale *payoff_scale);
 
 /* Whether a payoff is as good as the best, both in the game's units. */
-bool gauge_accepts(const struct gauge *gauge, double best, double payoff);
+bool payoff_scale_accepts(const struct payoff_scale *payoff_scale, double best, double payoff);
 
 /* Whether payoffs differ so much in size that floating-point pivoting is not to be trusted. */
-bool gauge_is_wide(const struct gauge *gauge);
+bool payoff_scale_is_wide(const struct payoff_scale *payoff_scale);
 
 /* A payoff without the digits that are only rounding error. */
-double gauge_tidy(const struct gauge *gauge, double payoff);
+double payoff_scale_tidy(const struct payoff_scale *payoff_scale, double payoff);
 
-static inline double gauge_in(const struct gauge *gauge, double payoff)
+static inline double payoff_scale_in(const struct payoff_scale *payoff_scale, double payoff)
 {
-    return (payoff - gauge->shift) / gauge->scale;
+    return (payoff - payoff_scale->shift) / payoff_scale->scale;
 }
 
-static inline double gauge_out(const struct gauge *gauge, double value)
+static inline double payoff_scale_out(const struct payoff_scale *payoff_scale, double value)
 {
-    return value * gauge->scale + gauge->shift;
+    return value * payoff_scale->scale + payoff_scale->shift;
 }
 
 extern const char NUMERICAL_FAILURE[];

@@ -18,18 +18,18 @@ struct summand {
 typedef LIST(struct summand) summand_list;
 
 struct seat {
-    const struct plex *plex;
-    const struct roster *roster;
-    struct roster *everything; /* if it has no class */
+    const struct treeplex *treeplex;
+    const struct strategy_class *strategy_class;
+    struct strategy_class *everything; /* if it has no class */
     int member;
     double *plan;
     int_list *leaves; /* by sequence: those where it is the last */
 };
 
-struct market {
+struct pricing {
     const struct tree *tree;
     const struct efce_options *options;
-    const struct gauge *gauges;
+    const struct payoff_scale *payoff_scales;
     int players, largest;
     struct seat *seats;
     int_list *pures;
@@ -46,7 +46,7 @@ static double log_size(const struct tree *tree, const struct efce_options *optio
 {
     if (options->classes[player])
         return log(options->classes[player]->count);
-    double *logs = plex_log_counts(&tree->players.items[player].plex);
+    double *logs = treeplex_log_counts(&tree->players.items[player].treeplex);
     const double size = logs[0];
     free(logs);
     return size;
@@ -61,14 +61,15 @@ static int largest_player(const struct tree *tree, const struct efce_options *op
     return largest;
 }
 
-bool market_is_hopeless(const struct tree *tree, const struct efce_options *options,
-                        struct error *error)
+bool pricing_is_hopeless(const struct tree *tree, const struct efce_options *options,
+                         struct error *error)
 {
     const int largest = largest_player(tree, options);
     double size = 0;
     for (int player = 0; player < tree->players.count; player++)
         size += player == largest ? 0 : log_size(tree, options, player) / M_LN10;
-    const double most = fmin(log10(ROSTER_MAX_MEMBERS), LONGEST_ROUND - log10(tree->leaf_count));
+    const double most =
+        fmin(log10(STRATEGY_CLASS_MAX_MEMBERS), LONGEST_ROUND - log10(tree->leaf_count));
     if (size > most)
         error_set(error,
                   "the players other than %s have about 10^%.1f profiles, and the limit in a tree "
@@ -79,60 +80,62 @@ bool market_is_hopeless(const struct tree *tree, const struct efce_options *opti
 
 static void note_leaf(void *context, const struct tree_place *place)
 {
-    struct market *self = context;
+    struct pricing *self = context;
     if (self->tree->nodes.items[place->node].set >= 0 || place->chance <= 0)
         return;
     const int leaf = self->sequences.count / self->players;
     double worth = 0;
     for (int player = 0; player < self->players; player++) {
-        const struct gauge *gauge = &self->gauges[player];
+        const struct payoff_scale *payoff_scale = &self->payoff_scales[player];
         const int sequence = tree_sequence(self->tree, place->last_actions[player]);
-        const double payoff = place->chance * gauge_in(gauge, place->payoffs[player]);
+        const double payoff = place->chance * payoff_scale_in(payoff_scale, place->payoffs[player]);
         LIST_PUSH(self->seats[player].leaves[sequence], leaf);
         LIST_PUSH(self->sequences, sequence);
         LIST_PUSH(self->payoffs, payoff);
-        worth += self->options->weights[player] * gauge->scale * payoff;
+        worth += self->options->weights[player] * payoff_scale->scale * payoff;
     }
     LIST_PUSH(
         self->terms,
         (struct summand){leaf, 0, self->sequences.items[(size_t)leaf * self->players], worth});
 }
 
-static void take_seat(struct market *self, int player)
+static void take_seat(struct pricing *self, int player)
 {
-    const struct plex *plex = &self->tree->players.items[player].plex;
+    const struct treeplex *treeplex = &self->tree->players.items[player].treeplex;
     struct seat *seat = &self->seats[player];
-    *seat = (struct seat){plex, self->options->classes[player], .plan = plex_vector(plex),
-                          .leaves = memory_new(plex->sequence_count, sizeof(int_list))};
+    *seat =
+        (struct seat){treeplex, self->options->classes[player], .plan = treeplex_vector(treeplex),
+                      .leaves = memory_new(treeplex->sequence_count, sizeof(int_list))};
     if (player == self->largest)
         return;
     struct error unused = {0};
-    if (!seat->roster)
-        seat->roster = seat->everything = roster_of_all(self->tree, player, &unused);
-    self->profiles *= seat->roster->count;
+    if (!seat->strategy_class)
+        seat->strategy_class = seat->everything =
+            strategy_class_of_all(self->tree, player, &unused);
+    self->profiles *= seat->strategy_class->count;
 }
 
-struct market *market_new(const struct tree *tree, const struct efce_options *options,
-                          const struct gauge *gauges)
+struct pricing *pricing_new(const struct tree *tree, const struct efce_options *options,
+                            const struct payoff_scale *payoff_scales)
 {
     const int players = tree->players.count;
-    struct market *self = memory_new(1, sizeof(*self));
-    *self = (struct market){tree,
-                            options,
-                            gauges,
-                            players,
-                            largest_player(tree, options),
-                            memory_new(players, sizeof(struct seat)),
-                            memory_new(players, sizeof(int_list)),
-                            .profiles = 1};
+    struct pricing *self = memory_new(1, sizeof(*self));
+    *self = (struct pricing){tree,
+                             options,
+                             payoff_scales,
+                             players,
+                             largest_player(tree, options),
+                             memory_new(players, sizeof(struct seat)),
+                             memory_new(players, sizeof(int_list)),
+                             .profiles = 1};
     for (int player = 0; player < players; player++)
         take_seat(self, player);
-    self->values = plex_vector(self->seats[self->largest].plex);
-    self->choices = memory_new(self->seats[self->largest].plex->set_count, sizeof(int));
+    self->values = treeplex_vector(self->seats[self->largest].treeplex);
+    self->choices = memory_new(self->seats[self->largest].treeplex->set_count, sizeof(int));
     tree_visit(tree, note_leaf, self);
     double unit = 0;
     for (int player = 0; player < players; player++)
-        unit = fmax(unit, fabs(options->weights[player]) * gauges[player].scale);
+        unit = fmax(unit, fabs(options->weights[player]) * payoff_scales[player].scale);
     for (int i = 0; unit > 0 && i < self->terms.count; i++)
         self->terms.items[i].value /= unit;
     LIST_PUSH(self->row_ends, 0);
@@ -140,17 +143,17 @@ struct market *market_new(const struct tree *tree, const struct efce_options *op
     return self;
 }
 
-void market_free(struct market *self)
+void pricing_free(struct pricing *self)
 {
     if (!self)
         return;
     for (int player = 0; player < self->players; player++) {
         const struct seat *seat = &self->seats[player];
-        for (int sequence = 0; sequence < seat->plex->sequence_count; sequence++)
+        for (int sequence = 0; sequence < seat->treeplex->sequence_count; sequence++)
             free(seat->leaves[sequence].items);
         free(seat->leaves);
         free(seat->plan);
-        roster_free(seat->everything);
+        strategy_class_free(seat->everything);
         free(self->pures[player].items);
     }
     free(self->seats);
@@ -166,7 +169,7 @@ void market_free(struct market *self)
 }
 
 /* Without a trigger, each term asks for its own sequence. */
-static void add_terms(struct market *self, int player, const int_list *sequences, int trigger)
+static void add_terms(struct pricing *self, int player, const int_list *sequences, int trigger)
 {
     for (int i = 0; i < sequences->count; i++) {
         const int_list *leaves = &self->seats[player].leaves[sequences->items[i]];
@@ -181,31 +184,31 @@ static void add_terms(struct market *self, int player, const int_list *sequences
     }
 }
 
-void market_add_row(struct market *self, const struct temptation *temptation)
+void pricing_add_row(struct pricing *self, const struct temptation *temptation)
 {
     int_list obedient = {0};
-    list_below(self->seats[temptation->player].plex, temptation->trigger, temptation->trigger + 1,
-               &obedient);
+    list_below(self->seats[temptation->player].treeplex, temptation->trigger,
+               temptation->trigger + 1, &obedient);
     add_terms(self, temptation->player, &obedient, 0);
     add_terms(self, temptation->player, &temptation->sequences, temptation->trigger);
     LIST_PUSH(self->row_ends, self->terms.count);
     free(obedient.items);
 }
 
-void market_select(struct market *self, const int_list *pures)
+void pricing_select(struct pricing *self, const int_list *pures)
 {
     for (int player = 0; player < self->players; player++)
-        plex_plan(self->seats[player].plex, &pures[player], self->seats[player].plan);
+        treeplex_plan(self->seats[player].treeplex, &pures[player], self->seats[player].plan);
 }
 
-static int sequence_in(const struct market *self, const struct summand *term, int player)
+static int sequence_in(const struct pricing *self, const struct summand *term, int player)
 {
     return player == term->player
                ? term->sequence
                : self->sequences.items[(size_t)term->leaf * self->players + player];
 }
 
-static bool counts(const struct market *self, const struct summand *term, int ignored)
+static bool counts(const struct pricing *self, const struct summand *term, int ignored)
 {
     for (int player = 0; player < self->players; player++)
         if (player != ignored && self->seats[player].plan[sequence_in(self, term, player)] == 0)
@@ -214,7 +217,7 @@ static bool counts(const struct market *self, const struct summand *term, int ig
 }
 
 /* What is left of terms that cancel is taken for zero. */
-double market_entry(const struct market *self, int row)
+double pricing_entry(const struct pricing *self, int row)
 {
     double sum = 0;
     double size = 0;
@@ -227,7 +230,7 @@ double market_entry(const struct market *self, int row)
     return fabs(sum) > 1e-14 * size ? sum : 0;
 }
 
-void market_open(struct market *self, const double *weights)
+void pricing_open(struct pricing *self, const double *weights)
 {
     self->weighted.count = 0;
     for (int row = 0; row + 1 < self->row_ends.count; row++) {
@@ -240,48 +243,48 @@ void market_open(struct market *self, const double *weights)
     self->left = self->profiles;
 }
 
-static void turn_odometer(struct market *self)
+static void turn_odometer(struct pricing *self)
 {
     bool carry = true;
     for (int player = 0; player < self->players; player++) {
         struct seat *seat = &self->seats[player];
         if (player == self->largest)
             continue;
-        seat->member = (seat->member + carry) % seat->roster->count;
+        seat->member = (seat->member + carry) % seat->strategy_class->count;
         carry &= seat->member == 0;
-        roster_member(seat->roster, seat->member, &self->pures[player]);
-        plex_plan(seat->plex, &self->pures[player], seat->plan);
+        strategy_class_member(seat->strategy_class, seat->member, &self->pures[player]);
+        treeplex_plan(seat->treeplex, &self->pures[player], seat->plan);
     }
 }
 
-static double respond(struct market *self, long *work)
+static double respond(struct pricing *self, long *work)
 {
     const struct seat *seat = &self->seats[self->largest];
     int_list *pure = &self->pures[self->largest];
-    if (!seat->roster) {
-        const double sum = plex_best(seat->plex, self->values, self->choices);
-        plex_follow(seat->plex, self->choices, pure);
+    if (!seat->strategy_class) {
+        const double sum = treeplex_best(seat->treeplex, self->values, self->choices);
+        treeplex_follow(seat->treeplex, self->choices, pure);
         return sum;
     }
     int best = 0;
     double most = -INFINITY;
-    for (int member = 0; member < seat->roster->count; member++) {
-        roster_member(seat->roster, member, pure);
-        best = plex_sum(pure, self->values) > most ? member : best;
-        most = fmax(most, plex_sum(pure, self->values));
+    for (int member = 0; member < seat->strategy_class->count; member++) {
+        strategy_class_member(seat->strategy_class, member, pure);
+        best = treeplex_sum(pure, self->values) > most ? member : best;
+        most = fmax(most, treeplex_sum(pure, self->values));
         *work -= pure->count;
     }
-    roster_member(seat->roster, best, pure);
+    strategy_class_member(seat->strategy_class, best, pure);
     return most;
 }
 
-const int_list *market_next(struct market *self, double *sum, long *work)
+const int_list *pricing_next(struct pricing *self, double *sum, long *work)
 {
     if (self->left == 0)
         return NULL;
     self->left--;
     turn_odometer(self);
-    const int sequences = self->seats[self->largest].plex->sequence_count;
+    const int sequences = self->seats[self->largest].treeplex->sequence_count;
     memset(self->values, 0, sequences * sizeof(double));
     for (int i = 0; i < self->weighted.count; i++) {
         const struct summand *term = &self->weighted.items[i];

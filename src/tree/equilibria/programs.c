@@ -6,7 +6,7 @@
 #include "entente/lp.h"
 #include "trial.h"
 
-/* In the units of a gauge. */
+/* In the units of a payoff scale. */
 static const double WIDEST_FOR_MILP = 100;
 
 /* Where each kind of line begins. The leader's sequences are the first columns. */
@@ -26,64 +26,64 @@ struct program {
 };
 
 /* Adds the columns of a plan, with the rows that make it one, and returns the first. */
-static int add_plan(struct lp *lp, const struct plex *plex)
+static int add_plan(struct lp *lp, const struct treeplex *treeplex)
 {
     const int first = lp_add_column(lp, 0, 1, 1);
-    for (int set = 0; set < plex->set_count; set++) {
+    for (int set = 0; set < treeplex->set_count; set++) {
         const int row = lp_add_row(lp, 0, 0);
-        lp_put(lp, row, first + plex->parent[set], -1);
-        PLEX_SEQUENCES(sequence, plex, set)
+        lp_put(lp, row, first + treeplex->parent[set], -1);
+        TREEPLEX_SEQUENCES(sequence, treeplex, set)
             lp_put(lp, row, lp_add_column(lp, 0, 0, 1), 1);
     }
     return first;
 }
 
-static void put_shortfall(const struct program *self, const struct duel *duel, int row,
+static void put_shortfall(const struct program *self, const struct sequence_form *form, int row,
                           int sequence)
 {
-    const struct side *follower = &duel->sides[FOLLOWER];
-    lp_put(self->lp, row, sequence ? self->values + follower->plex->owner[sequence] : self->total,
-           1);
-    PLEX_BELOW(set, follower->plex, sequence)
+    const struct side *follower = &form->sides[FOLLOWER];
+    lp_put(self->lp, row,
+           sequence ? self->values + follower->treeplex->owner[sequence] : self->total, 1);
+    TREEPLEX_BELOW(set, follower->treeplex, sequence)
         lp_put(self->lp, row, self->values + set, -1);
-    DUEL_ENTRIES(entry, &follower->table, sequence)
+    SEQUENCE_FORM_ENTRIES(entry, &follower->table, sequence)
         lp_put(self->lp, row, follower->table.others[entry],
                -follower->table.layers[FOLLOWER][entry]);
 }
 
 /* Equations 3 to 8. The last says that the sequences of the target, if there is one, fall short by
  * nothing. */
-static void build_common(struct program *self, const struct duel *duel)
+static void build_common(struct program *self, const struct sequence_form *form)
 {
-    const struct plex *plex = duel->sides[FOLLOWER].plex;
-    self->lp = lp_new(duel_is_wide(duel));
-    add_plan(self->lp, duel->sides[LEADER].plex);
+    const struct treeplex *treeplex = form->sides[FOLLOWER].treeplex;
+    self->lp = lp_new(sequence_form_is_wide(form));
+    add_plan(self->lp, form->sides[LEADER].treeplex);
     self->total = lp_add_column(self->lp, 0, -INFINITY, INFINITY);
     self->values = self->total + 1;
-    for (int set = 0; set < plex->set_count; set++)
+    for (int set = 0; set < treeplex->set_count; set++)
         lp_add_column(self->lp, 0, -INFINITY, INFINITY);
-    for (int sequence = 0, next = 0; sequence < plex->sequence_count; sequence++) {
+    for (int sequence = 0, next = 0; sequence < treeplex->sequence_count; sequence++) {
         const bool is_played = next < self->target.count && self->target.items[next] == sequence;
-        put_shortfall(self, duel, lp_add_row(self->lp, 0, is_played ? 0 : INFINITY), sequence);
+        put_shortfall(self, form, lp_add_row(self->lp, 0, is_played ? 0 : INFINITY), sequence);
         next += is_played;
     }
 }
 
-static void build_for_target(struct program *self, const struct duel *duel)
+static void build_for_target(struct program *self, const struct sequence_form *form)
 {
-    const struct plex *plex = duel->sides[LEADER].plex;
-    double *payoffs = plex_vector(plex);
-    build_common(self, duel);
-    duel_push_pure(duel, FOLLOWER, LEADER, &self->target, 1, payoffs);
-    for (int sequence = 0; sequence < plex->sequence_count; sequence++)
+    const struct treeplex *treeplex = form->sides[LEADER].treeplex;
+    double *payoffs = treeplex_vector(treeplex);
+    build_common(self, form);
+    sequence_form_push_pure(form, FOLLOWER, LEADER, &self->target, 1, payoffs);
+    for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
         lp_set_cost(self->lp, sequence, -payoffs[sequence]);
     free(payoffs);
 }
 
-static double *read_plan(const struct lp *lp, const struct plex *plex, int first)
+static double *read_plan(const struct lp *lp, const struct treeplex *treeplex, int first)
 {
-    double *plan = plex_vector(plex);
-    for (int sequence = 0; sequence < plex->sequence_count; sequence++)
+    double *plan = treeplex_vector(treeplex);
+    for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
         plan[sequence] = lp_value(lp, first + sequence);
     return plan;
 }
@@ -95,7 +95,7 @@ static bool solve_next(struct contest *contest, void *state)
         return true;
     if (!self->lp) {
         contest_target(contest, contest->options.followers, self->member, &self->target);
-        build_for_target(self, contest->duel);
+        build_for_target(self, contest->form);
     }
     const enum lp_outcome outcome = lp_solve(self->lp, LP_PRIMAL);
     if (outcome == LP_STOPPED || outcome == LP_FAILED) {
@@ -106,7 +106,7 @@ static bool solve_next(struct contest *contest, void *state)
     contest->solved++;
     contest_tell(contest, "machine", self->member, value);
     if (contest_is_open(contest, value)) {
-        double *plan = read_plan(self->lp, contest->duel->sides[LEADER].plex, 0);
+        double *plan = read_plan(self->lp, contest->form->sides[LEADER].treeplex, 0);
         contest_offer(contest, plan, &self->target, self->member);
         free(plan);
     }
@@ -117,12 +117,12 @@ static bool solve_next(struct contest *contest, void *state)
 }
 
 /* A column for the probability of each way to end, which is at most that of either sequence. */
-static void add_endings(const struct program *self, const struct duel *duel)
+static void add_endings(const struct program *self, const struct sequence_form *form)
 {
-    const struct side *follower = &duel->sides[FOLLOWER];
+    const struct side *follower = &form->sides[FOLLOWER];
     const int whole = lp_add_row(self->lp, 1, 1);
-    for (int sequence = 0; sequence < follower->plex->sequence_count; sequence++) {
-        DUEL_ENTRIES(entry, &follower->table, sequence) {
+    for (int sequence = 0; sequence < follower->treeplex->sequence_count; sequence++) {
+        SEQUENCE_FORM_ENTRIES(entry, &follower->table, sequence) {
             const int column =
                 lp_add_column(self->lp, -follower->table.layers[LEADER][entry], 0, 1);
             const int limits[] = {follower->table.others[entry], self->response + sequence};
@@ -137,17 +137,18 @@ static void add_endings(const struct program *self, const struct duel *duel)
 }
 
 /* Makes the follower's plan that of one member. */
-static void add_choices(struct program *self, const struct roster *roster, const struct plex *plex)
+static void add_choices(struct program *self, const struct strategy_class *strategy_class,
+                        const struct treeplex *treeplex)
 {
     const int first_row = lp_add_row(self->lp, 0, 0);
-    for (int sequence = 0; sequence < plex->sequence_count; sequence++)
+    for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
         lp_put(self->lp, sequence ? lp_add_row(self->lp, 0, 0) : first_row,
                self->response + sequence, -1);
-    for (int member = 0; member < roster->count; member++) {
+    for (int member = 0; member < strategy_class->count; member++) {
         const int column = lp_add_column(self->lp, 0, 0, 1);
         self->choices = member ? self->choices : column;
         lp_make_whole(self->lp, column);
-        roster_member(roster, member, &self->target);
+        strategy_class_member(strategy_class, member, &self->target);
         for (int i = 0; i < self->target.count; i++)
             lp_put(self->lp, first_row + self->target.items[i], column, 1);
     }
@@ -156,32 +157,32 @@ static void add_choices(struct program *self, const struct roster *roster, const
 /* Equations 9 to 11: a sequence that is played falls short by nothing. */
 static void build_mixed(struct program *self, const struct contest *contest)
 {
-    const struct side *follower = &contest->duel->sides[FOLLOWER];
-    const double big = follower->gauge.most - follower->gauge.least + 1;
+    const struct side *follower = &contest->form->sides[FOLLOWER];
+    const double big = follower->payoff_scale.most - follower->payoff_scale.least + 1;
     const bool chooses = contest->options.followers && !contest->options.within_class;
-    build_common(self, contest->duel);
-    self->response = add_plan(self->lp, follower->plex);
-    for (int sequence = 0; sequence < follower->plex->sequence_count; sequence++) {
+    build_common(self, contest->form);
+    self->response = add_plan(self->lp, follower->treeplex);
+    for (int sequence = 0; sequence < follower->treeplex->sequence_count; sequence++) {
         const int row = lp_add_row(self->lp, -INFINITY, big);
-        put_shortfall(self, contest->duel, row, sequence);
+        put_shortfall(self, contest->form, row, sequence);
         lp_put(self->lp, row, self->response + sequence, big);
         if (!chooses)
             lp_make_whole(self->lp, self->response + sequence);
     }
-    add_endings(self, contest->duel);
+    add_endings(self, contest->form);
     self->choices = -1;
     if (chooses)
-        add_choices(self, contest->options.followers, follower->plex);
+        add_choices(self, contest->options.followers, follower->treeplex);
 }
 
 /* Reads the follower's strategy, and rules it out for any later solve. */
 static void take_response(struct program *self, const struct contest *contest)
 {
-    const struct plex *plex = contest->duel->sides[FOLLOWER].plex;
-    double *plan = read_plan(self->lp, plex, self->response);
-    int *choices = memory_new(plex->set_count, sizeof(int));
-    plex_round(plex, plan, choices);
-    plex_follow(plex, choices, &self->target);
+    const struct treeplex *treeplex = contest->form->sides[FOLLOWER].treeplex;
+    double *plan = read_plan(self->lp, treeplex, self->response);
+    int *choices = memory_new(treeplex->set_count, sizeof(int));
+    treeplex_round(treeplex, plan, choices);
+    treeplex_follow(treeplex, choices, &self->target);
     free(choices);
     free(plan);
     self->member = contest->options.within_class ? self->target.items[1] - 1 : -1;
@@ -196,17 +197,18 @@ static void take_response(struct program *self, const struct contest *contest)
  * its own, and the search goes on if it was worth less than it seemed. */
 static bool confirm(struct contest *contest, struct program *self)
 {
-    const enum saddle_outcome outcome = trial_step(self->trial);
-    if (outcome == SADDLE_BUSY)
+    const enum column_generation_outcome outcome = trial_step(self->trial);
+    if (outcome == COLUMN_GENERATION_BUSY)
         return false;
-    contest->failure = outcome == SADDLE_FAILED ? NUMERICAL_FAILURE : NULL;
+    contest->failure = outcome == COLUMN_GENERATION_FAILED ? NUMERICAL_FAILURE : NULL;
     contest->solved++;
-    if (outcome == SADDLE_SOLVED)
-        contest_offer(contest, saddle_plan(self->trial->saddle, LEADER), &self->target,
-                      self->member);
+    if (outcome == COLUMN_GENERATION_SOLVED)
+        contest_offer(contest, column_generation_plan(self->trial->generation, LEADER),
+                      &self->target, self->member);
     trial_free(self->trial);
     self->trial = NULL;
-    return self->promise <= contest->best + gauge_tolerance(&contest->duel->sides[LEADER].gauge);
+    return self->promise <=
+           contest->best + payoff_scale_tolerance(&contest->form->sides[LEADER].payoff_scale);
 }
 
 static bool solve_mixed(struct contest *contest, void *state)
@@ -217,7 +219,8 @@ static bool solve_mixed(struct contest *contest, void *state)
     if (self->sieve)
         return sieve_step(contest, self->sieve);
     for (int side = 0; side < 2; side++)
-        if (contest->duel->sides[side].gauge.most - contest->duel->sides[side].gauge.least >
+        if (contest->form->sides[side].payoff_scale.most -
+                contest->form->sides[side].payoff_scale.least >
             WIDEST_FOR_MILP)
             contest->failure = "the payoffs differ too much in size for the big constants of "
                                "method=milp; another method will do";
@@ -236,7 +239,7 @@ static bool solve_mixed(struct contest *contest, void *state)
     contest_limit(contest, self->promise);
     contest_tell(contest, "bound", -1, self->promise);
     take_response(self, contest);
-    self->trial = trial_new(contest->duel, &self->target, SADDLE_PENALTY);
+    self->trial = trial_new(contest->form, &self->target, COLUMN_GENERATION_PENALTY);
     return false;
 }
 

@@ -23,9 +23,9 @@ struct builder {
     bool stopped;
 };
 
-static int action_count(const struct plex *plex, int set)
+static int action_count(const struct treeplex *treeplex, int set)
 {
-    return plex->first[set + 1] - plex->first[set];
+    return treeplex->first[set + 1] - treeplex->first[set];
 }
 
 static void need_block(struct builder *builder, int set, int sequence)
@@ -35,7 +35,7 @@ static void need_block(struct builder *builder, int set, int sequence)
         return;
     LIST_PUSH(builder->blocks, (struct meeting){set, sequence});
     LIST_PUSH(builder->self->blocks[set], builder->column_count);
-    builder->column_count += action_count(builder->follower->plex, set);
+    builder->column_count += action_count(builder->follower->treeplex, set);
     if (builder->blocks.count % 4096 == 0)
         builder->stopped =
             !watchdog_allows((size_t)builder->column_count * BYTES_PER_COLUMN) || watchdog_poll();
@@ -44,8 +44,8 @@ static void need_block(struct builder *builder, int set, int sequence)
 static void note_node(void *context, const struct tree_place *place)
 {
     struct builder *builder = context;
-    const struct tree *tree = builder->self->duel->tree;
-    const struct plex *plex = builder->follower->plex;
+    const struct tree *tree = builder->self->form->tree;
+    const struct treeplex *treeplex = builder->follower->treeplex;
     if (tree->nodes.items[place->node].set < 0 || builder->stopped)
         return;
     const struct tree_set *here = &tree->sets.items[tree->nodes.items[place->node].set];
@@ -54,53 +54,54 @@ static void note_node(void *context, const struct tree_place *place)
                    tree_sequence(tree, place->last_actions[builder->leader->player]));
     if (here->player != builder->leader->player)
         return;
-    for (int set = plex->owner[tree_sequence(tree, place->last_actions[builder->follower->player])];
+    for (int set =
+             treeplex->owner[tree_sequence(tree, place->last_actions[builder->follower->player])];
          set >= 0 && map_intern(&builder->flows_seen, map_pair(set, here->index),
                                 builder->flows.count) == builder->flows.count;
-         set = plex->owner[plex->parent[set]]) {
+         set = treeplex->owner[treeplex->parent[set]]) {
         LIST_PUSH(builder->flows, (struct meeting){set, here->index});
-        PLEX_SEQUENCES(sequence, builder->leader->plex, here->index)
+        TREEPLEX_SEQUENCES(sequence, builder->leader->treeplex, here->index)
             need_block(builder, set, sequence);
     }
 }
 
 static int column_of(const struct builder *builder, int leaders, int followers)
 {
-    const struct plex *plex = builder->follower->plex;
-    const int set = plex->owner[followers];
+    const struct treeplex *treeplex = builder->follower->treeplex;
+    const int set = treeplex->owner[followers];
     return set < 0 ? leaders
                    : map_find(&builder->block_numbers, map_pair(set, leaders)) + followers -
-                         plex->first[set];
+                         treeplex->first[set];
 }
 
 static void add_flow(const struct builder *builder, int leaders_set, int followers)
 {
-    const struct plex *plex = builder->leader->plex;
+    const struct treeplex *treeplex = builder->leader->treeplex;
     struct lp *lp = builder->self->lp;
     const int row = lp_add_row(lp, 0, 0);
-    lp_put(lp, row, column_of(builder, plex->parent[leaders_set], followers), -1);
-    PLEX_SEQUENCES(sequence, plex, leaders_set)
+    lp_put(lp, row, column_of(builder, treeplex->parent[leaders_set], followers), -1);
+    TREEPLEX_SEQUENCES(sequence, treeplex, leaders_set)
         lp_put(lp, row, column_of(builder, sequence, followers), 1);
 }
 
 /* The flow under a set's first signal follows from the others. */
 static void add_consistency(const struct builder *builder)
 {
-    const struct plex *plex = builder->follower->plex;
+    const struct treeplex *treeplex = builder->follower->treeplex;
     struct lp *lp = builder->self->lp;
-    for (int set = 0; set < builder->leader->plex->set_count; set++)
+    for (int set = 0; set < builder->leader->treeplex->set_count; set++)
         add_flow(builder, set, 0);
     for (int i = 0; i < builder->flows.count; i++) {
         const struct meeting *flow = &builder->flows.items[i];
-        for (int sequence = plex->first[flow->set] + 1; sequence < plex->first[flow->set + 1];
-             sequence++)
+        for (int sequence = treeplex->first[flow->set] + 1;
+             sequence < treeplex->first[flow->set + 1]; sequence++)
             add_flow(builder, flow->other, sequence);
     }
     for (int i = 0; i < builder->blocks.count; i++) {
         const struct meeting *block = &builder->blocks.items[i];
         const int row = lp_add_row(lp, 0, 0);
-        lp_put(lp, row, column_of(builder, block->other, plex->parent[block->set]), -1);
-        PLEX_SEQUENCES(sequence, plex, block->set)
+        lp_put(lp, row, column_of(builder, block->other, treeplex->parent[block->set]), -1);
+        TREEPLEX_SEQUENCES(sequence, treeplex, block->set)
             lp_put(lp, row, column_of(builder, block->other, sequence), 1);
     }
 }
@@ -109,7 +110,7 @@ static void add_consistency(const struct builder *builder)
 static void add_endings(struct builder *builder, int played, int told, double sign)
 {
     const struct table *table = &builder->follower->table;
-    DUEL_ENTRIES(entry, table, played)
+    SEQUENCE_FORM_ENTRIES(entry, table, played)
         tally_add(&builder->row, column_of(builder, table->others[entry], told),
                   sign * table->layers[FOLLOWER][entry]);
 }
@@ -123,9 +124,9 @@ static int end_row(struct builder *builder)
     return row;
 }
 
-static bool is_last(const struct plex *plex, int sequence)
+static bool is_last(const struct treeplex *treeplex, int sequence)
 {
-    return plex->below[sequence] == plex->below[sequence + 1];
+    return treeplex->below[sequence] == treeplex->below[sequence + 1];
 }
 
 static int add_free_column(const struct builder *builder)
@@ -136,16 +137,16 @@ static int add_free_column(const struct builder *builder)
 /* Later promises are made first. A last sequence has none, and stands for itself. */
 static void add_promise(struct builder *builder, int told)
 {
-    const struct plex *plex = builder->follower->plex;
+    const struct treeplex *treeplex = builder->follower->treeplex;
     add_endings(builder, told, told, 1);
-    for (int next = plex->first[plex->below[told]]; next < plex->first[plex->below[told + 1]];
-         next++)
-        if (is_last(plex, next))
+    for (int next = treeplex->first[treeplex->below[told]];
+         next < treeplex->first[treeplex->below[told + 1]]; next++)
+        if (is_last(treeplex, next))
             add_endings(builder, next, next, 1);
     const int row = end_row(builder);
-    for (int next = plex->first[plex->below[told]]; next < plex->first[plex->below[told + 1]];
-         next++)
-        if (!is_last(plex, next))
+    for (int next = treeplex->first[treeplex->below[told]];
+         next < treeplex->first[treeplex->below[told + 1]]; next++)
+        if (!is_last(treeplex, next))
             lp_put(builder->self->lp, row, builder->promises[next], 1);
     builder->promises[told] = add_free_column(builder);
     lp_put(builder->self->lp, row, builder->promises[told], -1);
@@ -155,13 +156,13 @@ static void add_promise(struct builder *builder, int told)
  * column for the most that it gives. */
 static void add_incentives(struct builder *builder, int told)
 {
-    const struct plex *plex = builder->follower->plex;
+    const struct treeplex *treeplex = builder->follower->treeplex;
     LIST(struct meeting) open = {0};
-    LIST_PUSH(open, (struct meeting){plex->owner[told],
-                                     is_last(plex, told) ? -1 : builder->promises[told]});
+    LIST_PUSH(open, (struct meeting){treeplex->owner[told],
+                                     is_last(treeplex, told) ? -1 : builder->promises[told]});
     for (int i = 0; i < open.count; i++) {
         const struct meeting place = open.items[i];
-        PLEX_SEQUENCES(played, plex, place.set) {
+        TREEPLEX_SEQUENCES(played, treeplex, place.set) {
             if (played == told)
                 continue;
             add_endings(builder, played, told, -1);
@@ -170,7 +171,7 @@ static void add_incentives(struct builder *builder, int told)
             const int row = end_row(builder);
             if (place.other >= 0)
                 lp_put(builder->self->lp, row, place.other, 1);
-            PLEX_BELOW(set, plex, played) {
+            TREEPLEX_BELOW(set, treeplex, played) {
                 LIST_PUSH(open, (struct meeting){set, add_free_column(builder)});
                 lp_put(builder->self->lp, row, open.items[open.count - 1].other, -1);
             }
@@ -182,17 +183,17 @@ static void add_incentives(struct builder *builder, int told)
 
 static void build(struct builder *builder)
 {
-    const struct plex *plex = builder->follower->plex;
+    const struct treeplex *treeplex = builder->follower->treeplex;
     const struct table *table = &builder->follower->table;
     for (int column = 0; column < builder->column_count; column++)
         lp_add_column(builder->self->lp, 0, column == 0, column == 0 ? 1 : INFINITY);
     add_consistency(builder);
     builder->row = tally_new(builder->column_count);
-    for (int told = plex->sequence_count - 1; told >= 0 && !builder->stopped; told--) {
-        DUEL_ENTRIES(entry, table, told)
+    for (int told = treeplex->sequence_count - 1; told >= 0 && !builder->stopped; told--) {
+        SEQUENCE_FORM_ENTRIES(entry, table, told)
             lp_set_cost(builder->self->lp, column_of(builder, table->others[entry], told),
                         -table->layers[LEADER][entry]);
-        if (told > 0 && !is_last(plex, told))
+        if (told > 0 && !is_last(treeplex, told))
             add_promise(builder, told);
         if (told > 0)
             add_incentives(builder, told);
@@ -200,16 +201,16 @@ static void build(struct builder *builder)
     tally_free(&builder->row);
 }
 
-struct relaxation *relaxation_new(const struct duel *duel)
+struct relaxation *relaxation_new(const struct sequence_form *form)
 {
-    const struct plex *plex = duel->sides[FOLLOWER].plex;
+    const struct treeplex *treeplex = form->sides[FOLLOWER].treeplex;
     struct relaxation *self = memory_new(1, sizeof(*self));
-    *self = (struct relaxation){duel, lp_new(duel_is_wide(duel)),
-                                memory_new(plex->set_count, sizeof(int_list))};
-    struct builder builder = {self, &duel->sides[LEADER], &duel->sides[FOLLOWER],
-                              .column_count = duel->sides[LEADER].plex->sequence_count,
-                              .promises = memory_new(plex->sequence_count, sizeof(int))};
-    tree_visit(duel->tree, note_node, &builder);
+    *self = (struct relaxation){form, lp_new(sequence_form_is_wide(form)),
+                                memory_new(treeplex->set_count, sizeof(int_list))};
+    struct builder builder = {self, &form->sides[LEADER], &form->sides[FOLLOWER],
+                              .column_count = form->sides[LEADER].treeplex->sequence_count,
+                              .promises = memory_new(treeplex->sequence_count, sizeof(int))};
+    tree_visit(form->tree, note_node, &builder);
     if (!builder.stopped)
         build(&builder);
     map_free(&builder.block_numbers);
@@ -227,7 +228,7 @@ void relaxation_free(struct relaxation *self)
 {
     if (!self)
         return;
-    for (int set = 0; set < self->duel->sides[FOLLOWER].plex->set_count; set++)
+    for (int set = 0; set < self->form->sides[FOLLOWER].treeplex->set_count; set++)
         free(self->blocks[set].items);
     free(self->blocks);
     lp_free(self->lp);
@@ -236,21 +237,21 @@ void relaxation_free(struct relaxation *self)
 
 void relaxation_allow(const struct relaxation *self, int sequence, bool allowed)
 {
-    const struct plex *plex = self->duel->sides[FOLLOWER].plex;
-    const int set = plex->owner[sequence];
+    const struct treeplex *treeplex = self->form->sides[FOLLOWER].treeplex;
+    const int set = treeplex->owner[sequence];
     for (int i = 0; i < self->blocks[set].count; i++)
-        lp_bound_column(self->lp, self->blocks[set].items[i] + sequence - plex->first[set], 0,
+        lp_bound_column(self->lp, self->blocks[set].items[i] + sequence - treeplex->first[set], 0,
                         allowed ? INFINITY : 0);
 }
 
 double *relaxation_signals(const struct relaxation *self)
 {
-    const struct plex *plex = self->duel->sides[FOLLOWER].plex;
-    double *signals = plex_vector(plex);
-    for (int set = 0; set < plex->set_count; set++)
+    const struct treeplex *treeplex = self->form->sides[FOLLOWER].treeplex;
+    double *signals = treeplex_vector(treeplex);
+    for (int set = 0; set < treeplex->set_count; set++)
         for (int i = 0; i < self->blocks[set].count; i++)
-            PLEX_SEQUENCES(sequence, plex, set)
-                signals[sequence] +=
-                    lp_value(self->lp, self->blocks[set].items[i] + sequence - plex->first[set]);
+            TREEPLEX_SEQUENCES(sequence, treeplex, set)
+                signals[sequence] += lp_value(self->lp, self->blocks[set].items[i] + sequence -
+                                                            treeplex->first[set]);
     return signals;
 }

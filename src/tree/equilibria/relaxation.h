@@ -10,13 +10,13 @@
 /* The leader's sequences are the first columns. Each of the follower's sets has blocks of columns,
  * with one column for each of its actions. */
 struct relaxation {
-    const struct duel *duel;
+    const struct sequence_form *form;
     struct lp *lp;
     int_list *blocks; /* by set: the first column of each */
 };
 
 /* The cost is the leader's loss. NULL if the watchdog stops it. */
-struct relaxation *relaxation_new(const struct duel *duel);
+struct relaxation *relaxation_new(const struct sequence_form *form);
 void relaxation_free(struct relaxation *self);
 
 /* Allows or forbids the signal for a sequence of the follower. */

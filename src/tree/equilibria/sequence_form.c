@@ -33,26 +33,26 @@ static void table_lay_out(struct table *table, int sequences)
 
 static void count_leaf(void *context, const struct tree_place *place)
 {
-    struct duel *duel = context;
-    struct side *side = &duel->sides[0];
-    if (duel->tree->nodes.items[place->node].set < 0 && place->chance > 0)
-        side->table.first[tree_sequence(duel->tree, place->last_actions[side->player]) + 2]++;
+    struct sequence_form *form = context;
+    struct side *side = &form->sides[0];
+    if (form->tree->nodes.items[place->node].set < 0 && place->chance > 0)
+        side->table.first[tree_sequence(form->tree, place->last_actions[side->player]) + 2]++;
 }
 
 static void file_leaf(void *context, const struct tree_place *place)
 {
-    struct duel *duel = context;
-    if (duel->tree->nodes.items[place->node].set >= 0 || place->chance <= 0)
+    struct sequence_form *form = context;
+    if (form->tree->nodes.items[place->node].set >= 0 || place->chance <= 0)
         return;
-    struct table *table = &duel->sides[0].table;
+    struct table *table = &form->sides[0].table;
     const int entry =
-        table->first[tree_sequence(duel->tree, place->last_actions[duel->sides[0].player]) + 1]++;
-    table->others[entry] = tree_sequence(duel->tree, place->last_actions[duel->sides[1].player]);
+        table->first[tree_sequence(form->tree, place->last_actions[form->sides[0].player]) + 1]++;
+    table->others[entry] = tree_sequence(form->tree, place->last_actions[form->sides[1].player]);
     table->layers[CHANCE][entry] = place->chance;
     for (int side = 0; side < 2; side++)
         table->layers[side][entry] =
-            place->chance *
-            gauge_in(&duel->sides[side].gauge, place->payoffs[duel->sides[side].player]);
+            place->chance * payoff_scale_in(&form->sides[side].payoff_scale,
+                                            place->payoffs[form->sides[side].player]);
 }
 
 /* Adds a sequence's entries to the row of `sum` that runs from `start` to `end`, and returns the
@@ -74,11 +74,12 @@ static int add_row(struct table *sum, int start, int end, int *places, const str
 }
 
 /* Leaves that differ only in moves of chance become one entry. */
-static void merge_leaves(struct duel *duel)
+static void merge_leaves(struct sequence_form *form)
 {
-    struct table *table = &duel->sides[0].table;
-    int *places = memory_new(duel->sides[1].plex->sequence_count, sizeof(int));
-    for (int sequence = 0, from = 0; sequence < duel->sides[0].plex->sequence_count; sequence++) {
+    struct table *table = &form->sides[0].table;
+    int *places = memory_new(form->sides[1].treeplex->sequence_count, sizeof(int));
+    for (int sequence = 0, from = 0; sequence < form->sides[0].treeplex->sequence_count;
+         sequence++) {
         const int to = table->first[sequence + 1];
         const int start = table->first[sequence];
         table->first[sequence + 1] = add_row(table, start, start, places, table, from, to);
@@ -88,19 +89,19 @@ static void merge_leaves(struct duel *duel)
 }
 
 /* Makes the other side's table from this one's. */
-static void transpose(struct duel *duel, int side)
+static void transpose(struct sequence_form *form, int side)
 {
-    const struct table *table = &duel->sides[side].table;
-    const int sequences = duel->sides[side].plex->sequence_count;
-    const int others = duel->sides[1 - side].plex->sequence_count;
-    struct table *turned = &duel->sides[1 - side].table;
+    const struct table *table = &form->sides[side].table;
+    const int sequences = form->sides[side].treeplex->sequence_count;
+    const int others = form->sides[1 - side].treeplex->sequence_count;
+    struct table *turned = &form->sides[1 - side].table;
     table_free(turned);
     turned->first = memory_new(others + 2, sizeof(int));
     for (int entry = 0; entry < table->first[sequences]; entry++)
         turned->first[table->others[entry] + 2]++;
     table_lay_out(turned, others);
     for (int sequence = 0; sequence < sequences; sequence++) {
-        DUEL_ENTRIES(entry, table, sequence) {
+        SEQUENCE_FORM_ENTRIES(entry, table, sequence) {
             const int place = turned->first[table->others[entry] + 1]++;
             turned->others[place] = sequence;
             for (int layer = 0; layer < LAYER_COUNT; layer++)
@@ -109,15 +110,16 @@ static void transpose(struct duel *duel, int side)
     }
 }
 
-static bool hold_to_class(struct duel *duel, int number, const struct roster *roster)
+static bool hold_to_class(struct sequence_form *form, int number,
+                          const struct strategy_class *strategy_class)
 {
-    struct side *side = &duel->sides[number];
-    const int others = duel->sides[1 - number].plex->sequence_count;
-    struct table sums = {memory_new(roster->count + 2, sizeof(int))};
+    struct side *side = &form->sides[number];
+    const int others = form->sides[1 - number].treeplex->sequence_count;
+    struct table sums = {memory_new(strategy_class->count + 2, sizeof(int))};
     int *places = memory_new(others, sizeof(int));
     int_list pure = {0};
     size_t capacity = 0;
-    for (int member = 0; member < roster->count && !watchdog_poll(); member++) {
+    for (int member = 0; member < strategy_class->count && !watchdog_poll(); member++) {
         const int start = sums.first[member + 1];
         if ((size_t)start + others > capacity) {
             capacity = 2 * ((size_t)start + others);
@@ -127,7 +129,7 @@ static bool hold_to_class(struct duel *duel, int number, const struct roster *ro
             }
             table_resize(&sums, capacity);
         }
-        roster_member(roster, member, &pure);
+        strategy_class_member(strategy_class, member, &pure);
         int end = start;
         for (int i = 0; i < pure.count; i++)
             end = add_row(&sums, start, end, places, &side->table, side->table.first[pure.items[i]],
@@ -138,99 +140,102 @@ static bool hold_to_class(struct duel *duel, int number, const struct roster *ro
     free(places);
     table_free(&side->table);
     side->table = sums;
-    side->roster = roster;
-    side->class_plex = plex_new(1, (const int[]){0}, &roster->count);
-    side->plex = &side->class_plex;
+    side->strategy_class = strategy_class;
+    side->class_treeplex = treeplex_new(1, (const int[]){0}, &strategy_class->count);
+    side->treeplex = &side->class_treeplex;
     if (watchdog_poll())
         return false;
-    transpose(duel, number);
+    transpose(form, number);
     return true;
 }
 
-struct duel *duel_new(const struct tree *tree, int first_player, const struct roster *first_class,
-                      const struct roster *second_class)
+struct sequence_form *sequence_form_new(const struct tree *tree, int first_player,
+                                        const struct strategy_class *first_class,
+                                        const struct strategy_class *second_class)
 {
     if (!watchdog_allows(2 * ENTRY_BYTES * tree->leaf_count))
         return NULL;
-    struct duel *duel = memory_new(1, sizeof(*duel));
-    duel->tree = tree;
+    struct sequence_form *form = memory_new(1, sizeof(*form));
+    form->tree = tree;
     for (int side = 0; side < 2; side++) {
         const int player = side ^ first_player;
-        duel->sides[side] = (struct side){player, .plex = &tree->players.items[player].plex,
-                                          .gauge = gauge_of(tree, player)};
+        form->sides[side] = (struct side){player, .treeplex = &tree->players.items[player].treeplex,
+                                          .payoff_scale = payoff_scale_of(tree, player)};
     }
-    const int sequences = duel->sides[0].plex->sequence_count;
-    duel->sides[0].table.first = memory_new(sequences + 2, sizeof(int));
-    tree_visit(tree, count_leaf, duel);
-    table_lay_out(&duel->sides[0].table, sequences);
-    tree_visit(tree, file_leaf, duel);
-    merge_leaves(duel);
-    transpose(duel, 0);
-    if ((!first_class || hold_to_class(duel, 0, first_class)) &&
-        (!second_class || hold_to_class(duel, 1, second_class)))
-        return duel;
-    duel_free(duel);
+    const int sequences = form->sides[0].treeplex->sequence_count;
+    form->sides[0].table.first = memory_new(sequences + 2, sizeof(int));
+    tree_visit(tree, count_leaf, form);
+    table_lay_out(&form->sides[0].table, sequences);
+    tree_visit(tree, file_leaf, form);
+    merge_leaves(form);
+    transpose(form, 0);
+    if ((!first_class || hold_to_class(form, 0, first_class)) &&
+        (!second_class || hold_to_class(form, 1, second_class)))
+        return form;
+    sequence_form_free(form);
     return NULL;
 }
 
-void duel_free(struct duel *duel)
+void sequence_form_free(struct sequence_form *form)
 {
-    for (int side = 0; duel && side < 2; side++) {
-        table_free(&duel->sides[side].table);
-        plex_free(&duel->sides[side].class_plex);
+    for (int side = 0; form && side < 2; side++) {
+        table_free(&form->sides[side].table);
+        treeplex_free(&form->sides[side].class_treeplex);
     }
-    free(duel);
+    free(form);
 }
 
 static inline void push_sequence(const struct table *table, enum layer layer, int sequence,
                                  double weight, double *restrict values)
 {
     const double *payoffs = table->layers[layer];
-    DUEL_ENTRIES(entry, table, sequence)
+    SEQUENCE_FORM_ENTRIES(entry, table, sequence)
         values[table->others[entry]] += weight * payoffs[entry];
 }
 
-void duel_push(const struct duel *duel, int side, enum layer layer, const double *plan,
-               double factor, double *values)
+void sequence_form_push(const struct sequence_form *form, int side, enum layer layer,
+                        const double *plan, double factor, double *values)
 {
-    for (int sequence = 0; sequence < duel->sides[side].plex->sequence_count; sequence++)
+    for (int sequence = 0; sequence < form->sides[side].treeplex->sequence_count; sequence++)
         if (plan[sequence] != 0)
-            push_sequence(&duel->sides[side].table, layer, sequence, factor * plan[sequence],
+            push_sequence(&form->sides[side].table, layer, sequence, factor * plan[sequence],
                           values);
 }
 
-void duel_push_pure(const struct duel *duel, int side, enum layer layer, const int_list *pure,
-                    double factor, double *values)
+void sequence_form_push_pure(const struct sequence_form *form, int side, enum layer layer,
+                             const int_list *pure, double factor, double *values)
 {
     for (int i = 0; i < pure->count; i++)
-        push_sequence(&duel->sides[side].table, layer, pure->items[i], factor, values);
+        push_sequence(&form->sides[side].table, layer, pure->items[i], factor, values);
 }
 
-void duel_set_profile(const struct duel *duel, int side, const double *plan, double *profile)
+void sequence_form_set_profile(const struct sequence_form *form, int side, const double *plan,
+                               double *profile)
 {
-    const struct side *self = &duel->sides[side];
-    double *mixed = plex_vector(&duel->tree->players.items[self->player].plex);
+    const struct side *self = &form->sides[side];
+    double *mixed = treeplex_vector(&form->tree->players.items[self->player].treeplex);
     int_list pure = {0};
-    for (int member = 0; self->roster && member < self->roster->count; member++) {
+    for (int member = 0; self->strategy_class && member < self->strategy_class->count; member++) {
         if (plan[member + 1] <= 0)
             continue;
-        roster_member(self->roster, member, &pure);
+        strategy_class_member(self->strategy_class, member, &pure);
         for (int i = 0; i < pure.count; i++)
             mixed[pure.items[i]] += plan[member + 1];
     }
-    profile_set_plan(duel->tree, profile, self->player, self->roster ? mixed : plan);
+    profile_set_plan(form->tree, profile, self->player, self->strategy_class ? mixed : plan);
     free(pure.items);
     free(mixed);
 }
 
-long duel_size(const struct duel *duel)
+long sequence_form_size(const struct sequence_form *form)
 {
-    const int sequences = duel->sides[0].plex->sequence_count;
-    return (long)duel->sides[0].table.first[sequences] + sequences +
-           duel->sides[1].plex->sequence_count;
+    const int sequences = form->sides[0].treeplex->sequence_count;
+    return (long)form->sides[0].table.first[sequences] + sequences +
+           form->sides[1].treeplex->sequence_count;
 }
 
-bool duel_is_wide(const struct duel *duel)
+bool sequence_form_is_wide(const struct sequence_form *form)
 {
-    return gauge_is_wide(&duel->sides[0].gauge) || gauge_is_wide(&duel->sides[1].gauge);
+    return payoff_scale_is_wide(&form->sides[0].payoff_scale) ||
+           payoff_scale_is_wide(&form->sides[1].payoff_scale);
 }

@@ -1,5 +1,6 @@
 /* A two-player tree in sequence form: for each pair of sequences that ends the play, the payoffs
- * times the chance of getting there. The table is kept both ways round, and in the gauges' units.
+ * times the chance of getting there. The table is kept both ways round, and in the payoff scales'
+ * units.
  */
 #ifndef ENTENTE_EQUILIBRIA_SEQUENCE_FORM_H
 #define ENTENTE_EQUILIBRIA_SEQUENCE_FORM_H
@@ -19,38 +20,40 @@ struct table {
 /* A player who is held to a class has one decision: member m is its sequence m + 1. */
 struct side {
     int player;
-    const struct roster *roster;
-    const struct plex *plex;
-    struct plex class_plex;
-    struct gauge gauge;
+    const struct strategy_class *strategy_class;
+    const struct treeplex *treeplex;
+    struct treeplex class_treeplex;
+    struct payoff_scale payoff_scale;
     struct table table;
 };
 
-struct duel {
+struct sequence_form {
     const struct tree *tree;
     struct side sides[2];
 };
 
-#define DUEL_ENTRIES(entry, table, sequence)                                                       \
+#define SEQUENCE_FORM_ENTRIES(entry, table, sequence)                                              \
     for (int entry = (table)->first[sequence]; (entry) < (table)->first[(sequence) + 1]; (entry)++)
 
 /* Each side may have a class, which must not be empty. NULL if the watchdog stops it. */
-struct duel *duel_new(const struct tree *tree, int first_player, const struct roster *first_class,
-                      const struct roster *second_class);
-void duel_free(struct duel *duel);
+struct sequence_form *sequence_form_new(const struct tree *tree, int first_player,
+                                        const struct strategy_class *first_class,
+                                        const struct strategy_class *second_class);
+void sequence_form_free(struct sequence_form *form);
 
 /* Adds to `values` what each of the other side's sequences gives against a side's plan or pure
  * strategy, times `factor`. */
-void duel_push(const struct duel *duel, int side, enum layer layer, const double *plan,
-               double factor, double *values);
-void duel_push_pure(const struct duel *duel, int side, enum layer layer, const int_list *pure,
-                    double factor, double *values);
+void sequence_form_push(const struct sequence_form *form, int side, enum layer layer,
+                        const double *plan, double factor, double *values);
+void sequence_form_push_pure(const struct sequence_form *form, int side, enum layer layer,
+                             const int_list *pure, double factor, double *values);
 
 /* Makes a side's plan that player's part of a profile of the tree. */
-void duel_set_profile(const struct duel *duel, int side, const double *plan, double *profile);
+void sequence_form_set_profile(const struct sequence_form *form, int side, const double *plan,
+                               double *profile);
 
 /* The steps that a pass over the payoffs takes, roughly. */
-long duel_size(const struct duel *duel);
-bool duel_is_wide(const struct duel *duel);
+long sequence_form_size(const struct sequence_form *form);
+bool sequence_form_is_wide(const struct sequence_form *form);
 
 #endif

@@ -1,5 +1,5 @@
 /* The bound-driven method. For any plan y of the follower and any penalty L, the leader's best
- * response to u_l(m) + L (u_f(m) - u_f(y)) bounds the value of machine m, and a learner finds a
+ * response to u_l(m) + L (u_f(m) - u_f(y)) bounds the value of machine m, and a CFR+ solver finds a
  * good y. The machine with the highest bound is always the one worked on, and only one that stays
  * ahead gets a linear program. A mild penalty is learnt faster and a stiff one bounds better, so it
  * rises with each visit. */
@@ -19,8 +19,8 @@ struct candidate {
 };
 
 struct sieve {
-    const struct roster *roster;
-    struct ledger *ledger;
+    const struct strategy_class *strategy_class;
+    struct bound_cache *bound_cache;
     bool decides; /* the class is the contest's own */
     LIST(struct candidate) candidates;
     heap queue;
@@ -30,12 +30,13 @@ struct sieve {
     struct trial *trial, *elder; /* the one before, whose regrets are a good start */
 };
 
-struct sieve *sieve_new(struct contest *contest, const struct roster *roster)
+struct sieve *sieve_new(struct contest *contest, const struct strategy_class *strategy_class)
 {
     struct sieve *self = memory_new(1, sizeof(*self));
-    *self = (struct sieve){
-        roster, contest->options.within_class ? ledger_new() : ledger_keep(contest->ledger),
-        roster == contest->options.followers, .hope = -INFINITY};
+    *self = (struct sieve){strategy_class,
+                           contest->options.within_class ? bound_cache_new()
+                                                         : bound_cache_keep(contest->bound_cache),
+                           strategy_class == contest->options.followers, .hope = -INFINITY};
     return self;
 }
 
@@ -45,7 +46,7 @@ void sieve_free(struct sieve *self)
         return;
     trial_free(self->elder);
     trial_free(self->trial);
-    ledger_release(self->ledger);
+    bound_cache_release(self->bound_cache);
     free(self->candidates.items);
     free(self->queue.items);
 
@@ -55,7 +56,7 @@ void sieve_free(struct sieve *self)
 
 static struct record *record_of(const struct sieve *self, int member)
 {
-    return &self->ledger->records.items[self->candidates.items[member].record];
+    return &self->bound_cache->records.items[self->candidates.items[member].record];
 }
 
 /* Numbers of one sign are in the order of their bits. */
@@ -91,9 +92,9 @@ static void tell(struct contest *contest, const struct sieve *self, const char *
 static void admit(struct contest *contest, struct sieve *self)
 {
     const int member = self->candidates.count;
-    contest_target(contest, self->roster, member, &self->target);
-    LIST_PUSH(self->candidates, (struct candidate){ledger_find(
-                                    self->ledger, contest->options.leader, &self->target)});
+    contest_target(contest, self->strategy_class, member, &self->target);
+    LIST_PUSH(self->candidates, (struct candidate){bound_cache_find(
+                                    self->bound_cache, contest->options.leader, &self->target)});
     contest->reused += record_of(self, member)->solved;
     enqueue(self, member);
 }
@@ -104,7 +105,7 @@ static void offer_record(struct contest *contest, const struct sieve *self)
     tell(contest, self, "machine");
     if (!contest_is_open(contest, record->bound))
         return;
-    double *plan = record_plan(record, contest->duel->sides[LEADER].plex);
+    double *plan = record_plan(record, contest->form->sides[LEADER].treeplex);
     contest_offer(contest, plan, &self->target, self->decides ? self->member : -1);
     free(plan);
 }
@@ -112,7 +113,7 @@ static void offer_record(struct contest *contest, const struct sieve *self)
 static void take_next(struct contest *contest, struct sieve *self)
 {
     self->member = heap_pop(&self->queue).item;
-    contest_target(contest, self->roster, self->member, &self->target);
+    contest_target(contest, self->strategy_class, self->member, &self->target);
     const struct record *record = record_of(self, self->member);
     if (record->solved) {
         offer_record(contest, self);
@@ -121,10 +122,10 @@ static void take_next(struct contest *contest, struct sieve *self)
     if (!contest_is_open(contest, record->bound))
         return;
     const int visits = self->candidates.items[self->member].visits++;
-    self->trial =
-        trial_new(contest->duel, &self->target, fmin(ldexp(FIRST_PENALTY, visits), SADDLE_PENALTY));
+    self->trial = trial_new(contest->form, &self->target,
+                            fmin(ldexp(FIRST_PENALTY, visits), COLUMN_GENERATION_PENALTY));
     if (self->elder)
-        learner_inherit(self->trial->learner, self->elder->learner);
+        cfr_inherit(self->trial->cfr, self->elder->cfr);
 }
 
 static void end_trial(struct sieve *self)
@@ -134,17 +135,18 @@ static void end_trial(struct sieve *self)
     self->trial = NULL;
 }
 
-static void settle(struct contest *contest, struct sieve *self, enum saddle_outcome outcome)
+static void settle(struct contest *contest, struct sieve *self,
+                   enum column_generation_outcome outcome)
 {
-    if (outcome == SADDLE_FAILED) {
+    if (outcome == COLUMN_GENERATION_FAILED) {
         contest->failure = NUMERICAL_FAILURE;
         return;
     }
-    const bool feasible = outcome == SADDLE_SOLVED;
+    const bool feasible = outcome == COLUMN_GENERATION_SOLVED;
     record_solve(record_of(self, self->member),
-                 feasible ? saddle_value(self->trial->saddle) : -INFINITY,
-                 contest->duel->sides[LEADER].plex,
-                 feasible ? saddle_plan(self->trial->saddle, LEADER) : NULL);
+                 feasible ? column_generation_value(self->trial->generation) : -INFINITY,
+                 contest->form->sides[LEADER].treeplex,
+                 feasible ? column_generation_plan(self->trial->generation, LEADER) : NULL);
     contest->solved++;
     self->hope = -INFINITY;
     end_trial(self);
@@ -154,21 +156,21 @@ static void settle(struct contest *contest, struct sieve *self, enum saddle_outc
 static bool should_wait(const struct sieve *self, double bound)
 {
     const int visits = self->candidates.items[self->member].visits;
-    return (visits == 1 && self->trial->learner->iterations >= FIRST_ITERATIONS) ||
+    return (visits == 1 && self->trial->cfr->iterations >= FIRST_ITERATIONS) ||
            (visits <= MOST_PAUSES && bound < self->hope && bound < highest_waiting(self));
 }
 
 static void go_on(struct contest *contest, struct sieve *self)
 {
-    const enum saddle_outcome outcome = trial_step(self->trial);
-    if (outcome != SADDLE_BUSY) {
+    const enum column_generation_outcome outcome = trial_step(self->trial);
+    if (outcome != COLUMN_GENERATION_BUSY) {
         settle(contest, self, outcome);
         return;
     }
     struct record *record = record_of(self, self->member);
     record->bound = record->solved ? record->bound : fmin(record->bound, self->trial->upper);
     if (contest_is_open(contest, record->bound) &&
-        (self->trial->saddle || !should_wait(self, record->bound))) {
+        (self->trial->generation || !should_wait(self, record->bound))) {
         self->hope = fmax(self->hope, self->trial->lower);
         return;
     }
@@ -179,7 +181,7 @@ static void go_on(struct contest *contest, struct sieve *self)
 
 bool sieve_step(struct contest *contest, struct sieve *self)
 {
-    if (self->candidates.count < self->roster->count)
+    if (self->candidates.count < self->strategy_class->count)
         admit(contest, self);
     else if (self->trial)
         go_on(contest, self);

@@ -1,5 +1,5 @@
-/* A value for each sequence of a plex, nearly all of them zero. The sets that may have others are
- * marked, so that work is in proportion to what strategies reach, and not to the tree. */
+/* A value for each sequence of a treeplex, nearly all of them zero. The sets that may have others
+ * are marked, so that work is in proportion to what strategies reach, and not to the tree. */
 #ifndef ENTENTE_EQUILIBRIA_SPARSE_H
 #define ENTENTE_EQUILIBRIA_SPARSE_H
 
@@ -8,12 +8,12 @@
 #include "entente/tree/treeplex.h"
 
 struct sparse {
-    const struct plex *plex;
+    const struct treeplex *treeplex;
     double *values;
     uint64_t *marks; /* set s has bit s + 1, and the empty sequence bit 0 */
 };
 
-struct sparse sparse_new(const struct plex *plex);
+struct sparse sparse_new(const struct treeplex *treeplex);
 void sparse_free(struct sparse *sparse);
 
 /* Adds a multiple of another. */
@@ -24,7 +24,7 @@ double sparse_take_best(struct sparse *sparse);
 
 static inline void sparse_add(struct sparse *sparse, int sequence, double value)
 {
-    const unsigned bit = sparse->plex->owner[sequence] + 1;
+    const unsigned bit = sparse->treeplex->owner[sequence] + 1;
     sparse->values[sequence] += value;
     sparse->marks[bit / 64] |= UINT64_C(1) << bit % 64;
 }
@@ -46,7 +46,7 @@ static inline int sparse_before(const struct sparse *sparse, int set)
 
 /* Each set comes before those above it, even if they are marked meanwhile. */
 #define SPARSE_SETS(set, sparse)                                                                   \
-    for (int set = sparse_before(sparse, (sparse)->plex->set_count); (set) >= 0;                   \
+    for (int set = sparse_before(sparse, (sparse)->treeplex->set_count); (set) >= 0;               \
          (set) = sparse_before(sparse, set))
 
 /* For when the values of the marked sets have been made zero. Returns that of the empty sequence.

@@ -12,21 +12,21 @@ static const char *const EVENT_KINDS[] = {"bound", "machine", "improvement", NUL
 
 static void *begin_minimax(struct contest *contest)
 {
-    return trial_new(contest->duel, NULL, 1);
+    return trial_new(contest->form, NULL, 1);
 }
 
 static bool step_minimax(struct contest *contest, void *state)
 {
     struct trial *trial = state;
-    const enum saddle_outcome outcome = trial_step(trial);
-    if (outcome == SADDLE_BUSY)
+    const enum column_generation_outcome outcome = trial_step(trial);
+    if (outcome == COLUMN_GENERATION_BUSY)
         return false;
-    if (outcome == SADDLE_SOLVED)
-        contest_offer_plan(contest, saddle_plan(trial->saddle, LEADER));
-    const struct gauge *gauge = &contest->duel->sides[FOLLOWER].gauge;
-    if (outcome != SADDLE_SOLVED ||
-        !gauge_accepts(gauge, contest->payoffs[1 - contest->options.leader],
-                       gauge_out(gauge, -trial->upper)))
+    if (outcome == COLUMN_GENERATION_SOLVED)
+        contest_offer_plan(contest, column_generation_plan(trial->generation, LEADER));
+    const struct payoff_scale *payoff_scale = &contest->form->sides[FOLLOWER].payoff_scale;
+    if (outcome != COLUMN_GENERATION_SOLVED ||
+        !payoff_scale_accepts(payoff_scale, contest->payoffs[1 - contest->options.leader],
+                              payoff_scale_out(payoff_scale, -trial->upper)))
         contest->failure = NUMERICAL_FAILURE;
     return true;
 }
@@ -42,20 +42,20 @@ static const struct contest_method by_minimax = {"minimax", begin_minimax, step_
 
 static bool is_exact(const struct contest *self)
 {
-    return !self->options.followers || self->options.followers->kind == ROSTER_ALL;
+    return !self->options.followers || self->options.followers->kind == STRATEGY_CLASS_ALL;
 }
 
 static bool step(struct run *run)
 {
     struct contest *self = (struct contest *)run;
-    const struct roster *followers = self->options.followers;
+    const struct strategy_class *followers = self->options.followers;
     if (followers && followers->count == 0)
         return true;
-    if (!self->duel) {
-        self->duel = duel_new(self->tree, self->options.leader, NULL,
-                              self->options.within_class ? followers : NULL);
-        self->upper = self->duel ? self->duel->sides[LEADER].gauge.most : INFINITY;
-        self->state = self->duel ? self->method->begin(self) : NULL;
+    if (!self->form) {
+        self->form = sequence_form_new(self->tree, self->options.leader, NULL,
+                                       self->options.within_class ? followers : NULL);
+        self->upper = self->form ? self->form->sides[LEADER].payoff_scale.most : INFINITY;
+        self->state = self->form ? self->method->begin(self) : NULL;
         return false;
     }
     if (!self->method->step(self, self->state) || self->failure)
@@ -63,15 +63,15 @@ static bool step(struct run *run)
     self->upper = self->best;
     contest_tell(self, "bound", -1, NAN);
     if (is_exact(self) && self->profile)
-        self->ledger->exact[self->options.leader] = self->payoffs[self->options.leader];
+        self->bound_cache->exact[self->options.leader] = self->payoffs[self->options.leader];
     self->failure = is_exact(self) && !self->profile ? NUMERICAL_FAILURE : NULL;
     return true;
 }
 
 static double payoff_of(const struct contest *self, double value)
 {
-    const struct gauge *gauge = &self->duel->sides[LEADER].gauge;
-    return gauge_tidy(gauge, gauge_out(gauge, value));
+    const struct payoff_scale *payoff_scale = &self->form->sides[LEADER].payoff_scale;
+    return payoff_scale_tidy(payoff_scale, payoff_scale_out(payoff_scale, value));
 }
 
 static void report_response(const struct contest *self, json_t *result)
@@ -79,8 +79,9 @@ static void report_response(const struct contest *self, json_t *result)
     const int follower = 1 - self->options.leader;
     int_list pure = {0};
     profile_get_pure(self->tree, self->profile, follower, &pure);
-    char *machine = self->member >= 0 ? roster_machine(self->options.followers, self->member)
-                                      : strategy_machine(self->tree, follower, &pure, true);
+    char *machine = self->member >= 0
+                        ? strategy_class_machine(self->options.followers, self->member)
+                        : strategy_machine(self->tree, follower, &pure, true);
     result_put_text(result, "machine", machine);
     if (self->member >= 0 && !is_exact(self))
         result_put_number(result, "member", self->member + 1);
@@ -90,20 +91,24 @@ static void report_response(const struct contest *self, json_t *result)
 
 static void report_best(const struct contest *self, json_t *result)
 {
-    const struct gauge *gauge = &self->duel->sides[LEADER].gauge;
+    const struct payoff_scale *payoff_scale = &self->form->sides[LEADER].payoff_scale;
     const double value = self->payoffs[self->options.leader];
-    const double exact = self->ledger->exact[self->options.leader];
+    const double exact = self->bound_cache->exact[self->options.leader];
     json_t *payoffs = json_object();
     for (int player = 0; player < 2; player++)
-        result_put_number(payoffs, names_at(&self->tree->agents, player),
-                          gauge_tidy(&self->duel->sides[player ^ self->options.leader].gauge,
-                                     self->payoffs[player]));
+        result_put_number(
+            payoffs, names_at(&self->tree->agents, player),
+            payoff_scale_tidy(&self->form->sides[player ^ self->options.leader].payoff_scale,
+                              self->payoffs[player]));
     result_put(result, "payoffs", payoffs);
-    result_put_number(result, "exploitability", gauge_tidy(gauge, self->exploitability));
+    result_put_number(result, "exploitability",
+                      payoff_scale_tidy(payoff_scale, self->exploitability));
     if (!isnan(exact)) {
         const double shortfall =
-            fabs(exact - value) > gauge_tolerance(gauge) * gauge->scale ? exact - value : 0;
-        result_put_number(result, "deviation", gauge_tidy(gauge, shortfall));
+            fabs(exact - value) > payoff_scale_tolerance(payoff_scale) * payoff_scale->scale
+                ? exact - value
+                : 0;
+        result_put_number(result, "deviation", payoff_scale_tidy(payoff_scale, shortfall));
         result_put_number(result, "relative_deviation",
                           shortfall == 0 ? 0 : shortfall / fabs(exact));
     }
@@ -117,9 +122,9 @@ static void report(const struct run *run, json_t *result)
     result_put_text(result, "leader", names_at(&self->tree->agents, self->options.leader));
     result_put_text(result, "follower", names_at(&self->tree->agents, 1 - self->options.leader));
     result_put_text(result, "method", self->method->name);
-    result_put_number(result, "value", self->duel ? payoff_of(self, self->best) : NAN);
+    result_put_number(result, "value", self->form ? payoff_of(self, self->best) : NAN);
     result_put_number(result, "upper_bound",
-                      self->duel ? payoff_of(self, fmax(self->upper, self->best)) : NAN);
+                      self->form ? payoff_of(self, fmax(self->upper, self->best)) : NAN);
     result_put_number(result, "exploitability", NAN);
     result_put_number(result, "deviation", NAN);
     result_put(result, "strategy", json_null());
@@ -129,7 +134,7 @@ static void report(const struct run *run, json_t *result)
     result_put_number(result, "reused", self->reused);
     if (self->failure)
         result_put_text(result, "failure", self->failure);
-    if (self->duel && self->profile)
+    if (self->form && self->profile)
         report_best(self, result);
 }
 
@@ -165,9 +170,9 @@ static void free_run(struct run *run)
     struct contest *self = (struct contest *)run;
     if (self->state)
         self->method->free(self->state);
-    duel_free(self->duel);
-    roster_free(self->options.followers);
-    ledger_release(self->ledger);
+    sequence_form_free(self->form);
+    strategy_class_free(self->options.followers);
+    bound_cache_release(self->bound_cache);
     tree_release(self->tree);
     free(self->profile);
     free(self);
@@ -182,7 +187,8 @@ static void set_scene(const struct run *run, json_t *scene)
         result_put_number(scene, "count", self->options.followers->count);
 }
 
-/* The events depend on the ledger, which is not saved. So a restored run begins again in the open.
+/* The events depend on the bound cache, which is not saved. So a restored run begins again in the
+ * open.
  */
 static void save(const struct run *run, json_t *saved)
 {
@@ -209,18 +215,18 @@ static const struct contest_method *method_for(const struct tree *tree,
 }
 
 /* Few strategies are tried faster than the relaxation is solved. */
-static struct roster *all_if_few(const struct tree *tree, int player)
+static struct strategy_class *all_if_few(const struct tree *tree, int player)
 {
     struct error ignored = {0};
-    struct roster *all = roster_of_all(tree, player, &ignored);
+    struct strategy_class *all = strategy_class_of_all(tree, player, &ignored);
     error_clear(&ignored);
     if (!all || all->count <= FEW_STRATEGIES)
         return all;
-    roster_free(all);
+    strategy_class_free(all);
     return NULL;
 }
 
-struct run *stackelberg_begin(struct tree *tree, struct ledger *ledger,
+struct run *stackelberg_begin(struct tree *tree, struct bound_cache *bound_cache,
                               const struct stackelberg_options *options)
 {
     struct contest *self = memory_new(1, sizeof(*self));
@@ -229,7 +235,7 @@ struct run *stackelberg_begin(struct tree *tree, struct ledger *ledger,
         own.followers = all_if_few(tree, 1 - own.leader);
     *self = (struct contest){{.type = &type},
                              tree_keep(tree),
-                             ledger_keep(ledger),
+                             bound_cache_keep(bound_cache),
                              own,
                              .method = method_for(tree, &own),
                              .best = -INFINITY,

@@ -4,14 +4,14 @@
 
 enum { WORK_PER_STEP = 2000000, ITERATIONS_PER_STEP = 8, MOST_ITERATIONS = 400 };
 
-struct trial *trial_new(const struct duel *duel, const int_list *target, double penalty)
+struct trial *trial_new(const struct sequence_form *form, const int_list *target, double penalty)
 {
     struct trial *trial = memory_new(1, sizeof(*trial));
     *trial = (struct trial){.lower = -INFINITY, .upper = INFINITY};
     for (int i = 0; target && i < target->count; i++)
         LIST_PUSH(trial->target, target->items[i]);
-    trial->learner = learner_new(duel, target, penalty);
-    trial->learner->predicts = true;
+    trial->cfr = cfr_new(form, target, penalty);
+    trial->cfr->predicts = true;
     return trial;
 }
 
@@ -19,41 +19,42 @@ void trial_free(struct trial *trial)
 {
     if (!trial)
         return;
-    saddle_free(trial->saddle);
-    learner_free(trial->learner);
+    column_generation_free(trial->generation);
+    cfr_free(trial->cfr);
     free(trial->target.items);
     free(trial);
 }
 
 static void learn(struct trial *trial, long iterations)
 {
-    struct learner *learner = trial->learner;
-    const double factor = learner->penalty;
-    for (long done = 0; done < ITERATIONS_PER_STEP && learner->iterations < iterations &&
-                        done * duel_size(learner->duel) < WORK_PER_STEP;
+    struct cfr *cfr = trial->cfr;
+    const double factor = cfr->penalty;
+    for (long done = 0; done < ITERATIONS_PER_STEP && cfr->iterations < iterations &&
+                        done * sequence_form_size(cfr->form) < WORK_PER_STEP;
          done++)
-        learner_iterate(learner);
-    trial->upper = fmin(trial->upper, factor * learner_best(learner, LEADER));
-    trial->lower = fmax(trial->lower, -factor * learner_best(learner, FOLLOWER));
+        cfr_iterate(cfr);
+    trial->upper = fmin(trial->upper, factor * cfr_best(cfr, LEADER));
+    trial->lower = fmax(trial->lower, -factor * cfr_best(cfr, FOLLOWER));
 }
 
 /* The iterations after which the linear program is the cheaper way on. */
-static long enough_for(const struct duel *duel)
+static long enough_for(const struct sequence_form *form)
 {
-    return (long)fmin(MOST_ITERATIONS, 4 * sqrt((double)duel_size(duel)));
+    return (long)fmin(MOST_ITERATIONS, 4 * sqrt((double)sequence_form_size(form)));
 }
 
-enum saddle_outcome trial_step(struct trial *trial)
+enum column_generation_outcome trial_step(struct trial *trial)
 {
-    const long enough = enough_for(trial->learner->duel);
-    if (trial->learner->iterations < enough) {
+    const long enough = enough_for(trial->cfr->form);
+    if (trial->cfr->iterations < enough) {
         learn(trial, enough);
-        return SADDLE_BUSY;
+        return COLUMN_GENERATION_BUSY;
     }
-    if (!trial->saddle)
-        trial->saddle = saddle_new(trial->learner, trial->target.count ? &trial->target : NULL);
-    const enum saddle_outcome outcome = saddle_step(trial->saddle);
-    trial->upper = fmin(trial->upper, saddle_upper_bound(trial->saddle));
-    trial->lower = fmax(trial->lower, saddle_lower_bound(trial->saddle));
+    if (!trial->generation)
+        trial->generation =
+            column_generation_new(trial->cfr, trial->target.count ? &trial->target : NULL);
+    const enum column_generation_outcome outcome = column_generation_step(trial->generation);
+    trial->upper = fmin(trial->upper, column_generation_upper_bound(trial->generation));
+    trial->lower = fmax(trial->lower, column_generation_lower_bound(trial->generation));
     return outcome;
 }

@@ -1,5 +1,5 @@
-/* One zero-sum game or one target, solved in two stages: a learner bounds it, and then guides the
- * linear program. */
+/* One zero-sum game or one target, solved in two stages: a CFR+ solver bounds it, and then guides
+ * the linear program. */
 #ifndef ENTENTE_EQUILIBRIA_TRIAL_H
 #define ENTENTE_EQUILIBRIA_TRIAL_H
 
@@ -8,8 +8,8 @@
 struct trial {
     int_list target; /* empty for the zero-sum game */
 
-    struct learner *learner;
-    struct saddle *saddle;
+    struct cfr *cfr;
+    struct column_generation *generation;
 
     /* Bounds on what the first side gets. With a target, the lower one is only a guide, since it
      * lets the follower have regret at a price. */
@@ -17,10 +17,10 @@ struct trial {
 };
 
 /* The target may be NULL. */
-struct trial *trial_new(const struct duel *duel, const int_list *target, double penalty);
+struct trial *trial_new(const struct sequence_form *form, const int_list *target, double penalty);
 void trial_free(struct trial *trial);
 
 /* Learns for a short while, or once that is enough, works on the program. */
-enum saddle_outcome trial_step(struct trial *trial);
+enum column_generation_outcome trial_step(struct trial *trial);
 
 #endif

@@ -244,7 +244,7 @@ struct run *check_start(struct arena *arena, const struct set *coalition,
         return NULL;
     if (arena->game->model) {
         struct sentence *goal = arena_goal(arena, error);
-        return goal ? goal_start(arena->atlas, goal, coalition, options->engine, false) : NULL;
+        return goal ? goal_start(arena->spaces, goal, coalition, options->engine, false) : NULL;
     }
     if (options->cache_megabytes > 0)
         arena->cache.megabytes = options->cache_megabytes;

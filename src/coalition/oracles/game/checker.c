@@ -330,7 +330,7 @@ struct oracle *checker_new(struct arena *arena, const struct checker_options *op
         return NULL;
     }
     if (arena->game->model)
-        return model_checker_new(arena, options, error);
+        return logic_oracle_new(arena, options, error);
     if (options->cache_megabytes > 0)
         arena->cache.megabytes = options->cache_megabytes;
     struct oracle *rival = NULL;

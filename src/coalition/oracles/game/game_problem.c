@@ -34,7 +34,7 @@ static struct run *explain(const struct problem *problem, const struct set *coal
     const struct terms *terms = problem->terms;
     if (arena_needs_logic(arena, terms->prices)) {
         struct sentence *goal = arena_goal(arena, error);
-        return goal ? goal_start(arena_atlas(arena, error), goal, coalition, "auto", true) : NULL;
+        return goal ? goal_start(arena_spaces(arena, error), goal, coalition, "auto", true) : NULL;
     }
     struct play *play = play_new(arena_of_moves(arena), coalition,
                                  &(struct prices){terms->prices, terms->scale}, error);

@@ -7,32 +7,32 @@
 
 enum { WORK_PER_STEP = 1000 };
 
-struct model_checker {
+struct logic_oracle {
     struct oracle oracle;
     struct sentence *goal;
-    struct inquiry *inquiry;
+    struct model_checker *checker;
     bool uses_barricades, wants_core;
 };
 
 static void ask(struct oracle *oracle, const struct question *question)
 {
-    struct model_checker *self = (struct model_checker *)oracle;
+    struct logic_oracle *self = (struct logic_oracle *)oracle;
     self->wants_core = self->uses_barricades && question->insight != INSIGHT_NONE;
-    inquiry_ask_goal(self->inquiry, self->goal, question->coalition);
+    model_checker_ask_goal(self->checker, self->goal, question->coalition);
 }
 
 static void work(struct oracle *oracle, struct answer *answer)
 {
-    struct model_checker *self = (struct model_checker *)oracle;
-    const bool done = inquiry_step(self->inquiry);
+    struct logic_oracle *self = (struct logic_oracle *)oracle;
+    const bool done = model_checker_step(self->checker);
     oracle->work += WORK_PER_STEP;
-    if (inquiry_failure(self->inquiry))
-        watchdog_refuse(inquiry_failure(self->inquiry));
+    if (model_checker_failure(self->checker))
+        watchdog_refuse(model_checker_failure(self->checker));
     else if (done)
-        *answer = (struct answer){inquiry_holds(self->inquiry) ? VERDICT_WINS : VERDICT_LOSES,
-                                  inquiry_engine(self->inquiry)};
+        *answer = (struct answer){model_checker_holds(self->checker) ? VERDICT_WINS : VERDICT_LOSES,
+                                  model_checker_engine(self->checker)};
     struct set *core = answer->verdict == VERDICT_LOSES && self->wants_core
-                           ? inquiry_barricade(self->inquiry)
+                           ? model_checker_barricade(self->checker)
                            : NULL;
     if (core)
         LIST_PUSH(answer->cores, core);
@@ -42,32 +42,32 @@ static void work(struct oracle *oracle, struct answer *answer)
 
 static void warn(const struct oracle *oracle, json_t *result)
 {
-    const struct inquiry *inquiry = ((const struct model_checker *)oracle)->inquiry;
-    inquiry_report_warnings(inquiry, result);
-    if (inquiry_failure(inquiry))
-        result_put_text(result, "failure", inquiry_failure(inquiry));
+    const struct model_checker *checker = ((const struct logic_oracle *)oracle)->checker;
+    model_checker_report_warnings(checker, result);
+    if (model_checker_failure(checker))
+        result_put_text(result, "failure", model_checker_failure(checker));
 }
 
 static void free_checker(struct oracle *oracle)
 {
-    struct model_checker *self = (struct model_checker *)oracle;
-    inquiry_free(self->inquiry);
+    struct logic_oracle *self = (struct logic_oracle *)oracle;
+    model_checker_free(self->checker);
     sentence_free(self->goal);
     free(self);
 }
 
-struct oracle *model_checker_new(struct arena *arena, const struct checker_options *options,
-                                 struct error *error)
+struct oracle *logic_oracle_new(struct arena *arena, const struct checker_options *options,
+                                struct error *error)
 {
     static const struct oracle_ops ops = {ask, work, .free = free_checker, .warn = warn};
     struct sentence *goal = arena_goal(arena, error);
     if (!goal)
         return NULL;
-    struct model_checker *self = memory_new(1, sizeof(*self));
-    *self = (struct model_checker){
+    struct logic_oracle *self = memory_new(1, sizeof(*self));
+    *self = (struct logic_oracle){
         {&ops, arena->game->agents},
         goal,
-        inquiry_new(arena->atlas, &(struct logic_options){options->engine, MEMORY_PERFECT}),
+        model_checker_new(arena->spaces, &(struct logic_options){options->engine, MEMORY_PERFECT}),
         options->barricades};
     return &self->oracle;
 }
@@ -75,7 +75,7 @@ struct oracle *model_checker_new(struct arena *arena, const struct checker_optio
 struct oracle *model_rival_new(struct arena *arena, bool barricades)
 {
     const struct checker_options options = {.engine = "symbolic", .barricades = barricades};
-    struct oracle *rival = model_checker_new(arena, &options, NULL);
+    struct oracle *rival = logic_oracle_new(arena, &options, NULL);
     assert(rival); /* the arena of moves was made from the same goal */
     return rival;
 }
