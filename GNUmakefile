@@ -6,7 +6,7 @@ BUILD ?= build
 
 CFLAGS ?= -O2 -g $(if $(filter x86_64,$(shell uname -m)),-mpopcnt)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-	-Wcast-qual -Wwrite-strings -Wformat=2 -Wvla -Wundef -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+	-Wcast-qual -Wwrite-strings -Wformat=2 -Wvla -Wundef -Wconversion -Wno-sign-conversion
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DNCURSES_WIDECHAR -Iinclude -DENTENTE_VERSION='"$(VERSION)"'
 # The guards must see each block that is freed: see src/base/guard.c.
 WRAPS := -Wl,--wrap=free

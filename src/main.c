@@ -76,7 +76,7 @@ static void add_task(struct plan *plan, bool is_command, const char *text)
 {
     if (!is_command && add_parameter(plan, text))
         return;
-    LIST_PUSH(plan->tasks, (struct task){is_command, text});
+    LIST_PUSH(plan->tasks, (struct task){.is_command = is_command, .text = text});
     plan->scripted |= is_command || text_equal(text, "-") || file_has_extension(text, "ent");
 }
 

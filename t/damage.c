@@ -30,7 +30,7 @@ static void gather(json_t *parent, slot_list *slots)
         gather(json_array_get(parent, i), slots);
     }
     for (void *at = json_object_iter(parent); at; at = json_object_iter_next(parent, at)) {
-        LIST_PUSH(*slots, (struct slot){parent, json_object_iter_key(at)});
+        LIST_PUSH(*slots, (struct slot){.parent = parent, .key = json_object_iter_key(at)});
         gather(json_object_iter_value(at), slots);
     }
 }

@@ -78,7 +78,7 @@ static double value_now(const struct normal *normal)
 /* These are too large for the normal form, and large enough for the search to branch. */
 static void branching_agrees(uint64_t seed)
 {
-    struct normal normal = {bench_new(seed), .factor = 1};
+    struct normal normal = {.bench = bench_new(seed), .factor = 1};
     ask(&normal.bench, "generate flipit nodes=2 rounds=3 seed=%d", (int)seed);
     ask(&normal.bench, "stackelberg method=bound");
     const double value = value_now(&normal);

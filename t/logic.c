@@ -169,7 +169,8 @@ struct claim {
 
 static struct claim sample_claim(struct random *random, int goals, const char *operations)
 {
-    struct claim claim = {random_below(random, 8), .is_either = random_chance(random, 0.5)};
+    struct claim claim = {.existential = random_below(random, 8),
+                          .is_either = random_chance(random, 0.5)};
     FILE *out = memory_checked(fmemopen(claim.text, sizeof(claim.text), "w"));
     for (int i = 0; i < 3; i++)
         fprintf(out, "%s x%d. ", claim.existential >> i & 1 ? "exists" : "forall", i);

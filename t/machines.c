@@ -70,8 +70,8 @@ static void classes_are_complete(uint64_t seed)
 {
     struct normal normal = normal_new(seed, "", 100000);
     struct senses senses = senses_new(normal.tree, 1);
-    struct census census = {&normal.tree->players.items[1].treeplex,
-                            vocabulary_new(&senses, senses.coarse)};
+    struct census census = {.treeplex = &normal.tree->players.items[1].treeplex,
+                            .vocabulary = vocabulary_new(&senses, senses.coarse)};
     for (int states = 1, total = 0; states <= 3 && table_count(&census, states) <= MOST_TABLES;
          states++) {
         try_tables(&census, states);

@@ -39,7 +39,7 @@ static int place_of(struct trial *self, struct situation situation)
 {
     const int number = map_intern(&self->numbers, key_of(&situation, CELLS), self->places.count);
     if (number == self->places.count)
-        LIST_PUSH(self->places, (struct place_in_game){situation});
+        LIST_PUSH(self->places, (struct place_in_game){.situation = situation});
     return number;
 }
 
@@ -65,7 +65,7 @@ static void expand(struct trial *self, int number)
 /* Returns whether the game has no fault, and so has loaded. */
 static bool trial_begin(struct trial *self, uint64_t seed)
 {
-    *self = (struct trial){bench_new(seed)};
+    *self = (struct trial){.bench = bench_new(seed)};
     self->book = rulebook_new(&self->bench.random);
     for (int n = 1; n <= (self->book.is_unknown ? 3 : 1); n++)
         self->start_count =
@@ -161,8 +161,10 @@ static void states_and_steps(uint64_t seed)
 static bool holds_at(const struct phrase *phrase, const struct situation *situation, int local)
 {
     bool has_failed = false;
-    return phrase_value(
-        phrase, (struct scene_of_play){situation, .locals = {local}, local >= 0, &has_failed});
+    return phrase_value(phrase, (struct scene_of_play){.now = situation,
+                                                       .locals = {local},
+                                                       .depth = local >= 0,
+                                                       .has_failed = &has_failed});
 }
 
 /* Whether members who do these deeds, or those of the others, are sure to get into a set. */
@@ -292,8 +294,10 @@ static unsigned prescribed(const struct trial *self, const struct place_in_game 
     unsigned deeds = 0;
     for (int local = 0; local < ARGUMENTS; local++) {
         const int argument =
-            phrase_value(rule->argument, (struct scene_of_play){&place->situation,
-                                                                .locals = {local}, 1, &has_failed});
+            phrase_value(rule->argument, (struct scene_of_play){.now = &place->situation,
+                                                                .locals = {local},
+                                                                .depth = 1,
+                                                                .has_failed = &has_failed});
         const int deed = 1 + rule->verb * ARGUMENTS + argument;
         if (argument >= 0 && argument < ARGUMENTS && place->options[0] >> deed & 1 &&
             holds_at(rule->test, &place->situation, local) &&

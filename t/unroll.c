@@ -62,8 +62,9 @@ static void write_step(struct trial *self, struct moment moment)
         moment.options[agent] =
             rulebook_options(&self->book, &moment.now, agent, &self->has_failed);
     if (moment.step == self->horizon || (moment.options[0] == 1 && moment.options[1] == 1)) {
-        const int payoff = phrase_value(
-            self->payoff, (struct scene_of_play){&moment.now, .has_failed = &self->has_failed});
+        const int payoff =
+            phrase_value(self->payoff, (struct scene_of_play){.now = &moment.now,
+                                                              .has_failed = &self->has_failed});
         fprintf(self->out, "t \"\" %d { %d %d }\n", 1000 + payoff, payoff, -payoff);
         return;
     }
@@ -87,7 +88,8 @@ static char *plain_tree(struct trial *self)
     fprintf(self->out, "EFG 2 R \"\" { \"a0\" \"a1\" }\n%s",
             self->book.is_unknown ? "c \"\" 999999 { \"\" 1/3 \"\" 1/3 \"\" 1/3 } 0\n" : "");
     for (int n = 1; n <= (self->book.is_unknown ? 3 : 1); n++)
-        write_step(self, (struct moment){{{[CELL_P + 1] = 1, [CELL_N] = n, [CELL_F + 1] = 2}}});
+        write_step(self,
+                   (struct moment){.now = {{[CELL_P + 1] = 1, [CELL_N] = n, [CELL_F + 1] = 2}}});
     return text_end(&builder);
 }
 
@@ -112,7 +114,7 @@ static char *game_text(struct trial *self)
 /* Returns whether the game has no fault, and so has loaded. */
 static bool trial_begin(struct trial *self, uint64_t seed)
 {
-    *self = (struct trial){bench_new(seed)};
+    *self = (struct trial){.bench = bench_new(seed)};
     self->book = rulebook_new(&self->bench.random);
     self->payoff = sample_number(&self->book, 2, 0, 0);
     self->horizon = random_between(&self->bench.random, 1, self->book.alternates ? 4 : 2);

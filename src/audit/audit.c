@@ -308,7 +308,8 @@ static void free_audit(struct run *run)
 struct run *audit_start(json_t *proof, struct claim claim)
 {
     static const char *const no_events[] = {NULL};
-    static const struct run_type type = {no_events, step, report, NULL, free_audit};
+    static const struct run_type type = {
+        .event_kinds = no_events, .step = step, .report = report, .free = free_audit};
     struct audit *audit = memory_new(1, sizeof(*audit));
     *audit = (struct audit){.run.type = &type,
                             .claim = claim,

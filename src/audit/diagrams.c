@@ -144,12 +144,12 @@ static void *begin(struct audit *audit)
     const int facts = names_count(audit->claim.game->facts);
     struct inspection *self = memory_new(1, sizeof(*self));
     *self = (struct inspection){
-        audit,
-        agents,
-        memory_new(facts, sizeof(int)),
-        audit_rules_by_owner(audit->strips),
-        memory_new(agents, sizeof(dd)),
-        memory_new(audit->claim.goal ? audit->claim.goal->terms.count : 1, sizeof(dd))};
+        .audit = audit,
+        .agent_count = agents,
+        .variable_of = memory_new(facts, sizeof(int)),
+        .rules_of = audit_rules_by_owner(audit->strips),
+        .region = memory_new(agents, sizeof(dd)),
+        .scratch = memory_new(audit->claim.goal ? audit->claim.goal->terms.count : 1, sizeof(dd))};
     for (int fact = 0; fact < facts; fact++)
         self->variable_of[fact] = -1;
     for (int i = 0; i < audit->facts.count; i++)

@@ -36,7 +36,8 @@ static void leave(struct search *search)
 
 int *components_find(int count, const int *first, const int *targets)
 {
-    struct search search = {memory_new(count, sizeof(int)), memory_new(count, sizeof(int))};
+    struct search search = {.numbers = memory_new(count, sizeof(int)),
+                            .components = memory_new(count, sizeof(int))};
     for (int root = 0; root < count; root++) {
         if (!search.numbers[root])
             enter(&search, root, first[root]);

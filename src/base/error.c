@@ -79,12 +79,12 @@ bool error_suggest(struct error *error, const struct near_miss *miss)
 bool error_assign(struct error *error, const struct error *other)
 {
     error_clear(error);
-    *error = (struct error){copy_if_any(other->message),
-                            copy_if_any(other->file),
-                            copy_if_any(other->excerpt),
-                            other->line,
-                            other->column,
-                            copy_if_any(other->note)};
+    *error = (struct error){.message = copy_if_any(other->message),
+                            .file = copy_if_any(other->file),
+                            .excerpt = copy_if_any(other->excerpt),
+                            .line = other->line,
+                            .column = other->column,
+                            .note = copy_if_any(other->note)};
     return false;
 }
 

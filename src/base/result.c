@@ -212,12 +212,12 @@ static char *copy_field(const json_t *value, const char *field)
 bool result_to_error(const json_t *value, struct error *error)
 {
     error_clear(error);
-    *error = (struct error){text_copy(result_get_text(value, "message")),
-                            copy_field(value, "file"),
-                            copy_field(value, "excerpt"),
-                            (int)result_get_number(value, "line"),
-                            (int)result_get_number(value, "column"),
-                            copy_field(value, "note")};
+    *error = (struct error){.message = text_copy(result_get_text(value, "message")),
+                            .file = copy_field(value, "file"),
+                            .excerpt = copy_field(value, "excerpt"),
+                            .line = (int)result_get_number(value, "line"),
+                            .column = (int)result_get_number(value, "column"),
+                            .note = copy_field(value, "note")};
     return false;
 }
 

@@ -56,7 +56,8 @@ static bool restore_event(struct run *run, json_t *fields)
         if (!text_equal(*kind, result_get_text(fields, "kind")))
             continue;
         struct event *event = memory_new(1, sizeof(*event));
-        *event = (struct event){*kind, sizeof(*event), json_incref(fields)};
+        *event =
+            (struct event){.kind = *kind, .size = sizeof(*event), .fields = json_incref(fields)};
         run->trace_bytes += event->size;
         LIST_PUSH(run->events, event);
         return true;

@@ -126,7 +126,7 @@ static bool values_read(struct values *values, const char *text, struct error *e
         struct text_builder builder;
         bool is_quoted = false;
         text = read_item(text, text_begin(&builder), &is_quoted);
-        struct stretch stretch = {text_end(&builder), .step = 1, 1};
+        struct stretch stretch = {.text = text_end(&builder), .step = 1, .count = 1};
         bool valid = (*stretch.text || is_quoted ||
                       error_set(error, "a value is missing; a list has commas and no blanks")) &&
                      (text_is_utf8(stretch.text) || error_set(error, "a value must be UTF-8 text"));

@@ -49,7 +49,12 @@ bool dd_from_json(dd *slot, const json_t *list, int first, int end)
     if (json_array_size(list) % NUMBERS_PER_NODE != 1)
         return false;
     const long count = (long)json_array_size(list) / NUMBERS_PER_NODE + 2;
-    struct building building = {list, first, end, memory_new(count, sizeof(dd)), NULL, count};
+    struct building building = {.list = list,
+                                .first = first,
+                                .end = end,
+                                .nodes = memory_new(count, sizeof(dd)),
+                                .slot = NULL,
+                                .count = count};
     building.slot = slot;
     dd_guard(build, &building);
     free(building.nodes);

@@ -80,7 +80,9 @@ struct axis axis_of_x(const json_t *figure, int ticks)
 {
     static const char *const fields[] = {"x", NULL};
     return axis_of(figure, fields,
-                   (struct axis){result_get_flag(figure, "log_x"), INFINITY, -INFINITY},
+                   (struct axis){.is_log = result_get_flag(figure, "log_x"),
+                                 .least = INFINITY,
+                                 .most = -INFINITY},
                    result_get_number(figure, "bin_width") / 2, ticks);
 }
 
@@ -91,8 +93,10 @@ struct axis axis_of_y(const json_t *figure, int ticks)
     const bool is_log = result_get_flag(figure, "log_y");
     const bool has_zero = !is_log && !figure_is(figure, FIGURE_LINES);
     return axis_of(figure, fields,
-                   (struct axis){is_log, has_zero ? 0 : INFINITY, has_zero ? 0 : -INFINITY}, 0,
-                   ticks);
+                   (struct axis){.is_log = is_log,
+                                 .least = has_zero ? 0 : INFINITY,
+                                 .most = has_zero ? 0 : -INFINITY},
+                   0, ticks);
 }
 
 double axis_place(const struct axis *axis, double value)

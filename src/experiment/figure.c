@@ -211,9 +211,11 @@ json_t *figure_new(struct samples *samples, const struct figure_options *options
                    struct error *error)
 {
     const bool counts = options->kind == FIGURE_HISTOGRAM;
-    struct drafter self = {samples, *options, samples->by.count - !counts,
-                           samples->measures.count - options->has_x_measure,
-                           json_pack("{s[]}", "series")};
+    struct drafter self = {.samples = samples,
+                           .options = *options,
+                           .series_keys = samples->by.count - !counts,
+                           .measure_count = samples->measures.count - options->has_x_measure,
+                           .figure = json_pack("{s[]}", "series")};
     bool valid = choose_kind(&self, error);
     if (counts)
         choose_bins(&self);

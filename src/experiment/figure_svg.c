@@ -168,8 +168,12 @@ static void put_legend(const struct sheet_of_paper *self, size_t series)
 
 static struct sheet_of_paper lay_out(FILE *out, const json_t *figure)
 {
-    struct sheet_of_paper self = {out, figure, axis_of_x(figure, 7), axis_of_y(figure, 6),
-                                  json_array_size(json_object_get(figure, "categories"))};
+    struct sheet_of_paper self = {.out = out,
+                                  .figure = figure,
+                                  .x = axis_of_x(figure, 7),
+                                  .y = axis_of_y(figure, 6),
+                                  .categories =
+                                      json_array_size(json_object_get(figure, "categories"))};
     double longest = 0;
     for (int i = 0; i < self.y.tick_count; i++)
         self.left = fmax(self.left, 7 + LETTER_WIDTH * (text_width(self.y.labels[i]) + 0.5));

@@ -123,14 +123,14 @@ static bool find_columns(struct table *table, struct error *error)
         if (groups)
             LIST_PUSH(self->by, column);
         else
-            LIST_PUSH(self->measures, (struct measure){column});
+            LIST_PUSH(self->measures, (struct measure){.column = column});
     }
     if (selection->measures.count == 0)
         prefer_points(&table->sheet);
     for (int i = 0; selection->measures.count == 0 && i < table->places.count; i++)
         if (!is_listed(&self->by, i) && !text_starts_with(names_at(&table->columns, i), "sweep.") &&
             i != table_find(table, "seed"))
-            LIST_PUSH(self->measures, (struct measure){i});
+            LIST_PUSH(self->measures, (struct measure){.column = i});
     for (int i = 0; i < selection->filters.values.count; i++) {
         if (!add_filter(self, names_at(&selection->filters.names, i),
                         &selection->filters.values.items[i], error))
@@ -175,8 +175,9 @@ static const struct group *group_of_row(struct gatherer *self, struct error *err
         interner_draft(&self->group_numbers, self->keys.items[i], strlen(self->keys.items[i]) + 1);
     const int number = interner_close(&self->group_numbers);
     if (number == samples->groups.count) {
-        LIST_PUSH(samples->groups, (struct group){self->keys, memory_new(self->measures.count,
-                                                                         sizeof(number_list))});
+        LIST_PUSH(samples->groups,
+                  (struct group){.keys = self->keys,
+                                 .samples = memory_new(self->measures.count, sizeof(number_list))});
         self->keys = (text_list){0};
     }
     text_list_clear(&self->keys);

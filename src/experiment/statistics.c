@@ -8,7 +8,14 @@
 struct summary summary_of(number_list *values, double level)
 {
     const size_t count = values->count;
-    struct summary summary = {values->count, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    struct summary summary = {.count = values->count,
+                              .mean = NAN,
+                              .deviation = NAN,
+                              .median = NAN,
+                              .least = NAN,
+                              .most = NAN,
+                              .standard_error = NAN,
+                              .margin = NAN};
     gsl_set_error_handler_off();
     if (count == 0)
         return summary;

@@ -33,11 +33,12 @@ struct worker_pool {
 struct worker_pool *worker_pool_new(const struct sweep *sweep)
 {
     struct worker_pool *self = memory_new(1, sizeof(*self));
-    *self = (struct worker_pool){sweep, memory_new(sweep->jobs, sizeof(struct worker)),
-                                 memory_new(sweep->jobs, sizeof(struct pollfd))};
+    *self = (struct worker_pool){.sweep = sweep,
+                                 .workers = memory_new(sweep->jobs, sizeof(struct worker)),
+                                 .sockets = memory_new(sweep->jobs, sizeof(struct pollfd))};
     for (int i = 0; i < sweep->jobs; i++) {
         self->workers[i].run = -1;
-        self->sockets[i] = (struct pollfd){-1, POLLIN};
+        self->sockets[i] = (struct pollfd){.fd = -1, .events = POLLIN};
     }
     return self;
 }

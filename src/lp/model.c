@@ -13,13 +13,13 @@ struct lp *lp_new(bool exact)
 
 int lp_add_row(struct lp *lp, double least, double most)
 {
-    LIST_PUSH(lp->rows, (struct lp_row){least, most});
+    LIST_PUSH(lp->rows, (struct lp_row){.least = least, .most = most});
     return lp->rows.count - 1;
 }
 
 int lp_add_column(struct lp *lp, double cost, double least, double most)
 {
-    LIST_PUSH(lp->columns, (struct lp_column){cost, least, most});
+    LIST_PUSH(lp->columns, (struct lp_column){.cost = cost, .least = least, .most = most});
     return lp->columns.count - 1;
 }
 

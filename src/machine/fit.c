@@ -105,8 +105,8 @@ struct fit *fit_new(const struct demand *demand, int state_limit)
 {
     const size_t states = (size_t)state_limit + 1;
     struct fit *fit = memory_new(1, sizeof(*fit));
-    *fit = (struct fit){demand,
-                        state_limit,
+    *fit = (struct fit){.demand = demand,
+                        .limit = state_limit,
                         .outputs = memory_new(states, sizeof(int)),
                         .next = memory_new(states * demand->symbol_count, sizeof(int)),
                         .ranks = memory_new(states * demand->node_ends.count, sizeof(int)),
@@ -135,7 +135,10 @@ static bool open_frame(struct fit *fit)
     for (int i = from; i < fit->pairs.count; i++) {
         MOORE_EDGES(edge, &fit->demand->options, fit->pairs.items[i].option) {
             if (!*target_of(fit, fit->pairs.items[i].state, edge)) {
-                LIST_PUSH(fit->frames, (struct frame){i, edge, fit->pairs.count, fit->used});
+                LIST_PUSH(fit->frames, (struct frame){.pair = i,
+                                                      .edge = edge,
+                                                      .pair_count = fit->pairs.count,
+                                                      .used = fit->used});
                 return true;
             }
         }

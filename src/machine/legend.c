@@ -139,8 +139,9 @@ void moore_from_machine(struct moore *moore, struct legend *legend, const struct
                            ranks[move->next] - 1);
         }
     }
-    *legend =
-        (struct legend){agents_text(machine), names_to_list(&guards), names_to_list(&outputs)};
+    *legend = (struct legend){.agents = agents_text(machine),
+                              .guards = names_to_list(&guards),
+                              .outputs = names_to_list(&outputs)};
     free(reached.items);
     free(ranks);
 }

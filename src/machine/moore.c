@@ -42,7 +42,7 @@ int moore_next(const struct moore *moore, int state, int symbol)
     const struct moore_edge *edge =
         here->edge_count == 0
             ? NULL
-            : bsearch(&(struct moore_edge){symbol}, moore->edges.items + here->first_edge,
+            : bsearch(&(struct moore_edge){.symbol = symbol}, moore->edges.items + here->first_edge,
                       here->edge_count, sizeof(*edge), by_symbol);
     return edge ? edge->next : -1;
 }

@@ -84,8 +84,8 @@ static bool read_output(const struct reader *reader, struct machine_state *state
     if (tokens->count < 3)
         return expected(reader, 2, "an action");
     struct machine_output output = {
-        names_require(&machine->agents, tokens->items[0].text, "agent", reader->error),
-        names_intern(&machine->actions, tokens->items[2].text)};
+        .agent = names_require(&machine->agents, tokens->items[0].text, "agent", reader->error),
+        .action = names_intern(&machine->actions, tokens->items[2].text)};
     if (output.agent < 0)
         return fail_at(reader, 0);
     const bool valid = read_guard(reader, 3, &output.guard);
@@ -97,8 +97,9 @@ static bool read_transition(const struct reader *reader, struct machine_state *s
 {
     if (reader->tokens.count < 2)
         return expected(reader, 1, "a state");
-    struct machine_transition transition = {names_require(
-        &reader->machine->state_names, reader->tokens.items[1].text, "state", reader->error)};
+    struct machine_transition transition = {.next = names_require(&reader->machine->state_names,
+                                                                  reader->tokens.items[1].text,
+                                                                  "state", reader->error)};
     if (transition.next < 0)
         return fail_at(reader, 1);
     const bool valid = read_guard(reader, 2, &transition.guard);

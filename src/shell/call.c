@@ -86,8 +86,12 @@ static bool take_argument(struct call *call, struct argument *argument)
     if (argument->key && parameter && parameter->type == PARAMETER_FILE && !parameter->optional &&
         !is_leading_option(call, argument)) {
         char *path = text_format("%s=%s", argument->key, argument->text);
-        LIST_PUSH(call->arguments, (struct argument){NULL, path, argument->offset, argument->offset,
-                                                     false, argument->end});
+        LIST_PUSH(call->arguments, (struct argument){.key = NULL,
+                                                     .text = path,
+                                                     .offset = argument->offset,
+                                                     .value_offset = argument->offset,
+                                                     .quoted = false,
+                                                     .end = argument->end});
     } else if (argument->key && call->command->pairs && !is_leading_option(call, argument)) {
         move_argument(&call->pairs, argument);
     } else if (argument->key) {
@@ -118,7 +122,12 @@ static void take_name(struct call *call, argument_list *words)
 static void take_rest(struct call *call, int offset)
 {
     char *text = text_slice(call->place.text + offset, call->end - offset);
-    LIST_PUSH(call->arguments, (struct argument){NULL, text, offset, offset, false, call->end});
+    LIST_PUSH(call->arguments, (struct argument){.key = NULL,
+                                                 .text = text,
+                                                 .offset = offset,
+                                                 .value_offset = offset,
+                                                 .quoted = false,
+                                                 .end = call->end});
 }
 
 static bool match(struct call *call, argument_list *words)

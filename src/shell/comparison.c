@@ -78,8 +78,8 @@ static void find_overlap_within(struct comparison *self, int agent)
 static bool follow_argument(struct call *call, const struct game_object *game,
                             struct comparison *self, int index)
 {
-    json_t *commitment =
-        call_commitment(call, game, &(text_list){&call->arguments.items[index].text, 1});
+    json_t *commitment = call_commitment(
+        call, game, &(text_list){.items = &call->arguments.items[index].text, .count = 1});
     const bool valid =
         commitment && commitment_follow(commitment, self->fork, &self->orders[index], call->error);
     json_decref(commitment);
@@ -124,7 +124,8 @@ static bool search(struct call *call, struct model *fork, int fault)
     struct sentence *sentence =
         sentence_read(fork, &(struct place){.text = text}, 0, (int)strlen(text), NULL);
     struct run *run = holds_start(
-        spaces, sentence, 0, &(struct logic_options){"auto", MEMORY_PERFECT}, SHOW_COUNTEREXAMPLES);
+        spaces, sentence, 0, &(struct logic_options){.engine = "auto", .memory = MEMORY_PERFECT},
+        SHOW_COUNTEREXAMPLES);
     json_t *answer = json_object();
     const enum stop stop = run_advance(run, 0, NULL);
     run_report(run, answer);
@@ -146,9 +147,9 @@ bool compare_specifications(struct call *call)
     struct model *fork = game ? fork_committed(game->base, NULL, NULL, call->error) : NULL;
     if (!fork)
         return false;
-    struct comparison self = {fork,
-                              {call_argument(call, 0), call_argument(call, 1)},
-                              {orders_new(fork), orders_new(fork)}};
+    struct comparison self = {.fork = fork,
+                              .names = {call_argument(call, 0), call_argument(call, 1)},
+                              .orders = {orders_new(fork), orders_new(fork)}};
     const bool valid = follow_argument(call, game, &self, 0) &&
                        (!self.names[1] || follow_argument(call, game, &self, 1)) &&
                        are_for_the_same_agents(call, &self);

@@ -316,7 +316,7 @@ bool execute_for(struct call *call)
     const char *end = rest;
     while (strchr(" \t", end[-1]))
         end--;
-    struct argument pair = {text_slice(values, name_length(values)),
+    struct argument pair = {.key = text_slice(values, name_length(values)),
                             .value_offset =
                                 (int)(values - call->place.text) + name_length(values) + 1,
                             .end = (int)(end - call->place.text)};

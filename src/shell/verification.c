@@ -76,7 +76,8 @@ static bool open_case(struct verifier *self, struct error *error)
     }
     self->inner = holds_start(
         spaces, goal, 0,
-        &(struct logic_options){self->request.engine, MEMORY_PERFECT, .omits_blocks = true},
+        &(struct logic_options){
+            .engine = self->request.engine, .memory = MEMORY_PERFECT, .omits_blocks = true},
         result_has(self->answer, "counterexample") ? SHOW_NOTHING : SHOW_COUNTEREXAMPLES);
     run_prepare(self->inner, SIZE_MAX);
     space_cache_release(spaces);
@@ -204,10 +205,18 @@ static void free_verifier(struct run *run)
 struct run *verification_start(struct verification request, struct error *error)
 {
     static const char *const kinds[] = {"verdict", "state", "move", NULL};
-    static const struct run_type type = {kinds, step, report, NULL, free_verifier, set_scene};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .step = step,
+                                         .report = report,
+                                         .free = free_verifier,
+                                         .set_scene = set_scene};
     struct verifier *self = memory_new(1, sizeof(*self));
-    *self = (struct verifier){{.type = &type},        request,      1,
-                              .notes = json_object(), json_array(), .untold = json_array()};
+    *self = (struct verifier){.run = {.type = &type},
+                              .request = request,
+                              .case_count = 1,
+                              .notes = json_object(),
+                              .cases = json_array(),
+                              .untold = json_array()};
     self->case_count = (long)fmin(grid_size(&request.ranges), MOST_CASES + 1);
     if (self->case_count <= MOST_CASES ? open_case(self, error)
                                        : error_set(error, "verify takes at most 10,000 cases"))

@@ -19,7 +19,7 @@ static bool translate(const struct sentence *goal, int number, struct formula *f
     const struct clause *clause = sentence_at(goal, number);
     if (clause->form > FORM_RELEASE || clause->hazard != EXPRESSION_FALSE)
         return false;
-    struct term term = {connectives[clause->form], -1, -1};
+    struct term term = {.connective = connectives[clause->form], .left = -1, .right = -1};
     if (clause->form == FORM_ATOM) {
         while (term.name < conditions->count && conditions->items[term.name] != clause->expression)
             term.name++;
@@ -41,7 +41,8 @@ static struct arena *make_turns(const struct arena *arena)
 {
     struct error ignored = {0};
     struct sentence *goal = arena_goal(arena, &ignored);
-    struct formula *formula = memory_copy(&(struct formula){text_copy("")}, 1, sizeof(*formula));
+    struct formula *formula =
+        memory_copy(&(struct formula){.text = text_copy("")}, 1, sizeof(*formula));
     int_list conditions = {0};
     struct arena *turns = NULL;
     if (goal && translate(goal, sentence_at(goal, goal->root)->left, formula, &conditions)) {

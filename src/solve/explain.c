@@ -80,7 +80,8 @@ static void free_explanation(struct run *run)
 struct run *explanation_start(struct play *play)
 {
     static const char *const no_events[] = {NULL};
-    static const struct run_type type = {no_events, step, report, NULL, free_explanation};
+    static const struct run_type type = {
+        .event_kinds = no_events, .step = step, .report = report, .free = free_explanation};
     struct explanation *self = memory_new(1, sizeof(*self));
     *self = (struct explanation){{.type = &type}, play, json_object()};
     return &self->run;

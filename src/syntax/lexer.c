@@ -88,7 +88,10 @@ bool formula_scan(token_list *tokens, const struct place *place, int offset, int
             split(tokens, &run, grammar);
         }
     }
-    LIST_PUSH(*tokens, (struct token){text_copy(""), end, end, false, true});
+    LIST_PUSH(
+        *tokens,
+        (struct token){
+            .text = text_copy(""), .offset = end, .end = end, .quoted = false, .symbol = true});
     tokens_free(&runs);
     return valid;
 }

@@ -130,8 +130,11 @@ static int parse_word(struct parser *parser)
 {
     const struct grammar *grammar = parser->grammar;
     const struct token *token = parser->next++;
-    struct term term = {TERM_NAME, -1, -1,
-                        grammar->vocabulary ? names_find(grammar->vocabulary, token->text) : -1};
+    struct term term = {.connective = TERM_NAME,
+                        .left = -1,
+                        .right = -1,
+                        .name = grammar->vocabulary ? names_find(grammar->vocabulary, token->text)
+                                                    : -1};
     if (token_is(token, "true") || token_is(token, "false")) {
         term.connective = TERM_TRUTH;
         term.value = token_is(token, "true");
@@ -156,7 +159,11 @@ static int parse_call(struct parser *parser, enum connective connective)
     int left = parse(parser, IFF);
     while (left >= 0 && accept(parser, ",")) {
         const int right = parse(parser, IFF);
-        left = right < 0 ? -1 : add(parser, (struct term){connective, left, right}, token);
+        left =
+            right < 0
+                ? -1
+                : add(parser, (struct term){.connective = connective, .left = left, .right = right},
+                      token);
     }
     return left < 0 || accept(parser, ")") ? left : expected(parser, "',' or ')'");
 }
@@ -180,8 +187,12 @@ static int parse_operand(struct parser *parser)
     if (prefix && (!is_known(parser, token) || begins_operand(parser, token + 1))) {
         parser->next++;
         const int operand = parse(parser, prefix->level);
-        return operand < 0 ? -1
-                           : add(parser, (struct term){prefix->connective, operand, -1}, token);
+        return operand < 0
+                   ? -1
+                   : add(parser,
+                         (struct term){
+                             .connective = prefix->connective, .left = operand, .right = -1},
+                         token);
     }
     const struct spelling *function = spelt(parser, token, FUNCTIONS);
     if (function && token_is(token + 1, "("))
@@ -211,7 +222,12 @@ static int parse(struct parser *parser, enum level level)
         const struct spelling *following = spelt(parser, parser->next, INFIXES);
         if (right >= 0 && infix->level == COMPARISON && following && following->level == COMPARISON)
             return expected(parser, "`and` between two comparisons");
-        left = right < 0 ? -1 : add(parser, (struct term){infix->connective, left, right}, token);
+        left =
+            right < 0
+                ? -1
+                : add(parser,
+                      (struct term){.connective = infix->connective, .left = left, .right = right},
+                      token);
     }
     parser->depth--;
     return left;

@@ -18,7 +18,7 @@ static bool in_name(char character)
 
 static struct word cut_word(const char *text, int offset, int end)
 {
-    struct word word = {WORD_NUMBER, .offset = offset, .end = offset};
+    struct word word = {.kind = WORD_NUMBER, .offset = offset, .end = offset};
     for (; word.end < end && in_name(text[word.end]); word.end++)
         word.kind = isdigit((unsigned char)text[word.end]) ? word.kind : WORD_NAME;
     if (word.end > offset)
@@ -75,7 +75,11 @@ bool words_scan(struct words *words, int offset, int end, const char *comment)
     }
     /* Several, so that looking ahead is always safe. */
     for (int i = 0; i < 4; i++)
-        LIST_PUSH(words->all, (struct word){WORD_END, "", last.end, last.end, last.line});
+        LIST_PUSH(words->all, (struct word){.kind = WORD_END,
+                                            .text = "",
+                                            .offset = last.end,
+                                            .end = last.end,
+                                            .line = last.line});
     words->next = words->all.items;
     return true;
 }
@@ -228,7 +232,7 @@ bool word_is_reserved(const struct word *word)
 void words_write_name(FILE *out, const char *name)
 {
     const int length = (int)strlen(name);
-    struct word word = length ? cut_word(name, 0, length) : (struct word){WORD_END};
+    struct word word = length ? cut_word(name, 0, length) : (struct word){.kind = WORD_END};
     word.text = name;
     if (word.kind == WORD_NAME && word.end == length && !word_is_reserved(&word))
         fputs(name, out);

@@ -169,7 +169,11 @@ static void free_run(struct run *run)
     free(self);
 }
 
-static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run};
+static const struct run_type type = {.event_kinds = EVENT_KINDS,
+                                     .step = step,
+                                     .report = report,
+                                     .describe = describe,
+                                     .free = free_run};
 
 static bool is_hopeful(const struct enumerate *self, struct error *error)
 {
@@ -189,12 +193,12 @@ struct run *strategy_class_enumerate(struct tree *tree, int player, struct vocab
                                      const struct enumeration *options, struct error *error)
 {
     struct enumerate *self = memory_new(1, sizeof(*self));
-    *self = (struct enumerate){{.type = &type},
-                               tree_keep(tree),
-                               &tree->players.items[player].treeplex,
-                               player,
-                               *options,
-                               vocabulary,
+    *self = (struct enumerate){.run = {.type = &type},
+                               .tree = tree_keep(tree),
+                               .treeplex = &tree->players.items[player].treeplex,
+                               .player = player,
+                               .options = *options,
+                               .vocabulary = vocabulary,
                                .size = 1,
                                .machines = json_array(),
                                .seeds = json_array(),

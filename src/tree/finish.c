@@ -178,7 +178,7 @@ static void name_player(struct tree *tree, int player)
 
 void tree_finish(struct tree *tree)
 {
-    struct survey survey = {tree, INFINITY, -INFINITY};
+    struct survey survey = {.tree = tree, .least_sum = INFINITY, .most_sum = -INFINITY};
     tree_visit(tree, survey_node, &survey);
     tree->constant_sum = survey.most_sum - survey.least_sum <= SUM_TOLERANCE * survey.largest;
     struct adjacency followers = group_sets(tree);

@@ -19,9 +19,11 @@ struct machine_player *machine_player_new(const struct machine *machine, const s
         return NULL;
     const int_list *sets = &tree->players.items[player].sets;
     struct machine_player *machine_player = memory_new(1, sizeof(*machine_player));
-    *machine_player = (struct machine_player){
-        machine, senses_new(tree, player), memory_new(sets->count, sizeof(int)),
-        set_new(names_count(&machine->facts)), set_new(names_count(&machine->actions))};
+    *machine_player = (struct machine_player){.machine = machine,
+                                              .senses = senses_new(tree, player),
+                                              .set_facts = memory_new(sets->count, sizeof(int)),
+                                              .facts = set_new(names_count(&machine->facts)),
+                                              .legal = set_new(names_count(&machine->actions))};
     for (int index = 0; index < sets->count; index++) {
         char name[16];
         snprintf(name, sizeof(name), "#%d", tree->sets.items[sets->items[index]].number);

@@ -110,7 +110,11 @@ static void free_run(struct run *run)
     free(self);
 }
 
-static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run};
+static const struct run_type type = {.event_kinds = EVENT_KINDS,
+                                     .step = step,
+                                     .report = report,
+                                     .describe = describe,
+                                     .free = free_run};
 
 static bool prepare_search(struct minimize *self, const struct machine_player *machine_player,
                            const struct vocabulary *vocabulary, const int_list *pure,

@@ -193,7 +193,8 @@ void profile_payoffs(const struct tree *tree, const double *profile, double *pay
 {
     double *reaches = own_reaches(tree, profile);
     memset(payoffs, 0, tree->players.count * sizeof(double));
-    tree_visit(tree, collect_payoffs, &(struct harvest){tree, reaches, .own = payoffs});
+    tree_visit(tree, collect_payoffs,
+               &(struct harvest){.tree = tree, .reaches = reaches, .own = payoffs});
     free(reaches - 1);
 }
 
@@ -202,8 +203,12 @@ static struct harvest gather(const struct tree *tree, const double *profile, int
 {
     double *reaches = own_reaches(tree, profile);
     double *values = memory_new(2 * ((size_t)tree->actions.count + 1), sizeof(double));
-    struct harvest harvest = {tree,   reaches,    player,
-                              friend, values + 1, values + tree->actions.count + 2};
+    struct harvest harvest = {.tree = tree,
+                              .reaches = reaches,
+                              .player = player,
+                              .friend = friend,
+                              .own = values + 1,
+                              .friends = values + tree->actions.count + 2};
     tree_visit(tree, collect_response, &harvest);
     free(reaches - 1);
     harvest.reaches = NULL;

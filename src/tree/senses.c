@@ -173,7 +173,9 @@ static void tell_siblings_apart(struct senses *senses, const struct treeplex *tr
 struct senses senses_new(const struct tree *tree, int player)
 {
     const struct treeplex *treeplex = &tree->players.items[player].treeplex;
-    struct senses senses = {tree, player, .coarse = memory_new(treeplex->set_count, sizeof(int)),
+    struct senses senses = {.tree = tree,
+                            .player = player,
+                            .coarse = memory_new(treeplex->set_count, sizeof(int)),
                             .fine = memory_new(treeplex->set_count, sizeof(int))};
     bool unlabelled = false;
     for (int index = 0; index < treeplex->set_count; index++) {

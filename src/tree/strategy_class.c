@@ -14,7 +14,8 @@ struct strategy_class *strategy_class_of_all(const struct tree *tree, int player
                                              struct error *error)
 {
     struct strategy_class *strategy_class = memory_new(1, sizeof(*strategy_class));
-    *strategy_class = (struct strategy_class){tree, player, .kind = STRATEGY_CLASS_ALL};
+    *strategy_class =
+        (struct strategy_class){.tree = tree, .player = player, .kind = STRATEGY_CLASS_ALL};
     strategy_class->log_counts = treeplex_log_counts(treeplex_of(strategy_class));
     if (strategy_class->log_counts[0] > log(STRATEGY_CLASS_MAX_MEMBERS + 0.5)) {
         error_set(error,
@@ -50,8 +51,10 @@ struct strategy_class *strategy_class_restore(const struct tree *tree, const jso
         return NULL;
     struct strategy_class *strategy_class = memory_new(1, sizeof(*strategy_class));
     *strategy_class = (struct strategy_class){
-        tree, (int)player, (int)json_array_size(members),
-        result_get_flag(saved, "random") ? STRATEGY_CLASS_RANDOM : STRATEGY_CLASS_MACHINES};
+        .tree = tree,
+        .player = (int)player,
+        .count = (int)json_array_size(members),
+        .kind = result_get_flag(saved, "random") ? STRATEGY_CLASS_RANDOM : STRATEGY_CLASS_MACHINES};
     if (strategy_class->kind == STRATEGY_CLASS_RANDOM) {
         strategy_class->log_counts = treeplex_log_counts(treeplex_of(strategy_class));
         strategy_class->seeds = memory_new(strategy_class->count, sizeof(uint64_t));

@@ -66,16 +66,20 @@ void tree_add_player(struct tree *tree, const char *label)
 
 int tree_add_set(struct tree *tree, int player, int number, const char *label)
 {
-    LIST_PUSH(tree->sets, (struct tree_set){player, number, names_intern(&tree->texts, label),
-                                            tree->actions.count, .first_node = -1});
+    LIST_PUSH(tree->sets, (struct tree_set){.player = player,
+                                            .number = number,
+                                            .label = names_intern(&tree->texts, label),
+                                            .first_action = tree->actions.count,
+                                            .first_node = -1});
     return tree->sets.count - 1;
 }
 
 void tree_add_action(struct tree *tree, const char *label, struct amount chance)
 {
     const int set = tree->sets.count - 1;
-    LIST_PUSH(tree->actions,
-              (struct tree_action){set, names_intern(&tree->texts, label), .chance = chance});
+    LIST_PUSH(tree->actions, (struct tree_action){.set = set,
+                                                  .label = names_intern(&tree->texts, label),
+                                                  .chance = chance});
     tree->sets.items[set].action_count++;
 }
 
@@ -96,8 +100,12 @@ static bool is_last_branch(const struct tree *tree, int action)
 void tree_add_node(struct tree *tree, int set, int outcome, int label)
 {
     int node = tree->nodes.count;
-    LIST_PUSH(tree->nodes, (struct tree_node){set, outcome, label, tree->open_node,
-                                              tree->open_branch, node + 1});
+    LIST_PUSH(tree->nodes, (struct tree_node){.set = set,
+                                              .outcome = outcome,
+                                              .label = label,
+                                              .parent = tree->open_node,
+                                              .branch = tree->open_branch,
+                                              .end = node + 1});
     if (set >= 0) {
         tree->open_node = node;
         tree->open_branch = tree->sets.items[set].first_action;

@@ -6,8 +6,10 @@
 
 struct treeplex treeplex_new(int set_count, const int *parents, const int *action_counts)
 {
-    struct treeplex treeplex = {set_count, 1, memory_copy(parents, set_count, sizeof(int)),
-                                memory_new(set_count + 1, sizeof(int))};
+    struct treeplex treeplex = {.set_count = set_count,
+                                .sequence_count = 1,
+                                .parent = memory_copy(parents, set_count, sizeof(int)),
+                                .first = memory_new(set_count + 1, sizeof(int))};
     for (int set = 0; set < set_count; set++) {
         treeplex.first[set] = treeplex.sequence_count;
         treeplex.sequence_count += action_counts[set];

@@ -23,8 +23,9 @@ static int renumber(int *marks, int count)
 struct vocabulary vocabulary_new(const struct senses *senses, const int *marks)
 {
     const struct treeplex *treeplex = &senses_player(senses)->treeplex;
-    struct vocabulary vocabulary = {memory_copy(marks, treeplex->set_count, sizeof(int)),
-                                    memory_new(treeplex->sequence_count, sizeof(int))};
+    struct vocabulary vocabulary = {.observations =
+                                        memory_copy(marks, treeplex->set_count, sizeof(int)),
+                                    .actions = memory_new(treeplex->sequence_count, sizeof(int))};
     for (int sequence = 1; sequence < treeplex->sequence_count; sequence++)
         vocabulary.actions[sequence] = action_name(senses, sequence);
     vocabulary.observation_count = renumber(vocabulary.observations, treeplex->set_count);
@@ -156,7 +157,7 @@ struct legend vocabulary_legend(const struct vocabulary *vocabulary, const struc
     const struct treeplex *treeplex = &senses_player(senses)->treeplex;
     struct text_builder builder;
     machine_write_name(text_begin(&builder), names_at(&senses->tree->agents, senses->player));
-    struct legend legend = {text_end(&builder), .exclusive = true};
+    struct legend legend = {.agents = text_end(&builder), .exclusive = true};
     int *owners = observations_of_names(vocabulary, senses);
     struct adjacency sets = adjacency_group(vocabulary->observation_count, vocabulary->observations,
                                             NULL, treeplex->set_count);
@@ -192,8 +193,8 @@ static int restore_marks(int *marks, int count, const json_t *saved)
 bool vocabulary_restore(struct vocabulary *vocabulary, const struct treeplex *treeplex,
                         const json_t *saved)
 {
-    *vocabulary = (struct vocabulary){memory_new(treeplex->set_count, sizeof(int)),
-                                      memory_new(treeplex->sequence_count, sizeof(int))};
+    *vocabulary = (struct vocabulary){.observations = memory_new(treeplex->set_count, sizeof(int)),
+                                      .actions = memory_new(treeplex->sequence_count, sizeof(int))};
     vocabulary->observation_count = restore_marks(vocabulary->observations, treeplex->set_count,
                                                   json_object_get(saved, "observations"));
     vocabulary->action_count = restore_marks(vocabulary->actions + 1, treeplex->sequence_count - 1,

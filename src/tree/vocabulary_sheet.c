@@ -192,7 +192,7 @@ bool vocabulary_read(struct vocabulary *vocabulary, const struct senses *senses,
         return true;
     const struct tree *tree = senses->tree;
     const struct treeplex *treeplex = &senses_player(senses)->treeplex;
-    struct grouping self = {senses, .error = error};
+    struct grouping self = {.senses = senses, .error = error};
     for (int sequence = 1; sequence < treeplex->sequence_count; sequence++)
         names_intern(&self.actions,
                      tree_action_name(tree, tree_action_of(tree, senses->player, sequence)));

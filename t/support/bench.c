@@ -91,7 +91,7 @@ const char *braces(unsigned coalition)
 struct test sample_test(struct bench *bench)
 {
     const int proposition = random_below(&bench->random, names_count(&bench->strips->propositions));
-    struct test test = {1U << proposition, random_chance(&bench->random, 0.5)};
+    struct test test = {.bit = 1U << proposition, .value = random_chance(&bench->random, 0.5)};
     snprintf(test.text, sizeof(test.text), "%sp%d", test.value ? "" : "not ", proposition & 0xff);
     return test;
 }

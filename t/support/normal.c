@@ -37,7 +37,7 @@ static void load_stretched(struct normal *self, const char *path)
     struct tree *twin = read_tree(path);
     for (int i = 0; i < twin->payoffs.count; i++)
         twin->payoffs.items[i] =
-            (struct amount){twin->payoffs.items[i].value * self->factor + self->shift};
+            (struct amount){.value = twin->payoffs.items[i].value * self->factor + self->shift};
     FILE *out = memory_checked(fopen(path, "w"));
     gambit_write_tree(out, twin);
     fclose(out);
@@ -48,7 +48,7 @@ static void load_stretched(struct normal *self, const char *path)
 struct normal normal_new(uint64_t seed, const char *options, int most_profiles)
 {
     const double *stretch = STRETCHES[seed % COUNT_OF(STRETCHES)];
-    struct normal self = {bench_new(seed), .factor = stretch[0], .shift = stretch[1]};
+    struct normal self = {.bench = bench_new(seed), .factor = stretch[0], .shift = stretch[1]};
     struct random *random = &self.bench.random;
     char *path = text_format("%s/sample.efg", self.bench.folder);
     do {

@@ -80,7 +80,7 @@ int phrase_value(const struct phrase *phrase, struct scene_of_play scene)
 unsigned rulebook_options(const struct rulebook *self, const struct situation *now, int agent,
                           bool *has_failed)
 {
-    struct scene_of_play scene = {now};
+    struct scene_of_play scene = {.now = now};
     scene.has_failed = has_failed;
     unsigned options = 0;
     if ((self->end && phrase_value(self->end, scene)) ||
@@ -127,17 +127,18 @@ static bool forbids(const struct rulebook *self, const struct situation *now, co
                     bool *has_failed)
 {
     return self->forbidden &&
-           phrase_value(
-               self->forbidden,
-               (struct scene_of_play){now, NULL, {deeds[0], deeds[1]}, .has_failed = has_failed});
+           phrase_value(self->forbidden, (struct scene_of_play){.now = now,
+                                                                .next = NULL,
+                                                                .deeds = {deeds[0], deeds[1]},
+                                                                .has_failed = has_failed});
 }
 
 struct situation rulebook_step(const struct rulebook *self, const struct situation *now,
                                const int *deeds, bool *has_failed)
 {
-    struct draft draft = {*now};
+    struct draft draft = {.next = *now};
     const struct scene_of_play scene = {
-        now, &draft.next, {deeds[0], deeds[1]}, .has_failed = has_failed};
+        .now = now, .next = &draft.next, .deeds = {deeds[0], deeds[1]}, .has_failed = has_failed};
     if (forbids(self, now, deeds, has_failed) || deeds[0] + deeds[1] == 0)
         return *now;
     for (int agent = 0; agent < PLAYERS; agent++) {

@@ -40,7 +40,8 @@ static const struct phrase *keep(struct rulebook *self, struct phrase phrase)
 
 static const struct phrase *constant(struct rulebook *self, int value)
 {
-    return keep(self, (struct phrase){CONSTANT, value, .text = text_format("%d", value)});
+    return keep(self, (struct phrase){
+                          .piece = CONSTANT, .number = value, .text = text_format("%d", value)});
 }
 
 static const struct phrase *wrapped(struct rulebook *self, const struct phrase *number, int size)
@@ -75,7 +76,7 @@ static const struct phrase *sample_part(struct rulebook *self, const struct phra
 static const struct phrase *sample_form(struct rulebook *self, enum piece piece, int size,
                                         int locals, int may)
 {
-    struct phrase phrase = {piece, random_below(self->random, PLAYERS * VERBS)};
+    struct phrase phrase = {.piece = piece, .number = random_below(self->random, PLAYERS * VERBS)};
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     int count = 0;
@@ -104,7 +105,8 @@ const struct phrase *sample_number(struct rulebook *self, int size, int locals, 
         (enum piece)random_between(self->random, CONSTANT, size > 0 ? SUM : READ_N);
     const int local = locals ? random_below(self->random, locals) : 0;
     if (piece == LOCAL && locals > 0)
-        return keep(self, (struct phrase){LOCAL, local, .text = text_format("k%d", local)});
+        return keep(self, (struct phrase){
+                              .piece = LOCAL, .number = local, .text = text_format("k%d", local)});
     return piece <= LOCAL ? constant(self, random_below(self->random, 4))
                           : sample_form(self, piece, size, locals, may);
 }
@@ -123,14 +125,16 @@ const struct phrase *sample_truth(struct rulebook *self, int size, int locals, i
 
 static struct change sample_change(struct rulebook *self, FILE *out, int cell, int locals, int may)
 {
-    struct change change = {cell == CELL_P && random_chance(self->random, 0.3), cell};
+    struct change change = {.loops = cell == CELL_P && random_chance(self->random, 0.3),
+                            .cell = cell};
     if (change.loops)
         fprintf(out, "forall k%d: 0..2. ", locals++);
     change.guard = sample_truth(self, 1, locals, may);
-    change.index =
-        change.loops
-            ? keep(self, (struct phrase){LOCAL, locals - 1, .text = text_format("k%d", locals - 1)})
-            : sample_below(self, cell == CELL_P ? 3 : 2, 1, locals, may);
+    change.index = change.loops
+                       ? keep(self, (struct phrase){.piece = LOCAL,
+                                                    .number = locals - 1,
+                                                    .text = text_format("k%d", locals - 1)})
+                       : sample_below(self, cell == CELL_P ? 3 : 2, 1, locals, may);
     change.value = cell == CELL_P ? sample_truth(self, 1, locals, may)
                                   : sample_below(self, cell == CELL_N ? 4 : 3, 2, locals, may);
     fprintf(out, "if %s then ", change.guard->text);
@@ -161,7 +165,8 @@ static void sample_action(struct rulebook *self, FILE *out, int agent, int verb,
 
 struct rulebook rulebook_new(struct random *random)
 {
-    struct rulebook self = {random, .alternates = random_chance(random, 0.6),
+    struct rulebook self = {.random = random,
+                            .alternates = random_chance(random, 0.6),
                             .is_unknown = random_chance(random, 0.2)};
     const int may = MAY_FAIL | (random_chance(random, 0.3) ? MAY_RECALL : 0);
     struct text_builder builder;

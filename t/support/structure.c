@@ -91,7 +91,7 @@ static void write_model(FILE *out, const struct structure *self)
 
 struct structure structure_new(uint64_t seed, struct shape shape)
 {
-    struct structure self = {bench_new(seed), shape};
+    struct structure self = {.bench = bench_new(seed), .shape = shape};
     struct random *random = &self.bench.random;
     self.count = random_between(random, 3, shape.ends ? MOST_STATES : MOST_STATES - 1);
     for (int state = 0; state < self.count; state++)

@@ -170,7 +170,8 @@ void seek_take_winner(struct seek *seek, const struct set *winner, bool candidat
 {
     if (seek->oracle->ops->ask_price) {
         if (candidate) {
-            seek->appraisal = (struct appraisal){set_copy(winner), set_copy(winner), -1};
+            seek->appraisal = (struct appraisal){
+                .winner = set_copy(winner), .larger = set_copy(winner), .recruit = -1};
             ask_price(seek);
         }
         return;

@@ -186,8 +186,14 @@ static const struct seeker *choose_seeker(const struct seek_options *options)
 struct run *seek_start(struct oracle *oracle, struct knowledge *knowledge,
                        const struct seek_options *options, struct error *error)
 {
-    static const struct run_type type = {seek_event_kinds, step,           report, seek_describe,
-                                         free_seek,        seek_set_scene, save,   restore};
+    static const struct run_type type = {.event_kinds = seek_event_kinds,
+                                         .step = step,
+                                         .report = report,
+                                         .describe = seek_describe,
+                                         .free = free_seek,
+                                         .set_scene = seek_set_scene,
+                                         .save = save,
+                                         .restore = restore};
     const struct seeker *seeker = choose_seeker(options);
     if (!can_follow(seeker, oracle, options, error)) {
         oracle->ops->free(oracle);

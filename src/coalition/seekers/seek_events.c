@@ -63,7 +63,10 @@ static struct seek_event *emit(struct seek *seek, const char *kind, const struct
         run_emit(&seek->run, kind, sizeof(*event) + set_size + lattice_size(seek) + 1);
     if (!event)
         return NULL;
-    *event = (struct seek_event){seek->lower, seek->upper, .why = why, .deciding = seek->deciding,
+    *event = (struct seek_event){.lower = seek->lower,
+                                 .upper = seek->upper,
+                                 .why = why,
+                                 .deciding = seek->deciding,
                                  .has_agents = agents != NULL};
     if (agents)
         memcpy(event + 1, agents, set_size);

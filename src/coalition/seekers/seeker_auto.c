@@ -115,4 +115,8 @@ static void free_portfolio(void *state)
     free(portfolio);
 }
 
-const struct seeker seeker_auto = {"auto", false, new_portfolio, step, free_portfolio};
+const struct seeker seeker_auto = {.name = "auto",
+                                   .needs_family = false,
+                                   .new = new_portfolio,
+                                   .step = step,
+                                   .free = free_portfolio};

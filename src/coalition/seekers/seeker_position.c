@@ -17,4 +17,5 @@ static void end(void *winners)
     dd_free_slots(winners, 1);
 }
 
-const struct seeker seeker_position = {"position", true, begin, step, end};
+const struct seeker seeker_position = {
+    .name = "position", .needs_family = true, .new = begin, .step = step, .free = end};

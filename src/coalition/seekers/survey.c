@@ -223,8 +223,13 @@ static void free_survey(struct run *run)
 struct run *winners_start(struct oracle *oracle, struct knowledge *knowledge, struct terms *terms,
                           int limit)
 {
-    static const struct run_type type = {seek_event_kinds, step,           report, seek_describe,
-                                         free_survey,      seek_set_scene, NULL,   restore};
+    static const struct run_type type = {.event_kinds = seek_event_kinds,
+                                         .step = step,
+                                         .report = report,
+                                         .describe = seek_describe,
+                                         .free = free_survey,
+                                         .set_scene = seek_set_scene,
+                                         .restore = restore};
     struct survey *self = memory_new(1, sizeof(*self));
     seek_init(&self->seek, &type, oracle, knowledge, &(struct seek_options){.terms = terms});
     self->seek.deciding = true;

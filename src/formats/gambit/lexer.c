@@ -141,7 +141,7 @@ bool lexer_amount(struct lexer *lexer, const char *what, struct amount *amount)
     }
     char *word = memcpy(LIST_RESERVE(lexer->word, (int)length + 1), lexer->at, length);
     word[length] = '\0';
-    *amount = (struct amount){value_of(word)};
+    *amount = (struct amount){.value = value_of(word)};
     if (isnan(amount->value))
         return lexer_expected(lexer, what);
     if (fabs(amount->value) > LARGEST_NUMBER) {
@@ -205,7 +205,7 @@ static bool read_game(struct lexer *lexer)
 
 struct tree *gambit_read(const char *text, const char *file, struct error *error)
 {
-    struct lexer lexer = {text, file, text, .error = error};
+    struct lexer lexer = {.text = text, .file = file, .at = text, .error = error};
     move_to(&lexer, text);
     const bool valid = read_game(&lexer);
     free(lexer.word.items);

@@ -196,7 +196,7 @@ static bool read_set(struct reader *reader, int player, int *set)
     const bool fresh = *set == reader->tree->sets.count;
     if (fresh)
         tree_add_set(reader->tree, player, number, labelled ? lexer->word.items : "");
-    struct menu menu = {lexer->at};
+    struct menu menu = {.begin = lexer->at};
     if (!lexer_accept(lexer, '{'))
         return !fresh || lexer_expected(lexer, "the actions of this new information set");
     const bool valid =
@@ -281,7 +281,7 @@ static bool read_node(struct reader *reader)
 bool read_tree_body(struct lexer *lexer)
 {
     struct tree *tree = lexer->tree;
-    struct reader reader = {lexer, tree};
+    struct reader reader = {.lexer = lexer, .tree = tree};
     bool valid = lexer_comment(lexer);
     reader.nodes_observe = strstr(tree_text(tree, tree->comment), GAMBIT_NODES_OBSERVE) != NULL;
     while (valid && !tree_is_complete(tree))

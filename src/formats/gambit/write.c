@@ -171,7 +171,8 @@ static void write_cell(FILE *out, const struct tree *tree, const int *taken)
                                       ? tree->actions.items[action].chance.value
                                       : taken[node->set] == action;
             if (chance > 0)
-                LIST_PUSH(stack, (struct tree_place){child, here.chance * chance});
+                LIST_PUSH(stack,
+                          (struct tree_place){.node = child, .chance = here.chance * chance});
         }
     }
     free(stack.items);

@@ -3,9 +3,23 @@
 #include "strips_builder.h"
 
 static const struct option_spec options[] = {
-    {"agents", OPTION_INTEGER, "12", "number of agents", .least = 1, .most = 1000},
-    {"stages", OPTION_INTEGER, "2", "steps in each agent's task", .least = 1, .most = 9},
-    {"needed", OPTION_INTEGER, NULL, "agents who must be hired; half if left out", .most = 1000},
+    {.name = "agents",
+     .type = OPTION_INTEGER,
+     .fallback = "12",
+     .help = "number of agents",
+     .least = 1,
+     .most = 1000},
+    {.name = "stages",
+     .type = OPTION_INTEGER,
+     .fallback = "2",
+     .help = "steps in each agent's task",
+     .least = 1,
+     .most = 9},
+    {.name = "needed",
+     .type = OPTION_INTEGER,
+
+     .help = "agents who must be hired; half if left out",
+     .most = 1000},
     GENERATOR_SEED_OPTION,
     {0},
 };
@@ -52,6 +66,9 @@ static bool write_game(FILE *out, const json_t *values, struct random *random, s
     return true;
 }
 
-const struct generator generator_autistic = {"autistic",
-                                             "agents with separate tasks, some of whom can stall",
-                                             "strips", options, write_game};
+const struct generator generator_autistic = {
+    .name = "autistic",
+    .summary = "agents with separate tasks, some of whom can stall",
+    .extension = "strips",
+    .options = options,
+    .write = write_game};

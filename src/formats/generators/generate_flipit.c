@@ -7,13 +7,34 @@
 enum { MOST_NODES = 12, DEFENDER = 0, ATTACKER = 1 };
 
 static const struct option_spec options[] = {
-    {"rewards", OPTION_TEXT, NULL, .help = "each node's reward for a round, as `76,67`"},
-    {"costs", OPTION_TEXT, NULL, .help = "what it costs to flip each node"},
-    {"nodes", OPTION_INTEGER, NULL, "draw the rewards and costs of so many nodes; 2 by default",
-     .least = 1, .most = MOST_NODES},
-    {"rounds", OPTION_INTEGER, "3", "number of rounds", .least = 1, .most = 100},
-    {"pass", OPTION_FLAG, "no", .help = "a player may pass, for nothing"},
-    {"zero_sum", OPTION_FLAG, "no", .help = "the defender gets minus the attacker's points"},
+    {.name = "rewards",
+     .type = OPTION_TEXT,
+
+     .help = "each node's reward for a round, as `76,67`"},
+    {.name = "costs",
+     .type = OPTION_TEXT,
+
+     .help = "what it costs to flip each node"},
+    {.name = "nodes",
+     .type = OPTION_INTEGER,
+
+     .help = "draw the rewards and costs of so many nodes; 2 by default",
+     .least = 1,
+     .most = MOST_NODES},
+    {.name = "rounds",
+     .type = OPTION_INTEGER,
+     .fallback = "3",
+     .help = "number of rounds",
+     .least = 1,
+     .most = 100},
+    {.name = "pass",
+     .type = OPTION_FLAG,
+     .fallback = "no",
+     .help = "a player may pass, for nothing"},
+    {.name = "zero_sum",
+     .type = OPTION_FLAG,
+     .fallback = "no",
+     .help = "the defender gets minus the attacker's points"},
     GENERATOR_SEED_OPTION,
     {0},
 };
@@ -65,8 +86,11 @@ static struct sight collect(const struct flipit *game, int set, int choice, unsi
     double points = -game->costs[choice];
     for (int node = 0; node < game->node_count; node++)
         points += held >> node & 1 ? game->rewards[node] : 0;
-    return (struct sight){set, choice, choice < game->node_count && held >> choice & 1, points,
-                          total + points};
+    return (struct sight){.set = set,
+                          .choice = choice,
+                          .holds = choice < game->node_count && held >> choice & 1,
+                          .points = points,
+                          .total = total + points};
 }
 
 static void add_rounds(struct flipit *game, int rounds, unsigned defended,
@@ -165,5 +189,7 @@ static struct tree *build(const json_t *values, struct random *random, struct er
 }
 
 const struct generator generator_flipit = {
-    "flipit", "ComproFlipIt: a defender and an attacker flip the nodes of a network",
-    .options = options, .build = build};
+    .name = "flipit",
+    .summary = "ComproFlipIt: a defender and an attacker flip the nodes of a network",
+    .options = options,
+    .build = build};

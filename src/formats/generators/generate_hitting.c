@@ -3,10 +3,23 @@
 #include "strips_builder.h"
 
 static const struct option_spec options[] = {
-    {"agents", OPTION_INTEGER, "20", "number of agents", .least = 1, .most = GAME_MAX_AGENTS},
-    {"sets", OPTION_INTEGER, "30", "number of sets", .least = 1,
+    {.name = "agents",
+     .type = OPTION_INTEGER,
+     .fallback = "20",
+     .help = "number of agents",
+     .least = 1,
+     .most = GAME_MAX_AGENTS},
+    {.name = "sets",
+     .type = OPTION_INTEGER,
+     .fallback = "30",
+     .help = "number of sets",
+     .least = 1,
      .most = STRIPS_MAX_PROPOSITIONS - 1},
-    {"size", OPTION_INTEGER, "3", "agents in each set; 2 gives vertex cover", .least = 1,
+    {.name = "size",
+     .type = OPTION_INTEGER,
+     .fallback = "3",
+     .help = "agents in each set; 2 gives vertex cover",
+     .least = 1,
      .most = 50},
     GENERATOR_SEED_OPTION,
     {0},
@@ -48,5 +61,9 @@ static bool write_game(FILE *out, const json_t *values, struct random *random, s
     return true;
 }
 
-const struct generator generator_hitting = {
-    "hitting", "a winner must have a member of each of some sets", "strips", options, write_game};
+const struct generator generator_hitting = {.name = "hitting",
+                                            .summary =
+                                                "a winner must have a member of each of some sets",
+                                            .extension = "strips",
+                                            .options = options,
+                                            .write = write_game};

@@ -2,8 +2,17 @@
 #include "strips_builder.h"
 
 static const struct option_spec options[] = {
-    {"agents", OPTION_INTEGER, "9", "number of voters", .least = 1, .most = 1001},
-    {"quota", OPTION_INTEGER, NULL, "votes needed; more than half if left out", .least = 1,
+    {.name = "agents",
+     .type = OPTION_INTEGER,
+     .fallback = "9",
+     .help = "number of voters",
+     .least = 1,
+     .most = 1001},
+    {.name = "quota",
+     .type = OPTION_INTEGER,
+
+     .help = "votes needed; more than half if left out",
+     .least = 1,
      .most = 1001},
     GENERATOR_SEED_OPTION,
     {0},
@@ -30,5 +39,9 @@ static bool write_game(FILE *out, const json_t *values, struct random *random, s
     return true;
 }
 
-const struct generator generator_majority = {
-    "majority", "a vote that passes with a quota of the agents", "strips", options, write_game};
+const struct generator generator_majority = {.name = "majority",
+                                             .summary =
+                                                 "a vote that passes with a quota of the agents",
+                                             .extension = "strips",
+                                             .options = options,
+                                             .write = write_game};

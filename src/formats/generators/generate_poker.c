@@ -9,7 +9,12 @@ static const char *const RANKS[MOST_RANKS] = {"2", "3", "4", "5", "6", "7", "8",
                                               "9", "T", "J", "Q", "K", "A"};
 
 static const struct option_spec options[] = {
-    {"ranks", OPTION_INTEGER, "3", "ranks in the deck", .least = 2, .most = MOST_RANKS},
+    {.name = "ranks",
+     .type = OPTION_INTEGER,
+     .fallback = "3",
+     .help = "ranks in the deck",
+     .least = 2,
+     .most = MOST_RANKS},
     {0},
 };
 
@@ -132,7 +137,11 @@ static struct tree *build_leduc(const json_t *values, struct random *random, str
                  "Leduc poker", values);
 }
 
-const struct generator generator_kuhn = {"kuhn", "Kuhn poker: one card each, and one bet",
-                                         .options = options, .build = build_kuhn};
-const struct generator generator_leduc = {"leduc", "Leduc poker: a board card, and two rounds",
-                                          .options = options, .build = build_leduc};
+const struct generator generator_kuhn = {.name = "kuhn",
+                                         .summary = "Kuhn poker: one card each, and one bet",
+                                         .options = options,
+                                         .build = build_kuhn};
+const struct generator generator_leduc = {.name = "leduc",
+                                          .summary = "Leduc poker: a board card, and two rounds",
+                                          .options = options,
+                                          .build = build_leduc};

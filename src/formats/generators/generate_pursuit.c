@@ -7,10 +7,25 @@
 enum { EVADER = 0, PURSUER = 1, FARTHEST = 1000 };
 
 static const struct option_spec options[] = {
-    {"evader", OPTION_TEXT, "2,1", .help = "where the evader starts; x grows to the right, y up"},
-    {"pursuer", OPTION_TEXT, "1,-1", .help = "where the pursuer starts"},
-    {"sight", OPTION_INTEGER, "1", "each sees the other within so many steps", .most = 1e6},
-    {"rounds", OPTION_INTEGER, "3", "number of rounds", .least = 1, .most = 6},
+    {.name = "evader",
+     .type = OPTION_TEXT,
+     .fallback = "2,1",
+     .help = "where the evader starts; x grows to the right, y up"},
+    {.name = "pursuer",
+     .type = OPTION_TEXT,
+     .fallback = "1,-1",
+     .help = "where the pursuer starts"},
+    {.name = "sight",
+     .type = OPTION_INTEGER,
+     .fallback = "1",
+     .help = "each sees the other within so many steps",
+     .most = 1e6},
+    {.name = "rounds",
+     .type = OPTION_INTEGER,
+     .fallback = "3",
+     .help = "number of rounds",
+     .least = 1,
+     .most = 6},
     {0},
 };
 
@@ -101,7 +116,7 @@ static bool read_start(const json_t *values, const char *name, struct runner *ru
         at[1] != floor(at[1]) || fmax(fabs(at[0]), fabs(at[1])) > FARTHEST)
         return error_set(error, "%s= takes two whole numbers from -%d to %d, as in %s=2,1", name,
                          FARTHEST, FARTHEST, name);
-    *runner = (struct runner){{(int)at[0], (int)at[1]}, .set = -1};
+    *runner = (struct runner){.at = {(int)at[0], (int)at[1]}, .set = -1};
     return true;
 }
 
@@ -122,6 +137,8 @@ static struct tree *build(const json_t *values, struct random *random, struct er
     return builder_end(&game.builder, fits);
 }
 
-const struct generator generator_pursuit = {"pursuit",
-                                            "an evader tries to get past a pursuer on a grid",
-                                            .options = options, .build = build};
+const struct generator generator_pursuit = {.name = "pursuit",
+                                            .summary =
+                                                "an evader tries to get past a pursuer on a grid",
+                                            .options = options,
+                                            .build = build};

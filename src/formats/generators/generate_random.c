@@ -3,14 +3,39 @@
 #include "strips_builder.h"
 
 static const struct option_spec options[] = {
-    {"agents", OPTION_INTEGER, "12", "number of agents", .least = 1, .most = GAME_MAX_AGENTS},
-    {"props", OPTION_INTEGER, NULL, "propositions; as many as agents if left out", .least = 4,
+    {.name = "agents",
+     .type = OPTION_INTEGER,
+     .fallback = "12",
+     .help = "number of agents",
+     .least = 1,
+     .most = GAME_MAX_AGENTS},
+    {.name = "props",
+     .type = OPTION_INTEGER,
+
+     .help = "propositions; as many as agents if left out",
+     .least = 4,
      .most = STRIPS_MAX_PROPOSITIONS},
-    {"rules", OPTION_INTEGER, "3", "rules for each agent", .least = 1, .most = 100},
-    {"free", OPTION_INTEGER, "2", "how many of those have no precondition", .most = 100},
-    {"goals", OPTION_INTEGER, NULL, "propositions in the goal; a quarter if left out", .least = 1,
+    {.name = "rules",
+     .type = OPTION_INTEGER,
+     .fallback = "3",
+     .help = "rules for each agent",
+     .least = 1,
+     .most = 100},
+    {.name = "free",
+     .type = OPTION_INTEGER,
+     .fallback = "2",
+     .help = "how many of those have no precondition",
+     .most = 100},
+    {.name = "goals",
+     .type = OPTION_INTEGER,
+
+     .help = "propositions in the goal; a quarter if left out",
+     .least = 1,
      .most = STRIPS_MAX_PROPOSITIONS},
-    {"ring", OPTION_FLAG, "no", .help = "agents always move in a fixed circular order"},
+    {.name = "ring",
+     .type = OPTION_FLAG,
+     .fallback = "no",
+     .help = "agents always move in a fixed circular order"},
     GENERATOR_SEED_OPTION,
     {0},
 };
@@ -59,5 +84,9 @@ static bool write_game(FILE *out, const json_t *values, struct random *random, s
     return true;
 }
 
-const struct generator generator_random = {
-    "random", "rules drawn at random: hard, and without structure", "strips", options, write_game};
+const struct generator generator_random = {.name = "random",
+                                           .summary =
+                                               "rules drawn at random: hard, and without structure",
+                                           .extension = "strips",
+                                           .options = options,
+                                           .write = write_game};

@@ -3,11 +3,34 @@
 #include "strips_builder.h"
 
 static const struct option_spec options[] = {
-    {"layers", OPTION_INTEGER, "4", "layers of routers", .least = 2, .most = 64},
-    {"width", OPTION_INTEGER, "4", "routers in each layer", .least = 2, .most = 64},
-    {"packets", OPTION_INTEGER, "2", "packets to deliver", .least = 1, .most = 100},
-    {"lossy", OPTION_NUMBER, "0.4", "chance that a router can drop packets", .most = 1},
-    {"slow", OPTION_NUMBER, "0.25", "chance that a router gets busy", .most = 1},
+    {.name = "layers",
+     .type = OPTION_INTEGER,
+     .fallback = "4",
+     .help = "layers of routers",
+     .least = 2,
+     .most = 64},
+    {.name = "width",
+     .type = OPTION_INTEGER,
+     .fallback = "4",
+     .help = "routers in each layer",
+     .least = 2,
+     .most = 64},
+    {.name = "packets",
+     .type = OPTION_INTEGER,
+     .fallback = "2",
+     .help = "packets to deliver",
+     .least = 1,
+     .most = 100},
+    {.name = "lossy",
+     .type = OPTION_NUMBER,
+     .fallback = "0.4",
+     .help = "chance that a router can drop packets",
+     .most = 1},
+    {.name = "slow",
+     .type = OPTION_NUMBER,
+     .fallback = "0.25",
+     .help = "chance that a router gets busy",
+     .most = 1},
     GENERATOR_SEED_OPTION,
     {0},
 };
@@ -67,9 +90,12 @@ static bool write_game(FILE *out, const json_t *values, struct random *random, s
     (void)error;
     const int width = generate_option(values, "width", 0);
     const int routers = width * generate_option(values, "layers", 0);
-    struct network network = {{.out = out},     width,
-                              routers,          generate_option(values, "packets", 0),
-                              set_new(routers), random_urn(width)};
+    struct network network = {.rules = {.out = out},
+                              .width = width,
+                              .routers = routers,
+                              .packets = generate_option(values, "packets", 0),
+                              .slow = set_new(routers),
+                              .urn = random_urn(width)};
     for (int router = width; router < routers; router++)
         if (random_chance(random, result_get_number(values, "slow")))
             set_add(network.slow, router);
@@ -87,6 +113,9 @@ static bool write_game(FILE *out, const json_t *values, struct random *random, s
     return true;
 }
 
-const struct generator generator_routing = {"routing",
-                                            "packets cross layers of routers, some of them lossy",
-                                            "strips", options, write_game};
+const struct generator generator_routing = {
+    .name = "routing",
+    .summary = "packets cross layers of routers, some of them lossy",
+    .extension = "strips",
+    .options = options,
+    .write = write_game};

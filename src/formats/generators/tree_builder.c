@@ -9,7 +9,7 @@ static const double LARGEST_NUMBER = 1e15;
 
 struct builder builder_new(const char *title, const char *const *players)
 {
-    const struct builder builder = {tree_new(title)};
+    const struct builder builder = {.tree = tree_new(title)};
     for (; *players; players++)
         tree_add_player(builder.tree, *players);
     return builder;
@@ -79,7 +79,7 @@ void builder_leaf(struct builder *builder, const double *payoffs)
     if (outcome == tree->outcome_labels.count) {
         struct amount amounts[TREE_MAX_PLAYERS];
         for (int player = 0; player < tree->players.count; player++)
-            amounts[player] = (struct amount){rounded(payoffs[player])};
+            amounts[player] = (struct amount){.value = rounded(payoffs[player])};
         tree_add_outcome(tree, "", amounts);
     }
     tree_add_node(tree, -1, outcome, 0);

@@ -193,10 +193,10 @@ static const struct {
     const char *name;
     bool (*read_entry)(const struct scope *scope);
     bool is_needed;
-} SECTIONS[] = {{"Evaluation", read_fact},
+} SECTIONS[] = {{.name = "Evaluation", .read_entry = read_fact},
                 {"InitStates", read_start, true},
-                {"Groups", read_group},
-                {"Fairness", read_fairness},
+                {.name = "Groups", .read_entry = read_group},
+                {.name = "Fairness", .read_entry = read_fairness},
                 {"Formulae", read_formula, true}};
 
 static bool read_file(const struct scope *scope)

@@ -60,7 +60,7 @@ int compile_conditions(struct grounder *grounder, enum keyword keyword, enum ope
 
 static struct signature signature_of(const struct declaration *action)
 {
-    struct signature signature = {action->head->parts.count};
+    struct signature signature = {.arity = action->head->parts.count};
     for (int i = 0; i < signature.arity; i++)
         signature.domains[i] = node_part(action->head, i)->domain;
     return signature;

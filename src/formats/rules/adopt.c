@@ -108,7 +108,7 @@ struct theory *theory_adopt(struct model *fork)
     }
     while (self->verbs.count < names_count(&self->verb_names))
         LIST_PUSH(self->verbs, (struct signature){0});
-    *theory_find(self, "Agent") = (struct symbol){SYMBOL_SORT, .resolution = RESOLVED,
-                                                  .domain = type_domain(self, TYPE_AGENT)};
+    *theory_find(self, "Agent") = (struct symbol){
+        .kind = SYMBOL_SORT, .resolution = RESOLVED, .domain = type_domain(self, TYPE_AGENT)};
     return self;
 }

@@ -4,7 +4,7 @@
 struct checker checker_begin(struct theory *theory, struct syntax *syntax, int allowed,
                              struct error *error)
 {
-    return (struct checker){theory, syntax, error, .allowed = allowed};
+    return (struct checker){.theory = theory, .syntax = syntax, .error = error, .allowed = allowed};
 }
 
 void checker_end(struct checker *self)

@@ -101,7 +101,7 @@ static bool search(const struct inference *self, const struct node *node, bool i
 
 bool infer_domain(struct checker *self, struct node *binder, const struct node *scope)
 {
-    return search(&(struct inference){self, binder}, scope, false) &&
+    return search(&(struct inference){.checker = self, .binder = binder}, scope, false) &&
            (binder->has_domain || search(&(struct inference){self, binder, true}, scope, false));
 }
 

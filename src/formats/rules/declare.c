@@ -57,13 +57,14 @@ static bool resolve_definition(struct theory *self, struct symbol *symbol, struc
         struct node *parameter = node_part(head, i);
         valid = parameter->sort ? sort_domain(self, parameter->sort, NULL, error)
                                 : infer_domain(&checker, parameter, declaration->body);
-        parameter->domain = parameter->sort         ? parameter->sort->domain
-                            : parameter->has_domain ? parameter->domain
-                                                    : (struct domain){TYPE_NUMBER, {0, -1}};
+        parameter->domain = parameter->sort ? parameter->sort->domain
+                            : parameter->has_domain
+                                ? parameter->domain
+                                : (struct domain){.type = TYPE_NUMBER, .range = {0, -1}};
         symbol->signature.domains[symbol->signature.arity++] = parameter->domain;
     }
     valid = valid && check_parameters(&checker, head) && check_term(&checker, declaration->body);
-    symbol->domain = (struct domain){declaration->body->type, {0, -1}};
+    symbol->domain = (struct domain){.type = declaration->body->type, .range = {0, -1}};
     symbol->uses = checker.used;
     checker_end(&checker);
     return valid;
@@ -103,7 +104,9 @@ static bool name_symbols(struct theory *self, struct error *error)
         if (!theory_may_declare(self, head, head->name, error))
             return false;
         theory_add(self, head->name,
-                   (struct symbol){kinds[declaration->keyword], declaration, .first_variable = -1});
+                   (struct symbol){.kind = kinds[declaration->keyword],
+                                   .declaration = declaration,
+                                   .first_variable = -1});
     }
     return true;
 }

@@ -65,9 +65,10 @@ bool domain_widen(struct theory *self, struct domain *domain, const struct domai
     if (domain->type != other->type)
         return false;
     struct domain sum = {
-        domain->type,
-        {domain->range.least < other->range.least ? domain->range.least : other->range.least,
-         domain->range.most > other->range.most ? domain->range.most : other->range.most}};
+        .type = domain->type,
+        .range = {domain->range.least < other->range.least ? domain->range.least
+                                                           : other->range.least,
+                  domain->range.most > other->range.most ? domain->range.most : other->range.most}};
     if (domain_covers(domain, other) || domain_covers(other, domain))
         sum = domain_covers(domain, other) ? *domain : *other;
     else if (domain_size(domain) + domain_size(other) <= GROUND_MAX_STEPS)
@@ -89,8 +90,8 @@ void signature_values(const struct signature *signature, long instance, int64_t 
 struct domain type_domain(const struct theory *self, int type)
 {
     const struct type *own = &self->types.items[type];
-    return (struct domain){type,
-                           {0, type == TYPE_TRUTH ? 1 : names_count(&own->values) - 1},
+    return (struct domain){.type = type,
+                           .range = {0, type == TYPE_TRUTH ? 1 : names_count(&own->values) - 1},
                            .is_open = own->unbounded != NULL};
 }
 

@@ -73,7 +73,9 @@ static void mark_instances(struct grounder *self, struct symbol *fluent, const s
 {
     for (int i = 0; i < set->parts.count; i++) {
         struct node *item = node_part(set, i);
-        struct node call = fluent->signature.arity > 1 ? *item : (struct node){.parts = {&item, 1}};
+        struct node call = fluent->signature.arity > 1
+                               ? *item
+                               : (struct node){.parts = {.items = &item, .count = 1}};
         call.name = fluent->declaration->head->name;
         struct tuples one = tuples_of(self, &fluent->signature, &call);
         tuples_require(self, &one, &call);

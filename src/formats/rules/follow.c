@@ -49,7 +49,7 @@ struct aim {
 
 static struct aim ground_aim(struct grounder *grounder, const struct node *move)
 {
-    struct aim aim = {EXPRESSION_TRUE, grounder->model->hazards.count};
+    struct aim aim = {.condition = EXPRESSION_TRUE, .first_hazard = grounder->model->hazards.count};
     const int first_guard = grounder->first_guard;
     grounder->first_guard = grounder->guards.count;
     if (move->parts.count > 1)
@@ -158,7 +158,8 @@ static char *describe_move(const struct node *move)
 static bool follow_for(struct playbook *playbook, const struct syntax *syntax, const char *name,
                        int agent, struct orders *orders, struct error *error)
 {
-    struct follower self = {playbook, grounder_begin(playbook->theory, playbook->fork, error)};
+    struct follower self = {.playbook = playbook,
+                            .grounder = grounder_begin(playbook->theory, playbook->fork, error)};
     self.grounder.self = agent;
     if (follow(&self, syntax, name) && ground_spend(&self.grounder, 0)) {
         int *conditions = join_by_value(self.grounder.pool, &self.cases, self.rule_numbers.count);

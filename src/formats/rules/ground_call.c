@@ -7,7 +7,7 @@ enum { STEPS_PER_NAME = 20 };
 struct tuples tuples_of(struct grounder *self, const struct signature *signature,
                         const struct node *call)
 {
-    struct tuples tuples = {signature};
+    struct tuples tuples = {.signature = signature};
     for (int i = 0; i < signature->arity; i++) {
         const struct domain *domain = &signature->domains[i];
         const bool is_any = !call || call->parts.count == 0 || node_part(call, i)->kind == NODE_ANY;
@@ -91,7 +91,8 @@ static int read_state(struct grounder *self, int part)
 {
     if (!self->looks_ahead)
         return part;
-    struct rewriting after = {self->pool, NULL, self->successor, self->context};
+    struct rewriting after = {
+        .pool = self->pool, .actions = NULL, .variable = self->successor, .context = self->context};
     self->looks_ahead = false;
     const int next = pool_rewrite(&after, part);
     self->looks_ahead = true;

@@ -190,7 +190,8 @@ static int combine(struct grounder *self, const struct node *node, const choice_
 
 int ground_fold(struct grounder *self, const struct node *fold)
 {
-    struct folding folding = {fold, self->guards.count, self->ghosts};
+    struct folding folding = {
+        .fold = fold, .first_guard = self->guards.count, .ghosts = self->ghosts};
     if (fold->kind == NODE_FOLD)
         ground_bindings(self, fold, add_term, &folding);
     for (int i = 0; fold->kind == NODE_REDUCE && i < fold->parts.count; i++)

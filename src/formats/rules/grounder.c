@@ -10,8 +10,12 @@ enum { WORK_PER_TRY = 5000, MOST_TRIES = 20000, FAILED_TRY = 100 };
 
 struct grounder grounder_begin(struct theory *theory, struct model *model, struct error *error)
 {
-    return (struct grounder){
-        theory, model, &model->pool, error, .premise = EXPRESSION_TRUE, .budget = GROUND_MAX_STEPS};
+    return (struct grounder){.theory = theory,
+                             .model = model,
+                             .pool = &model->pool,
+                             .error = error,
+                             .premise = EXPRESSION_TRUE,
+                             .budget = GROUND_MAX_STEPS};
 }
 
 void grounder_end(struct grounder *self)
@@ -114,8 +118,10 @@ void ground_hazard(struct grounder *self, const struct node *node, int condition
                    int shown, char *ending)
 {
     struct hazard hazard = {
-        pool_apply(self->pool, OP_AND, ground_guards(self, self->first_guard), condition),
-        .shown = shown, ending};
+        .condition =
+            pool_apply(self->pool, OP_AND, ground_guards(self, self->first_guard), condition),
+        .shown = shown,
+        .ending = ending};
     self->hazards_met += condition != EXPRESSION_FALSE;
     if (hazard.condition != EXPRESSION_FALSE && !self->failed &&
         !is_ruled_out(self, hazard.condition)) {

@@ -16,7 +16,7 @@ static void reading_begin(struct reading *self, struct model *model, struct word
 {
     struct theory *theory = theory_of(model);
     theory->model = model;
-    *self = (struct reading){{words, .at_prompt = true},
+    *self = (struct reading){{.words = words, .at_prompt = true},
                              checker_begin(theory, &self->syntax, IN_A_SENTENCE, words->error),
                              grounder_begin(theory, model, words->error)};
     for (int i = 0; i < theory->outer.count; i++) {
@@ -134,5 +134,9 @@ static void free_lexicon(struct lexicon *lexicon)
     theory_free((struct theory *)lexicon);
 }
 
-const struct lexicon_ops rules_lexicon = {read_atom, bind,       choose,
-                                          unbind,    take_agent, free_lexicon};
+const struct lexicon_ops rules_lexicon = {.read = read_atom,
+                                          .bind = bind,
+                                          .choose = choose,
+                                          .unbind = unbind,
+                                          .agent = take_agent,
+                                          .free = free_lexicon};

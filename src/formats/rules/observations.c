@@ -14,9 +14,13 @@ static int add_observed(struct compiler *self, const struct node *item, int valu
     if (variable < 0) {
         const struct domain domain =
             item->type == TYPE_NUMBER
-                ? (struct domain){TYPE_NUMBER, pool_at(grounder->pool, value)->range}
+                ? (struct domain){.type = TYPE_NUMBER,
+                                  .range = pool_at(grounder->pool, value)->range}
                 : type_domain(grounder->theory, item->type);
-        struct rewriting after = {grounder->pool, NULL, compile_successor, self};
+        struct rewriting after = {.pool = grounder->pool,
+                                  .actions = NULL,
+                                  .variable = compile_successor,
+                                  .context = self};
         variable = add_typed_variable(grounder->theory, model, name, &domain);
         model->variables.items[variable].is_derived = true;
         model->start = pool_apply(

@@ -4,7 +4,8 @@
 
 struct orders orders_new(const struct model *model)
 {
-    return (struct orders){memory_new(model->agents.count, sizeof(int_list)), model->agents.count};
+    return (struct orders){.does = memory_new(model->agents.count, sizeof(int_list)),
+                           .agent_count = model->agents.count};
 }
 
 void orders_free(struct orders *orders)

@@ -215,16 +215,25 @@ static const struct form {
     enum keyword keyword;
     bool repeats; /* after a comma */
 } FORMS[] = {
-    {"agents", parse_agent, KEY_AGENT, true},    {"sort", parse_sort_declaration, KEY_SORT, true},
-    {"fluent", parse_fluent, KEY_FLUENT, true},  {"define", parse_definition, KEY_DEFINE, true},
-    {"action", parse_action, KEY_ACTION},        {"actions", parse_head, KEY_ACTION, true},
-    {"on", parse_joint_effect, KEY_ON},          {"next", parse_definition, KEY_NEXT, true},
-    {"forbid", parse_condition, KEY_FORBID},     {"end", parse_condition, KEY_END},
-    {"start", parse_condition, KEY_START},       {"fair", parse_fairness, KEY_FAIR},
-    {"observe", parse_observation, KEY_OBSERVE}, {"hire", parse_amount, KEY_HIRE, true},
-    {"payoff", parse_amount, KEY_PAYOFF, true},  {"goal", skip_formula, KEY_GOAL},
-    {"holds", skip_formula, KEY_HOLDS},          {"state", parse_state, KEY_STATE},
-    {"strategy", parse_strategy, KEY_STRATEGY},
+    {"agents", parse_agent, KEY_AGENT, true},
+    {"sort", parse_sort_declaration, KEY_SORT, true},
+    {"fluent", parse_fluent, KEY_FLUENT, true},
+    {"define", parse_definition, KEY_DEFINE, true},
+    {.word = "action", .parse = parse_action, .keyword = KEY_ACTION},
+    {"actions", parse_head, KEY_ACTION, true},
+    {.word = "on", .parse = parse_joint_effect, .keyword = KEY_ON},
+    {"next", parse_definition, KEY_NEXT, true},
+    {.word = "forbid", .parse = parse_condition, .keyword = KEY_FORBID},
+    {.word = "end", .parse = parse_condition, .keyword = KEY_END},
+    {.word = "start", .parse = parse_condition, .keyword = KEY_START},
+    {.word = "fair", .parse = parse_fairness, .keyword = KEY_FAIR},
+    {.word = "observe", .parse = parse_observation, .keyword = KEY_OBSERVE},
+    {"hire", parse_amount, KEY_HIRE, true},
+    {"payoff", parse_amount, KEY_PAYOFF, true},
+    {.word = "goal", .parse = skip_formula, .keyword = KEY_GOAL},
+    {.word = "holds", .parse = skip_formula, .keyword = KEY_HOLDS},
+    {.word = "state", .parse = parse_state, .keyword = KEY_STATE},
+    {.word = "strategy", .parse = parse_strategy, .keyword = KEY_STRATEGY},
 };
 
 static const struct form *form_of(const struct word *word)
@@ -247,7 +256,7 @@ static bool begins_declaration(const struct word *word)
 static bool parse_form(struct syntax *self, const struct form *form, const struct word *first)
 {
     do {
-        struct declaration declaration = {form->keyword, .first = first};
+        struct declaration declaration = {.keyword = form->keyword, .first = first};
         if (!form->parse(self, &declaration))
             return false;
         declaration.end = self->words->next;
@@ -295,7 +304,8 @@ bool parse_file(struct syntax *self)
 
 bool parse_strategies(struct syntax *self)
 {
-    static const struct form form = {"strategy", parse_strategy, KEY_STRATEGY};
+    static const struct form form = {
+        .word = "strategy", .parse = parse_strategy, .keyword = KEY_STRATEGY};
     struct words *words = self->words;
     do {
         const struct word *first = words->next;

@@ -8,8 +8,9 @@
 struct playbook *playbook_new(struct model *fork, json_t *typed)
 {
     struct playbook *self = memory_new(1, sizeof(*self));
-    *self = (struct playbook){theory_of(fork) ? theory_of(fork) : theory_adopt(fork), fork,
-                              json_incref(typed)};
+    *self = (struct playbook){.theory = theory_of(fork) ? theory_of(fork) : theory_adopt(fork),
+                              .fork = fork,
+                              .typed = json_incref(typed)};
     self->theory->model = fork;
     return self;
 }
@@ -33,7 +34,7 @@ struct page *playbook_page(struct playbook *self, const struct place *place, int
                            struct error *error)
 {
     struct page *page = memory_new(1, sizeof(*page));
-    *page = (struct page){{*place, .error = error}, {&page->words}};
+    *page = (struct page){{.origin = *place, .error = error}, {.words = &page->words}};
     if (!theory_of(self->fork)) {
         page->syntax.spellings[0] = &self->theory->symbol_names;
         page->syntax.spellings[1] = &self->theory->verb_names;

@@ -113,8 +113,9 @@ static void add_groups(const struct theory *theory)
 static bool compile(struct theory *theory, struct error *error)
 {
     const int count = theory->model->variables.count;
-    struct compiler self = {grounder_begin(theory, theory->model, error),
-                            memory_new(count, sizeof(struct fate)), count};
+    struct compiler self = {.grounder = grounder_begin(theory, theory->model, error),
+                            .fates = memory_new(count, sizeof(struct fate)),
+                            .fate_count = count};
     self.grounder.successor = compile_successor;
     self.grounder.context = &self;
     self.grounder.culprit = theory->syntax.nodes.items[0];
@@ -206,7 +207,7 @@ struct model *rules_read(const char *text, const char *file, json_t *given, stru
     theory->text = text_copy(text);
     theory->file = file ? text_copy(file) : NULL;
     theory->parameters = json_incref(given);
-    theory->words = (struct words){{theory->file, 1, theory->text}, .error = error};
+    theory->words = (struct words){.origin = {theory->file, 1, theory->text}, .error = error};
     if (words_scan(&theory->words, 0, (int)strlen(text), "#") && parse_file(&theory->syntax) &&
         theory_declare(theory, error) && check_all(theory, error) && compile(theory, error) &&
         read_formulas(theory, error) && model_finish(model, error))

@@ -48,11 +48,12 @@ static bool add_family(struct theory *self, struct declaration *family, struct e
     }
     if (valid)
         theory_add(self, head->name,
-                   (struct symbol){SYMBOL_SORT,
-                                   family,
-                                   RESOLVED,
-                                   {1, {family->sort->domain}},
-                                   {TYPE_AGENT, {first, self->model->agents.count - 1}}});
+                   (struct symbol){.kind = SYMBOL_SORT,
+                                   .declaration = family,
+                                   .resolution = RESOLVED,
+                                   .signature = {1, {family->sort->domain}},
+                                   .domain = {.type = TYPE_AGENT,
+                                              .range = {first, self->model->agents.count - 1}}});
     return valid;
 }
 
@@ -78,7 +79,7 @@ bool resolve_agents(struct theory *self, struct error *error)
                                       : add_agent(self, agent->head, agent->head->name,
                                                   self->model->agents.count + 1, error));
     if (valid && self->model->agents.count == 0)
-        return error_at(error, &(struct place){self->file, 1}, -1,
+        return error_at(error, &(struct place){.file = self->file, .line = 1}, -1,
                         "a game needs agents, as in `agents ann, bob`");
     theory_find(self, "Agent")->domain = type_domain(self, TYPE_AGENT);
     return valid && (!self->syntax.alternate || add_turn(self, error));
@@ -159,8 +160,10 @@ static bool gather_members(struct theory *self, struct node *set, struct error *
     for (int i = 1; i < count; i++)
         if (members[i] == members[i - 1])
             return node_fail(set, error, "this set has a value twice");
-    set->domain =
-        (struct domain){node_part(set, 0)->type, {members[0], members[count - 1]}, members, count};
+    set->domain = (struct domain){.type = node_part(set, 0)->type,
+                                  .range = {members[0], members[count - 1]},
+                                  .members = members,
+                                  .member_count = count};
     return true;
 }
 

@@ -182,7 +182,7 @@ static void flatten_strategy(struct flattening *self, const char *name)
 bool playbook_write_standard(FILE *out, struct playbook *self, const char *name, int agent,
                              struct error *error)
 {
-    struct flattening flattening = {out, self, agent};
+    struct flattening flattening = {.out = out, .playbook = self, .agent = agent};
     fputs("strategy ", out);
     words_write_name(out, name);
     fputs(" for ", out);

@@ -52,7 +52,7 @@ bool declare_states(struct theory *self, struct error *error)
     const struct domain states = type_domain(self, type);
     const int state = model_variable(model, add_typed_variable(self, model, "state", &states));
     theory_add(self, "State",
-               (struct symbol){SYMBOL_SORT, .resolution = RESOLVED, .domain = states});
+               (struct symbol){.kind = SYMBOL_SORT, .resolution = RESOLVED, .domain = states});
     theory_add_ready(self, "state", type, state);
     model->start =
         pool_apply(&model->pool, OP_AND, model->start, pool_equals(&model->pool, state, 0));

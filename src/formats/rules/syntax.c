@@ -27,7 +27,11 @@ struct declaration *next_declaration(const struct syntax *self, const struct dec
 struct node *node_new(struct syntax *self, enum node_kind kind, const struct word *first)
 {
     struct node *node = memory_new(1, sizeof(*node));
-    *node = (struct node){kind, self->words, first, self->words->next, first->text};
+    *node = (struct node){.kind = kind,
+                          .words = self->words,
+                          .first = first,
+                          .end = self->words->next,
+                          .name = first->text};
     LIST_PUSH(self->nodes, node);
     return node;
 }
@@ -47,7 +51,7 @@ struct node *node_add(const struct syntax *self, struct node *whole, struct node
 
 bool node_blame(const struct node *node, struct error *error)
 {
-    return words_blame(&(struct words){node->words->origin, .error = error}, node->first);
+    return words_blame(&(struct words){.origin = node->words->origin, .error = error}, node->first);
 }
 
 bool node_fail(const struct node *node, struct error *error, const char *format, ...)

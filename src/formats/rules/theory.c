@@ -4,7 +4,7 @@
 
 int theory_add_type(struct theory *self, const char *name)
 {
-    LIST_PUSH(self->types, (struct type){text_copy(name)});
+    LIST_PUSH(self->types, (struct type){.name = text_copy(name)});
     return self->types.count - 1;
 }
 
@@ -25,8 +25,9 @@ struct symbol *theory_add_ready(struct theory *self, const char *name, int type,
 {
     const struct expression *value = pool_at(&self->model->pool, expression);
     return theory_add(self, name,
-                      (struct symbol){SYMBOL_READY, .resolution = RESOLVED,
-                                      .domain = {type, value->range},
+                      (struct symbol){.kind = SYMBOL_READY,
+                                      .resolution = RESOLVED,
+                                      .domain = {.type = type, .range = value->range},
                                       .uses = value->operation == OP_CONSTANT ? 0 : USES_STATE,
                                       .expression = expression});
 }
@@ -40,9 +41,10 @@ struct theory *theory_new(struct model *model)
     theory_add_type(self, "number");
     theory_add_type(self, "Agent");
     theory_add(self, "Bool",
-               (struct symbol){SYMBOL_SORT, .resolution = RESOLVED,
+               (struct symbol){.kind = SYMBOL_SORT,
+                               .resolution = RESOLVED,
                                .domain = type_domain(self, TYPE_TRUTH)});
-    theory_add(self, "Agent", (struct symbol){SYMBOL_SORT});
+    theory_add(self, "Agent", (struct symbol){.kind = SYMBOL_SORT});
     return self;
 }
 

@@ -48,7 +48,8 @@ static bool try_layout(FILE *out, const json_t *options, struct random *random)
     board->references = 1;
     board->columns = (int)result_get_number(options, "width");
     board->rows = (int)result_get_number(options, "height");
-    struct layout self = {board, random_urn(board->rows * board->columns),
+    struct layout self = {.board = board,
+                          .cells = random_urn(board->rows * board->columns),
                           .count = board->rows * board->columns};
     const int walls = (int)(result_get_number(options, "walls") * self.count);
     const int holes = (int)result_get_number(options, "holes");
@@ -78,15 +79,46 @@ static bool write_tiles(FILE *out, const json_t *options, struct random *random,
 }
 
 static const struct option_spec options[] = {
-    {"width", OPTION_INTEGER, "7", "columns", .least = 1, .most = BOARD_MAX_SIDE},
-    {"height", OPTION_INTEGER, "7", "rows", .least = 1, .most = BOARD_MAX_SIDE},
-    {"agents", OPTION_INTEGER, "2", "number of agents", .least = 1, .most = BOARD_MAX_AGENTS},
-    {"tiles", OPTION_INTEGER, "2", "number of tiles", .most = BOARD_MAX_TILES},
-    {"holes", OPTION_INTEGER, "2", "number of holes", .least = 1, .most = 1000},
-    {"walls", OPTION_NUMBER, "0.1", "their share of the cells", .most = 1},
+    {.name = "width",
+     .type = OPTION_INTEGER,
+     .fallback = "7",
+     .help = "columns",
+     .least = 1,
+     .most = BOARD_MAX_SIDE},
+    {.name = "height",
+     .type = OPTION_INTEGER,
+     .fallback = "7",
+     .help = "rows",
+     .least = 1,
+     .most = BOARD_MAX_SIDE},
+    {.name = "agents",
+     .type = OPTION_INTEGER,
+     .fallback = "2",
+     .help = "number of agents",
+     .least = 1,
+     .most = BOARD_MAX_AGENTS},
+    {.name = "tiles",
+     .type = OPTION_INTEGER,
+     .fallback = "2",
+     .help = "number of tiles",
+     .most = BOARD_MAX_TILES},
+    {.name = "holes",
+     .type = OPTION_INTEGER,
+     .fallback = "2",
+     .help = "number of holes",
+     .least = 1,
+     .most = 1000},
+    {.name = "walls",
+     .type = OPTION_NUMBER,
+     .fallback = "0.1",
+     .help = "their share of the cells",
+     .most = 1},
     GENERATOR_SEED_OPTION,
     {0},
 };
 
-const struct generator generator_tileworld = {"tileworld", "agents push tiles into holes", "tiles",
-                                              options, write_tiles};
+const struct generator generator_tileworld = {.name = "tileworld",
+                                              .summary = "agents push tiles into holes",
+                                              .extension = "tiles",
+                                              .options = options,
+                                              .write = write_tiles};

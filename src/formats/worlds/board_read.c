@@ -71,7 +71,8 @@ static bool read_row(struct reader *self)
 struct board *board_read(const char *text, const char *file, struct error *error)
 {
     struct board *board = memory_new(1, sizeof(*board));
-    struct reader self = {board, {text, {file, 0, ""}}, error};
+    struct reader self = {
+        .board = board, .lines = {.rest = text, .place = {file, 0, ""}}, .error = error};
     bool valid = true;
     board->references = 1;
     while (valid && line_reader_next(&self.lines))

@@ -150,9 +150,9 @@ struct terrain *terrain_read_map(const char *text, const char *file, const json_
                                  struct error *error)
 {
     struct reader self = {
-        terrain_new(),
-        {text, {file, 0, ""}},
-        error,
+        .terrain = terrain_new(),
+        .lines = {.rest = text, .place = {file, 0, ""}},
+        .error = error,
         .scale = (int)fmin(fmax(result_get_number(options, "scale"), 1), TERRAIN_MAX_SIDE)};
     struct random random = {(uint64_t)result_get_index(options, "seed")};
     self.terrain->counts_open = true;

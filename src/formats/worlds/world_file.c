@@ -110,12 +110,34 @@ static const struct form {
     enum pass pass;
     bool repeats;
 } FORMS[] = {
-    {"size", "size WIDTH HEIGHT", take_size, 2, PASS_SIZE},
-    {"base", "base X Y", take_base, 2, PASS_BASE},
-    {"agents", "agents COUNT", take_agents, 1, PASS_CONTENTS},
-    {"obstacle", "obstacle LEFT TOP WIDTH HEIGHT", take_obstacle, 4, PASS_CONTENTS, true},
-    {"enemy", "enemy X Y DEGREES", take_enemy, 3, PASS_CONTENTS, true},
-    {"open-only", "open-only", take_open, 0, PASS_CONTENTS},
+    {.word = "size",
+     .usage = "size WIDTH HEIGHT",
+     .take = take_size,
+     .count = 2,
+     .pass = PASS_SIZE},
+    {.word = "base", .usage = "base X Y", .take = take_base, .count = 2, .pass = PASS_BASE},
+    {.word = "agents",
+     .usage = "agents COUNT",
+     .take = take_agents,
+     .count = 1,
+     .pass = PASS_CONTENTS},
+    {.word = "obstacle",
+     .usage = "obstacle LEFT TOP WIDTH HEIGHT",
+     .take = take_obstacle,
+     .count = 4,
+     .pass = PASS_CONTENTS,
+     .repeats = true},
+    {.word = "enemy",
+     .usage = "enemy X Y DEGREES",
+     .take = take_enemy,
+     .count = 3,
+     .pass = PASS_CONTENTS,
+     .repeats = true},
+    {.word = "open-only",
+     .usage = "open-only",
+     .take = take_open,
+     .count = 0,
+     .pass = PASS_CONTENTS},
 };
 
 enum { SEEN_SIZE = 1, SEEN_BASE = 2 };
@@ -191,7 +213,7 @@ static bool choose_base(struct terrain *self, struct error *error)
 
 struct terrain *terrain_read(const char *text, const char *file, struct error *error)
 {
-    struct reader self = {terrain_new(), {.place.file = file}, .error = error};
+    struct reader self = {.terrain = terrain_new(), .lines = {.place.file = file}, .error = error};
     const bool valid =
         read_pass(&self, text, PASS_SIZE) &&
         (self.seen & SEEN_SIZE || error_set(error, "a world needs a line `size WIDTH HEIGHT`") ||

@@ -9,8 +9,13 @@ static const struct scenario {
     const char *name;
     int obstacles, enemies;
     bool in_formation;
-} SCENARIOS[] = {{"0_1", 0, 1},   {"20_1", 20, 1}, {"40_1", 40, 1},           {"0_4", 0, 4},
-                 {"20_4", 20, 4}, {"40_4", 40, 4}, {"40_4_form", 40, 4, true}};
+} SCENARIOS[] = {{.name = "0_1", .obstacles = 0, .enemies = 1},
+                 {.name = "20_1", .obstacles = 20, .enemies = 1},
+                 {.name = "40_1", .obstacles = 40, .enemies = 1},
+                 {.name = "0_4", .obstacles = 0, .enemies = 4},
+                 {.name = "20_4", .obstacles = 20, .enemies = 4},
+                 {.name = "40_4", .obstacles = 40, .enemies = 4},
+                 {"40_4_form", 40, 4, true}};
 
 static const char *scenario_name(int index)
 {
@@ -21,7 +26,8 @@ static const char *scenario_name(int index)
 static struct scenario choose_scenario(const json_t *options, struct random *random, double area)
 {
     const double share = area / (PAPER_SIDE * PAPER_SIDE);
-    struct scenario chosen = {NULL, random_between(random, 0, (int)(MOST_OBSTACLES * share))};
+    struct scenario chosen = {
+        .name = NULL, .obstacles = random_between(random, 0, (int)(MOST_OBSTACLES * share))};
     chosen.enemies =
         random_between(random, 0, (int)fmin(MOST_ENEMIES * share, TERRAIN_MAX_ENEMIES));
     if (result_has(options, "scenario"))
@@ -102,20 +108,50 @@ static bool write_terrain(FILE *out, const json_t *options, struct random *rando
 }
 
 static const struct option_spec options[] = {
-    {"obstacles", OPTION_INTEGER, NULL,
-     "rectangles of up to 200 a side; if left out, up to 40 for each 700 by 700", .most = 1e6},
-    {"enemies", OPTION_INTEGER, NULL, "if left out, up to 8 for each 700 by 700",
+    {.name = "obstacles",
+     .type = OPTION_INTEGER,
+
+     .help = "rectangles of up to 200 a side; if left out, up to 40 for each 700 by 700",
+     .most = 1e6},
+    {.name = "enemies",
+     .type = OPTION_INTEGER,
+
+     .help = "if left out, up to 8 for each 700 by 700",
      .most = TERRAIN_MAX_ENEMIES},
-    {"agents", OPTION_INTEGER, "4", "the size of the team", .least = 1, .most = TERRAIN_MAX_AGENTS},
-    {"formation", OPTION_FLAG, "no", .help = "the enemies stand in a square, and face one way"},
-    {"scenario", OPTION_CHOICE, NULL, "one of the paper's, named by its obstacles and enemies",
+    {.name = "agents",
+     .type = OPTION_INTEGER,
+     .fallback = "4",
+     .help = "the size of the team",
+     .least = 1,
+     .most = TERRAIN_MAX_AGENTS},
+    {.name = "formation",
+     .type = OPTION_FLAG,
+     .fallback = "no",
+     .help = "the enemies stand in a square, and face one way"},
+    {.name = "scenario",
+     .type = OPTION_CHOICE,
+
+     .help = "one of the paper's, named by its obstacles and enemies",
      .choice = scenario_name},
-    {"width", OPTION_INTEGER, "700", "in pixels", .least = 1, .most = TERRAIN_MAX_SIDE},
-    {"height", OPTION_INTEGER, NULL, "the width, if left out", .least = 1,
+    {.name = "width",
+     .type = OPTION_INTEGER,
+     .fallback = "700",
+     .help = "in pixels",
+     .least = 1,
+     .most = TERRAIN_MAX_SIDE},
+    {.name = "height",
+     .type = OPTION_INTEGER,
+
+     .help = "the width, if left out",
+     .least = 1,
      .most = TERRAIN_MAX_SIDE},
     GENERATOR_SEED_OPTION,
     {0},
 };
 
-const struct generator generator_terrain = {
-    "terrain", "a world to explore, with obstacles and enemies", "world", options, write_terrain};
+const struct generator generator_terrain = {.name = "terrain",
+                                            .summary =
+                                                "a world to explore, with obstacles and enemies",
+                                            .extension = "world",
+                                            .options = options,
+                                            .write = write_terrain};

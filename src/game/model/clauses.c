@@ -38,7 +38,10 @@ int clause_push(const struct parser *parser, struct clause clause)
 int clause_atom(const struct parser *parser, int expression)
 {
     return expression < 0 ? -1
-                          : clause_push(parser, (struct clause){FORM_ATOM, -1, -1, expression});
+                          : clause_push(parser, (struct clause){.form = FORM_ATOM,
+                                                                .left = -1,
+                                                                .right = -1,
+                                                                .expression = expression});
 }
 
 int clause_apply(const struct parser *parser, enum form form, int left, int right)
@@ -50,9 +53,12 @@ int clause_apply(const struct parser *parser, enum form form, int left, int righ
         return -1;
     if (form > FORM_IFF || at(parser, left)->form != FORM_ATOM ||
         (is_binary && at(parser, right)->form != FORM_ATOM))
-        return clause_push(parser, (struct clause){form, left, right});
+        return clause_push(parser, (struct clause){.form = form, .left = left, .right = right});
     const struct clause first = *at(parser, left);
-    struct clause atom = {FORM_ATOM, -1, -1, pool_not(pool, first.expression),
+    struct clause atom = {.form = FORM_ATOM,
+                          .left = -1,
+                          .right = -1,
+                          .expression = pool_not(pool, first.expression),
                           .hazard = first.hazard};
     if (!is_binary)
         return clause_push(parser, atom);
@@ -118,7 +124,9 @@ int clause_can(const struct parser *parser, struct set *coalition, int operand)
         return -1;
     }
     const int clause =
-        clause_push(parser, (struct clause){FORM_CAN, operand, -1,
+        clause_push(parser, (struct clause){.form = FORM_CAN,
+                                            .left = operand,
+                                            .right = -1,
                                             .strategy = parser->sentence->strategies.count,
                                             .agents = coalition});
     SET_EACH(agent, coalition) {

@@ -29,7 +29,7 @@ static const struct infix {
                {"&", BIT_AND},     {"+", SUM},         {"-", SUM},        {"*", PRODUCT},
                {"/", PRODUCT}};
 
-static const struct value BAD = {SORT_BAD};
+static const struct value BAD = {.sort = SORT_BAD};
 
 static struct value parse(const struct scope *scope, enum level level);
 
@@ -105,21 +105,21 @@ static struct value value_of_variable(const struct scope *scope, int variable,
                                       const struct word *word)
 {
     const struct variable *self = &scope->model->variables.items[variable];
-    return (struct value){self->is_truth               ? SORT_TRUTH
-                          : names_count(&self->values) ? SORT_ENUM
-                                                       : SORT_NUMBER,
-                          model_variable(scope->model, variable),
-                          1,
-                          variable,
-                          word,
-                          scope->words->next == word + 1,
+    return (struct value){.sort = self->is_truth               ? SORT_TRUTH
+                                  : names_count(&self->values) ? SORT_ENUM
+                                                               : SORT_NUMBER,
+                          .expression = model_variable(scope->model, variable),
+                          .denominator = 1,
+                          .owner = variable,
+                          .word = word,
+                          .is_bare = scope->words->next == word + 1,
                           .is_variable = true};
 }
 
 static struct value value_of_action(const struct scope *scope, int agent, const struct word *word)
 {
     if (scope->may_act)
-        return (struct value){SORT_ACTION, .owner = agent, .word = word};
+        return (struct value){.sort = SORT_ACTION, .owner = agent, .word = word};
     error_set(scope->words->error, "only the conditions of Evolution can test an action");
     return refuse(scope, word);
 }
@@ -158,12 +158,16 @@ static struct value parse_name(const struct scope *scope)
     if (variable >= 0)
         return value_of_variable(scope, variable, word);
     if (word_is(word, "true") || word_is(word, "false"))
-        return (struct value){SORT_TRUTH, word_is(word, "true"), 1, .word = word, .is_bare = true};
+        return (struct value){.sort = SORT_TRUTH,
+                              .expression = word_is(word, "true"),
+                              .denominator = 1,
+                              .word = word,
+                              .is_bare = true};
     if (word_is_exactly(word, "Action") ||
         (word_is(word, "Action") && scope->may_act && word_is(word + 1, "=") &&
          scope_variable(scope->model, scope->agent, word[2].text) < 0))
         return value_of_action(scope, scope->agent, word);
-    return (struct value){SORT_WORD, .word = word, .is_bare = true};
+    return (struct value){.sort = SORT_WORD, .word = word, .is_bare = true};
 }
 
 static bool refuse_sort(const struct scope *scope, const struct value *value, const char *wanted)
@@ -205,10 +209,12 @@ static struct value parse_prefixed(const struct scope *scope)
     const struct value operand = parse(scope, negates || word_is(word, "~") ? SIGN : NOT);
     if (!require(scope, &operand, negates ? SORT_NUMBER : SORT_TRUTH))
         return BAD;
-    return (struct value){operand.sort,
-                          negates ? pool_apply(pool, OP_SUBTRACT, 0, operand.expression)
-                                  : pool_not(pool, operand.expression),
-                          operand.denominator, .word = word};
+    return (struct value){.sort = operand.sort,
+                          .expression = negates
+                                            ? pool_apply(pool, OP_SUBTRACT, 0, operand.expression)
+                                            : pool_not(pool, operand.expression),
+                          .denominator = operand.denominator,
+                          .word = word};
 }
 
 static struct value parse_operand(const struct scope *scope)
@@ -229,8 +235,10 @@ static struct value parse_operand(const struct scope *scope)
     }
     words->next++;
     if (strtod(word->text, NULL) <= 1e15)
-        return (struct value){SORT_NUMBER,
-                              pool_constant(&scope->model->pool, strtoll(word->text, NULL, 10)), 1,
+        return (struct value){.sort = SORT_NUMBER,
+                              .expression =
+                                  pool_constant(&scope->model->pool, strtoll(word->text, NULL, 10)),
+                              .denominator = 1,
                               .word = word};
     error_set(words->error, "a number may be at most 10^15");
     words->is_refusal = true;
@@ -382,7 +390,10 @@ static struct value combine(const struct scope *scope, const struct value *left,
     else
         truth = pool_apply(pool, *infix->text == '&' ? OP_AND : OP_OR, left->expression,
                            right->expression);
-    return truth < 0 ? BAD : (struct value){SORT_TRUTH, truth, 1, .word = left->word};
+    return truth < 0
+               ? BAD
+               : (struct value){
+                     .sort = SORT_TRUTH, .expression = truth, .denominator = 1, .word = left->word};
 }
 
 /* Generated files have chains of thousands, which must not become as deep. */
@@ -401,7 +412,11 @@ static struct value parse_chain(const struct scope *scope, struct value operand,
     const int whole = pool_join(&scope->model->pool, infix->level == OR ? OP_OR : OP_AND,
                                 operands.items, operands.count);
     free(operands.items);
-    return valid ? (struct value){SORT_TRUTH, whole, 1, .word = first} : BAD;
+    return valid ? (struct value){.sort = SORT_TRUTH,
+                                  .expression = whole,
+                                  .denominator = 1,
+                                  .word = first}
+                 : BAD;
 }
 
 static const struct infix *infix_at(const struct word *word)

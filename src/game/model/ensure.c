@@ -63,7 +63,8 @@ static int regress(struct regression *self, int first)
             return regress_cases(self, block, first + 1);
         take_line(self, block->lines.items, pool_rewrite(&self->given, block->lines.items->guard));
     }
-    struct rewriting after = {&self->model->pool, NULL, value_in_case, self};
+    struct rewriting after = {
+        .pool = &self->model->pool, .actions = NULL, .variable = value_in_case, .context = self};
     const int holds = pool_rewrite(&after, self->condition);
     *self->budget -= after.done.count;
     map_free(&after.done);
@@ -102,7 +103,7 @@ static int whatever_is_done(struct model *model, int agent, int *actions, int ho
     int_list cases = {0};
     bool matters = true;
     for (int action = 0; matters && *budget > 0 && action < possible->count; action++) {
-        struct rewriting given = {pool, actions};
+        struct rewriting given = {.pool = pool, .actions = actions};
         actions[agent] = action;
         const int then = pool_rewrite(&given, holds);
         matters = then != holds;
@@ -120,9 +121,9 @@ int model_ensures(struct model *model, int agent, int action, int condition, lon
 {
     int *actions = memory_new(model->agents.count, sizeof(int));
     const size_t size = model->variables.count * sizeof(int);
-    struct regression self = {model,
-                              {&model->pool, actions},
-                              condition,
+    struct regression self = {.model = model,
+                              .given = {.pool = &model->pool, .actions = actions},
+                              .condition = condition,
                               .values = memset(memory_new(size, 1), -1, size),
                               .budget = budget};
     for (int other = 0; other < model->agents.count; other++)

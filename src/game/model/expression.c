@@ -35,15 +35,17 @@ static int intern(struct pool *pool, struct expression expression)
 
 int pool_constant(struct pool *pool, int64_t value)
 {
-    return intern(pool, (struct expression){OP_CONSTANT, .range = {value, value}});
+    return intern(pool, (struct expression){.operation = OP_CONSTANT, .range = {value, value}});
 }
 
 int pool_input(struct pool *pool, enum operation operation, int number, struct interval range)
 {
     return range.least == range.most
                ? pool_constant(pool, range.least)
-               : intern(pool, (struct expression){
-                                  operation, {number}, range, .acts = operation == OP_ACTION});
+               : intern(pool, (struct expression){.operation = operation,
+                                                  .operands = {number},
+                                                  .range = range,
+                                                  .acts = operation == OP_ACTION});
 }
 
 int operation_arity(enum operation operation)
@@ -142,8 +144,9 @@ static int add(struct pool *pool, struct expression expression)
 int pool_not(struct pool *pool, int operand)
 {
     const struct expression *inner = pool_at(pool, operand);
-    return inner->operation == OP_NOT ? inner->operands[0]
-                                      : add(pool, (struct expression){OP_NOT, {operand}});
+    return inner->operation == OP_NOT
+               ? inner->operands[0]
+               : add(pool, (struct expression){.operation = OP_NOT, .operands = {operand}});
 }
 
 static bool is_truth(const struct pool *pool, int expression)
@@ -170,14 +173,15 @@ int pool_apply(struct pool *pool, enum operation operation, int left, int right)
         return EXPRESSION_TRUE;
     if (operation == OP_EQUAL && right == 0 && is_truth(pool, left))
         return pool_not(pool, left);
-    return add(pool, (struct expression){operation, {left, right}});
+    return add(pool, (struct expression){.operation = operation, .operands = {left, right}});
 }
 
 int pool_if(struct pool *pool, int condition, int then, int otherwise)
 {
     if (condition <= EXPRESSION_TRUE || then == otherwise)
         return condition ? then : otherwise;
-    return add(pool, (struct expression){OP_IF, {condition, then, otherwise}});
+    return add(pool,
+               (struct expression){.operation = OP_IF, .operands = {condition, then, otherwise}});
 }
 
 int pool_equals(struct pool *pool, int operand, int64_t value)

@@ -23,8 +23,12 @@ static void detach_parts(struct model *fork)
 struct model *model_fork(struct model *model)
 {
     struct model *fork = memory_copy(model, 1, sizeof(*model));
-    fork->game = (struct game){
-        model->game.ops, 1, &fork->agent_names, &fork->fact_names, &fork->labels, .model = fork};
+    fork->game = (struct game){.ops = model->game.ops,
+                               .references = 1,
+                               .agents = &fork->agent_names,
+                               .facts = &fork->fact_names,
+                               .actions = &fork->labels,
+                               .model = fork};
     fork->parent = game_keep(&model->game)->model;
     fork->pool.numbers = interner_copy(&model->pool.numbers);
     fork->pool.overflowed = false;

@@ -86,8 +86,12 @@ struct model *model_new(void)
 {
     static const struct game_ops ops = {.describe = describe, .free = free_model};
     struct model *model = memory_new(1, sizeof(*model));
-    model->game = (struct game){
-        &ops, 1, &model->agent_names, &model->fact_names, &model->labels, .model = model};
+    model->game = (struct game){.ops = &ops,
+                                .references = 1,
+                                .agents = &model->agent_names,
+                                .facts = &model->fact_names,
+                                .actions = &model->labels,
+                                .model = model};
     model->pool = pool_new();
     model->start = EXPRESSION_TRUE;
     model->goal = -1;
@@ -103,14 +107,14 @@ int model_add_agent(struct model *model, const char *name)
 int model_add_variable(struct model *model, const char *name, struct interval range)
 {
     LIST_PUSH(model->variables,
-              (struct variable){range, .width = model_width(range.most - range.least)});
+              (struct variable){.range = range, .width = model_width(range.most - range.least)});
     return names_intern(&model->variable_names, name);
 }
 
 struct line *model_add_line(struct model *model, int guard, int number)
 {
     struct block *block = &model->blocks.items[model->blocks.count - 1];
-    LIST_PUSH(block->lines, (struct line){guard, .number = number});
+    LIST_PUSH(block->lines, (struct line){.guard = guard, .number = number});
     return &block->lines.items[block->lines.count - 1];
 }
 

@@ -6,7 +6,7 @@ enum { MOST_CLAUSES = 100000 };
 
 int clause_by_lexicon(const struct parser *parser, bool whole)
 {
-    struct clause atom = {FORM_ATOM, -1, -1};
+    struct clause atom = {.form = FORM_ATOM, .left = -1, .right = -1};
     return parser->model->lexicon->ops->read(parser->model, parser->words, whole, &atom)
                ? clause_push(parser, atom)
                : -1;

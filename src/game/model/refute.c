@@ -39,7 +39,7 @@ static bool refute(struct refutation *self)
 
 bool pool_refutes(const struct pool *pool, int condition, long budget)
 {
-    struct refutation self = {pool, .budget = budget};
+    struct refutation self = {.pool = pool, .budget = budget};
     struct map places = {0};
     pool_parts(pool, condition, &self.parts);
     self.operands = memory_new(3 * (size_t)self.parts.count, sizeof(int));

@@ -42,7 +42,7 @@ int pool_rewrite(struct rewriting *rewriting, int expression)
 
 int pool_given(struct pool *pool, const int *actions, int expression)
 {
-    struct rewriting rewriting = {pool, actions};
+    struct rewriting rewriting = {.pool = pool, .actions = actions};
     const int answer = pool_rewrite(&rewriting, expression);
     map_free(&rewriting.done);
     return answer;

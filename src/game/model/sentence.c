@@ -86,7 +86,8 @@ static int parse_knowledge(struct parser *parser, enum form form)
                             ? clause_as_state(parser, parse(parser, WEAK_UNTIL), false, first)
                             : -1;
     if (operand >= 0 && words_expect(words, ")"))
-        return clause_push(parser, (struct clause){form, operand, -1, .agents = agents});
+        return clause_push(
+            parser, (struct clause){.form = form, .left = operand, .right = -1, .agents = agents});
     free(agents);
     return -1;
 }
@@ -138,8 +139,11 @@ static int parse_quantified(struct parser *parser, enum form form)
     }
     parser->scope.count--;
     words->depth--;
-    return body < 0 ? -1
-                    : clause_push(parser, (struct clause){form, body, -1, .strategy = strategy});
+    return body < 0
+               ? -1
+               : clause_push(parser,
+                             (struct clause){
+                                 .form = form, .left = body, .right = -1, .strategy = strategy});
 }
 
 static int parse_binding(struct parser *parser, int agent)
@@ -156,7 +160,9 @@ static int parse_binding(struct parser *parser, int agent)
     set_add(agents, agent);
     set_add(parser->sentence->strategies.items[strategy].agents, agent);
     return clause_push(
-        parser, (struct clause){FORM_BIND, body, -1, .strategy = strategy, .agents = agents});
+        parser,
+        (struct clause){
+            .form = FORM_BIND, .left = body, .right = -1, .strategy = strategy, .agents = agents});
 }
 
 static int parse_sameness(const struct parser *parser)
@@ -164,12 +170,13 @@ static int parse_sameness(const struct parser *parser)
     const int strategy = require_strategy(parser);
     const bool differs = parser->words->next++->text[0] != '=';
     const int other = require_strategy(parser);
-    const int same =
-        other < 0 ? -1
-        : other == strategy
-            ? clause_atom(parser, true)
-            : clause_push(parser,
-                          (struct clause){FORM_SAME, -1, -1, .strategy = strategy, .other = other});
+    const int same = other < 0           ? -1
+                     : other == strategy ? clause_atom(parser, true)
+                                         : clause_push(parser, (struct clause){.form = FORM_SAME,
+                                                                               .left = -1,
+                                                                               .right = -1,
+                                                                               .strategy = strategy,
+                                                                               .other = other});
     return differs ? clause_negate(parser, same) : same;
 }
 
@@ -562,10 +569,11 @@ struct sentence *ispl_sentence(struct model *model, struct words *words)
     }
     words->next +=
         is_star ? 2 : word_is(first, "LTL") && names_find(&model->fact_names, first->text) < 0;
-    return read_whole((struct parser){model, words,
-                                      is_star               ? ISPL_STAR
-                                      : words->next > first ? ISPL_LTL
-                                                            : ISPL_CTL},
+    return read_whole((struct parser){.model = model,
+                                      .words = words,
+                                      .dialect = is_star               ? ISPL_STAR
+                                                 : words->next > first ? ISPL_LTL
+                                                                       : ISPL_CTL},
                       first, false);
 }
 
@@ -595,8 +603,8 @@ static struct sentence *read_line(struct parser parser, struct words words, int 
 struct sentence *sentence_read(struct model *model, const struct place *place, int offset, int end,
                                struct error *error)
 {
-    return read_line((struct parser){.model = model}, (struct words){*place, .error = error},
-                     offset, end, false);
+    return read_line((struct parser){.model = model},
+                     (struct words){.origin = *place, .error = error}, offset, end, false);
 }
 
 /* A name at the start of a line is more likely a misspelt declaration than part of a formula. */
@@ -627,8 +635,8 @@ struct sentence *sentence_read_own(struct model *model, const struct place *plac
 struct sentence *sentence_read_goal(struct model *model, const struct place *place, int offset,
                                     int end, struct error *error)
 {
-    return read_line((struct parser){.model = model}, (struct words){*place, .error = error},
-                     offset, end, true);
+    return read_line((struct parser){.model = model},
+                     (struct words){.origin = *place, .error = error}, offset, end, true);
 }
 
 struct sentence *model_read_goal(struct model *model, const char *text, struct error *error)
@@ -636,7 +644,7 @@ struct sentence *model_read_goal(struct model *model, const char *text, struct e
     const struct parser parser = {.model = model, .reads_own_goal = !text && model->goal_text};
     text = text ? text : model->goal_text ? model->goal_text : model->goal >= 0 ? "F goal" : NULL;
     if (text)
-        return read_line(parser, (struct words){{.text = text}, .error = error}, 0,
+        return read_line(parser, (struct words){.origin = {.text = text}, .error = error}, 0,
                          (int)strlen(text), true);
     error_set(error, "this game has no goal yet; give one, as in `goal F done`");
     return NULL;

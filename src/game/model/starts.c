@@ -18,10 +18,10 @@ struct starts {
 struct starts *starts_new(const struct model *model)
 {
     struct starts *self = memory_new(1, sizeof(*self));
-    *self =
-        (struct starts){model, .box = memory_new(model->variables.count, sizeof(struct interval)),
-                        .ranges = memory_new(model->start + 1, sizeof(struct interval)),
-                        .state = memory_new(model->game.state_words, sizeof(uint64_t))};
+    *self = (struct starts){.model = model,
+                            .box = memory_new(model->variables.count, sizeof(struct interval)),
+                            .ranges = memory_new(model->start + 1, sizeof(struct interval)),
+                            .state = memory_new(model->game.state_words, sizeof(uint64_t))};
     pool_parts(&model->pool, model->start, &self->parts);
     for (int i = 0; i < model->variables.count; i++)
         self->box[i] = model->variables.items[i].range;
@@ -84,7 +84,7 @@ bool starts_step(struct starts *self, const uint64_t **found, long *work)
     while (open < count && self->box[open].least == self->box[open].most)
         open++;
     if (open < count) {
-        LIST_PUSH(self->cuts, (struct cut){open, self->box[open]});
+        LIST_PUSH(self->cuts, (struct cut){.variable = open, .whole = self->box[open]});
         self->box[open].most = middle_of(self->box[open]);
         return true;
     }

@@ -23,8 +23,9 @@ struct known {
 struct stepper *stepper_new(struct model *model)
 {
     struct stepper *self = memory_new(1, sizeof(*self));
-    *self = (struct stepper){model, memory_new(model->game.state_words, sizeof(uint64_t)),
-                             memory_new(model->agents.count, sizeof(int_list))};
+    *self = (struct stepper){.model = model,
+                             .state = memory_new(model->game.state_words, sizeof(uint64_t)),
+                             .options = memory_new(model->agents.count, sizeof(int_list))};
     return self;
 }
 
@@ -181,7 +182,7 @@ static const int *plan_for(struct stepper *self, const int *actions)
         LIST_PUSH(self->plan_heads, self->plans.count);
     const int head = self->plan_heads.items[number];
     if (head == self->plans.count) {
-        struct rewriting given = {&self->model->pool, actions};
+        struct rewriting given = {.pool = &self->model->pool, .actions = actions};
         LIST_PUSH(self->plans, 0);
         for (int i = 0; i < self->model->blocks.count; i++) {
             const bool changes = plan_block(self, &self->model->blocks.items[i], &given);

@@ -120,17 +120,30 @@ static bool list_starts(struct turns *self)
 
 struct game *game_of_turns(struct model *model, const int_list *conditions)
 {
-    static const struct game_ops ops = {start,          mover,          is_goal,
-                                        list_moves,     .owner = owner, .verb = verb,
-                                        .holds = holds, list_facts,     .free = free_turns};
-    struct features *features = memory_copy(&(struct features){model}, 1, sizeof(*features));
+    static const struct game_ops ops = {.start = start,
+                                        .mover = mover,
+                                        .is_goal = is_goal,
+                                        .moves = list_moves,
+                                        .owner = owner,
+                                        .verb = verb,
+                                        .holds = holds,
+                                        .list_facts = list_facts,
+                                        .free = free_turns};
+    struct features *features =
+        memory_copy(&(struct features){.model = model}, 1, sizeof(*features));
     struct turns *self = memory_new(1, sizeof(*self));
-    *self = (struct turns){{&ops, 1, &model->agent_names, &features->names, &model->labels,
-                            model->game.state_words, .position_bound = 1, .turn_based = true},
-                           game_keep(&model->game)->model,
-                           stepper_new(model),
-                           features,
-                           *conditions,
+    *self = (struct turns){.game = {.ops = &ops,
+                                    .references = 1,
+                                    .agents = &model->agent_names,
+                                    .facts = &features->names,
+                                    .actions = &model->labels,
+                                    .state_words = model->game.state_words,
+                                    .position_bound = 1,
+                                    .turn_based = true},
+                           .model = game_keep(&model->game)->model,
+                           .stepper = stepper_new(model),
+                           .features = features,
+                           .conditions = *conditions,
                            .actions = memory_new(model->agents.count, sizeof(int))};
     LIST_DETACH(self->conditions);
     self->game.picks_start = model->picks_start;
@@ -140,7 +153,7 @@ struct game *game_of_turns(struct model *model, const int_list *conditions)
     for (int i = 0; i < conditions->count; i++) {
         char *name = text_format("(condition %d)", i);
         names_intern(&features->names, name);
-        LIST_PUSH(features->all, (struct feature){-1});
+        LIST_PUSH(features->all, (struct feature){.variable = -1});
         free(name);
     }
     if (list_starts(self))

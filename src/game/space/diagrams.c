@@ -411,12 +411,24 @@ static void free_space(struct space *space)
 
 struct space *diagram_space_new(struct model *model)
 {
-    static const struct space_ops ops = {
-        "symbolic", diagram_keep, diagram_drop, diagram_mix, where, spoil,   alike,     NULL,
-        spoils_at,  single,       has,          pick,        count, explore, free_space};
+    static const struct space_ops ops = {.name = "symbolic",
+                                         .keep = diagram_keep,
+                                         .drop = diagram_drop,
+                                         .mix = diagram_mix,
+                                         .where = where,
+                                         .spoil = spoil,
+                                         .alike = alike,
+                                         .near = NULL,
+                                         .spoils_at = spoils_at,
+                                         .single = single,
+                                         .has = has,
+                                         .pick = pick,
+                                         .count = count,
+                                         .explore = explore,
+                                         .free = free_space};
     struct diagrams *self = memory_new(1, sizeof(*self));
-    *self = (struct diagrams){{&ops, model},
-                              relation_new(model),
+    *self = (struct diagrams){.space = {.ops = &ops, .model = model},
+                              .relation = relation_new(model),
                               .choosing = memory_new(model->agents.count, sizeof(dd))};
     self->bits = set_new(self->relation->encoder.layout.end);
     return &self->space;

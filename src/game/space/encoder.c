@@ -27,7 +27,7 @@ static int wider(const struct vector *a, const struct vector *b)
 
 static struct vector constant(int64_t value, int width)
 {
-    struct vector vector = {width};
+    struct vector vector = {.width = width};
     for (int bit = 0; bit < width; bit++)
         vector.bits[bit] = (dd)((uint64_t)value >> bit & 1);
     return vector;
@@ -35,7 +35,7 @@ static struct vector constant(int64_t value, int width)
 
 static struct vector sum(const struct vector *a, const struct vector *b, bool subtracts, int width)
 {
-    struct vector result = {width};
+    struct vector result = {.width = width};
     dd carry = subtracts;
     for (int bit = 0; bit < width; bit++) {
         const dd other = subtracts ? dd_not(bit_of(b, bit)) : bit_of(b, bit);
@@ -49,7 +49,7 @@ static struct vector sum(const struct vector *a, const struct vector *b, bool su
 static struct vector choice(dd condition, const struct vector *then, const struct vector *otherwise,
                             int width)
 {
-    struct vector result = {width};
+    struct vector result = {.width = width};
     for (int bit = 0; bit < width; bit++)
         result.bits[bit] = dd_choose(condition, bit_of(then, bit), bit_of(otherwise, bit));
     return result;
@@ -129,7 +129,7 @@ static struct vector input(const struct encoder *self, const struct expression *
 
 static struct vector recall(const struct encoder *self, int expression)
 {
-    struct vector vector = {width_for(pool_at(&self->model->pool, expression)->range)};
+    struct vector vector = {.width = width_for(pool_at(&self->model->pool, expression)->range)};
     for (int bit = 0; bit < vector.width; bit++)
         vector.bits[bit] = self->bits.items[self->first_bit.items[expression] - 1 + bit];
     return vector;
@@ -138,7 +138,7 @@ static struct vector recall(const struct encoder *self, int expression)
 static struct vector compute(const struct encoder *self, const struct expression *expression)
 {
     const int width = width_for(expression->range);
-    struct vector parts[3] = {{1}, {1}, {1}};
+    struct vector parts[3] = {{.width = 1}, {.width = 1}, {.width = 1}};
     for (int i = 0; i < operation_arity(expression->operation); i++)
         parts[i] = recall(self, expression->operands[i]);
     switch (expression->operation) {
@@ -236,5 +236,5 @@ void encoder_clear(struct encoder *self)
     dd_free_slots(self->bits.items, self->bits.count);
     free(self->first_bit.items);
     free(self->pending.items);
-    *self = (struct encoder){self->model, self->layout};
+    *self = (struct encoder){.model = self->model, .layout = self->layout};
 }

@@ -405,10 +405,12 @@ static void give_bits(const struct arranger *self, struct layout *layout, int it
 struct layout layout_new(const struct model *model)
 {
     const int count = model->variables.count + model->agents.count;
-    struct arranger self = {model, count, .partners = random_urn(count),
+    struct arranger self = {.model = model,
+                            .count = count,
+                            .partners = random_urn(count),
                             .is_hub = memory_new(count, sizeof(bool)),
                             .places = memory_new(count, sizeof(double))};
-    struct layout layout = {memory_new(count, sizeof(int_list)), count};
+    struct layout layout = {.bits = memory_new(count, sizeof(int_list)), .item_count = count};
     find_edges(&self);
     find_hubs(&self);
     find_turns(&self);

@@ -167,7 +167,7 @@ static region spoil(struct space *space, const move_order *order, struct threat 
                     region within)
 {
     struct listed *self = (struct listed *)space;
-    struct question question = {self, order, threat};
+    struct question question = {.self = self, .order = order, .threat = threat};
     struct set *states = set_new(self->states.count);
     SET_EACH(state, states_in(space, within))
         if (spoils_from(self, &question, state))
@@ -179,8 +179,10 @@ static bool spoils_at(struct space *space, const move_order *order, struct momen
                       struct threat threat)
 {
     struct listed *self = (struct listed *)space;
-    return spoils_from(self, &(struct question){self, order, threat, moment.actions},
-                       states_find(&self->states, moment.state));
+    return spoils_from(
+        self,
+        &(struct question){.self = self, .order = order, .threat = threat, .fixed = moment.actions},
+        states_find(&self->states, moment.state));
 }
 
 static region near(struct space *space, region target)
@@ -207,7 +209,7 @@ static region alike(struct space *space, const struct set *variables, region kno
 {
     struct listed *self = (struct listed *)space;
     uint64_t *mask = memory_new(2 * (size_t)self->states.words, sizeof(uint64_t));
-    struct states views = {self->states.words};
+    struct states views = {.words = self->states.words};
     struct set *states = set_new(self->states.count);
     SET_EACH(number, variables) {
         const struct variable *variable = &space->model->variables.items[number];
@@ -285,13 +287,25 @@ static void free_space(struct space *space)
 
 struct space *listed_space_new(struct model *model)
 {
-    static const struct space_ops ops = {"explicit", keep,  drop,  mix,       where,
-                                         spoil,      alike, near,  spoils_at, single,
-                                         has,        pick,  count, explore,   free_space};
+    static const struct space_ops ops = {.name = "explicit",
+                                         .keep = keep,
+                                         .drop = drop,
+                                         .mix = mix,
+                                         .where = where,
+                                         .spoil = spoil,
+                                         .alike = alike,
+                                         .near = near,
+                                         .spoils_at = spoils_at,
+                                         .single = single,
+                                         .has = has,
+                                         .pick = pick,
+                                         .count = count,
+                                         .explore = explore,
+                                         .free = free_space};
     struct listed *self = memory_new(1, sizeof(*self));
-    *self = (struct listed){{&ops, model},
-                            stepper_new(model),
-                            starts_new(model),
+    *self = (struct listed){.space = {.ops = &ops, .model = model},
+                            .stepper = stepper_new(model),
+                            .starts = starts_new(model),
                             .states.words = model->game.state_words,
                             .census.states.words = model->game.state_words,
                             .actions = memory_new(model->agents.count, sizeof(int)),

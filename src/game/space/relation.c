@@ -64,18 +64,18 @@ struct relation *relation_new(struct model *model)
     const struct layout layout = layout_new(model);
     dd_reserve(layout.end);
     dd_want_room(ROOMY_TABLE);
-    *self = (struct relation){{model, layout},
-                              memory_new(model->agents.count, sizeof(dd)),
+    *self = (struct relation){.encoder = {.model = model, .layout = layout},
+                              .allowed = memory_new(model->agents.count, sizeof(dd)),
                               .last_cluster = memory_new(layout.end, sizeof(int)),
-                              set_new(model->variables.count),
-                              set_new(layout.end),
-                              set_new(layout.end),
-                              set_new(layout.end),
-                              set_new(layout.end),
-                              set_new(layout.end),
-                              set_new(layout.end),
-                              dd_renaming_new(),
-                              dd_renaming_new()};
+                              .changing = set_new(model->variables.count),
+                              .bits_now = set_new(layout.end),
+                              .bits_changing = set_new(layout.end),
+                              .bits_next = set_new(layout.end),
+                              .bits_of_actions = set_new(layout.end),
+                              .assigned = set_new(layout.end),
+                              .scratch = set_new(layout.end),
+                              .forwards = dd_renaming_new(),
+                              .backwards = dd_renaming_new()};
     order_parts(self);
     sort_bits(self);
     LIST_PUSH(self->clusters, DD_TRUE);
@@ -152,7 +152,7 @@ static struct firing encode_lines(struct relation *self, const struct line *line
             dd_or(dd_or(first.surprises, second.surprises), dd_and(first.enabled, second.enabled))};
     }
     if (count == 0)
-        return (struct firing){DD_FALSE, DD_FALSE};
+        return (struct firing){.enabled = DD_FALSE, .steps = DD_FALSE};
     const int mark = dd_mark();
     const dd guard = encode_condition(&self->encoder, lines->guard);
     dd steps = guard;

@@ -3,7 +3,7 @@
 
 void move_order_add(move_order *order, bool ours, int agent)
 {
-    LIST_PUSH(*order, (struct chooser){ours});
+    LIST_PUSH(*order, (struct chooser){.ours = ours});
     LIST_PUSH(order->items[order->count - 1].agents, agent);
 }
 
@@ -203,7 +203,7 @@ static void mix(void *context)
 
 region diagram_mix(struct space *space, enum mixture mixture, region first, region second)
 {
-    struct mixing job = {mixture, first, second};
+    struct mixing job = {.mixture = mixture, .first = first, .second = second};
     (void)space;
     if (!watchdog_poll())
         dd_guard(mix, &job);

@@ -50,7 +50,7 @@ static struct run *start_strategy(const struct call *call, struct arena *arena,
                               engine, call->error);
     struct sentence *goal = arena_goal(arena, call->error);
     return goal ? synthesis_start(arena_spaces(arena, call->error), goal, coalition,
-                                  &(struct synthesis_options){engine})
+                                  &(struct synthesis_options){.engine = engine})
                 : NULL;
 }
 
@@ -174,39 +174,50 @@ static const struct option_spec engine_option[] = {ENGINE_OPTION, {0}};
 static const struct option_spec power_options[] = {DEADLINE_OPTION, ENGINE_OPTION, {0}};
 
 static const struct option_spec winners_options[] = {
-    {"limit", OPTION_INTEGER, "10", "the most coalitions in each list", .most = 100000},
+    {.name = "limit",
+     .type = OPTION_INTEGER,
+     .fallback = "10",
+     .help = "the most coalitions in each list",
+     .most = 100000},
     DEADLINE_OPTION,
     ENGINE_OPTION,
     {0},
 };
 
 const struct command analysis_commands[] = {
-    {"winners", .options = winners_options,
+    {.name = "winners",
+     .options = winners_options,
      .summary = "count all winners, and list the minimal and the cheapest",
      .details =
          "It also names the agents that are in every winner, and those that are in no minimal one. "
          "Agents that `require` bars or demands leave the count. Costs and other requirements bear "
          "only on the cheapest.",
-     .example = "winners limit=3", .begin = begin_winners, .render = render_winners},
-    {"power", .options = power_options,
+     .example = "winners limit=3",
+     .begin = begin_winners,
+     .render = render_winners},
+    {.name = "power",
+     .options = power_options,
      .summary = "give each agent's Banzhaf and Shapley-Shubik index",
      .details =
          "Banzhaf's is an agent's share of all the cases in which one agent turns a loser into a "
          "winner. Shapley and Shubik's is the chance that it does so when agents join in random "
          "order. Those cases are its swings, and its absolute Banzhaf value is their share of all "
          "the coalitions of the others. Agents that `require` bars or demands are left out.",
-     .example = "power", .begin = begin_power, .render = render_power, .rows = power_rows},
-    {"why",
-     {{"COALITION", PARAMETER_COALITION, .optional = true}},
+     .example = "power",
+     .begin = begin_power,
+     .render = render_power,
+     .rows = power_rows},
+    {.name = "why",
+     .parameters = {{.name = "COALITION", .type = PARAMETER_COALITION, .optional = true}},
      .summary = "explain a verdict, with a play or a derivation that shows it",
      .details = "For a loser it says who blocks it and where, or in a circuit what is missing. "
                 "Without a coalition, it takes the cheapest.",
      .example = "why {port, depot}",
      .begin = begin_why,
      .render = render_why},
-    {"strategy",
-     {{"COALITION", PARAMETER_COALITION, .optional = true}},
-     engine_option,
+    {.name = "strategy",
+     .parameters = {{.name = "COALITION", .type = PARAMETER_COALITION, .optional = true}},
+     .options = engine_option,
      .summary = "make a coalition's cheapest winning strategy into a machine",
      .details =
          "`show` prints the machine, `play machine=` plays against it, and `export` writes it as "

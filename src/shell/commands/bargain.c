@@ -90,7 +90,7 @@ static bool list_offers(struct market *market, const struct game_object *game, s
             free(moves);
             return error_set(error, "the offer '%s' has a move that the game no longer has", name);
         }
-        struct offer entry = {name, result_get_flag(terms, "allows")};
+        struct offer entry = {.name = name, .allows = result_get_flag(terms, "allows")};
         SET_EACH(label, moves)
             LIST_PUSH(entry.labels, label);
         LIST_PUSH(market->offers, entry);
@@ -202,26 +202,37 @@ static void render_offers(FILE *out, const json_t *result)
 }
 
 static const struct option_spec offer_options[] = {
-    {"cost", OPTION_NUMBER, "1", "its price", .most = TERMS_MOST_COST},
-    {"forbid", OPTION_TEXT, NULL, .help = "the opponents' moves that it takes away, as `{a, b}`"},
-    {"allow", OPTION_TEXT, NULL, .help = "the coalition's moves that are barred without it"},
+    {.name = "cost",
+     .type = OPTION_NUMBER,
+     .fallback = "1",
+     .help = "its price",
+     .most = TERMS_MOST_COST},
+    {.name = "forbid",
+     .type = OPTION_TEXT,
+
+     .help = "the opponents' moves that it takes away, as `{a, b}`"},
+    {.name = "allow",
+     .type = OPTION_TEXT,
+
+     .help = "the coalition's moves that are barred without it"},
     {0},
 };
 
 static const struct option_spec bargain_options[] = {ENGINE_OPTION, GENERATOR_SEED_OPTION, {0}};
 
 const struct command bargain_commands[] = {
-    {"offer",
-     {{"NAME", PARAMETER_WORD, true, reset_word}},
-     offer_options,
+    {.name = "offer",
+     .parameters =
+         {{.name = "NAME", .type = PARAMETER_WORD, .optional = true, .words = reset_word}},
+     .options = offer_options,
      .summary = "name a priced set of moves, for `bargain`",
      .details = "Without a name it lists the offers, and `offer reset` removes them.",
      .example = "offer insurance cost=2 forbid={lose_parcel}",
      .execute = offer,
      .render = render_offers},
-    {"bargain",
-     {{.name = "COALITION", PARAMETER_COALITION}},
-     bargain_options,
+    {.name = "bargain",
+     .parameters = {{.name = "COALITION", .type = PARAMETER_COALITION}},
+     .options = bargain_options,
      .summary = "find the cheapest offers with which a coalition wins",
      .details =
          "Nobody else can be hired, and only the offers cost anything. An opponent whose every "

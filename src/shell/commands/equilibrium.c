@@ -171,9 +171,9 @@ static struct run *begin_nash(struct call *call)
     if (!subject)
         return NULL;
     struct nash_options options = {
-        choice_of(call, "method", nash_method),
-        result_has(call->options, "gap") ? result_get_number(call->options, "gap") : -1,
-        (long)result_get_number(call->options, "iterations")};
+        .method = choice_of(call, "method", nash_method),
+        .gap = result_has(call->options, "gap") ? result_get_number(call->options, "gap") : -1,
+        .most_iterations = (long)result_get_number(call->options, "iterations")};
     if (options.method == NASH_MACHINES && !result_has(call->options, "classes"))
         note_newest_class(call, subject->tree);
     if (!subject->tree->constant_sum)
@@ -228,14 +228,23 @@ static struct run *begin_efce(struct call *call)
 }
 
 static const struct option_spec stackelberg_options[] = {
-    {"leader", OPTION_TEXT, NULL,
+    {.name = "leader",
+     .type = OPTION_TEXT,
+
      .help = "who commits: player 1, unless the follower's class is for player 1"},
-    {"follower", OPTION_TEXT, NULL,
+    {.name = "follower",
+     .type = OPTION_TEXT,
+
      .help = "the class that the follower plays from; without one, the equilibrium is exact"},
-    {"response", OPTION_CHOICE, "game", "where the follower's machine must be a best response",
+    {.name = "response",
+     .type = OPTION_CHOICE,
+     .fallback = "game",
+     .help = "where the follower's machine must be a best response",
      .choice = scope_name},
-    {"method", OPTION_CHOICE, "auto",
-     "auto is bound with a class, and else correlation; lp and milp are the paper's",
+    {.name = "method",
+     .type = OPTION_CHOICE,
+     .fallback = "auto",
+     .help = "auto is bound with a class, and else correlation; lp and milp are the paper's",
      .choice = stackelberg_method},
     {0},
 };
@@ -246,51 +255,79 @@ static const struct option_spec stackelberg_options[] = {
     }
 
 static const struct option_spec nash_options[] = {
-    {"method", OPTION_CHOICE, "lp",
-     "lp is exact, and cfr is CFR+; machines matches regrets over the newest class",
+    {.name = "method",
+     .type = OPTION_CHOICE,
+     .fallback = "lp",
+     .help = "lp is exact, and cfr is CFR+; machines matches regrets over the newest class",
      .choice = nash_method},
-    {"gap", OPTION_NUMBER, NULL,
-     "stop once best responses gain no more in all; by default, about 0.1% of a typical payoff",
+    {.name = "gap",
+     .type = OPTION_NUMBER,
+
+     .help =
+         "stop once best responses gain no more in all; by default, about 0.1% of a typical payoff",
      .most = 1e300},
-    {"iterations", OPTION_INTEGER, NULL, "or stop after so many", .least = 1, .most = 1e15},
+    {.name = "iterations",
+     .type = OPTION_INTEGER,
+
+     .help = "or stop after so many",
+     .least = 1,
+     .most = 1e15},
     CLASSES_OPTION,
     {0},
 };
 
 static const struct option_spec efce_options[] = {
-    {"maximize", OPTION_TEXT, NULL,
+    {.name = "maximize",
+     .type = OPTION_TEXT,
+
      .help = "welfare (the default), a player, or a weight for each, as `1,0.5`"},
-    {"leader", OPTION_TEXT, NULL,
+    {.name = "leader",
+     .type = OPTION_TEXT,
+
      .help = "a player who is bound to obey, and by default is the one to maximize"},
     CLASSES_OPTION,
-    {"deviations", OPTION_CHOICE, "game",
-     "where a player with a class may look for something better", .choice = scope_name},
+    {.name = "deviations",
+     .type = OPTION_CHOICE,
+     .fallback = "game",
+     .help = "where a player with a class may look for something better",
+     .choice = scope_name},
     {0},
 };
 
 const struct command equilibrium_commands[] = {
-    {"stackelberg", .options = stackelberg_options, .summary = "find the leader's best commitment",
+    {.name = "stackelberg",
+     .options = stackelberg_options,
+     .summary = "find the leader's best commitment",
      .details = "The follower breaks ties in the leader's favour. Its strategy is kept as the "
                 "machine `response`. "
                 "With response=class the value may be higher, but a follower who leaves the class "
                 "takes the "
                 "exploitability off it.",
-     .example = "stackelberg follower=small", .begin = begin_stackelberg,
-     .conclude = adopt_commitment, .render = render_stackelberg},
-    {"nash", .options = nash_options, .summary = "find an equilibrium of a zero-sum tree",
+     .example = "stackelberg follower=small",
+     .begin = begin_stackelberg,
+     .conclude = adopt_commitment,
+     .render = render_stackelberg},
+    {.name = "nash",
+     .options = nash_options,
+     .summary = "find an equilibrium of a zero-sum tree",
      .details = "The value is player 1's. The gap is what best responses would gain in all, within "
                 "the classes if there are any.",
-     .example = "nash method=cfr gap=0.001", .begin = begin_nash, .conclude = adopt_strategy,
+     .example = "nash method=cfr gap=0.001",
+     .begin = begin_nash,
+     .conclude = adopt_strategy,
      .render = render_nash},
-    {"efce", .options = efce_options,
+    {.name = "efce",
+     .options = efce_options,
      .summary = "find the best correlated equilibrium, for any number of players",
      .details = "A device draws a strategy for each player, and recommends its moves one at a "
                 "time. No one gains by disobeying.",
-     .example = "efce maximize=1", .begin = begin_efce, .conclude = adopt_strategy,
+     .example = "efce maximize=1",
+     .begin = begin_efce,
+     .conclude = adopt_strategy,
      .render = render_efce},
-    {"evaluate",
-     {{"SOURCE", PARAMETER_OBJECT, .optional = true},
-      {"SOURCE", PARAMETER_OBJECT, .optional = true}},
+    {.name = "evaluate",
+     .parameters = {{.name = "SOURCE", .type = PARAMETER_OBJECT, .optional = true},
+                    {.name = "SOURCE", .type = PARAMETER_OBJECT, .optional = true}},
      .options = strategy_sheet_options,
      .pairs = "PLAYER=SOURCE",
      .summary = "give the payoffs of strategies, and the best responses to them",

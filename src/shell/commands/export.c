@@ -138,17 +138,20 @@ static void render_export(FILE *out, const json_t *result)
 static const struct option_spec export_options[] = {REPLACE_OPTION, {0}};
 
 const struct command export_commands[] = {
-    {"show",
-     {{"WHAT", PARAMETER_OBJECT, true, special_subject}},
+    {.name = "show",
+     .parameters =
+         {{.name = "WHAT", .type = PARAMETER_OBJECT, .optional = true, .words = special_subject}},
      .summary = "print an object in full",
      .details = "WHAT is a name, `result`, `trace`, `script` or `transcript`.",
      .example = "show",
      .transparent = true,
      .execute = show,
      .render = render_text},
-    {"export",
-     {{"WHAT", PARAMETER_OBJECT, false, special_subject}, {.name = "FILE", PARAMETER_FILE}},
-     export_options,
+    {.name = "export",
+     .parameters =
+         {{.name = "WHAT", .type = PARAMETER_OBJECT, .optional = false, .words = special_subject},
+          {.name = "FILE", .type = PARAMETER_FILE}},
+     .options = export_options,
      .summary = "write an object, a result, a trace or the sitting to a file",
      .details =
          "WHAT is a name, `result`, `trace`, `trajectory`, `lattice`, `script` or `transcript`; "

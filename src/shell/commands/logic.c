@@ -25,10 +25,11 @@ static struct run *begin_holds(struct call *call)
         return NULL;
     struct model *model = space_cache_model(spaces);
     const struct logic_options options = {
-        result_get_text(call->options, "engine"),
-        result_has(call->options, "memory") ? (int)result_get_number(call->options, "memory")
-                                            : MEMORY_PERFECT,
-        text_equal(result_get_text(call->options, "sees"), "states")};
+        .engine = result_get_text(call->options, "engine"),
+        .memory = result_has(call->options, "memory")
+                      ? (int)result_get_number(call->options, "memory")
+                      : MEMORY_PERFECT,
+        .sees_states = text_equal(result_get_text(call->options, "sees"), "states")};
     const int number = (int)result_get_number(call->options, "number");
     const struct argument *text = call_argument(call, 0) ? &call->arguments.items[0] : NULL;
     const enum showing showing =
@@ -258,24 +259,40 @@ static const char *sight_name(int index)
 static const struct option_spec reachable_options[] = {LOGIC_ENGINE_OPTION, {0}};
 
 static const struct option_spec holds_options[] = {
-    {"memory", OPTION_INTEGER, NULL, "strategies see only the present state and so many before it",
+    {.name = "memory",
+     .type = OPTION_INTEGER,
+
+     .help = "strategies see only the present state and so many before it",
      .most = 100},
-    {"sees", OPTION_CHOICE, "actions", "whether strategies see past actions too, or only states",
+    {.name = "sees",
+     .type = OPTION_CHOICE,
+     .fallback = "actions",
+     .help = "whether strategies see past actions too, or only states",
      .choice = sight_name},
-    {"number", OPTION_INTEGER, NULL, "check this one of the file's formulas", .least = 1,
+    {.name = "number",
+     .type = OPTION_INTEGER,
+
+     .help = "check this one of the file's formulas",
+     .least = 1,
      .most = 1e6},
-    {"evidence", OPTION_FLAG, "yes",
+    {.name = "evidence",
+     .type = OPTION_FLAG,
+     .fallback = "yes",
      .help = "find a witness or a counterexample for a single formula"},
     LOGIC_ENGINE_OPTION,
     {0},
 };
 
 const struct command logic_commands[] = {
-    {"reachable", .options = reachable_options, .summary = "count the reachable states",
-     .example = "reachable", .begin = begin_reachable, .render = render_reachable},
-    {"holds",
-     {{"FORMULA", PARAMETER_FACTS, .optional = true}},
-     holds_options,
+    {.name = "reachable",
+     .options = reachable_options,
+     .summary = "count the reachable states",
+     .example = "reachable",
+     .begin = begin_reachable,
+     .render = render_reachable},
+    {.name = "holds",
+     .parameters = {{.name = "FORMULA", .type = PARAMETER_FACTS, .optional = true}},
+     .options = holds_options,
      .summary = "decide a formula at every start; without one, those of the game's file",
      .details = "Options come before the formula. It may have X F G U R, A and E, <<a, b>> and "
                 "[[a, b]], K(a, p), GK, DK, GCK and O, "
@@ -285,11 +302,13 @@ const struct command logic_commands[] = {
      .example = "holds <<factory, port, courier>> F goal",
      .begin = begin_holds,
      .render = render_holds},
-    {"pure-nash", .pairs = "AGENT=GOAL",
+    {.name = "pure-nash",
+     .pairs = "AGENT=GOAL",
      .summary = "find a pure Nash equilibrium for temporal goals",
      .details = "The game must be deterministic, with one start. An agent without a goal is "
                 "content with any play. As many win as can.",
      .example = "pure-nash Ann=\"G F ann_crosses\" Bob=\"G F bob_crosses\"",
-     .begin = begin_pure_nash, .render = render_pure_nash},
+     .begin = begin_pure_nash,
+     .render = render_pure_nash},
     {0},
 };

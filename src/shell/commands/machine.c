@@ -198,16 +198,19 @@ static const char *minimize_method(int index)
 }
 
 static const struct option_spec minimize_options[] = {
-    {"method", OPTION_CHOICE, "auto",
-     "refine is Algorithm 1; exact searches on, and is what auto does in a tree",
+    {.name = "method",
+     .type = OPTION_CHOICE,
+     .fallback = "auto",
+     .help = "refine is Algorithm 1; exact searches on, and is what auto does in a tree",
      .choice = minimize_method},
     OBSERVE_OPTIONS,
     {0},
 };
 
 const struct command machine_commands[] = {
-    {"canonical",
-     {{.name = "PLAYER", PARAMETER_PLAYER}, {"SOURCE", PARAMETER_OBJECT, .optional = true}},
+    {.name = "canonical",
+     .parameters = {{.name = "PLAYER", .type = PARAMETER_PLAYER},
+                    {.name = "SOURCE", .type = PARAMETER_OBJECT, .optional = true}},
      .options = strategy_sheet_options,
      .summary = "make the canonical machine of a pure strategy",
      .details = "It has a state for each history of observations. The strategy is the current one, "
@@ -216,9 +219,9 @@ const struct command machine_commands[] = {
      .makes_object = true,
      .execute = canonical,
      .render = render_machine},
-    {"minimize",
-     {{.name = "MACHINE", PARAMETER_OBJECT}},
-     minimize_options,
+    {.name = "minimize",
+     .parameters = {{.name = "MACHINE", .type = PARAMETER_OBJECT}},
+     .options = minimize_options,
      .summary = "make a smaller machine that plays the same",
      .details = "Refinement merges states that nothing tells apart, and is fast. In a tree, where "
                 "plays end, a smaller machine may exist still; the exact search finds it, and "
@@ -228,14 +231,15 @@ const struct command machine_commands[] = {
      .begin = begin_minimize,
      .conclude = keep_minimum,
      .render = render_minimum},
-    {"consistent",
-     {{.name = "MACHINE", PARAMETER_OBJECT}},
+    {.name = "consistent",
+     .parameters = {{.name = "MACHINE", .type = PARAMETER_OBJECT}},
      .summary = "check that a machine can play the current tree",
      .example = "consistent mine",
      .execute = consistent,
      .render = render_consistent},
-    {"equivalent",
-     {{.name = "MACHINE", PARAMETER_SPEC}, {.name = "OTHER", PARAMETER_SPEC}},
+    {.name = "equivalent",
+     .parameters = {{.name = "MACHINE", .type = PARAMETER_SPEC},
+                    {.name = "OTHER", .type = PARAMETER_SPEC}},
      .summary = "check whether two machines or specifications are the same strategy",
      .details = "In a game, they must permit the same actions in every state that can be reached.",
      .example = "equivalent mine mine",

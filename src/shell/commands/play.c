@@ -144,17 +144,21 @@ static void render_play(FILE *out, const json_t *result)
 }
 
 static const struct option_spec play_options[] = {
-    {"control", OPTION_TEXT, NULL,
+    {.name = "control",
+     .type = OPTION_TEXT,
+
      .help = "whom you move: members (the default), opponents, all, or agents as `{a, b}`"},
-    {"machine", OPTION_TEXT, NULL,
+    {.name = "machine",
+     .type = OPTION_TEXT,
+
      .help = "a machine to play against; its agents are the coalition"},
     {0},
 };
 
 const struct command play_commands[] = {
-    {"play",
-     {{"COALITION", PARAMETER_COALITION, .optional = true}},
-     play_options,
+    {.name = "play",
+     .parameters = {{.name = "COALITION", .type = PARAMETER_COALITION, .optional = true}},
+     .options = play_options,
      .summary = "walk the game move by move",
      .details =
          "Each legal move is marked as winning or losing for the coalition, which is the "
@@ -166,14 +170,14 @@ const struct command play_commands[] = {
      .makes_object = true,
      .execute = play,
      .render = render_play},
-    {"move",
-     {{"MOVE", PARAMETER_MOVE, .optional = true}},
+    {.name = "move",
+     .parameters = {{.name = "MOVE", .type = PARAMETER_MOVE, .optional = true}},
      .summary = "make a move, by name or number; without one, the best, or in a tree a drawn one",
      .example = "move 1",
      .execute = move,
      .render = render_play},
-    {"undo",
-     {{"N", .optional = true}},
+    {.name = "undo",
+     .parameters = {{.name = "N", .optional = true}},
      .summary = "take back your last N moves, with the replies",
      .example = "undo",
      .execute = undo,

@@ -29,7 +29,8 @@ static struct standing standing_of(const struct outing *self, json_t *moves)
 {
     const struct board *board = self->subject->board;
     const int first = __builtin_ctz(self->team);
-    struct standing now = {board_start_with(board, self->team), 0, first};
+    struct standing now = {
+        .placement = board_start_with(board, self->team), .step = 0, .mover = first};
     for (int i = 0; i < self->ways.count; i++, now.mover = next_member(self, now.mover)) {
         now.step += now.mover == first;
         board_move(board, &now.placement, now.mover, self->ways.items[i]);
@@ -113,9 +114,10 @@ static void free_object(struct object *object)
 
 static struct outing *outing_new(struct object *subject, unsigned team)
 {
-    return memory_copy(
-        &(struct outing){{.kind = &outing_kind}, (struct world_object *)subject, team}, 1,
-        sizeof(struct outing));
+    return memory_copy(&(struct outing){.object = {.kind = &outing_kind},
+                                        .subject = (struct world_object *)subject,
+                                        .team = team},
+                       1, sizeof(struct outing));
 }
 
 static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
@@ -140,9 +142,17 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
     return &self->object;
 }
 
-const struct kind outing_kind = {"outing", "Plays",     ROLE_PLAY,     save,
-                                 restore,  describe,    add_notes,     show,
-                                 export,   free_object, .scene = scene};
+const struct kind outing_kind = {.name = "outing",
+                                 .group = "Plays",
+                                 .role = ROLE_PLAY,
+                                 .save = save,
+                                 .restore = restore,
+                                 .describe = describe,
+                                 .add_notes = add_notes,
+                                 .show = show,
+                                 .export = export,
+                                 .free = free_object,
+                                 .scene = scene};
 
 static bool report(struct call *call, struct outing *self)
 {

@@ -114,9 +114,9 @@ static void render_audit(FILE *out, const json_t *result)
 static const struct option_spec certify_options[] = {REPLACE_OPTION, {0}};
 
 const struct command proof_commands[] = {
-    {"certify",
-     {{.name = "FILE", PARAMETER_FILE}},
-     certify_options,
+    {.name = "certify",
+     .parameters = {{.name = "FILE", .type = PARAMETER_FILE}},
+     .options = certify_options,
      .summary = "write a JSON proof of the cheapest coalition",
      .details = "It is for a circuit or a goal to reach, with wages and with agents that are "
                 "barred or demanded. It finishes the search if need be, and works out "
@@ -126,8 +126,8 @@ const struct command proof_commands[] = {
      .begin = begin_certify,
      .conclude = write_proof,
      .render = render_certify},
-    {"audit",
-     {{.name = "FILE", PARAMETER_FILE}},
+    {.name = "audit",
+     .parameters = {{.name = "FILE", .type = PARAMETER_FILE}},
      .summary = "check a proof against the current game, goal and wages",
      .details =
          "It uses none of the checkers and seekers. An invalid proof is a result, not a failure.",

@@ -40,9 +40,13 @@ static json_t *calculate(const struct call *call, const char *text)
 {
     struct names fields = {0};
     struct error inner = {0};
-    struct formula *formula = formula_parse(
-        text, &(struct grammar){NULL, &fields, "field", .arithmetic = true, .numeric = true},
-        &inner);
+    struct formula *formula = formula_parse(text,
+                                            &(struct grammar){.vocabulary = NULL,
+                                                              .open_vocabulary = &fields,
+                                                              .noun = "field",
+                                                              .arithmetic = true,
+                                                              .numeric = true},
+                                            &inner);
     double *values = memory_new(formula ? formula->terms.count : 1, sizeof(double));
     bool valid = formula || error_set(call->error, "%s", inner.message);
     for (int i = 0; formula && valid && i < formula->terms.count; i++) {

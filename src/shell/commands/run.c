@@ -269,25 +269,38 @@ static void render_runs(FILE *out, const json_t *result)
 }
 
 static const struct option_spec until_option[] = {
-    {"until", OPTION_TEXT, NULL,
+    {.name = "until",
+     .type = OPTION_TEXT,
+
      .help = "count only events of this kind, such as check, core, improvement or bound"},
     {0},
 };
 
 static const struct option_spec watch_options[] = {
-    {"pace", OPTION_NUMBER, "4", "events a second", .least = 0.1, .most = 1000},
-    {"until", OPTION_TEXT, NULL, .help = "stop at the next event of this kind"},
+    {.name = "pace",
+     .type = OPTION_NUMBER,
+     .fallback = "4",
+     .help = "events a second",
+     .least = 0.1,
+     .most = 1000},
+    {.name = "until",
+     .type = OPTION_TEXT,
+
+     .help = "stop at the next event of this kind"},
     {0},
 };
 
 static const struct option_spec replay_options[] = {
-    {"limit", OPTION_FLAG, "no", .help = "report the stop as that of the time limit"},
+    {.name = "limit",
+     .type = OPTION_FLAG,
+     .fallback = "no",
+     .help = "report the stop as that of the time limit"},
     {0},
 };
 
 const struct command run_commands[] = {
-    {"start",
-     {{"COMMAND", PARAMETER_COMMAND}},
+    {.name = "start",
+     .parameters = {{.name = "COMMAND", .type = PARAMETER_COMMAND}},
      .summary = "prepare a computation, paused",
      .details = "The run keeps the game as it is now. A stepped run gives the same answer as an "
                 "unbroken one.",
@@ -295,9 +308,9 @@ const struct command run_commands[] = {
      .makes_object = true,
      .execute = start,
      .render = render_start},
-    {"step",
-     {{"N", .optional = true}},
-     until_option,
+    {.name = "step",
+     .parameters = {{.name = "N", .optional = true}},
+     .options = until_option,
      .summary = "advance the run by N events",
      .details =
          "After `back`, it replays what is recorded before it computes more. If the current run "
@@ -305,32 +318,39 @@ const struct command run_commands[] = {
      .example = "step 2 until=core",
      .execute = step,
      .render = render_advance},
-    {"back",
-     {{"N", .optional = true}},
-     until_option,
+    {.name = "back",
+     .parameters = {{.name = "N", .optional = true}},
+     .options = until_option,
      .summary = "look N events earlier",
      .details = "Only the view moves: nothing that was learned is lost. At the prompt, an empty "
                 "line goes back again.",
      .example = "back",
      .execute = back,
      .render = render_position},
-    {"goto",
-     {{.name = "N"}},
+    {.name = "goto",
+     .parameters = {{.name = "N"}},
      .summary = "look at recorded event N",
      .example = "goto 1",
      .execute = go_to,
      .render = render_position},
-    {"continue", .options = until_option,
+    {.name = "continue",
+     .options = until_option,
      .summary = "run to the end, or to the next event of a kind",
      .details = "It also resumes a run that Ctrl-C or the time limit stopped. At the end it gives "
                 "the result of the command that was started.",
-     .example = "continue until=improvement", .execute = resume, .render = render_advance},
-    {"watch", .options = watch_options, .summary = "animate the run, event by event",
+     .example = "continue until=improvement",
+     .execute = resume,
+     .render = render_advance},
+    {.name = "watch",
+     .options = watch_options,
+     .summary = "animate the run, event by event",
      .details = "Any key stops it. Without a terminal, it does not wait.",
-     .example = "watch pace=10 until=bound", .execute = watch, .render = render_advance},
-    {"replay",
-     {{.name = "N"}, {"COMMAND", PARAMETER_COMMAND}},
-     replay_options,
+     .example = "watch pace=10 until=bound",
+     .execute = watch,
+     .render = render_advance},
+    {.name = "replay",
+     .parameters = {{.name = "N"}, {.name = "COMMAND", .type = PARAMETER_COMMAND}},
+     .options = replay_options,
      .summary = "carry out a computation, or `continue`, and stop it after N events",
      .details = "`export script` writes this for a command that Ctrl-C or the clock stopped. The "
                 "count takes the place of the time limit, and `as NAME` means what it does without "
@@ -340,14 +360,20 @@ const struct command run_commands[] = {
      .unrecorded = true,
      .quiet = true,
      .execute = execute_replay},
-    {"trace", .summary = "list the events of the current run",
+    {.name = "trace",
+     .summary = "list the events of the current run",
      .details = "A check that a later one made needless is marked as useless. Every run is "
                 "recorded, stepped or not. Past the size that `set trace` allows, the "
                 "oldest events are dropped.",
-     .example = "trace", .execute = trace, .render = render_trace},
-    {"runs", .summary = "list the runs",
+     .example = "trace",
+     .execute = trace,
+     .render = render_trace},
+    {.name = "runs",
+     .summary = "list the runs",
      .details = "`use` selects one and `drop` frees it. A run that has ended goes when the next "
                 "begins, unless it was named with `start ... as NAME`.",
-     .example = "runs", .execute = runs, .render = render_runs},
+     .example = "runs",
+     .execute = runs,
+     .render = render_runs},
     {0},
 };

@@ -141,9 +141,12 @@ static void render_goal(FILE *out, const json_t *result)
 }
 
 const struct command setup_commands[] = {
-    {"cost",
-     {{"hire|actions|formula|reset", PARAMETER_WORD, true, cost_word},
-      {"COSTS", PARAMETER_COSTS, .optional = true}},
+    {.name = "cost",
+     .parameters = {{.name = "hire|actions|formula|reset",
+                     .type = PARAMETER_WORD,
+                     .optional = true,
+                     .words = cost_word},
+                    {.name = "COSTS", .type = PARAMETER_COSTS, .optional = true}},
      .summary = "set what agents and actions cost, or show it",
      .details =
          "`cost hire a=3 *=1` and `cost actions r1=2` change only those named; `*` is all the "
@@ -158,8 +161,9 @@ const struct command setup_commands[] = {
      .example = "cost hire port=5 *=1",
      .execute = execute_cost,
      .render = render_cost},
-    {"require",
-     {{"FORMULA", PARAMETER_AGENTS, true, reset_word}},
+    {.name = "require",
+     .parameters =
+         {{.name = "FORMULA", .type = PARAMETER_AGENTS, .optional = true, .words = reset_word}},
      .summary = "allow only the coalitions that satisfy a formula",
      .details =
          "The formula is over agents' names: `a` must be hired, `not a` cannot be, `not (a and b)` "
@@ -171,8 +175,9 @@ const struct command setup_commands[] = {
      .example = "require not (port and courier)",
      .execute = require,
      .render = render_require},
-    {"goal",
-     {{"FORMULA", PARAMETER_FACTS, true, reset_word}},
+    {.name = "goal",
+     .parameters =
+         {{.name = "FORMULA", .type = PARAMETER_FACTS, .optional = true, .words = reset_word}},
      .summary = "say what a coalition must enforce",
      .details =
          "`F p` reaches p, `G p` keeps it true, `p U q` keeps p until q, and `X` and `R` are as "

@@ -152,9 +152,9 @@ static void render_commit(FILE *out, const json_t *result)
 }
 
 const struct command spec_commands[] = {
-    {"spec",
-     {{"NAME", PARAMETER_SPEC, true, reset_word},
-      {"for AGENTS: RULES", PARAMETER_FACTS, .optional = true}},
+    {.name = "spec",
+     .parameters = {{.name = "NAME", .type = PARAMETER_SPEC, .optional = true, .words = reset_word},
+                    {.name = "for AGENTS: RULES", .type = PARAMETER_FACTS, .optional = true}},
      .summary = "write a specification of a strategy, print one, or list them",
      .details =
          "Rules are divided by `|`. One is an action, `if CONDITION do RULE`, `ACTION ensuring "
@@ -163,21 +163,25 @@ const struct command spec_commands[] = {
      .example = "spec greedy for one: pick r, c: eat(r, c) ensuring wins(one)",
      .execute = spec,
      .render = render_spec},
-    {"standard",
-     {{.name = "SPEC", PARAMETER_SPEC}},
+    {.name = "standard",
+     .parameters = {{.name = "SPEC", .type = PARAMETER_SPEC}},
      .summary = "print an equivalent specification that is one choice among flat rules",
      .example = "standard square",
      .execute = standard,
      .render = render_text},
-    {"disjoint",
-     {{.name = "SPEC", PARAMETER_SPEC}, {"OTHER", PARAMETER_SPEC, .optional = true}},
+    {.name = "disjoint",
+     .parameters = {{.name = "SPEC", .type = PARAMETER_SPEC},
+                    {.name = "OTHER", .type = PARAMETER_SPEC, .optional = true}},
      .summary = "check that two specifications, or the rules of one, never apply together",
      .details = "That is, in no state that can be reached. If they do, a play leads there.",
      .example = "disjoint square",
      .execute = compare_specifications,
      .render = render_comparison},
-    {"commit",
-     {{"SPEC[,SPEC...]", PARAMETER_SPECS, true, reset_word}},
+    {.name = "commit",
+     .parameters = {{.name = "SPEC[,SPEC...]",
+                     .type = PARAMETER_SPECS,
+                     .optional = true,
+                     .words = reset_word}},
      .summary = "hold agents to strategies in all that is asked of this game",
      .details = "So `holds`, `seek` and the rest tell what the others can do then. Commitments add "
                 "up: a later one, or `verify`, chooses among what the earlier permit. `commit "

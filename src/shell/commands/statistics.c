@@ -227,13 +227,13 @@ static bool select_for_plot(const struct call *call, struct selection *selection
     const json_t *given = call->options;
     const char *logs = result_get_text(given, "log");
     *options = (struct figure_options){
-        option_choice_index(figure_kind_name, result_get_text(given, "kind")),
-        option_choice_index(error_bars_name, result_get_text(given, "error")),
-        result_get_number(given, "level"),
-        result_has(given, "along"),
-        strchr(logs, 'x'),
-        strchr(logs, 'y'),
-        (int)result_get_number(given, "bins")};
+        .kind = option_choice_index(figure_kind_name, result_get_text(given, "kind")),
+        .errors = option_choice_index(error_bars_name, result_get_text(given, "error")),
+        .level = result_get_number(given, "level"),
+        .has_x_measure = result_has(given, "along"),
+        .log_x = strchr(logs, 'x'),
+        .log_y = strchr(logs, 'y'),
+        .bins = (int)result_get_number(given, "bins")};
     if (options->kind == FIGURE_AUTO && !result_has(given, "y"))
         options->kind = FIGURE_HISTOGRAM;
     if (!*result_get_text(given, "x") ||
@@ -300,14 +300,26 @@ static void render_plot(FILE *out, const json_t *result)
     }
 
 static const struct option_spec summarize_options[] = {
-    {"by", OPTION_TEXT, NULL, .help = "the columns that tell the groups, as `a,b`"},
-    {"of", OPTION_TEXT, NULL,
+    {.name = "by",
+     .type = OPTION_TEXT,
+
+     .help = "the columns that tell the groups, as `a,b`"},
+    {.name = "of",
+     .type = OPTION_TEXT,
+
      .help = "the columns to summarise; by default all of numbers but `seed`"},
-    {"compare", OPTION_TEXT, NULL,
+    {.name = "compare",
+     .type = OPTION_TEXT,
+
      .help = "test each two values of this column, where the others of by= are alike"},
-    {"against", OPTION_TEXT, NULL, .help = "test the others against this value only"},
+    {.name = "against",
+     .type = OPTION_TEXT,
+
+     .help = "test the others against this value only"},
     LEVEL_OPTION,
-    {"out", OPTION_TEXT, NULL,
+    {.name = "out",
+     .type = OPTION_TEXT,
+
      .help = "a .csv or .json file for the groups, or with compare= for the tests"},
     REPLACE_OPTION,
     SHEET_OPTIONS,
@@ -315,32 +327,72 @@ static const struct option_spec summarize_options[] = {
 };
 
 static const struct option_spec plot_options[] = {
-    {"x", OPTION_TEXT, NULL, .help = "the column along the plot"},
-    {"y", OPTION_TEXT, NULL, .help = "the columns whose means are drawn, as `a,b`"},
-    {"by", OPTION_TEXT, NULL, .help = "the columns that tell the series"},
-    {"along", OPTION_TEXT, NULL, .help = "a column that tells the points, if x is measured too"},
-    {"kind", OPTION_CHOICE, "auto", "auto is a histogram without y, and bars if x is text",
+    {.name = "x", .type = OPTION_TEXT, .help = "the column along the plot"},
+    {.name = "y",
+     .type = OPTION_TEXT,
+
+     .help = "the columns whose means are drawn, as `a,b`"},
+    {.name = "by",
+     .type = OPTION_TEXT,
+
+     .help = "the columns that tell the series"},
+    {.name = "along",
+     .type = OPTION_TEXT,
+
+     .help = "a column that tells the points, if x is measured too"},
+    {.name = "kind",
+     .type = OPTION_CHOICE,
+     .fallback = "auto",
+     .help = "auto is a histogram without y, and bars if x is text",
      .choice = figure_kind_name},
-    {"error", OPTION_CHOICE, "ci",
-     "the error bars: confidence interval, standard error or deviation", .choice = error_bars_name},
+    {.name = "error",
+     .type = OPTION_CHOICE,
+     .fallback = "ci",
+     .help = "the error bars: confidence interval, standard error or deviation",
+     .choice = error_bars_name},
     LEVEL_OPTION,
-    {"log", OPTION_CHOICE, "none", "which axes are logarithmic", .choice = log_name},
-    {"bins", OPTION_INTEGER, NULL, "of a histogram", .least = 1, .most = 1000},
-    {"title", OPTION_TEXT, NULL, .help = "a line above the plot"},
-    {"xlabel", OPTION_TEXT, NULL, .help = "in place of the column's name"},
-    {"ylabel", OPTION_TEXT, NULL, .help = "in place of the column's name"},
-    {"out", OPTION_TEXT, NULL, .help = "an .svg file for the plot"},
+    {.name = "log",
+     .type = OPTION_CHOICE,
+     .fallback = "none",
+     .help = "which axes are logarithmic",
+     .choice = log_name},
+    {.name = "bins",
+     .type = OPTION_INTEGER,
+
+     .help = "of a histogram",
+     .least = 1,
+     .most = 1000},
+    {.name = "title", .type = OPTION_TEXT, .help = "a line above the plot"},
+    {.name = "xlabel",
+     .type = OPTION_TEXT,
+
+     .help = "in place of the column's name"},
+    {.name = "ylabel",
+     .type = OPTION_TEXT,
+
+     .help = "in place of the column's name"},
+    {.name = "out", .type = OPTION_TEXT, .help = "an .svg file for the plot"},
     REPLACE_OPTION,
-    {"width", OPTION_INTEGER, "72", "columns of the text", .least = 60, .most = 500},
-    {"height", OPTION_INTEGER, "13", "rows of lines in the text", .least = 3, .most = 200},
+    {.name = "width",
+     .type = OPTION_INTEGER,
+     .fallback = "72",
+     .help = "columns of the text",
+     .least = 60,
+     .most = 500},
+    {.name = "height",
+     .type = OPTION_INTEGER,
+     .fallback = "13",
+     .help = "rows of lines in the text",
+     .least = 3,
+     .most = 200},
     SHEET_OPTIONS,
     {0},
 };
 
 const struct command statistics_commands[] = {
-    {"summarize",
-     {{.name = "FILE", PARAMETER_FILE}},
-     summarize_options,
+    {.name = "summarize",
+     .parameters = {{.name = "FILE", .type = PARAMETER_FILE}},
+     .options = summarize_options,
      .pairs = "COLUMN=VALUES",
      .summary =
          "give counts, means, spreads and medians of a CSV file by group, and test differences",
@@ -351,9 +403,9 @@ const struct command statistics_commands[] = {
      .takes_no_input = true,
      .execute = summarize,
      .render = render_summarize},
-    {"plot",
-     {{.name = "FILE", PARAMETER_FILE}},
-     plot_options,
+    {.name = "plot",
+     .parameters = {{.name = "FILE", .type = PARAMETER_FILE}},
+     .options = plot_options,
      .pairs = "COLUMN=VALUES",
      .summary = "draw lines, bars or a histogram of a CSV file, here and as SVG",
      .details = "Rows are chosen as in `summarize`.",

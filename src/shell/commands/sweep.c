@@ -430,24 +430,35 @@ static void render_record(FILE *out, const json_t *result)
 }
 
 static const struct option_spec sweep_options[] = {
-    {"out", OPTION_TEXT, NULL, .help = "the CSV file of the rows"},
-    {"jobs", OPTION_INTEGER, NULL, "worker processes, in place of the setting", .most = 4096},
-    {"shard", OPTION_TEXT, "1/1", .help = "I/N makes every Nth run, from the Ith on"},
-    {"again", OPTION_CHOICE, "none", "which rows of the file to make again", .choice = again_name},
+    {.name = "out", .type = OPTION_TEXT, .help = "the CSV file of the rows"},
+    {.name = "jobs",
+     .type = OPTION_INTEGER,
+
+     .help = "worker processes, in place of the setting",
+     .most = 4096},
+    {.name = "shard",
+     .type = OPTION_TEXT,
+     .fallback = "1/1",
+     .help = "I/N makes every Nth run, from the Ith on"},
+    {.name = "again",
+     .type = OPTION_CHOICE,
+     .fallback = "none",
+     .help = "which rows of the file to make again",
+     .choice = again_name},
     REPLACE_OPTION,
     {0},
 };
 
 static const struct option_spec merge_options[] = {
-    {"out", OPTION_TEXT, NULL, .help = "the CSV file of all the rows"},
+    {.name = "out", .type = OPTION_TEXT, .help = "the CSV file of all the rows"},
     REPLACE_OPTION,
     {0},
 };
 
 const struct command sweep_commands[] = {
-    {"sweep",
-     {{.name = "SCRIPT", PARAMETER_FILE}},
-     sweep_options,
+    {.name = "sweep",
+     .parameters = {{.name = "SCRIPT", .type = PARAMETER_FILE}},
+     .options = sweep_options,
      .pairs = "name=VALUES",
      .summary = "run a script for every combination of some parameters, with a row for each",
      .details = "VALUES are as in `a,b,c`, `1..100` or `0..1:0.25`, and replace `$name`. The same "
@@ -459,8 +470,8 @@ const struct command sweep_commands[] = {
      .takes_no_input = true,
      .execute = sweep,
      .render = render_sweep},
-    {"record",
-     {{.name = "COLUMN=FIELD...", PARAMETER_FIELD}},
+    {.name = "record",
+     .parameters = {{.name = "COLUMN=FIELD...", .type = PARAMETER_FIELD}},
      .summary = "add fields of results to a sweep's row",
      .details =
          "A field is one of the last result, `NAME.field` of one kept with `as NAME`, an earlier "
@@ -470,9 +481,9 @@ const struct command sweep_commands[] = {
      .transparent = true,
      .execute = execute_record,
      .render = render_record},
-    {"merge",
-     {{"FILE...", PARAMETER_FILE, .repeats = true}},
-     merge_options,
+    {.name = "merge",
+     .parameters = {{.name = "FILE...", .type = PARAMETER_FILE, .repeats = true}},
+     .options = merge_options,
      .summary = "join the files of a sweep's shards, and report missing and repeated runs",
      .details = "A FILE may be a pattern, such as `shards/*.csv`.",
      .example = "merge seeks.csv out=merged.csv",

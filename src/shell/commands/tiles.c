@@ -49,13 +49,16 @@ struct run *begin_episode(struct call *call)
     }
     if (obeys && !read_programs(call, &programs))
         return NULL;
-    return episode_start(session_tileworld_if_any(call->session)->board,
-                         &(struct episode_options){
-                             obeys ? &programs : NULL, approach,
-                             result_has(given, "steps") ? (int)result_get_number(given, "steps")
-                             : obeys                    ? PROGRAM_LIMIT
-                                                        : REACTIVE_LIMIT,
-                             result_get_flag(given, "optimum"), call_seed(call, given)});
+    return episode_start(
+        session_tileworld_if_any(call->session)->board,
+        &(struct episode_options){.programs = obeys ? &programs : NULL,
+                                  .approach = approach,
+                                  .limit = result_has(given, "steps")
+                                               ? (int)result_get_number(given, "steps")
+                                           : obeys ? PROGRAM_LIMIT
+                                                   : REACTIVE_LIMIT,
+                                  .compares = result_get_flag(given, "optimum"),
+                                  .seed = call_seed(call, given)});
 }
 
 static void render_outcome(FILE *out, const json_t *result)
@@ -91,7 +94,7 @@ static struct run *begin_evolve(struct call *call)
     if (!world || !call_note_name(call, &program_kind))
         return NULL;
     const struct evolution_options options = {
-        option_choice_index(breeding_name, result_get_text(given, "breeding")),
+        .breeding = option_choice_index(breeding_name, result_get_text(given, "breeding")),
         .population = (int)result_get_number(given, "population"),
         .generations = (int)result_get_number(given, "generations"),
         .limit = (int)result_get_number(given, "steps"),
@@ -177,32 +180,72 @@ static void render_plan(FILE *out, const json_t *result)
 }
 
 static const struct option_spec evolve_options[] = {
-    {"breeding", OPTION_CHOICE, "heterogeneous",
-     "one program for all, one for each, or a population for each, with or without migration",
+    {.name = "breeding",
+     .type = OPTION_CHOICE,
+     .fallback = "heterogeneous",
+     .help =
+         "one program for all, one for each, or a population for each, with or without migration",
      .choice = breeding_name},
-    {"population", OPTION_INTEGER, "1024", "its members", .least = 2, .most = 50000},
-    {"generations", OPTION_INTEGER, "100", "the first, random one included", .least = 1,
+    {.name = "population",
+     .type = OPTION_INTEGER,
+     .fallback = "1024",
+     .help = "its members",
+     .least = 2,
+     .most = 50000},
+    {.name = "generations",
+     .type = OPTION_INTEGER,
+     .fallback = "100",
+     .help = "the first, random one included",
+     .least = 1,
      .most = 1e6},
-    {"steps", OPTION_INTEGER, "50", "that a team has to clear the board", .least = 1,
+    {.name = "steps",
+     .type = OPTION_INTEGER,
+     .fallback = "50",
+     .help = "that a team has to clear the board",
+     .least = 1,
      .most = 10000},
-    {"size", OPTION_INTEGER, "200", "the most symbols in a program", .least = 1,
+    {.name = "size",
+     .type = OPTION_INTEGER,
+     .fallback = "200",
+     .help = "the most symbols in a program",
+     .least = 1,
      .most = PROGRAM_MAX_SIZE},
-    {"tournament", OPTION_INTEGER, "4", "how many rivals there are for each parent", .least = 1,
+    {.name = "tournament",
+     .type = OPTION_INTEGER,
+     .fallback = "4",
+     .help = "how many rivals there are for each parent",
+     .least = 1,
      .most = 100},
-    {"crossover", OPTION_NUMBER, "0.6", "its share of the offspring", .most = 1},
-    {"mutation", OPTION_NUMBER, "0.35", "its share; the rest are copies", .most = 1},
-    {"optimum", OPTION_FLAG, "no", .help = "compare with the shortest plan"},
+    {.name = "crossover",
+     .type = OPTION_NUMBER,
+     .fallback = "0.6",
+     .help = "its share of the offspring",
+     .most = 1},
+    {.name = "mutation",
+     .type = OPTION_NUMBER,
+     .fallback = "0.35",
+     .help = "its share; the rest are copies",
+     .most = 1},
+    {.name = "optimum",
+     .type = OPTION_FLAG,
+     .fallback = "no",
+     .help = "compare with the shortest plan"},
     GENERATOR_SEED_OPTION,
     {0},
 };
 
 const struct command tiles_commands[] = {
-    {"evolve", .options = evolve_options, .summary = "breed programs for the agents of a Tileworld",
+    {.name = "evolve",
+     .options = evolve_options,
+     .summary = "breed programs for the agents of a Tileworld",
      .details = "The best are kept as `champion`, or as you name them.",
-     .example = "evolve breeding=coevolution generations=20", .makes_object = true,
-     .begin = begin_evolve, .conclude = keep_champion, .render = render_evolve},
-    {"plan",
-     {{"COALITION", PARAMETER_COALITION, .optional = true}},
+     .example = "evolve breeding=coevolution generations=20",
+     .makes_object = true,
+     .begin = begin_evolve,
+     .conclude = keep_champion,
+     .render = render_evolve},
+    {.name = "plan",
+     .parameters = {{.name = "COALITION", .type = PARAMETER_COALITION, .optional = true}},
      .summary = "find the fewest steps that clear a Tileworld, and prove it so",
      .details = "The others are taken off the board. `back` and `step` move through the plan. A "
                 "search that is stopped gives its best plan and a lower bound.",

@@ -70,20 +70,29 @@ static void render_tree(FILE *out, const json_t *result)
 }
 
 static const struct option_spec unroll_options[] = {
-    {"horizon", OPTION_INTEGER, NULL, "the number of steps", .least = 1,
+    {.name = "horizon",
+     .type = OPTION_INTEGER,
+
+     .help = "the number of steps",
+     .least = 1,
      .most = UNROLL_MAX_HORIZON},
-    {"players", OPTION_TEXT, NULL,
+    {.name = "players",
+     .type = OPTION_TEXT,
+
      .help = "the agents that play, as `{a, b}`; the others move at random. By default all"},
     {0},
 };
 
 const struct command unroll_commands[] = {
-    {"unroll", .options = unroll_options,
+    {.name = "unroll",
+     .options = unroll_options,
      .summary = "turn the first steps of a .game into a tree, for `stackelberg` and `nash`",
      .details =
          "A player knows what it has observed and done. The payoffs are those of the state "
          "at the horizon, or at the end of the game. Commitments hold, and chance draws the start.",
-     .example = "unroll horizon=2 players={analyst, intruder} as short", .makes_object = true,
-     .execute = execute_unroll, .render = render_tree},
+     .example = "unroll horizon=2 players={analyst, intruder} as short",
+     .makes_object = true,
+     .execute = execute_unroll,
+     .render = render_tree},
     {0},
 };

@@ -60,8 +60,10 @@ static struct run *begin_verify(struct call *call)
     const struct game_object *game = session_game(call->session, call->error);
     if (!game)
         return NULL;
-    struct verification request = {(struct game_object *)game_kind.snapshot(&game->object),
-                                   .line_number = call->place.line, .offset = -1, .end = call->end};
+    struct verification request = {.game = (struct game_object *)game_kind.snapshot(&game->object),
+                                   .line_number = call->place.line,
+                                   .offset = -1,
+                                   .end = call->end};
     text_list names = {0};
     const bool valid = read_request(call, &request, &names) &&
                        (call->memo || (call->memo = call_commitment(call, game, &names)));
@@ -225,15 +227,20 @@ static void render_synthesize(FILE *out, const json_t *result)
 static const struct option_spec verify_options[] = {LOGIC_ENGINE_OPTION, {0}};
 
 static const struct option_spec synthesize_options[] = {
-    {"limit", OPTION_INTEGER, "200", "the most guarded rules", .most = 100000},
+    {.name = "limit",
+     .type = OPTION_INTEGER,
+     .fallback = "200",
+     .help = "the most guarded rules",
+     .most = 100000},
     LOGIC_ENGINE_OPTION,
     {0},
 };
 
 const struct command verify_commands[] = {
-    {"verify",
-     {{.name = "SPEC[,SPEC...]", PARAMETER_SPEC}, {"GOAL", PARAMETER_FACTS, .optional = true}},
-     verify_options,
+    {.name = "verify",
+     .parameters = {{.name = "SPEC[,SPEC...]", .type = PARAMETER_SPEC},
+                    {.name = "GOAL", .type = PARAMETER_FACTS, .optional = true}},
+     .options = verify_options,
      .pairs = "parameter=RANGE",
      .summary = "check that a goal is sure when agents keep to their strategies",
      .details =
@@ -244,9 +251,10 @@ const struct command verify_commands[] = {
      .example = "verify rows=2..4 cols=rows square F wins(one)",
      .begin = begin_verify,
      .render = render_verify},
-    {"synthesize",
-     {{.name = "COALITION", PARAMETER_COALITION}, {"GOAL", PARAMETER_FACTS, .optional = true}},
-     synthesize_options,
+    {.name = "synthesize",
+     .parameters = {{.name = "COALITION", .type = PARAMETER_COALITION},
+                    {.name = "GOAL", .type = PARAMETER_FACTS, .optional = true}},
+     .options = synthesize_options,
      .summary = "find a winning strategy, as a machine and as guarded rules",
      .details = "The machine is `plan`, or as you name it. If it needs no memory, it is also the "
                 "specification `plan_rules`. `verify` and `commit` take either.",

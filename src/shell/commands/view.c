@@ -206,15 +206,25 @@ static bool view(struct call *call)
 }
 
 static const struct option_spec view_options[] = {
-    {"width", OPTION_INTEGER, "78", "columns of the text", .least = 10, .most = 1000},
-    {"height", OPTION_INTEGER, "20", "rows of the text, at most", .least = 2, .most = 1000},
+    {.name = "width",
+     .type = OPTION_INTEGER,
+     .fallback = "78",
+     .help = "columns of the text",
+     .least = 10,
+     .most = 1000},
+    {.name = "height",
+     .type = OPTION_INTEGER,
+     .fallback = "20",
+     .help = "rows of the text, at most",
+     .least = 2,
+     .most = 1000},
     {0},
 };
 
 const struct command view_commands[] = {
-    {"view",
-     {{"VIEW", PARAMETER_VIEW, true, view_name}},
-     view_options,
+    {.name = "view",
+     .parameters = {{.name = "VIEW", .type = PARAMETER_VIEW, .optional = true, .words = view_name}},
+     .options = view_options,
      .summary = "draw a run as it was at its position, or a play, a tree or a machine",
      .details = "On the full screen, naming a view switches the pane to it, and `view` alone "
                 "copies the pane into the transcript. `session` is the side pane.",

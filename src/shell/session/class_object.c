@@ -115,5 +115,13 @@ static void free_object(struct object *object)
     free(self);
 }
 
-const struct kind class_kind = {"class",  "Classes", ROLE_KEPT, save,   restore,
-                                describe, add_notes, show,      export, free_object};
+const struct kind class_kind = {.name = "class",
+                                .group = "Classes",
+                                .role = ROLE_KEPT,
+                                .save = save,
+                                .restore = restore,
+                                .describe = describe,
+                                .add_notes = add_notes,
+                                .show = show,
+                                .export = export,
+                                .free = free_object};

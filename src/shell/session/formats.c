@@ -13,12 +13,28 @@ static const struct kind *const kinds[] = {
     &run_kind,  &play_kind,    &walk_kind, &match_kind, &outing_kind, &result_kind};
 
 static const struct option_spec map_options[] = {
-    {"scale", OPTION_INTEGER, "10", "pixels along a cell; by default 10", .least = 1, .most = 1000},
-    {"agents", OPTION_INTEGER, "4", "the size of the team; by default 4", .least = 1,
+    {.name = "scale",
+     .type = OPTION_INTEGER,
+     .fallback = "10",
+     .help = "pixels along a cell; by default 10",
+     .least = 1,
+     .most = 1000},
+    {.name = "agents",
+     .type = OPTION_INTEGER,
+     .fallback = "4",
+     .help = "the size of the team; by default 4",
+     .least = 1,
      .most = TERRAIN_MAX_AGENTS},
-    {"enemies", OPTION_INTEGER, "0", "how many to put on open ground at random",
+    {.name = "enemies",
+     .type = OPTION_INTEGER,
+     .fallback = "0",
+     .help = "how many to put on open ground at random",
      .most = TERRAIN_MAX_ENEMIES},
-    {"seed", OPTION_INTEGER, "1", "of their places; by default 1", .most = 1e15},
+    {.name = "seed",
+     .type = OPTION_INTEGER,
+     .fallback = "1",
+     .help = "of their places; by default 1",
+     .most = 1e15},
     {0},
 };
 

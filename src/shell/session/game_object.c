@@ -19,8 +19,12 @@ static struct object *game_object_new(struct source *source, struct game *game)
     if (!game)
         return NULL;
     struct game_object *self = memory_new(1, sizeof(*self));
-    *self = (struct game_object){{.kind = &game_kind}, source_keep(source), game,
-                                 game_keep(game),      json_object(),       arena_new(game)};
+    *self = (struct game_object){.object = {.kind = &game_kind},
+                                 .source = source_keep(source),
+                                 .base = game,
+                                 .game = game_keep(game),
+                                 .setup = json_object(),
+                                 .arena = arena_new(game)};
     return &self->object;
 }
 
@@ -201,9 +205,12 @@ static struct object *snapshot(const struct object *object)
 {
     const struct game_object *self = (const struct game_object *)object;
     struct game_object *twin = memory_new(1, sizeof(*twin));
-    *twin = (struct game_object){{.kind = &game_kind},     source_keep(self->source),
-                                 game_keep(self->base),    game_keep(self->game),
-                                 json_incref(self->setup), arena_keep(self->arena)};
+    *twin = (struct game_object){.object = {.kind = &game_kind},
+                                 .source = source_keep(self->source),
+                                 .base = game_keep(self->base),
+                                 .game = game_keep(self->game),
+                                 .setup = json_incref(self->setup),
+                                 .arena = arena_keep(self->arena)};
     twin->object.name = object->name ? text_copy(object->name) : NULL;
     return &twin->object;
 }
@@ -295,7 +302,11 @@ static struct hiring hiring(const struct object *object)
 {
     const struct game_object *self = (const struct game_object *)object;
     const struct game *game = self->game;
-    return (struct hiring){game->agents, game->actions, game->wages, game->prices, self->setup};
+    return (struct hiring){.agents = game->agents,
+                           .actions = game->actions,
+                           .wages = game->wages,
+                           .prices = game->prices,
+                           .setup = self->setup};
 }
 
 static bool apply(struct object *object, json_t *setup, struct error *error)

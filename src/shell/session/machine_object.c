@@ -89,9 +89,17 @@ static json_t *scene(const struct object *object, const struct run **run)
     return json_pack("{so}", "machine", machine_sketch(machine_of(object)->machine));
 }
 
-const struct kind machine_kind = {"machine", "Machines",  ROLE_KEPT,     save,
-                                  restore,   describe,    add_notes,     show,
-                                  export,    free_object, .scene = scene};
+const struct kind machine_kind = {.name = "machine",
+                                  .group = "Machines",
+                                  .role = ROLE_KEPT,
+                                  .save = save,
+                                  .restore = restore,
+                                  .describe = describe,
+                                  .add_notes = add_notes,
+                                  .show = show,
+                                  .export = export,
+                                  .free = free_object,
+                                  .scene = scene};
 
 const struct machine_object *call_machine(const struct call *call, const char *name)
 {

@@ -11,15 +11,18 @@ struct match_object *match_object_new(struct object *subject, struct set *coalit
                                       struct set *control, struct error *error)
 {
     struct match_object *self = memory_new(1, sizeof(*self));
-    *self = (struct match_object){
-        {.kind = &match_kind}, (struct game_object *)subject, coalition, control};
+    *self = (struct match_object){.object = {.kind = &match_kind},
+                                  .subject = (struct game_object *)subject,
+                                  .coalition = coalition,
+                                  .control = control};
     self->goal = coalition && control ? arena_goal(self->subject->arena, error) : NULL;
     if (!self->goal) {
         object_free(&self->object);
         return NULL;
     }
-    self->checker = model_checker_new(arena_spaces(self->subject->arena, error),
-                                      &(struct logic_options){"auto", MEMORY_PERFECT});
+    self->checker =
+        model_checker_new(arena_spaces(self->subject->arena, error),
+                          &(struct logic_options){.engine = "auto", .memory = MEMORY_PERFECT});
     model_checker_ask_goal(self->checker, self->goal, coalition);
     return self;
 }
@@ -130,5 +133,14 @@ static void free_object(struct object *object)
     free(self);
 }
 
-const struct kind match_kind = {"match",   "Plays", ROLE_PLAY, save,        restore,       describe,
-                                add_notes, show,    export,    free_object, .scene = scene};
+const struct kind match_kind = {.name = "match",
+                                .group = "Plays",
+                                .role = ROLE_PLAY,
+                                .save = save,
+                                .restore = restore,
+                                .describe = describe,
+                                .add_notes = add_notes,
+                                .show = show,
+                                .export = export,
+                                .free = free_object,
+                                .scene = scene};

@@ -6,8 +6,10 @@ struct play_object *play_object_new(struct object *subject, struct set *coalitio
                                     struct set *control, struct error *error)
 {
     struct play_object *self = memory_new(1, sizeof(*self));
-    *self = (struct play_object){
-        {.kind = &play_kind}, (struct game_object *)subject, coalition, control};
+    *self = (struct play_object){.object = {.kind = &play_kind},
+                                 .subject = (struct game_object *)subject,
+                                 .coalition = coalition,
+                                 .control = control};
     if (coalition && control)
         self->play = game_object_play(self->subject, coalition, error);
     if (self->play)
@@ -143,5 +145,14 @@ static void free_object(struct object *object)
     free(self);
 }
 
-const struct kind play_kind = {"play",    "Plays", ROLE_PLAY, save,        restore,       describe,
-                               add_notes, show,    export,    free_object, .scene = scene};
+const struct kind play_kind = {.name = "play",
+                               .group = "Plays",
+                               .role = ROLE_PLAY,
+                               .save = save,
+                               .restore = restore,
+                               .describe = describe,
+                               .add_notes = add_notes,
+                               .show = show,
+                               .export = export,
+                               .free = free_object,
+                               .scene = scene};

@@ -70,5 +70,13 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
                                                                 : NULL;
 }
 
-const struct kind program_kind = {"program", "Programs", ROLE_KEPT, save,   restore,
-                                  describe,  add_notes,  show,      export, free_object};
+const struct kind program_kind = {.name = "program",
+                                  .group = "Programs",
+                                  .role = ROLE_KEPT,
+                                  .save = save,
+                                  .restore = restore,
+                                  .describe = describe,
+                                  .add_notes = add_notes,
+                                  .show = show,
+                                  .export = export,
+                                  .free = free_object};

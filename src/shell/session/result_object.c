@@ -54,8 +54,16 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
     return object;
 }
 
-const struct kind result_kind = {"result", "Results", ROLE_KEPT, save,   restore,
-                                 describe, add_notes, show,      export, free_object};
+const struct kind result_kind = {.name = "result",
+                                 .group = "Results",
+                                 .role = ROLE_KEPT,
+                                 .save = save,
+                                 .restore = restore,
+                                 .describe = describe,
+                                 .add_notes = add_notes,
+                                 .show = show,
+                                 .export = export,
+                                 .free = free_object};
 
 struct object *result_object_new(json_t *result)
 {

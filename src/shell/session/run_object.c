@@ -156,9 +156,18 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
     return NULL;
 }
 
-const struct kind run_kind = {"run",   "Runs",      ROLE_RUN,     save,
-                              restore, describe,    add_notes,    show,
-                              export,  free_object, .shed = shed, .scene = scene};
+const struct kind run_kind = {.name = "run",
+                              .group = "Runs",
+                              .role = ROLE_RUN,
+                              .save = save,
+                              .restore = restore,
+                              .describe = describe,
+                              .add_notes = add_notes,
+                              .show = show,
+                              .export = export,
+                              .free = free_object,
+                              .shed = shed,
+                              .scene = scene};
 
 struct run_object *run_object_begin(struct call *call, struct object *snapshot)
 {

@@ -117,8 +117,10 @@ static struct arena *arena_for(const struct game_object *self, struct game *game
 bool setup_apply(struct game_object *self, json_t *setup, struct error *error)
 {
     struct game *game = game_for(self, setup, error);
-    const bool suits = game && hiring_accepts((struct hiring){game->agents, game->actions,
-                                                              game->wages, game->prices},
+    const bool suits = game && hiring_accepts((struct hiring){.agents = game->agents,
+                                                              .actions = game->actions,
+                                                              .wages = game->wages,
+                                                              .prices = game->prices},
                                               setup, error);
     struct arena *arena = suits ? arena_for(self, game, setup, error) : NULL;
     if (!arena) {

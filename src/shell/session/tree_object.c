@@ -41,8 +41,10 @@ struct object *tree_object_read(struct source *source, const char *file, struct 
     if (!tree)
         return NULL;
     struct tree_object *self = memory_new(1, sizeof(*self));
-    *self =
-        (struct tree_object){{.kind = &tree_kind}, source_keep(source), tree, bound_cache_new()};
+    *self = (struct tree_object){.object = {.kind = &tree_kind},
+                                 .source = source_keep(source),
+                                 .tree = tree,
+                                 .bound_cache = bound_cache_new()};
     return &self->object;
 }
 
@@ -127,11 +129,12 @@ static struct object *snapshot(const struct object *object)
 {
     const struct tree_object *self = tree_of(object);
     struct tree_object *twin = memory_new(1, sizeof(*twin));
-    *twin = (struct tree_object){{&tree_kind, object->name ? text_copy(object->name) : NULL},
-                                 source_keep(self->source),
-                                 tree_keep(self->tree),
-                                 bound_cache_keep(self->bound_cache),
-                                 json_incref(self->strategy)};
+    *twin = (struct tree_object){
+        .object = {.kind = &tree_kind, .name = object->name ? text_copy(object->name) : NULL},
+        .source = source_keep(self->source),
+        .tree = tree_keep(self->tree),
+        .bound_cache = bound_cache_keep(self->bound_cache),
+        .strategy = json_incref(self->strategy)};
     return &twin->object;
 }
 
@@ -208,6 +211,18 @@ static json_t *scene(const struct object *object, const struct run **run)
     return outline_new(tree_of(object)->tree, tree_of(object)->strategy, 0);
 }
 
-const struct kind tree_kind = {"tree",   "Trees",   ROLE_SUBJECT, save,   restore,
-                               describe, add_notes, show,         export, free_object,
-                               snapshot, snapshot,  source_of,    shed,   scene};
+const struct kind tree_kind = {.name = "tree",
+                               .group = "Trees",
+                               .role = ROLE_SUBJECT,
+                               .save = save,
+                               .restore = restore,
+                               .describe = describe,
+                               .add_notes = add_notes,
+                               .show = show,
+                               .export = export,
+                               .free = free_object,
+                               .copy = snapshot,
+                               .snapshot = snapshot,
+                               .source = source_of,
+                               .shed = shed,
+                               .scene = scene};

@@ -12,10 +12,10 @@ struct walk_object *walk_object_new(struct tree_object *subject, struct object *
                                     struct error *error)
 {
     struct walk_object *self = memory_new(1, sizeof(*self));
-    *self = (struct walk_object){{.kind = &walk_kind},
-                                 subject,
-                                 set_new(subject->tree->players.count + 1),
-                                 (struct machine_object *)machine};
+    *self = (struct walk_object){.object = {.kind = &walk_kind},
+                                 .subject = subject,
+                                 .control = set_new(subject->tree->players.count + 1),
+                                 .machine = (struct machine_object *)machine};
     if (machine)
         self->machine_player = machine_player_new(self->machine->machine, subject->tree, error);
     if (!machine || self->machine_player)
@@ -132,5 +132,14 @@ static void free_object(struct object *object)
     free(self);
 }
 
-const struct kind walk_kind = {"walk",    "Plays", ROLE_PLAY, save,        restore,       describe,
-                               add_notes, show,    export,    free_object, .scene = scene};
+const struct kind walk_kind = {.name = "walk",
+                               .group = "Plays",
+                               .role = ROLE_PLAY,
+                               .save = save,
+                               .restore = restore,
+                               .describe = describe,
+                               .add_notes = add_notes,
+                               .show = show,
+                               .export = export,
+                               .free = free_object,
+                               .scene = scene};

@@ -15,7 +15,7 @@ static void sight(struct expedition *self, int agent, int enemy)
     if (set_has(self->sighted, enemy))
         return;
     set_add(self->sighted, enemy);
-    LIST_PUSH(self->encounters, (struct encounter){agent, enemy});
+    LIST_PUSH(self->encounters, (struct encounter){.agent = agent, .enemy = enemy});
     if (!self->known)
         LIST_PUSH(self->team.enemies, self->terrain->enemies.items[enemy].pose);
 }
@@ -48,17 +48,21 @@ struct expedition *expedition_new(const struct terrain *terrain, const struct mi
     const int count = mission->agent_count;
     const struct bitmap *walls = &terrain->walls;
     struct expedition *self = memory_new(1, sizeof(*self));
-    *self = (struct expedition){
-        terrain,
-        mission,
-        {mission->tuning, 0, count, memory_new(count, sizeof(struct pose)),
-         memory_new(count, sizeof(bool)), bitmap_new(walls->width, walls->height)},
-        .survivors = count,
-        .auction.bids = memory_new(count, sizeof(double)),
-        .sighted = set_new(terrain->enemies.count),
-        .known = mission->shares ? NULL : set_new(count * terrain->enemies.count),
-        .sharpest_turn = point_at_angle(mission->tuning.turn),
-        .sides = memory_new(count, 1)};
+    *self = (struct expedition){.terrain = terrain,
+                                .mission = mission,
+                                .team = {.tuning = mission->tuning,
+                                         .step = 0,
+                                         .count = count,
+                                         .poses = memory_new(count, sizeof(struct pose)),
+                                         .is_alive = memory_new(count, sizeof(bool)),
+                                         .explored = bitmap_new(walls->width, walls->height)},
+                                .survivors = count,
+                                .auction.bids = memory_new(count, sizeof(double)),
+                                .sighted = set_new(terrain->enemies.count),
+                                .known = mission->shares ? NULL
+                                                         : set_new(count * terrain->enemies.count),
+                                .sharpest_turn = point_at_angle(mission->tuning.turn),
+                                .sides = memory_new(count, 1)};
     if (mission->strategy->maps_walls)
         self->team.walls = bitmap_new(walls->width, walls->height);
     for (int i = 1; i * mission->tuning.swerve < M_PI + 1e-9; i++)
@@ -141,12 +145,13 @@ struct metrics expedition_measure(const struct expedition *self)
                      ? fmax(radius, point_distance(team->poses[agent].at, terrain->base))
                      : radius;
     return (struct metrics){
-        area,
-        area / whole,
-        team->step ? area / (team->tuning.speed * team->count * team->step) : 0,
-        radius >= 1 ? (double)bitmap_count_disc(&team->explored, left_out, terrain->base, radius) /
-                          (M_PI * radius * radius)
-                    : 0,
-        (double)self->strides * team->tuning.speed,
-        self->survivors};
+        .area = area,
+        .coverage = area / whole,
+        .quality = team->step ? area / (team->tuning.speed * team->count * team->step) : 0,
+        .density = radius >= 1 ? (double)bitmap_count_disc(&team->explored, left_out, terrain->base,
+                                                           radius) /
+                                     (M_PI * radius * radius)
+                               : 0,
+        .distance = (double)self->strides * team->tuning.speed,
+        .survivors = self->survivors};
 }

@@ -54,7 +54,7 @@ static void emit_sale(struct exploration *self)
     struct sale *sale = run_emit(&self->run, "auction", sizeof(*sale) + size);
     if (!sale)
         return;
-    *sale = (struct sale){moment_of(expedition), expedition->auction};
+    *sale = (struct sale){.moment = moment_of(expedition), .auction = expedition->auction};
     memcpy(sale->bids, expedition->auction.bids, size);
 }
 
@@ -188,7 +188,7 @@ static struct moment moment_in_view(const struct exploration *self)
 {
     const struct run *run = &self->run;
     if (run_at_end(run))
-        return (struct moment){self->mission.steps};
+        return (struct moment){.step = self->mission.steps};
     if (run->events.count == 0)
         return moment_of(self->expedition);
     json_t *event =
@@ -203,7 +203,8 @@ static void set_frame(const struct run *run, json_t *facts)
     const struct exploration *self = exploration_of(run);
     struct replay *replay = self->replay;
     const struct moment wanted = moment_in_view(self);
-    const struct moment before = replay->shown ? moment_of(replay->shown) : (struct moment){-1};
+    const struct moment before =
+        replay->shown ? moment_of(replay->shown) : (struct moment){.step = -1};
     if (!replay->shown || before.step > wanted.step ||
         (wanted.step < self->mission.steps && before.auctions > wanted.auctions)) {
         DISCARD(expedition_free, replay->shown);
@@ -284,13 +285,19 @@ static void free_exploration(struct run *run)
 struct run *exploration_start(struct terrain *terrain, const struct mission *mission)
 {
     static const char *const kinds[] = {"tick", "auction", "sighting", "death", NULL};
-    static const struct run_type type = {
-        kinds,        step,    report,    describe,        free_exploration,
-        .save = save, restore, set_frame, write_trajectory};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .step = step,
+                                         .report = report,
+                                         .describe = describe,
+                                         .free = free_exploration,
+                                         .save = save,
+                                         .restore = restore,
+                                         .set_frame = set_frame,
+                                         .write_trajectory = write_trajectory};
     struct exploration *self = memory_new(1, sizeof(*self));
-    *self = (struct exploration){{.type = &type},
-                                 terrain_keep(terrain),
-                                 *mission,
+    *self = (struct exploration){.run = {.type = &type},
+                                 .terrain = terrain_keep(terrain),
+                                 .mission = *mission,
                                  .replay = memory_new(1, sizeof(struct replay))};
     self->expedition = expedition_new(terrain, &self->mission);
     return &self->run;

@@ -10,13 +10,13 @@ enum { MEMBERS_PER_MIGRANT = 10, SIZE_RIVALS = 4 };
 struct colony colony_new(int agent, int count, int branches, struct breeder *breeder)
 {
     const size_t programs = (size_t)count * branches;
-    const struct colony self = {agent,
-                                count,
-                                branches,
-                                memory_new(programs, sizeof(struct program)),
-                                memory_new(programs, sizeof(struct program)),
-                                memory_new(count, sizeof(double)),
-                                memory_new(count, sizeof(double))};
+    const struct colony self = {.agent = agent,
+                                .count = count,
+                                .branches = branches,
+                                .programs = memory_new(programs, sizeof(struct program)),
+                                .offspring = memory_new(programs, sizeof(struct program)),
+                                .fitness = memory_new(count, sizeof(double)),
+                                .offspring_fitness = memory_new(count, sizeof(double))};
     for (size_t i = 0; i < programs; i++)
         breed_at_random(breeder, &self.programs[i]);
     for (int member = 0; member < count; member++)
@@ -125,9 +125,13 @@ void colony_breed(struct colony *self, struct breeder *breeder,
     struct niches niches = niches_of(self);
     for (int member = 0; member < self->count; member++)
         breed_member(self, &niches, member, breeder, options);
-    *self = (struct colony){self->agent,     self->count,    self->branches,
-                            self->offspring, self->programs, self->offspring_fitness,
-                            self->fitness};
+    *self = (struct colony){.agent = self->agent,
+                            .count = self->count,
+                            .branches = self->branches,
+                            .programs = self->offspring,
+                            .offspring = self->programs,
+                            .fitness = self->offspring_fitness,
+                            .offspring_fitness = self->fitness};
     adjacency_free(&niches.members);
 }
 

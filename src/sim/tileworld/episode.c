@@ -122,12 +122,12 @@ static void free_episode(struct run *run)
 struct run *episode_start(struct board *board, const struct episode_options *options)
 {
     static const char *const kinds[] = {"tick", NULL};
-    static const struct run_type type = {kinds,
-                                         step,
-                                         report,
-                                         describe,
-                                         free_episode,
-                                         set_scene,
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .step = step,
+                                         .report = report,
+                                         .describe = describe,
+                                         .free = free_episode,
+                                         .set_scene = set_scene,
                                          .write_trajectory = write_trajectory};
     struct episode *self = memory_new(1, sizeof(*self));
     self->run.type = &type;

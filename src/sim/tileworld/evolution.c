@@ -202,16 +202,21 @@ static void found_colonies(struct evolution *self)
 struct run *evolution_start(struct board *board, const struct evolution_options *options)
 {
     static const char *const kinds[] = {"generation", NULL};
-    static const struct run_type type = {kinds, step, report, NULL, free_evolution, set_scene};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .step = step,
+                                         .report = report,
+                                         .free = free_evolution,
+                                         .set_scene = set_scene};
     struct evolution *self = memory_new(1, sizeof(*self));
-    *self = (struct evolution){
-        {.type = &type},
-        board_keep(board),
-        *options,
-        {{options->seed}, GENE_AGENT - GENE_TILE + board->agent_count - 1, options->size},
-        .generation = 1,
-        .best = -INFINITY,
-        .told = -INFINITY};
+    *self = (struct evolution){.run = {.type = &type},
+                               .board = board_keep(board),
+                               .options = *options,
+                               .breeder = {{options->seed},
+                                           GENE_AGENT - GENE_TILE + board->agent_count - 1,
+                                           options->size},
+                               .generation = 1,
+                               .best = -INFINITY,
+                               .told = -INFINITY};
     found_colonies(self);
     self->planner = options->compares ? planner_new(board, &board->start, 0, NO_DEADLINE) : NULL;
     return &self->run;

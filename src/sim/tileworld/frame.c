@@ -4,7 +4,7 @@
 
 struct frame frame_at_start(const struct placement *start)
 {
-    struct frame frame = {0, *start};
+    struct frame frame = {.step = 0, .placement = *start};
     memset(frame.ways, WAY_STAY, sizeof(frame.ways));
     return frame;
 }

@@ -99,7 +99,7 @@ static bool read_tree(struct reader *self)
 
 bool programs_read(struct programs *self, const char *text, const char *file, struct error *error)
 {
-    struct reader reader = {{text, {file, 0, ""}}, .error = error};
+    struct reader reader = {.lines = {.rest = text, .place = {file, 0, ""}}, .error = error};
     bool valid = true;
     advance(&reader);
     for (self->count = 0; valid && (self->count == 0 || reader.length > 0); self->count++) {

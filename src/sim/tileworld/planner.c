@@ -213,7 +213,10 @@ struct planner *planner_new(const struct board *board, const struct placement *s
                             int deadline)
 {
     struct planner *self = memory_new(1, sizeof(*self));
-    *self = (struct planner){board, *start, mover, deadline,
+    *self = (struct planner){.board = board,
+                             .start = *start,
+                             .first_turn = mover,
+                             .deadline = deadline,
                              .upper = board_tiles_left(board, start) ? deadline + 1 : 0};
     for (int agent = 0; agent < board->agent_count; agent++)
         self->present += start->agents[agent] != NOWHERE;

@@ -110,11 +110,16 @@ static void free_planning(struct run *run)
 struct run *planning_start(struct board *board, unsigned team)
 {
     static const char *const kinds[] = {"bound", "improvement", "tick", NULL};
-    static const struct run_type type = {kinds, step, report, describe, free_planning, set_scene};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .step = step,
+                                         .report = report,
+                                         .describe = describe,
+                                         .free = free_planning,
+                                         .set_scene = set_scene};
     struct planning *self = memory_new(1, sizeof(*self));
-    *self = (struct planning){{.type = &type},
-                              board_keep(board),
-                              board_start_with(board, team),
+    *self = (struct planning){.run = {.type = &type},
+                              .board = board_keep(board),
+                              .start = board_start_with(board, team),
                               .bounds.upper = NO_DEADLINE + 1};
     self->planner = planner_new(board, &self->start, 0, NO_DEADLINE);
     return &self->run;

@@ -44,7 +44,7 @@ static bool has_tile(const struct creature *self, int cell)
 /* The free way that ends nearest to a cell, or any for NOWHERE. */
 static int free_way(const struct creature *self, int goal)
 {
-    struct lottery lottery = {WAY_STAY};
+    struct lottery lottery = {.choice = WAY_STAY};
     for (int way = 0; way < WAY_STAY; way++)
         if (board_is_free(self->board, self->placement, self->at + WAY_OFFSETS[way]))
             enter(self, &lottery, way,
@@ -56,7 +56,7 @@ static int free_way(const struct creature *self, int goal)
 static int choose_hole(const struct creature *self, int tile)
 {
     const struct board *board = self->board;
-    struct lottery lottery = {NOWHERE};
+    struct lottery lottery = {.choice = NOWHERE};
     for (int way = 0; way < WAY_STAY; way++) {
         int cell = tile;
         while (board->ground[cell] == GROUND_FLOOR)
@@ -97,7 +97,7 @@ static int walk_the_ring(const struct creature *self)
 
 static int explore(const struct creature *self)
 {
-    *self->reflexes = (struct reflexes){MODE_EXPLORING};
+    *self->reflexes = (struct reflexes){.mode = MODE_EXPLORING};
     return free_way(self, NOWHERE);
 }
 
@@ -116,7 +116,7 @@ static int find_position(const struct creature *self)
 
 static int choose_position(const struct creature *self, int tile, int hole)
 {
-    struct lottery lottery = {NOWHERE};
+    struct lottery lottery = {.choice = NOWHERE};
     for (int way = 0; way < WAY_STAY; way++)
         if (brings_nearer(self, tile, way, hole) &&
             self->board->ground[tile - WAY_OFFSETS[way]] == GROUND_FLOOR)
@@ -130,7 +130,7 @@ static int choose_position(const struct creature *self, int tile, int hole)
 
 static int push(const struct creature *self)
 {
-    struct lottery lottery = {SILENT};
+    struct lottery lottery = {.choice = SILENT};
     for (int way = 0; way < WAY_STAY; way++)
         if (has_tile(self, self->at + WAY_OFFSETS[way]))
             enter(self, &lottery, way, 0);
@@ -158,8 +158,13 @@ enum way react(struct reflexes *reflexes, const struct board *board,
                struct random *random)
 {
     static int (*const layers[])(const struct creature *) = {find_position, push, explore};
-    const struct creature self = {reflexes, board, placement, agent, placement->agents[agent],
-                                  approach, random};
+    const struct creature self = {.reflexes = reflexes,
+                                  .board = board,
+                                  .placement = placement,
+                                  .agent = agent,
+                                  .at = placement->agents[agent],
+                                  .approach = approach,
+                                  .random = random};
     int way = SILENT;
     for (int layer = 0; way == SILENT && layer < COUNT_OF(layers); layer++)
         way = layers[layer](&self);

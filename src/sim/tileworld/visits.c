@@ -44,11 +44,12 @@ bool visits_add(struct visits *self, int parent, int agent, enum way way, enum e
                             : context_of(self, *after);
     if (!mark(self, context, after))
         return false;
-    LIST_PUSH(self->all, (struct visit){context,
-                                        parent,
-                                        {after->agents[0], after->agents[1], after->agents[2]},
-                                        (uint8_t)agent,
-                                        (uint8_t)way});
+    LIST_PUSH(self->all,
+              (struct visit){.context = context,
+                             .parent = parent,
+                             .cells = {after->agents[0], after->agents[1], after->agents[2]},
+                             .agent = (uint8_t)agent,
+                             .way = (uint8_t)way});
     return true;
 }
 

@@ -179,9 +179,19 @@ static void free_attractor(struct attractor *attractor)
 
 struct attractor *explicit_attractor_new(const struct graph *graph, long *work)
 {
-    static const struct attractor_ops ops = {"explicit", false,   reset,         advance, hire,
-                                             save,       restore, barricade,     concede, copy,
-                                             seed,       count,   free_attractor};
+    static const struct attractor_ops ops = {.name = "explicit",
+                                             .on_diagrams = false,
+                                             .reset = reset,
+                                             .advance = advance,
+                                             .hire = hire,
+                                             .save = save,
+                                             .restore = restore,
+                                             .barricade = barricade,
+                                             .concede = concede,
+                                             .copy = copy,
+                                             .seed = seed,
+                                             .count = count,
+                                             .free = free_attractor};
     struct explicit_attractor *self = memory_new(1, sizeof(*self));
     self->base =
         (struct attractor){.ops = &ops, .coalition = set_new(game_agent_count(graph->game))};

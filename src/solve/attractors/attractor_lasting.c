@@ -40,12 +40,22 @@ static void free_attractor(struct attractor *attractor)
 struct attractor *lasting_attractor_new(const struct arena *arena, enum engine engine, long *work)
 {
     static const struct attractor_ops ops[] = {
-        [ENGINE_SYMBOLIC] = {"symbolic", true, reset, advance, .free = free_attractor},
-        [ENGINE_EXPLICIT] = {"explicit", false, reset, advance, .free = free_attractor},
+        [ENGINE_SYMBOLIC] = {.name = "symbolic",
+                             .on_diagrams = true,
+                             .reset = reset,
+                             .advance = advance,
+                             .free = free_attractor},
+        [ENGINE_EXPLICIT] = {.name = "explicit",
+                             .on_diagrams = false,
+                             .reset = reset,
+                             .advance = advance,
+                             .free = free_attractor},
     };
     struct lasting_attractor *self = memory_new(1, sizeof(*self));
     *self = (struct lasting_attractor){
-        {&ops[engine], set_new(game_agent_count(arena->game))}, arena, engine};
+        .base = {.ops = &ops[engine], .coalition = set_new(game_agent_count(arena->game))},
+        .arena = arena,
+        .engine = engine};
     self->base.work = work;
     return &self->base;
 }

@@ -153,11 +153,15 @@ static void free_attractor(struct attractor *attractor)
 
 struct attractor *minmax_attractor_new(const struct game *game, long *work)
 {
-    static const struct attractor_ops ops = {
-        "minmax", false, reset, advance, .barricade = barricade, .free = free_attractor};
+    static const struct attractor_ops ops = {.name = "minmax",
+                                             .on_diagrams = false,
+                                             .reset = reset,
+                                             .advance = advance,
+                                             .barricade = barricade,
+                                             .free = free_attractor};
     const int agents = game_agent_count(game);
     struct minmax *self = memory_new(1, sizeof(*self));
-    *self = (struct minmax){.base = {&ops, set_new(agents)},
+    *self = (struct minmax){.base = {.ops = &ops, .coalition = set_new(agents)},
                             .game = game,
                             .states.words = game->state_words,
                             .winners_of = set_new(agents),

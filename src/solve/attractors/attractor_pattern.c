@@ -241,9 +241,15 @@ static void project_game(struct pattern_attractor *self, const int_list *bits)
 struct attractor *pattern_attractor_new(const struct bit_game *game, const int_list *bits,
                                         long *work)
 {
-    static const struct attractor_ops ops = {"abstraction",     false,     reset,
-                                             advance,           hire,      save,
-                                             restore,           barricade, .free = free_attractor,
+    static const struct attractor_ops ops = {.name = "abstraction",
+                                             .on_diagrams = false,
+                                             .reset = reset,
+                                             .advance = advance,
+                                             .hire = hire,
+                                             .save = save,
+                                             .restore = restore,
+                                             .barricade = barricade,
+                                             .free = free_attractor,
                                              .diagram = diagram};
     const unsigned words = bits->count > WORD_BITS ? 1U << (bits->count - WORD_BITS) : 1;
     struct pattern_attractor *self = memory_new(1, sizeof(*self));

@@ -106,7 +106,7 @@ static void update(void *context)
     const bool layered = self->base.layered;
     const dd forced =
         form->predecessor(form, part, self->base.coalition,
-                          &(struct target){layered ? self->last_layer : self->region});
+                          &(struct target){.region = layered ? self->last_layer : self->region});
     grow_part(self, part, forced);
     *self->base.work += WORK_PER_UPDATE + WORK_PER_NODE * self->operand_sizes[part];
     if (form->start[part] != DD_FALSE)
@@ -177,9 +177,9 @@ static void find_owners(void *context)
             set_has(self->owners, form->mover[part]))
             continue;
         const int mark = dd_mark();
-        if (!dd_implies(
-                form->predecessor(form, part, self->everyone, &(struct target){self->region}),
-                self->region[part]))
+        if (!dd_implies(form->predecessor(form, part, self->everyone,
+                                          &(struct target){.region = self->region}),
+                        self->region[part]))
             set_add(self->owners, form->mover[part]);
         *self->base.work += WORK_PER_UPDATE + WORK_PER_NODE * self->operand_sizes[part];
         dd_release(mark);
@@ -198,7 +198,7 @@ static void pass_barricade(void *context)
 {
     struct symbolic_attractor *self = context;
     const struct symbolic_game *form = self->form;
-    const struct target region = {self->region};
+    const struct target region = {.region = self->region};
     for (int part = 0; part < form->part_count; part++) {
         dd_store(&self->last_layer[part],
                  dd_or(self->region[part], form->predecessor(form, part, self->everyone, &region)));
@@ -278,9 +278,20 @@ static void free_attractor(struct attractor *attractor)
 struct attractor *symbolic_attractor_new(const struct symbolic_game *form, int agent_count,
                                          long *work)
 {
-    static const struct attractor_ops ops = {"symbolic", true,    reset,          advance, hire,
-                                             save,       restore, barricade,      concede, copy,
-                                             seed,       count,   free_attractor, diagram};
+    static const struct attractor_ops ops = {.name = "symbolic",
+                                             .on_diagrams = true,
+                                             .reset = reset,
+                                             .advance = advance,
+                                             .hire = hire,
+                                             .save = save,
+                                             .restore = restore,
+                                             .barricade = barricade,
+                                             .concede = concede,
+                                             .copy = copy,
+                                             .seed = seed,
+                                             .count = count,
+                                             .free = free_attractor,
+                                             .diagram = diagram};
     const int parts = form->part_count;
     struct symbolic_attractor *self = memory_new(1, sizeof(*self));
     *self = (struct symbolic_attractor){

@@ -127,9 +127,9 @@ static void note_loss(struct fixpoint *self, int cell)
 static dd next_value(const struct fixpoint *self, int cell)
 {
     const struct symbolic_game *form = self->arena->form;
-    const dd forced =
-        self->graph ? forced_at(self, cell)
-                    : form->predecessor(form, cell, self->coalition, &(struct target){self->cells});
+    const dd forced = self->graph ? forced_at(self, cell)
+                                  : form->predecessor(form, cell, self->coalition,
+                                                      &(struct target){.region = self->cells});
     if (self->shrinking)
         return dd_or(self->goal[cell], dd_and(self->cells[cell], forced));
     return dd_or(self->cells[cell], self->ceiling ? dd_and(self->ceiling[cell], forced) : forced);

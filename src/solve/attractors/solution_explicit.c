@@ -83,9 +83,10 @@ void solution_use_graph(struct solution *solution)
     if (solution->prices)
         graph_index_arrivals(graph);
     struct ranking *self = memory_new(1, sizeof(*self));
-    *self = (struct ranking){graph, set_new(graph->states.count),
-                             memory_new(graph->states.count, sizeof(struct heap_entry)),
-                             memory_new(graph->states.count, sizeof(int))};
+    *self = (struct ranking){.graph = graph,
+                             .settled = set_new(graph->states.count),
+                             .worst = memory_new(graph->states.count, sizeof(struct heap_entry)),
+                             .settled_moves = memory_new(graph->states.count, sizeof(int))};
     for (int i = 0; i < graph->goals.count; i++)
         heap_push(&self->offers, (struct heap_entry){.item = graph->goals.items[i]});
     for (int position = 0; solution->lasting && position < graph->states.count; position++)

@@ -52,7 +52,7 @@ static void update_next(void *context)
     struct solution *solution = context;
     struct ranking *self = solution->state;
     const int part = set_next(self->layer, 0);
-    const struct target target = {self->last_layer, self->by_label};
+    const struct target target = {.region = self->last_layer, .by_label = self->by_label};
     const dd grown = dd_or(states_now(self, part),
                            self->form->predecessor(self->form, part, solution->coalition, &target));
     if (grown != states_now(self, part))

@@ -112,7 +112,8 @@ static void expand_fixpoint(struct translator *self, way_list *ways, int duty)
     const uint64_t bit = bit_for(self, duty);
     const way_list left = expand(self, 2 * clause->left + (duty & 1));
     const way_list right = expand(self, 2 * clause->right + (duty & 1));
-    const way_list again = {&(struct way){self->reading->universe, bit, is_until ? bit : 0}, 1};
+    const way_list again = {
+        .items = &(struct way){self->reading->universe, bit, is_until ? bit : 0}, .count = 1};
 
     if (is_until)
         add_all(self, ways, right);
@@ -129,7 +130,8 @@ static void expand_path(struct translator *self, way_list *ways, int duty)
         add_all(self, ways, expand(self, 2 * clause->left + !negated));
     } else if (clause->form == FORM_NEXT) {
         add_way(self, ways,
-                (struct way){self->reading->universe, bits_for(self, 2 * clause->left + negated)});
+                (struct way){.now = self->reading->universe,
+                             .next = bits_for(self, 2 * clause->left + negated)});
     } else if (clause->form > FORM_NEXT) {
         expand_fixpoint(self, ways, duty);
     } else if (clause->form == FORM_IFF) {
@@ -161,9 +163,9 @@ static way_list expand(struct translator *self, int duty)
         expand_path(self, &ways, duty);
     else
         add_way(self, &ways,
-                (struct way){duty & 1 ? region_minus(self->space, reading->universe,
-                                                     reading->values[duty / 2])
-                                      : reading->values[duty / 2]});
+                (struct way){.now = duty & 1 ? region_minus(self->space, reading->universe,
+                                                            reading->values[duty / 2])
+                                             : reading->values[duty / 2]});
     map_intern(&self->expanded, (uint64_t)duty, self->expansions.count);
     LIST_PUSH(self->expansions, ways);
     return ways;
@@ -172,7 +174,7 @@ static way_list expand(struct translator *self, int duty)
 static way_list expand_all(struct translator *self, uint64_t duties)
 {
     way_list ways = {0};
-    add_way(self, &ways, (struct way){self->reading->universe});
+    add_way(self, &ways, (struct way){.now = self->reading->universe});
     for (; duties; duties &= duties - 1) {
         way_list both = {0};
         add_both(self, &both, ways, expand(self, self->duties.items[__builtin_ctzll(duties)]));
@@ -211,11 +213,11 @@ static void add_edge(struct objective *result, state_list *states, struct state 
 
 struct objective *objective_of_path(const struct reading *reading, int clause, bool negated)
 {
-    struct translator self = {reading, reading->space};
+    struct translator self = {.reading = reading, .space = reading->space};
     struct objective *result = objective_new(reading->space, reading->universe);
     const int mark = space_mark(reading->space);
     state_list states = {0};
-    LIST_PUSH(states, (struct state){bits_for(&self, 2 * clause + negated)});
+    LIST_PUSH(states, (struct state){.duties = bits_for(&self, 2 * clause + negated)});
     for (int i = 0; i < states.count && !self.too_large && !watchdog_poll(); i++) {
         way_list ways = expand_all(&self, states.items[i].duties);
         for (int j = 0; j < ways.count; j++)

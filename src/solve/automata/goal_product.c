@@ -136,24 +136,24 @@ static void free_product(struct game *game)
 static struct game *product_new(struct game *base, struct automaton *automaton)
 {
     struct product *self = memory_new(1, sizeof(*self));
-    *self = (struct product){*base,
-                             {.start = start,
-                              .mover = mover,
-                              .is_goal = is_goal,
-                              .moves = list_moves,
-                              .action = action,
-                              .holds = holds,
-                              .list_facts = list_facts,
-                              .symbolic = base->ops->symbolic ? product_symbolic : NULL,
-                              .locate = locate,
-                              .fact_states = fact_states,
-                              .is_lasting = is_lasting,
-                              .wins_by_staying = wins_by_staying,
-                              .progress = progress,
-                              .free = free_product},
-                             base,
-                             automaton,
-                             memory_new(1, sizeof(struct moves))};
+    *self = (struct product){.game = *base,
+                             .ops = {.start = start,
+                                     .mover = mover,
+                                     .is_goal = is_goal,
+                                     .moves = list_moves,
+                                     .action = action,
+                                     .holds = holds,
+                                     .list_facts = list_facts,
+                                     .symbolic = base->ops->symbolic ? product_symbolic : NULL,
+                                     .locate = locate,
+                                     .fact_states = fact_states,
+                                     .is_lasting = is_lasting,
+                                     .wins_by_staying = wins_by_staying,
+                                     .progress = progress,
+                                     .free = free_product},
+                             .base = base,
+                             .automaton = automaton,
+                             .scratch = memory_new(1, sizeof(struct moves))};
     self->game.ops = &self->ops;
     self->game.references = 1;
     self->game.state_words++;

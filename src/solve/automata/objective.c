@@ -37,7 +37,8 @@ void objective_add_edge(struct objective *self, region guard, int target, int pr
                                       (target >= 0 && self->edges.items[at].priority != priority)))
         at++;
     if (at == self->edges.count)
-        LIST_PUSH(self->edges, (struct edge){REGION_EMPTY, target, priority});
+        LIST_PUSH(self->edges,
+                  (struct edge){.guard = REGION_EMPTY, .target = target, .priority = priority});
     region_store(self->space, &self->edges.items[at].guard,
                  region_or(self->space, self->edges.items[at].guard, guard));
 }
@@ -106,7 +107,7 @@ static void watch_edge(struct watch *watch, struct vigil from, struct edge edge)
     }
     if (edge.guard)
         objective_add_edge(watch->result, edge.guard,
-                           vigil_number(watch, (struct vigil){edge.target}), highest + 2);
+                           vigil_number(watch, (struct vigil){.state = edge.target}), highest + 2);
 }
 
 struct objective *objective_with_fairness(struct objective *self, const struct fairness *fairness,
@@ -114,13 +115,16 @@ struct objective *objective_with_fairness(struct objective *self, const struct f
 {
     if (!self || fairness->count == 0)
         return self;
-    struct watch watch = {objective_new(self->space, self->universe), fairness, assumed};
+    struct watch watch = {.result = objective_new(self->space, self->universe),
+                          .fairness = fairness,
+                          .assumed = assumed};
     vigil_number(&watch, (struct vigil){0});
     for (int i = 0; i < watch.vigils.count && i < OBJECTIVE_MAX_STATES && !watchdog_poll(); i++) {
         const struct vigil vigil = watch.vigils.items[i];
         const int mark = space_mark(self->space);
         if (vigil.state < 0)
-            watch_edge(&watch, vigil, (struct edge){self->universe, vigil.state});
+            watch_edge(&watch, vigil,
+                       (struct edge){.guard = self->universe, .target = vigil.state});
         else
             OBJECTIVE_EDGES(edge, self, vigil.state)
                 watch_edge(&watch, vigil, *edge);

@@ -158,9 +158,12 @@ struct objective *objective_determinize(struct objective *buchi)
         return NULL;
     const int width = objective_state_count(buchi);
     int *room = memory_new(5 * (size_t)width, sizeof(int));
-    struct determinizer self = {buchi,        objective_new(buchi->space, buchi->universe),
-                                width,        .homes = room,
-                                room + width, room + 3 * (size_t)width};
+    struct determinizer self = {.buchi = buchi,
+                                .result = objective_new(buchi->space, buchi->universe),
+                                .width = width,
+                                .homes = room,
+                                .parents = room + width,
+                                .names = room + 3 * (size_t)width};
     int *first =
         memset(memory_new(2 + (size_t)width, sizeof(int)), -1, (2 + (size_t)width) * sizeof(int));
     first[0] = 1;

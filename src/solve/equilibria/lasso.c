@@ -192,7 +192,7 @@ static void add_punishments(const struct hunt *self, int player, json_t *rows, i
 {
     const struct product *product = self->product;
     const struct model *model = product->space->model;
-    struct penance penance = {player};
+    struct penance penance = {.player = player};
     for (int i = 0; i < self->moves.count; i++)
         add_replies(product, &penance, self->moves.items[i], self->moves.items[i]);
     for (int i = 0; i < penance.nodes.count && json_array_size(rows) < MOST_PUNISHMENTS; i++) {
@@ -236,9 +236,11 @@ static json_t *describe_profile(const struct hunt *self, int loop)
 
 json_t *product_find_lasso(struct product *product, unsigned winners)
 {
-    struct hunt self = {product, winners,
-                        memory_copy(product->targets.items, product->targets.count, sizeof(int)),
-                        .arrivals = memory_new(product->nodes.count, sizeof(int))};
+    struct hunt self = {
+        .product = product,
+        .winners = winners,
+        .safe = memory_copy(product->targets.items, product->targets.count, sizeof(int)),
+        .arrivals = memory_new(product->nodes.count, sizeof(int))};
     for (int move = 0; move < product->targets.count; move++)
         self.safe[move] = product->tempted.items[move] & ~winners ? -1 : self.safe[move];
     self.cyclic = memory_copy(self.safe, product->targets.count, sizeof(int));

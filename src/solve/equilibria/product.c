@@ -37,7 +37,9 @@ bool product_add_player(struct product *self, int agent, struct objective *defea
     struct player *player = memory_new(1, sizeof(*player));
     struct set *others = set_new_full(self->space->model->agents.count);
     set_remove(others, agent);
-    *player = (struct player){agent, move_order_of(self->space->model, others), defeat};
+    *player = (struct player){.agent = agent,
+                              .others_first = move_order_of(self->space->model, others),
+                              .defeat = defeat};
     player->punishment = parity_solver_new(
         defeat, (struct stance){.order = &player->others_first, .ends = ends}, true);
     free(others);

@@ -158,11 +158,16 @@ static void free_run(struct run *run)
 
 struct run *pure_nash_start(struct space_cache *spaces, sentence_list goals)
 {
-    static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run};
+    static const struct run_type type = {.event_kinds = EVENT_KINDS,
+                                         .step = step,
+                                         .report = report,
+                                         .describe = describe,
+                                         .free = free_run};
     struct search *self = memory_new(1, sizeof(*self));
-    *self =
-        (struct search){{.type = &type},
-                        model_checker_new(spaces, &(struct logic_options){"auto", MEMORY_PERFECT}),
-                        goals};
+    *self = (struct search){
+        .run = {.type = &type},
+        .checker = model_checker_new(
+            spaces, &(struct logic_options){.engine = "auto", .memory = MEMORY_PERFECT}),
+        .goals = goals};
     return &self->run;
 }

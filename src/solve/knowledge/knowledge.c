@@ -111,7 +111,9 @@ static void add_family(void *context)
 
 bool knowledge_add_family(struct knowledge *knowledge, dd winners, bool complete)
 {
-    return dd_guard(add_family, &(struct addition){knowledge, winners, complete});
+    return dd_guard(
+        add_family,
+        &(struct addition){.knowledge = knowledge, .winners = winners, .complete = complete});
 }
 
 bool knowledge_add_only_winner(struct knowledge *knowledge, const struct set *winner)

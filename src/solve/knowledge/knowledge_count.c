@@ -63,7 +63,8 @@ static void free_census(struct run *run)
 struct run *knowledge_count(struct knowledge *knowledge)
 {
     static const char *const no_events[] = {NULL};
-    static const struct run_type type = {no_events, step, report, NULL, free_census};
+    static const struct run_type type = {
+        .event_kinds = no_events, .step = step, .report = report, .free = free_census};
     struct census *census = memory_new(1, sizeof(*census));
     census->run.type = &type;
     census->knowledge = knowledge_keep(knowledge);

@@ -11,8 +11,9 @@ struct evidence evidence_new(struct model_checker *checker)
     const region failing =
         region_minus(space, checker->picked, checker->values[checker->sentence->root]);
     const struct evidence evidence = {
-        checker, checker->picked ? checker->sentence->root : -1,
-        checker->picked ? region_pick(space, failing ? failing : checker->picked) : NULL,
+        .checker = checker,
+        .clause = checker->picked ? checker->sentence->root : -1,
+        .state = checker->picked ? region_pick(space, failing ? failing : checker->picked) : NULL,
         .legs = json_array()};
     space_release(space, mark);
     return evidence;

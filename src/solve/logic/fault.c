@@ -19,8 +19,9 @@ static struct tracing *tracing_new(const struct model_checker *checker)
     struct space_cache *spaces = space_cache_new(fork);
     struct tracing *self = memory_new(1, sizeof(*self));
     self->sentence = sentence_read(fork, &(struct place){.text = text}, 0, (int)strlen(text), NULL);
-    self->checker = model_checker_new(
-        spaces, &(struct logic_options){model_checker_engine(checker), MEMORY_PERFECT});
+    self->checker =
+        model_checker_new(spaces, &(struct logic_options){.engine = model_checker_engine(checker),
+                                                          .memory = MEMORY_PERFECT});
     model_checker_ask(self->checker, self->sentence);
     space_cache_release(spaces);
     game_release(&fork->game);
@@ -125,8 +126,8 @@ bool space_cache_inspect(struct space_cache *spaces, struct error *error)
     const struct model *model = space_cache_model(spaces);
     if (model->hazards.count == (model->parent ? model->parent->hazards.count : 0))
         return true;
-    struct model_checker *checker =
-        model_checker_new(spaces, &(struct logic_options){"auto", MEMORY_PERFECT});
+    struct model_checker *checker = model_checker_new(
+        spaces, &(struct logic_options){.engine = "auto", .memory = MEMORY_PERFECT});
     while (!watchdog_poll() && !checker->failure &&
            (!checker->space || checker->space->lost_line == HAZARD_LINE))
         model_checker_step(checker);

@@ -165,8 +165,13 @@ static region alike(struct space *space, const struct set *variables, region kno
 
 void histories_open(struct histories *self)
 {
-    static const struct space_ops ops = {"symbolic", diagram_keep, diagram_drop, diagram_mix,
-                                         where,      spoil,        alike};
+    static const struct space_ops ops = {.name = "symbolic",
+                                         .keep = diagram_keep,
+                                         .drop = diagram_drop,
+                                         .mix = diagram_mix,
+                                         .where = where,
+                                         .spoil = spoil,
+                                         .alike = alike};
     dd_reserve(self->position_bits + self->bit_count);
     self->scratch = memory_new(2 * (size_t)self->positions.count, sizeof(dd));
     self->space.ops = &ops;
@@ -238,7 +243,7 @@ region histories_exists(struct histories *self, int strategy, region body)
         for (int bit = 0; bit < model_width(choice->count - 1); bit++)
             set_add(bits, self->position_bits + choice->first_bit + bit);
     }
-    struct quantifying job = {bits, body};
+    struct quantifying job = {.bits = bits, .body = body};
     dd_guard(quantify, &job);
     free(bits);
     return space_adopt(&self->space, job.result);
@@ -256,7 +261,7 @@ static void cut_out(void *context)
 
 region histories_at(struct histories *self, region whole, int position)
 {
-    struct job job = {self, .other = position, .operand = whole};
+    struct job job = {.self = self, .other = position, .operand = whole};
     dd_guard(cut_out, &job);
     return space_adopt(&self->space, job.result);
 }

@@ -10,8 +10,11 @@ struct histories *histories_new(struct model *model, const struct sentence *sent
                                 struct histories_shape shape)
 {
     struct histories *self = memory_new(1, sizeof(*self));
-    *self = (struct histories){
-        {.model = model}, sentence, shape, stepper_new(model), {model->game.state_words}};
+    *self = (struct histories){.space = {.model = model},
+                               .sentence = sentence,
+                               .shape = shape,
+                               .stepper = stepper_new(model),
+                               .states = {.words = model->game.state_words}};
     return self;
 }
 
@@ -52,8 +55,10 @@ static int number_of(struct histories *self, const struct position *position)
 
 static int add_position(struct histories *self, const uint64_t *state, int parent, int via)
 {
-    struct position position = {states_intern(&self->states, state), parent, via,
-                                parent < 0 ? 0 : self->positions.items[parent].depth + 1};
+    struct position position = {.state = states_intern(&self->states, state),
+                                .parent = parent,
+                                .via = via,
+                                .depth = parent < 0 ? 0 : self->positions.items[parent].depth + 1};
     const int number = number_of(self, &position);
     if (number < self->positions.count)
         return number;

@@ -240,11 +240,15 @@ static void set_scene(const struct run *run, json_t *scene)
 static struct hearing *hearing_new(struct space_cache *spaces, struct sentence *own,
                                    const struct logic_options *options, bool evidence)
 {
-    static const struct run_type type = {EVENT_KINDS, step, report, NULL, free_run, set_scene};
+    static const struct run_type type = {.event_kinds = EVENT_KINDS,
+                                         .step = step,
+                                         .report = report,
+                                         .free = free_run,
+                                         .set_scene = set_scene};
     struct hearing *self = memory_new(1, sizeof(*self));
-    *self = (struct hearing){{.type = &type},
-                             model_checker_new(spaces, options),
-                             own,
+    *self = (struct hearing){.run = {.type = &type},
+                             .checker = model_checker_new(spaces, options),
+                             .own = own,
                              .wants_evidence = evidence,
                              .verdicts = json_array()};
     if (own)
@@ -254,7 +258,9 @@ static struct hearing *hearing_new(struct space_cache *spaces, struct sentence *
 
 struct run *reachable_start(struct space_cache *spaces, const char *engine)
 {
-    return &hearing_new(spaces, NULL, &(struct logic_options){engine, MEMORY_PERFECT}, false)->run;
+    return &hearing_new(spaces, NULL,
+                        &(struct logic_options){.engine = engine, .memory = MEMORY_PERFECT}, false)
+                ->run;
 }
 
 struct run *holds_start(struct space_cache *spaces, struct sentence *sentence, int number,
@@ -275,7 +281,8 @@ struct run *goal_start(struct space_cache *spaces, struct sentence *goal,
                        const struct set *coalition, const char *engine, bool evidence)
 {
     struct hearing *self =
-        hearing_new(spaces, goal, &(struct logic_options){engine, MEMORY_PERFECT}, evidence);
+        hearing_new(spaces, goal,
+                    &(struct logic_options){.engine = engine, .memory = MEMORY_PERFECT}, evidence);
     self->coalition = result_members(&space_cache_model(spaces)->agent_names, coalition);
     model_checker_ask_goal(self->checker, goal, coalition);
     return &self->run;

@@ -97,11 +97,15 @@ struct match *match_new(struct model_checker *checker, int clause, const uint64_
 {
     struct match *self = memory_new(1, sizeof(*self));
     const int mark = space_mark(checker->space);
-    *self = (struct match){checker, checker->space, clause, .stepper = stepper_new(checker->model)};
+    *self = (struct match){.checker = checker,
+                           .space = checker->space,
+                           .clause = clause,
+                           .stepper = stepper_new(checker->model)};
     subgame_of(checker, clause, &self->subgame);
-    self->friendly = (move_order){
-        memory_copy(self->subgame.order.items, self->subgame.order.count, sizeof(struct chooser)),
-        self->subgame.order.count};
+    self->friendly =
+        (move_order){.items = memory_copy(self->subgame.order.items, self->subgame.order.count,
+                                          sizeof(struct chooser)),
+                     .count = self->subgame.order.count};
     for (int i = 0; i < self->friendly.count; i++)
         self->friendly.items[i].ours = false;
     self->objectives[OURS] = subgame_objective(checker, clause, &self->subgame);
@@ -173,9 +177,12 @@ bool match_prepare(struct match *self)
         if (*slots[i])
             continue;
         const struct stance stance =
-            i < 2 ? (struct stance){&self->subgame.order, i == THEIRS, self->stuck, self->ends,
-                                    self->needs_hope}
-                  : (struct stance){&self->friendly, true, .ends = self->ends};
+            i < 2 ? (struct stance){.order = &self->subgame.order,
+                                    .spoils = i == THEIRS,
+                                    .stuck = self->stuck,
+                                    .ends = self->ends,
+                                    .needs_hope = self->needs_hope}
+                  : (struct stance){.order = &self->friendly, .spoils = true, .ends = self->ends};
         *slots[i] = parity_solver_new(self->objectives[i % 2], stance, true);
         if (watchdog_poll()) {
             parity_solver_free(*slots[i]);

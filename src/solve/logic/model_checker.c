@@ -9,7 +9,9 @@ struct model_checker *model_checker_new(struct space_cache *spaces,
                                         const struct logic_options *options)
 {
     struct model_checker *self = memory_new(1, sizeof(*self));
-    *self = (struct model_checker){space_cache_keep(spaces), space_cache_model(spaces), *options,
+    *self = (struct model_checker){.spaces = space_cache_keep(spaces),
+                                   .model = space_cache_model(spaces),
+                                   .options = *options,
                                    .warnings = json_array()};
     self->options.engine = text_equal(options->engine, "symbolic")   ? "symbolic"
                            : text_equal(options->engine, "explicit") ? "explicit"

@@ -205,8 +205,9 @@ static pass_list solve(const struct solver *solver, int priority, pass_list pass
     const int mark = space_mark(space);
     for (region changed = universe; passes.count == 0 || (changed && !watchdog_poll());) {
         const bool is_first = passes.count == 0;
-        struct pass pass = {copy_of(solver, is_first ? NULL : passes.items[passes.count - 1].found,
-                                    grows ? REGION_EMPTY : universe)};
+        struct pass pass = {
+            .assumed = copy_of(solver, is_first ? NULL : passes.items[passes.count - 1].found,
+                               grows ? REGION_EMPTY : universe)};
         solver->assumed[priority] = pass.assumed;
         if (priority > solver->component->lowest) {
             pass.inner = solve(solver, priority - 1, (pass_list){0});
@@ -235,12 +236,12 @@ static void solve_next_component(struct parity_solver *self)
     struct component *component = &self->components.items[self->solved];
     struct space *space = self->objective->space;
     const int count = component->states.count;
-    const struct solver solver = {self,
-                                  space,
-                                  component,
-                                  count,
-                                  memory_new(count, sizeof(region)),
-                                  memory_new(component->highest + 1, sizeof(region *))};
+    const struct solver solver = {.parity = self,
+                                  .space = space,
+                                  .component = component,
+                                  .count = count,
+                                  .exits = memory_new(count, sizeof(region)),
+                                  .assumed = memory_new(component->highest + 1, sizeof(region *))};
     for (int i = 0; i < count; i++) {
         const int mark = space_mark(space);
         region_store(space, &solver.exits[i], win_by_leaving(self, component->states.items[i]));
@@ -293,7 +294,10 @@ struct parity_solver *parity_solver_new(const struct objective *objective, struc
 {
     const int count = objective_state_count(objective);
     struct parity_solver *self = memory_new(1, sizeof(*self));
-    *self = (struct parity_solver){objective, stance, remembers, memory_new(count, sizeof(region)),
+    *self = (struct parity_solver){.objective = objective,
+                                   .stance = stance,
+                                   .remembers = remembers,
+                                   .won = memory_new(count, sizeof(region)),
                                    .places = memory_new(count, sizeof(int))};
     find_components(self);
     parity_solver_go_on(self, stance);

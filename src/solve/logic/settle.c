@@ -29,7 +29,7 @@ bool clause_stands_alone(const struct sentence *sentence, int number, const stru
 
 static void add_chooser(move_order *order, bool ours, const struct set *agents)
 {
-    LIST_PUSH(*order, (struct chooser){ours});
+    LIST_PUSH(*order, (struct chooser){.ours = ours});
     SET_EACH(agent, agents)
         LIST_PUSH(order->items[order->count - 1].agents, agent);
 }

@@ -251,15 +251,15 @@ static region evaluate_roots(struct model_checker *checker, struct histories *hi
     struct space *main = checker->space;
     histories_open(histories);
     struct evaluator self = {
-        checker,
-        histories,
-        &histories->space,
-        survey->lifted,
-        histories_lift(histories, main, checker->universe),
-        histories_lift(histories, main, checker->dead),
-        histories_lift(histories, main, checker->voids),
-        memory_new(checker->clause_count, sizeof(region)),
-        {memory_new(checker->fairness.count, sizeof(region)), checker->fairness.count}};
+        .checker = checker,
+        .histories = histories,
+        .space = &histories->space,
+        .lifted = survey->lifted,
+        .universe = histories_lift(histories, main, checker->universe),
+        .dead = histories_lift(histories, main, checker->dead),
+        .voids = histories_lift(histories, main, checker->voids),
+        .values = memory_new(checker->clause_count, sizeof(region)),
+        .fairness = {memory_new(checker->fairness.count, sizeof(region)), checker->fairness.count}};
     for (int i = 0; i < self.fairness.count; i++)
         self.fairness.constraints[i] =
             histories_lift(histories, main, checker->fairness.constraints[i]);
@@ -315,9 +315,11 @@ static bool decide(struct model_checker *checker, const struct survey *survey, b
     if (checker->failure)
         return false;
     model_checker_leave_race(checker);
-    const struct histories_shape shape = {checker->options.memory, checker->options.sees_states,
-                                          on_tree && !is_endless ? survey->horizon : -1,
-                                          !survey->compares_later, survey->strategies};
+    const struct histories_shape shape = {.memory = checker->options.memory,
+                                          .sees_states = checker->options.sees_states,
+                                          .horizon = on_tree && !is_endless ? survey->horizon : -1,
+                                          .may_rest = !survey->compares_later,
+                                          .strategies = survey->strategies};
     struct histories *histories = histories_new(checker->model, checker->sentence, shape);
     const bool explored =
         add_roots(histories, checker->space, everywhere ? checker->universe : checker->starts) &&
@@ -342,8 +344,10 @@ bool settle_with_strategies(struct model_checker *checker, int clause, bool ever
             "formula could count the stand-ins";
         return false;
     }
-    struct survey survey = {checker, clause, memory_new(checker->clause_count, sizeof(bool)),
-                            set_new(checker->sentence->strategies.count)};
+    struct survey survey = {.checker = checker,
+                            .root = clause,
+                            .lifted = memory_new(checker->clause_count, sizeof(bool)),
+                            .strategies = set_new(checker->sentence->strategies.count)};
     struct set *bound = set_new(checker->model->agents.count);
     const bool ready =
         survey_clause(&survey, clause, bound, 0) && decide(checker, &survey, everywhere, value);

@@ -120,7 +120,7 @@ static struct literal best_literal(struct decision_list *decisions)
 {
     const int fellows = count_facts(decisions, &decisions->fellows);
     const int rivals = count_facts(decisions, &decisions->rivals);
-    struct literal best = {-1};
+    struct literal best = {.bit = -1};
     double best_merit = 0;
     for (int i = 0; i < decisions->touched.count; i++) {
         struct tally *tally = &decisions->tallies[decisions->touched.items[i]];

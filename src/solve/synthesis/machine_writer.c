@@ -29,7 +29,8 @@ static void add_states(struct machine_writer *self, int last)
 
 struct machine_writer *machine_writer_new(struct naming naming, const struct set *coalition)
 {
-    struct machine_writer *self = memory_copy(&(struct machine_writer){naming}, 1, sizeof(*self));
+    struct machine_writer *self =
+        memory_copy(&(struct machine_writer){.naming = naming}, 1, sizeof(*self));
     FILE *out = text_begin(&self->text);
     guard_let_go(self->text.stream);
     fputs("agents", out);

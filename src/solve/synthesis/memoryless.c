@@ -163,7 +163,7 @@ static enum certainty extend(struct search *self)
 
 enum certainty strategy_table_forget(struct strategy_table *self)
 {
-    struct search search = {self, .budget = BUDGET};
+    struct search search = {.table = self, .budget = BUDGET};
     while (search.choices.count < self->positions.count)
         LIST_PUSH(search.choices, -1);
     const enum certainty found = extend(&search);

@@ -92,9 +92,12 @@ static void begin_exploring(struct strategy *self)
     }
     free(state);
     const struct game *whole = self->solution.arena->whole;
-    self->writer = machine_writer_new(
-        (struct naming){whole->agents, whole->facts, names_count(whole->actions), action_of, whole},
-        self->solution.coalition);
+    self->writer = machine_writer_new((struct naming){.agents = whole->agents,
+                                                      .facts = whole->facts,
+                                                      .label_count = names_count(whole->actions),
+                                                      .action = action_of,
+                                                      .context = whole},
+                                      self->solution.coalition);
 }
 
 /* A machine has no way to pick a start, so a comment says which is best. */
@@ -183,7 +186,8 @@ struct run *strategy_start(struct arena *arena, const struct set *coalition,
                            const struct prices *prices, const char *engine, struct error *error)
 {
     static const char *const no_events[] = {NULL};
-    static const struct run_type type = {no_events, step, report, NULL, free_strategy};
+    static const struct run_type type = {
+        .event_kinds = no_events, .step = step, .report = report, .free = free_strategy};
     const enum engine chosen = option_choice_index(checker_engine_name, engine);
     arena = arena_of_moves(arena);
     if (!arena_allows_plays(arena, prices->units, error) || !arena_supports(arena, chosen, error))

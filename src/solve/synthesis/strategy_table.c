@@ -19,10 +19,10 @@ struct strategy_table *strategy_table_new(struct model_checker *checker)
 {
     struct model *model = checker->model;
     struct strategy_table *self = memory_new(1, sizeof(*self));
-    *self = (struct strategy_table){checker,
-                                    checker->space,
+    *self = (struct strategy_table){.checker = checker,
+                                    .space = checker->space,
                                     .objective = checker->objective,
-                                    checker->parity,
+                                    .parity = checker->parity,
                                     .starts = starts_new(model),
                                     .stepper = stepper_new(model),
                                     .actions = memory_new(model->agents.count, sizeof(int)),
@@ -90,7 +90,8 @@ static int stage_at(struct strategy_table *self, const uint64_t *state, int memo
         return STAGE_UNFAIR;
     if (edge->target < 0 || region_has(self->space, self->checker->dead, state))
         return STAGE_OVER;
-    LIST_PUSH(self->stages, (struct stage){position, memory, edge, -1});
+    LIST_PUSH(self->stages,
+              (struct stage){.position = position, .memory = memory, .edge = edge, .choice = -1});
     return map_intern(&self->stage_numbers, map_pair(position, memory), self->stages.count - 1);
 }
 

@@ -50,10 +50,12 @@ static void begin_writing(struct synthesis *self)
         for (int action = 0; action < model_action_count(self->model, agent); action++)
             LIST_PUSH(self->owners, agent);
     }
-    self->writer =
-        machine_writer_new((struct naming){&self->model->agent_names, &self->features.names,
-                                           self->owners.count, action_of, self},
-                           coalition_of(self));
+    self->writer = machine_writer_new((struct naming){.agents = &self->model->agent_names,
+                                                      .facts = &self->features.names,
+                                                      .label_count = self->owners.count,
+                                                      .action = action_of,
+                                                      .context = self},
+                                      coalition_of(self));
 }
 
 static const int_list *facts_here(struct synthesis *self, struct stepper *stepper,
@@ -265,14 +267,16 @@ struct run *synthesis_start(struct space_cache *spaces, struct sentence *goal,
                             const struct set *coalition, const struct synthesis_options *options)
 {
     static const char *const no_events[] = {NULL};
-    static const struct run_type type = {no_events, step, report, NULL, free_synthesis};
+    static const struct run_type type = {
+        .event_kinds = no_events, .step = step, .report = report, .free = free_synthesis};
     struct synthesis *self = memory_new(1, sizeof(*self));
     *self = (struct synthesis){
-        {.type = &type},
-        space_cache_model(spaces),
-        goal,
-        model_checker_new(
-            spaces, &(struct logic_options){options->engine, MEMORY_PERFECT, .is_for_table = true}),
+        .run = {.type = &type},
+        .model = space_cache_model(spaces),
+        .goal = goal,
+        .checker = model_checker_new(spaces, &(struct logic_options){.engine = options->engine,
+                                                                     .memory = MEMORY_PERFECT,
+                                                                     .is_for_table = true}),
         .features.model = space_cache_model(spaces),
         .spec_name = options->spec_name ? text_copy(options->spec_name) : NULL,
         .most_rules = options->most_rules};

@@ -5,7 +5,7 @@
 
 struct bound_cache *bound_cache_new(void)
 {
-    return memory_copy(&(struct bound_cache){1, .exact = {NAN, NAN}}, 1,
+    return memory_copy(&(struct bound_cache){.references = 1, .exact = {NAN, NAN}}, 1,
                        sizeof(struct bound_cache));
 }
 
@@ -45,7 +45,7 @@ int bound_cache_find(struct bound_cache *bound_cache, int leader, const int_list
     interner_draft(&bound_cache->numbers, pure->items, pure->count * sizeof(int));
     const int number = interner_close(&bound_cache->numbers);
     if (number == bound_cache->records.count)
-        LIST_PUSH(bound_cache->records, (struct record){INFINITY});
+        LIST_PUSH(bound_cache->records, (struct record){.bound = INFINITY});
     return number;
 }
 

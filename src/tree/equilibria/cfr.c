@@ -20,12 +20,15 @@ static void add_bias(struct cfr *cfr, const int_list *target)
 struct cfr *cfr_new(const struct sequence_form *form, const int_list *target, double penalty)
 {
     struct cfr *cfr = memory_new(1, sizeof(*cfr));
-    *cfr = (struct cfr){form, penalty, sparse_new(form->sides[0].treeplex)};
+    *cfr =
+        (struct cfr){.form = form, .penalty = penalty, .bias = sparse_new(form->sides[0].treeplex)};
     for (int side = 0; side < 2; side++) {
         const struct treeplex *treeplex = form->sides[side].treeplex;
-        cfr->sides[side] = (struct cfr_side){treeplex_vector(treeplex), treeplex_vector(treeplex),
-                                             treeplex_vector(treeplex), sparse_new(treeplex),
-                                             sparse_new(treeplex)};
+        cfr->sides[side] = (struct cfr_side){.regrets = treeplex_vector(treeplex),
+                                             .plan = treeplex_vector(treeplex),
+                                             .plan_sum = treeplex_vector(treeplex),
+                                             .values = sparse_new(treeplex),
+                                             .value_sum = sparse_new(treeplex)};
     }
     if (target)
         add_bias(cfr, target);

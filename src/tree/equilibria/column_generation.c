@@ -151,14 +151,14 @@ static int *absent_lines(int count)
 static struct party party_new(const struct cfr *guide, int side)
 {
     const struct treeplex *treeplex = guide->form->sides[side].treeplex;
-    const struct party party = {treeplex,
-                                memory_new(treeplex->set_count, sizeof(int)),
-                                absent_lines(treeplex->sequence_count),
-                                absent_lines(treeplex->set_count),
-                                cfr_average(guide, side),
-                                treeplex_vector(treeplex),
-                                tally_new(treeplex->sequence_count),
-                                tally_new(treeplex->sequence_count)};
+    const struct party party = {.treeplex = treeplex,
+                                .usual = memory_new(treeplex->set_count, sizeof(int)),
+                                .detours = absent_lines(treeplex->sequence_count),
+                                .guards = absent_lines(treeplex->set_count),
+                                .plan = cfr_average(guide, side),
+                                .values = treeplex_vector(treeplex),
+                                .spread = tally_new(treeplex->sequence_count),
+                                .lines = tally_new(treeplex->sequence_count)};
     treeplex_round(treeplex, party.plan, party.usual);
     return party;
 }
@@ -186,13 +186,14 @@ struct column_generation *column_generation_new(const struct cfr *guide, const i
 {
     const struct sequence_form *form = guide->form;
     struct column_generation *self = memory_new(1, sizeof(*self));
-    *self = (struct column_generation){form,
-                                       lp_new(sequence_form_is_wide(form)),
-                                       {party_new(guide, LEADER), party_new(guide, FOLLOWER)},
-                                       target != NULL,
-                                       .gains = treeplex_vector(form->sides[LEADER].treeplex),
-                                       .upper = INFINITY,
-                                       .lower = -INFINITY};
+    *self = (struct column_generation){
+        .form = form,
+        .lp = lp_new(sequence_form_is_wide(form)),
+        .parties = {party_new(guide, LEADER), party_new(guide, FOLLOWER)},
+        .has_target = target != NULL,
+        .gains = treeplex_vector(form->sides[LEADER].treeplex),
+        .upper = INFINITY,
+        .lower = -INFINITY};
     struct party *follower = &self->parties[FOLLOWER];
     for (int i = 1; target && i < target->count; i++)
         follower->usual[follower->treeplex->owner[target->items[i]]] = target->items[i];

@@ -39,8 +39,8 @@ static struct strategy_class *find_seeds(struct tree *tree, int player)
     vocabulary_merge(&vocabulary, &senses, spare > 0 ? spare : 0, true, &(struct random){1});
     senses_free(&senses);
     struct error ignored = {0};
-    struct run *run = strategy_class_enumerate(tree, player, vocabulary,
-                                               &(struct enumeration){SEED_STATES}, &ignored);
+    struct run *run = strategy_class_enumerate(
+        tree, player, vocabulary, &(struct enumeration){.states = SEED_STATES}, &ignored);
     error_clear(&ignored);
     if (!run)
         return NULL;

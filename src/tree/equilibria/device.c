@@ -7,8 +7,8 @@
 void device_add(struct device *device, const int_list *pures)
 {
     const int players = device->tree->players.count;
-    const struct ticket ticket = {memory_new(players, sizeof(int_list)),
-                                  memory_new(players, sizeof(double *))};
+    const struct ticket ticket = {.pures = memory_new(players, sizeof(int_list)),
+                                  .harvests = memory_new(players, sizeof(double *))};
     for (int player = 0; player < players; player++)
         for (int i = 0; i < pures[player].count; i++)
             LIST_PUSH(ticket.pures[player], pures[player].items[i]);
@@ -140,13 +140,14 @@ void device_tempt(struct device *device, int player,
                   void (*visit)(void *context, const struct temptation *temptation), void *context)
 {
     const struct treeplex *treeplex = &device->tree->players.items[player].treeplex;
-    struct tempter self = {treeplex,
-                           device->options->within_class ? device->options->classes[player] : NULL,
-                           memory_new(treeplex->sequence_count, sizeof(int_list)),
-                           treeplex_vector(treeplex),
-                           treeplex_vector(treeplex),
-                           memory_new(treeplex->set_count, sizeof(int)),
-                           .temptation.player = player};
+    struct tempter self = {
+        .treeplex = treeplex,
+        .strategy_class = device->options->within_class ? device->options->classes[player] : NULL,
+        .holders = memory_new(treeplex->sequence_count, sizeof(int_list)),
+        .values = treeplex_vector(treeplex),
+        .members = treeplex_vector(treeplex),
+        .choices = memory_new(treeplex->set_count, sizeof(int)),
+        .temptation.player = player};
     note_holders(device, player, self.holders);
     for (int trigger = 1; trigger < treeplex->sequence_count; trigger++) {
         if (self.holders[trigger].count > 0) {

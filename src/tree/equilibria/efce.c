@@ -332,13 +332,19 @@ static void free_run(struct run *run)
     free(self);
 }
 
-static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run};
+static const struct run_type type = {.event_kinds = EVENT_KINDS,
+                                     .step = step,
+                                     .report = report,
+                                     .describe = describe,
+                                     .free = free_run};
 
 struct run *efce_begin(struct tree *tree, const struct efce_options *options, struct error *error)
 {
     struct efce *self = memory_new(1, sizeof(*self));
-    *self =
-        (struct efce){{.type = &type}, tree_keep(tree), *options, .device = {tree, &self->options}};
+    *self = (struct efce){.run = {.type = &type},
+                          .tree = tree_keep(tree),
+                          .options = *options,
+                          .device = {.tree = tree, .options = &self->options}};
     if (!pricing_is_hopeless(tree, options, error))
         return &self->run;
     free_run(&self->run);

@@ -195,11 +195,16 @@ static void set_scene(const struct run *run, json_t *scene)
     result_put_text(scene, "measure", "value");
 }
 
-static const struct run_type type = {EVENT_KINDS, step, report, describe, free_run, set_scene};
+static const struct run_type type = {.event_kinds = EVENT_KINDS,
+                                     .step = step,
+                                     .report = report,
+                                     .describe = describe,
+                                     .free = free_run,
+                                     .set_scene = set_scene};
 
 struct run *nash_begin(struct tree *tree, const struct nash_options *options)
 {
     struct nash *self = memory_new(1, sizeof(*self));
-    *self = (struct nash){{.type = &type}, tree_keep(tree), *options};
+    *self = (struct nash){.run = {.type = &type}, .tree = tree_keep(tree), .options = *options};
     return &self->run;
 }

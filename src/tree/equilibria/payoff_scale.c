@@ -66,11 +66,11 @@ static double finest_spread(const double *payoffs, int count)
  * so there it is the one nearest zero. */
 struct payoff_scale payoff_scale_of(const struct tree *tree, int player)
 {
-    struct survey survey = {tree, player, .least = INFINITY, .most = -INFINITY};
+    struct survey survey = {.tree = tree, .player = player, .least = INFINITY, .most = -INFINITY};
     tree_visit(tree, note_leaf, &survey);
     const double median = lower_median(survey.sample, survey.count);
     const double finest = finest_spread(survey.sample, survey.count);
-    struct payoff_scale payoff_scale = {median, 1};
+    struct payoff_scale payoff_scale = {.shift = median, .scale = 1};
     double smallest = median;
     int count = 0;
     for (int i = 0; i < survey.count; i++) {

@@ -103,9 +103,10 @@ static void take_seat(struct pricing *self, int player)
 {
     const struct treeplex *treeplex = &self->tree->players.items[player].treeplex;
     struct seat *seat = &self->seats[player];
-    *seat =
-        (struct seat){treeplex, self->options->classes[player], .plan = treeplex_vector(treeplex),
-                      .leaves = memory_new(treeplex->sequence_count, sizeof(int_list))};
+    *seat = (struct seat){.treeplex = treeplex,
+                          .strategy_class = self->options->classes[player],
+                          .plan = treeplex_vector(treeplex),
+                          .leaves = memory_new(treeplex->sequence_count, sizeof(int_list))};
     if (player == self->largest)
         return;
     struct error unused = {0};
@@ -120,13 +121,13 @@ struct pricing *pricing_new(const struct tree *tree, const struct efce_options *
 {
     const int players = tree->players.count;
     struct pricing *self = memory_new(1, sizeof(*self));
-    *self = (struct pricing){tree,
-                             options,
-                             payoff_scales,
-                             players,
-                             largest_player(tree, options),
-                             memory_new(players, sizeof(struct seat)),
-                             memory_new(players, sizeof(int_list)),
+    *self = (struct pricing){.tree = tree,
+                             .options = options,
+                             .payoff_scales = payoff_scales,
+                             .players = players,
+                             .largest = largest_player(tree, options),
+                             .seats = memory_new(players, sizeof(struct seat)),
+                             .pures = memory_new(players, sizeof(int_list)),
                              .profiles = 1};
     for (int player = 0; player < players; player++)
         take_seat(self, player);

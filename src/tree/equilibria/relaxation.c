@@ -207,7 +207,9 @@ struct relaxation *relaxation_new(const struct sequence_form *form)
     struct relaxation *self = memory_new(1, sizeof(*self));
     *self = (struct relaxation){form, lp_new(sequence_form_is_wide(form)),
                                 memory_new(treeplex->set_count, sizeof(int_list))};
-    struct builder builder = {self, &form->sides[LEADER], &form->sides[FOLLOWER],
+    struct builder builder = {.self = self,
+                              .leader = &form->sides[LEADER],
+                              .follower = &form->sides[FOLLOWER],
                               .column_count = form->sides[LEADER].treeplex->sequence_count,
                               .promises = memory_new(treeplex->sequence_count, sizeof(int))};
     tree_visit(form->tree, note_node, &builder);

@@ -115,7 +115,7 @@ static bool hold_to_class(struct sequence_form *form, int number,
 {
     struct side *side = &form->sides[number];
     const int others = form->sides[1 - number].treeplex->sequence_count;
-    struct table sums = {memory_new(strategy_class->count + 2, sizeof(int))};
+    struct table sums = {.first = memory_new(strategy_class->count + 2, sizeof(int))};
     int *places = memory_new(others, sizeof(int));
     int_list pure = {0};
     size_t capacity = 0;
@@ -159,7 +159,8 @@ struct sequence_form *sequence_form_new(const struct tree *tree, int first_playe
     form->tree = tree;
     for (int side = 0; side < 2; side++) {
         const int player = side ^ first_player;
-        form->sides[side] = (struct side){player, .treeplex = &tree->players.items[player].treeplex,
+        form->sides[side] = (struct side){.player = player,
+                                          .treeplex = &tree->players.items[player].treeplex,
                                           .payoff_scale = payoff_scale_of(tree, player)};
     }
     const int sequences = form->sides[0].treeplex->sequence_count;

@@ -33,10 +33,12 @@ struct sieve {
 struct sieve *sieve_new(struct contest *contest, const struct strategy_class *strategy_class)
 {
     struct sieve *self = memory_new(1, sizeof(*self));
-    *self = (struct sieve){strategy_class,
-                           contest->options.within_class ? bound_cache_new()
-                                                         : bound_cache_keep(contest->bound_cache),
-                           strategy_class == contest->options.followers, .hope = -INFINITY};
+    *self = (struct sieve){.strategy_class = strategy_class,
+                           .bound_cache = contest->options.within_class
+                                              ? bound_cache_new()
+                                              : bound_cache_keep(contest->bound_cache),
+                           .decides = strategy_class == contest->options.followers,
+                           .hope = -INFINITY};
     return self;
 }
 
@@ -93,8 +95,9 @@ static void admit(struct contest *contest, struct sieve *self)
 {
     const int member = self->candidates.count;
     contest_target(contest, self->strategy_class, member, &self->target);
-    LIST_PUSH(self->candidates, (struct candidate){bound_cache_find(
-                                    self->bound_cache, contest->options.leader, &self->target)});
+    LIST_PUSH(self->candidates,
+              (struct candidate){.record = bound_cache_find(
+                                     self->bound_cache, contest->options.leader, &self->target)});
     contest->reused += record_of(self, member)->solved;
     enqueue(self, member);
 }

@@ -201,8 +201,14 @@ static bool restore(struct run *run, const json_t *saved)
     return true;
 }
 
-static const struct run_type type = {EVENT_KINDS, step,      report, describe,
-                                     free_run,    set_scene, save,   restore};
+static const struct run_type type = {.event_kinds = EVENT_KINDS,
+                                     .step = step,
+                                     .report = report,
+                                     .describe = describe,
+                                     .free = free_run,
+                                     .set_scene = set_scene,
+                                     .save = save,
+                                     .restore = restore};
 
 static const struct contest_method *method_for(const struct tree *tree,
                                                const struct stackelberg_options *options)
@@ -233,10 +239,10 @@ struct run *stackelberg_begin(struct tree *tree, struct bound_cache *bound_cache
     struct stackelberg_options own = *options;
     if (own.method == STACKELBERG_AUTO && !own.followers && !tree->constant_sum)
         own.followers = all_if_few(tree, 1 - own.leader);
-    *self = (struct contest){{.type = &type},
-                             tree_keep(tree),
-                             bound_cache_keep(bound_cache),
-                             own,
+    *self = (struct contest){.run = {.type = &type},
+                             .tree = tree_keep(tree),
+                             .bound_cache = bound_cache_keep(bound_cache),
+                             .options = own,
                              .method = method_for(tree, &own),
                              .best = -INFINITY,
                              .upper = INFINITY,

@@ -14,7 +14,8 @@ struct tally {
 
 static inline struct tally tally_new(int count)
 {
-    return (struct tally){memory_new(count, sizeof(double)), memory_new(count, sizeof(double))};
+    return (struct tally){.sums = memory_new(count, sizeof(double)),
+                          .sizes = memory_new(count, sizeof(double))};
 }
 
 static inline void tally_free(struct tally *tally)

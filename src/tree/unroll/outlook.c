@@ -20,7 +20,7 @@ static void arrive(struct layer *layer, int state, double plays)
 {
     const int place = map_intern(&layer->places, (uint64_t)state, layer->arrivals.count);
     if (place == layer->arrivals.count)
-        LIST_PUSH(layer->arrivals, (struct arrival){state});
+        LIST_PUSH(layer->arrivals, (struct arrival){.state = state});
     layer->arrivals.items[place].plays += plays;
 }
 
@@ -81,7 +81,7 @@ struct breadth {
 
 static struct breadth breadth_of(const struct outlook *self, int state)
 {
-    struct breadth breadth = {1};
+    struct breadth breadth = {.moves = 1};
     bool has_ended = true;
     const int *options = outlook_options(self, state, 0);
     for (int agent = 0; agent < self->model->agents.count; agent++, options += 1 + *options) {
@@ -145,7 +145,9 @@ static bool refuse_size(int steps_that_fit, struct error *error)
 
 bool outlook_explore(struct outlook *self, struct model *model, int horizon, struct error *error)
 {
-    *self = (struct outlook){model, stepper_new(model), {.words = model->game.state_words}};
+    *self = (struct outlook){.model = model,
+                             .stepper = stepper_new(model),
+                             .states = {.words = model->game.state_words}};
     struct layer layer = {0};
     bool valid = find_starts(self, &layer, error);
     double nodes = self->start_count + (self->start_count > 1);

@@ -117,7 +117,8 @@ static bool tells_starts_apart(const struct sight *self)
 
 struct sight sight_new(const struct outlook *outlook, int agent)
 {
-    struct sight self = {outlook, agent,
+    struct sight self = {.outlook = outlook,
+                         .agent = agent,
                          .observations = memory_new(outlook->states.count, sizeof(int))};
     find_variables(&self);
     group_by_values(&self);

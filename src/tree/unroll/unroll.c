@@ -269,7 +269,7 @@ static char *write_text(struct writer *self, struct error *error)
 
 char *unroll(const struct unrolling *request, struct error *error)
 {
-    struct writer writer = {request};
+    struct writer writer = {.request = request};
     char *text = outlook_explore(&writer.outlook, request->model, request->horizon, error)
                      ? write_text(&writer, error)
                      : NULL;

@@ -47,17 +47,31 @@ static const struct {
     const char *capability, *usual;
     bool insists; /* a system's inputrc often gives the paging keys to the history */
 } keys[] = {
-    {"entente-help", key_help, "kf1", "\033OP"},
-    {"entente-next-view", key_next_view, "kf2", "\033OQ"},
-    {"entente-zoom", key_zoom, "kf3", "\033OR"},
-    {"entente-continue", key_continue, "kf5", "\033[15~"},
-    {"entente-back", key_back, "kf6", "\033[17~"},
-    {"entente-step", key_step, "kf7", "\033[18~"},
-    {"entente-page-up", key_page_up, "kpp", "\033[5~", true},
-    {"entente-page-down", key_page_down, "knp", "\033[6~", true},
-    {NULL, rl_beg_of_line, "khome", "\033[H"},
-    {NULL, rl_end_of_line, "kend", "\033[F"},
-    {NULL, rl_delete, "kdch1", "\033[3~"},
+    {.name = "entente-help", .function = key_help, .capability = "kf1", .usual = "\033OP"},
+    {.name = "entente-next-view",
+     .function = key_next_view,
+     .capability = "kf2",
+     .usual = "\033OQ"},
+    {.name = "entente-zoom", .function = key_zoom, .capability = "kf3", .usual = "\033OR"},
+    {.name = "entente-continue",
+     .function = key_continue,
+     .capability = "kf5",
+     .usual = "\033[15~"},
+    {.name = "entente-back", .function = key_back, .capability = "kf6", .usual = "\033[17~"},
+    {.name = "entente-step", .function = key_step, .capability = "kf7", .usual = "\033[18~"},
+    {.name = "entente-page-up",
+     .function = key_page_up,
+     .capability = "kpp",
+     .usual = "\033[5~",
+     .insists = true},
+    {.name = "entente-page-down",
+     .function = key_page_down,
+     .capability = "knp",
+     .usual = "\033[6~",
+     .insists = true},
+    {.name = NULL, .function = rl_beg_of_line, .capability = "khome", .usual = "\033[H"},
+    {.name = NULL, .function = rl_end_of_line, .capability = "kend", .usual = "\033[F"},
+    {.name = NULL, .function = rl_delete, .capability = "kdch1", .usual = "\033[3~"},
 };
 
 static void bind_keys(Keymap map)
@@ -158,5 +172,9 @@ static const char *take_command(void)
     return command;
 }
 
-const struct front screen_front = {open_screen, terminal_close, on_output,
-                                   update,      take_command,   true};
+const struct front screen_front = {.open = open_screen,
+                                   .close = terminal_close,
+                                   .write = on_output,
+                                   .update = update,
+                                   .take_command = take_command,
+                                   .has_panes = true};

@@ -34,8 +34,8 @@ static struct glyph glyph_at(const char *text)
     const int size = (int)mbrtowc(&character, text, strnlen(text, MB_LEN_MAX), &(mbstate_t){0});
     const int width = size > 0 ? wcwidth(character) : -1;
     uselocale(before);
-    return width < 0 ? (struct glyph){'?', size > 0 ? size : 1, 1}
-                     : (struct glyph){character, size, width};
+    return width < 0 ? (struct glyph){.character = '?', .size = size > 0 ? size : 1, .width = 1}
+                     : (struct glyph){.character = character, .size = size, .width = width};
 }
 
 int text_character_size(const char *text)
@@ -68,7 +68,8 @@ void canvas_free(struct canvas *canvas)
 
 struct area canvas_area(struct canvas *canvas)
 {
-    return (struct area){canvas, 0, 0, canvas->width, canvas->height};
+    return (struct area){
+        .canvas = canvas, .left = 0, .top = 0, .width = canvas->width, .height = canvas->height};
 }
 
 void canvas_write(FILE *out, const struct canvas *canvas)
@@ -97,8 +98,11 @@ struct area area_part(struct area area, int left, int top, int width, int height
 {
     left = clamp(left, area.width);
     top = clamp(top, area.height);
-    return (struct area){area.canvas, area.left + left, area.top + top,
-                         clamp(width, area.width - left), clamp(height, area.height - top)};
+    return (struct area){.canvas = area.canvas,
+                         .left = area.left + left,
+                         .top = area.top + top,
+                         .width = clamp(width, area.width - left),
+                         .height = clamp(height, area.height - top)};
 }
 
 static int put_glyph(struct area area, int x, int y, enum style style, struct glyph glyph)

@@ -92,8 +92,9 @@ void draw_machine(struct area area, const struct scene *scene)
         y += output_rows(json_array_get(states, state));
         for (size_t i = 0; i < json_array_size(transitions); i++, y++) {
             const json_t *transition = json_array_get(transitions, i);
-            LIST_PUSH(wires, (struct wire){put_transition(text, y, transition, i == 0), y,
-                                           (int)result_get_index(transition, "next")});
+            LIST_PUSH(wires, (struct wire){.x = put_transition(text, y, transition, i == 0),
+                                           .y = y,
+                                           .state = (int)result_get_index(transition, "next")});
         }
     }
     int widest = 0;

@@ -236,7 +236,12 @@ struct run *check_start(struct arena *arena, const struct set *coalition,
                         const struct checker_options *options, bool watched, struct error *error)
 {
     static const char *const kinds[] = {"layer", "barricade", "check", NULL};
-    static const struct run_type type = {kinds, step, report, describe, free_check, set_scene};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .step = step,
+                                         .report = report,
+                                         .describe = describe,
+                                         .free = free_check,
+                                         .set_scene = set_scene};
     const enum engine engine = option_choice_index(checker_engine_name, options->engine);
     struct arena *own = arena;
     arena = arena_for_engine(arena, engine);

@@ -275,15 +275,15 @@ static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
 {
     const bool has_family = arena->game->turn_based || arena->game->ops->symbolic;
     const bool has_path = arena_is_plain(arena);
-    return (struct oracle_ops){ask,
-                               work,
-                               has_family ? ask_family : NULL,
-                               work_family,
-                               free_checker,
-                               has_cached,
-                               priced ? ask_price : NULL,
-                               work_price,
-                               has_path ? work_path : NULL};
+    return (struct oracle_ops){.ask = ask,
+                               .work = work,
+                               .ask_family = has_family ? ask_family : NULL,
+                               .work_family = work_family,
+                               .free = free_checker,
+                               .has_cached = has_cached,
+                               .ask_price = priced ? ask_price : NULL,
+                               .work_price = work_price,
+                               .work_path = has_path ? work_path : NULL};
 }
 
 static struct oracle *single_checker(struct arena *arena, const struct checker_options *options,

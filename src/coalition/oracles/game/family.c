@@ -21,7 +21,8 @@ struct family {
 struct family *family_new(struct arena *arena, enum engine engine, long trial_size, bool patient)
 {
     struct family *family = memory_new(1, sizeof(*family));
-    *family = (struct family){arena, engine, trial_size, patient};
+    *family = (struct family){
+        .arena = arena, .wanted = engine, .trial_size = trial_size, .patient = patient};
     return family;
 }
 

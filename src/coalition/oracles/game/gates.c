@@ -172,11 +172,11 @@ static struct symbolic_game *symbolic(const struct game *game)
                                      .lasting = inner->lasting ? set_copy(inner->lasting) : NULL,
                                      .predecessor = predecessor,
                                      .free = free_form},
-                            inner,
-                            gated_of(game),
-                            memory_new(parts, sizeof(dd)),
-                            memory_new(parts, sizeof(dd)),
-                            memory_new(names_count(game->actions), sizeof(dd *))};
+                            .inner = inner,
+                            .game = gated_of(game),
+                            .everywhere = memory_new(parts, sizeof(dd)),
+                            .nowhere = memory_new(parts, sizeof(dd)),
+                            .by_label = memory_new(names_count(game->actions), sizeof(dd *))};
     symbolic_init(&self->form, parts, inner->first_variable,
                   inner->end_variable - inner->first_variable);
     for (int part = 0; part < parts; part++) {

@@ -29,8 +29,9 @@ static void work(struct oracle *oracle, struct answer *answer)
     if (model_checker_failure(self->checker))
         watchdog_refuse(model_checker_failure(self->checker));
     else if (done)
-        *answer = (struct answer){model_checker_holds(self->checker) ? VERDICT_WINS : VERDICT_LOSES,
-                                  model_checker_engine(self->checker)};
+        *answer = (struct answer){.verdict = model_checker_holds(self->checker) ? VERDICT_WINS
+                                                                                : VERDICT_LOSES,
+                                  .source = model_checker_engine(self->checker)};
     struct set *core = answer->verdict == VERDICT_LOSES && self->wants_core
                            ? model_checker_barricade(self->checker)
                            : NULL;
@@ -59,16 +60,19 @@ static void free_checker(struct oracle *oracle)
 struct oracle *logic_oracle_new(struct arena *arena, const struct checker_options *options,
                                 struct error *error)
 {
-    static const struct oracle_ops ops = {ask, work, .free = free_checker, .warn = warn};
+    static const struct oracle_ops ops = {
+        .ask = ask, .work = work, .free = free_checker, .warn = warn};
     struct sentence *goal = arena_goal(arena, error);
     if (!goal)
         return NULL;
     struct logic_oracle *self = memory_new(1, sizeof(*self));
-    *self = (struct logic_oracle){
-        {&ops, arena->game->agents},
-        goal,
-        model_checker_new(arena->spaces, &(struct logic_options){options->engine, MEMORY_PERFECT}),
-        options->barricades};
+    *self =
+        (struct logic_oracle){.oracle = {.ops = &ops, .agents = arena->game->agents},
+                              .goal = goal,
+                              .checker = model_checker_new(
+                                  arena->spaces, &(struct logic_options){.engine = options->engine,
+                                                                         .memory = MEMORY_PERFECT}),
+                              .uses_barricades = options->barricades};
     return &self->oracle;
 }
 

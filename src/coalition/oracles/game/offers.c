@@ -65,7 +65,7 @@ struct oracle *offers_oracle(const struct arena *arena, const struct set *coalit
                              const struct offer *offers, int count, const char *engine,
                              struct error *error)
 {
-    static const struct oracle_ops ops = {ask, work, .free = free_broker};
+    static const struct oracle_ops ops = {.ask = ask, .work = work, .free = free_broker};
     if (!arena_allows_plays(arena, NULL, error))
         return NULL;
     for (int i = 0; i < count; i++)
@@ -79,7 +79,9 @@ struct oracle *offers_oracle(const struct arena *arena, const struct set *coalit
     if (!checker)
         return NULL;
     struct broker *self = memory_new(1, sizeof(*self));
-    *self = (struct broker){{&ops, &self->offers}, checker, .hired = set_new(count + GATED_SIDES)};
+    *self = (struct broker){.oracle = {.ops = &ops, .agents = &self->offers},
+                            .checker = checker,
+                            .hired = set_new(count + GATED_SIDES)};
     for (int i = 0; i < count; i++)
         names_intern(&self->offers, offers[i].name);
     return &self->oracle;

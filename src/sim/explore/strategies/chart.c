@@ -11,7 +11,7 @@ enum { LEAST_BUDGET = 4000, BUDGET_PER_STEP = 200 };
 struct chart chart_new(const struct team *team)
 {
     const int spacing = (2 * team->tuning.reach + 1) / SITES_ACROSS;
-    struct chart self = {spacing > 2 ? spacing : 2};
+    struct chart self = {.spacing = spacing > 2 ? spacing : 2};
     self.columns = (team->explored.width + self.spacing - 1) / self.spacing;
     self.rows = (team->explored.height + self.spacing - 1) / self.spacing;
     self.sites = memory_new((size_t)self.columns * self.rows, sizeof(struct site));

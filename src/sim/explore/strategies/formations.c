@@ -54,7 +54,11 @@ static struct wish wish(void *mind, const struct team *team, int agent)
     return (struct wish){point_turned(team->poses[agent].facing, *(struct point *)mind), INFINITY};
 }
 
-const struct scouting scouting_straight = {"straight", .begin = begin, free, keep_straight, wish};
-const struct scouting scouting_parabola = {"parabola", .begin = begin, free, curve, wish};
-const struct scouting scouting_sinusoid = {"sinusoid", .begin = begin, free, weave, wish};
-const struct scouting scouting_spiral = {"spiral", .begin = begin, free, wind, wish};
+const struct scouting scouting_straight = {
+    .name = "straight", .begin = begin, .end = free, .confer = keep_straight, .wish = wish};
+const struct scouting scouting_parabola = {
+    .name = "parabola", .begin = begin, .end = free, .confer = curve, .wish = wish};
+const struct scouting scouting_sinusoid = {
+    .name = "sinusoid", .begin = begin, .end = free, .confer = weave, .wish = wish};
+const struct scouting scouting_spiral = {
+    .name = "spiral", .begin = begin, .end = free, .confer = wind, .wish = wish};

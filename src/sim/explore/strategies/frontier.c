@@ -53,5 +53,11 @@ static void add_route(const void *mind, int agent, point_list *route)
     trail_add_route(&((const struct rangers *)mind)->trails[agent], route);
 }
 
-const struct scouting scouting_frontier = {"frontier", true,   true, begin,
-                                           end,        confer, wish, add_route};
+const struct scouting scouting_frontier = {.name = "frontier",
+                                           .shares = true,
+                                           .maps_walls = true,
+                                           .begin = begin,
+                                           .end = end,
+                                           .confer = confer,
+                                           .wish = wish,
+                                           .add_route = add_route};

@@ -22,11 +22,12 @@ struct market {
 static void *begin(const struct team *team, uint64_t seed)
 {
     struct market *self = memory_new(1, sizeof(*self));
-    *self =
-        (struct market){team->count, memory_new(team->count, sizeof(struct trader)), .next = -1};
+    *self = (struct market){.count = team->count,
+                            .traders = memory_new(team->count, sizeof(struct trader)),
+                            .next = -1};
     for (int agent = 0; agent < team->count; agent++)
         self->traders[agent] =
-            (struct trader){{random_mix(random_mix(seed) + agent + 1)}, .goal = {-1, -1}};
+            (struct trader){.random = {random_mix(random_mix(seed) + agent + 1)}, .goal = {-1, -1}};
     return self;
 }
 
@@ -73,8 +74,12 @@ static void sell(struct market *self, const struct team *team, struct auction *a
     double highest =
         profit_of(revenue, tour_cost_of(team, team->poses[self->seller].at, tour, self->next));
     int place = 0;
-    *auction =
-        (struct auction){self->seller, self->seller, target, revenue, highest, auction->bids};
+    *auction = (struct auction){.seller = self->seller,
+                                .winner = self->seller,
+                                .target = target,
+                                .revenue = revenue,
+                                .reserve = highest,
+                                .bids = auction->bids};
     for (int agent = 0; agent < team->count; agent++) {
         const point_list *own = &self->traders[agent].tour;
         auction->bids[agent] = NAN;
@@ -167,5 +172,10 @@ static void add_route(const void *mind, int agent, point_list *route)
         LIST_PUSH(*route, tour->items[i]);
 }
 
-const struct scouting scouting_negotiation = {"negotiation", .shares = true, .begin = begin, end,
-                                              confer,        wish,           add_route};
+const struct scouting scouting_negotiation = {.name = "negotiation",
+                                              .shares = true,
+                                              .begin = begin,
+                                              .end = end,
+                                              .confer = confer,
+                                              .wish = wish,
+                                              .add_route = add_route};

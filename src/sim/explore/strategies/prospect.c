@@ -269,4 +269,11 @@ static void add_route(const void *mind, int agent, point_list *route)
     trail_add_route(&((const struct prospectors *)mind)->each[agent].trail, route);
 }
 
-const struct scouting scouting_best = {"best", true, true, begin, end, confer, wish, add_route};
+const struct scouting scouting_best = {.name = "best",
+                                       .shares = true,
+                                       .maps_walls = true,
+                                       .begin = begin,
+                                       .end = end,
+                                       .confer = confer,
+                                       .wish = wish,
+                                       .add_route = add_route};
