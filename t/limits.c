@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../src/shell/session/objects.h"
+#include "../src/shell/session/source.h"
 #include "entente/base/capacity.h"
 #include "entente/base/file.h"
 #include "entente/base/guard.h"

@@ -1,7 +1,9 @@
 /* Splits a line into arguments: words, coalitions in braces, and `key=value` pairs. */
+#include "arguments.h"
+
 #include <string.h>
 
-#include "command.h"
+#include "call.h"
 #include "entente/base/spelling.h"
 #include "session/vocabulary.h"
 

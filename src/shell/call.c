@@ -1,10 +1,11 @@
 /* Matches a line against its command's entry, and reads the arguments. */
+#include "call.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-#include "command.h"
 #include "entente/base/file.h"
 #include "entente/base/spelling.h"
 #include "session/vocabulary.h"

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "commands/commands.h"
+
 static const struct command_group groups[] = {
     {"Games and other objects", object_commands},
     {"Printing and writing", export_commands},

@@ -2,6 +2,7 @@
  * not becomes facts of a fork, and the logic looks for a play that makes one true. */
 #include <string.h>
 
+#include "render/render.h"
 #include "session/commitments.h"
 #include "session/models.h"
 #include "session/setup.h"

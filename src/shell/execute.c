@@ -4,11 +4,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "commands/commands.h"
 #include "entente/base/file.h"
 #include "entente/base/guard.h"
 #include "entente/base/pulse.h"
+#include "render/render.h"
 #include "script.h"
 #include "session/autosave.h"
+#include "session/journal.h"
+#include "session/result_object.h"
+#include "session/run_object.h"
 
 /* A sweep's worker is ended if a command takes twice its limit and this much more. */
 enum { GRACE_SECONDS = 5 };

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_SCRIPT_H
 #define ENTENTE_SCRIPT_H
 
-#include "command.h"
+#include "call.h"
 #include "entente/base/values.h"
 
 /* Some lines, of which the first has this number in its file. */
@@ -24,6 +24,9 @@ void print_failure(struct session *session, const char *command, const struct er
 
 /* Runs lines with the session's parameters, and says whether what follows them should run too. */
 bool script_run_passage(struct session *session, struct passage passage, enum outcome *outcome);
+
+/* Runs a script, whose commands report for themselves. Fails only if it cannot be begun. */
+bool call_source(struct call *call, const char *path);
 
 /* A new object of the call's pairs as parameters, or NULL. */
 json_t *call_parameters(const struct call *call);

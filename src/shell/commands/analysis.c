@@ -1,8 +1,10 @@
 /* Commands about all the winners, and about how one coalition wins or loses. */
 #include "../render/render.h"
+#include "../session/machine_object.h"
 #include "../session/models.h"
 #include "../session/setup.h"
 #include "../session/worlds.h"
+#include "commands.h"
 #include "entente/coalition/seek.h"
 
 enum { MOVES_SHOWN = 40 };

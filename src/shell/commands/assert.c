@@ -4,6 +4,7 @@
 
 #include "../script.h"
 #include "../session/vocabulary.h"
+#include "commands.h"
 #include "entente/base/spelling.h"
 
 enum { MOST_SIGNS_IN_FIELD = 16 };

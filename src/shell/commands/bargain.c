@@ -1,8 +1,11 @@
 /* Offers, and the cheapest of them with which a coalition wins. */
 #include <math.h>
 
-#include "../command.h"
+#include "../render/render.h"
+#include "../session/run_object.h"
 #include "../session/setup.h"
+#include "../session/sittings.h"
+#include "commands.h"
 #include "cost.h"
 #include "entente/coalition/offers.h"
 #include "entente/coalition/seek.h"

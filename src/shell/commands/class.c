@@ -2,7 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "../render/render.h"
 #include "../session/trees.h"
+#include "commands.h"
 
 static int merges_for(const json_t *options, int observations)
 {

@@ -1,9 +1,11 @@
 /* Commands about who can win. */
 #include <math.h>
 
+#include "../render/render.h"
 #include "../session/models.h"
 #include "../session/setup.h"
 #include "../session/worlds.h"
+#include "commands.h"
 #include "cost.h"
 #include "entente/coalition/seek.h"
 

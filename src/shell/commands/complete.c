@@ -5,11 +5,13 @@
 #include <sys/stat.h>
 
 #include "../session/models.h"
+#include "../session/play_object.h"
 #include "../session/setup.h"
 #include "../session/trees.h"
 #include "../session/vocabulary.h"
 #include "../session/worlds.h"
 #include "candidates.h"
+#include "commands.h"
 #include "entente/base/file.h"
 #include "entente/formats/cost_sheet.h"
 

@@ -1,7 +1,9 @@
 /* The `cost` command: what agents and actions cost, by name or by formula. */
 #include "cost.h"
 
+#include "../render/render.h"
 #include "../session/setup.h"
+#include "commands.h"
 #include "entente/formats/cost_sheet.h"
 
 enum { COSTS_SHOWN = 24, MOST_ACTIONS_LISTED = 10000 };

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_COMMANDS_COST_H
 #define ENTENTE_COMMANDS_COST_H
 
-#include "../command.h"
+#include "../call.h"
 #include "../session/cost_table.h"
 
 const char *cost_word(int index);

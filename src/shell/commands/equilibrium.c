@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "../session/trees.h"
+#include "commands.h"
 
 static const char *stackelberg_method(int index)
 {

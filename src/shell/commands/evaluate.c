@@ -2,6 +2,7 @@
 #include <math.h>
 #include <strings.h>
 
+#include "../session/result_object.h"
 #include "../session/trees.h"
 #include "entente/base/file.h"
 #include "entente/tree/profile.h"

@@ -2,7 +2,8 @@
 #include <dirent.h>
 #include <unistd.h>
 
-#include "../command.h"
+#include "../session/source.h"
+#include "commands.h"
 #include "entente/base/file.h"
 
 /* Installed, in the build folder, and in a folder within that. */

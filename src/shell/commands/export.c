@@ -1,7 +1,12 @@
 /* Getting objects and records out of the session, to be read or as files. */
-#include "../command.h"
+#include "../render/render.h"
 #include "../session/hiring.h"
+#include "../session/journal.h"
 #include "../session/overwrite.h"
+#include "../session/result_object.h"
+#include "../session/run_object.h"
+#include "../session/source.h"
+#include "commands.h"
 
 static const char *special_subject(int index)
 {

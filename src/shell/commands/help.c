@@ -1,7 +1,8 @@
 /* `help` and the reference manual, both from the tables. */
 #include <string.h>
 
-#include "../command.h"
+#include "../session/source.h"
+#include "commands.h"
 
 enum { HELP_WIDTH = 76, MANUAL_WIDTH = 100 };
 

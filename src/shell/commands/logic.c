@@ -1,8 +1,10 @@
 /* Questions in logic, on any game. */
 #include <string.h>
 
+#include "../render/render.h"
 #include "../session/commitments.h"
 #include "../session/models.h"
+#include "commands.h"
 
 enum { STEPS_SHOWN = 30, ROWS_SHOWN = 12 };
 

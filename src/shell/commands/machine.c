@@ -1,6 +1,8 @@
 /* Making, checking and comparing the machines that play trees. */
+#include "../render/render.h"
 #include "../session/commitments.h"
 #include "../session/trees.h"
+#include "commands.h"
 #include "entente/base/file.h"
 #include "entente/tree/profile.h"
 

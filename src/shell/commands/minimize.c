@@ -1,4 +1,5 @@
 /* The parts of `minimize`. */
+#include "../render/render.h"
 #include "../session/trees.h"
 
 /* Without a file, the fine observations serve where the coarse ones cannot. */

@@ -1,6 +1,7 @@
 /* Bringing objects into the session, and choosing among them. */
-#include "../command.h"
+#include "../render/render.h"
 #include "../session/setup.h"
+#include "commands.h"
 #include "entente/base/file.h"
 #include "entente/base/guard.h"
 #include "entente/solve/logic.h"

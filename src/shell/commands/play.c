@@ -6,6 +6,7 @@
 #include "../session/setup.h"
 #include "../session/trees.h"
 #include "../session/worlds.h"
+#include "commands.h"
 #include "play_turns.h"
 
 bool call_settle_play(struct call *call, struct object *play, enum stop stop)

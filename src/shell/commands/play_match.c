@@ -1,6 +1,7 @@
 /* Playing a model, one agent's action at a time. */
+#include "../render/render.h"
 #include "../session/models.h"
-
+#include "commands.h"
 #include "entente/base/guard.h"
 
 enum { MOST_STEPS_AT_ONCE = 200 };

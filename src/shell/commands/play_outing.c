@@ -1,6 +1,9 @@
 /* A Tileworld played by hand, one agent's move at a time. */
+#include "../render/render.h"
 #include "../session/archive.h"
+#include "../session/play_object.h"
 #include "../session/worlds.h"
+#include "commands.h"
 
 struct outing {
     struct object object;

@@ -1,7 +1,9 @@
 /* Playing a game on states, whose agents take turns. */
 #include "play_turns.h"
 
+#include "../render/render.h"
 #include "../session/setup.h"
+#include "commands.h"
 
 enum { MOST_MOVES_AT_ONCE = 200 };
 

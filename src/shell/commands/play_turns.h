@@ -2,8 +2,8 @@
 #ifndef ENTENTE_COMMANDS_PLAY_TURNS_H
 #define ENTENTE_COMMANDS_PLAY_TURNS_H
 
-#include "../command.h"
-#include "../session/objects.h"
+#include "../call.h"
+#include "../session/play_object.h"
 
 bool turns_begin(struct call *call, const struct game_object *game);
 bool turns_move(struct call *call);

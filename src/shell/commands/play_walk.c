@@ -2,6 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../render/render.h"
 #include "../session/trees.h"
 #include "entente/tree/outline.h"
 

@@ -1,8 +1,10 @@
 /* Writing and checking proofs. */
 #include "entente/coalition/proof.h"
-#include "../command.h"
+#include "../render/render.h"
 #include "../session/overwrite.h"
+#include "../session/run_object.h"
 #include "../session/setup.h"
+#include "commands.h"
 #include "entente/base/json_text.h"
 #include "entente/base/pulse.h"
 

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "../script.h"
+#include "../session/result_object.h"
+#include "entente/syntax/formula.h"
 
 /* A new reference to a field of the last result, the time that it took, a field of a result that
  * was kept, or an earlier column; or NULL. */

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../render/render.h"
 #include "../session/autosave.h"
 #include "../session/change_log.h"
 #include "../session/sittings.h"

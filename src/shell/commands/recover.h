@@ -2,7 +2,7 @@
 #ifndef ENTENTE_RECOVER_H
 #define ENTENTE_RECOVER_H
 
-#include "../command.h"
+#include "../call.h"
 
 bool execute_recover(struct call *call);
 void render_recovered(FILE *out, const json_t *result);

@@ -1,5 +1,7 @@
 /* Stepping through runs. */
-#include "../command.h"
+#include "../render/render.h"
+#include "../session/run_object.h"
+#include "commands.h"
 
 enum { STEPPED_TRACE_BYTES = 16 << 20 };
 

@@ -1,7 +1,9 @@
 /* Commands that serve scripts and the sitting itself. */
 #include <string.h>
 
+#include "../render/render.h"
 #include "../script.h"
+#include "commands.h"
 #include "entente/base/scanner.h"
 
 static bool source(struct call *call)

@@ -1,9 +1,13 @@
 /* Saving and opening sessions, and a newcomer's first commands. */
 #include <string.h>
 
+#include "../render/render.h"
+#include "../script.h"
 #include "../session/archive.h"
 #include "../session/autosave.h"
 #include "../session/overwrite.h"
+#include "../session/source.h"
+#include "commands.h"
 #include "recover.h"
 
 static bool save(struct call *call)

@@ -1,7 +1,8 @@
 /* Reads an argument that is a set of names: `{a, b}`, a single name, or `all`. */
 #include <strings.h>
 
-#include "../command.h"
+#include "../call.h"
+#include "../session/game_object.h"
 #include "entente/base/spelling.h"
 #include "entente/game/model.h"
 

@@ -3,6 +3,7 @@
 
 #include "../session/commitments.h"
 #include "../session/setup.h"
+#include "commands.h"
 #include "cost.h"
 
 const char *reset_word(int index)

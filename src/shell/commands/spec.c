@@ -1,8 +1,10 @@
 /* Writing specifications of strategies, reading them, and holding agents to them. */
 #include <string.h>
 
+#include "../render/render.h"
 #include "../session/commitments.h"
 #include "../session/setup.h"
+#include "commands.h"
 
 /* Follows a strategy with some typed ones, and writes its standard form. */
 static json_t *standard_form(const struct game_object *game, json_t *typed, const char *name,

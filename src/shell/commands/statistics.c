@@ -3,8 +3,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../render/render.h"
 #include "../script.h"
 #include "../session/overwrite.h"
+#include "commands.h"
 #include "entente/experiment/figure.h"
 
 enum { MOST_TESTS = 10000, ROWS_SHOWN = 200 };

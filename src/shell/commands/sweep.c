@@ -5,9 +5,15 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "../render/render.h"
 #include "../script.h"
+#include "../session/journal.h"
 #include "../session/overwrite.h"
+#include "../session/run_object.h"
+#include "../session/sittings.h"
+#include "commands.h"
 #include "entente/base/file.h"
+#include "entente/bdd.h"
 #include "entente/experiment/sweep.h"
 
 enum { MOST_SOURCE_DEPTH = 8 };

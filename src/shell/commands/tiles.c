@@ -1,6 +1,9 @@
 /* Commands on a Tileworld. */
+#include "../render/render.h"
+#include "../session/run_object.h"
 #include "../session/setup.h"
 #include "../session/worlds.h"
+#include "commands.h"
 #include "entente/solve/knowledge.h"
 
 enum { REACTIVE_LIMIT = 500, PROGRAM_LIMIT = 50, STEPS_SHOWN = 60 };

@@ -1,6 +1,9 @@
 /* From a game in the rule language to a tree. */
 #include "entente/tree/unroll.h"
-#include "../command.h"
+#include "../render/render.h"
+#include "../session/game_object.h"
+#include "../session/run_object.h"
+#include "commands.h"
 #include "entente/tree/tree.h"
 
 static bool can_unroll(const struct model *model, struct error *error)

@@ -2,10 +2,13 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../render/render.h"
 #include "../script.h"
 #include "../session/commitments.h"
+#include "../session/machine_object.h"
 #include "../session/models.h"
 #include "../session/setup.h"
+#include "commands.h"
 
 enum { CASES_SHOWN = 40, OPENINGS_SHOWN = 12 };
 

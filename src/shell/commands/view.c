@@ -1,5 +1,7 @@
 /* What the panes show, and the same as text. */
-#include "../command.h"
+#include "../render/render.h"
+#include "../session/run_object.h"
+#include "commands.h"
 
 /* The scene of what the view follows. It owns its facts. */
 struct stage {

@@ -1,5 +1,7 @@
 /* Simulating a team in a world. */
+#include "../render/render.h"
 #include "../session/worlds.h"
+#include "commands.h"
 
 enum { USUAL_STEPS = 500 };
 

@@ -1,5 +1,6 @@
 /* Equilibria as text. */
 #include "../session/trees.h"
+#include "render.h"
 
 enum { SETS_SHOWN = 12, PROFILES_SHOWN = 12 };
 

@@ -3,6 +3,7 @@
 #include "entente/base/file.h"
 #include "entente/base/sheet.h"
 #include "entente/experiment/figure.h"
+#include "render.h"
 
 static void write_cell(FILE *out, const json_t *value)
 {

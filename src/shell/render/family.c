@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "entente/ui/canvas.h"
 #include "render.h"
 
 enum { BAR_WIDTH = 16, NAME_WIDTH = 24, MOST_DIGITS = 11 };

@@ -1,8 +1,43 @@
-/* The text of the results about all winners, and of a circuit's derivation. */
-#ifndef ENTENTE_RENDER_H
-#define ENTENTE_RENDER_H
+/* Results as text and as files. A renderer reads nothing but its result. */
+#ifndef ENTENTE_SHELL_RENDER_H
+#define ENTENTE_SHELL_RENDER_H
 
-#include "../command.h"
+#include "entente/base/result.h"
+
+void render_result(FILE *out, const json_t *result);
+void render_events(FILE *out, const json_t *events);
+void render_objects(FILE *out, const json_t *objects, const char *if_none);
+
+/* Writes the first of a list of objects with the same fields, as a table. */
+void render_rows(FILE *out, const json_t *rows, size_t most);
+
+/* Writes an object's name and summary. */
+void render_summary(FILE *out, const json_t *result);
+
+/* Writes the result's `text`. */
+void render_text(FILE *out, const json_t *result);
+
+/* Writes why a run stopped early, if it did, and returns whether it is done. */
+bool render_status(FILE *out, const json_t *result);
+
+/* Writes a field's value between two pieces of text. */
+void render_field(FILE *out, const char *before, const json_t *result, const char *field,
+                  const char *after);
+
+/* Writes a play's moves from the one at index `first` on. */
+void render_moves(FILE *out, const json_t *moves, size_t first);
+
+/* Writes how a play that is won or lost has ended. */
+void render_ending(FILE *out, const json_t *result);
+
+/* Writes the name and size of that machine, and returns whether it is short. */
+bool render_strategy_size(FILE *out, const json_t *result);
+
+/* Writes the last line of a search's result. */
+void render_bounds(FILE *out, const json_t *result);
+
+/* Writes a result, or a list of them, as JSON or CSV according to the path. */
+bool export_value(FILE *out, const json_t *value, const char *path, struct error *error);
 
 void render_winners(FILE *out, const json_t *result);
 void render_power(FILE *out, const json_t *result);

@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "../command.h"
+#include "entente/ui/canvas.h"
+#include "render.h"
 
 void render_result(FILE *out, const json_t *result)
 {

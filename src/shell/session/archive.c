@@ -7,14 +7,15 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "../command.h"
 #include "change_log.h"
 #include "entente/base/file.h"
 #include "entente/base/guard.h"
 #include "entente/base/json_text.h"
 #include "entente/base/pulse.h"
-#include "objects.h"
+#include "journal.h"
 #include "outdated.h"
+#include "sittings.h"
+#include "source.h"
 #include "upgrade.h"
 
 enum { VERSION = 2, LONGEST_HEADER = 1024, LARGE_FILE = 4 << 20 };

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_AUTOSAVE_H
 #define ENTENTE_AUTOSAVE_H
 
-#include "../command.h"
+#include "../call.h"
 
 /* Puts a call that has succeeded into the sitting's file. */
 void autosave_record(const struct call *call);

@@ -3,7 +3,7 @@
 #define ENTENTE_CIRCUIT_OBJECT_H
 
 #include "entente/game/circuit.h"
-#include "objects.h"
+#include "source.h"
 
 struct circuit_object {
     struct object object;

@@ -1,4 +1,5 @@
 /* A class of strategies in the session. */
+#include "../render/render.h"
 #include "archive.h"
 #include "trees.h"
 

@@ -1,6 +1,7 @@
 /* Commitments: a fork of a game in which agents are held to specifications or machines. */
 #include "commitments.h"
 
+#include "machine_object.h"
 #include "setup.h"
 
 static bool follow_machine(struct playbook *playbook, const json_t *saved, struct orders *orders,

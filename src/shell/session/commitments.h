@@ -7,10 +7,11 @@
 #ifndef ENTENTE_SESSION_COMMITMENTS_H
 #define ENTENTE_SESSION_COMMITMENTS_H
 
-#include "../command.h"
+#include "../call.h"
 #include "entente/base/values.h"
 #include "entente/formats/rules.h"
 #include "entente/solve/logic.h"
+#include "game_object.h"
 
 /* A new, unfinished fork of any game as a model, with a list of commitments imposed in turn; or
  * NULL. `notes` may be NULL, and else becomes the `coalition` of the last, and any `warning`. */

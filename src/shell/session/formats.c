@@ -6,6 +6,8 @@
 #include "entente/formats/circuit_files.h"
 #include "entente/formats/edge_list.h"
 #include "entente/formats/network.h"
+#include "game_object.h"
+#include "machine_object.h"
 #include "worlds.h"
 
 static const struct kind *const kinds[] = {

@@ -1,4 +1,6 @@
 /* A game in the session. */
+#include "game_object.h"
+
 #include <strings.h>
 
 #include "archive.h"

@@ -2,7 +2,6 @@
 #include "hiring.h"
 
 #include "cost_table.h"
-#include "objects.h"
 
 struct hiring object_hiring(const struct object *object)
 {

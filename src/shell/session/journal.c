@@ -3,10 +3,12 @@
  * An entry of the journal is a list of pieces of one line. Those at odd positions are absolute
  * paths, which are made relative to wherever the script is written. It is kept as JSON text, which
  * takes a fifth of the memory of its tree. */
+#include "journal.h"
+
 #include <string.h>
 
-#include "../command.h"
 #include "entente/base/file.h"
+#include "source.h"
 
 enum { MOST_JOURNAL_LINES = 100000 };
 

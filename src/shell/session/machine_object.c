@@ -1,5 +1,7 @@
 /* A machine in the session. It keeps the text that it was read from, comments and all. */
-#include "../command.h"
+#include "machine_object.h"
+
+#include "../render/render.h"
 #include "entente/base/file.h"
 
 enum { RULES_SHOWN = 30 };

@@ -1,6 +1,8 @@
 /* A play of a model in the session. */
+#include "../render/render.h"
 #include "archive.h"
 #include "models.h"
+#include "play_object.h"
 
 static const struct match_object *match_of(const struct object *object)
 {

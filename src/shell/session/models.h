@@ -2,8 +2,9 @@
 #ifndef ENTENTE_SESSION_MODELS_H
 #define ENTENTE_SESSION_MODELS_H
 
-#include "../command.h"
 #include "entente/solve/logic.h"
+#include "game_object.h"
+#include "run_object.h"
 
 const char *logic_engine(int index);
 

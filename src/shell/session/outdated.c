@@ -9,9 +9,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "../command.h"
+#include "../arguments.h"
+#include "../commands/candidates.h"
 #include "entente/solve/logic.h"
+#include "result_object.h"
 #include "setup.h"
+#include "sittings.h"
 
 enum { MOST_STEPS = 1000 };
 

@@ -9,6 +9,8 @@
 
 #include "entente/coalition/proof.h"
 #include "entente/experiment/sweep.h"
+#include "journal.h"
+#include "source.h"
 
 enum { OPENING_SIZE = 4096 };
 

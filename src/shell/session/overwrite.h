@@ -2,7 +2,7 @@
 #ifndef ENTENTE_SHELL_OVERWRITE_H
 #define ENTENTE_SHELL_OVERWRITE_H
 
-#include "../command.h"
+#include "../call.h"
 #include "entente/base/file.h"
 
 // clang-format off

@@ -1,5 +1,7 @@
 /* A play in the session. It is saved as its moves, and solved again when it is next needed. */
-#include "../command.h"
+#include "play_object.h"
+
+#include "../render/render.h"
 #include "archive.h"
 
 struct play_object *play_object_new(struct object *subject, struct set *coalition,

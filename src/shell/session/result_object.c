@@ -1,5 +1,7 @@
 /* A result that was kept with `as NAME`. */
-#include "../command.h"
+#include "result_object.h"
+
+#include "../render/render.h"
 
 struct result_object {
     struct object object;

@@ -1,5 +1,7 @@
 /* A run in the session. */
-#include "../command.h"
+#include "run_object.h"
+
+#include "../render/render.h"
 #include "archive.h"
 #include "entente/base/file.h"
 #include "entente/coalition/seek.h"

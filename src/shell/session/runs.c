@@ -1,7 +1,6 @@
 /* How a run enters the session, and what it reports when it stops. */
-#include "../command.h"
-
 #include "entente/base/guard.h"
+#include "run_object.h"
 
 static bool has_events(const struct run_object *self)
 {

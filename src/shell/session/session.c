@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "entente/base/guard.h"
-#include "objects.h"
 
 const struct option_spec session_settings[] = {
     {.name = "seed", .type = OPTION_INTEGER, .fallback = "1", .help = "default seed", .most = 1e15},

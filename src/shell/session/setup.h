@@ -13,8 +13,8 @@
 #ifndef ENTENTE_SESSION_SETUP_H
 #define ENTENTE_SESSION_SETUP_H
 
+#include "game_object.h"
 #include "hiring.h"
-#include "objects.h"
 
 /* Takes over a setup. If it does not suit the game, nothing changes. A new goal or commitment gets
  * a new arena.

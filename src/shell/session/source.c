@@ -1,10 +1,11 @@
 /* The texts that objects are read from. A saved session holds these, and so needs no other file. */
+#include "source.h"
+
 #include "entente/base/file.h"
 #include "entente/base/guard.h"
 #include "entente/base/pulse.h"
 #include "entente/base/scanner.h"
 #include "hiring.h"
-#include "objects.h"
 
 struct reading {
     struct source *source;

@@ -1,7 +1,7 @@
 /* What has been said in a sitting, kept up to a limit for the screen and for `export`. */
 #include <string.h>
 
-#include "../command.h"
+#include "journal.h"
 
 enum { MOST_TRANSCRIPT_BYTES = 4 << 20 };
 

@@ -2,9 +2,10 @@
 #ifndef ENTENTE_SESSION_TREES_H
 #define ENTENTE_SESSION_TREES_H
 
-#include "../command.h"
 #include "entente/tree/equilibrium.h"
 #include "entente/tree/machine_player.h"
+#include "machine_object.h"
+#include "run_object.h"
 
 struct tree_object {
     struct object object;

@@ -3,6 +3,7 @@
 
 #include <strings.h>
 
+#include "game_object.h"
 #include "hiring.h"
 #include "trees.h"
 

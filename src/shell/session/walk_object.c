@@ -1,6 +1,8 @@
 /* A play of a tree in the session. */
+#include "../render/render.h"
 #include "archive.h"
 #include "entente/tree/outline.h"
+#include "play_object.h"
 #include "trees.h"
 
 static const struct walk_object *walk_of(const struct object *object)

@@ -2,9 +2,10 @@
 #ifndef ENTENTE_SESSION_WORLDS_H
 #define ENTENTE_SESSION_WORLDS_H
 
-#include "../command.h"
+#include "../call.h"
 #include "entente/sim/terrain.h"
 #include "entente/sim/tiles.h"
+#include "source.h"
 
 /* It has a terrain or a board. */
 struct world_object {
