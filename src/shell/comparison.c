@@ -7,8 +7,6 @@
 #include "session/models.h"
 #include "session/setup.h"
 
-enum { REASONS_SHOWN = 4 };
-
 struct comparison {
     struct model *fork;
     const char *names[2];
@@ -167,30 +165,4 @@ bool compare_specifications(struct call *call)
     if (!valid)
         game_release(&fork->game);
     return valid && search(call, fork, fault);
-}
-
-void render_comparison(FILE *out, const json_t *result)
-{
-    const bool of_overlap = text_equal(result_get_text(result, "command"), "disjoint");
-    const json_t *reasons = json_object_get(result, "reasons");
-    if (!render_status(out, result))
-        return;
-    if (!reasons) {
-        render_field(out,
-                     of_overlap ? "Disjoint: no two apply together in any of the "
-                                : "Equivalent: they permit the same actions in all ",
-                     result, "states", " states that can be reached.\n");
-        return;
-    }
-    fputs(of_overlap ? "Not disjoint. After this play, " : "Not equivalent. After this play, ",
-          out);
-    for (size_t i = 0; i < json_array_size(reasons) && i < REASONS_SHOWN; i++)
-        fprintf(out, "%s%s",
-                i == 0       ? ""
-                : of_overlap ? " and "
-                             : ", ",
-                json_string_value(json_array_get(reasons, i)));
-    fprintf(out, "%s%s:\n", json_array_size(reasons) > REASONS_SHOWN ? " and more" : "",
-            of_overlap ? " apply" : "");
-    render_steps(out, json_object_get(result, "counterexample"), 0);
 }

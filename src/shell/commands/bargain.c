@@ -169,41 +169,6 @@ static bool conclude_bargain(struct call *call, struct run_object *self)
     return true;
 }
 
-static void render_bargain(FILE *out, const json_t *result)
-{
-    const bool done = render_status(out, result);
-    if (result_has(result, "offers")) {
-        render_field(out, done ? "Cheapest offers with which " : "Best offers so far with which ",
-                     result, "coalition", " wins: ");
-        render_field(out, "", result, "offers", "\n");
-    } else if (done) {
-        render_field(out, "", result, "coalition", " loses even with every offer.\n");
-        return;
-    }
-    if (json_array_size(json_object_get(result, "forbidden")) > 0)
-        render_field(out, "They forbid ", result, "forbidden", ".\n");
-    if (json_array_size(json_object_get(result, "allowed")) > 0)
-        render_field(out, "They allow ", result, "allowed", ".\n");
-    render_bounds(out, result);
-}
-
-static void render_offers(FILE *out, const json_t *result)
-{
-    json_t *offers = json_object_get(result, "offers");
-    const char *name = NULL;
-    const json_t *terms = NULL;
-    if (json_object_size(offers) == 0)
-        fputs("There are no offers.\n", out);
-    json_object_foreach(offers, name, terms) {
-        if (result_has(result, "name") && !text_equal(name, result_get_text(result, "name")))
-            continue;
-        fputs(name, out);
-        render_field(out, result_get_flag(terms, "allows") ? " allows " : " forbids ", terms,
-                     "moves", "");
-        render_field(out, " for ", terms, "cost", ".\n");
-    }
-}
-
 static const struct option_spec offer_options[] = {
     {.name = "cost",
      .type = OPTION_NUMBER,

@@ -1,6 +1,5 @@
 /* Classes of small machines. */
 #include <math.h>
-#include <string.h>
 
 #include "../render/render.h"
 #include "../session/trees.h"
@@ -61,25 +60,6 @@ static bool keep_class(struct call *call, struct run_object *self)
                            call_memo_name(call, self->memo, &class_kind), "class");
     object_describe(&made->object, call->result);
     return true;
-}
-
-static void render_class(FILE *out, const json_t *result)
-{
-    if (!render_status(out, result) || !result_has(result, "summary")) {
-        render_field(out, "Found ", result, "count", " so far.\n");
-        return;
-    }
-    const long observations = result_get_index(result, "observations");
-    const char *strategies = result_get_text(result, "strategies");
-    const int digits = (int)strlen(strategies);
-    fprintf(out, "%s: %s, with %ld observation%s; of ", result_get_text(result, "name"),
-            result_get_text(result, "summary"), observations, text_plural(observations));
-    if (result_get_number(result, "count") == 0)
-        fputs("its strategies, none is so simple. Try more states or observations.\n", out);
-    else if (digits > 12)
-        fprintf(out, "about %c.%ce%d strategies\n", strategies[0], strategies[1], digits - 1);
-    else
-        fprintf(out, "%s strateg%s\n", strategies, text_equal(strategies, "1") ? "y" : "ies");
 }
 
 static bool member(struct call *call)

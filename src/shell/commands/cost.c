@@ -6,7 +6,7 @@
 #include "commands.h"
 #include "entente/formats/cost_sheet.h"
 
-enum { COSTS_SHOWN = 24, MOST_ACTIONS_LISTED = 10000 };
+enum { MOST_ACTIONS_LISTED = 10000 };
 enum { HIRE, ACTIONS, FORMULA, RESET };
 
 const char *cost_word(int index)
@@ -158,49 +158,4 @@ bool execute_cost(struct call *call)
     }
     report_costs(call, &hiring);
     return true;
-}
-
-static void render_table(FILE *out, const char *title, json_t *costs, double count)
-{
-    const char *name = NULL;
-    const json_t *cost = NULL;
-    int shown = 0;
-    fputs(title, out);
-    json_object_foreach(costs, name, cost) {
-        if (shown++ == COSTS_SHOWN) {
-            fprintf(out, " and %.0f more", count - COSTS_SHOWN);
-            break;
-        }
-        fputc(' ', out);
-        text_write_name(out, name);
-        fprintf(out, "=%.15g", json_number_value(cost));
-    }
-    fputc('\n', out);
-}
-
-/* Which columns of a file were taken, if it had others. */
-static void render_columns(FILE *out, const json_t *result)
-{
-    const json_t *used = json_object_get(result, "used");
-    const json_t *ignored = json_object_get(result, "ignored");
-    if (json_array_size(ignored) == 0)
-        return;
-    fprintf(out, "Read names from '%s' and costs from '%s'; ignored", result_get_text(used, "name"),
-            result_get_text(used, "cost"));
-    for (size_t i = 0; i < json_array_size(ignored); i++)
-        fprintf(out, "%s '%s'", i ? "," : "", json_string_value(json_array_get(ignored, i)));
-    fputs(".\n", out);
-}
-
-void render_cost(FILE *out, const json_t *result)
-{
-    render_columns(out, result);
-    json_t *hire = json_object_get(result, "hire");
-    if (result_has(result, "formula"))
-        render_field(out, "Hiring: ", result, "formula", "\n");
-    else
-        render_table(out, "Hiring:", hire, (double)json_object_size(hire));
-    if (result_get_number(result, "priced_actions") > 0)
-        render_table(out, "Actions:", json_object_get(result, "actions"),
-                     result_get_number(result, "priced_actions"));
 }

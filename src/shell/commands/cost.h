@@ -7,7 +7,6 @@
 
 const char *cost_word(int index);
 bool execute_cost(struct call *call);
-void render_cost(FILE *out, const json_t *result);
 
 /* These add to the `stated` costs of cost_table.h: from words `NAME=COST`, or from the file that an
  * argument names. */

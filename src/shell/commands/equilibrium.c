@@ -1,6 +1,7 @@
 /* Equilibria of trees. */
 #include <strings.h>
 
+#include "../render/render.h"
 #include "../session/trees.h"
 #include "commands.h"
 

@@ -191,17 +191,3 @@ bool execute_evaluate(struct call *call)
     free(profile);
     return valid;
 }
-
-void render_evaluation(FILE *out, const json_t *result)
-{
-    const char *player = NULL;
-    const json_t *payoff = NULL;
-    json_object_foreach(json_object_get(result, "payoffs"), player, payoff) {
-        const double gain = result_get_number(json_object_get(result, "gains"), player);
-        fprintf(out, "%s gets %.10g", player, json_number_value(payoff));
-        if (gain > 0)
-            fprintf(out, "; a best response would get %.10g.\n", json_number_value(payoff) + gain);
-        else
-            fputs(", and can do no better.\n", out);
-    }
-}

@@ -135,11 +135,6 @@ static bool export(struct call *call)
     return written || call_blame(call, 1);
 }
 
-static void render_export(FILE *out, const json_t *result)
-{
-    render_field(out, "Wrote ", result, "file", ".\n");
-}
-
 static const struct option_spec export_options[] = {REPLACE_OPTION, {0}};
 
 const struct command export_commands[] = {

@@ -6,8 +6,6 @@
 #include "entente/base/file.h"
 #include "entente/tree/profile.h"
 
-enum { LINES_SHOWN = 40 };
-
 void warn_of_unknown_names(json_t *result, const struct machine_player *machine_player)
 {
     json_t *unknown = machine_player_unknown_names(machine_player);
@@ -97,16 +95,6 @@ static bool canonical(struct call *call)
     return valid;
 }
 
-void render_machine(FILE *out, const json_t *result)
-{
-    const char *text = result_get_text(result, "machine");
-    int lines = 0;
-    for (const char *at = text; *at; at++)
-        lines += *at == '\n';
-    fprintf(out, "%s: %s\n%s", result_get_text(result, "name"), result_get_text(result, "summary"),
-            lines <= LINES_SHOWN ? text : "");
-}
-
 static bool consistent(struct call *call)
 {
     const struct tree_object *subject = call_solvable_tree(call);
@@ -126,16 +114,6 @@ static bool consistent(struct call *call)
     free(pure.items);
     machine_player_free(machine_player);
     return true;
-}
-
-static void render_consistent(FILE *out, const json_t *result)
-{
-    if (result_get_flag(result, "consistent"))
-        fputs("Consistent: the machine has a legal action wherever it can get to.\n", out);
-    else
-        fprintf(out, "Not consistent: %s.\n", result_get_text(result, "flaw"));
-    if (json_array_size(json_object_get(result, "unknown")) > 0)
-        render_field(out, "It waits for ", result, "unknown", ", which this tree never shows.\n");
 }
 
 /* Until two strategies first differ, they list the same sets in the same order. */
@@ -178,19 +156,6 @@ static bool equivalent(struct call *call)
     free(pures[0].items);
     free(pures[1].items);
     return valid;
-}
-
-static void render_equivalent(FILE *out, const json_t *result)
-{
-    const json_t *actions = json_object_get(result, "actions");
-    if (result_has(result, "status"))
-        render_comparison(out, result);
-    else if (result_get_flag(result, "equivalent"))
-        fputs("Equivalent: they play the same strategy in this tree.\n", out);
-    else
-        fprintf(out, "Not equivalent: at [%s] the first plays %s and the second %s.\n",
-                result_get_text(result, "set"), json_string_value(json_array_get(actions, 0)),
-                json_string_value(json_array_get(actions, 1)));
 }
 
 static const char *minimize_method(int index)

@@ -66,17 +66,3 @@ bool keep_minimum(struct call *call, struct run_object *self)
            call_show_machine(call, text_copy(result_get_text(call->result, "machine")),
                              call_memo_name(call, self->memo, &machine_kind), "minimal");
 }
-
-void render_minimum(FILE *out, const json_t *result)
-{
-    const bool done = render_status(out, result);
-    render_machine(out, result);
-    render_field(out, "Acting states: from ", result, "states_before", "");
-    render_field(out, " to ", result, "acting_states", "");
-    if (!result_has(result, "lower_bound"))
-        fputs(", by refinement.\n", out);
-    else if (done)
-        fputs(", and no machine with these observations has fewer.\n", out);
-    else
-        render_field(out, "; none has fewer than ", result, "lower_bound", ".\n");
-}

@@ -6,8 +6,6 @@
 #include "entente/base/guard.h"
 #include "entente/solve/logic.h"
 
-enum { AGENTS_SHOWN = 40 };
-
 bool call_add_object(struct call *call, struct object *object, const char *name, const char *hint)
 {
     if (!object)
@@ -241,40 +239,6 @@ static bool drop(struct call *call)
     result_put_text(call->result, "name", object->name);
     session_drop(call->session, object);
     return true;
-}
-
-void render_summary(FILE *out, const json_t *result)
-{
-    fprintf(out, "%s: %s\n", result_get_text(result, "name"), result_get_text(result, "summary"));
-}
-
-static void render_info(FILE *out, const json_t *result)
-{
-    render_summary(out, result);
-    const json_t *agents = json_object_get(result, "agents");
-    for (size_t i = 0; i < json_array_size(agents) && i < AGENTS_SHOWN; i++) {
-        fputs(i ? ", " : "Agents: ", out);
-        text_write_name(out, json_string_value(json_array_get(agents, i)));
-    }
-    if (agents)
-        fputs(json_array_size(agents) > AGENTS_SHOWN ? " and more; `show` lists them all\n" : "\n",
-              out);
-    if (json_object_size(json_object_get(result, "parameters")) > 0) {
-        fputs("Parameters: ", out);
-        write_values(out, json_object_get(result, "parameters"));
-        fputc('\n', out);
-    }
-    if (result_has(result, "committed"))
-        render_field(out, "Committed to: ", result, "committed", "\n");
-    if (result_has(result, "goal"))
-        render_field(out, "Goal: ", result, "goal", "\n");
-    if (result_has(result, "file"))
-        render_field(out, "File: ", result, "file", "\n");
-}
-
-static void render_list(FILE *out, const json_t *result)
-{
-    render_objects(out, json_object_get(result, "objects"), "The session is empty.");
 }
 
 const struct command object_commands[] = {

@@ -10,8 +10,6 @@
 #include "../session/change_log.h"
 #include "../session/sittings.h"
 
-enum { MOST_SHOWN_NAMES = 4 };
-
 static json_t *describe(const struct sitting *sitting, int number)
 {
     char time[32];
@@ -100,33 +98,4 @@ bool execute_recover(struct call *call)
         done = to_discard ? discard(call, chosen) : bring_back(call, chosen);
     sittings_free(&sittings);
     return done;
-}
-
-static void render_sitting(FILE *out, const json_t *sitting)
-{
-    fprintf(out, "%3ld  %s  %-7s  ", result_get_index(sitting, "number"),
-            result_get_text(sitting, "time"),
-            result_get_flag(sitting, "cut_off") ? "cut off" : "ended");
-    const json_t *names = json_object_get(sitting, "objects");
-    const size_t count = json_array_size(names);
-    for (size_t i = 0; i < count && i < MOST_SHOWN_NAMES; i++) {
-        fputs(i ? ", " : "", out);
-        result_write_value(out, json_array_get(names, i));
-    }
-    if (count > MOST_SHOWN_NAMES)
-        fprintf(out, " and %zu more", count - MOST_SHOWN_NAMES);
-    fputs(count ? "\n" : "no objects\n", out);
-}
-
-void render_recovered(FILE *out, const json_t *result)
-{
-    const json_t *sittings = json_object_get(result, "sittings");
-    for (size_t i = 0; i < json_array_size(sittings); i++)
-        render_sitting(out, json_array_get(sittings, i));
-    if (sittings)
-        fputs(json_array_size(sittings) ? "`recover NUMBER` brings one back.\n"
-                                        : "There is no earlier sitting.\n",
-              out);
-    else if (!result_get_flag(result, "discarded"))
-        render_objects(out, json_object_get(result, "objects"), "The session is empty.");
 }

@@ -5,6 +5,5 @@
 #include "../call.h"
 
 bool execute_recover(struct call *call);
-void render_recovered(FILE *out, const json_t *result);
 
 #endif

@@ -226,50 +226,6 @@ static bool runs(struct call *call)
     return true;
 }
 
-static void render_start(FILE *out, const json_t *result)
-{
-    fprintf(out, "%s is paused. `step` advances it, and `continue` finishes it.\n",
-            result_get_text(result, "run"));
-}
-
-static void render_advance(FILE *out, const json_t *result)
-{
-    if (!result_get_flag(result, "shown"))
-        render_events(out, json_object_get(result, "events"));
-    if (text_equal(result_get_text(result, "status"), "paused") && !result_has(result, "reason"))
-        return;
-    json_t *as_started = json_deep_copy(result);
-    result_put_text(as_started, "command", result_get_text(result, "started"));
-    json_object_del(as_started, "started");
-    render_result(out, as_started);
-    json_decref(as_started);
-}
-
-static void render_position(FILE *out, const json_t *result)
-{
-    json_t *events = json_pack("[O]", json_object_get(result, "event"));
-    if (result_has(result, "event"))
-        render_events(out, events);
-    else
-        fputs("Before the first recorded event.\n", out);
-    json_decref(events);
-}
-
-static void render_trace(FILE *out, const json_t *result)
-{
-    if (result_get_number(result, "forgotten") > 0)
-        render_field(out, "The first ", result, "forgotten",
-                     " events were dropped; `set trace MEGABYTES` keeps more.\n");
-    else if (json_array_size(json_object_get(result, "events")) == 0)
-        fputs("No events are recorded.\n", out);
-    render_events(out, json_object_get(result, "events"));
-}
-
-static void render_runs(FILE *out, const json_t *result)
-{
-    render_objects(out, json_object_get(result, "runs"), "There are no runs.");
-}
-
 static const struct option_spec until_option[] = {
     {.name = "until",
      .type = OPTION_TEXT,

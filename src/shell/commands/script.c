@@ -98,28 +98,6 @@ static bool quit(struct call *call)
     return true;
 }
 
-static void render_echo(FILE *out, const json_t *result)
-{
-    render_field(out, "", result, "text", "\n");
-}
-
-static void render_settings(FILE *out, const json_t *result)
-{
-    for (const struct option_spec *setting = session_settings;
-         setting->name && !result_get_flag(result, "changed"); setting++) {
-        fprintf(out, "%-11s ", setting->name);
-        render_field(out, "", json_object_get(result, "settings"), setting->name, "\t");
-        fprintf(out, "%s\n", setting->help);
-    }
-}
-
-static void render_words(FILE *out, const json_t *result)
-{
-    const json_t *words = json_object_get(result, "words");
-    for (size_t i = 0; i < json_array_size(words); i++)
-        fprintf(out, "%s\n", json_string_value(json_array_get(words, i)));
-}
-
 const struct command script_commands[] = {
     {.name = "source",
      .parameters = {{.name = "FILE", .type = PARAMETER_FILE}},

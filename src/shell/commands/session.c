@@ -87,28 +87,6 @@ static bool tour(struct call *call)
     return take_example(call, "tour");
 }
 
-static void render_saved(FILE *out, const json_t *result)
-{
-    render_field(out, "Saved ", result, "file", ".\n");
-}
-
-static void render_opened(FILE *out, const json_t *result)
-{
-    render_objects(out, json_object_get(result, "objects"), "The session is empty.");
-}
-
-static void render_examples(FILE *out, const json_t *result)
-{
-    const json_t *list = json_object_get(result, "examples");
-    for (size_t i = 0; i < json_array_size(list); i++)
-        fprintf(out, "%-13s %s\n", result_get_text(json_array_get(list, i), "name"),
-                result_get_text(json_array_get(list, i), "summary"));
-    if (list)
-        fputs("`examples NAME` loads one.\n", out);
-    else if (result_has(result, "name"))
-        render_summary(out, result);
-}
-
 static const struct option_spec save_options[] = {REPLACE_OPTION, {0}};
 
 static const struct option_spec recover_options[] = {

@@ -1,6 +1,7 @@
 /* Commands that say what a game's agents cost, who may be hired, and what is to be won. */
 #include <strings.h>
 
+#include "../render/render.h"
 #include "../session/commitments.h"
 #include "../session/setup.h"
 #include "commands.h"

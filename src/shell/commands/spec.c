@@ -100,18 +100,6 @@ static bool spec(struct call *call)
     return valid;
 }
 
-static void render_spec(FILE *out, const json_t *result)
-{
-    if (result_has(result, "text"))
-        render_text(out, result);
-    else if (result_has(result, "name"))
-        render_field(out, "`verify ", result, "name", "` checks it.\n");
-    else if (json_array_size(json_object_get(result, "strategies")) > 0)
-        render_field(out, "Strategies: ", result, "strategies", "\n");
-    else
-        fputs("There are no strategies yet; `help spec` shows how to write one.\n", out);
-}
-
 static bool standard(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
@@ -143,14 +131,6 @@ static bool commit(struct call *call)
         return call_blame(call, 0);
     result_put(call->result, "committed", setup_committed_names(game));
     return true;
-}
-
-static void render_commit(FILE *out, const json_t *result)
-{
-    if (json_array_size(json_object_get(result, "committed")) > 0)
-        render_field(out, "Committed to ", result, "committed", ", until `commit reset`.\n");
-    else
-        fputs("Every agent is free.\n", out);
 }
 
 const struct command spec_commands[] = {

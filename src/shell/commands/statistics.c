@@ -9,7 +9,7 @@
 #include "commands.h"
 #include "entente/experiment/figure.h"
 
-enum { MOST_TESTS = 10000, ROWS_SHOWN = 200 };
+enum { MOST_TESTS = 10000 };
 
 /* One in quotes may have commas in it. */
 static void add_columns(const struct call *call, const char *option, text_list *columns)
@@ -204,19 +204,6 @@ static bool summarize(struct call *call)
     return valid;
 }
 
-static void render_summarize(FILE *out, const json_t *result)
-{
-    render_rows(out, json_object_get(result, "groups"), ROWS_SHOWN);
-    fprintf(out, "From low to high is the %g%% confidence interval of the mean.\n",
-            100 * result_get_number(result, "level"));
-    if (json_array_size(json_object_get(result, "tests")) > 0) {
-        fputs("Welch's test, on both sides:\n", out);
-        render_rows(out, json_object_get(result, "tests"), ROWS_SHOWN);
-    }
-    if (result_has(result, "file"))
-        render_field(out, "Wrote ", result, "file", ".\n");
-}
-
 static const char *log_name(int index)
 {
     static const char *const names[] = {"none", "x", "y", "xy", NULL};
@@ -287,13 +274,6 @@ static bool plot(struct call *call)
     if (figure)
         draw(call, figure);
     return figure && write_out(call, call->result);
-}
-
-static void render_plot(FILE *out, const json_t *result)
-{
-    render_text(out, result);
-    if (result_has(result, "file"))
-        render_field(out, "Wrote ", result, "file", ".\n");
 }
 
 #define LEVEL_OPTION                                                                               \

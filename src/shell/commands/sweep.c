@@ -340,28 +340,6 @@ static bool sweep(struct call *call)
     return valid;
 }
 
-static void render_sweep(FILE *out, const json_t *result)
-{
-    const long runs = (long)result_get_number(result, "runs");
-    fprintf(out, "%s: %ld run%s made", result_get_text(result, "file"), runs, text_plural(runs));
-    if (result_get_number(result, "kept") > 0)
-        render_field(out, ", ", result, "kept", " there already");
-    if (result_get_number(result, "dropped") > 0)
-        render_field(out, ", ", result, "dropped", " out of date and dropped");
-    if (result_get_number(result, "left") > 0)
-        render_field(out, ", ", result, "left", " left; the same command makes those");
-    fputs(".\n", out);
-    if (result_get_number(result, "failed") > 0) {
-        fprintf(out, "%.0f did not end well (%.0f at a limit, %.0f crashed). ",
-                result_get_number(result, "failed"), result_get_number(result, "limited"),
-                result_get_number(result, "crashed"));
-        render_field(out, "The first: ", result, "first_error", "\n");
-    }
-    if (result_get_number(result, "kept_failures") > 0)
-        render_field(out, "Of the earlier runs, ", result, "kept_failures",
-                     " did not end well; again=failed repeats those.\n");
-}
-
 /* A new pattern, in which the folder of the script stands for itself. */
 static char *pattern_of(const char *path, const char *typed)
 {
@@ -406,33 +384,6 @@ static bool merge(struct call *call)
     text_list_clear(&paths);
     free(out);
     return valid;
-}
-
-static void render_merge(FILE *out, const json_t *result)
-{
-    const long rows = (long)result_get_number(result, "rows");
-    fprintf(out, "%s: %ld row%s, %.0f missing, %.0f repeated", result_get_text(result, "file"),
-            rows, text_plural(rows), result_get_number(result, "missing"),
-            result_get_number(result, "repeated"));
-    if (result_get_number(result, "differing") > 0)
-        render_field(out, " (", result, "differing",
-                     " with other values; the first good one is kept)");
-    if (result_get_number(result, "failed") > 0)
-        render_field(out, "; ", result, "failed", " did not end well");
-    fputs(".\n", out);
-    if (result_has(result, "missing_runs"))
-        render_field(out, "Missing runs: ", result, "missing_runs",
-                     ". The sweep with this file as its out= makes them.\n");
-}
-
-static void render_record(FILE *out, const json_t *result)
-{
-    const char *column = NULL;
-    const json_t *unused = NULL;
-    json_object_foreach(json_object_get(result, "recorded"), column, unused) {
-        fputs(column, out);
-        render_field(out, " = ", json_object_get(result, "recorded"), column, "\n");
-    }
 }
 
 static const struct option_spec sweep_options[] = {

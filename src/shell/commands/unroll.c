@@ -66,12 +66,6 @@ static bool execute_unroll(struct call *call)
     return kept;
 }
 
-static void render_tree(FILE *out, const json_t *result)
-{
-    if (render_status(out, result))
-        render_summary(out, result);
-}
-
 static const struct option_spec unroll_options[] = {
     {.name = "horizon",
      .type = OPTION_INTEGER,

@@ -72,27 +72,6 @@ static struct run *begin_simulate(struct call *call)
     return NULL;
 }
 
-static void render_simulate(FILE *out, const json_t *result)
-{
-    const long steps = (long)result_get_number(result, "steps");
-    if (result_has(result, "fitness")) {
-        render_episode(out, result);
-        return;
-    }
-    fprintf(out, "After %ld step%s of %s: coverage %.1f%%, quality %.1f, density %.2f.\n", steps,
-            text_plural(steps), result_get_text(result, "strategy"),
-            100 * result_get_number(result, "coverage"), result_get_number(result, "quality"),
-            result_get_number(result, "density"));
-    fprintf(out, "%.0f of %.0f alive, %.0f pixels travelled",
-            result_get_number(result, "survivors"),
-            result_get_number(result, "survivors") + result_get_number(result, "deaths"),
-            result_get_number(result, "distance"));
-    if (result_get_number(result, "auctions") > 0)
-        render_field(out, ", ", result, "auctions", " auctions");
-    fputs(".\n", out);
-    render_status(out, result);
-}
-
 static const struct option_spec simulate_options[] = {
     {.name = "strategy",
      .type = OPTION_CHOICE,

@@ -1,5 +1,4 @@
 /* Equilibria as text. */
-#include "../session/trees.h"
 #include "render.h"
 
 enum { SETS_SHOWN = 12, PROFILES_SHOWN = 12 };
@@ -150,4 +149,18 @@ void render_efce(FILE *out, const json_t *result)
                 json_array_size(device) - PROFILES_SHOWN);
     fprintf(out, "Welfare %.10g", result_get_number(result, "welfare"));
     render_payoffs(out, done ? "" : " so far", json_object_get(result, "payoffs"));
+}
+
+void render_evaluation(FILE *out, const json_t *result)
+{
+    const char *player = NULL;
+    const json_t *payoff = NULL;
+    json_object_foreach(json_object_get(result, "payoffs"), player, payoff) {
+        const double gain = result_get_number(json_object_get(result, "gains"), player);
+        fprintf(out, "%s gets %.10g", player, json_number_value(payoff));
+        if (gain > 0)
+            fprintf(out, "; a best response would get %.10g.\n", json_number_value(payoff) + gain);
+        else
+            fputs(", and can do no better.\n", out);
+    }
 }

@@ -39,10 +39,29 @@ void render_bounds(FILE *out, const json_t *result);
 /* Writes a result, or a list of them, as JSON or CSV according to the path. */
 bool export_value(FILE *out, const json_t *value, const char *path, struct error *error);
 
-void render_winners(FILE *out, const json_t *result);
-void render_power(FILE *out, const json_t *result);
+/* Writes a play of a model, from the move at index `first` on, and how it ends. */
+void render_steps(FILE *out, const json_t *play, size_t first);
+
+void render_payoffs(FILE *out, const char *before, json_t *payoffs);
+
 json_t *power_rows(const json_t *result);
 
-void render_derivation(FILE *out, const json_t *result);
+/* The `render` of each command. */
+typedef void renderer(FILE *out, const json_t *result);
+
+renderer render_check, render_seek, render_knowledge;
+renderer render_cost, render_offers, render_bargain;
+renderer render_derivation;
+renderer render_stackelberg, render_nash, render_efce, render_evaluation;
+renderer render_sweep, render_merge, render_record, render_summarize, render_plot;
+renderer render_why;
+renderer render_winners, render_power;
+renderer render_reachable, render_holds, render_pure_nash;
+renderer render_machine, render_consistent, render_equivalent, render_minimum, render_class;
+renderer render_start, render_advance, render_position, render_trace, render_runs;
+renderer render_info, render_list, render_tree, render_export, render_saved, render_opened,
+    render_examples, render_recovered, render_echo, render_settings, render_words;
+renderer render_spec, render_commit, render_comparison, render_verify, render_synthesize;
+renderer render_episode, render_evolve, render_plan, render_simulate;
 
 #endif

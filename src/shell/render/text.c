@@ -20,18 +20,6 @@ void render_result(FILE *out, const json_t *result)
     error_clear(&unused);
 }
 
-void render_events(FILE *out, const json_t *events)
-{
-    for (size_t i = 0; i < json_array_size(events); i++) {
-        const json_t *event = json_array_get(events, i);
-        fprintf(out, "%4.0f %-11s %s", result_get_number(event, "number"),
-                result_get_text(event, "kind"), result_get_text(event, "text"));
-        if (result_has(event, "useless_after"))
-            render_field(out, " [useless after ", event, "useless_after", "]");
-        fputc('\n', out);
-    }
-}
-
 void render_text(FILE *out, const json_t *result)
 {
     fputs(result_get_text(result, "text"), out);
@@ -53,18 +41,6 @@ void render_field(FILE *out, const char *before, const json_t *result, const cha
     fputs(before, out);
     result_write_value(out, json_object_get(result, field));
     fputs(after, out);
-}
-
-void render_objects(FILE *out, const json_t *objects, const char *if_none)
-{
-    if (json_array_size(objects) == 0)
-        fprintf(out, "%s\n", if_none);
-    for (size_t i = 0; i < json_array_size(objects); i++) {
-        const json_t *object = json_array_get(objects, i);
-        fprintf(out, "%c %-16s %-7s %s\n", result_get_flag(object, "current") ? '*' : ' ',
-                result_get_text(object, "name"), result_get_text(object, "kind"),
-                result_get_text(object, "summary"));
-    }
 }
 
 static char *cell_text(const json_t *value)

@@ -50,6 +50,5 @@ struct run *verification_start(struct verification request, struct error *error)
 
 /* What `disjoint` does, and `equivalent` on a game. */
 bool compare_specifications(struct call *call);
-void render_comparison(FILE *out, const json_t *result);
 
 #endif

@@ -40,7 +40,4 @@ bool match_move(struct call *call);
 bool match_undo(struct call *call);
 void render_match(FILE *out, const json_t *result);
 
-/* Writes a play of a model, from the move at index `first` on, and how it ends. */
-void render_steps(FILE *out, const json_t *play, size_t first);
-
 #endif

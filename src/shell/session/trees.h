@@ -71,11 +71,9 @@ bool call_read_vocabulary(const struct call *call, struct vocabulary *vocabulary
 
 /* Keeps a machine, turns the view to it and describes it. It takes over the text. */
 bool call_show_machine(struct call *call, char *text, const char *name, const char *hint);
-void render_machine(FILE *out, const json_t *result);
 
 struct run *begin_minimize(struct call *call);
 bool keep_minimum(struct call *call, struct run_object *self);
-void render_minimum(FILE *out, const json_t *result);
 
 /* A play of a tree. */
 struct walk_object {
@@ -102,12 +100,6 @@ bool walk_begin(struct call *call);
 bool walk_move(struct call *call);
 bool walk_undo(struct call *call);
 void render_walk(FILE *out, const json_t *result);
-
-void render_payoffs(FILE *out, const char *before, json_t *payoffs);
-void render_stackelberg(FILE *out, const json_t *result);
-void render_nash(FILE *out, const json_t *result);
-void render_efce(FILE *out, const json_t *result);
-void render_evaluation(FILE *out, const json_t *result);
 
 /* clang-format off */
 #define OBSERVE_OPTIONS                                                                            \

@@ -33,7 +33,6 @@ bool call_team(const struct call *call, const struct board *board, unsigned *tea
     }
 
 struct run *begin_episode(struct call *call);
-void render_episode(FILE *out, const json_t *result);
 
 struct program_object {
     struct object object;

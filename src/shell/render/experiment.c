@@ -1,0 +1,73 @@
+/* The text of sweeps and of their statistics. */
+#include "render.h"
+
+enum { ROWS_SHOWN = 200 };
+
+void render_sweep(FILE *out, const json_t *result)
+{
+    const long runs = (long)result_get_number(result, "runs");
+    fprintf(out, "%s: %ld run%s made", result_get_text(result, "file"), runs, text_plural(runs));
+    if (result_get_number(result, "kept") > 0)
+        render_field(out, ", ", result, "kept", " there already");
+    if (result_get_number(result, "dropped") > 0)
+        render_field(out, ", ", result, "dropped", " out of date and dropped");
+    if (result_get_number(result, "left") > 0)
+        render_field(out, ", ", result, "left", " left; the same command makes those");
+    fputs(".\n", out);
+    if (result_get_number(result, "failed") > 0) {
+        fprintf(out, "%.0f did not end well (%.0f at a limit, %.0f crashed). ",
+                result_get_number(result, "failed"), result_get_number(result, "limited"),
+                result_get_number(result, "crashed"));
+        render_field(out, "The first: ", result, "first_error", "\n");
+    }
+    if (result_get_number(result, "kept_failures") > 0)
+        render_field(out, "Of the earlier runs, ", result, "kept_failures",
+                     " did not end well; again=failed repeats those.\n");
+}
+
+void render_merge(FILE *out, const json_t *result)
+{
+    const long rows = (long)result_get_number(result, "rows");
+    fprintf(out, "%s: %ld row%s, %.0f missing, %.0f repeated", result_get_text(result, "file"),
+            rows, text_plural(rows), result_get_number(result, "missing"),
+            result_get_number(result, "repeated"));
+    if (result_get_number(result, "differing") > 0)
+        render_field(out, " (", result, "differing",
+                     " with other values; the first good one is kept)");
+    if (result_get_number(result, "failed") > 0)
+        render_field(out, "; ", result, "failed", " did not end well");
+    fputs(".\n", out);
+    if (result_has(result, "missing_runs"))
+        render_field(out, "Missing runs: ", result, "missing_runs",
+                     ". The sweep with this file as its out= makes them.\n");
+}
+
+void render_record(FILE *out, const json_t *result)
+{
+    const char *column = NULL;
+    const json_t *unused = NULL;
+    json_object_foreach(json_object_get(result, "recorded"), column, unused) {
+        fputs(column, out);
+        render_field(out, " = ", json_object_get(result, "recorded"), column, "\n");
+    }
+}
+
+void render_summarize(FILE *out, const json_t *result)
+{
+    render_rows(out, json_object_get(result, "groups"), ROWS_SHOWN);
+    fprintf(out, "From low to high is the %g%% confidence interval of the mean.\n",
+            100 * result_get_number(result, "level"));
+    if (json_array_size(json_object_get(result, "tests")) > 0) {
+        fputs("Welch's test, on both sides:\n", out);
+        render_rows(out, json_object_get(result, "tests"), ROWS_SHOWN);
+    }
+    if (result_has(result, "file"))
+        render_field(out, "Wrote ", result, "file", ".\n");
+}
+
+void render_plot(FILE *out, const json_t *result)
+{
+    render_text(out, result);
+    if (result_has(result, "file"))
+        render_field(out, "Wrote ", result, "file", ".\n");
+}
