@@ -18,6 +18,7 @@ enum { REGION_EMPTY };
 struct chooser {
     bool ours;
     int_list agents;
+    bool if_hired; /* its one agent is ours only where it is hired: see diagram_space.h */
 };
 
 /* The order in which a step's actions are chosen, with each agent once. The outcome is chosen last,

@@ -1,4 +1,4 @@
-#include "encoder.h"
+#include "entente/game/encoder.h"
 
 enum { WIDEST = 64 };
 

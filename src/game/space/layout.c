@@ -2,7 +2,7 @@
  * round moves every item towards the middles of its edges. Items that most others depend on, such
  * as the turn or the only mover's action, go on top instead. Wide numbers that meet have their bits
  * interleaved. */
-#include "layout.h"
+#include "entente/game/layout.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef ENTENTE_SPACE_RELATION_H
 #define ENTENTE_SPACE_RELATION_H
 
-#include "encoder.h"
+#include "entente/game/encoder.h"
 
 struct relation {
     struct encoder encoder;

@@ -41,7 +41,7 @@ bool product_add_player(struct product *self, int agent, struct objective *defea
                               .others_first = move_order_of(self->space->model, others),
                               .defeat = defeat};
     player->punishment = parity_solver_new(
-        defeat, (struct stance){.order = &player->others_first, .ends = ends}, true);
+        defeat, (struct parity_player){.order = &player->others_first, .ends = ends}, true);
     free(others);
     if (!watchdog_poll()) {
         LIST_PUSH(self->players, player);

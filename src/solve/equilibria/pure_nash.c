@@ -38,7 +38,7 @@ static void add_goal(struct search *self)
         self->next_agent++;
         return;
     }
-    if (!model_checker_settle(checker, sentence_at(goal, goal->root)->left, true)) {
+    if (!model_checker_label(checker, sentence_at(goal, goal->root)->left, true)) {
         self->failure = checker->failure;
         return;
     }

@@ -36,7 +36,7 @@ static int find_showable(const struct evidence *self, int number)
 {
     const struct model_checker *checker = self->checker;
     const struct clause *clause = sentence_at(checker->sentence, number);
-    if (clause->form == FORM_ATOM || clause->is_path || !checker->settled[number])
+    if (clause->form == FORM_ATOM || clause->is_path || !checker->labelled[number])
         return -1;
     if (clause->form <= FORM_IFF) {
         int found = -1;

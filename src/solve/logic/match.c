@@ -110,10 +110,10 @@ struct match *match_new(struct model_checker *checker, int clause, const uint64_
         self->friendly.items[i].ours = false;
     self->objectives[OURS] = subgame_objective(checker, clause, &self->subgame);
     self->objectives[THEIRS] = objective_negate(subgame_objective(checker, clause, &self->subgame));
-    const struct stance stance = subgame_stance(checker, clause, &self->subgame);
-    region_store(self->space, &self->stuck, stance.stuck);
-    region_store(self->space, &self->ends, stance.ends);
-    self->needs_hope = stance.needs_hope;
+    const struct parity_player player = subgame_player(checker, clause, &self->subgame);
+    region_store(self->space, &self->stuck, player.stuck);
+    region_store(self->space, &self->ends, player.ends);
+    self->needs_hope = player.needs_hope;
     space_release(self->space, mark);
     if (!self->objectives[OURS] || !self->objectives[THEIRS] || watchdog_poll()) {
         match_free(self);
@@ -176,14 +176,15 @@ bool match_prepare(struct match *self)
     for (int i = 0; i < COUNT_OF(slots); i++) {
         if (*slots[i])
             continue;
-        const struct stance stance =
-            i < 2 ? (struct stance){.order = &self->subgame.order,
-                                    .spoils = i == THEIRS,
-                                    .stuck = self->stuck,
-                                    .ends = self->ends,
-                                    .needs_hope = self->needs_hope}
-                  : (struct stance){.order = &self->friendly, .spoils = true, .ends = self->ends};
-        *slots[i] = parity_solver_new(self->objectives[i % 2], stance, true);
+        const struct parity_player player =
+            i < 2 ? (struct parity_player){.order = &self->subgame.order,
+                                           .spoils = i == THEIRS,
+                                           .stuck = self->stuck,
+                                           .ends = self->ends,
+                                           .needs_hope = self->needs_hope}
+                  : (struct parity_player){
+                        .order = &self->friendly, .spoils = true, .ends = self->ends};
+        *slots[i] = parity_solver_new(self->objectives[i % 2], player, true);
         if (watchdog_poll()) {
             parity_solver_free(*slots[i]);
             *slots[i] = NULL;
@@ -219,9 +220,9 @@ bool match_serves(const struct match *self, int choice, const struct parity_solv
         return region_has(self->space, aim.within, stepper_successor(self->stepper, choice));
     const int mark = space_mark(self->space);
     const bool spoils =
-        can_spoil(self, choice, parity->stance.order, parity_solver_threat(parity, aim));
+        can_spoil(self, choice, parity->player.order, parity_solver_threat(parity, aim));
     space_release(self->space, mark);
-    return spoils == parity->stance.spoils;
+    return spoils == parity->player.spoils;
 }
 
 /* The mover's side tries for its win, and failing that for what it could do with help. */

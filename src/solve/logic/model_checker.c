@@ -30,21 +30,21 @@ static void drop_unfinished(struct model_checker *self)
 }
 
 region model_checker_win(struct model_checker *self, int purpose, struct objective *objective,
-                         struct stance stance, bool remembers)
+                         struct parity_player player, bool remembers)
 {
     if (!objective || watchdog_poll()) {
         objective_free(objective);
-        return parity_solver_region(NULL, stance);
+        return parity_solver_region(NULL, player);
     }
     struct unfinished *game = &self->unfinished;
     if (game->parity && game->purpose == purpose) {
         objective_free(objective);
-        parity_solver_go_on(game->parity, stance);
+        parity_solver_go_on(game->parity, player);
     } else {
         drop_unfinished(self);
         *game = (struct unfinished){.purpose = purpose,
                                     .objective = objective,
-                                    .parity = parity_solver_new(objective, stance, remembers)};
+                                    .parity = parity_solver_new(objective, player, remembers)};
     }
     if (watchdog_poll())
         return REGION_EMPTY;
@@ -63,12 +63,12 @@ static void take_up(struct model_checker *self, const struct sentence *sentence)
 {
     drop_unfinished(self);
     region_free_slots(self->space, self->values, self->clause_count);
-    DISCARD(free, self->settled);
+    DISCARD(free, self->labelled);
     DISCARD(json_decref, self->strategies);
     self->sentence = sentence;
     self->clause_count = sentence ? sentence->clauses.count : 0;
     self->values = sentence ? memory_new(self->clause_count, sizeof(region)) : NULL;
-    self->settled = sentence ? memory_new(self->clause_count, sizeof(bool)) : NULL;
+    self->labelled = sentence ? memory_new(self->clause_count, sizeof(bool)) : NULL;
     self->strategies = NULL;
     self->method = BY_FIXPOINTS;
     self->failure = NULL;
@@ -118,7 +118,7 @@ void model_checker_ask_goal(struct model_checker *self, struct sentence *goal,
         return;
     }
     if (self->is_ready) {
-        self->settled[goal->root] = false;
+        self->labelled[goal->root] = false;
         drop_unfinished(self);
     }
     if (self->race)
@@ -162,10 +162,10 @@ static region find_plays(struct model_checker *self, const struct fairness *fair
     struct objective *any_play = objective_new(space, space->all);
     objective_add_edge(any_play, space->all, fairness->count ? TARGET_WON : 0, 0);
     objective_end_state(any_play);
-    const region found =
-        model_checker_win(self, fairness->count ? FAIR_PLAYS : ANY_PLAYS,
-                          objective_simplify(objective_with_fairness(any_play, fairness, false)),
-                          (struct stance){.order = &anyone, .spoils = true, .ends = ends}, false);
+    const region found = model_checker_win(
+        self, fairness->count ? FAIR_PLAYS : ANY_PLAYS,
+        objective_simplify(objective_with_fairness(any_play, fairness, false)),
+        (struct parity_player){.order = &anyone, .spoils = true, .ends = ends}, false);
     move_order_free(&anyone);
     return found;
 }
@@ -236,7 +236,7 @@ static void prepare(struct model_checker *self)
     const struct sentence *constraint = self->model->fairness.items[self->constraints_found];
     if (self->sentence != constraint)
         take_up(self, constraint);
-    if (model_checker_settle(self, constraint->root, true))
+    if (model_checker_label(self, constraint->root, true))
         region_store(self->space, &self->fairness.constraints[self->constraints_found++],
                      self->values[constraint->root]);
 }
@@ -290,7 +290,7 @@ bool model_checker_step_alone(struct model_checker *self)
     const int mark = space_mark(self->space);
     bool done = false;
     if (self->is_ready)
-        done = !self->sentence || model_checker_settle(self, self->sentence->root, false);
+        done = !self->sentence || model_checker_label(self, self->sentence->root, false);
     else
         prepare(self);
     if (done && self->sentence)

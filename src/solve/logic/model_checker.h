@@ -34,8 +34,8 @@ struct model_checker {
     const struct sentence *sentence; /* in hand: before it is ready, a fairness constraint */
     int clause_count;
     region *values;
-    bool *settled;
-    int latest; /* the clause that the last step settled, or -1 */
+    bool *labelled;
+    int latest; /* the clause that the last step labelled, or -1 */
     enum method method;
     bool holds;
     const char *failure;
@@ -72,14 +72,14 @@ void model_checker_leave_race(struct model_checker *checker);
 /* Sets a clause's value, or those of the formulas of states in a formula of paths. Returns false
  * after one piece of work, or if it is stopped. Unless it is needed `everywhere`, only the starts
  * are right. */
-bool model_checker_settle(struct model_checker *checker, int clause, bool everywhere);
+bool model_checker_label(struct model_checker *checker, int clause, bool everywhere);
 
 /* Like `parity_solver_region`, but a game that is stopped goes on when it is next played for the
  * same purpose, which is a clause or a negative number. If it `remembers`, the model checker keeps
  * its parity solver.
  */
 region model_checker_win(struct model_checker *self, int purpose, struct objective *objective,
-                         struct stance stance, bool remembers);
+                         struct parity_player player, bool remembers);
 void model_checker_warn(struct model_checker *self, json_t *warning);
 const char *model_checker_method(const struct model_checker *self);
 
@@ -104,11 +104,11 @@ struct subgame {
 /* Fails if the clause is none of those. The caller frees the move order in any case. */
 bool subgame_of(const struct model_checker *checker, int clause, struct subgame *subgame);
 
-/* For a clause whose parts are settled. The stance is ours, and its regions are temporaries. */
+/* For a clause whose parts are labelled. The player is ours, and its regions are temporaries. */
 struct objective *subgame_objective(const struct model_checker *self, int number,
                                     const struct subgame *subgame);
-struct stance subgame_stance(const struct model_checker *self, int number,
-                             const struct subgame *subgame);
+struct parity_player subgame_player(const struct model_checker *self, int number,
+                                    const struct subgame *subgame);
 
 /* The states that a knowledge operator's agents cannot tell from some of a region, in any space. */
 region knowledge_confusable(struct space *space, region universe, const struct clause *clause,
@@ -117,10 +117,10 @@ region connective_value(struct space *space, region universe, const struct claus
                         const region *values);
 
 /* Decides any clause with strategies as variables of diagrams, in the manner of
- * `model_checker_settle`.
+ * `model_checker_label`.
  */
-bool settle_with_strategies(struct model_checker *checker, int clause, bool everywhere,
-                            region *value);
+bool label_with_strategies(struct model_checker *checker, int clause, bool everywhere,
+                           region *value);
 
 /* A play of a clause's subgame from a state, or NULL if its automaton is too large. */
 struct match *match_new(struct model_checker *checker, int clause, const uint64_t *start);

@@ -1,7 +1,7 @@
 /* With `engine=auto`, a model checker has a twin on the other engine, and the two race through
  * every sentence: the one that finds the states first may be the slower to solve on them.
  *
- * Invariant: the model checker that the caller holds is the leader. The twins settle the same
+ * Invariant: the model checker that the caller holds is the leader. The twins label the same
  * clauses in the same order, and trade places when the trailer gets ahead, so each is reported
  * once. */
 #include "entente/base/race.h"
@@ -54,7 +54,7 @@ static int progress_of(const struct model_checker *checker)
 {
     int progress = (checker->space != NULL) + checker->constraints_found + checker->is_ready;
     for (int clause = 0; checker->is_ready && clause < checker->clause_count; clause++)
-        progress += checker->settled[clause];
+        progress += checker->labelled[clause];
     return progress;
 }
 

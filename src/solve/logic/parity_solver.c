@@ -21,10 +21,10 @@ struct threat parity_solver_threat(const struct parity_solver *self, struct aim 
 {
     struct space *space = self->objective->space;
     const region universe = self->objective->universe;
-    const bool spoils = self->stance.spoils;
+    const bool spoils = self->player.spoils;
     struct threat threat = {.target =
                                 spoils ? aim.within : region_minus(space, universe, aim.within),
-                            .needs_hope = self->stance.needs_hope,
+                            .needs_hope = self->player.needs_hope,
                             .possible = universe};
     if (threat.needs_hope)
         threat.hope = spoils ? region_minus(space, universe, aim.hope) : aim.hope;
@@ -34,18 +34,18 @@ struct threat parity_solver_threat(const struct parity_solver *self, struct aim 
 static region step_into(const struct parity_solver *self, struct aim aim, region within)
 {
     struct space *space = self->objective->space;
-    const struct stance *stance = &self->stance;
-    region resting = region_and(space, within, stance->ends);
+    const struct parity_player *player = &self->player;
+    region resting = region_and(space, within, player->ends);
     if (resting)
         resting = region_and(
-            space, resting, (stance->spoils ? region_or : region_and)(space, aim.within, aim.hope));
-    within = region_minus(space, within, stance->ends);
-    const region stuck = region_and(space, within, stance->stuck);
+            space, resting, (player->spoils ? region_or : region_and)(space, aim.within, aim.hope));
+    within = region_minus(space, within, player->ends);
+    const region stuck = region_and(space, within, player->stuck);
     within = region_minus(space, within, stuck);
     const region spoiled =
-        region_spoil(space, stance->order, parity_solver_threat(self, aim), within);
+        region_spoil(space, player->order, parity_solver_threat(self, aim), within);
     return region_or(space, resting,
-                     stance->spoils ? region_or(space, stuck, spoiled)
+                     player->spoils ? region_or(space, stuck, spoiled)
                                     : region_minus(space, within, spoiled));
 }
 
@@ -189,7 +189,7 @@ static region near_to(const struct solver *solver, region changed)
     const region universe = solver->parity->objective->universe;
     if (!space->ops->near)
         return universe;
-    const region resting = region_and(space, changed, solver->parity->stance.ends);
+    const region resting = region_and(space, changed, solver->parity->player.ends);
     return region_and(
         space, universe,
         region_or(space, resting, space_adopt(space, space->ops->near(space, changed))));
@@ -289,24 +289,24 @@ static void find_components(struct parity_solver *self)
     free(targets);
 }
 
-struct parity_solver *parity_solver_new(const struct objective *objective, struct stance stance,
-                                        bool remembers)
+struct parity_solver *parity_solver_new(const struct objective *objective,
+                                        struct parity_player player, bool remembers)
 {
     const int count = objective_state_count(objective);
     struct parity_solver *self = memory_new(1, sizeof(*self));
     *self = (struct parity_solver){.objective = objective,
-                                   .stance = stance,
+                                   .player = player,
                                    .remembers = remembers,
                                    .won = memory_new(count, sizeof(region)),
                                    .places = memory_new(count, sizeof(int))};
     find_components(self);
-    parity_solver_go_on(self, stance);
+    parity_solver_go_on(self, player);
     return self;
 }
 
-void parity_solver_go_on(struct parity_solver *self, struct stance stance)
+void parity_solver_go_on(struct parity_solver *self, struct parity_player player)
 {
-    self->stance = stance;
+    self->player = player;
     while (self->solved < self->components.count && !watchdog_poll())
         solve_next_component(self);
 }
@@ -327,13 +327,13 @@ void parity_solver_free(struct parity_solver *self)
     free(self);
 }
 
-region parity_solver_region(struct objective *objective, struct stance stance)
+region parity_solver_region(struct objective *objective, struct parity_player player)
 {
     if (!objective && !watchdog_poll())
         watchdog_refuse(OBJECTIVE_TOO_LARGE);
     if (!objective)
         return REGION_EMPTY;
-    struct parity_solver *parity = parity_solver_new(objective, stance, false);
+    struct parity_solver *parity = parity_solver_new(objective, player, false);
     const region won = region_or(objective->space, parity->won[0], REGION_EMPTY);
     parity_solver_free(parity);
     objective_free(objective);

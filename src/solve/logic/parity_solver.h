@@ -7,7 +7,7 @@
 /* The side is ours, or else it `spoils`: it is the other choosers, with the outcomes, and it wins
  * where someone is stuck. Only a side that spoils all by itself may have a nondeterministic
  * objective. */
-struct stance {
+struct parity_player {
     const move_order *order;
     bool spoils;
     region stuck;
@@ -32,7 +32,7 @@ struct component {
 
 struct parity_solver {
     const struct objective *objective;
-    struct stance stance;
+    struct parity_player player;
     bool remembers;
     region *won; /* by the objective's state */
     int *component_of, *places;
@@ -41,16 +41,16 @@ struct parity_solver {
 };
 
 /* The objective must outlive it. If it `remembers`, it can give targets. */
-struct parity_solver *parity_solver_new(const struct objective *objective, struct stance stance,
-                                        bool remembers);
+struct parity_solver *parity_solver_new(const struct objective *objective,
+                                        struct parity_player player, bool remembers);
 
-/* Goes on from where the watchdog stopped it. The stance must be the same, if made anew. */
-void parity_solver_go_on(struct parity_solver *self, struct stance stance);
+/* Goes on from where the watchdog stopped it. The player must be the same, if made anew. */
+void parity_solver_go_on(struct parity_solver *self, struct parity_player player);
 void parity_solver_free(struct parity_solver *self);
 
 /* The states that are won from the objective's start, as a temporary. It takes over the objective,
  * and if that is NULL tells the watchdog. */
-region parity_solver_region(struct objective *objective, struct stance stance);
+region parity_solver_region(struct objective *objective, struct parity_player player);
 
 /* Where a side steps to. Ours keeps every outcome `within`, and leaves one in `hope`. The side that
  * spoils needs an outcome `within`, or else all of them in `hope`. */

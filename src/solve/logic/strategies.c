@@ -35,7 +35,7 @@ struct evaluator {
     struct fairness fairness;
 };
 
-/* Says whether all that is lifted is settled. `depth` counts the temporal operators above. */
+/* Says whether all that is lifted is labelled. `depth` counts the temporal operators above. */
 static bool survey_clause(struct survey *self, int number, const struct set *bound, int depth)
 {
     const struct sentence *sentence = self->checker->sentence;
@@ -46,7 +46,7 @@ static bool survey_clause(struct survey *self, int number, const struct set *bou
                                 ? clause_stands_alone(sentence, number, bound)
                                 : !clause->has_strategies);
     if (self->lifted[number])
-        return model_checker_settle(self->checker, number, true);
+        return model_checker_label(self->checker, number, true);
     self->is_endless |= clause->form == FORM_UNTIL || clause->form == FORM_RELEASE;
     self->compares_later |= clause->form == FORM_SAME && depth > 0;
     self->knows |= clause->form >= FORM_EVERYBODY_KNOWS;
@@ -81,12 +81,12 @@ static region all_but(const struct evaluator *self, region part)
 
 /* Where the bindings allow a path that satisfies a formula. */
 static region find_path(const struct evaluator *self, struct objective *objective,
-                        const int *bindings, struct stance stance)
+                        const int *bindings, struct parity_player player)
 {
     self->histories->bindings = bindings;
-    stance.spoils = true;
+    player.spoils = true;
     return parity_solver_region(
-        objective_simplify(objective_with_fairness(objective, &self->fairness, false)), stance);
+        objective_simplify(objective_with_fairness(objective, &self->fairness, false)), player);
 }
 
 static struct objective *objective_for(const struct evaluator *self, int path, bool negated)
@@ -107,7 +107,7 @@ static region find_futures(const struct evaluator *self, const int *bindings)
     struct objective *any_play = objective_new(self->space, self->universe);
     objective_add_edge(any_play, self->universe, TARGET_WON, 0);
     objective_end_state(any_play);
-    return find_path(self, any_play, bindings, (struct stance){.ends = self->dead});
+    return find_path(self, any_play, bindings, (struct parity_player){.ends = self->dead});
 }
 
 static bool is_universal(const struct sentence *sentence, int strategy)
@@ -149,9 +149,9 @@ static region find_sure(const struct evaluator *self, int path, const int *bindi
     region stuck = region_or(space, histories_stuck(self->histories), self->voids);
     if (model_checker_needs_hope(self->checker))
         stuck = region_or(space, stuck, find_hopeless(self, bindings));
-    const struct stance stance = {.stuck = stuck,
-                                  .ends = region_minus(space, self->dead, self->voids)};
-    return all_but(self, find_path(self, objective_for(self, path, true), bindings, stance));
+    const struct parity_player player = {.stuck = stuck,
+                                         .ends = region_minus(space, self->dead, self->voids)};
+    return all_but(self, find_path(self, objective_for(self, path, true), bindings, player));
 }
 
 static void evaluate(const struct evaluator *self, int number, const int *bindings);
@@ -179,7 +179,7 @@ static region value_of(const struct evaluator *self, const struct clause *clause
                           histories_same(self->histories, clause->strategy, clause->other));
     case FORM_SOME:
         return find_path(self, objective_for(self, clause->left, false), bindings,
-                         (struct stance){.ends = self->dead});
+                         (struct parity_player){.ends = self->dead});
     case FORM_OUTCOMES:
         return find_sure(self, clause->left, bindings);
     case FORM_EXISTS:
@@ -335,8 +335,8 @@ static bool decide(struct model_checker *checker, const struct survey *survey, b
     return explored;
 }
 
-bool settle_with_strategies(struct model_checker *checker, int clause, bool everywhere,
-                            region *value)
+bool label_with_strategies(struct model_checker *checker, int clause, bool everywhere,
+                           region *value)
 {
     if (checker->model->abstracts) {
         checker->failure =

@@ -1,7 +1,7 @@
 /* Where a model's variables and actions are among the variables of diagrams. Both are *items*: the
  * variables by their numbers, and then each agent's action. */
-#ifndef ENTENTE_SPACE_LAYOUT_H
-#define ENTENTE_SPACE_LAYOUT_H
+#ifndef ENTENTE_GAME_LAYOUT_H
+#define ENTENTE_GAME_LAYOUT_H
 
 #include "entente/game/model.h"
 

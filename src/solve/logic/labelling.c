@@ -109,30 +109,31 @@ static region stuck_in(const struct model_checker *self, const move_order *order
                         region_where(self->space, move_order_able(self->model, order)));
 }
 
-struct stance subgame_stance(const struct model_checker *self, int number,
-                             const struct subgame *subgame)
+struct parity_player subgame_player(const struct model_checker *self, int number,
+                                    const struct subgame *subgame)
 {
     if (sentence_at(self->sentence, number)->form == FORM_SOME)
-        return (struct stance){.order = &subgame->order, .ends = self->dead};
-    return (struct stance){.order = &subgame->order,
-                           .stuck =
-                               region_or(self->space, stuck_in(self, &subgame->order), self->voids),
-                           .ends = region_minus(self->space, self->dead, self->voids),
-                           .needs_hope = model_checker_needs_hope(self)};
+        return (struct parity_player){.order = &subgame->order, .ends = self->dead};
+    return (struct parity_player){
+        .order = &subgame->order,
+        .stuck = region_or(self->space, stuck_in(self, &subgame->order), self->voids),
+        .ends = region_minus(self->space, self->dead, self->voids),
+        .needs_hope = model_checker_needs_hope(self)};
 }
 
 static region some_path(struct model_checker *self, int path)
 {
     move_order anyone = move_order_of(self->model, NULL);
-    const struct stance stance = {.order = &anyone, .spoils = true, .ends = self->dead};
+    const struct parity_player player = {.order = &anyone, .spoils = true, .ends = self->dead};
     const region found = model_checker_win(
-        self, path, with_fairness(self, path, buchi_for(self, path), false), stance, false);
+        self, path, with_fairness(self, path, buchi_for(self, path), false), player, false);
     move_order_free(&anyone);
     return found;
 }
 
 /* The win is honest if some fair path has the goal, and it needs no help from fairness to win. */
-static void check_vacuity(struct model_checker *self, int number, struct stance stance, region won)
+static void check_vacuity(struct model_checker *self, int number, struct parity_player player,
+                          region won)
 {
     struct space *space = self->space;
     const struct clause *clause = sentence_at(self->sentence, number);
@@ -142,11 +143,11 @@ static void check_vacuity(struct model_checker *self, int number, struct stance 
     objective_add_edge(never, self->universe, TARGET_LOST, 0);
     objective_end_state(never);
     region suspect = region_and(
-        space, won, parity_solver_region(with_fairness(self, clause->left, never, true), stance));
+        space, won, parity_solver_region(with_fairness(self, clause->left, never, true), player));
     if (!suspect)
         return;
     const region plainly =
-        parity_solver_region(objective_determinize(buchi_for(self, clause->left)), stance);
+        parity_solver_region(objective_determinize(buchi_for(self, clause->left)), player);
     if (region_minus(space, suspect, region_and(space, plainly, some_path(self, clause->left))))
         model_checker_warn(
             self,
@@ -177,13 +178,13 @@ static region play_subgame(struct model_checker *self, int number, const struct 
         return self->values[subgame->path];
     if (form == FORM_SOME)
         return some_path(self, subgame->path);
-    const struct stance stance = subgame_stance(self, number, subgame);
+    const struct parity_player player = subgame_player(self, number, subgame);
     struct objective *objective = subgame_objective(self, number, subgame);
     const bool remembers =
         self->options.is_for_table && self->is_ready && number == self->sentence->root;
-    const region won = model_checker_win(self, number, objective, stance, remembers);
+    const region won = model_checker_win(self, number, objective, player, remembers);
     if (form == FORM_CAN && self->fairness.count > 0 && self->as_mcmas)
-        check_vacuity(self, number, stance,
+        check_vacuity(self, number, player,
                       everywhere ? won : region_and(self->space, won, self->starts));
     return won;
 }
@@ -245,11 +246,10 @@ region connective_value(struct space *space, region universe, const struct claus
         region_or(space, region_minus(space, left, right), region_minus(space, right, left)));
 }
 
-static bool settle_operands(struct model_checker *self, const struct clause *clause,
-                            bool everywhere)
+static bool label_operands(struct model_checker *self, const struct clause *clause, bool everywhere)
 {
-    return model_checker_settle(self, clause->left, everywhere) &&
-           (clause->right < 0 || model_checker_settle(self, clause->right, everywhere));
+    return model_checker_label(self, clause->left, everywhere) &&
+           (clause->right < 0 || model_checker_label(self, clause->right, everywhere));
 }
 
 static bool find_value(struct model_checker *self, int number, bool everywhere, region *value)
@@ -268,34 +268,34 @@ static bool find_value(struct model_checker *self, int number, bool everywhere, 
         return true;
     }
     if (clause->is_path)
-        return settle_operands(self, clause, true);
+        return label_operands(self, clause, true);
     if (clause->form > FORM_IFF && clause->has_strategies && self->options.memory != MEMORY_PERFECT)
-        return settle_with_strategies(self, number, everywhere, value);
+        return label_with_strategies(self, number, everywhere, value);
     if (clause->form <= FORM_IFF || clause->form >= FORM_EVERYBODY_KNOWS) {
-        const bool ready = settle_operands(self, clause, everywhere || clause->form > FORM_IFF);
+        const bool ready = label_operands(self, clause, everywhere || clause->form > FORM_IFF);
         *value = ready ? connective_value(self->space, self->universe, clause, self->values)
                        : REGION_EMPTY;
         return ready;
     }
     struct subgame subgame;
     const bool is_subgame = subgame_of(self, number, &subgame);
-    const bool ready = is_subgame && model_checker_settle(self, subgame.path, true);
+    const bool ready = is_subgame && model_checker_label(self, subgame.path, true);
     *value = ready ? play_subgame(self, number, &subgame, everywhere) : REGION_EMPTY;
     move_order_free(&subgame.order);
-    return is_subgame ? ready : settle_with_strategies(self, number, everywhere, value);
+    return is_subgame ? ready : label_with_strategies(self, number, everywhere, value);
 }
 
-bool model_checker_settle(struct model_checker *self, int number, bool everywhere)
+bool model_checker_label(struct model_checker *self, int number, bool everywhere)
 {
     const struct clause *clause = sentence_at(self->sentence, number);
-    if (self->settled[number])
+    if (self->labelled[number])
         return true;
     const int mark = space_mark(self->space);
     region value = REGION_EMPTY;
-    self->settled[number] = find_value(self, number, everywhere, &value) && !watchdog_poll();
+    self->labelled[number] = find_value(self, number, everywhere, &value) && !watchdog_poll();
     region_store(self->space, &self->values[number], value);
     space_release(self->space, mark);
-    if (self->settled[number] && clause->form >= FORM_SOME)
+    if (self->labelled[number] && clause->form >= FORM_SOME)
         self->latest = number;
-    return self->settled[number] && clause->form < FORM_SOME;
+    return self->labelled[number] && clause->form < FORM_SOME;
 }

@@ -1,8 +1,8 @@
 /* Expressions as diagrams: a number is a diagram for each of its bits. */
-#ifndef ENTENTE_SPACE_ENCODER_H
-#define ENTENTE_SPACE_ENCODER_H
+#ifndef ENTENTE_GAME_ENCODER_H
+#define ENTENTE_GAME_ENCODER_H
 
-#include "layout.h"
+#include "entente/game/layout.h"
 
 struct encoder {
     struct model *model;
