@@ -1,6 +1,6 @@
 /* Classes and smallest machines, against trying every table. */
 #include "entente/base/interner.h"
-#include "entente/tree/vocabulary.h"
+#include "entente/tree/abstraction.h"
 #include "support/normal.h"
 #include "support/tap.h"
 
@@ -8,7 +8,7 @@ enum { MOST_TABLES = 200000 };
 
 struct census {
     const struct treeplex *treeplex;
-    struct vocabulary vocabulary;
+    struct abstraction abstraction;
     struct interner strategies;
     int counts[4]; /* by their fewest states */
 };
@@ -17,19 +17,19 @@ static double table_count(const struct census *census, int states)
 {
     double count = 1;
     for (int i = 0; i < states; i++)
-        count *= census->vocabulary.action_count;
-    for (int i = 0; i < (states + 1) * census->vocabulary.observation_count; i++)
+        count *= census->abstraction.action_count;
+    for (int i = 0; i < (states + 1) * census->abstraction.observation_count; i++)
         count *= states;
     return count;
 }
 
-static struct moore numbered_table(const struct vocabulary *vocabulary, int states, int number)
+static struct moore numbered_table(const struct abstraction *abstraction, int states, int number)
 {
     struct moore table = {0};
     for (int state = 0; state <= states; state++) {
-        moore_add_state(&table, state ? number % vocabulary->action_count : MOORE_SILENT);
-        number /= state ? vocabulary->action_count : 1;
-        for (int symbol = 0; symbol < vocabulary->observation_count; symbol++, number /= states)
+        moore_add_state(&table, state ? number % abstraction->action_count : MOORE_SILENT);
+        number /= state ? abstraction->action_count : 1;
+        for (int symbol = 0; symbol < abstraction->observation_count; symbol++, number /= states)
             moore_add_edge(&table, symbol, 1 + number % states);
     }
     return table;
@@ -39,9 +39,9 @@ static void try_tables(struct census *census, int states)
 {
     int_list pure = {0};
     for (int number = 0; number < table_count(census, states); number++) {
-        struct moore table = numbered_table(&census->vocabulary, states, number);
+        struct moore table = numbered_table(&census->abstraction, states, number);
         const int before = census->strategies.count;
-        if (vocabulary_play(&census->vocabulary, census->treeplex, &table, &pure))
+        if (abstraction_play(&census->abstraction, census->treeplex, &table, &pure))
             interner_add(&census->strategies, pure.items, pure.count * sizeof(int));
         census->counts[states] += census->strategies.count - before;
         moore_free(&table);
@@ -69,9 +69,9 @@ static void check_member(struct bench *bench, int member, int states)
 static void classes_are_complete(uint64_t seed)
 {
     struct normal normal = normal_new(seed, "", 100000);
-    struct senses senses = senses_new(normal.tree, 1);
+    struct observations observations = observations_new(normal.tree, 1);
     struct census census = {.treeplex = &normal.tree->players.items[1].treeplex,
-                            .vocabulary = vocabulary_new(&senses, senses.coarse)};
+                            .abstraction = abstraction_new(&observations, observations.coarse)};
     for (int states = 1, total = 0; states <= 3 && table_count(&census, states) <= MOST_TABLES;
          states++) {
         try_tables(&census, states);
@@ -85,8 +85,8 @@ static void classes_are_complete(uint64_t seed)
                                  "count") == count);
     }
     interner_free(&census.strategies);
-    vocabulary_free(&census.vocabulary);
-    senses_free(&senses);
+    abstraction_free(&census.abstraction);
+    observations_free(&observations);
     normal_free(&normal);
 }
 

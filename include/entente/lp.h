@@ -20,7 +20,7 @@ void lp_bound_column(struct lp *lp, int column, double least, double most);
 void lp_set_cost(struct lp *lp, int column, double cost);
 
 /* Only before the first solve. Such a program is never exact. */
-void lp_make_whole(struct lp *lp, int column);
+void lp_make_integer(struct lp *lp, int column);
 
 /* The primal method suits new columns and costs, and the dual one new rows and bounds. */
 enum lp_method { LP_PRIMAL, LP_DUAL };
@@ -34,6 +34,6 @@ enum lp_outcome lp_solve(struct lp *lp, enum lp_method method);
 /* Of the last optimum. A row's price is how the cost changes as its bound rises. */
 double lp_cost(const struct lp *lp);
 double lp_value(const struct lp *lp, int column);
-double lp_price(const struct lp *lp, int row);
+double lp_dual(const struct lp *lp, int row);
 
 #endif

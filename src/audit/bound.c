@@ -102,7 +102,7 @@ static struct lp *build_program(const struct audit *audit)
 {
     struct lp *lp = lp_new(false);
     for (int agent = 0; agent < names_count(audit->claim.agents); agent++)
-        lp_make_whole(lp, lp_add_column(lp, 0, 0, 1));
+        lp_make_integer(lp, lp_add_column(lp, 0, 0, 1));
     for (int i = 0; i < audit->rows.count; i++) {
         const int row = lp_add_row(lp, 1, INFINITY);
         SET_EACH(agent, audit->rows.items[i])

@@ -74,8 +74,8 @@ static struct lp *new_program(const struct circuit *circuit, const struct set *s
     struct lp *lp = lp_new(false);
     for (int node = 0; node < circuit->nodes.count; node++) {
         const bool is_agent = node < possibly->size;
-        lp_make_whole(lp, lp_add_column(lp, 0, is_agent && surely && set_has(surely, node),
-                                        !is_agent || set_has(possibly, node)));
+        lp_make_integer(lp, lp_add_column(lp, 0, is_agent && surely && set_has(surely, node),
+                                          !is_agent || set_has(possibly, node)));
     }
     const double goal = !literal_is_negated(circuit->goal);
     lp_put(lp, lp_add_row(lp, goal, goal), literal_node(circuit->goal), 1);

@@ -38,7 +38,7 @@ static struct lp *build(const struct descent *self, amount unit)
         const int own = self->agent_count + i;
         const int row = lp_add_row(lp, -INFINITY, stage->least);
         columns[own] = lp_add_column(lp, 0, 0, stage->most_surplus);
-        lp_make_whole(lp, columns[own]);
+        lp_make_integer(lp, columns[own]);
         lp_put(lp, row, columns[own], -1);
         for (int j = 0; j < own; j++)
             if (stage->coarse[j] != 0)

@@ -1,4 +1,5 @@
-/* The explicit graph as an answer set program. Stable models give the least fixpoint for free. */
+/* The explicit graph as an answer set program. Its rules are those of the attractor, and a stable
+ * model is their least fixpoint, so an optimal one is a smallest winning coalition. */
 #include "entente/game/graph.h"
 
 enum { MOST_POSITIONS = 5000000 };

@@ -1,4 +1,4 @@
-/* The explicit graph as a drawing. */
+/* The explicit graph in Graphviz's DOT language. */
 #include "entente/game/graph.h"
 
 enum { MOST_POSITIONS = 5000 };

@@ -92,7 +92,7 @@ static enum lp_outcome solve_exactly(struct lp *lp, const glp_smcp *options)
 
 /* GLPK's limit on the objective is not used: after bounds are widened, the dual method can reach it
  * while the optimum is below it. */
-static enum lp_outcome relax(struct lp *lp, enum lp_method method)
+static enum lp_outcome solve_relaxation(struct lp *lp, enum lp_method method)
 {
     glp_smcp options;
     glp_init_smcp(&options);
@@ -130,7 +130,7 @@ static void on_progress(glp_tree *tree, void *context)
         glp_ios_terminate(tree);
 }
 
-static enum lp_outcome branch(const struct lp *lp)
+static enum lp_outcome branch_and_bound(const struct lp *lp)
 {
     glp_iocp options;
     glp_init_iocp(&options);
@@ -149,18 +149,18 @@ static enum lp_outcome solve(struct lp *lp, enum lp_method method)
         lp->loaded_entries = 0;
     }
     lp_load(lp);
-    enum lp_outcome outcome = relax(lp, method);
-    if (outcome == LP_OPTIMAL && lp->has_whole)
-        outcome = branch(lp);
+    enum lp_outcome outcome = solve_relaxation(lp, method);
+    if (outcome == LP_OPTIMAL && lp->has_integers)
+        outcome = branch_and_bound(lp);
     if (outcome != LP_OPTIMAL)
         return outcome;
-    lp->cost = (lp->has_whole ? glp_mip_obj_val : glp_get_obj_val)(lp->problem) /
+    lp->cost = (lp->has_integers ? glp_mip_obj_val : glp_get_obj_val)(lp->problem) /
                (lp->exact ? LP_WHOLE_FACTOR : 1);
     for (int i = 0; i < lp->columns.count; i++)
         lp->columns.items[i].value =
-            (lp->has_whole ? glp_mip_col_val : glp_get_col_prim)(lp->problem, i + 1);
+            (lp->has_integers ? glp_mip_col_val : glp_get_col_prim)(lp->problem, i + 1);
     for (int i = 0; i < lp->rows.count; i++)
-        lp->rows.items[i].price = glp_get_row_dual(lp->problem, i + 1);
+        lp->rows.items[i].dual = glp_get_row_dual(lp->problem, i + 1);
     return LP_OPTIMAL;
 }
 

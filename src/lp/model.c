@@ -40,9 +40,9 @@ void lp_set_cost(struct lp *lp, int column, double cost)
     lp->columns.items[column].cost = cost;
 }
 
-void lp_make_whole(struct lp *lp, int column)
+void lp_make_integer(struct lp *lp, int column)
 {
-    lp->columns.items[column].whole = lp->has_whole = true;
+    lp->columns.items[column].is_integer = lp->has_integers = true;
     lp->exact = false;
 }
 
@@ -56,9 +56,9 @@ double lp_value(const struct lp *lp, int column)
     return lp->columns.items[column].value;
 }
 
-double lp_price(const struct lp *lp, int row)
+double lp_dual(const struct lp *lp, int row)
 {
-    return lp->rows.items[row].price;
+    return lp->rows.items[row].dual;
 }
 
 static double row_factor(const struct lp *lp)
@@ -132,7 +132,7 @@ void lp_load(struct lp *lp)
         const struct lp_column *column = &lp->columns.items[i];
         glp_set_col_bnds(lp->problem, i + 1, bound_type(column->least, column->most), column->least,
                          column->most);
-        glp_set_col_kind(lp->problem, i + 1, column->whole ? GLP_IV : GLP_CV);
+        glp_set_col_kind(lp->problem, i + 1, column->is_integer ? GLP_IV : GLP_CV);
         glp_set_obj_coef(lp->problem, i + 1, column->cost);
     }
     load_entries(lp, old_columns);

@@ -10,11 +10,11 @@
 
 struct lp_column {
     double cost, least, most, value;
-    bool whole;
+    bool is_integer;
 };
 
 struct lp_row {
-    double least, most, price;
+    double least, most, dual;
 };
 
 struct lp_entry {
@@ -31,7 +31,7 @@ struct lp {
     LIST(struct lp_column) columns;
     LIST(struct lp_row) rows;
     LIST(struct lp_entry) entries;
-    bool exact, has_whole;
+    bool exact, has_integers;
     double cost;
 
     glp_prob *problem;

@@ -52,7 +52,7 @@ int moore_acting_states(const struct moore *moore)
     return moore->states.count - (moore->states.items[0].output == MOORE_SILENT);
 }
 
-int moore_split(const struct moore *moore, int *blocks)
+int moore_refine(const struct moore *moore, int *blocks)
 {
     int *old = memory_copy(blocks, moore->states.count, sizeof(int));
     struct interner signatures = {0};
@@ -72,7 +72,7 @@ int moore_split(const struct moore *moore, int *blocks)
 }
 
 /* Blocks are numbered in the order of their first states. */
-struct moore moore_merge(const struct moore *moore, const int *blocks)
+struct moore moore_quotient(const struct moore *moore, const int *blocks)
 {
     struct moore merged = {0};
     for (int state = 0; state < moore->states.count; state++) {

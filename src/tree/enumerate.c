@@ -2,7 +2,7 @@
  * of the fewest states, and a larger class begins with the smaller. */
 #include <math.h>
 
-#include "entente/machine/fit.h"
+#include "entente/machine/search.h"
 #include "entente/tree/strategy_class.h"
 
 enum { WORK_PER_STEP = 100000 };
@@ -16,9 +16,9 @@ struct enumerate {
     const struct treeplex *treeplex;
     int player;
     struct enumeration options;
-    struct vocabulary vocabulary;
-    struct demand demand;
-    struct fit *fit;
+    struct abstraction abstraction;
+    struct machine_spec spec;
+    struct machine_search *search;
     int size;
     struct interner seen; /* behaviours of machines, or pure strategies */
     json_t *machines, *seeds;
@@ -26,7 +26,7 @@ struct enumerate {
     struct random random;
 };
 
-struct find {
+struct progress {
     int number, states;
 };
 
@@ -34,60 +34,60 @@ static const char *const EVENT_KINDS[] = {"machine", "size", NULL};
 
 static void add_option(struct enumerate *self, const int *nodes, int sequence)
 {
-    struct moore *options = &self->demand.options;
-    moore_add_state(options, sequence ? self->vocabulary.actions[sequence] : MOORE_SILENT);
+    struct moore *options = &self->spec.options;
+    moore_add_state(options, sequence ? self->abstraction.actions[sequence] : MOORE_SILENT);
     TREEPLEX_BELOW(set, self->treeplex, sequence)
-        moore_add_edge(options, self->vocabulary.observations[set], nodes[set]);
+        moore_add_edge(options, self->abstraction.observations[set], nodes[set]);
 }
 
-static void build_demand(struct enumerate *self)
+static void build_spec(struct enumerate *self)
 {
     int *nodes = memory_new(self->treeplex->set_count, sizeof(int));
     for (int set = self->treeplex->set_count - 1; set >= 0; set--) {
         TREEPLEX_SEQUENCES(sequence, self->treeplex, set)
             add_option(self, nodes, sequence);
-        nodes[set] = demand_close_node(&self->demand);
+        nodes[set] = machine_spec_close_node(&self->spec);
     }
     add_option(self, nodes, 0);
-    self->demand.start = demand_close_node(&self->demand);
+    self->spec.start = machine_spec_close_node(&self->spec);
     free(nodes);
 }
 
-static void tell(struct enumerate *self, const char *kind)
+static void emit(struct enumerate *self, const char *kind)
 {
-    struct find *find = run_emit(&self->run, kind, sizeof(*find));
-    if (find)
-        *find = (struct find){(int)json_array_size(self->machines), self->size};
+    struct progress *progress = run_emit(&self->run, kind, sizeof(*progress));
+    if (progress)
+        *progress = (struct progress){(int)json_array_size(self->machines), self->size};
 }
 
 static void keep_if_new(struct enumerate *self)
 {
     const int count = (int)json_array_size(self->machines);
-    if ((fit_states(self->fit) < self->size && count > 0) ||
-        !fit_behaves_anew(self->fit, &self->seen))
+    if ((machine_search_states(self->search) < self->size && count > 0) ||
+        !machine_search_add_behaviour(self->search, &self->seen))
         return;
-    struct moore machine = fit_machine(self->fit);
+    struct moore machine = machine_search_table(self->search);
     json_array_append_new(self->machines, moore_save(&machine));
     moore_free(&machine);
-    tell(self, "machine");
+    emit(self, "machine");
     if (count == STRATEGY_CLASS_MAX_MEMBERS)
         watchdog_refuse("a class has at most 1,000,000 members; use fewer states or observations");
 }
 
 static void search(struct enumerate *self)
 {
-    if (!self->fit)
-        self->fit = fit_new(&self->demand, self->size);
+    if (!self->search)
+        self->search = machine_search_new(&self->spec, self->size);
     long work = WORK_PER_STEP;
-    enum fit_outcome outcome = FIT_FOUND;
-    while ((outcome = fit_next(self->fit, &work)) == FIT_FOUND) {
+    enum machine_search_outcome outcome = MACHINE_SEARCH_FOUND;
+    while ((outcome = machine_search_next(self->search, &work)) == MACHINE_SEARCH_FOUND) {
         keep_if_new(self);
         work -= 100;
     }
-    if (outcome == FIT_EXHAUSTED) {
-        tell(self, "size");
-        fit_free(self->fit);
-        self->fit = NULL;
+    if (outcome == MACHINE_SEARCH_EXHAUSTED) {
+        emit(self, "size");
+        machine_search_free(self->search);
+        self->search = NULL;
         self->size++;
     }
 }
@@ -118,7 +118,7 @@ static bool step(struct run *run)
         draw(self);
         return false;
     }
-    run->product = vocabulary_save(&self->vocabulary, self->treeplex);
+    run->product = abstraction_save(&self->abstraction, self->treeplex);
     result_put_number(run->product, "player", self->player);
     result_put_number(run->product, "states", self->options.states);
     result_put_flag(run->product, "random", self->options.random);
@@ -143,25 +143,25 @@ static void report(const struct run *run, json_t *result)
 static void describe(const struct run *run, const struct event *event, json_t *fields)
 {
     (void)run;
-    const struct find *find = (const struct find *)event->payload;
-    const char *plural = text_plural(find->states);
-    result_put_number(fields, "count", find->number);
-    result_put_number(fields, "states", find->states);
-    result_put(
-        fields, "text",
-        text_equal(event->kind, "size")
-            ? json_sprintf("%d in all with up to %d state%s", find->number, find->states, plural)
-            : json_sprintf("machine %d, of %d state%s, plays a new strategy", find->number,
-                           find->states, plural));
+    const struct progress *progress = (const struct progress *)event->payload;
+    const char *plural = text_plural(progress->states);
+    result_put_number(fields, "count", progress->number);
+    result_put_number(fields, "states", progress->states);
+    result_put(fields, "text",
+               text_equal(event->kind, "size")
+                   ? json_sprintf("%d in all with up to %d state%s", progress->number,
+                                  progress->states, plural)
+                   : json_sprintf("machine %d, of %d state%s, plays a new strategy",
+                                  progress->number, progress->states, plural));
 }
 
 static void free_run(struct run *run)
 {
     struct enumerate *self = (struct enumerate *)run;
     tree_release(self->tree);
-    vocabulary_free(&self->vocabulary);
-    fit_free(self->fit);
-    demand_free(&self->demand);
+    abstraction_free(&self->abstraction);
+    machine_search_free(self->search);
+    machine_spec_free(&self->spec);
     interner_free(&self->seen);
     json_decref(self->machines);
     json_decref(self->seeds);
@@ -177,11 +177,11 @@ static const struct run_type type = {.event_kinds = EVENT_KINDS,
 
 static bool is_hopeful(const struct enumerate *self, struct error *error)
 {
-    if (!watchdog_allows(fit_bytes(&self->demand, self->options.states)))
+    if (!watchdog_allows(machine_search_bytes(&self->spec, self->options.states)))
         return error_set(error, "there is no memory for so many states");
-    struct fit *fit = fit_new(&self->demand, self->options.states);
-    const double size = fit_estimate(fit, &(struct random){self->options.seed});
-    fit_free(fit);
+    struct machine_search *search = machine_search_new(&self->spec, self->options.states);
+    const double size = machine_search_estimate(search, &(struct random){self->options.seed});
+    machine_search_free(search);
     return size <= LARGEST_SEARCH ||
            error_set(error,
                      "about 10^%.0f machines would have to be tried, and the limit is 10^%.0f; use "
@@ -189,7 +189,7 @@ static bool is_hopeful(const struct enumerate *self, struct error *error)
                      ceil(size), LARGEST_SEARCH);
 }
 
-struct run *strategy_class_enumerate(struct tree *tree, int player, struct vocabulary vocabulary,
+struct run *strategy_class_enumerate(struct tree *tree, int player, struct abstraction abstraction,
                                      const struct enumeration *options, struct error *error)
 {
     struct enumerate *self = memory_new(1, sizeof(*self));
@@ -198,12 +198,12 @@ struct run *strategy_class_enumerate(struct tree *tree, int player, struct vocab
                                .treeplex = &tree->players.items[player].treeplex,
                                .player = player,
                                .options = *options,
-                               .vocabulary = vocabulary,
+                               .abstraction = abstraction,
                                .size = 1,
                                .machines = json_array(),
                                .seeds = json_array(),
                                .random = {options->seed}};
-    build_demand(self);
+    build_spec(self);
     if (is_hopeful(self, error))
         return &self->run;
     free_run(&self->run);

@@ -8,27 +8,27 @@
 /* Sums of decimals differ by their rounding. */
 static const double SUM_TOLERANCE = 1e-14;
 
-struct survey {
+struct scan {
     struct tree *tree;
     double least_sum, most_sum, largest;
 };
 
 /* If all nodes of each set follow the same last action of its player, they follow the same
  * sequence. */
-static void survey_node(void *context, const struct tree_place *place)
+static void scan_node(void *context, const struct tree_place *place)
 {
-    struct survey *survey = context;
-    struct tree *tree = survey->tree;
+    struct scan *scan = context;
+    struct tree *tree = scan->tree;
     const int number = tree->nodes.items[place->node].set;
     if (number < 0) {
         double sum = 0;
         for (int player = 0; player < tree->players.count; player++) {
             sum += place->payoffs[player];
-            if (fabs(place->payoffs[player]) > survey->largest)
-                survey->largest = fabs(place->payoffs[player]);
+            if (fabs(place->payoffs[player]) > scan->largest)
+                scan->largest = fabs(place->payoffs[player]);
         }
-        survey->least_sum = sum < survey->least_sum ? sum : survey->least_sum;
-        survey->most_sum = sum > survey->most_sum ? sum : survey->most_sum;
+        scan->least_sum = sum < scan->least_sum ? sum : scan->least_sum;
+        scan->most_sum = sum > scan->most_sum ? sum : scan->most_sum;
         return;
     }
     struct tree_set *set = &tree->sets.items[number];
@@ -178,9 +178,9 @@ static void name_player(struct tree *tree, int player)
 
 void tree_finish(struct tree *tree)
 {
-    struct survey survey = {.tree = tree, .least_sum = INFINITY, .most_sum = -INFINITY};
-    tree_visit(tree, survey_node, &survey);
-    tree->constant_sum = survey.most_sum - survey.least_sum <= SUM_TOLERANCE * survey.largest;
+    struct scan scan = {.tree = tree, .least_sum = INFINITY, .most_sum = -INFINITY};
+    tree_visit(tree, scan_node, &scan);
+    tree->constant_sum = scan.most_sum - scan.least_sum <= SUM_TOLERANCE * scan.largest;
     struct adjacency followers = group_sets(tree);
     int *marks = memory_new(names_count(&tree->texts), sizeof(int));
     for (int player = 0; player < tree->players.count; player++) {

@@ -1,20 +1,20 @@
 /* The run of `minimize`: Algorithm 1, and then the search for the true minimum. Refinement alone
  * is not enough, since a finite game never asks most of what a machine could be asked. */
-#include "entente/machine/fit.h"
+#include "entente/machine/search.h"
 #include "entente/tree/machine_player.h"
 
 struct minimize {
     struct run run;
     struct moore table;
-    struct legend legend;
+    struct moore_labels labels;
     int *blocks, block_count;
     bool refined;
     int states_before, states;
-    struct shrink *shrink; /* NULL if refinement is all */
-    struct legend search_legend;
+    struct smallest_machine *smallest; /* NULL if refinement is all */
+    struct moore_labels search_labels;
 };
 
-struct news {
+struct progress {
     int states, lower_bound;
 };
 
@@ -22,64 +22,64 @@ static const char *const EVENT_KINDS[] = {"split", "improvement", "bound", NULL}
 
 static int lower_bound(const struct minimize *self)
 {
-    const int bound = self->shrink ? self->shrink->lower_bound : 0;
+    const int bound = self->smallest ? self->smallest->lower_bound : 0;
     return bound < self->states ? bound : self->states;
 }
 
-static void tell(struct minimize *self, const char *kind, int states)
+static void emit(struct minimize *self, const char *kind, int states)
 {
-    struct news *news = run_emit(&self->run, kind, sizeof(*news));
-    if (news)
-        *news = (struct news){states, lower_bound(self)};
+    struct progress *progress = run_emit(&self->run, kind, sizeof(*progress));
+    if (progress)
+        *progress = (struct progress){states, lower_bound(self)};
 }
 
 static void refine(struct minimize *self)
 {
-    const int count = moore_split(&self->table, self->blocks);
+    const int count = moore_refine(&self->table, self->blocks);
     const int silent = self->table.states.count - moore_acting_states(&self->table);
     self->refined = count == self->block_count;
     self->block_count = count;
     if (!self->refined) {
-        tell(self, "split", count - silent);
+        emit(self, "split", count - silent);
         return;
     }
-    const struct moore merged = moore_merge(&self->table, self->blocks);
+    const struct moore merged = moore_quotient(&self->table, self->blocks);
     moore_free(&self->table);
     self->table = merged;
     self->states = count - silent;
-    tell(self, "improvement", self->states);
+    emit(self, "improvement", self->states);
 }
 
 static void search(struct minimize *self)
 {
     const int before = lower_bound(self);
-    shrink_step(self->shrink);
-    if (moore_acting_states(&self->shrink->best) < self->states) {
-        self->states = moore_acting_states(&self->shrink->best);
-        tell(self, "improvement", self->states);
+    smallest_machine_step(self->smallest);
+    if (moore_acting_states(&self->smallest->best) < self->states) {
+        self->states = moore_acting_states(&self->smallest->best);
+        emit(self, "improvement", self->states);
     }
     if (lower_bound(self) > before)
-        tell(self, "bound", self->states);
+        emit(self, "bound", self->states);
 }
 
 static bool step(struct run *run)
 {
     struct minimize *self = (struct minimize *)run;
     (self->refined ? search : refine)(self);
-    return self->refined && (!self->shrink || lower_bound(self) == self->states);
+    return self->refined && (!self->smallest || lower_bound(self) == self->states);
 }
 
 static void report(const struct run *run, json_t *result)
 {
     const struct minimize *self = (const struct minimize *)run;
-    const bool searched = self->shrink && self->states < moore_acting_states(&self->table) &&
-                          self->states == moore_acting_states(&self->shrink->best);
-    char *text = searched ? moore_text(&self->shrink->best, &self->search_legend)
-                          : moore_text(&self->table, &self->legend);
+    const bool searched = self->smallest && self->states < moore_acting_states(&self->table) &&
+                          self->states == moore_acting_states(&self->smallest->best);
+    char *text = searched ? moore_text(&self->smallest->best, &self->search_labels)
+                          : moore_text(&self->table, &self->labels);
     result_put_text(result, "machine", text);
     result_put_number(result, "states_before", self->states_before);
-    result_put_text(result, "method", self->shrink ? "exact" : "refine");
-    if (self->shrink)
+    result_put_text(result, "method", self->smallest ? "exact" : "refine");
+    if (self->smallest)
         result_put_number(result, "lower_bound", lower_bound(self));
     free(text);
 }
@@ -87,10 +87,10 @@ static void report(const struct run *run, json_t *result)
 static void describe(const struct run *run, const struct event *event, json_t *fields)
 {
     (void)run;
-    const struct news *news = (const struct news *)event->payload;
+    const struct progress *progress = (const struct progress *)event->payload;
     const bool is_bound = text_equal(event->kind, "bound");
-    const int count = is_bound ? news->lower_bound : news->states;
-    result_put_number(fields, "states", news->states);
+    const int count = is_bound ? progress->lower_bound : progress->states;
+    result_put_number(fields, "states", progress->states);
     result_put(fields, "text",
                json_sprintf("%s %d state%s",
                             is_bound                           ? "no machine has fewer than"
@@ -103,9 +103,9 @@ static void free_run(struct run *run)
 {
     struct minimize *self = (struct minimize *)run;
     moore_free(&self->table);
-    legend_free(&self->legend);
-    legend_free(&self->search_legend);
-    shrink_free(self->shrink);
+    moore_labels_free(&self->labels);
+    moore_labels_free(&self->search_labels);
+    smallest_machine_free(self->smallest);
     free(self->blocks);
     free(self);
 }
@@ -117,15 +117,16 @@ static const struct run_type type = {.event_kinds = EVENT_KINDS,
                                      .free = free_run};
 
 static bool prepare_search(struct minimize *self, const struct machine_player *machine_player,
-                           const struct vocabulary *vocabulary, const int_list *pure,
+                           const struct abstraction *abstraction, const int_list *pure,
                            struct error *error)
 {
-    const struct tree_player *player = senses_player(&machine_player->senses);
+    const struct tree_player *player = observations_player(&machine_player->observations);
     struct moore canonical = {0};
-    const int clash = vocabulary_unfold(vocabulary, &player->treeplex, pure, &canonical);
+    const int clash =
+        abstraction_canonical_machine(abstraction, &player->treeplex, pure, &canonical);
     if (clash < 0) {
-        self->shrink = shrink_new(&canonical);
-        self->search_legend = vocabulary_legend(vocabulary, &machine_player->senses);
+        self->smallest = smallest_machine_new(&canonical);
+        self->search_labels = abstraction_labels(abstraction, &machine_player->observations);
     }
     moore_free(&canonical);
     return clash < 0 || error_set(error,
@@ -136,24 +137,24 @@ static bool prepare_search(struct minimize *self, const struct machine_player *m
 
 struct run *minimize_begin(const struct machine *machine,
                            const struct machine_player *machine_player,
-                           const struct vocabulary *vocabulary, struct error *error)
+                           const struct abstraction *abstraction, struct error *error)
 {
     struct minimize *self = memory_new(1, sizeof(*self));
     self->run.type = &type;
     int_list pure = {0};
     const bool valid =
         !machine_player ||
-        (machine_player_fly(machine_player, &pure, NULL, error) &&
-         (!vocabulary || prepare_search(self, machine_player, vocabulary, &pure, error)));
+        (machine_player_strategy(machine_player, &pure, NULL, error) &&
+         (!abstraction || prepare_search(self, machine_player, abstraction, &pure, error)));
     free(pure.items);
     if (!valid) {
         free_run(&self->run);
         return NULL;
     }
     if (machine_player)
-        machine_player_table(machine_player, &self->table, &self->legend);
+        machine_player_table(machine_player, &self->table, &self->labels);
     else
-        moore_from_machine(&self->table, &self->legend, machine);
+        moore_from_machine(&self->table, &self->labels, machine);
     self->blocks = memory_new(self->table.states.count, sizeof(int));
     self->states_before = machine_acting_states(machine);
     self->states = moore_acting_states(&self->table);

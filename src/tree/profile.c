@@ -157,7 +157,7 @@ bool profile_read(const struct tree *tree, double *profile, int player, json_t *
 }
 
 /* What the leaves give to two players, filed under the first one's last action. */
-struct harvest {
+struct leaf_sums {
     const struct tree *tree;
     const double *reaches;
     int player, friend;
@@ -166,27 +166,26 @@ struct harvest {
 
 static void collect_response(void *context, const struct tree_place *place)
 {
-    const struct harvest *harvest = context;
-    if (harvest->tree->nodes.items[place->node].set >= 0)
+    const struct leaf_sums *sums = context;
+    if (sums->tree->nodes.items[place->node].set >= 0)
         return;
     double weight = place->chance;
-    for (int other = 0; other < harvest->tree->players.count; other++)
-        weight *= other == harvest->player ? 1 : harvest->reaches[place->last_actions[other]];
-    harvest->own[place->last_actions[harvest->player]] += weight * place->payoffs[harvest->player];
-    harvest->friends[place->last_actions[harvest->player]] +=
-        weight * place->payoffs[harvest->friend];
+    for (int other = 0; other < sums->tree->players.count; other++)
+        weight *= other == sums->player ? 1 : sums->reaches[place->last_actions[other]];
+    sums->own[place->last_actions[sums->player]] += weight * place->payoffs[sums->player];
+    sums->friends[place->last_actions[sums->player]] += weight * place->payoffs[sums->friend];
 }
 
 static void collect_payoffs(void *context, const struct tree_place *place)
 {
-    const struct harvest *harvest = context;
-    if (harvest->tree->nodes.items[place->node].set >= 0)
+    const struct leaf_sums *sums = context;
+    if (sums->tree->nodes.items[place->node].set >= 0)
         return;
     double weight = place->chance;
-    for (int player = 0; player < harvest->tree->players.count; player++)
-        weight *= harvest->reaches[place->last_actions[player]];
-    for (int player = 0; player < harvest->tree->players.count; player++)
-        harvest->own[player] += weight * place->payoffs[player];
+    for (int player = 0; player < sums->tree->players.count; player++)
+        weight *= sums->reaches[place->last_actions[player]];
+    for (int player = 0; player < sums->tree->players.count; player++)
+        sums->own[player] += weight * place->payoffs[player];
 }
 
 void profile_payoffs(const struct tree *tree, const double *profile, double *payoffs)
@@ -194,60 +193,61 @@ void profile_payoffs(const struct tree *tree, const double *profile, double *pay
     double *reaches = own_reaches(tree, profile);
     memset(payoffs, 0, tree->players.count * sizeof(double));
     tree_visit(tree, collect_payoffs,
-               &(struct harvest){.tree = tree, .reaches = reaches, .own = payoffs});
+               &(struct leaf_sums){.tree = tree, .reaches = reaches, .own = payoffs});
     free(reaches - 1);
 }
 
 /* The caller frees `own - 1`, which holds both arrays. */
-static struct harvest gather(const struct tree *tree, const double *profile, int player, int friend)
+static struct leaf_sums sum_leaves(const struct tree *tree, const double *profile, int player,
+                                   int friend)
 {
     double *reaches = own_reaches(tree, profile);
     double *values = memory_new(2 * ((size_t)tree->actions.count + 1), sizeof(double));
-    struct harvest harvest = {.tree = tree,
-                              .reaches = reaches,
-                              .player = player,
-                              .friend = friend,
-                              .own = values + 1,
-                              .friends = values + tree->actions.count + 2};
-    tree_visit(tree, collect_response, &harvest);
+    struct leaf_sums sums = {.tree = tree,
+                             .reaches = reaches,
+                             .player = player,
+                             .friend = friend,
+                             .own = values + 1,
+                             .friends = values + tree->actions.count + 2};
+    tree_visit(tree, collect_response, &sums);
     free(reaches - 1);
-    harvest.reaches = NULL;
-    return harvest;
+    sums.reaches = NULL;
+    return sums;
 }
 
-double *profile_harvest(const struct tree *tree, const double *profile, int player)
+double *profile_counterfactual_values(const struct tree *tree, const double *profile, int player)
 {
     const struct treeplex *treeplex = &tree->players.items[player].treeplex;
-    const struct harvest harvest = gather(tree, profile, player, player);
+    const struct leaf_sums sums = sum_leaves(tree, profile, player, player);
     double *by_sequence = treeplex_vector(treeplex);
     for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
-        by_sequence[sequence] = harvest.own[sequence ? tree_action_of(tree, player, sequence) : -1];
-    free(harvest.own - 1);
+        by_sequence[sequence] = sums.own[sequence ? tree_action_of(tree, player, sequence) : -1];
+    free(sums.own - 1);
     return by_sequence;
 }
 
 double profile_respond(const struct tree *tree, double *profile, int player, struct tie_break ties)
 {
-    const struct harvest harvest =
-        gather(tree, profile, player, ties.friend < 0 ? player : ties.friend);
+    const struct leaf_sums sums =
+        sum_leaves(tree, profile, player, ties.friend < 0 ? player : ties.friend);
     for (int i = tree->sets.count - 1; i >= 0; i--) {
         const struct tree_set *set = &tree->sets.items[i];
         if (set->player != player)
             continue;
         int best = set->first_action;
         for (int action = best; action < end_of(set); action++)
-            best = harvest.own[action] > harvest.own[best] ? action : best;
-        const double most = harvest.own[best];
+            best = sums.own[action] > sums.own[best] ? action : best;
+        const double most = sums.own[best];
         for (int action = set->first_action; action < end_of(set); action++)
-            if (harvest.own[action] >= most - ties.tolerance &&
-                harvest.friends[action] > harvest.friends[best])
+            if (sums.own[action] >= most - ties.tolerance &&
+                sums.friends[action] > sums.friends[best])
                 best = action;
         choose(tree, profile, best);
-        harvest.own[set->last_action] += most;
-        harvest.friends[set->last_action] += harvest.friends[best];
+        sums.own[set->last_action] += most;
+        sums.friends[set->last_action] += sums.friends[best];
     }
-    const double value = harvest.own[-1];
-    free(harvest.own - 1);
+    const double value = sums.own[-1];
+    free(sums.own - 1);
     return value;
 }
 

@@ -64,7 +64,7 @@ static bool read_row(const struct tree *tree, struct sheet *sheet, int row, cons
     return true;
 }
 
-static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const void *context)
+static enum sheet_verdict classify_row(const struct sheet *sheet, int row, const void *context)
 {
     const struct tree *tree = context;
     int headings = 0;
@@ -103,7 +103,7 @@ static bool read_rows(const struct tree *tree, struct sheet *sheet, json_t *stra
                       struct error *error)
 {
     int columns[COLUMN_COUNT];
-    if (!sheet_find_header(sheet, judge_row, tree, error))
+    if (!sheet_find_header(sheet, classify_row, tree, error))
         return false;
     if (sheet->first_row == sheet->rows.count)
         return sheet_fail(sheet, -1, error,

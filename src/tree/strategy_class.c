@@ -5,41 +5,39 @@
 #include "entente/tree/machine_player.h"
 #include "entente/tree/profile.h"
 
-static const struct treeplex *treeplex_of(const struct strategy_class *strategy_class)
+static const struct treeplex *treeplex_of(const struct strategy_class *self)
 {
-    return &strategy_class->tree->players.items[strategy_class->player].treeplex;
+    return &self->tree->players.items[self->player].treeplex;
 }
 
 struct strategy_class *strategy_class_of_all(const struct tree *tree, int player,
                                              struct error *error)
 {
-    struct strategy_class *strategy_class = memory_new(1, sizeof(*strategy_class));
-    *strategy_class =
-        (struct strategy_class){.tree = tree, .player = player, .kind = STRATEGY_CLASS_ALL};
-    strategy_class->log_counts = treeplex_log_counts(treeplex_of(strategy_class));
-    if (strategy_class->log_counts[0] > log(STRATEGY_CLASS_MAX_MEMBERS + 0.5)) {
+    struct strategy_class *self = memory_new(1, sizeof(*self));
+    *self = (struct strategy_class){.tree = tree, .player = player, .kind = STRATEGY_CLASS_ALL};
+    self->log_counts = treeplex_log_counts(treeplex_of(self));
+    if (self->log_counts[0] > log(STRATEGY_CLASS_MAX_MEMBERS + 0.5)) {
         error_set(error,
                   "%s has about 10^%.0f strategies, and at most %d are listed; `machines` makes a "
                   "class of fewer",
-                  names_at(&tree->agents, player), strategy_class->log_counts[0] / M_LN10,
+                  names_at(&tree->agents, player), self->log_counts[0] / M_LN10,
                   STRATEGY_CLASS_MAX_MEMBERS);
-        strategy_class_free(strategy_class);
+        strategy_class_free(self);
         return NULL;
     }
-    strategy_class->count = (int)lround(exp(strategy_class->log_counts[0]));
-    return strategy_class;
+    self->count = (int)lround(exp(self->log_counts[0]));
+    return self;
 }
 
-static bool restore_machines(struct strategy_class *strategy_class, const json_t *saved)
+static bool restore_machines(struct strategy_class *self, const json_t *saved)
 {
-    const struct vocabulary *vocabulary = &strategy_class->vocabulary;
-    strategy_class->machines = memory_new(strategy_class->count, sizeof(struct moore));
-    bool valid =
-        vocabulary_restore(&strategy_class->vocabulary, treeplex_of(strategy_class), saved);
-    for (int i = 0; valid && i < strategy_class->count; i++)
-        valid = moore_restore(&strategy_class->machines[i],
-                              json_array_get(json_object_get(saved, "members"), i),
-                              vocabulary->action_count, vocabulary->observation_count);
+    const struct abstraction *abstraction = &self->abstraction;
+    self->machines = memory_new(self->count, sizeof(struct moore));
+    bool valid = abstraction_restore(&self->abstraction, treeplex_of(self), saved);
+    for (int i = 0; valid && i < self->count; i++)
+        valid =
+            moore_restore(&self->machines[i], json_array_get(json_object_get(saved, "members"), i),
+                          abstraction->action_count, abstraction->observation_count);
     return valid;
 }
 
@@ -49,35 +47,35 @@ struct strategy_class *strategy_class_restore(const struct tree *tree, const jso
     const json_t *members = json_object_get(saved, "members");
     if (player < 0 || player >= tree->players.count || tree->forgetful_set >= 0)
         return NULL;
-    struct strategy_class *strategy_class = memory_new(1, sizeof(*strategy_class));
-    *strategy_class = (struct strategy_class){
+    struct strategy_class *self = memory_new(1, sizeof(*self));
+    *self = (struct strategy_class){
         .tree = tree,
         .player = (int)player,
         .count = (int)json_array_size(members),
         .kind = result_get_flag(saved, "random") ? STRATEGY_CLASS_RANDOM : STRATEGY_CLASS_MACHINES};
-    if (strategy_class->kind == STRATEGY_CLASS_RANDOM) {
-        strategy_class->log_counts = treeplex_log_counts(treeplex_of(strategy_class));
-        strategy_class->seeds = memory_new(strategy_class->count, sizeof(uint64_t));
-        for (int i = 0; i < strategy_class->count; i++)
-            strategy_class->seeds[i] = (uint64_t)result_index(json_array_get(members, i));
-    } else if (!restore_machines(strategy_class, saved)) {
-        strategy_class_free(strategy_class);
+    if (self->kind == STRATEGY_CLASS_RANDOM) {
+        self->log_counts = treeplex_log_counts(treeplex_of(self));
+        self->seeds = memory_new(self->count, sizeof(uint64_t));
+        for (int i = 0; i < self->count; i++)
+            self->seeds[i] = (uint64_t)result_index(json_array_get(members, i));
+    } else if (!restore_machines(self, saved)) {
+        strategy_class_free(self);
         return NULL;
     }
-    return strategy_class;
+    return self;
 }
 
-void strategy_class_free(struct strategy_class *strategy_class)
+void strategy_class_free(struct strategy_class *self)
 {
-    if (!strategy_class)
+    if (!self)
         return;
-    for (int i = 0; strategy_class->machines && i < strategy_class->count; i++)
-        moore_free(&strategy_class->machines[i]);
-    vocabulary_free(&strategy_class->vocabulary);
-    free(strategy_class->machines);
-    free(strategy_class->seeds);
-    free(strategy_class->log_counts);
-    free(strategy_class);
+    for (int i = 0; self->machines && i < self->count; i++)
+        moore_free(&self->machines[i]);
+    abstraction_free(&self->abstraction);
+    free(self->machines);
+    free(self->seeds);
+    free(self->log_counts);
+    free(self);
 }
 
 /* An action is as likely as its share of the strategies. */
@@ -101,16 +99,16 @@ void strategy_class_draw(const struct treeplex *treeplex, const double *log_coun
     }
 }
 
-static int ways_from(const struct strategy_class *strategy_class, int sequence)
+static int ways_from(const struct strategy_class *self, int sequence)
 {
-    return (int)lround(exp(strategy_class->log_counts[sequence]));
+    return (int)lround(exp(self->log_counts[sequence]));
 }
 
 /* A number is split among the sets below a sequence as digits, and among a set's actions as ranges.
  */
-static void decode(const struct strategy_class *strategy_class, int member, int_list *pure)
+static void decode(const struct strategy_class *self, int member, int_list *pure)
 {
-    const struct treeplex *treeplex = treeplex_of(strategy_class);
+    const struct treeplex *treeplex = treeplex_of(self);
     int_list numbers = {0};
     pure->count = 0;
     LIST_PUSH(*pure, 0);
@@ -118,13 +116,13 @@ static void decode(const struct strategy_class *strategy_class, int member, int_
     for (int i = 0; i < pure->count; i++) {
         TREEPLEX_BELOW(set, treeplex, pure->items[i]) {
             int chosen = treeplex->first[set];
-            int ways = ways_from(strategy_class, chosen);
+            int ways = ways_from(self, chosen);
             for (int other = chosen + 1; other < treeplex->first[set + 1]; other++)
-                ways += ways_from(strategy_class, other);
+                ways += ways_from(self, other);
             int digit = numbers.items[i] % ways;
             numbers.items[i] /= ways;
-            while (digit >= ways_from(strategy_class, chosen))
-                digit -= ways_from(strategy_class, chosen++);
+            while (digit >= ways_from(self, chosen))
+                digit -= ways_from(self, chosen++);
             LIST_PUSH(*pure, chosen);
             LIST_PUSH(numbers, digit);
         }
@@ -133,47 +131,44 @@ static void decode(const struct strategy_class *strategy_class, int member, int_
 }
 
 /* A saved machine that is not legal, which takes a forged file, gives way to any strategy. */
-void strategy_class_member(const struct strategy_class *strategy_class, int member, int_list *pure)
+void strategy_class_member(const struct strategy_class *self, int member, int_list *pure)
 {
-    const struct treeplex *treeplex = treeplex_of(strategy_class);
-    if (strategy_class->kind == STRATEGY_CLASS_ALL)
-        decode(strategy_class, member, pure);
-    else if (strategy_class->kind == STRATEGY_CLASS_RANDOM)
-        strategy_class_draw(treeplex, strategy_class->log_counts, strategy_class->seeds[member],
-                            pure);
-    else if (!vocabulary_play(&strategy_class->vocabulary, treeplex,
-                              &strategy_class->machines[member], pure))
+    const struct treeplex *treeplex = treeplex_of(self);
+    if (self->kind == STRATEGY_CLASS_ALL)
+        decode(self, member, pure);
+    else if (self->kind == STRATEGY_CLASS_RANDOM)
+        strategy_class_draw(treeplex, self->log_counts, self->seeds[member], pure);
+    else if (!abstraction_play(&self->abstraction, treeplex, &self->machines[member], pure))
         treeplex_follow(treeplex, treeplex->first, pure);
 }
 
-double strategy_class_best_payoff(const struct strategy_class *strategy_class,
-                                  const double *profile)
+double strategy_class_best_payoff(const struct strategy_class *self, const double *profile)
 {
-    double *harvest = profile_harvest(strategy_class->tree, profile, strategy_class->player);
+    double *values = profile_counterfactual_values(self->tree, profile, self->player);
     double best = -INFINITY;
     int_list pure = {0};
-    for (int member = 0; member < strategy_class->count; member++) {
-        strategy_class_member(strategy_class, member, &pure);
-        best = fmax(best, treeplex_sum(&pure, harvest));
+    for (int member = 0; member < self->count; member++) {
+        strategy_class_member(self, member, &pure);
+        best = fmax(best, treeplex_sum(&pure, values));
     }
     free(pure.items);
-    free(harvest);
+    free(values);
     return best;
 }
 
-char *strategy_class_machine(const struct strategy_class *strategy_class, int member)
+char *strategy_class_machine(const struct strategy_class *self, int member)
 {
     char *text = NULL;
-    if (strategy_class->kind == STRATEGY_CLASS_MACHINES) {
-        struct senses senses = senses_new(strategy_class->tree, strategy_class->player);
-        struct legend legend = vocabulary_legend(&strategy_class->vocabulary, &senses);
-        text = moore_text(&strategy_class->machines[member], &legend);
-        legend_free(&legend);
-        senses_free(&senses);
+    if (self->kind == STRATEGY_CLASS_MACHINES) {
+        struct observations observations = observations_new(self->tree, self->player);
+        struct moore_labels labels = abstraction_labels(&self->abstraction, &observations);
+        text = moore_text(&self->machines[member], &labels);
+        moore_labels_free(&labels);
+        observations_free(&observations);
     } else {
         int_list pure = {0};
-        strategy_class_member(strategy_class, member, &pure);
-        text = strategy_machine(strategy_class->tree, strategy_class->player, &pure, true);
+        strategy_class_member(self, member, &pure);
+        text = strategy_machine(self->tree, self->player, &pure, true);
         free(pure.items);
     }
     return text;

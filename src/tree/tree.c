@@ -127,52 +127,52 @@ bool tree_is_complete(const struct tree *tree)
 }
 
 /* The path from the root, with a row of actions and of payoffs for each of its nodes. */
-struct trail {
+struct path {
     LIST(struct tree_place) places;
     int_list last_actions;
     LIST(double) payoffs;
 };
 
-static void arrive(const struct tree *tree, struct trail *trail, int number)
+static void descend_to(const struct tree *tree, struct path *path, int number)
 {
     const struct tree_node *node = &tree->nodes.items[number];
     const int players = tree->players.count;
-    while (trail->places.items[trail->places.count - 1].node != node->parent)
-        trail->places.count--;
-    const int depth = trail->places.count;
-    int *actions = LIST_RESERVE(trail->last_actions, (depth + 1) * players) + depth * players;
-    double *payoffs = LIST_RESERVE(trail->payoffs, (depth + 1) * players) + depth * players;
+    while (path->places.items[path->places.count - 1].node != node->parent)
+        path->places.count--;
+    const int depth = path->places.count;
+    int *actions = LIST_RESERVE(path->last_actions, (depth + 1) * players) + depth * players;
+    double *payoffs = LIST_RESERVE(path->payoffs, (depth + 1) * players) + depth * players;
     for (int player = 0; player < players; player++) {
         actions[player] = actions[player - players];
         payoffs[player] = payoffs[player - players];
         if (node->outcome >= 0)
             payoffs[player] += tree->payoffs.items[node->outcome * players + player].value;
     }
-    double chance = trail->places.items[depth - 1].chance;
+    double chance = path->places.items[depth - 1].chance;
     const struct tree_action *action = number > 0 ? &tree->actions.items[node->branch] : NULL;
     if (action && tree->sets.items[action->set].player == TREE_CHANCE)
         chance *= action->chance.value;
     else if (action)
         actions[tree->sets.items[action->set].player] = node->branch;
-    LIST_PUSH(trail->places, (struct tree_place){number, chance, actions, payoffs});
+    LIST_PUSH(path->places, (struct tree_place){number, chance, actions, payoffs});
 }
 
 void tree_visit(const struct tree *tree,
                 void (*visit)(void *context, const struct tree_place *place), void *context)
 {
-    struct trail trail = {0};
-    LIST_PUSH(trail.places, (struct tree_place){.node = -1, .chance = 1});
+    struct path path = {0};
+    LIST_PUSH(path.places, (struct tree_place){.node = -1, .chance = 1});
     for (int player = 0; player < tree->players.count; player++) {
-        LIST_PUSH(trail.last_actions, -1);
-        LIST_PUSH(trail.payoffs, 0);
+        LIST_PUSH(path.last_actions, -1);
+        LIST_PUSH(path.payoffs, 0);
     }
     for (int node = 0; node < tree->nodes.count; node++) {
-        arrive(tree, &trail, node);
-        visit(context, &trail.places.items[trail.places.count - 1]);
+        descend_to(tree, &path, node);
+        visit(context, &path.places.items[path.places.count - 1]);
     }
-    free(trail.places.items);
-    free(trail.last_actions.items);
-    free(trail.payoffs.items);
+    free(path.places.items);
+    free(path.last_actions.items);
+    free(path.payoffs.items);
 }
 
 int tree_child(const struct tree *tree, int node, int position)

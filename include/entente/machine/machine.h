@@ -52,6 +52,6 @@ void machine_write_output(FILE *out, const struct machine *machine,
 void machine_write_dot(FILE *out, const struct machine *machine);
 
 /* A new list of the first states, each with its `name`, `outputs` and `transitions`. */
-json_t *machine_sketch(const struct machine *machine);
+json_t *machine_describe(const struct machine *machine);
 
 #endif

@@ -41,10 +41,10 @@ int moore_acting_states(const struct moore *moore);
 
 /* One round of Algorithm 1: splits the blocks, which start as zeros, and returns their number. A
  * missing edge differs from every edge. */
-int moore_split(const struct moore *moore, int *blocks);
+int moore_refine(const struct moore *moore, int *blocks);
 
 /* The table with one state for each block. */
-struct moore moore_merge(const struct moore *moore, const int *blocks);
+struct moore moore_quotient(const struct moore *moore, const int *blocks);
 
 json_t *moore_save(const struct moore *moore);
 
@@ -52,19 +52,20 @@ json_t *moore_save(const struct moore *moore);
 bool moore_restore(struct moore *moore, const json_t *saved, int output_count, int symbol_count);
 
 /* What the numbers mean, as pieces of a .machine file. */
-struct legend {
+struct moore_labels {
     char *agents;
     text_list guards;  /* for each symbol; empty for one that always holds */
     text_list outputs; /* whole lines */
     bool exclusive;    /* no two guards hold at once, so their order is free */
 };
 
-void legend_free(struct legend *legend);
+void moore_labels_free(struct moore_labels *labels);
 
 /* The text of a .machine file, which the caller frees. */
-char *moore_text(const struct moore *moore, const struct legend *legend);
+char *moore_text(const struct moore *moore, const struct moore_labels *labels);
 
 /* The reachable part of a machine, in which guards that are written alike are one symbol. */
-void moore_from_machine(struct moore *moore, struct legend *legend, const struct machine *machine);
+void moore_from_machine(struct moore *moore, struct moore_labels *labels,
+                        const struct machine *machine);
 
 #endif

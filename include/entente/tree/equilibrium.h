@@ -10,12 +10,12 @@
 
 /* What is known of the commitments in one tree. It is shared by counting. */
 struct bound_cache *bound_cache_new(void);
-struct bound_cache *bound_cache_keep(struct bound_cache *bound_cache);
-void bound_cache_release(struct bound_cache *bound_cache);
+struct bound_cache *bound_cache_keep(struct bound_cache *cache);
+void bound_cache_release(struct bound_cache *cache);
 
 /* Only the exact values are saved. */
-json_t *bound_cache_save(const struct bound_cache *bound_cache);
-void bound_cache_restore(struct bound_cache *bound_cache, const json_t *saved);
+json_t *bound_cache_save(const struct bound_cache *cache);
+void bound_cache_restore(struct bound_cache *cache, const json_t *saved);
 
 enum stackelberg_method {
     STACKELBERG_AUTO,
@@ -34,7 +34,7 @@ struct stackelberg_options {
 };
 
 /* For two players. */
-struct run *stackelberg_begin(struct tree *tree, struct bound_cache *bound_cache,
+struct run *stackelberg_begin(struct tree *tree, struct bound_cache *cache,
                               const struct stackelberg_options *options);
 
 enum nash_method { NASH_LP, NASH_CFR, NASH_CFR_BR, NASH_MACHINES };

@@ -34,7 +34,7 @@ void profile_payoffs(const struct tree *tree, const double *profile, double *pay
 
 /* For each of a player's sequences, what it gets from the plays that end with it, if it plays so
  * and the others keep to the profile. The caller frees the array. */
-double *profile_harvest(const struct tree *tree, const double *profile, int player);
+double *profile_counterfactual_values(const struct tree *tree, const double *profile, int player);
 
 /* Among responses within `tolerance` of the best, one that is best for `friend`, if that is a
  * player.

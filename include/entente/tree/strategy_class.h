@@ -3,7 +3,7 @@
 #define ENTENTE_TREE_STRATEGY_CLASS_H
 
 #include "entente/base/run.h"
-#include "entente/tree/vocabulary.h"
+#include "entente/tree/abstraction.h"
 
 enum { STRATEGY_CLASS_MAX_MEMBERS = 1000000 };
 
@@ -13,7 +13,7 @@ struct strategy_class {
     const struct tree *tree;
     int player, count;
     enum strategy_class_kind kind;
-    struct vocabulary vocabulary;
+    struct abstraction abstraction;
     struct moore *machines;
     uint64_t *seeds;    /* of random members */
     double *log_counts; /* for those, and for all */
@@ -23,17 +23,16 @@ struct strategy_class {
 struct strategy_class *strategy_class_of_all(const struct tree *tree, int player,
                                              struct error *error);
 struct strategy_class *strategy_class_restore(const struct tree *tree, const json_t *saved);
-void strategy_class_free(struct strategy_class *strategy_class);
+void strategy_class_free(struct strategy_class *self);
 
 /* Replaces `pure` with a member's strategy. */
-void strategy_class_member(const struct strategy_class *strategy_class, int member, int_list *pure);
+void strategy_class_member(const struct strategy_class *self, int member, int_list *pure);
 
 /* The most that a member gets against the others' part of a profile. */
-double strategy_class_best_payoff(const struct strategy_class *strategy_class,
-                                  const double *profile);
+double strategy_class_best_payoff(const struct strategy_class *self, const double *profile);
 
 /* The text of a member's machine, which the caller frees. */
-char *strategy_class_machine(const struct strategy_class *strategy_class, int member);
+char *strategy_class_machine(const struct strategy_class *self, int member);
 
 /* Replaces `pure` with a reduced strategy, each of which is as likely as any other. */
 void strategy_class_draw(const struct treeplex *treeplex, const double *log_counts, uint64_t seed,
@@ -47,7 +46,7 @@ struct enumeration {
 
 /* Lists the machines, each strategy once with its fewest states. It takes over the vocabulary. The
  * product is what `strategy_class_restore` reads. */
-struct run *strategy_class_enumerate(struct tree *tree, int player, struct vocabulary vocabulary,
+struct run *strategy_class_enumerate(struct tree *tree, int player, struct abstraction abstraction,
                                      const struct enumeration *options, struct error *error);
 
 #endif

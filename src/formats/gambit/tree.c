@@ -20,7 +20,7 @@ struct reader {
 };
 
 /* The actions of one node, as they are written. */
-struct menu {
+struct action_list {
     const char *begin;
     text_list labels, chances;
 };
@@ -51,20 +51,20 @@ static int read_exactly(mpq_t number, const char *word)
 }
 
 /* Adds up the probabilities, and returns how far rounding could have moved the sum. */
-static double add_up(const struct menu *menu, mpq_t sum)
+static double add_up(const struct action_list *list, mpq_t sum)
 {
     mpq_t term;
     mpq_init(term);
     int finest = 0;
-    for (int i = 0; i < menu->chances.count; i++) {
-        const int decimals = read_exactly(term, menu->chances.items[i]);
+    for (int i = 0; i < list->chances.count; i++) {
+        const int decimals = read_exactly(term, list->chances.items[i]);
         finest = decimals > finest ? decimals : finest;
         mpq_add(sum, sum, term);
     }
     mpq_clear(term);
     /* The last of seventeen digits is noise. */
     const double unit = fmax(pow(10, -finest), 1e-15);
-    return finest ? fmin(WORST_ROUNDING, menu->chances.count * unit * 0.499) : 0;
+    return finest ? fmin(WORST_ROUNDING, list->chances.count * unit * 0.499) : 0;
 }
 
 static struct amount share_of(struct tree *tree, const char *word, const mpq_t sum)
@@ -81,29 +81,29 @@ static struct amount share_of(struct tree *tree, const char *word, const mpq_t s
     return amount;
 }
 
-static bool check_sum(struct reader *reader, const struct menu *menu, mpq_t sum)
+static bool check_sum(struct reader *reader, const struct action_list *list, mpq_t sum)
 {
-    const double slack = add_up(menu, sum);
+    const double slack = add_up(list, sum);
     if (mpq_cmp_ui(sum, 1, 1) == 0)
         return true;
     if (slack == 0 || fabs(mpq_get_d(sum) - 1) > slack) {
         error_set(reader->lexer->error, "the probabilities add up to %.12g, not 1", mpq_get_d(sum));
-        return lexer_blame(reader->lexer, menu->begin);
+        return lexer_blame(reader->lexer, list->begin);
     }
     if (reader->rounded++ == 0)
         reader->tree->warning =
             text_format("rounded probabilities were scaled to add up to 1, first at line %d; "
                         "fractions such as 1/3 are exact",
-                        lexer_line(reader->lexer, menu->begin));
+                        lexer_line(reader->lexer, list->begin));
     return true;
 }
 
-static bool read_menu(struct lexer *lexer, bool of_chance, struct menu *menu)
+static bool read_actions(struct lexer *lexer, bool of_chance, struct action_list *list)
 {
-    while (menu->labels.count == 0 || !lexer_accept(lexer, '}')) {
+    while (list->labels.count == 0 || !lexer_accept(lexer, '}')) {
         if (!lexer_string(lexer, "an action's name in quotes"))
             return false;
-        LIST_PUSH(menu->labels, text_copy(lexer->word.items));
+        LIST_PUSH(list->labels, text_copy(lexer->word.items));
         struct amount chance = {0};
         if (of_chance && !lexer_amount(lexer, "a probability", &chance))
             return false;
@@ -112,7 +112,7 @@ static bool read_menu(struct lexer *lexer, bool of_chance, struct menu *menu)
             return lexer_blame(lexer, lexer->begin);
         }
         if (of_chance)
-            LIST_PUSH(menu->chances, text_copy(lexer->word.items));
+            LIST_PUSH(list->chances, text_copy(lexer->word.items));
     }
     return true;
 }
@@ -154,18 +154,18 @@ static void keep_readable(struct tree *tree, struct tree_action *actions, int co
 }
 
 /* A set that is being described for the first time has no actions yet. */
-static bool apply_menu(struct reader *reader, int number, const struct menu *menu)
+static bool apply_actions(struct reader *reader, int number, const struct action_list *list)
 {
     struct tree *tree = reader->tree;
     const struct tree_set set = tree->sets.items[number];
     mpq_t sum;
     mpq_init(sum);
-    const bool sound = menu->chances.count == 0 || check_sum(reader, menu, sum);
-    bool same = set.action_count == 0 || set.action_count == menu->labels.count;
-    for (int i = 0; sound && same && i < menu->labels.count; i++) {
+    const bool sound = list->chances.count == 0 || check_sum(reader, list, sum);
+    bool same = set.action_count == 0 || set.action_count == list->labels.count;
+    for (int i = 0; sound && same && i < list->labels.count; i++) {
         const struct amount chance =
-            menu->chances.count ? share_of(tree, menu->chances.items[i], sum) : (struct amount){0};
-        const char *label = menu->labels.items[i];
+            list->chances.count ? share_of(tree, list->chances.items[i], sum) : (struct amount){0};
+        const char *label = list->labels.items[i];
         if (set.action_count == 0)
             tree_add_action(tree, label, chance);
         const struct tree_action *known = &tree->actions.items[set.first_action + i];
@@ -174,11 +174,11 @@ static bool apply_menu(struct reader *reader, int number, const struct menu *men
     }
     mpq_clear(sum);
     if (sound && set.action_count == 0)
-        keep_readable(tree, &tree->actions.items[set.first_action], menu->chances.count);
+        keep_readable(tree, &tree->actions.items[set.first_action], list->chances.count);
     if (sound && !same) {
         error_set(reader->lexer->error, "information set %d had other actions%s when it first came",
-                  set.number, menu->chances.count ? " or probabilities" : "");
-        lexer_blame(reader->lexer, menu->begin);
+                  set.number, list->chances.count ? " or probabilities" : "");
+        lexer_blame(reader->lexer, list->begin);
     }
     return sound && same;
 }
@@ -196,13 +196,13 @@ static bool read_set(struct reader *reader, int player, int *set)
     const bool fresh = *set == reader->tree->sets.count;
     if (fresh)
         tree_add_set(reader->tree, player, number, labelled ? lexer->word.items : "");
-    struct menu menu = {.begin = lexer->at};
+    struct action_list list = {.begin = lexer->at};
     if (!lexer_accept(lexer, '{'))
         return !fresh || lexer_expected(lexer, "the actions of this new information set");
     const bool valid =
-        read_menu(lexer, player == TREE_CHANCE, &menu) && apply_menu(reader, *set, &menu);
-    text_list_clear(&menu.labels);
-    text_list_clear(&menu.chances);
+        read_actions(lexer, player == TREE_CHANCE, &list) && apply_actions(reader, *set, &list);
+    text_list_clear(&list.labels);
+    text_list_clear(&list.chances);
     return valid;
 }
 

@@ -138,13 +138,13 @@ void gambit_write_tree(FILE *out, const struct tree *tree)
 }
 
 /* What a profile of pure strategies comes to. */
-struct cell_of_table {
+struct cell {
     double payoffs[TREE_MAX_PLAYERS];
     int outcome_count, outcome; /* the last of them */
     bool by_chance;
 };
 
-static void collect(const struct tree *tree, struct cell_of_table *cell, int outcome, double chance)
+static void collect(const struct tree *tree, struct cell *cell, int outcome, double chance)
 {
     for (int player = 0; player < tree->players.count; player++)
         cell->payoffs[player] +=
@@ -157,7 +157,7 @@ static void collect(const struct tree *tree, struct cell_of_table *cell, int out
 /* `taken` is each set's chosen action. A single outcome is written exactly as it was read. */
 static void write_cell(FILE *out, const struct tree *tree, const int *taken)
 {
-    struct cell_of_table cell = {0};
+    struct cell cell = {0};
     LIST(struct tree_place) stack = {0};
     LIST_PUSH(stack, (struct tree_place){.node = 0, .chance = 1});
     while (stack.count > 0) {
@@ -184,44 +184,42 @@ static void write_cell(FILE *out, const struct tree *tree, const int *taken)
     fputc('\n', out);
 }
 
-static void write_strategies(FILE *out, const struct strategy_class *strategy_class, int_list *pure)
+static void write_strategies(FILE *out, const struct strategy_class *all, int_list *pure)
 {
     struct names taken = {0};
     fputs("{", out);
-    for (int member = 0; member < strategy_class->count; member++) {
-        strategy_class_member(strategy_class, member, pure);
+    for (int member = 0; member < all->count; member++) {
+        strategy_class_member(all, member, pure);
         struct text_builder builder;
         FILE *name = text_begin(&builder);
         for (int i = 1; i < pure->count; i++)
             fprintf(name, "%s%s", i > 1 ? " " : "",
-                    tree_action_name(strategy_class->tree,
-                                     tree_action_of(strategy_class->tree, strategy_class->player,
-                                                    pure->items[i])));
+                    tree_action_name(all->tree,
+                                     tree_action_of(all->tree, all->player, pure->items[i])));
         char *text = text_end(&builder);
-        write_member(out, text, &taken, member, strategy_class->count);
+        write_member(out, text, &taken, member, all->count);
         free(text);
     }
     names_free(&taken);
     fputs(" }\n", out);
 }
 
-static void write_table(FILE *out, const struct tree *tree,
-                        struct strategy_class *const *strategy_classes, int profiles)
+static void write_table(FILE *out, const struct tree *tree, struct strategy_class *const *classes,
+                        int profiles)
 {
     int_list pure = {0};
     int *taken = memory_new(tree->sets.count, sizeof(int));
     write_header(out, tree, "NFG 1 R");
     fputs("{ ", out);
     for (int player = 0; player < tree->players.count; player++)
-        write_strategies(out, strategy_classes[player], &pure);
+        write_strategies(out, classes[player], &pure);
     fputs("}", out);
     gambit_write_string(out, tree_text(tree, tree->comment));
     fputs("\n\n", out);
     for (int profile = 0; profile < profiles; profile++) {
         for (int player = 0, rest = profile; player < tree->players.count; player++) {
-            strategy_class_member(strategy_classes[player], rest % strategy_classes[player]->count,
-                                  &pure);
-            rest /= strategy_classes[player]->count;
+            strategy_class_member(classes[player], rest % classes[player]->count, &pure);
+            rest /= classes[player]->count;
             for (int i = 1; i < pure.count; i++) {
                 const int action = tree_action_of(tree, player, pure.items[i]);
                 taken[tree->actions.items[action].set] = action;
@@ -235,19 +233,18 @@ static void write_table(FILE *out, const struct tree *tree,
 
 bool gambit_write_table(FILE *out, const struct tree *tree, struct error *error)
 {
-    struct strategy_class *strategy_classes[TREE_MAX_PLAYERS] = {0};
+    struct strategy_class *classes[TREE_MAX_PLAYERS] = {0};
     double profiles = 1;
     bool valid = tree_require_recall(tree, error);
     for (int player = 0; valid && player < tree->players.count; player++) {
-        strategy_classes[player] = strategy_class_of_all(tree, player, error);
-        valid = strategy_classes[player] &&
-                (profiles *= strategy_classes[player]->count) <= MOST_PROFILES;
+        classes[player] = strategy_class_of_all(tree, player, error);
+        valid = classes[player] && (profiles *= classes[player]->count) <= MOST_PROFILES;
         if (!valid)
             error_set(error, "the normal form has more than %d cells; write .efg", MOST_PROFILES);
     }
     if (valid)
-        write_table(out, tree, strategy_classes, (int)profiles);
+        write_table(out, tree, classes, (int)profiles);
     for (int player = 0; player < tree->players.count; player++)
-        strategy_class_free(strategy_classes[player]);
+        strategy_class_free(classes[player]);
     return valid;
 }

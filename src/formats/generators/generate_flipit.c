@@ -44,7 +44,7 @@ static const char *const NODE_NAMES[MOST_NODES] = {"n1", "n2", "n3", "n4",  "n5"
 
 /* The pass is one more node, which nobody can hold. */
 struct flipit {
-    struct builder builder;
+    struct tree_builder builder;
     double rewards[MOST_NODES + 1], costs[MOST_NODES + 1];
     const char *actions[MOST_NODES + 2];
     int node_count, action_count;
@@ -52,67 +52,67 @@ struct flipit {
 };
 
 /* A player's view of the last round. */
-struct sight {
+struct observation {
     int set, choice; /* where it chose; -1 before the first round */
     bool holds;
     double points, total;
 };
 
 /* Decimal rewards add up with an error, which must not tell equal points apart. */
-static int set_after(struct flipit *game, int player, const struct sight *sight)
+static int set_after(struct flipit *game, int player, const struct observation *seen)
 {
     int exponent = 0;
-    const double fraction = frexp(sight->points, &exponent);
-    const int64_t key[] = {sight->set, sight->choice, sight->holds, llround(ldexp(fraction, 40)),
+    const double fraction = frexp(seen->points, &exponent);
+    const int64_t key[] = {seen->set, seen->choice, seen->holds, llround(ldexp(fraction, 40)),
                            exponent};
-    int set = builder_find(&game->builder, player, key, sizeof(key));
+    int set = tree_builder_find(&game->builder, player, key, sizeof(key));
     if (set >= 0)
         return set;
-    if (sight->set < 0)
-        return builder_add(&game->builder, player, key, sizeof(key), "", NULL, game->actions);
+    if (seen->set < 0)
+        return tree_builder_add(&game->builder, player, key, sizeof(key), "", NULL, game->actions);
     const struct tree *tree = game->builder.tree;
-    char *signal = text_format("%.12g", sight->points + 0.0);
-    char *label = text_format("%s%s%c(%s)", tree_text(tree, tree->sets.items[sight->set].label),
-                              game->actions[sight->choice], sight->holds ? '+' : '-', signal);
-    set = builder_add(&game->builder, player, key, sizeof(key), label, signal, game->actions);
+    char *signal = text_format("%.12g", seen->points + 0.0);
+    char *label = text_format("%s%s%c(%s)", tree_text(tree, tree->sets.items[seen->set].label),
+                              game->actions[seen->choice], seen->holds ? '+' : '-', signal);
+    set = tree_builder_add(&game->builder, player, key, sizeof(key), label, signal, game->actions);
     free(label);
     free(signal);
     return set;
 }
 
-static struct sight collect(const struct flipit *game, int set, int choice, unsigned held,
-                            double total)
+static struct observation observe(const struct flipit *game, int set, int choice, unsigned held,
+                                  double total)
 {
     double points = -game->costs[choice];
     for (int node = 0; node < game->node_count; node++)
         points += held >> node & 1 ? game->rewards[node] : 0;
-    return (struct sight){.set = set,
-                          .choice = choice,
-                          .holds = choice < game->node_count && held >> choice & 1,
-                          .points = points,
-                          .total = total + points};
+    return (struct observation){.set = set,
+                                .choice = choice,
+                                .holds = choice < game->node_count && held >> choice & 1,
+                                .points = points,
+                                .total = total + points};
 }
 
 static void add_rounds(struct flipit *game, int rounds, unsigned defended,
-                       const struct sight *sights)
+                       const struct observation *seen)
 {
     if (rounds == 0) {
-        const double attacker = sights[ATTACKER].total;
-        builder_leaf(&game->builder,
-                     (double[]){game->zero_sum ? -attacker : sights[DEFENDER].total, attacker});
+        const double attacker = seen[ATTACKER].total;
+        tree_builder_leaf(&game->builder,
+                          (double[]){game->zero_sum ? -attacker : seen[DEFENDER].total, attacker});
         return;
     }
-    const int defender = set_after(game, DEFENDER, &sights[DEFENDER]);
-    const int attacker = set_after(game, ATTACKER, &sights[ATTACKER]);
+    const int defender = set_after(game, DEFENDER, &seen[DEFENDER]);
+    const int attacker = set_after(game, ATTACKER, &seen[ATTACKER]);
     tree_add_node(game->builder.tree, defender, -1, 0);
     for (int guarded = 0; guarded < game->action_count; guarded++) {
         tree_add_node(game->builder.tree, attacker, -1, 0);
         for (int hit = 0; hit < game->action_count; hit++) {
             const unsigned now =
                 guarded == hit ? defended : (defended | 1U << guarded) & ~(1U << hit);
-            const struct sight next[] = {
-                collect(game, defender, guarded, now, sights[DEFENDER].total),
-                collect(game, attacker, hit, ~now, sights[ATTACKER].total)};
+            const struct observation next[] = {
+                observe(game, defender, guarded, now, seen[DEFENDER].total),
+                observe(game, attacker, hit, ~now, seen[ATTACKER].total)};
             add_rounds(game, rounds - 1, now, next);
         }
     }
@@ -139,10 +139,10 @@ static bool read_nodes(struct flipit *game, const json_t *values, struct random 
         draw_nodes(game, random);
         return true;
     }
-    game->node_count = builder_numbers(values, "rewards", game->rewards, MOST_NODES, error);
+    game->node_count = tree_builder_numbers(values, "rewards", game->rewards, MOST_NODES, error);
     const int costs = game->node_count < 0
                           ? -1
-                          : builder_numbers(values, "costs", game->costs, MOST_NODES, error);
+                          : tree_builder_numbers(values, "costs", game->costs, MOST_NODES, error);
     if (costs < 0)
         return false;
     return (costs == game->node_count && (!wanted || wanted == costs)) ||
@@ -173,7 +173,7 @@ static struct tree *build(const json_t *values, struct random *random, struct er
     char *title = text_format("ComproFlipIt %d%s/%d", game.node_count,
                               game.action_count > game.node_count ? "P" : "", rounds);
     char *comment = describe(&game);
-    game.builder = builder_new(title, (const char *[]){"Defender", "Attacker", NULL});
+    game.builder = tree_builder_new(title, (const char *[]){"Defender", "Attacker", NULL});
     game.builder.tree->comment = names_intern(&game.builder.tree->texts, comment);
     free(title);
     free(comment);
@@ -183,9 +183,9 @@ static struct tree *build(const json_t *values, struct random *random, struct er
     const bool fits = tree_may_have(game.builder.tree, nodes, error);
     if (fits) {
         LIST_RESERVE(game.builder.tree->nodes, (int)nodes);
-        add_rounds(&game, rounds, 0, (struct sight[]){{.set = -1}, {.set = -1}});
+        add_rounds(&game, rounds, 0, (struct observation[]){{.set = -1}, {.set = -1}});
     }
-    return builder_end(&game.builder, fits);
+    return tree_builder_end(&game.builder, fits);
 }
 
 const struct generator generator_flipit = {

@@ -19,7 +19,7 @@ static const struct option_spec options[] = {
 };
 
 struct poker {
-    struct builder builder;
+    struct tree_builder builder;
     const char *const *ranks;
     int rank_count, copies;
     int rounds, most_bets, first_bet;
@@ -56,7 +56,7 @@ static void add_deal(struct poker *game, struct hand hand)
             ranks[count++] = rank;
         }
     }
-    builder_chance(&game->builder, names, weights);
+    tree_builder_chance(&game->builder, names, weights);
     for (int i = 0; i < count; i++) {
         struct hand next = hand.dealt == 2 ? noted(noted(noted(hand, "/"), names[i]), "/") : hand;
         next.cards[next.dealt++] = ranks[i];
@@ -66,7 +66,7 @@ static void add_deal(struct poker *game, struct hand hand)
 
 static void pay(struct poker *game, int amount)
 {
-    builder_leaf(&game->builder, (double[]){amount, -amount});
+    tree_builder_leaf(&game->builder, (double[]){amount, -amount});
 }
 
 static int strength(const struct hand *hand, int player)
@@ -92,10 +92,10 @@ static void add_decision(struct poker *game, const struct hand *hand, int player
     const char *const opening[] = {"check", "bet", NULL};
     const char *const answer[] = {"fold", "call", hand->bets < game->most_bets ? "raise" : NULL,
                                   NULL};
-    int set = builder_find(&game->builder, player, &key, sizeof(key));
+    int set = tree_builder_find(&game->builder, player, &key, sizeof(key));
     if (set < 0)
-        set = builder_add(&game->builder, player, &key, sizeof(key), label, NULL,
-                          hand->bets ? answer : opening);
+        set = tree_builder_add(&game->builder, player, &key, sizeof(key), label, NULL,
+                               hand->bets ? answer : opening);
     tree_add_node(game->builder.tree, set, -1, 0);
     free(label);
 }
@@ -116,11 +116,11 @@ static void add_betting(struct poker *game, struct hand hand)
 /* A short deck ends with the king. */
 static struct tree *build(struct poker game, const char *title, const json_t *values)
 {
-    game.builder = builder_new(title, (const char *[]){"Player 1", "Player 2", NULL});
+    game.builder = tree_builder_new(title, (const char *[]){"Player 1", "Player 2", NULL});
     game.rank_count = (int)result_get_number(values, "ranks");
     game.ranks = RANKS + (game.rank_count < MOST_RANKS ? MOST_RANKS - 1 - game.rank_count : 0);
     add_deal(&game, (struct hand){.stakes = {1, 1}});
-    return builder_end(&game.builder, true);
+    return tree_builder_end(&game.builder, true);
 }
 
 static struct tree *build_kuhn(const json_t *values, struct random *random, struct error *error)

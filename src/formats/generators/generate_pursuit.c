@@ -36,7 +36,7 @@ struct point {
 };
 
 struct pursuit {
-    struct builder builder;
+    struct tree_builder builder;
     int sight;
 };
 
@@ -70,7 +70,7 @@ static int set_of(struct pursuit *game, int player, const struct runner *runners
     const struct runner *self = &runners[player];
     const int seen = bearing(self->at, runners[1 - player].at, game->sight);
     const int key[] = {self->set, self->move, seen};
-    int set = builder_find(&game->builder, player, key, sizeof(key));
+    int set = tree_builder_find(&game->builder, player, key, sizeof(key));
     if (set >= 0)
         return set;
     const struct tree *tree = game->builder.tree;
@@ -79,7 +79,7 @@ static int set_of(struct pursuit *game, int player, const struct runner *runners
                       ? text_format("(%s)", signal)
                       : text_format("%s %s(%s)", tree_text(tree, tree->sets.items[self->set].label),
                                     DIRECTIONS[self->move], signal);
-    set = builder_add(&game->builder, player, key, sizeof(key), label, signal, DIRECTIONS);
+    set = tree_builder_add(&game->builder, player, key, sizeof(key), label, signal, DIRECTIONS);
     free(label);
     return set;
 }
@@ -90,7 +90,7 @@ static void add_rounds(struct pursuit *game, int rounds, const struct runner *ru
     const bool home = same(runners[EVADER].at, (struct point){0, 0});
     if (caught || home || rounds == 0) {
         const double payoff = caught ? -1 : home ? 2 : 1;
-        builder_leaf(&game->builder, (double[]){payoff, -payoff});
+        tree_builder_leaf(&game->builder, (double[]){payoff, -payoff});
         return;
     }
     const int sets[] = {set_of(game, EVADER, runners), set_of(game, PURSUER, runners)};
@@ -112,7 +112,7 @@ static bool read_start(const json_t *values, const char *name, struct runner *ru
                        struct error *error)
 {
     double at[2] = {0};
-    if (builder_numbers(values, name, at, 2, error) != 2 || at[0] != floor(at[0]) ||
+    if (tree_builder_numbers(values, name, at, 2, error) != 2 || at[0] != floor(at[0]) ||
         at[1] != floor(at[1]) || fmax(fabs(at[0]), fabs(at[1])) > FARTHEST)
         return error_set(error, "%s= takes two whole numbers from -%d to %d, as in %s=2,1", name,
                          FARTHEST, FARTHEST, name);
@@ -129,12 +129,12 @@ static struct tree *build(const json_t *values, struct random *random, struct er
         return NULL;
     const int rounds = (int)result_get_number(values, "rounds");
     struct pursuit game = {
-        builder_new("Pursuit-evasion", (const char *[]){"Evader", "Pursuer", NULL}),
+        tree_builder_new("Pursuit-evasion", (const char *[]){"Evader", "Pursuer", NULL}),
         (int)result_get_number(values, "sight")};
     const bool fits = tree_may_have(game.builder.tree, pow(16, rounds) * 4 / 3, error);
     if (fits)
         add_rounds(&game, rounds, runners, false);
-    return builder_end(&game.builder, fits);
+    return tree_builder_end(&game.builder, fits);
 }
 
 const struct generator generator_pursuit = {.name = "pursuit",

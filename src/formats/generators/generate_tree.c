@@ -54,8 +54,8 @@ static const struct option_spec options[] = {
     {0},
 };
 
-struct grower {
-    struct builder builder;
+struct random_tree {
+    struct tree_builder builder;
     struct random *random;
     const char *actions[MOST_ACTIONS + 1];
     int players, depth, action_count, signals, payoffs;
@@ -64,59 +64,59 @@ struct grower {
 };
 
 /* Each player's whole history, which ends in zeros, and its last signal. */
-struct memories {
+struct histories {
     int8_t history[MOST_PLAYERS][MOST_DEPTH];
     int signal[MOST_PLAYERS];
 };
 
-static void add_leaf(struct grower *grower)
+static void add_leaf(struct random_tree *self)
 {
     double payoffs[MOST_PLAYERS] = {0};
     double sum = 0;
-    for (int player = 0; player < grower->players; player++) {
-        payoffs[player] = grower->zero_sum && player + 1 == grower->players
+    for (int player = 0; player < self->players; player++) {
+        payoffs[player] = self->zero_sum && player + 1 == self->players
                               ? -sum
-                              : random_between(grower->random, -grower->payoffs, grower->payoffs);
+                              : random_between(self->random, -self->payoffs, self->payoffs);
         sum += payoffs[player];
     }
-    builder_leaf(&grower->builder, payoffs);
+    tree_builder_leaf(&self->builder, payoffs);
 }
 
-static void add_mover(struct grower *grower, int player, const struct memories *memories)
+static void add_mover(struct random_tree *self, int player, const struct histories *histories)
 {
     if (player == TREE_CHANCE) {
         int weights[MOST_ACTIONS] = {0};
-        for (int i = 0; i < grower->action_count; i++)
-            weights[i] = random_between(grower->random, 1, 4);
-        builder_chance(&grower->builder, grower->actions, weights);
+        for (int i = 0; i < self->action_count; i++)
+            weights[i] = random_between(self->random, 1, 4);
+        tree_builder_chance(&self->builder, self->actions, weights);
         return;
     }
-    const char signal[] = {'o', (char)('0' + memories->signal[player]), '\0'};
-    int set = builder_find(&grower->builder, player, memories->history[player], MOST_DEPTH);
+    const char signal[] = {'o', (char)('0' + histories->signal[player]), '\0'};
+    int set = tree_builder_find(&self->builder, player, histories->history[player], MOST_DEPTH);
     if (set < 0)
-        set = builder_add(&grower->builder, player, memories->history[player], MOST_DEPTH, "",
-                          signal, grower->actions);
-    tree_add_node(grower->builder.tree, set, -1, 0);
+        set = tree_builder_add(&self->builder, player, histories->history[player], MOST_DEPTH, "",
+                               signal, self->actions);
+    tree_add_node(self->builder.tree, set, -1, 0);
 }
 
-static void grow(struct grower *grower, int depth, const struct memories *memories)
+static void add_subtree(struct random_tree *self, int depth, const struct histories *histories)
 {
-    if (depth == grower->depth || (depth > 0 && random_chance(grower->random, grower->stop))) {
-        add_leaf(grower);
+    if (depth == self->depth || (depth > 0 && random_chance(self->random, self->stop))) {
+        add_leaf(self);
         return;
     }
     const int mover =
-        random_chance(grower->random, grower->chance) ? TREE_CHANCE : depth % grower->players;
-    add_mover(grower, mover, memories);
-    for (int action = 0; action < grower->action_count; action++) {
-        struct memories next = *memories;
-        for (int player = 0; player < grower->players; player++) {
+        random_chance(self->random, self->chance) ? TREE_CHANCE : depth % self->players;
+    add_mover(self, mover, histories);
+    for (int action = 0; action < self->action_count; action++) {
+        struct histories next = *histories;
+        for (int player = 0; player < self->players; player++) {
             if (player != mover)
-                next.signal[player] = random_below(grower->random, grower->signals);
+                next.signal[player] = random_below(self->random, self->signals);
             const int news = player == mover ? -1 - action : next.signal[player] + 1;
             next.history[player][depth] = (int8_t)news;
         }
-        grow(grower, depth + 1, &next);
+        add_subtree(self, depth + 1, &next);
     }
 }
 
@@ -124,24 +124,24 @@ static struct tree *build(const json_t *values, struct random *random, struct er
 {
     static const char *const actions[] = {"a", "b", "c", "d", "e", "f", "g", "h"};
     const char *players[] = {"P1", "P2", "P3", "P4", "P5", "P6", NULL};
-    struct grower grower = {.random = random,
-                            .players = (int)result_get_number(values, "players"),
-                            .depth = (int)result_get_number(values, "depth"),
-                            .action_count = (int)result_get_number(values, "actions"),
-                            .signals = (int)result_get_number(values, "signals"),
-                            .payoffs = (int)result_get_number(values, "payoffs"),
-                            .chance = result_get_number(values, "chance"),
-                            .stop = result_get_number(values, "stop"),
-                            .zero_sum = result_get_flag(values, "zero_sum")};
-    players[grower.players] = NULL;
-    for (int i = 0; i < grower.action_count; i++)
-        grower.actions[i] = actions[i];
-    grower.builder = builder_new("A random tree", players);
+    struct random_tree self = {.random = random,
+                               .players = (int)result_get_number(values, "players"),
+                               .depth = (int)result_get_number(values, "depth"),
+                               .action_count = (int)result_get_number(values, "actions"),
+                               .signals = (int)result_get_number(values, "signals"),
+                               .payoffs = (int)result_get_number(values, "payoffs"),
+                               .chance = result_get_number(values, "chance"),
+                               .stop = result_get_number(values, "stop"),
+                               .zero_sum = result_get_flag(values, "zero_sum")};
+    players[self.players] = NULL;
+    for (int i = 0; i < self.action_count; i++)
+        self.actions[i] = actions[i];
+    self.builder = tree_builder_new("A random tree", players);
     const bool fits =
-        tree_may_have(grower.builder.tree, 2 * pow(grower.action_count, grower.depth), error);
+        tree_may_have(self.builder.tree, 2 * pow(self.action_count, self.depth), error);
     if (fits)
-        grow(&grower, 0, &(struct memories){0});
-    return builder_end(&grower.builder, fits);
+        add_subtree(&self, 0, &(struct histories){0});
+    return tree_builder_end(&self.builder, fits);
 }
 
 const struct generator generator_tree = {.name = "tree",

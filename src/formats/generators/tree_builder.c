@@ -7,15 +7,15 @@
 
 static const double LARGEST_NUMBER = 1e15;
 
-struct builder builder_new(const char *title, const char *const *players)
+struct tree_builder tree_builder_new(const char *title, const char *const *players)
 {
-    const struct builder builder = {.tree = tree_new(title)};
+    const struct tree_builder builder = {.tree = tree_new(title)};
     for (; *players; players++)
         tree_add_player(builder.tree, *players);
     return builder;
 }
 
-struct tree *builder_end(struct builder *builder, bool complete)
+struct tree *tree_builder_end(struct tree_builder *builder, bool complete)
 {
     for (int player = 0; player < TREE_MAX_PLAYERS; player++) {
         interner_free(&builder->keys[player]);
@@ -26,14 +26,14 @@ struct tree *builder_end(struct builder *builder, bool complete)
     return complete ? builder->tree : NULL;
 }
 
-int builder_find(const struct builder *builder, int player, const void *key, size_t size)
+int tree_builder_find(const struct tree_builder *builder, int player, const void *key, size_t size)
 {
     const int number = interner_find(&builder->keys[player], key, size);
     return number < 0 ? -1 : builder->sets[player].items[number];
 }
 
-int builder_add(struct builder *builder, int player, const void *key, size_t size,
-                const char *label, const char *signal, const char *const *actions)
+int tree_builder_add(struct tree_builder *builder, int player, const void *key, size_t size,
+                     const char *label, const char *signal, const char *const *actions)
 {
     struct tree *tree = builder->tree;
     const int set = tree_add_set(tree, player, ++builder->set_counts[player + 1], label);
@@ -46,7 +46,8 @@ int builder_add(struct builder *builder, int player, const void *key, size_t siz
     return set;
 }
 
-void builder_chance(struct builder *builder, const char *const *actions, const int *weights)
+void tree_builder_chance(struct tree_builder *builder, const char *const *actions,
+                         const int *weights)
 {
     struct tree *tree = builder->tree;
     int total = 0;
@@ -71,7 +72,7 @@ static double rounded(double value)
     return strtod(digits, NULL);
 }
 
-void builder_leaf(struct builder *builder, const double *payoffs)
+void tree_builder_leaf(struct tree_builder *builder, const double *payoffs)
 {
     struct tree *tree = builder->tree;
     const int outcome =
@@ -85,8 +86,8 @@ void builder_leaf(struct builder *builder, const double *payoffs)
     tree_add_node(tree, -1, outcome, 0);
 }
 
-int builder_numbers(const json_t *options, const char *name, double *numbers, int most,
-                    struct error *error)
+int tree_builder_numbers(const json_t *options, const char *name, double *numbers, int most,
+                         struct error *error)
 {
     const char *text = result_get_text(options, name);
     for (int count = 0; count < most; text++) {

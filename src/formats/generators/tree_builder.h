@@ -7,7 +7,7 @@
 #include "entente/tree/tree.h"
 
 /* Sets and outcomes are made when they are first needed. */
-struct builder {
+struct tree_builder {
     struct tree *tree;
     struct interner keys[TREE_MAX_PLAYERS], outcomes;
     int_list sets[TREE_MAX_PLAYERS]; /* of each key */
@@ -15,26 +15,27 @@ struct builder {
 };
 
 /* `players` ends with NULL. */
-struct builder builder_new(const char *title, const char *const *players);
+struct tree_builder tree_builder_new(const char *title, const char *const *players);
 
 /* Finishes the tree and returns it, or frees it and returns NULL. */
-struct tree *builder_end(struct builder *builder, bool complete);
+struct tree *tree_builder_end(struct tree_builder *builder, bool complete);
 
 /* The player's set with a key, or -1. */
-int builder_find(const struct builder *builder, int player, const void *key, size_t size);
+int tree_builder_find(const struct tree_builder *builder, int player, const void *key, size_t size);
 
 /* Adds a set under a key. `signal` may be NULL, and `actions` ends with NULL. */
-int builder_add(struct builder *builder, int player, const void *key, size_t size,
-                const char *label, const char *signal, const char *const *actions);
+int tree_builder_add(struct tree_builder *builder, int player, const void *key, size_t size,
+                     const char *label, const char *signal, const char *const *actions);
 
 /* Adds a chance node, whose actions are as likely as their weights. */
-void builder_chance(struct builder *builder, const char *const *actions, const int *weights);
+void tree_builder_chance(struct tree_builder *builder, const char *const *actions,
+                         const int *weights);
 
 /* Payoffs are rounded to fifteen digits, which is what a file would hold. */
-void builder_leaf(struct builder *builder, const double *payoffs);
+void tree_builder_leaf(struct tree_builder *builder, const double *payoffs);
 
 /* Reads an option that is a list of numbers with commas between. Returns their count, or -1. */
-int builder_numbers(const json_t *options, const char *name, double *numbers, int most,
-                    struct error *error);
+int tree_builder_numbers(const json_t *options, const char *name, double *numbers, int most,
+                         struct error *error);
 
 #endif

@@ -32,20 +32,22 @@ static struct run *begin_machines(struct call *call)
     const struct enumeration options = {(int)result_get_number(call->options, "states"),
                                         result_get_flag(call->options, "random"),
                                         call_seed(call, call->options)};
-    struct senses senses = senses_new(subject->tree, player);
-    struct vocabulary vocabulary = {0};
-    const bool valid = call_read_vocabulary(call, &vocabulary, &senses);
+    struct observations observations = observations_new(subject->tree, player);
+    struct abstraction abstraction = {0};
+    const bool valid = call_read_abstraction(call, &abstraction, &observations);
     if (valid) {
-        vocabulary_merge(&vocabulary, &senses,
-                         merges_for(call->options, vocabulary_choices(&vocabulary, &senses)),
-                         result_has(call->options, "observations"), &(struct random){options.seed});
-        result_put_number(call->memo, "observations", vocabulary_choices(&vocabulary, &senses));
+        abstraction_merge(
+            &abstraction, &observations,
+            merges_for(call->options, abstraction_mergeable(&abstraction, &observations)),
+            result_has(call->options, "observations"), &(struct random){options.seed});
+        result_put_number(call->memo, "observations",
+                          abstraction_mergeable(&abstraction, &observations));
     } else {
-        vocabulary_free(&vocabulary);
+        abstraction_free(&abstraction);
     }
-    senses_free(&senses);
+    observations_free(&observations);
     return valid
-               ? strategy_class_enumerate(subject->tree, player, vocabulary, &options, call->error)
+               ? strategy_class_enumerate(subject->tree, player, abstraction, &options, call->error)
                : NULL;
 }
 

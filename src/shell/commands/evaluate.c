@@ -28,12 +28,12 @@ static bool read_machine(const struct call *call, const struct machine_object *m
     int_list pure = {0};
     struct machine_player *machine_player = call_machine_player(call, machine, tree, &pure);
     const bool valid =
-        machine_player && (player < 0 || player == machine_player->senses.player ||
+        machine_player && (player < 0 || player == machine_player->observations.player ||
                            error_set(call->error, "'%s' is a machine for %s", machine->object.name,
-                                     names_at(&tree->agents, machine_player->senses.player)));
+                                     names_at(&tree->agents, machine_player->observations.player)));
     if (valid) {
-        make_uniform(tree, machine_player->senses.player, profile);
-        profile_set_pure(tree, profile, machine_player->senses.player, &pure);
+        make_uniform(tree, machine_player->observations.player, profile);
+        profile_set_pure(tree, profile, machine_player->observations.player, &pure);
     }
     machine_player_free(machine_player);
     free(pure.items);

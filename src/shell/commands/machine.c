@@ -24,7 +24,7 @@ struct machine_player *call_machine_player(const struct call *call,
         machine ? machine_player_new(machine->machine, tree, call->error) : NULL;
     if (machine_player)
         warn_of_unknown_names(call->result, machine_player);
-    if (!machine_player || machine_player_fly(machine_player, pure, NULL, call->error))
+    if (!machine_player || machine_player_strategy(machine_player, pure, NULL, call->error))
         return machine_player;
     machine_player_free(machine_player);
     return NULL;
@@ -45,13 +45,13 @@ bool call_begin_memo(struct call *call, const struct kind *kind)
     return result_has(call->memo, "observe");
 }
 
-bool call_read_vocabulary(const struct call *call, struct vocabulary *vocabulary,
-                          const struct senses *senses)
+bool call_read_abstraction(const struct call *call, struct abstraction *abstraction,
+                           const struct observations *observations)
 {
     char *text = result_to_bytes(json_object_get(call->memo, "observe"));
     const struct sheet_options options = sheet_options_of(call->options);
-    const bool valid = vocabulary_read(vocabulary, senses, text,
-                                       result_get_text(call->memo, "file"), &options, call->error);
+    const bool valid = abstraction_read(abstraction, observations, text,
+                                        result_get_text(call->memo, "file"), &options, call->error);
     free(text);
     return valid;
 }
@@ -107,7 +107,7 @@ static bool consistent(struct call *call)
     struct error flaw = {0};
     int_list pure = {0};
     result_put_flag(call->result, "consistent",
-                    machine_player_fly(machine_player, &pure, NULL, &flaw));
+                    machine_player_strategy(machine_player, &pure, NULL, &flaw));
     result_put_text(call->result, "flaw", flaw.message);
     result_put(call->result, "unknown", machine_player_unknown_names(machine_player));
     error_clear(&flaw);
@@ -146,7 +146,7 @@ static bool equivalent(struct call *call)
         struct machine_player *machine_player = call_machine_player(
             call, call_machine(call, call_argument(call, i)), subject->tree, &pures[i]);
         valid = machine_player || call_blame(call, i);
-        players[i] = machine_player ? machine_player->senses.player : -1;
+        players[i] = machine_player ? machine_player->observations.player : -1;
         machine_player_free(machine_player);
     }
     valid = valid && (players[0] == players[1] ||

@@ -10,19 +10,20 @@ static struct run *minimize_in_tree(const struct call *call, const struct machin
     if (!machine_player)
         return NULL;
     warn_of_unknown_names(call->result, machine_player);
-    struct vocabulary vocabulary = {0};
+    struct abstraction abstraction = {0};
     const bool exact = !text_equal(result_get_text(call->options, "method"), "refine");
-    const bool valid = call_read_vocabulary(call, &vocabulary, &machine_player->senses);
+    const bool valid = call_read_abstraction(call, &abstraction, &machine_player->observations);
     struct run *run =
-        valid ? minimize_begin(machine, machine_player, exact ? &vocabulary : NULL, call->error)
+        valid ? minimize_begin(machine, machine_player, exact ? &abstraction : NULL, call->error)
               : NULL;
     if (valid && !run && exact && !result_has(call->memo, "observe")) {
         error_clear(call->error);
-        vocabulary_free(&vocabulary);
-        vocabulary = vocabulary_new(&machine_player->senses, machine_player->senses.fine);
-        run = minimize_begin(machine, machine_player, &vocabulary, call->error);
+        abstraction_free(&abstraction);
+        abstraction =
+            abstraction_new(&machine_player->observations, machine_player->observations.fine);
+        run = minimize_begin(machine, machine_player, &abstraction, call->error);
     }
-    vocabulary_free(&vocabulary);
+    abstraction_free(&abstraction);
     machine_player_free(machine_player);
     return run;
 }

@@ -4,7 +4,7 @@
 
 #include "../render/render.h"
 #include "../session/trees.h"
-#include "entente/tree/outline.h"
+#include "entente/tree/subtree.h"
 
 static const struct tree_set *set_at(const struct walk_object *self, int node)
 {
@@ -23,7 +23,7 @@ static bool is_users(const struct walk_object *self, const struct tree_set *set)
 static int advice(const struct walk_object *self)
 {
     const struct tree_set *set = set_at(self, self->node);
-    if (self->machine_player && set->player == self->machine_player->senses.player) {
+    if (self->machine_player && set->player == self->machine_player->observations.player) {
         int action = 0;
         walk_object_state(self, &action);
         return action < 0 ? -1 : action - set->first_action;
@@ -32,8 +32,8 @@ static int advice(const struct walk_object *self)
     double total = 0;
     int chosen = 0;
     for (int i = 0; i < set->action_count; i++) {
-        const double given = outline_probability(self->subject->tree, self->subject->strategy,
-                                                 set->first_action + i);
+        const double given = tree_action_probability(self->subject->tree, self->subject->strategy,
+                                                     set->first_action + i);
         const double share = isnan(given) ? 1 : given;
         total += share;
         chosen = share > 0 && random_chance(&random, share / total) ? i : chosen;
@@ -61,7 +61,7 @@ static bool report(struct call *call, struct walk_object *self, int told)
             json_pack("{soso}", "move",
                       result_text(tree_action_name(self->subject->tree, set->first_action + i)),
                       "probability",
-                      result_number(outline_probability(
+                      result_number(tree_action_probability(
                           self->subject->tree, self->subject->strategy, set->first_action + i))));
     static const char *const fields[] = {"mover", "set", "payoffs"};
     for (int i = 0; i < COUNT_OF(fields); i++)
@@ -92,7 +92,8 @@ static bool read_control(const struct call *call, struct walk_object *self)
                            : NULL;
     if (!list || strcasecmp(list, "all") == 0) {
         for (int player = 0; player <= tree->players.count; player++)
-            if (list || !self->machine_player || player != self->machine_player->senses.player)
+            if (list || !self->machine_player ||
+                player != self->machine_player->observations.player)
                 set_add(self->control, player);
         return true;
     }
@@ -135,7 +136,7 @@ bool walk_begin(struct call *call)
 
 static int depth_of(const struct walk_object *self)
 {
-    const int_list path = outline_path(self->subject->tree, self->node);
+    const int_list path = tree_path(self->subject->tree, self->node);
     free(path.items);
     return path.count;
 }

@@ -88,7 +88,7 @@ static void free_object(struct object *object)
 static json_t *scene(const struct object *object, const struct run **run)
 {
     *run = NULL;
-    return json_pack("{so}", "machine", machine_sketch(machine_of(object)->machine));
+    return json_pack("{so}", "machine", machine_describe(machine_of(object)->machine));
 }
 
 const struct kind machine_kind = {.name = "machine",

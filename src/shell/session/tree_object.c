@@ -3,8 +3,8 @@
 #include "entente/base/file.h"
 #include "entente/base/guard.h"
 #include "entente/formats/gambit.h"
-#include "entente/tree/outline.h"
 #include "entente/tree/profile.h"
+#include "entente/tree/subtree.h"
 #include "trees.h"
 
 static const struct tree_object *tree_of(const struct object *object)
@@ -208,7 +208,7 @@ static void shed(struct object *object)
 static json_t *scene(const struct object *object, const struct run **run)
 {
     *run = NULL;
-    return outline_new(tree_of(object)->tree, tree_of(object)->strategy, 0);
+    return subtree_describe(tree_of(object)->tree, tree_of(object)->strategy, 0);
 }
 
 const struct kind tree_kind = {.name = "tree",

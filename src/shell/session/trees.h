@@ -66,8 +66,8 @@ double *tree_object_profile(const struct tree_object *self);
 bool call_begin_memo(struct call *call, const struct kind *kind);
 
 /* Reads that text from the memo. */
-bool call_read_vocabulary(const struct call *call, struct vocabulary *vocabulary,
-                          const struct senses *senses);
+bool call_read_abstraction(const struct call *call, struct abstraction *abstraction,
+                           const struct observations *observations);
 
 /* Keeps a machine, turns the view to it and describes it. It takes over the text. */
 bool call_show_machine(struct call *call, char *text, const char *name, const char *hint);

@@ -1,7 +1,7 @@
 /* A play of a tree in the session. */
 #include "../render/render.h"
 #include "archive.h"
-#include "entente/tree/outline.h"
+#include "entente/tree/subtree.h"
 #include "play_object.h"
 #include "trees.h"
 
@@ -29,8 +29,8 @@ struct walk_object *walk_object_new(struct tree_object *subject, struct object *
 int walk_object_state(const struct walk_object *self, int *action)
 {
     const struct tree *tree = self->subject->tree;
-    const int player = self->machine_player->senses.player;
-    const int_list path = outline_path(tree, self->node);
+    const int player = self->machine_player->observations.player;
+    const int_list path = tree_path(tree, self->node);
     int state = 0;
     for (int i = 0; i <= path.count; i++) {
         const int set = i < path.count ? tree->actions.items[path.items[i]].set
@@ -48,10 +48,10 @@ int walk_object_state(const struct walk_object *self, int *action)
 static json_t *scene(const struct object *object, const struct run **run)
 {
     const struct walk_object *self = walk_of(object);
-    json_t *facts = outline_new(self->subject->tree, self->subject->strategy, self->node);
+    json_t *facts = subtree_describe(self->subject->tree, self->subject->strategy, self->node);
     int action = 0;
     if (self->machine) {
-        result_put(facts, "machine", machine_sketch(self->machine->machine));
+        result_put(facts, "machine", machine_describe(self->machine->machine));
         result_put_number(facts, "state", walk_object_state(self, &action));
     }
     *run = NULL;
@@ -61,7 +61,7 @@ static json_t *scene(const struct object *object, const struct run **run)
 static void describe(const struct object *object, json_t *result)
 {
     const struct walk_object *self = walk_of(object);
-    const int_list path = outline_path(self->subject->tree, self->node);
+    const int_list path = tree_path(self->subject->tree, self->node);
     put_play_summary(result, &self->subject->object, path.count, "move");
     free(path.items);
 }
@@ -73,14 +73,14 @@ static void add_notes(const struct object *object, json_t *notes)
 
 static void show(FILE *out, const struct object *object)
 {
-    json_t *moves = outline_moves(walk_of(object)->subject->tree, walk_of(object)->node);
+    json_t *moves = tree_describe_path(walk_of(object)->subject->tree, walk_of(object)->node);
     render_moves(out, moves, 0);
     json_decref(moves);
 }
 
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
-    json_t *moves = outline_moves(walk_of(object)->subject->tree, walk_of(object)->node);
+    json_t *moves = tree_describe_path(walk_of(object)->subject->tree, walk_of(object)->node);
     const bool written = export_value(out, moves, path, error);
     json_decref(moves);
     return written;

@@ -9,58 +9,57 @@ struct bound_cache *bound_cache_new(void)
                        sizeof(struct bound_cache));
 }
 
-struct bound_cache *bound_cache_keep(struct bound_cache *bound_cache)
+struct bound_cache *bound_cache_keep(struct bound_cache *cache)
 {
-    bound_cache->references++;
-    return bound_cache;
+    cache->references++;
+    return cache;
 }
 
-void bound_cache_release(struct bound_cache *bound_cache)
+void bound_cache_release(struct bound_cache *cache)
 {
-    if (--bound_cache->references > 0)
+    if (--cache->references > 0)
         return;
-    for (int i = 0; i < bound_cache->records.count; i++)
-        free(bound_cache->records.items[i].plan.items);
-    free(bound_cache->records.items);
-    interner_free(&bound_cache->numbers);
-    free(bound_cache);
+    for (int i = 0; i < cache->records.count; i++)
+        free(cache->records.items[i].plan.items);
+    free(cache->records.items);
+    interner_free(&cache->numbers);
+    free(cache);
 }
 
-json_t *bound_cache_save(const struct bound_cache *bound_cache)
+json_t *bound_cache_save(const struct bound_cache *cache)
 {
-    return json_pack("[oo]", result_number(bound_cache->exact[0]),
-                     result_number(bound_cache->exact[1]));
+    return json_pack("[oo]", result_number(cache->exact[0]), result_number(cache->exact[1]));
 }
 
-void bound_cache_restore(struct bound_cache *bound_cache, const json_t *saved)
+void bound_cache_restore(struct bound_cache *cache, const json_t *saved)
 {
     for (int leader = 0; leader < 2; leader++)
         if (json_is_number(json_array_get(saved, leader)))
-            bound_cache->exact[leader] = json_number_value(json_array_get(saved, leader));
+            cache->exact[leader] = json_number_value(json_array_get(saved, leader));
 }
 
-int bound_cache_find(struct bound_cache *bound_cache, int leader, const int_list *pure)
+int bound_cache_find(struct bound_cache *cache, int leader, const int_list *pure)
 {
-    interner_draft_int(&bound_cache->numbers, leader);
-    interner_draft(&bound_cache->numbers, pure->items, pure->count * sizeof(int));
-    const int number = interner_close(&bound_cache->numbers);
-    if (number == bound_cache->records.count)
-        LIST_PUSH(bound_cache->records, (struct record){.bound = INFINITY});
+    interner_draft_int(&cache->numbers, leader);
+    interner_draft(&cache->numbers, pure->items, pure->count * sizeof(int));
+    const int number = interner_close(&cache->numbers);
+    if (number == cache->records.count)
+        LIST_PUSH(cache->records, (struct cached_bound){.bound = INFINITY});
     return number;
 }
 
-void record_solve(struct record *record, double value, const struct treeplex *treeplex,
-                  const double *plan)
+void cached_bound_solve(struct cached_bound *record, double value, const struct treeplex *treeplex,
+                        const double *plan)
 {
     record->bound = value;
     record->solved = true;
     record->plan.count = 0;
     for (int sequence = 0; plan && sequence < treeplex->sequence_count; sequence++)
         if (plan[sequence] > 0)
-            LIST_PUSH(record->plan, (struct share){sequence, plan[sequence]});
+            LIST_PUSH(record->plan, (struct plan_entry){sequence, plan[sequence]});
 }
 
-double *record_plan(const struct record *record, const struct treeplex *treeplex)
+double *cached_bound_plan(const struct cached_bound *record, const struct treeplex *treeplex)
 {
     double *plan = treeplex_vector(treeplex);
     for (int i = 0; i < record->plan.count; i++)

@@ -6,32 +6,32 @@
 #include "entente/base/interner.h"
 #include "entente/tree/equilibrium.h"
 
-struct share {
+struct plan_entry {
     int sequence;
     double probability;
 };
 
-struct record {
+struct cached_bound {
     double bound; /* once solved, the value: minus infinity if it is never a best response */
     bool solved;
-    LIST(struct share) plan;
+    LIST(struct plan_entry) plan;
 };
 
 struct bound_cache {
     int references;
     struct interner numbers;
-    LIST(struct record) records;
+    LIST(struct cached_bound) records;
     double exact[2]; /* by leader, in the game's units; NAN until it is known */
 };
 
 /* The number of a strategy's record, which is made if it is new. */
-int bound_cache_find(struct bound_cache *bound_cache, int leader, const int_list *pure);
+int bound_cache_find(struct bound_cache *cache, int leader, const int_list *pure);
 
 /* The plan is NULL for a strategy that is never a best response. */
-void record_solve(struct record *record, double value, const struct treeplex *treeplex,
-                  const double *plan);
+void cached_bound_solve(struct cached_bound *record, double value, const struct treeplex *treeplex,
+                        const double *plan);
 
 /* The caller frees the plan. */
-double *record_plan(const struct record *record, const struct treeplex *treeplex);
+double *cached_bound_plan(const struct cached_bound *record, const struct treeplex *treeplex);
 
 #endif

@@ -7,13 +7,13 @@ static const double INHERITED_SHARE = 0.8;
 
 static void add_bias(struct cfr *cfr, const int_list *target)
 {
-    const struct table *table = &cfr->form->sides[FOLLOWER].table;
+    const struct payoff_matrix *matrix = &cfr->form->sides[FOLLOWER].matrix;
     for (int i = 0; i < target->count; i++) {
         cfr->sides[FOLLOWER].plan[target->items[i]] = 1;
-        SEQUENCE_FORM_ENTRIES(entry, table, target->items[i])
-            sparse_add(&cfr->bias, table->others[entry],
-                       table->layers[LEADER][entry] / cfr->penalty +
-                           table->layers[FOLLOWER][entry]);
+        SEQUENCE_FORM_ENTRIES(entry, matrix, target->items[i])
+            sparse_add(&cfr->bias, matrix->others[entry],
+                       matrix->layers[LEADER][entry] / cfr->penalty +
+                           matrix->layers[FOLLOWER][entry]);
     }
 }
 
@@ -35,14 +35,14 @@ struct cfr *cfr_new(const struct sequence_form *form, const int_list *target, do
     return cfr;
 }
 
-void cfr_inherit(struct cfr *cfr, const struct cfr *elder)
+void cfr_inherit(struct cfr *cfr, const struct cfr *previous)
 {
     for (int side = 0; side < 2; side++) {
         for (int sequence = 0; sequence < cfr->form->sides[side].treeplex->sequence_count;
              sequence++) {
             cfr->sides[side].regrets[sequence] =
-                INHERITED_SHARE * elder->sides[side].regrets[sequence];
-            cfr->sides[side].plan[sequence] = elder->sides[side].plan[sequence];
+                INHERITED_SHARE * previous->sides[side].regrets[sequence];
+            cfr->sides[side].plan[sequence] = previous->sides[side].plan[sequence];
         }
     }
 }
@@ -65,7 +65,7 @@ void cfr_free(struct cfr *cfr)
 }
 
 /* Returns what the set gave. */
-static double learn(const struct cfr_side *self, int first, int end, bool predicts)
+static double match_regrets(const struct cfr_side *self, int first, int end, bool predictive)
 {
     const double *values = self->values.values;
     double expected = 0;
@@ -80,17 +80,18 @@ static double learn(const struct cfr_side *self, int first, int end, bool predic
         const double regret = values[sequence] - expected;
         const double sum = self->regrets[sequence] + regret;
         self->regrets[sequence] = sum > 0 ? sum : 0;
-        const double urge = self->regrets[sequence] + (predicts ? regret : 0);
-        total += urge > 0 ? urge : 0;
+        const double weight = self->regrets[sequence] + (predictive ? regret : 0);
+        total += weight > 0 ? weight : 0;
     }
     for (int sequence = first; total > 0 && sequence < end; sequence++) {
-        const double urge = self->regrets[sequence] + (predicts ? values[sequence] - expected : 0);
-        self->plan[sequence] = urge > 0 ? urge / total : 0;
+        const double weight =
+            self->regrets[sequence] + (predictive ? values[sequence] - expected : 0);
+        self->plan[sequence] = weight > 0 ? weight / total : 0;
     }
     return expected;
 }
 
-static double respond(const struct cfr_side *self, int first, int end)
+static double best_respond(const struct cfr_side *self, int first, int end)
 {
     const double *values = self->values.values;
     int best = first;
@@ -102,14 +103,14 @@ static double respond(const struct cfr_side *self, int first, int end)
     return values[best];
 }
 
-static void adapt(struct cfr_side *self, bool predicts)
+static void update_strategy(struct cfr_side *self, bool predictive)
 {
     const struct treeplex *treeplex = self->values.treeplex;
     SPARSE_SETS(set, &self->values) {
         const int first = treeplex->first[set];
         const int end = treeplex->first[set + 1];
-        const double value =
-            self->responds ? respond(self, first, end) : learn(self, first, end, predicts);
+        const double value = self->responds ? best_respond(self, first, end)
+                                            : match_regrets(self, first, end, predictive);
         for (int sequence = first; sequence < end; sequence++)
             self->values.values[sequence] = 0;
         sparse_add(&self->values, treeplex->parent[set], value);
@@ -141,19 +142,19 @@ static void find_reached(struct cfr *cfr, int side)
 }
 
 /* Sets a side's values from the other side's present strategy, and adds both to their sums. */
-static void face(struct cfr *cfr, int side, double weight)
+static void compute_values(struct cfr *cfr, int side, double weight)
 {
     struct cfr_side *self = &cfr->sides[side];
-    const struct table *table = &cfr->form->sides[1 - side].table;
+    const struct payoff_matrix *matrix = &cfr->form->sides[1 - side].matrix;
     find_reached(cfr, 1 - side);
     for (int i = 0; i < cfr->reached.count; i++) {
         const struct reach reach = cfr->reached.items[i];
         const double factor = side ? reach.probability : -reach.probability;
         cfr->sides[1 - side].plan_sum[reach.sequence] += weight * reach.probability;
         cfr->bias_sum += side ? weight * reach.probability * cfr->bias.values[reach.sequence] : 0;
-        SEQUENCE_FORM_ENTRIES(entry, table, reach.sequence)
-            sparse_add(&self->values, table->others[entry],
-                       factor * table->layers[FOLLOWER][entry]);
+        SEQUENCE_FORM_ENTRIES(entry, matrix, reach.sequence)
+            sparse_add(&self->values, matrix->others[entry],
+                       factor * matrix->layers[FOLLOWER][entry]);
     }
     sparse_add_all(&self->value_sum, &self->values, weight);
     if (side == 0)
@@ -163,12 +164,12 @@ static void face(struct cfr *cfr, int side, double weight)
 void cfr_iterate(struct cfr *cfr)
 {
     const double count = (double)++cfr->iterations;
-    const double weight = cfr->predicts ? count * count : count;
+    const double weight = cfr->predictive ? count * count : count;
     cfr->weight_sum += weight;
     for (int turn = 0; turn < 2; turn++) {
         const int side = cfr->sides[1].responds ? 1 - turn : turn;
-        face(cfr, side, weight);
-        adapt(&cfr->sides[side], cfr->predicts);
+        compute_values(cfr, side, weight);
+        update_strategy(&cfr->sides[side], cfr->predictive);
     }
 }
 

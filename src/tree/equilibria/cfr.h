@@ -29,7 +29,7 @@ struct cfr {
     double penalty; /* what each unit of regret costs the leader; 1 without a target */
     struct sparse bias;
     struct cfr_side sides[2];
-    bool predicts; /* takes the last regrets to come again, which is mostly faster */
+    bool predictive; /* takes the last regrets to come again, which is mostly faster */
     long iterations;
     double weight_sum, bias_sum;
     LIST(struct reach) reached;
@@ -41,7 +41,7 @@ void cfr_free(struct cfr *cfr);
 void cfr_iterate(struct cfr *cfr);
 
 /* Begins from most of the regrets of another on the same sequence form. */
-void cfr_inherit(struct cfr *cfr, const struct cfr *elder);
+void cfr_inherit(struct cfr *cfr, const struct cfr *previous);
 
 /* The most that a side could get against the other's average plan. The first side's is an upper
  * bound on the value of the game, and the negative of the second's a lower bound. */

@@ -10,8 +10,8 @@
 
 #include <string.h>
 
+#include "accumulator.h"
 #include "entente/lp.h"
-#include "tally.h"
 
 const double COLUMN_GENERATION_PENALTY = 10;
 
@@ -22,19 +22,19 @@ static const double SEED_REACH = 1e-4;
 /* The target's regret is first charged for, then if need be minimised, and then forbidden. */
 enum stage { CHARGING, MINIMIZING, FORBIDDING };
 
-struct party {
+struct restricted_side {
     const struct treeplex *treeplex;
-    int *usual;   /* by set */
-    int *detours; /* by sequence: its line in the program, or -1 */
-    int *guards;  /* by set, likewise */
+    int *defaults; /* by set */
+    int *detours;  /* by sequence: its line in the program, or -1 */
+    int *guards;   /* by set, likewise */
     double *plan, *values;
-    struct tally spread, lines;
+    struct accumulator by_sequence, by_detour;
 };
 
 struct column_generation {
     const struct sequence_form *form;
     struct lp *lp;
-    struct party parties[2];
+    struct restricted_side sides[2];
     bool has_target;
     enum stage stage;
     enum lp_method method;
@@ -52,26 +52,27 @@ static int add_column(struct column_generation *self, double gain, double least,
 }
 
 /* Puts a value where a line of a side's kind of detour meets a line of the other kind. */
-static void put(const struct column_generation *self, int side, int own, int other, double value)
+static void put(const struct column_generation *self, int side, int mine, int other, double value)
 {
-    lp_put(self->lp, side == LEADER ? other : own, side == LEADER ? own : other, value);
+    lp_put(self->lp, side == LEADER ? other : mine, side == LEADER ? mine : other, value);
 }
 
-/* Adds to `lines` what a value on one sequence means to each detour that changes its probability.
+/* Adds to `by_detour` what a value on one sequence means to each detour that changes its
+ * probability.
  */
-static void project(struct party *party, int sequence, double value)
+static void project(struct restricted_side *own, int sequence, double value)
 {
-    const struct treeplex *treeplex = party->treeplex;
-    for (; sequence > 0 && party->usual[treeplex->owner[sequence]] == sequence;
+    const struct treeplex *treeplex = own->treeplex;
+    for (; sequence > 0 && own->defaults[treeplex->owner[sequence]] == sequence;
          sequence = treeplex->parent[treeplex->owner[sequence]]) {
-        if (party->guards[treeplex->owner[sequence]] < 0)
+        if (own->guards[treeplex->owner[sequence]] < 0)
             continue;
         TREEPLEX_SEQUENCES(sibling, treeplex, treeplex->owner[sequence])
-            if (party->detours[sibling] >= 0)
-                tally_add(&party->lines, sibling, -value);
+            if (own->detours[sibling] >= 0)
+                accumulator_add(&own->by_detour, sibling, -value);
     }
-    if (party->detours[sequence] >= 0)
-        tally_add(&party->lines, sequence, value);
+    if (own->detours[sequence] >= 0)
+        accumulator_add(&own->by_detour, sequence, value);
 }
 
 static double guard_sign(int side)
@@ -81,66 +82,66 @@ static double guard_sign(int side)
 
 static void add_guard(struct column_generation *self, int side, int set)
 {
-    struct party *party = &self->parties[side];
-    project(party, party->usual[set], guard_sign(side));
-    party->guards[set] =
+    struct restricted_side *own = &self->sides[side];
+    project(own, own->defaults[set], guard_sign(side));
+    own->guards[set] =
         side == LEADER ? lp_add_row(self->lp, -INFINITY, 0) : add_column(self, 0, 0, INFINITY);
     double value = 0;
-    for (int sequence = 0; tally_take(&party->lines, &sequence, &value);)
-        put(self, side, party->detours[sequence], party->guards[set], value);
+    for (int sequence = 0; accumulator_take(&own->by_detour, &sequence, &value);)
+        put(self, side, own->detours[sequence], own->guards[set], value);
 }
 
 /* Follows the usual actions from a sequence, for the detour on `line`. Returns the leader's gain.
  */
-static double walk(struct column_generation *self, int side, int line, int from, double sign)
+static double follow_defaults(struct column_generation *self, int side, int line, int from,
+                              double sign)
 {
-    const struct party *party = &self->parties[side];
-    const struct table *table = &self->form->sides[side].table;
+    const struct restricted_side *own = &self->sides[side];
+    const struct payoff_matrix *matrix = &self->form->sides[side].matrix;
     double gain = 0;
     LIST_PUSH(self->pending, from);
     while (self->pending.count > 0) {
         const int sequence = self->pending.items[--self->pending.count];
-        const int set = party->treeplex->owner[sequence];
-        if (set >= 0 && party->usual[set] == sequence && party->guards[set] >= 0)
-            put(self, side, line, party->guards[set], sign * guard_sign(side));
+        const int set = own->treeplex->owner[sequence];
+        if (set >= 0 && own->defaults[set] == sequence && own->guards[set] >= 0)
+            put(self, side, line, own->guards[set], sign * guard_sign(side));
         gain += side == LEADER ? sign * self->gains[sequence] : 0;
-        SEQUENCE_FORM_ENTRIES(entry, table, sequence)
-            tally_add(&self->parties[1 - side].spread, table->others[entry],
-                      sign * table->layers[FOLLOWER][entry]);
-        TREEPLEX_BELOW(below, party->treeplex, sequence)
-            LIST_PUSH(self->pending, party->usual[below]);
+        SEQUENCE_FORM_ENTRIES(entry, matrix, sequence)
+            accumulator_add(&self->sides[1 - side].by_sequence, matrix->others[entry],
+                            sign * matrix->layers[FOLLOWER][entry]);
+        TREEPLEX_BELOW(below, own->treeplex, sequence)
+            LIST_PUSH(self->pending, own->defaults[below]);
     }
     return gain;
 }
 
 static void add_detour(struct column_generation *self, int side, int sequence)
 {
-    struct party *party = &self->parties[side];
-    struct party *other = &self->parties[1 - side];
-    const int set = party->treeplex->owner[sequence];
-    if (set >= 0 && party->guards[set] < 0)
+    struct restricted_side *own = &self->sides[side];
+    struct restricted_side *other = &self->sides[1 - side];
+    const int set = own->treeplex->owner[sequence];
+    if (set >= 0 && own->guards[set] < 0)
         add_guard(self, side, set);
     const int line = side == LEADER ? add_column(self, 0, set < 0, set < 0 ? 1 : INFINITY)
                                     : lp_add_row(self->lp, -INFINITY, 0);
-    party->detours[sequence] = line;
-    const double gain = walk(self, side, line, sequence, 1) +
-                        (set < 0 ? 0 : walk(self, side, line, party->usual[set], -1));
+    own->detours[sequence] = line;
+    const double gain = follow_defaults(self, side, line, sequence, 1) +
+                        (set < 0 ? 0 : follow_defaults(self, side, line, own->defaults[set], -1));
     if (side == LEADER) {
         self->column_gains.items[line] = gain;
         lp_set_cost(self->lp, line, self->stage == MINIMIZING ? 0 : -gain);
     }
     double value = 0;
-    for (int met = 0; tally_take(&other->spread, &met, &value);)
+    for (int met = 0; accumulator_take(&other->by_sequence, &met, &value);)
         project(other, met, value);
-    for (int met = 0; tally_take(&other->lines, &met, &value);)
+    for (int met = 0; accumulator_take(&other->by_detour, &met, &value);)
         if (!self->has_target || (side == LEADER ? met : sequence) > 0)
             put(self, side, line, other->detours[met], value);
 }
 
-static bool is_present(const struct party *party, int sequence)
+static bool is_present(const struct restricted_side *own, int sequence)
 {
-    return party->detours[sequence] >= 0 ||
-           party->usual[party->treeplex->owner[sequence]] == sequence;
+    return own->detours[sequence] >= 0 || own->defaults[own->treeplex->owner[sequence]] == sequence;
 }
 
 static int *absent_lines(int count)
@@ -148,33 +149,33 @@ static int *absent_lines(int count)
     return memset(memory_new(count, sizeof(int)), -1, count * sizeof(int));
 }
 
-static struct party party_new(const struct cfr *guide, int side)
+static struct restricted_side restricted_side_new(const struct cfr *guide, int side)
 {
     const struct treeplex *treeplex = guide->form->sides[side].treeplex;
-    const struct party party = {.treeplex = treeplex,
-                                .usual = memory_new(treeplex->set_count, sizeof(int)),
-                                .detours = absent_lines(treeplex->sequence_count),
-                                .guards = absent_lines(treeplex->set_count),
-                                .plan = cfr_average(guide, side),
-                                .values = treeplex_vector(treeplex),
-                                .spread = tally_new(treeplex->sequence_count),
-                                .lines = tally_new(treeplex->sequence_count)};
-    treeplex_round(treeplex, party.plan, party.usual);
-    return party;
+    const struct restricted_side own = {.treeplex = treeplex,
+                                        .defaults = memory_new(treeplex->set_count, sizeof(int)),
+                                        .detours = absent_lines(treeplex->sequence_count),
+                                        .guards = absent_lines(treeplex->set_count),
+                                        .plan = cfr_average(guide, side),
+                                        .values = treeplex_vector(treeplex),
+                                        .by_sequence = accumulator_new(treeplex->sequence_count),
+                                        .by_detour = accumulator_new(treeplex->sequence_count)};
+    treeplex_round(treeplex, own.plan, own.defaults);
+    return own;
 }
 
-static void seed(struct column_generation *self, int side)
+static void seed_detours(struct column_generation *self, int side)
 {
-    const struct party *party = &self->parties[side];
+    const struct restricted_side *own = &self->sides[side];
     int_list open = {0};
     LIST_PUSH(open, 0);
     for (int i = 0; i < open.count; i++) {
-        TREEPLEX_BELOW(set, party->treeplex, open.items[i]) {
-            TREEPLEX_SEQUENCES(sequence, party->treeplex, set) {
-                if (!is_present(party, sequence) && party->plan[sequence] > SEED_REACH &&
-                    party->plan[sequence] > SEED_SHARE * party->plan[open.items[i]])
+        TREEPLEX_BELOW(set, own->treeplex, open.items[i]) {
+            TREEPLEX_SEQUENCES(sequence, own->treeplex, set) {
+                if (!is_present(own, sequence) && own->plan[sequence] > SEED_REACH &&
+                    own->plan[sequence] > SEED_SHARE * own->plan[open.items[i]])
                     add_detour(self, side, sequence);
-                if (is_present(party, sequence))
+                if (is_present(own, sequence))
                     LIST_PUSH(open, sequence);
             }
         }
@@ -189,23 +190,23 @@ struct column_generation *column_generation_new(const struct cfr *guide, const i
     *self = (struct column_generation){
         .form = form,
         .lp = lp_new(sequence_form_is_wide(form)),
-        .parties = {party_new(guide, LEADER), party_new(guide, FOLLOWER)},
+        .sides = {restricted_side_new(guide, LEADER), restricted_side_new(guide, FOLLOWER)},
         .has_target = target != NULL,
         .gains = treeplex_vector(form->sides[LEADER].treeplex),
         .upper = INFINITY,
         .lower = -INFINITY};
-    struct party *follower = &self->parties[FOLLOWER];
+    struct restricted_side *follower = &self->sides[FOLLOWER];
     for (int i = 1; target && i < target->count; i++)
-        follower->usual[follower->treeplex->owner[target->items[i]]] = target->items[i];
+        follower->defaults[follower->treeplex->owner[target->items[i]]] = target->items[i];
     if (target)
-        sequence_form_push_pure(form, FOLLOWER, LEADER, target, 1, self->gains);
+        sequence_form_multiply_pure(form, FOLLOWER, LEADER, target, 1, self->gains);
     add_detour(self, LEADER, 0);
     add_detour(self, FOLLOWER, 0);
     self->regret_column =
         add_column(self, target ? -COLUMN_GENERATION_PENALTY : -1, -INFINITY, INFINITY);
     lp_put(self->lp, follower->detours[0], self->regret_column, -1);
-    seed(self, LEADER);
-    seed(self, FOLLOWER);
+    seed_detours(self, LEADER);
+    seed_detours(self, FOLLOWER);
     return self;
 }
 
@@ -214,14 +215,14 @@ void column_generation_free(struct column_generation *self)
     if (!self)
         return;
     for (int side = 0; side < 2; side++) {
-        struct party *party = &self->parties[side];
-        free(party->usual);
-        free(party->detours);
-        free(party->guards);
-        free(party->plan);
-        free(party->values);
-        tally_free(&party->spread);
-        tally_free(&party->lines);
+        struct restricted_side *own = &self->sides[side];
+        free(own->defaults);
+        free(own->detours);
+        free(own->guards);
+        free(own->plan);
+        free(own->values);
+        accumulator_free(&own->by_sequence);
+        accumulator_free(&own->by_detour);
     }
     lp_free(self->lp);
     free(self->gains);
@@ -232,61 +233,60 @@ void column_generation_free(struct column_generation *self)
 
 static double weight_of(const struct column_generation *self, int side, int sequence)
 {
-    const int line = self->parties[side].detours[sequence];
-    return line < 0 ? 0 : side == LEADER ? lp_value(self->lp, line) : -lp_price(self->lp, line);
+    const int line = self->sides[side].detours[sequence];
+    return line < 0 ? 0 : side == LEADER ? lp_value(self->lp, line) : -lp_dual(self->lp, line);
 }
 
 /* With a target, the follower's is the difference from the target, times the price of regret. */
 static void read_plan(const struct column_generation *self, int side)
 {
-    const struct party *party = &self->parties[side];
-    party->plan[0] = side == LEADER || !self->has_target;
-    for (int set = 0; set < party->treeplex->set_count; set++) {
-        double rest = party->plan[party->treeplex->parent[set]];
-        TREEPLEX_SEQUENCES(sequence, party->treeplex, set)
-            rest -= party->plan[sequence] = weight_of(self, side, sequence);
-        party->plan[party->usual[set]] = fabs(rest) < 1e-15 ? 0 : rest;
+    const struct restricted_side *own = &self->sides[side];
+    own->plan[0] = side == LEADER || !self->has_target;
+    for (int set = 0; set < own->treeplex->set_count; set++) {
+        double rest = own->plan[own->treeplex->parent[set]];
+        TREEPLEX_SEQUENCES(sequence, own->treeplex, set)
+            rest -= own->plan[sequence] = weight_of(self, side, sequence);
+        own->plan[own->defaults[set]] = fabs(rest) < 1e-15 ? 0 : rest;
     }
 }
 
 /* Returns what a side's best response gets, and leaves each sequence's share in its values. */
-static double respond(const struct column_generation *self, int side)
+static double best_response(const struct column_generation *self, int side)
 {
-    const struct party *party = &self->parties[side];
-    const size_t size = party->treeplex->sequence_count * sizeof(double);
+    const struct restricted_side *own = &self->sides[side];
+    const size_t size = own->treeplex->sequence_count * sizeof(double);
     if (side == LEADER && self->stage != MINIMIZING)
-        memcpy(party->values, self->gains, size);
+        memcpy(own->values, self->gains, size);
     else
-        memset(party->values, 0, size);
-    sequence_form_push(self->form, 1 - side, FOLLOWER, self->parties[1 - side].plan,
-                       guard_sign(side), party->values);
-    return treeplex_best(party->treeplex, party->values, NULL);
+        memset(own->values, 0, size);
+    sequence_form_multiply(self->form, 1 - side, FOLLOWER, self->sides[1 - side].plan,
+                           guard_sign(side), own->values);
+    return treeplex_best(own->treeplex, own->values, NULL);
 }
 
 /* Wherever a side can get to, adds the best action if it beats all that are there. */
-static int grow(struct column_generation *self, int side)
+static int generate(struct column_generation *self, int side)
 {
-    const struct party *party = &self->parties[side];
+    const struct restricted_side *own = &self->sides[side];
     int added = 0;
     int_list open = {0};
     LIST_PUSH(open, 0);
     for (int i = 0; i < open.count; i++) {
-        TREEPLEX_BELOW(set, party->treeplex, open.items[i]) {
-            int best = party->usual[set];
+        TREEPLEX_BELOW(set, own->treeplex, open.items[i]) {
+            int best = own->defaults[set];
             int best_present = best;
-            TREEPLEX_SEQUENCES(sequence, party->treeplex, set) {
-                best = party->values[sequence] > party->values[best] ? sequence : best;
-                if (is_present(party, sequence) &&
-                    party->values[sequence] > party->values[best_present])
+            TREEPLEX_SEQUENCES(sequence, own->treeplex, set) {
+                best = own->values[sequence] > own->values[best] ? sequence : best;
+                if (is_present(own, sequence) && own->values[sequence] > own->values[best_present])
                     best_present = sequence;
             }
-            if (party->values[best] > party->values[best_present] + 1e-12) {
+            if (own->values[best] > own->values[best_present] + 1e-12) {
                 add_detour(self, side, best_present = best);
                 added++;
             }
-            TREEPLEX_SEQUENCES(sequence, party->treeplex, set)
+            TREEPLEX_SEQUENCES(sequence, own->treeplex, set)
                 if (sequence == best_present ||
-                    (party->plan[sequence] != 0 && is_present(party, sequence)))
+                    (own->plan[sequence] != 0 && is_present(own, sequence)))
                     LIST_PUSH(open, sequence);
         }
     }
@@ -294,7 +294,7 @@ static int grow(struct column_generation *self, int side)
     return added;
 }
 
-static void enter(struct column_generation *self, enum stage stage, double regret)
+static void enter_stage(struct column_generation *self, enum stage stage, double regret)
 {
     self->stage = stage;
     self->method = LP_PRIMAL;
@@ -307,13 +307,13 @@ static void enter(struct column_generation *self, enum stage stage, double regre
 
 static enum column_generation_outcome conclude_stage(struct column_generation *self, double regret)
 {
-    const double noise = payoff_scale_noise(&self->form->sides[FOLLOWER].payoff_scale);
+    const double noise = payoff_scale_noise(&self->form->sides[FOLLOWER].scale);
     if (!self->has_target || self->stage == FORBIDDING ||
         (self->stage == CHARGING && regret <= noise / 1000))
         return COLUMN_GENERATION_SOLVED;
     if (self->stage == MINIMIZING && regret > noise)
         return COLUMN_GENERATION_INFEASIBLE;
-    enter(self, self->stage + 1, fmax(regret, 0));
+    enter_stage(self, self->stage + 1, fmax(regret, 0));
     return COLUMN_GENERATION_BUSY;
 }
 
@@ -324,15 +324,15 @@ enum column_generation_outcome column_generation_step(struct column_generation *
         return outcome == LP_STOPPED ? COLUMN_GENERATION_BUSY : COLUMN_GENERATION_FAILED;
     read_plan(self, LEADER);
     read_plan(self, FOLLOWER);
-    const double upper = respond(self, LEADER);
-    const double held = respond(self, FOLLOWER);
+    const double upper = best_response(self, LEADER);
+    const double held = best_response(self, FOLLOWER);
     if (self->stage == MINIMIZING &&
-        -upper > payoff_scale_tolerance(&self->form->sides[FOLLOWER].payoff_scale))
+        -upper > payoff_scale_tolerance(&self->form->sides[FOLLOWER].scale))
         return COLUMN_GENERATION_INFEASIBLE;
     self->upper = self->stage == MINIMIZING ? self->upper : fmin(self->upper, upper);
     self->lower = self->has_target ? self->lower : fmax(self->lower, -held);
-    const int columns = upper > -lp_cost(self->lp) + 1e-11 ? grow(self, LEADER) : 0;
-    const int rows = grow(self, FOLLOWER);
+    const int columns = upper > -lp_cost(self->lp) + 1e-11 ? generate(self, LEADER) : 0;
+    const int rows = generate(self, FOLLOWER);
     self->method = columns > 0 ? LP_PRIMAL : LP_DUAL;
     return columns + rows > 0 ? COLUMN_GENERATION_BUSY
                               : conclude_stage(self, lp_value(self->lp, self->regret_column));
@@ -355,5 +355,5 @@ double column_generation_lower_bound(const struct column_generation *self)
 
 const double *column_generation_plan(const struct column_generation *self, int side)
 {
-    return self->parties[side].plan;
+    return self->sides[side].plan;
 }

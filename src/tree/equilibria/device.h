@@ -5,20 +5,20 @@
 
 #include "entente/tree/equilibrium.h"
 
-struct ticket {
-    int_list *pures;   /* by player */
-    double **harvests; /* by player, once they have been needed */
+struct pure_profile {
+    int_list *pures; /* by player */
+    double **values; /* by player, once they have been needed */
     double probability;
 };
 
 struct device {
     const struct tree *tree;
     const struct efce_options *options;
-    LIST(struct ticket) tickets;
+    LIST(struct pure_profile) profiles;
 };
 
 /* A way to do better than obeying: when told `trigger`, play `sequences` from its set on. */
-struct temptation {
+struct deviation {
     int player, trigger;
     int_list sequences;
     double gain;
@@ -29,13 +29,14 @@ void device_add(struct device *device, const int_list *pures);
 void device_free(struct device *device);
 
 /* The caller frees the profile. */
-double *ticket_profile(const struct device *device, const struct ticket *ticket);
+double *device_profile(const struct device *device, const struct pure_profile *drawn);
 
 /* Calls `visit` with the best deviation from each signal that a player may get. */
-void device_tempt(struct device *device, int player,
-                  void (*visit)(void *context, const struct temptation *temptation), void *context);
+void device_best_deviations(struct device *device, int player,
+                            void (*visit)(void *context, const struct deviation *deviation),
+                            void *context);
 
 /* Replaces `sequences` with those from one up to another, and all below them. */
-void list_below(const struct treeplex *treeplex, int first, int end, int_list *sequences);
+void sequences_below(const struct treeplex *treeplex, int first, int end, int_list *sequences);
 
 #endif

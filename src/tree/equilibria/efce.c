@@ -15,14 +15,14 @@ struct efce {
     struct run run;
     struct tree *tree;
     struct efce_options options;
-    struct payoff_scale payoff_scales[TREE_MAX_PLAYERS];
+    struct payoff_scale scales[TREE_MAX_PLAYERS];
     struct device device;
     struct pricing *pricing;
     struct lp *lp;
-    struct interner profiles, temptations; /* that have a column, or a row */
-    LIST(double) worths;                   /* of the tickets */
+    struct interner profiles, deviations; /* that have a column, or a row */
+    LIST(double) objective;               /* of the tickets */
     int row_count;
-    bool repairing, shopping;
+    bool phase_one, is_pricing;
     int added;
     double threshold, gap;
 
@@ -32,18 +32,18 @@ struct efce {
     const char *failure;
 };
 
-struct news {
+struct progress {
     int count;
     double value;
 };
 
 static const char *const EVENT_KINDS[] = {"profile", "temptation", "improvement", NULL};
 
-static void tell(struct efce *self, const char *kind, double value)
+static void emit(struct efce *self, const char *kind, double value)
 {
-    struct news *news = run_emit(&self->run, kind, sizeof(*news));
-    if (news)
-        *news = (struct news){self->added, value};
+    struct progress *payload = run_emit(&self->run, kind, sizeof(*payload));
+    if (payload)
+        *payload = (struct progress){self->added, value};
 }
 
 /* Closes the draft. */
@@ -63,52 +63,51 @@ static void add_profile(struct efce *self, const int_list *pures)
         return;
     device_add(&self->device, pures);
     pricing_select(self->pricing, pures);
-    const double worth = pricing_entry(self->pricing, 0);
-    LIST_PUSH(self->worths, worth);
-    const int column = lp_add_column(self->lp, self->repairing ? 0 : -worth, 0, INFINITY);
+    const double coefficient = pricing_entry(self->pricing, 0);
+    LIST_PUSH(self->objective, coefficient);
+    const int column = lp_add_column(self->lp, self->phase_one ? 0 : -coefficient, 0, INFINITY);
     for (int row = 0; row < self->row_count; row++)
         lp_put(self->lp, row, column, row ? pricing_entry(self->pricing, row) : 1);
     self->added++;
 }
 
-static void note_temptation(void *context, const struct temptation *temptation)
+static void note_deviation(void *context, const struct deviation *deviation)
 {
     struct efce *self = context;
-    const struct payoff_scale *payoff_scale = &self->payoff_scales[temptation->player];
-    const double excess = temptation->gain / payoff_scale->scale - lp_value(self->lp, 0);
-    self->gap =
-        fmax(self->gap, excess > payoff_scale_noise(payoff_scale) / 100 ? temptation->gain : 0);
-    if (excess <= payoff_scale_noise(payoff_scale))
+    const struct payoff_scale *scale = &self->scales[deviation->player];
+    const double excess = deviation->gain / scale->unit - lp_value(self->lp, 0);
+    self->gap = fmax(self->gap, excess > payoff_scale_noise(scale) / 100 ? deviation->gain : 0);
+    if (excess <= payoff_scale_noise(scale))
         return;
-    interner_draft_int(&self->temptations, temptation->player);
-    interner_draft_int(&self->temptations, temptation->trigger);
-    interner_draft(&self->temptations, temptation->sequences.items,
-                   temptation->sequences.count * sizeof(int));
-    if (is_new(&self->temptations)) {
-        pricing_add_row(self->pricing, temptation);
+    interner_draft_int(&self->deviations, deviation->player);
+    interner_draft_int(&self->deviations, deviation->trigger);
+    interner_draft(&self->deviations, deviation->sequences.items,
+                   deviation->sequences.count * sizeof(int));
+    if (is_new(&self->deviations)) {
+        pricing_add_row(self->pricing, deviation);
         lp_put(self->lp, lp_add_row(self->lp, 0, INFINITY), 0, 1);
         self->added++;
-    } else if (excess > payoff_scale_tolerance(payoff_scale)) {
+    } else if (excess > payoff_scale_tolerance(scale)) {
         self->failure = NUMERICAL_FAILURE;
     }
 }
 
 /* Says whether there were any new ones. */
-static bool add_temptations(struct efce *self)
+static bool add_deviations(struct efce *self)
 {
     self->added = 0;
     self->gap = 0;
     for (int player = 0; player < self->tree->players.count; player++)
         if (player != self->options.leader)
-            device_tempt(&self->device, player, note_temptation, self);
-    for (int i = 0; self->added > 0 && i < self->device.tickets.count; i++) {
-        pricing_select(self->pricing, self->device.tickets.items[i].pures);
+            device_best_deviations(&self->device, player, note_deviation, self);
+    for (int i = 0; self->added > 0 && i < self->device.profiles.count; i++) {
+        pricing_select(self->pricing, self->device.profiles.items[i].pures);
         for (int row = self->row_count; row < self->row_count + self->added; row++)
             lp_put(self->lp, row, i + 1, pricing_entry(self->pricing, row));
     }
     self->row_count += self->added;
     if (self->added > 0)
-        tell(self, "temptation", self->gap);
+        emit(self, "temptation", self->gap);
     return self->added > 0;
 }
 
@@ -127,46 +126,46 @@ static void keep_device(struct efce *self)
     const double before = weighted_sum(self, self->payoffs);
     self->best.count = 0;
     self->best_gap = self->gap;
-    for (int i = 0; i < self->device.tickets.count; i++) {
-        const struct ticket *ticket = &self->device.tickets.items[i];
-        LIST_PUSH(self->best, ticket->probability);
-        if (ticket->probability == 0)
+    for (int i = 0; i < self->device.profiles.count; i++) {
+        const struct pure_profile *drawn = &self->device.profiles.items[i];
+        LIST_PUSH(self->best, drawn->probability);
+        if (drawn->probability == 0)
             continue;
-        double *profile = ticket_profile(&self->device, ticket);
+        double *profile = device_profile(&self->device, drawn);
         profile_payoffs(self->tree, profile, self->payoffs);
         for (int player = 0; player < self->tree->players.count; player++)
-            sums[player] += ticket->probability * self->payoffs[player];
+            sums[player] += drawn->probability * self->payoffs[player];
         free(profile);
     }
     for (int player = 0; player < self->tree->players.count; player++)
-        self->payoffs[player] = payoff_scale_tidy(&self->payoff_scales[player], sums[player]);
+        self->payoffs[player] = payoff_scale_tidy(&self->scales[player], sums[player]);
     if (is_first || weighted_sum(self, self->payoffs) > before)
-        tell(self, "improvement", weighted_sum(self, self->payoffs));
+        emit(self, "improvement", weighted_sum(self, self->payoffs));
 }
 
-static void set_repairing(struct efce *self, bool repairing)
+static void set_phase_one(struct efce *self, bool phase_one)
 {
-    const double allowed = repairing ? INFINITY : fmax(lp_value(self->lp, 0), 0);
-    self->repairing = repairing;
-    lp_set_cost(self->lp, 0, repairing);
-    lp_bound_column(self->lp, 0, repairing ? 0 : allowed, allowed);
-    for (int i = 0; i < self->worths.count; i++)
-        lp_set_cost(self->lp, i + 1, repairing ? 0 : -self->worths.items[i]);
+    const double allowed = phase_one ? INFINITY : fmax(lp_value(self->lp, 0), 0);
+    self->phase_one = phase_one;
+    lp_set_cost(self->lp, 0, phase_one);
+    lp_bound_column(self->lp, 0, phase_one ? 0 : allowed, allowed);
+    for (int i = 0; i < self->objective.count; i++)
+        lp_set_cost(self->lp, i + 1, phase_one ? 0 : -self->objective.items[i]);
 }
 
-static void begin_shopping(struct efce *self)
+static void begin_pricing(struct efce *self)
 {
     double *weights = memory_new(self->row_count, sizeof(double));
     for (int row = 0; row < self->row_count; row++)
-        weights[row] = row ? lp_price(self->lp, row) : !self->repairing;
-    pricing_open(self->pricing, weights);
+        weights[row] = row ? lp_dual(self->lp, row) : !self->phase_one;
+    pricing_begin_round(self->pricing, weights);
     free(weights);
-    self->threshold = self->worths.count ? 1e-10 - lp_price(self->lp, 0) : -INFINITY;
-    self->shopping = true;
+    self->threshold = self->objective.count ? 1e-10 - lp_dual(self->lp, 0) : -INFINITY;
+    self->is_pricing = true;
     self->added = 0;
 }
 
-static bool shop(struct efce *self)
+static bool price(struct efce *self)
 {
     double sum = 0;
     const int_list *pures = NULL;
@@ -179,49 +178,49 @@ static bool shop(struct efce *self)
         if (work < 0)
             break;
     }
-    self->shopping = false;
+    self->is_pricing = false;
     if (self->added > 0)
-        tell(self, "profile", 0);
-    else if (self->repairing && self->best.count > 0)
+        emit(self, "profile", 0);
+    else if (self->phase_one && self->best.count > 0)
         self->failure = NUMERICAL_FAILURE;
     return self->added == 0;
 }
 
-static void solve(struct efce *self)
+static void solve_master(struct efce *self)
 {
     const enum lp_outcome outcome = lp_solve(self->lp, LP_PRIMAL);
-    if (outcome == LP_INFEASIBLE && !self->repairing)
-        set_repairing(self, true);
+    if (outcome == LP_INFEASIBLE && !self->phase_one)
+        set_phase_one(self, true);
     else if (outcome == LP_INFEASIBLE || outcome == LP_FAILED)
         self->failure = NUMERICAL_FAILURE;
     if (outcome != LP_OPTIMAL)
         return;
-    if (self->repairing && lp_value(self->lp, 0) <= 1e-10) {
-        set_repairing(self, false);
+    if (self->phase_one && lp_value(self->lp, 0) <= 1e-10) {
+        set_phase_one(self, false);
         return;
     }
-    for (int i = 0; i < self->device.tickets.count; i++)
-        self->device.tickets.items[i].probability =
+    for (int i = 0; i < self->device.profiles.count; i++)
+        self->device.profiles.items[i].probability =
             lp_value(self->lp, i + 1) > 1e-14 ? lp_value(self->lp, i + 1) : 0;
-    if (!self->repairing && add_temptations(self))
+    if (!self->phase_one && add_deviations(self))
         return;
-    if (!self->repairing && !self->failure)
+    if (!self->phase_one && !self->failure)
         keep_device(self);
-    begin_shopping(self);
+    begin_pricing(self);
 }
 
 static void prepare(struct efce *self)
 {
     bool wide = false;
     for (int player = 0; player < self->tree->players.count; player++) {
-        self->payoff_scales[player] = payoff_scale_of(self->tree, player);
-        wide |= payoff_scale_is_wide(&self->payoff_scales[player]);
+        self->scales[player] = payoff_scale_of(self->tree, player);
+        wide |= payoff_scale_is_wide(&self->scales[player]);
     }
-    self->pricing = pricing_new(self->tree, &self->options, self->payoff_scales);
+    self->pricing = pricing_new(self->tree, &self->options, self->scales);
     self->lp = lp_new(wide);
     lp_add_column(self->lp, 0, 0, 0);
     self->row_count = lp_add_row(self->lp, 1, 1) + 1;
-    begin_shopping(self);
+    begin_pricing(self);
 }
 
 /* Only a class can lack an equilibrium. */
@@ -238,11 +237,11 @@ static bool step(struct run *run)
     struct efce *self = (struct efce *)run;
     if (!self->pricing)
         prepare(self);
-    if (!self->shopping) {
-        solve(self);
+    if (!self->is_pricing) {
+        solve_master(self);
         return self->failure != NULL;
     }
-    if (!shop(self))
+    if (!price(self))
         return false;
     if (self->best.count == 0 && must_exist(self))
         self->failure = NUMERICAL_FAILURE;
@@ -255,7 +254,7 @@ static json_t *describe_device(const struct efce *self)
     for (int i = 0; i < self->best.count; i++) {
         if (self->best.items[i] == 0)
             continue;
-        double *profile = ticket_profile(&self->device, &self->device.tickets.items[i]);
+        double *profile = device_profile(&self->device, &self->device.profiles.items[i]);
         json_array_append_new(device,
                               json_pack("{soso}", "probability",
                                         result_number(profile_tidy(self->best.items[i])),
@@ -270,15 +269,15 @@ static json_t *describe_device(const struct efce *self)
 static double tidy_total(const struct efce *self, bool is_weighted)
 {
     double sum = 0;
-    double scale = 0;
+    double unit = 0;
     for (int player = 0; player < self->tree->players.count; player++) {
         const double weight = is_weighted ? self->options.weights[player] : 1;
         sum += weight * self->payoffs[player];
         if (self->payoffs[player] != 0)
-            scale = fmax(scale, fabs(weight) * self->payoff_scales[player].scale);
+            unit = fmax(unit, fabs(weight) * self->scales[player].unit);
     }
-    const struct payoff_scale payoff_scale = {.scale = fmin(scale, self->payoff_scales[0].scale)};
-    return sum == 0 ? 0 : payoff_scale_tidy(&payoff_scale, sum);
+    const struct payoff_scale scale = {.unit = fmin(unit, self->scales[0].unit)};
+    return sum == 0 ? 0 : payoff_scale_tidy(&scale, sum);
 }
 
 static void report(const struct run *run, json_t *result)
@@ -301,19 +300,19 @@ static void report(const struct run *run, json_t *result)
 static void describe(const struct run *run, const struct event *event, json_t *fields)
 {
     (void)run;
-    const struct news *news = (const struct news *)event->payload;
-    const char *plural = text_plural(news->count);
+    const struct progress *payload = (const struct progress *)event->payload;
+    const char *plural = text_plural(payload->count);
     if (text_equal(event->kind, "improvement")) {
-        result_put_number(fields, "value", news->value);
-        result_put(fields, "text", json_sprintf("an equilibrium is worth %.6g", news->value));
+        result_put_number(fields, "value", payload->value);
+        result_put(fields, "text", json_sprintf("an equilibrium is worth %.6g", payload->value));
         return;
     }
-    result_put_number(fields, "count", news->count);
+    result_put_number(fields, "count", payload->count);
     result_put(fields, "text",
                text_equal(event->kind, "profile")
-                   ? json_sprintf("%d more profile%s may help", news->count, plural)
-                   : json_sprintf("%d signal%s would be disobeyed, for up to %.6g", news->count,
-                                  plural, news->value));
+                   ? json_sprintf("%d more profile%s may help", payload->count, plural)
+                   : json_sprintf("%d signal%s would be disobeyed, for up to %.6g", payload->count,
+                                  plural, payload->value));
 }
 
 static void free_run(struct run *run)
@@ -323,8 +322,8 @@ static void free_run(struct run *run)
     device_free(&self->device);
     lp_free(self->lp);
     interner_free(&self->profiles);
-    interner_free(&self->temptations);
-    free(self->worths.items);
+    interner_free(&self->deviations);
+    free(self->objective.items);
     free(self->best.items);
     for (int player = 0; player < self->tree->players.count; player++)
         strategy_class_free(self->options.classes[player]);
@@ -345,7 +344,7 @@ struct run *efce_begin(struct tree *tree, const struct efce_options *options, st
                           .tree = tree_keep(tree),
                           .options = *options,
                           .device = {.tree = tree, .options = &self->options}};
-    if (!pricing_is_hopeless(tree, options, error))
+    if (!pricing_is_too_large(tree, options, error))
         return &self->run;
     free_run(&self->run);
     return NULL;

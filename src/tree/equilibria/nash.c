@@ -1,9 +1,9 @@
 /* The run of `nash`. Solvers work on the second player's payoffs, and the first gets the rest. */
 #include <math.h>
 
+#include "cfr_lp.h"
 #include "entente/tree/equilibrium.h"
 #include "entente/tree/profile.h"
-#include "trial.h"
 
 static const double USUAL_GAP = 1e-3;
 
@@ -12,7 +12,7 @@ struct nash {
     struct tree *tree;
     struct nash_options options;
     struct sequence_form *form;
-    struct trial *trial;
+    struct cfr_lp *solver;
     double sum; /* of the two payoffs */
 
     long next_tick;
@@ -27,9 +27,9 @@ struct tick {
 
 static const char *const EVENT_KINDS[] = {"tick", NULL};
 
-static const struct payoff_scale *payoff_scale_for(const struct nash *self)
+static const struct payoff_scale *scale_of(const struct nash *self)
 {
-    return &self->form->sides[1].payoff_scale;
+    return &self->form->sides[1].scale;
 }
 
 static void prepare(struct nash *self)
@@ -43,32 +43,32 @@ static void prepare(struct nash *self)
     profile_payoffs(self->tree, uniform, payoffs);
     free(uniform);
     self->sum = payoffs[0] + payoffs[1];
-    self->trial = trial_new(self->form, NULL, 1);
+    self->solver = cfr_lp_new(self->form, NULL, 1);
     const enum nash_method method = self->options.method;
-    self->trial->cfr->predicts = method == NASH_LP;
+    self->solver->cfr->predictive = method == NASH_LP;
     if (method == NASH_CFR_BR || method == NASH_MACHINES)
-        self->trial->cfr->sides[self->options.classes[0] || !self->options.classes[1]].responds =
+        self->solver->cfr->sides[self->options.classes[0] || !self->options.classes[1]].responds =
             true;
     if (self->options.gap < 0)
-        self->options.gap = USUAL_GAP * payoff_scale_for(self)->scale;
+        self->options.gap = USUAL_GAP * scale_of(self)->unit;
 }
 
-static void tell(struct nash *self, double lower, double upper)
+static void emit(struct nash *self, double lower, double upper)
 {
     struct tick *tick = run_emit(&self->run, "tick", sizeof(*tick));
     if (tick)
-        *tick = (struct tick){self->trial->cfr->iterations, lower, upper};
+        *tick = (struct tick){self->solver->cfr->iterations, lower, upper};
 }
 
 /* The caller frees the profile. */
 static double *current_profile(const struct nash *self)
 {
     double *profile = profile_new(self->tree);
-    for (int side = 0; self->trial && self->trial->cfr->iterations > 0 && side < 2; side++) {
-        double *average = cfr_average(self->trial->cfr, side);
+    for (int side = 0; self->solver && self->solver->cfr->iterations > 0 && side < 2; side++) {
+        double *average = cfr_average(self->solver->cfr, side);
         sequence_form_set_profile(
             self->form, side,
-            self->has_solution ? column_generation_plan(self->trial->generation, side) : average,
+            self->has_solution ? column_generation_plan(self->solver->generation, side) : average,
             profile);
         free(average);
     }
@@ -83,17 +83,15 @@ static double gap_of(const struct nash *self, const double *profile, bool within
         gap += within_classes && self->options.classes[player]
                    ? strategy_class_best_payoff(self->options.classes[player], profile)
                    : profile_best_payoff(self->tree, profile, player);
-    return gap > payoff_scale_noise(payoff_scale_for(self)) * payoff_scale_for(self)->scale / 100
-               ? gap
-               : 0;
+    return gap > payoff_scale_noise(scale_of(self)) * scale_of(self)->unit / 100 ? gap : 0;
 }
 
 static bool solve(struct nash *self)
 {
-    const enum column_generation_outcome outcome = trial_step(self->trial);
+    const enum column_generation_outcome outcome = cfr_lp_step(self->solver);
     if (watchdog_poll() && outcome == COLUMN_GENERATION_BUSY)
         return false;
-    tell(self, self->trial->lower, self->trial->upper);
+    emit(self, self->solver->lower, self->solver->upper);
     if (outcome == COLUMN_GENERATION_BUSY)
         return false;
     self->has_solution = outcome == COLUMN_GENERATION_SOLVED;
@@ -101,8 +99,7 @@ static bool solve(struct nash *self)
     double payoffs[2];
     profile_payoffs(self->tree, profile, payoffs);
     if (!self->has_solution ||
-        !payoff_scale_accepts(payoff_scale_for(self), payoffs[1] + gap_of(self, profile, true),
-                              payoffs[1]))
+        !payoff_scale_accepts(scale_of(self), payoffs[1] + gap_of(self, profile, true), payoffs[1]))
         self->failure = NUMERICAL_FAILURE;
     free(profile);
     return true;
@@ -111,7 +108,7 @@ static bool solve(struct nash *self)
 /* Ticks grow rarer, so that a long run has a short trace. */
 static bool learn(struct nash *self)
 {
-    struct cfr *cfr = self->trial->cfr;
+    struct cfr *cfr = self->solver->cfr;
     cfr_iterate(cfr);
     const bool is_last = cfr->iterations == self->options.most_iterations;
     if (cfr->iterations < self->next_tick && !is_last)
@@ -119,9 +116,9 @@ static bool learn(struct nash *self)
     self->next_tick = cfr->iterations + 1 + cfr->iterations / 32;
     const double lower = -cfr_best(cfr, 1);
     const double upper = cfr_best(cfr, 0);
-    tell(self, lower, upper);
-    return is_last || upper - lower <= fmax(self->options.gap / payoff_scale_for(self)->scale,
-                                            payoff_scale_noise(payoff_scale_for(self)));
+    emit(self, lower, upper);
+    return is_last || upper - lower <= fmax(self->options.gap / scale_of(self)->unit,
+                                            payoff_scale_noise(scale_of(self)));
 }
 
 static bool step(struct run *run)
@@ -141,17 +138,16 @@ static void report(const struct run *run, json_t *result)
     result_put_text(result, "player", names_at(&self->tree->agents, 0));
     if (self->failure)
         result_put_text(result, "failure", self->failure);
-    if (!self->trial)
+    if (!self->solver)
         return;
     double *profile = current_profile(self);
     double payoffs[2];
     profile_payoffs(self->tree, profile, payoffs);
-    result_put_number(result, "value",
-                      payoff_scale_tidy(&self->form->sides[0].payoff_scale, payoffs[0]));
+    result_put_number(result, "value", payoff_scale_tidy(&self->form->sides[0].scale, payoffs[0]));
     result_put_number(result, "gap", gap_of(self, profile, true));
     if (self->options.classes[0] || self->options.classes[1])
         result_put_number(result, "exploitability", gap_of(self, profile, false));
-    result_put_number(result, "iterations", (double)self->trial->cfr->iterations);
+    result_put_number(result, "iterations", (double)self->solver->cfr->iterations);
     result_put(result, "strategy", profile_describe_all(self->tree, profile));
     free(profile);
 }
@@ -160,18 +156,16 @@ static void describe(const struct run *run, const struct event *event, json_t *f
 {
     const struct nash *self = (const struct nash *)run;
     const struct tick *tick = (const struct tick *)event->payload;
-    const struct payoff_scale *payoff_scale = payoff_scale_for(self);
-    const double gap = tick->upper - tick->lower > payoff_scale_noise(payoff_scale)
-                           ? (tick->upper - tick->lower) * payoff_scale->scale
+    const struct payoff_scale *scale = scale_of(self);
+    const double gap = tick->upper - tick->lower > payoff_scale_noise(scale)
+                           ? (tick->upper - tick->lower) * scale->unit
                            : 0;
     result_put_number(fields, "iterations", (double)tick->iterations);
     result_put_number(fields, "gap", gap);
-    result_put_number(
-        fields, "lower_bound",
-        payoff_scale_tidy(payoff_scale, self->sum - payoff_scale_out(payoff_scale, -tick->lower)));
-    result_put_number(
-        fields, "upper_bound",
-        payoff_scale_tidy(payoff_scale, self->sum - payoff_scale_out(payoff_scale, -tick->upper)));
+    result_put_number(fields, "lower_bound",
+                      payoff_scale_tidy(scale, self->sum - payoff_scale_out(scale, -tick->lower)));
+    result_put_number(fields, "upper_bound",
+                      payoff_scale_tidy(scale, self->sum - payoff_scale_out(scale, -tick->upper)));
     result_put(fields, "text",
                json_sprintf("the gap is %.3g after %ld iteration%s", gap, tick->iterations,
                             text_plural(tick->iterations)));
@@ -180,7 +174,7 @@ static void describe(const struct run *run, const struct event *event, json_t *f
 static void free_run(struct run *run)
 {
     struct nash *self = (struct nash *)run;
-    trial_free(self->trial);
+    cfr_lp_free(self->solver);
     sequence_form_free(self->form);
     strategy_class_free(self->options.classes[0]);
     strategy_class_free(self->options.classes[1]);

@@ -12,7 +12,7 @@ const char NUMERICAL_FAILURE[] =
     "rounding errors kept the linear program from an answer that passes the check; payoffs or "
     "probabilities of very different sizes can cause this, and another method may do better";
 
-struct survey {
+struct reservoir {
     const struct tree *tree;
     int player, count;
     double sample[SAMPLE_SIZE];
@@ -20,19 +20,20 @@ struct survey {
     int leaves;
 };
 
-static void note_leaf(void *context, const struct tree_place *place)
+static void sample_leaf(void *context, const struct tree_place *place)
 {
-    struct survey *survey = context;
-    if (survey->tree->nodes.items[place->node].set >= 0)
+    struct reservoir *reservoir = context;
+    if (reservoir->tree->nodes.items[place->node].set >= 0)
         return;
-    const double payoff = place->payoffs[survey->player];
-    survey->least = payoff < survey->least ? payoff : survey->least;
-    survey->most = payoff > survey->most ? payoff : survey->most;
-    const uint64_t leaves = (uint64_t)++survey->leaves;
-    const int slot = survey->count < SAMPLE_SIZE ? survey->count++
-                                                 : (int)((random_mix(leaves) >> 32) * leaves >> 32);
+    const double payoff = place->payoffs[reservoir->player];
+    reservoir->least = payoff < reservoir->least ? payoff : reservoir->least;
+    reservoir->most = payoff > reservoir->most ? payoff : reservoir->most;
+    const uint64_t leaves = (uint64_t)++reservoir->leaves;
+    const int slot = reservoir->count < SAMPLE_SIZE
+                         ? reservoir->count++
+                         : (int)((random_mix(leaves) >> 32) * leaves >> 32);
     if (slot < SAMPLE_SIZE)
-        survey->sample[slot] = payoff;
+        reservoir->sample[slot] = payoff;
 }
 
 static int rising(const void *a, const void *b)
@@ -66,63 +67,63 @@ static double finest_spread(const double *payoffs, int count)
  * so there it is the one nearest zero. */
 struct payoff_scale payoff_scale_of(const struct tree *tree, int player)
 {
-    struct survey survey = {.tree = tree, .player = player, .least = INFINITY, .most = -INFINITY};
-    tree_visit(tree, note_leaf, &survey);
-    const double median = lower_median(survey.sample, survey.count);
-    const double finest = finest_spread(survey.sample, survey.count);
-    struct payoff_scale payoff_scale = {.shift = median, .scale = 1};
+    struct reservoir reservoir = {
+        .tree = tree, .player = player, .least = INFINITY, .most = -INFINITY};
+    tree_visit(tree, sample_leaf, &reservoir);
+    const double median = lower_median(reservoir.sample, reservoir.count);
+    const double finest = finest_spread(reservoir.sample, reservoir.count);
+    struct payoff_scale scale = {.shift = median, .unit = 1};
     double smallest = median;
     int count = 0;
-    for (int i = 0; i < survey.count; i++) {
-        smallest = fabs(survey.sample[i]) < fabs(smallest) ? survey.sample[i] : smallest;
-        if (fabs(survey.sample[i] - median) > 1e-14 * fabs(median))
-            survey.sample[count++] = fabs(survey.sample[i] - median);
+    for (int i = 0; i < reservoir.count; i++) {
+        smallest = fabs(reservoir.sample[i]) < fabs(smallest) ? reservoir.sample[i] : smallest;
+        if (fabs(reservoir.sample[i] - median) > 1e-14 * fabs(median))
+            reservoir.sample[count++] = fabs(reservoir.sample[i] - median);
     }
     const double typical =
-        count > 0 ? lower_median(survey.sample, count) : survey.most - survey.least;
+        count > 0 ? lower_median(reservoir.sample, count) : reservoir.most - reservoir.least;
     const bool is_mixed = typical > 1e3 * finest;
     if (typical > 1e-14 * fabs(median))
-        payoff_scale.scale = ldexp(1, ilogb(is_mixed ? finest : typical) + 1);
-    payoff_scale.shift = is_mixed ? smallest : median;
-    payoff_scale.least = payoff_scale_in(&payoff_scale, survey.least);
-    payoff_scale.most = payoff_scale_in(&payoff_scale, survey.most);
-    return payoff_scale;
+        scale.unit = ldexp(1, ilogb(is_mixed ? finest : typical) + 1);
+    scale.shift = is_mixed ? smallest : median;
+    scale.least = payoff_scale_in(&scale, reservoir.least);
+    scale.most = payoff_scale_in(&scale, reservoir.most);
+    return scale;
 }
 
 /* A probability's last digit matters as much as the payoffs differ. Past some range, allowing for
  * that would let anything through. */
-static double rounding(const struct payoff_scale *payoff_scale)
+static double rounding(const struct payoff_scale *scale)
 {
-    return 1e-15 * (fmin(payoff_scale->most - payoff_scale->least, WIDEST_RANGE) +
-                    fabs(payoff_scale->shift / payoff_scale->scale));
+    return 1e-15 *
+           (fmin(scale->most - scale->least, WIDEST_RANGE) + fabs(scale->shift / scale->unit));
 }
 
-double payoff_scale_noise(const struct payoff_scale *payoff_scale)
+double payoff_scale_noise(const struct payoff_scale *scale)
 {
-    return 1e-9 + rounding(payoff_scale);
+    return 1e-9 + rounding(scale);
 }
 
-double payoff_scale_tolerance(const struct payoff_scale *payoff_scale)
+double payoff_scale_tolerance(const struct payoff_scale *scale)
 {
-    return 1e-7 + 10 * rounding(payoff_scale);
+    return 1e-7 + 10 * rounding(scale);
 }
 
-bool payoff_scale_accepts(const struct payoff_scale *payoff_scale, double best, double payoff)
+bool payoff_scale_accepts(const struct payoff_scale *scale, double best, double payoff)
 {
-    return best - payoff <=
-           payoff_scale_tolerance(payoff_scale) * payoff_scale->scale + 1e-13 * fabs(payoff);
+    return best - payoff <= payoff_scale_tolerance(scale) * scale->unit + 1e-13 * fabs(payoff);
 }
 
-bool payoff_scale_is_wide(const struct payoff_scale *payoff_scale)
+bool payoff_scale_is_wide(const struct payoff_scale *scale)
 {
-    return payoff_scale->most - payoff_scale->least > 1e5;
+    return scale->most - scale->least > 1e5;
 }
 
-double payoff_scale_tidy(const struct payoff_scale *payoff_scale, double payoff)
+double payoff_scale_tidy(const struct payoff_scale *scale, double payoff)
 {
-    if (!isfinite(payoff) || fabs(payoff) < 1e-13 * payoff_scale->scale)
+    if (!isfinite(payoff) || fabs(payoff) < 1e-13 * scale->unit)
         return isfinite(payoff) ? 0 : payoff;
-    const double finer = fmax(0, floor(log10(fabs(payoff) / payoff_scale->scale)));
+    const double finer = fmax(0, floor(log10(fabs(payoff) / scale->unit)));
     char digits[32];
     snprintf(digits, sizeof(digits), "%.*g", (int)fmin(12 + finer, 17), payoff);
     return strtod(digits, NULL);

@@ -10,16 +10,16 @@
 static const double LONGEST_ROUND = 9.5;
 
 /* It counts if the others play as at a leaf, and `player` plays `sequence`. */
-struct summand {
+struct pricing_term {
     int leaf, player, sequence;
     double value;
 };
 
-typedef LIST(struct summand) summand_list;
+typedef LIST(struct pricing_term) pricing_term_list;
 
-struct seat {
+struct pricing_player {
     const struct treeplex *treeplex;
-    const struct strategy_class *strategy_class;
+    const struct strategy_class *strategies;
     struct strategy_class *everything; /* if it has no class */
     int member;
     double *plan;
@@ -29,13 +29,13 @@ struct seat {
 struct pricing {
     const struct tree *tree;
     const struct efce_options *options;
-    const struct payoff_scale *payoff_scales;
+    const struct payoff_scale *scales;
     int players, largest;
-    struct seat *seats;
+    struct pricing_player *by_player;
     int_list *pures;
     int_list sequences;   /* by leaf and player */
     LIST(double) payoffs; /* likewise, times the chance */
-    summand_list terms, weighted;
+    pricing_term_list terms, weighted;
     int_list row_ends;
     double *values;
     int *choices;
@@ -61,8 +61,8 @@ static int largest_player(const struct tree *tree, const struct efce_options *op
     return largest;
 }
 
-bool pricing_is_hopeless(const struct tree *tree, const struct efce_options *options,
-                         struct error *error)
+bool pricing_is_too_large(const struct tree *tree, const struct efce_options *options,
+                          struct error *error)
 {
     const int largest = largest_player(tree, options);
     double size = 0;
@@ -84,59 +84,59 @@ static void note_leaf(void *context, const struct tree_place *place)
     if (self->tree->nodes.items[place->node].set >= 0 || place->chance <= 0)
         return;
     const int leaf = self->sequences.count / self->players;
-    double worth = 0;
+    double objective = 0;
     for (int player = 0; player < self->players; player++) {
-        const struct payoff_scale *payoff_scale = &self->payoff_scales[player];
+        const struct payoff_scale *scale = &self->scales[player];
         const int sequence = tree_sequence(self->tree, place->last_actions[player]);
-        const double payoff = place->chance * payoff_scale_in(payoff_scale, place->payoffs[player]);
-        LIST_PUSH(self->seats[player].leaves[sequence], leaf);
+        const double payoff = place->chance * payoff_scale_in(scale, place->payoffs[player]);
+        LIST_PUSH(self->by_player[player].leaves[sequence], leaf);
         LIST_PUSH(self->sequences, sequence);
         LIST_PUSH(self->payoffs, payoff);
-        worth += self->options->weights[player] * payoff_scale->scale * payoff;
+        objective += self->options->weights[player] * scale->unit * payoff;
     }
-    LIST_PUSH(
-        self->terms,
-        (struct summand){leaf, 0, self->sequences.items[(size_t)leaf * self->players], worth});
+    LIST_PUSH(self->terms,
+              (struct pricing_term){leaf, 0, self->sequences.items[(size_t)leaf * self->players],
+                                    objective});
 }
 
-static void take_seat(struct pricing *self, int player)
+static void add_player(struct pricing *self, int player)
 {
     const struct treeplex *treeplex = &self->tree->players.items[player].treeplex;
-    struct seat *seat = &self->seats[player];
-    *seat = (struct seat){.treeplex = treeplex,
-                          .strategy_class = self->options->classes[player],
-                          .plan = treeplex_vector(treeplex),
-                          .leaves = memory_new(treeplex->sequence_count, sizeof(int_list))};
+    struct pricing_player *own = &self->by_player[player];
+    *own =
+        (struct pricing_player){.treeplex = treeplex,
+                                .strategies = self->options->classes[player],
+                                .plan = treeplex_vector(treeplex),
+                                .leaves = memory_new(treeplex->sequence_count, sizeof(int_list))};
     if (player == self->largest)
         return;
     struct error unused = {0};
-    if (!seat->strategy_class)
-        seat->strategy_class = seat->everything =
-            strategy_class_of_all(self->tree, player, &unused);
-    self->profiles *= seat->strategy_class->count;
+    if (!own->strategies)
+        own->strategies = own->everything = strategy_class_of_all(self->tree, player, &unused);
+    self->profiles *= own->strategies->count;
 }
 
 struct pricing *pricing_new(const struct tree *tree, const struct efce_options *options,
-                            const struct payoff_scale *payoff_scales)
+                            const struct payoff_scale *scales)
 {
     const int players = tree->players.count;
     struct pricing *self = memory_new(1, sizeof(*self));
     *self = (struct pricing){.tree = tree,
                              .options = options,
-                             .payoff_scales = payoff_scales,
+                             .scales = scales,
                              .players = players,
                              .largest = largest_player(tree, options),
-                             .seats = memory_new(players, sizeof(struct seat)),
+                             .by_player = memory_new(players, sizeof(struct pricing_player)),
                              .pures = memory_new(players, sizeof(int_list)),
                              .profiles = 1};
     for (int player = 0; player < players; player++)
-        take_seat(self, player);
-    self->values = treeplex_vector(self->seats[self->largest].treeplex);
-    self->choices = memory_new(self->seats[self->largest].treeplex->set_count, sizeof(int));
+        add_player(self, player);
+    self->values = treeplex_vector(self->by_player[self->largest].treeplex);
+    self->choices = memory_new(self->by_player[self->largest].treeplex->set_count, sizeof(int));
     tree_visit(tree, note_leaf, self);
     double unit = 0;
     for (int player = 0; player < players; player++)
-        unit = fmax(unit, fabs(options->weights[player]) * payoff_scales[player].scale);
+        unit = fmax(unit, fabs(options->weights[player]) * scales[player].unit);
     for (int i = 0; unit > 0 && i < self->terms.count; i++)
         self->terms.items[i].value /= unit;
     LIST_PUSH(self->row_ends, 0);
@@ -149,15 +149,15 @@ void pricing_free(struct pricing *self)
     if (!self)
         return;
     for (int player = 0; player < self->players; player++) {
-        const struct seat *seat = &self->seats[player];
-        for (int sequence = 0; sequence < seat->treeplex->sequence_count; sequence++)
-            free(seat->leaves[sequence].items);
-        free(seat->leaves);
-        free(seat->plan);
-        strategy_class_free(seat->everything);
+        const struct pricing_player *own = &self->by_player[player];
+        for (int sequence = 0; sequence < own->treeplex->sequence_count; sequence++)
+            free(own->leaves[sequence].items);
+        free(own->leaves);
+        free(own->plan);
+        strategy_class_free(own->everything);
         free(self->pures[player].items);
     }
-    free(self->seats);
+    free(self->by_player);
     free(self->pures);
     free(self->sequences.items);
     free(self->payoffs.items);
@@ -173,25 +173,26 @@ void pricing_free(struct pricing *self)
 static void add_terms(struct pricing *self, int player, const int_list *sequences, int trigger)
 {
     for (int i = 0; i < sequences->count; i++) {
-        const int_list *leaves = &self->seats[player].leaves[sequences->items[i]];
+        const int_list *leaves = &self->by_player[player].leaves[sequences->items[i]];
         for (int j = 0; j < leaves->count; j++) {
             const double payoff =
                 self->payoffs.items[(size_t)leaves->items[j] * self->players + player];
             if (payoff != 0)
-                LIST_PUSH(self->terms, (struct summand){leaves->items[j], player,
-                                                        trigger ? trigger : sequences->items[i],
-                                                        trigger ? -payoff : payoff});
+                LIST_PUSH(self->terms,
+                          (struct pricing_term){leaves->items[j], player,
+                                                trigger ? trigger : sequences->items[i],
+                                                trigger ? -payoff : payoff});
         }
     }
 }
 
-void pricing_add_row(struct pricing *self, const struct temptation *temptation)
+void pricing_add_row(struct pricing *self, const struct deviation *deviation)
 {
     int_list obedient = {0};
-    list_below(self->seats[temptation->player].treeplex, temptation->trigger,
-               temptation->trigger + 1, &obedient);
-    add_terms(self, temptation->player, &obedient, 0);
-    add_terms(self, temptation->player, &temptation->sequences, temptation->trigger);
+    sequences_below(self->by_player[deviation->player].treeplex, deviation->trigger,
+                    deviation->trigger + 1, &obedient);
+    add_terms(self, deviation->player, &obedient, 0);
+    add_terms(self, deviation->player, &deviation->sequences, deviation->trigger);
     LIST_PUSH(self->row_ends, self->terms.count);
     free(obedient.items);
 }
@@ -199,20 +200,21 @@ void pricing_add_row(struct pricing *self, const struct temptation *temptation)
 void pricing_select(struct pricing *self, const int_list *pures)
 {
     for (int player = 0; player < self->players; player++)
-        treeplex_plan(self->seats[player].treeplex, &pures[player], self->seats[player].plan);
+        treeplex_plan(self->by_player[player].treeplex, &pures[player],
+                      self->by_player[player].plan);
 }
 
-static int sequence_in(const struct pricing *self, const struct summand *term, int player)
+static int sequence_in(const struct pricing *self, const struct pricing_term *term, int player)
 {
     return player == term->player
                ? term->sequence
                : self->sequences.items[(size_t)term->leaf * self->players + player];
 }
 
-static bool counts(const struct pricing *self, const struct summand *term, int ignored)
+static bool counts(const struct pricing *self, const struct pricing_term *term, int ignored)
 {
     for (int player = 0; player < self->players; player++)
-        if (player != ignored && self->seats[player].plan[sequence_in(self, term, player)] == 0)
+        if (player != ignored && self->by_player[player].plan[sequence_in(self, term, player)] == 0)
             return false;
     return true;
 }
@@ -231,7 +233,7 @@ double pricing_entry(const struct pricing *self, int row)
     return fabs(sum) > 1e-14 * size ? sum : 0;
 }
 
-void pricing_open(struct pricing *self, const double *weights)
+void pricing_begin_round(struct pricing *self, const double *weights)
 {
     self->weighted.count = 0;
     for (int row = 0; row + 1 < self->row_ends.count; row++) {
@@ -244,38 +246,38 @@ void pricing_open(struct pricing *self, const double *weights)
     self->left = self->profiles;
 }
 
-static void turn_odometer(struct pricing *self)
+static void next_profile(struct pricing *self)
 {
     bool carry = true;
     for (int player = 0; player < self->players; player++) {
-        struct seat *seat = &self->seats[player];
+        struct pricing_player *own = &self->by_player[player];
         if (player == self->largest)
             continue;
-        seat->member = (seat->member + carry) % seat->strategy_class->count;
-        carry &= seat->member == 0;
-        strategy_class_member(seat->strategy_class, seat->member, &self->pures[player]);
-        treeplex_plan(seat->treeplex, &self->pures[player], seat->plan);
+        own->member = (own->member + carry) % own->strategies->count;
+        carry &= own->member == 0;
+        strategy_class_member(own->strategies, own->member, &self->pures[player]);
+        treeplex_plan(own->treeplex, &self->pures[player], own->plan);
     }
 }
 
-static double respond(struct pricing *self, long *work)
+static double best_response(struct pricing *self, long *work)
 {
-    const struct seat *seat = &self->seats[self->largest];
+    const struct pricing_player *own = &self->by_player[self->largest];
     int_list *pure = &self->pures[self->largest];
-    if (!seat->strategy_class) {
-        const double sum = treeplex_best(seat->treeplex, self->values, self->choices);
-        treeplex_follow(seat->treeplex, self->choices, pure);
+    if (!own->strategies) {
+        const double sum = treeplex_best(own->treeplex, self->values, self->choices);
+        treeplex_follow(own->treeplex, self->choices, pure);
         return sum;
     }
     int best = 0;
     double most = -INFINITY;
-    for (int member = 0; member < seat->strategy_class->count; member++) {
-        strategy_class_member(seat->strategy_class, member, pure);
+    for (int member = 0; member < own->strategies->count; member++) {
+        strategy_class_member(own->strategies, member, pure);
         best = treeplex_sum(pure, self->values) > most ? member : best;
         most = fmax(most, treeplex_sum(pure, self->values));
         *work -= pure->count;
     }
-    strategy_class_member(seat->strategy_class, best, pure);
+    strategy_class_member(own->strategies, best, pure);
     return most;
 }
 
@@ -284,15 +286,15 @@ const int_list *pricing_next(struct pricing *self, double *sum, long *work)
     if (self->left == 0)
         return NULL;
     self->left--;
-    turn_odometer(self);
-    const int sequences = self->seats[self->largest].treeplex->sequence_count;
+    next_profile(self);
+    const int sequences = self->by_player[self->largest].treeplex->sequence_count;
     memset(self->values, 0, sequences * sizeof(double));
     for (int i = 0; i < self->weighted.count; i++) {
-        const struct summand *term = &self->weighted.items[i];
+        const struct pricing_term *term = &self->weighted.items[i];
         if (counts(self, term, self->largest))
             self->values[sequence_in(self, term, self->largest)] += term->value;
     }
     *work -= self->weighted.count + sequences;
-    *sum = respond(self, work);
+    *sum = best_response(self, work);
     return self->pures;
 }

@@ -8,22 +8,22 @@
 
 /* Rows are numbered as they are added, after row 0, which is the objective. */
 struct pricing *pricing_new(const struct tree *tree, const struct efce_options *options,
-                            const struct payoff_scale *payoff_scales);
+                            const struct payoff_scale *scales);
 void pricing_free(struct pricing *self);
 
 /* Whether the search would be too long. */
-bool pricing_is_hopeless(const struct tree *tree, const struct efce_options *options,
-                         struct error *error);
+bool pricing_is_too_large(const struct tree *tree, const struct efce_options *options,
+                          struct error *error);
 
 /* A row says how much more obeying gets than giving in. */
-void pricing_add_row(struct pricing *self, const struct temptation *temptation);
+void pricing_add_row(struct pricing *self, const struct deviation *deviation);
 
 /* Chooses a profile, whose entries can then be asked for. */
 void pricing_select(struct pricing *self, const int_list *pures);
 double pricing_entry(const struct pricing *self, int row);
 
 /* Begins a round in which each row has a weight. It goes on from where the last one stopped. */
-void pricing_open(struct pricing *self, const double *weights);
+void pricing_begin_round(struct pricing *self, const double *weights);
 
 /* The next strategies of all players but one, with that one's best, and the weighted sum of their
  * entries. NULL at the end of the round. Its cost is taken from `work`. */

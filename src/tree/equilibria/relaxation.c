@@ -2,13 +2,13 @@
  * another. A set of the follower needs only the leader's sequences at and below its own nodes. */
 #include "relaxation.h"
 
+#include "accumulator.h"
 #include "entente/base/map.h"
-#include "tally.h"
 
 /* What GLPK and the model take for each line, about. */
 enum { BYTES_PER_COLUMN = 1500 };
 
-struct meeting {
+struct pair {
     int set, other; /* of the follower; and a set or a sequence of the leader */
 };
 
@@ -16,10 +16,11 @@ struct builder {
     struct relaxation *self;
     const struct side *leader, *follower;
     struct map block_numbers, flows_seen;
-    LIST(struct meeting) blocks, flows;
+    LIST(struct pair) blocks, flows;
     int column_count;
-    int *promises; /* by the follower's sequence: the column of what obeying gets from there on */
-    struct tally row;
+    int *obedient_values; /* by the follower's sequence: the column of what obeying gets from there
+                             on */
+    struct accumulator row;
     bool stopped;
 };
 
@@ -33,7 +34,7 @@ static void need_block(struct builder *builder, int set, int sequence)
     if (map_intern(&builder->block_numbers, map_pair(set, sequence), builder->column_count) <
         builder->column_count)
         return;
-    LIST_PUSH(builder->blocks, (struct meeting){set, sequence});
+    LIST_PUSH(builder->blocks, (struct pair){set, sequence});
     LIST_PUSH(builder->self->blocks[set], builder->column_count);
     builder->column_count += action_count(builder->follower->treeplex, set);
     if (builder->blocks.count % 4096 == 0)
@@ -59,7 +60,7 @@ static void note_node(void *context, const struct tree_place *place)
          set >= 0 && map_intern(&builder->flows_seen, map_pair(set, here->index),
                                 builder->flows.count) == builder->flows.count;
          set = treeplex->owner[treeplex->parent[set]]) {
-        LIST_PUSH(builder->flows, (struct meeting){set, here->index});
+        LIST_PUSH(builder->flows, (struct pair){set, here->index});
         TREEPLEX_SEQUENCES(sequence, builder->leader->treeplex, here->index)
             need_block(builder, set, sequence);
     }
@@ -92,13 +93,13 @@ static void add_consistency(const struct builder *builder)
     for (int set = 0; set < builder->leader->treeplex->set_count; set++)
         add_flow(builder, set, 0);
     for (int i = 0; i < builder->flows.count; i++) {
-        const struct meeting *flow = &builder->flows.items[i];
+        const struct pair *flow = &builder->flows.items[i];
         for (int sequence = treeplex->first[flow->set] + 1;
              sequence < treeplex->first[flow->set + 1]; sequence++)
             add_flow(builder, flow->other, sequence);
     }
     for (int i = 0; i < builder->blocks.count; i++) {
-        const struct meeting *block = &builder->blocks.items[i];
+        const struct pair *block = &builder->blocks.items[i];
         const int row = lp_add_row(lp, 0, 0);
         lp_put(lp, row, column_of(builder, block->other, treeplex->parent[block->set]), -1);
         TREEPLEX_SEQUENCES(sequence, treeplex, block->set)
@@ -107,19 +108,19 @@ static void add_consistency(const struct builder *builder)
 }
 
 /* Adds to the row what the follower gets by ending with one sequence when it was told another. */
-static void add_endings(struct builder *builder, int played, int told, double sign)
+static void add_leaf_payoffs(struct builder *builder, int played, int told, double sign)
 {
-    const struct table *table = &builder->follower->table;
-    SEQUENCE_FORM_ENTRIES(entry, table, played)
-        tally_add(&builder->row, column_of(builder, table->others[entry], told),
-                  sign * table->layers[FOLLOWER][entry]);
+    const struct payoff_matrix *matrix = &builder->follower->matrix;
+    SEQUENCE_FORM_ENTRIES(entry, matrix, played)
+        accumulator_add(&builder->row, column_of(builder, matrix->others[entry], told),
+                        sign * matrix->layers[FOLLOWER][entry]);
 }
 
 static int end_row(struct builder *builder)
 {
     const int row = lp_add_row(builder->self->lp, 0, INFINITY);
     double value = 0;
-    for (int column = 0; tally_take(&builder->row, &column, &value);)
+    for (int column = 0; accumulator_take(&builder->row, &column, &value);)
         lp_put(builder->self->lp, row, column, value);
     return row;
 }
@@ -135,21 +136,21 @@ static int add_free_column(const struct builder *builder)
 }
 
 /* Later promises are made first. A last sequence has none, and stands for itself. */
-static void add_promise(struct builder *builder, int told)
+static void add_obedient_value(struct builder *builder, int told)
 {
     const struct treeplex *treeplex = builder->follower->treeplex;
-    add_endings(builder, told, told, 1);
+    add_leaf_payoffs(builder, told, told, 1);
     for (int next = treeplex->first[treeplex->below[told]];
          next < treeplex->first[treeplex->below[told + 1]]; next++)
         if (is_last(treeplex, next))
-            add_endings(builder, next, next, 1);
+            add_leaf_payoffs(builder, next, next, 1);
     const int row = end_row(builder);
     for (int next = treeplex->first[treeplex->below[told]];
          next < treeplex->first[treeplex->below[told + 1]]; next++)
         if (!is_last(treeplex, next))
-            lp_put(builder->self->lp, row, builder->promises[next], 1);
-    builder->promises[told] = add_free_column(builder);
-    lp_put(builder->self->lp, row, builder->promises[told], -1);
+            lp_put(builder->self->lp, row, builder->obedient_values[next], 1);
+    builder->obedient_values[told] = add_free_column(builder);
+    lp_put(builder->self->lp, row, builder->obedient_values[told], -1);
 }
 
 /* Obeying must get as much as any way to go on from the same set. Each set on such a way has a
@@ -157,22 +158,22 @@ static void add_promise(struct builder *builder, int told)
 static void add_incentives(struct builder *builder, int told)
 {
     const struct treeplex *treeplex = builder->follower->treeplex;
-    LIST(struct meeting) open = {0};
-    LIST_PUSH(open, (struct meeting){treeplex->owner[told],
-                                     is_last(treeplex, told) ? -1 : builder->promises[told]});
+    LIST(struct pair) open = {0};
+    LIST_PUSH(open, (struct pair){treeplex->owner[told],
+                                  is_last(treeplex, told) ? -1 : builder->obedient_values[told]});
     for (int i = 0; i < open.count; i++) {
-        const struct meeting place = open.items[i];
+        const struct pair place = open.items[i];
         TREEPLEX_SEQUENCES(played, treeplex, place.set) {
             if (played == told)
                 continue;
-            add_endings(builder, played, told, -1);
+            add_leaf_payoffs(builder, played, told, -1);
             if (place.other < 0)
-                add_endings(builder, told, told, 1);
+                add_leaf_payoffs(builder, told, told, 1);
             const int row = end_row(builder);
             if (place.other >= 0)
                 lp_put(builder->self->lp, row, place.other, 1);
             TREEPLEX_BELOW(set, treeplex, played) {
-                LIST_PUSH(open, (struct meeting){set, add_free_column(builder)});
+                LIST_PUSH(open, (struct pair){set, add_free_column(builder)});
                 lp_put(builder->self->lp, row, open.items[open.count - 1].other, -1);
             }
         }
@@ -184,21 +185,21 @@ static void add_incentives(struct builder *builder, int told)
 static void build(struct builder *builder)
 {
     const struct treeplex *treeplex = builder->follower->treeplex;
-    const struct table *table = &builder->follower->table;
+    const struct payoff_matrix *matrix = &builder->follower->matrix;
     for (int column = 0; column < builder->column_count; column++)
         lp_add_column(builder->self->lp, 0, column == 0, column == 0 ? 1 : INFINITY);
     add_consistency(builder);
-    builder->row = tally_new(builder->column_count);
+    builder->row = accumulator_new(builder->column_count);
     for (int told = treeplex->sequence_count - 1; told >= 0 && !builder->stopped; told--) {
-        SEQUENCE_FORM_ENTRIES(entry, table, told)
-            lp_set_cost(builder->self->lp, column_of(builder, table->others[entry], told),
-                        -table->layers[LEADER][entry]);
+        SEQUENCE_FORM_ENTRIES(entry, matrix, told)
+            lp_set_cost(builder->self->lp, column_of(builder, matrix->others[entry], told),
+                        -matrix->layers[LEADER][entry]);
         if (told > 0 && !is_last(treeplex, told))
-            add_promise(builder, told);
+            add_obedient_value(builder, told);
         if (told > 0)
             add_incentives(builder, told);
     }
-    tally_free(&builder->row);
+    accumulator_free(&builder->row);
 }
 
 struct relaxation *relaxation_new(const struct sequence_form *form)
@@ -211,7 +212,7 @@ struct relaxation *relaxation_new(const struct sequence_form *form)
                               .leader = &form->sides[LEADER],
                               .follower = &form->sides[FOLLOWER],
                               .column_count = form->sides[LEADER].treeplex->sequence_count,
-                              .promises = memory_new(treeplex->sequence_count, sizeof(int))};
+                              .obedient_values = memory_new(treeplex->sequence_count, sizeof(int))};
     tree_visit(form->tree, note_node, &builder);
     if (!builder.stopped)
         build(&builder);
@@ -219,7 +220,7 @@ struct relaxation *relaxation_new(const struct sequence_form *form)
     map_free(&builder.flows_seen);
     free(builder.blocks.items);
     free(builder.flows.items);
-    free(builder.promises);
+    free(builder.obedient_values);
     if (!builder.stopped)
         return self;
     relaxation_free(self);

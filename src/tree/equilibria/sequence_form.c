@@ -6,29 +6,29 @@
 
 static const size_t ENTRY_BYTES = sizeof(int) + LAYER_COUNT * sizeof(double);
 
-static void table_resize(struct table *table, size_t entries)
+static void matrix_resize(struct payoff_matrix *matrix, size_t entries)
 {
-    table->others = memory_resize(table->others, entries + 1, sizeof(int));
+    matrix->others = memory_resize(matrix->others, entries + 1, sizeof(int));
     for (int layer = 0; layer < LAYER_COUNT; layer++)
-        table->layers[layer] = memory_resize(table->layers[layer], entries + 1, sizeof(double));
+        matrix->layers[layer] = memory_resize(matrix->layers[layer], entries + 1, sizeof(double));
 }
 
-static void table_free(struct table *table)
+static void matrix_free(struct payoff_matrix *matrix)
 {
-    free(table->first);
-    free(table->others);
+    free(matrix->first);
+    free(matrix->others);
     for (int layer = 0; layer < LAYER_COUNT; layer++)
-        free(table->layers[layer]);
-    *table = (struct table){0};
+        free(matrix->layers[layer]);
+    *matrix = (struct payoff_matrix){0};
 }
 
 /* Turns counts, each filed two places after its sequence, into places to fill from. Filling moves
  * each on to where the next sequence begins. */
-static void table_lay_out(struct table *table, int sequences)
+static void matrix_lay_out(struct payoff_matrix *matrix, int sequences)
 {
     for (int sequence = 0; sequence < sequences; sequence++)
-        table->first[sequence + 2] += table->first[sequence + 1];
-    table_resize(table, table->first[sequences + 1]);
+        matrix->first[sequence + 2] += matrix->first[sequence + 1];
+    matrix_resize(matrix, matrix->first[sequences + 1]);
 }
 
 static void count_leaf(void *context, const struct tree_place *place)
@@ -36,7 +36,7 @@ static void count_leaf(void *context, const struct tree_place *place)
     struct sequence_form *form = context;
     struct side *side = &form->sides[0];
     if (form->tree->nodes.items[place->node].set < 0 && place->chance > 0)
-        side->table.first[tree_sequence(form->tree, place->last_actions[side->player]) + 2]++;
+        side->matrix.first[tree_sequence(form->tree, place->last_actions[side->player]) + 2]++;
 }
 
 static void file_leaf(void *context, const struct tree_place *place)
@@ -44,31 +44,31 @@ static void file_leaf(void *context, const struct tree_place *place)
     struct sequence_form *form = context;
     if (form->tree->nodes.items[place->node].set >= 0 || place->chance <= 0)
         return;
-    struct table *table = &form->sides[0].table;
+    struct payoff_matrix *matrix = &form->sides[0].matrix;
     const int entry =
-        table->first[tree_sequence(form->tree, place->last_actions[form->sides[0].player]) + 1]++;
-    table->others[entry] = tree_sequence(form->tree, place->last_actions[form->sides[1].player]);
-    table->layers[CHANCE][entry] = place->chance;
+        matrix->first[tree_sequence(form->tree, place->last_actions[form->sides[0].player]) + 1]++;
+    matrix->others[entry] = tree_sequence(form->tree, place->last_actions[form->sides[1].player]);
+    matrix->layers[CHANCE][entry] = place->chance;
     for (int side = 0; side < 2; side++)
-        table->layers[side][entry] =
-            place->chance * payoff_scale_in(&form->sides[side].payoff_scale,
-                                            place->payoffs[form->sides[side].player]);
+        matrix->layers[side][entry] =
+            place->chance *
+            payoff_scale_in(&form->sides[side].scale, place->payoffs[form->sides[side].player]);
 }
 
 /* Adds a sequence's entries to the row of `sum` that runs from `start` to `end`, and returns the
  * new end. `places` holds one more than where each of the other side's sequences was last put. */
-static int add_row(struct table *sum, int start, int end, int *places, const struct table *table,
-                   int from, int to)
+static int add_row(struct payoff_matrix *sum, int start, int end, int *places,
+                   const struct payoff_matrix *matrix, int from, int to)
 {
     for (int entry = from; entry < to; entry++) {
-        const int other = table->others[entry];
+        const int other = matrix->others[entry];
         const bool is_new = places[other] <= start;
         places[other] = is_new ? ++end : places[other];
         const int place = places[other] - 1;
         sum->others[place] = other;
         for (int layer = 0; layer < LAYER_COUNT; layer++)
             sum->layers[layer][place] =
-                table->layers[layer][entry] + (is_new ? 0 : sum->layers[layer][place]);
+                matrix->layers[layer][entry] + (is_new ? 0 : sum->layers[layer][place]);
     }
     return end;
 }
@@ -76,13 +76,13 @@ static int add_row(struct table *sum, int start, int end, int *places, const str
 /* Leaves that differ only in moves of chance become one entry. */
 static void merge_leaves(struct sequence_form *form)
 {
-    struct table *table = &form->sides[0].table;
+    struct payoff_matrix *matrix = &form->sides[0].matrix;
     int *places = memory_new(form->sides[1].treeplex->sequence_count, sizeof(int));
     for (int sequence = 0, from = 0; sequence < form->sides[0].treeplex->sequence_count;
          sequence++) {
-        const int to = table->first[sequence + 1];
-        const int start = table->first[sequence];
-        table->first[sequence + 1] = add_row(table, start, start, places, table, from, to);
+        const int to = matrix->first[sequence + 1];
+        const int start = matrix->first[sequence];
+        matrix->first[sequence + 1] = add_row(matrix, start, start, places, matrix, from, to);
         from = to;
     }
     free(places);
@@ -91,35 +91,35 @@ static void merge_leaves(struct sequence_form *form)
 /* Makes the other side's table from this one's. */
 static void transpose(struct sequence_form *form, int side)
 {
-    const struct table *table = &form->sides[side].table;
+    const struct payoff_matrix *matrix = &form->sides[side].matrix;
     const int sequences = form->sides[side].treeplex->sequence_count;
     const int others = form->sides[1 - side].treeplex->sequence_count;
-    struct table *turned = &form->sides[1 - side].table;
-    table_free(turned);
+    struct payoff_matrix *turned = &form->sides[1 - side].matrix;
+    matrix_free(turned);
     turned->first = memory_new(others + 2, sizeof(int));
-    for (int entry = 0; entry < table->first[sequences]; entry++)
-        turned->first[table->others[entry] + 2]++;
-    table_lay_out(turned, others);
+    for (int entry = 0; entry < matrix->first[sequences]; entry++)
+        turned->first[matrix->others[entry] + 2]++;
+    matrix_lay_out(turned, others);
     for (int sequence = 0; sequence < sequences; sequence++) {
-        SEQUENCE_FORM_ENTRIES(entry, table, sequence) {
-            const int place = turned->first[table->others[entry] + 1]++;
+        SEQUENCE_FORM_ENTRIES(entry, matrix, sequence) {
+            const int place = turned->first[matrix->others[entry] + 1]++;
             turned->others[place] = sequence;
             for (int layer = 0; layer < LAYER_COUNT; layer++)
-                turned->layers[layer][place] = table->layers[layer][entry];
+                turned->layers[layer][place] = matrix->layers[layer][entry];
         }
     }
 }
 
-static bool hold_to_class(struct sequence_form *form, int number,
-                          const struct strategy_class *strategy_class)
+static bool restrict_to_class(struct sequence_form *form, int number,
+                              const struct strategy_class *strategies)
 {
     struct side *side = &form->sides[number];
     const int others = form->sides[1 - number].treeplex->sequence_count;
-    struct table sums = {.first = memory_new(strategy_class->count + 2, sizeof(int))};
+    struct payoff_matrix sums = {.first = memory_new(strategies->count + 2, sizeof(int))};
     int *places = memory_new(others, sizeof(int));
     int_list pure = {0};
     size_t capacity = 0;
-    for (int member = 0; member < strategy_class->count && !watchdog_poll(); member++) {
+    for (int member = 0; member < strategies->count && !watchdog_poll(); member++) {
         const int start = sums.first[member + 1];
         if ((size_t)start + others > capacity) {
             capacity = 2 * ((size_t)start + others);
@@ -127,21 +127,21 @@ static bool hold_to_class(struct sequence_form *form, int number,
                 watchdog_refuse("the payoffs of so many machines do not fit; use a smaller class");
                 break;
             }
-            table_resize(&sums, capacity);
+            matrix_resize(&sums, capacity);
         }
-        strategy_class_member(strategy_class, member, &pure);
+        strategy_class_member(strategies, member, &pure);
         int end = start;
         for (int i = 0; i < pure.count; i++)
-            end = add_row(&sums, start, end, places, &side->table, side->table.first[pure.items[i]],
-                          side->table.first[pure.items[i] + 1]);
+            end = add_row(&sums, start, end, places, &side->matrix,
+                          side->matrix.first[pure.items[i]], side->matrix.first[pure.items[i] + 1]);
         sums.first[member + 2] = end;
     }
     free(pure.items);
     free(places);
-    table_free(&side->table);
-    side->table = sums;
-    side->strategy_class = strategy_class;
-    side->class_treeplex = treeplex_new(1, (const int[]){0}, &strategy_class->count);
+    matrix_free(&side->matrix);
+    side->matrix = sums;
+    side->strategies = strategies;
+    side->class_treeplex = treeplex_new(1, (const int[]){0}, &strategies->count);
     side->treeplex = &side->class_treeplex;
     if (watchdog_poll())
         return false;
@@ -161,17 +161,17 @@ struct sequence_form *sequence_form_new(const struct tree *tree, int first_playe
         const int player = side ^ first_player;
         form->sides[side] = (struct side){.player = player,
                                           .treeplex = &tree->players.items[player].treeplex,
-                                          .payoff_scale = payoff_scale_of(tree, player)};
+                                          .scale = payoff_scale_of(tree, player)};
     }
     const int sequences = form->sides[0].treeplex->sequence_count;
-    form->sides[0].table.first = memory_new(sequences + 2, sizeof(int));
+    form->sides[0].matrix.first = memory_new(sequences + 2, sizeof(int));
     tree_visit(tree, count_leaf, form);
-    table_lay_out(&form->sides[0].table, sequences);
+    matrix_lay_out(&form->sides[0].matrix, sequences);
     tree_visit(tree, file_leaf, form);
     merge_leaves(form);
     transpose(form, 0);
-    if ((!first_class || hold_to_class(form, 0, first_class)) &&
-        (!second_class || hold_to_class(form, 1, second_class)))
+    if ((!first_class || restrict_to_class(form, 0, first_class)) &&
+        (!second_class || restrict_to_class(form, 1, second_class)))
         return form;
     sequence_form_free(form);
     return NULL;
@@ -180,34 +180,34 @@ struct sequence_form *sequence_form_new(const struct tree *tree, int first_playe
 void sequence_form_free(struct sequence_form *form)
 {
     for (int side = 0; form && side < 2; side++) {
-        table_free(&form->sides[side].table);
+        matrix_free(&form->sides[side].matrix);
         treeplex_free(&form->sides[side].class_treeplex);
     }
     free(form);
 }
 
-static inline void push_sequence(const struct table *table, enum layer layer, int sequence,
-                                 double weight, double *restrict values)
+static inline void add_multiple_of_row(const struct payoff_matrix *matrix, enum layer layer,
+                                       int sequence, double weight, double *restrict values)
 {
-    const double *payoffs = table->layers[layer];
-    SEQUENCE_FORM_ENTRIES(entry, table, sequence)
-        values[table->others[entry]] += weight * payoffs[entry];
+    const double *payoffs = matrix->layers[layer];
+    SEQUENCE_FORM_ENTRIES(entry, matrix, sequence)
+        values[matrix->others[entry]] += weight * payoffs[entry];
 }
 
-void sequence_form_push(const struct sequence_form *form, int side, enum layer layer,
-                        const double *plan, double factor, double *values)
+void sequence_form_multiply(const struct sequence_form *form, int side, enum layer layer,
+                            const double *plan, double factor, double *values)
 {
     for (int sequence = 0; sequence < form->sides[side].treeplex->sequence_count; sequence++)
         if (plan[sequence] != 0)
-            push_sequence(&form->sides[side].table, layer, sequence, factor * plan[sequence],
-                          values);
+            add_multiple_of_row(&form->sides[side].matrix, layer, sequence, factor * plan[sequence],
+                                values);
 }
 
-void sequence_form_push_pure(const struct sequence_form *form, int side, enum layer layer,
-                             const int_list *pure, double factor, double *values)
+void sequence_form_multiply_pure(const struct sequence_form *form, int side, enum layer layer,
+                                 const int_list *pure, double factor, double *values)
 {
     for (int i = 0; i < pure->count; i++)
-        push_sequence(&form->sides[side].table, layer, pure->items[i], factor, values);
+        add_multiple_of_row(&form->sides[side].matrix, layer, pure->items[i], factor, values);
 }
 
 void sequence_form_set_profile(const struct sequence_form *form, int side, const double *plan,
@@ -216,14 +216,14 @@ void sequence_form_set_profile(const struct sequence_form *form, int side, const
     const struct side *self = &form->sides[side];
     double *mixed = treeplex_vector(&form->tree->players.items[self->player].treeplex);
     int_list pure = {0};
-    for (int member = 0; self->strategy_class && member < self->strategy_class->count; member++) {
+    for (int member = 0; self->strategies && member < self->strategies->count; member++) {
         if (plan[member + 1] <= 0)
             continue;
-        strategy_class_member(self->strategy_class, member, &pure);
+        strategy_class_member(self->strategies, member, &pure);
         for (int i = 0; i < pure.count; i++)
             mixed[pure.items[i]] += plan[member + 1];
     }
-    profile_set_plan(form->tree, profile, self->player, self->strategy_class ? mixed : plan);
+    profile_set_plan(form->tree, profile, self->player, self->strategies ? mixed : plan);
     free(pure.items);
     free(mixed);
 }
@@ -231,12 +231,12 @@ void sequence_form_set_profile(const struct sequence_form *form, int side, const
 long sequence_form_size(const struct sequence_form *form)
 {
     const int sequences = form->sides[0].treeplex->sequence_count;
-    return (long)form->sides[0].table.first[sequences] + sequences +
+    return (long)form->sides[0].matrix.first[sequences] + sequences +
            form->sides[1].treeplex->sequence_count;
 }
 
 bool sequence_form_is_wide(const struct sequence_form *form)
 {
-    return payoff_scale_is_wide(&form->sides[0].payoff_scale) ||
-           payoff_scale_is_wide(&form->sides[1].payoff_scale);
+    return payoff_scale_is_wide(&form->sides[0].scale) ||
+           payoff_scale_is_wide(&form->sides[1].scale);
 }

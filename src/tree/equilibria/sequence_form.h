@@ -11,7 +11,7 @@
 /* The first side is the leader, where there is one. The first two also number the sides. */
 enum layer { LEADER, FOLLOWER, CHANCE, LAYER_COUNT };
 
-struct table {
+struct payoff_matrix {
     int *first; /* a sequence's entries are from its own `first` up to the next one's */
     int *others;
     double *layers[LAYER_COUNT];
@@ -20,11 +20,11 @@ struct table {
 /* A player who is held to a class has one decision: member m is its sequence m + 1. */
 struct side {
     int player;
-    const struct strategy_class *strategy_class;
+    const struct strategy_class *strategies;
     const struct treeplex *treeplex;
     struct treeplex class_treeplex;
-    struct payoff_scale payoff_scale;
-    struct table table;
+    struct payoff_scale scale;
+    struct payoff_matrix matrix;
 };
 
 struct sequence_form {
@@ -32,8 +32,9 @@ struct sequence_form {
     struct side sides[2];
 };
 
-#define SEQUENCE_FORM_ENTRIES(entry, table, sequence)                                              \
-    for (int entry = (table)->first[sequence]; (entry) < (table)->first[(sequence) + 1]; (entry)++)
+#define SEQUENCE_FORM_ENTRIES(entry, matrix, sequence)                                             \
+    for (int entry = (matrix)->first[sequence]; (entry) < (matrix)->first[(sequence) + 1];         \
+         (entry)++)
 
 /* Each side may have a class, which must not be empty. NULL if the watchdog stops it. */
 struct sequence_form *sequence_form_new(const struct tree *tree, int first_player,
@@ -43,10 +44,10 @@ void sequence_form_free(struct sequence_form *form);
 
 /* Adds to `values` what each of the other side's sequences gives against a side's plan or pure
  * strategy, times `factor`. */
-void sequence_form_push(const struct sequence_form *form, int side, enum layer layer,
-                        const double *plan, double factor, double *values);
-void sequence_form_push_pure(const struct sequence_form *form, int side, enum layer layer,
-                             const int_list *pure, double factor, double *values);
+void sequence_form_multiply(const struct sequence_form *form, int side, enum layer layer,
+                            const double *plan, double factor, double *values);
+void sequence_form_multiply_pure(const struct sequence_form *form, int side, enum layer layer,
+                                 const int_list *pure, double factor, double *values);
 
 /* Makes a side's plan that player's part of a profile of the tree. */
 void sequence_form_set_profile(const struct sequence_form *form, int side, const double *plan,

@@ -1,80 +1,80 @@
 /* The run of `stackelberg`. */
 #include <math.h>
 
-#include "contest.h"
+#include "cfr_lp.h"
 #include "entente/tree/machine_player.h"
 #include "entente/tree/profile.h"
-#include "trial.h"
+#include "stackelberg.h"
 
 enum { FEW_STRATEGIES = 2000 };
 
 static const char *const EVENT_KINDS[] = {"bound", "machine", "improvement", NULL};
 
-static void *begin_minimax(struct contest *contest)
+static void *begin_minimax(struct stackelberg *solver)
 {
-    return trial_new(contest->form, NULL, 1);
+    return cfr_lp_new(solver->form, NULL, 1);
 }
 
-static bool step_minimax(struct contest *contest, void *state)
+static bool step_minimax(struct stackelberg *solver, void *state)
 {
-    struct trial *trial = state;
-    const enum column_generation_outcome outcome = trial_step(trial);
+    struct cfr_lp *subproblem = state;
+    const enum column_generation_outcome outcome = cfr_lp_step(subproblem);
     if (outcome == COLUMN_GENERATION_BUSY)
         return false;
     if (outcome == COLUMN_GENERATION_SOLVED)
-        contest_offer_plan(contest, column_generation_plan(trial->generation, LEADER));
-    const struct payoff_scale *payoff_scale = &contest->form->sides[FOLLOWER].payoff_scale;
+        stackelberg_offer_plan(solver, column_generation_plan(subproblem->generation, LEADER));
+    const struct payoff_scale *scale = &solver->form->sides[FOLLOWER].scale;
     if (outcome != COLUMN_GENERATION_SOLVED ||
-        !payoff_scale_accepts(payoff_scale, contest->payoffs[1 - contest->options.leader],
-                              payoff_scale_out(payoff_scale, -trial->upper)))
-        contest->failure = NUMERICAL_FAILURE;
+        !payoff_scale_accepts(scale, solver->payoffs[1 - solver->options.leader],
+                              payoff_scale_out(scale, -subproblem->upper)))
+        solver->failure = NUMERICAL_FAILURE;
     return true;
 }
 
 static void free_minimax(void *state)
 {
-    trial_free(state);
+    cfr_lp_free(state);
 }
 
 /* With a constant sum, the best commitment is the minimax strategy. */
-static const struct contest_method by_minimax = {"minimax", begin_minimax, step_minimax,
-                                                 free_minimax};
+static const struct stackelberg_ops by_minimax = {"minimax", begin_minimax, step_minimax,
+                                                  free_minimax};
 
-static bool is_exact(const struct contest *self)
+static bool is_exact(const struct stackelberg *self)
 {
     return !self->options.followers || self->options.followers->kind == STRATEGY_CLASS_ALL;
 }
 
 static bool step(struct run *run)
 {
-    struct contest *self = (struct contest *)run;
+    struct stackelberg *self = (struct stackelberg *)run;
     const struct strategy_class *followers = self->options.followers;
     if (followers && followers->count == 0)
         return true;
     if (!self->form) {
         self->form = sequence_form_new(self->tree, self->options.leader, NULL,
                                        self->options.within_class ? followers : NULL);
-        self->upper = self->form ? self->form->sides[LEADER].payoff_scale.most : INFINITY;
+        self->upper = self->form ? self->form->sides[LEADER].scale.most : INFINITY;
         self->state = self->form ? self->method->begin(self) : NULL;
         return false;
     }
     if (!self->method->step(self, self->state) || self->failure)
         return self->failure != NULL;
     self->upper = self->best;
-    contest_tell(self, "bound", -1, NAN);
+    stackelberg_emit(self, "bound", -1, NAN);
     if (is_exact(self) && self->profile)
-        self->bound_cache->exact[self->options.leader] = self->payoffs[self->options.leader];
+        self->cache->exact[self->options.leader] = self->payoffs[self->options.leader];
     self->failure = is_exact(self) && !self->profile ? NUMERICAL_FAILURE : NULL;
     return true;
 }
 
-static double payoff_of(const struct contest *self, double value)
+static double payoff_of(const struct stackelberg *self, double value)
 {
-    const struct payoff_scale *payoff_scale = &self->form->sides[LEADER].payoff_scale;
-    return payoff_scale_tidy(payoff_scale, payoff_scale_out(payoff_scale, value));
+    const struct payoff_scale *scale = &self->form->sides[LEADER].scale;
+    return payoff_scale_tidy(scale, payoff_scale_out(scale, value));
 }
 
-static void report_response(const struct contest *self, json_t *result)
+static void report_response(const struct stackelberg *self, json_t *result)
 {
     const int follower = 1 - self->options.leader;
     int_list pure = {0};
@@ -89,26 +89,22 @@ static void report_response(const struct contest *self, json_t *result)
     free(pure.items);
 }
 
-static void report_best(const struct contest *self, json_t *result)
+static void report_best(const struct stackelberg *self, json_t *result)
 {
-    const struct payoff_scale *payoff_scale = &self->form->sides[LEADER].payoff_scale;
+    const struct payoff_scale *scale = &self->form->sides[LEADER].scale;
     const double value = self->payoffs[self->options.leader];
-    const double exact = self->bound_cache->exact[self->options.leader];
+    const double exact = self->cache->exact[self->options.leader];
     json_t *payoffs = json_object();
     for (int player = 0; player < 2; player++)
-        result_put_number(
-            payoffs, names_at(&self->tree->agents, player),
-            payoff_scale_tidy(&self->form->sides[player ^ self->options.leader].payoff_scale,
-                              self->payoffs[player]));
+        result_put_number(payoffs, names_at(&self->tree->agents, player),
+                          payoff_scale_tidy(&self->form->sides[player ^ self->options.leader].scale,
+                                            self->payoffs[player]));
     result_put(result, "payoffs", payoffs);
-    result_put_number(result, "exploitability",
-                      payoff_scale_tidy(payoff_scale, self->exploitability));
+    result_put_number(result, "exploitability", payoff_scale_tidy(scale, self->exploitability));
     if (!isnan(exact)) {
         const double shortfall =
-            fabs(exact - value) > payoff_scale_tolerance(payoff_scale) * payoff_scale->scale
-                ? exact - value
-                : 0;
-        result_put_number(result, "deviation", payoff_scale_tidy(payoff_scale, shortfall));
+            fabs(exact - value) > payoff_scale_tolerance(scale) * scale->unit ? exact - value : 0;
+        result_put_number(result, "deviation", payoff_scale_tidy(scale, shortfall));
         result_put_number(result, "relative_deviation",
                           shortfall == 0 ? 0 : shortfall / fabs(exact));
     }
@@ -118,7 +114,7 @@ static void report_best(const struct contest *self, json_t *result)
 
 static void report(const struct run *run, json_t *result)
 {
-    const struct contest *self = (const struct contest *)run;
+    const struct stackelberg *self = (const struct stackelberg *)run;
     result_put_text(result, "leader", names_at(&self->tree->agents, self->options.leader));
     result_put_text(result, "follower", names_at(&self->tree->agents, 1 - self->options.leader));
     result_put_text(result, "method", self->method->name);
@@ -155,24 +151,25 @@ static json_t *sentence(const char *kind, int member, double value)
 
 static void describe(const struct run *run, const struct event *event, json_t *fields)
 {
-    const struct contest *self = (const struct contest *)run;
-    const struct contest_news *news = (const struct contest_news *)event->payload;
-    if (news->member >= 0)
-        result_put_number(fields, "member", news->member + 1);
-    result_put_number(fields, "value", payoff_of(self, news->value));
-    result_put_number(fields, "lower_bound", payoff_of(self, news->best));
-    result_put_number(fields, "upper_bound", payoff_of(self, news->upper));
-    result_put(fields, "text", sentence(event->kind, news->member, payoff_of(self, news->value)));
+    const struct stackelberg *self = (const struct stackelberg *)run;
+    const struct stackelberg_event *payload = (const struct stackelberg_event *)event->payload;
+    if (payload->member >= 0)
+        result_put_number(fields, "member", payload->member + 1);
+    result_put_number(fields, "value", payoff_of(self, payload->value));
+    result_put_number(fields, "lower_bound", payoff_of(self, payload->best));
+    result_put_number(fields, "upper_bound", payoff_of(self, payload->upper));
+    result_put(fields, "text",
+               sentence(event->kind, payload->member, payoff_of(self, payload->value)));
 }
 
 static void free_run(struct run *run)
 {
-    struct contest *self = (struct contest *)run;
+    struct stackelberg *self = (struct stackelberg *)run;
     if (self->state)
         self->method->free(self->state);
     sequence_form_free(self->form);
     strategy_class_free(self->options.followers);
-    bound_cache_release(self->bound_cache);
+    bound_cache_release(self->cache);
     tree_release(self->tree);
     free(self->profile);
     free(self);
@@ -180,7 +177,7 @@ static void free_run(struct run *run)
 
 static void set_scene(const struct run *run, json_t *scene)
 {
-    const struct contest *self = (const struct contest *)run;
+    const struct stackelberg *self = (const struct stackelberg *)run;
     result_put_text(scene, "shows", "commitment");
     result_put_text(scene, "measure", "value");
     if (self->options.followers)
@@ -210,14 +207,17 @@ static const struct run_type type = {.event_kinds = EVENT_KINDS,
                                      .save = save,
                                      .restore = restore};
 
-static const struct contest_method *method_for(const struct tree *tree,
-                                               const struct stackelberg_options *options)
+static const struct stackelberg_ops *method_for(const struct tree *tree,
+                                                const struct stackelberg_options *options)
 {
-    static const struct contest_method *const methods[] = {NULL, &by_bounds, &by_programs, &by_milp,
-                                                           &by_correlation};
+    static const struct stackelberg_ops *const methods[] = {
+        NULL, &stackelberg_by_bounds, &stackelberg_by_programs, &stackelberg_by_milp,
+        &stackelberg_by_correlation};
     if (options->method != STACKELBERG_AUTO)
         return methods[options->method];
-    return options->followers ? &by_bounds : tree->constant_sum ? &by_minimax : &by_correlation;
+    return options->followers   ? &stackelberg_by_bounds
+           : tree->constant_sum ? &by_minimax
+                                : &stackelberg_by_correlation;
 }
 
 /* Few strategies are tried faster than the relaxation is solved. */
@@ -232,20 +232,20 @@ static struct strategy_class *all_if_few(const struct tree *tree, int player)
     return NULL;
 }
 
-struct run *stackelberg_begin(struct tree *tree, struct bound_cache *bound_cache,
+struct run *stackelberg_begin(struct tree *tree, struct bound_cache *cache,
                               const struct stackelberg_options *options)
 {
-    struct contest *self = memory_new(1, sizeof(*self));
+    struct stackelberg *self = memory_new(1, sizeof(*self));
     struct stackelberg_options own = *options;
     if (own.method == STACKELBERG_AUTO && !own.followers && !tree->constant_sum)
         own.followers = all_if_few(tree, 1 - own.leader);
-    *self = (struct contest){.run = {.type = &type},
-                             .tree = tree_keep(tree),
-                             .bound_cache = bound_cache_keep(bound_cache),
-                             .options = own,
-                             .method = method_for(tree, &own),
-                             .best = -INFINITY,
-                             .upper = INFINITY,
-                             .member = -1};
+    *self = (struct stackelberg){.run = {.type = &type},
+                                 .tree = tree_keep(tree),
+                                 .cache = bound_cache_keep(cache),
+                                 .options = own,
+                                 .method = method_for(tree, &own),
+                                 .best = -INFINITY,
+                                 .upper = INFINITY,
+                                 .member = -1};
     return &self->run;
 }

@@ -1,4 +1,7 @@
-/* Writes the tree in preorder. A player's history is a number, from a table of the history before
+/* The unfolding of a concurrent game into an extensive form with perfect recall, written as .efg in
+ * preorder.
+ *
+ * A player's history is a number, from a table of the history before
  * and what has been added to it; each history at which it chooses is an information set. */
 #include "entente/tree/unroll.h"
 
@@ -8,13 +11,13 @@
 #include "entente/base/watchdog.h"
 #include "entente/formats/gambit.h"
 #include "entente/game/features.h"
-#include "outlook.h"
+#include "observer.h"
 
 enum { NODES_BETWEEN_CHECKS = 1 << 12 };
 
 struct player {
     int number; /* in the tree; 0 for an agent that moves by chance */
-    struct sight sight;
+    struct observer observer;
     struct map histories, sets;
     int *history_at, *action_at; /* by step of the play in hand */
 };
@@ -72,8 +75,8 @@ static void write_leaf(struct writer *self, int state)
 static void write_history(FILE *out, const struct writer *self, int agent, int last_step)
 {
     const struct player *player = &self->players[agent];
-    if (player->sight.tells_starts_apart)
-        sight_write(out, &player->sight, self->state_at[0], -1);
+    if (player->observer.tells_starts_apart)
+        observer_write(out, &player->observer, self->state_at[0], -1);
     else
         fputs("start", out);
     for (int step = 0; step < last_step; step++) {
@@ -81,12 +84,12 @@ static void write_history(FILE *out, const struct writer *self, int agent, int l
         const int after = self->state_at[step + 1];
         const bool has_chosen = *outlook_options(&self->outlook, before, agent) > 1;
         const bool has_news =
-            player->sight.observations[before] != player->sight.observations[after];
+            player->observer.observations[before] != player->observer.observations[after];
         fprintf(out, "; %s%s", has_chosen ? action_name(self, agent, player->action_at[step]) : "",
                 has_news     ? (has_chosen ? ": " : "")
                 : has_chosen ? ""
                              : "-");
-        sight_write(out, &player->sight, after, before);
+        observer_write(out, &player->observer, after, before);
     }
 }
 
@@ -101,7 +104,7 @@ static void write_choice(struct writer *self, int agent, int step, const int *op
     }
     struct text_builder builder;
     fputc('p', self->out);
-    if (!sight_write(text_begin(&builder), &player->sight, self->state_at[step], -1))
+    if (!observer_write(text_begin(&builder), &player->observer, self->state_at[step], -1))
         fputs("true", builder.stream);
     write_built(self->out, &builder);
     fprintf(self->out, " %d %d", player->number, set);
@@ -169,7 +172,7 @@ static void write_step(struct writer *self, int step, int state)
         struct player *player = &self->players[agent];
         const int past =
             step ? extend(player, player->history_at[step - 1], player->action_at[step - 1]) : 0;
-        player->history_at[step] = extend(player, past, player->sight.observations[state]);
+        player->history_at[step] = extend(player, past, player->observer.observations[state]);
     }
     write_moves(self, step, 0, 0, 1);
 }
@@ -216,17 +219,17 @@ static void write_tree(struct writer *self)
         write_step(self, 0, start);
 }
 
-static void seat_players(struct writer *self)
+static void add_players(struct writer *self)
 {
     const struct unrolling *request = self->request;
     self->players = memory_new(request->model->agents.count, sizeof(struct player));
-    for (int agent = 0, seated = 0; agent < request->model->agents.count; agent++) {
+    for (int agent = 0, count = 0; agent < request->model->agents.count; agent++) {
         struct player *player = &self->players[agent];
         player->action_at = memory_new(request->horizon, sizeof(int));
         if (!set_has(request->players, agent))
             continue;
-        player->number = ++seated;
-        player->sight = sight_new(&self->outlook, agent);
+        player->number = ++count;
+        player->observer = observer_new(&self->outlook, agent);
         player->history_at = memory_new(request->horizon, sizeof(int));
     }
 }
@@ -235,7 +238,7 @@ static void free_players(struct writer *self)
 {
     for (int agent = 0; agent < self->request->model->agents.count; agent++) {
         struct player *player = &self->players[agent];
-        sight_free(&player->sight);
+        observer_free(&player->observer);
         map_free(&player->histories);
         map_free(&player->sets);
         free(player->history_at);
@@ -250,7 +253,7 @@ static char *write_text(struct writer *self, struct error *error)
     self->out = text_begin(&builder);
     self->state_at = memory_new(self->request->horizon, sizeof(int));
     self->outcomes = memory_new(self->outlook.states.count, sizeof(int));
-    seat_players(self);
+    add_players(self);
     write_tree(self);
     if (is_too_long(self))
         self->has_stopped =

@@ -1,18 +1,18 @@
 /* What the Stackelberg methods share: the best commitment so far, and the check that each must
  * pass. Values are in the units of the leader's payoff scale. */
-#ifndef ENTENTE_EQUILIBRIA_CONTEST_H
-#define ENTENTE_EQUILIBRIA_CONTEST_H
+#ifndef ENTENTE_EQUILIBRIA_STACKELBERG_H
+#define ENTENTE_EQUILIBRIA_STACKELBERG_H
 
 #include "bound_cache.h"
 #include "sequence_form.h"
 
-struct contest {
+struct stackelberg {
     struct run run;
     struct tree *tree;
-    struct bound_cache *bound_cache;
+    struct bound_cache *cache;
     struct stackelberg_options options;
     struct sequence_form *form;
-    const struct contest_method *method;
+    const struct stackelberg_ops *method;
     void *state; /* of the method */
 
     double best, upper;
@@ -24,43 +24,46 @@ struct contest {
 };
 
 /* `step` says whether the best is proven. */
-struct contest_method {
+struct stackelberg_ops {
     const char *name;
-    void *(*begin)(struct contest *contest);
-    bool (*step)(struct contest *contest, void *state);
+    void *(*begin)(struct stackelberg *solver);
+    bool (*step)(struct stackelberg *solver, void *state);
     void (*free)(void *state);
 };
 
-extern const struct contest_method by_bounds, by_programs, by_milp, by_correlation;
+extern const struct stackelberg_ops stackelberg_by_bounds, stackelberg_by_programs,
+    stackelberg_by_milp, stackelberg_by_correlation;
 
-struct contest_news {
+struct stackelberg_event {
     int member;
     double value, best, upper;
 };
 
-void contest_tell(struct contest *contest, const char *kind, int member, double value);
+void stackelberg_emit(struct stackelberg *solver, const char *kind, int member, double value);
 
 /* Whether a commitment of this value would be better than the best. */
-bool contest_is_open(const struct contest *contest, double value);
+bool stackelberg_improves(const struct stackelberg *solver, double value);
 
 /* Lowers the upper bound. */
-void contest_limit(struct contest *contest, double upper);
+void stackelberg_bound(struct stackelberg *solver, double upper);
 
 /* Replaces `target` with a member of a class, in the sequence form's terms. */
-void contest_target(const struct contest *contest, const struct strategy_class *strategy_class,
-                    int member, int_list *target);
+void stackelberg_target(const struct stackelberg *solver, const struct strategy_class *strategies,
+                        int member, int_list *target);
 
 /* Puts a plan of the leader forward, with a target that a program found to be a best response to
  * it. The contest fails if the tree says otherwise. `member` is its number in the contest's class.
  */
-void contest_offer(struct contest *contest, const double *plan, const int_list *target, int member);
+void stackelberg_offer(struct stackelberg *solver, const double *plan, const int_list *target,
+                       int member);
 
 /* The same with the follower's best response, whatever that is. */
-void contest_offer_plan(struct contest *contest, const double *plan);
+void stackelberg_offer_plan(struct stackelberg *solver, const double *plan);
 
 /* The bound-driven search of any class, which may be one that only seeds the contest. */
-struct sieve *sieve_new(struct contest *contest, const struct strategy_class *strategy_class);
-bool sieve_step(struct contest *contest, struct sieve *sieve);
-void sieve_free(struct sieve *self);
+struct best_first *best_first_new(struct stackelberg *solver,
+                                  const struct strategy_class *strategies);
+bool best_first_step(struct stackelberg *solver, struct best_first *best_first);
+void best_first_free(struct best_first *self);
 
 #endif

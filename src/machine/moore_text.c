@@ -1,11 +1,11 @@
 /* Between a machine's table and its text. */
 #include "entente/machine/moore.h"
 
-void legend_free(struct legend *legend)
+void moore_labels_free(struct moore_labels *labels)
 {
-    free(legend->agents);
-    text_list_clear(&legend->guards);
-    text_list_clear(&legend->outputs);
+    free(labels->agents);
+    text_list_clear(&labels->guards);
+    text_list_clear(&labels->outputs);
 }
 
 /* A silent start can be left out if it always leads to a state that would stay put on the same
@@ -42,46 +42,46 @@ static int by_target(const void *a, const void *b)
 }
 
 /* Exclusive guards with one target are joined, and staying put needs no line. */
-static void write_state(FILE *out, const struct moore *moore, const struct legend *legend,
+static void write_state(FILE *out, const struct moore *moore, const struct moore_labels *labels,
                         int state)
 {
     const struct moore_state *here = &moore->states.items[state];
     fputs("state ", out);
     write_state_name(out, moore, state);
-    fprintf(out, "\n%s", here->output == MOORE_SILENT ? "" : legend->outputs.items[here->output]);
+    fprintf(out, "\n%s", here->output == MOORE_SILENT ? "" : labels->outputs.items[here->output]);
     if (here->edge_count == 0)
         return;
     struct moore_edge *edges =
         memory_copy(moore->edges.items + here->first_edge, here->edge_count, sizeof(*edges));
-    if (legend->exclusive)
+    if (labels->exclusive)
         qsort(edges, here->edge_count, sizeof(*edges), by_target);
     for (int i = 0; i < here->edge_count; i++) {
-        const char *guard = legend->guards.items[edges[i].symbol];
-        if (legend->exclusive && edges[i].next == state)
+        const char *guard = labels->guards.items[edges[i].symbol];
+        if (labels->exclusive && edges[i].next == state)
             continue;
-        if (legend->exclusive && i > 0 && edges[i].next == edges[i - 1].next) {
+        if (labels->exclusive && i > 0 && edges[i].next == edges[i - 1].next) {
             fprintf(out, " or %s", guard);
         } else {
             fputs("  goto ", out);
             write_state_name(out, moore, edges[i].next);
             fprintf(out, "%s%s", *guard ? " if " : "", guard);
         }
-        if (!legend->exclusive || i + 1 == here->edge_count || edges[i].next != edges[i + 1].next)
+        if (!labels->exclusive || i + 1 == here->edge_count || edges[i].next != edges[i + 1].next)
             fputc('\n', out);
     }
     free(edges);
 }
 
-char *moore_text(const struct moore *moore, const struct legend *legend)
+char *moore_text(const struct moore *moore, const struct moore_labels *labels)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
-    const int start = legend->exclusive ? true_start(moore) : 0;
-    fprintf(out, "agents %s\n", legend->agents);
-    write_state(out, moore, legend, start);
+    const int start = labels->exclusive ? true_start(moore) : 0;
+    fprintf(out, "agents %s\n", labels->agents);
+    write_state(out, moore, labels, start);
     for (int state = 1; state < moore->states.count; state++)
         if (state != start)
-            write_state(out, moore, legend, state);
+            write_state(out, moore, labels, state);
     return text_end(&builder);
 }
 
@@ -118,7 +118,8 @@ static char *agents_text(const struct machine *machine)
     return text_end(&builder);
 }
 
-void moore_from_machine(struct moore *moore, struct legend *legend, const struct machine *machine)
+void moore_from_machine(struct moore *moore, struct moore_labels *labels,
+                        const struct machine *machine)
 {
     struct names guards = {0};
     struct names outputs = {0};
@@ -139,9 +140,9 @@ void moore_from_machine(struct moore *moore, struct legend *legend, const struct
                            ranks[move->next] - 1);
         }
     }
-    *legend = (struct legend){.agents = agents_text(machine),
-                              .guards = names_to_list(&guards),
-                              .outputs = names_to_list(&outputs)};
+    *labels = (struct moore_labels){.agents = agents_text(machine),
+                                    .guards = names_to_list(&guards),
+                                    .outputs = names_to_list(&outputs)};
     free(reached.items);
     free(ranks);
 }

@@ -1,7 +1,8 @@
-/* An agent knows which actions it has. So where those depend on something that it does not see,
- * they are part of what it observes. */
+/* An agent's indistinguishability relation. States are partitioned by the variables that it sees,
+ * and the blocks are then split by the actions that it has: an agent knows those, so where they
+ * depend on something hidden, they are part of what it observes. */
+#include "observer.h"
 #include "entente/game/features.h"
-#include "outlook.h"
 
 static bool is_inner(const struct outlook *outlook, int state)
 {
@@ -14,7 +15,7 @@ static int64_t value_in(const struct outlook *outlook, int state, int variable)
                         states_at(&outlook->states, state));
 }
 
-static bool may_do(const struct sight *self, int state, int action)
+static bool may_do(const struct observer *self, int state, int action)
 {
     const int *options = outlook_options(self->outlook, state, self->agent);
     int low = 1;
@@ -28,7 +29,7 @@ static bool may_do(const struct sight *self, int state, int action)
     return *options > 0 && options[low] == action;
 }
 
-static void find_variables(struct sight *self)
+static void find_variables(struct observer *self)
 {
     const struct outlook *outlook = self->outlook;
     const int_list *seen = &outlook->model->agents.items[self->agent].seen;
@@ -43,7 +44,7 @@ static void find_variables(struct sight *self)
 }
 
 /* Sets each state's observation to the first state with the same visible values. */
-static void group_by_values(struct sight *self)
+static void group_by_values(struct observer *self)
 {
     const struct outlook *outlook = self->outlook;
     struct states looks = {.words = outlook->states.words};
@@ -64,7 +65,7 @@ static void group_by_values(struct sight *self)
     states_clear(&looks);
 }
 
-static void add_missing(const struct sight *self, struct set *actions, int state, int other)
+static void add_missing(const struct observer *self, struct set *actions, int state, int other)
 {
     const int *options = outlook_options(self->outlook, state, self->agent);
     for (int i = 1; i <= *options; i++)
@@ -72,29 +73,29 @@ static void add_missing(const struct sight *self, struct set *actions, int state
             set_add(actions, options[i]);
 }
 
-static void find_telling(struct sight *self)
+static void find_revealing(struct observer *self)
 {
-    struct set *telling = set_new(model_action_count(self->outlook->model, self->agent));
+    struct set *revealing = set_new(model_action_count(self->outlook->model, self->agent));
     for (int state = 0; state < self->outlook->states.count; state++) {
         if (is_inner(self->outlook, state) && self->observations[state] != state) {
-            add_missing(self, telling, state, self->observations[state]);
-            add_missing(self, telling, self->observations[state], state);
+            add_missing(self, revealing, state, self->observations[state]);
+            add_missing(self, revealing, self->observations[state], state);
         }
     }
     /* To wait is possible just when nothing else is. */
-    set_remove(telling, 0);
-    SET_EACH(action, telling)
-        LIST_PUSH(self->telling, action);
-    free(telling);
+    set_remove(revealing, 0);
+    SET_EACH(action, revealing)
+        LIST_PUSH(self->revealing, action);
+    free(revealing);
 }
 
-static void split_by_options(struct sight *self)
+static void split_by_options(struct observer *self)
 {
     const struct outlook *outlook = self->outlook;
     struct map parts = {0};
     for (int state = 0; state < outlook->states.count; state++)
-        for (int i = 0; is_inner(outlook, state) && i < self->telling.count; i++)
-            if (may_do(self, state, self->telling.items[i]))
+        for (int i = 0; is_inner(outlook, state) && i < self->revealing.count; i++)
+            if (may_do(self, state, self->revealing.items[i]))
                 self->observations[state] =
                     map_intern(&parts, map_pair(self->observations[state], i),
                                outlook->states.count + parts.count);
@@ -102,7 +103,7 @@ static void split_by_options(struct sight *self)
 }
 
 /* A start where the game has ended has no observation. */
-static bool tells_starts_apart(const struct sight *self)
+static bool tells_starts_apart(const struct observer *self)
 {
     int first = -1;
     for (int start = 0; start < self->outlook->start_count; start++) {
@@ -115,27 +116,27 @@ static bool tells_starts_apart(const struct sight *self)
     return false;
 }
 
-struct sight sight_new(const struct outlook *outlook, int agent)
+struct observer observer_new(const struct outlook *outlook, int agent)
 {
-    struct sight self = {.outlook = outlook,
-                         .agent = agent,
-                         .observations = memory_new(outlook->states.count, sizeof(int))};
+    struct observer self = {.outlook = outlook,
+                            .agent = agent,
+                            .observations = memory_new(outlook->states.count, sizeof(int))};
     find_variables(&self);
     group_by_values(&self);
-    find_telling(&self);
+    find_revealing(&self);
     split_by_options(&self);
     self.tells_starts_apart = tells_starts_apart(&self);
     return self;
 }
 
-void sight_free(struct sight *self)
+void observer_free(struct observer *self)
 {
     free(self->variables.items);
-    free(self->telling.items);
+    free(self->revealing.items);
     free(self->observations);
 }
 
-bool sight_write(FILE *out, const struct sight *self, int state, int earlier)
+bool observer_write(FILE *out, const struct observer *self, int state, int earlier)
 {
     const struct model *model = self->outlook->model;
     int written = 0;
@@ -147,12 +148,12 @@ bool sight_write(FILE *out, const struct sight *self, int state, int earlier)
         fputs(written++ ? FEATURE_JOINT : "", out);
         feature_write_value(out, model, variable, value);
     }
-    for (int i = 0; i < self->telling.count; i++) {
-        const bool possible = may_do(self, state, self->telling.items[i]);
-        if (earlier >= 0 && possible == may_do(self, earlier, self->telling.items[i]))
+    for (int i = 0; i < self->revealing.count; i++) {
+        const bool possible = may_do(self, state, self->revealing.items[i]);
+        if (earlier >= 0 && possible == may_do(self, earlier, self->revealing.items[i]))
             continue;
         fputs(written++ ? FEATURE_JOINT : "", out);
-        feature_write_option(out, model, self->agent, self->telling.items[i], possible);
+        feature_write_option(out, model, self->agent, self->revealing.items[i], possible);
     }
     return written > 0;
 }

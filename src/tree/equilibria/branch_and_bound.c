@@ -2,14 +2,14 @@
  * search splits the correlation relaxation at the first set that gets several signals. */
 #include <math.h>
 
-#include "contest.h"
+#include "cfr_lp.h"
 #include "relaxation.h"
-#include "trial.h"
+#include "stackelberg.h"
 
 enum { SEED_STATES = 2, SEED_OBSERVATIONS = 2, MOST_SEEDS = 300, MOST_SEED_STEPS = 50 };
 
 /* Either the set gets only this signal, or on the second visit, never this one. */
-struct fork {
+struct branching {
     int sequence;
     double bound;
     bool excludes;
@@ -18,9 +18,9 @@ struct fork {
 
 struct search {
     struct strategy_class *seeds;
-    struct sieve *sieve;
+    struct best_first *seeding;
     struct relaxation *relaxation;
-    LIST(struct fork) path;
+    LIST(struct branching) path;
     int_list bans; /* the forbidden signals, in the order of the path */
     bool *banned;
     long nodes;
@@ -28,19 +28,20 @@ struct search {
     /* Of the node that has been solved. */
     double bound;
     int mixed; /* the likeliest signal of the first set with several, or -1 */
-    struct trial *trial;
+    struct cfr_lp *subproblem;
 };
 
 static struct strategy_class *find_seeds(struct tree *tree, int player)
 {
-    struct senses senses = senses_new(tree, player);
-    struct vocabulary vocabulary = vocabulary_new(&senses, senses.coarse);
-    const int spare = vocabulary_choices(&vocabulary, &senses) - SEED_OBSERVATIONS;
-    vocabulary_merge(&vocabulary, &senses, spare > 0 ? spare : 0, true, &(struct random){1});
-    senses_free(&senses);
+    struct observations observations = observations_new(tree, player);
+    struct abstraction abstraction = abstraction_new(&observations, observations.coarse);
+    const int spare = abstraction_mergeable(&abstraction, &observations) - SEED_OBSERVATIONS;
+    abstraction_merge(&abstraction, &observations, spare > 0 ? spare : 0, true,
+                      &(struct random){1});
+    observations_free(&observations);
     struct error ignored = {0};
     struct run *run = strategy_class_enumerate(
-        tree, player, vocabulary, &(struct enumeration){.states = SEED_STATES}, &ignored);
+        tree, player, abstraction, &(struct enumeration){.states = SEED_STATES}, &ignored);
     error_clear(&ignored);
     if (!run)
         return NULL;
@@ -54,16 +55,16 @@ static struct strategy_class *find_seeds(struct tree *tree, int player)
     return NULL;
 }
 
-static void *begin(struct contest *contest)
+static void *begin(struct stackelberg *solver)
 {
-    const struct side *follower = &contest->form->sides[FOLLOWER];
+    const struct side *follower = &solver->form->sides[FOLLOWER];
     struct search *self = memory_new(1, sizeof(*self));
-    self->seeds = find_seeds(contest->tree, follower->player);
-    self->sieve = self->seeds ? sieve_new(contest, self->seeds) : NULL;
+    self->seeds = find_seeds(solver->tree, follower->player);
+    self->seeding = self->seeds ? best_first_new(solver, self->seeds) : NULL;
     self->banned = memory_new(follower->treeplex->sequence_count, sizeof(bool));
     /* Any plan is a commitment, so even an early stop has one. */
-    double *uniform = treeplex_vector(contest->form->sides[LEADER].treeplex);
-    contest_offer_plan(contest, uniform);
+    double *uniform = treeplex_vector(solver->form->sides[LEADER].treeplex);
+    stackelberg_offer_plan(solver, uniform);
     free(uniform);
     return self;
 }
@@ -77,40 +78,40 @@ static void ban(struct search *self, int sequence)
     relaxation_allow(self->relaxation, sequence, false);
 }
 
-static void descend(struct search *self, const struct treeplex *treeplex)
+static void branch(struct search *self, const struct treeplex *treeplex)
 {
-    LIST_PUSH(self->path, (struct fork){self->mixed, self->bound, false, self->bans.count});
+    LIST_PUSH(self->path, (struct branching){self->mixed, self->bound, false, self->bans.count});
     TREEPLEX_SEQUENCES(sequence, treeplex, treeplex->owner[self->mixed])
         if (sequence != self->mixed)
             ban(self, sequence);
 }
 
 /* Moves to the next node, and says whether there is none. */
-static bool backtrack(struct contest *contest, struct search *self)
+static bool backtrack(struct stackelberg *solver, struct search *self)
 {
     for (; self->path.count > 0; self->path.count--) {
-        struct fork *fork = &self->path.items[self->path.count - 1];
-        while (self->bans.count > fork->first_ban) {
+        struct branching *branching = &self->path.items[self->path.count - 1];
+        while (self->bans.count > branching->first_ban) {
             const int sequence = self->bans.items[--self->bans.count];
             self->banned[sequence] = false;
             relaxation_allow(self->relaxation, sequence, true);
         }
-        if (!fork->excludes && contest_is_open(contest, fork->bound)) {
-            fork->excludes = true;
-            ban(self, fork->sequence);
+        if (!branching->excludes && stackelberg_improves(solver, branching->bound)) {
+            branching->excludes = true;
+            ban(self, branching->sequence);
             return false;
         }
     }
     return true;
 }
 
-static void tell_bound(struct contest *contest, const struct search *self)
+static void emit_bound(struct stackelberg *solver, const struct search *self)
 {
     double upper = self->bound;
     for (int i = 0; i < self->path.count; i++)
         upper = self->path.items[i].excludes ? upper : fmax(upper, self->path.items[i].bound);
-    contest_limit(contest, upper);
-    contest_tell(contest, "bound", -1, self->bound);
+    stackelberg_bound(solver, upper);
+    stackelberg_emit(solver, "bound", -1, self->bound);
 }
 
 static int first_mixed(const struct search *self, const struct treeplex *treeplex,
@@ -124,23 +125,23 @@ static int first_mixed(const struct search *self, const struct treeplex *treeple
 }
 
 /* Tries the node's plan as it is, and now and then the best plan for its likeliest signals. */
-static void round_off(struct contest *contest, struct search *self)
+static void round_solution(struct stackelberg *solver, struct search *self)
 {
-    const struct treeplex *treeplex = contest->form->sides[FOLLOWER].treeplex;
-    double *plan = treeplex_vector(contest->form->sides[LEADER].treeplex);
-    for (int sequence = 0; sequence < contest->form->sides[LEADER].treeplex->sequence_count;
+    const struct treeplex *treeplex = solver->form->sides[FOLLOWER].treeplex;
+    double *plan = treeplex_vector(solver->form->sides[LEADER].treeplex);
+    for (int sequence = 0; sequence < solver->form->sides[LEADER].treeplex->sequence_count;
          sequence++)
         plan[sequence] = lp_value(self->relaxation->lp, sequence);
-    contest_offer_plan(contest, plan);
+    stackelberg_offer_plan(solver, plan);
     double *signals = relaxation_signals(self->relaxation);
     int *likeliest = memory_new(treeplex->set_count, sizeof(int));
     treeplex_round(treeplex, signals, likeliest);
     self->mixed = first_mixed(self, treeplex, signals, likeliest);
-    if (contest_is_open(contest, self->bound) &&
+    if (stackelberg_improves(solver, self->bound) &&
         (self->mixed < 0 || (self->nodes & (self->nodes - 1)) == 0)) {
         int_list target = {0};
         treeplex_follow(treeplex, likeliest, &target);
-        self->trial = trial_new(contest->form, &target, COLUMN_GENERATION_PENALTY);
+        self->subproblem = cfr_lp_new(solver->form, &target, COLUMN_GENERATION_PENALTY);
         free(target.items);
     }
     free(likeliest);
@@ -148,71 +149,71 @@ static void round_off(struct contest *contest, struct search *self)
     free(plan);
 }
 
-static bool leave_node(struct contest *contest, struct search *self)
+static bool leave_node(struct stackelberg *solver, struct search *self)
 {
-    const double tolerance = payoff_scale_tolerance(&contest->form->sides[LEADER].payoff_scale);
-    if (self->mixed < 0 && self->bound > contest->best + tolerance)
-        contest->failure = NUMERICAL_FAILURE;
-    if (self->mixed < 0 || !contest_is_open(contest, self->bound))
-        return backtrack(contest, self);
-    descend(self, contest->form->sides[FOLLOWER].treeplex);
+    const double tolerance = payoff_scale_tolerance(&solver->form->sides[LEADER].scale);
+    if (self->mixed < 0 && self->bound > solver->best + tolerance)
+        solver->failure = NUMERICAL_FAILURE;
+    if (self->mixed < 0 || !stackelberg_improves(solver, self->bound))
+        return backtrack(solver, self);
+    branch(self, solver->form->sides[FOLLOWER].treeplex);
     return false;
 }
 
-static bool try_rounding(struct contest *contest, struct search *self)
+static bool try_rounding(struct stackelberg *solver, struct search *self)
 {
-    const enum column_generation_outcome outcome = trial_step(self->trial);
-    if (outcome == COLUMN_GENERATION_BUSY && contest_is_open(contest, self->trial->upper))
+    const enum column_generation_outcome outcome = cfr_lp_step(self->subproblem);
+    if (outcome == COLUMN_GENERATION_BUSY && stackelberg_improves(solver, self->subproblem->upper))
         return false;
     if (outcome == COLUMN_GENERATION_SOLVED)
-        contest_offer(contest, column_generation_plan(self->trial->generation, LEADER),
-                      &self->trial->target, -1);
-    trial_free(self->trial);
-    self->trial = NULL;
-    return leave_node(contest, self);
+        stackelberg_offer(solver, column_generation_plan(self->subproblem->generation, LEADER),
+                          &self->subproblem->target, -1);
+    cfr_lp_free(self->subproblem);
+    self->subproblem = NULL;
+    return leave_node(solver, self);
 }
 
-static bool solve_node(struct contest *contest, struct search *self)
+static bool solve_node(struct stackelberg *solver, struct search *self)
 {
     struct lp *lp = self->relaxation->lp;
     const bool is_root = self->nodes == 0;
 
     const enum lp_outcome outcome = lp_solve(lp, is_root ? LP_PRIMAL : LP_DUAL);
     if (outcome == LP_FAILED || (outcome == LP_INFEASIBLE && is_root))
-        contest->failure = NUMERICAL_FAILURE;
-    if (outcome == LP_STOPPED || contest->failure)
+        solver->failure = NUMERICAL_FAILURE;
+    if (outcome == LP_STOPPED || solver->failure)
         return false;
     self->nodes++;
     self->bound = outcome == LP_OPTIMAL ? -lp_cost(lp) : -INFINITY;
-    tell_bound(contest, self);
-    if (!contest_is_open(contest, self->bound))
-        return backtrack(contest, self);
-    round_off(contest, self);
-    return !self->trial && leave_node(contest, self);
+    emit_bound(solver, self);
+    if (!stackelberg_improves(solver, self->bound))
+        return backtrack(solver, self);
+    round_solution(solver, self);
+    return !self->subproblem && leave_node(solver, self);
 }
 
-static bool step(struct contest *contest, void *state)
+static bool step(struct stackelberg *solver, void *state)
 {
     struct search *self = state;
-    if (self->sieve && sieve_step(contest, self->sieve)) {
-        sieve_free(self->sieve);
-        self->sieve = NULL;
+    if (self->seeding && best_first_step(solver, self->seeding)) {
+        best_first_free(self->seeding);
+        self->seeding = NULL;
     }
-    if (self->sieve)
+    if (self->seeding)
         return false;
     if (!self->relaxation) {
-        self->relaxation = relaxation_new(contest->form);
+        self->relaxation = relaxation_new(solver->form);
         return false;
     }
-    return (self->trial ? try_rounding : solve_node)(contest, self);
+    return (self->subproblem ? try_rounding : solve_node)(solver, self);
 }
 
 static void free_state(void *state)
 {
     struct search *self = state;
-    trial_free(self->trial);
+    cfr_lp_free(self->subproblem);
     relaxation_free(self->relaxation);
-    sieve_free(self->sieve);
+    best_first_free(self->seeding);
     strategy_class_free(self->seeds);
     free(self->path.items);
     free(self->bans.items);
@@ -220,4 +221,4 @@ static void free_state(void *state)
     free(self);
 }
 
-const struct contest_method by_correlation = {"correlation", begin, step, free_state};
+const struct stackelberg_ops stackelberg_by_correlation = {"correlation", begin, step, free_state};

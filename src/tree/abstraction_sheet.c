@@ -4,7 +4,7 @@
 
 #include "entente/base/map.h"
 #include "entente/base/sheet.h"
-#include "entente/tree/vocabulary.h"
+#include "entente/tree/abstraction.h"
 
 enum meaning { OBSERVATION, SET, ACTION, MEANING_COUNT };
 
@@ -20,7 +20,7 @@ static const struct sheet_role ROLES[] = {
 };
 
 struct grouping {
-    const struct senses *senses;
+    const struct observations *observations;
     struct sheet sheet;
     int kind_column, name_column, group_column;
     struct names actions, groups;
@@ -30,14 +30,14 @@ struct grouping {
 
 static int look_up(const struct grouping *self, enum meaning meaning, const char *name)
 {
-    const struct tree *tree = self->senses->tree;
-    const int set = meaning == SET ? tree_find_set(tree, self->senses->player, name) : -1;
+    const struct tree *tree = self->observations->tree;
+    const int set = meaning == SET ? tree_find_set(tree, self->observations->player, name) : -1;
     if (meaning == SET)
         return set < 0 ? -1 : tree->sets.items[set].index;
-    return names_find(meaning == ACTION ? &self->actions : &self->senses->names, name);
+    return names_find(meaning == ACTION ? &self->actions : &self->observations->names, name);
 }
 
-static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const void *context)
+static enum sheet_verdict classify_row(const struct sheet *sheet, int row, const void *context)
 {
     bool heads_names = false;
     bool heads_groups = false;
@@ -83,12 +83,12 @@ static bool find_columns(struct grouping *self)
 static bool refuse_name(const struct grouping *self, const char *name)
 {
     struct near_miss miss = {.word = name};
-    for (int i = 0; i < names_count(&self->senses->names); i++)
-        near_miss_consider(&miss, names_at(&self->senses->names, i));
+    for (int i = 0; i < names_count(&self->observations->names); i++)
+        near_miss_consider(&miss, names_at(&self->observations->names, i));
     for (int i = 0; i < names_count(&self->actions); i++)
         near_miss_consider(&miss, names_at(&self->actions, i));
     error_set(self->error, "%s has no such observation, information set or action as '%s'",
-              names_at(&self->senses->tree->agents, self->senses->player), name);
+              names_at(&self->observations->tree->agents, self->observations->player), name);
     return error_suggest(self->error, &miss);
 }
 
@@ -129,31 +129,31 @@ static bool read_row(struct grouping *self, int row)
     return true;
 }
 
-static void group_observations(const struct grouping *self, struct vocabulary *vocabulary)
+static void group_observations(const struct grouping *self, struct abstraction *abstraction)
 {
-    const struct senses *senses = self->senses;
-    const int count = senses_player(senses)->treeplex.set_count;
+    const struct observations *observations = self->observations;
+    const int count = observations_player(observations)->treeplex.set_count;
     int *marks = memory_new(count, sizeof(int));
     for (int index = 0; index < count; index++) {
         int group = self->group_of[SET][index];
-        group = group ? group : self->group_of[OBSERVATION][senses->fine[index]];
-        group = group ? group : self->group_of[OBSERVATION][senses->coarse[index]];
-        marks[index] = group ? -group : senses->coarse[index];
+        group = group ? group : self->group_of[OBSERVATION][observations->fine[index]];
+        group = group ? group : self->group_of[OBSERVATION][observations->coarse[index]];
+        marks[index] = group ? -group : observations->coarse[index];
     }
-    vocabulary_free(vocabulary);
-    *vocabulary = vocabulary_new(senses, marks);
+    abstraction_free(abstraction);
+    *abstraction = abstraction_new(observations, marks);
     free(marks);
 }
 
 /* `self->actions` is numbered as the vocabulary's actions were. */
-static bool group_actions(const struct grouping *self, struct vocabulary *vocabulary)
+static bool group_actions(const struct grouping *self, struct abstraction *abstraction)
 {
-    const struct tree_player *player = senses_player(self->senses);
+    const struct tree_player *player = observations_player(self->observations);
     struct map numbers = {0};
     struct map offered = {0};
     bool valid = true;
     for (int sequence = 1; valid && sequence < player->treeplex.sequence_count; sequence++) {
-        int *action = &vocabulary->actions[sequence];
+        int *action = &abstraction->actions[sequence];
         const int group = self->group_of[ACTION][*action];
         const int set = player->treeplex.owner[sequence];
         *action = map_intern(&numbers, map_pair(group, group ? 0 : *action), numbers.count);
@@ -162,16 +162,16 @@ static bool group_actions(const struct grouping *self, struct vocabulary *vocabu
                              "the group '%s' has two actions of the information set \"%s\"",
                              names_at(&self->groups, group - 1), names_at(&player->names, set));
     }
-    vocabulary->action_count = numbers.count;
+    abstraction->action_count = numbers.count;
     map_free(&numbers);
     map_free(&offered);
     return valid;
 }
 
-static bool read_rows(struct grouping *self, struct vocabulary *vocabulary)
+static bool read_rows(struct grouping *self, struct abstraction *abstraction)
 {
     struct sheet *sheet = &self->sheet;
-    if (!sheet_find_header(sheet, judge_row, self, self->error))
+    if (!sheet_find_header(sheet, classify_row, self, self->error))
         return false;
     if (sheet->first_row == sheet->rows.count)
         return error_set(self->error, "%s has no rows of a name and a group", sheet->file);
@@ -180,27 +180,28 @@ static bool read_rows(struct grouping *self, struct vocabulary *vocabulary)
     for (int row = sheet->first_row; row < sheet->rows.count; row++)
         if (!sheet_fits(sheet, row, self->error) || !read_row(self, row))
             return sheet_blame(sheet, row, self->error);
-    group_observations(self, vocabulary);
-    return group_actions(self, vocabulary);
+    group_observations(self, abstraction);
+    return group_actions(self, abstraction);
 }
 
-bool vocabulary_read(struct vocabulary *vocabulary, const struct senses *senses, const char *text,
-                     const char *file, const struct sheet_options *options, struct error *error)
+bool abstraction_read(struct abstraction *abstraction, const struct observations *observations,
+                      const char *text, const char *file, const struct sheet_options *options,
+                      struct error *error)
 {
-    *vocabulary = vocabulary_new(senses, senses->coarse);
+    *abstraction = abstraction_new(observations, observations->coarse);
     if (!text)
         return true;
-    const struct tree *tree = senses->tree;
-    const struct treeplex *treeplex = &senses_player(senses)->treeplex;
-    struct grouping self = {.senses = senses, .error = error};
+    const struct tree *tree = observations->tree;
+    const struct treeplex *treeplex = &observations_player(observations)->treeplex;
+    struct grouping self = {.observations = observations, .error = error};
     for (int sequence = 1; sequence < treeplex->sequence_count; sequence++)
         names_intern(&self.actions,
-                     tree_action_name(tree, tree_action_of(tree, senses->player, sequence)));
-    self.group_of[OBSERVATION] = memory_new(names_count(&senses->names), sizeof(int));
+                     tree_action_name(tree, tree_action_of(tree, observations->player, sequence)));
+    self.group_of[OBSERVATION] = memory_new(names_count(&observations->names), sizeof(int));
     self.group_of[SET] = memory_new(treeplex->set_count, sizeof(int));
     self.group_of[ACTION] = memory_new(names_count(&self.actions), sizeof(int));
     const bool valid =
-        sheet_read(&self.sheet, text, file, options, error) && read_rows(&self, vocabulary);
+        sheet_read(&self.sheet, text, file, options, error) && read_rows(&self, abstraction);
     for (int meaning = 0; meaning < MEANING_COUNT; meaning++)
         free(self.group_of[meaning]);
     sheet_free(&self.sheet);

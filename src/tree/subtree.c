@@ -1,9 +1,9 @@
 /* The part of a tree around one node, as facts for a view. */
-#include "entente/tree/outline.h"
+#include "entente/tree/subtree.h"
 
 enum { MOST_ROWS = 400 };
 
-double outline_probability(const struct tree *tree, const json_t *strategies, int action)
+double tree_action_probability(const struct tree *tree, const json_t *strategies, int action)
 {
     const int set = tree->actions.items[action].set;
     const int player = tree->sets.items[set].player;
@@ -29,7 +29,7 @@ static json_t *payoffs_at(const struct tree *tree, int leaf)
     return payoffs;
 }
 
-static const char *outline_mover(const struct tree *tree, int set)
+static const char *mover_name(const struct tree *tree, int set)
 {
     const int player = tree->sets.items[set].player;
     return player == TREE_CHANCE ? "chance" : names_at(&tree->agents, player);
@@ -42,13 +42,14 @@ static json_t *describe_node(const struct tree *tree, const json_t *strategies, 
     json_t *row = json_pack("{si}", "depth", depth);
     if (node->parent >= 0) {
         result_put_text(row, "move", tree_action_name(tree, node->branch));
-        result_put_number(row, "probability", outline_probability(tree, strategies, node->branch));
+        result_put_number(row, "probability",
+                          tree_action_probability(tree, strategies, node->branch));
     }
     if (node->set < 0) {
         result_put(row, "payoffs", payoffs_at(tree, number));
         return row;
     }
-    result_put_text(row, "mover", outline_mover(tree, node->set));
+    result_put_text(row, "mover", mover_name(tree, node->set));
     result_put_number(row, "below", node->end - number - 1);
     if (tree->sets.items[node->set].player != TREE_CHANCE)
         result_put_text(row, "set", tree_set_name(tree, node->set));
@@ -87,7 +88,7 @@ static json_t *describe_below(const struct tree *tree, const json_t *strategies,
     return rows;
 }
 
-int_list outline_path(const struct tree *tree, int node)
+int_list tree_path(const struct tree *tree, int node)
 {
     int_list path = {0};
     for (; tree->nodes.items[node].parent >= 0; node = tree->nodes.items[node].parent)
@@ -100,22 +101,21 @@ int_list outline_path(const struct tree *tree, int node)
     return path;
 }
 
-json_t *outline_moves(const struct tree *tree, int node)
+json_t *tree_describe_path(const struct tree *tree, int node)
 {
     json_t *moves = json_array();
-    const int_list path = outline_path(tree, node);
+    const int_list path = tree_path(tree, node);
     for (int i = 0; i < path.count; i++)
         json_array_append_new(
-            moves,
-            json_pack("{soso}", "agent",
-                      result_text(outline_mover(tree, tree->actions.items[path.items[i]].set)),
-                      "move", result_text(tree_action_name(tree, path.items[i]))));
+            moves, json_pack("{soso}", "agent",
+                             result_text(mover_name(tree, tree->actions.items[path.items[i]].set)),
+                             "move", result_text(tree_action_name(tree, path.items[i]))));
     free(path.items);
     return moves;
 }
 
-json_t *outline_new(const struct tree *tree, const json_t *strategies, int node)
+json_t *subtree_describe(const struct tree *tree, const json_t *strategies, int node)
 {
-    return json_pack("{sssoso}", "shows", "tree", "moves", outline_moves(tree, node), "rows",
+    return json_pack("{sssoso}", "shows", "tree", "moves", tree_describe_path(tree, node), "rows",
                      describe_below(tree, strategies, node));
 }

@@ -3,7 +3,7 @@
 
 enum { MOST_STATES = 200, MOST_LINES = 50 };
 
-static json_t *sketch_outputs(const struct machine *machine, const struct machine_state *state)
+static json_t *describe_outputs(const struct machine *machine, const struct machine_state *state)
 {
     json_t *outputs = json_array();
     const bool names_agents = names_count(&machine->agents) > 1;
@@ -19,7 +19,7 @@ static json_t *sketch_outputs(const struct machine *machine, const struct machin
     return outputs;
 }
 
-json_t *machine_sketch(const struct machine *machine)
+json_t *machine_describe(const struct machine *machine)
 {
     json_t *states = json_array();
     for (int number = 0; number < machine->states.count && number < MOST_STATES; number++) {
@@ -36,7 +36,7 @@ json_t *machine_sketch(const struct machine *machine)
         json_array_append_new(
             states,
             json_pack("{sososo}", "name", result_text(names_at(&machine->state_names, number)),
-                      "outputs", sketch_outputs(machine, state), "transitions", transitions));
+                      "outputs", describe_outputs(machine, state), "transitions", transitions));
     }
     return states;
 }

@@ -3,7 +3,7 @@
 
 #include "entente/base/interner.h"
 #include "entente/base/map.h"
-#include "entente/tree/vocabulary.h"
+#include "entente/tree/abstraction.h"
 
 enum { PATHS_NAMED = 3, MOVES_NAMED = 6 };
 
@@ -16,9 +16,9 @@ struct path {
 
 typedef LIST(struct path) path_list;
 
-static const struct tree_set *set_at(const struct senses *senses, int index)
+static const struct tree_set *set_at(const struct observations *observations, int index)
 {
-    return &senses->tree->sets.items[senses_player(senses)->sets.items[index]];
+    return &observations->tree->sets.items[observations_player(observations)->sets.items[index]];
 }
 
 static int intern_valid(struct names *names, const char *text)
@@ -34,7 +34,7 @@ static int intern_valid(struct names *names, const char *text)
 }
 
 /* The whole label, if it does not begin with the one before. */
-static const char *news_of(const struct tree *tree, const struct tree_set *set)
+static const char *label_suffix(const struct tree *tree, const struct tree_set *set)
 {
     const char *label = tree_text(tree, set->label);
     const int before = set->last_action < 0 ? -1 : tree->actions.items[set->last_action].set;
@@ -43,12 +43,12 @@ static const char *news_of(const struct tree *tree, const struct tree_set *set)
     return label + strspn(label, " \t\r\n");
 }
 
-static bool follows_others(const struct senses *senses, int node)
+static bool follows_others(const struct observations *observations, int node)
 {
-    const struct tree *tree = senses->tree;
+    const struct tree *tree = observations->tree;
     return node > 0 &&
            tree->sets.items[tree->nodes.items[tree->nodes.items[node].parent].set].player !=
-               senses->player;
+               observations->player;
 }
 
 static int by_set_and_hash(const void *a, const void *b)
@@ -64,9 +64,9 @@ static int by_set_and_hash(const void *a, const void *b)
 }
 
 /* The paths to the sets that have no observation yet, in order and without repeats. */
-static path_list collect_paths(const struct senses *senses)
+static path_list collect_paths(const struct observations *observations)
 {
-    const struct tree *tree = senses->tree;
+    const struct tree *tree = observations->tree;
     uint64_t *hashes = memory_new(tree->nodes.count, sizeof(*hashes));
     int *numbers = memory_new(tree->nodes.count, sizeof(*numbers));
     struct map extensions = {0};
@@ -76,13 +76,13 @@ static path_list collect_paths(const struct senses *senses)
         if (node->set < 0)
             continue;
         const struct tree_set *set = &tree->sets.items[node->set];
-        if (follows_others(senses, i)) {
+        if (follows_others(observations, i)) {
             const int move = tree->actions.items[node->branch].name;
             hashes[i] = random_mix(hashes[node->parent] + move);
             numbers[i] = map_intern(&extensions, map_pair(numbers[node->parent], move),
                                     extensions.count + 1);
         }
-        if (set->player == senses->player && senses->fine[set->index] < 0)
+        if (set->player == observations->player && observations->fine[set->index] < 0)
             LIST_PUSH(paths,
                       (struct path){
                           .hash = hashes[i], .number = numbers[i], .index = set->index, .node = i});
@@ -101,44 +101,44 @@ static path_list collect_paths(const struct senses *senses)
     return paths;
 }
 
-static void write_path(FILE *out, const struct senses *senses, int node)
+static void write_path(FILE *out, const struct observations *observations, int node)
 {
     int moves[MOVES_NAMED];
     int count = 0;
-    for (; count < MOVES_NAMED && follows_others(senses, node); count++) {
-        moves[count] = senses->tree->nodes.items[node].branch;
-        node = senses->tree->nodes.items[node].parent;
+    for (; count < MOVES_NAMED && follows_others(observations, node); count++) {
+        moves[count] = observations->tree->nodes.items[node].branch;
+        node = observations->tree->nodes.items[node].parent;
     }
-    fputs(count == 0                     ? (node == 0 ? "start" : "nothing")
-          : follows_others(senses, node) ? ".. "
-                                         : "",
+    fputs(count == 0                           ? (node == 0 ? "start" : "nothing")
+          : follows_others(observations, node) ? ".. "
+                                               : "",
           out);
     while (count-- > 0)
-        fprintf(out, "%s%s", tree_action_name(senses->tree, moves[count]), count ? " " : "");
+        fprintf(out, "%s%s", tree_action_name(observations->tree, moves[count]), count ? " " : "");
 }
 
 /* A name that had to be shortened may be taken, and then gets a number. */
-static int name_paths(struct senses *senses, const struct path *paths, int count)
+static int name_paths(struct observations *observations, const struct path *paths, int count)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     for (int i = 0; i < count && i < PATHS_NAMED; i++) {
         fputs(i ? "|" : "", out);
-        write_path(out, senses, paths[i].node);
+        write_path(out, observations, paths[i].node);
     }
     fputs(count > PATHS_NAMED ? "|.." : "", out);
     fflush(out);
-    if (names_find(&senses->names, builder.text) >= 0)
-        fprintf(out, " #%d", set_at(senses, paths[0].index)->number);
+    if (names_find(&observations->names, builder.text) >= 0)
+        fprintf(out, " #%d", set_at(observations, paths[0].index)->number);
     char *name = text_end(&builder);
-    const int number = intern_valid(&senses->names, name);
+    const int number = intern_valid(&observations->names, name);
     free(name);
     return number;
 }
 
-static void observe_moves(struct senses *senses)
+static void observe_moves(struct observations *observations)
 {
-    const path_list paths = collect_paths(senses);
+    const path_list paths = collect_paths(observations);
     struct interner known = {0};
     int_list names = {0}; /* of each known set of paths */
     LIST_RESERVE(names, 1);
@@ -147,57 +147,60 @@ static void observe_moves(struct senses *senses)
             interner_draft_int(&known, paths.items[end].number);
         const int number = interner_close(&known);
         if (number == names.count)
-            LIST_PUSH(names, name_paths(senses, paths.items + first, end - first));
-        senses->fine[paths.items[first].index] = names.items[number];
+            LIST_PUSH(names, name_paths(observations, paths.items + first, end - first));
+        observations->fine[paths.items[first].index] = names.items[number];
     }
     interner_free(&known);
     free(names.items);
     free(paths.items);
 }
 
-static void tell_siblings_apart(struct senses *senses, const struct treeplex *treeplex)
+static void tell_siblings_apart(struct observations *observations, const struct treeplex *treeplex)
 {
     struct map taken = {0};
     for (int index = 0; index < treeplex->set_count; index++) {
-        while (map_intern(&taken, map_pair(treeplex->parent[index], senses->fine[index]), index) !=
-               index) {
-            char *name = text_format("%s #%d", names_at(&senses->names, senses->fine[index]),
-                                     set_at(senses, index)->number);
-            senses->fine[index] = names_intern(&senses->names, name);
+        while (map_intern(&taken, map_pair(treeplex->parent[index], observations->fine[index]),
+                          index) != index) {
+            char *name =
+                text_format("%s #%d", names_at(&observations->names, observations->fine[index]),
+                            set_at(observations, index)->number);
+            observations->fine[index] = names_intern(&observations->names, name);
             free(name);
         }
     }
     map_free(&taken);
 }
 
-struct senses senses_new(const struct tree *tree, int player)
+struct observations observations_new(const struct tree *tree, int player)
 {
     const struct treeplex *treeplex = &tree->players.items[player].treeplex;
-    struct senses senses = {.tree = tree,
-                            .player = player,
-                            .coarse = memory_new(treeplex->set_count, sizeof(int)),
-                            .fine = memory_new(treeplex->set_count, sizeof(int))};
+    struct observations observations = {.tree = tree,
+                                        .player = player,
+                                        .coarse = memory_new(treeplex->set_count, sizeof(int)),
+                                        .fine = memory_new(treeplex->set_count, sizeof(int))};
     bool unlabelled = false;
     for (int index = 0; index < treeplex->set_count; index++) {
-        const char *news = news_of(tree, set_at(&senses, index));
-        senses.fine[index] = *news && *news != '#' ? intern_valid(&senses.names, news) : -1;
-        unlabelled |= senses.fine[index] < 0;
+        const char *suffix = label_suffix(tree, set_at(&observations, index));
+        observations.fine[index] =
+            *suffix && *suffix != '#' ? intern_valid(&observations.names, suffix) : -1;
+        unlabelled |= observations.fine[index] < 0;
     }
     if (unlabelled)
-        observe_moves(&senses);
-    if (names_count(&senses.names) > 0)
-        tell_siblings_apart(&senses, treeplex);
+        observe_moves(&observations);
+    if (names_count(&observations.names) > 0)
+        tell_siblings_apart(&observations, treeplex);
     for (int index = 0; index < treeplex->set_count; index++) {
-        const int signal = set_at(&senses, index)->signal;
-        senses.coarse[index] =
-            signal ? intern_valid(&senses.names, tree_text(tree, signal)) : senses.fine[index];
+        const int signal = set_at(&observations, index)->signal;
+        observations.coarse[index] =
+            signal ? intern_valid(&observations.names, tree_text(tree, signal))
+                   : observations.fine[index];
     }
-    return senses;
+    return observations;
 }
 
-void senses_free(struct senses *senses)
+void observations_free(struct observations *observations)
 {
-    names_free(&senses->names);
-    free(senses->coarse);
-    free(senses->fine);
+    names_free(&observations->names);
+    free(observations->coarse);
+    free(observations->fine);
 }

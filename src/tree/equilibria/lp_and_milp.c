@@ -2,9 +2,9 @@
  * mixed-integer program for them all. */
 #include <math.h>
 
-#include "contest.h"
+#include "cfr_lp.h"
 #include "entente/lp.h"
-#include "trial.h"
+#include "stackelberg.h"
 
 /* In the units of a payoff scale. */
 static const double WIDEST_FOR_MILP = 100;
@@ -20,9 +20,9 @@ struct program {
 
     int member;
     int_list target;
-    struct trial *trial;
-    double promise;
-    struct sieve *sieve; /* confirms that no machine is ever a best response */
+    struct cfr_lp *subproblem;
+    double milp_value;
+    struct best_first *best_first; /* confirms that no machine is ever a best response */
 };
 
 /* Adds the columns of a plan, with the rows that make it one, and returns the first. */
@@ -38,17 +38,17 @@ static int add_plan(struct lp *lp, const struct treeplex *treeplex)
     return first;
 }
 
-static void put_shortfall(const struct program *self, const struct sequence_form *form, int row,
-                          int sequence)
+static void put_slack(const struct program *self, const struct sequence_form *form, int row,
+                      int sequence)
 {
     const struct side *follower = &form->sides[FOLLOWER];
     lp_put(self->lp, row,
            sequence ? self->values + follower->treeplex->owner[sequence] : self->total, 1);
     TREEPLEX_BELOW(set, follower->treeplex, sequence)
         lp_put(self->lp, row, self->values + set, -1);
-    SEQUENCE_FORM_ENTRIES(entry, &follower->table, sequence)
-        lp_put(self->lp, row, follower->table.others[entry],
-               -follower->table.layers[FOLLOWER][entry]);
+    SEQUENCE_FORM_ENTRIES(entry, &follower->matrix, sequence)
+        lp_put(self->lp, row, follower->matrix.others[entry],
+               -follower->matrix.layers[FOLLOWER][entry]);
 }
 
 /* Equations 3 to 8. The last says that the sequences of the target, if there is one, fall short by
@@ -64,7 +64,7 @@ static void build_common(struct program *self, const struct sequence_form *form)
         lp_add_column(self->lp, 0, -INFINITY, INFINITY);
     for (int sequence = 0, next = 0; sequence < treeplex->sequence_count; sequence++) {
         const bool is_played = next < self->target.count && self->target.items[next] == sequence;
-        put_shortfall(self, form, lp_add_row(self->lp, 0, is_played ? 0 : INFINITY), sequence);
+        put_slack(self, form, lp_add_row(self->lp, 0, is_played ? 0 : INFINITY), sequence);
         next += is_played;
     }
 }
@@ -74,7 +74,7 @@ static void build_for_target(struct program *self, const struct sequence_form *f
     const struct treeplex *treeplex = form->sides[LEADER].treeplex;
     double *payoffs = treeplex_vector(treeplex);
     build_common(self, form);
-    sequence_form_push_pure(form, FOLLOWER, LEADER, &self->target, 1, payoffs);
+    sequence_form_multiply_pure(form, FOLLOWER, LEADER, &self->target, 1, payoffs);
     for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
         lp_set_cost(self->lp, sequence, -payoffs[sequence]);
     free(payoffs);
@@ -88,26 +88,26 @@ static double *read_plan(const struct lp *lp, const struct treeplex *treeplex, i
     return plan;
 }
 
-static bool solve_next(struct contest *contest, void *state)
+static bool step_multiple_lps(struct stackelberg *solver, void *state)
 {
     struct program *self = state;
-    if (self->member == contest->options.followers->count)
+    if (self->member == solver->options.followers->count)
         return true;
     if (!self->lp) {
-        contest_target(contest, contest->options.followers, self->member, &self->target);
-        build_for_target(self, contest->form);
+        stackelberg_target(solver, solver->options.followers, self->member, &self->target);
+        build_for_target(self, solver->form);
     }
     const enum lp_outcome outcome = lp_solve(self->lp, LP_PRIMAL);
     if (outcome == LP_STOPPED || outcome == LP_FAILED) {
-        contest->failure = outcome == LP_FAILED ? NUMERICAL_FAILURE : NULL;
+        solver->failure = outcome == LP_FAILED ? NUMERICAL_FAILURE : NULL;
         return false;
     }
     const double value = outcome == LP_OPTIMAL ? -lp_cost(self->lp) : -INFINITY;
-    contest->solved++;
-    contest_tell(contest, "machine", self->member, value);
-    if (contest_is_open(contest, value)) {
-        double *plan = read_plan(self->lp, contest->form->sides[LEADER].treeplex, 0);
-        contest_offer(contest, plan, &self->target, self->member);
+    solver->solved++;
+    stackelberg_emit(solver, "machine", self->member, value);
+    if (stackelberg_improves(solver, value)) {
+        double *plan = read_plan(self->lp, solver->form->sides[LEADER].treeplex, 0);
+        stackelberg_offer(solver, plan, &self->target, self->member);
         free(plan);
     }
     lp_free(self->lp);
@@ -117,16 +117,16 @@ static bool solve_next(struct contest *contest, void *state)
 }
 
 /* A column for the probability of each way to end, which is at most that of either sequence. */
-static void add_endings(const struct program *self, const struct sequence_form *form)
+static void add_leaf_columns(const struct program *self, const struct sequence_form *form)
 {
     const struct side *follower = &form->sides[FOLLOWER];
     const int whole = lp_add_row(self->lp, 1, 1);
     for (int sequence = 0; sequence < follower->treeplex->sequence_count; sequence++) {
-        SEQUENCE_FORM_ENTRIES(entry, &follower->table, sequence) {
+        SEQUENCE_FORM_ENTRIES(entry, &follower->matrix, sequence) {
             const int column =
-                lp_add_column(self->lp, -follower->table.layers[LEADER][entry], 0, 1);
-            const int limits[] = {follower->table.others[entry], self->response + sequence};
-            lp_put(self->lp, whole, column, follower->table.layers[CHANCE][entry]);
+                lp_add_column(self->lp, -follower->matrix.layers[LEADER][entry], 0, 1);
+            const int limits[] = {follower->matrix.others[entry], self->response + sequence};
+            lp_put(self->lp, whole, column, follower->matrix.layers[CHANCE][entry]);
             for (int i = 0; i < COUNT_OF(limits); i++) {
                 const int row = lp_add_row(self->lp, -INFINITY, 0);
                 lp_put(self->lp, row, column, 1);
@@ -137,56 +137,56 @@ static void add_endings(const struct program *self, const struct sequence_form *
 }
 
 /* Makes the follower's plan that of one member. */
-static void add_choices(struct program *self, const struct strategy_class *strategy_class,
+static void add_choices(struct program *self, const struct strategy_class *strategies,
                         const struct treeplex *treeplex)
 {
     const int first_row = lp_add_row(self->lp, 0, 0);
     for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
         lp_put(self->lp, sequence ? lp_add_row(self->lp, 0, 0) : first_row,
                self->response + sequence, -1);
-    for (int member = 0; member < strategy_class->count; member++) {
+    for (int member = 0; member < strategies->count; member++) {
         const int column = lp_add_column(self->lp, 0, 0, 1);
         self->choices = member ? self->choices : column;
-        lp_make_whole(self->lp, column);
-        strategy_class_member(strategy_class, member, &self->target);
+        lp_make_integer(self->lp, column);
+        strategy_class_member(strategies, member, &self->target);
         for (int i = 0; i < self->target.count; i++)
             lp_put(self->lp, first_row + self->target.items[i], column, 1);
     }
 }
 
 /* Equations 9 to 11: a sequence that is played falls short by nothing. */
-static void build_mixed(struct program *self, const struct contest *contest)
+static void build_milp(struct program *self, const struct stackelberg *solver)
 {
-    const struct side *follower = &contest->form->sides[FOLLOWER];
-    const double big = follower->payoff_scale.most - follower->payoff_scale.least + 1;
-    const bool chooses = contest->options.followers && !contest->options.within_class;
-    build_common(self, contest->form);
+    const struct side *follower = &solver->form->sides[FOLLOWER];
+    const double big = follower->scale.most - follower->scale.least + 1;
+    const bool chooses = solver->options.followers && !solver->options.within_class;
+    build_common(self, solver->form);
     self->response = add_plan(self->lp, follower->treeplex);
     for (int sequence = 0; sequence < follower->treeplex->sequence_count; sequence++) {
         const int row = lp_add_row(self->lp, -INFINITY, big);
-        put_shortfall(self, contest->form, row, sequence);
+        put_slack(self, solver->form, row, sequence);
         lp_put(self->lp, row, self->response + sequence, big);
         if (!chooses)
-            lp_make_whole(self->lp, self->response + sequence);
+            lp_make_integer(self->lp, self->response + sequence);
     }
-    add_endings(self, contest->form);
+    add_leaf_columns(self, solver->form);
     self->choices = -1;
     if (chooses)
-        add_choices(self, contest->options.followers, follower->treeplex);
+        add_choices(self, solver->options.followers, follower->treeplex);
 }
 
 /* Reads the follower's strategy, and rules it out for any later solve. */
-static void take_response(struct program *self, const struct contest *contest)
+static void take_response(struct program *self, const struct stackelberg *solver)
 {
-    const struct treeplex *treeplex = contest->form->sides[FOLLOWER].treeplex;
+    const struct treeplex *treeplex = solver->form->sides[FOLLOWER].treeplex;
     double *plan = read_plan(self->lp, treeplex, self->response);
     int *choices = memory_new(treeplex->set_count, sizeof(int));
     treeplex_round(treeplex, plan, choices);
     treeplex_follow(treeplex, choices, &self->target);
     free(choices);
     free(plan);
-    self->member = contest->options.within_class ? self->target.items[1] - 1 : -1;
-    for (int i = 0; self->choices >= 0 && i < contest->options.followers->count; i++)
+    self->member = solver->options.within_class ? self->target.items[1] - 1 : -1;
+    for (int i = 0; self->choices >= 0 && i < solver->options.followers->count; i++)
         self->member = lp_value(self->lp, self->choices + i) > 0.5 ? i : self->member;
     const int row = lp_add_row(self->lp, -INFINITY, self->target.count - 1);
     for (int i = 0; i < self->target.count; i++)
@@ -195,57 +195,56 @@ static void take_response(struct program *self, const struct contest *contest)
 
 /* A big constant lets a nearly whole number break a constraint, so each answer is solved again on
  * its own, and the search goes on if it was worth less than it seemed. */
-static bool confirm(struct contest *contest, struct program *self)
+static bool confirm(struct stackelberg *solver, struct program *self)
 {
-    const enum column_generation_outcome outcome = trial_step(self->trial);
+    const enum column_generation_outcome outcome = cfr_lp_step(self->subproblem);
     if (outcome == COLUMN_GENERATION_BUSY)
         return false;
-    contest->failure = outcome == COLUMN_GENERATION_FAILED ? NUMERICAL_FAILURE : NULL;
-    contest->solved++;
+    solver->failure = outcome == COLUMN_GENERATION_FAILED ? NUMERICAL_FAILURE : NULL;
+    solver->solved++;
     if (outcome == COLUMN_GENERATION_SOLVED)
-        contest_offer(contest, column_generation_plan(self->trial->generation, LEADER),
-                      &self->target, self->member);
-    trial_free(self->trial);
-    self->trial = NULL;
-    return self->promise <=
-           contest->best + payoff_scale_tolerance(&contest->form->sides[LEADER].payoff_scale);
+        stackelberg_offer(solver, column_generation_plan(self->subproblem->generation, LEADER),
+                          &self->target, self->member);
+    cfr_lp_free(self->subproblem);
+    self->subproblem = NULL;
+    return self->milp_value <=
+           solver->best + payoff_scale_tolerance(&solver->form->sides[LEADER].scale);
 }
 
-static bool solve_mixed(struct contest *contest, void *state)
+static bool step_milp(struct stackelberg *solver, void *state)
 {
     struct program *self = state;
-    if (self->trial)
-        return confirm(contest, self);
-    if (self->sieve)
-        return sieve_step(contest, self->sieve);
+    if (self->subproblem)
+        return confirm(solver, self);
+    if (self->best_first)
+        return best_first_step(solver, self->best_first);
     for (int side = 0; side < 2; side++)
-        if (contest->form->sides[side].payoff_scale.most -
-                contest->form->sides[side].payoff_scale.least >
+        if (solver->form->sides[side].scale.most - solver->form->sides[side].scale.least >
             WIDEST_FOR_MILP)
-            contest->failure = "the payoffs differ too much in size for the big constants of "
-                               "method=milp; another method will do";
-    if (contest->failure)
+            solver->failure = "the payoffs differ too much in size for the big constants of "
+                              "method=milp; another method will do";
+    if (solver->failure)
         return false;
     if (!self->lp)
-        build_mixed(self, contest);
+        build_milp(self, solver);
     const enum lp_outcome outcome = lp_solve(self->lp, LP_PRIMAL);
-    if (outcome == LP_INFEASIBLE && !contest->profile && contest->options.followers)
-        self->sieve = sieve_new(contest, contest->options.followers);
-    else if (outcome == LP_FAILED || (outcome == LP_INFEASIBLE && !contest->profile))
-        contest->failure = NUMERICAL_FAILURE;
+    if (outcome == LP_INFEASIBLE && !solver->profile && solver->options.followers)
+        self->best_first = best_first_new(solver, solver->options.followers);
+    else if (outcome == LP_FAILED || (outcome == LP_INFEASIBLE && !solver->profile))
+        solver->failure = NUMERICAL_FAILURE;
     if (outcome != LP_OPTIMAL)
-        return outcome == LP_INFEASIBLE && !self->sieve;
-    self->promise = -lp_cost(self->lp);
-    contest_limit(contest, self->promise);
-    contest_tell(contest, "bound", -1, self->promise);
-    take_response(self, contest);
-    self->trial = trial_new(contest->form, &self->target, COLUMN_GENERATION_PENALTY);
+        return outcome == LP_INFEASIBLE && !self->best_first;
+    self->milp_value = -lp_cost(self->lp);
+    stackelberg_bound(solver, self->milp_value);
+    stackelberg_emit(solver, "bound", -1, self->milp_value);
+    take_response(self, solver);
+    self->subproblem = cfr_lp_new(solver->form, &self->target, COLUMN_GENERATION_PENALTY);
     return false;
 }
 
-static void *begin(struct contest *contest)
+static void *begin(struct stackelberg *solver)
 {
-    (void)contest;
+    (void)solver;
     return memory_new(1, sizeof(struct program));
 }
 
@@ -253,11 +252,11 @@ static void free_state(void *state)
 {
     struct program *self = state;
     lp_free(self->lp);
-    trial_free(self->trial);
-    sieve_free(self->sieve);
+    cfr_lp_free(self->subproblem);
+    best_first_free(self->best_first);
     free(self->target.items);
     free(self);
 }
 
-const struct contest_method by_programs = {"lp", begin, solve_next, free_state};
-const struct contest_method by_milp = {"milp", begin, solve_mixed, free_state};
+const struct stackelberg_ops stackelberg_by_programs = {"lp", begin, step_multiple_lps, free_state};
+const struct stackelberg_ops stackelberg_by_milp = {"milp", begin, step_milp, free_state};

@@ -1,11 +1,11 @@
 /* One zero-sum game or one target, solved in two stages: a CFR+ solver bounds it, and then guides
  * the linear program. */
-#ifndef ENTENTE_EQUILIBRIA_TRIAL_H
-#define ENTENTE_EQUILIBRIA_TRIAL_H
+#ifndef ENTENTE_EQUILIBRIA_CFR_LP_H
+#define ENTENTE_EQUILIBRIA_CFR_LP_H
 
 #include "column_generation.h"
 
-struct trial {
+struct cfr_lp {
     int_list target; /* empty for the zero-sum game */
 
     struct cfr *cfr;
@@ -17,10 +17,10 @@ struct trial {
 };
 
 /* The target may be NULL. */
-struct trial *trial_new(const struct sequence_form *form, const int_list *target, double penalty);
-void trial_free(struct trial *trial);
+struct cfr_lp *cfr_lp_new(const struct sequence_form *form, const int_list *target, double penalty);
+void cfr_lp_free(struct cfr_lp *self);
 
 /* Learns for a short while, or once that is enough, works on the program. */
-enum column_generation_outcome trial_step(struct trial *trial);
+enum column_generation_outcome cfr_lp_step(struct cfr_lp *self);
 
 #endif

@@ -1,0 +1,74 @@
+/* What a machine can tell apart in a tree, and what it can do there. */
+#ifndef ENTENTE_TREE_ABSTRACTION_H
+#define ENTENTE_TREE_ABSTRACTION_H
+
+#include "entente/base/random.h"
+#include "entente/base/sheet.h"
+#include "entente/machine/moore.h"
+#include "entente/tree/tree.h"
+
+/* Three names are true at a set of a player: its coarse observation, its fine one, and `#NUMBER`.
+ *
+ * The fine one is what the set's label adds to that of the set before it, or without a label, what
+ * the others did in between. It differs between sets that follow the same action. The coarse one
+ * is the generator's, or else the fine one. */
+struct observations {
+    const struct tree *tree; /* it has perfect recall */
+    int player;
+    struct names names;
+    int *coarse, *fine; /* by the set's index */
+};
+
+struct observations observations_new(const struct tree *tree, int player);
+void observations_free(struct observations *observations);
+
+static inline const struct tree_player *observations_player(const struct observations *observations)
+{
+    return &observations->tree->players.items[observations->player];
+}
+
+/* Abstract observations and actions. No set has two actions that are one in the abstract. */
+struct abstraction {
+    int *observations; /* by the set's index */
+    int *actions;      /* by sequence */
+    int observation_count, action_count;
+};
+
+/* Sets with the same mark are one observation, and actions with the same name one action. */
+struct abstraction abstraction_new(const struct observations *observations, const int *marks);
+void abstraction_free(struct abstraction *abstraction);
+
+/* The coarse vocabulary, changed by the text of a CSV file if there is one. The caller frees it,
+ * whether or not this succeeds. */
+bool abstraction_read(struct abstraction *abstraction, const struct observations *observations,
+                      const char *text, const char *file, const struct sheet_options *options,
+                      struct error *error);
+
+/* The number of observations, less that of a lone first set if it never comes again. */
+int abstraction_mergeable(const struct abstraction *abstraction,
+                          const struct observations *observations);
+
+/* Merges so many random pairs of those observations. That often leaves some that hardly ever come,
+ * unless one of each pair is the rarest. */
+void abstraction_merge(struct abstraction *abstraction, const struct observations *observations,
+                       int merges, bool rarest_first, struct random *random);
+
+struct moore_labels abstraction_labels(const struct abstraction *abstraction,
+                                       const struct observations *observations);
+
+json_t *abstraction_save(const struct abstraction *abstraction, const struct treeplex *treeplex);
+bool abstraction_restore(struct abstraction *abstraction, const struct treeplex *treeplex,
+                         const json_t *saved);
+
+/* The canonical machine of a pure strategy: a state for each history of observations. Returns -1,
+ * or else the index of a set whose action the observations cannot give. The caller frees the table.
+ */
+int abstraction_canonical_machine(const struct abstraction *abstraction,
+                                  const struct treeplex *treeplex, const int_list *pure,
+                                  struct moore *machine);
+
+/* The strategy that a table plays. Fails if it has no legal action somewhere. */
+bool abstraction_play(const struct abstraction *abstraction, const struct treeplex *treeplex,
+                      const struct moore *machine, int_list *pure);
+
+#endif

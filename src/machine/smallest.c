@@ -1,0 +1,86 @@
+/* The smallest machine for one strategy. Two searches take turns: one proves ever larger sizes
+ * impossible, and the other looks for anything smaller than the best. */
+#include "entente/machine/search.h"
+
+enum { WORK_PER_STEP = 50000, MOST_BYTES = 1 << 27 };
+
+/* Like subtrees become one node, so the nodes are already a smaller machine. The start is last. */
+static struct moore machine_of_nodes(const struct machine_spec *spec)
+{
+    struct moore machine = {0};
+    for (int node = spec->start; node >= 0; node--) {
+        moore_add_state(&machine, spec->options.states.items[node].output);
+        MOORE_EDGES(edge, &spec->options, node)
+            moore_add_edge(&machine, spec->options.edges.items[edge].symbol,
+                           spec->start - spec->options.edges.items[edge].next);
+    }
+    return machine;
+}
+
+struct smallest_machine *smallest_machine_new(const struct moore *tree)
+{
+    struct smallest_machine *self = memory_new(1, sizeof(*self));
+    struct machine_spec *spec = &self->spec;
+    struct map actions = {0};
+    int *nodes = memory_new(tree->states.count, sizeof(int));
+    for (int state = tree->states.count - 1; state >= 0; state--) {
+        map_intern(&actions, (uint64_t)tree->states.items[state].output, 0);
+        moore_add_state(&spec->options, tree->states.items[state].output);
+        MOORE_EDGES(edge, tree, state)
+            moore_add_edge(&spec->options, tree->edges.items[edge].symbol,
+                           nodes[tree->edges.items[edge].next]);
+        nodes[state] = machine_spec_close_node(spec);
+    }
+    spec->start = nodes[0];
+    self->best = machine_of_nodes(spec);
+    self->lower_bound = actions.count - 1;
+    map_free(&actions);
+    free(nodes);
+    return self;
+}
+
+void smallest_machine_free(struct smallest_machine *self)
+{
+    if (!self)
+        return;
+    machine_search_free(self->from_below);
+    machine_search_free(self->from_above);
+    machine_spec_free(&self->spec);
+    moore_free(&self->best);
+    free(self);
+}
+
+static void advance(struct smallest_machine *self, struct machine_search **search, int limit)
+{
+    long work = WORK_PER_STEP;
+    if (!*search)
+        *search = machine_search_new(&self->spec, limit);
+    const enum machine_search_outcome outcome = machine_search_next(*search, &work);
+    if (outcome == MACHINE_SEARCH_BUSY)
+        return;
+    if (outcome == MACHINE_SEARCH_EXHAUSTED) {
+        self->lower_bound = limit + 1;
+    } else {
+        moore_free(&self->best);
+        self->best = machine_search_table(*search);
+    }
+    machine_search_free(*search);
+    *search = NULL;
+}
+
+static bool is_proven(const struct smallest_machine *self)
+{
+    return self->lower_bound >= moore_acting_states(&self->best);
+}
+
+bool smallest_machine_step(struct smallest_machine *self)
+{
+    if (!is_proven(self))
+        advance(self, &self->from_below, self->lower_bound);
+    int limit = moore_acting_states(&self->best) - 1;
+    while (limit > 0 && machine_search_bytes(&self->spec, limit) > MOST_BYTES)
+        limit /= 2;
+    if (limit > self->lower_bound)
+        advance(self, &self->from_above, limit);
+    return is_proven(self);
+}

@@ -1,0 +1,297 @@
+/* Abstract observations and actions, and tables that speak in them. */
+#include "entente/tree/abstraction.h"
+
+#include "entente/base/adjacency.h"
+#include "entente/base/map.h"
+
+static int action_name(const struct observations *observations, int sequence)
+{
+    return observations->tree->actions
+        .items[tree_action_of(observations->tree, observations->player, sequence)]
+        .name;
+}
+
+/* Numbers the marks from 0 in their order of appearance, and returns how many there are. */
+static int renumber(int *marks, int count)
+{
+    struct map numbers = {0};
+    for (int i = 0; i < count; i++)
+        marks[i] = map_intern(&numbers, (uint64_t)marks[i], numbers.count);
+    const int distinct = numbers.count;
+    map_free(&numbers);
+    return distinct;
+}
+
+struct abstraction abstraction_new(const struct observations *observations, const int *marks)
+{
+    const struct treeplex *treeplex = &observations_player(observations)->treeplex;
+    struct abstraction abstraction = {.observations =
+                                          memory_copy(marks, treeplex->set_count, sizeof(int)),
+                                      .actions = memory_new(treeplex->sequence_count, sizeof(int))};
+    for (int sequence = 1; sequence < treeplex->sequence_count; sequence++)
+        abstraction.actions[sequence] = action_name(observations, sequence);
+    abstraction.observation_count = renumber(abstraction.observations, treeplex->set_count);
+    abstraction.action_count = renumber(abstraction.actions + 1, treeplex->sequence_count - 1);
+    return abstraction;
+}
+
+void abstraction_free(struct abstraction *abstraction)
+{
+    free(abstraction->observations);
+    free(abstraction->actions);
+    *abstraction = (struct abstraction){0};
+}
+
+int abstraction_mergeable(const struct abstraction *abstraction,
+                          const struct observations *observations)
+{
+    const struct treeplex *treeplex = &observations_player(observations)->treeplex;
+    bool lone = treeplex->below[1] == 1;
+    for (int index = 1; lone && index < treeplex->set_count; index++)
+        lone = abstraction->observations[index] != 0;
+    return abstraction->observation_count - lone;
+}
+
+/* While there are more groups than this, any two are merged, which is quicker. */
+enum { MOST_COMPARED = 1000 };
+
+/* Moves the group with the fewest sets to the front, and a random other after it. */
+static void pick_rarest(int *groups, int count, const int *sizes, struct random *random)
+{
+    int rarest = 0;
+    for (int i = 1; i < count; i++)
+        rarest = sizes[groups[i]] < sizes[groups[rarest]] ? i : rarest;
+    const int group = groups[rarest];
+    groups[rarest] = groups[0];
+    groups[0] = group;
+    random_sample(random, groups + 1, count - 1, 1);
+}
+
+void abstraction_merge(struct abstraction *abstraction, const struct observations *observations,
+                       int merges, bool rarest_first, struct random *random)
+{
+    const int set_count = observations_player(observations)->treeplex.set_count;
+    int left = abstraction_mergeable(abstraction, observations);
+    int *joined = random_urn(abstraction->observation_count);
+    int *urn = random_urn(abstraction->observation_count);
+    int *groups = urn + abstraction->observation_count - left;
+    int *sizes = memory_new(abstraction->observation_count, sizeof(int));
+    for (int index = 0; index < set_count; index++)
+        sizes[abstraction->observations[index]]++;
+    int_list absorbed = {0};
+    for (; merges > 0 && left > 1; merges--) {
+        if (rarest_first && left <= MOST_COMPARED)
+            pick_rarest(groups, left, sizes, random);
+        else
+            random_sample(random, groups, left, 2);
+        sizes[groups[1]] += sizes[groups[0]];
+        joined[groups[0]] = groups[1];
+        LIST_PUSH(absorbed, groups[0]);
+        groups[0] = groups[--left];
+    }
+    for (int i = absorbed.count - 1; i >= 0; i--)
+        joined[absorbed.items[i]] = joined[joined[absorbed.items[i]]];
+    for (int index = 0; index < set_count; index++)
+        abstraction->observations[index] = joined[abstraction->observations[index]];
+    abstraction->observation_count = renumber(abstraction->observations, set_count);
+    free(absorbed.items);
+    free(sizes);
+    free(urn);
+    free(joined);
+}
+
+enum { UNSEEN = 0, MIXED = -1, WRITTEN = -2 };
+
+/* For each name, one more than the observation that all its sets have, or else MIXED. */
+static int *observations_of_names(const struct abstraction *abstraction,
+                                  const struct observations *observations)
+{
+    int *owners = memory_new(names_count(&observations->names), sizeof(int));
+    for (int i = 0; i < 2 * observations_player(observations)->treeplex.set_count; i++) {
+        int *owner = &owners[(i % 2 ? observations->fine : observations->coarse)[i / 2]];
+        const int own = abstraction->observations[i / 2] + 1;
+        *owner = *owner == UNSEEN || *owner == own ? own : MIXED;
+    }
+    return owners;
+}
+
+/* Each set is named by the most general of its names that belongs to this observation alone. */
+static char *guard_of(const struct observations *observations, int *owners, const int *indices,
+                      int count)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (int i = 0, written = 0; i < count; i++) {
+        const int index = indices[i];
+        const int name = (owners[observations->coarse[index]] != MIXED ? observations->coarse
+                                                                       : observations->fine)[index];
+        if (owners[name] == WRITTEN)
+            continue;
+        fputs(written++ ? " or " : "", out);
+        if (owners[name] == MIXED) {
+            fprintf(
+                out, "\"#%d\"",
+                observations->tree->sets.items[observations_player(observations)->sets.items[index]]
+                    .number);
+        } else {
+            machine_write_name(out, names_at(&observations->names, name));
+            owners[name] = WRITTEN;
+        }
+    }
+    return text_end(&builder);
+}
+
+static char *rules_of(const struct observations *observations, const char *agent,
+                      const int *positions, int count)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    struct map written = {0};
+    for (int i = 0; i < count; i++) {
+        const int name = action_name(observations, positions[i] + 1);
+        if (map_intern(&written, (uint64_t)name, i) != i)
+            continue;
+        fprintf(out, "  %s does ", agent);
+        machine_write_name(out, tree_text(observations->tree, name));
+        fputc('\n', out);
+    }
+    map_free(&written);
+    return text_end(&builder);
+}
+
+struct moore_labels abstraction_labels(const struct abstraction *abstraction,
+                                       const struct observations *observations)
+{
+    const struct treeplex *treeplex = &observations_player(observations)->treeplex;
+    struct text_builder builder;
+    machine_write_name(text_begin(&builder),
+                       names_at(&observations->tree->agents, observations->player));
+    struct moore_labels labels = {.agents = text_end(&builder), .exclusive = true};
+    int *owners = observations_of_names(abstraction, observations);
+    struct adjacency sets = adjacency_group(abstraction->observation_count,
+                                            abstraction->observations, NULL, treeplex->set_count);
+    struct adjacency moves = adjacency_group(abstraction->action_count, abstraction->actions + 1,
+                                             NULL, treeplex->sequence_count - 1);
+    for (int i = 0; i < abstraction->observation_count; i++)
+        LIST_PUSH(labels.guards, guard_of(observations, owners, sets.items + sets.first[i],
+                                          sets.first[i + 1] - sets.first[i]));
+    for (int i = 0; i < abstraction->action_count; i++)
+        LIST_PUSH(labels.outputs,
+                  rules_of(observations, labels.agents, moves.items + moves.first[i],
+                           moves.first[i + 1] - moves.first[i]));
+    adjacency_free(&moves);
+    adjacency_free(&sets);
+    free(owners);
+    return labels;
+}
+
+json_t *abstraction_save(const struct abstraction *abstraction, const struct treeplex *treeplex)
+{
+    return json_pack("{soso}", "observations",
+                     result_integers(abstraction->observations, treeplex->set_count), "actions",
+                     result_integers(abstraction->actions + 1, treeplex->sequence_count - 1));
+}
+
+/* Returns the number of distinct marks, or -1. */
+static int restore_marks(int *marks, int count, const json_t *saved)
+{
+    for (int i = 0; i < count; i++)
+        marks[i] = (int)(result_index(json_array_get(saved, i)) % INT32_MAX);
+    return json_array_size(saved) == (size_t)count ? renumber(marks, count) : -1;
+}
+
+bool abstraction_restore(struct abstraction *abstraction, const struct treeplex *treeplex,
+                         const json_t *saved)
+{
+    *abstraction =
+        (struct abstraction){.observations = memory_new(treeplex->set_count, sizeof(int)),
+                             .actions = memory_new(treeplex->sequence_count, sizeof(int))};
+    abstraction->observation_count = restore_marks(abstraction->observations, treeplex->set_count,
+                                                   json_object_get(saved, "observations"));
+    abstraction->action_count = restore_marks(
+        abstraction->actions + 1, treeplex->sequence_count - 1, json_object_get(saved, "actions"));
+    return abstraction->observation_count >= 0 && abstraction->action_count >= 0;
+}
+
+/* The states of a canonical machine, each with the one before it and the symbol between. */
+struct unfolding {
+    int_list outputs, parents, symbols;
+};
+
+static void assemble(const struct unfolding *unfolding, struct moore *machine)
+{
+    const int count = unfolding->outputs.count;
+    struct adjacency children = adjacency_group(count, unfolding->parents.items, NULL, count);
+    for (int state = 0; state < count; state++) {
+        moore_add_state(machine, unfolding->outputs.items[state]);
+        for (int i = children.first[state]; i < children.first[state + 1]; i++)
+            moore_add_edge(machine, unfolding->symbols.items[children.items[i]], children.items[i]);
+    }
+    moore_sort_edges(machine);
+    adjacency_free(&children);
+}
+
+int abstraction_canonical_machine(const struct abstraction *abstraction,
+                                  const struct treeplex *treeplex, const int_list *pure,
+                                  struct moore *machine)
+{
+    struct unfolding unfolding = {0};
+    struct map edges = {0};
+    int *states = memory_new(treeplex->sequence_count, sizeof(int));
+    int clash = -1;
+    LIST_RESERVE(unfolding.outputs, pure->count);
+    for (int i = 0; i < pure->count && clash < 0; i++) {
+        const int sequence = pure->items[i];
+        const int set = treeplex->owner[sequence];
+        const int parent = i ? states[treeplex->parent[set]] : -1;
+        const int symbol = i ? abstraction->observations[set] : -1;
+        const int output = i ? abstraction->actions[sequence] : MOORE_SILENT;
+        states[sequence] = map_intern(&edges, map_pair(parent, symbol), edges.count);
+        if (states[sequence] < unfolding.outputs.count) {
+            clash = unfolding.outputs.items[states[sequence]] == output ? -1 : set;
+            continue;
+        }
+        LIST_PUSH(unfolding.outputs, output);
+        LIST_PUSH(unfolding.parents, parent);
+        LIST_PUSH(unfolding.symbols, symbol);
+    }
+    assemble(&unfolding, machine);
+    free(unfolding.outputs.items);
+    free(unfolding.parents.items);
+    free(unfolding.symbols.items);
+    map_free(&edges);
+    free(states);
+    return clash;
+}
+
+static int sequence_for(const struct abstraction *abstraction, const struct treeplex *treeplex,
+                        int set, int action)
+{
+    TREEPLEX_SEQUENCES(sequence, treeplex, set)
+        if (abstraction->actions[sequence] == action)
+            return sequence;
+    return -1;
+}
+
+bool abstraction_play(const struct abstraction *abstraction, const struct treeplex *treeplex,
+                      const struct moore *machine, int_list *pure)
+{
+    int_list states = {0};
+    pure->count = 0;
+    LIST_PUSH(*pure, 0);
+    LIST_PUSH(states, 0);
+    bool legal = true;
+    for (int i = 0; legal && i < pure->count; i++) {
+        TREEPLEX_BELOW(set, treeplex, pure->items[i]) {
+            const int state = moore_next(machine, states.items[i], abstraction->observations[set]);
+            const int sequence = state < 0 ? -1
+                                           : sequence_for(abstraction, treeplex, set,
+                                                          machine->states.items[state].output);
+            legal &= sequence >= 0;
+            LIST_PUSH(*pure, sequence);
+            LIST_PUSH(states, state);
+        }
+    }
+    free(states.items);
+    return legal;
+}
