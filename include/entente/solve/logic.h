@@ -55,35 +55,35 @@ void model_checker_report_warnings(const struct model_checker *self, json_t *res
 /* A play in which each action is known to win or to lose. In a step, choosers take their turns in
  * the order of their move order, and then the outcome is chosen: each of those is one *decision*.
  */
-struct match;
+struct model_play;
 
 /* For the goal that a model checker has decided, from its hardest start or else the given one. The
  * model checker must outlive it. NULL if the goal's automaton is too large. */
-struct match *match_of_goal(struct model_checker *checker, const uint64_t *start);
-void match_free(struct match *self);
+struct model_play *model_play_of_goal(struct model_checker *checker, const uint64_t *start);
+void model_play_free(struct model_play *self);
 
 /* Does a little of the solving, and says whether it is done. The rest needs it done. */
-bool match_prepare(struct match *match);
+bool model_play_prepare(struct model_play *play);
 
-/* Who decides next: an agent; MATCH_OUTCOME; or MATCH_OVER. */
-enum { MATCH_OUTCOME = -1, MATCH_OVER = -2 };
-int match_mover(const struct match *self);
+/* Who decides next: an agent; PLAY_OUTCOME; or PLAY_OVER. */
+enum { PLAY_OUTCOME = -1, PLAY_OVER = -2 };
+int model_play_mover(const struct model_play *self);
 
 /* The mover's actions, or the numbers of the outcomes. */
-const int_list *match_choices(const struct match *self);
-int match_advice(const struct match *self);
+const int_list *model_play_choices(const struct model_play *self);
+int model_play_advice(const struct model_play *self);
 
 /* Fails if it is not among the choices. */
-bool match_decide(struct match *match, int choice);
-void match_restart(struct match *self);
-const uint64_t *match_start(const struct match *self);
-int match_length(const struct match *self);
+bool model_play_decide(struct model_play *play, int choice);
+void model_play_restart(struct model_play *self);
+const uint64_t *model_play_start(const struct model_play *self);
+int model_play_length(const struct model_play *self);
 
 /* Whether a step is about to begin where one began before, at this step or later. */
-bool match_repeats_since(const struct match *match, int step);
+bool model_play_repeats_since(const struct model_play *play, int step);
 
 /* Adds `start`, `moves`, `state`, `winning`, and while it goes on `mover` and `choices`. */
-void match_report(const struct match *self, json_t *result);
+void model_play_report(const struct model_play *self, json_t *result);
 
 /* Write an object of values or actions as `a=1 b=2`, and one of a play's `moves`, on one line. */
 void write_values(FILE *out, json_t *values);

@@ -9,8 +9,9 @@ enum { MOST_STEPS_AT_ONCE = 200 };
 static void replay(struct match_object *self)
 {
     int done = 0;
-    match_restart(self->match);
-    while (done < self->decisions.count && match_decide(self->match, self->decisions.items[done]))
+    model_play_restart(self->match);
+    while (done < self->decisions.count &&
+           model_play_decide(self->match, self->decisions.items[done]))
         done++;
     self->decisions.count = done;
     while (self->users.count > 0 && self->users.items[self->users.count - 1] >= done)
@@ -20,15 +21,15 @@ static void replay(struct match_object *self)
 static bool solve_step(struct match_object *self)
 {
     if (self->match)
-        return match_prepare(self->match);
+        return model_play_prepare(self->match);
     if (!model_checker_step(self->checker))
         return false;
     if (model_checker_failure(self->checker))
         watchdog_refuse(model_checker_failure(self->checker));
-    else if ((self->match = match_of_goal(self->checker, self->start)))
+    else if ((self->match = model_play_of_goal(self->checker, self->start)))
         replay(self);
     if (self->match && !self->start)
-        self->start = memory_copy(match_start(self->match), self->subject->game->state_words,
+        self->start = memory_copy(model_play_start(self->match), self->subject->game->state_words,
                                   sizeof(uint64_t));
     return false;
 }
@@ -49,29 +50,30 @@ static bool solve(struct call *call, struct match_object *self)
 
 static void decide(struct match_object *self, int choice)
 {
-    if (match_decide(self->match, choice))
+    if (model_play_decide(self->match, choice))
         LIST_PUSH(self->decisions, choice);
 }
 
 static bool is_users_turn(const struct match_object *self)
 {
-    const int mover = match_mover(self->match);
-    return mover >= 0 && set_has(self->control, mover) && match_choices(self->match)->count > 1;
+    const int mover = model_play_mover(self->match);
+    return mover >= 0 && set_has(self->control, mover) &&
+           model_play_choices(self->match)->count > 1;
 }
 
 /* All else is decided until the user has a choice, or the play ends or comes round in a circle. */
 static bool reply_and_report(struct call *call, struct match_object *self, int told, bool replies)
 {
-    const int from = match_length(self->match);
-    while (replies && match_mover(self->match) != MATCH_OVER && !is_users_turn(self) &&
-           match_length(self->match) - from < MOST_STEPS_AT_ONCE &&
-           !match_repeats_since(self->match, from) && !watchdog_poll())
-        decide(self, match_advice(self->match));
+    const int from = model_play_length(self->match);
+    while (replies && model_play_mover(self->match) != PLAY_OVER && !is_users_turn(self) &&
+           model_play_length(self->match) - from < MOST_STEPS_AT_ONCE &&
+           !model_play_repeats_since(self->match, from) && !watchdog_poll())
+        decide(self, model_play_advice(self->match));
     DISCARD(json_decref, self->report);
     self->report = json_pack("{soso}", "coalition",
                              result_members(self->subject->game->agents, self->coalition),
                              "control", result_members(self->subject->game->agents, self->control));
-    match_report(self->match, self->report);
+    model_play_report(self->match, self->report);
     json_object_update(call->result, self->report);
     result_put_text(call->result, "name", self->object.name);
     result_put_number(call->result, "earlier", told);
@@ -90,9 +92,9 @@ bool match_begin(struct call *call, struct object *subject, struct set *coalitio
 
 static int read_move(const struct call *call, const struct match_object *self)
 {
-    const int mover = match_mover(self->match);
+    const int mover = model_play_mover(self->match);
     const struct names *actions = &self->subject->game->model->agents.items[mover].actions;
-    return call_move(call, actions, match_choices(self->match),
+    return call_move(call, actions, model_play_choices(self->match),
                      names_at(self->subject->game->agents, mover));
 }
 
@@ -101,14 +103,14 @@ bool match_move(struct call *call)
     struct match_object *self = (struct match_object *)call->session->work.current[ROLE_PLAY];
     if (!solve(call, self))
         return !call->error->message;
-    if (match_mover(self->match) == MATCH_OVER)
+    if (model_play_mover(self->match) == PLAY_OVER)
         return error_set(call->error, "the play is over; `undo` takes a move back");
-    const int choice = call_argument(call, 0) && match_mover(self->match) >= 0
+    const int choice = call_argument(call, 0) && model_play_mover(self->match) >= 0
                            ? read_move(call, self)
-                           : match_advice(self->match);
+                           : model_play_advice(self->match);
     if (choice < 0)
         return false;
-    const int told = match_length(self->match);
+    const int told = model_play_length(self->match);
     LIST_PUSH(self->users, self->decisions.count);
     decide(self, choice);
     return reply_and_report(call, self, told, true);
@@ -127,7 +129,7 @@ bool match_undo(struct call *call)
     const int kept = self->users.items[count < self->users.count ? self->users.count - count : 0];
     self->decisions.count = kept < self->decisions.count ? kept : self->decisions.count;
     replay(self);
-    return reply_and_report(call, self, match_length(self->match), false);
+    return reply_and_report(call, self, model_play_length(self->match), false);
 }
 
 void render_match(FILE *out, const json_t *result)

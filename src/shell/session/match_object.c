@@ -122,7 +122,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
 static void free_object(struct object *object)
 {
     struct match_object *self = (struct match_object *)object;
-    match_free(self->match);
+    model_play_free(self->match);
     model_checker_free(self->checker);
     sentence_free(self->goal);
     object_free(&self->subject->object);

@@ -25,7 +25,7 @@ struct match_object {
     int_list users;     /* where the user's are among those */
     struct sentence *goal;
     struct model_checker *checker;
-    struct match *match;
+    struct model_play *match;
     json_t *report; /* as of the last decision, or NULL */
 };
 

@@ -21,7 +21,7 @@ struct evidence evidence_new(struct model_checker *checker)
 
 void evidence_free(struct evidence *self)
 {
-    match_free(self->match);
+    model_play_free(self->play);
     free(self->state);
     json_decref(self->legs);
 }
@@ -117,47 +117,47 @@ static int operand_reached(const struct evidence *self)
     const struct clause *path = sentence_at(sentence, subgame.path);
     while (path->form == FORM_NOT && path->is_path)
         path = sentence_at(sentence, path->left);
-    if (path->form < FORM_NEXT || path->form > FORM_RELEASE || !match_is_decided(self->match))
+    if (path->form < FORM_NEXT || path->form > FORM_RELEASE || !model_play_is_decided(self->play))
         return -1;
     return path->form == FORM_NEXT ? path->left : path->right;
 }
 
 static void play_on(struct evidence *self)
 {
-    struct match *match = self->match;
-    if (match_mover(match) != MATCH_OVER && !match_repeats_since(match, 0) &&
-        match_length(match) < MOST_STEPS) {
-        const int advice = match_advice(match);
+    struct model_play *play = self->play;
+    if (model_play_mover(play) != PLAY_OVER && !model_play_repeats_since(play, 0) &&
+        model_play_length(play) < MOST_STEPS) {
+        const int advice = model_play_advice(play);
         if (!watchdog_poll())
-            match_decide(match, advice);
+            model_play_decide(play, advice);
         return;
     }
     json_t *leg = add_leg(self);
-    match_report(match, leg);
+    model_play_report(play, leg);
     static const char *const needless[] = {"mover", "chosen", "choices", "winning"};
     for (int i = 0; i < COUNT_OF(needless); i++)
         json_object_del(leg, needless[i]);
     const struct clause *clause = sentence_at(self->checker->sentence, self->clause);
-    if (match_is_decided(match) && (clause->form == FORM_SOME || clause->is_dual))
+    if (model_play_is_decided(play) && (clause->form == FORM_SOME || clause->is_dual))
         result_put_text(leg, "state", "reached");
-    move_to(self, match_state(match), operand_reached(self));
-    match_free(match);
-    self->match = NULL;
+    move_to(self, model_play_state(play), operand_reached(self));
+    model_play_free(play);
+    self->play = NULL;
 }
 
 bool evidence_step(struct evidence *self)
 {
     const int mark = space_mark(self->checker->space);
-    if (!self->match && self->clause >= 0)
+    if (!self->play && self->clause >= 0)
         self->clause = find_showable(self, self->clause);
-    if (self->match && match_prepare(self->match)) {
+    if (self->play && model_play_prepare(self->play)) {
         play_on(self);
-    } else if (!self->match && self->clause >= 0 &&
+    } else if (!self->play && self->clause >= 0 &&
                sentence_at(self->checker->sentence, self->clause)->form >= FORM_EVERYBODY_KNOWS) {
         show_ignorance(self);
-    } else if (!self->match && self->clause >= 0) {
-        self->match = match_new(self->checker, self->clause, self->state);
-        self->clause = self->match || watchdog_poll() ? self->clause : -1;
+    } else if (!self->play && self->clause >= 0) {
+        self->play = model_play_new(self->checker, self->clause, self->state);
+        self->clause = self->play || watchdog_poll() ? self->clause : -1;
     }
     space_release(self->checker->space, mark);
     return self->clause < 0;

@@ -2,14 +2,14 @@
  * successor. A fork in which it makes a fact true instead gives a shortest play. */
 #include <string.h>
 
-#include "match.h"
+#include "model_play.h"
 
 enum { STEPS_SHOWN = 20 };
 
 struct tracing {
     struct sentence *sentence;
     struct model_checker *checker;
-    struct match *match;
+    struct model_play *play;
 };
 
 static struct tracing *tracing_new(const struct model_checker *checker)
@@ -33,20 +33,20 @@ void tracing_free(struct tracing *self)
 {
     if (!self)
         return;
-    match_free(self->match);
+    model_play_free(self->play);
     model_checker_free(self->checker);
     sentence_free(self->sentence);
     free(self);
 }
 
-static void begin_match(struct tracing *self)
+static void begin_play(struct tracing *self)
 {
     struct space *space = self->checker->space;
     const int mark = space_mark(space);
     const region doomed =
         region_and(space, space->starts, self->checker->values[self->sentence->root]);
     uint64_t *start = doomed && !watchdog_poll() ? region_pick(space, doomed) : NULL;
-    self->match = start ? match_new(self->checker, self->sentence->root, start) : NULL;
+    self->play = start ? model_play_new(self->checker, self->sentence->root, start) : NULL;
     space_release(space, mark);
     free(start);
 }
@@ -82,10 +82,10 @@ static char *describe_play(const struct model *model, const struct turn *turns, 
     return text_end(&builder);
 }
 
-static void explain(struct model_checker *self, const struct match *match)
+static void explain(struct model_checker *self, const struct model_play *play)
 {
     struct model *model = self->model;
-    const struct turn *last = match_now(match) - 1;
+    const struct turn *last = model_play_now(play) - 1;
     struct stepper *stepper = stepper_new(model);
     stepper_visit(stepper, last->state);
     /* One of the state alone comes first, since it may be the cause of the others. */
@@ -99,7 +99,8 @@ static void explain(struct model_checker *self, const struct match *match)
                        stepper_value(stepper, pool_given(&model->pool, last->actions,
                                                          hazard->shown < 0 ? 0 : hazard->shown)),
                        &self->fault);
-        self->fault.note = describe_play(model, match->turns.items, match_length(match) - 1, acts);
+        self->fault.note =
+            describe_play(model, play->turns.items, model_play_length(play) - 1, acts);
     }
     self->failure = "a play breaks the game's own rules; `reload` shows it";
     stepper_free(stepper);
@@ -108,16 +109,16 @@ static void explain(struct model_checker *self, const struct match *match)
 void model_checker_trace_fault(struct model_checker *self)
 {
     struct tracing *tracing = self->tracing ? self->tracing : (self->tracing = tracing_new(self));
-    struct match *match = tracing->match;
-    if (!match) {
+    struct model_play *play = tracing->play;
+    if (!play) {
         if (model_checker_step(tracing->checker))
-            begin_match(tracing);
-    } else if (match_mover(match) == MATCH_OVER) {
-        explain(self, match);
-    } else if (match_prepare(match)) {
-        const int advice = match_advice(match);
+            begin_play(tracing);
+    } else if (model_play_mover(play) == PLAY_OVER) {
+        explain(self, play);
+    } else if (model_play_prepare(play)) {
+        const int advice = model_play_advice(play);
         if (!watchdog_poll())
-            match_decide(match, advice);
+            model_play_decide(play, advice);
     }
 }
 

@@ -123,11 +123,11 @@ bool label_with_strategies(struct model_checker *checker, int clause, bool every
                            region *value);
 
 /* A play of a clause's subgame from a state, or NULL if its automaton is too large. */
-struct match *match_new(struct model_checker *checker, int clause, const uint64_t *start);
-const uint64_t *match_state(const struct match *self);
+struct model_play *model_play_new(struct model_checker *checker, int clause, const uint64_t *start);
+const uint64_t *model_play_state(const struct model_play *self);
 
 /* Whether it ended because the objective was decided for good. */
-bool match_is_decided(const struct match *match);
+bool model_play_is_decided(const struct model_play *play);
 
 /* A new list of the facts that hold in the stepper's state. */
 struct stepper;
@@ -142,7 +142,7 @@ struct evidence {
     struct model_checker *checker;
     int clause; /* still to be shown at `state`, or -1 */
     uint64_t *state;
-    struct match *match;
+    struct model_play *play;
     json_t *legs;
 };
 

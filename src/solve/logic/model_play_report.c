@@ -1,13 +1,13 @@
 /* A match as a result. */
-#include "match.h"
+#include "model_play.h"
 
-static bool is_won(const struct match *self, const struct turn *turn)
+static bool is_won(const struct model_play *self, const struct turn *turn)
 {
     return !region_has(self->space, self->wins[THEIRS]->won[turn->memory], turn->state);
 }
 
 /* For each opponent that could have let a lost step be won, an action that would have. */
-static json_t *describe_blocks(const struct match *self, const struct turn *turn,
+static json_t *describe_blocks(const struct model_play *self, const struct turn *turn,
                                struct stepper *stepper)
 {
     const struct model *model = self->space->model;
@@ -37,13 +37,13 @@ static json_t *describe_blocks(const struct match *self, const struct turn *turn
     return blocks;
 }
 
-static json_t *describe_moves(const struct match *self, struct stepper *stepper)
+static json_t *describe_moves(const struct model_play *self, struct stepper *stepper)
 {
     const struct model *model = self->space->model;
     const bool is_contest = sentence_at(self->checker->sentence, self->clause)->form != FORM_SOME &&
                             !self->checker->options.omits_blocks;
     json_t *moves = json_array();
-    for (const struct turn *turn = self->turns.items; turn < match_now(self); turn++) {
+    for (const struct turn *turn = self->turns.items; turn < model_play_now(self); turn++) {
         json_t *move = json_pack("{sisoso}", "number", (int)(turn - self->turns.items) + 1,
                                  "actions", describe_actions(model, turn->actions), "changes",
                                  model_describe_state(model, turn[1].state, turn->state));
@@ -57,10 +57,10 @@ static json_t *describe_moves(const struct match *self, struct stepper *stepper)
 }
 
 /* The opponents who had a choice. */
-static json_t *describe_choosers(const struct match *self, struct stepper *stepper)
+static json_t *describe_choosers(const struct model_play *self, struct stepper *stepper)
 {
     struct set *agents = set_new(self->space->model->agents.count);
-    for (const struct turn *turn = self->turns.items; turn < match_now(self); turn++) {
+    for (const struct turn *turn = self->turns.items; turn < model_play_now(self); turn++) {
         stepper_enter(stepper, turn->state);
         for (int i = 0; i < self->subgame.order.count; i++)
             if (!self->subgame.order.items[i].ours &&
@@ -72,29 +72,30 @@ static json_t *describe_choosers(const struct match *self, struct stepper *stepp
     return names;
 }
 
-static const char *state_name(const struct match *self)
+static const char *state_name(const struct model_play *self)
 {
-    if (!match_goes_on(self))
+    if (!model_play_goes_on(self))
         return !self->edge ? "unfair" : self->edge->target == TARGET_WON ? "won" : "lost";
-    if (region_has(self->space, self->ends, match_now(self)->state) || match_is_at_rest(self))
+    if (region_has(self->space, self->ends, model_play_now(self)->state) ||
+        model_play_is_at_rest(self))
         return "ended";
-    if (region_has(self->space, self->checker->voids, match_now(self)->state))
+    if (region_has(self->space, self->checker->voids, model_play_now(self)->state))
         return "overflow";
     if (self->choices.count == 0)
         return self->chooser == 0 ? "stuck" : "void";
-    return match_repeated_step(self) >= 0 ? "looped" : "going";
+    return model_play_repeated_step(self) >= 0 ? "looped" : "going";
 }
 
-static json_t *describe_choices(const struct match *self)
+static json_t *describe_choices(const struct model_play *self)
 {
-    const struct names *actions = &self->space->model->agents.items[match_mover(self)].actions;
+    const struct names *actions = &self->space->model->agents.items[model_play_mover(self)].actions;
     json_t *choices = json_array();
     for (int i = 0; i < self->choices.count; i++)
         json_array_append_new(
             choices,
             json_pack("{sosb}", "move", result_text(names_at(actions, self->choices.items[i])),
                       "winning",
-                      !match_serves(self, self->choices.items[i], self->wins[THEIRS], false)));
+                      !model_play_serves(self, self->choices.items[i], self->wins[THEIRS], false)));
     return choices;
 }
 
@@ -108,29 +109,29 @@ static json_t *describe_payoffs(struct stepper *stepper)
     return payoffs;
 }
 
-void match_report(const struct match *self, json_t *result)
+void model_play_report(const struct model_play *self, json_t *result)
 {
     struct model *model = self->space->model;
     struct stepper *stepper = stepper_new(model);
-    stepper_visit(stepper, match_start(self));
-    result_put(result, "start", model_describe_state(model, match_start(self), NULL));
+    stepper_visit(stepper, model_play_start(self));
+    result_put(result, "start", model_describe_state(model, model_play_start(self), NULL));
     result_put(result, "start_facts", describe_facts(stepper));
     result_put(result, "moves", describe_moves(self, stepper));
     result_put(result, "other_choosers", describe_choosers(self, stepper));
-    stepper_visit(stepper, match_state(self));
-    result_put(result, "values", model_describe_state(model, match_state(self), NULL));
+    stepper_visit(stepper, model_play_state(self));
+    result_put(result, "values", model_describe_state(model, model_play_state(self), NULL));
     result_put(result, "facts", describe_facts(stepper));
     result_put_text(result, "state", state_name(self));
     if (model->has_payoffs)
         result_put(result, "payoffs", describe_payoffs(stepper));
-    result_put_flag(result, "winning", is_won(self, match_now(self)));
+    result_put_flag(result, "winning", is_won(self, model_play_now(self)));
     result_put(result, "repeats",
-               match_repeated_step(self) < 0 || match_is_at_rest(self)
+               model_play_repeated_step(self) < 0 || model_play_is_at_rest(self)
                    ? json_null()
-                   : json_integer(match_repeated_step(self) + 1));
-    if (match_mover(self) >= 0) {
-        result_put_text(result, "mover", names_at(&model->agent_names, match_mover(self)));
-        result_put(result, "chosen", describe_actions(model, match_now(self)->actions));
+                   : json_integer(model_play_repeated_step(self) + 1));
+    if (model_play_mover(self) >= 0) {
+        result_put_text(result, "mover", names_at(&model->agent_names, model_play_mover(self)));
+        result_put(result, "chosen", describe_actions(model, model_play_now(self)->actions));
         result_put(result, "choices", describe_choices(self));
     }
     stepper_free(stepper);

@@ -1,6 +1,6 @@
 /* The inside of a match. */
-#ifndef ENTENTE_LOGIC_MATCH_H
-#define ENTENTE_LOGIC_MATCH_H
+#ifndef ENTENTE_LOGIC_MODEL_PLAY_H
+#define ENTENTE_LOGIC_MODEL_PLAY_H
 
 #include "entente/game/stepper.h"
 #include "model_checker.h"
@@ -13,7 +13,7 @@ struct turn {
     int *actions; /* -1 until they are chosen */
 };
 
-struct match {
+struct model_play {
     struct model_checker *checker;
     struct space *space;
     int clause;
@@ -31,25 +31,25 @@ struct match {
     int_list choices;
 };
 
-static inline const struct turn *match_now(const struct match *self)
+static inline const struct turn *model_play_now(const struct model_play *self)
 {
     return &self->turns.items[self->turns.count - 1];
 }
 
-static inline bool match_goes_on(const struct match *self)
+static inline bool model_play_goes_on(const struct model_play *self)
 {
     return self->edge && self->edge->target >= 0;
 }
 
 /* Whether, after a choice, the side of a parity solver can still step `nearer` to its win, or else
  * keep it. Only from a state that is won can it get nearer. */
-bool match_serves(const struct match *self, int choice, const struct parity_solver *parity,
-                  bool nearer);
+bool model_play_serves(const struct model_play *self, int choice,
+                       const struct parity_solver *parity, bool nearer);
 
 /* Whether everyone must wait. The state then repeats, and the play is not followed. */
-bool match_is_at_rest(const struct match *self);
+bool model_play_is_at_rest(const struct model_play *self);
 
 /* The latest step that began as the next is about to, or -1. */
-int match_repeated_step(const struct match *self);
+int model_play_repeated_step(const struct model_play *self);
 
 #endif
