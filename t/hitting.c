@@ -130,17 +130,17 @@ static void walk_finds_the_optimum(uint64_t seed)
 {
     const struct instance instance = sample_instance(3 * seed);
     const int64_t least = least_weight(&instance);
-    struct hitting_walk *walk = hitting_walk_new(instance.size, instance.weights, seed);
+    struct local_search *walk = local_search_new(instance.size, instance.weights, seed);
     int64_t ceiling = HITTING_INFINITY;
     for (long work = 0; ceiling > least && work < 10000000;) {
-        const int missed = answer(&instance, hitting_walk_step(walk, ceiling, &work), &ceiling);
+        const int missed = answer(&instance, local_search_step(walk, ceiling, &work), &ceiling);
         struct set *core = missed < 0 ? NULL : set_of_mask(instance.size, instance.cores[missed]);
         if (core)
-            hitting_walk_add(walk, core);
+            local_search_add(walk, core);
         free(core);
     }
     EXPECT(ceiling == least);
-    hitting_walk_free(walk);
+    local_search_free(walk);
 }
 
 int main(void)

@@ -26,11 +26,11 @@ const struct set *hitting_search_step(struct hitting_search *search, int64_t cei
 int64_t hitting_search_bound(const struct hitting_search *search);
 
 /* A local search, which finds good sets early and proves nothing. Cores must not be empty. */
-struct hitting_walk;
+struct local_search;
 
-struct hitting_walk *hitting_walk_new(int size, const int64_t *weights, uint64_t seed);
-void hitting_walk_add(struct hitting_walk *walk, const struct set *core);
-void hitting_walk_free(struct hitting_walk *walk);
-const struct set *hitting_walk_step(struct hitting_walk *walk, int64_t ceiling, long *work);
+struct local_search *local_search_new(int size, const int64_t *weights, uint64_t seed);
+void local_search_add(struct local_search *walk, const struct set *core);
+void local_search_free(struct local_search *walk);
+const struct set *local_search_step(struct local_search *walk, int64_t ceiling, long *work);
 
 #endif

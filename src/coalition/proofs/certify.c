@@ -4,7 +4,7 @@
  * many cores, so its proof has none, and leaves the audit to solve an integer programme. */
 #include <assert.h>
 
-#include "../seekers/ascent.h"
+#include "../seekers/dual_ascent.h"
 #include "entente/coalition/problem.h"
 #include "entente/coalition/proof.h"
 #include "regions.h"

@@ -103,8 +103,8 @@ bool seek_serve(struct seek *seek)
 {
     if (seek->question.coalition)
         await_answer(seek);
-    else if (seek->appraisal.winner)
-        seek_appraise(seek);
+    else if (seek->pricing.winner)
+        seek_work_pricing(seek);
     else if (seek->loser)
         grow_loser(seek);
     else

@@ -13,7 +13,7 @@ const char *seek_method_name(int index)
 static bool is_over(const struct seek *seek)
 {
     return seek->collecting ? seek->wage_bound >= seek_ceiling(seek)
-                            : seek->lower >= seek_bar(seek);
+                            : seek->lower >= seek_cutoff(seek);
 }
 
 static void search(struct seek *seek)
@@ -21,11 +21,11 @@ static void search(struct seek *seek)
     if (!seek->knowledge->complete) {
         seek->state = seek->state ? seek->state : seek->seeker->new (seek);
         seek->seeker->step(seek, seek->state);
-    } else if (seek->settling) {
-        seeker_coalition.step(seek, seek->settling);
+    } else if (seek->final_descent) {
+        seeker_coalition.step(seek, seek->final_descent);
     } else {
         seek_recall_winners(seek, "the cheapest of all winners");
-        seek->settling = seeker_coalition.new(seek);
+        seek->final_descent = seeker_coalition.new(seek);
     }
 }
 
@@ -129,21 +129,16 @@ void seek_clear(struct seek *seek)
 {
     if (seek->state)
         seek->seeker->free(seek->state);
-    if (seek->settling)
-        seeker_coalition.free(seek->settling);
+    if (seek->final_descent)
+        seeker_coalition.free(seek->final_descent);
     seek->oracle->ops->free(seek->oracle);
     knowledge_release(seek->knowledge);
     terms_release(seek->terms);
     seek_clear_clauses(seek);
     set_list_clear(&seek->equals);
-    void *const blocks[] = {seek->best,
-                            seek->asked,
-                            seek->loser,
-                            seek->recruits.items,
-                            seek->clauses.items,
-                            seek->turns,
-                            seek->appraisal.winner,
-                            seek->appraisal.larger};
+    void *const blocks[] = {seek->best,           seek->asked,         seek->loser,
+                            seek->recruits.items, seek->clauses.items, seek->turns,
+                            seek->pricing.winner, seek->pricing.larger};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }

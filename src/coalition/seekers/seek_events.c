@@ -29,7 +29,7 @@ static char standing(const struct seek *seek, const struct set *coalition)
         return '+';
     if (knowledge_loses(seek->knowledge, coalition))
         return oracle->ops->has_cached && oracle->ops->has_cached(oracle, coalition) ? '=' : '-';
-    return seek_least_total(seek, coalition) >= seek_bar(seek) ? '.' : '?';
+    return seek_least_total(seek, coalition) >= seek_cutoff(seek) ? '.' : '?';
 }
 
 /* One character for each coalition, at the index whose bits are its members. */

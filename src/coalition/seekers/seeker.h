@@ -30,7 +30,7 @@ struct clause {
 
 /* The pricing of a winner's plays, and then of larger coalitions while those are too dear as well.
  */
-struct appraisal {
+struct pricing {
     struct set *winner; /* NULL if none is under way */
     struct set *larger;
     int recruit;   /* the agent being tried in `larger`; -1 for the winner itself */
@@ -49,11 +49,11 @@ struct seek {
     struct random random;
 
     const struct seeker *seeker;
-    void *state;    /* the seeker's, from the first step on */
-    void *settling; /* that of the descent which takes over once every winner is known */
+    void *state;         /* the seeker's, from the first step on */
+    void *final_descent; /* that of the descent which takes over once every winner is known */
 
     struct set *best;     /* NULL until a winner is known */
-    int64_t lower, upper; /* on the least total, in units; COVER_INFINITY if nobody wins */
+    int64_t lower, upper; /* on the least total, in units; HITTING_INFINITY if nobody wins */
     int64_t gap;          /* that may be left between them */
     int64_t wage_bound;   /* on those that are still in question, in grains */
     int64_t least_price;  /* of any play: everyone's */
@@ -69,7 +69,7 @@ struct seek {
     struct question question; /* open if it has a coalition */
     bool proposed;            /* it is a candidate, and not only a way to learn */
     const char *why;
-    struct appraisal appraisal;
+    struct pricing pricing;
 
     struct set *loser; /* being grown to a maximal one, or NULL */
     int_list recruits;
@@ -86,7 +86,7 @@ void seek_init(struct seek *seek, const struct run_type *type, struct oracle *or
                struct knowledge *knowledge, const struct seek_options *options);
 void seek_clear(struct seek *seek);
 
-/* Takes a step of whatever is under way: a question, an appraisal, a loser's growth. Returns false
+/* Takes a step of whatever is under way: a question, a pricing, a loser's growth. Returns false
  * if nothing is. */
 bool seek_serve(struct seek *seek);
 
@@ -112,8 +112,8 @@ bool seek_work_path(struct seek *seek);
 /* Takes one step of what comes before the method. */
 void seek_prepare(struct seek *seek);
 
-/* Only totals below the bar are of interest, and so only wages below the ceiling. */
-int64_t seek_bar(const struct seek *seek);
+/* Only totals below the cutoff are of interest, and so only wages below the ceiling. */
+int64_t seek_cutoff(const struct seek *seek);
 int64_t seek_ceiling(const struct seek *seek);
 void seek_raise_bound(struct seek *seek, int64_t wage_bound);
 
@@ -133,7 +133,7 @@ void seek_recall_winners(struct seek *seek, const char *why);
 
 /* Whether the terms rule a candidate out unchecked. If so, a clause now says so. */
 bool seek_dismisses(struct seek *seek, const struct set *candidate);
-void seek_appraise(struct seek *seek);
+void seek_work_pricing(struct seek *seek);
 void seek_clear_clauses(struct seek *seek);
 
 /* Replaces `order` with the agents outside a coalition, the likeliest to help it first or last. */

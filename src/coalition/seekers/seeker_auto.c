@@ -5,7 +5,7 @@
  *
  * Before all that comes the oracle's own method, if it has one; or on a large graph or circuit,
  * dual ascent. Either settles the question unless there is more to the costs than wages. */
-#include "ascent.h"
+#include "dual_ascent.h"
 #include "seeker.h"
 
 static const struct {

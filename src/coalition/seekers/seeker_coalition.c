@@ -2,7 +2,7 @@
  * coalitions that are as large as can be while cheaper than the best, until all are known to lose.
  * Those are its set mc, which is never listed: as section 11.8 hopes, a member is read off a
  * diagram of the coalitions that are still in question. */
-#include "levels.h"
+#include "cost_diagram.h"
 #include "seeker.h"
 
 struct descent {
@@ -12,7 +12,7 @@ struct descent {
     int_list order;
     dd allowed, open;
     int clauses_folded;
-    level_list levels;
+    cost_diagram levels;
     bool levels_tried, has_levels;
     struct set *rival;   /* of the candidate, from another level */
     int64_t least_total; /* of those in question, without the play; only with levels */
@@ -52,7 +52,7 @@ static void search_levels(void *context)
     const int64_t grain = seek->terms->grain;
     descent->least_total = HITTING_INFINITY;
     for (int i = 0; i < descent->levels.count; i++) {
-        const struct level *level = &descent->levels.items[i];
+        const struct cost_class *level = &descent->levels.items[i];
         if (level->extra + seek->wage_bound * grain >= descent->least_total)
             break;
         const int64_t wages = knowledge_cheapest(
@@ -67,8 +67,8 @@ static void search_levels(void *context)
 /* Returns false if there is no candidate now. */
 static bool consult_levels(struct seek *seek, struct descent *descent)
 {
-    if (!descent->levels_tried &&
-        !levels_build(&descent->levels, seek->terms, seek->knowledge->order, &descent->has_levels))
+    if (!descent->levels_tried && !cost_diagram_build(&descent->levels, seek->terms,
+                                                      seek->knowledge->order, &descent->has_levels))
         return false;
     descent->levels_tried = true;
     if (!descent->has_levels)
@@ -84,7 +84,7 @@ static void fill_below_ceiling(struct seek *seek, struct descent *descent, int64
         set_add(descent->candidate, agent);
         if (wages + seek->wages[agent] < seek_ceiling(seek) &&
             dd_holds(descent->open, descent->candidate) &&
-            seek_least_total(seek, descent->candidate) < seek_bar(seek))
+            seek_least_total(seek, descent->candidate) < seek_cutoff(seek))
             wages += seek->wages[agent];
         else
             set_remove(descent->candidate, agent);
@@ -151,7 +151,7 @@ static void free_descent(void *state)
     dd_store(&descent->allowed, DD_FALSE);
     dd_store(&descent->open, DD_FALSE);
     free(descent->order.items);
-    levels_free(&descent->levels);
+    cost_diagram_free(&descent->levels);
     free(descent->rival);
     free(descent->candidate);
     free(descent);

@@ -13,10 +13,10 @@ enum {
 
 struct hitting {
     struct hitting_search *search;
-    struct hitting_walk *walk;
-    int search_cores, walk_cores; /* how many of the known cores each has been given */
-    int search_clauses, walk_clauses;
-    long search_work, walk_work;
+    struct local_search *local;
+    int search_cores, local_cores; /* how many of the known cores each has been given */
+    int search_clauses, local_clauses;
+    long search_work, local_work;
     long *payer; /* the one of those two that the oracle's work since `oracle_work` goes to */
     long oracle_work;
 };
@@ -25,7 +25,7 @@ static void *new_hitting(struct seek *seek)
 {
     struct hitting *hitting = memory_new(1, sizeof(*hitting));
     hitting->search = hitting_search_new(seek->agent_count, seek->wages);
-    hitting->walk = hitting_walk_new(seek->agent_count, seek->wages, seek->options.seed);
+    hitting->local = local_search_new(seek->agent_count, seek->wages, seek->options.seed);
     hitting->payer = &hitting->search_work;
     return hitting;
 }
@@ -41,18 +41,18 @@ static void step_search(struct seek *seek, struct hitting *hitting)
                      "a cheapest that hits every core");
 }
 
-static void step_walk(struct seek *seek, struct hitting *hitting)
+static void step_local(struct seek *seek, struct hitting *hitting)
 {
     const set_list *cores = &seek->knowledge->cores;
-    while (hitting->walk_cores < cores->count)
-        hitting_walk_add(hitting->walk, cores->items[hitting->walk_cores++]);
-    for (; hitting->walk_clauses < seek->clauses.count; hitting->walk_clauses++)
-        if (set_is_empty(seek->clauses.items[hitting->walk_clauses].members))
-            hitting_walk_add(hitting->walk, seek->clauses.items[hitting->walk_clauses].core);
+    while (hitting->local_cores < cores->count)
+        local_search_add(hitting->local, cores->items[hitting->local_cores++]);
+    for (; hitting->local_clauses < seek->clauses.count; hitting->local_clauses++)
+        if (set_is_empty(seek->clauses.items[hitting->local_clauses].members))
+            local_search_add(hitting->local, seek->clauses.items[hitting->local_clauses].core);
     const struct set *candidate =
-        hitting_walk_step(hitting->walk, seek_ceiling(seek), &hitting->walk_work);
+        local_search_step(hitting->local, seek_ceiling(seek), &hitting->local_work);
     const long effort = hitting->search_work / EARLY_SHARE;
-    hitting->payer = &hitting->walk_work;
+    hitting->payer = &hitting->local_work;
     if (candidate)
         seek_propose(seek, &(struct question){candidate, INSIGHT_SMALL_CORES, effort},
                      "a guess that hits every core");
@@ -86,8 +86,8 @@ static void step(struct seek *seek, void *state)
         return;
     }
     if (hitting->search_work >
-        HEAD_START + hitting->walk_work * (seek->best ? EXACT_SHARE : EARLY_SHARE))
-        step_walk(seek, hitting);
+        HEAD_START + hitting->local_work * (seek->best ? EXACT_SHARE : EARLY_SHARE))
+        step_local(seek, hitting);
     else
         step_search(seek, hitting);
 }
@@ -96,7 +96,7 @@ static void free_hitting(void *state)
 {
     struct hitting *hitting = state;
     hitting_search_free(hitting->search);
-    hitting_walk_free(hitting->walk);
+    local_search_free(hitting->local);
     free(hitting);
 }
 

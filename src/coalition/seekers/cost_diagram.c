@@ -1,6 +1,6 @@
 /* Requirements and cost formulas as decision diagrams, by splitting each term into its exact
  * values. Where a term divides by zero it has no value, and nor has any term above it. */
-#include "levels.h"
+#include "cost_diagram.h"
 
 #include "entente/base/guard.h"
 
@@ -16,7 +16,7 @@ typedef LIST(struct case_of) case_list;
 struct builder {
     const struct terms *terms;
     int *variables; /* of each agent */
-    level_list *levels;
+    cost_diagram *levels;
     case_list *cases; /* of each term of the formula at hand */
     int case_count;
     case_list sum, next_sum;
@@ -155,19 +155,20 @@ static void build(void *context)
         add_piece(builder, &terms->pieces.items[i]);
     for (int i = 0; builder->small && i < builder->sum.count; i++) {
         LIST_PUSH(*builder->levels,
-                  (struct level){terms_units(terms, builder->sum.items[i].value), DD_FALSE});
+                  (struct cost_class){terms_units(terms, builder->sum.items[i].value), DD_FALSE});
         dd_store(&builder->levels->items[i].where, builder->sum.items[i].where);
     }
 }
 
 static int cheapest_first(const void *a, const void *b)
 {
-    const int64_t first = ((const struct level *)a)->extra;
-    const int64_t second = ((const struct level *)b)->extra;
+    const int64_t first = ((const struct cost_class *)a)->extra;
+    const int64_t second = ((const struct cost_class *)b)->extra;
     return (first > second) - (first < second);
 }
 
-bool levels_build(level_list *levels, const struct terms *terms, const int *order, bool *small)
+bool cost_diagram_build(cost_diagram *levels, const struct terms *terms, const int *order,
+                        bool *small)
 {
     struct builder builder = {
         .terms = terms, .levels = levels, .first_node = dd_nodes_made(), .small = true};
@@ -178,7 +179,7 @@ bool levels_build(level_list *levels, const struct terms *terms, const int *orde
     const bool built = dd_guard(build, &builder);
     *small = builder.small;
     if (levels->count > 1)
-        qsort(levels->items, levels->count, sizeof(struct level), cheapest_first);
+        qsort(levels->items, levels->count, sizeof(struct cost_class), cheapest_first);
     forget_cases(&builder);
     free(builder.variables);
     free(builder.cases);
@@ -188,7 +189,7 @@ bool levels_build(level_list *levels, const struct terms *terms, const int *orde
     return built;
 }
 
-void levels_free(level_list *levels)
+void cost_diagram_free(cost_diagram *levels)
 {
     for (int i = 0; i < levels->count; i++)
         dd_store(&levels->items[i].where, DD_FALSE);

@@ -14,7 +14,7 @@ static const struct {
     long after_checks, positions;
 } attempts[] = {{20, 20000}, {5000, 1000000}};
 
-struct survey {
+struct enumeration {
     struct seek seek;
     enum { DECIDE, SEEK_CHEAPEST, COLLECT, ANALYSE } phase;
     int limit; /* of the lists; negative for power indices */
@@ -30,7 +30,7 @@ struct survey {
 
 static void update_unknown(void *context)
 {
-    struct survey *self = context;
+    struct enumeration *self = context;
     const struct knowledge *knowledge = self->seek.knowledge;
     if (knowledge->winning != self->winning_seen) {
         dd_store(&self->unknown, dd_minus(self->unknown, knowledge->winning));
@@ -45,7 +45,7 @@ static void update_unknown(void *context)
                  dd_minus(self->unknown, dd_cube(knowledge->cores.items[self->cores_seen], false)));
 }
 
-static void check_a_smallest(struct survey *self)
+static void check_a_smallest(struct enumeration *self)
 {
     struct seek *seek = &self->seek;
     const long before = dd_nodes_made();
@@ -63,7 +63,7 @@ static void check_a_smallest(struct survey *self)
              "a smallest that is unknown");
 }
 
-static void work_on_family(struct survey *self)
+static void work_on_family(struct enumeration *self)
 {
     struct oracle *oracle = self->seek.oracle;
     const long before = dd_nodes_made();
@@ -76,7 +76,7 @@ static void work_on_family(struct survey *self)
     self->family_work += WORK_PER_STEP + WORK_PER_NODE * (dd_nodes_made() - before);
 }
 
-static bool is_family_due(const struct survey *self)
+static bool is_family_due(const struct enumeration *self)
 {
     const struct seek *seek = &self->seek;
     return self->attempt < COUNT_OF(attempts) &&
@@ -84,7 +84,7 @@ static bool is_family_due(const struct survey *self)
            CHECK_SHARE * self->family_work < seek->oracle->work + WORK_PER_NODE * self->check_nodes;
 }
 
-static void decide(struct survey *self)
+static void decide(struct enumeration *self)
 {
     struct seek *seek = &self->seek;
     if (seek_serve(seek))
@@ -98,20 +98,20 @@ static void decide(struct survey *self)
         check_a_smallest(self);
 }
 
-/* Searches again, with the bar just above the least cost. */
-static void begin_collecting(struct survey *self)
+/* Searches again, with the cutoff just above the least cost. */
+static void begin_collecting(struct enumeration *self)
 {
     struct seek *seek = &self->seek;
-    if (seek->settling)
-        seeker_coalition.free(seek->settling);
-    seek->settling = NULL;
+    if (seek->final_descent)
+        seeker_coalition.free(seek->final_descent);
+    seek->final_descent = NULL;
     seek_clear_clauses(seek);
     seek->wage_bound = 0;
     seek->collecting = true;
     self->phase = seek->best ? COLLECT : ANALYSE;
 }
 
-static void put_cheapest(struct survey *self, const struct winning_family *family)
+static void put_cheapest(struct enumeration *self, const struct winning_family *family)
 {
     const struct seek *seek = &self->seek;
     const struct terms *terms = seek->terms;
@@ -135,7 +135,7 @@ static void put_cheapest(struct survey *self, const struct winning_family *famil
 /* The winners once the demanded agents have joined and the barred have left. */
 static void restrict_family(void *context)
 {
-    struct survey *self = context;
+    struct enumeration *self = context;
     const struct knowledge *knowledge = self->seek.knowledge;
     const struct terms *terms = self->seek.terms;
     const dd fixed = dd_and(knowledge_cube(knowledge, terms->demanded, true),
@@ -143,7 +143,7 @@ static void restrict_family(void *context)
     dd_store(&self->family, terms->allows_none ? DD_FALSE : dd_restrict(knowledge->winning, fixed));
 }
 
-static bool analyse(struct survey *self)
+static bool analyse(struct enumeration *self)
 {
     const struct seek *seek = &self->seek;
     const struct oracle *oracle = seek->oracle;
@@ -173,14 +173,14 @@ static bool analyse(struct survey *self)
 
 static bool step(struct run *run)
 {
-    struct survey *self = (struct survey *)run;
+    struct enumeration *self = (struct enumeration *)run;
     if (self->limit >= 0 && !terms_allow_search(self->seek.terms))
         return false;
     if (self->phase == ANALYSE)
         return analyse(self);
     if (self->phase == DECIDE)
         decide(self);
-    else if (self->phase == SEEK_CHEAPEST && seek_step(&self->seek) && !self->seek.appraisal.winner)
+    else if (self->phase == SEEK_CHEAPEST && seek_step(&self->seek) && !self->seek.pricing.winner)
         begin_collecting(self);
     else if (self->phase == COLLECT &&
              (seek_step(&self->seek) || self->seek.equals.count > self->limit))
@@ -193,7 +193,7 @@ static void report(const struct run *run, json_t *result)
     static const char *const counts[] = {"winning_count", "minimal_winning_count",
                                          "maximal_losing_count", NULL};
     static const char *const indices[] = {"banzhaf", "shapley", NULL};
-    const struct survey *self = (const struct survey *)run;
+    const struct enumeration *self = (const struct enumeration *)run;
     for (const char *const *field = self->limit < 0 ? indices : counts; *field; field++)
         result_put(result, *field, json_null());
     json_object_update(result, self->findings);
@@ -208,9 +208,9 @@ static bool restore(struct run *run, const json_t *saved)
     return true;
 }
 
-static void free_survey(struct run *run)
+static void free_enumeration(struct run *run)
 {
-    struct survey *self = (struct survey *)run;
+    struct enumeration *self = (struct enumeration *)run;
     seek_clear(&self->seek);
     json_decref(self->findings);
     dd_store(&self->unknown, DD_FALSE);
@@ -227,10 +227,10 @@ struct run *winners_start(struct oracle *oracle, struct knowledge *knowledge, st
                                          .step = step,
                                          .report = report,
                                          .describe = seek_describe,
-                                         .free = free_survey,
+                                         .free = free_enumeration,
                                          .set_scene = seek_set_scene,
                                          .restore = restore};
-    struct survey *self = memory_new(1, sizeof(*self));
+    struct enumeration *self = memory_new(1, sizeof(*self));
     seek_init(&self->seek, &type, oracle, knowledge, &(struct seek_options){.terms = terms});
     self->seek.deciding = true;
     self->limit = limit;

@@ -1,6 +1,6 @@
 /* Dual ascent: a lower bound and a winner from one pass, over an oracle that has frontiers. */
-#ifndef ENTENTE_ASCENT_H
-#define ENTENTE_ASCENT_H
+#ifndef ENTENTE_DUAL_ASCENT_H
+#define ENTENTE_DUAL_ASCENT_H
 
 #include "entente/coalition/oracle.h"
 #include "entente/coalition/terms.h"
@@ -9,8 +9,8 @@
 struct ascent {
     struct oracle *oracle;
     const struct terms *terms;
-    int64_t bound;         /* on the wages of any allowed winner; COVER_INFINITY if there is none */
-    set_list cores;        /* which together prove that */
+    int64_t bound;  /* on the wages of any allowed winner; HITTING_INFINITY if there is none */
+    set_list cores; /* which together prove that */
     struct set *coalition; /* at the end a minimal winner, if there is one */
     long checks;
 

@@ -6,7 +6,7 @@
  * than its wage and every winner hits every core, so no winner costs less than the bound. Where
  * winning is finding a path and a core is the frontier, this is Dijkstra's algorithm, and is exact.
  */
-#include "ascent.h"
+#include "dual_ascent.h"
 
 #include <assert.h>
 

@@ -2,7 +2,7 @@
  *
  * Wages grow with a coalition and the price of its plays falls. So for any S between T and D, the
  * total is at least the wages of T, the least extra between the two, and the price for D. That is
- * the combo bound of section 7.2.5. Where it reaches the bar, a clause rules all those out. */
+ * the combo bound of section 7.2.5. Where it reaches the cutoff, a clause rules all those out. */
 #include "seeker.h"
 
 #include "entente/base/guard.h"
@@ -18,7 +18,7 @@ static int64_t in_units(const struct seek *seek, int64_t grains)
                                                            : grains * seek->terms->grain;
 }
 
-int64_t seek_bar(const struct seek *seek)
+int64_t seek_cutoff(const struct seek *seek)
 {
     if (seek->upper >= HITTING_INFINITY)
         return HITTING_INFINITY;
@@ -29,14 +29,15 @@ int64_t seek_ceiling(const struct seek *seek)
 {
     if (seek->upper >= HITTING_INFINITY)
         return HITTING_INFINITY;
-    const int64_t room = seek_bar(seek) - seek->terms->floor - seek->least_price;
+    const int64_t room = seek_cutoff(seek) - seek->terms->floor - seek->least_price;
     return room <= 0 ? 0 : (room + seek->terms->grain - 1) / seek->terms->grain;
 }
 
-/* What a clause has ruled out is only known to reach the bar. */
+/* What a clause has ruled out is only known to reach the cutoff. */
 static void raise_lower(struct seek *seek, int64_t bound)
 {
-    const int64_t cap = seek->clauses.count > 0 && !seek->collecting ? seek_bar(seek) : seek->upper;
+    const int64_t cap =
+        seek->clauses.count > 0 && !seek->collecting ? seek_cutoff(seek) : seek->upper;
     if (bound <= seek->lower || cap <= seek->lower || seek->deciding)
         return;
     seek->lower = bound < cap ? bound : cap;
@@ -55,9 +56,9 @@ bool seek_raise_hiring_bound(struct seek *seek, int64_t hiring_bound)
 {
     const int64_t bound = sum(hiring_bound, seek->least_price);
     raise_lower(seek, bound);
-    if (bound >= seek_bar(seek) && seek->collecting)
+    if (bound >= seek_cutoff(seek) && seek->collecting)
         seek->wage_bound = HITTING_INFINITY;
-    return bound < seek_bar(seek);
+    return bound < seek_cutoff(seek);
 }
 
 /* The combo bound without the price, for those that are still in question. */
@@ -83,7 +84,7 @@ int64_t seek_least_total(const struct seek *seek, const struct set *coalition)
 static bool too_dear(const struct seek *seek, const struct set *members, const struct set *within,
                      int64_t price)
 {
-    return sum(least_hiring(seek, members, within), price) >= seek_bar(seek);
+    return sum(least_hiring(seek, members, within), price) >= seek_cutoff(seek);
 }
 
 /* Rules out a candidate and as much around it as the bound allows. `price` holds for all of
@@ -135,7 +136,7 @@ bool seek_dismisses(struct seek *seek, const struct set *candidate)
     if (breaks_a_clause(seek, candidate))
         return true;
     const int64_t total = seek_least_total(seek, candidate);
-    if (total < seek_bar(seek))
+    if (total < seek_cutoff(seek))
         return false;
     seek_emit(seek, "dismissal", candidate,
               total >= HITTING_INFINITY ? "it is not allowed" : "it costs too much");
@@ -157,20 +158,20 @@ void seek_offer(struct seek *seek, const struct set *winner, int64_t total, cons
 /* The price from which the winner and all between it and `larger` would be too dear. */
 static void ask_price(struct seek *seek)
 {
-    struct appraisal *appraisal = &seek->appraisal;
-    const int64_t bar = seek_bar(seek);
-    const int64_t hiring = appraisal->recruit < 0
-                               ? hiring_cost(seek, appraisal->winner)
-                               : least_hiring(seek, appraisal->winner, appraisal->larger);
-    appraisal->enough = bar >= HITTING_INFINITY ? bar : bar - hiring;
-    seek->oracle->ops->ask_price(seek->oracle, appraisal->larger, appraisal->enough);
+    struct pricing *pricing = &seek->pricing;
+    const int64_t cutoff = seek_cutoff(seek);
+    const int64_t hiring = pricing->recruit < 0
+                               ? hiring_cost(seek, pricing->winner)
+                               : least_hiring(seek, pricing->winner, pricing->larger);
+    pricing->enough = cutoff >= HITTING_INFINITY ? cutoff : cutoff - hiring;
+    seek->oracle->ops->ask_price(seek->oracle, pricing->larger, pricing->enough);
 }
 
 void seek_take_winner(struct seek *seek, const struct set *winner, bool candidate, const char *why)
 {
     if (seek->oracle->ops->ask_price) {
         if (candidate) {
-            seek->appraisal = (struct appraisal){
+            seek->pricing = (struct pricing){
                 .winner = set_copy(winner), .larger = set_copy(winner), .recruit = -1};
             ask_price(seek);
         }
@@ -185,45 +186,44 @@ void seek_take_winner(struct seek *seek, const struct set *winner, bool candidat
 
 static void take_price(struct seek *seek, int64_t price)
 {
-    struct appraisal *appraisal = &seek->appraisal;
-    const bool exact = price < appraisal->enough;
-    if (appraisal->recruit >= 0) {
+    struct pricing *pricing = &seek->pricing;
+    const bool exact = price < pricing->enough;
+    if (pricing->recruit >= 0) {
         if (exact)
-            set_remove(appraisal->larger, appraisal->recruit);
+            set_remove(pricing->larger, pricing->recruit);
         else
-            appraisal->price = price;
+            pricing->price = price;
         return;
     }
-    appraisal->price = price;
-    seek_emit_price(seek, appraisal->winner, price, exact);
+    pricing->price = price;
+    seek_emit_price(seek, pricing->winner, price, exact);
     if (exact)
-        seek_offer(seek, appraisal->winner, hiring_cost(seek, appraisal->winner) + price,
+        seek_offer(seek, pricing->winner, hiring_cost(seek, pricing->winner) + price,
                    "with the cost of its play");
     if (exact && seek->collecting)
-        LIST_PUSH(seek->equals, set_copy(appraisal->winner));
+        LIST_PUSH(seek->equals, set_copy(pricing->winner));
 }
 
-void seek_appraise(struct seek *seek)
+void seek_work_pricing(struct seek *seek)
 {
-    struct appraisal *appraisal = &seek->appraisal;
+    struct pricing *pricing = &seek->pricing;
     int64_t price = 0;
     if (!seek->oracle->ops->work_price(seek->oracle, &price))
         return;
     take_price(seek, price);
-    const bool worth_growing =
-        appraisal->price > seek->least_price &&
-        too_dear(seek, appraisal->winner, appraisal->larger, appraisal->price);
-    while (worth_growing && ++appraisal->recruit < seek->agent_count) {
-        if (set_has(appraisal->larger, appraisal->recruit))
+    const bool worth_growing = pricing->price > seek->least_price &&
+                               too_dear(seek, pricing->winner, pricing->larger, pricing->price);
+    while (worth_growing && ++pricing->recruit < seek->agent_count) {
+        if (set_has(pricing->larger, pricing->recruit))
             continue;
-        set_add(appraisal->larger, appraisal->recruit);
+        set_add(pricing->larger, pricing->recruit);
         ask_price(seek);
         return;
     }
-    add_clause(seek, appraisal->winner, appraisal->larger, appraisal->price);
-    free(appraisal->winner);
-    free(appraisal->larger);
-    *appraisal = (struct appraisal){0};
+    add_clause(seek, pricing->winner, pricing->larger, pricing->price);
+    free(pricing->winner);
+    free(pricing->larger);
+    *pricing = (struct pricing){0};
 }
 
 /* With plain terms and complete knowledge, the cheapest known winner is the answer. */
