@@ -9,7 +9,7 @@
 /* Stands for "no hitting set". Sums of weights stay well below it. */
 #define HITTING_INFINITY (INT64_C(1) << 60)
 
-/* An exact search, which proves a rising lower bound. It keeps a pointer to the weights. */
+/* Branch and bound, which proves a rising lower bound. It keeps a pointer to the weights. */
 struct hitting_search;
 
 struct hitting_search *hitting_search_new(int size, const int64_t *weights);
@@ -29,8 +29,8 @@ int64_t hitting_search_bound(const struct hitting_search *search);
 struct local_search;
 
 struct local_search *local_search_new(int size, const int64_t *weights, uint64_t seed);
-void local_search_add(struct local_search *walk, const struct set *core);
-void local_search_free(struct local_search *walk);
-const struct set *local_search_step(struct local_search *walk, int64_t ceiling, long *work);
+void local_search_add(struct local_search *search, const struct set *core);
+void local_search_free(struct local_search *search);
+const struct set *local_search_step(struct local_search *search, int64_t ceiling, long *work);
 
 #endif

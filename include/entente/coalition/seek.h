@@ -1,4 +1,5 @@
-/* The search for a cheapest winning coalition, and the survey of all winners, over any oracle. */
+/* The search for a cheapest winning coalition, and the enumeration of all winners, over any oracle.
+ */
 #ifndef ENTENTE_COALITION_SEEK_H
 #define ENTENTE_COALITION_SEEK_H
 

@@ -1,8 +1,11 @@
-/* Depth-first branch and bound for hitting sets, in passes with a rising limit on the cost.
+/* Depth-first branch and bound for weighted hitting sets, with iterative deepening on the cost as
+ * in IDA* (Korf, 1985): each pass has a limit, and the least bound that it cuts off is proven. A
+ * node takes an element in its child, and bans it once that child is refuted.
  *
  * A new core can only remove solutions, so whatever a pass has refuted stays refuted, and the pass
  * goes on where it was. The exception is an element banned because another could stand in for it:
  * a core that contains it may undo that, and the search returns to where it was banned. */
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -90,27 +93,24 @@ int64_t hitting_search_bound(const struct hitting_search *search)
     return search->bound;
 }
 
-/* Returns whether the condition or its core has an element that no earlier one had. */
-static bool note_condition(struct hitting_problem *problem, const struct set *core,
-                           const struct set *condition)
-{
-    const bool is_conditional = condition && !set_is_empty(condition);
-    LIST_PUSH(problem->conditions, is_conditional ? set_copy(condition) : NULL);
-    if (!is_conditional || (set_within(condition, problem->in_conditions) &&
-                            set_within(core, problem->in_conditional_cores)))
-        return false;
-    set_unite(problem->in_conditions, condition);
-    set_unite(problem->in_conditional_cores, core);
-    return true;
-}
-
 void hitting_search_add(struct hitting_search *search, const struct set *core,
                         const struct set *condition)
 {
+    struct hitting_problem *problem = &search->problem;
+    assert(core->word_count == problem->word_count);
     for (int i = 0; i < core->word_count; i++)
-        LIST_PUSH(search->problem.cores, core->words[i]);
-    search->problem.core_count++;
-    const bool undoes_all = note_condition(&search->problem, core, condition);
+        LIST_PUSH(problem->cores, core->words[i]);
+    problem->core_count++;
+    const bool is_conditional = condition && !set_is_empty(condition);
+    LIST_PUSH(problem->conditions, is_conditional ? set_copy(condition) : NULL);
+
+    /* Dominance leaves alone the elements of conditional cores, so a new one voids all its bans. */
+    const bool undoes_all = is_conditional && !(set_within(condition, problem->in_conditions) &&
+                                                set_within(core, problem->in_conditional_cores));
+    if (undoes_all) {
+        set_unite(problem->in_conditions, condition);
+        set_unite(problem->in_conditional_cores, core);
+    }
     for (int level = 0; level + 1 < search->depth; level++) {
         const struct frame *frame = search->frames.items[level];
         if (frame->branch == BY_DOMINANCE && (undoes_all || (set_meets(core, frame->dominated) &&
@@ -183,6 +183,8 @@ static void end_pass(struct hitting_search *search)
         search->bound = search->problem.least_excess;
 }
 
+/* Leaves a refuted node. A parent that branched goes on without that element; one that only banned
+ * dominated elements has no other child, and is refuted too. */
 static void backtrack(struct hitting_search *search)
 {
     while (--search->depth > 0) {
@@ -195,6 +197,8 @@ static void backtrack(struct hitting_search *search)
     end_pass(search);
 }
 
+/* Returns whether it banned any. The bans go into a child, so that a new core can undo them; a
+ * chain of such children shares one frame. */
 static bool ban_dominated(struct hitting_search *search, struct frame *frame)
 {
     struct hitting_problem *problem = &search->problem;
@@ -213,16 +217,7 @@ static bool ban_dominated(struct hitting_search *search, struct frame *frame)
     return true;
 }
 
-/* The relaxation costs as much as dozens of nodes, which pays only above a large subtree. */
-static enum deduction relax_if_deep(struct hitting_search *search, struct hitting_node *node)
-{
-    struct hitting_problem *problem = &search->problem;
-    const double picks_left = (double)(problem->limit - node->cost) / problem->mean_weight;
-    if (picks_left < RELAXATION_PICKS)
-        return DEDUCED_NOTHING;
-    return hitting_relax(problem, node, search->depth <= 2 ? ROOT_ITERATIONS : NODE_ITERATIONS);
-}
-
+/* The element to branch on: the one with the highest score for its weight. */
 static int most_urgent(const struct hitting_problem *problem, const struct hitting_node *node)
 {
     int best = -1;
@@ -237,26 +232,42 @@ static int most_urgent(const struct hitting_problem *problem, const struct hitti
     return best;
 }
 
-/* Works on the deepest node. Returns whether its chosen elements hit every core. */
+/* Reduces a node whose rows are propagated, by the cheapest means that achieves anything. */
+static enum deduction reduce(struct hitting_search *search, struct frame *frame)
+{
+    struct hitting_problem *problem = &search->problem;
+    struct hitting_node *node = &frame->node;
+    const enum deduction packed = hitting_pack(problem, node);
+    if (packed != DEDUCED_NOTHING)
+        return packed;
+    hitting_index(problem, node);
+    if (ban_dominated(search, frame))
+        return DEDUCED_SOME;
+    /* The relaxation costs as much as dozens of nodes, which pays only above a large subtree. */
+    const double picks_left = (double)(problem->limit - node->cost) / problem->mean_weight;
+    if (picks_left < RELAXATION_PICKS)
+        return DEDUCED_NOTHING;
+    return hitting_relax(problem, node, search->depth <= 2 ? ROOT_ITERATIONS : NODE_ITERATIONS);
+}
+
+/* Works on the deepest node. Returns whether its chosen elements hit every core. A node at which
+ * something is deduced stays the deepest, and is visited again. */
 static bool visit(struct hitting_search *search)
 {
     struct hitting_problem *problem = &search->problem;
     struct frame *frame = search->frames.items[search->depth - 1];
-    struct hitting_node *node = &frame->node;
-    enum deduction outcome = DEDUCED_FAILURE;
-    if (hitting_propagate(problem, node)) {
-        if (node->rows.count == 0)
-            return true;
-        outcome = hitting_pack(problem, node);
+    if (!hitting_propagate(problem, &frame->node)) {
+        backtrack(search);
+        return false;
     }
-    if (outcome == DEDUCED_NOTHING) {
-        hitting_index(problem, node);
-        outcome = ban_dominated(search, frame) ? DEDUCED_SOME : relax_if_deep(search, node);
-    }
+    if (frame->node.rows.count == 0)
+        return true;
+    const enum deduction outcome = reduce(search, frame);
     if (outcome == DEDUCED_FAILURE) {
         backtrack(search);
     } else if (outcome == DEDUCED_NOTHING) {
-        const int element = most_urgent(problem, node);
+        const int element = most_urgent(problem, &frame->node);
+        assert(element >= 0);
         hitting_choose(problem, push_child(search, element), element);
     }
     return false;

@@ -1,4 +1,5 @@
-/* The Lagrangian relaxation of a node, by subgradient ascent.
+/* The Lagrangian relaxation of a node, by subgradient ascent with reduced-cost fixing, as Beasley
+ * (1990) used it for set covering.
  *
  * Give each row a multiplier, and each element its weight less the multipliers of its rows. The sum
  * of the multipliers and the negative reduced costs bounds every hitting set. That holds for any
@@ -22,6 +23,7 @@ static int64_t whole_bound(double bound)
     return (int64_t)ceil(bound - 1e-9 * fabs(bound) - 1e-6);
 }
 
+/* The bound of the trial multipliers. It leaves the reduced costs in the problem. */
 static double evaluate(struct hitting_problem *problem, const struct hitting_node *node)
 {
     const int *first = problem->first_member.items;
@@ -42,7 +44,8 @@ static double evaluate(struct hitting_problem *problem, const struct hitting_nod
     return bound;
 }
 
-/* Moves the multipliers as if to gain `rise`. Keeping part of the last direction damps zigzags. */
+/* Polyak's step: it moves the multipliers as if to gain `rise`. Keeping part of the last direction
+ * damps zigzags. Returns false if there is no direction to move in. */
 static bool ascend(struct hitting_problem *problem, int row_count, double rise)
 {
     const int *first = problem->first_member.items;
@@ -65,23 +68,6 @@ static bool ascend(struct hitting_problem *problem, int row_count, double rise)
         multipliers[i] = moved > 0 ? moved : 0;
     }
     return true;
-}
-
-static enum deduction fix_elements(struct hitting_problem *problem, struct hitting_node *node,
-                                   double bound)
-{
-    enum deduction outcome = DEDUCED_NOTHING;
-    SET_EACH(element, node->free) {
-        if (!problem->degree[element] ||
-            !hitting_exceeds(problem, whole_bound(bound + fabs(problem->reduced[element]))))
-            continue;
-        if (problem->reduced[element] < 0)
-            hitting_choose(problem, node, element);
-        else
-            set_remove(node->free, element);
-        outcome = DEDUCED_SOME;
-    }
-    return outcome;
 }
 
 static void load_multipliers(struct hitting_problem *problem, const struct hitting_node *node)
@@ -117,6 +103,21 @@ enum deduction hitting_relax(struct hitting_problem *problem, struct hitting_nod
         if (!ascend(problem, relaxed_rows(problem, node), pace * (target - bound)))
             break;
     }
+
+    /* Under the best multipliers, deciding an element against the sign of its reduced cost raises
+     * the bound by that cost. Where that passes the limit, the element is fixed. */
     load_multipliers(problem, node);
-    return fix_elements(problem, node, evaluate(problem, node));
+    const double bound = evaluate(problem, node);
+    enum deduction outcome = DEDUCED_NOTHING;
+    SET_EACH(element, node->free) {
+        if (!problem->degree[element] ||
+            !hitting_exceeds(problem, whole_bound(bound + fabs(problem->reduced[element]))))
+            continue;
+        if (problem->reduced[element] < 0)
+            hitting_choose(problem, node, element);
+        else
+            set_remove(node->free, element);
+        outcome = DEDUCED_SOME;
+    }
+    return outcome;
 }

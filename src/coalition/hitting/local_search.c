@@ -1,5 +1,9 @@
-/* Local search for hitting sets. It stays just below the ceiling, swapping elements to hit a missed
- * row. Rows gain penalty while they are missed, which drives the search out of local optima. */
+/* Row-weighting local search for hitting sets, after RWLS for set covering (Gao and others, 2015).
+ * It stays just below the ceiling, swapping elements to hit a missed row. A row's penalty grows
+ * while it is missed, which drives the search out of local optima, and the last element added or
+ * removed is tabu. */
+#include <assert.h>
+
 #include "entente/coalition/hitting.h"
 
 enum { WORK_PER_STEP = 50000 };
@@ -56,7 +60,7 @@ void local_search_free(struct local_search *self)
     free(self);
 }
 
-/* Adds to the score of those with one in a row: all if it is missed, or its only hitter. */
+/* Adds to the scores of those whom a row concerns: all if it is missed, or its only hitter. */
 static void credit(struct local_search *self, const struct local_row *row, long amount)
 {
     if (row->hits > 1)
@@ -90,6 +94,7 @@ static void leave_row(struct local_search *self, int number)
 
 void local_search_add(struct local_search *self, const struct set *core)
 {
+    assert(!set_is_empty(core));
     struct local_row row = {.penalty = 1};
     SET_EACH(element, core) {
         LIST_PUSH(row.members, element);
@@ -100,14 +105,20 @@ void local_search_add(struct local_search *self, const struct set *core)
     enter_row(self, self->rows.count - 1);
 }
 
+/* Adds or removes an element. Its rows are taken out of the scores before, and put back after. */
 static void flip(struct local_search *self, int element)
 {
     const int_list *rows = &self->elements[element].rows;
     const int change = set_has(self->chosen, element) ? -1 : 1;
     for (int i = 0; i < rows->count; i++)
         leave_row(self, rows->items[i]);
-    (change > 0 ? set_add : set_remove)(self->chosen, element);
-    *(change > 0 ? &self->last_added : &self->last_removed) = element;
+    if (change > 0) {
+        set_add(self->chosen, element);
+        self->last_added = element;
+    } else {
+        set_remove(self->chosen, element);
+        self->last_removed = element;
+    }
     self->cost += change * self->weights[element];
     self->elements[element].changed_at = ++self->clock;
     for (int i = 0; i < rows->count; i++) {

@@ -1,5 +1,8 @@
+/* Reductions at a node of the search for hitting sets: unit propagation, a bound from a greedy
+ * solution of the dual (a packing of rows), and the removal of dominated elements. */
 #include "node.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { SIZE_CLASSES = 24, DOMINANCE_DEGREE = 3 };
@@ -15,6 +18,7 @@ bool hitting_exceeds(struct hitting_problem *problem, int64_t bound)
 
 void hitting_choose(const struct hitting_problem *problem, struct hitting_node *node, int element)
 {
+    assert(set_has(node->free, element));
     set_add(node->chosen, element);
     set_remove(node->free, element);
     node->cost += problem->weights[element];
@@ -41,6 +45,7 @@ static int first_free_member(const struct hitting_node *node, const uint64_t *co
     return word * 64 + __builtin_ctzll(core[word] & node->free->words[word]);
 }
 
+/* Unit propagation: a row with one free member forces it, and one with none is a conflict. */
 static enum deduction filter_rows(struct hitting_problem *problem, struct hitting_node *node)
 {
     enum deduction outcome = DEDUCED_NOTHING;
@@ -49,14 +54,16 @@ static enum deduction filter_rows(struct hitting_problem *problem, struct hittin
     for (int i = 0; i < node->rows.count; i++) {
         struct row row = node->rows.items[i];
         row.size = free_members(node, hitting_core(problem, row.core), problem->word_count);
+        if (row.size == 0)
+            return DEDUCED_FAILURE;
         if (row.size > 1) {
             node->rows.items[kept++] = row;
         } else if (row.size == 1) {
             hitting_choose(problem, node, first_free_member(node, hitting_core(problem, row.core)));
+            if (hitting_exceeds(problem, node->cost))
+                return DEDUCED_FAILURE;
             outcome = DEDUCED_SOME;
         }
-        if (row.size == 0 || (row.size == 1 && hitting_exceeds(problem, node->cost)))
-            return DEDUCED_FAILURE;
     }
     node->rows.count = kept;
     return outcome;
@@ -96,6 +103,7 @@ static int size_class(const struct row *row)
     return row->size < SIZE_CLASSES ? row->size : SIZE_CLASSES - 1;
 }
 
+/* A counting sort. Small rows come first, since they add most to both bounds. */
 static void sort_rows(struct hitting_problem *problem, struct hitting_node *node)
 {
     int next[SIZE_CLASSES + 1] = {0};
@@ -125,7 +133,8 @@ bool hitting_propagate(struct hitting_problem *problem, struct hitting_node *nod
     enum deduction outcome = DEDUCED_SOME;
     while (outcome == DEDUCED_SOME) {
         outcome = filter_rows(problem, node);
-        outcome = outcome == DEDUCED_NOTHING ? filter_waiting(problem, node) : outcome;
+        if (outcome == DEDUCED_NOTHING)
+            outcome = filter_waiting(problem, node);
     }
     if (outcome == DEDUCED_FAILURE)
         return false;
@@ -147,25 +156,6 @@ static void keep_members(struct set *set, const uint64_t *core)
         set->words[i] &= core[i];
 }
 
-/* Charges each free member of a row what the poorest has left, and marks those left with nothing.
- */
-static int64_t charge_row(struct hitting_problem *problem, const struct hitting_node *node,
-                          const uint64_t *core)
-{
-    struct set *members = problem->common;
-    set_assign(members, node->free);
-    keep_members(members, core);
-    int64_t charge = HITTING_INFINITY;
-    SET_EACH(element, members)
-        charge = problem->residual[element] < charge ? problem->residual[element] : charge;
-    SET_EACH(element, members) {
-        problem->residual[element] -= charge;
-        if (problem->residual[element] == 0)
-            set_add(problem->marked, element);
-    }
-    return charge;
-}
-
 enum deduction hitting_pack(struct hitting_problem *problem, struct hitting_node *node)
 {
     memcpy(problem->residual, problem->weights, problem->size * sizeof(int64_t));
@@ -174,11 +164,26 @@ enum deduction hitting_pack(struct hitting_problem *problem, struct hitting_node
     int64_t bound = node->cost;
     for (int i = 0; i < node->rows.count; i++) {
         const uint64_t *core = hitting_core(problem, node->rows.items[i].core);
-        if (!meets(core, problem->marked))
-            bound += charge_row(problem, node, core);
+        if (meets(core, problem->marked))
+            continue;
+        /* Each free member is charged what the poorest has left. Those left with nothing are
+         * marked, since no row of theirs can add more. */
+        struct set *members = problem->common;
+        set_assign(members, node->free);
+        keep_members(members, core);
+        int64_t charge = HITTING_INFINITY;
+        SET_EACH(element, members)
+            charge = problem->residual[element] < charge ? problem->residual[element] : charge;
+        SET_EACH(element, members) {
+            problem->residual[element] -= charge;
+            if (problem->residual[element] == 0)
+                set_add(problem->marked, element);
+        }
+        bound += charge;
     }
     if (hitting_exceeds(problem, bound))
         return DEDUCED_FAILURE;
+    /* What is left of a weight is a reduced cost: taking the element adds that to the bound. */
     enum deduction outcome = DEDUCED_NOTHING;
     SET_EACH(element, node->free) {
         if (hitting_exceeds(problem, bound + problem->residual[element])) {
@@ -198,6 +203,7 @@ void hitting_index(struct hitting_problem *problem, const struct hitting_node *n
     for (int i = 0; i < node->rows.count; i++) {
         const struct row *row = &node->rows.items[i];
         const uint64_t *core = hitting_core(problem, row->core);
+        /* The Jeroslow-Wang score: a row counts half as much for each further member. */
         const double urgency = 1.0 / (double)(1 << size_class(row));
         problem->first_member.items[i] = count;
         LIST_RESERVE(problem->members, count + row->size);
@@ -231,6 +237,7 @@ static bool has_stand_in(struct hitting_problem *problem, const struct hitting_n
     return false;
 }
 
+/* Only elements in few rows are tried, since the others are rarely dominated. */
 bool hitting_find_dominated(struct hitting_problem *problem, const struct hitting_node *node,
                             struct set *dominated)
 {

@@ -1,4 +1,8 @@
-/* Questions to the oracle, and what is learnt from the answers. */
+/* Questions to the oracle, and what is learnt from the answers. A loser is grown to a maximal one
+ * (section 5.2, Algorithm 2), whose complement is a minimal core. Winning is monotone (section
+ * 4.2), so what follows from earlier answers is not asked. */
+#include <assert.h>
+
 #include "entente/base/guard.h"
 #include "seeker.h"
 
@@ -13,6 +17,7 @@ void seek_ask(struct seek *seek, const struct question *question, const char *wh
         seek_take_winner(seek, question->coalition, false, "known to win");
         return;
     }
+    assert(!seek->question.coalition);
     set_assign(seek->asked, question->coalition);
     seek->question = *question;
     seek->question.coalition = seek->asked;
@@ -46,6 +51,7 @@ static void learn_loss(struct seek *seek, const struct answer *answer)
     if (set_is_empty(core)) {
         seek_raise_bound(seek, HITTING_INFINITY);
     } else if (!answer->cores_shrunk && !seek->options.lazy) {
+        /* A loss during the growth enlarges the loser, and the recruits keep their order. */
         const bool is_new = !seek->loser;
         DISCARD(free, seek->loser);
         seek->loser = set_complement(core);
@@ -96,6 +102,7 @@ static void grow_loser(struct seek *seek)
         return;
     seek_ask(seek, &(struct question){seek->loser, seek->question.insight, seek->question.effort},
              "the last loser and one more agent");
+    /* If it loses after all, learn_loss puts the recruit back. */
     set_remove(seek->loser, recruit);
 }
 
@@ -120,7 +127,7 @@ enum family_state seek_work_family(struct seek *seek, dd *winners)
     if (state == FAMILY_COMPLETE && seek->oracle->family_order)
         knowledge_complete(seek->knowledge, *winners, seek->oracle->family_order);
     else if (!knowledge_add_family(seek->knowledge, *winners, state == FAMILY_COMPLETE))
-        return FAMILY_WORKING;
+        return FAMILY_WORKING; /* the watchdog cut in */
     seek_emit(seek, "round", NULL,
               state != FAMILY_COMPLETE      ? "more winners may follow"
               : seek->oracle->builds_family ? "that was the goal, so every winner is known"
@@ -129,6 +136,7 @@ enum family_state seek_work_family(struct seek *seek, dd *winners)
     return state;
 }
 
+/* Section 4.5: those who have a choice on one path to the goal can keep the play on it. */
 bool seek_work_path(struct seek *seek)
 {
     if (!seek->turns)

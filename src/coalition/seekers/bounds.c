@@ -1,8 +1,11 @@
-/* The terms applied to coalitions: the best winner, the bounds, and clauses for what is not wages.
+/* The bounds of a search, its best winner, and the clauses (nogoods) that it learns for the costs
+ * that are not wages, in the manner of logic-based Benders decomposition.
  *
  * Wages grow with a coalition and the price of its plays falls. So for any S between T and D, the
  * total is at least the wages of T, the least extra between the two, and the price for D. That is
  * the combo bound of section 7.2.5. Where it reaches the cutoff, a clause rules all those out. */
+#include <assert.h>
+
 #include "seeker.h"
 
 #include "entente/base/guard.h"
@@ -41,6 +44,7 @@ static void raise_lower(struct seek *seek, int64_t bound)
     if (bound <= seek->lower || cap <= seek->lower || seek->deciding)
         return;
     seek->lower = bound < cap ? bound : cap;
+    assert(seek->lower <= seek->upper);
     seek_emit(seek, "bound", NULL, NULL);
 }
 
@@ -92,19 +96,27 @@ static bool too_dear(const struct seek *seek, const struct set *members, const s
 static void add_clause(struct seek *seek, const struct set *candidate, const struct set *within,
                        int64_t price)
 {
-    struct clause clause = {set_copy(candidate), set_complement(within)};
-    struct set *larger = set_copy(within);
-    const bool can_widen = too_dear(seek, candidate, within, price);
-    for (int agent = 0; can_widen && price <= seek->least_price && agent < seek->agent_count;
-         agent++) {
-        set_add(larger, agent);
-        if (set_has(clause.core, agent) && !too_dear(seek, candidate, larger, price))
-            set_remove(larger, agent);
-        else
-            set_remove(clause.core, agent);
+    assert(set_within(candidate, within));
+    struct clause clause = {.members = set_copy(candidate), .core = set_complement(within)};
+    if (!too_dear(seek, candidate, within, price)) {
+        LIST_PUSH(seek->clauses, clause);
+        return;
     }
-    for (int agent = set_next(candidate, 0); can_widen && agent >= 0;
-         agent = set_next(candidate, agent + 1)) {
+
+    /* Upward, agent by agent. Only the least price is known to hold beyond `within`. */
+    struct set *larger = set_copy(within);
+    for (int agent = 0; price <= seek->least_price && agent < seek->agent_count; agent++) {
+        if (set_has(within, agent))
+            continue;
+        set_add(larger, agent);
+        if (too_dear(seek, candidate, larger, price))
+            set_remove(clause.core, agent);
+        else
+            set_remove(larger, agent);
+    }
+
+    /* Downward: members without whom it is still too dear are left out of the condition. */
+    SET_EACH(agent, candidate) {
         set_remove(clause.members, agent);
         if (!too_dear(seek, clause.members, larger, price))
             set_add(clause.members, agent);
@@ -180,37 +192,32 @@ void seek_take_winner(struct seek *seek, const struct set *winner, bool candidat
     seek_offer(seek, winner, hiring_cost(seek, winner), why);
     if (candidate && seek->collecting)
         LIST_PUSH(seek->equals, set_copy(winner));
+    /* The ceiling alone would let the method propose it again. */
     if (candidate && terms_wages(seek->terms, winner) < seek_ceiling(seek))
         add_clause(seek, winner, winner, 0);
 }
 
-static void take_price(struct seek *seek, int64_t price)
-{
-    struct pricing *pricing = &seek->pricing;
-    const bool exact = price < pricing->enough;
-    if (pricing->recruit >= 0) {
-        if (exact)
-            set_remove(pricing->larger, pricing->recruit);
-        else
-            pricing->price = price;
-        return;
-    }
-    pricing->price = price;
-    seek_emit_price(seek, pricing->winner, price, exact);
-    if (exact)
-        seek_offer(seek, pricing->winner, hiring_cost(seek, pricing->winner) + price,
-                   "with the cost of its play");
-    if (exact && seek->collecting)
-        LIST_PUSH(seek->equals, set_copy(pricing->winner));
-}
-
+/* Prices the winner. If its plays make it too dear, others join it one by one for as long as that
+ * stays so, and a single clause then rules out everything in between. */
 void seek_work_pricing(struct seek *seek)
 {
     struct pricing *pricing = &seek->pricing;
     int64_t price = 0;
     if (!seek->oracle->ops->work_price(seek->oracle, &price))
         return;
-    take_price(seek, price);
+    const bool exact = price < pricing->enough;
+    if (pricing->recruit < 0) {
+        pricing->price = price;
+        seek_emit_price(seek, pricing->winner, price, exact);
+        if (exact)
+            seek_offer(seek, pricing->winner, hiring_cost(seek, pricing->winner) + price,
+                       "with the cost of its play");
+    } else if (exact) {
+        set_remove(pricing->larger, pricing->recruit); /* it makes the plays cheap enough */
+    } else {
+        pricing->price = price;
+    }
+
     const bool worth_growing = pricing->price > seek->least_price &&
                                too_dear(seek, pricing->winner, pricing->larger, pricing->price);
     while (worth_growing && ++pricing->recruit < seek->agent_count) {

@@ -1,5 +1,7 @@
-/* Requirements and cost formulas as decision diagrams, by splitting each term into its exact
- * values. Where a term divides by zero it has no value, and nor has any term above it. */
+/* An algebraic decision diagram of the costs, kept as one BDD for each value, since BuDDy has no
+ * other leaves than true and false. It is built from the leaves of a formula up, by applying each
+ * operator to all pairs of its operands' values. Where a term divides by zero it has no value, and
+ * nor has any term above it. */
 #include "cost_diagram.h"
 
 #include "entente/base/guard.h"
@@ -16,7 +18,7 @@ typedef LIST(struct case_of) case_list;
 struct builder {
     const struct terms *terms;
     int *variables; /* of each agent */
-    cost_diagram *levels;
+    cost_diagram *classes;
     case_list *cases; /* of each term of the formula at hand */
     int case_count;
     case_list sum, next_sum;
@@ -154,9 +156,9 @@ static void build(void *context)
     for (int i = 0; builder->small && i < terms->pieces.count; i++)
         add_piece(builder, &terms->pieces.items[i]);
     for (int i = 0; builder->small && i < builder->sum.count; i++) {
-        LIST_PUSH(*builder->levels,
+        LIST_PUSH(*builder->classes,
                   (struct cost_class){terms_units(terms, builder->sum.items[i].value), DD_FALSE});
-        dd_store(&builder->levels->items[i].where, builder->sum.items[i].where);
+        dd_store(&builder->classes->items[i].where, builder->sum.items[i].where);
     }
 }
 
@@ -167,19 +169,19 @@ static int cheapest_first(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-bool cost_diagram_build(cost_diagram *levels, const struct terms *terms, const int *order,
+bool cost_diagram_build(cost_diagram *classes, const struct terms *terms, const int *order,
                         bool *small)
 {
     struct builder builder = {
-        .terms = terms, .levels = levels, .first_node = dd_nodes_made(), .small = true};
+        .terms = terms, .classes = classes, .first_node = dd_nodes_made(), .small = true};
     mpq_init(builder.value);
     builder.variables = memory_new(terms->agent_count, sizeof(int));
     for (int variable = 0; variable < terms->agent_count; variable++)
         builder.variables[order[variable]] = variable;
     const bool built = dd_guard(build, &builder);
     *small = builder.small;
-    if (levels->count > 1)
-        qsort(levels->items, levels->count, sizeof(struct cost_class), cheapest_first);
+    if (classes->count > 1)
+        qsort(classes->items, classes->count, sizeof(struct cost_class), cheapest_first);
     forget_cases(&builder);
     free(builder.variables);
     free(builder.cases);
@@ -189,9 +191,9 @@ bool cost_diagram_build(cost_diagram *levels, const struct terms *terms, const i
     return built;
 }
 
-void cost_diagram_free(cost_diagram *levels)
+void cost_diagram_free(cost_diagram *classes)
 {
-    for (int i = 0; i < levels->count; i++)
-        dd_store(&levels->items[i].where, DD_FALSE);
-    free(levels->items);
+    for (int i = 0; i < classes->count; i++)
+        dd_store(&classes->items[i].where, DD_FALSE);
+    free(classes->items);
 }

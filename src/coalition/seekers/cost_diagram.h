@@ -16,8 +16,8 @@ typedef LIST(struct cost_class) cost_diagram;
 
 /* Fills an empty list, cheapest first, and sets whether the terms were `small` enough for that.
  * Variable v stands for agent order[v]. Returns false if the watchdog cut in. */
-bool cost_diagram_build(cost_diagram *levels, const struct terms *terms, const int *order,
+bool cost_diagram_build(cost_diagram *classes, const struct terms *terms, const int *order,
                         bool *small);
-void cost_diagram_free(cost_diagram *levels);
+void cost_diagram_free(cost_diagram *classes);
 
 #endif

@@ -75,7 +75,8 @@ static void set_membership_of_last(struct ascent *self, bool is_member)
         (is_member ? set_add : set_remove)(self->coalition, self->hired.items[i]);
 }
 
-/* Most of those who were paid off are not needed, so they are tried in runs of growing length. */
+/* Reverse deletion. Most of those who were paid off are not needed, so they are tried in runs,
+ * which double after a win and halve after a loss. One who is needed stays in the coalition. */
 static void prune(struct ascent *self, bool wins_without_them)
 {
     if (wins_without_them) {

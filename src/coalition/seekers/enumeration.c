@@ -1,4 +1,6 @@
-/* Deciding every coalition, for `winners` and `power`.
+/* Deciding every coalition, for `winners` and `power`, by the joint generation of minimal winners
+ * and maximal losers. As in MARCO (Liffiton and others, 2016), a map holds the sets that no answer
+ * has covered yet; here it is a decision diagram.
  *
  * A smallest unknown coalition has only losers below it, so checking it yields a minimal winner or
  * a core. That takes a check for each, which suits random games and not votes. So Algorithm 5 works
@@ -98,19 +100,6 @@ static void decide(struct enumeration *self)
         check_a_smallest(self);
 }
 
-/* Searches again, with the cutoff just above the least cost. */
-static void begin_collecting(struct enumeration *self)
-{
-    struct seek *seek = &self->seek;
-    if (seek->final_descent)
-        seeker_coalition.free(seek->final_descent);
-    seek->final_descent = NULL;
-    seek_clear_clauses(seek);
-    seek->wage_bound = 0;
-    seek->collecting = true;
-    self->phase = seek->best ? COLLECT : ANALYSE;
-}
-
 static void put_cheapest(struct enumeration *self, const struct winning_family *family)
 {
     const struct seek *seek = &self->seek;
@@ -176,15 +165,30 @@ static bool step(struct run *run)
     struct enumeration *self = (struct enumeration *)run;
     if (self->limit >= 0 && !terms_allow_search(self->seek.terms))
         return false;
-    if (self->phase == ANALYSE)
-        return analyse(self);
-    if (self->phase == DECIDE)
+    struct seek *seek = &self->seek;
+    switch (self->phase) {
+    case DECIDE:
         decide(self);
-    else if (self->phase == SEEK_CHEAPEST && seek_step(&self->seek) && !self->seek.pricing.winner)
-        begin_collecting(self);
-    else if (self->phase == COLLECT &&
-             (seek_step(&self->seek) || self->seek.equals.count > self->limit))
-        self->phase = ANALYSE;
+        break;
+    case SEEK_CHEAPEST:
+        if (!seek_step(seek) || seek->pricing.winner)
+            break;
+        /* The search begins again, with the cutoff just above the least cost. */
+        if (seek->final_descent)
+            seeker_coalition.free(seek->final_descent);
+        seek->final_descent = NULL;
+        seek_clear_clauses(seek);
+        seek->wage_bound = 0;
+        seek->collecting = true;
+        self->phase = seek->best ? COLLECT : ANALYSE;
+        break;
+    case COLLECT:
+        if (seek_step(seek) || seek->equals.count > self->limit)
+            self->phase = ANALYSE;
+        break;
+    case ANALYSE:
+        return analyse(self);
+    }
     return false;
 }
 

@@ -38,9 +38,10 @@ void seek_order(struct seek *seek, const struct set *coalition, bool strong_firs
     double *strength = memory_new(seek->agent_count, sizeof(double));
     if (heuristic == HEURISTIC_WINNERS || heuristic == HEURISTIC_COUPLING)
         credit_winners(seek, coalition, strength);
-    for (int agent = 0; heuristic == HEURISTIC_PATH && seek->turns && agent < seek->agent_count;
-         agent++)
-        strength[agent] = seek->turns[agent];
+    else if (heuristic == HEURISTIC_PATH && seek->turns)
+        for (int agent = 0; agent < seek->agent_count; agent++)
+            strength[agent] = seek->turns[agent];
+    /* Places are sorted, and not agents, so that ties keep the shuffled order. */
     struct ranked *ranks = memory_new(order->count, sizeof(*ranks));
     for (int i = 0; i < order->count; i++)
         ranks[i] = (struct ranked){strength[order->items[i]] * (strong_first ? -1 : 1), i};

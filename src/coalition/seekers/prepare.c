@@ -1,4 +1,6 @@
-/* What a search does before its method begins. */
+/* What a search does before its method begins: it recalls known winners, prices the grand coalition
+ * (section 7.2.5), tests for a single minimal winner (Proposition 17), and looks for a path to the
+ * goal (section 11.5). Each stage is passed over unless the problem or an option asks for it. */
 #include "seeker.h"
 
 /* Nobody's plays are cheaper than everyone's together. */
@@ -38,25 +40,28 @@ static struct set *indispensable(const struct seek *seek)
     return found;
 }
 
-/* Proposition 17: if the indispensable agents win together, they are the only minimal winner. */
+/* Proposition 17: if the indispensable agents win together, they are the only minimal winner. It
+ * asks about everyone but one for each agent, and then about those. Returns whether it is over. */
 static bool test_single(struct seek *seek)
 {
     const int absentee = seek->next_absentee;
     const bool is_last = absentee >= seek->agent_count;
     struct set *coalition = is_last ? indispensable(seek) : set_new_full(seek->agent_count);
+    if (absentee > seek->agent_count) {
+        bool finished = true;
+        if (knowledge_wins(seek->knowledge, coalition))
+            finished = knowledge_add_only_winner(seek->knowledge, coalition);
+        free(coalition);
+        return finished;
+    }
     if (!is_last)
         set_remove(coalition, absentee);
-    bool finished = absentee > seek->agent_count;
-    if (finished && knowledge_wins(seek->knowledge, coalition)) {
-        finished = knowledge_add_only_winner(seek->knowledge, coalition);
-    } else if (!finished) {
-        seek->next_absentee++;
-        if (!knowledge_loses(seek->knowledge, coalition))
-            seek_ask(seek, &(struct question){coalition, INSIGHT_CHEAP, 0},
-                     is_last ? "those who cannot be done without" : "everyone but one");
-    }
+    seek->next_absentee++;
+    if (!knowledge_loses(seek->knowledge, coalition))
+        seek_ask(seek, &(struct question){coalition, INSIGHT_CHEAP, 0},
+                 is_last ? "those who cannot be done without" : "everyone but one");
     free(coalition);
-    return finished;
+    return false;
 }
 
 void seek_prepare(struct seek *seek)
@@ -69,12 +74,13 @@ void seek_prepare(struct seek *seek)
         if (oracle->ask_price)
             oracle->ask_price(seek->oracle, everyone, HITTING_INFINITY);
         free(everyone);
-    } else if (seek->stage == PRICE_EVERYONE) {
-        finished = !oracle->ask_price || price_everyone(seek);
-    } else if (seek->stage == TEST_SINGLE) {
-        finished = !seek->options.single || seek->knowledge->complete || test_single(seek);
-    } else {
-        finished = seek->options.heuristic != HEURISTIC_PATH || seek_work_path(seek);
+    } else if (seek->stage == PRICE_EVERYONE && oracle->ask_price) {
+        finished = price_everyone(seek);
+    } else if (seek->stage == TEST_SINGLE && seek->options.single && !seek->knowledge->complete) {
+        finished = test_single(seek);
+    } else if (seek->stage == FIND_PATH && seek->options.heuristic == HEURISTIC_PATH) {
+        finished = seek_work_path(seek);
     }
-    seek->stage += finished;
+    if (finished)
+        seek->stage++;
 }

@@ -1,4 +1,5 @@
-/* The search around a seeker. It ends when the lower bound meets the best winner's cost. */
+/* The search around a seeker, and the table of seekers. It is an anytime search between two bounds:
+ * the seeker raises the lower, each better winner lowers the upper, and it ends when they meet. */
 #include "entente/base/option.h"
 #include "seeker.h"
 
@@ -10,33 +11,30 @@ const char *seek_method_name(int index)
     return index < COUNT_OF(seekers) ? seekers[index]->name : NULL;
 }
 
-static bool is_over(const struct seek *seek)
-{
-    return seek->collecting ? seek->wage_bound >= seek_ceiling(seek)
-                            : seek->lower >= seek_cutoff(seek);
-}
-
-static void search(struct seek *seek)
-{
-    if (!seek->knowledge->complete) {
-        seek->state = seek->state ? seek->state : seek->seeker->new (seek);
-        seek->seeker->step(seek, seek->state);
-    } else if (seek->final_descent) {
-        seeker_coalition.step(seek, seek->final_descent);
-    } else {
-        seek_recall_winners(seek, "the cheapest of all winners");
-        seek->final_descent = seeker_coalition.new(seek);
-    }
-}
-
 bool seek_step(struct seek *seek)
 {
     if (!terms_allow_search(seek->terms))
         return false;
-    if (!seek_serve(seek))
-        (seek->stage < SEARCH ? seek_prepare : search)(seek);
+    if (seek_serve(seek)) {
+        /* What is under way has had this step. */
+    } else if (seek->stage < SEARCH) {
+        seek_prepare(seek);
+    } else if (!seek->knowledge->complete) {
+        if (!seek->state)
+            seek->state = seek->seeker->new (seek);
+        seek->seeker->step(seek, seek->state);
+    } else if (!seek->final_descent) {
+        /* Every winner is known, so whatever the method, the rest is read off their diagram. */
+        seek_recall_winners(seek, "the cheapest of all winners");
+        seek->final_descent = seeker_coalition.new(seek);
+    } else {
+        seeker_coalition.step(seek, seek->final_descent);
+    }
+    /* The step may have moved the cutoff or the least price, on which the lower bound depends. */
     seek_raise_bound(seek, 0);
-    return is_over(seek);
+    if (seek->collecting)
+        return seek->wage_bound >= seek_ceiling(seek);
+    return seek->lower >= seek_cutoff(seek);
 }
 
 static bool step(struct run *run)
@@ -154,7 +152,9 @@ static const char *descent_option(const struct seek_options *options)
 {
     if (options->heuristic >= HEURISTIC_WINNERS)
         return "this heuristic";
-    return options->shuffled ? "order=random" : options->lazy ? "growth=lazy" : NULL;
+    if (options->shuffled)
+        return "order=random";
+    return options->lazy ? "growth=lazy" : NULL;
 }
 
 static bool can_follow(const struct seeker *seeker, const struct oracle *oracle,
@@ -175,7 +175,9 @@ static bool can_follow(const struct seeker *seeker, const struct oracle *oracle,
 static const struct seeker *choose_seeker(const struct seek_options *options)
 {
     const int index = option_choice_index(seek_method_name, options->method);
-    return index > 0 ? seekers[index] : descent_option(options) ? &seeker_coalition : &seeker_auto;
+    if (index > 0)
+        return seekers[index];
+    return descent_option(options) ? &seeker_coalition : &seeker_auto;
 }
 
 struct run *seek_start(struct oracle *oracle, struct knowledge *knowledge,

@@ -3,7 +3,10 @@
  *
  * A method sees only wages. It looks for a coalition whose wages are below the ceiling, that hits
  * every core, and that breaks no clause. The search makes sure that each proposal then fails one of
- * those. */
+ * those.
+ *
+ * Sections, algorithms and propositions in this folder are those of Vanhée's thesis on cheapest
+ * winning coalitions (2010). */
 #ifndef ENTENTE_SEEKER_H
 #define ENTENTE_SEEKER_H
 
@@ -14,7 +17,7 @@ struct seek;
 struct seeker {
     const char *name;
     bool needs_family;
-    void *(*new)(struct seek *seek);
+    void *(*new)(struct seek *seek); /* returns the state that the others get */
 
     /* Called whenever nothing else is under way. It asks at most one question. */
     void (*step)(struct seek *seek, void *state);

@@ -1,7 +1,8 @@
-/* The portfolio. Core-guided search is the best on most games, but drowns in cores where agents are
- * interchangeable, as in a vote. There the winning family is a small diagram, so if the search goes
- * on for long, Algorithm 5 gets a trial, and later larger ones. A long search also looks for a
- * path to the goal, so as to have some winner to show if it is stopped.
+/* An algorithm portfolio, as section 11.7 proposes. Core-guided search is the best on most games,
+ * but drowns in cores where agents are interchangeable, as in a vote. There the winning family is a
+ * small diagram, so if the search goes on for long, Algorithm 5 gets a trial, and later larger
+ * ones. A long search also looks for a path to the goal, so as to have some winner to show if it is
+ * stopped.
  *
  * Before all that comes the oracle's own method, if it has one; or on a large graph or circuit,
  * dual ascent. Either settles the question unless there is more to the costs than wages. */

@@ -1,7 +1,7 @@
-/* Algorithm 3 of the thesis, which searches from above. After the grand coalition, it checks
- * coalitions that are as large as can be while cheaper than the best, until all are known to lose.
- * Those are its set mc, which is never listed: as section 11.8 hopes, a member is read off a
- * diagram of the coalitions that are still in question. */
+/* The coalition-based seeker (section 5.2, Algorithm 3), which searches from above. After the grand
+ * coalition, it checks coalitions that are as large as can be while cheaper than the best, until
+ * all are known to lose. Those are its set mc, which is never listed: as section 11.8 hopes, a
+ * member is read off a diagram of the coalitions that are still in question. */
 #include "cost_diagram.h"
 #include "seeker.h"
 
@@ -10,12 +10,12 @@ struct descent {
     struct set *candidate;
     bool has_candidate; /* it is kept while earlier losers are tried with it */
     int_list order;
-    dd allowed, open;
+    dd allowed, open; /* those that break no clause, and of those the ones still in question */
     int clauses_folded;
-    cost_diagram levels;
-    bool levels_tried, has_levels;
-    struct set *rival;   /* of the candidate, from another level */
-    int64_t least_total; /* of those in question, without the play; only with levels */
+    cost_diagram classes;
+    bool classes_tried, has_classes; /* it has none if the diagram would be too large */
+    struct set *rival;               /* of the candidate, from another class */
+    int64_t least_total;             /* of those in question, without the play; only with classes */
 };
 
 static void *new_descent(struct seek *seek)
@@ -44,38 +44,28 @@ static void find_open(void *context)
                                                  : dd_minus(descent->allowed, knowledge->losing));
 }
 
-/* The level that can do best has the candidate. No wages are below the bound on them. */
-static void search_levels(void *context)
+/* The cost class that can do best has the candidate. They are sorted by their extra cost, and no
+ * wages are below the bound on them, so the scan can stop early. */
+static void search_classes(void *context)
 {
     struct descent *descent = context;
     const struct seek *seek = descent->seek;
     const int64_t grain = seek->terms->grain;
     descent->least_total = HITTING_INFINITY;
-    for (int i = 0; i < descent->levels.count; i++) {
-        const struct cost_class *level = &descent->levels.items[i];
-        if (level->extra + seek->wage_bound * grain >= descent->least_total)
+    for (int i = 0; i < descent->classes.count; i++) {
+        const struct cost_class *each = &descent->classes.items[i];
+        if (each->extra + seek->wage_bound * grain >= descent->least_total)
             break;
         const int64_t wages = knowledge_cheapest(
-            seek->knowledge, dd_and(descent->open, level->where), seek->wages, descent->rival);
-        if (wages >= 0 && level->extra + wages * grain < descent->least_total) {
-            descent->least_total = level->extra + wages * grain;
+            seek->knowledge, dd_and(descent->open, each->where), seek->wages, descent->rival);
+        if (wages >= 0 && each->extra + wages * grain < descent->least_total) {
+            descent->least_total = each->extra + wages * grain;
             set_assign(descent->candidate, descent->rival);
         }
     }
 }
 
-/* Returns false if there is no candidate now. */
-static bool consult_levels(struct seek *seek, struct descent *descent)
-{
-    if (!descent->levels_tried && !cost_diagram_build(&descent->levels, seek->terms,
-                                                      seek->knowledge->order, &descent->has_levels))
-        return false;
-    descent->levels_tried = true;
-    if (!descent->has_levels)
-        return true;
-    return dd_guard(search_levels, descent) && seek_raise_hiring_bound(seek, descent->least_total);
-}
-
+/* Makes the candidate maximal among those cheaper than the best, so that a loss rules out most. */
 static void fill_below_ceiling(struct seek *seek, struct descent *descent, int64_t wages)
 {
     seek_order(seek, descent->candidate, true, &descent->order);
@@ -113,30 +103,50 @@ static bool try_with_a_loser(struct seek *seek, const struct set *candidate)
     return asked;
 }
 
-/* Once every winner is known, or where plays have prices, the cheapest is the one to try. */
+/* Returns false if there is none, or if the watchdog cut in. */
 static bool choose_candidate(struct seek *seek, struct descent *descent)
 {
-    if (!knowledge_fold(seek->knowledge) || !dd_guard(find_open, descent))
+    struct knowledge *knowledge = seek->knowledge;
+    if (!knowledge_fold(knowledge) || !dd_guard(find_open, descent))
         return false;
+
+    /* The least wages in question are a lower bound. */
     const int64_t least =
-        knowledge_cheapest(seek->knowledge, descent->open, seek->wages, descent->candidate);
+        knowledge_cheapest(knowledge, descent->open, seek->wages, descent->candidate);
     seek_raise_bound(seek, least < 0 ? HITTING_INFINITY : least);
     if (least < 0 || least >= seek_ceiling(seek))
         return false;
-    const bool wages_are_all = seek->terms->pieces.count + seek->terms->requirements.count == 0;
-    if (!wages_are_all && !consult_levels(seek, descent))
-        return false;
-    if (!seek->knowledge->complete &&
-        !(seek->oracle->ops->ask_price && knowledge_wins(seek->knowledge, descent->candidate)))
-        fill_below_ceiling(seek, descent, terms_wages(seek->terms, descent->candidate));
+
+    /* Where wages are not all, the cost diagram gives a better bound and candidate. */
+    if (!descent->classes_tried &&
+        seek->terms->pieces.count + seek->terms->requirements.count > 0) {
+        if (!cost_diagram_build(&descent->classes, seek->terms, knowledge->order,
+                                &descent->has_classes))
+            return false;
+        descent->classes_tried = true;
+    }
+    if (descent->has_classes) {
+        if (!dd_guard(search_classes, descent))
+            return false;
+        if (!seek_raise_hiring_bound(seek, descent->least_total))
+            return false;
+    }
+
+    /* Once every winner is known, or where a known winner has yet to be priced, the cheapest is the
+     * one to try. */
+    if (knowledge->complete ||
+        (seek->oracle->ops->ask_price && knowledge_wins(knowledge, descent->candidate)))
+        return true;
+    fill_below_ceiling(seek, descent, terms_wages(seek->terms, descent->candidate));
     return true;
 }
 
 static void step(struct seek *seek, void *state)
 {
     struct descent *descent = state;
-    if (!(descent->has_candidate && is_unknown(seek->knowledge, descent->candidate)) &&
-        !choose_candidate(seek, descent))
+    const bool keeps_candidate =
+        descent->has_candidate && is_unknown(seek->knowledge, descent->candidate);
+    if (!keeps_candidate && !choose_candidate(seek, descent))
         return;
     descent->has_candidate = seek->options.lazy && try_with_a_loser(seek, descent->candidate);
     if (!descent->has_candidate)
@@ -151,7 +161,7 @@ static void free_descent(void *state)
     dd_store(&descent->allowed, DD_FALSE);
     dd_store(&descent->open, DD_FALSE);
     free(descent->order.items);
-    cost_diagram_free(&descent->levels);
+    cost_diagram_free(&descent->classes);
     free(descent->rival);
     free(descent->candidate);
     free(descent);

@@ -1,5 +1,6 @@
-/* Core-guided search. Every winner hits every core, so the cheapest hitting set is a lower bound,
- * and is the answer if it wins. If it loses, it yields a core that it misses.
+/* The implicit hitting set algorithm (Moreno-Centeno and Karp, 2013; Davies and Bacchus, 2011, for
+ * MaxSAT). Every winner hits every core, so the cheapest hitting set of the known cores is a lower
+ * bound, and is the answer if it wins. If it loses, it yields a core that it misses.
  *
  * The exact search works from below and finds no winner until the end. So a local search gets a
  * share of the work, to have a good coalition ready when the user stops waiting. */
@@ -46,11 +47,13 @@ static void step_local(struct seek *seek, struct hitting *hitting)
     const set_list *cores = &seek->knowledge->cores;
     while (hitting->local_cores < cores->count)
         local_search_add(hitting->local, cores->items[hitting->local_cores++]);
+    /* It cannot follow a condition. A guess that breaks such a clause is dismissed unchecked. */
     for (; hitting->local_clauses < seek->clauses.count; hitting->local_clauses++)
         if (set_is_empty(seek->clauses.items[hitting->local_clauses].members))
             local_search_add(hitting->local, seek->clauses.items[hitting->local_clauses].core);
     const struct set *candidate =
         local_search_step(hitting->local, seek_ceiling(seek), &hitting->local_work);
+    /* A guess proves nothing, so a hard check of it is given up. */
     const long effort = hitting->search_work / EARLY_SHARE;
     hitting->payer = &hitting->local_work;
     if (candidate)

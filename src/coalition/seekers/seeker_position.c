@@ -1,4 +1,5 @@
-/* Algorithm 5 of the thesis: no checks, but the whole winning family from the oracle. */
+/* The position-based seeker (section 5.3, Algorithm 5). It makes no checks: the oracle computes the
+ * whole winning family, as a fixpoint that gives each position the coalitions that win from it. */
 #include "seeker.h"
 
 static void *begin(struct seek *seek)

@@ -24,20 +24,22 @@ void seek_mark_useless(json_t *events, const json_t *agents)
     LIST(struct verdict_event) useful = {0};
     for (size_t i = json_array_size(events); i-- > 0;) {
         json_t *event = json_array_get(events, i);
+        if (!result_has(event, "winning"))
+            continue;
         const struct verdict_event check = {
-            event,
-            result_has(event, "winning")
-                ? result_to_set(&names, json_object_get(event, "coalition"))
-                : NULL,
-            result_get_flag(event, "winning")};
-        int by = check.coalition ? useful.count - 1 : -1;
+            .event = event,
+            .coalition = result_to_set(&names, json_object_get(event, "coalition")),
+            .winning = result_get_flag(event, "winning")};
+        if (!check.coalition)
+            continue;
+        int by = useful.count - 1;
         while (by >= 0 && !settles(&useful.items[by], &check))
             by--;
         if (by >= 0) {
             json_object_set(event, "useless_after",
                             json_object_get(useful.items[by].event, "number"));
             free(check.coalition);
-        } else if (check.coalition) {
+        } else {
             LIST_PUSH(useful, check);
         }
     }
