@@ -18,7 +18,7 @@ const char *error_bars_name(int index)
     return names[index];
 }
 
-struct drafter {
+struct figure_builder {
     struct samples *samples;
     struct figure_options options;
     int series_keys, measure_count;
@@ -28,7 +28,7 @@ struct drafter {
     int point_count, hidden;
 };
 
-static json_t *points_of(struct drafter *self, const struct group *group, int measure)
+static json_t *points_of(struct figure_builder *self, const struct group *group, int measure)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
@@ -52,7 +52,7 @@ static json_t *points_of(struct drafter *self, const struct group *group, int me
     return json_object_get(json_array_get(all, series), "points");
 }
 
-static void add_point(struct drafter *self, json_t *points, double x, double y, double reach,
+static void add_point(struct figure_builder *self, json_t *points, double x, double y, double reach,
                       int count)
 {
     if (!isfinite(x) || !isfinite(y))
@@ -69,7 +69,7 @@ static void add_point(struct drafter *self, json_t *points, double x, double y, 
 }
 
 /* In the order of their keys, even if the first series lacks some. */
-static void list_categories(struct drafter *self)
+static void list_categories(struct figure_builder *self)
 {
     const struct group *groups = self->samples->groups.items;
     const int count = self->samples->groups.count;
@@ -82,7 +82,7 @@ static void list_categories(struct drafter *self)
     free(order);
 }
 
-static void add_mean(struct drafter *self, const struct group *group, int measure)
+static void add_mean(struct figure_builder *self, const struct group *group, int measure)
 {
     const struct summary summary = summary_of(&group->samples[measure], self->options.level);
     const double reaches[] = {summary.margin, summary.standard_error, summary.deviation, NAN};
@@ -100,7 +100,7 @@ static void add_mean(struct drafter *self, const struct group *group, int measur
 
 /* Unless their number is given, bins have a round width, by Rice's rule. If that is one,
  * whole values are in the middles of theirs. */
-static void choose_bins(struct drafter *self)
+static void choose_bins(struct figure_builder *self)
 {
     double most = -INFINITY;
     bool is_whole = true;
@@ -130,7 +130,7 @@ static void choose_bins(struct drafter *self)
 }
 
 /* The spread of a count is the binomial's. */
-static void add_counts(struct drafter *self, const struct group *group, int measure)
+static void add_counts(struct figure_builder *self, const struct group *group, int measure)
 {
     const number_list *values = &group->samples[measure];
     const int bins = self->options.bins;
@@ -149,7 +149,7 @@ static void add_counts(struct drafter *self, const struct group *group, int meas
     free(counts);
 }
 
-static bool choose_kind(struct drafter *self, struct error *error)
+static bool choose_kind(struct figure_builder *self, struct error *error)
 {
     const char *text = NULL;
     double number = 0;
@@ -168,12 +168,12 @@ static bool choose_kind(struct drafter *self, struct error *error)
            error_set(error, "log=x and along= are for lines");
 }
 
-static json_t *label_of(const struct drafter *self)
+static json_t *label_of(const struct figure_builder *self)
 {
     return result_text(self->measure_count == 1 ? self->samples->measures.items[0] : "");
 }
 
-static void describe(const struct drafter *self)
+static void describe(const struct figure_builder *self)
 {
     const struct figure_options *options = &self->options;
     const bool counts = options->kind == FIGURE_HISTOGRAM;
@@ -196,7 +196,7 @@ static void describe(const struct drafter *self)
     result_put_number(self->figure, "hidden", self->hidden);
 }
 
-static bool is_drawable(const struct drafter *self, struct error *error)
+static bool is_drawable(const struct figure_builder *self, struct error *error)
 {
     if (names_count(&self->series) > MOST_SERIES ||
         names_count(&self->categories) > MOST_CATEGORIES || self->point_count > MOST_POINTS)
@@ -211,11 +211,11 @@ json_t *figure_new(struct samples *samples, const struct figure_options *options
                    struct error *error)
 {
     const bool counts = options->kind == FIGURE_HISTOGRAM;
-    struct drafter self = {.samples = samples,
-                           .options = *options,
-                           .series_keys = samples->by.count - !counts,
-                           .measure_count = samples->measures.count - options->has_x_measure,
-                           .figure = json_pack("{s[]}", "series")};
+    struct figure_builder self = {.samples = samples,
+                                  .options = *options,
+                                  .series_keys = samples->by.count - !counts,
+                                  .measure_count = samples->measures.count - options->has_x_measure,
+                                  .figure = json_pack("{s[]}", "series")};
     bool valid = choose_kind(&self, error);
     if (counts)
         choose_bins(&self);

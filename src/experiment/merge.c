@@ -3,8 +3,8 @@
 
 #include "entente/base/map.h"
 #include "lock.h"
-#include "logbook.h"
 #include "provenance.h"
+#include "row_store.h"
 
 enum { STRETCHES_SHOWN = 20 };
 
@@ -29,15 +29,15 @@ static json_t *describe_missing(const struct set *present)
     return described;
 }
 
-static uint64_t key_of(struct logbook *logbook, int run, struct error *error)
+static uint64_t key_of(struct row_store *store, int run, struct error *error)
 {
-    return logbook_fetch(logbook, run, error)
-               ? provenance_key_in(logbook_cell(logbook, SWEEP_INPUTS))
+    return row_store_fetch(store, run, error)
+               ? provenance_key_in(row_store_cell(store, SWEEP_INPUTS))
                : 0;
 }
 
 /* Whether each old row has one in its place, which is good if it was. The grid may have grown. */
-static bool covers(struct logbook *merged, struct logbook *old, struct error *error)
+static bool covers(struct row_store *merged, struct row_store *old, struct error *error)
 {
     if (text_equal(old->id, merged->id))
         return set_within(old->present, merged->present) && set_within(old->good, merged->good);
@@ -56,49 +56,49 @@ static bool covers(struct logbook *merged, struct logbook *old, struct error *er
 }
 
 /* Only a file of the same sweep is written over, and only if none of its runs would be lost. */
-static bool may_replace(const char *path, struct logbook *merged, struct error *error)
+static bool may_replace(const char *path, struct row_store *merged, struct error *error)
 {
-    struct logbook old = {.inputs = json_copy(merged->inputs)};
-    bool may = logbook_read(&old, path, error);
+    struct row_store old = {.inputs = json_copy(merged->inputs)};
+    bool may = row_store_read(&old, path, error);
     if (may && old.id && !covers(merged, &old, error))
         may = error_set(error, "%s has runs that these files lack%s", path,
                         text_equal(old.id, merged->id) ? "; merge it along with them"
                                                        : ", of another sweep");
-    logbook_free(&old);
+    row_store_free(&old);
     if (!may)
         error->note =
             text_copy("The file is left as it is; choose another out=, or say replace=yes.\n");
     return may;
 }
 
-static bool write_merged(struct logbook *merged, const char *path, bool replace,
+static bool write_merged(struct row_store *merged, const char *path, bool replace,
                          struct error *error)
 {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return logbook_write(merged, path, NULL, error);
+        return row_store_write(merged, path, NULL, error);
     struct lock lock = {0};
     if (!lock_take(&lock, path, error))
         return false;
     const bool written =
         (replace || stat(path, &status) != 0 || may_replace(path, merged, error)) &&
-        logbook_write(merged, path, NULL, error);
+        row_store_write(merged, path, NULL, error);
     lock_release(&lock);
     return written;
 }
 
 /* A run that failed on another version of a file counts as missing. */
-static bool drop_outdated_failures(struct logbook *logbook, struct error *error)
+static bool drop_outdated_failures(struct row_store *store, struct error *error)
 {
-    SET_EACH(run, logbook->present) {
-        if (set_has(logbook->good, run))
+    SET_EACH(run, store->present) {
+        if (set_has(store->good, run))
             continue;
-        if (!logbook_fetch(logbook, run, error))
+        if (!row_store_fetch(store, run, error))
             return false;
         char *changed =
-            provenance_find_change(logbook_cell(logbook, SWEEP_INPUTS), logbook->inputs, NULL);
+            provenance_find_change(row_store_cell(store, SWEEP_INPUTS), store->inputs, NULL);
         if (changed)
-            set_remove(logbook->present, run);
+            set_remove(store->present, run);
         free(changed);
     }
     return true;
@@ -107,26 +107,26 @@ static bool drop_outdated_failures(struct logbook *logbook, struct error *error)
 bool sweep_merge(const text_list *paths, const char *out, bool replace, json_t *result,
                  struct error *error)
 {
-    struct logbook logbook = {.inputs = json_object()};
+    struct row_store store = {.inputs = json_object()};
     bool valid = true;
     for (int i = 0; valid && i < paths->count; i++)
-        valid = logbook_read(&logbook, paths->items[i], error);
-    if (valid && !logbook.present) {
+        valid = row_store_read(&store, paths->items[i], error);
+    if (valid && !store.present) {
         error_set(error, "there are no rows to merge");
         valid = false;
     }
-    valid = valid && drop_outdated_failures(&logbook, error) &&
-            write_merged(&logbook, out, replace, error);
+    valid =
+        valid && drop_outdated_failures(&store, error) && write_merged(&store, out, replace, error);
     if (valid) {
-        const int rows = set_count(logbook.present);
+        const int rows = set_count(store.present);
         result_put_number(result, "files", paths->count);
         result_put_number(result, "rows", rows);
-        result_put_number(result, "failed", rows - set_count(logbook.good));
-        result_put_number(result, "missing", logbook.present->size - rows);
-        result_put(result, "missing_runs", describe_missing(logbook.present));
-        result_put_number(result, "repeated", (double)logbook.repeated);
-        result_put_number(result, "differing", (double)logbook.differing);
+        result_put_number(result, "failed", rows - set_count(store.good));
+        result_put_number(result, "missing", store.present->size - rows);
+        result_put(result, "missing_runs", describe_missing(store.present));
+        result_put_number(result, "repeated", (double)store.repeated);
+        result_put_number(result, "differing", (double)store.differing);
     }
-    logbook_free(&logbook);
+    row_store_free(&store);
     return valid;
 }

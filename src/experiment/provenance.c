@@ -12,7 +12,7 @@
 
 enum { CHUNK_WORDS = 1 << 12 };
 
-struct witness {
+struct input_log {
     const struct sweep *sweep;
     struct names read;
     text_list written;
@@ -103,7 +103,7 @@ static FILE *begin_cell(struct text_builder *builder, const struct sweep *sweep,
 /* What the run has written itself is no input, and a pipe cannot be read twice. */
 static void note_reading(void *context, const char *path)
 {
-    struct witness *self = context;
+    struct input_log *self = context;
     struct stat status;
     if (names_find(&self->read, path) >= 0 ||
         (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
@@ -120,12 +120,12 @@ static void note_reading(void *context, const char *path)
 
 static void note_writing(void *context, const char *path)
 {
-    LIST_PUSH(((struct witness *)context)->written, text_copy(path));
+    LIST_PUSH(((struct input_log *)context)->written, text_copy(path));
 }
 
 void provenance_run(const struct sweep *sweep, json_t *row)
 {
-    struct witness self = {.sweep = sweep};
+    struct input_log self = {.sweep = sweep};
     begin_cell(&self.cell, sweep, row);
     const struct file_observer outer = file_observe((struct file_observer){
         .will_read = note_reading, .has_written = note_writing, .context = &self});

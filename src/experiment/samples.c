@@ -23,7 +23,7 @@ struct filter {
     struct names spellings, values; /* of the cells that matched */
 };
 
-struct gatherer {
+struct grouping {
     struct table table;
     const struct selection *selection;
     struct samples *samples;
@@ -63,7 +63,7 @@ static char *value_of(const char *key)
     return text_format("%.15g", number + 0.0);
 }
 
-static bool add_filter(struct gatherer *self, const char *name, const struct values *values,
+static bool add_filter(struct grouping *self, const char *name, const struct values *values,
                        struct error *error)
 {
     struct filter filter = {.column = table_require(&self->table, name, error),
@@ -109,7 +109,7 @@ static bool is_listed(const int_list *columns, int column)
 
 static bool find_columns(struct table *table, struct error *error)
 {
-    struct gatherer *self = (struct gatherer *)table;
+    struct grouping *self = (struct grouping *)table;
     const struct selection *selection = self->selection;
     self->outcome = table_find(table, SWEEP_OUTCOME);
     for (int i = 0; i < selection->by.count + selection->measures.count; i++) {
@@ -141,7 +141,7 @@ static bool find_columns(struct table *table, struct error *error)
     return true;
 }
 
-static bool apply_filters(struct gatherer *self, bool *passes, struct error *error)
+static bool apply_filters(struct grouping *self, bool *passes, struct error *error)
 {
     *passes = true;
     for (int i = 0; i < self->filters.count; i++) {
@@ -162,7 +162,7 @@ static bool apply_filters(struct gatherer *self, bool *passes, struct error *err
     return true;
 }
 
-static const struct group *group_of_row(struct gatherer *self, struct error *error)
+static const struct group *group_of_row(struct grouping *self, struct error *error)
 {
     struct samples *samples = self->samples;
     for (int i = 0; i < self->by.count; i++) {
@@ -186,7 +186,7 @@ static const struct group *group_of_row(struct gatherer *self, struct error *err
 
 /* A spreadsheet's row of sums is no observation. It comes last, says so, and has the sum of a
  * column. */
-static bool is_total(struct gatherer *self)
+static bool is_total(struct grouping *self)
 {
     if (!sheet_is_last(&self->table.sheet, self->table.row) ||
         !sheet_says_total(&self->table.sheet, self->table.row))
@@ -206,7 +206,7 @@ static bool is_total(struct gatherer *self)
 
 static bool take_row(struct table *table, struct error *error)
 {
-    struct gatherer *self = (struct gatherer *)table;
+    struct grouping *self = (struct grouping *)table;
     bool passes = false;
     if (!apply_filters(self, &passes, error))
         return false;
@@ -248,7 +248,7 @@ static bool take_row(struct table *table, struct error *error)
 }
 
 /* Of columns that were not asked for, those with text or with nothing go. */
-static void choose_measures(struct gatherer *self)
+static void choose_measures(struct grouping *self)
 {
     struct samples *samples = self->samples;
     for (int i = 0; i < self->measures.count; i++) {
@@ -348,7 +348,7 @@ static void sort_groups(struct samples *samples)
 static bool gather(struct samples *samples, const struct selection *selection,
                    struct set *literal_filters, struct error *error)
 {
-    struct gatherer self = {.table = {.path = selection->path,
+    struct grouping self = {.table = {.path = selection->path,
                                       .options = selection->options,
                                       .begin = find_columns,
                                       .take_row = take_row},

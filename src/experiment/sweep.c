@@ -5,10 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "earlier.h"
 #include "entente/base/watchdog.h"
 #include "lock.h"
 #include "provenance.h"
+#include "resumption.h"
 #include "worker_pool.h"
 
 enum { BAR_WIDTH = 20 };
@@ -16,8 +16,8 @@ static const double PROGRESS_INTERVAL = 0.1;
 
 struct sweeper {
     const struct sweep *sweep;
-    struct logbook logbook;
-    struct earlier earlier;
+    struct row_store store;
+    struct resumption resumption;
     FILE *out; /* NULL until the file has been brought into shape */
     long next, highest;
     bool is_in_order;
@@ -33,10 +33,10 @@ static bool add_columns(struct sweeper *self, struct error *error)
     const struct names *names = &self->sweep->grid->names;
     int column = -1;
     for (int i = 0; i < names_count(names) + COUNT_OF(own); i++)
-        if ((column = logbook_column(&self->logbook,
-                                     i < names_count(names) ? names_at(names, i)
-                                                            : own[i - names_count(names)],
-                                     column, error)) < 0)
+        if ((column = row_store_column(&self->store,
+                                       i < names_count(names) ? names_at(names, i)
+                                                              : own[i - names_count(names)],
+                                       column, error)) < 0)
             return false;
     return true;
 }
@@ -52,7 +52,7 @@ static bool rewrite(struct sweeper *self, struct error *error)
         fclose(self->out);
     self->out = NULL;
     self->is_in_order = true;
-    return logbook_write(&self->logbook, self->sweep->path, &self->out, error);
+    return row_store_write(&self->store, self->sweep->path, &self->out, error);
 }
 
 static void count_row(struct sweeper *self, const json_t *row)
@@ -74,8 +74,8 @@ static bool check_inputs(struct sweeper *self, long run, json_t *row, struct err
         result_put_text(row, SWEEP_INPUTS, guess);
         free(guess);
     }
-    char *changed = provenance_find_change(result_get_text(row, SWEEP_INPUTS), self->logbook.inputs,
-                                           self->sweep);
+    char *changed =
+        provenance_find_change(result_get_text(row, SWEEP_INPUTS), self->store.inputs, self->sweep);
     if (!changed)
         return true;
     error_set(error, "%s changed while the sweep ran, so it stopped", changed);
@@ -86,28 +86,28 @@ static bool check_inputs(struct sweeper *self, long run, json_t *row, struct err
 
 static bool add_row(struct sweeper *self, long run, json_t *row, struct error *error)
 {
-    struct logbook *logbook = &self->logbook;
-    const int columns = logbook->order.count;
+    struct row_store *store = &self->store;
+    const int columns = store->order.count;
     const char *name = NULL;
     const json_t *text = NULL;
     int column = -1;
     if (!check_inputs(self, run, row, error))
         return false;
     result_put(row, SWEEP_RUN, json_sprintf("%ld", run + 1));
-    result_put_text(row, SWEEP_ID, logbook->id);
+    result_put_text(row, SWEEP_ID, store->id);
     json_object_foreach(row, name, text) {
-        if ((column = logbook_column(logbook, name, column, error)) < 0)
+        if ((column = row_store_column(store, name, column, error)) < 0)
             return false;
-        logbook_put(logbook, column, json_string_value(text));
+        row_store_put(store, column, json_string_value(text));
     }
-    if (!logbook_keep(logbook, run, text_equal(result_get_text(row, SWEEP_OUTCOME), "ok"), error))
+    if (!row_store_keep(store, run, text_equal(result_get_text(row, SWEEP_OUTCOME), "ok"), error))
         return false;
     count_row(self, row);
     self->is_in_order &= run > self->highest;
     self->highest = run > self->highest ? run : self->highest;
-    if (logbook->order.count > columns)
+    if (store->order.count > columns)
         return rewrite(self, error);
-    logbook_append(logbook, self->out);
+    row_store_append(store, self->out);
     return fflush(self->out) == 0 || refuse_output(self, error);
 }
 
@@ -138,10 +138,9 @@ static void show_progress(struct sweeper *self)
 /* Moves to the next run of the shard that has no row, and says whether there is one. */
 static bool find_next(struct sweeper *self)
 {
-    while (self->next < self->logbook.present->size &&
-           set_has(self->logbook.present, (int)self->next))
+    while (self->next < self->store.present->size && set_has(self->store.present, (int)self->next))
         self->next += self->sweep->shard_count;
-    return self->next < self->logbook.present->size;
+    return self->next < self->store.present->size;
 }
 
 static bool work(struct sweeper *self, struct error *error)
@@ -168,18 +167,18 @@ static bool work(struct sweeper *self, struct error *error)
 static bool resume(struct sweeper *self, json_t *result, struct error *error)
 {
     const struct sweep *sweep = self->sweep;
-    const struct logbook *logbook = &self->logbook;
+    const struct row_store *store = &self->store;
     long kept = 0;
     long kept_failures = 0;
-    for (long run = sweep->shard; run < logbook->present->size; run += sweep->shard_count) {
-        kept += set_has(logbook->present, (int)run);
-        kept_failures += set_has(logbook->present, (int)run) && !set_has(logbook->good, (int)run);
-        self->wanted += !set_has(logbook->present, (int)run);
+    for (long run = sweep->shard; run < store->present->size; run += sweep->shard_count) {
+        kept += set_has(store->present, (int)run);
+        kept_failures += set_has(store->present, (int)run) && !set_has(store->good, (int)run);
+        self->wanted += !set_has(store->present, (int)run);
     }
-    SET_EACH(run, logbook->present)
+    SET_EACH(run, store->present)
         self->highest = run;
-    const bool is_complete =
-        self->wanted == 0 && kept > 0 && self->earlier.dropped == 0 && !self->earlier.is_renumbered;
+    const bool is_complete = self->wanted == 0 && kept > 0 && self->resumption.dropped == 0 &&
+                             !self->resumption.is_renumbered;
     const bool valid = is_complete || (sweep->may_write(sweep->context, error) &&
                                        rewrite(self, error) && work(self, error));
     const long counts[] = {self->made,
@@ -188,9 +187,9 @@ static bool resume(struct sweeper *self, json_t *result, struct error *error)
                            self->crashed,
                            kept,
                            kept_failures,
-                           self->earlier.dropped,
+                           self->resumption.dropped,
                            self->wanted - self->made,
-                           logbook->present->size};
+                           store->present->size};
     static const char *const fields[] = {"runs",          "failed",  "limited", "crashed", "kept",
                                          "kept_failures", "dropped", "left",    "total"};
     for (int i = 0; i < COUNT_OF(fields); i++)
@@ -205,17 +204,17 @@ bool sweep_run(const struct sweep *sweep, json_t *result, struct error *error)
         return error_set(error, "this grid has %.15g runs, and the limit is 100,000,000",
                          grid_size(sweep->grid));
     struct sweeper self = {
-        .sweep = sweep, .logbook.inputs = json_object(), .next = sweep->shard, .highest = -1};
-    char *id = earlier_id_of(sweep);
+        .sweep = sweep, .store.inputs = json_object(), .next = sweep->shard, .highest = -1};
+    char *id = resumption_id(sweep);
     struct lock lock = {0};
     const bool valid = lock_take(&lock, sweep->path, error) &&
-                       logbook_begin(&self.logbook, id, error) && add_columns(&self, error) &&
-                       earlier_read(&self.earlier, &self.logbook, sweep, error) &&
+                       row_store_begin(&self.store, id, error) && add_columns(&self, error) &&
+                       resumption_read(&self.resumption, &self.store, sweep, error) &&
                        resume(&self, result, error);
     lock_release(&lock);
     if (self.out)
         fclose(self.out);
-    logbook_free(&self.logbook);
+    row_store_free(&self.store);
     json_decref(self.first_error);
     free(id);
     return valid;

@@ -33,40 +33,40 @@ static bool has_cell(const struct sheet *sheet, int row, const char *text)
 }
 
 /* What the first rows show. */
-struct outset {
+struct first_rows {
     int widest;
     int header; /* the row that names the wanted column, or -1 */
 };
 
 /* The wanted name may also be a title, which stands alone, or a value, which has numbers beside it
  * and a row as wide above. */
-static struct outset measure_outset(const struct sheet *sheet, const char *wanted)
+static struct first_rows sample_rows(const struct sheet *sheet, const char *wanted)
 {
-    struct outset outset = {.header = -1};
+    struct first_rows sample = {.header = -1};
     for (int row = 0; row < sheet->rows.count && row < ROWS_TO_SAMPLE; row++) {
         const int width = width_of(sheet, row);
         const bool is_better =
-            outset.header < 0 || (width > 1 && width_of(sheet, outset.header) == 1);
+            sample.header < 0 || (width > 1 && width_of(sheet, sample.header) == 1);
         if (is_better && has_cell(sheet, row, wanted) &&
-            (!has_number(sheet, row) || width > outset.widest))
-            outset.header = row;
-        if (width > outset.widest)
-            outset.widest = width;
+            (!has_number(sheet, row) || width > sample.widest))
+            sample.header = row;
+        if (width > sample.widest)
+            sample.widest = width;
     }
-    return outset;
+    return sample;
 }
 
 /* A table of results should have a header, so the first wide row is taken for it. If that has
  * numbers, the cells must show that it is one, or the user must say. */
-static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const void *context)
+static enum sheet_verdict classify_row(const struct sheet *sheet, int row, const void *context)
 {
-    const struct outset *outset = context;
-    if (outset->header >= 0)
-        return row == outset->header ? SHEET_IS_HEADER : SHEET_IS_TITLE;
+    const struct first_rows *sample = context;
+    if (sample->header >= 0)
+        return row == sample->header ? SHEET_IS_HEADER : SHEET_IS_TITLE;
     for (int above = 0; above < row; above++)
-        if (2 * width_of(sheet, above) > outset->widest)
+        if (2 * width_of(sheet, above) > sample->widest)
             return SHEET_IS_DATA;
-    if (2 * width_of(sheet, row) <= outset->widest)
+    if (2 * width_of(sheet, row) <= sample->widest)
         return SHEET_IS_TITLE;
     return has_number(sheet, row) ? SHEET_UNSURE : SHEET_IS_HEADER;
 }
@@ -74,8 +74,8 @@ static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const vo
 static bool read_header(struct table *table, const char *wanted, struct error *error)
 {
     struct sheet *sheet = &table->sheet;
-    const struct outset outset = measure_outset(sheet, wanted);
-    if (!sheet_find_header(sheet, judge_row, &outset, error))
+    const struct first_rows sample = sample_rows(sheet, wanted);
+    if (!sheet_find_header(sheet, classify_row, &sample, error))
         return false;
     if (!sheet->header_line && !table->options.header)
         return sheet_fail(sheet, -1, error,

@@ -44,7 +44,7 @@ struct worker_pool *worker_pool_new(const struct sweep *sweep)
 }
 
 /* Returns how it ended. One that has ended by itself is not changed by the signal. */
-static int dismiss(struct worker *worker)
+static int reap(struct worker *worker)
 {
     int status = 0;
     kill(worker->process, SIGKILL);
@@ -59,7 +59,7 @@ void worker_pool_free(struct worker_pool *self)
 {
     for (int i = 0; i < self->sweep->jobs; i++)
         if (self->workers[i].process)
-            dismiss(&self->workers[i]);
+            reap(&self->workers[i]);
     free(self->workers);
     free(self->sockets);
     free(self);
@@ -122,7 +122,7 @@ static void serve(const struct sweep *sweep, int socket)
     _exit(EXIT_SUCCESS);
 }
 
-static bool hire(const struct worker_pool *self, struct worker *worker)
+static bool spawn(const struct worker_pool *self, struct worker *worker)
 {
     const pid_t parent = getpid();
     int ends[2];
@@ -149,9 +149,9 @@ bool worker_pool_assign(struct worker_pool *self, long run, struct error *error)
     while (worker->run >= 0)
         worker++;
     if (worker->process && !transfer(worker->socket, &run, sizeof(run), true))
-        dismiss(worker);
+        reap(worker);
     if (!worker->process &&
-        !(hire(self, worker) && transfer(worker->socket, &run, sizeof(run), true)))
+        !(spawn(self, worker) && transfer(worker->socket, &run, sizeof(run), true)))
         return error_set(error, "cannot start a worker: %s; try fewer jobs=", strerror(errno));
     worker->run = run;
     self->sockets[worker - self->workers].fd = worker->socket;
@@ -169,10 +169,10 @@ static json_t *receive_row(int socket)
     return row;
 }
 
-static json_t *obituary(const struct worker_pool *self, struct worker *worker)
+static json_t *row_of_dead_worker(const struct worker_pool *self, struct worker *worker)
 {
     json_t *row = grid_at(self->sweep->grid, worker->run);
-    const int status = dismiss(worker);
+    const int status = reap(worker);
     const bool overran = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
     result_put_text(row, SWEEP_OUTCOME, overran ? "limit" : "crashed");
     result_put(
@@ -196,9 +196,9 @@ json_t *worker_pool_collect(struct worker_pool *self, long *run)
     struct worker *worker = &self->workers[self->next];
     json_t *row = receive_row(worker->socket);
     if (!row)
-        row = obituary(self, worker);
+        row = row_of_dead_worker(self, worker);
     else if (text_equal(result_get_text(row, SWEEP_OUTCOME), "limit"))
-        dismiss(worker);
+        reap(worker);
     *run = worker->run;
     worker->run = self->sockets[self->next].fd = -1;
     self->busy_count--;

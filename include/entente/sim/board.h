@@ -66,7 +66,7 @@ struct board *board_keep(struct board *self);
 void board_release(struct board *self);
 
 /* Works out the tables of a board that has its ground. */
-void board_survey(struct board *self);
+void board_precompute(struct board *self);
 
 void board_describe(const struct board *self, json_t *result);
 void board_write(FILE *out, const struct board *self, const struct placement *placement);

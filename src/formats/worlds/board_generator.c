@@ -24,7 +24,7 @@ static void lay_ground(struct layout *self, int walls, int holes)
         self->board->ground[take_cell(self)] = (uint8_t)ground;
     }
     self->next = walls + holes;
-    board_survey(self->board);
+    board_precompute(self->board);
 }
 
 static bool populate(struct layout *self, int agents, int tiles)

@@ -88,7 +88,7 @@ struct board *board_read(const char *text, const char *file, struct error *error
             error_at(error, &self.lines.place, -1, "a Tileworld needs an agent, which is a digit");
     line_reader_free(&self.lines);
     if (valid) {
-        board_survey(board);
+        board_precompute(board);
         return board;
     }
     board_release(board);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "entente/base/scanner.h"
-#include "entente/formats/ground.h"
+#include "entente/sim/terrain.h"
 
 static const char OPEN_CELLS[] = ".GSgs", BLOCKED_CELLS[] = "@OTWotw";
 
@@ -158,7 +158,7 @@ struct terrain *terrain_read_map(const char *text, const char *file, const json_
     self.terrain->counts_open = true;
     self.terrain->agent_count =
         (int)fmin(fmax(result_get_number(options, "agents"), 1), TERRAIN_MAX_AGENTS);
-    bool valid = read_header(&self) && read_rows(&self) && terrain_survey(self.terrain, error);
+    bool valid = read_header(&self) && read_rows(&self) && terrain_count_open(self.terrain, error);
     if (valid)
         choose_base(&self);
     else

@@ -1,6 +1,6 @@
 /* The .world format: a keyword and its numbers on each line, in any order. */
 #include "entente/base/scanner.h"
-#include "entente/formats/ground.h"
+#include "entente/sim/terrain.h"
 
 enum { MOST_NUMBERS = 4 };
 
@@ -219,7 +219,7 @@ struct terrain *terrain_read(const char *text, const char *file, struct error *e
         (self.seen & SEEN_SIZE || error_set(error, "a world needs a line `size WIDTH HEIGHT`") ||
          blame_line(&self, text, 1)) &&
         read_pass(&self, text, PASS_CONTENTS) &&
-        (terrain_survey(self.terrain, error) || blame_line(&self, text, self.last_obstacle)) &&
+        (terrain_count_open(self.terrain, error) || blame_line(&self, text, self.last_obstacle)) &&
         read_pass(&self, text, PASS_BASE) &&
         (self.seen & SEEN_BASE || choose_base(self.terrain, error) || blame_line(&self, text, 1));
     line_reader_free(&self.lines);

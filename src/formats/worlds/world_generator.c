@@ -1,6 +1,6 @@
 /* The scenarios of sections 5.1 and 5.2. */
 #include "entente/formats/generator.h"
-#include "entente/formats/ground.h"
+#include "entente/sim/terrain.h"
 
 enum { PAPER_SIDE = 700, MOST_OBSTACLES = 40, MOST_ENEMIES = 8, LONGEST_OBSTACLE = 200 };
 enum { RANK_DISTANCE = 30, BASE_TRIES = 10000 };
@@ -94,7 +94,7 @@ static bool write_terrain(FILE *out, const json_t *options, struct random *rando
         const struct scenario scenario = choose_scenario(options, random, width * height);
         self->agent_count = (int)result_get_number(options, "agents");
         add_obstacles(self, scenario.obstacles, random);
-        valid = (terrain_survey(self, error) ||
+        valid = (terrain_count_open(self, error) ||
                  error_set(error, "the obstacles leave no free ground; use fewer")) &&
                 (scenario.in_formation
                      ? add_formation(self, scenario.enemies, random, error)

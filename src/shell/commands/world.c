@@ -8,9 +8,9 @@ enum { USUAL_STEPS = 500 };
 static const char *strategy_name(int index)
 {
     int count = 0;
-    while (scouting_at(count))
+    while (exploration_strategy_at(count))
         count++;
-    return index < count ? scouting_at(index)->name : approach_name(index - count);
+    return index < count ? exploration_strategy_at(index)->name : approach_name(index - count);
 }
 
 static double radians(const json_t *options, const char *name)
@@ -46,7 +46,7 @@ static struct run *begin_simulate(struct call *call)
     const json_t *given = call->options;
     if (!world || world->board)
         return world ? begin_episode(call) : NULL;
-    const struct scouting *strategy = scouting_at(option_choice_index(
+    const struct exploration_strategy *strategy = exploration_strategy_at(option_choice_index(
         strategy_name,
         result_has(given, "strategy") ? result_get_text(given, "strategy") : "negotiation"));
     if (!strategy || result_has(given, "program") || result_get_flag(given, "optimum")) {

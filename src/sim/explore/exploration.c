@@ -1,10 +1,10 @@
-/* The run of `simulate`. An expedition is cheap and always goes the same way, so its past is not
+/* The run of `simulate`. A simulation is cheap and always goes the same way, so its past is not
  * stored: pictures, trajectories and the metrics of each step come from repeating it on demand. */
 #include <string.h>
 
 #include "entente/base/file.h"
 #include "entente/base/guard.h"
-#include "expedition.h"
+#include "simulation.h"
 
 /* Each event begins with the moment that it is of. */
 struct moment {
@@ -23,7 +23,7 @@ struct meeting {
 };
 
 struct replay {
-    struct expedition *shown, *measured; /* the second only ever goes forward */
+    struct simulation *shown, *measured; /* the second only ever goes forward */
     LIST(struct metrics) history;
     json_t *sketch; /* of the first, or NULL */
 };
@@ -32,7 +32,7 @@ struct exploration {
     struct run run;
     struct terrain *terrain;
     struct mission mission;
-    struct expedition *expedition;
+    struct simulation *simulation;
     struct replay *replay;
     bool has_begun;
 };
@@ -42,46 +42,46 @@ static const struct exploration *exploration_of(const struct run *run)
     return (const struct exploration *)run;
 }
 
-static struct moment moment_of(const struct expedition *expedition)
+static struct moment moment_of(const struct simulation *simulation)
 {
-    return (struct moment){expedition->team.step, expedition->auctions};
+    return (struct moment){simulation->team.step, simulation->auctions};
 }
 
 static void emit_sale(struct exploration *self)
 {
-    const struct expedition *expedition = self->expedition;
+    const struct simulation *simulation = self->simulation;
     const size_t size = self->mission.agent_count * sizeof(double);
     struct sale *sale = run_emit(&self->run, "auction", sizeof(*sale) + size);
     if (!sale)
         return;
-    *sale = (struct sale){.moment = moment_of(expedition), .auction = expedition->auction};
-    memcpy(sale->bids, expedition->auction.bids, size);
+    *sale = (struct sale){.moment = moment_of(simulation), .auction = simulation->auction};
+    memcpy(sale->bids, simulation->auction.bids, size);
 }
 
 static void emit_tick(struct exploration *self)
 {
-    const struct expedition *expedition = self->expedition;
-    for (int i = 0; i < expedition->encounters.count; i++) {
-        const struct encounter *encounter = &expedition->encounters.items[i];
+    const struct simulation *simulation = self->simulation;
+    for (int i = 0; i < simulation->encounters.count; i++) {
+        const struct encounter *encounter = &simulation->encounters.items[i];
         struct meeting *meeting =
             run_emit(&self->run, encounter->is_fatal ? "death" : "sighting", sizeof(*meeting));
         if (meeting)
-            *meeting = (struct meeting){moment_of(expedition), *encounter};
+            *meeting = (struct meeting){moment_of(simulation), *encounter};
     }
     struct moment *moment = run_emit(&self->run, "tick", sizeof(*moment));
     if (moment)
-        *moment = moment_of(expedition);
+        *moment = moment_of(simulation);
 }
 
 static bool step(struct run *run)
 {
     struct exploration *self = (struct exploration *)run;
-    if (self->has_begun && expedition_advance(self->expedition))
+    if (self->has_begun && simulation_advance(self->simulation))
         emit_sale(self);
     else
         emit_tick(self);
     self->has_begun = true;
-    return self->expedition->team.step == self->mission.steps;
+    return self->simulation->team.step == self->mission.steps;
 }
 
 static void put_metrics(json_t *result, const struct metrics *metrics, int agent_count)
@@ -98,22 +98,22 @@ static void put_metrics(json_t *result, const struct metrics *metrics, int agent
 static void report(const struct run *run, json_t *result)
 {
     const struct exploration *self = exploration_of(run);
-    const struct metrics metrics = expedition_measure(self->expedition);
+    const struct metrics metrics = simulation_measure(self->simulation);
     result_put_text(result, "strategy", self->mission.strategy->name);
-    result_put_number(result, "steps", self->expedition->team.step);
+    result_put_number(result, "steps", self->simulation->team.step);
     put_metrics(result, &metrics, self->mission.agent_count);
     result_put_number(result, "deaths", self->mission.agent_count - metrics.survivors);
-    result_put_number(result, "auctions", (double)self->expedition->auctions);
+    result_put_number(result, "auctions", (double)self->simulation->auctions);
 }
 
 static void describe_tick(const struct exploration *self, long step, json_t *fields)
 {
     struct replay *replay = self->replay;
     if (!replay->measured)
-        replay->measured = expedition_new(self->terrain, &self->mission);
+        replay->measured = simulation_new(self->terrain, &self->mission);
     while (replay->history.count <= step) {
-        expedition_reach(replay->measured, replay->history.count, 0);
-        LIST_PUSH(replay->history, expedition_measure(replay->measured));
+        simulation_reach(replay->measured, replay->history.count, 0);
+        LIST_PUSH(replay->history, simulation_measure(replay->measured));
     }
     const struct metrics *metrics = &replay->history.items[step];
     put_metrics(fields, metrics, self->mission.agent_count);
@@ -190,7 +190,7 @@ static struct moment moment_in_view(const struct exploration *self)
     if (run_at_end(run))
         return (struct moment){.step = self->mission.steps};
     if (run->events.count == 0)
-        return moment_of(self->expedition);
+        return moment_of(self->simulation);
     json_t *event =
         run_event(run, run->position > run->forgotten ? run->position : run->forgotten + 1);
     const struct moment moment = read_moment(event);
@@ -207,13 +207,13 @@ static void set_frame(const struct run *run, json_t *facts)
         replay->shown ? moment_of(replay->shown) : (struct moment){.step = -1};
     if (!replay->shown || before.step > wanted.step ||
         (wanted.step < self->mission.steps && before.auctions > wanted.auctions)) {
-        DISCARD(expedition_free, replay->shown);
-        replay->shown = expedition_new(self->terrain, &self->mission);
+        DISCARD(simulation_free, replay->shown);
+        replay->shown = simulation_new(self->terrain, &self->mission);
     }
-    expedition_reach(replay->shown, wanted.step, wanted.auctions);
+    simulation_reach(replay->shown, wanted.step, wanted.auctions);
     if (before.step != replay->shown->team.step || before.auctions != replay->shown->auctions) {
         DISCARD(json_decref, replay->sketch);
-        replay->sketch = expedition_sketch(replay->shown);
+        replay->sketch = simulation_sketch(replay->shown);
     }
     json_object_update(facts, replay->sketch);
 }
@@ -233,21 +233,21 @@ static bool write_trajectory(const struct run *run, FILE *out, const char *path,
     if (!is_picture && !file_has_extension(path, "csv"))
         return error_set(error, "a trajectory can be written as .csv or .svg");
     const struct moment last = moment_in_view(self);
-    struct expedition *expedition = expedition_new(self->terrain, &self->mission);
+    struct simulation *simulation = simulation_new(self->terrain, &self->mission);
     point_list tracks = {0};
     fputs(is_picture ? "" : "step,agent,x,y,alive\n", out);
     for (long step = 0; step <= last.step && step <= self->mission.steps && !watchdog_poll();
          step++) {
-        expedition_reach(expedition, step, step == last.step ? last.auctions : 0);
-        for (int agent = 0; is_picture && agent < expedition->team.count; agent++)
-            LIST_PUSH(tracks, expedition->team.poses[agent].at);
+        simulation_reach(simulation, step, step == last.step ? last.auctions : 0);
+        for (int agent = 0; is_picture && agent < simulation->team.count; agent++)
+            LIST_PUSH(tracks, simulation->team.poses[agent].at);
         if (!is_picture)
-            write_positions(out, &expedition->team);
+            write_positions(out, &simulation->team);
     }
     const bool is_whole = !watchdog_poll() || error_set(error, "%s", watchdog_reason());
     if (is_picture && is_whole)
-        expedition_write_svg(out, expedition, &tracks);
-    expedition_free(expedition);
+        simulation_write_svg(out, simulation, &tracks);
+    simulation_free(simulation);
     free(tracks.items);
     return is_whole;
 }
@@ -256,8 +256,8 @@ static void save(const struct run *run, json_t *saved)
 {
     const struct exploration *self = exploration_of(run);
     result_put_flag(saved, "begun", self->has_begun);
-    result_put_number(saved, "step", self->expedition->team.step);
-    result_put_number(saved, "auctions", (double)self->expedition->auctions);
+    result_put_number(saved, "step", self->simulation->team.step);
+    result_put_number(saved, "auctions", (double)self->simulation->auctions);
 }
 
 static bool restore(struct run *run, const json_t *saved)
@@ -265,16 +265,16 @@ static bool restore(struct run *run, const json_t *saved)
     struct exploration *self = (struct exploration *)run;
     const struct moment moment = read_moment(saved);
     self->has_begun = result_get_flag(saved, "begun");
-    expedition_reach(self->expedition, moment.step, moment.auctions);
-    return !self->has_begun || self->expedition->team.step < self->mission.steps;
+    simulation_reach(self->simulation, moment.step, moment.auctions);
+    return !self->has_begun || self->simulation->team.step < self->mission.steps;
 }
 
 static void free_exploration(struct run *run)
 {
     struct exploration *self = (struct exploration *)run;
-    expedition_free(self->expedition);
-    expedition_free(self->replay->shown);
-    expedition_free(self->replay->measured);
+    simulation_free(self->simulation);
+    simulation_free(self->replay->shown);
+    simulation_free(self->replay->measured);
     json_decref(self->replay->sketch);
     free(self->replay->history.items);
     free(self->replay);
@@ -299,6 +299,6 @@ struct run *exploration_start(struct terrain *terrain, const struct mission *mis
                                  .terrain = terrain_keep(terrain),
                                  .mission = *mission,
                                  .replay = memory_new(1, sizeof(struct replay))};
-    self->expedition = expedition_new(terrain, &self->mission);
+    self->simulation = simulation_new(terrain, &self->mission);
     return &self->run;
 }

@@ -1,6 +1,5 @@
-/* A world or an expedition as SVG, with a unit for each pixel. */
-#include "entente/formats/ground.h"
-#include "expedition.h"
+/* A world or a simulation as SVG, with a unit for each pixel. */
+#include "simulation.h"
 
 static const char *const COLOURS[] = {"#0072b2", "#009e73", "#cc79a7",
                                       "#e69f00", "#56b4e9", "#000000"};
@@ -78,13 +77,13 @@ void terrain_write_svg(FILE *out, const struct terrain *self)
     fputs("</svg>\n", out);
 }
 
-static void write_route(FILE *out, const struct expedition *self, int agent, const char *colour)
+static void write_route(FILE *out, const struct simulation *self, int agent, const char *colour)
 {
     const double pen = pen_of(self->terrain);
     const struct point at = self->team.poses[agent].at;
     point_list route = {0};
     if (self->mission->strategy->add_route)
-        self->mission->strategy->add_route(self->mind, agent, &route);
+        self->mission->strategy->add_route(self->state, agent, &route);
     fprintf(out,
             "<polyline fill=\"none\" stroke=\"%s\" stroke-dasharray=\"%.3g\" points=\"%.1f,%.1f",
             colour, 3 * pen, at.x, at.y);
@@ -94,7 +93,7 @@ static void write_route(FILE *out, const struct expedition *self, int agent, con
     free(route.items);
 }
 
-static void write_agent(FILE *out, const struct expedition *self, const point_list *tracks,
+static void write_agent(FILE *out, const struct simulation *self, const point_list *tracks,
                         int agent)
 {
     const struct team *team = &self->team;
@@ -120,7 +119,7 @@ static void write_agent(FILE *out, const struct expedition *self, const point_li
             at.x + 7 * pen, at.y - 5 * pen, 13 * pen, agent + 1);
 }
 
-void expedition_write_svg(FILE *out, const struct expedition *self, const point_list *tracks)
+void simulation_write_svg(FILE *out, const struct simulation *self, const point_list *tracks)
 {
     open_picture(out, self->terrain);
     fputs("<path fill=\"#f3e9c6\" d=\"", out);

@@ -1,7 +1,6 @@
-/* A world or an expedition as plain facts, at a resolution that is enough for a terminal. */
+/* A world or a simulation as plain facts, at a resolution that is enough for a terminal. */
 #include "entente/base/set.h"
-#include "entente/formats/ground.h"
-#include "expedition.h"
+#include "simulation.h"
 
 enum { MOST_CELLS = 256 };
 
@@ -31,21 +30,21 @@ static json_t *sketch_pose(const struct pose *pose, const char *flag, bool value
                      atan2(pose->facing.y, pose->facing.x), flag, value);
 }
 
-/* Without an expedition, all enemies are shown as known. */
-static json_t *sketch_world(const struct terrain *terrain, const struct expedition *expedition)
+/* Without a simulation, all enemies are shown as known. */
+static json_t *sketch_world(const struct terrain *terrain, const struct simulation *simulation)
 {
     const struct bitmap *walls = &terrain->walls;
-    const struct perception senses = expedition ? expedition->team.tuning.senses : usual_senses();
+    const struct perception senses = simulation ? simulation->team.tuning.senses : usual_senses();
     const int side =
         ((walls->width > walls->height ? walls->width : walls->height) + MOST_CELLS - 1) /
         MOST_CELLS;
     json_t *enemies = json_array();
     for (int i = 0; i < terrain->enemies.count; i++)
         json_array_append_new(enemies, sketch_pose(&terrain->enemies.items[i].pose, "known",
-                                                   !expedition || set_has(expedition->sighted, i)));
+                                                   !simulation || set_has(simulation->sighted, i)));
     return json_pack("{sssisisisos{sfsf}sosfsf}", "shows", "terrain", "width", walls->width,
                      "height", walls->height, "cell", side, "ground",
-                     sketch_ground(terrain, expedition ? &expedition->team.explored : NULL, side),
+                     sketch_ground(terrain, simulation ? &simulation->team.explored : NULL, side),
                      "base", "x", terrain->base.x, "y", terrain->base.y, "enemies", enemies,
                      "sight", senses.sight, "cone", atan2(senses.edge.y, senses.edge.x));
 }
@@ -55,10 +54,10 @@ json_t *terrain_sketch(const struct terrain *self)
     return sketch_world(self, NULL);
 }
 
-json_t *expedition_sketch(const struct expedition *self)
+json_t *simulation_sketch(const struct simulation *self)
 {
-    const struct scouting *strategy = self->mission->strategy;
-    const struct metrics metrics = expedition_measure(self);
+    const struct exploration_strategy *strategy = self->mission->strategy;
+    const struct metrics metrics = simulation_measure(self);
     json_t *sketch = sketch_world(self->terrain, self);
     json_t *agents = json_array();
     point_list route = {0};
@@ -67,7 +66,7 @@ json_t *expedition_sketch(const struct expedition *self)
         json_t *points = json_array();
         route.count = 0;
         if (strategy->add_route && self->team.is_alive[agent])
-            strategy->add_route(self->mind, agent, &route);
+            strategy->add_route(self->state, agent, &route);
         for (int i = 0; i < route.count; i++)
             json_array_append_new(
                 points, json_pack("{sfsf}", "x", route.items[i].x, "y", route.items[i].y));

@@ -1,8 +1,8 @@
 /* Obstacle avoidance, the same under every strategy. It probes only ground that the agent's square
  * covers, and heeds only enemies that the agent knows of. */
-#include "expedition.h"
+#include "simulation.h"
 
-static void find_threats(struct expedition *self, int agent)
+static void find_threats(struct simulation *self, int agent)
 {
     const struct tuning *tuning = &self->team.tuning;
     const double range =
@@ -12,12 +12,12 @@ static void find_threats(struct expedition *self, int agent)
     for (int i = 0; i < self->terrain->enemies.count; i++) {
         const struct pose *enemy = &self->terrain->enemies.items[i].pose;
         const struct point gap = point_minus(enemy->at, self->team.poses[agent].at);
-        if (point_dot(gap, gap) <= range * range && expedition_knows(self, agent, i))
+        if (point_dot(gap, gap) <= range * range && simulation_knows(self, agent, i))
             LIST_PUSH(self->threats, *enemy);
     }
 }
 
-static bool is_free(const struct expedition *self, struct point from, struct point direction,
+static bool is_free(const struct simulation *self, struct point from, struct point direction,
                     double length)
 {
     const struct tuning *tuning = &self->team.tuning;
@@ -34,7 +34,7 @@ static bool is_free(const struct expedition *self, struct point from, struct poi
 
 /* The least swerve that is free. Of two that are as small, it keeps to the side to which it last
  * turned. */
-static bool swerve(struct expedition *self, int agent, struct point *direction, double length)
+static bool swerve(struct simulation *self, int agent, struct point *direction, double length)
 {
     const struct point from = self->team.poses[agent].at;
     for (int i = 0; i < 2 * self->swerves.count; i++) {
@@ -51,7 +51,7 @@ static bool swerve(struct expedition *self, int agent, struct point *direction, 
     return false;
 }
 
-static struct point turn_toward(const struct expedition *self, struct point facing,
+static struct point turn_toward(const struct simulation *self, struct point facing,
                                 struct point wish)
 {
     const struct point most = self->sharpest_turn;
@@ -62,7 +62,7 @@ static struct point turn_toward(const struct expedition *self, struct point faci
 }
 
 /* In a tight place it looks only one step ahead. */
-bool steer(struct expedition *self, int agent, struct wish wish)
+bool steer(struct simulation *self, int agent, struct wish wish)
 {
     const struct tuning *tuning = &self->team.tuning;
     struct pose *pose = &self->team.poses[agent];

@@ -1,4 +1,4 @@
-#include "entente/formats/ground.h"
+#include "entente/sim/terrain.h"
 
 enum { MOST_TRIES = 1000 };
 
@@ -51,7 +51,7 @@ void terrain_add_enemy(struct terrain *self, struct point at, double degrees)
     LIST_PUSH(self->enemies, (struct enemy){{at, point_at_angle(degrees * M_PI / 180)}, degrees});
 }
 
-bool terrain_survey(struct terrain *self, struct error *error)
+bool terrain_count_open(struct terrain *self, struct error *error)
 {
     self->open_area =
         bitmap_count_clear(&self->walls, (struct box){0, 0, self->walls.width, self->walls.height});

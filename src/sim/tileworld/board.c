@@ -42,7 +42,7 @@ static void count_pushes(struct board *self, int_list *queue)
     }
 }
 
-void board_survey(struct board *self)
+void board_precompute(struct board *self)
 {
     const int end = cell_at(self->rows, 0);
     int_list holes = {0};

@@ -1,10 +1,10 @@
 /* The run of `simulate` on a board. */
 #include "entente/base/file.h"
-#include "frame.h"
+#include "snapshot.h"
 
 /* All that changes, so that a trajectory can be had by repeating it. */
-struct course {
-    struct frame frame;
+struct episode_state {
+    struct snapshot snapshot;
     struct random random;
 };
 
@@ -13,76 +13,77 @@ struct episode {
     struct board *board;
     struct episode_options options;
     struct programs programs;
-    struct course course;
+    struct episode_state state;
     bool has_begun;
     struct planner *planner; /* for the optimum, or NULL */
 };
 
-static struct course course_at_start(const struct episode *self)
+static struct episode_state state_at_start(const struct episode *self)
 {
-    return (struct course){frame_at_start(&self->board->start), {self->options.seed}};
+    return (struct episode_state){snapshot_at_start(&self->board->start), {self->options.seed}};
 }
 
-static bool is_over(const struct episode *self, const struct course *course)
+static bool is_over(const struct episode *self, const struct episode_state *state)
 {
-    return course->frame.step == self->options.limit ||
-           board_tiles_left(self->board, &course->frame.placement) == 0;
+    return state->snapshot.step == self->options.limit ||
+           board_tiles_left(self->board, &state->snapshot.placement) == 0;
 }
 
-static void advance(const struct episode *self, struct course *course)
+static void advance(const struct episode *self, struct episode_state *state)
 {
-    struct frame *frame = &course->frame;
+    struct snapshot *snapshot = &state->snapshot;
     if (self->programs.count > 0) {
-        frame_obey(frame, self->board, &self->programs);
+        snapshot_run_programs(snapshot, self->board, &self->programs);
         return;
     }
-    frame->step++;
+    snapshot->step++;
     for (int agent = 0; agent < self->board->agent_count; agent++) {
-        frame->ways[agent] = (uint8_t)react(&frame->reflexes[agent], self->board, &frame->placement,
-                                            agent, self->options.approach, &course->random);
-        board_move(self->board, &frame->placement, agent, frame->ways[agent]);
+        snapshot->ways[agent] =
+            (uint8_t)react(&snapshot->reflexes[agent], self->board, &snapshot->placement, agent,
+                           self->options.approach, &state->random);
+        board_move(self->board, &snapshot->placement, agent, snapshot->ways[agent]);
     }
 }
 
 static bool step(struct run *run)
 {
     struct episode *self = (struct episode *)run;
-    if (self->has_begun && is_over(self, &self->course))
+    if (self->has_begun && is_over(self, &self->state))
         return planner_step(self->planner);
     if (self->has_begun)
-        advance(self, &self->course);
+        advance(self, &self->state);
     self->has_begun = true;
-    frame_emit(run, &self->course.frame);
-    return is_over(self, &self->course) && !self->planner;
+    snapshot_emit(run, &self->state.snapshot);
+    return is_over(self, &self->state) && !self->planner;
 }
 
 static void report(const struct run *run, json_t *result)
 {
     const struct episode *self = (const struct episode *)run;
-    const struct frame *frame = &self->course.frame;
-    const int left = board_tiles_left(self->board, &frame->placement);
+    const struct snapshot *snapshot = &self->state.snapshot;
+    const int left = board_tiles_left(self->board, &snapshot->placement);
     result_put_text(result, "strategy",
                     self->programs.count ? "program" : approach_name(self->options.approach));
     result_put_flag(result, "solved", left == 0);
-    result_put_number(result, "steps", frame->step);
+    result_put_number(result, "steps", snapshot->step);
     result_put_number(result, "tiles_left", left);
     result_put_number(
         result, "fitness",
-        board_fitness(self->board, &frame->placement, frame->step, self->options.limit));
+        board_fitness(self->board, &snapshot->placement, snapshot->step, self->options.limit));
     if (self->planner && run->finished)
-        report_optimum(self->planner, self->board, frame, self->options.limit, result);
+        snapshot_report_optimum(self->planner, self->board, snapshot, self->options.limit, result);
 }
 
 static void describe(const struct run *run, const struct event *event, json_t *fields)
 {
-    frame_describe((const struct frame *)event->payload, ((const struct episode *)run)->board,
-                   fields);
+    snapshot_describe((const struct snapshot *)event->payload, ((const struct episode *)run)->board,
+                      fields);
 }
 
 static void set_scene(const struct run *run, json_t *scene)
 {
     const struct board *board = ((const struct episode *)run)->board;
-    frame_set_scene(board, &board->start, scene);
+    snapshot_set_scene(board, &board->start, scene);
 }
 
 static bool write_trajectory(const struct run *run, FILE *out, const char *path,
@@ -95,19 +96,19 @@ static bool write_trajectory(const struct run *run, FILE *out, const char *path,
         return error_set(error, "a trajectory can be written as .csv or .svg");
     json_t *event = run_event(run, run->position);
     const long last = run_at_end(run) ? self->options.limit : result_get_index(event, "step");
-    struct course course = course_at_start(self);
+    struct episode_state state = state_at_start(self);
     json_decref(event);
     fputs(is_picture ? "" : "step,agent,x,y,alive\n", out);
-    for (;; advance(self, &course)) {
-        const uint16_t *cells = course.frame.placement.agents;
+    for (;; advance(self, &state)) {
+        const uint16_t *cells = state.snapshot.placement.agents;
         for (int agent = 0; !is_picture && agent < board->agent_count; agent++)
-            fprintf(out, "%d,%s,%d,%d,1\n", course.frame.step, names_at(&board->agents, agent),
+            fprintf(out, "%d,%s,%d,%d,1\n", state.snapshot.step, names_at(&board->agents, agent),
                     cell_column(cells[agent]), cell_row(cells[agent]));
-        if (course.frame.step >= last || is_over(self, &course))
+        if (state.snapshot.step >= last || is_over(self, &state))
             break;
     }
     if (is_picture)
-        board_write_svg(out, board, &course.frame.placement);
+        board_write_svg(out, board, &state.snapshot.placement);
     return true;
 }
 
@@ -136,7 +137,7 @@ struct run *episode_start(struct board *board, const struct episode_options *opt
     self->options.programs = NULL;
     if (options->programs)
         self->programs = *options->programs;
-    self->course = course_at_start(self);
+    self->state = state_at_start(self);
     self->planner = options->compares ? planner_new(board, &board->start, 0, NO_DEADLINE) : NULL;
     return &self->run;
 }

@@ -1,10 +1,10 @@
-/* The run of `evolve`. Co-evolution has a colony for each agent, whose members are tried in the
+/* The run of `evolve`. Co-evolution has a population for each agent, whose members are tried in the
  * best team so far, and with migration one more, the Homo-type, whose programs are for all agents
  * alike. */
 #include <math.h>
 
-#include "colony.h"
-#include "frame.h"
+#include "population.h"
+#include "snapshot.h"
 
 enum { STEPS_PER_SLICE = 20000 };
 
@@ -13,8 +13,8 @@ struct evolution {
     struct board *board;
     struct evolution_options options;
     struct breeder breeder;
-    LIST(struct colony) colonies;
-    int generation, colony, member; /* the next to try */
+    LIST(struct population) populations;
+    int generation, population, member; /* the next to try */
     long evaluations;
     struct programs champion;
     double best, told;
@@ -29,19 +29,19 @@ const char *breeding_name(int index)
     return names[index];
 }
 
-static void try_member(struct evolution *self, const struct colony *colony, int member)
+static void try_member(struct evolution *self, const struct population *population, int member)
 {
     const struct program *team[BOARD_MAX_AGENTS] = {0};
-    const struct program *own = colony_member(colony, member);
+    const struct program *own = population_member(population, member);
     for (int agent = 0; agent < self->board->agent_count; agent++)
-        team[agent] = colony->agent == WHOLE_TEAM ? own + agent % colony->branches
-                      : agent == colony->agent    ? own
-                                                  : &self->champion.each[agent];
-    colony->fitness[member] = programs_try(team, self->board, self->options.limit);
+        team[agent] = population->agent == WHOLE_TEAM ? own + agent % population->branches
+                      : agent == population->agent    ? own
+                                                      : &self->champion.each[agent];
+    population->fitness[member] = programs_try(team, self->board, self->options.limit);
     self->evaluations++;
-    if (colony->fitness[member] <= self->best)
+    if (population->fitness[member] <= self->best)
         return;
-    self->best = colony->fitness[member];
+    self->best = population->fitness[member];
     for (int agent = 0; agent < self->champion.count; agent++)
         if (team[agent] != &self->champion.each[agent])
             program_copy(&self->champion.each[agent], team[agent]);
@@ -50,29 +50,30 @@ static void try_member(struct evolution *self, const struct colony *colony, int 
 /* Returns whether the generation is complete. */
 static bool try_some(struct evolution *self)
 {
-    for (int work = 0; self->colony < self->colonies.count; self->colony++, self->member = 0) {
-        const struct colony *colony = &self->colonies.items[self->colony];
-        for (; self->member < colony->count; self->member++, work += self->options.limit + 1) {
+    for (int work = 0; self->population < self->populations.count;
+         self->population++, self->member = 0) {
+        const struct population *population = &self->populations.items[self->population];
+        for (; self->member < population->count; self->member++, work += self->options.limit + 1) {
             if (work > STEPS_PER_SLICE)
                 return false;
-            if (isnan(colony->fitness[self->member]))
-                try_member(self, colony, self->member);
+            if (isnan(population->fitness[self->member]))
+                try_member(self, population, self->member);
         }
     }
     return true;
 }
 
 /* `moves` may be NULL. */
-static struct frame run_champion(const struct evolution *self, json_t *moves)
+static struct snapshot run_champion(const struct evolution *self, json_t *moves)
 {
-    struct frame frame = frame_at_start(&self->board->start);
-    while (frame.step < self->options.limit &&
-           board_tiles_left(self->board, &frame.placement) > 0) {
-        frame_obey(&frame, self->board, &self->champion);
+    struct snapshot snapshot = snapshot_at_start(&self->board->start);
+    while (snapshot.step < self->options.limit &&
+           board_tiles_left(self->board, &snapshot.placement) > 0) {
+        snapshot_run_programs(&snapshot, self->board, &self->champion);
         if (moves)
-            json_array_append_new(moves, frame_moves(&frame, self->board));
+            json_array_append_new(moves, snapshot_moves(&snapshot, self->board));
     }
-    return frame;
+    return snapshot;
 }
 
 static json_t *champion_text(const struct evolution *self)
@@ -87,17 +88,17 @@ static json_t *champion_text(const struct evolution *self)
 
 static void tell_generation(struct evolution *self)
 {
-    const struct frame end = run_champion(self, NULL);
+    const struct snapshot end = run_champion(self, NULL);
     const int left = board_tiles_left(self->board, &end.placement);
     double sum = 0;
     double size = 0;
     int members = 0;
-    for (const struct colony *colony = self->colonies.items;
-         colony < self->colonies.items + self->colonies.count; colony++) {
-        members += colony->count;
-        for (int i = 0; i < colony->count * colony->branches; i++) {
-            sum += colony->fitness[i / colony->branches] / colony->branches;
-            size += (double)colony->programs[i].genes[0].size / colony->branches;
+    for (const struct population *population = self->populations.items;
+         population < self->populations.items + self->populations.count; population++) {
+        members += population->count;
+        for (int i = 0; i < population->count * population->branches; i++) {
+            sum += population->fitness[i / population->branches] / population->branches;
+            size += (double)population->programs[i].genes[0].size / population->branches;
         }
     }
     json_t *fields =
@@ -117,15 +118,15 @@ static void tell_generation(struct evolution *self)
 /* The Homo-type is the last, so that migrants come from the generation that was tried. */
 static void breed(struct evolution *self)
 {
-    for (int i = 0; i < self->colonies.count; i++) {
-        colony_breed(&self->colonies.items[i], &self->breeder, &self->options);
-        if (self->options.breeding == BREEDING_COEVOLUTION && i + 1 < self->colonies.count)
-            colony_migrate(&self->colonies.items[i],
-                           &self->colonies.items[self->colonies.count - 1], &self->breeder,
-                           &self->options);
+    for (int i = 0; i < self->populations.count; i++) {
+        population_breed(&self->populations.items[i], &self->breeder, &self->options);
+        if (self->options.breeding == BREEDING_COEVOLUTION && i + 1 < self->populations.count)
+            population_migrate(&self->populations.items[i],
+                               &self->populations.items[self->populations.count - 1],
+                               &self->breeder, &self->options);
     }
     self->generation++;
-    self->colony = 0;
+    self->population = 0;
 }
 
 static bool step(struct run *run)
@@ -147,7 +148,7 @@ static void report(const struct run *run, json_t *result)
 {
     const struct evolution *self = (const struct evolution *)run;
     json_t *moves = json_array();
-    const struct frame end = run_champion(self, moves);
+    const struct snapshot end = run_champion(self, moves);
     result_put_text(result, "breeding", breeding_name(self->options.breeding));
     result_put_flag(result, "solved", board_tiles_left(self->board, &end.placement) == 0);
     result_put_number(result, "steps", end.step);
@@ -159,7 +160,7 @@ static void report(const struct run *run, json_t *result)
     result_put(result, "moves", moves);
     result_put(result, "program", champion_text(self));
     if (self->planner && run->finished)
-        report_optimum(self->planner, self->board, &end, self->options.limit, result);
+        snapshot_report_optimum(self->planner, self->board, &end, self->options.limit, result);
 }
 
 static void set_scene(const struct run *run, json_t *scene)
@@ -171,9 +172,9 @@ static void set_scene(const struct run *run, json_t *scene)
 static void free_evolution(struct run *run)
 {
     struct evolution *self = (struct evolution *)run;
-    for (int i = 0; i < self->colonies.count; i++)
-        colony_free(&self->colonies.items[i]);
-    free(self->colonies.items);
+    for (int i = 0; i < self->populations.count; i++)
+        population_free(&self->populations.items[i]);
+    free(self->populations.items);
     planner_free(self->planner);
     board_release(self->board);
     free(self);
@@ -181,7 +182,7 @@ static void free_evolution(struct run *run)
 
 /* Without migration the Homo-type could help nobody, so it is left out; the others keep their size.
  */
-static void found_colonies(struct evolution *self)
+static void create_populations(struct evolution *self)
 {
     const enum breeding breeding = self->options.breeding;
     const int agents = self->board->agent_count;
@@ -189,11 +190,11 @@ static void found_colonies(struct evolution *self)
     const int count =
         is_divided ? (self->options.population + agents) / (agents + 1) : self->options.population;
     for (int agent = 0; is_divided && agent < agents; agent++)
-        LIST_PUSH(self->colonies, colony_new(agent, count, 1, &self->breeder));
+        LIST_PUSH(self->populations, population_new(agent, count, 1, &self->breeder));
     if (breeding != BREEDING_ISOLATED)
-        LIST_PUSH(self->colonies,
-                  colony_new(WHOLE_TEAM, count, breeding == BREEDING_HETEROGENEOUS ? agents : 1,
-                             &self->breeder));
+        LIST_PUSH(self->populations,
+                  population_new(WHOLE_TEAM, count, breeding == BREEDING_HETEROGENEOUS ? agents : 1,
+                                 &self->breeder));
     self->champion.count = breeding == BREEDING_HOMOGENEOUS ? 1 : agents;
     for (int agent = 0; agent < self->champion.count; agent++)
         breed_at_random(&self->breeder, &self->champion.each[agent]);
@@ -217,7 +218,7 @@ struct run *evolution_start(struct board *board, const struct evolution_options 
                                .generation = 1,
                                .best = -INFINITY,
                                .told = -INFINITY};
-    found_colonies(self);
+    create_populations(self);
     self->planner = options->compares ? planner_new(board, &board->start, 0, NO_DEADLINE) : NULL;
     return &self->run;
 }

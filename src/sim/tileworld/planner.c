@@ -10,12 +10,12 @@
  * else is a proof. */
 #include <limits.h>
 
+#include "closed_set.h"
 #include "entente/base/guard.h"
 #include "entente/base/heap.h"
 #include "entente/sim/tiles.h"
-#include "visits.h"
 
-enum { SLICE = 2000, MOST_VISITS = 1 << 28, WEIGHT_OF_A_PUSH = 4 };
+enum { SLICE = 2000, MOST_NODES = 1 << 28, WEIGHT_OF_A_PUSH = 4 };
 enum { FIRST_WIDTH = 32, WIDENING = 16, WIDE = 8000 };
 
 struct planner {
@@ -24,14 +24,14 @@ struct planner {
     int first_turn, deadline, present;
     int lower, upper;
     int_list ways;
-    long earlier_visits;
+    long earlier_nodes;
 
     /* Of the round. */
-    struct visits *visits;
+    struct closed_set *closed;
     int width;
     bool has_dropped;
-    int turn, next;  /* the next visit to move from */
-    int_list layers; /* where the visits of each turn since the first begin */
+    int turn, next;  /* the next node to move from */
+    int_list layers; /* where the nodes of each turn since the first begin */
 };
 
 static int distance_to_agents(const struct planner *self, const struct placement *placement,
@@ -68,21 +68,21 @@ static int least_steps(const struct planner *self, const struct placement *place
     return most;
 }
 
-/* Gives each move on the way to the last visit its earliest turn. */
+/* Gives each move on the way to the last node its earliest turn. */
 static void take_plan(struct planner *self)
 {
-    const struct visits *visits = self->visits;
+    const struct closed_set *closed = self->closed;
     const int agents = self->board->agent_count;
     int_list path = {0};
     int_list ways = {0};
-    for (int visit = visits->all.count - 1; visit > 0; visit = visits->all.items[visit].parent)
-        LIST_PUSH(path, visit);
+    for (int node = closed->all.count - 1; node > 0; node = closed->all.items[node].parent)
+        LIST_PUSH(path, node);
     while (path.count > 0 || ways.count % agents) {
-        const struct visit *visit =
-            path.count ? &visits->all.items[path.items[path.count - 1]] : NULL;
+        const struct search_node *node =
+            path.count ? &closed->all.items[path.items[path.count - 1]] : NULL;
         const bool moves =
-            visit && ways.count >= self->first_turn && visit->agent == ways.count % agents;
-        LIST_PUSH(ways, moves ? visit->way : WAY_STAY);
+            node && ways.count >= self->first_turn && node->agent == ways.count % agents;
+        LIST_PUSH(ways, moves ? node->way : WAY_STAY);
         path.count -= moves;
     }
     free(path.items);
@@ -92,11 +92,11 @@ static void take_plan(struct planner *self)
 }
 
 /* Less is better. */
-static int promise_of(const struct planner *self, int visit)
+static int beam_score(const struct planner *self, int node)
 {
     struct placement placement;
     int sum = 0;
-    visits_recall(self->visits, visit, &placement);
+    closed_set_recall(self->closed, node, &placement);
     for (int tile = 0; tile < self->board->tile_count; tile++) {
         const int cell = placement.tiles[tile];
         if (cell != NOWHERE)
@@ -106,44 +106,44 @@ static int promise_of(const struct planner *self, int visit)
     return sum;
 }
 
-/* Keeps the most promising visits from one on. */
+/* Keeps the most promising nodes from one on. */
 static void narrow(struct planner *self, int first)
 {
-    struct visits *visits = self->visits;
-    const int count = visits->all.count - first;
-    struct visit *layer = memory_copy(visits->all.items + first, count, sizeof(*layer));
+    struct closed_set *closed = self->closed;
+    const int count = closed->all.count - first;
+    struct search_node *layer = memory_copy(closed->all.items + first, count, sizeof(*layer));
     heap queue = {0};
     for (int i = 0; i < count; i++)
         heap_push(&queue,
-                  (struct heap_entry){promise_of(self, first + i), (int)(random_mix(i) >> 33), i});
-    for (visits->all.count = first; visits->all.count < first + self->width;)
-        visits->all.items[visits->all.count++] = layer[heap_pop(&queue).item];
+                  (struct heap_entry){beam_score(self, first + i), (int)(random_mix(i) >> 33), i});
+    for (closed->all.count = first; closed->all.count < first + self->width;)
+        closed->all.items[closed->all.count++] = layer[heap_pop(&queue).item];
     self->has_dropped = true;
     free(queue.items);
     free(layer);
 }
 
 /* Adds what the moves of the turn's agent lead to. Returns whether one clears the board. */
-static bool branch(struct planner *self, int visit)
+static bool branch(struct planner *self, int node)
 {
     const int agent = self->turn % self->board->agent_count;
     const int room = self->upper - 1 - self->turn / self->board->agent_count;
     struct placement after;
-    visits_recall(self->visits, visit, &after);
+    closed_set_recall(self->closed, node, &after);
     const uint16_t from = after.agents[agent];
     enum effect effect = EFFECT_NONE;
     for (int way = 0; from && room > 0 && way < WAY_STAY; way++) {
         if (effect > EFFECT_WALK)
-            visits_recall(self->visits, visit, &after);
+            closed_set_recall(self->closed, node, &after);
         after.agents[agent] = from;
         effect = board_move(self->board, &after, agent, way);
         if (effect == EFFECT_NONE || (effect != EFFECT_WALK && least_steps(self, &after) > room) ||
-            !visits_add(self->visits, visit, agent, way, effect, &after))
+            !closed_set_add(self->closed, node, agent, way, effect, &after))
             continue;
         if (effect == EFFECT_DROP && board_tiles_left(self->board, &after) == 0)
             return true;
         if (least_steps(self, &after) > room)
-            self->visits->all.count--;
+            self->closed->all.count--;
     }
     return false;
 }
@@ -158,20 +158,20 @@ static bool begin_turn(struct planner *self)
     if (!self->has_dropped && self->turn / agents >= self->lower)
         self->lower = self->turn / agents + 1;
     const int latest = done > 0 ? self->layers.items[done - 1] : 0;
-    if (self->visits->all.count - latest > self->width)
+    if (self->closed->all.count - latest > self->width)
         narrow(self, latest);
     self->next = done < agents ? 0 : self->layers.items[done - agents];
-    LIST_PUSH(self->layers, self->visits->all.count);
-    return self->next < self->visits->all.count;
+    LIST_PUSH(self->layers, self->closed->all.count);
+    return self->next < self->closed->all.count;
 }
 
 /* Once a wide round has had its chance at a better plan, the next is the proof. */
 static void begin_round(struct planner *self)
 {
     const bool is_last = self->width > (self->upper < NO_DEADLINE ? WIDE : INT_MAX / WIDENING);
-    self->earlier_visits += self->visits ? self->visits->all.count : 0;
-    DISCARD(visits_free, self->visits);
-    self->visits = visits_new(self->board, &self->start);
+    self->earlier_nodes += self->closed ? self->closed->all.count : 0;
+    DISCARD(closed_set_free, self->closed);
+    self->closed = closed_set_new(self->board, &self->start);
     self->width = is_last ? INT_MAX : self->width ? self->width * WIDENING : FIRST_WIDTH;
     self->has_dropped = false;
     self->layers.count = 0;
@@ -202,7 +202,7 @@ static bool is_settled(const struct planner *self)
 
 bool planner_step(struct planner *self)
 {
-    if (self->visits->all.count > MOST_VISITS)
+    if (self->closed->all.count > MOST_NODES)
         watchdog_refuse("a plan's search holds at most 268,000,000 positions");
     else if (!is_settled(self))
         search(self);
@@ -229,7 +229,7 @@ void planner_free(struct planner *self)
 {
     if (!self)
         return;
-    visits_free(self->visits);
+    closed_set_free(self->closed);
     free(self->ways.items);
     free(self->layers.items);
     free(self);
@@ -238,7 +238,7 @@ void planner_free(struct planner *self)
 struct plan_bounds planner_bounds(const struct planner *self)
 {
     return (struct plan_bounds){self->lower < self->upper ? self->lower : self->upper, self->upper,
-                                self->earlier_visits + self->visits->all.count};
+                                self->earlier_nodes + self->closed->all.count};
 }
 
 const int_list *planner_ways(const struct planner *self)

@@ -1,5 +1,5 @@
 /* The run of `plan`. The steps of the plan are its last events, so that `back` leads into them. */
-#include "frame.h"
+#include "snapshot.h"
 
 struct planning {
     struct run run;
@@ -56,10 +56,10 @@ static bool step(struct run *run)
         return false;
     planner_free(self->planner);
     self->planner = NULL;
-    struct frame frame = frame_at_start(&self->start);
+    struct snapshot snapshot = snapshot_at_start(&self->start);
     for (int turn = 0; turn < self->ways.count; turn += self->board->agent_count) {
-        frame_follow(&frame, self->board, self->ways.items + turn);
-        frame_emit(run, &frame);
+        snapshot_follow(&snapshot, self->board, self->ways.items + turn);
+        snapshot_emit(run, &snapshot);
     }
     return true;
 }
@@ -67,15 +67,15 @@ static bool step(struct run *run)
 static void report(const struct run *run, json_t *result)
 {
     const struct planning *self = (const struct planning *)run;
-    struct frame frame = frame_at_start(&self->start);
+    struct snapshot snapshot = snapshot_at_start(&self->start);
     json_t *coalition = json_array();
     json_t *moves = self->bounds.upper > NO_DEADLINE ? json_null() : json_array();
     for (int agent = 0; agent < self->board->agent_count; agent++)
         if (self->start.agents[agent] != NOWHERE)
             json_array_append_new(coalition, json_string(names_at(&self->board->agents, agent)));
     for (int turn = 0; turn < self->ways.count; turn += self->board->agent_count) {
-        frame_follow(&frame, self->board, self->ways.items + turn);
-        json_array_append_new(moves, frame_moves(&frame, self->board));
+        snapshot_follow(&snapshot, self->board, self->ways.items + turn);
+        json_array_append_new(moves, snapshot_moves(&snapshot, self->board));
     }
     result_put(result, "coalition", coalition);
     result_put(result, "steps", steps_value(self->bounds.upper));
@@ -87,14 +87,14 @@ static void report(const struct run *run, json_t *result)
 static void describe(const struct run *run, const struct event *event, json_t *fields)
 {
     const struct planning *self = (const struct planning *)run;
-    frame_describe((const struct frame *)event->payload, self->board, fields);
+    snapshot_describe((const struct snapshot *)event->payload, self->board, fields);
     put_bounds(fields, self->bounds);
 }
 
 static void set_scene(const struct run *run, json_t *scene)
 {
     const struct planning *self = (const struct planning *)run;
-    frame_set_scene(self->board, &self->start, scene);
+    snapshot_set_scene(self->board, &self->start, scene);
     result_put_text(scene, "measure", "steps");
 }
 

@@ -11,7 +11,7 @@ const char *approach_name(int index)
     return names[index];
 }
 
-struct creature {
+struct reactive_agent {
     struct reflexes *reflexes;
     const struct board *board;
     const struct placement *placement;
@@ -22,65 +22,65 @@ struct creature {
 
 /* Keeps the candidate of least cost, and of several one at random. Start with a `choice` for none.
  */
-struct lottery {
+struct argmin {
     int choice, cost, ties;
 };
 
-static void enter(const struct creature *self, struct lottery *lottery, int choice, int cost)
+static void consider(const struct reactive_agent *self, struct argmin *argmin, int choice, int cost)
 {
-    if (lottery->ties > 0 && cost > lottery->cost)
+    if (argmin->ties > 0 && cost > argmin->cost)
         return;
-    lottery->ties = lottery->ties > 0 && cost == lottery->cost ? lottery->ties + 1 : 1;
-    lottery->cost = cost;
-    if (lottery->ties == 1 || random_below(self->random, lottery->ties) == 0)
-        lottery->choice = choice;
+    argmin->ties = argmin->ties > 0 && cost == argmin->cost ? argmin->ties + 1 : 1;
+    argmin->cost = cost;
+    if (argmin->ties == 1 || random_below(self->random, argmin->ties) == 0)
+        argmin->choice = choice;
 }
 
-static bool has_tile(const struct creature *self, int cell)
+static bool has_tile(const struct reactive_agent *self, int cell)
 {
     return board_tile_at(self->board, self->placement, cell) >= 0;
 }
 
 /* The free way that ends nearest to a cell, or any for NOWHERE. */
-static int free_way(const struct creature *self, int goal)
+static int free_way(const struct reactive_agent *self, int goal)
 {
-    struct lottery lottery = {.choice = WAY_STAY};
+    struct argmin argmin = {.choice = WAY_STAY};
     for (int way = 0; way < WAY_STAY; way++)
         if (board_is_free(self->board, self->placement, self->at + WAY_OFFSETS[way]))
-            enter(self, &lottery, way,
-                  goal ? cell_square_distance(self->at + WAY_OFFSETS[way], goal) : 0);
-    return lottery.choice;
+            consider(self, &argmin, way,
+                     goal ? cell_square_distance(self->at + WAY_OFFSETS[way], goal) : 0);
+    return argmin.choice;
 }
 
 /* One that the tile has a clear line to, or else the nearest. */
-static int choose_hole(const struct creature *self, int tile)
+static int choose_hole(const struct reactive_agent *self, int tile)
 {
     const struct board *board = self->board;
-    struct lottery lottery = {.choice = NOWHERE};
+    struct argmin argmin = {.choice = NOWHERE};
     for (int way = 0; way < WAY_STAY; way++) {
         int cell = tile;
         while (board->ground[cell] == GROUND_FLOOR)
             cell += WAY_OFFSETS[way];
         if (board->ground[cell] == GROUND_HOLE)
-            enter(self, &lottery, cell, cell_square_distance(tile, cell));
+            consider(self, &argmin, cell, cell_square_distance(tile, cell));
     }
-    if (lottery.ties > 0)
-        return lottery.choice;
+    if (argmin.ties > 0)
+        return argmin.choice;
     for (int row = 0; row < board->rows; row++)
         for (int cell = cell_at(row, 0); cell < cell_at(row, board->columns); cell++)
             if (board->ground[cell] == GROUND_HOLE)
-                enter(self, &lottery, cell, cell_square_distance(tile, cell));
-    return lottery.choice;
+                consider(self, &argmin, cell, cell_square_distance(tile, cell));
+    return argmin.choice;
 }
 
-static bool brings_nearer(const struct creature *self, int tile, int way, int hole)
+static bool brings_nearer(const struct reactive_agent *self, int tile, int way, int hole)
 {
     const int next = tile + WAY_OFFSETS[way];
     return hole && self->board->ground[next] != GROUND_WALL &&
            cell_square_distance(next, hole) < cell_square_distance(tile, hole);
 }
 
-static int walk_the_ring(const struct creature *self)
+static int walk_the_ring(const struct reactive_agent *self)
 {
     const int down = cell_row(self->at) - cell_row(self->reflexes->tile);
     const int across = cell_column(self->at) - cell_column(self->reflexes->tile);
@@ -95,14 +95,14 @@ static int walk_the_ring(const struct creature *self)
                : free_way(self, NOWHERE);
 }
 
-static int explore(const struct creature *self)
+static int explore(const struct reactive_agent *self)
 {
     *self->reflexes = (struct reflexes){.mode = MODE_EXPLORING};
     return free_way(self, NOWHERE);
 }
 
 /* One that gives up walks off, or it would only take the same position up again. */
-static int find_position(const struct creature *self)
+static int find_position(const struct reactive_agent *self)
 {
     struct reflexes *reflexes = self->reflexes;
     if (reflexes->mode != MODE_POSITIONING || self->at == reflexes->target ||
@@ -114,38 +114,38 @@ static int find_position(const struct creature *self)
                                                 : free_way(self, reflexes->target);
 }
 
-static int choose_position(const struct creature *self, int tile, int hole)
+static int choose_position(const struct reactive_agent *self, int tile, int hole)
 {
-    struct lottery lottery = {.choice = NOWHERE};
+    struct argmin argmin = {.choice = NOWHERE};
     for (int way = 0; way < WAY_STAY; way++)
         if (brings_nearer(self, tile, way, hole) &&
             self->board->ground[tile - WAY_OFFSETS[way]] == GROUND_FLOOR)
-            enter(self, &lottery, tile - WAY_OFFSETS[way], 0);
-    if (lottery.choice == NOWHERE)
+            consider(self, &argmin, tile - WAY_OFFSETS[way], 0);
+    if (argmin.choice == NOWHERE)
         return SILENT;
     *self->reflexes =
-        (struct reflexes){MODE_POSITIONING, PATIENCE, (uint16_t)tile, (uint16_t)lottery.choice};
+        (struct reflexes){MODE_POSITIONING, PATIENCE, (uint16_t)tile, (uint16_t)argmin.choice};
     return find_position(self);
 }
 
-static int push(const struct creature *self)
+static int push(const struct reactive_agent *self)
 {
-    struct lottery lottery = {.choice = SILENT};
+    struct argmin argmin = {.choice = SILENT};
     for (int way = 0; way < WAY_STAY; way++)
         if (has_tile(self, self->at + WAY_OFFSETS[way]))
-            enter(self, &lottery, way, 0);
-    if (lottery.choice == SILENT)
+            consider(self, &argmin, way, 0);
+    if (argmin.choice == SILENT)
         return SILENT;
-    const int tile = self->at + WAY_OFFSETS[lottery.choice];
+    const int tile = self->at + WAY_OFFSETS[argmin.choice];
     const int hole = choose_hole(self, tile);
-    if (!brings_nearer(self, tile, lottery.choice, hole))
+    if (!brings_nearer(self, tile, argmin.choice, hole))
         return choose_position(self, tile, hole);
     *self->reflexes = (struct reflexes){MODE_PUSHING, 0, (uint16_t)tile, (uint16_t)hole};
-    return lottery.choice;
+    return argmin.choice;
 }
 
 /* Above all the layers: a move that is blocked becomes a random one. */
-static int avoid_obstacles(const struct creature *self, int way)
+static int avoid_obstacles(const struct reactive_agent *self, int way)
 {
     struct placement after = *self->placement;
     return board_move(self->board, &after, self->agent, way) == EFFECT_NONE
@@ -157,14 +157,14 @@ enum way react(struct reflexes *reflexes, const struct board *board,
                const struct placement *placement, int agent, enum approach approach,
                struct random *random)
 {
-    static int (*const layers[])(const struct creature *) = {find_position, push, explore};
-    const struct creature self = {.reflexes = reflexes,
-                                  .board = board,
-                                  .placement = placement,
-                                  .agent = agent,
-                                  .at = placement->agents[agent],
-                                  .approach = approach,
-                                  .random = random};
+    static int (*const layers[])(const struct reactive_agent *) = {find_position, push, explore};
+    const struct reactive_agent self = {.reflexes = reflexes,
+                                        .board = board,
+                                        .placement = placement,
+                                        .agent = agent,
+                                        .at = placement->agents[agent],
+                                        .approach = approach,
+                                        .random = random};
     int way = SILENT;
     for (int layer = 0; way == SILENT && layer < COUNT_OF(layers); layer++)
         way = layers[layer](&self);

@@ -1,63 +1,63 @@
 /* Yamauchi (1998): each agent goes to the nearest unexplored ground that it can reach. */
-#include "chart.h"
+#include "roadmap.h"
 #include "strategies.h"
 
-struct rangers {
-    struct chart chart;
+struct explorers {
+    struct roadmap roadmap;
     int count;
-    struct trail trails[];
+    struct waypoints paths[];
 };
 
 static void *begin(const struct team *team, uint64_t seed)
 {
-    struct rangers *self = memory_new(1, sizeof(*self) + team->count * sizeof(struct trail));
+    struct explorers *self = memory_new(1, sizeof(*self) + team->count * sizeof(struct waypoints));
     (void)seed;
-    self->chart = chart_new(team);
+    self->roadmap = roadmap_new(team);
     self->count = team->count;
     return self;
 }
 
-static void end(void *mind)
+static void end(void *state)
 {
-    struct rangers *self = mind;
+    struct explorers *self = state;
     for (int agent = 0; agent < self->count; agent++)
-        free(self->trails[agent].points.items);
-    chart_free(&self->chart);
+        free(self->paths[agent].points.items);
+    roadmap_free(&self->roadmap);
     free(self);
 }
 
-static bool confer(void *mind, const struct team *team, struct auction *auction)
+static bool deliberate(void *state, const struct team *team, struct auction *auction)
 {
-    struct rangers *self = mind;
+    struct explorers *self = state;
     (void)auction;
-    chart_update(&self->chart, team);
+    roadmap_update(&self->roadmap, team);
     for (int agent = 0; agent < team->count; agent++) {
-        if (!team->is_alive[agent] || !trail_is_stale(&self->trails[agent], team, agent))
+        if (!team->is_alive[agent] || !waypoints_are_stale(&self->paths[agent], team, agent))
             continue;
-        chart_search(&self->chart, team, agent, &self->trails[agent]);
-        int site = chart_next(&self->chart, team);
-        while (site >= 0 && chart_fresh(&self->chart, team, site) == 0)
-            site = chart_next(&self->chart, team);
-        trail_set(&self->trails[agent], &self->chart, team, site);
+        roadmap_search(&self->roadmap, team, agent, &self->paths[agent]);
+        int site = roadmap_next(&self->roadmap, team);
+        while (site >= 0 && roadmap_unexplored(&self->roadmap, team, site) == 0)
+            site = roadmap_next(&self->roadmap, team);
+        waypoints_set(&self->paths[agent], &self->roadmap, team, site);
     }
     return false;
 }
 
-static struct wish wish(void *mind, const struct team *team, int agent)
+static struct wish wish(void *state, const struct team *team, int agent)
 {
-    return trail_wish(&((const struct rangers *)mind)->trails[agent], team, agent);
+    return waypoints_wish(&((const struct explorers *)state)->paths[agent], team, agent);
 }
 
-static void add_route(const void *mind, int agent, point_list *route)
+static void add_route(const void *state, int agent, point_list *route)
 {
-    trail_add_route(&((const struct rangers *)mind)->trails[agent], route);
+    waypoints_add_route(&((const struct explorers *)state)->paths[agent], route);
 }
 
-const struct scouting scouting_frontier = {.name = "frontier",
-                                           .shares = true,
-                                           .maps_walls = true,
-                                           .begin = begin,
-                                           .end = end,
-                                           .confer = confer,
-                                           .wish = wish,
-                                           .add_route = add_route};
+const struct exploration_strategy explore_frontier = {.name = "frontier",
+                                                      .shares = true,
+                                                      .maps_walls = true,
+                                                      .begin = begin,
+                                                      .end = end,
+                                                      .deliberate = deliberate,
+                                                      .wish = wish,
+                                                      .add_route = add_route};

@@ -31,9 +31,9 @@ static void *begin(const struct team *team, uint64_t seed)
     return self;
 }
 
-static void end(void *mind)
+static void end(void *state)
 {
-    struct market *self = mind;
+    struct market *self = state;
     for (int agent = 0; agent < self->count; agent++)
         free(self->traders[agent].tour.items);
     free(self->traders);
@@ -127,9 +127,9 @@ static void review(struct trader *trader, const struct team *team, int agent)
     trader->wants_sale |= trader->tour.count == 0 || team->step == 0;
 }
 
-static bool confer(void *mind, const struct team *team, struct auction *auction)
+static bool deliberate(void *state, const struct team *team, struct auction *auction)
 {
-    struct market *self = mind;
+    struct market *self = state;
     for (; self->seller < team->count; self->seller++) {
         struct trader *trader = &self->traders[self->seller];
         if (!team->is_alive[self->seller])
@@ -152,9 +152,9 @@ static bool confer(void *mind, const struct team *team, struct auction *auction)
 }
 
 /* An agent that is stuck uses up its allowance too. */
-static struct wish wish(void *mind, const struct team *team, int agent)
+static struct wish wish(void *state, const struct team *team, int agent)
 {
-    struct trader *trader = &((struct market *)mind)->traders[agent];
+    struct trader *trader = &((struct market *)state)->traders[agent];
     const struct point target = trader->tour.items[0];
     const struct wish towards = wish_for(&team->poses[agent], target);
     if (target.x != trader->goal.x || target.y != trader->goal.y) {
@@ -165,17 +165,17 @@ static struct wish wish(void *mind, const struct team *team, int agent)
     return towards;
 }
 
-static void add_route(const void *mind, int agent, point_list *route)
+static void add_route(const void *state, int agent, point_list *route)
 {
-    const point_list *tour = &((const struct market *)mind)->traders[agent].tour;
+    const point_list *tour = &((const struct market *)state)->traders[agent].tour;
     for (int i = 0; i < tour->count; i++)
         LIST_PUSH(*route, tour->items[i]);
 }
 
-const struct scouting scouting_negotiation = {.name = "negotiation",
-                                              .shares = true,
-                                              .begin = begin,
-                                              .end = end,
-                                              .confer = confer,
-                                              .wish = wish,
-                                              .add_route = add_route};
+const struct exploration_strategy explore_negotiation = {.name = "negotiation",
+                                                         .shares = true,
+                                                         .begin = begin,
+                                                         .end = end,
+                                                         .deliberate = deliberate,
+                                                         .wish = wish,
+                                                         .add_route = add_route};

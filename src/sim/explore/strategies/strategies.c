@@ -1,10 +1,10 @@
 #include "strategies.h"
 
-const struct scouting *scouting_at(int index)
+const struct exploration_strategy *exploration_strategy_at(int index)
 {
-    static const struct scouting *const table[] = {
-        &scouting_straight,    &scouting_parabola, &scouting_sinusoid, &scouting_spiral,
-        &scouting_negotiation, &scouting_frontier, &scouting_best};
+    static const struct exploration_strategy *const table[] = {
+        &explore_straight,    &explore_parabola, &explore_sinusoid, &explore_spiral,
+        &explore_negotiation, &explore_frontier, &explore_best};
     return index < COUNT_OF(table) ? table[index] : NULL;
 }
 

@@ -1,10 +1,10 @@
 #ifndef ENTENTE_STRATEGIES_H
 #define ENTENTE_STRATEGIES_H
 
-#include "entente/sim/scout.h"
+#include "entente/sim/exploration_strategy.h"
 
-extern const struct scouting scouting_straight, scouting_parabola, scouting_sinusoid,
-    scouting_spiral, scouting_negotiation, scouting_frontier, scouting_best;
+extern const struct exploration_strategy explore_straight, explore_parabola, explore_sinusoid,
+    explore_spiral, explore_negotiation, explore_frontier, explore_best;
 
 struct wish wish_for(const struct pose *pose, struct point goal);
 

@@ -2,7 +2,7 @@
 #ifndef ENTENTE_STRATEGIES_TOUR_H
 #define ENTENTE_STRATEGIES_TOUR_H
 
-#include "entente/sim/scout.h"
+#include "entente/sim/exploration_strategy.h"
 
 struct insertion {
     int place;

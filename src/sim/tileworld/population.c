@@ -1,4 +1,4 @@
-#include "colony.h"
+#include "population.h"
 
 #include <math.h>
 
@@ -7,16 +7,16 @@
 
 enum { MEMBERS_PER_MIGRANT = 10, SIZE_RIVALS = 4 };
 
-struct colony colony_new(int agent, int count, int branches, struct breeder *breeder)
+struct population population_new(int agent, int count, int branches, struct breeder *breeder)
 {
     const size_t programs = (size_t)count * branches;
-    const struct colony self = {.agent = agent,
-                                .count = count,
-                                .branches = branches,
-                                .programs = memory_new(programs, sizeof(struct program)),
-                                .offspring = memory_new(programs, sizeof(struct program)),
-                                .fitness = memory_new(count, sizeof(double)),
-                                .offspring_fitness = memory_new(count, sizeof(double))};
+    const struct population self = {.agent = agent,
+                                    .count = count,
+                                    .branches = branches,
+                                    .programs = memory_new(programs, sizeof(struct program)),
+                                    .offspring = memory_new(programs, sizeof(struct program)),
+                                    .fitness = memory_new(count, sizeof(double)),
+                                    .offspring_fitness = memory_new(count, sizeof(double))};
     for (size_t i = 0; i < programs; i++)
         breed_at_random(breeder, &self.programs[i]);
     for (int member = 0; member < count; member++)
@@ -24,7 +24,7 @@ struct colony colony_new(int agent, int count, int branches, struct breeder *bre
     return self;
 }
 
-void colony_free(struct colony *self)
+void population_free(struct population *self)
 {
     free(self->programs);
     free(self->offspring);
@@ -32,7 +32,7 @@ void colony_free(struct colony *self)
     free(self->offspring_fitness);
 }
 
-static int colony_best(const struct colony *self)
+static int population_best(const struct population *self)
 {
     int best = 0;
     for (int member = 1; member < self->count; member++)
@@ -47,7 +47,7 @@ struct niches {
     struct adjacency members;
 };
 
-static struct niches niches_of(const struct colony *self)
+static struct niches niches_of(const struct population *self)
 {
     struct map numbers = {0};
     int *keys = memory_new(self->count, sizeof(int));
@@ -61,16 +61,16 @@ static struct niches niches_of(const struct colony *self)
     return niches;
 }
 
-static int size_of(const struct colony *self, int member)
+static int size_of(const struct population *self, int member)
 {
     int size = 0;
     for (int branch = 0; branch < self->branches; branch++)
-        size += colony_member(self, member)[branch].genes[0].size;
+        size += population_member(self, member)[branch].genes[0].size;
     return size;
 }
 
 /* Of a few in the winning niche it takes the smallest, which checks bloat. */
-static int select_member(const struct colony *self, const struct niches *niches,
+static int select_member(const struct population *self, const struct niches *niches,
                          struct random *random, int rounds)
 {
     const int *first = niches->members.first;
@@ -92,24 +92,24 @@ static int select_member(const struct colony *self, const struct niches *niches,
 }
 
 /* One branch changes, and crosses only with the same branch of the father. */
-static void breed_member(struct colony *self, const struct niches *niches, int member,
+static void breed_member(struct population *self, const struct niches *niches, int member,
                          struct breeder *breeder, const struct evolution_options *options)
 {
     struct random *random = &breeder->random;
     const int mother =
-        member ? select_member(self, niches, random, options->tournament) : colony_best(self);
+        member ? select_member(self, niches, random, options->tournament) : population_best(self);
     const double lot = member ? (double)(random_next(random) >> 11) * 0x1p-53 : INFINITY;
     const int changed =
         lot < options->crossover + options->mutation ? random_below(random, self->branches) : -1;
     for (int branch = 0; branch < self->branches; branch++) {
         struct program *child = &self->offspring[(size_t)member * self->branches + branch];
-        const struct program *own = colony_member(self, mother) + branch;
+        const struct program *own = population_member(self, mother) + branch;
         if (branch != changed)
             program_copy(child, own);
         else if (lot < options->crossover)
             breed_by_crossover(
                 breeder, child, own,
-                colony_member(self, select_member(self, niches, random, options->tournament)) +
+                population_member(self, select_member(self, niches, random, options->tournament)) +
                     branch);
         else
             breed_by_mutation(breeder, child, own);
@@ -119,30 +119,30 @@ static void breed_member(struct colony *self, const struct niches *niches, int m
         changed < 0 && self->agent == WHOLE_TEAM ? self->fitness[mother] : NAN;
 }
 
-void colony_breed(struct colony *self, struct breeder *breeder,
-                  const struct evolution_options *options)
+void population_breed(struct population *self, struct breeder *breeder,
+                      const struct evolution_options *options)
 {
     struct niches niches = niches_of(self);
     for (int member = 0; member < self->count; member++)
         breed_member(self, &niches, member, breeder, options);
-    *self = (struct colony){.agent = self->agent,
-                            .count = self->count,
-                            .branches = self->branches,
-                            .programs = self->offspring,
-                            .offspring = self->programs,
-                            .fitness = self->offspring_fitness,
-                            .offspring_fitness = self->fitness};
+    *self = (struct population){.agent = self->agent,
+                                .count = self->count,
+                                .branches = self->branches,
+                                .programs = self->offspring,
+                                .offspring = self->programs,
+                                .fitness = self->offspring_fitness,
+                                .offspring_fitness = self->fitness};
     adjacency_free(&niches.members);
 }
 
-void colony_migrate(struct colony *to, const struct colony *from, struct breeder *breeder,
-                    const struct evolution_options *options)
+void population_migrate(struct population *to, const struct population *from,
+                        struct breeder *breeder, const struct evolution_options *options)
 {
     struct niches niches = niches_of(from);
     for (int i = 0; i * MEMBERS_PER_MIGRANT < to->count - 1; i++) {
         const int migrant = i ? select_member(from, &niches, &breeder->random, options->tournament)
-                              : colony_best(from);
-        program_copy(colony_member(to, to->count - 1 - i), colony_member(from, migrant));
+                              : population_best(from);
+        program_copy(population_member(to, to->count - 1 - i), population_member(from, migrant));
     }
     adjacency_free(&niches.members);
 }

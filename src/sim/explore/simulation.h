@@ -1,6 +1,6 @@
 /* A team in the true world: its moves, what it perceives, and who dies. */
-#ifndef ENTENTE_SIM_EXPEDITION_H
-#define ENTENTE_SIM_EXPEDITION_H
+#ifndef ENTENTE_SIM_SIMULATION_H
+#define ENTENTE_SIM_SIMULATION_H
 
 #include "entente/sim/terrain.h"
 
@@ -9,11 +9,11 @@ struct encounter {
     bool is_fatal; /* or else it is the first sighting by anyone */
 };
 
-struct expedition {
+struct simulation {
     const struct terrain *terrain;
     const struct mission *mission;
     struct team team;
-    void *mind;
+    void *state;
     int survivors;
     long strides; /* that were really taken */
     long auctions;
@@ -29,31 +29,31 @@ struct expedition {
 };
 
 /* At step 0. The terrain and the mission must outlive it. */
-struct expedition *expedition_new(const struct terrain *terrain, const struct mission *mission);
-void expedition_free(struct expedition *self);
+struct simulation *simulation_new(const struct terrain *terrain, const struct mission *mission);
+void simulation_free(struct simulation *self);
 
 /* Holds an auction and returns true, or else takes a step. */
-bool expedition_advance(struct expedition *self);
+bool simulation_advance(struct simulation *self);
 
 /* Advances until so many steps and auctions are past. */
-void expedition_reach(struct expedition *self, long step, long auctions);
+void simulation_reach(struct simulation *self, long step, long auctions);
 
-bool expedition_knows(const struct expedition *self, int agent, int enemy);
+bool simulation_knows(const struct simulation *self, int agent, int enemy);
 
 /* Turns an agent toward a wish and away from what is in its way. Returns whether it could move. */
-bool steer(struct expedition *self, int agent, struct wish wish);
+bool steer(struct simulation *self, int agent, struct wish wish);
 
 struct metrics {
     double area, coverage, quality, density, distance;
     int survivors;
 };
 
-struct metrics expedition_measure(const struct expedition *self);
+struct metrics simulation_measure(const struct simulation *self);
 
 /* A new value for the map view. */
-json_t *expedition_sketch(const struct expedition *self);
+json_t *simulation_sketch(const struct simulation *self);
 
 /* Where the agents were: all at step 0, then all at step 1, and so on. */
-void expedition_write_svg(FILE *out, const struct expedition *self, const point_list *tracks);
+void simulation_write_svg(FILE *out, const struct simulation *self, const point_list *tracks);
 
 #endif

@@ -1,7 +1,7 @@
 /* Strategies for exploring. They get a `struct team` and nothing else. That holds copies of what
  * the agents have perceived, and no pointer into the true world, whose module is above this one. */
-#ifndef ENTENTE_SIM_SCOUT_H
-#define ENTENTE_SIM_SCOUT_H
+#ifndef ENTENTE_SIM_EXPLORATION_STRATEGY_H
+#define ENTENTE_SIM_EXPLORATION_STRATEGY_H
 
 #include <math.h>
 
@@ -98,25 +98,25 @@ struct auction {
     double *bids; /* by agent; NAN for one that made none */
 };
 
-struct scouting {
+struct exploration_strategy {
     const char *name;
     bool shares; /* sightings, unless the user says otherwise */
     bool maps_walls;
 
     /* Returns the state that the others get. */
     void *(*begin)(const struct team *team, uint64_t seed);
-    void (*end)(void *mind);
+    void (*end)(void *state);
 
     /* Before each step, this is called until it returns false, and then `wish` for each agent that
      * lives. It returns true after each auction that it holds. */
-    bool (*confer)(void *mind, const struct team *team, struct auction *auction);
-    struct wish (*wish)(void *mind, const struct team *team, int agent);
+    bool (*deliberate)(void *state, const struct team *team, struct auction *auction);
+    struct wish (*wish)(void *state, const struct team *team, int agent);
 
     /* Adds where an agent means to go, to be shown. Optional. */
-    void (*add_route)(const void *mind, int agent, point_list *route);
+    void (*add_route)(const void *state, int agent, point_list *route);
 };
 
 /* The strategies, then NULL. */
-const struct scouting *scouting_at(int index);
+const struct exploration_strategy *exploration_strategy_at(int index);
 
 #endif

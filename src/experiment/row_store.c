@@ -1,5 +1,5 @@
 /* A sweep's rows in temporary files, and the reading and writing of its CSV file. */
-#include "logbook.h"
+#include "row_store.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,7 +29,7 @@ uint64_t fingerprint_add(uint64_t fingerprint, const char *text)
 }
 
 /* It begins with a letter, so that no spreadsheet takes it for a number or a date. */
-char *logbook_id(uint64_t fingerprint, long runs)
+char *row_store_id(uint64_t fingerprint, long runs)
 {
     return text_format("s%012" PRIx64 "-%ld-runs", fingerprint >> 16, runs);
 }
@@ -39,7 +39,7 @@ static bool refuse_scratch(struct error *error)
     return error_set(error, "cannot write a temporary file: %s", strerror(errno));
 }
 
-bool logbook_begin(struct logbook *self, const char *id, struct error *error)
+bool row_store_begin(struct row_store *self, const char *id, struct error *error)
 {
     char *end = NULL;
     const long runs = strchr(id, '-') ? strtol(strchr(id, '-') + 1, &end, 10) : 0;
@@ -53,7 +53,7 @@ bool logbook_begin(struct logbook *self, const char *id, struct error *error)
     return (self->rows && self->index) || refuse_scratch(error);
 }
 
-void logbook_free(struct logbook *self)
+void row_store_free(struct row_store *self)
 {
     if (self->rows)
         fclose(self->rows);
@@ -65,10 +65,10 @@ void logbook_free(struct logbook *self)
                             self->order.items, self->bytes.items, self->cells};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
-    *self = (struct logbook){0};
+    *self = (struct row_store){0};
 }
 
-int logbook_column(struct logbook *self, const char *name, int before, struct error *error)
+int row_store_column(struct row_store *self, const char *name, int before, struct error *error)
 {
     if (names_find(&self->columns, name) < 0 && self->order.count == MOST_COLUMNS) {
         error_set(error, "a sweep has at most 1,000 columns");
@@ -87,7 +87,7 @@ int logbook_column(struct logbook *self, const char *name, int before, struct er
     return column;
 }
 
-void logbook_put(struct logbook *self, int column, const char *text)
+void row_store_put(struct row_store *self, int column, const char *text)
 {
     const int size = (int)strlen(text) + 1;
     if (size == 1)
@@ -99,7 +99,7 @@ void logbook_put(struct logbook *self, int column, const char *text)
 }
 
 /* Sets the cells from the bytes, which stay valid until the next row is begun. */
-static uint64_t unpack(struct logbook *self, int size)
+static uint64_t unpack(struct row_store *self, int size)
 {
     uint64_t digest = 0;
     memset(self->cells, 0, self->order.count * sizeof(*self->cells));
@@ -112,13 +112,13 @@ static uint64_t unpack(struct logbook *self, int size)
     return digest;
 }
 
-static bool find_entry(const struct logbook *self, long run, struct entry *entry)
+static bool find_entry(const struct row_store *self, long run, struct entry *entry)
 {
     return pread(fileno(self->index), entry, sizeof(*entry), run * (long)sizeof(*entry)) ==
            sizeof(*entry);
 }
 
-bool logbook_keep(struct logbook *self, long run, bool is_good, struct error *error)
+bool row_store_keep(struct row_store *self, long run, bool is_good, struct error *error)
 {
     const struct entry entry = {self->size, self->bytes.count, unpack(self, self->bytes.count)};
     struct entry earlier = {0};
@@ -141,7 +141,7 @@ bool logbook_keep(struct logbook *self, long run, bool is_good, struct error *er
     return true;
 }
 
-bool logbook_fetch(struct logbook *self, long run, struct error *error)
+bool row_store_fetch(struct row_store *self, long run, struct error *error)
 {
     struct entry entry;
     if (!find_entry(self, run, &entry))
@@ -153,7 +153,7 @@ bool logbook_fetch(struct logbook *self, long run, struct error *error)
     return true;
 }
 
-const char *logbook_cell(const struct logbook *self, const char *column)
+const char *row_store_cell(const struct row_store *self, const char *column)
 {
     const int number = names_find(&self->columns, column);
     return number >= 0 && self->cells[number] ? self->cells[number] : "";
@@ -161,9 +161,9 @@ const char *logbook_cell(const struct logbook *self, const char *column)
 
 struct reader {
     struct table table;
-    struct logbook *logbook;
+    struct row_store *store;
     int id, run, outcome, inputs;
-    int_list columns; /* the logbook's, once there is a row */
+    int_list columns; /* the store's, once there is a row */
 };
 
 static bool refuse_file(struct error *error)
@@ -210,19 +210,19 @@ bool sweep_is_file(const char *path)
 static bool is_of_the_sweep(const struct reader *self, struct error *error)
 {
     const char *id = table_cell(&self->table, self->id);
-    if (!self->logbook->id || !strstr(id, "-runs"))
-        return logbook_begin(self->logbook, id, error);
-    return text_equal(id, self->logbook->id) ||
+    if (!self->store->id || !strstr(id, "-runs"))
+        return row_store_begin(self->store, id, error);
+    return text_equal(id, self->store->id) ||
            error_set(error,
                      "this row is of another sweep: the script, the grid or the seed differs");
 }
 
 static bool has_known_inputs(const struct reader *self, struct error *error)
 {
-    if (!self->logbook->inputs || self->inputs < 0)
+    if (!self->store->inputs || self->inputs < 0)
         return true;
     char *changed =
-        provenance_find_change(table_cell(&self->table, self->inputs), self->logbook->inputs, NULL);
+        provenance_find_change(table_cell(&self->table, self->inputs), self->store->inputs, NULL);
     if (!changed)
         return true;
     error_set(error, "this row was made from another version of %s than other rows", changed);
@@ -233,37 +233,37 @@ static bool has_known_inputs(const struct reader *self, struct error *error)
 static bool take_row(struct table *table, struct error *error)
 {
     struct reader *self = (struct reader *)table;
-    struct logbook *logbook = self->logbook;
+    struct row_store *store = self->store;
     double run = 0;
     if (!is_of_the_sweep(self, error) || !table_number(table, self->run, &run, error))
         return false;
-    if (!(run >= 1 && run <= logbook->present->size) || run != (double)(long)run)
+    if (!(run >= 1 && run <= store->present->size) || run != (double)(long)run)
         return error_set(error, "'%s' is not the number of a run", table_cell(table, self->run));
     const bool is_good = text_equal(table_cell(table, self->outcome), "ok");
     if (is_good && !has_known_inputs(self, error))
         return false;
     for (int i = 0; i < table->places.count; i++) {
         if (i == self->columns.count)
-            LIST_PUSH(self->columns, logbook_column(logbook, names_at(&table->columns, i),
-                                                    i ? self->columns.items[i - 1] : -1, error));
+            LIST_PUSH(self->columns, row_store_column(store, names_at(&table->columns, i),
+                                                      i ? self->columns.items[i - 1] : -1, error));
         if (self->columns.items[i] < 0)
             return false;
         char *text = table_plain_cell(table, i, error);
         if (!text)
             return false;
-        logbook_put(logbook, self->columns.items[i], text);
+        row_store_put(store, self->columns.items[i], text);
         free(text);
     }
-    return logbook_keep(logbook, (long)run - 1, is_good, error);
+    return row_store_keep(store, (long)run - 1, is_good, error);
 }
 
-bool logbook_read(struct logbook *self, const char *path, struct error *error)
+bool row_store_read(struct row_store *self, const char *path, struct error *error)
 {
     struct reader reader = {.table = {.path = path,
                                       .options = {.header = "yes"},
                                       .begin = find_bookkeeping,
                                       .take_row = take_row},
-                            .logbook = self};
+                            .store = self};
     const bool valid = table_read(&reader.table, SWEEP_ID, error);
     /* A sweep's header leaves no doubt of the separator, so no option is needed here. */
     if (!valid && error->line && !reader.table.sheet.stream) {
@@ -275,7 +275,7 @@ bool logbook_read(struct logbook *self, const char *path, struct error *error)
     return valid;
 }
 
-void logbook_append(struct logbook *self, FILE *out)
+void row_store_append(struct row_store *self, FILE *out)
 {
     for (int i = 0; i < self->order.count; i++) {
         if (self->cells[self->order.items[i]])
@@ -284,20 +284,20 @@ void logbook_append(struct logbook *self, FILE *out)
     }
 }
 
-static bool write_rows(struct logbook *self, FILE *out, struct error *error)
+static bool write_rows(struct row_store *self, FILE *out, struct error *error)
 {
     for (int i = 0; i < self->order.count; i++)
         self->cells[i] = names_at(&self->columns, i);
-    logbook_append(self, out);
+    row_store_append(self, out);
     SET_EACH(run, self->present) {
-        if (!logbook_fetch(self, run, error))
+        if (!row_store_fetch(self, run, error))
             return false;
-        logbook_append(self, out);
+        row_store_append(self, out);
     }
     return true;
 }
 
-bool logbook_write(struct logbook *self, const char *path, FILE **more, struct error *error)
+bool row_store_write(struct row_store *self, const char *path, FILE **more, struct error *error)
 {
     struct file_draft draft = {0};
     bool written = file_draft_open(&draft, path, error) && write_rows(self, draft.stream, error);

@@ -1,14 +1,14 @@
-#include "expedition.h"
+#include "simulation.h"
 
 #include "entente/base/set.h"
 
-bool expedition_knows(const struct expedition *self, int agent, int enemy)
+bool simulation_knows(const struct simulation *self, int agent, int enemy)
 {
     return self->known ? set_has(self->known, agent * self->terrain->enemies.count + enemy)
                        : set_has(self->sighted, enemy);
 }
 
-static void sight(struct expedition *self, int agent, int enemy)
+static void sight(struct simulation *self, int agent, int enemy)
 {
     if (self->known)
         set_add(self->known, agent * self->terrain->enemies.count + enemy);
@@ -21,7 +21,7 @@ static void sight(struct expedition *self, int agent, int enemy)
 }
 
 /* The two rules of section 3.1. An agent that is seen dies before it can tell of anything. */
-static void perceive(struct expedition *self, int agent)
+static void perceive(struct simulation *self, int agent)
 {
     struct team *team = &self->team;
     const struct terrain *terrain = self->terrain;
@@ -43,12 +43,12 @@ static void perceive(struct expedition *self, int agent)
             sight(self, agent, enemy);
 }
 
-struct expedition *expedition_new(const struct terrain *terrain, const struct mission *mission)
+struct simulation *simulation_new(const struct terrain *terrain, const struct mission *mission)
 {
     const int count = mission->agent_count;
     const struct bitmap *walls = &terrain->walls;
-    struct expedition *self = memory_new(1, sizeof(*self));
-    *self = (struct expedition){.terrain = terrain,
+    struct simulation *self = memory_new(1, sizeof(*self));
+    *self = (struct simulation){.terrain = terrain,
                                 .mission = mission,
                                 .team = {.tuning = mission->tuning,
                                          .step = 0,
@@ -74,16 +74,16 @@ struct expedition *expedition_new(const struct terrain *terrain, const struct mi
         self->team.is_alive[agent] = true;
         perceive(self, agent);
     }
-    self->mind = mission->strategy->begin(&self->team, mission->seed);
+    self->state = mission->strategy->begin(&self->team, mission->seed);
     return self;
 }
 
-void expedition_free(struct expedition *self)
+void simulation_free(struct simulation *self)
 {
     if (!self)
         return;
     struct team *team = &self->team;
-    self->mission->strategy->end(self->mind);
+    self->mission->strategy->end(self->state);
     void *const blocks[] = {team->poses,
                             team->is_alive,
                             team->explored.words,
@@ -102,18 +102,18 @@ void expedition_free(struct expedition *self)
 }
 
 /* All move, and then all perceive. */
-bool expedition_advance(struct expedition *self)
+bool simulation_advance(struct simulation *self)
 {
-    const struct scouting *strategy = self->mission->strategy;
+    const struct exploration_strategy *strategy = self->mission->strategy;
     struct team *team = &self->team;
-    if (strategy->confer(self->mind, team, &self->auction)) {
+    if (strategy->deliberate(self->state, team, &self->auction)) {
         self->auctions++;
         return true;
     }
     self->encounters.count = 0;
     for (int agent = 0; agent < team->count; agent++)
         if (team->is_alive[agent])
-            self->strides += steer(self, agent, strategy->wish(self->mind, team, agent));
+            self->strides += steer(self, agent, strategy->wish(self->state, team, agent));
     team->step++;
     for (int agent = 0; agent < team->count; agent++)
         if (team->is_alive[agent])
@@ -121,16 +121,16 @@ bool expedition_advance(struct expedition *self)
     return false;
 }
 
-void expedition_reach(struct expedition *self, long step, long auctions)
+void simulation_reach(struct simulation *self, long step, long auctions)
 {
     while (self->team.step < self->mission->steps &&
            (self->team.step < step || (self->team.step == step && self->auctions < auctions)))
-        expedition_advance(self);
+        simulation_advance(self);
 }
 
 /* In Equation 5 the dead and the stuck go on counting as travellers, as the paper's figures imply.
  */
-struct metrics expedition_measure(const struct expedition *self)
+struct metrics simulation_measure(const struct simulation *self)
 {
     const struct team *team = &self->team;
     const struct terrain *terrain = self->terrain;

@@ -1,7 +1,7 @@
 /* The placements that a search has come to, each once, with the move that led there. Tiles are all
  * alike here. */
-#ifndef ENTENTE_TILEWORLD_VISITS_H
-#define ENTENTE_TILEWORLD_VISITS_H
+#ifndef ENTENTE_TILEWORLD_CLOSED_SET_H
+#define ENTENTE_TILEWORLD_CLOSED_SET_H
 
 #include "entente/base/interner.h"
 #include "entente/base/map.h"
@@ -12,7 +12,7 @@
  */
 enum { KEYED_AGENTS = 3, PAGE_WORDS = 16 };
 
-struct visit {
+struct search_node {
     int context, parent; /* -1 for the first */
     uint16_t cells[KEYED_AGENTS];
     uint8_t agent, way;
@@ -22,7 +22,7 @@ struct page {
     uint64_t words[PAGE_WORDS];
 };
 
-struct visits {
+struct closed_set {
     const struct board *board;
     int floor_count;
     uint16_t digits[BOARD_CELLS];
@@ -31,16 +31,16 @@ struct visits {
     LIST(struct page) pages;
     uint64_t last_key; /* of the page that was marked last */
     int last_page;
-    LIST(struct visit) all;
+    LIST(struct search_node) all;
 };
 
-struct visits *visits_new(const struct board *board, const struct placement *start);
-void visits_free(struct visits *self);
+struct closed_set *closed_set_new(const struct board *board, const struct placement *start);
+void closed_set_free(struct closed_set *self);
 
-void visits_recall(const struct visits *self, int visit, struct placement *placement);
+void closed_set_recall(const struct closed_set *self, int node, struct placement *placement);
 
 /* Adds the placement after a move, and says whether it is new. */
-bool visits_add(struct visits *self, int parent, int agent, enum way way, enum effect effect,
-                const struct placement *after);
+bool closed_set_add(struct closed_set *self, int parent, int agent, enum way way,
+                    enum effect effect, const struct placement *after);
 
 #endif

@@ -1,4 +1,4 @@
-#include "breeding.h"
+#include "variation.h"
 
 #include <string.h>
 
@@ -28,19 +28,19 @@ void breed_at_random(struct breeder *self, struct program *child)
     grow(self, child->genes, depth, random_chance(&self->random, 0.5), self->most);
 }
 
-static void graft(struct program *child, const struct program *mother, int place,
-                  const struct gene *scion)
+static void replace_subtree(struct program *child, const struct program *mother, int place,
+                            const struct gene *subtree)
 {
     const struct gene *genes = mother->genes;
     const int after = place + genes[place].size;
     memcpy(child->genes, genes, place * sizeof(*genes));
-    memcpy(child->genes + place, scion, scion->size * sizeof(*genes));
-    memcpy(child->genes + place + scion->size, genes + after,
+    memcpy(child->genes + place, subtree, subtree->size * sizeof(*genes));
+    memcpy(child->genes + place + subtree->size, genes + after,
            (genes[0].size - after) * sizeof(*genes));
     for (int i = 0; i < place;) {
         const bool is_ancestor = i + genes[i].size > place;
         if (is_ancestor)
-            child->genes[i].size = (uint8_t)(genes[i].size + scion->size - genes[place].size);
+            child->genes[i].size = (uint8_t)(genes[i].size + subtree->size - genes[place].size);
         i += is_ancestor ? 1 : genes[i].size;
     }
 }
@@ -55,10 +55,10 @@ void breed_by_crossover(struct breeder *self, struct program *child, const struc
 {
     for (int i = 0; i < TRIES; i++) {
         const int place = random_below(&self->random, mother->genes[0].size);
-        const struct gene *scion =
+        const struct gene *subtree =
             &father->genes[random_below(&self->random, father->genes[0].size)];
-        if (scion->size <= room_at(self, mother, place)) {
-            graft(child, mother, place, scion);
+        if (subtree->size <= room_at(self, mother, place)) {
+            replace_subtree(child, mother, place, subtree);
             return;
         }
     }
@@ -68,7 +68,7 @@ void breed_by_crossover(struct breeder *self, struct program *child, const struc
 void breed_by_mutation(struct breeder *self, struct program *child, const struct program *mother)
 {
     const int place = random_below(&self->random, mother->genes[0].size);
-    struct program scion;
-    grow(self, scion.genes, MUTATION_DEPTH, false, room_at(self, mother, place));
-    graft(child, mother, place, scion.genes);
+    struct program subtree;
+    grow(self, subtree.genes, MUTATION_DEPTH, false, room_at(self, mother, place));
+    replace_subtree(child, mother, place, subtree.genes);
 }

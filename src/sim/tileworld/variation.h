@@ -1,6 +1,6 @@
 /* Making programs at random, and from others. */
-#ifndef ENTENTE_TILEWORLD_BREEDING_H
-#define ENTENTE_TILEWORLD_BREEDING_H
+#ifndef ENTENTE_TILEWORLD_VARIATION_H
+#define ENTENTE_TILEWORLD_VARIATION_H
 
 #include "entente/sim/program.h"
 

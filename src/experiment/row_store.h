@@ -1,11 +1,11 @@
 /* The rows of one sweep, by the numbers of their runs. They are kept in temporary files, so that
  * memory holds two bits for each. */
-#ifndef ENTENTE_LOGBOOK_H
-#define ENTENTE_LOGBOOK_H
+#ifndef ENTENTE_ROW_STORE_H
+#define ENTENTE_ROW_STORE_H
 
 #include "entente/experiment/sweep.h"
 
-struct logbook {
+struct row_store {
     char *id;                   /* NULL until it is known */
     struct set *present, *good; /* runs, from 0 */
     struct names columns;
@@ -23,31 +23,31 @@ struct logbook {
 };
 
 /* A new text that names a sweep and the number of its runs. */
-char *logbook_id(uint64_t fingerprint, long runs);
+char *row_store_id(uint64_t fingerprint, long runs);
 
-/* A zeroed logbook is empty, and takes the id of its first row. */
-bool logbook_begin(struct logbook *self, const char *id, struct error *error);
-void logbook_free(struct logbook *self);
+/* a zeroed row store is empty, and takes the id of its first row. */
+bool row_store_begin(struct row_store *self, const char *id, struct error *error);
+void row_store_free(struct row_store *self);
 
 /* A new column goes after the one before it in the row. Returns its number, or -1. */
-int logbook_column(struct logbook *self, const char *name, int before, struct error *error);
+int row_store_column(struct row_store *self, const char *name, int before, struct error *error);
 
 /* Builds a row, and keeps it. Of two for one run, the first good one stays. */
-void logbook_put(struct logbook *self, int column, const char *text);
-bool logbook_keep(struct logbook *self, long run, bool is_good, struct error *error);
+void row_store_put(struct row_store *self, int column, const char *text);
+bool row_store_keep(struct row_store *self, long run, bool is_good, struct error *error);
 
 /* Adds the rows of a file, which must be of the same sweep. Without an id, it takes the file's. */
-bool logbook_read(struct logbook *self, const char *path, struct error *error);
+bool row_store_read(struct row_store *self, const char *path, struct error *error);
 
 /* Takes a run's row in hand, and gives one of its cells, or "". */
-bool logbook_fetch(struct logbook *self, long run, struct error *error);
-const char *logbook_cell(const struct logbook *self, const char *column);
+bool row_store_fetch(struct row_store *self, long run, struct error *error);
+const char *row_store_cell(const struct row_store *self, const char *column);
 
 /* Writes the row that was kept or fetched last. */
-void logbook_append(struct logbook *self, FILE *out);
+void row_store_append(struct row_store *self, FILE *out);
 
 /* Replaces a file by all the rows, in the order of their runs. If `more` is given, it gets a
  * stream that appends to the file, whatever its mode. */
-bool logbook_write(struct logbook *self, const char *path, FILE **more, struct error *error);
+bool row_store_write(struct row_store *self, const char *path, FILE **more, struct error *error);
 
 #endif

@@ -1,9 +1,9 @@
 /* The closed set of a search in a Tileworld, as pages of bits. */
-#include "visits.h"
+#include "closed_set.h"
 
 #include <string.h>
 
-static int context_of(struct visits *self, struct placement context)
+static int context_of(struct closed_set *self, struct placement context)
 {
     memset(context.agents, 0, KEYED_AGENTS * sizeof(*context.agents));
     for (int i = 1; i < self->board->tile_count; i++) {
@@ -19,7 +19,7 @@ static int context_of(struct visits *self, struct placement context)
 }
 
 /* The context has 31 bits of a page's key, and the digits, of under 14 bits each, have the rest. */
-static bool mark(struct visits *self, int context, const struct placement *placement)
+static bool mark(struct closed_set *self, int context, const struct placement *placement)
 {
     uint64_t digits = 0;
     for (int agent = KEYED_AGENTS - 1; agent >= 0; agent--)
@@ -36,8 +36,8 @@ static bool mark(struct visits *self, int context, const struct placement *place
     return is_new;
 }
 
-bool visits_add(struct visits *self, int parent, int agent, enum way way, enum effect effect,
-                const struct placement *after)
+bool closed_set_add(struct closed_set *self, int parent, int agent, enum way way,
+                    enum effect effect, const struct placement *after)
 {
     const int context = effect == EFFECT_WALK && agent < KEYED_AGENTS
                             ? self->all.items[parent].context
@@ -45,26 +45,26 @@ bool visits_add(struct visits *self, int parent, int agent, enum way way, enum e
     if (!mark(self, context, after))
         return false;
     LIST_PUSH(self->all,
-              (struct visit){.context = context,
-                             .parent = parent,
-                             .cells = {after->agents[0], after->agents[1], after->agents[2]},
-                             .agent = (uint8_t)agent,
-                             .way = (uint8_t)way});
+              (struct search_node){.context = context,
+                                   .parent = parent,
+                                   .cells = {after->agents[0], after->agents[1], after->agents[2]},
+                                   .agent = (uint8_t)agent,
+                                   .way = (uint8_t)way});
     return true;
 }
 
-struct visits *visits_new(const struct board *board, const struct placement *start)
+struct closed_set *closed_set_new(const struct board *board, const struct placement *start)
 {
-    struct visits *self = memory_new(1, sizeof(*self));
+    struct closed_set *self = memory_new(1, sizeof(*self));
     self->board = board;
     for (int cell = 0; cell < cell_at(board->rows, 0); cell++)
         if (board->ground[cell] == GROUND_FLOOR)
             self->digits[cell] = (uint16_t)self->floor_count++;
-    visits_add(self, -1, 0, WAY_STAY, EFFECT_NONE, start);
+    closed_set_add(self, -1, 0, WAY_STAY, EFFECT_NONE, start);
     return self;
 }
 
-void visits_free(struct visits *self)
+void closed_set_free(struct closed_set *self)
 {
     if (!self)
         return;
@@ -75,12 +75,12 @@ void visits_free(struct visits *self)
     free(self);
 }
 
-void visits_recall(const struct visits *self, int visit, struct placement *placement)
+void closed_set_recall(const struct closed_set *self, int node, struct placement *placement)
 {
     const int agents = self->board->agent_count;
-    const uint16_t *context = interner_key(&self->contexts, self->all.items[visit].context);
+    const uint16_t *context = interner_key(&self->contexts, self->all.items[node].context);
     *placement = (struct placement){0};
     memcpy(placement->agents, context, agents * sizeof(*context));
     memcpy(placement->tiles, context + agents, self->board->tile_count * sizeof(*context));
-    memcpy(placement->agents, self->all.items[visit].cells, sizeof(self->all.items[visit].cells));
+    memcpy(placement->agents, self->all.items[node].cells, sizeof(self->all.items[node].cells));
 }
