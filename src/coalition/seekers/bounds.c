@@ -212,6 +212,8 @@ void seek_work_pricing(struct seek *seek)
         if (exact)
             seek_offer(seek, pricing->winner, hiring_cost(seek, pricing->winner) + price,
                        "with the cost of its play");
+        if (exact && seek->collecting)
+            LIST_PUSH(seek->equals, set_copy(pricing->winner));
     } else if (exact) {
         set_remove(pricing->larger, pricing->recruit); /* it makes the plays cheap enough */
     } else {
