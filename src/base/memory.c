@@ -7,6 +7,7 @@
 
 #include "entente/base/guard.h"
 #include "entente/base/pulse.h"
+#include "entente/base/text.h"
 
 static _Noreturn void run_out(void)
 {
@@ -53,6 +54,14 @@ void *memory_reserve(void *items, int *capacity, int needed, size_t size)
     void *larger = memory_resize(items, wanted, size);
     *capacity = wanted;
     return larger;
+}
+
+text_list text_list_copy(const text_list *list)
+{
+    text_list copy = {0};
+    for (int i = 0; i < list->count; i++)
+        LIST_PUSH(copy, text_copy(list->items[i]));
+    return copy;
 }
 
 void text_list_clear(text_list *list)

@@ -45,12 +45,27 @@ json_t *result_members(const struct names *names, const struct set *set)
     return members;
 }
 
+json_t *result_texts(const text_list *texts)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < texts->count; i++)
+        json_array_append_new(list, result_text(texts->items[i]));
+    return list;
+}
+
 json_t *result_names(const struct names *names)
 {
-    struct set *all = set_new_full(names_count(names));
-    json_t *members = result_members(names, all);
-    free(all);
-    return members;
+    return result_texts(&names->list);
+}
+
+text_list result_to_texts(const json_t *values)
+{
+    text_list texts = {0};
+    for (size_t i = 0; i < json_array_size(values); i++) {
+        const char *text = json_string_value(json_array_get(values, i));
+        LIST_PUSH(texts, text_copy(text ? text : ""));
+    }
+    return texts;
 }
 
 json_t *result_integers(const int *numbers, int count)

@@ -52,6 +52,11 @@ bool text_equal(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
+bool text_equal_or_null(const char *a, const char *b)
+{
+    return a == b || (a && b && text_equal(a, b));
+}
+
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -2,12 +2,9 @@
  * not becomes facts of a fork, and the logic looks for a play that makes one true. */
 #include <string.h>
 
-#include "render/render.h"
-#include "session/commitments.h"
-#include "session/models.h"
-#include "session/setup.h"
+#include "../solve/commitments/follow.h"
 
-struct comparison {
+struct comparer {
     struct model *fork;
     const char *names[2];
     struct orders orders[2];
@@ -26,7 +23,7 @@ static void add_fact(struct model *fork, char *name, int condition)
     free(name);
 }
 
-static void find_differences(struct comparison *self, int agent)
+static void find_differences(struct comparer *self, int agent)
 {
     struct model *fork = self->fork;
     const int count = model_action_count(fork, agent);
@@ -45,7 +42,7 @@ static void find_differences(struct comparison *self, int agent)
     free(permitted);
 }
 
-static void find_overlap(struct comparison *self, int agent)
+static void find_overlap(struct comparer *self, int agent)
 {
     struct model *fork = self->fork;
     const int both = pool_apply(&fork->pool, OP_AND, orders_apply(&self->orders[0], fork, agent),
@@ -55,7 +52,7 @@ static void find_overlap(struct comparison *self, int agent)
         add_fact(fork, text_copy(self->names[i]), both);
 }
 
-static void find_overlap_within(struct comparison *self, int agent)
+static void find_overlap_within(struct comparer *self, int agent)
 {
     struct model *fork = self->fork;
     const struct orders *orders = &self->orders[0];
@@ -74,24 +71,71 @@ static void find_overlap_within(struct comparison *self, int agent)
     free(conditions.items);
 }
 
-static bool follow_argument(struct call *call, const struct game_object *game,
-                            struct comparison *self, int index)
+static bool follow_both(struct comparer *self, struct comparison *request, struct error *error)
 {
-    json_t *commitment = call_commitment(
-        call, game, &(text_list){.items = &call->arguments.items[index].text, .count = 1});
-    const bool valid =
-        commitment && commitment_follow(commitment, self->fork, &self->orders[index], call->error);
-    json_decref(commitment);
-    return valid || call_blame(call, index);
-}
-
-static bool are_for_the_same_agents(const struct call *call, const struct comparison *self)
-{
+    for (int i = 0; i < 2 && request->strategies[i]; i++) {
+        self->names[i] = request->strategies[i]->names.items[0];
+        if (!commitment_follow(request->strategies[i], self->fork, &self->orders[i], error)) {
+            request->at_fault = i;
+            return false;
+        }
+    }
     for (int agent = 0; self->names[1] && agent < self->fork->agents.count; agent++)
         if (!self->orders[0].does[agent].count != !self->orders[1].does[agent].count)
-            return error_set(call->error, "only one of the two is for %s",
+            return error_set(error, "only one of the two is for %s",
                              names_at(&self->fork->agent_names, agent));
     return true;
+}
+
+/* Replaces the fork's facts by the reasons, and last by `(fault)`, which is true with any. */
+static void state_faults(struct comparer *self, bool of_equivalence)
+{
+    struct model *fork = self->fork;
+    names_free(&fork->fact_names);
+    fork->facts.count = 0;
+    for (int agent = 0; agent < fork->agents.count; agent++) {
+        if (of_equivalence)
+            find_differences(self, agent);
+        else if (self->names[1])
+            find_overlap(self, agent);
+        else
+            find_overlap_within(self, agent);
+    }
+    const int fault = pool_join(&fork->pool, OP_OR, self->faults.items, self->faults.count);
+    names_intern(&fork->fact_names, "(fault)");
+    LIST_PUSH(fork->facts, fault);
+    /* Every state that can be reached counts, even if no fair play goes on from it. */
+    fork->fairness.count = 0;
+}
+
+struct run *comparison_start(struct game *base, struct comparison *request, struct error *error)
+{
+    static const char text[] = "A G not \"(fault)\"";
+    request->at_fault = -1;
+    struct model *fork = fork_committed(base, NULL, NULL, error);
+    if (!fork)
+        return NULL;
+    struct comparer self = {.fork = fork, .orders = {orders_new(fork), orders_new(fork)}};
+    const bool valid = follow_both(&self, request, error);
+    if (valid)
+        state_faults(&self, request->of_equivalence);
+    orders_free(&self.orders[0]);
+    orders_free(&self.orders[1]);
+    free(self.faults.items);
+    if (!valid) {
+        game_release(&fork->game);
+        return NULL;
+    }
+    struct space_cache *spaces = space_cache_of_fork(fork, error);
+    if (!spaces)
+        return NULL;
+    struct sentence *sentence =
+        sentence_read(fork, &(struct place){.text = text}, 0, (int)strlen(text), NULL);
+    struct run *run = holds_start(
+        spaces, sentence, 0, &(struct logic_options){.engine = "auto", .memory = MEMORY_PERFECT},
+        SHOW_COUNTEREXAMPLES);
+    space_cache_release(spaces);
+    return run;
 }
 
 /* The facts of the play's last state are the reasons. */
@@ -110,59 +154,15 @@ static void report_play(json_t *result, json_t *answer)
     result_put(result, "reasons", reasons);
 }
 
-/* Takes over the fork. */
-static bool search(struct call *call, struct model *fork, int fault)
+void comparison_report(const struct comparison *request, struct run *run, json_t *result)
 {
-    static const char text[] = "A G not \"(fault)\"";
-    names_intern(&fork->fact_names, "(fault)");
-    LIST_PUSH(fork->facts, fault);
-    fork->fairness.count = 0;
-    struct space_cache *spaces = space_cache_of_fork(fork, call->error);
-    if (!spaces)
-        return false;
-    struct sentence *sentence =
-        sentence_read(fork, &(struct place){.text = text}, 0, (int)strlen(text), NULL);
-    struct run *run = holds_start(
-        spaces, sentence, 0, &(struct logic_options){.engine = "auto", .memory = MEMORY_PERFECT},
-        SHOW_COUNTEREXAMPLES);
     json_t *answer = json_object();
-    const enum stop stop = run_advance(run, 0, NULL);
     run_report(run, answer);
-    call_report_stop(call, stop, stop ? "paused" : "done");
-    json_object_set(call->result, call->command->name, json_object_get(answer, "holds"));
-    json_object_set(call->result, "states", json_object_get(answer, "states"));
-    json_object_set(call->result, "fault", json_object_get(answer, "fault"));
+    json_object_set(result, request->of_equivalence ? "equivalent" : "disjoint",
+                    json_object_get(answer, "holds"));
+    json_object_set(result, "states", json_object_get(answer, "states"));
+    json_object_set(result, "fault", json_object_get(answer, "fault"));
     if (result_has(answer, "counterexample"))
-        report_play(call->result, answer);
+        report_play(result, answer);
     json_decref(answer);
-    run_free(run);
-    space_cache_release(spaces);
-    return conclude_or_fail(call, NULL);
-}
-
-bool compare_specifications(struct call *call)
-{
-    const struct game_object *game = session_game(call->session, call->error);
-    struct model *fork = game ? fork_committed(game->base, NULL, NULL, call->error) : NULL;
-    if (!fork)
-        return false;
-    struct comparison self = {.fork = fork,
-                              .names = {call_argument(call, 0), call_argument(call, 1)},
-                              .orders = {orders_new(fork), orders_new(fork)}};
-    const bool valid = follow_argument(call, game, &self, 0) &&
-                       (!self.names[1] || follow_argument(call, game, &self, 1)) &&
-                       are_for_the_same_agents(call, &self);
-    names_free(&fork->fact_names);
-    fork->facts.count = 0;
-    for (int agent = 0; valid && agent < fork->agents.count; agent++)
-        (text_equal(call->command->name, "equivalent") ? find_differences
-         : self.names[1]                               ? find_overlap
-                                                       : find_overlap_within)(&self, agent);
-    const int fault = pool_join(&fork->pool, OP_OR, self.faults.items, self.faults.count);
-    orders_free(&self.orders[0]);
-    orders_free(&self.orders[1]);
-    free(self.faults.items);
-    if (!valid)
-        game_release(&fork->game);
-    return valid && search(call, fork, fault);
 }

@@ -1,17 +1,19 @@
 /* The run of `verify`. Each case is a question to the logic: whether the goal is sure, once the
  * agents are held to their strategies. The steps of the first counterexample come last, so that
  * `back` leads into them. */
+#include <assert.h>
 #include <math.h>
 
 #include "entente/base/guard.h"
-#include "session/commitments.h"
-#include "session/setup.h"
+#include "entente/formats/rules.h"
+#include "entente/solve/commitment.h"
 
 enum { MOST_CASES = 10000 };
 
 struct verifier {
     struct run run;
     struct verification request;
+    text_list copies; /* of its texts */
     long case_count;
     struct run *inner; /* of the case in hand */
     json_t *parameters, *notes;
@@ -28,12 +30,12 @@ static bool has_ranges(const struct verifier *self)
 
 static struct game *game_of_case(const struct verifier *self, struct error *error)
 {
-    const struct source *source = self->request.game->source;
+    const struct verification *request = &self->request;
     if (!has_ranges(self))
-        return game_keep(self->request.game->base);
-    json_t *given = grid_at(&self->request.ranges, (long long)json_array_size(self->cases));
-    json_object_update_missing(given, source->options);
-    struct model *model = rules_read(source->text, source->path, given, error);
+        return game_keep(request->base);
+    json_t *given = grid_at(&request->ranges, (long long)json_array_size(self->cases));
+    json_object_update_missing(given, request->parameters);
+    struct model *model = rules_read(request->text, request->path, given, error);
     if (!model && !watchdog_poll()) {
         struct text_builder builder;
         fputs("That is with ", text_begin(&builder));
@@ -45,26 +47,23 @@ static struct game *game_of_case(const struct verifier *self, struct error *erro
     return model ? &model->game : NULL;
 }
 
-static struct sentence *read_goal(const struct verification *request, struct model *fork,
-                                  struct error *error)
-{
-    if (request->offset >= 0)
-        return sentence_read_goal(
-            fork, &(struct place){request->file, request->line_number, request->line},
-            request->offset, request->end, error);
-    return model_read_goal(fork, json_string_value(json_object_get(request->game->setup, "goal")),
-                           error);
-}
-
 static bool open_case(struct verifier *self, struct error *error)
 {
+    const struct verification *request = &self->request;
     struct game *base = game_of_case(self, error);
-    struct model *fork =
-        base ? fork_committed(base, self->request.commitments, self->notes, error) : NULL;
-    struct sentence *goal = fork ? read_goal(&self->request, fork, error) : NULL;
+    if (!base)
+        return false;
+    struct model *fork = fork_committed(base, &request->commitments, self->notes, error);
     game_release(base);
+    if (!fork)
+        return false;
+    /* The goal is read before the fork is finished, since it may need last actions to be kept. */
+    struct sentence *goal =
+        request->offset < 0
+            ? model_read_goal(fork, request->goal, error)
+            : sentence_read_goal(fork, &request->place, request->offset, request->end, error);
     if (!goal) {
-        game_release(fork ? &fork->game : NULL);
+        game_release(&fork->game);
         return false;
     }
     DISCARD(json_decref, self->parameters);
@@ -88,7 +87,6 @@ static void keep_play(struct verifier *self)
 {
     for (long i = 1; i <= run_event_count(self->inner); i++) {
         json_t *event = run_event(self->inner, i);
-
         if (result_has(event, "values"))
             json_array_append(self->untold, event);
         json_decref(event);
@@ -148,17 +146,17 @@ static bool step(struct run *run)
 static void report(const struct run *run, json_t *result)
 {
     const struct verifier *self = (const struct verifier *)run;
-    const json_t *last =
-        json_array_get(self->request.commitments, json_array_size(self->request.commitments) - 1);
+    const commitment_list *commitments = &self->request.commitments;
+    const commitment_list earlier = {.items = commitments->items, .count = commitments->count - 1};
     int failed = 0;
     for (size_t i = 0; i < json_array_size(self->cases); i++)
         failed += !result_get_flag(json_array_get(self->cases, i), "holds");
     json_object_update(result, self->answer);
     json_object_set(result, "fault",
                     self->fault ? self->fault : json_object_get(self->answer, "fault"));
-    json_object_set(result, "strategies", json_object_get(last, "names"));
-    if (json_array_size(self->request.commitments) > 1)
-        result_put(result, "committed", setup_committed_names(self->request.game));
+    result_put(result, "strategies", result_texts(&commitments->items[earlier.count]->names));
+    if (earlier.count > 0)
+        result_put(result, "committed", commitments_names(&earlier));
     json_object_update(result, self->notes);
     if (!failed || has_ranges(self))
         json_object_del(result, "warning");
@@ -168,7 +166,6 @@ static void report(const struct run *run, json_t *result)
     result_put(result, "cases", json_copy(self->cases));
     result_put_number(result, "checked", (double)json_array_size(self->cases));
     result_put_number(result, "failed", failed);
-
     result_put(
         result, "scope",
         json_sprintf("only %s checked; nothing follows for other values of the parameters",
@@ -184,7 +181,7 @@ static void set_scene(const struct run *run, json_t *scene)
 static void free_verifier(struct run *run)
 {
     struct verifier *self = (struct verifier *)run;
-    json_t *const values[] = {self->request.commitments,
+    json_t *const values[] = {self->request.parameters,
                               self->parameters,
                               self->notes,
                               self->cases,
@@ -195,10 +192,9 @@ static void free_verifier(struct run *run)
         json_decref(values[i]);
     run_free(self->inner);
     grid_free(&self->request.ranges);
-    object_free(&self->request.game->object);
-    free(self->request.line);
-    free(self->request.file);
-    free(self->request.engine);
+    commitments_clear(&self->request.commitments);
+    game_release(self->request.base);
+    text_list_clear(&self->copies);
     free(self);
 }
 
@@ -210,16 +206,28 @@ struct run *verification_start(struct verification request, struct error *error)
                                          .report = report,
                                          .free = free_verifier,
                                          .set_scene = set_scene};
+    assert(request.commitments.count > 0);
     struct verifier *self = memory_new(1, sizeof(*self));
     *self = (struct verifier){.run = {.type = &type},
                               .request = request,
-                              .case_count = 1,
+                              .case_count = (long)fmin(grid_size(&request.ranges), MOST_CASES + 1),
                               .notes = json_object(),
                               .cases = json_array(),
                               .untold = json_array()};
-    self->case_count = (long)fmin(grid_size(&request.ranges), MOST_CASES + 1);
-    if (self->case_count <= MOST_CASES ? open_case(self, error)
-                                       : error_set(error, "verify takes at most 10,000 cases"))
+    struct verification *own = &self->request;
+    game_keep(own->base);
+    json_incref(own->parameters);
+    if (!has_ranges(self))
+        own->text = NULL;
+    const char **texts[] = {&own->text,       &own->path, &own->place.file,
+                            &own->place.text, &own->goal, &own->engine};
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        LIST_PUSH(self->copies, *texts[i] ? text_copy(*texts[i]) : NULL);
+        *texts[i] = self->copies.items[i];
+    }
+    if (self->case_count > MOST_CASES)
+        error_set(error, "verify takes at most 10,000 cases");
+    else if (open_case(self, error))
         return &self->run;
     free_verifier(&self->run);
     return NULL;

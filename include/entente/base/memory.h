@@ -49,6 +49,8 @@ void *memory_reserve(void *items, int *capacity, int needed, size_t size)
 typedef LIST(int) int_list;
 typedef LIST(char *) text_list;
 
+text_list text_list_copy(const text_list *list);
+
 /* Frees the texts too, and leaves the list empty. */
 void text_list_clear(text_list *list);
 

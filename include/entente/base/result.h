@@ -15,6 +15,7 @@ json_t *result_number(double number);    /* an integer if it is whole, null if n
 json_t *result_count(const mpz_t count); /* a decimal string, since counts pass 2^53 */
 json_t *result_members(const struct names *names, const struct set *set); /* null for NULL */
 json_t *result_names(const struct names *names);
+json_t *result_texts(const text_list *texts);
 json_t *result_integers(const int *numbers, int count);
 
 /* An error with all its parts, and back. The second returns false. */
@@ -38,6 +39,9 @@ long result_get_index(const json_t *result, const char *field);
 
 /* The set that a list of names stands for, or NULL if one is unknown or it is no list. */
 struct set *result_to_set(const struct names *names, const json_t *members);
+
+/* A new list of the texts in a list of values. What is no text reads as "". */
+text_list result_to_texts(const json_t *values);
 
 /* Any bytes as a value, and back as a new string or NULL. For files that must lose nothing. */
 json_t *result_bytes(const char *bytes);

@@ -14,6 +14,7 @@ char *text_format(const char *format, ...) PRINTF_LIKE(1);
 char *text_vformat(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 
 bool text_equal(const char *a, const char *b);
+bool text_equal_or_null(const char *a, const char *b); /* NULL equals only itself */
 bool text_starts_with(const char *text, const char *prefix);
 bool text_is_utf8(const char *text);
 

@@ -1,66 +1,43 @@
 /* Offers, and the cheapest of them with which a coalition wins. */
-#include <math.h>
-
 #include "../render/render.h"
 #include "../session/run_object.h"
 #include "../session/setup.h"
-#include "../session/sittings.h"
 #include "commands.h"
 #include "cost.h"
-#include "entente/coalition/offers.h"
-#include "entente/coalition/seek.h"
 
-struct market {
-    LIST(struct offer) offers;
-    LIST(double) costs;
-};
-
-/* Whether the prices of some offers can be compared exactly. */
-static bool are_exact(json_t *offers, struct error *error)
+static bool read_offer(const struct call *call, const struct names *actions,
+                       struct priced_offer *offer)
 {
-    LIST(double) costs = {0};
-    const char *name = NULL;
-    const json_t *entry = NULL;
-    json_object_foreach(offers, name, entry)
-        LIST_PUSH(costs, fabs(result_get_number(entry, "cost")));
-    struct terms *terms =
-        terms_new(&(struct tariff){.agent_count = costs.count, .wages = costs.items});
-    const bool exact = !terms->rounding;
-    if (!exact && error)
-        error_set(error, "%s", terms->rounding);
-    terms_release(terms);
-    free(costs.items);
-    return exact;
+    const char *name = call_argument(call, 0);
+    const bool allows = result_has(call->options, "allow");
+    if (allows == result_has(call->options, "forbid"))
+        return error_set(call->error,
+                         "an offer needs either forbid= or allow=, with moves as `{a, b}`");
+    if (!*name || !text_is_utf8(name))
+        return error_set(call->error, "a name must be UTF-8 text, and not empty");
+    struct set *moves = call_option_set(call, allows ? "allow" : "forbid", actions, "move");
+    if (!moves)
+        return false;
+    *offer = (struct priced_offer){.name = text_copy(name),
+                                   .cost = result_get_number(call->options, "cost"),
+                                   .allows = allows};
+    SET_EACH(move, moves)
+        LIST_PUSH(offer->moves, text_copy(names_at(actions, move)));
+    free(moves);
+    return true;
 }
 
-static json_t *with_offer(const struct call *call, const struct game_object *game)
+static bool add_offer(const struct call *call, const struct names *actions, offer_list *offers)
 {
-    const bool allows = result_has(call->options, "allow");
-    if (allows == result_has(call->options, "forbid")) {
-        error_set(call->error, "an offer needs either forbid= or allow=, with moves as `{a, b}`");
-        return NULL;
-    }
-    if (!*call_argument(call, 0) || !text_is_utf8(call_argument(call, 0))) {
-        error_set(call->error, "a name must be UTF-8 text, and not empty");
-        return NULL;
-    }
-    struct set *moves =
-        call_option_set(call, allows ? "allow" : "forbid", game->game->actions, "move");
-    if (!moves)
-        return NULL;
-    json_t *offers = json_object();
-    json_object_update(offers, json_object_get(game->setup, "offers"));
-    result_put(offers, call_argument(call, 0),
-               json_pack("{sOsbso}", "cost", json_object_get(call->options, "cost"), "allows",
-                         allows, "moves", result_members(game->game->actions, moves)));
-    free(moves);
+    struct priced_offer offer = {0};
+    if (!read_offer(call, actions, &offer))
+        return false;
     /* Prices from an old session that are not exact may take several commands to mend. */
-    if (call_option_is_exact(call, "cost", call->error) &&
-        (!are_exact(json_object_get(game->setup, "offers"), NULL) ||
-         are_exact(offers, call->error)))
-        return setup_with(game->setup, "offers", offers);
-    json_decref(offers);
-    return NULL;
+    const bool were_exact = offers_are_exact(offers, NULL);
+    offers_put(offers, offer);
+    if (!call_option_is_exact(call, "cost", call->error))
+        return false;
+    return !were_exact || offers_are_exact(offers, call->error);
 }
 
 static bool offer(struct call *call)
@@ -69,77 +46,37 @@ static bool offer(struct call *call)
     if (!game)
         return false;
     if (call_argument(call, 0)) {
-        json_t *setup = call_asks_reset(call) ? setup_with(game->setup, "offers", NULL)
-                                              : with_offer(call, game);
-        if (!setup || !setup_apply(game, setup, call->error))
+        struct setup *setup = setup_copy(game->setup);
+        if (call_asks_reset(call)) {
+            offers_clear(&setup->offers);
+        } else if (!add_offer(call, game->game->actions, &setup->offers)) {
+            setup_release(setup);
+            return false;
+        }
+        if (!setup_apply(game, setup, call->error))
             return false;
     }
-    json_t *offers = json_object();
-    json_object_update(offers, json_object_get(game->setup, "offers"));
-    result_put(call->result, "offers", offers);
+    result_put(call->result, "offers", offers_save(&game->setup->offers));
     result_put_text(call->result, "name", call_asks_reset(call) ? NULL : call_argument(call, 0));
     return true;
-}
-
-static bool list_offers(struct market *market, const struct game_object *game, struct error *error)
-{
-    json_t *offers = json_object_get(game->setup, "offers");
-    const char *name = NULL;
-    const json_t *terms = NULL;
-    json_object_foreach(offers, name, terms) {
-        struct set *moves = result_to_set(game->game->actions, json_object_get(terms, "moves"));
-        const double cost = result_get_number(terms, "cost");
-        if (!moves || cost < 0) {
-            free(moves);
-            return error_set(error, "the offer '%s' has a move that the game no longer has", name);
-        }
-        struct offer entry = {.name = name, .allows = result_get_flag(terms, "allows")};
-        SET_EACH(label, moves)
-            LIST_PUSH(entry.labels, label);
-        LIST_PUSH(market->offers, entry);
-        LIST_PUSH(market->costs, cost);
-        free(moves);
-    }
-    if (market->offers.count == 0 || market->offers.count > GAME_MAX_AGENTS)
-        return error_set(error, "there must be from 1 to %d offers; `offer` makes one",
-                         GAME_MAX_AGENTS);
-    return true;
-}
-
-static struct run *search_market(const struct call *call, const struct game_object *game,
-                                 const struct set *coalition, const struct market *market)
-{
-    const int count = market->offers.count;
-    struct terms *terms =
-        terms_new(&(struct tariff){.agent_count = count, .wages = market->costs.items});
-    struct oracle *oracle =
-        offers_oracle(arena_of_moves(game->arena), coalition, market->offers.items, count,
-                      result_get_text(call->options, "engine"), call->error);
-    struct knowledge *knowledge = knowledge_new(count);
-    const struct seek_options options = {.method = "auto",
-                                         .terms = terms,
-                                         .seed = call_seed(call, call->options),
-                                         .own_knowledge = true};
-    struct run *run = oracle ? seek_start(oracle, knowledge, &options, call->error) : NULL;
-    knowledge_release(knowledge);
-    terms_release(terms);
-    return run;
 }
 
 static struct run *begin_bargain(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
-    struct set *coalition = game ? call_coalition(call, 0, game->game->agents) : NULL;
-    struct market market = {0};
-    struct run *run = coalition && list_offers(&market, game, call->error)
-                          ? search_market(call, game, coalition, &market)
-                          : NULL;
-    if (run && !call->memo)
+    if (!game)
+        return NULL;
+    struct set *coalition = call_coalition(call, 0, game->game->agents);
+    if (!coalition)
+        return NULL;
+    if (!call->memo)
         call->memo = result_members(game->game->agents, coalition);
-    for (int i = 0; i < market.offers.count; i++)
-        free(market.offers.items[i].labels.items);
-    free(market.offers.items);
-    free(market.costs.items);
+    const struct bargain request = {.offers = &game->setup->offers,
+                                    .moves = game->game->actions,
+                                    .coalition = coalition,
+                                    .engine = result_get_text(call->options, "engine"),
+                                    .seed = call_seed(call, call->options)};
+    struct run *run = bargain_start(game->arena, &request, call->error);
     free(coalition);
     return run;
 }
@@ -148,24 +85,8 @@ static struct run *begin_bargain(struct call *call)
 static bool conclude_bargain(struct call *call, struct run_object *self)
 {
     const struct game_object *game = (const struct game_object *)self->subject;
-    json_t *taken = json_object_get(call->result, "coalition");
-    struct set *moves[] = {set_new(names_count(game->game->actions)),
-                           set_new(names_count(game->game->actions))};
-    for (size_t i = 0; i < json_array_size(taken); i++) {
-        const json_t *terms = json_object_get(json_object_get(game->setup, "offers"),
-                                              json_string_value(json_array_get(taken, i)));
-        struct set *own = result_to_set(game->game->actions, json_object_get(terms, "moves"));
-        if (own)
-            set_unite(moves[result_get_flag(terms, "allows")], own);
-        free(own);
-    }
-    json_object_set(call->result, "offers", taken);
+    bargain_report(&game->setup->offers, game->game->actions, call->result);
     json_object_set(call->result, "coalition", self->memo);
-    for (int allows = 0; allows < COUNT_OF(moves); allows++) {
-        result_put(call->result, allows ? "allowed" : "forbidden",
-                   result_members(game->game->actions, moves[allows]));
-        free(moves[allows]);
-    }
     return true;
 }
 

@@ -31,8 +31,8 @@ bool call_settle_play(struct call *call, struct object *play, enum stop stop);
 int call_move(const struct call *call, const struct names *actions, const int_list *choices,
               const char *mover);
 
-/* The text of the formula in an argument, or NULL if it is not valid. */
-json_t *call_formula_text(const struct call *call, int index, struct grammar grammar);
+/* A new text of the formula in an argument, or NULL if it is not valid. */
+char *call_formula_text(const struct call *call, int index, struct grammar grammar);
 
 /* Whether the first argument is the word `reset`. */
 bool call_asks_reset(const struct call *call);
@@ -54,6 +54,9 @@ bool call_load(struct call *call, const char *path);
 /* The bundled examples by name, and the file of one or NULL. The caller frees them. */
 text_list example_names(void);
 char *example_path(const char *name, struct error *error);
+
+/* What `disjoint` does, and `equivalent` on a game. */
+bool compare_specifications(struct call *call);
 
 bool execute_replay(struct call *call);
 bool execute_assert(struct call *call);

@@ -4,6 +4,7 @@
 #include "../render/render.h"
 #include "../session/setup.h"
 #include "commands.h"
+#include "entente/base/guard.h"
 #include "entente/formats/cost_sheet.h"
 
 enum { MOST_ACTIONS_LISTED = 10000 };
@@ -32,7 +33,7 @@ static bool names_file(const struct call *call, const argument_list *words,
 }
 
 static bool read_costs(const struct call *call, const struct names *names, const char *noun,
-                       json_t *stated)
+                       struct cost_table *stated)
 {
     argument_list words = {0};
     bool valid = arguments_scan(&words, &call->place, call->arguments.items[1].offset, call->error);
@@ -44,38 +45,51 @@ static bool read_costs(const struct call *call, const struct names *names, const
     return valid;
 }
 
-static json_t *with_costs(const struct call *call, const struct hiring *hiring, int what)
+static bool change_table(const struct call *call, const struct names *names, const char *noun,
+                         struct cost_table **table)
 {
-    const struct names *names = what == HIRE ? hiring->agents : hiring->actions;
-    json_t *stated = json_object();
-    json_t *setup = NULL;
-    if (read_costs(call, names, what == HIRE ? "agent" : "action", stated)) {
-        const json_t *old = json_object_get(hiring->setup, cost_word(what));
-        setup = setup_with(hiring->setup, cost_word(what), cost_table_with(old, stated, names));
-        if (what == HIRE)
-            json_object_del(setup, "formula");
+    struct cost_table *stated = cost_table_new();
+    if (!read_costs(call, names, noun, stated)) {
+        cost_table_free(stated);
+        return false;
     }
-    json_decref(stated);
-    return setup;
+    cost_table_inherit(stated, *table);
+    cost_table_free(*table);
+    *table = stated;
+    return true;
 }
 
-static json_t *changed_costs(struct call *call, const struct hiring *hiring)
+/* Makes the call's change in a copy of the subject's setup. */
+static bool change_costs(const struct call *call, const struct hiring *hiring, struct setup *setup)
 {
     const int what = option_choice_index(cost_word, call_argument(call, 0));
     if (what < 0 || (what == RESET) != (call->arguments.count == 1)) {
         error_set(call->error, "expected `hire NAME=COST...`, `actions NAME=COST...`, `formula "
                                "EXPRESSION` or `reset`");
-        call_blame(call, 0);
-        return NULL;
+        return call_blame(call, 0);
     }
-    if (what == HIRE || what == ACTIONS)
-        return with_costs(call, hiring, what);
-    json_t *text =
-        what == FORMULA ? call_formula_text(call, 1, hiring_grammar(hiring, true)) : NULL;
-    json_t *setup = text || what == RESET ? setup_with(hiring->setup, "formula", text) : NULL;
-    for (int table = HIRE; what == RESET && table <= ACTIONS; table++)
-        json_object_del(setup, cost_word(table));
-    return setup;
+    if (what == ACTIONS)
+        return change_table(call, hiring->actions, "action", &setup->actions);
+    DISCARD(free, setup->formula);
+    if (what == RESET) {
+        DISCARD(cost_table_free, setup->hire);
+        DISCARD(cost_table_free, setup->actions);
+        return true;
+    }
+    if (what == HIRE) {
+        if (!change_table(call, hiring->agents, "agent", &setup->hire))
+            return false;
+        if (hiring->setup->formula)
+            result_put_text(call->result, "warning", "these wages replace the cost formula");
+        return true;
+    }
+    setup->formula = call_formula_text(call, 1, hiring_grammar(hiring, true));
+    if (!setup->formula)
+        return false;
+    if (!result_has(call->result, "warning") && hiring_may_divide_by_zero(hiring, setup->formula))
+        result_put_text(call->result, "warning",
+                        "a coalition for which this divides by zero is not allowed");
+    return true;
 }
 
 static void report_costs(const struct call *call, const struct hiring *hiring)
@@ -91,50 +105,11 @@ static void report_costs(const struct call *call, const struct hiring *hiring)
         if (prices[action] > 0 && priced++ < MOST_ACTIONS_LISTED)
             result_put_number(actions, names_at(hiring->actions, action), prices[action]);
     result_put(call->result, "hire", hire);
-    result_put(call->result, "formula", json_null());
-    json_object_set(call->result, "formula", json_object_get(hiring->setup, "formula"));
+    result_put_text(call->result, "formula", hiring->setup->formula);
     result_put(call->result, "actions", actions);
     result_put_number(call->result, "priced_actions", priced);
     free(prices);
     free(wages);
-}
-
-static bool may_divide_by_zero(const struct hiring *hiring, const char *text)
-{
-    const struct grammar grammar = hiring_grammar(hiring, true);
-    struct formula *formula = formula_parse(text, &grammar, NULL);
-    struct ranges *ranges = ranges_new(formula);
-    const bool may = ranges->may_divide_by_zero;
-    ranges_free(ranges);
-    formula_free(formula);
-    return may;
-}
-
-static void warn_of_formula(const struct call *call, const struct hiring *hiring,
-                            const json_t *after)
-{
-    const int what = option_choice_index(cost_word, call_argument(call, 0));
-    if (what == HIRE && result_has(hiring->setup, "formula"))
-        result_put_text(call->result, "warning", "these wages replace the cost formula");
-    if (what == FORMULA && !result_has(call->result, "warning") &&
-        may_divide_by_zero(hiring, result_get_text(after, "formula")))
-        result_put_text(call->result, "warning",
-                        "a coalition for which this divides by zero is not allowed");
-}
-
-/* Costs from an old session that are not exact may take several commands to mend. */
-static bool stays_exact(struct hiring hiring, json_t *setup, struct error *error)
-{
-    struct hiring changed = hiring;
-    changed.setup = setup;
-    if (hiring_is_exact(changed, error))
-        return true;
-    struct error old = {0};
-    if (hiring_is_exact(hiring, &old))
-        return false;
-    error_clear(&old);
-    error_clear(error);
-    return true;
 }
 
 bool execute_cost(struct call *call)
@@ -144,14 +119,12 @@ bool execute_cost(struct call *call)
         return false;
     struct hiring hiring = object_hiring(subject);
     if (call_argument(call, 0)) {
-        json_t *setup = changed_costs(call, &hiring);
-        if (!setup)
-            return false;
-        if (!stays_exact(hiring, setup, call->error)) {
-            json_decref(setup);
+        struct setup *setup = setup_copy(hiring.setup);
+        if (!change_costs(call, &hiring, setup) ||
+            !hiring_stays_exact(hiring, setup, call->error)) {
+            setup_release(setup);
             return false;
         }
-        warn_of_formula(call, &hiring, setup);
         if (!subject->kind->apply(subject, setup, call->error))
             return false;
         hiring = object_hiring(subject);

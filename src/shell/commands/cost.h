@@ -3,17 +3,16 @@
 #define ENTENTE_COMMANDS_COST_H
 
 #include "../call.h"
-#include "../session/cost_table.h"
 
 const char *cost_word(int index);
 bool execute_cost(struct call *call);
 
-/* These add to the `stated` costs of cost_table.h: from words `NAME=COST`, or from the file that an
+/* These add to the `stated` costs: from words `NAME=COST`, or from the file that an
  * argument names. */
 bool read_cost_pairs(const struct call *call, const argument_list *words, const struct names *names,
-                     const char *noun, json_t *stated);
+                     const char *noun, struct cost_table *stated);
 bool read_cost_file(const struct call *call, const struct argument *file, const struct names *names,
-                    const char *noun, json_t *stated);
+                    const char *noun, struct cost_table *stated);
 
 /* Whether a number option was typed with few enough digits to be taken exactly, or not at all. The
  * error may be NULL. */

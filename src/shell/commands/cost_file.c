@@ -20,21 +20,21 @@ static json_t *read_options(const struct call *call, const struct argument *file
     return options;
 }
 
-static bool state_row(const struct cost_sheet *costs, const struct cost_row *row, json_t *stated,
-                      struct error *error)
+static bool state_row(const struct cost_sheet *costs, const struct cost_row *row,
+                      struct cost_table *stated, struct error *error)
 {
     const char *key = cost_key(costs->names, row->name, costs->noun, error);
     if (!key)
         return false;
     if (row->cost > TERMS_MOST_COST)
         return error_set(error, "a cost may be at most %g", TERMS_MOST_COST);
-    if (json_object_get(stated, key) && result_get_number(stated, key) != row->cost)
+    const double earlier = cost_table_put(stated, costs->names, key, row->cost);
+    if (earlier >= 0 && earlier != row->cost)
         return error_set(error, "'%s' already has another cost", row->name);
-    cost_state(stated, key, row->cost);
     return true;
 }
 
-static bool state_rows(const struct cost_sheet *costs, const char *path, json_t *stated,
+static bool state_rows(const struct cost_sheet *costs, const char *path, struct cost_table *stated,
                        struct error *error)
 {
     for (int i = 0; i < costs->rows.count; i++) {
@@ -46,7 +46,7 @@ static bool state_rows(const struct cost_sheet *costs, const char *path, json_t 
 }
 
 bool read_cost_file(const struct call *call, const struct argument *file, const struct names *names,
-                    const char *noun, json_t *stated)
+                    const char *noun, struct cost_table *stated)
 {
     json_t *options = read_options(call, file);
     if (!options)

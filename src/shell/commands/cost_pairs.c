@@ -42,7 +42,7 @@ static const char *read_key(const struct call *call, const struct argument *pair
 }
 
 static bool read_pair(const struct call *call, const struct argument *pair,
-                      const struct names *names, const char *noun, json_t *stated)
+                      const struct names *names, const char *noun, struct cost_table *stated)
 {
     const char *key = read_key(call, pair, names, noun);
     if (!key)
@@ -56,7 +56,7 @@ static bool read_pair(const struct call *call, const struct argument *pair,
                   TERMS_MOST_COST, number);
     valid = valid && exact_fits(number, "cost", call->error);
     if (valid)
-        cost_state(stated, key, cost);
+        cost_table_put(stated, names, key, cost);
     else
         error_locate(call->error, &call->place, pair->value_offset);
     free(number);
@@ -83,7 +83,7 @@ static bool expected_pair(const struct call *call, const struct argument *word)
 }
 
 bool read_cost_pairs(const struct call *call, const argument_list *words, const struct names *names,
-                     const char *noun, json_t *stated)
+                     const char *noun, struct cost_table *stated)
 {
     for (int i = 0; i < words->count && words->items[i].offset < call->end; i++) {
         const struct argument *first = &words->items[i];

@@ -124,7 +124,7 @@ static bool export(struct call *call)
         write_subject(draft.stream, call, path) && file_draft_commit(&draft, call->error);
     file_draft_discard(&draft);
     result_put_text(call->result, "file", path);
-    if (json_object_size(object_hiring(named).setup) > 0 &&
+    if (object_hiring(named).setup && !setup_is_empty(object_hiring(named).setup) &&
         format_find(file_extension(path), NULL, NULL) && !is_drawing(named, path))
         result_put_text(
             call->result, "warning",

@@ -176,7 +176,7 @@ static bool reload(struct call *call)
                     json_incref(source->options), call->error);
     if (!object || !object_hiring(current).agents)
         return call_add_object(call, object, current->name, NULL);
-    if (object->kind->apply(object, json_incref(object_hiring(current).setup), call->error))
+    if (object->kind->apply(object, setup_keep(object_hiring(current).setup), call->error))
         return call_add_object(call, object, current->name, NULL) &&
                warn_of_lost_costs(call, object);
     object_free(object);

@@ -57,14 +57,11 @@ static bool begin_match(struct call *call, const struct game_object *game)
     if (name && !machine)
         return false;
     struct object *subject = game_kind.snapshot(&game->object);
-    json_t *commitment = machine ? json_pack("{s[s]s{so}}", "names", name, "machines", name,
-                                             result_bytes(machine->source->text))
-                                 : NULL;
+    struct commitment *commitment = machine ? commitment_new(NULL) : NULL;
+    if (machine)
+        commitment_add(commitment, name, machine->source->text);
     struct set *coalition =
-        !commitment ||
-                setup_apply((struct game_object *)subject,
-                            setup_with(game->setup, "commit", commitments_with(game, commitment)),
-                            call->error)
+        !commitment || setup_commit((struct game_object *)subject, commitment, call->error)
             ? call_play_coalition(call, game, machine)
             : NULL;
     return match_begin(call, subject, coalition,

@@ -22,14 +22,14 @@ static bool is_misread(const struct formula *formula)
     return formula->warning && formula->terms.count > 1;
 }
 
-json_t *call_formula_text(const struct call *call, int index, struct grammar grammar)
+char *call_formula_text(const struct call *call, int index, struct grammar grammar)
 {
     const struct argument *argument = &call->arguments.items[index];
     struct formula *formula =
         formula_read(&call->place, argument->offset, argument->end, &grammar, call->error);
     if (!formula)
         return NULL;
-    json_t *text = is_misread(formula) ? NULL : result_text(formula->text);
+    char *text = is_misread(formula) ? NULL : text_copy(formula->text);
     if (!text)
         error_at(call->error, &call->place, argument->offset, "this speaks of no %s: %s",
                  grammar.noun, formula->warning);
@@ -39,13 +39,13 @@ json_t *call_formula_text(const struct call *call, int index, struct grammar gra
     return text;
 }
 
-static json_t *read_goal(const struct call *call, const struct game *game)
+static char *read_goal(const struct call *call, const struct game *game)
 {
     if (!game->model)
         return call_formula_text(call, 0, setup_goal_grammar(game));
     struct space_cache *spaces = NULL;
     struct sentence *goal = call_sentence(call, &call->arguments.items[0], true, &spaces);
-    json_t *text = goal ? result_text(goal->text) : NULL;
+    char *text = goal ? text_copy(goal->text) : NULL;
     sentence_free(goal);
     space_cache_release(spaces);
     return text;
@@ -57,19 +57,21 @@ bool call_asks_reset(const struct call *call)
            strcasecmp(call_argument(call, 0), "reset") == 0;
 }
 
-/* Sets a field of a subject's setup, or removes it if the value is NULL. Takes over the value. */
-static bool change_setup(const struct call *call, struct object *subject, const char *field,
-                         json_t *value)
+static bool change_requirements(const struct call *call, struct object *subject)
 {
-    json_t *setup = setup_with(object_hiring(subject).setup, field, value);
+    const struct hiring hiring = object_hiring(subject);
+    char *text = NULL;
+    if (!call_asks_reset(call)) {
+        text = call_formula_text(call, 0, hiring_grammar(&hiring, false));
+        if (!text)
+            return false;
+    }
+    struct setup *setup = setup_copy(hiring.setup);
+    if (text)
+        LIST_PUSH(setup->requirements, text);
+    else
+        text_list_clear(&setup->requirements);
     return subject->kind->apply(subject, setup, call->error) || call_blame(call, 0);
-}
-
-static json_t *requirements_of(const struct object *subject)
-{
-    json_t *list = json_array();
-    json_array_extend(list, json_object_get(object_hiring(subject).setup, "require"));
-    return list;
 }
 
 static bool require(struct call *call)
@@ -77,18 +79,10 @@ static bool require(struct call *call)
     struct object *subject = session_for_hire(call->session, call->error);
     if (!subject)
         return false;
-    json_t *list = NULL;
-    if (call_argument(call, 0) && !call_asks_reset(call)) {
-        const struct hiring hiring = object_hiring(subject);
-        json_t *requirement = call_formula_text(call, 0, hiring_grammar(&hiring, false));
-        if (!requirement)
-            return false;
-        list = requirements_of(subject);
-        json_array_append_new(list, requirement);
-    }
-    if (call_argument(call, 0) && !change_setup(call, subject, "require", list))
+    if (call_argument(call, 0) && !change_requirements(call, subject))
         return false;
-    result_put(call->result, "requirements", requirements_of(subject));
+    result_put(call->result, "requirements",
+               result_texts(&object_hiring(subject).setup->requirements));
     return true;
 }
 
@@ -98,24 +92,26 @@ static bool goal(struct call *call)
     if (!game)
         return false;
     if (call_argument(call, 0)) {
-        json_t *text = call_asks_reset(call) ? NULL : read_goal(call, game->game);
+        char *text = call_asks_reset(call) ? NULL : read_goal(call, game->game);
         if (!text && !call_asks_reset(call))
             return false;
-        if (!change_setup(call, &game->object, "goal", text))
-            return false;
+        struct setup *setup = setup_copy(game->setup);
+        free(setup->goal);
+        setup->goal = text;
+        if (!setup_apply(game, setup, call->error))
+            return call_blame(call, 0);
     }
     struct formula *formula = setup_goal(game);
     bool temporal = !formula;
     for (int i = 0; formula && i < formula->terms.count; i++)
         temporal |= term_is_temporal(&formula->terms.items[i]);
-    struct sentence *sentence = game->game->model && result_has(game->setup, "goal")
-                                    ? arena_goal(game->arena, call->error)
-                                    : NULL;
+    struct sentence *sentence =
+        game->game->model && game->setup->goal ? arena_goal(game->arena, call->error) : NULL;
     temporal &=
         !sentence ||
         sentence_at(sentence, sentence_at(sentence, sentence->root)->left)->form != FORM_ATOM;
     sentence_free(sentence);
-    result_put_text(call->result, "goal", json_string_value(json_object_get(game->setup, "goal")));
+    result_put_text(call->result, "goal", game->setup->goal);
     result_put_flag(call->result, "temporal", temporal);
     result_put_flag(call->result, "lasting", arena_game(game->arena)->lasting);
     formula_free(formula);

@@ -3,68 +3,33 @@
 
 #include "../render/render.h"
 #include "../session/commitments.h"
+#include "../session/run_object.h"
 #include "../session/setup.h"
 #include "commands.h"
-
-/* Follows a strategy with some typed ones, and writes its standard form. */
-static json_t *standard_form(const struct game_object *game, json_t *typed, const char *name,
-                             struct error *error)
-{
-    struct model *fork = fork_committed(game->base, NULL, NULL, error);
-    if (!fork)
-        return NULL;
-    struct playbook *playbook = playbook_new(fork, typed);
-    struct orders orders = orders_new(fork);
-    struct text_builder builder;
-    bool valid = playbook_follow(playbook, name, &orders, error);
-    text_begin(&builder);
-    for (int agent = 0; valid && agent < orders.agent_count; agent++)
-        if (orders.does[agent].count > 0)
-            valid = playbook_write_standard(builder.stream, playbook, name, agent, error);
-    char *text = text_end(&builder);
-    json_t *form = valid ? result_text(text) : NULL;
-    free(text);
-    orders_free(&orders);
-    playbook_free(playbook);
-    game_release(&fork->game);
-    return form;
-}
-
-/* Returns the new strategy's name, or NULL. */
-static char *check_line(const struct call *call, const struct game_object *game)
-{
-    struct model *fork = fork_committed(game->base, NULL, NULL, call->error);
-    if (!fork)
-        return NULL;
-    struct playbook *playbook = playbook_new(fork, NULL);
-    const char *name = playbook_check(playbook, &call->place, call->arguments.items[0].offset,
-                                      call->end, call->error);
-    char *copy = name ? text_copy(name) : NULL;
-    playbook_free(playbook);
-    game_release(&fork->game);
-    return copy;
-}
+#include "entente/base/guard.h"
 
 static bool define(struct call *call, struct game_object *game)
 {
-    char *name = check_line(call, game);
+    const int offset = call->arguments.items[0].offset;
+    char *name = specification_check(game->base, &call->place, offset, call->end, call->error);
     if (!name)
         return false;
-    const char *line = call->place.text + call->arguments.items[0].offset;
-    char *text = text_format("strategy %.*s\n", (int)(call->place.text + call->end - line), line);
+    char *text = text_format("strategy %.*s\n", call->end - offset, call->place.text + offset);
     json_t *typed = json_object();
-    json_object_update(typed, json_object_get(game->setup, "specs"));
+    json_object_update(typed, game->setup->specs);
     result_put_text(typed, name, text);
-    json_t *form = standard_form(game, typed, name, call->error);
-    if (form) {
+    /* Only following it finds the names that it lacks, and the rules that refer to themselves. */
+    char *form = specification_standard_form(game->base, typed, name, call->error);
+    const bool valid = form != NULL;
+    if (valid) {
         setup_put_spec(game, name, result_text(text));
         result_put_text(call->result, "name", name);
     }
-    json_decref(form);
     json_decref(typed);
+    free(form);
     free(text);
     free(name);
-    return form != NULL;
+    return valid;
 }
 
 static bool show_spec(struct call *call, json_t *specs)
@@ -77,16 +42,24 @@ static bool show_spec(struct call *call, json_t *specs)
     if (json_object_set(call->result, "text", json_object_get(specs, miss.word)) == 0)
         return true;
     error_set(call->error, "unknown strategy '%s'", miss.word);
-    return error_suggest(call->error, &miss) || call_blame(call, 0);
+    error_suggest(call->error, &miss);
+    return call_blame(call, 0);
 }
 
 static bool spec(struct call *call)
 {
     struct game_object *game = session_game(call->session, call->error);
-    if (!game || (call_argument(call, 1) && !define(call, game)) ||
-        (call_asks_reset(call) && !call_argument(call, 1) &&
-         !setup_apply(game, setup_with(game->setup, "specs", NULL), call->error)))
+    if (!game)
         return false;
+    if (call_argument(call, 1)) {
+        if (!define(call, game))
+            return false;
+    } else if (call_asks_reset(call)) {
+        struct setup *setup = setup_copy(game->setup);
+        DISCARD(json_decref, setup->specs);
+        if (!setup_apply(game, setup, call->error))
+            return false;
+    }
     json_t *specs = setup_specs(game);
     json_t *names = json_array();
     const char *name = NULL;
@@ -103,22 +76,61 @@ static bool spec(struct call *call)
 static bool standard(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
-    json_t *form = game ? standard_form(game, json_object_get(game->setup, "specs"),
-                                        call_argument(call, 0), call->error)
-                        : NULL;
-    result_put(call->result, "text", form);
-    return form || call_blame(call, 0);
+    if (!game)
+        return call_blame(call, 0);
+    char *form = specification_standard_form(game->base, game->setup->specs, call_argument(call, 0),
+                                             call->error);
+    if (!form)
+        return call_blame(call, 0);
+    result_put_text(call->result, "text", form);
+    free(form);
+    return true;
 }
 
-static json_t *setup_committed(const struct call *call, const struct game_object *game)
+static bool compare(struct call *call, struct game *base, struct comparison *request)
 {
-    if (call_asks_reset(call))
-        return setup_with(game->setup, "commit", NULL);
+    struct run *run = comparison_start(base, request, call->error);
+    if (!run)
+        return request->at_fault >= 0 && call_blame(call, request->at_fault);
+    const enum stop stop = run_advance(run, 0, NULL);
+    call_report_stop(call, stop, stop ? "paused" : "done");
+    comparison_report(request, run, call->result);
+    run_free(run);
+    return conclude_or_fail(call, NULL);
+}
+
+bool compare_specifications(struct call *call)
+{
+    const struct game_object *game = session_game(call->session, call->error);
+    if (!game)
+        return false;
+    struct comparison request = {.of_equivalence = text_equal(call->command->name, "equivalent")};
+    struct commitment *strategies[2] = {0};
+    bool valid = true;
+    for (int i = 0; valid && i < call->arguments.count; i++) {
+        const text_list name = {.items = &call->arguments.items[i].text, .count = 1};
+        request.strategies[i] = strategies[i] = call_commitment(call, game, &name);
+        if (!strategies[i])
+            valid = call_blame(call, i);
+    }
+    if (valid)
+        valid = compare(call, game->base, &request);
+    commitment_release(strategies[0]);
+    commitment_release(strategies[1]);
+    return valid;
+}
+
+static bool change_commitments(const struct call *call, struct game_object *game)
+{
+    if (call_asks_reset(call)) {
+        struct setup *setup = setup_copy(game->setup);
+        commitments_clear(&setup->commitments);
+        return setup_apply(game, setup, call->error);
+    }
     text_list names = arguments_split(call_argument(call, 0), NULL);
-    json_t *commitment = call_commitment(call, game, &names);
+    struct commitment *commitment = call_commitment(call, game, &names);
     text_list_clear(&names);
-    return commitment ? setup_with(game->setup, "commit", commitments_with(game, commitment))
-                      : NULL;
+    return commitment && setup_commit(game, commitment, call->error);
 }
 
 static bool commit(struct call *call)
@@ -126,10 +138,9 @@ static bool commit(struct call *call)
     struct game_object *game = session_game(call->session, call->error);
     if (!game)
         return false;
-    json_t *setup = call_argument(call, 0) ? setup_committed(call, game) : NULL;
-    if (call_argument(call, 0) && !(setup && setup_apply(game, setup, call->error)))
+    if (call_argument(call, 0) && !change_commitments(call, game))
         return call_blame(call, 0);
-    result_put(call->result, "committed", setup_committed_names(game));
+    result_put(call->result, "committed", commitments_names(&game->setup->commitments));
     return true;
 }
 

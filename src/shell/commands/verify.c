@@ -9,50 +9,61 @@
 #include "../session/models.h"
 #include "../session/setup.h"
 #include "commands.h"
+#include "entente/formats/rules.h"
 
+/* A name in quotes may have commas in it. */
 static void add_names(text_list *names, const struct argument *word)
 {
-    text_list more = word->quoted ? (text_list){0} : arguments_split(word->text, NULL);
-    if (word->quoted)
+    if (word->quoted) {
         LIST_PUSH(*names, text_copy(word->text));
+        return;
+    }
+    text_list more = arguments_split(word->text, NULL);
     for (int i = 0; i < more.count; i++)
         LIST_PUSH(*names, more.items[i]);
     free(more.items);
 }
 
+static bool add_range(const struct call *call, const struct argument *word,
+                      const struct names *parameters, struct grid *ranges)
+{
+    if (names_require(parameters, word->key, "parameter", call->error) < 0)
+        return error_locate(call->error, &call->place, word->offset);
+    return call_add_to_grid(call, word, ranges);
+}
+
 /* Ranges may come before the strategies or after. The goal is what is left. */
 static bool read_request(const struct call *call, struct verification *request, text_list *names)
 {
-    const struct model *model = request->game->base->model;
-    json_t *values = model ? rules_parameters(model) : NULL;
+    json_t *values = request->base->model ? rules_parameters(request->base->model) : NULL;
     struct names parameters = {0};
-    argument_list words = {0};
     const char *name = NULL;
     const json_t *unused = NULL;
     json_object_foreach(values, name, unused)
         names_intern(&parameters, name);
+    json_decref(values);
+
+    argument_list words = {0};
     bool valid = arguments_scan(&words, &call->place, call->verb_end, call->error);
     bool wants_name = true;
-    for (int i = 0;
-         valid && request->offset < 0 && i < words.count && words.items[i].offset < call->end;
-         i++) {
+    for (int i = 0; valid && i < words.count && words.items[i].offset < call->end; i++) {
         const struct argument *word = &words.items[i];
         if (word->key && strcasecmp(word->key, "engine") == 0)
             continue;
+        /* After the strategies, a pair may also be a comparison that begins the goal. */
         if (word->key &&
-            (wants_name || names_find(&parameters, word->key) >= 0 || strstr(word->text, "..")))
-            valid = (names_require(&parameters, word->key, "parameter", call->error) >= 0 ||
-                     error_locate(call->error, &call->place, word->offset)) &&
-                    call_add_to_grid(call, word, &request->ranges);
-        else if (wants_name)
+            (wants_name || names_find(&parameters, word->key) >= 0 || strstr(word->text, ".."))) {
+            valid = add_range(call, word, &parameters, &request->ranges);
+        } else if (wants_name) {
             add_names(names, word);
-        else
+            wants_name = call->place.text[word->end - 1] == ',';
+        } else {
             request->offset = word->offset;
-        wants_name &= word->key || call->place.text[word->end - 1] == ',';
+            break;
+        }
     }
     arguments_free(&words);
     names_free(&parameters);
-    json_decref(values);
     return valid;
 }
 
@@ -61,24 +72,30 @@ static struct run *begin_verify(struct call *call)
     const struct game_object *game = session_game(call->session, call->error);
     if (!game)
         return NULL;
-    struct verification request = {.game = (struct game_object *)game_kind.snapshot(&game->object),
-                                   .line_number = call->place.line,
+    struct verification request = {.base = game->base,
+                                   .text = game->source->text,
+                                   .path = game->source->path,
+                                   .parameters = game->source->options,
+                                   .place = call->place,
                                    .offset = -1,
-                                   .end = call->end};
+                                   .end = call->end,
+                                   .goal = game->setup->goal,
+                                   .engine = result_get_text(call->options, "engine")};
     text_list names = {0};
-    const bool valid = read_request(call, &request, &names) &&
-                       (call->memo || (call->memo = call_commitment(call, game, &names)));
+    struct commitment *commitment = NULL;
+    /* A saved run has its strategies in the memo, since they may have changed or gone. */
+    if (read_request(call, &request, &names))
+        commitment =
+            call->memo ? commitment_restore(call->memo) : call_commitment(call, game, &names);
     text_list_clear(&names);
-    if (!valid) {
+    if (!commitment) {
         grid_free(&request.ranges);
-        object_free(&request.game->object);
         return NULL;
     }
-
-    request.commitments = commitments_with(game, json_incref(call->memo));
-    request.line = text_copy(call->place.text);
-    request.file = call->place.file ? text_copy(call->place.file) : NULL;
-    request.engine = text_copy(result_get_text(call->options, "engine"));
+    if (!call->memo)
+        call->memo = commitment_save(commitment);
+    request.commitments = commitments_copy(&game->setup->commitments);
+    LIST_PUSH(request.commitments, commitment);
     return verification_start(request, call->error);
 }
 
@@ -99,9 +116,8 @@ static struct run *begin_synthesize(struct call *call)
     if (coalition && call_argument(call, 1)) {
         goal = call_sentence(call, &call->arguments.items[1], true, &spaces);
     } else if (coalition && (spaces = arena_spaces(game->arena, call->error))) {
-        goal =
-            model_read_goal(space_cache_model(space_cache_keep(spaces)),
-                            json_string_value(json_object_get(game->setup, "goal")), call->error);
+        goal = model_read_goal(space_cache_model(space_cache_keep(spaces)), game->setup->goal,
+                               call->error);
     }
     char *spec = name_of_rules(call->memo);
     const struct synthesis_options options = {result_get_text(call->options, "engine"), spec,

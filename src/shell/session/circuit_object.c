@@ -21,7 +21,7 @@ struct object *circuit_object_new(struct source *source, struct circuit *circuit
                                     .source = source_keep(source),
                                     .circuit = circuit,
                                     .knowledge = knowledge_new(circuit_agent_count(circuit)),
-                                    .setup = json_object()};
+                                    .setup = setup_new()};
     return &self->object;
 }
 
@@ -115,7 +115,7 @@ static struct object *snapshot(const struct object *object)
         .source = source_keep(self->source),
         .circuit = circuit_keep(self->circuit),
         .knowledge = knowledge_keep(self->knowledge),
-        .setup = json_incref(self->setup)};
+        .setup = setup_keep(self->setup)};
     return &twin->object;
 }
 
@@ -151,7 +151,7 @@ static struct hiring hiring(const struct object *object)
                            .setup = self->setup};
 }
 
-static bool apply(struct object *object, json_t *setup, struct error *error)
+static bool apply(struct object *object, struct setup *setup, struct error *error)
 {
     return hiring_replace(hiring(object), &((struct circuit_object *)object)->setup, setup, error);
 }
@@ -175,7 +175,7 @@ static json_t *save(const struct object *object, struct archive *archive)
     json_t *saved = json_object();
     result_put(saved, "source", archive_share_source(archive, self->source));
     result_put(saved, "knowledge", archive_share(archive, self->knowledge, save_knowledge));
-    json_object_set(saved, "setup", self->setup);
+    result_put(saved, "setup", setup_save(self->setup));
     return saved;
 }
 
@@ -197,12 +197,12 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
 {
     struct shared *knowledge =
         archive_find(archive, json_object_get(saved, "knowledge"), "knowledge of a circuit");
-    json_t *setup = json_object_get(saved, "setup");
-    if (!knowledge || !json_is_object(setup))
+    if (!knowledge)
         return NULL;
     struct object *object =
         archive_restore_subject(archive, json_object_get(saved, "source"), &circuit_kind, error);
-    if (object && apply(object, json_incref(setup), error) && restore_knowledge(object, knowledge))
+    if (object && apply(object, setup_restore(json_object_get(saved, "setup")), error) &&
+        restore_knowledge(object, knowledge))
         return object;
     object_free(object);
     return NULL;
@@ -218,7 +218,7 @@ static void free_object(struct object *object)
     struct circuit_object *self = (struct circuit_object *)object;
     knowledge_release(self->knowledge);
     circuit_release(self->circuit);
-    json_decref(self->setup);
+    setup_release(self->setup);
     source_release(self->source);
     free(self);
 }

@@ -10,7 +10,7 @@ struct circuit_object {
     struct source *source;
     struct circuit *circuit;
     struct knowledge *knowledge;
-    json_t *setup; /* see setup.h */
+    struct setup *setup;
 };
 
 /* Takes over the reference to a finished circuit. Returns NULL if that is NULL. */

@@ -25,7 +25,7 @@ static struct object *game_object_new(struct source *source, struct game *game)
                                  .source = source_keep(source),
                                  .base = game,
                                  .game = game_keep(game),
-                                 .setup = json_object(),
+                                 .setup = setup_new(),
                                  .arena = arena_new(game)};
     return &self->object;
 }
@@ -122,12 +122,13 @@ static void describe(const struct object *object, json_t *result)
     self->base->ops->describe(self->base, result);
     if (self->source->format->has_parameters)
         result_put(result, "parameters", rules_parameters(self->base->model));
-    if (result_has(self->setup, "commit"))
-        result_put(result, "committed", setup_committed_names(self));
+    if (self->setup->commitments.count > 0)
+        result_put(result, "committed", commitments_names(&self->setup->commitments));
     if (self->base->model && self->base->model->goal_text)
         result_put_text(result, "goal", self->base->model->goal_text);
     result_put_text(result, "file", self->source->path);
-    json_object_set(result, "goal", json_object_get(self->setup, "goal"));
+    if (self->setup->goal)
+        result_put_text(result, "goal", self->setup->goal);
     result_put(result, "summary",
                json_sprintf("%d agent%s, %s", agents, text_plural(agents),
                             result_get_text(result, "summary")));
@@ -186,8 +187,8 @@ static bool export(FILE *out, const struct object *object, const char *path, str
                                        : ", .dot or .lp");
     if (file_has_extension(path, "lp"))
         return graph_write_asp(out, solved, error);
-    return graph_write_dot(
-        out, result_has(self->setup, "goal") || self->game->model ? solved : self->game, error);
+    return graph_write_dot(out, self->setup->goal || self->game->model ? solved : self->game,
+                           error);
 }
 
 static void add_notes(const struct object *object, json_t *notes)
@@ -196,9 +197,9 @@ static void add_notes(const struct object *object, json_t *notes)
     const struct knowledge *knowledge = arena_knowledge(self->arena);
     json_array_append_new(notes, json_sprintf("%d agent%s", knowledge->agent_count,
                                               text_plural(knowledge->agent_count)));
-    if (result_has(self->setup, "goal"))
-        json_array_append_new(notes, json_sprintf("goal %s", result_get_text(self->setup, "goal")));
-    if (result_has(self->setup, "commit"))
+    if (self->setup->goal)
+        json_array_append_new(notes, json_sprintf("goal %s", self->setup->goal));
+    if (self->setup->commitments.count > 0)
         json_array_append_new(notes, json_string("has commitments"));
     json_array_append_new(notes, knowledge_summary(knowledge));
 }
@@ -211,7 +212,7 @@ static struct object *snapshot(const struct object *object)
                                  .source = source_keep(self->source),
                                  .base = game_keep(self->base),
                                  .game = game_keep(self->game),
-                                 .setup = json_incref(self->setup),
+                                 .setup = setup_keep(self->setup),
                                  .arena = arena_keep(self->arena)};
     twin->object.name = object->name ? text_copy(object->name) : NULL;
     return &twin->object;
@@ -237,7 +238,7 @@ static json_t *save(const struct object *object, struct archive *archive)
     json_t *saved = json_object();
     result_put(saved, "source", archive_share_source(archive, self->source));
     result_put(saved, "knowledge", archive_share(archive, self->arena, save_arena));
-    json_object_set(saved, "setup", self->setup);
+    result_put(saved, "setup", setup_save(self->setup));
     return saved;
 }
 
@@ -249,8 +250,7 @@ static bool restore_knowledge(struct game_object *self, struct shared *shared, b
         shared->owner = &self->object;
         return is_outdated || knowledge_restore(arena_knowledge(self->arena), shared->saved);
     }
-    if (owner->base != self->base || !setup_same_in(owner->setup, self->setup, "goal") ||
-        !setup_same_in(owner->setup, self->setup, "commit"))
+    if (owner->base != self->base || !setup_has_same_winners(owner->setup, self->setup))
         return false;
     struct arena *arena = arena_keep(owner->arena);
     struct game *game = game_keep(owner->game);
@@ -265,13 +265,12 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
 {
     struct shared *knowledge =
         archive_find(archive, json_object_get(saved, "knowledge"), "knowledge");
-    json_t *setup = json_object_get(saved, "setup");
     if (!knowledge)
         return NULL;
     struct object *object =
         archive_restore_subject(archive, json_object_get(saved, "source"), &game_kind, error);
-    if (object && json_is_object(setup) &&
-        setup_apply((struct game_object *)object, json_incref(setup), error) &&
+    struct setup *setup = object ? setup_restore(json_object_get(saved, "setup")) : NULL;
+    if (setup && setup_apply((struct game_object *)object, setup, error) &&
         restore_knowledge((struct game_object *)object, knowledge,
                           archive_discards(archive, object, NULL)))
         return object;
@@ -295,7 +294,7 @@ static void free_object(struct object *object)
     arena_release(self->arena);
     game_release(self->game);
     game_release(self->base);
-    json_decref(self->setup);
+    setup_release(self->setup);
     source_release(self->source);
     free(self);
 }
@@ -311,7 +310,7 @@ static struct hiring hiring(const struct object *object)
                            .setup = self->setup};
 }
 
-static bool apply(struct object *object, json_t *setup, struct error *error)
+static bool apply(struct object *object, struct setup *setup, struct error *error)
 {
     return setup_apply((struct game_object *)object, setup, error);
 }

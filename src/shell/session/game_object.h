@@ -10,7 +10,7 @@ struct game_object {
     struct source *source;
     struct game *base; /* as the file has it */
     struct game *game; /* the same, or a fork for what the setup needs */
-    json_t *setup;     /* see setup.h */
+    struct setup *setup;
     struct arena *arena;
 };
 

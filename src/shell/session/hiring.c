@@ -1,7 +1,5 @@
-/* From what the user has said of costs and requirements to the terms of a coalition problem. */
+/* The subjects whose agents can be hired, and the coalition problems that they pose. */
 #include "hiring.h"
-
-#include "cost_table.h"
 
 struct hiring object_hiring(const struct object *object)
 {
@@ -33,93 +31,14 @@ struct problem *session_problem(const struct session *session, const json_t *opt
     return object ? object_problem(object, options, error) : NULL;
 }
 
-struct grammar hiring_grammar(const struct hiring *hiring, bool numeric)
+bool hiring_replace(struct hiring hiring, struct setup **slot, struct setup *setup,
+                    struct error *error)
 {
-    return (struct grammar){
-        .vocabulary = hiring->agents, .noun = "agent", .arithmetic = true, .numeric = numeric};
-}
-
-static struct formula *parse(const struct hiring *hiring, bool numeric, const json_t *text,
-                             struct error *error)
-{
-    const struct grammar grammar = hiring_grammar(hiring, numeric);
-    return formula_parse(json_is_string(text) ? json_string_value(text) : "", &grammar, error);
-}
-
-double *hiring_wages(const struct hiring *hiring)
-{
-    return cost_table_list(json_object_get(hiring->setup, "hire"), hiring->agents, hiring->wages,
-                           1);
-}
-
-double *hiring_prices(const struct hiring *hiring)
-{
-    const json_t *table = json_object_get(hiring->setup, "actions");
-    return table || hiring->prices ? cost_table_list(table, hiring->actions, hiring->prices, 0)
-                                   : NULL;
-}
-
-json_t *hiring_unknown_names(const struct hiring *hiring)
-{
-    json_t *unknown = json_array();
-    cost_table_list_unknown(json_object_get(hiring->setup, "hire"), hiring->agents, unknown);
-    cost_table_list_unknown(json_object_get(hiring->setup, "actions"), hiring->actions, unknown);
-    return unknown;
-}
-
-struct terms *hiring_terms(const struct hiring *hiring, struct error *error)
-{
-    const json_t *cost = json_object_get(hiring->setup, "formula");
-    const json_t *requirements = json_object_get(hiring->setup, "require");
-    struct tariff tariff = {.agent_count = names_count(hiring->agents),
-                            .action_count = names_count(hiring->actions)};
-    bool valid = !cost || (tariff.cost = parse(hiring, true, cost, error));
-    for (size_t i = 0; valid && i < json_array_size(requirements); i++) {
-        LIST_PUSH(tariff.requirements,
-                  parse(hiring, false, json_array_get(requirements, i), error));
-        valid = tariff.requirements.items[i] != NULL;
-    }
-    if (!valid) {
-        formula_free(tariff.cost);
-        formula_list_clear(&tariff.requirements);
-        return NULL;
-    }
-    double *wages = hiring_wages(hiring);
-    double *prices = hiring_prices(hiring);
-    tariff.wages = wages;
-    tariff.prices = prices;
-    struct terms *terms = terms_new(&tariff);
-    free(prices);
-    free(wages);
-    return terms;
-}
-
-bool hiring_accepts(struct hiring hiring, json_t *setup, struct error *error)
-{
-    hiring.setup = setup;
-    struct terms *terms = hiring_terms(&hiring, error);
-    const bool accepts = terms != NULL;
-    terms_release(terms);
-    return accepts;
-}
-
-bool hiring_is_exact(struct hiring hiring, struct error *error)
-{
-    struct terms *terms = hiring_terms(&hiring, error);
-    if (terms && terms->rounding)
-        error_set(error, "%s", terms->rounding);
-    const bool is_exact = terms && !terms->rounding;
-    terms_release(terms);
-    return is_exact;
-}
-
-bool hiring_replace(struct hiring hiring, json_t **slot, json_t *setup, struct error *error)
-{
-    if (!hiring_accepts(hiring, setup, error)) {
-        json_decref(setup);
+    if (!setup || !hiring_accepts(hiring, setup, error)) {
+        setup_release(setup);
         return false;
     }
-    json_decref(*slot);
+    setup_release(*slot);
     *slot = setup;
     return true;
 }

@@ -17,24 +17,8 @@ struct problem *object_problem(const struct object *object, const json_t *option
 struct problem *session_problem(const struct session *session, const json_t *options,
                                 struct error *error);
 
-/* The caller frees these. The prices are NULL if nothing has stated any. */
-double *hiring_wages(const struct hiring *hiring);
-double *hiring_prices(const struct hiring *hiring);
-struct terms *hiring_terms(const struct hiring *hiring, struct error *error);
-
-/* Whether the costs and requirements of another setup suit these agents. */
-bool hiring_accepts(struct hiring hiring, json_t *setup, struct error *error);
-
-/* Whether its costs can be compared exactly, as those that are newly set must. */
-bool hiring_is_exact(struct hiring hiring, struct error *error);
-
-/* Takes over a setup, and puts it in place of the one in `slot` if it suits. */
-bool hiring_replace(struct hiring hiring, json_t **slot, json_t *setup, struct error *error);
-
-/* A new list of the names that have a cost and are not the subject's. */
-json_t *hiring_unknown_names(const struct hiring *hiring);
-
-/* What may be said in a cost formula, which is `numeric`, or in a requirement. */
-struct grammar hiring_grammar(const struct hiring *hiring, bool numeric);
+/* Takes over a setup, and puts it in place of the one in `slot` if it suits. It may be NULL. */
+bool hiring_replace(struct hiring hiring, struct setup **slot, struct setup *setup,
+                    struct error *error);
 
 #endif

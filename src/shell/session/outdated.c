@@ -6,7 +6,6 @@
  * its goal could do. */
 #include "outdated.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "../arguments.h"
@@ -75,12 +74,12 @@ bool outdated_knowledge(const struct object *subject)
         return false;
     const struct game_object *self = (const struct game_object *)subject;
     const struct model *model = self->base->model;
-    const bool has_goal = result_has(self->setup, "goal");
+    const bool has_goal = self->setup->goal != NULL;
     if (!model)
-        return result_has(self->setup, "commit") || !has_goal_to_reach(self) ||
+        return self->setup->commitments.count > 0 || !has_goal_to_reach(self) ||
                (has_goal && names_find(self->base->facts, "goal") >= 0);
     return model->fairness.count > 0 || has_irregularity(self) ||
-           (model->lexicon && strstr(result_get_text(self->setup, "goal"), "goal"));
+           (model->lexicon && has_goal && strstr(self->setup->goal, "goal"));
 }
 
 /* That version kept nine decimals, and compared within a tolerance of 10^-11 at the coarsest. */
@@ -118,15 +117,9 @@ static bool has_delicate_costs(const struct object *subject)
     if (!terms)
         return false;
     double *prices = hiring_prices(&hiring);
-    LIST(double) offers = {0};
-    const char *name = NULL;
-    const json_t *offer = NULL;
-    json_object_foreach(json_object_get(hiring.setup, "offers"), name, offer)
-        LIST_PUSH(offers, fabs(result_get_number(offer, "cost")));
     const bool is_delicate = needs_exactness(terms) ||
                              has_delicate_list(prices, names_count(hiring.actions)) ||
-                             has_delicate_list(offers.items, offers.count);
-    free(offers.items);
+                             needs_exactness(offers_terms(&hiring.setup->offers));
     free(prices);
     return is_delicate;
 }
@@ -164,8 +157,7 @@ static bool has_lost_subjects(const struct workspace *work)
     int goals = 0;
     for (int i = 0; i < work->objects.count; i++)
         if (work->objects.items[i]->kind == &game_kind)
-            goals +=
-                result_has(((const struct game_object *)work->objects.items[i])->setup, "goal");
+            goals += ((const struct game_object *)work->objects.items[i])->setup->goal != NULL;
     return count_commands(work, "goal ") > goals || count_commands(work, "commit reset") ||
            count_commands(work, "drop") || count_commands(work, "reload");
 }

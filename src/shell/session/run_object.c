@@ -5,22 +5,11 @@
 #include "archive.h"
 #include "entente/base/file.h"
 #include "entente/coalition/seek.h"
-#include "setup.h"
+#include "hiring.h"
 
 const char *run_object_status(const struct run_object *self)
 {
     return run_at_end(self->run) ? "done" : "paused";
-}
-
-/* Strategies that have only been written change nothing. */
-static bool plays_alike(const struct object *subject, const struct object *other)
-{
-    json_t *setups[] = {setup_with(object_hiring(subject).setup, "specs", NULL),
-                        setup_with(object_hiring(other).setup, "specs", NULL)};
-    const bool alike = json_equal(setups[0], setups[1]);
-    json_decref(setups[0]);
-    json_decref(setups[1]);
-    return alike;
 }
 
 bool run_object_is_outdated(const struct run_object *self, const struct session *session)
@@ -29,7 +18,8 @@ bool run_object_is_outdated(const struct run_object *self, const struct session 
     if (!namesake || namesake->kind != self->subject->kind)
         return false;
     return namesake->kind->source(namesake) != namesake->kind->source(self->subject) ||
-           (namesake->kind->hiring && !plays_alike(namesake, self->subject));
+           (namesake->kind->hiring && !setup_has_same_answers(object_hiring(namesake).setup,
+                                                              object_hiring(self->subject).setup));
 }
 
 static void describe(const struct object *object, json_t *result)

@@ -2,6 +2,7 @@
 #ifndef ENTENTE_SESSION_H
 #define ENTENTE_SESSION_H
 
+#include "entente/coalition/setup.h"
 #include "entente/shell.h"
 #include "entente/ui/view.h"
 
@@ -9,19 +10,9 @@ struct object;
 struct archive;
 struct source;
 struct problem;
-struct terms;
 
 /* Of each role but the last, one object is the current one. */
 enum role { ROLE_SUBJECT, ROLE_RUN, ROLE_PLAY, ROLE_KEPT };
-
-/* A subject's agents and actions, with what its file and its user say that they cost. Nothing here
- * is owned. */
-struct hiring {
-    const struct names *agents; /* NULL if it has none for hire */
-    const struct names *actions;
-    const double *wages, *prices; /* the file's, or NULL */
-    json_t *setup;                /* see setup.h */
-};
 
 /* What a kind of object can do. A session accepts an object only if its kind is in the table of
  * kinds and can be saved and restored. */
@@ -52,7 +43,7 @@ struct kind {
     /* A subject whose agents can be hired has these. `apply` takes over a setup, and changes
      * nothing if that does not suit. `problem` takes over the terms; `options` are a command's. */
     struct hiring (*hiring)(const struct object *object);
-    bool (*apply)(struct object *object, json_t *setup, struct error *error);
+    bool (*apply)(struct object *object, struct setup *setup, struct error *error);
     struct problem *(*problem)(const struct object *object, struct terms *terms,
                                const json_t *options);
     void (*forget)(struct object *object); /* if it keeps knowledge: begins that afresh */

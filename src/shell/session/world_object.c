@@ -1,7 +1,7 @@
 /* A world in the session. */
 #include "archive.h"
 #include "entente/base/file.h"
-#include "setup.h"
+#include "hiring.h"
 #include "worlds.h"
 
 static const struct world_object *world_of(const struct object *object)
@@ -19,7 +19,7 @@ static struct object *world_new(struct source *source, struct terrain *terrain, 
                                   .source = source_keep(source),
                                   .terrain = terrain,
                                   .board = board,
-                                  .setup = json_object()};
+                                  .setup = setup_new()};
     return &self->object;
 }
 
@@ -67,7 +67,7 @@ static struct hiring hiring(const struct object *object)
                            .setup = self->setup};
 }
 
-static bool apply(struct object *object, json_t *setup, struct error *error)
+static bool apply(struct object *object, struct setup *setup, struct error *error)
 {
     return hiring_replace(hiring(object), &((struct world_object *)object)->setup, setup, error);
 }
@@ -136,19 +136,20 @@ static bool export(FILE *out, const struct object *object, const char *path, str
 static struct object *snapshot(const struct object *object)
 {
     const struct world_object *self = world_of(object);
-    struct object *twin = self->board ? world_new(self->source, NULL, board_keep(self->board))
-                                      : world_new(self->source, terrain_keep(self->terrain), NULL);
-    if (twin) {
-        twin->name = object->name ? text_copy(object->name) : NULL;
-        json_object_update(world_of(twin)->setup, self->setup);
-    }
-    return twin;
+    struct world_object *twin = memory_new(1, sizeof(*twin));
+    *twin = (struct world_object){
+        .object = {.kind = &world_kind, .name = object->name ? text_copy(object->name) : NULL},
+        .source = source_keep(self->source),
+        .terrain = self->terrain ? terrain_keep(self->terrain) : NULL,
+        .board = self->board ? board_keep(self->board) : NULL,
+        .setup = setup_keep(self->setup)};
+    return &twin->object;
 }
 
 static json_t *save(const struct object *object, struct archive *archive)
 {
-    return json_pack("{sosO}", "source", archive_share_source(archive, world_of(object)->source),
-                     "setup", world_of(object)->setup);
+    return json_pack("{soso}", "source", archive_share_source(archive, world_of(object)->source),
+                     "setup", setup_save(world_of(object)->setup));
 }
 
 static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
@@ -157,7 +158,7 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
         archive_restore_subject(archive, json_object_get(saved, "source"), &world_kind, error);
     json_t *setup = json_object_get(saved, "setup");
     if (object && json_is_object(setup) &&
-        (!world_of(object)->board || apply(object, json_deep_copy(setup), error)))
+        (!world_of(object)->board || apply(object, setup_restore(setup), error)))
         return object;
     object_free(object);
     return NULL;
@@ -168,7 +169,7 @@ static void free_object(struct object *object)
     struct world_object *self = (struct world_object *)object;
     terrain_release(self->terrain);
     board_release(self->board);
-    json_decref(self->setup);
+    setup_release(self->setup);
     source_release(self->source);
     free(self);
 }

@@ -13,7 +13,7 @@ struct world_object {
     struct source *source;
     struct terrain *terrain;
     struct board *board;
-    json_t *setup; /* the wages and requirements of a board's agents */
+    struct setup *setup; /* the wages and requirements of a board's agents */
 };
 
 const struct world_object *session_world(const struct session *session, struct error *error);

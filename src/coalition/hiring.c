@@ -1,0 +1,111 @@
+/* From what the user has said of costs and requirements to the terms of a coalition problem. */
+#include "entente/coalition/setup.h"
+
+struct grammar hiring_grammar(const struct hiring *hiring, bool numeric)
+{
+    return (struct grammar){
+        .vocabulary = hiring->agents, .noun = "agent", .arithmetic = true, .numeric = numeric};
+}
+
+double *hiring_wages(const struct hiring *hiring)
+{
+    return cost_table_list(hiring->setup->hire, hiring->agents, hiring->wages, 1);
+}
+
+double *hiring_prices(const struct hiring *hiring)
+{
+    if (!hiring->setup->actions && !hiring->prices)
+        return NULL;
+    return cost_table_list(hiring->setup->actions, hiring->actions, hiring->prices, 0);
+}
+
+json_t *hiring_unknown_names(const struct hiring *hiring)
+{
+    json_t *unknown = json_array();
+    cost_table_list_unknown(hiring->setup->hire, hiring->agents, unknown);
+    cost_table_list_unknown(hiring->setup->actions, hiring->actions, unknown);
+    return unknown;
+}
+
+static bool parse_formulas(const struct hiring *hiring, struct tariff *tariff, struct error *error)
+{
+    const struct setup *setup = hiring->setup;
+    if (setup->formula) {
+        const struct grammar grammar = hiring_grammar(hiring, true);
+        tariff->cost = formula_parse(setup->formula, &grammar, error);
+        if (!tariff->cost)
+            return false;
+    }
+    const struct grammar grammar = hiring_grammar(hiring, false);
+    for (int i = 0; i < setup->requirements.count; i++) {
+        struct formula *requirement = formula_parse(setup->requirements.items[i], &grammar, error);
+        if (!requirement)
+            return false;
+        LIST_PUSH(tariff->requirements, requirement);
+    }
+    return true;
+}
+
+struct terms *hiring_terms(const struct hiring *hiring, struct error *error)
+{
+    struct tariff tariff = {.agent_count = names_count(hiring->agents),
+                            .action_count = names_count(hiring->actions)};
+    if (!parse_formulas(hiring, &tariff, error)) {
+        formula_free(tariff.cost);
+        formula_list_clear(&tariff.requirements);
+        return NULL;
+    }
+    double *wages = hiring_wages(hiring);
+    double *prices = hiring_prices(hiring);
+    tariff.wages = wages;
+    tariff.prices = prices;
+    struct terms *terms = terms_new(&tariff);
+    free(prices);
+    free(wages);
+    return terms;
+}
+
+bool hiring_accepts(struct hiring hiring, struct setup *setup, struct error *error)
+{
+    hiring.setup = setup;
+    struct terms *terms = hiring_terms(&hiring, error);
+    const bool accepts = terms != NULL;
+    terms_release(terms);
+    return accepts;
+}
+
+bool hiring_is_exact(struct hiring hiring, struct error *error)
+{
+    struct terms *terms = hiring_terms(&hiring, error);
+    if (terms && terms->rounding)
+        error_set(error, "%s", terms->rounding);
+    const bool is_exact = terms && !terms->rounding;
+    terms_release(terms);
+    return is_exact;
+}
+
+bool hiring_may_divide_by_zero(const struct hiring *hiring, const char *text)
+{
+    const struct grammar grammar = hiring_grammar(hiring, true);
+    struct formula *formula = formula_parse(text, &grammar, NULL);
+    struct ranges *ranges = ranges_new(formula);
+    const bool may = ranges->may_divide_by_zero;
+    ranges_free(ranges);
+    formula_free(formula);
+    return may;
+}
+
+/* Costs from an old session that are not exact may take several commands to mend. */
+bool hiring_stays_exact(struct hiring hiring, struct setup *setup, struct error *error)
+{
+    struct hiring changed = hiring;
+    changed.setup = setup;
+    if (hiring_is_exact(changed, error))
+        return true;
+    struct error old = {0};
+    if (hiring_is_exact(hiring, &old))
+        return false;
+    error_clear(&old);
+    error_clear(error);
+    return true;
+}
