@@ -2,7 +2,7 @@
  * not becomes facts of a fork, and the logic looks for a play that makes one true. */
 #include <string.h>
 
-#include "../solve/commitments/follow.h"
+#include "follow.h"
 
 struct comparer {
     struct model *fork;
