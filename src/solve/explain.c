@@ -1,6 +1,6 @@
 /* The run behind `why`: the game solved for a coalition, and one play in which both sides do their
  * best. */
-#include "entente/solve/play.h"
+#include "turn_play.h"
 
 enum { MOST_MOVES = 1000, MOVES_AFTER_BLOCK = 20 };
 
@@ -38,6 +38,18 @@ static void name_opponents(json_t *findings)
     result_put(findings, "other_choosers", others);
 }
 
+/* A long play is cut off, and soon after the point where it is first blocked. */
+static void play_out(struct play *play)
+{
+    for (int left = MOST_MOVES; left > 0 && play->is_in_step; left--) {
+        if (play->decider == PLAY_OVER || play->ops->repeats_since(play, 0))
+            return;
+        if (left > MOVES_AFTER_BLOCK && turn_play_can_block(play))
+            left = MOVES_AFTER_BLOCK;
+        play_decide(play, play->ops->advise(play), false);
+    }
+}
+
 static bool step(struct run *run)
 {
     static const char *const from_start[] = {"coalition", "winning", "within", "cost"};
@@ -46,20 +58,20 @@ static bool step(struct run *run)
     struct explanation *self = (struct explanation *)run;
     if (!play_prepare(self->play))
         return false;
-    json_t *report = json_object();
-    play_report(self->play, report);
-    for (int i = 0; i < COUNT_OF(from_start); i++)
-        json_object_set(self->findings, from_start[i], json_object_get(report, from_start[i]));
-    for (int left = MOST_MOVES; left > 0 && play_state(self->play) == PLAY_GOING; left--) {
-        if (left > MOVES_AFTER_BLOCK && play_can_block(self->play))
-            left = MOVES_AFTER_BLOCK;
-        play_move(self->play, play_advice(self->play));
-    }
-    play_report(self->play, report);
+    json_t *start = json_object();
+    self->play->ops->report(self->play, start);
+    play_out(self->play);
+    /* If the work is stopped, nothing is committed, and the next step plays from the start. */
+    const bool is_whole = play_commit(self->play);
+    for (int i = 0; is_whole && i < COUNT_OF(from_start); i++)
+        json_object_set(self->findings, from_start[i], json_object_get(start, from_start[i]));
+    json_decref(start);
+    if (!is_whole)
+        return false;
     for (int i = 0; i < COUNT_OF(from_end); i++)
-        json_object_set(self->findings, from_end[i], json_object_get(report, from_end[i]));
+        json_object_set(self->findings, from_end[i],
+                        json_object_get(self->play->report, from_end[i]));
     name_opponents(self->findings);
-    json_decref(report);
     return true;
 }
 
@@ -77,12 +89,16 @@ static void free_explanation(struct run *run)
     free(self);
 }
 
-struct run *explanation_start(struct play *play)
+struct run *explanation_start(struct arena *arena, const struct set *coalition,
+                              const struct prices *prices, struct error *error)
 {
     static const char *const no_events[] = {NULL};
     static const struct run_type type = {
         .event_kinds = no_events, .step = step, .report = report, .free = free_explanation};
+    struct play *play = turn_play_new(arena, coalition, prices, NULL, error);
+    if (!play)
+        return NULL;
     struct explanation *self = memory_new(1, sizeof(*self));
-    *self = (struct explanation){{.type = &type}, play, json_object()};
+    *self = (struct explanation){.run.type = &type, .play = play, .findings = json_object()};
     return &self->run;
 }

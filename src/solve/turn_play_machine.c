@@ -1,5 +1,6 @@
-/* A machine as a player. Its names are matched with the game's. */
-#include "entente/solve/play.h"
+/* A machine as a player of a turn-based game. The two number their agents, actions and facts
+ * differently, so those are matched by name. */
+#include "turn_play.h"
 
 static bool all_known(const struct names *names, const struct names *known, const char *noun,
                       struct error *error)
@@ -46,23 +47,25 @@ static void translate(struct set *set, const struct names *own, const int_list *
             set_add(set, names_find(own, names_at(names, list->items[i])));
 }
 
-int play_machine_choice(const struct play *play, const struct machine *machine,
-                        const struct game *game)
+int turn_play_machine_choice(const struct turn_play *self)
 {
+    const struct machine *machine = self->machine;
+    const struct game *game = self->arena->whole;
     struct set *facts = set_new(names_count(&machine->facts));
     struct set *legal = set_new(names_count(&machine->actions));
+
+    /* Its state is not kept: it reads the positions from the start on. */
     int_list true_facts = {0};
     int state = 0;
-    for (int turn = 0; turn <= play_length(play); turn++) {
-        play_facts_at(play, turn, &true_facts);
+    for (int turn = 0; turn < self->turns.count; turn++) {
+        game_facts(game, self->turns.items[turn].whole, &true_facts);
         translate(facts, &machine->facts, &true_facts, game->facts);
         state = machine_next(machine, state, facts);
     }
-    const int_list *choices = play_choices(play);
+    const int_list *choices = &self->play.choices;
     translate(legal, &machine->actions, choices, game->actions);
-    const int action = machine_output(
-        machine, state, facts,
-        names_find(&machine->agents, names_at(game->agents, play_mover(play))), legal);
+    const int agent = names_find(&machine->agents, names_at(game->agents, self->play.decider));
+    const int action = machine_output(machine, state, facts, agent, legal);
     free(true_facts.items);
     free(legal);
     free(facts);

@@ -52,39 +52,6 @@ struct set *model_checker_barricade(const struct model_checker *self);
 /* Adds `warnings`, and all of them as one `warning`, if there are any. */
 void model_checker_report_warnings(const struct model_checker *self, json_t *result);
 
-/* A play in which each action is known to win or to lose. In a step, choosers take their turns in
- * the order of their move order, and then the outcome is chosen: each of those is one *decision*.
- */
-struct model_play;
-
-/* For the goal that a model checker has decided, from its hardest start or else the given one. The
- * model checker must outlive it. NULL if the goal's automaton is too large. */
-struct model_play *model_play_of_goal(struct model_checker *checker, const uint64_t *start);
-void model_play_free(struct model_play *self);
-
-/* Does a little of the solving, and says whether it is done. The rest needs it done. */
-bool model_play_prepare(struct model_play *play);
-
-/* Who decides next: an agent; PLAY_OUTCOME; or PLAY_OVER. */
-enum { PLAY_OUTCOME = -1, PLAY_OVER = -2 };
-int model_play_mover(const struct model_play *self);
-
-/* The mover's actions, or the numbers of the outcomes. */
-const int_list *model_play_choices(const struct model_play *self);
-int model_play_advice(const struct model_play *self);
-
-/* Fails if it is not among the choices. */
-bool model_play_decide(struct model_play *play, int choice);
-void model_play_restart(struct model_play *self);
-const uint64_t *model_play_start(const struct model_play *self);
-int model_play_length(const struct model_play *self);
-
-/* Whether a step is about to begin where one began before, at this step or later. */
-bool model_play_repeats_since(const struct model_play *play, int step);
-
-/* Adds `start`, `moves`, `state`, `winning`, and while it goes on `mover` and `choices`. */
-void model_play_report(const struct model_play *self, json_t *result);
-
 /* Write an object of values or actions as `a=1 b=2`, and one of a play's `moves`, on one line. */
 void write_values(FILE *out, json_t *values);
 void write_move(FILE *out, const json_t *move);

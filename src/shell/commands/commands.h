@@ -23,14 +23,6 @@ extern const struct command object_commands[], export_commands[], coalition_comm
 /* The object that the first argument names, or else the current one. */
 struct object *call_object(const struct call *call);
 
-/* Makes a play current and reports how solving it ended. One that lacked room is dropped. Returns
- * whether it is solved. */
-bool call_settle_play(struct call *call, struct object *play, enum stop stop);
-
-/* The one among some choices that the first argument gives by name or by number, or -1. */
-int call_move(const struct call *call, const struct names *actions, const int_list *choices,
-              const char *mover);
-
 /* A new text of the formula in an argument, or NULL if it is not valid. */
 char *call_formula_text(const struct call *call, int index, struct grammar grammar);
 

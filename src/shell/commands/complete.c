@@ -94,36 +94,13 @@ static void offer_members(struct completion *completion, const argument_list *wo
     offer_vocabulary(completion, key ? option_name_kind(key) : NAMES_OF_AGENTS, "");
 }
 
-static void offer_branches(struct completion *completion, const struct walk_object *walk)
-{
-    const struct tree *tree = walk->subject->tree;
-    const int set = tree->nodes.items[walk->node].set;
-    for (int i = 0; set >= 0 && i < tree->sets.items[set].action_count; i++)
-        offer_name(completion, tree_action_name(tree, tree->sets.items[set].first_action + i), "");
-}
-
 static void offer_moves(struct completion *completion)
 {
-    const struct object *object = completion->session->work.current[ROLE_PLAY];
-    if (object && object->kind == &match_kind) {
-        const json_t *choices =
-            json_object_get(((const struct match_object *)object)->report, "choices");
-        for (size_t i = 0; i < json_array_size(choices); i++)
-            offer_name(completion, result_get_text(json_array_get(choices, i), "move"), "");
-        return;
-    }
-    if (object && object->kind == &walk_kind) {
-        offer_branches(completion, (const struct walk_object *)object);
-        return;
-    }
-    for (int way = 0; object && object->kind == &outing_kind && way_name(way); way++)
-        offer(completion, way_name(way), "");
     const struct play_object *current =
-        object && object->kind == &play_kind ? (const struct play_object *)object : NULL;
-    for (int i = 0; current && i < play_choices(current->play)->count; i++)
-        offer_name(completion,
-                   names_at(current->subject->game->actions, play_choices(current->play)->items[i]),
-                   "");
+        (const struct play_object *)completion->session->work.current[ROLE_PLAY];
+    const json_t *choices = current ? json_object_get(current->play->report, "choices") : NULL;
+    for (size_t i = 0; i < json_array_size(choices); i++)
+        offer_name(completion, result_get_text(json_array_get(choices, i), "move"), "");
 }
 
 static void offer_specs(struct completion *completion)

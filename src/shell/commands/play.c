@@ -1,41 +1,54 @@
-/* `play`, `move` and `undo`, and what they share between games, models, trees and Tileworlds. */
+/* `play`, `move` and `undo`. Only the reading of who plays depends on the kind of subject. */
+#include "entente/tree/play.h"
+
 #include <strings.h>
 
+#include "../render/render.h"
 #include "../session/commitments.h"
-#include "../session/models.h"
+#include "../session/play_object.h"
+#include "../session/run_object.h"
 #include "../session/setup.h"
 #include "../session/trees.h"
 #include "../session/worlds.h"
 #include "commands.h"
-#include "play_turns.h"
 
-bool call_settle_play(struct call *call, struct object *play, enum stop stop)
+enum { PICKS_START = 1, PICKS_OUTCOMES = 2 };
+
+static const char *pick_name(int picks)
 {
-    session_select(call->session, play);
-    call_report_stop(call, stop, stop ? "paused" : "done");
-    if (stop == STOP_MEMORY || stop == STOP_SIZE) {
-        session_drop(call->session, play);
-        session_shed(call->session);
-    }
-    return !stop;
+    static const char *const names[] = {[0] = "neither",
+                                        [PICKS_START] = "start",
+                                        [PICKS_OUTCOMES] = "outcomes",
+                                        [PICKS_START | PICKS_OUTCOMES] = "both",
+                                        NULL};
+    return names[picks];
 }
 
-struct set *call_play_control(const struct call *call, const struct names *agents,
-                              const struct set *coalition)
+/* The play gets a copy, since the session's machine may be dropped. */
+static bool read_machine(const struct call *call, struct play_object *self)
 {
-    const char *control = result_has(call->options, "control")
-                              ? result_get_text(call->options, "control")
-                          : result_has(call->options, "machine") ? "opponents"
-                                                                 : "members";
-    if (strcasecmp(control, "members") == 0)
-        return set_copy(coalition);
-    if (strcasecmp(control, "opponents") == 0)
-        return set_complement(coalition);
-    return call_option_set(call, "control", agents, "agent");
+    if (!result_has(call->options, "machine"))
+        return true;
+    const struct machine_object *machine =
+        call_machine(call, result_get_text(call->options, "machine"));
+    if (machine)
+        self->machine =
+            (struct machine_object *)machine_object_read(machine->source, NULL, call->error);
+    return self->machine != NULL;
 }
 
-struct set *call_play_coalition(struct call *call, const struct game_object *game,
-                                const struct machine_object *machine)
+/* In a model, a machine plays as a commitment of the play's own snapshot. */
+static bool commit_to_machine(const struct call *call, struct play_object *self)
+{
+    struct commitment *commitment = commitment_new(NULL);
+    commitment_add(commitment, result_get_text(call->options, "machine"),
+                   self->machine->source->text);
+    return setup_commit((struct game_object *)self->subject, commitment, call->error);
+}
+
+/* The one that is named, or else the machine's agents, or else the cheapest. */
+static struct set *read_coalition(struct call *call, const struct game_object *game,
+                                  const struct machine *machine)
 {
     if (!machine || call_argument(call, 0)) {
         struct problem *problem = object_problem(&game->object, call->options, call->error);
@@ -43,112 +56,257 @@ struct set *call_play_coalition(struct call *call, const struct game_object *gam
         problem_free(problem);
         return coalition;
     }
-    json_t *players = result_names(&machine->machine->agents);
-    struct set *coalition = result_to_set(game->game->agents, players);
-    json_decref(players);
+    /* An agent that the game lacks is reported with the machine's other faults. */
+    struct set *coalition = set_new(game_agent_count(game->game));
+    for (int i = 0; i < names_count(&machine->agents); i++) {
+        const int agent = names_find(game->game->agents, names_at(&machine->agents, i));
+        if (agent >= 0)
+            set_add(coalition, agent);
+    }
     return coalition;
 }
 
-/* A machine plays in a model as a commitment of the match's own copy. */
-static bool begin_match(struct call *call, const struct game_object *game)
+static bool begin_game(struct call *call, struct play_object *self, const struct game_object *game)
 {
-    const char *name = json_string_value(json_object_get(call->options, "machine"));
-    const struct machine_object *machine = name ? call_machine(call, name) : NULL;
-    if (name && !machine)
+    if (!read_machine(call, self))
         return false;
-    struct object *subject = game_kind.snapshot(&game->object);
-    struct commitment *commitment = machine ? commitment_new(NULL) : NULL;
-    if (machine)
-        commitment_add(commitment, name, machine->source->text);
-    struct set *coalition =
-        !commitment || setup_commit((struct game_object *)subject, commitment, call->error)
-            ? call_play_coalition(call, game, machine)
-            : NULL;
-    return match_begin(call, subject, coalition,
-                       coalition ? call_play_control(call, game->game->agents, coalition) : NULL);
+    self->is_concurrent = arena_needs_logic(game->arena, NULL);
+    if (self->is_concurrent && self->machine && !commit_to_machine(call, self))
+        return false;
+    self->coalition = read_coalition(call, game, self->machine ? self->machine->machine : NULL);
+    if (!self->coalition)
+        return false;
+    const char *control = self->machine ? "opponents" : "members";
+    if (result_has(call->options, "control"))
+        control = result_get_text(call->options, "control");
+    if (strcasecmp(control, "members") == 0)
+        self->control = set_copy(self->coalition);
+    else if (strcasecmp(control, "opponents") == 0)
+        self->control = set_complement(self->coalition);
+    else
+        self->control = call_option_set(call, "control", game->game->agents, "agent");
+    return self->control && play_object_begin(self, call->error);
 }
 
-static bool is_current(const struct call *call, const struct kind *kind)
+static bool read_players(const struct call *call, struct play_object *self, const char *list)
 {
-    const struct object *object = call->session->work.current[kind->role];
-    return object && object->kind == kind;
+    const struct tree *tree = ((const struct tree_object *)self->subject)->tree;
+    text_list words = arguments_split(list, &tree->agents);
+    int player = 0;
+    for (int i = 0; player >= 0 && i < words.count; i++) {
+        if (text_equal(words.items[i], "chance")) {
+            self->picks_outcomes = true;
+            continue;
+        }
+        player = tree_find_player(tree, words.items[i], call->error);
+        if (player >= 0)
+            set_add(self->control, player);
+    }
+    text_list_clear(&words);
+    return player >= 0;
+}
+
+/* The user moves whoever is listed, or else chance and all but the machine. */
+static bool begin_tree(struct call *call, struct play_object *self, const struct tree *tree)
+{
+    const char *list = call_argument(call, 0);
+    if (!list)
+        list = json_string_value(json_object_get(call->options, "control"));
+    const bool moves_all = !list || strcasecmp(list, "all") == 0;
+    self->control = (moves_all ? set_new_full : set_new)(tree->players.count);
+    self->picks_outcomes |= moves_all;
+    self->seed = call_seed(call, call->options);
+    if (!read_machine(call, self) || (!moves_all && !read_players(call, self, list)))
+        return false;
+    if (!play_object_begin(self, call->error))
+        return false;
+    const struct machine_player *machine = tree_play_machine(self->play);
+    if (machine)
+        warn_of_unknown_names(call->result, machine);
+    if (machine && !list)
+        set_remove(self->control, machine->observations.player);
+    return true;
+}
+
+static bool begin_board(struct call *call, struct play_object *self, const struct board *board)
+{
+    if (result_has(call->options, "machine"))
+        return error_set(call->error,
+                         "a Tileworld has no machines; `simulate program=NAME` runs programs");
+    if (result_has(call->options, "control"))
+        return error_set(call->error, "in a Tileworld you move the whole coalition");
+    self->coalition = call_argument(call, 0) ? call_coalition(call, 0, &board->agents)
+                                             : set_new_full(board->agent_count);
+    if (!self->coalition)
+        return false;
+    self->control = set_copy(self->coalition);
+    return play_object_begin(self, call->error);
+}
+
+/* Ends a command that the watchdog has stopped. A play that there is no room to solve is dropped.
+ */
+static bool report_stop(struct call *call, struct play_object *self)
+{
+    const enum stop stop = watchdog_poll();
+    const char *failure = self->play->failure;
+    call_report_stop(call, stop, "paused");
+    if (stop == STOP_MEMORY || stop == STOP_SIZE) {
+        if (!self->play->is_solved)
+            session_drop(call->session, &self->object);
+        session_shed(call->session);
+    }
+    if (!failure)
+        return true;
+    call->outcome = OUTCOME_FAILURE;
+    return error_set(call->error, "%s", failure);
+}
+
+/* Fails if the watchdog stops it. */
+static bool prepare(const struct call *call, struct play_object *self)
+{
+    session_select(call->session, &self->object);
+    while (!watchdog_poll())
+        if (play_prepare(self->play))
+            return true;
+    return false;
+}
+
+/* `earlier` is how many of the moves the user has seen. */
+static bool commit_and_report(struct call *call, struct play_object *self, int earlier)
+{
+    if (!play_commit(self->play))
+        return report_stop(call, self);
+    call_report_stop(call, STOP_NONE, "done");
+    json_object_update(call->result, self->play->report);
+    result_put_text(call->result, "name", self->object.name);
+    result_put(call->result, "control", result_members(self->play->agents, self->control));
+    result_put_number(call->result, "earlier", earlier);
+    return true;
 }
 
 static bool play(struct call *call)
 {
-    if (is_current(call, &tree_kind))
-        return walk_begin(call);
-    if (session_tileworld_if_any(call->session))
-        return outing_begin(call);
-    const struct game_object *game = session_game(call->session, call->error);
-    if (!game || !session_may_name(call->session, call->name,
-                                   game->game->model ? &match_kind : &play_kind, call->error))
+    const struct object *subject = call->session->work.current[ROLE_SUBJECT];
+    const struct world_object *world = session_tileworld_if_any(call->session);
+    const bool is_tree = subject && subject->kind == &tree_kind;
+    if (!subject || (!is_tree && !world && subject->kind != &game_kind))
+        return session_game(call->session, call->error); /* for its message */
+    if (!session_may_name(call->session, call->name, &play_kind, call->error))
         return false;
-    return game->game->model ? begin_match(call, game) : turns_begin(call, game);
+
+    struct play_object *self = play_object_new(subject->kind->snapshot(subject));
+    const int picks = option_choice_index(pick_name, result_get_text(call->options, "pick"));
+    self->picks_start = picks & PICKS_START;
+    self->picks_outcomes = picks & PICKS_OUTCOMES;
+    bool has_begun = false;
+    if (is_tree)
+        has_begun = begin_tree(call, self, ((const struct tree_object *)subject)->tree);
+    else if (world)
+        has_begun = begin_board(call, self, world->board);
+    else
+        has_begun = begin_game(call, self, (const struct game_object *)subject);
+    if (!has_begun) {
+        object_free(&self->object);
+        return false;
+    }
+    session_add_or_replace(call->session, &self->object, call->name, "play");
+    if (!prepare(call, self))
+        return report_stop(call, self);
+    play_reply(self->play);
+    return commit_and_report(call, self, 0);
 }
 
-int call_move(const struct call *call, const struct names *actions, const int_list *choices,
-              const char *mover)
+static struct play_object *current_play(const struct call *call)
 {
-    struct near_miss miss = {.word = call_argument(call, 0)};
-    for (int i = 0; i < choices->count; i++) {
-        if (text_equal(miss.word, names_at(actions, choices->items[i])))
-            return choices->items[i];
-        near_miss_consider(&miss, names_at(actions, choices->items[i]));
+    struct object *object = call->session->work.current[ROLE_PLAY];
+    if (!object)
+        error_set(call->error, "there is no play; `play` begins one");
+    return (struct play_object *)object;
+}
+
+/* A start or an outcome is named by values, as `x=1 y=true`, and those need no quotes. */
+static char *typed_move(const struct call *call)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fputs(call_argument(call, 0) ? call_argument(call, 0) : "", out);
+    for (int i = 0; i < call->pairs.count; i++)
+        fprintf(out, "%s%s=%s", ftell(out) ? " " : "", call->pairs.items[i].key,
+                call->pairs.items[i].text);
+    return text_end(&builder);
+}
+
+/* The move that is typed, or else the advice; or -1. */
+static int read_move(const struct call *call, const struct play *play)
+{
+    if (!call_argument(call, 0) && call->pairs.count == 0) {
+        const int advice = play->ops->advise(play);
+        if (advice >= 0 && !watchdog_poll())
+            return advice;
+        error_set(call->error, "%s; name a move, or `undo`",
+                  watchdog_poll() ? watchdog_reason() : play->ops->no_advice);
+        return -1;
     }
-    double number = 0;
-    if (text_to_number(miss.word, &number) && number >= 1 && number <= choices->count &&
-        number == (int)number)
-        return choices->items[(int)number - 1];
-    error_set(call->error, "'%s' is not a legal move of %s; there %s %d", miss.word, mover,
-              choices->count == 1 ? "is" : "are", choices->count);
-    error_suggest(call->error, &miss);
-    call_blame(call, 0);
+    char *word = typed_move(call);
+    const int choice = play_find_choice(play, word, call->error);
+    free(word);
+    const char *objection =
+        choice >= 0 && play->ops->objection ? play->ops->objection(play, choice) : NULL;
+    if (objection)
+        error_set(call->error, "%s", objection);
+    else if (choice >= 0)
+        return choice;
+    const argument_list *typed = call_argument(call, 0) ? &call->arguments : &call->pairs;
+    error_locate(call->error, &call->place, typed->items[0].offset);
     return -1;
 }
 
 static bool move(struct call *call)
 {
-    if (is_current(call, &walk_kind))
-        return walk_move(call);
-    if (is_current(call, &outing_kind))
-        return outing_move(call);
-    if (is_current(call, &match_kind))
-        return match_move(call);
-    return turns_move(call);
+    struct play_object *self = current_play(call);
+    if (!self)
+        return false;
+    if (!prepare(call, self))
+        return report_stop(call, self);
+    struct play *play = self->play;
+    if (play->decider == PLAY_OVER)
+        return error_set(call->error, "the play is over; `undo` takes a move back");
+    const int choice = read_move(call, play);
+    if (choice < 0)
+        return false;
+    const int earlier = play->length;
+    const bool picks_start = play->decider == PLAY_START;
+    play_decide(play, choice, true);
+    play_reply(play);
+    if (picks_start && play->decider != PLAY_START)
+        result_put_flag(call->result, "begun", true);
+    return commit_and_report(call, self, earlier);
 }
 
 static bool undo(struct call *call)
 {
-    if (is_current(call, &walk_kind))
-        return walk_undo(call);
-    if (is_current(call, &outing_kind))
-        return outing_undo(call);
-    if (is_current(call, &match_kind))
-        return match_undo(call);
-    return turns_undo(call);
-}
-
-static void render_play(FILE *out, const json_t *result)
-{
-    if (result_has(result, "node"))
-        render_walk(out, result);
-    else if (result_has(result, "board"))
-        render_outing(out, result);
-    else if (result_has(result, "start"))
-        render_match(out, result);
-    else
-        render_turns(out, result);
+    struct play_object *self = current_play(call);
+    long count = 0;
+    if (!self || !call_count(call, 0, 1, &count))
+        return false;
+    if (!play_undo(self->play, count))
+        return error_set(call->error, "you have made no move yet");
+    if (!prepare(call, self))
+        return report_stop(call, self);
+    return commit_and_report(call, self, self->play->length);
 }
 
 static const struct option_spec play_options[] = {
     {.name = "control",
      .type = OPTION_TEXT,
-
      .help = "whom you move: members (the default), opponents, all, or agents as `{a, b}`"},
+    {.name = "pick",
+     .type = OPTION_CHOICE,
+     .fallback = "neither",
+     .help = "whether you also pick the start, and the outcome of a move that has several",
+     .choice = pick_name},
     {.name = "machine",
      .type = OPTION_TEXT,
-
      .help = "a machine to play against; its agents are the coalition"},
     {0},
 };
@@ -161,22 +319,25 @@ const struct command play_commands[] = {
      .details =
          "Each legal move is marked as winning or losing for the coalition, which is the "
          "cheapest if none is given. Of the agents that you do not control, members follow "
-         "the winning strategy and opponents the blocking one. In a tree you move everyone "
-         "but a machine, or whom you list, with `chance` as a name; the others draw from "
-         "the current strategies. In a Tileworld you move the coalition, by default everyone.",
+         "the winning strategy and opponents the blocking one. Unless you pick them, the start is "
+         "the one that decides the verdict, and outcomes go against the coalition. In a tree you "
+         "move everyone but a machine, or whom you list, with `chance` as a name; the others draw "
+         "from the current strategies. In a Tileworld you move the coalition, by default everyone.",
      .example = "play {port, depot} control=opponents",
      .makes_object = true,
      .execute = play,
      .render = render_play},
     {.name = "move",
      .parameters = {{.name = "MOVE", .type = PARAMETER_MOVE, .optional = true}},
+     .pairs = "variable=VALUE",
      .summary = "make a move, by name or number; without one, the best, or in a tree a drawn one",
+     .details = "After `play pick=`, it also takes a start or an outcome, as that is listed.",
      .example = "move 1",
      .execute = move,
      .render = render_play},
     {.name = "undo",
      .parameters = {{.name = "N", .optional = true}},
-     .summary = "take back your last N moves, with the replies",
+     .summary = "take back your last N moves or picks, with the replies",
      .example = "undo",
      .execute = undo,
      .render = render_play},

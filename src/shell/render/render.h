@@ -54,7 +54,7 @@ renderer render_cost, render_offers, render_bargain;
 renderer render_derivation;
 renderer render_stackelberg, render_nash, render_efce, render_evaluation;
 renderer render_sweep, render_merge, render_record, render_summarize, render_plot;
-renderer render_why;
+renderer render_why, render_play;
 renderer render_winners, render_power;
 renderer render_reachable, render_holds, render_pure_nash;
 renderer render_machine, render_consistent, render_equivalent, render_minimum, render_class;

@@ -93,12 +93,21 @@ json_t *archive_save_object(struct archive *archive, const struct object *object
                      object->kind->name, "value", object->kind->save(object, archive));
 }
 
+/* Older sessions have a kind of play for each kind of subject. */
+static const char *kind_name_of(const json_t *saved)
+{
+    const char *name = result_get_text(saved, "kind");
+    const bool is_play =
+        text_equal(name, "match") || text_equal(name, "walk") || text_equal(name, "outing");
+    return is_play ? play_kind.name : name;
+}
+
 struct object *archive_restore_object(struct archive *archive, const json_t *saved,
                                       struct error *error)
 {
     struct object *object = NULL;
     for (int i = 0; kind_at(i); i++)
-        if (text_equal(kind_at(i)->name, result_get_text(saved, "kind")))
+        if (text_equal(kind_at(i)->name, kind_name_of(saved)))
             object = kind_at(i)->restore(json_object_get(saved, "value"), archive, error);
     if (object) {
         DISCARD(free, object->name);

@@ -10,9 +10,9 @@
 #include "machine_object.h"
 #include "worlds.h"
 
-static const struct kind *const kinds[] = {
-    &game_kind, &circuit_kind, &tree_kind, &world_kind, &class_kind,  &machine_kind, &program_kind,
-    &run_kind,  &play_kind,    &walk_kind, &match_kind, &outing_kind, &result_kind};
+static const struct kind *const kinds[] = {&game_kind,  &circuit_kind, &tree_kind,    &world_kind,
+                                           &class_kind, &machine_kind, &program_kind, &run_kind,
+                                           &play_kind,  &result_kind};
 
 static const struct option_spec map_options[] = {
     {.name = "scale",

@@ -103,17 +103,6 @@ static void forget(struct object *object)
     self->arena = fresh;
 }
 
-struct play *game_object_play(const struct game_object *self, const struct set *coalition,
-                              struct error *error)
-{
-    struct terms *terms = setup_terms(self, error);
-    struct play *play = terms ? play_new(arena_of_moves(self->arena), coalition,
-                                         &(struct prices){terms->prices, terms->scale}, error)
-                              : NULL;
-    terms_release(terms);
-    return play;
-}
-
 static void describe(const struct object *object, json_t *result)
 {
     const struct game_object *self = (const struct game_object *)object;

@@ -27,8 +27,4 @@ struct object *game_object_read_graphml(struct source *source, const char *file,
                                         struct error *error);
 struct object *game_object_read_dot(struct source *source, const char *file, struct error *error);
 
-/* A new play, with the game's goal and action costs. */
-struct play *game_object_play(const struct game_object *self, const struct set *coalition,
-                              struct error *error);
-
 #endif

@@ -1,138 +1,243 @@
-/* A play in the session. It is saved as its moves, and solved again when it is next needed. */
+/* A play in the session. It is saved as its decisions, and solved again when it is next needed. */
 #include "play_object.h"
 
 #include "../render/render.h"
 #include "archive.h"
+#include "entente/sim/board_play.h"
+#include "entente/solve/play.h"
+#include "entente/tree/play.h"
+#include "entente/tree/subtree.h"
+#include "setup.h"
+#include "trees.h"
+#include "worlds.h"
 
-struct play_object *play_object_new(struct object *subject, struct set *coalition,
-                                    struct set *control, struct error *error)
+static const struct play_object *play_object_of(const struct object *object)
 {
-    struct play_object *self = memory_new(1, sizeof(*self));
-    *self = (struct play_object){.object = {.kind = &play_kind},
-                                 .subject = (struct game_object *)subject,
-                                 .coalition = coalition,
-                                 .control = control};
-    if (coalition && control)
-        self->play = game_object_play(self->subject, coalition, error);
-    if (self->play)
-        return self;
-    object_free(&self->object);
-    return NULL;
+    return (const struct play_object *)object;
 }
 
-bool play_object_use(struct play_object *self, struct object *machine, struct error *error)
+struct play_object *play_object_new(struct object *subject)
 {
-    if (machine && machine->kind != &machine_kind)
-        object_free(machine);
-    else
-        self->machine = (struct machine_object *)machine;
-    return self->machine && machine_suits(self->machine->machine, self->subject->game, error);
+    struct play_object *self = memory_new(1, sizeof(*self));
+    *self = (struct play_object){.object.kind = &play_kind, .subject = subject};
+    return self;
+}
+
+static struct play *new_rules(const struct play_object *self, struct error *error)
+{
+    const struct machine *machine = self->machine ? self->machine->machine : NULL;
+    if (self->subject->kind == &tree_kind) {
+        const struct tree_object *tree = (const struct tree_object *)self->subject;
+        return tree_play_new(tree->tree, tree->strategy, machine, self->seed, error);
+    }
+    if (self->subject->kind == &world_kind)
+        return board_play_new(((const struct world_object *)self->subject)->board, self->coalition,
+                              error);
+    const struct game_object *game = (const struct game_object *)self->subject;
+    if (self->is_concurrent)
+        return concurrent_play_new(game->arena, self->coalition, error);
+    struct terms *terms = setup_terms(game, error);
+    if (!terms)
+        return NULL;
+    const struct prices prices = {.units = terms->prices, .scale = terms->scale};
+    struct play *play = turn_play_new(game->arena, self->coalition, &prices, machine, error);
+    terms_release(terms);
+    return play;
+}
+
+bool play_object_begin(struct play_object *self, struct error *error)
+{
+    self->play = new_rules(self, error);
+    if (!self->play)
+        return false;
+    self->play->control = (struct play_control){
+        .agents = self->control, .start = self->picks_start, .outcomes = self->picks_outcomes};
+    return true;
 }
 
 static json_t *scene(const struct object *object, const struct run **run)
 {
-    const struct play_object *self = (const struct play_object *)object;
-    json_t *facts = json_pack("{ss}", "shows", "play");
-    if (self->solved)
-        play_report(self->play, facts);
     *run = NULL;
-    return facts;
+    return play_scene(play_object_of(object)->play);
 }
 
-void put_play_summary(json_t *result, const struct object *subject, int length, const char *unit)
+/* NULL if the play has not been solved since it last changed. */
+static const json_t *moves_of(const struct object *object)
 {
-    result_put(result, "summary",
-               json_sprintf("a play of %s, after %d %s%s", subject->name, length, unit,
-                            text_plural(length)));
+    return json_object_get(play_object_of(object)->play->report, "moves");
+}
+
+static json_t *describe_length(const struct object *object)
+{
+    const long length = (long)json_array_size(moves_of(object));
+    return json_sprintf("after %ld %s%s", length,
+                        play_object_of(object)->is_concurrent ? "step" : "move",
+                        text_plural(length));
 }
 
 static void describe(const struct object *object, json_t *result)
 {
-    const struct play_object *self = (const struct play_object *)object;
-    put_play_summary(result, &self->subject->object, play_length(self->play), "move");
+    json_t *length = describe_length(object);
+    result_put(result, "summary",
+               json_sprintf("a play of %s, %s", play_object_of(object)->subject->name,
+                            json_string_value(length)));
+    json_decref(length);
 }
 
 static void add_notes(const struct object *object, json_t *notes)
 {
-    const struct play_object *self = (const struct play_object *)object;
-    const int length = play_length(self->play);
-    json_array_append_new(notes, json_sprintf("of %s", self->subject->object.name));
-    json_array_append_new(notes, json_sprintf("after %d move%s", length, text_plural(length)));
-}
-
-static json_t *moves_of(const struct object *object)
-{
-    json_t *report = json_object();
-    play_report(((const struct play_object *)object)->play, report);
-    json_t *moves = json_incref(json_object_get(report, "moves"));
-    json_decref(report);
-    for (size_t i = 0; !((const struct play_object *)object)->solved && i < json_array_size(moves);
-         i++) {
-        result_put(json_array_get(moves, i), "winning", json_null());
-        result_put(json_array_get(moves, i), "instead", json_null());
-    }
-    return moves;
+    json_array_append_new(notes, json_sprintf("of %s", play_object_of(object)->subject->name));
+    json_array_append_new(notes, describe_length(object));
 }
 
 static void show(FILE *out, const struct object *object)
 {
-    json_t *moves = moves_of(object);
-    render_moves(out, moves, 0);
-    json_decref(moves);
+    const json_t *report = play_object_of(object)->play->report;
+    if (result_has(report, "start"))
+        render_steps(out, report, 0);
+    else
+        render_moves(out, moves_of(object), 0);
 }
 
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
-    json_t *moves = moves_of(object);
-    const bool written = export_value(out, moves, path, error);
-    json_decref(moves);
-    return written;
+    if (!moves_of(object))
+        return error_set(error, "the play has not begun");
+    return export_value(out, moves_of(object), path, error);
 }
 
 static json_t *save(const struct object *object, struct archive *archive)
 {
-    const struct play_object *self = (const struct play_object *)object;
-    const struct game *game = self->subject->game;
-    json_t *moves = json_array();
-    for (int turn = 0; turn < play_length(self->play); turn++)
-        json_array_append_new(
-            moves, result_text(names_at(game->actions, play_label_at(self->play, turn))));
-    return json_pack("{so*sosososo}", "machine",
-                     self->machine ? source_save(self->machine->source) : NULL, "subject",
-                     archive_save_object(archive, &self->subject->object), "coalition",
-                     result_members(game->agents, self->coalition), "control",
-                     result_members(game->agents, self->control), "moves", moves);
+    const struct play_object *self = play_object_of(object);
+    json_t *saved = json_object();
+    result_put(saved, "subject", archive_save_object(archive, self->subject));
+    if (self->machine)
+        result_put(saved, "machine", source_save(self->machine->source));
+    result_put(saved, "coalition", result_members(self->play->agents, self->coalition));
+    result_put(saved, "control", result_members(self->play->agents, self->control));
+    result_put_flag(saved, "picks_start", self->picks_start);
+    result_put_flag(saved, "picks_outcomes", self->picks_outcomes);
+    result_put_flag(saved, "concurrent", self->is_concurrent);
+    result_put(saved, "seed", json_integer((json_int_t)self->seed));
+    play_save(self->play, saved);
+    return saved;
 }
 
-static bool replay(struct play_object *self, const json_t *moves)
+/* Older sessions have a form for each kind of subject. These add the present fields to one. */
+
+static bool upgrade_tree_play(json_t *saved, const struct tree *tree)
 {
-    for (size_t i = 0; i < json_array_size(moves); i++) {
+    const long node = result_get_index(saved, "node");
+    if (node < 0 || node >= tree->nodes.count)
+        return false;
+    int_list path = tree_path(tree, (int)node);
+    for (int i = 0; i < path.count; i++)
+        path.items[i] -= tree->sets.items[tree->actions.items[path.items[i]].set].first_action;
+    result_put(saved, "decisions", result_integers(path.items, path.count));
+    free(path.items);
+    const json_t *flags = json_object_get(saved, "control"); /* by player, and last for chance */
+    json_t *control = json_array();
+    for (int player = 0; player < tree->players.count; player++)
+        if (json_is_true(json_array_get(flags, player)))
+            json_array_append_new(control, result_text(names_at(&tree->agents, player)));
+    result_put_flag(saved, "picks_outcomes",
+                    json_is_true(json_array_get(flags, tree->players.count)));
+    result_put(saved, "control", control);
+    return true;
+}
+
+static bool upgrade_board_play(json_t *saved, const struct board *board)
+{
+    const long bits = result_get_index(saved, "team");
+    if (bits < 0 || bits >> board->agent_count)
+        return false;
+    json_t *team = json_array();
+    for (int agent = 0; agent < board->agent_count; agent++)
+        if (bits >> agent & 1)
+            json_array_append_new(team, result_text(names_at(&board->agents, agent)));
+    result_put(saved, "coalition", team);
+    json_object_set(saved, "control", team);
+    json_object_set(saved, "decisions", json_object_get(saved, "ways"));
+    return true;
+}
+
+static bool upgrade(json_t *saved, const struct object *subject)
+{
+    if (subject->kind == &tree_kind)
+        return upgrade_tree_play(saved, ((const struct tree_object *)subject)->tree);
+    if (subject->kind == &world_kind)
+        return upgrade_board_play(saved, ((const struct world_object *)subject)->board);
+    const json_t *moves = json_object_get(saved, "moves");
+    result_put_flag(saved, "concurrent", !moves);
+    if (!moves)
+        return true;
+    const struct names *actions = ((const struct game_object *)subject)->game->actions;
+    json_t *labels = json_array();
+    for (size_t i = 0; actions && i < json_array_size(moves); i++) {
         const char *name = json_string_value(json_array_get(moves, i));
-        if (!name || !play_move(self->play, names_find(self->subject->game->actions, name)))
+        json_array_append_new(labels, json_integer(name ? names_find(actions, name) : -1));
+    }
+    result_put(saved, "decisions", labels);
+    return true;
+}
+
+/* NULL if the subject cannot be played. */
+static const struct names *agents_of(const struct object *subject)
+{
+    if (subject->kind == &tree_kind)
+        return &((const struct tree_object *)subject)->tree->agents;
+    if (subject->kind == &game_kind || subject->kind == &world_kind)
+        return object_hiring(subject).agents;
+    return NULL;
+}
+
+/* `saved` is a copy, which this may change. */
+static bool read_saved(struct play_object *self, json_t *saved, struct archive *archive,
+                       struct error *error)
+{
+    static const char *const verdicts[] = {"winning", "state", "mover", "choices"};
+    const struct names *agents = agents_of(self->subject);
+    if (!agents || (!result_has(saved, "concurrent") && !upgrade(saved, self->subject)))
+        return false;
+    if (result_has(saved, "machine")) {
+        self->machine = (struct machine_object *)machine_kind.restore(
+            json_object_get(saved, "machine"), archive, error);
+        if (!self->machine)
             return false;
     }
-    return true;
+    self->coalition = result_to_set(agents, json_object_get(saved, "coalition"));
+    self->control = result_to_set(agents, json_object_get(saved, "control"));
+    if (!self->control || (!self->coalition && self->subject->kind != &tree_kind))
+        return false;
+    self->picks_start = result_get_flag(saved, "picks_start");
+    self->picks_outcomes = result_get_flag(saved, "picks_outcomes");
+    self->is_concurrent = result_get_flag(saved, "concurrent");
+    self->seed = (uint64_t)json_integer_value(json_object_get(saved, "seed"));
+    if (!play_object_begin(self, error))
+        return false;
+
+    /* Where the rules of winning have been corrected since, the stored verdicts go, and so do the
+     * moves that are no longer legal. */
+    json_t *report = json_object_get(saved, "report");
+    if (self->is_concurrent && archive_discards(archive, self->subject, NULL))
+        for (int i = 0; i < COUNT_OF(verdicts); i++)
+            json_object_del(report, verdicts[i]);
+    return play_restore(self->play, saved) || archive_discards(archive, self->subject, NULL);
 }
 
 static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
 {
     struct object *subject =
         archive_restore_object(archive, json_object_get(saved, "subject"), error);
-    if (!subject || subject->kind != &game_kind) {
-        object_free(subject);
+    if (!subject)
         return NULL;
-    }
-    const struct names *agents = ((const struct game_object *)subject)->game->agents;
-    struct play_object *self =
-        play_object_new(subject, result_to_set(agents, json_object_get(saved, "coalition")),
-                        result_to_set(agents, json_object_get(saved, "control")), error);
-    const json_t *machine = json_object_get(saved, "machine");
-    if (self &&
-        (replay(self, json_object_get(saved, "moves")) ||
-         archive_discards(archive, subject, NULL)) &&
-        (!machine || play_object_use(self, source_restore(machine, error), error)))
+    struct play_object *self = play_object_new(subject);
+    json_t *copy = json_deep_copy(saved);
+    const bool is_valid = read_saved(self, copy, archive, error);
+    json_decref(copy);
+    if (is_valid)
         return &self->object;
-    object_free(self ? &self->object : NULL);
+    object_free(&self->object);
     return NULL;
 }
 
@@ -141,7 +246,7 @@ static void free_object(struct object *object)
     struct play_object *self = (struct play_object *)object;
     play_free(self->play);
     object_free(self->machine ? &self->machine->object : NULL);
-    object_free(&self->subject->object);
+    object_free(self->subject);
     free(self->coalition);
     free(self->control);
     free(self);

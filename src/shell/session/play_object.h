@@ -1,28 +1,24 @@
-/* A play of a turn-based game in the session. */
+/* A play in the session, of a game, a tree or a Tileworld. */
 #ifndef ENTENTE_SHELL_PLAY_OBJECT_H
 #define ENTENTE_SHELL_PLAY_OBJECT_H
 
-#include "game_object.h"
+#include "entente/base/play.h"
 #include "machine_object.h"
 
 struct play_object {
     struct object object;
-    struct game_object *subject; /* a snapshot */
-    struct set *coalition;
-    struct set *control; /* the agents that the user moves */
-    struct play *play;
+    struct object *subject;         /* a snapshot */
     struct machine_object *machine; /* a copy of one that moves its agents, or NULL */
-    bool solved;
+    struct set *coalition;          /* that the play is about; NULL in a tree */
+    struct set *control;            /* the agents that the user moves */
+    bool picks_start, picks_outcomes;
+    bool is_concurrent; /* a game is played in the steps of its model, and not move by move */
+    uint64_t seed;      /* of the draws in a tree */
+    struct play *play;  /* NULL until it is begun */
 };
 
-/* Takes over the snapshot and the sets, even if it fails. */
-struct play_object *play_object_new(struct object *subject, struct set *coalition,
-                                    struct set *control, struct error *error);
-
-/* Lets a machine move its agents. The play takes it over, even if it does not suit the game. */
-bool play_object_use(struct play_object *self, struct object *machine, struct error *error);
-
-/* Adds the summary of a play of any kind, which has had so many moves or steps. */
-void put_play_summary(json_t *result, const struct object *subject, int length, const char *unit);
+/* Takes over the snapshot. The caller then sets the other fields, and begins the play. */
+struct play_object *play_object_new(struct object *subject);
+bool play_object_begin(struct play_object *self, struct error *error);
 
 #endif

@@ -104,9 +104,7 @@ bool session_has_quit(const struct session *session)
 
 const char *kind_noun(const struct kind *kind)
 {
-    if (kind == &circuit_kind)
-        return game_kind.name;
-    return kind->role == ROLE_PLAY ? "play" : kind->name;
+    return kind == &circuit_kind ? game_kind.name : kind->name;
 }
 
 static bool is_like(const struct object *object, const struct kind *kind)

@@ -49,13 +49,13 @@ struct kind {
     void (*forget)(struct object *object); /* if it keeps knowledge: begins that afresh */
 };
 
-extern const struct kind game_kind, circuit_kind, tree_kind, world_kind, program_kind, outing_kind,
-    class_kind, machine_kind, run_kind, play_kind, walk_kind, match_kind, result_kind;
+extern const struct kind game_kind, circuit_kind, tree_kind, world_kind, program_kind, class_kind,
+    machine_kind, run_kind, play_kind, result_kind;
 
 /* The kinds, then NULL. */
 const struct kind *kind_at(int index);
 
-/* What users know it as: plays of every kind are just plays, and a circuit is a game. Objects with
+/* What users know it as: a circuit is a game. Objects with
  * one noun replace each other. */
 const char *kind_noun(const struct kind *kind);
 

@@ -75,32 +75,6 @@ bool call_show_machine(struct call *call, char *text, const char *name, const ch
 struct run *begin_minimize(struct call *call);
 bool keep_minimum(struct call *call, struct run_object *self);
 
-/* A play of a tree. */
-struct walk_object {
-    struct object object;
-    struct tree_object *subject; /* a snapshot */
-    struct set *control;         /* the players that the user moves; chance comes last */
-    struct machine_object *machine;
-    struct machine_player *machine_player; /* of that, if there is one */
-    uint64_t seed;
-    int node;
-};
-
-/* Takes over the snapshot and the machine, which may be NULL, even if it fails. It controls no one.
- */
-struct walk_object *walk_object_new(struct tree_object *subject, struct object *machine,
-                                    struct error *error);
-
-/* The machine's state at the node, after it has seen the node if it moves there; and its action, or
- * -1. */
-int walk_object_state(const struct walk_object *self, int *action);
-
-/* What `play`, `move` and `undo` do in a tree. */
-bool walk_begin(struct call *call);
-bool walk_move(struct call *call);
-bool walk_undo(struct call *call);
-void render_walk(FILE *out, const json_t *result);
-
 /* clang-format off */
 #define OBSERVE_OPTIONS                                                                            \
     {.name = "observe", .type = OPTION_TEXT,                                                       \

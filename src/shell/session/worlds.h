@@ -1,4 +1,4 @@
-/* Worlds in the session, and the programs and plays of a Tileworld. */
+/* Worlds in the session, and the programs of a Tileworld. */
 #ifndef ENTENTE_SESSION_WORLDS_H
 #define ENTENTE_SESSION_WORLDS_H
 
@@ -39,11 +39,5 @@ struct program_object {
     struct source *source;
     struct programs programs;
 };
-
-/* What `play`, `move` and `undo` do on a board. */
-bool outing_begin(struct call *call);
-bool outing_move(struct call *call);
-bool outing_undo(struct call *call);
-void render_outing(FILE *out, const json_t *result);
 
 #endif

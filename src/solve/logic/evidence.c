@@ -1,6 +1,6 @@
 /* Plays and states that show why a sentence holds or fails. */
 #include "entente/game/stepper.h"
-#include "model_checker.h"
+#include "model_play.h"
 
 enum { MOST_STEPS = 2000, MOST_LEGS = 20 };
 

@@ -122,13 +122,6 @@ region connective_value(struct space *space, region universe, const struct claus
 bool label_with_strategies(struct model_checker *checker, int clause, bool everywhere,
                            region *value);
 
-/* A play of a clause's subgame from a state, or NULL if its automaton is too large. */
-struct model_play *model_play_new(struct model_checker *checker, int clause, const uint64_t *start);
-const uint64_t *model_play_state(const struct model_play *self);
-
-/* Whether it ended because the objective was decided for good. */
-bool model_play_is_decided(const struct model_play *play);
-
 /* A new list of the facts that hold in the stepper's state. */
 struct stepper;
 json_t *describe_facts(struct stepper *stepper);

@@ -1,8 +1,14 @@
-/* A play of a parity game, in which each choice is known to win or to lose. */
-#include <string.h>
-
+/* A play of the parity game of a formula. The game is solved for both sides, and a side's advice
+ * follows the ranks of its nested fixpoint, which is how winning strategies are read from one. A
+ * side that has lost follows those of the game in which everyone helps it, so that its play still
+ * shows what it was after. */
 #include "model_play.h"
 
+#include <assert.h>
+#include <string.h>
+
+/* Agents who share a strategy take actions of the same name. This is the other's, or -1 if it may
+ * not take one. */
 static int twin_of(const struct model_play *self, int agent, int action, int other)
 {
     const int twin = model_twin_action(self->space->model, agent, action, other);
@@ -16,16 +22,17 @@ static int twin_of(const struct model_play *self, int agent, int action, int oth
 bool model_play_is_at_rest(const struct model_play *self)
 {
     const struct model *model = self->space->model;
-    bool rests = model->idles && !model->may_end && model_play_goes_on(self) &&
-                 self->edge->target == model_play_now(self)->memory;
-    for (int agent = 0; rests && agent < model->agents.count; agent++)
-        rests = self->stepper->options[agent].items[0] == 0;
-    int *waiting = rests ? memory_new(model->agents.count, sizeof(int)) : NULL;
-    rests = rests && stepper_follow(self->stepper, waiting) == 1 &&
-            memcmp(stepper_successor(self->stepper, 0), model_play_now(self)->state,
-                   model->game.state_words * sizeof(uint64_t)) == 0;
+    if (!model->idles || model->may_end || !model_play_goes_on(self) ||
+        self->edge->target != model_play_now(self)->memory)
+        return false;
+    for (int agent = 0; agent < model->agents.count; agent++)
+        if (self->stepper->options[agent].items[0] != 0)
+            return false;
+    int *waiting = memory_new(model->agents.count, sizeof(int));
+    const int outcomes = stepper_follow(self->stepper, waiting);
     free(waiting);
-    return rests;
+    return outcomes == 1 && memcmp(stepper_successor(self->stepper, 0), model_play_state(self),
+                                   model->game.state_words * sizeof(uint64_t)) == 0;
 }
 
 static void put_choice(const struct model_play *self, int action)
@@ -84,10 +91,11 @@ static void list_choices(struct model_play *self)
 static void arrive(struct model_play *self, const uint64_t *state, int memory)
 {
     const struct model *model = self->space->model;
-    const size_t size = model->agents.count * sizeof(int);
-    LIST_PUSH(self->turns,
-              (struct turn){memory_copy(state, model->game.state_words, sizeof(*state)), memory,
-                            memset(memory_new(size, 1), -1, size)});
+    struct turn turn = {.state = memory_copy(state, model->game.state_words, sizeof(*state)),
+                        .memory = memory,
+                        .actions = memory_new(model->agents.count, sizeof(int))};
+    memset(turn.actions, -1, model->agents.count * sizeof(int));
+    LIST_PUSH(self->turns, turn);
     stepper_enter(self->stepper, state);
     self->edge = objective_follow(self->objectives[OURS], memory, model_play_now(self)->state);
     self->chooser = 0;
@@ -124,25 +132,6 @@ struct model_play *model_play_new(struct model_checker *checker, int clause, con
     return self;
 }
 
-struct model_play *model_play_of_goal(struct model_checker *checker, const uint64_t *start)
-{
-    struct space *space = checker->space;
-    const int root = checker->sentence->root;
-    const int mark = space_mark(space);
-    const region lost = region_minus(space, checker->picked, checker->values[root]);
-    uint64_t *hardest = checker->picked ? region_pick(space, lost ? lost : checker->picked) : NULL;
-    struct model_play *match =
-        hardest
-            ? model_play_new(checker, root,
-                             start && region_has(space, checker->picked, start) ? start : hardest)
-            : NULL;
-    if (!match && !watchdog_poll())
-        watchdog_refuse(hardest ? OBJECTIVE_TOO_LARGE : "there is no start to play from");
-    free(hardest);
-    space_release(space, mark);
-    return match;
-}
-
 static void drop_turns(struct model_play *self)
 {
     for (; self->turns.count > 0; self->turns.count--) {
@@ -157,7 +146,7 @@ void model_play_free(struct model_play *self)
         return;
     for (enum side side = OURS; side <= THEIRS; side++) {
         parity_solver_free(self->wins[side]);
-        parity_solver_free(self->hopes[side]);
+        parity_solver_free(self->cooperative[side]);
         objective_free(self->objectives[side]);
     }
     drop_turns(self);
@@ -171,50 +160,65 @@ void model_play_free(struct model_play *self)
     free(self);
 }
 
+/* Fills an empty slot, unless the watchdog stops that. */
+static void solve_for(struct parity_solver **slot, const struct objective *objective,
+                      struct parity_player player)
+{
+    struct parity_solver *solver = parity_solver_new(objective, player, true);
+    if (watchdog_poll())
+        parity_solver_free(solver);
+    else
+        *slot = solver;
+}
+
 bool model_play_prepare(struct model_play *self)
 {
-    struct parity_solver **slots[] = {&self->wins[OURS], &self->wins[THEIRS], &self->hopes[OURS],
-                                      &self->hopes[THEIRS]};
-    for (int i = 0; i < COUNT_OF(slots); i++) {
-        if (*slots[i])
-            continue;
-        const struct parity_player player =
-            i < 2 ? (struct parity_player){.order = &self->subgame.order,
-                                           .spoils = i == THEIRS,
-                                           .stuck = self->stuck,
-                                           .ends = self->ends,
-                                           .needs_hope = self->needs_hope}
-                  : (struct parity_player){
-                        .order = &self->friendly, .spoils = true, .ends = self->ends};
-        *slots[i] = parity_solver_new(self->objectives[i % 2], player, true);
-        if (watchdog_poll()) {
-            parity_solver_free(*slots[i]);
-            *slots[i] = NULL;
+    for (enum side side = OURS; side <= THEIRS; side++) {
+        if (!self->wins[side]) {
+            solve_for(&self->wins[side], self->objectives[side],
+                      (struct parity_player){.order = &self->subgame.order,
+                                             .spoils = side == THEIRS,
+                                             .stuck = self->stuck,
+                                             .ends = self->ends,
+                                             .needs_hope = self->needs_hope});
+            return false;
         }
-        return false;
+        if (!self->cooperative[side]) {
+            solve_for(&self->cooperative[side], self->objectives[side],
+                      (struct parity_player){
+                          .order = &self->friendly, .spoils = true, .ends = self->ends});
+            return false;
+        }
     }
     return true;
 }
 
 int model_play_mover(const struct model_play *self)
 {
-    return self->choices.count == 0 ? PLAY_OVER
-           : self->chooser == self->subgame.order.count
-               ? PLAY_OUTCOME
-               : self->subgame.order.items[self->chooser].agents.items[0];
+    if (self->choices.count == 0)
+        return PLAY_OVER;
+    if (self->chooser == self->subgame.order.count)
+        return PLAY_OUTCOME;
+    return self->subgame.order.items[self->chooser].agents.items[0];
 }
 
-const int_list *model_play_choices(const struct model_play *self)
+/* The last turn's edge in a solver's objective. The two objectives differ only in who wins. */
+static const struct edge *edge_for(const struct model_play *self,
+                                   const struct parity_solver *parity)
 {
-    return &self->choices;
+    return parity->objective->edges.items + (self->edge - self->objectives[OURS]->edges.items);
+}
+
+region model_play_losing_outcomes(const struct model_play *self)
+{
+    return parity_solver_safe_aim(self->wins[THEIRS], edge_for(self, self->wins[THEIRS])).within;
 }
 
 bool model_play_serves(const struct model_play *self, int choice,
                        const struct parity_solver *parity, bool nearer)
 {
     const struct turn *turn = model_play_now(self);
-    const struct edge *edge =
-        parity->objective->edges.items + (self->edge - self->objectives[OURS]->edges.items);
+    const struct edge *edge = edge_for(self, parity);
     const struct aim aim = nearer && region_has(self->space, parity->won[turn->memory], turn->state)
                                ? parity_solver_aim(parity, turn->memory, edge, turn->state)
                                : parity_solver_safe_aim(parity, edge);
@@ -227,76 +231,50 @@ bool model_play_serves(const struct model_play *self, int choice,
     return spoils == parity->player.spoils;
 }
 
-/* The mover's side tries for its win, and failing that for what it could do with help. */
+/* The mover's side tries to get nearer to its win, and then to keep it; and failing both, the same
+ * for what it could do with help. The outcome is the opponents' to choose. */
 int model_play_advice(const struct model_play *self)
 {
-    const enum side side =
-        model_play_mover(self) >= 0 && self->subgame.order.items[self->chooser].ours ? OURS
-                                                                                     : THEIRS;
-    for (int wish = 0; wish < 4 && self->choices.count > 1; wish++)
-        for (int i = 0; i < self->choices.count; i++)
-            if (model_play_serves(self, self->choices.items[i],
-                                  (wish < 2 ? self->wins : self->hopes)[side], wish % 2 == 0))
-                return self->choices.items[i];
+    assert(self->choices.count > 0);
+    const bool is_ours =
+        model_play_mover(self) >= 0 && self->subgame.order.items[self->chooser].ours;
+    const enum side side = is_ours ? OURS : THEIRS;
+    const struct parity_solver *const games[] = {self->wins[side], self->cooperative[side]};
+    for (int game = 0; game < COUNT_OF(games) && self->choices.count > 1; game++)
+        for (int nearer = true; nearer >= false; nearer--)
+            for (int i = 0; i < self->choices.count; i++)
+                if (model_play_serves(self, self->choices.items[i], games[game], nearer))
+                    return self->choices.items[i];
     return self->choices.items[0];
 }
 
-bool model_play_decide(struct model_play *self, int choice)
+void model_play_decide(struct model_play *self, int choice)
 {
-    bool is_legal = false;
-    for (int i = 0; i < self->choices.count; i++)
-        is_legal |= self->choices.items[i] == choice;
-    if (is_legal && model_play_mover(self) == PLAY_OUTCOME) {
+    assert(model_play_mover(self) != PLAY_OVER);
+    if (model_play_mover(self) == PLAY_OUTCOME) {
         arrive(self, stepper_successor(self->stepper, choice), self->edge->target);
-    } else if (is_legal) {
-        put_choice(self, choice);
-        self->chooser++;
-        list_choices(self);
+        return;
     }
-    return is_legal;
+    put_choice(self, choice);
+    self->chooser++;
+    list_choices(self);
 }
 
-void model_play_restart(struct model_play *self)
+void model_play_restart(struct model_play *self, const uint64_t *start)
 {
-    uint64_t *start = self->turns.items[0].state;
-    self->turns.items[0].state = NULL;
     drop_turns(self);
     arrive(self, start, 0);
-    free(start);
-}
-
-const uint64_t *model_play_start(const struct model_play *self)
-{
-    return self->turns.items[0].state;
-}
-
-const uint64_t *model_play_state(const struct model_play *self)
-{
-    return model_play_now(self)->state;
-}
-
-int model_play_length(const struct model_play *self)
-{
-    return self->turns.count - 1;
-}
-
-bool model_play_is_decided(const struct model_play *self)
-{
-    return self->edge && self->edge->target < 0;
 }
 
 int model_play_repeated_step(const struct model_play *self)
 {
+    if (self->chooser > 0 || !model_play_goes_on(self))
+        return -1;
     const size_t size = self->space->model->game.state_words * sizeof(uint64_t);
-    int step = self->chooser == 0 && model_play_goes_on(self) ? self->turns.count - 2 : -1;
-    while (step >= 0 &&
-           (self->turns.items[step].memory != model_play_now(self)->memory ||
-            memcmp(self->turns.items[step].state, model_play_now(self)->state, size) != 0))
-        step--;
-    return step;
-}
-
-bool model_play_repeats_since(const struct model_play *self, int step)
-{
-    return model_play_repeated_step(self) >= step;
+    const struct turn *now = model_play_now(self);
+    for (int step = model_play_length(self) - 1; step >= 0; step--)
+        if (self->turns.items[step].memory == now->memory &&
+            memcmp(self->turns.items[step].state, now->state, size) == 0)
+            return step;
+    return -1;
 }

@@ -1,4 +1,4 @@
-/* A match as a result. */
+/* A play of a model as a result: its steps, and at each what the opponents could have done. */
 #include "model_play.h"
 
 static bool is_won(const struct model_play *self, const struct turn *turn)
@@ -6,28 +6,36 @@ static bool is_won(const struct model_play *self, const struct turn *turn)
     return !region_has(self->space, self->wins[THEIRS]->won[turn->memory], turn->state);
 }
 
+/* Whether a joint action has outcomes, and none of them in a region. */
+static bool avoids(const struct model_play *self, struct stepper *stepper, const int *actions,
+                   region lost)
+{
+    const int count = stepper_follow(stepper, actions);
+    for (int i = 0; i < count; i++)
+        if (region_has(self->space, lost, stepper_successor(stepper, i)))
+            return false;
+    return count > 0;
+}
+
 /* For each opponent that could have let a lost step be won, an action that would have. */
 static json_t *describe_blocks(const struct model_play *self, const struct turn *turn,
                                struct stepper *stepper)
 {
+    json_t *blocks = json_object();
+    if (is_won(self, turn + 1))
+        return blocks;
     const struct model *model = self->space->model;
     const region lost = self->wins[THEIRS]->won[turn[1].memory];
     int *actions = memory_copy(turn->actions, model->agents.count, sizeof(int));
-    json_t *blocks = json_object();
     stepper_enter(stepper, turn->state);
-    for (int i = 0; !is_won(self, turn + 1) && i < self->subgame.order.count; i++) {
+    for (int i = 0; i < self->subgame.order.count; i++) {
         const struct chooser *chooser = &self->subgame.order.items[i];
+        if (chooser->ours || chooser->agents.count > 1)
+            continue;
         const int agent = chooser->agents.items[0];
-        for (int j = 0;
-             !chooser->ours && chooser->agents.count == 1 && j < stepper->options[agent].count;
-             j++) {
+        for (int j = 0; j < stepper->options[agent].count; j++) {
             actions[agent] = stepper->options[agent].items[j];
-            int outcome = stepper_follow(stepper, actions);
-            const bool moves = outcome > 0;
-            while (outcome > 0 &&
-                   !region_has(self->space, lost, stepper_successor(stepper, outcome - 1)))
-                outcome--;
-            if (moves && outcome == 0)
+            if (avoids(self, stepper, actions, lost))
                 result_put_text(blocks, names_at(&model->agent_names, agent),
                                 names_at(&model->agents.items[agent].actions, actions[agent]));
         }
@@ -40,8 +48,9 @@ static json_t *describe_blocks(const struct model_play *self, const struct turn 
 static json_t *describe_moves(const struct model_play *self, struct stepper *stepper)
 {
     const struct model *model = self->space->model;
-    const bool is_contest = sentence_at(self->checker->sentence, self->clause)->form != FORM_SOME &&
-                            !self->checker->options.omits_blocks;
+    const bool shows_blocks =
+        sentence_at(self->checker->sentence, self->clause)->form != FORM_SOME &&
+        !self->checker->options.omits_blocks;
     json_t *moves = json_array();
     for (const struct turn *turn = self->turns.items; turn < model_play_now(self); turn++) {
         json_t *move = json_pack("{sisoso}", "number", (int)(turn - self->turns.items) + 1,
@@ -49,7 +58,7 @@ static json_t *describe_moves(const struct model_play *self, struct stepper *ste
                                  model_describe_state(model, turn[1].state, turn->state));
         stepper_visit(stepper, turn[1].state);
         result_put(move, "facts", describe_facts(stepper));
-        if (is_contest)
+        if (shows_blocks)
             result_put(move, "instead", describe_blocks(self, turn, stepper));
         json_array_append_new(moves, move);
     }
@@ -74,8 +83,10 @@ static json_t *describe_choosers(const struct model_play *self, struct stepper *
 
 static const char *state_name(const struct model_play *self)
 {
-    if (!model_play_goes_on(self))
-        return !self->edge ? "unfair" : self->edge->target == TARGET_WON ? "won" : "lost";
+    if (!self->edge)
+        return "unfair";
+    if (model_play_is_decided(self))
+        return self->edge->target == TARGET_WON ? "won" : "lost";
     if (region_has(self->space, self->ends, model_play_now(self)->state) ||
         model_play_is_at_rest(self))
         return "ended";
@@ -113,8 +124,8 @@ void model_play_report(const struct model_play *self, json_t *result)
 {
     struct model *model = self->space->model;
     struct stepper *stepper = stepper_new(model);
-    stepper_visit(stepper, model_play_start(self));
-    result_put(result, "start", model_describe_state(model, model_play_start(self), NULL));
+    stepper_visit(stepper, self->turns.items[0].state);
+    result_put(result, "start", model_describe_state(model, self->turns.items[0].state, NULL));
     result_put(result, "start_facts", describe_facts(stepper));
     result_put(result, "moves", describe_moves(self, stepper));
     result_put(result, "other_choosers", describe_choosers(self, stepper));

@@ -17,7 +17,7 @@ static int put_outlook(struct area area, int x, int y, const json_t *fields)
     return x;
 }
 
-static int put_choices(struct area area, const json_t *play)
+int put_choices(struct area area, const json_t *play)
 {
     const json_t *choices = json_object_get(play, "choices");
     const int count = (int)json_array_size(choices);
@@ -25,6 +25,8 @@ static int put_choices(struct area area, const json_t *play)
         area_put(area, 0, 0, STYLE_STRONG,
                  result_get_flag(play, "winning") ? "The goal is met."
                                                   : "The play ends short of the goal.");
+    else if (result_has(play, "picking"))
+        area_print(area, 0, 0, STYLE_STRONG, "Pick the %s", result_get_text(play, "picking"));
     else
         area_print(area, 0, 0, STYLE_STRONG, "%s to move", result_get_text(play, "mover"));
     for (int i = 0; i < count && i + 1 < area.height; i++) {
@@ -61,6 +63,10 @@ void draw_play(struct area area, const struct scene *scene)
     int x = put_value(area, area_put(area, 0, 0, STYLE_PLAIN, "From here "), 0, STYLE_STRONG,
                       json_object_get(play, "coalition"));
     put_outlook(area, x + 1, 0, play);
+    if (result_has(play, "picking")) {
+        put_choices(area_part(area, 0, 2, area.width, area.height), play);
+        return;
+    }
     x = area_put(area, 0, 1, STYLE_PLAIN, "True now: ");
     put_value(area, x, 1, STYLE_ACCENT, json_object_get(play, "facts"));
     const struct area body = area_part(area, 0, 3, area.width, area.height);

@@ -67,7 +67,7 @@ void draw_match(struct area area, const struct scene *scene)
     const json_t *play = scene->facts;
     const json_t *moves = json_object_get(play, "moves");
     const json_t *choices = json_object_get(play, "choices");
-    if (!moves) {
+    if (!result_has(play, "state")) {
         area_put(area, 0, 0, STYLE_FAINT, "The game is not solved yet; `move` solves it.");
         return;
     }
@@ -75,14 +75,20 @@ void draw_match(struct area area, const struct scene *scene)
                       json_object_get(play, "coalition"));
     area_put(area, x + 1, 0, result_get_flag(play, "winning") ? STYLE_WINNING : STYLE_LOSING,
              result_get_flag(play, "winning") ? "wins" : "loses");
-    x = area_print(area, 0, 1, STYLE_STRONG, choices ? "%s to choose:" : "The play is over.%s",
-                   result_get_text(play, "mover"));
-    for (size_t i = 0; i < json_array_size(choices); i++) {
-        const bool wins = result_get_flag(json_array_get(choices, i), "winning");
-        x = area_print(area, x, 1, wins ? STYLE_WINNING : STYLE_LOSING, "  %zu %s (%s)", i + 1,
-                       result_get_text(json_array_get(choices, i), "move"),
-                       wins ? "wins" : "loses");
+    int rows = 1;
+    if (result_has(play, "picking")) {
+        rows = put_choices(area_part(area, 0, 1, area.width, area.height), play);
+    } else {
+        x = area_print(area, 0, 1, STYLE_STRONG, choices ? "%s to choose:" : "The play is over.%s",
+                       result_get_text(play, "mover"));
+        for (size_t i = 0; i < json_array_size(choices); i++) {
+            const bool wins = result_get_flag(json_array_get(choices, i), "winning");
+            x = area_print(area, x, 1, wins ? STYLE_WINNING : STYLE_LOSING, "  %zu %s (%s)", i + 1,
+                           result_get_text(json_array_get(choices, i), "move"),
+                           wins ? "wins" : "loses");
+        }
     }
-    put_step(area_part(area, 0, 2, area.width, area.height),
-             json_array_get(moves, json_array_size(moves) - 1), play);
+    if (result_has(play, "values"))
+        put_step(area_part(area, 0, 1 + rows, area.width, area.height),
+                 json_array_get(moves, json_array_size(moves) - 1), play);
 }

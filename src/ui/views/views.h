@@ -39,6 +39,9 @@ int put_value(struct area area, int x, int y, enum style style, const json_t *va
 /* Puts the bounds and the best coalition, as they were at the run's position, on the first row. */
 void put_standing(struct area area, const struct run *run);
 
+/* Puts who is to move in a play, and a row for each choice. Returns the number of rows. */
+int put_choices(struct area area, const json_t *play);
+
 /* A word for a row of a legend. It is left out if it does not fit. */
 int put_legend(struct area area, int x, int y, enum style style, const char *sign,
                const char *meaning);

@@ -36,9 +36,8 @@ static struct run *explain(const struct problem *problem, const struct set *coal
         struct sentence *goal = arena_goal(arena, error);
         return goal ? goal_start(arena_spaces(arena, error), goal, coalition, "auto", true) : NULL;
     }
-    struct play *play = play_new(arena_of_moves(arena), coalition,
-                                 &(struct prices){terms->prices, terms->scale}, error);
-    return play ? explanation_start(play) : NULL;
+    return explanation_start(arena, coalition, &(struct prices){terms->prices, terms->scale},
+                             error);
 }
 
 static bool state_claim(const struct problem *problem, struct claim *claim, struct error *error)
