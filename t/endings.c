@@ -156,13 +156,22 @@ static void coalitions_win_honestly(uint64_t seed)
     EXPECT(bench_try(&game.bench, "seek") == (reference.universe & 1));
     const long cost = result_get_index(game.bench.result, "cost");
     int cheapest = -1;
+    int winners = 0;
     for (unsigned coalition = 0; reference.universe & 1 && coalition < JOINTS; coalition++) {
         const bool is_won = wins(&reference, coalition);
         if (is_won && (cheapest < 0 || __builtin_popcount(coalition) < cheapest))
             cheapest = __builtin_popcount(coalition);
+        winners += is_won;
         ask_about(&game, coalition, goal, is_won);
     }
     EXPECT(cost == cheapest);
+    if (reference.universe & 1) {
+        /* The Environment is an agent too, and doubles the count. */
+        ask(&game.bench, "forget");
+        EXPECT(result_get_index(ask(&game.bench, "seek method=position"), "cost") == cheapest);
+        EXPECT(strtol(result_get_text(ask(&game.bench, "winners"), "winning_count"), NULL, 10) ==
+               2 * winners);
+    }
     bench_free(&game.bench);
 }
 

@@ -1,7 +1,7 @@
 /* The winning family, power indices and offers, against their definitions. */
 #include <math.h>
 
-#include "support/bench.h"
+#include "support/structure.h"
 #include "support/tap.h"
 
 static bool swings(const struct bench *bench, unsigned others, int agent)
@@ -150,11 +150,94 @@ static void bargains_are_cheapest(uint64_t seed)
     bench_free(&bench);
 }
 
+/* The coalitions of up to five agents that have a listed minimal winner, as bits. */
+static unsigned listed_family(struct bench *bench)
+{
+    const json_t *minimal = json_object_get(ask(bench, "winners limit=100"), "minimal");
+    unsigned family = 0;
+    for (size_t i = 0; i < json_array_size(minimal); i++)
+        for (unsigned coalition = 0; coalition < JOINTS; coalition++)
+            family |= (unsigned)!(mask_of_names(json_array_get(minimal, i)) & ~coalition)
+                      << coalition;
+    return family;
+}
+
+static void simultaneous_families_agree_with_checks(uint64_t seed)
+{
+    struct structure game = structure_new(seed, (struct shape){.branches = true,
+                                                               .turns = seed % 7 == 0,
+                                                               .fair = seed % 4 < 2,
+                                                               .stops = seed % 3 == 0,
+                                                               .overflows = seed % 2 == 0});
+    const struct path path = path_sample(&game.bench.random, 4, "!&|XFGUR");
+    ask(&game.bench, "goal %s%s", path.text, seed % 5 ? "" : " and F <<a1>> X p0");
+    if (bench_try(&game.bench, "seek method=position engine=symbolic")) {
+        EXPECT(result_get_index(game.bench.result, "checks") == 0);
+        const unsigned family = listed_family(&game.bench);
+        ask(&game.bench, "forget");
+        for (unsigned coalition = 0; coalition < JOINTS; coalition++)
+            EXPECT(result_get_flag(ask(&game.bench, "check %s engine=explicit", braces(coalition)),
+                                   "winning") == (family >> coalition & 1));
+    } else {
+        EXPECT(!bench_try(&game.bench, "check {} engine=explicit")); /* it has no fair start */
+    }
+    bench_free(&game.bench);
+}
+
+/* Each ballot is kept in a fluent, and they are declared in an order that the diagrams change. */
+static void weighted_votes_are_counted(uint64_t seed)
+{
+    enum { VOTERS = 12 };
+    struct bench bench = bench_new(seed);
+    int weights[VOTERS];
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    const int quota = random_between(&bench.random, 10, 30);
+    fprintf(out, "agents v(1..%d) fluent cast(v) actions yes, no\n", VOTERS);
+    fprintf(out, "next cast(a) = v(%d + 1 - index(a)) does yes goal G F 0", VOTERS);
+    for (int voter = 0; voter < VOTERS; voter++) {
+        weights[voter] = random_between(&bench.random, 1, 9);
+        fprintf(out, " + (if cast(v(%d)) then %d else 0)", VOTERS - voter, weights[voter]);
+    }
+    fprintf(out, " >= %d\n", quota);
+    char *text = text_end(&builder);
+    EXPECT(bench_load(&bench, "vote.game", text));
+    unsigned first_swings = 0;
+    for (unsigned others = 0; others < 1U << VOTERS; others += 2) {
+        int weight = 0;
+        for (int voter = 0; voter < VOTERS; voter++)
+            weight += others >> voter & 1 ? weights[voter] : 0;
+        first_swings += weight < quota && weight + weights[0] >= quota;
+    }
+    expect_count(json_object_get(ask(&bench, "power"), "swings"), "v1", first_swings);
+    free(text);
+    bench_free(&bench);
+}
+
+static void a_large_vote_takes_few_checks(uint64_t seed)
+{
+    struct bench bench = bench_new(seed);
+    EXPECT(bench_load(&bench, "vote.game",
+                      "agents v(1..51) fluent passed actions yes, no\n"
+                      "next passed = count(a does yes) > 25 goal F passed\n"));
+    EXPECT(result_get_index(ask(&bench, "seek"), "cost") == 26);
+    EXPECT(result_get_index(bench.result, "checks") < 1000);
+    ask(&bench, "forget");
+    EXPECT(text_equal(result_get_text(ask(&bench, "winners limit=1"), "minimal_winning_count"),
+                      "247959266474052")); /* 51 choose 26 */
+    bench_free(&bench);
+}
+
 int main(void)
 {
     tap_property("winners counts the family and its frontier", winners_are_counted, 300);
     tap_property("power gives the indices of Banzhaf and of Shapley and Shubik",
                  power_is_as_defined, 300);
     tap_property("bargain finds the cheapest offers", bargains_are_cheapest, 1000);
+    tap_property("with simultaneous moves the family is what checks find",
+                 simultaneous_families_agree_with_checks, 300);
+    tap_property("a weighted simultaneous vote has the swings of its weights",
+                 weighted_votes_are_counted, 10);
+    tap_property("a simultaneous vote of 51 takes few checks", a_large_vote_takes_few_checks, 1);
     return tap_done();
 }

@@ -139,7 +139,7 @@ test_expect_success 'the logic works on STRIPS games and edge lists' '
 
 test_expect_success 'coalition commands say what they need' '
     refuses "no goal" "load $bridge" seek &&
-    for command in "certify proof.json" "seek method=position" "check all engine=minmax"; do
+    for command in "certify proof.json" "check all engine=minmax"; do
         refuses "" "load $bridge" "goal F crash" "$command" || return 1
     done &&
     refuses "deterministic" "load multi.ispl" "pure-nash Ann=\"F x1\""

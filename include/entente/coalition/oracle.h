@@ -80,6 +80,9 @@ struct oracle {
     /* A cheap core takes linear time, and lies right beyond what the coalition can reach. */
     bool has_frontiers;
 
+    /* A core may take a check for each agent, and a trial of the family goes on from the last. */
+    bool prefers_family;
+
     /* The family is built directly, so that checks add nothing to it. Once it is complete, variable
      * v stands for agent family_order[v]. */
     bool builds_family;

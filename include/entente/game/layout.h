@@ -5,9 +5,12 @@
 
 #include "entente/game/model.h"
 
-/* The next value of a state's bit is in the diagram variable after it. */
+/* Each bit has a twin in the diagram variable after it. That of a state's bit is its next value,
+ * and that of an action's bit is what the agent would choose if it were hired. */
 struct layout {
-    int_list *bits; /* by item, from the lowest bit */
+    int_list *bits;       /* by item, from the lowest bit */
+    int *hired;           /* by agent: the variable that says so */
+    int_list agent_order; /* as those variables come */
     int item_count, end;
 };
 

@@ -29,6 +29,13 @@ void model_checker_ask(struct model_checker *self, const struct sentence *senten
 void model_checker_ask_goal(struct model_checker *self, struct sentence *goal,
                             const struct set *coalition);
 
+/* Asks a goal for all coalitions at once, of a new model checker with the symbolic engine. */
+void model_checker_ask_family(struct model_checker *self, const struct sentence *goal);
+
+/* Once that is done: stores the winners, in which variable v stands for agent order[v], and returns
+ * that order, which lasts as long as the model checker. NULL if the watchdog cut in. */
+const int *model_checker_family(const struct model_checker *self, dd *winners);
+
 /* Works up to the next subformula, and says whether it is done. */
 bool model_checker_step(struct model_checker *checker);
 

@@ -21,6 +21,7 @@ struct portfolio {
     void *hitting;
     long steps;
     int trials_made;
+    long work_at_trial; /* the oracle's, when the last began */
     bool on_trial, wants_path;
     dd winners;
 };
@@ -29,7 +30,6 @@ static void *new_portfolio(struct seek *seek)
 {
     struct portfolio *portfolio = memory_new(1, sizeof(*portfolio));
     portfolio->hitting = seeker_hitting.new(seek);
-    portfolio->trials_made = seek->oracle->ops->ask_family ? 0 : COUNT_OF(trials);
     portfolio->wants_path = seek->oracle->ops->work_path && !seek->turns;
     if (seek->oracle->ops->work_cheapest)
         portfolio->cheapest = set_new(seek->agent_count);
@@ -84,6 +84,24 @@ static void ascend(struct seek *seek, struct portfolio *portfolio)
     portfolio->ascent = NULL;
 }
 
+/* The size of the trial that is due, or 0. Where checks give few cores it is they that count, and
+ * the last trial is taken up again whenever their work has doubled. */
+static long trial_due(const struct seek *seek, const struct portfolio *portfolio)
+{
+    const struct oracle *oracle = seek->oracle;
+    const int next = portfolio->trials_made;
+    if (!oracle->ops->ask_family)
+        return 0;
+    if (next >= COUNT_OF(trials))
+        return oracle->prefers_family && oracle->work > 2 * portfolio->work_at_trial
+                   ? trials[COUNT_OF(trials) - 1].size
+                   : 0;
+    const long steps = oracle->prefers_family ? seek->checks : portfolio->steps;
+    return steps >= trials[next].after_steps && oracle->work >= trials[next].after_work
+               ? trials[next].size
+               : 0;
+}
+
 static void step(struct seek *seek, void *state)
 {
     struct portfolio *portfolio = state;
@@ -93,10 +111,10 @@ static void step(struct seek *seek, void *state)
         ascend(seek, portfolio);
     } else if (portfolio->on_trial) {
         portfolio->on_trial = seek_work_family(seek, &portfolio->winners) != FAMILY_GAVE_UP;
-    } else if (portfolio->trials_made < COUNT_OF(trials) &&
-               portfolio->steps >= trials[portfolio->trials_made].after_steps &&
-               seek->oracle->work >= trials[portfolio->trials_made].after_work) {
-        seek->oracle->ops->ask_family(seek->oracle, trials[portfolio->trials_made++].size, false);
+    } else if (trial_due(seek, portfolio)) {
+        seek->oracle->ops->ask_family(seek->oracle, trial_due(seek, portfolio), false);
+        portfolio->trials_made++;
+        portfolio->work_at_trial = seek->oracle->work;
         portfolio->on_trial = true;
     } else if (portfolio->wants_path && !seek->best && seek->oracle->work > PATH_AFTER_WORK) {
         portfolio->wants_path = !seek_work_path(seek);

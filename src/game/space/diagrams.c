@@ -1,10 +1,12 @@
 /* The symbolic engine: reachability and the controllable predecessor on decision diagrams. */
+#include <assert.h>
 #include <string.h>
 
 #include "engines.h"
+#include "entente/game/diagram_space.h"
 #include "relation.h"
 
-enum { EFFORT_PER_JOB = 1000 };
+enum { EFFORT_PER_JOB = 1000, CACHE_ENTRIES_PER_PASS = 200000 };
 
 /* The states reached are counted only as often as keeps that a small part of the search. */
 enum { EFFORT_BETWEEN_COUNTS_PER_NODE = 2000 };
@@ -178,6 +180,62 @@ static dd spoil_by_actions(const struct job *job, dd within)
     return threat->needs_hope ? dd_minus(within, hopeful) : dd_and(spoiled, within);
 }
 
+/* That an agent, if it is hired, takes the action in the twins of its bits. */
+static dd complies(const struct diagrams *self, int agent)
+{
+    const struct layout *layout = &self->relation->encoder.layout;
+    const int_list *bits = &layout->bits[self->space.model->variables.count + agent];
+    dd same = DD_TRUE;
+    for (int i = 0; i < bits->count; i++)
+        same = dd_minus(
+            same, dd_xor(dd_literal(bits->items[i], true), dd_literal(bits->items[i] + 1, true)));
+    return dd_or(dd_literal(layout->hired[agent], false), same);
+}
+
+static dd is_allowed(const struct diagrams *self, int agent)
+{
+    return self->relation->allowed[agent];
+}
+
+/* `f` for some actions that each meet a constraint. One pass is quickest, but each agent in it may
+ * need a cache entry for each node, as in a weighted vote. So a large diagram takes several. */
+static dd for_some_actions(const struct diagrams *self, dd f,
+                           dd (*constraint)(const struct diagrams *self, int agent))
+{
+    const int_list *agents = &self->relation->encoder.layout.agent_order;
+    const int mark = dd_mark();
+    for (int first = 0, end = 0; first < agents->count && f != DD_FALSE; first = end) {
+        end = first + 1 + CACHE_ENTRIES_PER_PASS / (1 + dd_size(f));
+        end = end < agents->count ? end : agents->count;
+        dd constraints = DD_TRUE;
+        set_clear(self->bits);
+        for (int i = end - 1; i >= first; i--) {
+            constraints = dd_and(constraint(self, agents->items[i]), constraints);
+            add_bits(self, self->space.model->variables.count + agents->items[i]);
+        }
+        f = dd_release_but(mark, dd_and_exists(f, constraints, dd_cube(self->bits, true)));
+    }
+    return f;
+}
+
+/* The proposals after which some reply leads into a region. */
+static dd proposals_into(const struct diagrams *self, dd target)
+{
+    set_assign(self->bits, self->relation->bits_next);
+    return for_some_actions(self, reply_into(self, target, DD_TRUE, DD_TRUE), complies);
+}
+
+/* Which agents are quantified how would depend on the coalition. So every agent proposes an action,
+ * and the reply is a whole joint action, which must keep to the proposals of the hired. */
+static dd spoil_for_all_coalitions(const struct job *job)
+{
+    const struct diagrams *self = job->self;
+    const dd spoiled = proposals_into(self, job->threat.target);
+    const dd hopeful = job->threat.needs_hope ? proposals_into(self, job->threat.hope) : DD_TRUE;
+    const dd good = dd_rename(dd_minus(hopeful, spoiled), self->relation->backwards);
+    return dd_minus(job->within, for_some_actions(self, good, is_allowed));
+}
+
 static dd step_back(const struct diagrams *self, dd from, dd target)
 {
     const struct relation *relation = self->relation;
@@ -194,6 +252,8 @@ static dd find_spoiled(const struct job *job)
     dd choose[] = {DD_FALSE, self->surprises};
     for (int i = 0; i < job->order->count; i++) {
         const struct chooser *chooser = &job->order->items[i];
+        if (chooser->if_hired)
+            return spoil_for_all_coalitions(job);
         if (chooser->agents.count > 1 || job->moment.state)
             return spoil_by_actions(job, job->within);
         choose[!chooser->ours] =
@@ -407,6 +467,38 @@ static void free_space(struct space *space)
     relation_free(self->relation);
     free(self->bits);
     free(self);
+}
+
+move_order move_order_of_hired(const struct model *model)
+{
+    move_order order = move_order_of(model, NULL);
+    for (int i = 0; i < order.count; i++)
+        order.items[i].if_hired = true;
+    return order;
+}
+
+const struct layout *diagram_space_layout(const struct space *space)
+{
+    assert(space->ops->spoil == spoil);
+    return &((const struct diagrams *)space)->relation->encoder.layout;
+}
+
+static dd find_coalitions(const struct job *job)
+{
+    const struct relation *relation = job->self->relation;
+    const dd state = dd_cube(relation->bits_now, true);
+    const dd winners = job->self->space.model->picks_start
+                           ? dd_and_exists(job->within, job->target, state)
+                           : dd_implies_forall(job->within, job->target, state);
+    return dd_rename(winners, relation->to_ranks);
+}
+
+dd diagram_space_coalitions(struct space *space, region starts, region won)
+{
+    assert(space->ops->spoil == spoil);
+    return space_adopt(
+        space,
+        perform(space, (struct job){.work = find_coalitions, .target = won, .within = starts}));
 }
 
 struct space *diagram_space_new(struct model *model)

@@ -383,6 +383,11 @@ static void gather_possessions(const struct arranger *self)
 static void give_bits(const struct arranger *self, struct layout *layout, int item)
 {
     const int variables = self->model->variables.count;
+    if (item >= variables) {
+        /* Next to the action, so that a diagram need not remember who was hired. */
+        layout->hired[item - variables] = layout->end++;
+        LIST_PUSH(layout->agent_order, item - variables);
+    }
     int_list group = {0};
     for (int other = 0; width_of(self->model, item) > NARROW && other < variables; other++)
         if (other != item && leader_of(self, other) == leader_of(self, item))
@@ -396,7 +401,7 @@ static void give_bits(const struct arranger *self, struct layout *layout, int it
             LIST_RESERVE(*bits, bit + 1);
             bits->items[bit] = layout->end;
             bits->count++;
-            layout->end += item < variables ? 2 : 1;
+            layout->end += 2;
         }
     }
     free(group.items);
@@ -410,7 +415,10 @@ struct layout layout_new(const struct model *model)
                             .partners = random_urn(count),
                             .is_hub = memory_new(count, sizeof(bool)),
                             .places = memory_new(count, sizeof(double))};
-    struct layout layout = {.bits = memory_new(count, sizeof(int_list)), .item_count = count};
+    struct layout layout = {.bits = memory_new(count, sizeof(int_list)),
+                            .hired = memory_new(model->agents.count, sizeof(int)),
+                            .item_count = count};
+    LIST_RESERVE(layout.agent_order, 1);
     find_edges(&self);
     find_hubs(&self);
     find_turns(&self);
@@ -439,4 +447,6 @@ void layout_free(struct layout *layout)
     for (int item = 0; item < layout->item_count; item++)
         free(layout->bits[item].items);
     free(layout->bits);
+    free(layout->hired);
+    free(layout->agent_order.items);
 }

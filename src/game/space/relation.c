@@ -48,14 +48,16 @@ static void sort_bits(struct relation *self)
         for (int i = 0; i < layout->bits[item].count; i++) {
             const int bit = layout->bits[item].items[i];
             set_add(is_action ? self->bits_of_actions : self->bits_now, bit);
+            dd_renaming_add(self->backwards, bit + 1, bit);
             if (is_action || !set_has(self->changing, item))
                 continue;
             set_add(self->bits_changing, bit);
             set_add(self->bits_next, bit + 1);
             dd_renaming_add(self->forwards, bit, bit + 1);
-            dd_renaming_add(self->backwards, bit + 1, bit);
         }
     }
+    for (int rank = 0; rank < layout->agent_order.count; rank++)
+        dd_renaming_add(self->to_ranks, layout->hired[layout->agent_order.items[rank]], rank);
 }
 
 struct relation *relation_new(struct model *model)
@@ -75,7 +77,8 @@ struct relation *relation_new(struct model *model)
                               .assigned = set_new(layout.end),
                               .scratch = set_new(layout.end),
                               .forwards = dd_renaming_new(),
-                              .backwards = dd_renaming_new()};
+                              .backwards = dd_renaming_new(),
+                              .to_ranks = dd_renaming_new()};
     order_parts(self);
     sort_bits(self);
     LIST_PUSH(self->clusters, DD_TRUE);
@@ -95,6 +98,7 @@ void relation_free(struct relation *self)
     dd_free_slots(self->surprises, self->parts.count);
     dd_renaming_free(self->forwards);
     dd_renaming_free(self->backwards);
+    dd_renaming_free(self->to_ranks);
     encoder_clear(&self->encoder);
     layout_free(&self->encoder.layout);
     free(self);

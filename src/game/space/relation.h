@@ -14,8 +14,9 @@ struct relation {
     int *last_cluster;    /* by diagram variable: the last that reads it */
     struct set *changing; /* the variables of blocks; the others never have a next value */
     struct set *bits_now, *bits_changing, *bits_next, *bits_of_actions;
-    struct set *assigned, *scratch; /* the bits of the block in hand */
-    struct dd_renaming *forwards, *backwards;
+    struct set *assigned, *scratch;           /* the bits of the block in hand */
+    struct dd_renaming *forwards, *backwards; /* from bits to their twins, and back */
+    struct dd_renaming *to_ranks;             /* from an agent's `hired` to its place among those */
     int_list parts; /* in the order in which they join clusters: blocks, and agents as -1 - agent */
     int parts_done;
     bool is_confined;

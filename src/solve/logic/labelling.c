@@ -1,4 +1,5 @@
 /* The meaning of clauses, for strategies with perfect recall. */
+#include "entente/game/diagram_space.h"
 #include "model_checker.h"
 
 static bool heeds_bindings(const struct sentence *sentence, int number, const struct set *bound)
@@ -68,7 +69,9 @@ bool subgame_of(const struct model_checker *self, int number, struct subgame *su
     if (clause->form != FORM_SOME && clause->form != FORM_CAN)
         return clause->form >= FORM_OUTCOMES && clause->form <= FORM_BIND &&
                one_goal(self, number, subgame);
-    subgame->order = move_order_of(self->model, clause->agents);
+    const bool is_open = self->is_for_family && self->is_ready && number == self->sentence->root;
+    subgame->order =
+        is_open ? move_order_of_hired(self->model) : move_order_of(self->model, clause->agents);
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "entente/base/guard.h"
+#include "entente/game/diagram_space.h"
 
 struct model_checker *model_checker_new(struct space_cache *spaces,
                                         const struct logic_options *options)
@@ -123,6 +124,27 @@ void model_checker_ask_goal(struct model_checker *self, struct sentence *goal,
     }
     if (self->race)
         model_checker_ask_goal(model_checker_race_reopen(self->race), goal, coalition);
+}
+
+/* Every operation on regions works coalition by coalition, and so do the fixpoints. */
+void model_checker_ask_family(struct model_checker *self, const struct sentence *goal)
+{
+    assert(text_equal(self->options.engine, "symbolic") && !self->asked);
+    self->is_for_family = true;
+    model_checker_ask(self, goal);
+}
+
+const int *model_checker_family(const struct model_checker *self, dd *winners)
+{
+    assert(self->is_for_family && self->labelled[self->sentence->root]);
+    const int mark = space_mark(self->space);
+    const dd found =
+        diagram_space_coalitions(self->space, self->starts, self->values[self->sentence->root]);
+    const bool is_whole = !watchdog_poll();
+    if (is_whole)
+        dd_store(winners, found);
+    space_release(self->space, mark);
+    return is_whole ? diagram_space_layout(self->space)->agent_order.items : NULL;
 }
 
 void model_checker_warn(struct model_checker *self, json_t *warning)

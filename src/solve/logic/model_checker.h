@@ -32,6 +32,7 @@ struct model_checker {
 
     const struct sentence *asked;
     const struct sentence *sentence; /* in hand: before it is ready, a fairness constraint */
+    bool is_for_family;              /* the root's coalition is whoever is hired */
     int clause_count;
     region *values;
     bool *labelled;

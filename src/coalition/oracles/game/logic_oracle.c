@@ -1,17 +1,35 @@
-/* A model and a goal as an oracle. A loss gives a core of its own only where barricades are sound.
+/* A model and a goal as an oracle: a check is the ATL* question `<<C>> goal`. A loss gives a core
+ * of its own only where barricades are sound. The winning family is the same question with the
+ * agents as variables of the diagrams, which carries Algorithm 5 of the thesis over to simultaneous
+ * moves.
  */
 #include <assert.h>
+#include <limits.h>
 
+#include "entente/base/guard.h"
 #include "entente/solve/arena_state.h"
 #include "entente/solve/logic.h"
 
-enum { WORK_PER_STEP = 1000 };
+enum {
+    WORK_PER_STEP = 1000,
+    EFFORT_PER_WORK = 4,
+    LEAST_RATION = 1000000,
+    TRIAL_EFFORT_PER_SIZE = 2000,
+};
 
 struct logic_oracle {
     struct oracle oracle;
+    struct space_cache *spaces; /* which the checker keeps */
     struct sentence *goal;
     struct model_checker *checker;
     bool uses_barricades, wants_core;
+    long check_effort;
+
+    struct family {
+        struct model_checker *checker; /* NULL until it is needed; one trial goes on from another */
+        bool is_trial, is_welcome;     /* with engine=explicit, a trial is not */
+        long effort, most_effort;
+    } family;
 };
 
 static void ask(struct oracle *oracle, const struct question *question)
@@ -24,8 +42,12 @@ static void ask(struct oracle *oracle, const struct question *question)
 static void work(struct oracle *oracle, struct answer *answer)
 {
     struct logic_oracle *self = (struct logic_oracle *)oracle;
+    const long began = watchdog_effort();
     const bool done = model_checker_step(self->checker);
-    oracle->work += WORK_PER_STEP;
+    const long effort = watchdog_effort() - began;
+    self->check_effort += effort;
+    /* A seeker shares its time between the checks and the family by this count. */
+    oracle->work += WORK_PER_STEP + (oracle->ops->ask_family ? effort / EFFORT_PER_WORK : 0);
     if (model_checker_failure(self->checker))
         watchdog_refuse(model_checker_failure(self->checker));
     else if (done)
@@ -41,9 +63,61 @@ static void work(struct oracle *oracle, struct answer *answer)
         *answer = (struct answer){0}; /* the core may have been cut short */
 }
 
+/* An impatient trial may take its own allowance, and half as long as the checks have had. */
+static void ask_family(struct oracle *oracle, long size, bool patient)
+{
+    struct logic_oracle *self = (struct logic_oracle *)oracle;
+    self->family.is_trial = size > 0;
+    self->family.most_effort =
+        size > 0 && !patient ? TRIAL_EFFORT_PER_SIZE * size + self->check_effort / 2 : LONG_MAX;
+}
+
+static enum family_state step_family(struct logic_oracle *self, dd *winners)
+{
+    if (!self->family.checker) {
+        self->family.checker = model_checker_new(
+            self->spaces, &(struct logic_options){.engine = "symbolic", .memory = MEMORY_PERFECT});
+        model_checker_ask_family(self->family.checker, self->goal);
+    }
+    struct model_checker *checker = self->family.checker;
+    if (!model_checker_step(checker))
+        return FAMILY_WORKING;
+    if (model_checker_failure(checker)) {
+        watchdog_refuse(model_checker_failure(checker));
+        return FAMILY_WORKING;
+    }
+    self->oracle.family_order = model_checker_family(checker, winners);
+    return self->oracle.family_order ? FAMILY_COMPLETE : FAMILY_WORKING;
+}
+
+static enum family_state work_family(struct oracle *oracle, dd *winners)
+{
+    struct logic_oracle *self = (struct logic_oracle *)oracle;
+    struct family *family = &self->family;
+    if (!family->is_trial)
+        return step_family(self, winners);
+    if (!family->is_welcome || family->effort >= family->most_effort)
+        return FAMILY_GAVE_UP;
+    /* An operation that is cut short is lost, so each ration is as large as all before it. */
+    const long began = watchdog_effort();
+    watchdog_ration(LEAST_RATION + family->effort);
+    const enum family_state state = step_family(self, winners);
+    family->effort += watchdog_effort() - began;
+    if (watchdog_end_ration() != STOP_MEMORY || state == FAMILY_COMPLETE)
+        return state;
+    /* The checks may still fit. */
+    DISCARD(model_checker_free, family->checker);
+    family->is_welcome = false;
+    watchdog_pardon();
+    return FAMILY_GAVE_UP;
+}
+
 static void warn(const struct oracle *oracle, json_t *result)
 {
-    const struct model_checker *checker = ((const struct logic_oracle *)oracle)->checker;
+    const struct logic_oracle *self = (const struct logic_oracle *)oracle;
+    const struct model_checker *checker = self->family.checker;
+    if (!checker || !(oracle->family_order || model_checker_failure(checker)))
+        checker = self->checker;
     model_checker_report_warnings(checker, result);
     if (model_checker_failure(checker))
         result_put_text(result, "failure", model_checker_failure(checker));
@@ -53,6 +127,7 @@ static void free_checker(struct oracle *oracle)
 {
     struct logic_oracle *self = (struct logic_oracle *)oracle;
     model_checker_free(self->checker);
+    model_checker_free(self->family.checker);
     sentence_free(self->goal);
     free(self);
 }
@@ -60,19 +135,25 @@ static void free_checker(struct oracle *oracle)
 struct oracle *logic_oracle_new(struct arena *arena, const struct checker_options *options,
                                 struct error *error)
 {
-    static const struct oracle_ops ops = {
-        .ask = ask, .work = work, .free = free_checker, .warn = warn};
+    static const struct oracle_ops ops = {.ask = ask,
+                                          .work = work,
+                                          .ask_family = ask_family,
+                                          .work_family = work_family,
+                                          .free = free_checker,
+                                          .warn = warn};
     struct sentence *goal = arena_goal(arena, error);
     if (!goal)
         return NULL;
     struct logic_oracle *self = memory_new(1, sizeof(*self));
-    *self =
-        (struct logic_oracle){.oracle = {.ops = &ops, .agents = arena->game->agents},
-                              .goal = goal,
-                              .checker = model_checker_new(
-                                  arena->spaces, &(struct logic_options){.engine = options->engine,
-                                                                         .memory = MEMORY_PERFECT}),
-                              .uses_barricades = options->barricades};
+    *self = (struct logic_oracle){
+        .oracle = {.ops = &ops, .agents = arena->game->agents, .prefers_family = !arena->game->model->takes_turns},
+        .spaces = arena->spaces,
+        .goal = goal,
+        .checker =
+            model_checker_new(arena->spaces, &(struct logic_options){.engine = options->engine,
+                                                                     .memory = MEMORY_PERFECT}),
+        .uses_barricades = options->barricades,
+        .family.is_welcome = !text_equal(options->engine, "explicit")};
     return &self->oracle;
 }
 
@@ -81,5 +162,9 @@ struct oracle *model_rival_new(struct arena *arena, bool barricades)
     const struct checker_options options = {.engine = "symbolic", .barricades = barricades};
     struct oracle *rival = logic_oracle_new(arena, &options, NULL);
     assert(rival); /* the arena of moves was made from the same goal */
+    /* In a race, the family is that of the arena of moves. */
+    static const struct oracle_ops checks_only = {
+        .ask = ask, .work = work, .free = free_checker, .warn = warn};
+    rival->ops = &checks_only;
     return rival;
 }
