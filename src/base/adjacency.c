@@ -1,3 +1,4 @@
+/* Compressed sparse rows, built by a stable counting sort. */
 #include "entente/base/adjacency.h"
 
 #include "entente/base/memory.h"

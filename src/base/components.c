@@ -1,4 +1,5 @@
-/* Tarjan's algorithm, without recursion. */
+/* Strongly connected components by Tarjan's algorithm (1972), without recursion. A node's number is
+ * its place on the stack, which orders the nodes that are on it as their discovery does. */
 #include "entente/base/components.h"
 
 #include "entente/base/memory.h"
@@ -48,10 +49,11 @@ int *components_find(int count, const int *first, const int *targets)
                 continue;
             }
             const int target = targets[visit->edge++];
-            if (target >= 0 && !search.numbers[target])
+            if (target < 0)
+                continue;
+            if (!search.numbers[target])
                 enter(&search, target, first[target]);
-            else if (target >= 0 && !search.components[target] &&
-                     search.numbers[target] < visit->lowest)
+            else if (!search.components[target] && search.numbers[target] < visit->lowest)
                 visit->lowest = search.numbers[target];
         }
     }

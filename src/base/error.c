@@ -1,3 +1,5 @@
+/* Errors with their place, and how they are written: as a compiler does, with a caret under the
+ * line. */
 #include "entente/base/error.h"
 
 #include <string.h>

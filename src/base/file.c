@@ -78,7 +78,9 @@ static bool read_bytes(FILE *stream, const char *path, byte_list *bytes, struct 
             return refuse_size(path, error);
     } while (got == CHUNK);
     bytes->items[bytes->count] = 0;
-    return !ferror(stream) || error_set(error, "cannot read %s: %s", path, strerror(errno));
+    if (ferror(stream))
+        return error_set(error, "cannot read %s: %s", path, strerror(errno));
+    return true;
 }
 
 FILE *file_open(const char *path, struct error *error)
@@ -167,7 +169,9 @@ bool file_draft_open(struct file_draft *draft, const char *path, struct error *e
     if (file_is_standard_output(path)) {
         /* Opening it again would empty a file that the output is sent to. */
         draft->stream = fdopen(dup(STDOUT_FILENO), "w");
-        return draft->stream || refuse_draft(draft, error);
+        if (!draft->stream)
+            return refuse_draft(draft, error);
+        return true;
     }
     struct stat status;
     const bool exists = stat(draft->path, &status) == 0;

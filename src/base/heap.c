@@ -1,5 +1,7 @@
+/* A binary min-heap in an array. Both operations move a hole, and write their entry once. */
 #include "entente/base/heap.h"
 
+#include <assert.h>
 #include <stdbool.h>
 
 static bool precedes(const struct heap_entry *a, const struct heap_entry *b)
@@ -19,6 +21,7 @@ void heap_push(heap *queue, struct heap_entry entry)
 
 struct heap_entry heap_pop(heap *queue)
 {
+    assert(queue->count > 0);
     struct heap_entry *entries = queue->items;
     const struct heap_entry first = entries[0];
     const struct heap_entry last = entries[--queue->count];

@@ -1,3 +1,4 @@
+/* Parsing the values of options against their tables, with a suggestion for a near miss. */
 #include "entente/base/option.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* SplitMix64 (Steele, Lea and Flood, 2014), which gives the same draws on every machine. */
 #include "entente/base/random.h"
 
 #include "entente/base/memory.h"
@@ -23,6 +24,7 @@ bool random_chance(struct random *random, double probability)
     return (double)(random_next(random) >> 11) * 0x1p-53 < probability;
 }
 
+/* The Fisher-Yates shuffle, stopped after the wanted places. */
 void random_sample(struct random *random, int *items, int count, int wanted)
 {
     for (int i = 0; i < wanted && i < count; i++) {

@@ -1,3 +1,4 @@
+/* A sort that breaks ties by item, since `qsort` need not be stable. */
 #include "entente/base/ranking.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Results as JSON values: putting, getting and writing them. */
 #include "entente/base/result.h"
 
 #include <math.h>

@@ -115,7 +115,7 @@ static enum stop advance(struct run *run, long count, const char *kind)
 }
 
 /* A step that was abandoned may have left the state half changed, so there is no answer. */
-static void wreck(void *resource)
+static void mark_abandoned(void *resource)
 {
     struct run *run = resource;
     run->finished = true;
@@ -124,7 +124,7 @@ static void wreck(void *resource)
 
 enum stop run_advance(struct run *run, long count, const char *kind)
 {
-    guard_hold(wreck, run);
+    guard_hold(mark_abandoned, run);
     const enum stop stop = advance(run, count, kind);
     guard_let_go(run);
     return stop;

@@ -1,5 +1,4 @@
-/* Runs in saved sessions. Events are kept as they are described, which needs no algorithm's help.
- */
+/* Runs in saved sessions. Events are kept as they are described, so no algorithm has to help. */
 #include "entente/base/run.h"
 
 /* Described events are many times the size of recorded ones. */

@@ -63,7 +63,9 @@ static bool scan_quoted(struct token *token, const struct place *place, struct e
     token->text = text_end(&builder);
     token->quoted = true;
     token->end = (int)(at - place->text) + (*at == '"');
-    return *at || error_at(error, place, token->offset, "this quotation mark is never closed");
+    if (!*at)
+        return error_at(error, place, token->offset, "this quotation mark is never closed");
+    return true;
 }
 
 static void scan_plain(struct token *token, const char *line, const struct token_syntax *syntax)

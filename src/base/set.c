@@ -1,3 +1,4 @@
+/* Sets as bit vectors. The bits past the size are always zero, so whole words can be compared. */
 #include "entente/base/set.h"
 
 #include <string.h>

@@ -126,12 +126,15 @@ void text_write_name(FILE *out, const char *name)
 void text_write_xml(FILE *out, const char *text)
 {
     for (; *text; text++) {
-        if (text_starts_with(text, "\xef\xbf\xbe") || text_starts_with(text, "\xef\xbf\xbf"))
-            fputc(' ', out), text += 2;
-        else if (strchr("&<>\"'", *text))
+        /* XML forbids U+FFFE and U+FFFF, even as references. */
+        if (text_starts_with(text, "\xef\xbf\xbe") || text_starts_with(text, "\xef\xbf\xbf")) {
+            fputc(' ', out);
+            text += 2;
+        } else if (strchr("&<>\"'", *text)) {
             fprintf(out, "&#%d;", *text);
-        else
+        } else {
             fputc((unsigned char)*text < ' ' ? ' ' : *text, out);
+        }
     }
 }
 
@@ -188,7 +191,8 @@ static int least(int a, int b)
     return a < b ? a : b;
 }
 
-/* Insertions, deletions, changes and swaps of neighbours count one each; letter case is free. */
+/* The restricted Damerau-Levenshtein distance: insertions, deletions, changes and swaps of
+ * neighbours count one each. Letter case is free. */
 static int edit_distance(const char *a, int rows, const char *b, int columns)
 {
     int cost[LONGEST_NEAR_MISS + 1][LONGEST_NEAR_MISS + 1] = {{0}};

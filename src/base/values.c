@@ -127,18 +127,22 @@ static bool values_read(struct values *values, const char *text, struct error *e
         bool is_quoted = false;
         text = read_item(text, text_begin(&builder), &is_quoted);
         struct stretch stretch = {.text = text_end(&builder), .step = 1, .count = 1};
-        bool valid = (*stretch.text || is_quoted ||
-                      error_set(error, "a value is missing; a list has commas and no blanks")) &&
-                     (text_is_utf8(stretch.text) || error_set(error, "a value must be UTF-8 text"));
-        if (valid && !is_quoted && looks_like_range(stretch.text)) {
+        bool valid = true;
+        if (!*stretch.text && !is_quoted) {
+            valid = error_set(error, "a value is missing; a list has commas and no blanks");
+        } else if (!text_is_utf8(stretch.text)) {
+            valid = error_set(error, "a value must be UTF-8 text");
+        } else if (!is_quoted && looks_like_range(stretch.text)) {
             valid = read_range(stretch.text, &stretch, error);
             free(stretch.text);
             stretch.text = NULL;
         }
         LIST_PUSH(values->stretches, stretch);
         values->count += stretch.count;
-        if (!valid || values->count > (long long)1e16)
-            return valid && error_set(error, "these are too many values");
+        if (!valid)
+            return false;
+        if (values->count > (long long)1e16)
+            return error_set(error, "these are too many values");
     } while (*text++);
     return true;
 }

@@ -1,3 +1,5 @@
+/* Axes with "nice" ticks, in the manner of Heckbert (1990): a step is 1, 2 or 5 times a power of
+ * ten, and the axis is widened to whole steps. */
 #include "axis.h"
 
 #include <math.h>

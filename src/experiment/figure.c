@@ -161,11 +161,11 @@ static bool choose_kind(struct figure_builder *self, struct error *error)
             text = self->samples->groups.items[i].keys.items[self->series_keys];
     if (self->options.kind == FIGURE_AUTO)
         self->options.kind = text ? FIGURE_BARS : FIGURE_LINES;
-    if (self->options.kind == FIGURE_LINES)
-        return !text ||
-               error_set(error, "lines need numbers for x, and it has '%s'; try kind=bars", text);
-    return (!self->options.log_x && !self->options.has_x_measure) ||
-           error_set(error, "log=x and along= are for lines");
+    if (self->options.kind == FIGURE_LINES && text)
+        return error_set(error, "lines need numbers for x, and it has '%s'; try kind=bars", text);
+    if (self->options.kind != FIGURE_LINES && (self->options.log_x || self->options.has_x_measure))
+        return error_set(error, "log=x and along= are for lines");
+    return true;
 }
 
 static json_t *label_of(const struct figure_builder *self)
@@ -202,9 +202,10 @@ static bool is_drawable(const struct figure_builder *self, struct error *error)
         names_count(&self->categories) > MOST_CATEGORIES || self->point_count > MOST_POINTS)
         return error_set(error, "a plot has at most 16 series, 200 categories and 20,000 points; "
                                 "choose rows with COLUMN=VALUES");
-    return self->point_count > 0 ||
-           error_set(error, self->hidden ? "a logarithmic axis needs values above zero"
-                                         : "there are no numbers to plot");
+    if (self->point_count == 0)
+        return error_set(error, self->hidden ? "a logarithmic axis needs values above zero"
+                                             : "there are no numbers to plot");
+    return true;
 }
 
 json_t *figure_new(struct samples *samples, const struct figure_options *options,
@@ -223,9 +224,13 @@ json_t *figure_new(struct samples *samples, const struct figure_options *options
         list_categories(&self);
     for (int i = 0; valid && i < samples->groups.count * self.measure_count &&
                     names_count(&self.series) <= MOST_SERIES;
-         i++)
-        (counts ? add_counts : add_mean)(&self, &samples->groups.items[i / self.measure_count],
-                                         i % self.measure_count);
+         i++) {
+        const struct group *group = &samples->groups.items[i / self.measure_count];
+        if (counts)
+            add_counts(&self, group, i % self.measure_count);
+        else
+            add_mean(&self, group, i % self.measure_count);
+    }
     valid = valid && is_drawable(&self, error);
     describe(&self);
     names_free(&self.series);

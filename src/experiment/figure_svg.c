@@ -22,7 +22,7 @@ static const char *const SHAPES[] = {"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7
                                      "m0 -4.5l4 4.5l-4 4.5l-4 -4.5z", "m0 4.5l4 -7h-8z"};
 
 /* Positions are relative to the plot's top left corner. */
-struct sheet_of_paper {
+struct svg_writer {
     FILE *out;
     const json_t *figure;
     struct axis x, y;
@@ -31,13 +31,13 @@ struct sheet_of_paper {
     double left, below; /* the room that the ticks' labels take */
 };
 
-static double x_of(const struct sheet_of_paper *self, double x)
+static double x_of(const struct svg_writer *self, double x)
 {
     return PLOT_WIDTH *
            (self->categories ? (x + 0.5) / (double)self->categories : axis_place(&self->x, x));
 }
 
-static double y_of(const struct sheet_of_paper *self, double y)
+static double y_of(const struct svg_writer *self, double y)
 {
     return PLOT_HEIGHT * (1 - axis_place(&self->y, y));
 }
@@ -59,7 +59,7 @@ static const char *category_at(const json_t *figure, size_t number)
     return name ? name : "";
 }
 
-static void put_axes(const struct sheet_of_paper *self)
+static void put_axes(const struct svg_writer *self)
 {
     FILE *out = self->out;
     for (int i = 0; i < self->y.tick_count; i++) {
@@ -87,7 +87,7 @@ static void put_axes(const struct sheet_of_paper *self)
     put_text(out, PLOT_WIDTH / 2.0, -14, "middle", 0, result_get_text(self->figure, "title"));
 }
 
-static void put_error_bar(const struct sheet_of_paper *self, double x, const json_t *point,
+static void put_error_bar(const struct svg_writer *self, double x, const json_t *point,
                           const char *colour)
 {
     if (result_get_number(point, "high") > result_get_number(point, "low"))
@@ -109,7 +109,7 @@ static void put_mark(FILE *out, double x, double y, size_t series)
             SHAPES[series % COUNT_OF(SHAPES)], COLOURS[series % COUNT_OF(COLOURS)]);
 }
 
-static void put_line(const struct sheet_of_paper *self, size_t series)
+static void put_line(const struct svg_writer *self, size_t series)
 {
     const json_t *point = NULL;
     fputs("<path d=\"", self->out);
@@ -137,7 +137,7 @@ static void put_box(FILE *out, double x, double y, double width, double height, 
                           : 0.15);
 }
 
-static void put_bars(const struct sheet_of_paper *self, size_t series)
+static void put_bars(const struct svg_writer *self, size_t series)
 {
     const double half = self->categories ? 0.4 : result_get_number(self->figure, "bin_width") / 2;
     const json_t *point = NULL;
@@ -152,7 +152,7 @@ static void put_bars(const struct sheet_of_paper *self, size_t series)
     }
 }
 
-static void put_legend(const struct sheet_of_paper *self, size_t series)
+static void put_legend(const struct svg_writer *self, size_t series)
 {
     const double y = 8 + LINE_HEIGHT * (double)series;
     if (figure_is(self->figure, FIGURE_LINES)) {
@@ -166,14 +166,13 @@ static void put_legend(const struct sheet_of_paper *self, size_t series)
              result_get_text(figure_series(self->figure, series), "name"));
 }
 
-static struct sheet_of_paper lay_out(FILE *out, const json_t *figure)
+static struct svg_writer lay_out(FILE *out, const json_t *figure)
 {
-    struct sheet_of_paper self = {.out = out,
-                                  .figure = figure,
-                                  .x = axis_of_x(figure, 7),
-                                  .y = axis_of_y(figure, 6),
-                                  .categories =
-                                      json_array_size(json_object_get(figure, "categories"))};
+    struct svg_writer self = {.out = out,
+                              .figure = figure,
+                              .x = axis_of_x(figure, 7),
+                              .y = axis_of_y(figure, 6),
+                              .categories = json_array_size(json_object_get(figure, "categories"))};
     double longest = 0;
     for (int i = 0; i < self.y.tick_count; i++)
         self.left = fmax(self.left, 7 + LETTER_WIDTH * (text_width(self.y.labels[i]) + 0.5));
@@ -186,7 +185,7 @@ static struct sheet_of_paper lay_out(FILE *out, const json_t *figure)
 
 void figure_write_svg(FILE *out, const json_t *figure)
 {
-    const struct sheet_of_paper self = lay_out(out, figure);
+    const struct svg_writer self = lay_out(out, figure);
     const size_t count = figure_series_count(figure);
     double right = 24;
     for (size_t i = 0; count > 1 && i < count; i++)
@@ -210,7 +209,10 @@ void figure_write_svg(FILE *out, const json_t *figure)
             left, top);
     put_axes(&self);
     for (size_t series = 0; series < count; series++) {
-        (figure_is(figure, FIGURE_LINES) ? put_line : put_bars)(&self, series);
+        if (figure_is(figure, FIGURE_LINES))
+            put_line(&self, series);
+        else
+            put_bars(&self, series);
         if (count > 1)
             put_legend(&self, series);
     }

@@ -68,7 +68,7 @@ static void put_series(struct area plot, const json_t *figure, const struct axis
     }
 }
 
-static int put_lines(struct area area, const json_t *figure)
+static void put_lines(struct area area, const json_t *figure)
 {
     const int rows =
         area.height - 3 - (figure_series_count(figure) > 1 ? (int)figure_series_count(figure) : 0);
@@ -94,7 +94,6 @@ static int put_lines(struct area area, const json_t *figure)
                    area_put(area, left, rows + 3 + (int)i, style_of(i), MARKS[i % COUNT_OF(MARKS)]),
                    rows + 3 + (int)i, STYLE_PLAIN, " %s",
                    result_get_text(figure_series(figure, i), "name"));
-    return area.height;
 }
 
 /* A new text. */
@@ -154,7 +153,7 @@ static int next_bar(const json_t *figure, const size_t *done)
     return best;
 }
 
-static int put_bars(struct area area, const json_t *figure)
+static void put_bars(struct area area, const json_t *figure)
 {
     size_t *done = memory_new(figure_series_count(figure), sizeof(size_t));
     int left = 0;
@@ -180,7 +179,6 @@ static int put_bars(struct area area, const json_t *figure)
     put_scale(area_part(area, 0, rows, area.width, 2), left, area.width - left - NUMBER_WIDTH,
               &axis);
     free(done);
-    return rows + 2;
 }
 
 int figure_height(const json_t *figure, int rows)
@@ -207,6 +205,9 @@ void figure_draw(struct area area, const json_t *figure)
         x = area_print(area, x, top, STYLE_PLAIN, " by %s", result_get_text(figure, "x_label"));
     if (result_has(figure, "errors"))
         area_print(area, x, top, STYLE_FAINT, ", with the %s", result_get_text(figure, "errors"));
-    (has_lines ? put_lines
-               : put_bars)(area_part(area, 0, top + 1, area.width, area.height - top - 1), figure);
+    const struct area rest = area_part(area, 0, top + 1, area.width, area.height - top - 1);
+    if (has_lines)
+        put_lines(rest, figure);
+    else
+        put_bars(rest, figure);
 }

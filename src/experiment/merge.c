@@ -1,4 +1,5 @@
-/* The files of a sweep's shards, as one. */
+/* Merges the files of a sweep's shards into one. It writes over a file only if no run would be
+ * lost. */
 #include <sys/stat.h>
 
 #include "entente/base/map.h"
@@ -80,9 +81,10 @@ static bool write_merged(struct row_store *merged, const char *path, bool replac
     struct lock lock = {0};
     if (!lock_take(&lock, path, error))
         return false;
-    const bool written =
-        (replace || stat(path, &status) != 0 || may_replace(path, merged, error)) &&
-        row_store_write(merged, path, NULL, error);
+    const bool is_free = replace || stat(path, &status) != 0;
+    bool written = false;
+    if (is_free || may_replace(path, merged, error))
+        written = row_store_write(merged, path, NULL, error);
     lock_release(&lock);
     return written;
 }

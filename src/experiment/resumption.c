@@ -1,5 +1,5 @@
-/* Decides which rows of its file a sweep may keep: those of its own script and seed, whose
- * parameters are in its grid, and whose files have not changed. */
+/* Resuming a sweep. It keeps the rows of its file that are of its own script and seed, whose
+ * parameters are in its grid, and whose inputs have not changed. */
 #include "resumption.h"
 
 #include <sys/stat.h>
@@ -141,8 +141,11 @@ static bool resume_row(struct resumer *self, long old_run, struct resumption *re
     const long run = find_run(self, old_run);
     if (run < 0) {
         resumption->dropped++;
-        return sweep->replace || refuse_sweep(self, error);
+        if (!sweep->replace)
+            return refuse_sweep(self, error);
+        return true;
     }
+    /* A row that is not kept is made again. */
     if (!is_good && sweep->again == AGAIN_FAILED && run % sweep->shard_count == sweep->shard)
         return true;
     const char *stated = row_store_cell(&self->old, SWEEP_INPUTS);

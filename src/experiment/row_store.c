@@ -1,4 +1,5 @@
-/* A sweep's rows in temporary files, and the reading and writing of its CSV file. */
+/* A sweep's rows in two temporary files, a log of rows and an index by run; and the reading and
+ * writing of its CSV file. */
 #include "row_store.h"
 
 #include <errno.h>
@@ -50,7 +51,9 @@ bool row_store_begin(struct row_store *self, const char *id, struct error *error
     self->good = set_new((int)runs);
     self->rows = tmpfile();
     self->index = tmpfile();
-    return (self->rows && self->index) || refuse_scratch(error);
+    if (!self->rows || !self->index)
+        return refuse_scratch(error);
+    return true;
 }
 
 void row_store_free(struct row_store *self)
@@ -78,6 +81,7 @@ int row_store_column(struct row_store *self, const char *name, int before, struc
     if (column < self->order.count)
         return column;
     LIST_PUSH(self->order, column);
+    /* It sinks from the end to its place. */
     int *order = self->order.items;
     for (int i = self->order.count - 1; i > 0 && order[i - 1] != before; i--) {
         order[i] = order[i - 1];
@@ -106,7 +110,8 @@ static uint64_t unpack(struct row_store *self, int size)
     for (const char *at = self->bytes.items; at < self->bytes.items + size; at += strlen(at) + 1) {
         int column = 0;
         memcpy(&column, at, sizeof(column));
-        self->cells[column] = at += sizeof(column);
+        at += sizeof(column);
+        self->cells[column] = at;
         digest += fingerprint_add((uint64_t)column << 32, at);
     }
     return digest;
@@ -181,7 +186,9 @@ static bool find_bookkeeping(struct table *table, struct error *error)
     self->run = table_find(table, SWEEP_RUN);
     self->outcome = table_find(table, SWEEP_OUTCOME);
     self->inputs = table_find(table, SWEEP_INPUTS);
-    return (self->id >= 0 && self->run >= 0 && self->outcome >= 0) || refuse_file(error);
+    if (self->id < 0 || self->run < 0 || self->outcome < 0)
+        return refuse_file(error);
+    return true;
 }
 
 /* Fails in any case, since the rows are not needed. */
@@ -212,9 +219,10 @@ static bool is_of_the_sweep(const struct reader *self, struct error *error)
     const char *id = table_cell(&self->table, self->id);
     if (!self->store->id || !strstr(id, "-runs"))
         return row_store_begin(self->store, id, error);
-    return text_equal(id, self->store->id) ||
-           error_set(error,
-                     "this row is of another sweep: the script, the grid or the seed differs");
+    if (!text_equal(id, self->store->id))
+        return error_set(error,
+                         "this row is of another sweep: the script, the grid or the seed differs");
+    return true;
 }
 
 static bool has_known_inputs(const struct reader *self, struct error *error)
@@ -303,9 +311,11 @@ bool row_store_write(struct row_store *self, const char *path, FILE **more, stru
     bool written = file_draft_open(&draft, path, error) && write_rows(self, draft.stream, error);
     if (written && more) {
         *more = fdopen(fcntl(fileno(draft.stream), F_DUPFD_CLOEXEC, 0), "a");
-        written = *more || error_set(error, "cannot write %s: %s", path, strerror(errno));
+        if (!*more)
+            written = error_set(error, "cannot write %s: %s", path, strerror(errno));
     }
-    written = written && file_draft_commit(&draft, error);
+    if (written)
+        written = file_draft_commit(&draft, error);
     file_draft_discard(&draft);
     return written;
 }

@@ -1,4 +1,5 @@
-/* Reading a table into groups. */
+/* A group-by over a table, in one pass: rows that pass the filters are grouped by their keys, and
+ * each group gets a sample of each measure. */
 #include <math.h>
 #include <string.h>
 
@@ -112,19 +113,19 @@ static bool find_columns(struct table *table, struct error *error)
     struct grouping *self = (struct grouping *)table;
     const struct selection *selection = self->selection;
     self->outcome = table_find(table, SWEEP_OUTCOME);
-    for (int i = 0; i < selection->by.count + selection->measures.count; i++) {
-        const bool groups = i < selection->by.count;
-        const int column = table_require(
-            table,
-            groups ? selection->by.items[i] : selection->measures.items[i - selection->by.count],
-            error);
+    for (int i = 0; i < selection->by.count; i++) {
+        const int column = table_require(table, selection->by.items[i], error);
         if (column < 0)
             return false;
-        if (groups)
-            LIST_PUSH(self->by, column);
-        else
-            LIST_PUSH(self->measures, (struct measure){.column = column});
+        LIST_PUSH(self->by, column);
     }
+    for (int i = 0; i < selection->measures.count; i++) {
+        const int column = table_require(table, selection->measures.items[i], error);
+        if (column < 0)
+            return false;
+        LIST_PUSH(self->measures, (struct measure){.column = column});
+    }
+    /* If none is named, every column is tried but the keys, the seed and the sweep's own. */
     if (selection->measures.count == 0)
         prefer_points(&table->sheet);
     for (int i = 0; selection->measures.count == 0 && i < table->places.count; i++)
@@ -137,6 +138,7 @@ static bool find_columns(struct table *table, struct error *error)
             return false;
         self->outcome = self->filters.items[i].column == self->outcome ? -1 : self->outcome;
     }
+    /* Failed runs are left out, unless the user groups or filters by the outcome. */
     self->outcome = is_listed(&self->by, self->outcome) ? -1 : self->outcome;
     return true;
 }
@@ -229,6 +231,7 @@ static bool take_row(struct table *table, struct error *error)
     for (int i = 0; i < self->measures.count; i++) {
         struct measure *measure = &self->measures.items[i];
         double number = NAN;
+        /* A column of text is soon given up, since an error for each cell is slow. */
         if (measure->texts > measure->numbers + 100)
             continue;
         if (!table_number(table, measure->column, &number, error)) {
@@ -243,8 +246,9 @@ static bool take_row(struct table *table, struct error *error)
             LIST_PUSH(group->samples[i], number);
         }
     }
-    return self->samples->groups.count <= MOST_GROUPS ||
-           error_set(error, "there are more than 100,000 groups");
+    if (self->samples->groups.count > MOST_GROUPS)
+        return error_set(error, "there are more than 100,000 groups");
+    return true;
 }
 
 /* Of columns that were not asked for, those with text or with nothing go. */
@@ -316,6 +320,7 @@ static bool respell_keys(struct samples *samples, int key)
     return are_distinct;
 }
 
+/* A column of numbers sorts by value, and any other by first appearance. */
 static void sort_groups(struct samples *samples)
 {
     const int count = samples->groups.count;

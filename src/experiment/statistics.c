@@ -1,3 +1,5 @@
+/* Descriptive statistics with Student's confidence interval, and Welch's t-test, by the GNU
+ * Scientific Library. */
 #include "entente/experiment/statistics.h"
 
 #include <gsl/gsl_cdf.h>
@@ -36,9 +38,11 @@ struct contrast contrast_of(const struct summary *first, const struct summary *s
 {
     const double a = first->standard_error * first->standard_error;
     const double b = second->standard_error * second->standard_error;
-    struct contrast contrast = {first->mean - second->mean, NAN, NAN, NAN};
+    struct contrast contrast = {
+        .difference = first->mean - second->mean, .t = NAN, .freedom = NAN, .p = NAN};
     if (!(a + b > 0) || !isfinite(a + b))
         return contrast;
+    /* The Welch-Satterthwaite degrees of freedom, in shares so that no square overflows. */
     const double share = a / (a + b);
     contrast.t = contrast.difference / sqrt(a + b);
     contrast.freedom =

@@ -30,20 +30,16 @@ static bool add_columns(struct sweeper *self, struct error *error)
 {
     static const char *const own[] = {SWEEP_OUTCOME, SWEEP_ERROR, SWEEP_INPUTS, SWEEP_RUN,
                                       SWEEP_ID};
-    const struct names *names = &self->sweep->grid->names;
+    const struct names *parameters = &self->sweep->grid->names;
+    const int count = names_count(parameters);
     int column = -1;
-    for (int i = 0; i < names_count(names) + COUNT_OF(own); i++)
-        if ((column = row_store_column(&self->store,
-                                       i < names_count(names) ? names_at(names, i)
-                                                              : own[i - names_count(names)],
-                                       column, error)) < 0)
+    for (int i = 0; i < count + COUNT_OF(own); i++) {
+        column = row_store_column(
+            &self->store, i < count ? names_at(parameters, i) : own[i - count], column, error);
+        if (column < 0)
             return false;
+    }
     return true;
-}
-
-static bool refuse_output(const struct sweeper *self, struct error *error)
-{
-    return error_set(error, "cannot write %s: %s", self->sweep->path, strerror(errno));
 }
 
 static bool rewrite(struct sweeper *self, struct error *error)
@@ -53,17 +49,6 @@ static bool rewrite(struct sweeper *self, struct error *error)
     self->out = NULL;
     self->is_in_order = true;
     return row_store_write(&self->store, self->sweep->path, &self->out, error);
-}
-
-static void count_row(struct sweeper *self, const json_t *row)
-{
-    const char *outcome = result_get_text(row, SWEEP_OUTCOME);
-    self->made++;
-    self->failed += !text_equal(outcome, "ok");
-    self->limited += text_equal(outcome, "limit");
-    self->crashed += text_equal(outcome, "crashed");
-    if (!self->first_error)
-        self->first_error = json_incref(json_object_get(row, SWEEP_ERROR));
 }
 
 /* A worker that died has not told what it read. */
@@ -96,19 +81,28 @@ static bool add_row(struct sweeper *self, long run, json_t *row, struct error *e
     result_put(row, SWEEP_RUN, json_sprintf("%ld", run + 1));
     result_put_text(row, SWEEP_ID, store->id);
     json_object_foreach(row, name, text) {
-        if ((column = row_store_column(store, name, column, error)) < 0)
+        column = row_store_column(store, name, column, error);
+        if (column < 0)
             return false;
         row_store_put(store, column, json_string_value(text));
     }
-    if (!row_store_keep(store, run, text_equal(result_get_text(row, SWEEP_OUTCOME), "ok"), error))
+    const char *outcome = result_get_text(row, SWEEP_OUTCOME);
+    if (!row_store_keep(store, run, text_equal(outcome, "ok"), error))
         return false;
-    count_row(self, row);
+    self->made++;
+    self->failed += !text_equal(outcome, "ok");
+    self->limited += text_equal(outcome, "limit");
+    self->crashed += text_equal(outcome, "crashed");
+    if (!self->first_error)
+        self->first_error = json_incref(json_object_get(row, SWEEP_ERROR));
     self->is_in_order &= run > self->highest;
     self->highest = run > self->highest ? run : self->highest;
     if (store->order.count > columns)
         return rewrite(self, error);
     row_store_append(store, self->out);
-    return fflush(self->out) == 0 || refuse_output(self, error);
+    if (fflush(self->out) != 0)
+        return error_set(error, "cannot write %s: %s", self->sweep->path, strerror(errno));
+    return true;
 }
 
 static void show_progress(struct sweeper *self)
@@ -124,11 +118,11 @@ static void show_progress(struct sweeper *self)
     fprintf(out, "] %ld of %ld", self->made, self->wanted);
     if (self->failed)
         fprintf(out, ", %ld failed", self->failed);
-    const long left = self->made ? lround(ceil((now - self->began) / (double)self->made *
-                                               (double)(self->wanted - self->made)))
-                                 : -1;
-    if (left >= 0)
+    if (self->made > 0) {
+        const long left = lround(
+            ceil((now - self->began) / (double)self->made * (double)(self->wanted - self->made)));
         fprintf(out, ", %ld:%02ld:%02ld left", left / 3600, left / 60 % 60, left % 60);
+    }
     char *line = text_end(&builder);
     self->sweep->show_progress(self->sweep->context, line);
     self->shown = now;
@@ -154,13 +148,16 @@ static bool work(struct sweeper *self, struct error *error)
             valid = worker_pool_assign(pool, self->next, error);
         long run = 0;
         json_t *row = valid ? worker_pool_collect(pool, &run) : NULL;
-        valid = valid && (!row || add_row(self, run, row, error));
+        if (row)
+            valid = add_row(self, run, row, error);
         json_decref(row);
         show_progress(self);
     }
     worker_pool_free(pool);
     self->sweep->show_progress(self->sweep->context, NULL);
-    return valid && (self->is_in_order || rewrite(self, error));
+    if (!valid || self->is_in_order)
+        return valid;
+    return rewrite(self, error);
 }
 
 /* A file that lacks nothing stays just as it is. */
@@ -179,21 +176,19 @@ static bool resume(struct sweeper *self, json_t *result, struct error *error)
         self->highest = run;
     const bool is_complete = self->wanted == 0 && kept > 0 && self->resumption.dropped == 0 &&
                              !self->resumption.is_renumbered;
-    const bool valid = is_complete || (sweep->may_write(sweep->context, error) &&
-                                       rewrite(self, error) && work(self, error));
-    const long counts[] = {self->made,
-                           self->failed,
-                           self->limited,
-                           self->crashed,
-                           kept,
-                           kept_failures,
-                           self->resumption.dropped,
-                           self->wanted - self->made,
-                           store->present->size};
-    static const char *const fields[] = {"runs",          "failed",  "limited", "crashed", "kept",
-                                         "kept_failures", "dropped", "left",    "total"};
-    for (int i = 0; i < COUNT_OF(fields); i++)
-        result_put_number(result, fields[i], (double)counts[i]);
+    bool valid = true;
+    if (!is_complete)
+        valid =
+            sweep->may_write(sweep->context, error) && rewrite(self, error) && work(self, error);
+    result_put_number(result, "runs", (double)self->made);
+    result_put_number(result, "failed", (double)self->failed);
+    result_put_number(result, "limited", (double)self->limited);
+    result_put_number(result, "crashed", (double)self->crashed);
+    result_put_number(result, "kept", (double)kept);
+    result_put_number(result, "kept_failures", (double)kept_failures);
+    result_put_number(result, "dropped", (double)self->resumption.dropped);
+    result_put_number(result, "left", (double)(self->wanted - self->made));
+    result_put_number(result, "total", store->present->size);
     json_object_set(result, "first_error", self->first_error);
     return valid;
 }

@@ -95,9 +95,13 @@ static bool read_header(struct table *table, const char *wanted, struct error *e
                               sheet_heading(sheet, i));
         LIST_PUSH(table->places, i);
     }
-    return table->begin(table, error) || sheet_blame(sheet, -1, error);
+    if (!table->begin(table, error))
+        return sheet_blame(sheet, -1, error);
+    return true;
 }
 
+/* Whether this is the last row of a sweep that was killed while writing it. The id is a row's last
+ * cell, so a whole id shows a whole row. */
 static bool is_cut_off(const struct table *table)
 {
     if (!table->sheet.is_unfinished || table->row + 1 < table->sheet.rows.count)

@@ -1,6 +1,7 @@
 /* A pool of forked workers, which get the numbers of runs and send back rows over sockets. */
 #include "worker_pool.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -138,13 +139,14 @@ static bool spawn(const struct worker_pool *self, struct worker *worker)
     close(ends[1]);
     if (process < 0)
         close(ends[0]);
-    *worker = (struct worker){process < 0 ? 0 : process, ends[0], -1};
+    *worker = (struct worker){.process = process < 0 ? 0 : process, .socket = ends[0], .run = -1};
     return process > 0;
 }
 
 /* One that has died between runs is no run's fault, and is replaced. */
 bool worker_pool_assign(struct worker_pool *self, long run, struct error *error)
 {
+    assert(self->busy_count < self->sweep->jobs);
     struct worker *worker = self->workers;
     while (worker->run >= 0)
         worker++;
@@ -162,9 +164,10 @@ bool worker_pool_assign(struct worker_pool *self, long run, struct error *error)
 static json_t *receive_row(int socket)
 {
     size_t size = 0;
-    char *text = transfer(socket, &size, sizeof(size), false) ? memory_new(size + 1, 1) : NULL;
-    json_t *row =
-        text && transfer(socket, text, size, false) ? json_loadb(text, size, 0, NULL) : NULL;
+    if (!transfer(socket, &size, sizeof(size), false))
+        return NULL;
+    char *text = memory_new(size + 1, 1);
+    json_t *row = transfer(socket, text, size, false) ? json_loadb(text, size, 0, NULL) : NULL;
     free(text);
     return row;
 }
@@ -190,6 +193,7 @@ json_t *worker_pool_collect(struct worker_pool *self, long *run)
     const int jobs = self->sweep->jobs;
     if (poll(self->sockets, jobs, WAIT_MILLISECONDS) <= 0)
         return NULL;
+    /* Round robin, so that a worker with short runs does not starve the others. */
     do
         self->next = (self->next + 1) % jobs;
     while (!self->sockets[self->next].revents);

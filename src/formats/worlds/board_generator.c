@@ -1,5 +1,5 @@
-/* Random Tileworlds. Each tile could reach a hole if nothing were in its way; `plan` says whether
- * all do. */
+/* Random Tileworlds, dealt from a shuffle of the cells until one fits. Each tile could reach a hole
+ * if nothing were in its way; `plan` says whether all do. */
 #include "entente/formats/generator.h"
 #include "entente/sim/board.h"
 

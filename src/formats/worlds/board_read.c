@@ -16,13 +16,15 @@ static bool read_cell(struct reader *self, char sign, int cell)
 {
     struct board *board = self->board;
     board->ground[cell] = sign == '#' ? GROUND_WALL : sign == 'V' ? GROUND_HOLE : GROUND_FLOOR;
-    if (sign == 'T' && board->tile_count == BOARD_MAX_TILES)
-        return error_set(self->error, "a Tileworld has at most %d tiles", BOARD_MAX_TILES);
-    if (sign == 'T')
+    if (sign == 'T') {
+        if (board->tile_count == BOARD_MAX_TILES)
+            return error_set(self->error, "a Tileworld has at most %d tiles", BOARD_MAX_TILES);
         board->start.tiles[board->tile_count++] = (uint16_t)cell;
+    }
+    if (strchr("#VT.", sign))
+        return true;
     if (!isdigit((unsigned char)sign))
-        return strchr("#VT.", sign) ||
-               error_set(self->error, "a cell is . if empty, # for a wall, T for a tile, V for a "
+        return error_set(self->error, "a cell is . if empty, # for a wall, T for a tile, V for a "
                                       "hole, or an agent's digit");
     if (self->places[sign - '0'])
         return error_set(self->error, "agent %c is on the board already", sign);

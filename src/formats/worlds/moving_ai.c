@@ -1,4 +1,5 @@
-/* The maps of the Moving AI benchmarks. Each cell becomes a square of pixels. */
+/* The grid maps of the Moving AI benchmarks (Sturtevant, 2012). Each cell becomes a square of
+ * pixels. */
 #include <ctype.h>
 #include <string.h>
 
@@ -25,10 +26,11 @@ static bool read_header_line(struct reader *self, const token_list *tokens)
         return true;
     if (!side)
         return error_set(self->error, "expected `type`, `height`, `width` or `map`");
-    return (tokens->count == 2 && text_to_number(tokens->items[1].text, side) && *side >= 1 &&
-            *side == floor(*side)) ||
-           error_set(self->error, "expected a whole number of cells, from 1") ||
-           tokens_blame(tokens, 1, &self->lines.place, self->error);
+    if (tokens->count == 2 && text_to_number(tokens->items[1].text, side) && *side >= 1 &&
+        *side == floor(*side))
+        return true;
+    error_set(self->error, "expected a whole number of cells, from 1");
+    return tokens_blame(tokens, 1, &self->lines.place, self->error);
 }
 
 static bool read_header(struct reader *self)
@@ -39,16 +41,21 @@ static bool read_header(struct reader *self)
     while (valid && !has_ended && line_reader_next(&self->lines)) {
         valid = tokens_scan(&tokens, &self->lines.place, 0, &(struct token_syntax){",;", ""},
                             self->error);
-        has_ended = valid && tokens.count > 0 && token_is(tokens.items, "map");
-        valid = valid && (tokens.count == 0 || has_ended || read_header_line(self, &tokens));
+        if (!valid || tokens.count == 0)
+            continue;
+        has_ended = token_is(tokens.items, "map");
+        if (!has_ended)
+            valid = read_header_line(self, &tokens);
     }
     tokens_free(&tokens);
-    if (valid && (!has_ended || self->width == 0 || self->height == 0))
+    if (!valid)
+        return false;
+    if (!has_ended || self->width == 0 || self->height == 0)
         return error_set(self->error, "a map begins with `height N`, `width N` and `map`");
-    if (valid && !terrain_set_size(self->terrain, self->width * self->scale,
-                                   self->height * self->scale, self->error))
+    if (!terrain_set_size(self->terrain, self->width * self->scale, self->height * self->scale,
+                          self->error))
         return error_set(self->error, "%s; a smaller scale= may do", self->error->message);
-    return valid;
+    return true;
 }
 
 /* Adds the obstacles of a row, a run of cells at a time. */
@@ -98,9 +105,10 @@ static bool read_rows(struct reader *self)
     while (line_reader_next(&self->lines))
         if (!read_row(self))
             return false;
-    return self->rows == self->height ||
-           error_set(self->error, "the map ends after %d row%s, and its height is %.0f", self->rows,
-                     text_plural(self->rows), self->height);
+    if (self->rows != self->height)
+        return error_set(self->error, "the map ends after %d row%s, and its height is %.0f",
+                         self->rows, text_plural(self->rows), self->height);
+    return true;
 }
 
 /* Lists the open cells that are joined to one, and closes them. */
@@ -159,14 +167,13 @@ struct terrain *terrain_read_map(const char *text, const char *file, const json_
     self.terrain->agent_count =
         (int)fmin(fmax(result_get_number(options, "agents"), 1), TERRAIN_MAX_AGENTS);
     bool valid = read_header(&self) && read_rows(&self) && terrain_count_open(self.terrain, error);
-    if (valid)
+    if (valid) {
+        const int enemies = (int)fmin(result_get_number(options, "enemies"), TERRAIN_MAX_ENEMIES);
         choose_base(&self);
-    else
+        valid = terrain_scatter_enemies(self.terrain, enemies, &random, &self.terrain->base, error);
+    } else {
         error_locate(error, &self.lines.place, -1);
-    valid = valid &&
-            terrain_scatter_enemies(
-                self.terrain, (int)fmin(result_get_number(options, "enemies"), TERRAIN_MAX_ENEMIES),
-                &random, &self.terrain->base, error);
+    }
     line_reader_free(&self.lines);
     free(self.is_open);
     if (valid)

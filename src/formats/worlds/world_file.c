@@ -26,25 +26,28 @@ static bool blame(const struct reader *self, int number)
 static bool is_whole(const struct reader *self, int number, double least, double most)
 {
     const double value = self->numbers[number];
-    return (value >= least && value <= most && value == floor(value)) ||
-           error_set(self->error, "expected a whole number from %.0f to %.0f", least, most) ||
-           blame(self, number);
+    if (value >= least && value <= most && value == floor(value))
+        return true;
+    error_set(self->error, "expected a whole number from %.0f to %.0f", least, most);
+    return blame(self, number);
 }
 
 static bool is_on_map(const struct reader *self, const char *what)
 {
     const struct bitmap *walls = &self->terrain->walls;
-    return bitmap_contains(walls, (struct point){self->numbers[0], self->numbers[1]}) ||
-           error_set(self->error,
-                     "the %s is off the map, whose x is from 0 to %d and y from 0 to %d", what,
-                     walls->width - 1, walls->height - 1) ||
-           blame(self, bitmap_contains(walls, (struct point){self->numbers[0], 0}));
+    if (bitmap_contains(walls, (struct point){self->numbers[0], self->numbers[1]}))
+        return true;
+    error_set(self->error, "the %s is off the map, whose x is from 0 to %d and y from 0 to %d",
+              what, walls->width - 1, walls->height - 1);
+    const bool x_fits = bitmap_contains(walls, (struct point){self->numbers[0], 0});
+    return blame(self, x_fits ? 1 : 0);
 }
 
 static bool take_size(struct reader *self)
 {
-    return is_whole(self, 0, 1, TERRAIN_MAX_SIDE) && is_whole(self, 1, 1, TERRAIN_MAX_SIDE) &&
-           terrain_set_size(self->terrain, self->numbers[0], self->numbers[1], self->error);
+    if (!is_whole(self, 0, 1, TERRAIN_MAX_SIDE) || !is_whole(self, 1, 1, TERRAIN_MAX_SIDE))
+        return false;
+    return terrain_set_size(self->terrain, self->numbers[0], self->numbers[1], self->error);
 }
 
 static bool take_agents(struct reader *self)
@@ -88,16 +91,21 @@ static bool take_enemy(struct reader *self)
 
 static bool take_base(struct reader *self)
 {
-    const struct point base = self->terrain->base =
-        (struct point){self->numbers[0], self->numbers[1]};
-    return is_on_map(self, "base") &&
-           (!bitmap_has(&self->terrain->walls, pixel_of(base.x), pixel_of(base.y)) ||
-            error_set(self->error, "the base is inside an obstacle") || blame(self, 0));
+    const struct point base = {self->numbers[0], self->numbers[1]};
+    if (!is_on_map(self, "base"))
+        return false;
+    if (bitmap_has(&self->terrain->walls, pixel_of(base.x), pixel_of(base.y))) {
+        error_set(self->error, "the base is inside an obstacle");
+        return blame(self, 0);
+    }
+    self->terrain->base = base;
+    return true;
 }
 
 static bool take_open(struct reader *self)
 {
-    return self->terrain->counts_open = true;
+    self->terrain->counts_open = true;
+    return true;
 }
 
 /* Each pass over the file needs what the ones before have read. */
@@ -140,14 +148,16 @@ static const struct form {
      .pass = PASS_CONTENTS},
 };
 
-enum { SEEN_SIZE = 1, SEEN_BASE = 2 };
+enum { SEEN_SIZE = 1, SEEN_BASE = 2 }; /* the bits of the first two forms */
 
 static bool read_numbers(struct reader *self, const struct form *form)
 {
     for (int i = 0; i < form->count || i + 1 < self->tokens.count; i++)
         if (i >= form->count || i + 1 >= self->tokens.count ||
-            !text_to_number(self->tokens.items[i + 1].text, &self->numbers[i]))
-            return error_set(self->error, "expected `%s`", form->usage) || blame(self, i);
+            !text_to_number(self->tokens.items[i + 1].text, &self->numbers[i])) {
+            error_set(self->error, "expected `%s`", form->usage);
+            return blame(self, i);
+        }
     return true;
 }
 
@@ -168,7 +178,8 @@ static bool read_line(struct reader *self, enum pass pass)
         near_miss_consider(&miss, FORMS[i].word);
     error_set(self->error,
               "expected size, base, agents, obstacle, enemy or open-only, or # for a comment");
-    return error_suggest(self->error, &miss) || blame(self, -1);
+    error_suggest(self->error, &miss);
+    return blame(self, -1);
 }
 
 static bool read_pass(struct reader *self, const char *text, enum pass pass)
@@ -202,26 +213,40 @@ static bool choose_base(struct terrain *self, struct error *error)
         const struct box shown = bitmap_clip(&self->walls, square);
         for (int y = shown.top; y < shown.bottom; y++) {
             const int stride = y == square.top || y == square.bottom - 1 ? 1 : 2 * reach;
-            for (int x = stride == 1 ? shown.left : square.left; x < shown.right; x += stride)
-                if (x >= 0 && terrain_is_safe(self, self->base = (struct point){x, y}))
+            for (int x = stride == 1 ? shown.left : square.left; x < shown.right; x += stride) {
+                self->base = (struct point){x, y};
+                if (x >= 0 && terrain_is_safe(self, self->base))
                     return true;
+            }
         }
     }
     return error_set(error,
                      "the enemies see all the free ground; say where to start with `base X Y`");
 }
 
+static bool read_passes(struct reader *self, const char *text)
+{
+    if (!read_pass(self, text, PASS_SIZE))
+        return false;
+    if (!(self->seen & SEEN_SIZE)) {
+        error_set(self->error, "a world needs a line `size WIDTH HEIGHT`");
+        return blame_line(self, text, 1);
+    }
+    if (!read_pass(self, text, PASS_CONTENTS))
+        return false;
+    if (!terrain_count_open(self->terrain, self->error))
+        return blame_line(self, text, self->last_obstacle);
+    if (!read_pass(self, text, PASS_BASE))
+        return false;
+    if (!(self->seen & SEEN_BASE) && !choose_base(self->terrain, self->error))
+        return blame_line(self, text, 1);
+    return true;
+}
+
 struct terrain *terrain_read(const char *text, const char *file, struct error *error)
 {
     struct reader self = {.terrain = terrain_new(), .lines = {.place.file = file}, .error = error};
-    const bool valid =
-        read_pass(&self, text, PASS_SIZE) &&
-        (self.seen & SEEN_SIZE || error_set(error, "a world needs a line `size WIDTH HEIGHT`") ||
-         blame_line(&self, text, 1)) &&
-        read_pass(&self, text, PASS_CONTENTS) &&
-        (terrain_count_open(self.terrain, error) || blame_line(&self, text, self.last_obstacle)) &&
-        read_pass(&self, text, PASS_BASE) &&
-        (self.seen & SEEN_BASE || choose_base(self.terrain, error) || blame_line(&self, text, 1));
+    const bool valid = read_passes(&self, text);
     line_reader_free(&self.lines);
     tokens_free(&self.tokens);
     if (valid)

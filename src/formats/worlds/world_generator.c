@@ -1,4 +1,4 @@
-/* The scenarios of sections 5.1 and 5.2. */
+/* Random worlds to explore, and the scenarios of Soares and Campos's sections 5.1 and 5.2. */
 #include "entente/formats/generator.h"
 #include "entente/sim/terrain.h"
 
@@ -15,7 +15,7 @@ static const struct scenario {
                  {.name = "0_4", .obstacles = 0, .enemies = 4},
                  {.name = "20_4", .obstacles = 20, .enemies = 4},
                  {.name = "40_4", .obstacles = 40, .enemies = 4},
-                 {"40_4_form", 40, 4, true}};
+                 {.name = "40_4_form", .obstacles = 40, .enemies = 4, .in_formation = true}};
 
 static const char *scenario_name(int index)
 {
@@ -74,11 +74,30 @@ static bool add_formation(struct terrain *self, int count, struct random *random
     return true;
 }
 
-static bool place_base(struct terrain *self, struct random *random, struct error *error)
+static bool build(struct terrain *self, const json_t *options, struct random *random,
+                  struct error *error)
 {
-    for (int i = 0; i < BASE_TRIES; i++)
-        if (terrain_is_safe(self, self->base = terrain_draw_open(self, random)))
+    const double width = result_get_number(options, "width");
+    const double height =
+        result_has(options, "height") ? result_get_number(options, "height") : width;
+    if (!terrain_set_size(self, width, height, error))
+        return false;
+    const struct scenario scenario = choose_scenario(options, random, width * height);
+    self->agent_count = (int)result_get_number(options, "agents");
+    add_obstacles(self, scenario.obstacles, random);
+    if (!terrain_count_open(self, error))
+        return error_set(error, "the obstacles leave no free ground; use fewer");
+    const bool has_enemies =
+        scenario.in_formation
+            ? add_formation(self, scenario.enemies, random, error)
+            : terrain_scatter_enemies(self, scenario.enemies, random, NULL, error);
+    if (!has_enemies)
+        return false;
+    for (int i = 0; i < BASE_TRIES; i++) {
+        self->base = terrain_draw_open(self, random);
+        if (terrain_is_safe(self, self->base))
             return true;
+    }
     return error_set(error, "there is no place for a base out of sight; use fewer enemies");
 }
 
@@ -86,21 +105,7 @@ static bool write_terrain(FILE *out, const json_t *options, struct random *rando
                           struct error *error)
 {
     struct terrain *self = terrain_new();
-    const double width = result_get_number(options, "width");
-    const double height =
-        result_has(options, "height") ? result_get_number(options, "height") : width;
-    bool valid = terrain_set_size(self, width, height, error);
-    if (valid) {
-        const struct scenario scenario = choose_scenario(options, random, width * height);
-        self->agent_count = (int)result_get_number(options, "agents");
-        add_obstacles(self, scenario.obstacles, random);
-        valid = (terrain_count_open(self, error) ||
-                 error_set(error, "the obstacles leave no free ground; use fewer")) &&
-                (scenario.in_formation
-                     ? add_formation(self, scenario.enemies, random, error)
-                     : terrain_scatter_enemies(self, scenario.enemies, random, NULL, error)) &&
-                place_base(self, random, error);
-    }
+    const bool valid = build(self, options, random, error);
     if (valid)
         terrain_write(out, self);
     terrain_release(self);
@@ -110,12 +115,10 @@ static bool write_terrain(FILE *out, const json_t *options, struct random *rando
 static const struct option_spec options[] = {
     {.name = "obstacles",
      .type = OPTION_INTEGER,
-
      .help = "rectangles of up to 200 a side; if left out, up to 40 for each 700 by 700",
      .most = 1e6},
     {.name = "enemies",
      .type = OPTION_INTEGER,
-
      .help = "if left out, up to 8 for each 700 by 700",
      .most = TERRAIN_MAX_ENEMIES},
     {.name = "agents",
@@ -130,7 +133,6 @@ static const struct option_spec options[] = {
      .help = "the enemies stand in a square, and face one way"},
     {.name = "scenario",
      .type = OPTION_CHOICE,
-
      .help = "one of the paper's, named by its obstacles and enemies",
      .choice = scenario_name},
     {.name = "width",
@@ -141,7 +143,6 @@ static const struct option_spec options[] = {
      .most = TERRAIN_MAX_SIDE},
     {.name = "height",
      .type = OPTION_INTEGER,
-
      .help = "the width, if left out",
      .least = 1,
      .most = TERRAIN_MAX_SIDE},

@@ -11,13 +11,13 @@ struct moment {
     long step, auctions;
 };
 
-struct sale {
+struct auction_event {
     struct moment moment;
     struct auction auction;
     double bids[];
 };
 
-struct meeting {
+struct encounter_event {
     struct moment moment;
     struct encounter encounter;
 };
@@ -47,15 +47,16 @@ static struct moment moment_of(const struct simulation *simulation)
     return (struct moment){simulation->team.step, simulation->auctions};
 }
 
-static void emit_sale(struct exploration *self)
+static void emit_auction(struct exploration *self)
 {
     const struct simulation *simulation = self->simulation;
     const size_t size = self->mission.agent_count * sizeof(double);
-    struct sale *sale = run_emit(&self->run, "auction", sizeof(*sale) + size);
-    if (!sale)
+    struct auction_event *event = run_emit(&self->run, "auction", sizeof(*event) + size);
+    if (!event)
         return;
-    *sale = (struct sale){.moment = moment_of(simulation), .auction = simulation->auction};
-    memcpy(sale->bids, simulation->auction.bids, size);
+    *event =
+        (struct auction_event){.moment = moment_of(simulation), .auction = simulation->auction};
+    memcpy(event->bids, simulation->auction.bids, size);
 }
 
 static void emit_tick(struct exploration *self)
@@ -63,10 +64,10 @@ static void emit_tick(struct exploration *self)
     const struct simulation *simulation = self->simulation;
     for (int i = 0; i < simulation->encounters.count; i++) {
         const struct encounter *encounter = &simulation->encounters.items[i];
-        struct meeting *meeting =
-            run_emit(&self->run, encounter->is_fatal ? "death" : "sighting", sizeof(*meeting));
-        if (meeting)
-            *meeting = (struct meeting){moment_of(simulation), *encounter};
+        struct encounter_event *event =
+            run_emit(&self->run, encounter->is_fatal ? "death" : "sighting", sizeof(*event));
+        if (event)
+            *event = (struct encounter_event){moment_of(simulation), *encounter};
     }
     struct moment *moment = run_emit(&self->run, "tick", sizeof(*moment));
     if (moment)
@@ -77,7 +78,7 @@ static bool step(struct run *run)
 {
     struct exploration *self = (struct exploration *)run;
     if (self->has_begun && simulation_advance(self->simulation))
-        emit_sale(self);
+        emit_auction(self);
     else
         emit_tick(self);
     self->has_begun = true;
@@ -128,15 +129,16 @@ static json_t *agent_name(int agent)
     return json_sprintf("%d", agent + 1);
 }
 
-static void describe_sale(const struct exploration *self, const struct sale *sale, json_t *fields)
+static void describe_auction(const struct exploration *self, const struct auction_event *event,
+                             json_t *fields)
 {
-    const struct auction *auction = &sale->auction;
+    const struct auction *auction = &event->auction;
     json_t *bids = json_object();
     for (int agent = 0; agent < self->mission.agent_count; agent++) {
         char name[16];
         snprintf(name, sizeof(name), "%d", agent + 1);
-        if (!isnan(sale->bids[agent]))
-            result_put_number(bids, name, sale->bids[agent]);
+        if (!isnan(event->bids[agent]))
+            result_put_number(bids, name, event->bids[agent]);
     }
     result_put(fields, "seller", agent_name(auction->seller));
     result_put(fields, "target", json_pack("[ii]", (int)auction->target.x, (int)auction->target.y));
@@ -151,11 +153,11 @@ static void describe_sale(const struct exploration *self, const struct sale *sal
                            auction->target.x, auction->target.y, auction->reserve)
             : json_sprintf("%d sells (%.0f, %.0f) to %d, who bids %.4g against a reserve of %.4g",
                            auction->seller + 1, auction->target.x, auction->target.y,
-                           auction->winner + 1, sale->bids[auction->winner], auction->reserve));
+                           auction->winner + 1, event->bids[auction->winner], auction->reserve));
 }
 
-static void describe_meeting(const struct exploration *self, const struct encounter *encounter,
-                             json_t *fields)
+static void describe_encounter(const struct exploration *self, const struct encounter *encounter,
+                               json_t *fields)
 {
     const struct point at = self->terrain->enemies.items[encounter->enemy].pose.at;
     result_put(fields, "agent", agent_name(encounter->agent));
@@ -173,9 +175,10 @@ static void describe(const struct run *run, const struct event *event, json_t *f
     if (text_equal(event->kind, "tick"))
         describe_tick(exploration_of(run), moment->step, fields);
     else if (text_equal(event->kind, "auction"))
-        describe_sale(exploration_of(run), (const struct sale *)moment, fields);
+        describe_auction(exploration_of(run), (const struct auction_event *)moment, fields);
     else
-        describe_meeting(exploration_of(run), &((const struct meeting *)moment)->encounter, fields);
+        describe_encounter(exploration_of(run),
+                           &((const struct encounter_event *)moment)->encounter, fields);
 }
 
 static struct moment read_moment(const json_t *fields)
@@ -205,6 +208,7 @@ static void set_frame(const struct run *run, json_t *facts)
     const struct moment wanted = moment_in_view(self);
     const struct moment before =
         replay->shown ? moment_of(replay->shown) : (struct moment){.step = -1};
+    /* A simulation cannot go back, so an earlier moment is reached from the start. */
     if (!replay->shown || before.step > wanted.step ||
         (wanted.step < self->mission.steps && before.auctions > wanted.auctions)) {
         DISCARD(simulation_free, replay->shown);
@@ -235,7 +239,8 @@ static bool write_trajectory(const struct run *run, FILE *out, const char *path,
     const struct moment last = moment_in_view(self);
     struct simulation *simulation = simulation_new(self->terrain, &self->mission);
     point_list tracks = {0};
-    fputs(is_picture ? "" : "step,agent,x,y,alive\n", out);
+    if (!is_picture)
+        fputs("step,agent,x,y,alive\n", out);
     for (long step = 0; step <= last.step && step <= self->mission.steps && !watchdog_poll();
          step++) {
         simulation_reach(simulation, step, step == last.step ? last.auctions : 0);
@@ -244,7 +249,9 @@ static bool write_trajectory(const struct run *run, FILE *out, const char *path,
         if (!is_picture)
             write_positions(out, &simulation->team);
     }
-    const bool is_whole = !watchdog_poll() || error_set(error, "%s", watchdog_reason());
+    const bool is_whole = !watchdog_poll();
+    if (!is_whole)
+        error_set(error, "%s", watchdog_reason());
     if (is_picture && is_whole)
         simulation_write_svg(out, simulation, &tracks);
     simulation_free(simulation);

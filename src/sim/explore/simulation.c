@@ -1,4 +1,12 @@
+/* The exploration task of Soares and Campos, "Multiagent exploration task in games through
+ * negotiation": its rules (section 3.1) and its metrics (section 3.2). Sections and equations in
+ * this folder are that paper's.
+ *
+ * Only this side knows the true world. A strategy gets the `team`, into which `perceive` copies
+ * what the agents have seen. */
 #include "simulation.h"
+
+#include <assert.h>
 
 #include "entente/base/set.h"
 
@@ -16,6 +24,7 @@ static void sight(struct simulation *self, int agent, int enemy)
         return;
     set_add(self->sighted, enemy);
     LIST_PUSH(self->encounters, (struct encounter){.agent = agent, .enemy = enemy});
+    /* The strategy learns of an enemy only if sightings are shared. */
     if (!self->known)
         LIST_PUSH(self->team.enemies, self->terrain->enemies.items[enemy].pose);
 }
@@ -34,7 +43,8 @@ static void perceive(struct simulation *self, int agent)
         if (perceives(&team->tuning.senses, &terrain->enemies.items[enemy].pose, pose->at)) {
             team->is_alive[agent] = false;
             self->survivors--;
-            LIST_PUSH(self->encounters, (struct encounter){agent, enemy, true});
+            LIST_PUSH(self->encounters,
+                      (struct encounter){.agent = agent, .enemy = enemy, .is_fatal = true});
             return;
         }
     }
@@ -106,6 +116,7 @@ bool simulation_advance(struct simulation *self)
 {
     const struct exploration_strategy *strategy = self->mission->strategy;
     struct team *team = &self->team;
+    assert(team->step < self->mission->steps);
     if (strategy->deliberate(self->state, team, &self->auction)) {
         self->auctions++;
         return true;
@@ -128,8 +139,6 @@ void simulation_reach(struct simulation *self, long step, long auctions)
         simulation_advance(self);
 }
 
-/* In Equation 5 the dead and the stuck go on counting as travellers, as the paper's figures imply.
- */
 struct metrics simulation_measure(const struct simulation *self)
 {
     const struct team *team = &self->team;
@@ -139,19 +148,24 @@ struct metrics simulation_measure(const struct simulation *self)
         &team->explored, left_out, (struct box){0, 0, terrain->walls.width, terrain->walls.height});
     const double whole = left_out ? (double)terrain->open_area
                                   : (double)terrain->walls.width * terrain->walls.height;
+    struct metrics metrics = {.area = area,
+                              .coverage = area / whole,
+                              .distance = (double)self->strides * team->tuning.speed,
+                              .survivors = self->survivors};
+
+    /* Quality (Equation 5) is the area for each pixel travelled. The dead and the stuck go on
+     * counting as travellers, as the paper's figures imply. */
+    if (team->step > 0)
+        metrics.quality = area / (team->tuning.speed * team->count * team->step);
+
+    /* Density (Equation 1) is the explored share of the disc out to the farthest survivor. */
     double radius = 0;
     for (int agent = 0; agent < team->count; agent++)
-        radius = team->is_alive[agent]
-                     ? fmax(radius, point_distance(team->poses[agent].at, terrain->base))
-                     : radius;
-    return (struct metrics){
-        .area = area,
-        .coverage = area / whole,
-        .quality = team->step ? area / (team->tuning.speed * team->count * team->step) : 0,
-        .density = radius >= 1 ? (double)bitmap_count_disc(&team->explored, left_out, terrain->base,
-                                                           radius) /
-                                     (M_PI * radius * radius)
-                               : 0,
-        .distance = (double)self->strides * team->tuning.speed,
-        .survivors = self->survivors};
+        if (team->is_alive[agent])
+            radius = fmax(radius, point_distance(team->poses[agent].at, terrain->base));
+    if (radius >= 1)
+        metrics.density =
+            (double)bitmap_count_disc(&team->explored, left_out, terrain->base, radius) /
+            (M_PI * radius * radius);
+    return metrics;
 }

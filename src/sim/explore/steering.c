@@ -1,5 +1,6 @@
-/* Obstacle avoidance, the same under every strategy. It probes only ground that the agent's square
- * covers, and heeds only enemies that the agent knows of. */
+/* Reactive obstacle avoidance, the same under every strategy: an agent turns toward its wish at a
+ * bounded rate, probes ahead, and takes the least swerve that is free. It probes only ground that
+ * the agent's square covers, and heeds only enemies that the agent knows of. */
 #include "simulation.h"
 
 static void find_threats(struct simulation *self, int agent)
@@ -61,7 +62,6 @@ static struct point turn_toward(const struct simulation *self, struct point faci
         facing, (struct point){most.x, facing.x * wish.y >= facing.y * wish.x ? most.y : -most.y});
 }
 
-/* In a tight place it looks only one step ahead. */
 bool steer(struct simulation *self, int agent, struct wish wish)
 {
     const struct tuning *tuning = &self->team.tuning;
@@ -72,12 +72,14 @@ bool steer(struct simulation *self, int agent, struct wish wish)
     find_threats(self, agent);
     const struct point before = pose->facing;
     pose->facing = turn_toward(self, before, wish.direction);
-    if (is_free(self, pose->at, pose->facing, length))
+    if (is_free(self, pose->at, pose->facing, length)) {
         self->sides[agent] = before.x * pose->facing.y >= before.y * pose->facing.x ? 1 : -1;
-    else if (!swerve(self, agent, &pose->facing, length) &&
-             !is_free(self, pose->at, pose->facing, tuning->speed) &&
-             !swerve(self, agent, &pose->facing, tuning->speed))
-        return false;
+    } else if (!swerve(self, agent, &pose->facing, length)) {
+        /* In a tight place it looks only one step ahead. */
+        const bool can_step = is_free(self, pose->at, pose->facing, tuning->speed);
+        if (!can_step && !swerve(self, agent, &pose->facing, tuning->speed))
+            return false;
+    }
     pose->at = point_along(pose->at, pose->facing, tuning->speed);
     return true;
 }

@@ -1,10 +1,11 @@
+/* Building and describing a world to explore. Places on it are drawn by rejection sampling. */
 #include "entente/sim/terrain.h"
 
 enum { MOST_TRIES = 1000 };
 
 struct perception usual_senses(void)
 {
-    return (struct perception){60, 15, point_at_angle(35 * M_PI / 180)};
+    return (struct perception){.sight = 60, .hearing = 15, .edge = point_at_angle(35 * M_PI / 180)};
 }
 
 struct terrain *terrain_new(void)
@@ -55,7 +56,9 @@ bool terrain_count_open(struct terrain *self, struct error *error)
 {
     self->open_area =
         bitmap_count_clear(&self->walls, (struct box){0, 0, self->walls.width, self->walls.height});
-    return self->open_area > 0 || error_set(error, "this leaves no free ground");
+    if (self->open_area == 0)
+        return error_set(error, "this leaves no free ground");
+    return true;
 }
 
 bool terrain_is_safe(const struct terrain *self, struct point at)
@@ -92,16 +95,16 @@ bool terrain_scatter_enemies(struct terrain *self, int count, struct random *ran
                              const struct point *spare, struct error *error)
 {
     const struct perception senses = usual_senses();
-    for (int failures = 0; count > 0; count--) {
+    for (int placed = 0, failures = 0; placed < count;) {
         const struct point at = terrain_draw_open(self, random);
         terrain_add_enemy(self, at, random_below(random, 360));
-        if (!spare ||
-            !perceives(&senses, &self->enemies.items[self->enemies.count - 1].pose, *spare)) {
+        const struct pose *enemy = &self->enemies.items[self->enemies.count - 1].pose;
+        if (!spare || !perceives(&senses, enemy, *spare)) {
+            placed++;
             failures = 0;
             continue;
         }
         self->enemies.count--;
-        count++;
         if (++failures == MOST_TRIES)
             return error_set(error, "there is no room for an enemy that does not see the base");
     }

@@ -1,3 +1,5 @@
+/* The Tileworld of Ladeira and others, "Emergent Cooperation in Reactive Multi-agent Systems": its
+ * moves, and the fitness of section 2. Sections in this folder are that paper's. */
 #include "entente/sim/board.h"
 
 #include <math.h>
@@ -26,7 +28,8 @@ void board_release(struct board *self)
     free(self);
 }
 
-/* Backward from the holes. Behind a tile there must be floor, for an agent or for more of a row. */
+/* Breadth-first search backward from the holes. Behind a tile there must be floor, for an agent or
+ * for more of a row. */
 static void count_pushes(struct board *self, int_list *queue)
 {
     for (int i = 0; i < queue->count; i++) {
@@ -96,6 +99,7 @@ enum effect board_move(const struct board *self, struct placement *placement, in
     const int to = placement->agents[agent] + offset;
     if (way == WAY_STAY || self->ground[to] != GROUND_FLOOR)
         return EFFECT_NONE;
+    /* A row of tiles slides as one, unless a wall or an agent is beyond it. */
     int end = to;
     while (board_tile_at(self, placement, end) >= 0)
         end += offset;
@@ -105,7 +109,9 @@ enum effect board_move(const struct board *self, struct placement *placement, in
     for (int cell = end; cell != to; cell -= offset)
         placement->tiles[board_tile_at(self, placement, cell - offset)] =
             self->ground[cell] == GROUND_HOLE ? NOWHERE : (uint16_t)cell;
-    return end == to ? EFFECT_WALK : self->ground[end] == GROUND_HOLE ? EFFECT_DROP : EFFECT_PUSH;
+    if (end == to)
+        return EFFECT_WALK;
+    return self->ground[end] == GROUND_HOLE ? EFFECT_DROP : EFFECT_PUSH;
 }
 
 int board_tiles_left(const struct board *self, const struct placement *placement)
@@ -116,6 +122,8 @@ int board_tiles_left(const struct board *self, const struct placement *placement
     return left;
 }
 
+/* A bonus for each tile dropped, one for the steps left over once all are, and one for how much
+ * nearer the others have come to their holes. */
 double board_fitness(const struct board *self, const struct placement *placement, int steps,
                      int limit)
 {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+/* Tiles are sorted, so that placements which differ only in their order are one. */
 static int context_of(struct closed_set *self, struct placement context)
 {
     memset(context.agents, 0, KEYED_AGENTS * sizeof(*context.agents));
@@ -25,8 +26,10 @@ static bool mark(struct closed_set *self, int context, const struct placement *p
     for (int agent = KEYED_AGENTS - 1; agent >= 0; agent--)
         digits = digits * self->floor_count + self->digits[placement->agents[agent]];
     const uint64_t key = (uint64_t)context << 33 | digits / 64 / PAGE_WORDS;
-    if (key != self->last_key || self->pages.count == 0)
-        self->last_page = map_intern(&self->page_numbers, self->last_key = key, self->pages.count);
+    if (key != self->last_key || self->pages.count == 0) {
+        self->last_page = map_intern(&self->page_numbers, key, self->pages.count);
+        self->last_key = key;
+    }
     if (self->last_page == self->pages.count)
         LIST_PUSH(self->pages, (struct page){0});
     uint64_t *word = &self->pages.items[self->last_page].words[digits / 64 % PAGE_WORDS];

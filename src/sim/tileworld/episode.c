@@ -48,6 +48,7 @@ static void advance(const struct episode *self, struct episode_state *state)
 static bool step(struct run *run)
 {
     struct episode *self = (struct episode *)run;
+    /* Only a run that compares itself with the optimum goes on past its last step. */
     if (self->has_begun && is_over(self, &self->state))
         return planner_step(self->planner);
     if (self->has_begun)
@@ -98,7 +99,8 @@ static bool write_trajectory(const struct run *run, FILE *out, const char *path,
     const long last = run_at_end(run) ? self->options.limit : result_get_index(event, "step");
     struct episode_state state = state_at_start(self);
     json_decref(event);
-    fputs(is_picture ? "" : "step,agent,x,y,alive\n", out);
+    if (!is_picture)
+        fputs("step,agent,x,y,alive\n", out);
     for (;; advance(self, &state)) {
         const uint16_t *cells = state.snapshot.placement.agents;
         for (int agent = 0; !is_picture && agent < board->agent_count; agent++)

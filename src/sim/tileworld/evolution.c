@@ -1,6 +1,8 @@
-/* The run of `evolve`. Co-evolution has a population for each agent, whose members are tried in the
- * best team so far, and with migration one more, the Homo-type, whose programs are for all agents
- * alike. */
+/* The run of `evolve`: generational genetic programming, with the breeding strategies of section 2.
+ *
+ * A homogeneous team shares one program, and a heterogeneous one has a branch for each agent.
+ * Co-evolution has a population for each agent, whose members are tried in the best team so far.
+ * With migration it has one more, the Homo-type, whose programs are for all agents alike. */
 #include <math.h>
 
 #include "population.h"
@@ -18,7 +20,7 @@ struct evolution {
     long evaluations;
     struct programs champion;
     double best, told;
-    bool has_bred;
+    bool is_evolved;
     struct planner *planner; /* for the optimum, or NULL */
 };
 
@@ -29,7 +31,7 @@ const char *breeding_name(int index)
     return names[index];
 }
 
-static void try_member(struct evolution *self, const struct population *population, int member)
+static void evaluate_member(struct evolution *self, const struct population *population, int member)
 {
     const struct program *team[BOARD_MAX_AGENTS] = {0};
     const struct program *own = population_member(population, member);
@@ -48,7 +50,7 @@ static void try_member(struct evolution *self, const struct population *populati
 }
 
 /* Returns whether the generation is complete. */
-static bool try_some(struct evolution *self)
+static bool evaluate_some(struct evolution *self)
 {
     for (int work = 0; self->population < self->populations.count;
          self->population++, self->member = 0) {
@@ -57,7 +59,7 @@ static bool try_some(struct evolution *self)
             if (work > STEPS_PER_SLICE)
                 return false;
             if (isnan(population->fitness[self->member]))
-                try_member(self, population, self->member);
+                evaluate_member(self, population, self->member);
         }
     }
     return true;
@@ -132,16 +134,18 @@ static void breed(struct evolution *self)
 static bool step(struct run *run)
 {
     struct evolution *self = (struct evolution *)run;
-    if (!self->has_bred && try_some(self)) {
+    if (!self->is_evolved && evaluate_some(self)) {
         tell_generation(self);
-        self->has_bred = self->generation == self->options.generations;
-        if (!self->has_bred)
+        self->is_evolved = self->generation == self->options.generations;
+        if (!self->is_evolved)
             breed(self);
     }
-    const bool is_done = self->has_bred && (!self->planner || planner_step(self->planner));
-    if (is_done)
-        run->product = champion_text(self);
-    return is_done;
+    if (!self->is_evolved)
+        return false;
+    if (self->planner && !planner_step(self->planner))
+        return false;
+    run->product = champion_text(self);
+    return true;
 }
 
 static void report(const struct run *run, json_t *result)
@@ -209,15 +213,16 @@ struct run *evolution_start(struct board *board, const struct evolution_options 
                                          .free = free_evolution,
                                          .set_scene = set_scene};
     struct evolution *self = memory_new(1, sizeof(*self));
-    *self = (struct evolution){.run = {.type = &type},
-                               .board = board_keep(board),
-                               .options = *options,
-                               .breeder = {{options->seed},
-                                           GENE_AGENT - GENE_TILE + board->agent_count - 1,
-                                           options->size},
-                               .generation = 1,
-                               .best = -INFINITY,
-                               .told = -INFINITY};
+    *self =
+        (struct evolution){.run = {.type = &type},
+                           .board = board_keep(board),
+                           .options = *options,
+                           .breeder = {.random = {options->seed},
+                                       .terminals = GENE_AGENT - GENE_TILE + board->agent_count - 1,
+                                       .most = options->size},
+                           .generation = 1,
+                           .best = -INFINITY,
+                           .told = -INFINITY};
     create_populations(self);
     self->planner = options->compares ? planner_new(board, &board->start, 0, NO_DEADLINE) : NULL;
     return &self->run;

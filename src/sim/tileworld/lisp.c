@@ -1,4 +1,4 @@
-/* Programs as text. A comment runs from ; to the end of its line. */
+/* Programs as S-expressions, read by recursive descent. A comment runs from ; to the line's end. */
 #include <string.h>
 #include <strings.h>
 
@@ -83,15 +83,17 @@ static bool read_tree(struct reader *self)
         return false;
     const int first = self->size++;
     advance(self);
-    for (int i = 0; is_call && i <= gene_arity(symbol); i++) {
-        if ((*word_of(self) == ')') != (i == gene_arity(symbol)))
+    if (is_call) {
+        const int arity = gene_arity(symbol);
+        int read = 0;
+        for (; read < arity && *word_of(self) != ')'; read++)
+            if (!read_tree(self))
+                return false;
+        if (read < arity || *word_of(self) != ')')
             return error_at(self->error, &self->lines.place, self->offset,
-                            "%s takes %d argument%s, and then ')'", SYMBOLS[symbol],
-                            gene_arity(symbol), text_plural(gene_arity(symbol)));
-        if (i == gene_arity(symbol))
-            advance(self);
-        else if (!read_tree(self))
-            return false;
+                            "%s takes %d argument%s, and then ')'", SYMBOLS[symbol], arity,
+                            text_plural(arity));
+        advance(self);
     }
     self->program->genes[first] = (struct gene){(uint8_t)symbol, (uint8_t)(self->size - first)};
     return true;

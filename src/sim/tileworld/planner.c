@@ -1,13 +1,15 @@
-/* The fewest steps that clear a board.
+/* The fewest steps that clear a board, by breadth-first expand and bound with operator
+ * decomposition (Standley, 2010), and beam search of growing width for the upper bound.
  *
  * Time is counted in turns, of which a step has one for each agent. Since agents may stay, a
  * placement that is reached at some turn is reached at all later ones, so only the earliest
  * matters. The search therefore moves, at each turn, that turn's agent in the placements found
  * since its last.
  *
- * It runs in rounds, which keep only so many of each turn's most promising placements. The narrow
+ * It runs in rounds, whose beam keeps only so many of each turn's placements. The narrow
  * ones find plans, and what cannot beat the best of those is cut off. A round that drops nothing
  * else is a proof. */
+#include <assert.h>
 #include <limits.h>
 
 #include "closed_set.h"
@@ -47,8 +49,8 @@ static int distance_to_agents(const struct planner *self, const struct placement
     return least;
 }
 
-/* A bound on the further steps, the one in hand included. Before a tile moves, an agent must walk
- * to it, or to a row that it ends. After that, each agent could push it once a step. */
+/* An admissible bound on the further steps, the one in hand included. Before a tile moves, an agent
+ * must walk to it, or to a row that it ends. After that, each agent could push it once a step. */
 static int least_steps(const struct planner *self, const struct placement *placement)
 {
     const struct board *board = self->board;
@@ -91,7 +93,7 @@ static void take_plan(struct planner *self)
     self->upper = ways.count / agents;
 }
 
-/* Less is better. */
+/* Less is better. It only orders the beam, and need not be admissible. */
 static int beam_score(const struct planner *self, int node)
 {
     struct placement placement;
@@ -107,10 +109,11 @@ static int beam_score(const struct planner *self, int node)
 }
 
 /* Keeps the most promising nodes from one on. */
-static void narrow(struct planner *self, int first)
+static void cut_to_beam(struct planner *self, int first)
 {
     struct closed_set *closed = self->closed;
     const int count = closed->all.count - first;
+    assert(count > self->width);
     struct search_node *layer = memory_copy(closed->all.items + first, count, sizeof(*layer));
     heap queue = {0};
     for (int i = 0; i < count; i++)
@@ -124,7 +127,7 @@ static void narrow(struct planner *self, int first)
 }
 
 /* Adds what the moves of the turn's agent lead to. Returns whether one clears the board. */
-static bool branch(struct planner *self, int node)
+static bool expand(struct planner *self, int node)
 {
     const int agent = self->turn % self->board->agent_count;
     const int room = self->upper - 1 - self->turn / self->board->agent_count;
@@ -133,17 +136,22 @@ static bool branch(struct planner *self, int node)
     const uint16_t from = after.agents[agent];
     enum effect effect = EFFECT_NONE;
     for (int way = 0; from && room > 0 && way < WAY_STAY; way++) {
+        /* A walk is undone by putting the agent back; a push has moved tiles too. */
         if (effect > EFFECT_WALK)
             closed_set_recall(self->closed, node, &after);
         after.agents[agent] = from;
         effect = board_move(self->board, &after, agent, way);
-        if (effect == EFFECT_NONE || (effect != EFFECT_WALK && least_steps(self, &after) > room) ||
-            !closed_set_add(self->closed, node, agent, way, effect, &after))
+        if (effect == EFFECT_NONE)
+            continue;
+        /* Most walks lead to a known placement, so for them the bound is worked out last. */
+        if (effect != EFFECT_WALK && least_steps(self, &after) > room)
+            continue;
+        if (!closed_set_add(self->closed, node, agent, way, effect, &after))
             continue;
         if (effect == EFFECT_DROP && board_tiles_left(self->board, &after) == 0)
             return true;
         if (least_steps(self, &after) > room)
-            self->closed->all.count--;
+            self->closed->all.count--; /* it stays marked as seen */
     }
     return false;
 }
@@ -159,7 +167,7 @@ static bool begin_turn(struct planner *self)
         self->lower = self->turn / agents + 1;
     const int latest = done > 0 ? self->layers.items[done - 1] : 0;
     if (self->closed->all.count - latest > self->width)
-        narrow(self, latest);
+        cut_to_beam(self, latest);
     self->next = done < agents ? 0 : self->layers.items[done - agents];
     LIST_PUSH(self->layers, self->closed->all.count);
     return self->next < self->closed->all.count;
@@ -172,7 +180,10 @@ static void begin_round(struct planner *self)
     self->earlier_nodes += self->closed ? self->closed->all.count : 0;
     DISCARD(closed_set_free, self->closed);
     self->closed = closed_set_new(self->board, &self->start);
-    self->width = is_last ? INT_MAX : self->width ? self->width * WIDENING : FIRST_WIDTH;
+    if (is_last)
+        self->width = INT_MAX;
+    else
+        self->width = self->width ? self->width * WIDENING : FIRST_WIDTH;
     self->has_dropped = false;
     self->layers.count = 0;
     begin_turn(self);
@@ -183,11 +194,12 @@ static void search(struct planner *self)
     const int end = self->layers.items[self->layers.count - 1];
     bool has_plan = false;
     for (int i = 0; i < SLICE && self->next < end && !has_plan; i++)
-        has_plan = branch(self, self->next++);
+        has_plan = expand(self, self->next++);
     if (has_plan)
         take_plan(self);
     else if (self->next < end || begin_turn(self))
         return;
+    /* The round is over. If its beam dropped nothing, it was exhaustive. */
     if (self->has_dropped)
         begin_round(self);
     else

@@ -1,3 +1,5 @@
+/* A generation of genetic programming: tournament selection with one elite, lexicographic parsimony
+ * pressure against bloat, and migration between populations as in the island model. */
 #include "population.h"
 
 #include <math.h>
@@ -96,25 +98,26 @@ static void breed_member(struct population *self, const struct niches *niches, i
                          struct breeder *breeder, const struct evolution_options *options)
 {
     struct random *random = &breeder->random;
+    const bool is_elite = member == 0;
     const int mother =
-        member ? select_member(self, niches, random, options->tournament) : population_best(self);
-    const double lot = member ? (double)(random_next(random) >> 11) * 0x1p-53 : INFINITY;
+        is_elite ? population_best(self) : select_member(self, niches, random, options->tournament);
+    /* One draw from [0, 1) chooses among crossover, mutation and plain copying. */
+    const double lot = is_elite ? INFINITY : (double)(random_next(random) >> 11) * 0x1p-53;
     const int changed =
         lot < options->crossover + options->mutation ? random_below(random, self->branches) : -1;
     for (int branch = 0; branch < self->branches; branch++) {
         struct program *child = &self->offspring[(size_t)member * self->branches + branch];
         const struct program *own = population_member(self, mother) + branch;
-        if (branch != changed)
+        if (branch != changed) {
             program_copy(child, own);
-        else if (lot < options->crossover)
-            breed_by_crossover(
-                breeder, child, own,
-                population_member(self, select_member(self, niches, random, options->tournament)) +
-                    branch);
-        else
+        } else if (lot < options->crossover) {
+            const int father = select_member(self, niches, random, options->tournament);
+            breed_by_crossover(breeder, child, own, population_member(self, father) + branch);
+        } else {
             breed_by_mutation(breeder, child, own);
+        }
     }
-    /* A program for one agent is tried in a team that changes. */
+    /* A copy keeps its fitness, unless it is for one agent, whose team may have changed. */
     self->offspring_fitness[member] =
         changed < 0 && self->agent == WHOLE_TEAM ? self->fitness[mother] : NAN;
 }

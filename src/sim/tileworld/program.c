@@ -1,4 +1,6 @@
-/* Running programs. A vector's x is to the right, and its y downward. */
+/* The interpreter of the programs that genetic programming breeds (section 2). Every value is a
+ * vector, with x to the right and y downward; a terminal is the vector from the agent to a tile, a
+ * hole or another agent, and the result is rounded to a move. */
 #include "entente/sim/program.h"
 
 #include <math.h>
@@ -148,6 +150,7 @@ double programs_try(const struct program *const *team, const struct board *board
             idle = effect == EFFECT_NONE ? idle + 1 : 0;
         }
         if (memcmp(&placement, &landmark, sizeof(placement)) == 0) {
+            /* The period is the steps since the landmark. */
             step = limit - (limit - step) % (step - marked);
             marked = step;
         } else if (step > marked + marked / 4 + 1) {

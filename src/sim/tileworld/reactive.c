@@ -1,5 +1,9 @@
-/* A subsumption architecture: each layer may name a move, and the first that does so decides. */
+/* The reactive agents of section 3, in Brooks's subsumption architecture (1986). Each layer may
+ * name a move, and the first that does so decides: finding the pushing position, pushing, and
+ * exploring at random. Avoiding obstacles overrides them all. */
 #include "reactive.h"
+
+#include <assert.h>
 
 /* The steps for which an agent keeps to a pushing position. In the paper it drops that as soon as
  * it is beside the tile, which it is at once. */
@@ -20,8 +24,8 @@ struct reactive_agent {
     struct random *random;
 };
 
-/* Keeps the candidate of least cost, and of several one at random. Start with a `choice` for none.
- */
+/* Keeps the candidate of least cost, and of several one at random, by reservoir sampling. Start
+ * with a `choice` for none. */
 struct argmin {
     int choice, cost, ties;
 };
@@ -80,6 +84,7 @@ static bool brings_nearer(const struct reactive_agent *self, int tile, int way, 
            cell_square_distance(next, hole) < cell_square_distance(tile, hole);
 }
 
+/* The clockwise approach: around the eight cells that touch the tile. */
 static int walk_the_ring(const struct reactive_agent *self)
 {
     const int down = cell_row(self->at) - cell_row(self->reflexes->tile);
@@ -114,6 +119,7 @@ static int find_position(const struct reactive_agent *self)
                                                 : free_way(self, reflexes->target);
 }
 
+/* Any cell from which a push would bring the tile nearer to the hole. */
 static int choose_position(const struct reactive_agent *self, int tile, int hole)
 {
     struct argmin argmin = {.choice = NOWHERE};
@@ -123,8 +129,10 @@ static int choose_position(const struct reactive_agent *self, int tile, int hole
             consider(self, &argmin, tile - WAY_OFFSETS[way], 0);
     if (argmin.choice == NOWHERE)
         return SILENT;
-    *self->reflexes =
-        (struct reflexes){MODE_POSITIONING, PATIENCE, (uint16_t)tile, (uint16_t)argmin.choice};
+    *self->reflexes = (struct reflexes){.mode = MODE_POSITIONING,
+                                        .patience = PATIENCE,
+                                        .tile = (uint16_t)tile,
+                                        .target = (uint16_t)argmin.choice};
     return find_position(self);
 }
 
@@ -140,17 +148,9 @@ static int push(const struct reactive_agent *self)
     const int hole = choose_hole(self, tile);
     if (!brings_nearer(self, tile, argmin.choice, hole))
         return choose_position(self, tile, hole);
-    *self->reflexes = (struct reflexes){MODE_PUSHING, 0, (uint16_t)tile, (uint16_t)hole};
+    *self->reflexes =
+        (struct reflexes){.mode = MODE_PUSHING, .tile = (uint16_t)tile, .target = (uint16_t)hole};
     return argmin.choice;
-}
-
-/* Above all the layers: a move that is blocked becomes a random one. */
-static int avoid_obstacles(const struct reactive_agent *self, int way)
-{
-    struct placement after = *self->placement;
-    return board_move(self->board, &after, self->agent, way) == EFFECT_NONE
-               ? free_way(self, NOWHERE)
-               : way;
 }
 
 enum way react(struct reflexes *reflexes, const struct board *board,
@@ -168,5 +168,11 @@ enum way react(struct reflexes *reflexes, const struct board *board,
     int way = SILENT;
     for (int layer = 0; way == SILENT && layer < COUNT_OF(layers); layer++)
         way = layers[layer](&self);
-    return avoid_obstacles(&self, way);
+    assert(way != SILENT); /* exploring always answers */
+
+    /* Above all the layers: a move that is blocked becomes a random one. */
+    struct placement after = *placement;
+    if (board_move(board, &after, agent, way) == EFFECT_NONE)
+        return free_way(&self, NOWHERE);
+    return way;
 }

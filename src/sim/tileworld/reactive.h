@@ -8,9 +8,8 @@ enum mode { MODE_NONE, MODE_EXPLORING, MODE_PUSHING, MODE_POSITIONING };
 
 struct reflexes {
     uint8_t mode, patience;
-    uint16_t tile; /* the cell of the one that it works on */
-    uint16_t
-        target; /* the hole while it pushes, and the pushing position while it looks for that */
+    uint16_t tile;   /* the cell of the one that it works on */
+    uint16_t target; /* the hole while it pushes, or the pushing position that it looks for */
 };
 
 enum way react(struct reflexes *reflexes, const struct board *board,

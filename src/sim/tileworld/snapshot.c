@@ -1,3 +1,4 @@
+/* A step on a board as an event and as a result, and the comparison of a run with the optimum. */
 #include "snapshot.h"
 
 #include <string.h>
@@ -23,11 +24,11 @@ void snapshot_run_programs(struct snapshot *snapshot, const struct board *board,
 {
     snapshot->step++;
     for (int agent = 0; agent < board->agent_count; agent++) {
-        snapshot->ways[agent] =
-            board_tiles_left(board, &snapshot->placement) == 0
-                ? WAY_STAY
-                : (uint8_t)program_decide(&programs->each[agent % programs->count], board,
-                                          &snapshot->placement, agent);
+        const struct program *program = &programs->each[agent % programs->count];
+        snapshot->ways[agent] = WAY_STAY;
+        if (board_tiles_left(board, &snapshot->placement) > 0)
+            snapshot->ways[agent] =
+                (uint8_t)program_decide(program, board, &snapshot->placement, agent);
         board_move(board, &snapshot->placement, agent, snapshot->ways[agent]);
     }
 }

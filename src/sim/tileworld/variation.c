@@ -1,5 +1,9 @@
+/* The operators of tree-based genetic programming (Koza, 1992): ramped half and half, subtree
+ * crossover and subtree mutation. A tree is an array in prefix order, so a subtree is a stretch of
+ * it. */
 #include "variation.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { LEAST_DEPTH = 2, MOST_DEPTH = 5, MUTATION_DEPTH = 3, TRIES = 8 };
@@ -15,6 +19,7 @@ static int grow(struct breeder *self, struct gene *root, int depth, bool is_full
     int symbol = random_below(&self->random, is_full ? GENE_TILE : GENE_TILE + self->terminals);
     if (depth == 0 || gene_arity(symbol) >= room)
         symbol = GENE_TILE + random_below(&self->random, self->terminals);
+    /* Each later argument is left room for one symbol. */
     int size = 1;
     for (int later = gene_arity(symbol) - 1; later >= 0; later--)
         size += grow(self, root + size, depth - 1, is_full, room - size - later);
@@ -33,10 +38,12 @@ static void replace_subtree(struct program *child, const struct program *mother,
 {
     const struct gene *genes = mother->genes;
     const int after = place + genes[place].size;
+    assert(genes[0].size - genes[place].size + subtree->size <= PROGRAM_MAX_SIZE);
     memcpy(child->genes, genes, place * sizeof(*genes));
     memcpy(child->genes + place, subtree, subtree->size * sizeof(*genes));
     memcpy(child->genes + place + subtree->size, genes + after,
            (genes[0].size - after) * sizeof(*genes));
+    /* Down from the root, only the ancestors of the place change their size. */
     for (int i = 0; i < place;) {
         const bool is_ancestor = i + genes[i].size > place;
         if (is_ancestor)

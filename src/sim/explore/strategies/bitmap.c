@@ -1,3 +1,5 @@
+/* Operations on boxes of a bitmap, 64 columns at a time, and line of sight by a digital
+ * differential analyser. */
 #include "entente/sim/bitmap.h"
 
 #include <math.h>
@@ -111,6 +113,7 @@ long bitmap_count_clear(const struct bitmap *map, struct box box)
     return (long)(box.right - box.left) * (box.bottom - box.top) - bitmap_count(map, NULL, box);
 }
 
+/* A diagonal step is blocked if both of the pixels beside it are set. */
 static bool walk_is_clear(const struct bitmap *map, struct point from, struct point to, int steps)
 {
     const struct point stride = {(to.x - from.x) / steps, (to.y - from.y) / steps};

@@ -1,5 +1,5 @@
-/* The reactive strategies of section 4.1. In each step all agents turn by the same angle, from
- * wherever steering has left them. */
+/* The formations of section 4.1: straight, parabola, sinusoid and spiral. In each step all agents
+ * turn by the same angle, from wherever steering has left them. */
 #include "strategies.h"
 
 static const double PARABOLA_CURL = 0.1, SPIRAL_CURL = 0.35, SINUSOID_PACE = 3;

@@ -1,4 +1,6 @@
-/* Yamauchi (1998): each agent goes to the nearest unexplored ground that it can reach. */
+/* Frontier-based exploration (Yamauchi, 1998): each agent goes to the nearest unexplored ground
+ * that it can reach, which is the first such site that Dijkstra's search settles. Agents share the
+ * map, and do not coordinate their goals. */
 #include "roadmap.h"
 #include "strategies.h"
 

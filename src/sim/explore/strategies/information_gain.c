@@ -1,5 +1,6 @@
-/* `best`: each agent takes the way that uncovers most ground for its length, less a charge for the
- * risk on it.
+/* `best`: exploration by information gain for its cost. Each agent takes the way that uncovers most
+ * ground for its length, less a charge for the risk on it. Agents coordinate by discounting what
+ * others will see, as in Burgard and others (2005).
  *
  * The gain of a way is what the covered square sweeps, which on a diagonal is 41% more. Ground that
  * a team-mate's way will sweep counts for nothing. The risk is the ground that comes within an
@@ -38,12 +39,12 @@ struct explorer {
 struct explorers {
     struct roadmap roadmap;
     struct estimate *estimates;
-    LIST(struct offset) fronts[DIRECTIONS]; /* what a move brings within an enemy's range */
+    LIST(struct offset) rims[DIRECTIONS]; /* what a move brings within an enemy's range */
     int count;
     struct explorer each[];
 };
 
-static void find_fronts(struct explorers *self, double range)
+static void find_rims(struct explorers *self, double range)
 {
     const int most = (int)range;
     for (int direction = 0; direction < DIRECTIONS; direction++)
@@ -51,7 +52,7 @@ static void find_fronts(struct explorers *self, double range)
             for (int x = -most; x <= most; x++)
                 if (hypot(x, y) <= range &&
                     hypot(x + DIRECTION_X[direction], y + DIRECTION_Y[direction]) > range)
-                    LIST_PUSH(self->fronts[direction], (struct offset){x, y});
+                    LIST_PUSH(self->rims[direction], (struct offset){x, y});
 }
 
 static void *begin(const struct team *team, uint64_t seed)
@@ -62,7 +63,7 @@ static void *begin(const struct team *team, uint64_t seed)
     self->estimates =
         memory_new((size_t)self->roadmap.columns * self->roadmap.rows, sizeof(struct estimate));
     self->count = team->count;
-    find_fronts(self, fmin(team->tuning.senses.sight / self->roadmap.spacing - 0.5, HORIZON));
+    find_rims(self, fmin(team->tuning.senses.sight / self->roadmap.spacing - 0.5, HORIZON));
     return self;
 }
 
@@ -72,28 +73,28 @@ static void end(void *state)
     for (int agent = 0; agent < self->count; agent++)
         free(self->each[agent].path.points.items);
     for (int direction = 0; direction < DIRECTIONS; direction++)
-        free(self->fronts[direction].items);
+        free(self->rims[direction].items);
     roadmap_free(&self->roadmap);
     free(self->estimates);
     free(self);
 }
 
-static bool is_harmless(const struct team *team, const struct pose *pose, struct point place)
-{
-    return perceives(&team->tuning.senses, pose, place) || !bitmap_contains(&team->walls, place) ||
-           bitmap_has(&team->walls, pixel_of(place.x), pixel_of(place.y));
-}
-
-static void look(struct explorers *self, const struct team *team, const struct pose *pose)
+static void mark_watched(struct explorers *self, const struct team *team, const struct pose *pose)
 {
     const struct roadmap *roadmap = &self->roadmap;
     const struct box near = roadmap_near(roadmap, pose->at, team->tuning.senses.sight);
     for (int row = near.top; row < near.bottom; row++)
         for (int site = row * roadmap->columns + near.left;
-             site < row * roadmap->columns + near.right; site++)
-            if (!self->estimates[site].is_watched)
-                self->estimates[site].is_watched =
-                    is_harmless(team, pose, roadmap_point(roadmap, site));
+             site < row * roadmap->columns + near.right; site++) {
+            if (self->estimates[site].is_watched)
+                continue;
+            /* No enemy stands off the map or in a wall. */
+            const struct point place = roadmap_point(roadmap, site);
+            self->estimates[site].is_watched =
+                perceives(&team->tuning.senses, pose, place) ||
+                !bitmap_contains(&team->walls, place) ||
+                bitmap_has(&team->walls, pixel_of(place.x), pixel_of(place.y));
+        }
 }
 
 static void mark_death(struct explorers *self, const struct team *team, int agent, int change)
@@ -108,6 +109,7 @@ static void mark_death(struct explorers *self, const struct team *team, int agen
                 self->estimates[site].deaths = (uint8_t)(self->estimates[site].deaths + change);
 }
 
+/* The ground around a death is risky until an enemy is sighted that could have caused it. */
 static void note_death(struct explorers *self, const struct team *team, int agent)
 {
     struct explorer *dead = &self->each[agent];
@@ -123,16 +125,17 @@ static void note_death(struct explorers *self, const struct team *team, int agen
     }
 }
 
-static float worth(struct explorers *self, const struct team *team, int agent, int site)
+/* A claim lapses when its claimant dies or plans again. */
+static float gain_at(struct explorers *self, const struct team *team, int agent, int site)
 {
     if (site < 0)
         return 0;
     const struct estimate *estimate = &self->estimates[site];
     const int other = estimate->claimant - 1;
-    return other >= 0 && other != agent && team->is_alive[other] &&
-                   self->each[other].path.due == estimate->claim
-               ? 0
-               : roadmap_unexplored(&self->roadmap, team, site);
+    if (other >= 0 && other != agent && team->is_alive[other] &&
+        self->each[other].path.due == estimate->claim)
+        return 0;
+    return roadmap_unexplored(&self->roadmap, team, site);
 }
 
 /* The sides of the square that lead in the last move. After a turn, the square two moves back has
@@ -148,10 +151,12 @@ static float gain_of_move(struct explorers *self, const struct team *team, int a
     float gain = 0;
     for (int i = -SPAN; i <= SPAN; i++) {
         if (move.x && (abs(move.x * SPAN + back.x) > SPAN || abs(i + back.y) > SPAN))
-            gain += worth(self, team, agent, roadmap_site(roadmap, at.x + move.x * SPAN, at.y + i));
+            gain +=
+                gain_at(self, team, agent, roadmap_site(roadmap, at.x + move.x * SPAN, at.y + i));
         if (move.y && (!move.x || i != move.x * SPAN) &&
             (abs(move.y * SPAN + back.y) > SPAN || abs(i + back.x) > SPAN))
-            gain += worth(self, team, agent, roadmap_site(roadmap, at.x + i, at.y + move.y * SPAN));
+            gain +=
+                gain_at(self, team, agent, roadmap_site(roadmap, at.x + i, at.y + move.y * SPAN));
     }
     return gain;
 }
@@ -162,13 +167,13 @@ static float risk_of_move(const struct explorers *self, int site)
     const int direction = roadmap->sites[site].direction;
     const struct offset at = {site % roadmap->columns, site / roadmap->columns};
     int unwatched = 0;
-    for (int i = 0; i < self->fronts[direction].count; i++) {
-        const struct offset offset = self->fronts[direction].items[i];
+    for (int i = 0; i < self->rims[direction].count; i++) {
+        const struct offset offset = self->rims[direction].items[i];
         const int other = roadmap_site(roadmap, at.x + offset.x, at.y + offset.y);
         unwatched += other >= 0 && !self->estimates[other].is_watched;
     }
     return (float)(self->estimates[site].deaths ? DEATH_RISK : 0) +
-           (unwatched ? (float)(unwatched * (2 * SPAN + 1)) / (float)self->fronts[0].count : 0);
+           (unwatched ? (float)(unwatched * (2 * SPAN + 1)) / (float)self->rims[0].count : 0);
 }
 
 /* The score of the way to a site that the search has just settled. */
@@ -202,8 +207,10 @@ static int choose_goal(struct explorers *self, const struct team *team, int agen
             return goal;
         const double score = utility_of(self, team, agent, site);
         const double advance = point_dot(roadmap_point(roadmap, site), bearing);
-        goal = score > best ? site : goal;
-        best = score > best ? score : best;
+        if (score > best) {
+            best = score;
+            goal = site;
+        }
         if (advance > farthest && !self->estimates[site].passes_death) {
             farthest = advance;
             outmost = site;
@@ -236,7 +243,7 @@ static bool deliberate(void *state, const struct team *team, struct auction *auc
     roadmap_update(&self->roadmap, team);
     for (int agent = 0; agent < team->count; agent++) {
         if (team->is_alive[agent])
-            look(self, team, &team->poses[agent]);
+            mark_watched(self, team, &team->poses[agent]);
         else
             note_death(self, team, agent);
     }

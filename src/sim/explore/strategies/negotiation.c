@@ -1,5 +1,11 @@
-/* Section 4.2. Each agent draws targets, and auctions its own. A bid depends on the bidder's tour
- * and on what has been told to all, so there is no coordinator, and a death loses only one tour. */
+/* Negotiation (section 4.2): sequential single-item auctions, after the market economy of Zlot and
+ * others (2002). Each agent draws targets at random, and auctions its own one at a time. A bid is
+ * the unexplored area at the target over what it would add to the bidder's tour (Equation 6).
+ *
+ * A bid depends only on that tour and on what has been told to all, so there is no coordinator, and
+ * a death loses only one tour. */
+#include <assert.h>
+
 #include "strategies.h"
 #include "tour.h"
 
@@ -40,8 +46,8 @@ static void end(void *state)
     free(self);
 }
 
-static void take_on(struct trader *trader, const struct team *team, struct point start,
-                    struct point target)
+static void insert_target(struct trader *trader, const struct team *team, struct point start,
+                          struct point target)
 {
     tour_insert(&trader->tour, tour_cheapest_insertion(team, start, &trader->tour, target).place,
                 target);
@@ -51,8 +57,8 @@ static void refill(struct trader *trader, const struct team *team, int agent)
 {
     while (trader->tour.count < team->tuning.refill) {
         const int x = random_below(&trader->random, team->explored.width);
-        take_on(trader, team, team->poses[agent].at,
-                (struct point){x, random_below(&trader->random, team->explored.height)});
+        insert_target(trader, team, team->poses[agent].at,
+                      (struct point){x, random_below(&trader->random, team->explored.height)});
     }
 }
 
@@ -61,16 +67,17 @@ static void reorder(struct trader *trader, const struct team *team, int agent)
 {
     const int count = trader->tour.count;
     for (trader->tour.count = 0; trader->tour.count < count;)
-        take_on(trader, team, team->poses[agent].at, trader->tour.items[trader->tour.count]);
+        insert_target(trader, team, team->poses[agent].at, trader->tour.items[trader->tour.count]);
 }
 
 /* First price, sealed bids. A tie stays with the seller, or else goes to the first bidder. */
-static void sell(struct market *self, const struct team *team, struct auction *auction)
+static void hold_auction(struct market *self, const struct team *team, struct auction *auction)
 {
     point_list *tour = &self->traders[self->seller].tour;
     const struct point target = tour->items[self->next];
     const double revenue =
         (double)bitmap_count_clear(&team->explored, box_around(target, team->tuning.reach));
+    /* The reserve price is the seller's own profit. */
     double highest =
         profit_of(revenue, tour_cost_of(team, team->poses[self->seller].at, tour, self->next));
     int place = 0;
@@ -115,7 +122,7 @@ static bool has_offer(struct market *self, const struct team *team)
 }
 
 /* Drops the first target if it is reached, or has been sought too long. */
-static void review(struct trader *trader, const struct team *team, int agent)
+static void drop_finished_target(struct trader *trader, const struct team *team, int agent)
 {
     const struct point *first = trader->tour.items;
     if (trader->tour.count > 0 &&
@@ -127,6 +134,8 @@ static void review(struct trader *trader, const struct team *team, int agent)
     trader->wants_sale |= trader->tour.count == 0 || team->step == 0;
 }
 
+/* An agent sells when it has finished a target. The turn is kept in the market, since each auction
+ * is an event of its own, after which this is called again. */
 static bool deliberate(void *state, const struct team *team, struct auction *auction)
 {
     struct market *self = state;
@@ -135,11 +144,11 @@ static bool deliberate(void *state, const struct team *team, struct auction *auc
         if (!team->is_alive[self->seller])
             continue;
         if (self->next < 0)
-            review(trader, team, self->seller);
+            drop_finished_target(trader, team, self->seller);
         if (!trader->wants_sale)
             continue;
         if (has_offer(self, team)) {
-            sell(self, team, auction);
+            hold_auction(self, team, auction);
             return true;
         }
         reorder(trader, team, self->seller);
@@ -155,6 +164,7 @@ static bool deliberate(void *state, const struct team *team, struct auction *auc
 static struct wish wish(void *state, const struct team *team, int agent)
 {
     struct trader *trader = &((struct market *)state)->traders[agent];
+    assert(trader->tour.count > 0);
     const struct point target = trader->tour.items[0];
     const struct wish towards = wish_for(&team->poses[agent], target);
     if (target.x != trader->goal.x || target.y != trader->goal.y) {

@@ -1,3 +1,6 @@
+/* Dijkstra's algorithm on an eight-connected lattice, under the freespace assumption: ground that
+ * has not been seen is open. A move costs its length and its turn, and is at most a right angle
+ * from the one before. Sites carry the number of their last search, so none has to be cleared. */
 #include "roadmap.h"
 
 const int DIRECTION_X[DIRECTIONS] = {1, 1, 0, -1, -1, -1, 0, 1};
@@ -100,6 +103,7 @@ static bool would_improve(const struct roadmap *self, int site, double cost)
            (own->search != self->search || (!own->is_settled && cost < own->cost));
 }
 
+/* A site that is reached again stays in the queue at its old cost too, and is passed over there. */
 static void relax(struct roadmap *self, int site, int parent, int direction, double cost)
 {
     struct site *own = &self->sites[site];
@@ -125,6 +129,7 @@ void roadmap_search(struct roadmap *self, const struct team *team, int agent,
     self->search++;
     self->budget = LEAST_BUDGET + (long)BUDGET_PER_STEP * (team->step - path->made);
     self->queue.count = 0;
+    /* An agent stands between sites, so the search starts from all those around it. */
     for (int row = near.top; row < near.bottom; row++) {
         for (int site = row * self->columns + near.left; site < row * self->columns + near.right;
              site++) {
@@ -145,6 +150,7 @@ static void expand(struct roadmap *self, const struct team *team, int site)
     const struct point at = roadmap_point(self, site);
     const int row = site / self->columns;
     const int column = site - row * self->columns;
+    /* Where no wall is near, the moves need no test of their own. */
     const bool is_open = column + 2 < self->columns && row + 2 < self->rows &&
                          !bitmap_any(&team->walls, box_around(at, self->spacing));
     const double eighth = turn_cost(team, M_PI_4) / 2;

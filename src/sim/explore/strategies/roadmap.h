@@ -12,10 +12,10 @@ enum { DIRECTIONS = 8 };
 extern const int DIRECTION_X[DIRECTIONS], DIRECTION_Y[DIRECTIONS];
 
 struct site {
-    bool is_exposed; /* to a known enemy */
-    bool is_settled,
-        is_explored; /* in the last search; for good, since it has nothing unexplored */
-    uint8_t direction, visits;
+    bool is_exposed;           /* to a known enemy */
+    bool is_settled;           /* in the last search */
+    bool is_explored;          /* for good, since it has nothing unexplored */
+    uint8_t direction, visits; /* the latter by any agent, in all steps so far */
     int search; /* the last that came here, which the next two and the direction are of */
     int parent; /* or -1 */
     float cost;

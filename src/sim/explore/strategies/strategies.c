@@ -1,3 +1,4 @@
+/* The table of strategies for exploring. */
 #include "strategies.h"
 
 const struct exploration_strategy *exploration_strategy_at(int index)

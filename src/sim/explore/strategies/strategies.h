@@ -1,3 +1,4 @@
+/* The strategies for exploring, and what they share. */
 #ifndef ENTENTE_STRATEGIES_H
 #define ENTENTE_STRATEGIES_H
 

@@ -1,3 +1,5 @@
+/* The cheapest-insertion heuristic for an open travelling-salesman tour. A leg costs its length,
+ * and more if it passes within sight of a known enemy. */
 #include "tour.h"
 
 #include <string.h>
@@ -10,6 +12,7 @@ static bool passes_an_enemy(const struct team *team, struct point from, struct p
     for (int i = 0; i < team->enemies.count; i++) {
         const struct point enemy = point_minus(team->enemies.items[i].at, from);
         const double along = point_dot(enemy, leg);
+        /* From the nearest point of the leg to the enemy. */
         const struct point gap = point_along(enemy, leg,
                                              along <= 0        ? 0
                                              : along >= square ? -1

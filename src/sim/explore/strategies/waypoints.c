@@ -1,4 +1,4 @@
-/* Following a way of the roadmap. */
+/* Following a path of the roadmap from waypoint to waypoint, and deciding when to plan again. */
 #include "roadmap.h"
 #include "strategies.h"
 
@@ -9,11 +9,11 @@ enum { THINKING_INTERVAL = 8, LEAST_WAIT = 20 };
 void waypoints_set(struct waypoints *path, const struct roadmap *roadmap, const struct team *team,
                    int site)
 {
-    const double wait = fmax(LEAST_WAIT, path->is_waiting ? 2 * (team->step - path->made) : 0);
-    path->due =
-        team->step + (int)(site < 0 ? wait
-                                    : fmax(roadmap->sites[site].cost / team->tuning.speed / 3,
-                                           THINKING_INTERVAL));
+    /* Exponential backoff, while searches find nothing. */
+    const double wait =
+        site < 0 ? fmax(LEAST_WAIT, path->is_waiting ? 2 * (team->step - path->made) : 0)
+                 : fmax(roadmap->sites[site].cost / team->tuning.speed / 3, THINKING_INTERVAL);
+    path->due = team->step + (int)wait;
     path->made = team->step;
     path->is_waiting = site < 0;
     if (site >= 0 || roadmap->budget > 0)
@@ -35,10 +35,12 @@ bool waypoints_are_stale(struct waypoints *path, const struct team *team, int ag
         points->count--;
     if (points->count == 1 && point_distance(at, points->items[0]) < 2 * team->tuning.speed)
         points->count = 0;
-    return team->step >= path->due ||
-           (!path->is_waiting &&
-            (points->count == 0 ||
-             !bitmap_way_is_clear(&team->walls, at, points->items[points->count - 1])));
+    if (team->step >= path->due)
+        return true;
+    if (path->is_waiting)
+        return false;
+    return points->count == 0 ||
+           !bitmap_way_is_clear(&team->walls, at, points->items[points->count - 1]);
 }
 
 /* With nowhere to go, it circles where it has been safe. */
