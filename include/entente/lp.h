@@ -1,5 +1,5 @@
-/* Linear and integer programs, on GLPK. A program may grow and change between solves, and each
- * solve starts from the basis of the last. The cost is minimised. */
+/* Linear and mixed-integer programs, on GLPK. A program may grow and change between solves, and
+ * each solve starts from the basis of the last. The cost is minimised. */
 #ifndef ENTENTE_LP_H
 #define ENTENTE_LP_H
 
@@ -26,14 +26,17 @@ void lp_make_integer(struct lp *lp, int column);
 enum lp_method { LP_PRIMAL, LP_DUAL };
 
 /* A failure is never reported as infeasibility. After a stop by the watchdog, the next call goes on
- * from there, except that a search for whole numbers starts again. */
+ * from there, except that branch and bound starts again. */
 enum lp_outcome { LP_OPTIMAL, LP_INFEASIBLE, LP_STOPPED, LP_FAILED };
 
 enum lp_outcome lp_solve(struct lp *lp, enum lp_method method);
 
-/* Of the last optimum. A row's price is how the cost changes as its bound rises. */
+/* Of the last optimum. A row's dual value is how the cost changes as its bound rises. */
 double lp_cost(const struct lp *lp);
 double lp_value(const struct lp *lp, int column);
 double lp_dual(const struct lp *lp, int row);
+
+/* The values of consecutive columns. The caller frees the array. */
+double *lp_values(const struct lp *lp, int first, int count);
 
 #endif

@@ -1,5 +1,6 @@
-/* Solving: the boundary with GLPK's hooks and jumps. */
-
+/* Solving with GLPK: the simplex method in floating point, then if asked in rational arithmetic,
+ * then branch and bound. GLPK neither polls nor returns from its errors, so all of its hooks, and
+ * the jumps out of them, are here. */
 #include <limits.h>
 #include <setjmp.h>
 #include <string.h>
@@ -51,9 +52,13 @@ static enum lp_outcome iterate(struct lp *lp, int (*simplex)(glp_prob *, const g
     const long most = 10 + MOST_ITERATIONS_PER_LINE * ((long)lp->rows.count + lp->columns.count) /
                                options->it_lim;
     int code = GLP_EITLIM;
-    while (code == GLP_EITLIM && !watchdog_poll())
-        code = ++lp->slices > most ? GLP_EFAIL : simplex(lp->problem, options);
-    lp->slices = code == GLP_EITLIM || code == GLP_ETMLIM ? lp->slices : 0;
+    while (code == GLP_EITLIM && !watchdog_poll()) {
+        lp->slices++;
+        code = lp->slices > most ? GLP_EFAIL : simplex(lp->problem, options);
+    }
+    /* A solve that was only interrupted keeps its count. */
+    if (code != GLP_EITLIM && code != GLP_ETMLIM)
+        lp->slices = 0;
     return outcome_of(code, glp_get_status(lp->problem));
 }
 
@@ -112,15 +117,18 @@ static enum lp_outcome solve_relaxation(struct lp *lp, enum lp_method method)
         options.tol_bnd = options.tol_dj = 100 * TOLERANCE;
         outcome = iterate(lp, glp_simplex, &options);
     }
-    options.it_lim = EXACT_ITERATIONS_PER_SLICE;
     if (!lp->exact || outcome == LP_STOPPED)
         return outcome;
+
+    /* The floating-point basis is a warm start, unless it is singular in exact arithmetic. */
+    options.it_lim = EXACT_ITERATIONS_PER_SLICE;
     for (int i = 0; i < lp->columns.count; i++)
         glp_set_obj_coef(lp->problem, i + 1, lp->columns.items[i].cost * LP_WHOLE_FACTOR);
     outcome = solve_exactly(lp, &options);
-    if (outcome == LP_FAILED)
-        glp_std_basis(lp->problem);
-    return outcome == LP_FAILED ? solve_exactly(lp, &options) : outcome;
+    if (outcome != LP_FAILED)
+        return outcome;
+    glp_std_basis(lp->problem);
+    return solve_exactly(lp, &options);
 }
 
 static void on_progress(glp_tree *tree, void *context)
@@ -154,6 +162,7 @@ static enum lp_outcome solve(struct lp *lp, enum lp_method method)
         outcome = branch_and_bound(lp);
     if (outcome != LP_OPTIMAL)
         return outcome;
+    /* The solution is copied, since an error in any later solve would take GLPK's away. */
     lp->cost = (lp->has_integers ? glp_mip_obj_val : glp_get_obj_val)(lp->problem) /
                (lp->exact ? LP_WHOLE_FACTOR : 1);
     for (int i = 0; i < lp->columns.count; i++)

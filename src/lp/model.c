@@ -1,6 +1,7 @@
-/* Building a program, and passing it to GLPK, whose arrays count from one. */
+/* Building a linear program, and passing what is new in it to GLPK, whose arrays count from one. */
 #include "model.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -25,6 +26,7 @@ int lp_add_column(struct lp *lp, double cost, double least, double most)
 
 void lp_put(struct lp *lp, int row, int column, double value)
 {
+    assert(row >= 0 && row < lp->rows.count && column >= 0 && column < lp->columns.count);
     if (value != 0)
         LIST_PUSH(lp->entries, (struct lp_entry){row, column, value});
 }
@@ -56,6 +58,14 @@ double lp_value(const struct lp *lp, int column)
     return lp->columns.items[column].value;
 }
 
+double *lp_values(const struct lp *lp, int first, int count)
+{
+    double *values = memory_new(count, sizeof(double));
+    for (int i = 0; i < count; i++)
+        values[i] = lp_value(lp, first + i);
+    return values;
+}
+
 double lp_dual(const struct lp *lp, int row)
 {
     return lp->rows.items[row].dual;
@@ -80,36 +90,33 @@ static int line_of(const struct lp *lp, const struct lp_entry *entry, int old_co
     return entry->column < old_columns ? entry->row : lp->rows.count + entry->column;
 }
 
-static void sort_new_entries(struct lp *lp, int old_columns)
-{
-    const int lines = lp->rows.count + lp->columns.count;
-    LIST_RESERVE(lp->ends, lines + 1);
-    LIST_RESERVE(lp->indices, lp->entries.count - lp->loaded_entries + 1);
-    LIST_RESERVE(lp->numbers, lp->entries.count - lp->loaded_entries + 1);
-    memset(lp->ends.items, 0, (lines + 1) * sizeof(int));
-    for (int i = lp->loaded_entries; i < lp->entries.count; i++)
-        lp->ends.items[line_of(lp, &lp->entries.items[i], old_columns) + 1]++;
-    for (int line = 0; line < lines; line++)
-        lp->ends.items[line + 1] += lp->ends.items[line];
-    for (int i = lp->loaded_entries; i < lp->entries.count; i++) {
-        const struct lp_entry *entry = &lp->entries.items[i];
-        const int place = ++lp->ends.items[line_of(lp, entry, old_columns)];
-        lp->indices.items[place] = 1 + (entry->column < old_columns ? entry->column : entry->row);
-        lp->numbers.items[place] = entry->value * row_factor(lp);
-    }
-}
-
+/* GLPK takes a whole line at a time, so the new entries are first grouped by a counting sort. */
 static void load_entries(struct lp *lp, int old_columns)
 {
-    sort_new_entries(lp, old_columns);
-    for (int line = 0, start = 0; line < lp->rows.count + lp->columns.count; line++) {
-        const bool is_row = line < lp->rows.count;
-        const int end = lp->ends.items[line];
-        if (end > start)
-            (is_row ? glp_set_mat_row : glp_set_mat_col)(
-                lp->problem, 1 + (is_row ? line : line - lp->rows.count), end - start,
-                lp->indices.items + start, lp->numbers.items + start);
-        start = end;
+    const int lines = lp->rows.count + lp->columns.count;
+    const int fresh = lp->entries.count - lp->loaded_entries;
+    int *ends = LIST_RESERVE(lp->ends, lines + 1);
+    int *indices = LIST_RESERVE(lp->indices, fresh + 1);
+    double *numbers = LIST_RESERVE(lp->numbers, fresh + 1);
+    memset(ends, 0, (lines + 1) * sizeof(int));
+    for (int i = lp->loaded_entries; i < lp->entries.count; i++)
+        ends[line_of(lp, &lp->entries.items[i], old_columns) + 1]++;
+    for (int line = 0; line < lines; line++)
+        ends[line + 1] += ends[line];
+    for (int i = lp->loaded_entries; i < lp->entries.count; i++) {
+        const struct lp_entry *entry = &lp->entries.items[i];
+        const int place = ++ends[line_of(lp, entry, old_columns)];
+        indices[place] = 1 + (entry->column < old_columns ? entry->column : entry->row);
+        numbers[place] = entry->value * row_factor(lp);
+    }
+
+    for (int line = 0, start = 0; line < lines; start = ends[line++]) {
+        const int count = ends[line] - start;
+        if (count > 0 && line < lp->rows.count)
+            glp_set_mat_row(lp->problem, 1 + line, count, indices + start, numbers + start);
+        else if (count > 0)
+            glp_set_mat_col(lp->problem, 1 + line - lp->rows.count, count, indices + start,
+                            numbers + start);
     }
     lp->loaded_entries = lp->entries.count;
 }
@@ -128,6 +135,7 @@ void lp_load(struct lp *lp)
                          row->least * row_factor(lp), row->most * row_factor(lp));
         glp_set_rii(lp->problem, i + 1, 1 / row_factor(lp));
     }
+    /* Unlike a row, an old column may have changed. */
     for (int i = 0; i < lp->columns.count; i++) {
         const struct lp_column *column = &lp->columns.items[i];
         glp_set_col_bnds(lp->problem, i + 1, bound_type(column->least, column->most), column->least,

@@ -1,4 +1,6 @@
-/* A strategy as a machine with guarded rules: making, running and freeing one. */
+/* Runs a machine whose transitions and outputs are decision lists: the first rule that applies
+ * wins. It is the extensive-form machine of Definition 3.4 of the machines paper, with guards in
+ * place of a table. */
 #include "entente/machine/machine.h"
 
 void machine_free(struct machine *machine)
@@ -62,41 +64,4 @@ int machine_output(const struct machine *machine, int state, const struct set *f
             return output->action;
     }
     return -1;
-}
-
-static void write_state(FILE *out, const struct machine *machine, int number)
-{
-    const struct machine_state *state = &machine->states.items[number];
-    fprintf(out, "  s%d [label=\"", number);
-    text_write_label(out, names_at(&machine->state_names, number));
-    fputs("\\n", out);
-    for (int i = 0; i < state->outputs.count; i++) {
-        const struct machine_output *output = &state->outputs.items[i];
-        char *line =
-            text_format("%s: %s%s%s", names_at(&machine->agents, output->agent),
-                        names_at(&machine->actions, output->action), output->guard ? " if " : "",
-                        output->guard ? output->guard->text : "");
-        text_write_label(out, line);
-        fputs("\\l", out);
-        free(line);
-    }
-    fputs("\"];\n", out);
-    for (int i = 0; i < state->transitions.count; i++) {
-        const struct machine_transition *transition = &state->transitions.items[i];
-        fprintf(out, "  s%d -> s%d [label=\"", number, transition->next);
-        if (state->transitions.count > 1)
-            fprintf(out, "%d. ", i + 1);
-        text_write_label(out, transition->guard ? transition->guard->text : "true");
-        fputs("\"];\n", out);
-    }
-}
-
-void machine_write_dot(FILE *out, const struct machine *machine)
-{
-    fputs("digraph machine {\n  node [shape=box, style=rounded];\n  start [shape=point];\n  start "
-          "-> s0;\n",
-          out);
-    for (int i = 0; i < machine->states.count; i++)
-        write_state(out, machine, i);
-    fputs("}\n", out);
 }

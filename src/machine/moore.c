@@ -1,8 +1,11 @@
-/* Moore machines as tables: building, partition refinement, and their saved form. */
+/* Moore machines as tables, and their minimisation by partition refinement (Moore 1956), which is
+ * Algorithm 1 of the machines paper. */
 #include "entente/machine/moore.h"
 
+#include <assert.h>
 #include <string.h>
 
+#include "entente/base/adjacency.h"
 #include "entente/base/interner.h"
 
 void moore_add_state(struct moore *moore, int output)
@@ -12,6 +15,7 @@ void moore_add_state(struct moore *moore, int output)
 
 void moore_add_edge(struct moore *moore, int symbol, int next)
 {
+    assert(moore->states.count > 0);
     LIST_PUSH(moore->edges, (struct moore_edge){symbol, next});
     moore->states.items[moore->states.count - 1].edge_count++;
 }
@@ -21,12 +25,34 @@ static int by_symbol(const void *a, const void *b)
     return ((const struct moore_edge *)a)->symbol - ((const struct moore_edge *)b)->symbol;
 }
 
-void moore_sort_edges(struct moore *moore)
+void moore_draft_edge(struct moore_draft *draft, int source, int symbol, int target)
 {
-    for (int i = 0; i < moore->states.count; i++)
-        if (moore->states.items[i].edge_count > 1)
-            qsort(moore->edges.items + moore->states.items[i].first_edge,
-                  moore->states.items[i].edge_count, sizeof(struct moore_edge), by_symbol);
+    LIST_PUSH(draft->sources, source);
+    LIST_PUSH(draft->symbols, symbol);
+    LIST_PUSH(draft->targets, target);
+}
+
+struct moore moore_from_draft(struct moore_draft *draft)
+{
+    struct moore moore = {0};
+    struct adjacency edges =
+        adjacency_group(draft->outputs.count, draft->sources.items, NULL, draft->sources.count);
+    for (int state = 0; state < draft->outputs.count; state++) {
+        const int first = edges.first[state];
+        const int count = edges.first[state + 1] - first;
+        moore_add_state(&moore, draft->outputs.items[state]);
+        for (int i = first; i < first + count; i++)
+            moore_add_edge(&moore, draft->symbols.items[edges.items[i]],
+                           draft->targets.items[edges.items[i]]);
+        if (count > 1)
+            qsort(moore.edges.items + first, count, sizeof(struct moore_edge), by_symbol);
+    }
+    adjacency_free(&edges);
+    free(draft->outputs.items);
+    free(draft->sources.items);
+    free(draft->symbols.items);
+    free(draft->targets.items);
+    return moore;
 }
 
 void moore_free(struct moore *moore)
@@ -39,11 +65,11 @@ void moore_free(struct moore *moore)
 int moore_next(const struct moore *moore, int state, int symbol)
 {
     const struct moore_state *here = &moore->states.items[state];
+    if (here->edge_count == 0)
+        return -1;
     const struct moore_edge *edge =
-        here->edge_count == 0
-            ? NULL
-            : bsearch(&(struct moore_edge){.symbol = symbol}, moore->edges.items + here->first_edge,
-                      here->edge_count, sizeof(*edge), by_symbol);
+        bsearch(&(struct moore_edge){.symbol = symbol}, moore->edges.items + here->first_edge,
+                here->edge_count, sizeof(*edge), by_symbol);
     return edge ? edge->next : -1;
 }
 
@@ -52,6 +78,8 @@ int moore_acting_states(const struct moore *moore)
     return moore->states.count - (moore->states.items[0].output == MOORE_SILENT);
 }
 
+/* Two states stay in one block if they have the same output, and edges by the same symbols into the
+ * same blocks. So each state's new block is the number of that signature. */
 int moore_refine(const struct moore *moore, int *blocks)
 {
     int *old = memory_copy(blocks, moore->states.count, sizeof(int));
@@ -78,6 +106,7 @@ struct moore moore_quotient(const struct moore *moore, const int *blocks)
     for (int state = 0; state < moore->states.count; state++) {
         if (blocks[state] < merged.states.count)
             continue;
+        assert(blocks[state] == merged.states.count);
         moore_add_state(&merged, moore->states.items[state].output);
         MOORE_EDGES(edge, moore, state)
             moore_add_edge(&merged, moore->edges.items[edge].symbol,

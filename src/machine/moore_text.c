@@ -1,4 +1,4 @@
-/* Between a machine's table and its text. */
+/* Between a Moore machine's table and the .machine format. */
 #include "entente/machine/moore.h"
 
 void moore_labels_free(struct moore_labels *labels)
@@ -85,26 +85,26 @@ char *moore_text(const struct moore *moore, const struct moore_labels *labels)
     return text_end(&builder);
 }
 
-void machine_write_output(FILE *out, const struct machine *machine,
-                          const struct machine_output *output)
-{
-    fputs("  ", out);
-    machine_write_name(out, names_at(&machine->agents, output->agent));
-    fputs(" does ", out);
-    machine_write_name(out, names_at(&machine->actions, output->action));
-    fprintf(out, "%s%s\n", output->guard ? " if " : "", output->guard ? output->guard->text : "");
-}
-
-static int intern_outputs(struct names *outputs, const struct machine *machine, int state)
+int machine_intern_outputs(struct names *outputs, const struct machine *machine, int state,
+                           const struct map *used)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
-    for (int i = 0; i < machine->states.items[state].outputs.count; i++)
-        machine_write_output(out, machine, &machine->states.items[state].outputs.items[i]);
+    for (int i = 0; i < machine->states.items[state].outputs.count; i++) {
+        const struct machine_output *output = &machine->states.items[state].outputs.items[i];
+        if (used && map_find(used, map_pair(state, output->action)) < 0)
+            continue;
+        fputs("  ", out);
+        machine_write_name(out, names_at(&machine->agents, output->agent));
+        fputs(" does ", out);
+        machine_write_name(out, names_at(&machine->actions, output->action));
+        fprintf(out, "%s%s\n", output->guard ? " if " : "",
+                output->guard ? output->guard->text : "");
+    }
     char *lines = text_end(&builder);
-    const int output = names_intern(outputs, lines);
+    const int number = names_intern(outputs, lines);
     free(lines);
-    return output;
+    return number;
 }
 
 static char *agents_text(const struct machine *machine)
@@ -129,7 +129,7 @@ void moore_from_machine(struct moore *moore, struct moore_labels *labels,
     ranks[0] = 1;
     for (int i = 0; i < reached.count; i++) {
         const struct machine_state *state = &machine->states.items[reached.items[i]];
-        moore_add_state(moore, intern_outputs(&outputs, machine, reached.items[i]));
+        moore_add_state(moore, machine_intern_outputs(&outputs, machine, reached.items[i], NULL));
         for (int j = 0; j < state->transitions.count; j++) {
             const struct machine_transition *move = &state->transitions.items[j];
             if (!ranks[move->next]) {

@@ -1,4 +1,5 @@
-/* Reads the .machine format. A first pass collects the agents and states. */
+/* Reads the .machine format, line by line. A first pass collects the agents and states, so that a
+ * `goto` may name a later state. */
 #include <strings.h>
 
 #include "entente/base/scanner.h"
@@ -16,7 +17,10 @@ struct reader {
 
 void machine_write_name(FILE *out, const char *name)
 {
-    (strcasecmp(name, "does") == 0 ? text_write_quoted : formula_write_name)(out, name);
+    if (strcasecmp(name, "does") == 0)
+        text_write_quoted(out, name);
+    else
+        formula_write_name(out, name);
 }
 
 static bool fail_at(const struct reader *reader, int index)
@@ -120,20 +124,22 @@ static bool read_rule(struct reader *reader)
             "`agents`, `state`, `goto`, `AGENT does ACTION` or # for a comment; " QUOTING);
     if (reader->state < 0)
         return expected(reader, 0, "a `state` line first");
-    return (is_output(reader) ? read_output : read_transition)(
-        reader, &reader->machine->states.items[reader->state]);
+    struct machine_state *state = &reader->machine->states.items[reader->state];
+    return is_output(reader) ? read_output(reader, state) : read_transition(reader, state);
 }
 
 static bool read_pass(struct reader *reader, const char *text,
                       bool (*read_line)(struct reader *reader))
 {
-    static const struct token_syntax syntax = {",;", ""};
+    static const struct token_syntax syntax = {.separators = ",;", .symbols = ""};
     reader->lines.rest = text;
     reader->lines.place.line = 0;
-    while (line_reader_next(&reader->lines))
-        if (!tokens_scan(&reader->tokens, &reader->lines.place, 0, &syntax, reader->error) ||
-            (reader->tokens.count > 0 && !read_line(reader)))
+    while (line_reader_next(&reader->lines)) {
+        if (!tokens_scan(&reader->tokens, &reader->lines.place, 0, &syntax, reader->error))
             return false;
+        if (reader->tokens.count > 0 && !read_line(reader))
+            return false;
+    }
     return true;
 }
 
@@ -143,10 +149,10 @@ struct machine *machine_read(const char *text, const char *file, struct error *e
                             .lines.place.file = file,
                             .state = -1,
                             .error = error};
-    const bool valid =
-        read_pass(&reader, text, read_declaration) && read_pass(&reader, text, read_rule) &&
-        (reader.state >= 0 ||
-         error_at(error, &(struct place){file, 1, NULL}, -1, "a machine needs a `state` line"));
+    bool valid = read_pass(&reader, text, read_declaration) && read_pass(&reader, text, read_rule);
+    if (valid && reader.state < 0)
+        valid = error_at(error, &(struct place){.file = file, .line = 1}, -1,
+                         "a machine needs a `state` line");
     line_reader_free(&reader.lines);
     tokens_free(&reader.tokens);
     if (valid)

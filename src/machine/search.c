@@ -1,12 +1,17 @@
-/* A machine is defined edge by edge, as play first needs each. After every choice all its
- * consequences are followed, as pairs of a node and a state, so a machine that would play an
- * illegal action is dropped with all its completions. */
+/* Enumerates Moore machines by backtracking with constraint propagation.
+ *
+ * A machine is defined edge by edge, as play first needs each, and a new state always takes the
+ * next number, which breaks the symmetry among states. After every decision all its consequences
+ * are followed, as reachable pairs of the product of the specification and the machine. So a
+ * machine that would play an illegal action is dropped with all its completions. */
 #include "entente/machine/search.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { PROBES = 200, WORK_OF_ESTIMATE = 20000000 };
 
+/* The machine can be in `state` at `node`, and then takes `option`. */
 struct pair {
     int node, state, option;
 };
@@ -20,13 +25,13 @@ struct decision {
 
 struct machine_search {
     const struct machine_spec *spec;
-    int limit, used;
+    int limit, used; /* acting states */
     int *outputs;
     int *next;  /* by state and symbol; 0 is undefined, as nothing leads to the start */
     int *ranks; /* by node and state: the pair's position plus one */
-    LIST(struct pair) pairs;
+    LIST(struct pair) pairs; /* in the order reached, so that backtracking pops them */
     LIST(struct decision) decisions;
-    bool descending;
+    bool descending; /* the last decision was consistent */
     long spent;
 };
 
@@ -35,6 +40,7 @@ static int first_option(const struct machine_spec *spec, int node)
     return node ? spec->node_ends.items[node - 1] : 0;
 }
 
+/* Hash-consing: a node is known by its options' actions and edges. */
 int machine_spec_close_node(struct machine_spec *spec)
 {
     struct moore *options = &spec->options;
@@ -127,7 +133,7 @@ void machine_search_free(struct machine_search *self)
     free(self);
 }
 
-/* Adds a frame for the first edge that has no target, if there is one. */
+/* Adds a decision for the first edge that has no target, if there is one. */
 static bool open_decision(struct machine_search *self)
 {
     const int from =
@@ -163,7 +169,7 @@ static void retract(struct machine_search *self, const struct decision *decision
     *target_of(self, self->pairs.items[decision->pair].state, decision->edge) = 0;
 }
 
-/* Makes a frame's choice in place of its last. Pairs before the frame's do not use its edge. */
+/* Takes an alternative in place of the last one, and propagates it. Fails on a conflict. */
 static bool choose(struct machine_search *self, const struct decision *decision, int alternative)
 {
     const struct moore *options = &self->spec->options;
@@ -171,11 +177,14 @@ static bool choose(struct machine_search *self, const struct decision *decision,
     retract(self, decision);
     if (alternative >= decision->used) {
         const int first = first_option(self->spec, options->edges.items[decision->edge].next);
+        assert(self->used < self->limit);
         self->outputs[++self->used] =
             options->states.items[first + alternative - decision->used].output;
     }
     *target_of(self, source, decision->edge) =
         alternative < decision->used ? alternative + 1 : self->used;
+    /* The new edge matters to the old pairs of its source from the decision's on, and to all new
+     * pairs. */
     for (int i = decision->pair; i < self->pairs.count; i++, self->spent++) {
         const struct pair pair = self->pairs.items[i];
         if (i < decision->pair_count && pair.state != source)
@@ -260,7 +269,8 @@ static double add_logarithms(double a, double b)
     return fmax(a, b) + log10(1 + pow(10, -fabs(a - b)));
 }
 
-/* Knuth's estimate: a descent stands for as many as there were choices along it. */
+/* Knuth's estimate of a search tree (1975): a random descent stands for as many as there were
+ * choices along it. */
 static double probe(struct machine_search *self, struct random *random)
 {
     double width = 0;

@@ -1,21 +1,9 @@
-/* The smallest machine for one strategy. Two searches take turns: one proves ever larger sizes
- * impossible, and the other looks for anything smaller than the best. */
+/* Exact minimisation of an incompletely specified machine: the fewest states that play one
+ * strategy. Two backtracking searches take turns. One deepens iteratively and proves ever larger
+ * sizes impossible, and the other looks for anything smaller than the best. */
 #include "entente/machine/search.h"
 
 enum { WORK_PER_STEP = 50000, MOST_BYTES = 1 << 27 };
-
-/* Like subtrees become one node, so the nodes are already a smaller machine. The start is last. */
-static struct moore machine_of_nodes(const struct machine_spec *spec)
-{
-    struct moore machine = {0};
-    for (int node = spec->start; node >= 0; node--) {
-        moore_add_state(&machine, spec->options.states.items[node].output);
-        MOORE_EDGES(edge, &spec->options, node)
-            moore_add_edge(&machine, spec->options.edges.items[edge].symbol,
-                           spec->start - spec->options.edges.items[edge].next);
-    }
-    return machine;
-}
 
 struct smallest_machine *smallest_machine_new(const struct moore *tree)
 {
@@ -32,7 +20,14 @@ struct smallest_machine *smallest_machine_new(const struct moore *tree)
         nodes[state] = machine_spec_close_node(spec);
     }
     spec->start = nodes[0];
-    self->best = machine_of_nodes(spec);
+    /* Like subtrees have become one node, so the nodes are a first machine. The start is last. */
+    for (int node = spec->start; node >= 0; node--) {
+        moore_add_state(&self->best, spec->options.states.items[node].output);
+        MOORE_EDGES(edge, &spec->options, node)
+            moore_add_edge(&self->best, spec->options.edges.items[edge].symbol,
+                           spec->start - spec->options.edges.items[edge].next);
+    }
+    /* Each action needs a state of its own, and one of the outputs is the start's silence. */
     self->lower_bound = actions.count - 1;
     map_free(&actions);
     free(nodes);

@@ -1,4 +1,5 @@
-/* Abstract observations and actions, and tables that speak in them. */
+/* Abstract observations and actions (Definitions 3.1 and 3.3 of the machines paper): merging them
+ * at random, naming them, and going between pure strategies and the Moore machines over them. */
 #include "entente/tree/abstraction.h"
 
 #include "entente/base/adjacency.h"
@@ -74,6 +75,7 @@ void abstraction_merge(struct abstraction *abstraction, const struct observation
     int left = abstraction_mergeable(abstraction, observations);
     int *joined = random_urn(abstraction->observation_count);
     int *urn = random_urn(abstraction->observation_count);
+    /* A lone first observation is number 0, and stays out of the draw. */
     int *groups = urn + abstraction->observation_count - left;
     int *sizes = memory_new(abstraction->observation_count, sizeof(int));
     for (int index = 0; index < set_count; index++)
@@ -89,6 +91,7 @@ void abstraction_merge(struct abstraction *abstraction, const struct observation
         LIST_PUSH(absorbed, groups[0]);
         groups[0] = groups[--left];
     }
+    /* Latest first, so that each group's absorber already points to where it ends up. */
     for (int i = absorbed.count - 1; i >= 0; i--)
         joined[absorbed.items[i]] = joined[joined[absorbed.items[i]]];
     for (int index = 0; index < set_count; index++)
@@ -107,10 +110,11 @@ static int *observations_of_names(const struct abstraction *abstraction,
                                   const struct observations *observations)
 {
     int *owners = memory_new(names_count(&observations->names), sizeof(int));
-    for (int i = 0; i < 2 * observations_player(observations)->treeplex.set_count; i++) {
-        int *owner = &owners[(i % 2 ? observations->fine : observations->coarse)[i / 2]];
-        const int own = abstraction->observations[i / 2] + 1;
-        *owner = *owner == UNSEEN || *owner == own ? own : MIXED;
+    for (int index = 0; index < observations_player(observations)->treeplex.set_count; index++) {
+        const int own = abstraction->observations[index] + 1;
+        const int names[] = {observations->coarse[index], observations->fine[index]};
+        for (int i = 0; i < COUNT_OF(names); i++)
+            owners[names[i]] = owners[names[i]] == UNSEEN || owners[names[i]] == own ? own : MIXED;
     }
     return owners;
 }
@@ -213,62 +217,43 @@ bool abstraction_restore(struct abstraction *abstraction, const struct treeplex 
     return abstraction->observation_count >= 0 && abstraction->action_count >= 0;
 }
 
-/* The states of a canonical machine, each with the one before it and the symbol between. */
-struct unfolding {
-    int_list outputs, parents, symbols;
-};
-
-static void assemble(const struct unfolding *unfolding, struct moore *machine)
-{
-    const int count = unfolding->outputs.count;
-    struct adjacency children = adjacency_group(count, unfolding->parents.items, NULL, count);
-    for (int state = 0; state < count; state++) {
-        moore_add_state(machine, unfolding->outputs.items[state]);
-        for (int i = children.first[state]; i < children.first[state + 1]; i++)
-            moore_add_edge(machine, unfolding->symbols.items[children.items[i]], children.items[i]);
-    }
-    moore_sort_edges(machine);
-    adjacency_free(&children);
-}
-
+/* The prefix tree of the histories of observations. Sets with one history share a state, so they
+ * must agree on its action. */
 int abstraction_canonical_machine(const struct abstraction *abstraction,
                                   const struct treeplex *treeplex, const int_list *pure,
                                   struct moore *machine)
 {
-    struct unfolding unfolding = {0};
+    struct moore_draft draft = {0};
     struct map edges = {0};
     int *states = memory_new(treeplex->sequence_count, sizeof(int));
     int clash = -1;
-    LIST_RESERVE(unfolding.outputs, pure->count);
-    for (int i = 0; i < pure->count && clash < 0; i++) {
+    LIST_PUSH(draft.outputs, MOORE_SILENT);
+    for (int i = 1; i < pure->count && clash < 0; i++) {
         const int sequence = pure->items[i];
         const int set = treeplex->owner[sequence];
-        const int parent = i ? states[treeplex->parent[set]] : -1;
-        const int symbol = i ? abstraction->observations[set] : -1;
-        const int output = i ? abstraction->actions[sequence] : MOORE_SILENT;
-        states[sequence] = map_intern(&edges, map_pair(parent, symbol), edges.count);
-        if (states[sequence] < unfolding.outputs.count) {
-            clash = unfolding.outputs.items[states[sequence]] == output ? -1 : set;
-            continue;
+        const int parent = states[treeplex->parent[set]];
+        const int symbol = abstraction->observations[set];
+        const int state = map_intern(&edges, map_pair(parent, symbol), draft.outputs.count);
+        if (state == draft.outputs.count) {
+            LIST_PUSH(draft.outputs, abstraction->actions[sequence]);
+            moore_draft_edge(&draft, parent, symbol, state);
+        } else if (draft.outputs.items[state] != abstraction->actions[sequence]) {
+            clash = set;
         }
-        LIST_PUSH(unfolding.outputs, output);
-        LIST_PUSH(unfolding.parents, parent);
-        LIST_PUSH(unfolding.symbols, symbol);
+        states[sequence] = state;
     }
-    assemble(&unfolding, machine);
-    free(unfolding.outputs.items);
-    free(unfolding.parents.items);
-    free(unfolding.symbols.items);
+    *machine = moore_from_draft(&draft);
     map_free(&edges);
     free(states);
     return clash;
 }
 
+/* The sequence that a state plays at a set, or -1. */
 static int sequence_for(const struct abstraction *abstraction, const struct treeplex *treeplex,
-                        int set, int action)
+                        int set, const struct moore_state *state)
 {
     TREEPLEX_SEQUENCES(sequence, treeplex, set)
-        if (abstraction->actions[sequence] == action)
+        if (abstraction->actions[sequence] == state->output)
             return sequence;
     return -1;
 }
@@ -284,9 +269,9 @@ bool abstraction_play(const struct abstraction *abstraction, const struct treepl
     for (int i = 0; legal && i < pure->count; i++) {
         TREEPLEX_BELOW(set, treeplex, pure->items[i]) {
             const int state = moore_next(machine, states.items[i], abstraction->observations[set]);
-            const int sequence = state < 0 ? -1
-                                           : sequence_for(abstraction, treeplex, set,
-                                                          machine->states.items[state].output);
+            const int sequence =
+                state < 0 ? -1
+                          : sequence_for(abstraction, treeplex, set, &machine->states.items[state]);
             legal &= sequence >= 0;
             LIST_PUSH(*pure, sequence);
             LIST_PUSH(states, state);

@@ -1,4 +1,5 @@
-/* A user's abstraction. Each row puts an observation, a set or an action into a named group. */
+/* Reads a user's abstraction from CSV. Each row puts an observation, a set or an action into a
+ * named group. */
 #include <string.h>
 #include <strings.h>
 
@@ -31,10 +32,10 @@ struct grouping {
 static int look_up(const struct grouping *self, enum meaning meaning, const char *name)
 {
     const struct tree *tree = self->observations->tree;
-    const int set = meaning == SET ? tree_find_set(tree, self->observations->player, name) : -1;
-    if (meaning == SET)
-        return set < 0 ? -1 : tree->sets.items[set].index;
-    return names_find(meaning == ACTION ? &self->actions : &self->observations->names, name);
+    if (meaning != SET)
+        return names_find(meaning == ACTION ? &self->actions : &self->observations->names, name);
+    const int set = tree_find_set(tree, self->observations->player, name);
+    return set < 0 ? -1 : tree->sets.items[set].index;
 }
 
 static enum sheet_verdict classify_row(const struct sheet *sheet, int row, const void *context)
@@ -129,6 +130,7 @@ static bool read_row(struct grouping *self, int row)
     return true;
 }
 
+/* The row that names a set most narrowly decides its group. */
 static void group_observations(const struct grouping *self, struct abstraction *abstraction)
 {
     const struct observations *observations = self->observations;
@@ -145,7 +147,7 @@ static void group_observations(const struct grouping *self, struct abstraction *
     free(marks);
 }
 
-/* `self->actions` is numbered as the vocabulary's actions were. */
+/* `self->actions` is numbered as the abstraction's actions were. */
 static bool group_actions(const struct grouping *self, struct abstraction *abstraction)
 {
     const struct tree_player *player = observations_player(self->observations);

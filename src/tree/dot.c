@@ -1,4 +1,4 @@
-/* Writes a tree for Graphviz. */
+/* Writes a tree in Graphviz's DOT language. Dashed lines join the nodes of an information set. */
 #include "entente/tree/tree.h"
 
 enum { MOST_DRAWN_NODES = 5000 };
@@ -8,40 +8,36 @@ struct drawing {
     const struct tree *tree;
 };
 
-static void draw_branch(FILE *out, const struct tree *tree, int number)
-{
-    const struct tree_node *node = &tree->nodes.items[number];
-    const struct tree_action *action = &tree->actions.items[node->branch];
-    fprintf(out, "  n%d -> n%d [label=\"", node->parent, number);
-    text_write_label(out, tree_text(tree, action->name));
-    if (tree->sets.items[action->set].player == TREE_CHANCE)
-        fprintf(out, " (%.3g)", action->chance.value);
-    fputs("\"];\n", out);
-}
-
 static void draw_node(void *context, const struct tree_place *place)
 {
     FILE *out = ((struct drawing *)context)->out;
     const struct tree *tree = ((struct drawing *)context)->tree;
     const struct tree_node *node = &tree->nodes.items[place->node];
-    const struct tree_set *set = node->set < 0 ? NULL : &tree->sets.items[node->set];
     fprintf(out, "  n%d [label=\"", place->node);
-    for (int player = 0; node->set < 0 && player < tree->players.count; player++)
-        fprintf(out, "%s%g", player ? ", " : "", place->payoffs[player]);
-    if (node->set >= 0 && set->player != TREE_CHANCE) {
+    if (node->set < 0) {
+        for (int player = 0; player < tree->players.count; player++)
+            fprintf(out, "%s%g", player ? ", " : "", place->payoffs[player]);
+        fputs("\", shape=plain];\n", out);
+    } else if (tree->sets.items[node->set].player == TREE_CHANCE) {
+        fputs("chance\"];\n", out);
+    } else {
+        const struct tree_set *set = &tree->sets.items[node->set];
         text_write_label(out, names_at(&tree->agents, set->player));
         fputs("\\n", out);
         text_write_label(out, tree_set_name(tree, node->set));
+        fputs("\"];\n", out);
+        if (set->first_node != place->node)
+            fprintf(out, "  n%d -> n%d [style=dashed, dir=none, constraint=false];\n",
+                    set->first_node, place->node);
     }
-    fputs(node->set < 0                ? "\", shape=plain];\n"
-          : set->player == TREE_CHANCE ? "chance\"];\n"
-                                       : "\"];\n",
-          out);
-    if (node->set >= 0 && set->player != TREE_CHANCE && set->first_node != place->node)
-        fprintf(out, "  n%d -> n%d [style=dashed, dir=none, constraint=false];\n", set->first_node,
-                place->node);
-    if (node->parent >= 0)
-        draw_branch(out, tree, place->node);
+    if (node->parent < 0)
+        return;
+    const struct tree_action *action = &tree->actions.items[node->branch];
+    fprintf(out, "  n%d -> n%d [label=\"", node->parent, place->node);
+    text_write_label(out, tree_text(tree, action->name));
+    if (tree->sets.items[action->set].player == TREE_CHANCE)
+        fprintf(out, " (%.3g)", action->chance.value);
+    fputs("\"];\n", out);
 }
 
 bool tree_write_dot(FILE *out, const struct tree *tree, struct error *error)

@@ -1,11 +1,12 @@
-/* The run of `machines`. Sizes are searched in rising order, so a strategy is kept with a machine
- * of the fewest states, and a larger class begins with the smaller. */
+/* Lists a small class of machines (Definition 4.2 of the machines paper), as a run, by iterative
+ * deepening on the number of states. So each reduced strategy is kept once, with a machine of the
+ * fewest states, and a larger class begins with the smaller. */
 #include <math.h>
 
 #include "entente/machine/search.h"
 #include "entente/tree/strategy_class.h"
 
-enum { WORK_PER_STEP = 100000 };
+enum { WORK_PER_STEP = 100000, WORK_PER_MACHINE = 100 };
 
 /* Decimal logarithm of the largest search that is begun. */
 static const double LARGEST_SEARCH = 8;
@@ -40,6 +41,7 @@ static void add_option(struct enumerate *self, const int *nodes, int sequence)
         moore_add_edge(options, self->abstraction.observations[set], nodes[set]);
 }
 
+/* The treeplex in the abstraction's terms, from the last set up, so that children come first. */
 static void build_spec(struct enumerate *self)
 {
     int *nodes = memory_new(self->treeplex->set_count, sizeof(int));
@@ -60,20 +62,6 @@ static void emit(struct enumerate *self, const char *kind)
         *progress = (struct progress){(int)json_array_size(self->machines), self->size};
 }
 
-static void keep_if_new(struct enumerate *self)
-{
-    const int count = (int)json_array_size(self->machines);
-    if ((machine_search_states(self->search) < self->size && count > 0) ||
-        !machine_search_add_behaviour(self->search, &self->seen))
-        return;
-    struct moore machine = machine_search_table(self->search);
-    json_array_append_new(self->machines, moore_save(&machine));
-    moore_free(&machine);
-    emit(self, "machine");
-    if (count == STRATEGY_CLASS_MAX_MEMBERS)
-        watchdog_refuse("a class has at most 1,000,000 members; use fewer states or observations");
-}
-
 static void search(struct enumerate *self)
 {
     if (!self->search)
@@ -81,8 +69,20 @@ static void search(struct enumerate *self)
     long work = WORK_PER_STEP;
     enum machine_search_outcome outcome = MACHINE_SEARCH_FOUND;
     while ((outcome = machine_search_next(self->search, &work)) == MACHINE_SEARCH_FOUND) {
-        keep_if_new(self);
-        work -= 100;
+        work -= WORK_PER_MACHINE;
+        const int count = (int)json_array_size(self->machines);
+        /* A smaller machine has been met before, unless it has no acting state at all. */
+        if (machine_search_states(self->search) < self->size && count > 0)
+            continue;
+        if (!machine_search_add_behaviour(self->search, &self->seen))
+            continue;
+        struct moore machine = machine_search_table(self->search);
+        json_array_append_new(self->machines, moore_save(&machine));
+        moore_free(&machine);
+        emit(self, "machine");
+        if (count == STRATEGY_CLASS_MAX_MEMBERS)
+            watchdog_refuse(
+                "a class has at most 1,000,000 members; use fewer states or observations");
     }
     if (outcome == MACHINE_SEARCH_EXHAUSTED) {
         emit(self, "size");
@@ -92,6 +92,7 @@ static void search(struct enumerate *self)
     }
 }
 
+/* Rejection sampling of distinct strategies. A member is its seed, which JSON must hold exactly. */
 static void draw(struct enumerate *self)
 {
     if (!self->log_counts) {
@@ -175,15 +176,16 @@ static const struct run_type type = {.event_kinds = EVENT_KINDS,
                                      .describe = describe,
                                      .free = free_run};
 
-static bool is_hopeful(const struct enumerate *self, struct error *error)
+static bool is_tractable(const struct enumerate *self, struct error *error)
 {
     if (!watchdog_allows(machine_search_bytes(&self->spec, self->options.states)))
         return error_set(error, "there is no memory for so many states");
-    struct machine_search *search = machine_search_new(&self->spec, self->options.states);
-    const double size = machine_search_estimate(search, &(struct random){self->options.seed});
-    machine_search_free(search);
-    return size <= LARGEST_SEARCH ||
-           error_set(error,
+    struct machine_search *probe = machine_search_new(&self->spec, self->options.states);
+    const double size = machine_search_estimate(probe, &(struct random){self->options.seed});
+    machine_search_free(probe);
+    if (size <= LARGEST_SEARCH)
+        return true;
+    return error_set(error,
                      "about 10^%.0f machines would have to be tried, and the limit is 10^%.0f; use "
                      "fewer states, or merge observations with observations= or coarsen=",
                      ceil(size), LARGEST_SEARCH);
@@ -204,7 +206,7 @@ struct run *strategy_class_enumerate(struct tree *tree, int player, struct abstr
                                .seeds = json_array(),
                                .random = {options->seed}};
     build_spec(self);
-    if (is_hopeful(self, error))
+    if (is_tractable(self, error))
         return &self->run;
     free_run(&self->run);
     return NULL;

@@ -1,4 +1,6 @@
-/* What is worked out once a tree has all its nodes: recall, sequences and distinct names. */
+/* What is worked out once a tree has all its nodes: whether it has perfect recall and a constant
+ * sum, each player's treeplex, and distinct names for players, sets and actions. */
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -13,8 +15,8 @@ struct scan {
     double least_sum, most_sum, largest;
 };
 
-/* If all nodes of each set follow the same last action of its player, they follow the same
- * sequence. */
+/* If all nodes of each set follow the same last action of its player, then by induction they follow
+ * the same sequence, which is perfect recall. */
 static void scan_node(void *context, const struct tree_place *place)
 {
     struct scan *scan = context;
@@ -57,6 +59,7 @@ static struct adjacency group_sets(const struct tree *tree)
     return groups;
 }
 
+/* Numbers a player's sets and sequences breadth first, as a treeplex needs them. */
 static void order_sets(struct tree *tree, int player, const struct adjacency *followers)
 {
     struct tree_player *self = &tree->players.items[player];
@@ -178,16 +181,16 @@ static void name_player(struct tree *tree, int player)
 
 void tree_finish(struct tree *tree)
 {
+    assert(tree_is_complete(tree));
     struct scan scan = {.tree = tree, .least_sum = INFINITY, .most_sum = -INFINITY};
     tree_visit(tree, scan_node, &scan);
     tree->constant_sum = scan.most_sum - scan.least_sum <= SUM_TOLERANCE * scan.largest;
     struct adjacency followers = group_sets(tree);
     int *marks = memory_new(names_count(&tree->texts), sizeof(int));
     for (int player = 0; player < tree->players.count; player++) {
-        struct tree_player *self = &tree->players.items[player];
         name_player(tree, player);
         order_sets(tree, player, &followers);
-        name_sets(tree, self, marks);
+        name_sets(tree, &tree->players.items[player], marks);
     }
     for (int set = 0; set < tree->sets.count; set++)
         name_actions(tree, set, marks);

@@ -1,7 +1,7 @@
-/* A machine as the player of a tree: what it sees at each set, and what it plays. */
+/* A machine as the player of a tree (Section 3.1 of the machines paper): the strategy that it
+ * plays, whether it is consistent with the game, and the part of it that plays use. */
 #include "entente/tree/machine_player.h"
 
-#include "entente/base/adjacency.h"
 #include "entente/machine/search.h"
 
 enum { STEPS_OF_SHORT_SEARCH = 40 };
@@ -87,7 +87,8 @@ int machine_player_move(const struct machine_player *self, int index, int *state
     TREEPLEX_SEQUENCES(sequence, treeplex, index)
         if (action >= 0 && own_action(self, sequence) == action)
             return sequence;
-    return treeplex->first[index + 1] - treeplex->first[index] == 1 ? treeplex->first[index] : -1;
+    /* A forced move needs no rule. */
+    return treeplex_action_count(treeplex, index) == 1 ? treeplex->first[index] : -1;
 }
 
 bool machine_player_strategy(const struct machine_player *self, int_list *pure, int_list *states,
@@ -151,89 +152,53 @@ static struct abstraction own_abstraction(const struct machine_player *self)
     return abstraction;
 }
 
-/* The edges that plays take, between the states in the order that plays reach them. */
-struct usage {
-    int_list states; /* the machine's; the first stands for the silent start */
-    int_list sources, symbols, targets;
-    struct map actions; /* pairs of a state of the machine and an action that it played */
-};
-
-static struct usage find_usage(const struct machine_player *self,
-                               const struct abstraction *abstraction)
+void machine_player_table(const struct machine_player *self, struct moore *table,
+                          struct moore_labels *labels)
 {
     const struct treeplex *treeplex = &observations_player(&self->observations)->treeplex;
-    struct usage usage = {0};
-    struct map ranks = {0};
-    struct map edges = {0};
+    struct abstraction abstraction = own_abstraction(self);
     int_list pure = {0};
     int_list states = {0};
-    int *rank_at = memory_new(treeplex->sequence_count, sizeof(int));
     machine_player_strategy(self, &pure, &states, &(struct error){0});
-    LIST_PUSH(usage.states, 0);
+
+    /* The table has the edges that plays take, and its states in the order that plays reach them.
+     */
+    struct moore_draft draft = {0};
+    struct map ranks = {0}; /* from the machine's states to the table's */
+    struct map edges = {0};
+    struct map played = {0}; /* pairs of a state of the machine and an action */
+    int_list reached = {0};
+    int *rank_at = memory_new(treeplex->sequence_count, sizeof(int));
     for (int i = 1; i < pure.count; i++) {
         const int set = treeplex->owner[pure.items[i]];
         const int source = rank_at[treeplex->parent[set]];
         const int target = map_intern(&ranks, (uint64_t)states.items[i], ranks.count + 1);
         rank_at[pure.items[i]] = target;
-        map_intern(&usage.actions, map_pair(states.items[i], own_action(self, pure.items[i])), 0);
-        if (target == usage.states.count)
-            LIST_PUSH(usage.states, states.items[i]);
-        if (map_intern(&edges, map_pair(source, abstraction->observations[set]), i) != i)
-            continue;
-        LIST_PUSH(usage.sources, source);
-        LIST_PUSH(usage.symbols, abstraction->observations[set]);
-        LIST_PUSH(usage.targets, target);
+        map_intern(&played, map_pair(states.items[i], own_action(self, pure.items[i])), 0);
+        if (target > reached.count)
+            LIST_PUSH(reached, states.items[i]);
+        if (map_intern(&edges, map_pair(source, abstraction.observations[set]), i) == i)
+            moore_draft_edge(&draft, source, abstraction.observations[set], target);
     }
-    free(rank_at);
-    free(states.items);
-    free(pure.items);
-    map_free(&edges);
-    map_free(&ranks);
-    return usage;
-}
 
-static int used_outputs(const struct machine *machine, const struct usage *usage, int state,
-                        struct names *outputs)
-{
-    struct text_builder builder;
-    FILE *out = text_begin(&builder);
-    for (int i = 0; i < machine->states.items[state].outputs.count; i++) {
-        const struct machine_output *output = &machine->states.items[state].outputs.items[i];
-        if (map_find(&usage->actions, map_pair(state, output->action)) >= 0)
-            machine_write_output(out, machine, output);
-    }
-    char *lines = text_end(&builder);
-    const int number = names_intern(outputs, lines);
-    free(lines);
-    return number;
-}
-
-void machine_player_table(const struct machine_player *self, struct moore *table,
-                          struct moore_labels *labels)
-{
-    struct abstraction abstraction = own_abstraction(self);
-    struct usage usage = find_usage(self, &abstraction);
-    struct adjacency edges =
-        adjacency_group(usage.states.count, usage.sources.items, NULL, usage.sources.count);
+    /* Its outputs are the machine's own rules, less those that are never played. */
     struct names outputs = {0};
-    for (int state = 0; state < usage.states.count; state++) {
-        moore_add_state(
-            table, state ? used_outputs(self->machine, &usage, usage.states.items[state], &outputs)
-                         : MOORE_SILENT);
-        for (int i = edges.first[state]; i < edges.first[state + 1]; i++)
-            moore_add_edge(table, usage.symbols.items[edges.items[i]],
-                           usage.targets.items[edges.items[i]]);
-    }
-    moore_sort_edges(table);
+    LIST_PUSH(draft.outputs, MOORE_SILENT);
+    for (int i = 0; i < reached.count; i++)
+        LIST_PUSH(draft.outputs,
+                  machine_intern_outputs(&outputs, self->machine, reached.items[i], &played));
+    *table = moore_from_draft(&draft);
     *labels = abstraction_labels(&abstraction, &self->observations);
     text_list_clear(&labels->outputs);
     labels->outputs = names_to_list(&outputs);
-    adjacency_free(&edges);
-    free(usage.states.items);
-    free(usage.sources.items);
-    free(usage.symbols.items);
-    free(usage.targets.items);
-    map_free(&usage.actions);
+
+    free(rank_at);
+    free(reached.items);
+    map_free(&played);
+    map_free(&edges);
+    map_free(&ranks);
+    free(states.items);
+    free(pure.items);
     abstraction_free(&abstraction);
 }
 
@@ -243,6 +208,7 @@ char *strategy_machine(const struct tree *tree, int player, const int_list *pure
     struct observations observations = observations_new(tree, player);
     struct abstraction abstraction = abstraction_new(&observations, observations.coarse);
     struct moore canonical = {0};
+    /* The coarse observations may not suffice, but the fine ones always do. */
     if (abstraction_canonical_machine(&abstraction, treeplex, pure, &canonical) >= 0) {
         moore_free(&canonical);
         abstraction_free(&abstraction);

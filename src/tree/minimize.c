@@ -1,5 +1,6 @@
-/* The run of `minimize`: Algorithm 1, and then the search for the true minimum. Refinement alone
- * is not enough, since a finite game never asks most of what a machine could be asked. */
+/* Minimises a machine, as a run: partition refinement (Algorithm 1 of the machines paper), and then
+ * an exact search. Refinement alone is not enough, since a finite game never asks most of what a
+ * machine could be asked. */
 #include "entente/machine/search.h"
 #include "entente/tree/machine_player.h"
 
@@ -65,7 +66,10 @@ static void search(struct minimize *self)
 static bool step(struct run *run)
 {
     struct minimize *self = (struct minimize *)run;
-    (self->refined ? search : refine)(self);
+    if (self->refined)
+        search(self);
+    else
+        refine(self);
     return self->refined && (!self->smallest || lower_bound(self) == self->states);
 }
 
@@ -116,23 +120,31 @@ static const struct run_type type = {.event_kinds = EVENT_KINDS,
                                      .describe = describe,
                                      .free = free_run};
 
+/* Checks that the machine is consistent, and with an abstraction, sets up the exact search. */
 static bool prepare_search(struct minimize *self, const struct machine_player *machine_player,
-                           const struct abstraction *abstraction, const int_list *pure,
-                           struct error *error)
+                           const struct abstraction *abstraction, struct error *error)
 {
     const struct tree_player *player = observations_player(&machine_player->observations);
     struct moore canonical = {0};
+    int_list pure = {0};
+    bool valid = machine_player_strategy(machine_player, &pure, NULL, error);
+    if (!valid || !abstraction)
+        goto done;
     const int clash =
-        abstraction_canonical_machine(abstraction, &player->treeplex, pure, &canonical);
-    if (clash < 0) {
-        self->smallest = smallest_machine_new(&canonical);
-        self->search_labels = abstraction_labels(abstraction, &machine_player->observations);
+        abstraction_canonical_machine(abstraction, &player->treeplex, &pure, &canonical);
+    if (clash >= 0) {
+        valid = error_set(error,
+                          "these observations cannot give what the machine plays at the "
+                          "information set \"%s\"; use finer ones, or method=refine",
+                          names_at(&player->names, clash));
+        goto done;
     }
+    self->smallest = smallest_machine_new(&canonical);
+    self->search_labels = abstraction_labels(abstraction, &machine_player->observations);
+done:
     moore_free(&canonical);
-    return clash < 0 || error_set(error,
-                                  "these observations cannot give what the machine plays at the "
-                                  "information set \"%s\"; use finer ones, or method=refine",
-                                  names_at(&player->names, clash));
+    free(pure.items);
+    return valid;
 }
 
 struct run *minimize_begin(const struct machine *machine,
@@ -141,13 +153,7 @@ struct run *minimize_begin(const struct machine *machine,
 {
     struct minimize *self = memory_new(1, sizeof(*self));
     self->run.type = &type;
-    int_list pure = {0};
-    const bool valid =
-        !machine_player ||
-        (machine_player_strategy(machine_player, &pure, NULL, error) &&
-         (!abstraction || prepare_search(self, machine_player, abstraction, &pure, error)));
-    free(pure.items);
-    if (!valid) {
+    if (machine_player && !prepare_search(self, machine_player, abstraction, error)) {
         free_run(&self->run);
         return NULL;
     }

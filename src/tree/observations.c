@@ -1,4 +1,6 @@
-/* The observations that a tree gives by itself. */
+/* Extensive-form observations (Definition 3.2 of the machines paper): what a player has learnt
+ * since its last move. They are read off the labels of its information sets, or else made of the
+ * others' moves in between. */
 #include <string.h>
 
 #include "entente/base/interner.h"
@@ -33,7 +35,8 @@ static int intern_valid(struct names *names, const char *text)
     return number;
 }
 
-/* The whole label, if it does not begin with the one before. */
+/* What a set's label adds to that of the set before; or all of it, if it does not begin with
+ * that. */
 static const char *label_suffix(const struct tree *tree, const struct tree_set *set)
 {
     const char *label = tree_text(tree, set->label);
@@ -109,10 +112,10 @@ static void write_path(FILE *out, const struct observations *observations, int n
         moves[count] = observations->tree->nodes.items[node].branch;
         node = observations->tree->nodes.items[node].parent;
     }
-    fputs(count == 0                           ? (node == 0 ? "start" : "nothing")
-          : follows_others(observations, node) ? ".. "
-                                               : "",
-          out);
+    if (count == 0)
+        fputs(node == 0 ? "start" : "nothing", out);
+    else if (follows_others(observations, node))
+        fputs(".. ", out);
     while (count-- > 0)
         fprintf(out, "%s%s", tree_action_name(observations->tree, moves[count]), count ? " " : "");
 }
@@ -136,6 +139,7 @@ static int name_paths(struct observations *observations, const struct path *path
     return number;
 }
 
+/* Sets that are reached by the same moves of the others get the same observation. */
 static void observe_moves(struct observations *observations)
 {
     const path_list paths = collect_paths(observations);
@@ -155,6 +159,7 @@ static void observe_moves(struct observations *observations)
     free(paths.items);
 }
 
+/* Sets that follow the same action must look different, or no machine could play every strategy. */
 static void tell_siblings_apart(struct observations *observations, const struct treeplex *treeplex)
 {
     struct map taken = {0};

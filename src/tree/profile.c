@@ -1,3 +1,5 @@
+/* Profiles of behavioural strategies: their realisation plans, expected payoffs, and best responses
+ * by backward induction over information sets. */
 #include "entente/tree/profile.h"
 
 #include <math.h>
@@ -5,6 +7,7 @@
 
 /* What a solver leaves below this, as a share of its set, is its rounding error. */
 static const double NOISE = 1e-13;
+/* How far from 1 the probabilities that a user gives for a set may add up. */
 static const double ROUNDING = 0.025;
 
 static int end_of(const struct tree_set *set)
@@ -128,7 +131,8 @@ static bool read_mixture(const struct tree *tree, double *profile, int number, j
         const int position = tree_find_action(tree, number, name, error);
         if (position < 0)
             return false;
-        sum += profile[set->first_action + position] = fmax(json_number_value(share), 0);
+        profile[set->first_action + position] = fmax(json_number_value(share), 0);
+        sum += profile[set->first_action + position];
     }
     if (fabs(sum - 1) > ROUNDING)
         return error_set(error,
@@ -144,16 +148,15 @@ bool profile_read(const struct tree *tree, double *profile, int player, json_t *
 {
     const char *name = NULL;
     json_t *mixture = NULL;
-    bool valid = true;
     json_object_foreach(strategy, name, mixture) {
-        const int set = valid ? tree_find_set(tree, player, name) : 0;
+        const int set = tree_find_set(tree, player, name);
         if (set < 0)
-            valid = error_set(error, "%s has no information set \"%s\" in this tree",
-                              names_at(&tree->agents, player), name);
-        valid = valid && read_mixture(tree, profile, set, mixture, error);
+            return error_set(error, "%s has no information set \"%s\" in this tree",
+                             names_at(&tree->agents, player), name);
+        if (!read_mixture(tree, profile, set, mixture, error))
+            return false;
     }
-
-    return valid;
+    return true;
 }
 
 /* What the leaves give to two players, filed under the first one's last action. */
@@ -230,6 +233,7 @@ double profile_respond(const struct tree *tree, double *profile, int player, str
 {
     const struct leaf_sums sums =
         sum_leaves(tree, profile, player, ties.friend < 0 ? player : ties.friend);
+    /* With perfect recall, each of a player's sets comes after the one that leads to it. */
     for (int i = tree->sets.count - 1; i >= 0; i--) {
         const struct tree_set *set = &tree->sets.items[i];
         if (set->player != player)
@@ -243,6 +247,7 @@ double profile_respond(const struct tree *tree, double *profile, int player, str
                 sums.friends[action] > sums.friends[best])
                 best = action;
         choose(tree, profile, best);
+        /* The best value is passed up, and not the chosen one, so that tolerances do not add up. */
         sums.own[set->last_action] += most;
         sums.friends[set->last_action] += sums.friends[best];
     }

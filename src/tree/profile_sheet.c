@@ -1,4 +1,4 @@
-/* Strategies as a table: a row for each action that is played. */
+/* Behavioural strategies as CSV, with a row for each action that is played. */
 #include "entente/base/sheet.h"
 #include "entente/tree/profile.h"
 
@@ -52,9 +52,9 @@ static bool read_row(const struct tree *tree, struct sheet *sheet, int row, cons
                          name);
     const char *action = sheet_cell(sheet, row, columns[ACTION]);
     double share = 1;
-    if (tree_find_action(tree, set, action, error) < 0 ||
-        (columns[PROBABILITY] >= 0 &&
-         !sheet_share(sheet, row, columns[PROBABILITY], &share, error)))
+    if (tree_find_action(tree, set, action, error) < 0)
+        return false;
+    if (columns[PROBABILITY] >= 0 && !sheet_share(sheet, row, columns[PROBABILITY], &share, error))
         return false;
     json_t *mixture =
         part_of(part_of(strategies, names_at(&tree->agents, player)), tree_set_name(tree, set));

@@ -1,5 +1,8 @@
+/* Classes of reduced pure strategies. No member is stored as a strategy: it is played out from its
+ * machine, drawn again from its seed, or unranked from its number. */
 #include "entente/tree/strategy_class.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "entente/tree/machine_player.h"
@@ -10,18 +13,12 @@ static const struct treeplex *treeplex_of(const struct strategy_class *self)
     return &self->tree->players.items[self->player].treeplex;
 }
 
-struct strategy_class *strategy_class_of_all(const struct tree *tree, int player,
-                                             struct error *error)
+struct strategy_class *strategy_class_of_few(const struct tree *tree, int player, int most)
 {
     struct strategy_class *self = memory_new(1, sizeof(*self));
     *self = (struct strategy_class){.tree = tree, .player = player, .kind = STRATEGY_CLASS_ALL};
     self->log_counts = treeplex_log_counts(treeplex_of(self));
-    if (self->log_counts[0] > log(STRATEGY_CLASS_MAX_MEMBERS + 0.5)) {
-        error_set(error,
-                  "%s has about 10^%.0f strategies, and at most %d are listed; `machines` makes a "
-                  "class of fewer",
-                  names_at(&tree->agents, player), self->log_counts[0] / M_LN10,
-                  STRATEGY_CLASS_MAX_MEMBERS);
+    if (self->log_counts[0] > log(most + 0.5)) {
         strategy_class_free(self);
         return NULL;
     }
@@ -29,16 +26,31 @@ struct strategy_class *strategy_class_of_all(const struct tree *tree, int player
     return self;
 }
 
+struct strategy_class *strategy_class_of_all(const struct tree *tree, int player,
+                                             struct error *error)
+{
+    struct strategy_class *self = strategy_class_of_few(tree, player, STRATEGY_CLASS_MAX_MEMBERS);
+    if (self)
+        return self;
+    double *log_counts = treeplex_log_counts(&tree->players.items[player].treeplex);
+    error_set(error,
+              "%s has about 10^%.0f strategies, and at most %d are listed; `machines` makes a "
+              "class of fewer",
+              names_at(&tree->agents, player), log_counts[0] / M_LN10, STRATEGY_CLASS_MAX_MEMBERS);
+    free(log_counts);
+    return NULL;
+}
+
 static bool restore_machines(struct strategy_class *self, const json_t *saved)
 {
-    const struct abstraction *abstraction = &self->abstraction;
     self->machines = memory_new(self->count, sizeof(struct moore));
-    bool valid = abstraction_restore(&self->abstraction, treeplex_of(self), saved);
-    for (int i = 0; valid && i < self->count; i++)
-        valid =
-            moore_restore(&self->machines[i], json_array_get(json_object_get(saved, "members"), i),
-                          abstraction->action_count, abstraction->observation_count);
-    return valid;
+    if (!abstraction_restore(&self->abstraction, treeplex_of(self), saved))
+        return false;
+    for (int i = 0; i < self->count; i++)
+        if (!moore_restore(&self->machines[i], json_array_get(json_object_get(saved, "members"), i),
+                           self->abstraction.action_count, self->abstraction.observation_count))
+            return false;
+    return true;
 }
 
 struct strategy_class *strategy_class_restore(const struct tree *tree, const json_t *saved)
@@ -78,7 +90,8 @@ void strategy_class_free(struct strategy_class *self)
     free(self);
 }
 
-/* An action is as likely as its share of the strategies. */
+/* An action is as likely as its share of the strategies. It is chosen by weighted reservoir
+ * sampling, with the running total as a logarithm. */
 void strategy_class_draw(const struct treeplex *treeplex, const double *log_counts, uint64_t seed,
                          int_list *pure)
 {
@@ -104,9 +117,9 @@ static int ways_from(const struct strategy_class *self, int sequence)
     return (int)lround(exp(self->log_counts[sequence]));
 }
 
-/* A number is split among the sets below a sequence as digits, and among a set's actions as ranges.
- */
-static void decode(const struct strategy_class *self, int member, int_list *pure)
+/* A number is split among the sets below a sequence as digits, and among a set's actions as
+ * ranges. */
+static void unrank(const struct strategy_class *self, int member, int_list *pure)
 {
     const struct treeplex *treeplex = treeplex_of(self);
     int_list numbers = {0};
@@ -134,8 +147,9 @@ static void decode(const struct strategy_class *self, int member, int_list *pure
 void strategy_class_member(const struct strategy_class *self, int member, int_list *pure)
 {
     const struct treeplex *treeplex = treeplex_of(self);
+    assert(member >= 0 && member < self->count);
     if (self->kind == STRATEGY_CLASS_ALL)
-        decode(self, member, pure);
+        unrank(self, member, pure);
     else if (self->kind == STRATEGY_CLASS_RANDOM)
         strategy_class_draw(treeplex, self->log_counts, self->seeds[member], pure);
     else if (!abstraction_play(&self->abstraction, treeplex, &self->machines[member], pure))

@@ -1,4 +1,4 @@
-/* The part of a tree around one node, as facts for a view. */
+/* The path to a node and the top of its subtree, as a result for a view to draw. */
 #include "entente/tree/subtree.h"
 
 enum { MOST_ROWS = 400 };
@@ -59,33 +59,21 @@ static json_t *describe_node(const struct tree *tree, const json_t *strategies, 
 /* The most levels below a node that fit into the rows, and at least one. */
 static int levels_that_fit(const struct tree *tree, int top)
 {
-    int_list nodes = {0};
+    int_list queue = {0};
     int levels = 0;
-    LIST_PUSH(nodes, top);
-    for (int from = 0; from < nodes.count && nodes.count <= MOST_ROWS;
-         levels += nodes.count <= MOST_ROWS) {
-        for (const int to = nodes.count; from < to; from++)
-            for (int child = nodes.items[from] + 1;
-                 child < tree->nodes.items[nodes.items[from]].end;
+    LIST_PUSH(queue, top);
+    for (int from = 0; from < queue.count; levels++) {
+        for (const int to = queue.count; from < to; from++) {
+            const int end = tree->nodes.items[queue.items[from]].end;
+            for (int child = queue.items[from] + 1; child < end;
                  child = tree->nodes.items[child].end)
-                LIST_PUSH(nodes, child);
+                LIST_PUSH(queue, child);
+        }
+        if (queue.count > MOST_ROWS)
+            break;
     }
-    free(nodes.items);
+    free(queue.items);
     return levels ? levels : 1;
-}
-
-static json_t *describe_below(const struct tree *tree, const json_t *strategies, int top)
-{
-    const int levels = levels_that_fit(tree, top);
-    json_t *rows = json_array();
-    for (int node = top; node < tree->nodes.items[top].end && json_array_size(rows) < MOST_ROWS;) {
-        int depth = 0;
-        for (int above = node; above != top; above = tree->nodes.items[above].parent)
-            depth++;
-        json_array_append_new(rows, describe_node(tree, strategies, node, depth));
-        node = depth < levels ? node + 1 : tree->nodes.items[node].end;
-    }
-    return rows;
 }
 
 int_list tree_path(const struct tree *tree, int node)
@@ -114,8 +102,17 @@ json_t *tree_describe_path(const struct tree *tree, int node)
     return moves;
 }
 
-json_t *subtree_describe(const struct tree *tree, const json_t *strategies, int node)
+json_t *subtree_describe(const struct tree *tree, const json_t *strategies, int top)
 {
-    return json_pack("{sssoso}", "shows", "tree", "moves", tree_describe_path(tree, node), "rows",
-                     describe_below(tree, strategies, node));
+    const int levels = levels_that_fit(tree, top);
+    json_t *rows = json_array();
+    for (int node = top; node < tree->nodes.items[top].end && json_array_size(rows) < MOST_ROWS;) {
+        int depth = 0;
+        for (int above = node; above != top; above = tree->nodes.items[above].parent)
+            depth++;
+        json_array_append_new(rows, describe_node(tree, strategies, node, depth));
+        node = depth < levels ? node + 1 : tree->nodes.items[node].end;
+    }
+    return json_pack("{sssoso}", "shows", "tree", "moves", tree_describe_path(tree, top), "rows",
+                     rows);
 }

@@ -1,6 +1,8 @@
-/* Building a tree, walking it, and finding its parts by name. */
+/* A game in extensive form: building it in preorder, walking it without recursion, and finding its
+ * parts by name. */
 #include "entente/tree/tree.h"
 
+#include <assert.h>
 #include <string.h>
 #include <strings.h>
 
@@ -54,9 +56,9 @@ bool tree_may_have(const struct tree *tree, double nodes, struct error *error)
     if (nodes * tree->players.count > MOST_NODES_TIMES_PLAYERS)
         return error_set(error, "a tree of %d players has at most %.0f nodes", tree->players.count,
                          MOST_NODES_TIMES_PLAYERS / tree->players.count);
-    return (!watchdog_poll() &&
-            watchdog_allows((size_t)(nodes - tree->nodes.count) * BYTES_PER_NODE)) ||
-           error_set(error, "the tree was not finished: %s", watchdog_reason());
+    if (watchdog_poll() || !watchdog_allows((size_t)(nodes - tree->nodes.count) * BYTES_PER_NODE))
+        return error_set(error, "the tree was not finished: %s", watchdog_reason());
+    return true;
 }
 
 void tree_add_player(struct tree *tree, const char *label)
@@ -99,6 +101,7 @@ static bool is_last_branch(const struct tree *tree, int action)
 
 void tree_add_node(struct tree *tree, int set, int outcome, int label)
 {
+    assert(!tree_is_complete(tree));
     int node = tree->nodes.count;
     LIST_PUSH(tree->nodes, (struct tree_node){.set = set,
                                               .outcome = outcome,
@@ -111,6 +114,7 @@ void tree_add_node(struct tree *tree, int set, int outcome, int label)
         tree->open_branch = tree->sets.items[set].first_action;
         return;
     }
+    /* A leaf closes each subtree that it is the last of, and the next branch is then open. */
     tree->leaf_count++;
     struct tree_node *nodes = tree->nodes.items;
     while (node > 0 && is_last_branch(tree, nodes[node].branch)) {
@@ -126,53 +130,45 @@ bool tree_is_complete(const struct tree *tree)
     return tree->nodes.count > 0 && tree->open_node < 0;
 }
 
-/* The path from the root, with a row of actions and of payoffs for each of its nodes. */
-struct path {
-    LIST(struct tree_place) places;
-    int_list last_actions;
-    LIST(double) payoffs;
-};
-
-static void descend_to(const struct tree *tree, struct path *path, int number)
-{
-    const struct tree_node *node = &tree->nodes.items[number];
-    const int players = tree->players.count;
-    while (path->places.items[path->places.count - 1].node != node->parent)
-        path->places.count--;
-    const int depth = path->places.count;
-    int *actions = LIST_RESERVE(path->last_actions, (depth + 1) * players) + depth * players;
-    double *payoffs = LIST_RESERVE(path->payoffs, (depth + 1) * players) + depth * players;
-    for (int player = 0; player < players; player++) {
-        actions[player] = actions[player - players];
-        payoffs[player] = payoffs[player - players];
-        if (node->outcome >= 0)
-            payoffs[player] += tree->payoffs.items[node->outcome * players + player].value;
-    }
-    double chance = path->places.items[depth - 1].chance;
-    const struct tree_action *action = number > 0 ? &tree->actions.items[node->branch] : NULL;
-    if (action && tree->sets.items[action->set].player == TREE_CHANCE)
-        chance *= action->chance.value;
-    else if (action)
-        actions[tree->sets.items[action->set].player] = node->branch;
-    LIST_PUSH(path->places, (struct tree_place){number, chance, actions, payoffs});
-}
-
 void tree_visit(const struct tree *tree,
                 void (*visit)(void *context, const struct tree_place *place), void *context)
 {
-    struct path path = {0};
-    LIST_PUSH(path.places, (struct tree_place){.node = -1, .chance = 1});
-    for (int player = 0; player < tree->players.count; player++) {
-        LIST_PUSH(path.last_actions, -1);
-        LIST_PUSH(path.payoffs, 0);
+    /* The path from above the root, with a row of last actions and one of payoffs for each depth.
+     */
+    const int players = tree->players.count;
+    LIST(struct tree_place) path = {0};
+    int_list action_rows = {0};
+    LIST(double) payoff_rows = {0};
+    LIST_PUSH(path, (struct tree_place){.node = -1, .chance = 1});
+    for (int player = 0; player < players; player++) {
+        LIST_PUSH(action_rows, -1);
+        LIST_PUSH(payoff_rows, 0);
     }
-    for (int node = 0; node < tree->nodes.count; node++) {
-        descend_to(tree, &path, node);
-        visit(context, &path.places.items[path.places.count - 1]);
+    for (int number = 0; number < tree->nodes.count; number++) {
+        const struct tree_node *node = &tree->nodes.items[number];
+        while (path.items[path.count - 1].node != node->parent)
+            path.count--;
+        const int depth = path.count;
+        int *actions = LIST_RESERVE(action_rows, (depth + 1) * players) + depth * players;
+        double *payoffs = LIST_RESERVE(payoff_rows, (depth + 1) * players) + depth * players;
+        for (int player = 0; player < players; player++) {
+            actions[player] = actions[player - players];
+            payoffs[player] = payoffs[player - players];
+            if (node->outcome >= 0)
+                payoffs[player] += tree->payoffs.items[node->outcome * players + player].value;
+        }
+        double chance = path.items[depth - 1].chance;
+        const struct tree_action *action = number > 0 ? &tree->actions.items[node->branch] : NULL;
+        if (action && tree->sets.items[action->set].player == TREE_CHANCE)
+            chance *= action->chance.value;
+        else if (action)
+            actions[tree->sets.items[action->set].player] = node->branch;
+        LIST_PUSH(path, (struct tree_place){number, chance, actions, payoffs});
+        visit(context, &path.items[depth]);
     }
-    free(path.places.items);
-    free(path.last_actions.items);
-    free(path.payoffs.items);
+    free(path.items);
+    free(action_rows.items);
+    free(payoff_rows.items);
 }
 
 int tree_child(const struct tree *tree, int node, int position)
@@ -207,9 +203,11 @@ int tree_find_set(const struct tree *tree, int player, const char *name)
 {
     const struct tree_player *self = &tree->players.items[player];
     const int index = names_find(&self->names, name);
+    if (index >= 0)
+        return self->sets.items[index];
     double number = 0;
-    if (index >= 0 || name[0] != '#' || !text_to_number(name + 1, &number))
-        return index < 0 ? -1 : self->sets.items[index];
+    if (name[0] != '#' || !text_to_number(name + 1, &number))
+        return -1;
     for (int i = 0; i < self->sets.count; i++)
         if (tree->sets.items[self->sets.items[i]].number == number)
             return self->sets.items[i];
@@ -234,8 +232,9 @@ int tree_find_action(const struct tree *tree, int set, const char *name, struct 
 bool tree_require_recall(const struct tree *tree, struct error *error)
 {
     const int set = tree->forgetful_set;
-    return set < 0 ||
-           error_set(error,
+    if (set < 0)
+        return true;
+    return error_set(error,
                      "this needs perfect recall, but %s reaches the information set \"%s\" (number "
                      "%d) after different moves of its own",
                      names_at(&tree->agents, tree->sets.items[set].player),

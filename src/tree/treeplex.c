@@ -1,6 +1,8 @@
-/* A player's treeplex: realisation plans and pure strategies in sequence form. */
+/* The strategy space of the sequence form (von Stengel 1996). Sets are in topological order, so
+ * best responses and counts are each one pass of backward induction over an array. */
 #include "entente/tree/treeplex.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -11,6 +13,8 @@ struct treeplex treeplex_new(int set_count, const int *parents, const int *actio
                                 .parent = memory_copy(parents, set_count, sizeof(int)),
                                 .first = memory_new(set_count + 1, sizeof(int))};
     for (int set = 0; set < set_count; set++) {
+        assert(parents[set] < treeplex.sequence_count &&
+               (set == 0 || parents[set - 1] <= parents[set]));
         treeplex.first[set] = treeplex.sequence_count;
         treeplex.sequence_count += action_counts[set];
     }
@@ -90,6 +94,7 @@ void treeplex_round(const struct treeplex *treeplex, const double *plan, int *ch
         choices[set] = greatest(treeplex, plan, set);
 }
 
+/* The ways to go on add up over a set's actions, and multiply over the sets below a sequence. */
 void treeplex_count(const struct treeplex *treeplex, mpz_t count)
 {
     mpz_t *ways = memory_new(treeplex->sequence_count, sizeof(mpz_t));
@@ -108,6 +113,8 @@ void treeplex_count(const struct treeplex *treeplex, mpz_t count)
     free(ways);
 }
 
+/* The same in logarithms. The largest term is factored out of each sum, which would else
+ * overflow. */
 double *treeplex_log_counts(const struct treeplex *treeplex)
 {
     double *logs = treeplex_vector(treeplex);

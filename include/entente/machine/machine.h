@@ -47,8 +47,6 @@ int machine_output(const struct machine *machine, int state, const struct set *f
 
 /* Writes a name so that `machine_read` takes it for one. */
 void machine_write_name(FILE *out, const char *name);
-void machine_write_output(FILE *out, const struct machine *machine,
-                          const struct machine_output *output);
 void machine_write_dot(FILE *out, const struct machine *machine);
 
 /* A new list of the first states, each with its `name`, `outputs` and `transitions`. */

@@ -1,16 +1,15 @@
 /* The search for all small machines that can play a game, or one given strategy.
  *
- * What is asked of them is a graph without cycles, in which like situations are one node. A node
+ * Their specification is a graph without cycles, in which like situations are one node. A node
  * offers actions, and each action leads by symbols to further nodes. */
 #ifndef ENTENTE_MACHINE_SEARCH_H
 #define ENTENTE_MACHINE_SEARCH_H
 
 #include "entente/base/interner.h"
-#include "entente/base/map.h"
 #include "entente/base/random.h"
 #include "entente/machine/moore.h"
 
-/* A zeroed demand is empty. */
+/* A zeroed specification is empty. */
 struct machine_spec {
     struct moore options; /* each with its action as output, and edges to nodes */
     int_list node_ends;   /* a node's options end here, and begin where the last node's end */
@@ -25,7 +24,8 @@ void machine_spec_free(struct machine_spec *spec);
 
 enum machine_search_outcome { MACHINE_SEARCH_BUSY, MACHINE_SEARCH_FOUND, MACHINE_SEARCH_EXHAUSTED };
 
-/* Machines have a silent start and at most so many other states. The demand must outlive it. */
+/* Machines have a silent start and at most so many other states. The specification must outlive it.
+ */
 struct machine_search *machine_search_new(const struct machine_spec *spec, int state_limit);
 size_t machine_search_bytes(const struct machine_spec *spec, int state_limit);
 void machine_search_free(struct machine_search *self);
@@ -48,8 +48,8 @@ double machine_search_estimate(struct machine_search *self, struct random *rando
 struct smallest_machine {
     struct machine_spec spec;
     struct moore best;
-    int lower_bound; /* on the acting states */
-    struct machine_search *from_below, *from_above;
+    int lower_bound;                                /* on the acting states */
+    struct machine_search *from_below, *from_above; /* at that bound, and just under the best */
 };
 
 /* Each state of `tree` comes after its parent. The caller frees the result with

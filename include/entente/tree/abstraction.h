@@ -1,4 +1,5 @@
-/* What a machine can tell apart in a tree, and what it can do there. */
+/* What a machine can tell apart in a tree, and what it can do there: Definitions 3.1 to 3.3 of the
+ * machines paper. */
 #ifndef ENTENTE_TREE_ABSTRACTION_H
 #define ENTENTE_TREE_ABSTRACTION_H
 
@@ -38,7 +39,7 @@ struct abstraction {
 struct abstraction abstraction_new(const struct observations *observations, const int *marks);
 void abstraction_free(struct abstraction *abstraction);
 
-/* The coarse vocabulary, changed by the text of a CSV file if there is one. The caller frees it,
+/* The coarse abstraction, changed by the text of a CSV file if there is one. The caller frees it,
  * whether or not this succeeds. */
 bool abstraction_read(struct abstraction *abstraction, const struct observations *observations,
                       const char *text, const char *file, const struct sheet_options *options,

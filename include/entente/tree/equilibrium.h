@@ -1,8 +1,7 @@
 /* Equilibria of trees. Each solver is a run, and checks its answer on the tree before it reports
  * it. A run that meets a numerical failure ends with a `failure` in its result.
  *
- * The tree must have perfect recall. A run keeps a reference to it, and takes over its strategy
- * classs. */
+ * The tree must have perfect recall. A run keeps a reference to it, and takes over its classes. */
 #ifndef ENTENTE_TREE_EQUILIBRIUM_H
 #define ENTENTE_TREE_EQUILIBRIUM_H
 

@@ -12,8 +12,8 @@ struct machine_player {
     struct set *facts, *legal; /* scratch */
 };
 
-/* The machine must have one agent, which names a player. It and the tree must outlive the machine
- * player. */
+/* The machine must have one agent, which names a player. It and the tree must outlive the result.
+ */
 struct machine_player *machine_player_new(const struct machine *machine, const struct tree *tree,
                                           struct error *error);
 void machine_player_free(struct machine_player *self);
@@ -36,8 +36,8 @@ void machine_player_table(const struct machine_player *self, struct moore *table
 /* The text of a strategy's canonical machine, or of one as small as a short search finds. */
 char *strategy_machine(const struct tree *tree, int player, const int_list *pure, bool small);
 
-/* Minimises a machine by Algorithm 1. With a machine player, unused parts go first. With a
- * vocabulary too, it goes on to the smallest machine in those terms. It reports the text as
+/* Minimises a machine by partition refinement. If it plays a tree, unused parts go first. With an
+ * abstraction too, it goes on to the smallest machine in those terms. It reports the text as
  * `machine`. */
 struct run *minimize_begin(const struct machine *machine,
                            const struct machine_player *machine_player,

@@ -19,9 +19,11 @@ struct strategy_class {
     double *log_counts; /* for those, and for all */
 };
 
-/* These return a new class, or NULL. The tree must outlive it. */
+/* These return a new class, or NULL. The tree must outlive it. The first two give all of a player's
+ * strategies, unless there are more than can be listed, or than `most`. */
 struct strategy_class *strategy_class_of_all(const struct tree *tree, int player,
                                              struct error *error);
+struct strategy_class *strategy_class_of_few(const struct tree *tree, int player, int most);
 struct strategy_class *strategy_class_restore(const struct tree *tree, const json_t *saved);
 void strategy_class_free(struct strategy_class *self);
 
@@ -44,7 +46,7 @@ struct enumeration {
     uint64_t seed;
 };
 
-/* Lists the machines, each strategy once with its fewest states. It takes over the vocabulary. The
+/* Lists the machines, each strategy once with its fewest states. It takes over the abstraction. The
  * product is what `strategy_class_restore` reads. */
 struct run *strategy_class_enumerate(struct tree *tree, int player, struct abstraction abstraction,
                                      const struct enumeration *options, struct error *error);

@@ -7,7 +7,7 @@
 #include "entente/tree/tree.h"
 
 /* The `moves` that lead to a node, and `rows` for it and the nearest nodes below, in preorder. */
-json_t *subtree_describe(const struct tree *tree, const json_t *strategies, int node);
+json_t *subtree_describe(const struct tree *tree, const json_t *strategies, int top);
 
 /* The actions that lead to a node, which the caller frees; and the same by name. */
 int_list tree_path(const struct tree *tree, int node);

@@ -1,8 +1,10 @@
-/* One player's decisions in sequence form: sequences, and the information sets between them.
+/* A treeplex: one player's decisions in sequence form, as sequences and the information sets
+ * between them.
  *
  * Sequence 0 is the empty one. Sets are in the order of their parents, so each comes after those
- * above it. A *plan* gives each sequence the probability that the player plays all of it. A *pure*
- * strategy is the rising list of the sequences that it plays, from the empty one on. */
+ * above it. A *plan*, or realisation plan, gives each sequence the probability that the player
+ * plays all of it. A *pure* strategy is the rising list of the sequences that it plays, from the
+ * empty one on. */
 #ifndef ENTENTE_TREE_TREEPLEX_H
 #define ENTENTE_TREE_TREEPLEX_H
 
@@ -27,6 +29,11 @@ struct treeplex {
 #define TREEPLEX_BELOW(set, treeplex, sequence)                                                    \
     for (int set = (treeplex)->below[sequence]; (set) < (treeplex)->below[(sequence) + 1]; (set)++)
 
+static inline int treeplex_action_count(const struct treeplex *treeplex, int set)
+{
+    return treeplex->first[set + 1] - treeplex->first[set];
+}
+
 /* The parents must not fall. */
 struct treeplex treeplex_new(int set_count, const int *parents, const int *action_counts);
 void treeplex_free(struct treeplex *treeplex);
@@ -34,8 +41,8 @@ void treeplex_free(struct treeplex *treeplex);
 /* A new zeroed number for each sequence. */
 double *treeplex_vector(const struct treeplex *treeplex);
 
-/* The most that a plan can collect of the sequences' values. Each value becomes the most from that
- * sequence on. If there are `choices`, each set's best sequence is put there. */
+/* A best response: the most that a plan can collect of the sequences' values. Each value becomes
+ * the most from that sequence on. If there are `choices`, each set's best sequence is put there. */
 double treeplex_best(const struct treeplex *treeplex, double *values, int *choices);
 
 /* Replaces `pure` with the strategy that takes these sequences. */

@@ -1,4 +1,4 @@
-/* The words of Gambit's formats, and the header that they share. */
+/* The lexer of Gambit's .efg and .nfg formats, and the header that they share. */
 #include "lexer.h"
 
 #include <math.h>
@@ -71,7 +71,9 @@ bool lexer_keyword(struct lexer *lexer, const char *keyword)
 
 bool lexer_require(struct lexer *lexer, char symbol)
 {
-    return lexer_accept(lexer, symbol) || lexer_expected(lexer, (char[]){'`', symbol, '`', '\0'});
+    if (lexer_accept(lexer, symbol))
+        return true;
+    return lexer_expected(lexer, (char[]){'`', symbol, '`', '\0'});
 }
 
 bool lexer_string(struct lexer *lexer, const char *what)
@@ -125,8 +127,10 @@ static double value_of(const char *word)
     if (word[strspn(word, slash ? "+-0123456789/" : "+-0123456789.eE")])
         return NAN;
     const double value = strtod(word, &end);
-    if (end == word || !slash)
-        return end == word || *end ? NAN : value;
+    if (end == word)
+        return NAN;
+    if (!slash)
+        return *end ? NAN : value;
     if (end != slash || slash[1 + strspn(slash + 1, "0123456789")])
         return NAN;
     return value / strtod(slash + 1, NULL);
@@ -148,6 +152,7 @@ bool lexer_amount(struct lexer *lexer, const char *what, struct amount *amount)
         error_set(lexer->error, "a number must be finite, and within %g of zero", LARGEST_NUMBER);
         return lexer_blame(lexer, lexer->at);
     }
+    /* A double would not give this word back, so it is kept for writing. */
     if (length > EXACT_DIGITS || strchr(word, '/'))
         amount->spelling = names_intern(&lexer->tree->texts, word);
     move_to(lexer, lexer->at + length);
@@ -200,7 +205,9 @@ static bool read_game(struct lexer *lexer)
     if (!lexer_string(lexer, "a title in quotes"))
         return false;
     lexer->tree = tree_new(lexer->word.items);
-    return read_players(lexer) && (is_tree ? read_tree_body : read_table_body)(lexer);
+    if (!read_players(lexer))
+        return false;
+    return is_tree ? gambit_read_efg_body(lexer) : gambit_read_nfg_body(lexer);
 }
 
 struct tree *gambit_read(const char *text, const char *file, struct error *error)

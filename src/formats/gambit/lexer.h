@@ -38,7 +38,7 @@ bool lexer_comment(struct lexer *lexer);
 bool lexer_payoffs(struct lexer *lexer, struct amount *payoffs);
 
 /* These read what follows the list of players, and leave the tree to be finished. */
-bool read_tree_body(struct lexer *lexer);
-bool read_table_body(struct lexer *lexer);
+bool gambit_read_efg_body(struct lexer *lexer);
+bool gambit_read_nfg_body(struct lexer *lexer);
 
 #endif

@@ -1,4 +1,5 @@
-/* Reads the body of a .nfg file, as a tree in which the players choose in turn and see nothing. */
+/* Reads the body of Gambit's .nfg format: a game in normal form. It becomes a tree in which the
+ * players choose in turn and see nothing. */
 #include "lexer.h"
 
 static bool add_counted_strategies(struct lexer *lexer, double profiles)
@@ -6,9 +7,11 @@ static bool add_counted_strategies(struct lexer *lexer, double profiles)
     int count = 0;
     if (!lexer_count(lexer, "a player's strategies, or their number", &count))
         return false;
-    if (count == 0)
+    if (count == 0) {
         error_set(lexer->error, "a player needs a strategy");
-    if (count == 0 || !tree_may_have(lexer->tree, profiles * count, lexer->error))
+        return lexer_blame(lexer, lexer->begin);
+    }
+    if (!tree_may_have(lexer->tree, profiles * count, lexer->error))
         return lexer_blame(lexer, lexer->begin);
     while (count-- > 0)
         tree_add_action(lexer->tree, "", (struct amount){0});
@@ -35,8 +38,9 @@ static int read_strategies(struct lexer *lexer)
         return 0;
     for (int player = 0; player < tree->players.count; player++) {
         tree_add_set(tree, player, 1, "");
-        if (!(lexer_accept(lexer, '{') ? add_named_strategies(lexer)
-                                       : add_counted_strategies(lexer, profiles)))
+        const bool valid = lexer_accept(lexer, '{') ? add_named_strategies(lexer)
+                                                    : add_counted_strategies(lexer, profiles);
+        if (!valid)
             return 0;
         profiles *= tree->sets.items[player].action_count;
         nodes += profiles;
@@ -105,14 +109,14 @@ static void add_nodes(struct tree *tree, const int *outcomes, int player, int pr
         add_nodes(tree, outcomes, player + 1, profile + i * stride, stride * count);
 }
 
-bool read_table_body(struct lexer *lexer)
+bool gambit_read_nfg_body(struct lexer *lexer)
 {
     const int profiles = read_strategies(lexer);
     if (profiles == 0 || !lexer_comment(lexer))
         return false;
     int_list outcomes = {0};
-    const bool valid = (lexer_accept(lexer, '{') ? read_outcome_list
-                                                 : read_payoff_list)(lexer, profiles, &outcomes);
+    const bool valid = lexer_accept(lexer, '{') ? read_outcome_list(lexer, profiles, &outcomes)
+                                                : read_payoff_list(lexer, profiles, &outcomes);
     if (valid && outcomes.items)
         add_nodes(lexer->tree, outcomes.items, 0, 0, 1);
     free(outcomes.items);

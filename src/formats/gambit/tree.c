@@ -1,5 +1,6 @@
-/* Reads the nodes of a .efg file. A set is known by its player and number, and an action by its
- * position. A set or outcome that comes again may leave out its details, but not change them. */
+/* Reads the body of Gambit's .efg format: the nodes of a tree, in preorder. A set is known by its
+ * player and number, and an action by its position. A set or outcome that comes again may leave out
+ * its details, but not change them. Probabilities are added up as exact fractions. */
 #include <math.h>
 #include <string.h>
 
@@ -160,9 +161,12 @@ static bool apply_actions(struct reader *reader, int number, const struct action
     const struct tree_set set = tree->sets.items[number];
     mpq_t sum;
     mpq_init(sum);
-    const bool sound = list->chances.count == 0 || check_sum(reader, list, sum);
+    if (list->chances.count > 0 && !check_sum(reader, list, sum)) {
+        mpq_clear(sum);
+        return false;
+    }
     bool same = set.action_count == 0 || set.action_count == list->labels.count;
-    for (int i = 0; sound && same && i < list->labels.count; i++) {
+    for (int i = 0; same && i < list->labels.count; i++) {
         const struct amount chance =
             list->chances.count ? share_of(tree, list->chances.items[i], sum) : (struct amount){0};
         const char *label = list->labels.items[i];
@@ -173,14 +177,13 @@ static bool apply_actions(struct reader *reader, int number, const struct action
                (!*label || !known->label || text_equal(label, tree_text(tree, known->label)));
     }
     mpq_clear(sum);
-    if (sound && set.action_count == 0)
+    if (set.action_count == 0)
         keep_readable(tree, &tree->actions.items[set.first_action], list->chances.count);
-    if (sound && !same) {
-        error_set(reader->lexer->error, "information set %d had other actions%s when it first came",
-                  set.number, list->chances.count ? " or probabilities" : "");
-        lexer_blame(reader->lexer, list->begin);
-    }
-    return sound && same;
+    if (same)
+        return true;
+    error_set(reader->lexer->error, "information set %d had other actions%s when it first came",
+              set.number, list->chances.count ? " or probabilities" : "");
+    return lexer_blame(reader->lexer, list->begin);
 }
 
 static bool read_set(struct reader *reader, int player, int *set)
@@ -197,8 +200,10 @@ static bool read_set(struct reader *reader, int player, int *set)
     if (fresh)
         tree_add_set(reader->tree, player, number, labelled ? lexer->word.items : "");
     struct action_list list = {.begin = lexer->at};
+    if (fresh && *lexer->at != '{')
+        return lexer_expected(lexer, "the actions of this new information set");
     if (!lexer_accept(lexer, '{'))
-        return !fresh || lexer_expected(lexer, "the actions of this new information set");
+        return true;
     const bool valid =
         read_actions(lexer, player == TREE_CHANCE, &list) && apply_actions(reader, *set, &list);
     text_list_clear(&list.labels);
@@ -228,9 +233,10 @@ static bool read_outcome(struct reader *reader, int *outcome)
         return false;
     const int label = labelled ? names_intern(&tree->texts, lexer->word.items) : 0;
     *outcome = map_find(&reader->outcomes, number);
+    if (number > 0 && *outcome < 0 && *lexer->at != '{')
+        return lexer_expected(lexer, "the payoffs of this new outcome");
     if (!lexer_accept(lexer, '{'))
-        return number == 0 || *outcome >= 0 ||
-               lexer_expected(lexer, "the payoffs of this new outcome");
+        return true;
     struct amount payoffs[TREE_MAX_PLAYERS] = {0};
     if (!lexer_payoffs(lexer, payoffs))
         return false;
@@ -269,27 +275,32 @@ static bool read_node(struct reader *reader)
     int player = TREE_CHANCE;
     int set = -1;
     int outcome = -1;
-    if ((is_choice && !read_player(lexer, &player)) ||
-        (!is_leaf && !read_set(reader, player, &set)) || !read_outcome(reader, &outcome))
+    if (is_choice && !read_player(lexer, &player))
+        return false;
+    if (!is_leaf && !read_set(reader, player, &set))
+        return false;
+    if (!read_outcome(reader, &outcome))
         return false;
     if (is_choice && reader->nodes_observe && !reader->tree->sets.items[set].signal)
         reader->tree->sets.items[set].signal = label;
     tree_add_node(reader->tree, set, outcome, label);
+    const int count = reader->tree->nodes.count;
+    if (count % NODES_BETWEEN_CHECKS == 0 && !tree_may_have(reader->tree, count, lexer->error))
+        return lexer_blame(lexer, lexer->begin);
     return true;
 }
 
-bool read_tree_body(struct lexer *lexer)
+bool gambit_read_efg_body(struct lexer *lexer)
 {
     struct tree *tree = lexer->tree;
     struct reader reader = {.lexer = lexer, .tree = tree};
     bool valid = lexer_comment(lexer);
     reader.nodes_observe = strstr(tree_text(tree, tree->comment), GAMBIT_NODES_OBSERVE) != NULL;
     while (valid && !tree_is_complete(tree))
-        valid = read_node(&reader) && (tree->nodes.count % NODES_BETWEEN_CHECKS != 0 ||
-                                       tree_may_have(tree, tree->nodes.count, lexer->error) ||
-                                       lexer_blame(lexer, lexer->begin));
+        valid = read_node(&reader);
     map_free(&reader.sets);
     map_free(&reader.outcomes);
-    return valid &&
-           (!*lexer->at || lexer_expected(lexer, "the end of the file, as the tree is complete"));
+    if (valid && *lexer->at)
+        return lexer_expected(lexer, "the end of the file, as the tree is complete");
+    return valid;
 }

@@ -137,34 +137,26 @@ void gambit_write_tree(FILE *out, const struct tree *tree)
     map_free(&first_sets);
 }
 
-/* What a profile of pure strategies comes to. */
-struct cell {
-    double payoffs[TREE_MAX_PLAYERS];
-    int outcome_count, outcome; /* the last of them */
-    bool by_chance;
-};
-
-static void collect(const struct tree *tree, struct cell *cell, int outcome, double chance)
-{
-    for (int player = 0; player < tree->players.count; player++)
-        cell->payoffs[player] +=
-            chance * tree->payoffs.items[outcome * tree->players.count + player].value;
-    cell->outcome_count++;
-    cell->outcome = outcome;
-    cell->by_chance |= chance != 1;
-}
-
-/* `taken` is each set's chosen action. A single outcome is written exactly as it was read. */
+/* The expected payoffs of a pure profile, in which `taken` is each set's action. If they are those
+ * of a single outcome, that is written exactly as it was read. */
 static void write_cell(FILE *out, const struct tree *tree, const int *taken)
 {
-    struct cell cell = {0};
+    const int players = tree->players.count;
+    double payoffs[TREE_MAX_PLAYERS] = {0};
+    int outcome_count = 0;
+    int certain = -1; /* an outcome that no chance comes before */
     LIST(struct tree_place) stack = {0};
     LIST_PUSH(stack, (struct tree_place){.node = 0, .chance = 1});
     while (stack.count > 0) {
         const struct tree_place here = stack.items[--stack.count];
         const struct tree_node *node = &tree->nodes.items[here.node];
-        if (node->outcome >= 0)
-            collect(tree, &cell, node->outcome, here.chance);
+        if (node->outcome >= 0) {
+            for (int player = 0; player < players; player++)
+                payoffs[player] +=
+                    here.chance * tree->payoffs.items[node->outcome * players + player].value;
+            outcome_count++;
+            certain = here.chance == 1 ? node->outcome : -1;
+        }
         for (int child = here.node + 1; child < node->end; child = tree->nodes.items[child].end) {
             const int action = tree->nodes.items[child].branch;
             const double chance = tree->sets.items[node->set].player == TREE_CHANCE
@@ -176,11 +168,11 @@ static void write_cell(FILE *out, const struct tree *tree, const int *taken)
         }
     }
     free(stack.items);
-    if (cell.outcome_count == 1 && !cell.by_chance)
-        write_payoffs(out, tree, cell.outcome, "");
+    if (outcome_count == 1 && certain >= 0)
+        write_payoffs(out, tree, certain, "");
     else
-        for (int player = 0; player < tree->players.count; player++)
-            write_rounded(out, cell.payoffs[player], 17);
+        for (int player = 0; player < players; player++)
+            write_rounded(out, payoffs[player], 17);
     fputc('\n', out);
 }
 
@@ -237,10 +229,12 @@ bool gambit_write_table(FILE *out, const struct tree *tree, struct error *error)
     double profiles = 1;
     bool valid = tree_require_recall(tree, error);
     for (int player = 0; valid && player < tree->players.count; player++) {
-        classes[player] = strategy_class_of_all(tree, player, error);
-        valid = classes[player] && (profiles *= classes[player]->count) <= MOST_PROFILES;
-        if (!valid)
-            error_set(error, "the normal form has more than %d cells; write .efg", MOST_PROFILES);
+        classes[player] = strategy_class_of_few(tree, player, MOST_PROFILES);
+        if (classes[player])
+            profiles *= classes[player]->count;
+        if (!classes[player] || profiles > MOST_PROFILES)
+            valid = error_set(error, "the normal form has more than %d cells; write .efg",
+                              MOST_PROFILES);
     }
     if (valid)
         write_table(out, tree, classes, (int)profiles);

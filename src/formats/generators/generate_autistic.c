@@ -17,7 +17,6 @@ static const struct option_spec options[] = {
      .most = 9},
     {.name = "needed",
      .type = OPTION_INTEGER,
-
      .help = "agents who must be hired; half if left out",
      .most = 1000},
     GENERATOR_SEED_OPTION,
@@ -59,6 +58,7 @@ static bool write_game(FILE *out, const json_t *values, struct random *random, s
     write_stages(out, "\ngoal", agents, stages, stages);
     struct rule_writer rules = {.out = out};
     for (int agent = 0; agent < agents; agent++) {
+        /* Selection sampling: every set of so many agents is as likely. */
         const bool unreliable = random_below(random, agents - agent) < needed;
         needed -= unreliable;
         write_task(&rules, agent, (agent + 1) % agents, stages, unreliable);

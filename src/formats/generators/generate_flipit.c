@@ -1,5 +1,6 @@
-/* ComproFlipIt. Each round both players flip a node at once, and then collect the rewards of the
- * nodes that they hold. A player sees its points, and whether it holds the node that it chose. */
+/* ComproFlipIt, from Appendix A of the machines paper. Each round both players flip a node at once,
+ * and then collect the rewards of the nodes that they hold. A player sees its points, and whether
+ * it holds the node that it chose. */
 #include <math.h>
 
 #include "tree_builder.h"
@@ -7,17 +8,10 @@
 enum { MOST_NODES = 12, DEFENDER = 0, ATTACKER = 1 };
 
 static const struct option_spec options[] = {
-    {.name = "rewards",
-     .type = OPTION_TEXT,
-
-     .help = "each node's reward for a round, as `76,67`"},
-    {.name = "costs",
-     .type = OPTION_TEXT,
-
-     .help = "what it costs to flip each node"},
+    {.name = "rewards", .type = OPTION_TEXT, .help = "each node's reward for a round, as `76,67`"},
+    {.name = "costs", .type = OPTION_TEXT, .help = "what it costs to flip each node"},
     {.name = "nodes",
      .type = OPTION_INTEGER,
-
      .help = "draw the rewards and costs of so many nodes; 2 by default",
      .least = 1,
      .most = MOST_NODES},
@@ -108,6 +102,7 @@ static void add_rounds(struct flipit *game, int rounds, unsigned defended,
     for (int guarded = 0; guarded < game->action_count; guarded++) {
         tree_add_node(game->builder.tree, attacker, -1, 0);
         for (int hit = 0; hit < game->action_count; hit++) {
+            /* A node that both flip stays with its holder. */
             const unsigned now =
                 guarded == hit ? defended : (defended | 1U << guarded) & ~(1U << hit);
             const struct observation next[] = {
@@ -118,7 +113,8 @@ static void add_rounds(struct flipit *game, int rounds, unsigned defended,
     }
 }
 
-/* Table 3 of the paper. */
+/* The four types of node in Table 3 of the paper: an interval for the reward, and one for the cost.
+ */
 static void draw_nodes(struct flipit *game, struct random *random)
 {
     static const int intervals[4][4] = {
@@ -140,13 +136,14 @@ static bool read_nodes(struct flipit *game, const json_t *values, struct random 
         return true;
     }
     game->node_count = tree_builder_numbers(values, "rewards", game->rewards, MOST_NODES, error);
-    const int costs = game->node_count < 0
-                          ? -1
-                          : tree_builder_numbers(values, "costs", game->costs, MOST_NODES, error);
+    if (game->node_count < 0)
+        return false;
+    const int costs = tree_builder_numbers(values, "costs", game->costs, MOST_NODES, error);
     if (costs < 0)
         return false;
-    return (costs == game->node_count && (!wanted || wanted == costs)) ||
-           error_set(error, "each node needs a reward and a cost, but there are %d and %d%s",
+    if (costs == game->node_count && (!wanted || wanted == costs))
+        return true;
+    return error_set(error, "each node needs a reward and a cost, but there are %d and %d%s",
                      game->node_count, costs, wanted ? ", with another number in nodes=" : "");
 }
 

@@ -1,5 +1,6 @@
-/* Hitting set as a game. The members of each set are asked in turn. Any of them can move play on to
- * the next set, and the last can end it, so a winner has a member of every set. */
+/* The reduction from hitting set to the cheapest winning coalition. The members of each set are
+ * asked in turn. Any of them can move play on to the next set, and the last can end it, so a winner
+ * has a member of every set. */
 #include "strips_builder.h"
 
 static const struct option_spec options[] = {

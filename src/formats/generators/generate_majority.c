@@ -10,7 +10,6 @@ static const struct option_spec options[] = {
      .most = 1001},
     {.name = "quota",
      .type = OPTION_INTEGER,
-
      .help = "votes needed; more than half if left out",
      .least = 1,
      .most = 1001},

@@ -1,4 +1,5 @@
-/* Kuhn and Leduc poker, with the suits merged. Both have an ante of one. */
+/* Kuhn poker (Kuhn 1950) and Leduc hold'em (Southey and others 2005), with the suits merged. Both
+ * have an ante of one. */
 #include <string.h>
 
 #include "tree_builder.h"
@@ -60,7 +61,10 @@ static void add_deal(struct poker *game, struct hand hand)
     for (int i = 0; i < count; i++) {
         struct hand next = hand.dealt == 2 ? noted(noted(noted(hand, "/"), names[i]), "/") : hand;
         next.cards[next.dealt++] = ranks[i];
-        (next.dealt < 2 ? add_deal : add_betting)(game, next);
+        if (next.dealt < 2)
+            add_deal(game, next);
+        else
+            add_betting(game, next);
     }
 }
 
@@ -100,14 +104,21 @@ static void add_decision(struct poker *game, const struct hand *hand, int player
     free(label);
 }
 
+/* A decision, and its subtrees in the order of its actions. */
 static void add_betting(struct poker *game, struct hand hand)
 {
     const int player = hand.turn++ % 2;
     add_decision(game, &hand, player);
+    /* Fold. */
     if (hand.bets > 0)
         pay(game, player == 0 ? -hand.stakes[0] : hand.stakes[1]);
+    /* Check or call, which ends the round unless it opens it. */
     hand.stakes[player] = hand.stakes[1 - player];
-    (hand.turn > 1 ? end_round : add_betting)(game, noted(hand, "c"));
+    if (hand.turn > 1)
+        end_round(game, noted(hand, "c"));
+    else
+        add_betting(game, noted(hand, "c"));
+    /* Bet or raise. */
     hand.stakes[player] += game->first_bet << hand.round;
     if (++hand.bets <= game->most_bets)
         add_betting(game, noted(hand, "r"));

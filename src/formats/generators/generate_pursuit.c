@@ -1,5 +1,6 @@
-/* Pursuit and evasion on an endless grid, with the evader's goal at 0,0. Both move at once, and
- * each sees in which direction the other is, if that is near enough. */
+/* The pursuit-evasion game of Appendix A of the machines paper, on an endless grid, with the
+ * evader's goal at 0,0. Both move at once, and each sees in which direction the other is, if that
+ * is near enough. */
 #include <math.h>
 
 #include "tree_builder.h"
@@ -29,7 +30,10 @@ static const struct option_spec options[] = {
     {0},
 };
 
-static const char *const DIRECTIONS[] = {"left", "right", "up", "down", NULL};
+enum direction { LEFT, RIGHT, UP, DOWN, UNSEEN };
+
+static const char *const DIRECTIONS[] = {
+    [LEFT] = "left", [RIGHT] = "right", [UP] = "up", [DOWN] = "down", [UNSEEN] = NULL};
 
 struct point {
     int x, y;
@@ -53,16 +57,20 @@ static bool same(struct point a, struct point b)
 
 static struct point moved(struct point from, int direction)
 {
-    return (struct point){from.x - (direction == 0) + (direction == 1),
-                          from.y + (direction == 2) - (direction == 3)};
+    return (struct point){from.x - (direction == LEFT) + (direction == RIGHT),
+                          from.y + (direction == UP) - (direction == DOWN)};
 }
 
-/* The axis of the greater distance, and left or right on a diagonal. 4 if out of sight. */
+/* The axis of the greater distance, and left or right on a diagonal. */
 static int bearing(struct point from, struct point to, int sight)
 {
     const int across = abs(to.x - from.x);
     const int along = abs(to.y - from.y);
-    return across + along > sight ? 4 : across >= along ? to.x > from.x : 2 + (to.y < from.y);
+    if (across + along > sight)
+        return UNSEEN;
+    if (across >= along)
+        return to.x > from.x ? RIGHT : LEFT;
+    return to.y < from.y ? DOWN : UP;
 }
 
 static int set_of(struct pursuit *game, int player, const struct runner *runners)
@@ -74,7 +82,7 @@ static int set_of(struct pursuit *game, int player, const struct runner *runners
     if (set >= 0)
         return set;
     const struct tree *tree = game->builder.tree;
-    const char *signal = DIRECTIONS[seen] ? DIRECTIONS[seen] : "unseen";
+    const char *signal = seen == UNSEEN ? "unseen" : DIRECTIONS[seen];
     char *label = self->set < 0
                       ? text_format("(%s)", signal)
                       : text_format("%s %s(%s)", tree_text(tree, tree->sets.items[self->set].label),
@@ -129,8 +137,8 @@ static struct tree *build(const json_t *values, struct random *random, struct er
         return NULL;
     const int rounds = (int)result_get_number(values, "rounds");
     struct pursuit game = {
-        tree_builder_new("Pursuit-evasion", (const char *[]){"Evader", "Pursuer", NULL}),
-        (int)result_get_number(values, "sight")};
+        .builder = tree_builder_new("Pursuit-evasion", (const char *[]){"Evader", "Pursuer", NULL}),
+        .sight = (int)result_get_number(values, "sight")};
     const bool fits = tree_may_have(game.builder.tree, pow(16, rounds) * 4 / 3, error);
     if (fits)
         add_rounds(&game, rounds, runners, false);

@@ -11,7 +11,6 @@ static const struct option_spec options[] = {
      .most = GAME_MAX_AGENTS},
     {.name = "props",
      .type = OPTION_INTEGER,
-
      .help = "propositions; as many as agents if left out",
      .least = 4,
      .most = STRIPS_MAX_PROPOSITIONS},
@@ -28,7 +27,6 @@ static const struct option_spec options[] = {
      .most = 100},
     {.name = "goals",
      .type = OPTION_INTEGER,
-
      .help = "propositions in the goal; a quarter if left out",
      .least = 1,
      .most = STRIPS_MAX_PROPOSITIONS},

@@ -1,3 +1,4 @@
+/* Writing the lines of a generated .strips game. */
 #include "strips_builder.h"
 
 int generate_option(const json_t *options, const char *name, int fallback)

@@ -22,8 +22,12 @@ struct tree *tree_builder_end(struct tree_builder *builder, bool complete)
         free(builder->sets[player].items);
     }
     interner_free(&builder->outcomes);
-    (complete ? tree_finish : tree_release)(builder->tree);
-    return complete ? builder->tree : NULL;
+    if (!complete) {
+        tree_release(builder->tree);
+        return NULL;
+    }
+    tree_finish(builder->tree);
+    return builder->tree;
 }
 
 int tree_builder_find(const struct tree_builder *builder, int player, const void *key, size_t size)
@@ -36,7 +40,7 @@ int tree_builder_add(struct tree_builder *builder, int player, const void *key, 
                      const char *label, const char *signal, const char *const *actions)
 {
     struct tree *tree = builder->tree;
-    const int set = tree_add_set(tree, player, ++builder->set_counts[player + 1], label);
+    const int set = tree_add_set(tree, player, builder->sets[player].count + 1, label);
     tree->sets.items[set].signal = signal ? names_intern(&tree->texts, signal) : 0;
     for (; *actions; actions++)
         tree_add_action(tree, *actions, (struct amount){0});
@@ -53,7 +57,7 @@ void tree_builder_chance(struct tree_builder *builder, const char *const *action
     int total = 0;
     for (int i = 0; actions[i]; i++)
         total += weights[i];
-    const int set = tree_add_set(tree, TREE_CHANCE, ++builder->set_counts[0], "");
+    const int set = tree_add_set(tree, TREE_CHANCE, ++builder->chance_sets, "");
     for (int i = 0; actions[i]; i++) {
         char *fraction = text_format("%d/%d", weights[i], total);
         const int spelling = names_intern(&tree->texts, fraction);
@@ -67,6 +71,7 @@ static double rounded(double value)
 {
     char digits[32];
     if (value == floor(value) && fabs(value) < LARGEST_NUMBER)
+        /* The sum turns a negative zero into zero. */
         return value + 0.0;
     snprintf(digits, sizeof(digits), "%.15g", value);
     return strtod(digits, NULL);

@@ -11,7 +11,7 @@ struct tree_builder {
     struct tree *tree;
     struct interner keys[TREE_MAX_PLAYERS], outcomes;
     int_list sets[TREE_MAX_PLAYERS]; /* of each key */
-    int set_counts[TREE_MAX_PLAYERS + 1];
+    int chance_sets;
 };
 
 /* `players` ends with NULL. */

@@ -1,4 +1,5 @@
-/* Reads the .strips format. A first pass collects the names, so lines may come in any order. */
+/* Reads the .strips format: a turn-based game whose moves are STRIPS rules, with precondition, add
+ * and delete lists. A first pass collects the names, so lines may come in any order. */
 #include "entente/game/strips.h"
 
 #include "entente/base/scanner.h"
@@ -38,16 +39,21 @@ static bool declare(struct reader *reader, struct names *names, const char *noun
 {
     const char *name = peek(reader)->text;
     const int count = names_count(names);
-    if (!*name || !text_is_utf8(name))
+    if (!*name || !text_is_utf8(name)) {
         error_set(reader->error, *name ? "this name is not UTF-8; save the file as UTF-8"
                                        : "a name cannot be empty");
-    else if (count == limit)
+        return blame_next(reader);
+    }
+    if (count == limit) {
         error_set(reader->error, "a game may have at most %d %ss", limit, noun);
-    else if (names_intern(names, name) < count)
+        return blame_next(reader);
+    }
+    if (names_intern(names, name) < count) {
         error_set(reader->error, "the %s '%s' is declared twice", noun, name);
-    else
-        return ++reader->at;
-    return blame_next(reader);
+        return blame_next(reader);
+    }
+    reader->at++;
+    return true;
 }
 
 static bool declare_all(struct reader *reader, struct names *names, const char *noun, int limit)
@@ -191,8 +197,9 @@ static bool read_rule(struct reader *reader)
     while (peek(reader))
         if (!read_rule_item(reader, rule, &list))
             return false;
-    return (rule->owner >= 0 && rule->next >= 0) ||
-           expected(reader, rule->owner < 0 ? "'owner'" : "'next'");
+    if (rule->owner < 0 || rule->next < 0)
+        return expected(reader, rule->owner < 0 ? "'owner'" : "'next'");
+    return true;
 }
 
 static const struct {
@@ -200,8 +207,11 @@ static const struct {
     bool declares;
     bool (*read)(struct reader *reader);
 } statements[] = {
-    {"rule", false, read_rule},   {"agents", true, read_agents}, {"props", true, read_propositions},
-    {"start", false, read_start}, {"goal", false, read_goal},
+    {.keyword = "rule", .read = read_rule},
+    {.keyword = "agents", .declares = true, .read = read_agents},
+    {.keyword = "props", .declares = true, .read = read_propositions},
+    {.keyword = "start", .read = read_start},
+    {.keyword = "goal", .read = read_goal},
 };
 
 static bool read_statement(struct reader *reader, bool declaring)
@@ -210,7 +220,7 @@ static bool read_statement(struct reader *reader, bool declaring)
     reader->at = 1;
     for (int i = 0; i < COUNT_OF(statements); i++)
         if (token_is(keyword, statements[i].keyword))
-            return statements[i].declares != declaring || statements[i].read(reader);
+            return statements[i].declares == declaring ? statements[i].read(reader) : true;
     struct near_miss miss = {.word = keyword->text};
     for (int i = 0; i < COUNT_OF(statements); i++)
         near_miss_consider(&miss, statements[i].keyword);
@@ -233,23 +243,27 @@ static bool read_pass(struct reader *reader, const char *text, bool declaring)
     return true;
 }
 
-static bool require_line(const struct reader *reader, bool present, const char *example)
+static bool missing_line(const struct reader *reader, const char *example)
 {
-    const struct place end = {reader->lines.place.file,
-                              reader->lines.place.line ? reader->lines.place.line : 1, NULL};
-    return present ||
-           error_at(reader->error, &end, -1, "the game needs a line such as '%s'", example);
+    const struct place *last = &reader->lines.place;
+    const struct place end = {.file = last->file, .line = last->line ? last->line : 1};
+    return error_at(reader->error, &end, -1, "the game needs a line such as '%s'", example);
 }
 
 static bool read_model(struct reader *reader, const char *text)
 {
-    if (!read_pass(reader, text, true) ||
-        !require_line(reader, names_count(&reader->strips->agents) > 0, "agents alice bob"))
+    if (!read_pass(reader, text, true))
         return false;
+    if (names_count(&reader->strips->agents) == 0)
+        return missing_line(reader, "agents alice bob");
     reader->listed = set_new(names_count(&reader->strips->propositions));
-    return read_pass(reader, text, false) &&
-           require_line(reader, reader->start_line, "start AGENT PROPOSITION...") &&
-           require_line(reader, reader->goal_line, "goal PROPOSITION...");
+    if (!read_pass(reader, text, false))
+        return false;
+    if (!reader->start_line)
+        return missing_line(reader, "start AGENT PROPOSITION...");
+    if (!reader->goal_line)
+        return missing_line(reader, "goal PROPOSITION...");
+    return true;
 }
 
 struct strips *strips_read(const char *text, const char *file, struct error *error)

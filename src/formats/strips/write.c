@@ -1,6 +1,7 @@
 /* Writes the .strips format. */
 #include "entente/game/strips.h"
 
+/* A name that would open a list is quoted. */
 static void write_name(FILE *out, const char *before, const struct names *names, int number)
 {
     const char *name = names_at(names, number);

@@ -1,4 +1,5 @@
-/* A sum of sparse vectors: a number for each index, and the list of those that were touched. */
+/* A sparse accumulator, for summing sparse vectors: a dense array, and the list of the indices that
+ * were touched. */
 #ifndef ENTENTE_EQUILIBRIA_ACCUMULATOR_H
 #define ENTENTE_EQUILIBRIA_ACCUMULATOR_H
 
@@ -8,7 +9,7 @@
 #include "entente/base/memory.h"
 
 struct accumulator {
-    double *sums, *sizes;
+    double *sums, *sizes; /* of the terms, and of their absolute values */
     int_list touched;
 };
 

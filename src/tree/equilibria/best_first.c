@@ -1,8 +1,9 @@
-/* The bound-driven method. For any plan y of the follower and any penalty L, the leader's best
- * response to u_l(m) + L (u_f(m) - u_f(y)) bounds the value of machine m, and a CFR+ solver finds a
- * good y. The machine with the highest bound is always the one worked on, and only one that stays
- * ahead gets a linear program. A mild penalty is learnt faster and a stiff one bounds better, so it
- * rises with each visit. */
+/* Best-first branch and bound over a class of the follower's machines, with Lagrangian bounds.
+ *
+ * For any plan y of the follower and any penalty L, the leader's best response to u_l(m) + L
+ * (u_f(m) - u_f(y)) bounds the value of machine m, and CFR+ finds a good y. The machine with the
+ * highest bound is always the one worked on, and only one that stays ahead gets a linear program. A
+ * mild penalty is learnt faster and a stiff one bounds better, so it rises with each visit. */
 #include <math.h>
 #include <string.h>
 
@@ -21,19 +22,21 @@ struct candidate {
 struct best_first {
     const struct strategy_class *strategies;
     struct bound_cache *cache;
-    bool decides; /* the class is the contest's own */
-    LIST(struct candidate) candidates;
+    bool decides; /* the class is the follower's, and not just a source of incumbents */
+    LIST(struct candidate) candidates; /* by member */
     heap queue;
-    double estimate; /* the highest lower bound of a trial: a guess at the value to beat */
+    double estimate; /* a guess at the value to beat: the highest lower bound from CFR+ */
+    int member;      /* that is being worked on */
     int_list target;
-    int member;                           /* on trial */
-    struct cfr_lp *subproblem, *previous; /* the one before, whose regrets are a good start */
+    struct cfr_lp *subproblem;
+    struct cfr_lp *previous; /* whose regrets are a warm start */
 };
 
 struct best_first *best_first_new(struct stackelberg *solver,
                                   const struct strategy_class *strategies)
 {
     struct best_first *self = memory_new(1, sizeof(*self));
+    /* Values within a class hold for that class alone, so they stay out of the tree's cache. */
     *self = (struct best_first){
         .strategies = strategies,
         .cache = solver->options.within_class ? bound_cache_new() : bound_cache_keep(solver->cache),
@@ -51,7 +54,6 @@ void best_first_free(struct best_first *self)
     bound_cache_release(self->cache);
     free(self->candidates.items);
     free(self->queue.items);
-
     free(self->target.items);
     free(self);
 }
@@ -61,7 +63,7 @@ static struct cached_bound *record_of(const struct best_first *self, int member)
     return &self->cache->records.items[self->candidates.items[member].record];
 }
 
-/* Numbers of one sign are in the order of their bits. */
+/* The heap wants integers, least first. Doubles of one sign are in the order of their bits. */
 static void enqueue(struct best_first *self, int member)
 {
     const double size = fabs(record_of(self, member)->bound);
@@ -89,17 +91,6 @@ static void emit(struct stackelberg *solver, const struct best_first *self, cons
         stackelberg_bound(solver, fmax(bound, highest_waiting(self)));
     if (self->decides || !text_equal(kind, "bound"))
         stackelberg_emit(solver, kind, self->member, bound);
-}
-
-static void add_candidate(struct stackelberg *solver, struct best_first *self)
-{
-    const int member = self->candidates.count;
-    stackelberg_target(solver, self->strategies, member, &self->target);
-    LIST_PUSH(self->candidates,
-              (struct candidate){
-                  .record = bound_cache_find(self->cache, solver->options.leader, &self->target)});
-    solver->reused += record_of(self, member)->solved;
-    enqueue(self, member);
 }
 
 static void offer_record(struct stackelberg *solver, const struct best_first *self)
@@ -138,44 +129,40 @@ static void retire_subproblem(struct best_first *self)
     self->subproblem = NULL;
 }
 
-static void settle(struct stackelberg *solver, struct best_first *self,
-                   enum column_generation_outcome outcome)
+static void refine_bound(struct stackelberg *solver, struct best_first *self)
 {
+    const struct cfr_lp *subproblem = self->subproblem;
+    const enum column_generation_outcome outcome = cfr_lp_step(self->subproblem);
+    struct cached_bound *record = record_of(self, self->member);
     if (outcome == COLUMN_GENERATION_FAILED) {
         solver->failure = NUMERICAL_FAILURE;
         return;
     }
-    const bool feasible = outcome == COLUMN_GENERATION_SOLVED;
-    cached_bound_solve(record_of(self, self->member),
-                       feasible ? column_generation_value(self->subproblem->generation) : -INFINITY,
-                       solver->form->sides[LEADER].treeplex,
-                       feasible ? column_generation_plan(self->subproblem->generation, LEADER)
-                                : NULL);
-    solver->solved++;
-    self->estimate = -INFINITY;
-    retire_subproblem(self);
-    offer_record(solver, self);
-}
-
-static bool should_wait(const struct best_first *self, double bound)
-{
-    const int visits = self->candidates.items[self->member].visits;
-    return (visits == 1 && self->subproblem->cfr->iterations >= FIRST_ITERATIONS) ||
-           (visits <= MOST_PAUSES && bound < self->estimate && bound < highest_waiting(self));
-}
-
-static void refine_bound(struct stackelberg *solver, struct best_first *self)
-{
-    const enum column_generation_outcome outcome = cfr_lp_step(self->subproblem);
     if (outcome != COLUMN_GENERATION_BUSY) {
-        settle(solver, self, outcome);
+        const struct treeplex *treeplex = solver->form->sides[LEADER].treeplex;
+        if (outcome == COLUMN_GENERATION_SOLVED)
+            cached_bound_solve(record, column_generation_value(subproblem->generation), treeplex,
+                               column_generation_plan(subproblem->generation, LEADER));
+        else
+            cached_bound_solve(record, -INFINITY, treeplex, NULL);
+        solver->solved++;
+        self->estimate = -INFINITY;
+        retire_subproblem(self);
+        offer_record(solver, self);
         return;
     }
-    struct cached_bound *record = record_of(self, self->member);
-    record->bound = record->solved ? record->bound : fmin(record->bound, self->subproblem->upper);
-    if (stackelberg_improves(solver, record->bound) &&
-        (self->subproblem->generation || !should_wait(self, record->bound))) {
-        self->estimate = fmax(self->estimate, self->subproblem->lower);
+
+    /* Another run may have solved it meanwhile. */
+    if (!record->solved)
+        record->bound = fmin(record->bound, subproblem->upper);
+    /* A first visit is short, so that all get a bound. On the next few, a machine gives way once
+     * another looks better. But a linear program is never paused. */
+    const int visits = self->candidates.items[self->member].visits;
+    const bool gives_way = (visits == 1 && subproblem->cfr->iterations >= FIRST_ITERATIONS) ||
+                           (visits <= MOST_PAUSES && record->bound < self->estimate &&
+                            record->bound < highest_waiting(self));
+    if (stackelberg_improves(solver, record->bound) && (subproblem->generation || !gives_way)) {
+        self->estimate = fmax(self->estimate, subproblem->lower);
         return;
     }
     emit(solver, self, "bound");
@@ -185,14 +172,21 @@ static void refine_bound(struct stackelberg *solver, struct best_first *self)
 
 bool best_first_step(struct stackelberg *solver, struct best_first *self)
 {
-    if (self->candidates.count < self->strategies->count)
-        add_candidate(solver, self);
-    else if (self->subproblem)
+    const int member = self->candidates.count;
+    if (member < self->strategies->count) {
+        /* First each member is queued, with whatever bound earlier runs have left. */
+        stackelberg_target(solver, self->strategies, member, &self->target);
+        const int record = bound_cache_find(self->cache, solver->options.leader, &self->target);
+        LIST_PUSH(self->candidates, (struct candidate){.record = record});
+        solver->reused += record_of(self, member)->solved;
+        enqueue(self, member);
+    } else if (self->subproblem) {
         refine_bound(solver, self);
-    else if (stackelberg_improves(solver, highest_waiting(self)))
+    } else if (stackelberg_improves(solver, highest_waiting(self))) {
         select_candidate(solver, self);
-    else
+    } else {
         return true;
+    }
     return false;
 }
 
@@ -211,4 +205,5 @@ static void free_state(void *state)
     best_first_free(state);
 }
 
-const struct stackelberg_ops stackelberg_by_bounds = {"bound", begin, step, free_state};
+const struct stackelberg_ops stackelberg_by_bounds = {
+    .name = "bound", .begin = begin, .step = step, .free = free_state};

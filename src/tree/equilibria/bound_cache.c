@@ -1,4 +1,4 @@
-/* What is known of the leader's best value against each pure strategy of the follower. */
+/* A memo table for the best-first search, keyed by the leader and the follower's pure strategy. */
 #include "bound_cache.h"
 
 #include <math.h>

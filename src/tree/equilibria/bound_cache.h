@@ -1,4 +1,4 @@
-/* What is known of the leader's best commitment to each pure strategy of the follower, so that a
+/* Upper bounds on the leader's best commitment to each pure strategy of the follower, so that a
  * larger class does not solve it again. Values are in the units of the leader's payoff scale. */
 #ifndef ENTENTE_EQUILIBRIA_BOUND_CACHE_H
 #define ENTENTE_EQUILIBRIA_BOUND_CACHE_H

@@ -1,5 +1,8 @@
-/* The exact Stackelberg equilibrium. Small machines give a first commitment. Then a depth-first
- * search splits the correlation relaxation at the first set that gets several signals. */
+/* The exact strong Stackelberg equilibrium, by depth-first branch and bound on its correlated
+ * relaxation (Cermak, Bosansky, Durkota, Lisy and Kiekintveld 2016).
+ *
+ * Small machines give the first incumbent. A node whose solution sends several signals at a set is
+ * split at the first such set, and one that sends a single signal everywhere is a commitment. */
 #include <math.h>
 
 #include "cfr_lp.h"
@@ -31,6 +34,7 @@ struct search {
     struct cfr_lp *subproblem;
 };
 
+/* The follower's two-state machines on two observations, or NULL if they are not quickly listed. */
 static struct strategy_class *find_seeds(struct tree *tree, int player)
 {
     struct observations observations = observations_new(tree, player);
@@ -78,14 +82,6 @@ static void ban(struct search *self, int sequence)
     relaxation_allow(self->relaxation, sequence, false);
 }
 
-static void branch(struct search *self, const struct treeplex *treeplex)
-{
-    LIST_PUSH(self->path, (struct branching){self->mixed, self->bound, false, self->bans.count});
-    TREEPLEX_SEQUENCES(sequence, treeplex, treeplex->owner[self->mixed])
-        if (sequence != self->mixed)
-            ban(self, sequence);
-}
-
 /* Moves to the next node, and says whether there is none. */
 static bool backtrack(struct stackelberg *solver, struct search *self)
 {
@@ -105,38 +101,23 @@ static bool backtrack(struct stackelberg *solver, struct search *self)
     return true;
 }
 
-static void emit_bound(struct stackelberg *solver, const struct search *self)
-{
-    double upper = self->bound;
-    for (int i = 0; i < self->path.count; i++)
-        upper = self->path.items[i].excludes ? upper : fmax(upper, self->path.items[i].bound);
-    stackelberg_bound(solver, upper);
-    stackelberg_emit(solver, "bound", -1, self->bound);
-}
-
-static int first_mixed(const struct search *self, const struct treeplex *treeplex,
-                       const double *signals, const int *likeliest)
-{
-    for (int set = 0; set < treeplex->set_count; set++)
-        TREEPLEX_SEQUENCES(sequence, treeplex, set)
-            if (sequence != likeliest[set] && !self->banned[sequence] && signals[sequence] > 1e-11)
-                return likeliest[set];
-    return -1;
-}
-
-/* Tries the node's plan as it is, and now and then the best plan for its likeliest signals. */
+/* Two primal heuristics: the node's plan as it is, and the best plan for its likeliest signals. The
+ * second is dear, so it is for leaves, and for nodes whose number is a power of two. */
 static void round_solution(struct stackelberg *solver, struct search *self)
 {
     const struct treeplex *treeplex = solver->form->sides[FOLLOWER].treeplex;
-    double *plan = treeplex_vector(solver->form->sides[LEADER].treeplex);
-    for (int sequence = 0; sequence < solver->form->sides[LEADER].treeplex->sequence_count;
-         sequence++)
-        plan[sequence] = lp_value(self->relaxation->lp, sequence);
+    double *plan =
+        lp_values(self->relaxation->lp, 0, solver->form->sides[LEADER].treeplex->sequence_count);
     stackelberg_offer_plan(solver, plan);
     double *signals = relaxation_signals(self->relaxation);
     int *likeliest = memory_new(treeplex->set_count, sizeof(int));
     treeplex_round(treeplex, signals, likeliest);
-    self->mixed = first_mixed(self, treeplex, signals, likeliest);
+    self->mixed = -1;
+    for (int sequence = 1; sequence < treeplex->sequence_count && self->mixed < 0; sequence++) {
+        const int likely = likeliest[treeplex->owner[sequence]];
+        if (sequence != likely && !self->banned[sequence] && signals[sequence] > 1e-11)
+            self->mixed = likely;
+    }
     if (stackelberg_improves(solver, self->bound) &&
         (self->mixed < 0 || (self->nodes & (self->nodes - 1)) == 0)) {
         int_list target = {0};
@@ -149,14 +130,22 @@ static void round_solution(struct stackelberg *solver, struct search *self)
     free(plan);
 }
 
+/* Prunes the node or branches on it, and says whether the search is over. */
 static bool leave_node(struct stackelberg *solver, struct search *self)
 {
+    /* At a leaf nothing is relaxed, so rounding must have reached the bound. */
     const double tolerance = payoff_scale_tolerance(&solver->form->sides[LEADER].scale);
     if (self->mixed < 0 && self->bound > solver->best + tolerance)
         solver->failure = NUMERICAL_FAILURE;
     if (self->mixed < 0 || !stackelberg_improves(solver, self->bound))
         return backtrack(solver, self);
-    branch(self, solver->form->sides[FOLLOWER].treeplex);
+    const struct treeplex *treeplex = solver->form->sides[FOLLOWER].treeplex;
+    LIST_PUSH(self->path, (struct branching){.sequence = self->mixed,
+                                             .bound = self->bound,
+                                             .first_ban = self->bans.count});
+    TREEPLEX_SEQUENCES(sequence, treeplex, treeplex->owner[self->mixed])
+        if (sequence != self->mixed)
+            ban(self, sequence);
     return false;
 }
 
@@ -177,7 +166,7 @@ static bool solve_node(struct stackelberg *solver, struct search *self)
 {
     struct lp *lp = self->relaxation->lp;
     const bool is_root = self->nodes == 0;
-
+    /* Branching changes only bounds, which leaves the last basis dual feasible. */
     const enum lp_outcome outcome = lp_solve(lp, is_root ? LP_PRIMAL : LP_DUAL);
     if (outcome == LP_FAILED || (outcome == LP_INFEASIBLE && is_root))
         solver->failure = NUMERICAL_FAILURE;
@@ -185,27 +174,35 @@ static bool solve_node(struct stackelberg *solver, struct search *self)
         return false;
     self->nodes++;
     self->bound = outcome == LP_OPTIMAL ? -lp_cost(lp) : -INFINITY;
-    emit_bound(solver, self);
+    /* What is left is this node, and the second branches that are still to come. */
+    double upper = self->bound;
+    for (int i = 0; i < self->path.count; i++)
+        if (!self->path.items[i].excludes)
+            upper = fmax(upper, self->path.items[i].bound);
+    stackelberg_bound(solver, upper);
+    stackelberg_emit(solver, "bound", -1, self->bound);
     if (!stackelberg_improves(solver, self->bound))
         return backtrack(solver, self);
     round_solution(solver, self);
-    return !self->subproblem && leave_node(solver, self);
+    if (self->subproblem)
+        return false;
+    return leave_node(solver, self);
 }
 
 static bool step(struct stackelberg *solver, void *state)
 {
     struct search *self = state;
-    if (self->seeding && best_first_step(solver, self->seeding)) {
+    if (self->seeding) {
+        if (!best_first_step(solver, self->seeding))
+            return false;
         best_first_free(self->seeding);
         self->seeding = NULL;
     }
-    if (self->seeding)
-        return false;
     if (!self->relaxation) {
         self->relaxation = relaxation_new(solver->form);
         return false;
     }
-    return (self->subproblem ? try_rounding : solve_node)(solver, self);
+    return self->subproblem ? try_rounding(solver, self) : solve_node(solver, self);
 }
 
 static void free_state(void *state)
@@ -221,4 +218,5 @@ static void free_state(void *state)
     free(self);
 }
 
-const struct stackelberg_ops stackelberg_by_correlation = {"correlation", begin, step, free_state};
+const struct stackelberg_ops stackelberg_by_correlation = {
+    .name = "correlation", .begin = begin, .step = step, .free = free_state};

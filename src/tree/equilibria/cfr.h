@@ -1,5 +1,6 @@
-/* CFR+ on a sequence form. The second side seeks its own payoff, and the first seeks a bias of its
- * own less that payoff. Without a bias this is the zero-sum game.
+/* Counterfactual regret minimisation, as CFR+, on a sequence form. The second side seeks its own
+ * payoff, and the first seeks a bias of its own less that payoff. Without a bias this is the
+ * zero-sum game.
  *
  * A target, which is a pure strategy of the follower, gives a bias with which the game is worth,
  * times the penalty, the most that the leader gets against the target if it pays for the follower's
@@ -16,7 +17,7 @@ struct cfr_side {
     double *plan_sum;        /* of the weighted plans */
     struct sparse values;    /* zero between iterations */
     struct sparse value_sum; /* of what its sequences gave against those of the other side */
-    bool responds;           /* with a best response each time, and does not learn */
+    bool responds;           /* as in CFR-BR: plays a best response, and keeps no regrets */
 };
 
 struct reach {
@@ -29,7 +30,7 @@ struct cfr {
     double penalty; /* what each unit of regret costs the leader; 1 without a target */
     struct sparse bias;
     struct cfr_side sides[2];
-    bool predictive; /* takes the last regrets to come again, which is mostly faster */
+    bool predictive; /* expects the last regrets again, which is mostly faster */
     long iterations;
     double weight_sum, bias_sum;
     LIST(struct reach) reached;
@@ -40,7 +41,7 @@ struct cfr *cfr_new(const struct sequence_form *form, const int_list *target, do
 void cfr_free(struct cfr *cfr);
 void cfr_iterate(struct cfr *cfr);
 
-/* Begins from most of the regrets of another on the same sequence form. */
+/* A warm start from most of the regrets of another on the same sequence form. */
 void cfr_inherit(struct cfr *cfr, const struct cfr *previous);
 
 /* The most that a side could get against the other's average plan. The first side's is an upper

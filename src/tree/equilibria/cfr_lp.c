@@ -1,3 +1,5 @@
+/* CFR+ as a warm start for the sequence-form linear program. Its bounds often settle the question,
+ * and then no program is built. */
 #include "cfr_lp.h"
 
 #include <math.h>
@@ -25,36 +27,22 @@ void cfr_lp_free(struct cfr_lp *self)
     free(self);
 }
 
-static void learn(struct cfr_lp *self, long iterations)
-{
-    struct cfr *cfr = self->cfr;
-    const double factor = cfr->penalty;
-    for (long done = 0; done < ITERATIONS_PER_STEP && cfr->iterations < iterations &&
-                        done * sequence_form_size(cfr->form) < WORK_PER_STEP;
-         done++)
-        cfr_iterate(cfr);
-    self->upper = fmin(self->upper, factor * cfr_best(cfr, LEADER));
-    self->lower = fmax(self->lower, -factor * cfr_best(cfr, FOLLOWER));
-}
-
-/* The iterations after which the linear program is the cheaper way on. */
-static long enough_for(const struct sequence_form *form)
-{
-    return (long)fmin(MOST_ITERATIONS, 4 * sqrt((double)sequence_form_size(form)));
-}
-
 enum column_generation_outcome cfr_lp_step(struct cfr_lp *self)
 {
-    const long enough = enough_for(self->cfr->form);
-    if (self->cfr->iterations < enough) {
-        learn(self, enough);
+    struct cfr *cfr = self->cfr;
+    const long size = sequence_form_size(cfr->form);
+    /* After so many iterations the linear program is the cheaper way on. */
+    const long enough = (long)fmin(MOST_ITERATIONS, 4 * sqrt((double)size));
+    if (cfr->iterations < enough) {
+        for (long done = 0;
+             done < ITERATIONS_PER_STEP && cfr->iterations < enough && done * size < WORK_PER_STEP;
+             done++)
+            cfr_iterate(cfr);
+        self->upper = fmin(self->upper, cfr->penalty * cfr_best(cfr, LEADER));
+        self->lower = fmax(self->lower, -cfr->penalty * cfr_best(cfr, FOLLOWER));
         return COLUMN_GENERATION_BUSY;
     }
     if (!self->generation)
-        self->generation =
-            column_generation_new(self->cfr, self->target.count ? &self->target : NULL);
-    const enum column_generation_outcome outcome = column_generation_step(self->generation);
-    self->upper = fmin(self->upper, column_generation_upper_bound(self->generation));
-    self->lower = fmax(self->lower, column_generation_lower_bound(self->generation));
-    return outcome;
+        self->generation = column_generation_new(cfr, self->target.count ? &self->target : NULL);
+    return column_generation_step(self->generation, &self->lower, &self->upper);
 }

@@ -1,13 +1,18 @@
-/* Each information set has a usual action. A plan is the usual strategy plus some weight on
- * *detours*: a detour takes another action at one set, and the usual ones from there on. Only the
- * detours that best responses have asked for are in the program, the leader's as columns and the
- * follower's as rows. A set with detours has a *guard*, which keeps its usual action's probability
- * from falling below zero: a row for the leader, and by duality a column for the follower.
+/* Row and column generation for the sequence-form linear program (Koller, Megiddo and von Stengel
+ * 1996). As in a double-oracle method, best responses to the restricted solution say what to add.
  *
- * The usual strategy itself counts as the detour of the empty sequence. The follower's row for it
- * gives what a best response gets, or with a target, what it gains over that. */
+ * Each information set has a default action. A plan is the default strategy plus some weight on
+ * *detours*: a detour takes another action at one set, and the defaults from there on. So the flow
+ * equations need no rows. Only the detours that best responses have asked for are in the program,
+ * the leader's as columns and the follower's as rows. A set with detours has a *guard*, which keeps
+ * its default's probability from falling below zero: a row for the leader, and by duality a column
+ * for the follower.
+ *
+ * The default strategy itself counts as the detour of the empty sequence. The follower's row for it
+ * gives what a best response gets, or with a target, what it gains over that: its regret. */
 #include "column_generation.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "accumulator.h"
@@ -28,7 +33,7 @@ struct restricted_side {
     int *detours;  /* by sequence: its line in the program, or -1 */
     int *guards;   /* by set, likewise */
     double *plan, *values;
-    struct accumulator by_sequence, by_detour;
+    struct accumulator by_sequence, by_detour; /* a new line's coefficients; empty between lines */
 };
 
 struct column_generation {
@@ -41,7 +46,6 @@ struct column_generation {
     double *gains;             /* of the leader's sequences against the target */
     LIST(double) column_gains; /* the same for the program's columns */
     int regret_column;
-    double upper, lower;
     int_list pending;
 };
 
@@ -57,9 +61,9 @@ static void put(const struct column_generation *self, int side, int mine, int ot
     lp_put(self->lp, side == LEADER ? other : mine, side == LEADER ? mine : other, value);
 }
 
-/* Adds to `by_detour` what a value on one sequence means to each detour that changes its
- * probability.
- */
+/* Turns a coefficient of one sequence into those of the detours that change its probability. While
+ * the path up to it is one of defaults, each detour at a set on it takes probability away; the
+ * detour where that path begins brings it. */
 static void project(struct restricted_side *own, int sequence, double value)
 {
     const struct treeplex *treeplex = own->treeplex;
@@ -80,19 +84,9 @@ static double guard_sign(int side)
     return side == LEADER ? -1 : 1;
 }
 
-static void add_guard(struct column_generation *self, int side, int set)
-{
-    struct restricted_side *own = &self->sides[side];
-    project(own, own->defaults[set], guard_sign(side));
-    own->guards[set] =
-        side == LEADER ? lp_add_row(self->lp, -INFINITY, 0) : add_column(self, 0, 0, INFINITY);
-    double value = 0;
-    for (int sequence = 0; accumulator_take(&own->by_detour, &sequence, &value);)
-        put(self, side, own->detours[sequence], own->guards[set], value);
-}
-
-/* Follows the usual actions from a sequence, for the detour on `line`. Returns the leader's gain.
- */
+/* Follows the defaults from a sequence, for the detour on `line`. It meets the guards on the way,
+ * and collects the payoffs by the other side's sequences. Returns the leader's gain against the
+ * target. */
 static double follow_defaults(struct column_generation *self, int side, int line, int from,
                               double sign)
 {
@@ -105,7 +99,8 @@ static double follow_defaults(struct column_generation *self, int side, int line
         const int set = own->treeplex->owner[sequence];
         if (set >= 0 && own->defaults[set] == sequence && own->guards[set] >= 0)
             put(self, side, line, own->guards[set], sign * guard_sign(side));
-        gain += side == LEADER ? sign * self->gains[sequence] : 0;
+        if (side == LEADER)
+            gain += sign * self->gains[sequence];
         SEQUENCE_FORM_ENTRIES(entry, matrix, sequence)
             accumulator_add(&self->sides[1 - side].by_sequence, matrix->others[entry],
                             sign * matrix->layers[FOLLOWER][entry]);
@@ -120,18 +115,33 @@ static void add_detour(struct column_generation *self, int side, int sequence)
     struct restricted_side *own = &self->sides[side];
     struct restricted_side *other = &self->sides[1 - side];
     const int set = own->treeplex->owner[sequence];
-    if (set >= 0 && own->guards[set] < 0)
-        add_guard(self, side, set);
+    double value = 0;
+    assert(own->detours[sequence] < 0);
+
+    /* A set's first detour brings its guard, which meets the detours above that are there. */
+    if (set >= 0 && own->guards[set] < 0) {
+        project(own, own->defaults[set], guard_sign(side));
+        own->guards[set] =
+            side == LEADER ? lp_add_row(self->lp, -INFINITY, 0) : add_column(self, 0, 0, INFINITY);
+        for (int met = 0; accumulator_take(&own->by_detour, &met, &value);)
+            put(self, side, own->detours[met], own->guards[set], value);
+    }
+
+    /* The detour is what follows its action, less what follows the default. The leader's default
+     * strategy has the fixed weight 1. */
     const int line = side == LEADER ? add_column(self, 0, set < 0, set < 0 ? 1 : INFINITY)
                                     : lp_add_row(self->lp, -INFINITY, 0);
     own->detours[sequence] = line;
-    const double gain = follow_defaults(self, side, line, sequence, 1) +
-                        (set < 0 ? 0 : follow_defaults(self, side, line, own->defaults[set], -1));
+    double gain = follow_defaults(self, side, line, sequence, 1);
+    if (set >= 0)
+        gain += follow_defaults(self, side, line, own->defaults[set], -1);
     if (side == LEADER) {
         self->column_gains.items[line] = gain;
         lp_set_cost(self->lp, line, self->stage == MINIMIZING ? 0 : -gain);
     }
-    double value = 0;
+
+    /* Its payoffs against the other side's detours. Regret is counted from the target, so that
+     * one's own payoffs are left out. */
     for (int met = 0; accumulator_take(&other->by_sequence, &met, &value);)
         project(other, met, value);
     for (int met = 0; accumulator_take(&other->by_detour, &met, &value);)
@@ -164,6 +174,7 @@ static struct restricted_side restricted_side_new(const struct cfr *guide, int s
     return own;
 }
 
+/* Adds the sequences that the guide plays much, from the root down. */
 static void seed_detours(struct column_generation *self, int side)
 {
     const struct restricted_side *own = &self->sides[side];
@@ -192,10 +203,9 @@ struct column_generation *column_generation_new(const struct cfr *guide, const i
         .lp = lp_new(sequence_form_is_wide(form)),
         .sides = {restricted_side_new(guide, LEADER), restricted_side_new(guide, FOLLOWER)},
         .has_target = target != NULL,
-        .gains = treeplex_vector(form->sides[LEADER].treeplex),
-        .upper = INFINITY,
-        .lower = -INFINITY};
+        .gains = treeplex_vector(form->sides[LEADER].treeplex)};
     struct restricted_side *follower = &self->sides[FOLLOWER];
+    /* The target becomes the follower's default strategy. */
     for (int i = 1; target && i < target->count; i++)
         follower->defaults[follower->treeplex->owner[target->items[i]]] = target->items[i];
     if (target)
@@ -231,21 +241,22 @@ void column_generation_free(struct column_generation *self)
     free(self);
 }
 
-static double weight_of(const struct column_generation *self, int side, int sequence)
-{
-    const int line = self->sides[side].detours[sequence];
-    return line < 0 ? 0 : side == LEADER ? lp_value(self->lp, line) : -lp_dual(self->lp, line);
-}
-
-/* With a target, the follower's is the difference from the target, times the price of regret. */
+/* The leader's weights are the primal solution, and the follower's the dual. With a target, the
+ * follower's plan is the difference from the target, times the price of regret. */
 static void read_plan(const struct column_generation *self, int side)
 {
     const struct restricted_side *own = &self->sides[side];
     own->plan[0] = side == LEADER || !self->has_target;
     for (int set = 0; set < own->treeplex->set_count; set++) {
         double rest = own->plan[own->treeplex->parent[set]];
-        TREEPLEX_SEQUENCES(sequence, own->treeplex, set)
-            rest -= own->plan[sequence] = weight_of(self, side, sequence);
+        TREEPLEX_SEQUENCES(sequence, own->treeplex, set) {
+            const int line = own->detours[sequence];
+            own->plan[sequence] = 0;
+            if (line >= 0)
+                own->plan[sequence] =
+                    side == LEADER ? lp_value(self->lp, line) : -lp_dual(self->lp, line);
+            rest -= own->plan[sequence];
+        }
         own->plan[own->defaults[set]] = fabs(rest) < 1e-15 ? 0 : rest;
     }
 }
@@ -264,7 +275,8 @@ static double best_response(const struct column_generation *self, int side)
     return treeplex_best(own->treeplex, own->values, NULL);
 }
 
-/* Wherever a side can get to, adds the best action if it beats all that are there. */
+/* Pricing for the leader, and separation for the follower: wherever the side's plan or its best
+ * response goes, adds the best action if it beats all that are there. Returns how many it added. */
 static int generate(struct column_generation *self, int side)
 {
     const struct restricted_side *own = &self->sides[side];
@@ -281,7 +293,8 @@ static int generate(struct column_generation *self, int side)
                     best_present = sequence;
             }
             if (own->values[best] > own->values[best_present] + 1e-12) {
-                add_detour(self, side, best_present = best);
+                add_detour(self, side, best);
+                best_present = best;
                 added++;
             }
             TREEPLEX_SEQUENCES(sequence, own->treeplex, set)
@@ -294,63 +307,58 @@ static int generate(struct column_generation *self, int side)
     return added;
 }
 
-static void enter_stage(struct column_generation *self, enum stage stage, double regret)
+/* For when no line is left to add. */
+static enum column_generation_outcome conclude_stage(struct column_generation *self)
 {
-    self->stage = stage;
-    self->method = LP_PRIMAL;
-    for (int column = 0; column < self->column_gains.count; column++)
-        lp_set_cost(self->lp, column, stage == MINIMIZING ? 0 : -self->column_gains.items[column]);
-    lp_set_cost(self->lp, self->regret_column, stage == MINIMIZING);
-    if (stage == FORBIDDING)
-        lp_bound_column(self->lp, self->regret_column, regret, regret);
-}
-
-static enum column_generation_outcome conclude_stage(struct column_generation *self, double regret)
-{
+    const double regret = lp_value(self->lp, self->regret_column);
     const double noise = payoff_scale_noise(&self->form->sides[FOLLOWER].scale);
+    /* A penalty that leaves no regret was exact. */
     if (!self->has_target || self->stage == FORBIDDING ||
         (self->stage == CHARGING && regret <= noise / 1000))
         return COLUMN_GENERATION_SOLVED;
     if (self->stage == MINIMIZING && regret > noise)
         return COLUMN_GENERATION_INFEASIBLE;
-    enter_stage(self, self->stage + 1, fmax(regret, 0));
+
+    self->stage++;
+    self->method = LP_PRIMAL;
+    const bool minimizing = self->stage == MINIMIZING;
+    for (int column = 0; column < self->column_gains.count; column++)
+        lp_set_cost(self->lp, column, minimizing ? 0 : -self->column_gains.items[column]);
+    lp_set_cost(self->lp, self->regret_column, minimizing);
+    /* The least regret may be rounding error, and to fix it at zero would then be infeasible. */
+    if (!minimizing)
+        lp_bound_column(self->lp, self->regret_column, fmax(regret, 0), fmax(regret, 0));
     return COLUMN_GENERATION_BUSY;
 }
 
-enum column_generation_outcome column_generation_step(struct column_generation *self)
+enum column_generation_outcome column_generation_step(struct column_generation *self, double *lower,
+                                                      double *upper)
 {
     const enum lp_outcome outcome = lp_solve(self->lp, self->method);
     if (outcome != LP_OPTIMAL)
         return outcome == LP_STOPPED ? COLUMN_GENERATION_BUSY : COLUMN_GENERATION_FAILED;
     read_plan(self, LEADER);
     read_plan(self, FOLLOWER);
-    const double upper = best_response(self, LEADER);
+
+    /* A best response in the whole game bounds the whole program: the Lagrangian bound. */
+    const double most = best_response(self, LEADER);
     const double held = best_response(self, FOLLOWER);
-    if (self->stage == MINIMIZING &&
-        -upper > payoff_scale_tolerance(&self->form->sides[FOLLOWER].scale))
+    if (self->stage != MINIMIZING)
+        *upper = fmin(*upper, most);
+    else if (-most > payoff_scale_tolerance(&self->form->sides[FOLLOWER].scale))
         return COLUMN_GENERATION_INFEASIBLE;
-    self->upper = self->stage == MINIMIZING ? self->upper : fmin(self->upper, upper);
-    self->lower = self->has_target ? self->lower : fmax(self->lower, -held);
-    const int columns = upper > -lp_cost(self->lp) + 1e-11 ? generate(self, LEADER) : 0;
+    if (!self->has_target)
+        *lower = fmax(*lower, -held);
+
+    const int columns = most > -lp_cost(self->lp) + 1e-11 ? generate(self, LEADER) : 0;
     const int rows = generate(self, FOLLOWER);
     self->method = columns > 0 ? LP_PRIMAL : LP_DUAL;
-    return columns + rows > 0 ? COLUMN_GENERATION_BUSY
-                              : conclude_stage(self, lp_value(self->lp, self->regret_column));
+    return columns + rows > 0 ? COLUMN_GENERATION_BUSY : conclude_stage(self);
 }
 
 double column_generation_value(const struct column_generation *self)
 {
     return -lp_cost(self->lp);
-}
-
-double column_generation_upper_bound(const struct column_generation *self)
-{
-    return self->upper;
-}
-
-double column_generation_lower_bound(const struct column_generation *self)
-{
-    return self->lower;
 }
 
 const double *column_generation_plan(const struct column_generation *self, int side)

@@ -1,3 +1,6 @@
+/* The separation oracle for the incentive constraints of an extensive-form correlated equilibrium
+ * (von Stengel and Forges 2008). For each recommendation, it finds a best response to the profiles
+ * that make it, from that information set on, and compares that with obeying. */
 #include "device.h"
 
 #include <math.h>
@@ -37,6 +40,7 @@ double *device_profile(const struct device *device, const struct pure_profile *d
     return profile;
 }
 
+/* Sequences are numbered breadth first, so those below a range are a range on each level. */
 void sequences_below(const struct treeplex *treeplex, int first, int end, int_list *sequences)
 {
     sequences->count = 0;
@@ -50,7 +54,7 @@ void sequences_below(const struct treeplex *treeplex, int first, int end, int_li
 struct separation {
     const struct treeplex *treeplex;
     const struct strategy_class *strategies; /* what a deviation must be part of, or NULL */
-    int_list *holders;                       /* by sequence: the tickets that play it */
+    int_list *holders;                       /* by sequence: the profiles that play it */
     double *values,
         *in_subtree; /* of the sequences from the trigger's set on; 1 for each of them */
     int *choices;
@@ -58,12 +62,14 @@ struct separation {
     struct deviation deviation;
 };
 
+/* A best response from the set on, by backward induction. Returns its value. */
 static double deviate_freely(struct separation *self, int set)
 {
     const struct treeplex *treeplex = self->treeplex;
     for (int i = self->below.count - 1; i >= 0; i--) {
         const int sequence = self->below.items[i];
         const int owner = treeplex->owner[sequence];
+        /* A set's sequences come last to first, and among equals the first wins. */
         if (sequence + 1 == treeplex->first[owner + 1] ||
             self->values[sequence] >= self->values[self->choices[owner]])
             self->choices[owner] = sequence;
@@ -79,16 +85,19 @@ static double deviate_freely(struct separation *self, int set)
     return self->values[self->choices[set]];
 }
 
+/* The best of the members that get to the trigger's set. */
 static double deviate_within_class(struct separation *self)
 {
     int_list *sequences = &self->deviation.sequences;
     double best = -INFINITY;
     for (int member = 0; member < self->strategies->count; member++) {
         strategy_class_member(self->strategies, member, &self->pure);
-        if (treeplex_sum(&self->pure, self->in_subtree) == 0 ||
-            treeplex_sum(&self->pure, self->values) <= best)
+        if (treeplex_sum(&self->pure, self->in_subtree) == 0)
             continue;
-        best = treeplex_sum(&self->pure, self->values);
+        const double value = treeplex_sum(&self->pure, self->values);
+        if (value <= best)
+            continue;
+        best = value;
         sequences->count = 0;
         for (int i = 0; i < self->pure.count; i++)
             if (self->in_subtree[self->pure.items[i]] > 0)
@@ -106,6 +115,8 @@ static void find_deviation(const struct device *device, struct separation *self,
                     &self->below);
     for (int i = 0; i < self->below.count; i++)
         self->in_subtree[self->below.items[i]] = 1;
+    /* The values are weighted by the profiles' probabilities, and not conditioned on the trigger,
+     * as in the program's rows. */
     for (int held = 0; held < self->holders[trigger].count; held++) {
         const struct pure_profile *drawn =
             &device->profiles.items[self->holders[trigger].items[held]];
@@ -124,20 +135,6 @@ static void find_deviation(const struct device *device, struct separation *self,
         self->values[self->below.items[i]] = self->in_subtree[self->below.items[i]] = 0;
 }
 
-static void note_holders(const struct device *device, int player, int_list *holders)
-{
-    for (int number = 0; number < device->profiles.count; number++) {
-        const struct pure_profile *drawn = &device->profiles.items[number];
-        if (drawn->probability > 0 && !drawn->values[player]) {
-            double *profile = device_profile(device, drawn);
-            drawn->values[player] = profile_counterfactual_values(device->tree, profile, player);
-            free(profile);
-        }
-        for (int i = 1; drawn->probability > 0 && i < drawn->pures[player].count; i++)
-            LIST_PUSH(holders[drawn->pures[player].items[i]], number);
-    }
-}
-
 void device_best_deviations(struct device *device, int player,
                             void (*visit)(void *context, const struct deviation *deviation),
                             void *context)
@@ -151,7 +148,18 @@ void device_best_deviations(struct device *device, int player,
         .in_subtree = treeplex_vector(treeplex),
         .choices = memory_new(treeplex->set_count, sizeof(int)),
         .deviation.player = player};
-    note_holders(device, player, self.holders);
+    for (int number = 0; number < device->profiles.count; number++) {
+        const struct pure_profile *drawn = &device->profiles.items[number];
+        if (drawn->probability <= 0)
+            continue;
+        if (!drawn->values[player]) {
+            double *profile = device_profile(device, drawn);
+            drawn->values[player] = profile_counterfactual_values(device->tree, profile, player);
+            free(profile);
+        }
+        for (int i = 1; i < drawn->pures[player].count; i++)
+            LIST_PUSH(self.holders[drawn->pures[player].items[i]], number);
+    }
     for (int trigger = 1; trigger < treeplex->sequence_count; trigger++) {
         if (self.holders[trigger].count > 0) {
             find_deviation(device, &self, trigger);

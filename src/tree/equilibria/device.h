@@ -1,5 +1,6 @@
-/* A correlation device: a lottery over pure profiles, whose moves it recommends one at a time. What
- * is asked of it here is worked out on the tree, and so checks the program that made it. */
+/* A correlation device (Definition C.1 of the machines paper): a lottery over pure profiles, whose
+ * moves it recommends one at a time. What is asked of it here is worked out on the tree, and so
+ * checks the program that made it. */
 #ifndef ENTENTE_EQUILIBRIA_DEVICE_H
 #define ENTENTE_EQUILIBRIA_DEVICE_H
 
@@ -7,7 +8,7 @@
 
 struct pure_profile {
     int_list *pures; /* by player */
-    double **values; /* by player, once they have been needed */
+    double **values; /* by player: counterfactual values, once they are needed */
     double probability;
 };
 
@@ -17,7 +18,7 @@ struct device {
     LIST(struct pure_profile) profiles;
 };
 
-/* A way to do better than obeying: when told `trigger`, play `sequences` from its set on. */
+/* A trigger deviation: when told `trigger`, play `sequences` from its set on. */
 struct deviation {
     int player, trigger;
     int_list sequences;

@@ -1,6 +1,9 @@
-/* The run of `efce`. The program starts empty, and gains the temptations that its device cannot
- * resist and the profiles that would improve it. While no device resists them all, the cost is the
- * largest gain, and not the objective. */
+/* The best extensive-form correlated equilibrium (von Stengel and Forges 2008; Appendix C of the
+ * machines paper), by row and column generation.
+ *
+ * The master program starts empty. Separation adds a row for each deviation that gains against its
+ * device, and pricing adds a column for each pure profile that would improve it. While the rows
+ * allow no device, the run is in phase one: the cost is the largest gain, and not the objective. */
 #include <math.h>
 
 #include "entente/base/interner.h"
@@ -20,13 +23,14 @@ struct efce {
     struct pricing *pricing;
     struct lp *lp;
     struct interner profiles, deviations; /* that have a column, or a row */
-    LIST(double) objective;               /* of the tickets */
+    LIST(double) objective;               /* of the device's profiles */
     int row_count;
     bool phase_one, is_pricing;
-    int added;
-    double threshold, gap;
+    int added;        /* rows or columns, in this round */
+    double threshold; /* a profile that prices above it has a negative reduced cost */
+    double gap;       /* the largest gain of a deviation */
 
-    /* Of the last device that resisted everything. */
+    /* Of the last device that was an equilibrium. */
     LIST(double) best;
     double best_gap, payoffs[TREE_MAX_PLAYERS];
     const char *failure;
@@ -37,6 +41,7 @@ struct progress {
     double value;
 };
 
+/* To users, a deviation that gains is a temptation. */
 static const char *const EVENT_KINDS[] = {"profile", "temptation", "improvement", NULL};
 
 static void emit(struct efce *self, const char *kind, double value)
@@ -88,11 +93,12 @@ static void note_deviation(void *context, const struct deviation *deviation)
         lp_put(self->lp, lp_add_row(self->lp, 0, INFINITY), 0, 1);
         self->added++;
     } else if (excess > payoff_scale_tolerance(scale)) {
+        /* The program has this row, and its solution breaks it. */
         self->failure = NUMERICAL_FAILURE;
     }
 }
 
-/* Says whether there were any new ones. */
+/* Separation. Says whether there were any new rows. */
 static bool add_deviations(struct efce *self)
 {
     self->added = 0;
@@ -119,6 +125,7 @@ static double weighted_sum(const struct efce *self, const double *payoffs)
     return sum;
 }
 
+/* Makes the device the incumbent, with payoffs from the tree and not from the program. */
 static void keep_device(struct efce *self)
 {
     double sums[TREE_MAX_PLAYERS] = {0};
@@ -143,6 +150,8 @@ static void keep_device(struct efce *self)
         emit(self, "improvement", weighted_sum(self, self->payoffs));
 }
 
+/* On leaving phase one, the largest gain is fixed at what is left of it, which is rounding
+ * error. */
 static void set_phase_one(struct efce *self, bool phase_one)
 {
     const double allowed = phase_one ? INFINITY : fmax(lp_value(self->lp, 0), 0);
@@ -165,25 +174,34 @@ static void begin_pricing(struct efce *self)
     self->added = 0;
 }
 
+/* Goes on with a round of pricing, and says whether the run is over. */
 static bool price(struct efce *self)
 {
-    double sum = 0;
-    const int_list *pures = NULL;
-    for (long work = WORK_PER_STEP;
-         self->added < PROFILES_PER_ROUND && (pures = pricing_next(self->pricing, &sum, &work));) {
+    long work = WORK_PER_STEP;
+    while (self->added < PROFILES_PER_ROUND && work >= 0) {
+        double sum = 0;
+        const int_list *pures = pricing_next(self->pricing, &sum, &work);
+        if (!pures)
+            break;
         if (sum > self->threshold)
             add_profile(self, pures);
-        if (work < 0 && self->added == 0)
-            return false;
-        if (work < 0)
-            break;
     }
+    if (work < 0 && self->added == 0)
+        return false;
     self->is_pricing = false;
-    if (self->added > 0)
+    if (self->added > 0) {
         emit(self, "profile", 0);
-    else if (self->phase_one && self->best.count > 0)
+        return false;
+    }
+
+    /* No column helps, so the master is optimal. Only a class can lack an equilibrium, and one that
+     * was found cannot be lost. */
+    bool has_class = false;
+    for (int player = 0; player < self->tree->players.count; player++)
+        has_class |= self->options.classes[player] != NULL;
+    if (self->best.count > 0 ? self->phase_one : !has_class)
         self->failure = NUMERICAL_FAILURE;
-    return self->added == 0;
+    return true;
 }
 
 static void solve_master(struct efce *self)
@@ -202,50 +220,35 @@ static void solve_master(struct efce *self)
     for (int i = 0; i < self->device.profiles.count; i++)
         self->device.profiles.items[i].probability =
             lp_value(self->lp, i + 1) > 1e-14 ? lp_value(self->lp, i + 1) : 0;
-    if (!self->phase_one && add_deviations(self))
-        return;
-    if (!self->phase_one && !self->failure)
-        keep_device(self);
-    begin_pricing(self);
-}
-
-static void prepare(struct efce *self)
-{
-    bool wide = false;
-    for (int player = 0; player < self->tree->players.count; player++) {
-        self->scales[player] = payoff_scale_of(self->tree, player);
-        wide |= payoff_scale_is_wide(&self->scales[player]);
+    /* Rows come before columns, so that each round of pricing starts from an equilibrium. */
+    if (!self->phase_one) {
+        if (add_deviations(self))
+            return;
+        if (!self->failure)
+            keep_device(self);
     }
-    self->pricing = pricing_new(self->tree, &self->options, self->scales);
-    self->lp = lp_new(wide);
-    lp_add_column(self->lp, 0, 0, 0);
-    self->row_count = lp_add_row(self->lp, 1, 1) + 1;
     begin_pricing(self);
-}
-
-/* Only a class can lack an equilibrium. */
-static bool must_exist(const struct efce *self)
-{
-    for (int player = 0; player < self->tree->players.count; player++)
-        if (self->options.classes[player])
-            return false;
-    return true;
 }
 
 static bool step(struct run *run)
 {
     struct efce *self = (struct efce *)run;
-    if (!self->pricing)
-        prepare(self);
-    if (!self->is_pricing) {
-        solve_master(self);
-        return self->failure != NULL;
+    if (!self->pricing) {
+        bool wide = false;
+        for (int player = 0; player < self->tree->players.count; player++) {
+            self->scales[player] = payoff_scale_of(self->tree, player);
+            wide |= payoff_scale_is_wide(&self->scales[player]);
+        }
+        self->pricing = pricing_new(self->tree, &self->options, self->scales);
+        self->lp = lp_new(wide);
+        lp_add_column(self->lp, 0, 0, 0);
+        self->row_count = lp_add_row(self->lp, 1, 1) + 1;
+        begin_pricing(self);
     }
-    if (!price(self))
-        return false;
-    if (self->best.count == 0 && must_exist(self))
-        self->failure = NUMERICAL_FAILURE;
-    return true;
+    if (self->is_pricing)
+        return price(self);
+    solve_master(self);
+    return self->failure != NULL;
 }
 
 static json_t *describe_device(const struct efce *self)
@@ -344,7 +347,7 @@ struct run *efce_begin(struct tree *tree, const struct efce_options *options, st
                           .tree = tree_keep(tree),
                           .options = *options,
                           .device = {.tree = tree, .options = &self->options}};
-    if (!pricing_is_too_large(tree, options, error))
+    if (pricing_is_tractable(tree, options, error))
         return &self->run;
     free_run(&self->run);
     return NULL;

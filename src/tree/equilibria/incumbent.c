@@ -1,6 +1,9 @@
+/* The incumbent of a Stackelberg search. A commitment takes its place only after a best response on
+ * the tree itself has confirmed the follower's part. */
 #include "stackelberg.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "entente/tree/profile.h"
 
@@ -51,10 +54,13 @@ static void consider(struct stackelberg *solver, double *profile, int member)
     const struct side *follower = &solver->form->sides[FOLLOWER];
     double payoffs[2];
     profile_payoffs(solver->tree, profile, payoffs);
-    if (!stackelberg_improves(solver, payoff_scale_in(&leader->scale, payoffs[leader->player]))) {
+    const double value = payoff_scale_in(&leader->scale, payoffs[leader->player]);
+    if (!stackelberg_improves(solver, value)) {
         free(profile);
         return;
     }
+
+    /* The follower's part must be a best response: within its class, if it is held to that. */
     double *reply = memory_copy(profile, solver->tree->actions.count, sizeof(double));
     const double most = respond(solver, reply);
     const double allowed =
@@ -67,16 +73,17 @@ static void consider(struct stackelberg *solver, double *profile, int member)
         free(profile);
         return;
     }
+
     free(solver->profile);
     solver->profile = profile;
     solver->member = member;
-    solver->best = payoff_scale_in(&leader->scale, payoffs[leader->player]);
-    solver->payoffs[0] = payoffs[0];
-    solver->payoffs[1] = payoffs[1];
-    solver->exploitability = payoff_scale_accepts(&follower->scale, most, payoffs[follower->player])
-                                 ? 0
-                                 : fmax(0, payoffs[leader->player] - realized[leader->player]);
-    stackelberg_emit(solver, "improvement", member, solver->best);
+    solver->best = value;
+    memcpy(solver->payoffs, payoffs, sizeof(payoffs));
+    /* Definition 4.5: what the leader loses if the follower leaves its class. */
+    solver->exploitability = 0;
+    if (!payoff_scale_accepts(&follower->scale, most, payoffs[follower->player]))
+        solver->exploitability = fmax(0, payoffs[leader->player] - realized[leader->player]);
+    stackelberg_emit(solver, "improvement", member, value);
 }
 
 void stackelberg_offer(struct stackelberg *solver, const double *plan, const int_list *target,

@@ -1,5 +1,6 @@
-/* The paper's own two methods, with nothing left out: a linear program for each machine, and one
- * mixed-integer program for them all. */
+/* The two Stackelberg methods of the machines paper (Cerny, Bosansky and An 2020, Section 4.1),
+ * with every row and column written out: the multiple-LPs method, with one program for each
+ * machine, and one mixed-integer program for them all. Equations have the paper's numbers. */
 #include <math.h>
 
 #include "cfr_lp.h"
@@ -12,16 +13,15 @@ static const double WIDEST_FOR_MILP = 100;
 /* Where each kind of line begins. The leader's sequences are the first columns. */
 struct program {
     struct lp *lp;
-    int values; /* columns: what a best response gets from each of the follower's sets on */
-    int total;  /* the column of what it gets in all */
-
+    int values;   /* columns: what a best response gets from each of the follower's sets on */
+    int total;    /* the column of what it gets in all */
     int response; /* columns: the follower's plan */
     int choices;  /* columns: its member of a class, or -1 */
 
     int member;
     int_list target;
     struct cfr_lp *subproblem;
-    double milp_value;
+    double milp_value;             /* what the target seemed to be worth */
     struct best_first *best_first; /* confirms that no machine is ever a best response */
 };
 
@@ -38,6 +38,7 @@ static int add_plan(struct lp *lp, const struct treeplex *treeplex)
     return first;
 }
 
+/* Equation 6: by how much a sequence falls short of a best response at its set. */
 static void put_slack(const struct program *self, const struct sequence_form *form, int row,
                       int sequence)
 {
@@ -69,44 +70,32 @@ static void build_common(struct program *self, const struct sequence_form *form)
     }
 }
 
-static void build_for_target(struct program *self, const struct sequence_form *form)
-{
-    const struct treeplex *treeplex = form->sides[LEADER].treeplex;
-    double *payoffs = treeplex_vector(treeplex);
-    build_common(self, form);
-    sequence_form_multiply_pure(form, FOLLOWER, LEADER, &self->target, 1, payoffs);
-    for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
-        lp_set_cost(self->lp, sequence, -payoffs[sequence]);
-    free(payoffs);
-}
-
-static double *read_plan(const struct lp *lp, const struct treeplex *treeplex, int first)
-{
-    double *plan = treeplex_vector(treeplex);
-    for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
-        plan[sequence] = lp_value(lp, first + sequence);
-    return plan;
-}
-
 static bool step_multiple_lps(struct stackelberg *solver, void *state)
 {
     struct program *self = state;
+    const struct treeplex *treeplex = solver->form->sides[LEADER].treeplex;
     if (self->member == solver->options.followers->count)
         return true;
     if (!self->lp) {
         stackelberg_target(solver, solver->options.followers, self->member, &self->target);
-        build_for_target(self, solver->form);
+        build_common(self, solver->form);
+        /* Equation 1: the leader's payoff against the machine. */
+        double *payoffs = treeplex_vector(treeplex);
+        sequence_form_multiply_pure(solver->form, FOLLOWER, LEADER, &self->target, 1, payoffs);
+        for (int sequence = 0; sequence < treeplex->sequence_count; sequence++)
+            lp_set_cost(self->lp, sequence, -payoffs[sequence]);
+        free(payoffs);
     }
     const enum lp_outcome outcome = lp_solve(self->lp, LP_PRIMAL);
-    if (outcome == LP_STOPPED || outcome == LP_FAILED) {
-        solver->failure = outcome == LP_FAILED ? NUMERICAL_FAILURE : NULL;
+    if (outcome == LP_FAILED)
+        solver->failure = NUMERICAL_FAILURE;
+    if (outcome == LP_STOPPED || outcome == LP_FAILED)
         return false;
-    }
     const double value = outcome == LP_OPTIMAL ? -lp_cost(self->lp) : -INFINITY;
     solver->solved++;
     stackelberg_emit(solver, "machine", self->member, value);
     if (stackelberg_improves(solver, value)) {
-        double *plan = read_plan(self->lp, solver->form->sides[LEADER].treeplex, 0);
+        double *plan = lp_values(self->lp, 0, treeplex->sequence_count);
         stackelberg_offer(solver, plan, &self->target, self->member);
         free(plan);
     }
@@ -116,7 +105,8 @@ static bool step_multiple_lps(struct stackelberg *solver, void *state)
     return false;
 }
 
-/* A column for the probability of each way to end, which is at most that of either sequence. */
+/* Linearises the product of the two plans: each leaf's column is at most either of its sequences,
+ * and together they have probability 1. */
 static void add_leaf_columns(const struct program *self, const struct sequence_form *form)
 {
     const struct side *follower = &form->sides[FOLLOWER];
@@ -136,7 +126,7 @@ static void add_leaf_columns(const struct program *self, const struct sequence_f
     }
 }
 
-/* Makes the follower's plan that of one member. */
+/* Equations 9 to 11: the follower's plan is that of one member. */
 static void add_choices(struct program *self, const struct strategy_class *strategies,
                         const struct treeplex *treeplex)
 {
@@ -154,7 +144,8 @@ static void add_choices(struct program *self, const struct strategy_class *strat
     }
 }
 
-/* Equations 9 to 11: a sequence that is played falls short by nothing. */
+/* The program of Bosansky and Cermak (2015), in which a big constant makes the slack of each
+ * sequence that is played zero. */
 static void build_milp(struct program *self, const struct stackelberg *solver)
 {
     const struct side *follower = &solver->form->sides[FOLLOWER];
@@ -175,11 +166,11 @@ static void build_milp(struct program *self, const struct stackelberg *solver)
         add_choices(self, solver->options.followers, follower->treeplex);
 }
 
-/* Reads the follower's strategy, and rules it out for any later solve. */
+/* Reads the follower's strategy, and adds a no-good cut that rules it out for any later solve. */
 static void take_response(struct program *self, const struct stackelberg *solver)
 {
     const struct treeplex *treeplex = solver->form->sides[FOLLOWER].treeplex;
-    double *plan = read_plan(self->lp, treeplex, self->response);
+    double *plan = lp_values(self->lp, self->response, treeplex->sequence_count);
     int *choices = memory_new(treeplex->set_count, sizeof(int));
     treeplex_round(treeplex, plan, choices);
     treeplex_follow(treeplex, choices, &self->target);
@@ -187,7 +178,8 @@ static void take_response(struct program *self, const struct stackelberg *solver
     free(plan);
     self->member = solver->options.within_class ? self->target.items[1] - 1 : -1;
     for (int i = 0; self->choices >= 0 && i < solver->options.followers->count; i++)
-        self->member = lp_value(self->lp, self->choices + i) > 0.5 ? i : self->member;
+        if (lp_value(self->lp, self->choices + i) > 0.5)
+            self->member = i;
     const int row = lp_add_row(self->lp, -INFINITY, self->target.count - 1);
     for (int i = 0; i < self->target.count; i++)
         lp_put(self->lp, row, self->response + self->target.items[i], 1);
@@ -200,7 +192,8 @@ static bool confirm(struct stackelberg *solver, struct program *self)
     const enum column_generation_outcome outcome = cfr_lp_step(self->subproblem);
     if (outcome == COLUMN_GENERATION_BUSY)
         return false;
-    solver->failure = outcome == COLUMN_GENERATION_FAILED ? NUMERICAL_FAILURE : NULL;
+    if (outcome == COLUMN_GENERATION_FAILED)
+        solver->failure = NUMERICAL_FAILURE;
     solver->solved++;
     if (outcome == COLUMN_GENERATION_SOLVED)
         stackelberg_offer(solver, column_generation_plan(self->subproblem->generation, LEADER),
@@ -218,22 +211,30 @@ static bool step_milp(struct stackelberg *solver, void *state)
         return confirm(solver, self);
     if (self->best_first)
         return best_first_step(solver, self->best_first);
-    for (int side = 0; side < 2; side++)
-        if (solver->form->sides[side].scale.most - solver->form->sides[side].scale.least >
-            WIDEST_FOR_MILP)
+    for (int side = 0; side < 2; side++) {
+        const struct payoff_scale *scale = &solver->form->sides[side].scale;
+        if (scale->most - scale->least > WIDEST_FOR_MILP) {
             solver->failure = "the payoffs differ too much in size for the big constants of "
                               "method=milp; another method will do";
-    if (solver->failure)
-        return false;
+            return false;
+        }
+    }
     if (!self->lp)
         build_milp(self, solver);
     const enum lp_outcome outcome = lp_solve(self->lp, LP_PRIMAL);
-    if (outcome == LP_INFEASIBLE && !solver->profile && solver->options.followers)
+    if (outcome == LP_STOPPED)
+        return false;
+    /* The cuts have ruled out all that is left. */
+    if (outcome == LP_INFEASIBLE && solver->profile)
+        return true;
+    if (outcome == LP_INFEASIBLE && solver->options.followers) {
         self->best_first = best_first_new(solver, solver->options.followers);
-    else if (outcome == LP_FAILED || (outcome == LP_INFEASIBLE && !solver->profile))
+        return false;
+    }
+    if (outcome != LP_OPTIMAL) {
         solver->failure = NUMERICAL_FAILURE;
-    if (outcome != LP_OPTIMAL)
-        return outcome == LP_INFEASIBLE && !self->best_first;
+        return false;
+    }
     self->milp_value = -lp_cost(self->lp);
     stackelberg_bound(solver, self->milp_value);
     stackelberg_emit(solver, "bound", -1, self->milp_value);
@@ -258,5 +259,7 @@ static void free_state(void *state)
     free(self);
 }
 
-const struct stackelberg_ops stackelberg_by_programs = {"lp", begin, step_multiple_lps, free_state};
-const struct stackelberg_ops stackelberg_by_milp = {"milp", begin, step_milp, free_state};
+const struct stackelberg_ops stackelberg_by_programs = {
+    .name = "lp", .begin = begin, .step = step_multiple_lps, .free = free_state};
+const struct stackelberg_ops stackelberg_by_milp = {
+    .name = "milp", .begin = begin, .step = step_milp, .free = free_state};

@@ -1,4 +1,8 @@
-/* The run of `nash`. Solvers work on the second player's payoffs, and the first gets the rest. */
+/* Nash equilibria of two-player zero-sum trees, as a run: exactly, by the sequence-form linear
+ * program; or within a gap, by CFR+ or CFR-BR. On a class, CFR-BR is the regret matching over
+ * machines of Section 4.2 of the machines paper.
+ *
+ * The solvers work on the second player's payoffs, and the first gets the rest of the sum. */
 #include <math.h>
 
 #include "cfr_lp.h"
@@ -46,9 +50,9 @@ static void prepare(struct nash *self)
     self->solver = cfr_lp_new(self->form, NULL, 1);
     const enum nash_method method = self->options.method;
     self->solver->cfr->predictive = method == NASH_LP;
-    if (method == NASH_CFR_BR || method == NASH_MACHINES)
-        self->solver->cfr->sides[self->options.classes[0] || !self->options.classes[1]].responds =
-            true;
+    /* The second player best-responds, unless it alone has a class to learn over. */
+    const int responder = self->options.classes[1] && !self->options.classes[0] ? 0 : 1;
+    self->solver->cfr->sides[responder].responds = method == NASH_CFR_BR || method == NASH_MACHINES;
     if (self->options.gap < 0)
         self->options.gap = USUAL_GAP * scale_of(self)->unit;
 }
@@ -83,12 +87,15 @@ static double gap_of(const struct nash *self, const double *profile, bool within
         gap += within_classes && self->options.classes[player]
                    ? strategy_class_best_payoff(self->options.classes[player], profile)
                    : profile_best_payoff(self->tree, profile, player);
-    return gap > payoff_scale_noise(scale_of(self)) * scale_of(self)->unit / 100 ? gap : 0;
+    const double noise = payoff_scale_noise(scale_of(self)) * scale_of(self)->unit / 100;
+    return gap > noise ? gap : 0;
 }
 
-static bool solve(struct nash *self)
+static bool step_lp(struct nash *self)
 {
     const enum column_generation_outcome outcome = cfr_lp_step(self->solver);
+    /* An interrupted step emits nothing, so that a resumed run has the events of an unbroken
+     * one. */
     if (watchdog_poll() && outcome == COLUMN_GENERATION_BUSY)
         return false;
     emit(self, self->solver->lower, self->solver->upper);
@@ -106,7 +113,7 @@ static bool solve(struct nash *self)
 }
 
 /* Ticks grow rarer, so that a long run has a short trace. */
-static bool learn(struct nash *self)
+static bool step_cfr(struct nash *self)
 {
     struct cfr *cfr = self->solver->cfr;
     cfr_iterate(cfr);
@@ -125,14 +132,17 @@ static bool step(struct run *run)
 {
     struct nash *self = (struct nash *)run;
     if (self->form)
-        return (self->options.method == NASH_LP ? solve : learn)(self);
+        return self->options.method == NASH_LP ? step_lp(self) : step_cfr(self);
     prepare(self);
     return false;
 }
 
 static void report(const struct run *run, json_t *result)
 {
-    static const char *const methods[] = {"lp", "cfr", "cfr-br", "machines"};
+    static const char *const methods[] = {[NASH_LP] = "lp",
+                                          [NASH_CFR] = "cfr",
+                                          [NASH_CFR_BR] = "cfr-br",
+                                          [NASH_MACHINES] = "machines"};
     const struct nash *self = (const struct nash *)run;
     result_put_text(result, "method", methods[self->options.method]);
     result_put_text(result, "player", names_at(&self->tree->agents, 0));

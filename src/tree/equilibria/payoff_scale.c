@@ -1,5 +1,8 @@
+/* Robust scaling of payoffs, by the median and the median absolute deviation of a reservoir sample
+ * of the leaves; and the tolerances that follow from a scale. */
 #include "payoff_scale.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "entente/base/random.h"
@@ -14,7 +17,7 @@ const char NUMERICAL_FAILURE[] =
 
 struct reservoir {
     const struct tree *tree;
-    int player, count;
+    int player;
     double sample[SAMPLE_SIZE];
     double least, most;
     int leaves;
@@ -29,9 +32,9 @@ static void sample_leaf(void *context, const struct tree_place *place)
     reservoir->least = payoff < reservoir->least ? payoff : reservoir->least;
     reservoir->most = payoff > reservoir->most ? payoff : reservoir->most;
     const uint64_t leaves = (uint64_t)++reservoir->leaves;
-    const int slot = reservoir->count < SAMPLE_SIZE
-                         ? reservoir->count++
-                         : (int)((random_mix(leaves) >> 32) * leaves >> 32);
+    /* A hash draws the slot, so the sample depends on no seed. */
+    const uint64_t slot =
+        leaves <= SAMPLE_SIZE ? leaves - 1 : (random_mix(leaves) >> 32) * leaves >> 32;
     if (slot < SAMPLE_SIZE)
         reservoir->sample[slot] = payoff;
 }
@@ -43,6 +46,7 @@ static int rising(const void *a, const void *b)
 
 static double lower_median(double *numbers, int count)
 {
+    assert(count > 0);
     qsort(numbers, count, sizeof(*numbers), rising);
     return numbers[(count - 1) / 2];
 }
@@ -62,7 +66,7 @@ static double finest_spread(const double *payoffs, int count)
     return steps ? finest * steps : INFINITY;
 }
 
-/* The scale is a power of two, so that it adds no rounding error. The shift is the median, which
+/* The unit is a power of two, so that it adds no rounding error. The shift is the median, which
  * halves the simplex's time; but among payoffs of mixed sizes that would round the small ones away,
  * so there it is the one nearest zero. */
 struct payoff_scale payoff_scale_of(const struct tree *tree, int player)
@@ -70,12 +74,14 @@ struct payoff_scale payoff_scale_of(const struct tree *tree, int player)
     struct reservoir reservoir = {
         .tree = tree, .player = player, .least = INFINITY, .most = -INFINITY};
     tree_visit(tree, sample_leaf, &reservoir);
-    const double median = lower_median(reservoir.sample, reservoir.count);
-    const double finest = finest_spread(reservoir.sample, reservoir.count);
+    const int sampled = reservoir.leaves < SAMPLE_SIZE ? reservoir.leaves : SAMPLE_SIZE;
+    const double median = lower_median(reservoir.sample, sampled);
+    const double finest = finest_spread(reservoir.sample, sampled);
     struct payoff_scale scale = {.shift = median, .unit = 1};
     double smallest = median;
     int count = 0;
-    for (int i = 0; i < reservoir.count; i++) {
+    /* The sample gives way to its distances from the median, without those that are zero. */
+    for (int i = 0; i < sampled; i++) {
         smallest = fabs(reservoir.sample[i]) < fabs(smallest) ? reservoir.sample[i] : smallest;
         if (fabs(reservoir.sample[i] - median) > 1e-14 * fabs(median))
             reservoir.sample[count++] = fabs(reservoir.sample[i] - median);
@@ -121,8 +127,10 @@ bool payoff_scale_is_wide(const struct payoff_scale *scale)
 
 double payoff_scale_tidy(const struct payoff_scale *scale, double payoff)
 {
-    if (!isfinite(payoff) || fabs(payoff) < 1e-13 * scale->unit)
-        return isfinite(payoff) ? 0 : payoff;
+    if (!isfinite(payoff))
+        return payoff;
+    if (fabs(payoff) < 1e-13 * scale->unit)
+        return 0;
     const double finer = fmax(0, floor(log10(fabs(payoff) / scale->unit)));
     char digits[32];
     snprintf(digits, sizeof(digits), "%.*g", (int)fmin(12 + finer, 17), payoff);

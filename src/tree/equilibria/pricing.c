@@ -1,8 +1,9 @@
-/* An entry is a sum of terms, each of which counts if every player plays a certain sequence. With
- * the others fixed, that is linear in the plan of the player with most strategies, who is not
- * enumerated. */
+/* Pricing by enumeration and best response. An entry of the matrix is a sum of terms, each of which
+ * counts if every player plays a certain sequence. With the others fixed, that is linear in one
+ * player's plan. So the player with most strategies best-responds, and the rest are enumerated. */
 #include "pricing.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -30,13 +31,14 @@ struct pricing {
     const struct tree *tree;
     const struct efce_options *options;
     const struct payoff_scale *scales;
-    int players, largest;
+    int players, largest; /* who best-responds */
     struct pricing_player *by_player;
     int_list *pures;
-    int_list sequences;   /* by leaf and player */
-    LIST(double) payoffs; /* likewise, times the chance */
-    pricing_term_list terms, weighted;
+    int_list sequences;      /* by leaf and player */
+    LIST(double) payoffs;    /* likewise, times the chance */
+    pricing_term_list terms; /* row by row */
     int_list row_ends;
+    pricing_term_list weighted; /* the terms of this round, times their rows' weights */
     double *values;
     int *choices;
     double profiles, left; /* in a round */
@@ -56,12 +58,12 @@ static int largest_player(const struct tree *tree, const struct efce_options *op
 {
     int largest = 0;
     for (int player = 1; player < tree->players.count; player++)
-        largest =
-            log_size(tree, options, player) > log_size(tree, options, largest) ? player : largest;
+        if (log_size(tree, options, player) > log_size(tree, options, largest))
+            largest = player;
     return largest;
 }
 
-bool pricing_is_too_large(const struct tree *tree, const struct efce_options *options,
+bool pricing_is_tractable(const struct tree *tree, const struct efce_options *options,
                           struct error *error)
 {
     const int largest = largest_player(tree, options);
@@ -71,13 +73,15 @@ bool pricing_is_too_large(const struct tree *tree, const struct efce_options *op
     const double most =
         fmin(log10(STRATEGY_CLASS_MAX_MEMBERS), LONGEST_ROUND - log10(tree->leaf_count));
     if (size > most)
-        error_set(error,
-                  "the players other than %s have about 10^%.1f profiles, and the limit in a tree "
-                  "of this size is 10^%.1f; `machines` makes classes of fewer, for classes=",
-                  names_at(&tree->agents, largest), size, most);
-    return size > most;
+        return error_set(
+            error,
+            "the players other than %s have about 10^%.1f profiles, and the limit in a tree "
+            "of this size is 10^%.1f; `machines` makes classes of fewer, for classes=",
+            names_at(&tree->agents, largest), size, most);
+    return true;
 }
 
+/* Files a leaf, and adds its term to the objective. */
 static void note_leaf(void *context, const struct tree_place *place)
 {
     struct pricing *self = context;
@@ -99,23 +103,6 @@ static void note_leaf(void *context, const struct tree_place *place)
                                     objective});
 }
 
-static void add_player(struct pricing *self, int player)
-{
-    const struct treeplex *treeplex = &self->tree->players.items[player].treeplex;
-    struct pricing_player *own = &self->by_player[player];
-    *own =
-        (struct pricing_player){.treeplex = treeplex,
-                                .strategies = self->options->classes[player],
-                                .plan = treeplex_vector(treeplex),
-                                .leaves = memory_new(treeplex->sequence_count, sizeof(int_list))};
-    if (player == self->largest)
-        return;
-    struct error unused = {0};
-    if (!own->strategies)
-        own->strategies = own->everything = strategy_class_of_all(self->tree, player, &unused);
-    self->profiles *= own->strategies->count;
-}
-
 struct pricing *pricing_new(const struct tree *tree, const struct efce_options *options,
                             const struct payoff_scale *scales)
 {
@@ -129,11 +116,26 @@ struct pricing *pricing_new(const struct tree *tree, const struct efce_options *
                              .by_player = memory_new(players, sizeof(struct pricing_player)),
                              .pures = memory_new(players, sizeof(int_list)),
                              .profiles = 1};
-    for (int player = 0; player < players; player++)
-        add_player(self, player);
+    for (int player = 0; player < players; player++) {
+        const struct treeplex *treeplex = &tree->players.items[player].treeplex;
+        struct pricing_player *own = &self->by_player[player];
+        *own = (struct pricing_player){.treeplex = treeplex,
+                                       .strategies = options->classes[player],
+                                       .plan = treeplex_vector(treeplex),
+                                       .leaves =
+                                           memory_new(treeplex->sequence_count, sizeof(int_list))};
+        if (player == self->largest)
+            continue;
+        if (!own->strategies)
+            own->strategies = own->everything =
+                strategy_class_of_few(tree, player, STRATEGY_CLASS_MAX_MEMBERS);
+        assert(own->strategies);
+        self->profiles *= own->strategies->count;
+    }
     self->values = treeplex_vector(self->by_player[self->largest].treeplex);
     self->choices = memory_new(self->by_player[self->largest].treeplex->set_count, sizeof(int));
     tree_visit(tree, note_leaf, self);
+    /* The objective is scaled to the size of the rows. */
     double unit = 0;
     for (int player = 0; player < players; player++)
         unit = fmax(unit, fabs(options->weights[player]) * scales[player].unit);
@@ -169,7 +171,8 @@ void pricing_free(struct pricing *self)
     free(self);
 }
 
-/* Without a trigger, each term asks for its own sequence. */
+/* The player's payoffs at the leaves of these sequences. Without a trigger each is gained when its
+ * sequence is played; with one, it is given up whenever the trigger is. */
 static void add_terms(struct pricing *self, int player, const int_list *sequences, int trigger)
 {
     for (int i = 0; i < sequences->count; i++) {
@@ -246,6 +249,7 @@ void pricing_begin_round(struct pricing *self, const double *weights)
     self->left = self->profiles;
 }
 
+/* Counts on through the enumerated players' members, like an odometer. */
 static void next_profile(struct pricing *self)
 {
     bool carry = true;
@@ -273,8 +277,9 @@ static double best_response(struct pricing *self, long *work)
     double most = -INFINITY;
     for (int member = 0; member < own->strategies->count; member++) {
         strategy_class_member(own->strategies, member, pure);
-        best = treeplex_sum(pure, self->values) > most ? member : best;
-        most = fmax(most, treeplex_sum(pure, self->values));
+        const double sum = treeplex_sum(pure, self->values);
+        best = sum > most ? member : best;
+        most = fmax(most, sum);
         *work -= pure->count;
     }
     strategy_class_member(own->strategies, best, pure);

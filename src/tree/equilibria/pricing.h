@@ -1,5 +1,5 @@
 /* The linear program of a correlated equilibrium has a column for each pure profile and a row for
- * each temptation. This is its matrix, and the search for profiles that are worth their price. */
+ * each deviation. This is its matrix, and its pricing problem: the search for a column to add. */
 #ifndef ENTENTE_EQUILIBRIA_PRICING_H
 #define ENTENTE_EQUILIBRIA_PRICING_H
 
@@ -11,11 +11,11 @@ struct pricing *pricing_new(const struct tree *tree, const struct efce_options *
                             const struct payoff_scale *scales);
 void pricing_free(struct pricing *self);
 
-/* Whether the search would be too long. */
-bool pricing_is_too_large(const struct tree *tree, const struct efce_options *options,
+/* Fails if a round would be too long. */
+bool pricing_is_tractable(const struct tree *tree, const struct efce_options *options,
                           struct error *error);
 
-/* A row says how much more obeying gets than giving in. */
+/* A row says how much more obeying gets than deviating. */
 void pricing_add_row(struct pricing *self, const struct deviation *deviation);
 
 /* Chooses a profile, whose entries can then be asked for. */

@@ -1,6 +1,12 @@
-/* A column is the probability that the leader plays a sequence and the follower is told to play
- * another. A set of the follower needs only the leader's sequences at and below its own nodes. */
+/* The linear program of a SEFCE, on the correlation plans of von Stengel and Forges (2008), as
+ * Cermak, Bosansky, Durkota, Lisy and Kiekintveld (2016) use it.
+ *
+ * A column is the probability that the leader plays a sequence and the follower is told to play
+ * another. Only relevant pairs have one: a set of the follower needs just the leader's sequences at
+ * and below its own nodes. */
 #include "relaxation.h"
+
+#include <assert.h>
 
 #include "accumulator.h"
 #include "entente/base/map.h"
@@ -9,7 +15,8 @@
 enum { BYTES_PER_COLUMN = 1500 };
 
 struct pair {
-    int set, other; /* of the follower; and a set or a sequence of the leader */
+    int set;   /* of the follower */
+    int other; /* in a block, the leader's sequence; in a flow, its set; or else a column */
 };
 
 struct builder {
@@ -24,11 +31,6 @@ struct builder {
     bool stopped;
 };
 
-static int action_count(const struct treeplex *treeplex, int set)
-{
-    return treeplex->first[set + 1] - treeplex->first[set];
-}
-
 static void need_block(struct builder *builder, int set, int sequence)
 {
     if (map_intern(&builder->block_numbers, map_pair(set, sequence), builder->column_count) <
@@ -36,12 +38,14 @@ static void need_block(struct builder *builder, int set, int sequence)
         return;
     LIST_PUSH(builder->blocks, (struct pair){set, sequence});
     LIST_PUSH(builder->self->blocks[set], builder->column_count);
-    builder->column_count += action_count(builder->follower->treeplex, set);
+    builder->column_count += treeplex_action_count(builder->follower->treeplex, set);
     if (builder->blocks.count % 4096 == 0)
         builder->stopped =
             !watchdog_allows((size_t)builder->column_count * BYTES_PER_COLUMN) || watchdog_poll();
 }
 
+/* Finds the relevant pairs. A set of the leader is relevant to each of the follower's sets on the
+ * way to it; from one that has met it before, all above have too. */
 static void note_node(void *context, const struct tree_place *place)
 {
     struct builder *builder = context;
@@ -55,11 +59,11 @@ static void note_node(void *context, const struct tree_place *place)
                    tree_sequence(tree, place->last_actions[builder->leader->player]));
     if (here->player != builder->leader->player)
         return;
-    for (int set =
-             treeplex->owner[tree_sequence(tree, place->last_actions[builder->follower->player])];
-         set >= 0 && map_intern(&builder->flows_seen, map_pair(set, here->index),
-                                builder->flows.count) == builder->flows.count;
-         set = treeplex->owner[treeplex->parent[set]]) {
+    const int last = tree_sequence(tree, place->last_actions[builder->follower->player]);
+    for (int set = treeplex->owner[last]; set >= 0; set = treeplex->owner[treeplex->parent[set]]) {
+        const int fresh = builder->flows.count;
+        if (map_intern(&builder->flows_seen, map_pair(set, here->index), fresh) != fresh)
+            break;
         LIST_PUSH(builder->flows, (struct pair){set, here->index});
         TREEPLEX_SEQUENCES(sequence, builder->leader->treeplex, here->index)
             need_block(builder, set, sequence);
@@ -70,9 +74,11 @@ static int column_of(const struct builder *builder, int leaders, int followers)
 {
     const struct treeplex *treeplex = builder->follower->treeplex;
     const int set = treeplex->owner[followers];
-    return set < 0 ? leaders
-                   : map_find(&builder->block_numbers, map_pair(set, leaders)) + followers -
-                         treeplex->first[set];
+    if (set < 0)
+        return leaders;
+    const int block = map_find(&builder->block_numbers, map_pair(set, leaders));
+    assert(block >= 0);
+    return block + followers - treeplex->first[set];
 }
 
 static void add_flow(const struct builder *builder, int leaders_set, int followers)
@@ -85,7 +91,8 @@ static void add_flow(const struct builder *builder, int leaders_set, int followe
         lp_put(lp, row, column_of(builder, sequence, followers), 1);
 }
 
-/* The flow under a set's first signal follows from the others. */
+/* The flow equations of both players. The leader's under a set's first signal follow from the
+ * others. */
 static void add_consistency(const struct builder *builder)
 {
     const struct treeplex *treeplex = builder->follower->treeplex;
@@ -135,26 +142,27 @@ static int add_free_column(const struct builder *builder)
     return lp_add_column(builder->self->lp, 0, -INFINITY, INFINITY);
 }
 
-/* Later promises are made first. A last sequence has none, and stands for itself. */
+/* A column for what obeying gets from a signal on; those further down must be there already. A last
+ * sequence needs none, as its leaves stand for it. */
 static void add_obedient_value(struct builder *builder, int told)
 {
     const struct treeplex *treeplex = builder->follower->treeplex;
+    const int first = treeplex->first[treeplex->below[told]];
+    const int end = treeplex->first[treeplex->below[told + 1]];
     add_leaf_payoffs(builder, told, told, 1);
-    for (int next = treeplex->first[treeplex->below[told]];
-         next < treeplex->first[treeplex->below[told + 1]]; next++)
+    for (int next = first; next < end; next++)
         if (is_last(treeplex, next))
             add_leaf_payoffs(builder, next, next, 1);
     const int row = end_row(builder);
-    for (int next = treeplex->first[treeplex->below[told]];
-         next < treeplex->first[treeplex->below[told + 1]]; next++)
+    for (int next = first; next < end; next++)
         if (!is_last(treeplex, next))
             lp_put(builder->self->lp, row, builder->obedient_values[next], 1);
     builder->obedient_values[told] = add_free_column(builder);
     lp_put(builder->self->lp, row, builder->obedient_values[told], -1);
 }
 
-/* Obeying must get as much as any way to go on from the same set. Each set on such a way has a
- * column for the most that it gives. */
+/* The incentive constraints. Obeying must get as much as any way to go on from the same set. Each
+ * set on such a way has a column for the most that it gives. */
 static void add_incentives(struct builder *builder, int told)
 {
     const struct treeplex *treeplex = builder->follower->treeplex;

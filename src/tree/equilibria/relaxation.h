@@ -1,6 +1,6 @@
-/* The correlation relaxation of the Stackelberg equilibrium: the leader may send the follower
- * signals, one at each of its sets, which it must have reason to obey. If each set only ever gets
- * one signal, nothing is relaxed. */
+/* The Stackelberg extensive-form correlated equilibrium (SEFCE), as a relaxation: the leader may
+ * send the follower signals, one at each of its sets, which it must have reason to obey. If each
+ * set only ever gets one signal, nothing is relaxed. */
 #ifndef ENTENTE_EQUILIBRIA_RELAXATION_H
 #define ENTENTE_EQUILIBRIA_RELAXATION_H
 

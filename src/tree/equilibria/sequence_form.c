@@ -1,5 +1,9 @@
+/* The payoff matrices of the sequence form (Koller, Megiddo and von Stengel 1996; von Stengel
+ * 1996), filled by counting sort. A side that is held to a class gets a row for each member, which
+ * is the sum of its sequences' rows: the restriction of Section 4 of the machines paper. */
 #include "sequence_form.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "entente/tree/profile.h"
@@ -63,7 +67,8 @@ static int add_row(struct payoff_matrix *sum, int start, int end, int *places,
     for (int entry = from; entry < to; entry++) {
         const int other = matrix->others[entry];
         const bool is_new = places[other] <= start;
-        places[other] = is_new ? ++end : places[other];
+        if (is_new)
+            places[other] = ++end;
         const int place = places[other] - 1;
         sum->others[place] = other;
         for (int layer = 0; layer < LAYER_COUNT; layer++)
@@ -73,22 +78,7 @@ static int add_row(struct payoff_matrix *sum, int start, int end, int *places,
     return end;
 }
 
-/* Leaves that differ only in moves of chance become one entry. */
-static void merge_leaves(struct sequence_form *form)
-{
-    struct payoff_matrix *matrix = &form->sides[0].matrix;
-    int *places = memory_new(form->sides[1].treeplex->sequence_count, sizeof(int));
-    for (int sequence = 0, from = 0; sequence < form->sides[0].treeplex->sequence_count;
-         sequence++) {
-        const int to = matrix->first[sequence + 1];
-        const int start = matrix->first[sequence];
-        matrix->first[sequence + 1] = add_row(matrix, start, start, places, matrix, from, to);
-        from = to;
-    }
-    free(places);
-}
-
-/* Makes the other side's table from this one's. */
+/* Makes the other side's matrix from this one's. */
 static void transpose(struct sequence_form *form, int side)
 {
     const struct payoff_matrix *matrix = &form->sides[side].matrix;
@@ -110,6 +100,7 @@ static void transpose(struct sequence_form *form, int side)
     }
 }
 
+/* Fails if the watchdog stops it. */
 static bool restrict_to_class(struct sequence_form *form, int number,
                               const struct strategy_class *strategies)
 {
@@ -121,6 +112,7 @@ static bool restrict_to_class(struct sequence_form *form, int number,
     size_t capacity = 0;
     for (int member = 0; member < strategies->count && !watchdog_poll(); member++) {
         const int start = sums.first[member + 1];
+        /* A row has at most one entry for each of the other side's sequences. */
         if ((size_t)start + others > capacity) {
             capacity = 2 * ((size_t)start + others);
             if (capacity > INT32_MAX || !watchdog_allows(2 * capacity * ENTRY_BYTES)) {
@@ -153,6 +145,7 @@ struct sequence_form *sequence_form_new(const struct tree *tree, int first_playe
                                         const struct strategy_class *first_class,
                                         const struct strategy_class *second_class)
 {
+    assert(tree->players.count == 2 && tree->forgetful_set < 0);
     if (!watchdog_allows(2 * ENTRY_BYTES * tree->leaf_count))
         return NULL;
     struct sequence_form *form = memory_new(1, sizeof(*form));
@@ -168,13 +161,26 @@ struct sequence_form *sequence_form_new(const struct tree *tree, int first_playe
     tree_visit(tree, count_leaf, form);
     matrix_lay_out(&form->sides[0].matrix, sequences);
     tree_visit(tree, file_leaf, form);
-    merge_leaves(form);
+    /* Leaves that differ only in moves of chance become one entry, in place. */
+    struct payoff_matrix *matrix = &form->sides[0].matrix;
+    int *places = memory_new(form->sides[1].treeplex->sequence_count, sizeof(int));
+    for (int sequence = 0, from = 0; sequence < sequences; sequence++) {
+        const int to = matrix->first[sequence + 1];
+        const int start = matrix->first[sequence];
+        matrix->first[sequence + 1] = add_row(matrix, start, start, places, matrix, from, to);
+        from = to;
+    }
+    free(places);
     transpose(form, 0);
-    if ((!first_class || restrict_to_class(form, 0, first_class)) &&
-        (!second_class || restrict_to_class(form, 1, second_class)))
-        return form;
-    sequence_form_free(form);
-    return NULL;
+
+    const struct strategy_class *const classes[] = {first_class, second_class};
+    for (int side = 0; side < 2; side++) {
+        if (classes[side] && !restrict_to_class(form, side, classes[side])) {
+            sequence_form_free(form);
+            return NULL;
+        }
+    }
+    return form;
 }
 
 void sequence_form_free(struct sequence_form *form)

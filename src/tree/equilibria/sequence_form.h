@@ -1,7 +1,6 @@
 /* A two-player tree in sequence form: for each pair of sequences that ends the play, the payoffs
- * times the chance of getting there. The table is kept both ways round, and in the payoff scales'
- * units.
- */
+ * times the chance of getting there. The matrix is kept both ways round, and in the payoff scales'
+ * units. */
 #ifndef ENTENTE_EQUILIBRIA_SEQUENCE_FORM_H
 #define ENTENTE_EQUILIBRIA_SEQUENCE_FORM_H
 
@@ -11,9 +10,10 @@
 /* The first side is the leader, where there is one. The first two also number the sides. */
 enum layer { LEADER, FOLLOWER, CHANCE, LAYER_COUNT };
 
+/* In compressed sparse rows, with a row for each of one side's sequences. */
 struct payoff_matrix {
-    int *first; /* a sequence's entries are from its own `first` up to the next one's */
-    int *others;
+    int *first;  /* a sequence's entries are from its own `first` up to the next one's */
+    int *others; /* by entry: the other side's sequence */
     double *layers[LAYER_COUNT];
 };
 

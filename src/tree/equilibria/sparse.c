@@ -1,3 +1,4 @@
+/* Sparse vectors over a treeplex, with a bitmap of the information sets that are in use. */
 #include "sparse.h"
 
 #include <string.h>

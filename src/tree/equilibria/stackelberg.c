@@ -1,4 +1,5 @@
-/* The run of `stackelberg`. */
+/* The strong Stackelberg equilibrium (Definition 4.3 of the machines paper) as a run: it chooses a
+ * method, steps it, and reports the incumbent. */
 #include <math.h>
 
 #include "cfr_lp.h"
@@ -24,6 +25,7 @@ static bool step_minimax(struct stackelberg *solver, void *state)
     if (outcome == COLUMN_GENERATION_SOLVED)
         stackelberg_offer_plan(solver, column_generation_plan(subproblem->generation, LEADER));
     const struct payoff_scale *scale = &solver->form->sides[FOLLOWER].scale;
+    /* A best response on the tree must get no more than the program held it to. */
     if (outcome != COLUMN_GENERATION_SOLVED ||
         !payoff_scale_accepts(scale, solver->payoffs[1 - solver->options.leader],
                               payoff_scale_out(scale, -subproblem->upper)))
@@ -37,8 +39,8 @@ static void free_minimax(void *state)
 }
 
 /* With a constant sum, the best commitment is the minimax strategy. */
-static const struct stackelberg_ops by_minimax = {"minimax", begin_minimax, step_minimax,
-                                                  free_minimax};
+static const struct stackelberg_ops by_minimax = {
+    .name = "minimax", .begin = begin_minimax, .step = step_minimax, .free = free_minimax};
 
 static bool is_exact(const struct stackelberg *self)
 {
@@ -54,17 +56,24 @@ static bool step(struct run *run)
     if (!self->form) {
         self->form = sequence_form_new(self->tree, self->options.leader, NULL,
                                        self->options.within_class ? followers : NULL);
-        self->upper = self->form ? self->form->sides[LEADER].scale.most : INFINITY;
-        self->state = self->form ? self->method->begin(self) : NULL;
+        if (!self->form)
+            return false;
+        self->upper = self->form->sides[LEADER].scale.most;
+        self->state = self->method->begin(self);
         return false;
     }
-    if (!self->method->step(self, self->state) || self->failure)
-        return self->failure != NULL;
+    const bool is_proven = self->method->step(self, self->state);
+    if (self->failure)
+        return true;
+    if (!is_proven)
+        return false;
     self->upper = self->best;
     stackelberg_emit(self, "bound", -1, NAN);
+    /* Only a class can lack a best response. */
     if (is_exact(self) && self->profile)
         self->cache->exact[self->options.leader] = self->payoffs[self->options.leader];
-    self->failure = is_exact(self) && !self->profile ? NUMERICAL_FAILURE : NULL;
+    else if (is_exact(self))
+        self->failure = NUMERICAL_FAILURE;
     return true;
 }
 
@@ -72,21 +81,6 @@ static double payoff_of(const struct stackelberg *self, double value)
 {
     const struct payoff_scale *scale = &self->form->sides[LEADER].scale;
     return payoff_scale_tidy(scale, payoff_scale_out(scale, value));
-}
-
-static void report_response(const struct stackelberg *self, json_t *result)
-{
-    const int follower = 1 - self->options.leader;
-    int_list pure = {0};
-    profile_get_pure(self->tree, self->profile, follower, &pure);
-    char *machine = self->member >= 0
-                        ? strategy_class_machine(self->options.followers, self->member)
-                        : strategy_machine(self->tree, follower, &pure, true);
-    result_put_text(result, "machine", machine);
-    if (self->member >= 0 && !is_exact(self))
-        result_put_number(result, "member", self->member + 1);
-    free(machine);
-    free(pure.items);
 }
 
 static void report_best(const struct stackelberg *self, json_t *result)
@@ -101,6 +95,7 @@ static void report_best(const struct stackelberg *self, json_t *result)
                                             self->payoffs[player]));
     result_put(result, "payoffs", payoffs);
     result_put_number(result, "exploitability", payoff_scale_tidy(scale, self->exploitability));
+    /* The deviation error of Definition 4.5, if some run has found the exact value. */
     if (!isnan(exact)) {
         const double shortfall =
             fabs(exact - value) > payoff_scale_tolerance(scale) * scale->unit ? exact - value : 0;
@@ -109,7 +104,17 @@ static void report_best(const struct stackelberg *self, json_t *result)
                           shortfall == 0 ? 0 : shortfall / fabs(exact));
     }
     result_put(result, "strategy", profile_describe_all(self->tree, self->profile));
-    report_response(self, result);
+    const int follower = 1 - self->options.leader;
+    int_list pure = {0};
+    profile_get_pure(self->tree, self->profile, follower, &pure);
+    char *machine = self->member >= 0
+                        ? strategy_class_machine(self->options.followers, self->member)
+                        : strategy_machine(self->tree, follower, &pure, true);
+    result_put_text(result, "machine", machine);
+    if (self->member >= 0 && !is_exact(self))
+        result_put_number(result, "member", self->member + 1);
+    free(machine);
+    free(pure.items);
 }
 
 static void report(const struct run *run, json_t *result)
@@ -184,9 +189,8 @@ static void set_scene(const struct run *run, json_t *scene)
         result_put_number(scene, "count", self->options.followers->count);
 }
 
-/* The events depend on the bound cache, which is not saved. So a restored run begins again in the
- * open.
- */
+/* The events depend on the bound cache, which is not saved. So a restored run is not replayed, but
+ * begins again. */
 static void save(const struct run *run, json_t *saved)
 {
     (void)run, (void)saved;
@@ -207,43 +211,32 @@ static const struct run_type type = {.event_kinds = EVENT_KINDS,
                                      .save = save,
                                      .restore = restore};
 
-static const struct stackelberg_ops *method_for(const struct tree *tree,
-                                                const struct stackelberg_options *options)
-{
-    static const struct stackelberg_ops *const methods[] = {
-        NULL, &stackelberg_by_bounds, &stackelberg_by_programs, &stackelberg_by_milp,
-        &stackelberg_by_correlation};
-    if (options->method != STACKELBERG_AUTO)
-        return methods[options->method];
-    return options->followers   ? &stackelberg_by_bounds
-           : tree->constant_sum ? &by_minimax
-                                : &stackelberg_by_correlation;
-}
-
-/* Few strategies are tried faster than the relaxation is solved. */
-static struct strategy_class *all_if_few(const struct tree *tree, int player)
-{
-    struct error ignored = {0};
-    struct strategy_class *all = strategy_class_of_all(tree, player, &ignored);
-    error_clear(&ignored);
-    if (!all || all->count <= FEW_STRATEGIES)
-        return all;
-    strategy_class_free(all);
-    return NULL;
-}
-
 struct run *stackelberg_begin(struct tree *tree, struct bound_cache *cache,
                               const struct stackelberg_options *options)
 {
+    static const struct stackelberg_ops *const methods[] = {
+        [STACKELBERG_AUTO] = &stackelberg_by_bounds,
+        [STACKELBERG_BOUND] = &stackelberg_by_bounds,
+        [STACKELBERG_LP] = &stackelberg_by_programs,
+        [STACKELBERG_MILP] = &stackelberg_by_milp,
+        [STACKELBERG_CORRELATION] = &stackelberg_by_correlation,
+    };
     struct stackelberg *self = memory_new(1, sizeof(*self));
     struct stackelberg_options own = *options;
-    if (own.method == STACKELBERG_AUTO && !own.followers && !tree->constant_sum)
-        own.followers = all_if_few(tree, 1 - own.leader);
+    const struct stackelberg_ops *method = methods[own.method];
+    const bool is_free_choice = own.method == STACKELBERG_AUTO && !own.followers;
+    if (is_free_choice && tree->constant_sum) {
+        method = &by_minimax;
+    } else if (is_free_choice) {
+        /* Few strategies are tried faster than the relaxation is solved. */
+        own.followers = strategy_class_of_few(tree, 1 - own.leader, FEW_STRATEGIES);
+        method = own.followers ? &stackelberg_by_bounds : &stackelberg_by_correlation;
+    }
     *self = (struct stackelberg){.run = {.type = &type},
                                  .tree = tree_keep(tree),
                                  .cache = bound_cache_keep(cache),
                                  .options = own,
-                                 .method = method_for(tree, &own),
+                                 .method = method,
                                  .best = -INFINITY,
                                  .upper = INFINITY,
                                  .member = -1};

@@ -1,5 +1,5 @@
-/* What the Stackelberg methods share: the best commitment so far, and the check that each must
- * pass. Values are in the units of the leader's payoff scale. */
+/* What the Stackelberg methods share: the incumbent, which is the best commitment so far, and the
+ * check that each candidate must pass. Values are in the units of the leader's payoff scale. */
 #ifndef ENTENTE_EQUILIBRIA_STACKELBERG_H
 #define ENTENTE_EQUILIBRIA_STACKELBERG_H
 
@@ -15,7 +15,7 @@ struct stackelberg {
     const struct stackelberg_ops *method;
     void *state; /* of the method */
 
-    double best, upper;
+    double best, upper;                /* the incumbent's value, and a bound on any other */
     double *profile;                   /* of the best commitment and the response to it, or NULL */
     int member;                        /* the response's number in the class, or -1 */
     double payoffs[2], exploitability; /* in the game's units */
@@ -52,18 +52,17 @@ void stackelberg_target(const struct stackelberg *solver, const struct strategy_
                         int member, int_list *target);
 
 /* Puts a plan of the leader forward, with a target that a program found to be a best response to
- * it. The contest fails if the tree says otherwise. `member` is its number in the contest's class.
- */
+ * it. The run fails if the tree says otherwise. `member` is its number in the follower's class. */
 void stackelberg_offer(struct stackelberg *solver, const double *plan, const int_list *target,
                        int member);
 
 /* The same with the follower's best response, whatever that is. */
 void stackelberg_offer_plan(struct stackelberg *solver, const double *plan);
 
-/* The bound-driven search of any class, which may be one that only seeds the contest. */
+/* The best-first search of any class, which may be one that only gives a first incumbent. */
 struct best_first *best_first_new(struct stackelberg *solver,
                                   const struct strategy_class *strategies);
-bool best_first_step(struct stackelberg *solver, struct best_first *best_first);
+bool best_first_step(struct stackelberg *solver, struct best_first *self);
 void best_first_free(struct best_first *self);
 
 #endif
