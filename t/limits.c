@@ -201,6 +201,35 @@ static void a_refusal_ends_only_the_command(uint64_t seed)
     EXPECT(holds_apart(answers_after_any_refusal, seed));
 }
 
+/* A paused run keeps the bounds that it shares with the abandoned one, so they must be whole. */
+static bool a_paused_search_is_right_after_any_refusal(uint64_t seed)
+{
+    struct bench bench = bench_new(seed);
+    const char *const game = "generate tree depth=2 actions=3 signals=1 chance=0 stop=0 seed=2";
+    const int leader = (int)seed;
+    ask(&bench, "%s", game);
+    const double right = result_get_number(ask(&bench, "stackelberg leader=%d", leader), "value");
+    bool holds = true;
+    bool was_refused = true;
+    long allowed = 0;
+    for (; holds && was_refused; allowed++) {
+        ask(&bench, "%s", game);
+        ask(&bench, "start stackelberg leader=%d as paused", leader);
+        guard_refuse_after(allowed);
+        shell_execute(bench.session, "stackelberg", false);
+        was_refused = guard_refuse_after(-1) < 0;
+        ask(&bench, "use paused");
+        holds = EXPECT(result_get_number(ask(&bench, "continue"), "value") == right);
+    }
+    bench_free(&bench);
+    return holds && EXPECT(allowed > 100);
+}
+
+static void a_refusal_spares_a_paused_search(uint64_t seed)
+{
+    EXPECT(holds_apart(a_paused_search_is_right_after_any_refusal, seed));
+}
+
 static void never_poll(void *rounds)
 {
     for (long *round = rounds; *round < 1L << 32; ++*round)
@@ -455,6 +484,8 @@ int main(void)
     tap_property("a reader can be abandoned at any allocation", a_reader_is_abandoned_anywhere, 1);
     tap_property("after any allocation is refused, the same command gives the right answer",
                  a_refusal_ends_only_the_command, COUNT_OF(QUESTIONS));
+    tap_property("and so does a paused search for a commitment", a_refusal_spares_a_paused_search,
+                 2);
     tap_property("work that never polls is ended", work_that_never_polls_is_ended, 1);
     tap_property("a block far above the limit is not allocated", one_huge_block_is_refused, 1);
     tap_property("an operation of BuDDy that makes no nodes is stopped",

@@ -1,4 +1,6 @@
-/* A memo table for the best-first search, keyed by the leader and the follower's pure strategy. */
+/* A memo table for the best-first search, keyed by the leader and the follower's pure strategy.
+ * Paused runs share it with one that may be abandoned, so each change allocates before it
+ * begins. */
 #include "bound_cache.h"
 
 #include <math.h>
@@ -40,6 +42,7 @@ void bound_cache_restore(struct bound_cache *cache, const json_t *saved)
 
 int bound_cache_find(struct bound_cache *cache, int leader, const int_list *pure)
 {
+    LIST_RESERVE(cache->records, cache->records.count + 1);
     interner_draft_int(&cache->numbers, leader);
     interner_draft(&cache->numbers, pure->items, pure->count * sizeof(int));
     const int number = interner_close(&cache->numbers);
@@ -51,6 +54,10 @@ int bound_cache_find(struct bound_cache *cache, int leader, const int_list *pure
 void cached_bound_solve(struct cached_bound *record, double value, const struct treeplex *treeplex,
                         const double *plan)
 {
+    int support = 0;
+    for (int sequence = 0; plan && sequence < treeplex->sequence_count; sequence++)
+        support += plan[sequence] > 0;
+    LIST_RESERVE(record->plan, support);
     record->bound = value;
     record->solved = true;
     record->plan.count = 0;
