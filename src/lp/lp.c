@@ -8,7 +8,7 @@
 #include "entente/base/guard.h"
 #include "entente/base/pulse.h"
 #include "entente/base/text.h"
-#include "model.h"
+#include "program.h"
 
 enum { ITERATIONS_PER_SLICE = 500, EXACT_ITERATIONS_PER_SLICE = 20 };
 

@@ -1,5 +1,5 @@
 /* Building a linear program, and passing what is new in it to GLPK, whose arrays count from one. */
-#include "model.h"
+#include "program.h"
 
 #include <assert.h>
 #include <math.h>

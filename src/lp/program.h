@@ -1,7 +1,7 @@
 /* A program as it is kept here. GLPK's copy is only a cache, since an error in GLPK frees every
  * problem that it has. */
-#ifndef ENTENTE_LP_MODEL_H
-#define ENTENTE_LP_MODEL_H
+#ifndef ENTENTE_LP_PROGRAM_H
+#define ENTENTE_LP_PROGRAM_H
 
 #include <glpk.h>
 
