@@ -51,7 +51,7 @@ test_expect_success 'bad formulas are refused at their column' '
     refuses "did you mean" "$council" "goal F (v4 and F v122)" && last ".error.column == 18" &&
     refuses "expected" "$council" "require FR and" &&
     refuses "compare it" "$council" "require FR + DE" &&
-    refuses "inside G" "$council" "goal G F v4" &&
+    refuses "did you mean" "$council" "goal <<FR>> F v122" && last ".error.column == 15" &&
     refuses "1000 deep" "$council" "goal $(printf "(%.0s" $(seq 2000))v4" &&
     results "$council" "goal F $(printf "(%.0s" $(seq 990))v4$(printf ")%.0s" $(seq 990))" &&
     refuses "states of memory" "generate random agents=30" "goal $(seq -f "F p%g and" -s " " 25) true"

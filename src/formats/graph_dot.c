@@ -3,6 +3,20 @@
 
 enum { MOST_POSITIONS = 5000 };
 
+static void write_move(FILE *out, const struct graph *graph, int position, int label)
+{
+    const struct game *game = graph->game;
+    if (graph->movers.items[position] != GAME_EVERYONE) {
+        text_write_label(out, names_at(game->actions, label));
+        return;
+    }
+    struct text_builder builder;
+    game->ops->write_joint_action(text_begin(&builder), game, graph_state(graph, position), label);
+    char *text = text_end(&builder);
+    text_write_label(out, text);
+    free(text);
+}
+
 static void write_position(FILE *out, const struct graph *graph, int position, int_list *facts)
 {
     const struct game *game = graph->game;
@@ -16,7 +30,7 @@ static void write_position(FILE *out, const struct graph *graph, int position, i
     char *label = text_end(&builder);
     text_write_label(out, label);
     free(label);
-    if (graph_degree(graph, position) > 0) {
+    if (graph_degree(graph, position) > 0 && graph->movers.items[position] != GAME_EVERYONE) {
         fputs("\\n", out);
         text_write_label(out, names_at(game->agents, graph->movers.items[position]));
         fputs(" to move", out);
@@ -26,15 +40,13 @@ static void write_position(FILE *out, const struct graph *graph, int position, i
     for (int move = graph->first_move.items[position]; move < graph->first_move.items[position + 1];
          move++) {
         fprintf(out, "  n%d -> n%d [label=\"", position, graph->targets.items[move]);
-        text_write_label(out, names_at(game->actions, graph->labels.items[move]));
+        write_move(out, graph, position, graph->labels.items[move]);
         fputs("\"];\n", out);
     }
 }
 
 bool graph_write_dot(FILE *out, struct game *game, struct error *error)
 {
-    if (!game->turn_based)
-        return error_set(error, "only a turn-based game can be written as .dot");
     struct graph *graph = graph_of_small_game(game, MOST_POSITIONS, error);
     if (!graph)
         return false;

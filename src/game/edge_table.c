@@ -3,7 +3,7 @@
 #include "entente/game/edge_game.h"
 #include "entente/game/graph.h"
 
-/* Positions that differ only in what a goal remembers have the same facts. */
+/* Positions that differ only in what a goal remembers have the same facts, and some have none. */
 static void add_node(struct edge_game *self, const struct graph *graph, int position,
                      int_list *facts)
 {
@@ -12,10 +12,12 @@ static void add_node(struct edge_game *self, const struct graph *graph, int posi
     game_facts(graph->game, graph_state(graph, position), facts);
     for (int i = 0; i < facts->count; i++)
         fprintf(out, "%s%s", i ? ", " : "", names_at(graph->game->facts, facts->items[i]));
-    fflush(out);
-    if (names_find(&self->nodes, builder.text) >= 0)
-        fprintf(out, " #%d", position);
     char *name = text_end(&builder);
+    if (!*name || names_find(&self->nodes, name) >= 0) {
+        char *numbered = text_format("%s #%d", name, position);
+        free(name);
+        name = numbered;
+    }
     names_intern(&self->nodes, name);
     LIST_PUSH(self->owners, graph->movers.items[position]);
     free(name);

@@ -1,3 +1,4 @@
+/* What all games on states share: their reference counts, and lists of moves and facts. */
 #include "entente/game/game.h"
 
 #include <string.h>
@@ -18,6 +19,7 @@ void game_moves(const struct game *game, const uint64_t *state, struct moves *mo
 {
     moves->labels.count = 0;
     moves->successors.count = 0;
+    moves->is_partial = false;
     game->ops->moves(game, state, moves);
 }
 

@@ -1,6 +1,7 @@
 /* Lists the positions of a game breadth first, and foresees how many there will be. */
 #include "entente/game/graph.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,6 +18,7 @@ enum {
 
 struct graph *graph_new(struct game *game)
 {
+    assert(game->start_count > 0);
     struct graph *graph = memory_new(1, sizeof(*graph));
     graph->game = game_keep(game);
     graph->states.words = graph->census.states.words = game->state_words;
@@ -73,16 +75,17 @@ static long effort_of(const struct graph *graph, long positions, long moves)
                moves;
 }
 
-static bool expand_next(struct graph *graph, struct moves *moves)
+bool graph_expand(struct graph *graph, struct moves *moves)
 {
     const struct game *game = graph->game;
     const int position = graph->movers.count;
+    assert(position < graph->states.count);
     const int mover = game->ops->mover(game, graph_state(graph, position));
-    if (game->ops->is_goal(game, graph_state(graph, position))) {
+    if (!graph->passes_goals && game->ops->is_goal(game, graph_state(graph, position))) {
         LIST_PUSH(graph->goals, position);
     } else {
         game_moves(game, graph_state(graph, position), moves);
-        if (!has_room(graph, moves))
+        if (moves->is_partial || !has_room(graph, moves))
             return false;
         for (int i = 0; i < moves->labels.count; i++) {
             const int target = states_intern(&graph->states, moves->successors.items +
@@ -125,7 +128,7 @@ bool graph_explore(struct graph *graph)
     const int targets = graph->targets.count;
     while (graph->movers.count < graph->states.count &&
            graph->targets.count + graph->movers.count < positions + targets + MOVES_PER_STEP)
-        if (!expand_next(graph, &moves))
+        if (!graph_expand(graph, &moves))
             break;
     moves_free(&moves);
     watchdog_count(

@@ -1,5 +1,6 @@
 /* An arena: a game and its goal, with the forms, caches and knowledge that its checkers share. */
 #include "entente/base/guard.h"
+#include "entente/game/model_game.h"
 #include "entente/solve/arena_state.h"
 #include "entente/solve/logic.h"
 
@@ -27,45 +28,16 @@ struct arena *arena_around(struct game *whole, struct game *solved)
     return arena;
 }
 
-struct arena *arena_with_goal(struct game *game, const struct formula *goal, struct error *error)
-{
-    struct game *solved = game_with_goal(game, goal, error);
-    if (!solved)
-        return NULL;
-    struct arena *arena = arena_around(game, solved);
-    arena->goal = goal ? text_copy(goal->text) : NULL;
-    return arena;
-}
-
-struct arena *arena_new(struct game *game)
-{
-    return game->model ? arena_around(game, game_keep(game)) : arena_with_goal(game, NULL, NULL);
-}
-
 struct arena *arena_renew(const struct arena *arena)
 {
     struct arena *fresh = arena_around(arena->whole, game_keep(arena->game));
-    fresh->goal = arena->goal ? text_copy(arena->goal) : NULL;
+    fresh->goal = goal_copy(&arena->goal);
     return fresh;
 }
 
-struct sentence *arena_goal(const struct arena *arena, struct error *error)
+struct game *arena_whole(const struct arena *arena)
 {
-    return model_read_goal(arena->whole->model, arena->goal, error);
-}
-
-struct arena *arena_with_sentence(const struct arena *arena, const char *goal, struct error *error)
-{
-    struct arena *fresh = arena_around(arena->whole, game_keep(arena->game));
-    space_cache_release(fresh->spaces);
-    fresh->spaces = space_cache_keep(arena->spaces);
-    fresh->goal = goal ? text_copy(goal) : NULL;
-    struct sentence *trial = goal ? arena_goal(fresh, error) : NULL;
-    sentence_free(trial);
-    if (trial || !goal)
-        return fresh;
-    arena_release(fresh);
-    return NULL;
+    return arena->whole;
 }
 
 struct space_cache *arena_spaces(struct arena *arena, struct error *error)
@@ -95,6 +67,8 @@ void arena_shed(struct arena *arena)
     DISCARD(space_cache_release, arena->spaces);
     arena->spaces = arena->whole->model ? space_cache_new(arena->whole->model) : NULL;
     cache_clear(&arena->cache);
+    if (arena->whole->model)
+        model_shed(arena->whole->model);
     if (arena->turns)
         arena_shed(arena->turns);
     /* Runs point into a complete graph, but look an incomplete one up again at each step. */
@@ -111,7 +85,7 @@ void arena_release(struct arena *arena)
     arena_shed(arena);
     space_cache_release(arena->spaces);
     arena_release(arena->turns);
-    free(arena->goal);
+    goal_clear(&arena->goal);
     symbolic_free(arena->form);
     knowledge_release(arena->knowledge);
     game_release(arena->game);
@@ -131,31 +105,62 @@ bool arena_is_plain(const struct arena *arena)
 
 bool arena_needs_logic(struct arena *arena, const int64_t *prices)
 {
-    return arena->whole->model && (!prices || arena_of_moves(arena) == arena);
+    return arena->whole->model && !prices;
+}
+
+/* Why an arena that `arena_of_moves` has returned is not plain. */
+static const char *obstacle_of(const struct arena *arena)
+{
+    if (arena->game->turn_based)
+        return "a play can also win by going on for ever";
+    return arena->obstacle ? arena->obstacle : "the search for the states was stopped";
+}
+
+bool arena_require_plain(const struct arena *arena, const char *subject, struct error *error)
+{
+    if (arena_is_plain(arena))
+        return true;
+    return error_set(error, "%s a turn-based game and a goal that is met in finite time, but %s",
+                     subject, obstacle_of(arena));
 }
 
 bool arena_allows_prices(const struct arena *arena, const int64_t *prices, struct error *error)
 {
-    return !prices || arena_is_plain(arena) ||
-           error_set(error, "action costs need a turn-based game, without fairness, and a goal "
-                            "that is met in finite time; "
-                            "`cost actions *=0` removes them");
+    const struct game *game = arena->game;
+    if (!prices)
+        return true;
+    if (!arena_require_plain(arena, "action costs need", error))
+        return error_set(error, "%s; `cost actions *=0` removes them", error->message);
+    if (!game->concurrent_actions)
+        return true;
+    SET_EACH(label, game->concurrent_actions)
+        if (prices[label] > 0)
+            return error_set(error,
+                             "%s can be taken during the move of another agent, so it can have no "
+                             "cost; give it 0 with `cost actions`",
+                             names_at(game->actions, label));
+    return true;
 }
 
 bool arena_allows_plays(const struct arena *arena, const int64_t *prices, struct error *error)
 {
+    if (!arena_allows_prices(arena, prices, error))
+        return false;
     if (!arena->game->turn_based)
-        return error_set(error, "this needs a turn-based game");
-    return arena_allows_prices(arena, prices, error);
+        return error_set(error,
+                         "this needs a turn-based game and a goal without F inside G or G inside "
+                         "F, but %s",
+                         obstacle_of(arena));
+    return true;
 }
 
 bool arena_supports(const struct arena *arena, enum engine engine, struct error *error)
 {
-    if (engine == ENGINE_MINMAX && !arena_is_plain(arena))
-        return error_set(
-            error, "engine=minmax needs a turn-based game and a goal that is met in finite time");
-    return engine != ENGINE_SYMBOLIC || arena->game->model || arena->game->ops->symbolic ||
-           error_set(error, "this game has no symbolic form; use engine=explicit");
+    if (engine == ENGINE_MINMAX)
+        return arena_require_plain(arena, "engine=minmax needs", error);
+    if (engine == ENGINE_SYMBOLIC && !arena->game->model && !arena->game->ops->symbolic)
+        return error_set(error, "this game has no symbolic form; use engine=explicit");
+    return true;
 }
 
 enum engine arena_prepare(struct arena *arena, enum engine wanted)

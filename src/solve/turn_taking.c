@@ -1,89 +1,113 @@
-/* A model that takes turns has a second arena, for the checkers of turn-based games. The two share
- * their knowledge. */
+/* Finds out whether a model takes turns, and gives one that does a second arena, for the solvers
+ * of turn-based games. The two arenas share their knowledge.
+ *
+ * Rules that name whose turn it is are taken at their word. Any other model is listed as if it took
+ * turns, up to the first position that shows otherwise. Only the positions before the goal is
+ * settled count, since no solver looks beyond those. */
 #include "entente/formats/edge_list.h"
-#include "entente/game/features.h"
+#include "entente/game/model_game.h"
 #include "entente/solve/arena_state.h"
 #include "entente/solve/logic.h"
 
-enum { MOST_IN_A_PROOF = 200000 };
+enum { MOST_STARTS = 100000, MOST_IN_A_PROOF = 200000 };
 
-/* Adds a clause's terms, and its atoms to the conditions. Fails on all but Boolean logic and time.
- */
-static bool translate(const struct sentence *goal, int number, struct formula *formula,
-                      int_list *conditions)
+static const char UNLISTED_STARTS[] = "the game has no start, or too many to list";
+
+/* `F p` is lowered to `true U p`. */
+static bool is_eventually_atom(const struct formula *formula)
 {
-    static const enum connective connectives[] = {
-        [FORM_NOT] = TERM_NOT,        [FORM_AND] = TERM_AND,   [FORM_OR] = TERM_OR,
-        [FORM_IFF] = TERM_IFF,        [FORM_NEXT] = TERM_NEXT, [FORM_UNTIL] = TERM_UNTIL,
-        [FORM_RELEASE] = TERM_RELEASE};
-    const struct clause *clause = sentence_at(goal, number);
-    if (clause->form > FORM_RELEASE || clause->hazard != EXPRESSION_FALSE)
-        return false;
-    struct term term = {.connective = connectives[clause->form], .left = -1, .right = -1};
-    if (clause->form == FORM_ATOM) {
-        while (term.name < conditions->count && conditions->items[term.name] != clause->expression)
-            term.name++;
-        if (term.name == conditions->count)
-            LIST_PUSH(*conditions, clause->expression);
-        term.connective = clause->expression <= EXPRESSION_TRUE ? TERM_TRUTH : TERM_NAME;
-        term.value = clause->expression == EXPRESSION_TRUE;
-    }
-    for (int i = 0; i < 2 && (i ? clause->right : clause->left) >= 0; i++) {
-        if (!translate(goal, i ? clause->right : clause->left, formula, conditions))
-            return false;
-        *(i ? &term.right : &term.left) = formula_root(formula);
-    }
-    LIST_PUSH(formula->terms, term);
-    return true;
+    const struct term *terms = formula->terms.items;
+    return formula->terms.count == 3 && terms[2].connective == TERM_UNTIL && terms[0].value > 0;
 }
 
-static struct arena *make_turns(const struct arena *arena)
+/* A new arena for a view of a model and its goal; or else NULL, and why. */
+static struct arena *view_with_goal(const struct arena *arena, bool turn_based,
+                                    const char **obstacle)
 {
+    struct model *model = arena->whole->model;
     struct error ignored = {0};
-    struct sentence *goal = arena_goal(arena, &ignored);
-    struct formula *formula =
-        memory_copy(&(struct formula){.text = text_copy("")}, 1, sizeof(*formula));
+    struct sentence *sentence = arena_goal(arena, &ignored);
     int_list conditions = {0};
-    struct arena *turns = NULL;
-    if (goal && translate(goal, sentence_at(goal, goal->root)->left, formula, &conditions)) {
-        const struct term *terms = formula->terms.items;
-        const bool is_plain =
-            formula->terms.count == 3 && terms[2].connective == TERM_UNTIL && terms[0].value > 0;
-        if (is_plain)
-            conditions.items[0] = conditions.items[terms[1].name];
-        struct game *game = game_of_turns(arena->game->model, &conditions);
-        turns = game ? arena_with_goal(game, is_plain ? NULL : formula, &ignored) : NULL;
-        game_release(game);
-    }
-    if (turns) {
-        turns->is_of_model = true;
-        knowledge_release(turns->knowledge);
-        turns->knowledge = knowledge_keep(arena->knowledge);
+    struct formula *formula = sentence ? goal_lower(sentence, &conditions) : NULL;
+    struct arena *viewed = NULL;
+    if (!sentence) {
+        *obstacle = "this game has no goal yet";
+    } else if (!formula || !formula_is_obligation(formula)) {
+        *obstacle = "only the model checker can solve this goal";
+    } else if (!model_list_starts(model, MOST_STARTS)) {
+        *obstacle = UNLISTED_STARTS;
+    } else {
+        /* The view's own goal is to reach its first condition, which needs no automaton. */
+        const bool is_own = is_eventually_atom(formula);
+        if (is_own)
+            conditions.items[0] = conditions.items[formula->terms.items[1].name];
+        struct game *view = model_view(model, &conditions, turn_based);
+        viewed = arena_with_goal(view, is_own ? NULL : formula, &ignored);
+        *obstacle = viewed ? NULL : "the automaton of the goal is too large";
+        game_release(view);
     }
     free(conditions.items);
     formula_free(formula);
-    sentence_free(goal);
+    sentence_free(sentence);
     error_clear(&ignored);
-    return turns;
+    return viewed;
+}
+
+/* Sets `turns` or `obstacle`; or neither, if the watchdog cut in. */
+static void assume_turns(struct arena *arena)
+{
+    const char *obstacle = "the game has fairness";
+    struct arena *turns =
+        arena->whole->model->fairness.count == 0 ? view_with_goal(arena, true, &obstacle) : NULL;
+    if (!turns) {
+        arena->obstacle = watchdog_poll() ? NULL : obstacle;
+        return;
+    }
+    turns->is_of_model = true;
+    knowledge_release(turns->knowledge);
+    turns->knowledge = knowledge_keep(arena->knowledge);
+    arena->turns = turns;
+    arena->takes_turns = arena->whole->model->takes_turns;
+}
+
+/* The listing is not wasted, since it is the graph that the solvers need. */
+static void test_turns(struct arena *arena)
+{
+    struct arena *turns = arena->turns;
+    if (!turns->graph)
+        turns->graph = graph_new(turns->game);
+    while (!graph_explore(turns->graph) && !model_view_obstacle(turns->whole) && !watchdog_poll())
+        continue;
+    arena->obstacle = model_view_obstacle(turns->whole);
+    arena->takes_turns = turns->graph->complete && !arena->obstacle;
+    if (arena->obstacle) {
+        arena->turns = NULL;
+        arena_release(turns);
+    }
 }
 
 struct arena *arena_of_moves(struct arena *arena)
 {
-    const struct model *model = arena->game->model;
-    if (model && model->takes_turns && model->fairness.count == 0 && !arena->has_tried_turns)
-        arena->turns = make_turns(arena);
-    arena->has_tried_turns = true;
-    return arena->turns ? arena->turns : arena;
+    if (arena->game->model && !arena->turns && !arena->obstacle)
+        assume_turns(arena);
+    if (arena->turns && !arena->takes_turns)
+        test_turns(arena);
+    return arena->takes_turns ? arena->turns : arena;
 }
 
+/* This does not go by what `arena_of_moves` has found, so that a command works in the same way
+ * whatever came before it. */
 struct arena *arena_for_engine(struct arena *arena, enum engine engine)
 {
-    return engine == ENGINE_SYMBOLIC ? arena : arena_of_moves(arena);
+    const bool names_turns = arena->game->model && arena->game->model->takes_turns;
+    return engine == ENGINE_MINMAX || (names_turns && engine != ENGINE_SYMBOLIC)
+               ? arena_of_moves(arena)
+               : arena;
 }
 
 bool arena_races_model(struct arena *arena, enum engine engine)
 {
-    if (engine != ENGINE_AUTO || arena_of_moves(arena) == arena)
+    if (engine != ENGINE_AUTO || arena_for_engine(arena, engine) == arena)
         return false;
     struct arena *turns = arena->turns;
     const double head_start = (double)arena_race().runners[LANE_SYMBOLIC].forecast;
@@ -99,9 +123,28 @@ bool arena_races_model(struct arena *arena, enum engine engine)
 struct game *arena_table(struct arena *arena, struct error *error)
 {
     const struct arena *turns = arena_of_moves(arena);
-    if (arena_is_plain(turns))
-        return edge_list_of(turns->game, MOST_IN_A_PROOF, error);
-    error_set(error, "proofs are for a game of turns with no fairness, and a goal that "
-                     "is met in finite time");
-    return NULL;
+    if (!arena_require_plain(turns, "this proof needs", error))
+        return NULL;
+    return edge_list_of(turns->game, MOST_IN_A_PROOF, error);
+}
+
+struct game *arena_drawing(const struct arena *arena, struct error *error)
+{
+    struct model *model = arena->whole->model;
+    /* Without a goal of the user's, a drawing shows even the facts that do not matter. */
+    if (!model)
+        return game_keep(arena->goal.text ? arena->game : arena->whole);
+    if (!model_list_starts(model, MOST_STARTS)) {
+        error_set(error, "%s", UNLISTED_STARTS);
+        return NULL;
+    }
+    const char *obstacle = NULL;
+    struct arena *viewed = view_with_goal(arena, false, &obstacle);
+    if (!viewed) {
+        int no_goal = EXPRESSION_FALSE;
+        return model_view(model, &(int_list){.items = &no_goal, .count = 1}, false);
+    }
+    struct game *game = game_keep(viewed->game);
+    arena_release(viewed);
+    return game;
 }

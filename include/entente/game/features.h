@@ -34,9 +34,4 @@ void feature_write_option(FILE *out, const struct model *model, int agent, int a
 /* The condition with such a name, or -1. */
 int feature_condition(struct model *model, const char *name);
 
-/* A new game with the plays of a model that takes turns, and features as its facts. The first of
- * those are the conditions given, and the very first is its goal. NULL unless its starts can be
- * listed. */
-struct game *game_of_turns(struct model *model, const int_list *conditions);
-
 #endif

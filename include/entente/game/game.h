@@ -25,6 +25,7 @@ struct model;
 struct moves {
     int_list labels;
     LIST(uint64_t) successors; /* one packed state for each label */
+    bool is_partial;           /* the watchdog cut the list short */
 };
 
 struct game_ops {
@@ -42,6 +43,10 @@ struct game_ops {
     /* A label's action as its owner names it, where that differs from the label's name. Optional.
      */
     const char *(*verb)(const struct game *game, int label);
+
+    /* Writes a move of a state whose mover is GAME_EVERYONE, since that has no name. */
+    void (*write_joint_action)(FILE *out, const struct game *game, const uint64_t *state,
+                               int label);
 
     bool (*holds)(const struct game *game, const uint64_t *state, int fact);
 
@@ -84,7 +89,7 @@ struct game {
     int references;
     const struct names *agents;
     const struct names *facts;   /* what may be true of a state */
-    const struct names *actions; /* of a turn-based game: the name of each label */
+    const struct names *actions; /* the name of each label of a single mover */
     int state_words;             /* the length of a packed state */
     int start_count;
     double position_bound;        /* no more positions than this can be reached */
@@ -94,7 +99,12 @@ struct game {
     const double *wages, *prices; /* of each agent and each action, if the game states any */
     const struct bit_game *bits;  /* the game as rules on bits, if it has that form */
 
-    /* If it is one; then it has only the last two operations, and model.h the rest. */
+    /* The actions that an agent may be bound to take during the move of another, or NULL. Such a
+     * step is not labelled by them, so they can have neither a price nor an offer. */
+    const struct set *concurrent_actions;
+
+    /* If it is one; then the model checker decides who wins, and `model_list_starts` must come
+     * before its starts are asked for. */
     struct model *model;
 };
 

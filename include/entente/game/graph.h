@@ -12,6 +12,7 @@ enum { GRAPH_MAX_MOVES = 500000000 };
 /* Positions are numbered as they are found. Goals have no moves, since play ends there. */
 struct graph {
     struct game *game;
+    bool passes_goals; /* set this at once if play is to go on there */
     struct states states;
     int_list starts, goals;
     int_list movers;          /* of each position that has been expanded */
@@ -31,6 +32,10 @@ struct graph {
 
 struct graph *graph_new(struct game *game);
 void graph_free(struct graph *graph);
+
+/* Lists the moves of the first position that has none listed yet, into the graph and into `moves`.
+ * Returns false, and leaves the graph as it was, if the watchdog objects. */
+bool graph_expand(struct graph *graph, struct moves *moves);
 
 /* Expands some more positions, unless the watchdog objects. Returns whether the graph is complete.
  */

@@ -39,7 +39,9 @@ struct model_agent {
     int green;           /* where it behaves as it should */
     LIST(double) prices; /* of its first actions; the others are free */
     int payoff;          /* if the play stops in a state */
-    int first_label;     /* of its action 1, among the game's `actions` */
+    int first_label;     /* among the game's `actions` */
+    int wait;            /* an action without effect that is never a choice, or -1 */
+    struct set *tested;  /* while the model is read: the actions that it speaks of, or NULL */
 };
 
 /* What a model's author holds to be impossible. A step in which it is true has no successor. */
@@ -57,11 +59,13 @@ bool hazard_explain(const struct hazard *hazard, int64_t shown, struct error *er
 
 struct lexicon;
 struct sentence;
+struct stepper;
 typedef LIST(struct sentence *) sentence_list;
 
-/* Only its pool changes once it is finished, and that only grows. */
+/* Once it is finished only its pool changes, which grows, and what model_game.h works out. */
 struct model {
     struct game game;
+    struct game_ops ops;
     struct pool pool;
     struct names agent_names, variable_names, fact_names, group_names, labels;
     LIST(struct model_agent) agents;
@@ -90,6 +94,8 @@ struct model {
     int bit_count;
     char *warning;           /* of its reader, or NULL */
     struct lexicon *lexicon; /* of its language, or NULL for ISPL's */
+    LIST(uint64_t) starts;   /* packed, once they are listed */
+    struct stepper *stepper; /* of its game operations, or NULL */
     struct model *parent;    /* of a fork, which borrows its sentences, lexicon and first hazards */
 };
 
@@ -106,8 +112,9 @@ char *model_unused_name(const struct names *taken, char *name);
 /* Adds a line to the last block, and returns it for its assignments. */
 struct line *model_add_line(struct model *model, int guard, int number);
 
-/* Fails if the model is too large. */
+/* These fail if the model is too large. The first comes after all its lines. */
 bool model_finish(struct model *model, struct error *error);
+bool model_check_size(struct model *model, struct error *error);
 
 /* Expressions. */
 int model_variable(struct model *model, int variable);
@@ -134,9 +141,6 @@ int model_ensures(struct model *model, int agent, int action, int condition, lon
 /* A new fork in which a hazard makes a new last fact true, and changes nothing else. */
 struct model *model_exposing_hazards(struct model *model);
 
-/* The agent of a label. The label after those of the agents' actions is that of waiting. */
-int model_label_owner(const struct model *model, int label);
-
 /* A new model with the same plays as a turn-based game, or NULL. Who is not to move, waits. */
 struct model *model_of_game(struct game *game, struct error *error);
 
@@ -155,6 +159,19 @@ static inline int model_width(int64_t largest)
 static inline int model_action_count(const struct model *model, int agent)
 {
     return names_count(&model->agents.items[agent].actions);
+}
+
+/* The label of an action other than the agent's `wait`. */
+static inline int model_label(const struct model *model, int agent, int action)
+{
+    const struct model_agent *own = &model->agents.items[agent];
+    return own->first_label + action - (own->wait >= 0 && action > own->wait);
+}
+
+/* The label of a step in which all wait. */
+static inline int model_waiting_label(const struct model *model)
+{
+    return names_count(&model->labels) - 1;
 }
 
 /* Another agent's action with the same name, or -1. */

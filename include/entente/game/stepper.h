@@ -10,6 +10,7 @@ struct stepper {
     struct model *model;
     uint64_t *state;
     int_list *options;         /* by agent: its allowed actions */
+    int *actions;              /* room for one joint action, for whoever has the stepper */
     LIST(uint64_t) successors; /* of the last move, packed, and all different */
     int lost_line;             /* the number of a line that has left a range, or 0 */
 

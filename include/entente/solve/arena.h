@@ -9,18 +9,27 @@
 #include "entente/solve/knowledge.h"
 
 struct arena;
+struct model;
 struct space_cache;
 struct sentence;
 
 /* For the game's own goal. */
 struct arena *arena_new(struct game *game);
 
-/* For a temporal goal, or the game's own if that is NULL. Returns NULL if it has no automaton. */
+/* For an obligation on a game that is no model, or the game's own goal if that is NULL. Returns
+ * NULL if its automaton is too large. */
 struct arena *arena_with_goal(struct game *game, const struct formula *goal, struct error *error);
 
-/* For a model, the same game with another goal, or its own for NULL. Fails if the text is no goal.
- */
-struct arena *arena_with_sentence(const struct arena *arena, const char *goal, struct error *error);
+/* For any goal on any game, or NULL. It is the goal's shape that chooses the solver, so the new
+ * arena's `arena_whole` may be a model that was made for the goal. `fork` is NULL, or else an
+ * unfinished fork of the game to play instead, which this takes over. `earlier` is any arena, and
+ * lends the states that it has found if they are of the same game. */
+struct arena *arena_pursuing(struct game *game, struct model *fork, struct goal_source goal,
+                             struct arena *earlier, struct error *error);
+
+/* The game without its goal built in, and that goal. */
+struct game *arena_whole(const struct arena *arena);
+const struct goal *arena_stated_goal(const struct arena *arena);
 
 /* A new sentence for a model's goal, or NULL if it has none. */
 struct sentence *arena_goal(const struct arena *arena, struct error *error);
@@ -28,17 +37,20 @@ struct sentence *arena_goal(const struct arena *arena, struct error *error);
 /* Any game as the logic sees it, or NULL if it is too large. The arena keeps it. */
 struct space_cache *arena_spaces(struct arena *arena, struct error *error);
 
-/* For a model that takes turns, has no fairness, and has a goal such as other games have: an arena
- * with its moves as a turn-based game, which this one keeps. For any other game, the arena itself.
- */
+/* For a model that takes turns, has no fairness, and has an obligation as its goal: an arena with
+ * its moves as a turn-based game, which this one keeps. For any other game, the arena itself.
+ * Unless the model's rules say that it takes turns, this lists its states to find out. */
 struct arena *arena_of_moves(struct arena *arena);
 
 /* Whether plays and strategies come from the model checker. Only the solvers of turn-based games
- * know what a play costs, so with prices those take over where they can. */
+ * know what a play costs, so with prices those take over, or refuse. */
 bool arena_needs_logic(struct arena *arena, const int64_t *prices);
 
-/* A new edge list with the plays and the goal of such a model, or NULL. */
+/* A new edge list with the plays and the goal of a turn-based game, or NULL. */
 struct game *arena_table(struct arena *arena, struct error *error);
+
+/* A new reference to the game as it is best drawn, or NULL. */
+struct game *arena_drawing(const struct arena *arena, struct error *error);
 
 /* The same game and goal, with nothing known. */
 struct arena *arena_renew(const struct arena *arena);

@@ -17,9 +17,13 @@ struct arena {
     struct symbolic_game *form; /* NULL until needed */
     struct cache cache;
     struct space_cache *spaces; /* of a model; of any other game, NULL until needed */
-    char *goal;                 /* as the user wrote it, or NULL for the game's own */
-    struct arena *turns;        /* of a model that has one, once it has been tried */
-    bool has_tried_turns;
+    struct goal goal;
+
+    /* Of a model. */
+    struct arena *turns;  /* its moves, or NULL */
+    bool takes_turns;     /* those are known to be turn-based */
+    const char *obstacle; /* why they are not, once that is known; a constant */
+
     bool is_of_model; /* it is the `turns` of another */
 };
 
@@ -28,6 +32,9 @@ struct arena *arena_around(struct game *whole, struct game *solved);
 
 /* Whether barricades, growth and searches for a plan are sound: turn-based reachability. */
 bool arena_is_plain(const struct arena *arena);
+
+/* The same, but it says what `subject`, such as "engine=minmax needs", lacks. */
+bool arena_require_plain(const struct arena *arena, const char *subject, struct error *error);
 
 /* Whether plays can be priced, or there are no prices. */
 bool arena_allows_prices(const struct arena *arena, const int64_t *prices, struct error *error);
@@ -58,8 +65,8 @@ void arena_note_question(struct race *race);
 enum lane arena_begin_turn(struct arena *arena, struct race *race);
 void arena_end_turn(struct arena *arena, struct race *race);
 
-/* The arena in which an engine checks: for a model that takes turns, that of its moves unless the
- * engine is symbolic. */
+/* The arena in which an engine checks: that of a model's moves for MinMax, which has no other way,
+ * and for the explicit engine if the model's rules say that it takes turns. */
 struct arena *arena_for_engine(struct arena *arena, enum engine engine);
 
 /* Whether the arena of a model's moves has to race the model's own diagrams. It need not if it is

@@ -61,7 +61,7 @@ static bool read_agents(struct scope scope, bool single)
     int_list public_variables = {0};
     int_list heads = {0};
     bool valid = declare_agents(scope, &public_variables, &heads) &&
-                 (model_finish(scope.model, words->error) || words_blame(words, first));
+                 (model_check_size(scope.model, words->error) || words_blame(words, first));
     const struct word *end = words->next;
     for (scope.agent = 0; valid && scope.agent < heads.count; scope.agent++) {
         for (int i = 0; i < public_variables.count; i++)
@@ -245,5 +245,7 @@ struct model *ispl_read(const char *text, const char *file, struct error *error)
                    (strict.line == error->line && strict.column > error->column)))
         error_assign(error, &strict);
     error_clear(&strict);
+    if (model)
+        model_finish(model, error); /* which cannot fail, since the size has been checked */
     return model;
 }

@@ -23,7 +23,7 @@ static void detach_parts(struct model *fork)
 struct model *model_fork(struct model *model)
 {
     struct model *fork = memory_copy(model, 1, sizeof(*model));
-    fork->game = (struct game){.ops = model->game.ops,
+    fork->game = (struct game){.ops = &fork->ops,
                                .references = 1,
                                .agents = &fork->agent_names,
                                .facts = &fork->fact_names,
@@ -36,7 +36,8 @@ struct model *model_fork(struct model *model)
     fork->variable_names = names_copy(&model->variable_names);
     fork->fact_names = names_copy(&model->fact_names);
     fork->labels = (struct names){0};
-    fork->prices.count = fork->bit_count = 0;
+    fork->prices.count = fork->starts.count = fork->bit_count = 0;
+    fork->stepper = NULL;
     fork->is_finished = false;
     LIST_DETACH(fork->pool.all);
     LIST_DETACH(fork->agents);
@@ -45,6 +46,7 @@ struct model *model_fork(struct model *model)
     LIST_DETACH(fork->facts);
     LIST_DETACH(fork->hazards);
     LIST_DETACH(fork->prices);
+    LIST_DETACH(fork->starts);
     detach_parts(fork);
     return fork;
 }

@@ -1,9 +1,9 @@
-/* Turn-based games as models. Rules on bits keep their bits; any other game becomes one variable
- * for its position. */
+/* A turn-based game as a model, for the model checker. Rules on bits keep their bits; any other
+ * game becomes one variable for its position in the explicit graph. */
 #include "entente/base/watchdog.h"
 #include "entente/game/bit_game.h"
+#include "entente/game/graph.h"
 #include "entente/game/model.h"
-#include "entente/game/states.h"
 
 enum { MOST_MOVES = 200000 };
 
@@ -19,6 +19,8 @@ static void add_agents(struct model *model, const struct game *game)
         names_intern(&model->agents.items[agent].actions, waits);
         LIST_PUSH(model->agents.items[agent].allowed, EXPRESSION_FALSE);
         LIST_PUSH(model->agents.items[agent].prices, 0);
+        if (game->wages)
+            LIST_PUSH(model->wages, game->wages[agent]);
     }
     LIST_PUSH(model->blocks, (struct block){0});
     free(waits);
@@ -110,118 +112,110 @@ static void translate_bits(struct model *model, const struct game *game)
     free(actions);
 }
 
-struct chart {
-    struct states positions;
-    int start_count; /* those positions come first */
-    int_list sources, labels, targets;
-};
-
-static bool explore(struct chart *chart, const struct game *game)
+/* Takes over some conditions, and returns their disjunction. */
+static int any_of(struct model *model, int_list conditions)
 {
-    struct moves moves = {0};
-    uint64_t *start = memory_new(game->state_words, sizeof(*start));
-    for (int i = 0; i < game->start_count; i++) {
-        game->ops->start(game, i, start);
-        states_intern(&chart->positions, start);
-    }
-    chart->start_count = chart->positions.count;
-    for (int at = 0; at < chart->positions.count && chart->labels.count <= MOST_MOVES; at++) {
-        game_moves(game, states_at(&chart->positions, at), &moves);
-        for (int i = 0; i < moves.labels.count; i++) {
-            LIST_PUSH(chart->sources, at);
-            LIST_PUSH(chart->labels, moves.labels.items[i]);
-            LIST_PUSH(chart->targets,
-                      states_intern(&chart->positions,
-                                    moves.successors.items + (size_t)i * game->state_words));
-        }
-    }
-    moves_free(&moves);
-    free(start);
-    return chart->labels.count <= MOST_MOVES;
+    const int any = pool_join(&model->pool, OP_OR, conditions.items, conditions.count);
+    free(conditions.items);
+    return any;
 }
 
-/* Lists of conditions: one for each fact, then for each agent's turn, and last for the goal. */
-static void translate_labels(struct model *model, const struct game *game,
-                             const struct chart *chart)
+/* Each fact, each agent's turn and the goal become a disjunction of positions. */
+static void translate_positions(struct model *model, const struct graph *graph)
 {
-    const int fact_count = names_count(game->facts);
-    const int count = fact_count + game_agent_count(game) + 1;
-    int_list *cases = memory_new(count, sizeof(int_list));
+    const struct game *game = graph->game;
+    struct names *position_names = &model->variables.items[0].values;
+    int_list *where_true = memory_new(names_count(game->facts), sizeof(int_list));
+    int_list *turns = memory_new(game_agent_count(game), sizeof(int_list));
+    int_list goals = {0};
     int_list facts = {0};
-    for (int at = 0; at < chart->positions.count; at++) {
-        const uint64_t *state = states_at(&chart->positions, at);
+    for (int position = 0; position < graph->states.count; position++) {
+        const uint64_t *state = graph_state(graph, position);
+        const int here = pool_equals(&model->pool, model_variable(model, 0), position);
         game_facts(game, state, &facts);
-        if (facts.count == 1 && names_count(&model->variables.items[0].values) == at)
-            names_intern(&model->variables.items[0].values, names_at(game->facts, facts.items[0]));
-        LIST_PUSH(facts, fact_count + game->ops->mover(game, state));
-        if (game->ops->is_goal(game, state))
-            LIST_PUSH(facts, count - 1);
+        if (facts.count == 1 && names_count(position_names) == position)
+            names_intern(position_names, names_at(game->facts, facts.items[0]));
         for (int i = 0; i < facts.count; i++)
-            LIST_PUSH(cases[facts.items[i]],
-                      pool_equals(&model->pool, model_variable(model, 0), at));
+            LIST_PUSH(where_true[facts.items[i]], here);
+        LIST_PUSH(turns[graph->movers.items[position]], here);
+        if (game->ops->is_goal(game, state))
+            LIST_PUSH(goals, here);
     }
-    if (names_count(&model->variables.items[0].values) < chart->positions.count)
-        names_free(&model->variables.items[0].values);
-    for (int i = 0; i < count; i++) {
-        model->goal = pool_join(&model->pool, OP_OR, cases[i].items, cases[i].count);
-        if (i < fact_count)
-            LIST_PUSH(model->facts, model->goal);
-        else if (i < count - 1)
-            model->agents.items[i - fact_count].allowed.items[0] =
-                pool_not(&model->pool, model->goal);
-        free(cases[i].items);
-    }
+    /* Positions have names only if each has a fact of its own. */
+    if (names_count(position_names) < graph->states.count)
+        names_free(position_names);
+
+    for (int fact = 0; fact < names_count(game->facts); fact++)
+        LIST_PUSH(model->facts, any_of(model, where_true[fact]));
+    for (int agent = 0; agent < game_agent_count(game); agent++)
+        model->agents.items[agent].allowed.items[0] =
+            pool_not(&model->pool, any_of(model, turns[agent]));
+    model->goal = any_of(model, goals);
     free(facts.items);
-    free(cases);
+    free(turns);
+    free(where_true);
 }
 
-static void translate_chart(struct model *model, const struct game *game, struct chart *chart)
+static void translate_graph(struct model *model, const struct graph *graph)
 {
     struct pool *pool = &model->pool;
-    model_add_variable(model, "(position)", (struct interval){0, chart->positions.count - 1});
-    const int position = model_variable(model, 0);
+    model_add_variable(model, "(position)", (struct interval){0, graph->states.count - 1});
+    const int variable = model_variable(model, 0);
     int_list starts = {0};
-    for (int start = 0; start < chart->start_count; start++)
-        LIST_PUSH(starts, pool_equals(pool, position, start));
-    model->start = pool_join(pool, OP_OR, starts.items, starts.count);
-    model->picks_start = game->picks_start;
-    free(starts.items);
-    translate_labels(model, game, chart);
-    for (int i = 0; i < chart->labels.count; i++) {
-        const int guard = pool_equals(pool, position, chart->sources.items[i]);
-        chart->sources.items[i] =
-            game->ops->mover(game, states_at(&chart->positions, chart->sources.items[i]));
-        chart->labels.items[i] = allow(
-            model, game, (struct move){chart->labels.items[i], chart->sources.items[i], guard});
+    for (int i = 0; i < graph->starts.count; i++)
+        LIST_PUSH(starts, pool_equals(pool, variable, graph->starts.items[i]));
+    model->start = any_of(model, starts);
+    model->picks_start = graph->game->picks_start;
+    translate_positions(model, graph);
+
+    /* An agent needs all its actions before a line can speak of one. */
+    struct move *moves = memory_new(graph->targets.count, sizeof(*moves));
+    int *actions = memory_new(graph->targets.count, sizeof(int));
+    for (int position = 0, move = 0; position < graph->states.count; position++) {
+        for (; move < graph->first_move.items[position + 1]; move++) {
+            moves[move] = (struct move){.label = graph->labels.items[move],
+                                        .owner = graph->movers.items[position],
+                                        .guard = pool_equals(pool, variable, position)};
+            actions[move] = allow(model, graph->game, moves[move]);
+        }
     }
-    for (int i = 0; i < chart->labels.count; i++) {
-        struct line *line = model_add_line(
-            model, model_does(model, chart->sources.items[i], chart->labels.items[i]), 0);
+    for (int move = 0; move < graph->targets.count; move++) {
+        struct line *line =
+            model_add_line(model, model_does(model, moves[move].owner, actions[move]), 0);
         LIST_PUSH(line->assignments,
-                  (struct assignment){0, pool_constant(pool, chart->targets.items[i])});
+                  (struct assignment){0, pool_constant(pool, graph->targets.items[move])});
     }
+    free(actions);
+    free(moves);
+}
+
+static bool translate_by_listing(struct model *model, struct game *game, struct error *error)
+{
+    struct graph *graph = graph_new(game);
+    graph->passes_goals = true;
+    while (!graph_explore(graph) && graph->targets.count <= MOST_MOVES && !watchdog_poll())
+        continue;
+    const bool is_listed = graph->complete && graph->targets.count <= MOST_MOVES;
+    if (is_listed)
+        translate_graph(model, graph);
+    else if (graph->targets.count > MOST_MOVES)
+        error_set(error, "the logic takes an edge list of at most %d moves", MOST_MOVES);
+    else
+        error_set(error, "cannot list the positions: %s", watchdog_reason());
+    graph_free(graph);
+    return is_listed;
 }
 
 struct model *model_of_game(struct game *game, struct error *error)
 {
     struct model *model = model_new();
-    struct chart chart = {.positions.words = game->state_words};
-    bool valid = true;
     model->may_end = model->idles = model->takes_turns = true;
     add_agents(model, game);
-    if (game->bits)
-        translate_bits(model, game);
-    else if ((valid = explore(&chart, game)))
-        translate_chart(model, game, &chart);
-    else
-        error_set(error, "the logic takes an edge list of at most %d moves", MOST_MOVES);
     for (int fact = 0; fact < names_count(game->facts); fact++)
         names_intern(&model->fact_names, names_at(game->facts, fact));
-    states_clear(&chart.positions);
-    free(chart.sources.items);
-    free(chart.labels.items);
-    free(chart.targets.items);
-    if (valid && model_finish(model, error))
+    if (game->bits)
+        translate_bits(model, game);
+    if ((game->bits || translate_by_listing(model, game, error)) && model_finish(model, error))
         return model;
     game_release(&model->game);
     return NULL;

@@ -1,8 +1,15 @@
+/* Building, finishing and freeing a model: a concurrent game structure (Alur, Henzinger and
+ * Kupferman, 2002) whose states are the values of variables. */
 #include "entente/game/model.h"
 
 #include <inttypes.h>
 
+#include "entente/base/guard.h"
+#include "entente/game/model_game.h"
 #include "entente/game/sentence.h"
+
+/* Bounds on the search for an agent's way to wait. */
+enum { MOST_WAITS_TRIED = 4, REFUTATION_BUDGET = 20000 };
 
 static void describe(const struct game *game, json_t *result)
 {
@@ -29,6 +36,7 @@ static void free_parts(struct model *model)
         free(model->agents.items[i].allowed.items);
         free(model->agents.items[i].seen.items);
         free(model->agents.items[i].prices.items);
+        free(model->agents.items[i].tested);
     }
     for (int i = 0; i < model->variables.count; i++)
         names_free(&model->variables.items[i].values);
@@ -63,6 +71,7 @@ static void free_what_forks_borrow(struct model *model)
 static void free_model(struct game *game)
 {
     struct model *model = game->model;
+    model_shed(model);
     free_parts(model);
     if (model->parent)
         game_release(&model->parent->game);
@@ -79,14 +88,17 @@ static void free_model(struct game *game)
     free(model->facts.items);
     free(model->hazards.items);
     free(model->prices.items);
+    free(model->starts.items);
     free(model);
 }
 
 struct model *model_new(void)
 {
-    static const struct game_ops ops = {.describe = describe, .free = free_model};
     struct model *model = memory_new(1, sizeof(*model));
-    model->game = (struct game){.ops = &ops,
+    model->ops = model_game_ops;
+    model->ops.describe = describe;
+    model->ops.free = free_model;
+    model->game = (struct game){.ops = &model->ops,
                                 .references = 1,
                                 .agents = &model->agent_names,
                                 .facts = &model->fact_names,
@@ -156,27 +168,66 @@ static void add_label(struct model *model, const char *agent, const char *action
     free(name);
 }
 
+static bool is_never_a_choice(struct model *model, const struct model_agent *agent, int action)
+{
+    struct pool *pool = &model->pool;
+    const int *allowed = agent->allowed.items;
+    const int before = pool_join(pool, OP_OR, allowed, action);
+    const int after =
+        pool_join(pool, OP_OR, allowed + action + 1, agent->allowed.count - action - 1);
+    const int with_another =
+        pool_apply(pool, OP_AND, allowed[action], pool_apply(pool, OP_OR, before, after));
+    return pool_refutes(pool, with_another, REFUTATION_BUDGET);
+}
+
+/* ISPL has no word for waiting, but its `Other: {idle}` comes to the same. To miss one is safe:
+ * that action then has a label like any other. */
+static int find_wait(struct model *model, const struct model_agent *agent)
+{
+    if (model->idles)
+        return 0;
+    for (int action = 0, tried = 0; action < agent->allowed.count && tried < MOST_WAITS_TRIED;
+         action++) {
+        if (agent->tested && set_has(agent->tested, action))
+            continue;
+        if (is_never_a_choice(model, agent, action))
+            return action;
+        tried++;
+    }
+    return -1;
+}
+
+/* Gives each action but waiting a label and its price, and the last label to a step of waiting. */
 static void label_actions(struct model *model)
 {
     struct names seen = {0};
     struct names shared = {0};
+    for (int number = 0; number < model->agents.count; number++) {
+        struct model_agent *agent = &model->agents.items[number];
+        /* A fork has the labels of its parent, so that prices and offers keep their meaning. */
+        if (!model->parent)
+            agent->wait = find_wait(model, agent);
+        DISCARD(free, agent->tested);
+        for (int action = 0; action < names_count(&agent->actions); action++) {
+            const char *name = names_at(&agent->actions, action);
+            if (action != agent->wait)
+                names_intern(names_find(&seen, name) < 0 ? &seen : &shared, name);
+        }
+    }
+
     bool is_priced = false;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int number = 0; number < model->agents.count; number++) {
-            struct model_agent *agent = &model->agents.items[number];
-            agent->first_label = names_count(&model->labels);
-            for (int action = 1; action < names_count(&agent->actions); action++) {
-                const char *name = names_at(&agent->actions, action);
-                if (pass == 0) {
-                    names_intern(names_find(&seen, name) < 0 ? &seen : &shared, name);
-                    continue;
-                }
-                add_label(model, names_at(&model->agent_names, number), name,
-                          names_find(&shared, name) >= 0);
-                LIST_PUSH(model->prices,
-                          action < agent->prices.count ? agent->prices.items[action] : 0);
-                is_priced |= model->prices.items[model->prices.count - 1] > 0;
-            }
+    for (int number = 0; number < model->agents.count; number++) {
+        struct model_agent *agent = &model->agents.items[number];
+        agent->first_label = names_count(&model->labels);
+        for (int action = 0; action < names_count(&agent->actions); action++) {
+            if (action == agent->wait)
+                continue;
+            const char *name = names_at(&agent->actions, action);
+            const double price = action < agent->prices.count ? agent->prices.items[action] : 0;
+            add_label(model, names_at(&model->agent_names, number), name,
+                      names_find(&shared, name) >= 0);
+            LIST_PUSH(model->prices, price);
+            is_priced |= price > 0;
         }
     }
     add_label(model, NULL, "nop", false);
@@ -186,24 +237,12 @@ static void label_actions(struct model *model)
     names_free(&seen);
 }
 
-int model_label_owner(const struct model *model, int label)
-{
-    int agent = model->agents.count - 1;
-    while (model->agents.items[agent].first_label > label)
-        agent--;
-    return agent;
-}
-
-bool model_finish(struct model *model, struct error *error)
+/* No variable straddles two words of a packed state. */
+static void pack_variables(struct model *model)
 {
     int word = 0;
     int shift = 0;
-    guard_against_hazards(model);
-    if (model->idles)
-        label_actions(model);
-    model->still = model_stands_still(model);
-    model->game.wages = model->wages.items;
-    model->is_finished = true;
+    model->game.position_bound = 1;
     for (int i = 0; i < model->variables.count; i++) {
         struct variable *variable = &model->variables.items[i];
         if (shift + variable->width > 63) {
@@ -213,14 +252,31 @@ bool model_finish(struct model *model, struct error *error)
         variable->word = word;
         variable->shift = shift;
         shift += variable->width;
+        model->game.position_bound *= (double)(variable->range.most - variable->range.least + 1);
     }
     model->game.state_words = word + 1;
+}
+
+bool model_finish(struct model *model, struct error *error)
+{
+    model->is_finished = true;
+    guard_against_hazards(model);
+    label_actions(model);
+    pack_variables(model);
+    model->still = model_stands_still(model);
+    model->game.wages = model->wages.items;
+    return model_check_size(model, error);
+}
+
+bool model_check_size(struct model *model, struct error *error)
+{
     model->bit_count = model_count_bits(model);
     if (model->agents.count > GAME_MAX_AGENTS)
         return error_set(error, "a game has at most %d agents", GAME_MAX_AGENTS);
-    return model->bit_count <= MODEL_MAX_BITS ||
-           error_set(error, "the variables and actions take %d bits, and the limit is %d",
-                     model->bit_count, MODEL_MAX_BITS);
+    if (model->bit_count > MODEL_MAX_BITS)
+        return error_set(error, "the variables and actions take %d bits, and the limit is %d",
+                         model->bit_count, MODEL_MAX_BITS);
+    return true;
 }
 
 int model_count_bits(const struct model *model)
@@ -241,6 +297,12 @@ int model_variable(struct model *model, int variable)
 int model_does(struct model *model, int agent, int action)
 {
     const struct interval range = {0, model_action_count(model, agent) - 1};
+    struct model_agent *own = &model->agents.items[agent];
+    if (!model->idles && !model->is_finished && !model->parent) {
+        if (!own->tested)
+            own->tested = set_new(model_action_count(model, agent));
+        set_add(own->tested, action);
+    }
     return pool_equals(&model->pool, pool_input(&model->pool, OP_ACTION, agent, range), action);
 }
 

@@ -1,163 +1,318 @@
-/* A model that takes turns, as a game for the checkers of turn-based games. */
+/* The game operations of a model and of its views, by a stepper. */
+#include "entente/game/model_game.h"
+
+#include <assert.h>
 #include <string.h>
 
+#include "entente/base/watchdog.h"
 #include "entente/game/features.h"
 
-enum { MOST_STARTS = 100000, MOST_WORK_ON_STARTS = 500000000 };
+enum { MOST_WORK_ON_STARTS = 500000000, MOST_JOINT_ACTIONS_IN_A_VIEW = 4096 };
+enum { NOBODY = GAME_EVERYONE - 1 }; /* the mover where all wait, or the play has stopped */
 
-struct turns {
-    struct game game;
-    struct model *model;
-    struct stepper *stepper;
-    struct features *features;
-    int_list conditions;
-    LIST(uint64_t) starts;
-    int *actions; /* all waiting, between moves */
+/* What a game's operations learn is behind a pointer, since the game itself never changes. */
+struct findings {
+    struct features features;
+    struct set *concurrent_actions;
+    const char *obstacle;
 };
 
-static const struct turns *turns_of(const struct game *game)
+struct view {
+    struct game game;
+    struct game_ops ops;
+    struct model *model;
+    int_list conditions;
+    struct findings *findings;
+};
+
+static const struct view *view_of(const struct game *game)
 {
-    return (const struct turns *)game;
+    return (const struct view *)game;
+}
+
+static struct model *model_of(const struct game *game)
+{
+    return game->model ? game->model : view_of(game)->model;
+}
+
+static struct stepper *stepper_of(const struct game *game)
+{
+    struct model *model = model_of(game);
+    if (!model->stepper)
+        model->stepper = stepper_new(model);
+    return model->stepper;
+}
+
+void model_shed(struct model *model)
+{
+    stepper_free(model->stepper);
+    model->stepper = NULL;
+}
+
+bool model_list_starts(struct model *model, int most)
+{
+    struct game *game = &model->game;
+    if (game->start_count > 0)
+        return game->start_count <= most;
+    struct starts *search = starts_new(model);
+    long work = 0;
+    int count = 0;
+    bool goes_on = true;
+    model->starts.count = 0;
+    while (goes_on && count <= most && work < MOST_WORK_ON_STARTS && !watchdog_poll()) {
+        const uint64_t *found = NULL;
+        goes_on = starts_step(search, &found, &work);
+        for (int word = 0; found && word < game->state_words; word++)
+            LIST_PUSH(model->starts, found[word]);
+        count += found != NULL;
+    }
+    starts_free(search);
+    game->start_count = goes_on ? 0 : count;
+    return game->start_count > 0 && count <= most;
 }
 
 static void start(const struct game *game, int index, uint64_t *state)
 {
-    memcpy(state, turns_of(game)->starts.items + (size_t)index * game->state_words,
+    memcpy(state, model_of(game)->starts.items + (size_t)index * game->state_words,
            game->state_words * sizeof(*state));
 }
 
-/* The agent that does not wait, or else the number of agents. */
-static int find_mover(const struct turns *self, const uint64_t *state)
+/* Leaves the stepper in the state. It has the options too, unless the model takes turns. */
+static int find_mover(struct stepper *stepper, const uint64_t *state)
 {
-    int agent = 0;
-    stepper_visit(self->stepper, state);
-    while (agent < self->model->agents.count &&
-           stepper_value(self->stepper, self->model->agents.items[agent].allowed.items[0]))
-        agent++;
-    return agent;
+    const struct model *model = stepper->model;
+    const struct model_agent *agents = model->agents.items;
+    if (model->takes_turns) {
+        stepper_visit(stepper, state);
+        for (int agent = 0; agent < model->agents.count; agent++)
+            if (!stepper_value(stepper, agents[agent].allowed.items[agents[agent].wait]))
+                return agent;
+        return NOBODY;
+    }
+    stepper_enter(stepper, state);
+    if (stepper_move_count(stepper) == 0)
+        return NOBODY;
+    int chooser = NOBODY;
+    int actor = NOBODY;
+    for (int agent = 0; agent < model->agents.count; agent++) {
+        const int_list *options = &stepper->options[agent];
+        if (options->count > 1)
+            chooser = chooser == NOBODY ? agent : GAME_EVERYONE;
+        else if (options->items[0] != agents[agent].wait)
+            actor = agent;
+    }
+    return chooser == NOBODY ? actor : chooser;
 }
 
+/* Where nobody has anything to decide, any agent will do. */
 static int mover(const struct game *game, const uint64_t *state)
 {
-    return find_mover(turns_of(game), state) % game_agent_count(game);
+    const int agent = find_mover(stepper_of(game), state);
+    return agent == NOBODY ? 0 : agent;
 }
 
-static bool holds(const struct game *game, const uint64_t *state, int fact)
+/* The fast path of a model that takes turns: only the mover's options are worked out. */
+static void add_turns(struct stepper *stepper, int agent, struct moves *moves)
 {
-    stepper_visit(turns_of(game)->stepper, state);
-    return stepper_value(turns_of(game)->stepper, turns_of(game)->conditions.items[fact]);
+    const struct model *model = stepper->model;
+    const int words = model->game.state_words;
+    if (agent == NOBODY) {
+        moves_add(moves, model_waiting_label(model), stepper->state, words);
+        return;
+    }
+    const int_list *allowed = &model->agents.items[agent].allowed;
+    memset(stepper->actions, 0, model->agents.count * sizeof(int));
+    for (int action = 1; action < allowed->count; action++) {
+        stepper->actions[agent] = action;
+        if (stepper_value(stepper, allowed->items[action]) &&
+            stepper_follow(stepper, stepper->actions) == 1)
+            moves_add(moves, model_label(model, agent, action), stepper_successor(stepper, 0),
+                      words);
+    }
 }
 
-static bool is_goal(const struct game *game, const uint64_t *state)
+static void add_joint_actions(struct stepper *stepper, int agent, struct moves *moves)
 {
-    return holds(game, state, 0);
+    const struct model *model = stepper->model;
+    const double count = stepper_move_count(stepper);
+    for (int move = 0; move < count; move++) {
+        stepper_move(stepper, move, stepper->actions);
+        const int outcomes = stepper_follow(stepper, stepper->actions);
+        if (outcomes < 0)
+            watchdog_refuse("a step has more than 1,000,000 outcomes");
+        if (watchdog_poll()) {
+            moves->is_partial = true;
+            return;
+        }
+        const int label = agent == GAME_EVERYONE ? names_count(&model->labels) + move
+                          : agent == NOBODY      ? model_waiting_label(model)
+                                            : model_label(model, agent, stepper->actions[agent]);
+        for (int i = 0; i < outcomes; i++)
+            moves_add(moves, label, stepper_successor(stepper, i), model->game.state_words);
+    }
 }
 
 static void list_moves(const struct game *game, const uint64_t *state, struct moves *moves)
 {
-    const struct turns *self = turns_of(game);
-    const int number = find_mover(self, state);
-    if (number == self->model->agents.count) {
-        moves_add(moves, names_count(game->actions) - 1, state, game->state_words);
-        return;
-    }
-    const struct model_agent *agent = &self->model->agents.items[number];
-    for (int action = 1; action < agent->allowed.count; action++) {
-        self->actions[number] = action;
-        if (stepper_value(self->stepper, agent->allowed.items[action]) &&
-            stepper_follow(self->stepper, self->actions) == 1)
-            moves_add(moves, agent->first_label + action - 1, stepper_successor(self->stepper, 0),
-                      game->state_words);
-    }
-    self->actions[number] = 0;
+    struct stepper *stepper = stepper_of(game);
+    const int agent = find_mover(stepper, state);
+    (stepper->model->takes_turns ? add_turns : add_joint_actions)(stepper, agent, moves);
 }
 
 static int owner(const struct game *game, int label)
 {
-    return model_label_owner(turns_of(game)->model, label);
+    const struct model *model = model_of(game);
+    int agent = model->agents.count - 1;
+    while (model->agents.items[agent].first_label > label)
+        agent--;
+    return agent;
 }
 
 static const char *verb(const struct game *game, int label)
 {
-    const struct model_agent *agent = &turns_of(game)->model->agents.items[owner(game, label)];
-    return names_at(&agent->actions, (label - agent->first_label + 1) % agent->allowed.count);
+    const struct model *model = model_of(game);
+    const struct model_agent *agent = &model->agents.items[owner(game, label)];
+    if (label == model_waiting_label(model))
+        return agent->wait < 0 ? names_at(game->actions, label)
+                               : names_at(&agent->actions, agent->wait);
+    const int place = label - agent->first_label;
+    return names_at(&agent->actions, place + (agent->wait >= 0 && place >= agent->wait));
 }
 
-static void list_facts(const struct game *game, const uint64_t *state, int_list *facts)
+static void write_joint_action(FILE *out, const struct game *game, const uint64_t *state, int label)
 {
-    stepper_visit(turns_of(game)->stepper, state);
-    features_list(turns_of(game)->features, turns_of(game)->stepper, facts);
+    struct stepper *stepper = stepper_of(game);
+    const struct model *model = stepper->model;
+    stepper_enter(stepper, state);
+    stepper_move(stepper, label - names_count(game->actions), stepper->actions);
+    for (int agent = 0, written = 0; agent < model->agents.count; agent++)
+        if (stepper->actions[agent] != model->agents.items[agent].wait)
+            fprintf(out, "%s%s=%s", written++ ? " " : "", names_at(game->agents, agent),
+                    names_at(&model->agents.items[agent].actions, stepper->actions[agent]));
 }
 
-static void free_turns(struct game *game)
+static bool satisfies(const struct game *game, const uint64_t *state, int condition)
 {
-    struct turns *self = (struct turns *)game;
-    stepper_free(self->stepper);
-    features_free(self->features);
-    game_release(&self->model->game);
-    free(self->features);
-    free(self->conditions.items);
-    free(self->starts.items);
-    free(self->actions);
-    free(self);
+    struct stepper *stepper = stepper_of(game);
+    stepper_visit(stepper, state);
+    return stepper_value(stepper, condition);
 }
 
-static bool list_starts(struct turns *self)
+static bool holds(const struct game *game, const uint64_t *state, int fact)
 {
-    struct starts *search = starts_new(self->model);
-    long work = 0;
-    bool goes_on = true;
-    while (goes_on && self->game.start_count <= MOST_STARTS && work < MOST_WORK_ON_STARTS) {
-        const uint64_t *found = NULL;
-        goes_on = starts_step(search, &found, &work);
-        for (int word = 0; found && word < self->game.state_words; word++)
-            LIST_PUSH(self->starts, found[word]);
-        self->game.start_count += found != NULL;
-    }
-    starts_free(search);
-    return !goes_on && self->game.start_count > 0;
+    const int_list *conditions = game->model ? &game->model->facts : &view_of(game)->conditions;
+    return satisfies(game, state, conditions->items[fact]);
 }
 
-struct game *game_of_turns(struct model *model, const int_list *conditions)
+static bool is_goal(const struct game *game, const uint64_t *state)
 {
-    static const struct game_ops ops = {.start = start,
+    const int goal = game->model ? game->model->goal : view_of(game)->conditions.items[0];
+    return goal >= 0 && satisfies(game, state, goal);
+}
+
+const struct game_ops model_game_ops = {.start = start,
                                         .mover = mover,
                                         .is_goal = is_goal,
                                         .moves = list_moves,
                                         .owner = owner,
                                         .verb = verb,
-                                        .holds = holds,
-                                        .list_facts = list_facts,
-                                        .free = free_turns};
-    struct features *features =
-        memory_copy(&(struct features){.model = model}, 1, sizeof(*features));
-    struct turns *self = memory_new(1, sizeof(*self));
-    *self = (struct turns){.game = {.ops = &ops,
-                                    .references = 1,
-                                    .agents = &model->agent_names,
-                                    .facts = &features->names,
-                                    .actions = &model->labels,
-                                    .state_words = model->game.state_words,
-                                    .position_bound = 1,
-                                    .turn_based = true},
-                           .model = game_keep(&model->game)->model,
-                           .stepper = stepper_new(model),
-                           .features = features,
-                           .conditions = *conditions,
-                           .actions = memory_new(model->agents.count, sizeof(int))};
-    LIST_DETACH(self->conditions);
-    self->game.picks_start = model->picks_start;
-    for (int i = 0; i < model->variables.count; i++)
-        self->game.position_bound *= (double)(model->variables.items[i].range.most -
-                                              model->variables.items[i].range.least + 1);
+                                        .write_joint_action = write_joint_action,
+                                        .holds = holds};
+
+/* Lists the moves of a state that ought to be one agent's turn, and notes what is amiss. */
+static void list_assumed_turns(const struct game *game, const uint64_t *state, struct moves *moves)
+{
+    struct findings *findings = view_of(game)->findings;
+    struct stepper *stepper = stepper_of(game);
+    const struct model *model = stepper->model;
+    const int agent = find_mover(stepper, state);
+    if (agent == GAME_EVERYONE) {
+        findings->obstacle = "several agents choose at once";
+        return;
+    }
+    if (stepper_move_count(stepper) == 0)
+        return;
+    add_joint_actions(stepper, agent, moves);
+    /* To be left with only steps that overflow is a loss, and not a dead end. */
+    if (moves->labels.count == 0 && !moves->is_partial)
+        findings->obstacle = "a state has only steps that leave a variable's range";
+    for (int i = 1; i < moves->labels.count; i++)
+        if (moves->labels.items[i] == moves->labels.items[i - 1])
+            findings->obstacle = "a move has several outcomes";
+    for (int other = 0; other < model->agents.count; other++) {
+        const int action = stepper->options[other].items[0];
+        if (other != agent && action != model->agents.items[other].wait)
+            set_add(findings->concurrent_actions, model_label(model, other, action));
+    }
+}
+
+/* Joint actions are exponentially many, and a view of them is only for a person to look at. */
+static void list_few_moves(const struct game *game, const uint64_t *state, struct moves *moves)
+{
+    struct stepper *stepper = stepper_of(game);
+    const int agent = find_mover(stepper, state);
+    if (agent == GAME_EVERYONE && stepper_move_count(stepper) > MOST_JOINT_ACTIONS_IN_A_VIEW)
+        watchdog_refuse("a state has more than 4,096 joint actions");
+    add_joint_actions(stepper, agent, moves);
+}
+
+static void list_features(const struct game *game, const uint64_t *state, int_list *facts)
+{
+    struct stepper *stepper = stepper_of(game);
+    stepper_visit(stepper, state);
+    features_list(&view_of(game)->findings->features, stepper, facts);
+}
+
+static void free_view(struct game *game)
+{
+    struct view *self = (struct view *)game;
+    features_free(&self->findings->features);
+    game_release(&self->model->game);
+    free(self->findings->concurrent_actions);
+    free(self->findings);
+    free(self->conditions.items);
+    free(self);
+}
+
+struct game *model_view(struct model *model, const int_list *conditions, bool turn_based)
+{
+    assert(model->game.start_count > 0 && conditions->count > 0);
+    struct findings *findings = memory_new(1, sizeof(*findings));
+    *findings = (struct findings){.features.model = model,
+                                  .concurrent_actions = set_new(names_count(&model->labels))};
     for (int i = 0; i < conditions->count; i++) {
         char *name = text_format("(condition %d)", i);
-        names_intern(&features->names, name);
-        LIST_PUSH(features->all, (struct feature){.variable = -1});
+        names_intern(&findings->features.names, name);
+        LIST_PUSH(findings->features.all, (struct feature){.variable = -1});
         free(name);
     }
-    if (list_starts(self))
-        return &self->game;
-    game_release(&self->game);
-    return NULL;
+
+    struct view *self = memory_new(1, sizeof(*self));
+    *self = (struct view){.game = {.ops = &self->ops,
+                                   .references = 1,
+                                   .agents = &model->agent_names,
+                                   .facts = &findings->features.names,
+                                   .actions = &model->labels,
+                                   .state_words = model->game.state_words,
+                                   .start_count = model->game.start_count,
+                                   .position_bound = model->game.position_bound,
+                                   .turn_based = turn_based,
+                                   .picks_start = model->picks_start,
+                                   .concurrent_actions = findings->concurrent_actions},
+                          .ops = model_game_ops,
+                          .model = game_keep(&model->game)->model,
+                          .conditions = *conditions,
+                          .findings = findings};
+    LIST_DETACH(self->conditions);
+    self->ops.list_facts = list_features;
+    self->ops.free = free_view;
+    if (!model->takes_turns)
+        self->ops.moves = turn_based ? list_assumed_turns : list_few_moves;
+    return &self->game;
+}
+
+const char *model_view_obstacle(const struct game *view)
+{
+    assert(view->ops->free == free_view);
+    return view_of(view)->findings->obstacle;
 }

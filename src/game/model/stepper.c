@@ -25,6 +25,7 @@ struct stepper *stepper_new(struct model *model)
     struct stepper *self = memory_new(1, sizeof(*self));
     *self = (struct stepper){.model = model,
                              .state = memory_new(model->game.state_words, sizeof(uint64_t)),
+                             .actions = memory_new(model->agents.count, sizeof(int)),
                              .options = memory_new(model->agents.count, sizeof(int_list))};
     return self;
 }
@@ -38,6 +39,7 @@ void stepper_free(struct stepper *self)
     interner_free(&self->plan_numbers);
     free(self->plan_heads.items);
     free(self->options);
+    free(self->actions);
     free(self->state);
     free(self->successors.items);
     free(self->known.items);

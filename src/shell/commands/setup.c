@@ -2,7 +2,6 @@
 #include <strings.h>
 
 #include "../render/render.h"
-#include "../session/commitments.h"
 #include "../session/setup.h"
 #include "commands.h"
 #include "cost.h"
@@ -36,18 +35,6 @@ char *call_formula_text(const struct call *call, int index, struct grammar gramm
     else if (formula->warning)
         result_put_text(call->result, "warning", formula->warning);
     formula_free(formula);
-    return text;
-}
-
-static char *read_goal(const struct call *call, const struct game *game)
-{
-    if (!game->model)
-        return call_formula_text(call, 0, setup_goal_grammar(game));
-    struct space_cache *spaces = NULL;
-    struct sentence *goal = call_sentence(call, &call->arguments.items[0], true, &spaces);
-    char *text = goal ? text_copy(goal->text) : NULL;
-    sentence_free(goal);
-    space_cache_release(spaces);
     return text;
 }
 
@@ -92,29 +79,18 @@ static bool goal(struct call *call)
     if (!game)
         return false;
     if (call_argument(call, 0)) {
-        char *text = call_asks_reset(call) ? NULL : read_goal(call, game->game);
-        if (!text && !call_asks_reset(call))
-            return false;
-        struct setup *setup = setup_copy(game->setup);
-        free(setup->goal);
-        setup->goal = text;
-        if (!setup_apply(game, setup, call->error))
+        const struct argument *text = &call->arguments.items[0];
+        const struct goal_source typed = {
+            .place = call->place, .offset = text->offset, .end = text->end};
+        if (!setup_pursue(game, call_asks_reset(call) ? goal_source_of(NULL) : typed, call->error))
             return call_blame(call, 0);
     }
-    struct formula *formula = setup_goal(game);
-    bool temporal = !formula;
-    for (int i = 0; formula && i < formula->terms.count; i++)
-        temporal |= term_is_temporal(&formula->terms.items[i]);
-    struct sentence *sentence =
-        game->game->model && game->setup->goal ? arena_goal(game->arena, call->error) : NULL;
-    temporal &=
-        !sentence ||
-        sentence_at(sentence, sentence_at(sentence, sentence->root)->left)->form != FORM_ATOM;
-    sentence_free(sentence);
-    result_put_text(call->result, "goal", game->setup->goal);
-    result_put_flag(call->result, "temporal", temporal);
-    result_put_flag(call->result, "lasting", arena_game(game->arena)->lasting);
-    formula_free(formula);
+    const struct goal *stated = arena_stated_goal(game->arena);
+    if (call_argument(call, 0) && stated->warning)
+        result_put_text(call->result, "warning", stated->warning);
+    result_put_text(call->result, "goal", stated->text);
+    result_put_flag(call->result, "temporal", stated->is_temporal);
+    result_put_flag(call->result, "lasting", stated->is_lasting);
     return true;
 }
 
@@ -179,7 +155,8 @@ const struct command setup_commands[] = {
      .summary = "say what a coalition must enforce",
      .details =
          "`F p` reaches p, `G p` keeps it true, `p U q` keeps p until q, and `X` and `R` are as "
-         "usual. The word `goal` is the file's goal, to which `goal reset` returns. A new goal "
+         "usual. Any other formula of `holds` will do too, in any game. The word `goal` is the "
+         "file's goal, to which `goal reset` returns. A new goal "
          "starts with no knowledge.",
      .example = "goal F (landed and F delivered)",
      .execute = goal,

@@ -24,7 +24,7 @@ static struct object *game_object_new(struct source *source, struct game *game)
     *self = (struct game_object){.object = {.kind = &game_kind},
                                  .source = source_keep(source),
                                  .base = game,
-                                 .game = game_keep(game),
+                                 .game = game,
                                  .setup = setup_new(),
                                  .arena = arena_new(game)};
     return &self->object;
@@ -149,7 +149,6 @@ static bool is_reinterpreted(const struct source *source)
                                                result_has(source->options, "columns"));
 }
 
-/* Without a goal of the user's, a drawing shows even the facts that do not matter. */
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
     const struct game_object *self = (const struct game_object *)object;
@@ -167,17 +166,16 @@ static bool export(FILE *out, const struct object *object, const char *path, str
         show(out, object);
         return true;
     }
-    struct game *solved = arena_game(arena_of_moves(self->arena));
-    if (solved->model || !(file_has_extension(path, "lp") || is_dot(file_extension(path))))
+    if (file_has_extension(path, "lp"))
+        return graph_write_asp(out, arena_game(arena_of_moves(self->arena)), error);
+    if (!is_dot(file_extension(path)))
         return error_set(error, "this game can be written as .%s%s%s", own,
                          is_graph && !text_equal(own, "csv") ? ", .csv" : "",
-                         solved->model ? ""
-                         : is_dot(own) ? " or .lp"
-                                       : ", .dot or .lp");
-    if (file_has_extension(path, "lp"))
-        return graph_write_asp(out, solved, error);
-    return graph_write_dot(out, self->setup->goal || self->game->model ? solved : self->game,
-                           error);
+                         is_dot(own) ? " or .lp" : ", .dot or .lp");
+    struct game *drawing = arena_drawing(self->arena, error);
+    const bool is_written = drawing && graph_write_dot(out, drawing, error);
+    game_release(drawing);
+    return is_written;
 }
 
 static void add_notes(const struct object *object, json_t *notes)
@@ -200,7 +198,7 @@ static struct object *snapshot(const struct object *object)
     *twin = (struct game_object){.object = {.kind = &game_kind},
                                  .source = source_keep(self->source),
                                  .base = game_keep(self->base),
-                                 .game = game_keep(self->game),
+                                 .game = self->game,
                                  .setup = setup_keep(self->setup),
                                  .arena = arena_keep(self->arena)};
     twin->object.name = object->name ? text_copy(object->name) : NULL;
@@ -242,11 +240,9 @@ static bool restore_knowledge(struct game_object *self, struct shared *shared, b
     if (owner->base != self->base || !setup_has_same_winners(owner->setup, self->setup))
         return false;
     struct arena *arena = arena_keep(owner->arena);
-    struct game *game = game_keep(owner->game);
     arena_release(self->arena);
-    game_release(self->game);
     self->arena = arena;
-    self->game = game;
+    self->game = owner->game;
     return true;
 }
 
@@ -281,7 +277,6 @@ static void free_object(struct object *object)
 {
     struct game_object *self = (struct game_object *)object;
     arena_release(self->arena);
-    game_release(self->game);
     game_release(self->base);
     setup_release(self->setup);
     source_release(self->source);

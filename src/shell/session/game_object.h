@@ -9,7 +9,7 @@ struct game_object {
     struct object object;
     struct source *source;
     struct game *base; /* as the file has it */
-    struct game *game; /* the same, or a fork for what the setup needs */
+    struct game *game; /* the arena's: the same, or a model for what the setup needs */
     struct setup *setup;
     struct arena *arena;
 };

@@ -58,16 +58,6 @@ static bool has_irregularity(const struct game_object *self)
     return found;
 }
 
-static bool has_goal_to_reach(const struct game_object *self)
-{
-    struct formula *goal = setup_goal(self);
-    int safe = -1;
-    int target = -1;
-    const bool reaches = !goal || formula_is_reachability(goal, &safe, &target);
-    formula_free(goal);
-    return reaches;
-}
-
 bool outdated_knowledge(const struct object *subject)
 {
     if (subject->kind != &game_kind)
@@ -76,7 +66,8 @@ bool outdated_knowledge(const struct object *subject)
     const struct model *model = self->base->model;
     const bool has_goal = self->setup->goal != NULL;
     if (!model)
-        return self->setup->commitments.count > 0 || !has_goal_to_reach(self) ||
+        return self->setup->commitments.count > 0 ||
+               !arena_stated_goal(self->arena)->is_reachability ||
                (has_goal && names_find(self->base->facts, "goal") >= 0);
     return model->fairness.count > 0 || has_irregularity(self) ||
            (model->lexicon && has_goal && strstr(self->setup->goal, "goal"));

@@ -10,6 +10,9 @@
  */
 bool setup_apply(struct game_object *self, struct setup *setup, struct error *error);
 
+/* The same for another goal, which is read where it stands, so that an error points there. */
+bool setup_pursue(struct game_object *self, struct goal_source goal, struct error *error);
+
 /* The same for one more commitment, which it takes over. */
 bool setup_commit(struct game_object *self, struct commitment *commitment, struct error *error);
 
@@ -19,11 +22,7 @@ void setup_put_spec(struct game_object *self, const char *name, json_t *text);
 /* A new object of the texts of all the game's strategies. */
 json_t *setup_specs(const struct game_object *self);
 
-/* The caller frees these. */
-struct formula *setup_goal(const struct game_object *self);
+/* The caller releases them. */
 struct terms *setup_terms(const struct game_object *self, struct error *error);
-
-/* What may be said in the goal of a game that is no model. */
-struct grammar setup_goal_grammar(const struct game *game);
 
 #endif

@@ -71,7 +71,7 @@ static bool is_goal(const struct game *game, const uint64_t *state)
     if (!wins_by_staying(game, state))
         return false;
     game_moves(self->base, state, self->scratch);
-    return self->scratch->labels.count == 0;
+    return self->scratch->labels.count == 0 && !self->scratch->is_partial;
 }
 
 static bool is_lasting(const struct game *game, const uint64_t *state)
@@ -87,6 +87,7 @@ static void list_moves(const struct game *game, const uint64_t *state, struct mo
     if (next < 0)
         return;
     game_moves(self->base, state, self->scratch);
+    moves->is_partial = self->scratch->is_partial;
     for (int i = 0; i < self->scratch->labels.count; i++) {
         moves_add(moves, self->scratch->labels.items[i],
                   self->scratch->successors.items + (size_t)i * words, words);
@@ -97,6 +98,11 @@ static void list_moves(const struct game *game, const uint64_t *state, struct mo
 static int action(const struct game *game, int label, int agent)
 {
     return product_of(game)->base->ops->action(product_of(game)->base, label, agent);
+}
+
+static void write_joint_action(FILE *out, const struct game *game, const uint64_t *state, int label)
+{
+    product_of(game)->base->ops->write_joint_action(out, product_of(game)->base, state, label);
 }
 
 static bool holds(const struct game *game, const uint64_t *state, int fact)
@@ -142,6 +148,7 @@ static struct game *product_new(struct game *base, struct automaton *automaton)
                                      .is_goal = is_goal,
                                      .moves = list_moves,
                                      .action = action,
+                                     .write_joint_action = write_joint_action,
                                      .holds = holds,
                                      .list_facts = list_facts,
                                      .symbolic = base->ops->symbolic ? product_symbolic : NULL,

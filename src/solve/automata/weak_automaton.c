@@ -1,8 +1,11 @@
-/* Builds the automaton by progression. Each temporal term has a variable that means "this must hold
+/* The deterministic weak automaton of an obligation, by formula progression (Bacchus and Kabanza,
+ * 2000). Each temporal term has a variable that means "this must hold
  * from the next position on". A state is a diagram over those. Putting each term's one-step
  * expansion in place of its variable gives a diagram with the atoms on top and the next states
  * below them. */
 #include "weak_automaton.h"
+
+#include <assert.h>
 
 #include "entente/base/watchdog.h"
 
@@ -33,11 +36,14 @@ static enum pending flipped(enum pending pending)
                                      : pending;
 }
 
-/* Passes down from each F, G, U or R what its inner terms must agree with. */
-static bool classify(struct builder *builder, enum pending *context)
+/* Passes down from each F, G, U or R what its inner terms must agree with, and fails where one does
+ * not. Adds the terms that are true if pending to a set, if given, from the member `first` on. */
+static bool classify(const struct formula *goal, struct set *true_if_pending, int first)
 {
-    for (int i = formula_root(builder->goal); i >= 0; i--) {
-        const struct term *term = &builder->goal->terms.items[i];
+    enum pending *context = memory_new(goal->terms.count, sizeof(*context));
+    int i = formula_root(goal);
+    for (; i >= 0; i--) {
+        const struct term *term = &goal->terms.items[i];
         const enum connective connective = term->connective;
         enum pending inner = context[i];
         if (connective > TERM_NEXT)
@@ -45,9 +51,9 @@ static bool classify(struct builder *builder, enum pending *context)
                                                                               : PENDING_TRUE;
         if (term_is_temporal(term) &&
             (context[i] == PENDING_BOTH || (context[i] && context[i] != inner)))
-            return false;
-        if (term_is_temporal(term) && inner == PENDING_TRUE)
-            set_add(builder->true_if_pending, variable_of(builder, i));
+            break;
+        if (true_if_pending && term_is_temporal(term) && inner == PENDING_TRUE)
+            set_add(true_if_pending, first + i);
         inner = connective == TERM_IFF && inner ? PENDING_BOTH : inner;
         if (term->left >= 0)
             context[term->left] =
@@ -55,7 +61,13 @@ static bool classify(struct builder *builder, enum pending *context)
         if (term->right >= 0)
             context[term->right] = inner;
     }
-    return true;
+    free(context);
+    return i < 0;
+}
+
+bool formula_is_obligation(const struct formula *formula)
+{
+    return classify(formula, NULL, 0);
 }
 
 static int atom_variable(struct builder *builder, const struct term *term)
@@ -214,18 +226,15 @@ static bool construct(struct builder *builder, struct error *error)
             atom_variable(builder, &builder->goal->terms.items[i]);
     builder->true_if_pending = set_new(variable_of(builder, count + 1));
     builder->now = memory_new(count, sizeof(dd));
-    enum pending *context = memory_new(count, sizeof(*context));
-    const bool is_weak = classify(builder, context);
-    free(context);
-    if (!is_weak)
-        return error_set(
-            error, "this goal has F or U inside G or R, or the other way round, so no finite play "
-                   "settles that part; the two kinds may only be joined by and, or, not and ->");
+    assert(formula_is_obligation(builder->goal));
+    classify(builder->goal, builder->true_if_pending, variable_of(builder, 0));
     dd_reserve(builder->true_if_pending->size);
     if (!dd_guard(build, builder))
         return error_set(error, "the goal was not built: %s", watchdog_reason());
-    return !builder->too_large ||
-           error_set(error, "this goal needs more than %d states of memory", AUTOMATON_MAX_STATES);
+    if (builder->too_large)
+        return error_set(error, "this goal needs more than %d states of memory",
+                         AUTOMATON_MAX_STATES);
+    return true;
 }
 
 struct automaton *automaton_new(const struct formula *goal, struct error *error)

@@ -324,11 +324,10 @@ struct oracle *checker_new(struct arena *arena, const struct checker_options *op
     if (!arena_supports(arena, engine, error) ||
         !arena_allows_prices(arena, options->prices, error))
         return NULL;
-    if ((options->relaxation || options->iterate == CHOICE_YES) && !arena_is_plain(arena)) {
-        error_set(error, "%s needs a turn-based game and a goal that is met in finite time",
-                  options->relaxation ? "heuristic=relaxation" : "iterate=yes");
+    if (options->relaxation && !arena_require_plain(arena, "heuristic=relaxation needs", error))
         return NULL;
-    }
+    if (options->iterate == CHOICE_YES && !arena_require_plain(arena, "iterate=yes needs", error))
+        return NULL;
     if (arena->game->model)
         return logic_oracle_new(arena, options, error);
     if (options->cache_megabytes > 0)

@@ -122,7 +122,7 @@ struct oracle *checker_race_new(struct arena *arena, struct oracle *lists, struc
         .oracle = {.ops = &self->ops,
                    .agents = lists->agents,
                    /* A model's checker has cores only for a goal that needs no automaton. */
-                   .has_frontiers = lists->has_frontiers && !arena->goal},
+                   .has_frontiers = lists->has_frontiers && !arena->goal.text},
         .ops = {.ask = ask,
                 .work = work,
                 .ask_family = lists->ops->ask_family ? ask_family : NULL,

@@ -43,23 +43,15 @@ static struct run *explain(const struct problem *problem, const struct set *coal
 static bool state_claim(const struct problem *problem, struct claim *claim, struct error *error)
 {
     struct arena *arena = arena_of(problem);
-    struct game *game = arena->whole;
-    if (!(game->model ? game->model->takes_turns : game->turn_based))
-        return claim_refuse(error, "simultaneous moves");
-    if (game->model) {
+    /* Any other goal is built into a table of the positions, which is then to be reached in. */
+    if (!arena->goal.is_reachability) {
         claim->game = arena_table(arena, error);
         return claim->game != NULL;
     }
-    claim->game = game_keep(game);
-    if (!arena->goal)
+    claim->game = game_keep(arena->whole);
+    if (!arena->goal.text)
         return true;
-    const struct grammar grammar = {.vocabulary = game->facts, .noun = "fact", .temporal = true};
-    claim->goal = formula_parse(arena->goal, &grammar, error);
-    int safe = 0;
-    int target = 0;
-    if (claim->goal && !formula_is_reachability(claim->goal, &safe, &target))
-        return claim_refuse(error,
-                            "a goal other than `F p` or `p U q`; `goal reset` restores the file's");
+    claim->goal = goal_read_formula(arena->whole, goal_source_of(arena->goal.text), error);
     return claim->goal != NULL;
 }
 

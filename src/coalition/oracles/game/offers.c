@@ -51,6 +51,11 @@ static bool is_on_its_side(const struct game *game, const struct set *coalition,
 {
     for (int i = 0; i < offer->labels.count; i++) {
         const int owner = game->ops->owner(game, offer->labels.items[i]);
+        if (game->concurrent_actions && set_has(game->concurrent_actions, offer->labels.items[i]))
+            return error_set(error,
+                             "the offer '%s' has %s, but that can be taken during the move of "
+                             "another agent",
+                             offer->name, names_at(game->actions, offer->labels.items[i]));
         if (set_has(coalition, owner) != offer->allows)
             return error_set(
                 error, "the offer '%s' %s %s, but that is a move of %s, who is %s the coalition",
