@@ -29,8 +29,8 @@ int64_t hitting_search_bound(const struct hitting_search *search);
 struct local_search;
 
 struct local_search *local_search_new(int size, const int64_t *weights, uint64_t seed);
-void local_search_add(struct local_search *search, const struct set *core);
-void local_search_free(struct local_search *search);
-const struct set *local_search_step(struct local_search *search, int64_t ceiling, long *work);
+void local_search_add(struct local_search *self, const struct set *core);
+void local_search_free(struct local_search *self);
+const struct set *local_search_step(struct local_search *self, int64_t ceiling, long *work);
 
 #endif

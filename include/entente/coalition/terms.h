@@ -70,7 +70,7 @@ void terms_report_fixed(const struct terms *terms, const struct names *agents, j
 int64_t terms_wages(const struct terms *terms, const struct set *coalition);
 
 /* A bound, in units, on the pieces of each coalition that contains `surely` and lies within
- * `possibly`; exact if those are the same. COVER_INFINITY if none of them is allowed. */
+ * `possibly`; exact if those are the same. HITTING_INFINITY if none of them is allowed. */
 int64_t terms_extra(const struct terms *terms, const struct set *surely,
                     const struct set *possibly);
 

@@ -134,8 +134,5 @@ static void free_portfolio(void *state)
     free(portfolio);
 }
 
-const struct seeker seeker_auto = {.name = "auto",
-                                   .needs_family = false,
-                                   .new = new_portfolio,
-                                   .step = step,
-                                   .free = free_portfolio};
+const struct seeker seeker_auto = {
+    .name = "auto", .new = new_portfolio, .step = step, .free = free_portfolio};

@@ -103,8 +103,5 @@ static void free_hitting(void *state)
     free(hitting);
 }
 
-const struct seeker seeker_hitting = {.name = "hitting",
-                                      .needs_family = false,
-                                      .new = new_hitting,
-                                      .step = step,
-                                      .free = free_hitting};
+const struct seeker seeker_hitting = {
+    .name = "hitting", .new = new_hitting, .step = step, .free = free_hitting};

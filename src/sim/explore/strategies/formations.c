@@ -29,6 +29,7 @@ static double curl_or(const struct team *team, double usual)
     return team->tuning.curl > 0 ? team->tuning.curl : usual;
 }
 
+/* The parabola and the spiral differ only in how tightly they curl. */
 static bool curve(void *state, const struct team *team, struct auction *auction)
 {
     (void)auction;
