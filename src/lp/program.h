@@ -23,8 +23,7 @@ struct lp_entry {
 };
 
 /* GLPK's rational simplex rounds a number to nine digits unless it is whole. So an exact program's
- * rows and costs are multiplied by this power of two, which scaling hides from the other methods.
- */
+ * rows and costs are multiplied by this power of two. Scaling hides it from other methods. */
 #define LP_WHOLE_FACTOR 0x1p100
 
 struct lp {

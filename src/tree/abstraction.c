@@ -7,9 +7,8 @@
 
 static int action_name(const struct observations *observations, int sequence)
 {
-    return observations->tree->actions
-        .items[tree_action_of(observations->tree, observations->player, sequence)]
-        .name;
+    const struct tree *tree = observations->tree;
+    return tree->actions.items[tree_action_of(tree, observations->player, sequence)].name;
 }
 
 /* Numbers the marks from 0 in their order of appearance, and returns how many there are. */
@@ -25,67 +24,62 @@ static int renumber(int *marks, int count)
 
 struct abstraction abstraction_new(const struct observations *observations, const int *marks)
 {
-    const struct treeplex *treeplex = &observations_player(observations)->treeplex;
-    struct abstraction abstraction = {.observations =
-                                          memory_copy(marks, treeplex->set_count, sizeof(int)),
-                                      .actions = memory_new(treeplex->sequence_count, sizeof(int))};
+    const struct treeplex *treeplex = observations->treeplex;
+    struct abstraction self = {.observations = memory_copy(marks, treeplex->set_count, sizeof(int)),
+                               .actions = memory_new(treeplex->sequence_count, sizeof(int))};
     for (int sequence = 1; sequence < treeplex->sequence_count; sequence++)
-        abstraction.actions[sequence] = action_name(observations, sequence);
-    abstraction.observation_count = renumber(abstraction.observations, treeplex->set_count);
-    abstraction.action_count = renumber(abstraction.actions + 1, treeplex->sequence_count - 1);
-    return abstraction;
+        self.actions[sequence] = action_name(observations, sequence);
+    self.observation_count = renumber(self.observations, treeplex->set_count);
+    self.action_count = renumber(self.actions + 1, treeplex->sequence_count - 1);
+    return self;
 }
 
-void abstraction_free(struct abstraction *abstraction)
+void abstraction_free(struct abstraction *self)
 {
-    free(abstraction->observations);
-    free(abstraction->actions);
-    *abstraction = (struct abstraction){0};
+    free(self->observations);
+    free(self->actions);
+    *self = (struct abstraction){0};
 }
 
-int abstraction_mergeable(const struct abstraction *abstraction,
-                          const struct observations *observations)
+int abstraction_mergeable(const struct abstraction *self, const struct observations *observations)
 {
-    const struct treeplex *treeplex = &observations_player(observations)->treeplex;
+    const struct treeplex *treeplex = observations->treeplex;
     bool lone = treeplex->below[1] == 1;
     for (int index = 1; lone && index < treeplex->set_count; index++)
-        lone = abstraction->observations[index] != 0;
-    return abstraction->observation_count - lone;
+        lone = self->observations[index] != 0;
+    return self->observation_count - lone;
 }
 
 /* While there are more groups than this, any two are merged, which is quicker. */
 enum { MOST_COMPARED = 1000 };
 
-/* Moves the group with the fewest sets to the front, and a random other after it. */
-static void pick_rarest(int *groups, int count, const int *sizes, struct random *random)
-{
-    int rarest = 0;
-    for (int i = 1; i < count; i++)
-        rarest = sizes[groups[i]] < sizes[groups[rarest]] ? i : rarest;
-    const int group = groups[rarest];
-    groups[rarest] = groups[0];
-    groups[0] = group;
-    random_sample(random, groups + 1, count - 1, 1);
-}
-
-void abstraction_merge(struct abstraction *abstraction, const struct observations *observations,
+void abstraction_merge(struct abstraction *self, const struct observations *observations,
                        int merges, bool rarest_first, struct random *random)
 {
-    const int set_count = observations_player(observations)->treeplex.set_count;
-    int left = abstraction_mergeable(abstraction, observations);
-    int *joined = random_urn(abstraction->observation_count);
-    int *urn = random_urn(abstraction->observation_count);
+    const int set_count = observations->treeplex->set_count;
+    int left = abstraction_mergeable(self, observations);
+    int *joined = random_urn(self->observation_count);
+    int *urn = random_urn(self->observation_count);
     /* A lone first observation is number 0, and stays out of the draw. */
-    int *groups = urn + abstraction->observation_count - left;
-    int *sizes = memory_new(abstraction->observation_count, sizeof(int));
+    int *groups = urn + self->observation_count - left;
+    int *sizes = memory_new(self->observation_count, sizeof(int));
     for (int index = 0; index < set_count; index++)
-        sizes[abstraction->observations[index]]++;
+        sizes[self->observations[index]]++;
     int_list absorbed = {0};
     for (; merges > 0 && left > 1; merges--) {
-        if (rarest_first && left <= MOST_COMPARED)
-            pick_rarest(groups, left, sizes, random);
-        else
+        /* The first two groups become the pair: the one with the fewest sets, or any, and another.
+         */
+        if (rarest_first && left <= MOST_COMPARED) {
+            int rarest = 0;
+            for (int i = 1; i < left; i++)
+                rarest = sizes[groups[i]] < sizes[groups[rarest]] ? i : rarest;
+            const int group = groups[rarest];
+            groups[rarest] = groups[0];
+            groups[0] = group;
+            random_sample(random, groups + 1, left - 1, 1);
+        } else {
             random_sample(random, groups, left, 2);
+        }
         sizes[groups[1]] += sizes[groups[0]];
         joined[groups[0]] = groups[1];
         LIST_PUSH(absorbed, groups[0]);
@@ -95,8 +89,8 @@ void abstraction_merge(struct abstraction *abstraction, const struct observation
     for (int i = absorbed.count - 1; i >= 0; i--)
         joined[absorbed.items[i]] = joined[joined[absorbed.items[i]]];
     for (int index = 0; index < set_count; index++)
-        abstraction->observations[index] = joined[abstraction->observations[index]];
-    abstraction->observation_count = renumber(abstraction->observations, set_count);
+        self->observations[index] = joined[self->observations[index]];
+    self->observation_count = renumber(self->observations, set_count);
     free(absorbed.items);
     free(sizes);
     free(urn);
@@ -106,12 +100,12 @@ void abstraction_merge(struct abstraction *abstraction, const struct observation
 enum { UNSEEN = 0, MIXED = -1, WRITTEN = -2 };
 
 /* For each name, one more than the observation that all its sets have, or else MIXED. */
-static int *observations_of_names(const struct abstraction *abstraction,
+static int *observations_of_names(const struct abstraction *self,
                                   const struct observations *observations)
 {
     int *owners = memory_new(names_count(&observations->names), sizeof(int));
-    for (int index = 0; index < observations_player(observations)->treeplex.set_count; index++) {
-        const int own = abstraction->observations[index] + 1;
+    for (int index = 0; index < observations->treeplex->set_count; index++) {
+        const int own = self->observations[index] + 1;
         const int names[] = {observations->coarse[index], observations->fine[index]};
         for (int i = 0; i < COUNT_OF(names); i++)
             owners[names[i]] = owners[names[i]] == UNSEEN || owners[names[i]] == own ? own : MIXED;
@@ -163,23 +157,23 @@ static char *rules_of(const struct observations *observations, const char *agent
     return text_end(&builder);
 }
 
-struct moore_labels abstraction_labels(const struct abstraction *abstraction,
+struct moore_labels abstraction_labels(const struct abstraction *self,
                                        const struct observations *observations)
 {
-    const struct treeplex *treeplex = &observations_player(observations)->treeplex;
+    const struct treeplex *treeplex = observations->treeplex;
     struct text_builder builder;
     machine_write_name(text_begin(&builder),
                        names_at(&observations->tree->agents, observations->player));
     struct moore_labels labels = {.agents = text_end(&builder), .exclusive = true};
-    int *owners = observations_of_names(abstraction, observations);
-    struct adjacency sets = adjacency_group(abstraction->observation_count,
-                                            abstraction->observations, NULL, treeplex->set_count);
-    struct adjacency moves = adjacency_group(abstraction->action_count, abstraction->actions + 1,
-                                             NULL, treeplex->sequence_count - 1);
-    for (int i = 0; i < abstraction->observation_count; i++)
+    int *owners = observations_of_names(self, observations);
+    struct adjacency sets =
+        adjacency_group(self->observation_count, self->observations, NULL, treeplex->set_count);
+    struct adjacency moves =
+        adjacency_group(self->action_count, self->actions + 1, NULL, treeplex->sequence_count - 1);
+    for (int i = 0; i < self->observation_count; i++)
         LIST_PUSH(labels.guards, guard_of(observations, owners, sets.items + sets.first[i],
                                           sets.first[i + 1] - sets.first[i]));
-    for (int i = 0; i < abstraction->action_count; i++)
+    for (int i = 0; i < self->action_count; i++)
         LIST_PUSH(labels.outputs,
                   rules_of(observations, labels.agents, moves.items + moves.first[i],
                            moves.first[i + 1] - moves.first[i]));
@@ -189,11 +183,11 @@ struct moore_labels abstraction_labels(const struct abstraction *abstraction,
     return labels;
 }
 
-json_t *abstraction_save(const struct abstraction *abstraction, const struct treeplex *treeplex)
+json_t *abstraction_save(const struct abstraction *self, const struct treeplex *treeplex)
 {
     return json_pack("{soso}", "observations",
-                     result_integers(abstraction->observations, treeplex->set_count), "actions",
-                     result_integers(abstraction->actions + 1, treeplex->sequence_count - 1));
+                     result_integers(self->observations, treeplex->set_count), "actions",
+                     result_integers(self->actions + 1, treeplex->sequence_count - 1));
 }
 
 /* Returns the number of distinct marks, or -1. */
@@ -204,24 +198,22 @@ static int restore_marks(int *marks, int count, const json_t *saved)
     return json_array_size(saved) == (size_t)count ? renumber(marks, count) : -1;
 }
 
-bool abstraction_restore(struct abstraction *abstraction, const struct treeplex *treeplex,
+bool abstraction_restore(struct abstraction *self, const struct treeplex *treeplex,
                          const json_t *saved)
 {
-    *abstraction =
-        (struct abstraction){.observations = memory_new(treeplex->set_count, sizeof(int)),
-                             .actions = memory_new(treeplex->sequence_count, sizeof(int))};
-    abstraction->observation_count = restore_marks(abstraction->observations, treeplex->set_count,
-                                                   json_object_get(saved, "observations"));
-    abstraction->action_count = restore_marks(
-        abstraction->actions + 1, treeplex->sequence_count - 1, json_object_get(saved, "actions"));
-    return abstraction->observation_count >= 0 && abstraction->action_count >= 0;
+    *self = (struct abstraction){.observations = memory_new(treeplex->set_count, sizeof(int)),
+                                 .actions = memory_new(treeplex->sequence_count, sizeof(int))};
+    self->observation_count = restore_marks(self->observations, treeplex->set_count,
+                                            json_object_get(saved, "observations"));
+    self->action_count = restore_marks(self->actions + 1, treeplex->sequence_count - 1,
+                                       json_object_get(saved, "actions"));
+    return self->observation_count >= 0 && self->action_count >= 0;
 }
 
 /* The prefix tree of the histories of observations. Sets with one history share a state, so they
  * must agree on its action. */
-int abstraction_canonical_machine(const struct abstraction *abstraction,
-                                  const struct treeplex *treeplex, const int_list *pure,
-                                  struct moore *machine)
+int abstraction_canonical_machine(const struct abstraction *self, const struct treeplex *treeplex,
+                                  const int_list *pure, struct moore *machine)
 {
     struct moore_draft draft = {0};
     struct map edges = {0};
@@ -232,12 +224,12 @@ int abstraction_canonical_machine(const struct abstraction *abstraction,
         const int sequence = pure->items[i];
         const int set = treeplex->owner[sequence];
         const int parent = states[treeplex->parent[set]];
-        const int symbol = abstraction->observations[set];
+        const int symbol = self->observations[set];
         const int state = map_intern(&edges, map_pair(parent, symbol), draft.outputs.count);
         if (state == draft.outputs.count) {
-            LIST_PUSH(draft.outputs, abstraction->actions[sequence]);
+            LIST_PUSH(draft.outputs, self->actions[sequence]);
             moore_draft_edge(&draft, parent, symbol, state);
-        } else if (draft.outputs.items[state] != abstraction->actions[sequence]) {
+        } else if (draft.outputs.items[state] != self->actions[sequence]) {
             clash = set;
         }
         states[sequence] = state;
@@ -249,16 +241,16 @@ int abstraction_canonical_machine(const struct abstraction *abstraction,
 }
 
 /* The sequence that a state plays at a set, or -1. */
-static int sequence_for(const struct abstraction *abstraction, const struct treeplex *treeplex,
-                        int set, const struct moore_state *state)
+static int sequence_for(const struct abstraction *self, const struct treeplex *treeplex, int set,
+                        const struct moore_state *state)
 {
     TREEPLEX_SEQUENCES(sequence, treeplex, set)
-        if (abstraction->actions[sequence] == state->output)
+        if (self->actions[sequence] == state->output)
             return sequence;
     return -1;
 }
 
-bool abstraction_play(const struct abstraction *abstraction, const struct treeplex *treeplex,
+bool abstraction_play(const struct abstraction *self, const struct treeplex *treeplex,
                       const struct moore *machine, int_list *pure)
 {
     int_list states = {0};
@@ -268,10 +260,9 @@ bool abstraction_play(const struct abstraction *abstraction, const struct treepl
     bool legal = true;
     for (int i = 0; legal && i < pure->count; i++) {
         TREEPLEX_BELOW(set, treeplex, pure->items[i]) {
-            const int state = moore_next(machine, states.items[i], abstraction->observations[set]);
+            const int state = moore_next(machine, states.items[i], self->observations[set]);
             const int sequence =
-                state < 0 ? -1
-                          : sequence_for(abstraction, treeplex, set, &machine->states.items[state]);
+                state < 0 ? -1 : sequence_for(self, treeplex, set, &machine->states.items[state]);
             legal &= sequence >= 0;
             LIST_PUSH(*pure, sequence);
             LIST_PUSH(states, state);

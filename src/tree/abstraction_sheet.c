@@ -20,7 +20,7 @@ static const struct sheet_role ROLES[] = {
     {0},
 };
 
-struct grouping {
+struct reader {
     const struct observations *observations;
     struct sheet sheet;
     int kind_column, name_column, group_column;
@@ -29,12 +29,13 @@ struct grouping {
     struct error *error;
 };
 
-static int look_up(const struct grouping *self, enum meaning meaning, const char *name)
+static int look_up(const struct reader *reader, enum meaning meaning, const char *name)
 {
-    const struct tree *tree = self->observations->tree;
+    const struct tree *tree = reader->observations->tree;
     if (meaning != SET)
-        return names_find(meaning == ACTION ? &self->actions : &self->observations->names, name);
-    const int set = tree_find_set(tree, self->observations->player, name);
+        return names_find(meaning == ACTION ? &reader->actions : &reader->observations->names,
+                          name);
+    const int set = tree_find_set(tree, reader->observations->player, name);
     return set < 0 ? -1 : tree->sets.items[set].index;
 }
 
@@ -60,10 +61,10 @@ static enum sheet_verdict classify_row(const struct sheet *sheet, int row, const
     return row + 1 == sheet->rows.count ? SHEET_IS_DATA : SHEET_UNSURE;
 }
 
-static bool find_columns(struct grouping *self)
+static bool find_columns(struct reader *reader)
 {
-    struct sheet *sheet = &self->sheet;
-    if (!sheet_find_columns(sheet, ROLES, self->error))
+    struct sheet *sheet = &reader->sheet;
+    if (!sheet_find_columns(sheet, ROLES, reader->error))
         return false;
     /* Two columns are a name and a group, whatever their headings. */
     int count = 0;
@@ -75,71 +76,71 @@ static bool find_columns(struct grouping *self)
         sheet->columns.items[sheet->first_column + is_turned].role = NAME;
         sheet->columns.items[sheet->first_column + !is_turned].role = GROUP;
     }
-    self->kind_column = sheet_column_of(sheet, KIND);
-    self->name_column = sheet_column_of(sheet, NAME);
-    self->group_column = sheet_column_of(sheet, GROUP);
-    return sheet_require_columns(sheet, ROLES, self->error);
+    reader->kind_column = sheet_column_of(sheet, KIND);
+    reader->name_column = sheet_column_of(sheet, NAME);
+    reader->group_column = sheet_column_of(sheet, GROUP);
+    return sheet_require_columns(sheet, ROLES, reader->error);
 }
 
-static bool refuse_name(const struct grouping *self, const char *name)
+static bool refuse_name(const struct reader *reader, const char *name)
 {
     struct near_miss miss = {.word = name};
-    for (int i = 0; i < names_count(&self->observations->names); i++)
-        near_miss_consider(&miss, names_at(&self->observations->names, i));
-    for (int i = 0; i < names_count(&self->actions); i++)
-        near_miss_consider(&miss, names_at(&self->actions, i));
-    error_set(self->error, "%s has no such observation, information set or action as '%s'",
-              names_at(&self->observations->tree->agents, self->observations->player), name);
-    return error_suggest(self->error, &miss);
+    for (int i = 0; i < names_count(&reader->observations->names); i++)
+        near_miss_consider(&miss, names_at(&reader->observations->names, i));
+    for (int i = 0; i < names_count(&reader->actions); i++)
+        near_miss_consider(&miss, names_at(&reader->actions, i));
+    error_set(reader->error, "%s has no such observation, information set or action as '%s'",
+              names_at(&reader->observations->tree->agents, reader->observations->player), name);
+    return error_suggest(reader->error, &miss);
 }
 
-static bool read_row(struct grouping *self, int row)
+static bool read_row(struct reader *reader, int row)
 {
-    const char *name = sheet_cell(&self->sheet, row, self->name_column);
-    const char *group = sheet_cell(&self->sheet, row, self->group_column);
-    const bool has_kind = !sheet_is_missing(&self->sheet, row, self->kind_column);
+    const char *name = sheet_cell(&reader->sheet, row, reader->name_column);
+    const char *group = sheet_cell(&reader->sheet, row, reader->group_column);
+    const bool has_kind = !sheet_is_missing(&reader->sheet, row, reader->kind_column);
     int found[MEANING_COUNT];
     for (int meaning = 0; meaning < MEANING_COUNT; meaning++)
         found[meaning] =
-            !has_kind || sheet_cell_is(&self->sheet, row, self->kind_column, MEANINGS[meaning])
-                ? look_up(self, meaning, name)
+            !has_kind || sheet_cell_is(&reader->sheet, row, reader->kind_column, MEANINGS[meaning])
+                ? look_up(reader, meaning, name)
                 : -1;
     const enum meaning meaning = found[OBSERVATION] >= 0 ? OBSERVATION
                                  : found[SET] >= 0       ? SET
                                                          : ACTION;
     if (found[meaning] < 0)
-        return refuse_name(self, name);
+        return refuse_name(reader, name);
     if (meaning != ACTION && found[ACTION] >= 0)
-        return error_set(self->error,
+        return error_set(reader->error,
                          "'%s' is both an observation and an action; add a column "
                          "`kind` that says which",
                          name);
-    if (sheet_is_missing(&self->sheet, row, self->group_column))
-        return error_set(self->error, "'%s' needs a group", name);
-    int *slot = &self->group_of[meaning][found[meaning]];
+    if (sheet_is_missing(&reader->sheet, row, reader->group_column))
+        return error_set(reader->error, "'%s' needs a group", name);
+    int *slot = &reader->group_of[meaning][found[meaning]];
     int number = 1;
-    while (number <= names_count(&self->groups) &&
-           strcasecmp(names_at(&self->groups, number - 1), group) != 0)
+    while (number <= names_count(&reader->groups) &&
+           strcasecmp(names_at(&reader->groups, number - 1), group) != 0)
         number++;
-    if (number > names_count(&self->groups))
-        names_intern(&self->groups, group);
+    if (number > names_count(&reader->groups))
+        names_intern(&reader->groups, group);
     if (*slot && *slot != number)
-        return error_set(self->error, "'%s' is already in the group '%s'", name,
-                         names_at(&self->groups, *slot - 1));
+        return error_set(reader->error, "'%s' is already in the group '%s'", name,
+                         names_at(&reader->groups, *slot - 1));
     *slot = number;
     return true;
 }
 
 /* The row that names a set most narrowly decides its group. */
-static void group_observations(const struct grouping *self, struct abstraction *abstraction)
+static void group_observations(const struct reader *reader, struct abstraction *abstraction)
 {
-    const struct observations *observations = self->observations;
-    const int count = observations_player(observations)->treeplex.set_count;
+    const struct observations *observations = reader->observations;
+    const int count = observations->treeplex->set_count;
     int *marks = memory_new(count, sizeof(int));
     for (int index = 0; index < count; index++) {
-        int group = self->group_of[SET][index];
-        group = group ? group : self->group_of[OBSERVATION][observations->fine[index]];
-        group = group ? group : self->group_of[OBSERVATION][observations->coarse[index]];
+        int group = reader->group_of[SET][index];
+        group = group ? group : reader->group_of[OBSERVATION][observations->fine[index]];
+        group = group ? group : reader->group_of[OBSERVATION][observations->coarse[index]];
         marks[index] = group ? -group : observations->coarse[index];
     }
     abstraction_free(abstraction);
@@ -147,22 +148,22 @@ static void group_observations(const struct grouping *self, struct abstraction *
     free(marks);
 }
 
-/* `self->actions` is numbered as the abstraction's actions were. */
-static bool group_actions(const struct grouping *self, struct abstraction *abstraction)
+/* `reader->actions` is numbered as the abstraction's actions were. */
+static bool group_actions(const struct reader *reader, struct abstraction *abstraction)
 {
-    const struct tree_player *player = observations_player(self->observations);
+    const struct tree_player *player = observations_player(reader->observations);
     struct map numbers = {0};
     struct map offered = {0};
     bool valid = true;
     for (int sequence = 1; valid && sequence < player->treeplex.sequence_count; sequence++) {
         int *action = &abstraction->actions[sequence];
-        const int group = self->group_of[ACTION][*action];
+        const int group = reader->group_of[ACTION][*action];
         const int set = player->treeplex.owner[sequence];
         *action = map_intern(&numbers, map_pair(group, group ? 0 : *action), numbers.count);
         if (map_intern(&offered, map_pair(set, *action), sequence) != sequence)
-            valid = error_at(self->error, &(struct place){self->sheet.file, 1, NULL}, -1,
+            valid = error_at(reader->error, &(struct place){reader->sheet.file, 1, NULL}, -1,
                              "the group '%s' has two actions of the information set \"%s\"",
-                             names_at(&self->groups, group - 1), names_at(&player->names, set));
+                             names_at(&reader->groups, group - 1), names_at(&player->names, set));
     }
     abstraction->action_count = numbers.count;
     map_free(&numbers);
@@ -170,20 +171,20 @@ static bool group_actions(const struct grouping *self, struct abstraction *abstr
     return valid;
 }
 
-static bool read_rows(struct grouping *self, struct abstraction *abstraction)
+static bool read_rows(struct reader *reader, struct abstraction *abstraction)
 {
-    struct sheet *sheet = &self->sheet;
-    if (!sheet_find_header(sheet, classify_row, self, self->error))
+    struct sheet *sheet = &reader->sheet;
+    if (!sheet_find_header(sheet, classify_row, reader, reader->error))
         return false;
     if (sheet->first_row == sheet->rows.count)
-        return error_set(self->error, "%s has no rows of a name and a group", sheet->file);
-    if (!find_columns(self))
+        return error_set(reader->error, "%s has no rows of a name and a group", sheet->file);
+    if (!find_columns(reader))
         return false;
     for (int row = sheet->first_row; row < sheet->rows.count; row++)
-        if (!sheet_fits(sheet, row, self->error) || !read_row(self, row))
-            return sheet_blame(sheet, row, self->error);
-    group_observations(self, abstraction);
-    return group_actions(self, abstraction);
+        if (!sheet_fits(sheet, row, reader->error) || !read_row(reader, row))
+            return sheet_blame(sheet, row, reader->error);
+    group_observations(reader, abstraction);
+    return group_actions(reader, abstraction);
 }
 
 bool abstraction_read(struct abstraction *abstraction, const struct observations *observations,
@@ -194,20 +195,20 @@ bool abstraction_read(struct abstraction *abstraction, const struct observations
     if (!text)
         return true;
     const struct tree *tree = observations->tree;
-    const struct treeplex *treeplex = &observations_player(observations)->treeplex;
-    struct grouping self = {.observations = observations, .error = error};
+    const struct treeplex *treeplex = observations->treeplex;
+    struct reader reader = {.observations = observations, .error = error};
     for (int sequence = 1; sequence < treeplex->sequence_count; sequence++)
-        names_intern(&self.actions,
+        names_intern(&reader.actions,
                      tree_action_name(tree, tree_action_of(tree, observations->player, sequence)));
-    self.group_of[OBSERVATION] = memory_new(names_count(&observations->names), sizeof(int));
-    self.group_of[SET] = memory_new(treeplex->set_count, sizeof(int));
-    self.group_of[ACTION] = memory_new(names_count(&self.actions), sizeof(int));
+    reader.group_of[OBSERVATION] = memory_new(names_count(&observations->names), sizeof(int));
+    reader.group_of[SET] = memory_new(treeplex->set_count, sizeof(int));
+    reader.group_of[ACTION] = memory_new(names_count(&reader.actions), sizeof(int));
     const bool valid =
-        sheet_read(&self.sheet, text, file, options, error) && read_rows(&self, abstraction);
+        sheet_read(&reader.sheet, text, file, options, error) && read_rows(&reader, abstraction);
     for (int meaning = 0; meaning < MEANING_COUNT; meaning++)
-        free(self.group_of[meaning]);
-    sheet_free(&self.sheet);
-    names_free(&self.actions);
-    names_free(&self.groups);
+        free(reader.group_of[meaning]);
+    sheet_free(&reader.sheet);
+    names_free(&reader.actions);
+    names_free(&reader.groups);
     return valid;
 }

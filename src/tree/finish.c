@@ -43,22 +43,6 @@ static void scan_node(void *context, const struct tree_place *place)
     }
 }
 
-/* The sets that follow each action; those of a player's start come after all the actions. */
-static struct adjacency group_sets(const struct tree *tree)
-{
-    int *keys = memory_new(tree->sets.count, sizeof(int));
-    for (int i = 0; i < tree->sets.count; i++) {
-        const struct tree_set *set = &tree->sets.items[i];
-        keys[i] = set->player == TREE_CHANCE ? -1
-                  : set->last_action < 0     ? tree->actions.count + set->player
-                                             : set->last_action;
-    }
-    const struct adjacency groups =
-        adjacency_group(tree->actions.count + tree->players.count, keys, NULL, tree->sets.count);
-    free(keys);
-    return groups;
-}
-
 /* Numbers a player's sets and sequences breadth first, as a treeplex needs them. */
 static void order_sets(struct tree *tree, int player, const struct adjacency *followers)
 {
@@ -185,7 +169,18 @@ void tree_finish(struct tree *tree)
     struct scan scan = {.tree = tree, .least_sum = INFINITY, .most_sum = -INFINITY};
     tree_visit(tree, scan_node, &scan);
     tree->constant_sum = scan.most_sum - scan.least_sum <= SUM_TOLERANCE * scan.largest;
-    struct adjacency followers = group_sets(tree);
+    /* The sets that follow each action; those of a player's start come after all the actions. */
+    int *keys = memory_new(tree->sets.count, sizeof(int));
+    for (int i = 0; i < tree->sets.count; i++) {
+        const struct tree_set *set = &tree->sets.items[i];
+        keys[i] = set->last_action;
+        if (set->player != TREE_CHANCE && set->last_action < 0)
+            keys[i] = tree->actions.count + set->player;
+    }
+    struct adjacency followers =
+        adjacency_group(tree->actions.count + tree->players.count, keys, NULL, tree->sets.count);
+    free(keys);
+
     int *marks = memory_new(names_count(&tree->texts), sizeof(int));
     for (int player = 0; player < tree->players.count; player++) {
         name_player(tree, player);

@@ -75,7 +75,7 @@ static int own_action(const struct machine_player *self, int sequence)
 
 int machine_player_move(const struct machine_player *self, int index, int *state)
 {
-    const struct treeplex *treeplex = &observations_player(&self->observations)->treeplex;
+    const struct treeplex *treeplex = self->observations.treeplex;
     set_clear(self->facts);
     set_clear(self->legal);
     add_facts(self->facts, facts_at(self, index));
@@ -123,8 +123,7 @@ bool machine_player_strategy(const struct machine_player *self, int_list *pure, 
 json_t *machine_player_unknown_names(const struct machine_player *self)
 {
     struct set *known = set_new(names_count(&self->machine->facts));
-    for (int index = 0; index < observations_player(&self->observations)->treeplex.set_count;
-         index++)
+    for (int index = 0; index < self->observations.treeplex->set_count; index++)
         add_facts(known, facts_at(self, index));
     struct set *unknown = set_complement(known);
     json_t *names = result_members(&self->machine->facts, unknown);
@@ -136,7 +135,7 @@ json_t *machine_player_unknown_names(const struct machine_player *self)
 /* Sets that the machine's guards cannot tell apart are one observation. */
 static struct abstraction own_abstraction(const struct machine_player *self)
 {
-    const int count = observations_player(&self->observations)->treeplex.set_count;
+    const int count = self->observations.treeplex->set_count;
     int *marks = memory_new(count, sizeof(int));
     struct interner kinds = {0};
     int *firsts = memory_new(count, sizeof(int)); /* the first set of each kind */
@@ -155,7 +154,7 @@ static struct abstraction own_abstraction(const struct machine_player *self)
 void machine_player_table(const struct machine_player *self, struct moore *table,
                           struct moore_labels *labels)
 {
-    const struct treeplex *treeplex = &observations_player(&self->observations)->treeplex;
+    const struct treeplex *treeplex = self->observations.treeplex;
     struct abstraction abstraction = own_abstraction(self);
     int_list pure = {0};
     int_list states = {0};

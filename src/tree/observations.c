@@ -18,9 +18,9 @@ struct path {
 
 typedef LIST(struct path) path_list;
 
-static const struct tree_set *set_at(const struct observations *observations, int index)
+static const struct tree_set *set_at(const struct observations *self, int index)
 {
-    return &observations->tree->sets.items[observations_player(observations)->sets.items[index]];
+    return &self->tree->sets.items[observations_player(self)->sets.items[index]];
 }
 
 static int intern_valid(struct names *names, const char *text)
@@ -46,12 +46,12 @@ static const char *label_suffix(const struct tree *tree, const struct tree_set *
     return label + strspn(label, " \t\r\n");
 }
 
-static bool follows_others(const struct observations *observations, int node)
+static bool follows_others(const struct observations *self, int node)
 {
-    const struct tree *tree = observations->tree;
+    const struct tree *tree = self->tree;
     return node > 0 &&
            tree->sets.items[tree->nodes.items[tree->nodes.items[node].parent].set].player !=
-               observations->player;
+               self->player;
 }
 
 static int by_set_and_hash(const void *a, const void *b)
@@ -67,9 +67,9 @@ static int by_set_and_hash(const void *a, const void *b)
 }
 
 /* The paths to the sets that have no observation yet, in order and without repeats. */
-static path_list collect_paths(const struct observations *observations)
+static path_list collect_paths(const struct observations *self)
 {
-    const struct tree *tree = observations->tree;
+    const struct tree *tree = self->tree;
     uint64_t *hashes = memory_new(tree->nodes.count, sizeof(*hashes));
     int *numbers = memory_new(tree->nodes.count, sizeof(*numbers));
     struct map extensions = {0};
@@ -79,13 +79,13 @@ static path_list collect_paths(const struct observations *observations)
         if (node->set < 0)
             continue;
         const struct tree_set *set = &tree->sets.items[node->set];
-        if (follows_others(observations, i)) {
+        if (follows_others(self, i)) {
             const int move = tree->actions.items[node->branch].name;
             hashes[i] = random_mix(hashes[node->parent] + move);
             numbers[i] = map_intern(&extensions, map_pair(numbers[node->parent], move),
                                     extensions.count + 1);
         }
-        if (set->player == observations->player && observations->fine[set->index] < 0)
+        if (set->player == self->player && self->fine[set->index] < 0)
             LIST_PUSH(paths,
                       (struct path){
                           .hash = hashes[i], .number = numbers[i], .index = set->index, .node = i});
@@ -104,45 +104,45 @@ static path_list collect_paths(const struct observations *observations)
     return paths;
 }
 
-static void write_path(FILE *out, const struct observations *observations, int node)
+static void write_path(FILE *out, const struct observations *self, int node)
 {
     int moves[MOVES_NAMED];
     int count = 0;
-    for (; count < MOVES_NAMED && follows_others(observations, node); count++) {
-        moves[count] = observations->tree->nodes.items[node].branch;
-        node = observations->tree->nodes.items[node].parent;
+    for (; count < MOVES_NAMED && follows_others(self, node); count++) {
+        moves[count] = self->tree->nodes.items[node].branch;
+        node = self->tree->nodes.items[node].parent;
     }
     if (count == 0)
         fputs(node == 0 ? "start" : "nothing", out);
-    else if (follows_others(observations, node))
+    else if (follows_others(self, node))
         fputs(".. ", out);
     while (count-- > 0)
-        fprintf(out, "%s%s", tree_action_name(observations->tree, moves[count]), count ? " " : "");
+        fprintf(out, "%s%s", tree_action_name(self->tree, moves[count]), count ? " " : "");
 }
 
 /* A name that had to be shortened may be taken, and then gets a number. */
-static int name_paths(struct observations *observations, const struct path *paths, int count)
+static int name_paths(struct observations *self, const struct path *paths, int count)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     for (int i = 0; i < count && i < PATHS_NAMED; i++) {
         fputs(i ? "|" : "", out);
-        write_path(out, observations, paths[i].node);
+        write_path(out, self, paths[i].node);
     }
     fputs(count > PATHS_NAMED ? "|.." : "", out);
     fflush(out);
-    if (names_find(&observations->names, builder.text) >= 0)
-        fprintf(out, " #%d", set_at(observations, paths[0].index)->number);
+    if (names_find(&self->names, builder.text) >= 0)
+        fprintf(out, " #%d", set_at(self, paths[0].index)->number);
     char *name = text_end(&builder);
-    const int number = intern_valid(&observations->names, name);
+    const int number = intern_valid(&self->names, name);
     free(name);
     return number;
 }
 
 /* Sets that are reached by the same moves of the others get the same observation. */
-static void observe_moves(struct observations *observations)
+static void observe_moves(struct observations *self)
 {
-    const path_list paths = collect_paths(observations);
+    const path_list paths = collect_paths(self);
     struct interner known = {0};
     int_list names = {0}; /* of each known set of paths */
     LIST_RESERVE(names, 1);
@@ -151,8 +151,8 @@ static void observe_moves(struct observations *observations)
             interner_draft_int(&known, paths.items[end].number);
         const int number = interner_close(&known);
         if (number == names.count)
-            LIST_PUSH(names, name_paths(observations, paths.items + first, end - first));
-        observations->fine[paths.items[first].index] = names.items[number];
+            LIST_PUSH(names, name_paths(self, paths.items + first, end - first));
+        self->fine[paths.items[first].index] = names.items[number];
     }
     interner_free(&known);
     free(names.items);
@@ -160,16 +160,16 @@ static void observe_moves(struct observations *observations)
 }
 
 /* Sets that follow the same action must look different, or no machine could play every strategy. */
-static void tell_siblings_apart(struct observations *observations, const struct treeplex *treeplex)
+static void tell_siblings_apart(struct observations *self)
 {
+    const struct treeplex *treeplex = self->treeplex;
     struct map taken = {0};
     for (int index = 0; index < treeplex->set_count; index++) {
-        while (map_intern(&taken, map_pair(treeplex->parent[index], observations->fine[index]),
-                          index) != index) {
-            char *name =
-                text_format("%s #%d", names_at(&observations->names, observations->fine[index]),
-                            set_at(observations, index)->number);
-            observations->fine[index] = names_intern(&observations->names, name);
+        while (map_intern(&taken, map_pair(treeplex->parent[index], self->fine[index]), index) !=
+               index) {
+            char *name = text_format("%s #%d", names_at(&self->names, self->fine[index]),
+                                     set_at(self, index)->number);
+            self->fine[index] = names_intern(&self->names, name);
             free(name);
         }
     }
@@ -179,33 +179,32 @@ static void tell_siblings_apart(struct observations *observations, const struct 
 struct observations observations_new(const struct tree *tree, int player)
 {
     const struct treeplex *treeplex = &tree->players.items[player].treeplex;
-    struct observations observations = {.tree = tree,
-                                        .player = player,
-                                        .coarse = memory_new(treeplex->set_count, sizeof(int)),
-                                        .fine = memory_new(treeplex->set_count, sizeof(int))};
+    struct observations self = {.tree = tree,
+                                .player = player,
+                                .treeplex = treeplex,
+                                .coarse = memory_new(treeplex->set_count, sizeof(int)),
+                                .fine = memory_new(treeplex->set_count, sizeof(int))};
     bool unlabelled = false;
     for (int index = 0; index < treeplex->set_count; index++) {
-        const char *suffix = label_suffix(tree, set_at(&observations, index));
-        observations.fine[index] =
-            *suffix && *suffix != '#' ? intern_valid(&observations.names, suffix) : -1;
-        unlabelled |= observations.fine[index] < 0;
+        const char *suffix = label_suffix(tree, set_at(&self, index));
+        self.fine[index] = *suffix && *suffix != '#' ? intern_valid(&self.names, suffix) : -1;
+        unlabelled |= self.fine[index] < 0;
     }
     if (unlabelled)
-        observe_moves(&observations);
-    if (names_count(&observations.names) > 0)
-        tell_siblings_apart(&observations, treeplex);
+        observe_moves(&self);
+    if (names_count(&self.names) > 0)
+        tell_siblings_apart(&self);
     for (int index = 0; index < treeplex->set_count; index++) {
-        const int signal = set_at(&observations, index)->signal;
-        observations.coarse[index] =
-            signal ? intern_valid(&observations.names, tree_text(tree, signal))
-                   : observations.fine[index];
+        const int signal = set_at(&self, index)->signal;
+        self.coarse[index] =
+            signal ? intern_valid(&self.names, tree_text(tree, signal)) : self.fine[index];
     }
-    return observations;
+    return self;
 }
 
-void observations_free(struct observations *observations)
+void observations_free(struct observations *self)
 {
-    names_free(&observations->names);
-    free(observations->coarse);
-    free(observations->fine);
+    names_free(&self->names);
+    free(self->coarse);
+    free(self->fine);
 }

@@ -89,7 +89,7 @@ int_list tree_path(const struct tree *tree, int node)
     return path;
 }
 
-json_t *tree_describe_path(const struct tree *tree, int node)
+static json_t *describe_path(const struct tree *tree, int node)
 {
     json_t *moves = json_array();
     const int_list path = tree_path(tree, node);
@@ -113,6 +113,5 @@ json_t *subtree_describe(const struct tree *tree, const json_t *strategies, int 
         json_array_append_new(rows, describe_node(tree, strategies, node, depth));
         node = depth < levels ? node + 1 : tree->nodes.items[node].end;
     }
-    return json_pack("{sssoso}", "shows", "tree", "moves", tree_describe_path(tree, top), "rows",
-                     rows);
+    return json_pack("{sssoso}", "shows", "tree", "moves", describe_path(tree, top), "rows", rows);
 }

@@ -24,8 +24,7 @@ void machine_spec_free(struct machine_spec *spec);
 
 enum machine_search_outcome { MACHINE_SEARCH_BUSY, MACHINE_SEARCH_FOUND, MACHINE_SEARCH_EXHAUSTED };
 
-/* Machines have a silent start and at most so many other states. The specification must outlive it.
- */
+/* Machines have a silent start and at most so many other states. `spec` must outlive it. */
 struct machine_search *machine_search_new(const struct machine_spec *spec, int state_limit);
 size_t machine_search_bytes(const struct machine_spec *spec, int state_limit);
 void machine_search_free(struct machine_search *self);

@@ -16,12 +16,13 @@
 struct observations {
     const struct tree *tree; /* it has perfect recall */
     int player;
+    const struct treeplex *treeplex; /* the player's */
     struct names names;
     int *coarse, *fine; /* by the set's index */
 };
 
 struct observations observations_new(const struct tree *tree, int player);
-void observations_free(struct observations *observations);
+void observations_free(struct observations *self);
 
 static inline const struct tree_player *observations_player(const struct observations *observations)
 {
@@ -37,7 +38,7 @@ struct abstraction {
 
 /* Sets with the same mark are one observation, and actions with the same name one action. */
 struct abstraction abstraction_new(const struct observations *observations, const int *marks);
-void abstraction_free(struct abstraction *abstraction);
+void abstraction_free(struct abstraction *self);
 
 /* The coarse abstraction, changed by the text of a CSV file if there is one. The caller frees it,
  * whether or not this succeeds. */
@@ -46,30 +47,27 @@ bool abstraction_read(struct abstraction *abstraction, const struct observations
                       struct error *error);
 
 /* The number of observations, less that of a lone first set if it never comes again. */
-int abstraction_mergeable(const struct abstraction *abstraction,
-                          const struct observations *observations);
+int abstraction_mergeable(const struct abstraction *self, const struct observations *observations);
 
 /* Merges so many random pairs of those observations. That often leaves some that hardly ever come,
  * unless one of each pair is the rarest. */
-void abstraction_merge(struct abstraction *abstraction, const struct observations *observations,
+void abstraction_merge(struct abstraction *self, const struct observations *observations,
                        int merges, bool rarest_first, struct random *random);
 
-struct moore_labels abstraction_labels(const struct abstraction *abstraction,
+struct moore_labels abstraction_labels(const struct abstraction *self,
                                        const struct observations *observations);
 
-json_t *abstraction_save(const struct abstraction *abstraction, const struct treeplex *treeplex);
-bool abstraction_restore(struct abstraction *abstraction, const struct treeplex *treeplex,
+json_t *abstraction_save(const struct abstraction *self, const struct treeplex *treeplex);
+bool abstraction_restore(struct abstraction *self, const struct treeplex *treeplex,
                          const json_t *saved);
 
 /* The canonical machine of a pure strategy: a state for each history of observations. Returns -1,
- * or else the index of a set whose action the observations cannot give. The caller frees the table.
- */
-int abstraction_canonical_machine(const struct abstraction *abstraction,
-                                  const struct treeplex *treeplex, const int_list *pure,
-                                  struct moore *machine);
+ * or else the index of a set that the observations are too coarse for. The caller frees it. */
+int abstraction_canonical_machine(const struct abstraction *self, const struct treeplex *treeplex,
+                                  const int_list *pure, struct moore *machine);
 
 /* The strategy that a table plays. Fails if it has no legal action somewhere. */
-bool abstraction_play(const struct abstraction *abstraction, const struct treeplex *treeplex,
+bool abstraction_play(const struct abstraction *self, const struct treeplex *treeplex,
                       const struct moore *machine, int_list *pure);
 
 #endif

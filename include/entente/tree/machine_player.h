@@ -12,8 +12,7 @@ struct machine_player {
     struct set *facts, *legal; /* scratch */
 };
 
-/* The machine must have one agent, which names a player. It and the tree must outlive the result.
- */
+/* The machine must have one agent, which names a player. It and the tree must outlive this. */
 struct machine_player *machine_player_new(const struct machine *machine, const struct tree *tree,
                                           struct error *error);
 void machine_player_free(struct machine_player *self);

@@ -1,6 +1,5 @@
-/* Behavioural strategies for all players of a tree with perfect recall, and what they are worth.
- * This is the check on every solver, so it walks the tree itself and uses none of their matrices.
- */
+/* Behavioural strategies for all players of a tree with perfect recall, and their payoffs. This
+ * checks every solver, so it walks the tree itself and uses none of their matrices. */
 #ifndef ENTENTE_TREE_PROFILE_H
 #define ENTENTE_TREE_PROFILE_H
 
@@ -37,8 +36,7 @@ void profile_payoffs(const struct tree *tree, const double *profile, double *pay
  * and the others keep to the profile. The caller frees the array. */
 double *profile_counterfactual_values(const struct tree *tree, const double *profile, int player);
 
-/* Among responses within `tolerance` of the best, one that is best for `friend`, unless that is -1.
- */
+/* Among responses within `tolerance` of the best, one that is best for `friend`, if not -1. */
 struct tie_break {
     int friend;
     double tolerance;

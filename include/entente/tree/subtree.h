@@ -9,9 +9,8 @@
 /* The `moves` that lead to a node, and `rows` for it and the nearest nodes below, in preorder. */
 json_t *subtree_describe(const struct tree *tree, const json_t *strategies, int top);
 
-/* The actions that lead to a node, which the caller frees; and the same by name. */
+/* The actions that lead to a node, which the caller frees. */
 int_list tree_path(const struct tree *tree, int node);
-json_t *tree_describe_path(const struct tree *tree, int node);
 
 /* NAN where the strategies say nothing. */
 double tree_action_probability(const struct tree *tree, const json_t *strategies, int action);

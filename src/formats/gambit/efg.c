@@ -87,10 +87,9 @@ static bool check_sum(struct reader *reader, const struct action_list *list, mpq
     const double slack = add_up(list, sum);
     if (mpq_cmp_ui(sum, 1, 1) == 0)
         return true;
-    if (slack == 0 || fabs(mpq_get_d(sum) - 1) > slack) {
-        error_set(reader->lexer->error, "the probabilities add up to %.12g, not 1", mpq_get_d(sum));
-        return lexer_blame(reader->lexer, list->begin);
-    }
+    if (slack == 0 || fabs(mpq_get_d(sum) - 1) > slack)
+        return lexer_fail(reader->lexer, list->begin, "the probabilities add up to %.12g, not 1",
+                          mpq_get_d(sum));
     if (reader->rounded++ == 0)
         reader->tree->warning =
             text_format("rounded probabilities were scaled to add up to 1, first at line %d; "
@@ -108,10 +107,8 @@ static bool read_actions(struct lexer *lexer, bool of_chance, struct action_list
         struct amount chance = {0};
         if (of_chance && !lexer_amount(lexer, "a probability", &chance))
             return false;
-        if (chance.value < 0) {
-            error_set(lexer->error, "a probability cannot be negative");
-            return lexer_blame(lexer, lexer->begin);
-        }
+        if (chance.value < 0)
+            return lexer_fail(lexer, lexer->begin, "a probability cannot be negative");
         if (of_chance)
             LIST_PUSH(list->chances, text_copy(lexer->word.items));
     }
@@ -119,8 +116,7 @@ static bool read_actions(struct lexer *lexer, bool of_chance, struct action_list
 }
 
 /* Scaling can make a fraction too long to be read again. The shares are then spelt as the longest
- * decimals that can be, and the largest takes what is cut off, since Gambit wants a sum of just 1.
- */
+ * decimals that can be. The largest takes what is cut off, since Gambit wants a sum of 1. */
 static void keep_readable(struct tree *tree, struct tree_action *actions, int count)
 {
     enum { PLACES = LONGEST_NUMBER - 10 };
@@ -181,9 +177,9 @@ static bool apply_actions(struct reader *reader, int number, const struct action
         keep_readable(tree, &tree->actions.items[set.first_action], list->chances.count);
     if (same)
         return true;
-    error_set(reader->lexer->error, "information set %d had other actions%s when it first came",
-              set.number, list->chances.count ? " or probabilities" : "");
-    return lexer_blame(reader->lexer, list->begin);
+    return lexer_fail(reader->lexer, list->begin,
+                      "information set %d had other actions%s when it first came", set.number,
+                      list->chances.count ? " or probabilities" : "");
 }
 
 static bool read_set(struct reader *reader, int player, int *set)
@@ -240,10 +236,8 @@ static bool read_outcome(struct reader *reader, int *outcome)
     struct amount payoffs[TREE_MAX_PLAYERS] = {0};
     if (!lexer_payoffs(lexer, payoffs))
         return false;
-    if (*outcome >= 0 && !same_payoffs(tree, *outcome, payoffs)) {
-        error_set(lexer->error, "outcome %d had other payoffs when it first came", number);
-        return lexer_blame(lexer, where);
-    }
+    if (*outcome >= 0 && !same_payoffs(tree, *outcome, payoffs))
+        return lexer_fail(lexer, where, "outcome %d had other payoffs when it first came", number);
     if (*outcome < 0)
         *outcome = tree_add_outcome(tree, tree_text(tree, label), payoffs);
     if (number > 0)
@@ -258,8 +252,7 @@ static bool read_player(struct lexer *lexer, int *player)
         return false;
     if (--*player >= 0 && *player < count)
         return true;
-    error_set(lexer->error, "the players are numbered from 1 to %d", count);
-    return lexer_blame(lexer, lexer->begin);
+    return lexer_fail(lexer, lexer->begin, "the players are numbered from 1 to %d", count);
 }
 
 static bool read_node(struct reader *reader)

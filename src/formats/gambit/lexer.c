@@ -33,6 +33,17 @@ bool lexer_blame(const struct lexer *lexer, const char *where)
     return false;
 }
 
+bool lexer_fail(const struct lexer *lexer, const char *where, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = text_vformat(format, arguments);
+    va_end(arguments);
+    error_set(lexer->error, "%s", message);
+    free(message);
+    return lexer_blame(lexer, where);
+}
+
 static void move_to(struct lexer *lexer, const char *end)
 {
     lexer->begin = lexer->at;
@@ -43,13 +54,11 @@ static void move_to(struct lexer *lexer, const char *end)
 
 bool lexer_expected(struct lexer *lexer, const char *what)
 {
+    if (!*lexer->at)
+        return lexer_fail(lexer, lexer->begin, "the file ends where %s should be", what);
     const size_t length = strcspn(lexer->at, BLANKS);
-    if (*lexer->at)
-        error_set(lexer->error, "expected %s, not '%.*s'", what,
-                  length < SHOWN ? (int)length : SHOWN, lexer->at);
-    else
-        error_set(lexer->error, "the file ends where %s should be", what);
-    return lexer_blame(lexer, *lexer->at ? lexer->at : lexer->begin);
+    return lexer_fail(lexer, lexer->at, "expected %s, not '%.*s'", what,
+                      length < SHOWN ? (int)length : SHOWN, lexer->at);
 }
 
 bool lexer_accept(struct lexer *lexer, char symbol)
@@ -91,10 +100,8 @@ bool lexer_string(struct lexer *lexer, const char *what)
         at += escape ? escape : 1;
     }
     LIST_PUSH(lexer->word, '\0');
-    if (!*at) {
-        error_set(lexer->error, "this quotation is never closed");
-        return lexer_blame(lexer, lexer->at);
-    }
+    if (!*at)
+        return lexer_fail(lexer, lexer->at, "this quotation is never closed");
     move_to(lexer, at + 1);
     return true;
 }
@@ -139,19 +146,16 @@ static double value_of(const char *word)
 bool lexer_amount(struct lexer *lexer, const char *what, struct amount *amount)
 {
     const size_t length = strcspn(lexer->at, WORD_ENDS);
-    if (length > LONGEST_NUMBER) {
-        error_set(lexer->error, "a number has at most %d characters", LONGEST_NUMBER);
-        return lexer_blame(lexer, lexer->at);
-    }
+    if (length > LONGEST_NUMBER)
+        return lexer_fail(lexer, lexer->at, "a number has at most %d characters", LONGEST_NUMBER);
     char *word = memcpy(LIST_RESERVE(lexer->word, (int)length + 1), lexer->at, length);
     word[length] = '\0';
     *amount = (struct amount){.value = value_of(word)};
     if (isnan(amount->value))
         return lexer_expected(lexer, what);
-    if (fabs(amount->value) > LARGEST_NUMBER) {
-        error_set(lexer->error, "a number must be finite, and within %g of zero", LARGEST_NUMBER);
-        return lexer_blame(lexer, lexer->at);
-    }
+    if (fabs(amount->value) > LARGEST_NUMBER)
+        return lexer_fail(lexer, lexer->at, "a number must be finite, and within %g of zero",
+                          LARGEST_NUMBER);
     /* A double would not give this word back, so it is kept for writing. */
     if (length > EXACT_DIGITS || strchr(word, '/'))
         amount->spelling = names_intern(&lexer->tree->texts, word);
@@ -172,9 +176,9 @@ bool lexer_payoffs(struct lexer *lexer, struct amount *payoffs)
     }
     if (count == players)
         return true;
-    error_set(lexer->error, "expected %d payoff%s, one for each player, not %d%s", players,
-              text_plural(players), count, count > players ? "; a decimal takes a point" : "");
-    return lexer_blame(lexer, first);
+    return lexer_fail(lexer, first, "expected %d payoff%s, one for each player, not %d%s", players,
+                      text_plural(players), count,
+                      count > players ? "; a decimal takes a point" : "");
 }
 
 static bool read_players(struct lexer *lexer)
@@ -184,10 +188,9 @@ static bool read_players(struct lexer *lexer)
     while (lexer->tree->players.count == 0 || !lexer_accept(lexer, '}')) {
         if (!lexer_string(lexer, "a player's name in quotes"))
             return false;
-        if (lexer->tree->players.count == TREE_MAX_PLAYERS) {
-            error_set(lexer->error, "a tree has at most %d players", TREE_MAX_PLAYERS);
-            return lexer_blame(lexer, lexer->begin);
-        }
+        if (lexer->tree->players.count == TREE_MAX_PLAYERS)
+            return lexer_fail(lexer, lexer->begin, "a tree has at most %d players",
+                              TREE_MAX_PLAYERS);
         tree_add_player(lexer->tree, lexer->word.items);
     }
     return true;

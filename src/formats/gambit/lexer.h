@@ -15,8 +15,10 @@ struct lexer {
     struct error *error;
 };
 
-/* Points the error at a byte of the text. */
+/* Points the error at a byte of the text; the second sets its message first. Both return false. */
 bool lexer_blame(const struct lexer *lexer, const char *where);
+bool lexer_fail(const struct lexer *lexer, const char *where, const char *format, ...)
+    PRINTF_LIKE(3);
 int lexer_line(const struct lexer *lexer, const char *where);
 
 /* Says what was expected, and what stands there instead. */

@@ -7,10 +7,8 @@ static bool add_counted_strategies(struct lexer *lexer, double profiles)
     int count = 0;
     if (!lexer_count(lexer, "a player's strategies, or their number", &count))
         return false;
-    if (count == 0) {
-        error_set(lexer->error, "a player needs a strategy");
-        return lexer_blame(lexer, lexer->begin);
-    }
+    if (count == 0)
+        return lexer_fail(lexer, lexer->begin, "a player needs a strategy");
     if (!tree_may_have(lexer->tree, profiles * count, lexer->error))
         return lexer_blame(lexer, lexer->begin);
     while (count-- > 0)
@@ -54,8 +52,8 @@ static bool check_count(struct lexer *lexer, long count, long wanted, const char
 {
     if (count == wanted)
         return true;
-    error_set(lexer->error, "expected %ld %s, but there are %ld", wanted, noun, count);
-    return lexer_blame(lexer, lexer->begin);
+    return lexer_fail(lexer, lexer->begin, "expected %ld %s, but there are %ld", wanted, noun,
+                      count);
 }
 
 static bool read_payoff_list(struct lexer *lexer, int profiles, int_list *outcomes)
@@ -87,10 +85,9 @@ static bool read_outcome_list(struct lexer *lexer, int profiles, int_list *outco
     for (int number = 0; *lexer->at;) {
         if (!lexer_count(lexer, "the number of an outcome", &number))
             return false;
-        if (number > tree->outcome_labels.count) {
-            error_set(lexer->error, "there are only %d outcomes", tree->outcome_labels.count);
-            return lexer_blame(lexer, lexer->begin);
-        }
+        if (number > tree->outcome_labels.count)
+            return lexer_fail(lexer, lexer->begin, "there are only %d outcomes",
+                              tree->outcome_labels.count);
         LIST_PUSH(*outcomes, number - 1);
     }
     return check_count(lexer, outcomes->count, profiles, "outcome numbers");

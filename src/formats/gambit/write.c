@@ -225,20 +225,21 @@ static void write_table(FILE *out, const struct tree *tree, struct strategy_clas
 
 bool gambit_write_table(FILE *out, const struct tree *tree, struct error *error)
 {
+    if (!tree_require_recall(tree, error))
+        return false;
     struct strategy_class *classes[TREE_MAX_PLAYERS] = {0};
     double profiles = 1;
-    bool valid = tree_require_recall(tree, error);
-    for (int player = 0; valid && player < tree->players.count; player++) {
+    bool fits = true;
+    for (int player = 0; fits && player < tree->players.count; player++) {
         classes[player] = strategy_class_of_few(tree, player, MOST_PROFILES);
-        if (classes[player])
-            profiles *= classes[player]->count;
-        if (!classes[player] || profiles > MOST_PROFILES)
-            valid = error_set(error, "the normal form has more than %d cells; write .efg",
-                              MOST_PROFILES);
+        profiles *= classes[player] ? classes[player]->count : 1;
+        fits = classes[player] && profiles <= MOST_PROFILES;
     }
-    if (valid)
+    if (fits)
         write_table(out, tree, classes, (int)profiles);
+    else
+        error_set(error, "the normal form has more than %d cells; write .efg", MOST_PROFILES);
     for (int player = 0; player < tree->players.count; player++)
         strategy_class_free(classes[player]);
-    return valid;
+    return fits;
 }

@@ -36,6 +36,10 @@ static const struct option_spec options[] = {
 static const char *const NODE_NAMES[MOST_NODES] = {"n1", "n2", "n3", "n4",  "n5",  "n6",
                                                    "n7", "n8", "n9", "n10", "n11", "n12"};
 
+/* Table 3 of the paper: the least and the most reward, and then cost. */
+static const int NODE_TYPES[][4] = {
+    {60, 100, 60, 100}, {60, 100, 30, 60}, {30, 60, 50, 90}, {10, 40, 10, 40}};
+
 /* The pass is one more node, which nobody can hold. */
 struct flipit {
     struct tree_builder builder;
@@ -63,12 +67,12 @@ static int set_after(struct flipit *game, int player, const struct observation *
     if (set >= 0)
         return set;
     if (seen->set < 0)
-        return tree_builder_add(&game->builder, player, key, sizeof(key), "", NULL, game->actions);
+        return tree_builder_set(&game->builder, player, key, sizeof(key), "", NULL, game->actions);
     const struct tree *tree = game->builder.tree;
     char *signal = text_format("%.12g", seen->points + 0.0);
     char *label = text_format("%s%s%c(%s)", tree_text(tree, tree->sets.items[seen->set].label),
                               game->actions[seen->choice], seen->holds ? '+' : '-', signal);
-    set = tree_builder_add(&game->builder, player, key, sizeof(key), label, signal, game->actions);
+    set = tree_builder_set(&game->builder, player, key, sizeof(key), label, signal, game->actions);
     free(label);
     free(signal);
     return set;
@@ -113,26 +117,17 @@ static void add_rounds(struct flipit *game, int rounds, unsigned defended,
     }
 }
 
-/* The four types of node in Table 3 of the paper: an interval for the reward, and one for the cost.
- */
-static void draw_nodes(struct flipit *game, struct random *random)
-{
-    static const int intervals[4][4] = {
-        {60, 100, 60, 100}, {60, 100, 30, 60}, {30, 60, 50, 90}, {10, 40, 10, 40}};
-    for (int node = 0; node < game->node_count; node++) {
-        const int *type = intervals[random_below(random, 4)];
-        game->rewards[node] = random_between(random, type[0], type[1]);
-        game->costs[node] = random_between(random, type[2], type[3]);
-    }
-}
-
 static bool read_nodes(struct flipit *game, const json_t *values, struct random *random,
                        struct error *error)
 {
     const int wanted = (int)result_get_number(values, "nodes");
     if (!result_has(values, "rewards") && !result_has(values, "costs")) {
         game->node_count = wanted ? wanted : 2;
-        draw_nodes(game, random);
+        for (int node = 0; node < game->node_count; node++) {
+            const int *type = NODE_TYPES[random_below(random, COUNT_OF(NODE_TYPES))];
+            game->rewards[node] = random_between(random, type[0], type[1]);
+            game->costs[node] = random_between(random, type[2], type[3]);
+        }
         return true;
     }
     game->node_count = tree_builder_numbers(values, "rewards", game->rewards, MOST_NODES, error);

@@ -96,10 +96,8 @@ static void add_decision(struct poker *game, const struct hand *hand, int player
     const char *const opening[] = {"check", "bet", NULL};
     const char *const answer[] = {"fold", "call", hand->bets < game->most_bets ? "raise" : NULL,
                                   NULL};
-    int set = tree_builder_find(&game->builder, player, &key, sizeof(key));
-    if (set < 0)
-        set = tree_builder_add(&game->builder, player, &key, sizeof(key), label, NULL,
-                               hand->bets ? answer : opening);
+    const int set = tree_builder_set(&game->builder, player, &key, sizeof(key), label, NULL,
+                                     hand->bets ? answer : opening);
     tree_add_node(game->builder.tree, set, -1, 0);
     free(label);
 }

@@ -87,7 +87,7 @@ static int set_of(struct pursuit *game, int player, const struct runner *runners
                       ? text_format("(%s)", signal)
                       : text_format("%s %s(%s)", tree_text(tree, tree->sets.items[self->set].label),
                                     DIRECTIONS[self->move], signal);
-    set = tree_builder_add(&game->builder, player, key, sizeof(key), label, signal, DIRECTIONS);
+    set = tree_builder_set(&game->builder, player, key, sizeof(key), label, signal, DIRECTIONS);
     free(label);
     return set;
 }

@@ -1,5 +1,4 @@
-/* Random STRIPS games. Each agent's first rule passes the turn round a ring, so that all can move.
- */
+/* Random STRIPS games. Each agent's first rule passes the turn round a ring, so all can move. */
 #include "strips_builder.h"
 
 static const struct option_spec options[] = {

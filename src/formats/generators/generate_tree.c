@@ -92,10 +92,8 @@ static void add_mover(struct random_tree *self, int player, const struct histori
         return;
     }
     const char signal[] = {'o', (char)('0' + histories->signal[player]), '\0'};
-    int set = tree_builder_find(&self->builder, player, histories->history[player], MOST_DEPTH);
-    if (set < 0)
-        set = tree_builder_add(&self->builder, player, histories->history[player], MOST_DEPTH, "",
-                               signal, self->actions);
+    const int set = tree_builder_set(&self->builder, player, histories->history[player], MOST_DEPTH,
+                                     "", signal, self->actions);
     tree_add_node(self->builder.tree, set, -1, 0);
 }
 

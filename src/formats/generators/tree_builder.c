@@ -36,15 +36,17 @@ int tree_builder_find(const struct tree_builder *builder, int player, const void
     return number < 0 ? -1 : builder->sets[player].items[number];
 }
 
-int tree_builder_add(struct tree_builder *builder, int player, const void *key, size_t size,
+int tree_builder_set(struct tree_builder *builder, int player, const void *key, size_t size,
                      const char *label, const char *signal, const char *const *actions)
 {
     struct tree *tree = builder->tree;
-    const int set = tree_add_set(tree, player, builder->sets[player].count + 1, label);
+    const int number = interner_add(&builder->keys[player], key, size);
+    if (number < builder->sets[player].count)
+        return builder->sets[player].items[number];
+    const int set = tree_add_set(tree, player, number + 1, label);
     tree->sets.items[set].signal = signal ? names_intern(&tree->texts, signal) : 0;
     for (; *actions; actions++)
         tree_add_action(tree, *actions, (struct amount){0});
-    interner_add(&builder->keys[player], key, size);
     LIST_PUSH(builder->sets[player], set);
     assert(builder->sets[player].count == builder->keys[player].count);
     return set;

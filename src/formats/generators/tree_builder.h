@@ -23,8 +23,8 @@ struct tree *tree_builder_end(struct tree_builder *builder, bool complete);
 /* The player's set with a key, or -1. */
 int tree_builder_find(const struct tree_builder *builder, int player, const void *key, size_t size);
 
-/* Adds a set under a key. `signal` may be NULL, and `actions` ends with NULL. */
-int tree_builder_add(struct tree_builder *builder, int player, const void *key, size_t size,
+/* The same, after adding it if it is new. `signal` may be NULL, and `actions` ends with NULL. */
+int tree_builder_set(struct tree_builder *builder, int player, const void *key, size_t size,
                      const char *label, const char *signal, const char *const *actions);
 
 /* Adds a chance node, whose actions are as likely as their weights. */

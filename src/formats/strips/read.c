@@ -26,32 +26,35 @@ static bool blame_next(const struct reader *reader)
     return tokens_blame(&reader->tokens, reader->at, &reader->lines.place, reader->error);
 }
 
+PRINTF_LIKE(2) static bool fail(const struct reader *reader, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = text_vformat(format, arguments);
+    va_end(arguments);
+    error_set(reader->error, "%s", message);
+    free(message);
+    return blame_next(reader);
+}
+
 static bool expected(const struct reader *reader, const char *what)
 {
-    if (peek(reader))
-        error_set(reader->error, "expected %s, not '%s'", what, peek(reader)->text);
-    else
-        error_set(reader->error, "expected %s before the end of the line", what);
-    return blame_next(reader);
+    if (!peek(reader))
+        return fail(reader, "expected %s before the end of the line", what);
+    return fail(reader, "expected %s, not '%s'", what, peek(reader)->text);
 }
 
 static bool declare(struct reader *reader, struct names *names, const char *noun, int limit)
 {
     const char *name = peek(reader)->text;
     const int count = names_count(names);
-    if (!*name || !text_is_utf8(name)) {
-        error_set(reader->error, *name ? "this name is not UTF-8; save the file as UTF-8"
-                                       : "a name cannot be empty");
-        return blame_next(reader);
-    }
-    if (count == limit) {
-        error_set(reader->error, "a game may have at most %d %ss", limit, noun);
-        return blame_next(reader);
-    }
-    if (names_intern(names, name) < count) {
-        error_set(reader->error, "the %s '%s' is declared twice", noun, name);
-        return blame_next(reader);
-    }
+    if (!*name || !text_is_utf8(name))
+        return fail(reader, *name ? "this name is not UTF-8; save the file as UTF-8"
+                                  : "a name cannot be empty");
+    if (count == limit)
+        return fail(reader, "a game may have at most %d %ss", limit, noun);
+    if (names_intern(names, name) < count)
+        return fail(reader, "the %s '%s' is declared twice", noun, name);
     reader->at++;
     return true;
 }
@@ -94,10 +97,8 @@ static bool read_proposition(struct reader *reader, int_list *list)
         names_require(&reader->strips->propositions, name, "proposition", reader->error);
     if (proposition < 0)
         return blame_next(reader);
-    if (set_has(reader->listed, proposition)) {
-        error_set(reader->error, "'%s' is in this list twice", name);
-        return blame_next(reader);
-    }
+    if (set_has(reader->listed, proposition))
+        return fail(reader, "'%s' is in this list twice", name);
     set_add(reader->listed, proposition);
     LIST_PUSH(*list, proposition);
     reader->at++;
@@ -132,9 +133,10 @@ static bool only_once(struct reader *reader, int *line)
 
 static bool read_start(struct reader *reader)
 {
-    return only_once(reader, &reader->start_line) &&
-           read_agent(reader, &reader->strips->first_mover) &&
-           read_rest(reader, &reader->strips->start);
+    if (!only_once(reader, &reader->start_line) ||
+        !read_agent(reader, &reader->strips->first_mover))
+        return false;
+    return read_rest(reader, &reader->strips->start);
 }
 
 static bool read_goal(struct reader *reader)

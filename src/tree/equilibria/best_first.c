@@ -45,8 +45,9 @@ struct best_first *best_first_new(struct stackelberg *solver,
     return self;
 }
 
-void best_first_free(struct best_first *self)
+void best_first_free(void *state)
 {
+    struct best_first *self = state;
     if (!self)
         return;
     cfr_lp_free(self->previous);
@@ -170,8 +171,9 @@ static void refine_bound(struct stackelberg *solver, struct best_first *self)
     enqueue(self, self->member);
 }
 
-bool best_first_step(struct stackelberg *solver, struct best_first *self)
+bool best_first_step(struct stackelberg *solver, void *state)
 {
+    struct best_first *self = state;
     const int member = self->candidates.count;
     if (member < self->strategies->count) {
         /* First each member is queued, with whatever bound earlier runs have left. */
@@ -195,15 +197,5 @@ static void *begin(struct stackelberg *solver)
     return best_first_new(solver, solver->options.followers);
 }
 
-static bool step(struct stackelberg *solver, void *state)
-{
-    return best_first_step(solver, state);
-}
-
-static void free_state(void *state)
-{
-    best_first_free(state);
-}
-
 const struct stackelberg_ops stackelberg_by_bounds = {
-    .name = "bound", .begin = begin, .step = step, .free = free_state};
+    .name = "bound", .begin = begin, .step = best_first_step, .free = best_first_free};

@@ -140,8 +140,8 @@ static void add_detour(struct column_generation *self, int side, int sequence)
         lp_set_cost(self->lp, line, self->stage == MINIMIZING ? 0 : -gain);
     }
 
-    /* Its payoffs against the other side's detours. Regret is counted from the target, so that
-     * one's own payoffs are left out. */
+    /* Its payoffs against the other side's detours. Regret is counted from the target, so the row
+     * of the target itself gets none. */
     for (int met = 0; accumulator_take(&other->by_sequence, &met, &value);)
         project(other, met, value);
     for (int met = 0; accumulator_take(&other->by_detour, &met, &value);)

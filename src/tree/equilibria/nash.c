@@ -36,27 +36,6 @@ static const struct payoff_scale *scale_of(const struct nash *self)
     return &self->form->sides[1].scale;
 }
 
-static void prepare(struct nash *self)
-{
-    self->form =
-        sequence_form_new(self->tree, 0, self->options.classes[0], self->options.classes[1]);
-    if (!self->form)
-        return;
-    double *uniform = profile_new(self->tree);
-    double payoffs[2];
-    profile_payoffs(self->tree, uniform, payoffs);
-    free(uniform);
-    self->sum = payoffs[0] + payoffs[1];
-    self->solver = cfr_lp_new(self->form, NULL, 1);
-    const enum nash_method method = self->options.method;
-    self->solver->cfr->predictive = method == NASH_LP;
-    /* The second player best-responds, unless it alone has a class to learn over. */
-    const int responder = self->options.classes[1] && !self->options.classes[0] ? 0 : 1;
-    self->solver->cfr->sides[responder].responds = method == NASH_CFR_BR || method == NASH_MACHINES;
-    if (self->options.gap < 0)
-        self->options.gap = USUAL_GAP * scale_of(self)->unit;
-}
-
 static void emit(struct nash *self, double lower, double upper)
 {
     struct tick *tick = run_emit(&self->run, "tick", sizeof(*tick));
@@ -131,9 +110,27 @@ static bool step_cfr(struct nash *self)
 static bool step(struct run *run)
 {
     struct nash *self = (struct nash *)run;
+    struct nash_options *options = &self->options;
     if (self->form)
-        return self->options.method == NASH_LP ? step_lp(self) : step_cfr(self);
-    prepare(self);
+        return options->method == NASH_LP ? step_lp(self) : step_cfr(self);
+    self->form = sequence_form_new(self->tree, 0, options->classes[0], options->classes[1]);
+    if (!self->form)
+        return false;
+
+    /* Any profile gives the constant sum. */
+    double *uniform = profile_new(self->tree);
+    double payoffs[2];
+    profile_payoffs(self->tree, uniform, payoffs);
+    free(uniform);
+    self->sum = payoffs[0] + payoffs[1];
+    self->solver = cfr_lp_new(self->form, NULL, 1);
+    self->solver->cfr->predictive = options->method == NASH_LP;
+    /* The second player best-responds, unless it alone has a class to learn over. */
+    if (options->method == NASH_CFR_BR || options->method == NASH_MACHINES)
+        self->solver->cfr->sides[options->classes[1] && !options->classes[0] ? 0 : 1].responds =
+            true;
+    if (options->gap < 0)
+        options->gap = USUAL_GAP * scale_of(self)->unit;
     return false;
 }
 

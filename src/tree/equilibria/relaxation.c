@@ -190,40 +190,38 @@ static void add_incentives(struct builder *builder, int told)
     free(open.items);
 }
 
-static void build(struct builder *builder)
-{
-    const struct treeplex *treeplex = builder->follower->treeplex;
-    const struct payoff_matrix *matrix = &builder->follower->matrix;
-    for (int column = 0; column < builder->column_count; column++)
-        lp_add_column(builder->self->lp, 0, column == 0, column == 0 ? 1 : INFINITY);
-    add_consistency(builder);
-    builder->row = accumulator_new(builder->column_count);
-    for (int told = treeplex->sequence_count - 1; told >= 0 && !builder->stopped; told--) {
-        SEQUENCE_FORM_ENTRIES(entry, matrix, told)
-            lp_set_cost(builder->self->lp, column_of(builder, matrix->others[entry], told),
-                        -matrix->layers[LEADER][entry]);
-        if (told > 0 && !is_last(treeplex, told))
-            add_obedient_value(builder, told);
-        if (told > 0)
-            add_incentives(builder, told);
-    }
-    accumulator_free(&builder->row);
-}
-
 struct relaxation *relaxation_new(const struct sequence_form *form)
 {
     const struct treeplex *treeplex = form->sides[FOLLOWER].treeplex;
     struct relaxation *self = memory_new(1, sizeof(*self));
-    *self = (struct relaxation){form, lp_new(sequence_form_is_wide(form)),
-                                memory_new(treeplex->set_count, sizeof(int_list))};
+    *self = (struct relaxation){.form = form,
+                                .lp = lp_new(sequence_form_is_wide(form)),
+                                .blocks = memory_new(treeplex->set_count, sizeof(int_list))};
     struct builder builder = {.self = self,
                               .leader = &form->sides[LEADER],
                               .follower = &form->sides[FOLLOWER],
                               .column_count = form->sides[LEADER].treeplex->sequence_count,
                               .obedient_values = memory_new(treeplex->sequence_count, sizeof(int))};
     tree_visit(form->tree, note_node, &builder);
-    if (!builder.stopped)
-        build(&builder);
+    if (!builder.stopped) {
+        /* The first column is the pair of empty sequences, which is certain. */
+        for (int column = 0; column < builder.column_count; column++)
+            lp_add_column(self->lp, 0, column == 0, column == 0 ? 1 : INFINITY);
+        add_consistency(&builder);
+        builder.row = accumulator_new(builder.column_count);
+    }
+    const struct payoff_matrix *matrix = &builder.follower->matrix;
+    for (int told = treeplex->sequence_count - 1; told >= 0 && !builder.stopped; told--) {
+        SEQUENCE_FORM_ENTRIES(entry, matrix, told)
+            lp_set_cost(self->lp, column_of(&builder, matrix->others[entry], told),
+                        -matrix->layers[LEADER][entry]);
+        if (told > 0 && !is_last(treeplex, told))
+            add_obedient_value(&builder, told);
+        if (told > 0)
+            add_incentives(&builder, told);
+    }
+
+    accumulator_free(&builder.row);
     map_free(&builder.block_numbers);
     map_free(&builder.flows_seen);
     free(builder.blocks.items);

@@ -22,8 +22,7 @@ void relaxation_free(struct relaxation *self);
 /* Allows or forbids the signal for a sequence of the follower. */
 void relaxation_allow(const struct relaxation *self, int sequence, bool allowed);
 
-/* A measure of how often each signal is sent, which is zero if never. The caller frees the array.
- */
+/* A new array of how often each signal is sent, by a measure that is zero if never. */
 double *relaxation_signals(const struct relaxation *self);
 
 #endif

@@ -49,8 +49,7 @@ static inline int sparse_before(const struct sparse *sparse, int set)
     for (int set = sparse_before(sparse, (sparse)->treeplex->set_count); (set) >= 0;               \
          (set) = sparse_before(sparse, set))
 
-/* For when the values of the marked sets have been made zero. Returns that of the empty sequence.
- */
+/* For when the marked sets' values have been made zero. Returns that of the empty sequence. */
 double sparse_reset(struct sparse *sparse);
 
 #endif

@@ -62,7 +62,7 @@ void stackelberg_offer_plan(struct stackelberg *solver, const double *plan);
 /* The best-first search of any class, which may be one that only gives a first incumbent. */
 struct best_first *best_first_new(struct stackelberg *solver,
                                   const struct strategy_class *strategies);
-bool best_first_step(struct stackelberg *solver, struct best_first *self);
-void best_first_free(struct best_first *self);
+bool best_first_step(struct stackelberg *solver, void *state);
+void best_first_free(void *state);
 
 #endif

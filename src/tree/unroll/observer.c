@@ -1,6 +1,6 @@
-/* An agent's indistinguishability relation. States are partitioned by the variables that it sees,
- * and the blocks are then split by the actions that it has: an agent knows those, so where they
- * depend on something hidden, they are part of what it observes. */
+/* An agent's indistinguishability relation, by partition refinement. States are grouped by the
+ * variables that it sees, and then split by the actions that it has: an agent knows those, so where
+ * they depend on something hidden, they are part of what it observes. */
 #include "observer.h"
 #include "entente/game/features.h"
 
@@ -27,20 +27,6 @@ static bool may_do(const struct observer *self, int state, int action)
             high = middle;
     }
     return *options > 0 && options[low] == action;
-}
-
-static void find_variables(struct observer *self)
-{
-    const struct outlook *outlook = self->outlook;
-    const int_list *seen = &outlook->model->agents.items[self->agent].seen;
-    struct set *changing = set_new(outlook->model->variables.count);
-    for (int state = 1; state < outlook->states.count; state++)
-        for (int i = 0; is_inner(outlook, state) && i < seen->count; i++)
-            if (value_in(outlook, state, seen->items[i]) != value_in(outlook, 0, seen->items[i]))
-                set_add(changing, seen->items[i]);
-    SET_EACH(variable, changing)
-        LIST_PUSH(self->variables, variable);
-    free(changing);
 }
 
 /* Sets each state's observation to the first state with the same visible values. */
@@ -73,59 +59,52 @@ static void add_missing(const struct observer *self, struct set *actions, int st
             set_add(actions, options[i]);
 }
 
-static void find_revealing(struct observer *self)
+struct observer observer_new(const struct outlook *outlook, int agent)
 {
-    struct set *revealing = set_new(model_action_count(self->outlook->model, self->agent));
-    for (int state = 0; state < self->outlook->states.count; state++) {
-        if (is_inner(self->outlook, state) && self->observations[state] != state) {
-            add_missing(self, revealing, state, self->observations[state]);
-            add_missing(self, revealing, self->observations[state], state);
+    const int states = outlook->states.count;
+    struct observer self = {
+        .outlook = outlook, .agent = agent, .observations = memory_new(states, sizeof(int))};
+    const int_list *seen = &outlook->model->agents.items[agent].seen;
+    struct set *changing = set_new(outlook->model->variables.count);
+    for (int state = 1; state < states; state++)
+        for (int i = 0; is_inner(outlook, state) && i < seen->count; i++)
+            if (value_in(outlook, state, seen->items[i]) != value_in(outlook, 0, seen->items[i]))
+                set_add(changing, seen->items[i]);
+    SET_EACH(variable, changing)
+        LIST_PUSH(self.variables, variable);
+    free(changing);
+    group_by_values(&self);
+
+    /* An action reveals something if only some states of a group offer it. */
+    struct set *revealing = set_new(model_action_count(outlook->model, agent));
+    for (int state = 0; state < states; state++) {
+        if (is_inner(outlook, state) && self.observations[state] != state) {
+            add_missing(&self, revealing, state, self.observations[state]);
+            add_missing(&self, revealing, self.observations[state], state);
         }
     }
     /* To wait is possible just when nothing else is. */
     set_remove(revealing, 0);
     SET_EACH(action, revealing)
-        LIST_PUSH(self->revealing, action);
+        LIST_PUSH(self.revealing, action);
     free(revealing);
-}
 
-static void split_by_options(struct observer *self)
-{
-    const struct outlook *outlook = self->outlook;
+    /* Each of them splits the groups. The new ones are numbered after all the states. */
     struct map parts = {0};
-    for (int state = 0; state < outlook->states.count; state++)
-        for (int i = 0; is_inner(outlook, state) && i < self->revealing.count; i++)
-            if (may_do(self, state, self->revealing.items[i]))
-                self->observations[state] =
-                    map_intern(&parts, map_pair(self->observations[state], i),
-                               outlook->states.count + parts.count);
+    for (int state = 0; state < states; state++)
+        for (int i = 0; is_inner(outlook, state) && i < self.revealing.count; i++)
+            if (may_do(&self, state, self.revealing.items[i]))
+                self.observations[state] =
+                    map_intern(&parts, map_pair(self.observations[state], i), states + parts.count);
     map_free(&parts);
-}
 
-/* A start where the game has ended has no observation. */
-static bool tells_starts_apart(const struct observer *self)
-{
-    int first = -1;
-    for (int start = 0; start < self->outlook->start_count; start++) {
-        if (!is_inner(self->outlook, start))
+    /* A start where the game has ended has no observation. */
+    for (int start = 0, first = -1; start < outlook->start_count; start++) {
+        if (!is_inner(outlook, start))
             continue;
         first = first < 0 ? start : first;
-        if (self->observations[start] != self->observations[first])
-            return true;
+        self.tells_starts_apart |= self.observations[start] != self.observations[first];
     }
-    return false;
-}
-
-struct observer observer_new(const struct outlook *outlook, int agent)
-{
-    struct observer self = {.outlook = outlook,
-                            .agent = agent,
-                            .observations = memory_new(outlook->states.count, sizeof(int))};
-    find_variables(&self);
-    group_by_values(&self);
-    find_revealing(&self);
-    split_by_options(&self);
-    self.tells_starts_apart = tells_starts_apart(&self);
     return self;
 }
 

@@ -1,8 +1,7 @@
-/* The unfolding of a concurrent game into an extensive form with perfect recall, written as .efg in
- * preorder.
+/* The unfolding of a concurrent game into a tree with perfect recall, written as .efg in preorder.
  *
- * A player's history is a number, from a table of the history before
- * and what has been added to it; each history at which it chooses is an information set. */
+ * A player's history is a number, from a table of the history before and what has been added to it.
+ * Each history at which it chooses is an information set. */
 #include "entente/tree/unroll.h"
 
 #include <inttypes.h>
@@ -85,10 +84,11 @@ static void write_history(FILE *out, const struct writer *self, int agent, int l
         const bool has_chosen = *outlook_options(&self->outlook, before, agent) > 1;
         const bool has_news =
             player->observer.observations[before] != player->observer.observations[after];
-        fprintf(out, "; %s%s", has_chosen ? action_name(self, agent, player->action_at[step]) : "",
-                has_news     ? (has_chosen ? ": " : "")
-                : has_chosen ? ""
-                             : "-");
+        if (has_chosen)
+            fprintf(out, "; %s%s", action_name(self, agent, player->action_at[step]),
+                    has_news ? ": " : "");
+        else
+            fputs(has_news ? "; " : "; -", out);
         observer_write(out, &player->observer, after, before);
     }
 }
@@ -137,6 +137,7 @@ static void write_moves(struct writer *self, int step, int agent, int move, int 
     const int state = self->state_at[step];
     const int agents = self->request->model->agents.count;
     const int *options = outlook_options(&self->outlook, state, agent);
+    /* An agent with a single option gets no node. */
     for (; agent < agents && *options == 1; agent++, options += 2)
         self->players[agent].action_at[step] = options[1];
     if (agent == agents) {
@@ -205,25 +206,20 @@ static void write_starts(struct writer *self)
     free(open);
 }
 
-static void write_tree(struct writer *self)
-{
-    fputs("EFG 2 R", self->out);
-    gambit_write_string(self->out, self->request->title);
-    fputs(" {", self->out);
-    SET_EACH(agent, self->request->players)
-        gambit_write_string(self->out, names_at(&self->request->model->agent_names, agent));
-    fputs(" }\n\"" GAMBIT_NODES_OBSERVE "\"\n", self->out);
-    if (self->outlook.start_count > 1)
-        write_starts(self);
-    for (int start = 0; start < self->outlook.start_count && !self->has_stopped; start++)
-        write_step(self, 0, start);
-}
-
-static void add_players(struct writer *self)
+static char *write_text(struct writer *self, struct error *error)
 {
     const struct unrolling *request = self->request;
-    self->players = memory_new(request->model->agents.count, sizeof(struct player));
-    for (int agent = 0, count = 0; agent < request->model->agents.count; agent++) {
+    const int agents = request->model->agents.count;
+    struct text_builder builder;
+    self->out = text_begin(&builder);
+    self->state_at = memory_new(request->horizon, sizeof(int));
+    self->outcomes = memory_new(self->outlook.states.count, sizeof(int));
+    self->players = memory_new(agents, sizeof(struct player));
+
+    fputs("EFG 2 R", self->out);
+    gambit_write_string(self->out, request->title);
+    fputs(" {", self->out);
+    for (int agent = 0, count = 0; agent < agents; agent++) {
         struct player *player = &self->players[agent];
         player->action_at = memory_new(request->horizon, sizeof(int));
         if (!set_has(request->players, agent))
@@ -231,12 +227,20 @@ static void add_players(struct writer *self)
         player->number = ++count;
         player->observer = observer_new(&self->outlook, agent);
         player->history_at = memory_new(request->horizon, sizeof(int));
+        gambit_write_string(self->out, names_at(&request->model->agent_names, agent));
     }
-}
+    fputs(" }\n\"" GAMBIT_NODES_OBSERVE "\"\n", self->out);
+    if (self->outlook.start_count > 1)
+        write_starts(self);
+    for (int start = 0; start < self->outlook.start_count && !self->has_stopped; start++)
+        write_step(self, 0, start);
+    if (is_too_long(self)) {
+        error_set(error, "the tree would take more than %d MB as text; try a nearer horizon",
+                  FILE_MAX_MEGABYTES);
+        self->has_stopped = true;
+    }
 
-static void free_players(struct writer *self)
-{
-    for (int agent = 0; agent < self->request->model->agents.count; agent++) {
+    for (int agent = 0; agent < agents; agent++) {
         struct player *player = &self->players[agent];
         observer_free(&player->observer);
         map_free(&player->histories);
@@ -245,21 +249,6 @@ static void free_players(struct writer *self)
         free(player->action_at);
     }
     free(self->players);
-}
-
-static char *write_text(struct writer *self, struct error *error)
-{
-    struct text_builder builder;
-    self->out = text_begin(&builder);
-    self->state_at = memory_new(self->request->horizon, sizeof(int));
-    self->outcomes = memory_new(self->outlook.states.count, sizeof(int));
-    add_players(self);
-    write_tree(self);
-    if (is_too_long(self))
-        self->has_stopped =
-            !error_set(error, "the tree would take more than %d MB as text; try a nearer horizon",
-                       FILE_MAX_MEGABYTES);
-    free_players(self);
     names_free(&self->payoffs);
     free(self->outcomes);
     free(self->state_at);
