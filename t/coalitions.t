@@ -136,6 +136,24 @@ test_expect_success 'a proof for an edge list holds only for its graph and wages
     all "map(.valid | values) == [true, false, false]"
 '
 
+test_expect_success 'the stored proofs of version 1 are valid' '
+    stored="audit $source_root/t/sessions/version1" &&
+    results "$council" "$stored-positions.json" \
+        "generate random agents=12 props=20 goals=7 seed=1" "$stored-diagrams.json" \
+        "load examples/safe.circuit" "$stored-circuit.json" \
+        "load examples/chomp.game rows=2 cols=3" "$stored-turns.json" &&
+    all "map(.valid | values) == [true, true, true, true]"
+'
+
+test_expect_success 'a proof of safety holds only for the choice of start that it was made for' '
+    printf "from,to,owner\na,end,x\na,a,x\nb,end,y\nb,b,y\n" >loops.csv &&
+    graph="load loops.csv start={a,b} goal=end" &&
+    results "$graph starts=any" "goal G not goal" "certify any.json" "audit any.json" \
+        "$graph starts=every" "goal G not goal" "certify every.json" "audit every.json" "audit any.json" \
+        "$graph starts=any" "goal G not goal" "audit every.json" &&
+    all "map(select(has(\"valid\")) | [.valid, .cost]) == [[true, 1], [true, 2], [false, null], [false, null]]"
+'
+
 test_expect_success 'a paused audit is saved with its proof' '
     results "$council" "certify proof.json" "start audit proof.json" "save audit.session" &&
     rm proof.json && results "open audit.session" continue && last .valid

@@ -139,9 +139,8 @@ test_expect_success 'the logic works on STRIPS games and edge lists' '
 
 test_expect_success 'coalition commands say what they need' '
     refuses "no goal" "load $bridge" seek &&
-    for command in "certify proof.json" "check all engine=minmax"; do
-        refuses "" "load $bridge" "goal F crash" "$command" || return 1
-    done &&
+    refuses "" "load $bridge" "goal F crash" "check all engine=minmax" &&
+    refuses "a goal other than" "load $bridge" "goal G F crash" "certify proof.json" &&
     refuses "deterministic" "load multi.ispl" "pure-nash Ann=\"F x1\""
 '
 

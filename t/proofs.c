@@ -1,6 +1,6 @@
 /* True proofs pass the audit, and one that passes after tampering still claims only what is true.
  */
-#include "support/bench.h"
+#include "support/structure.h"
 #include "support/tap.h"
 
 enum { FORGERIES = 25 };
@@ -48,10 +48,28 @@ static void expect_true_claims(struct bench *bench, const json_t *proof, const j
                                                    json_array_get(cores, i), "agents"))));
 }
 
+/* The claim that nobody wins, with the true losers and with every state as one. */
+static void expect_someone_to_win(struct bench *bench, const json_t *proof, const char *path)
+{
+    json_t *forgery = json_deep_copy(proof);
+    result_put(forgery, "cost", json_null());
+    result_put(forgery, "coalition", json_null());
+    EXPECT(!is_valid(bench, forgery, path));
+    result_put(forgery, "losers", json_pack("[O]", json_object_get(proof, "states")));
+    EXPECT(!is_valid(bench, forgery, path));
+    json_decref(forgery);
+}
+
 /* Each of these claims something false with true parts. */
 static void expect_refusals(struct bench *bench, const json_t *proof, const char *path)
 {
-    if (result_get_number(proof, "cost") == 0)
+    if (result_has(proof, "losers") && result_has(proof, "coalition"))
+        expect_someone_to_win(bench, proof, path);
+    /* What is demanded needs no bound. */
+    const char *demanded = json_string_value(json_array_get(json_object_get(proof, "demanded"), 0));
+    const double least =
+        demanded ? result_get_number(json_object_get(proof, "wages"), demanded) : 0;
+    if (result_get_number(proof, "cost") <= least)
         return;
     json_t *forgery = json_deep_copy(proof);
     json_t *coalition = json_object_get(forgery, "coalition");
@@ -67,6 +85,7 @@ static void expect_refusals(struct bench *bench, const json_t *proof, const char
     forgery = json_deep_copy(proof);
     json_t *cores = json_object_get(forgery, "cores");
     json_array_clear(json_object_get(json_array_get(cores, 0), "agents"));
+    json_array_clear(json_object_get(forgery, "losers"));
     EXPECT(!is_valid(bench, forgery, path));
     json_array_clear(cores);
     EXPECT(!is_valid(bench, forgery, path));
@@ -129,10 +148,56 @@ static void with_many_agents(uint64_t seed)
     bench_free(&bench);
 }
 
+static void with_simultaneous_moves(uint64_t seed)
+{
+    static const char *const goals[] = {
+        "F p0", "G p0", "p1 U p0", "p1 R p0", "!(p0 U (p0 <-> p1))", "!G (p0 | !p1)", "p0 & p1"};
+    struct structure game = structure_new(
+        seed, (struct shape){.branches = true, .stops = seed % 3 == 0, .overflows = seed % 4 > 0});
+    ask(&game.bench, "goal %s", goals[seed % COUNT_OF(goals)]);
+    if (seed % 5 == 0)
+        ask(&game.bench, "require %s", seed % 2 ? "a1" : "not a1");
+    game.bench.everyone = JOINTS - 1;
+    try_proofs(&game.bench, FORGERIES / 2);
+    bench_free(&game.bench);
+}
+
+static void with_a_safety_goal(uint64_t seed)
+{
+    struct bench bench = bench_new(seed);
+    const struct test safe = sample_test(&bench);
+    ask(&bench, seed % 2 ? "goal G %s" : "goal goal R %s", safe.text);
+    try_proofs(&bench, FORGERIES / 5);
+    bench_free(&bench);
+}
+
+/* Its cores would be all the sets of 26. */
+static void of_a_large_vote(uint64_t seed)
+{
+    struct bench bench = bench_new(seed);
+    char *path = text_format("%s/proof.json", bench.folder);
+    const char *rules = "agents v(1..51) fluent passed actions yes, no goal F passed\n";
+    char *majority = text_format("%s next passed = count(a does yes) > 25\n", rules);
+    char *minority = text_format("%s next passed = count(a does yes) > 24\n", rules);
+    EXPECT(bench_load(&bench, "vote.game", majority));
+    EXPECT(result_get_index(ask(&bench, "certify %s", path), "cost") == 26);
+    EXPECT(result_get_flag(ask(&bench, "audit %s", path), "valid"));
+    EXPECT(bench_load(&bench, "other.game", minority));
+    EXPECT(!result_get_flag(ask(&bench, "audit %s", path), "valid"));
+    remove(path);
+    free(minority);
+    free(majority);
+    free(path);
+    bench_free(&bench);
+}
+
 int main(void)
 {
     tap_property("proofs on positions are valid, and cannot be forged", with_positions, 200);
     tap_property("so are proofs on diagrams", with_diagrams, 9);
     tap_property("so are bounds that take GLPK", with_many_agents, 3);
+    tap_property("so are proofs with simultaneous moves", with_simultaneous_moves, 280);
+    tap_property("so are proofs of safety in a game of turns", with_a_safety_goal, 60);
+    tap_property("a vote of 51 has a proof, which is none of another vote", of_a_large_vote, 1);
     return tap_done();
 }

@@ -22,21 +22,22 @@ static dd truth_of(const struct term *term, const dd *values)
     return dd_choose(left, table[term->connective][0], table[term->connective][1]);
 }
 
-struct standing audit_standing(const struct audit *audit, dd (*atom)(const void *context, int fact),
-                               const void *context, dd *scratch)
+struct goal_status audit_goal_status(const struct audit *audit,
+                                     dd (*atom)(const void *context, int fact), const void *context,
+                                     dd *scratch)
 {
     const struct formula *goal = audit->claim.goal;
     int safe = -1;
     int target = -1;
     if (!goal || !formula_is_reachability(goal, &safe, &target))
-        return (struct standing){atom(context, -1), DD_TRUE};
+        return (struct goal_status){atom(context, -1), DD_TRUE};
     for (int i = 0; i < formula_root(goal); i++) {
         const struct term *term = &goal->terms.items[i];
         scratch[i] = term->connective <= TERM_GOAL
                          ? atom(context, term->connective == TERM_NAME ? term->name : -1)
                          : truth_of(term, scratch);
     }
-    return (struct standing){scratch[target], safe < 0 ? DD_TRUE : scratch[safe]};
+    return (struct goal_status){scratch[target], safe < 0 ? DD_TRUE : scratch[safe]};
 }
 
 struct adjacency audit_rules_by_owner(const struct strips *strips)
@@ -133,8 +134,8 @@ static const char *check_claim(struct audit *audit)
     if (!text_equal(result_get_text(proof, "format"), PROOF_FORMAT) ||
         result_get_index(proof, "version") != PROOF_VERSION)
         return "it is not a proof in a format that this program reads";
-    if (!text_equal(result_get_text(proof, "goal"),
-                    audit->claim.goal ? audit->claim.goal->text : ""))
+    const char *goal = claim_goal_text(&audit->claim);
+    if (!text_equal(result_get_text(proof, "goal"), goal ? goal : ""))
         return "it is for another goal";
     for (int agent = 0; agent < names_count(agents); agent++)
         if (!same_number(json_object_get(wages, names_at(agents, agent)),
@@ -225,6 +226,16 @@ static void gather_rows(struct audit *audit)
     }
 }
 
+static const struct inspector *choose_inspector(const struct audit *audit)
+{
+    if (audit->claim.circuit)
+        return &circuit_inspector;
+    if (audit->claim.of_model.model)
+        return &model_inspector;
+    const bool is_listed = result_has(audit->proof, "positions") || !audit->strips;
+    return is_listed ? &position_inspector : &diagram_inspector;
+}
+
 static void begin(struct audit *audit)
 {
     audit->flaw = check_claim(audit);
@@ -235,17 +246,13 @@ static void begin(struct audit *audit)
     if (audit->flaw)
         return;
     gather_rows(audit);
-    if (audit->claim.circuit) {
-        audit->inspector = &circuit_inspector;
-    } else {
-        const bool is_listed = result_has(audit->proof, "positions") || !audit->strips;
-        audit->inspector = is_listed ? &position_inspector : &diagram_inspector;
+    audit->inspector = choose_inspector(audit);
+    if (audit->inspector->begin)
         audit->inspection = audit->inspector->begin(audit);
-    }
     audit->next_region = audit->winner ? -1 : 0;
 }
 
-static bool is_by_program(const struct audit *audit)
+bool audit_is_by_program(const struct audit *audit)
 {
     return audit->claim.circuit && text_equal(result_get_text(audit->proof, "bound"), "programme");
 }
@@ -258,19 +265,21 @@ static bool step(struct run *run)
         watchdog_refuse("these wages have too many digits to be compared exactly; round them");
         return false;
     }
-    if (!audit->inspector)
+    if (!audit->inspector) {
         begin(audit);
-    else if (next < 0)
-        audit->next_region +=
-            audit->inspector->check_winner(audit, json_object_get(audit->proof, "winner"));
-    else if (next < audit->cores.count)
-        audit->next_region += audit->inspector->check_core(
-            audit, audit->cores.items[next],
-            json_object_get(json_array_get(json_object_get(audit->proof, "cores"), next),
-                            "region"));
-    else
-        return (is_by_program(audit) ? audit_program : audit_bound)(
-            audit, audit->winner ? audit_wages(audit, audit->winner) : AMOUNT_INFINITY);
+    } else if (next < 0) {
+        if (audit->inspector->check_winner(audit, json_object_get(audit->proof, "winner")))
+            audit->next_region++;
+    } else if (next < audit->cores.count) {
+        const json_t *entry = json_array_get(json_object_get(audit->proof, "cores"), next);
+        if (audit->inspector->check_core(audit, audit->cores.items[next],
+                                         json_object_get(entry, "region")))
+            audit->next_region++;
+    } else {
+        const amount cost = audit->winner ? audit_wages(audit, audit->winner) : AMOUNT_INFINITY;
+        if (audit->inspector->check_bound(audit, cost))
+            return true;
+    }
     return audit->flaw != NULL;
 }
 
@@ -285,8 +294,10 @@ static void report(const struct run *run, json_t *result)
     json_object_set(result, "cost", json_object_get(audit->proof, "cost"));
     json_object_set(result, "barred", json_object_get(audit->proof, "barred"));
     result_put_number(result, "cores", audit->cores.count);
-    if (is_by_program(audit))
+    if (audit_is_by_program(audit))
         result_put_text(result, "bound", "programme");
+    if (audit->claim.of_model.model)
+        result_put_text(result, "bound", "family");
 }
 
 static void free_audit(struct run *run)

@@ -44,20 +44,23 @@ struct inspector {
     void *(*begin)(struct audit *audit);
     bool (*check_winner)(struct audit *audit, const json_t *region);
     bool (*check_core)(struct audit *audit, const struct set *core, const json_t *region);
+    bool (*check_bound)(struct audit *audit, amount cost); /* that nothing cheaper wins */
     void (*end)(void *inspection);
 };
 
-extern const struct inspector position_inspector, diagram_inspector, circuit_inspector;
+extern const struct inspector position_inspector, diagram_inspector, circuit_inspector,
+    model_inspector;
 
 /* Where the goal is met, and where a play may go on towards it. `atom` gives the truth of a fact,
  * or of the game's own goal for -1. With diagrams these are temporaries, and constants serve as
  * truth values. */
-struct standing {
+struct goal_status {
     dd met, safe;
 };
 
-struct standing audit_standing(const struct audit *audit, dd (*atom)(const void *context, int fact),
-                               const void *context, dd *scratch);
+struct goal_status audit_goal_status(const struct audit *audit,
+                                     dd (*atom)(const void *context, int fact), const void *context,
+                                     dd *scratch);
 
 struct adjacency audit_rules_by_owner(const struct strips *strips);
 
@@ -65,8 +68,8 @@ struct adjacency audit_rules_by_owner(const struct strips *strips);
  */
 bool audit_bound(struct audit *audit, amount cost);
 
-/* The same for a circuit whose proof has no cores, over all its winners. */
-bool audit_program(struct audit *audit, amount cost);
+/* Whether the proof leaves the bound to a programme over all of a circuit's winners. */
+bool audit_is_by_program(const struct audit *audit);
 
 /* A 0-1 programme without costs, whose first columns are the agents. */
 struct program {

@@ -145,8 +145,6 @@ static bool check_core(struct audit *audit, const struct set *core, const json_t
     return true;
 }
 
-const struct inspector circuit_inspector = {.check_winner = check_winner, .check_core = check_core};
-
 static struct lp *build_allowed(const struct audit *audit)
 {
     struct set *allowed = set_complement(audit->claim.barred);
@@ -160,8 +158,10 @@ static bool meets_goal(const struct audit *audit, const struct set *agents)
     return evaluate(audit->claim.circuit, agents, false);
 }
 
-bool audit_program(struct audit *audit, amount cost)
+static bool check_bound(struct audit *audit, amount cost)
 {
+    if (!audit_is_by_program(audit))
+        return audit_bound(audit, cost);
     const struct claim *claim = &audit->claim;
     if (claim->circuit->has_cycles || claim->circuit->has_negation) {
         audit->flaw = "this circuit needs cores to bound the cost";
@@ -170,3 +170,6 @@ bool audit_program(struct audit *audit, amount cost)
     const struct program program = {.build = build_allowed, .accepts = meets_goal};
     return audit_find_rival(audit, &program, cost, "a cheaper coalition wins");
 }
+
+const struct inspector circuit_inspector = {
+    .check_winner = check_winner, .check_core = check_core, .check_bound = check_bound};

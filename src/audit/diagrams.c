@@ -67,7 +67,7 @@ static bool read_diagram(const struct inspection *self, dd *slot, const json_t *
 static void begin_winner(void *context)
 {
     struct inspection *self = context;
-    const dd met = audit_standing(self->audit, atom, self, self->scratch).met;
+    const dd met = audit_goal_status(self->audit, atom, self, self->scratch).met;
     for (int agent = 0; agent < self->agent_count; agent++)
         dd_store(&self->region[agent], met);
 }
@@ -80,7 +80,7 @@ static void take_step(void *context)
     dd leaving = DD_FALSE;
     look_ahead(self, self->mover, &staying, &leaving);
     const dd forced =
-        dd_and(audit_standing(self->audit, atom, self, self->scratch).safe,
+        dd_and(audit_goal_status(self->audit, atom, self, self->scratch).safe,
                set_has(self->audit->winner, self->mover) ? staying : dd_minus(staying, leaving));
     if (dd_minus(self->claimed, dd_or(self->region[self->mover], forced)) != DD_FALSE)
         self->audit->flaw = WINNER_CANNOT_FORCE;
@@ -114,16 +114,16 @@ static bool check_winner(struct audit *audit, const json_t *steps)
 static void test_hold(void *context)
 {
     const struct inspection *self = context;
-    const struct standing standing = audit_standing(self->audit, atom, self, self->scratch);
+    const struct goal_status status = audit_goal_status(self->audit, atom, self, self->scratch);
     if (!has_start(self, self->region[self->audit->strips->first_mover]))
         self->audit->flaw = CORE_LACKS_START;
     for (int agent = 0; agent < self->agent_count; agent++) {
         dd staying = DD_FALSE;
         dd leaving = DD_FALSE;
         look_ahead(self, agent, &staying, &leaving);
-        const dd escapes = dd_and(
-            standing.safe, set_has(self->core, agent) ? dd_minus(leaving, staying) : leaving);
-        if (dd_and(self->region[agent], dd_or(standing.met, escapes)) != DD_FALSE)
+        const dd escapes =
+            dd_and(status.safe, set_has(self->core, agent) ? dd_minus(leaving, staying) : leaving);
+        if (dd_and(self->region[agent], dd_or(status.met, escapes)) != DD_FALSE)
             self->audit->flaw = CORE_CANNOT_HOLD;
     }
 }
@@ -168,4 +168,8 @@ static void end(void *inspection)
     free(self);
 }
 
-const struct inspector diagram_inspector = {begin, check_winner, check_core, end};
+const struct inspector diagram_inspector = {.begin = begin,
+                                            .check_winner = check_winner,
+                                            .check_core = check_core,
+                                            .check_bound = audit_bound,
+                                            .end = end};

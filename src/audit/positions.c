@@ -111,8 +111,8 @@ static void connect(struct table *table, uint64_t *state)
     struct moves moves = {0};
     for (int i = 0; i < table->states.count; i++) {
         table->state = states_at(&table->states, i);
-        const struct standing standing = audit_standing(audit, atom, table, scratch);
-        table->nodes[i] = (struct node){.met = standing.met, .safe = standing.safe};
+        const struct goal_status status = audit_goal_status(audit, atom, table, scratch);
+        table->nodes[i] = (struct node){.met = status.met, .safe = status.safe};
         if (audit->strips)
             follow_rules(table, &table->nodes[i], &rules_of, state);
         else
@@ -231,4 +231,8 @@ static void end(void *inspection)
     free(table);
 }
 
-const struct inspector position_inspector = {begin, check_winner, check_core, end};
+const struct inspector position_inspector = {.begin = begin,
+                                             .check_winner = check_winner,
+                                             .check_core = check_core,
+                                             .check_bound = audit_bound,
+                                             .end = end};

@@ -45,6 +45,12 @@ bool model_checker_holds(const struct model_checker *checker);
 const char *model_checker_failure(const struct model_checker *self);
 const char *model_checker_engine(const struct model_checker *self);
 
+/* Once it is done: its space, and the controllable predecessor there, as a temporary. That keeps to
+ * the rules of dead ends and overflow, and knows nothing of fairness. */
+struct space *model_checker_space(const struct model_checker *self);
+region model_checker_can_force(const struct model_checker *self, const move_order *order,
+                               region target);
+
 /* The hazard that is the failure, with a play that meets it as its note; or NULL. */
 const struct error *model_checker_fault(const struct model_checker *self);
 

@@ -1,12 +1,14 @@
-/* The run behind `certify`. It finishes the search, picks cores that together prove the bound, and
- * works out a region for each. Cores are taken from the knowledge only as the bound needs them,
- * or all from a dual ascent that meets the cost. A circuit needs no regions. A vote would need too
- * many cores, so its proof has none, and leaves the audit to solve an integer programme. */
+/* The run behind `certify`. It finishes the search, proves the bound, and works out the regions.
+ *
+ * The bound is usually an implicit hitting set: cores are taken from the knowledge only as it needs
+ * them, or all from a dual ascent that meets the cost. A vote would need too many. So a circuit may
+ * leave the audit an integer programme, and a model gives it the whole family of losers. */
 #include <assert.h>
 
 #include "../seekers/dual_ascent.h"
 #include "entente/coalition/problem.h"
 #include "entente/coalition/proof.h"
+#include "induction.h"
 #include "regions.h"
 
 enum { MOST_CORES = 10000, MOST_NEW_CORES = 1000 };
@@ -29,7 +31,8 @@ struct certifier {
     int new_cores;
     bool bound_proven;
 
-    struct regions *regions; /* NULL for a circuit */
+    struct regions *regions;     /* of a turn-based game */
+    struct induction *induction; /* of a model */
 };
 
 static void finish_search(struct certifier *self)
@@ -46,10 +49,10 @@ static void finish_search(struct certifier *self)
     self->seek = NULL;
 }
 
-static void leave_bound_to_audit(struct certifier *self)
+static void do_without_cores(struct certifier *self, const char *bound)
 {
     set_list_clear(&self->cores);
-    result_put_text(self->proof, "bound", "programme");
+    result_put_text(self->proof, "bound", bound);
     self->bound_proven = true;
 }
 
@@ -66,7 +69,7 @@ static void add_core(struct certifier *self, const struct set *core)
         return;
     const struct circuit *circuit = self->claim.circuit;
     if (circuit && !circuit->has_cycles && !circuit->has_negation)
-        leave_bound_to_audit(self);
+        do_without_cores(self, "programme");
     else
         watchdog_refuse(self->cores.count > MOST_CORES
                             ? "the proof needs more than 10,000 cores"
@@ -114,49 +117,55 @@ static void ascend(struct certifier *self)
     self->ascent = NULL;
 }
 
+/* Looks for a hitting set that is cheaper than the winner, and for a core that it misses. */
 static void prove_bound(struct certifier *self)
 {
-    const int64_t ceiling =
-        self->winner ? terms_wages(self->terms, self->winner) : HITTING_INFINITY;
-    long work = 0;
-    const struct set *candidate =
-        self->winner ? hitting_search_step(self->cover, ceiling, &work) : NULL;
-    self->bound_proven = hitting_search_bound(self->cover) >= ceiling;
     if (!self->winner) {
         add_core(self, self->terms->barred);
-    } else if (candidate && smallest_missed(self->knowledge, candidate)) {
-        add_core(self, smallest_missed(self->knowledge, candidate));
-    } else if (candidate) {
-        self->asked = set_copy(candidate);
-        self->oracle->ops->ask(self->oracle,
-                               &(struct question){self->asked, INSIGHT_SMALL_CORES, 0});
+        return;
     }
+    const int64_t ceiling = terms_wages(self->terms, self->winner);
+    long work = 0;
+    const struct set *candidate = hitting_search_step(self->cover, ceiling, &work);
+    self->bound_proven = hitting_search_bound(self->cover) >= ceiling;
+    if (!candidate)
+        return;
+    const struct set *missed = smallest_missed(self->knowledge, candidate);
+    if (missed) {
+        add_core(self, missed);
+        return;
+    }
+    self->asked = set_copy(candidate);
+    self->oracle->ops->ask(
+        self->oracle, &(struct question){.coalition = self->asked, .insight = INSIGHT_SMALL_CORES});
 }
 
-static void list_cores(const struct certifier *self, json_t *entries)
+/* Says whether the proof is whole. A circuit needs no regions. */
+static bool write_regions(struct certifier *self)
 {
-    for (int i = 0; i < self->cores.count; i++)
+    json_t *entries = json_object_get(self->proof, "cores");
+    for (int i = (int)json_array_size(entries); i < self->cores.count; i++)
         json_array_append_new(
             entries,
             json_pack("{so}", "agents", result_members(self->claim.agents, self->cores.items[i])));
+    if (self->induction)
+        return induction_step(self->induction, self->winner, self->proof);
+    return !self->regions || regions_step(self->regions, self->winner, &self->cores, self->proof);
 }
 
 static bool step(struct run *run)
 {
     struct certifier *self = (struct certifier *)run;
-    json_t *entries = json_object_get(self->proof, "cores");
-    if (self->seek) {
+    if (self->seek)
         finish_search(self);
-    } else if (self->ascent) {
+    else if (self->ascent)
         ascend(self);
-    } else if (!self->bound_proven) {
-        (self->asked ? await_core : prove_bound)(self);
-    } else if ((int)json_array_size(entries) < self->cores.count) {
-        list_cores(self, entries);
-    } else if (!self->regions ||
-               regions_step(self->regions, self->winner, &self->cores, self->proof)) {
+    else if (self->asked)
+        await_core(self);
+    else if (!self->bound_proven)
+        prove_bound(self);
+    else if (write_regions(self))
         run->product = json_incref(self->proof);
-    }
     return run->product != NULL;
 }
 
@@ -178,6 +187,7 @@ static void free_certifier(struct run *run)
     self->oracle->ops->free(self->oracle);
     if (self->regions)
         regions_free(self->regions);
+    induction_free(self->induction);
     ascent_free(self->ascent);
     set_list_clear(&self->cores);
     terms_release(self->terms);
@@ -196,8 +206,8 @@ static json_t *begin_proof(const struct claim *claim)
         result_put_number(wages, names_at(claim->agents, agent), claim->wages[agent]);
     json_t *proof =
         json_pack("{sssisnsnsososns[]}", "format", PROOF_FORMAT, "version", PROOF_VERSION, "cost",
-                  "coalition", "goal", result_text(claim->goal ? claim->goal->text : NULL), "wages",
-                  wages, "winner", "cores");
+                  "coalition", "goal", result_text(claim_goal_text(claim)), "wages", wages,
+                  "winner", "cores");
     if (!set_is_empty(claim->demanded))
         result_put(proof, "demanded", result_members(claim->agents, claim->demanded));
     if (!set_is_empty(claim->barred))
@@ -244,9 +254,13 @@ struct run *certify_start(const struct problem *problem, struct error *error)
         .regions = claim.game ? regions_new(claim.game, claim.goal) : NULL,
     };
     assert(self->seek && self->oracle);
-    if (claim.circuit && (claim.circuit->has_weights || self->oracle->ops->work_cheapest))
-        leave_bound_to_audit(self);
-    else if (ascent_suits(self->oracle))
+    if (claim.of_model.model) {
+        self->induction = induction_new(&self->claim.of_model);
+        do_without_cores(self, "family");
+    } else if (claim.circuit && (claim.circuit->has_weights || self->oracle->ops->work_cheapest)) {
+        do_without_cores(self, "programme");
+    } else if (ascent_suits(self->oracle)) {
         self->ascent = ascent_new(self->oracle, self->terms);
+    }
     return &self->run;
 }

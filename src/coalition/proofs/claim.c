@@ -4,8 +4,84 @@
 
 bool claim_refuse(struct error *error, const char *obstacle)
 {
-    return error_set(error, "proofs are for reachability with wages, and this game has %s",
+    return error_set(error,
+                     "proofs are for wages and a goal to reach or to keep, and this game has %s",
                      obstacle);
+}
+
+/* A clause as a condition on the state, or -1 if it has more than Boolean logic. */
+static int condition_of(struct model_claim *claim, const struct sentence *goal, int number)
+{
+    struct pool *pool = &claim->model->pool;
+    const struct clause *clause = sentence_at(goal, number);
+    if (clause->form == FORM_ATOM) {
+        claim->hazard = pool_apply(pool, OP_OR, claim->hazard, clause->hazard);
+        return clause->expression;
+    }
+    if (clause->form < FORM_NOT || clause->form > FORM_IFF)
+        return -1;
+    const int left = condition_of(claim, goal, clause->left);
+    if (left < 0)
+        return -1;
+    if (clause->form == FORM_NOT)
+        return pool_not(pool, left);
+    const int right = condition_of(claim, goal, clause->right);
+    if (right < 0)
+        return -1;
+    if (clause->form == FORM_IFF)
+        return pool_if(pool, left, right, pool_not(pool, right));
+    return pool_apply(pool, clause->form == FORM_AND ? OP_AND : OP_OR, left, right);
+}
+
+/* Fails unless the goal is a condition, or one U or R between conditions, perhaps negated. */
+static bool read_goal(struct model_claim *claim, const struct sentence *goal)
+{
+    struct pool *pool = &claim->model->pool;
+    int number = sentence_at(goal, goal->root)->left;
+    if (!sentence_at(goal, number)->is_path) {
+        claim->met = condition_of(claim, goal, number);
+        return claim->met >= 0;
+    }
+    bool is_negated = false;
+    for (; sentence_at(goal, number)->form == FORM_NOT; number = sentence_at(goal, number)->left)
+        is_negated = !is_negated;
+    const struct clause *path = sentence_at(goal, number);
+    if (path->form != FORM_UNTIL && path->form != FORM_RELEASE)
+        return false;
+    int left = condition_of(claim, goal, path->left);
+    int right = condition_of(claim, goal, path->right);
+    if (left < 0 || right < 0)
+        return false;
+    if (is_negated) {
+        left = pool_not(pool, left);
+        right = pool_not(pool, right);
+    }
+    claim->is_safety = (path->form == FORM_RELEASE) != is_negated;
+    claim->met = claim->is_safety ? pool_apply(pool, OP_AND, left, right) : right;
+    claim->safe = claim->is_safety ? right : left;
+    return true;
+}
+
+bool claim_of_model(struct claim *claim, struct model *model, struct sentence *goal,
+                    struct error *error)
+{
+    if (!goal)
+        return false;
+    game_keep(&model->game);
+    claim->of_model.model = model;
+    claim->of_model.text = text_copy(goal->text);
+    model->pool.overflowed = false;
+    const bool is_simple = read_goal(&claim->of_model, goal);
+    const bool is_too_deep = model->pool.overflowed;
+    model->pool.overflowed = false;
+    sentence_free(goal);
+    if (model->fairness.count > 0)
+        return claim_refuse(error, "fairness constraints");
+    if (!is_simple)
+        return claim_refuse(error, "a goal other than `F p`, `G p`, `p U q` or `p R q`");
+    if (is_too_deep)
+        return claim_refuse(error, "a goal that is nested too deeply");
+    return true;
 }
 
 bool claim_of_problem(struct claim *claim, const struct problem *problem, struct error *error)
@@ -25,6 +101,8 @@ bool claim_of_problem(struct claim *claim, const struct problem *problem, struct
     claim->barred = set_copy(terms->barred);
     if (!problem->ops->state_claim(problem, claim, error))
         return false;
-    claim->agents = claim->circuit ? &claim->circuit->agents : claim->game->agents;
+    claim->agents = claim->circuit ? &claim->circuit->agents
+                    : claim->game  ? claim->game->agents
+                                   : claim->of_model.model->game.agents;
     return true;
 }

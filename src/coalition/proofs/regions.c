@@ -2,11 +2,12 @@
  */
 #include "regions.h"
 
+#include "entente/coalition/proof.h"
 #include "entente/game/strips.h"
 #include "entente/solve/pattern.h"
 #include "entente/solve/solution.h"
 
-enum { MOST_NUMBERS = 10000000, EFFORT_PER_NUMBER = 60 };
+enum { EFFORT_PER_NUMBER = 60 };
 
 /* All the regions, as one engine makes them. */
 struct draft {
@@ -286,8 +287,8 @@ static bool advance(struct draft *self, const struct set *winner, const set_list
 {
     const long size = self->size;
     const int finished = (int)json_array_size(self->losers);
-    if (self->size > MOST_NUMBERS) {
-        watchdog_refuse("the proof's regions need more than 10,000,000 numbers");
+    if (self->size > PROOF_MOST_NUMBERS) {
+        watchdog_refuse(PROOF_TOO_LARGE);
     } else if (winner && !self->winner) {
         self->winner = region_of_winner(self, winner);
     } else if (finished < cores->count) {

@@ -67,7 +67,7 @@ static struct run *begin_audit(struct call *call)
     struct problem *problem = session_problem(call->session, call->options, call->error);
     if (problem && !call->memo)
         call->memo = read_proof(call);
-    struct claim claim = {0};
+    struct claim claim = {.wants_model = result_has(call->memo, "layout")};
     const bool ready = problem && call->memo && claim_of_problem(&claim, problem, call->error);
     problem_free(problem);
     if (ready)
@@ -87,7 +87,9 @@ static void render_claim(FILE *out, const json_t *result)
     }
     render_field(out, "", result, "coalition", " wins at cost ");
     render_field(out, "", result, "cost", ", and ");
-    if (result_has(result, "bound"))
+    if (text_equal(result_get_text(result, "bound"), "family"))
+        fputs("the family of all losers rules out anything cheaper.\n", out);
+    else if (result_has(result, "bound"))
         fputs("an integer programme in the audit rules out anything cheaper.\n", out);
     else
         fprintf(out, "%ld core%s out anything cheaper.\n", cores, cores == 1 ? " rules" : "s rule");
@@ -120,9 +122,10 @@ const struct command proof_commands[] = {
      .parameters = {{.name = "FILE", .type = PARAMETER_FILE}},
      .options = certify_options,
      .summary = "write a JSON proof of the cheapest coalition",
-     .details = "It is for a circuit or a goal to reach, with wages and with agents that are "
-                "barred or demanded. It finishes the search if need be, and works out "
-                "the regions that the search did not keep.",
+     .details =
+         "It is for a circuit or a goal to reach or to keep, with wages and with agents that are "
+         "barred or demanded. It finishes the search if need be, and works out "
+         "the regions that the search did not keep.",
      .example = "certify proof.json",
      .takes_no_input = true,
      .begin = begin_certify,

@@ -368,6 +368,26 @@ struct set *model_checker_barricade(const struct model_checker *self)
     return NULL;
 }
 
+struct space *model_checker_space(const struct model_checker *self)
+{
+    return self->space;
+}
+
+region model_checker_can_force(const struct model_checker *self, const move_order *order,
+                               region target)
+{
+    assert(self->is_ready && !self->as_mcmas && self->fairness.count == 0);
+    struct space *space = self->space;
+    const struct threat threat = {.target = region_minus(space, space->all, target),
+                                  .needs_hope = model_checker_needs_hope(self),
+                                  .hope = target,
+                                  .possible = space->all};
+    const region live = region_minus(space, space->all, self->dead);
+    const region ends = region_minus(space, self->dead, self->voids);
+    return region_or(space, region_and(space, ends, target),
+                     region_minus(space, live, region_spoil(space, order, threat, live)));
+}
+
 const char *model_checker_engine(const struct model_checker *self)
 {
     return self->space ? self->space->ops->name : NULL;

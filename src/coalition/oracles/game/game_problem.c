@@ -40,13 +40,27 @@ static struct run *explain(const struct problem *problem, const struct set *coal
                              error);
 }
 
+static bool claim_as_model(struct arena *arena, struct claim *claim, struct error *error)
+{
+    const struct space_cache *spaces = arena_spaces(arena, error);
+    if (!spaces)
+        return false;
+    struct model *model = space_cache_model(spaces);
+    return claim_of_model(claim, model, model_read_goal(model, arena->goal.text, error), error);
+}
+
 static bool state_claim(const struct problem *problem, struct claim *claim, struct error *error)
 {
     struct arena *arena = arena_of(problem);
+    if (claim->wants_model)
+        return claim_as_model(arena, claim, error);
     /* Any other goal is built into a table of the positions, which is then to be reached in. */
     if (!arena->goal.is_reachability) {
         claim->game = arena_table(arena, error);
-        return claim->game != NULL;
+        if (claim->game || watchdog_poll())
+            return claim->game != NULL;
+        error_clear(error);
+        return claim_as_model(arena, claim, error);
     }
     claim->game = game_keep(arena->whole);
     if (!arena->goal.text)
