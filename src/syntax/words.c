@@ -1,94 +1,8 @@
-/* The words of ISPL, of the rule language and of sentences, and a cursor over them. */
+/* A cursor over scanned words: keywords, names that span several words, and errors. */
 #include "entente/syntax/words.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
-
-#include "entente/syntax/formula.h"
-
-/* Longer ones first. Any other character is a sign by itself. */
-static const char *const SIGNS[] = {
-    "<->", "->", "<=", ">=", "<>", "==", "!=", "&&", "||", "..", ":="};
-
-static bool in_name(char character)
-{
-    return (character & 0x80) || isalnum(character) || character == '_';
-}
-
-static struct word cut_word(const char *text, int offset, int end)
-{
-    struct word word = {.kind = WORD_NUMBER, .offset = offset, .end = offset};
-    for (; word.end < end && in_name(text[word.end]); word.end++)
-        word.kind = isdigit((unsigned char)text[word.end]) ? word.kind : WORD_NAME;
-    if (word.end > offset)
-        return word;
-    word.kind = text[offset] == '"' ? WORD_QUOTED : WORD_SIGN;
-    word.end++;
-    for (int i = 0; word.end == offset + 1 && i < COUNT_OF(SIGNS); i++)
-        word.end =
-            text_starts_with(text + offset, SIGNS[i]) ? offset + (int)strlen(SIGNS[i]) : word.end;
-    while (word.kind == WORD_QUOTED && word.end < end && !strchr("\"\r\n", text[word.end]))
-        word.end += text[word.end] == '\\' && word.end + 1 < end ? 2 : 1;
-    return word;
-}
-
-static bool add_word(struct words *words, struct word *word)
-{
-    const char *text = words->origin.text;
-    char *own = text_slice(text + word->offset, word->end - word->offset);
-    if (word->kind == WORD_QUOTED) {
-        int length = 0;
-        for (int i = 1; own[i]; i++) {
-            i += own[i] == '\\' && own[i + 1] && strchr("\"\\", own[i + 1]);
-            own[length++] = own[i];
-        }
-        own[length] = 0;
-    }
-    const int number = names_intern(&words->texts, own);
-    word->text = names_at(&words->texts, number);
-    free(own);
-    if (word->kind == WORD_QUOTED && text[word->end++] != '"')
-        return error_set(words->error, "this quotation mark is never closed") ||
-               words_blame(words, word);
-    LIST_PUSH(words->all, *word);
-    return true;
-}
-
-bool words_scan(struct words *words, int offset, int end, const char *comment)
-{
-    const char *text = words->origin.text;
-    struct word last = {.end = offset};
-    for (int at = offset, line = 0; at < end;) {
-        if (text_starts_with(text + at, comment)) {
-            at += (int)strcspn(text + at, "\r\n");
-        } else if (isspace((unsigned char)text[at])) {
-            line += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');
-            at++;
-        } else {
-            last = cut_word(text, at, end);
-            last.line = line;
-            if (!add_word(words, &last))
-                return false;
-            at = last.end;
-        }
-    }
-    /* Several, so that looking ahead is always safe. */
-    for (int i = 0; i < 4; i++)
-        LIST_PUSH(words->all, (struct word){.kind = WORD_END,
-                                            .text = "",
-                                            .offset = last.end,
-                                            .end = last.end,
-                                            .line = last.line});
-    words->next = words->all.items;
-    return true;
-}
-
-void words_free(struct words *words)
-{
-    names_free(&words->texts);
-    free(words->all.items);
-}
 
 bool word_is(const struct word *word, const char *keyword)
 {
@@ -146,6 +60,17 @@ bool words_blame(const struct words *words, const struct word *word)
     return false;
 }
 
+bool words_fail(const struct words *words, const struct word *word, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = text_vformat(format, arguments);
+    va_end(arguments);
+    error_set(words->error, "%s", message);
+    free(message);
+    return words_blame(words, word);
+}
+
 bool words_refuse(struct words *words, const struct word *word)
 {
     words->is_refusal = true;
@@ -168,31 +93,40 @@ static bool reads_apart(const struct word *first, const struct word *last,
     return has_blank;
 }
 
-int words_take(struct words *words, const struct names *names)
+const struct word *words_spell(const struct words *words, const struct word *first,
+                               const struct names *names, int most, int *name)
 {
-    const struct word *first = words->next;
-    if (first->kind == WORD_END)
-        return -1;
-    if (first->kind == WORD_QUOTED) {
-        const int found = names_find(names, first->text);
-        words->next += found >= 0;
-        return found;
-    }
-    for (int most = names->longest;;) {
-        const int found = names_find_prefix(names, words->origin.text + first->offset, most);
-        if (found < 0)
-            return -1;
-        const int length = (int)strlen(names_at(names, found));
+    while (first->kind != WORD_END && first->kind != WORD_QUOTED) {
+        *name = names_find_prefix(names, words->origin.text + first->offset, most);
+        if (*name < 0)
+            break;
+        const int length = (int)strlen(names_at(names, *name));
         const struct word *last = first;
         while (last->kind != WORD_END && last->end < first->offset + length)
             last++;
-        if (last->kind != WORD_END && last->end == first->offset + length &&
-            !reads_apart(first, last, names)) {
-            words->next = last + 1;
-            return found;
-        }
+        if (last->kind != WORD_END && last->end == first->offset + length)
+            return last;
         most = length - 1;
     }
+    return NULL;
+}
+
+int words_take(struct words *words, const struct names *names)
+{
+    const struct word *first = words->next;
+    int name = -1;
+    if (first->kind == WORD_QUOTED) {
+        name = names_find(names, first->text);
+        words->next += name >= 0;
+        return name;
+    }
+    const struct word *last = words_spell(words, first, names, names->longest, &name);
+    while (last && reads_apart(first, last, names))
+        last = words_spell(words, first, names, last->end - first->offset - 1, &name);
+    if (!last)
+        return -1;
+    words->next = last + 1;
+    return name;
 }
 
 int words_require(struct words *words, const struct names *names, const char *noun)
@@ -213,9 +147,10 @@ int words_require(struct words *words, const struct names *names, const char *no
 
 bool words_descend(struct words *words)
 {
-    return words->depth++ <= FORMULA_MAX_DEPTH ||
-           error_set(words->error, "a formula may nest at most %d deep", FORMULA_MAX_DEPTH) ||
-           words_refuse(words, words->next);
+    if (words->depth++ <= FORMULA_MAX_DEPTH)
+        return true;
+    error_set(words->error, "a formula may nest at most %d deep", FORMULA_MAX_DEPTH);
+    return words_refuse(words, words->next);
 }
 
 bool word_is_reserved(const struct word *word)
@@ -229,12 +164,19 @@ bool word_is_reserved(const struct word *word)
     return false;
 }
 
+void words_write(FILE *out, const struct words *words, const struct word *first,
+                 const struct word *end)
+{
+    for (const struct word *word = first; word < end; word++)
+        fprintf(out, "%s%.*s", word > first && word->offset > word[-1].end ? " " : "",
+                word->end - word->offset, words->origin.text + word->offset);
+}
+
 void words_write_name(FILE *out, const char *name)
 {
-    const int length = (int)strlen(name);
-    struct word word = length ? cut_word(name, 0, length) : (struct word){.kind = WORD_END};
-    word.text = name;
-    if (word.kind == WORD_NAME && word.end == length && !word_is_reserved(&word))
+    const bool is_number = !name[strspn(name, "0123456789")];
+    if (words_is_one(name, &PLAIN_LEXIS) && !is_number &&
+        !word_is_reserved(&(struct word){.kind = WORD_NAME, .text = name}))
         fputs(name, out);
     else
         text_write_quoted(out, name);

@@ -3,7 +3,7 @@
 #define ENTENTE_FORMATS_ISPL_H
 
 #include "entente/game/condition.h"
-#include "entente/game/sentence.h"
+#include "entente/game/lexicon.h"
 
 /* Moves past `end SECTION`, if that is next. */
 bool ispl_ends(struct words *words, const char *section);
@@ -16,14 +16,6 @@ bool ispl_members(struct words *words, const struct names *known, const char *no
 /* The two passes over an agent, from after its name. The first adds its Obsvars to the list. */
 bool ispl_declare_agent(const struct scope *scope, int_list *public_variables);
 bool ispl_define_agent(const struct scope *scope, bool single);
-
-/* Reads a formula of a file, up to its semicolon. */
-struct sentence *ispl_sentence(struct model *model, struct words *words);
-
-/* Turns the error of a refusal into a formula of the file, whose words go from `first` up to here.
- */
-struct sentence *sentence_of_refusal(struct model *model, struct words *words,
-                                     const struct word *first);
 
 /* Makes names of all words but MCMAS's keywords, which it knows in one letter case only. */
 void ispl_take_strictly(struct words *words);

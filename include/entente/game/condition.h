@@ -3,7 +3,7 @@
 #define ENTENTE_GAME_CONDITION_H
 
 #include "entente/game/model.h"
-#include "entente/syntax/words.h"
+#include "entente/syntax/tree.h"
 
 struct scope {
     struct model *model;
@@ -14,9 +14,9 @@ struct scope {
     char **warning; /* where warnings go; NULL for the model's own */
 };
 
-/* These return an expression, or -1. A comparison stops before `and` and `or`. */
+/* These return an expression, or -1. */
 int condition_read(const struct scope *scope);
-int comparison_read(const struct scope *scope);
+int condition_lower(const struct scope *scope, const struct node *tree);
 
 /* Reads the value that a variable is to get. */
 int value_read(const struct scope *scope, int variable);

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 #include "entente/base/interner.h"
+#include "entente/base/interval.h"
 #include "entente/base/map.h"
 #include "entente/base/memory.h"
 
@@ -28,10 +29,6 @@ enum operation {
     OP_DIVIDE,
     OP_REMAINDER,
     OP_IF,
-};
-
-struct interval {
-    int64_t least, most;
 };
 
 struct expression {

@@ -66,27 +66,6 @@ struct sentence {
     bool endless;  /* only plays that go on for ever count, as in MCMAS's LTL and CTL* */
 };
 
-/* The formulas of states of a model's own language. These read from a formula's words, and leave
- * errors there. */
-struct lexicon {
-    const struct lexicon_ops *ops;
-};
-
-struct lexicon_ops {
-    /* Reads a comparison, or a `whole` formula, into an atom's expression and hazard. */
-    bool (*read)(struct model *model, struct words *words, bool whole, struct clause *atom);
-
-    /* Reads `x: Sort`, and returns how many values it has, or -1. Until it is unbound, `x` has the
-     * value that was chosen last. */
-    int (*bind)(struct model *model, struct words *words);
-    void (*choose)(struct lexicon *lexicon, int place);
-    void (*unbind)(struct lexicon *lexicon);
-
-    /* Moves past a bound name or a member of a family that is an agent. Else returns -1. */
-    int (*agent)(struct model *model, struct words *words);
-    void (*free)(struct lexicon *lexicon);
-};
-
 /* A new sentence that is one atom. */
 struct sentence *sentence_of_condition(int condition);
 

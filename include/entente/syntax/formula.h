@@ -1,11 +1,10 @@
-/* Formulas and arithmetic expressions, which share one syntax. A formula is a flat list of terms in
- * which operands come before their operator, so nothing that reads one needs to recurse. */
+/* Formulas and arithmetic expressions over a list of names, lowered from their syntax tree to a
+ * flat list of terms. Operands come before their operator, so nothing that reads one needs to
+ * recurse. */
 #ifndef ENTENTE_SYNTAX_FORMULA_H
 #define ENTENTE_SYNTAX_FORMULA_H
 
 #include "entente/base/names.h"
-
-enum { FORMULA_MAX_DEPTH = 1000 };
 
 enum connective {
     /* Without operands. */

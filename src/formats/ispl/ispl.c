@@ -138,6 +138,26 @@ static bool read_group(const struct scope *scope)
     return true;
 }
 
+/* A formula may begin with the name of its logic. */
+static struct sentence *read_sentence(struct model *model, struct words *words)
+{
+    const struct word *first = words->next;
+    const bool is_fact = names_find(&model->fact_names, first->text) >= 0;
+    if (!is_fact && (word_is(first, "LDL") || word_is(first, "CDL"))) {
+        error_set(words->error, "dynamic logic (LDL and CDL*) is not supported");
+        words_refuse(words, first);
+        return NULL;
+    }
+    enum logic logic = LOGIC_CTL;
+    if (word_is(first, "CTL") && word_is(first + 1, "*")) {
+        logic = LOGIC_CTL_STAR;
+        words->next += 2;
+    } else if (!is_fact && words_accept(words, "LTL")) {
+        logic = LOGIC_LTL;
+    }
+    return sentence_read_words(model, words, logic, first);
+}
+
 static bool add_sentence(const struct scope *scope, const struct word *first,
                          struct sentence *sentence, sentence_list *list)
 {
@@ -152,7 +172,7 @@ static bool add_sentence(const struct scope *scope, const struct word *first,
 static bool read_fairness(const struct scope *scope)
 {
     const struct word *first = scope->words->next;
-    return add_sentence(scope, first, ispl_sentence(scope->model, scope->words),
+    return add_sentence(scope, first, read_sentence(scope->model, scope->words),
                         &scope->model->fairness);
 }
 
@@ -178,7 +198,7 @@ static bool read_formula(const struct scope *scope)
 {
     struct words *words = scope->words;
     const struct word *first = words->next;
-    struct sentence *sentence = ispl_sentence(scope->model, words);
+    struct sentence *sentence = read_sentence(scope->model, words);
     if (!sentence && words->is_refusal) {
         words->next = first;
         if (!skip_formula(words))
@@ -222,7 +242,7 @@ static struct model *read_model(const char *text, const char *file, bool strictl
 {
     struct model *model = model_new();
     struct words words = {.origin = {.file = file, .line = 1, .text = text}, .error = error};
-    bool valid = words_scan(&words, 0, (int)strlen(text), "--");
+    bool valid = words_scan(&words, 0, (int)strlen(text), &(struct lexis){.comment = "--"});
     if (valid && strictly)
         ispl_take_strictly(&words);
     valid = valid && read_file(&(struct scope){.model = model, .words = &words, .agent = -1});

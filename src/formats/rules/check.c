@@ -1,10 +1,10 @@
 /* The types of terms. */
 #include "check.h"
 
-struct checker checker_begin(struct theory *theory, struct syntax *syntax, int allowed,
+struct checker checker_begin(struct theory *theory, struct parser *parser, int allowed,
                              struct error *error)
 {
-    return (struct checker){.theory = theory, .syntax = syntax, .error = error, .allowed = allowed};
+    return (struct checker){.theory = theory, .parser = parser, .error = error, .allowed = allowed};
 }
 
 void checker_end(struct checker *self)

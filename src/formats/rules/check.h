@@ -7,7 +7,7 @@
 
 struct checker {
     struct theory *theory;
-    struct syntax *syntax; /* owns any new nodes */
+    struct parser *parser; /* owns any new nodes */
     struct error *error;
     node_list locals;             /* binders, by slot */
     const struct node *last_fold; /* whose variables have gone out of scope, or NULL */
@@ -15,7 +15,7 @@ struct checker {
     bool has_refused; /* what it failed at is a limit, and no mistake */
 };
 
-struct checker checker_begin(struct theory *theory, struct syntax *syntax, int allowed,
+struct checker checker_begin(struct theory *theory, struct parser *parser, int allowed,
                              struct error *error);
 void checker_end(struct checker *self);
 

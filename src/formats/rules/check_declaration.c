@@ -166,7 +166,8 @@ bool check_declaration(struct theory *theory, struct syntax *syntax,
                                   [KEY_FAIR] = OF_A_STATE,
                                   [KEY_PAYOFF] = OF_A_STATE | USES_SELF,
                                   [KEY_STRATEGY] = OF_A_STATE | USES_SELF | USES_PAYOFF};
-    struct checker checker = checker_begin(theory, syntax, allowed[declaration->keyword], error);
+    struct checker checker =
+        checker_begin(theory, &syntax->parser, allowed[declaration->keyword], error);
     struct set *agents = theory_agents(theory, declaration, error);
     const bool valid = agents && check_parts(&checker, declaration);
     checker_end(&checker);

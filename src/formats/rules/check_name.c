@@ -22,7 +22,7 @@ static bool is_unknown(const struct checker *self, const struct node *node)
 static struct node *node_beside(const struct checker *self, enum node_kind kind,
                                 const struct node *other)
 {
-    struct node *node = node_new(self->syntax, kind, other->first);
+    struct node *node = node_new(self->parser, kind, other->first);
     node->words = other->words;
     return node;
 }

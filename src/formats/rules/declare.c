@@ -51,7 +51,7 @@ static bool resolve_definition(struct theory *self, struct symbol *symbol, struc
 {
     const struct declaration *declaration = symbol->declaration;
     const struct node *head = declaration->head;
-    struct checker checker = checker_begin(self, &self->syntax, ~0, error);
+    struct checker checker = checker_begin(self, &self->syntax.parser, ~0, error);
     bool valid = true;
     for (int i = 0; valid && i < head->parts.count; i++) {
         struct node *parameter = node_part(head, i);

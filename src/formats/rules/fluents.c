@@ -166,7 +166,7 @@ bool resolve_fluent(struct theory *self, struct symbol *symbol, struct error *er
          !sort_domain(self, declaration->sort, declaration->head->name, error)))
         return false;
     symbol->domain = declaration->sort ? declaration->sort->domain : type_domain(self, TYPE_TRUTH);
-    struct checker checker = checker_begin(self, &self->syntax, 0, error);
+    struct checker checker = checker_begin(self, &self->syntax.parser, 0, error);
     struct grounder grounder = grounder_begin(self, self->model, error);
     const int hazards = self->model->hazards.count;
     grounder.failed = !has_room(self, symbol, error) || !check_initial(&checker, symbol);

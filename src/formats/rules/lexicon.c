@@ -1,52 +1,62 @@
-/* The formulas of states in sentences about a game of rules. */
+/* The terms within sentences about a game of rules. Each is checked once, and ground once for each
+ * value of the quantifiers around it. */
 #include "check.h"
 #include "compiler.h"
 #include "entente/base/watchdog.h"
 
 enum { IN_A_SENTENCE = USES_STATE | USES_LAST | USES_PAYOFF };
 
-/* One piece of a sentence, with the variables of the quantifiers around it in scope. */
+/* A checker and a grounder, with the variables of those quantifiers in scope. */
 struct reading {
-    struct syntax syntax;
     struct checker checker;
     struct grounder grounder;
 };
 
-static void reading_begin(struct reading *self, struct model *model, struct words *words)
+static struct reading reading_begin(struct model *model, const struct object_scope *scope,
+                                    int allowed, struct error *error)
 {
     struct theory *theory = theory_of(model);
     theory->model = model;
-    *self = (struct reading){{.words = words, .at_prompt = true},
-                             checker_begin(theory, &self->syntax, IN_A_SENTENCE, words->error),
-                             grounder_begin(theory, model, words->error)};
-    for (int i = 0; i < theory->outer.count; i++) {
-        struct node *binder = theory->outer.items[i];
-        LIST_PUSH(self->checker.locals, binder);
-        LIST_PUSH(self->grounder.locals,
-                  pool_constant(&model->pool,
-                                domain_value(&binder->domain, theory->outer_places.items[i])));
+    struct reading self = {.checker = checker_begin(theory, scope->parser, allowed, error),
+                           .grounder = grounder_begin(theory, model, error)};
+    for (int i = 0; i < scope->bound.count; i++) {
+        const struct bound_object *object = &scope->bound.items[i];
+        LIST_PUSH(self.checker.locals, object->binder);
+        LIST_PUSH(
+            self.grounder.locals,
+            pool_constant(&model->pool, domain_value(&object->binder->domain, object->place)));
     }
+    return self;
 }
 
 static void reading_end(struct reading *self)
 {
     grounder_end(&self->grounder);
     checker_end(&self->checker);
-    syntax_free(&self->syntax);
 }
 
-static bool read_atom(struct model *model, struct words *words, bool whole, struct clause *atom)
+static bool check_once(struct reading *self, struct node *term, int type)
 {
+    if (!term->is_checked)
+        term->is_checked = check_typed(&self->checker, term, type);
+    return term->is_checked;
+}
+
+static bool lower_atom(struct model *model, const struct object_scope *scope, struct node *term,
+                       struct clause *atom)
+{
+    struct words *words = scope->parser->words;
     const int hazards = model->hazards.count;
-    struct reading self;
-    reading_begin(&self, model, words);
-    struct node *term = (whole ? parse_term : parse_comparison)(&self.syntax);
-    bool valid = term && check_typed(&self.checker, term, TYPE_TRUTH);
+    struct reading self = reading_begin(model, scope, IN_A_SENTENCE, words->error);
+    bool valid = check_once(&self, term, TYPE_TRUTH);
     if (valid) {
         ground_for(&self.grounder, NULL, term);
         atom->expression = ground_term(&self.grounder, term);
-        valid = ground_spend(&self.grounder, 0) &&
-                (theory_of(model)->outer.count > 0 || refuse_sure_hazard(&self.grounder, hazards));
+        valid = ground_spend(&self.grounder, 0);
+
+        /* Under a quantifier, another atom may rule out the value for which this has no meaning. */
+        if (valid && scope->bound.count == 0)
+            valid = refuse_sure_hazard(&self.grounder, hazards);
         atom->hazard = take_hazards(model, hazards);
     }
     words->is_refusal =
@@ -55,28 +65,19 @@ static bool read_atom(struct model *model, struct words *words, bool whole, stru
     return valid;
 }
 
-/* A bare name has the sort of the next that has one. */
-static struct node *read_sort_ahead(struct syntax *syntax, const struct node *binder)
+static int count_values(struct model *model, const struct object_scope *scope, struct node *binder)
 {
-    const struct word *after = syntax->words->next;
-    while (binder && !binder->sort && !binder->filter && words_accept(syntax->words, ","))
-        binder = parse_binder(syntax);
-    syntax->words->next = after;
-    if (binder && !binder->sort)
-        node_fail(binder, syntax->words->error,
+    struct words *words = scope->parser->words;
+    struct theory *theory = theory_of(model);
+    struct node *sort = binder->sort;
+    theory->model = model;
+    if (!sort) {
+        node_fail(binder, words->error,
                   "a variable that reaches across time needs a sort, as in `%s: Agent`",
                   binder->name);
-    return binder ? binder->sort : NULL;
-}
-
-static int bind(struct model *model, struct words *words)
-{
-    struct theory *theory = theory_of(model);
-    theory->model = model;
-    theory->outer_syntax.words = words;
-    struct node *binder = parse_binder(&theory->outer_syntax);
-    struct node *sort = binder ? read_sort_ahead(&theory->outer_syntax, binder) : NULL;
-    if (!sort || !sort_domain(theory, sort, NULL, words->error))
+        return -1;
+    }
+    if (!sort_domain(theory, sort, NULL, words->error))
         return -1;
     if (sort->domain.is_open || domain_size(&sort->domain) > GAME_MAX_AGENTS) {
         node_fail(sort, words->error,
@@ -88,41 +89,15 @@ static int bind(struct model *model, struct words *words)
         return -1;
     }
     binder->domain = sort->domain;
-    LIST_PUSH(theory->outer, binder);
-    LIST_PUSH(theory->outer_places, 0);
     return (int)domain_size(&sort->domain);
 }
 
-static void choose(struct lexicon *lexicon, int place)
-{
-    const int_list *places = &((struct theory *)lexicon)->outer_places;
-    places->items[places->count - 1] = place;
-}
-
-static void unbind(struct lexicon *lexicon)
-{
-    struct theory *theory = (struct theory *)lexicon;
-    theory->outer_places.count--;
-    if (--theory->outer.count > 0)
-        return;
-    syntax_free(&theory->outer_syntax);
-    theory->outer_syntax = (struct syntax){0};
-}
-
-static int take_agent(struct model *model, struct words *words)
+static int find_agent(struct model *model, const struct object_scope *scope, struct node *term)
 {
     struct error ignored = {0};
-    struct words trial = *words;
-    struct reading self;
+    struct reading self = reading_begin(model, scope, 0, &ignored);
     int64_t agent = -1;
-    trial.error = &ignored;
-    reading_begin(&self, model, &trial);
-    self.checker.allowed = 0;
-    struct node *term = parse_call(&self.syntax, "an agent");
-    if (term && check_typed(&self.checker, term, TYPE_AGENT) &&
-        ground_constant(&self.grounder, term, &agent))
-        words->next = trial.next;
-    else
+    if (!check_once(&self, term, TYPE_AGENT) || !ground_constant(&self.grounder, term, &agent))
         agent = -1;
     reading_end(&self);
     error_clear(&ignored);
@@ -134,9 +109,5 @@ static void free_lexicon(struct lexicon *lexicon)
     theory_free((struct theory *)lexicon);
 }
 
-const struct lexicon_ops rules_lexicon = {.read = read_atom,
-                                          .bind = bind,
-                                          .choose = choose,
-                                          .unbind = unbind,
-                                          .agent = take_agent,
-                                          .free = free_lexicon};
+const struct lexicon_ops rules_lexicon = {
+    .lower = lower_atom, .count = count_values, .agent = find_agent, .free = free_lexicon};

@@ -17,13 +17,13 @@ struct obedience {
 static int read_fact(struct playbook *self, const char *name, struct error *error)
 {
     int condition = feature_condition(self->fork, name);
-    struct page *page = condition < 0 ? playbook_page(self, &(struct place){.text = name}, 0,
-                                                      (int)strlen(name), error)
-                                      : NULL;
-    struct node *term = page ? parse_term(&page->syntax) : NULL;
+    struct syntax *page = condition < 0 ? playbook_scan(self, &(struct place){.text = name}, 0,
+                                                        (int)strlen(name), error)
+                                        : NULL;
+    struct node *term = page ? parse_term(&page->parser) : NULL;
     if (term) {
         struct checker checker =
-            checker_begin(self->theory, &page->syntax, USES_STATE | USES_LAST | USES_PAYOFF, error);
+            checker_begin(self->theory, &page->parser, USES_STATE | USES_LAST | USES_PAYOFF, error);
         struct grounder grounder = grounder_begin(self->theory, self->fork, error);
         ground_for(&grounder, NULL, term);
         if ((page->words.next->kind == WORD_END || words_expected(&page->words, "an operator")) &&

@@ -1,20 +1,21 @@
-/* Declarations. Each begins with a keyword and ends where it cannot go on, so line breaks matter
- * only to the formulas of `goal` and `holds`, which another parser reads later. */
+/* Recursive descent for declarations. Each begins with a keyword and ends where it cannot go on, so
+ * line breaks matter only to the formulas of `goal` and `holds`, which are parsed once all names
+ * are known. */
 #include "syntax.h"
 
 static bool begins_declaration(const struct word *word);
 
-static bool parse_value(struct syntax *self, struct declaration *declaration)
+static bool parse_value(struct parser *self, struct declaration *declaration)
 {
     return words_expect(self->words, "=") && (declaration->body = parse_term(self));
 }
 
-static bool parse_parameter(struct syntax *self, struct declaration *declaration)
+static bool parse_parameter(struct parser *self, struct declaration *declaration)
 {
     return (declaration->head = parse_name(self, "a parameter")) && parse_value(self, declaration);
 }
 
-static bool parse_agent(struct syntax *self, struct declaration *declaration)
+static bool parse_agent(struct parser *self, struct declaration *declaration)
 {
     struct words *words = self->words;
     if (!(declaration->head = parse_name(self, "an agent")))
@@ -23,18 +24,18 @@ static bool parse_agent(struct syntax *self, struct declaration *declaration)
         !((declaration->sort = parse_sort(self)) && words_expect(words, ")")))
         return false;
     if (word_is(words->next, "alternate"))
-        self->alternate = words->next++;
+        declaration->alternate = words->next++;
     return true;
 }
 
-static bool parse_sort_declaration(struct syntax *self, struct declaration *declaration)
+static bool parse_sort_declaration(struct parser *self, struct declaration *declaration)
 {
     return (declaration->head = parse_name(self, "a name for the sort")) &&
            words_expect(self->words, "=") && (declaration->sort = parse_sort(self)) &&
            (!words_accept(self->words, "bound") || (declaration->body = parse_term(self)));
 }
 
-static struct node *parse_named_parameter(struct syntax *self)
+static struct node *parse_named_parameter(struct parser *self)
 {
     struct node *binder = parse_name(self, "a name for a parameter");
     if (!binder)
@@ -44,7 +45,7 @@ static struct node *parse_named_parameter(struct syntax *self)
 }
 
 /* A fluent's needs no name. */
-static struct node *parse_fluent_parameter(struct syntax *self)
+static struct node *parse_fluent_parameter(struct parser *self)
 {
     if (word_is(self->words->next + 1, ":"))
         return parse_named_parameter(self);
@@ -53,7 +54,7 @@ static struct node *parse_fluent_parameter(struct syntax *self)
     return (binder->sort = parse_sort(self)) ? binder : NULL;
 }
 
-static bool parse_head(struct syntax *self, struct declaration *declaration)
+static bool parse_head(struct parser *self, struct declaration *declaration)
 {
     struct node *head = declaration->head = parse_name(self, "a name");
     if (!head || !words_accept(self->words, "("))
@@ -70,7 +71,7 @@ static bool parse_head(struct syntax *self, struct declaration *declaration)
     return words_expect(self->words, ")");
 }
 
-static bool parse_fluent(struct syntax *self, struct declaration *declaration)
+static bool parse_fluent(struct parser *self, struct declaration *declaration)
 {
     struct words *words = self->words;
     if (!parse_head(self, declaration) ||
@@ -83,17 +84,17 @@ static bool parse_fluent(struct syntax *self, struct declaration *declaration)
     return declaration->body != NULL;
 }
 
-static bool parse_definition(struct syntax *self, struct declaration *declaration)
+static bool parse_definition(struct parser *self, struct declaration *declaration)
 {
     return parse_head(self, declaration) && parse_value(self, declaration);
 }
 
-static struct node *parse_agent_name(struct syntax *self)
+static struct node *parse_agent_name(struct parser *self)
 {
     return parse_call(self, "an agent, a sort of agents or `all`");
 }
 
-static bool parse_agents(struct syntax *self, struct declaration *declaration)
+static bool parse_agents(struct parser *self, struct declaration *declaration)
 {
     declaration->agents =
         parse_list(self, node_new(self, NODE_TUPLE, self->words->next), parse_agent_name);
@@ -101,7 +102,7 @@ static bool parse_agents(struct syntax *self, struct declaration *declaration)
 }
 
 /* A part that is given again joins the earlier one. */
-static bool add_clause(struct syntax *self, struct node **whole, enum node_kind kind,
+static bool add_clause(struct parser *self, struct node **whole, enum node_kind kind,
                        struct node *part)
 {
     if (part && !*whole)
@@ -109,7 +110,7 @@ static bool add_clause(struct syntax *self, struct node **whole, enum node_kind 
     return node_add(self, *whole, part) != NULL;
 }
 
-static bool parse_action(struct syntax *self, struct declaration *declaration)
+static bool parse_action(struct parser *self, struct declaration *declaration)
 {
     struct words *words = self->words;
     bool valid = parse_head(self, declaration);
@@ -128,26 +129,26 @@ static bool parse_action(struct syntax *self, struct declaration *declaration)
     return false;
 }
 
-static bool parse_condition(struct syntax *self, struct declaration *declaration)
+static bool parse_condition(struct parser *self, struct declaration *declaration)
 {
     words_accept(self->words, "when");
     return (declaration->body = parse_term(self)) != NULL;
 }
 
-static bool parse_joint_effect(struct syntax *self, struct declaration *declaration)
+static bool parse_joint_effect(struct parser *self, struct declaration *declaration)
 {
     return parse_condition(self, declaration) && words_expect(self->words, "then") &&
            (declaration->statement = parse_effects(self));
 }
 
-static bool parse_fairness(struct syntax *self, struct declaration *declaration)
+static bool parse_fairness(struct parser *self, struct declaration *declaration)
 {
     struct node *each = declaration->statement = node_new(self, NODE_EACH, self->words->next);
     return (!words_accept(self->words, "each") || parse_binders(self, each)) &&
            node_add(self, each, parse_term(self));
 }
 
-static bool parse_observation(struct syntax *self, struct declaration *declaration)
+static bool parse_observation(struct parser *self, struct declaration *declaration)
 {
     if (!parse_agents(self, declaration) || !words_expect(self->words, ":"))
         return false;
@@ -155,12 +156,12 @@ static bool parse_observation(struct syntax *self, struct declaration *declarati
     return words_accept(self->words, "nothing") || parse_list(self, declaration->body, parse_term);
 }
 
-static bool parse_amount(struct syntax *self, struct declaration *declaration)
+static bool parse_amount(struct parser *self, struct declaration *declaration)
 {
     return parse_agents(self, declaration) && parse_value(self, declaration);
 }
 
-static bool skip_formula(struct syntax *self, struct declaration *declaration)
+static bool skip_formula(struct parser *self, struct declaration *declaration)
 {
     struct words *words = self->words;
     declaration->head = node_new(self, NODE_NAME, words->next);
@@ -174,18 +175,18 @@ static bool skip_formula(struct syntax *self, struct declaration *declaration)
     return true;
 }
 
-static struct node *parse_label(struct syntax *self)
+static struct node *parse_label(struct parser *self)
 {
     return parse_name(self, "a label");
 }
 
-static struct node *parse_pattern(struct syntax *self)
+static struct node *parse_pattern(struct parser *self)
 {
     return word_is(self->words->next, "_") ? node_new(self, NODE_ANY, self->words->next++)
                                            : parse_call(self, "an action or _");
 }
 
-static bool parse_state(struct syntax *self, struct declaration *declaration)
+static bool parse_state(struct parser *self, struct declaration *declaration)
 {
     struct words *words = self->words;
     bool valid = (declaration->head = parse_name(self, "a name for the state")) &&
@@ -200,7 +201,7 @@ static bool parse_state(struct syntax *self, struct declaration *declaration)
     return valid;
 }
 
-static bool parse_strategy(struct syntax *self, struct declaration *declaration)
+static bool parse_strategy(struct parser *self, struct declaration *declaration)
 {
     if (!(declaration->head = parse_name(self, "a name for the strategy")) ||
         !words_expect(self->words, "for") || !parse_agents(self, declaration))
@@ -211,7 +212,7 @@ static bool parse_strategy(struct syntax *self, struct declaration *declaration)
 
 static const struct form {
     const char *word;
-    bool (*parse)(struct syntax *self, struct declaration *declaration);
+    bool (*parse)(struct parser *self, struct declaration *declaration);
     enum keyword keyword;
     bool repeats; /* after a comma */
 } FORMS[] = {
@@ -257,21 +258,23 @@ static bool parse_form(struct syntax *self, const struct form *form, const struc
 {
     do {
         struct declaration declaration = {.keyword = form->keyword, .first = first};
-        if (!form->parse(self, &declaration))
+        if (!form->parse(&self->parser, &declaration))
             return false;
-        declaration.end = self->words->next;
+        declaration.end = self->words.next;
+        if (declaration.alternate)
+            self->alternate = declaration.alternate;
         LIST_PUSH(self->declarations, declaration);
-    } while (form->repeats && words_accept(self->words, ","));
+    } while (form->repeats && words_accept(&self->words, ","));
     return true;
 }
 
 static bool parse_title(struct syntax *self)
 {
     static const struct form parameters = {"", parse_parameter, KEY_PARAMETER, true};
-    struct words *words = self->words;
+    struct words *words = &self->words;
     if (!words_accept(words, "game"))
         return true;
-    if (!parse_name(self, "a name for the game"))
+    if (!parse_name(&self->parser, "a name for the game"))
         return false;
     while (word_is(words->next, "-") && words->next[1].kind != WORD_END)
         words->next += 2;
@@ -293,20 +296,27 @@ static bool refuse_word(const struct words *words)
 
 bool parse_file(struct syntax *self)
 {
-    struct words *words = self->words;
-    bool valid = parse_title(self);
-    while (valid && words->next->kind != WORD_END) {
+    struct words *words = &self->words;
+    if (!parse_title(self))
+        return false;
+    while (words->next->kind != WORD_END) {
         const struct form *form = form_of(words->next);
-        valid = form ? parse_form(self, form, words->next++) : refuse_word(words);
+        if (!form)
+            return refuse_word(words);
+        if (!parse_form(self, form, words->next++))
+            return false;
     }
-    return valid;
+    for (int i = 0; i < self->parser.nodes.count; i++)
+        if (self->parser.nodes.items[i]->kind == NODE_ASSIGN)
+            names_intern(&self->targets, node_part(self->parser.nodes.items[i], 0)->name);
+    return true;
 }
 
 bool parse_strategies(struct syntax *self)
 {
     static const struct form form = {
         .word = "strategy", .parse = parse_strategy, .keyword = KEY_STRATEGY};
-    struct words *words = self->words;
+    struct words *words = &self->words;
     do {
         const struct word *first = words->next;
         words->next += word_is(first, form.word) && word_is(first + 2, "for");
@@ -314,4 +324,30 @@ bool parse_strategies(struct syntax *self)
             return false;
     } while (word_is(words->next, form.word));
     return words->next->kind == WORD_END || words_expected(words, "an operator, or '|' and a rule");
+}
+
+bool syntax_scan(struct syntax *self, const struct place *place, int offset, int end,
+                 struct error *error)
+{
+    self->words = (struct words){.origin = *place, .error = error};
+    self->parser = (struct parser){.words = &self->words, .dialect = &TERMS_IN_A_FILE};
+    return words_scan(&self->words, offset, end, &PLAIN_LEXIS);
+}
+
+void syntax_free(struct syntax *self)
+{
+    parser_clear(&self->parser);
+    words_free(&self->words);
+    free(self->declarations.items);
+    names_free(&self->targets);
+}
+
+struct declaration *next_declaration(const struct syntax *self, const struct declaration *after,
+                                     enum keyword keyword)
+{
+    for (int i = after ? (int)(after - self->declarations.items) + 1 : 0;
+         i < self->declarations.count; i++)
+        if (self->declarations.items[i].keyword == keyword)
+            return &self->declarations.items[i];
+    return NULL;
 }

@@ -17,47 +17,50 @@ struct playbook *playbook_new(struct model *fork, json_t *typed)
 
 void playbook_free(struct playbook *self)
 {
-    for (int i = 0; i < self->pages.count; i++) {
-        syntax_free(&self->pages.items[i]->syntax);
-        words_free(&self->pages.items[i]->words);
-        free(self->pages.items[i]);
+    for (int i = 0; i < self->texts.count; i++) {
+        syntax_free(self->texts.items[i]);
+        free(self->texts.items[i]);
     }
     if (!theory_of(self->fork))
         theory_free(self->theory);
-    map_free(&self->page_numbers);
+    map_free(&self->text_numbers);
     json_decref(self->typed);
-    free(self->pages.items);
+    free(self->texts.items);
     free(self);
 }
 
-struct page *playbook_page(struct playbook *self, const struct place *place, int offset, int end,
-                           struct error *error)
+struct syntax *playbook_scan(struct playbook *self, const struct place *place, int offset, int end,
+                             struct error *error)
 {
-    struct page *page = memory_new(1, sizeof(*page));
-    *page = (struct page){{.origin = *place, .error = error}, {.words = &page->words}};
+    struct syntax *syntax = memory_new(1, sizeof(*syntax));
+    LIST_PUSH(self->texts, syntax);
+    if (!syntax_scan(syntax, place, offset, end, error))
+        return NULL;
+
+    /* The names of a model in another language need not be words of ours. */
     if (!theory_of(self->fork)) {
-        page->syntax.spellings[0] = &self->theory->symbol_names;
-        page->syntax.spellings[1] = &self->theory->verb_names;
+        syntax->parser.spellings[0] = &self->theory->symbol_names;
+        syntax->parser.spellings[1] = &self->theory->verb_names;
     }
-    LIST_PUSH(self->pages, page);
-    return words_scan(&page->words, offset, end, "#") ? page : NULL;
+    return syntax;
 }
 
-static const struct syntax *read_page(struct playbook *self, const struct place *place, int offset,
-                                      int end, struct error *error)
+static const struct syntax *read_typed(struct playbook *self, const struct place *place, int offset,
+                                       int end, struct error *error)
 {
-    struct page *page = playbook_page(self, place, offset, end, error);
-    bool valid = page && parse_strategies(&page->syntax);
-    for (int i = 0; valid && i < page->syntax.declarations.count; i++)
-        valid = check_declaration(self->theory, &page->syntax, &page->syntax.declarations.items[i],
-                                  error);
-    return valid ? &page->syntax : NULL;
+    struct syntax *syntax = playbook_scan(self, place, offset, end, error);
+    if (!syntax || !parse_strategies(syntax))
+        return NULL;
+    for (int i = 0; i < syntax->declarations.count; i++)
+        if (!check_declaration(self->theory, syntax, &syntax->declarations.items[i], error))
+            return NULL;
+    return syntax;
 }
 
 const char *playbook_check(struct playbook *self, const struct place *place, int offset, int end,
                            struct error *error)
 {
-    const struct syntax *syntax = read_page(self, place, offset, end, error);
+    const struct syntax *syntax = read_typed(self, place, offset, end, error);
     return syntax ? syntax->declarations.items[0].head->name : NULL;
 }
 
@@ -90,16 +93,16 @@ const struct syntax *playbook_find(struct playbook *self, const char *name, bool
                                    struct error *error)
 {
     const char *text = json_string_value(json_object_get(self->typed, name));
-    const int page =
-        text ? map_intern(&self->page_numbers, (uintptr_t)text, self->pages.count) : -1;
-    if (text)
-        return page < self->pages.count
-                   ? &self->pages.items[page]->syntax
-                   : read_page(self, &(struct place){.text = text}, 0, (int)strlen(text), error);
-    return file_has(self->theory, name) ||
-                   refuse_name(self->theory, self->typed, name, may_be_action, error)
-               ? &self->theory->syntax
-               : NULL;
+    if (text) {
+        const int number = map_intern(&self->text_numbers, (uintptr_t)text, self->texts.count);
+        if (number < self->texts.count)
+            return self->texts.items[number];
+        return read_typed(self, &(struct place){.text = text}, 0, (int)strlen(text), error);
+    }
+    if (file_has(self->theory, name))
+        return &self->theory->syntax;
+    refuse_name(self->theory, self->typed, name, may_be_action, error);
+    return NULL;
 }
 
 bool playbook_is_for(const struct playbook *self, const struct declaration *declaration,

@@ -6,23 +6,17 @@
 
 enum { PLAYBOOK_MAX_REFERENCES = 100 };
 
-/* A typed strategy, or a formula of a machine. */
-struct page {
-    struct words words;
-    struct syntax syntax;
-};
-
 struct playbook {
     struct theory *theory;
     struct model *fork;
     json_t *typed;
-    struct map page_numbers; /* by the address of a typed text */
-    LIST(struct page *) pages;
+    struct map text_numbers;     /* by the address of a typed text */
+    LIST(struct syntax *) texts; /* typed strategies, and formulas of machines */
 };
 
-/* A new page, which the playbook keeps, with its words scanned but not yet parsed; or NULL. */
-struct page *playbook_page(struct playbook *self, const struct place *place, int offset, int end,
-                           struct error *error);
+/* A new syntax, which the playbook keeps, with its words scanned but not yet parsed; or NULL. */
+struct syntax *playbook_scan(struct playbook *self, const struct place *place, int offset, int end,
+                             struct error *error);
 
 /* Where the strategy of a name is declared, or NULL. */
 const struct syntax *playbook_find(struct playbook *self, const char *name, bool may_be_action,

@@ -118,7 +118,7 @@ static bool compile(struct theory *theory, struct error *error)
                             .fate_count = count};
     self.grounder.successor = compile_successor;
     self.grounder.context = &self;
-    self.grounder.culprit = theory->syntax.nodes.items[0];
+    self.grounder.culprit = theory->syntax.parser.nodes.items[0];
     static void (*const phases[])(struct compiler *) = {compile_actions, compile_dynamics,
                                                         compile_bounds, compile_observations,
                                                         compile_terms_of_play};
@@ -207,10 +207,10 @@ struct model *rules_read(const char *text, const char *file, json_t *given, stru
     theory->text = text_copy(text);
     theory->file = file ? text_copy(file) : NULL;
     theory->parameters = json_incref(given);
-    theory->words = (struct words){.origin = {theory->file, 1, theory->text}, .error = error};
-    if (words_scan(&theory->words, 0, (int)strlen(text), "#") && parse_file(&theory->syntax) &&
-        theory_declare(theory, error) && check_all(theory, error) && compile(theory, error) &&
-        read_formulas(theory, error) && model_finish(model, error))
+    const struct place place = {.file = theory->file, .line = 1, .text = theory->text};
+    if (syntax_scan(&theory->syntax, &place, 0, (int)strlen(text), error) &&
+        parse_file(&theory->syntax) && theory_declare(theory, error) && check_all(theory, error) &&
+        compile(theory, error) && read_formulas(theory, error) && model_finish(model, error))
         return model;
     game_release(&model->game);
     return NULL;

@@ -60,7 +60,7 @@ static bool add_family(struct theory *self, struct declaration *family, struct e
 static bool add_turn(struct theory *self, struct error *error)
 {
     struct model *model = self->model;
-    const struct node word = {.words = &self->words, .first = self->syntax.alternate};
+    const struct node word = {.words = &self->syntax.words, .first = self->syntax.alternate};
     if (theory_find(self, "turn"))
         return node_fail(&word, error, "`alternate` supplies `turn`, which is declared too");
     const struct domain agents = type_domain(self, TYPE_AGENT);

@@ -36,7 +36,8 @@ struct theory *theory_new(struct model *model)
 {
     struct theory *self = memory_new(1, sizeof(*self));
     self->model = model;
-    self->syntax.words = &self->words;
+    self->syntax.parser =
+        (struct parser){.words = &self->syntax.words, .dialect = &TERMS_IN_A_FILE};
     theory_add_type(self, "Bool");
     theory_add_type(self, "number");
     theory_add_type(self, "Agent");
@@ -61,14 +62,12 @@ void theory_free(struct theory *self)
     for (int i = 0; i < self->unions.count; i++)
         free(self->unions.items[i]);
     syntax_free(&self->syntax);
-    syntax_free(&self->outer_syntax);
-    words_free(&self->words);
     names_free(&self->symbol_names);
     names_free(&self->verb_names);
     json_decref(self->parameters);
     void *const blocks[] = {self->types.items,  self->symbols.items,
                             self->verbs.items,  self->indices.items,
-                            self->outer.items,  self->outer_places.items,
+                            
                             self->text,         self->file,
                             self->unions.items, self};
     for (int i = 0; i < COUNT_OF(blocks); i++)
@@ -93,7 +92,7 @@ bool theory_may_declare(const struct theory *self, const struct node *node, cons
 bool theory_constant(struct theory *self, struct node *term, int type, int64_t *value,
                      struct error *error)
 {
-    struct checker checker = checker_begin(self, &self->syntax, 0, error);
+    struct checker checker = checker_begin(self, &self->syntax.parser, 0, error);
     struct grounder grounder = grounder_begin(self, self->model, error);
     const bool valid =
         (type < 0 ? check_term(&checker, term) : check_typed(&checker, term, type)) &&

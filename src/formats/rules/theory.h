@@ -4,7 +4,7 @@
 #define ENTENTE_RULES_THEORY_H
 
 #include "entente/formats/rules.h"
-#include "entente/game/sentence.h"
+#include "entente/game/lexicon.h"
 #include "syntax.h"
 
 enum { TYPE_TRUTH, TYPE_NUMBER, TYPE_AGENT };
@@ -56,7 +56,6 @@ struct theory {
     struct lexicon lexicon;
     struct model *model; /* the one that is being built or asked about */
     char *text, *file;
-    struct words words;
     struct syntax syntax;
     json_t *parameters; /* as they are given, and in the end their values */
 
@@ -68,11 +67,6 @@ struct theory {
     LIST(int64_t *) unions;       /* the members of widened domains */
     bool acts_on_objects;
     int depth;
-
-    /* The variables of a sentence's quantifiers over objects, and their values now. */
-    struct syntax outer_syntax;
-    node_list outer;
-    int_list outer_places;
 };
 
 #define EACH_DECLARATION(each, syntax, wanted)                                                     \

@@ -1,9 +1,9 @@
 /* Building the clauses of a sentence, with what is known of each from its operands. */
 #include "clauses.h"
 
-static struct clause *at(const struct parser *parser, int clause)
+static struct clause *at(const struct lowering *self, int clause)
 {
-    return &parser->sentence->clauses.items[clause];
+    return &self->sentence->clauses.items[clause];
 }
 
 static int smaller(int a, int b)
@@ -11,7 +11,7 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
-int clause_push(const struct parser *parser, struct clause clause)
+int clause_push(const struct lowering *self, struct clause clause)
 {
     const enum form form = clause.form;
     clause.is_path = form >= FORM_NEXT && form <= FORM_RELEASE;
@@ -22,47 +22,47 @@ int clause_push(const struct parser *parser, struct clause clause)
                                              : INT32_MAX;
     clause.introduced_before = form == FORM_EXISTS || form == FORM_FORALL
                                    ? clause.strategy
-                                   : parser->sentence->strategies.count;
+                                   : self->sentence->strategies.count;
     for (int i = 0; i < 2 && (i ? clause.right : clause.left) >= 0; i++) {
-        const struct clause *operand = at(parser, i ? clause.right : clause.left);
+        const struct clause *operand = at(self, i ? clause.right : clause.left);
         clause.is_path |= form < FORM_NEXT && operand->is_path;
         clause.has_strategies |= operand->has_strategies;
         clause.oldest_used = smaller(clause.oldest_used, operand->oldest_used);
         clause.introduced_before = smaller(clause.introduced_before, operand->introduced_before);
         clause.depth = operand->depth >= clause.depth ? operand->depth + 1 : clause.depth;
     }
-    LIST_PUSH(parser->sentence->clauses, clause);
-    return parser->sentence->clauses.count - 1;
+    LIST_PUSH(self->sentence->clauses, clause);
+    return self->sentence->clauses.count - 1;
 }
 
-int clause_atom(const struct parser *parser, int expression)
+int clause_atom(const struct lowering *self, int expression)
 {
     return expression < 0 ? -1
-                          : clause_push(parser, (struct clause){.form = FORM_ATOM,
-                                                                .left = -1,
-                                                                .right = -1,
-                                                                .expression = expression});
+                          : clause_push(self, (struct clause){.form = FORM_ATOM,
+                                                              .left = -1,
+                                                              .right = -1,
+                                                              .expression = expression});
 }
 
-int clause_apply(const struct parser *parser, enum form form, int left, int right)
+int clause_apply(const struct lowering *self, enum form form, int left, int right)
 {
-    struct pool *pool = &parser->model->pool;
+    struct pool *pool = &self->model->pool;
     const bool is_binary =
         (form >= FORM_AND && form <= FORM_IFF) || form == FORM_UNTIL || form == FORM_RELEASE;
     if (left < 0 || (is_binary && right < 0))
         return -1;
-    if (form > FORM_IFF || at(parser, left)->form != FORM_ATOM ||
-        (is_binary && at(parser, right)->form != FORM_ATOM))
-        return clause_push(parser, (struct clause){.form = form, .left = left, .right = right});
-    const struct clause first = *at(parser, left);
+    if (form > FORM_IFF || at(self, left)->form != FORM_ATOM ||
+        (is_binary && at(self, right)->form != FORM_ATOM))
+        return clause_push(self, (struct clause){.form = form, .left = left, .right = right});
+    const struct clause first = *at(self, left);
     struct clause atom = {.form = FORM_ATOM,
                           .left = -1,
                           .right = -1,
                           .expression = pool_not(pool, first.expression),
                           .hazard = first.hazard};
     if (!is_binary)
-        return clause_push(parser, atom);
-    const struct clause *second = at(parser, right);
+        return clause_push(self, atom);
+    const struct clause *second = at(self, right);
     /* The second operand may have no meaning where the first decides. */
     const int matters = form == FORM_AND  ? first.expression
                         : form == FORM_OR ? atom.expression
@@ -74,75 +74,74 @@ int clause_apply(const struct parser *parser, enum form form, int left, int righ
                                  : form == FORM_OR ? OP_OR
                                                    : OP_EQUAL,
                                  first.expression, second->expression);
-    return clause_push(parser, atom);
+    return clause_push(self, atom);
 }
 
-int clause_negate(const struct parser *parser, int operand)
+int clause_negate(const struct lowering *self, int operand)
 {
-    return clause_apply(parser, FORM_NOT, operand, -1);
+    return clause_apply(self, FORM_NOT, operand, -1);
 }
 
-int clause_spanning(const struct parser *parser, int clause, const struct word *first)
+void clause_span(const struct lowering *self, int clause, const struct word *first,
+                 const struct word *end)
 {
-    for (int part = clause; part >= 0 && at(parser, part)->end == 0;
-         part = at(parser, part)->form == FORM_NOT ? at(parser, part)->left : -1) {
-        at(parser, part)->begin = first->offset;
-        at(parser, part)->end = parser->words->next[-1].end;
-        at(parser, part)->is_dual = part != clause;
+    /* Under a negation that spells out a dual, the operand has no text of its own. */
+    for (int part = clause; part >= 0 && at(self, part)->end == 0;
+         part = at(self, part)->form == FORM_NOT ? at(self, part)->left : -1) {
+        at(self, part)->begin = first->offset;
+        at(self, part)->end = end[-1].end;
+        at(self, part)->is_dual = part != clause;
     }
+}
+
+int clause_on_all_paths(const struct lowering *self, int operand)
+{
+    return clause_negate(self, clause_apply(self, FORM_SOME, clause_negate(self, operand), -1));
+}
+
+int clause_as_state(const struct lowering *self, int operand, bool under_bindings,
+                    const struct word *first, const struct word *end)
+{
+    if (operand < 0 || !at(self, operand)->is_path)
+        return operand;
+    const int clause = under_bindings ? clause_apply(self, FORM_OUTCOMES, operand, -1)
+                                      : clause_on_all_paths(self, operand);
+    clause_span(self, clause, first, end);
     return clause;
 }
 
-int clause_on_all_paths(const struct parser *parser, int operand)
+int clause_add_strategy(const struct lowering *self, const char *name)
 {
-    return clause_negate(parser,
-                         clause_apply(parser, FORM_SOME, clause_negate(parser, operand), -1));
+    LIST_PUSH(self->sentence->strategies,
+              (struct strategy){text_copy(name), set_new(self->model->agents.count)});
+    return self->sentence->strategies.count - 1;
 }
 
-int clause_as_state(const struct parser *parser, int operand, bool under_bindings,
-                    const struct word *first)
-{
-    if (operand < 0 || !at(parser, operand)->is_path)
-        return operand;
-    return clause_spanning(parser,
-                           under_bindings ? clause_apply(parser, FORM_OUTCOMES, operand, -1)
-                                          : clause_on_all_paths(parser, operand),
-                           first);
-}
-
-int parser_add_strategy(const struct parser *parser, const char *name)
-{
-    LIST_PUSH(parser->sentence->strategies,
-              (struct strategy){text_copy(name), set_new(parser->model->agents.count)});
-    return parser->sentence->strategies.count - 1;
-}
-
-int clause_can(const struct parser *parser, struct set *coalition, int operand)
+int clause_can(const struct lowering *self, struct set *coalition, int operand)
 {
     if (operand < 0) {
         free(coalition);
         return -1;
     }
     const int clause =
-        clause_push(parser, (struct clause){.form = FORM_CAN,
-                                            .left = operand,
-                                            .right = -1,
-                                            .strategy = parser->sentence->strategies.count,
-                                            .agents = coalition});
+        clause_push(self, (struct clause){.form = FORM_CAN,
+                                          .left = operand,
+                                          .right = -1,
+                                          .strategy = self->sentence->strategies.count,
+                                          .agents = coalition});
     SET_EACH(agent, coalition) {
-        const int strategy =
-            parser_add_strategy(parser, names_at(&parser->model->agent_names, agent));
-        set_add(parser->sentence->strategies.items[strategy].agents, agent);
+        const int strategy = clause_add_strategy(self, names_at(&self->model->agent_names, agent));
+        set_add(self->sentence->strategies.items[strategy].agents, agent);
     }
     return clause;
 }
 
 struct sentence *sentence_of_condition(int condition)
 {
-    const struct parser parser = {.sentence = memory_new(1, sizeof(struct sentence))};
-    parser.sentence->text = text_copy("");
-    parser.sentence->root = clause_atom(&parser, condition);
-    return parser.sentence;
+    const struct lowering self = {.sentence = memory_new(1, sizeof(struct sentence))};
+    self.sentence->text = text_copy("");
+    self.sentence->root = clause_atom(&self, condition);
+    return self.sentence;
 }
 
 void sentence_free(struct sentence *sentence)

@@ -1,9 +1,15 @@
-/* Precedence climbing, with types. A number is a fraction, since ISPL's division is exact. */
+/* Checks the sorts in one of ISPL's conditions or values, and lowers its tree to an expression.
+ *
+ * A number is a fraction of two expressions, since ISPL's division is exact. A bare word has no
+ * sort until it meets what it is compared with, whose values it may name. */
 #include "entente/game/condition.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
+
+#include "entente/syntax/dialects.h"
 
 enum { LONGEST_WARNINGS = 600 };
 
@@ -18,20 +24,18 @@ struct value {
     bool is_variable;        /* it is the `owner` itself */
 };
 
-enum level { OR = 1, AND, NOT, COMPARISON, BIT_OR, BIT_AND, SUM, PRODUCT, SIGN };
-
-static const struct infix {
-    const char *text;
-    enum level level;
-} INFIXES[] = {{"or", OR},         {"and", AND},       {"=", COMPARISON}, {"==", COMPARISON},
-               {"<>", COMPARISON}, {"!=", COMPARISON}, {"<", COMPARISON}, {"<=", COMPARISON},
-               {">", COMPARISON},  {">=", COMPARISON}, {"|", BIT_OR},     {"^", BIT_OR},
-               {"&", BIT_AND},     {"+", SUM},         {"-", SUM},        {"*", PRODUCT},
-               {"/", PRODUCT}};
-
 static const struct value BAD = {.sort = SORT_BAD};
 
-static struct value parse(const struct scope *scope, enum level level);
+static struct value lower(const struct scope *scope, const struct node *node);
+
+/* The value of a condition, or BAD for -1. */
+static struct value truth(int expression, const struct word *word)
+{
+    if (expression < 0)
+        return BAD;
+    return (struct value){
+        .sort = SORT_TRUTH, .expression = expression, .denominator = 1, .word = word};
+}
 
 static struct value refuse(const struct scope *scope, const struct word *word)
 {
@@ -102,7 +106,7 @@ static void warn_if_unseen(const struct scope *scope, int variable, const struct
 }
 
 static struct value value_of_variable(const struct scope *scope, int variable,
-                                      const struct word *word)
+                                      const struct word *word, bool is_bare)
 {
     const struct variable *self = &scope->model->variables.items[variable];
     return (struct value){.sort = self->is_truth               ? SORT_TRUTH
@@ -112,7 +116,7 @@ static struct value value_of_variable(const struct scope *scope, int variable,
                           .denominator = 1,
                           .owner = variable,
                           .word = word,
-                          .is_bare = scope->words->next == word + 1,
+                          .is_bare = is_bare,
                           .is_variable = true};
 }
 
@@ -124,20 +128,18 @@ static struct value value_of_action(const struct scope *scope, int agent, const 
     return refuse(scope, word);
 }
 
-static struct value parse_member(const struct scope *scope)
+static struct value lower_member(const struct scope *scope, const struct word *first)
 {
     struct words *words = scope->words;
-    const struct word *first = words->next;
     const int agent = names_require(&scope->model->agent_names, first->text, "agent", words->error);
     if (agent < 0)
         return refuse(scope, first);
     const struct word *member = first + 2;
     const int variable = scope_variable(scope->model, agent, member->text);
-    words->next += 3;
     if (variable >= 0 && scope->agent >= 0)
         warn_if_unseen(scope, variable, first);
     if (variable >= 0)
-        return value_of_variable(scope, variable, first);
+        return value_of_variable(scope, variable, first, false);
     if (word_is(member, "Action"))
         return value_of_action(scope, agent, first);
     char *whole = text_format("%s.%s", first->text, member->text);
@@ -146,23 +148,21 @@ static struct value parse_member(const struct scope *scope)
     return refuse(scope, member);
 }
 
-static struct value parse_name(const struct scope *scope)
+static struct value lower_name(const struct scope *scope, const struct word *word)
 {
-    const struct word *word = scope->words->next;
-    if (word_is(word + 1, ".") && word_is_name(word + 2))
-        return parse_member(scope);
-    scope->words->next++;
     const int variable = scope->agent >= 0  ? scope_variable(scope->model, scope->agent, word->text)
                          : scope->at_prompt ? only_variable(scope->model, word->text)
                                             : -1;
     if (variable >= 0)
-        return value_of_variable(scope, variable, word);
+        return value_of_variable(scope, variable, word, true);
     if (word_is(word, "true") || word_is(word, "false"))
         return (struct value){.sort = SORT_TRUTH,
                               .expression = word_is(word, "true"),
                               .denominator = 1,
                               .word = word,
                               .is_bare = true};
+
+    /* In another letter case it is the keyword only where it can be nothing else. */
     if (word_is_exactly(word, "Action") ||
         (word_is(word, "Action") && scope->may_act && word_is(word + 1, "=") &&
          scope_variable(scope->model, scope->agent, word[2].text) < 0))
@@ -170,79 +170,72 @@ static struct value parse_name(const struct scope *scope)
     return (struct value){.sort = SORT_WORD, .word = word, .is_bare = true};
 }
 
-static bool refuse_sort(const struct scope *scope, const struct value *value, const char *wanted)
-{
-    return error_set(scope->words->error, "%s is needed here", wanted) ||
-           words_blame(scope->words, value->word);
-}
-
 static bool require(const struct scope *scope, const struct value *value, enum sort sort)
 {
-    struct near_miss miss = {.word = value->word ? value->word->text : ""};
     if (value->sort == sort || value->sort == SORT_BAD)
         return value->sort == sort;
+    if (value->sort != SORT_WORD)
+        return words_fail(scope->words, value->word, "%s is needed here",
+                          sort == SORT_TRUTH    ? "a condition"
+                          : sort == SORT_NUMBER ? "a number"
+                                                : "one of its named values");
+    struct near_miss miss = {.word = value->word->text};
     int namesake = -1;
-    for (int i = 0; value->sort == SORT_WORD && i < scope->model->variables.count; i++) {
+    for (int i = 0; i < scope->model->variables.count; i++) {
         near_miss_consider(&miss, short_name(scope->model, i));
         namesake = text_equal(miss.word, short_name(scope->model, i)) ? i : namesake;
     }
-    if (value->sort != SORT_WORD)
-        return refuse_sort(scope, value,
-                           sort == SORT_TRUTH    ? "a condition"
-                           : sort == SORT_NUMBER ? "a number"
-                                                 : "one of its named values");
-    if (namesake >= 0) {
-        error_set(scope->words->error, "say whose '%s' is meant, as in %s", miss.word,
-                  names_at(&scope->model->variable_names, namesake));
-    } else {
-        error_set(scope->words->error, "unknown variable '%s'", miss.word);
-        error_suggest(scope->words->error, &miss);
-    }
+    if (namesake >= 0)
+        return words_fail(scope->words, value->word, "say whose '%s' is meant, as in %s", miss.word,
+                          names_at(&scope->model->variable_names, namesake));
+    error_set(scope->words->error, "unknown variable '%s'", miss.word);
+    error_suggest(scope->words->error, &miss);
     return words_blame(scope->words, value->word);
 }
 
-static struct value parse_prefixed(const struct scope *scope)
+static struct value lower_prefixed(const struct scope *scope, const struct node *node)
 {
     struct pool *pool = &scope->model->pool;
-    const struct word *word = scope->words->next++;
-    const bool negates = word_is(word, "-");
-    const struct value operand = parse(scope, negates || word_is(word, "~") ? SIGN : NOT);
-    if (!require(scope, &operand, negates ? SORT_NUMBER : SORT_TRUTH))
+    const struct value operand = lower(scope, node_part(node, 0));
+    if (!require(scope, &operand, node->kind == NODE_NOT ? SORT_TRUTH : SORT_NUMBER))
         return BAD;
-    return (struct value){.sort = operand.sort,
-                          .expression = negates
-                                            ? pool_apply(pool, OP_SUBTRACT, 0, operand.expression)
-                                            : pool_not(pool, operand.expression),
+    if (node->kind == NODE_NOT)
+        return truth(pool_not(pool, operand.expression), node->first);
+    return (struct value){.sort = SORT_NUMBER,
+                          .expression = pool_apply(pool, OP_SUBTRACT, 0, operand.expression),
                           .denominator = operand.denominator,
+                          .word = node->first};
+}
+
+static struct value lower_number(const struct scope *scope, const struct word *word)
+{
+    if (strtod(word->text, NULL) > 1e15) {
+        error_set(scope->words->error, "a number may be at most 10^15");
+        words_refuse(scope->words, word);
+        return BAD;
+    }
+    return (struct value){.sort = SORT_NUMBER,
+                          .expression =
+                              pool_constant(&scope->model->pool, strtoll(word->text, NULL, 10)),
+                          .denominator = 1,
                           .word = word};
 }
 
-static struct value parse_operand(const struct scope *scope)
+static struct value lower_operand(const struct scope *scope, const struct node *node)
 {
-    struct words *words = scope->words;
-    const struct word *word = words->next;
-    if (word_is(word, "!") || word_is(word, "~") || word_is(word, "-"))
-        return parse_prefixed(scope);
-    if (words_accept(words, "(")) {
-        const struct value inner = parse(scope, OR);
-        return inner.sort == SORT_BAD || words_expect(words, ")") ? inner : BAD;
+    switch (node->kind) {
+    case NODE_NUMBER:
+        return lower_number(scope, node->first);
+    case NODE_NAME:
+        return lower_name(scope, node->first);
+    case NODE_MEMBER:
+        return lower_member(scope, node->first);
+    case NODE_TUPLE:
+        return lower(scope, node_part(node, 0));
+    default:
+        assert(node->kind == NODE_NOT || node->kind == NODE_NEGATE);
+        return lower_prefixed(scope, node);
     }
-    if (word_is_name(word))
-        return parse_name(scope);
-    if (word->kind != WORD_NUMBER) {
-        words_expected(words, "a variable or a value");
-        return BAD;
-    }
-    words->next++;
-    if (strtod(word->text, NULL) <= 1e15)
-        return (struct value){.sort = SORT_NUMBER,
-                              .expression =
-                                  pool_constant(&scope->model->pool, strtoll(word->text, NULL, 10)),
-                              .denominator = 1,
-                              .word = word};
-    error_set(words->error, "a number may be at most 10^15");
-    words->is_refusal = true;
-    return refuse(scope, word);
 }
 
 /* Whether an enumeration or an action has the value that a word names. */
@@ -288,10 +281,15 @@ static bool names_value(const struct scope *scope, const struct value *value,
            names_find(&scope->model->variables.items[other->owner].values, value->word->text) >= 0;
 }
 
+static bool is_order(enum node_kind kind)
+{
+    return kind >= NODE_LESS && kind <= NODE_AT_LEAST;
+}
+
 /* Both sides are multiplied by both denominators, and for an order by their signs too. A comparison
  * with a division by zero is false. */
 static int compare_numbers(struct pool *pool, const struct value *left, const struct value *right,
-                           const char *sign)
+                           enum node_kind kind)
 {
     const int scale = pool_apply(pool, OP_MULTIPLY, left->denominator, right->denominator);
     const int first = pool_apply(pool, OP_MULTIPLY, left->expression, right->denominator);
@@ -299,12 +297,11 @@ static int compare_numbers(struct pool *pool, const struct value *left, const st
     const int flips = pool_apply(pool, OP_LESS, scale, 0);
     const int below = pool_apply(pool, OP_LESS, first, second);
     const int above = pool_apply(pool, OP_LESS, second, first);
-    const bool is_order = (*sign == '<' || *sign == '>') && sign[1] != '>';
-    const bool asks_less = (*sign == '<') != (sign[1] == '=');
+    const bool asks_less = kind == NODE_LESS || kind == NODE_AT_LEAST;
     const int test =
-        is_order ? pool_if(pool, flips, asks_less ? above : below, asks_less ? below : above)
-                 : pool_apply(pool, OP_EQUAL, first, second);
-    const bool negated = is_order ? sign[1] == '=' : *sign != '=';
+        is_order(kind) ? pool_if(pool, flips, asks_less ? above : below, asks_less ? below : above)
+                       : pool_apply(pool, OP_EQUAL, first, second);
+    const bool negated = kind == NODE_AT_MOST || kind == NODE_AT_LEAST || kind == NODE_UNEQUAL;
     return pool_apply(pool, OP_AND, negated ? pool_not(pool, test) : test,
                       pool_not(pool, pool_equals(pool, scale, 0)));
 }
@@ -327,18 +324,17 @@ static void warn_if_out_of_range(const struct scope *scope, const struct value *
 }
 
 static int compare(const struct scope *scope, const struct value *left, const struct value *right,
-                   const char *sign)
+                   enum node_kind kind)
 {
     struct pool *pool = &scope->model->pool;
-    const bool is_order = (*sign == '<' || *sign == '>') && sign[1] != '>';
     int equal = -1;
-    if (is_order || left->sort == SORT_NUMBER ||
+    if (is_order(kind) || left->sort == SORT_NUMBER ||
         (right->sort == SORT_NUMBER && left->sort == SORT_WORD)) {
         if (!require(scope, left, SORT_NUMBER) || !require(scope, right, SORT_NUMBER))
             return -1;
         warn_if_out_of_range(scope, left, right);
         warn_if_out_of_range(scope, right, left);
-        return compare_numbers(pool, left, right, sign);
+        return compare_numbers(pool, left, right, kind);
     }
     if (names_value(scope, right, left))
         equal = test_name(scope, left, right->word);
@@ -348,83 +344,69 @@ static int compare(const struct scope *scope, const struct value *left, const st
         equal = pool_apply(pool, OP_EQUAL, left->expression,
                            translate(scope->model, right, left->owner));
     else if (left->sort == SORT_ENUM || left->sort == SORT_ACTION)
-        refuse_sort(scope, right, "one of its named values");
+        words_fail(scope->words, right->word, "one of its named values is needed here");
     else if (require(scope, left, SORT_TRUTH) && require(scope, right, SORT_TRUTH))
         equal = pool_apply(pool, OP_EQUAL, left->expression, right->expression);
-    return equal < 0 || *sign == '=' ? equal : pool_not(pool, equal);
+    return equal < 0 || kind == NODE_EQUAL ? equal : pool_not(pool, equal);
 }
 
+/* By the rules for fractions. A denominator of zero, once there, stays. */
 static struct value calculate(struct pool *pool, struct value left, const struct value *right,
-                              char sign)
+                              enum node_kind kind)
 {
-    const bool divides = sign == '/';
+    const bool divides = kind == NODE_DIVIDE;
     const int denominator = pool_apply(
         pool, OP_MULTIPLY, left.denominator,
         divides ? pool_if(pool, pool_equals(pool, right->denominator, 0), 0, right->expression)
                 : right->denominator);
     left.expression = pool_apply(pool, OP_MULTIPLY, left.expression,
-                                 sign == '*' ? right->expression : right->denominator);
-    if (sign == '+' || sign == '-')
+                                 kind == NODE_MULTIPLY ? right->expression : right->denominator);
+    if (kind == NODE_ADD || kind == NODE_SUBTRACT)
         left.expression =
-            pool_apply(pool, sign == '+' ? OP_ADD : OP_SUBTRACT, left.expression,
+            pool_apply(pool, kind == NODE_ADD ? OP_ADD : OP_SUBTRACT, left.expression,
                        pool_apply(pool, OP_MULTIPLY, right->expression, left.denominator));
     left.denominator = denominator;
     left.is_bare = left.is_variable = false;
     return left;
 }
 
-static struct value combine(const struct scope *scope, const struct value *left,
-                            const struct infix *infix, const struct value *right)
+/* Generated files have chains of thousands, which must not become as deep. */
+static struct value lower_junction(const struct scope *scope, const struct node *node,
+                                   const struct value *first)
+{
+    int *operands = memory_new(node->parts.count, sizeof(int));
+    for (int i = 0; i < node->parts.count; i++) {
+        const struct value operand = i == 0 ? *first : lower(scope, node_part(node, i));
+        if (!require(scope, &operand, SORT_TRUTH)) {
+            free(operands);
+            return BAD;
+        }
+        operands[i] = operand.expression;
+    }
+    const int whole = pool_join(&scope->model->pool, node->kind == NODE_OR ? OP_OR : OP_AND,
+                                operands, node->parts.count);
+    free(operands);
+    return truth(whole, first->word);
+}
+
+static struct value lower_infix(const struct scope *scope, const struct node *node,
+                                const struct value *left)
 {
     struct pool *pool = &scope->model->pool;
-    const enum sort sort = infix->level >= SUM ? SORT_NUMBER : SORT_TRUTH;
-    int truth = -1;
-    if (infix->level == COMPARISON)
-        truth = compare(scope, left, right, infix->text);
-    else if (!require(scope, left, sort) || !require(scope, right, sort))
+    if (node->kind == NODE_OR || node->kind == NODE_AND)
+        return lower_junction(scope, node, left);
+    const struct value right = lower(scope, node_part(node, 1));
+    if (right.sort == SORT_BAD)
         return BAD;
-    else if (sort == SORT_NUMBER)
-        return calculate(pool, *left, right, *infix->text);
-    else if (*infix->text == '^')
-        truth = pool_not(pool, pool_apply(pool, OP_EQUAL, left->expression, right->expression));
-    else
-        truth = pool_apply(pool, *infix->text == '&' ? OP_AND : OP_OR, left->expression,
-                           right->expression);
-    return truth < 0
-               ? BAD
-               : (struct value){
-                     .sort = SORT_TRUTH, .expression = truth, .denominator = 1, .word = left->word};
-}
-
-/* Generated files have chains of thousands, which must not become as deep. */
-static struct value parse_chain(const struct scope *scope, struct value operand,
-                                const struct infix *infix)
-{
-    const struct word *first = operand.word;
-    int_list operands = {0};
-    bool valid = false;
-    while ((valid = require(scope, &operand, SORT_TRUTH))) {
-        LIST_PUSH(operands, operand.expression);
-        if (!words_accept(scope->words, infix->text))
-            break;
-        operand = parse(scope, infix->level + 1);
-    }
-    const int whole = pool_join(&scope->model->pool, infix->level == OR ? OP_OR : OP_AND,
-                                operands.items, operands.count);
-    free(operands.items);
-    return valid ? (struct value){.sort = SORT_TRUTH,
-                                  .expression = whole,
-                                  .denominator = 1,
-                                  .word = first}
-                 : BAD;
-}
-
-static const struct infix *infix_at(const struct word *word)
-{
-    for (int i = 0; i < COUNT_OF(INFIXES); i++)
-        if (word_is(word, INFIXES[i].text))
-            return &INFIXES[i];
-    return NULL;
+    if (node->kind >= NODE_EQUAL && node->kind <= NODE_AT_LEAST)
+        return truth(compare(scope, left, &right, node->kind), left->word);
+    const enum sort sort = node->kind == NODE_XOR ? SORT_TRUTH : SORT_NUMBER;
+    if (!require(scope, left, sort) || !require(scope, &right, sort))
+        return BAD;
+    if (sort == SORT_NUMBER)
+        return calculate(pool, *left, &right, node->kind);
+    return truth(pool_not(pool, pool_apply(pool, OP_EQUAL, left->expression, right.expression)),
+                 left->word);
 }
 
 bool scope_within_limits(const struct scope *scope, const struct word *culprit)
@@ -432,42 +414,40 @@ bool scope_within_limits(const struct scope *scope, const struct word *culprit)
     if (!scope->model->pool.overflowed)
         return true;
     scope->model->pool.overflowed = false;
-    return error_set(scope->words->error, "this is too long, or its numbers can pass 10^18") ||
-           words_refuse(scope->words, culprit);
+    error_set(scope->words->error, "this is too long, or its numbers can pass 10^18");
+    return words_refuse(scope->words, culprit);
 }
 
-static struct value parse(const struct scope *scope, enum level level)
+static struct value lower(const struct scope *scope, const struct node *node)
 {
-    struct words *words = scope->words;
-    struct value left = words_descend(words) ? parse_operand(scope) : BAD;
-    for (const struct infix *infix = NULL;
-         left.sort != SORT_BAD && (infix = infix_at(words->next)) && infix->level >= level;) {
-        if (infix->level <= AND) {
-            left = parse_chain(scope, left, infix);
-            continue;
-        }
-        words->next++;
-        const struct value right = parse(scope, infix->level + 1);
-        left = right.sort == SORT_BAD ? BAD : combine(scope, &left, infix, &right);
+    const struct node *at = node_leftmost(node);
+    struct value value = lower_operand(scope, at);
+    while (value.sort != SORT_BAD && at != node) {
+        at = at->parent;
+        value = lower_infix(scope, at, &value);
     }
-    words->depth--;
-    return scope_within_limits(scope, left.word ? left.word : words->next) ? left : BAD;
+    return scope_within_limits(scope, value.word ? value.word : node->first) ? value : BAD;
 }
 
-static int read_truth(const struct scope *scope, enum level level)
+int condition_lower(const struct scope *scope, const struct node *tree)
 {
-    const struct value value = parse(scope, level);
+    const struct value value = lower(scope, tree);
     return require(scope, &value, SORT_TRUTH) ? value.expression : -1;
+}
+
+static struct value read_value(const struct scope *scope, enum precedence least)
+{
+    struct parser parser = {.words = scope->words, .dialect = &ISPL_CONDITIONS};
+    const struct node *tree = parse_at(&parser, least);
+    const struct value value = tree ? lower(scope, tree) : BAD;
+    parser_clear(&parser);
+    return value;
 }
 
 int condition_read(const struct scope *scope)
 {
-    return read_truth(scope, OR);
-}
-
-int comparison_read(const struct scope *scope)
-{
-    return read_truth(scope, COMPARISON);
+    const struct value value = read_value(scope, PRECEDENCE_LOOSEST);
+    return require(scope, &value, SORT_TRUTH) ? value.expression : -1;
 }
 
 /* A fraction that is not whole becomes a value outside the range. */
@@ -484,32 +464,33 @@ static int whole_number(const struct scope *scope, const struct value *value, in
                        pool_apply(pool, OP_DIVIDE, value->expression, value->denominator),
                        pool_constant(pool, range.least - 1));
     }
+
+    /* As in MCMAS, a number that is written out must be in the range. */
     const bool is_literal =
         scope->words->next[-1].kind == WORD_NUMBER && scope->words->next - value->word <= 2;
     if (!is_literal || model_fits(scope->model, &(struct assignment){variable, value->expression}))
         return value->expression;
-    error_set(scope->words->error, "%s is only from %ld to %ld",
-              names_at(&scope->model->variable_names, variable), (long)range.least,
-              (long)range.most);
-    words_blame(scope->words, value->word);
+    words_fail(scope->words, value->word, "%s is only from %ld to %ld",
+               names_at(&scope->model->variable_names, variable), (long)range.least,
+               (long)range.most);
     return -1;
 }
 
 int value_read(const struct scope *scope, int variable)
 {
-    const struct value target = value_of_variable(scope, variable, scope->words->next);
-    const struct value value = parse(scope, BIT_OR);
+    const struct value target = value_of_variable(scope, variable, scope->words->next, false);
+    const struct value value = read_value(scope, PRECEDENCE_BIT_OR);
     if (value.sort == SORT_BAD)
         return -1;
-    if (names_value(scope, &value, &target))
-        return test_name(scope, &target, value.word) < 0
-                   ? -1
-                   : pool_constant(&scope->model->pool,
-                                   names_find(&scope->model->variables.items[variable].values,
-                                              value.word->text));
+    if (names_value(scope, &value, &target)) {
+        if (test_name(scope, &target, value.word) < 0)
+            return -1;
+        const struct names *values = &scope->model->variables.items[variable].values;
+        return pool_constant(&scope->model->pool, names_find(values, value.word->text));
+    }
     if (!require(scope, &value, target.sort))
         return -1;
-    return target.sort == SORT_ENUM     ? translate(scope->model, &value, variable)
-           : target.sort == SORT_NUMBER ? whole_number(scope, &value, variable)
-                                        : value.expression;
+    if (target.sort == SORT_ENUM)
+        return translate(scope->model, &value, variable);
+    return target.sort == SORT_NUMBER ? whole_number(scope, &value, variable) : value.expression;
 }

@@ -5,8 +5,8 @@
 #include <inttypes.h>
 
 #include "entente/base/guard.h"
+#include "entente/game/lexicon.h"
 #include "entente/game/model_game.h"
-#include "entente/game/sentence.h"
 
 /* Bounds on the search for an agent's way to wait. */
 enum { MOST_WAITS_TRIED = 4, REFUTATION_BUDGET = 20000 };

@@ -1,51 +1,18 @@
-/* Formulas, numbers, sorts and binders. */
+/* The dialect of the rule language's terms: formulas, numbers, sorts and binders. It looks up no
+ * names, since a file may declare them in any order. */
 #include <string.h>
 #include <strings.h>
 
-#include "syntax.h"
+#include "entente/syntax/dialects.h"
+#include "operators.h"
 
-enum level { IFF, IMPLIES, OR, AND, COMPARISON, SUM, PRODUCT, PREFIX };
-
-static const struct infix {
-    const char *sign;
-    enum node_kind kind;
-    enum level level;
-} INFIXES[] = {
-    {"<->", NODE_IFF, IFF},
-    {"->", NODE_IMPLIES, IMPLIES},
-    {"or", NODE_OR, OR},
-    {"||", NODE_OR, OR},
-    {"|", NODE_OR, OR},
-    {"and", NODE_AND, AND},
-    {"&&", NODE_AND, AND},
-    {"&", NODE_AND, AND},
-    {"=", NODE_EQUAL, COMPARISON},
-    {"==", NODE_EQUAL, COMPARISON},
-    {"!=", NODE_UNEQUAL, COMPARISON},
-    {"<>", NODE_UNEQUAL, COMPARISON},
-    {"<", NODE_LESS, COMPARISON},
-    {"<=", NODE_AT_MOST, COMPARISON},
-    {">", NODE_GREATER, COMPARISON},
-    {">=", NODE_AT_LEAST, COMPARISON},
-    {"in", NODE_IN, COMPARISON},
-    {"does", NODE_DOES, COMPARISON},
-    {"+", NODE_ADD, SUM},
-    {"-", NODE_SUBTRACT, SUM},
-    {"*", NODE_MULTIPLY, PRODUCT},
-    {"/", NODE_DIVIDE, PRODUCT},
-    {"%", NODE_MODULO, PRODUCT},
-    {"mod", NODE_MODULO, PRODUCT},
+static const struct notation OWN[] = {
+    {"in", NODE_IN, PRECEDENCE_COMPARISON, INFIX_ALONE},
+    {"does", NODE_DOES, PRECEDENCE_COMPARISON, INFIX_ALONE},
+    {"%", NODE_MODULO, PRECEDENCE_PRODUCT, INFIX_LEFT},
+    {"mod", NODE_MODULO, PRECEDENCE_PRODUCT, INFIX_LEFT},
+    {0},
 };
-
-static struct node *parse_at(struct syntax *self, enum level level);
-
-static const struct infix *infix_at(const struct syntax *self, const struct word *word)
-{
-    for (int i = 0; i < COUNT_OF(INFIXES); i++)
-        if (word_is(word, INFIXES[i].sign))
-            return self->at_prompt || !word_is(word, "|") ? &INFIXES[i] : NULL;
-    return NULL;
-}
 
 int fold_named(const char *name)
 {
@@ -56,25 +23,8 @@ int fold_named(const char *name)
     return -1;
 }
 
-struct node *parse_list(struct syntax *self, struct node *whole,
-                        struct node *(*item)(struct syntax *self))
-{
-    do
-        whole = whole ? node_add(self, whole, item(self)) : NULL;
-    while (whole && words_accept(self->words, ","));
-    return whole;
-}
-
-static struct node *close_with(const struct syntax *self, struct node *node, const char *sign)
-{
-    if (!node || !words_expect(self->words, sign))
-        return NULL;
-    node->end = self->words->next;
-    return node;
-}
-
 /* The longest of another language's names that the next words spell, or NULL. */
-static const char *take_spelling(const struct syntax *self)
+static const char *take_spelling(const struct parser *self)
 {
     const struct word *first = self->words->next;
     const struct word *end = first;
@@ -89,14 +39,12 @@ static const char *take_spelling(const struct syntax *self)
     return name;
 }
 
-struct node *parse_name(struct syntax *self, const char *what)
+struct node *parse_name(struct parser *self, const char *what)
 {
     const struct word *first = self->words->next;
     const char *spelling = take_spelling(self);
-    if (!spelling && (!word_is_name(first) || word_is_reserved(first))) {
-        words_expected(self->words, what);
-        return NULL;
-    }
+    if (!spelling && (!word_is_name(first) || word_is_reserved(first)))
+        return parser_expected(self, what);
     self->words->next += !spelling;
     struct node *node = node_new(self, NODE_NAME, first);
     node->name = spelling ? spelling : first->text;
@@ -117,25 +65,25 @@ static bool has_binders(const struct word *word)
     return false;
 }
 
-static struct node *parse_fold(struct syntax *self, struct node *node)
+static struct node *parse_fold(struct parser *self, struct node *node)
 {
     node->kind = NODE_FOLD;
     node->value = fold_named(node->name);
     return parse_binders(self, node) ? node_add(self, node, parse_term(self)) : NULL;
 }
 
-struct node *parse_call(struct syntax *self, const char *what)
+struct node *parse_call(struct parser *self, const char *what)
 {
     struct node *node = parse_name(self, what);
     if (!node || !words_accept(self->words, "("))
         return node;
     if (fold_named(node->name) >= 0 && has_binders(self->words->next))
-        return close_with(self, parse_fold(self, node), ")");
-    return close_with(
+        return parse_closing(self, parse_fold(self, node), ")");
+    return parse_closing(
         self, word_is(self->words->next, ")") ? node : parse_list(self, node, parse_term), ")");
 }
 
-static struct node *parse_number(struct syntax *self)
+static struct node *parse_number(struct parser *self)
 {
     struct node *node = node_new(self, NODE_NUMBER, self->words->next++);
     const struct word *after = self->words->next;
@@ -153,26 +101,26 @@ static struct node *parse_number(struct syntax *self)
 }
 
 /* It may end with three dots. */
-static struct node *parse_set(struct syntax *self)
+static struct node *parse_set(struct parser *self)
 {
     struct words *words = self->words;
     struct node *set = node_new(self, NODE_SET, words->next++);
     while (set && !word_is(words->next, "}") && !word_is(words->next, "..")) {
         set = node_add(self, set, parse_term(self));
         if (set && !words_accept(words, ","))
-            return close_with(self, set, "}");
+            return parse_closing(self, set, "}");
     }
     if (set && words_accept(words, "..")) {
         words_accept(words, ".");
         set->value = true;
     }
-    return close_with(self, set, "}");
+    return parse_closing(self, set, "}");
 }
 
-static struct node *parse_parenthesis(struct syntax *self)
+static struct node *parse_parenthesis(struct parser *self)
 {
     struct node *tuple = node_new(self, NODE_TUPLE, self->words->next++);
-    if (!close_with(self, parse_list(self, tuple, parse_term), ")"))
+    if (!parse_closing(self, parse_list(self, tuple, parse_term), ")"))
         return NULL;
     struct node *whole = tuple->parts.count == 1 ? node_part(tuple, 0) : tuple;
     whole->first = tuple->first;
@@ -180,16 +128,17 @@ static struct node *parse_parenthesis(struct syntax *self)
     return whole;
 }
 
-static struct node *parse_if(struct syntax *self)
+static struct node *parse_if(struct parser *self)
 {
     struct node *node = node_new(self, NODE_IF, self->words->next++);
-    const bool valid = node_add(self, node, parse_term(self)) &&
-                       words_expect(self->words, "then") &&
-                       node_add(self, node, parse_term(self)) && words_expect(self->words, "else");
-    return valid ? node_add(self, node, parse_term(self)) : NULL;
+    if (!node_add(self, node, parse_term(self)) || !words_expect(self->words, "then"))
+        return NULL;
+    if (!node_add(self, node, parse_term(self)) || !words_expect(self->words, "else"))
+        return NULL;
+    return node_add(self, node, parse_term(self));
 }
 
-static struct node *parse_operand(struct syntax *self)
+static struct node *parse_operand(struct parser *self)
 {
     struct words *words = self->words;
     const struct word *word = words->next;
@@ -201,10 +150,6 @@ static struct node *parse_operand(struct syntax *self)
         return parse_if(self);
     if (words_accept(words, "forall") || words_accept(words, "exists"))
         return parse_fold(self, node_new(self, NODE_FOLD, word));
-    if (words_accept(words, "not") || words_accept(words, "!"))
-        return node_add(self, node_new(self, NODE_NOT, word), parse_at(self, COMPARISON));
-    if (words_accept(words, "-"))
-        return node_add(self, node_new(self, NODE_NEGATE, word), parse_at(self, PREFIX));
     if (words_accept(words, "self") || words_accept(words, "_"))
         return node_new(self, word_is(word, "_") ? NODE_ANY : NODE_SELF, word);
     if (!words_accept(words, "true") && !words_accept(words, "false"))
@@ -214,53 +159,32 @@ static struct node *parse_operand(struct syntax *self)
     return truth;
 }
 
-static struct node *parse_right(struct syntax *self, const struct infix *infix)
+static struct node *parse_right_side(struct parser *self, enum node_kind kind,
+                                     enum precedence least)
 {
-    if (infix->kind == NODE_IN)
-        return parse_sort(self);
-    return parse_at(self, infix->level + (infix->kind != NODE_IMPLIES));
+    return kind == NODE_IN ? parse_sort(self) : parse_at(self, least);
 }
 
-static struct node *parse_at(struct syntax *self, enum level level)
+const struct dialect TERMS_IN_A_FILE = {
+    .tables = {CONNECTIVES, NEGATION, COMPARISONS, ARITHMETIC, OWN},
+    .operand = parse_operand,
+    .right_side = parse_right_side,
+    .is_shallow = true};
+
+const struct dialect TERMS_AT_THE_PROMPT = {
+    .tables = {CONNECTIVES, NEGATION, COMPARISONS, ARITHMETIC, OWN, BAR},
+    .operand = parse_operand,
+    .right_side = parse_right_side,
+    .is_shallow = true};
+
+struct node *parse_sort(struct parser *self)
 {
     const struct word *first = self->words->next;
-    struct node *left = words_descend(self->words) ? parse_operand(self) : NULL;
-    const struct infix *infix = NULL;
-    struct node *chain = NULL;
-    while (left && (infix = infix_at(self, self->words->next)) && infix->level >= level) {
-        if (chain && infix->level == COMPARISON && chain->kind >= NODE_EQUAL &&
-            chain->kind <= NODE_DOES) {
-            error_set(self->words->error, "comparisons do not chain; join them with `and`");
-            words_blame(self->words, self->words->next);
-            return NULL;
-        }
-        self->words->next++;
-        if (!chain || chain->kind != infix->kind || (infix->level != AND && infix->level != OR))
-            chain = node_add(self, node_new(self, infix->kind, first), left);
-        left = chain ? node_add(self, chain, parse_right(self, infix)) : NULL;
-    }
-    self->words->depth--;
-    return left;
-}
-
-struct node *parse_term(struct syntax *self)
-{
-    return parse_at(self, IFF);
-}
-
-struct node *parse_comparison(struct syntax *self)
-{
-    return parse_at(self, COMPARISON);
-}
-
-struct node *parse_sort(struct syntax *self)
-{
-    const struct word *first = self->words->next;
-    struct node *least = parse_at(self, SUM);
+    struct node *least = parse_at(self, PRECEDENCE_SUM);
     if (!least || !words_accept(self->words, ".."))
         return least;
     struct node *range = node_add(self, node_new(self, NODE_RANGE, first), least);
-    return range ? node_add(self, range, parse_at(self, SUM)) : NULL;
+    return range ? node_add(self, range, parse_at(self, PRECEDENCE_SUM)) : NULL;
 }
 
 /* Whether a word carries on a sum, within so many parentheses. */
@@ -288,23 +212,25 @@ static bool begins_sort(const struct word *word)
     return word_is(word, "..");
 }
 
-struct node *parse_binder(struct syntax *self)
+/* `x`, `x: Sort`, `x in Sort`, or a filter such as `x > 0`. */
+static struct node *parse_binder(struct parser *self)
 {
     struct words *words = self->words;
-    const struct word *name = words->next;
     struct node *binder = parse_name(self, "a name for a variable");
-    const struct infix *infix = infix_at(self, words->next);
     if (!binder)
         return NULL;
     binder->kind = NODE_BINDER;
     if (word_is(words->next, "in") || (word_is(words->next, ":") && begins_sort(words->next + 1))) {
         words->next++;
-        return (binder->sort = parse_sort(self)) ? binder : NULL;
+        binder->sort = parse_sort(self);
+        return binder->sort ? binder : NULL;
     }
-    if (!infix || infix->level != COMPARISON)
+    const struct notation *infix = parser_infix(self, words->next);
+    if (!infix || infix->precedence != PRECEDENCE_COMPARISON)
         return binder;
-    words->next = name;
-    return (binder->filter = parse_comparison(self)) ? binder : NULL;
+    words->next = binder->first;
+    binder->filter = parse_at(self, PRECEDENCE_COMPARISON);
+    return binder->filter ? binder : NULL;
 }
 
 void share_sorts(const struct node *whole)
@@ -314,13 +240,12 @@ void share_sorts(const struct node *whole)
             node_part(whole, i)->sort = node_part(whole, i + 1)->sort;
 }
 
-struct node *parse_binders(struct syntax *self, struct node *whole)
+struct node *parse_binders(struct parser *self, struct node *whole)
 {
     if (!parse_list(self, whole, parse_binder))
         return NULL;
     share_sorts(whole);
-    return words_accept(self->words, ":") || words_accept(self->words, ".") ||
-                   words_expected(self->words, "':' or '.' after the variables")
-               ? whole
-               : NULL;
+    if (words_accept(self->words, ":") || words_accept(self->words, "."))
+        return whole;
+    return parser_expected(self, "':' or '.' after the variables");
 }

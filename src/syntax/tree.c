@@ -1,8 +1,7 @@
-#include "syntax.h"
+/* The nodes of a syntax tree. Their parser owns them all, so a failed parse frees nothing. */
+#include "entente/syntax/parser.h"
 
-#include "entente/syntax/formula.h"
-
-void syntax_free(struct syntax *self)
+void parser_clear(struct parser *self)
 {
     for (int i = 0; i < self->nodes.count; i++) {
         free(self->nodes.items[i]->parts.items);
@@ -10,21 +9,10 @@ void syntax_free(struct syntax *self)
         free(self->nodes.items[i]);
     }
     free(self->nodes.items);
-    free(self->declarations.items);
-    names_free(&self->targets);
+    self->nodes = (node_list){0};
 }
 
-struct declaration *next_declaration(const struct syntax *self, const struct declaration *after,
-                                     enum keyword keyword)
-{
-    for (int i = after ? (int)(after - self->declarations.items) + 1 : 0;
-         i < self->declarations.count; i++)
-        if (self->declarations.items[i].keyword == keyword)
-            return &self->declarations.items[i];
-    return NULL;
-}
-
-struct node *node_new(struct syntax *self, enum node_kind kind, const struct word *first)
+struct node *node_new(struct parser *self, enum node_kind kind, const struct word *first)
 {
     struct node *node = memory_new(1, sizeof(*node));
     *node = (struct node){.kind = kind,
@@ -36,17 +24,25 @@ struct node *node_new(struct syntax *self, enum node_kind kind, const struct wor
     return node;
 }
 
-struct node *node_add(const struct syntax *self, struct node *whole, struct node *part)
+struct node *node_add(const struct parser *self, struct node *whole, struct node *part)
 {
     if (!whole || !part)
         return NULL;
     LIST_PUSH(whole->parts, part);
+    part->parent = whole;
     whole->end = self->words->next;
     whole->depth = part->depth < whole->depth ? whole->depth : part->depth + 1;
-    if (whole->depth <= FORMULA_MAX_DEPTH)
+    if (whole->depth <= FORMULA_MAX_DEPTH || !self->dialect->is_shallow)
         return whole;
     node_fail(part, self->words->error, "a formula may nest at most %d deep", FORMULA_MAX_DEPTH);
     return NULL;
+}
+
+const struct node *node_leftmost(const struct node *node)
+{
+    while (node_is_infix(node))
+        node = node_part(node, 0);
+    return node;
 }
 
 bool node_blame(const struct node *node, struct error *error)
@@ -63,12 +59,4 @@ bool node_fail(const struct node *node, struct error *error, const char *format,
     error_set(error, "%s", message);
     free(message);
     return node_blame(node, error);
-}
-
-void words_write(FILE *out, const struct words *words, const struct word *first,
-                 const struct word *end)
-{
-    for (const struct word *word = first; word < end; word++)
-        fprintf(out, "%s%.*s", word > first && word->offset > word[-1].end ? " " : "",
-                word->end - word->offset, words->origin.text + word->offset);
 }

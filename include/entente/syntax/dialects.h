@@ -1,0 +1,45 @@
+/* The dialects of models: the terms of the rule language, ISPL's conditions, and sentences.
+ * formula.h has the one that needs no model. */
+#ifndef ENTENTE_SYNTAX_DIALECTS_H
+#define ENTENTE_SYNTAX_DIALECTS_H
+
+#include "entente/syntax/parser.h"
+
+enum { MOST_DIGITS = 15 };
+
+/* In a file, `|` parts the rules of a strategy. At the prompt it is `or`. */
+extern const struct dialect TERMS_IN_A_FILE, TERMS_AT_THE_PROMPT;
+
+/* Parts of terms. `what` is for an error. */
+struct node *parse_name(struct parser *self, const char *what);
+struct node *parse_call(struct parser *self, const char *what);
+struct node *parse_sort(struct parser *self);
+
+/* Adds binders to a node, and moves past the sign that ends them. */
+struct node *parse_binders(struct parser *self, struct node *whole);
+
+/* Gives each bare name the sort of the next that has one. */
+void share_sorts(const struct node *whole);
+
+/* The fold that a function's name stands for, or -1. */
+int fold_named(const char *name);
+
+extern const struct dialect ISPL_CONDITIONS;
+
+/* The prompt's logic, and the three of an ISPL file. CTL includes ATL. */
+enum logic { LOGIC_PROMPT, LOGIC_CTL, LOGIC_LTL, LOGIC_CTL_STAR };
+
+struct sentence_grammar {
+    enum logic logic;
+    const struct names *facts, *agents, *groups;
+    bool has_terms;               /* its comparisons are terms, and not ISPL's conditions */
+    bool has_goal, reserves_goal; /* `goal` has a meaning; and that hides a fact of the name */
+
+    /* Gets the operators that fell under a temporal one before them. The caller frees the list. */
+    LIST(const struct word *) captured;
+};
+
+/* Sets the parser's dialect, and reads as far as it can. */
+struct node *parse_sentence(struct parser *self, struct sentence_grammar *grammar);
+
+#endif
