@@ -4,20 +4,20 @@
 #include "observer.h"
 #include "entente/game/features.h"
 
-static bool is_inner(const struct outlook *outlook, int state)
+static bool is_inner(const struct lookahead *lookahead, int state)
 {
-    return outlook->junctions.items[state].successors >= 0;
+    return lookahead->junctions.items[state].successors >= 0;
 }
 
-static int64_t value_in(const struct outlook *outlook, int state, int variable)
+static int64_t value_in(const struct lookahead *lookahead, int state, int variable)
 {
-    return variable_get(&outlook->model->variables.items[variable],
-                        states_at(&outlook->states, state));
+    return variable_get(&lookahead->model->variables.items[variable],
+                        states_at(&lookahead->states, state));
 }
 
 static bool may_do(const struct observer *self, int state, int action)
 {
-    const int *options = outlook_options(self->outlook, state, self->agent);
+    const int *options = lookahead_options(self->lookahead, state, self->agent);
     int low = 1;
     for (int high = *options; low < high;) {
         const int middle = (low + high) / 2;
@@ -32,16 +32,16 @@ static bool may_do(const struct observer *self, int state, int action)
 /* Sets each state's observation to the first state with the same visible values. */
 static void group_by_values(struct observer *self)
 {
-    const struct outlook *outlook = self->outlook;
-    struct states looks = {.words = outlook->states.words};
+    const struct lookahead *lookahead = self->lookahead;
+    struct states looks = {.words = lookahead->states.words};
     uint64_t *look = memory_new(looks.words, sizeof(*look));
     int_list firsts = {0};
-    for (int state = 0; state < outlook->states.count; state++) {
-        if (!is_inner(outlook, state))
+    for (int state = 0; state < lookahead->states.count; state++) {
+        if (!is_inner(lookahead, state))
             continue;
         for (int i = 0; i < self->variables.count; i++)
-            variable_put(&outlook->model->variables.items[self->variables.items[i]], look,
-                         value_in(outlook, state, self->variables.items[i]));
+            variable_put(&lookahead->model->variables.items[self->variables.items[i]], look,
+                         value_in(lookahead, state, self->variables.items[i]));
         LIST_RESERVE(firsts, looks.count + 1);
         firsts.items[looks.count] = state;
         self->observations[state] = firsts.items[states_intern(&looks, look)];
@@ -53,22 +53,23 @@ static void group_by_values(struct observer *self)
 
 static void add_missing(const struct observer *self, struct set *actions, int state, int other)
 {
-    const int *options = outlook_options(self->outlook, state, self->agent);
+    const int *options = lookahead_options(self->lookahead, state, self->agent);
     for (int i = 1; i <= *options; i++)
         if (!may_do(self, other, options[i]))
             set_add(actions, options[i]);
 }
 
-struct observer observer_new(const struct outlook *outlook, int agent)
+struct observer observer_new(const struct lookahead *lookahead, int agent)
 {
-    const int states = outlook->states.count;
+    const int states = lookahead->states.count;
     struct observer self = {
-        .outlook = outlook, .agent = agent, .observations = memory_new(states, sizeof(int))};
-    const int_list *seen = &outlook->model->agents.items[agent].seen;
-    struct set *changing = set_new(outlook->model->variables.count);
+        .lookahead = lookahead, .agent = agent, .observations = memory_new(states, sizeof(int))};
+    const int_list *seen = &lookahead->model->agents.items[agent].seen;
+    struct set *changing = set_new(lookahead->model->variables.count);
     for (int state = 1; state < states; state++)
-        for (int i = 0; is_inner(outlook, state) && i < seen->count; i++)
-            if (value_in(outlook, state, seen->items[i]) != value_in(outlook, 0, seen->items[i]))
+        for (int i = 0; is_inner(lookahead, state) && i < seen->count; i++)
+            if (value_in(lookahead, state, seen->items[i]) !=
+                value_in(lookahead, 0, seen->items[i]))
                 set_add(changing, seen->items[i]);
     SET_EACH(variable, changing)
         LIST_PUSH(self.variables, variable);
@@ -76,9 +77,9 @@ struct observer observer_new(const struct outlook *outlook, int agent)
     group_by_values(&self);
 
     /* An action reveals something if only some states of a group offer it. */
-    struct set *revealing = set_new(model_action_count(outlook->model, agent));
+    struct set *revealing = set_new(model_action_count(lookahead->model, agent));
     for (int state = 0; state < states; state++) {
-        if (is_inner(outlook, state) && self.observations[state] != state) {
+        if (is_inner(lookahead, state) && self.observations[state] != state) {
             add_missing(&self, revealing, state, self.observations[state]);
             add_missing(&self, revealing, self.observations[state], state);
         }
@@ -92,15 +93,15 @@ struct observer observer_new(const struct outlook *outlook, int agent)
     /* Each of them splits the groups. The new ones are numbered after all the states. */
     struct map parts = {0};
     for (int state = 0; state < states; state++)
-        for (int i = 0; is_inner(outlook, state) && i < self.revealing.count; i++)
+        for (int i = 0; is_inner(lookahead, state) && i < self.revealing.count; i++)
             if (may_do(&self, state, self.revealing.items[i]))
                 self.observations[state] =
                     map_intern(&parts, map_pair(self.observations[state], i), states + parts.count);
     map_free(&parts);
 
     /* A start where the game has ended has no observation. */
-    for (int start = 0, first = -1; start < outlook->start_count; start++) {
-        if (!is_inner(outlook, start))
+    for (int start = 0, first = -1; start < lookahead->start_count; start++) {
+        if (!is_inner(lookahead, start))
             continue;
         first = first < 0 ? start : first;
         self.tells_starts_apart |= self.observations[start] != self.observations[first];
@@ -117,12 +118,12 @@ void observer_free(struct observer *self)
 
 bool observer_write(FILE *out, const struct observer *self, int state, int earlier)
 {
-    const struct model *model = self->outlook->model;
+    const struct model *model = self->lookahead->model;
     int written = 0;
     for (int i = 0; i < self->variables.count; i++) {
         const int variable = self->variables.items[i];
-        const int64_t value = value_in(self->outlook, state, variable);
-        if (earlier >= 0 && value == value_in(self->outlook, earlier, variable))
+        const int64_t value = value_in(self->lookahead, state, variable);
+        if (earlier >= 0 && value == value_in(self->lookahead, earlier, variable))
             continue;
         fputs(written++ ? FEATURE_JOINT : "", out);
         feature_write_value(out, model, variable, value);

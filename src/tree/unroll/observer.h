@@ -3,10 +3,10 @@
 #ifndef ENTENTE_UNROLL_OBSERVER_H
 #define ENTENTE_UNROLL_OBSERVER_H
 
-#include "outlook.h"
+#include "lookahead.h"
 
 struct observer {
-    const struct outlook *outlook;
+    const struct lookahead *lookahead;
     int agent;
     int_list variables; /* those that it sees, unless they never change */
     int_list revealing; /* the actions whose being possible says more than those do */
@@ -14,7 +14,7 @@ struct observer {
     bool tells_starts_apart;
 };
 
-struct observer observer_new(const struct outlook *outlook, int agent);
+struct observer observer_new(const struct lookahead *lookahead, int agent);
 void observer_free(struct observer *self);
 
 /* Writes an observation as features, which a machine's guards may name; or only those that differ

@@ -23,7 +23,7 @@ struct player {
 
 struct writer {
     const struct unrolling *request;
-    struct outlook outlook;
+    struct lookahead lookahead;
     FILE *out;
     struct player *players; /* by agent */
     int *state_at;          /* by step */
@@ -59,11 +59,11 @@ static void write_leaf(struct writer *self, int state)
     }
     struct text_builder builder;
     FILE *list = text_begin(&builder);
-    stepper_visit(self->outlook.stepper, states_at(&self->outlook.states, state));
+    stepper_visit(self->lookahead.stepper, states_at(&self->lookahead.states, state));
     SET_EACH(agent, self->request->players)
-        fprintf(
-            list, " %" PRId64,
-            stepper_value(self->outlook.stepper, self->request->model->agents.items[agent].payoff));
+        fprintf(list, " %" PRId64,
+                stepper_value(self->lookahead.stepper,
+                              self->request->model->agents.items[agent].payoff));
     char *payoffs = text_end(&builder);
     self->outcomes[state] = 1 + names_intern(&self->payoffs, payoffs);
     fprintf(self->out, "t \"\" %d \"\" {%s }\n", self->outcomes[state], payoffs);
@@ -81,7 +81,7 @@ static void write_history(FILE *out, const struct writer *self, int agent, int l
     for (int step = 0; step < last_step; step++) {
         const int before = self->state_at[step];
         const int after = self->state_at[step + 1];
-        const bool has_chosen = *outlook_options(&self->outlook, before, agent) > 1;
+        const bool has_chosen = *lookahead_options(&self->lookahead, before, agent) > 1;
         const bool has_news =
             player->observer.observations[before] != player->observer.observations[after];
         if (has_chosen)
@@ -136,13 +136,13 @@ static void write_moves(struct writer *self, int step, int agent, int move, int 
 {
     const int state = self->state_at[step];
     const int agents = self->request->model->agents.count;
-    const int *options = outlook_options(&self->outlook, state, agent);
+    const int *options = lookahead_options(&self->lookahead, state, agent);
     /* An agent with a single option gets no node. */
     for (; agent < agents && *options == 1; agent++, options += 2)
         self->players[agent].action_at[step] = options[1];
     if (agent == agents) {
-        const int first = self->outlook.junctions.items[state].successors;
-        write_step(self, step + 1, self->outlook.successors.items[first + move]);
+        const int first = self->lookahead.junctions.items[state].successors;
+        write_step(self, step + 1, self->lookahead.successors.items[first + move]);
         return;
     }
     if (self->players[agent].number)
@@ -164,7 +164,7 @@ static void write_step(struct writer *self, int step, int state)
 {
     if (++self->nodes % NODES_BETWEEN_CHECKS == 0)
         self->has_stopped |= watchdog_poll() || is_too_long(self);
-    if (step == self->request->horizon || self->outlook.junctions.items[state].successors < 0) {
+    if (step == self->request->horizon || self->lookahead.junctions.items[state].successors < 0) {
         write_leaf(self, state);
         return;
     }
@@ -182,16 +182,16 @@ static void write_step(struct writer *self, int step, int state)
 static void write_starts(struct writer *self)
 {
     const struct model *model = self->request->model;
-    const struct states *states = &self->outlook.states;
+    const struct states *states = &self->lookahead.states;
     struct set *open = set_new(model->variables.count);
-    for (int start = 1; start < self->outlook.start_count; start++)
+    for (int start = 1; start < self->lookahead.start_count; start++)
         for (int i = 0; i < model->variables.count; i++)
             if (!model->variables.items[i].is_derived &&
                 variable_get(&model->variables.items[i], states_at(states, start)) !=
                     variable_get(&model->variables.items[i], states_at(states, 0)))
                 set_add(open, i);
     fprintf(self->out, "c \"start\" %d \"\" {", ++self->chance_sets);
-    for (int start = 0; start < self->outlook.start_count; start++) {
+    for (int start = 0; start < self->lookahead.start_count; start++) {
         struct text_builder builder;
         FILE *name = text_begin(&builder);
         SET_EACH(i, open) {
@@ -200,7 +200,7 @@ static void write_starts(struct writer *self)
                                 variable_get(&model->variables.items[i], states_at(states, start)));
         }
         write_built(self->out, &builder);
-        fprintf(self->out, " 1/%d", self->outlook.start_count);
+        fprintf(self->out, " 1/%d", self->lookahead.start_count);
     }
     fputs(" } 0\n", self->out);
     free(open);
@@ -213,7 +213,7 @@ static char *write_text(struct writer *self, struct error *error)
     struct text_builder builder;
     self->out = text_begin(&builder);
     self->state_at = memory_new(request->horizon, sizeof(int));
-    self->outcomes = memory_new(self->outlook.states.count, sizeof(int));
+    self->outcomes = memory_new(self->lookahead.states.count, sizeof(int));
     self->players = memory_new(agents, sizeof(struct player));
 
     fputs("EFG 2 R", self->out);
@@ -225,14 +225,14 @@ static char *write_text(struct writer *self, struct error *error)
         if (!set_has(request->players, agent))
             continue;
         player->number = ++count;
-        player->observer = observer_new(&self->outlook, agent);
+        player->observer = observer_new(&self->lookahead, agent);
         player->history_at = memory_new(request->horizon, sizeof(int));
         gambit_write_string(self->out, names_at(&request->model->agent_names, agent));
     }
     fputs(" }\n\"" GAMBIT_NODES_OBSERVE "\"\n", self->out);
-    if (self->outlook.start_count > 1)
+    if (self->lookahead.start_count > 1)
         write_starts(self);
-    for (int start = 0; start < self->outlook.start_count && !self->has_stopped; start++)
+    for (int start = 0; start < self->lookahead.start_count && !self->has_stopped; start++)
         write_step(self, 0, start);
     if (is_too_long(self)) {
         error_set(error, "the tree would take more than %d MB as text; try a nearer horizon",
@@ -262,9 +262,9 @@ static char *write_text(struct writer *self, struct error *error)
 char *unroll(const struct unrolling *request, struct error *error)
 {
     struct writer writer = {.request = request};
-    char *text = outlook_explore(&writer.outlook, request->model, request->horizon, error)
+    char *text = lookahead_explore(&writer.lookahead, request->model, request->horizon, error)
                      ? write_text(&writer, error)
                      : NULL;
-    outlook_free(&writer.outlook);
+    lookahead_free(&writer.lookahead);
     return text;
 }

@@ -1,6 +1,6 @@
 /* Explores step by step, and counts the plays that lead to each state. So the size of the tree is
  * known before any of it is written. */
-#include "outlook.h"
+#include "lookahead.h"
 
 #include "entente/base/watchdog.h"
 #include "entente/tree/unroll.h"
@@ -30,7 +30,7 @@ static void layer_free(struct layer *layer)
     map_free(&layer->places);
 }
 
-static int add_state(struct outlook *self, const uint64_t *state)
+static int add_state(struct lookahead *self, const uint64_t *state)
 {
     const int number = states_intern(&self->states, state);
     if (number == self->junctions.count)
@@ -38,7 +38,7 @@ static int add_state(struct outlook *self, const uint64_t *state)
     return number;
 }
 
-static bool find_starts(struct outlook *self, struct layer *layer, struct error *error)
+static bool find_starts(struct lookahead *self, struct layer *layer, struct error *error)
 {
     struct starts *starts = starts_new(self->model);
     long work = 0;
@@ -53,7 +53,7 @@ static bool find_starts(struct outlook *self, struct layer *layer, struct error 
     return !watchdog_poll() && (self->start_count > 0 || error_set(error, "the game has no start"));
 }
 
-const int *outlook_options(const struct outlook *self, int state, int agent)
+const int *lookahead_options(const struct lookahead *self, int state, int agent)
 {
     const int *options = self->options.items + self->junctions.items[state].options;
     while (agent-- > 0)
@@ -61,7 +61,7 @@ const int *outlook_options(const struct outlook *self, int state, int agent)
     return options;
 }
 
-static void list_options(struct outlook *self, int state)
+static void list_options(struct lookahead *self, int state)
 {
     stepper_enter(self->stepper, states_at(&self->states, state));
     self->junctions.items[state].options = self->options.count;
@@ -79,11 +79,11 @@ struct breadth {
     double moves, nodes;
 };
 
-static struct breadth breadth_of(const struct outlook *self, int state)
+static struct breadth breadth_of(const struct lookahead *self, int state)
 {
     struct breadth breadth = {.moves = 1};
     bool has_ended = true;
-    const int *options = outlook_options(self, state, 0);
+    const int *options = lookahead_options(self, state, 0);
     for (int agent = 0; agent < self->model->agents.count; agent++, options += 1 + *options) {
         breadth.moves *= *options;
         breadth.nodes += *options > 1 ? breadth.moves : 0;
@@ -94,7 +94,7 @@ static struct breadth breadth_of(const struct outlook *self, int state)
 }
 
 /* The stepper is still in the state, from listing its options. */
-static bool list_successors(struct outlook *self, int state, int moves, struct error *error)
+static bool list_successors(struct lookahead *self, int state, int moves, struct error *error)
 {
     int *actions = memory_new(self->model->agents.count, sizeof(int));
     bool valid = states_have_room(&self->states, moves);
@@ -111,7 +111,7 @@ static bool list_successors(struct outlook *self, int state, int moves, struct e
 }
 
 /* Adds to `nodes`, and stops once that is past the limit. */
-static bool take_step(struct outlook *self, const struct layer *from, struct layer *to,
+static bool take_step(struct lookahead *self, const struct layer *from, struct layer *to,
                       double *nodes, struct error *error)
 {
     for (int i = 0; i < from->arrivals.count; i++) {
@@ -143,11 +143,12 @@ static bool refuse_size(int steps_that_fit, struct error *error)
                            UNROLL_MAX_NODES);
 }
 
-bool outlook_explore(struct outlook *self, struct model *model, int horizon, struct error *error)
+bool lookahead_explore(struct lookahead *self, struct model *model, int horizon,
+                       struct error *error)
 {
-    *self = (struct outlook){.model = model,
-                             .stepper = stepper_new(model),
-                             .states = {.words = model->game.state_words}};
+    *self = (struct lookahead){.model = model,
+                               .stepper = stepper_new(model),
+                               .states = {.words = model->game.state_words}};
     struct layer layer = {0};
     bool valid = find_starts(self, &layer, error);
     double nodes = self->start_count + (self->start_count > 1);
@@ -162,7 +163,7 @@ bool outlook_explore(struct outlook *self, struct model *model, int horizon, str
     return valid;
 }
 
-void outlook_free(struct outlook *self)
+void lookahead_free(struct lookahead *self)
 {
     stepper_free(self->stepper);
     states_clear(&self->states);
