@@ -439,6 +439,81 @@ static void compare_files(struct sitting *self)
     free(session);
 }
 
+/* The Environment ticks at each step. In the first, a0 moves; in the second, each of `choosers`. */
+static void load_ticking(struct bench *bench, const char *choosers, const char *outcome)
+{
+    char *text = text_format(
+        "Agent Environment Obsvars: t: 0..2; end Obsvars Actions = {tick};\n"
+        "Protocol: Other: {tick}; end Protocol Evolution:\n"
+        "t = 1 if t = 0 and Action = tick and a0.Action = go; t = 2 if t = 1; %s\n"
+        "end Evolution end Agent\n"
+        "Agent a0 Vars: x: boolean; end Vars Actions = {go, stay};\n"
+        "Protocol: Other: {go, stay}; end Protocol Evolution: x = x if x = true; end Evolution\n"
+        "end Agent Agent a1 Vars: y: boolean; end Vars Actions = {left, right};\n"
+        "Protocol: Environment.t = 1: {%s}; Other: {left}; end Protocol\n"
+        "Evolution: y = y if y = true; end Evolution end Agent\n"
+        "Evaluation goal if Environment.t = 2; end Evaluation\n"
+        "InitStates Environment.t = 0 and a0.x = true and a1.y = true; end InitStates\n"
+        "Formulae EF goal; end Formulae\n",
+        outcome, choosers);
+    EXPECT(bench_load(bench, "ticking.ispl", text));
+    free(text);
+}
+
+static bool refuses(struct bench *bench, const char *line, const char *reason)
+{
+    return !bench_try(bench, line) &&
+           strstr(result_get_text(json_object_get(bench->result, "error"), "message"), reason);
+}
+
+static void obstacles(uint64_t seed)
+{
+    struct bench bench = bench_new(seed);
+    load_ticking(&bench, "left", "");
+    ask(&bench, "cost actions go=2 stay=3");
+    EXPECT(has_cost(ask(&bench, "seek"), 1 + 2 + 2));
+    ask(&bench, "cost actions tick=1");
+    EXPECT(refuses(&bench, "seek", "tick can be taken during the move of another agent"));
+    ask(&bench, "offer x forbid={tick}");
+    EXPECT(refuses(&bench, "bargain {a0}", "during the move of another agent"));
+
+    load_ticking(&bench, "left, right", "");
+    EXPECT(refuses(&bench, "seek engine=minmax", "several agents choose at once"));
+    ask(&bench, "cost actions go=2");
+    EXPECT(refuses(&bench, "seek", "at once") && refuses(&bench, "strategy all", "at once"));
+    char *path = text_format("%s/ticking.dot", bench.folder);
+    ask(&bench, "export %s %s", result_get_text(ask(&bench, "info"), "name"), path);
+    char *text = file_read(path, NULL);
+    EXPECT(strstr(text, "a0=stay") && strstr(text, "a1=right"));
+    unlink(path);
+    free(text);
+    free(path);
+
+    load_ticking(&bench, "left", "t = 0 if t = 1;");
+    EXPECT(refuses(&bench, "seek engine=minmax", "several outcomes"));
+    load_ticking(&bench, "left", "");
+    ask(&bench, "goal F AG goal");
+    EXPECT(refuses(&bench, "seek engine=minmax", "only the model checker"));
+    bench_free(&bench);
+}
+
+/* A game keeps the wages of its file when a goal or a commitment makes a model of it. */
+static void stated_wages(uint64_t seed)
+{
+    struct bench bench = bench_new(seed);
+    char *path = text_format("%s/wages.dot", bench.folder);
+    FILE *file = memory_checked(fopen(path, "w"));
+    fputs("digraph { s [cost=7]; s -> t; t -> t }\n", file);
+    fclose(file);
+    ask(&bench, "load %s start=s goal=t", path);
+    EXPECT(has_cost(ask(&bench, "seek"), 7));
+    ask(&bench, "goal G F t");
+    EXPECT(has_cost(ask(&bench, "seek"), 7));
+    unlink(path);
+    free(path);
+    bench_free(&bench);
+}
+
 #define PROPERTY(name)                                                                             \
     static void name(uint64_t seed)                                                                \
     {                                                                                              \
@@ -462,5 +537,7 @@ int main(void)
     tap_property("the same offers are the cheapest", offers, 24);
     tap_property("a goal is the same before, during and after a commitment", commitments, 16);
     tap_property("the game is drawn, and its goal is saved", files, 8);
+    tap_property("what keeps a model from taking turns is named", obstacles, 1);
+    tap_property("a file's wages outlast a change of solver", stated_wages, 1);
     return tap_done();
 }

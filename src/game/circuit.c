@@ -183,7 +183,9 @@ static void sort_nodes(struct circuit *circuit, int goal, bool keeps_agents)
 
 static bool blame(const struct circuit_node *node, const char *file, struct error *error)
 {
-    return node->line > 0 && error_locate(error, &(struct place){file, node->line, NULL}, -1);
+    if (node->line > 0)
+        error_locate(error, &(struct place){.file = file, .line = node->line}, -1);
+    return false;
 }
 
 static bool list_agents(struct circuit *circuit, const char *file, struct error *error)

@@ -44,6 +44,14 @@ uint64_t *moves_add(struct moves *moves, int label, const uint64_t *state, int s
     return memcpy(successor, state, state_words * sizeof(*state));
 }
 
+bool moves_have_one_outcome(const struct moves *moves)
+{
+    for (int i = 1; i < moves->labels.count; i++)
+        if (moves->labels.items[i] == moves->labels.items[i - 1])
+            return false;
+    return true;
+}
+
 void moves_free(struct moves *moves)
 {
     free(moves->labels.items);

@@ -197,31 +197,6 @@ void graph_index_arrivals(struct graph *graph)
     free(moves.first);
 }
 
-static bool same_for(const struct game *game, const struct set *coalition, int label, int other)
-{
-    SET_EACH(agent, coalition)
-        if (game->ops->action(game, label, agent) != game->ops->action(game, other, agent))
-            return false;
-    return true;
-}
-
-bool graph_can_force(const struct graph *graph, int position, const struct set *coalition,
-                     bool (*good)(const void *context, int position), const void *context)
-{
-    const int *labels = graph->labels.items;
-    const int first = graph->first_move.items[position];
-    const int end = graph->first_move.items[position + 1];
-    for (int choice = first; choice < end; choice++) {
-        int reply = first;
-        while (reply < end && (good(context, graph->targets.items[reply]) ||
-                               !same_for(graph->game, coalition, labels[choice], labels[reply])))
-            reply++;
-        if (reply == end)
-            return true;
-    }
-    return false;
-}
-
 struct graph *graph_of_small_game(struct game *game, int most, struct error *error)
 {
     struct graph *graph = graph_new(game);

@@ -1,4 +1,5 @@
-/* Finds propositions that exclude each other, and compiles the rules to bits.
+/* Finds mutex groups, as planners do for a finite-domain representation (Helmert, 2009), and
+ * compiles the rules to bits.
  *
  * A counter written with a hundred propositions becomes seven bits, and the states in which it has
  * two values at once no longer exist for a symbolic checker to explore. Groups are guessed from
@@ -7,63 +8,64 @@
 #include "strips_encoding.h"
 
 /* What one rule does to one group. */
-struct tally {
+struct usage {
     int required, deleted, added; /* numbers of members */
     int requirement, addition;    /* the last member of each kind */
     bool requirement_deleted;
 };
 
-/* Tallies for the groups that a rule mentions. */
-struct survey {
-    struct tally *tallies;
+/* The usages of the groups that a rule mentions. */
+struct footprint {
+    struct usage *usages;
     int_list groups;
     struct set *deleted;
 };
 
-static struct survey survey_new(int propositions)
+static struct footprint footprint_new(int propositions)
 {
-    return (struct survey){.tallies = memory_new(propositions, sizeof(struct tally)),
-                           .deleted = set_new(propositions)};
+    return (struct footprint){.usages = memory_new(propositions, sizeof(struct usage)),
+                              .deleted = set_new(propositions)};
 }
 
-static void survey_free(struct survey *survey)
+static void footprint_free(struct footprint *footprint)
 {
-    free(survey->tallies);
-    free(survey->groups.items);
-    free(survey->deleted);
+    free(footprint->usages);
+    free(footprint->groups.items);
+    free(footprint->deleted);
 }
 
-static struct tally *tally_of(struct survey *survey, int group)
+static struct usage *usage_of(struct footprint *footprint, int group)
 {
-    struct tally *tally = &survey->tallies[group];
-    if (tally->required + tally->deleted + tally->added == 0)
-        LIST_PUSH(survey->groups, group);
-    return tally;
+    struct usage *usage = &footprint->usages[group];
+    if (usage->required + usage->deleted + usage->added == 0)
+        LIST_PUSH(footprint->groups, group);
+    return usage;
 }
 
-static void survey_rule(struct survey *survey, const int *group_of, const struct strips_rule *rule)
+static void take_footprint(struct footprint *footprint, const int *group_of,
+                           const struct strips_rule *rule)
 {
-    while (survey->groups.count > 0)
-        survey->tallies[survey->groups.items[--survey->groups.count]] = (struct tally){0};
-    set_clear(survey->deleted);
+    while (footprint->groups.count > 0)
+        footprint->usages[footprint->groups.items[--footprint->groups.count]] = (struct usage){0};
+    set_clear(footprint->deleted);
     for (int i = 0; i < rule->del.count; i++) {
-        set_add(survey->deleted, rule->del.items[i]);
+        set_add(footprint->deleted, rule->del.items[i]);
         if (group_of[rule->del.items[i]] >= 0)
-            tally_of(survey, group_of[rule->del.items[i]])->deleted++;
+            usage_of(footprint, group_of[rule->del.items[i]])->deleted++;
     }
     for (int i = 0; i < rule->pre.count; i++) {
-        struct tally *tally = tally_of(survey, group_of[rule->pre.items[i]]);
-        tally->required++;
-        tally->requirement = rule->pre.items[i];
-        tally->requirement_deleted = set_has(survey->deleted, tally->requirement);
+        struct usage *usage = usage_of(footprint, group_of[rule->pre.items[i]]);
+        usage->required++;
+        usage->requirement = rule->pre.items[i];
+        usage->requirement_deleted = set_has(footprint->deleted, usage->requirement);
     }
     for (int i = 0; i < rule->add.count; i++) {
         const int added = rule->add.items[i];
-        if (group_of[added] < 0 || set_has(survey->deleted, added))
+        if (group_of[added] < 0 || set_has(footprint->deleted, added))
             continue;
-        struct tally *tally = tally_of(survey, group_of[added]);
-        tally->added++;
-        tally->addition = added;
+        struct usage *usage = usage_of(footprint, group_of[added]);
+        usage->added++;
+        usage->addition = added;
     }
 }
 
@@ -75,30 +77,30 @@ static int find_root(int *parent, int member)
 }
 
 /* Joins the two propositions of a rule that requires and deletes one, and adds one other. */
-static void join_traded(int *parent, const struct survey *survey)
+static void join_traded(int *parent, const struct footprint *footprint)
 {
     int given = -1;
     int gained = -1;
     int changes = 0;
-    for (int i = 0; i < survey->groups.count; i++) {
-        const struct tally *tally = &survey->tallies[survey->groups.items[i]];
-        if (tally->requirement_deleted)
-            given = tally->requirement;
-        if (tally->added)
-            gained = tally->addition;
-        changes += tally->requirement_deleted + tally->added;
+    for (int i = 0; i < footprint->groups.count; i++) {
+        const struct usage *usage = &footprint->usages[footprint->groups.items[i]];
+        if (usage->requirement_deleted)
+            given = usage->requirement;
+        if (usage->added)
+            gained = usage->addition;
+        changes += usage->requirement_deleted + usage->added;
     }
     if (changes == 2 && given >= 0 && gained >= 0)
         parent[find_root(parent, given)] = find_root(parent, gained);
 }
 
-static void guess_groups(int *group_of, const struct strips *strips, struct survey *survey)
+static void guess_groups(int *group_of, const struct strips *strips, struct footprint *footprint)
 {
     const int count = names_count(&strips->propositions);
     int *parent = memory_copy(group_of, count, sizeof(int));
     for (int i = 0; i < strips->rules.count; i++) {
-        survey_rule(survey, group_of, &strips->rules.items[i]);
-        join_traded(parent, survey);
+        take_footprint(footprint, group_of, &strips->rules.items[i]);
+        join_traded(parent, footprint);
     }
     for (int i = 0; i < count; i++)
         group_of[i] = group_of[i] < 0 ? -1 : find_root(parent, i);
@@ -106,25 +108,25 @@ static void guess_groups(int *group_of, const struct strips *strips, struct surv
 }
 
 /* Whether a rule leaves at most one member true, and that one regardless of which was before. */
-static bool respects(const struct tally *tally, int size)
+static bool respects(const struct usage *usage, int size)
 {
-    if (tally->required > 1 || tally->added + tally->deleted == 0)
+    if (usage->required > 1 || usage->added + usage->deleted == 0)
         return true;
-    if (tally->added > 1)
+    if (usage->added > 1)
         return false;
-    if (tally->required == 0)
-        return tally->added + tally->deleted == size;
-    return !tally->added || tally->requirement_deleted || tally->addition == tally->requirement;
+    if (usage->required == 0)
+        return usage->added + usage->deleted == size;
+    return !usage->added || usage->requirement_deleted || usage->addition == usage->requirement;
 }
 
-static bool empties(const struct tally *tally)
+static bool empties(const struct usage *usage)
 {
-    return !tally->added && (tally->required ? tally->requirement_deleted : tally->deleted > 0);
+    return !usage->added && (usage->required ? usage->requirement_deleted : usage->deleted > 0);
 }
 
 /* Marks the groups that fail, and sets `can_be_empty` on the others. */
 static void test_groups(struct encoding *encoding, const struct strips *strips,
-                        struct survey *survey, struct set *failed)
+                        struct footprint *footprint, struct set *failed)
 {
     struct set *started = set_new(failed->size);
     for (int i = 0; i < strips->start.count; i++) {
@@ -136,12 +138,12 @@ static void test_groups(struct encoding *encoding, const struct strips *strips,
         encoding->groups[group].can_be_empty = !set_has(started, group);
     free(started);
     for (int i = 0; i < strips->rules.count; i++) {
-        survey_rule(survey, encoding->group_of, &strips->rules.items[i]);
-        for (int j = 0; j < survey->groups.count; j++) {
-            const int group = survey->groups.items[j];
-            if (!respects(&survey->tallies[group], encoding->groups[group].size))
+        take_footprint(footprint, encoding->group_of, &strips->rules.items[i]);
+        for (int j = 0; j < footprint->groups.count; j++) {
+            const int group = footprint->groups.items[j];
+            if (!respects(&footprint->usages[group], encoding->groups[group].size))
                 set_add(failed, group);
-            encoding->groups[group].can_be_empty |= empties(&survey->tallies[group]);
+            encoding->groups[group].can_be_empty |= empties(&footprint->usages[group]);
         }
     }
 }
@@ -149,14 +151,14 @@ static void test_groups(struct encoding *encoding, const struct strips *strips,
 static void form_groups(struct encoding *encoding, const struct strips *strips, bool grouped)
 {
     const int count = names_count(&strips->propositions);
-    struct survey survey = survey_new(count);
+    struct footprint footprint = footprint_new(count);
     struct set *failed = set_new(count);
     if (grouped)
-        guess_groups(encoding->group_of, strips, &survey);
+        guess_groups(encoding->group_of, strips, &footprint);
     for (int i = 0; i < count; i++)
         if (encoding->group_of[i] >= 0)
             encoding->rank[i] = encoding->groups[encoding->group_of[i]].size++;
-    test_groups(encoding, strips, &survey, failed);
+    test_groups(encoding, strips, &footprint, failed);
     for (int i = 0; i < count; i++) {
         const int group = encoding->group_of[i];
         if (group >= 0 && (set_has(failed, group) || encoding->groups[group].size == 1)) {
@@ -166,7 +168,7 @@ static void form_groups(struct encoding *encoding, const struct strips *strips, 
         }
     }
     free(failed);
-    survey_free(&survey);
+    footprint_free(&footprint);
 }
 
 static void place_group(struct encoding *encoding, int proposition)
@@ -220,21 +222,21 @@ static void add_proposition(cube *literals, const struct encoding *encoding, int
     add_code(literals, group, encoding->rank[proposition] + group->can_be_empty);
 }
 
-/* Fills in the guard and effect of the surveyed rule. Returns false if it is never legal. */
+/* Fills in the guard and effect of the rule of a footprint. Returns false if it is never legal. */
 static bool compile_rule(struct bit_rule *rule, const struct encoding *encoding,
-                         const struct survey *survey)
+                         const struct footprint *footprint)
 {
-    for (int i = 0; i < survey->groups.count; i++)
-        if (survey->tallies[survey->groups.items[i]].required > 1)
+    for (int i = 0; i < footprint->groups.count; i++)
+        if (footprint->usages[footprint->groups.items[i]].required > 1)
             return false;
-    for (int i = 0; i < survey->groups.count; i++) {
-        const int group = survey->groups.items[i];
-        const struct tally *tally = &survey->tallies[group];
-        if (tally->required)
-            add_proposition(&rule->guard, encoding, tally->requirement);
-        if (tally->added)
-            add_proposition(&rule->effect, encoding, tally->addition);
-        else if (empties(tally))
+    for (int i = 0; i < footprint->groups.count; i++) {
+        const int group = footprint->groups.items[i];
+        const struct usage *usage = &footprint->usages[group];
+        if (usage->required)
+            add_proposition(&rule->guard, encoding, usage->requirement);
+        if (usage->added)
+            add_proposition(&rule->effect, encoding, usage->addition);
+        else if (empties(usage))
             add_code(&rule->effect, &encoding->groups[group], 0);
     }
     return true;
@@ -260,12 +262,12 @@ struct bit_game encoding_compile(const struct encoding *encoding, const struct s
                             .bit_count = encoding->bit_count,
                             .first_mover = strips->first_mover,
                             .start = compile_start(encoding, strips)};
-    struct survey survey = survey_new(names_count(&strips->propositions));
+    struct footprint footprint = footprint_new(names_count(&strips->propositions));
     for (int i = 0; i < strips->rules.count; i++) {
         const struct strips_rule *source = &strips->rules.items[i];
         struct bit_rule rule = {.label = i, .owner = source->owner, .next = source->next};
-        survey_rule(&survey, encoding->group_of, source);
-        if (compile_rule(&rule, encoding, &survey))
+        take_footprint(&footprint, encoding->group_of, source);
+        if (compile_rule(&rule, encoding, &footprint))
             LIST_PUSH(bits.rules, rule);
     }
     for (int i = 0; i < names_count(&strips->propositions); i++) {
@@ -274,11 +276,11 @@ struct bit_game encoding_compile(const struct encoding *encoding, const struct s
             add_proposition(&bits.facts.items[i], encoding, i);
     }
     struct bit_rule goal = {0};
-    survey_rule(&survey, encoding->group_of, &(struct strips_rule){.pre = strips->goal});
-    bits.goal_impossible = !compile_rule(&goal, encoding, &survey);
+    take_footprint(&footprint, encoding->group_of, &(struct strips_rule){.pre = strips->goal});
+    bits.goal_impossible = !compile_rule(&goal, encoding, &footprint);
     bits.goal = goal.guard;
     free(goal.effect.items);
-    survey_free(&survey);
+    footprint_free(&footprint);
     bit_game_index(&bits);
     return bits;
 }

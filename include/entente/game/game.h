@@ -1,5 +1,5 @@
-/* A game on states, whatever it was read from. Checkers know a game only through this interface:
- * legal moves and successors here, and a controllable predecessor in symbolic.h.
+/* A game on states, whatever it was read from: legal moves and successors here, and a controllable
+ * predecessor in symbolic.h. Attractors know a game only so, and need it to be turn-based.
  *
  * A coalition wins if it can force the play into the goal. The choice among several successors of
  * one move is made against it, and so is that among several starts, unless the game has
@@ -21,7 +21,7 @@ struct symbolic_game;
 struct bit_game;
 struct model;
 
-/* The moves of one state. A move with several outcomes is listed once for each. */
+/* The moves of one state. A move with several outcomes is listed once for each, in a row. */
 struct moves {
     int_list labels;
     LIST(uint64_t) successors; /* one packed state for each label */
@@ -33,9 +33,6 @@ struct game_ops {
     int (*mover)(const struct game *game, const uint64_t *state);
     bool (*is_goal)(const struct game *game, const uint64_t *state);
     void (*moves)(const struct game *game, const uint64_t *state, struct moves *moves);
-
-    /* An agent's own part of a joint move. Needed only where the mover is GAME_EVERYONE. */
-    int (*action)(const struct game *game, int label, int agent);
 
     /* Whose action a label is. Needed only in a turn-based game as the user loads it. */
     int (*owner)(const struct game *game, int label);
@@ -124,6 +121,7 @@ void game_facts(const struct game *game, const uint64_t *state, int_list *facts)
 
 /* Adds a move, and returns its successor to be edited: a copy of `state`. */
 uint64_t *moves_add(struct moves *moves, int label, const uint64_t *state, int state_words);
+bool moves_have_one_outcome(const struct moves *moves);
 void moves_free(struct moves *moves);
 
 #endif

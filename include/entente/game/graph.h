@@ -53,10 +53,6 @@ long graph_effort_per_access(const struct graph *graph);
 
 void graph_index_arrivals(struct graph *graph);
 
-/* With simultaneous moves: whether the coalition has a choice whose every outcome is `good`. */
-bool graph_can_force(const struct graph *graph, int position, const struct set *coalition,
-                     bool (*good)(const void *context, int position), const void *context);
-
 /* The whole graph of a game with at most so many positions, or else NULL. */
 struct graph *graph_of_small_game(struct game *game, int most, struct error *error);
 

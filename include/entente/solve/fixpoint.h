@@ -31,7 +31,7 @@ long fixpoint_cells_reached(const struct fixpoint *self);
 int fixpoint_phases(const struct fixpoint *self);
 
 /* At the end: the states of a cell that are in the goal, or lasting and won. */
-dd fixpoint_haven(const struct fixpoint *self, int cell);
+dd fixpoint_accepting(const struct fixpoint *self, int cell);
 
 /* At the end, with `timing_losses`: when a lost state was dropped. The opponents can always move to
  * one that was dropped no later, and earlier if this one is lasting. */

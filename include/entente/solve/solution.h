@@ -39,7 +39,7 @@ struct solution {
     int64_t reached;          /* every position that costs less is settled */
     bool has_engine, complete;
     long work;
-    struct solution_race *contest; /* while two engines are at it */
+    struct solution_race *racing; /* while two engines are at it */
 };
 
 void solution_begin(struct solution *solution, struct arena *arena, const struct set *coalition,

@@ -1,4 +1,5 @@
-/* Models that are made from others. */
+/* Forks: copies of a model that keep more of its plays, such as last actions or a hazard's alarm.
+ */
 #include "entente/game/model.h"
 #include "entente/syntax/words.h"
 
@@ -90,15 +91,17 @@ struct model *model_exposing_hazards(struct model *model)
     struct model *fork = model_fork(model);
     struct pool *pool = &fork->pool;
     int happens = EXPRESSION_FALSE;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int i = 0; i < fork->blocks.count; i++) {
-            for (int j = 0; j < fork->blocks.items[i].lines.count; j++) {
-                struct line *line = &fork->blocks.items[i].lines.items[j];
-                if (pass == 1)
-                    line->guard = pool_apply(pool, OP_AND, line->guard, pool_not(pool, happens));
-                else if (line->number == HAZARD_LINE)
-                    happens = pool_apply(pool, OP_OR, happens, line->guard);
-            }
+    for (int i = 0; i < fork->blocks.count; i++) {
+        const struct block *block = &fork->blocks.items[i];
+        for (int j = 0; j < block->lines.count; j++)
+            if (block->lines.items[j].number == HAZARD_LINE)
+                happens = pool_apply(pool, OP_OR, happens, block->lines.items[j].guard);
+    }
+    /* Then no line fires, so the step keeps its successor. */
+    for (int i = 0; i < fork->blocks.count; i++) {
+        for (int j = 0; j < fork->blocks.items[i].lines.count; j++) {
+            struct line *line = &fork->blocks.items[i].lines.items[j];
+            line->guard = pool_apply(pool, OP_AND, line->guard, pool_not(pool, happens));
         }
     }
     char *name = model_unused_name(&fork->fact_names, text_copy("(hazard)"));

@@ -236,9 +236,8 @@ static void list_assumed_turns(const struct game *game, const uint64_t *state, s
     /* To be left with only steps that overflow is a loss, and not a dead end. */
     if (moves->labels.count == 0 && !moves->is_partial)
         findings->obstacle = "a state has only steps that leave a variable's range";
-    for (int i = 1; i < moves->labels.count; i++)
-        if (moves->labels.items[i] == moves->labels.items[i - 1])
-            findings->obstacle = "a move has several outcomes";
+    if (!moves_have_one_outcome(moves))
+        findings->obstacle = "a move has several outcomes";
     for (int other = 0; other < model->agents.count; other++) {
         const int action = stepper->options[other].items[0];
         if (other != agent && action != model->agents.items[other].wait)

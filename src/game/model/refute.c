@@ -1,3 +1,4 @@
+/* Refutes a condition by interval arithmetic, with branch and prune on the ranges of its inputs. */
 #include "entente/game/expression.h"
 
 struct refutation {

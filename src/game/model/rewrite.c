@@ -1,3 +1,4 @@
+/* Substitution in expressions, with a memo, since they share their parts. */
 #include "entente/game/expression.h"
 
 static int rewrite_input(const struct rewriting *self, int number)

@@ -1,3 +1,5 @@
+/* Enumerates the states that satisfy a model's start condition: depth first, halving one range at a
+ * time, and pruning by interval arithmetic. */
 #include "entente/game/stepper.h"
 
 /* A variable whose range has been cut to its lower half, or on the second visit to the upper. */
@@ -67,7 +69,8 @@ static bool backtrack(struct starts *self)
         self->box[cut->variable] = cut->whole;
         if (!cut->is_upper) {
             self->box[cut->variable].least = middle_of(cut->whole) + 1;
-            return cut->is_upper = true;
+            cut->is_upper = true;
+            return true;
         }
     }
     return false;

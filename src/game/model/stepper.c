@@ -1,6 +1,6 @@
-/* Takes single steps of a model. Most of a model's lines say nothing about any one joint action. So
- * the first time that one is taken, its actions are put into the lines, and what is left is kept as
- * its *plan*:
+/* Takes single steps of a model, by partial evaluation. Most of a model's lines say nothing about
+ * any one joint action. So the first time that one is taken, its actions are put into the lines,
+ * and what is left is kept as its *plan*:
  *
  *     plan:  the count of its blocks, and each block
  *     block: the count of its lines, and each line
@@ -254,6 +254,7 @@ int stepper_follow(struct stepper *self, const int *actions)
     self->successors.count = words;
     for (int blocks = *plan++; blocks > 0; blocks--) {
         self->evaluations++;
+        /* The usual case, one line and one successor so far, is done in place. */
         if (*plan == 1 && self->successors.count == words) {
             if ((plan[2] == EXPRESSION_TRUE || value_of(self, plan[2])) &&
                 !apply_line(self, plan + 1, self->successors.items))

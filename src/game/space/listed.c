@@ -1,4 +1,5 @@
-/* The explicit engine's regions, as sets of numbered states, and its step backwards. */
+/* The explicit engine's regions, as sets of numbered states, and its controllable predecessor: a
+ * minimax over the choices that make up one step. */
 #include "listed.h"
 
 #include <string.h>
@@ -44,8 +45,8 @@ static void drop(struct space *space, region dropped)
 
 static region mix(struct space *space, enum mixture mixture, region first, region second)
 {
-    static void (*const operations[])(struct set *, const struct set *) = {set_intersect, set_unite,
-                                                                           set_subtract};
+    static void (*const operations[])(struct set *, const struct set *) = {
+        [MIX_BOTH] = set_intersect, [MIX_EITHER] = set_unite, [MIX_FIRST_ONLY] = set_subtract};
     struct set *states = set_copy(states_in(space, first));
     operations[mixture](states, states_in(space, second));
     return region_of((struct listed *)space, states);

@@ -196,7 +196,8 @@ struct mixing {
 
 static void mix(void *context)
 {
-    static dd (*const operations[])(dd, dd) = {dd_and, dd_or, dd_minus};
+    static dd (*const operations[])(dd, dd) = {
+        [MIX_BOTH] = dd_and, [MIX_EITHER] = dd_or, [MIX_FIRST_ONLY] = dd_minus};
     struct mixing *job = context;
     dd_store(&job->result, operations[job->mixture](job->first, job->second));
 }

@@ -1,5 +1,6 @@
 /* The attractor on an explicit graph, in linear time. Each position counts its moves that lead into
  * the region. The queue of won positions is also the trail for undoing. */
+#include <assert.h>
 #include <string.h>
 
 #include "entente/base/watchdog.h"
@@ -26,11 +27,7 @@ static void win(struct explicit_attractor *self, int position)
     }
 }
 
-static bool is_won(const void *won, int position)
-{
-    return set_has(won, position);
-}
-
+/* A member's position is won by its first move into the region, and an opponent's by its last. */
 static void pass_back(struct explicit_attractor *self, int position)
 {
     const struct graph *graph = self->graph;
@@ -40,10 +37,7 @@ static void pass_back(struct explicit_attractor *self, int position)
         const int mover = graph->movers.items[source];
         if (set_has(self->won, source))
             continue;
-        if (arrivals == graph_degree(graph, source) ||
-            (mover == GAME_EVERYONE
-                 ? graph_can_force(graph, source, self->base.coalition, is_won, self->won)
-                 : set_has(self->base.coalition, mover)))
+        if (arrivals == graph_degree(graph, source) || set_has(self->base.coalition, mover))
             win(self, source);
         else if (arrivals == 1)
             LIST_PUSH(self->touched, source);
@@ -113,6 +107,7 @@ static void save(struct attractor *attractor)
     self->saved_touched = self->touched.count;
 }
 
+/* Only the positions that had left the queue have been counted as arrivals. */
 static void restore(struct attractor *attractor)
 {
     struct explicit_attractor *self = (struct explicit_attractor *)attractor;
@@ -192,6 +187,7 @@ struct attractor *explicit_attractor_new(const struct graph *graph, long *work)
                                              .seed = seed,
                                              .count = count,
                                              .free = free_attractor};
+    assert(graph->complete && graph->game->turn_based);
     struct explicit_attractor *self = memory_new(1, sizeof(*self));
     self->base =
         (struct attractor){.ops = &ops, .coalition = set_new(game_agent_count(graph->game))};

@@ -4,6 +4,8 @@
  * are kept for good, and as printed the search tries every branch without a cycle. Here a loss is
  * kept for one pass instead, and passes repeat until one finds no new win. What that one lost is a
  * place that the opponents never have to leave. */
+#include <assert.h>
+
 #include "entente/solve/attractor.h"
 
 enum { VISITS_PER_STEP = 4096, WON = -1 };
@@ -81,6 +83,7 @@ static bool enter(struct minmax *self, int position)
 static void weigh(struct minmax *self, bool won)
 {
     const struct visit visit = self->branch.items[self->branch.count - 1];
+    /* A member looks on after a loss, and an opponent after a win. */
     if (won != visit.member && --self->successors.count > visit.first)
         return;
     self->successors.count = visit.first;
@@ -159,6 +162,7 @@ struct attractor *minmax_attractor_new(const struct game *game, long *work)
                                              .advance = advance,
                                              .barricade = barricade,
                                              .free = free_attractor};
+    assert(game->turn_based && !game->lasting);
     const int agents = game_agent_count(game);
     struct minmax *self = memory_new(1, sizeof(*self));
     *self = (struct minmax){.base = {.ops = &ops, .coalition = set_new(agents)},

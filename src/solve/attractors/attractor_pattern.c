@@ -1,5 +1,5 @@
-/* The attractor on truth tables. The first six bits of the pattern select a bit within a word, and
- * the others select the word. */
+/* The attractor of a projection onto a pattern, as in the pattern databases of planning, on truth
+ * tables. The first six bits of the pattern select a bit within a word, and the others the word. */
 #include <string.h>
 
 #include "entente/solve/pattern.h"
@@ -90,6 +90,7 @@ static void look_ahead(struct pattern_attractor *self, int agent)
         const uint64_t certain = rule.guard.hides ? 0 : ~UINT64_C(0);
         for (unsigned word = 0; word < words; word++) {
             const uint64_t legal = word_of(&rule.guard, word);
+            /* The bits that the effect leads to, copied to all the states that lead there. */
             const uint64_t arrives =
                 ((target[word & ~rule.effect.word_mask] & rule.effect.in_word) >>
                  rule.effect.shift) *

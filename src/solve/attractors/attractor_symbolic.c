@@ -160,6 +160,7 @@ static enum progress advance(struct attractor *attractor)
     return progress(self);
 }
 
+/* The parts of a game of offers have no one mover, and any offer may bear on them. */
 static void hire(struct attractor *attractor, int agent)
 {
     struct symbolic_attractor *self = (struct symbolic_attractor *)attractor;

@@ -1,3 +1,4 @@
+/* The cache of winning regions of section 5.1 of the thesis, with least-recently-used eviction. */
 #include "entente/solve/cache.h"
 
 #include <string.h>
@@ -41,6 +42,8 @@ static int count_excess(const struct cache *cache)
     return excess;
 }
 
+/* A check starts from its largest cached subset, so an entry is of no more use once each coalition
+ * with one more agent is cached or known to win. */
 static bool is_superseded(const struct cache *cache, const struct set *coalition,
                           const struct knowledge *knowledge)
 {

@@ -1,6 +1,9 @@
-/* The fixpoint over cells, by a worklist. Cells wait in a queue, at first from last to first, which
- * solves a graph without cycles in about one round. */
+/* The winning region as a fixpoint over cells, by a worklist: the least one for a goal to reach,
+ * and for a lasting goal the nested one of a Büchi game. Cells wait in a queue, at first from last
+ * to first, which solves a graph without cycles in about one round. */
 #include "entente/solve/fixpoint.h"
+
+#include <assert.h>
 
 enum { NODES_PER_STEP = 20000, UPDATES_PER_STEP = 1000, EFFORT_PER_UPDATE = 50 };
 
@@ -51,6 +54,8 @@ static void begin_phase(struct fixpoint *self, bool shrinking)
 struct fixpoint *fixpoint_new(const struct arena *arena, enum engine engine,
                               const struct set *coalition, bool timing_losses)
 {
+    assert(arena->game->turn_based);
+    assert(engine == ENGINE_EXPLICIT ? arena->graph->complete : arena->form != NULL);
     const struct graph *graph = engine == ENGINE_EXPLICIT ? arena->graph : NULL;
     const int count = graph ? graph->states.count : arena->form->part_count;
     const bool lasting = arena->game->lasting;
@@ -90,19 +95,11 @@ void fixpoint_free(struct fixpoint *self)
         free(blocks[i]);
 }
 
-static bool is_won(const void *cells, int position)
-{
-    return ((const dd *)cells)[position] == DD_TRUE;
-}
-
 /* The owner wins with any move if hired. Otherwise there must be a move, and each must win. */
 static dd forced_at(const struct fixpoint *self, int position)
 {
     const struct graph *graph = self->graph;
     const int mover = graph->movers.items[position];
-    if (mover == GAME_EVERYONE)
-        return graph_can_force(graph, position, self->coalition, is_won, self->cells) ? DD_TRUE
-                                                                                      : DD_FALSE;
     dd some = DD_FALSE;
     dd every = graph_degree(graph, position) > 0 ? DD_TRUE : DD_FALSE;
     for (int move = graph->first_move.items[position]; move < graph->first_move.items[position + 1];
@@ -171,7 +168,7 @@ static void continue_round(void *context)
     }
 }
 
-dd fixpoint_haven(const struct fixpoint *self, int cell)
+dd fixpoint_accepting(const struct fixpoint *self, int cell)
 {
     const struct game *game = self->arena->game;
     const bool lasting = self->graph ? game->ops->is_lasting(game, graph_state(self->graph, cell))
@@ -179,6 +176,8 @@ dd fixpoint_haven(const struct fixpoint *self, int cell)
     return lasting ? self->ceiling[cell] : self->goal[cell];
 }
 
+/* After shrinking, the cells start again from the accepting states among them. The outer fixpoint
+ * is reached once they grow all the way back. */
 static void change_phase(struct fixpoint *self)
 {
     bool changed = self->shrinking;
@@ -186,7 +185,7 @@ static void change_phase(struct fixpoint *self)
     for (int cell = 0; self->ceiling && cell < self->count; cell++) {
         if (self->shrinking) {
             dd_store(&self->ceiling[cell], self->cells[cell]);
-            dd_store(&self->cells[cell], fixpoint_haven(self, cell));
+            dd_store(&self->cells[cell], fixpoint_accepting(self, cell));
         } else if (self->cells[cell] != self->ceiling[cell]) {
             note_loss(self, cell);
             changed = true;

@@ -1,3 +1,5 @@
+/* Two forward searches of section 11.5 of the thesis: breadth first in a relaxed game, in which an
+ * opponent has one move, for a core; and greedy best first on a path's wages, for a winner. */
 #include "entente/solve/forward.h"
 
 #include "entente/base/heap.h"
@@ -99,7 +101,7 @@ struct set *refute_by_relaxation(const struct game *game, const struct set *coal
 }
 
 /* How a position was first reached. */
-struct way {
+struct path {
     int parent, chooser; /* -1 if there is none, or if the move was forced */
     int64_t wages;
     struct set *hired;
@@ -111,27 +113,27 @@ struct path_search {
     int64_t bit_price;
     int paths_found;
     struct states states;
-    LIST(struct way) ways;
+    LIST(struct path) paths;
     heap open;
     struct moves moves;
 };
 
-static void forget_ways(struct path_search *search)
+static void forget_paths(struct path_search *search)
 {
-    while (search->ways.count > 0)
-        free(search->ways.items[--search->ways.count].hired);
+    while (search->paths.count > 0)
+        free(search->paths.items[--search->paths.count].hired);
     search->open.count = 0;
     states_clear(&search->states);
 }
 
 static void begin_path(struct path_search *search)
 {
-    forget_ways(search);
+    forget_paths(search);
     add_starts(search->game, search->paths_found, &search->states);
     for (int start = 0; start < search->states.count; start++) {
-        LIST_PUSH(search->ways, (struct way){.parent = -1,
-                                             .chooser = -1,
-                                             .hired = set_new(game_agent_count(search->game))});
+        LIST_PUSH(search->paths, (struct path){.parent = -1,
+                                               .chooser = -1,
+                                               .hired = set_new(game_agent_count(search->game))});
         heap_push(&search->open, (struct heap_entry){.item = start});
     }
 }
@@ -152,8 +154,8 @@ void path_search_free(struct path_search *search)
 {
     if (!search)
         return;
-    forget_ways(search);
-    free(search->ways.items);
+    forget_paths(search);
+    free(search->paths.items);
     free(search->open.items);
     moves_free(&search->moves);
     free(search);
@@ -167,38 +169,38 @@ static void expand(struct path_search *search, int position)
     const bool chooses = search->moves.labels.count > 1;
     for (int i = 0; i < search->moves.labels.count; i++) {
         const uint64_t *next = successor(game, &search->moves, i);
-        if (states_intern(&search->states, next) < search->ways.count)
+        if (states_intern(&search->states, next) < search->paths.count)
             continue;
-        const struct way *before = &search->ways.items[position];
-        struct way way = {position, chooses ? mover : -1, before->wages, set_copy(before->hired)};
-        if (chooses && !set_has(way.hired, mover)) {
-            set_add(way.hired, mover);
-            way.wages += search->wages[mover];
+        const struct path *before = &search->paths.items[position];
+        struct path path = {position, chooses ? mover : -1, before->wages, set_copy(before->hired)};
+        if (chooses && !set_has(path.hired, mover)) {
+            set_add(path.hired, mover);
+            path.wages += search->wages[mover];
         }
         const int left = shortfall(game, next);
-        const double promise = (double)way.wages + (double)left * (double)search->bit_price;
+        const double estimate = (double)path.wages + (double)left * (double)search->bit_price;
         heap_push(&search->open,
-                  (struct heap_entry){promise < 0x1p62 ? (int64_t)promise : INT64_MAX, left,
-                                      search->ways.count});
-        LIST_PUSH(search->ways, way);
+                  (struct heap_entry){estimate < 0x1p62 ? (int64_t)estimate : INT64_MAX, left,
+                                      search->paths.count});
+        LIST_PUSH(search->paths, path);
     }
 }
 
 enum verdict path_search_step(struct path_search *search, int *turns)
 {
     const struct game *game = search->game;
-    const long words = game->state_words + search->ways.items[0].hired->word_count + 4;
+    const long words = game->state_words + search->paths.items[0].hired->word_count + 4;
     for (int budget = EXPANSIONS_PER_STEP; budget > 0; budget--) {
-        if (search->open.count == 0 || search->ways.count * words > PATH_WORDS)
+        if (search->open.count == 0 || search->paths.count * words > PATH_WORDS)
             return VERDICT_GAVE_UP;
         int position = heap_pop(&search->open).item;
         if (!game->ops->is_goal(game, states_at(&search->states, position))) {
             expand(search, position);
             continue;
         }
-        for (; position >= 0; position = search->ways.items[position].parent)
-            if (search->ways.items[position].chooser >= 0)
-                turns[search->ways.items[position].chooser]++;
+        for (; position >= 0; position = search->paths.items[position].parent)
+            if (search->paths.items[position].chooser >= 0)
+                turns[search->paths.items[position].chooser]++;
         if (++search->paths_found == search_count(game))
             return VERDICT_WINS;
         begin_path(search);

@@ -14,9 +14,9 @@ void solution_begin(struct solution *solution, struct arena *arena, const struct
     solution_begin_alone(solution, arena, coalition, prices, engine);
     if (!arena_races(arena, engine))
         return;
-    struct solution_race *contest = solution->contest = memory_new(1, sizeof(*contest));
-    contest->race = arena_race();
-    solution_begin_alone(&contest->trailer, arena, coalition, prices, ENGINE_SYMBOLIC);
+    struct solution_race *racing = solution->racing = memory_new(1, sizeof(*racing));
+    racing->race = arena_race();
+    solution_begin_alone(&racing->trailer, arena, coalition, prices, ENGINE_SYMBOLIC);
 }
 
 void solution_begin_alone(struct solution *solution, struct arena *arena,
@@ -31,10 +31,10 @@ void solution_begin_alone(struct solution *solution, struct arena *arena,
 
 static void end_race(struct solution *solution)
 {
-    if (solution->contest)
-        solution_end(&solution->contest->trailer);
-    free(solution->contest);
-    solution->contest = NULL;
+    if (solution->racing)
+        solution_end(&solution->racing->trailer);
+    free(solution->racing);
+    solution->racing = NULL;
 }
 
 void solution_end(struct solution *solution)
@@ -56,6 +56,7 @@ static bool has_lasting_region(struct solution *solution)
     return fixpoint_step(solution->lasting, INT64_MAX) == FIXPOINT_DONE;
 }
 
+/* First the engine is made ready, then a lasting goal's region is found, and then it is ranked. */
 static void advance(struct solution *solution)
 {
     if (solution->reached > MOST_COST) {
@@ -79,18 +80,18 @@ static bool wins_start(const struct solution *solution)
 
 static void take_turn(struct solution *solution)
 {
-    struct solution_race *contest = solution->contest;
-    const enum lane lane = arena_begin_turn(solution->arena, &contest->race);
-    advance(lane == contest->leader ? solution : &contest->trailer);
-    arena_end_turn(solution->arena, &contest->race);
-    if (lane != contest->leader &&
-        (contest->trailer.complete || (wins_start(&contest->trailer) && !wins_start(solution)))) {
-        const struct solution leader = contest->trailer;
-        contest->trailer = *solution;
-        contest->trailer.contest = NULL;
-        contest->leader = lane;
+    struct solution_race *racing = solution->racing;
+    const enum lane lane = arena_begin_turn(solution->arena, &racing->race);
+    advance(lane == racing->leader ? solution : &racing->trailer);
+    arena_end_turn(solution->arena, &racing->race);
+    if (lane != racing->leader &&
+        (racing->trailer.complete || (wins_start(&racing->trailer) && !wins_start(solution)))) {
+        const struct solution leader = racing->trailer;
+        racing->trailer = *solution;
+        racing->trailer.racing = NULL;
+        racing->leader = lane;
         *solution = leader;
-        solution->contest = contest;
+        solution->racing = racing;
     }
     if (solution->complete)
         end_race(solution);
@@ -98,7 +99,7 @@ static void take_turn(struct solution *solution)
 
 bool solution_step(struct solution *solution)
 {
-    (solution->contest ? take_turn : advance)(solution);
+    (solution->racing ? take_turn : advance)(solution);
     return solution->complete;
 }
 

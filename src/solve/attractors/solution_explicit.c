@@ -1,10 +1,10 @@
-/* Dijkstra's algorithm, backwards from the goal. A member's position is offered once for each move
- * to a settled one. An opponent's is offered when all its moves are settled, at the worst of them.
- */
+/* Algorithm 1 of the thesis, as Dijkstra's algorithm backwards from the goal. A member's position
+ * is queued once for each move to a settled one. An opponent's is queued when all its moves are
+ * settled, at the worst of them. */
 #include "entente/base/heap.h"
 #include "entente/solve/solution.h"
 
-enum { POSITIONS_PER_STEP = 8192, ACCESSES_PER_MOVE = 5, EFFORT_PER_OFFER = 60 };
+enum { POSITIONS_PER_STEP = 8192, ACCESSES_PER_MOVE = 5, EFFORT_PER_CANDIDATE = 60 };
 
 struct ranking {
     const struct graph *graph;
@@ -12,7 +12,7 @@ struct ranking {
     /* Of a settled position, its rank; else its worst settled move so far. */
     struct heap_entry *worst;
     int *settled_moves;
-    heap offers; /* of a cost and a distance for a position */
+    heap queue; /* of a cost and a distance for a position */
 };
 
 static void pass_back(struct solution *solution, const struct heap_entry *settled)
@@ -28,14 +28,14 @@ static void pass_back(struct solution *solution, const struct heap_entry *settle
             continue;
         const int64_t price =
             solution->prices ? solution->prices[graph->labels.items[graph->arrivals[i]]] : 0;
-        const struct heap_entry offer = {settled->key + price, settled->tie + 1, source};
+        const struct heap_entry candidate = {settled->key + price, settled->tie + 1, source};
         struct heap_entry *worst = &self->worst[source];
-        worst->key = offer.key > worst->key ? offer.key : worst->key;
-        worst->tie = offer.tie > worst->tie ? offer.tie : worst->tie;
+        worst->key = candidate.key > worst->key ? candidate.key : worst->key;
+        worst->tie = candidate.tie > worst->tie ? candidate.tie : worst->tie;
         if (set_has(solution->coalition, graph->movers.items[source]))
-            heap_push(&self->offers, offer);
+            heap_push(&self->queue, candidate);
         else if (++self->settled_moves[source] == graph_degree(graph, source))
-            heap_push(&self->offers, (struct heap_entry){worst->key, worst->tie, source});
+            heap_push(&self->queue, (struct heap_entry){worst->key, worst->tie, source});
         solution->work += 8;
     }
 }
@@ -44,17 +44,17 @@ static bool advance(struct solution *solution)
 {
     struct ranking *self = solution->state;
     for (int budget = POSITIONS_PER_STEP;
-         budget > 0 && self->offers.count > 0 && solution->reached <= MOST_COST; budget--) {
-        const struct heap_entry offer = heap_pop(&self->offers);
-        watchdog_count(EFFORT_PER_OFFER);
-        solution->reached = offer.key;
-        if (set_has(self->settled, offer.item))
+         budget > 0 && self->queue.count > 0 && solution->reached <= MOST_COST; budget--) {
+        const struct heap_entry candidate = heap_pop(&self->queue);
+        watchdog_count(EFFORT_PER_CANDIDATE);
+        solution->reached = candidate.key;
+        if (set_has(self->settled, candidate.item))
             continue;
-        set_add(self->settled, offer.item);
-        self->worst[offer.item] = offer;
-        pass_back(solution, &offer);
+        set_add(self->settled, candidate.item);
+        self->worst[candidate.item] = candidate;
+        pass_back(solution, &candidate);
     }
-    return self->offers.count > 0;
+    return self->queue.count > 0;
 }
 
 static struct rank rank(const struct solution *solution, const uint64_t *state)
@@ -72,13 +72,13 @@ static void free_ranking(struct solution *solution)
     free(self->settled);
     free(self->worst);
     free(self->settled_moves);
-    free(self->offers.items);
+    free(self->queue.items);
     free(self);
 }
 
 void solution_use_graph(struct solution *solution)
 {
-    static const struct solution_ops ops = {advance, rank, free_ranking};
+    static const struct solution_ops ops = {.advance = advance, .rank = rank, .free = free_ranking};
     struct graph *graph = solution->arena->graph;
     if (solution->prices)
         graph_index_arrivals(graph);
@@ -88,10 +88,10 @@ void solution_use_graph(struct solution *solution)
                              .worst = memory_new(graph->states.count, sizeof(struct heap_entry)),
                              .settled_moves = memory_new(graph->states.count, sizeof(int))};
     for (int i = 0; i < graph->goals.count; i++)
-        heap_push(&self->offers, (struct heap_entry){.item = graph->goals.items[i]});
+        heap_push(&self->queue, (struct heap_entry){.item = graph->goals.items[i]});
     for (int position = 0; solution->lasting && position < graph->states.count; position++)
-        if (fixpoint_haven(solution->lasting, position) == DD_TRUE)
-            heap_push(&self->offers, (struct heap_entry){.item = position});
+        if (fixpoint_accepting(solution->lasting, position) == DD_TRUE)
+            heap_push(&self->queue, (struct heap_entry){.item = position});
     solution->ops = &ops;
     solution->state = self;
 }

@@ -173,7 +173,7 @@ static void free_ranking(struct solution *solution)
 
 void solution_use_diagrams(struct solution *solution)
 {
-    static const struct solution_ops ops = {advance, rank, free_ranking};
+    static const struct solution_ops ops = {.advance = advance, .rank = rank, .free = free_ranking};
     const struct symbolic_game *form = solution->arena->form;
     const int parts = form->part_count;
     struct ranking *self = memory_new(1, sizeof(*self));
@@ -187,7 +187,8 @@ void solution_use_diagrams(struct solution *solution)
     solution->state = self;
     for (int part = 0; part < parts; part++)
         add_stage(solution, part,
-                  solution->lasting ? fixpoint_haven(solution->lasting, part) : form->goal[part]);
+                  solution->lasting ? fixpoint_accepting(solution->lasting, part)
+                                    : form->goal[part]);
     if (!solution->prices)
         return;
     const int labels = names_count(solution->arena->game->actions);

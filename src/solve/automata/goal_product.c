@@ -1,5 +1,5 @@
-/* A game that pursues a temporal goal, explicitly. Play stops where the goal is broken,
- * and a dead end is a goal if staying there for ever would win. */
+/* The product of a game with the weak automaton of its goal, explicitly. Play stops where the goal
+ * is broken, and a dead end is a goal if staying there for ever would win. */
 #include "entente/game/symbolic.h"
 #include "weak_automaton.h"
 
@@ -95,11 +95,6 @@ static void list_moves(const struct game *game, const uint64_t *state, struct mo
     }
 }
 
-static int action(const struct game *game, int label, int agent)
-{
-    return product_of(game)->base->ops->action(product_of(game)->base, label, agent);
-}
-
 static void write_joint_action(FILE *out, const struct game *game, const uint64_t *state, int label)
 {
     product_of(game)->base->ops->write_joint_action(out, product_of(game)->base, state, label);
@@ -147,7 +142,6 @@ static struct game *product_new(struct game *base, struct automaton *automaton)
                                      .mover = mover,
                                      .is_goal = is_goal,
                                      .moves = list_moves,
-                                     .action = action,
                                      .write_joint_action = write_joint_action,
                                      .holds = holds,
                                      .list_facts = list_facts,

@@ -1,5 +1,5 @@
-/* A game that pursues a temporal goal, symbolically. Each state of the automaton gets a copy of the
- * game's parts, so the diagrams need no more variables. */
+/* The product of a game with the weak automaton of its goal, symbolically. Each state of the
+ * automaton gets a copy of the game's parts, so the diagrams need no more variables. */
 #include "entente/game/symbolic.h"
 #include "weak_automaton.h"
 

@@ -60,54 +60,57 @@ struct objective *objective_negate(struct objective *self)
     return self;
 }
 
-/* A state waits for one constraint after another, and remembers the highest priority meanwhile.
- * That is shown when the last has come; so an unfair play shows none. */
-struct vigil {
+/* The product with a counter, as when a generalised Büchi automaton is degeneralised. A state waits
+ * for one constraint after another, and remembers the highest priority meanwhile. That is shown
+ * when the last has come; so an unfair play shows none. */
+struct fair_state {
     int state, awaited, highest;
 };
 
-struct watch {
+struct fair_product {
     struct objective *result;
     const struct fairness *fairness;
     bool assumed;
-    LIST(struct vigil) vigils;
+    LIST(struct fair_state) states;
     struct interner numbers;
 };
 
-static int vigil_number(struct watch *watch, struct vigil vigil)
+static int state_number(struct fair_product *product, struct fair_state current)
 {
-    const int key[] = {vigil.state, vigil.awaited, vigil.highest};
-    const int number = interner_add(&watch->numbers, key, sizeof(key));
-    if (number == watch->vigils.count)
-        LIST_PUSH(watch->vigils, vigil);
+    const int key[] = {current.state, current.awaited, current.highest};
+    const int number = interner_add(&product->numbers, key, sizeof(key));
+    if (number == product->states.count)
+        LIST_PUSH(product->states, current);
     return number;
 }
 
 /* The end that fairness could still overturn becomes a state that is never left. */
-static void watch_edge(struct watch *watch, struct vigil from, struct edge edge)
+static void add_fair_edges(struct fair_product *product, struct fair_state from, struct edge edge)
 {
-    struct space *space = watch->result->space;
-    if (edge.target == (watch->assumed ? TARGET_WON : TARGET_LOST)) {
-        objective_add_edge(watch->result, edge.guard, edge.target, 0);
+    struct space *space = product->result->space;
+    if (edge.target == (product->assumed ? TARGET_WON : TARGET_LOST)) {
+        objective_add_edge(product->result, edge.guard, edge.target, 0);
         return;
     }
-    const int highest = edge.target < 0                ? watch->assumed
+    const int highest = edge.target < 0                ? product->assumed
                         : edge.priority > from.highest ? edge.priority
                                                        : from.highest;
     for (int awaited = edge.target < 0 && from.state >= 0 ? 0 : from.awaited;
-         edge.guard && awaited < watch->fairness->count; awaited++) {
+         edge.guard && awaited < product->fairness->count; awaited++) {
         const region waiting =
-            region_minus(space, edge.guard, watch->fairness->constraints[awaited]);
+            region_minus(space, edge.guard, product->fairness->constraints[awaited]);
         if (waiting)
-            objective_add_edge(watch->result, waiting,
-                               vigil_number(watch, (struct vigil){edge.target, awaited,
-                                                                  edge.target < 0 ? 0 : highest}),
-                               !watch->assumed);
+            objective_add_edge(
+                product->result, waiting,
+                state_number(product, (struct fair_state){edge.target, awaited,
+                                                          edge.target < 0 ? 0 : highest}),
+                !product->assumed);
         edge.guard = region_minus(space, edge.guard, waiting);
     }
     if (edge.guard)
-        objective_add_edge(watch->result, edge.guard,
-                           vigil_number(watch, (struct vigil){.state = edge.target}), highest + 2);
+        objective_add_edge(product->result, edge.guard,
+                           state_number(product, (struct fair_state){.state = edge.target}),
+                           highest + 2);
 }
 
 struct objective *objective_with_fairness(struct objective *self, const struct fairness *fairness,
@@ -115,29 +118,29 @@ struct objective *objective_with_fairness(struct objective *self, const struct f
 {
     if (!self || fairness->count == 0)
         return self;
-    struct watch watch = {.result = objective_new(self->space, self->universe),
-                          .fairness = fairness,
-                          .assumed = assumed};
-    vigil_number(&watch, (struct vigil){0});
-    for (int i = 0; i < watch.vigils.count && i < OBJECTIVE_MAX_STATES && !watchdog_poll(); i++) {
-        const struct vigil vigil = watch.vigils.items[i];
+    struct fair_product product = {.result = objective_new(self->space, self->universe),
+                                   .fairness = fairness,
+                                   .assumed = assumed};
+    state_number(&product, (struct fair_state){0});
+    for (int i = 0; i < product.states.count && i < OBJECTIVE_MAX_STATES && !watchdog_poll(); i++) {
+        const struct fair_state current = product.states.items[i];
         const int mark = space_mark(self->space);
-        if (vigil.state < 0)
-            watch_edge(&watch, vigil,
-                       (struct edge){.guard = self->universe, .target = vigil.state});
+        if (current.state < 0)
+            add_fair_edges(&product, current,
+                           (struct edge){.guard = self->universe, .target = current.state});
         else
-            OBJECTIVE_EDGES(edge, self, vigil.state)
-                watch_edge(&watch, vigil, *edge);
-        objective_end_state(watch.result);
+            OBJECTIVE_EDGES(edge, self, current.state)
+                add_fair_edges(&product, current, *edge);
+        objective_end_state(product.result);
         space_release(self->space, mark);
     }
-    const bool complete = objective_state_count(watch.result) == watch.vigils.count;
+    const bool complete = objective_state_count(product.result) == product.states.count;
     objective_free(self);
-    free(watch.vigils.items);
-    interner_free(&watch.numbers);
+    free(product.states.items);
+    interner_free(&product.numbers);
     if (complete)
-        return watch.result;
-    objective_free(watch.result);
+        return product.result;
+    objective_free(product.result);
     return NULL;
 }
 
@@ -149,8 +152,9 @@ int *objective_targets(const struct objective *self)
     return targets;
 }
 
-/* Gives a new priority to each edge that is on a cycle of those with targets. The highest in a
- * component need only be above those on its cycles without them. */
+/* The fewest priorities, after Carton and Maceiras (1999). Gives a new priority to each edge that
+ * is on a cycle of those with targets. The highest in a component need only be above those on its
+ * cycles without them. */
 static void reprioritize(const struct objective *self, int *targets, int *fresh)
 {
     const int count = objective_state_count(self);
@@ -173,13 +177,17 @@ static void reprioritize(const struct objective *self, int *targets, int *fresh)
             self->edges.items[*i].priority < tops[components[targets[*i]]] ? targets[*i] : -1;
     if (inside.count > 0)
         reprioritize(self, targets, fresh);
-    for (int pass = 0; pass < 2 * inside.count; pass++) {
-        const int i = inside.items[pass % inside.count];
-        const int component = components[self->edges.items[i].target];
-        if (pass < inside.count)
-            floors[component] = fresh[i] > floors[component] ? fresh[i] : floors[component];
-        else if (fresh[i] < 0)
-            fresh[i] = floors[component] + ((floors[component] ^ tops[component]) & 1);
+    for (int k = 0; k < inside.count; k++) {
+        const int component = components[self->edges.items[inside.items[k]].target];
+        if (fresh[inside.items[k]] > floors[component])
+            floors[component] = fresh[inside.items[k]];
+    }
+    /* The edges that are left get the least priority from there on with the parity of the top. */
+    for (int k = 0; k < inside.count; k++) {
+        const int component = components[self->edges.items[inside.items[k]].target];
+        if (fresh[inside.items[k]] < 0)
+            fresh[inside.items[k]] =
+                floors[component] + ((floors[component] ^ tops[component]) & 1);
     }
     free(inside.items);
     free(tops);

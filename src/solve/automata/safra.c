@@ -1,4 +1,5 @@
-/* Safra's construction, with nodes numbered by age as Piterman has them. A tree is an array: the
+/* Safra's determinisation (1988), with nodes numbered by age as in Piterman (2006), which gives a
+ * parity automaton. A tree is an array: the
  * number of its nodes, each one's parent, and for each state of the Büchi automaton the deepest
  * node that has it, or -1. A step may give node n a new child, which is for a moment the node
  * `count + n`. */
@@ -41,14 +42,18 @@ static bool is_better_home(const struct determinizer *self, int node, int other)
     int below = INT32_MAX;
     int other_below = INT32_MAX;
     while (node != other) {
-        if (node > other)
-            node = self->parents[below = node];
-        else
-            other = self->parents[other_below = other];
+        if (node > other) {
+            below = node;
+            node = self->parents[node];
+        } else {
+            other_below = other;
+            other = self->parents[other];
+        }
     }
     return below < other_below;
 }
 
+/* The subset step: a state that is reached by an accepting edge goes to a new child. */
 static void move_states(const struct determinizer *self)
 {
     const int count = self->tree[0];

@@ -1,4 +1,6 @@
-/* The play of an equilibrium, and the punishments that keep the losers on it. */
+/* The play of an equilibrium, and the punishments that keep the losers on it. The play is a lasso
+ * whose cycle meets one parity condition for each player. As in the emptiness test of a Streett
+ * automaton, it is found by pruning strongly connected components until none has a wrong top. */
 #include <string.h>
 
 #include "../logic/model_checker.h"
@@ -8,7 +10,7 @@
 
 enum { MOST_PUNISHMENTS = 1000 };
 
-struct hunt {
+struct lasso_search {
     struct product *product;
     unsigned winners;
     int *safe, *cyclic; /* by move: its target if no loser is tempted; and if it may be on the
@@ -18,7 +20,7 @@ struct hunt {
     int_list moves;
 };
 
-static int priority_of(const struct hunt *self, int node, int player)
+static int priority_of(const struct lasso_search *self, int node, int player)
 {
     return self->product->priorities.items[(size_t)node * self->product->players.count + player];
 }
@@ -26,16 +28,21 @@ static int priority_of(const struct hunt *self, int node, int player)
 static int source_of(const struct product *product, int move)
 {
     int low = 0;
-    for (int high = product->nodes.count; high - low > 1;)
-        *(product->first.items[(low + high) / 2] <= move ? &low : &high) = (low + high) / 2;
+    for (int high = product->graph->states.count; high - low > 1;) {
+        const int middle = (low + high) / 2;
+        if (product->graph->first_move.items[middle] <= move)
+            low = middle;
+        else
+            high = middle;
+    }
     return low;
 }
 
 /* Breadth first. The first node is found again only by a cycle. */
-static void search(struct hunt *self, const int *targets, int from)
+static void search(struct lasso_search *self, const int *targets, int from)
 {
-    const int_list *first = &self->product->first;
-    memset(self->arrivals, -1, self->product->nodes.count * sizeof(int));
+    const int_list *first = &self->product->graph->first_move;
+    memset(self->arrivals, -1, self->product->graph->states.count * sizeof(int));
     self->order.count = 0;
     LIST_PUSH(self->order, from);
     for (int i = 0; i < self->order.count; i++) {
@@ -49,8 +56,8 @@ static void search(struct hunt *self, const int *targets, int from)
     }
 }
 
-/* Adds the last search's way to a node, which is a cycle if that is where it began. */
-static void add_way(struct hunt *self, int to)
+/* Adds the last search's path to a node, which is a cycle if that is where it began. */
+static void add_path(struct lasso_search *self, int to)
 {
     const int begin = self->moves.count;
     do {
@@ -66,11 +73,11 @@ static void add_way(struct hunt *self, int to)
 
 /* Keeps only the moves within components, less those from a node whose priority is the highest
  * there and wrong for some player. Says whether any such went. */
-static bool trim(const struct hunt *self)
+static bool trim(const struct lasso_search *self)
 {
     const struct product *product = self->product;
-    const int count = product->nodes.count;
-    int *components = components_find(count, product->first.items, self->cyclic);
+    const int count = product->graph->states.count;
+    int *components = components_find(count, product->graph->first_move.items, self->cyclic);
     int *highest = memory_new(count, sizeof(int));
     bool trimmed = false;
     for (int player = 0; player < product->players.count && !trimmed; player++) {
@@ -83,8 +90,8 @@ static bool trim(const struct hunt *self)
             const int top = highest[components[node]];
             const bool is_wrong = priority_of(self, node, player) == top &&
                                   (top & 1) != (int)(self->winners >> player & 1);
-            for (int move = product->first.items[node]; move < product->first.items[node + 1];
-                 move++) {
+            for (int move = product->graph->first_move.items[node];
+                 move < product->graph->first_move.items[node + 1]; move++) {
                 const bool is_inside =
                     self->cyclic[move] >= 0 && components[self->cyclic[move]] == components[node];
                 trimmed |= is_inside && is_wrong;
@@ -97,17 +104,17 @@ static bool trim(const struct hunt *self)
     return trimmed;
 }
 
-static bool is_on_cycle(const struct hunt *self, int node)
+static bool is_on_cycle(const struct lasso_search *self, int node)
 {
-    for (int move = self->product->first.items[node]; move < self->product->first.items[node + 1];
-         move++)
+    for (int move = self->product->graph->first_move.items[node];
+         move < self->product->graph->first_move.items[node + 1]; move++)
         if (self->cyclic[move] >= 0)
             return true;
     return false;
 }
 
 /* A cycle that passes each player's highest priority in the component. */
-static void add_cycle(struct hunt *self, int entry)
+static void add_cycle(struct lasso_search *self, int entry)
 {
     int at = entry;
     for (int player = 0; player < self->product->players.count; player++) {
@@ -118,51 +125,54 @@ static void add_cycle(struct hunt *self, int entry)
                        ? self->order.items[i]
                        : best;
         if (best != at)
-            add_way(self, at = best);
+            add_path(self, best);
+        at = best;
     }
     search(self, self->cyclic, at);
-    add_way(self, entry);
+    add_path(self, entry);
 }
 
 static json_t *describe_move(const struct product *product, int move, int *actions)
 {
     const struct model *model = product->space->model;
     const int source = source_of(product, move);
-    const uint64_t *target = states_at(&product->nodes, product->targets.items[move]);
-    stepper_enter(product->stepper, states_at(&product->nodes, source));
+    const uint64_t *target = graph_state(product->graph, product->graph->targets.items[move]);
+    stepper_enter(product->stepper, graph_state(product->graph, source));
     if (stepper_move_count(product->stepper) > 0)
-        stepper_move(product->stepper, move - product->first.items[source], actions);
+        stepper_move(product->stepper, move - product->graph->first_move.items[source], actions);
     else
         memset(actions, -1, model->agents.count * sizeof(int));
     stepper_visit(product->stepper, target);
     return json_pack("{sososo}", "actions", describe_actions(model, actions), "changes",
-                     model_describe_state(model, target, states_at(&product->nodes, source)),
+                     model_describe_state(model, target, graph_state(product->graph, source)),
                      "facts", describe_facts(product->stepper));
 }
 
-/* A node at which a player is being punished. */
-struct penance {
+/* The nodes at which a player is being punished. */
+struct deviations {
     int player;
     int_list nodes;
     struct map seen;
 };
 
 /* Adds where the player can get to by any action in place of its own in a move, bar `spared`. */
-static void add_replies(const struct product *product, struct penance *penance, int move,
+static void add_replies(const struct product *product, struct deviations *deviations, int move,
                         int spared)
 {
     const int source = source_of(product, move);
-    const int agent = product->players.items[penance->player]->agent;
-    stepper_enter(product->stepper, states_at(&product->nodes, source));
+    const int agent = product->players.items[deviations->player]->agent;
+    stepper_enter(product->stepper, graph_state(product->graph, source));
     if (stepper_move_count(product->stepper) == 0)
         return;
     const int stride = stepper_stride(product->stepper, agent);
     const int options = product->stepper->options[agent].count;
-    const int lowest = move - (move - product->first.items[source]) / stride % options * stride;
+    const int lowest =
+        move - (move - product->graph->first_move.items[source]) / stride % options * stride;
     for (int reply = lowest; reply < lowest + options * stride; reply += stride)
-        if (reply != spared && map_intern(&penance->seen, (uint64_t)product->targets.items[reply],
-                                          penance->nodes.count) == penance->nodes.count)
-            LIST_PUSH(penance->nodes, product->targets.items[reply]);
+        if (reply != spared &&
+            map_intern(&deviations->seen, (uint64_t)product->graph->targets.items[reply],
+                       deviations->nodes.count) == deviations->nodes.count)
+            LIST_PUSH(deviations->nodes, product->graph->targets.items[reply]);
 }
 
 /* A move by which the others get nearer to the player's defeat, whatever it does; -1 once that is
@@ -171,7 +181,7 @@ static int punishing_move(const struct product *product, int player, int node, i
 {
     const struct player *self = product->players.items[player];
     struct space *space = product->space;
-    const uint64_t *state = states_at(&product->nodes, node);
+    const uint64_t *state = graph_state(product->graph, node);
     const int memory = (int)state[space->model->game.state_words + player];
     const struct edge *edge = memory < 0 ? NULL : objective_follow(self->defeat, memory, state);
     if (!edge || edge->target < 0)
@@ -183,21 +193,21 @@ static int punishing_move(const struct product *product, int player, int node, i
         stepper_move(product->stepper, move, actions);
         actions[self->agent] = -1;
         if (!region_spoils_at(space, &self->others_first, (struct moment){state, actions}, escape))
-            return product->first.items[node] + move;
+            return product->graph->first_move.items[node] + move;
     }
     return -1;
 }
 
-static void add_punishments(const struct hunt *self, int player, json_t *rows, int *actions)
+static void add_punishments(const struct lasso_search *self, int player, json_t *rows, int *actions)
 {
     const struct product *product = self->product;
     const struct model *model = product->space->model;
-    struct penance penance = {.player = player};
+    struct deviations deviations = {.player = player};
     for (int i = 0; i < self->moves.count; i++)
-        add_replies(product, &penance, self->moves.items[i], self->moves.items[i]);
-    for (int i = 0; i < penance.nodes.count && json_array_size(rows) < MOST_PUNISHMENTS; i++) {
-        const uint64_t *state = states_at(&product->nodes, penance.nodes.items[i]);
-        const int move = punishing_move(product, player, penance.nodes.items[i], actions);
+        add_replies(product, &deviations, self->moves.items[i], self->moves.items[i]);
+    for (int i = 0; i < deviations.nodes.count && json_array_size(rows) < MOST_PUNISHMENTS; i++) {
+        const uint64_t *state = graph_state(product->graph, deviations.nodes.items[i]);
+        const int move = punishing_move(product, player, deviations.nodes.items[i], actions);
         if (move < 0)
             continue;
         json_array_append_new(
@@ -207,13 +217,13 @@ static void add_punishments(const struct hunt *self, int player, json_t *rows, i
                             "state", model_describe_state(model, state, NULL), "memory",
                             (int)state[model->game.state_words + player], "actions",
                             describe_actions(model, actions)));
-        add_replies(product, &penance, move, -1);
+        add_replies(product, &deviations, move, -1);
     }
-    free(penance.nodes.items);
-    map_free(&penance.seen);
+    free(deviations.nodes.items);
+    map_free(&deviations.seen);
 }
 
-static json_t *describe_profile(const struct hunt *self, int loop)
+static json_t *describe_profile(const struct lasso_search *self, int loop)
 {
     const struct product *product = self->product;
     int *actions = memory_new(product->space->model->agents.count, sizeof(int));
@@ -227,31 +237,32 @@ static json_t *describe_profile(const struct hunt *self, int loop)
         if (!(self->winners >> player & 1))
             add_punishments(self, player, punishments, actions);
     free(actions);
-    stepper_visit(product->stepper, states_at(&product->nodes, 0));
+    stepper_visit(product->stepper, graph_state(product->graph, 0));
     return json_pack(
         "{sosososiso}", "start_facts", describe_facts(product->stepper), "start",
-        model_describe_state(product->space->model, states_at(&product->nodes, 0), NULL), "moves",
+        model_describe_state(product->space->model, graph_state(product->graph, 0), NULL), "moves",
         moves, "repeats", loop + 1, "punishments", punishments);
 }
 
 json_t *product_find_lasso(struct product *product, unsigned winners)
 {
-    struct hunt self = {
-        .product = product,
-        .winners = winners,
-        .safe = memory_copy(product->targets.items, product->targets.count, sizeof(int)),
-        .arrivals = memory_new(product->nodes.count, sizeof(int))};
-    for (int move = 0; move < product->targets.count; move++)
+    struct lasso_search self = {.product = product,
+                                .winners = winners,
+                                .safe = memory_copy(product->graph->targets.items,
+                                                    product->graph->targets.count, sizeof(int)),
+                                .arrivals = memory_new(product->graph->states.count, sizeof(int))};
+    for (int move = 0; move < product->graph->targets.count; move++)
         self.safe[move] = product->tempted.items[move] & ~winners ? -1 : self.safe[move];
-    self.cyclic = memory_copy(self.safe, product->targets.count, sizeof(int));
+    self.cyclic = memory_copy(self.safe, product->graph->targets.count, sizeof(int));
     while (trim(&self))
         continue;
     search(&self, self.safe, 0);
+    /* The stem leads to the nearest node that is on such a cycle. */
     int entry = -1;
     for (int i = self.order.count - 1; i >= 0; i--)
         entry = is_on_cycle(&self, self.order.items[i]) ? self.order.items[i] : entry;
     if (entry > 0)
-        add_way(&self, entry);
+        add_path(&self, entry);
     const int loop = self.moves.count;
     if (entry >= 0)
         add_cycle(&self, entry);

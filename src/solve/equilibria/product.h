@@ -1,10 +1,10 @@
-/* A deterministic game together with the automata of its players' goals, spelt out. A node is a
+/* A deterministic game together with the automata of its players' goals, as a graph. A node is a
  * packed state followed by a word for each automaton's state, which may be one of the two ends. */
 #ifndef ENTENTE_EQUILIBRIA_PRODUCT_H
 #define ENTENTE_EQUILIBRIA_PRODUCT_H
 
 #include "../logic/parity_solver.h"
-#include "entente/game/states.h"
+#include "entente/game/graph.h"
 
 struct player {
     int agent;
@@ -15,13 +15,13 @@ struct player {
 
 /* Zero it, and set the space. */
 struct product {
+    struct game game;
     struct space *space;
     LIST(struct player *) players;
     struct stepper *stepper;
-    struct states nodes;
-    int_list priorities;     /* by node and player: of its defeat */
-    int_list first, targets; /* of the moves, in the stepper's order */
-    int_list tempted;        /* by move, as bits: the players who could deviate unpunished */
+    struct graph *graph; /* NULL at first. A node's moves are in the stepper's order */
+    int_list priorities; /* by node and player: of its defeat */
+    int_list tempted;    /* by move, as bits: the players who could deviate unpunished */
     bool is_complete;
 };
 

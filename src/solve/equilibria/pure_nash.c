@@ -1,4 +1,6 @@
-/* A play is that of an equilibrium if each loser, by any deviation from it, would come to where the
+/* Pure Nash equilibria for goals in LTL, by punishment.
+ *
+ * A play is that of an equilibrium if each loser, by any deviation from it, would come to where the
  * others together can keep it from its goal. So for each set of winners, from the largest down,
  * this looks for a lasso of such safe moves in the product of the game with all the goals'
  * automata. */
@@ -14,7 +16,7 @@ struct search {
     sentence_list goals;
     struct product product;
     int next_agent;
-    int size; /* of the sets of winners that are being tried */
+    int loser_count; /* in the sets of winners that are being tried */
     unsigned winners;
     json_t *answer;
     const char *failure;
@@ -55,12 +57,12 @@ static bool is_obstructed(struct search *self)
     int goals = 0;
     for (int agent = 0; agent < self->goals.count; agent++)
         goals += self->goals.items[agent] != NULL;
-    self->failure = !text_equal(json_string_value(starts), "1")
-                        ? "pure-nash needs a game with exactly one start"
-                    : checker->fairness.count > 0
-                        ? "pure-nash needs a game without fairness constraints"
-                    : goals > MOST_GOALS ? "pure-nash takes the goals of at most 16 agents"
-                                         : NULL;
+    if (!text_equal(json_string_value(starts), "1"))
+        self->failure = "pure-nash needs a game with exactly one start";
+    else if (checker->fairness.count > 0)
+        self->failure = "pure-nash needs a game without fairness constraints";
+    else if (goals > MOST_GOALS)
+        self->failure = "pure-nash takes the goals of at most 16 agents";
     json_decref(starts);
     return self->failure != NULL;
 }
@@ -80,11 +82,11 @@ static bool try_next(struct search *self)
 {
     const unsigned end = 1U << self->product.players.count;
     while (self->winners < end &&
-           self->product.players.count - __builtin_popcount(self->winners) != self->size)
+           self->product.players.count - __builtin_popcount(self->winners) != self->loser_count)
         self->winners++;
     if (self->winners == end) {
         self->winners = 0;
-        return ++self->size > self->product.players.count;
+        return ++self->loser_count > self->product.players.count;
     }
     self->answer = product_find_lasso(&self->product, self->winners);
     struct attempt *attempt = run_emit(&self->run, "check", sizeof(*attempt));

@@ -118,7 +118,8 @@ bool knowledge_add_family(struct knowledge *knowledge, dd winners, bool complete
 
 bool knowledge_add_only_winner(struct knowledge *knowledge, const struct set *winner)
 {
-    return dd_guard(add_family, &(struct addition){knowledge, DD_FALSE, true, winner});
+    return dd_guard(add_family,
+                    &(struct addition){.knowledge = knowledge, .complete = true, .winner = winner});
 }
 
 dd knowledge_cube(const struct knowledge *knowledge, const struct set *agents, bool value)

@@ -75,9 +75,13 @@ static bool restore_sets(set_list *sets, const json_t *lists, int size)
 bool knowledge_restore(struct knowledge *knowledge, const json_t *saved)
 {
     const int size = knowledge->agent_count;
-    return restore_sets(&knowledge->winners, json_object_get(saved, "winners"), size) &&
-           restore_sets(&knowledge->cores, json_object_get(saved, "cores"), size) &&
-           dd_from_json(&knowledge->winning, json_object_get(saved, "winning"), 0, size) &&
-           knowledge_add_family(knowledge, DD_FALSE, result_get_flag(saved, "complete")) &&
-           restore_order(knowledge, json_object_get(saved, "order"));
+    if (!restore_sets(&knowledge->winners, json_object_get(saved, "winners"), size))
+        return false;
+    if (!restore_sets(&knowledge->cores, json_object_get(saved, "cores"), size))
+        return false;
+    if (!dd_from_json(&knowledge->winning, json_object_get(saved, "winning"), 0, size))
+        return false;
+    if (result_get_flag(saved, "complete"))
+        knowledge_complete(knowledge, knowledge->winning, knowledge->order);
+    return restore_order(knowledge, json_object_get(saved, "order"));
 }

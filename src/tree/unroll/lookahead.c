@@ -1,8 +1,11 @@
-/* Explores step by step, and counts the plays that lead to each state. So the size of the tree is
- * known before any of it is written. */
+/* Explores breadth first up to a horizon, and counts the plays that lead to each state. So the size
+ * of the tree is known before any of it is written. */
 #include "lookahead.h"
 
+#include <assert.h>
+
 #include "entente/base/watchdog.h"
+#include "entente/game/model_game.h"
 #include "entente/tree/unroll.h"
 
 struct arrival {
@@ -30,32 +33,9 @@ static void layer_free(struct layer *layer)
     map_free(&layer->places);
 }
 
-static int add_state(struct lookahead *self, const uint64_t *state)
-{
-    const int number = states_intern(&self->states, state);
-    if (number == self->junctions.count)
-        LIST_PUSH(self->junctions, (struct junction){-1, -1});
-    return number;
-}
-
-static bool find_starts(struct lookahead *self, struct layer *layer, struct error *error)
-{
-    struct starts *starts = starts_new(self->model);
-    long work = 0;
-    for (bool more = true; more && self->states.count < UNROLL_MAX_NODES && !watchdog_poll();) {
-        const uint64_t *found = NULL;
-        more = starts_step(starts, &found, &work);
-        if (found)
-            arrive(layer, add_state(self, found), 1);
-    }
-    starts_free(starts);
-    self->start_count = self->states.count;
-    return !watchdog_poll() && (self->start_count > 0 || error_set(error, "the game has no start"));
-}
-
 const int *lookahead_options(const struct lookahead *self, int state, int agent)
 {
-    const int *options = self->options.items + self->junctions.items[state].options;
+    const int *options = self->options.items + self->menus.items[state].first;
     while (agent-- > 0)
         options += 1 + *options;
     return options;
@@ -63,8 +43,9 @@ const int *lookahead_options(const struct lookahead *self, int state, int agent)
 
 static void list_options(struct lookahead *self, int state)
 {
-    stepper_enter(self->stepper, states_at(&self->states, state));
-    self->junctions.items[state].options = self->options.count;
+    assert(state == self->menus.count); /* layers meet new states in the graph's order */
+    stepper_enter(self->stepper, graph_state(self->graph, state));
+    LIST_PUSH(self->menus, (struct menu){.first = self->options.count});
     for (int agent = 0; agent < self->model->agents.count; agent++) {
         const int_list *options = &self->stepper->options[agent];
         LIST_PUSH(self->options, options->count);
@@ -93,41 +74,38 @@ static struct breadth breadth_of(const struct lookahead *self, int state)
     return has_ended || breadth.moves == 0 ? (struct breadth){0} : breadth;
 }
 
-/* The stepper is still in the state, from listing its options. */
-static bool list_successors(struct lookahead *self, int state, int moves, struct error *error)
+static bool expand(struct lookahead *self, int state, double move_count, struct error *error)
 {
-    int *actions = memory_new(self->model->agents.count, sizeof(int));
-    bool valid = states_have_room(&self->states, moves);
-    self->junctions.items[state].successors = self->successors.count;
-    for (int move = 0; valid && move < moves; move++) {
-        stepper_move(self->stepper, move, actions);
-        valid = !watchdog_poll() && (stepper_follow(self->stepper, actions) == 1 ||
-                                     error_set(error, "a step does not have exactly one outcome"));
-        if (valid)
-            LIST_PUSH(self->successors, add_state(self, stepper_successor(self->stepper, 0)));
-    }
-    free(actions);
-    return valid;
+    struct moves moves = {0};
+    const bool is_listed = graph_expand(self->graph, &moves);
+    const bool is_deterministic =
+        moves.labels.count == move_count && moves_have_one_outcome(&moves);
+    moves_free(&moves);
+    self->menus.items[state].goes_on = move_count > 0;
+    if (is_listed && move_count > 0 && !is_deterministic)
+        return error_set(error, "a step does not have exactly one outcome");
+    return is_listed;
 }
 
 /* Adds to `nodes`, and stops once that is past the limit. */
 static bool take_step(struct lookahead *self, const struct layer *from, struct layer *to,
                       double *nodes, struct error *error)
 {
-    for (int i = 0; i < from->arrivals.count; i++) {
+    const struct graph *graph = self->graph;
+    for (int i = 0; i < from->arrivals.count && !watchdog_poll(); i++) {
         const struct arrival arrival = from->arrivals.items[i];
-        const bool is_new = self->junctions.items[arrival.state].options < 0;
+        const bool is_new = arrival.state >= self->menus.count;
         if (is_new)
             list_options(self, arrival.state);
         const struct breadth breadth = breadth_of(self, arrival.state);
-        if ((*nodes += arrival.plays * breadth.nodes) > UNROLL_MAX_NODES)
+        *nodes += arrival.plays * breadth.nodes;
+        if (*nodes > UNROLL_MAX_NODES)
             break;
-        if (is_new && breadth.moves > 0 &&
-            !list_successors(self, arrival.state, (int)breadth.moves, error))
+        if (is_new && !expand(self, arrival.state, breadth.moves, error))
             return false;
-        const int first = self->junctions.items[arrival.state].successors;
+        const int first = graph->first_move.items[arrival.state];
         for (int move = 0; move < breadth.moves; move++)
-            arrive(to, self->successors.items[first + move], arrival.plays);
+            arrive(to, graph->targets.items[first + move], arrival.plays);
     }
     return !watchdog_poll();
 }
@@ -146,16 +124,27 @@ static bool refuse_size(int steps_that_fit, struct error *error)
 bool lookahead_explore(struct lookahead *self, struct model *model, int horizon,
                        struct error *error)
 {
-    *self = (struct lookahead){.model = model,
-                               .stepper = stepper_new(model),
-                               .states = {.words = model->game.state_words}};
+    *self = (struct lookahead){.model = model, .stepper = stepper_new(model)};
+    if (!model_list_starts(model, UNROLL_MAX_NODES)) {
+        if (watchdog_poll())
+            return false;
+        return model->starts.count > 0
+                   ? refuse_size(0, error)
+                   : error_set(error, "the game has no start that can be found");
+    }
+    self->graph = graph_new(&model->game);
+    self->graph->passes_goals = true;
+    const int starts = self->graph->starts.count;
     struct layer layer = {0};
-    bool valid = find_starts(self, &layer, error);
-    double nodes = self->start_count + (self->start_count > 1);
+    for (int start = 0; start < starts; start++)
+        arrive(&layer, start, 1);
+    double nodes = starts + (starts > 1);
+    bool valid = true;
     for (int step = 0; valid && step < horizon; step++) {
         struct layer next = {0};
-        valid = take_step(self, &layer, &next, &nodes, error) &&
-                (nodes <= UNROLL_MAX_NODES || refuse_size(step, error));
+        valid = take_step(self, &layer, &next, &nodes, error);
+        if (valid && nodes > UNROLL_MAX_NODES)
+            valid = refuse_size(step, error);
         layer_free(&layer);
         layer = next;
     }
@@ -166,8 +155,7 @@ bool lookahead_explore(struct lookahead *self, struct model *model, int horizon,
 void lookahead_free(struct lookahead *self)
 {
     stepper_free(self->stepper);
-    states_clear(&self->states);
-    free(self->junctions.items);
+    graph_free(self->graph);
+    free(self->menus.items);
     free(self->options.items);
-    free(self->successors.items);
 }

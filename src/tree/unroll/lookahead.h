@@ -2,23 +2,29 @@
 #ifndef ENTENTE_UNROLL_LOOKAHEAD_H
 #define ENTENTE_UNROLL_LOOKAHEAD_H
 
-#include "entente/game/states.h"
+#include "entente/game/graph.h"
 #include "entente/game/stepper.h"
 
-/* Places in the lookahead's lists. Both are -1 for a state that is met only at the horizon. */
-struct junction {
-    int options;    /* for each agent in turn: their number, and the actions */
-    int successors; /* with the first agent's option as the lowest digit; -1 also at the end */
+/* Of a state short of the horizon. */
+struct menu {
+    int first;    /* in `options` */
+    bool goes_on; /* the game has not ended there */
 };
 
+/* The graph is explored only as far as the horizon. Its starts come first, and a state's moves have
+ * the first agent's option as the lowest digit. */
 struct lookahead {
     struct model *model;
     struct stepper *stepper;
-    struct states states; /* the starts come first */
-    int start_count;
-    LIST(struct junction) junctions; /* by state */
-    int_list options, successors;
+    struct graph *graph;
+    LIST(struct menu) menus;
+    int_list options; /* for each such state and each agent: their number, and the actions */
 };
+
+static inline bool lookahead_goes_on(const struct lookahead *self, int state)
+{
+    return state < self->menus.count && self->menus.items[state].goes_on;
+}
 
 /* Fails if the tree would be too large. The caller frees the lookahead in any case. */
 bool lookahead_explore(struct lookahead *self, struct model *model, int horizon,

@@ -4,15 +4,10 @@
 #include "observer.h"
 #include "entente/game/features.h"
 
-static bool is_inner(const struct lookahead *lookahead, int state)
-{
-    return lookahead->junctions.items[state].successors >= 0;
-}
-
 static int64_t value_in(const struct lookahead *lookahead, int state, int variable)
 {
     return variable_get(&lookahead->model->variables.items[variable],
-                        states_at(&lookahead->states, state));
+                        states_at(&lookahead->graph->states, state));
 }
 
 static bool may_do(const struct observer *self, int state, int action)
@@ -33,11 +28,11 @@ static bool may_do(const struct observer *self, int state, int action)
 static void group_by_values(struct observer *self)
 {
     const struct lookahead *lookahead = self->lookahead;
-    struct states looks = {.words = lookahead->states.words};
+    struct states looks = {.words = lookahead->graph->states.words};
     uint64_t *look = memory_new(looks.words, sizeof(*look));
     int_list firsts = {0};
-    for (int state = 0; state < lookahead->states.count; state++) {
-        if (!is_inner(lookahead, state))
+    for (int state = 0; state < lookahead->graph->states.count; state++) {
+        if (!lookahead_goes_on(lookahead, state))
             continue;
         for (int i = 0; i < self->variables.count; i++)
             variable_put(&lookahead->model->variables.items[self->variables.items[i]], look,
@@ -61,13 +56,13 @@ static void add_missing(const struct observer *self, struct set *actions, int st
 
 struct observer observer_new(const struct lookahead *lookahead, int agent)
 {
-    const int states = lookahead->states.count;
+    const int states = lookahead->graph->states.count;
     struct observer self = {
         .lookahead = lookahead, .agent = agent, .observations = memory_new(states, sizeof(int))};
     const int_list *seen = &lookahead->model->agents.items[agent].seen;
     struct set *changing = set_new(lookahead->model->variables.count);
     for (int state = 1; state < states; state++)
-        for (int i = 0; is_inner(lookahead, state) && i < seen->count; i++)
+        for (int i = 0; lookahead_goes_on(lookahead, state) && i < seen->count; i++)
             if (value_in(lookahead, state, seen->items[i]) !=
                 value_in(lookahead, 0, seen->items[i]))
                 set_add(changing, seen->items[i]);
@@ -79,7 +74,7 @@ struct observer observer_new(const struct lookahead *lookahead, int agent)
     /* An action reveals something if only some states of a group offer it. */
     struct set *revealing = set_new(model_action_count(lookahead->model, agent));
     for (int state = 0; state < states; state++) {
-        if (is_inner(lookahead, state) && self.observations[state] != state) {
+        if (lookahead_goes_on(lookahead, state) && self.observations[state] != state) {
             add_missing(&self, revealing, state, self.observations[state]);
             add_missing(&self, revealing, self.observations[state], state);
         }
@@ -93,15 +88,15 @@ struct observer observer_new(const struct lookahead *lookahead, int agent)
     /* Each of them splits the groups. The new ones are numbered after all the states. */
     struct map parts = {0};
     for (int state = 0; state < states; state++)
-        for (int i = 0; is_inner(lookahead, state) && i < self.revealing.count; i++)
+        for (int i = 0; lookahead_goes_on(lookahead, state) && i < self.revealing.count; i++)
             if (may_do(&self, state, self.revealing.items[i]))
                 self.observations[state] =
                     map_intern(&parts, map_pair(self.observations[state], i), states + parts.count);
     map_free(&parts);
 
     /* A start where the game has ended has no observation. */
-    for (int start = 0, first = -1; start < lookahead->start_count; start++) {
-        if (!is_inner(lookahead, start))
+    for (int start = 0, first = -1; start < lookahead->graph->starts.count; start++) {
+        if (!lookahead_goes_on(lookahead, start))
             continue;
         first = first < 0 ? start : first;
         self.tells_starts_apart |= self.observations[start] != self.observations[first];

@@ -59,7 +59,7 @@ static void write_leaf(struct writer *self, int state)
     }
     struct text_builder builder;
     FILE *list = text_begin(&builder);
-    stepper_visit(self->lookahead.stepper, states_at(&self->lookahead.states, state));
+    stepper_visit(self->lookahead.stepper, states_at(&self->lookahead.graph->states, state));
     SET_EACH(agent, self->request->players)
         fprintf(list, " %" PRId64,
                 stepper_value(self->lookahead.stepper,
@@ -141,8 +141,8 @@ static void write_moves(struct writer *self, int step, int agent, int move, int 
     for (; agent < agents && *options == 1; agent++, options += 2)
         self->players[agent].action_at[step] = options[1];
     if (agent == agents) {
-        const int first = self->lookahead.junctions.items[state].successors;
-        write_step(self, step + 1, self->lookahead.successors.items[first + move]);
+        const int first = self->lookahead.graph->first_move.items[state];
+        write_step(self, step + 1, self->lookahead.graph->targets.items[first + move]);
         return;
     }
     if (self->players[agent].number)
@@ -164,7 +164,7 @@ static void write_step(struct writer *self, int step, int state)
 {
     if (++self->nodes % NODES_BETWEEN_CHECKS == 0)
         self->has_stopped |= watchdog_poll() || is_too_long(self);
-    if (step == self->request->horizon || self->lookahead.junctions.items[state].successors < 0) {
+    if (step == self->request->horizon || !lookahead_goes_on(&self->lookahead, state)) {
         write_leaf(self, state);
         return;
     }
@@ -182,16 +182,16 @@ static void write_step(struct writer *self, int step, int state)
 static void write_starts(struct writer *self)
 {
     const struct model *model = self->request->model;
-    const struct states *states = &self->lookahead.states;
+    const struct states *states = &self->lookahead.graph->states;
     struct set *open = set_new(model->variables.count);
-    for (int start = 1; start < self->lookahead.start_count; start++)
+    for (int start = 1; start < self->lookahead.graph->starts.count; start++)
         for (int i = 0; i < model->variables.count; i++)
             if (!model->variables.items[i].is_derived &&
                 variable_get(&model->variables.items[i], states_at(states, start)) !=
                     variable_get(&model->variables.items[i], states_at(states, 0)))
                 set_add(open, i);
     fprintf(self->out, "c \"start\" %d \"\" {", ++self->chance_sets);
-    for (int start = 0; start < self->lookahead.start_count; start++) {
+    for (int start = 0; start < self->lookahead.graph->starts.count; start++) {
         struct text_builder builder;
         FILE *name = text_begin(&builder);
         SET_EACH(i, open) {
@@ -200,7 +200,7 @@ static void write_starts(struct writer *self)
                                 variable_get(&model->variables.items[i], states_at(states, start)));
         }
         write_built(self->out, &builder);
-        fprintf(self->out, " 1/%d", self->lookahead.start_count);
+        fprintf(self->out, " 1/%d", self->lookahead.graph->starts.count);
     }
     fputs(" } 0\n", self->out);
     free(open);
@@ -213,7 +213,7 @@ static char *write_text(struct writer *self, struct error *error)
     struct text_builder builder;
     self->out = text_begin(&builder);
     self->state_at = memory_new(request->horizon, sizeof(int));
-    self->outcomes = memory_new(self->lookahead.states.count, sizeof(int));
+    self->outcomes = memory_new(self->lookahead.graph->states.count, sizeof(int));
     self->players = memory_new(agents, sizeof(struct player));
 
     fputs("EFG 2 R", self->out);
@@ -230,9 +230,9 @@ static char *write_text(struct writer *self, struct error *error)
         gambit_write_string(self->out, names_at(&request->model->agent_names, agent));
     }
     fputs(" }\n\"" GAMBIT_NODES_OBSERVE "\"\n", self->out);
-    if (self->lookahead.start_count > 1)
+    if (self->lookahead.graph->starts.count > 1)
         write_starts(self);
-    for (int start = 0; start < self->lookahead.start_count && !self->has_stopped; start++)
+    for (int start = 0; start < self->lookahead.graph->starts.count && !self->has_stopped; start++)
         write_step(self, 0, start);
     if (is_too_long(self)) {
         error_set(error, "the tree would take more than %d MB as text; try a nearer horizon",

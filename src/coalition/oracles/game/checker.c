@@ -1,11 +1,11 @@
-/* A game as an oracle. A question goes through these phases, as far as it needs to:
+/* A turn-based game as an oracle. A question goes through these phases, as far as it needs to:
  *
  *   relax     see if it loses even when each opponent has one move
  *   prepare   get an engine, and try to refute the coalition on a pattern
  *   solve     grow the attractor to the start, or to its fixpoint
  *   explain   read the barricade
  *   shrink    grow the loser, for a smaller core
- *   pierce    concede one barricade after another, for more cores */
+ *   concede   pass one barricade after another, for more cores */
 #include "entente/base/guard.h"
 #include "entente/base/option.h"
 #include "entente/solve/forward.h"
@@ -19,7 +19,7 @@ enum {
     GROWTH_PATIENCE = 100000, /* on diagrams, where one more agent can cost more than all before */
 };
 
-enum phase { RELAX, PREPARE, SOLVE, EXPLAIN, SHRINK, PIERCE, ANSWERED };
+enum phase { RELAX, PREPARE, SOLVE, EXPLAIN, SHRINK, CONCEDE, ANSWERED };
 
 struct checker {
     struct oracle oracle;
@@ -131,7 +131,7 @@ static bool add_barricade(struct checker *checker)
 }
 
 /* Further barricades are cheap on an explicit graph, and on diagrams cost as much as a check. */
-static enum phase begin_piercing(struct checker *checker)
+static enum phase begin_conceding(struct checker *checker)
 {
     const struct attractor_ops *engine = checker->witness->ops;
     const bool by_default =
@@ -140,13 +140,13 @@ static enum phase begin_piercing(struct checker *checker)
         !(checker->iterate == CHOICE_AUTO ? by_default : checker->iterate == CHOICE_YES))
         return ANSWERED;
     attractor_reset(checker->witness, checker->question.coalition);
-    return PIERCE;
+    return CONCEDE;
 }
 
 static enum phase explain(struct checker *checker)
 {
     if (checker->question.insight == INSIGHT_CHEAP || !checker->witness->ops->hire)
-        return add_barricade(checker) ? begin_piercing(checker) : EXPLAIN;
+        return add_barricade(checker) ? begin_conceding(checker) : EXPLAIN;
     growth_begin(&checker->growth, checker->witness,
                  checker->witness->ops->on_diagrams ? GROWTH_PATIENCE : 0);
     return SHRINK;
@@ -159,32 +159,33 @@ static enum phase shrink(struct checker *checker)
         return SHRINK;
     LIST_PUSH(checker->answer.cores, core);
     checker->answer.cores_shrunk = true;
-    return begin_piercing(checker);
+    return begin_conceding(checker);
 }
 
 /* A coalition that loses even with a barricade conceded to it is stopped by the next one, which is
  * therefore a core too. These cost one pass in all, but are not shrunk, so by default only the
  * small are kept. */
-static enum phase pierce(struct checker *checker)
+static enum phase concede(struct checker *checker)
 {
     struct attractor *attractor = checker->witness;
     const enum progress progress = attractor->ops->advance(attractor);
     if (progress != PROGRESS_FIXED)
-        return progress == PROGRESS_WON ? ANSWERED : PIERCE;
+        return progress == PROGRESS_WON ? ANSWERED : CONCEDE;
     set_list *cores = &checker->answer.cores;
     if (!add_barricade(checker))
-        return PIERCE;
+        return CONCEDE;
     const int size = set_count(cores->items[cores->count - 1]);
     if (!attractor->ops->concede(attractor) ||
         (checker->iterate == CHOICE_AUTO && size > set_count(cores->items[0]) + 1))
         free(cores->items[--cores->count]);
-    return size == 0 ? ANSWERED : PIERCE;
+    return size == 0 ? ANSWERED : CONCEDE;
 }
 
 static void work(struct oracle *oracle, struct answer *answer)
 {
-    static enum phase (*const phases[])(struct checker *) = {relax,   prepare, solve,
-                                                             explain, shrink,  pierce};
+    static enum phase (*const phases[])(struct checker *) = {
+        [RELAX] = relax,     [PREPARE] = prepare, [SOLVE] = solve,
+        [EXPLAIN] = explain, [SHRINK] = shrink,   [CONCEDE] = concede};
     struct checker *checker = (struct checker *)oracle;
     const long enough = oracle->work + WORK_PER_STEP;
     bool moving = true;
@@ -192,6 +193,7 @@ static void work(struct oracle *oracle, struct answer *answer)
         const long before = oracle->work;
         const enum phase phase = checker->phase;
         checker->phase = phases[phase](checker);
+        /* A phase that neither ends nor works has been stopped by the watchdog. */
         moving = checker->phase != phase || oracle->work != before;
     }
     if (checker->phase == ANSWERED) {
@@ -273,11 +275,10 @@ static void free_checker(struct oracle *oracle)
 
 static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
 {
-    const bool has_family = arena->game->turn_based || arena->game->ops->symbolic;
     const bool has_path = arena_is_plain(arena);
     return (struct oracle_ops){.ask = ask,
                                .work = work,
-                               .ask_family = has_family ? ask_family : NULL,
+                               .ask_family = ask_family,
                                .work_family = work_family,
                                .free = free_checker,
                                .has_cached = has_cached,

@@ -2,17 +2,17 @@
  * prices and the winning family have a race each, since an engine may be good at only one. */
 #include "entente/solve/arena_state.h"
 
-struct rivals {
+struct racing_oracle {
     struct oracle oracle;
     struct oracle_ops ops;
     struct arena *arena; /* of the explicit checker, which keeps it */
     struct oracle *checkers[LANE_COUNT];
     struct race checks, prices, families;
     long work_when_asked[LANE_COUNT], own_work_when_asked;
-    struct oracle *sole_family; /* NULL while both work on it */
+    bool races_for_family;
 };
 
-static void note_question(struct rivals *self, struct race *race)
+static void note_question(struct racing_oracle *self, struct race *race)
 {
     arena_note_question(race);
     self->own_work_when_asked = self->oracle.work;
@@ -21,7 +21,7 @@ static void note_question(struct rivals *self, struct race *race)
 }
 
 /* A seeker balances its own work against that of checks, and so is told only of the longer. */
-static void end_turn(struct rivals *self, struct race *race, bool has_answered)
+static void end_turn(struct racing_oracle *self, struct race *race, bool has_answered)
 {
     arena_end_turn(self->arena, race);
     if (has_answered)
@@ -31,14 +31,14 @@ static void end_turn(struct rivals *self, struct race *race, bool has_answered)
     self->oracle.work = work > self->oracle.work ? work : self->oracle.work;
 }
 
-static struct oracle *begin_turn(struct rivals *self, struct race *race)
+static struct oracle *begin_turn(struct racing_oracle *self, struct race *race)
 {
     return self->checkers[arena_begin_turn(self->arena, race)];
 }
 
 static void ask(struct oracle *oracle, const struct question *question)
 {
-    struct rivals *self = (struct rivals *)oracle;
+    struct racing_oracle *self = (struct racing_oracle *)oracle;
     note_question(self, &self->checks);
     for (int lane = 0; lane < LANE_COUNT; lane++)
         self->checkers[lane]->ops->ask(self->checkers[lane], question);
@@ -46,7 +46,7 @@ static void ask(struct oracle *oracle, const struct question *question)
 
 static void work(struct oracle *oracle, struct answer *answer)
 {
-    struct rivals *self = (struct rivals *)oracle;
+    struct racing_oracle *self = (struct racing_oracle *)oracle;
     struct oracle *checker = begin_turn(self, &self->checks);
     checker->ops->work(checker, answer);
     end_turn(self, &self->checks, answer->verdict != VERDICT_PENDING);
@@ -54,7 +54,7 @@ static void work(struct oracle *oracle, struct answer *answer)
 
 static void ask_price(struct oracle *oracle, const struct set *coalition, int64_t enough)
 {
-    struct rivals *self = (struct rivals *)oracle;
+    struct racing_oracle *self = (struct racing_oracle *)oracle;
     note_question(self, &self->prices);
     for (int lane = 0; lane < LANE_COUNT; lane++)
         self->checkers[lane]->ops->ask_price(self->checkers[lane], coalition, enough);
@@ -62,7 +62,7 @@ static void ask_price(struct oracle *oracle, const struct set *coalition, int64_
 
 static bool work_price(struct oracle *oracle, int64_t *price)
 {
-    struct rivals *self = (struct rivals *)oracle;
+    struct racing_oracle *self = (struct racing_oracle *)oracle;
     struct oracle *checker = begin_turn(self, &self->prices);
     const bool is_done = checker->ops->work_price(checker, price);
     end_turn(self, &self->prices, is_done);
@@ -71,25 +71,23 @@ static bool work_price(struct oracle *oracle, int64_t *price)
 
 static void ask_family(struct oracle *oracle, long size, bool patient)
 {
-    struct rivals *self = (struct rivals *)oracle;
+    struct racing_oracle *self = (struct racing_oracle *)oracle;
     struct oracle *lists = self->checkers[LANE_EXPLICIT];
     struct oracle *diagrams = self->checkers[LANE_SYMBOLIC];
-    /* Trials are made on the graph, and only diagrams have a family for simultaneous moves. */
-    const bool uses_diagrams = size == 0 && diagrams->ops->ask_family;
-    const bool uses_lists = !uses_diagrams || self->arena->game->turn_based;
-    if (uses_lists)
-        lists->ops->ask_family(lists, size, patient);
-    if (uses_diagrams)
+    /* Trials are made on the graph. */
+    self->races_for_family = size == 0 && diagrams->ops->ask_family;
+    lists->ops->ask_family(lists, size, patient);
+    if (self->races_for_family)
         diagrams->ops->ask_family(diagrams, size, patient);
-    self->sole_family = !uses_diagrams ? lists : !uses_lists ? diagrams : NULL;
     self->families = arena_race();
 }
 
 static enum family_state work_family(struct oracle *oracle, dd *winners)
 {
-    struct rivals *self = (struct rivals *)oracle;
-    if (self->sole_family)
-        return self->sole_family->ops->work_family(self->sole_family, winners);
+    struct racing_oracle *self = (struct racing_oracle *)oracle;
+    struct oracle *lists = self->checkers[LANE_EXPLICIT];
+    if (!self->races_for_family)
+        return lists->ops->work_family(lists, winners);
     struct oracle *checker = begin_turn(self, &self->families);
     const enum family_state state = checker->ops->work_family(checker, winners);
     arena_end_turn(self->arena, &self->families);
@@ -98,18 +96,18 @@ static enum family_state work_family(struct oracle *oracle, dd *winners)
 
 static enum verdict work_path(struct oracle *oracle, const int64_t *wages, int *turns)
 {
-    struct oracle *checker = ((struct rivals *)oracle)->checkers[LANE_EXPLICIT];
+    struct oracle *checker = ((struct racing_oracle *)oracle)->checkers[LANE_EXPLICIT];
     return checker->ops->work_path(checker, wages, turns);
 }
 
 static bool has_cached(const struct oracle *oracle, const struct set *coalition)
 {
-    return cache_has(&((const struct rivals *)oracle)->arena->cache, coalition);
+    return cache_has(&((const struct racing_oracle *)oracle)->arena->cache, coalition);
 }
 
-static void free_rivals(struct oracle *oracle)
+static void free_oracle(struct oracle *oracle)
 {
-    struct rivals *self = (struct rivals *)oracle;
+    struct racing_oracle *self = (struct racing_oracle *)oracle;
     for (int lane = 0; lane < LANE_COUNT; lane++)
         self->checkers[lane]->ops->free(self->checkers[lane]);
     free(self);
@@ -117,17 +115,17 @@ static void free_rivals(struct oracle *oracle)
 
 struct oracle *checker_race_new(struct arena *arena, struct oracle *lists, struct oracle *diagrams)
 {
-    struct rivals *self = memory_new(1, sizeof(*self));
-    *self = (struct rivals){
+    struct racing_oracle *self = memory_new(1, sizeof(*self));
+    *self = (struct racing_oracle){
         .oracle = {.ops = &self->ops,
                    .agents = lists->agents,
                    /* A model's checker has cores only for a goal that needs no automaton. */
                    .has_frontiers = lists->has_frontiers && !arena->goal.text},
         .ops = {.ask = ask,
                 .work = work,
-                .ask_family = lists->ops->ask_family ? ask_family : NULL,
+                .ask_family = ask_family,
                 .work_family = work_family,
-                .free = free_rivals,
+                .free = free_oracle,
                 .has_cached = has_cached,
                 .ask_price = lists->ops->ask_price ? ask_price : NULL,
                 .work_price = work_price,

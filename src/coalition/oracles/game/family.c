@@ -1,4 +1,5 @@
-/* The whole winning family, as a fixpoint in which each cell is a function of who is hired. */
+/* Algorithm 5 of the thesis: the whole winning family, as a fixpoint in which each cell is a
+ * function of who is hired. */
 #include "family.h"
 
 #include "entente/solve/fixpoint.h"
@@ -36,7 +37,7 @@ void family_free(struct family *family)
 static bool is_beyond_trial(const struct family *family)
 {
     const struct arena *arena = family->arena;
-    return !arena->game->turn_based || family->wanted == ENGINE_SYMBOLIC ||
+    return family->wanted == ENGINE_SYMBOLIC ||
            (arena->graph && graph_positions_foreseen(arena->graph) > (double)family->trial_size);
 }
 
@@ -45,8 +46,7 @@ static enum family_state prepare(struct family *family)
     struct arena *arena = family->arena;
     if (family->trial_size && is_beyond_trial(family))
         return FAMILY_GAVE_UP;
-    const enum engine engine =
-        arena_prepare(arena, arena->game->turn_based ? family->wanted : ENGINE_SYMBOLIC);
+    const enum engine engine = arena_prepare(arena, family->wanted);
     if (engine != ENGINE_AUTO)
         family->fixpoint = fixpoint_new(arena, engine, NULL, false);
     return FAMILY_WORKING;

@@ -1,3 +1,5 @@
+/* Makes a core minimal by growing its loser to a maximal one, greedily. Each agent is tried from
+ * the last fixpoint, which is restored if the agent makes the coalition win. */
 #include "growth.h"
 
 enum { WORK_PER_STEP = 100000 };

@@ -3,7 +3,7 @@
 #include "entente/solve/arena_state.h"
 #include "gates.h"
 
-struct broker {
+struct offers_oracle {
     struct oracle oracle;
     struct oracle *checker;
     struct names offers;
@@ -12,7 +12,7 @@ struct broker {
 
 static void ask(struct oracle *oracle, const struct question *question)
 {
-    struct broker *self = (struct broker *)oracle;
+    struct offers_oracle *self = (struct offers_oracle *)oracle;
     set_clear(self->hired);
     SET_EACH(offer, question->coalition)
         set_add(self->hired, offer);
@@ -24,7 +24,7 @@ static void ask(struct oracle *oracle, const struct question *question)
 
 static void work(struct oracle *oracle, struct answer *answer)
 {
-    struct broker *self = (struct broker *)oracle;
+    struct offers_oracle *self = (struct offers_oracle *)oracle;
     self->checker->ops->work(self->checker, answer);
     oracle->work = self->checker->work;
     for (int i = 0; i < answer->cores.count; i++) {
@@ -37,9 +37,9 @@ static void work(struct oracle *oracle, struct answer *answer)
     }
 }
 
-static void free_broker(struct oracle *oracle)
+static void free_oracle(struct oracle *oracle)
 {
-    struct broker *self = (struct broker *)oracle;
+    struct offers_oracle *self = (struct offers_oracle *)oracle;
     self->checker->ops->free(self->checker);
     names_free(&self->offers);
     free(self->hired);
@@ -70,7 +70,7 @@ struct oracle *offers_oracle(const struct arena *arena, const struct set *coalit
                              const struct offer *offers, int count, const char *engine,
                              struct error *error)
 {
-    static const struct oracle_ops ops = {.ask = ask, .work = work, .free = free_broker};
+    static const struct oracle_ops ops = {.ask = ask, .work = work, .free = free_oracle};
     if (!arena_allows_plays(arena, NULL, error))
         return NULL;
     for (int i = 0; i < count; i++)
@@ -83,10 +83,10 @@ struct oracle *offers_oracle(const struct arena *arena, const struct set *coalit
     arena_release(gated);
     if (!checker)
         return NULL;
-    struct broker *self = memory_new(1, sizeof(*self));
-    *self = (struct broker){.oracle = {.ops = &ops, .agents = &self->offers},
-                            .checker = checker,
-                            .hired = set_new(count + GATED_SIDES)};
+    struct offers_oracle *self = memory_new(1, sizeof(*self));
+    *self = (struct offers_oracle){.oracle = {.ops = &ops, .agents = &self->offers},
+                                   .checker = checker,
+                                   .hired = set_new(count + GATED_SIDES)};
     for (int i = 0; i < count; i++)
         names_intern(&self->offers, offers[i].name);
     return &self->oracle;
