@@ -318,6 +318,8 @@ static void compare_goals(struct sitting *self)
         expect_family(self, aim);
         expect_verdicts(self, aim, "check", "engine=explicit");
         expect_verdicts(self, aim, "why", "");
+        expect_verdicts(self, aim, "strategy", "as plan");
+        expect_verdicts(self, aim, "play", "as walk");
     }
 }
 
@@ -330,7 +332,6 @@ static void compare_methods(struct sitting *self)
         for (int i = 0; i < COUNT_OF(options); i++)
             expect_cheapest(self, aim, options[i]);
         expect_verdicts(self, aim, "check", "engine=minmax");
-        expect_verdicts(self, aim, "strategy", "");
     }
 }
 
