@@ -20,48 +20,50 @@ json_t *rules_strategies(const struct model *model);
 
 /* The strategies that can be named on a fork of any model: those of its file, and those that are
  * `typed`, an object of texts, which hide them. It adds to the fork, which must outlive it. */
-struct playbook *playbook_new(struct model *fork, json_t *typed);
-void playbook_free(struct playbook *self);
+struct spec_library *spec_library_new(struct model *fork, json_t *typed);
+void spec_library_free(struct spec_library *self);
 
 /* What some strategies say. Where there are several for one agent, it is a choice among them. */
-struct orders {
+struct prescription {
     int_list *does; /* by agent and action: where that is prescribed. Empty for a free agent */
     int agent_count;
-    LIST(struct order) rules;
+    LIST(struct prescribed_rule) rules;
 };
 
-struct order {
+struct prescribed_rule {
     int agent;
     int condition; /* under which it prescribes anything */
     char *text;    /* its action, and where that is written */
 };
 
-struct orders orders_new(const struct model *model);
-void orders_free(struct orders *orders);
+struct prescription prescription_new(const struct model *model);
+void prescription_free(struct prescription *prescription);
 
-/* Checks `NAME for AGENTS RULES` in a line. Returns the name, which the playbook owns, or NULL. */
-const char *playbook_check(struct playbook *self, const struct place *place, int offset, int end,
-                           struct error *error);
+/* Checks `NAME for AGENTS RULES` in a line. Returns the name, which the library owns, or NULL. */
+const char *spec_check(struct spec_library *self, const struct place *place, int offset, int end,
+                       struct error *error);
 
-/* These add to the orders. A machine's memory becomes a variable of the fork. */
-bool playbook_follow(struct playbook *self, const char *name, struct orders *orders,
-                     struct error *error);
-bool playbook_follow_machine(struct playbook *self, const struct machine *machine,
-                             struct orders *orders, struct error *error);
+/* These add to the prescription. A machine's memory becomes a variable of the fork. */
+bool spec_follow(struct spec_library *self, const char *name, struct prescription *prescription,
+                 struct error *error);
+bool spec_follow_machine(struct spec_library *self, const struct machine *machine,
+                         struct prescription *prescription, struct error *error);
 
 /* For each of an agent's actions, where it is possible, and prescribed or nothing is. */
-void orders_permit(const struct orders *orders, struct model *fork, int agent, int *permitted);
+void prescription_permit(const struct prescription *prescription, struct model *fork, int agent,
+                         int *permitted);
 
 /* Where something is prescribed for an agent. */
-int orders_apply(const struct orders *orders, struct model *fork, int agent);
+int prescription_applies(const struct prescription *prescription, struct model *fork, int agent);
 
-/* Leaves the agents that have orders only what those permit, in place of any earlier orders. */
-void orders_impose(const struct orders *orders, struct model *fork);
+/* Leaves the agents that it speaks of only what it permits, in place of any earlier prescription.
+ */
+void prescription_impose(const struct prescription *prescription, struct model *fork);
 
 /* Writes an agent's part of a strategy that has been followed, as one choice among flat rules.
  * Fails if that is too large. */
-bool playbook_write_standard(FILE *out, struct playbook *self, const char *name, int agent,
-                             struct error *error);
+bool spec_write_standard(FILE *out, struct spec_library *self, const char *name, int agent,
+                         struct error *error);
 
 /* These write a model's action, and one of its features or the opposite, as a strategy has them. */
 struct feature;

@@ -117,12 +117,12 @@ static void compile_instances(struct compiler *self, const struct declaration *a
 {
     struct grounder *grounder = &self->grounder;
     const struct signature signature = signature_of(action);
-    const int verb = names_find(&grounder->theory->verb_names, action->head->name);
+    const int schema = names_find(&grounder->theory->schema_names, action->head->name);
     self->agent = grounder->self;
     for (struct tuples each = tuples_of(grounder, &signature, NULL);
          tuples_next(grounder, &each);) {
         const struct frame outer = frame_enter_values(grounder, each.values, signature.arity);
-        self->action = tuples_action(grounder, &each, self->agent, verb);
+        self->action = tuples_action(grounder, &each, self->agent, schema);
         if (self->action >= 0)
             compile_instance(self, action);
         frame_leave(grounder, outer);
@@ -130,7 +130,7 @@ static void compile_instances(struct compiler *self, const struct declaration *a
 }
 
 /* Whether the actions are within the limit, and no agent has one twice. */
-static bool are_sound(struct theory *theory, struct error *error)
+static bool check_instances(struct theory *theory, struct error *error)
 {
     struct map owners = {0};
     double total = 0;
@@ -148,7 +148,7 @@ static bool are_sound(struct theory *theory, struct error *error)
         for (int agent = 0; valid && agent < agents->size; agent++) {
             const int fresh = owners.count;
             if (set_has(agents, agent) &&
-                map_intern(&owners, map_pair(names_find(&theory->verb_names, head->name), agent),
+                map_intern(&owners, map_pair(names_find(&theory->schema_names, head->name), agent),
                            fresh) < fresh)
                 valid = node_fail(head, error, "%s has an action '%s' already",
                                   names_at(&theory->model->agent_names, agent), head->name);
@@ -212,7 +212,7 @@ void compile_actions(struct compiler *self)
 {
     struct grounder *grounder = &self->grounder;
     struct model *model = grounder->model;
-    grounder->failed = grounder->failed || !are_sound(grounder->theory, grounder->error);
+    grounder->failed = grounder->failed || !check_instances(grounder->theory, grounder->error);
     for (int pass = 0; pass < 2 && !grounder->failed; pass++) {
         if (pass == 1)
             open_protocols(grounder);

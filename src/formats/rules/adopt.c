@@ -95,7 +95,7 @@ struct theory *theory_adopt(struct model *fork)
     for (int i = 0; i < names_count(&self->types.items[named].values); i++)
         add_if_new(self, names_at(&self->types.items[named].values, i), named,
                    pool_constant(&fork->pool, i));
-    names_intern(&self->verb_names, "nop");
+    names_intern(&self->schema_names, "nop");
     for (int agent = 0; agent < fork->agents.count; agent++) {
         const char *name = names_at(&fork->agent_names, agent);
         names_intern(&self->types.items[TYPE_AGENT].values, name);
@@ -104,10 +104,10 @@ struct theory *theory_adopt(struct model *fork)
         free(symbol);
         LIST_PUSH(self->indices, agent + 1);
         for (int action = fork->idles; action < model_action_count(fork, agent); action++)
-            names_intern(&self->verb_names, names_at(&fork->agents.items[agent].actions, action));
+            names_intern(&self->schema_names, names_at(&fork->agents.items[agent].actions, action));
     }
-    while (self->verbs.count < names_count(&self->verb_names))
-        LIST_PUSH(self->verbs, (struct signature){0});
+    while (self->schemas.count < names_count(&self->schema_names))
+        LIST_PUSH(self->schemas, (struct signature){0});
     *theory_find(self, "Agent") = (struct symbol){
         .kind = SYMBOL_SORT, .resolution = RESOLVED, .domain = type_domain(self, TYPE_AGENT)};
     return self;

@@ -37,12 +37,12 @@ static bool note_call(const struct inference *self, const struct node *call, boo
 {
     struct theory *theory = self->checker->theory;
     struct symbol *symbol = is_action ? NULL : theory_find(theory, call->name);
-    const int verb = is_action ? names_find(&theory->verb_names, call->name) : -1;
+    const int schema = is_action ? names_find(&theory->schema_names, call->name) : -1;
     if (symbol && !theory_resolve(theory, symbol, call, self->checker->error))
         return false;
-    const struct signature *signature = verb >= 0 ? &theory->verbs.items[verb]
-                                        : symbol  ? &symbol->signature
-                                                  : NULL;
+    const struct signature *signature = schema >= 0 ? &theory->schemas.items[schema]
+                                        : symbol    ? &symbol->signature
+                                                    : NULL;
     for (int i = 0; signature && i < signature->arity && i < call->parts.count; i++)
         if (is_variable(self, node_part(call, i)))
             note_domain(self, signature->domains[i]);

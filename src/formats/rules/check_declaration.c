@@ -31,7 +31,7 @@ static bool check_assignment(struct checker *self, const struct node *node)
 static bool check_move(struct checker *self, const struct node *node)
 {
     struct node *action = node_part(node, 0);
-    if (names_find(&self->theory->verb_names, action->name) < 0 && node->parts.count == 1 &&
+    if (names_find(&self->theory->schema_names, action->name) < 0 && node->parts.count == 1 &&
         action->parts.count == 0 && self->locals.count == 0)
         return true;
     return check_action(self, action) &&

@@ -53,12 +53,12 @@ bool check_action(struct checker *self, struct node *action)
 {
     if (action->kind != NODE_NAME)
         return node_fail(action, self->error, "expected an action");
-    action->value = names_require(&self->theory->verb_names, action->name, "action", self->error);
+    action->value = names_require(&self->theory->schema_names, action->name, "action", self->error);
     if (action->value < 0)
         return node_blame(action, self->error);
     action->kind = NODE_ACTION;
     return action->parts.count == 0 ||
-           check_arguments(self, action, &self->theory->verbs.items[action->value]);
+           check_arguments(self, action, &self->theory->schemas.items[action->value]);
 }
 
 bool is_last(const struct checker *self, const struct node *node)
@@ -156,7 +156,7 @@ static void bind_letters(struct checker *self, struct node *fold, const struct n
     bool is_new = is_unknown(self, term) && term->parts.count == 0 && strlen(term->name) == 1;
     for (int i = 0; i < fold->parts.count; i++)
         is_new = is_new && !text_equal(node_part(fold, i)->name, term->name);
-    if (is_new && names_find(&self->theory->verb_names, term->name) < 0)
+    if (is_new && names_find(&self->theory->schema_names, term->name) < 0)
         add_binder(self, fold, term->name)->first = term->first;
     for (int i = 0; term->kind != NODE_FOLD && i < term->parts.count; i++)
         bind_letters(self, fold, node_part(term, i));
@@ -204,7 +204,7 @@ static bool refuse_name(const struct checker *self, const struct node *node)
     if (is_last(self, node))
         return node_fail(node, self->error,
                          "`last` can only be compared with an action, as in `last(a) = go`");
-    if (names_find(&self->theory->verb_names, node->name) >= 0)
+    if (names_find(&self->theory->schema_names, node->name) >= 0)
         return node_fail(node, self->error,
                          "'%s' is an action; it can follow `does` or `last(a) =`", node->name);
     if (text_equal(node->name, "turn"))

@@ -13,7 +13,7 @@ struct effect {
     const struct node *node;
 };
 
-struct fate {
+struct update {
     LIST(struct effect) effects;
     const struct symbol *fluent; /* if it has an axiom */
     enum resolution resolution;
@@ -22,8 +22,8 @@ struct fate {
 
 struct compiler {
     struct grounder grounder;
-    struct fate *fates; /* of the declared variables */
-    int fate_count;
+    struct update *updates; /* of the declared variables */
+    int update_count;
     int agent, action; /* whose effects are being ground */
 };
 

@@ -154,20 +154,20 @@ bool head_signature(struct theory *self, const struct node *head, struct signatu
     return true;
 }
 
-static bool declare_verb(struct theory *self, const struct node *head, struct error *error)
+static bool declare_schema(struct theory *self, const struct node *head, struct error *error)
 {
     struct signature own;
     if (!head_signature(self, head, &own, error))
         return false;
-    const int verb = names_intern(&self->verb_names, head->name);
-    if (verb == 0)
+    const int schema = names_intern(&self->schema_names, head->name);
+    if (schema == 0)
         return node_fail(head, error,
                          "`nop` is what an agent does when it has no action; call this `wait`");
-    if (verb == self->verbs.count)
-        LIST_PUSH(self->verbs, own);
-    bool agrees = own.arity == self->verbs.items[verb].arity;
+    if (schema == self->schemas.count)
+        LIST_PUSH(self->schemas, own);
+    bool agrees = own.arity == self->schemas.items[schema].arity;
     for (int i = 0; agrees && i < own.arity; i++) {
-        agrees = domain_widen(self, &self->verbs.items[verb].domains[i], &own.domains[i]);
+        agrees = domain_widen(self, &self->schemas.items[schema].domains[i], &own.domains[i]);
         self->acts_on_objects |= own.domains[i].is_open;
     }
     return agrees ||
@@ -191,10 +191,10 @@ static bool declare_values(struct theory *self, struct error *error)
             (fluent->sort && !sort_domain(self, fluent->sort, fluent->head->name, error)))
             return false;
     }
-    names_intern(&self->verb_names, "nop");
-    LIST_PUSH(self->verbs, (struct signature){0});
+    names_intern(&self->schema_names, "nop");
+    LIST_PUSH(self->schemas, (struct signature){0});
     EACH_DECLARATION(action, self->syntax, KEY_ACTION)
-        if (!declare_verb(self, action->head, error))
+        if (!declare_schema(self, action->head, error))
             return false;
     return true;
 }

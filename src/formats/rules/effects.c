@@ -7,7 +7,7 @@ void add_effect(struct compiler *self, int variable, int value, const struct nod
     const struct grounder *grounder = &self->grounder;
     const int guard = ground_guards(grounder, grounder->first_guard);
     if (guard != EXPRESSION_FALSE)
-        LIST_PUSH(self->fates[variable].effects,
+        LIST_PUSH(self->updates[variable].effects,
                   (struct effect){{guard, value}, self->agent, self->action, node});
 }
 
@@ -72,12 +72,12 @@ static void apply_axiom(struct compiler *self, const struct symbol *fluent,
 
 /* Whether two of the effects can give different values in one step, as far as their actions tell.
  * Those of one action are side by side. */
-static bool may_conflict(const struct model *model, const struct fate *fate)
+static bool may_conflict(const struct model *model, const struct update *update)
 {
-    const struct effect *effects = fate->effects.items;
+    const struct effect *effects = update->effects.items;
     bool differ = false;
     bool meet = false;
-    for (int i = 1; i < fate->effects.count; i++) {
+    for (int i = 1; i < update->effects.count; i++) {
         const bool differs = effects[i].change.value != effects[i - 1].change.value;
         const bool is_same_agent = effects[i].agent == effects[i - 1].agent;
         differ |= differs;
@@ -88,20 +88,20 @@ static bool may_conflict(const struct model *model, const struct fate *fate)
     return differ && meet;
 }
 
-static void add_conflicts(struct grounder *grounder, int variable, const struct fate *fate)
+static void add_conflicts(struct grounder *grounder, int variable, const struct update *update)
 {
     struct pool *pool = grounder->pool;
     choice_list lines = {0};
-    for (int i = 0; i < fate->effects.count; i++)
+    for (int i = 0; i < update->effects.count; i++)
         LIST_PUSH(lines, (struct choice){
-                             fate->effects.items[i].change.guard,
-                             pool_constant(pool, fate->effects.items[i].node->first->line + 1)});
+                             update->effects.items[i].change.guard,
+                             pool_constant(pool, update->effects.items[i].node->first->line + 1)});
     const int first_line = choice_merge(pool, lines.items, lines.count).value;
     const struct frame outer = frame_enter(grounder, NULL, 0, false);
-    for (int i = 1; i < fate->effects.count && !grounder->failed; i++) {
-        const struct effect *effect = &fate->effects.items[i];
+    for (int i = 1; i < update->effects.count && !grounder->failed; i++) {
+        const struct effect *effect = &update->effects.items[i];
         const int is_overruled =
-            pool_not(pool, pool_apply(pool, OP_EQUAL, effect->change.value, fate->change.value));
+            pool_not(pool, pool_apply(pool, OP_EQUAL, effect->change.value, update->change.value));
         ground_hazard(grounder, effect->node,
                       pool_apply(pool, OP_AND, effect->change.guard, is_overruled),
                       text_copy("this effect and one on line "), first_line,
@@ -112,55 +112,55 @@ static void add_conflicts(struct grounder *grounder, int variable, const struct 
     free(lines.items);
 }
 
-static void resolve_fate(struct compiler *self, int variable)
+static void resolve_update(struct compiler *self, int variable)
 {
-    struct fate *fate = &self->fates[variable];
-    fate->resolution = RESOLVING;
-    if (fate->fluent) {
-        struct tuples target = {.instance = variable - fate->fluent->first_variable};
-        signature_values(&fate->fluent->signature, target.instance, target.values);
-        apply_axiom(self, fate->fluent, &target);
+    struct update *update = &self->updates[variable];
+    update->resolution = RESOLVING;
+    if (update->fluent) {
+        struct tuples target = {.instance = variable - update->fluent->first_variable};
+        signature_values(&update->fluent->signature, target.instance, target.values);
+        apply_axiom(self, update->fluent, &target);
     }
     choice_list changes = {0};
-    for (int i = 0; i < fate->effects.count; i++)
-        LIST_PUSH(changes, fate->effects.items[i].change);
-    fate->change = choice_merge(self->grounder.pool, changes.items, changes.count);
+    for (int i = 0; i < update->effects.count; i++)
+        LIST_PUSH(changes, update->effects.items[i].change);
+    update->change = choice_merge(self->grounder.pool, changes.items, changes.count);
     free(changes.items);
-    if (may_conflict(self->grounder.model, fate))
-        add_conflicts(&self->grounder, variable, fate);
-    fate->resolution = RESOLVED;
+    if (may_conflict(self->grounder.model, update))
+        add_conflicts(&self->grounder, variable, update);
+    update->resolution = RESOLVED;
 }
 
 int compile_successor(void *context, int variable)
 {
     struct compiler *self = context;
     struct grounder *grounder = &self->grounder;
-    const struct fate *fate = &self->fates[variable];
-    if (fate->resolution == RESOLVING && !grounder->failed)
-        grounder->failed = !node_fail(fate->fluent->axiom->head, grounder->error,
+    const struct update *update = &self->updates[variable];
+    if (update->resolution == RESOLVING && !grounder->failed)
+        grounder->failed = !node_fail(update->fluent->axiom->head, grounder->error,
                                       "the next value of %s depends on itself",
                                       names_at(&grounder->model->variable_names, variable));
     grounder->depth += 8;
-    if (fate->resolution == UNRESOLVED && ground_spend(grounder, 1))
-        resolve_fate(self, variable);
+    if (update->resolution == UNRESOLVED && ground_spend(grounder, 1))
+        resolve_update(self, variable);
     grounder->depth -= 8;
-    return pool_if(grounder->pool, fate->change.guard, fate->change.value,
+    return pool_if(grounder->pool, update->change.guard, update->change.value,
                    model_variable(grounder->model, variable));
 }
 
 /* For the objects that no variable is about, an axiom must change nothing. */
-static void apply_to_ghosts(struct compiler *self, const struct symbol *fluent)
+static void apply_to_anonymous(struct compiler *self, const struct symbol *fluent)
 {
     struct grounder *grounder = &self->grounder;
     struct tuples each = tuples_of(grounder, &fluent->signature, NULL);
     for (int i = 0; i < fluent->signature.arity; i++)
-        grounder->ghosts += fluent->signature.domains[i].is_open;
+        grounder->anonymous += fluent->signature.domains[i].is_open;
     for (int i = 0; i < fluent->signature.arity; i++)
-        each.end[i] += fluent->signature.domains[i].is_open ? grounder->ghosts : 0;
-    while (grounder->ghosts > 0 && tuples_next(grounder, &each))
+        each.end[i] += fluent->signature.domains[i].is_open ? grounder->anonymous : 0;
+    while (grounder->anonymous > 0 && tuples_next(grounder, &each))
         if (each.instance < 0)
             apply_axiom(self, fluent, &each);
-    grounder->ghosts = 0;
+    grounder->anonymous = 0;
 }
 
 static void compile_joint_effects(struct compiler *self)
@@ -189,13 +189,13 @@ static void compile_joint_effects(struct compiler *self)
     }
 }
 
-static void resolve_fates(struct compiler *self)
+static void resolve_updates(struct compiler *self)
 {
     struct grounder *grounder = &self->grounder;
     EACH_DECLARATION(axiom, grounder->theory->syntax, KEY_NEXT) {
         const struct symbol *fluent = theory_find(grounder->theory, axiom->head->name);
         for (int i = 0; i < fluent->initial.count; i++)
-            self->fates[fluent->first_variable + i].fluent = fluent;
+            self->updates[fluent->first_variable + i].fluent = fluent;
     }
     EACH_DECLARATION(declaration, grounder->theory->syntax, KEY_FLUENT) {
         const struct symbol *fluent = theory_find(grounder->theory, declaration->head->name);
@@ -203,9 +203,9 @@ static void resolve_fates(struct compiler *self)
         for (int i = 0; fluent->first_variable >= 0 && i < fluent->initial.count; i++)
             compile_successor(self, fluent->first_variable + i);
         if (fluent->axiom)
-            apply_to_ghosts(self, fluent);
+            apply_to_anonymous(self, fluent);
     }
-    for (int variable = 0; variable < self->fate_count; variable++)
+    for (int variable = 0; variable < self->update_count; variable++)
         compile_successor(self, variable);
 }
 
@@ -217,7 +217,7 @@ void compile_dynamics(struct compiler *self)
     struct model *model = grounder->model;
     const int first_joint = model->hazards.count;
     compile_joint_effects(self);
-    resolve_fates(self);
+    resolve_updates(self);
     const int end = model->hazards.count;
     model->forbidden = compile_conditions(grounder, KEY_FORBID, OP_OR);
     const int moves = pool_not(grounder->pool, model_stands_still(model));
@@ -228,11 +228,11 @@ void compile_dynamics(struct compiler *self)
     }
     for (int i = 0; i < model->blocks.count; i++)
         model->blocks.items[i].lines.items[0].guard = moves;
-    for (int variable = 0; variable < self->fate_count; variable++) {
-        const struct fate *fate = &self->fates[variable];
-        const struct choice change = fate->change;
+    for (int variable = 0; variable < self->update_count; variable++) {
+        const struct update *update = &self->updates[variable];
+        const struct choice change = update->change;
         const bool is_joint = change.guard != EXPRESSION_FALSE &&
-                              fate->effects.items[fate->effects.count - 1].agent == JOINT;
+                              update->effects.items[update->effects.count - 1].agent == JOINT;
         const int happens = is_joint ? moves : pool_not(grounder->pool, model->forbidden);
         if (change.guard != EXPRESSION_FALSE)
             add_change(model, variable,

@@ -1,8 +1,9 @@
-/* Spells checked terms out as expressions of a model, with every variable given its value.
+/* Grounding: spells checked terms out as expressions of a model, with every variable given its
+ * value.
  *
- * A quantifier over an unbounded sort also tries *ghosts*: numbers past the stand-ins, for objects
- * that no fluent or action has ever touched. It tries those that are bound already and one more,
- * which is as good as all the others. */
+ * A quantifier over an unbounded sort also tries *anonymous* objects: numbers past the stand-ins,
+ * for objects that no fluent or action has ever touched. It tries those that are bound already and
+ * one more, which is as good as all the others. */
 #ifndef ENTENTE_RULES_GROUND_H
 #define ENTENTE_RULES_GROUND_H
 
@@ -21,7 +22,7 @@ struct grounder {
     int_list guards; /* under which the term in hand is worked out, from `first_guard` on */
     int frame, first_guard;
     int premise; /* what the guards are known to imply */
-    int self, ghosts, depth;
+    int self, anonymous, depth;
 
     const char *noun; /* and node, of what is blamed if the budget runs out */
     const struct node *culprit;
@@ -53,7 +54,7 @@ int ground_fold(struct grounder *self, const struct node *fold);
 int ground_symbol(struct grounder *self, const struct node *call);
 
 /* That an agent does an action, or did it last. */
-int ground_deed(struct grounder *self, const struct node *agent, bool is_last,
+int ground_does(struct grounder *self, const struct node *agent, bool is_last,
                 const struct node *action);
 int ground_action_is(struct grounder *self, int agent, bool is_last, const struct node *action);
 
@@ -118,7 +119,7 @@ struct tuples {
     int64_t first[MOST_ARITY], end[MOST_ARITY], places[MOST_ARITY], values[MOST_ARITY];
     bool has_begun;
     int guard;     /* under which it is this one */
-    long instance; /* -1 if it has a ghost */
+    long instance; /* -1 if it has an anonymous object */
 };
 
 /* For the parts of a call; if it has none, for all instances. */
@@ -129,10 +130,10 @@ bool tuples_next(struct grounder *self, struct tuples *tuples);
 /* Adds a hazard for each argument that may be outside its sort. */
 void tuples_require(struct grounder *self, const struct tuples *tuples, const struct node *call);
 
-/* An agent's number for the present instance of a verb, or -1. */
-int tuples_action(struct grounder *self, const struct tuples *tuples, int agent, int verb);
+/* An agent's number for the present instance of a schema, or -1. */
+int tuples_action(struct grounder *self, const struct tuples *tuples, int agent, int schema);
 
-/* What a fluent is at the start for some values, among them ghosts. */
+/* What a fluent is at the start for some values, among them anonymous objects. */
 int fluent_initial(struct grounder *self, const struct symbol *fluent, const int64_t *values);
 
 #endif

@@ -74,15 +74,15 @@ void tuples_require(struct grounder *self, const struct tuples *tuples, const st
     }
 }
 
-int tuples_action(struct grounder *self, const struct tuples *tuples, int agent, int verb)
+int tuples_action(struct grounder *self, const struct tuples *tuples, int agent, int schema)
 {
     if (tuples->instance < 0 || !ground_spend(self, STEPS_PER_NAME))
         return -1;
-    char *name = instance_name(self->theory, names_at(&self->theory->verb_names, verb),
+    char *name = instance_name(self->theory, names_at(&self->theory->schema_names, schema),
                                tuples->signature, tuples->values);
     const int action = names_find(&self->model->agents.items[agent].actions, name);
     free(name);
-    return action < 0 && verb == 0 && self->model->idles ? 0 : action;
+    return action < 0 && schema == 0 && self->model->idles ? 0 : action;
 }
 
 /* Within `next`, a part of the state is replaced before anything is made of it: a value that a
@@ -134,7 +134,7 @@ static int ground_definition(struct grounder *self, const struct node *call,
     int arguments[MOST_ARITY];
     for (int i = 0; i < call->parts.count; i++)
         arguments[i] = ground_term(self, node_part(call, i));
-    const int context[] = {(int)call->value, self->ghosts, self->looks_ahead,
+    const int context[] = {(int)call->value, self->anonymous, self->looks_ahead,
                            definition->uses & USES_SELF ? self->self : 0};
     interner_draft(&self->calls, context, sizeof(context));
     interner_draft(&self->calls, arguments, call->parts.count * sizeof(int));
@@ -189,8 +189,8 @@ static int action_is(struct grounder *self, int agent, bool is_last, int action)
 }
 
 /* Both did an action of the same name. */
-static void add_same_deeds(struct grounder *self, int agent, const struct node *other,
-                           int_list *cases)
+static void add_same_actions(struct grounder *self, int agent, const struct node *other,
+                             int_list *cases)
 {
     const struct signature agents = {1, {type_domain(self->theory, TYPE_AGENT)}};
     const struct names *own = &self->model->agents.items[agent].actions;
@@ -209,21 +209,21 @@ int ground_action_is(struct grounder *self, int agent, bool is_last, const struc
 {
     int_list cases = {0};
     if (action->kind == NODE_LAST) {
-        add_same_deeds(self, agent, action, &cases);
+        add_same_actions(self, agent, action, &cases);
     } else {
-        const int verb = (int)action->value;
-        for (struct tuples each = tuples_of(self, &self->theory->verbs.items[verb], action);
+        const int schema = (int)action->value;
+        for (struct tuples each = tuples_of(self, &self->theory->schemas.items[schema], action);
              tuples_next(self, &each);)
             LIST_PUSH(cases, pool_apply(self->pool, OP_AND, each.guard,
                                         action_is(self, agent, is_last,
-                                                  tuples_action(self, &each, agent, verb))));
+                                                  tuples_action(self, &each, agent, schema))));
     }
     const int any = pool_join(self->pool, OP_OR, cases.items, cases.count);
     free(cases.items);
     return any;
 }
 
-int ground_deed(struct grounder *self, const struct node *agent, bool is_last,
+int ground_does(struct grounder *self, const struct node *agent, bool is_last,
                 const struct node *action)
 {
     const int who = ground_term(self, agent);

@@ -58,15 +58,15 @@ static void bind_from(struct grounder *self, const struct binding *binding, int 
     if (ends.least >= 0)
         domain.range = (struct interval){pool_at(self->pool, ends.least)->range.least,
                                          pool_at(self->pool, ends.most)->range.most};
-    domain.range.most += domain.is_open ? self->ghosts + 1 : 0;
+    domain.range.most += domain.is_open ? self->anonymous + 1 : 0;
     const double size = domain_size(&domain);
     self->depth++;
     ground_spend(self, size > 0 ? size : 0);
     for (int64_t place = 0; (double)place < size && !self->failed; place++) {
-        const bool is_new_ghost = domain.is_open && place == domain.range.most;
-        self->ghosts += is_new_ghost;
+        const bool is_new = domain.is_open && place == domain.range.most;
+        self->anonymous += is_new;
         bind_value(self, binding, index, ends, domain_value(&domain, place));
-        self->ghosts -= is_new_ghost;
+        self->anonymous -= is_new;
     }
     self->depth--;
 }
@@ -107,7 +107,7 @@ void ground_statement(struct grounder *self, const struct node *statement, visit
 
 struct folding {
     const struct node *fold;
-    int first_guard, ghosts;
+    int first_guard, anonymous;
     choice_list terms;
 };
 
@@ -116,7 +116,7 @@ static void add_term(struct grounder *self, const struct node *term, void *conte
     struct folding *folding = context;
     const enum fold fold = (enum fold)folding->fold->value;
     const int value = ground_term(self, term);
-    if (self->ghosts > folding->ghosts && fold >= FOLD_COUNT && fold <= FOLD_XOR)
+    if (self->anonymous > folding->anonymous && fold >= FOLD_COUNT && fold <= FOLD_XOR)
         ground_hazard(self, folding->fold, pool_not(self->pool, pool_equals(self->pool, value, 0)),
                       text_copy("this would take in unboundedly many objects"), -1, NULL);
     if (fold == FOLD_XOR && pool_at(self->pool, value)->range.least < 0)
@@ -191,7 +191,7 @@ static int combine(struct grounder *self, const struct node *node, const choice_
 int ground_fold(struct grounder *self, const struct node *fold)
 {
     struct folding folding = {
-        .fold = fold, .first_guard = self->guards.count, .ghosts = self->ghosts};
+        .fold = fold, .first_guard = self->guards.count, .anonymous = self->anonymous};
     if (fold->kind == NODE_FOLD)
         ground_bindings(self, fold, add_term, &folding);
     for (int i = 0; fold->kind == NODE_REDUCE && i < fold->parts.count; i++)

@@ -39,7 +39,7 @@ static int ground_if(struct grounder *self, const struct node *node)
 static int ground_equality(struct grounder *self, const struct node *left, const struct node *right)
 {
     if (left->kind == NODE_LAST)
-        return ground_deed(self, node_part(left, 0), true, right);
+        return ground_does(self, node_part(left, 0), true, right);
     if (left->kind != NODE_TUPLE) {
         const int first = ground_term(self, left);
         return pool_apply(self->pool, OP_EQUAL, first, ground_term(self, right));
@@ -208,7 +208,7 @@ static int ground_kind(struct grounder *self, const struct node *node)
     case NODE_IN:
         return ground_membership(self, node_part(node, 0), node_part(node, 1));
     case NODE_DOES:
-        return ground_deed(self, node_part(node, 0), false, node_part(node, 1));
+        return ground_does(self, node_part(node, 0), false, node_part(node, 1));
     default:
         return node->parts.count == 1 ? ground_unary(self, node) : ground_binary(self, node);
     }

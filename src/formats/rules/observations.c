@@ -87,7 +87,7 @@ void compile_observations(struct compiler *self)
         if (seen->count > 0)
             seen->items[0] = turn >= 0 ? turn : seen->items[--seen->count];
         else
-            while (seen->count < self->fate_count)
+            while (seen->count < self->update_count)
                 LIST_PUSH(*seen, seen->count);
     }
 }

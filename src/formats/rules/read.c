@@ -114,8 +114,8 @@ static bool compile(struct theory *theory, struct error *error)
 {
     const int count = theory->model->variables.count;
     struct compiler self = {.grounder = grounder_begin(theory, theory->model, error),
-                            .fates = memory_new(count, sizeof(struct fate)),
-                            .fate_count = count};
+                            .updates = memory_new(count, sizeof(struct update)),
+                            .update_count = count};
     self.grounder.successor = compile_successor;
     self.grounder.context = &self;
     self.grounder.culprit = theory->syntax.parser.nodes.items[0];
@@ -129,8 +129,8 @@ static bool compile(struct theory *theory, struct error *error)
     add_groups(theory);
     const bool valid = ground_spend(&self.grounder, 0);
     for (int i = 0; i < count; i++)
-        free(self.fates[i].effects.items);
-    free(self.fates);
+        free(self.updates[i].effects.items);
+    free(self.updates);
     grounder_end(&self.grounder);
     return valid;
 }
@@ -194,7 +194,7 @@ static bool check_all(struct theory *theory, struct error *error)
             !check_declaration(theory, &theory->syntax, declaration, error))
             return false;
     }
-    return playbook_check_names(theory, error);
+    return spec_check_names(theory, error);
 }
 
 struct model *rules_read(const char *text, const char *file, json_t *given, struct error *error)

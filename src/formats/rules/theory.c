@@ -63,13 +63,12 @@ void theory_free(struct theory *self)
         free(self->unions.items[i]);
     syntax_free(&self->syntax);
     names_free(&self->symbol_names);
-    names_free(&self->verb_names);
+    names_free(&self->schema_names);
     json_decref(self->parameters);
-    void *const blocks[] = {self->types.items,  self->symbols.items,
-                            self->verbs.items,  self->indices.items,
-                            
-                            self->text,         self->file,
-                            self->unions.items, self};
+    void *const blocks[] = {
+        self->types.items, self->symbols.items, self->schemas.items, self->indices.items,
+
+        self->text,        self->file,          self->unions.items,  self};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }

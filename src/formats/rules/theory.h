@@ -60,11 +60,11 @@ struct theory {
     json_t *parameters; /* as they are given, and in the end their values */
 
     LIST(struct type) types;
-    struct names symbol_names, verb_names;
+    struct names symbol_names, schema_names;
     LIST(struct symbol *) symbols;
-    LIST(struct signature) verbs; /* of all the actions with one name */
-    int_list indices;             /* of each agent, in its family or else among all */
-    LIST(int64_t *) unions;       /* the members of widened domains */
+    LIST(struct signature) schemas; /* of all the actions with one name */
+    int_list indices;               /* of each agent, in its family or else among all */
+    LIST(int64_t *) unions;         /* the members of widened domains */
     bool acts_on_objects;
     int depth;
 };
@@ -132,7 +132,7 @@ bool theory_constant(struct theory *self, struct node *term, int type, int64_t *
                      struct error *error);
 
 /* Whether each name that the file's strategies use is an action's or another strategy's. */
-bool playbook_check_names(const struct theory *theory, struct error *error);
+bool spec_check_names(const struct theory *theory, struct error *error);
 
 struct domain type_domain(const struct theory *self, int type);
 

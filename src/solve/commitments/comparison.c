@@ -7,7 +7,7 @@
 struct comparer {
     struct model *fork;
     const char *names[2];
-    struct orders orders[2];
+    struct prescription prescriptions[2];
     int_list faults;
 };
 
@@ -28,8 +28,8 @@ static void find_differences(struct comparer *self, int agent)
     struct model *fork = self->fork;
     const int count = model_action_count(fork, agent);
     int *permitted = memory_new(2 * (size_t)count, sizeof(int));
-    orders_permit(&self->orders[0], fork, agent, permitted);
-    orders_permit(&self->orders[1], fork, agent, permitted + count);
+    prescription_permit(&self->prescriptions[0], fork, agent, permitted);
+    prescription_permit(&self->prescriptions[1], fork, agent, permitted + count);
     for (int i = 0; i < 2 * count; i++) {
         const int alone = pool_apply(&fork->pool, OP_AND, permitted[i],
                                      pool_not(&fork->pool, permitted[(i + count) % (2 * count)]));
@@ -45,8 +45,9 @@ static void find_differences(struct comparer *self, int agent)
 static void find_overlap(struct comparer *self, int agent)
 {
     struct model *fork = self->fork;
-    const int both = pool_apply(&fork->pool, OP_AND, orders_apply(&self->orders[0], fork, agent),
-                                orders_apply(&self->orders[1], fork, agent));
+    const int both =
+        pool_apply(&fork->pool, OP_AND, prescription_applies(&self->prescriptions[0], fork, agent),
+                   prescription_applies(&self->prescriptions[1], fork, agent));
     LIST_PUSH(self->faults, both);
     for (int i = 0; i < 2; i++)
         add_fact(fork, text_copy(self->names[i]), both);
@@ -55,19 +56,20 @@ static void find_overlap(struct comparer *self, int agent)
 static void find_overlap_within(struct comparer *self, int agent)
 {
     struct model *fork = self->fork;
-    const struct orders *orders = &self->orders[0];
+    const struct prescription *prescription = &self->prescriptions[0];
     int_list conditions = {0};
-    for (int i = 0; i < orders->rules.count; i++)
-        if (orders->rules.items[i].agent == agent)
-            LIST_PUSH(conditions, orders->rules.items[i].condition);
+    for (int i = 0; i < prescription->rules.count; i++)
+        if (prescription->rules.items[i].agent == agent)
+            LIST_PUSH(conditions, prescription->rules.items[i].condition);
     const int several =
         pool_apply(&fork->pool, OP_LESS, 1,
                    pool_join(&fork->pool, OP_ADD, conditions.items, conditions.count));
     LIST_PUSH(self->faults, several);
-    for (int i = 0; i < orders->rules.count; i++)
-        if (orders->rules.items[i].agent == agent)
-            add_fact(fork, text_copy(orders->rules.items[i].text),
-                     pool_apply(&fork->pool, OP_AND, several, orders->rules.items[i].condition));
+    for (int i = 0; i < prescription->rules.count; i++)
+        if (prescription->rules.items[i].agent == agent)
+            add_fact(
+                fork, text_copy(prescription->rules.items[i].text),
+                pool_apply(&fork->pool, OP_AND, several, prescription->rules.items[i].condition));
     free(conditions.items);
 }
 
@@ -75,13 +77,14 @@ static bool follow_both(struct comparer *self, struct comparison *request, struc
 {
     for (int i = 0; i < 2 && request->strategies[i]; i++) {
         self->names[i] = request->strategies[i]->names.items[0];
-        if (!commitment_follow(request->strategies[i], self->fork, &self->orders[i], error)) {
+        if (!commitment_follow(request->strategies[i], self->fork, &self->prescriptions[i],
+                               error)) {
             request->at_fault = i;
             return false;
         }
     }
     for (int agent = 0; self->names[1] && agent < self->fork->agents.count; agent++)
-        if (!self->orders[0].does[agent].count != !self->orders[1].does[agent].count)
+        if (!self->prescriptions[0].does[agent].count != !self->prescriptions[1].does[agent].count)
             return error_set(error, "only one of the two is for %s",
                              names_at(&self->fork->agent_names, agent));
     return true;
@@ -115,12 +118,13 @@ struct run *comparison_start(struct game *base, struct comparison *request, stru
     struct model *fork = fork_committed(base, NULL, NULL, error);
     if (!fork)
         return NULL;
-    struct comparer self = {.fork = fork, .orders = {orders_new(fork), orders_new(fork)}};
+    struct comparer self = {.fork = fork,
+                            .prescriptions = {prescription_new(fork), prescription_new(fork)}};
     const bool valid = follow_both(&self, request, error);
     if (valid)
         state_faults(&self, request->of_equivalence);
-    orders_free(&self.orders[0]);
-    orders_free(&self.orders[1]);
+    prescription_free(&self.prescriptions[0]);
+    prescription_free(&self.prescriptions[1]);
     free(self.faults.items);
     if (!valid) {
         game_release(&fork->game);

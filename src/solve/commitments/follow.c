@@ -2,54 +2,55 @@
  * its agents the actions that it does not permit, so every later question sees an ordinary game. */
 #include "follow.h"
 
-static bool follow_machine(struct playbook *playbook, const char *text, struct orders *orders,
-                           struct error *error)
+static bool follow_machine(struct spec_library *library, const char *text,
+                           struct prescription *prescription, struct error *error)
 {
     struct machine *machine = machine_read(text, NULL, error);
     if (!machine)
         return false;
-    const bool valid = playbook_follow_machine(playbook, machine, orders, error);
+    const bool valid = spec_follow_machine(library, machine, prescription, error);
     machine_free(machine);
     return valid;
 }
 
-bool commitment_follow(const struct commitment *self, struct model *fork, struct orders *orders,
-                       struct error *error)
+bool commitment_follow(const struct commitment *self, struct model *fork,
+                       struct prescription *prescription, struct error *error)
 {
-    struct playbook *playbook = playbook_new(fork, self->specs);
+    struct spec_library *library = spec_library_new(fork, self->specs);
     bool valid = true;
     for (int i = 0; valid && i < self->names.count; i++) {
         if (self->machines.items[i])
-            valid = follow_machine(playbook, self->machines.items[i], orders, error);
+            valid = follow_machine(library, self->machines.items[i], prescription, error);
         else
-            valid = playbook_follow(playbook, self->names.items[i], orders, error);
+            valid = spec_follow(library, self->names.items[i], prescription, error);
     }
-    playbook_free(playbook);
+    spec_library_free(library);
     return valid;
 }
 
 /* A rule that can apply to none of its agents is likely a slip, such as an argument out of range.
  */
-static const struct order *idle_rule(const struct orders *orders)
+static const struct prescribed_rule *idle_rule(const struct prescription *prescription)
 {
     struct names applying = {0};
-    const struct order *idle = NULL;
-    for (int i = 0; i < orders->rules.count; i++)
-        if (orders->rules.items[i].condition != EXPRESSION_FALSE)
-            names_intern(&applying, orders->rules.items[i].text);
-    for (int i = 0; !idle && i < orders->rules.count; i++)
-        if (names_find(&applying, orders->rules.items[i].text) < 0)
-            idle = &orders->rules.items[i];
+    const struct prescribed_rule *idle = NULL;
+    for (int i = 0; i < prescription->rules.count; i++)
+        if (prescription->rules.items[i].condition != EXPRESSION_FALSE)
+            names_intern(&applying, prescription->rules.items[i].text);
+    for (int i = 0; !idle && i < prescription->rules.count; i++)
+        if (names_find(&applying, prescription->rules.items[i].text) < 0)
+            idle = &prescription->rules.items[i];
     names_free(&applying);
     return idle;
 }
 
-static void take_notes(json_t *notes, const struct orders *orders, const struct model *fork)
+static void take_notes(json_t *notes, const struct prescription *prescription,
+                       const struct model *fork)
 {
-    const struct order *idle = idle_rule(orders);
+    const struct prescribed_rule *idle = idle_rule(prescription);
     json_t *bound = json_array();
-    for (int agent = 0; agent < orders->agent_count; agent++)
-        if (orders->does[agent].count > 0)
+    for (int agent = 0; agent < prescription->agent_count; agent++)
+        if (prescription->does[agent].count > 0)
             json_array_append_new(bound, result_text(names_at(&fork->agent_names, agent)));
     json_object_clear(notes);
     result_put(notes, "coalition", bound);
@@ -69,13 +70,13 @@ struct model *fork_committed(struct game *base, const commitment_list *commitmen
     bool valid = true;
     game_release(&model->game);
     for (int i = 0; valid && commitments && i < commitments->count; i++) {
-        struct orders orders = orders_new(fork);
-        valid = commitment_follow(commitments->items[i], fork, &orders, error);
-        orders_impose(&orders, fork);
+        struct prescription prescription = prescription_new(fork);
+        valid = commitment_follow(commitments->items[i], fork, &prescription, error);
+        prescription_impose(&prescription, fork);
         fork->is_committed = true;
         if (notes)
-            take_notes(notes, &orders, fork);
-        orders_free(&orders);
+            take_notes(notes, &prescription, fork);
+        prescription_free(&prescription);
     }
     if (valid)
         return fork;
@@ -96,10 +97,10 @@ char *specification_check(struct game *base, const struct place *place, int offs
     struct model *fork = fork_committed(base, NULL, NULL, error);
     if (!fork)
         return NULL;
-    struct playbook *playbook = playbook_new(fork, NULL);
-    const char *name = playbook_check(playbook, place, offset, end, error);
+    struct spec_library *library = spec_library_new(fork, NULL);
+    const char *name = spec_check(library, place, offset, end, error);
     char *copy = name ? text_copy(name) : NULL;
-    playbook_free(playbook);
+    spec_library_free(library);
     game_release(&fork->game);
     return copy;
 }
@@ -110,17 +111,17 @@ char *specification_standard_form(struct game *base, json_t *specs, const char *
     struct model *fork = fork_committed(base, NULL, NULL, error);
     if (!fork)
         return NULL;
-    struct playbook *playbook = playbook_new(fork, specs);
-    struct orders orders = orders_new(fork);
+    struct spec_library *library = spec_library_new(fork, specs);
+    struct prescription prescription = prescription_new(fork);
     struct text_builder builder;
-    bool valid = playbook_follow(playbook, name, &orders, error);
+    bool valid = spec_follow(library, name, &prescription, error);
     text_begin(&builder);
-    for (int agent = 0; valid && agent < orders.agent_count; agent++)
-        if (orders.does[agent].count > 0)
-            valid = playbook_write_standard(builder.stream, playbook, name, agent, error);
+    for (int agent = 0; valid && agent < prescription.agent_count; agent++)
+        if (prescription.does[agent].count > 0)
+            valid = spec_write_standard(builder.stream, library, name, agent, error);
     char *text = text_end(&builder);
-    orders_free(&orders);
-    playbook_free(playbook);
+    prescription_free(&prescription);
+    spec_library_free(library);
     game_release(&fork->game);
     if (valid)
         return text;

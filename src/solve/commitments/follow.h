@@ -6,7 +6,7 @@
 #include "entente/solve/commitment.h"
 
 /* Adds what a commitment says to what has been gathered on a fork. */
-bool commitment_follow(const struct commitment *self, struct model *fork, struct orders *orders,
-                       struct error *error);
+bool commitment_follow(const struct commitment *self, struct model *fork,
+                       struct prescription *prescription, struct error *error);
 
 #endif

@@ -1,12 +1,12 @@
 /* The standard form of a strategy (Definition 12), as text. */
-#include "playbook.h"
+#include "spec_library.h"
 
 enum { MOST_BYTES = 10000000 };
 
 /* The picks and tests around the rule in hand. */
 struct flattening {
     FILE *out;
-    struct playbook *playbook;
+    struct spec_library *library;
     int agent, visits;
     node_list binders, tests;
     text_list names;          /* of the binders */
@@ -87,7 +87,7 @@ static void write_binders(const struct flattening *self)
         if (binder->sort)
             write_node(self, binder->sort);
         else
-            write_domain(self->out, self->playbook->theory, &binder->domain);
+            write_domain(self->out, self->library->theory, &binder->domain);
     }
     fputs(self->binders.count ? "." : "", self->out);
 }
@@ -155,7 +155,7 @@ static bool may_enter(const struct flattening *self, const char *name)
     for (int i = 0; i < self->route.count; i++)
         if (text_equal(self->route.items[i], name))
             return false;
-    return self->route.count <= PLAYBOOK_MAX_REFERENCES;
+    return self->route.count <= SPEC_MAX_REFERENCES;
 }
 
 static void flatten_strategy(struct flattening *self, const char *name)
@@ -166,23 +166,23 @@ static void flatten_strategy(struct flattening *self, const char *name)
     if (self->is_too_large)
         return;
     struct error ignored = {0};
-    const struct syntax *syntax = playbook_find(self->playbook, name, false, &ignored);
+    const struct syntax *syntax = spec_library_find(self->library, name, false, &ignored);
     self->visits++;
     LIST_PUSH(self->route, name);
     for (int i = 0; syntax && i < syntax->declarations.count; i++) {
         const struct declaration *strategy = &syntax->declarations.items[i];
         if (strategy->keyword == KEY_STRATEGY &&
-            playbook_is_for(self->playbook, strategy, name, self->agent))
+            spec_is_for(self->library, strategy, name, self->agent))
             flatten(self, strategy->statement);
     }
     self->route.count--;
     error_clear(&ignored);
 }
 
-bool playbook_write_standard(FILE *out, struct playbook *self, const char *name, int agent,
-                             struct error *error)
+bool spec_write_standard(FILE *out, struct spec_library *self, const char *name, int agent,
+                         struct error *error)
 {
-    struct flattening flattening = {.out = out, .playbook = self, .agent = agent};
+    struct flattening flattening = {.out = out, .library = self, .agent = agent};
     fputs("strategy ", out);
     words_write_name(out, name);
     fputs(" for ", out);

@@ -1,21 +1,21 @@
 /* Finding strategies by name. One that was typed is read when it is first needed. */
-#include "playbook.h"
+#include "spec_library.h"
 
 #include <string.h>
 
 #include "check.h"
 
-struct playbook *playbook_new(struct model *fork, json_t *typed)
+struct spec_library *spec_library_new(struct model *fork, json_t *typed)
 {
-    struct playbook *self = memory_new(1, sizeof(*self));
-    *self = (struct playbook){.theory = theory_of(fork) ? theory_of(fork) : theory_adopt(fork),
-                              .fork = fork,
-                              .typed = json_incref(typed)};
+    struct spec_library *self = memory_new(1, sizeof(*self));
+    *self = (struct spec_library){.theory = theory_of(fork) ? theory_of(fork) : theory_adopt(fork),
+                                  .fork = fork,
+                                  .typed = json_incref(typed)};
     self->theory->model = fork;
     return self;
 }
 
-void playbook_free(struct playbook *self)
+void spec_library_free(struct spec_library *self)
 {
     for (int i = 0; i < self->texts.count; i++) {
         syntax_free(self->texts.items[i]);
@@ -29,8 +29,8 @@ void playbook_free(struct playbook *self)
     free(self);
 }
 
-struct syntax *playbook_scan(struct playbook *self, const struct place *place, int offset, int end,
-                             struct error *error)
+struct syntax *spec_library_scan(struct spec_library *self, const struct place *place, int offset,
+                                 int end, struct error *error)
 {
     struct syntax *syntax = memory_new(1, sizeof(*syntax));
     LIST_PUSH(self->texts, syntax);
@@ -40,15 +40,15 @@ struct syntax *playbook_scan(struct playbook *self, const struct place *place, i
     /* The names of a model in another language need not be words of ours. */
     if (!theory_of(self->fork)) {
         syntax->parser.spellings[0] = &self->theory->symbol_names;
-        syntax->parser.spellings[1] = &self->theory->verb_names;
+        syntax->parser.spellings[1] = &self->theory->schema_names;
     }
     return syntax;
 }
 
-static const struct syntax *read_typed(struct playbook *self, const struct place *place, int offset,
-                                       int end, struct error *error)
+static const struct syntax *read_typed(struct spec_library *self, const struct place *place,
+                                       int offset, int end, struct error *error)
 {
-    struct syntax *syntax = playbook_scan(self, place, offset, end, error);
+    struct syntax *syntax = spec_library_scan(self, place, offset, end, error);
     if (!syntax || !parse_strategies(syntax))
         return NULL;
     for (int i = 0; i < syntax->declarations.count; i++)
@@ -57,8 +57,8 @@ static const struct syntax *read_typed(struct playbook *self, const struct place
     return syntax;
 }
 
-const char *playbook_check(struct playbook *self, const struct place *place, int offset, int end,
-                           struct error *error)
+const char *spec_check(struct spec_library *self, const struct place *place, int offset, int end,
+                       struct error *error)
 {
     const struct syntax *syntax = read_typed(self, place, offset, end, error);
     return syntax ? syntax->declarations.items[0].head->name : NULL;
@@ -82,15 +82,15 @@ static bool refuse_name(const struct theory *theory, json_t *typed, const char *
         near_miss_consider(&miss, other);
     EACH_DECLARATION(strategy, theory->syntax, KEY_STRATEGY)
         near_miss_consider(&miss, strategy->head->name);
-    for (int i = 0; may_be_action && i < names_count(&theory->verb_names); i++)
-        near_miss_consider(&miss, names_at(&theory->verb_names, i));
+    for (int i = 0; may_be_action && i < names_count(&theory->schema_names); i++)
+        near_miss_consider(&miss, names_at(&theory->schema_names, i));
     error_set(error, "unknown %s '%s'%s", may_be_action ? "action or strategy" : "strategy", name,
               miss.best || may_be_action ? "" : "; `spec` lists them");
     return error_suggest(error, &miss);
 }
 
-const struct syntax *playbook_find(struct playbook *self, const char *name, bool may_be_action,
-                                   struct error *error)
+const struct syntax *spec_library_find(struct spec_library *self, const char *name,
+                                       bool may_be_action, struct error *error)
 {
     const char *text = json_string_value(json_object_get(self->typed, name));
     if (text) {
@@ -105,8 +105,8 @@ const struct syntax *playbook_find(struct playbook *self, const char *name, bool
     return NULL;
 }
 
-bool playbook_is_for(const struct playbook *self, const struct declaration *declaration,
-                     const char *name, int agent)
+bool spec_is_for(const struct spec_library *self, const struct declaration *declaration,
+                 const char *name, int agent)
 {
     if (!text_equal(declaration->head->name, name))
         return false;
@@ -132,7 +132,7 @@ static bool names_are_known(const struct theory *theory, const struct node *rule
     return true;
 }
 
-bool playbook_check_names(const struct theory *theory, struct error *error)
+bool spec_check_names(const struct theory *theory, struct error *error)
 {
     EACH_DECLARATION(strategy, theory->syntax, KEY_STRATEGY)
         if (!names_are_known(theory, strategy->statement, error))

@@ -1,32 +1,32 @@
-/* A machine as orders. Its state is a new variable, which holds the state before the position in
- * hand is read. */
+/* What a machine prescribes, by its product with the model. The machine's state is a new variable,
+ * which holds the state before the position in hand is read. */
 #include <string.h>
 
 #include "check.h"
 #include "entente/game/features.h"
-#include "playbook.h"
+#include "spec_library.h"
 
-struct obedience {
-    struct playbook *playbook;
+struct follower {
+    struct spec_library *library;
     const struct machine *machine;
     struct pool *pool;
     int *facts; /* the condition of each of the machine's */
 };
 
 /* A name that is no fact's or variable's may be a formula. */
-static int read_fact(struct playbook *self, const char *name, struct error *error)
+static int read_fact(struct spec_library *self, const char *name, struct error *error)
 {
     int condition = feature_condition(self->fork, name);
-    struct syntax *page = condition < 0 ? playbook_scan(self, &(struct place){.text = name}, 0,
-                                                        (int)strlen(name), error)
+    struct syntax *text = condition < 0 ? spec_library_scan(self, &(struct place){.text = name}, 0,
+                                                            (int)strlen(name), error)
                                         : NULL;
-    struct node *term = page ? parse_term(&page->parser) : NULL;
+    struct node *term = text ? parse_term(&text->parser) : NULL;
     if (term) {
         struct checker checker =
-            checker_begin(self->theory, &page->parser, USES_STATE | USES_LAST | USES_PAYOFF, error);
+            checker_begin(self->theory, &text->parser, USES_STATE | USES_LAST | USES_PAYOFF, error);
         struct grounder grounder = grounder_begin(self->theory, self->fork, error);
         ground_for(&grounder, NULL, term);
-        if ((page->words.next->kind == WORD_END || words_expected(&page->words, "an operator")) &&
+        if ((text->words.next->kind == WORD_END || words_expected(&text->words, "an operator")) &&
             check_typed(&checker, term, TYPE_TRUTH))
             condition = ground_term(&grounder, term);
         condition = grounder.failed ? -1 : condition;
@@ -39,7 +39,7 @@ static int read_fact(struct playbook *self, const char *name, struct error *erro
     return condition;
 }
 
-static int condition_of(const struct obedience *self, const struct formula *guard)
+static int condition_of(const struct follower *self, const struct formula *guard)
 {
     if (!guard)
         return EXPRESSION_TRUE;
@@ -65,9 +65,9 @@ static int condition_of(const struct obedience *self, const struct formula *guar
 }
 
 /* Returns the state once the position is read. */
-static int add_memory(const struct obedience *self)
+static int add_memory(const struct follower *self)
 {
-    struct model *fork = self->playbook->fork;
+    struct model *fork = self->library->fork;
     const struct machine *machine = self->machine;
     if (machine->states.count == 1)
         return 0;
@@ -95,10 +95,10 @@ static int add_memory(const struct obedience *self)
     return pool_if(self->pool, change.guard, change.value, before);
 }
 
-static bool obey_as(const struct obedience *self, int own, int memory, struct orders *orders,
-                    struct error *error)
+static bool prescribe(const struct follower *self, int own, int memory,
+                      struct prescription *prescription, struct error *error)
 {
-    struct model *fork = self->playbook->fork;
+    struct model *fork = self->library->fork;
     const struct machine *machine = self->machine;
     const int agent = names_find(&fork->agent_names, names_at(&machine->agents, own));
     if (agent < 0)
@@ -131,24 +131,24 @@ static bool obey_as(const struct obedience *self, int own, int memory, struct or
                   (struct choice){pool_apply(self->pool, OP_AND, chosen.guard,
                                              pool_equals(self->pool, chosen.value, action)),
                                   action});
-    orders_add(orders, fork, agent, &choices);
+    prescription_add(prescription, fork, agent, &choices);
     free(choices.items);
     return valid;
 }
 
-bool playbook_follow_machine(struct playbook *self, const struct machine *machine,
-                             struct orders *orders, struct error *error)
+bool spec_follow_machine(struct spec_library *self, const struct machine *machine,
+                         struct prescription *prescription, struct error *error)
 {
-    const struct obedience obedience = {self, machine, &self->fork->pool,
-                                        memory_new(names_count(&machine->facts), sizeof(int))};
+    const struct follower follower = {self, machine, &self->fork->pool,
+                                      memory_new(names_count(&machine->facts), sizeof(int))};
     bool valid = true;
     for (int fact = 0; valid && fact < names_count(&machine->facts); fact++)
         valid =
-            (obedience.facts[fact] = read_fact(self, names_at(&machine->facts, fact), error)) >= 0;
-    const int memory = valid ? add_memory(&obedience) : 0;
+            (follower.facts[fact] = read_fact(self, names_at(&machine->facts, fact), error)) >= 0;
+    const int memory = valid ? add_memory(&follower) : 0;
     for (int own = 0; valid && own < names_count(&machine->agents); own++)
-        valid = obey_as(&obedience, own, memory, orders, error);
-    free(obedience.facts);
+        valid = prescribe(&follower, own, memory, prescription, error);
+    free(follower.facts);
     return valid && (!self->fork->pool.overflowed ||
                      error_set(error, "a guard of the machine chains more than 4,000 operators"));
 }
