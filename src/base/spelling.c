@@ -29,17 +29,15 @@ static const struct token *longest_run(const struct token *first, const struct t
 }
 
 static bool reads_apart(const struct token *first, const struct token *last,
-                        const struct spelling_rules *rules)
+                        const struct names *names)
 {
-    if (rules->reads_apart)
-        return rules->reads_apart(first, last, rules->context);
     for (; first <= last; first++)
-        if (names_find(rules->names, first->text) < 0)
+        if (names_find(names, first->text) < 0)
             return false;
     return true;
 }
 
-const char *spelling_join(token_list *tokens, const char *line, const struct spelling_rules *rules)
+const char *spelling_join(token_list *tokens, const char *line, const struct names *names)
 {
     const char *passed_over = NULL;
     int kept = 0;
@@ -48,9 +46,9 @@ const char *spelling_join(token_list *tokens, const char *line, const struct spe
         const struct token *first = &tokens->items[i];
         int name = -1;
         const struct token *last =
-            longest_run(first, &tokens->items[tokens->count - 1], line, rules->names, &name);
-        if (last && !reads_apart(first, last, rules)) {
-            token = (struct token){.text = text_copy(names_at(rules->names, name)),
+            longest_run(first, &tokens->items[tokens->count - 1], line, names, &name);
+        if (last && !reads_apart(first, last, names)) {
+            token = (struct token){.text = text_copy(names_at(names, name)),
                                    .offset = first->offset,
                                    .end = last->end,
                                    .quoted = true};
@@ -58,7 +56,7 @@ const char *spelling_join(token_list *tokens, const char *line, const struct spe
             for (; first <= last; first++)
                 free(first->text);
         } else if (last && last != first && !passed_over) {
-            passed_over = names_at(rules->names, name);
+            passed_over = names_at(names, name);
         }
         tokens->items[kept++] = token;
     }

@@ -186,7 +186,7 @@ text_list arguments_split(const char *text, const struct names *names)
         LIST_PUSH(words, text_copy(text));
     } else {
         if (names)
-            spelling_join(&tokens, text, &(struct spelling_rules){.names = names});
+            spelling_join(&tokens, text, names);
         for (int i = 0; i < tokens.count; i++)
             LIST_PUSH(words, text_copy(tokens.items[i].text));
     }

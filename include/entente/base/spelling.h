@@ -5,17 +5,9 @@
 #include "entente/base/names.h"
 #include "entente/base/scanner.h"
 
-struct spelling_rules {
-    const struct names *names;
-
-    /* Whether these tokens make sense one by one. If it is NULL, they do when each is a name. */
-    bool (*reads_apart)(const struct token *first, const struct token *last, const void *context);
-    const void *context;
-};
-
-/* Makes one quoted token of each run that spells a name, the longest first. A run that reads apart
- * stays so. Returns the name that the first of those spells, or NULL. */
-const char *spelling_join(token_list *tokens, const char *line, const struct spelling_rules *rules);
+/* Makes one quoted token of each run that spells a name, the longest first. A run whose tokens are
+ * each a name stays apart. Returns the name that the first of those spells, or NULL. */
+const char *spelling_join(token_list *tokens, const char *line, const struct names *names);
 
 /* The longest name that a line spells from byte `offset` to beyond byte `end`, or NULL. */
 const char *spelling_beyond(const struct names *names, const char *line, int offset, int end);

@@ -160,7 +160,7 @@ static void join_names(struct assertion *assertion, const json_t *value)
 
     token_list right = {.items = assertion->tokens.items + assertion->at,
                         .count = assertion->tokens.count - assertion->at};
-    spelling_join(&right, call->place.text, &(struct spelling_rules){.names = &names});
+    spelling_join(&right, call->place.text, &names);
     assertion->tokens.count = assertion->at + right.count;
     names_free(&names);
 }

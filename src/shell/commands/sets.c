@@ -47,8 +47,7 @@ static bool add_members(const struct set_reader *reader, const struct argument *
     token_list tokens = {0};
     bool valid = tokens_scan(&tokens, &(struct place){.text = unclosed}, argument->value_offset + 1,
                              &syntax, call->error);
-    const char *split =
-        spelling_join(&tokens, unclosed, &(struct spelling_rules){.names = reader->names});
+    const char *split = spelling_join(&tokens, unclosed, reader->names);
     for (int i = 0; valid && i < tokens.count; i++)
         valid = add_member(reader, &tokens.items[i]);
     if (split && call->result) {
