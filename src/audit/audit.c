@@ -1,4 +1,5 @@
-/* An audit: the claims at the head of the proof, each region, and then the bound. */
+/* The checker of certificates. It compares the head of the proof with the claim, has an inspector
+ * check the winner's region and each core's, and then the bound. The first flaw ends it. */
 #include "audit.h"
 
 #include <math.h>
@@ -30,14 +31,15 @@ struct goal_status audit_goal_status(const struct audit *audit,
     int safe = -1;
     int target = -1;
     if (!goal || !formula_is_reachability(goal, &safe, &target))
-        return (struct goal_status){atom(context, -1), DD_TRUE};
+        return (struct goal_status){.met = atom(context, -1), .safe = DD_TRUE};
     for (int i = 0; i < formula_root(goal); i++) {
         const struct term *term = &goal->terms.items[i];
-        scratch[i] = term->connective <= TERM_GOAL
-                         ? atom(context, term->connective == TERM_NAME ? term->name : -1)
-                         : truth_of(term, scratch);
+        if (term->connective <= TERM_GOAL)
+            scratch[i] = atom(context, term->connective == TERM_NAME ? term->name : -1);
+        else
+            scratch[i] = truth_of(term, scratch);
     }
-    return (struct goal_status){scratch[target], safe < 0 ? DD_TRUE : scratch[safe]};
+    return (struct goal_status){.met = scratch[target], .safe = safe < 0 ? DD_TRUE : scratch[safe]};
 }
 
 struct adjacency audit_rules_by_owner(const struct strips *strips)

@@ -1,5 +1,6 @@
-/* Solves the hitting set again. Up to 64 agents, cores are many and overlap heavily, which suits a
- * plain search on machine words. Beyond that they are sparse, which suits GLPK. */
+/* Solves the minimum hitting set again. Up to 64 agents, cores are many and overlap heavily, which
+ * suits a plain branch and bound on machine words. Beyond that they are sparse, which suits GLPK.
+ */
 #include <math.h>
 
 #include "audit.h"
@@ -44,6 +45,7 @@ static void open_branch(struct branch *branch, const amount *wages, amount limit
         if (__builtin_popcountll(branch->cores.items[i]) < __builtin_popcountll(smallest))
             smallest = branch->cores.items[i];
     amount bound = branch->cost;
+    /* Small cores are packed first, and the last round takes any. */
     uint64_t used = 0;
     for (int size = __builtin_popcountll(smallest), rounds = 0; rounds < 4 && bound < limit;
          size++, rounds++) {

@@ -1,5 +1,6 @@
-/* Regions as diagrams, one for each agent to move, with a variable for each proposition of the
- * proof. */
+/* Checks regions that are diagrams, one for each agent to move, with a variable for each
+ * proposition of the proof. The winner's is an attractor, given step by step, and a core's is a
+ * trap for the others. Both are checked by regression through the STRIPS rules. */
 #include "audit.h"
 
 struct inspection {
@@ -22,7 +23,8 @@ static dd extend(const struct inspection *self, dd cube, const int_list *facts, 
     for (int i = 0; i < facts->count; i++) {
         const int variable = self->variable_of[facts->items[i]];
         const dd longer = variable < 0 ? DD_FALSE : dd_and(cube, dd_literal(variable, value));
-        cube = longer == DD_FALSE ? cube : longer;
+        if (longer != DD_FALSE)
+            cube = longer;
     }
     return cube;
 }
@@ -41,6 +43,7 @@ static void look_ahead(const struct inspection *self, int agent, dd *staying, dd
     for (int i = self->rules_of.first[agent]; i < self->rules_of.first[agent + 1]; i++) {
         const struct strips_rule *rule = &self->audit->strips->rules.items[self->rules_of.items[i]];
         const dd legal = extend(self, DD_TRUE, &rule->pre, true);
+        /* The deletions come first, since they prevail. */
         const dd effect = extend(self, extend(self, DD_TRUE, &rule->del, false), &rule->add, true);
         const dd stays = dd_restrict(self->region[rule->next], effect);
         *staying = dd_or(*staying, dd_and(legal, stays));
@@ -103,15 +106,19 @@ static bool check_winner(struct audit *audit, const json_t *steps)
         return dd_guard(end_winner, self);
     const json_t *step = json_array_get(steps, self->next_step);
     const long mover = result_index(json_array_get(step, 0));
-    self->mover = (int)mover;
-    if (mover < 0 || mover >= self->agent_count)
+    if (mover < 0 || mover >= self->agent_count) {
         audit->flaw = "a step of the winner's region has no agent";
-    else if (read_diagram(self, &self->claimed, json_array_get(step, 1)))
-        self->next_step += dd_guard(take_step, self);
+        return false;
+    }
+    self->mover = (int)mover;
+    if (!read_diagram(self, &self->claimed, json_array_get(step, 1)))
+        return false;
+    if (dd_guard(take_step, self))
+        self->next_step++;
     return false;
 }
 
-static void test_hold(void *context)
+static void check_trap(void *context)
 {
     const struct inspection *self = context;
     const struct goal_status status = audit_goal_status(self->audit, atom, self, self->scratch);
@@ -135,7 +142,7 @@ static bool check_core(struct audit *audit, const struct set *core, const json_t
         if (!read_diagram(self, &self->region[agent], json_array_get(region, agent)))
             return false;
     self->core = core;
-    return dd_guard(test_hold, self);
+    return dd_guard(check_trap, self);
 }
 
 static void *begin(struct audit *audit)

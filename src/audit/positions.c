@@ -1,5 +1,6 @@
-/* Regions as lists of positions. The proof's table is first turned into a graph, by the game's own
- * rules. A state is the mover and then the true propositions, or for an edge list the node. */
+/* Checks regions that are lists of positions: the winner's by its ranking function, and a core's as
+ * a trap for the others. The proof's table is first turned into a graph, by the game's own rules. A
+ * state is the mover and then the true propositions, or for an edge list the node. */
 #include <string.h>
 
 #include "audit.h"
@@ -70,11 +71,12 @@ static bool add_position(struct table *table, const json_t *entry, uint64_t *sta
         else
             state[0] = audit->facts.items[fact];
     }
+    if (mover < 0 || mover >= game_agent_count(game))
+        return false;
+    if (!audit->strips && (json_array_size(entry) != 2 || game->ops->mover(game, state) != mover))
+        return false;
     const int count = table->states.count;
-    return mover >= 0 && mover < game_agent_count(game) &&
-           (audit->strips ||
-            (json_array_size(entry) == 2 && game->ops->mover(game, state) == mover)) &&
-           states_intern(&table->states, state) == count;
+    return states_intern(&table->states, state) == count;
 }
 
 static void follow_rules(const struct table *table, struct node *node,

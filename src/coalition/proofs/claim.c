@@ -1,4 +1,6 @@
 /* What a proof says of a problem, and which problems can have one. */
+#include <assert.h>
+
 #include "entente/coalition/problem.h"
 #include "entente/coalition/proof.h"
 
@@ -101,8 +103,10 @@ bool claim_of_problem(struct claim *claim, const struct problem *problem, struct
     claim->barred = set_copy(terms->barred);
     if (!problem->ops->state_claim(problem, claim, error))
         return false;
-    claim->agents = claim->circuit ? &claim->circuit->agents
-                    : claim->game  ? claim->game->agents
-                                   : claim->of_model.model->game.agents;
+    if (claim->circuit)
+        claim->agents = &claim->circuit->agents;
+    else
+        claim->agents = claim->game ? claim->game->agents : claim->of_model.model->game.agents;
+    assert(names_count(claim->agents) == terms->agent_count);
     return true;
 }

@@ -1,5 +1,5 @@
-/* The regions of a proof: where its winner wins and its losers lose, as positions or as diagrams.
- */
+/* The regions of a proof about a turn-based game: the winner's attractor with its ranks, and for
+ * each core the trap in which its agents hold out. They are lists of positions or diagrams. */
 #include "regions.h"
 
 #include "entente/coalition/proof.h"
@@ -154,10 +154,12 @@ static int chosen_move(const struct draft *self, int position, const struct set 
     if (set_has(coalition, graph->movers.items[position]) == (won != NULL))
         return -1;
     int move = graph->first_move.items[position];
-    while (move + 1 < graph->first_move.items[position + 1] &&
-           (won ? set_has(won, graph->targets.items[move])
-                : !rank_better(rank_of(self, graph->targets.items[move]), rank_of(self, position))))
-        move++;
+    for (; move + 1 < graph->first_move.items[position + 1]; move++) {
+        const int target = graph->targets.items[move];
+        if (won ? !set_has(won, target)
+                : rank_better(rank_of(self, target), rank_of(self, position)))
+            break;
+    }
     return move;
 }
 
@@ -226,7 +228,8 @@ static json_t *winner_by_diagrams(struct draft *self, const struct set *winner)
     struct attractor *exact = self->exact;
     const bool begins = !self->witness;
     if (begins) {
-        attractor_reset(self->witness = exact, winner);
+        self->witness = exact;
+        attractor_reset(exact, winner);
         self->value = json_array();
     }
     const enum progress progress = begins ? PROGRESS_GROWING : exact->ops->advance(exact);
@@ -264,14 +267,17 @@ static json_t *region_of_loser(struct draft *self, const struct set *loser)
 {
     if (!is_ready(self))
         return NULL;
-    if (!self->witness)
-        self->witness = self->patterns ? pattern_pool_refute(self->patterns, loser) : NULL;
-    if (!self->witness)
-        attractor_reset(self->witness = self->exact, loser);
+    if (!self->witness && self->patterns)
+        self->witness = pattern_pool_refute(self->patterns, loser);
+    if (!self->witness) {
+        self->witness = self->exact;
+        attractor_reset(self->exact, loser);
+    }
     if (self->witness->ops->advance(self->witness) == PROGRESS_GROWING)
         return NULL;
     if (self->exact->ops->on_diagrams) {
-        self->value = self->value ? self->value : json_array();
+        if (!self->value)
+            self->value = json_array();
         dd_guard(write_next_part, self);
         return (int)json_array_size(self->value) == loser->size ? finish(self) : NULL;
     }

@@ -1,3 +1,5 @@
+/* Bit blasting: ripple-carry addition, long multiplication and long division on vectors of
+ * diagrams. Each result is as wide as its expression's range needs, so nothing can overflow. */
 #include "entente/game/encoder.h"
 
 enum { WIDEST = 64 };
@@ -62,7 +64,8 @@ static struct vector product(const struct vector *a, const struct vector *b, int
         struct vector row = constant(0, width);
         for (int bit = shift; bit < width; bit++)
             row.bits[bit] = dd_and(bit_of(a, bit - shift), bit_of(b, shift));
-        result = bit_of(b, shift) == DD_FALSE ? result : sum(&result, &row, false, width);
+        if (bit_of(b, shift) != DD_FALSE)
+            result = sum(&result, &row, false, width);
     }
     return result;
 }
@@ -75,6 +78,7 @@ static dd equal(const struct vector *a, const struct vector *b)
     return same;
 }
 
+/* The highest bit that differs decides, and the sign bit does so the other way round. */
 static dd less(const struct vector *a, const struct vector *b)
 {
     dd below = DD_FALSE;
@@ -183,6 +187,7 @@ static void remember(struct encoder *self, int number)
     dd_release(mark);
 }
 
+/* Operands first, with a stack of its own, since an expression may be thousands deep. */
 static struct vector encode(struct encoder *self, int whole)
 {
     while (self->first_bit.count <= whole)
@@ -196,9 +201,11 @@ static struct vector encode(struct encoder *self, int whole)
         for (int i = 0; i < operation_arity(expression->operation); i++)
             if (!self->first_bit.items[expression->operands[i]])
                 LIST_PUSH(self->pending, expression->operands[i]);
-        if (self->pending.count == waiting && !self->first_bit.items[number])
+        if (self->pending.count > waiting)
+            continue;
+        if (!self->first_bit.items[number])
             remember(self, number);
-        self->pending.count -= self->pending.count == waiting;
+        self->pending.count--;
     }
     return recall(self, whole);
 }

@@ -1,7 +1,9 @@
-/* Items that one assignment or one condition speaks of make an *edge*, and should be close. Each
- * round moves every item towards the middles of its edges. Items that most others depend on, such
- * as the turn or the only mover's action, go on top instead. Wide numbers that meet have their bits
- * interleaved. */
+/* The order of the variables, by the FORCE heuristic (Aloul, Markov and Sakallah, 2003).
+ *
+ * Items that one assignment or one condition speaks of make a hyperedge, and should be close. Each
+ * round moves every item towards the centres of gravity of its edges. *Hubs*, which most others
+ * depend on, such as the turn or the only mover's action, go on top instead. Wide numbers that meet
+ * have their bits interleaved. */
 #include "entente/game/layout.h"
 
 #include <math.h>
@@ -11,7 +13,7 @@
 #include "entente/base/random.h"
 #include "entente/base/ranking.h"
 
-enum { ROUNDS = 30, LARGEST_EDGE = 12, NARROW = 5, FEW_POSSESSIONS = 6 };
+enum { ROUNDS = 30, LARGEST_EDGE = 12, NARROW = 5, FEW_LOCALS = 6 };
 
 struct arranger {
     const struct model *model;
@@ -46,7 +48,7 @@ static int width_of(const struct model *model, int item)
                : model_width(model_action_count(model, item - model->variables.count) - 1);
 }
 
-static int leader_of(const struct arranger *self, int item)
+static int root_of(const struct arranger *self, int item)
 {
     while (self->partners[item] != item)
         item = self->partners[item];
@@ -59,8 +61,8 @@ static void join_wide(const struct arranger *self, const int_list *items)
         if (items->items[i] >= self->model->variables.count ||
             width_of(self->model, items->items[i]) <= NARROW)
             continue;
-        first = first < 0 ? leader_of(self, items->items[i]) : first;
-        self->partners[leader_of(self, items->items[i])] = first;
+        first = first < 0 ? root_of(self, items->items[i]) : first;
+        self->partners[root_of(self, items->items[i])] = first;
     }
 }
 
@@ -185,18 +187,22 @@ static void find_turns(struct arranger *self)
     free(readers);
 }
 
+/* A hub is a neighbour of most items, or of over three times as many as is usual. */
 static void find_hubs(const struct arranger *self)
 {
     int *neighbours = memory_new(self->count, sizeof(int));
     struct map pairs = {0};
-    for (int edge = 0, first = 0; edge < self->ends.count; first = self->ends.items[edge++])
-        for (int i = first; i < self->ends.items[edge]; i++)
-            for (int j = first; j < self->ends.items[edge]; j++)
-                if (i != j &&
-                    map_find(&pairs, map_pair(self->members.items[i], self->members.items[j])) < 0)
-                    neighbours[self->members.items[i]] +=
-                        1 + map_intern(&pairs,
-                                       map_pair(self->members.items[i], self->members.items[j]), 0);
+    for (int edge = 0, first = 0; edge < self->ends.count; first = self->ends.items[edge++]) {
+        for (int i = first; i < self->ends.items[edge]; i++) {
+            for (int j = first; j < self->ends.items[edge]; j++) {
+                const uint64_t pair = map_pair(self->members.items[i], self->members.items[j]);
+                if (i == j || map_find(&pairs, pair) >= 0)
+                    continue;
+                map_intern(&pairs, pair, 0);
+                neighbours[self->members.items[i]]++;
+            }
+        }
+    }
     int connected = 0;
     long total = 0;
     for (int item = 0; item < self->count; item++) {
@@ -223,8 +229,8 @@ static struct ranked *rank(const struct arranger *self)
     return order;
 }
 
-/* Returns the total length of the edges before the move. */
-static double pull(const struct arranger *self)
+/* One round of FORCE. Returns the total span of the edges before it. */
+static double force_round(const struct arranger *self)
 {
     double *sums = memory_new(2 * (size_t)self->count, sizeof(double));
     double *weights = sums + self->count;
@@ -248,8 +254,8 @@ static double pull(const struct arranger *self)
         length += size > 1 ? (range[1] - range[0]) / (size - 1) : 0;
     }
     for (int item = 0; item < self->count; item++)
-        self->places[item] = weights[item] > 0 && !self->is_hub[item] ? sums[item] / weights[item]
-                                                                      : self->places[item];
+        if (weights[item] > 0 && !self->is_hub[item])
+            self->places[item] = sums[item] / weights[item];
     free(sums);
     free(rank(self));
     return length;
@@ -271,7 +277,7 @@ static void raise_actions(const struct arranger *self)
 }
 
 /* Places the items in the order in which a breadth-first search along the edges finds them. */
-static void spread(const struct arranger *self)
+static void place_breadth_first(const struct arranger *self)
 {
     int *owners = memory_new(self->members.count, sizeof(int));
     for (int edge = 0, i = 0; edge < self->ends.count; edge++)
@@ -315,9 +321,9 @@ static void arrange(struct arranger *self)
     double shortest = INFINITY;
     for (int round = 0; round < 2 * ROUNDS; round++) {
         if (round == ROUNDS)
-            spread(self);
+            place_breadth_first(self);
         double *before = memory_copy(self->places, self->count, sizeof(double));
-        const double length = pull(self);
+        const double length = force_round(self);
         if (length < shortest)
             memcpy(best, before, self->count * sizeof(double));
         free(before);
@@ -336,7 +342,9 @@ enum { NOBODY = -1, SEVERAL = -2 };
 
 static int join_owners(int owner, int other)
 {
-    return owner == NOBODY || owner == other ? other : other == NOBODY ? owner : SEVERAL;
+    if (owner == NOBODY || owner == other)
+        return other;
+    return other == NOBODY ? owner : SEVERAL;
 }
 
 /* For each expression, the only agent whose action it reads. */
@@ -355,7 +363,7 @@ static int *find_actors(const struct model *model)
 }
 
 /* Where all move at once, an agent's action goes with the few variables that it alone changes. */
-static void gather_possessions(const struct arranger *self)
+static void group_local_variables(const struct arranger *self)
 {
     const struct model *model = self->model;
     int *actors = find_actors(model);
@@ -369,17 +377,19 @@ static void gather_possessions(const struct arranger *self)
     }
     for (int agent = 0; agent < model->agents.count; agent++) {
         double top = INFINITY;
-        for (int i = 0; i < owned[agent].count && owned[agent].count <= FEW_POSSESSIONS; i++)
+        for (int i = 0; i < owned[agent].count && owned[agent].count <= FEW_LOCALS; i++)
             top = fmin(top, self->places[owned[agent].items[i]]);
         for (int i = 0; top < INFINITY && i <= owned[agent].count; i++)
             self->places[i ? owned[agent].items[i - 1] : model->variables.count + agent] =
-                top + i / (FEW_POSSESSIONS + 1.0);
+                top + i / (FEW_LOCALS + 1.0);
         free(owned[agent].items);
     }
     free(owned);
     free(actors);
 }
 
+/* Gives an item its variables, from the highest bit, interleaved with its partners' if it is wide.
+ */
 static void give_bits(const struct arranger *self, struct layout *layout, int item)
 {
     const int variables = self->model->variables.count;
@@ -390,7 +400,7 @@ static void give_bits(const struct arranger *self, struct layout *layout, int it
     }
     int_list group = {0};
     for (int other = 0; width_of(self->model, item) > NARROW && other < variables; other++)
-        if (other != item && leader_of(self, other) == leader_of(self, item))
+        if (other != item && root_of(self, other) == root_of(self, item))
             LIST_PUSH(group, other);
     LIST_PUSH(group, item);
     for (int bit = 63; bit >= 0; bit--) {
@@ -424,7 +434,7 @@ struct layout layout_new(const struct model *model)
     find_turns(&self);
     arrange(&self);
     if (model->idles && !model->takes_turns)
-        gather_possessions(&self);
+        group_local_variables(&self);
     struct ranked *order = rank(&self);
     for (int i = 0; i < count; i++)
         if (layout.bits[order[i].item].count == 0)

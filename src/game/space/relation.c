@@ -1,3 +1,6 @@
+/* A conjunctively partitioned transition relation (Burch, Clarke and Long, 1991). Each protocol and
+ * each block is a part. Parts are joined into clusters while those stay small, and a product
+ * quantifies each variable after the last cluster that reads it. */
 #include "relation.h"
 
 #include <string.h>
@@ -38,6 +41,13 @@ static void order_parts(struct relation *self)
     for (int i = 0; i < count; i++)
         LIST_PUSH(self->parts, order[i].item);
     free(order);
+}
+
+void relation_add_bits(const struct relation *self, int item, struct set *bits)
+{
+    const int_list *own = &self->encoder.layout.bits[item];
+    for (int i = 0; i < own->count; i++)
+        set_add(bits, own->items[i]);
 }
 
 static void sort_bits(struct relation *self)
@@ -146,6 +156,7 @@ struct firing {
     dd enabled, steps, surprises;
 };
 
+/* By halves, which keeps the operands of each union of like size. */
 static struct firing encode_lines(struct relation *self, const struct line *lines, int count)
 {
     if (count > 1) {
@@ -170,14 +181,10 @@ static struct firing encode_lines(struct relation *self, const struct line *line
 static dd encode_block(struct relation *self, const struct block *block)
 {
     set_clear(self->assigned);
-    for (int i = 0; i < block->lines.count; i++) {
-        for (int j = 0; j < block->lines.items[i].assignments.count; j++) {
-            const int_list *bits =
-                &self->encoder.layout.bits[block->lines.items[i].assignments.items[j].variable];
-            for (int bit = 0; bit < bits->count; bit++)
-                set_add(self->assigned, bits->items[bit]);
-        }
-    }
+    for (int i = 0; i < block->lines.count; i++)
+        for (int j = 0; j < block->lines.items[i].assignments.count; j++)
+            relation_add_bits(self, block->lines.items[i].assignments.items[j].variable,
+                              self->assigned);
     const struct firing firing = encode_lines(self, block->lines.items, block->lines.count);
     dd_store(&self->surprises[self->parts_done], firing.surprises);
     return dd_choose(firing.enabled, firing.steps, encode_frame(self, NULL));
@@ -209,6 +216,7 @@ bool relation_build(struct relation *self)
     if (part < 0)
         dd_store(&self->allowed[-1 - part], own);
     const dd last = self->clusters.items[self->clusters.count - 1];
+    /* A conjunction can be as large as the product of the sizes, so a hopeless one is not tried. */
     const dd joined =
         (double)dd_size(last) * dd_size(own) > 1e3 * LARGEST_CLUSTER ? DD_FALSE : dd_and(last, own);
     const bool joins = joined != DD_FALSE && dd_size(joined) <= LARGEST_CLUSTER;
@@ -225,16 +233,20 @@ bool relation_confine(struct relation *self, dd reached)
 {
     if (self->clusters.count == 1)
         return true;
-    const dd joined =
-        dd_and(self->clusters.items[0], self->is_confined ? self->clusters.items[1] : reached);
-    if (self->is_confined && dd_size(joined) > LARGEST_CONFINED)
-        return true;
-    dd_store(&self->clusters.items[0], joined);
-    for (int i = 1; self->is_confined && i < self->clusters.count; i++)
-        dd_store(&self->clusters.items[i],
-                 i + 1 < self->clusters.count ? self->clusters.items[i + 1] : DD_FALSE);
-    self->clusters.count -= self->is_confined;
-    self->is_confined = true;
+    dd *clusters = self->clusters.items;
+    if (!self->is_confined) {
+        dd_store(&clusters[0], dd_and(clusters[0], reached));
+        self->is_confined = true;
+    } else {
+        /* Among the reachable states, the first cluster may have room for the next. */
+        const dd joined = dd_and(clusters[0], clusters[1]);
+        if (dd_size(joined) > LARGEST_CONFINED)
+            return true;
+        dd_store(&clusters[0], joined);
+        dd_store(&clusters[1], DD_FALSE);
+        self->clusters.count--;
+        memmove(clusters + 1, clusters + 2, (self->clusters.count - 1) * sizeof(dd));
+    }
     note_supports(self);
     return false;
 }
@@ -251,6 +263,19 @@ dd relation_product(const struct relation *self, dd f, const struct set *quantif
         f = dd_release_but(mark, dd_and_exists(f, step, dd_cube(self->scratch, true)));
     }
     return f;
+}
+
+dd relation_can_happen(const struct relation *self, dd states, dd condition)
+{
+    const struct model *model = self->encoder.model;
+    const int mark = dd_mark();
+    condition = dd_and(condition, states);
+    for (int agent = 0; condition != DD_FALSE && agent < model->agents.count; agent++) {
+        set_clear(self->scratch);
+        relation_add_bits(self, model->variables.count + agent, self->scratch);
+        condition = dd_and_exists(condition, self->allowed[agent], dd_cube(self->scratch, true));
+    }
+    return dd_release_but(mark, condition);
 }
 
 /* The expression takes a value past its range for the pattern of bits that it is, so those go. */

@@ -25,6 +25,9 @@ struct relation {
 struct relation *relation_new(struct model *model);
 void relation_free(struct relation *self);
 
+/* Adds those of an item to a set. */
+void relation_add_bits(const struct relation *self, int item, struct set *bits);
+
 /* The condition under which a line fires and leaves a range. */
 int line_overflow(struct model *model, const struct line *line);
 
@@ -38,6 +41,9 @@ bool relation_confine(struct relation *relation, dd reached);
 /* `f` and the step, with some variables quantified as early as they can be. Those of `cube` are
  * fixed. */
 dd relation_product(const struct relation *self, dd f, const struct set *quantified, dd cube);
+
+/* Those of some states in which an allowed joint action satisfies a condition. */
+dd relation_can_happen(const struct relation *self, dd states, dd condition);
 
 /* The states that the model begins in. */
 dd relation_starts(struct relation *self);

@@ -1,4 +1,5 @@
-/* Plays and states that show why a sentence holds or fails. */
+/* Witnesses and counterexamples. From a start, it goes down the sentence to a part that decides it,
+ * shows that by a play or by a state that an agent cannot rule out, and goes on from there. */
 #include "entente/game/stepper.h"
 #include "model_play.h"
 
@@ -85,11 +86,10 @@ static void show_ignorance(struct evidence *self)
     if (clause->form != FORM_OUGHT)
         others = knowledge_confusable(space, others, clause,
                                       space_adopt(space, space->ops->single(space, self->state)));
-    SET_EACH(agent, clause->agents)
-        others = clause->form == FORM_OUGHT
-                     ? region_and(space, others,
-                                  region_where(space, checker->model->agents.items[agent].green))
-                     : others;
+    else
+        SET_EACH(agent, clause->agents)
+            others = region_and(space, others,
+                                region_where(space, checker->model->agents.items[agent].green));
     others = region_minus(space, others, checker->values[clause->left]);
     if (watchdog_poll())
         return;
@@ -145,20 +145,27 @@ static void play_on(struct evidence *self)
     self->play = NULL;
 }
 
+static void begin_leg(struct evidence *self)
+{
+    self->clause = find_showable(self, self->clause);
+    if (self->clause < 0)
+        return;
+    if (sentence_at(self->checker->sentence, self->clause)->form >= FORM_EVERYBODY_KNOWS) {
+        show_ignorance(self);
+        return;
+    }
+    self->play = model_play_new(self->checker, self->clause, self->state);
+    if (!self->play && !watchdog_poll())
+        self->clause = -1; /* its automaton is too large */
+}
+
 bool evidence_step(struct evidence *self)
 {
     const int mark = space_mark(self->checker->space);
     if (!self->play && self->clause >= 0)
-        self->clause = find_showable(self, self->clause);
-    if (self->play && model_play_prepare(self->play)) {
+        begin_leg(self);
+    else if (self->play && model_play_prepare(self->play))
         play_on(self);
-    } else if (!self->play && self->clause >= 0 &&
-               sentence_at(self->checker->sentence, self->clause)->form >= FORM_EVERYBODY_KNOWS) {
-        show_ignorance(self);
-    } else if (!self->play && self->clause >= 0) {
-        self->play = model_play_new(self->checker, self->clause, self->state);
-        self->clause = self->play || watchdog_poll() ? self->clause : -1;
-    }
     space_release(self->checker->space, mark);
     return self->clause < 0;
 }

@@ -6,18 +6,18 @@
 
 enum { STEPS_SHOWN = 20 };
 
-struct tracing {
+struct fault_search {
     struct sentence *sentence;
     struct model_checker *checker;
     struct model_play *play;
 };
 
-static struct tracing *tracing_new(const struct model_checker *checker)
+static struct fault_search *fault_search_new(const struct model_checker *checker)
 {
     struct model *fork = model_exposing_hazards(checker->model);
     char *text = text_format("E F \"%s\"", names_at(&fork->fact_names, fork->facts.count - 1));
     struct space_cache *spaces = space_cache_new(fork);
-    struct tracing *self = memory_new(1, sizeof(*self));
+    struct fault_search *self = memory_new(1, sizeof(*self));
     self->sentence = sentence_read(fork, &(struct place){.text = text}, 0, (int)strlen(text), NULL);
     self->checker =
         model_checker_new(spaces, &(struct logic_options){.engine = model_checker_engine(checker),
@@ -29,7 +29,7 @@ static struct tracing *tracing_new(const struct model_checker *checker)
     return self;
 }
 
-void tracing_free(struct tracing *self)
+void fault_search_free(struct fault_search *self)
 {
     if (!self)
         return;
@@ -39,7 +39,7 @@ void tracing_free(struct tracing *self)
     free(self);
 }
 
-static void begin_play(struct tracing *self)
+static void begin_play(struct fault_search *self)
 {
     struct space *space = self->checker->space;
     const int mark = space_mark(space);
@@ -108,11 +108,12 @@ static void explain(struct model_checker *self, const struct model_play *play)
 
 void model_checker_trace_fault(struct model_checker *self)
 {
-    struct tracing *tracing = self->tracing ? self->tracing : (self->tracing = tracing_new(self));
-    struct model_play *play = tracing->play;
+    struct fault_search *fault_search =
+        self->fault_search ? self->fault_search : (self->fault_search = fault_search_new(self));
+    struct model_play *play = fault_search->play;
     if (!play) {
-        if (model_checker_step(tracing->checker))
-            begin_play(tracing);
+        if (model_checker_step(fault_search->checker))
+            begin_play(fault_search);
     } else if (model_play_mover(play) == PLAY_OVER) {
         explain(self, play);
     } else if (model_play_prepare(play)) {

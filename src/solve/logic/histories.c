@@ -1,4 +1,6 @@
-/* A region is taken apart into a diagram for each position, and put together again. */
+/* Regions of histories, for the Strategy Logic of strategies.c. The position's bits come first, so
+ * an operation takes a region apart into a diagram for each position, and puts it together again.
+ */
 #include "histories.h"
 
 #include <assert.h>
@@ -73,6 +75,7 @@ static const struct choice *choice_at(const struct histories *self, int position
     return &self->choices.items[self->positions.items[position].first_choice + strategy];
 }
 
+/* That a strategy's code is an action's. The last option also has all the codes above its own. */
 static dd takes(const struct histories *self, const struct choice *choice, int action)
 {
     const int width = model_width(choice->count - 1);
@@ -275,9 +278,9 @@ static json_t *describe_past(struct histories *self, int number)
     for (int left = self->shape.memory; left != 0 && self->positions.items[number].parent >= 0;
          left--) {
         const struct position *position = &self->positions.items[number];
+        number = position->parent;
         json_t *step =
-            json_pack("{so}", "state",
-                      model_describe_state(model, state_at(self, number = position->parent), NULL));
+            json_pack("{so}", "state", model_describe_state(model, state_at(self, number), NULL));
         stepper_enter(self->stepper, state_at(self, number));
         stepper_move(self->stepper, position->via, actions);
         if (!self->shape.sees_states)

@@ -1,4 +1,5 @@
-/* Finding the positions, depth first, which is also a good order for their variables. */
+/* Unfolds a model into its histories, as far as a strategy remembers them. It goes depth first,
+ * which is also a good order for their variables. */
 #include "entente/game/stepper.h"
 #include "histories.h"
 
@@ -62,6 +63,7 @@ static int add_position(struct histories *self, const uint64_t *state, int paren
     const int number = number_of(self, &position);
     if (number < self->positions.count)
         return number;
+    /* A state that comes again makes the tree of histories infinite. */
     for (int above = parent;
          self->shape.memory == MEMORY_PERFECT && self->shape.horizon < 0 && above >= 0;
          above = self->positions.items[above].parent)
@@ -104,7 +106,7 @@ static void add_choice(struct histories *self, int strategy)
 {
     const struct set *agents = self->sentence->strategies.items[strategy].agents;
     const int first = set_has(self->shape.strategies, strategy) ? set_next(agents, 0) : -1;
-    struct choice choice = {self->options.count, 0, self->bit_count};
+    struct choice choice = {.first_option = self->options.count, .first_bit = self->bit_count};
     for (int i = 0; first >= 0 && i < self->stepper->options[first].count; i++) {
         const int name = name_of(self, first, self->stepper->options[first].items[i]);
         bool is_shared = true;
@@ -133,7 +135,7 @@ static void add_moves(struct histories *self, int number, int count, int *action
 {
     if (self->shape.may_rest &&
         is_at_rest(self, self->positions.items[number].state, count, actions)) {
-        LIST_PUSH(self->moves, (struct history_move){-1, number});
+        LIST_PUSH(self->moves, (struct history_move){.first_action = -1, .target = number});
         return;
     }
     for (int move = 0; move < count && !self->has_cycle; move++) {

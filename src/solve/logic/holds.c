@@ -1,7 +1,8 @@
-/* The runs of `holds` and `reachable`, and of `check` and `why` on a model. */
+/* The runs of `holds` and `reachable`, and of `check` and `why` on a model. Each drives a model
+ * checker through its sentences, tells of each subformula, and may go on to the evidence. */
 #include "model_checker.h"
 
-struct hearing {
+struct holds_run {
     struct run run;
     struct model_checker *checker;
     struct sentence *own;
@@ -16,7 +17,7 @@ struct hearing {
 
 static const char *const EVENT_KINDS[] = {"reach", "subformula", "verdict", "state", "move", NULL};
 
-static void tell_subformula(struct hearing *self)
+static void tell_subformula(struct holds_run *self)
 {
     const struct model_checker *checker = self->checker;
     const struct clause *clause = sentence_at(checker->sentence, checker->latest);
@@ -38,7 +39,7 @@ static void tell_subformula(struct hearing *self)
     space_release(checker->space, mark);
 }
 
-static void tell_leg(struct hearing *self, const json_t *leg)
+static void tell_leg(struct holds_run *self, const json_t *leg)
 {
     json_t *values = json_deep_copy(json_object_get(leg, "start"));
     const json_t *moves = json_object_get(leg, "moves");
@@ -66,7 +67,7 @@ static void tell_leg(struct hearing *self, const json_t *leg)
     json_decref(values);
 }
 
-static void give_verdict(struct hearing *self)
+static void give_verdict(struct holds_run *self)
 {
     const struct model_checker *checker = self->checker;
     json_t *verdict = json_pack("{sosbss}", "formula", result_text(checker->sentence->text),
@@ -90,7 +91,7 @@ static const char *refusal_of(const struct model_checker *checker)
 }
 
 /* Returns whether that was the last formula. */
-static bool pass_over(struct hearing *self, const char *refusal)
+static bool refuse_formula(struct holds_run *self, const char *refusal)
 {
     const int next = (int)json_array_size(self->verdicts) + 1;
     json_t *verdict = json_pack("{sosnsnso}", "formula", result_text(self->checker->sentence->text),
@@ -108,7 +109,7 @@ static bool pass_over(struct hearing *self, const char *refusal)
     return next == self->sentences.count;
 }
 
-static bool show(struct hearing *self)
+static bool show(struct holds_run *self)
 {
     const size_t legs = json_array_size(self->evidence.legs);
     const bool done = evidence_step(&self->evidence);
@@ -119,14 +120,14 @@ static bool show(struct hearing *self)
 
 static bool step(struct run *run)
 {
-    struct hearing *self = (struct hearing *)run;
+    struct holds_run *self = (struct holds_run *)run;
     struct model_checker *checker = self->checker;
     if (self->evidence.checker)
         return show(self);
     const bool done = model_checker_step(checker);
     const char *refusal = self->is_table ? refusal_of(checker) : NULL;
     if (refusal)
-        return pass_over(self, refusal);
+        return refuse_formula(self, refusal);
     if (checker->space && !self->states) {
         self->states = region_count(checker->space, checker->space->all);
         run_tell(&self->run, "reach",
@@ -143,6 +144,7 @@ static bool step(struct run *run)
     if (self->coalition && !checker->holds && !self->barricade)
         self->barricade = model_checker_barricade(checker);
     const struct evidence evidence = shows ? evidence_new(checker) : self->evidence;
+    /* What was cut short may be wrong, so the verdict waits for the next step. */
     if (watchdog_poll()) {
         evidence_free(&(struct evidence){.state = evidence.state, .legs = evidence.legs});
         return false;
@@ -169,7 +171,7 @@ static void report_blockers(json_t *result)
     names_free(&blockers);
 }
 
-static void report_single(const struct hearing *self, json_t *result)
+static void report_single(const struct holds_run *self, json_t *result)
 {
     json_t *verdict = json_array_get(self->verdicts, 0);
     json_t *holds = verdict ? json_object_get(verdict, "holds") : json_null();
@@ -197,7 +199,7 @@ static void report_single(const struct hearing *self, json_t *result)
 
 static void report(const struct run *run, json_t *result)
 {
-    const struct hearing *self = (const struct hearing *)run;
+    const struct holds_run *self = (const struct holds_run *)run;
     json_t *verdicts = json_array();
     for (size_t i = 0; i < json_array_size(self->verdicts); i++)
         json_array_append(verdicts, json_object_get(json_array_get(self->verdicts, i), "holds"));
@@ -219,7 +221,7 @@ static void report(const struct run *run, json_t *result)
 
 static void free_run(struct run *run)
 {
-    struct hearing *self = (struct hearing *)run;
+    struct holds_run *self = (struct holds_run *)run;
     evidence_free(&self->evidence);
     model_checker_free(self->checker);
     sentence_free(self->own);
@@ -233,24 +235,24 @@ static void free_run(struct run *run)
 
 static void set_scene(const struct run *run, json_t *scene)
 {
-    if (((const struct hearing *)run)->wants_evidence)
+    if (((const struct holds_run *)run)->wants_evidence)
         result_put_text(scene, "shows", "evidence");
 }
 
-static struct hearing *hearing_new(struct space_cache *spaces, struct sentence *own,
-                                   const struct logic_options *options, bool evidence)
+static struct holds_run *holds_run_new(struct space_cache *spaces, struct sentence *own,
+                                       const struct logic_options *options, bool evidence)
 {
     static const struct run_type type = {.event_kinds = EVENT_KINDS,
                                          .step = step,
                                          .report = report,
                                          .free = free_run,
                                          .set_scene = set_scene};
-    struct hearing *self = memory_new(1, sizeof(*self));
-    *self = (struct hearing){.run = {.type = &type},
-                             .checker = model_checker_new(spaces, options),
-                             .own = own,
-                             .wants_evidence = evidence,
-                             .verdicts = json_array()};
+    struct holds_run *self = memory_new(1, sizeof(*self));
+    *self = (struct holds_run){.run = {.type = &type},
+                               .checker = model_checker_new(spaces, options),
+                               .own = own,
+                               .wants_evidence = evidence,
+                               .verdicts = json_array()};
     if (own)
         LIST_PUSH(self->sentences, own);
     return self;
@@ -258,8 +260,9 @@ static struct hearing *hearing_new(struct space_cache *spaces, struct sentence *
 
 struct run *reachable_start(struct space_cache *spaces, const char *engine)
 {
-    return &hearing_new(spaces, NULL,
-                        &(struct logic_options){.engine = engine, .memory = MEMORY_PERFECT}, false)
+    return &holds_run_new(spaces, NULL,
+                          &(struct logic_options){.engine = engine, .memory = MEMORY_PERFECT},
+                          false)
                 ->run;
 }
 
@@ -267,7 +270,8 @@ struct run *holds_start(struct space_cache *spaces, struct sentence *sentence, i
                         const struct logic_options *options, enum showing showing)
 {
     const sentence_list *own = &space_cache_model(spaces)->sentences;
-    struct hearing *self = hearing_new(spaces, sentence, options, showing && (sentence || number));
+    struct holds_run *self =
+        holds_run_new(spaces, sentence, options, showing && (sentence || number));
     self->hides_witness = showing == SHOW_COUNTEREXAMPLES;
     self->is_table = !sentence && !number;
     for (int i = 0; !sentence && i < own->count; i++)
@@ -280,9 +284,9 @@ struct run *holds_start(struct space_cache *spaces, struct sentence *sentence, i
 struct run *goal_start(struct space_cache *spaces, struct sentence *goal,
                        const struct set *coalition, const char *engine, bool evidence)
 {
-    struct hearing *self =
-        hearing_new(spaces, goal,
-                    &(struct logic_options){.engine = engine, .memory = MEMORY_PERFECT}, evidence);
+    struct holds_run *self = holds_run_new(
+        spaces, goal, &(struct logic_options){.engine = engine, .memory = MEMORY_PERFECT},
+        evidence);
     self->coalition = result_members(&space_cache_model(spaces)->agent_names, coalition);
     model_checker_ask_goal(self->checker, goal, coalition);
     return &self->run;

@@ -1,12 +1,19 @@
-/* The meaning of clauses, for strategies with perfect recall. */
+/* The labelling algorithm of CTL (Clarke, Emerson and Sistla, 1986): each formula of states gets
+ * the region where it holds, after its parts. A formula of paths becomes an automaton on those
+ * regions, and its quantifier a game, as for ATL* (Alur, Henzinger and Kupferman, 2002) and
+ * one-goal Strategy Logic (Mogavero, Murano, Perelli and Vardi, 2014). Strategies have perfect
+ * recall here; whatever needs more goes to strategies.c. */
 #include "entente/game/diagram_space.h"
 #include "model_checker.h"
 
+/* Whether the strategies of some bound agents can matter to a clause. */
 static bool heeds_bindings(const struct sentence *sentence, int number, const struct set *bound)
 {
     const struct clause *clause = sentence_at(sentence, number);
-    if (!clause->has_strategies || set_is_empty(bound) || clause->form == FORM_OUTCOMES)
-        return clause->has_strategies && !set_is_empty(bound);
+    if (!clause->has_strategies || set_is_empty(bound))
+        return false;
+    if (clause->form == FORM_OUTCOMES)
+        return true;
     if (clause->form == FORM_BIND) {
         struct set *rest = set_copy(bound);
         set_subtract(rest, clause->agents);
@@ -14,11 +21,12 @@ static bool heeds_bindings(const struct sentence *sentence, int number, const st
         free(rest);
         return heeds;
     }
-    return clause->left >= 0 &&
-           (clause->form < FORM_SOME || clause->form == FORM_EXISTS ||
-            clause->form == FORM_FORALL) &&
-           (heeds_bindings(sentence, clause->left, bound) ||
-            (clause->right >= 0 && heeds_bindings(sentence, clause->right, bound)));
+    const bool keeps_bindings =
+        clause->form < FORM_SOME || clause->form == FORM_EXISTS || clause->form == FORM_FORALL;
+    if (!keeps_bindings || clause->left < 0)
+        return false;
+    return heeds_bindings(sentence, clause->left, bound) ||
+           (clause->right >= 0 && heeds_bindings(sentence, clause->right, bound));
 }
 
 bool clause_stands_alone(const struct sentence *sentence, int number, const struct set *bound)
@@ -43,14 +51,16 @@ static bool one_goal(const struct model_checker *self, int number, struct subgam
     const struct clause *clause = sentence_at(sentence, number);
     struct set *bound = set_new(self->model->agents.count);
     bool valid = true;
-    for (; clause->form >= FORM_EXISTS && clause->form <= FORM_BIND;
-         clause = sentence_at(sentence, number = clause->left)) {
+    while (clause->form >= FORM_EXISTS && clause->form <= FORM_BIND) {
         const struct set *agents = sentence->strategies.items[clause->strategy].agents;
-        if (clause->form != FORM_BIND && !set_is_empty(agents))
-            add_chooser(&subgame->order, clause->form == FORM_EXISTS, agents);
-        valid &= clause->form != FORM_BIND || !set_meets(bound, clause->agents);
-        if (clause->form == FORM_BIND)
+        if (clause->form == FORM_BIND) {
+            valid &= !set_meets(bound, clause->agents);
             set_unite(bound, clause->agents);
+        } else if (!set_is_empty(agents)) {
+            add_chooser(&subgame->order, clause->form == FORM_EXISTS, agents);
+        }
+        number = clause->left;
+        clause = sentence_at(sentence, number);
     }
     subgame->has_path = clause->form == FORM_OUTCOMES;
     subgame->path = subgame->has_path ? clause->left : number;
@@ -66,9 +76,10 @@ bool subgame_of(const struct model_checker *self, int number, struct subgame *su
 {
     const struct clause *clause = sentence_at(self->sentence, number);
     *subgame = (struct subgame){.path = clause->left, .has_path = true};
+    if (clause->form >= FORM_OUTCOMES && clause->form <= FORM_BIND)
+        return one_goal(self, number, subgame);
     if (clause->form != FORM_SOME && clause->form != FORM_CAN)
-        return clause->form >= FORM_OUTCOMES && clause->form <= FORM_BIND &&
-               one_goal(self, number, subgame);
+        return false;
     const bool is_open = self->is_for_family && self->is_ready && number == self->sentence->root;
     subgame->order =
         is_open ? move_order_of_hired(self->model) : move_order_of(self->model, clause->agents);
@@ -77,17 +88,20 @@ bool subgame_of(const struct model_checker *self, int number, struct subgame *su
 
 static struct objective *buchi_for(const struct model_checker *self, int path)
 {
-    return objective_of_path(
-        &(struct reading){self->space, self->universe, self->sentence, self->values}, path, false);
+    return objective_of_path(&(struct reading){.space = self->space,
+                                               .universe = self->universe,
+                                               .sentence = self->sentence,
+                                               .values = self->values},
+                             path, false);
 }
 
 /* That a play must go on for ever is the constraint that always holds. */
 static struct objective *with_fairness(const struct model_checker *self, int path,
                                        struct objective *objective, bool assumed)
 {
-    const struct fairness endless = {&(region){self->universe},
-                                     self->sentence->endless &&
-                                         sentence_at(self->sentence, path)->is_path};
+    const struct fairness endless = {.constraints = &(region){self->universe},
+                                     .count = self->sentence->endless &&
+                                              sentence_at(self->sentence, path)->is_path};
     return objective_simplify(objective_with_fairness(
         objective, self->fairness.count ? &self->fairness : &endless, assumed));
 }
@@ -168,15 +182,22 @@ static bool is_simple(const struct sentence *sentence, int path)
            (clause->right < 0 || !sentence_at(sentence, clause->right)->is_path);
 }
 
+static enum method method_for(const struct sentence *sentence, enum form form, int path)
+{
+    if (form > FORM_CAN)
+        return BY_ONE_GOAL;
+    if (is_simple(sentence, path))
+        return BY_FIXPOINTS;
+    return form == FORM_CAN ? BY_PARITY_GAME : BY_AUTOMATA;
+}
+
 static region play_subgame(struct model_checker *self, int number, const struct subgame *subgame,
                            bool everywhere)
 {
     const enum form form = sentence_at(self->sentence, number)->form;
-    const enum method method = form > FORM_CAN                            ? BY_ONE_GOAL
-                               : is_simple(self->sentence, subgame->path) ? BY_FIXPOINTS
-                               : form == FORM_CAN                         ? BY_PARITY_GAME
-                                                                          : BY_AUTOMATA;
-    self->method = method > self->method ? method : self->method;
+    const enum method method = method_for(self->sentence, form, subgame->path);
+    if (method > self->method)
+        self->method = method;
     if (!subgame->has_path)
         return self->values[subgame->path];
     if (form == FORM_SOME)
@@ -194,7 +215,7 @@ static region play_subgame(struct model_checker *self, int number, const struct 
 
 enum { ALL_TOGETHER = -1, NOBODY = INT32_MAX };
 
-/* By what one of the agents sees. */
+/* The states that look like some of a region to one of the agents, or to them all together. */
 static region seen_alike(struct space *space, const struct set *agents, int only, region states)
 {
     struct set *variables = set_new(space->model->variables.count);
@@ -220,6 +241,7 @@ region knowledge_confusable(struct space *space, region universe, const struct c
                                 region_where(space, space->model->agents.items[agent].green));
         return region_and(space, universe, seen_alike(space, clause->agents, NOBODY, states));
     }
+    /* Everybody's knowledge takes one round, and common knowledge the transitive closure. */
     region reached = REGION_EMPTY;
     do {
         region wider = reached;
@@ -244,6 +266,7 @@ region connective_value(struct space *space, region universe, const struct claus
             knowledge_confusable(space, universe, clause, region_minus(space, universe, left)));
     if (clause->form == FORM_AND || clause->form == FORM_OR)
         return (clause->form == FORM_AND ? region_and : region_or)(space, left, right);
+    /* A negation is an equivalence with false. */
     return region_minus(
         space, universe,
         region_or(space, region_minus(space, left, right), region_minus(space, right, left)));
@@ -255,37 +278,44 @@ static bool label_operands(struct model_checker *self, const struct clause *clau
            (clause->right < 0 || model_checker_label(self, clause->right, everywhere));
 }
 
-static bool find_value(struct model_checker *self, int number, bool everywhere, region *value)
+static bool label_atom(struct model_checker *self, const struct clause *atom, region *value)
 {
-    const struct clause *clause = sentence_at(self->sentence, number);
-    if (clause->form == FORM_ATOM && region_where(self->space, clause->hazard) &&
-        !watchdog_poll()) {
+    if (region_where(self->space, atom->hazard) && !watchdog_poll()) {
         self->failure =
             "in a state that can be reached, the formula has no meaning: an argument is "
             "outside its sort, or it divides by zero. Guard that part, as in `x > 0 -> ...`";
         return false;
     }
-    if (clause->form == FORM_ATOM) {
-        *value =
-            region_and(self->space, self->universe, region_where(self->space, clause->expression));
-        return true;
-    }
+    *value = region_and(self->space, self->universe, region_where(self->space, atom->expression));
+    return true;
+}
+
+/* Returns false while one of its parts is not labelled. */
+static bool find_value(struct model_checker *self, int number, bool everywhere, region *value)
+{
+    const struct clause *clause = sentence_at(self->sentence, number);
+    if (clause->form == FORM_ATOM)
+        return label_atom(self, clause, value);
     if (clause->is_path)
         return label_operands(self, clause, true);
     if (clause->form > FORM_IFF && clause->has_strategies && self->options.memory != MEMORY_PERFECT)
         return label_with_strategies(self, number, everywhere, value);
     if (clause->form <= FORM_IFF || clause->form >= FORM_EVERYBODY_KNOWS) {
-        const bool ready = label_operands(self, clause, everywhere || clause->form > FORM_IFF);
-        *value = ready ? connective_value(self->space, self->universe, clause, self->values)
-                       : REGION_EMPTY;
-        return ready;
+        if (!label_operands(self, clause, everywhere || clause->form > FORM_IFF))
+            return false;
+        *value = connective_value(self->space, self->universe, clause, self->values);
+        return true;
     }
     struct subgame subgame;
-    const bool is_subgame = subgame_of(self, number, &subgame);
-    const bool ready = is_subgame && model_checker_label(self, subgame.path, true);
-    *value = ready ? play_subgame(self, number, &subgame, everywhere) : REGION_EMPTY;
+    if (!subgame_of(self, number, &subgame)) {
+        move_order_free(&subgame.order);
+        return label_with_strategies(self, number, everywhere, value);
+    }
+    const bool is_ready = model_checker_label(self, subgame.path, true);
+    if (is_ready)
+        *value = play_subgame(self, number, &subgame, everywhere);
     move_order_free(&subgame.order);
-    return is_subgame ? ready : label_with_strategies(self, number, everywhere, value);
+    return is_ready;
 }
 
 bool model_checker_label(struct model_checker *self, int number, bool everywhere)
@@ -298,7 +328,9 @@ bool model_checker_label(struct model_checker *self, int number, bool everywhere
     self->labelled[number] = find_value(self, number, everywhere, &value) && !watchdog_poll();
     region_store(self->space, &self->values[number], value);
     space_release(self->space, mark);
-    if (self->labelled[number] && clause->form >= FORM_SOME)
-        self->latest = number;
-    return self->labelled[number] && clause->form < FORM_SOME;
+    if (!self->labelled[number] || clause->form < FORM_SOME)
+        return self->labelled[number];
+    /* A quantifier ends the step, so that it can be shown and the engines can take turns. */
+    self->latest = number;
+    return false;
 }

@@ -1,4 +1,5 @@
-/* Getting a model ready, and asking it sentences. */
+/* The model checker's steps. It explores the states, finds the dead ends, decides the fairness
+ * constraints and so the states that begin a fair play, and only then labels sentences. */
 #include "model_checker.h"
 
 #include <assert.h>
@@ -49,6 +50,7 @@ region model_checker_win(struct model_checker *self, int purpose, struct objecti
     }
     if (watchdog_poll())
         return REGION_EMPTY;
+    /* The union is a temporary that outlives the solver. */
     const region won = region_or(self->space, game->parity->won[0], REGION_EMPTY);
     if (remembers) {
         const struct unfinished older = {.objective = self->objective, .parity = self->parity};
@@ -60,7 +62,7 @@ region model_checker_win(struct model_checker *self, int purpose, struct objecti
     return won;
 }
 
-static void take_up(struct model_checker *self, const struct sentence *sentence)
+static void begin_sentence(struct model_checker *self, const struct sentence *sentence)
 {
     drop_unfinished(self);
     region_free_slots(self->space, self->values, self->clause_count);
@@ -80,7 +82,7 @@ void model_checker_free(struct model_checker *self)
     if (!self)
         return;
     model_checker_race_free(self->race);
-    take_up(self, NULL);
+    begin_sentence(self, NULL);
     region_free_slots(self->space, self->fairness.constraints, self->model->fairness.count);
     region_store(self->space, &self->universe, REGION_EMPTY);
     region_store(self->space, &self->starts, REGION_EMPTY);
@@ -88,7 +90,7 @@ void model_checker_free(struct model_checker *self)
     region_store(self->space, &self->dead, REGION_EMPTY);
     region_store(self->space, &self->voids, REGION_EMPTY);
     json_decref(self->warnings);
-    tracing_free(self->tracing);
+    fault_search_free(self->fault_search);
     parity_solver_free(self->parity);
     objective_free(self->objective);
     error_clear(&self->fault);
@@ -105,7 +107,7 @@ void model_checker_ask(struct model_checker *self, const struct sentence *senten
     if (sentence && sentence->warning)
         model_checker_warn(self, result_text(sentence->warning));
     if (self->is_ready)
-        take_up(self, sentence);
+        begin_sentence(self, sentence);
     if (self->race)
         model_checker_ask(model_checker_race_reopen(self->race), sentence);
 }
@@ -215,6 +217,7 @@ static void find_dead_ends(struct model_checker *self)
     if (self->as_mcmas)
         return;
     region voids = region_minus(space, dead, stopped);
+    /* No play from a start goes on for ever or stops: it is the clock that runs out. */
     if (voids && !self->model->is_committed &&
         !region_and(space, space->starts, find_plays(self, &(struct fairness){0}, stopped)))
         voids = REGION_EMPTY;
@@ -225,7 +228,8 @@ static void find_dead_ends(struct model_checker *self)
 static void find_universe(struct model_checker *self)
 {
     struct space *space = self->space;
-    const struct fairness fairness = {self->fairness.constraints, self->constraints_found};
+    const struct fairness fairness = {.constraints = self->fairness.constraints,
+                                      .count = self->constraints_found};
     const region fair = fairness.count ? find_plays(self, &fairness, self->dead) : space->all;
     region_store(space, &self->starts, region_and(space, space->starts, fair));
     if (watchdog_poll())
@@ -239,7 +243,7 @@ static void find_universe(struct model_checker *self)
     region_store(space, &self->universe, fair);
     self->fairness = fairness;
     self->is_ready = true;
-    take_up(self, self->asked);
+    begin_sentence(self, self->asked);
 }
 
 /* The constraints themselves are decided without fairness. */
@@ -257,7 +261,7 @@ static void prepare(struct model_checker *self)
     }
     const struct sentence *constraint = self->model->fairness.items[self->constraints_found];
     if (self->sentence != constraint)
-        take_up(self, constraint);
+        begin_sentence(self, constraint);
     if (model_checker_label(self, constraint->root, true))
         region_store(self->space, &self->fairness.constraints[self->constraints_found++],
                      self->values[constraint->root]);
@@ -278,7 +282,7 @@ static const char *why_no_start(const struct model_checker *self)
 
 /* Where the start may be picked, a claim that someone can do something needs only one start. Any
  * other claim, and so any denial of such a one, is about them all. */
-static void judge(struct model_checker *self)
+static void decide_at_starts(struct model_checker *self)
 {
     const region value = self->values[self->sentence->root];
     const enum form form = sentence_at(self->sentence, self->sentence->root)->form;
@@ -316,7 +320,7 @@ bool model_checker_step_alone(struct model_checker *self)
     else
         prepare(self);
     if (done && self->sentence)
-        judge(self);
+        decide_at_starts(self);
     space_release(self->space, mark);
     return (done && !watchdog_poll()) || self->failure;
 }
@@ -336,6 +340,7 @@ const struct error *model_checker_fault(const struct model_checker *self)
     return self->fault.message ? &self->fault : NULL;
 }
 
+/* Barricades are sound only for this. */
 static bool is_plain_reachability(const struct model_checker *self)
 {
     const struct clause *path =
@@ -356,6 +361,7 @@ struct set *model_checker_barricade(const struct model_checker *self)
     const int mark = space_mark(space);
     const region border =
         region_before(space, self->values[root], region_minus(space, safe, self->values[root]));
+    /* Action 0 is to wait, which the mover may not. */
     struct set *owners = set_new(self->model->agents.count);
     for (int agent = 0; border && agent < owners->size; agent++)
         if (region_minus(space, border,
@@ -395,8 +401,10 @@ const char *model_checker_engine(const struct model_checker *self)
 
 const char *model_checker_method(const struct model_checker *self)
 {
-    static const char *const names[] = {"fixpoints",     "automata",     "parity game",
-                                        "one-goal game", "history tree", "bounded memory"};
+    static const char *const names[] = {
+        [BY_FIXPOINTS] = "fixpoints",       [BY_AUTOMATA] = "automata",
+        [BY_PARITY_GAME] = "parity game",   [BY_ONE_GOAL] = "one-goal game",
+        [BY_HISTORY_TREE] = "history tree", [BY_BOUNDED_MEMORY] = "bounded memory"};
     return names[self->method];
 }
 

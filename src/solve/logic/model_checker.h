@@ -49,8 +49,8 @@ struct model_checker {
         struct objective *objective;
         struct parity_solver *parity;
     } unfinished;
-    struct tracing *tracing; /* the search for a play that meets a hazard */
-    struct error fault;      /* what that has found */
+    struct fault_search *fault_search; /* the search for a play that meets a hazard */
+    struct error fault;                /* what that has found */
 
     struct model_checker_race *race; /* with a twin on the other engine, or NULL */
     bool is_racing;                  /* the step in hand is a turn of a race */
@@ -86,7 +86,7 @@ const char *model_checker_method(const struct model_checker *self);
 
 /* Does a little to find out which hazard can be met. At the end it sets the failure. */
 void model_checker_trace_fault(struct model_checker *self);
-void tracing_free(struct tracing *self);
+void fault_search_free(struct fault_search *self);
 
 /* Whether a side could win by leaving the play no outcome, or no fair one, if it were let. */
 bool model_checker_needs_hope(const struct model_checker *self);

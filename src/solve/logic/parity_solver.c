@@ -31,6 +31,8 @@ struct threat parity_solver_threat(const struct parity_solver *self, struct aim 
     return threat;
 }
 
+/* The controllable predecessor. At a dead end the play stays, so the state itself must be in the
+ * aim. */
 static region step_into(const struct parity_solver *self, struct aim aim, region within)
 {
     struct space *space = self->objective->space;
@@ -124,8 +126,9 @@ static region win_by_staying(const struct solver *solver, int state, const regio
     return won;
 }
 
-/* Only what is `near` the last changes can change. */
-static region *pass_over(const struct solver *solver, region near)
+/* The innermost body: one step for each state of the component. Only what is `near` the last
+ * changes can change. */
+static region *apply_step(const struct solver *solver, region near)
 {
     struct space *space = solver->space;
     const bool grows = solver->component->lowest & 1;
@@ -197,7 +200,7 @@ static region near_to(const struct solver *solver, region changed)
 
 /* The last pass has the fixpoint. Of a greatest one, no other is needed. It goes on from the
  * passes that it is given. If it is stopped, only those of the outermost fixpoint are right. */
-static pass_list solve(const struct solver *solver, int priority, pass_list passes)
+static pass_list solve_fixpoint(const struct solver *solver, int priority, pass_list passes)
 {
     struct space *space = solver->space;
     const region universe = solver->parity->objective->universe;
@@ -210,13 +213,14 @@ static pass_list solve(const struct solver *solver, int priority, pass_list pass
                                grows ? REGION_EMPTY : universe)};
         solver->assumed[priority] = pass.assumed;
         if (priority > solver->component->lowest) {
-            pass.inner = solve(solver, priority - 1, (pass_list){0});
+            pass.inner = solve_fixpoint(solver, priority - 1, (pass_list){0});
             assert(pass.inner.count > 0);
             pass.found =
                 copy_of(solver, pass.inner.items[pass.inner.count - 1].found, REGION_EMPTY);
         } else {
-            pass.found = pass_over(solver, is_first ? universe : near_to(solver, changed));
+            pass.found = apply_step(solver, is_first ? universe : near_to(solver, changed));
         }
+        /* A pass that was cut short may be wrong, and the solver goes on from the one before. */
         if (priority == solver->component->highest && watchdog_poll()) {
             pass_free(space, &pass, solver->count);
             break;
@@ -248,7 +252,7 @@ static void solve_next_component(struct parity_solver *self)
         space_release(space, mark);
     }
     if (component->highest >= 0)
-        component->passes = solve(&solver, component->highest, component->passes);
+        component->passes = solve_fixpoint(&solver, component->highest, component->passes);
     if (!watchdog_poll()) {
         const region *won = component->highest >= 0
                                 ? component->passes.items[component->passes.count - 1].found

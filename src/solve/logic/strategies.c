@@ -1,5 +1,7 @@
-/* The meaning of any clause, on histories. Parts that stand alone are decided first in the usual
- * way, where memory allows it, and *lifted*. */
+/* Strategy Logic (Mogavero, Murano, Perelli and Vardi, 2014) as Xiong and Liu (2016) read it, with
+ * each strategy's choices as variables of a diagram, so that a quantifier is a Boolean one. That
+ * needs finitely many histories: a bounded horizon, plays that come to rest, or bounded memory.
+ * Parts that stand alone are labelled first, where memory allows it, and *lifted* to histories. */
 #include <string.h>
 
 #include "histories.h"
@@ -17,7 +19,8 @@ static const char KNOWS_STRATEGIES[] = "with perfect recall, a strategy cannot b
                                        "outside a knowledge operator and used within it; "
                                        "memory=K decides it for strategies with bounded memory";
 
-struct survey {
+/* What a formula uses, which decides whether and how its histories can be finite. */
+struct fragment {
     struct model_checker *checker;
     int root;
     bool *lifted;
@@ -36,7 +39,7 @@ struct evaluator {
 };
 
 /* Says whether all that is lifted is labelled. `depth` counts the temporal operators above. */
-static bool survey_clause(struct survey *self, int number, const struct set *bound, int depth)
+static bool classify(struct fragment *self, int number, const struct set *bound, int depth)
 {
     const struct sentence *sentence = self->checker->sentence;
     const struct clause *clause = sentence_at(sentence, number);
@@ -50,10 +53,9 @@ static bool survey_clause(struct survey *self, int number, const struct set *bou
     self->is_endless |= clause->form == FORM_UNTIL || clause->form == FORM_RELEASE;
     self->compares_later |= clause->form == FORM_SAME && depth > 0;
     self->knows |= clause->form >= FORM_EVERYBODY_KNOWS;
-    for (int i = 0; i < (clause->form == FORM_CAN
-                             ? set_count(clause->agents)
-                             : clause->form == FORM_EXISTS || clause->form == FORM_FORALL);
-         i++)
+    if (clause->form == FORM_EXISTS || clause->form == FORM_FORALL)
+        set_add(self->strategies, clause->strategy);
+    for (int i = 0; clause->form == FORM_CAN && i < set_count(clause->agents); i++)
         set_add(self->strategies, clause->strategy + i);
     struct set *inner = set_copy(bound);
     if (clause->form == FORM_SOME || clause->form == FORM_CAN ||
@@ -62,8 +64,8 @@ static bool survey_clause(struct survey *self, int number, const struct set *bou
     if (clause->form == FORM_BIND)
         set_unite(inner, clause->agents);
     depth += clause->form >= FORM_NEXT && clause->form <= FORM_RELEASE;
-    const bool ready = (clause->left < 0 || survey_clause(self, clause->left, inner, depth)) &&
-                       (clause->right < 0 || survey_clause(self, clause->right, inner, depth));
+    const bool ready = (clause->left < 0 || classify(self, clause->left, inner, depth)) &&
+                       (clause->right < 0 || classify(self, clause->right, inner, depth));
     free(inner);
     return ready;
 }
@@ -91,8 +93,10 @@ static region find_path(const struct evaluator *self, struct objective *objectiv
 
 static struct objective *objective_for(const struct evaluator *self, int path, bool negated)
 {
-    const struct reading reading = {self->space, self->universe, self->checker->sentence,
-                                    self->values};
+    const struct reading reading = {.space = self->space,
+                                    .universe = self->universe,
+                                    .sentence = self->checker->sentence,
+                                    .values = self->values};
     return objective_of_path(&reading, path, negated);
 }
 
@@ -214,8 +218,10 @@ static void evaluate(const struct evaluator *self, int number, const int *bindin
                          : memory_copy(bindings, self->space->model->agents.count, sizeof(int));
         if (clause->form == FORM_BIND)
             inner[set_next(clause->agents, 0)] = clause->strategy;
-        for (int i = 0; i < 2 && (i ? clause->right : clause->left) >= 0; i++)
-            evaluate(self, i ? clause->right : clause->left, inner);
+        if (clause->left >= 0)
+            evaluate(self, clause->left, inner);
+        if (clause->right >= 0)
+            evaluate(self, clause->right, inner);
         value = value_of(self, clause, inner);
         free(inner);
     }
@@ -246,7 +252,7 @@ static json_t *show_strategies(const struct evaluator *self, int number, int roo
 }
 
 static region evaluate_roots(struct model_checker *checker, struct histories *histories,
-                             const struct survey *survey, bool shows)
+                             const struct fragment *fragment, bool shows)
 {
     struct space *main = checker->space;
     histories_open(histories);
@@ -254,7 +260,7 @@ static region evaluate_roots(struct model_checker *checker, struct histories *hi
         .checker = checker,
         .histories = histories,
         .space = &histories->space,
-        .lifted = survey->lifted,
+        .lifted = fragment->lifted,
         .universe = histories_lift(histories, main, checker->universe),
         .dead = histories_lift(histories, main, checker->dead),
         .voids = histories_lift(histories, main, checker->voids),
@@ -266,9 +272,9 @@ static region evaluate_roots(struct model_checker *checker, struct histories *hi
     int *bindings = no_bindings(&self);
     region value = REGION_EMPTY;
     int shown = 0;
-    evaluate(&self, survey->root, bindings);
+    evaluate(&self, fragment->root, bindings);
     for (int root = 0; root < histories->root_count; root++) {
-        if (histories_at(histories, self.values[survey->root], root))
+        if (histories_at(histories, self.values[fragment->root], root))
             value = region_or(
                 main, value,
                 space_adopt(main, main->ops->single(
@@ -278,7 +284,7 @@ static region evaluate_roots(struct model_checker *checker, struct histories *hi
             shown = root;
     }
     if (shows && histories->root_count > 0 && !checker->strategies && !watchdog_poll())
-        checker->strategies = show_strategies(&self, survey->root, shown);
+        checker->strategies = show_strategies(&self, fragment->root, shown);
     region_free_slots(self.space, self.values, checker->clause_count);
     free(self.fairness.constraints);
     free(bindings);
@@ -303,34 +309,38 @@ static bool add_roots(struct histories *histories, struct space *space, region r
     return valid;
 }
 
-static bool decide(struct model_checker *checker, const struct survey *survey, bool everywhere,
+static bool decide(struct model_checker *checker, const struct fragment *fragment, bool everywhere,
                    region *value)
 {
     const bool on_tree = checker->options.memory == MEMORY_PERFECT;
-    const bool is_endless = survey->is_endless || checker->fairness.count > 0;
-    checker->failure = !on_tree                               ? NULL
-                       : survey->knows                        ? KNOWS_STRATEGIES
-                       : is_endless && survey->compares_later ? COMPARES_FOR_EVER
-                                                              : NULL;
-    if (checker->failure)
+    const bool is_endless = fragment->is_endless || checker->fairness.count > 0;
+    if (on_tree && fragment->knows) {
+        checker->failure = KNOWS_STRATEGIES;
         return false;
+    }
+    if (on_tree && is_endless && fragment->compares_later) {
+        checker->failure = COMPARES_FOR_EVER;
+        return false;
+    }
     model_checker_leave_race(checker);
     const struct histories_shape shape = {.memory = checker->options.memory,
                                           .sees_states = checker->options.sees_states,
-                                          .horizon = on_tree && !is_endless ? survey->horizon : -1,
-                                          .may_rest = !survey->compares_later,
-                                          .strategies = survey->strategies};
+                                          .horizon =
+                                              on_tree && !is_endless ? fragment->horizon : -1,
+                                          .may_rest = !fragment->compares_later,
+                                          .strategies = fragment->strategies};
     struct histories *histories = histories_new(checker->model, checker->sentence, shape);
     const bool explored =
         add_roots(histories, checker->space, everywhere ? checker->universe : checker->starts) &&
         histories_explore(histories);
     checker->failure = histories->has_cycle ? MAY_NOT_END : NULL;
     checker->method = on_tree ? BY_HISTORY_TREE : BY_BOUNDED_MEMORY;
+    /* Only the strategies of the outermost quantifiers are shown. */
     int top = checker->sentence->root;
     while (sentence_at(checker->sentence, top)->form == FORM_NOT)
         top = sentence_at(checker->sentence, top)->left;
     if (explored)
-        *value = evaluate_roots(checker, histories, survey, top == survey->root);
+        *value = evaluate_roots(checker, histories, fragment, top == fragment->root);
     histories_free(histories);
     return explored;
 }
@@ -344,15 +354,15 @@ bool label_with_strategies(struct model_checker *checker, int clause, bool every
             "formula could count the stand-ins";
         return false;
     }
-    struct survey survey = {.checker = checker,
-                            .root = clause,
-                            .lifted = memory_new(checker->clause_count, sizeof(bool)),
-                            .strategies = set_new(checker->sentence->strategies.count)};
+    struct fragment fragment = {.checker = checker,
+                                .root = clause,
+                                .lifted = memory_new(checker->clause_count, sizeof(bool)),
+                                .strategies = set_new(checker->sentence->strategies.count)};
     struct set *bound = set_new(checker->model->agents.count);
     const bool ready =
-        survey_clause(&survey, clause, bound, 0) && decide(checker, &survey, everywhere, value);
+        classify(&fragment, clause, bound, 0) && decide(checker, &fragment, everywhere, value);
     free(bound);
-    free(survey.strategies);
-    free(survey.lifted);
+    free(fragment.strategies);
+    free(fragment.lifted);
     return ready;
 }
