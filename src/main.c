@@ -37,12 +37,18 @@ static const char usage[] =
 enum { FILE_ARGUMENT = 1, SETTING = 256, PLAIN, NO_INIT, REFERENCE, VERSION };
 
 static const struct option long_options[] = {
-    {"json", no_argument, NULL, SETTING},          {"keep-going", no_argument, NULL, SETTING},
-    {"seed", required_argument, NULL, SETTING},    {"jobs", required_argument, NULL, SETTING},
-    {"timeout", required_argument, NULL, SETTING}, {"max-memory", required_argument, NULL, SETTING},
-    {"plain", no_argument, NULL, PLAIN},           {"no-init", no_argument, NULL, NO_INIT},
-    {"reference", no_argument, NULL, REFERENCE},   {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, VERSION},       {0},
+    {.name = "json", .val = SETTING},
+    {.name = "keep-going", .val = SETTING},
+    {.name = "seed", .has_arg = required_argument, .val = SETTING},
+    {.name = "jobs", .has_arg = required_argument, .val = SETTING},
+    {.name = "timeout", .has_arg = required_argument, .val = SETTING},
+    {.name = "max-memory", .has_arg = required_argument, .val = SETTING},
+    {.name = "plain", .val = PLAIN},
+    {.name = "no-init", .val = NO_INIT},
+    {.name = "reference", .val = REFERENCE},
+    {.name = "help", .val = 'h'},
+    {.name = "version", .val = VERSION},
+    {0},
 };
 
 struct task {
@@ -51,7 +57,7 @@ struct task {
     json_t *parameters; /* of a script, or NULL */
 };
 
-struct plan {
+struct invocation {
     LIST(struct task) tasks;
     bool scripted; /* there is a script or a command */
     bool stay, plain, json, no_init;
@@ -59,9 +65,9 @@ struct plan {
 };
 
 /* `name=value` after a script is a parameter of it. */
-static bool add_parameter(const struct plan *plan, const char *text)
+static bool add_parameter(const struct invocation *given, const char *text)
 {
-    struct task *last = plan->tasks.count ? &plan->tasks.items[plan->tasks.count - 1] : NULL;
+    struct task *last = given->tasks.count ? &given->tasks.items[given->tasks.count - 1] : NULL;
     if (!last || last->is_command || !file_has_extension(last->text, "ent") ||
         !shell_is_parameter(text))
         return false;
@@ -72,12 +78,12 @@ static bool add_parameter(const struct plan *plan, const char *text)
     return true;
 }
 
-static void add_task(struct plan *plan, bool is_command, const char *text)
+static void add_task(struct invocation *given, bool is_command, const char *text)
 {
-    if (!is_command && add_parameter(plan, text))
+    if (!is_command && add_parameter(given, text))
         return;
-    LIST_PUSH(plan->tasks, (struct task){.is_command = is_command, .text = text});
-    plan->scripted |= is_command || text_equal(text, "-") || file_has_extension(text, "ent");
+    LIST_PUSH(given->tasks, (struct task){.is_command = is_command, .text = text});
+    given->scripted |= is_command || text_equal(text, "-") || file_has_extension(text, "ent");
 }
 
 static bool apply_setting(struct session *session, const char *name)
@@ -90,40 +96,61 @@ static bool apply_setting(struct session *session, const char *name)
     return valid;
 }
 
-static bool take_option(struct plan *plan, struct session *session, int code, int index)
+static bool take_option(struct invocation *given, struct session *session, int code, int index)
 {
-    plan->stay |= code == 'i';
-    plan->json |= code == SETTING && text_equal(long_options[index].name, "json");
-    /* A script that is typed in needs the terminal as it is. */
-    plan->plain |=
-        code == PLAIN || plan->json || (code == FILE_ARGUMENT && text_equal(optarg, "-"));
-    plan->no_init |= code == NO_INIT;
-    plan->answered = code == 'h' || code == VERSION || code == REFERENCE;
-    if (code == FILE_ARGUMENT || code == 'c')
-        add_task(plan, code == 'c', optarg);
-    else if (code == SETTING)
+    switch (code) {
+    case FILE_ARGUMENT:
+        /* A script that is typed in needs the terminal as it is. */
+        given->plain |= text_equal(optarg, "-");
+        add_task(given, false, optarg);
+        return true;
+    case 'c':
+        add_task(given, true, optarg);
+        return true;
+    case 'i':
+        given->stay = true;
+        return true;
+    case SETTING:
+        given->json |= text_equal(long_options[index].name, "json");
+        given->plain |= given->json;
         return apply_setting(session, long_options[index].name);
-    else if (code == 'h')
+    case PLAIN:
+        given->plain = true;
+        return true;
+    case NO_INIT:
+        given->no_init = true;
+        return true;
+    case 'h':
         fputs(usage, stdout);
-    else if (code == VERSION)
+        break;
+    case VERSION:
         puts("entente " ENTENTE_VERSION);
-    else if (code == REFERENCE)
+        break;
+    case REFERENCE:
         shell_write_reference(stdout);
-    return code != '?';
+        break;
+    default:
+        return false;
+    }
+    given->answered = true;
+    return true;
 }
 
-static bool read_options(struct plan *plan, struct session *session, int count, char **words)
+static bool read_options(struct invocation *given, struct session *session, int count, char **words)
 {
     int index = 0;
-    for (int code = 0; !plan->answered &&
-                       (code = getopt_long(count, words, "-c:ih", long_options, &index)) != -1;) {
-        if (!take_option(plan, session, code, index)) {
+    while (!given->answered) {
+        /* The leading `-` keeps files and commands in their order. */
+        const int code = getopt_long(count, words, "-c:ih", long_options, &index);
+        if (code == -1)
+            break;
+        if (!take_option(given, session, code, index)) {
             fputs("Try 'entente --help'.\n", stderr);
             return false;
         }
     }
     while (optind < count)
-        add_task(plan, false, words[optind++]);
+        add_task(given, false, words[optind++]);
     return true;
 }
 
@@ -137,32 +164,27 @@ static enum outcome perform(struct session *session, const struct task *task)
                                        : shell_take_file(session, task->text);
 }
 
-static void read_init_file(struct session *session)
-{
-    char *path = shell_config_path("init.ent");
-    if (path && access(path, F_OK) == 0)
-        shell_take_file(session, path);
-    free(path);
-}
-
-static enum outcome perform_all(const struct plan *plan, struct session *session)
+static enum outcome perform_all(const struct invocation *given, struct session *session)
 {
     enum outcome outcome = OUTCOME_SUCCESS;
-    for (int i = 0; i < plan->tasks.count; i++)
-        if (!shell_goes_on(session, &outcome, perform(session, &plan->tasks.items[i])))
+    for (int i = 0; i < given->tasks.count; i++)
+        if (!shell_goes_on(session, &outcome, perform(session, &given->tasks.items[i])))
             break;
     return outcome;
 }
 
-static int sit(const struct plan *plan, struct session *session)
+static int hold_sitting(const struct invocation *given, struct session *session)
 {
-    sitting_open(session, !plan->plain && isatty(STDOUT_FILENO),
-                 plan->tasks.count == 0 && !plan->json);
-    if (!plan->no_init)
-        read_init_file(session);
-    perform_all(plan, session);
+    sitting_open(session, !given->plain && isatty(STDOUT_FILENO),
+                 given->tasks.count == 0 && !given->json);
+    char *init = given->no_init ? NULL : shell_config_path("init.ent");
+    if (init && access(init, F_OK) == 0)
+        shell_take_file(session, init);
+    free(init);
+    perform_all(given, session);
     sitting_converse(session);
     const int ending = sitting_close(session);
+    /* The parent is to see which signal ended the program. */
     if (ending) {
         signal(ending, SIG_DFL);
         raise(ending);
@@ -170,16 +192,16 @@ static int sit(const struct plan *plan, struct session *session)
     return OUTCOME_SUCCESS;
 }
 
-static int follow(struct plan *plan, struct session *session)
+static int carry_out(struct invocation *given, struct session *session)
 {
-    const bool wants_input = plan->stay || !plan->scripted;
+    const bool wants_input = given->stay || !given->scripted;
     if (isatty(STDIN_FILENO) && wants_input)
-        return sit(plan, session);
+        return hold_sitting(given, session);
     if (wants_input)
-        add_task(plan, false, "-");
+        add_task(given, false, "-");
     if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
         session_attach(session, &script_console);
-    return perform_all(plan, session);
+    return perform_all(given, session);
 }
 
 static void on_interrupt(int signal)
@@ -190,20 +212,20 @@ static void on_interrupt(int signal)
 
 int main(int count, char **words)
 {
-    /* Only characters follow the locale: numbers are the same everywhere. */
+    /* Only characters carry_out the locale: numbers are the same everywhere. */
     setlocale(LC_CTYPE, "");
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
     /* A write that fails is an error of one command, and not the end of the session. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     struct session *session = session_new();
-    struct plan plan = {0};
+    struct invocation given = {0};
     int outcome = OUTCOME_USAGE;
-    if (read_options(&plan, session, count, words))
-        outcome = plan.answered ? OUTCOME_SUCCESS : follow(&plan, session);
-    for (int i = 0; i < plan.tasks.count; i++)
-        json_decref(plan.tasks.items[i].parameters);
-    free(plan.tasks.items);
+    if (read_options(&given, session, count, words))
+        outcome = given.answered ? OUTCOME_SUCCESS : carry_out(&given, session);
+    for (int i = 0; i < given.tasks.count; i++)
+        json_decref(given.tasks.items[i].parameters);
+    free(given.tasks.items);
     session_free(session);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fputs("entente: cannot write to standard output\n", stderr);

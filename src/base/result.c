@@ -87,6 +87,13 @@ void result_put_text(json_t *result, const char *field, const char *text)
     result_put(result, field, result_text(text));
 }
 
+void result_put_built(json_t *result, const char *field, struct text_builder *builder)
+{
+    char *text = text_end(builder);
+    result_put_text(result, field, text);
+    free(text);
+}
+
 void result_put_number(json_t *result, const char *field, double number)
 {
     result_put(result, field, result_number(number));

@@ -28,8 +28,10 @@ static bool take_coalition(struct splitter *splitter, struct argument *argument,
     const int end = splitter->tokens.items[closed ? splitter->at++ : splitter->at - 1].end;
     argument->text =
         text_slice(splitter->place->text + argument->value_offset, end - argument->value_offset);
-    return closed ||
-           error_at(error, splitter->place, argument->value_offset, "this brace is never closed");
+    if (!closed)
+        return error_at(error, splitter->place, argument->value_offset,
+                        "this brace is never closed");
+    return true;
 }
 
 /* Tokens that touch are one word. Before a key has been seen, `=` ends the word. */
@@ -74,6 +76,7 @@ static bool take_argument(struct splitter *splitter, struct argument *argument, 
     return take_value(splitter, argument, error);
 }
 
+/* The words are listed even after an error, since completion and prose need them. */
 bool arguments_scan(argument_list *arguments, const struct place *place, int offset,
                     struct error *error)
 {
@@ -136,6 +139,7 @@ static int count_followers(const struct call *call, const struct argument *word,
     return count;
 }
 
+/* Makes one word of the word at `index` and so many after it. */
 static void absorb(argument_list *words, int index, int count, const char *line)
 {
     struct argument *word = &words->items[index];
@@ -147,28 +151,23 @@ static void absorb(argument_list *words, int index, int count, const char *line)
     memmove(word + 1, word + 1 + count, (words->count - index - 1) * sizeof(*word));
 }
 
-static struct parameter parameter_at(const struct command *command, int index)
-{
-    return index < MOST_PARAMETERS ? command->parameters[index] : (struct parameter){0};
-}
-
 void arguments_join_names(argument_list *words, const struct call *call)
 {
     int given = 0;
     for (int i = 1; i < words->count && words->items[i].offset < call->end; i++) {
         const struct argument *word = &words->items[i];
-        const struct parameter next = parameter_at(call->command, given);
-        if (next.repeats || next.type >= PARAMETER_TEXT)
+        const struct parameter *next = command_parameter(call->command, given);
+        if (next && (next->repeats || next->type >= PARAMETER_TEXT))
             return;
         enum name_kind kind = NAMES_OF_NOTHING;
         if (word->key)
             kind = option_name_kind(word->key);
-        else if (takes_name(&next))
-            kind = next.type == PARAMETER_MOVE ? NAMES_OF_ACTIONS : NAMES_OF_AGENTS;
+        else if (next && takes_name(next))
+            kind = next->type == PARAMETER_MOVE ? NAMES_OF_ACTIONS : NAMES_OF_AGENTS;
         given += !word->key;
         if (!kind || !is_bare(word))
             continue;
-        const bool parameters_left = parameter_at(call->command, given).name != NULL;
+        const bool parameters_left = command_parameter(call->command, given) != NULL;
         const int count = count_followers(call, word, words->count - i - 1, kind, parameters_left);
         if (count > 0)
             absorb(words, i, count, call->place.text);

@@ -1,6 +1,7 @@
 /* Matches a line against its command's entry, and reads the arguments. */
 #include "call.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
@@ -12,10 +13,8 @@
 
 static const struct parameter *next_parameter(const struct call *call)
 {
-    const int index = call->command->parameters[0].repeats ? 0 : call->arguments.count;
-    return index < MOST_PARAMETERS && call->command->parameters[index].name
-               ? &call->command->parameters[index]
-               : NULL;
+    return command_parameter(call->command,
+                             call->command->parameters[0].repeats ? 0 : call->arguments.count);
 }
 
 static bool refuse_usage(const struct call *call, int offset, const char *problem,
@@ -35,8 +34,9 @@ static bool read_option(const struct call *call, const struct argument *pair,
     const struct option_spec *option = options_find(table, pair->key, call->error);
     if (!option)
         return error_locate(call->error, &call->place, pair->offset);
-    return option_parse(option, pair->text, values, call->error) ||
-           error_locate(call->error, &call->place, pair->value_offset);
+    if (!option_parse(option, pair->text, values, call->error))
+        return error_locate(call->error, &call->place, pair->value_offset);
+    return true;
 }
 
 static void move_argument(argument_list *list, struct argument *argument)
@@ -81,31 +81,38 @@ static bool check_comment(const struct call *call, const argument_list *words)
     return true;
 }
 
-static bool take_argument(struct call *call, struct argument *argument)
+/* Takes over the text, which stands for the line from `offset` to `end`. */
+static void add_argument(struct call *call, char *text, int offset, int end)
+{
+    LIST_PUSH(
+        call->arguments,
+        (struct argument){.text = text, .offset = offset, .value_offset = offset, .end = end});
+}
+
+static bool take_word(struct call *call, struct argument *word)
 {
     const struct parameter *parameter = next_parameter(call);
-    if (argument->key && parameter && parameter->type == PARAMETER_FILE && !parameter->optional &&
-        !is_leading_option(call, argument)) {
-        char *path = text_format("%s=%s", argument->key, argument->text);
-        LIST_PUSH(call->arguments, (struct argument){.key = NULL,
-                                                     .text = path,
-                                                     .offset = argument->offset,
-                                                     .value_offset = argument->offset,
-                                                     .quoted = false,
-                                                     .end = argument->end});
-    } else if (argument->key && call->command->pairs && !is_leading_option(call, argument)) {
-        move_argument(&call->pairs, argument);
-    } else if (argument->key) {
-        if (!is_leading_option(call, argument) &&
-            !check_uncut(call, argument->offset, argument->value_offset - 1))
-            return false;
-        return read_option(call, argument, call->command->options, call->options);
-    } else if (parameter) {
-        move_argument(&call->arguments, argument);
-    } else {
-        return refuse_usage(call, argument->offset, "unexpected", argument->text);
+    if (!word->key) {
+        if (!parameter)
+            return refuse_usage(call, word->offset, "unexpected", word->text);
+        move_argument(&call->arguments, word);
+        return true;
     }
-    return true;
+    if (is_leading_option(call, word))
+        return read_option(call, word, call->command->options, call->options);
+    /* A file's name may have `=` in it. */
+    if (parameter && parameter->type == PARAMETER_FILE && !parameter->optional) {
+        add_argument(call, text_format("%s=%s", word->key, word->text), word->offset, word->end);
+        return true;
+    }
+    if (call->command->pairs) {
+        move_argument(&call->pairs, word);
+        return true;
+    }
+    /* Either a name with `=` in it lacks its quotes, or the option is unknown. */
+    if (!check_uncut(call, word->offset, word->value_offset - 1))
+        return false;
+    return read_option(call, word, call->command->options, call->options);
 }
 
 /* Takes a final `as NAME` off the words. */
@@ -120,62 +127,53 @@ static void take_name(struct call *call, argument_list *words)
     }
 }
 
-static void take_rest(struct call *call, int offset)
-{
-    char *text = text_slice(call->place.text + offset, call->end - offset);
-    LIST_PUSH(call->arguments, (struct argument){.key = NULL,
-                                                 .text = text,
-                                                 .offset = offset,
-                                                 .value_offset = offset,
-                                                 .quoted = false,
-                                                 .end = call->end});
-}
-
 static bool match(struct call *call, argument_list *words)
 {
     take_name(call, words);
     const int end = call->end;
     arguments_join_names(words, call);
     for (int i = 1; i < words->count && words->items[i].offset < end; i++) {
+        struct argument *word = &words->items[i];
         const struct parameter *parameter = next_parameter(call);
-        if (parameter && parameter->type >= PARAMETER_TEXT &&
-            !is_leading_option(call, &words->items[i])) {
-            take_rest(call, words->items[i].offset);
+        if (parameter && parameter->type >= PARAMETER_TEXT && !is_leading_option(call, word)) {
+            add_argument(call, text_slice(call->place.text + word->offset, end - word->offset),
+                         word->offset, end);
             break;
         }
-        if (!take_argument(call, &words->items[i]))
+        if (!take_word(call, word))
             return false;
     }
     const struct parameter *missing = next_parameter(call);
-    return !missing || missing->optional || (missing->repeats && call->arguments.count > 0) ||
-           refuse_usage(call, end, "missing", missing->name);
+    if (missing && !missing->optional && !(missing->repeats && call->arguments.count > 0))
+        return refuse_usage(call, end, "missing", missing->name);
+    return true;
 }
 
-static bool find_command(struct call *call, const struct argument *verb)
+/* A mistyped command is reported before a line that could not be scanned. */
+static bool parse_words(struct call *call, argument_list *words, bool is_scanned)
 {
+    const struct argument *verb = &words->items[0];
     call->offset = verb->offset;
     call->verb_end = verb->end;
     call->command = command_find(verb->key ? verb->key : verb->text, call->typed, call->error);
-    if (call->command && verb->key)
+    if (!call->command)
+        return error_locate(call->error, &call->place, verb->offset);
+    if (verb->key)
         return refuse_usage(call, verb->offset, "unexpected", "=");
-    return call->command || error_locate(call->error, &call->place, verb->offset);
+    /* Prose may have a stray quotation mark or brace. */
+    const bool is_prose = call->command->parameters[0].type == PARAMETER_TEXT;
+    if (!is_prose && (!check_comment(call, words) || !is_scanned))
+        return false;
+    call->options = options_new(call->command->options);
+    return match(call, words);
 }
 
 bool call_parse(struct call *call, int offset)
 {
     argument_list words = {0};
     bool valid = arguments_scan(&words, &call->place, offset, call->error);
-    if (words.count > 0 && !find_command(call, &words.items[0])) {
-        valid = false;
-    } else if (words.count > 0) {
-        /* Prose may have a stray quotation mark or brace. */
-        if (call->command->parameters[0].type == PARAMETER_TEXT)
-            valid = true;
-        else if (!check_comment(call, &words))
-            valid = false;
-        call->options = options_new(call->command->options);
-        valid = valid && match(call, &words);
-    }
+    if (words.count > 0)
+        valid = parse_words(call, &words, valid);
     if (valid)
         error_clear(call->error);
     arguments_free(&words);
@@ -202,6 +200,17 @@ bool call_blame(const struct call *call, int index)
     return error_locate(call->error, &call->place,
                         index < call->arguments.count ? call->arguments.items[index].offset
                                                       : call->offset);
+}
+
+bool call_fail(const struct call *call, int index, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = text_vformat(format, arguments);
+    va_end(arguments);
+    error_set(call->error, "%s", message);
+    free(message);
+    return call_blame(call, index);
 }
 
 char *call_value_path(const struct call *call, const struct argument *argument)
@@ -235,6 +244,7 @@ static const struct argument *find_option(const struct call *call, const char *o
     int last = words->count - 1;
     while (last > 0 && !(words->items[last].key && strcasecmp(words->items[last].key, option) == 0))
         last--;
+    assert(last >= 0);
     return &words->items[last];
 }
 
@@ -279,10 +289,8 @@ bool call_count(const struct call *call, int index, long least, long *count)
     const char *text = call_argument(call, index);
     double number = 1;
     if (text && (!text_to_number(text, &number) || number != floor(number) ||
-                 number < (double)least || number > 1e15)) {
-        error_set(call->error, "expected a whole number from %ld up, not '%s'", least, text);
-        return call_blame(call, index);
-    }
+                 number < (double)least || number > 1e15))
+        return call_fail(call, index, "expected a whole number from %ld up, not '%s'", least, text);
     *count = (long)number;
     return true;
 }

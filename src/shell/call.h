@@ -51,6 +51,9 @@ const char *call_argument(const struct call *call, int index);
 /* Points the call's error at an argument, and returns false. */
 bool call_blame(const struct call *call, int index);
 
+/* The same for a new error. */
+bool call_fail(const struct call *call, int index, const char *format, ...) PRINTF_LIKE(3);
+
 /* These read an argument, and report a bad one at its place. The caller frees what they return. */
 char *call_path(const struct call *call, int index);
 char *call_value_path(const struct call *call, const struct argument *argument);

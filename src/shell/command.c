@@ -1,3 +1,4 @@
+/* The command table: the groups in the order of `help`, and finding a command by its name. */
 #include "command.h"
 
 #include <string.h>
@@ -6,29 +7,29 @@
 #include "commands/commands.h"
 
 static const struct command_group groups[] = {
-    {"Games and other objects", object_commands},
-    {"Printing and writing", export_commands},
-    {"Coalitions", coalition_commands},
-    {"Costs and goals", setup_commands},
-    {"Buying moves", bargain_commands},
-    {"Explanations", analysis_commands},
-    {"Proofs", proof_commands},
-    {"Logic", logic_commands},
-    {"Writing strategies", spec_commands},
-    {"Verifying and finding strategies", verify_commands},
-    {"From a game to a tree", unroll_commands},
-    {"Equilibria of trees", equilibrium_commands},
-    {"Classes of machines", class_commands},
-    {"Machines in trees", machine_commands},
-    {"Worlds", world_commands},
-    {"Tileworlds", tiles_commands},
-    {"Playing", play_commands},
-    {"Experiments", sweep_commands},
-    {"Statistics", statistics_commands},
-    {"Stepping", run_commands},
-    {"Views", view_commands},
-    {"Sessions and first steps", session_commands},
-    {"Scripts and settings", script_commands},
+    {.title = "Games and other objects", .commands = object_commands},
+    {.title = "Printing and writing", .commands = export_commands},
+    {.title = "Coalitions", .commands = coalition_commands},
+    {.title = "Costs and goals", .commands = setup_commands},
+    {.title = "Buying moves", .commands = bargain_commands},
+    {.title = "Explanations", .commands = analysis_commands},
+    {.title = "Proofs", .commands = proof_commands},
+    {.title = "Logic", .commands = logic_commands},
+    {.title = "Writing strategies", .commands = spec_commands},
+    {.title = "Verifying and finding strategies", .commands = verify_commands},
+    {.title = "From a game to a tree", .commands = unroll_commands},
+    {.title = "Equilibria of trees", .commands = equilibrium_commands},
+    {.title = "Classes of machines", .commands = class_commands},
+    {.title = "Machines in trees", .commands = machine_commands},
+    {.title = "Worlds", .commands = world_commands},
+    {.title = "Tileworlds", .commands = tiles_commands},
+    {.title = "Playing", .commands = play_commands},
+    {.title = "Experiments", .commands = sweep_commands},
+    {.title = "Statistics", .commands = statistics_commands},
+    {.title = "Stepping", .commands = run_commands},
+    {.title = "Views", .commands = view_commands},
+    {.title = "Sessions and first steps", .commands = session_commands},
+    {.title = "Scripts and settings", .commands = script_commands},
 };
 
 const struct command_group *command_group_at(int index)
@@ -41,6 +42,21 @@ const struct command *command_at(int index)
     for (int i = 0; i < COUNT_OF(groups); i++)
         for (const struct command *command = groups[i].commands; command->name; command++)
             if (index-- == 0)
+                return command;
+    return NULL;
+}
+
+const struct parameter *command_parameter(const struct command *command, int index)
+{
+    return index < MOST_PARAMETERS && command->parameters[index].name ? &command->parameters[index]
+                                                                      : NULL;
+}
+
+const struct command *command_named(const char *name)
+{
+    for (int i = 0; i < COUNT_OF(groups); i++)
+        for (const struct command *command = groups[i].commands; command->name; command++)
+            if (strcasecmp(command->name, name) == 0)
                 return command;
     return NULL;
 }
@@ -64,12 +80,13 @@ static void refuse_ambiguous(const char *word, struct error *error)
 
 const struct command *command_find(const char *name, bool abbreviated, struct error *error)
 {
+    const struct command *exact = command_named(name);
+    if (exact)
+        return exact;
     const struct command *longer = NULL;
     int longer_count = 0;
-    for (int i = 0; command_at(i); i++) {
-        if (strcasecmp(command_at(i)->name, name) == 0)
-            return command_at(i);
-        if (abbreviated && abbreviates(name, command_at(i))) {
+    for (int i = 0; abbreviated && command_at(i); i++) {
+        if (abbreviates(name, command_at(i))) {
             longer = command_at(i);
             longer_count++;
         }
@@ -92,7 +109,7 @@ const struct command *command_find(const char *name, bool abbreviated, struct er
 void command_write_usage(FILE *out, const struct command *command)
 {
     fputs(command->name, out);
-    for (int i = 0; i < MOST_PARAMETERS && command->parameters[i].name; i++)
+    for (int i = 0; command_parameter(command, i); i++)
         fprintf(out, command->parameters[i].optional ? " [%s]" : " %s",
                 command->parameters[i].name);
     if (command->pairs)

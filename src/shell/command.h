@@ -77,7 +77,12 @@ struct command_group {
 /* Each list is followed by NULL. */
 const struct command_group *command_group_at(int index);
 const struct command *command_at(int index);
+const struct parameter *command_parameter(const struct command *command, int index);
 
+/* The command of exactly this name, in any letter case, or NULL. */
+const struct command *command_named(const char *name);
+
+/* The same with an error, and perhaps from a beginning that no other has. */
 const struct command *command_find(const char *name, bool abbreviated, struct error *error);
 void command_write_usage(FILE *out, const struct command *command);
 

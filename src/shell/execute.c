@@ -1,4 +1,6 @@
-/* Carries out lines, and reports their results. */
+/* Carries out a line: parses it, performs its command under the limits, records it and prints its
+ * result. Every step is under a guard, so a lack of memory fails only that line. */
+#include <assert.h>
 #include <malloc.h>
 #include <math.h>
 #include <string.h>
@@ -23,6 +25,7 @@ struct attempt {
     bool succeeded;
 };
 
+/* Ends the builder. JSON goes out as it is, since a program reads it. */
 static void send(struct session *session, enum channel channel, struct text_builder *builder)
 {
     char *text = text_end(builder);
@@ -34,6 +37,7 @@ static void send(struct session *session, enum channel channel, struct text_buil
     free(text);
 }
 
+/* A run of a sweep prints nothing, and only notes its first trouble for its row. */
 static void print_result(struct session *session, const json_t *result)
 {
     if (session->swept) {
@@ -73,11 +77,12 @@ static void dispatch(void *context)
 {
     struct attempt *attempt = context;
     struct call *call = attempt->call;
+    assert(!call->command->begin != !call->command->execute);
     attempt->succeeded = call->command->begin ? call_run(call) : call->command->execute(call);
 }
 
 /* Whatever the command was building in the session may be half made: its run, or a cache. */
-static void clear_wreckage(struct session *session)
+static void drop_half_made(struct session *session)
 {
     for (int i = session->work.objects.count - 1; i >= 0; i--) {
         struct object *object = session->work.objects.items[i];
@@ -94,15 +99,15 @@ static bool attempt(bool (*guard)(void (*work)(void *context), void *context),
     struct session *session = call->session;
     const struct session before = *session;
     struct attempt attempt = {.call = call};
-    const bool finished = guard(work, &attempt);
-    if (finished)
+    if (guard(work, &attempt))
         return attempt.succeeded;
+    /* The jump has passed over any scripts that the command had entered. */
     session->script_depth = before.script_depth;
     session->parameters = before.parameters;
     session->loop_body = before.loop_body;
     while (session->scripts.count > before.scripts.count)
         free(session->scripts.items[--session->scripts.count]);
-    clear_wreckage(session);
+    drop_half_made(session);
     return error_set(call->error, "%s", watchdog_reason());
 }
 
@@ -154,32 +159,22 @@ static bool perform(struct call *call)
     return true;
 }
 
-static void report_failure(const struct call *call)
-{
-    const char *line = call->place.text + call->offset;
-    char *word = text_slice(line, strcspn(line, " \t"));
-    error_locate(call->error, &call->place, -1);
-    print_failure(call->session, call->command ? call->command->name : word, call->error);
-    free(word);
-}
-
-static void repeat_line(const struct call *call)
-{
-    struct text_builder builder;
-    fprintf(text_begin(&builder), "> %s\n", call->place.text);
-    send(call->session, call->place.file ? CHANNEL_SCRIPTED : CHANNEL_GIVEN, &builder);
-}
-
 static void parse_and_perform(void *context)
 {
     struct attempt *attempt = context;
     struct call *call = attempt->call;
     call->paths = json_array();
     const bool parsed = call_parse(call, 0);
+    /* The line is repeated unless it is blank, or a quiet command of a script. */
     if (!call->session->swept &&
-        (!parsed || (call->command && !(call->place.file && call->command->quiet))))
-        repeat_line(call);
-    attempt->succeeded = parsed && (!call->command || perform(call));
+        (!parsed || (call->command && !(call->place.file && call->command->quiet)))) {
+        struct text_builder builder;
+        fprintf(text_begin(&builder), "> %s\n", call->place.text);
+        send(call->session, call->place.file ? CHANNEL_SCRIPTED : CHANNEL_GIVEN, &builder);
+    }
+    attempt->succeeded = parsed;
+    if (parsed && call->command)
+        attempt->succeeded = perform(call);
 }
 
 static enum outcome execute_line(struct session *session, const struct place *place, bool typed,
@@ -191,8 +186,13 @@ static enum outcome execute_line(struct session *session, const struct place *pl
     session->has_failed = false;
     if (!attempt(guard_try, parse_and_perform, &call)) {
         session->has_failed = true;
-        report_failure(&call);
-        call.outcome = call.outcome ? call.outcome : OUTCOME_FAILURE;
+        const char *verb = place->text + call.offset;
+        char *word = text_slice(verb, strcspn(verb, " \t"));
+        error_locate(&error, place, -1);
+        print_failure(session, call.command ? call.command->name : word, &error);
+        free(word);
+        if (!call.outcome)
+            call.outcome = OUTCOME_FAILURE;
     }
     /* A command that ended late must not bring down the script that gave it. */
     pulse_overrun = 0;

@@ -1,7 +1,8 @@
-/* A parameter is put into a line as text just before the line is read, so errors show the line as
- * it was run. */
+/* Scripts: their lines, loops and parameters. A parameter is put into a line as text just before
+ * the line is read, so errors show the line as it was run. */
 #include "script.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -29,18 +30,19 @@ static bool put_value(FILE *out, json_t *parameters, const char *name, bool in_q
                       struct error *error)
 {
     const char *value = json_string_value(json_object_get(parameters, name));
-    for (const char *at = value; at && *at; at++)
+    if (!value) {
+        struct near_miss miss = {.word = name};
+        const char *other = NULL;
+        const json_t *unused = NULL;
+        json_object_foreach(parameters, other, unused)
+            near_miss_consider(&miss, other);
+        error_set(error, "$%s has no value; give it as %s=VALUE, or write $$ for a dollar sign",
+                  name, name);
+        return error_suggest(error, &miss);
+    }
+    for (const char *at = value; *at; at++)
         fprintf(out, "%s%c", in_quotes && (*at == '"' || *at == '\\') ? "\\" : "", *at);
-    if (value)
-        return true;
-    struct near_miss miss = {.word = name};
-    const char *other = NULL;
-    const json_t *unused = NULL;
-    json_object_foreach(parameters, other, unused)
-        near_miss_consider(&miss, other);
-    error_set(error, "$%s has no value; give it as %s=VALUE, or write $$ for a dollar sign", name,
-              name);
-    return error_suggest(error, &miss);
+    return true;
 }
 
 char *script_substitute(json_t *parameters, const struct place *place, int end, struct error *error)
@@ -54,8 +56,9 @@ char *script_substitute(json_t *parameters, const struct place *place, int end, 
         const int length = *at == '$' ? name_length(at + 1 + braced) : 0;
         if (length > 0 && (!braced || at[2 + length] == '}')) {
             char *name = text_slice(at + 1 + braced, length);
-            valid = put_value(out, parameters, name, in_quotes, error) ||
-                    error_locate(error, place, (int)(at - place->text));
+            valid = put_value(out, parameters, name, in_quotes, error);
+            if (!valid)
+                error_locate(error, place, (int)(at - place->text));
             at += 1 + length + 2 * braced;
             free(name);
             continue;
@@ -63,7 +66,7 @@ char *script_substitute(json_t *parameters, const struct place *place, int end, 
         in_quotes ^= *at == '"';
         if (in_quotes && at[0] == '\\' && (at[1] == '"' || at[1] == '\\'))
             fputc(*at++, out);
-        at += at[0] == '$' && at[1] == '$';
+        at += at[0] == '$' && at[1] == '$'; /* which stands for one */
         fputc(*at++, out);
     }
     fputs(at, out);
@@ -89,6 +92,11 @@ static const char *skip_word(const char *text)
     return text + strspn(text, " \t");
 }
 
+static bool is_line_end(const char *text)
+{
+    return !*text || *text == '#';
+}
+
 /* What follows a command of this name, or NULL if the line is another. */
 static const char *after_verb(const char *line, const char *verb)
 {
@@ -102,44 +110,52 @@ static const char *after_verb(const char *line, const char *verb)
 static int nesting_of(const char *line)
 {
     const char *values = after_verb(line, "for");
-    return values ? strchr("#", *skip_word(values)) != NULL : -(after_verb(line, "end") != NULL);
+    if (values)
+        return is_line_end(skip_word(values));
+    return after_verb(line, "end") ? -1 : 0;
 }
 
 /* In a loop on one line, the command keeps its `$name`s until it is run. */
 static enum outcome run_line(struct session *session, struct place place)
 {
-    const char *values = after_verb(place.text, "for");
     if (!strchr(place.text, '$'))
         return execute_at(session, &place, false);
+    const char *values = after_verb(place.text, "for");
+    const char *end = values ? skip_word(values) : place.text + strlen(place.text);
     struct error error = {0};
-    char *line = script_substitute(
-        session->parameters, &place,
-        (int)(values ? skip_word(values) - place.text : (long)strlen(place.text)), &error);
-    const char *verb = place.text + strspn(place.text, " \t");
-    char *name = text_slice(verb, strcspn(verb, " \t"));
-    place.text = line;
-    if (!line)
+    char *line = script_substitute(session->parameters, &place, (int)(end - place.text), &error);
+    if (!line) {
+        const char *verb = place.text + strspn(place.text, " \t");
+        char *name = text_slice(verb, strcspn(verb, " \t"));
         print_failure(session, name, &error);
-    const enum outcome outcome = line ? execute_at(session, &place, false) : OUTCOME_FAILURE;
-    error_clear(&error);
-    free(name);
+        error_clear(&error);
+        free(name);
+        return OUTCOME_FAILURE;
+    }
+    place.text = line;
+    const enum outcome outcome = execute_at(session, &place, false);
     free(line);
     return outcome;
 }
 
-bool script_run_passage(struct session *session, struct passage passage, enum outcome *outcome)
+bool script_run_block(struct session *session, struct script_block block, enum outcome *outcome)
 {
-    for (int first = 0, end = 0; first < passage.count; first = end) {
+    for (int first = 0, end = 0; first < block.count; first = end) {
+        /* A loop is taken whole: its `for` is the line to run, and finds its body in the session.
+         */
         int open = 0;
         do
-            open += nesting_of(passage.lines[end++]);
-        while (open > 0 && end < passage.count);
-        const struct passage body = {passage.file, passage.lines + first + 1, end - first - 2,
-                                     passage.first_number + first + 1};
+            open += nesting_of(block.lines[end++]);
+        while (open > 0 && end < block.count);
+        const struct script_block body = {.file = block.file,
+                                          .lines = block.lines + first + 1,
+                                          .count = end - first - 2,
+                                          .first_number = block.first_number + first + 1};
         session->loop_body = open == 0 && body.count >= 0 ? &body : NULL;
         const enum outcome latest =
-            run_line(session, (struct place){passage.file, passage.first_number + first,
-                                             passage.lines[first]});
+            run_line(session, (struct place){.file = block.file,
+                                             .line = block.first_number + first,
+                                             .text = block.lines[first]});
         session->loop_body = NULL;
         if (!shell_goes_on(session, outcome, latest))
             return false;
@@ -176,12 +192,10 @@ enum outcome shell_run_stream(struct session *session, FILE *stream, const char 
         free(lines.items);
         if (open > 0 && has_more)
             continue;
-        going = script_run_passage(session,
-                                   (struct passage){name, pending.items, pending.count, number},
-                                   &outcome) &&
-                has_more;
-        /* The input may be endless, and nobody hears the answers. */
-        going &= !ferror(stdout);
+        const struct script_block block = {
+            .file = name, .lines = pending.items, .count = pending.count, .first_number = number};
+        /* If nobody hears the answers, an endless input must not be read on. */
+        going = script_run_block(session, block, &outcome) && has_more && !ferror(stdout);
         number += pending.count;
         open = 0;
         text_list_clear(&pending);
@@ -210,7 +224,9 @@ static void leave_scope(struct session *session, json_t *outer)
 {
     json_decref(session->parameters);
     session->parameters = outer;
-    session->runaway &= --session->script_depth > 0;
+    assert(session->script_depth > 0);
+    if (--session->script_depth == 0)
+        session->runaway = false;
 }
 
 /* Runs a file with some more parameters, which may be NULL. Fails only if it cannot be begun. */
@@ -218,17 +234,21 @@ static bool script_run(struct session *session, const char *path, json_t *parame
                        enum outcome *outcome, struct error *error)
 {
     char *text = file_read(path, error);
-    json_t *outer = text ? enter_scope(session, error) : NULL;
+    if (!text)
+        return false;
+    text_list lines = script_lines(text);
+    free(text);
+    json_t *outer = enter_scope(session, error);
     if (outer) {
-        text_list lines = script_lines(text);
+        const struct script_block whole = {
+            .file = path, .lines = lines.items, .count = lines.count, .first_number = 1};
         json_object_update(session->parameters, parameters);
         LIST_PUSH(session->scripts, text_copy(path));
-        script_run_passage(session, (struct passage){path, lines.items, lines.count, 1}, outcome);
+        script_run_block(session, whole, outcome);
         free(session->scripts.items[--session->scripts.count]);
         leave_scope(session, outer);
-        text_list_clear(&lines);
     }
-    free(text);
+    text_list_clear(&lines);
     return outer != NULL;
 }
 
@@ -242,9 +262,10 @@ void call_report_inner_failure(const struct call *call, const char *message)
 
 bool call_may_name_parameter(const struct call *call, const struct argument *pair)
 {
-    return (*pair->key && !pair->key[name_length(pair->key)]) ||
-           error_at(call->error, &call->place, pair->offset,
-                    "a parameter's name has letters, digits and _, and begins with no digit");
+    if (!*pair->key || pair->key[name_length(pair->key)])
+        return error_at(call->error, &call->place, pair->offset,
+                        "a parameter's name has letters, digits and _, and begins with no digit");
+    return true;
 }
 
 json_t *call_parameters(const struct call *call)
@@ -274,59 +295,56 @@ bool call_source(struct call *call, const char *path)
 bool call_add_to_grid(const struct call *call, const struct argument *pair, struct grid *grid)
 {
     char *text = text_slice(call->place.text + pair->value_offset, pair->end - pair->value_offset);
-    const bool valid = grid_add(grid, pair->key, text, call->error) ||
-                       error_locate(call->error, &call->place, pair->value_offset);
+    const bool valid = grid_add(grid, pair->key, text, call->error);
     free(text);
-    return valid;
+    return valid || error_locate(call->error, &call->place, pair->value_offset);
 }
 
-static bool loop(struct call *call, const struct grid *grid, struct passage body)
+static bool loop(struct call *call, const struct grid *grid, struct script_block body)
 {
     struct session *session = call->session;
     json_t *outer = enter_scope(session, call->error);
+    if (!outer)
+        return false;
     long long count = 0;
-    for (bool going = outer; going && count < grid->values.items[0].count; count++) {
-        json_t *value = grid_at(grid, count);
+    while (count < grid->values.items[0].count) {
+        json_t *value = grid_at(grid, count++);
         json_object_update(session->parameters, value);
         json_decref(value);
-        going =
-            script_run_passage(session, body, &call->outcome) && watchdog_poll() != STOP_INTERRUPT;
+        if (!script_run_block(session, body, &call->outcome) || watchdog_poll() == STOP_INTERRUPT)
+            break;
     }
-    if (outer)
-        leave_scope(session, outer);
+    leave_scope(session, outer);
     result_put_number(call->result, "rounds", (double)count);
     call_report_inner_failure(call, "a command of the loop failed");
-    return outer != NULL;
+    return true;
 }
 
 bool execute_for(struct call *call)
 {
-    const char *values = call->place.text + call->arguments.items[0].offset;
+    const char *line = call->place.text;
+    const char *values = line + call->arguments.items[0].offset;
     const char *rest = skip_word(values);
-    const struct passage *block = call->session->loop_body;
     if (!shell_is_parameter(values))
-        return error_set(call->error, "expected a name and its values, as in `for n=1..5`") ||
-               call_blame(call, 0);
-    if (strchr("#", *rest) && !block)
-        return error_set(call->error,
+        return call_fail(call, 0, "expected a name and its values, as in `for n=1..5`");
+    if (is_line_end(rest) && !call->session->loop_body)
+        return call_fail(call, 0,
                          call->place.file
                              ? "this loop has no `end`"
-                             : "here, the command goes on the same line: `for n=1..3 echo $n`") ||
-               call_blame(call, 0);
+                             : "here, the command goes on the same line: `for n=1..3 echo $n`");
     const char *end = rest;
     while (strchr(" \t", end[-1]))
         end--;
     struct argument pair = {.key = text_slice(values, name_length(values)),
-                            .value_offset =
-                                (int)(values - call->place.text) + name_length(values) + 1,
-                            .end = (int)(end - call->place.text)};
-    struct grid grid = {0};
+                            .value_offset = (int)(values - line) + name_length(values) + 1,
+                            .end = (int)(end - line)};
     char *command = text_copy(rest);
-    const bool valid = call_add_to_grid(call, &pair, &grid) &&
-                       loop(call, &grid,
-                            strchr("#", *rest) ? *block
-                                               : (struct passage){call->place.file, &command, 1,
-                                                                  call->place.line});
+    struct script_block body = {
+        .file = call->place.file, .lines = &command, .count = 1, .first_number = call->place.line};
+    if (is_line_end(rest))
+        body = *call->session->loop_body;
+    struct grid grid = {0};
+    const bool valid = call_add_to_grid(call, &pair, &grid) && loop(call, &grid, body);
     grid_free(&grid);
     free(command);
     free(pair.key);

@@ -6,7 +6,7 @@
 #include "entente/base/values.h"
 
 /* Some lines, of which the first has this number in its file. */
-struct passage {
+struct script_block {
     const char *file;
     char *const *lines;
     int count, first_number;
@@ -23,7 +23,7 @@ enum outcome execute_at(struct session *session, const struct place *place, bool
 void print_failure(struct session *session, const char *command, const struct error *error);
 
 /* Runs lines with the session's parameters, and says whether what follows them should run too. */
-bool script_run_passage(struct session *session, struct passage passage, enum outcome *outcome);
+bool script_run_block(struct session *session, struct script_block block, enum outcome *outcome);
 
 /* Runs a script, whose commands report for themselves. Fails only if it cannot be begun. */
 bool call_source(struct call *call, const char *path);

@@ -25,6 +25,8 @@ bool result_to_error(const json_t *value, struct error *error);
 /* Takes over the reference to `value`. */
 void result_put(json_t *result, const char *field, json_t *value);
 void result_put_text(json_t *result, const char *field, const char *text);
+void result_put_built(json_t *result, const char *field,
+                      struct text_builder *builder); /* ends it */
 void result_put_number(json_t *result, const char *field, double number);
 void result_put_flag(json_t *result, const char *field, bool flag);
 

@@ -48,4 +48,8 @@ double profile_respond(const struct tree *tree, double *profile, int player, str
 /* The same, but the profile stays as it is. */
 double profile_best_payoff(const struct tree *tree, const double *profile, int player);
 
+/* Adds `payoffs`, `best_payoffs`, `gains` and `responses` by player, the `gap` and the `strategy`.
+ */
+void profile_evaluate(const struct tree *tree, const double *profile, json_t *result);
+
 #endif

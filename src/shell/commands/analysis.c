@@ -7,7 +7,7 @@
 #include "commands.h"
 #include "entente/coalition/seek.h"
 
-static struct checker_options survey_checking(const struct call *call)
+static struct checker_options family_checking(const struct call *call)
 {
     return (struct checker_options){.engine = result_get_text(call->options, "engine"),
                                     .barricades = true};
@@ -18,7 +18,7 @@ static struct run *begin_winners(struct call *call)
     const int limit = (int)result_get_number(call->options, "limit");
     struct problem *problem = session_problem(call->session, call->options, call->error);
     struct run *run =
-        problem ? problem_winners(problem, limit, survey_checking(call), call->error) : NULL;
+        problem ? problem_winners(problem, limit, family_checking(call), call->error) : NULL;
     problem_free(problem);
     return run;
 }
@@ -26,7 +26,7 @@ static struct run *begin_winners(struct call *call)
 static struct run *begin_power(struct call *call)
 {
     struct problem *problem = session_problem(call->session, call->options, call->error);
-    struct run *run = problem ? problem_power(problem, survey_checking(call), call->error) : NULL;
+    struct run *run = problem ? problem_power(problem, family_checking(call), call->error) : NULL;
     problem_free(problem);
     return run;
 }

@@ -1,4 +1,4 @@
-/* `assert FIELD OPERATOR VALUE`. */
+/* `assert FIELD OPERATOR VALUE`, and finding a field of a result by its path. */
 #include <math.h>
 #include <string.h>
 
@@ -12,14 +12,15 @@ enum { MOST_SIGNS_IN_FIELD = 16 };
 /* How the field stands to the value. Each is a bit, so an operator is the set that it accepts. */
 enum relation { BELOW = 1, EQUAL = 2, ABOVE = 4, DIFFERENT = 8 };
 
+/* One that begins with another comes before it. */
 static const struct {
     const char *text;
     int accepts;
 } operators[] = {
-    {"==", EQUAL},         {"!=", BELOW | ABOVE | DIFFERENT},
-    {"<=", BELOW | EQUAL}, {">=", ABOVE | EQUAL},
-    {"<", BELOW},          {">", ABOVE},
-    {"=", EQUAL},
+    {.text = "==", .accepts = EQUAL},         {.text = "!=", .accepts = BELOW | ABOVE | DIFFERENT},
+    {.text = "<=", .accepts = BELOW | EQUAL}, {.text = ">=", .accepts = ABOVE | EQUAL},
+    {.text = "<", .accepts = BELOW},          {.text = ">", .accepts = ABOVE},
+    {.text = "=", .accepts = EQUAL},
 };
 
 struct assertion {
@@ -165,6 +166,7 @@ static void join_names(struct assertion *assertion, const json_t *value)
     names_free(&names);
 }
 
+/* Returns the relations that it accepts, or 0. Each of its signs is a token. */
 static int read_operator(struct assertion *assertion)
 {
     for (int i = 0; peek(assertion) && i < COUNT_OF(operators); i++) {
@@ -182,6 +184,7 @@ static enum relation by_sign(int sign)
     return sign < 0 ? BELOW : sign > 0 ? ABOVE : EQUAL;
 }
 
+/* Whole numbers are compared exactly, and others to nine digits. */
 static enum relation compare_numbers(double a, double b)
 {
     const bool whole = a == floor(a) && b == floor(b);
@@ -241,16 +244,20 @@ static enum relation compare_members(struct assertion *assertion, const json_t *
 static bool refuse(const struct call *call, const json_t *value)
 {
     char *actual = result_format_value(value);
-    error_set(call->error, "assertion failed: %s, but it is %s", call_argument(call, 0),
+    call_fail(call, 0, "assertion failed: %s, but it is %s", call_argument(call, 0),
               json_is_null(value) ? "null" : actual);
     free(actual);
-    return call_blame(call, 0);
+    return false;
 }
 
 static bool evaluate(struct assertion *assertion)
 {
+    if (!peek(assertion))
+        return expected(assertion, "a field");
     const json_t *value = read_field(assertion);
-    const int accepts = value ? read_operator(assertion) : 0;
+    if (!value)
+        return false;
+    const int accepts = read_operator(assertion);
     if (!accepts)
         return false;
     join_names(assertion, value);
@@ -258,12 +265,14 @@ static bool evaluate(struct assertion *assertion)
     if (!first || (first->symbol && !token_is(first, "{")))
         return expected(assertion, "a value");
     assertion->at += first->symbol;
-    const int relation =
-        (int)(first->symbol ? compare_members(assertion, value) : compare_word(value, first));
+    const enum relation relation =
+        first->symbol ? compare_members(assertion, value) : compare_word(value, first);
     assertion->at++;
     if (peek(assertion))
         return expected(assertion, "the end of the line");
-    return accepts & relation || refuse(assertion->call, value);
+    if (!(accepts & (int)relation))
+        return refuse(assertion->call, value);
+    return true;
 }
 
 bool execute_assert(struct call *call)
@@ -274,7 +283,7 @@ bool execute_assert(struct call *call)
     struct assertion assertion = {.call = call, .end = (int)strlen(call->place.text)};
     const bool holds = tokens_scan(&assertion.tokens, &call->place, call->arguments.items[0].offset,
                                    &syntax, call->error) &&
-                       (peek(&assertion) ? evaluate(&assertion) : expected(&assertion, "a field"));
+                       evaluate(&assertion);
     tokens_free(&assertion.tokens);
     return holds;
 }

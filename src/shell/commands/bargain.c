@@ -98,11 +98,9 @@ static const struct option_spec offer_options[] = {
      .most = TERMS_MOST_COST},
     {.name = "forbid",
      .type = OPTION_TEXT,
-
      .help = "the opponents' moves that it takes away, as `{a, b}`"},
     {.name = "allow",
      .type = OPTION_TEXT,
-
      .help = "the coalition's moves that are barred without it"},
     {0},
 };

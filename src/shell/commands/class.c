@@ -1,10 +1,11 @@
-/* Classes of small machines. */
+/* `machines` and `member`: the class of a player's small machines, and one out of it. */
 #include <math.h>
 
 #include "../render/render.h"
 #include "../session/trees.h"
 #include "commands.h"
 
+/* How many observations to merge away, for `observations=` or else `coarsen=`. */
 static int merges_for(const json_t *options, int observations)
 {
     const double merges =
@@ -17,11 +18,12 @@ static int merges_for(const json_t *options, int observations)
 static struct run *begin_machines(struct call *call)
 {
     const struct tree_object *subject = call_solvable_tree(call);
-    const int player =
-        !subject ? -1
-        : result_has(call->options, "player")
-            ? tree_find_player(subject->tree, result_get_text(call->options, "player"), call->error)
-            : subject->tree->players.count > 1;
+    if (!subject)
+        return NULL;
+    int player = subject->tree->players.count > 1 ? 1 : 0;
+    if (result_has(call->options, "player"))
+        player =
+            tree_find_player(subject->tree, result_get_text(call->options, "player"), call->error);
     if (player < 0 || (!call->memo && !call_begin_memo(call, &class_kind)))
         return NULL;
     if (result_has(call->options, "observations") && result_has(call->options, "coarsen")) {
@@ -34,21 +36,19 @@ static struct run *begin_machines(struct call *call)
                                         call_seed(call, call->options)};
     struct observations observations = observations_new(subject->tree, player);
     struct abstraction abstraction = {0};
-    const bool valid = call_read_abstraction(call, &abstraction, &observations);
-    if (valid) {
-        abstraction_merge(
-            &abstraction, &observations,
-            merges_for(call->options, abstraction_mergeable(&abstraction, &observations)),
-            result_has(call->options, "observations"), &(struct random){options.seed});
-        result_put_number(call->memo, "observations",
-                          abstraction_mergeable(&abstraction, &observations));
-    } else {
+    if (!call_read_abstraction(call, &abstraction, &observations)) {
         abstraction_free(&abstraction);
+        observations_free(&observations);
+        return NULL;
     }
+    const int merges =
+        merges_for(call->options, abstraction_mergeable(&abstraction, &observations));
+    abstraction_merge(&abstraction, &observations, merges,
+                      result_has(call->options, "observations"), &(struct random){options.seed});
+    result_put_number(call->memo, "observations",
+                      abstraction_mergeable(&abstraction, &observations));
     observations_free(&observations);
-    return valid
-               ? strategy_class_enumerate(subject->tree, player, abstraction, &options, call->error)
-               : NULL;
+    return strategy_class_enumerate(subject->tree, player, abstraction, &options, call->error);
 }
 
 static bool keep_class(struct call *call, struct run_object *self)
@@ -74,18 +74,14 @@ static bool member(struct call *call)
         !session_may_name(call->session, call->name, &machine_kind, call->error))
         return false;
     if (number > whole->strategy_class->count)
-        return error_set(call->error, "'%s' has only %d", whole->object.name,
-                         whole->strategy_class->count) ||
-               call_blame(call, 1);
+        return call_fail(call, 1, "'%s' has only %d", whole->object.name,
+                         whole->strategy_class->count);
     return call_show_machine(call, strategy_class_machine(whole->strategy_class, (int)number - 1),
                              call->name, "member");
 }
 
 static const struct option_spec machines_options[] = {
-    {.name = "player",
-     .type = OPTION_TEXT,
-
-     .help = "by number or name; by default the second"},
+    {.name = "player", .type = OPTION_TEXT, .help = "by number or name; by default the second"},
     {.name = "states",
      .type = OPTION_INTEGER,
      .fallback = "2",
@@ -94,13 +90,11 @@ static const struct option_spec machines_options[] = {
      .most = 1000},
     {.name = "observations",
      .type = OPTION_INTEGER,
-
      .help = "merge the rarest observation into a random other, down to so many",
      .least = 1,
      .most = 1e9},
     {.name = "coarsen",
      .type = OPTION_NUMBER,
-
      .help = "or merge random pairs, this share of the way to one: the paper's xi",
      .most = 1},
     OBSERVE_OPTIONS,

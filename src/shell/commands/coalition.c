@@ -1,4 +1,5 @@
-/* Commands about who can win. */
+/* `check`, `seek` and `knowledge`: whether a coalition wins, and which is the cheapest that does.
+ */
 #include <math.h>
 
 #include "../render/render.h"
@@ -12,13 +13,14 @@
 static struct checker_options checker_options(const struct call *call)
 {
     const json_t *options = call->options;
+    enum choice iterate = CHOICE_AUTO;
+    if (result_has(options, "iterate"))
+        iterate = result_get_flag(options, "iterate") ? CHOICE_YES : CHOICE_NO;
     return (struct checker_options){
         .engine = result_get_text(options, "engine"),
         .cache = result_get_flag(options, "cache"),
         .barricades = result_get_flag(options, "barricades"),
-        .iterate = !result_has(options, "iterate")       ? CHOICE_AUTO
-                   : result_get_flag(options, "iterate") ? CHOICE_YES
-                                                         : CHOICE_NO,
+        .iterate = iterate,
         .relaxation = text_equal(result_get_text(options, "heuristic"), "relaxation"),
         .cache_megabytes = result_get_number(options, "cache-size")};
 }
@@ -103,29 +105,36 @@ struct set *call_coalition_or_cheapest(struct call *call, const struct problem *
     const enum stop stop = run_advance(run, 0, NULL);
     json_t *result = json_object();
     run_report(run, result);
-    struct set *cheapest =
-        stop ? NULL : result_to_set(agents, json_object_get(result, "coalition"));
+    struct set *cheapest = result_to_set(agents, json_object_get(result, "coalition"));
     const bool constrained = result_get_flag(result, "constrained");
     json_decref(result);
     run_free(run);
-    if (!stop && !cheapest && constrained)
-        error_set(call->error, "no coalition that is allowed wins; name one, such as `all`");
-    if (!stop)
-        return cheapest || constrained ? cheapest : set_new_full(names_count(agents));
-    call->outcome = stop == STOP_INTERRUPT ? OUTCOME_INTERRUPTED : OUTCOME_LIMIT;
-    error_set(call->error, "the cheapest coalition is not known yet (%s); name one",
-              watchdog_reason());
+    if (stop) {
+        free(cheapest);
+        call->outcome = stop == STOP_INTERRUPT ? OUTCOME_INTERRUPTED : OUTCOME_LIMIT;
+        error_set(call->error, "the cheapest coalition is not known yet (%s); name one",
+                  watchdog_reason());
+        return NULL;
+    }
+    if (cheapest)
+        return cheapest;
+    if (!constrained)
+        return set_new_full(names_count(agents));
+    error_set(call->error, "no coalition that is allowed wins; name one, such as `all`");
     return NULL;
 }
 
 static struct run *begin_knowledge(struct call *call)
 {
     struct problem *problem = session_problem(call->session, call->options, call->error);
-    if (problem && problem->own_knowledge)
+    if (!problem)
+        return NULL;
+    struct run *run = NULL;
+    if (problem->own_knowledge)
         error_set(call->error,
                   "a Tileworld keeps no knowledge, since each search has its deadline");
-    struct run *run =
-        problem && !problem->own_knowledge ? knowledge_count(problem->knowledge) : NULL;
+    else
+        run = knowledge_count(problem->knowledge);
     problem_free(problem);
     return run;
 }
@@ -133,9 +142,11 @@ static struct run *begin_knowledge(struct call *call)
 static bool forget(struct call *call)
 {
     struct object *subject = session_for_hire(call->session, call->error);
-    if (subject && subject->kind->forget)
+    if (!subject)
+        return false;
+    if (subject->kind->forget)
         subject->kind->forget(subject);
-    struct run *count = subject ? begin_knowledge(call) : NULL;
+    struct run *count = begin_knowledge(call);
     if (!count)
         return false;
     run_advance(count, 0, NULL);
@@ -144,16 +155,15 @@ static bool forget(struct call *call)
     return true;
 }
 
+// clang-format off
 #define BARRICADES_OPTION                                                                          \
-    {                                                                                              \
-        "barricades", OPTION_FLAG, "yes", .help = "learn from who blocks a losing coalition"       \
-    }
+    {.name = "barricades", .type = OPTION_FLAG, .fallback = "yes",                                 \
+     .help = "learn from who blocks a losing coalition"}
 
 #define CACHE_SIZE_OPTION                                                                          \
-    {                                                                                              \
-        "cache-size", OPTION_NUMBER, NULL, "megabytes for the game's cache, which starts with 16", \
-            .least = 1e-6, .most = 1e6                                                             \
-    }
+    {.name = "cache-size", .type = OPTION_NUMBER,                                                  \
+     .help = "megabytes for the game's cache, which starts with 16", .least = 1e-6, .most = 1e6}
+// clang-format on
 
 static const char *order_name(int index)
 {
@@ -192,13 +202,11 @@ static const struct option_spec seek_options[] = {
     ENGINE_OPTION,
     {.name = "cache",
      .type = OPTION_FLAG,
-
      .help = "start each check from what a subset wins; on for method=coalition"},
     CACHE_SIZE_OPTION,
     BARRICADES_OPTION,
     {.name = "iterate",
      .type = OPTION_FLAG,
-
      .help = "pass each barricade to find the next; on where that is cheap"},
     {.name = "single",
      .type = OPTION_FLAG,
@@ -224,7 +232,6 @@ static const struct option_spec seek_options[] = {
      .type = OPTION_FLAG,
      .fallback = "no",
      .help = "report the CPU time of the checks and of the heuristic"},
-
     GENERATOR_SEED_OPTION,
     {0},
 };

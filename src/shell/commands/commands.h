@@ -13,12 +13,12 @@ extern const struct command object_commands[], export_commands[], coalition_comm
     machine_commands[], equilibrium_commands[], run_commands[], view_commands[], session_commands[],
     script_commands[], world_commands[], tiles_commands[], sweep_commands[], statistics_commands[];
 
+// clang-format off
 #define ENGINE_OPTION                                                                              \
-    {                                                                                              \
-        "engine", OPTION_CHOICE, "auto",                                                           \
-            "explicit lists the positions, and auto lets the engines race",                        \
-            .choice = checker_engine_name                                                          \
-    }
+    {.name = "engine", .type = OPTION_CHOICE, .fallback = "auto",                                  \
+     .help = "explicit lists the positions, and auto lets the engines race",                       \
+     .choice = checker_engine_name}
+// clang-format on
 
 /* The object that the first argument names, or else the current one. */
 struct object *call_object(const struct call *call);
@@ -42,6 +42,8 @@ bool call_add_object(struct call *call, struct object *object, const char *name,
 
 /* Loads a file with the call's pairs as its options, and describes it in the result. */
 bool call_load(struct call *call, const char *path);
+
+#define EXAMPLES_MISSING "the examples are not installed beside the program"
 
 /* The bundled examples by name, and the file of one or NULL. The caller frees them. */
 text_list example_names(void);

@@ -63,11 +63,10 @@ static bool change_table(const struct call *call, const struct names *names, con
 static bool change_costs(const struct call *call, const struct hiring *hiring, struct setup *setup)
 {
     const int what = option_choice_index(cost_word, call_argument(call, 0));
-    if (what < 0 || (what == RESET) != (call->arguments.count == 1)) {
-        error_set(call->error, "expected `hire NAME=COST...`, `actions NAME=COST...`, `formula "
-                               "EXPRESSION` or `reset`");
-        return call_blame(call, 0);
-    }
+    if (what < 0 || (what == RESET) != (call->arguments.count == 1))
+        return call_fail(call, 0,
+                         "expected `hire NAME=COST...`, `actions NAME=COST...`, `formula "
+                         "EXPRESSION` or `reset`");
     if (what == ACTIONS)
         return change_table(call, hiring->actions, "action", &setup->actions);
     DISCARD(free, setup->formula);

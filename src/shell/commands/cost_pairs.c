@@ -47,14 +47,16 @@ static bool read_pair(const struct call *call, const struct argument *pair,
     const char *key = read_key(call, pair, names, noun);
     if (!key)
         return error_locate(call->error, &call->place, pair->offset);
+    /* A comma may stand between pairs. */
     const size_t length = strlen(pair->text);
     char *number = text_slice(pair->text, length - (length > 0 && pair->text[length - 1] == ','));
     double cost = 0;
     bool valid = text_to_number(number, &cost) && cost >= 0 && cost <= TERMS_MOST_COST;
-    if (!valid)
+    if (valid)
+        valid = exact_fits(number, "cost", call->error);
+    else
         error_set(call->error, "a cost is a number from 0 to %g, with a dot for decimals, not '%s'",
                   TERMS_MOST_COST, number);
-    valid = valid && exact_fits(number, "cost", call->error);
     if (valid)
         cost_table_put(stated, names, key, cost);
     else

@@ -1,4 +1,4 @@
-/* Equilibria of trees. */
+/* `stackelberg`, `nash` and `efce`: equilibria of a tree, perhaps over classes of machines. */
 #include <strings.h>
 
 #include "../render/render.h"
@@ -28,7 +28,7 @@ static int choice_of(const struct call *call, const char *option, const char *(*
     return option_choice_index(choice, result_get_text(call->options, option));
 }
 
-static const struct tree_object *sequence_form_tree(const struct call *call)
+static const struct tree_object *two_player_tree(const struct call *call)
 {
     const struct tree_object *subject = call_solvable_tree(call);
     if (!subject || subject->tree->players.count == 2)
@@ -66,28 +66,36 @@ static void free_classes(const struct tree *tree, struct strategy_class **classe
         strategy_class_free(classes[player]);
 }
 
+static bool add_class(const struct call *call, const struct tree *tree, const json_t *members,
+                      struct strategy_class **classes)
+{
+    struct strategy_class *added = strategy_class_restore(tree, members);
+    if (!added || added->count == 0) {
+        error_set(call->error, "the class is empty: no machine so small can play this tree");
+    } else if (classes[added->player]) {
+        error_set(call->error, "two of the classes are for %s",
+                  names_at(&tree->agents, added->player));
+    } else {
+        classes[added->player] = added;
+        return true;
+    }
+    strategy_class_free(added);
+    return false;
+}
+
 /* Fills `classes` by player. On failure, there are none to free. */
 static bool read_classes(struct call *call, const struct tree *tree, const char *option,
                          struct strategy_class **classes)
 {
-    bool valid = note_classes(call, tree, option);
-    for (size_t i = 0; valid && i < json_array_size(call->memo); i++) {
-        struct strategy_class *strategy_class =
-            strategy_class_restore(tree, json_array_get(call->memo, i));
-        if (strategy_class && strategy_class->count > 0 && !classes[strategy_class->player]) {
-            classes[strategy_class->player] = strategy_class;
-            continue;
+    if (!note_classes(call, tree, option))
+        return false;
+    for (size_t i = 0; i < json_array_size(call->memo); i++) {
+        if (!add_class(call, tree, json_array_get(call->memo, i), classes)) {
+            free_classes(tree, classes);
+            return false;
         }
-        valid = strategy_class && strategy_class->count > 0
-                    ? error_set(call->error, "two of the classes are for %s",
-                                names_at(&tree->agents, strategy_class->player))
-                    : error_set(call->error,
-                                "the class is empty: no machine so small can play this tree");
-        strategy_class_free(strategy_class);
     }
-    if (!valid)
-        free_classes(tree, classes);
-    return valid;
+    return true;
 }
 
 static bool choose_leader(const struct call *call, const struct tree *tree,
@@ -107,13 +115,14 @@ static bool choose_leader(const struct call *call, const struct tree *tree,
     if (options->followers && options->method == STACKELBERG_CORRELATION)
         return error_set(call->error,
                          "method=correlation is for the exact equilibrium; leave out follower=");
-    return options->followers || !options->within_class ||
-           error_set(call->error, "response=class needs follower=CLASS");
+    if (options->within_class && !options->followers)
+        return error_set(call->error, "response=class needs follower=CLASS");
+    return true;
 }
 
 static struct run *begin_stackelberg(struct call *call)
 {
-    const struct tree_object *subject = sequence_form_tree(call);
+    const struct tree_object *subject = two_player_tree(call);
     struct strategy_class *classes[2] = {0};
     struct stackelberg_options options = {.method = choice_of(call, "method", stackelberg_method),
                                           .within_class =
@@ -124,11 +133,13 @@ static struct run *begin_stackelberg(struct call *call)
         free_classes(subject->tree, classes);
         return NULL;
     }
-    const bool needs_list = !options.followers && (options.method == STACKELBERG_BOUND ||
-                                                   options.method == STACKELBERG_LP);
-    if (needs_list && !(options.followers =
-                            strategy_class_of_all(subject->tree, 1 - options.leader, call->error)))
-        return NULL;
+    /* These methods go through the follower's strategies one by one. */
+    if (!options.followers &&
+        (options.method == STACKELBERG_BOUND || options.method == STACKELBERG_LP)) {
+        options.followers = strategy_class_of_all(subject->tree, 1 - options.leader, call->error);
+        if (!options.followers)
+            return NULL;
+    }
     return stackelberg_begin(subject->tree, subject->bound_cache, &options);
 }
 
@@ -140,6 +151,7 @@ static bool adopt_strategy(struct call *call, struct run_object *self)
     return true;
 }
 
+/* The follower's response is kept as a machine, once the run has ended or been stopped. */
 static bool adopt_commitment(struct call *call, struct run_object *self)
 {
     if (!adopt_strategy(call, self))
@@ -169,7 +181,7 @@ static void note_newest_class(struct call *call, const struct tree *tree)
 
 static struct run *begin_nash(struct call *call)
 {
-    const struct tree_object *subject = sequence_form_tree(call);
+    const struct tree_object *subject = two_player_tree(call);
     if (!subject)
         return NULL;
     struct nash_options options = {
@@ -189,13 +201,13 @@ static struct run *begin_nash(struct call *call)
     return NULL;
 }
 
+/* `maximize=` is `welfare`, one player, or a weight for each. */
 static bool read_weights(const struct call *call, const struct tree *tree,
                          struct efce_options *options)
 {
-    const char *text = result_has(call->options, "maximize")
-                           ? result_get_text(call->options, "maximize")
-                       : options->leader < 0 ? "welfare"
-                                             : result_get_text(call->options, "leader");
+    const char *text = options->leader < 0 ? "welfare" : result_get_text(call->options, "leader");
+    if (result_has(call->options, "maximize"))
+        text = result_get_text(call->options, "maximize");
     text_list words = arguments_split(text, &tree->agents);
     const bool is_welfare = strcasecmp(text, "welfare") == 0;
     const int favoured =
@@ -219,24 +231,26 @@ static struct run *begin_efce(struct call *call)
     const struct tree_object *subject = call_solvable_tree(call);
     struct efce_options options = {.leader = -1,
                                    .within_class = choice_of(call, "deviations", scope_name) == 1};
-    if (subject && result_has(call->options, "leader") &&
-        (options.leader = tree_find_player(subject->tree, result_get_text(call->options, "leader"),
-                                           call->error)) < 0)
+    if (!subject)
         return NULL;
-    return subject && read_weights(call, subject->tree, &options) &&
-                   read_classes(call, subject->tree, "classes", options.classes)
-               ? efce_begin(subject->tree, &options, call->error)
-               : NULL;
+    if (result_has(call->options, "leader")) {
+        options.leader =
+            tree_find_player(subject->tree, result_get_text(call->options, "leader"), call->error);
+        if (options.leader < 0)
+            return NULL;
+    }
+    if (!read_weights(call, subject->tree, &options) ||
+        !read_classes(call, subject->tree, "classes", options.classes))
+        return NULL;
+    return efce_begin(subject->tree, &options, call->error);
 }
 
 static const struct option_spec stackelberg_options[] = {
     {.name = "leader",
      .type = OPTION_TEXT,
-
      .help = "who commits: player 1, unless the follower's class is for player 1"},
     {.name = "follower",
      .type = OPTION_TEXT,
-
      .help = "the class that the follower plays from; without one, the equilibrium is exact"},
     {.name = "response",
      .type = OPTION_CHOICE,
@@ -251,10 +265,10 @@ static const struct option_spec stackelberg_options[] = {
     {0},
 };
 
+// clang-format off
 #define CLASSES_OPTION                                                                             \
-    {                                                                                              \
-        "classes", OPTION_TEXT, NULL, .help = "classes that hold their players, as `a,b`"          \
-    }
+    {.name = "classes", .type = OPTION_TEXT, .help = "classes that hold their players, as `a,b`"}
+// clang-format on
 
 static const struct option_spec nash_options[] = {
     {.name = "method",
@@ -264,13 +278,11 @@ static const struct option_spec nash_options[] = {
      .choice = nash_method},
     {.name = "gap",
      .type = OPTION_NUMBER,
-
      .help =
          "stop once best responses gain no more in all; by default, about 0.1% of a typical payoff",
      .most = 1e300},
     {.name = "iterations",
      .type = OPTION_INTEGER,
-
      .help = "or stop after so many",
      .least = 1,
      .most = 1e15},
@@ -281,11 +293,9 @@ static const struct option_spec nash_options[] = {
 static const struct option_spec efce_options[] = {
     {.name = "maximize",
      .type = OPTION_TEXT,
-
      .help = "welfare (the default), a player, or a weight for each, as `1,0.5`"},
     {.name = "leader",
      .type = OPTION_TEXT,
-
      .help = "a player who is bound to obey, and by default is the one to maximize"},
     CLASSES_OPTION,
     {.name = "deviations",

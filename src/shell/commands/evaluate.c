@@ -1,5 +1,4 @@
-/* What given strategies are worth. */
-#include <math.h>
+/* `evaluate`, and reading a profile of strategies from machines, kept results and files. */
 #include <strings.h>
 
 #include "../session/result_object.h"
@@ -27,13 +26,14 @@ static bool read_machine(const struct call *call, const struct machine_object *m
 {
     int_list pure = {0};
     struct machine_player *machine_player = call_machine_player(call, machine, tree, &pure);
-    const bool valid =
-        machine_player && (player < 0 || player == machine_player->observations.player ||
-                           error_set(call->error, "'%s' is a machine for %s", machine->object.name,
-                                     names_at(&tree->agents, machine_player->observations.player)));
+    const int own = machine_player ? machine_player->observations.player : -1;
+    const bool valid = machine_player && (player < 0 || player == own);
     if (valid) {
-        make_uniform(tree, machine_player->observations.player, profile);
-        profile_set_pure(tree, profile, machine_player->observations.player, &pure);
+        make_uniform(tree, own, profile);
+        profile_set_pure(tree, profile, own, &pure);
+    } else if (machine_player) {
+        error_set(call->error, "'%s' is a machine for %s", machine->object.name,
+                  names_at(&tree->agents, own));
     }
     machine_player_free(machine_player);
     free(pure.items);
@@ -72,9 +72,10 @@ static bool read_strategies(const struct call *call, const json_t *strategies,
         warn_of_gaps(call, tree, player, profile, strategy);
         found++;
     }
-    return found > 0 ||
-           error_set(call->error, "this holds no strategy for %s",
-                     wanted < 0 ? "a player of the tree" : names_at(&tree->agents, wanted));
+    if (found == 0)
+        return error_set(call->error, "this holds no strategy for %s",
+                         wanted < 0 ? "a player of the tree" : names_at(&tree->agents, wanted));
+    return true;
 }
 
 static bool read_file(const struct call *call, const struct argument *source,
@@ -141,39 +142,9 @@ static bool read_sources(const struct call *call, const struct tree *tree, doubl
             valid = call_read_strategy(call, source, tree, player, profile);
     }
     for (int i = 0; valid && i < responders.count; i++)
-        profile_respond(tree, profile, responders.items[i], (struct tie_break){-1, 0});
+        profile_respond(tree, profile, responders.items[i], (struct tie_break){.friend = -1});
     free(responders.items);
     return valid;
-}
-
-/* Differences in the last digits of two sums are rounding error. */
-static double gain_of(double best, double payoff)
-{
-    return best - payoff > 1e-12 * fmax(fabs(best), fabs(payoff)) ? best - payoff : 0;
-}
-
-static void report(json_t *result, const struct tree *tree, const double *profile)
-{
-    static const char *const fields[] = {"payoffs", "best_payoffs", "gains", "responses"};
-    double payoffs[TREE_MAX_PLAYERS];
-    double gap = 0;
-    profile_payoffs(tree, profile, payoffs);
-    for (int i = 0; i < COUNT_OF(fields); i++)
-        result_put(result, fields[i], json_object());
-    for (int player = 0; player < tree->players.count; player++) {
-        double *reply = memory_copy(profile, tree->actions.count, sizeof(double));
-        const double gain = gain_of(profile_respond(tree, reply, player, (struct tie_break){-1, 0}),
-                                    payoffs[player]);
-        json_t *values[] = {result_number(payoffs[player]), result_number(payoffs[player] + gain),
-                            result_number(gain), profile_describe(tree, reply, player)};
-        for (int i = 0; i < COUNT_OF(fields); i++)
-            result_put(json_object_get(result, fields[i]), names_at(&tree->agents, player),
-                       values[i]);
-        gap += gain;
-        free(reply);
-    }
-    result_put_number(result, "gap", gap);
-    result_put(result, "strategy", profile_describe_all(tree, profile));
 }
 
 bool execute_evaluate(struct call *call)
@@ -184,7 +155,7 @@ bool execute_evaluate(struct call *call)
     double *profile = tree_object_profile(subject);
     const bool valid = read_sources(call, subject->tree, profile);
     if (valid) {
-        report(call->result, subject->tree, profile);
+        profile_evaluate(subject->tree, profile, call->result);
         session_set_strategy(call->session, &subject->object,
                              json_object_get(call->result, "strategy"));
     }

@@ -76,7 +76,7 @@ char *example_path(const char *name, struct error *error)
     }
     const int found = names_require(&names, name, "example", error);
     if (paths.count == 0)
-        error_set(error, "the examples are not installed beside the program");
+        error_set(error, EXAMPLES_MISSING);
     char *path = found >= 0 && found < paths.count ? text_copy(paths.items[found]) : NULL;
     names_free(&names);
     text_list_clear(&paths);

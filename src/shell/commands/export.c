@@ -86,21 +86,22 @@ static bool write_subject(FILE *out, const struct call *call, const char *path)
         return write_trajectory(out, call, path);
     struct object *temporary = NULL;
     const struct object *object = subject(call, &temporary);
-    if (object && !path)
+    if (!object)
+        return false;
+    bool written = true;
+    if (path)
+        written = object->kind->export(out, object, path, call->error);
+    else
         object->kind->show(out, object);
-    const bool written = object && (!path || object->kind->export(out, object, path, call->error) ||
-                                    call_blame(call, 1));
     object_free(temporary);
-    return written;
+    return written || call_blame(call, 1);
 }
 
 static bool show(struct call *call)
 {
     struct text_builder builder;
     const bool written = write_subject(text_begin(&builder), call, NULL);
-    char *text = text_end(&builder);
-    result_put_text(call->result, "text", text);
-    free(text);
+    result_put_built(call->result, "text", &builder);
     return written;
 }
 
@@ -116,9 +117,11 @@ static bool export(struct call *call)
     char *path = call_path(call, 1);
     struct file_draft draft = {0};
     const struct object *named = named_object(call);
-    const enum content content = is_word(call, "script")       ? CONTENT_SCRIPT
-                                 : is_word(call, "transcript") ? CONTENT_TRANSCRIPT
-                                                               : CONTENT_BY_EXTENSION;
+    enum content content = CONTENT_BY_EXTENSION;
+    if (is_word(call, "script"))
+        content = CONTENT_SCRIPT;
+    else if (is_word(call, "transcript"))
+        content = CONTENT_TRANSCRIPT;
     const bool written =
         output_open(&draft, call->session, call_output(call, path, content), call->error) &&
         write_subject(draft.stream, call, path) && file_draft_commit(&draft, call->error);
@@ -148,9 +151,8 @@ const struct command export_commands[] = {
      .execute = show,
      .render = render_text},
     {.name = "export",
-     .parameters =
-         {{.name = "WHAT", .type = PARAMETER_OBJECT, .optional = false, .words = special_subject},
-          {.name = "FILE", .type = PARAMETER_FILE}},
+     .parameters = {{.name = "WHAT", .type = PARAMETER_OBJECT, .words = special_subject},
+                    {.name = "FILE", .type = PARAMETER_FILE}},
      .options = export_options,
      .summary = "write an object, a result, a trace or the sitting to a file",
      .details =

@@ -101,13 +101,12 @@ bool execute_help(struct call *call)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
-    const char *topic = call_argument(call, 0);
-    const bool known = !topic || write_topic(out, call, topic);
-    if (!topic)
+    bool known = true;
+    if (call_argument(call, 0))
+        known = write_topic(out, call, call_argument(call, 0));
+    else
         write_overview(out);
-    char *text = text_end(&builder);
-    result_put_text(call->result, "text", text);
-    free(text);
+    result_put_built(call->result, "text", &builder);
     return known;
 }
 

@@ -61,9 +61,11 @@ static bool read_goal(const struct call *call, struct model *model, const struct
                       sentence_list *goals)
 {
     const int agent = names_require(&model->agent_names, pair->key, "agent", call->error);
-    if (agent < 0 || goals->items[agent])
-        return (agent >= 0 && error_set(call->error, "%s has a goal already", pair->key)) ||
-               error_locate(call->error, &call->place, pair->offset);
+    if (agent < 0)
+        return error_locate(call->error, &call->place, pair->offset);
+    if (goals->items[agent])
+        return error_at(call->error, &call->place, pair->offset, "%s has a goal already",
+                        pair->key);
     struct error inner = {0};
     goals->items[agent] = sentence_read_goal(model, &(struct place){.text = pair->text}, 0,
                                              (int)strlen(pair->text), &inner);
@@ -77,12 +79,15 @@ static bool read_goal(const struct call *call, struct model *model, const struct
 static struct run *begin_pure_nash(struct call *call)
 {
     struct space_cache *spaces = current_spaces(call);
-    sentence_list goals = {0};
-    bool valid =
-        spaces && (call->pairs.count > 0 ||
-                   error_set(call->error, "give some agents goals, as in a=\"F p\" b=\"G q\""));
-    goals.count = valid ? space_cache_model(spaces)->agents.count : 0;
+    if (!spaces)
+        return NULL;
+    if (call->pairs.count == 0) {
+        error_set(call->error, "give some agents goals, as in a=\"F p\" b=\"G q\"");
+        return NULL;
+    }
+    sentence_list goals = {.count = space_cache_model(spaces)->agents.count};
     goals.items = memory_new(goals.count, sizeof(struct sentence *));
+    bool valid = true;
     for (int i = 0; valid && i < call->pairs.count; i++)
         valid = read_goal(call, space_cache_model(spaces), &call->pairs.items[i], &goals);
     if (valid)
@@ -110,7 +115,6 @@ static const struct option_spec reachable_options[] = {LOGIC_ENGINE_OPTION, {0}}
 static const struct option_spec holds_options[] = {
     {.name = "memory",
      .type = OPTION_INTEGER,
-
      .help = "strategies see only the present state and so many before it",
      .most = 100},
     {.name = "sees",
@@ -120,7 +124,6 @@ static const struct option_spec holds_options[] = {
      .choice = sight_name},
     {.name = "number",
      .type = OPTION_INTEGER,
-
      .help = "check this one of the file's formulas",
      .least = 1,
      .most = 1e6},

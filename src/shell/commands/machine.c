@@ -20,13 +20,15 @@ struct machine_player *call_machine_player(const struct call *call,
                                            const struct machine_object *machine,
                                            const struct tree *tree, int_list *pure)
 {
-    struct machine_player *machine_player =
-        machine ? machine_player_new(machine->machine, tree, call->error) : NULL;
-    if (machine_player)
-        warn_of_unknown_names(call->result, machine_player);
-    if (!machine_player || machine_player_strategy(machine_player, pure, NULL, call->error))
-        return machine_player;
-    machine_player_free(machine_player);
+    if (!machine)
+        return NULL;
+    struct machine_player *player = machine_player_new(machine->machine, tree, call->error);
+    if (!player)
+        return NULL;
+    warn_of_unknown_names(call->result, player);
+    if (machine_player_strategy(player, pure, NULL, call->error))
+        return player;
+    machine_player_free(player);
     return NULL;
 }
 
@@ -78,30 +80,35 @@ static bool canonical(struct call *call)
     if (player < 0)
         return call_blame(call, 0);
     double *profile = tree_object_profile(subject);
+    if (call_argument(call, 1) &&
+        !call_read_strategy(call, &call->arguments.items[1], tree, player, profile)) {
+        free(profile);
+        return false;
+    }
     int_list pure = {0};
-    bool valid = !call_argument(call, 1) ||
-                 call_read_strategy(call, &call->arguments.items[1], tree, player, profile);
-    const int mixed = valid ? profile_get_pure(tree, profile, player, &pure) : -1;
+    const int mixed = profile_get_pure(tree, profile, player, &pure);
+    char *text = mixed < 0 ? strategy_machine(tree, player, &pure, false) : NULL;
+    free(pure.items);
+    free(profile);
     if (mixed >= 0)
-        valid = error_set(
+        return error_set(
             call->error,
             "a machine plays a pure strategy, and this one mixes at the information set \"%s\"; "
             "`evaluate %d=best` gives a pure one",
             tree_set_name(tree, mixed), player + 1);
-    valid = valid && call_show_machine(call, strategy_machine(tree, player, &pure, false),
-                                       call->name, "canonical");
-    free(pure.items);
-    free(profile);
-    return valid;
+    return call_show_machine(call, text, call->name, "canonical");
 }
 
 static bool consistent(struct call *call)
 {
     const struct tree_object *subject = call_solvable_tree(call);
-    const struct machine_object *machine =
-        subject ? call_machine(call, call_argument(call, 0)) : NULL;
+    if (!subject)
+        return false;
+    const struct machine_object *machine = call_machine(call, call_argument(call, 0));
+    if (!machine)
+        return false;
     struct machine_player *machine_player =
-        machine ? machine_player_new(machine->machine, subject->tree, call->error) : NULL;
+        machine_player_new(machine->machine, subject->tree, call->error);
     if (!machine_player)
         return false;
     struct error flaw = {0};
@@ -134,25 +141,35 @@ static void put_difference(json_t *result, const struct tree *tree, int player,
                          result_text(tree_action_name(tree, actions[1]))));
 }
 
+/* Reads the strategy of the machine that an argument names, and returns its player or -1. */
+static int read_pure(const struct call *call, int index, const struct tree *tree, int_list *pure)
+{
+    struct machine_player *machine_player =
+        call_machine_player(call, call_machine(call, call_argument(call, index)), tree, pure);
+    if (!machine_player) {
+        call_blame(call, index);
+        return -1;
+    }
+    const int player = machine_player->observations.player;
+    machine_player_free(machine_player);
+    return player;
+}
+
 static bool equivalent(struct call *call)
 {
     if (session_game_if_any(call->session))
         return compare_specifications(call);
     const struct tree_object *subject = call_solvable_tree(call);
+    if (!subject)
+        return false;
     int_list pures[2] = {0};
-    int players[2] = {0};
-    bool valid = subject != NULL;
-    for (int i = 0; valid && i < 2; i++) {
-        struct machine_player *machine_player = call_machine_player(
-            call, call_machine(call, call_argument(call, i)), subject->tree, &pures[i]);
-        valid = machine_player || call_blame(call, i);
-        players[i] = machine_player ? machine_player->observations.player : -1;
-        machine_player_free(machine_player);
-    }
-    valid = valid && (players[0] == players[1] ||
-                      error_set(call->error, "the machines are for different players"));
+    const int first = read_pure(call, 0, subject->tree, &pures[0]);
+    const int second = first < 0 ? -1 : read_pure(call, 1, subject->tree, &pures[1]);
+    const bool valid = second >= 0 && first == second;
     if (valid)
-        put_difference(call->result, subject->tree, players[0], pures);
+        put_difference(call->result, subject->tree, first, pures);
+    else if (second >= 0)
+        error_set(call->error, "the machines are for different players");
     free(pures[0].items);
     free(pures[1].items);
     return valid;

@@ -1,4 +1,4 @@
-/* The parts of `minimize`. */
+/* `minimize`: a smaller machine that plays the same, in a tree or in any game. */
 #include "../render/render.h"
 #include "../session/trees.h"
 
@@ -28,11 +28,14 @@ static struct run *minimize_in_tree(const struct call *call, const struct machin
     return run;
 }
 
+/* The memo keeps its text, since the machine may be dropped before a saved run goes on. */
 static bool note_machine(struct call *call)
 {
     const struct machine_object *machine = call_machine(call, call_argument(call, 0));
-    if (!machine || !call_begin_memo(call, &machine_kind))
-        return machine ? false : call_blame(call, 0);
+    if (!machine)
+        return call_blame(call, 0);
+    if (!call_begin_memo(call, &machine_kind))
+        return false;
     result_put(call->memo, "machine", result_bytes(machine->source->text));
     return true;
 }
@@ -48,22 +51,25 @@ struct run *begin_minimize(struct call *call)
         return NULL;
     char *text = result_to_bytes(json_object_get(call->memo, "machine"));
     struct machine *machine = text ? machine_read(text, NULL, call->error) : NULL;
+    free(text);
+    if (!machine)
+        return NULL;
     struct run *run = NULL;
-    if (machine && subject->kind == &tree_kind)
+    if (subject->kind == &tree_kind)
         run = minimize_in_tree(call, machine, ((const struct tree_object *)subject)->tree);
-    else if (machine && text_equal(result_get_text(call->options, "method"), "exact"))
-        session_tree(call->session, call->error);
-    else if (machine)
+    else if (text_equal(result_get_text(call->options, "method"), "exact"))
+        session_tree(call->session, call->error); /* which says that this needs a tree */
+    else
         run = minimize_begin(machine, NULL, NULL, call->error);
     machine_free(machine);
-    free(text);
     return run;
 }
 
 /* A search that was stopped gives its best so far. */
 bool keep_minimum(struct call *call, struct run_object *self)
 {
-    return (!run_at_end(self->run) && !result_has(call->result, "reason")) ||
-           call_show_machine(call, text_copy(result_get_text(call->result, "machine")),
+    if (!run_at_end(self->run) && !result_has(call->result, "reason"))
+        return true;
+    return call_show_machine(call, text_copy(result_get_text(call->result, "machine")),
                              call_memo_name(call, self->memo, &machine_kind), "minimal");
 }

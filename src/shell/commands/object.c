@@ -140,10 +140,15 @@ static bool generate(struct call *call)
                                 format_named(generator->build ? "efg" : generator->extension)};
     if (!session_may_name(call->session, call->name, source.format->kind, call->error))
         return false;
-    source.options = generator->build ? recipe_of(call, generator) : NULL;
-    source.text = !generator->build ? generate_text(call, generator)
-                  : source.options  ? text_copy("")
-                                    : NULL;
+    /* A tree is built from its recipe whenever it is read. Anything else is written as text. */
+    if (generator->build) {
+        source.options = recipe_of(call, generator);
+        if (!source.options)
+            return false;
+        source.text = text_copy("");
+    } else {
+        source.text = generate_text(call, generator);
+    }
     return call_add_object(call, source_read(source, NULL, call->error), call->name,
                            generator->name);
 }
@@ -189,8 +194,9 @@ static bool reload(struct call *call)
 static bool copy(struct call *call)
 {
     const struct object *object = session_current(call->session, NULL, call->error);
-    return object && session_may_name(call->session, call->name, object->kind, call->error) &&
-           call_add_object(call, object->kind->copy(object), call->name, object->name);
+    if (!object || !session_may_name(call->session, call->name, object->kind, call->error))
+        return false;
+    return call_add_object(call, object->kind->copy(object), call->name, object->name);
 }
 
 struct object *call_object(const struct call *call)

@@ -41,30 +41,32 @@ static bool read_operand(const struct call *call, const char *path, double *numb
 static json_t *calculate(const struct call *call, const char *text)
 {
     struct names fields = {0};
+    const struct grammar grammar = {
+        .open_vocabulary = &fields, .noun = "field", .arithmetic = true, .numeric = true};
     struct error inner = {0};
-    struct formula *formula = formula_parse(text,
-                                            &(struct grammar){.vocabulary = NULL,
-                                                              .open_vocabulary = &fields,
-                                                              .noun = "field",
-                                                              .arithmetic = true,
-                                                              .numeric = true},
-                                            &inner);
-    double *values = memory_new(formula ? formula->terms.count : 1, sizeof(double));
-    bool valid = formula || error_set(call->error, "%s", inner.message);
-    for (int i = 0; formula && valid && i < formula->terms.count; i++) {
+    struct formula *formula = formula_parse(text, &grammar, &inner);
+    if (!formula) {
+        /* Its place is in the text without quotes, and not in the line. */
+        error_set(call->error, "%s", inner.message);
+        error_clear(&inner);
+        names_free(&fields);
+        return NULL;
+    }
+    double *values = memory_new(formula->terms.count, sizeof(double));
+    bool valid = true;
+    for (int i = 0; valid && i < formula->terms.count; i++) {
         const struct term *term = &formula->terms.items[i];
         const double left = term->left < 0 ? 0 : values[term->left];
         const double right = term->right < 0 ? 0 : values[term->right];
         if (term->connective == TERM_NAME)
             valid = read_operand(call, names_at(&fields, term->name), &values[i]);
+        else if (term->left < 0)
+            values[i] = term->value;
         else
-            values[i] = term->left < 0        ? term->value
-                        : isnan(left + right) ? NAN
-                                              : formula_apply(term->connective, left, right);
+            values[i] = isnan(left + right) ? NAN : formula_apply(term->connective, left, right);
     }
-    json_t *value = formula && valid ? result_number(values[formula_root(formula)]) : NULL;
+    json_t *value = valid ? result_number(values[formula_root(formula)]) : NULL;
     formula_free(formula);
-    error_clear(&inner);
     names_free(&fields);
     free(values);
     return value;
@@ -79,7 +81,9 @@ static bool record_one(const struct call *call, const struct argument *word, jso
         return error_at(call->error, &call->place, word->offset,
                         "a column cannot be called '%s' here; write NAME=%s", column, word->text);
     json_t *value = find_field(call, word->text, &miss);
-    if (!value && !(value = calculate(call, word->text)))
+    if (!value)
+        value = calculate(call, word->text);
+    if (!value)
         return error_locate(call->error, &call->place, word->value_offset);
     result_put(columns, column, value);
     return true;

@@ -33,6 +33,7 @@ static bool list(struct call *call, const sitting_list *sittings)
     return true;
 }
 
+/* The one of that number; or else the one last replaced, the last that was cut off, or the last. */
 static const struct sitting *choose(const struct call *call, const sitting_list *sittings,
                                     bool to_discard)
 {
@@ -42,8 +43,7 @@ static const struct sitting *choose(const struct call *call, const sitting_list 
     if (call_argument(call, 0)) {
         if (number <= sittings->count)
             return &sittings->items[number - 1];
-        error_set(call->error, "there is no sitting %ld; `recover list=yes` shows them", number);
-        call_blame(call, 0);
+        call_fail(call, 0, "there is no sitting %ld; `recover list=yes` shows them", number);
         return NULL;
     }
     const char *replaced = to_discard ? NULL : autosave_replaced(call->session);

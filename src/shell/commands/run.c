@@ -1,4 +1,5 @@
-/* Stepping through runs. */
+/* The commands that step through a run. A run keeps its events, so going back only moves the view.
+ */
 #include "../render/render.h"
 #include "../session/run_object.h"
 #include "commands.h"
@@ -8,6 +9,17 @@ enum { STEPPED_TRACE_BYTES = 16 << 20 };
 static struct run_object *as_run(struct object *object)
 {
     return object && object->kind == &run_kind ? (struct run_object *)object : NULL;
+}
+
+static struct run_object *begin_inner(struct call *inner, int offset)
+{
+    if (!call_parse(inner, offset))
+        return NULL;
+    if (inner->command->begin)
+        return run_object_begin(inner, NULL);
+    error_at(inner->error, &inner->place, offset, "`%s` is not a run, so it cannot be stepped",
+             inner->command->name);
+    return NULL;
 }
 
 static bool start(struct call *call)
@@ -20,23 +32,17 @@ static bool start(struct call *call)
                          .watched = true,
                          .error = call->error,
                          .paths = json_incref(call->paths)};
-    const int offset = call->arguments.items[0].offset;
-    const bool can_step =
-        call_parse(&inner, offset) &&
-        (inner.command->begin ||
-         error_at(call->error, &call->place, offset, "`%s` is not a run, so it cannot be stepped",
-                  inner.command->name));
-    struct run_object *self = can_step ? run_object_begin(&inner, NULL) : NULL;
-    if (self) {
-        self->kept = call->name != NULL;
-        call_add_run(call, self);
-        result_put_text(call->result, "status", "paused");
-        result_put_text(call->result, "run", self->object.name);
-        result_put_text(call->result, "started", inner.command->name);
-        call->session->repeat = "step";
-    }
+    struct run_object *self = begin_inner(&inner, call->arguments.items[0].offset);
     call_free(&inner);
-    return self != NULL;
+    if (!self)
+        return false;
+    self->kept = call->name != NULL;
+    call_add_run(call, self);
+    result_put_text(call->result, "status", "paused");
+    result_put_text(call->result, "run", self->object.name);
+    result_put_text(call->result, "started", self->command->name);
+    call->session->repeat = "step";
+    return true;
 }
 
 static struct run_object *current_run(const struct call *call)
@@ -83,7 +89,7 @@ static bool read_kind(const struct call *call, const struct run_object *self, co
 }
 
 /* The run that a call is to move on, ready to record, and the kind of event that it counts. */
-static struct run_object *take_up(const struct call *call, bool stepping, const char **kind)
+static struct run_object *resume_run(const struct call *call, bool stepping, const char **kind)
 {
     struct run_object *self = run_to_advance(call);
     if (!self || !read_kind(call, self, kind))
@@ -104,19 +110,22 @@ static bool report_advance(struct call *call, struct run_object *self, long firs
     return call_report_run(call, self, stop);
 }
 
+/* By so many events, or to the end for 0. */
 static bool advance(struct call *call, long count)
 {
     const char *kind = NULL;
-    struct run_object *self = take_up(call, count > 0, &kind);
+    struct run_object *self = resume_run(call, count > 0, &kind);
     if (!self)
         return false;
     const long from = self->run->position;
     const enum stop stop = call_advance(call, self->run, kind && !count ? 1 : count, kind);
-    return report_advance(call, self,
-                          count > 0 || (kind && !call->steps) ? from + 1
-                          : kind                              ? self->run->position
-                                                              : 0,
-                          stop);
+    /* `step` lists all its events, and `continue until=` only the one that it came to. */
+    long first = 0;
+    if (count > 0 || (kind && !call->steps))
+        first = from + 1;
+    else if (kind)
+        first = self->run->position;
+    return report_advance(call, self, first, stop);
 }
 
 /* Where someone is watching, each event is told as it comes. Returns whether to go on. */
@@ -139,20 +148,20 @@ static bool show_frame(struct call *call, const struct run *run)
 static bool watch(struct call *call)
 {
     const char *kind = NULL;
-    struct run_object *self = take_up(call, true, &kind);
+    struct run_object *self = resume_run(call, true, &kind);
     if (!self)
         return false;
     struct run *run = self->run;
     const long from = run->position;
     enum stop stop = STOP_NONE;
-    for (bool going = true; going;) {
+    for (;;) {
         const long before = run->position;
         stop = run_advance(run, 1, NULL);
         if (stop || run->position == before)
             break;
-        const bool asked_to_stop = !show_frame(call, run);
-        call->cut_short = asked_to_stop;
-        going = !asked_to_stop && !(kind && text_equal(run_event_kind(run, run->position), kind));
+        call->cut_short = !show_frame(call, run);
+        if (call->cut_short || (kind && text_equal(run_event_kind(run, run->position), kind)))
+            break;
     }
     call->steps = run->position - from;
     return report_advance(call, self, from + 1, stop);
@@ -199,11 +208,9 @@ static bool go_to(struct call *call)
     long position = 0;
     if (!self || !call_count(call, 0, 0, &position))
         return false;
-    if (position < self->run->forgotten || position > run_event_count(self->run)) {
-        error_set(call->error, "the recorded positions are %ld to %ld", self->run->forgotten,
-                  run_event_count(self->run));
-        return call_blame(call, 0);
-    }
+    if (position < self->run->forgotten || position > run_event_count(self->run))
+        return call_fail(call, 0, "the recorded positions are %ld to %ld", self->run->forgotten,
+                         run_event_count(self->run));
     self->run->position = position;
     return report_position(call, self);
 }
@@ -229,7 +236,6 @@ static bool runs(struct call *call)
 static const struct option_spec until_option[] = {
     {.name = "until",
      .type = OPTION_TEXT,
-
      .help = "count only events of this kind, such as check, core, improvement or bound"},
     {0},
 };
@@ -241,10 +247,7 @@ static const struct option_spec watch_options[] = {
      .help = "events a second",
      .least = 0.1,
      .most = 1000},
-    {.name = "until",
-     .type = OPTION_TEXT,
-
-     .help = "stop at the next event of this kind"},
+    {.name = "until", .type = OPTION_TEXT, .help = "stop at the next event of this kind"},
     {0},
 };
 

@@ -30,7 +30,7 @@ static bool end_loop(struct call *call)
 /* The first argument without its quotes, if it is one quoted word. The caller frees it. */
 static char *unquoted_text(const struct call *call)
 {
-    static const struct token_syntax plain = {"", ""};
+    static const struct token_syntax plain = {.separators = "", .symbols = ""};
     const struct place rest = {.text = call_argument(call, 0) ? call_argument(call, 0) : ""};
     token_list tokens = {0};
     const bool is_one = tokens_scan(&tokens, &rest, 0, &plain, call->error) && tokens.count == 1;
@@ -57,25 +57,27 @@ static bool pause_script(struct call *call)
 
 static bool set(struct call *call)
 {
-    struct session *session = call->session;
-    const char *name = call_argument(call, 0);
-    json_t *changes = call_read_pairs(call, session_settings);
-    if (!changes)
+    json_t *settings = call->session->settings;
+    /* The pairs are tried out first, so that a bad one changes nothing. */
+    json_t *trial = call_read_pairs(call, session_settings);
+    if (!trial)
         return false;
-    const struct option_spec *named =
-        name ? options_find(session_settings, name, call->error) : NULL;
+    json_decref(trial);
     const char *value = call_argument(call, 1);
-    const bool valid =
-        !name || ((named || call_blame(call, 0)) &&
-                  (!value || option_parse(named, value, session->settings, call->error) ||
-                   call_blame(call, 1)));
-    for (int i = 0; valid && i < call->pairs.count; i++)
+    if (call_argument(call, 0)) {
+        const struct option_spec *named =
+            options_find(session_settings, call_argument(call, 0), call->error);
+        if (!named)
+            return call_blame(call, 0);
+        if (value && !option_parse(named, value, settings, call->error))
+            return call_blame(call, 1);
+    }
+    for (int i = 0; i < call->pairs.count; i++)
         option_parse(options_find(session_settings, call->pairs.items[i].key, call->error),
-                     call->pairs.items[i].text, session->settings, call->error);
-    json_decref(changes);
-    result_put(call->result, "settings", json_deep_copy(session->settings));
+                     call->pairs.items[i].text, settings, call->error);
+    result_put(call->result, "settings", json_deep_copy(settings));
     result_put_flag(call->result, "changed", value || call->pairs.count > 0);
-    return valid;
+    return true;
 }
 
 static bool complete(struct call *call)
@@ -83,10 +85,7 @@ static bool complete(struct call *call)
     char *line = unquoted_text(call);
     int start = 0;
     text_list words = shell_complete(call->session, line, &start);
-    json_t *list = json_array();
-    for (int i = 0; i < words.count; i++)
-        json_array_append_new(list, result_text(words.items[i]));
-    result_put(call->result, "words", list);
+    result_put(call->result, "words", result_texts(&words));
     text_list_clear(&words);
     free(line);
     return true;

@@ -34,9 +34,9 @@ static bool open_session(struct call *call)
 {
     char *path = call_path(call, 0);
     bool is_copied = false;
-    const bool opened = autosave_open(call, path, &is_copied) || call_blame(call, 0);
+    const bool opened = autosave_open(call, path, &is_copied);
     free(path);
-    return opened;
+    return opened || call_blame(call, 0);
 }
 
 /* An example's first line is a comment that says what it is. */
@@ -56,12 +56,14 @@ static json_t *describe_example(const char *name, struct error *error)
 static bool list_examples(struct call *call)
 {
     text_list names = example_names();
+    if (names.count == 0)
+        return error_set(call->error, EXAMPLES_MISSING);
     json_t *list = json_array();
     for (int i = 0; i < names.count; i++)
         json_array_append_new(list, describe_example(names.items[i], call->error));
     result_put(call->result, "examples", list);
     text_list_clear(&names);
-    return json_array_size(list) > 0 || example_path("", call->error);
+    return true;
 }
 
 static bool take_example(struct call *call, const char *name)
@@ -133,7 +135,7 @@ const struct command session_commands[] = {
      .example = "open audit.session",
      .unrecorded = true,
      .execute = open_session,
-     .render = render_opened},
+     .render = render_list},
     {.name = "recover",
      .parameters = {{.name = "NUMBER", .type = PARAMETER_WORD, .optional = true}},
      .options = recover_options,

@@ -131,6 +131,7 @@ static void add_tests(json_t *tests, const struct samples *samples, int measure,
     for (int i = 0; i < samples->groups.count && json_array_size(tests) <= MOST_TESTS; i++) {
         for (int j = i + 1;
              j < samples->groups.count && differ_only_in_last(&groups[i], &groups[j]); j++) {
+            /* The group that all are tested against comes second. */
             const bool swaps = against && text_equal(groups[i].keys.items[last], against);
             if (against && !swaps && !text_equal(groups[j].keys.items[last], against))
                 continue;
@@ -174,10 +175,10 @@ static bool report_summaries(const struct call *call, const struct samples *samp
                          against ? "no group can be compared against '%s'"
                                  : "there are no two groups to compare%s",
                          against ? against : "");
-    return (json_array_size(tests) <= MOST_TESTS ||
-            error_set(call->error,
-                      "those are more than 10,000 tests; choose one group with against=")) &&
-           write_out(call, compares ? tests : rows);
+    if (json_array_size(tests) > MOST_TESTS)
+        return error_set(call->error,
+                         "those are more than 10,000 tests; choose one group with against=");
+    return write_out(call, compares ? tests : rows);
 }
 
 /* The column to compare goes last among the keys. */
@@ -250,15 +251,13 @@ static void draw(const struct call *call, json_t *figure)
     struct text_builder builder;
     figure_draw(canvas_area(&canvas), figure);
     canvas_write(text_begin(&builder), &canvas);
-    char *text = text_end(&builder);
-    result_put_text(call->result, "text", text);
+    result_put_built(call->result, "text", &builder);
     result_put(call->result, "figure", figure);
     if (result_get_number(figure, "hidden") > 0)
         result_put(call->result, "warning",
                    json_sprintf("a logarithmic axis has no place for %.0f of the points",
                                 result_get_number(figure, "hidden")));
     canvas_free(&canvas);
-    free(text);
 }
 
 static bool plot(struct call *call)
@@ -266,42 +265,36 @@ static bool plot(struct call *call)
     struct selection selection = {0};
     struct samples samples = {0};
     struct figure_options options;
-    json_t *figure =
-        select_for_plot(call, &selection, &options) && read_samples(call, &selection, &samples)
-            ? figure_new(&samples, &options, call->error)
-            : NULL;
+    if (!select_for_plot(call, &selection, &options))
+        return false;
+    json_t *figure = NULL;
+    if (read_samples(call, &selection, &samples))
+        figure = figure_new(&samples, &options, call->error);
     samples_free(&samples);
-    if (figure)
-        draw(call, figure);
-    return figure && write_out(call, call->result);
+    if (!figure)
+        return false;
+    draw(call, figure);
+    return write_out(call, call->result);
 }
 
+// clang-format off
 #define LEVEL_OPTION                                                                               \
-    {                                                                                              \
-        "level", OPTION_NUMBER, "0.95", "of confidence intervals", .least = 0.01, .most = 0.999999 \
-    }
+    {.name = "level", .type = OPTION_NUMBER, .fallback = "0.95",                                   \
+     .help = "of confidence intervals", .least = 0.01, .most = 0.999999}
+// clang-format on
 
 static const struct option_spec summarize_options[] = {
-    {.name = "by",
-     .type = OPTION_TEXT,
-
-     .help = "the columns that tell the groups, as `a,b`"},
+    {.name = "by", .type = OPTION_TEXT, .help = "the columns that tell the groups, as `a,b`"},
     {.name = "of",
      .type = OPTION_TEXT,
-
      .help = "the columns to summarise; by default all of numbers but `seed`"},
     {.name = "compare",
      .type = OPTION_TEXT,
-
      .help = "test each two values of this column, where the others of by= are alike"},
-    {.name = "against",
-     .type = OPTION_TEXT,
-
-     .help = "test the others against this value only"},
+    {.name = "against", .type = OPTION_TEXT, .help = "test the others against this value only"},
     LEVEL_OPTION,
     {.name = "out",
      .type = OPTION_TEXT,
-
      .help = "a .csv or .json file for the groups, or with compare= for the tests"},
     REPLACE_OPTION,
     SHEET_OPTIONS,
@@ -310,17 +303,10 @@ static const struct option_spec summarize_options[] = {
 
 static const struct option_spec plot_options[] = {
     {.name = "x", .type = OPTION_TEXT, .help = "the column along the plot"},
-    {.name = "y",
-     .type = OPTION_TEXT,
-
-     .help = "the columns whose means are drawn, as `a,b`"},
-    {.name = "by",
-     .type = OPTION_TEXT,
-
-     .help = "the columns that tell the series"},
+    {.name = "y", .type = OPTION_TEXT, .help = "the columns whose means are drawn, as `a,b`"},
+    {.name = "by", .type = OPTION_TEXT, .help = "the columns that tell the series"},
     {.name = "along",
      .type = OPTION_TEXT,
-
      .help = "a column that tells the points, if x is measured too"},
     {.name = "kind",
      .type = OPTION_CHOICE,
@@ -338,21 +324,10 @@ static const struct option_spec plot_options[] = {
      .fallback = "none",
      .help = "which axes are logarithmic",
      .choice = log_name},
-    {.name = "bins",
-     .type = OPTION_INTEGER,
-
-     .help = "of a histogram",
-     .least = 1,
-     .most = 1000},
+    {.name = "bins", .type = OPTION_INTEGER, .help = "of a histogram", .least = 1, .most = 1000},
     {.name = "title", .type = OPTION_TEXT, .help = "a line above the plot"},
-    {.name = "xlabel",
-     .type = OPTION_TEXT,
-
-     .help = "in place of the column's name"},
-    {.name = "ylabel",
-     .type = OPTION_TEXT,
-
-     .help = "in place of the column's name"},
+    {.name = "xlabel", .type = OPTION_TEXT, .help = "in place of the column's name"},
+    {.name = "ylabel", .type = OPTION_TEXT, .help = "in place of the column's name"},
     {.name = "out", .type = OPTION_TEXT, .help = "an .svg file for the plot"},
     REPLACE_OPTION,
     {.name = "width",

@@ -1,4 +1,6 @@
-/* Running a script over a grid, and joining the shards of that. */
+/* `sweep`, which runs a script over a grid with a fresh session for each row, and `merge`, which
+ * joins the shards of that. A script's fingerprint tells whether the rows of a file are still its.
+ */
 #include <glob.h>
 #include <sched.h>
 #include <string.h>
@@ -75,9 +77,7 @@ static uint64_t fingerprint_script(const char *path)
 static void note_mentions(struct experiment *self, const char *path, const argument_list *words,
                           int first)
 {
-    struct error ignored = {0};
-    const struct command *command = command_find(words->items[0].text, false, &ignored);
-    error_clear(&ignored);
+    const struct command *command = command_named(words->items[0].text);
     if (command && command->takes_no_input)
         return;
     for (int i = first; i < words->count; i++)
@@ -152,9 +152,7 @@ static void add_cell(json_t *row, const char *column, const json_t *value)
         fputs(json_is_true(value) ? "true" : "false", out);
     else if (!json_is_null(value))
         result_write_value(out, value);
-    char *text = text_end(&builder);
-    result_put_text(row, column, text);
-    free(text);
+    result_put_built(row, column, &builder);
 }
 
 static bool fits_a_cell(const json_t *value)
@@ -173,12 +171,10 @@ static void fill_row(json_t *row, const struct session *session, enum outcome ou
     json_object_foreach(result, field, value) {
         if (!fits_a_cell(value) || text_equal(field, "command") || text_equal(field, "ok"))
             continue;
-        char *column = text_format("%s%s",
-                                   json_object_get(session->swept, field) ||
-                                           json_object_get(session->recorded, field)
-                                       ? "result."
-                                       : "",
-                                   field);
+        /* A parameter or a recorded column keeps its name. */
+        const bool is_taken =
+            json_object_get(session->swept, field) || json_object_get(session->recorded, field);
+        char *column = text_format("%s%s", is_taken ? "result." : "", field);
         add_cell(row, column, value);
         free(column);
     }
@@ -220,8 +216,11 @@ static void make_run(void *context, json_t *row)
         session_set(session, "seed", result_get_text(row, "seed"), &ignored);
     session->swept = json_copy(row);
     json_object_update(session->parameters, row);
-    script_run_passage(
-        session, (struct passage){self->path, self->lines.items, self->lines.count, 1}, &outcome);
+    const struct script_block script = {.file = self->path,
+                                        .lines = self->lines.items,
+                                        .count = self->lines.count,
+                                        .first_number = 1};
+    script_run_block(session, script, &outcome);
     alarm(0);
     fill_row(row, session, outcome);
     session_free(session);
@@ -244,9 +243,10 @@ static bool read_shard(const struct call *call, struct sweep *sweep)
     char *end = NULL;
     sweep->shard = strtol(text, &end, 10) - 1;
     sweep->shard_count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
-    return (!*end && sweep->shard >= 0 && sweep->shard < sweep->shard_count &&
-            sweep->shard_count <= SWEEP_MAX_RUNS) ||
-           error_set(call->error, "a shard is I/N with I from 1 to N, not '%s'", text);
+    if (*end || sweep->shard < 0 || sweep->shard >= sweep->shard_count ||
+        sweep->shard_count > SWEEP_MAX_RUNS)
+        return error_set(call->error, "a shard is I/N with I from 1 to N, not '%s'", text);
+    return true;
 }
 
 /* The cores that this process may use, which under a scheduler are fewer than the machine's. */
@@ -254,8 +254,10 @@ static int job_count(const struct call *call)
 {
     const int given = (int)result_get_number(
         result_has(call->options, "jobs") ? call->options : call->session->settings, "jobs");
+    if (given)
+        return given;
     cpu_set_t cores;
-    return given ? given : sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 /* A new path, or NULL. */
@@ -299,9 +301,10 @@ static bool carry_out(struct call *call, struct sweep *sweep, struct experiment 
     watchdog_arm(0, 0);
     if (!sweep_run(sweep, call->result, call->error))
         return false;
-    call_report_stop(call,
-                     result_get_number(call->result, "left") > 0 ? watchdog_poll() : STOP_NONE,
-                     result_get_number(call->result, "left") > 0 ? "paused" : "done");
+    if (result_get_number(call->result, "left") > 0)
+        call_report_stop(call, watchdog_poll(), "paused");
+    else
+        call_report_stop(call, STOP_NONE, "done");
     result_put_text(call->result, "file", sweep->path);
     return true;
 }
@@ -368,7 +371,7 @@ static bool add_paths(const struct call *call, int index, const char *out, text_
     globfree(&found);
     free(pattern);
     free(path);
-    return matches || error_set(call->error, "no file matches this") || call_blame(call, index);
+    return matches || call_fail(call, index, "no file matches this");
 }
 
 static bool merge(struct call *call)
@@ -390,7 +393,6 @@ static const struct option_spec sweep_options[] = {
     {.name = "out", .type = OPTION_TEXT, .help = "the CSV file of the rows"},
     {.name = "jobs",
      .type = OPTION_INTEGER,
-
      .help = "worker processes, in place of the setting",
      .most = 4096},
     {.name = "shard",

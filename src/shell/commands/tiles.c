@@ -1,4 +1,4 @@
-/* Commands on a Tileworld. */
+/* The commands on a Tileworld: an episode, `evolve` and `plan`. */
 #include "../render/render.h"
 #include "../session/run_object.h"
 #include "../session/setup.h"
@@ -39,29 +39,27 @@ static bool read_programs(struct call *call, struct programs *programs)
 struct run *begin_episode(struct call *call)
 {
     const json_t *given = call->options;
-    const bool obeys = result_has(given, "program");
+    const bool has_program = result_has(given, "program");
     const int approach =
         result_has(given, "strategy")
             ? option_choice_index(approach_name, result_get_text(given, "strategy"))
             : APPROACH_NEAREST;
     struct programs programs = {0};
-    if (approach < 0 || (obeys && result_has(given, "strategy"))) {
+    if (approach < 0 || (has_program && result_has(given, "strategy"))) {
         error_set(call->error,
                   "a Tileworld takes strategy=nearest, strategy=clockwise, or else program=NAME");
         return NULL;
     }
-    if (obeys && !read_programs(call, &programs))
+    if (has_program && !read_programs(call, &programs))
         return NULL;
-    return episode_start(
-        session_tileworld_if_any(call->session)->board,
-        &(struct episode_options){.programs = obeys ? &programs : NULL,
-                                  .approach = approach,
-                                  .limit = result_has(given, "steps")
-                                               ? (int)result_get_number(given, "steps")
-                                           : obeys ? PROGRAM_LIMIT
-                                                   : REACTIVE_LIMIT,
-                                  .compares = result_get_flag(given, "optimum"),
-                                  .seed = call_seed(call, given)});
+    struct episode_options options = {.programs = has_program ? &programs : NULL,
+                                      .approach = approach,
+                                      .limit = has_program ? PROGRAM_LIMIT : REACTIVE_LIMIT,
+                                      .compares = result_get_flag(given, "optimum"),
+                                      .seed = call_seed(call, given)};
+    if (result_has(given, "steps"))
+        options.limit = (int)result_get_number(given, "steps");
+    return episode_start(session_tileworld_if_any(call->session)->board, &options);
 }
 
 static struct run *begin_evolve(struct call *call)

@@ -13,9 +13,10 @@ static bool can_unroll(const struct model *model, struct error *error)
     if (!model->has_payoffs)
         return error_set(error,
                          "the game has no payoffs; give it lines such as `payoff AGENT = NUMBER`");
-    return !model->abstracts ||
-           error_set(error, "a tree would count the stand-ins of an unbounded sort, so nothing "
-                            "would follow for the real game");
+    if (model->abstracts)
+        return error_set(error, "a tree would count the stand-ins of an unbounded sort, so nothing "
+                                "would follow for the real game");
+    return true;
 }
 
 static struct set *read_players(const struct call *call, const struct names *agents)
@@ -31,6 +32,7 @@ static struct set *read_players(const struct call *call, const struct names *age
     return NULL;
 }
 
+/* Takes over the text, which is NULL if unrolling failed or was stopped. */
 static bool keep_tree(struct call *call, char *text, const char *hint)
 {
     struct object *tree = source_read((struct source){.format = format_named("efg"), .text = text},
@@ -69,13 +71,11 @@ static bool execute_unroll(struct call *call)
 static const struct option_spec unroll_options[] = {
     {.name = "horizon",
      .type = OPTION_INTEGER,
-
      .help = "the number of steps",
      .least = 1,
      .most = UNROLL_MAX_HORIZON},
     {.name = "players",
      .type = OPTION_TEXT,
-
      .help = "the agents that play, as `{a, b}`; the others move at random. By default all"},
     {0},
 };

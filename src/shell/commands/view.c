@@ -4,17 +4,17 @@
 #include "commands.h"
 
 /* The scene of what the view follows. It owns its facts. */
-struct stage {
+struct owned_scene {
     json_t *facts;
     struct scene scene;
 };
 
-static struct stage stage_of(const struct session *session)
+static struct owned_scene focused_scene(const struct session *session)
 {
     const struct object *focus = session->work.focus;
     const struct run *run = NULL;
     json_t *facts = focus ? focus->kind->scene(focus, &run) : NULL;
-    return (struct stage){facts, {facts, run}};
+    return (struct owned_scene){.facts = facts, .scene = {.facts = facts, .run = run}};
 }
 
 static const struct view *chosen_view(const struct session *session, const struct scene *scene)
@@ -29,25 +29,25 @@ static const struct view *chosen_view(const struct session *session, const struc
 
 void shell_draw_view(const struct session *session, struct area area)
 {
-    const struct stage stage = stage_of(session);
-    const struct view *view = chosen_view(session, &stage.scene);
+    const struct owned_scene focused = focused_scene(session);
+    const struct view *view = chosen_view(session, &focused.scene);
     if (view)
-        view->draw(area, &stage.scene);
-    json_decref(stage.facts);
+        view->draw(area, &focused.scene);
+    json_decref(focused.facts);
 }
 
 void shell_next_view(struct session *session)
 {
-    const struct stage stage = stage_of(session);
-    const struct view *shown = chosen_view(session, &stage.scene);
+    const struct owned_scene focused = focused_scene(session);
+    const struct view *shown = chosen_view(session, &focused.scene);
     bool passed = false;
     session->view = NULL;
     for (int i = 0; view_at(i) && !session->view; i++) {
-        if (passed && view_at(i)->suits(&stage.scene))
+        if (passed && view_at(i)->suits(&focused.scene))
             session->view = view_at(i);
         passed |= view_at(i) == shown;
     }
-    json_decref(stage.facts);
+    json_decref(focused.facts);
 }
 
 void shell_draw_objects(const struct session *session, struct area area)
@@ -113,11 +113,11 @@ static void put_progress(json_t *overview, const struct session *session,
 json_t *shell_overview(const struct session *session)
 {
     const struct workspace *work = &session->work;
-    const struct stage stage = stage_of(session);
-    const struct view *shown = chosen_view(session, &stage.scene);
+    const struct owned_scene focused = focused_scene(session);
+    const struct view *shown = chosen_view(session, &focused.scene);
     json_t *overview = json_pack("{s[]}", "views");
     for (int i = 0; view_at(i); i++)
-        if (view_at(i)->suits(&stage.scene))
+        if (view_at(i)->suits(&focused.scene))
             json_array_append_new(json_object_get(overview, "views"),
                                   json_string(view_at(i)->name));
     result_put_text(overview, "view", shown ? shown->name : NULL);
@@ -128,7 +128,7 @@ json_t *shell_overview(const struct session *session)
         put_progress(overview, session, (const struct run_object *)work->focus);
     if (session->progress)
         result_put_text(overview, "progress", session->progress);
-    json_decref(stage.facts);
+    json_decref(focused.facts);
     return overview;
 }
 
@@ -143,14 +143,14 @@ static bool suits(const struct view *view, const struct object *object)
 {
     const struct run *run = NULL;
     json_t *facts = object && object->kind->scene ? object->kind->scene(object, &run) : NULL;
-    const bool suited = facts && view->suits(&(struct scene){facts, run});
+    const bool suited = facts && view->suits(&(struct scene){.facts = facts, .run = run});
     json_decref(facts);
     return suited;
 }
 
 /* Turns to what a view can show: what is followed already, or else the current tree, or the newest.
  */
-static bool follow(struct workspace *work, const struct view *view)
+static bool turn_to_suited(struct workspace *work, const struct view *view)
 {
     struct object *object = suits(view, work->focus) ? work->focus : work->current[ROLE_SUBJECT];
     for (int i = work->objects.count - 1; !suits(view, object); i--) {
@@ -173,36 +173,43 @@ static bool choose(struct call *call, const struct scene *scene)
             near_miss_consider(&miss, view_name(i));
         error_set(call->error, "unknown view '%s'%s", name,
                   miss.best ? "" : "; `help view` lists them");
-        return error_suggest(call->error, &miss) || call_blame(call, 0);
+        error_suggest(call->error, &miss);
+        return call_blame(call, 0);
     }
-    if (name && follow(&call->session->work, view_at(index - 1))) {
+    if (name && turn_to_suited(&call->session->work, view_at(index - 1))) {
         call->session->view = view_at(index - 1);
         return true;
     }
     if (!chosen_view(call->session, scene))
         return error_set(call->error,
                          "there is nothing to view; `start seek` or `play` begins something");
-    return !name || error_set(call->error, "the %s view does not suit '%s'; it shows %s", name,
-                              call->session->work.focus->name, view_at(index - 1)->summary);
+    if (name)
+        return error_set(call->error, "the %s view does not suit '%s'; it shows %s", name,
+                         call->session->work.focus->name, view_at(index - 1)->summary);
+    return true;
 }
 
 static bool view(struct call *call)
 {
     const bool side_pane =
         call_argument(call, 0) && option_choice_index(view_name, call_argument(call, 0)) == 0;
-    const struct stage stage = stage_of(call->session);
-    const bool chosen = side_pane || choose(call, &stage.scene);
-    json_decref(stage.facts);
-    if (!chosen || (call->session->console.has_panes && call_argument(call, 0) && !side_pane))
-        return chosen;
+    const struct owned_scene focused = focused_scene(call->session);
+    const bool chosen = side_pane || choose(call, &focused.scene);
+    json_decref(focused.facts);
+    if (!chosen)
+        return false;
+    /* On the full screen, the pane shows it. */
+    if (call->session->console.has_panes && call_argument(call, 0) && !side_pane)
+        return true;
     struct canvas canvas = canvas_new((int)result_get_number(call->options, "width"),
                                       (int)result_get_number(call->options, "height"));
-    (side_pane ? shell_draw_objects : shell_draw_view)(call->session, canvas_area(&canvas));
+    if (side_pane)
+        shell_draw_objects(call->session, canvas_area(&canvas));
+    else
+        shell_draw_view(call->session, canvas_area(&canvas));
     struct text_builder builder;
     canvas_write(text_begin(&builder), &canvas);
-    char *text = text_end(&builder);
-    result_put_text(call->result, "text", text);
-    free(text);
+    result_put_built(call->result, "text", &builder);
     canvas_free(&canvas);
     return true;
 }

@@ -44,8 +44,10 @@ static struct run *begin_simulate(struct call *call)
 {
     const struct world_object *world = session_world(call->session, call->error);
     const json_t *given = call->options;
-    if (!world || world->board)
-        return world ? begin_episode(call) : NULL;
+    if (!world)
+        return NULL;
+    if (world->board)
+        return begin_episode(call);
     const struct exploration_strategy *strategy = exploration_strategy_at(option_choice_index(
         strategy_name,
         result_has(given, "strategy") ? result_get_text(given, "strategy") : "negotiation"));
@@ -75,18 +77,15 @@ static struct run *begin_simulate(struct call *call)
 static const struct option_spec simulate_options[] = {
     {.name = "strategy",
      .type = OPTION_CHOICE,
-
      .help = "by default negotiation, and in a Tileworld nearest",
      .choice = strategy_name},
     {.name = "steps",
      .type = OPTION_INTEGER,
-
      .help = "how long to go on; by default 500, and for a program 50",
      .most = 1e7},
     GENERATOR_SEED_OPTION,
     {.name = "program",
      .type = OPTION_TEXT,
-
      .help = "in a Tileworld, programs to obey in place of a strategy"},
     {.name = "optimum",
      .type = OPTION_FLAG,
@@ -94,17 +93,14 @@ static const struct option_spec simulate_options[] = {
      .help = "in a Tileworld, compare with the shortest plan. The later options are for exploring"},
     {.name = "agents",
      .type = OPTION_INTEGER,
-
      .help = "in place of the world's number",
      .least = 1,
      .most = TERRAIN_MAX_AGENTS},
     {.name = "share",
      .type = OPTION_FLAG,
-
      .help = "agents tell each other of enemies; by default, not in formations"},
     {.name = "heading",
      .type = OPTION_NUMBER,
-
      .help = "the first agent's degrees at the start; by default at random",
      .most = 360},
     {.name = "speed",
@@ -154,7 +150,6 @@ static const struct option_spec simulate_options[] = {
      .most = 180},
     {.name = "curl",
      .type = OPTION_NUMBER,
-
      .help = "formations: the factor of the parabola (0.1), spiral (0.35) or sinusoid (3)",
      .least = 1e-6,
      .most = 100},

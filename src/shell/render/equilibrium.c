@@ -107,15 +107,15 @@ void render_nash(FILE *out, const json_t *result)
     fputs(".\n", out);
 }
 
-static void render_ticket(FILE *out, const json_t *ticket)
+static void render_recommendation(FILE *out, const json_t *recommendation)
 {
     const char *player = NULL;
     const char *set = NULL;
     const char *separator = "";
     json_t *strategy = NULL;
     json_t *mixture = NULL;
-    fprintf(out, "%8.4g%% ", 100 * result_get_number(ticket, "probability"));
-    json_object_foreach(json_object_get(ticket, "strategy"), player, strategy) {
+    fprintf(out, "%8.4g%% ", 100 * result_get_number(recommendation, "probability"));
+    json_object_foreach(json_object_get(recommendation, "strategy"), player, strategy) {
         fprintf(out, "%s %s:", separator, player);
         separator = ";";
         if (json_object_size(strategy) > SETS_SHOWN / 2) {
@@ -143,7 +143,7 @@ void render_efce(FILE *out, const json_t *result)
     }
     fputs("The device recommends\n", out);
     for (size_t i = 0; i < json_array_size(device) && i < PROFILES_SHOWN; i++)
-        render_ticket(out, json_array_get(device, i));
+        render_recommendation(out, json_array_get(device, i));
     if (json_array_size(device) > PROFILES_SHOWN)
         fprintf(out, "  and %zu more; `export result FILE.json` writes them all\n",
                 json_array_size(device) - PROFILES_SHOWN);

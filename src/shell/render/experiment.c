@@ -62,12 +62,12 @@ void render_summarize(FILE *out, const json_t *result)
         render_rows(out, json_object_get(result, "tests"), ROWS_SHOWN);
     }
     if (result_has(result, "file"))
-        render_field(out, "Wrote ", result, "file", ".\n");
+        render_export(out, result);
 }
 
 void render_plot(FILE *out, const json_t *result)
 {
     render_text(out, result);
     if (result_has(result, "file"))
-        render_field(out, "Wrote ", result, "file", ".\n");
+        render_export(out, result);
 }

@@ -54,9 +54,7 @@ static json_t *new_records(const json_t *value)
 {
     if (json_is_array(value))
         return json_deep_copy(value);
-    struct error unused = {0};
-    const struct command *command = command_find(result_get_text(value, "command"), false, &unused);
-    error_clear(&unused);
+    const struct command *command = command_named(result_get_text(value, "command"));
     return command && command->rows ? command->rows(value)
                                     : json_pack("[o]", json_deep_copy(value));
 }

@@ -59,8 +59,8 @@ renderer render_winners, render_power;
 renderer render_reachable, render_holds, render_pure_nash;
 renderer render_machine, render_consistent, render_equivalent, render_minimum, render_class;
 renderer render_start, render_advance, render_position, render_trace, render_runs;
-renderer render_info, render_list, render_tree, render_export, render_saved, render_opened,
-    render_examples, render_recovered, render_echo, render_settings, render_words;
+renderer render_info, render_list, render_tree, render_export, render_saved, render_examples,
+    render_recovered, render_echo, render_settings, render_words;
 renderer render_spec, render_commit, render_comparison, render_verify, render_synthesize;
 renderer render_episode, render_evolve, render_plan, render_simulate;
 

@@ -67,11 +67,6 @@ void render_saved(FILE *out, const json_t *result)
     render_field(out, "Saved ", result, "file", ".\n");
 }
 
-void render_opened(FILE *out, const json_t *result)
-{
-    render_objects(out, json_object_get(result, "objects"), "The session is empty.");
-}
-
 void render_examples(FILE *out, const json_t *result)
 {
     const json_t *list = json_object_get(result, "examples");
@@ -110,7 +105,7 @@ void render_recovered(FILE *out, const json_t *result)
                                         : "There is no earlier sitting.\n",
               out);
     else if (!result_get_flag(result, "discarded"))
-        render_objects(out, json_object_get(result, "objects"), "The session is empty.");
+        render_list(out, result);
 }
 
 void render_echo(FILE *out, const json_t *result)

@@ -7,9 +7,7 @@
 
 void render_result(FILE *out, const json_t *result)
 {
-    struct error unused = {0};
-    const struct command *command =
-        command_find(result_get_text(result, "command"), false, &unused);
+    const struct command *command = command_named(result_get_text(result, "command"));
     if (text_equal(result_get_text(result, "status"), "outdated"))
         fprintf(out, "This answer of `%s` is from before a rule was corrected; ask again.\n",
                 result_get_text(result, "command"));
@@ -17,7 +15,6 @@ void render_result(FILE *out, const json_t *result)
         command->render(out, result);
     if (result_has(result, "warning") && !result_has(result, "started"))
         render_field(out, "warning: ", result, "warning", "\n");
-    error_clear(&unused);
 }
 
 void render_text(FILE *out, const json_t *result)

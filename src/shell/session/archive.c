@@ -1,6 +1,6 @@
-/* A session file is two lines of JSON: a header with a version and a checksum, and the content. It
- * is restored into a scratch session, which changes places with the user's only when it is whole.
- */
+/* Session files. One is two lines of JSON: a header with a version and a checksum, and the content.
+ * It is restored into a scratch session, which changes places with the user's only when it is
+ * whole. */
 #include "archive.h"
 
 #include <errno.h>
@@ -78,8 +78,10 @@ struct object *archive_restore_subject(struct archive *archive, const json_t *nu
                                        const struct kind *kind, struct error *error)
 {
     struct shared *source = archive_find(archive, number, kind->name);
-    if (!source || source->owner)
-        return source ? kind->snapshot(source->owner) : NULL;
+    if (!source)
+        return NULL;
+    if (source->owner)
+        return kind->snapshot(source->owner);
     struct object *object = source_restore(source->saved, error);
     if (object && object->kind == kind)
         return source->owner = object;
@@ -246,11 +248,12 @@ static bool check_header(const json_t *header, const char *path, struct error *e
     if (!text_equal(result_get_text(header, "format"), FORMAT))
         return error_set(error, "%s is damaged, or is not a saved session", path);
     const long version = result_get_index(header, "version");
-    return (version >= 1 && version <= VERSION) ||
-           error_set(error,
-                     "%s has format version %ld, and this program reads up to %d; open it with a "
-                     "newer Entente",
-                     path, version, VERSION);
+    if (version < 1 || version > VERSION)
+        return error_set(error,
+                         "%s has format version %ld, and this program reads up to %d; open it with "
+                         "a newer Entente",
+                         path, version, VERSION);
+    return true;
 }
 
 static json_t *read_content(FILE *stream, const json_t *header, const char *path,
@@ -323,16 +326,17 @@ bool session_open(struct session *session, const char *path, json_t *result, str
     json_t *content =
         check_header(header, path, error) ? read_content(stream, header, path, error) : NULL;
     const int lost = content ? change_log_replay(&content, stream) : 0;
-    if (lost > 0)
-        result_put(
-            result, "warning",
-            json_sprintf(
-                "the sitting's journal is damaged, and its last %d command%s could not be restored",
-                lost, text_plural(lost)));
     fclose(stream);
-    const bool opened = content && (result_get_index(header, "version") == 1
-                                        ? open_version_1(session, content, path, result, error)
-                                        : open_content(session, content, NULL, path, error));
+    if (lost > 0)
+        result_put(result, "warning",
+                   json_sprintf("the sitting's journal is damaged, and its last %d command%s could "
+                                "not be restored",
+                                lost, text_plural(lost)));
+    bool opened = false;
+    if (content && result_get_index(header, "version") == 1)
+        opened = open_version_1(session, content, path, result, error);
+    else if (content)
+        opened = open_content(session, content, NULL, path, error);
     json_decref(content);
     json_decref(header);
     return opened;

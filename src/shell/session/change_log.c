@@ -127,10 +127,11 @@ bool change_log_update(struct change_log *self, const struct session *session, c
     json_t *change = only_commands ? json_null() : catch_up(self, session);
     const bool is_news = json_array_size(commands) > 0 || !json_is_null(change);
     json_t *entry = json_pack("{soso}", "commands", commands, "change", change);
-    const bool written = !is_news || append(self, entry) || give_up(self, path, error);
-    self->is_in_step = written;
+    self->is_in_step = !is_news || append(self, entry);
+    if (!self->is_in_step)
+        give_up(self, path, error);
     json_decref(entry);
-    return written;
+    return self->is_in_step;
 }
 
 bool change_log_sync(struct change_log *self, const char *path, struct error *error)

@@ -13,10 +13,10 @@ static const struct class_object *class_of(const struct object *object)
 struct class_object *class_object_new(struct tree_object *subject, json_t *members)
 {
     struct class_object *self = memory_new(1, sizeof(*self));
-    *self = (struct class_object){{.kind = &class_kind},
-                                  subject,
-                                  json_incref(members),
-                                  strategy_class_restore(subject->tree, members)};
+    *self = (struct class_object){.object.kind = &class_kind,
+                                  .subject = subject,
+                                  .members = json_incref(members),
+                                  .strategy_class = strategy_class_restore(subject->tree, members)};
     if (self->strategy_class)
         return self;
     object_free(&self->object);

@@ -71,12 +71,10 @@ static const struct command *command_of(const json_t *pieces)
     char *line = result_to_bytes(json_array_get(pieces, 0));
     char *rest = NULL;
     const struct command *found = NULL;
-    struct error ignored = {0};
     for (char *word = line ? strtok_r(line, " \t", &rest) : NULL; word && !found;
          word = strtok_r(NULL, " \t", &rest))
         if (!text_equal(word, "start") && !text_equal(word, "replay"))
-            found = command_find(word, false, &ignored);
-    error_clear(&ignored);
+            found = command_named(word);
     free(line);
     return found;
 }
@@ -165,9 +163,10 @@ void journal_restore(text_list *journal, const json_t *saved)
 
 bool journal_is_whole(const text_list *journal, struct error *error)
 {
-    return journal->count <= MOST_JOURNAL_LINES ||
-           error_set(error, "a script can repeat at most 100,000 commands, and there have been "
-                            "more; `save` keeps their results");
+    if (journal->count > MOST_JOURNAL_LINES)
+        return error_set(error, "a script can repeat at most 100,000 commands, and there have been "
+                                "more; `save` keeps their results");
+    return true;
 }
 
 void journal_write(FILE *out, const text_list *journal, const char *path)
@@ -184,8 +183,9 @@ void journal_write(FILE *out, const text_list *journal, const char *path)
             else
                 fputs(piece ? piece : "", text_begin(&builder));
             char *text = text_end(&builder);
+            /* A script takes a single `$` for a parameter. */
             for (const char *at = text; *at; at++)
-                fputs(*at == '$' ? "$$" : (char[]){*at, 0}, out);
+                fprintf(out, *at == '$' ? "$%c" : "%c", *at);
             free(text);
             free(relative);
             free(piece);

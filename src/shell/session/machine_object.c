@@ -17,7 +17,8 @@ struct object *machine_object_read(struct source *source, const char *file, stru
     if (!machine)
         return NULL;
     struct machine_object *self = memory_new(1, sizeof(*self));
-    *self = (struct machine_object){{.kind = &machine_kind}, source_keep(source), machine};
+    *self = (struct machine_object){
+        .object.kind = &machine_kind, .source = source_keep(source), .machine = machine};
     return &self->object;
 }
 

@@ -8,10 +8,10 @@
 
 const char *logic_engine(int index);
 
+// clang-format off
 #define LOGIC_ENGINE_OPTION                                                                        \
-    {                                                                                              \
-        "engine", OPTION_CHOICE, "auto",                                                           \
-            "explicit lists the states, and auto lets the engines race", .choice = logic_engine    \
-    }
+    {.name = "engine", .type = OPTION_CHOICE, .fallback = "auto",                                  \
+     .help = "explicit lists the states, and auto lets the engines race", .choice = logic_engine}
+// clang-format on
 
 #endif

@@ -1,5 +1,8 @@
-/* A run in the session. */
+/* A run in the session. It works on a snapshot of its subject, and is saved as its line, its memo
+ * and its events: opening a session begins the command again, and restores the run into that. */
 #include "run_object.h"
+
+#include <assert.h>
 
 #include "../render/render.h"
 #include "archive.h"
@@ -168,6 +171,7 @@ struct run_object *run_object_begin(struct call *call, struct object *snapshot)
         return NULL;
     const struct session *session = call->session;
     const struct object *subject = session->work.current[ROLE_SUBJECT];
+    assert(subject); /* no command begins a run without one */
     run_prepare(run, (size_t)(result_get_number(session->settings, "trace") * 0x1p20));
     struct run_object *self = memory_new(1, sizeof(*self));
     *self = (struct run_object){

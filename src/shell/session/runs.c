@@ -50,6 +50,7 @@ enum stop call_advance(struct call *call, struct run *run, long count, const cha
     call->steps = run->position - from;
     if (!call->replay || stop || run_at_end(run))
         return stop;
+    /* A replay stops where the original was stopped, and for the same reason. */
     return call->replay->at_limit ? STOP_TIME : STOP_INTERRUPT;
 }
 
@@ -62,10 +63,9 @@ static bool report(struct call *call, struct run_object *self, enum stop stop)
     if (run_object_is_outdated(self, call->session))
         result_put_text(call->result, "warning",
                         "this is for the game, goal and costs as they were when the run began");
-    const bool concluded =
-        (self->command->conclude ? self->command->conclude : conclude_or_fail)(call, self);
-    json_decref(self->run->product);
-    self->run->product = NULL;
+    const bool concluded = self->command->conclude ? self->command->conclude(call, self)
+                                                   : conclude_or_fail(call, self);
+    DISCARD(json_decref, self->run->product);
     return concluded;
 }
 
@@ -137,6 +137,7 @@ bool conclude_or_fail(struct call *call, struct run_object *self)
         call->outcome = OUTCOME_FAILURE;
     if (result_has(call->result, "fault"))
         return result_to_error(json_object_get(call->result, "fault"), call->error);
-    return !result_has(call->result, "failure") ||
-           error_set(call->error, "%s", result_get_text(call->result, "failure"));
+    if (result_has(call->result, "failure"))
+        return error_set(call->error, "%s", result_get_text(call->result, "failure"));
+    return true;
 }

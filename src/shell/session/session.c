@@ -157,8 +157,8 @@ static void refuse_kind(const struct session *session, const struct object *curr
     }
     const struct object *newest = NULL;
     for (int i = 0; i < session->work.objects.count; i++)
-        newest =
-            session->work.objects.items[i]->kind == kind ? session->work.objects.items[i] : newest;
+        if (session->work.objects.items[i]->kind == kind)
+            newest = session->work.objects.items[i];
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     if (newest) {
@@ -196,9 +196,10 @@ bool session_may_name(const struct session *session, const char *name, const str
     if (!*name || !text_is_utf8(name))
         return error_set(error, "a name must be UTF-8 text, and not empty");
     const struct object *other = session_find(session, name);
-    return !other || is_like(other, kind) ||
-           error_set(error, "'%s' is the name of a %s; drop it, or choose another", name,
-                     kind_noun(other->kind));
+    if (other && !is_like(other, kind))
+        return error_set(error, "'%s' is the name of a %s; drop it, or choose another", name,
+                         kind_noun(other->kind));
+    return true;
 }
 
 static bool is_taken(const struct session *session, const char *name, const struct kind *replaced)
@@ -289,9 +290,10 @@ void session_drop(struct session *session, struct object *object)
         if (work->objects.items[i] == object)
             continue;
         work->objects.items[kept++] = work->objects.items[i];
-        heir = work->objects.items[i]->kind->role == object->kind->role ? work->objects.items[i]
-                                                                        : heir;
+        if (work->objects.items[i]->kind->role == object->kind->role)
+            heir = work->objects.items[i];
     }
+    assert(kept == work->objects.count - 1);
     work->objects.count = kept;
     if (session_is_current(session, object))
         work->current[object->kind->role] = heir;

@@ -86,14 +86,15 @@ struct session {
     size_t transcript_bytes;
     const struct view *view; /* the user's choice, wherever it suits */
     struct autosave *autosave;
-    bool changed;                    /* since the automatic save was last forced to the disk */
-    const char *promised_name;       /* after the `as` of the command at work, or NULL */
-    const char *repeat;              /* what an empty line at the prompt does */
-    json_t *parameters;              /* of the script in hand: texts by name */
-    const struct passage *loop_body; /* of the `for` that is about to be carried out, or NULL */
-    json_t *recorded;                /* columns for a sweep's row */
-    double last_seconds;             /* that the last result took of the processor */
-    char *progress;                  /* of a sweep at work, or NULL */
+    bool changed;              /* since the automatic save was last forced to the disk */
+    const char *promised_name; /* after the `as` of the command at work, or NULL */
+    const char *repeat;        /* what an empty line at the prompt does */
+    json_t *parameters;        /* of the script in hand: texts by name */
+    const struct script_block
+        *loop_body;      /* of the `for` that is about to be carried out, or NULL */
+    json_t *recorded;    /* columns for a sweep's row */
+    double last_seconds; /* that the last result took of the processor */
+    char *progress;      /* of a sweep at work, or NULL */
 
     /* In a run of a sweep, which prints nothing: its parameters; else NULL. */
     json_t *swept;

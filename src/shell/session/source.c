@@ -1,6 +1,8 @@
 /* The texts that objects are read from. A saved session holds these, and so needs no other file. */
 #include "source.h"
 
+#include <assert.h>
+
 #include "entente/base/file.h"
 #include "entente/base/guard.h"
 #include "entente/base/pulse.h"
@@ -42,6 +44,7 @@ struct object *source_read(struct source source, const char *file, struct error 
             error_assign(error, &reading.error);
         error_clear(&reading.error);
     } else {
+        /* The object that held a reference, and the copy of the options, have been freed. */
         shared->references = 1;
         shared->options = source.options;
         error_set(error, "%s was not read: %s", file ? file : "the object", watchdog_reason());
@@ -89,6 +92,7 @@ bool source_is_from(const struct source *source, const char *path)
 
 void source_release(struct source *source)
 {
+    assert(source->references > 0);
     if (--source->references > 0)
         return;
     free(source->path);

@@ -22,8 +22,8 @@ static void trim_transcript(struct session *session)
     for (int i = 0; i < first_kept; i++)
         free(lines[i].text);
     memmove(lines + 1, lines + first_kept, (count - first_kept) * sizeof(*lines));
-    lines[0] =
-        (struct transcript_line){CHANNEL_ERROR, text_copy("(Earlier lines are no longer kept.)")};
+    lines[0] = (struct transcript_line){.channel = CHANNEL_ERROR,
+                                        .text = text_copy("(Earlier lines are no longer kept.)")};
     session->transcript.count = count - first_kept + 1;
     session->transcript_bytes = bytes + line_bytes(&lines[0]);
 }
@@ -35,7 +35,7 @@ void shell_say(struct session *session, enum channel channel, const char *text)
     char *visible = text_end(&builder);
     for (const char *at = visible; *at;) {
         const size_t length = strcspn(at, "\n");
-        const struct transcript_line line = {channel, text_slice(at, length)};
+        const struct transcript_line line = {.channel = channel, .text = text_slice(at, length)};
         LIST_PUSH(session->transcript, line);
         session->transcript_bytes += line_bytes(&line);
         at += length + (at[length] == '\n');

@@ -112,16 +112,17 @@ static bool export(FILE *out, const struct object *object, const char *path, str
         return gambit_write_table(out, self->tree, error);
     if (file_has_extension(path, "dot"))
         return tree_write_dot(out, self->tree, error);
-    if (file_has_extension(path, "efg"))
+    if (file_has_extension(path, "efg")) {
         show(out, object);
-    else if (!file_has_extension(path, "csv"))
+        return true;
+    }
+    if (!file_has_extension(path, "csv"))
         return error_set(error,
                          "a tree can be written as .efg, .nfg or .dot, and its strategies as .csv");
-    else if (self->strategy)
-        profile_write_sheet(out, self->strategy);
-    else
+    if (!self->strategy)
         return error_set(error,
                          "there is no strategy yet; `nash`, `stackelberg` or `evaluate` gives one");
+    profile_write_sheet(out, self->strategy);
     return true;
 }
 
@@ -162,7 +163,6 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
     if (!object)
         return NULL;
     struct tree_object *self = (struct tree_object *)object;
-
     bound_cache_restore(self->bound_cache, json_object_get(saved, "exact"));
     DISCARD(json_decref, self->strategy);
     self->strategy = strategy ? json_deep_copy(strategy->saved) : NULL;

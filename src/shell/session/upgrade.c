@@ -1,8 +1,8 @@
-/* A session of version 1 holds tables as their users wrote them, and its knowledge, runs and plays
- * are numbered by how that version read them. Today's reader may refuse such a text or read another
- * game from it. So the text is read once more by the old rules, and replaced by a table that can be
- * read in only one way. The old rules met only texts that they had accepted, so they check nothing;
- * the new table is checked when it is read. */
+/* Upgrades the tables in a session of version 1. It holds them as their users wrote them, and its
+ * knowledge, runs and plays are numbered by how that version read them. Today's reader may refuse
+ * such a text or read another game from it. So the text is read once more by the old rules, and
+ * replaced by a table that can be read in only one way. The old rules met only texts that they had
+ * accepted, so they check nothing; the new table is checked when it is read. */
 #include "upgrade.h"
 
 #include <ctype.h>

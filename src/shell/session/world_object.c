@@ -1,4 +1,4 @@
-/* A world in the session. */
+/* A world in the session: a terrain to explore, or a Tileworld, whose agents can be hired. */
 #include "archive.h"
 #include "entente/base/file.h"
 #include "hiring.h"
@@ -27,11 +27,10 @@ struct object *world_object_read(struct source *source, const char *file, struct
 {
     if (text_equal(source->format->extension, "tiles"))
         return world_new(source, NULL, board_read(source->text, file, error));
-    return world_new(source,
-                     text_equal(source->format->extension, "map")
-                         ? terrain_read_map(source->text, file, source->options, error)
-                         : terrain_read(source->text, file, error),
-                     NULL);
+    if (text_equal(source->format->extension, "map"))
+        return world_new(source, terrain_read_map(source->text, file, source->options, error),
+                         NULL);
+    return world_new(source, terrain_read(source->text, file, error), NULL);
 }
 
 const struct world_object *session_world(const struct session *session, struct error *error)

@@ -25,12 +25,12 @@ struct world_object *session_tileworld_if_any(const struct session *session);
 /* The team of the call's first argument, or else everyone, as bits. */
 bool call_team(const struct call *call, const struct board *board, unsigned *team);
 
+// clang-format off
 #define DEADLINE_OPTION                                                                            \
-    {                                                                                              \
-        "deadline", OPTION_INTEGER, NULL,                                                          \
-            "in a Tileworld, the steps that a team has; by default any number",                    \
-            .most = NO_DEADLINE - 1                                                                \
-    }
+    {.name = "deadline", .type = OPTION_INTEGER,                                                   \
+     .help = "in a Tileworld, the steps that a team has; by default any number",                   \
+     .most = NO_DEADLINE - 1}
+// clang-format on
 
 struct run *begin_episode(struct call *call);
 

@@ -68,6 +68,7 @@ static char *choose_breaks(void)
     return editor.breaks;
 }
 
+/* No blank follows a folder, an option's `=`, or a name within open braces. */
 static char **complete(const char *text, int from, int to)
 {
     rl_attempted_completion_over = true;

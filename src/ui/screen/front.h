@@ -6,7 +6,7 @@
 
 enum activity { ACTIVITY_READING, ACTIVITY_WORKING, ACTIVITY_ANIMATING };
 
-struct front {
+struct front_end {
     /* Returns false if the terminal does not allow it. */
     bool (*open)(struct session *session);
     void (*close)(void);
@@ -20,6 +20,6 @@ struct front {
     bool has_panes;
 };
 
-extern const struct front plain_front, screen_front;
+extern const struct front_end plain_front, screen_front;
 
 #endif

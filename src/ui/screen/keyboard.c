@@ -22,6 +22,7 @@ static struct {
     const char *supplied; /* the rest of an end marker, or NULL */
 } keyboard;
 
+/* Watches the latest bytes for the markers of a bracketed paste, and returns this one. */
 static int note(unsigned char byte)
 {
     const size_t last = sizeof(keyboard.latest) - 2;

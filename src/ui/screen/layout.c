@@ -1,5 +1,6 @@
-/* From the top: the view, the transcript with the side pane, the status line and the input. As the
- * terminal shrinks, the side pane goes first and then the view. */
+/* The layout of the full screen. From the top: the view, the transcript with the side pane, the
+ * status line and the input. As the terminal shrinks, the side pane goes first and then the view.
+ * What is drawn on an area without rows is only measured. */
 #include "layout.h"
 
 #include <string.h>

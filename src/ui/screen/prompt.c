@@ -59,12 +59,12 @@ static const char *take_command(void)
     return NULL;
 }
 
-const struct front plain_front = {.open = open_prompt,
-                                  .close = close_prompt,
-                                  .write = write_prompt,
-                                  .update = update,
-                                  .take_command = take_command,
-                                  .has_panes = false};
+const struct front_end plain_front = {.open = open_prompt,
+                                      .close = close_prompt,
+                                      .write = write_prompt,
+                                      .update = update,
+                                      .take_command = take_command,
+                                      .has_panes = false};
 
 static void write_script(enum channel channel, const char *text)
 {

@@ -38,7 +38,7 @@ KEY_COMMAND(key_back, screen.command = "back")
 KEY_COMMAND(key_step, screen.command = "step")
 KEY_COMMAND(key_page_up, scroll_pages(1))
 KEY_COMMAND(key_page_down, scroll_pages(-1))
-KEY_COMMAND(key_redraw, terminal_distrust())
+KEY_COMMAND(key_redraw, terminal_invalidate())
 
 /* Terminfo gives what a key sends in keypad mode, which is off, so the usual form is bound too. */
 static const struct {
@@ -69,9 +69,9 @@ static const struct {
      .capability = "knp",
      .usual = "\033[6~",
      .insists = true},
-    {.name = NULL, .function = rl_beg_of_line, .capability = "khome", .usual = "\033[H"},
-    {.name = NULL, .function = rl_end_of_line, .capability = "kend", .usual = "\033[F"},
-    {.name = NULL, .function = rl_delete, .capability = "kdch1", .usual = "\033[3~"},
+    {.function = rl_beg_of_line, .capability = "khome", .usual = "\033[H"},
+    {.function = rl_end_of_line, .capability = "kend", .usual = "\033[F"},
+    {.function = rl_delete, .capability = "kdch1", .usual = "\033[3~"},
 };
 
 static void bind_keys(Keymap map)
@@ -172,9 +172,9 @@ static const char *take_command(void)
     return command;
 }
 
-const struct front screen_front = {.open = open_screen,
-                                   .close = terminal_close,
-                                   .write = on_output,
-                                   .update = update,
-                                   .take_command = take_command,
-                                   .has_panes = true};
+const struct front_end screen_front = {.open = open_screen,
+                                       .close = terminal_close,
+                                       .write = on_output,
+                                       .update = update,
+                                       .take_command = take_command,
+                                       .has_panes = true};

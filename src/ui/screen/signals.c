@@ -18,7 +18,7 @@ static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGQUIT}
 
 static volatile sig_atomic_t arrived[NSIG], ending;
 static int wake_pipe[2] = {-1, -1};
-static struct control acknowledgement, last_words;
+static struct control acknowledgement, restoring_text;
 static volatile sig_atomic_t acknowledges;
 static struct termios first_modes;
 
@@ -45,7 +45,7 @@ static void on_signal(int number)
 
 static void on_crash(int number)
 {
-    send(STDOUT_FILENO, last_words.bytes, last_words.length);
+    send(STDOUT_FILENO, restoring_text.bytes, restoring_text.length);
     tcsetattr(STDIN_FILENO, TCSANOW, &first_modes);
     raise(number);
 }
@@ -70,9 +70,9 @@ void signals_defer_stop(bool defer)
     handle(SIGTSTP, defer ? on_signal : SIG_DFL, SA_RESTART);
 }
 
-void signals_watch_screen(const struct control *farewell)
+void signals_watch_screen(const struct control *restore)
 {
-    last_words = *farewell;
+    restoring_text = *restore;
     tcgetattr(STDIN_FILENO, &first_modes);
     handle(SIGWINCH, on_signal, SA_RESTART);
     signals_defer_stop(true);
@@ -100,7 +100,8 @@ void signals_acknowledge_with(const struct control *text)
 
 enum wake signals_wait(double seconds)
 {
-    struct pollfd sources[] = {{STDIN_FILENO, POLLIN, 0}, {wake_pipe[0], POLLIN, 0}};
+    struct pollfd sources[] = {{.fd = STDIN_FILENO, .events = POLLIN},
+                               {.fd = wake_pipe[0], .events = POLLIN}};
     const int ready = poll(sources, COUNT_OF(sources), seconds < 0 ? -1 : (int)(seconds * 1000));
     char notes[64];
     if (sources[0].revents & (POLLHUP | POLLERR | POLLNVAL))

@@ -17,8 +17,8 @@ struct control {
 void signals_watch(void);
 
 /* Also notes resizing and Ctrl-Z. After a crash, the present modes of the terminal are restored
- * and `farewell` is written to it. */
-void signals_watch_screen(const struct control *farewell);
+ * and `restore` is written to it. */
+void signals_watch_screen(const struct control *restore);
 void signals_release_screen(void);
 
 /* Whether Ctrl-Z is only noted, so that the terminal can be given back first, or stops at once. */

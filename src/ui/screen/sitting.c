@@ -24,7 +24,7 @@ static const char GREETING[] =
 
 enum reading { READ_LINE, READ_CANCELLED, READ_END };
 
-static const struct front *front;
+static const struct front_end *front;
 
 static enum outcome execute(struct session *session, const char *line)
 {
@@ -95,6 +95,7 @@ static bool pause_script(struct session *session)
     }
 }
 
+/* Shows a frame for so long. A key ends the animation, and is not taken as typed. */
 static bool linger(double seconds)
 {
     const double end = watchdog_clock() + seconds;
@@ -120,11 +121,15 @@ void sitting_open(struct session *session, bool full_screen, bool greet)
 {
     signals_watch();
     editor_begin(session);
-    front = full_screen && screen_front.open(session) ? &screen_front : &plain_front;
-    if (front == &plain_front)
+    front = &screen_front;
+    if (!full_screen || !front->open(session)) {
+        front = &plain_front;
         front->open(session);
-    session_attach(session,
-                   &(struct console){front->write, pause_script, linger, front->has_panes});
+    }
+    session_attach(session, &(struct console){.write = front->write,
+                                              .pause = pause_script,
+                                              .linger = linger,
+                                              .has_panes = front->has_panes});
     watchdog_on_tick(tick, NULL);
     if (greet)
         shell_say(session, CHANNEL_RESULT, GREETING);

@@ -20,10 +20,14 @@ static const struct {
     short colour;
     attr_t attributes;
 } looks[] = {
-    [STYLE_PLAIN] = {-1, A_NORMAL},          [STYLE_FAINT] = {-1, A_DIM},
-    [STYLE_STRONG] = {-1, A_BOLD},           [STYLE_WINNING] = {COLOR_GREEN, A_NORMAL},
-    [STYLE_LOSING] = {COLOR_RED, A_NORMAL},  [STYLE_BEST] = {COLOR_MAGENTA, A_BOLD},
-    [STYLE_ACCENT] = {COLOR_CYAN, A_NORMAL}, [STYLE_MARKED] = {-1, A_REVERSE},
+    [STYLE_PLAIN] = {.colour = -1, .attributes = A_NORMAL},
+    [STYLE_FAINT] = {.colour = -1, .attributes = A_DIM},
+    [STYLE_STRONG] = {.colour = -1, .attributes = A_BOLD},
+    [STYLE_WINNING] = {.colour = COLOR_GREEN, .attributes = A_NORMAL},
+    [STYLE_LOSING] = {.colour = COLOR_RED, .attributes = A_NORMAL},
+    [STYLE_BEST] = {.colour = COLOR_MAGENTA, .attributes = A_BOLD},
+    [STYLE_ACCENT] = {.colour = COLOR_CYAN, .attributes = A_NORMAL},
+    [STYLE_MARKED] = {.colour = -1, .attributes = A_REVERSE},
 };
 
 static SCREEN *screen;
@@ -80,11 +84,11 @@ static void set_colours(void)
 
 static void watch_signals(void)
 {
-    struct control farewell = {0};
-    gather(&farewell, paste_mode(false));
-    gather(&farewell, capability("sgr0"));
-    gather(&farewell, capability("rmcup"));
-    signals_watch_screen(&farewell);
+    struct control restore = {0};
+    gather(&restore, paste_mode(false));
+    gather(&restore, capability("sgr0"));
+    gather(&restore, capability("rmcup"));
+    signals_watch_screen(&restore);
 }
 
 bool terminal_open(void)
@@ -146,14 +150,14 @@ struct canvas terminal_canvas(void)
     struct winsize size;
     if ((signals_take(SIGWINCH) || suspended) && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) {
         resizeterm(size.ws_row, size.ws_col);
-        terminal_distrust();
+        terminal_invalidate();
     }
     if (signals_take(SIGINT))
-        terminal_distrust();
+        terminal_invalidate();
     return canvas_new(COLS, LINES);
 }
 
-void terminal_distrust(void)
+void terminal_invalidate(void)
 {
     clearok(curscr, true);
 }

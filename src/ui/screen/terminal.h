@@ -13,7 +13,7 @@ struct canvas terminal_canvas(void);
 void terminal_show(const struct canvas *canvas, int cursor_x, int cursor_y);
 
 /* Makes the next picture overwrite everything, in case something else has written. */
-void terminal_distrust(void);
+void terminal_invalidate(void);
 
 /* Has Ctrl-C write a word over a row at once. A negative row turns that off. */
 void terminal_acknowledge_at(int row);

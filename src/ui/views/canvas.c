@@ -1,3 +1,4 @@
+/* A grid of characters, and putting UTF-8 text on it. Every write is clipped to its area. */
 #include "entente/ui/canvas.h"
 
 #include <limits.h>
@@ -11,7 +12,7 @@ enum { TAB_WIDTH = 8, WRAP_INDENT = 2 };
 struct glyph {
     wchar_t character;
     int size, width;
-    bool control;
+    bool control; /* shown as ^ and the character */
 };
 
 /* Switches to a locale that knows UTF-8, and returns the one to switch back to. */
@@ -27,7 +28,10 @@ static struct glyph glyph_at(const char *text)
 {
     if (!(*text & 0x80)) {
         const bool control = *text < ' ' || *text == 0x7f;
-        return (struct glyph){control ? *text ^ 0x40 : *text, 1, 1 + control, control};
+        return (struct glyph){.character = control ? *text ^ 0x40 : *text,
+                              .size = 1,
+                              .width = 1 + control,
+                              .control = control};
     }
     const locale_t before = use_unicode();
     wchar_t character = 0;
@@ -55,7 +59,9 @@ int text_width(const char *text)
 
 struct canvas canvas_new(int width, int height)
 {
-    struct canvas canvas = {width, height, memory_new((size_t)width * height, sizeof(struct cell))};
+    struct canvas canvas = {.width = width,
+                            .height = height,
+                            .cells = memory_new((size_t)width * height, sizeof(struct cell))};
     for (int i = 0; i < width * height; i++)
         canvas.cells[i].character = ' ';
     return canvas;
@@ -105,6 +111,7 @@ struct area area_part(struct area area, int left, int top, int width, int height
                          .height = clamp(height, area.height - top)};
 }
 
+/* One without width is an accent on the cell before it. */
 static int put_glyph(struct area area, int x, int y, enum style style, struct glyph glyph)
 {
     if (y < 0 || y >= area.height || x < !glyph.width || x + glyph.width > area.width)
@@ -115,9 +122,9 @@ static int put_glyph(struct area area, int x, int y, enum style style, struct gl
         cell[-1].accent = glyph.character;
         return x;
     }
-    cell[0] = (struct cell){glyph.control ? '^' : glyph.character, 0, style};
+    cell[0] = (struct cell){.character = glyph.control ? '^' : glyph.character, .style = style};
     if (glyph.width > 1)
-        cell[1] = (struct cell){glyph.control ? glyph.character : 0, 0, style};
+        cell[1] = (struct cell){.character = glyph.control ? glyph.character : 0, .style = style};
     return x + glyph.width;
 }
 
@@ -165,9 +172,12 @@ static const char *row_end(const char *text, int x, int width)
     const char *at = text;
     for (; *at && (at == text || x + width_at(at, x) <= width); at += glyph_at(at).size) {
         x += width_at(at, x);
-        after_blank = *at == ' ' && x > width / 3 ? at + 1 : after_blank;
+        if (*at == ' ' && x > width / 3)
+            after_blank = at + 1;
     }
-    return *at == ' ' ? at + 1 : *at && after_blank ? after_blank : at;
+    if (*at == ' ')
+        return at + 1;
+    return *at && after_blank ? after_blank : at;
 }
 
 int area_wrap(struct area area, int y, enum style style, const char *text)

@@ -33,62 +33,62 @@ void draw_gap(struct area area, const struct scene *scene)
     free(gaps);
 }
 
-struct runner {
+struct candidate {
     int member;
     double value; /* minus infinity if it is never a best response */
     bool solved;
 };
 
-typedef LIST(struct runner) runner_list;
+typedef LIST(struct candidate) candidate_list;
 
-static int ahead_first(const void *a, const void *b)
+static int best_first(const void *a, const void *b)
 {
-    const struct runner *first = a;
-    const struct runner *second = b;
+    const struct candidate *first = a;
+    const struct candidate *second = b;
     return first->value != second->value ? (first->value < second->value ? 1 : -1)
                                          : first->member - second->member;
 }
 
 /* Each machine as its latest event has it. */
-static runner_list find_runners(const struct run *run)
+static candidate_list find_candidates(const struct run *run)
 {
-    runner_list runners = {0};
+    candidate_list candidates = {0};
     struct map seen = {0};
     for (long number = run->position;
          number > run->forgotten && number > run->position - MOST_EVENTS; number--) {
         json_t *event = run_event(run, number);
         const int member = (int)result_get_index(event, "member");
-        if (member > 0 && map_intern(&seen, (uint64_t)member, runners.count) == runners.count)
-            LIST_PUSH(runners,
-                      (struct runner){member,
-                                      result_has(event, "value") ? result_get_number(event, "value")
-                                                                 : -INFINITY,
-                                      !text_equal(run_event_kind(run, number), "bound")});
+        const struct candidate candidate = {
+            .member = member,
+            .value = result_has(event, "value") ? result_get_number(event, "value") : -INFINITY,
+            .solved = !text_equal(run_event_kind(run, number), "bound")};
+        if (member > 0 && map_intern(&seen, (uint64_t)member, candidates.count) == candidates.count)
+            LIST_PUSH(candidates, candidate);
         json_decref(event);
     }
-    if (runners.count > 1)
-        qsort(runners.items, runners.count, sizeof(struct runner), ahead_first);
+    if (candidates.count > 1)
+        qsort(candidates.items, candidates.count, sizeof(struct candidate), best_first);
     map_free(&seen);
-    return runners;
+    return candidates;
 }
 
-static void put_runner(struct area area, int y, const struct runner *runner, const double *range,
-                       double best)
+static void put_candidate(struct area area, int y, const struct candidate *candidate,
+                          const double *range, double best)
 {
-    area_print(area, 0, y, STYLE_FAINT, "machine %-5d", runner->member);
-    if (isinf(runner->value)) {
+    area_print(area, 0, y, STYLE_FAINT, "machine %-5d", candidate->member);
+    if (isinf(candidate->value)) {
         area_put(area, 14, y, STYLE_LOSING, "is never a best response");
         return;
     }
-    const bool beaten = runner->value < best || (runner->value == best && !runner->solved);
-    const enum style style = beaten ? STYLE_FAINT : runner->solved ? STYLE_BEST : STYLE_ACCENT;
+    const bool beaten = candidate->value < best || (candidate->value == best && !candidate->solved);
+    const enum style style = beaten ? STYLE_FAINT : candidate->solved ? STYLE_BEST : STYLE_ACCENT;
     const double share =
-        range[1] > range[0] ? (runner->value - range[0]) / (range[1] - range[0]) : 1;
-    area_print(area, 14, y, style, "%s %.6g", runner->solved ? " =" : "<=", runner->value);
+        range[1] > range[0] ? (candidate->value - range[0]) / (range[1] - range[0]) : 1;
+    area_print(area, 14, y, style, "%s %.6g", candidate->solved ? " =" : "<=", candidate->value);
     area_repeat(area, BAR_START, y, style,
-                beaten           ? "."
-                : runner->solved ? "#"
-                                 : "=",
+                beaten              ? "."
+                : candidate->solved ? "#"
+                                    : "=",
                 1 + (int)(share * (area.width - BAR_START - 2)));
 }
 
@@ -97,12 +97,12 @@ void draw_race(struct area area, const struct scene *scene)
     json_t *event = run_event(scene->run, scene->run->position);
     const double best =
         result_has(event, "lower_bound") ? result_get_number(event, "lower_bound") : -INFINITY;
-    const runner_list runners = find_runners(scene->run);
-    const int shown = runners.count < area.height - 1 ? runners.count : area.height - 1;
+    const candidate_list candidates = find_candidates(scene->run);
+    const int shown = candidates.count < area.height - 1 ? candidates.count : area.height - 1;
     double range[] = {INFINITY, -INFINITY};
-    for (int i = 0; i < shown && isfinite(runners.items[i].value); i++) {
-        range[0] = runners.items[i].value;
-        range[1] = runners.items[0].value;
+    for (int i = 0; i < shown && isfinite(candidates.items[i].value); i++) {
+        range[0] = candidates.items[i].value;
+        range[1] = candidates.items[0].value;
     }
     const int x =
         area_print(area, 0, 0, STYLE_PLAIN, "What the leader gets against each of %.0f machines",
@@ -110,7 +110,7 @@ void draw_race(struct area area, const struct scene *scene)
     if (isfinite(best))
         area_print(area, x, 0, STYLE_STRONG, "; the best is %.6g", best);
     for (int i = 0; i < shown; i++)
-        put_runner(area, i + 1, &runners.items[i], range, best);
-    free(runners.items);
+        put_candidate(area, i + 1, &candidates.items[i], range, best);
+    free(candidates.items);
     json_decref(event);
 }

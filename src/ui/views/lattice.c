@@ -10,9 +10,13 @@ enum { MOST_AGENTS = 8, MARGIN = 3 };
 static const struct {
     const char *sign, *meaning;
     enum style style;
-} standings[] = {
-    {"+", "wins", STYLE_WINNING}, {"-", "loses", STYLE_LOSING},     {"?", "unknown", STYLE_PLAIN},
-    {"*", "best", STYLE_BEST},    {".", "not needed", STYLE_FAINT}, {"=", "cached", STYLE_LOSING},
+} verdicts[] = {
+    {.sign = "+", .meaning = "wins", .style = STYLE_WINNING},
+    {.sign = "-", .meaning = "loses", .style = STYLE_LOSING},
+    {.sign = "?", .meaning = "unknown", .style = STYLE_PLAIN},
+    {.sign = "*", .meaning = "best", .style = STYLE_BEST},
+    {.sign = ".", .meaning = "not needed", .style = STYLE_FAINT},
+    {.sign = "=", .meaning = "cached", .style = STYLE_LOSING},
 };
 
 struct lattice {
@@ -58,8 +62,9 @@ static void put_coalition(struct area area, int x, int y, const struct lattice *
 {
     char label[MOST_AGENTS + 3] = {lattice->signs[members]};
     enum style style = STYLE_PLAIN;
-    for (int i = 0; i < COUNT_OF(standings); i++)
-        style = *standings[i].sign == *label ? standings[i].style : style;
+    for (int i = 0; i < COUNT_OF(verdicts); i++)
+        if (*verdicts[i].sign == *label)
+            style = verdicts[i].style;
     int length = 1;
     for (int agent = 0; lattice->labelled && agent < lattice->size; agent++)
         if (members >> agent & 1)
@@ -115,8 +120,8 @@ static int put_levels(struct area area, int y, const struct lattice *lattice, in
 static void put_key(struct area area, int y, const struct lattice *lattice)
 {
     int x = 0;
-    for (int i = 0; i < COUNT_OF(standings); i++)
-        x = put_legend(area, x, y, standings[i].style, standings[i].sign, standings[i].meaning);
+    for (int i = 0; i < COUNT_OF(verdicts); i++)
+        x = put_legend(area, x, y, verdicts[i].style, verdicts[i].sign, verdicts[i].meaning);
     put_legend(area, x, y, STYLE_MARKED, "[ ]", "checked");
     x = 0;
     for (int agent = 0; lattice->labelled && agent < lattice->size; agent++) {
@@ -138,6 +143,7 @@ void draw_lattice(struct area area, const struct scene *scene)
         const struct area nowhere = area_part(area, 0, 0, area.width, 0);
         choose_letters(&lattice);
         lattice.checked = last_checked(&lattice, scene->run);
+        /* As room allows: first the labels, then the heading, then a row between the levels. */
         lattice.labelled = put_levels(nowhere, 0, &lattice, 0) + 1 <= area.height;
         const int spare = area.height - put_levels(nowhere, 0, &lattice, 0);
         const bool airy = spare >= lattice.size + 5;

@@ -1,5 +1,4 @@
-/* A machine: its states one below another, with a lane to each on the right for the arrows into it.
- */
+/* A machine: its states in a column, with a lane on the right for the arrows into each. */
 #include "views.h"
 
 enum { LANE_WIDTH = 2, MOST_LANES = 12 };
@@ -48,8 +47,10 @@ static void put_lane(struct area area, int x, int state, const wire_list *wires)
     int bottom = INT32_MIN;
     for (int i = 0; i < wires->count; i++) {
         const struct wire *wire = &wires->items[i];
-        top = wire->state == state && wire->y < top ? wire->y : top;
-        bottom = wire->state == state && wire->y > bottom ? wire->y : bottom;
+        if (wire->state == state && wire->y < top)
+            top = wire->y;
+        if (wire->state == state && wire->y > bottom)
+            bottom = wire->y;
     }
     for (int y = top; top < bottom && y <= bottom; y++)
         area_put(area, x, y, STYLE_FAINT, "|");
@@ -81,14 +82,14 @@ void draw_machine(struct area area, const struct scene *scene)
     const int lanes = count <= MOST_LANES && 3 * count * LANE_WIDTH < area.width ? count : 0;
     const struct area text =
         area_part(area, 0, 0, area.width - (lanes ? lanes * LANE_WIDTH + 3 : 0), area.height);
+    /* The picture is moved up until the current state is in it. */
     const int overflow = current < count ? rows_before(states, current + 1) - area.height : 0;
     wire_list wires = {0};
     int y = overflow > 0 ? -overflow : 0;
     for (int state = 0; state < count; state++) {
         const json_t *transitions = json_object_get(json_array_get(states, state), "transitions");
-        LIST_PUSH(wires,
-                  (struct wire){put_state(text, y, json_array_get(states, state), state == current),
-                                y, state, true});
+        const int x = put_state(text, y, json_array_get(states, state), state == current);
+        LIST_PUSH(wires, (struct wire){.x = x, .y = y, .state = state, .arrives = true});
         y += output_rows(json_array_get(states, state));
         for (size_t i = 0; i < json_array_size(transitions); i++, y++) {
             const json_t *transition = json_array_get(transitions, i);

@@ -6,26 +6,27 @@
 
 enum { PANEL_WIDTH = 30, LEAST_MAP_WIDTH = 16 };
 
-/* A character is about twice as tall as it is wide. */
-struct lens {
+/* The part of an area that shows the map. A character is about twice as tall as it is wide. */
+struct viewport {
     struct area area;
     const json_t *facts;
     double scale; /* pixels to a column */
 };
 
-static void put_at(const struct lens *self, double x, double y, enum style style, const char *text)
+static void put_at(const struct viewport *self, double x, double y, enum style style,
+                   const char *text)
 {
     area_put(self->area, (int)floor(x / self->scale), (int)floor(y / self->scale / 2), style, text);
 }
 
-static void put_thing(const struct lens *self, const json_t *thing, enum style style,
+static void put_thing(const struct viewport *self, const json_t *thing, enum style style,
                       const char *text)
 {
     put_at(self, result_get_number(thing, "x"), result_get_number(thing, "y"), style, text);
 }
 
 /* What most of a character's cells are, but a thin wall shows too. */
-static char ground_at(const struct lens *self, int column, int row)
+static char ground_at(const struct viewport *self, int column, int row)
 {
     const json_t *ground = json_object_get(self->facts, "ground");
     const double cells = self->scale / result_get_number(self->facts, "cell");
@@ -48,7 +49,7 @@ static char ground_at(const struct lens *self, int column, int row)
                                                : ' ');
 }
 
-static void put_cone(const struct lens *self, const json_t *owner, enum style style,
+static void put_cone(const struct viewport *self, const json_t *owner, enum style style,
                      const char *sign)
 {
     const double x = result_get_number(owner, "x");
@@ -70,7 +71,7 @@ static void put_cone(const struct lens *self, const json_t *owner, enum style st
 }
 
 /* A plan of many close points is drawn as a line, and the far targets of a tour as marks on one. */
-static void put_route(const struct lens *self, const json_t *agent, enum style style)
+static void put_route(const struct viewport *self, const json_t *agent, enum style style)
 {
     const json_t *route = json_object_get(agent, "route");
     const json_t *from = agent;
@@ -96,7 +97,7 @@ static bool is_party(const json_t *auction, size_t agent)
 }
 
 /* At an auction, only the routes of the seller and the winner are drawn. */
-static void put_team(const struct lens *self, const json_t *auction)
+static void put_team(const struct viewport *self, const json_t *auction)
 {
     const json_t *team = json_object_get(self->facts, "team");
     for (size_t i = 0; i < json_array_size(team); i++)
@@ -107,7 +108,7 @@ static void put_team(const struct lens *self, const json_t *auction)
             put_cone(self, json_array_get(team, i), STYLE_WINNING, "'");
 }
 
-static void put_inhabitants(const struct lens *self)
+static void put_inhabitants(const struct viewport *self)
 {
     const json_t *team = json_object_get(self->facts, "team");
     const json_t *enemies = json_object_get(self->facts, "enemies");
@@ -119,15 +120,13 @@ static void put_inhabitants(const struct lens *self)
     put_thing(self, json_object_get(self->facts, "base"), STYLE_STRONG, "B");
     for (size_t i = 0; i < json_array_size(team); i++) {
         const bool is_alive = result_get_flag(json_array_get(team, i), "alive");
+        const char number[] = {(char)(i < 9 ? '1' + i : '@'), 0};
         put_thing(self, json_array_get(team, i), is_alive ? STYLE_BEST : STYLE_STRONG,
-                  (char[]){(char)(!is_alive ? 'x'
-                                  : i < 9   ? '1' + i
-                                            : '@'),
-                           0});
+                  is_alive ? number : "x");
     }
 }
 
-static void put_map(const struct lens *self, const json_t *auction)
+static void put_map(const struct viewport *self, const json_t *auction)
 {
     for (int row = 0; row < self->area.height; row++)
         for (int column = 0; column < self->area.width; column++)
@@ -206,9 +205,10 @@ void draw_terrain(struct area area, const struct scene *scene)
     const double width = result_get_number(scene->facts, "width");
     const double height = result_get_number(scene->facts, "height");
     const double scale = fmax(width / room, height / 2 / (area.height - 1));
-    const struct lens self = {area_part(area, 1, 0, (int)ceil(width / scale - 1e-9),
-                                        (int)ceil(height / 2 / scale - 1e-9)),
-                              scene->facts, scale};
+    const int columns = (int)ceil(width / scale - 1e-9);
+    const int rows = (int)ceil(height / 2 / scale - 1e-9);
+    const struct viewport self = {
+        .area = area_part(area, 1, 0, columns, rows), .facts = scene->facts, .scale = scale};
     const long latest = run ? latest_event(run, run->position, "auction") : 0;
     json_t *auction = latest ? run_event(run, latest) : NULL;
     for (int row = 0; row < self.area.height; row++) {

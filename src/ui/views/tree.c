@@ -8,6 +8,7 @@ static int depth_at(const json_t *rows, size_t index)
     return (int)result_get_number(json_array_get(rows, index), "depth");
 }
 
+/* At least one level is shown, and indentation takes at most half of the width. */
 static int levels_that_fit(const json_t *rows, struct area area)
 {
     for (int levels = 2;; levels++) {

@@ -33,9 +33,8 @@ void put_standing(struct area area, const struct run *run)
         const bool proven = json_equal(lower, upper);
         x = area_put(area, 0, 0, STYLE_PLAIN,
                      proven ? "The least cost is " : "The least cost is from ");
-        x = proven ? x
-                   : area_put(area, put_value(area, x, 0, STYLE_STRONG, lower), 0, STYLE_PLAIN,
-                              " to ");
+        if (!proven)
+            x = area_put(area, put_value(area, x, 0, STYLE_STRONG, lower), 0, STYLE_PLAIN, " to ");
         x = area_put(area, put_value(area, x, 0, STYLE_STRONG, upper), 0, STYLE_PLAIN, ": ");
         put_value(area, x, 0, STYLE_BEST, json_object_get(best, "coalition"));
     } else {
