@@ -2,7 +2,7 @@
  * a search with a budget: choose at the first position that is reached and has no choice yet, and
  * go back once a stage is lost or a cycle is bad. */
 #include "entente/base/components.h"
-#include "strategy_table_state.h"
+#include "parity_table.h"
 
 enum { MOST_STAGES = 5000, BUDGET = 20000000, WORK_PER_MOVE = 10 };
 

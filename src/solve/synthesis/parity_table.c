@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "entente/base/guard.h"
-#include "strategy_table_state.h"
+#include "parity_table.h"
 
 enum {
     MOST_STAGES = 500000,
