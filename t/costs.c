@@ -226,6 +226,27 @@ static void strategies_are_cheapest(uint64_t seed)
     bench_free(&bench);
 }
 
+/* Without the costs it is the model checker that finds the openings. */
+static void synthesis_is_cheapest(uint64_t seed)
+{
+    struct bench bench = bench_new(seed);
+    const struct tariff_sample tariff = sample_tariff(&bench);
+    const unsigned coalition = random_below(&bench.random, (int)bench.everyone) + 1;
+    const double cost = play_cost(&bench.plain, tariff.prices, coalition);
+    const json_t *result = ask(&bench, "synthesize %s limit=10000", braces(coalition));
+    EXPECT(result_get_flag(result, "holds") == (bool)isfinite(cost));
+    EXPECT(result_has(result, "spec") == (bool)isfinite(cost));
+    EXPECT(isinf(cost) || near(result_get_number(result, "play_cost"), cost));
+    json_t *opening = json_incref(json_object_get(result, "opening"));
+    EXPECT(isinf(cost) || result_get_flag(ask(&bench, "verify plan"), "holds"));
+    EXPECT(isinf(cost) || result_get_flag(ask(&bench, "verify plan_rules"), "holds"));
+    ask(&bench, "cost reset");
+    EXPECT(json_equal(opening,
+                      json_object_get(ask(&bench, "synthesize %s", braces(coalition)), "opening")));
+    json_decref(opening);
+    bench_free(&bench);
+}
+
 int main(void)
 {
     tap_property("every way to seek finds the least total, or comes within the gap",
@@ -235,5 +256,7 @@ int main(void)
                  a_saved_search_carries_on, 200);
     tap_property("a strategy's machine wins, at no more than the least play cost",
                  strategies_are_cheapest, 500);
+    tap_property("synthesis counts action costs, and its rules and openings stay right",
+                 synthesis_is_cheapest, 200);
     return tap_done();
 }

@@ -201,6 +201,44 @@ static void a_refusal_ends_only_the_command(uint64_t seed)
     EXPECT(holds_apart(answers_after_any_refusal, seed));
 }
 
+static const struct {
+    const char *setup, *play;
+} PLAYS[] = {{"load examples/supply-chain.strips", "play {port, depot} control=opponents"},
+             {"load examples/thieves.game", "play all control=all pick=both"},
+             {"generate kuhn", "play 1"},
+             {"load examples/tw1.tiles", "play"}};
+
+/* A move that is abandoned has been made whole or not at all, and the play goes on either way. */
+static bool a_play_is_whole_after_any_refusal(uint64_t seed)
+{
+    struct bench bench = bench_new(seed);
+    ask(&bench, "%s", PLAYS[seed - 1].setup);
+    ask(&bench, "%s", PLAYS[seed - 1].play);
+    json_t *right = json_incref(ask(&bench, "move 2"));
+    bool holds = true;
+    bool was_refused = true;
+    int trials = 0;
+    for (long allowed = 0; holds && was_refused; allowed += 1 + allowed / 8, trials++) {
+        ask(&bench, "%s", PLAYS[seed - 1].play);
+        guard_refuse_after(allowed);
+        shell_execute(bench.session, "move 2", false);
+        was_refused = guard_refuse_after(-1) < 0;
+        bench_try(&bench, "undo");
+        const json_t *again = ask(&bench, "move 2");
+        holds = EXPECT(
+            json_equal(json_object_get(again, "moves"), json_object_get(right, "moves")) &&
+            json_equal(json_object_get(again, "choices"), json_object_get(right, "choices")));
+    }
+    json_decref(right);
+    bench_free(&bench);
+    return holds && EXPECT(trials > 10);
+}
+
+static void a_refusal_spares_a_play(uint64_t seed)
+{
+    EXPECT(holds_apart(a_play_is_whole_after_any_refusal, seed));
+}
+
 /* A paused run keeps the bounds that it shares with the abandoned one, so they must be whole. */
 static bool a_paused_search_is_right_after_any_refusal(uint64_t seed)
 {
@@ -500,5 +538,6 @@ int main(void)
     if (MAY_LIMIT_ADDRESSES)
         tap_property("CaDiCaL, GMP and Jansson are refused memory, and the program goes on",
                      libraries_are_refused_memory, 3);
+    tap_property("a refusal leaves a play whole", a_refusal_spares_a_play, COUNT_OF(PLAYS));
     return tap_done();
 }

@@ -128,6 +128,26 @@ test_expect_success 'the plays of an older session go on' '
     results "open $old/version1-worlds.session" "use play" move && last ".moves | length == 1"
 '
 
+cat >toll.game <<'END'
+agents driver
+fluent at: 0..2 initially 0
+action motorway when at = 0 then at := 2
+action lane when at < 2 then at := at + 1
+goal F at = 2
+END
+
+test_expect_success 'in a model, plays and synthesis count action costs' '
+    results "load toll.game" "play {driver}" move "cost actions *=1 motorway=5" "play {driver}" \
+        "save toll.session" move "synthesize {driver}" "verify plan_rules" \
+        "synthesize {driver} F (at = 1 and F at = 2)" "synthesize {driver} G F at = 2" &&
+    all "[.[2, 6].moves | map(.actions.driver)] == [[\"motorway\"], [\"lane\", \"lane\"]]" &&
+    all ".[4].cost == 2 and [.[4].choices[] | [.move, .cost]] == [[\"motorway\", 5], [\"lane\", 2]]" &&
+    all ".[7].play_cost == 2 and .[7].opening == [\"motorway\", \"lane\"] and .[8].holds" &&
+    all ".[9] | .play_cost == 2 and .memoryless and .states == 1 and .spec == \"plan_rules\"" &&
+    last ".holds and (.no_cost | test(\"finite time\")) and (has(\"play_cost\") | not)" &&
+    results "open toll.session" move && last ".moves | length == 2"
+'
+
 test_expect_success 'picks are written out and drawn' '
     transcript "load hurdles.ispl" "goal F home" "play {Runner} pick=both" view "move 2" "move jump" \
         view "show play" "view match" &&

@@ -1,4 +1,5 @@
-/* Strategies with memory on tiny games, and the abstraction of unbounded sorts. */
+/* Strategies with memory and picked outcomes on tiny games, and the abstraction of unbounded sorts.
+ */
 #include <string.h>
 
 #include "support/structure.h"
@@ -6,7 +7,7 @@
 
 enum { BOUND = 2, QUESTIONS = 4 };
 
-static int goals_that_need_memory, bounds_kept, bounds_broken;
+static int goals_that_need_memory, bounds_kept, bounds_broken, outcomes_picked;
 
 static void strategies(uint64_t seed)
 {
@@ -34,6 +35,47 @@ static void strategies(uint64_t seed)
         free(goal);
     }
     bench_free(&game.bench);
+}
+
+static int state_of(const json_t *play)
+{
+    return (int)result_get_number(json_object_get(play, "values"), "Environment.at");
+}
+
+/* The user makes every choice at random, and the table says which outcomes there should be. */
+static void picked_outcomes(uint64_t seed)
+{
+    struct structure game = structure_new(seed, (struct shape){.branches = true});
+    struct bench *bench = &game.bench;
+    ask(bench, "goal G F p0");
+    const json_t *play = ask(bench, "play {a0} control=all pick=both");
+    for (int i = 0; i < 20; i++) {
+        const json_t *choices = json_object_get(play, "choices");
+        const int count = (int)json_array_size(choices);
+        if (!result_has(play, "picking")) {
+            play = ask(bench, "move %d", count ? random_between(&bench->random, 1, count) : 1);
+            continue;
+        }
+        int joint = 0;
+        for (int agent = 0; agent < AGENTS; agent++) {
+            const char name[] = {'a', (char)('0' + agent), 0};
+            joint |= text_equal(result_get_text(json_object_get(play, "chosen"), name), "m1")
+                     << agent;
+        }
+        const unsigned outcomes = game.outcomes[state_of(play)][joint];
+        EXPECT(count == 2 && __builtin_popcount(outcomes) == 2);
+        const int pick = random_below(&bench->random, 2);
+        const bool wins = result_get_flag(json_array_get(choices, pick), "winning");
+        const size_t length = json_array_size(json_object_get(play, "moves"));
+        play = ask(bench, "move %d", pick + 1);
+        outcomes_picked++;
+        if (json_array_size(json_object_get(play, "moves")) > length + 1 ||
+            result_has(play, "picking"))
+            continue; /* it has gone on, where nobody had a choice */
+        EXPECT(state_of(play) == (pick ? 31 - __builtin_clz(outcomes) : __builtin_ctz(outcomes)));
+        EXPECT(result_get_flag(play, "winning") == wins);
+    }
+    bench_free(bench);
 }
 
 /* A formula about objects, with the variables x0 up to this many in scope. */
@@ -139,6 +181,9 @@ int main(void)
 {
     tap_property("a synthesised machine wins, and has memory only if every winner has", strategies,
                  150);
+    tap_property("the outcomes that a play offers are those of the game, rightly marked",
+                 picked_outcomes, 40);
+    tap_tally("many were picked", outcomes_picked > 20);
     tap_property("stand-ins decide as a large finite sort does, and find a broken bound",
                  abstraction, 100);
     tap_tally("those had goals that need memory, and bounds both kept and broken",

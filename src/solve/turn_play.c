@@ -76,6 +76,21 @@ static void begin_at(struct turn_play *self, int start)
     arrive(self, start_state(self->arena->whole, start), start_state(self->arena->game, start));
 }
 
+void turn_play_begin_in(struct play *play, const uint64_t *state)
+{
+    struct turn_play *self = (struct turn_play *)play;
+    const struct game *game = self->arena->whole;
+    uint64_t *other = start_state(game, 0);
+    int start = 0;
+    while (memcmp(other, state, game->state_words * sizeof(*state)) != 0) {
+        start++;
+        assert(start < game->start_count);
+        game->ops->start(game, start, other);
+    }
+    free(other);
+    begin_at(self, start);
+}
+
 static int index_of(const struct moves *moves, int label)
 {
     for (int i = 0; i < moves->labels.count; i++)

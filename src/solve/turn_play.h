@@ -23,6 +23,9 @@ struct turn_play {
     struct moves moves;               /* of the last turn, in the game that is solved */
 };
 
+/* Begins again, at the start that is this state of the user's game. */
+void turn_play_begin_in(struct play *play, const uint64_t *state);
+
 /* Whether the position is lost although one of its moves would win. */
 bool turn_play_can_block(const struct play *play);
 

@@ -23,6 +23,9 @@ struct features {
 void features_list(struct features *self, struct stepper *stepper, int_list *list);
 void features_free(struct features *self);
 
+/* The feature that `features_list` gives this name. Fails if there is none. */
+bool feature_find(const struct model *model, const char *name, struct feature *feature);
+
 /* A name may also deny a feature with `not`, say that an agent `can` take an action, or join
  * several of those. */
 #define FEATURE_JOINT " & "

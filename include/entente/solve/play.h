@@ -1,5 +1,5 @@
 /* Plays of a game that is solved for a coalition, so that each choice is known to win or to lose
- * for it; and the strategies that win them. */
+ * for it. */
 #ifndef ENTENTE_SOLVE_PLAY_H
 #define ENTENTE_SOLVE_PLAY_H
 
@@ -27,25 +27,10 @@ struct play *turn_play_new(struct arena *arena, const struct set *coalition,
  * each step the members choose their actions, then the opponents, and then the outcome is chosen.
  */
 struct play *concurrent_play_new(struct arena *arena, const struct set *coalition,
-                                 struct error *error);
+                                 const struct prices *prices, struct error *error);
 
 /* A run that explains the verdict on a turn-based game by playing it out; or NULL. */
 struct run *explanation_start(struct arena *arena, const struct set *coalition,
                               const struct prices *prices, struct error *error);
-
-/* A run whose product is the text of a machine, if the coalition wins. */
-struct run *strategy_start(struct arena *arena, const struct set *coalition,
-                           const struct prices *prices, const char *engine, struct error *error);
-
-struct synthesis_options {
-    const char *engine;
-    const char *spec_name; /* NULL if no specification is wanted */
-    int most_rules;        /* of that */
-};
-
-/* The same for any goal on a model, without prices. It keeps the space cache and takes over the
- * goal. */
-struct run *synthesis_start(struct space_cache *spaces, struct sentence *goal,
-                            const struct set *coalition, const struct synthesis_options *options);
 
 #endif

@@ -72,14 +72,16 @@ void features_free(struct features *self)
     free(self->all.items);
 }
 
-static int has_value(struct model *model, int number, const char *text)
+/* A value of a variable, by its name or as a number. */
+static bool read_value(const struct variable *variable, const char *text, int64_t *value)
 {
-    const struct names *values = &model->variables.items[number].values;
+    if (names_count(&variable->values) > 0) {
+        *value = names_find(&variable->values, text);
+        return *value >= 0;
+    }
     char *end = NULL;
-    const int64_t value = names_count(values) ? names_find(values, text) : strtoll(text, &end, 10);
-    if (end ? end == text || *end : value < 0)
-        return -1;
-    return pool_equals(&model->pool, model_variable(model, number), value);
+    *value = strtoll(text, &end, 10);
+    return end != text && !*end;
 }
 
 /* The number among some names of what stands before a sign, or -1. Sets `rest` to what follows. */
@@ -96,15 +98,31 @@ static int find_before(const struct names *names, const char *text, const char *
     return found;
 }
 
+bool feature_find(const struct model *model, const char *name, struct feature *feature)
+{
+    *feature = (struct feature){.variable = -1, .value = names_find(&model->fact_names, name)};
+    if (feature->value >= 0)
+        return true;
+    *feature = (struct feature){.variable = names_find(&model->variable_names, name), .value = 1};
+    if (feature->variable >= 0 && model->variables.items[feature->variable].is_truth)
+        return true;
+    const char *rest = NULL;
+    feature->variable = find_before(&model->variable_names, name, " = ", &rest);
+    return feature->variable >= 0 &&
+           read_value(&model->variables.items[feature->variable], rest, &feature->value);
+}
+
 static int plain_condition(struct model *model, const char *name)
 {
-    const int fact = names_find(&model->fact_names, name);
-    int variable = names_find(&model->variable_names, name);
-    if (fact >= 0 || (variable >= 0 && model->variables.items[variable].is_truth))
-        return fact >= 0 ? model->facts.items[fact] : model_variable(model, variable);
+    struct feature feature;
+    if (feature_find(model, name, &feature)) {
+        if (feature.variable < 0)
+            return model->facts.items[feature.value];
+        const int variable = model_variable(model, feature.variable);
+        const bool is_itself = model->variables.items[feature.variable].is_truth && feature.value;
+        return is_itself ? variable : pool_equals(&model->pool, variable, feature.value);
+    }
     const char *rest = NULL;
-    if ((variable = find_before(&model->variable_names, name, " = ", &rest)) >= 0)
-        return has_value(model, variable, rest);
     const int agent = find_before(&model->agent_names, name, " can ", &rest);
     const int action = agent < 0 ? -1 : names_find(&model->agents.items[agent].actions, rest);
     return action < 0 ? -1 : model->agents.items[agent].allowed.items[action];

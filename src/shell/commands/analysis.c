@@ -6,6 +6,7 @@
 #include "../session/worlds.h"
 #include "commands.h"
 #include "entente/coalition/seek.h"
+#include "entente/solve/synthesis.h"
 
 static struct checker_options family_checking(const struct call *call)
 {
@@ -41,19 +42,6 @@ static struct run *begin_why(struct call *call)
     return run;
 }
 
-static struct run *start_strategy(const struct call *call, struct arena *arena,
-                                  const struct terms *terms, const struct set *coalition)
-{
-    const char *engine = result_get_text(call->options, "engine");
-    if (!arena_needs_logic(arena, terms->prices))
-        return strategy_start(arena, coalition, &(struct prices){terms->prices, terms->scale},
-                              engine, call->error);
-    struct sentence *goal = arena_goal(arena, call->error);
-    return goal ? synthesis_start(arena_spaces(arena, call->error), goal, coalition,
-                                  &(struct synthesis_options){.engine = engine})
-                : NULL;
-}
-
 static struct run *begin_strategy(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
@@ -61,8 +49,13 @@ static struct run *begin_strategy(struct call *call)
         return NULL;
     struct problem *problem = object_problem(&game->object, call->options, call->error);
     struct set *coalition = problem ? call_coalition_or_cheapest(call, problem) : NULL;
-    struct run *run =
-        coalition ? start_strategy(call, game->arena, problem->terms, coalition) : NULL;
+    struct run *run = NULL;
+    if (coalition) {
+        const struct synthesis_options options = {
+            .engine = result_get_text(call->options, "engine"),
+            .prices = {.units = problem->terms->prices, .scale = problem->terms->scale}};
+        run = synthesis_start(game->arena, coalition, &options, call->error);
+    }
     free(coalition);
     problem_free(problem);
     return run;

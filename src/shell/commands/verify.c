@@ -10,6 +10,7 @@
 #include "../session/setup.h"
 #include "commands.h"
 #include "entente/formats/rules.h"
+#include "entente/solve/synthesis.h"
 
 /* A name in quotes may have commas in it. */
 static void add_names(text_list *names, const struct argument *word)
@@ -105,27 +106,44 @@ static char *name_of_rules(const json_t *memo)
                        result_has(memo, "name") ? result_get_text(memo, "name") : "plan");
 }
 
+/* A goal that is given holds only for the snapshot. */
+static struct run *synthesize_in(const struct call *call, struct game_object *snapshot,
+                                 const struct set *coalition)
+{
+    if (call_argument(call, 1)) {
+        const struct goal_source goal = {.place = call->place,
+                                         .offset = call->arguments.items[1].offset,
+                                         .end = call->arguments.items[1].end};
+        if (!setup_pursue(snapshot, goal, call->error))
+            return NULL;
+    }
+    struct terms *terms = setup_terms(snapshot, call->error);
+    if (!terms)
+        return NULL;
+    char *spec = name_of_rules(call->memo);
+    const struct synthesis_options options = {
+        .engine = result_get_text(call->options, "engine"),
+        .prices = {.units = terms->prices, .scale = terms->scale},
+        .spec_name = spec,
+        .most_rules = (int)result_get_number(call->options, "limit")};
+    struct run *run = synthesis_start(snapshot->arena, coalition, &options, call->error);
+    free(spec);
+    terms_release(terms);
+    return run;
+}
+
 static struct run *begin_synthesize(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
     if (!game || !call_note_name(call, &machine_kind))
         return NULL;
     struct set *coalition = call_coalition(call, 0, game->game->agents);
-    struct space_cache *spaces = NULL;
-    struct sentence *goal = NULL;
-    if (coalition && call_argument(call, 1)) {
-        goal = call_sentence(call, &call->arguments.items[1], true, &spaces);
-    } else if (coalition && (spaces = arena_spaces(game->arena, call->error))) {
-        goal = model_read_goal(space_cache_model(space_cache_keep(spaces)), game->setup->goal,
-                               call->error);
-    }
-    char *spec = name_of_rules(call->memo);
-    const struct synthesis_options options = {result_get_text(call->options, "engine"), spec,
-                                              (int)result_get_number(call->options, "limit")};
-    struct run *run = goal ? synthesis_start(spaces, goal, coalition, &options) : NULL;
-    space_cache_release(spaces);
+    if (!coalition)
+        return NULL;
+    struct object *snapshot = game_kind.snapshot(&game->object);
+    struct run *run = synthesize_in(call, (struct game_object *)snapshot, coalition);
+    object_free(snapshot);
     free(coalition);
-    free(spec);
     return run;
 }
 
@@ -188,7 +206,8 @@ const struct command verify_commands[] = {
      .options = synthesize_options,
      .summary = "find a winning strategy, as a machine and as guarded rules",
      .details = "The machine is `plan`, or as you name it. If it needs no memory, it is also the "
-                "specification `plan_rules`. `verify` and `commit` take either.",
+                "specification `plan_rules`. `verify` and `commit` take either. With action costs "
+                "it is the cheapest.",
      .example = "synthesize {one} F wins(one) as perfect",
      .makes_object = true,
      .begin = begin_synthesize,

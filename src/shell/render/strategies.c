@@ -129,7 +129,11 @@ void render_synthesize(FILE *out, const json_t *result)
     if (!result_has(result, "name"))
         return;
     const bool is_short = render_strategy_size(out, result);
+    if (result_get_number(result, "play_cost") > 0)
+        render_field(out, ", whose plays cost at most ", result, "play_cost", "");
     render_field(out, "; `show ", result, "name", "` prints it.\n");
+    if (result_has(result, "no_cost"))
+        render_field(out, "It need not be the cheapest: ", result, "no_cost", ".\n");
     if (result_has(result, "no_spec"))
         render_field(out, "There are no guarded rules: ", result, "no_spec", ".\n");
     else if (is_short)

@@ -34,13 +34,13 @@ static struct play *new_rules(const struct play_object *self, struct error *erro
         return board_play_new(((const struct world_object *)self->subject)->board, self->coalition,
                               error);
     const struct game_object *game = (const struct game_object *)self->subject;
-    if (self->is_concurrent)
-        return concurrent_play_new(game->arena, self->coalition, error);
     struct terms *terms = setup_terms(game, error);
     if (!terms)
         return NULL;
     const struct prices prices = {.units = terms->prices, .scale = terms->scale};
-    struct play *play = turn_play_new(game->arena, self->coalition, &prices, machine, error);
+    struct play *play = self->is_concurrent
+                            ? concurrent_play_new(game->arena, self->coalition, &prices, error)
+                            : turn_play_new(game->arena, self->coalition, &prices, machine, error);
     terms_release(terms);
     return play;
 }

@@ -1,8 +1,12 @@
 /* The rules of a play by hand of any game that the model checker solves. Actions are those of the
  * parity game's play (model_play.h). A start or an outcome that the user picks is a state, and is
- * narrowed down in a menu, by one decision or by several. */
+ * narrowed down in a menu, by one decision or by several.
+ *
+ * The parity game knows nothing of costs. Where actions have them and the game takes turns, a play
+ * of its moves (turn_play.h) is kept alongside as a *guide*, and gives the advice. */
+#include "../turn_play.h"
 
-#include "entente/solve/play.h"
+#include "entente/base/guard.h"
 #include "model_play.h"
 #include "state_menu.h"
 
@@ -14,6 +18,10 @@ struct concurrent_play {
     struct model_play *steps; /* NULL until the goal is decided */
     uint64_t *default_start;
     struct state_menu menu; /* empty unless the user is picking a state */
+
+    struct arena *arena;
+    struct prices prices; /* without units once it is known that there can be no guide */
+    struct play *guide;
 };
 
 static const struct concurrent_play *concurrent_play_of(const struct play *play)
@@ -68,11 +76,56 @@ static void begin_steps(struct concurrent_play *self)
         watchdog_refuse(OBJECTIVE_TOO_LARGE);
 }
 
+static bool solve_guide(struct concurrent_play *self)
+{
+    if (self->guide)
+        return play_prepare(self->guide);
+    if (!self->prices.units)
+        return true;
+    struct error refusal = {0};
+    self->guide = turn_play_new(self->arena, self->coalition, &self->prices, NULL, &refusal);
+    error_clear(&refusal);
+    if (self->guide)
+        self->guide->control.start = true;
+    else if (!watchdog_poll())
+        DISCARD(free, self->prices.units);
+    return false;
+}
+
+/* The action of the guide's mover that one of its labels stands for. */
+static int action_of(const struct concurrent_play *self, int label)
+{
+    const struct game *moves = ((const struct turn_play *)self->guide)->arena->whole;
+    return names_find(&self->checker->model->agents.items[self->guide->decider].actions,
+                      moves->ops->verb(moves, label));
+}
+
+/* Takes the guide through the steps that it has not seen. It may end sooner than they do. */
+static void lead_guide(const struct concurrent_play *self)
+{
+    struct play *guide = self->guide;
+    if (model_play_length(self->steps) == 0)
+        turn_play_begin_in(guide, model_play_state(self->steps));
+    while (guide->decider >= 0 && guide->length < model_play_length(self->steps)) {
+        const int action = self->steps->turns.items[guide->length].actions[guide->decider];
+        int i = guide->choices.count - 1;
+        while (i > 0 && action_of(self, guide->choices.items[i]) != action)
+            i--;
+        guide->ops->decide(guide, guide->choices.items[i]);
+    }
+}
+
+static bool is_guided(const struct concurrent_play *self)
+{
+    return self->guide && self->play.decider >= 0 && self->guide->decider == self->play.decider &&
+           self->guide->choices.count > 1;
+}
+
 static bool solve(struct play *play)
 {
     struct concurrent_play *self = (struct concurrent_play *)play;
     if (self->steps)
-        return model_play_prepare(self->steps);
+        return model_play_prepare(self->steps) && solve_guide(self);
     if (!model_checker_step(self->checker))
         return false;
     play->failure = model_checker_failure(self->checker);
@@ -106,6 +159,8 @@ static void follow(struct concurrent_play *self)
     struct play *play = &self->play;
     const struct model_play *steps = self->steps;
     state_menu_clear(&self->menu);
+    if (self->guide && !watchdog_poll())
+        lead_guide(self);
     play->length = model_play_length(steps);
     play->decider = model_play_mover(steps);
     play->choices.count = 0;
@@ -201,6 +256,8 @@ static int advise(const struct play *play)
 {
     const struct concurrent_play *self = concurrent_play_of(play);
     const struct model_play *steps = self->steps;
+    if (is_guided(self))
+        return action_of(self, self->guide->ops->advise(self->guide));
     if (self->menu.entries.count == 0)
         return model_play_advice(steps);
     const uint64_t *usual = play->decider == PLAY_START
@@ -220,6 +277,23 @@ static bool repeats_since(const struct play *play, int length)
     return model_play_repeats_since(concurrent_play_of(play)->steps, length);
 }
 
+/* Adds the most that the rest of the play can cost, from here and after each choice. */
+static void report_costs(const struct concurrent_play *self, json_t *result)
+{
+    json_t *priced = json_object();
+    self->guide->ops->report(self->guide, priced);
+    json_object_set(result, "cost", json_object_get(priced, "cost"));
+    for (int i = 0; is_guided(self) && i < self->guide->choices.count; i++) {
+        json_t *cost =
+            json_object_get(json_array_get(json_object_get(priced, "choices"), i), "cost");
+        for (int j = 0; j < self->play.choices.count; j++)
+            if (self->play.choices.items[j] == action_of(self, self->guide->choices.items[i]))
+                json_object_set(json_array_get(json_object_get(result, "choices"), j), "cost",
+                                cost);
+    }
+    json_decref(priced);
+}
+
 static void report(const struct play *play, json_t *result)
 {
     const struct concurrent_play *self = concurrent_play_of(play);
@@ -229,6 +303,8 @@ static void report(const struct play *play, json_t *result)
         result_put(result, "moves", json_array());
     } else {
         model_play_report(self->steps, result);
+        if (self->guide)
+            report_costs(self, result);
     }
     if (self->menu.entries.count == 0)
         return;
@@ -252,16 +328,19 @@ static void free_play(struct play *play)
 {
     struct concurrent_play *self = (struct concurrent_play *)play;
     state_menu_clear(&self->menu);
+    play_free(self->guide);
+    free(self->prices.units);
     model_play_free(self->steps);
     model_checker_free(self->checker);
     sentence_free(self->goal);
+    arena_release(self->arena);
     free(self->default_start);
     free(self->coalition);
     free(self);
 }
 
 struct play *concurrent_play_new(struct arena *arena, const struct set *coalition,
-                                 struct error *error)
+                                 const struct prices *prices, struct error *error)
 {
     static const struct play_ops ops = {.view = "match",
                                         .is_concurrent = true,
@@ -282,6 +361,8 @@ struct play *concurrent_play_new(struct arena *arena, const struct set *coalitio
         .play = {.ops = &ops, .agents = &space_cache_model(spaces)->agent_names},
         .coalition = set_copy(coalition),
         .goal = goal,
+        .arena = arena_keep(arena),
+        .prices = prices_copy(prices, arena->whole),
         .checker = model_checker_new(
             spaces, &(struct logic_options){.engine = "auto", .memory = MEMORY_PERFECT})};
     model_checker_ask_goal(self->checker, goal, coalition);

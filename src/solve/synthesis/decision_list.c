@@ -1,6 +1,7 @@
-/* Greedy covering. The rarest answers go first, so that the commonest needs no guard. A guard grows
- * from one uncovered lesson, by the literal that best keeps its fellows and shuts out its rivals.
- */
+/* Learning a decision list (Rivest, 1987) by sequential covering. The rarest answers go first, so
+ * that the commonest needs no guard. A guard grows from one uncovered example, the seed, by the
+ * literal that best keeps the positive examples, which want the same answer, and shuts out the
+ * negative ones, which could take it but must not. */
 #include "decision_list.h"
 
 #include <string.h>
@@ -10,22 +11,22 @@
 /* A literal is judged on an even sample of each side. */
 enum { SAMPLE_SIZE = 64, DIGEST_WORDS = 4, DIGEST_BITS = 64 * DIGEST_WORDS };
 
-/* A lesson's facts, each at its number modulo the bits. */
+/* An example's facts, each at its number modulo the bits: a filter that spares most searches. */
 struct digest {
     uint64_t words[DIGEST_WORDS];
 };
 
 struct tally {
-    int fellows, rivals; /* in which a fact holds */
+    int positives, negatives; /* in which a fact holds */
     bool in_seed;
 };
 
 struct decision_list {
-    const struct lesson *lessons;
-    struct adjacency offered; /* for each answer, the lessons where it is an option */
+    const struct example *examples;
+    struct adjacency offered; /* for each answer, the examples where it is an option */
     heap answers;
     struct set *covered;
-    int_list fellows, rivals, touched;
+    int_list positives, negatives, touched;
     struct tally *tallies;
     struct digest *digests;
     int fact_count;
@@ -33,11 +34,11 @@ struct decision_list {
     bool is_ordered, is_stuck;
 };
 
-struct decision_list *decision_list_new(const struct lesson *lessons, int count, int answer_count,
+struct decision_list *decision_list_new(const struct example *examples, int count, int answer_count,
                                         int fact_count, bool is_ordered)
 {
     struct decision_list *decisions = memory_new(1, sizeof(*decisions));
-    *decisions = (struct decision_list){.lessons = lessons,
+    *decisions = (struct decision_list){.examples = examples,
                                         .covered = set_new(count),
                                         .tallies = memory_new(fact_count, sizeof(struct tally)),
                                         .digests = memory_new(count, sizeof(struct digest)),
@@ -48,13 +49,13 @@ struct decision_list *decision_list_new(const struct lesson *lessons, int count,
     int_list options = {0};
     int_list places = {0};
     for (int i = 0; i < count; i++) {
-        for (int j = 0; j < lessons[i].facts->count; j++)
-            decisions->digests[i].words[lessons[i].facts->items[j] % DIGEST_BITS / 64] |=
-                UINT64_C(1) << lessons[i].facts->items[j] % 64;
-        if (lessons[i].answer >= 0)
-            uses[lessons[i].answer]++;
-        for (int j = 0; j < lessons[i].options->count; j++) {
-            LIST_PUSH(options, lessons[i].options->items[j]);
+        for (int j = 0; j < examples[i].facts->count; j++)
+            decisions->digests[i].words[examples[i].facts->items[j] % DIGEST_BITS / 64] |=
+                UINT64_C(1) << examples[i].facts->items[j] % 64;
+        if (examples[i].answer >= 0)
+            uses[examples[i].answer]++;
+        for (int j = 0; j < examples[i].options->count; j++) {
+            LIST_PUSH(options, examples[i].options->items[j]);
             LIST_PUSH(places, i);
         }
     }
@@ -74,58 +75,63 @@ void decision_list_free(struct decision_list *decisions)
         return;
     adjacency_free(&decisions->offered);
     void *const blocks[] = {
-        decisions->answers.items, decisions->covered,          decisions->fellows.items,
-        decisions->rivals.items,  decisions->touched.items,    decisions->tallies,
-        decisions->digests,       decisions->rule.guard.items, decisions};
+        decisions->answers.items,   decisions->covered,          decisions->positives.items,
+        decisions->negatives.items, decisions->touched.items,    decisions->tallies,
+        decisions->digests,         decisions->rule.guard.items, decisions};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }
 
-/* Sorts the uncovered lessons where the present answer is an option. Returns if any wants it. */
+/* Sorts the uncovered examples where the present answer is an option. Returns if any wants it. */
 static bool gather(struct decision_list *decisions)
 {
     const int answer = decisions->rule.answer;
-    decisions->fellows.count = decisions->rivals.count = 0;
+    decisions->positives.count = decisions->negatives.count = 0;
     if (answer < 0)
         return false;
     for (int i = decisions->offered.first[answer]; i < decisions->offered.first[answer + 1]; i++) {
-        const int lesson = decisions->offered.items[i];
-        int_list *side =
-            decisions->lessons[lesson].answer == answer ? &decisions->fellows : &decisions->rivals;
-        if (!set_has(decisions->covered, lesson) ||
-            (!decisions->is_ordered && side == &decisions->rivals))
-            LIST_PUSH(*side, lesson);
+        const int example = decisions->offered.items[i];
+        int_list *side = decisions->examples[example].answer == answer ? &decisions->positives
+                                                                       : &decisions->negatives;
+        /* In an ordered list, what an earlier rule covers never comes to this one. */
+        if (!set_has(decisions->covered, example) ||
+            (!decisions->is_ordered && side == &decisions->negatives))
+            LIST_PUSH(*side, example);
     }
-    return decisions->fellows.count > 0;
+    return decisions->positives.count > 0;
 }
 
 /* Returns the size of the sample. */
 static int count_facts(struct decision_list *decisions, const int_list *side)
 {
+    const bool is_positive = side == &decisions->positives;
     const int size = side->count < SAMPLE_SIZE ? side->count : SAMPLE_SIZE;
     for (int i = 0; i < size; i++) {
-        const int_list *facts = decisions->lessons[side->items[(long)i * side->count / size]].facts;
+        const int_list *facts =
+            decisions->examples[side->items[(long)i * side->count / size]].facts;
         for (int j = 0; j < facts->count; j++) {
             struct tally *tally = &decisions->tallies[facts->items[j]];
-            if (tally->fellows + tally->rivals == 0)
+            if (tally->positives + tally->negatives == 0)
                 LIST_PUSH(decisions->touched, facts->items[j]);
-            ++*(side == &decisions->fellows ? &tally->fellows : &tally->rivals);
-            tally->in_seed |= side == &decisions->fellows && i == 0;
+            tally->positives += is_positive;
+            tally->negatives += !is_positive;
+            tally->in_seed |= is_positive && i == 0;
         }
     }
     return size;
 }
 
+/* One that the seed satisfies. Keeping positives weighs more, since that makes for fewer rules. */
 static struct literal best_literal(struct decision_list *decisions)
 {
-    const int fellows = count_facts(decisions, &decisions->fellows);
-    const int rivals = count_facts(decisions, &decisions->rivals);
+    const int positives = count_facts(decisions, &decisions->positives);
+    const int negatives = count_facts(decisions, &decisions->negatives);
     struct literal best = {.bit = -1};
     double best_merit = 0;
     for (int i = 0; i < decisions->touched.count; i++) {
         struct tally *tally = &decisions->tallies[decisions->touched.items[i]];
-        const double kept = tally->in_seed ? tally->fellows : fellows - tally->fellows;
-        const double shut_out = tally->in_seed ? rivals - tally->rivals : tally->rivals;
+        const double kept = tally->in_seed ? tally->positives : positives - tally->positives;
+        const double shut_out = tally->in_seed ? negatives - tally->negatives : tally->negatives;
         if (kept * kept * shut_out > best_merit) {
             best = (struct literal){decisions->touched.items[i], tally->in_seed};
             best_merit = kept * kept * shut_out;
@@ -136,13 +142,13 @@ static struct literal best_literal(struct decision_list *decisions)
     return best;
 }
 
-static bool has_fact(const struct decision_list *decisions, int lesson, int fact)
+static bool has_fact(const struct decision_list *decisions, int example, int fact)
 {
     const bool may_have =
-        decisions->digests[lesson].words[fact % DIGEST_BITS / 64] >> fact % 64 & 1;
+        decisions->digests[example].words[fact % DIGEST_BITS / 64] >> fact % 64 & 1;
     if (decisions->fact_count <= DIGEST_BITS || !may_have)
         return may_have;
-    const int_list *facts = decisions->lessons[lesson].facts;
+    const int_list *facts = decisions->examples[example].facts;
     bool has = false;
     for (int i = 0; i < facts->count; i++)
         has |= facts->items[i] == fact;
@@ -160,28 +166,31 @@ static void keep_matching(const struct decision_list *decisions, int_list *side,
     side->count = kept;
 }
 
-/* Whether the guard, less one of its literals, shuts out the rivals. It sorts the lessons anew. */
+/* Whether the guard, less one of its literals, shuts out the negatives. It sorts the examples anew.
+ */
 static bool does_without(struct decision_list *decisions, int spared)
 {
     gather(decisions);
     for (int i = 0; i < decisions->rule.guard.count; i++) {
         if (i == spared)
             continue;
-        keep_matching(decisions, &decisions->fellows, decisions->rule.guard.items[i]);
-        keep_matching(decisions, &decisions->rivals, decisions->rule.guard.items[i]);
+        keep_matching(decisions, &decisions->positives, decisions->rule.guard.items[i]);
+        keep_matching(decisions, &decisions->negatives, decisions->rule.guard.items[i]);
     }
-    return decisions->rivals.count == 0;
+    return decisions->negatives.count == 0;
 }
 
 /* Later literals may do all the work of an earlier one. */
 static void prune_guard(struct decision_list *decisions)
 {
     cube *guard = &decisions->rule.guard;
-    for (int i = guard->count - 2; i >= 0; i--)
-        if (does_without(decisions, i))
-            memmove(guard->items + i, guard->items + i + 1,
-                    (--guard->count - i) * sizeof(*guard->items));
-    does_without(decisions, -1);
+    for (int i = guard->count - 2; i >= 0; i--) {
+        if (!does_without(decisions, i))
+            continue;
+        guard->count--;
+        memmove(guard->items + i, guard->items + i + 1, (guard->count - i) * sizeof(*guard->items));
+    }
+    does_without(decisions, -1); /* leaves the positives that the final guard covers */
 }
 
 bool decision_list_is_stuck(const struct decision_list *decisions)
@@ -197,18 +206,18 @@ const struct guarded_rule *decision_list_next(struct decision_list *decisions)
         decisions->rule.answer = heap_pop(&decisions->answers).item;
     }
     decisions->rule.guard.count = 0;
-    while (decisions->rivals.count > 0) {
+    while (decisions->negatives.count > 0) {
         const struct literal literal = best_literal(decisions);
         decisions->is_stuck = literal.bit < 0;
         if (decisions->is_stuck)
             return NULL;
         LIST_PUSH(decisions->rule.guard, literal);
-        keep_matching(decisions, &decisions->fellows, literal);
-        keep_matching(decisions, &decisions->rivals, literal);
+        keep_matching(decisions, &decisions->positives, literal);
+        keep_matching(decisions, &decisions->negatives, literal);
     }
     if (!decisions->is_ordered)
         prune_guard(decisions);
-    for (int i = 0; i < decisions->fellows.count; i++)
-        set_add(decisions->covered, decisions->fellows.items[i]);
+    for (int i = 0; i < decisions->positives.count; i++)
+        set_add(decisions->covered, decisions->positives.items[i]);
     return &decisions->rule;
 }

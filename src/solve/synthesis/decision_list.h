@@ -6,7 +6,7 @@
 
 #include "entente/game/bit_game.h"
 
-struct lesson {
+struct example {
     const int_list *facts;   /* that hold */
     const int_list *options; /* the answers that a rule could give here */
     int answer;              /* -1 if no rule may apply */
@@ -19,16 +19,16 @@ struct guarded_rule {
 
 struct decision_list;
 
-/* It keeps a pointer to the lessons. Unless the rules are ordered, any that applies may be taken.
+/* It keeps a pointer to the examples. Unless the rules are ordered, any that applies may be taken.
  */
-struct decision_list *decision_list_new(const struct lesson *lessons, int count, int answer_count,
+struct decision_list *decision_list_new(const struct example *examples, int count, int answer_count,
                                         int fact_count, bool is_ordered);
 void decision_list_free(struct decision_list *decisions);
 
 /* The next rule, valid until the next call, or NULL at the end. */
 const struct guarded_rule *decision_list_next(struct decision_list *decisions);
 
-/* Whether it ended early, since lessons with different answers have the same facts. */
+/* Whether it ended early, since examples with different answers have the same facts. */
 bool decision_list_is_stuck(const struct decision_list *decisions);
 
 #endif

@@ -1,44 +1,40 @@
-/* Writes a strategy, lesson by lesson, as the text of a machine. */
+/* Writes a table as the text of a Mealy machine. Each state has two decision lists, which are
+ * learnt from its rows: one for the next state, and one for the actions. */
 #include "machine_writer.h"
 
 #include "entente/base/guard.h"
 #include "entente/machine/machine.h"
 
-typedef LIST(struct lesson) lesson_list;
+typedef LIST(struct example) example_list;
 
 struct machine_writer {
     struct naming naming;
+    const struct set *coalition;
     LIST(int_list *) kept;
-    LIST(lesson_list) lessons; /* for each state, its transitions and then its outputs */
-    int_list states;           /* all their numbers */
-    int writing;               /* among the lists of lessons */
+    LIST(example_list) examples; /* for each state, its transitions and then its outputs */
+    int_list states;             /* all their numbers */
+    int writing;                 /* among the lists of examples */
     struct decision_list *decisions;
     struct text_builder text;
     int rule_count;
-    bool is_confused;
+    bool is_ambiguous;
 };
 
 static void add_states(struct machine_writer *self, int last)
 {
     while (self->states.count <= last) {
         LIST_PUSH(self->states, self->states.count);
-        LIST_PUSH(self->lessons, (lesson_list){0});
-        LIST_PUSH(self->lessons, (lesson_list){0});
+        LIST_PUSH(self->examples, (example_list){0});
+        LIST_PUSH(self->examples, (example_list){0});
     }
 }
 
 struct machine_writer *machine_writer_new(struct naming naming, const struct set *coalition)
 {
-    struct machine_writer *self =
-        memory_copy(&(struct machine_writer){.naming = naming}, 1, sizeof(*self));
-    FILE *out = text_begin(&self->text);
+    struct machine_writer *self = memory_copy(
+        &(struct machine_writer){.naming = naming, .coalition = coalition}, 1, sizeof(*self));
+    text_begin(&self->text);
     guard_let_go(self->text.stream);
-    fputs("agents", out);
-    SET_EACH(agent, coalition) {
-        fputc(' ', out);
-        machine_write_name(out, names_at(naming.agents, agent));
-    }
-    fputc('\n', out);
     add_states(self, 0);
     return self;
 }
@@ -51,14 +47,19 @@ void machine_writer_free(struct machine_writer *self)
         free(self->kept.items[i]->items);
         free(self->kept.items[i]);
     }
-    for (int i = 0; i < self->lessons.count; i++)
-        free(self->lessons.items[i].items);
+    for (int i = 0; i < self->examples.count; i++)
+        free(self->examples.items[i].items);
     decision_list_free(self->decisions);
     free(text_end(&self->text));
     free(self->kept.items);
-    free(self->lessons.items);
+    free(self->examples.items);
     free(self->states.items);
     free(self);
+}
+
+FILE *machine_writer_preamble(struct machine_writer *self)
+{
+    return self->text.stream;
 }
 
 const int_list *machine_writer_keep(struct machine_writer *self, const int_list *list)
@@ -73,21 +74,21 @@ void machine_writer_add_transition(struct machine_writer *self, int before, cons
                                    int after)
 {
     add_states(self, before > after ? before : after);
-    LIST_PUSH(self->lessons.items[2 * before],
-              (struct lesson){facts, &self->states, after == before ? -1 : after});
+    LIST_PUSH(self->examples.items[2 * before],
+              (struct example){facts, &self->states, after == before ? -1 : after});
 }
 
 void machine_writer_add_output(struct machine_writer *self, int state, const int_list *facts,
                                const int_list *labels, int label)
 {
     add_states(self, state);
-    LIST_PUSH(self->lessons.items[2 * state + 1], (struct lesson){facts, labels, label});
+    LIST_PUSH(self->examples.items[2 * state + 1], (struct example){facts, labels, label});
 }
 
 static struct decision_list *decision_list_for(const struct machine_writer *self, int list,
                                                bool is_ordered)
 {
-    return decision_list_new(self->lessons.items[list].items, self->lessons.items[list].count,
+    return decision_list_new(self->examples.items[list].items, self->examples.items[list].count,
                              list % 2 ? self->naming.label_count : self->states.count,
                              names_count(self->naming.facts), is_ordered);
 }
@@ -118,27 +119,41 @@ static void write_rule(struct machine_writer *self, const struct guarded_rule *r
     fputc('\n', out);
 }
 
+static void begin_list(struct machine_writer *self)
+{
+    FILE *out = self->text.stream;
+    if (self->writing == 0) {
+        fputs("agents", out);
+        SET_EACH(agent, self->coalition) {
+            fputc(' ', out);
+            machine_write_name(out, names_at(self->naming.agents, agent));
+        }
+        fputc('\n', out);
+    }
+    if (self->writing % 2 == 0)
+        fprintf(out, "state s%d\n", self->writing / 2);
+    self->decisions = decision_list_for(self, self->writing, true);
+}
+
 bool machine_writer_step(struct machine_writer *self)
 {
-    if (!self->decisions && self->writing % 2 == 0)
-        fprintf(self->text.stream, "state s%d\n", self->writing / 2);
     if (!self->decisions)
-        self->decisions = decision_list_for(self, self->writing, true);
+        begin_list(self);
     const struct guarded_rule *rule = decision_list_next(self->decisions);
     if (rule) {
         write_rule(self, rule);
         return false;
     }
-    self->is_confused |= decision_list_is_stuck(self->decisions);
+    self->is_ambiguous |= decision_list_is_stuck(self->decisions);
     decision_list_free(self->decisions);
     self->decisions = NULL;
-    return ++self->writing == self->lessons.count;
+    return ++self->writing == self->examples.count;
 }
 
 const char *machine_writer_text(struct machine_writer *self)
 {
     fflush(self->text.stream);
-    return self->is_confused ? NULL : self->text.text;
+    return self->is_ambiguous ? NULL : self->text.text;
 }
 
 int machine_writer_state_count(const struct machine_writer *self)

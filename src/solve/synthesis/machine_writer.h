@@ -12,8 +12,12 @@ struct naming {
     const void *context;
 };
 
+/* The coalition must outlive it. */
 struct machine_writer *machine_writer_new(struct naming naming, const struct set *coalition);
 void machine_writer_free(struct machine_writer *self);
+
+/* For comments, before the first step. */
+FILE *machine_writer_preamble(struct machine_writer *self);
 
 /* A copy of a list, which lasts as long as the machine writer. The lists below must be such. */
 const int_list *machine_writer_keep(struct machine_writer *self, const int_list *list);

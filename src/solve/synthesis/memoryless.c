@@ -1,19 +1,21 @@
 /* Whether one choice for each position can win a goal that has memory. That is NP-hard, so this is
- * a search with a budget: choose at the first position that is reached and has no choice yet, and
- * go back once a stage is lost or a cycle is bad. */
+ * backtracking with a budget: choose at the first position that is reached and has no choice yet,
+ * and go back once a vertex is lost or the choices so far allow a losing cycle. Cycles are found as
+ * in a check of a parity automaton for emptiness, by strongly connected components for each odd
+ * priority. */
 #include "entente/base/components.h"
 #include "parity_table.h"
 
-enum { MOST_STAGES = 5000, BUDGET = 20000000, WORK_PER_MOVE = 10 };
+enum { MOST_VERTICES = 5000, BUDGET = 20000000, WORK_PER_MOVE = 10 };
 
 struct search {
-    struct strategy_table *table;
+    struct parity_table *table;
     int_list choices; /* by position, or -1 */
     long budget;
 
-    /* For a stage and a choice: how many stages follow, or -1 if it loses; and then those. */
-    struct map fan_numbers;
-    int_list fans;
+    /* For a vertex and a choice: how many vertices follow, or -1 if it loses; and then those. */
+    struct map successor_heads;
+    int_list successors;
 
     /* What the choices so far reach, as a graph. */
     int_list reached, first, targets;
@@ -22,61 +24,62 @@ struct search {
     struct map places;
 };
 
-static const int *fan_of(struct search *self, int stage, int choice)
+static const int *successors_of(struct search *self, int vertex, int choice)
 {
-    struct strategy_table *table = self->table;
-    const int head = map_intern(&self->fan_numbers, map_pair(stage, choice), self->fans.count);
-    if (head == self->fans.count) {
+    struct parity_table *table = self->table;
+    const int head =
+        map_intern(&self->successor_heads, map_pair(vertex, choice), self->successors.count);
+    if (head == self->successors.count) {
         const long before = table->work;
-        LIST_PUSH(self->fans, 0);
+        LIST_PUSH(self->successors, 0);
         const struct aim aim =
-            parity_solver_safe_aim(table->parity, table->stages.items[stage].edge);
-        const bool is_safe = strategy_table_enter(table, stage) > 0 &&
-                             strategy_table_try(table, stage, choice, &aim, &self->fans);
-        self->fans.items[head] = is_safe ? self->fans.count - head - 1 : -1;
+            parity_solver_safe_aim(table->parity, table->vertices.items[vertex].edge);
+        const bool is_safe = parity_table_enter(table, vertex) > 0 &&
+                             parity_table_try(table, vertex, choice, &aim, &self->successors);
+        self->successors.items[head] = is_safe ? self->successors.count - head - 1 : -1;
         self->budget -= WORK_PER_MOVE * (table->work - before);
         table->work = before;
     }
     while (self->choices.count < table->positions.count)
         LIST_PUSH(self->choices, -1);
-    return self->fans.items + head;
+    return self->successors.items + head;
 }
 
-static int place_of(struct search *self, int stage)
+static int place_of(struct search *self, int vertex)
 {
-    const int place = map_intern(&self->places, (uint64_t)stage, self->reached.count);
+    const int place = map_intern(&self->places, (uint64_t)vertex, self->reached.count);
     if (place == self->reached.count)
-        LIST_PUSH(self->reached, stage);
+        LIST_PUSH(self->reached, vertex);
     return place;
 }
 
-/* Returns false if a choice loses. Sets the first stage without one, or -1. */
+/* Returns false if a choice loses. Sets the first vertex without one, or -1. */
 static bool reach(struct search *self, int *open)
 {
-    const struct strategy_table *table = self->table;
+    const struct parity_table *table = self->table;
     map_free(&self->places);
     self->reached.count = self->first.count = self->targets.count = self->hopeful.count = 0;
     *open = -1;
-    for (int stage = 0; stage < table->start_count; stage++)
-        place_of(self, stage);
+    for (int vertex = 0; vertex < table->start_count; vertex++)
+        place_of(self, vertex);
     for (int i = 0; i < self->reached.count; i++) {
-        const int stage = self->reached.items[i];
-        const int choice = self->choices.items[table->stages.items[stage].position];
-        const int *fan = choice < 0 ? &(int){0} : fan_of(self, stage, choice);
-        if (*fan < 0)
+        const int vertex = self->reached.items[i];
+        const int choice = self->choices.items[table->vertices.items[vertex].position];
+        const int *next = choice < 0 ? &(int){0} : successors_of(self, vertex, choice);
+        if (*next < 0)
             return false;
-        *open = choice < 0 && *open < 0 ? stage : *open;
+        *open = choice < 0 && *open < 0 ? vertex : *open;
         LIST_PUSH(self->first, self->targets.count);
-        bool is_hopeful = choice < 0 || !table->stages.items[stage].edge->awaits;
-        for (int j = 1; j <= *fan; j++) {
-            if (fan[j] == STAGE_OVER)
+        bool is_hopeful = choice < 0 || !table->vertices.items[vertex].edge->awaits;
+        for (int j = 1; j <= *next; j++) {
+            if (next[j] == VERTEX_OVER)
                 is_hopeful = true;
             else
-                LIST_PUSH(self->targets, place_of(self, fan[j]));
+                LIST_PUSH(self->targets, place_of(self, next[j]));
         }
         if (is_hopeful)
             LIST_PUSH(self->hopeful, i);
-        self->budget -= *fan + 1;
+        self->budget -= *next + 1;
     }
     LIST_PUSH(self->first, self->targets.count);
     return true;
@@ -84,10 +87,10 @@ static bool reach(struct search *self, int *open)
 
 static int priority_at(const struct search *self, int place)
 {
-    return self->table->stages.items[self->reached.items[place]].edge->priority;
+    return self->table->vertices.items[self->reached.items[place]].edge->priority;
 }
 
-/* One whose highest priority is this. Stages above it are cut off by sending their edges home. */
+/* One whose highest priority is this. Vertices above it are cut off by sending their edges home. */
 static bool has_cycle_of(struct search *self, int priority)
 {
     int *targets = memory_new(self->targets.count, sizeof(int));
@@ -141,17 +144,21 @@ static bool has_unfair_trap(struct search *self)
 
 static enum certainty extend(struct search *self)
 {
-    struct strategy_table *table = self->table;
+    struct parity_table *table = self->table;
     int open = -1;
-    if (self->budget < 0 || table->stages.count > MOST_STAGES)
+    if (self->budget < 0 || table->vertices.count > MOST_VERTICES)
         return UNSURE;
     const bool is_sound = reach(self, &open) && !has_bad_cycle(self) && !has_unfair_trap(self);
+    if (table->table.obstacle)
+        return UNSURE;
     if (!is_sound || open < 0)
-        return table->obstacle ? UNSURE : is_sound ? SURELY : SURELY_NOT;
-    const int position = table->stages.items[open].position;
-    const int count = strategy_table_enter(table, open);
+        return is_sound ? SURELY : SURELY_NOT;
+
+    /* The choice of the strategy with memory is the likeliest, and goes first. */
+    const int position = table->vertices.items[open].position;
+    const int count = parity_table_enter(table, open);
     const int first = table->usual.items[position] < 0 ? 0 : table->usual.items[position];
-    enum certainty found = table->obstacle ? UNSURE : SURELY_NOT;
+    enum certainty found = table->table.obstacle ? UNSURE : SURELY_NOT;
     for (int i = 0; i < count && found == SURELY_NOT; i++) {
         self->choices.items[position] = (first + i) % count;
         found = extend(self);
@@ -161,7 +168,7 @@ static enum certainty extend(struct search *self)
     return found;
 }
 
-enum certainty strategy_table_forget(struct strategy_table *self)
+enum certainty parity_table_find_memoryless(struct parity_table *self)
 {
     struct search search = {.table = self, .budget = BUDGET};
     while (search.choices.count < self->positions.count)
@@ -169,11 +176,11 @@ enum certainty strategy_table_forget(struct strategy_table *self)
     const enum certainty found = extend(&search);
     for (int i = 0; found == SURELY && i < search.choices.count; i++)
         self->usual.items[i] = search.choices.items[i];
-    self->obstacle = NULL;
-    map_free(&search.fan_numbers);
+    self->table.obstacle = NULL; /* it was met off the plays of the strategy with memory */
+    map_free(&search.successor_heads);
     map_free(&search.places);
-    int_list *lists[] = {&search.choices, &search.fans,    &search.reached,
-                         &search.first,   &search.targets, &search.hopeful};
+    int_list *lists[] = {&search.choices, &search.successors, &search.reached,
+                         &search.first,   &search.targets,    &search.hopeful};
     for (int i = 0; i < COUNT_OF(lists); i++)
         free(lists[i]->items);
     return found;

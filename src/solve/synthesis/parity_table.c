@@ -1,66 +1,49 @@
-/* A winning strategy as a table of stages.
- *
- * At each stage the members take a choice that the fixpoints show to be nearer to the win. One that
- * they have taken in the same position before is tried first, so that little memory is needed. */
+/* A winning strategy of a parity game on a model, listed by a breadth-first search of the product
+ * with the objective. At each vertex the members take a choice that the ranks of the nested
+ * fixpoint show to be nearer to the win. One that they have taken in the same position before is
+ * tried first, so that little memory is needed; if some still is, memoryless.c looks for a way
+ * without. */
+#include "parity_table.h"
+
+#include <assert.h>
 #include <string.h>
 
 #include "entente/base/guard.h"
-#include "parity_table.h"
 
 enum {
-    MOST_STAGES = 500000,
     MOST_MOVES_OF_A_STATE = 1000000,
     MOST_WORK = 30000000,
     MOST_OPENINGS = 10000,
     WORK_PER_STEP = 2000,
+    ROWS_PER_STEP = 500,
 };
 
-struct strategy_table *strategy_table_new(struct model_checker *checker)
+static bool solve(struct strategy_table *table)
 {
-    struct model *model = checker->model;
-    struct strategy_table *self = memory_new(1, sizeof(*self));
-    *self = (struct strategy_table){.checker = checker,
-                                    .space = checker->space,
-                                    .objective = checker->objective,
-                                    .parity = checker->parity,
-                                    .starts = starts_new(model),
-                                    .stepper = stepper_new(model),
-                                    .actions = memory_new(model->agents.count, sizeof(int)),
-                                    .positions.words = model->game.state_words,
-                                    .memoryless = SURELY};
+    struct parity_table *self = (struct parity_table *)table;
+    struct model_checker *checker = self->checker;
+    if (!model_checker_step(checker))
+        return false;
+    table->failure = model_checker_failure(checker);
+    table->wins = model_checker_holds(checker);
+    if (table->failure || !table->wins)
+        return true;
+    self->space = checker->space;
+    self->objective = checker->objective;
+    self->parity = checker->parity;
+    self->starts = starts_new(checker->model);
+    self->stepper = stepper_new(checker->model);
+    self->actions = memory_new(checker->model->agents.count, sizeof(int));
     subgame_of(checker, checker->sentence->root, &self->subgame);
-    for (int i = 0; i < self->subgame.order.count; i++)
-        LIST_PUSH(*(self->subgame.order.items[i].ours ? &self->members : &self->others),
-                  self->subgame.order.items[i].agents.items[0]);
-    return self;
+    for (int i = 0; i < self->subgame.order.count; i++) {
+        const struct chooser *chooser = &self->subgame.order.items[i];
+        int_list *side = chooser->ours ? &self->members : &self->others;
+        LIST_PUSH(*side, chooser->agents.items[0]);
+    }
+    return true;
 }
 
-void strategy_table_free(struct strategy_table *self)
-{
-    if (!self)
-        return;
-    for (int i = 0; i < self->machine_states.count; i++)
-        free(self->machine_states.items[i].items);
-
-    move_order_free(&self->subgame.order);
-    starts_free(self->starts);
-    stepper_free(self->stepper);
-    states_clear(&self->positions);
-    map_free(&self->stage_numbers);
-    json_decref(self->opening);
-    void *const blocks[] = {self->members.items,
-                            self->others.items,
-                            self->actions,
-                            self->outcomes.items,
-                            self->usual.items,
-                            self->stages.items,
-                            self->machine_states.items,
-                            self};
-    for (int i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
-}
-
-static double count_moves(const struct strategy_table *self, const int_list *agents)
+static double count_moves(const struct parity_table *self, const int_list *agents)
 {
     double count = 1;
     for (int i = 0; i < agents->count; i++)
@@ -68,7 +51,7 @@ static double count_moves(const struct strategy_table *self, const int_list *age
     return count;
 }
 
-static void put_move(const struct strategy_table *self, const int_list *agents, int number)
+static void put_move(const struct parity_table *self, const int_list *agents, int number)
 {
     for (int i = 0; i < agents->count; i++) {
         const int_list *options = &self->stepper->options[agents->items[i]];
@@ -77,42 +60,44 @@ static void put_move(const struct strategy_table *self, const int_list *agents, 
     }
 }
 
-static int stage_at(struct strategy_table *self, const uint64_t *state, int memory)
+static int vertex_at(struct parity_table *self, const uint64_t *state, int memory)
 {
     const int position = states_intern(&self->positions, state);
-    const int known = map_find(&self->stage_numbers, map_pair(position, memory));
+    const int known = map_find(&self->vertex_numbers, map_pair(position, memory));
     if (position == self->usual.count)
         LIST_PUSH(self->usual, -1);
     if (known >= 0)
         return known;
     const struct edge *edge = objective_follow(self->objective, memory, state);
     if (!edge)
-        return STAGE_UNFAIR;
+        return VERTEX_UNFAIR;
     if (edge->target < 0 || region_has(self->space, self->checker->dead, state))
-        return STAGE_OVER;
-    LIST_PUSH(self->stages,
-              (struct stage){.position = position, .memory = memory, .edge = edge, .choice = -1});
-    return map_intern(&self->stage_numbers, map_pair(position, memory), self->stages.count - 1);
+        return VERTEX_OVER;
+    LIST_PUSH(self->vertices,
+              (struct vertex){.position = position, .memory = memory, .edge = edge, .choice = -1});
+    return map_intern(&self->vertex_numbers, map_pair(position, memory), self->vertices.count - 1);
 }
 
-int strategy_table_enter(struct strategy_table *self, int stage)
+int parity_table_enter(struct parity_table *self, int vertex)
 {
-    stepper_enter(self->stepper, states_at(&self->positions, self->stages.items[stage].position));
+    stepper_enter(self->stepper,
+                  states_at(&self->positions, self->vertices.items[vertex].position));
     if (stepper_move_count(self->stepper) <= MOST_MOVES_OF_A_STATE)
         return (int)count_moves(self, &self->members);
-    self->obstacle = "a state has more than 1,000,000 joint actions";
+    self->table.obstacle = "a state has more than 1,000,000 joint actions";
     return 0;
 }
 
-static bool is_safe(const struct strategy_table *self, region target, const uint64_t *state)
+/* An outcome from which no fair path goes on does not count against us. */
+static bool is_safe(const struct parity_table *self, region target, const uint64_t *state)
 {
     return region_has(self->space, target, state) ||
            (self->checker->fairness.count > 0 &&
             !region_has(self->space, self->checker->universe, state));
 }
 
-bool strategy_table_try(struct strategy_table *self, int stage, int choice, const struct aim *aim,
-                        int_list *next)
+bool parity_table_try(struct parity_table *self, int vertex, int choice, const struct aim *aim,
+                      int_list *next)
 {
     const int words = self->positions.words;
     const int replies = (int)count_moves(self, &self->others);
@@ -123,8 +108,8 @@ bool strategy_table_try(struct strategy_table *self, int stage, int choice, cons
         put_move(self, &self->others, reply);
         const int count = stepper_follow(self->stepper, self->actions);
         self->work += count + 1;
-        self->obstacle =
-            count < 0 ? "a joint action has more than 1,000,000 outcomes" : self->obstacle;
+        if (count < 0)
+            self->table.obstacle = "a joint action has more than 1,000,000 outcomes";
         for (int i = 0; i < count; i++) {
             const uint64_t *outcome = stepper_successor(self->stepper, i);
             if (aim && !is_safe(self, aim->within, outcome))
@@ -138,14 +123,14 @@ bool strategy_table_try(struct strategy_table *self, int stage, int choice, cons
         return false;
     for (int at = 0; at < self->outcomes.count; at += words) {
         const int found =
-            stage_at(self, self->outcomes.items + at, self->stages.items[stage].edge->target);
-        if (found != STAGE_UNFAIR && next)
+            vertex_at(self, self->outcomes.items + at, self->vertices.items[vertex].edge->target);
+        if (found != VERTEX_UNFAIR && next)
             LIST_PUSH(*next, found);
     }
     return true;
 }
 
-static json_t *describe_choice(const struct strategy_table *self)
+static json_t *describe_choice(const struct parity_table *self)
 {
     const struct model *model = self->space->model;
     json_t *actions = describe_actions(model, self->actions);
@@ -166,7 +151,7 @@ static json_t *describe_choice(const struct strategy_table *self)
 }
 
 /* The moves are kept as an object's keys. Where the goal is met already, any move will do. */
-static json_t *list_openings(struct strategy_table *self, const uint64_t *state)
+static json_t *list_openings(struct parity_table *self, const uint64_t *state)
 {
     const struct edge *edge = objective_follow(self->objective, 0, state);
     if (region_has(self->space, self->checker->dead, state))
@@ -194,7 +179,7 @@ static json_t *list_openings(struct strategy_table *self, const uint64_t *state)
     return moves;
 }
 
-static void add_start(struct strategy_table *self)
+static void add_start(struct parity_table *self)
 {
     const uint64_t *state = NULL;
     long work = 0;
@@ -204,54 +189,61 @@ static void add_start(struct strategy_table *self)
         json_t *opening = list_openings(self, state);
         json_decref(self->opening);
         self->opening = opening;
-        stage_at(self, state, 0);
-        self->start_count = self->stages.count;
+        vertex_at(self, state, 0);
+        self->start_count = self->vertices.count;
     }
-    if (!watchdog_poll()) {
-        self->phase = goes_on ? STARTING : EXPLORING;
-        return;
+    if (watchdog_poll()) {
+        /* The openings of this start may be wrong, so the search of starts begins again. */
+        DISCARD(starts_free, self->starts);
+        DISCARD(json_decref, self->opening);
+        self->starts = starts_new(self->space->model);
+    } else if (!goes_on) {
+        self->table.opening = self->opening;
+        self->phase = EXPLORING;
     }
-    DISCARD(starts_free, self->starts);
-    self->starts = starts_new(self->space->model);
-    json_decref(self->opening);
-    self->opening = NULL;
 }
 
-static void explore(struct strategy_table *self, int number)
+static void explore(struct parity_table *self, int number)
 {
-    const struct stage stage = self->stages.items[number];
-    const int count = strategy_table_enter(self, number);
-    const struct aim nearer =
-        count > 1 ? parity_solver_aim(self->parity, stage.memory, stage.edge, self->stepper->state)
-                  : (struct aim){0};
+    const struct vertex vertex = self->vertices.items[number];
+    const int count = parity_table_enter(self, number);
+    const struct aim nearer = count > 1 ? parity_solver_aim(self->parity, vertex.memory,
+                                                            vertex.edge, self->stepper->state)
+                                        : (struct aim){0};
     const struct aim *aim = count > 1 ? &nearer : NULL;
-    const int usual = self->usual.items[stage.position];
+    const int usual = self->usual.items[vertex.position];
     int choice = usual;
-    if (count > 0 && (usual < 0 || !strategy_table_try(self, number, usual, aim, NULL)))
-        for (choice = 0; choice < count && !strategy_table_try(self, number, choice, aim, NULL);)
+    if (count > 0 && (usual < 0 || !parity_table_try(self, number, usual, aim, NULL))) {
+        choice = 0;
+        while (choice < count && !parity_table_try(self, number, choice, aim, NULL))
             choice++;
-    self->stages.items[number].choice = choice;
-    self->usual.items[stage.position] = usual < 0 ? choice : usual;
-    self->memoryless = usual >= 0 && choice != usual ? UNSURE : self->memoryless;
+    }
+    self->vertices.items[number].choice = choice;
+    if (usual < 0)
+        self->usual.items[vertex.position] = choice;
+    else if (choice != usual)
+        self->table.memoryless = UNSURE;
 }
 
-/* Keeps only the stages that the usual choices lead to. */
-static void follow_usual(struct strategy_table *self)
+/* Keeps only the vertices that the usual choices lead to. */
+static void follow_usual(struct parity_table *self)
 {
-    map_free(&self->stage_numbers);
-    self->stages.count = self->start_count;
+    map_free(&self->vertex_numbers);
+    self->vertices.count = self->start_count;
     for (int i = 0; i < self->start_count; i++)
-        map_intern(&self->stage_numbers, map_pair(self->stages.items[i].position, 0), i);
-    for (int i = 0; i < self->stages.count; i++) {
-        const int choice = self->stages.items[i].choice =
-            self->usual.items[self->stages.items[i].position];
-        strategy_table_enter(self, i);
-        strategy_table_try(self, i, choice, NULL, NULL);
+        map_intern(&self->vertex_numbers, map_pair(self->vertices.items[i].position, 0), i);
+    for (int i = 0; i < self->vertices.count; i++) {
+        const int choice = self->usual.items[self->vertices.items[i].position];
+        self->vertices.items[i].choice = choice;
+        parity_table_enter(self, i);
+        parity_table_try(self, i, choice, NULL, NULL);
     }
 }
 
-/* The machine's state is the objective's, unless two edges into one need different choices. */
-static bool number_memories(struct strategy_table *self, bool by_edges)
+/* Numbers the machine's states: one for each of the objective's, or else for each of its edges.
+ * Fails if that would give one state two choices in a position, as two edges into one state may
+ * need. */
+static bool number_memories(struct parity_table *self, bool by_edges)
 {
     struct map numbers = {0};
     struct map choices = {0};
@@ -259,16 +251,17 @@ static bool number_memories(struct strategy_table *self, bool by_edges)
     for (int i = 0; i < self->machine_states.count; i++)
         self->machine_states.items[i].count = 0;
     LIST_PUSH(self->machine_states.items[0], map_intern(&numbers, 0, 0));
-    for (int i = 0; i < self->stages.count; i++) {
-        struct stage *stage = &self->stages.items[i];
+    for (int i = 0; i < self->vertices.count; i++) {
+        struct vertex *vertex = &self->vertices.items[i];
         const int fresh = numbers.count;
         const long key =
-            by_edges ? stage->edge - self->objective->edges.items + 1 : stage->edge->target;
-        stage->after = map_intern(&numbers, self->memoryless == SURELY ? 0 : (uint64_t)key, fresh);
-        if (stage->after == fresh)
-            LIST_PUSH(self->machine_states.items[stage->edge->target], fresh);
-        agree &= map_intern(&choices, map_pair(stage->position, stage->after), stage->choice) ==
-                 stage->choice;
+            by_edges ? vertex->edge - self->objective->edges.items + 1 : vertex->edge->target;
+        vertex->after =
+            map_intern(&numbers, self->table.memoryless == SURELY ? 0 : (uint64_t)key, fresh);
+        if (vertex->after == fresh)
+            LIST_PUSH(self->machine_states.items[vertex->edge->target], fresh);
+        agree &= map_intern(&choices, map_pair(vertex->position, vertex->after), vertex->choice) ==
+                 vertex->choice;
     }
     self->memory_count = numbers.count;
     map_free(&choices);
@@ -276,80 +269,154 @@ static bool number_memories(struct strategy_table *self, bool by_edges)
     return agree;
 }
 
-static void finish(struct strategy_table *self)
+static void settle_memory(struct parity_table *self)
 {
-    const int explored = self->stages.count;
-    if (self->memoryless == UNSURE) {
-        self->memoryless = strategy_table_forget(self);
-        self->stages.count = explored;
-        if (self->memoryless == SURELY)
+    const int explored = self->vertices.count;
+    if (self->table.memoryless == UNSURE) {
+        self->table.memoryless = parity_table_find_memoryless(self);
+        self->vertices.count = explored;
+        if (self->table.memoryless == SURELY)
             follow_usual(self);
     }
     while (self->machine_states.count < objective_state_count(self->objective))
         LIST_PUSH(self->machine_states, (int_list){0});
     if (!number_memories(self, false))
         number_memories(self, true);
-    self->phase = FINISHED;
+    self->table.position_count = self->vertices.count;
+    self->phase = ADDING_ROWS;
 }
 
-bool strategy_table_step(struct strategy_table *self)
+static const int_list *facts_here(struct parity_table *self, struct machine_writer *writer,
+                                  int_list *scratch)
 {
+    scratch->count = 0;
+    features_list(&self->features, self->stepper, scratch);
+    return machine_writer_keep(writer, scratch);
+}
+
+static void add_row(struct parity_table *self, int number, struct machine_writer *writer,
+                    int_list *scratch)
+{
+    const struct vertex *vertex = &self->vertices.items[number];
+    parity_table_enter(self, number);
+    put_move(self, &self->members, vertex->choice);
+    const int_list *facts = NULL; /* they are listed only if a rule will read them */
+    if (self->memory_count > 1) {
+        const int_list *befores = &self->machine_states.items[vertex->memory];
+        facts = facts_here(self, writer, scratch);
+        for (int i = 0; i < befores->count; i++)
+            machine_writer_add_transition(writer, befores->items[i], facts, vertex->after);
+    }
+    for (int i = 0; i < self->members.count; i++) {
+        const int agent = self->members.items[i];
+        const int first = self->first_labels.items[agent];
+        const int_list *options = &self->stepper->options[agent];
+        if (options->count == 1)
+            continue;
+        if (!facts)
+            facts = facts_here(self, writer, scratch);
+        scratch->count = 0;
+        for (int j = 0; j < options->count; j++)
+            LIST_PUSH(*scratch, first + options->items[j]);
+        machine_writer_add_output(writer, vertex->after, facts,
+                                  machine_writer_keep(writer, scratch),
+                                  first + self->actions[agent]);
+    }
+}
+
+static bool list(struct strategy_table *table, struct machine_writer *writer)
+{
+    struct parity_table *self = (struct parity_table *)table;
+    assert(table->wins);
+    if (self->phase == ADDING_ROWS) {
+        int_list scratch = {0};
+        for (int i = 0; i < ROWS_PER_STEP && self->rows_done < self->vertices.count; i++)
+            add_row(self, self->rows_done++, writer, &scratch);
+        free(scratch.items);
+        return self->rows_done == self->vertices.count;
+    }
     const int mark = space_mark(self->space);
     const long enough = self->work + WORK_PER_STEP;
     if (self->phase == STARTING)
         add_start(self);
-    else if (self->explored == self->stages.count)
-        finish(self);
-    while (self->phase == EXPLORING && self->explored < self->stages.count && self->work < enough &&
-           !self->obstacle)
+    else if (self->explored == self->vertices.count)
+        settle_memory(self);
+    while (self->phase == EXPLORING && self->explored < self->vertices.count &&
+           self->work < enough && !table->obstacle)
         explore(self, self->explored++);
     space_release(self->space, mark);
-    if (self->stages.count > MOST_STAGES || self->work > MOST_WORK)
-        self->obstacle = "the strategy can lead to more than 500,000 positions or 30,000,000 moves";
-    return self->phase == FINISHED || self->obstacle;
+    if (self->vertices.count > STRATEGY_MOST_POSITIONS || self->work > MOST_WORK)
+        table->obstacle =
+            "the strategy can lead to more than 500,000 positions or 30,000,000 moves";
+    return table->obstacle != NULL;
 }
 
-json_t *strategy_table_opening(const struct strategy_table *self)
+static void report(const struct strategy_table *table, json_t *result)
 {
-    json_t *moves =
-        self->phase == STARTING || json_is_null(self->opening) ? json_null() : json_array();
-    const char *move = NULL;
-    const json_t *unused = NULL;
-    json_object_foreach(self->opening, move, unused)
-        json_array_append_new(moves, json_string(move));
-    return moves;
+    model_checker_report_warnings(((const struct parity_table *)table)->checker, result);
 }
 
-const char *strategy_table_obstacle(const struct strategy_table *self)
+static void free_table(struct strategy_table *table)
 {
-    return self->obstacle;
+    struct parity_table *self = (struct parity_table *)table;
+    for (int i = 0; i < self->machine_states.count; i++)
+        free(self->machine_states.items[i].items);
+    move_order_free(&self->subgame.order);
+    starts_free(self->starts);
+    stepper_free(self->stepper);
+    states_clear(&self->positions);
+    map_free(&self->vertex_numbers);
+    json_decref(self->opening);
+    features_free(&self->features);
+    model_checker_free(self->checker);
+    void *const blocks[] = {self->owners.items,
+                            self->first_labels.items,
+                            self->members.items,
+                            self->others.items,
+                            self->actions,
+                            self->outcomes.items,
+                            self->usual.items,
+                            self->vertices.items,
+                            self->machine_states.items,
+                            self};
+    for (int i = 0; i < COUNT_OF(blocks); i++)
+        free(blocks[i]);
 }
 
-json_t *strategy_table_is_memoryless(const struct strategy_table *self)
+static const char *action_of(const void *context, int label, int *agent)
 {
-    return self->obstacle || self->memoryless == UNSURE ? json_null()
-                                                        : json_boolean(self->memoryless);
+    const struct parity_table *self = context;
+    *agent = self->owners.items[label];
+    return names_at(&self->features.model->agents.items[*agent].actions,
+                    label - self->first_labels.items[*agent]);
 }
 
-int strategy_table_row_count(const struct strategy_table *self)
+struct strategy_table *parity_table_new(struct space_cache *spaces, struct sentence *goal,
+                                        const struct set *coalition, const char *engine)
 {
-    return self->stages.count;
-}
-
-int strategy_table_memory_count(const struct strategy_table *self)
-{
-    return self->memory_count;
-}
-
-struct strategy_table_row strategy_table_row(struct strategy_table *self, int number,
-                                             struct stepper **stepper)
-{
-    const struct stage *stage = &self->stages.items[number];
-    strategy_table_enter(self, number);
-    put_move(self, &self->members, stage->choice);
-    *stepper = self->stepper;
-    return (struct strategy_table_row){
-        self->stepper->state,
-        &self->machine_states.items[self->memoryless == SURELY ? 0 : stage->memory], stage->after,
-        self->actions};
+    static const struct strategy_table_ops ops = {
+        .solve = solve, .list = list, .report = report, .free = free_table};
+    struct model *model = space_cache_model(spaces);
+    struct parity_table *self = memory_new(1, sizeof(*self));
+    *self = (struct parity_table){
+        .table = {.ops = &ops,
+                  .memoryless = SURELY,
+                  .why_unsure = "no strategy without memory was found within the search's budget"},
+        .checker = model_checker_new(spaces, &(struct logic_options){.engine = engine,
+                                                                     .memory = MEMORY_PERFECT,
+                                                                     .is_for_table = true}),
+        .features.model = model,
+        .positions.words = model->game.state_words};
+    for (int agent = 0; agent < model->agents.count; agent++) {
+        LIST_PUSH(self->first_labels, self->owners.count);
+        for (int action = 0; action < model_action_count(model, agent); action++)
+            LIST_PUSH(self->owners, agent);
+    }
+    self->table.naming = (struct naming){.agents = &model->agent_names,
+                                         .facts = &self->features.names,
+                                         .label_count = self->owners.count,
+                                         .action = action_of,
+                                         .context = self};
+    model_checker_ask_goal(self->checker, goal, coalition);
+    return &self->table;
 }

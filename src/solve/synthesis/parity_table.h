@@ -1,36 +1,41 @@
-/* The inside of a strategy table. A *choice* is a joint action of the members, numbered among those
- * of a position with the first member's option as the lowest digit. */
-#ifndef ENTENTE_SYNTHESIS_STRATEGY_TABLE_STATE_H
-#define ENTENTE_SYNTHESIS_STRATEGY_TABLE_STATE_H
+/* The inside of a strategy table that comes from a parity game. A *choice* is a joint action of the
+ * members, numbered among those of a position with the first member's option as the lowest digit.
+ */
+#ifndef ENTENTE_SYNTHESIS_PARITY_TABLE_H
+#define ENTENTE_SYNTHESIS_PARITY_TABLE_H
 
 #include "../logic/model_checker.h"
+#include "entente/game/features.h"
 #include "entente/game/states.h"
-#include "entente/solve/strategy_table.h"
+#include "strategy_table.h"
 
-/* A position with the objective's state, where the goal is not yet decided. */
-struct stage {
+/* Of the product: a position with the objective's state, where the goal is not yet decided. */
+struct vertex {
     int position, memory;
     const struct edge *edge;
     int choice;
     int after; /* the machine's state */
 };
 
-enum strategy_table_phase { STARTING, EXPLORING, FINISHED };
-enum certainty { SURELY_NOT, SURELY, UNSURE };
+enum parity_table_phase { STARTING, EXPLORING, ADDING_ROWS };
 
-struct strategy_table {
+struct parity_table {
+    struct strategy_table table;
     struct model_checker *checker;
+    struct features features;
+    int_list owners, first_labels; /* of each label, and of each agent */
+
+    /* The rest is set once the goal is won. */
     struct space *space;
-    enum strategy_table_phase phase;
-    const char *obstacle;
     struct subgame subgame;
     const struct objective *objective;
     const struct parity_solver *parity;
     int_list members, others;
+    enum parity_table_phase phase;
 
     struct starts *starts;
-    json_t *opening; /* NULL before the first start, and null if it is too large */
-    int start_count; /* of stages */
+    json_t *opening; /* of the starts so far; NULL before the first, and null if too large */
+    int start_count; /* of vertices */
 
     struct stepper *stepper;
     int *actions;
@@ -39,25 +44,24 @@ struct strategy_table {
 
     struct states positions;
     int_list usual; /* by position: the first choice that was made there, or -1 */
-    LIST(struct stage) stages;
-    struct map stage_numbers;
-    int explored;
-    enum certainty memoryless;
+    LIST(struct vertex) vertices;
+    struct map vertex_numbers;
+    int explored, rows_done;
     LIST(int_list) machine_states; /* by the objective's state */
     int memory_count;
 };
 
-/* Goes to a stage, and returns the number of its choices. */
-int strategy_table_enter(struct strategy_table *self, int stage);
+/* Goes to a vertex, and returns the number of its choices. */
+int parity_table_enter(struct parity_table *self, int vertex);
 
-enum { STAGE_OVER = -1, STAGE_UNFAIR = -2 }; /* the goal is decided; the play does not count */
+enum { VERTEX_OVER = -1, VERTEX_UNFAIR = -2 }; /* the goal is decided; the play does not count */
 
-/* Whether a choice there serves an aim. If so, it adds the stages of its outcomes to a list, or
- * STAGE_OVER. Without an aim any choice does. */
-bool strategy_table_try(struct strategy_table *self, int stage, int choice, const struct aim *aim,
-                        int_list *next);
+/* Whether a choice there serves an aim. If so, it adds the vertices of its outcomes to a list, or
+ * VERTEX_OVER. Without an aim any choice does. */
+bool parity_table_try(struct parity_table *self, int vertex, int choice, const struct aim *aim,
+                      int_list *next);
 
 /* Looks for a winning choice for each position, and leaves it in `usual`. */
-enum certainty strategy_table_forget(struct strategy_table *self);
+enum certainty parity_table_find_memoryless(struct parity_table *self);
 
 #endif
