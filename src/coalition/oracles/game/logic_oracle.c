@@ -145,15 +145,17 @@ struct oracle *logic_oracle_new(struct arena *arena, const struct checker_option
     if (!goal)
         return NULL;
     struct logic_oracle *self = memory_new(1, sizeof(*self));
-    *self = (struct logic_oracle){
-        .oracle = {.ops = &ops, .agents = arena->game->agents, .prefers_family = !arena->game->model->takes_turns},
-        .spaces = arena->spaces,
-        .goal = goal,
-        .checker =
-            model_checker_new(arena->spaces, &(struct logic_options){.engine = options->engine,
-                                                                     .memory = MEMORY_PERFECT}),
-        .uses_barricades = options->barricades,
-        .family.is_welcome = !text_equal(options->engine, "explicit")};
+    *self =
+        (struct logic_oracle){.oracle = {.ops = &ops,
+                                         .agents = arena->game->agents,
+                                         .prefers_family = !arena->game->model->takes_turns},
+                              .spaces = arena->spaces,
+                              .goal = goal,
+                              .checker = model_checker_new(
+                                  arena->spaces, &(struct logic_options){.engine = options->engine,
+                                                                         .memory = MEMORY_PERFECT}),
+                              .uses_barricades = options->barricades,
+                              .family.is_welcome = !text_equal(options->engine, "explicit")};
     return &self->oracle;
 }
 
