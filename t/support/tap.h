@@ -14,7 +14,7 @@ bool tap_expect(bool holds, const char *condition, const char *file, int line);
 /* Tries a property on the seeds from 1 to `seeds`, up to the first that fails. */
 void tap_property(const char *title, void (*property)(uint64_t seed), int seeds);
 
-/* Checks what the properties so far have met between them. It is skipped unless all seeds ran. */
+/* Checks what the properties so far have met between them. */
 void tap_tally(const char *title, bool holds);
 
 /* Prints the plan, and returns the exit status. */
