@@ -15,6 +15,9 @@ struct setup *setup_copy(const struct setup *self)
     copy->actions = cost_table_copy(self->actions);
     copy->formula = self->formula ? text_copy(self->formula) : NULL;
     copy->requirements = text_list_copy(&self->requirements);
+    copy->block = cost_table_copy(self->block);
+    copy->block_requirements = text_list_copy(&self->block_requirements);
+    copy->odds = cost_table_copy(self->odds);
     copy->offers = offers_copy(&self->offers);
     copy->goal = self->goal ? text_copy(self->goal) : NULL;
     copy->specs = json_incref(self->specs);
@@ -36,6 +39,9 @@ void setup_release(struct setup *self)
     cost_table_free(self->actions);
     free(self->formula);
     text_list_clear(&self->requirements);
+    cost_table_free(self->block);
+    text_list_clear(&self->block_requirements);
+    cost_table_free(self->odds);
     offers_clear(&self->offers);
     free(self->goal);
     json_decref(self->specs);
@@ -46,6 +52,7 @@ void setup_release(struct setup *self)
 bool setup_is_empty(const struct setup *self)
 {
     return !self->hire && !self->actions && !self->formula && self->requirements.count == 0 &&
+           !self->block && self->block_requirements.count == 0 && !self->odds &&
            self->offers.count == 0 && !self->goal && !self->specs && self->commitments.count == 0;
 }
 
@@ -71,14 +78,17 @@ bool setup_has_same_answers(const struct setup *self, const struct setup *other)
 
 json_t *setup_save(const struct setup *self)
 {
-    json_t *saved = json_pack("{so*so*sO*}", "hire", cost_table_save(self->hire), "actions",
-                              cost_table_save(self->actions), "specs", self->specs);
+    json_t *saved = json_pack("{so*so*so*so*sO*}", "hire", cost_table_save(self->hire), "actions",
+                              cost_table_save(self->actions), "block", cost_table_save(self->block),
+                              "odds", cost_table_save(self->odds), "specs", self->specs);
     if (self->formula)
         result_put_text(saved, "formula", self->formula);
     if (self->goal)
         result_put_text(saved, "goal", self->goal);
     if (self->requirements.count > 0)
         result_put(saved, "require", result_texts(&self->requirements));
+    if (self->block_requirements.count > 0)
+        result_put(saved, "require_block", result_texts(&self->block_requirements));
     if (self->offers.count > 0)
         result_put(saved, "offers", offers_save(&self->offers));
     if (self->commitments.count > 0)
@@ -102,6 +112,9 @@ struct setup *setup_restore(const json_t *saved)
     self->actions = cost_table_restore(json_object_get(saved, "actions"));
     self->formula = restore_text(saved, "formula");
     self->requirements = result_to_texts(json_object_get(saved, "require"));
+    self->block = cost_table_restore(json_object_get(saved, "block"));
+    self->block_requirements = result_to_texts(json_object_get(saved, "require_block"));
+    self->odds = cost_table_restore(json_object_get(saved, "odds"));
     self->goal = restore_text(saved, "goal");
     self->specs = json_incref(json_object_get(saved, "specs"));
     const json_t *commitments = json_object_get(saved, "commit");

@@ -16,6 +16,9 @@ struct setup {
     struct cost_table *hire, *actions;
     char *formula; /* for the cost of hiring, in place of the wages */
     text_list requirements;
+    struct cost_table *block;     /* the prices of taking agents and moves away */
+    text_list block_requirements; /* on the agents or moves that are taken */
+    struct cost_table *odds;      /* of each agent's joining */
     offer_list offers;
     char *goal;
     json_t *specs; /* the typed specifications, as the rule language takes them */

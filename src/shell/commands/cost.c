@@ -5,7 +5,6 @@
 #include "../session/setup.h"
 #include "commands.h"
 #include "entente/base/guard.h"
-#include "entente/formats/cost_sheet.h"
 
 enum { MOST_ACTIONS_LISTED = 10000 };
 enum { HIRE, ACTIONS, FORMULA, RESET };
@@ -14,49 +13,6 @@ const char *cost_word(int index)
 {
     static const char *const words[] = {"hire", "actions", "formula", "reset", NULL};
     return words[index];
-}
-
-/* Whether all that follows `hire` or `actions` is a file's name, and perhaps options for it. */
-static bool names_file(const struct call *call, const argument_list *words,
-                       const struct names *names)
-{
-    const struct argument *first = &words->items[0];
-    if (first->key || names_find(names, first->text) >= 0)
-        return false;
-    if (first->end == call->end)
-        return true;
-    struct error ignored = {0};
-    const char *key = words->items[1].key;
-    const bool has_option = key && options_find(cost_sheet_options, key, &ignored);
-    error_clear(&ignored);
-    return has_option;
-}
-
-static bool read_costs(const struct call *call, const struct names *names, const char *noun,
-                       struct cost_table *stated)
-{
-    argument_list words = {0};
-    bool valid = arguments_scan(&words, &call->place, call->arguments.items[1].offset, call->error);
-    if (valid && names_file(call, &words, names))
-        valid = read_cost_file(call, &words.items[0], names, noun, stated);
-    else if (valid)
-        valid = read_cost_pairs(call, &words, names, noun, stated);
-    arguments_free(&words);
-    return valid;
-}
-
-static bool change_table(const struct call *call, const struct names *names, const char *noun,
-                         struct cost_table **table)
-{
-    struct cost_table *stated = cost_table_new();
-    if (!read_costs(call, names, noun, stated)) {
-        cost_table_free(stated);
-        return false;
-    }
-    cost_table_inherit(stated, *table);
-    cost_table_free(*table);
-    *table = stated;
-    return true;
 }
 
 /* Makes the call's change in a copy of the subject's setup. */
@@ -68,7 +24,7 @@ static bool change_costs(const struct call *call, const struct hiring *hiring, s
                          "expected `hire NAME=COST...`, `actions NAME=COST...`, `formula "
                          "EXPRESSION` or `reset`");
     if (what == ACTIONS)
-        return change_table(call, hiring->actions, "action", &setup->actions);
+        return call_change_table(call, 1, hiring->actions, "action", &setup->actions);
     DISCARD(free, setup->formula);
     if (what == RESET) {
         DISCARD(cost_table_free, setup->hire);
@@ -76,7 +32,7 @@ static bool change_costs(const struct call *call, const struct hiring *hiring, s
         return true;
     }
     if (what == HIRE) {
-        if (!change_table(call, hiring->agents, "agent", &setup->hire))
+        if (!call_change_table(call, 1, hiring->agents, "agent", &setup->hire))
             return false;
         if (hiring->setup->formula)
             result_put_text(call->result, "warning", "these wages replace the cost formula");

@@ -7,12 +7,13 @@
 const char *cost_word(int index);
 bool execute_cost(struct call *call);
 
-/* These add to the `stated` costs: from words `NAME=COST`, or from the file that an
- * argument names. */
+/* Changes a table, which may be NULL, by what an argument states: pairs, or the name of a file. */
+bool call_change_table(const struct call *call, int index, const struct names *names,
+                       const char *noun, struct cost_table **table);
+
+/* Adds words `NAME=COST` to the `stated` costs. */
 bool read_cost_pairs(const struct call *call, const argument_list *words, const struct names *names,
                      const char *noun, struct cost_table *stated);
-bool read_cost_file(const struct call *call, const struct argument *file, const struct names *names,
-                    const char *noun, struct cost_table *stated);
 
 /* Whether a number option was typed with few enough digits to be taken exactly, or not at all. The
  * error may be NULL. */

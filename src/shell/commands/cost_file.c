@@ -1,4 +1,4 @@
-/* `cost hire FILE` and `cost actions FILE`: costs from a table on disk. */
+/* Changing a table of costs, by a file on disk or else by pairs that are typed. */
 #include "cost.h"
 #include "entente/base/file.h"
 #include "entente/coalition/problem.h"
@@ -45,8 +45,8 @@ static bool state_rows(const struct cost_sheet *costs, const char *path, struct 
     return true;
 }
 
-bool read_cost_file(const struct call *call, const struct argument *file, const struct names *names,
-                    const char *noun, struct cost_table *stated)
+static bool read_cost_file(const struct call *call, const struct argument *file,
+                           const struct names *names, const char *noun, struct cost_table *stated)
 {
     json_t *options = read_options(call, file);
     if (!options)
@@ -63,4 +63,48 @@ bool read_cost_file(const struct call *call, const struct argument *file, const 
     free(text);
     free(path);
     return valid || error_locate(call->error, &call->place, file->offset);
+}
+
+/* Whether all that is stated is a file's name, and perhaps options for it. */
+static bool names_file(const struct call *call, const argument_list *words,
+                       const struct names *names)
+{
+    const struct argument *first = &words->items[0];
+    if (first->key || names_find(names, first->text) >= 0)
+        return false;
+    if (first->end == call->end)
+        return true;
+    struct error ignored = {0};
+    const char *key = words->items[1].key;
+    const bool has_option = key && options_find(cost_sheet_options, key, &ignored);
+    error_clear(&ignored);
+    return has_option;
+}
+
+static bool read_costs(const struct call *call, int index, const struct names *names,
+                       const char *noun, struct cost_table *stated)
+{
+    argument_list words = {0};
+    bool valid =
+        arguments_scan(&words, &call->place, call->arguments.items[index].offset, call->error);
+    if (valid && names_file(call, &words, names))
+        valid = read_cost_file(call, &words.items[0], names, noun, stated);
+    else if (valid)
+        valid = read_cost_pairs(call, &words, names, noun, stated);
+    arguments_free(&words);
+    return valid;
+}
+
+bool call_change_table(const struct call *call, int index, const struct names *names,
+                       const char *noun, struct cost_table **table)
+{
+    struct cost_table *stated = cost_table_new();
+    if (!read_costs(call, index, names, noun, stated)) {
+        cost_table_free(stated);
+        return false;
+    }
+    cost_table_inherit(stated, *table);
+    cost_table_free(*table);
+    *table = stated;
+    return true;
 }
