@@ -50,7 +50,7 @@ survives_export() {
 test_expect_success 'a fault tree has its basic events as agents, in the order of their definitions' '
     results "$cooling" seek winners &&
     all ".[0] | .kind == \"game\" and .goal == \"NoCooling\" and .gates == 6 and
-        .agents[:3] == [\"TankEmpty\", \"Sensor1\", \"Sensor2\"] and .ignored == [\"probabilities\"]" &&
+        .agents[:3] == [\"TankEmpty\", \"Sensor1\", \"Sensor2\"] and .ignored == []" &&
     all ".[1].coalition == [\"TankEmpty\"]" && last ".minimal | length == 9"
 '
 
@@ -118,7 +118,7 @@ test_expect_success 'what would change the cut sets is refused, and the rest is 
     is_refused tree.xml "set house events" 3 &&
     tree "$(gate top "$a")" "<define-gaet/>" && is_refused tree.xml "<define-gaet>" 3 &&
     tree "$(gate top "$a")" "<define-event-tree name=\"x\"/>" "<define-basic-event name=\"e\"><GLM/></define-basic-event>" &&
-    results "load tree.xml" && last ".ignored == [\"event trees\", \"probabilities\"]"
+    results "load tree.xml" && last ".ignored == [\"event trees\"]"
 '
 
 test_expect_success 'basic events may all be in another file' '

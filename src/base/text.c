@@ -99,6 +99,21 @@ bool text_to_number(const char *text, double *number)
     return end != text && !*end && isfinite(*number) && !strpbrk(text, "xX");
 }
 
+bool text_to_probability(const char *text, double *probability)
+{
+    const char *rest = text + strcspn(text, "/%");
+    char *top = text_slice(text, rest - text);
+    double part = 0;
+    double whole = *rest == '%' ? 100 : 1;
+    const bool has_part = text_to_number(top, &part);
+    const bool has_whole = *rest == '/' ? text_to_number(rest + 1, &whole) : strlen(rest) <= 1;
+    free(top);
+    if (!has_part || !has_whole || whole <= 0 || part < 0 || part > whole)
+        return false;
+    *probability = part / whole;
+    return true;
+}
+
 const char *text_plural(long count)
 {
     return count == 1 ? "" : "s";

@@ -19,11 +19,17 @@ double *hiring_prices(const struct hiring *hiring)
     return cost_table_list(hiring->setup->actions, hiring->actions, hiring->prices, 0);
 }
 
+double *hiring_odds(const struct hiring *hiring)
+{
+    return cost_table_list(hiring->setup->odds, hiring->agents, hiring->odds, COST_UNSTATED);
+}
+
 json_t *hiring_unknown_names(const struct hiring *hiring)
 {
     json_t *unknown = json_array();
     cost_table_list_unknown(hiring->setup->hire, hiring->agents, unknown);
     cost_table_list_unknown(hiring->setup->actions, hiring->actions, unknown);
+    cost_table_list_unknown(hiring->setup->odds, hiring->agents, unknown);
     return unknown;
 }
 

@@ -1,5 +1,5 @@
-/* Costs from a spreadsheet. The game's own names show where the table begins and which column has
- * them, so its headings may be in any language. */
+/* Costs or odds from a spreadsheet. The game's own names show where the table begins and which
+ * column has them, so its headings may be in any language. */
 #include "entente/formats/cost_sheet.h"
 
 #include <ctype.h>
@@ -12,6 +12,21 @@ static const char AGENT_HEADINGS[] = "agent|agents|name|action|actions|rule|move
 static const char ACTION_HEADINGS[] = "action|actions|rule|move|edge|name|agent|agents";
 static const char COST_HEADINGS[] = "cost|costs";
 static const char PAY_HEADINGS[] = "salary|salaries|wage|wages|price|prices|pay";
+static const char ODDS_HEADINGS[] = "probability|probabilities|odds";
+static const char CHANCE_HEADINGS[] = "chance|chances|likelihood|prob|p";
+static const char RATE_HEADINGS[] = "rate|rates|frequency|lambda";
+
+/* What the column of numbers is called, and its headings: the sure ones, and the next best. */
+static const struct quantity {
+    const char *name, *headings, *other_headings;
+} COSTS = {.name = "cost", .headings = COST_HEADINGS, .other_headings = PAY_HEADINGS},
+  ODDS = {.name = "probability", .headings = ODDS_HEADINGS, .other_headings = CHANCE_HEADINGS};
+
+const struct option_spec odds_sheet_options[] = {
+    SHEET_COLUMNS_OPTION("name,probability"),
+    SHEET_OPTIONS,
+    {0},
+};
 
 const struct option_spec cost_sheet_options[] = {
     SHEET_COLUMNS_OPTION("name,cost"),
@@ -21,6 +36,7 @@ const struct option_spec cost_sheet_options[] = {
 
 struct cost_reader {
     struct cost_sheet *costs;
+    const struct quantity *quantity;
     struct sheet sheet;
     struct sheet_role roles[3];
     struct names lowered;
@@ -70,6 +86,12 @@ static bool is_known(const struct cost_reader *reader, const char *cell)
     return find_name(reader, cell) >= 0;
 }
 
+static bool is_figure(const struct cost_reader *reader, const char *cell)
+{
+    return sheet_is_number(cell) ||
+           (reader->costs->has_odds && isdigit((unsigned char)*cell) && strpbrk(cell, "%/"));
+}
+
 static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const void *context)
 {
     const struct cost_reader *reader = context;
@@ -79,13 +101,13 @@ static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const vo
     bool heads_numbers = false;
     for (int column = 0; column < sheet->rows.items[row].cell_count; column++) {
         const char *cell = sheet_cell(sheet, row, column);
-        const bool says_cost =
-            sheet_has_word(cell, COST_HEADINGS) || sheet_has_word(cell, PAY_HEADINGS);
+        const bool says_cost = sheet_has_word(cell, reader->quantity->headings) ||
+                               sheet_has_word(cell, reader->quantity->other_headings);
         has_name |= is_known(reader, cell);
         heads_names |= sheet_cell_is(sheet, row, column, AGENT_HEADINGS);
         heads_costs |= says_cost;
         heads_numbers |= says_cost && row + 1 < sheet->rows.count &&
-                         sheet_is_number(sheet_cell(sheet, row + 1, column));
+                         is_figure(reader, sheet_cell(sheet, row + 1, column));
     }
     if (heads_names && heads_costs && (heads_numbers || !has_name))
         return SHEET_IS_HEADER;
@@ -137,20 +159,63 @@ static void claim_costs(struct sheet *sheet)
         sheet->columns.items[found].role = COST;
 }
 
+/* Small costs and rates of failure would pass for probabilities. */
+static bool check_odds_heading(const struct cost_reader *reader)
+{
+    const struct sheet *sheet = &reader->sheet;
+    const int column = sheet_column_of(sheet, COST);
+    const char *heading = column < 0 ? "" : sheet_heading(sheet, column);
+    if (!sheet_has_word(heading, COST_HEADINGS) && !sheet_has_word(heading, PAY_HEADINGS) &&
+        !sheet_has_word(heading, RATE_HEADINGS))
+        return true;
+    char *columns = sheet_spell_columns(sheet, reader->roles);
+    sheet_fail(sheet, -1, reader->error,
+               "the column '%s' does not seem to hold probabilities; if it does, say columns=%s",
+               heading, columns);
+    free(columns);
+    return false;
+}
+
 static bool find_columns(struct cost_reader *reader)
 {
     struct sheet *sheet = &reader->sheet;
     if (!sheet_find_columns(sheet, reader->roles, reader->error))
         return false;
     if (sheet->header_line && !sheet->options.columns) {
-        if (!sheet_claim_column(sheet, COST, "cost", PAY_HEADINGS, reader->error))
+        if (!sheet_claim_column(sheet, COST, reader->quantity->name,
+                                reader->quantity->other_headings, reader->error))
             return false;
         if (sheet_column_of(sheet, NAME) < 0)
             claim_names(reader);
-        if (sheet_column_of(sheet, COST) < 0)
+        if (sheet_column_of(sheet, COST) < 0) {
             claim_costs(sheet);
+            if (reader->costs->has_odds && !check_odds_heading(reader))
+                return false;
+        }
     }
     return sheet_require_columns(sheet, reader->roles, reader->error);
+}
+
+/* Under a heading such as `Chance (%)`, a bare number is a percentage. */
+static bool read_figure(struct cost_reader *reader, int row, double *figure)
+{
+    struct sheet *sheet = &reader->sheet;
+    const int column = sheet_column_of(sheet, COST);
+    if (!reader->costs->has_odds)
+        return sheet_cost(sheet, row, column, figure, reader->error);
+    const char *cell = sheet_cell(sheet, row, column);
+    const char *heading = sheet_heading(sheet, column);
+    if (!*cell)
+        return sheet_fail(sheet, row, reader->error, "the probability is missing");
+    if (strchr(cell, '%') ||
+        !(strchr(heading, '%') || sheet_has_word(heading, "percent|percentage|pct")))
+        return sheet_share(sheet, row, column, figure, reader->error);
+    if (!sheet_number(sheet, row, column, "percentage", figure, reader->error))
+        return false;
+    if (*figure < 0 || *figure > 100)
+        return sheet_fail(sheet, row, reader->error, "a percentage is from 0 to 100, not %s", cell);
+    *figure /= 100;
+    return true;
 }
 
 static bool read_row(struct cost_reader *reader, int row)
@@ -170,7 +235,7 @@ static bool read_row(struct cost_reader *reader, int row)
     if (number < 0 && !strchr(cell, '*'))
         return names_require(costs->names, cell, costs->noun, reader->error) >= 0;
     struct cost_row own = {.line = sheet->rows.items[row].line};
-    if (!sheet_cost(sheet, row, sheet_column_of(sheet, COST), &own.cost, reader->error))
+    if (!read_figure(reader, row, &own.cost))
         return false;
     own.name = text_copy(number < 0 ? cell : names_at(costs->names, number));
     LIST_PUSH(costs->rows, own);
@@ -184,7 +249,8 @@ static bool read_rows(struct cost_reader *reader)
         return false;
     if (sheet->first_row == sheet->rows.count)
         return sheet_fail(sheet, -1, reader->error,
-                          "there is no row with the name of an %s and a cost", reader->costs->noun);
+                          "there is no row with the name of an %s and a %s", reader->costs->noun,
+                          reader->quantity->name);
     if (!find_columns(reader))
         return false;
     for (int row = sheet->first_row; row < sheet->rows.count; row++)
@@ -198,10 +264,14 @@ bool cost_sheet_read(struct cost_sheet *costs, const char *text, const char *fil
                      struct error *error)
 {
     const char *headings = text_equal(costs->noun, "agent") ? AGENT_HEADINGS : ACTION_HEADINGS;
+    const struct quantity *quantity = costs->has_odds ? &ODDS : &COSTS;
     struct cost_reader reader = {
         .costs = costs,
+        .quantity = quantity,
         .roles = {[NAME] = {.name = "name", .headings = headings, .is_required = true},
-                  [COST] = {.name = "cost", .headings = COST_HEADINGS, .is_required = true}},
+                  [COST] = {.name = quantity->name,
+                            .headings = quantity->headings,
+                            .is_required = true}},
         .error = error};
     costs->description = json_object();
     index_names(&reader);

@@ -29,6 +29,7 @@ static void free_node(struct circuit_node *node)
 {
     free(node->name);
     free(node->label);
+    free(node->no_odds);
     free(node->inputs.items);
 }
 
@@ -41,6 +42,7 @@ void circuit_release(struct circuit *circuit)
     free(circuit->nodes.items);
     names_free(&circuit->agents);
     free(circuit->wages);
+    free(circuit->odds);
     free(circuit->components);
     json_decref(circuit->notes);
     free(circuit);
@@ -48,9 +50,9 @@ void circuit_release(struct circuit *circuit)
 
 int circuit_add_agent(struct circuit *circuit, const char *name, int line)
 {
-    LIST_PUSH(
-        circuit->nodes,
-        (struct circuit_node){.name = text_copy(name), .line = line, .is_agent = true, .wage = 1});
+    LIST_PUSH(circuit->nodes,
+              (struct circuit_node){
+                  .name = text_copy(name), .line = line, .is_agent = true, .wage = 1, .odds = -1});
     return circuit->nodes.count - 1;
 }
 
@@ -191,11 +193,13 @@ static bool blame(const struct circuit_node *node, const char *file, struct erro
 static bool list_agents(struct circuit *circuit, const char *file, struct error *error)
 {
     circuit->wages = memory_new(circuit->nodes.count, sizeof(double));
+    circuit->odds = memory_new(circuit->nodes.count, sizeof(double));
     for (int agent = 0; agent < circuit->nodes.count; agent++) {
         const struct circuit_node *node = &circuit->nodes.items[agent];
         if (!node->is_agent)
             break;
         circuit->wages[agent] = node->wage;
+        circuit->odds[agent] = node->odds;
         if (agent == CIRCUIT_MAX_AGENTS)
             error_set(error, "there may be at most %d agents", CIRCUIT_MAX_AGENTS);
         else if (!*node->name || !text_is_utf8(node->name) || strpbrk(node->name, "\r\n"))

@@ -13,6 +13,7 @@ static const struct command_group groups[] = {
     {.title = "Costs and goals", .commands = setup_commands},
     {.title = "Buying moves", .commands = bargain_commands},
     {.title = "Explanations", .commands = analysis_commands},
+    {.title = "Risk", .commands = risk_commands},
     {.title = "Proofs", .commands = proof_commands},
     {.title = "Logic", .commands = logic_commands},
     {.title = "Writing strategies", .commands = spec_commands},

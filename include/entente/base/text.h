@@ -24,6 +24,9 @@ bool text_matches(const char *text, const char *pattern);
 /* Parses the whole of `text` as a finite decimal number. */
 bool text_to_number(const char *text, double *number);
 
+/* The same for one from 0 to 1, which may also be a fraction or a percentage. */
+bool text_to_probability(const char *text, double *probability);
+
 /* "s" unless the count is one. */
 const char *text_plural(long count);
 

@@ -46,7 +46,7 @@ struct setup *setup_restore(const json_t *saved);
 struct hiring {
     const struct names *agents; /* NULL if it has none for hire */
     const struct names *actions;
-    const double *wages, *prices; /* the file's, or NULL */
+    const double *wages, *prices, *odds; /* the file's, or NULL */
     struct setup *setup;
 };
 
@@ -54,6 +54,9 @@ struct hiring {
 double *hiring_wages(const struct hiring *hiring);
 double *hiring_prices(const struct hiring *hiring);
 struct terms *hiring_terms(const struct hiring *hiring, struct error *error);
+
+/* A new array, which is negative for an agent that has none. */
+double *hiring_odds(const struct hiring *hiring);
 
 /* Whether the costs and requirements of another setup suit these agents. */
 bool hiring_accepts(struct hiring hiring, struct setup *setup, struct error *error);
@@ -67,7 +70,7 @@ bool hiring_stays_exact(struct hiring hiring, struct setup *setup, struct error 
 /* Of a cost formula that is known to be valid. */
 bool hiring_may_divide_by_zero(const struct hiring *hiring, const char *text);
 
-/* A new list of the names that have a cost and are not the subject's. */
+/* A new list of the names that have a cost or odds and are not the subject's. */
 json_t *hiring_unknown_names(const struct hiring *hiring);
 
 /* What may be said in a cost formula, which is `numeric`, or in a requirement. */

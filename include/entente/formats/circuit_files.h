@@ -33,7 +33,7 @@ struct circuit *vote_read(const char *text, const char *file, const json_t *opti
                           struct error *error);
 bool vote_claims(const char *text, const json_t *typed);
 
-/* The text form. What is written reads back with the same agents, wages and function. */
+/* The text form. What is written reads back with the same agents, wages, odds and function. */
 extern const struct option_spec circuit_text_options[];
 struct circuit *circuit_text_read(const char *text, const char *file, const json_t *options,
                                   struct error *error);

@@ -1,4 +1,4 @@
-/* Reads costs from a table with a column of names and a column of costs. */
+/* Reads costs, or odds, from a table with a column of names and a column of numbers. */
 #ifndef ENTENTE_FORMATS_COST_SHEET_H
 #define ENTENTE_FORMATS_COST_SHEET_H
 
@@ -15,6 +15,7 @@ struct cost_sheet {
     /* The caller sets these. */
     const struct names *names;
     const char *noun; /* "agent" or "action" */
+    bool has_odds;    /* in place of costs */
     struct sheet_options options;
 
     LIST(struct cost_row) rows;
@@ -22,7 +23,7 @@ struct cost_sheet {
 };
 
 /* The options that it heeds. */
-extern const struct option_spec cost_sheet_options[];
+extern const struct option_spec cost_sheet_options[], odds_sheet_options[];
 
 /* The caller frees the sheet, whether or not this succeeds. */
 bool cost_sheet_read(struct cost_sheet *costs, const char *text, const char *file,

@@ -48,6 +48,8 @@ struct circuit_node {
     int line;    /* where its file defines it, or 0 */
     bool is_agent;
     double wage;              /* of an agent; 1 unless its file says otherwise */
+    double odds;              /* of an agent; negative unless its file states them */
+    char *no_odds;            /* why those that it states cannot be used, or NULL */
     int64_t threshold, total; /* the second is the sum of the weights */
     int decimals;             /* of the weights as people read them, which are whole numbers here */
     LIST(struct wire) inputs;
@@ -61,7 +63,7 @@ struct circuit {
     LIST(struct circuit_node) nodes;
     int goal; /* a literal */
     struct names agents;
-    double *wages;
+    double *wages, *odds;
     int *components; /* of each node: equal for those that share a cycle */
     bool has_negation, has_cycles, has_weights;
     json_t *notes; /* what its reader has to say of it, as fields for `load` */

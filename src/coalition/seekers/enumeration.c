@@ -1,12 +1,13 @@
-/* Deciding every coalition, for `winners` and `power`, by the joint generation of minimal winners
- * and maximal losers. As in MARCO (Liffiton and others, 2016), a map holds the sets that no answer
- * has covered yet; here it is a decision diagram.
+/* Deciding every coalition, for `winners`, `power` and `risk`, by the joint generation of minimal
+ * winners and maximal losers. As in MARCO (Liffiton and others, 2016), a map holds the sets that no
+ * answer has covered yet; here it is a decision diagram.
  *
  * A smallest unknown coalition has only losers below it, so checking it yields a minimal winner or
  * a core. That takes a check for each, which suits random games and not votes. So Algorithm 5 works
  * beside it with a share of the effort, and whichever ends first ends both. A circuit builds its
  * family without any checks. */
 #include "../analysis/analysis.h"
+#include "../analysis/assessment.h"
 #include "seeker.h"
 
 enum { WORK_PER_NODE = 40, WORK_PER_STEP = 2000, CHECK_SHARE = 4 };
@@ -18,8 +19,9 @@ static const struct {
 
 struct enumeration {
     struct seek seek;
-    enum { DECIDE, SEEK_CHEAPEST, COLLECT, ANALYSE } phase;
-    int limit; /* of the lists; negative for power indices */
+    enum { DECIDE, SEEK_CHEAPEST, COLLECT, ANALYSE, BEGIN_RISK, ASSESS } phase;
+    int limit;                     /* of the lists; negative for power indices and risk */
+    struct assessment *assessment; /* only for risk */
     json_t *findings;
 
     dd unknown, winning_seen, family;
@@ -138,6 +140,15 @@ static bool analyse(struct enumeration *self)
     const struct oracle *oracle = seek->oracle;
     if (!dd_guard(restrict_family, self))
         return false;
+    if (self->assessment) {
+        assessment_take(self->assessment,
+                        &(struct structure_function){.diagram = self->family,
+                                                     .variable_count = seek->agent_count,
+                                                     .order = seek->knowledge->order,
+                                                     .is_monotone = true});
+        self->phase = ASSESS;
+        return false;
+    }
     const bool is_whole = self->family == seek->knowledge->winning;
     const struct dd_table table =
         is_whole ? *knowledge_family(seek->knowledge) : dd_flatten(self->family, seek->agent_count);
@@ -188,6 +199,11 @@ static bool step(struct run *run)
         break;
     case ANALYSE:
         return analyse(self);
+    case BEGIN_RISK:
+        self->phase = DECIDE;
+        return !assessment_can_begin(self->assessment);
+    case ASSESS:
+        return assessment_step(self->assessment, run);
     }
     return false;
 }
@@ -205,6 +221,13 @@ static void report(const struct run *run, json_t *result)
     seek_report_checks(&self->seek, result);
 }
 
+static void report_risk(const struct run *run, json_t *result)
+{
+    const struct enumeration *self = (const struct enumeration *)run;
+    assessment_report(self->assessment, result);
+    seek_report_checks(&self->seek, result);
+}
+
 /* All that it has learnt is in the knowledge. */
 static bool restore(struct run *run, const json_t *saved)
 {
@@ -215,6 +238,7 @@ static bool restore(struct run *run, const json_t *saved)
 static void free_enumeration(struct run *run)
 {
     struct enumeration *self = (struct enumeration *)run;
+    assessment_free(self->assessment);
     seek_clear(&self->seek);
     json_decref(self->findings);
     dd_store(&self->unknown, DD_FALSE);
@@ -222,6 +246,20 @@ static void free_enumeration(struct run *run)
     dd_store(&self->family, DD_FALSE);
     free(self->candidate);
     free(self);
+}
+
+static struct enumeration *new_enumeration(const struct run_type *type, struct oracle *oracle,
+                                           struct knowledge *knowledge, struct terms *terms)
+{
+    struct enumeration *self = memory_new(1, sizeof(*self));
+    seek_init(&self->seek, type, oracle, knowledge, &(struct seek_options){.terms = terms});
+    self->seek.deciding = true;
+    self->limit = -1;
+    self->findings = json_object();
+    self->unknown = DD_TRUE;
+    self->candidate = set_new(knowledge->agent_count);
+    self->attempt = oracle->ops->ask_family ? 0 : COUNT_OF(attempts);
+    return self;
 }
 
 struct run *winners_start(struct oracle *oracle, struct knowledge *knowledge, struct terms *terms,
@@ -234,18 +272,30 @@ struct run *winners_start(struct oracle *oracle, struct knowledge *knowledge, st
                                          .free = free_enumeration,
                                          .set_scene = seek_set_scene,
                                          .restore = restore};
-    struct enumeration *self = memory_new(1, sizeof(*self));
-    seek_init(&self->seek, &type, oracle, knowledge, &(struct seek_options){.terms = terms});
-    self->seek.deciding = true;
+    struct enumeration *self = new_enumeration(&type, oracle, knowledge, terms);
     self->limit = limit;
-    self->findings = json_object();
-    self->unknown = DD_TRUE;
-    self->candidate = set_new(knowledge->agent_count);
-    self->attempt = oracle->ops->ask_family ? 0 : COUNT_OF(attempts);
     return &self->seek.run;
 }
 
 struct run *power_start(struct oracle *oracle, struct knowledge *knowledge, struct terms *terms)
 {
     return winners_start(oracle, knowledge, terms, -1);
+}
+
+struct run *risk_start(struct oracle *oracle, struct knowledge *knowledge, struct terms *terms,
+                       const struct risk_options *options)
+{
+    static const char *const kinds[] = {"check",           "core", "improvement", "bound", "round",
+                                        ASSESSMENT_EVENTS, NULL};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .step = step,
+                                         .report = report_risk,
+                                         .describe = seek_describe,
+                                         .free = free_enumeration,
+                                         .set_scene = seek_set_scene,
+                                         .restore = restore};
+    struct enumeration *self = new_enumeration(&type, oracle, knowledge, terms);
+    self->assessment = assessment_new(oracle->agents, self->seek.terms, options);
+    self->phase = BEGIN_RISK;
+    return &self->seek.run;
 }

@@ -10,10 +10,12 @@
 
 #include "../xml.h"
 #include "entente/formats/circuit_files.h"
+#include "open_psa_odds.h"
 #include "reading.h"
 
 /* Every event keeps its path, so a long one could multiply the size of the file. */
 enum { LONGEST_PATH = 500 };
+enum { HOURS_IN_A_YEAR = 8760 };
 
 static const char *undefined_choice(int index)
 {
@@ -26,6 +28,10 @@ const struct option_spec open_psa_options[] = {
      .type = OPTION_CHOICE,
      .choice = undefined_choice,
      .help = "take each undefined `<event>` for a basic event, in a file that defines none"},
+    {.name = "mission",
+     .type = OPTION_NUMBER,
+     .most = 1e12,
+     .help = "the mission time in hours, for probabilities that depend on it; by default 8,760"},
     {0},
 };
 
@@ -59,9 +65,8 @@ static const struct {
     {.element = "define-consequence", .noun = "event trees"},
     {.element = "define-consequence-group", .noun = "event trees"},
     {.element = "define-rule", .noun = "event trees"},
-    {.element = "define-parameter", .noun = "probabilities"},
-    {.element = "define-extern-library", .noun = "probabilities"},
-    {.element = "define-extern-function", .noun = "probabilities"},
+    {.element = "define-extern-library", .noun = "external functions"},
+    {.element = "define-extern-function", .noun = "external functions"},
 };
 
 /* Events are the first nodes of the circuit, with the same numbers. */
@@ -69,6 +74,7 @@ struct event {
     enum event_type type;
     const struct xml_element *body; /* its formula, constant or probability; or NULL */
     int container;                  /* among the reader's `containers` */
+    bool has_several_bodies;
 };
 
 struct reader {
@@ -82,6 +88,7 @@ struct reader {
     bool defines_basic_events;
     bool undefined_are_basic; /* as the user has said */
     struct names ignored;
+    struct parameters *parameters;
     const char *scope; /* the container of the gate that is being read */
 };
 
@@ -207,12 +214,11 @@ static bool declare_event(struct reader *reader, const struct xml_element *eleme
         if (event.body && type != BASIC_EVENT)
             return fail(reader, part, "the %s '%s' has more than one formula",
                         EVENT_TYPES[type].noun, node_at(reader, node)->name);
+        event.has_several_bodies = event.body != NULL;
         event.body = part;
     }
     if (type == GATE && !event.body)
         return fail(reader, element, "the gate '%s' has no formula", node_at(reader, node)->name);
-    if (type == BASIC_EVENT && event.body)
-        names_intern(&reader->ignored, "probabilities");
     reader->defines_basic_events |= type == BASIC_EVENT;
     LIST_PUSH(reader->events, event);
     return true;
@@ -263,6 +269,11 @@ static bool declare(struct reader *reader, const struct xml_element *element, in
     for (enum event_type type = GATE; type < ANY_EVENT; type++)
         if (is(element, EVENT_TYPES[type].definition))
             return declare_event(reader, element, type, container, is_private);
+    if (is(element, "define-parameter")) {
+        parameters_define(reader->parameters, element, reader->containers.items[container],
+                          is_private);
+        return true;
+    }
     if (is(element, "model-data"))
         return declare_all(reader, element, container, is_private);
     if (!is(element, "define-fault-tree") && !is(element, "define-component"))
@@ -515,14 +526,35 @@ static bool read_gate(struct reader *reader, const struct xml_element *element, 
     return valid;
 }
 
+/* Cut sets need no probabilities, so a fault in one is kept for whoever asks for it. */
+static void read_odds(const struct reader *reader, int agent)
+{
+    const struct event *event = &reader->events.items[agent];
+    struct error fault = {0};
+    double odds = 0;
+    if (event->has_several_bodies) {
+        error_set(&fault, "a basic event has more than one expression");
+        xml_blame(event->body, NULL, &fault);
+    } else if (parameters_probability(reader->parameters, event->body, reader->scope, &odds,
+                                      &fault)) {
+        node_at(reader, agent)->odds = odds;
+        return;
+    }
+    node_at(reader, agent)->no_odds = text_format("in line %d, %s", fault.line, fault.message);
+    error_clear(&fault);
+}
+
 static bool define_event(struct reader *reader, int node)
 {
     const struct event *event = &reader->events.items[node];
     reader->scope = reader->containers.items[event->container];
     if (event->type == GATE)
         return read_gate(reader, event->body, node);
-    if (event->type == BASIC_EVENT)
+    if (event->type == BASIC_EVENT) {
+        if (event->body)
+            read_odds(reader, node);
         return true;
+    }
     /* A house event is false unless it says otherwise. */
     node_at(reader, node)->threshold = 1;
     if (event->body && !is(event->body, "constant"))
@@ -601,6 +633,9 @@ static bool read_model(struct reader *reader, const struct xml_element *root, co
         result_put_text(circuit->notes, "warning",
                         "the file defines no basic event, so each is taken as it is spelt; any "
                         "common-cause groups or substitutions in other files are not applied");
+    for (int agent = 0; agent < circuit_agent_count(circuit); agent++)
+        if (node_at(reader, agent)->no_odds)
+            names_intern(&reader->ignored, "some probabilities");
     circuit_summarize_gates(circuit, &reader->ignored, circuit_at(circuit, circuit->goal)->name,
                             "");
     return true;
@@ -612,7 +647,10 @@ struct circuit *open_psa_read(const char *text, const char *file, const json_t *
     struct xml_element *root = xml_read(text, file, error);
     if (!root)
         return NULL;
+    const double mission =
+        result_has(options, "mission") ? result_get_number(options, "mission") : HOURS_IN_A_YEAR;
     struct reader reader = {.file = file,
+                            .parameters = parameters_new(mission),
                             .error = error,
                             .circuit = circuit_new(),
                             .undefined_are_basic = result_has(options, "undefined")};
@@ -620,6 +658,7 @@ struct circuit *open_psa_read(const char *text, const char *file, const json_t *
         circuit_release(reader.circuit);
         reader.circuit = NULL;
     }
+    parameters_free(reader.parameters);
     free(reader.events.items);
     text_list_clear(&reader.containers);
     names_free(&reader.keys);

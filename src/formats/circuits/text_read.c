@@ -1,7 +1,7 @@
 /* Reads the text form of a circuit, by recursive descent.
  *
  *     statement = "agents" agent {"," agent} | "goal" ["="] formula | NAME [label] "=" formula
- *     agent     = NAME ["cost" NUMBER] [label]
+ *     agent     = NAME ["cost" NUMBER] ["odds" PROBABILITY] [label]
  *     label     = "label" TEXT
  *     formula   = operands joined by "and", which binds more tightly, and "or"
  *     operand   = NAME | "true" | "false" | "not" operand | "(" formula ")"
@@ -350,7 +350,7 @@ static int read_formula(struct parser *parser)
 
 /* Statements. */
 
-/* `cost` and `label` are keywords only after a name on its line. */
+/* `cost`, `odds` and `label` are keywords only after a name on its line. */
 static bool read_label(struct parser *parser, int node)
 {
     if (!is_within_line(parser) || !accept(parser, "label"))
@@ -379,6 +379,17 @@ static bool read_cost(struct parser *parser, int agent)
     return true;
 }
 
+static bool read_odds(struct parser *parser, int agent)
+{
+    if (!is_within_line(parser) || !accept(parser, "odds"))
+        return true;
+    accept(parser, "=");
+    if (!peek(parser) || !text_to_probability(peek(parser)->text, &node_at(parser, agent)->odds))
+        return fail(parser, 0, "a chance is from 0 to 1, such as 0.05, 5%% or 1/20");
+    advance(parser);
+    return true;
+}
+
 static bool read_agent(struct parser *parser)
 {
     const int number = declare(parser, "an agent's name");
@@ -392,7 +403,10 @@ static bool read_agent(struct parser *parser)
     }
     symbol->node = agent;
     advance(parser);
-    if (!read_cost(parser, agent))
+    /* The cost and the odds may come in either order. */
+    if (!read_odds(parser, agent) || !read_cost(parser, agent))
+        return false;
+    if (node_at(parser, agent)->odds < 0 && !read_odds(parser, agent))
         return false;
     return read_label(parser, agent);
 }
@@ -405,7 +419,7 @@ static bool read_agents(struct parser *parser)
             return false;
     } while (accept(parser, ","));
     return !is_within_line(parser) ||
-           expected(parser, "',', `cost`, `label`, or quotes around a name with blanks");
+           expected(parser, "',', `cost`, `odds`, `label`, or quotes around a name with blanks");
 }
 
 static bool end_formula(const struct parser *parser)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "decimal.h"
+#include "entente/base/exact.h"
 #include "entente/formats/circuit_files.h"
 
 enum { DEEPEST_IN_PLACE = 8, LINE_WIDTH = 72 };
@@ -168,6 +169,16 @@ static void put_wage(struct writer *writer, double wage)
     free(text);
 }
 
+/* Odds that a law has given need all their digits to read back the same. */
+static void put_odds(struct writer *writer, double odds)
+{
+    int64_t digits = 0;
+    char *text =
+        text_format(" odds %.*g", exact_places(odds, &digits) < 0 ? 17 : EXACT_DIGITS, odds);
+    put(writer, text);
+    free(text);
+}
+
 /* Those with a label get a line each. */
 static void put_agents(struct writer *writer)
 {
@@ -180,6 +191,8 @@ static void put_agents(struct writer *writer)
         put_name(writer, node->name);
         if (node->wage != 1)
             put_wage(writer, node->wage);
+        if (node->odds >= 0)
+            put_odds(writer, node->odds);
         put_label(writer, node->label);
         if (node->label)
             end_line(writer);

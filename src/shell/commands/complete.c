@@ -190,7 +190,7 @@ static void offer_parameter(struct completion *completion, const struct paramete
     } else if (type == PARAMETER_SPEC || type == PARAMETER_SPECS) {
         offer_specs(completion);
     } else if (type == PARAMETER_COSTS) {
-        offer_costs(completion, first);
+        offer_costs(completion, parameter->words ? "" : first);
     } else if (type == PARAMETER_MOVE) {
         offer_moves(completion);
     } else if (type == PARAMETER_EXAMPLE) {
@@ -242,8 +242,9 @@ static bool in_formula(const struct command *command, const struct argument *wor
 static bool follows_cost_file(const struct command *command, const struct argument *words,
                               int count)
 {
-    return command->parameters[1].type == PARAMETER_COSTS && count > 2 && !words[2].key &&
-           file_has_extension(words[2].text, "csv");
+    const int file = command->parameters[0].type == PARAMETER_COSTS ? 1 : 2;
+    return command->parameters[file - 1].type == PARAMETER_COSTS && count > file &&
+           !words[file].key && file_has_extension(words[file].text, "csv");
 }
 
 /* `words` are the arguments before the one being typed, from the command's name on. */

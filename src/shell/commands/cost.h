@@ -11,9 +11,21 @@ bool execute_cost(struct call *call);
 bool call_change_table(const struct call *call, int index, const struct names *names,
                        const char *noun, struct cost_table **table);
 
-/* Adds words `NAME=COST` to the `stated` costs. */
-bool read_cost_pairs(const struct call *call, const argument_list *words, const struct names *names,
-                     const char *noun, struct cost_table *stated);
+/* The same for the agents' odds. */
+bool call_change_odds(const struct call *call, int index, const struct names *agents,
+                      struct cost_table **table);
+
+/* What one command states: a number for some of the names. */
+struct statement {
+    const struct names *names;
+    const char *noun;
+    bool has_odds; /* in place of costs */
+    struct cost_table *table;
+};
+
+/* Adds words `NAME=NUMBER` to a statement. */
+bool read_cost_pairs(const struct call *call, const argument_list *words,
+                     const struct statement *stated);
 
 /* Whether a number option was typed with few enough digits to be taken exactly, or not at all. The
  * error may be NULL. */

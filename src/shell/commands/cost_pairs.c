@@ -1,4 +1,4 @@
-/* Costs as they are typed: `NAME=COST`, `PATTERN=COST` and `*=COST`. */
+/* Costs and odds as they are typed: `NAME=COST`, `PATTERN=COST` and `*=COST`. */
 #include <string.h>
 #include <strings.h>
 
@@ -41,24 +41,36 @@ static const char *read_key(const struct call *call, const struct argument *pair
     return cost_key(names, pair->key, noun, call->error);
 }
 
-static bool read_pair(const struct call *call, const struct argument *pair,
-                      const struct names *names, const char *noun, struct cost_table *stated)
+static bool read_cost(const char *text, double *cost, struct error *error)
 {
-    const char *key = read_key(call, pair, names, noun);
+    if (!text_to_number(text, cost) || *cost < 0 || *cost > TERMS_MOST_COST)
+        return error_set(error,
+                         "a cost is a number from 0 to %g, with a dot for decimals, not '%s'",
+                         TERMS_MOST_COST, text);
+    return exact_fits(text, "cost", error);
+}
+
+static bool read_odds(const char *text, double *odds, struct error *error)
+{
+    if (!text_to_probability(text, odds))
+        return error_set(error, "a chance is from 0 to 1, such as 0.05, 5%% or 1/20, not '%s'",
+                         text);
+    return true;
+}
+
+static bool read_pair(const struct call *call, const struct argument *pair,
+                      const struct statement *stated)
+{
+    const char *key = read_key(call, pair, stated->names, stated->noun);
     if (!key)
         return error_locate(call->error, &call->place, pair->offset);
     /* A comma may stand between pairs. */
     const size_t length = strlen(pair->text);
     char *number = text_slice(pair->text, length - (length > 0 && pair->text[length - 1] == ','));
     double cost = 0;
-    bool valid = text_to_number(number, &cost) && cost >= 0 && cost <= TERMS_MOST_COST;
+    const bool valid = (stated->has_odds ? read_odds : read_cost)(number, &cost, call->error);
     if (valid)
-        valid = exact_fits(number, "cost", call->error);
-    else
-        error_set(call->error, "a cost is a number from 0 to %g, with a dot for decimals, not '%s'",
-                  TERMS_MOST_COST, number);
-    if (valid)
-        cost_table_put(stated, names, key, cost);
+        cost_table_put(stated->table, stated->names, key, cost);
     else
         error_locate(call->error, &call->place, pair->value_offset);
     free(number);
@@ -78,30 +90,31 @@ static char *join_key(const struct call *call, const struct argument *first,
     return text_end(&builder);
 }
 
-static bool expected_pair(const struct call *call, const struct argument *word)
+static bool expected_pair(const struct call *call, const struct argument *word,
+                          const struct statement *stated)
 {
     return error_at(call->error, &call->place, word->offset,
-                    "expected NAME=COST, or only a .csv file");
+                    "expected NAME=%s, or only a .csv file", stated->has_odds ? "CHANCE" : "COST");
 }
 
-bool read_cost_pairs(const struct call *call, const argument_list *words, const struct names *names,
-                     const char *noun, struct cost_table *stated)
+bool read_cost_pairs(const struct call *call, const argument_list *words,
+                     const struct statement *stated)
 {
     for (int i = 0; i < words->count && words->items[i].offset < call->end; i++) {
         const struct argument *first = &words->items[i];
         while (i < words->count && !words->items[i].key)
             i++;
         if (i == words->count)
-            return expected_pair(call, first);
+            return expected_pair(call, first, stated);
         struct argument pair = words->items[i];
         pair.key = join_key(call, first, &words->items[i]);
         pair.offset = first->offset;
 
         /* In `a *=1` a cost was forgotten, even if some name begins with "a ". */
-        const bool lacks_cost =
-            !first->key && names_find(names, first->text) >= 0 && names_find(names, pair.key) < 0;
+        const bool lacks_cost = !first->key && names_find(stated->names, first->text) >= 0 &&
+                                names_find(stated->names, pair.key) < 0;
         const bool valid =
-            lacks_cost ? expected_pair(call, first) : read_pair(call, &pair, names, noun, stated);
+            lacks_cost ? expected_pair(call, first, stated) : read_pair(call, &pair, stated);
         free(pair.key);
         if (!valid)
             return false;

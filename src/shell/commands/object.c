@@ -160,7 +160,7 @@ static bool warn_of_lost_costs(struct call *call, const struct object *object)
     if (json_array_size(lost) > 0) {
         char *names = result_format_value(lost);
         result_put(call->result, "warning",
-                   json_sprintf("the file no longer has %s, which had costs", names));
+                   json_sprintf("the file no longer has %s, which had costs or odds", names));
         free(names);
     }
     json_decref(lost);

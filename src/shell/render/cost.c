@@ -1,4 +1,4 @@
-/* The text of costs, offers and bargains. */
+/* The text of costs, odds, offers and bargains. */
 #include "render.h"
 
 enum { COSTS_SHOWN = 24 };
@@ -22,14 +22,14 @@ static void render_table(FILE *out, const char *title, json_t *costs, double cou
 }
 
 /* Which columns of a file were taken, if it had others. */
-static void render_columns(FILE *out, const json_t *result)
+static void render_columns(FILE *out, const json_t *result, const char *role, const char *plural)
 {
     const json_t *used = json_object_get(result, "used");
     const json_t *ignored = json_object_get(result, "ignored");
     if (json_array_size(ignored) == 0)
         return;
-    fprintf(out, "Read names from '%s' and costs from '%s'; ignored", result_get_text(used, "name"),
-            result_get_text(used, "cost"));
+    fprintf(out, "Read names from '%s' and %s from '%s'; ignored", result_get_text(used, "name"),
+            plural, result_get_text(used, role));
     for (size_t i = 0; i < json_array_size(ignored); i++)
         fprintf(out, "%s '%s'", i ? "," : "", json_string_value(json_array_get(ignored, i)));
     fputs(".\n", out);
@@ -37,7 +37,7 @@ static void render_columns(FILE *out, const json_t *result)
 
 void render_cost(FILE *out, const json_t *result)
 {
-    render_columns(out, result);
+    render_columns(out, result, "cost", "costs");
     json_t *hire = json_object_get(result, "hire");
     if (result_has(result, "formula"))
         render_field(out, "Hiring: ", result, "formula", "\n");
@@ -46,6 +46,22 @@ void render_cost(FILE *out, const json_t *result)
     if (result_get_number(result, "priced_actions") > 0)
         render_table(out, "Actions:", json_object_get(result, "actions"),
                      result_get_number(result, "priced_actions"));
+}
+
+void render_odds(FILE *out, const json_t *result)
+{
+    render_columns(out, result, "probability", "probabilities");
+    json_t *odds = json_object_get(result, "odds");
+    const json_t *lacking = json_object_get(result, "lacking");
+    if (json_object_size(odds) == 0) {
+        fputs("No agent has odds yet.\n", out);
+        return;
+    }
+    render_table(out, "Odds:", odds, (double)json_object_size(odds));
+    if (json_array_size(lacking) > COSTS_SHOWN)
+        fprintf(out, "None yet for %zu agents.\n", json_array_size(lacking));
+    else if (json_array_size(lacking) > 0)
+        render_field(out, "None yet for ", result, "lacking", ".\n");
 }
 
 void render_offers(FILE *out, const json_t *result)

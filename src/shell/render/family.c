@@ -7,7 +7,7 @@
 
 enum { BAR_WIDTH = 16, NAME_WIDTH = 24, MOST_DIGITS = 11 };
 
-static void render_fixed(FILE *out, const json_t *result)
+void render_fixed(FILE *out, const json_t *result)
 {
     if (result_has(result, "demanded"))
         render_field(out, "Always there: ", result, "demanded", ".\n");

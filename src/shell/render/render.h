@@ -44,7 +44,11 @@ void render_steps(FILE *out, const json_t *play, size_t first);
 
 void render_payoffs(FILE *out, const char *before, json_t *payoffs);
 
+/* Writes who is demanded and who is barred. */
+void render_fixed(FILE *out, const json_t *result);
+
 json_t *power_rows(const json_t *result);
+json_t *risk_rows(const json_t *result);
 
 /* The `render` of each command. */
 typedef void renderer(FILE *out, const json_t *result);
@@ -56,6 +60,7 @@ renderer render_stackelberg, render_nash, render_efce, render_evaluation;
 renderer render_sweep, render_merge, render_record, render_summarize, render_plot;
 renderer render_why, render_play;
 renderer render_winners, render_power;
+renderer render_odds, render_risk;
 renderer render_reachable, render_holds, render_pure_nash;
 renderer render_machine, render_consistent, render_equivalent, render_minimum, render_class;
 renderer render_start, render_advance, render_position, render_trace, render_runs;

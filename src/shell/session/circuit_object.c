@@ -148,6 +148,7 @@ static struct hiring hiring(const struct object *object)
     return (struct hiring){.agents = &self->circuit->agents,
                            .actions = &no_actions,
                            .wages = self->circuit->wages,
+                           .odds = self->circuit->odds,
                            .setup = self->setup};
 }
 

@@ -9,6 +9,7 @@
 struct attempt {
     const struct circuit *circuit;
     int *order;
+    bool is_literal;
     dd *values;   /* of each node, until its last reader is done */
     int *readers; /* of each node: wires from gates that are not done */
 
@@ -43,10 +44,11 @@ static int_list schedule_gates(const struct circuit *circuit)
     return (int_list){sorted.items, gates.count, gates.count};
 }
 
-struct attempt *attempt_new(const struct circuit *circuit, int *order)
+struct attempt *attempt_new(const struct circuit *circuit, int *order, bool is_literal)
 {
     struct attempt *self = memory_new(1, sizeof(*self));
     *self = (struct attempt){.circuit = circuit,
+                             .is_literal = is_literal,
                              .values = memory_new(circuit->nodes.count, sizeof(dd)),
                              .readers = memory_new(circuit->nodes.count, sizeof(int)),
                              .gates = schedule_gates(circuit)};
@@ -123,19 +125,25 @@ static void close_upward(void *context)
     dd_store(&self->winners, nodes[self->table.root].diagram);
 }
 
+static void take_goal(void *context)
+{
+    struct attempt *self = context;
+    const dd goal = self->values[literal_node(self->circuit->goal)];
+    dd_store(&self->winners, literal_is_negated(self->circuit->goal) ? dd_not(goal) : goal);
+}
+
 void attempt_step(struct attempt *self, long nodes)
 {
     const struct circuit *circuit = self->circuit;
     const dd goal = self->values[literal_node(circuit->goal)];
     if (self->next < self->gates.count) {
         compile_gate(self, nodes);
-    } else if (circuit->has_negation) {
+    } else if (circuit->has_negation && !self->is_literal) {
         self->table = dd_flatten(goal, circuit_agent_count(circuit));
         self->is_done = dd_guard_within(close_upward, self, nodes);
         free(self->table.nodes.items);
     } else {
-        dd_store(&self->winners, goal);
-        self->is_done = true;
+        self->is_done = dd_guard(take_goal, self);
     }
 }
 

@@ -5,8 +5,9 @@
 #include "entente/bdd.h"
 #include "entente/game/circuit.h"
 
-/* It borrows the circuit, and takes over the order. */
-struct attempt *attempt_new(const struct circuit *circuit, int *order);
+/* It borrows the circuit, and takes over the order. With `is_literal`, the winners are just those
+ * who make the goal true, and not all that contain them. */
+struct attempt *attempt_new(const struct circuit *circuit, int *order, bool is_literal);
 void attempt_free(struct attempt *self);
 
 /* Does one thing, unless that takes more than so many nodes or the watchdog cuts in. */

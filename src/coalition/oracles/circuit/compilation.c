@@ -19,6 +19,7 @@ struct racer {
 
 struct compilation {
     struct reduction reduction;
+    bool is_of_goal;
     struct racer *racers;
     int racer_count, turn;
     long allowance, nodes_made;
@@ -40,6 +41,18 @@ struct compilation *compilation_new(const struct circuit *circuit)
     self->racers = memory_new(self->racer_count, sizeof(struct racer));
     self->allowance = self->racer_count > 1 ? FIRST_ALLOWANCE : LONG_MAX / 2;
     return self;
+}
+
+struct compilation *compilation_of_goal(const struct circuit *circuit)
+{
+    struct compilation *self = compilation_new(circuit);
+    self->is_of_goal = true;
+    return self;
+}
+
+const struct reduction *compilation_reduction(const struct compilation *self)
+{
+    return &self->reduction;
 }
 
 static void end_attempts_but(struct compilation *self, int kept)
@@ -105,10 +118,17 @@ static void expand_groups(void *context)
 static enum family_state finish(struct compilation *self)
 {
     end_attempts_but(self, self->turn);
-    self->table =
-        dd_flatten(attempt_winners(self->racers[self->turn].attempt), self->reduction.leaves.count);
-    self->is_complete = dd_guard(expand_groups, self);
-    free(self->table.nodes.items);
+    const struct attempt *winner = self->racers[self->turn].attempt;
+    if (self->is_of_goal) {
+        for (int variable = 0; variable < self->reduction.leaves.count; variable++)
+            LIST_PUSH(self->order, attempt_order(winner)[variable]);
+        dd_store(&self->winners, attempt_winners(winner));
+        self->is_complete = true;
+    } else {
+        self->table = dd_flatten(attempt_winners(winner), self->reduction.leaves.count);
+        self->is_complete = dd_guard(expand_groups, self);
+        free(self->table.nodes.items);
+    }
     if (!self->is_complete)
         return FAMILY_WORKING;
     end_attempts_but(self, -1);
@@ -122,7 +142,8 @@ enum family_state compilation_step(struct compilation *self, long node_limit)
     const struct circuit *circuit = self->reduction.circuit;
     struct racer *racer = &self->racers[self->turn];
     if (!racer->attempt)
-        racer->attempt = attempt_new(circuit, variable_order(circuit, self->turn));
+        racer->attempt =
+            attempt_new(circuit, variable_order(circuit, self->turn), self->is_of_goal);
     if (attempt_progress(racer->attempt) == 1)
         return finish(self);
     if (node_limit > 0 && self->nodes_made >= node_limit)

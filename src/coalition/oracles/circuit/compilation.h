@@ -15,6 +15,11 @@ enum family_state compilation_step(struct compilation *self, long node_limit);
 /* Once it is complete: stores the family, and returns the agent of each variable. */
 const int *compilation_result(const struct compilation *self, dd *winners);
 
+/* A compilation of the goal itself, even with negation. Its variables stand for the leaves of its
+ * reduction, in place of agents. */
+struct compilation *compilation_of_goal(const struct circuit *circuit);
+const struct reduction *compilation_reduction(const struct compilation *self);
+
 /* How many ways there are to order a circuit's agents, and a new list of them in one such order. */
 int variable_order_count(const struct circuit *circuit);
 int *variable_order(const struct circuit *circuit, int heuristic);
