@@ -42,8 +42,8 @@ is_refused() {
 # Succeeds if a game, written as text and read back, has the same agents, wages and winners.
 survives_export() {
     results "$1" cost winners "copy as first" "export first back.circuit" "load back.circuit" \
-        cost winners &&
-        all '.[0].agents == .[5].agents and .[1].hire == .[6].hire and
+        cost winners odds "use first" odds &&
+        all '.[0].agents == .[5].agents and .[1].hire == .[6].hire and .[8].odds == .[10].odds and
             (.[2].minimal | sort) == (.[7].minimal | sort) and .[2].winning_count == .[7].winning_count'
 }
 
@@ -300,7 +300,7 @@ test_expect_success 'limits are kept, and a long chain of gates is no deep recur
 '
 
 test_expect_success 'every circuit reads back from its text form' '
-    survives_export "$cooling" && grep -q "^agent Grid label \"The grid is down\"" back.circuit &&
+    survives_export "$cooling" && grep -q "^agent Grid odds 0.01 label \"The grid is down\"" back.circuit &&
     survives_export "$intrusion" && survives_export "$safe" && survives_export "$safe goal=learn_code" &&
     survives_export "load $source_root/t/fuzz/seed.xml" &&
     nest=$a && for _ in $(seq 20); do nest="<xor><and>$nest$c</and>$b</xor>"; done &&

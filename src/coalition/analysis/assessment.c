@@ -14,8 +14,9 @@
 
 enum { DIGITS_KEPT = 14, DIGITS_COMPARED = 11, NAMES_SHOWN = 8 };
 
-/* Fussell and Vesely's measure gets this much effort, and half of what the diagram took. */
-enum { LEAST_RATION = 40000000, EFFORT_PER_NODE = 50 };
+/* Fussell and Vesely's measure gets this much effort, and a quarter of what the diagram took. It
+ * has a quarter of that at once, and earns the rest as it goes, so a hopeless case ends early. */
+enum { LEAST_RATION = 60000000, EFFORT_PER_NODE = 50 };
 
 /* The two passes down differ only in an OR, whose part must be the only one to be critical. */
 enum measure { BIRNBAUM, PARTNERS };
@@ -40,8 +41,8 @@ struct assessment {
     long double *measures[2]; /* by module */
     int_list ranking;         /* the open agents, once they are measured */
     bool is_measured;
-    int next;           /* the variable whose partners are due */
-    long began, ration; /* of effort */
+    int next;                     /* the variable whose partners are due */
+    long began, ration, earnings; /* of effort */
     json_t *findings;
 };
 
@@ -217,7 +218,9 @@ void assessment_take(struct assessment *self, const struct structure_function *f
     }
     self->measures[BIRNBAUM] = memory_new(self->module_count, sizeof(long double));
     self->measures[PARTNERS] = memory_new(self->module_count, sizeof(long double));
-    self->ration = LEAST_RATION + (watchdog_effort() - self->began) / 2;
+    const long whole_ration = LEAST_RATION + (watchdog_effort() - self->began) / 4;
+    self->ration = whole_ration / 4;
+    self->earnings = (whole_ration - self->ration) / (count + 1);
 }
 
 /* Results. */
@@ -349,6 +352,7 @@ static void measure_partners(struct assessment *self, struct run *run)
     const int module = self->modules[self->next++];
     self->measures[PARTNERS][module] = diagram_probability(&table, self->variable_chances).yes;
     self->ration -= watchdog_effort() - before + (long)EFFORT_PER_NODE * table.nodes.count;
+    self->ration += self->earnings;
     free(table.nodes.items);
     tell_partners(self, run, module);
 }
@@ -371,10 +375,7 @@ bool assessment_step(struct assessment *self, struct run *run)
         result_put(self->findings, "fussell_vesely", new_shares(self, self->measures[PARTNERS]));
         return true;
     }
-    /* Each variable takes about a pass over the diagram, at the least. */
-    const long least =
-        (long)(self->variable_count - self->next) * self->table.nodes.count * EFFORT_PER_NODE;
-    if (self->fussell_vesely == CHOICE_AUTO && self->ration < least)
+    if (self->fussell_vesely == CHOICE_AUTO && self->ration <= 0)
         return end_without(self, TOO_LONG);
     measure_partners(self, run);
     return false;

@@ -70,6 +70,7 @@ bool diagram_partners(dd *slot, const struct dd_table *table, int variable)
                            .variable = variable,
                            .of_nodes = memory_new(table->nodes.count, sizeof(dd))};
     self.slot = slot;
+    watchdog_count(table->nodes.count);
     const bool finished = dd_guard(close_all, &self);
     map_free(&self.of_pairs);
     free(self.of_nodes);
