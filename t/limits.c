@@ -394,7 +394,10 @@ static void diagrams_survive_the_pulse(uint64_t seed)
     const struct operands before = operands;
     bdd_addref(before.result);
     const int alive = dd_nodes_alive();
-    for (int round = 0; round < 25; round++) {
+    /* Under the sanitizers, more pulses fall where they may not jump. */
+    const int jumps = pulses_sent - pulses_outlived + 7;
+    for (int round = 0; round < 25 || (round < 1000 && pulses_sent - pulses_outlived < jumps);
+         round++) {
         EXPECT(!dd_guard(combine_until_the_pulse, &operands));
         calm_down();
         EXPECT(dd_guard(build_operands, &operands) && dd_guard(combine, &operands));
