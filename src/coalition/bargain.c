@@ -46,24 +46,39 @@ void offers_clear(offer_list *offers)
     *offers = (offer_list){0};
 }
 
-struct terms *offers_terms(const offer_list *offers)
+/* New terms in which the offers are the agents. An `extra` offer, if any, is put among them. */
+static struct terms *terms_with(const offer_list *offers, const struct priced_offer *extra)
 {
-    double *costs = memory_new(offers->count, sizeof(double));
-    for (int i = 0; i < offers->count; i++)
+    double *costs = memory_new(offers->count + 1, sizeof(double));
+    int count = offers->count;
+    for (int i = 0; i < count; i++)
         costs[i] = offers->items[i].cost;
-    struct terms *terms = terms_new(&(struct tariff){.agent_count = offers->count, .wages = costs});
+    if (extra) {
+        const struct priced_offer *old = find_offer(offers, extra->name);
+        costs[old ? old - offers->items : count++] = extra->cost;
+    }
+    struct terms *terms = terms_new(&(struct tariff){.agent_count = count, .wages = costs});
     free(costs);
     return terms;
 }
 
-bool offers_are_exact(const offer_list *offers, struct error *error)
+struct terms *offers_terms(const offer_list *offers)
 {
-    struct terms *terms = offers_terms(offers);
-    const bool are_exact = !terms->rounding;
-    if (!are_exact && error)
-        error_set(error, "%s", terms->rounding);
-    terms_release(terms);
-    return are_exact;
+    return terms_with(offers, NULL);
+}
+
+/* Prices from an old session that are not exact may take several commands to mend. */
+bool offers_stay_exact(const offer_list *offers, const struct priced_offer *offer,
+                       struct error *error)
+{
+    struct terms *after = terms_with(offers, offer);
+    struct terms *before = after->rounding ? offers_terms(offers) : NULL;
+    const bool is_spoilt = before && !before->rounding;
+    if (is_spoilt)
+        error_set(error, "%s", after->rounding);
+    terms_release(before);
+    terms_release(after);
+    return !is_spoilt;
 }
 
 json_t *offers_save(const offer_list *offers)

@@ -153,8 +153,6 @@ static void sort_nodes(struct circuit *circuit, int goal, bool keeps_agents)
         const bool is_agent = circuit->nodes.items[node].is_agent;
         const bool is_kept = set_has(cone, node) || (is_agent && keeps_agents);
         keys[node] = !is_kept ? -1 : is_agent ? 0 : keys[node] + 1;
-        if (!is_kept)
-            free_node(&circuit->nodes.items[node]);
     }
     struct adjacency sorted = adjacency_group(count + 1, keys, NULL, count);
     const int kept = sorted.first[count + 1];
@@ -174,6 +172,9 @@ static void sort_nodes(struct circuit *circuit, int goal, bool keeps_agents)
         }
     }
     circuit->goal = literal_of(places[literal_node(goal)]) + literal_is_negated(goal);
+    for (int node = 0; node < count; node++)
+        if (keys[node] < 0)
+            free_node(&circuit->nodes.items[node]);
     free(circuit->nodes.items);
     circuit->nodes.items = nodes;
     circuit->nodes.count = circuit->nodes.capacity = kept;
@@ -256,4 +257,35 @@ bool circuit_finish(struct circuit *circuit, int goal, bool keeps_agents, const 
     if (circuit_agent_count(circuit) == 0)
         return error_set(error, "the goal depends on no agent");
     return inspect_gates(circuit, file, error);
+}
+
+void circuit_finish_derived(struct circuit *circuit, int goal)
+{
+    sort_nodes(circuit, goal, true);
+    const struct circuit_node *nodes = circuit->nodes.items;
+    circuit->wages = memory_new(circuit->nodes.count, sizeof(double));
+    for (int node = 0; node < circuit->nodes.count; node++) {
+        circuit->wages[node] = nodes[node].wage;
+        if (nodes[node].is_agent)
+            names_intern(&circuit->agents, nodes[node].name);
+        circuit->has_weights |= nodes[node].total != nodes[node].inputs.count;
+        circuit->has_cycles |= input_on_cycle(circuit, circuit->components, node) >= 0;
+    }
+}
+
+struct circuit *circuit_dual(const struct circuit *circuit)
+{
+    assert(!circuit->has_cycles && !circuit->has_negation);
+    struct circuit *dual = circuit_new();
+    for (int node = 0; node < circuit->nodes.count; node++) {
+        const struct circuit_node *original = &circuit->nodes.items[node];
+        (original->is_agent ? circuit_add_agent : circuit_add_gate)(dual, original->name, 0);
+        for (int i = 0; i < original->inputs.count; i++)
+            circuit_connect(dual, node, original->inputs.items[i].literal,
+                            original->inputs.items[i].weight);
+        const int64_t threshold = circuit_threshold(circuit, literal_not(literal_of(node)));
+        dual->nodes.items[node].threshold = threshold < 0 ? 0 : threshold;
+    }
+    circuit_finish_derived(dual, circuit->goal);
+    return dual;
 }

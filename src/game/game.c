@@ -23,6 +23,15 @@ void game_moves(const struct game *game, const uint64_t *state, struct moves *mo
     game->ops->moves(game, state, moves);
 }
 
+void game_actions(const struct game *game, const uint64_t *state, int label, int_list *actions)
+{
+    actions->count = 0;
+    if (game->ops->list_actions)
+        game->ops->list_actions(game, state, label, actions);
+    else
+        LIST_PUSH(*actions, label);
+}
+
 void game_facts(const struct game *game, const uint64_t *state, int_list *facts)
 {
     facts->count = 0;

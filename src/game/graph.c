@@ -197,6 +197,26 @@ void graph_index_arrivals(struct graph *graph)
     free(moves.first);
 }
 
+struct set *graph_hopeful_positions(const struct graph *graph)
+{
+    assert(graph->complete);
+    struct set *hopeful = set_new(graph->states.count);
+    int_list stack = graph->goals;
+    LIST_DETACH(stack);
+    for (int i = 0; i < stack.count; i++)
+        set_add(hopeful, stack.items[i]);
+    while (stack.count > 0) {
+        const int position = stack.items[--stack.count];
+        for (int i = graph->sources.first[position]; i < graph->sources.first[position + 1]; i++) {
+            if (!set_has(hopeful, graph->sources.items[i]))
+                LIST_PUSH(stack, graph->sources.items[i]);
+            set_add(hopeful, graph->sources.items[i]);
+        }
+    }
+    free(stack.items);
+    return hopeful;
+}
+
 struct graph *graph_of_small_game(struct game *game, int most, struct error *error)
 {
     struct graph *graph = graph_new(game);

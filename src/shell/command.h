@@ -65,7 +65,7 @@ struct command {
     /* The result as text. Without it, the command is silent. */
     void (*render)(FILE *out, const json_t *result);
 
-    /* A new list of the rows of the result as CSV, if it is not one row. Optional. */
+    /* A new list of the rows of the result as CSV, or NULL if it is one row. Optional. */
     json_t *(*rows)(const json_t *result);
 };
 

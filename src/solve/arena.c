@@ -1,5 +1,6 @@
 /* An arena: a game and its goal, with the forms, caches and knowledge that its checkers share. */
 #include "entente/base/guard.h"
+#include "entente/game/circuit.h"
 #include "entente/game/model_game.h"
 #include "entente/solve/arena_state.h"
 #include "entente/solve/logic.h"
@@ -67,6 +68,7 @@ void arena_shed(struct arena *arena)
     DISCARD(space_cache_release, arena->spaces);
     arena->spaces = arena->whole->model ? space_cache_new(arena->whole->model) : NULL;
     cache_clear(&arena->cache);
+    DISCARD(circuit_release, arena->circuit);
     if (arena->whole->model)
         model_shed(arena->whole->model);
     if (arena->turns)

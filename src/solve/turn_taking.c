@@ -128,6 +128,16 @@ struct game *arena_table(struct arena *arena, struct error *error)
     return edge_list_of(turns->game, MOST_IN_A_PROOF, error);
 }
 
+struct game *arena_with_joint_moves(const struct arena *arena, const char **obstacle)
+{
+    if (!arena->whole->model)
+        return game_keep(arena->game);
+    struct arena *viewed = view_with_goal(arena, false, obstacle);
+    struct game *game = viewed ? game_keep(viewed->game) : NULL;
+    arena_release(viewed);
+    return game;
+}
+
 struct game *arena_drawing(const struct arena *arena, struct error *error)
 {
     struct model *model = arena->whole->model;
@@ -139,12 +149,7 @@ struct game *arena_drawing(const struct arena *arena, struct error *error)
         return NULL;
     }
     const char *obstacle = NULL;
-    struct arena *viewed = view_with_goal(arena, false, &obstacle);
-    if (!viewed) {
-        int no_goal = EXPRESSION_FALSE;
-        return model_view(model, &(int_list){.items = &no_goal, .count = 1}, false);
-    }
-    struct game *game = game_keep(viewed->game);
-    arena_release(viewed);
-    return game;
+    struct game *game = arena_with_joint_moves(arena, &obstacle);
+    int no_goal = EXPRESSION_FALSE;
+    return game ? game : model_view(model, &(int_list){.items = &no_goal, .count = 1}, false);
 }

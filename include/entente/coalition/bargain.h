@@ -22,8 +22,9 @@ void offers_clear(offer_list *offers);
 /* New terms in which the offers are the agents. */
 struct terms *offers_terms(const offer_list *offers);
 
-/* Whether their prices can be compared exactly. The error may be NULL. */
-bool offers_are_exact(const offer_list *offers, struct error *error);
+/* Whether their prices can be compared exactly with one more offer, if they can now. */
+bool offers_stay_exact(const offer_list *offers, const struct priced_offer *offer,
+                       struct error *error);
 
 /* In results and in files, offers are {name: {"cost": cost, "allows": flag, "moves": [name]}}.
  * Restoring adds to a list, and fails if they are damaged. */

@@ -15,8 +15,8 @@ struct offer {
 };
 
 /* An oracle whose agents are the offers, or NULL if the game or the engine does not suit, or an
- * offer has a move of the wrong side. Of the arguments, it keeps only references to the games. */
-struct oracle *offers_oracle(const struct arena *arena, const struct set *coalition,
+ * offer has a move of the wrong side. Of the arguments, it keeps only a reference to the arena. */
+struct oracle *offers_oracle(struct arena *arena, const struct set *coalition,
                              const struct offer *offers, int count, const char *engine,
                              struct error *error);
 

@@ -31,8 +31,8 @@ struct answer {
 
 enum family_state { FAMILY_WORKING, FAMILY_ROUND, FAMILY_COMPLETE, FAMILY_GAVE_UP };
 
+struct circuit;
 struct oracle;
-struct terms;
 
 /* The functions named "work" are steps: short, and repeated until they report an end. */
 struct oracle_ops {
@@ -63,10 +63,16 @@ struct oracle_ops {
     /* Adds to a result what the checks so far have shown to be amiss with the game. Optional. */
     void (*warn)(const struct oracle *oracle, json_t *result);
 
-    /* Finds a winner of the least wages by a method of its own, with the demanded agents and
-     * without the barred. The verdict is a loss if there is none. Optional. */
-    enum verdict (*work_cheapest)(struct oracle *oracle, const struct terms *terms,
-                                  struct set *winner);
+    /* After a win: a part of the coalition that wins too, until the next question. Optional. */
+    const struct set *(*witness)(struct oracle *oracle);
+
+    /* Adds agents who make no difference to any coalition, and says whether it is done. Optional.
+     */
+    bool (*find_idle)(struct oracle *oracle, struct set *idle);
+
+    /* A circuit with the same winners, for methods that go by structure; or NULL. It is borrowed,
+     * and a dual oracle gives that of its primal. Optional. */
+    struct circuit *(*as_circuit)(struct oracle *oracle);
 
     /* Whether each open agent in this order can stand in for any later one. Optional. */
     bool (*is_regular)(const struct oracle *oracle, const int *order);
@@ -87,6 +93,11 @@ struct oracle {
      * v stands for agent family_order[v]. */
     bool builds_family;
     const int *family_order;
+
+    /* A set wins if all the others together lose a primal problem. It is then called a block. In
+     * that problem the `demanded` are always there and the `barred` never, whatever is asked. */
+    bool is_dual;
+    const struct set *demanded, *barred;
 };
 
 #endif

@@ -44,7 +44,8 @@ struct problem {
     const struct names *agents;
     struct terms *terms;
     struct knowledge *knowledge;
-    bool own_knowledge; /* no object in the session keeps the knowledge */
+    bool own_knowledge;     /* no object in the session keeps the knowledge */
+    struct problem *primal; /* of a dual problem, which owns it; else NULL */
 };
 
 /* These take over the reference to the terms. */
@@ -55,6 +56,14 @@ struct problem *circuit_problem(struct circuit *circuit, struct knowledge *knowl
 /* A team wins if it, or a part of it, clears the board within the deadline. */
 struct problem *deadline_problem(struct board *board, int deadline, struct terms *terms);
 
+/* A set wins if all the others together lose the primal problem, which this takes over as well.
+ * There, the agents that its requirements demand or bar stay as they are. */
+struct problem *dual_problem(struct problem *primal, struct terms *terms);
+
+/* The agents are the game's moves, at a wage of one each. A set of them wins if everyone together
+ * can win by those alone. Returns NULL for a goal that to forbid a move might help. */
+struct problem *moves_problem(struct arena *arena, struct error *error);
+
 void problem_free(struct problem *problem);
 
 /* The usual options of an oracle. */
@@ -63,6 +72,12 @@ extern const struct checker_options default_checking;
 /* These runs use the problem's terms and knowledge. They return NULL if the options do not suit. */
 struct run *problem_seek(const struct problem *problem, struct seek_options options,
                          struct checker_options checking, struct error *error);
+
+/* Reports whether a set is `winning`, and if not its `core`. With `of_members`, `needs` gives each
+ * member of a winner a core that no other member is in, or null if it is not needed. */
+struct run *necessity_start(const struct problem *problem, const struct set *coalition,
+                            const struct checker_options *options, bool of_members,
+                            struct error *error);
 struct run *problem_winners(const struct problem *problem, int limit,
                             struct checker_options checking, struct error *error);
 struct run *problem_power(const struct problem *problem, struct checker_options checking,

@@ -23,6 +23,8 @@ struct seek_options {
     uint64_t seed;
     enum heuristic heuristic;
     double gap;         /* how much dearer than the cheapest the answer may be */
+    int top;            /* how many of the cheapest minimal answers to rank, or 0 */
+    bool without;       /* find the best answer without each member of the first */
     bool shuffled;      /* take agents in random order */
     bool lazy;          /* grow losers only as far as candidates need, as in section 11.9 */
     bool single;        /* first test for a single minimal winner, by Proposition 17 */

@@ -9,8 +9,8 @@
 #include "entente/coalition/terms.h"
 #include "entente/solve/commitment.h"
 
-/* It is shared by counting, and then never changes: to change one is to change a copy. A pointer is
- * NULL where nothing has been said. */
+/* It is shared by counting, and never changes while it is: to change one is to change a copy. A
+ * pointer is NULL where nothing has been said. */
 struct setup {
     int references;
     struct cost_table *hire, *actions;
@@ -58,6 +58,13 @@ struct terms *hiring_terms(const struct hiring *hiring, struct error *error);
 /* A new array, which is negative for an agent that has none. */
 double *hiring_odds(const struct hiring *hiring);
 
+/* The terms of taking away agents, or else moves. A requirement on blocks bears on whichever of the
+ * two it speaks of. */
+struct terms *hiring_block_terms(const struct hiring *hiring, bool of_moves, struct error *error);
+
+/* A new table of the agents and then the moves, which is what a block can price. */
+struct names hiring_blockable(const struct hiring *hiring);
+
 /* Whether the costs and requirements of another setup suit these agents. */
 bool hiring_accepts(struct hiring hiring, struct setup *setup, struct error *error);
 
@@ -72,6 +79,9 @@ bool hiring_may_divide_by_zero(const struct hiring *hiring, const char *text);
 
 /* A new list of the names that have a cost or odds and are not the subject's. */
 json_t *hiring_unknown_names(const struct hiring *hiring);
+
+/* What may be said in a requirement on blocks of moves. */
+struct grammar hiring_moves_grammar(const struct hiring *hiring);
 
 /* What may be said in a cost formula, which is `numeric`, or in a requirement. */
 struct grammar hiring_grammar(const struct hiring *hiring, bool numeric);

@@ -90,6 +90,14 @@ int_list circuit_find_cycle(const struct circuit *circuit);
 bool circuit_finish(struct circuit *circuit, int goal, bool keeps_agents, const char *file,
                     struct error *error);
 
+/* The same for a circuit that the program has made itself, and that has no negation. It keeps every
+ * agent, and has no limits of its own. */
+void circuit_finish_derived(struct circuit *circuit, int goal);
+
+/* A new circuit for the dual of one that has neither cycles nor negation: a set wins it if all the
+ * others together lose the original. */
+struct circuit *circuit_dual(const struct circuit *circuit);
+
 static inline int circuit_agent_count(const struct circuit *circuit)
 {
     return names_count(&circuit->agents);

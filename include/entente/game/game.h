@@ -45,6 +45,10 @@ struct game_ops {
     void (*write_joint_action)(FILE *out, const struct game *game, const uint64_t *state,
                                int label);
 
+    /* Adds the actions that a move takes. Optional, and then that is just its label. */
+    void (*list_actions)(const struct game *game, const uint64_t *state, int label,
+                         int_list *actions);
+
     bool (*holds)(const struct game *game, const uint64_t *state, int fact);
 
     /* Adds the facts that hold. Optional, for a game that can do better than try them all. */
@@ -118,6 +122,9 @@ void game_moves(const struct game *game, const uint64_t *state, struct moves *mo
 
 /* Replaces `facts` with those that hold in a state. */
 void game_facts(const struct game *game, const uint64_t *state, int_list *facts);
+
+/* Replaces `actions` with those that a move takes. */
+void game_actions(const struct game *game, const uint64_t *state, int label, int_list *actions);
 
 /* Adds a move, and returns its successor to be edited: a copy of `state`. */
 uint64_t *moves_add(struct moves *moves, int label, const uint64_t *state, int state_words);

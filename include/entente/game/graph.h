@@ -53,6 +53,9 @@ long graph_effort_per_access(const struct graph *graph);
 
 void graph_index_arrivals(struct graph *graph);
 
+/* A new set of the positions of a complete graph from which some play reaches the goal. */
+struct set *graph_hopeful_positions(const struct graph *graph);
+
 /* The whole graph of a game with at most so many positions, or else NULL. */
 struct graph *graph_of_small_game(struct game *game, int most, struct error *error);
 

@@ -15,6 +15,7 @@ struct arena {
     struct knowledge *knowledge;
     struct graph *graph;        /* NULL until needed; then perhaps incomplete */
     struct symbolic_game *form; /* NULL until needed */
+    struct circuit *circuit;    /* likewise */
     struct cache cache;
     struct space_cache *spaces; /* of a model; of any other game, NULL until needed */
     struct goal goal;
@@ -52,6 +53,19 @@ enum engine arena_prepare(struct arena *arena, enum engine wanted);
 
 /* The same, returning a new attractor or NULL. */
 struct attractor *arena_attractor(struct arena *arena, enum engine wanted, long *work);
+
+/* Steps, which say whether they are done, and then have added to a set: the moves of a turn-based
+ * game that some play may take, or agents who are sure to make no difference. */
+bool arena_find_possible_moves(struct arena *arena, struct set *moves);
+bool arena_find_idle(struct arena *arena, struct set *idle);
+
+/* A game that is given as its graph, as a circuit which the arena keeps. NULL for any other game,
+ * for a lasting goal, or if the watchdog cut in. */
+struct circuit *arena_circuit(struct arena *arena);
+
+/* A new reference to the game with its goal built in, whether or not it takes turns; or else NULL,
+ * and why. */
+struct game *arena_with_joint_moves(const struct arena *arena, const char **obstacle);
 
 /* Whether there are two engines to choose from, and the choice is left open. */
 bool arena_races(const struct arena *arena, enum engine engine);

@@ -3,8 +3,9 @@
  * The members are taken in turn. For each size, a list holds the coalitions of those so far that no
  * other beats in both weight and cost, so along it both rise. Weight beyond the highest quota
  * counts for nothing, and the sizes from which on the quota stays the same share one list. */
-#include "entente/base/watchdog.h"
-#include "vote.h"
+#include "../oracles/vote/vote.h"
+#include "direct.h"
+#include "entente/base/guard.h"
 
 enum { MOST_LINKS = 500000000 };
 
@@ -21,32 +22,44 @@ struct point {
 typedef LIST(struct point) front;
 
 struct knapsack {
-    const struct vote *vote;
+    struct direct direct;
+    struct circuit *circuit;
     const struct terms *terms;
-    front *fronts;
-    int last_size; /* whose list also has the larger coalitions */
-    int member;    /* the next, from the heaviest down */
+    const struct set *in;
+    struct vote *vote;  /* among those who are left open */
+    LIST(front) fronts; /* the last also has the larger coalitions */
+    int member;         /* the next, from the heaviest down */
     LIST(struct link) links;
 };
 
-struct knapsack *knapsack_new(const struct vote *vote, const struct terms *terms)
+static void clear_fronts(struct knapsack *self)
 {
-    struct knapsack *self = memory_new(1, sizeof(*self));
-    *self = (struct knapsack){.vote = vote, .terms = terms, .member = vote->count - 1};
-    while (vote->quotas[self->last_size] != vote->quotas[vote->count])
-        self->last_size++;
-    self->fronts = memory_new(self->last_size + 1, sizeof(front));
-    LIST_PUSH(self->fronts[0], (struct point){.link = -1});
-    return self;
+    while (self->fronts.count > 0)
+        free(self->fronts.items[--self->fronts.count].items);
 }
 
-void knapsack_free(struct knapsack *self)
+static void begin(struct direct *direct, const struct set *in, const struct set *out)
 {
-    if (!self)
-        return;
-    for (int size = 0; size <= self->last_size; size++)
-        free(self->fronts[size].items);
-    free(self->fronts);
+    struct knapsack *self = (struct knapsack *)direct;
+    clear_fronts(self);
+    DISCARD(vote_free, self->vote);
+    const struct vote *vote = self->vote = vote_among(self->circuit, in, out);
+    self->in = in;
+    self->member = vote->count - 1;
+    self->links.count = 0;
+    do
+        LIST_PUSH(self->fronts, (front){0});
+    while (vote->quotas[self->fronts.count - 1] != vote->quotas[vote->count]);
+    LIST_PUSH(self->fronts.items[0], (struct point){.link = -1});
+}
+
+static void free_knapsack(struct direct *direct)
+{
+    struct knapsack *self = (struct knapsack *)direct;
+    clear_fronts(self);
+    vote_free(self->vote);
+    circuit_release(self->circuit);
+    free(self->fronts.items);
     free(self->links.items);
     free(self);
 }
@@ -94,7 +107,7 @@ static void read_winner(const struct knapsack *self, int link, struct set *winne
     int64_t weight = 0;
     for (int at = link; at >= 0; at = self->links.items[at].rest, size++)
         weight += vote->weights[self->links.items[at].member];
-    set_assign(winner, self->terms->demanded);
+    set_assign(winner, self->in);
     for (int at = link; at >= 0; at = self->links.items[at].rest) {
         const int member = self->links.items[at].member;
         if (weight - vote->weights[member] < vote->quotas[size - 1]) {
@@ -109,9 +122,9 @@ static void read_winner(const struct knapsack *self, int link, struct set *winne
 static enum verdict conclude(const struct knapsack *self, struct set *winner)
 {
     const struct point *best = NULL;
-    for (int size = 0; size <= self->last_size; size++) {
-        for (int i = 0; i < self->fronts[size].count; i++) {
-            const struct point *point = &self->fronts[size].items[i];
+    for (int size = 0; size < self->fronts.count; size++) {
+        for (int i = 0; i < self->fronts.items[size].count; i++) {
+            const struct point *point = &self->fronts.items[size].items[i];
             if (point->weight >= self->vote->quotas[size] && (!best || point->cost < best->cost))
                 best = point;
         }
@@ -121,21 +134,37 @@ static enum verdict conclude(const struct knapsack *self, struct set *winner)
     return best ? VERDICT_WINS : VERDICT_LOSES;
 }
 
-enum verdict knapsack_step(struct knapsack *self, struct set *winner, long *work)
+static enum verdict step(struct direct *direct, struct set *winner)
 {
+    struct knapsack *self = (struct knapsack *)direct;
+    const int last = self->fronts.count - 1;
     if (self->member < 0)
         return conclude(self, winner);
     size_t points = 0;
-    for (int size = 0; size <= self->last_size; size++)
-        points += self->fronts[size].count;
+    for (int size = 0; size < self->fronts.count; size++)
+        points += self->fronts.items[size].count;
     if (self->links.count + 2 * points > MOST_LINKS)
         watchdog_refuse("the vote has too many coalitions that differ in weight and cost");
     if (watchdog_poll() || !watchdog_allows(3 * points * sizeof(struct point)))
         return VERDICT_PENDING;
-    merge(self, &self->fronts[self->last_size], &self->fronts[self->last_size]);
-    for (int size = self->last_size; size > 0; size--)
-        merge(self, &self->fronts[size], &self->fronts[size - 1]);
+    merge(self, &self->fronts.items[last], &self->fronts.items[last]);
+    for (int size = last; size > 0; size--)
+        merge(self, &self->fronts.items[size], &self->fronts.items[size - 1]);
     self->member--;
-    *work += 10 * (long)points;
     return VERDICT_PENDING;
+}
+
+struct direct *knapsack_new(struct circuit *circuit, const struct terms *terms)
+{
+    static const struct direct_ops ops = {.method = "by dynamic programming over the weights",
+                                          .begin = begin,
+                                          .step = step,
+                                          .free = free_knapsack};
+    struct vote *vote = vote_among(circuit, terms->demanded, terms->barred);
+    if (!vote)
+        return NULL;
+    struct knapsack *self = memory_new(1, sizeof(*self));
+    *self = (struct knapsack){
+        .direct.ops = &ops, .circuit = circuit_keep(circuit), .terms = terms, .vote = vote};
+    return &self->direct;
 }

@@ -257,7 +257,7 @@ struct run *certify_start(const struct problem *problem, struct error *error)
     if (claim.of_model.model) {
         self->induction = induction_new(&self->claim.of_model);
         do_without_cores(self, "family");
-    } else if (claim.circuit && (claim.circuit->has_weights || self->oracle->ops->work_cheapest)) {
+    } else if (claim.circuit && (claim.circuit->has_weights || self->oracle->ops->is_regular)) {
         do_without_cores(self, "programme");
     } else if (ascent_suits(self->oracle)) {
         self->ascent = ascent_new(self->oracle, self->terms);

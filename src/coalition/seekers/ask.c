@@ -42,11 +42,15 @@ void seek_propose(struct seek *seek, const struct question *question, const char
 
 static void learn_loss(struct seek *seek, const struct answer *answer)
 {
-    for (int i = 0; i < answer->cores.count; i++)
+    /* Idle agents join every loser without a check. */
+    for (int i = 0; i < answer->cores.count; i++) {
+        set_subtract(answer->cores.items[i], seek->idle);
         if (knowledge_add_core(seek->knowledge, answer->cores.items[i]))
             seek_emit(seek, "core", answer->cores.items[i], NULL);
+    }
     struct set *core =
         answer->cores.count ? set_copy(answer->cores.items[0]) : set_complement(seek->asked);
+    set_subtract(core, seek->idle);
     knowledge_add_core(seek->knowledge, core);
     if (set_is_empty(core)) {
         seek_raise_bound(seek, HITTING_INFINITY);

@@ -125,27 +125,29 @@ static void add_clause(struct seek *seek, const struct set *candidate, const str
     LIST_PUSH(seek->clauses, clause);
 }
 
-void seek_clear_clauses(struct seek *seek)
+static const struct clause *broken_among(const struct seek *seek, int count,
+                                         const struct set *coalition)
 {
-    while (seek->clauses.count > 0) {
-        const struct clause clause = seek->clauses.items[--seek->clauses.count];
-        free(clause.members);
-        free(clause.core);
-    }
-}
-
-static bool breaks_a_clause(const struct seek *seek, const struct set *coalition)
-{
-    for (int i = seek->clauses.count - 1; i >= 0; i--)
+    for (int i = count - 1; i >= 0; i--)
         if (set_within(seek->clauses.items[i].members, coalition) &&
             !set_meets(seek->clauses.items[i].core, coalition))
-            return true;
-    return false;
+            return &seek->clauses.items[i];
+    return NULL;
+}
+
+const struct clause *seek_broken_clause(const struct seek *seek, const struct set *coalition)
+{
+    return broken_among(seek, seek->clauses.count, coalition);
+}
+
+static bool is_excluded(const struct seek *seek, const struct set *coalition)
+{
+    return broken_among(seek, seek->exclusions, coalition) != NULL;
 }
 
 bool seek_dismisses(struct seek *seek, const struct set *candidate)
 {
-    if (breaks_a_clause(seek, candidate))
+    if (seek_broken_clause(seek, candidate))
         return true;
     const int64_t total = seek_least_total(seek, candidate);
     if (total < seek_cutoff(seek))
@@ -158,7 +160,7 @@ bool seek_dismisses(struct seek *seek, const struct set *candidate)
 
 void seek_offer(struct seek *seek, const struct set *winner, int64_t total, const char *why)
 {
-    if (total >= seek->upper || seek->deciding)
+    if (total >= seek->upper || seek->deciding || is_excluded(seek, winner))
         return;
     DISCARD(free, seek->best);
     seek->best = set_copy(winner);
@@ -195,6 +197,13 @@ void seek_take_winner(struct seek *seek, const struct set *winner, bool candidat
     /* The ceiling alone would let the method propose it again. */
     if (candidate && terms_wages(seek->terms, winner) < seek_ceiling(seek))
         add_clause(seek, winner, winner, 0);
+}
+
+void seek_take_found(struct seek *seek, const struct set *winner, const char *why)
+{
+    knowledge_add_winner(seek->knowledge, winner);
+    if (!seek_dismisses(seek, winner))
+        seek_take_winner(seek, winner, true, why);
 }
 
 /* Prices the winner. If its plays make it too dear, others join it one by one for as long as that
@@ -242,8 +251,9 @@ void seek_recall_winners(struct seek *seek, const char *why)
     struct set *folded = set_new(seek->agent_count);
     const struct set *cheapest = NULL;
     for (int i = 0; i < knowledge->winners.count; i++)
-        if (!cheapest ||
-            hiring_cost(seek, knowledge->winners.items[i]) < hiring_cost(seek, cheapest))
+        if ((!cheapest ||
+             hiring_cost(seek, knowledge->winners.items[i]) < hiring_cost(seek, cheapest)) &&
+            !is_excluded(seek, knowledge->winners.items[i]))
             cheapest = knowledge->winners.items[i];
     const int64_t least_wages =
         knowledge_cheapest(seek->knowledge, knowledge->winning, seek->wages, folded);

@@ -21,7 +21,7 @@ bool ascent_suits(const struct oracle *oracle)
 static void hire(struct ascent *self, int agent)
 {
     set_add(self->coalition, agent);
-    LIST_PUSH(self->hired, agent);
+    LIST_PUSH(self->hired.candidates, agent);
 }
 
 struct ascent *ascent_new(struct oracle *oracle, const struct terms *terms)
@@ -47,7 +47,7 @@ void ascent_free(struct ascent *self)
     set_list_clear(&self->cores);
     free(self->coalition);
     free(self->unpaid);
-    free(self->hired.items);
+    free(self->hired.candidates.items);
     free(self);
 }
 
@@ -69,29 +69,6 @@ static void pay(struct ascent *self, const struct set *core)
     free(payees);
 }
 
-static void set_membership_of_last(struct ascent *self, bool is_member)
-{
-    for (int i = self->hired.count - self->stride; i < self->hired.count; i++)
-        (is_member ? set_add : set_remove)(self->coalition, self->hired.items[i]);
-}
-
-/* Reverse deletion. Most of those who were paid off are not needed, so they are tried in runs,
- * which double after a win and halve after a loss. One who is needed stays in the coalition. */
-static void prune(struct ascent *self, bool wins_without_them)
-{
-    if (wins_without_them) {
-        self->hired.count -= self->stride;
-        self->stride = self->stride > 0 ? 2 * self->stride : 1;
-    } else {
-        set_membership_of_last(self, true);
-        self->hired.count -= self->stride == 1;
-        self->stride = (self->stride + 1) / 2;
-    }
-    self->stride = self->stride < self->hired.count ? self->stride : self->hired.count;
-    self->phase = self->hired.count > 0 ? ASCENT_PRUNING : ASCENT_OVER;
-    set_membership_of_last(self, false);
-}
-
 bool ascent_step(struct ascent *self)
 {
     const bool is_rising = self->phase == ASCENT_RISING;
@@ -107,8 +84,10 @@ bool ascent_step(struct ascent *self)
     self->checks++;
     if (is_rising && answer.verdict == VERDICT_LOSES)
         pay(self, answer.cores.items[0]);
+    else if (deletion_advance(&self->hired, self->coalition, answer.verdict == VERDICT_WINS, NULL))
+        self->phase = ASCENT_PRUNING;
     else
-        prune(self, answer.verdict == VERDICT_WINS);
+        self->phase = ASCENT_OVER;
     set_list_clear(&answer.cores);
     return self->phase == ASCENT_OVER;
 }

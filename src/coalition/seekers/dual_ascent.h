@@ -2,6 +2,7 @@
 #ifndef ENTENTE_DUAL_ASCENT_H
 #define ENTENTE_DUAL_ASCENT_H
 
+#include "../deletion.h"
 #include "entente/coalition/oracle.h"
 #include "entente/coalition/terms.h"
 
@@ -14,10 +15,9 @@ struct ascent {
     struct set *coalition; /* at the end a minimal winner, if there is one */
     long checks;
 
-    int64_t *unpaid; /* of each wage */
-    int_list hired;  /* in the order in which they were paid off */
+    int64_t *unpaid;       /* of each wage */
+    struct deletion hired; /* in the order in which they were paid off */
     enum { ASCENT_RISING, ASCENT_PRUNING, ASCENT_OVER } phase;
-    int stride; /* how many of the last hired are being tried without */
     bool is_asking;
 };
 

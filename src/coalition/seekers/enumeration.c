@@ -185,11 +185,7 @@ static bool step(struct run *run)
         if (!seek_step(seek) || seek->pricing.winner)
             break;
         /* The search begins again, with the cutoff just above the least cost. */
-        if (seek->final_descent)
-            seeker_coalition.free(seek->final_descent);
-        seek->final_descent = NULL;
-        seek_clear_clauses(seek);
-        seek->wage_bound = 0;
+        seek_keep_clauses(seek, 0);
         seek->collecting = true;
         self->phase = seek->best ? COLLECT : ANALYSE;
         break;

@@ -1,6 +1,7 @@
-/* What a search does before its method begins: it recalls known winners, prices the grand coalition
- * (section 7.2.5), tests for a single minimal winner (Proposition 17), and looks for a path to the
- * goal (section 11.5). Each stage is passed over unless the problem or an option asks for it. */
+/* What a search does before its method begins: it cuts away the agents who cannot matter, recalls
+ * known winners, prices the grand coalition (section 7.2.5), tests for a single minimal winner
+ * (Proposition 17), and looks for a path to the goal (section 11.5). Each stage is passed over
+ * unless the problem or an option asks for it. */
 #include "seeker.h"
 
 /* Nobody's plays are cheaper than everyone's together. */
@@ -68,7 +69,9 @@ void seek_prepare(struct seek *seek)
 {
     const struct oracle_ops *oracle = seek->oracle->ops;
     bool finished = true;
-    if (seek->stage == BEGIN) {
+    if (seek->stage == CUT_AWAY && oracle->find_idle && !seek->knowledge->complete) {
+        finished = oracle->find_idle(seek->oracle, seek->idle);
+    } else if (seek->stage == BEGIN) {
         struct set *everyone = set_new_full(seek->agent_count);
         seek_recall_winners(seek, "known from earlier work");
         if (oracle->ask_price)

@@ -1,5 +1,6 @@
 /* The search around a seeker, and the table of seekers. It is an anytime search between two bounds:
  * the seeker raises the lower, each better winner lowers the upper, and it ends when they meet. */
+#include "entente/base/guard.h"
 #include "entente/base/option.h"
 #include "seeker.h"
 
@@ -45,11 +46,13 @@ static bool step(struct run *run)
 void seek_report_checks(const struct seek *seek, json_t *result)
 {
     result_put_number(result, "checks", (double)seek->checks);
+    if (seek->oracle->is_dual)
+        result_put_flag(result, "blocking", true);
     if (seek->oracle->ops->warn)
         seek->oracle->ops->warn(seek->oracle, result);
 }
 
-static void report(const struct run *run, json_t *result)
+void seek_report(const struct run *run, json_t *result)
 {
     const struct seek *seek = (const struct seek *)run;
     result_put(result, "coalition", result_members(seek->oracle->agents, seek->best));
@@ -72,7 +75,7 @@ static void report(const struct run *run, json_t *result)
 }
 
 /* The cores are in the knowledge, which is usually saved with the game. */
-static void save(const struct run *run, json_t *saved)
+void seek_save(const struct run *run, json_t *saved)
 {
     const struct seek *seek = (const struct seek *)run;
     result_put(saved, "best", result_members(seek->oracle->agents, seek->best));
@@ -84,7 +87,7 @@ static void save(const struct run *run, json_t *saved)
         result_put(saved, "knowledge", knowledge_save(seek->knowledge));
 }
 
-static bool restore(struct run *run, const json_t *saved)
+bool seek_restore(struct run *run, const json_t *saved)
 {
     struct seek *seek = (struct seek *)run;
     seek->best = result_to_set(seek->oracle->agents, json_object_get(saved, "best"));
@@ -120,23 +123,63 @@ void seek_init(struct seek *seek, const struct run_type *type, struct oracle *or
         .upper = HITTING_INFINITY,
         .gap = terms_gap(terms, options->gap),
         .asked = set_new(count),
+        .idle = set_new(count),
     };
+}
+
+static void drop_seekers(struct seek *seek)
+{
+    if (seek->state)
+        DISCARD(seek->seeker->free, seek->state);
+    if (seek->final_descent)
+        DISCARD(seeker_coalition.free, seek->final_descent);
+}
+
+void seek_keep_clauses(struct seek *seek, int kept)
+{
+    if (seek->clauses.count > kept)
+        drop_seekers(seek);
+    while (seek->clauses.count > kept) {
+        const struct clause clause = seek->clauses.items[--seek->clauses.count];
+        free(clause.members);
+        free(clause.core);
+    }
+    seek->exclusions = kept < seek->exclusions ? kept : seek->exclusions;
+    seek->wage_bound = 0;
+}
+
+void seek_exclude(struct seek *seek, const struct set *members)
+{
+    seek_keep_clauses(seek, seek->exclusions);
+    LIST_PUSH(seek->clauses,
+              (struct clause){.members = set_copy(members), .core = set_new(seek->agent_count)});
+    seek->exclusions++;
+}
+
+void seek_reopen(struct seek *seek, int64_t lower)
+{
+    seek_keep_clauses(seek, seek->exclusions);
+    if (seek->state && seek->seeker->reopen)
+        seek->seeker->reopen(seek, seek->state);
+    else
+        drop_seekers(seek);
+    DISCARD(free, seek->best);
+    seek->upper = HITTING_INFINITY;
+    seek->lower = lower;
+    seek_recall_winners(seek, "known from earlier work");
 }
 
 void seek_clear(struct seek *seek)
 {
-    if (seek->state)
-        seek->seeker->free(seek->state);
-    if (seek->final_descent)
-        seeker_coalition.free(seek->final_descent);
+    drop_seekers(seek);
     seek->oracle->ops->free(seek->oracle);
     knowledge_release(seek->knowledge);
     terms_release(seek->terms);
-    seek_clear_clauses(seek);
+    seek_keep_clauses(seek, 0);
     set_list_clear(&seek->equals);
-    void *const blocks[] = {seek->best,           seek->asked,         seek->loser,
-                            seek->recruits.items, seek->clauses.items, seek->turns,
-                            seek->pricing.winner, seek->pricing.larger};
+    void *const blocks[] = {seek->best,           seek->asked,          seek->loser,
+                            seek->recruits.items, seek->clauses.items,  seek->turns,
+                            seek->pricing.winner, seek->pricing.larger, seek->idle};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }
@@ -166,6 +209,8 @@ static bool can_follow(const struct seeker *seeker, const struct oracle *oracle,
                          seeker->name);
     if (seeker != &seeker_coalition && descent_option(options))
         return error_set(error, "%s needs method=coalition", descent_option(options));
+    if (options->gap > 0 && (options->top > 0 || options->without))
+        return error_set(error, "alternatives are exact, so they cannot have a gap=");
     if (options->heuristic == HEURISTIC_PATH && !oracle->ops->work_path)
         return error_set(
             error, "heuristic=path needs a turn-based game and a goal that is met in finite time");
@@ -185,19 +230,24 @@ struct run *seek_start(struct oracle *oracle, struct knowledge *knowledge,
 {
     static const struct run_type type = {.event_kinds = seek_event_kinds,
                                          .step = step,
-                                         .report = report,
+                                         .report = seek_report,
                                          .describe = seek_describe,
                                          .free = free_seek,
                                          .set_scene = seek_set_scene,
-                                         .save = save,
-                                         .restore = restore};
+                                         .save = seek_save,
+                                         .restore = seek_restore};
     const struct seeker *seeker = choose_seeker(options);
     if (!can_follow(seeker, oracle, options, error)) {
         oracle->ops->free(oracle);
         return NULL;
     }
-    struct seek *seek = memory_new(1, sizeof(*seek));
-    seek_init(seek, &type, oracle, knowledge, options);
+    struct seek *seek = NULL;
+    if (options->top > 0 || options->without) {
+        seek = alternatives_new(oracle, knowledge, options);
+    } else {
+        seek = memory_new(1, sizeof(*seek));
+        seek_init(seek, &type, oracle, knowledge, options);
+    }
     seek->seeker = seeker;
     return &seek->run;
 }

@@ -5,14 +5,32 @@
 
 enum { NAMES_IN_A_SENTENCE = 12, LATTICE_MOST_AGENTS = 8 };
 
-const char *const seek_event_kinds[] = {"check", "core",  "improvement", "bound",
-                                        "round", "price", "dismissal",   NULL};
+const char *const seek_event_kinds[] = {"check", "core",      "improvement", "bound", "round",
+                                        "price", "dismissal", "answer",      NULL};
+
+/* A dual problem has blocks for winners. */
+static const struct wording {
+    const char *wins, *loses, *loses_too, *winner, *hopeless, *none;
+} wordings[] = {
+    {.wins = "wins",
+     .loses = "loses",
+     .loses_too = "as does",
+     .winner = "winner",
+     .hopeless = "even everyone together loses",
+     .none = "no coalition wins"},
+    {.wins = "blocks",
+     .loses = "does not block",
+     .loses_too = "nor does",
+     .winner = "block",
+     .hopeless = "the goal is met whatever is taken away",
+     .none = "nothing blocks"},
+};
 
 /* In the payload, a set of agents follows it, and then the lattice as text. */
 struct seek_event {
     int64_t lower, upper, price;
     const char *why, *source;
-    bool deciding, winning, exact, has_agents;
+    bool deciding, winning, exact, has_agents, has_exclusions;
 };
 
 static size_t lattice_size(const struct seek *seek)
@@ -49,6 +67,8 @@ void seek_set_scene(const struct run *run, json_t *scene)
     char lattice[(1 << LATTICE_MOST_AGENTS) + 1] = "";
     draw_lattice(seek, lattice);
     result_put_text(scene, "shows", "search");
+    if (seek->oracle->is_dual)
+        result_put_flag(scene, "blocking", true);
     result_put_flag(scene, "deciding", seek->deciding);
     result_put(scene, "agents", result_names(seek->oracle->agents));
     if (*lattice)
@@ -67,6 +87,7 @@ static struct seek_event *emit(struct seek *seek, const char *kind, const struct
                                  .upper = seek->upper,
                                  .why = why,
                                  .deciding = seek->deciding,
+                                 .has_exclusions = seek->exclusions > 0,
                                  .has_agents = agents != NULL};
     if (agents)
         memcpy(event + 1, agents, set_size);
@@ -132,10 +153,12 @@ static void describe_check(FILE *out, const struct seek *seek, const struct seek
     result_put_text(fields, "decided_by", event->source);
     put_settled(fields, "rules_out", event->winning ? seek->agent_count - members : members);
     write_agents(out, seek, event);
-    fputs(event->winning ? " wins, as does any superset"
-          : members      ? " loses, as does any subset"
-                         : " loses",
-          out);
+    const struct wording *words = &wordings[seek->oracle->is_dual];
+    fprintf(out, " %s", event->winning ? words->wins : words->loses);
+    if (event->winning)
+        fputs(", as does any superset", out);
+    else if (members > 0)
+        fprintf(out, ", %s any subset", words->loses_too);
 }
 
 static void describe_core(FILE *out, const struct seek *seek, const struct seek_event *event,
@@ -143,11 +166,12 @@ static void describe_core(FILE *out, const struct seek *seek, const struct seek_
 {
     const int members = set_count(agents_of(event));
     put_settled(fields, "rules_out", seek->agent_count - members);
+    const struct wording *words = &wordings[seek->oracle->is_dual];
     if (members == 0) {
-        fputs("even everyone together loses", out);
+        fputs(words->hopeless, out);
         return;
     }
-    fputs(members == 1 ? "every winner needs " : "every winner needs one of ", out);
+    fprintf(out, "every %s needs %s", words->winner, members == 1 ? "" : "one of ");
     write_agents(out, seek, event);
 }
 
@@ -158,9 +182,11 @@ static void write_sentence(FILE *out, const struct seek *seek, const char *kind,
         describe_check(out, seek, event, fields);
     } else if (text_equal(kind, "core")) {
         describe_core(out, seek, event, fields);
-    } else if (text_equal(kind, "improvement")) {
+    } else if (text_equal(kind, "improvement") || text_equal(kind, "answer")) {
         write_agents(out, seek, event);
-        fputs(" is the best so far, at cost ", out);
+        fputs(text_equal(kind, "answer") ? " is the next answer, at cost "
+                                         : " is the best so far, at cost ",
+              out);
         result_write_value(out, json_object_get(fields, "upper_bound"));
     } else if (text_equal(kind, "price")) {
         result_put(fields, "play_cost", terms_value(seek->terms, event->price));
@@ -178,9 +204,12 @@ static void write_sentence(FILE *out, const struct seek *seek, const char *kind,
                   : "passed the winners of each position back to its predecessors",
               out);
     } else if (event->lower >= HITTING_INFINITY) {
-        fputs("no coalition wins", out);
+        fputs(event->has_exclusions ? "there is no other answer"
+                                    : wordings[seek->oracle->is_dual].none,
+              out);
     } else {
-        fputs("no winner costs less than ", out);
+        fprintf(out, "no %s%s costs less than ", event->has_exclusions ? "other " : "",
+                wordings[seek->oracle->is_dual].winner);
         result_write_value(out, json_object_get(fields, "lower_bound"));
     }
     if (event->why)

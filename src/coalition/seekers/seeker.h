@@ -21,6 +21,9 @@ struct seeker {
 
     /* Called whenever nothing else is under way. It asks at most one question. */
     void (*step)(struct seek *seek, void *state);
+
+    /* Goes on with a higher ceiling and more clauses. Without this, it begins afresh. */
+    void (*reopen)(struct seek *seek, void *state);
     void (*free)(void *state);
 };
 
@@ -61,8 +64,10 @@ struct seek {
     int64_t wage_bound;   /* on those that are still in question, in grains */
     int64_t least_price;  /* of any play: everyone's */
     LIST(struct clause) clauses;
-    bool deciding;   /* every coalition is to be decided, and costs do not matter yet */
-    bool collecting; /* the cheapest is known, and its equals are wanted */
+    int exclusions;   /* the first clauses, which hold whatever the cutoff and have no core */
+    struct set *idle; /* agents who are known to make no difference to winning */
+    bool deciding;    /* every coalition is to be decided, and costs do not matter yet */
+    bool collecting;  /* the cheapest is known, and its equals are wanted */
     set_list equals;
     long checks;
     long found_after; /* checks, when the best coalition was found */
@@ -79,7 +84,7 @@ struct seek {
     int next_recruit;
 
     /* What comes before the method. */
-    enum { BEGIN, PRICE_EVERYONE, TEST_SINGLE, FIND_PATH, SEARCH } stage;
+    enum { CUT_AWAY, BEGIN, PRICE_EVERYONE, TEST_SINGLE, FIND_PATH, SEARCH } stage;
     int next_absentee;
     int *turns; /* of each agent on a path to the goal, once that is looked for */
 };
@@ -88,6 +93,24 @@ struct seek {
 void seek_init(struct seek *seek, const struct run_type *type, struct oracle *oracle,
                struct knowledge *knowledge, const struct seek_options *options);
 void seek_clear(struct seek *seek);
+
+/* The parts of a search's run, for one that carries out several. */
+void seek_report(const struct run *run, json_t *result);
+void seek_save(const struct run *run, json_t *saved);
+bool seek_restore(struct run *run, const json_t *saved);
+
+/* A run that goes on to the alternatives that the options ask for. */
+struct seek *alternatives_new(struct oracle *oracle, struct knowledge *knowledge,
+                              const struct seek_options *options);
+
+/* Drops all but the first `kept` clauses, and the seekers that have relied on any others. */
+void seek_keep_clauses(struct seek *seek, int kept);
+
+/* Rules out every coalition that has all these members, until that clause is dropped. */
+void seek_exclude(struct seek *seek, const struct set *members);
+
+/* Begins to look for the cheapest winner that is not excluded. None costs less than `lower`. */
+void seek_reopen(struct seek *seek, int64_t lower);
 
 /* Takes a step of whatever is under way: a question, a pricing, a loser's growth. Returns false
  * if nothing is. */
@@ -132,12 +155,17 @@ int64_t seek_least_total(const struct seek *seek, const struct set *coalition);
 
 /* Takes note of a winner. A `candidate` is also priced, and then ruled out of further search. */
 void seek_take_winner(struct seek *seek, const struct set *winner, bool candidate, const char *why);
+
+/* The same for a candidate that a method knows to win, without a check. */
+void seek_take_found(struct seek *seek, const struct set *winner, const char *why);
 void seek_recall_winners(struct seek *seek, const char *why);
 
 /* Whether the terms rule a candidate out unchecked. If so, a clause now says so. */
 bool seek_dismisses(struct seek *seek, const struct set *candidate);
 void seek_work_pricing(struct seek *seek);
-void seek_clear_clauses(struct seek *seek);
+
+/* The latest clause that a coalition breaks, or NULL. */
+const struct clause *seek_broken_clause(const struct seek *seek, const struct set *coalition);
 
 /* Replaces `order` with the agents outside a coalition, the likeliest to help it first or last. */
 void seek_order(struct seek *seek, const struct set *coalition, bool strong_first, int_list *order);

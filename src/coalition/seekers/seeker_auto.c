@@ -4,9 +4,12 @@
  * ones. A long search also looks for a path to the goal, so as to have some winner to show if it is
  * stopped.
  *
- * Before all that comes the oracle's own method, if it has one; or on a large graph or circuit,
- * dual ascent. Either settles the question unless there is more to the costs than wages. */
+ * Before all that comes a direct method, if the problem has the shape for one. That settles it
+ * unless there is more to the costs than wages, and then it takes turns with the others. On any
+ * other large graph or circuit, dual ascent comes first. */
+#include "branching.h"
 #include "dual_ascent.h"
+#include "entente/base/guard.h"
 #include "seeker.h"
 
 static const struct {
@@ -16,7 +19,8 @@ static const struct {
 enum { PATH_AFTER_WORK = 30000000 };
 
 struct portfolio {
-    struct set *cheapest;  /* while the oracle looks for it by its own method */
+    struct branching *branching; /* if there is a direct method */
+    bool is_its_turn;
     struct ascent *ascent; /* while that is under way */
     void *hitting;
     long steps;
@@ -31,35 +35,10 @@ static void *new_portfolio(struct seek *seek)
     struct portfolio *portfolio = memory_new(1, sizeof(*portfolio));
     portfolio->hitting = seeker_hitting.new(seek);
     portfolio->wants_path = seek->oracle->ops->work_path && !seek->turns;
-    if (seek->oracle->ops->work_cheapest)
-        portfolio->cheapest = set_new(seek->agent_count);
-    else if (ascent_suits(seek->oracle))
+    portfolio->branching = branching_new(seek);
+    if (!portfolio->branching && seek->exclusions == 0 && ascent_suits(seek->oracle))
         portfolio->ascent = ascent_new(seek->oracle, seek->terms);
     return portfolio;
-}
-
-static void take_winner(struct seek *seek, const struct set *winner, const char *why)
-{
-    knowledge_add_winner(seek->knowledge, winner);
-    if (!seek_dismisses(seek, winner))
-        seek_take_winner(seek, winner, true, why);
-}
-
-static void solve_directly(struct seek *seek, struct portfolio *portfolio)
-{
-    const enum verdict verdict =
-        seek->oracle->ops->work_cheapest(seek->oracle, seek->terms, portfolio->cheapest);
-    if (verdict == VERDICT_PENDING)
-        return;
-    if (verdict == VERDICT_WINS) {
-        take_winner(seek, portfolio->cheapest, "by dynamic programming over the weights");
-        seek_raise_bound(seek, terms_wages(seek->terms, portfolio->cheapest));
-    } else {
-        knowledge_add_core(seek->knowledge, seek->terms->barred);
-        seek_raise_bound(seek, HITTING_INFINITY);
-    }
-    free(portfolio->cheapest);
-    portfolio->cheapest = NULL;
 }
 
 /* Its cores are large and would slow the hitting sets, so they are kept only if they suffice. */
@@ -79,7 +58,7 @@ static void ascend(struct seek *seek, struct portfolio *portfolio)
     for (int i = 0; ascent_is_exact(ascent) && i < ascent->cores.count; i++)
         knowledge_add_core(seek->knowledge, ascent->cores.items[i]);
     if (ascent->bound < HITTING_INFINITY)
-        take_winner(seek, ascent->coalition, "those paid off, less the ones not needed");
+        seek_take_found(seek, ascent->coalition, "those paid off, less the ones not needed");
     ascent_free(ascent);
     portfolio->ascent = NULL;
 }
@@ -105,8 +84,10 @@ static long trial_due(const struct seek *seek, const struct portfolio *portfolio
 static void step(struct seek *seek, void *state)
 {
     struct portfolio *portfolio = state;
-    if (portfolio->cheapest) {
-        solve_directly(seek, portfolio);
+    portfolio->is_its_turn = !portfolio->is_its_turn;
+    if (portfolio->branching && (portfolio->is_its_turn || terms_are_plain(seek->terms) ||
+                                 branching_is_at_root(portfolio->branching))) {
+        branching_step(seek, portfolio->branching);
     } else if (portfolio->ascent) {
         ascend(seek, portfolio);
     } else if (portfolio->on_trial) {
@@ -124,10 +105,20 @@ static void step(struct seek *seek, void *state)
     }
 }
 
+/* The hitting sets have been pruned by the old ceiling, and the ascent knows of no clauses. */
+static void reopen(struct seek *seek, void *state)
+{
+    struct portfolio *portfolio = state;
+    void *hitting = seeker_hitting.new(seek);
+    seeker_hitting.free(portfolio->hitting);
+    portfolio->hitting = hitting;
+    DISCARD(ascent_free, portfolio->ascent);
+}
+
 static void free_portfolio(void *state)
 {
     struct portfolio *portfolio = state;
-    free(portfolio->cheapest);
+    branching_free(portfolio->branching);
     ascent_free(portfolio->ascent);
     seeker_hitting.free(portfolio->hitting);
     dd_store(&portfolio->winners, DD_FALSE);
@@ -135,4 +126,4 @@ static void free_portfolio(void *state)
 }
 
 const struct seeker seeker_auto = {
-    .name = "auto", .new = new_portfolio, .step = step, .free = free_portfolio};
+    .name = "auto", .new = new_portfolio, .step = step, .reopen = reopen, .free = free_portfolio};

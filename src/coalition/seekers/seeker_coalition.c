@@ -72,7 +72,7 @@ static void fill_below_ceiling(struct seek *seek, struct descent *descent, int64
     for (int i = 0; i < descent->order.count; i++) {
         const int agent = descent->order.items[i];
         set_add(descent->candidate, agent);
-        if (wages + seek->wages[agent] < seek_ceiling(seek) &&
+        if (!set_has(seek->idle, agent) && wages + seek->wages[agent] < seek_ceiling(seek) &&
             dd_holds(descent->open, descent->candidate) &&
             seek_least_total(seek, descent->candidate) < seek_cutoff(seek))
             wages += seek->wages[agent];

@@ -191,6 +191,27 @@ static void write_joint_action(FILE *out, const struct game *game, const uint64_
                     names_at(&model->agents.items[agent].actions, stepper->actions[agent]));
 }
 
+/* Those who are not the mover may be bound to act as well. Waiting is no action. */
+static void list_actions(const struct game *game, const uint64_t *state, int label,
+                         int_list *actions)
+{
+    struct stepper *stepper = stepper_of(game);
+    const struct model *model = stepper->model;
+    const int joint = label - names_count(game->actions);
+    if (label == model_waiting_label(model))
+        return;
+    if (joint < 0)
+        LIST_PUSH(*actions, label);
+    if (model->takes_turns)
+        return;
+    const int chooser = joint < 0 ? owner(game, label) : NOBODY;
+    stepper_enter(stepper, state);
+    stepper_move(stepper, joint < 0 ? 0 : joint, stepper->actions);
+    for (int agent = 0; agent < model->agents.count; agent++)
+        if (agent != chooser && stepper->actions[agent] != model->agents.items[agent].wait)
+            LIST_PUSH(*actions, model_label(model, agent, stepper->actions[agent]));
+}
+
 static bool satisfies(const struct game *game, const uint64_t *state, int condition)
 {
     struct stepper *stepper = stepper_of(game);
@@ -217,6 +238,7 @@ const struct game_ops model_game_ops = {.start = start,
                                         .owner = owner,
                                         .verb = verb,
                                         .write_joint_action = write_joint_action,
+                                        .list_actions = list_actions,
                                         .holds = holds};
 
 /* Lists the moves of a state that ought to be one agent's turn, and notes what is amiss. */

@@ -91,6 +91,8 @@ static void render_strategy(FILE *out, const json_t *result)
 
 static const struct option_spec engine_option[] = {ENGINE_OPTION, {0}};
 
+static const struct option_spec why_options[] = {AIM_OPTION, DEADLINE_OPTION, {0}};
+
 static const struct option_spec power_options[] = {DEADLINE_OPTION, ENGINE_OPTION, {0}};
 
 static const struct option_spec winners_options[] = {
@@ -99,6 +101,7 @@ static const struct option_spec winners_options[] = {
      .fallback = "10",
      .help = "the most coalitions in each list",
      .most = 100000},
+    AIM_OPTION,
     DEADLINE_OPTION,
     ENGINE_OPTION,
     {0},
@@ -129,9 +132,11 @@ const struct command analysis_commands[] = {
      .rows = power_rows},
     {.name = "why",
      .parameters = {{.name = "COALITION", .type = PARAMETER_COALITION, .optional = true}},
+     .options = why_options,
      .summary = "explain a verdict, with a play or a derivation that shows it",
      .details = "For a loser it says who blocks it and where, or in a circuit what is missing. "
-                "Without a coalition, it takes the cheapest.",
+                "For a block it gives the attack that only each member stops. Without a coalition, "
+                "it takes the cheapest.",
      .example = "why {port, depot}",
      .begin = begin_why,
      .render = render_why},

@@ -27,17 +27,32 @@ static bool read_offer(const struct call *call, const struct names *actions,
     return true;
 }
 
-static bool add_offer(const struct call *call, const struct names *actions, offer_list *offers)
+/* Offers bear on nothing else in a setup, so one that is not shared is changed in place. That keeps
+ * a script of thousands of them from copying all the earlier ones each time. */
+static offer_list *own_offers(struct game_object *game)
 {
-    struct priced_offer offer = {0};
-    if (!read_offer(call, actions, &offer))
-        return false;
-    /* Prices from an old session that are not exact may take several commands to mend. */
-    const bool were_exact = offers_are_exact(offers, NULL);
-    offers_put(offers, offer);
-    if (!call_option_is_exact(call, "cost", call->error))
-        return false;
-    return !were_exact || offers_are_exact(offers, call->error);
+    if (game->setup->references > 1) {
+        struct setup *setup = setup_copy(game->setup);
+        setup_release(game->setup);
+        game->setup = setup;
+    }
+    return &game->setup->offers;
+}
+
+static bool add_offer(const struct call *call, struct game_object *game)
+{
+    offer_list added = {0};
+    LIST_PUSH(added, (struct priced_offer){0});
+    const bool is_valid = read_offer(call, game->game->actions, added.items) &&
+                          call_option_is_exact(call, "cost", call->error) &&
+                          offers_stay_exact(&game->setup->offers, added.items, call->error);
+    if (is_valid) {
+        result_put(call->result, "offers", offers_save(&added));
+        result_put_text(call->result, "name", added.items[0].name);
+        offers_put(own_offers(game), added.items[--added.count]);
+    }
+    offers_clear(&added);
+    return is_valid;
 }
 
 static bool offer(struct call *call)
@@ -45,19 +60,12 @@ static bool offer(struct call *call)
     struct game_object *game = session_game(call->session, call->error);
     if (!game)
         return false;
-    if (call_argument(call, 0)) {
-        struct setup *setup = setup_copy(game->setup);
-        if (call_asks_reset(call)) {
-            offers_clear(&setup->offers);
-        } else if (!add_offer(call, game->game->actions, &setup->offers)) {
-            setup_release(setup);
-            return false;
-        }
-        if (!setup_apply(game, setup, call->error))
-            return false;
-    }
+    if (call_argument(call, 0) && !call_asks_reset(call))
+        return add_offer(call, game);
+    if (call_asks_reset(call))
+        offers_clear(own_offers(game));
     result_put(call->result, "offers", offers_save(&game->setup->offers));
-    result_put_text(call->result, "name", call_asks_reset(call) ? NULL : call_argument(call, 0));
+    result_put_text(call->result, "name", NULL);
     return true;
 }
 

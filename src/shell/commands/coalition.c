@@ -1,16 +1,13 @@
 /* `check`, `seek` and `knowledge`: whether a coalition wins, and which is the cheapest that does.
  */
-#include <math.h>
-
 #include "../render/render.h"
 #include "../session/models.h"
 #include "../session/setup.h"
 #include "../session/worlds.h"
 #include "commands.h"
-#include "cost.h"
-#include "entente/coalition/seek.h"
+#include "seek.h"
 
-static struct checker_options checker_options(const struct call *call)
+struct checker_options call_checker_options(const struct call *call)
 {
     const json_t *options = call->options;
     enum choice iterate = CHOICE_AUTO;
@@ -27,7 +24,9 @@ static struct checker_options checker_options(const struct call *call)
 
 struct problem *call_problem_of_coalitions(const struct call *call)
 {
-    if (!session_tileworld_if_any(call->session))
+    const char *aim = result_get_text(call->options, "for");
+    if (!session_tileworld_if_any(call->session) ||
+        option_choice_index(aim_name, aim) > AIM_WINNING)
         return session_problem(call->session, call->options, call->error);
     error_set(
         call->error,
@@ -35,11 +34,18 @@ struct problem *call_problem_of_coalitions(const struct call *call)
     return NULL;
 }
 
+static struct set *read_members(const struct call *call, const struct problem *problem)
+{
+    const bool of_moves = text_equal(result_get_text(call->options, "for"), aim_name(AIM_MOVES));
+    return call_read_set(call, &call->arguments.items[0], problem->agents,
+                         of_moves ? "move" : "agent");
+}
+
 static struct run *begin_check(struct call *call)
 {
     struct problem *problem = call_problem_of_coalitions(call);
-    struct set *coalition = problem ? call_coalition(call, 0, problem->agents) : NULL;
-    const struct checker_options options = checker_options(call);
+    struct set *coalition = problem ? read_members(call, problem) : NULL;
+    const struct checker_options options = call_checker_options(call);
     struct run *run =
         coalition ? problem->ops->check(problem, coalition, &options, call->watched, call->error)
                   : NULL;
@@ -51,8 +57,8 @@ static struct run *begin_check(struct call *call)
 /* The check of a model is a question in logic, which knows nothing of coalitions' knowledge. */
 static bool note_verdict(struct call *call, struct run_object *self)
 {
-    if (self->subject->kind != &game_kind)
-        return true;
+    if (self->subject->kind != &game_kind || result_get_flag(call->result, "blocking"))
+        return conclude_or_fail(call, self);
     const struct game_object *game = (const struct game_object *)self->subject;
     struct set *coalition =
         game->game->model && result_has(call->result, "winning")
@@ -68,36 +74,11 @@ static bool note_verdict(struct call *call, struct run_object *self)
     return conclude_or_fail(call, self);
 }
 
-static struct run *begin_seek(struct call *call)
-{
-    const json_t *given = call->options;
-    /* A gap with more digits than a double has must not be rounded up. */
-    const double gap = result_get_number(given, "gap");
-    const struct seek_options options = {
-        .method = result_get_text(given, "method"),
-        .seed = call_seed(call, given),
-        .heuristic = option_choice_index(seek_heuristic_name, result_get_text(given, "heuristic")),
-        .gap = call_option_is_exact(call, "gap", NULL) ? gap : nextafter(gap, 0),
-        .shuffled = text_equal(result_get_text(given, "order"), "random"),
-        .lazy = text_equal(result_get_text(given, "growth"), "lazy"),
-        .single = result_get_flag(given, "single"),
-        .timing = result_get_flag(given, "timing")};
-    struct checker_options checking = checker_options(call);
-    /* Only where a loser is grown by further checks do those ask about supersets of earlier ones.
-     */
-    if (!result_has(given, "cache"))
-        checking.cache = text_equal(options.method, "coalition") || !checking.barricades;
-    struct problem *problem = session_problem(call->session, given, call->error);
-    struct run *run = problem ? problem_seek(problem, options, checking, call->error) : NULL;
-    problem_free(problem);
-    return run;
-}
-
 struct set *call_coalition_or_cheapest(struct call *call, const struct problem *problem)
 {
     const struct names *agents = problem->agents;
     if (call_argument(call, 0))
-        return call_coalition(call, 0, agents);
+        return read_members(call, problem);
     struct run *run = problem_seek(problem, (struct seek_options){.method = "auto"},
                                    default_checking, call->error);
     if (!run)
@@ -120,7 +101,9 @@ struct set *call_coalition_or_cheapest(struct call *call, const struct problem *
         return cheapest;
     if (!constrained)
         return set_new_full(names_count(agents));
-    error_set(call->error, "no coalition that is allowed wins; name one, such as `all`");
+    error_set(call->error, "no %s; name one, such as `all`",
+              problem->primal ? "block that is allowed stops everyone"
+                              : "coalition that is allowed wins");
     return NULL;
 }
 
@@ -155,28 +138,6 @@ static bool forget(struct call *call)
     return true;
 }
 
-// clang-format off
-#define BARRICADES_OPTION                                                                          \
-    {.name = "barricades", .type = OPTION_FLAG, .fallback = "yes",                                 \
-     .help = "learn from who blocks a losing coalition"}
-
-#define CACHE_SIZE_OPTION                                                                          \
-    {.name = "cache-size", .type = OPTION_NUMBER,                                                  \
-     .help = "megabytes for the game's cache, which starts with 16", .least = 1e-6, .most = 1e6}
-// clang-format on
-
-static const char *order_name(int index)
-{
-    static const char *const names[] = {"declared", "random", NULL};
-    return names[index];
-}
-
-static const char *growth_name(int index)
-{
-    static const char *const names[] = {"full", "lazy", NULL};
-    return names[index];
-}
-
 static const struct option_spec check_options[] = {
     ENGINE_OPTION,
     {.name = "cache",
@@ -185,54 +146,8 @@ static const struct option_spec check_options[] = {
      .help = "start from the positions that a subset was found to win"},
     CACHE_SIZE_OPTION,
     BARRICADES_OPTION,
-    {0},
-};
-
-static const struct option_spec seek_options[] = {
-    {.name = "method",
-     .type = OPTION_CHOICE,
-     .fallback = "auto",
-     .help = "how to search",
-     .choice = seek_method_name},
-    {.name = "gap",
-     .type = OPTION_NUMBER,
-     .fallback = "0",
-     .help = "stop once no winner can be cheaper by more than this",
-     .most = 1e15},
-    ENGINE_OPTION,
-    {.name = "cache",
-     .type = OPTION_FLAG,
-     .help = "start each check from what a subset wins; on for method=coalition"},
-    CACHE_SIZE_OPTION,
-    BARRICADES_OPTION,
-    {.name = "iterate",
-     .type = OPTION_FLAG,
-     .help = "pass each barricade to find the next; on where that is cheap"},
-    {.name = "single",
-     .type = OPTION_FLAG,
-     .fallback = "no",
-     .help = "first test whether there is only one minimal winner"},
-    {.name = "heuristic",
-     .type = OPTION_CHOICE,
-     .fallback = "none",
-     .help = "a guide to what to check",
-     .choice = seek_heuristic_name},
-    {.name = "order",
-     .type = OPTION_CHOICE,
-     .fallback = "declared",
-     .help = "in which method=coalition adds agents",
-     .choice = order_name},
-    {.name = "growth",
-     .type = OPTION_CHOICE,
-     .fallback = "full",
-     .help = "whether method=coalition makes every loser maximal",
-     .choice = growth_name},
+    AIM_OPTION,
     DEADLINE_OPTION,
-    {.name = "timing",
-     .type = OPTION_FLAG,
-     .fallback = "no",
-     .help = "report the CPU time of the checks and of the heuristic"},
-    GENERATOR_SEED_OPTION,
     {0},
 };
 
@@ -249,7 +164,7 @@ const struct command coalition_commands[] = {
      .conclude = note_verdict,
      .render = render_check},
     {.name = "seek",
-     .options = seek_options,
+     .options = search_options + BLOCK_OPTION_COUNT,
      .summary = "find the cheapest winning coalition, and prove it so",
      .details = "`hitting` checks the cheapest coalition that has a member of every known core. "
                 "`coalition` comes down from the grand coalition. `position` works out every "
@@ -257,7 +172,20 @@ const struct command coalition_commands[] = {
                 "long. A search that is stopped gives the best coalition so far and a lower bound.",
      .example = "seek method=hitting",
      .begin = begin_seek,
-     .render = render_seek},
+     .render = render_seek,
+     .rows = ranking_rows},
+    {.name = "block",
+     .options = search_options,
+     .summary = "find the cheapest agents or moves without which nobody wins",
+     .details = "It is `seek` on the dual problem, in which a set wins if all the others together "
+                "lose. Its prices are those of `cost block`, and `require block` rules blocks out. "
+                "Where the question is a cut, `auto` finds a maximum flow. With `for=block` or "
+                "`for=moves`, `check`, `why`, `winners` and `certify` speak of blocks too.",
+     .example = "block top=3",
+     .begin = begin_block,
+     .conclude = conclude_block,
+     .render = render_block,
+     .rows = ranking_rows},
     {.name = "knowledge",
      .summary = "count the coalitions known to win and to lose",
      .details = "Every check and search adds to the knowledge, and later ones reuse it. The counts "

@@ -74,7 +74,7 @@ static void offer_objects(struct completion *completion, const struct kind *kind
             offer(completion, work->objects.items[i]->name, "");
 }
 
-/* What follows `cost hire`, `cost actions` or `cost formula`. Files come only if no name does. */
+/* What follows `cost` and its first word. Files come only if no name does. */
 static void offer_costs(struct completion *completion, const char *what)
 {
     if (strcasecmp(what, "formula") == 0) {
@@ -83,6 +83,8 @@ static void offer_costs(struct completion *completion, const char *what)
     }
     offer_vocabulary(completion,
                      strcasecmp(what, "actions") == 0 ? NAMES_OF_ACTIONS : NAMES_OF_AGENTS, "=");
+    if (strcasecmp(what, "block") == 0)
+        offer_vocabulary(completion, NAMES_OF_ACTIONS, "=");
     if (completion->words.count == 0)
         offer_files(completion);
 }
@@ -91,7 +93,12 @@ static void offer_costs(struct completion *completion, const char *what)
 static void offer_members(struct completion *completion, const argument_list *words)
 {
     const char *key = words->count > 0 ? words->items[words->count - 1].key : NULL;
-    offer_vocabulary(completion, key ? option_name_kind(key) : NAMES_OF_AGENTS, "");
+    enum name_kind kind = key && !text_equal(key, "for") ? option_name_kind(key) : NAMES_OF_AGENTS;
+    for (int i = 0; i < words->count; i++)
+        if (text_equal_or_null(words->items[i].key, "for") &&
+            text_equal(words->items[i].text, "moves"))
+            kind = NAMES_OF_ACTIONS;
+    offer_vocabulary(completion, kind, "");
 }
 
 static void offer_moves(struct completion *completion)

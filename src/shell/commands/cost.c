@@ -7,11 +7,11 @@
 #include "entente/base/guard.h"
 
 enum { MOST_ACTIONS_LISTED = 10000 };
-enum { HIRE, ACTIONS, FORMULA, RESET };
+enum { HIRE, ACTIONS, BLOCK, FORMULA, RESET };
 
 const char *cost_word(int index)
 {
-    static const char *const words[] = {"hire", "actions", "formula", "reset", NULL};
+    static const char *const words[] = {"hire", "actions", "block", "formula", "reset", NULL};
     return words[index];
 }
 
@@ -21,14 +21,23 @@ static bool change_costs(const struct call *call, const struct hiring *hiring, s
     const int what = option_choice_index(cost_word, call_argument(call, 0));
     if (what < 0 || (what == RESET) != (call->arguments.count == 1))
         return call_fail(call, 0,
-                         "expected `hire NAME=COST...`, `actions NAME=COST...`, `formula "
-                         "EXPRESSION` or `reset`");
+                         "expected `hire NAME=COST...`, `actions NAME=COST...`, `block "
+                         "NAME=COST...`, `formula EXPRESSION` or `reset`");
     if (what == ACTIONS)
         return call_change_table(call, 1, hiring->actions, "action", &setup->actions);
+    if (what == BLOCK) {
+        struct names names = hiring_blockable(hiring);
+        const bool is_changed = call_change_table(
+            call, 1, &names, names_count(hiring->actions) > 0 ? "agent or move" : "agent",
+            &setup->block);
+        names_free(&names);
+        return is_changed;
+    }
     DISCARD(free, setup->formula);
     if (what == RESET) {
         DISCARD(cost_table_free, setup->hire);
         DISCARD(cost_table_free, setup->actions);
+        DISCARD(cost_table_free, setup->block);
         return true;
     }
     if (what == HIRE) {
@@ -45,6 +54,23 @@ static bool change_costs(const struct call *call, const struct hiring *hiring, s
         result_put_text(call->result, "warning",
                         "a coalition for which this divides by zero is not allowed");
     return true;
+}
+
+/* Every agent, and the moves whose price is not the usual one. */
+static void report_block_prices(const struct call *call, const struct hiring *hiring)
+{
+    struct names names = hiring_blockable(hiring);
+    double *prices = cost_table_list(hiring->setup->block, &names, NULL, 1);
+    const int agents = names_count(hiring->agents);
+    json_t *block = json_object();
+    int priced = 0;
+    for (int i = 0; i < names_count(&names); i++)
+        if ((i < agents || prices[i] != 1) && priced++ < agents + MOST_ACTIONS_LISTED)
+            result_put_number(block, names_at(&names, i), prices[i]);
+    result_put(call->result, "block", block);
+    result_put_number(call->result, "priced_for_block", priced);
+    free(prices);
+    names_free(&names);
 }
 
 static void report_costs(const struct call *call, const struct hiring *hiring)
@@ -85,5 +111,10 @@ bool execute_cost(struct call *call)
         hiring = object_hiring(subject);
     }
     report_costs(call, &hiring);
+    if (hiring.setup->block)
+        report_block_prices(call, &hiring);
+    const int what =
+        call_argument(call, 0) ? option_choice_index(cost_word, call_argument(call, 0)) : -1;
+    result_put_text(call->result, "changed", what < 0 ? NULL : cost_word(what));
     return true;
 }

@@ -1,4 +1,5 @@
 /* Commands that say what a game's agents cost, who may be hired, and what is to be won. */
+#include <string.h>
 #include <strings.h>
 
 #include "../render/render.h"
@@ -44,20 +45,57 @@ bool call_asks_reset(const struct call *call)
            strcasecmp(call_argument(call, 0), "reset") == 0;
 }
 
+static const char *require_word(int index)
+{
+    static const char *const words[] = {"reset", "block", NULL};
+    return words[index];
+}
+
+/* The text of a formula from a byte of the line on, or NULL without an error. */
+static char *try_formula(const struct call *call, int offset, struct grammar grammar)
+{
+    struct error ignored = {0};
+    struct call rest = *call;
+    rest.arguments.items =
+        &(struct argument){.offset = offset, .end = call->arguments.items[0].end};
+    rest.error = &ignored;
+    char *text = call_formula_text(&rest, 0, grammar);
+    error_clear(&ignored);
+    return text;
+}
+
+/* A new text of the requirement, or NULL. An agent may be called `block`, so that word begins a
+ * requirement on blocks only if the whole is no formula. */
+static char *read_requirement(const struct call *call, const struct hiring *hiring, bool *on_blocks)
+{
+    static const char word[] = "block ";
+    struct argument argument = call->arguments.items[0];
+    char *text = try_formula(call, argument.offset, hiring_grammar(hiring, false));
+    *on_blocks = !text && strncasecmp(call->place.text + argument.offset, word, strlen(word)) == 0;
+    if (*on_blocks) {
+        argument.offset += (int)strlen(word);
+        text = try_formula(call, argument.offset, hiring_moves_grammar(hiring));
+    }
+    struct call rest = *call;
+    rest.arguments.items = &argument;
+    return text ? text : call_formula_text(&rest, 0, hiring_grammar(hiring, false));
+}
+
 static bool change_requirements(const struct call *call, struct object *subject)
 {
     const struct hiring hiring = object_hiring(subject);
-    char *text = NULL;
-    if (!call_asks_reset(call)) {
-        text = call_formula_text(call, 0, hiring_grammar(&hiring, false));
-        if (!text)
-            return false;
-    }
+    bool on_blocks = false;
+    char *text = call_asks_reset(call) ? NULL : read_requirement(call, &hiring, &on_blocks);
+    if (!text && !call_asks_reset(call))
+        return false;
     struct setup *setup = setup_copy(hiring.setup);
-    if (text)
-        LIST_PUSH(setup->requirements, text);
-    else
+    if (text) {
+        text_list *list = on_blocks ? &setup->block_requirements : &setup->requirements;
+        LIST_PUSH(*list, text);
+    } else {
         text_list_clear(&setup->requirements);
+        text_list_clear(&setup->block_requirements);
+    }
     return subject->kind->apply(subject, setup, call->error) || call_blame(call, 0);
 }
 
@@ -68,8 +106,9 @@ static bool require(struct call *call)
         return false;
     if (call_argument(call, 0) && !change_requirements(call, subject))
         return false;
-    result_put(call->result, "requirements",
-               result_texts(&object_hiring(subject).setup->requirements));
+    const struct setup *setup = object_hiring(subject).setup;
+    result_put(call->result, "requirements", result_texts(&setup->requirements));
+    result_put(call->result, "block_requirements", result_texts(&setup->block_requirements));
     return true;
 }
 
@@ -94,16 +133,24 @@ static bool goal(struct call *call)
     return true;
 }
 
+static void render_formulas(FILE *out, const char *title, const json_t *list)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        fputs(i ? "; " : title, out);
+        result_write_value(out, json_array_get(list, i));
+    }
+    if (json_array_size(list) > 0)
+        fputc('\n', out);
+}
+
 static void render_require(FILE *out, const json_t *result)
 {
     const json_t *list = json_object_get(result, "requirements");
-    if (json_array_size(list) == 0)
-        fputs("Any coalition may be formed.", out);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        fputs(i ? "; " : "Required: ", out);
-        result_write_value(out, json_array_get(list, i));
-    }
-    fputc('\n', out);
+    const json_t *on_blocks = json_object_get(result, "block_requirements");
+    if (json_array_size(list) + json_array_size(on_blocks) == 0)
+        fputs("Any coalition may be formed.\n", out);
+    render_formulas(out, "Required: ", list);
+    render_formulas(out, "Required of a block: ", on_blocks);
 }
 
 static void render_goal(FILE *out, const json_t *result)
@@ -116,7 +163,7 @@ static void render_goal(FILE *out, const json_t *result)
 
 const struct command setup_commands[] = {
     {.name = "cost",
-     .parameters = {{.name = "hire|actions|formula|reset",
+     .parameters = {{.name = "hire|actions|block|formula|reset",
                      .type = PARAMETER_WORD,
                      .optional = true,
                      .words = cost_word},
@@ -129,7 +176,8 @@ const struct command setup_commands[] = {
          "Either also takes a .csv file of names and costs, which `columns=name,cost`, "
          "`separator=`, "
          "`decimal=` and `header=` may follow. Hiring starts at 1 each and "
-         "actions at 0. `cost formula` replaces the hiring cost by an expression in which an "
+         "actions at 0. `cost block` likewise sets what `block` pays for an agent or a move, which "
+         "starts at 1. `cost formula` replaces the hiring cost by an expression in which an "
          "agent counts 1 if hired, with + - * / min max. `cost reset` undoes all of these. "
          "Knowledge is kept.",
      .example = "cost hire port=5 *=1",
@@ -137,7 +185,7 @@ const struct command setup_commands[] = {
      .render = render_cost},
     {.name = "require",
      .parameters =
-         {{.name = "FORMULA", .type = PARAMETER_AGENTS, .optional = true, .words = reset_word}},
+         {{.name = "FORMULA", .type = PARAMETER_AGENTS, .optional = true, .words = require_word}},
      .summary = "allow only the coalitions that satisfy a formula",
      .details =
          "The formula is over agents' names: `a` must be hired, `not a` cannot be, `not (a and b)` "
@@ -145,7 +193,8 @@ const struct command setup_commands[] = {
          "reset`. "
          "A name that is a numeral needs quotes in a sum. "
          "They bear on which winner is cheapest, and agents that they bar or demand leave the "
-         "counts of `winners` and `power`.",
+         "counts of `winners` and `power`. `require block FORMULA` says the same of the agents, or "
+         "the moves, that `block` takes away.",
      .example = "require not (port and courier)",
      .execute = require,
      .render = render_require},

@@ -35,9 +35,8 @@ static void render_columns(FILE *out, const json_t *result, const char *role, co
     fputs(".\n", out);
 }
 
-void render_cost(FILE *out, const json_t *result)
+static void render_attack_costs(FILE *out, const json_t *result)
 {
-    render_columns(out, result, "cost", "costs");
     json_t *hire = json_object_get(result, "hire");
     if (result_has(result, "formula"))
         render_field(out, "Hiring: ", result, "formula", "\n");
@@ -46,6 +45,17 @@ void render_cost(FILE *out, const json_t *result)
     if (result_get_number(result, "priced_actions") > 0)
         render_table(out, "Actions:", json_object_get(result, "actions"),
                      result_get_number(result, "priced_actions"));
+}
+
+void render_cost(FILE *out, const json_t *result)
+{
+    render_columns(out, result, "cost", "costs");
+    const bool is_for_block = text_equal(result_get_text(result, "changed"), "block");
+    if (!is_for_block)
+        render_attack_costs(out, result);
+    if (result_has(result, "block") && (is_for_block || !result_has(result, "changed")))
+        render_table(out, "Blocking:", json_object_get(result, "block"),
+                     result_get_number(result, "priced_for_block"));
 }
 
 void render_odds(FILE *out, const json_t *result)
@@ -72,8 +82,6 @@ void render_offers(FILE *out, const json_t *result)
     if (json_object_size(offers) == 0)
         fputs("There are no offers.\n", out);
     json_object_foreach(offers, name, terms) {
-        if (result_has(result, "name") && !text_equal(name, result_get_text(result, "name")))
-            continue;
         fputs(name, out);
         render_field(out, result_get_flag(terms, "allows") ? " allows " : " forbids ", terms,
                      "moves", "");

@@ -45,6 +45,10 @@ void render_why(FILE *out, const json_t *result)
 {
     if (!render_status(out, result))
         return;
+    if (result_get_flag(result, "blocking")) {
+        render_necessity(out, result);
+        return;
+    }
     if (result_has(result, "derivation")) {
         render_derivation(out, result);
         return;

@@ -55,8 +55,8 @@ static json_t *new_records(const json_t *value)
     if (json_is_array(value))
         return json_deep_copy(value);
     const struct command *command = command_named(result_get_text(value, "command"));
-    return command && command->rows ? command->rows(value)
-                                    : json_pack("[o]", json_deep_copy(value));
+    json_t *rows = command && command->rows ? command->rows(value) : NULL;
+    return rows ? rows : json_pack("[o]", json_deep_copy(value));
 }
 
 static void write_csv(FILE *out, const json_t *value)

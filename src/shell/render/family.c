@@ -34,18 +34,23 @@ void render_winners(FILE *out, const json_t *result)
 {
     if (!render_status(out, result))
         return;
-    render_fixed(out, result);
-    render_field(out, "Winning coalitions: ", result, "winning_count", ". ");
-    render_field(out, "Maximal losers: ", result, "maximal_losing_count", ". ");
-    render_field(out, "Minimal winners: ", result, "minimal_winning_count", ".\n");
+    const bool blocking = result_get_flag(result, "blocking");
+    render_fixed(out, blocking ? json_object_get(result, "attackers") : result);
+    render_field(out, blocking ? "Blocks: " : "Winning coalitions: ", result, "winning_count",
+                 ". ");
+    render_field(out, blocking ? "Maximal sets that fail: " : "Maximal losers: ", result,
+                 "maximal_losing_count", ". ");
+    render_field(out, blocking ? "Minimal blocks: " : "Minimal winners: ", result,
+                 "minimal_winning_count", ".\n");
     if (text_equal(result_get_text(result, "winning_count"), "0"))
         return;
     render_coalitions(out, json_object_get(result, "minimal"),
                       json_object_get(result, "minimal_winning_count"));
-    render_field(out, "In every winner: ", result, "essential", ". ");
+    render_field(out, blocking ? "In every block: " : "In every winner: ", result, "essential",
+                 ". ");
     render_field(out, "In no minimal one: ", result, "dummies", ".\n");
     if (!result_has(result, "cost")) {
-        fputs("No winner meets the requirements.\n", out);
+        fprintf(out, "No %s meets the requirements.\n", blocking ? "block" : "winner");
         return;
     }
     render_field(out, "Cheapest, at cost ", result, "cost", ": ");

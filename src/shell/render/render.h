@@ -49,11 +49,12 @@ void render_fixed(FILE *out, const json_t *result);
 
 json_t *power_rows(const json_t *result);
 json_t *risk_rows(const json_t *result);
+json_t *ranking_rows(const json_t *result);
 
 /* The `render` of each command. */
 typedef void renderer(FILE *out, const json_t *result);
 
-renderer render_check, render_seek, render_knowledge;
+renderer render_check, render_seek, render_block, render_necessity, render_knowledge;
 renderer render_cost, render_offers, render_bargain;
 renderer render_derivation;
 renderer render_stackelberg, render_nash, render_efce, render_evaluation;

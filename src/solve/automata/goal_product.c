@@ -100,6 +100,12 @@ static void write_joint_action(FILE *out, const struct game *game, const uint64_
     product_of(game)->base->ops->write_joint_action(out, product_of(game)->base, state, label);
 }
 
+static void list_actions(const struct game *game, const uint64_t *state, int label,
+                         int_list *actions)
+{
+    game_actions(product_of(game)->base, state, label, actions);
+}
+
 static bool holds(const struct game *game, const uint64_t *state, int fact)
 {
     return product_of(game)->base->ops->holds(product_of(game)->base, state, fact);
@@ -143,6 +149,7 @@ static struct game *product_new(struct game *base, struct automaton *automaton)
                                      .is_goal = is_goal,
                                      .moves = list_moves,
                                      .write_joint_action = write_joint_action,
+                                     .list_actions = list_actions,
                                      .holds = holds,
                                      .list_facts = list_facts,
                                      .symbolic = base->ops->symbolic ? product_symbolic : NULL,

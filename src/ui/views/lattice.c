@@ -8,11 +8,11 @@
 enum { MOST_AGENTS = 8, MARGIN = 3 };
 
 static const struct {
-    const char *sign, *meaning;
+    const char *sign, *meaning; /* a verdict's meaning depends on the search */
     enum style style;
 } verdicts[] = {
-    {.sign = "+", .meaning = "wins", .style = STYLE_WINNING},
-    {.sign = "-", .meaning = "loses", .style = STYLE_LOSING},
+    {.sign = "+", .style = STYLE_WINNING},
+    {.sign = "-", .style = STYLE_LOSING},
     {.sign = "?", .meaning = "unknown", .style = STYLE_PLAIN},
     {.sign = "*", .meaning = "best", .style = STYLE_BEST},
     {.sign = ".", .meaning = "not needed", .style = STYLE_FAINT},
@@ -117,11 +117,13 @@ static int put_levels(struct area area, int y, const struct lattice *lattice, in
     return y;
 }
 
-static void put_key(struct area area, int y, const struct lattice *lattice)
+static void put_key(struct area area, int y, const struct lattice *lattice, const struct run *run)
 {
     int x = 0;
     for (int i = 0; i < COUNT_OF(verdicts); i++)
-        x = put_legend(area, x, y, verdicts[i].style, verdicts[i].sign, verdicts[i].meaning);
+        x = put_legend(area, x, y, verdicts[i].style, verdicts[i].sign,
+                       verdicts[i].meaning ? verdicts[i].meaning
+                                           : verdict_word(run, verdicts[i].style == STYLE_WINNING));
     put_legend(area, x, y, STYLE_MARKED, "[ ]", "checked");
     x = 0;
     for (int agent = 0; lattice->labelled && agent < lattice->size; agent++) {
@@ -150,7 +152,8 @@ void draw_lattice(struct area area, const struct scene *scene)
         const bool has_heading = spare > 1 + lattice.labelled;
         if (has_heading)
             put_standing(area, scene->run);
-        put_key(area, put_levels(area, has_heading + airy, &lattice, airy) + airy, &lattice);
+        put_key(area, put_levels(area, has_heading + airy, &lattice, airy) + airy, &lattice,
+                scene->run);
     }
     json_decref(event);
 }

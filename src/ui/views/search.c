@@ -66,7 +66,7 @@ static void put_check(struct area area, int y, const struct grid *grid, const st
     put_members(area, y, grid, json_object_get(check, "coalition"), style, "#");
     put_members(area, y, grid, json_object_get(next, "core"), STYLE_ACCENT, "o");
     area_put(area, NUMBER_WIDTH + grid->columns * grid->pitch + 1, y, style,
-             wins ? "wins" : "loses");
+             verdict_word(run, wins));
     json_decref(next);
     json_decref(check);
 }
@@ -83,8 +83,10 @@ static void put_checks(struct area area, const struct grid *grid, const struct r
         number = latest_event(run, number - 1, "check");
         put_check(area, y, grid, run, number);
     }
-    int x = put_legend(area, 0, rows + 1, STYLE_STRONG, "#", "hired");
-    x = put_legend(area, x, rows + 1, STYLE_ACCENT, "o", "every winner needs one of these");
+    const bool blocking = result_get_flag(run->scene, "blocking");
+    int x = put_legend(area, 0, rows + 1, STYLE_STRONG, "#", blocking ? "taken away" : "hired");
+    x = put_legend(area, x, rows + 1, STYLE_ACCENT, "o",
+                   blocking ? "these still win" : "every winner needs one of these");
     if (grid->per_column > 1)
         area_print(area, x, rows + 1, STYLE_FAINT, "%d agents a column", grid->per_column);
 }
@@ -122,6 +124,7 @@ void draw_cores(struct area area, const struct scene *scene)
     if (count == 0)
         area_put(area, 0, 0, STYLE_PLAIN, "No cores yet.");
     else
-        area_print(area, 0, 0, STYLE_PLAIN, "%ld core%s; a winner has one of each", count,
-                   text_plural(count));
+        area_print(area, 0, 0, STYLE_PLAIN, "%ld core%s; a %s has one of each", count,
+                   text_plural(count),
+                   result_get_flag(run->scene, "blocking") ? "block" : "winner");
 }

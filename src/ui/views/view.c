@@ -17,18 +17,30 @@ int put_value(struct area area, int x, int y, enum style style, const json_t *va
     return x;
 }
 
+const char *verdict_word(const struct run *run, bool wins)
+{
+    if (result_get_flag(run->scene, "blocking"))
+        return wins ? "blocks" : "fails";
+    return wins ? "wins" : "loses";
+}
+
 void put_standing(struct area area, const struct run *run)
 {
     json_t *event = run_event(run, run->position);
     json_t *best = run_event(run, latest_event(run, run->position, "improvement"));
     const json_t *lower = json_object_get(event, "lower_bound");
     const json_t *upper = json_object_get(event, "upper_bound");
+    const bool has_answer = latest_event(run, run->position, "answer") > 0;
+    const bool blocking = result_get_flag(run->scene, "blocking");
     int x = 0;
     if (!upper && result_get_flag(run->scene, "deciding")) {
         area_put(area, 0, 0, STYLE_PLAIN,
                  run_at_end(run) ? "Every coalition is decided" : "Deciding every coalition");
     } else if (json_is_null(lower)) {
-        area_put(area, 0, 0, STYLE_LOSING, "No coalition wins");
+        area_put(area, 0, 0, STYLE_LOSING,
+                 has_answer ? "There is no other answer"
+                 : blocking ? "Nothing blocks"
+                            : "No coalition wins");
     } else if (json_is_number(upper)) {
         const bool proven = json_equal(lower, upper);
         x = area_put(area, 0, 0, STYLE_PLAIN,
@@ -38,7 +50,10 @@ void put_standing(struct area area, const struct run *run)
         x = area_put(area, put_value(area, x, 0, STYLE_STRONG, upper), 0, STYLE_PLAIN, ": ");
         put_value(area, x, 0, STYLE_BEST, json_object_get(best, "coalition"));
     } else {
-        x = area_put(area, 0, 0, STYLE_PLAIN, "No winner yet");
+        x = area_put(area, 0, 0, STYLE_PLAIN,
+                     has_answer ? "No next answer yet"
+                     : blocking ? "No block yet"
+                                : "No winner yet");
         if (json_number_value(lower) != 0)
             put_value(area, area_put(area, x, 0, STYLE_PLAIN, "; none costs less than "), 0,
                       STYLE_STRONG, lower);

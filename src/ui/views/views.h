@@ -36,6 +36,9 @@ long latest_event(const struct run *run, long number, const char *kind);
 /* Puts a value as people write it. */
 int put_value(struct area area, int x, int y, enum style style, const json_t *value);
 
+/* What a search calls a set that wins, or one that loses. */
+const char *verdict_word(const struct run *run, bool wins);
+
 /* Puts the bounds and the best coalition, as they were at the run's position, on the first row. */
 void put_standing(struct area area, const struct run *run);
 

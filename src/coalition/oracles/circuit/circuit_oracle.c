@@ -26,7 +26,6 @@ struct circuit_oracle {
     struct compilation *compilation; /* while the family is being built, and after */
     long node_limit;
     struct vote *vote; /* if the circuit is one */
-    struct knapsack *knapsack;
 
     struct question question;
     enum phase phase;
@@ -180,13 +179,30 @@ static enum family_state work_family(struct oracle *oracle, dd *winners)
     return state;
 }
 
-static enum verdict work_cheapest(struct oracle *oracle, const struct terms *terms,
-                                  struct set *winner)
+static const struct set *witness(struct oracle *oracle)
 {
     struct circuit_oracle *self = (struct circuit_oracle *)oracle;
-    if (!self->knapsack)
-        self->knapsack = knapsack_new(self->vote, terms);
-    return knapsack_step(self->knapsack, winner, &oracle->work);
+    if (self->circuit->has_negation) {
+        derivation_begin(&self->derivation, self->witness, true);
+        derivation_reaches_goal(&self->derivation);
+    }
+    derivation_support(&self->derivation, self->witness);
+    return self->witness;
+}
+
+static bool find_idle(struct oracle *oracle, struct set *idle)
+{
+    const struct circuit_oracle *self = (const struct circuit_oracle *)oracle;
+    for (int agent = 0; agent < idle->size; agent++)
+        if (derivation_fan_out(&self->derivation, literal_of(agent)) == 0 &&
+            literal_of(agent) != self->circuit->goal)
+            set_add(idle, agent);
+    return true;
+}
+
+static struct circuit *as_circuit(struct oracle *oracle)
+{
+    return ((struct circuit_oracle *)oracle)->circuit;
 }
 
 static bool is_regular(const struct oracle *oracle, const int *order)
@@ -201,7 +217,6 @@ static void free_oracle(struct oracle *oracle)
     derivation_clear(&self->derivation);
     implicants_free(self->implicants);
     compilation_free(self->compilation);
-    knapsack_free(self->knapsack);
     vote_free(self->vote);
     set_list_clear(&self->answer.cores);
     circuit_release(self->circuit);
@@ -242,7 +257,9 @@ struct oracle *circuit_oracle_new(struct circuit *circuit, const struct terms *t
                 .ask_family = ask_family,
                 .work_family = work_family,
                 .free = free_oracle,
-                .work_cheapest = vote ? work_cheapest : NULL,
+                .witness = witness,
+                .find_idle = find_idle,
+                .as_circuit = as_circuit,
                 .is_regular = vote ? is_regular : NULL},
         .circuit = circuit_keep(circuit),
         .vote = vote,

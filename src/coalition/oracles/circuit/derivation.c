@@ -142,23 +142,68 @@ bool derivation_try_hiring(struct derivation *self, int agent)
     return false;
 }
 
-/* The literals that are held false, each because enough of its inputs are. */
-struct unfounded {
+/* Literals that have one value, each because enough of its inputs among them have it too. */
+struct reasons {
     struct set *literals;
     int_list unexplained;
 };
 
-static void hold_false(struct unfounded *unfounded, int literal)
+static void add_reason(struct reasons *reasons, int literal)
 {
-    if (set_has(unfounded->literals, literal))
+    if (set_has(reasons->literals, literal))
         return;
-    set_add(unfounded->literals, literal);
-    LIST_PUSH(unfounded->unexplained, literal);
+    set_add(reasons->literals, literal);
+    LIST_PUSH(reasons->unexplained, literal);
+}
+
+/* Explains the goal, and the gates that this brings in, and adds the agents to a set. */
+static void explain_goal(struct derivation *self, struct set *agents,
+                         void (*explain)(struct derivation *self, struct reasons *reasons,
+                                         int gate))
+{
+    const struct circuit *circuit = self->circuit;
+    struct reasons reasons = {.literals = set_new(literal_of(circuit->nodes.count))};
+    add_reason(&reasons, circuit->goal);
+    for (int next = 0; next < reasons.unexplained.count; next++) {
+        const int literal = reasons.unexplained.items[next];
+        if (!circuit_at(circuit, literal)->is_agent)
+            explain(self, &reasons, literal);
+        else if (!literal_is_negated(literal))
+            set_add(agents, literal_node(literal));
+    }
+    free(reasons.unexplained.items);
+    free(reasons.literals);
+}
+
+/* Takes inputs that were derived before the gate until it is met, first those that are in use. */
+static void explain_truth(struct derivation *self, struct reasons *reasons, int gate)
+{
+    const int count = circuit_at(self->circuit, gate)->inputs.count;
+    int64_t lacking = circuit_threshold(self->circuit, gate);
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i < count && lacking > 0; i++) {
+            const struct wire input = circuit_input(self->circuit, gate, i);
+            if (!derivation_has(self, input.literal) ||
+                self->times[input.literal] >= self->times[gate] ||
+                set_has(reasons->literals, input.literal) != (pass == 0))
+                continue;
+            add_reason(reasons, input.literal);
+            lacking -= input.weight;
+        }
+    }
+    self->work += 2L * count;
+}
+
+void derivation_support(struct derivation *self, struct set *agents)
+{
+    assert(derivation_has(self, self->circuit->goal));
+    set_clear(agents);
+    explain_goal(self, agents, explain_truth);
 }
 
 /* Holds inputs false until the gate cannot be met. Gates go first, so that the leaves that are held
  * lie next to what is derived; and of the leaves, those that the most gates share. */
-static void explain_gate(struct derivation *self, struct unfounded *unfounded, int gate)
+static void explain_falsity(struct derivation *self, struct reasons *unfounded, int gate)
 {
     const struct circuit *circuit = self->circuit;
     const int count = circuit_at(circuit, gate)->inputs.count;
@@ -181,7 +226,7 @@ static void explain_gate(struct derivation *self, struct unfounded *unfounded, i
             if ((pass == GATES && circuit_at(circuit, input.literal)->is_agent) ||
                 (pass == MOST_SHARED && derivation_fan_out(self, input.literal) < most_shared))
                 continue;
-            hold_false(unfounded, input.literal);
+            add_reason(unfounded, input.literal);
             spare -= input.weight;
         }
     }
@@ -193,16 +238,6 @@ struct set *derivation_frontier(struct derivation *self)
     const struct circuit *circuit = self->circuit;
     assert(self->head == self->trail.count && !derivation_has(self, circuit->goal));
     struct set *core = set_new(circuit_agent_count(circuit));
-    struct unfounded unfounded = {.literals = set_new(literal_of(circuit->nodes.count))};
-    hold_false(&unfounded, circuit->goal);
-    for (int next = 0; next < unfounded.unexplained.count; next++) {
-        const int literal = unfounded.unexplained.items[next];
-        if (circuit_at(circuit, literal)->is_agent)
-            set_add(core, literal_node(literal));
-        else
-            explain_gate(self, &unfounded, literal);
-    }
-    free(unfounded.unexplained.items);
-    free(unfounded.literals);
+    explain_goal(self, core, explain_falsity);
     return core;
 }

@@ -37,6 +37,9 @@ bool derivation_try_hiring(struct derivation *self, int agent);
 /* For such a loser, a new core: the leaves at the rim of an unfounded set around the goal. */
 struct set *derivation_frontier(struct derivation *self);
 
+/* Once the goal is derived: replaces a set by the agents on whom one derivation of it rests. */
+void derivation_support(struct derivation *self, struct set *agents);
+
 /* A new list of the gates of a circuit without negation, as everyone together derives them. */
 int_list derivation_sequence(const struct circuit *circuit);
 

@@ -258,6 +258,16 @@ static bool has_cached(const struct oracle *oracle, const struct set *coalition)
     return cache_has(&((const struct checker *)oracle)->arena->cache, coalition);
 }
 
+static bool find_idle(struct oracle *oracle, struct set *idle)
+{
+    return arena_find_idle(((struct checker *)oracle)->arena, idle);
+}
+
+static struct circuit *as_circuit(struct oracle *oracle)
+{
+    return arena_circuit(((struct checker *)oracle)->arena);
+}
+
 static void free_checker(struct oracle *oracle)
 {
     struct checker *checker = (struct checker *)oracle;
@@ -282,6 +292,8 @@ static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
                                .work_family = work_family,
                                .free = free_checker,
                                .has_cached = has_cached,
+                               .find_idle = find_idle,
+                               .as_circuit = as_circuit,
                                .ask_price = priced ? ask_price : NULL,
                                .work_price = work_price,
                                .work_path = has_path ? work_path : NULL};

@@ -105,6 +105,11 @@ static bool has_cached(const struct oracle *oracle, const struct set *coalition)
     return cache_has(&((const struct racing_oracle *)oracle)->arena->cache, coalition);
 }
 
+static bool find_idle(struct oracle *oracle, struct set *idle)
+{
+    return arena_find_idle(((struct racing_oracle *)oracle)->arena, idle);
+}
+
 static void free_oracle(struct oracle *oracle)
 {
     struct racing_oracle *self = (struct racing_oracle *)oracle;
@@ -127,6 +132,7 @@ struct oracle *checker_race_new(struct arena *arena, struct oracle *lists, struc
                 .work_family = work_family,
                 .free = free_oracle,
                 .has_cached = has_cached,
+                .find_idle = find_idle,
                 .ask_price = lists->ops->ask_price ? ask_price : NULL,
                 .work_price = work_price,
                 .work_path = lists->ops->work_path ? work_path : NULL},

@@ -8,6 +8,8 @@ struct offers_oracle {
     struct oracle *checker;
     struct names offers;
     struct set *hired;
+    struct arena *arena;     /* of the game without gates */
+    int_list labels, owners; /* each move of each offer, and that offer */
 };
 
 static void ask(struct oracle *oracle, const struct question *question)
@@ -37,11 +39,29 @@ static void work(struct oracle *oracle, struct answer *answer)
     }
 }
 
+/* An offer is idle if no play comes to any of its moves. */
+static bool find_idle(struct oracle *oracle, struct set *idle)
+{
+    const struct offers_oracle *self = (struct offers_oracle *)oracle;
+    struct set *possible = set_new(names_count(self->arena->game->actions));
+    const bool is_done = arena_find_possible_moves(self->arena, possible);
+    for (int offer = 0; is_done && offer < idle->size; offer++)
+        set_add(idle, offer);
+    for (int i = 0; is_done && i < self->labels.count; i++)
+        if (set_has(possible, self->labels.items[i]))
+            set_remove(idle, self->owners.items[i]);
+    free(possible);
+    return is_done;
+}
+
 static void free_oracle(struct oracle *oracle)
 {
     struct offers_oracle *self = (struct offers_oracle *)oracle;
     self->checker->ops->free(self->checker);
     names_free(&self->offers);
+    arena_release(self->arena);
+    free(self->labels.items);
+    free(self->owners.items);
     free(self->hired);
     free(self);
 }
@@ -66,11 +86,12 @@ static bool is_on_its_side(const struct game *game, const struct set *coalition,
     return true;
 }
 
-struct oracle *offers_oracle(const struct arena *arena, const struct set *coalition,
+struct oracle *offers_oracle(struct arena *arena, const struct set *coalition,
                              const struct offer *offers, int count, const char *engine,
                              struct error *error)
 {
-    static const struct oracle_ops ops = {.ask = ask, .work = work, .free = free_oracle};
+    static const struct oracle_ops ops = {
+        .ask = ask, .work = work, .find_idle = find_idle, .free = free_oracle};
     if (!arena_allows_plays(arena, NULL, error))
         return NULL;
     for (int i = 0; i < count; i++)
@@ -86,8 +107,14 @@ struct oracle *offers_oracle(const struct arena *arena, const struct set *coalit
     struct offers_oracle *self = memory_new(1, sizeof(*self));
     *self = (struct offers_oracle){.oracle = {.ops = &ops, .agents = &self->offers},
                                    .checker = checker,
+                                   .arena = arena_keep(arena),
                                    .hired = set_new(count + GATED_SIDES)};
-    for (int i = 0; i < count; i++)
-        names_intern(&self->offers, offers[i].name);
+    for (int offer = 0; offer < count; offer++) {
+        names_intern(&self->offers, offers[offer].name);
+        for (int i = 0; i < offers[offer].labels.count; i++) {
+            LIST_PUSH(self->labels, offers[offer].labels.items[i]);
+            LIST_PUSH(self->owners, offer);
+        }
+    }
     return &self->oracle;
 }

@@ -87,9 +87,11 @@ static int lighter_first(const void *a, const void *b, void *context)
 }
 
 /* Lists the open agents, and returns the unit in which their weights are whole numbers. */
-static int64_t list_members(struct vote *vote, const struct terms *terms, int64_t *weights)
+static int64_t list_members(struct vote *vote, const struct set *demanded, const struct set *barred,
+                            int64_t *weights)
 {
-    struct set *open = terms_open_agents(terms);
+    struct set *open = set_complement(demanded);
+    set_subtract(open, barred);
     vote->agents = memory_new(open->size, sizeof(int));
     vote->weights = memory_new(open->size, sizeof(int64_t));
     mp_limb_t unit = 0;
@@ -107,25 +109,26 @@ static int64_t list_members(struct vote *vote, const struct terms *terms, int64_
     return (int64_t)unit;
 }
 
-static struct vote *new_vote(const struct circuit *circuit, const struct terms *terms,
-                             const enum gate_role *roles, int64_t *weights)
+static struct vote *new_vote(const struct circuit *circuit, const struct set *demanded,
+                             const struct set *barred, const enum gate_role *roles,
+                             int64_t *weights)
 {
     struct vote *vote = memory_new(1, sizeof(*vote));
-    const int64_t unit = list_members(vote, terms, weights);
+    const int64_t unit = list_members(vote, demanded, barred, weights);
     int64_t total = 0;
     for (int i = 0; i < vote->count; i++)
         total += vote->weights[i];
     int64_t granted = 0;
-    SET_EACH(agent, terms->demanded)
+    SET_EACH(agent, demanded)
         granted += weights[agent];
-    const int demanded = set_count(terms->demanded);
+    const int present = set_count(demanded);
 
     int64_t *scratch = memory_new(circuit->nodes.count, sizeof(int64_t));
     vote->quotas = memory_new(vote->count + 1, sizeof(int64_t));
     for (int size = 0; size <= vote->count; size++) {
-        const int64_t whole = quota_for(circuit, roles, demanded + size, scratch);
+        const int64_t whole = quota_for(circuit, roles, present + size, scratch);
         const int64_t quota = whole <= granted ? 0 : (whole - granted - 1) / unit + 1;
-        const bool can_be_met = whole != VOTE_NEVER && quota <= total && !terms->allows_none;
+        const bool can_be_met = whole != VOTE_NEVER && quota <= total;
         vote->quotas[size] = can_be_met ? quota : VOTE_NEVER;
         if (can_be_met && quota > vote->highest_quota)
             vote->highest_quota = quota;
@@ -134,14 +137,27 @@ static struct vote *new_vote(const struct circuit *circuit, const struct terms *
     return vote;
 }
 
-struct vote *vote_of_circuit(const struct circuit *circuit, const struct terms *terms)
+struct vote *vote_among(const struct circuit *circuit, const struct set *demanded,
+                        const struct set *barred)
 {
     enum gate_role *roles = memory_new(circuit->nodes.count, sizeof(*roles));
     int64_t *weights = memory_new(circuit_agent_count(circuit), sizeof(int64_t));
-    struct vote *vote =
-        recognise(circuit, roles, weights) ? new_vote(circuit, terms, roles, weights) : NULL;
+    struct vote *vote = recognise(circuit, roles, weights)
+                            ? new_vote(circuit, demanded, barred, roles, weights)
+                            : NULL;
     free(weights);
     free(roles);
+    return vote;
+}
+
+struct vote *vote_of_circuit(const struct circuit *circuit, const struct terms *terms)
+{
+    struct vote *vote = vote_among(circuit, terms->demanded, terms->barred);
+    if (!vote || !terms->allows_none)
+        return vote;
+    vote->highest_quota = 0;
+    for (int size = 0; size <= vote->count; size++)
+        vote->quotas[size] = VOTE_NEVER;
     return vote;
 }
 

@@ -23,15 +23,14 @@ struct vote {
 /* The circuit as such a vote, or NULL. It is one if each of its lowest gates either counts all the
  * agents or weighs them in one and the same way, and the gates above read only gates. */
 struct vote *vote_of_circuit(const struct circuit *circuit, const struct terms *terms);
+
+/* The same, whatever the terms say of who is demanded and barred. */
+struct vote *vote_among(const struct circuit *circuit, const struct set *demanded,
+                        const struct set *barred);
 void vote_free(struct vote *vote);
 
 /* Whether the open agents' weights never rise along an order of all `count` agents. */
 bool vote_is_sorted_by(const struct vote *vote, const int *order, int count);
-
-/* The search for a cheapest winner. It borrows the vote and the terms. */
-struct knapsack *knapsack_new(const struct vote *vote, const struct terms *terms);
-void knapsack_free(struct knapsack *self);
-enum verdict knapsack_step(struct knapsack *self, struct set *winner, long *work);
 
 /* Whether counting by size and weight is the better way to the power indices, and fits. */
 bool vote_power_suits(const struct vote *vote);
