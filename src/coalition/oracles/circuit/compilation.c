@@ -2,15 +2,18 @@
  *
  * The size of a diagram hangs on its order, and no heuristic is good on every circuit. So each gets
  * an allowance of nodes in turn, which then grows, and the first to reach the goal ends the race.
- * They race on the reduced circuit, whose leaves are then replaced by their groups. */
+ * They race on the reduced circuit, whose leaves are then replaced by their groups. A network
+ * with cycles also has a frontier-based search in the race, which goes first and gets the most. */
 #include "compilation.h"
 
 #include <limits.h>
 
 #include "attempt.h"
+#include "entente/base/guard.h"
+#include "frontier.h"
 #include "reduction.h"
 
-enum { FIRST_ALLOWANCE = 30000, EVENTS = 20 };
+enum { FIRST_ALLOWANCE = 30000, EVENTS = 20, FRONTIER_SHARE = 16 };
 
 struct racer {
     struct attempt *attempt; /* NULL until its first turn, and once it has lost */
@@ -23,7 +26,10 @@ struct compilation {
     struct racer *racers;
     int racer_count, turn;
     long allowance, nodes_made;
-    int events; /* one for each twentieth of the way */
+    struct frontier_search *frontier; /* or NULL */
+    long frontier_nodes;
+    const int *leaf_order; /* that of the winner */
+    int events;            /* one for each twentieth of the way */
 
     /* Of the whole circuit, once the race is won. */
     struct dd_table table;
@@ -40,6 +46,8 @@ struct compilation *compilation_new(const struct circuit *circuit)
     self->racer_count = variable_order_count(self->reduction.circuit);
     self->racers = memory_new(self->racer_count, sizeof(struct racer));
     self->allowance = self->racer_count > 1 ? FIRST_ALLOWANCE : LONG_MAX / 2;
+    if (self->reduction.circuit->has_cycles)
+        self->frontier = frontier_search_new(self->reduction.circuit);
     return self;
 }
 
@@ -70,6 +78,7 @@ void compilation_free(struct compilation *self)
     if (!self)
         return;
     end_attempts_but(self, -1);
+    frontier_search_free(self->frontier);
     reduction_clear(&self->reduction);
     dd_store(&self->winners, DD_FALSE);
     free(self->racers);
@@ -102,7 +111,7 @@ static dd place_group(struct compilation *self, int number)
 static void expand_groups(void *context)
 {
     struct compilation *self = context;
-    const int *order = attempt_order(self->racers[self->turn].attempt);
+    const int *order = self->leaf_order;
     self->order.count = self->parts.count = 0;
     for (int variable = 0; variable < self->reduction.leaves.count; variable++) {
         const dd group = place_group(self, self->reduction.leaves.items[order[variable]]);
@@ -115,37 +124,69 @@ static void expand_groups(void *context)
     dd_store(&self->winners, nodes[self->table.root].diagram);
 }
 
-static enum family_state finish(struct compilation *self)
+static enum family_state finish(struct compilation *self, dd winners, const int *order)
 {
-    end_attempts_but(self, self->turn);
-    const struct attempt *winner = self->racers[self->turn].attempt;
+    self->leaf_order = order;
     if (self->is_of_goal) {
         for (int variable = 0; variable < self->reduction.leaves.count; variable++)
-            LIST_PUSH(self->order, attempt_order(winner)[variable]);
-        dd_store(&self->winners, attempt_winners(winner));
+            LIST_PUSH(self->order, order[variable]);
+        dd_store(&self->winners, winners);
         self->is_complete = true;
     } else {
-        self->table = dd_flatten(attempt_winners(winner), self->reduction.leaves.count);
+        self->table = dd_flatten(winners, self->reduction.leaves.count);
         self->is_complete = dd_guard(expand_groups, self);
         free(self->table.nodes.items);
     }
     if (!self->is_complete)
         return FAMILY_WORKING;
     end_attempts_but(self, -1);
+    DISCARD(frontier_search_free, self->frontier);
     return FAMILY_COMPLETE;
+}
+
+static enum family_state note_progress(struct compilation *self, double progress)
+{
+    const int events = (int)(progress * EVENTS);
+    if (events <= self->events || events == EVENTS)
+        return FAMILY_WORKING;
+    self->events = events;
+    return FAMILY_ROUND;
+}
+
+static enum family_state search_frontier(struct compilation *self, long node_limit)
+{
+    struct frontier_search *search = self->frontier;
+    if (frontier_search_progress(search) == 1) {
+        end_attempts_but(self, -1);
+        return finish(self, frontier_search_winners(search), frontier_search_order(search));
+    }
+    if (node_limit > 0 && self->nodes_made >= node_limit)
+        return FAMILY_GAVE_UP;
+    const long made = frontier_search_step(search);
+    if (made < 0) {
+        DISCARD(frontier_search_free, self->frontier);
+        return FAMILY_WORKING;
+    }
+    self->frontier_nodes += made;
+    self->nodes_made += made;
+    return note_progress(self, frontier_search_progress(search));
 }
 
 enum family_state compilation_step(struct compilation *self, long node_limit)
 {
     if (self->is_complete)
         return FAMILY_COMPLETE;
+    if (self->frontier && self->frontier_nodes / FRONTIER_SHARE < self->allowance)
+        return search_frontier(self, node_limit);
     const struct circuit *circuit = self->reduction.circuit;
     struct racer *racer = &self->racers[self->turn];
     if (!racer->attempt)
         racer->attempt =
             attempt_new(circuit, variable_order(circuit, self->turn), self->is_of_goal);
-    if (attempt_progress(racer->attempt) == 1)
-        return finish(self);
+    if (attempt_progress(racer->attempt) == 1) {
+        end_attempts_but(self, self->turn);
+        return finish(self, attempt_winners(racer->attempt), attempt_order(racer->attempt));
+    }
     if (node_limit > 0 && self->nodes_made >= node_limit)
         return FAMILY_GAVE_UP;
     if (racer->nodes_made >= self->allowance) {
@@ -159,11 +200,7 @@ enum family_state compilation_step(struct compilation *self, long node_limit)
                  node_limit > 0 && node_limit < self->allowance ? node_limit : self->allowance);
     racer->nodes_made += dd_nodes_made() - before;
     self->nodes_made += dd_nodes_made() - before;
-    const int events = (int)(attempt_progress(racer->attempt) * EVENTS);
-    if (events <= self->events || events == EVENTS)
-        return FAMILY_WORKING;
-    self->events = events;
-    return FAMILY_ROUND;
+    return note_progress(self, attempt_progress(racer->attempt));
 }
 
 const int *compilation_result(const struct compilation *self, dd *winners)
