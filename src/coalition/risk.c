@@ -11,9 +11,10 @@ struct run *problem_risk(const struct problem *problem, const struct risk_option
     struct oracle *oracle = problem->ops->oracle(problem, &checking, error);
     if (!oracle)
         return NULL;
-    struct run *direct = problem->ops->assess ? problem->ops->assess(problem, options) : NULL;
-    if (!direct)
+    struct circuit *circuit = oracle->ops->as_circuit ? oracle->ops->as_circuit(oracle) : NULL;
+    if (!circuit)
         return risk_start(oracle, problem->knowledge, problem->terms, options);
+    struct run *direct = circuit_risk_start(circuit, problem->terms, options);
     oracle->ops->free(oracle);
     return direct;
 }

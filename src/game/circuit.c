@@ -270,7 +270,10 @@ void circuit_finish_derived(struct circuit *circuit, int goal)
             names_intern(&circuit->agents, nodes[node].name);
         circuit->has_weights |= nodes[node].total != nodes[node].inputs.count;
         circuit->has_cycles |= input_on_cycle(circuit, circuit->components, node) >= 0;
+        for (int i = 0; i < nodes[node].inputs.count; i++)
+            circuit->has_negation |= literal_is_negated(nodes[node].inputs.items[i].literal);
     }
+    circuit->has_negation |= literal_is_negated(goal);
 }
 
 struct circuit *circuit_dual(const struct circuit *circuit)

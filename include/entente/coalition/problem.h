@@ -11,7 +11,6 @@ struct board;
 struct circuit;
 struct claim;
 struct problem;
-struct risk_options;
 
 /* These may refuse, and then return NULL or false. A Tileworld has only `oracle` and `free`. */
 struct problem_ops {
@@ -33,9 +32,6 @@ struct problem_ops {
 
     /* A run for the power indices that needs no winning family, or NULL. Optional. */
     struct run *(*count_swings)(const struct problem *problem);
-
-    /* The same for the probability of the goal. Optional. */
-    struct run *(*assess)(const struct problem *problem, const struct risk_options *options);
 };
 
 /* The first member of each kind of problem. It holds references to the terms and the knowledge. */

@@ -90,7 +90,7 @@ int_list circuit_find_cycle(const struct circuit *circuit);
 bool circuit_finish(struct circuit *circuit, int goal, bool keeps_agents, const char *file,
                     struct error *error);
 
-/* The same for a circuit that the program has made itself, and that has no negation. It keeps every
+/* The same for a circuit that the program has made itself. It keeps every
  * agent, and has no limits of its own. */
 void circuit_finish_derived(struct circuit *circuit, int goal);
 

@@ -2,7 +2,6 @@
 #include "../vote/vote.h"
 #include "circuit_oracle.h"
 #include "entente/coalition/proof.h"
-#include "entente/coalition/risk.h"
 
 struct circuit_problem {
     struct problem problem;
@@ -73,11 +72,6 @@ static struct run *count_swings(const struct problem *problem)
     return NULL;
 }
 
-static struct run *assess(const struct problem *problem, const struct risk_options *options)
-{
-    return circuit_risk_start(circuit_of(problem), problem->terms, options);
-}
-
 static void free_problem(struct problem *problem)
 {
     circuit_release(circuit_of(problem));
@@ -92,8 +86,7 @@ struct problem *circuit_problem(struct circuit *circuit, struct knowledge *knowl
                                            .explain = explain,
                                            .state_claim = state_claim,
                                            .free = free_problem,
-                                           .count_swings = count_swings,
-                                           .assess = assess};
+                                           .count_swings = count_swings};
     struct circuit_problem *self = memory_new(1, sizeof(*self));
     *self = (struct circuit_problem){.problem = {.ops = &ops,
                                                  .agents = &circuit->agents,

@@ -49,13 +49,8 @@ static struct circuit *restrict_circuit(const struct circuit *whole, const struc
     const int goal =
         literal_of(places[literal_node(whole->goal)]) + literal_is_negated(whole->goal);
     free(places);
-    struct error error = {0};
-    if (circuit_finish(circuit, goal, true, NULL, &error))
-        return circuit;
-    error_clear(&error);
-    circuit_release(circuit);
-    watchdog_refuse("the circuit has too many gates");
-    return NULL;
+    circuit_finish_derived(circuit, goal);
+    return circuit;
 }
 
 static bool begin(struct circuit_risk *self)
@@ -65,8 +60,6 @@ static bool begin(struct circuit_risk *self)
     const bool is_whole = set_is_empty(self->terms->demanded) && set_is_empty(self->terms->barred);
     struct circuit *circuit =
         is_whole ? circuit_keep(self->circuit) : restrict_circuit(self->circuit, self->terms);
-    if (!circuit)
-        return false;
     self->compilation = compilation_of_goal(circuit);
     circuit_release(circuit);
     self->phase = COMPILE;

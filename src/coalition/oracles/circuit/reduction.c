@@ -5,7 +5,6 @@
  * turns. What is left has a diagram several times smaller, on which orders are cheap to try. */
 #include "reduction.h"
 
-#include <assert.h>
 #include <string.h>
 
 #include "entente/base/adjacency.h"
@@ -174,9 +173,7 @@ static struct circuit *reduce_once(struct reduction *self, const struct circuit 
 
     const int goal =
         literal_of(round.places[literal_node(old->goal)]) + literal_is_negated(old->goal);
-    struct error error = {0};
-    circuit_finish(round.next, goal, true, NULL, &error);
-    assert(!error.message);
+    circuit_finish_derived(round.next, goal);
     adjacency_free(&round.readers);
     free(round.places);
     free(last_reader);
