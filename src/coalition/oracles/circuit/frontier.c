@@ -17,7 +17,7 @@
 enum { SLOTS = 64, NODES_PER_STEP = 4096, FIRST_NODE = DD_TRUE + 1 };
 
 /* The beam widens while the diagram looks dearer than the search, and not hopeless. */
-enum { BEAM_GROWTH = 8, WIDEST_BEAM = 512, NODES_PER_PREFIX = 30, MOST_AGENTS = 5000 };
+enum { BEAM_GROWTH = 8, WIDEST_BEAM = 512, NODES_PER_PREFIX = 4, MOST_AGENTS = 5000 };
 static const double HOPELESS_COST = 1e13;
 
 typedef uint64_t slot_set;

@@ -10,8 +10,8 @@
 #include "entente/base/watchdog.h"
 #include "switches.h"
 
-/* A frontier is taken to last for so many more levels. */
-enum { LOOKAHEAD = 30, WIDEST = 64 };
+/* Each agent in the frontier is taken to multiply the size of a level by so much. */
+enum { WIDEST = 64 };
 static const double GROWTH = 2.5;
 
 struct prefix {
@@ -75,8 +75,8 @@ static void consider(struct search *self, int number, int agent)
     for (int i = self->neighbours.first[agent]; i < self->neighbours.first[agent + 1]; i++)
         width += !set_has(prefix->past, self->neighbours.items[i]) &&
                  !set_has(prefix->frontier, self->neighbours.items[i]);
-    LIST_PUSH(self->ranking, (struct ranked){prefix->cost + LOOKAHEAD * size_of(self, width),
-                                             self->extensions.count});
+    LIST_PUSH(self->ranking,
+              (struct ranked){prefix->cost + size_of(self, width), self->extensions.count});
     LIST_PUSH(self->extensions, (struct extension){number, agent, width});
 }
 
