@@ -18,6 +18,10 @@ struct direct_ops {
     /* After a win, `winner` is the cheapest. A loss says that there is none. */
     enum verdict (*step)(struct direct *self, struct set *winner);
     void (*free)(struct direct *self);
+
+    /* After a win, each call sets `core` to one more of a packing and returns its amount, or 0 at
+     * the end. They add up to the bound, and no agent's to more than its wage. Optional. */
+    int64_t (*unpack)(struct direct *self);
 };
 
 /* The first member of each method's state, which borrows the terms. */

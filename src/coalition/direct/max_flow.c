@@ -14,7 +14,8 @@ struct max_flow {
     struct arc_network network;
     const int64_t *wages;
     const struct set *in;
-    int64_t *room; /* of each arc */
+    int64_t *room;     /* of each arc */
+    bool is_unpacking; /* an arc's room is then the flow on it that is in no path yet */
 
     /* A phase uses only arcs that lead from one level to the next, and tries each of them once. */
     bool is_in_phase;
@@ -27,7 +28,7 @@ static void begin(struct direct *direct, const struct set *in, const struct set 
 {
     struct max_flow *self = (struct max_flow *)direct;
     self->in = in;
-    self->is_in_phase = false;
+    self->is_in_phase = self->is_unpacking = false;
     direct->bound = 0;
     for (int arc = 0; arc < self->network.heads.count; arc += 2) {
         const int agent = arc_agent(&self->network, arc);
@@ -148,6 +149,27 @@ static enum verdict step(struct direct *direct, struct set *winner)
     return !self->is_in_phase || augment(self) ? VERDICT_PENDING : VERDICT_LOSES;
 }
 
+/* Decomposes the flow into paths, by the same search with no way back. */
+static int64_t unpack(struct direct *direct)
+{
+    struct max_flow *self = (struct max_flow *)direct;
+    for (int arc = 0; !self->is_unpacking && arc < self->network.heads.count; arc += 2) {
+        self->room[arc] = self->room[arc + 1];
+        self->room[arc + 1] = 0;
+    }
+    self->is_unpacking = true;
+    while (!self->is_in_phase || !find_path(self)) {
+        self->is_in_phase = find_levels(self);
+        if (!self->is_in_phase)
+            return 0;
+    }
+    direct->bound = 0;
+    augment(self);
+    for (int i = 0; i < self->path.count; i++)
+        self->room[self->path.items[i] + 1] = 0;
+    return direct->bound;
+}
+
 static void free_flow(struct direct *direct)
 {
     struct max_flow *self = (struct max_flow *)direct;
@@ -161,8 +183,11 @@ static void free_flow(struct direct *direct)
 
 struct direct *max_flow_new(const struct circuit *circuit, const struct terms *terms)
 {
-    static const struct direct_ops ops = {
-        .method = "the cut of a maximum flow", .begin = begin, .step = step, .free = free_flow};
+    static const struct direct_ops ops = {.method = "the cut of a maximum flow",
+                                          .begin = begin,
+                                          .step = step,
+                                          .free = free_flow,
+                                          .unpack = unpack};
     struct arc_network network;
     if (!arc_network_of(&network, circuit))
         return NULL;
