@@ -1,10 +1,11 @@
 /* The checker of certificates. It compares the head of the proof with the claim, has an inspector
- * check the winner's region and each core's, and then the bound. The first flaw ends it. */
+ * check the answer's region and each core's, and then the bound. The first flaw ends it. */
 #include "audit.h"
 
 #include <math.h>
 
 #include "entente/base/exact.h"
+#include "entente/base/guard.h"
 
 /* Of a wage, so that the sum of all stays below infinity. */
 enum { MOST_BITS = 96 };
@@ -128,36 +129,48 @@ static bool lists(const struct audit *audit, const char *field, const struct set
     return same;
 }
 
+/* A block's proof may leave out a price of one. */
+static bool has_same_wages(const struct audit *audit)
+{
+    const struct claim *claim = &audit->claim;
+    const json_t *wages = json_object_get(audit->proof, "wages");
+    size_t stated = 0;
+    for (int agent = 0; agent < names_count(claim->agents); agent++) {
+        const json_t *wage = json_object_get(wages, names_at(claim->agents, agent));
+        if (wage ? !same_number(wage, claim->wages[agent])
+                 : !claim->is_block || claim->wages[agent] != 1)
+            return false;
+        stated += wage != NULL;
+    }
+    return stated == json_object_size(wages);
+}
+
 static const char *check_claim(struct audit *audit)
 {
     const json_t *proof = audit->proof;
-    const struct names *agents = audit->claim.agents;
-    const json_t *wages = json_object_get(proof, "wages");
+    const struct claim *claim = &audit->claim;
+    const struct proof_form form = claim_form(claim);
     if (!text_equal(result_get_text(proof, "format"), PROOF_FORMAT) ||
-        result_get_index(proof, "version") != PROOF_VERSION)
+        result_get_index(proof, "version") != form.version ||
+        (claim->is_block && !text_equal(result_get_text(proof, "for"), form.aim)))
         return "it is not a proof in a format that this program reads";
-    const char *goal = claim_goal_text(&audit->claim);
+    const char *goal = claim_goal_text(claim);
     if (!text_equal(result_get_text(proof, "goal"), goal ? goal : ""))
         return "it is for another goal";
-    for (int agent = 0; agent < names_count(agents); agent++)
-        if (!same_number(json_object_get(wages, names_at(agents, agent)),
-                         audit->claim.wages[agent]))
-            return "it is for other agents or other wages";
-    if ((int)json_object_size(wages) != names_count(agents))
-        return "it is for other agents or other wages";
-    if (!lists(audit, "demanded", audit->claim.demanded) ||
-        !lists(audit, "barred", audit->claim.barred))
+    if (!has_same_wages(audit))
+        return claim->is_block ? "it is for other prices" : "it is for other agents or other wages";
+    if (!lists(audit, "demanded", claim->demanded) || !lists(audit, "barred", claim->barred) ||
+        !lists(audit, "always", claim->always) || !lists(audit, "never", claim->never))
         return "it is for other requirements";
     if (json_is_null(json_object_get(proof, "coalition")))
         return json_is_null(json_object_get(proof, "cost")) ? NULL
                                                             : "it has a cost but no coalition";
-    audit->winner = result_to_set(agents, json_object_get(proof, "coalition"));
-    if (!audit->winner)
+    audit->answer = result_to_set(claim->agents, json_object_get(proof, "coalition"));
+    if (!audit->answer)
         return "its coalition is not one of this game";
-    if (!set_within(audit->claim.demanded, audit->winner) ||
-        set_meets(audit->claim.barred, audit->winner))
+    if (!set_within(claim->demanded, audit->answer) || set_meets(claim->barred, audit->answer))
         return "its coalition breaks a requirement";
-    return is_cost_of(audit, json_object_get(proof, "cost"), audit->winner)
+    return is_cost_of(audit, json_object_get(proof, "cost"), audit->answer)
                ? NULL
                : "its cost is not that of its coalition";
 }
@@ -204,7 +217,7 @@ static const char *read_facts(struct audit *audit)
 
 static const char *read_cores(struct audit *audit)
 {
-    const json_t *cores = json_object_get(audit->proof, "cores");
+    const json_t *cores = json_object_get(audit->proof, claim_form(&audit->claim).cores);
     for (size_t i = 0; i < json_array_size(cores); i++) {
         LIST_PUSH(audit->cores, result_to_set(audit->claim.agents,
                                               json_object_get(json_array_get(cores, i), "agents")));
@@ -214,18 +227,38 @@ static const char *read_cores(struct audit *audit)
     return NULL;
 }
 
-/* What an allowed winner must hit: the cores without their barred agents, and each agent that is
- * demanded. */
-static void gather_rows(struct audit *audit)
+struct set *audit_fewest_players(const struct audit *audit)
 {
+    const struct claim *claim = &audit->claim;
+    return claim->is_block ? claim_players_without(claim, claim->barred)
+                           : set_copy(claim->demanded);
+}
+
+struct set *audit_most_players(const struct audit *audit)
+{
+    const struct claim *claim = &audit->claim;
+    return claim->is_block ? claim_players(claim, claim->demanded) : set_complement(claim->barred);
+}
+
+/* Every answer pays for those who are demanded, and none gains by paying for an attacker who is
+ * fixed. So the bound is about the others, and a row has only those who can hit its core. */
+static void pose_bound(struct audit *audit)
+{
+    const struct claim *claim = &audit->claim;
+    audit->cost = audit->answer
+                      ? audit_wages(audit, audit->answer) - audit_wages(audit, claim->demanded)
+                      : AMOUNT_INFINITY;
+    struct set *fixed = set_copy(claim->always);
+    set_unite(fixed, claim->never);
     for (int i = 0; i < audit->cores.count; i++) {
         LIST_PUSH(audit->rows, set_copy(audit->cores.items[i]));
-        set_subtract(audit->rows.items[i], audit->claim.barred);
+        set_subtract(audit->rows.items[i], claim->barred);
+        set_subtract(audit->rows.items[i], fixed);
     }
-    SET_EACH(agent, audit->claim.demanded) {
-        LIST_PUSH(audit->rows, set_new(audit->claim.demanded->size));
-        set_add(audit->rows.items[audit->rows.count - 1], agent);
-    }
+    set_unite(fixed, claim->demanded);
+    SET_EACH(agent, fixed)
+        audit->wages[agent] = 0;
+    free(fixed);
 }
 
 static const struct inspector *choose_inspector(const struct audit *audit)
@@ -247,11 +280,11 @@ static void begin(struct audit *audit)
         audit->flaw = read_cores(audit);
     if (audit->flaw)
         return;
-    gather_rows(audit);
+    pose_bound(audit);
     audit->inspector = choose_inspector(audit);
     if (audit->inspector->begin)
         audit->inspection = audit->inspector->begin(audit);
-    audit->next_region = audit->winner ? -1 : 0;
+    audit->next_region = audit->answer ? -1 : 0;
 }
 
 bool audit_is_by_program(const struct audit *audit)
@@ -259,30 +292,48 @@ bool audit_is_by_program(const struct audit *audit)
     return audit->claim.circuit && text_equal(result_get_text(audit->proof, "bound"), "programme");
 }
 
+/* A winner wins, and all those outside a core lose. With a block it is the other way round. */
+static void check_next_region(struct audit *audit)
+{
+    const struct claim *claim = &audit->claim;
+    const struct proof_form form = claim_form(claim);
+    const int next = audit->next_region;
+    if (!audit->players)
+        audit->players = next < 0 ? claim_players(claim, audit->answer)
+                                  : claim_players_without(claim, audit->cores.items[next]);
+    const json_t *region =
+        next < 0 ? json_object_get(audit->proof, form.region)
+                 : json_object_get(json_array_get(json_object_get(audit->proof, form.cores), next),
+                                   "region");
+    const bool wins = (next < 0) != claim->is_block;
+    if ((wins ? audit->inspector->check_winner
+              : audit->inspector->check_loser)(audit, audit->players, region)) {
+        DISCARD(free, audit->players);
+        audit->next_region++;
+    }
+    if (audit->flaw && claim->is_block)
+        audit->flaw = wins ? "one of its attacks is not shown to win"
+                           : "its block is not shown to stop everyone";
+}
+
 static bool step(struct run *run)
 {
     struct audit *audit = (struct audit *)run;
-    const int next = audit->next_region;
     if (!audit->wages) {
         watchdog_refuse("these wages have too many digits to be compared exactly; round them");
         return false;
     }
+    bool is_over = false;
     if (!audit->inspector) {
         begin(audit);
-    } else if (next < 0) {
-        if (audit->inspector->check_winner(audit, json_object_get(audit->proof, "winner")))
-            audit->next_region++;
-    } else if (next < audit->cores.count) {
-        const json_t *entry = json_array_get(json_object_get(audit->proof, "cores"), next);
-        if (audit->inspector->check_core(audit, audit->cores.items[next],
-                                         json_object_get(entry, "region")))
-            audit->next_region++;
+    } else if (audit->next_region < audit->cores.count) {
+        check_next_region(audit);
     } else {
-        const amount cost = audit->winner ? audit_wages(audit, audit->winner) : AMOUNT_INFINITY;
-        if (audit->inspector->check_bound(audit, cost))
-            return true;
+        is_over = audit->inspector->check_bound(audit, audit->cost);
+        if (audit->flaw && audit->claim.is_block)
+            audit->flaw = "it does not rule out a cheaper block";
     }
-    return audit->flaw != NULL;
+    return is_over || audit->flaw;
 }
 
 static void report(const struct run *run, json_t *result)
@@ -292,6 +343,7 @@ static void report(const struct run *run, json_t *result)
     result_put_text(result, "flaw", audit->flaw);
     if (!run->finished || audit->flaw)
         return;
+    result_put_text(result, "for", claim_form(&audit->claim).aim);
     json_object_set(result, "coalition", json_object_get(audit->proof, "coalition"));
     json_object_set(result, "cost", json_object_get(audit->proof, "cost"));
     json_object_set(result, "barred", json_object_get(audit->proof, "barred"));
@@ -314,7 +366,8 @@ static void free_audit(struct run *run)
     claim_clear(&audit->claim);
     free(audit->facts.items);
     free(audit->wages);
-    free(audit->winner);
+    free(audit->answer);
+    free(audit->players);
     free(audit);
 }
 
@@ -329,6 +382,6 @@ struct run *audit_start(json_t *proof, struct claim claim)
                             .strips = claim.game ? strips_of(claim.game) : NULL,
                             .proof = proof,
                             .wages = whole_wages(&claim)};
-    dd_reserve(names_count(claim.agents) + (audit->strips ? names_count(claim.game->facts) : 0));
+    dd_reserve(audit->strips ? game_agent_count(claim.game) + names_count(claim.game->facts) : 0);
     return &audit->run;
 }

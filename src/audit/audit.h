@@ -25,15 +25,17 @@ struct audit {
     json_t *proof;
     const char *flaw; /* a constant, or NULL while there is none */
 
-    amount *wages;  /* NULL if they have too many digits */
+    amount *wages;  /* NULL if they have too many digits; once it has begun, 0 unless one is open */
+    amount cost;    /* of the answer, beyond those who are demanded */
     int_list facts; /* the game's number of each of the proof's */
-    struct set *winner;
+    struct set *answer;  /* the coalition or the block, or NULL */
+    struct set *players; /* of the region in hand */
     set_list cores;
     set_list rows; /* of the hitting set that bounds the cost */
 
     const struct inspector *inspector;
     void *inspection;
-    int next_region; /* of the cores; -1 for the winner */
+    int next_region; /* of the cores; -1 for the answer */
     struct rival_search *rivals;
 };
 
@@ -42,14 +44,25 @@ struct audit {
  * `end`. */
 struct inspector {
     void *(*begin)(struct audit *audit);
-    bool (*check_winner)(struct audit *audit, const json_t *region);
-    bool (*check_core)(struct audit *audit, const struct set *core, const json_t *region);
-    bool (*check_bound)(struct audit *audit, amount cost); /* that nothing cheaper wins */
+    bool (*check_winner)(struct audit *audit, const struct set *players, const json_t *region);
+    bool (*check_loser)(struct audit *audit, const struct set *players, const json_t *region);
+    bool (*check_bound)(struct audit *audit, amount cost); /* that no answer is cheaper */
     void (*end)(void *inspection);
 };
 
 extern const struct inspector position_inspector, diagram_inspector, circuit_inspector,
     model_inspector;
+
+/* Whether an agent plays for the goal, and whether a move may be made. */
+static inline bool audit_is_member(const struct audit *audit, const struct set *players, int agent)
+{
+    return audit->claim.of_moves || set_has(players, agent);
+}
+
+static inline bool audit_permits(const struct audit *audit, const struct set *players, int label)
+{
+    return !audit->claim.of_moves || set_has(players, label);
+}
 
 /* Where the goal is met, and where a play may go on towards it. `atom` gives the truth of a fact,
  * or of the game's own goal for -1. With diagrams these are temporaries, and constants serve as
@@ -64,8 +77,11 @@ struct goal_status audit_goal_status(const struct audit *audit,
 
 struct adjacency audit_rules_by_owner(const struct strips *strips);
 
-/* Looks for a set that hits every row and costs less than the winner. Returns whether it is over.
- */
+/* New sets: those who play for the goal under every allowed answer, and under some. */
+struct set *audit_fewest_players(const struct audit *audit);
+struct set *audit_most_players(const struct audit *audit);
+
+/* Looks for a set that hits every row and costs less. Returns whether it is over. */
 bool audit_bound(struct audit *audit, amount cost);
 
 /* Whether the proof leaves the bound to a programme over all of a circuit's winners. */

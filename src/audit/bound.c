@@ -1,6 +1,6 @@
-/* Solves the minimum hitting set again. Up to 64 agents, cores are many and overlap heavily, which
- * suits a plain branch and bound on machine words. Beyond that they are sparse, which suits GLPK.
- */
+/* Adds up a packing, or else solves the minimum hitting set again. Up to 64 agents, cores are many
+ * and overlap heavily, which suits a plain branch and bound on machine words. Beyond that they are
+ * sparse, which suits GLPK. */
 #include <math.h>
 
 #include "audit.h"
@@ -113,12 +113,35 @@ static struct lp *build_program(const struct audit *audit)
     return lp;
 }
 
+/* Weak duality: if no agent's rows have more amounts than its wage, whoever hits every row pays at
+ * least their sum. Returns that, or 0. */
+static amount packed_bound(const struct audit *audit)
+{
+    const json_t *entries = json_object_get(audit->proof, claim_form(&audit->claim).cores);
+    amount *loads = memory_new(names_count(audit->claim.agents), sizeof(amount));
+    amount sum = 0;
+    bool fits = true;
+    for (int i = 0; fits && i < audit->rows.count; i++) {
+        const amount share =
+            json_integer_value(json_object_get(json_array_get(entries, i), "amount"));
+        if (share <= 0)
+            continue;
+        sum += share;
+        SET_EACH(agent, audit->rows.items[i]) {
+            loads[agent] += share;
+            fits &= loads[agent] <= audit->wages[agent];
+        }
+    }
+    free(loads);
+    return fits ? sum : 0;
+}
+
 bool audit_bound(struct audit *audit, amount cost)
 {
     bool has_empty_core = false;
     for (int i = 0; i < audit->rows.count; i++)
         has_empty_core |= set_is_empty(audit->rows.items[i]);
-    if (has_empty_core || cost == 0)
+    if (has_empty_core || (!audit->rivals && packed_bound(audit) >= cost))
         return true;
     if (audit->rows.count == 0 || cost == AMOUNT_INFINITY) {
         audit->flaw = HAS_RIVAL;

@@ -1,7 +1,7 @@
 /* Auditing a proof about a circuit. It needs no regions: the circuit is evaluated again, in passes
  * until nothing changes. What that cannot decide goes to GLPK as a 0-1 programme, with a variable
- * for each gate: whether some part of a set wins despite negation, and the cheapest winner of a
- * vote.
+ * for each gate: whether some part of a set wins despite negation, and the cheapest winner or block
+ * of a vote.
  */
 #include <math.h>
 
@@ -41,10 +41,10 @@ static bool evaluate(const struct circuit *circuit, const struct set *agents, bo
 
 /* A row says that a literal's value, times its threshold, is at most the weight of its inputs. A
  * negated literal is one less its node's variable. Terms of one node are added up first. */
-static void add_gate_row(struct lp *lp, const struct circuit *circuit, int gate, double *terms)
+static void add_gate_row(struct lp *lp, const struct circuit *circuit, int gate, int64_t threshold,
+                         double *terms)
 {
     const int count = circuit_at(circuit, gate)->inputs.count;
-    const int64_t threshold = circuit_threshold(circuit, gate);
     if (threshold <= 0)
         return;
     int_list nodes = {0};
@@ -67,9 +67,10 @@ static void add_gate_row(struct lp *lp, const struct circuit *circuit, int gate,
     free(nodes.items);
 }
 
-/* The agents between two sets that meet the goal of a circuit without cycles. */
+/* The agents between two sets that meet the goal of a circuit without cycles. In the dual, which
+ * is not for negation, a variable says that its node fails, and a gate does if enough inputs do. */
 static struct lp *new_program(const struct circuit *circuit, const struct set *surely,
-                              const struct set *possibly)
+                              const struct set *possibly, bool is_dual)
 {
     struct lp *lp = lp_new(false);
     for (int node = 0; node < circuit->nodes.count; node++) {
@@ -82,7 +83,8 @@ static struct lp *new_program(const struct circuit *circuit, const struct set *s
     double *terms = memory_new(circuit->nodes.count, sizeof(double));
     for (int gate = literal_of(possibly->size); gate < literal_of(circuit->nodes.count); gate++)
         if (circuit->has_negation || !literal_is_negated(gate))
-            add_gate_row(lp, circuit, gate, terms);
+            add_gate_row(lp, circuit, gate,
+                         circuit_threshold(circuit, is_dual ? literal_not(gate) : gate), terms);
     free(terms);
     return lp;
 }
@@ -115,16 +117,16 @@ static bool wins(const struct circuit *circuit, const struct set *coalition)
         return false;
     if (!circuit->has_negation || evaluate(circuit, coalition, false))
         return true;
-    struct set *part = solve(new_program(circuit, NULL, coalition), circuit);
+    struct set *part = solve(new_program(circuit, NULL, coalition, false), circuit);
     const bool exists = part != NULL;
     free(part);
     return exists;
 }
 
-static bool check_winner(struct audit *audit, const json_t *region)
+static bool check_winner(struct audit *audit, const struct set *players, const json_t *region)
 {
     (void)region;
-    const bool is_winner = wins(audit->claim.circuit, audit->winner);
+    const bool is_winner = wins(audit->claim.circuit, players);
     if (watchdog_poll())
         return false;
     if (!is_winner)
@@ -132,30 +134,39 @@ static bool check_winner(struct audit *audit, const json_t *region)
     return true;
 }
 
-static bool check_core(struct audit *audit, const struct set *core, const json_t *region)
+static bool check_loser(struct audit *audit, const struct set *players, const json_t *region)
 {
     (void)region;
-    struct set *others = set_complement(core);
-    const bool others_win = wins(audit->claim.circuit, others);
-    free(others);
+    const bool is_winner = wins(audit->claim.circuit, players);
     if (watchdog_poll())
         return false;
-    if (others_win)
+    if (is_winner)
         audit->flaw = "the goal can be met without any agent of a core";
     return true;
 }
 
 static struct lp *build_allowed(const struct audit *audit)
 {
-    struct set *allowed = set_complement(audit->claim.barred);
-    struct lp *lp = new_program(audit->claim.circuit, audit->claim.demanded, allowed);
-    free(allowed);
+    struct set *fewest = audit_fewest_players(audit);
+    struct set *most = audit_most_players(audit);
+    struct set *surely_absent = set_complement(most);
+    struct set *possibly_absent = set_complement(fewest);
+    struct lp *lp = audit->claim.is_block
+                        ? new_program(audit->claim.circuit, surely_absent, possibly_absent, true)
+                        : new_program(audit->claim.circuit, fewest, most, false);
+    free(possibly_absent);
+    free(surely_absent);
+    free(most);
+    free(fewest);
     return lp;
 }
 
-static bool meets_goal(const struct audit *audit, const struct set *agents)
+static bool is_answer(const struct audit *audit, const struct set *agents)
 {
-    return evaluate(audit->claim.circuit, agents, false);
+    struct set *players = claim_players(&audit->claim, agents);
+    const bool meets_goal = evaluate(audit->claim.circuit, players, false);
+    free(players);
+    return meets_goal != audit->claim.is_block;
 }
 
 static bool check_bound(struct audit *audit, amount cost)
@@ -167,9 +178,9 @@ static bool check_bound(struct audit *audit, amount cost)
         audit->flaw = "this circuit needs cores to bound the cost";
         return true;
     }
-    const struct program program = {.build = build_allowed, .accepts = meets_goal};
+    const struct program program = {.build = build_allowed, .accepts = is_answer};
     return audit_find_rival(audit, &program, cost, "a cheaper coalition wins");
 }
 
 const struct inspector circuit_inspector = {
-    .check_winner = check_winner, .check_core = check_core, .check_bound = check_bound};
+    .check_winner = check_winner, .check_loser = check_loser, .check_bound = check_bound};

@@ -1,6 +1,6 @@
 /* Checks regions that are diagrams, one for each agent to move, with a variable for each
- * proposition of the proof. The winner's is an attractor, given step by step, and a core's is a
- * trap for the others. Both are checked by regression through the STRIPS rules. */
+ * proposition of the proof. A winner's is an attractor, given step by step, and a loser's is a
+ * trap. Both are checked by regression through the STRIPS rules. */
 #include "audit.h"
 
 struct inspection {
@@ -12,7 +12,7 @@ struct inspection {
     size_t next_step;
 
     /* Arguments of guarded work. */
-    const struct set *core;
+    const struct set *players;
     int mover;
     dd claimed;
 };
@@ -41,6 +41,8 @@ static void look_ahead(const struct inspection *self, int agent, dd *staying, dd
 {
     *staying = *leaving = DD_FALSE;
     for (int i = self->rules_of.first[agent]; i < self->rules_of.first[agent + 1]; i++) {
+        if (!audit_permits(self->audit, self->players, self->rules_of.items[i]))
+            continue;
         const struct strips_rule *rule = &self->audit->strips->rules.items[self->rules_of.items[i]];
         const dd legal = extend(self, DD_TRUE, &rule->pre, true);
         /* The deletions come first, since they prevail. */
@@ -82,9 +84,10 @@ static void take_step(void *context)
     dd staying = DD_FALSE;
     dd leaving = DD_FALSE;
     look_ahead(self, self->mover, &staying, &leaving);
-    const dd forced =
-        dd_and(audit_goal_status(self->audit, atom, self, self->scratch).safe,
-               set_has(self->audit->winner, self->mover) ? staying : dd_minus(staying, leaving));
+    const dd forced = dd_and(audit_goal_status(self->audit, atom, self, self->scratch).safe,
+                             audit_is_member(self->audit, self->players, self->mover)
+                                 ? staying
+                                 : dd_minus(staying, leaving));
     if (dd_minus(self->claimed, dd_or(self->region[self->mover], forced)) != DD_FALSE)
         self->audit->flaw = WINNER_CANNOT_FORCE;
     dd_store(&self->region[self->mover], dd_or(self->region[self->mover], self->claimed));
@@ -92,14 +95,16 @@ static void take_step(void *context)
 
 static void end_winner(void *context)
 {
-    const struct inspection *self = context;
+    struct inspection *self = context;
     if (!has_start(self, self->region[self->audit->strips->first_mover]))
         self->audit->flaw = WINNER_LACKS_START;
+    self->next_step = 0;
 }
 
-static bool check_winner(struct audit *audit, const json_t *steps)
+static bool check_winner(struct audit *audit, const struct set *players, const json_t *steps)
 {
     struct inspection *self = audit->inspection;
+    self->players = players;
     if (self->next_step == 0 && !dd_guard(begin_winner, self))
         return false;
     if (self->next_step == json_array_size(steps))
@@ -128,20 +133,21 @@ static void check_trap(void *context)
         dd staying = DD_FALSE;
         dd leaving = DD_FALSE;
         look_ahead(self, agent, &staying, &leaving);
-        const dd escapes =
-            dd_and(status.safe, set_has(self->core, agent) ? dd_minus(leaving, staying) : leaving);
+        const dd escapes = dd_and(status.safe, audit_is_member(self->audit, self->players, agent)
+                                                   ? leaving
+                                                   : dd_minus(leaving, staying));
         if (dd_and(self->region[agent], dd_or(status.met, escapes)) != DD_FALSE)
             self->audit->flaw = CORE_CANNOT_HOLD;
     }
 }
 
-static bool check_core(struct audit *audit, const struct set *core, const json_t *region)
+static bool check_loser(struct audit *audit, const struct set *players, const json_t *region)
 {
     struct inspection *self = audit->inspection;
     for (int agent = 0; agent < self->agent_count; agent++)
         if (!read_diagram(self, &self->region[agent], json_array_get(region, agent)))
             return false;
-    self->core = core;
+    self->players = players;
     return dd_guard(check_trap, self);
 }
 
@@ -177,6 +183,6 @@ static void end(void *inspection)
 
 const struct inspector diagram_inspector = {.begin = begin,
                                             .check_winner = check_winner,
-                                            .check_core = check_core,
+                                            .check_loser = check_loser,
                                             .check_bound = audit_bound,
                                             .end = end};

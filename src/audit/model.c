@@ -1,9 +1,9 @@
 /* Checks an inductive certificate about a model, with one step of the game for each region.
  *
  * Write F(W) for the states where the goal is met, or is safe and the coalition can force W. Each
- * of the winner's regions must lie within F of those before it, and each of the losers' outside F
- * of the rest. The side that wins an endless play may count a region among those before itself. The
- * losers' regions also say who is hired, so the bound is a shortest path in a diagram. */
+ * of a winner's regions must lie within F of those before it, and each of a loser's outside F of
+ * the rest. The side that wins an endless play may count a region among those before itself. The
+ * family's regions also say who is hired, so the bound is a shortest path in a diagram. */
 #include "audit.h"
 #include "model_step.h"
 
@@ -16,10 +16,12 @@ struct inspection {
     dd ends;   /* where the play stops, and stays for ever */
     bool is_ready;
 
-    const struct set *winner; /* NULL while the losers' regions are in hand */
+    const struct set *players; /* NULL while the family's regions are in hand */
+    bool wins;                 /* what the regions in hand are to show */
     size_t regions_done;
     dd region, covered;
-    dd rivals; /* the allowed coalitions that are not shown to lose */
+    struct set *fewest, *most; /* of the players */
+    dd rivals;                 /* the players under each allowed answer that is not shown to fail */
 };
 
 static dd where(const struct inspection *self, int condition)
@@ -106,32 +108,34 @@ static dd wins_given(const struct inspection *self, dd won)
 {
     const struct model_claim *claim = &self->audit->claim.of_model;
     const dd forced =
-        dd_or(dd_and(self->ends, won), model_step_force(self->step, self->winner, won));
+        dd_or(dd_and(self->ends, won), model_step_force(self->step, self->players, won));
     return dd_or(where(self, claim->met), dd_and(where(self, claim->safe), forced));
 }
 
 static void check_region(void *context)
 {
     struct inspection *self = context;
-    const bool is_invariant = self->audit->claim.of_model.is_safety == (self->winner != NULL);
+    const bool is_invariant = self->audit->claim.of_model.is_safety == self->wins;
     const dd wider = dd_or(self->covered, self->region);
     const dd assumed = is_invariant ? wider : self->covered;
-    if (!is_region(self, self->region, !self->winner))
+    if (!is_region(self, self->region, !self->players))
         self->audit->flaw = NO_DIAGRAM;
     else if (dd_minus(self->region, self->states) != DD_FALSE)
         self->audit->flaw = "a region is not within its states";
-    else if (self->winner && dd_minus(self->region, wins_given(self, assumed)) != DD_FALSE)
+    else if (self->wins && dd_minus(self->region, wins_given(self, assumed)) != DD_FALSE)
         self->audit->flaw = WINNER_CANNOT_FORCE;
-    else if (!self->winner && dd_and(self->region, wins_given(self, dd_not(assumed))) != DD_FALSE)
+    else if (!self->wins && dd_and(self->region, wins_given(self, dd_not(assumed))) != DD_FALSE)
         self->audit->flaw = "the losers' region has a position that its coalition may win";
     dd_store(&self->covered, wider);
     self->regions_done++;
 }
 
 /* Takes one step, and says whether `covered` is the union of a side's regions. */
-static bool check_regions(struct inspection *self, const struct set *winner, const json_t *regions)
+static bool check_regions(struct inspection *self, const struct set *players, bool wins,
+                          const json_t *regions)
 {
-    self->winner = winner;
+    self->players = players;
+    self->wins = wins;
     if (!self->is_ready) {
         if (read_diagram(self, &self->states, json_object_get(self->audit->proof, "states")))
             dd_guard(check_states, self);
@@ -148,11 +152,11 @@ static bool check_regions(struct inspection *self, const struct set *winner, con
 static dd has_start(const struct inspection *self, dd region)
 {
     const struct model_step *step = self->step;
-    const bool picks = step->encoder.model->picks_start == (self->winner != NULL);
+    const bool picks = step->encoder.model->picks_start == self->wins;
     return (picks ? dd_and_exists : dd_implies_forall)(step->starts, region, step->state_bits);
 }
 
-static void end_winner(void *context)
+static void end_answer(void *context)
 {
     struct inspection *self = context;
     if (has_start(self, self->covered) != DD_TRUE)
@@ -161,17 +165,16 @@ static void end_winner(void *context)
     self->regions_done = 0;
 }
 
-static bool check_winner(struct audit *audit, const json_t *regions)
+static bool check_winner(struct audit *audit, const struct set *players, const json_t *regions)
 {
     struct inspection *self = audit->inspection;
-    return check_regions(self, audit->winner, regions) && dd_guard(end_winner, self);
+    return check_regions(self, players, true, regions) && dd_guard(end_answer, self);
 }
 
-static bool check_core(struct audit *audit, const struct set *core, const json_t *region)
+static bool check_loser(struct audit *audit, const struct set *players, const json_t *regions)
 {
-    (void)core, (void)region;
-    audit->flaw = "it has cores, where this game needs the losers' region";
-    return true;
+    struct inspection *self = audit->inspection;
+    return check_regions(self, players, false, regions) && dd_guard(end_answer, self);
 }
 
 static void find_rivals(void *context)
@@ -179,14 +182,17 @@ static void find_rivals(void *context)
     struct inspection *self = context;
     const int *hired = self->step->encoder.layout.hired;
     dd rivals = dd_not(has_start(self, self->covered));
-    SET_EACH(agent, self->audit->claim.demanded)
-        rivals = dd_and(rivals, dd_literal(hired[agent], true));
-    SET_EACH(agent, self->audit->claim.barred)
-        rivals = dd_and(rivals, dd_literal(hired[agent], false));
+    for (int agent = 0; agent < self->most->size; agent++) {
+        if (set_has(self->fewest, agent))
+            rivals = dd_and(rivals, dd_literal(hired[agent], true));
+        if (!set_has(self->most, agent))
+            rivals = dd_and(rivals, dd_literal(hired[agent], false));
+    }
     dd_store(&self->rivals, rivals);
 }
 
-/* An agent that a path does not test is left out, since no wage is negative. */
+/* A block pays for those who are not hired. An agent that a path does not test is not paid for,
+ * since no wage is negative. */
 static amount cheapest_rival(const struct inspection *self)
 {
     const struct layout *layout = &self->step->encoder.layout;
@@ -198,8 +204,10 @@ static amount cheapest_rival(const struct inspection *self)
     least[DD_FALSE] = AMOUNT_INFINITY;
     for (int i = DD_TRUE + 1; i < table.nodes.count; i++) {
         const struct dd_node *node = &table.nodes.items[i];
-        const amount with = least[node->high] + wages[node->variable];
-        least[i] = with < least[node->low] ? with : least[node->low];
+        const bool is_block = self->audit->claim.is_block;
+        const amount with = least[is_block ? node->low : node->high] + wages[node->variable];
+        const amount without = least[is_block ? node->high : node->low];
+        least[i] = with < without ? with : without;
     }
     const amount cheapest = least[table.root];
     free(least);
@@ -211,7 +219,8 @@ static amount cheapest_rival(const struct inspection *self)
 static bool check_bound(struct audit *audit, amount cost)
 {
     struct inspection *self = audit->inspection;
-    if (!check_regions(self, NULL, json_object_get(audit->proof, "losers")))
+    const json_t *family = json_object_get(audit->proof, claim_form(&audit->claim).family);
+    if (!check_regions(self, NULL, audit->claim.is_block, family))
         return false;
     if (!dd_guard(find_rivals, self))
         return false;
@@ -224,10 +233,14 @@ static void *begin(struct audit *audit)
 {
     struct inspection *self = memory_new(1, sizeof(*self));
     self->audit = audit;
+    self->fewest = audit_fewest_players(audit);
+    self->most = audit_most_players(audit);
     self->step =
         model_step_new(audit->claim.of_model.model, json_object_get(audit->proof, "layout"));
     if (!self->step)
         audit->flaw = "its layout is not one of this game";
+    else if (audit->cores.count > 0)
+        audit->flaw = "it has cores, where this game needs the region of a family";
     return self;
 }
 
@@ -238,11 +251,13 @@ static void end(void *inspection)
     for (int i = 0; i < COUNT_OF(slots); i++)
         dd_store(slots[i], DD_FALSE);
     model_step_free(self->step);
+    free(self->fewest);
+    free(self->most);
     free(self);
 }
 
 const struct inspector model_inspector = {.begin = begin,
                                           .check_winner = check_winner,
-                                          .check_core = check_core,
+                                          .check_loser = check_loser,
                                           .check_bound = check_bound,
                                           .end = end};

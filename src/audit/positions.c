@@ -1,5 +1,5 @@
-/* Checks regions that are lists of positions: the winner's by its ranking function, and a core's as
- * a trap for the others. The proof's table is first turned into a graph, by the game's own rules. A
+/* Checks regions that are lists of positions: a winner's by its ranking function, and a loser's as
+ * a trap. The proof's table is first turned into a graph, by the game's own rules. A
  * state is the mover and then the true propositions, or for an edge list the node. */
 #include <string.h>
 
@@ -12,6 +12,7 @@ struct node {
     int mover;
     bool met, safe;
     int_list successors; /* OUTSIDE for one that is not in the table */
+    int_list labels;
 };
 
 struct table {
@@ -92,6 +93,7 @@ static void follow_rules(const struct table *table, struct node *node,
         put_facts(table, next, &rule->add, true);
         put_facts(table, next, &rule->del, false);
         LIST_PUSH(node->successors, states_find(&table->states, next));
+        LIST_PUSH(node->labels, rules_of->items[i]);
     }
 }
 
@@ -100,8 +102,10 @@ static void follow_edges(const struct table *table, struct node *node, struct mo
     const struct game *game = table->audit->claim.game;
     node->mover = game->ops->mover(game, table->state);
     game_moves(game, table->state, moves);
-    for (int i = 0; i < moves->labels.count; i++)
+    for (int i = 0; i < moves->labels.count; i++) {
         LIST_PUSH(node->successors, states_find(&table->states, &moves->successors.items[i]));
+        LIST_PUSH(node->labels, moves->labels.items[i]);
+    }
 }
 
 static void connect(struct table *table, uint64_t *state)
@@ -176,45 +180,47 @@ static bool read_region(struct table *table, const json_t *region, bool ranked)
     return picks ? present > 0 : present == table->starts.count;
 }
 
-/* How many of a position's moves lead to a rank below this. */
-static int moves_below(const struct table *table, const struct node *node, long rank)
+/* Whether the players can force a move to a rank below a limit or, unless `inwards`, to none such.
+ */
+static bool can_force(const struct table *table, const struct node *node, const struct set *players,
+                      long limit, bool inwards)
 {
-    int count = 0;
+    bool some = false;
+    bool all = true;
     for (int i = 0; i < node->successors.count; i++) {
+        if (!audit_permits(table->audit, players, node->labels.items[i]))
+            continue;
         const int next = node->successors.items[i];
-        count += next != OUTSIDE && table->ranks[next] >= 0 && table->ranks[next] < rank;
+        const bool is_below =
+            next != OUTSIDE && table->ranks[next] >= 0 && table->ranks[next] < limit;
+        some |= is_below == inwards;
+        all &= is_below == inwards;
     }
-    return count;
+    return node->safe && some && (all || audit_is_member(table->audit, players, node->mover));
 }
 
-static bool check_winner(struct audit *audit, const json_t *region)
+static bool check_winner(struct audit *audit, const struct set *players, const json_t *region)
 {
     struct table *table = audit->inspection;
     if (!read_region(table, region, true))
         audit->flaw = WINNER_LACKS_START;
     for (int i = 0; !audit->flaw && i < table->states.count; i++) {
         const struct node *node = &table->nodes[i];
-        const int good = moves_below(table, node, table->ranks[i]);
         if (table->ranks[i] >= 0 && !node->met &&
-            !(node->safe && good > 0 &&
-              (set_has(audit->winner, node->mover) || good == node->successors.count)))
+            !can_force(table, node, players, table->ranks[i], true))
             audit->flaw = WINNER_CANNOT_FORCE;
     }
     return true;
 }
 
-static bool check_core(struct audit *audit, const struct set *core, const json_t *region)
+static bool check_loser(struct audit *audit, const struct set *players, const json_t *region)
 {
     struct table *table = audit->inspection;
     if (!read_region(table, region, false))
         audit->flaw = CORE_LACKS_START;
     for (int i = 0; !audit->flaw && i < table->states.count; i++) {
         const struct node *node = &table->nodes[i];
-        if (table->ranks[i] < 0)
-            continue;
-        const int staying = moves_below(table, node, 1);
-        if (node->met || (node->safe && staying < node->successors.count &&
-                          !(staying > 0 && set_has(core, node->mover))))
+        if (table->ranks[i] >= 0 && (node->met || can_force(table, node, players, 1, false)))
             audit->flaw = CORE_CANNOT_HOLD;
     }
     return true;
@@ -223,8 +229,10 @@ static bool check_core(struct audit *audit, const struct set *core, const json_t
 static void end(void *inspection)
 {
     struct table *table = inspection;
-    for (int i = 0; i < table->states.count; i++)
+    for (int i = 0; i < table->states.count; i++) {
         free(table->nodes[i].successors.items);
+        free(table->nodes[i].labels.items);
+    }
     states_clear(&table->states);
     free(table->nodes);
     free(table->starts.items);
@@ -235,6 +243,6 @@ static void end(void *inspection)
 
 const struct inspector position_inspector = {.begin = begin,
                                              .check_winner = check_winner,
-                                             .check_core = check_core,
+                                             .check_loser = check_loser,
                                              .check_bound = audit_bound,
                                              .end = end};

@@ -1,11 +1,15 @@
 /* The run behind `certify`. It finishes the search, proves the bound, and works out the regions.
  *
- * The bound is usually an implicit hitting set: cores are taken from the knowledge only as it needs
- * them, or all from a dual ascent that meets the cost. A vote would need too many. So a circuit may
- * leave the audit an integer programme, and a model gives it the whole family of losers. */
+ * The bound is usually an implicit hitting set, whose cores are taken from the knowledge only as it
+ * needs them. A dual ascent or a flow that meets the cost gives a packing instead: cores with
+ * amounts, which the audit need only add up. A vote would need too many cores. So a circuit may
+ * leave the audit an integer programme, and a model gives it a whole family. */
 #include <assert.h>
 
+#include "../direct/direct.h"
+#include "../oracles/vote/vote.h"
 #include "../seekers/dual_ascent.h"
+#include "entente/base/guard.h"
 #include "entente/coalition/problem.h"
 #include "entente/coalition/proof.h"
 #include "induction.h"
@@ -23,7 +27,11 @@ struct certifier {
     struct run *seek; /* NULL once it has ended */
     struct set *winner;
 
-    struct ascent *ascent; /* NULL unless it is under way */
+    struct ascent *ascent;      /* NULL unless it is under way */
+    struct direct *flow;        /* likewise */
+    struct set *in, *out, *cut; /* of the flow */
+    bool flow_is_maximal;
+    LIST(int64_t) amounts; /* of each core of a packing */
     struct hitting_search *cover;
     struct oracle *oracle;
     struct set *asked; /* NULL unless the oracle is at work */
@@ -31,6 +39,7 @@ struct certifier {
     int new_cores;
     bool bound_proven;
 
+    lemma_list lemmas;           /* that of each core, and then that of the winner */
     struct regions *regions;     /* of a turn-based game */
     struct induction *induction; /* of a model */
 };
@@ -106,15 +115,46 @@ static void await_core(struct certifier *self)
 
 static void ascend(struct certifier *self)
 {
-    if (self->winner && !ascent_step(self->ascent))
+    const int64_t bound = self->ascent->bound;
+    const bool is_over = !self->winner || ascent_step(self->ascent);
+    if (self->ascent->cores.count > self->amounts.count)
+        LIST_PUSH(self->amounts, self->ascent->bound - bound);
+    if (!is_over)
         return;
     if (self->winner && self->ascent->bound == terms_wages(self->terms, self->winner)) {
         self->cores = self->ascent->cores;
         self->ascent->cores = (set_list){0};
         self->bound_proven = true;
+    } else {
+        self->amounts.count = 0;
     }
     ascent_free(self->ascent);
     self->ascent = NULL;
+}
+
+static void free_flow(struct direct *flow)
+{
+    if (flow)
+        flow->ops->free(flow);
+}
+
+/* The paths of a maximum flow are attacks, and their amounts add up to the cheapest cut. */
+static void follow_flow(struct certifier *self)
+{
+    if (self->winner && !self->flow_is_maximal) {
+        const enum verdict verdict = self->flow->ops->step(self->flow, self->cut);
+        assert(verdict != VERDICT_LOSES);
+        self->flow_is_maximal = verdict == VERDICT_WINS;
+        return;
+    }
+    const int64_t amount = self->winner ? self->flow->ops->unpack(self->flow) : 0;
+    if (amount == 0) {
+        self->bound_proven = self->winner != NULL;
+        DISCARD(free_flow, self->flow);
+        return;
+    }
+    LIST_PUSH(self->cores, set_copy(self->flow->core));
+    LIST_PUSH(self->amounts, amount);
 }
 
 /* Looks for a hitting set that is cheaper than the winner, and for a core that it misses. */
@@ -140,17 +180,59 @@ static void prove_bound(struct certifier *self)
         self->oracle, &(struct question){.coalition = self->asked, .insight = INSIGHT_SMALL_CORES});
 }
 
+static int64_t common_divisor(const struct terms *terms)
+{
+    int64_t divisor = 0;
+    for (int agent = 0; agent < terms->agent_count; agent++) {
+        for (int64_t other = terms->wages[agent]; other > 0;) {
+            const int64_t rest = divisor % other;
+            divisor = other;
+            other = rest;
+        }
+    }
+    return divisor > 0 ? divisor : 1;
+}
+
+static void state_lemmas(struct certifier *self)
+{
+    const struct claim *claim = &self->claim;
+    const int64_t unit = common_divisor(self->terms);
+    json_t *entries = json_object_get(self->proof, claim_form(claim).cores);
+    for (int i = 0; i < self->cores.count; i++) {
+        json_t *entry =
+            json_pack("{so}", "agents", result_members(claim->agents, self->cores.items[i]));
+        if (i < self->amounts.count)
+            result_put(entry, "amount", json_integer(self->amounts.items[i] / unit));
+        json_array_append_new(entries, entry);
+        LIST_PUSH(self->lemmas,
+                  (struct lemma){.players = claim_players_without(claim, self->cores.items[i]),
+                                 .wins = claim->is_block});
+    }
+    if (self->winner)
+        LIST_PUSH(self->lemmas, (struct lemma){.players = claim_players(claim, self->winner),
+                                               .wins = !claim->is_block});
+}
+
 /* Says whether the proof is whole. A circuit needs no regions. */
 static bool write_regions(struct certifier *self)
 {
-    json_t *entries = json_object_get(self->proof, "cores");
-    for (int i = (int)json_array_size(entries); i < self->cores.count; i++)
-        json_array_append_new(
-            entries,
-            json_pack("{so}", "agents", result_members(self->claim.agents, self->cores.items[i])));
+    if (self->lemmas.count == 0)
+        state_lemmas(self);
     if (self->induction)
-        return induction_step(self->induction, self->winner, self->proof);
-    return !self->regions || regions_step(self->regions, self->winner, &self->cores, self->proof);
+        return induction_step(self->induction, self->winner ? self->lemmas.items[0].players : NULL,
+                              self->proof);
+    if (!self->regions)
+        return true;
+    const json_t *regions = regions_step(self->regions, &self->lemmas, self->proof);
+    if (!regions)
+        return false;
+    const struct proof_form form = claim_form(&self->claim);
+    for (int i = 0; i < self->cores.count; i++)
+        json_object_set(json_array_get(json_object_get(self->proof, form.cores), i), "region",
+                        json_array_get(regions, i));
+    if (self->winner)
+        json_object_set(self->proof, form.region, json_array_get(regions, self->cores.count));
+    return true;
 }
 
 static bool step(struct run *run)
@@ -160,6 +242,8 @@ static bool step(struct run *run)
         finish_search(self);
     else if (self->ascent)
         ascend(self);
+    else if (self->flow)
+        follow_flow(self);
     else if (self->asked)
         await_core(self);
     else if (!self->bound_proven)
@@ -172,6 +256,7 @@ static bool step(struct run *run)
 static void report(const struct run *run, json_t *result)
 {
     const struct certifier *self = (const struct certifier *)run;
+    result_put_text(result, "for", claim_form(&self->claim).aim);
     json_object_set(result, "coalition", json_object_get(self->proof, "coalition"));
     json_object_set(result, "cost", json_object_get(self->proof, "cost"));
     terms_report_fixed(self->terms, self->claim.agents, result);
@@ -184,6 +269,7 @@ static void free_certifier(struct run *run)
     struct certifier *self = (struct certifier *)run;
     run_free(self->seek);
     hitting_search_free(self->cover);
+    free_flow(self->flow);
     self->oracle->ops->free(self->oracle);
     if (self->regions)
         regions_free(self->regions);
@@ -194,24 +280,37 @@ static void free_certifier(struct run *run)
     knowledge_release(self->knowledge);
     json_decref(self->proof);
     claim_clear(&self->claim);
-    free(self->winner);
-    free(self->asked);
-    free(self);
+    for (int i = 0; i < self->lemmas.count; i++)
+        free(self->lemmas.items[i].players);
+    void *const blocks[] = {self->winner, self->asked,         self->in,           self->out,
+                            self->cut,    self->amounts.items, self->lemmas.items, self};
+    for (int i = 0; i < COUNT_OF(blocks); i++)
+        free(blocks[i]);
 }
 
+static void put_members(json_t *proof, const char *field, const struct claim *claim,
+                        const struct set *members)
+{
+    if (!set_is_empty(members))
+        result_put(proof, field, result_members(claim->agents, members));
+}
+
+/* A game may have very many moves, so a block leaves out the prices of one. */
 static json_t *begin_proof(const struct claim *claim)
 {
+    const struct proof_form form = claim_form(claim);
     json_t *wages = json_object();
     for (int agent = 0; agent < names_count(claim->agents); agent++)
-        result_put_number(wages, names_at(claim->agents, agent), claim->wages[agent]);
+        if (!claim->is_block || claim->wages[agent] != 1)
+            result_put_number(wages, names_at(claim->agents, agent), claim->wages[agent]);
     json_t *proof =
-        json_pack("{sssisnsnsososns[]}", "format", PROOF_FORMAT, "version", PROOF_VERSION, "cost",
-                  "coalition", "goal", result_text(claim_goal_text(claim)), "wages", wages,
-                  "winner", "cores");
-    if (!set_is_empty(claim->demanded))
-        result_put(proof, "demanded", result_members(claim->agents, claim->demanded));
-    if (!set_is_empty(claim->barred))
-        result_put(proof, "barred", result_members(claim->agents, claim->barred));
+        json_pack("{sssiss*snsnsososns[]}", "format", PROOF_FORMAT, "version", form.version, "for",
+                  claim->is_block ? form.aim : NULL, "cost", "coalition", "goal",
+                  result_text(claim_goal_text(claim)), "wages", wages, form.region, form.cores);
+    put_members(proof, "demanded", claim, claim->demanded);
+    put_members(proof, "barred", claim, claim->barred);
+    put_members(proof, "always", claim, claim->always);
+    put_members(proof, "never", claim, claim->never);
     return proof;
 }
 
@@ -227,6 +326,32 @@ static struct hitting_search *new_cover(const struct terms *terms)
     }
     free(alone);
     return cover;
+}
+
+static bool needs_programme(const struct circuit *circuit, const struct terms *terms)
+{
+    if (!circuit || circuit->has_cycles)
+        return false;
+    struct vote *vote = vote_of_circuit(circuit, terms);
+    const bool is_vote = vote != NULL;
+    vote_free(vote);
+    return is_vote || circuit->has_weights;
+}
+
+/* What every allowed block stops is cut already, and what none stops cannot be. */
+static void begin_flow(struct certifier *self)
+{
+    self->flow = direct_new(self->oracle, self->terms);
+    if (!self->flow || !self->flow->ops->unpack) {
+        DISCARD(free_flow, self->flow);
+        return;
+    }
+    struct set *at_most = claim_players(&self->claim, self->claim.demanded);
+    self->in = set_complement(at_most);
+    self->out = claim_players_without(&self->claim, self->claim.barred);
+    self->cut = set_new(at_most->size);
+    free(at_most);
+    self->flow->ops->begin(self->flow, self->in, self->out);
 }
 
 struct run *certify_start(const struct problem *problem, struct error *error)
@@ -251,14 +376,16 @@ struct run *certify_start(const struct problem *problem, struct error *error)
         .seek = problem_seek(problem, (struct seek_options){.method = "auto"}, checking, error),
         .cover = new_cover(problem->terms),
         .oracle = problem->ops->oracle(problem, &checking, error),
-        .regions = claim.game ? regions_new(claim.game, claim.goal) : NULL,
+        .regions = claim.game ? regions_new(&claim) : NULL,
     };
     assert(self->seek && self->oracle);
     if (claim.of_model.model) {
-        self->induction = induction_new(&self->claim.of_model);
+        self->induction = induction_new(&self->claim);
         do_without_cores(self, "family");
-    } else if (claim.circuit && (claim.circuit->has_weights || self->oracle->ops->is_regular)) {
+    } else if (needs_programme(claim.circuit, self->terms)) {
         do_without_cores(self, "programme");
+    } else if (claim.is_block) {
+        begin_flow(self);
     } else if (ascent_suits(self->oracle)) {
         self->ascent = ascent_new(self->oracle, self->terms);
     }

@@ -3,6 +3,7 @@
 
 #include "entente/coalition/problem.h"
 #include "entente/coalition/proof.h"
+#include "entente/solve/goal.h"
 
 bool claim_refuse(struct error *error, const char *obstacle)
 {
@@ -86,10 +87,21 @@ bool claim_of_model(struct claim *claim, struct model *model, struct sentence *g
     return true;
 }
 
+bool claim_of_game(struct claim *claim, struct game *game, const char *goal, struct error *error)
+{
+    claim->game = game_keep(game);
+    if (!goal)
+        return true;
+    claim->goal = goal_read_formula(game, goal_source_of(goal), error);
+    return claim->goal != NULL;
+}
+
+/* Of the terms of an attack, only who is demanded or barred bears on a block. */
 bool claim_of_problem(struct claim *claim, const struct problem *problem, struct error *error)
 {
     const struct terms *terms = problem->terms;
-    if (!problem->ops->state_claim)
+    const struct problem *played = problem->primal ? problem->primal : problem;
+    if (!played->ops->state_claim)
         return error_set(error, "a Tileworld has no proofs");
     if (terms->cost)
         return claim_refuse(error, "a cost formula; `cost reset` removes it");
@@ -101,10 +113,16 @@ bool claim_of_problem(struct claim *claim, const struct problem *problem, struct
     claim->wages = memory_copy(terms->stated_wages, terms->agent_count, sizeof(double));
     claim->demanded = set_copy(terms->demanded);
     claim->barred = set_copy(terms->barred);
-    if (!problem->ops->state_claim(problem, claim, error))
+    claim->is_block = problem->primal != NULL;
+    claim->always =
+        claim->is_block ? set_copy(played->terms->demanded) : set_new(terms->agent_count);
+    claim->never = claim->is_block ? set_copy(played->terms->barred) : set_new(terms->agent_count);
+    if (!played->ops->state_claim(played, claim, error))
         return false;
     if (claim->circuit)
         claim->agents = &claim->circuit->agents;
+    else if (claim->of_moves)
+        claim->agents = claim->game->actions;
     else
         claim->agents = claim->game ? claim->game->agents : claim->of_model.model->game.agents;
     assert(names_count(claim->agents) == terms->agent_count);

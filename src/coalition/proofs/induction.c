@@ -1,7 +1,7 @@
 /* An inductive certificate, from the fixpoints of ATL (Alur, Henzinger and Kupferman, 2002).
  *
  * A goal is won on a fixpoint of W = met or (safe and CPre(W)): the least to reach something, the
- * greatest to stay safe. It is iterated once for the winner, and once for all coalitions together.
+ * greatest to stay safe. It is iterated once for the answer, and once for all coalitions together.
  * The side that must make progress gets each approximation as a layer, and the other only the
  * fixpoint, as an invariant. */
 #include "induction.h"
@@ -9,10 +9,12 @@
 #include "entente/game/diagram_space.h"
 #include "entente/solve/logic.h"
 
-enum side { WINNER, LOSERS, SIDE_COUNT };
+enum side { ANSWER, FAMILY, SIDE_COUNT };
 
 struct induction {
     const struct model_claim *claim;
+    struct proof_form form;
+    enum side winning; /* the other side is shown to lose */
     struct model_checker *checker;
     struct space *space; /* NULL until it is explored */
     enum side side;
@@ -21,12 +23,14 @@ struct induction {
     size_t size;
 };
 
-struct induction *induction_new(const struct model_claim *claim)
+struct induction *induction_new(const struct claim *claim)
 {
-    struct space_cache *spaces = space_cache_new(claim->model);
+    struct space_cache *spaces = space_cache_new(claim->of_model.model);
     struct induction *self = memory_new(1, sizeof(*self));
     *self = (struct induction){
-        .claim = claim,
+        .claim = &claim->of_model,
+        .form = claim_form(claim),
+        .winning = claim->is_block ? FAMILY : ANSWER,
         .checker = model_checker_new(
             spaces, &(struct logic_options){.engine = "symbolic", .memory = MEMORY_PERFECT}),
         .regions = {json_array(), json_array()}};
@@ -40,8 +44,8 @@ void induction_free(struct induction *self)
         return;
     region_store(self->space, &self->won, REGION_EMPTY);
     model_checker_free(self->checker);
-    json_decref(self->regions[WINNER]);
-    json_decref(self->regions[LOSERS]);
+    json_decref(self->regions[ANSWER]);
+    json_decref(self->regions[FAMILY]);
     free(self);
 }
 
@@ -57,11 +61,11 @@ static void iterate(struct induction *self, const move_order *order)
     const region forced = region_and(space, region_where(space, self->claim->safe),
                                      model_checker_can_force(self->checker, order, self->won));
     const region next = region_or(space, region_where(space, self->claim->met), forced);
-    const region own = self->side == WINNER ? next : region_minus(space, space->all, next);
+    const region own = self->side == self->winning ? next : region_minus(space, space->all, next);
     if (watchdog_poll())
         return;
     const bool is_fixpoint = next == self->won;
-    const bool has_layers = self->claim->is_safety == (self->side == LOSERS);
+    const bool has_layers = self->claim->is_safety == (self->side != self->winning);
     if (has_layers ? !is_fixpoint : is_fixpoint) {
         json_t *diagram = dd_to_json(own);
         self->size += json_array_size(diagram);
@@ -91,7 +95,7 @@ static json_t *write_layout(const struct model *model, const struct layout *layo
         write_bits(&model->agent_names, layout->bits + model->variables.count), "hired", hired);
 }
 
-bool induction_step(struct induction *self, const struct set *winner, json_t *proof)
+bool induction_step(struct induction *self, const struct set *players, json_t *proof)
 {
     const struct model *model = self->claim->model;
     if (!self->space) {
@@ -102,7 +106,7 @@ bool induction_step(struct induction *self, const struct set *winner, json_t *pr
             return false;
         }
         self->space = model_checker_space(self->checker);
-        begin_side(self, winner ? WINNER : LOSERS);
+        begin_side(self, players ? ANSWER : FAMILY);
     }
     if (self->size > PROOF_MOST_NUMBERS) {
         watchdog_refuse(PROOF_TOO_LARGE);
@@ -110,7 +114,7 @@ bool induction_step(struct induction *self, const struct set *winner, json_t *pr
     }
     if (self->side < SIDE_COUNT) {
         move_order order =
-            self->side == WINNER ? move_order_of(model, winner) : move_order_of_hired(model);
+            self->side == ANSWER ? move_order_of(model, players) : move_order_of_hired(model);
         const int mark = space_mark(self->space);
         iterate(self, &order);
         space_release(self->space, mark);
@@ -119,8 +123,8 @@ bool induction_step(struct induction *self, const struct set *winner, json_t *pr
     }
     result_put(proof, "layout", write_layout(model, diagram_space_layout(self->space)));
     result_put(proof, "states", dd_to_json(self->space->all));
-    if (winner)
-        json_object_set(proof, "winner", self->regions[WINNER]);
-    json_object_set(proof, "losers", self->regions[LOSERS]);
+    if (players)
+        json_object_set(proof, self->form.region, self->regions[ANSWER]);
+    json_object_set(proof, self->form.family, self->regions[FAMILY]);
     return true;
 }

@@ -4,17 +4,25 @@
 #ifndef ENTENTE_PROOFS_REGIONS_H
 #define ENTENTE_PROOFS_REGIONS_H
 
-#include "entente/solve/goal.h"
+#include "entente/coalition/proof.h"
 
 struct regions;
 
-struct regions *regions_new(struct game *game, const struct formula *goal);
+/* What a region is to show of those who play for the goal, or of the moves that everyone may make.
+ */
+struct lemma {
+    struct set *players;
+    bool wins;
+};
+
+typedef LIST(struct lemma) lemma_list;
+
+/* For a claim of a turn-based game. */
+struct regions *regions_new(const struct claim *claim);
 void regions_free(struct regions *self);
 
-/* Does a little work, and says whether it is done. Then it has added to the proof the region of the
- * winner, which may be NULL, and to each entry of its `cores` that of the others. It also adds the
- * `facts` and `positions` that those refer to. The winner and the cores must stay the same. */
-bool regions_step(struct regions *self, const struct set *winner, const set_list *cores,
-                  json_t *proof);
+/* Does a little work. At the end it lends a list with the region of each lemma, and has added to
+ * the proof the `facts` and `positions` that those refer to. The lemmas must stay the same. */
+const json_t *regions_step(struct regions *self, const lemma_list *lemmas, json_t *proof);
 
 #endif

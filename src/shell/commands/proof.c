@@ -1,11 +1,13 @@
 /* Writing and checking proofs. */
 #include "entente/coalition/proof.h"
 #include "../render/render.h"
+#include "../session/hiring.h"
 #include "../session/overwrite.h"
 #include "../session/run_object.h"
 #include "../session/setup.h"
 #include "commands.h"
 #include "entente/base/json_text.h"
+#include "entente/base/option.h"
 #include "entente/base/pulse.h"
 
 static struct run *begin_certify(struct call *call)
@@ -62,13 +64,24 @@ static json_t *read_proof(const struct call *call)
     return proof;
 }
 
+static enum aim aim_of(const json_t *proof)
+{
+    const int aim = option_choice_index(aim_name, result_get_text(proof, "for"));
+    return aim < 0 || result_get_index(proof, "version") != PROOF_VERSION_OF_BLOCKS ? AIM_WINNING
+                                                                                    : aim;
+}
+
 static struct run *begin_audit(struct call *call)
 {
-    struct problem *problem = session_problem(call->session, call->options, call->error);
-    if (problem && !call->memo)
+    const struct object *subject = session_for_hire(call->session, call->error);
+    if (subject && !call->memo)
         call->memo = read_proof(call);
+    if (!subject || !call->memo)
+        return NULL;
+    struct problem *problem =
+        object_problem_for(subject, aim_of(call->memo), call->options, call->error);
     struct claim claim = {.wants_model = result_has(call->memo, "layout")};
-    const bool ready = problem && call->memo && claim_of_problem(&claim, problem, call->error);
+    const bool ready = problem && claim_of_problem(&claim, problem, call->error);
     problem_free(problem);
     if (ready)
         return audit_start(json_incref(call->memo), claim);
@@ -79,20 +92,30 @@ static struct run *begin_audit(struct call *call)
 static void render_claim(FILE *out, const json_t *result)
 {
     const long cores = (long)result_get_number(result, "cores");
+    const bool of_moves = text_equal(result_get_text(result, "for"), aim_name(AIM_MOVES));
+    const bool is_block =
+        of_moves || text_equal(result_get_text(result, "for"), aim_name(AIM_BLOCK));
     if (!result_has(result, "coalition")) {
-        fputs(result_has(result, "barred") ? "no coalition that is allowed wins.\n"
-                                           : "no coalition wins.\n",
-              out);
+        fprintf(out, "no %s%s %s.\n", is_block ? "block" : "coalition",
+                result_has(result, "barred") ? " that is allowed" : "",
+                is_block ? "stops everyone" : "wins");
         return;
     }
-    render_field(out, "", result, "coalition", " wins at cost ");
+    if (is_block && json_array_size(json_object_get(result, "coalition")) == 0) {
+        fputs("nobody wins as it is.\n", out);
+        return;
+    }
+    render_field(out, of_moves ? "forbidding " : "", result, "coalition",
+                 is_block ? " stops everyone at cost " : " wins at cost ");
     render_field(out, "", result, "cost", ", and ");
     if (text_equal(result_get_text(result, "bound"), "family"))
-        fputs("the family of all losers rules out anything cheaper.\n", out);
+        fprintf(out, "the family of all %s rules out anything cheaper.\n",
+                is_block ? "winners" : "losers");
     else if (result_has(result, "bound"))
         fputs("an integer programme in the audit rules out anything cheaper.\n", out);
     else
-        fprintf(out, "%ld core%s out anything cheaper.\n", cores, cores == 1 ? " rules" : "s rule");
+        fprintf(out, "%ld %s%s out anything cheaper.\n", cores, is_block ? "attack" : "core",
+                cores == 1 ? " rules" : "s rule");
 }
 
 static void render_certify(FILE *out, const json_t *result)
@@ -115,17 +138,18 @@ static void render_audit(FILE *out, const json_t *result)
     render_claim(out, result);
 }
 
-static const struct option_spec certify_options[] = {REPLACE_OPTION, {0}};
+static const struct option_spec certify_options[] = {AIM_OPTION, REPLACE_OPTION, {0}};
 
 const struct command proof_commands[] = {
     {.name = "certify",
      .parameters = {{.name = "FILE", .type = PARAMETER_FILE}},
      .options = certify_options,
-     .summary = "write a JSON proof of the cheapest coalition",
+     .summary = "write a JSON proof of the cheapest coalition or block",
      .details =
          "It is for a circuit or a goal to reach or to keep, with wages and with agents that are "
          "barred or demanded. It finishes the search if need be, and works out "
-         "the regions that the search did not keep.",
+         "the regions that the search did not keep. With `for=block` or `for=moves` it proves the "
+         "answer of `block`, whatever an attack costs.",
      .example = "certify proof.json",
      .takes_no_input = true,
      .begin = begin_certify,
@@ -134,8 +158,8 @@ const struct command proof_commands[] = {
     {.name = "audit",
      .parameters = {{.name = "FILE", .type = PARAMETER_FILE}},
      .summary = "check a proof against the current game, goal and wages",
-     .details =
-         "It uses none of the checkers and seekers. An invalid proof is a result, not a failure.",
+     .details = "The proof says whether it is of a winner or of a block. The audit uses none of "
+                "the checkers and seekers. An invalid proof is a result, not a failure.",
      .example = "audit proof.json",
      .takes_no_input = true,
      .begin = begin_audit,

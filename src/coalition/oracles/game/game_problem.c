@@ -62,11 +62,7 @@ static bool state_claim(const struct problem *problem, struct claim *claim, stru
         error_clear(error);
         return claim_as_model(arena, claim, error);
     }
-    claim->game = game_keep(arena->whole);
-    if (!arena->goal.text)
-        return true;
-    claim->goal = goal_read_formula(arena->whole, goal_source_of(arena->goal.text), error);
-    return claim->goal != NULL;
+    return claim_of_game(claim, arena->whole, arena->goal.text, error);
 }
 
 static void free_problem(struct problem *problem)

@@ -6,6 +6,7 @@
 #include "entente/base/guard.h"
 #include "entente/coalition/offers.h"
 #include "entente/coalition/problem.h"
+#include "entente/coalition/proof.h"
 #include "entente/game/game_circuit.h"
 #include "entente/game/model.h"
 #include "entente/solve/arena_state.h"
@@ -19,12 +20,16 @@ static const char CAN_STOP[] =
 struct moves_problem {
     struct problem problem;
     struct arena *arena;
+    struct problem *listed; /* that of the circuit, or NULL */
 };
 
 static struct oracle *new_oracle(const struct problem *problem,
                                  const struct checker_options *options, struct error *error)
 {
-    struct arena *arena = ((const struct moves_problem *)problem)->arena;
+    const struct moves_problem *self = (const struct moves_problem *)problem;
+    if (self->listed)
+        return self->listed->ops->oracle(self->listed, options, error);
+    struct arena *arena = self->arena;
     const int count = names_count(problem->agents);
     struct offer *offers = memory_new(count, sizeof(*offers));
     int *labels = memory_new(count, sizeof(int));
@@ -42,21 +47,39 @@ static struct oracle *new_oracle(const struct problem *problem,
     return oracle;
 }
 
-static void free_problem(struct problem *problem)
+/* Wherever the audit can read the game's own rules, it need not trust the circuit. */
+static bool state_claim(const struct problem *problem, struct claim *claim, struct error *error)
 {
-    arena_release(((struct moves_problem *)problem)->arena);
-    free(problem);
+    const struct moves_problem *self = (const struct moves_problem *)problem;
+    claim->of_moves = true;
+    if (self->arena->goal.is_reachability)
+        return claim_of_game(claim, self->arena->whole, self->arena->goal.text, error);
+    return self->listed->ops->state_claim(self->listed, claim, error);
 }
 
-static struct problem *problem_of_offers(struct arena *arena, struct terms *terms)
+static void free_problem(struct problem *problem)
 {
-    static const struct problem_ops ops = {.oracle = new_oracle, .free = free_problem};
+    struct moves_problem *self = (struct moves_problem *)problem;
+    problem_free(self->listed);
+    arena_release(self->arena);
+    free(self);
+}
+
+/* The circuit may be NULL. */
+static struct problem *new_problem(struct arena *arena, struct circuit *circuit)
+{
+    static const struct problem_ops ops = {
+        .oracle = new_oracle, .state_claim = state_claim, .free = free_problem};
+    const int count = names_count(arena->whole->actions);
+    struct terms *terms = terms_new(&(struct tariff){.agent_count = count});
     struct moves_problem *self = memory_new(1, sizeof(*self));
     *self = (struct moves_problem){.problem = {.ops = &ops,
                                                .agents = arena->whole->actions,
                                                .terms = terms,
-                                               .knowledge = knowledge_new(terms->agent_count)},
+                                               .knowledge = knowledge_new(count)},
                                    .arena = arena_keep(arena)};
+    if (circuit)
+        self->listed = circuit_problem(circuit, self->problem.knowledge, terms_keep(terms));
     return &self->problem;
 }
 
@@ -115,13 +138,7 @@ struct problem *moves_problem(struct arena *arena, struct error *error)
         error_set(error, "the moves of this game cannot be blocked: %s", obstacle);
         return NULL;
     }
-    const int count = names_count(arena->whole->actions);
-    struct terms *terms = terms_new(&(struct tariff){.agent_count = count});
-    if (!circuit)
-        return problem_of_offers(arena, terms);
-    struct knowledge *knowledge = knowledge_new(count);
-    struct problem *problem = circuit_problem(circuit, knowledge, terms);
-    knowledge_release(knowledge);
+    struct problem *problem = new_problem(arena, circuit);
     circuit_release(circuit);
     return problem;
 }
