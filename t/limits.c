@@ -152,6 +152,7 @@ static const struct sample_command {
     {"generate random agents=6 seed=5", "winners", "winning_count"},
     {"generate majority agents=5", "power", "shapley"},
     {"load examples/cooling.xml", "winners", "minimal"},
+    {"load examples/cooling.xml", "risk", "fussell_vesely"},
     {"list", "load examples/relays.dot start=\"North hut\" goal=\"Rescue base\"", "summary"},
     {"load examples/safe.circuit", "seek", "cost"},
     {"load examples/bridge.ispl", "holds engine=explicit", "verdicts"},

@@ -86,10 +86,10 @@ static bool is_known(const struct cost_reader *reader, const char *cell)
     return find_name(reader, cell) >= 0;
 }
 
-static bool is_figure(const struct cost_reader *reader, const char *cell)
+/* Odds may be percentages or fractions, which are no numbers to the rules for all tables. */
+static bool is_share(const struct cost_reader *reader, const char *cell)
 {
-    return sheet_is_number(cell) ||
-           (reader->costs->has_odds && isdigit((unsigned char)*cell) && strpbrk(cell, "%/"));
+    return reader->costs->has_odds && isdigit((unsigned char)*cell) && strpbrk(cell, "%/");
 }
 
 static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const void *context)
@@ -99,6 +99,7 @@ static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const vo
     bool heads_names = false;
     bool heads_costs = false;
     bool heads_numbers = false;
+    bool heads_shares = false;
     for (int column = 0; column < sheet->rows.items[row].cell_count; column++) {
         const char *cell = sheet_cell(sheet, row, column);
         const bool says_cost = sheet_has_word(cell, reader->quantity->headings) ||
@@ -106,8 +107,9 @@ static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const vo
         has_name |= is_known(reader, cell);
         heads_names |= sheet_cell_is(sheet, row, column, AGENT_HEADINGS);
         heads_costs |= says_cost;
-        heads_numbers |= says_cost && row + 1 < sheet->rows.count &&
-                         is_figure(reader, sheet_cell(sheet, row + 1, column));
+        const char *below = row + 1 < sheet->rows.count ? sheet_cell(sheet, row + 1, column) : "";
+        heads_numbers |= says_cost && (sheet_is_number(below) || is_share(reader, below));
+        heads_shares |= isalpha((unsigned char)*cell) && is_share(reader, below);
     }
     if (heads_names && heads_costs && (heads_numbers || !has_name))
         return SHEET_IS_HEADER;
@@ -116,7 +118,7 @@ static enum sheet_verdict judge_row(const struct sheet *sheet, int row, const vo
     const bool has_corner = sheet_has_corner(sheet, row);
     if (sheet_filled(sheet, row) == 1 && !has_corner)
         return SHEET_IS_TITLE;
-    return heads_numbers || has_corner ? SHEET_IS_HEADER : SHEET_UNSURE;
+    return heads_numbers || heads_shares || has_corner ? SHEET_IS_HEADER : SHEET_UNSURE;
 }
 
 /* Under other headings, the names are where the first row has one. */
