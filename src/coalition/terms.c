@@ -2,6 +2,8 @@
  * fix. */
 #include "entente/coalition/terms.h"
 
+#include <assert.h>
+
 #include "entente/base/exact.h"
 #include "entente/base/watchdog.h"
 #include "scale.h"
@@ -154,10 +156,28 @@ struct terms *terms_keep(struct terms *terms)
     return terms;
 }
 
+struct terms *terms_barring(struct terms *terms, const struct set *agents)
+{
+    struct terms *base = terms->base ? terms->base : terms;
+    assert(!set_meets(agents, base->demanded));
+    struct terms *self = memory_copy(base, 1, sizeof(*base));
+    self->references = 1;
+    self->barred = set_copy(base->barred);
+    self->base = terms_keep(base);
+    set_unite(self->barred, agents);
+    return self;
+}
+
 void terms_release(struct terms *terms)
 {
     if (!terms || --terms->references > 0)
         return;
+    if (terms->base) {
+        terms_release(terms->base);
+        free(terms->barred);
+        free(terms);
+        return;
+    }
     for (int i = 0; i < terms->requirements.count; i++)
         ranges_free(terms->requirement_ranges[i]);
     for (int i = 0; i < terms->pieces.count; i++)
@@ -210,6 +230,8 @@ int64_t terms_wages(const struct terms *terms, const struct set *coalition)
 /* A coalition whose cost divides by zero is not allowed. */
 int64_t terms_extra(const struct terms *terms, const struct set *surely, const struct set *possibly)
 {
+    if (terms->base && set_meets(surely, terms->barred))
+        return HITTING_INFINITY;
     for (int i = 0; i < terms->requirements.count; i++)
         if (!may_hold(terms->requirement_ranges[i], surely, possibly))
             return HITTING_INFINITY;

@@ -50,12 +50,17 @@ struct terms {
     struct set *demanded, *barred;
     bool ties_agents; /* the requirements say more than that */
     bool allows_none; /* they plainly contradict each other */
+
+    struct terms *base; /* if these only bar more agents than others, which own all the rest */
 };
 
 /* Takes over the formulas. */
 struct terms *terms_new(const struct tariff *tariff);
 struct terms *terms_keep(struct terms *terms);
 void terms_release(struct terms *terms);
+
+/* New terms that also bar some open agents, in place of any that an earlier call has barred. */
+struct terms *terms_barring(struct terms *terms, const struct set *agents);
 
 /* Whether the wages, and who is demanded or barred, are all there is to it. */
 bool terms_are_plain(const struct terms *terms);

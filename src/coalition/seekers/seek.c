@@ -169,6 +169,22 @@ void seek_reopen(struct seek *seek, int64_t lower)
     seek_recall_winners(seek, "known from earlier work");
 }
 
+/* The terms tell the direct methods and the ascent, and the clauses tell the others. */
+void seek_reopen_without(struct seek *seek, const struct set *agents, int64_t lower)
+{
+    drop_seekers(seek);
+    seek_keep_clauses(seek, 0);
+    struct terms *terms = terms_barring(seek->terms, agents);
+    terms_release(seek->terms);
+    seek->terms = terms;
+    seek_reopen(seek, lower);
+    SET_EACH(agent, agents) {
+        LIST_PUSH(seek->clauses, (struct clause){.members = set_new(seek->agent_count),
+                                                 .core = set_new(seek->agent_count)});
+        set_add(seek->clauses.items[seek->clauses.count - 1].members, agent);
+    }
+}
+
 void seek_clear(struct seek *seek)
 {
     drop_seekers(seek);

@@ -112,6 +112,9 @@ void seek_exclude(struct seek *seek, const struct set *members);
 /* Begins to look for the cheapest winner that is not excluded. None costs less than `lower`. */
 void seek_reopen(struct seek *seek, int64_t lower);
 
+/* The same among the coalitions without some open agents, whatever was ruled out before. */
+void seek_reopen_without(struct seek *seek, const struct set *agents, int64_t lower);
+
 /* Takes a step of whatever is under way: a question, a pricing, a loser's growth. Returns false
  * if nothing is. */
 bool seek_serve(struct seek *seek);
