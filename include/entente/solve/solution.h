@@ -33,6 +33,11 @@ struct solution {
     struct set *coalition;
     const int64_t *prices; /* of each action, or NULL if all are free; not owned */
     enum engine engine;
+
+    /* The moves of the arena's graph that nobody may take, or NULL; not owned. It is only for the
+     * explicit engine and a goal of reaching, and is set before the first step. */
+    const struct set *closed;
+
     const struct solution_ops *ops;
     void *state;
     struct fixpoint *lasting; /* the won positions, worked out first if the goal is lasting */

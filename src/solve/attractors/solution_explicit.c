@@ -24,7 +24,8 @@ static void pass_back(struct solution *solution, const struct heap_entry *settle
     for (int i = graph->sources.first[settled->item]; i < graph->sources.first[settled->item + 1];
          i++) {
         const int source = graph->sources.items[i];
-        if (set_has(self->settled, source))
+        if (set_has(self->settled, source) ||
+            (solution->closed && set_has(solution->closed, graph->arrivals[i])))
             continue;
         const int64_t price =
             solution->prices ? solution->prices[graph->labels.items[graph->arrivals[i]]] : 0;
@@ -76,17 +77,30 @@ static void free_ranking(struct solution *solution)
     free(self);
 }
 
+/* Nobody waits for a closed move to be settled. */
+static void count_closed_moves(struct ranking *self, const struct set *closed)
+{
+    int position = 0;
+    SET_EACH(move, closed) {
+        while (self->graph->first_move.items[position + 1] <= move)
+            position++;
+        self->settled_moves[position]++;
+    }
+}
+
 void solution_use_graph(struct solution *solution)
 {
     static const struct solution_ops ops = {.advance = advance, .rank = rank, .free = free_ranking};
     struct graph *graph = solution->arena->graph;
-    if (solution->prices)
+    if (solution->prices || solution->closed)
         graph_index_arrivals(graph);
     struct ranking *self = memory_new(1, sizeof(*self));
     *self = (struct ranking){.graph = graph,
                              .settled = set_new(graph->states.count),
                              .worst = memory_new(graph->states.count, sizeof(struct heap_entry)),
                              .settled_moves = memory_new(graph->states.count, sizeof(int))};
+    if (solution->closed)
+        count_closed_moves(self, solution->closed);
     for (int i = 0; i < graph->goals.count; i++)
         heap_push(&self->queue, (struct heap_entry){.item = graph->goals.items[i]});
     for (int position = 0; solution->lasting && position < graph->states.count; position++)
