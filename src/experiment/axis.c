@@ -81,19 +81,21 @@ static struct axis axis_of(const json_t *figure, const char *const *fields, stru
 struct axis axis_of_x(const json_t *figure, int ticks)
 {
     static const char *const fields[] = {"x", NULL};
+    const bool has_end = result_has(figure, "until");
     return axis_of(figure, fields,
                    (struct axis){.is_log = result_get_flag(figure, "log_x"),
                                  .least = INFINITY,
-                                 .most = -INFINITY},
+                                 .most = has_end ? result_get_number(figure, "until") : -INFINITY},
                    result_get_number(figure, "bin_width") / 2, ticks);
 }
 
-/* The length of a bar is its value, so those begin at zero. */
+/* The length of a bar is its value, and so is the height of a step, so those begin at zero. */
 struct axis axis_of_y(const json_t *figure, int ticks)
 {
     static const char *const fields[] = {"y", "low", "high", NULL};
     const bool is_log = result_get_flag(figure, "log_y");
-    const bool has_zero = !is_log && !figure_is(figure, FIGURE_LINES);
+    const bool has_zero =
+        !is_log && (!figure_is(figure, FIGURE_LINES) || result_has(figure, "until"));
     return axis_of(figure, fields,
                    (struct axis){.is_log = is_log,
                                  .least = has_zero ? 0 : INFINITY,

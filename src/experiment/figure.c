@@ -240,3 +240,16 @@ json_t *figure_new(struct samples *samples, const struct figure_options *options
     json_decref(self.figure);
     return NULL;
 }
+
+json_t *figure_of_steps(json_t *points, const char *x_label, const char *y_label, double until,
+                        const char *ending)
+{
+    json_t *figure =
+        json_pack("{s[{ssso}]s[]}", "series", "name", y_label, "points", points, "categories");
+    result_put_text(figure, "kind", figure_kind_name(FIGURE_LINES));
+    result_put_text(figure, "x_label", x_label);
+    result_put_text(figure, "y_label", y_label);
+    result_put_number(figure, "until", until);
+    result_put_text(figure, "ending", ending);
+    return figure;
+}

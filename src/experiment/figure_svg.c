@@ -109,13 +109,29 @@ static void put_mark(FILE *out, double x, double y, size_t series)
             SHAPES[series % COUNT_OF(SHAPES)], COLOURS[series % COUNT_OF(COLOURS)]);
 }
 
+static void put_ending(const struct svg_writer *self)
+{
+    const double x = x_of(self, result_get_number(self->figure, "until"));
+    fprintf(self->out, "<path d=\"M%.1f 0V%d\" stroke=\"%s\" stroke-dasharray=\"%s\"/>\n", x,
+            PLOT_HEIGHT, COLOURS[1], DASHES[1]);
+    put_text(self->out, x + FONT_SIZE + 2, PLOT_HEIGHT / 2.0, "middle", -90,
+             result_get_text(self->figure, "ending"));
+}
+
 static void put_line(const struct svg_writer *self, size_t series)
 {
     const json_t *point = NULL;
     fputs("<path d=\"", self->out);
+    const bool has_steps = result_has(self->figure, "until");
     for (size_t i = 0; (point = figure_point(self->figure, series, i)); i++)
-        fprintf(self->out, "%c%.1f %.1f", i ? 'L' : 'M', x_of(self, result_get_number(point, "x")),
+        fprintf(self->out, i > 0 && has_steps ? "%c%.1fV%.1f" : "%c%.1f %.1f",
+                i == 0      ? 'M'
+                : has_steps ? 'H'
+                            : 'L',
+                x_of(self, result_get_number(point, "x")),
                 y_of(self, result_get_number(point, "y")));
+    if (has_steps && figure_point(self->figure, series, 0))
+        fprintf(self->out, "H%.1f", x_of(self, result_get_number(self->figure, "until")));
     end_line(self->out, series);
     for (size_t i = 0; (point = figure_point(self->figure, series, i)); i++) {
         const double x = x_of(self, result_get_number(point, "x"));
@@ -216,5 +232,7 @@ void figure_write_svg(FILE *out, const json_t *figure)
         if (count > 1)
             put_legend(&self, series);
     }
+    if (result_has(figure, "ending"))
+        put_ending(&self);
     fputs("</g>\n</svg>\n", out);
 }

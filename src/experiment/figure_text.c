@@ -47,6 +47,26 @@ static void put_segment(struct area plot, int x0, int y0, int x1, int y1, enum s
                  y0 + (int)lround((double)(y1 - y0) * i / steps), style, ".");
 }
 
+/* A point's tread, and the riser up to the next. */
+static void put_step(struct area plot, const json_t *figure, const struct axis *axes, size_t series,
+                     size_t number)
+{
+    const json_t *point = figure_point(figure, series, number);
+    const json_t *next = figure_point(figure, series, number + 1);
+    const int x = cell_of(&axes[0], result_get_number(point, "x"), plot.width);
+    const int y = row_of(plot, &axes[1], point, "y");
+    const int end =
+        cell_of(&axes[0], next ? result_get_number(next, "x") : result_get_number(figure, "until"),
+                plot.width);
+    area_repeat(plot, x, y, style_of(series), "-", end - x + 1);
+    const bool is_ending = !next && result_has(figure, "ending");
+    const int top = next ? row_of(plot, &axes[1], next, "y") : is_ending ? 0 : y;
+    for (int row = top; top < y && row <= y; row++)
+        area_put(plot, end, row, style_of(series), row == y ? "+" : "|");
+    if (is_ending)
+        area_put(plot, end, 0, STYLE_STRONG, "^");
+}
+
 /* The lines go first, then the error bars, and the marks on top. */
 static void put_series(struct area plot, const json_t *figure, const struct axis *axes,
                        size_t series, int layer)
@@ -56,7 +76,9 @@ static void put_series(struct area plot, const json_t *figure, const struct axis
         const json_t *before = figure_point(figure, series, i ? i - 1 : 0);
         const int x = cell_of(&axes[0], result_get_number(point, "x"), plot.width);
         const int y = row_of(plot, &axes[1], point, "y");
-        if (layer == 0)
+        if (layer == 0 && result_has(figure, "until"))
+            put_step(plot, figure, axes, series, i);
+        else if (layer == 0)
             put_segment(plot, cell_of(&axes[0], result_get_number(before, "x"), plot.width),
                         row_of(plot, &axes[1], before, "y"), x, y, style_of(series));
         for (int row = row_of(plot, &axes[1], point, "high");
@@ -205,6 +227,8 @@ void figure_draw(struct area area, const json_t *figure)
         x = area_print(area, x, top, STYLE_PLAIN, " by %s", result_get_text(figure, "x_label"));
     if (result_has(figure, "errors"))
         area_print(area, x, top, STYLE_FAINT, ", with the %s", result_get_text(figure, "errors"));
+    if (result_has(figure, "ending"))
+        area_print(area, x, top, STYLE_FAINT, "; at ^ %s", result_get_text(figure, "ending"));
     const struct area rest = area_part(area, 0, top + 1, area.width, area.height - top - 1);
     if (has_lines)
         put_lines(rest, figure);

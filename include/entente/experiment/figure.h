@@ -7,6 +7,8 @@
  *   categories                 [text], of bars, whose x is a place among them
  *   bin_width                  of a histogram, whose x is the middle of a bin
  *   hidden                     how many points a logarithmic axis has no place for
+ *   until                      of lines that are steps: the x up to which the last one holds
+ *   ending                     a text that says what comes at that x, or null
  *   series                     [{name, points: [{x, y, low, high, count}]}] */
 #ifndef ENTENTE_EXPERIMENT_FIGURE_H
 #define ENTENTE_EXPERIMENT_FIGURE_H
@@ -35,6 +37,10 @@ struct figure_options {
 /* A new figure, or NULL. */
 json_t *figure_new(struct samples *samples, const struct figure_options *options,
                    struct error *error);
+
+/* A new staircase, in which each y holds from its x up to the next. It takes over the points. */
+json_t *figure_of_steps(json_t *points, const char *x_label, const char *y_label, double until,
+                        const char *ending);
 
 void figure_draw(struct area area, const json_t *figure);
 
