@@ -180,12 +180,14 @@ const struct command coalition_commands[] = {
      .details = "It is `seek` on the dual problem, in which a set wins if all the others together "
                 "lose. Its prices are those of `cost block`, and `require block` rules blocks out. "
                 "Where the question is a cut, `auto` finds a maximum flow. With `for=block` or "
-                "`for=moves`, `check`, `why`, `winners` and `certify` speak of blocks too.",
+                "`for=moves`, `check`, `why`, `winners` and `certify` speak of blocks too. "
+                "With `budget=`, it finds the fix that makes the cheapest attack dearest, and "
+                "plots that cost against the budget.",
      .example = "block top=3",
      .begin = begin_block,
      .conclude = conclude_block,
      .render = render_block,
-     .rows = ranking_rows},
+     .rows = block_rows},
     {.name = "knowledge",
      .summary = "count the coalitions known to win and to lose",
      .details = "Every check and search adds to the knowledge, and later ones reuse it. The counts "

@@ -3,9 +3,56 @@
 
 #include <math.h>
 
+#include "../render/render.h"
+#include "../session/game_object.h"
 #include "../session/run_object.h"
 #include "../session/worlds.h"
 #include "cost.h"
+#include "entente/coalition/budget.h"
+
+/* The first option that is not at its default and has no meaning beside a budget, or NULL. */
+static const char *option_against_budget(const json_t *given, bool of_moves)
+{
+    static const char *const never[] = {"top", "without", "gap", "single", "timing"};
+    static const char *const always[] = {"what", "budget", "deadline", "seed"};
+    for (const struct option_spec *spec = search_options; spec->name; spec++) {
+        bool is_refused = of_moves;
+        for (int i = 0; i < COUNT_OF(never); i++)
+            is_refused |= text_equal(spec->name, never[i]);
+        for (int i = 0; i < COUNT_OF(always); i++)
+            is_refused &= !text_equal(spec->name, always[i]);
+        char *value = result_format_value(json_object_get(given, spec->name));
+        is_refused &= result_has(given, spec->name) && !text_equal_or_null(value, spec->fallback);
+        free(value);
+        if (is_refused)
+            return spec->name;
+    }
+    return NULL;
+}
+
+static struct run *begin_budget(struct call *call, const struct object *subject,
+                                const struct problem *block, struct budget_options options)
+{
+    const bool of_moves = text_equal(result_get_text(call->options, "what"), "moves");
+    const char *misfit = option_against_budget(call->options, of_moves);
+    if (misfit) {
+        error_set(call->error, "%s= cannot be combined with budget=%s", misfit,
+                  option_against_budget(call->options, false) ? "" : " and what=moves");
+        return NULL;
+    }
+    if (!call_option_is_exact(call, "budget", call->error))
+        return NULL;
+    options.budget = result_get_number(call->options, "budget");
+    options.prices = block->terms;
+    if (!of_moves)
+        return budget_of_agents(block->primal, &options, call->error);
+    const struct hiring hiring = object_hiring(subject);
+    struct terms *terms = hiring_terms(&hiring, call->error);
+    struct arena *arena = ((const struct game_object *)subject)->arena;
+    struct run *run = terms ? budget_of_moves(arena, terms, &options, call->error) : NULL;
+    terms_release(terms);
+    return run;
+}
 
 static struct run *begin_search(struct call *call, enum aim aim)
 {
@@ -30,7 +77,13 @@ static struct run *begin_search(struct call *call, enum aim aim)
         checking.cache = text_equal(options.method, "coalition") || !checking.barricades;
     const struct object *subject = session_for_hire(call->session, call->error);
     struct problem *problem = subject ? object_problem_for(subject, aim, given, call->error) : NULL;
-    struct run *run = problem ? problem_seek(problem, options, checking, call->error) : NULL;
+    if (!problem)
+        return NULL;
+    struct run *run =
+        result_has(given, "budget")
+            ? begin_budget(call, subject, problem,
+                           (struct budget_options){.seeking = options, .checking = checking})
+            : problem_seek(problem, options, checking, call->error);
     problem_free(problem);
     return run;
 }
@@ -53,6 +106,8 @@ bool conclude_block(struct call *call, struct run_object *self)
     json_object_set(call->result, "what", self->memo);
     if (text_equal(result_get_text(call->result, "what"), "moves"))
         json_object_set(call->result, "moves", json_object_get(call->result, "coalition"));
+    if (result_has(call->result, "budget"))
+        result_put(call->result, "figure", budget_figure(call->result));
     return true;
 }
 
@@ -81,6 +136,10 @@ const struct option_spec search_options[] = {
      .fallback = "agents",
      .help = "whether to take away agents, or to forbid moves",
      .choice = what_name},
+    {.name = "budget",
+     .type = OPTION_NUMBER,
+     .help = "spend at most this, on making the cheapest attack as dear as can be",
+     .most = 1e15},
     {.name = "top",
      .type = OPTION_INTEGER,
      .help = "rank so many of the cheapest minimal answers",

@@ -16,7 +16,7 @@
 // clang-format on
 
 /* The first few are only for `block`. */
-enum { BLOCK_OPTION_COUNT = 1 };
+enum { BLOCK_OPTION_COUNT = 2 };
 
 extern const struct option_spec search_options[];
 

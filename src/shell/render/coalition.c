@@ -120,6 +120,10 @@ json_t *ranking_rows(const json_t *result)
 
 void render_block(FILE *out, const json_t *result)
 {
+    if (result_has(result, "budget")) {
+        render_budget(out, result);
+        return;
+    }
     const bool done = render_status(out, result);
     const bool proven =
         json_equal(json_object_get(result, "cost"), json_object_get(result, "lower_bound"));

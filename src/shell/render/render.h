@@ -50,6 +50,10 @@ void render_fixed(FILE *out, const json_t *result);
 json_t *power_rows(const json_t *result);
 json_t *risk_rows(const json_t *result);
 json_t *ranking_rows(const json_t *result);
+json_t *block_rows(const json_t *result);
+
+/* A new figure of a budget's curve, or JSON null if no attack has a cost to show. */
+json_t *budget_figure(const json_t *result);
 
 /* The `render` of each command. */
 typedef void renderer(FILE *out, const json_t *result);
@@ -57,6 +61,7 @@ typedef void renderer(FILE *out, const json_t *result);
 renderer render_check, render_seek, render_block, render_necessity, render_knowledge;
 renderer render_cost, render_offers, render_bargain;
 renderer render_derivation;
+renderer render_budget;
 renderer render_stackelberg, render_nash, render_efce, render_evaluation;
 renderer render_sweep, render_merge, render_record, render_summarize, render_plot;
 renderer render_why, render_play;

@@ -127,6 +127,11 @@ static bool has_bounds(const struct scene *scene)
     return is_search(scene) || (is_run(scene) && result_has(scene->facts, "measure"));
 }
 
+static bool is_budget(const struct scene *scene)
+{
+    return is_run(scene) && shows(scene, "budget");
+}
+
 static bool is_race(const struct scene *scene)
 {
     return is_run(scene) && shows(scene, "commitment") && result_has(scene->facts, "count");
@@ -177,6 +182,8 @@ static const struct view views[] = {
      draw_lattice},
     {"checks", "a search's checks as a grid of agents", is_search, draw_search},
     {"cores", "the sets of which every winner has a member", is_search, draw_cores},
+    {"curve", "the cost of the cheapest attack against the budget for fixes", is_budget,
+     draw_curve},
     {"race", "what the leader can get against each machine of a class", is_race, draw_race},
     {"gap", "how far strategies are from an equilibrium, as it falls", has_gap, draw_gap},
     {"board", "a Tileworld, with each agent's mode and target", is_board, draw_board},

@@ -8,6 +8,7 @@ void draw_lattice(struct area area, const struct scene *scene);
 void draw_search(struct area area, const struct scene *scene);
 void draw_cores(struct area area, const struct scene *scene);
 void draw_bounds(struct area area, const struct scene *scene);
+void draw_curve(struct area area, const struct scene *scene);
 void draw_layers(struct area area, const struct scene *scene);
 void draw_play(struct area area, const struct scene *scene);
 void draw_tree(struct area area, const struct scene *scene);
