@@ -244,20 +244,39 @@ void seek_work_pricing(struct seek *seek)
     *pricing = (struct pricing){0};
 }
 
+/* The least wages in the diagram of winners, or -1. Those whom a reopened search must do without
+ * are priced out, since to take them out of a large diagram one by one is far slower. */
+static int64_t cheapest_folded(const struct seek *seek, struct set *chosen)
+{
+    int64_t *wages = memory_copy(seek->wages, seek->agent_count, sizeof(int64_t));
+    for (int agent = 0; seek->terms->base && agent < seek->agent_count; agent++)
+        if (set_has(seek->terms->barred, agent))
+            wages[agent] = HITTING_INFINITY;
+    const int64_t least =
+        knowledge_cheapest(seek->knowledge, seek->knowledge->winning, wages, chosen);
+    free(wages);
+    return least < HITTING_INFINITY ? least : -1;
+}
+
 /* With plain terms and complete knowledge, the cheapest known winner is the answer. */
 void seek_recall_winners(struct seek *seek, const char *why)
 {
     const struct knowledge *knowledge = seek->knowledge;
     struct set *folded = set_new(seek->agent_count);
     const struct set *cheapest = NULL;
-    for (int i = 0; i < knowledge->winners.count; i++)
-        if ((!cheapest ||
-             hiring_cost(seek, knowledge->winners.items[i]) < hiring_cost(seek, cheapest)) &&
-            !is_excluded(seek, knowledge->winners.items[i]))
-            cheapest = knowledge->winners.items[i];
-    const int64_t least_wages =
-        knowledge_cheapest(seek->knowledge, knowledge->winning, seek->wages, folded);
-    if (least_wages >= 0 && (!cheapest || hiring_cost(seek, folded) < hiring_cost(seek, cheapest)))
+    int64_t least = 0;
+    for (int i = 0; i < knowledge->winners.count; i++) {
+        const struct set *winner = knowledge->winners.items[i];
+        if (seek->terms->base && set_meets(winner, seek->terms->barred))
+            continue;
+        const int64_t cost = hiring_cost(seek, winner);
+        if ((!cheapest || cost < least) && !is_excluded(seek, winner)) {
+            cheapest = winner;
+            least = cost;
+        }
+    }
+    const int64_t least_wages = cheapest_folded(seek, folded);
+    if (least_wages >= 0 && (!cheapest || hiring_cost(seek, folded) < least))
         cheapest = folded;
     if (cheapest)
         seek_take_winner(seek, cheapest, false, why);
