@@ -175,31 +175,44 @@ static void raise_lower(struct staircase *self, int64_t bound)
         staircase_emit(self, "step", &self->front.items[within - 1]);
 }
 
+/* A higher level only adds cuts, so the search goes on from one step of the curve to the next,
+ * unless it has pruned what is now in question. */
+static void update_exact(struct staircase *self, int64_t level, int64_t next)
+{
+    if (self->exact && next > self->exact_ceiling)
+        DISCARD(hitting_search_free, self->exact);
+    if (!self->exact) {
+        self->exact = hitting_search_new(self->prices->agent_count, self->prices->wages);
+        self->exact_ceiling = self->ceiling;
+        self->exact_cuts = (struct progress_of_cuts){0};
+    }
+    give_cuts(self, &self->exact_cuts, level, give_to_exact);
+}
+
+/* Looks for a fix that beats the last point within the bound, and is cheaper than the next. */
 static void step_exact(struct staircase *self)
 {
     const int within = count_within(self, self->lower);
     const int64_t level = level_of(self, within);
-    const int64_t ceiling =
+    const int64_t next =
         within < self->front.count ? self->front.items[within].price : self->ceiling;
     if (level >= HITTING_INFINITY) {
         raise_lower(self, self->ceiling);
         return;
     }
-    /* A higher level only adds cuts, but a higher ceiling would need what has been pruned. */
-    if (self->exact && ceiling > self->exact_ceiling)
-        DISCARD(hitting_search_free, self->exact);
-    if (!self->exact) {
-        self->exact = hitting_search_new(self->prices->agent_count, self->prices->wages);
-        self->exact_cuts = (struct progress_of_cuts){0};
-    }
-    self->exact_ceiling = ceiling;
-    give_cuts(self, &self->exact_cuts, level, give_to_exact);
-    const struct set *fix = hitting_search_step(self->exact, ceiling, &self->exact_work);
+    update_exact(self, level, next);
+    const struct set *fix = NULL;
+    if (hitting_search_bound(self->exact) < next)
+        fix = hitting_search_step(self->exact, self->exact_ceiling, &self->exact_work);
     const int64_t bound = hitting_search_bound(self->exact);
-    raise_lower(self, bound < ceiling ? bound : ceiling);
-    if (fix && is_allowed(self, fix))
+    raise_lower(self, bound < next ? bound : next);
+    if (!fix || bound >= next)
+        return;
+    if (terms_wages(self->prices, fix) >= next)
+        self->exact_ceiling = next;
+    else if (is_allowed(self, fix))
         begin_trial(self, fix, SOURCE_EXACT);
-    else if (fix)
+    else
         staircase_cut_disallowed(self, fix);
 }
 
