@@ -111,15 +111,15 @@ static void follow_edges(const struct table *table, struct node *node, struct mo
 static void connect(struct table *table, uint64_t *state)
 {
     const struct audit *audit = table->audit;
-    struct adjacency rules_of =
-        audit->strips ? audit_rules_by_owner(audit->strips) : (struct adjacency){0};
+    const struct strips *strips = audit->strips;
+    struct adjacency rules_of = strips ? audit_rules_by_owner(strips) : (struct adjacency){0};
     dd *scratch = memory_new(audit->claim.goal ? audit->claim.goal->terms.count : 1, sizeof(dd));
     struct moves moves = {0};
     for (int i = 0; i < table->states.count; i++) {
         table->state = states_at(&table->states, i);
         const struct goal_status status = audit_goal_status(audit, atom, table, scratch);
         table->nodes[i] = (struct node){.met = status.met, .safe = status.safe};
-        if (audit->strips)
+        if (strips)
             follow_rules(table, &table->nodes[i], &rules_of, state);
         else
             follow_edges(table, &table->nodes[i], &moves);

@@ -84,9 +84,9 @@ static bool check_comment(const struct call *call, const argument_list *words)
 /* Takes over the text, which stands for the line from `offset` to `end`. */
 static void add_argument(struct call *call, char *text, int offset, int end)
 {
-    LIST_PUSH(
-        call->arguments,
-        (struct argument){.text = text, .offset = offset, .value_offset = offset, .end = end});
+    LIST_PUSH(call->arguments,
+              (struct argument){.offset = offset, .value_offset = offset, .end = end});
+    call->arguments.items[call->arguments.count - 1].text = text;
 }
 
 static bool take_word(struct call *call, struct argument *word)

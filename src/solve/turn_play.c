@@ -44,7 +44,8 @@ static bool solve(struct play *play)
 static void arrive(struct turn_play *self, uint64_t *whole, uint64_t *solved)
 {
     const struct game *game = self->arena->game;
-    LIST_PUSH(self->turns, (struct turn_position){.whole = whole, .solved = solved, .label = -1});
+    LIST_PUSH(self->turns, (struct turn_position){.solved = solved, .label = -1});
+    self->turns.items[self->turns.count - 1].whole = whole;
     game_moves(game, solved, &self->moves);
     if (game->ops->is_goal(game, solved))
         self->moves.labels.count = 0;

@@ -69,7 +69,10 @@ static bool trim(struct alternatives *self)
         return true;
     struct set *fewer = set_copy(seek->best);
     set_remove(fewer, self->tried);
-    if (seek_least_total(seek, fewer) <= seek->upper && !knowledge_loses(seek->knowledge, fewer)) {
+    /* One that is cheaper than the best cannot win, unless it is its plays that make up the cost. */
+    const int64_t least = seek_least_total(seek, fewer);
+    const bool may_tie = least == seek->upper || (least < seek->upper && seek->terms->prices);
+    if (may_tie && !knowledge_loses(seek->knowledge, fewer)) {
         /* What was learnt in the search has ruled out the equals of the best as well. */
         seek_keep_clauses(seek, seek->exclusions);
         seek_propose(seek, &(struct question){fewer, INSIGHT_CHEAP, 0},

@@ -5,6 +5,8 @@
 #include <assert.h>
 #include <inttypes.h>
 
+#include "entente/base/guard.h"
+
 enum { MOST_ENTRIES = 16 };
 
 void state_menu_clear(struct state_menu *self)
@@ -13,15 +15,17 @@ void state_menu_clear(struct state_menu *self)
         region_store(self->space, &self->entries.items[i].states, REGION_EMPTY);
         free(self->entries.items[i].name);
     }
-    free(self->entries.items);
-    *self = (struct state_menu){.space = self->space};
+    DISCARD(free, self->entries.items);
+    self->entries.count = self->entries.capacity = 0;
 }
 
 /* Takes over the name. */
 static void add_entry(struct state_menu *self, region states, char *name)
 {
-    LIST_PUSH(self->entries, (struct state_menu_entry){.name = name});
-    region_store(self->space, &self->entries.items[self->entries.count - 1].states, states);
+    LIST_PUSH(self->entries, (struct state_menu_entry){0});
+    struct state_menu_entry *entry = &self->entries.items[self->entries.count - 1];
+    entry->name = name;
+    region_store(self->space, &entry->states, states);
 }
 
 static void write_value(FILE *out, const struct variable *variable, int64_t value)

@@ -192,6 +192,7 @@ static bool uses_memory(const struct attractor_table *self)
         for (int j = 0; j < row->facts->count; j++)
             LIST_PUSH(key, row->facts->items[j]);
         const int situation = interner_add(&situations, key.items, key.count * sizeof(int));
+        assert(situation >= 0 && situation <= labels.count);
         if (situation == labels.count)
             LIST_PUSH(labels, row->label);
         differs = labels.items[situation] != row->label;
