@@ -221,7 +221,7 @@ test_expect_success 'where quotes are needed, the error says so' '
 completions_parse() {
     game=$1 line=$2 ending=$3 name=$4
     results "$game" "complete \"$line\"" &&
-        gojq -r -s '.[1].words[]' out | grep -vxE 'all|reset|engine=|cache.*=|barricades=' >words &&
+        gojq -r -s '.[1].words[]' out | grep -vxE 'all|reset|block|engine=|cache.*=|barricades=|for=|deadline=' >words &&
         while read -r word; do
             printf '%s\n' "$game" "$line$word$ending" seek
         done <words >completed.ent &&
