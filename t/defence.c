@@ -70,14 +70,20 @@ static void expect_alternatives(struct sample *self, const struct answers *answe
         expect_cheapest(self, answers, rival, 1U << (name[1] - '0'));
 }
 
-static const char *const METHODS[] = {"auto", "hitting", "coalition", "position"};
+static const char *const METHODS[] = {"auto", "hitting", "coalition", "position", "maxsat"};
+
+/* Only circuits and graphs have the clauses for the last. */
+static int method_count(const struct sample *self)
+{
+    return COUNT_OF(METHODS) - (self->kind == STRIPS || self->kind >= VOTE);
+}
 
 static void every_method_blocks_cheapest(uint64_t seed)
 {
     struct sample self;
     sample_begin(&self, seed, seed % KINDS);
     const struct answers blocks = blocks_of(&self, 0, 0);
-    for (int i = 0; i < COUNT_OF(METHODS); i++)
+    for (int i = 0; i < method_count(&self); i++)
         expect_cheapest(&self, &blocks, ask(&self.bench, "block method=%s", METHODS[i]), 0);
     int minimal = 0;
     for (unsigned set = 0; set < SETS; set++)
@@ -92,7 +98,7 @@ static void alternatives_come_in_order(uint64_t seed)
     struct sample self;
     sample_begin(&self, seed, seed % KINDS);
     struct answers answers = blocks_of(&self, 0, 0);
-    const char *method = METHODS[below(&self, 2) ? 0 : below(&self, COUNT_OF(METHODS))];
+    const char *method = METHODS[below(&self, 2) ? 0 : below(&self, method_count(&self))];
     char command[40];
     snprintf(command, sizeof(command), "block method=%s", method);
     expect_alternatives(&self, &answers, command);
@@ -124,6 +130,8 @@ static void requirements_bear_on_both_sides(uint64_t seed)
         blocks.has[set] &= ties ? !(set >> one & set >> other & 1) : set >> one & 1;
     expect_alternatives(&self, &blocks, "block");
     expect_cheapest(&self, &blocks, ask(&self.bench, "block method=position"), 0);
+    if (method_count(&self) == COUNT_OF(METHODS))
+        expect_alternatives(&self, &blocks, "block method=maxsat");
     bench_free(&self.bench);
 }
 

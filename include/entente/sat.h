@@ -17,6 +17,9 @@ enum sat_outcome { SAT_UNDECIDED, SAT_SATISFIABLE, SAT_UNSATISFIABLE };
  * on. */
 enum sat_outcome sat_solve(struct sat *sat, const int_list *assumptions, int conflicts);
 
+/* The work of all searches so far, in units of a few machine operations. */
+long sat_work(const struct sat *sat);
+
 /* After the last search: a literal's value in the model, or whether the refutation used an
  * assumption. */
 bool sat_holds(const struct sat *sat, int literal);

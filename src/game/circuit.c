@@ -124,22 +124,31 @@ int_list circuit_find_cycle(const struct circuit *circuit)
     return cycle;
 }
 
-static struct set *cone_of_influence(const struct circuit *circuit, int goal)
+int_list circuit_cone(const struct circuit *circuit, int literal)
 {
-    struct set *cone = set_new(circuit->nodes.count);
-    int_list stack = {0};
-    set_add(cone, literal_node(goal));
-    LIST_PUSH(stack, literal_node(goal));
-    while (stack.count > 0) {
-        const struct circuit_node *gate = &circuit->nodes.items[stack.items[--stack.count]];
-        for (int i = 0; i < gate->inputs.count; i++) {
-            const int input = literal_node(gate->inputs.items[i].literal);
-            if (!set_has(cone, input))
-                LIST_PUSH(stack, input);
-            set_add(cone, input);
+    struct set *seen = set_new(literal_of(circuit->nodes.count));
+    int_list cone = {0};
+    set_add(seen, literal);
+    LIST_PUSH(cone, literal);
+    for (int next = 0; next < cone.count; next++) {
+        for (int i = 0; i < circuit_at(circuit, cone.items[next])->inputs.count; i++) {
+            const int input = circuit_input(circuit, cone.items[next], i).literal;
+            if (!set_has(seen, input))
+                LIST_PUSH(cone, input);
+            set_add(seen, input);
         }
     }
-    free(stack.items);
+    free(seen);
+    return cone;
+}
+
+static struct set *cone_of_influence(const struct circuit *circuit, int goal)
+{
+    int_list literals = circuit_cone(circuit, goal);
+    struct set *cone = set_new(circuit->nodes.count);
+    for (int i = 0; i < literals.count; i++)
+        set_add(cone, literal_node(literals.items[i]));
+    free(literals.items);
     return cone;
 }
 

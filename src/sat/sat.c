@@ -8,9 +8,13 @@
 
 enum { CADICAL_SATISFIABLE = 10, CADICAL_UNSATISFIABLE = 20 };
 
+/* CaDiCaL polls once in so many decisions and conflicts, which is all that it tells of its work. */
+enum { WORK_PER_POLL = 4000, WORK_PER_SEARCH = 5000, WORK_PER_VARIABLE = 10 };
+
 struct sat {
     CCaDiCaL *solver;
     int variables;
+    long work;
 };
 
 /* C++'s std::set_new_handler. Without a handler, a lack of memory in CaDiCaL is an exception that C
@@ -19,7 +23,7 @@ void (*set_new_handler(void (*handler)(void)))(void) __asm__("_ZSt15set_new_hand
 
 static int must_stop(void *context)
 {
-    (void)context;
+    ((struct sat *)context)->work += WORK_PER_POLL;
     return pulse_must_stop();
 }
 
@@ -29,7 +33,7 @@ struct sat *sat_new(void)
     struct sat *sat = memory_new(1, sizeof(*sat));
     sat->solver = ccadical_init();
     ccadical_set_option(sat->solver, "quiet", 1);
-    ccadical_set_terminate(sat->solver, NULL, must_stop);
+    ccadical_set_terminate(sat->solver, sat, must_stop);
     return sat;
 }
 
@@ -57,6 +61,7 @@ enum sat_outcome sat_solve(struct sat *sat, const int_list *assumptions, int con
 {
     for (int i = 0; i < assumptions->count; i++)
         ccadical_assume(sat->solver, assumptions->items[i]);
+    sat->work += WORK_PER_SEARCH + (long)WORK_PER_VARIABLE * sat->variables;
     ccadical_limit(sat->solver, "conflicts", conflicts);
     switch (ccadical_solve(sat->solver)) {
     case CADICAL_SATISFIABLE:
@@ -66,6 +71,11 @@ enum sat_outcome sat_solve(struct sat *sat, const int_list *assumptions, int con
     default:
         return SAT_UNDECIDED;
     }
+}
+
+long sat_work(const struct sat *sat)
+{
+    return sat->work;
 }
 
 /* The sign of the answer is that of the literal's truth only for a positive literal. */

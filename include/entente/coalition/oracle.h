@@ -57,7 +57,8 @@ struct oracle_ops {
     bool (*work_price)(struct oracle *oracle, int64_t *price);
 
     /* Looks for one path to the goal, and adds to `turns` how often each agent has a choice on it.
-     * Those agents are a winner. The verdict is a win, pending, or that it gave up. Optional. */
+     * Those agents are a winner. The verdict is a win, pending, or that it gave up. One whose
+     * wage is negative may have no choice, and without wages the search is dropped. Optional. */
     enum verdict (*work_path)(struct oracle *oracle, const int64_t *wages, int *turns);
 
     /* Adds to a result what the checks so far have shown to be amiss with the game. Optional. */

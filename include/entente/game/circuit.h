@@ -84,6 +84,10 @@ void circuit_connect(struct circuit *circuit, int gate, int literal, int64_t wei
  */
 int_list circuit_find_cycle(const struct circuit *circuit);
 
+/* A new list of a literal and all those that it rests on, with negations pushed down to the agents.
+ */
+int_list circuit_cone(const struct circuit *circuit, int literal);
+
 /* Sets the goal and drops the gates that do not bear on it, and with `keeps_agents` unset such
  * agents too. Fails past a limit, if two agents share a name, or if negation is mixed with cycles
  * or weights. Errors are placed in `file`. */

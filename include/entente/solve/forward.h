@@ -11,11 +11,16 @@
 struct set *refute_by_relaxation(const struct game *game, const struct set *coalition, long *work);
 
 /* Looks for a path to the goal on which few and cheap agents have a choice. Where every start must
- * be won, it looks for one from each. */
+ * be won, it looks for one from each. An agent whose wage is negative may have none. `by_moves`,
+ * it is the moves that have the wages and are counted, and not those who choose them. */
 struct path_search;
 
-struct path_search *path_search_new(const struct game *game, const int64_t *wages);
+struct path_search *path_search_new(const struct game *game, const int64_t *wages, bool by_moves);
 enum verdict path_search_step(struct path_search *search, int *turns);
 void path_search_free(struct path_search *search);
+
+/* The `work_path` of an oracle, whose search is begun in a slot and ended there. */
+enum verdict path_search_serve(struct path_search **slot, const struct game *game, bool by_moves,
+                               const int64_t *wages, int *turns);
 
 #endif

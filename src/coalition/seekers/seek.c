@@ -5,7 +5,7 @@
 #include "seeker.h"
 
 static const struct seeker *const seekers[] = {&seeker_auto, &seeker_hitting, &seeker_coalition,
-                                               &seeker_position};
+                                               &seeker_position, &seeker_maxsat};
 
 const char *seek_method_name(int index)
 {
@@ -216,13 +216,12 @@ static const char *descent_option(const struct seek_options *options)
     return options->lazy ? "growth=lazy" : NULL;
 }
 
-static bool can_follow(const struct seeker *seeker, const struct oracle *oracle,
+static bool can_follow(const struct seeker *seeker, struct oracle *oracle,
                        const struct seek_options *options, struct error *error)
 {
-    if (seeker->needs_family && !oracle->ops->ask_family)
-        return error_set(error,
-                         "method=%s needs the whole winning family, which this game does not offer",
-                         seeker->name);
+    if (seeker->suits && !seeker->suits(oracle))
+        return error_set(error, "method=%s needs %s, which this game does not offer", seeker->name,
+                         seeker->needs);
     if (seeker != &seeker_coalition && descent_option(options))
         return error_set(error, "%s needs method=coalition", descent_option(options));
     if (options->gap > 0 && (options->top > 0 || options->without))

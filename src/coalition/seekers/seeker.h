@@ -16,7 +16,11 @@ struct seek;
 
 struct seeker {
     const char *name;
-    bool needs_family;
+
+    /* Whether an oracle offers what it `needs`. Without this, any does. */
+    bool (*suits)(struct oracle *oracle);
+    const char *needs;
+
     void *(*new)(struct seek *seek); /* returns the state that the others get */
 
     /* Called whenever nothing else is under way. It asks at most one question. */
@@ -27,7 +31,8 @@ struct seeker {
     void (*free)(void *state);
 };
 
-extern const struct seeker seeker_auto, seeker_hitting, seeker_coalition, seeker_position;
+extern const struct seeker seeker_auto, seeker_hitting, seeker_coalition, seeker_position,
+    seeker_maxsat;
 
 /* A coalition that has all of `members` and none of `core` is not allowed, or too dear. */
 struct clause {
@@ -69,6 +74,7 @@ struct seek {
     bool deciding;    /* every coalition is to be decided, and costs do not matter yet */
     bool collecting;  /* the cheapest is known, and its equals are wanted */
     set_list equals;
+    long work; /* of the seekers themselves, in the units of the oracle's */
     long checks;
     long found_after; /* checks, when the best coalition was found */
     double check_seconds, path_seconds;

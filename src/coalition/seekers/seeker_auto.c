@@ -18,11 +18,27 @@ static const struct {
 
 enum { PATH_AFTER_WORK = 30000000 };
 
+/* These share the work evenly, once the search has gone on for so long. */
+static const struct {
+    const struct seeker *seeker;
+    long after_work;
+} members[] = {{.seeker = &seeker_hitting}, {.seeker = &seeker_maxsat, .after_work = 3000000}};
+
+enum { MEMBER_COUNT = COUNT_OF(members) };
+
+struct member {
+    void *state; /* NULL until its first turn */
+    bool is_out;
+    long work;
+};
+
 struct portfolio {
     struct branching *branching; /* if there is a direct method */
     bool is_its_turn;
     struct ascent *ascent; /* while that is under way */
-    void *hitting;
+    struct member members[MEMBER_COUNT];
+    struct member *payer; /* for the work since `work_paid`, which includes its checks */
+    long work_paid;
     long steps;
     int trials_made;
     long work_at_trial; /* the oracle's, when the last began */
@@ -33,7 +49,8 @@ struct portfolio {
 static void *new_portfolio(struct seek *seek)
 {
     struct portfolio *portfolio = memory_new(1, sizeof(*portfolio));
-    portfolio->hitting = seeker_hitting.new(seek);
+    for (int i = 0; i < MEMBER_COUNT; i++)
+        portfolio->members[i].work = members[i].after_work;
     portfolio->wants_path = seek->oracle->ops->work_path && !seek->turns;
     portfolio->branching = branching_new(seek);
     if (!portfolio->branching && seek->exclusions == 0 && ascent_suits(seek->oracle))
@@ -81,6 +98,29 @@ static long trial_due(const struct seek *seek, const struct portfolio *portfolio
                : 0;
 }
 
+static void step_a_member(struct seek *seek, struct portfolio *portfolio)
+{
+    const long work = seek->work + seek->oracle->work;
+    if (portfolio->payer)
+        portfolio->payer->work += work - portfolio->work_paid;
+    portfolio->work_paid = work;
+    int next = 0;
+    for (int i = 1; i < MEMBER_COUNT; i++)
+        if (!portfolio->members[i].is_out &&
+            portfolio->members[i].work < portfolio->members[next].work)
+            next = i;
+    const struct seeker *seeker = members[next].seeker;
+    struct member *member = portfolio->payer = &portfolio->members[next];
+    if (!member->state && seeker->suits && !seeker->suits(seek->oracle)) {
+        member->is_out = !watchdog_poll();
+        return;
+    }
+    if (!member->state)
+        member->state = seeker->new (seek);
+    portfolio->steps += seeker == &seeker_hitting;
+    seeker->step(seek, member->state);
+}
+
 static void step(struct seek *seek, void *state)
 {
     struct portfolio *portfolio = state;
@@ -100,18 +140,21 @@ static void step(struct seek *seek, void *state)
     } else if (portfolio->wants_path && !seek->best && seek->oracle->work > PATH_AFTER_WORK) {
         portfolio->wants_path = !seek_work_path(seek);
     } else {
-        portfolio->steps++;
-        seeker_hitting.step(seek, portfolio->hitting);
+        step_a_member(seek, portfolio);
     }
 }
 
-/* The hitting sets have been pruned by the old ceiling, and the ascent knows of no clauses. */
+/* The ascent knows of no clauses, and the branching of no ceiling. */
 static void reopen(struct seek *seek, void *state)
 {
     struct portfolio *portfolio = state;
-    void *hitting = seeker_hitting.new(seek);
-    seeker_hitting.free(portfolio->hitting);
-    portfolio->hitting = hitting;
+    for (int i = 0; i < MEMBER_COUNT; i++) {
+        const struct seeker *seeker = members[i].seeker;
+        if (portfolio->members[i].state && seeker->reopen)
+            seeker->reopen(seek, portfolio->members[i].state);
+        else if (portfolio->members[i].state)
+            DISCARD(seeker->free, portfolio->members[i].state);
+    }
     DISCARD(ascent_free, portfolio->ascent);
 }
 
@@ -120,7 +163,9 @@ static void free_portfolio(void *state)
     struct portfolio *portfolio = state;
     branching_free(portfolio->branching);
     ascent_free(portfolio->ascent);
-    seeker_hitting.free(portfolio->hitting);
+    for (int i = 0; i < MEMBER_COUNT; i++)
+        if (portfolio->members[i].state)
+            members[i].seeker->free(portfolio->members[i].state);
     dd_store(&portfolio->winners, DD_FALSE);
     free(portfolio);
 }

@@ -88,11 +88,13 @@ static void step(struct seek *seek, void *state)
         seek_raise_bound(seek, HITTING_INFINITY);
         return;
     }
+    const long before = hitting->search_work + hitting->local_work;
     if (hitting->search_work >
         HEAD_START + hitting->local_work * (seek->best ? EXACT_SHARE : EARLY_SHARE))
         step_local(seek, hitting);
     else
         step_search(seek, hitting);
+    seek->work += hitting->search_work + hitting->local_work - before;
 }
 
 static void free_hitting(void *state)

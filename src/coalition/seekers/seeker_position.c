@@ -2,6 +2,11 @@
  * whole winning family, as a fixpoint that gives each position the coalitions that win from it. */
 #include "seeker.h"
 
+static bool suits(struct oracle *oracle)
+{
+    return oracle->ops->ask_family != NULL;
+}
+
 static void *begin(struct seek *seek)
 {
     seek->oracle->ops->ask_family(seek->oracle, 0, false);
@@ -18,5 +23,9 @@ static void end(void *winners)
     dd_free_slots(winners, 1);
 }
 
-const struct seeker seeker_position = {
-    .name = "position", .needs_family = true, .new = begin, .step = step, .free = end};
+const struct seeker seeker_position = {.name = "position",
+                                       .suits = suits,
+                                       .needs = "the whole winning family",
+                                       .new = begin,
+                                       .step = step,
+                                       .free = end};

@@ -168,8 +168,9 @@ const struct command coalition_commands[] = {
      .summary = "find the cheapest winning coalition, and prove it so",
      .details = "`hitting` checks the cheapest coalition that has a member of every known core. "
                 "`coalition` comes down from the grand coalition. `position` works out every "
-                "winner at once. `auto` uses `hitting`, and tries `position` if that goes on for "
-                "long. A search that is stopped gives the best coalition so far and a lower bound.",
+                "winner at once. `maxsat` solves the clauses of a circuit or a graph. `auto` "
+                "chooses by the shape of the game, and lets several share the work. A search that "
+                "is stopped gives the best coalition so far and a lower bound.",
      .example = "seek method=hitting",
      .begin = begin_seek,
      .render = render_seek,

@@ -110,6 +110,8 @@ struct path {
 struct path_search {
     const struct game *game;
     const int64_t *wages;
+    bool by_moves;
+    int payee_count;
     int64_t bit_price;
     int paths_found;
     struct states states;
@@ -131,20 +133,24 @@ static void begin_path(struct path_search *search)
     forget_paths(search);
     add_starts(search->game, search->paths_found, &search->states);
     for (int start = 0; start < search->states.count; start++) {
-        LIST_PUSH(search->paths, (struct path){.parent = -1,
-                                               .chooser = -1,
-                                               .hired = set_new(game_agent_count(search->game))});
+        LIST_PUSH(
+            search->paths,
+            (struct path){.parent = -1, .chooser = -1, .hired = set_new(search->payee_count)});
         heap_push(&search->open, (struct heap_entry){.item = start});
     }
 }
 
-struct path_search *path_search_new(const struct game *game, const int64_t *wages)
+struct path_search *path_search_new(const struct game *game, const int64_t *wages, bool by_moves)
 {
-    const int agents = game_agent_count(game);
+    const int agents = names_count(by_moves ? game->actions : game->agents);
     struct path_search *search = memory_new(1, sizeof(*search));
-    *search = (struct path_search){.game = game, .wages = wages, .states.words = game->state_words};
+    *search = (struct path_search){.game = game,
+                                   .wages = wages,
+                                   .by_moves = by_moves,
+                                   .payee_count = agents,
+                                   .states.words = game->state_words};
     for (int agent = 0; agent < agents; agent++)
-        search->bit_price += wages[agent];
+        search->bit_price += wages[agent] > 0 ? wages[agent] : 0;
     search->bit_price = HIRES_PER_GOAL_BIT * (search->bit_price / agents) + 1;
     begin_path(search);
     return search;
@@ -169,13 +175,15 @@ static void expand(struct path_search *search, int position)
     const bool chooses = search->moves.labels.count > 1;
     for (int i = 0; i < search->moves.labels.count; i++) {
         const uint64_t *next = successor(game, &search->moves, i);
-        if (states_intern(&search->states, next) < search->paths.count)
+        const int payee = search->by_moves ? search->moves.labels.items[i] : chooses ? mover : -1;
+        if ((payee >= 0 && search->wages[payee] < 0) ||
+            states_intern(&search->states, next) < search->paths.count)
             continue;
         const struct path *before = &search->paths.items[position];
-        struct path path = {position, chooses ? mover : -1, before->wages, set_copy(before->hired)};
-        if (chooses && !set_has(path.hired, mover)) {
-            set_add(path.hired, mover);
-            path.wages += search->wages[mover];
+        struct path path = {position, payee, before->wages, set_copy(before->hired)};
+        if (payee >= 0 && !set_has(path.hired, payee)) {
+            set_add(path.hired, payee);
+            path.wages += search->wages[payee];
         }
         const int left = shortfall(game, next);
         const double estimate = (double)path.wages + (double)left * (double)search->bit_price;
@@ -206,4 +214,17 @@ enum verdict path_search_step(struct path_search *search, int *turns)
         begin_path(search);
     }
     return VERDICT_PENDING;
+}
+
+enum verdict path_search_serve(struct path_search **slot, const struct game *game, bool by_moves,
+                               const int64_t *wages, int *turns)
+{
+    if (wages && !*slot)
+        *slot = path_search_new(game, wages, by_moves);
+    const enum verdict verdict = wages ? path_search_step(*slot, turns) : VERDICT_GAVE_UP;
+    if (verdict != VERDICT_PENDING) {
+        path_search_free(*slot);
+        *slot = NULL;
+    }
+    return verdict;
 }

@@ -9,6 +9,7 @@
 
 #include "../vote/vote.h"
 #include "compilation.h"
+#include "derivation.h"
 #include "entente/base/ranking.h"
 #include "implicants.h"
 
@@ -106,7 +107,7 @@ static enum phase grow(struct circuit_oracle *self)
 static enum verdict search_within(struct circuit_oracle *self, const struct set *coalition)
 {
     if (!self->implicants)
-        self->implicants = implicants_new(&self->derivation);
+        self->implicants = implicants_new(self->circuit);
     self->oracle.work += WORK_PER_SEARCH;
     return implicants_search(self->implicants, coalition, self->witness);
 }

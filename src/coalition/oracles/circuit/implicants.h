@@ -3,10 +3,10 @@
 #ifndef ENTENTE_CIRCUIT_IMPLICANTS_H
 #define ENTENTE_CIRCUIT_IMPLICANTS_H
 
-#include "derivation.h"
 #include "entente/coalition/oracle.h"
+#include "entente/game/circuit.h"
 
-struct implicants *implicants_new(const struct derivation *derivation);
+struct implicants *implicants_new(const struct circuit *circuit);
 void implicants_free(struct implicants *self);
 
 /* Searches a little, and is called again while the verdict is pending. After a win `agents` is such

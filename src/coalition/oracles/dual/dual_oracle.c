@@ -1,7 +1,10 @@
 /* The dual of a simple game: a set blocks if all the others together lose. So the minimal winners
  * of one are the minimal cores of the other, and a set that fails to block is answered with a
  * winner among the others, made minimal by deletion. Where the primal oracle names its winners,
- * that is cheap, and the others are asked again without that winner, for a disjoint core. */
+ * that is cheap, and the others are asked again without that winner, for a disjoint core.
+ *
+ * On diagrams a win can take far longer to show than a loss. So a check that goes on for long races
+ * a search for one path, whose choosers are a winner; and a deletion that does is given up. */
 #include "dual_oracle.h"
 
 #include <math.h>
@@ -9,7 +12,12 @@
 #include "../../deletion.h"
 #include "entente/base/ranking.h"
 
-enum { WORK_PER_STEP = 100000, MOST_DISJOINT_CORES = 1000 };
+enum {
+    WORK_PER_STEP = 100000,
+    MOST_DISJOINT_CORES = 1000,
+    PATH_AFTER_WORK = 200000,
+    LEAST_DELETION_EFFORT = 500000
+};
 
 struct dual_oracle {
     struct oracle oracle;
@@ -24,13 +32,53 @@ struct dual_oracle {
     struct set *rest;  /* those who are not blocked, nor in a core so far */
     struct set *trial; /* a part of them */
     struct deletion deletion;
+    long deletion_effort; /* for each of its checks */
     struct answer answer;
     dd primal_family;
+
+    /* Of the question that the primal oracle is at. */
+    const struct set *asked;
+    long asked_at, path_work;
+    bool may_find_path;
+    int64_t *path_wages;
+    int *turns;
+    struct set *choosers;
 };
 
-static void ask_inner(const struct dual_oracle *self, const struct set *coalition, long effort)
+/* A checker refutes on patterns only if it is asked for small cores. */
+static void ask_inner(struct dual_oracle *self, const struct set *coalition, long effort)
 {
-    self->inner->ops->ask(self->inner, &(struct question){coalition, INSIGHT_NONE, effort});
+    struct oracle *inner = self->inner;
+    self->asked = coalition;
+    self->asked_at = inner->work;
+    self->path_work = 0;
+    self->may_find_path = inner->ops->work_path != NULL;
+    if (self->may_find_path)
+        inner->ops->work_path(inner, NULL, NULL);
+    inner->ops->ask(
+        inner, &(struct question){
+                   coalition, self->may_find_path ? INSIGHT_SMALL_CORES : INSIGHT_NONE, effort});
+}
+
+/* Takes a step of the search for a path, if that is due. Returns whether it has found one. */
+static bool seek_path(struct dual_oracle *self)
+{
+    struct oracle *inner = self->inner;
+    if (!self->may_find_path || inner->work - self->asked_at < PATH_AFTER_WORK + self->path_work)
+        return false;
+    const int count = self->asked->size;
+    for (int agent = 0; self->path_work == 0 && agent < count; agent++) {
+        self->path_wages[agent] = set_has(self->asked, agent) ? 1 : -1;
+        self->turns[agent] = 0;
+    }
+    self->path_work += WORK_PER_STEP;
+    const enum verdict verdict = inner->ops->work_path(inner, self->path_wages, self->turns);
+    self->may_find_path = verdict == VERDICT_PENDING;
+    set_clear(self->choosers);
+    for (int agent = 0; verdict == VERDICT_WINS && agent < count; agent++)
+        if (self->turns[agent] > 0)
+            set_add(self->choosers, agent);
+    return verdict == VERDICT_WINS;
 }
 
 static void ask(struct oracle *oracle, const struct question *question)
@@ -70,11 +118,12 @@ static void begin_core(struct dual_oracle *self, const struct set *witness)
         if (set_has(self->trial, self->order[i].item) &&
             !set_has(self->oracle.demanded, self->order[i].item))
             LIST_PUSH(self->deletion.candidates, self->order[i].item);
+    self->deletion_effort = LEAST_DELETION_EFFORT + self->inner->work - self->asked_at;
     self->phase = SHRINK;
 }
 
 /* Takes a verdict of the primal oracle. Returns whether the answer is whole. */
-static bool learn(struct dual_oracle *self, const struct answer *primal)
+static bool learn(struct dual_oracle *self, const struct answer *primal, const struct set *witness)
 {
     const bool wins = primal->verdict == VERDICT_WINS;
     if (self->phase == CHECK) {
@@ -86,14 +135,14 @@ static bool learn(struct dual_oracle *self, const struct answer *primal)
     }
     if (self->phase != SHRINK && (!wins || self->question.insight == INSIGHT_NONE))
         return true;
-    const struct set *witness =
-        wins && self->inner->ops->witness ? self->inner->ops->witness(self->inner) : NULL;
+    if (wins && self->inner->ops->witness)
+        witness = self->inner->ops->witness(self->inner);
     if (self->phase != SHRINK)
         begin_core(self, witness);
     if (!self->answer.cores_shrunk ||
         !deletion_advance(&self->deletion, self->trial, wins, witness))
         return keep_core(self);
-    ask_inner(self, self->trial, 0);
+    ask_inner(self, self->trial, self->deletion_effort);
     return false;
 }
 
@@ -102,12 +151,16 @@ static void work(struct oracle *oracle, struct answer *answer)
     struct dual_oracle *self = (struct dual_oracle *)oracle;
     for (const long enough = oracle->work + WORK_PER_STEP; oracle->work < enough;) {
         struct answer primal = {0};
-        self->inner->ops->work(self->inner, &primal);
+        const bool has_path = seek_path(self);
+        if (has_path)
+            primal = (struct answer){.verdict = VERDICT_WINS, .source = "path"};
+        else
+            self->inner->ops->work(self->inner, &primal);
         oracle->work = self->inner->work;
         set_list_clear(&primal.cores);
         if (primal.verdict == VERDICT_PENDING)
             return;
-        if (learn(self, &primal)) {
+        if (learn(self, &primal, has_path ? self->choosers : NULL)) {
             *answer = self->answer;
             self->answer = (struct answer){0};
             return;
@@ -204,8 +257,9 @@ static void free_oracle(struct oracle *oracle)
     knowledge_release(self->primal_knowledge);
     set_list_clear(&self->answer.cores);
     dd_store(&self->primal_family, DD_FALSE);
-    void *const blocks[] = {self->order, self->rest, self->trial, self->deletion.candidates.items,
-                            self};
+    void *const blocks[] = {
+        self->order,      self->rest,  self->trial,    self->deletion.candidates.items,
+        self->path_wages, self->turns, self->choosers, self};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }
@@ -234,6 +288,9 @@ struct oracle *dual_oracle_new(struct oracle *inner, const struct problem *prima
                                  .primal_terms = terms_keep(primal->terms),
                                  .primal_knowledge = knowledge_keep(primal->knowledge),
                                  .order = memory_new(count, sizeof(struct ranked)),
+                                 .path_wages = memory_new(count, sizeof(int64_t)),
+                                 .turns = memory_new(count, sizeof(int)),
+                                 .choosers = set_new(count),
                                  .rest = set_new(count),
                                  .trial = set_new(count)};
     /* The cheap leave a core first, so that it raises the bound by more. */

@@ -243,14 +243,7 @@ static bool work_price(struct oracle *oracle, int64_t *price)
 static enum verdict work_path(struct oracle *oracle, const int64_t *wages, int *turns)
 {
     struct checker *checker = (struct checker *)oracle;
-    if (!checker->path)
-        checker->path = path_search_new(checker->arena->game, wages);
-    const enum verdict verdict = path_search_step(checker->path, turns);
-    if (verdict != VERDICT_PENDING) {
-        path_search_free(checker->path);
-        checker->path = NULL;
-    }
-    return verdict;
+    return path_search_serve(&checker->path, checker->arena->game, false, wages, turns);
 }
 
 static bool has_cached(const struct oracle *oracle, const struct set *coalition)

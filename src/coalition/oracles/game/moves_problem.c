@@ -10,6 +10,7 @@
 #include "entente/game/game_circuit.h"
 #include "entente/game/model.h"
 #include "entente/solve/arena_state.h"
+#include "entente/solve/forward.h"
 
 /* Where diagrams can take over, the listing gives up early. */
 enum { MOST_BESIDE_DIAGRAMS = 20000, MOST_POSITIONS = 2000000 };
@@ -22,6 +23,53 @@ struct moves_problem {
     struct arena *arena;
     struct problem *listed; /* that of the circuit, or NULL */
 };
+
+/* The oracle of the offers, which can also search for a plan. Only its dual is sought in, and that
+ * needs no cores of it. */
+struct moves_oracle {
+    struct oracle oracle;
+    struct oracle *offers;
+    const struct game *game; /* which the offers keep */
+    struct path_search *plan;
+};
+
+static void ask(struct oracle *oracle, const struct question *question)
+{
+    struct oracle *offers = ((struct moves_oracle *)oracle)->offers;
+    offers->ops->ask(offers,
+                     &(struct question){question->coalition, INSIGHT_NONE, question->effort});
+}
+
+static void work(struct oracle *oracle, struct answer *answer)
+{
+    struct oracle *offers = ((struct moves_oracle *)oracle)->offers;
+    offers->ops->work(offers, answer);
+    oracle->work = offers->work;
+}
+
+static enum verdict work_path(struct oracle *oracle, const int64_t *wages, int *turns)
+{
+    struct moves_oracle *self = (struct moves_oracle *)oracle;
+    return path_search_serve(&self->plan, self->game, true, wages, turns);
+}
+
+static void free_oracle(struct oracle *oracle)
+{
+    struct moves_oracle *self = (struct moves_oracle *)oracle;
+    path_search_free(self->plan);
+    self->offers->ops->free(self->offers);
+    free(self);
+}
+
+static struct oracle *with_plans(struct oracle *offers, const struct game *game)
+{
+    static const struct oracle_ops ops = {
+        .ask = ask, .work = work, .work_path = work_path, .free = free_oracle};
+    struct moves_oracle *self = memory_new(1, sizeof(*self));
+    *self = (struct moves_oracle){
+        .oracle = {.ops = &ops, .agents = offers->agents}, .offers = offers, .game = game};
+    return &self->oracle;
+}
 
 static struct oracle *new_oracle(const struct problem *problem,
                                  const struct checker_options *options, struct error *error)
@@ -44,7 +92,7 @@ static struct oracle *new_oracle(const struct problem *problem,
     free(everyone);
     free(labels);
     free(offers);
-    return oracle;
+    return oracle ? with_plans(oracle, arena->game) : NULL;
 }
 
 /* Wherever the audit can read the game's own rules, it need not trust the circuit. */

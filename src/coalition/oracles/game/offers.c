@@ -20,8 +20,11 @@ static void ask(struct oracle *oracle, const struct question *question)
         set_add(self->hired, offer);
     set_add(self->hired, names_count(&self->offers) + GATED_SYSTEM);
     /* A plain barricade is not to be had from the symbolic form, but growth is. */
-    self->checker->ops->ask(self->checker,
-                            &(struct question){self->hired, INSIGHT_SMALL_CORES, question->effort});
+    self->checker->ops->ask(
+        self->checker,
+        &(struct question){self->hired,
+                           question->insight == INSIGHT_NONE ? INSIGHT_NONE : INSIGHT_SMALL_CORES,
+                           question->effort});
 }
 
 static void work(struct oracle *oracle, struct answer *answer)

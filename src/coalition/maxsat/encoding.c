@@ -1,0 +1,82 @@
+/* A circuit as clauses, by Plaisted and Greenbaum's encoding: a gate's variable implies that enough
+ * of its inputs hold. A k-of-n gate becomes a sequential counter. */
+#include "encoding.h"
+
+#include <assert.h>
+
+enum { MOST_COUNTER_CELLS = 2000000 };
+
+bool circuit_can_be_encoded(const struct circuit *circuit)
+{
+    double cells = 0;
+    for (int node = circuit_agent_count(circuit); node < circuit->nodes.count; node++) {
+        const struct circuit_node *gate = &circuit->nodes.items[node];
+        if (gate->threshold > 1 && gate->threshold < gate->total)
+            cells += (double)gate->threshold * (double)(gate->total - gate->threshold + 1);
+    }
+    return !circuit->has_weights && cells <= MOST_COUNTER_CELLS;
+}
+
+static void add_implication(struct sat *sat, int premise, int conclusion)
+{
+    sat_add_clause(sat, (int[]){-premise, conclusion}, 2);
+}
+
+/* After each input, counts[j] implies that j of the inputs so far hold. Only those counts are made
+ * that can still reach the threshold. */
+static void encode_counter(struct sat *sat, int gate, const int_list *inputs, int threshold)
+{
+    int *counts = memory_new(threshold + 1, sizeof(int));
+    for (int i = 0; i < inputs->count; i++) {
+        const int least = threshold - (inputs->count - 1 - i);
+        for (int j = i + 1 < threshold ? i + 1 : threshold; j >= 1 && j >= least; j--) {
+            const int count = sat_new_variable(sat);
+            const int length = counts[j] ? 3 : 2;
+            sat_add_clause(sat, (int[]){-count, inputs->items[i], counts[j]}, length);
+            if (j > 1)
+                add_implication(sat, count, counts[j - 1]);
+            counts[j] = count;
+        }
+    }
+    add_implication(sat, gate, counts[threshold]);
+    free(counts);
+}
+
+static void encode_gate(struct sat *sat, const int *variables, const struct circuit *circuit,
+                        int gate)
+{
+    const int64_t threshold = circuit_threshold(circuit, gate);
+    const int variable = variables[gate];
+    int_list inputs = {0};
+    for (int i = 0; i < circuit_at(circuit, gate)->inputs.count; i++)
+        LIST_PUSH(inputs, variables[circuit_input(circuit, gate, i).literal]);
+    if (threshold > inputs.count) {
+        sat_add_clause(sat, (int[]){-variable}, 1);
+    } else if (threshold == inputs.count) {
+        for (int i = 0; i < inputs.count; i++)
+            add_implication(sat, variable, inputs.items[i]);
+    } else if (threshold == 1) {
+        LIST_PUSH(inputs, -variable);
+        sat_add_clause(sat, inputs.items, inputs.count);
+    } else if (threshold > 1) {
+        encode_counter(sat, variable, &inputs, (int)threshold);
+    }
+    free(inputs.items);
+}
+
+int *circuit_encode(struct sat *sat, const struct circuit *circuit, int goal)
+{
+    assert(!circuit->has_weights);
+    int *variables = memory_new(literal_of(circuit->nodes.count), sizeof(int));
+    for (int node = 0; node < circuit->nodes.count; node++) {
+        variables[literal_of(node)] = sat_new_variable(sat);
+        variables[literal_not(literal_of(node))] = -variables[literal_of(node)];
+    }
+    int_list cone = circuit_cone(circuit, goal);
+    for (int i = 0; i < cone.count; i++)
+        if (!circuit_at(circuit, cone.items[i])->is_agent)
+            encode_gate(sat, variables, circuit, cone.items[i]);
+    sat_add_clause(sat, &variables[goal], 1);
+    free(cone.items);
+    return variables;
+}

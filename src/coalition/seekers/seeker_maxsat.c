@@ -1,0 +1,193 @@
+/* Core-guided MaxSAT on the clauses of a problem's own circuit. Those let the solver reason about
+ * gates, where a hitting set sees only the cores that have been listed, of which a fault tree may
+ * need millions.
+ *
+ * Every winner is a model of the clauses, so the least weight of a model is a lower bound. A model
+ * need not be a winner, as where gates on a cycle support each other, so each is checked. If it
+ * loses, its cores become clauses too.
+ *
+ * With negation, a block must stop every part of the rest, and not only the rest as a whole. That
+ * is met by counterexample-guided expansion: each attack that gets through adds a copy of the
+ * circuit, in which those who could spoil that attack stand aside. */
+#include "../maxsat/encoding.h"
+#include "../maxsat/oll.h"
+#include "seeker.h"
+
+enum { MOST_COPIED_NODES = 2000000 };
+
+struct maxsat {
+    struct sat *sat;
+    struct oll *oll;
+    int *members; /* the literal that says so of each agent */
+    int_list clause;
+    int cores_seen, clauses_seen;
+    struct set *candidate;
+    bool has_proposed;
+    struct set
+        *spoilers; /* the agents who are read negated, if the problem is a dual that has any */
+    long copied_nodes;
+};
+
+static bool suits(struct oracle *oracle)
+{
+    const struct circuit *circuit =
+        oracle->ops->as_circuit ? oracle->ops->as_circuit(oracle) : NULL;
+    return circuit && circuit_can_be_encoded(circuit);
+}
+
+/* With negation, only a part of a winner need act. */
+static void add_circuit(const struct seek *seek, struct maxsat *self, const struct circuit *circuit)
+{
+    int *literals = circuit_encode(self->sat, circuit, circuit->goal);
+    for (int agent = 0; agent < seek->agent_count; agent++) {
+        const int acts = literals[literal_of(agent)];
+        self->members[agent] = circuit->has_negation ? sat_new_variable(self->sat) : acts;
+        if (circuit->has_negation)
+            sat_add_clause(self->sat, (int[]){-acts, self->members[agent]}, 2);
+    }
+    free(literals);
+}
+
+static struct set *find_spoilers(const struct circuit *circuit)
+{
+    struct set *spoilers = set_new(circuit_agent_count(circuit));
+    int_list cone = circuit_cone(circuit, circuit->goal);
+    for (int i = 0; i < cone.count; i++)
+        if (literal_is_negated(cone.items[i]) && circuit_at(circuit, cone.items[i])->is_agent)
+            set_add(spoilers, literal_node(cone.items[i]));
+    free(cone.items);
+    return spoilers;
+}
+
+/* Adds a copy of the circuit whose goal must fail when all who are not blocked act, but for the
+ * spoilers outside an attack. Without an attack, none stands aside. */
+static void add_copy(const struct seek *seek, struct maxsat *self, const struct set *attack)
+{
+    const struct oracle *oracle = seek->oracle;
+    const struct circuit *circuit = oracle->ops->as_circuit(seek->oracle);
+    int *literals = circuit_encode(self->sat, circuit, literal_not(circuit->goal));
+    for (int agent = 0; agent < seek->agent_count; agent++) {
+        const int acts = literals[literal_of(agent)];
+        const bool stands_aside =
+            attack && set_has(self->spoilers, agent) && !set_has(attack, agent);
+        if (stands_aside || set_has(oracle->barred, agent)) {
+            sat_add_clause(self->sat, (int[]){-acts}, 1);
+        } else if (set_has(oracle->demanded, agent)) {
+            sat_add_clause(self->sat, &acts, 1);
+        } else {
+            sat_add_clause(self->sat, (int[]){acts, self->members[agent]}, 2);
+            sat_add_clause(self->sat, (int[]){-acts, -self->members[agent]}, 2);
+        }
+    }
+    self->copied_nodes += circuit->nodes.count;
+    free(literals);
+}
+
+static void *new_maxsat(struct seek *seek)
+{
+    const struct circuit *circuit = seek->oracle->ops->as_circuit(seek->oracle);
+    struct maxsat *self = memory_new(1, sizeof(*self));
+    *self = (struct maxsat){.sat = sat_new(),
+                            .members = memory_new(seek->agent_count, sizeof(int)),
+                            .candidate = set_new(seek->agent_count)};
+    if (seek->oracle->is_dual) {
+        for (int agent = 0; agent < seek->agent_count; agent++)
+            self->members[agent] = sat_new_variable(self->sat);
+        self->spoilers = circuit->has_negation ? find_spoilers(circuit) : NULL;
+        add_copy(seek, self, NULL);
+    } else {
+        add_circuit(seek, self, circuit);
+    }
+    SET_EACH(agent, seek->terms->demanded)
+        sat_add_clause(self->sat, &self->members[agent], 1);
+    SET_EACH(agent, seek->terms->barred)
+        sat_add_clause(self->sat, (int[]){-self->members[agent]}, 1);
+    self->oll = oll_new(self->sat, self->members, seek->wages, seek->agent_count);
+    self->cores_seen = seek->knowledge->cores.count;
+    return self;
+}
+
+static void add_clause(struct maxsat *self, const struct set *members, const struct set *core)
+{
+    self->clause.count = 0;
+    SET_EACH(agent, core)
+        LIST_PUSH(self->clause, self->members[agent]);
+    for (int agent = members ? set_next(members, 0) : -1; agent >= 0;
+         agent = set_next(members, agent + 1))
+        LIST_PUSH(self->clause, -self->members[agent]);
+    sat_add_clause(self->sat, self->clause.items, self->clause.count);
+}
+
+/* Rules out the last candidate, if the search has. Returns whether it has. */
+static bool refute_candidate(const struct seek *seek, struct maxsat *self)
+{
+    bool is_refuted = seek_broken_clause(seek, self->candidate) != NULL;
+    const set_list *cores = &seek->knowledge->cores;
+    for (int i = cores->count - 1; i >= 0 && (i >= self->cores_seen || !is_refuted); i--) {
+        if (set_meets(cores->items[i], self->candidate))
+            continue;
+        add_clause(self, NULL, cores->items[i]);
+        if (self->spoilers && !is_refuted && self->copied_nodes < MOST_COPIED_NODES)
+            add_copy(seek, self, cores->items[i]);
+        is_refuted = true;
+    }
+    self->cores_seen = cores->count;
+    return is_refuted;
+}
+
+static void take_model(struct seek *seek, struct maxsat *self)
+{
+    set_clear(self->candidate);
+    for (int agent = 0; agent < seek->agent_count; agent++)
+        if (sat_holds(self->sat, self->members[agent]))
+            set_add(self->candidate, agent);
+    self->has_proposed = true;
+    if (terms_wages(seek->terms, self->candidate) < seek_ceiling(seek) &&
+        !knowledge_loses(seek->knowledge, self->candidate))
+        seek_propose(seek, &(struct question){self->candidate, INSIGHT_SMALL_CORES, 0},
+                     "a model of the circuit's clauses");
+}
+
+static void step(struct seek *seek, void *state)
+{
+    struct maxsat *self = state;
+    if (self->has_proposed && !refute_candidate(seek, self))
+        oll_accept_model(self->oll);
+    self->has_proposed = false;
+    for (; self->clauses_seen < seek->clauses.count; self->clauses_seen++)
+        add_clause(self, seek->clauses.items[self->clauses_seen].members,
+                   seek->clauses.items[self->clauses_seen].core);
+    const long before = sat_work(self->sat);
+    const enum oll_event event = oll_step(self->oll);
+    seek->work += sat_work(self->sat) - before;
+    if (event == OLL_MODEL)
+        take_model(seek, self);
+    seek_raise_bound(seek, event == OLL_UNSATISFIABLE ? HITTING_INFINITY : oll_bound(self->oll));
+}
+
+/* Nothing that it has learnt rests on the ceiling. */
+static void reopen(struct seek *seek, void *state)
+{
+    (void)seek, (void)state;
+}
+
+static void free_maxsat(void *state)
+{
+    struct maxsat *self = state;
+    oll_free(self->oll);
+    sat_free(self->sat);
+    free(self->members);
+    free(self->spoilers);
+    free(self->clause.items);
+    free(self->candidate);
+    free(self);
+}
+
+const struct seeker seeker_maxsat = {
+    .name = "maxsat",
+    .suits = suits,
+    .needs = "a circuit without weights, or a graph and a goal that is met in finite time",
+    .new = new_maxsat,
+    .step = step,
+    .reopen = reopen,
+    .free = free_maxsat};
