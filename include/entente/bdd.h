@@ -40,7 +40,7 @@ void dd_want_room(int nodes);
  * an error ends the command, so only diagrams that are sure to be small may be made there. */
 bool dd_guard(void (*work)(void *context), void *context);
 
-/* The same, but it is also cut short at the first collection after it has made so many nodes. */
+/* The same, but it is also cut short soon after it has made so many nodes. */
 bool dd_guard_within(void (*work)(void *context), void *context, long nodes);
 
 int dd_mark(void);

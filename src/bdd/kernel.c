@@ -213,7 +213,7 @@ int BddCache_resize(struct kernel_cache *cache, int size)
 static void on_poll(void)
 {
     is_in_hook = true;
-    if (escape && watchdog_poll())
+    if (escape && (watchdog_poll() || bddproduced > last_allowed_node))
         abandon();
     is_in_hook = false;
 }

@@ -281,8 +281,7 @@ struct run *power_start(struct oracle *oracle, struct knowledge *knowledge, stru
 struct run *risk_start(struct oracle *oracle, struct knowledge *knowledge, struct terms *terms,
                        const struct risk_options *options)
 {
-    static const char *const kinds[] = {"check",           "core", "improvement", "bound", "round",
-                                        ASSESSMENT_EVENTS, NULL};
+    static const char *const kinds[] = {SEEK_EVENTS, ASSESSMENT_EVENTS, NULL};
     static const struct run_type type = {.event_kinds = kinds,
                                          .step = step,
                                          .report = report_risk,

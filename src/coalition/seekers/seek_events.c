@@ -5,8 +5,7 @@
 
 enum { NAMES_IN_A_SENTENCE = 12, LATTICE_MOST_AGENTS = 8 };
 
-const char *const seek_event_kinds[] = {"check", "core",      "improvement", "bound", "round",
-                                        "price", "dismissal", "answer",      NULL};
+const char *const seek_event_kinds[] = {SEEK_EVENTS, NULL};
 
 /* A dual problem has blocks for winners. */
 static const struct wording {

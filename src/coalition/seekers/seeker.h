@@ -180,6 +180,7 @@ const struct clause *seek_broken_clause(const struct seek *seek, const struct se
 void seek_order(struct seek *seek, const struct set *coalition, bool strong_first, int_list *order);
 
 /* Events. Each holds the bounds as they are when it is emitted. */
+#define SEEK_EVENTS "check", "core", "improvement", "bound", "round", "price", "dismissal", "answer"
 extern const char *const seek_event_kinds[];
 void seek_emit(struct seek *seek, const char *kind, const struct set *agents, const char *why);
 void seek_emit_check(struct seek *seek, const struct answer *answer);

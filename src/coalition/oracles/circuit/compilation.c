@@ -2,10 +2,13 @@
  *
  * The size of a diagram hangs on its order, and no heuristic is good on every circuit. So each gets
  * an allowance of nodes in turn, which then grows, and the first to reach the goal ends the race.
+ * The one that came furthest on the last allowance gets several times as much. The depth-first
+ * order gets still more, since it often lags at first and yet wins on the largest trees.
  * They race on the reduced circuit, whose leaves are then replaced by their groups. A network
  * with cycles also has a frontier-based search in the race, which goes first and gets the most. */
 #include "compilation.h"
 
+#include <assert.h>
 #include <limits.h>
 
 #include "attempt.h"
@@ -13,18 +16,27 @@
 #include "frontier.h"
 #include "reduction.h"
 
-enum { FIRST_ALLOWANCE = 30000, EVENTS = 20, FRONTIER_SHARE = 16 };
+enum {
+    FIRST_ALLOWANCE = 4000,
+    MOST_ROUNDS = 40,
+    LEADER_SHARE = 4,
+    DEPTH_FIRST_SHARE = 12,
+    EVENTS = 20,
+    FRONTIER_SHARE = 128
+};
 
 struct racer {
     struct attempt *attempt; /* NULL until its first turn, and once it has lost */
     long nodes_made;
+    double progress[MOST_ROUNDS]; /* when it had used up the allowance of each round */
+    int rounds;                   /* of those that are known */
 };
 
 struct compilation {
     struct reduction reduction;
     bool is_of_goal;
     struct racer *racers;
-    int racer_count, turn;
+    int racer_count, turn, round, leader;
     long allowance, nodes_made;
     struct frontier_search *frontier; /* or NULL */
     long frontier_nodes;
@@ -46,6 +58,7 @@ struct compilation *compilation_new(const struct circuit *circuit)
     self->racer_count = variable_order_count(self->reduction.circuit);
     self->racers = memory_new(self->racer_count, sizeof(struct racer));
     self->allowance = self->racer_count > 1 ? FIRST_ALLOWANCE : LONG_MAX / 2;
+    self->leader = -1;
     if (self->reduction.circuit->has_cycles)
         self->frontier = frontier_search_new(self->reduction.circuit);
     return self;
@@ -172,6 +185,28 @@ static enum family_state search_frontier(struct compilation *self, long node_lim
     return note_progress(self, frontier_search_progress(search));
 }
 
+static long allowance_of(const struct compilation *self, int racer)
+{
+    if (racer == VARIABLE_ORDER_DEPTH_FIRST)
+        return self->allowance * DEPTH_FIRST_SHARE;
+    return self->allowance * (racer == self->leader ? LEADER_SHARE : 1);
+}
+
+static void end_turn(struct compilation *self)
+{
+    self->turn = (self->turn + 1) % self->racer_count;
+    if (self->turn > 0)
+        return;
+    self->leader = 0;
+    for (int i = 1; i < self->racer_count; i++)
+        if (self->racers[i].progress[self->round] >=
+            self->racers[self->leader].progress[self->round])
+            self->leader = i;
+    self->round++;
+    self->allowance *= 2;
+    assert(self->round < MOST_ROUNDS);
+}
+
 enum family_state compilation_step(struct compilation *self, long node_limit)
 {
     if (self->is_complete)
@@ -189,17 +224,19 @@ enum family_state compilation_step(struct compilation *self, long node_limit)
     }
     if (node_limit > 0 && self->nodes_made >= node_limit)
         return FAMILY_GAVE_UP;
-    if (racer->nodes_made >= self->allowance) {
-        self->turn = (self->turn + 1) % self->racer_count;
-        self->allowance *= self->turn == 0 ? 2 : 1;
+    const long allowance = allowance_of(self, self->turn);
+    if (racer->nodes_made >= allowance) {
+        end_turn(self);
         return FAMILY_WORKING;
     }
 
     const long before = dd_nodes_made();
-    attempt_step(racer->attempt,
-                 node_limit > 0 && node_limit < self->allowance ? node_limit : self->allowance);
+    const double progress = attempt_progress(racer->attempt);
+    attempt_step(racer->attempt, node_limit > 0 && node_limit < allowance ? node_limit : allowance);
     racer->nodes_made += dd_nodes_made() - before;
     self->nodes_made += dd_nodes_made() - before;
+    while (racer->rounds < MOST_ROUNDS && racer->nodes_made >> racer->rounds >= FIRST_ALLOWANCE)
+        racer->progress[racer->rounds++] = progress;
     return note_progress(self, attempt_progress(racer->attempt));
 }
 

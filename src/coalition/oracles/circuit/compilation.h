@@ -21,6 +21,7 @@ struct compilation *compilation_of_goal(const struct circuit *circuit);
 const struct reduction *compilation_reduction(const struct compilation *self);
 
 /* How many ways there are to order a circuit's agents, and a new list of them in one such order. */
+enum { VARIABLE_ORDER_DEPTH_FIRST = 2 };
 int variable_order_count(const struct circuit *circuit);
 int *variable_order(const struct circuit *circuit, int heuristic);
 

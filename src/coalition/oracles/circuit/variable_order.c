@@ -8,7 +8,12 @@
 #include "entente/base/heap.h"
 #include "entente/base/ranking.h"
 
-enum heuristic { CLOSE_THE_MOST, OPEN_THE_FEWEST, DEPTH_FIRST, HEURISTICS };
+enum heuristic {
+    CLOSE_THE_MOST,
+    OPEN_THE_FEWEST,
+    DEPTH_FIRST = VARIABLE_ORDER_DEPTH_FIRST,
+    HEURISTICS
+};
 
 /* A node with more neighbours than this to go is too far from being closed to count. */
 enum { MOST_OPEN = 64, WHOLE = 1 << 20 };
@@ -133,8 +138,8 @@ static void lay_out(const struct circuit *circuit, enum heuristic heuristic, int
     free(self.queue.items);
 }
 
-/* A gate's heavier inputs come first, as suits a vote, and among equals those that more gates read.
- */
+/* A gate's heavier inputs come first, as suits a vote. Without weights its gates precede its
+ * agents. Among equals, those that more gates read come first. */
 static void search_depth_first(const struct circuit *circuit, int_list *order)
 {
     int *readers = memory_new(circuit->nodes.count, sizeof(int));
@@ -157,8 +162,9 @@ static void search_depth_first(const struct circuit *circuit, int_list *order)
             const struct circuit_node *input = circuit_at(circuit, wire.literal);
             const double key =
                 (double)wire.weight - 1.0 / (1 + readers[literal_node(wire.literal)]);
-            const bool weighs = input->total > input->inputs.count;
-            LIST_PUSH(stack, (struct ranked){weighs ? key + 1 : key, -literal_node(wire.literal)});
+            const bool leads =
+                circuit->has_weights ? input->total > input->inputs.count : !input->is_agent;
+            LIST_PUSH(stack, (struct ranked){leads ? key + 1 : key, -literal_node(wire.literal)});
         }
         ranking_sort(stack.items + stack.count - gate->inputs.count, gate->inputs.count);
     }
