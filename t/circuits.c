@@ -255,7 +255,15 @@ static void seekers_find_the_cheapest(uint64_t seed)
         struct sample self;
         sample_begin(&self, seed, ties);
         const struct seek_options options = {.method = seek_method_name(method)};
-        json_t *result = finish(problem_seek(self.problem, options, default_checking, NULL), NULL);
+        struct error refusal = {0};
+        struct run *run = problem_seek(self.problem, options, default_checking, &refusal);
+        error_clear(&refusal);
+        if (!run) {
+            EXPECT(self.circuit->has_weights && text_equal(options.method, "maxsat"));
+            sample_end(&self);
+            continue;
+        }
+        json_t *result = finish(run, NULL);
         const unsigned found = bits_of(json_object_get(result, "coalition"));
         EXPECT(has_cost(result, least_cost(&self, ties)));
         EXPECT(!result_has(result, "cost") || (self.wins[found] && is_allowed(&self, found) &&

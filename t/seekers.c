@@ -7,6 +7,9 @@
 
 enum { MOST_AGENTS = 8 };
 
+/* Those that any game suits. */
+static const char *const METHODS[] = {"auto", "hitting", "coalition", "position"};
+
 static struct run *begin(struct arena *arena, const struct seek_options *options,
                          const struct checker_options *checking)
 {
@@ -82,9 +85,9 @@ static void seekers_agree(uint64_t seed)
     struct random random = {seed};
     struct game *game = strips_game(sample_strips(&random));
     struct plain_game plain = plain_game_of(strips_of(game));
-    for (int method = 0; seek_method_name(method); method++)
+    for (int method = 0; method < COUNT_OF(METHODS); method++)
         for (int engine = 0; checker_engine_name(engine); engine++)
-            seek_twice(game, &plain, seek_method_name(method),
+            seek_twice(game, &plain, METHODS[method],
                        &(struct checker_options){.engine = checker_engine_name(engine),
                                                  .cache = seed & 1,
                                                  .barricades = seed & 6},
@@ -143,10 +146,10 @@ static void patterns_are_sound(uint64_t seed)
 static void stepping_changes_nothing(uint64_t seed)
 {
     struct game *game = strips_game(sample_strips(&(struct random){seed}));
-    for (int method = 0; seek_method_name(method); method++) {
+    for (int method = 0; method < COUNT_OF(METHODS); method++) {
         const char *engine = checker_engine_name((int)(seed % 4));
-        json_t *unbroken = seek_afresh(game, seek_method_name(method), engine, false);
-        json_t *stepped = seek_afresh(game, seek_method_name(method), engine, true);
+        json_t *unbroken = seek_afresh(game, METHODS[method], engine, false);
+        json_t *stepped = seek_afresh(game, METHODS[method], engine, true);
         EXPECT(json_equal(unbroken, stepped));
         json_decref(unbroken);
         json_decref(stepped);
