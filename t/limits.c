@@ -155,6 +155,8 @@ static const struct sample_command {
     {"load examples/cooling.xml", "risk", "fussell_vesely"},
     {"list", "load examples/relays.dot start=\"North hut\" goal=\"Rescue base\"", "summary"},
     {"load examples/safe.circuit", "seek", "cost"},
+    {"load examples/safe.circuit", "block budget=3", "cost"},
+    {"load examples/supply-chain.strips", "block budget=3 what=moves", "cost"},
     {"load examples/bridge.ispl", "holds engine=explicit", "verdicts"},
     {"load examples/bridge.ispl", "holds engine=symbolic", "verdicts"},
     {"load examples/bridge.ispl", "reachable engine=explicit", "states"},
