@@ -198,7 +198,7 @@ static void circuits_are_assessed(uint64_t seed)
     struct table table = {.count = 2 + below(&bench, MOST_AGENTS - 3),
                           .has_negation = form == NEGATED};
     const int count = 1 + below(&bench, MOST_GATES);
-    struct gate gates[MOST_GATES];
+    struct gate gates[MOST_GATES] = {0};
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     for (int agent = 0; agent < table.count; agent++)

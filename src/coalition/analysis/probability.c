@@ -6,6 +6,7 @@
  * For a monotone function all the terms are then positive, so any measure keeps its precision. */
 #include "probability.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "entente/base/exact.h"
@@ -81,6 +82,7 @@ static long double descend(struct descent *self, int left, int right)
     if (is_precise(plain))
         return plain.value;
     const int place = map_find(&self->places, map_pair(left, right));
+    assert(place < self->known.count);
     if (place >= 0)
         return self->known.items[place];
 
@@ -124,6 +126,7 @@ bool diagram_birnbaum(const struct dd_table *table, const struct chance *chances
     for (int variable = 0; variable < variables; variable++)
         measures[variable] = is_precise(sums[variable]) ? sums[variable].value : 0;
     struct descent descent = {.nodes = nodes, .chances = chances, .values = values};
+    LIST_RESERVE(descent.known, 1);
     for (int i = DD_TRUE + 1; i < table->nodes.count; i++)
         if (reach[i] > 0 && !is_precise(sums[nodes[i].variable]))
             measures[nodes[i].variable] +=

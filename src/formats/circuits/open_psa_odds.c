@@ -185,10 +185,10 @@ static double quotient(double x, double y)
 static const struct operation {
     const char *name;
     int count;
+    bool is_averaged;
     double (*law)(const double *arguments);
     double (*unary)(double argument);
     double (*fold)(double left, double right);
-    bool is_averaged;
 } OPERATIONS[] = {
     {.name = "exponential", .count = 2, .law = exponential},
     {.name = "GLM", .count = 4, .law = glm},

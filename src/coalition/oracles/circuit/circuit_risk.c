@@ -1,6 +1,8 @@
 /* `risk` on a circuit. It needs the goal's own function, which negation sets apart from the winning
  * family, and gains by leaving the reduction's groups whole. So it builds a diagram of its own. A
  * vote whose diagram turns out large is tabulated instead. */
+#include <assert.h>
+
 #include "../../analysis/assessment.h"
 #include "../vote/vote_risk.h"
 #include "compilation.h"
@@ -70,6 +72,7 @@ static bool begin(struct circuit_risk *self)
 static bool begin_tables(struct circuit_risk *self)
 {
     const struct vote *vote = self->vote;
+    assert(vote); /* nothing else has a limit on its nodes */
     const int count = circuit_agent_count(self->circuit);
     DISCARD(compilation_free, self->compilation);
     struct set *counted = set_new(count);

@@ -198,7 +198,8 @@ static struct branches branch(struct frontier_search *self, int node)
     const struct level *level = &self->levels[self->at];
     const unsigned char *key = interner_key(&self->wirings, node);
     slot_set open[SLOTS];
-    slot_set closed[SLOTS];
+    slot_set closed[SLOTS] = {0};
+    assert(self->width > TERMINAL);
     for (int slot = 0; slot < self->width; slot++) {
         open[slot] = level->fresh[slot];
         for (int byte = 0; byte < self->row_bytes; byte++)

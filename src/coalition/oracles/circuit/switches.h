@@ -27,6 +27,6 @@ struct layout_of_switches {
 };
 
 /* A wider beam finds a better one. The order is NULL if the watchdog cut in. */
-struct layout_of_switches switches_lay_out(const struct switches *self, int beam);
+struct layout_of_switches switches_lay_out(const struct switches *switches, int beam);
 
 #endif
