@@ -145,6 +145,13 @@ test_expect_success 'the stored proofs of version 1 are valid' '
     all "map(.valid | values) == [true, true, true, true]"
 '
 
+test_expect_success 'the stored proofs of blocks are valid, whatever an attack costs' '
+    stored="audit $source_root/t/sessions/version2" &&
+    results "load examples/insiders.csv start=outside goal=records_copied" "$stored-moves.json" \
+        "load examples/bridge.ispl" "goal F crash" "$stored-family.json" &&
+    all "map(select(.valid) | .for) == [\"moves\", \"block\"]"
+'
+
 test_expect_success 'a proof of safety holds only for the choice of start that it was made for' '
     printf "from,to,owner\na,end,x\na,a,x\nb,end,y\nb,b,y\n" >loops.csv &&
     graph="load loops.csv start={a,b} goal=end" &&

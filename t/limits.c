@@ -163,6 +163,7 @@ static const struct sample_command {
     {"load examples/handshake.game", "holds <<client>> F (connected and X not connected)", "holds"},
     {"load examples/nim.game a=1 b=2 c=2", "synthesize {one} F wins(one)", "holds"},
     {"load examples/supply-chain.strips", "certify /dev/null", "cost"},
+    {"load examples/insiders.csv start=outside goal=vpn", "certify /dev/null for=moves", "cost"},
     {"load examples/supply-chain.strips", "strategy", "states"},
     {"load examples/supply-chain.strips", "why {}", "blockers"},
     {"load examples/handshake.game", "seek", "cost"},

@@ -1,36 +1,10 @@
 /* True proofs pass the audit, and one that passes after tampering still claims only what is true.
  */
+#include "support/forgery.h"
 #include "support/structure.h"
 #include "support/tap.h"
 
 enum { FORGERIES = 25 };
-
-/* Changes or removes one value, somewhere below a list or an object. */
-static void tamper(json_t *value, struct random *random)
-{
-    const size_t size = json_is_array(value) ? json_array_size(value) : json_object_size(value);
-    if (size == 0)
-        return;
-    const size_t index = random_below(random, (int)size);
-    void *field = json_object_iter(value);
-    for (size_t i = 0; field && i < index; i++)
-        field = json_object_iter_next(value, field);
-    json_t *part = field ? json_object_iter_value(field) : json_array_get(value, index);
-    if (json_is_integer(part) && random_chance(random, 0.8))
-        json_integer_set(part, json_integer_value(part) + random_between(random, -2, 2));
-    else if ((json_is_array(part) || json_is_object(part)) && random_chance(random, 0.85))
-        tamper(part, random);
-    else if (field)
-        json_object_iter_set_new(value, field, json_null());
-    else
-        json_array_remove(value, index);
-}
-
-static bool is_valid(struct bench *bench, const json_t *proof, const char *path)
-{
-    json_dump_file(proof, path, 0);
-    return result_get_flag(ask(bench, "audit %s", path), "valid");
-}
 
 static bool check(struct bench *bench, unsigned coalition)
 {
@@ -191,6 +165,34 @@ static void of_a_large_vote(uint64_t seed)
     bench_free(&bench);
 }
 
+/* One of each pair is needed, so a dual ascent pays the cheaper of each. */
+static void of_a_dual_ascent(uint64_t seed)
+{
+    enum { PAIRS = 40 };
+    struct bench bench = bench_new(seed);
+    char *path = text_format("%s/proof.json", bench.folder);
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (int i = 0; i < PAIRS; i++)
+        fprintf(out, "agents a%d cost 0.5, b%d cost 0.75\n", i, i);
+    fputs("goal true", out);
+    for (int i = 0; i < PAIRS; i++)
+        fprintf(out, " and (a%d or b%d)", i, i);
+    char *text = text_end(&builder);
+    EXPECT(bench_load(&bench, "pairs.circuit", text));
+    ask(&bench, "certify %s", path);
+    json_t *proof = json_load_file(path, 0, NULL);
+    const json_t *cores = json_object_get(proof, "cores");
+    EXPECT(json_array_size(cores) == PAIRS && is_valid(&bench, proof, path));
+    for (size_t i = 0; i < json_array_size(cores); i++)
+        EXPECT(result_get_index(json_array_get(cores, i), "amount") == 2);
+    json_decref(proof);
+    remove(path);
+    free(text);
+    free(path);
+    bench_free(&bench);
+}
+
 int main(void)
 {
     tap_property("proofs on positions are valid, and cannot be forged", with_positions, 200);
@@ -199,5 +201,6 @@ int main(void)
     tap_property("so are proofs with simultaneous moves", with_simultaneous_moves, 280);
     tap_property("so are proofs of safety in a game of turns", with_a_safety_goal, 60);
     tap_property("a vote of 51 has a proof, which is none of another vote", of_a_large_vote, 1);
+    tap_property("the cores of a dual ascent have their amounts", of_a_dual_ascent, 1);
     return tap_done();
 }
