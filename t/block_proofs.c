@@ -508,6 +508,31 @@ static void of_networks(uint64_t seed)
     bench_free(&bench);
 }
 
+/* Each triple needs two blocked and has no two disjoint attacks, so branching would try them all.
+ */
+static void of_many_triples(uint64_t seed)
+{
+    enum { TRIPLES = 40 };
+    struct bench bench = bench_new(seed);
+    char *path = text_format("%s/proof.json", bench.folder);
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (int i = 0; i < TRIPLES; i++)
+        fprintf(out, "agents a%d, b%d, c%d\n", i, i, i);
+    fputs("goal false", out);
+    for (int i = 0; i < TRIPLES; i++)
+        fprintf(out, " or 2 of (a%d, b%d, c%d)", i, i, i);
+    char *text = text_end(&builder);
+    EXPECT(bench_load(&bench, "triples.circuit", text));
+    EXPECT(result_get_index(ask(&bench, "certify %s for=block", path), "cost") == 2L * TRIPLES);
+    EXPECT(text_equal(result_get_text(bench.result, "bound"), "programme"));
+    EXPECT(result_get_flag(ask(&bench, "audit %s", path), "valid"));
+    remove(path);
+    free(text);
+    free(path);
+    bench_free(&bench);
+}
+
 /* A proof of version 1 is of a winner whatever else it says, as it is for an older reader. */
 static void keeps_its_direction(uint64_t seed)
 {
@@ -540,6 +565,7 @@ int main(void)
     tap_property("so have both with simultaneous moves", of_simultaneous_moves, 105);
     tap_property("so have both in networks", of_networks, 45);
     tap_property("so have blocks of circuits and votes", of_circuits, 100);
+    tap_property("a hard hitting set gives way to a programme", of_many_triples, 1);
     tap_property("a proof holds only for its direction and its attackers", keeps_its_direction, 1);
     tap_tally("several attacks had lists, diagrams and amounts",
               seen.lists > 0 && seen.diagrams > 0 && seen.packings > 0);

@@ -39,19 +39,17 @@ static bool evaluate(const struct circuit *circuit, const struct set *agents, bo
     return holds;
 }
 
-/* A row says that a literal's value, times its threshold, is at most the weight of its inputs. A
- * negated literal is one less its node's variable. Terms of one node are added up first. */
-static void add_gate_row(struct lp *lp, const struct circuit *circuit, int gate, int64_t threshold,
-                         double *terms)
+/* A row says that a literal's value, times a threshold, is at most the weight of some of its
+ * inputs. A negated literal is one less its node's variable. Terms of one node are added up first.
+ */
+static void add_row(struct lp *lp, const struct circuit *circuit, int gate, int64_t threshold,
+                    int first, int end, double *terms)
 {
-    const int count = circuit_at(circuit, gate)->inputs.count;
-    if (threshold <= 0)
-        return;
     int_list nodes = {0};
     double least = 0;
-    for (int i = -1; i < count; i++) {
+    for (int i = first - 1; i < end; i++) {
         struct wire wire =
-            i < 0 ? (struct wire){gate, -threshold} : circuit_input(circuit, gate, i);
+            i < first ? (struct wire){gate, -threshold} : circuit_input(circuit, gate, i);
         wire.weight = wire.weight < threshold ? wire.weight : threshold;
         const bool is_negated = literal_is_negated(wire.literal);
         terms[literal_node(wire.literal)] += (double)(is_negated ? -wire.weight : wire.weight);
@@ -65,6 +63,20 @@ static void add_gate_row(struct lp *lp, const struct circuit *circuit, int gate,
         terms[nodes.items[i]] = 0;
     }
     free(nodes.items);
+}
+
+/* In the dual, a wide OR needs all its inputs, and a row for each relaxes far better than one. */
+static void add_gate_rows(struct lp *lp, const struct circuit *circuit, int gate, bool is_dual,
+                          double *terms)
+{
+    const struct circuit_node *node = circuit_at(circuit, gate);
+    const int64_t threshold = circuit_threshold(circuit, is_dual ? literal_not(gate) : gate);
+    if (is_dual && threshold == node->total) {
+        for (int i = 0; i < node->inputs.count; i++)
+            add_row(lp, circuit, gate, 1, i, i + 1, terms);
+    } else if (threshold > 0) {
+        add_row(lp, circuit, gate, threshold, 0, node->inputs.count, terms);
+    }
 }
 
 /* The agents between two sets that meet the goal of a circuit without cycles. In the dual, which
@@ -83,8 +95,7 @@ static struct lp *new_program(const struct circuit *circuit, const struct set *s
     double *terms = memory_new(circuit->nodes.count, sizeof(double));
     for (int gate = literal_of(possibly->size); gate < literal_of(circuit->nodes.count); gate++)
         if (circuit->has_negation || !literal_is_negated(gate))
-            add_gate_row(lp, circuit, gate,
-                         circuit_threshold(circuit, is_dual ? literal_not(gate) : gate), terms);
+            add_gate_rows(lp, circuit, gate, is_dual, terms);
     free(terms);
     return lp;
 }

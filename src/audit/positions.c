@@ -125,12 +125,12 @@ static void connect(struct table *table, uint64_t *state)
             follow_edges(table, &table->nodes[i], &moves);
     }
     memset(state, 0, table->states.words * sizeof(*state));
-    if (audit->strips) {
-        state[0] = audit->strips->first_mover;
-        put_facts(table, state, &audit->strips->start, true);
+    if (strips) {
+        state[0] = strips->first_mover;
+        put_facts(table, state, &strips->start, true);
         LIST_PUSH(table->starts, states_find(&table->states, state));
     }
-    for (int i = 0; !audit->strips && i < audit->claim.game->start_count; i++) {
+    for (int i = 0; !strips && i < audit->claim.game->start_count; i++) {
         audit->claim.game->ops->start(audit->claim.game, i, state);
         LIST_PUSH(table->starts, states_find(&table->states, state));
     }

@@ -15,7 +15,7 @@
 #include "induction.h"
 #include "regions.h"
 
-enum { MOST_CORES = 10000, MOST_NEW_CORES = 1000 };
+enum { MOST_CORES = 10000, MOST_NEW_CORES = 1000, WORK_BEFORE_A_PROGRAMME = 30000000 };
 
 struct certifier {
     struct run run;
@@ -33,6 +33,7 @@ struct certifier {
     bool flow_is_maximal;
     LIST(int64_t) amounts; /* of each core of a packing */
     struct hitting_search *cover;
+    long work; /* of that */
     struct oracle *oracle;
     struct set *asked; /* NULL unless the oracle is at work */
     set_list cores;
@@ -65,6 +66,11 @@ static void do_without_cores(struct certifier *self, const char *bound)
     self->bound_proven = true;
 }
 
+static bool allows_programme(const struct circuit *circuit)
+{
+    return circuit && !circuit->has_cycles && !circuit->has_negation;
+}
+
 static void add_core(struct certifier *self, const struct set *core)
 {
     LIST_PUSH(self->cores, set_copy(core));
@@ -76,8 +82,7 @@ static void add_core(struct certifier *self, const struct set *core)
     free(open);
     if (self->cores.count <= MOST_CORES && self->new_cores <= MOST_NEW_CORES)
         return;
-    const struct circuit *circuit = self->claim.circuit;
-    if (circuit && !circuit->has_cycles && !circuit->has_negation)
+    if (allows_programme(self->claim.circuit))
         do_without_cores(self, "programme");
     else
         watchdog_refuse(self->cores.count > MOST_CORES
@@ -164,9 +169,14 @@ static void prove_bound(struct certifier *self)
         add_core(self, self->terms->barred);
         return;
     }
+    /* The search for a block often ends by the family, and never solves so hard a hitting set. */
+    if (self->claim.is_block && self->work > WORK_BEFORE_A_PROGRAMME &&
+        allows_programme(self->claim.circuit)) {
+        do_without_cores(self, "programme");
+        return;
+    }
     const int64_t ceiling = terms_wages(self->terms, self->winner);
-    long work = 0;
-    const struct set *candidate = hitting_search_step(self->cover, ceiling, &work);
+    const struct set *candidate = hitting_search_step(self->cover, ceiling, &self->work);
     self->bound_proven = hitting_search_bound(self->cover) >= ceiling;
     if (!candidate)
         return;
@@ -330,7 +340,7 @@ static struct hitting_search *new_cover(const struct terms *terms)
 
 static bool needs_programme(const struct circuit *circuit, const struct terms *terms)
 {
-    if (!circuit || circuit->has_cycles)
+    if (!allows_programme(circuit))
         return false;
     struct vote *vote = vote_of_circuit(circuit, terms);
     const bool is_vote = vote != NULL;
