@@ -85,6 +85,10 @@ test_expect_success 'risk names those without odds, unless they cannot matter' '
     refuses contradict "$small" "odds *=0.5" "require a and not a" risk
 '
 
+test_expect_success 'with every agent demanded or barred, no odds are needed' '
+    results "$small" "require a and b and not c and not idle" risk && last ".probability == 1 and .importance == {}"
+'
+
 test_expect_success 'a requirement that ties agents is said to be passed over' '
     transcript "$small" "odds *=0.5" "require not (b and c)" risk && grep -q "probability 0.625" out &&
     grep -q "tie agents together" out

@@ -13,5 +13,7 @@ static int by_key(const void *a, const void *b)
 
 void ranking_sort(struct ranked *ranking, int count)
 {
-    qsort(ranking, count, sizeof(*ranking), by_key);
+    /* An empty list may have no array, which `qsort` forbids. */
+    if (count > 0)
+        qsort(ranking, count, sizeof(*ranking), by_key);
 }
