@@ -15,6 +15,7 @@ static const struct command_group groups[] = {
     {.title = "Explanations", .commands = analysis_commands},
     {.title = "Risk", .commands = risk_commands},
     {.title = "Proofs", .commands = proof_commands},
+    {.title = "Reports", .commands = report_commands},
     {.title = "Logic", .commands = logic_commands},
     {.title = "Writing strategies", .commands = spec_commands},
     {.title = "Verifying and finding strategies", .commands = verify_commands},

@@ -42,6 +42,4 @@ void circuit_text_write(FILE *out, const struct circuit *circuit);
 /* Whether a word without quotes is a name in the text form, and no keyword, number or sign. */
 bool circuit_text_is_bare(const char *name);
 
-void circuit_dot_write(FILE *out, const struct circuit *circuit);
-
 #endif

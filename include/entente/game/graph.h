@@ -73,7 +73,4 @@ static inline int graph_degree(const struct graph *graph, int position)
  */
 bool graph_write_asp(FILE *out, struct game *game, struct error *error);
 
-/* Draws the positions for Graphviz. */
-bool graph_write_dot(FILE *out, struct game *game, struct error *error);
-
 #endif

@@ -13,6 +13,7 @@ extern const struct command object_commands[], export_commands[], coalition_comm
     machine_commands[], equilibrium_commands[], run_commands[], view_commands[], session_commands[],
     script_commands[], world_commands[], tiles_commands[], sweep_commands[], statistics_commands[];
 extern const struct command risk_commands[];
+extern const struct command report_commands[];
 
 // clang-format off
 #define ENGINE_OPTION                                                                              \

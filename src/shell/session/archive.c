@@ -12,6 +12,7 @@
 #include "entente/base/guard.h"
 #include "entente/base/json_text.h"
 #include "entente/base/pulse.h"
+#include "findings.h"
 #include "journal.h"
 #include "outdated.h"
 #include "sittings.h"
@@ -91,8 +92,9 @@ struct object *archive_restore_subject(struct archive *archive, const json_t *nu
 
 json_t *archive_save_object(struct archive *archive, const struct object *object)
 {
-    return json_pack("{sssbssso}", "name", object->name, "replaceable", object->replaceable, "kind",
-                     object->kind->name, "value", object->kind->save(object, archive));
+    return json_pack("{sssbsssoso*}", "name", object->name, "replaceable", object->replaceable,
+                     "kind", object->kind->name, "value", object->kind->save(object, archive),
+                     "findings", findings_save(object));
 }
 
 /* Older sessions have a kind of play for each kind of subject. */
@@ -115,6 +117,7 @@ struct object *archive_restore_object(struct archive *archive, const json_t *sav
         DISCARD(free, object->name);
         object->name = text_copy(result_get_text(saved, "name"));
         object->replaceable = result_get_flag(saved, "replaceable");
+        findings_restore(object, json_object_get(saved, "findings"));
     }
     return object;
 }

@@ -3,6 +3,7 @@
 #include "circuit_object.h"
 
 #include "archive.h"
+#include "drawings.h"
 #include "entente/base/file.h"
 #include "entente/formats/circuit_files.h"
 #include "hiring.h"
@@ -95,7 +96,7 @@ static bool export(FILE *out, const struct object *object, const char *path, str
     if (file_has_extension(path, "circuit"))
         show(out, object);
     else if (file_has_extension(path, "dot") || file_has_extension(path, "gv"))
-        circuit_dot_write(out, self->circuit);
+        return object_write_drawing(out, object, error);
     else if (has_own && file_has_extension(path, format->extension))
         source_write(out, self->source);
     else if (has_own)

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "archive.h"
+#include "drawings.h"
 #include "entente/base/file.h"
 #include "entente/base/guard.h"
 #include "entente/formats/edge_list.h"
@@ -163,6 +164,8 @@ static bool export(FILE *out, const struct object *object, const char *path, str
             return error_set(error,
                              "a copy of the file would load as another game without undirected= "
                              "or columns=; write .csv, or `save` the session");
+        if (is_dot(own))
+            return object_write_marked_source(out, object, error);
         show(out, object);
         return true;
     }
@@ -172,10 +175,7 @@ static bool export(FILE *out, const struct object *object, const char *path, str
         return error_set(error, "this game can be written as .%s%s%s", own,
                          is_graph && !text_equal(own, "csv") ? ", .csv" : "",
                          is_dot(own) ? " or .lp" : ", .dot or .lp");
-    struct game *drawing = arena_drawing(self->arena, error);
-    const bool is_written = drawing && graph_write_dot(out, drawing, error);
-    game_release(drawing);
-    return is_written;
+    return object_write_drawing(out, object, error);
 }
 
 static void add_notes(const struct object *object, json_t *notes)

@@ -5,6 +5,7 @@
  * takes a fifth of the memory of its tree. */
 #include "journal.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "entente/base/file.h"
@@ -194,4 +195,82 @@ void journal_write(FILE *out, const text_list *journal, const char *path)
         json_decref(pieces);
     }
     free(origin);
+}
+
+static bool is_command(const struct command *command, const char *name)
+{
+    return command && text_equal(command->name, name);
+}
+
+static bool only_writes(const struct command *command)
+{
+    return is_command(command, "echo") ||
+           (command && command->takes_no_input && command->transparent);
+}
+
+static bool is_in_word(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+/* Whether a piece of a line may refer to an object, other than by giving it its name. */
+static bool mentions(const char *piece, const char *name)
+{
+    for (const char *at = strstr(piece, name); at && *at; at = strstr(at + 1, name))
+        if ((at == piece || !is_in_word(at[-1])) && !is_in_word(at[strlen(name)]) &&
+            !(at - piece >= 4 && text_starts_with(at - 4, " as ")))
+            return true;
+    return false;
+}
+
+static bool may_use_objects(const struct workspace *work, const json_t *pieces)
+{
+    const struct command *command = command_of(pieces);
+    if (only_writes(command))
+        return false;
+    bool may = is_command(command, "use") || is_command(command, "drop") ||
+               is_command(command, "copy") || is_command(command, "examples");
+    for (size_t i = 0; !may && i < json_array_size(pieces); i += 2) {
+        char *piece = result_to_bytes(json_array_get(pieces, i));
+        for (int j = 0; piece && j < work->objects.count; j++)
+            may |= mentions(piece, work->objects.items[j]->name);
+        free(piece);
+    }
+    return may;
+}
+
+/* The entry that made the current subject, if it is plain that nothing since depends on an earlier
+ * one; else 0. */
+static int beginning_of_work(const struct workspace *work)
+{
+    const struct object *subject = work->current[ROLE_SUBJECT];
+    const char *own_path = subject->kind->source(subject)->path;
+    for (int i = work->journal.count - 1; i > 0; i--) {
+        json_t *pieces = entry_at(&work->journal, i);
+        const bool loads = is_command(command_of(pieces), "load");
+        const bool generates = is_command(command_of(pieces), "generate");
+        char *path = loads ? result_to_bytes(json_array_get(pieces, 1)) : NULL;
+        const bool is_own = own_path ? text_equal_or_null(path, own_path) : generates;
+        const bool is_last = loads || generates || may_use_objects(work, pieces);
+        free(path);
+        json_decref(pieces);
+        if (is_last)
+            return is_own ? i : 0;
+    }
+    return 0;
+}
+
+void journal_write_work(FILE *out, const struct workspace *work, const char *path)
+{
+    const int beginning = beginning_of_work(work);
+    text_list kept = {0};
+    for (int i = 0; i < work->journal.count; i++) {
+        json_t *pieces = entry_at(&work->journal, i);
+        const struct command *command = command_of(pieces);
+        if (i >= beginning ? !only_writes(command) : is_command(command, "set"))
+            LIST_PUSH(kept, work->journal.items[i]);
+        json_decref(pieces);
+    }
+    journal_write(out, &kept, path);
+    free(kept.items);
 }

@@ -10,6 +10,10 @@ json_t *journal_save(const text_list *journal);
 void journal_restore(text_list *journal, const json_t *saved);
 void journal_write(FILE *out, const text_list *journal, const char *path);
 
+/* The same for the current subject: less the commands that only write something and, where that is
+ * safe, the work before it was loaded. */
+void journal_write_work(FILE *out, const struct workspace *work, const char *path);
+
 /* Fails if there were too many commands to record. */
 bool journal_is_whole(const text_list *journal, struct error *error);
 

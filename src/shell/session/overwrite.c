@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../report/page.h"
 #include "entente/coalition/proof.h"
 #include "entente/experiment/sweep.h"
 #include "journal.h"
@@ -26,6 +27,7 @@ static const struct free_format free_formats[] = {
                          .telltale = "\n{\"format\":\"entente session\""},
     [CONTENT_SCRIPT] = {.extensions = {"ent"}, .telltale = "\nset seed "},
     [CONTENT_TRANSCRIPT] = {.extensions = {"txt", "log"}, .telltale = "\n> "},
+    [CONTENT_REPORT] = {.telltale = "\n" REPORT_SIGNATURE},
 };
 
 struct output call_output(const struct call *call, const char *path, enum content content)
@@ -97,6 +99,10 @@ static char *reason_to_keep(struct session *session, struct output output, const
     for (int i = 0; i < COUNT_OF(names) && !file_is_standard_output(path); i++)
         if (!suits_extension(output, names[i]))
             return text_format("is a .%s file, of another format", file_extension(names[i]));
+    /* Pages are mostly written by people, so the extension is not enough. */
+    if (output.content == CONTENT_REPORT && !file_is_standard_output(path) &&
+        !is_empty_or_like(path, &free_formats[CONTENT_REPORT]))
+        return text_copy("is not an earlier report");
     /* The mode counts too, since root has access to everything. */
     if (!(mode & S_IWUSR) || access(path, W_OK) != 0)
         return text_copy("is write-protected");

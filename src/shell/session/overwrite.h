@@ -18,6 +18,7 @@ enum content {
     CONTENT_SESSION,
     CONTENT_SCRIPT,
     CONTENT_TRANSCRIPT,
+    CONTENT_REPORT,
 };
 
 /* What is about to be written. */

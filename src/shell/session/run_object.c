@@ -68,6 +68,7 @@ static void free_object(struct object *object)
     free(self->line);
     free(self->origin);
     json_decref(self->memo);
+    json_decref(self->options);
     object_free(self->subject);
     free(self);
 }
@@ -184,6 +185,7 @@ struct run_object *run_object_begin(struct call *call, struct object *snapshot)
         .subject = snapshot ? snapshot : subject->kind->snapshot(subject),
         .seed = (json_int_t)result_get_number(session->settings, "seed"),
         .memo = json_incref(call->memo),
+        .options = json_incref(call->options),
         .watched = call->watched,
     };
     return self;

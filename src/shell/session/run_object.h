@@ -13,6 +13,7 @@ struct run_object {
     char *origin;           /* what paths in the line are relative to */
     struct object *subject; /* a snapshot */
     json_t *memo;           /* see `struct call` */
+    json_t *options;        /* of the call that began it */
     json_int_t seed;        /* the session's, when it began */
     bool watched;           /* begun with `start` */
     bool kept;              /* named by the user, so that it stays when it has ended */

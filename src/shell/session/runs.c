@@ -1,5 +1,6 @@
 /* How a run enters the session, and what it reports when it stops. */
 #include "entente/base/guard.h"
+#include "findings.h"
 #include "run_object.h"
 
 static bool has_events(const struct run_object *self)
@@ -66,6 +67,11 @@ static bool report(struct call *call, struct run_object *self, enum stop stop)
     const bool concluded = self->command->conclude ? self->command->conclude(call, self)
                                                    : conclude_or_fail(call, self);
     DISCARD(json_decref, self->run->product);
+    struct object *subject = session_find(call->session, self->subject->name);
+    if (concluded && subject && subject->kind == self->subject->kind &&
+        !run_object_is_outdated(self, call->session))
+        findings_note(subject, topic_of(self->command->name, call->result), self->options,
+                      call->result);
     return concluded;
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "entente/base/guard.h"
+#include "findings.h"
 
 const struct option_spec session_settings[] = {
     {.name = "seed", .type = OPTION_INTEGER, .fallback = "1", .help = "default seed", .most = 1e15},
@@ -277,6 +278,7 @@ void object_free(struct object *object)
     if (!object)
         return;
     free(object->name);
+    findings_free(object->findings);
     object->kind->free(object);
 }
 

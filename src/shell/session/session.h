@@ -8,6 +8,7 @@
 
 struct object;
 struct archive;
+struct findings;
 struct source;
 struct problem;
 
@@ -64,6 +65,7 @@ struct object {
     const struct kind *kind;
     char *name;
     bool replaceable; /* the user did not name it, and the next of its sort takes its place */
+    struct findings *findings; /* of a subject: what has been asked of it, or NULL */
 };
 
 /* What `open` replaces. */
