@@ -7,7 +7,10 @@
 #include "direct.h"
 #include "entente/base/guard.h"
 
-enum { MOST_LINKS = 500000000 };
+enum {
+    MOST_LINKS = 500000000,
+    FEW_POINTS = 10000, /* to merge so many is quicker than to ask whether they fit */
+};
 
 /* A coalition as a chain: a member, and the link of the others or -1. */
 struct link {
@@ -145,7 +148,8 @@ static enum verdict step(struct direct *direct, struct set *winner)
         points += self->fronts.items[size].count;
     if (self->links.count + 2 * points > MOST_LINKS)
         watchdog_refuse("the vote has too many coalitions that differ in weight and cost");
-    if (watchdog_poll() || !watchdog_allows(3 * points * sizeof(struct point)))
+    if (watchdog_poll() ||
+        (points > FEW_POINTS && !watchdog_allows(3 * points * sizeof(struct point))))
         return VERDICT_PENDING;
     merge(self, &self->fronts.items[last], &self->fronts.items[last]);
     for (int size = last; size > 0; size--)
