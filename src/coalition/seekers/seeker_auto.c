@@ -92,7 +92,9 @@ static long trial_due(const struct seek *seek, const struct portfolio *portfolio
         return oracle->prefers_family && oracle->work > 2 * portfolio->work_at_trial
                    ? trials[COUNT_OF(trials) - 1].size
                    : 0;
-    const long steps = oracle->prefers_family ? seek->checks : portfolio->steps;
+    /* A family serves all of a series of searches, and a circuit's goes on from the last trial. */
+    const bool is_shared = seek->terms->base && oracle->builds_family;
+    const long steps = oracle->prefers_family || is_shared ? seek->checks : portfolio->steps;
     return steps >= trials[next].after_steps && oracle->work >= trials[next].after_work
                ? trials[next].size
                : 0;

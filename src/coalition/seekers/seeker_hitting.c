@@ -89,8 +89,10 @@ static void step(struct seek *seek, void *state)
         return;
     }
     const long before = hitting->search_work + hitting->local_work;
-    if (hitting->search_work >
-        HEAD_START + hitting->local_work * (seek->best ? EXACT_SHARE : EARLY_SHARE))
+    /* Guesses would mostly have those whom a reopened search must do without. */
+    if (!seek->terms->base &&
+        hitting->search_work >
+            HEAD_START + hitting->local_work * (seek->best ? EXACT_SHARE : EARLY_SHARE))
         step_local(seek, hitting);
     else
         step_search(seek, hitting);
