@@ -4,7 +4,7 @@
 #include "entente/experiment/figure.h"
 #include "render.h"
 
-enum { STEPS_SHOWN = 40, PLOT_WIDTH = 60, PLOT_ROWS = 9 };
+enum { STEPS_SHOWN = 40, NAMES_IN_A_ROW = 12, PLOT_WIDTH = 60, PLOT_ROWS = 9 };
 
 json_t *block_rows(const json_t *result)
 {
@@ -41,6 +41,19 @@ static int widest(const json_t *curve, const char *field, int width)
     return width;
 }
 
+static void render_fix(FILE *out, const json_t *members)
+{
+    text_list texts = result_to_texts(members);
+    struct names names = {0};
+    for (int i = 0; i < texts.count; i++)
+        names_intern(&names, texts.items[i]);
+    struct set *all = set_new_full(names_count(&names));
+    names_write_set(out, &names, all, NAMES_IN_A_ROW);
+    free(all);
+    names_free(&names);
+    text_list_clear(&texts);
+}
+
 static void render_curve(FILE *out, const json_t *curve)
 {
     const int widths[] = {widest(curve, "cost", 5), widest(curve, "attack_cost", 6)};
@@ -49,9 +62,9 @@ static void render_curve(FILE *out, const json_t *curve)
         const json_t *step = json_array_get(curve, i);
         char *price = result_format_value(json_object_get(step, "cost"));
         char *attack = result_format_value(json_object_get(step, "attack_cost"));
-        fprintf(out, "%*s  %*s", widths[0], price, widths[1], attack);
-        render_field(out, "  ", step, "coalition",
-                     result_get_flag(step, "proven") ? "\n" : " (not proven)\n");
+        fprintf(out, "%*s  %*s  ", widths[0], price, widths[1], attack);
+        render_fix(out, json_object_get(step, "coalition"));
+        fputs(result_get_flag(step, "proven") ? "\n" : " (not proven)\n", out);
         free(price);
         free(attack);
     }
