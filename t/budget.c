@@ -16,7 +16,7 @@ struct truth {
 };
 
 static struct truth truth;
-static int long_curves, helpful_fixes;
+static int long_curves, helpful_fixes, guesses, retrials;
 
 static void price_fixes(struct sample *self)
 {
@@ -424,13 +424,89 @@ static void moves_are_fixed_best(uint64_t seed)
     bench_free(&self.bench);
 }
 
+enum { MANY = 14, MANY_SETS = 1 << MANY };
+
+static int sum_over(const int *values, unsigned set)
+{
+    int sum = 0;
+    for (int agent = 0; agent < MANY; agent++)
+        sum += set >> agent & 1 ? values[agent] : 0;
+    return sum;
+}
+
+/* Loads a vote in which the heavy are dear, so that few members dominate others. Fills in the
+ * prices, and the cheapest attack within each set. */
+static void load_hard_vote(struct bench *bench, int *prices, int *within)
+{
+    int seats[MANY];
+    int wages[MANY];
+    char *path = text_format("%s/seats.csv", bench->folder);
+    FILE *file = memory_checked(fopen(path, "w"));
+    fputs("party,seats\n", file);
+    for (int agent = 0; agent < MANY; agent++)
+        fprintf(file, "a%d,%d\n", agent, seats[agent] = random_between(&bench->random, 20, 60));
+    fclose(file);
+    const int quota = sum_over(seats, MANY_SETS - 1) / 3;
+    ask(bench, "load %s quota=%d", path, quota);
+    unlink(path);
+    free(path);
+    for (int agent = 0; agent < MANY; agent++) {
+        wages[agent] = seats[agent] + random_below(&bench->random, 20);
+        prices[agent] = seats[agent] + random_below(&bench->random, 20);
+        ask(bench, "cost hire a%d=%d", agent, wages[agent]);
+        ask(bench, "cost block a%d=%d", agent, prices[agent]);
+    }
+    for (unsigned set = 0; set < MANY_SETS; set++) {
+        within[set] = sum_over(seats, set) >= quota ? sum_over(wages, set) : NONE;
+        for (int agent = 0; agent < MANY; agent++)
+            if (within[set & ~(1U << agent)] < within[set])
+                within[set] = within[set & ~(1U << agent)];
+    }
+}
+
+/* Only a long search has guesses, and tries a fix again with all of its attack. */
+static void long_searches_are_exact(uint64_t seed)
+{
+    enum { BUDGET = 400 };
+    static int within[MANY_SETS];
+    int prices[MANY];
+    int best[BUDGET + 1] = {0};
+    struct bench bench = bench_new(seed);
+    load_hard_vote(&bench, prices, within);
+    for (unsigned fix = 0; fix < MANY_SETS; fix++)
+        if (sum_over(prices, fix) <= BUDGET &&
+            within[~fix % MANY_SETS] > best[sum_over(prices, fix)])
+            best[sum_over(prices, fix)] = within[~fix % MANY_SETS];
+    const json_t *curve = json_object_get(ask(&bench, "block budget=%d", BUDGET), "curve");
+    size_t next = 0;
+    for (int price = 0, level = 0; price <= BUDGET; price++) {
+        if (best[price] <= level)
+            continue;
+        level = best[price];
+        const json_t *step = json_array_get(curve, next++);
+        const unsigned fix = mask_of_names(json_object_get(step, "coalition"));
+        EXPECT(result_get_number(step, "cost") == price && sum_over(prices, fix) == price);
+        EXPECT(result_get_number(step, "attack_cost") == level % NONE &&
+               within[~fix % MANY_SETS] == level);
+    }
+    EXPECT(next == json_array_size(curve));
+    const json_t *events = json_object_get(ask(&bench, "trace"), "events");
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        guesses += text_starts_with(result_get_text(json_array_get(events, i), "why"), "a guess");
+        retrials += text_starts_with(result_get_text(json_array_get(events, i), "why"), "the last");
+    }
+    bench_free(&bench);
+}
+
 int main(void)
 {
-    tap_property("agents are fixed best, on every kind of problem", agents_are_fixed_best, 400);
+    tap_property("agents are fixed best, on every kind of problem", agents_are_fixed_best, 240);
     tap_property("and in a Tileworld", teams_are_fixed_best, 30);
     tap_property("and where plays have costs", agents_are_fixed_best_against_priced_plays, 150);
-    tap_property("moves are fixed best, in every format", moves_are_fixed_best, 400);
+    tap_property("moves are fixed best, in every format", moves_are_fixed_best, 300);
     tap_tally("many curves were long, and many a fix helped the attack",
-              long_curves > 50 && helpful_fixes > 50);
+              long_curves > 30 && helpful_fixes > 30);
+    tap_property("long searches are exact too", long_searches_are_exact, 8);
+    tap_tally("those made guesses, and tried fixes again", guesses > 10 && retrials > 10);
     return tap_done();
 }

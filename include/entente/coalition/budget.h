@@ -13,9 +13,10 @@ struct budget_options {
     struct checker_options checking;
 };
 
-/* These return NULL if the options or the game do not suit. */
-struct run *budget_of_agents(const struct problem *attacks, const struct budget_options *options,
-                             struct error *error);
+/* These return NULL if the options or the game do not suit. The arena is that of the problem, or
+ * NULL if it is no game on states. */
+struct run *budget_of_agents(const struct problem *attacks, struct arena *arena,
+                             const struct budget_options *options, struct error *error);
 
 /* The arena must be one that `moves_problem` accepts. The terms are the attackers'. */
 struct run *budget_of_moves(struct arena *arena, struct terms *terms,

@@ -9,6 +9,7 @@ struct agent_attacker {
     struct attacker attacker;
     struct seek *seek;
     int64_t least; /* no attack is cheaper, whatever is fixed */
+    int64_t level;
     bool is_unfixed;
     enum { FIND, CHOOSE, TRY } phase;
     int tried;         /* the last member whom the best was tried without */
@@ -25,12 +26,13 @@ void attack_clear(struct attack *attack)
     *attack = (struct attack){0};
 }
 
-static void begin(struct attacker *attacker, const struct set *fix)
+static void begin(struct attacker *attacker, const struct set *fix, int64_t level)
 {
     struct agent_attacker *self = (struct agent_attacker *)attacker;
     set_assign(self->fewer, fix);
     set_subtract(self->fewer, attacker->terms->demanded);
     self->is_unfixed = set_is_empty(self->fewer);
+    self->level = level;
     self->phase = FIND;
     self->tried = -1;
     seek_reopen_without(self->seek, self->fewer, self->least);
@@ -78,7 +80,7 @@ static bool advance(struct agent_attacker *self)
 {
     struct seek *seek = self->seek;
     if (self->phase == FIND) {
-        self->phase = seek_step(seek) ? CHOOSE : FIND;
+        self->phase = seek_step(seek) || seek->upper <= self->level ? CHOOSE : FIND;
     } else if (self->phase == TRY) {
         const enum verdict verdict = await_fewer(self);
         if (verdict == VERDICT_WINS)
@@ -104,7 +106,7 @@ static bool step(struct attacker *attacker, struct attack *attack)
     attack->total = seek->upper;
     if (!seek->best)
         return true;
-    if (self->is_unfixed)
+    if (self->is_unfixed && seek->upper > self->level)
         self->least = seek->upper;
     attack->agents = set_copy(seek->best);
     attack->condition = set_new(seek->agent_count);

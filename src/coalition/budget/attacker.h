@@ -17,8 +17,9 @@ struct attack {
 struct attacker;
 
 struct attacker_ops {
-    /* The fix stays valid until the answer. */
-    void (*begin)(struct attacker *self, const struct set *fix);
+    /* The fix stays valid until the answer. An attack that costs no more than the level will do,
+     * even if it is not the cheapest. */
+    void (*begin)(struct attacker *self, const struct set *fix, int64_t level);
 
     /* Does a little work, and returns whether it has filled in the attack, which was zeroed. */
     bool (*step)(struct attacker *self, struct attack *attack);
@@ -40,12 +41,15 @@ struct attacker {
 /* Takes over a new run of `seek_start`, which is to have no alternatives. */
 struct attacker *agent_attacker_new(struct run *search);
 
-/* The circuit of that search, if it may be a vote; or else NULL. */
+/* The circuit of that search, if it is a vote; or else NULL. */
 struct circuit *agent_attacker_vote(const struct attacker *attacker);
 
 /* NULL unless the game is one of turns. */
 struct attacker *move_attacker_new(struct arena *arena, struct terms *terms, uint64_t seed,
                                    struct error *error);
+
+/* It answers fixes of agents. NULL unless the game is a network whose moves have costs. */
+struct attacker *network_attacker_new(struct arena *arena, struct terms *terms);
 
 /* A game whose graph is complete, less some of the graph's moves. It borrows the sets and prices.
  */

@@ -30,12 +30,14 @@ static bool is_allowed(const struct staircase *self, const struct set *fix)
     return terms_extra(self->prices, fix, fix) < HITTING_INFINITY;
 }
 
-static void begin_trial(struct staircase *self, const struct set *fix, enum source source)
+static void begin_trial(struct staircase *self, const struct set *fix, int64_t to_beat,
+                        enum source source)
 {
     self->trial =
         (struct point){.fix = set_copy(fix), .price = terms_wages(self->prices, fix), .tried = -1};
+    self->to_beat = to_beat;
     self->source = source;
-    self->attacker->ops->begin(self->attacker, self->trial.fix);
+    self->attacker->ops->begin(self->attacker, self->trial.fix, to_beat);
 }
 
 /* How many points of the front cost at most a price. */
@@ -91,6 +93,21 @@ static void keep_baseline(struct staircase *self)
     self->baseline.fix = set_copy(self->trial.fix);
 }
 
+/* In a long search, a fix that fails is tried again with all of its attack added. The next attack
+ * then shares nothing with the last, and so adds its own price to the bound. Returns a new set, or
+ * NULL. */
+static struct set *widen_trial(const struct staircase *self)
+{
+    const struct attack *attack = &self->trial.attack;
+    const bool is_exact = self->source == SOURCE_EXACT || self->source == SOURCE_WIDER;
+    if (!is_exact || self->exact_work <= HEAD_START || attack->total > self->to_beat ||
+        set_is_empty(attack->core))
+        return NULL;
+    struct set *wider = set_copy(self->trial.fix);
+    set_unite(wider, attack->core);
+    return wider;
+}
+
 static void await_attack(struct staircase *self)
 {
     struct attack *attack = &self->trial.attack;
@@ -108,9 +125,14 @@ static void await_attack(struct staircase *self)
     if (self->source == SOURCE_NOTHING)
         keep_baseline(self);
     staircase_emit(self, "attack", &self->trial);
-    if (is_allowed(self, self->trial.fix))
+    struct set *wider = widen_trial(self);
+    if (attack->total > self->to_beat && self->trial.price < self->ceiling &&
+        is_allowed(self, self->trial.fix))
         offer_trial(self);
     point_clear(&self->trial);
+    if (wider)
+        begin_trial(self, wider, self->to_beat, SOURCE_WIDER);
+    free(wider);
 }
 
 /* A hitting set may have members that are free and not needed. Returns whether it tries a point of
@@ -126,7 +148,7 @@ static bool try_fewer(struct staircase *self)
             struct set *fewer = set_copy(point->fix);
             set_remove(fewer, member);
             if (is_allowed(self, fewer))
-                begin_trial(self, fewer, SOURCE_FEWER);
+                begin_trial(self, fewer, point->attack.total - 1, SOURCE_FEWER);
             free(fewer);
             if (self->trial.fix)
                 return true;
@@ -211,7 +233,7 @@ static void step_exact(struct staircase *self)
     if (terms_wages(self->prices, fix) >= next)
         self->exact_ceiling = next;
     else if (is_allowed(self, fix))
-        begin_trial(self, fix, SOURCE_EXACT);
+        begin_trial(self, fix, level, SOURCE_EXACT);
     else
         staircase_cut_disallowed(self, fix);
 }
@@ -225,7 +247,7 @@ static void step_local(struct staircase *self)
         return;
     const struct set *fix = local_search_step(self->local, self->ceiling, &self->local_work);
     if (fix && is_allowed(self, fix))
-        begin_trial(self, fix, SOURCE_GUESS);
+        begin_trial(self, fix, level, SOURCE_GUESS);
 }
 
 static bool step(struct run *run)
@@ -237,7 +259,7 @@ static bool step(struct run *run)
         await_attack(self);
     } else if (!self->baseline.fix) {
         struct set *nothing = set_new(self->prices->agent_count);
-        begin_trial(self, nothing, SOURCE_NOTHING);
+        begin_trial(self, nothing, LOWEST_LEVEL, SOURCE_NOTHING);
         free(nothing);
     } else if (try_fewer(self)) {
         /* That has had this step. */
@@ -282,8 +304,9 @@ static int64_t ceiling_of(const struct terms *prices, double budget)
     return (units < HITTING_INFINITY ? units : HITTING_INFINITY / 4) / prices->grain + 1;
 }
 
-/* Takes over the attacker. */
-static struct run *start(struct attacker *attacker, const struct budget_options *options)
+/* Takes over the attacker. The vote is NULL unless the problem is one. */
+static struct run *start(struct attacker *attacker, const struct circuit *vote,
+                         const struct budget_options *options)
 {
     static const struct run_type type = {.event_kinds = staircase_event_kinds,
                                          .step = step,
@@ -304,22 +327,32 @@ static struct run *start(struct attacker *attacker, const struct budget_options 
         .ceiling = ceiling_of(prices, options->budget),
         .local = local_search_new(prices->agent_count, prices->wages, options->seeking.seed)};
     staircase_cut_fixed(self);
-    if (!attacker->moves && agent_attacker_vote(attacker))
-        staircase_cut_dominated(self, agent_attacker_vote(attacker));
+    if (vote)
+        staircase_cut_dominated(self, vote);
     self->given_cuts = self->cuts.count;
     return &self->run;
 }
 
-struct run *budget_of_agents(const struct problem *attacks, const struct budget_options *options,
-                             struct error *error)
+struct run *budget_of_agents(const struct problem *attacks, struct arena *arena,
+                             const struct budget_options *options, struct error *error)
 {
     struct run *search = problem_seek(attacks, options->seeking, options->checking, error);
-    return search ? start(agent_attacker_new(search), options) : NULL;
+    if (!search)
+        return NULL;
+    const bool may_choose = arena && text_equal(options->seeking.method, "auto") &&
+                            text_equal(options->checking.engine, "auto");
+    struct attacker *attacker = may_choose ? network_attacker_new(arena, attacks->terms) : NULL;
+    if (attacker) {
+        run_free(search);
+        return start(attacker, NULL, options);
+    }
+    attacker = agent_attacker_new(search);
+    return start(attacker, agent_attacker_vote(attacker), options);
 }
 
 struct run *budget_of_moves(struct arena *arena, struct terms *terms,
                             const struct budget_options *options, struct error *error)
 {
     struct attacker *attacker = move_attacker_new(arena, terms, options->seeking.seed, error);
-    return attacker ? start(attacker, options) : NULL;
+    return attacker ? start(attacker, NULL, options) : NULL;
 }

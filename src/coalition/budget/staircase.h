@@ -29,7 +29,7 @@ struct progress_of_cuts {
     int64_t level;
 };
 
-enum source { SOURCE_NOTHING, SOURCE_EXACT, SOURCE_GUESS, SOURCE_FEWER };
+enum source { SOURCE_NOTHING, SOURCE_EXACT, SOURCE_WIDER, SOURCE_GUESS, SOURCE_FEWER };
 
 struct staircase {
     struct run run;
@@ -53,6 +53,7 @@ struct staircase {
     long exact_work, local_work;
 
     struct point trial; /* its fix is NULL unless the attacker is at work on it */
+    int64_t to_beat;    /* the level up to which any attack on it will do */
     enum source source;
     long trials;
 };

@@ -87,6 +87,7 @@ static void describe_point(FILE *out, const struct staircase *self, const char *
     static const char *const reasons[] = {
         [SOURCE_NOTHING] = "as things are",
         [SOURCE_EXACT] = "a cheapest that hits the attacks so far",
+        [SOURCE_WIDER] = "the last fix with all of its attack",
         [SOURCE_GUESS] = "a guess that hits the attacks so far",
         [SOURCE_FEWER] = "a good fix without a member that is free"};
     const char *sets = (const char *)(event->corners + event->corner_count);

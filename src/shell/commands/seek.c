@@ -44,11 +44,12 @@ static struct run *begin_budget(struct call *call, const struct object *subject,
         return NULL;
     options.budget = result_get_number(call->options, "budget");
     options.prices = block->terms;
+    struct arena *arena =
+        subject->kind == &game_kind ? ((const struct game_object *)subject)->arena : NULL;
     if (!of_moves)
-        return budget_of_agents(block->primal, &options, call->error);
+        return budget_of_agents(block->primal, arena, &options, call->error);
     const struct hiring hiring = object_hiring(subject);
     struct terms *terms = hiring_terms(&hiring, call->error);
-    struct arena *arena = ((const struct game_object *)subject)->arena;
     struct run *run = terms ? budget_of_moves(arena, terms, &options, call->error) : NULL;
     terms_release(terms);
     return run;

@@ -6,14 +6,15 @@
  * so help the attack, which is why it has a condition as well as a core.
  *
  * In a *network*, whoever is not hired can refuse to move on, and nobody is paid for two positions.
- * An attack is then a shortest path on which each move also costs its mover's wage. */
+ * An attack is then a shortest path on which each move also costs its mover's wage. That is far
+ * quicker than a search that prices plays, so it serves where agents are fixed as well. */
 #include <assert.h>
 
 #include "attacker.h"
 #include "entente/base/guard.h"
 #include "entente/solve/solution.h"
 
-struct move_attacker {
+struct graph_attacker {
     struct attacker attacker;
     struct arena *arena;
     struct terms *terms;
@@ -25,22 +26,23 @@ struct move_attacker {
     int64_t *lengths;      /* in a network, of each action */
 
     const struct set *fix;
+    int64_t level;
     struct set *closed; /* the moves that it forbids */
-    enum { LIST_MOVES, FIND, SOLVE } phase;
+    enum { BEGIN, FIND, SOLVE } phase;
     struct attacker *search;
     struct attack found; /* by that search */
     struct solution solution;
     int_list actions;
 };
 
-static void list_actions(struct move_attacker *self, int position, int move)
+static void list_actions(struct graph_attacker *self, int position, int move)
 {
     const struct graph *graph = self->arena->graph;
     game_actions(graph->game, graph_state(graph, position), graph->labels.items[move],
                  &self->actions);
 }
 
-static void index_actions(struct move_attacker *self)
+static void index_actions(struct graph_attacker *self)
 {
     const struct graph *graph = self->arena->graph;
     const int *first = graph->first_move.items;
@@ -61,7 +63,7 @@ static void index_actions(struct move_attacker *self)
 }
 
 /* Notes a position's refusal and the lengths of its moves. Returns whether it suits a network. */
-static bool add_to_network(struct move_attacker *self, int position, struct set *paid)
+static bool add_to_network(struct graph_attacker *self, int position, struct set *paid)
 {
     const struct graph *graph = self->arena->graph;
     const struct terms *terms = self->terms;
@@ -83,12 +85,12 @@ static bool add_to_network(struct move_attacker *self, int position, struct set 
     return is_there || (can_refuse && !is_paid_twice);
 }
 
-static void recognise_network(struct move_attacker *self)
+static void recognise_network(struct graph_attacker *self)
 {
     const struct graph *graph = self->arena->graph;
     const struct terms *terms = self->terms;
     self->refusals = set_new(graph->labels.count);
-    self->lengths = memory_new(self->fix->size, sizeof(int64_t));
+    self->lengths = memory_new(names_count(graph->game->actions), sizeof(int64_t));
     struct set *paid = set_new(terms->agent_count);
     bool fits = terms->pieces.count == 0 && !terms->ties_agents && !terms->allows_none &&
                 (graph->game->picks_start || graph->game->start_count == 1);
@@ -99,14 +101,15 @@ static void recognise_network(struct move_attacker *self)
         DISCARD(free, self->refusals);
 }
 
-static void begin(struct attacker *attacker, const struct set *fix)
+static void begin(struct attacker *attacker, const struct set *fix, int64_t level)
 {
-    struct move_attacker *self = (struct move_attacker *)attacker;
+    struct graph_attacker *self = (struct graph_attacker *)attacker;
     self->fix = fix;
-    self->phase = LIST_MOVES;
+    self->level = level;
+    self->phase = BEGIN;
 }
 
-static void solve_for(struct move_attacker *self, const struct set *coalition,
+static void solve_for(struct graph_attacker *self, const struct set *coalition,
                       const int64_t *prices)
 {
     solution_begin_alone(&self->solution, self->arena, coalition, prices, ENGINE_EXPLICIT);
@@ -114,7 +117,7 @@ static void solve_for(struct move_attacker *self, const struct set *coalition,
     self->phase = SOLVE;
 }
 
-static void begin_search(struct move_attacker *self)
+static void begin_search(struct graph_attacker *self)
 {
     struct knowledge *knowledge = knowledge_new(self->terms->agent_count);
     const struct seek_options options = {
@@ -126,12 +129,21 @@ static void begin_search(struct move_attacker *self)
     assert(run);
     self->search = agent_attacker_new(run);
     struct set *nobody = set_new(self->terms->agent_count);
-    self->search->ops->begin(self->search, nobody);
+    self->search->ops->begin(self->search, nobody, self->level);
     free(nobody);
     self->phase = FIND;
 }
 
-static void close_moves(struct move_attacker *self)
+static void bar_agents(struct graph_attacker *self)
+{
+    struct set *allowed = set_complement(self->terms->barred);
+    set_subtract(allowed, self->fix);
+    set_unite(allowed, self->terms->demanded);
+    solve_for(self, allowed, self->lengths);
+    free(allowed);
+}
+
+static void close_moves(struct graph_attacker *self)
 {
     if (arena_prepare(self->arena, ENGINE_EXPLICIT) != ENGINE_EXPLICIT)
         return;
@@ -155,7 +167,7 @@ static void close_moves(struct move_attacker *self)
 }
 
 /* Whether an open move keeps to the cost of its position, and comes nearer to the goal. */
-static bool is_best(const struct move_attacker *self, int position, int move)
+static bool is_best(const struct graph_attacker *self, int position, int move)
 {
     const struct graph *graph = self->arena->graph;
     const struct solution *solution = &self->solution;
@@ -165,8 +177,25 @@ static bool is_best(const struct move_attacker *self, int position, int move)
     return to.won && to.cost + price <= from.cost && to.distance < from.distance;
 }
 
+/* A closed move is to stay so, and the first open one of a position is to stay open. */
+static void note_move(struct graph_attacker *self, int position, int move, bool is_first,
+                      struct attack *attack)
+{
+    const bool is_closed = set_has(self->closed, move);
+    list_actions(self, position, move);
+    for (int i = 0; i < self->actions.count; i++) {
+        const int action = self->actions.items[i];
+        if (set_has(self->fix, action))
+            set_add(attack->condition, action);
+        else if (!is_closed && is_first)
+            set_add(attack->core, action);
+    }
+    if (!is_closed)
+        set_add(attack->moves, self->arena->graph->labels.items[move]);
+}
+
 /* Adds what the attack needs at a position, and lists where the play can go from there. */
-static void follow(struct move_attacker *self, int position, struct attack *attack, int_list *next)
+static void follow(struct graph_attacker *self, int position, struct attack *attack, int_list *next)
 {
     const struct graph *graph = self->arena->graph;
     const int *first = graph->first_move.items;
@@ -178,31 +207,24 @@ static void follow(struct move_attacker *self, int position, struct attack *atta
             continue;
         if (is_member)
             set_add(attack->agents, graph->movers.items[position]);
-        list_actions(self, position, move);
-        for (int i = 0; i < self->actions.count; i++) {
-            const int action = self->actions.items[i];
-            if (set_has(self->fix, action))
-                set_add(attack->condition, action);
-            else if (!is_closed && !has_move)
-                set_add(attack->core, action);
-        }
+        if (attack->moves)
+            note_move(self, position, move, !has_move, attack);
         if (is_closed)
             continue;
         has_move = true;
-        set_add(attack->moves, graph->labels.items[move]);
         LIST_PUSH(*next, graph->targets.items[move]);
     }
     assert(has_move || graph_degree(graph, position) == 0);
 }
 
-static void read_attack(struct move_attacker *self, int64_t cost, struct attack *attack)
+static void read_attack(struct graph_attacker *self, int64_t cost, struct attack *attack)
 {
     const struct graph *graph = self->arena->graph;
     const struct terms *terms = self->terms;
     attack->total = self->found.agents ? self->found.total
                                        : cost + terms_wages(terms, terms->demanded) * terms->grain;
     attack->agents = set_copy(self->found.agents ? self->found.agents : terms->demanded);
-    attack->moves = set_new(self->fix->size);
+    attack->moves = self->attacker.moves ? set_new(self->fix->size) : NULL;
     attack->condition = set_new(self->fix->size);
     attack->core = set_new(self->fix->size);
     int_list queue = {0};
@@ -219,13 +241,17 @@ static void read_attack(struct move_attacker *self, int64_t cost, struct attack 
     }
     free(seen);
     free(queue.items);
+    if (!attack->moves) {
+        set_assign(attack->core, attack->agents);
+        set_subtract(attack->core, terms->demanded);
+    }
 }
 
 static bool step(struct attacker *attacker, struct attack *attack)
 {
-    struct move_attacker *self = (struct move_attacker *)attacker;
-    if (self->phase == LIST_MOVES) {
-        close_moves(self);
+    struct graph_attacker *self = (struct graph_attacker *)attacker;
+    if (self->phase == BEGIN) {
+        (attacker->moves ? close_moves : bar_agents)(self);
         return false;
     }
     if (self->phase == FIND) {
@@ -253,7 +279,7 @@ static bool step(struct attacker *attacker, struct attack *attack)
 
 static void free_attacker(struct attacker *attacker)
 {
-    struct move_attacker *self = (struct move_attacker *)attacker;
+    struct graph_attacker *self = (struct graph_attacker *)attacker;
     if (self->search)
         self->search->ops->free(self->search);
     attack_clear(&self->found);
@@ -274,13 +300,30 @@ struct attacker *move_attacker_new(struct arena *arena, struct terms *terms, uin
     if (!arena_require_plain(turns, "budget= with what=moves needs", error) ||
         !arena_allows_prices(turns, terms->prices, error))
         return NULL;
-    struct move_attacker *self = memory_new(1, sizeof(*self));
-    *self = (struct move_attacker){.attacker = {.ops = &ops,
-                                                .agents = turns->whole->agents,
-                                                .moves = turns->whole->actions,
-                                                .terms = terms},
-                                   .arena = arena_keep(turns),
-                                   .terms = terms_keep(terms),
-                                   .seed = seed};
+    struct graph_attacker *self = memory_new(1, sizeof(*self));
+    *self = (struct graph_attacker){.attacker = {.ops = &ops,
+                                                 .agents = turns->whole->agents,
+                                                 .moves = turns->whole->actions,
+                                                 .terms = terms},
+                                    .arena = arena_keep(turns),
+                                    .terms = terms_keep(terms),
+                                    .seed = seed};
     return &self->attacker;
+}
+
+/* A game that has a circuit is given as its graph, which is then listed. */
+struct attacker *network_attacker_new(struct arena *arena, struct terms *terms)
+{
+    if (!terms->prices || !arena_circuit(arena))
+        return NULL;
+    struct error ignored = {0};
+    struct attacker *attacker = move_attacker_new(arena, terms, 0, &ignored);
+    assert(attacker);
+    struct graph_attacker *self = (struct graph_attacker *)attacker;
+    attacker->moves = NULL;
+    self->closed = set_new(arena->graph->labels.count);
+    recognise_network(self);
+    if (!self->refusals)
+        DISCARD(free_attacker, attacker);
+    return attacker;
 }
