@@ -109,7 +109,7 @@ bool conclude_block(struct call *call, struct run_object *self)
         json_object_set(call->result, "moves", json_object_get(call->result, "coalition"));
     if (result_has(call->result, "budget"))
         result_put(call->result, "figure", budget_figure(call->result));
-    return true;
+    return conclude_or_fail(call, self);
 }
 
 static const char *order_name(int index)
