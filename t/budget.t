@@ -92,6 +92,30 @@ test_expect_success 'the curve runs from what seek finds to what block does' '
     done
 '
 
+test_expect_success 'to forbid what another is bound to do stops a move as well' '
+    cat >bound.ispl <<-EOF &&
+	Agent Environment Obsvars: at: 0..2; end Obsvars Actions = {rest, hum};
+	Protocol: at = 1: {hum}; Other: {rest}; end Protocol
+	Evolution: at = 1 if at = 0 and a.Action = near; at = 2 if a.Action = far or at = 1 and a.Action = near;
+	end Evolution end Agent
+	Agent a Vars: on: boolean; end Vars Actions = {near, far, stay};
+	Protocol: Environment.at = 0: {near, far, stay}; Other: {near, stay}; end Protocol
+	Evolution: on = true if on = true; end Evolution end Agent
+	Evaluation in if Environment.at = 2; end Evaluation
+	InitStates Environment.at = 0 and a.on = true; end InitStates Formulae EF in; end Formulae
+	EOF
+    results "load bound.ispl" "goal F in" "cost actions *near=1 *far=9" "cost block *=5 *hum=1" \
+        "block what=moves" "block what=moves budget=9" &&
+    curve_is "[[0, 3], [1, 10], [6, null]]" && all ".[-2].cost == 6"
+'
+
+test_expect_success 'a game that cannot be checked is an error, as it is for seek' '
+    sed "s/InitStates Environment.at = 0/& and Environment.at = 1/" bound.ispl >void.ispl &&
+    for command in seek block "block budget=1"; do
+        refuses start "load void.ispl" "goal F in" "$command" || return 1
+    done
+'
+
 test_expect_success 'a vote of many members needs few trials' '
     awk "BEGIN { print \"party,seats\"; for (i = 1; i <= 60; i++) print \"p\" i \",\" 100 + i }" >seats.csv &&
     results "load seats.csv quota=majority" "block budget=60" block &&

@@ -1,6 +1,7 @@
 /* Writes and loads the random problems of each kind. */
 #include "sample.h"
 
+#include <assert.h>
 #include <unistd.h>
 
 static void write_graph(FILE *out, struct sample *self)
@@ -89,6 +90,7 @@ static void load(struct sample *self)
         [NEGATED] = {write_circuit, "circuit", ""},
         [VOTE] = {write_vote, "csv", "rule=\"seats >= 60% and members >= 3 or members >= 6\""},
         [SIMULTANEOUS] = {write_simultaneous, "ispl", ""}};
+    assert(kinds[self->kind].write);
     char *path = text_format("%s/sample.%s", self->bench.folder, kinds[self->kind].extension);
     FILE *file = memory_checked(fopen(path, "w"));
     kinds[self->kind].write(file, self);

@@ -29,12 +29,13 @@ static void add_step(const struct staircase *self, const struct point *point, js
 void staircase_report(const struct run *run, json_t *result)
 {
     const struct staircase *self = (const struct staircase *)run;
+    const bool has_fix = self->front.count > 0;
     const struct point *best =
-        self->front.count > 0 ? &self->front.items[self->front.count - 1] : NULL;
+        has_fix ? &self->front.items[self->front.count - 1] : &self->baseline;
     result_put_number(result, "budget", self->budget);
-    result_put(result, "coalition", result_members(self->fixables, best ? best->fix : NULL));
-    result_put(result, "cost", best ? staircase_price(self, best->price) : json_null());
-    put_attack(self, best ? &best->attack : &self->baseline.attack, result);
+    result_put(result, "coalition", result_members(self->fixables, has_fix ? best->fix : NULL));
+    result_put(result, "cost", has_fix ? staircase_price(self, best->price) : json_null());
+    put_attack(self, &best->attack, result);
     result_put(result, "proven_below",
                self->lower < self->ceiling ? staircase_price(self, self->lower) : json_null());
     json_t *curve = json_array();
