@@ -10,6 +10,7 @@ static const char *const WAYS[] = {
     "",
     "method=hitting engine=symbolic",
     "method=hitting engine=minmax",
+    "method=dichotomy",
     "method=position",
     "method=position engine=symbolic",
     "method=coalition",

@@ -70,7 +70,8 @@ static void expect_alternatives(struct sample *self, const struct answers *answe
         expect_cheapest(self, answers, rival, 1U << (name[1] - '0'));
 }
 
-static const char *const METHODS[] = {"auto", "hitting", "coalition", "position", "maxsat"};
+static const char *const METHODS[] = {"auto",     "hitting",   "coalition",
+                                      "position", "dichotomy", "maxsat"};
 
 /* Only circuits and graphs have the clauses for the last. */
 static int method_count(const struct sample *self)

@@ -151,7 +151,7 @@ test_expect_success 'the example in each help text works' '
     test "$(wc -l <lines)" -gt 20 &&
     while read -r line; do
         entente examples/supply-chain.strips -c "play control=all" -c "move 2" \
-            -c "save audit.session" -c "certify proof.json" -c "offer guard forbid=lose_parcel" \
+            -c "save audit.session" -c "certify proof.json" -c "offer guard forbid=lose_parcel" -c "odds *=0.5" \
             -c "start seek" -c step -c "$line" </dev/null >/dev/null 2>&1 ||
         entente -c "generate flipit zero_sum=yes" -c "machines observations=2 as small" -c "member small 1 as mine" \
             -c "$line" </dev/null >/dev/null 2>&1 ||

@@ -33,6 +33,7 @@ enum family_state { FAMILY_WORKING, FAMILY_ROUND, FAMILY_COMPLETE, FAMILY_GAVE_U
 
 struct circuit;
 struct oracle;
+struct price_levels;
 
 /* The functions named "work" are steps: short, and repeated until they report an end. */
 struct oracle_ops {
@@ -55,6 +56,10 @@ struct oracle_ops {
      * no less, as for a loser. Offered only if plays have costs. */
     void (*ask_price)(struct oracle *oracle, const struct set *coalition, int64_t enough);
     bool (*work_price)(struct oracle *oracle, int64_t *price);
+
+    /* A new search for the winners at each price of a play, or NULL. The oracle must outlive it.
+     * Optional. */
+    struct price_levels *(*price_levels)(struct oracle *oracle);
 
     /* Looks for one path to the goal, and adds to `turns` how often each agent has a choice on it.
      * Those agents are a winner. The verdict is a win, pending, or that it gave up. One whose

@@ -54,7 +54,7 @@ static void learn_loss(struct seek *seek, const struct answer *answer)
     knowledge_add_core(seek->knowledge, core);
     if (set_is_empty(core)) {
         seek_raise_bound(seek, HITTING_INFINITY);
-    } else if (!answer->cores_shrunk && !seek->options.lazy) {
+    } else if (!answer->cores_shrunk && !seek->options.lazy && !seek->seeker->grows_losers) {
         /* A loss during the growth enlarges the loser, and the recruits keep their order. */
         const bool is_new = !seek->loser;
         DISCARD(free, seek->loser);

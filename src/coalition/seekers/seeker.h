@@ -21,6 +21,8 @@ struct seeker {
     bool (*suits)(struct oracle *oracle);
     const char *needs;
 
+    bool grows_losers; /* in its own way, so that the search need not */
+
     void *(*new)(struct seek *seek); /* returns the state that the others get */
 
     /* Called whenever nothing else is under way. It asks at most one question. */
@@ -32,7 +34,7 @@ struct seeker {
 };
 
 extern const struct seeker seeker_auto, seeker_hitting, seeker_coalition, seeker_position,
-    seeker_maxsat;
+    seeker_dichotomy, seeker_maxsat;
 
 /* A coalition that has all of `members` and none of `core` is not allowed, or too dear. */
 struct clause {

@@ -167,7 +167,8 @@ const struct command coalition_commands[] = {
      .options = search_options + BLOCK_OPTION_COUNT,
      .summary = "find the cheapest winning coalition, and prove it so",
      .details = "`hitting` checks the cheapest coalition that has a member of every known core. "
-                "`coalition` comes down from the grand coalition. `position` works out every "
+                "`coalition` comes down from the grand coalition. `dichotomy` does so too, and "
+                "halves its way to minimal winners and cores. `position` works out every "
                 "winner at once. `maxsat` solves the clauses of a circuit or a graph. `auto` "
                 "chooses by the shape of the game, and lets several share the work. A search that "
                 "is stopped gives the best coalition so far and a lower bound.",

@@ -13,6 +13,7 @@
 #include "entente/solve/solution.h"
 #include "family.h"
 #include "growth.h"
+#include "price_levels.h"
 
 enum {
     WORK_PER_STEP = 100000,
@@ -240,6 +241,14 @@ static bool work_price(struct oracle *oracle, int64_t *price)
     return true;
 }
 
+static struct price_levels *price_levels(struct oracle *oracle)
+{
+    const struct checker *checker = (const struct checker *)oracle;
+    return checker->prices && checker->engine != ENGINE_SYMBOLIC
+               ? price_levels_new(checker->arena, checker->prices)
+               : NULL;
+}
+
 static enum verdict work_path(struct oracle *oracle, const int64_t *wages, int *turns)
 {
     struct checker *checker = (struct checker *)oracle;
@@ -289,6 +298,7 @@ static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
                                .as_circuit = as_circuit,
                                .ask_price = priced ? ask_price : NULL,
                                .work_price = work_price,
+                               .price_levels = price_levels,
                                .work_path = has_path ? work_path : NULL};
 }
 

@@ -94,6 +94,12 @@ static enum family_state work_family(struct oracle *oracle, dd *winners)
     return state;
 }
 
+static struct price_levels *price_levels(struct oracle *oracle)
+{
+    struct oracle *checker = ((struct racing_oracle *)oracle)->checkers[LANE_EXPLICIT];
+    return checker->ops->price_levels(checker);
+}
+
 static enum verdict work_path(struct oracle *oracle, const int64_t *wages, int *turns)
 {
     struct oracle *checker = ((struct racing_oracle *)oracle)->checkers[LANE_EXPLICIT];
@@ -135,6 +141,7 @@ struct oracle *checker_race_new(struct arena *arena, struct oracle *lists, struc
                 .find_idle = find_idle,
                 .ask_price = lists->ops->ask_price ? ask_price : NULL,
                 .work_price = work_price,
+                .price_levels = price_levels,
                 .work_path = lists->ops->work_path ? work_path : NULL},
         .arena = arena,
         .checkers = {[LANE_EXPLICIT] = lists, [LANE_SYMBOLIC] = diagrams},
