@@ -84,10 +84,13 @@ static void step(struct seek *seek, void *state)
             price_levels_step(self->levels, &self->price, &self->winners);
         if (progress == FAMILY_ROUND && self->winners != self->earlier)
             seek_emit(seek, "round", NULL, "these have dearer plays than all before");
-        /* Whoever is still in question pays at least the price of this level. */
-        seek_raise_hiring_bound(seek, progress == FAMILY_COMPLETE
-                                          ? HITTING_INFINITY
-                                          : seek->terms->floor + self->price - seek->least_price);
+        /* Whoever is left pays this level's price, or was passed over as too dear. */
+        const int64_t cutoff = seek_cutoff(seek);
+        const int64_t left =
+            progress == FAMILY_COMPLETE ? cutoff : seek->terms->floor + self->price;
+        const int64_t bound = left < cutoff ? left : cutoff;
+        seek_raise_hiring_bound(seek,
+                                bound == HITTING_INFINITY ? bound : bound - seek->least_price);
     }
 }
 
