@@ -19,7 +19,7 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%.t,$(wildcard t/*.c))
 C_FILES := $(sort $(shell find src include t -name '*.[ch]'))
 EXAMPLES := $(wildcard examples/*.* examples/intrusion/* examples/experiments/*.ent examples/experiments/runs/*)
 SWEEP_SCRIPTS := scripts/sweep-parallel scripts/sweep-slurm
-SHELL_FILES := .ci/run $(wildcard scripts/* t/*.t t/support/*.sh)
+SHELL_FILES := .ci/run $(filter-out %.py,$(wildcard scripts/* t/*.t t/support/*.sh))
 
 .PHONY: all test fuzz lint format doc install uninstall dist clean
 .SECONDARY:
