@@ -23,7 +23,7 @@ static const char usage[] =
     "  --json               print one JSON object for each command\n"
     "  --plain              use a plain prompt, without the full screen\n"
     "  --seed N             default seed (1)\n"
-    "  --jobs N             worker processes for parallel commands (all cores)\n"
+    "  --jobs N             worker processes for sweeps and long searches (all cores)\n"
     "  --timeout SECONDS    time limit for each command\n"
     "  --max-memory MB      memory limit (half of what there is)\n"
     "  --keep-going         go on after a failed command\n"

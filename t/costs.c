@@ -166,6 +166,44 @@ static void every_way_is_right(uint64_t seed)
     bench_free(&bench);
 }
 
+static void workers_are_right(uint64_t seed)
+{
+    struct bench bench = bench_new(seed);
+    const struct tariff_sample tariff = sample_tariff(&bench);
+    const double least = least_total(&bench, &tariff);
+    const double gap = random_chance(&bench.random, 0.25) ? 1.5 : 0;
+    ask(&bench, "set jobs %d", 2 + (int)(seed % 2));
+    ask(&bench, "seek solo=0 gap=%g", gap);
+    expect_answer(&bench, &tariff, least, gap);
+    bench_free(&bench);
+}
+
+/* Each shard knows what the earlier ones have learnt, or nothing. */
+static void shards_cover_the_space(uint64_t seed)
+{
+    struct bench bench = bench_new(seed);
+    const struct tariff_sample tariff = sample_tariff(&bench);
+    const double least = least_total(&bench, &tariff);
+    const int count = random_between(&bench.random, 2, 5);
+    double cost = INFINITY;
+    double bound = INFINITY;
+    ask(&bench, "set jobs 1");
+    for (int shard = 1; shard <= count; shard++) {
+        if (random_chance(&bench.random, 0.7))
+            ask(&bench, "forget");
+        const json_t *found = ask(&bench, "seek solo=0 shard=%d/%d", shard, count);
+        if (result_has(found, "cost"))
+            cost = fmin(cost,
+                        total(&bench, &tariff, mask_of_names(json_object_get(found, "coalition"))));
+        if (result_has(found, "shard_bound"))
+            bound = fmin(bound, result_get_number(found, "shard_bound"));
+    }
+    EXPECT(near(cost, least) && near(bound, least));
+    ask(&bench, "seek");
+    expect_answer(&bench, &tariff, least, 0);
+    bench_free(&bench);
+}
+
 static void all_cheapest_are_listed(uint64_t seed)
 {
     struct bench bench = bench_new(seed);
@@ -252,6 +290,8 @@ int main(void)
 {
     tap_property("every way to seek finds the least total, or comes within the gap",
                  every_way_is_right, 1000);
+    tap_property("so do two or three workers", workers_are_right, 200);
+    tap_property("the least of the shards is the least total", shards_cover_the_space, 500);
     tap_property("winners lists all the cheapest coalitions", all_cheapest_are_listed, 500);
     tap_property("a saved search keeps its own goal and costs, and carries on",
                  a_saved_search_carries_on, 200);

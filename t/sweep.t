@@ -26,14 +26,6 @@ has_lines() {
     test -f "$2" && test "$(wc -l <"$2")" = "$1"
 }
 
-until_true() {
-    for _ in $(seq 400); do
-        "$@" && return
-        sleep 0.05
-    done
-    return 1
-}
-
 are_gone() {
     for process; do
         test "$(ps -o stat= -p "$process" | grep -vc Z)" = 0 || return 1
@@ -216,24 +208,7 @@ test_expect_success 'sweep-parallel takes any name, extends, and fails if a shar
     "$parallel" 2 "$odd_name" "${priced#sweep },3 replace=yes" --will-cite && cp "./$odd_name" odd.csv && has_costs odd.csv "[6, 7, 8]"
 '
 
-# Stands in for the scheduler: it notes its options, and runs each task at once with no variables.
-mkdir bin && cat >bin/sbatch <<'EOF' && chmod +x bin/sbatch
-#!/bin/sh
-tasks=0
-echo "array ${SBATCH_ARRAY_INX:-}" >options
-for option; do
-    case $option in
-        --wrap=*) job=${option#*=} ;;
-        --array=1-2) tasks='1 2' && echo "$option" >>options ;;
-        *) printf '%s\n' "$option" >>options ;;
-    esac
-done
-for task in $tasks; do
-    env -i PATH="$PATH" SLURM_ARRAY_TASK_ID="$task" sh -c "$job" >&2
-    echo $? >status
-done
-echo '7;cluster'
-EOF
+fake_sbatch
 
 slurm() {
     PATH=$PWD/bin:$PATH SBATCH_ARRAY_INX=1-9 "$source_root/scripts/sweep-slurm" 2 "s$odd_name" "${priced#sweep }" "$@"

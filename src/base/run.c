@@ -114,12 +114,20 @@ static enum stop advance(struct run *run, long count, const char *kind)
     }
 }
 
+static void end_advance(struct run *run)
+{
+    run->jobs = 0;
+    if (run->type->pause)
+        run->type->pause(run);
+}
+
 /* A step that was abandoned may have left the state half changed, so there is no answer. */
 static void mark_abandoned(void *resource)
 {
     struct run *run = resource;
     run->finished = true;
     run->ending = json_null();
+    end_advance(run);
 }
 
 enum stop run_advance(struct run *run, long count, const char *kind)
@@ -127,7 +135,14 @@ enum stop run_advance(struct run *run, long count, const char *kind)
     guard_hold(mark_abandoned, run);
     const enum stop stop = advance(run, count, kind);
     guard_let_go(run);
+    end_advance(run);
     return stop;
+}
+
+enum stop run_finish(struct run *run, int jobs)
+{
+    run->jobs = jobs;
+    return run_advance(run, 0, NULL);
 }
 
 void run_rewind(struct run *run, long count, const char *kind)

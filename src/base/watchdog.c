@@ -107,6 +107,11 @@ bool watchdog_allows(size_t bytes)
     return watchdog_tolerates(bytes, 1);
 }
 
+double watchdog_memory_limit(void)
+{
+    return dog.byte_limit;
+}
+
 void watchdog_run_out(void)
 {
     dog.stop = STOP_MEMORY;

@@ -5,7 +5,7 @@
 #include "entente/base/map.h"
 #include "lock.h"
 #include "provenance.h"
-#include "row_store.h"
+#include "shards.h"
 
 enum { STRETCHES_SHOWN = 20 };
 
@@ -128,6 +128,7 @@ bool sweep_merge(const text_list *paths, const char *out, bool replace, json_t *
         result_put(result, "missing_runs", describe_missing(store.present));
         result_put_number(result, "repeated", (double)store.repeated);
         result_put_number(result, "differing", (double)store.differing);
+        valid = shards_join(&store, result, error);
     }
     row_store_free(&store);
     return valid;

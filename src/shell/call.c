@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <ctype.h>
 #include <math.h>
+#include <sched.h>
 #include <string.h>
 #include <strings.h>
 
@@ -311,4 +312,29 @@ uint64_t call_seed(const struct call *call, const json_t *options)
 {
     return (uint64_t)result_get_number(
         result_has(options, "seed") ? options : call->session->settings, "seed");
+}
+
+bool call_shard(const struct call *call, long most, long *shard, long *count)
+{
+    const char *text = result_get_text(call->options, "shard");
+    char *end = NULL;
+    const long number = strtol(text, &end, 10);
+    *count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || number < 1 || number > *count)
+        return error_set(call->error, "a shard is I/N with I from 1 to N, not '%s'", text);
+    if (*count > most)
+        return error_set(call->error, "there may be at most %ld shards", most);
+    *shard = number - 1;
+    return true;
+}
+
+/* The cores that this process may use, which under a scheduler are fewer than the machine's. */
+int call_job_count(const struct call *call)
+{
+    const int given = (int)result_get_number(
+        result_has(call->options, "jobs") ? call->options : call->session->settings, "jobs");
+    if (given)
+        return given;
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }

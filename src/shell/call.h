@@ -76,4 +76,10 @@ json_t *call_read_pairs(const struct call *call, const struct option_spec *table
 /* The seed among the options, or else the session's. */
 uint64_t call_seed(const struct call *call, const json_t *options);
 
+/* Reads `shard=I/N`, with N up to `most`. The shard is counted from 0. */
+bool call_shard(const struct call *call, long most, long *shard, long *count);
+
+/* How many workers `jobs=` or the setting allows. */
+int call_job_count(const struct call *call);
+
 #endif

@@ -9,6 +9,7 @@
 #include "commands/commands.h"
 #include "entente/base/file.h"
 #include "entente/base/guard.h"
+#include "entente/base/process.h"
 #include "entente/base/pulse.h"
 #include "render/render.h"
 #include "script.h"
@@ -133,7 +134,7 @@ static bool perform(struct call *call)
         return false;
     call->result = json_pack("{sssb}", "command", command->name, "ok", true);
     const double timeout = call->replay ? 0 : result_get_number(session->settings, "timeout");
-    const double began = watchdog_processor_clock();
+    const double began = watchdog_processor_clock() + process_ended_seconds();
     watchdog_arm(timeout, result_get_number(session->settings, "max-memory"));
     if (session->swept)
         alarm(timeout > 0 ? (unsigned)ceil(2 * timeout) + GRACE_SECONDS : 0);
@@ -149,7 +150,7 @@ static bool perform(struct call *call)
     if (!command->transparent) {
         json_decref(session->work.last_result);
         session->work.last_result = json_incref(call->result);
-        session->last_seconds = watchdog_processor_clock() - began;
+        session->last_seconds = watchdog_processor_clock() + process_ended_seconds() - began;
     }
     if (!command->unrecorded) {
         journal_record(call);

@@ -45,3 +45,33 @@ refuses() {
         all "length == $# and (.[-1].ok | not)" &&
         { grep -qF -- "$message" err || { cat err && false; }; }
 }
+
+# Repeats a command for up to 20 seconds, until it succeeds.
+until_true() {
+    for _ in $(seq 400); do
+        "$@" && return
+        sleep 0.05
+    done
+    return 1
+}
+
+# Stands in for the scheduler: it notes its options, and runs each task at once with no variables.
+fake_sbatch() {
+    mkdir bin && cat >bin/sbatch <<'EOF' && chmod +x bin/sbatch
+#!/bin/sh
+tasks=0
+echo "array ${SBATCH_ARRAY_INX:-}" >options
+for option; do
+    case $option in
+        --wrap=*) job=${option#*=} ;;
+        --array=1-2) tasks='1 2' && echo "$option" >>options ;;
+        *) printf '%s\n' "$option" >>options ;;
+    esac
+done
+for task in $tasks; do
+    env -i PATH="$PATH" SLURM_ARRAY_TASK_ID="$task" sh -c "$job" >&2
+    echo $? >status
+done
+echo '7;cluster'
+EOF
+}

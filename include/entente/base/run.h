@@ -31,6 +31,9 @@ struct run_type {
 
     void (*free)(struct run *run);
 
+    /* Ends any workers when an advance is over or abandoned. It must not allocate. Optional. */
+    void (*pause)(struct run *run);
+
     /* Adds what views need beside the events, as it is before the first step. Optional. */
     void (*set_scene)(const struct run *run, json_t *scene);
 
@@ -50,6 +53,7 @@ struct run_type {
 struct run {
     const struct run_type *type;
     bool finished;
+    int jobs; /* the worker processes that it may use in the present advance */
     size_t trace_limit, trace_bytes; /* past the limit the oldest events go; 0 records nothing */
     LIST(struct event *) events;
     long forgotten; /* events that have gone */
@@ -69,6 +73,9 @@ void run_tell(struct run *run, const char *kind, json_t *fields);
 /* Moves on past `count` events of a kind (any, if NULL), replaying before it computes more. A
  * count of zero goes to the end. Returns what stopped it early, if anything did. */
 enum stop run_advance(struct run *run, long count, const char *kind);
+
+/* The same to the end. A run that uses workers for that need not repeat its events. */
+enum stop run_finish(struct run *run, int jobs);
 
 /* Moves the view back past `count` events, or to the `count`th earlier one of a kind. */
 void run_rewind(struct run *run, long count, const char *kind);

@@ -18,6 +18,9 @@ enum stop watchdog_poll(void);
 /* Whether `bytes` more would fit. If not, work must stop. */
 bool watchdog_allows(size_t bytes);
 
+/* In bytes. */
+double watchdog_memory_limit(void);
+
 /* Stops work at one of the program's stated limits, or where a library cannot go on. `reason` must
  * be a constant. */
 void watchdog_refuse(const char *reason);

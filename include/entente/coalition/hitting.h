@@ -19,6 +19,9 @@ void hitting_search_add(struct hitting_search *search, const struct set *core,
                         const struct set *condition);
 void hitting_search_free(struct hitting_search *search);
 
+/* Has a new search begin with all the sets that cost up to `limit`, and not with the cheapest. */
+void hitting_search_aim(struct hitting_search *search, int64_t limit);
+
 /* Searches a little, adding to `work`. Returns a candidate cheaper than the ceiling, or NULL. */
 const struct set *hitting_search_step(struct hitting_search *search, int64_t ceiling, long *work);
 

@@ -17,6 +17,8 @@ enum heuristic {
     HEURISTIC_COUPLING
 };
 
+enum { SEEK_MOST_SHARDS = 4096 };
+
 struct seek_options {
     const char *method;
     struct terms *terms; /* NULL for a wage of one each; the run takes a reference */
@@ -30,6 +32,10 @@ struct seek_options {
     bool single;        /* first test for a single minimal winner, by Proposition 17 */
     bool timing;        /* measure the share of the oracle, which is not the same in every run */
     bool own_knowledge; /* nobody else will save the knowledge */
+
+    bool may_fork;          /* it uses the workers that `run_finish` allows */
+    long solo_work;         /* after which it is divided, for workers or into a shard */
+    int shard, shard_count; /* from 0; with a count above 1, the bound is only the shard's */
 };
 
 /* The names of the methods and of the heuristics, each followed by NULL. */

@@ -93,6 +93,12 @@ int64_t hitting_search_bound(const struct hitting_search *search)
     return search->bound;
 }
 
+void hitting_search_aim(struct hitting_search *search, int64_t limit)
+{
+    assert(search->depth == 0 && limit >= search->bound);
+    search->stride = limit - search->bound;
+}
+
 void hitting_search_add(struct hitting_search *search, const struct set *core,
                         const struct set *condition)
 {

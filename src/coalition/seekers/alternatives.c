@@ -69,7 +69,8 @@ static bool trim(struct alternatives *self)
         return true;
     struct set *fewer = set_copy(seek->best);
     set_remove(fewer, self->tried);
-    /* One that is cheaper than the best cannot win, unless it is its plays that make up the cost. */
+    /* One that is cheaper than the best cannot win, unless it is its plays that make up the cost.
+     */
     const int64_t least = seek_least_total(seek, fewer);
     const bool may_tie = least == seek->upper || (least < seek->upper && seek->terms->prices);
     if (may_tie && !knowledge_loses(seek->knowledge, fewer)) {
@@ -227,6 +228,7 @@ struct seek *alternatives_new(struct oracle *oracle, struct knowledge *knowledge
                                          .report = report,
                                          .describe = seek_describe,
                                          .free = free_alternatives,
+                                         .pause = seek_pause,
                                          .set_scene = seek_set_scene,
                                          .save = save,
                                          .restore = restore};

@@ -36,11 +36,12 @@ int64_t seek_ceiling(const struct seek *seek)
     return room <= 0 ? 0 : (room + seek->terms->grain - 1) / seek->terms->grain;
 }
 
-/* What a clause has ruled out is only known to reach the cutoff. */
+/* What a clause has ruled out is only known to reach the cutoff. The bound of a saved cube may rest
+ * on clauses that are gone. */
 static void raise_lower(struct seek *seek, int64_t bound)
 {
-    const int64_t cap =
-        seek->clauses.count > 0 && !seek->collecting ? seek_cutoff(seek) : seek->upper;
+    const bool has_clauses = seek->clauses.count > 0 || seek->division;
+    const int64_t cap = has_clauses && !seek->collecting ? seek_cutoff(seek) : seek->upper;
     if (bound <= seek->lower || cap <= seek->lower || seek->deciding)
         return;
     seek->lower = bound < cap ? bound : cap;
@@ -50,8 +51,14 @@ static void raise_lower(struct seek *seek, int64_t bound)
 
 void seek_raise_bound(struct seek *seek, int64_t wage_bound)
 {
-    if (wage_bound > seek->wage_bound)
+    if (seek->cube) {
+        seek->cube->bound = wage_bound > seek->cube->bound ? wage_bound : seek->cube->bound;
+        return;
+    }
+    if (wage_bound > seek->wage_bound) {
+        seek->last_rise = wage_bound - seek->wage_bound;
         seek->wage_bound = wage_bound;
+    }
     raise_lower(seek,
                 sum(sum(in_units(seek, seek->wage_bound), seek->terms->floor), seek->least_price));
 }
@@ -165,6 +172,9 @@ void seek_offer(struct seek *seek, const struct set *winner, int64_t total, cons
     DISCARD(free, seek->best);
     seek->best = set_copy(winner);
     seek->upper = total;
+    /* A shard's bound does not hold for a winner from outside it. */
+    if (seek->options.shard_count > 1 && seek->lower > total)
+        seek->lower = total;
     seek->found_after = seek->checks;
     seek_emit(seek, "improvement", winner, why);
 }

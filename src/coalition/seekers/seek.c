@@ -1,5 +1,6 @@
 /* The search around a seeker, and the table of seekers. It is an anytime search between two bounds:
  * the seeker raises the lower, each better winner lowers the upper, and it ends when they meet. */
+#include "../parallel/division.h"
 #include "entente/base/guard.h"
 #include "entente/base/option.h"
 #include "seeker.h"
@@ -17,6 +18,7 @@ bool seek_step(struct seek *seek)
 {
     if (!terms_allow_search(seek->terms))
         return false;
+    division_tend(seek);
     if (seek_serve(seek)) {
         /* What is under way has had this step. */
     } else if (seek->stage < SEARCH) {
@@ -24,7 +26,7 @@ bool seek_step(struct seek *seek)
     } else if (!seek->knowledge->complete) {
         if (!seek->state)
             seek->state = seek->seeker->new (seek);
-        seek->seeker->step(seek, seek->state);
+        seek_give_turn(seek, seek->seeker, seek->state);
     } else if (!seek->final_descent) {
         /* Every winner is known, so whatever the method, the rest is read off their diagram. */
         seek_recall_winners(seek, "the cheapest of all winners");
@@ -36,7 +38,15 @@ bool seek_step(struct seek *seek)
     seek_raise_bound(seek, 0);
     if (seek->collecting)
         return seek->wage_bound >= seek_ceiling(seek);
-    return seek->lower >= seek_cutoff(seek);
+    if (seek->lower < seek_cutoff(seek))
+        return false;
+    division_pause(seek);
+    return true;
+}
+
+void seek_pause(struct run *run)
+{
+    division_pause((struct seek *)run);
 }
 
 static bool step(struct run *run)
@@ -58,7 +68,13 @@ void seek_report(const struct run *run, json_t *result)
     const struct seek *seek = (const struct seek *)run;
     result_put(result, "coalition", result_members(seek->oracle->agents, seek->best));
     result_put(result, "cost", terms_value(seek->terms, seek->upper));
-    result_put(result, "lower_bound", terms_value(seek->terms, seek->lower));
+    const bool is_shard = seek->options.shard_count > 1;
+    if (is_shard) {
+        result_put_number(result, "shard_number", seek->options.shard + 1);
+        result_put_number(result, "shard_count", seek->options.shard_count);
+    }
+    result_put(result, is_shard ? "shard_bound" : "lower_bound",
+               terms_value(seek->terms, seek->lower));
     if (seek->best && seek->terms->prices)
         result_put(result, "play_cost",
                    terms_value(seek->terms, seek->upper - seek_least_total(seek, seek->best) +
@@ -72,6 +88,8 @@ void seek_report(const struct run *run, json_t *result)
         result_put_number(result, "heuristic_seconds", seek->path_seconds);
     }
     result_put_number(result, "cores", seek->knowledge->cores.count);
+    if (seek->most_workers > 0)
+        result_put_number(result, "workers", seek->most_workers);
     result_put_text(result, "method", seek->seeker->name);
 }
 
@@ -84,6 +102,7 @@ void seek_save(const struct run *run, json_t *saved)
     result_put(saved, "upper", json_integer(seek->upper));
     result_put(saved, "checks", json_integer(seek->checks));
     result_put(saved, "found_after", json_integer(seek->found_after));
+    division_save(seek, saved);
     if (seek->options.own_knowledge)
         result_put(saved, "knowledge", knowledge_save(seek->knowledge));
 }
@@ -99,6 +118,8 @@ bool seek_restore(struct run *run, const json_t *saved)
         result_has(saved, "found_after") ? result_get_index(saved, "found_after") : seek->checks;
     if (seek->options.own_knowledge &&
         !knowledge_restore(seek->knowledge, json_object_get(saved, "knowledge")))
+        return false;
+    if (!division_restore(seek, saved))
         return false;
     return seek->checks >= 0 && -HITTING_INFINITY <= seek->lower && seek->lower <= seek->upper &&
            (seek->best ? seek->upper < HITTING_INFINITY : seek->upper == HITTING_INFINITY);
@@ -130,6 +151,7 @@ void seek_init(struct seek *seek, const struct run_type *type, struct oracle *or
 
 static void drop_seekers(struct seek *seek)
 {
+    DISCARD(division_free, seek->division);
     if (seek->state)
         DISCARD(seek->seeker->free, seek->state);
     if (seek->final_descent)
@@ -138,7 +160,7 @@ static void drop_seekers(struct seek *seek)
 
 void seek_keep_clauses(struct seek *seek, int kept)
 {
-    if (seek->clauses.count > kept)
+    if (seek->clauses.count > kept || seek->division)
         drop_seekers(seek);
     while (seek->clauses.count > kept) {
         const struct clause clause = seek->clauses.items[--seek->clauses.count];
@@ -167,6 +189,7 @@ void seek_reopen(struct seek *seek, int64_t lower)
     DISCARD(free, seek->best);
     seek->upper = HITTING_INFINITY;
     seek->lower = lower;
+    seek->work_at_opening = seek_work(seek);
     seek_recall_winners(seek, "known from earlier work");
 }
 
@@ -227,6 +250,10 @@ static bool can_follow(const struct seeker *seeker, struct oracle *oracle,
         return error_set(error, "%s needs method=coalition", descent_option(options));
     if (options->gap > 0 && (options->top > 0 || options->without))
         return error_set(error, "alternatives are exact, so they cannot have a gap=");
+    if (options->shard_count > 1 && (options->top > 0 || options->without))
+        return error_set(error, "alternatives need the whole search, so they cannot have a shard=");
+    if (options->shard_count > 1 && seeker != &seeker_auto && !seeker->confine)
+        return error_set(error, "method=%s cannot be split into shards", seeker->name);
     if (options->heuristic == HEURISTIC_PATH && !oracle->ops->work_path)
         return error_set(
             error, "heuristic=path needs a turn-based game and a goal that is met in finite time");
@@ -249,6 +276,7 @@ struct run *seek_start(struct oracle *oracle, struct knowledge *knowledge,
                                          .report = seek_report,
                                          .describe = seek_describe,
                                          .free = free_seek,
+                                         .pause = seek_pause,
                                          .set_scene = seek_set_scene,
                                          .save = seek_save,
                                          .restore = seek_restore};

@@ -211,6 +211,8 @@ static void write_sentence(FILE *out, const struct seek *seek, const char *kind,
                 wordings[seek->oracle->is_dual].winner);
         result_write_value(out, json_object_get(fields, "lower_bound"));
     }
+    if (text_equal(kind, "bound") && seek->options.shard_count > 1)
+        fputs(" in this shard", out);
     if (event->why)
         fprintf(out, " (%s)", event->why);
 }

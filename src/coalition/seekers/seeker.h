@@ -12,7 +12,22 @@
 
 #include "entente/coalition/seek.h"
 
+struct division;
 struct seek;
+
+struct cube_literal {
+    int agent;
+    bool is_in;
+};
+
+/* The coalitions with some agents in and others out. */
+struct cube {
+    LIST(struct cube_literal) literals;
+    int64_t bound;  /* on the wages of those that are still in question */
+    int64_t target; /* for the bound, in the present work on it */
+    long work;      /* that this has taken, or else the last */
+    bool is_taken;
+};
 
 struct seeker {
     const char *name;
@@ -30,6 +45,11 @@ struct seeker {
 
     /* Goes on with a higher ceiling and more clauses. Without this, it begins afresh. */
     void (*reopen)(struct seek *seek, void *state);
+
+    /* Makes the bounds of its steps those of one cube, in which it looks for wages below the
+     * target. It may still propose coalitions outside. Unless `known` is 0, the cube is the last
+     * one with more literals after so many. Without this, its work is never divided. */
+    void (*confine)(struct seek *seek, void *state, const struct cube *cube, int known);
     void (*free)(void *state);
 };
 
@@ -81,6 +101,13 @@ struct seek {
     long found_after; /* checks, when the best coalition was found */
     double check_seconds, path_seconds;
 
+    struct division *division; /* once the search is divided into cubes */
+    struct cube *cube;         /* during a step of a seeker that is confined to it */
+    int64_t last_rise;         /* of the bound on wages */
+    int most_workers;          /* that it has had at one time */
+    long workers_oracle_work;
+    long work_at_opening; /* all that had been done when it began or was reopened */
+
     struct set *asked;
     struct question question; /* open if it has a coalition */
     bool proposed;            /* it is a candidate, and not only a way to learn */
@@ -97,6 +124,17 @@ struct seek {
     int *turns; /* of each agent on a path to the goal, once that is looked for */
 };
 
+/* The work of checks, and all work. Both include that of workers. */
+static inline long seek_oracle_work(const struct seek *seek)
+{
+    return seek->oracle->work + seek->workers_oracle_work;
+}
+
+static inline long seek_work(const struct seek *seek)
+{
+    return seek->work + seek_oracle_work(seek);
+}
+
 /* Fills in a zeroed search, which takes over the oracle. */
 void seek_init(struct seek *seek, const struct run_type *type, struct oracle *oracle,
                struct knowledge *knowledge, const struct seek_options *options);
@@ -104,6 +142,7 @@ void seek_clear(struct seek *seek);
 
 /* The parts of a search's run, for one that carries out several. */
 void seek_report(const struct run *run, json_t *result);
+void seek_pause(struct run *run);
 void seek_save(const struct run *run, json_t *saved);
 bool seek_restore(struct run *run, const json_t *saved);
 
@@ -132,6 +171,9 @@ void seek_report_checks(const struct seek *seek, json_t *result);
 
 /* One step of the whole search. Returns whether it is over. */
 bool seek_step(struct seek *seek);
+
+/* Takes a step of a seeker or, in a long search, has workers take many. */
+void seek_give_turn(struct seek *seek, const struct seeker *seeker, void *state);
 
 /* Has a coalition checked. If it loses, it is grown to a maximal loser before the seeker's next
  * step, unless the oracle has done as much. `why` is a constant phrase for the trace. */

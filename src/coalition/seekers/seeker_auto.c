@@ -89,20 +89,20 @@ static long trial_due(const struct seek *seek, const struct portfolio *portfolio
     if (!oracle->ops->ask_family)
         return 0;
     if (next >= COUNT_OF(trials))
-        return oracle->prefers_family && oracle->work > 2 * portfolio->work_at_trial
+        return oracle->prefers_family && seek_oracle_work(seek) > 2 * portfolio->work_at_trial
                    ? trials[COUNT_OF(trials) - 1].size
                    : 0;
     /* A family serves all of a series of searches, and a circuit's goes on from the last trial. */
     const bool is_shared = seek->terms->base && oracle->builds_family;
     const long steps = oracle->prefers_family || is_shared ? seek->checks : portfolio->steps;
-    return steps >= trials[next].after_steps && oracle->work >= trials[next].after_work
+    return steps >= trials[next].after_steps && seek_oracle_work(seek) >= trials[next].after_work
                ? trials[next].size
                : 0;
 }
 
 static void step_a_member(struct seek *seek, struct portfolio *portfolio)
 {
-    const long work = seek->work + seek->oracle->work;
+    const long work = seek_work(seek);
     if (portfolio->payer)
         portfolio->payer->work += work - portfolio->work_paid;
     portfolio->work_paid = work;
@@ -120,7 +120,7 @@ static void step_a_member(struct seek *seek, struct portfolio *portfolio)
     if (!member->state)
         member->state = seeker->new (seek);
     portfolio->steps += seeker == &seeker_hitting;
-    seeker->step(seek, member->state);
+    seek_give_turn(seek, seeker, member->state);
 }
 
 static void step(struct seek *seek, void *state)
@@ -137,9 +137,9 @@ static void step(struct seek *seek, void *state)
     } else if (trial_due(seek, portfolio)) {
         seek->oracle->ops->ask_family(seek->oracle, trial_due(seek, portfolio), false);
         portfolio->trials_made++;
-        portfolio->work_at_trial = seek->oracle->work;
+        portfolio->work_at_trial = seek_oracle_work(seek);
         portfolio->on_trial = true;
-    } else if (portfolio->wants_path && !seek->best && seek->oracle->work > PATH_AFTER_WORK) {
+    } else if (portfolio->wants_path && !seek->best && seek_oracle_work(seek) > PATH_AFTER_WORK) {
         portfolio->wants_path = !seek_work_path(seek);
     } else {
         step_a_member(seek, portfolio);

@@ -99,6 +99,30 @@ static void step(struct seek *seek, void *state)
     seek->work += hitting->search_work + hitting->local_work - before;
 }
 
+/* The local search stays with the whole space. */
+static void confine(struct seek *seek, void *state, const struct cube *cube, int known)
+{
+    struct hitting *hitting = state;
+    if (known == 0) {
+        struct hitting_search *fresh = hitting_search_new(seek->agent_count, seek->wages);
+        hitting_search_free(hitting->search);
+        hitting->search = fresh;
+        hitting->search_cores = hitting->search_clauses = 0;
+        hitting_search_aim(fresh, cube->target - 1);
+    }
+    struct set *nobody = set_new(seek->agent_count);
+    struct set *agent = set_new(seek->agent_count);
+    for (int i = known; i < cube->literals.count; i++) {
+        const struct cube_literal literal = cube->literals.items[i];
+        set_add(agent, literal.agent);
+        hitting_search_add(hitting->search, literal.is_in ? agent : nobody,
+                           literal.is_in ? NULL : agent);
+        set_remove(agent, literal.agent);
+    }
+    free(agent);
+    free(nobody);
+}
+
 static void free_hitting(void *state)
 {
     struct hitting *hitting = state;
@@ -108,4 +132,4 @@ static void free_hitting(void *state)
 }
 
 const struct seeker seeker_hitting = {
-    .name = "hitting", .new = new_hitting, .step = step, .free = free_hitting};
+    .name = "hitting", .new = new_hitting, .step = step, .confine = confine, .free = free_hitting};

@@ -174,6 +174,7 @@ const struct command coalition_commands[] = {
                 "is stopped gives the best coalition so far and a lower bound.",
      .example = "seek method=hitting",
      .begin = begin_seek,
+     .conclude = conclude_seek,
      .render = render_seek,
      .rows = ranking_rows},
     {.name = "block",

@@ -1,19 +1,23 @@
 /* `seek` and `block`: the cheapest winner of a problem, and of its dual. */
 #include "seek.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "../render/render.h"
 #include "../session/game_object.h"
 #include "../session/run_object.h"
+#include "../session/source.h"
 #include "../session/worlds.h"
 #include "cost.h"
 #include "entente/coalition/budget.h"
+#include "entente/experiment/sweep.h"
 
 /* The first option that is not at its default and has no meaning beside a budget, or NULL. */
 static const char *option_against_budget(const json_t *given, bool of_moves)
 {
-    static const char *const never[] = {"top", "without", "gap", "single", "timing"};
+    static const char *const never[] = {"top",    "without", "gap", "single",
+                                        "timing", "shard",   "solo"};
     static const char *const always[] = {"what", "budget", "deadline", "seed"};
     for (const struct option_spec *spec = search_options; spec->name; spec++) {
         bool is_refused = of_moves;
@@ -60,6 +64,10 @@ static struct run *begin_search(struct call *call, enum aim aim)
     const json_t *given = call->options;
     /* A gap with more digits than a double has must not be rounded up. */
     const double gap = result_get_number(given, "gap");
+    long shard = 0;
+    long shard_count = 0;
+    if (!call_shard(call, SEEK_MOST_SHARDS, &shard, &shard_count))
+        return NULL;
     const struct seek_options options = {
         .method = result_get_text(given, "method"),
         .seed = call_seed(call, given),
@@ -70,7 +78,11 @@ static struct run *begin_search(struct call *call, enum aim aim)
         .shuffled = text_equal(result_get_text(given, "order"), "random"),
         .lazy = text_equal(result_get_text(given, "growth"), "lazy"),
         .single = result_get_flag(given, "single"),
-        .timing = result_get_flag(given, "timing")};
+        .timing = result_get_flag(given, "timing"),
+        .may_fork = !call->watched,
+        .solo_work = (long)(result_get_number(given, "solo") * 1e6),
+        .shard = (int)shard,
+        .shard_count = (int)shard_count};
     struct checker_options checking = call_checker_options(call);
     /* Only where a loser is grown by further checks do those ask about supersets of earlier ones.
      */
@@ -102,6 +114,37 @@ struct run *begin_block(struct call *call)
     return begin_search(call, of_moves ? AIM_MOVES : AIM_BLOCK);
 }
 
+static uint64_t add_value(uint64_t fingerprint, const json_t *value)
+{
+    struct text_builder builder;
+    json_dumpf(value, text_begin(&builder), JSON_SORT_KEYS | JSON_ENCODE_ANY);
+    char *text = text_end(&builder);
+    fingerprint = fingerprint_add(fingerprint, text);
+    free(text);
+    return fingerprint;
+}
+
+/* A fingerprint of the question, by which `merge` tells the shards of one search from others. */
+static json_t *shard_of(const struct run_object *self)
+{
+    const struct source *source = self->subject->kind->source(self->subject);
+    json_t *question =
+        json_pack("{sssO*sO*sO*so}", "command", self->command->name, "what", self->memo, "deadline",
+                  json_object_get(self->options, "deadline"), "options", source->options, "setup",
+                  setup_save(object_hiring(self->subject).setup));
+    uint64_t fingerprint = fingerprint_add(add_value(0, question), source->text);
+    fingerprint = fingerprint_add(fingerprint, source->companion ? source->companion : "");
+    json_decref(question);
+    return json_sprintf("q%016" PRIx64, fingerprint);
+}
+
+bool conclude_seek(struct call *call, struct run_object *self)
+{
+    if (result_has(call->result, "shard_count"))
+        result_put(call->result, "shard_of", shard_of(self));
+    return conclude_or_fail(call, self);
+}
+
 bool conclude_block(struct call *call, struct run_object *self)
 {
     json_object_set(call->result, "what", self->memo);
@@ -109,7 +152,7 @@ bool conclude_block(struct call *call, struct run_object *self)
         json_object_set(call->result, "moves", json_object_get(call->result, "coalition"));
     if (result_has(call->result, "budget"))
         result_put(call->result, "figure", budget_figure(call->result));
-    return conclude_or_fail(call, self);
+    return conclude_seek(call, self);
 }
 
 static const char *order_name(int index)
@@ -193,6 +236,15 @@ const struct option_spec search_options[] = {
      .type = OPTION_FLAG,
      .fallback = "no",
      .help = "report the CPU time of the checks and of the heuristic"},
+    {.name = "solo",
+     .type = OPTION_NUMBER,
+     .fallback = "100",
+     .help = "millions of units of work before the search is divided among workers or shards",
+     .most = 1e9},
+    {.name = "shard",
+     .type = OPTION_TEXT,
+     .fallback = "1/1",
+     .help = "I/N proves a bound only for the Ith of N parts, which `merge` joins"},
     GENERATOR_SEED_OPTION,
     {0},
 };

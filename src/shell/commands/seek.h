@@ -23,6 +23,7 @@ extern const struct option_spec search_options[];
 struct checker_options call_checker_options(const struct call *call);
 struct run *begin_seek(struct call *call);
 struct run *begin_block(struct call *call);
+bool conclude_seek(struct call *call, struct run_object *self);
 bool conclude_block(struct call *call, struct run_object *self);
 
 #endif

@@ -2,7 +2,6 @@
  * joins the shards of that. A script's fingerprint tells whether the rows of a file are still its.
  */
 #include <glob.h>
-#include <sched.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -155,6 +154,15 @@ static void add_cell(json_t *row, const char *column, const json_t *value)
     result_put_built(row, column, &builder);
 }
 
+/* `merge` compares the costs of shards, so no digit of them may be rounded away. */
+static void add_exact_cell(json_t *row, const char *column, const json_t *value)
+{
+    add_cell(row, column, value);
+    if (json_is_number(value) &&
+        strtod(result_get_text(row, column), NULL) != json_number_value(value))
+        result_put(row, column, json_sprintf("%.17g", json_number_value(value)));
+}
+
 static bool fits_a_cell(const json_t *value)
 {
     return json_is_string(value) ? !strchr(json_string_value(value), '\n')
@@ -168,14 +176,16 @@ static void fill_row(json_t *row, const struct session *session, enum outcome ou
         outcome == OUTCOME_FAILURE || session->has_failed ? NULL : session->work.last_result;
     const char *field = NULL;
     const json_t *value = NULL;
+    const bool is_shard = result_has(result, "shard_of");
     json_object_foreach(result, field, value) {
-        if (!fits_a_cell(value) || text_equal(field, "command") || text_equal(field, "ok"))
+        const bool is_wanted = fits_a_cell(value) || (is_shard && text_equal(field, "coalition"));
+        if (!is_wanted || text_equal(field, "command") || text_equal(field, "ok"))
             continue;
         /* A parameter or a recorded column keeps its name. */
         const bool is_taken =
             json_object_get(session->swept, field) || json_object_get(session->recorded, field);
         char *column = text_format("%s%s", is_taken ? "result." : "", field);
-        add_cell(row, column, value);
+        (is_shard ? add_exact_cell : add_cell)(row, column, value);
         free(column);
     }
     json_object_foreach(session->recorded, field, value)
@@ -235,29 +245,6 @@ static void show_progress(void *context, const char *line)
     session->progress = line ? text_copy(line) : NULL;
     if (!session->console.has_panes && isatty(STDERR_FILENO))
         fprintf(stderr, "\r%-*s%s", shown, line ? line : "", line ? "" : "\r");
-}
-
-static bool read_shard(const struct call *call, struct sweep *sweep)
-{
-    const char *text = result_get_text(call->options, "shard");
-    char *end = NULL;
-    sweep->shard = strtol(text, &end, 10) - 1;
-    sweep->shard_count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
-    if (*end || sweep->shard < 0 || sweep->shard >= sweep->shard_count ||
-        sweep->shard_count > SWEEP_MAX_RUNS)
-        return error_set(call->error, "a shard is I/N with I from 1 to N, not '%s'", text);
-    return true;
-}
-
-/* The cores that this process may use, which under a scheduler are fewer than the machine's. */
-static int job_count(const struct call *call)
-{
-    const int given = (int)result_get_number(
-        result_has(call->options, "jobs") ? call->options : call->session->settings, "jobs");
-    if (given)
-        return given;
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 /* A new path, or NULL. */
@@ -321,7 +308,7 @@ static bool sweep(struct call *call)
         .grid = &grid,
         .path = self.out,
         .script = self.path,
-        .jobs = job_count(call),
+        .jobs = call_job_count(call),
         .again = option_choice_index(again_name, result_get_text(call->options, "again")),
         .replace = result_get_flag(call->options, "replace"),
         .run = make_run,
@@ -330,7 +317,7 @@ static bool sweep(struct call *call)
         .may_write = may_write,
         .show_progress = show_progress,
         .context = &self};
-    bool valid = text && read_shard(call, &plan);
+    bool valid = text && call_shard(call, SWEEP_MAX_RUNS, &plan.shard, &plan.shard_count);
     for (int i = 0; valid && i < call->pairs.count; i++)
         valid = call_may_name_parameter(call, &call->pairs.items[i]) &&
                 call_add_to_grid(call, &call->pairs.items[i], &grid);
@@ -444,7 +431,8 @@ const struct command sweep_commands[] = {
      .parameters = {{.name = "FILE...", .type = PARAMETER_FILE, .repeats = true}},
      .options = merge_options,
      .summary = "join the files of a sweep's shards, and report missing and repeated runs",
-     .details = "A FILE may be a pattern, such as `shards/*.csv`.",
+     .details = "A FILE may be a pattern, such as `shards/*.csv`. If the rows are of `seek shard=` "
+                "or `block shard=`, it also gives the answer of the whole search.",
      .example = "merge seeks.csv out=merged.csv",
      .takes_no_input = true,
      .execute = merge,

@@ -118,8 +118,32 @@ json_t *ranking_rows(const json_t *result)
     return rows;
 }
 
+static void render_shard(FILE *out, const json_t *result)
+{
+    const char *noun = result_get_flag(result, "blocking") ? "block" : "winner";
+    const long checks = (long)result_get_number(result, "checks");
+    render_status(out, result);
+    render_fixed(out, json_object_get(result, "attackers"));
+    if (result_has(result, "coalition")) {
+        fprintf(out, "Best %s found, at cost ", noun);
+        render_field(out, "", result, "cost", ": ");
+        render_field(out, "", result, "coalition", "\n");
+    }
+    render_field(out, "Shard ", result, "shard_number", " of ");
+    render_field(out, "", result, "shard_count", " has no ");
+    fputs(noun, out);
+    if (result_has(result, "shard_bound"))
+        render_field(out, " that costs less than ", result, "shard_bound", "");
+    fprintf(out, " (%ld check%s). Nothing is proven of the other shards.\n", checks,
+            text_plural(checks));
+}
+
 void render_block(FILE *out, const json_t *result)
 {
+    if (result_has(result, "shard_count")) {
+        render_shard(out, result);
+        return;
+    }
     if (result_has(result, "budget")) {
         render_budget(out, result);
         return;
@@ -153,6 +177,10 @@ void render_block(FILE *out, const json_t *result)
 
 void render_seek(FILE *out, const json_t *result)
 {
+    if (result_has(result, "shard_count")) {
+        render_shard(out, result);
+        return;
+    }
     const bool done = render_status(out, result);
     const bool proven =
         json_equal(json_object_get(result, "cost"), json_object_get(result, "lower_bound"));

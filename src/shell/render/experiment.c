@@ -25,6 +25,26 @@ void render_sweep(FILE *out, const json_t *result)
                      " did not end well; again=failed repeats those.\n");
 }
 
+static void render_search(FILE *out, const json_t *search, bool is_alone)
+{
+    if (!is_alone)
+        render_field(out, "From run ", search, "first_run", ":\n");
+    if (result_has(search, "cost")) {
+        render_field(out, "Best of ", search, "shards", " shards: ");
+        render_field(out, "", search, "coalition", "\n");
+        render_field(out, "Cost ", search, "cost", ", ");
+    } else {
+        render_field(out, "No answer in ", search, "shards", " shards, ");
+    }
+    if (result_get_number(search, "missing_shards") > 0)
+        render_field(out, "missing shards ", search, "missing_shards", "");
+    else if (result_has(search, "lower_bound"))
+        render_field(out, "lower bound ", search, "lower_bound", "");
+    else
+        fputs("and there is none", out);
+    fputs(result_get_flag(search, "proven") ? ": proven.\n" : ": not proven.\n", out);
+}
+
 void render_merge(FILE *out, const json_t *result)
 {
     const long rows = (long)result_get_number(result, "rows");
@@ -40,6 +60,12 @@ void render_merge(FILE *out, const json_t *result)
     if (result_has(result, "missing_runs"))
         render_field(out, "Missing runs: ", result, "missing_runs",
                      ". The sweep with this file as its out= makes them.\n");
+    const json_t *searches = json_object_get(result, "searches");
+    const size_t count = json_array_size(searches);
+    for (size_t i = 0; i < count && i < ROWS_SHOWN; i++)
+        render_search(out, json_array_get(searches, i), count == 1);
+    if (count > ROWS_SHOWN)
+        fprintf(out, "and %zu more; `export result` has them all\n", count - ROWS_SHOWN);
 }
 
 void render_record(FILE *out, const json_t *result)

@@ -37,6 +37,8 @@ static const struct {
 enum topic topic_of(const char *command, const json_t *result)
 {
     const bool of_moves = text_equal(result_get_text(result, "what"), "moves");
+    if (result_has(result, "shard_count"))
+        return TOPIC_NONE;
     if (text_equal(command, "block") && result_has(result, "budget"))
         return of_moves ? TOPIC_MOVES_BUDGET : TOPIC_BUDGET;
     if (text_equal(command, "block") && of_moves)

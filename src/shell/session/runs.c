@@ -44,7 +44,9 @@ enum stop call_advance(struct call *call, struct run *run, long count, const cha
 {
     const long from = run->position;
     enum stop stop = STOP_NONE;
-    if (!call->replay)
+    if (!call->replay && count == 0)
+        stop = run_finish(run, call->session->swept ? 1 : call_job_count(call));
+    else if (!call->replay)
         stop = run_advance(run, count, kind);
     else if (call->replay->events > 0)
         stop = run_advance(run, call->replay->events, NULL);
