@@ -248,6 +248,19 @@ static void oracle_is_right(uint64_t seed)
     sample_end(&self);
 }
 
+static bool is_beyond(const struct circuit *circuit, const char *method)
+{
+    bool counts = false;
+    for (int node = 0; node < circuit->nodes.count; node++)
+        counts |= circuit->nodes.items[node].threshold > 1 &&
+                  circuit->nodes.items[node].threshold < circuit->nodes.items[node].total;
+    if (text_equal(method, "landmarks"))
+        return circuit->has_negation || counts;
+    if (text_equal(method, "ascent"))
+        return circuit->has_negation || circuit->has_weights;
+    return text_equal(method, "maxsat") && circuit->has_weights;
+}
+
 static void seekers_find_the_cheapest(uint64_t seed)
 {
     const bool ties = seed / SHAPES % 3 == 0;
@@ -259,7 +272,7 @@ static void seekers_find_the_cheapest(uint64_t seed)
         struct run *run = problem_seek(self.problem, options, default_checking, &refusal);
         error_clear(&refusal);
         if (!run) {
-            EXPECT(self.circuit->has_weights && text_equal(options.method, "maxsat"));
+            EXPECT(is_beyond(self.circuit, options.method));
             sample_end(&self);
             continue;
         }

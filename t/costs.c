@@ -13,6 +13,7 @@ static const char *const WAYS[] = {
     "method=dichotomy",
     "method=position",
     "method=position engine=symbolic",
+    "method=landmarks",
     "method=coalition",
     "method=coalition barricades=no cache-size=0.0001",
     "method=coalition iterate=yes engine=symbolic",

@@ -7,8 +7,9 @@
 
 #include "entente/base/guard.h"
 
-/* A move takes up to one gate, and a position up to four. */
-enum { MOST_POSITIONS_AND_MOVES = 4000000 };
+/* Of positions and moves together. A move takes up to one gate, and a position up to four. Agents
+ * have other methods, which need far less memory. */
+enum { MOST_FOR_MOVES = 4000000, MOST_FOR_AGENTS = 1000000 };
 
 struct builder {
     const struct graph *graph;
@@ -110,11 +111,11 @@ static void add_moves(const struct builder *self, int position)
     free(actions.items);
 }
 
-static struct circuit *build(const struct graph *graph, const struct names *leaves,
+static struct circuit *build(const struct graph *graph, const struct names *leaves, int most,
                              void (*add_position)(const struct builder *self, int position))
 {
     assert(graph->complete && !graph->game->lasting);
-    if (graph->states.count + graph->targets.count > MOST_POSITIONS_AND_MOVES)
+    if (graph->states.count + graph->targets.count > most)
         return NULL;
     struct builder *self = memory_new(1, sizeof(*self));
     *self = (struct builder){.graph = graph, .first_gate = names_count(leaves)};
@@ -147,10 +148,10 @@ static struct circuit *build(const struct graph *graph, const struct names *leav
 struct circuit *circuit_of_agents(const struct graph *graph)
 {
     assert(graph->game->turn_based);
-    return build(graph, graph->game->agents, add_turn);
+    return build(graph, graph->game->agents, MOST_FOR_AGENTS, add_turn);
 }
 
 struct circuit *circuit_of_moves(const struct graph *graph)
 {
-    return build(graph, graph->game->actions, add_moves);
+    return build(graph, graph->game->actions, MOST_FOR_MOVES, add_moves);
 }

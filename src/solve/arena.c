@@ -1,5 +1,6 @@
 /* An arena: a game and its goal, with the forms, caches and knowledge that its checkers share. */
 #include "entente/base/guard.h"
+#include "entente/game/and_or.h"
 #include "entente/game/circuit.h"
 #include "entente/game/model_game.h"
 #include "entente/solve/arena_state.h"
@@ -69,6 +70,7 @@ void arena_shed(struct arena *arena)
     arena->spaces = arena->whole->model ? space_cache_new(arena->whole->model) : NULL;
     cache_clear(&arena->cache);
     DISCARD(circuit_release, arena->circuit);
+    DISCARD(and_or_release, arena->and_or);
     if (arena->whole->model)
         model_shed(arena->whole->model);
     if (arena->turns)

@@ -1,6 +1,7 @@
 /* What can bear on a goal: the moves that some play takes, and the agents who have a choice on the
  * way. A graph says so exactly. STRIPS rules may have too many positions for that, so there it is
  * relaxed reachability, in which a bit keeps every value that it has had. */
+#include "entente/game/and_or.h"
 #include "entente/game/bit_game.h"
 #include "entente/game/game_circuit.h"
 #include "entente/solve/arena_state.h"
@@ -112,14 +113,28 @@ bool arena_find_idle(struct arena *arena, struct set *idle)
     return true;
 }
 
-struct circuit *arena_circuit(struct arena *arena)
+static bool is_listed(struct arena *arena, bool may_list)
 {
-    if (arena->circuit || !arena_is_plain(arena) || arena->game->ops->symbolic ||
-        arena->is_of_model)
-        return arena->circuit;
+    if (!arena_is_plain(arena) || arena->is_of_model || (arena->game->ops->symbolic && !may_list))
+        return false;
     while (arena_prepare(arena, ENGINE_EXPLICIT) != ENGINE_EXPLICIT)
         if (watchdog_poll())
-            return NULL;
-    arena->circuit = circuit_of_agents(arena->graph);
+            return false;
+    return true;
+}
+
+struct circuit *arena_circuit(struct arena *arena)
+{
+    if (!arena->circuit && is_listed(arena, false))
+        arena->circuit = circuit_of_agents(arena->graph);
     return arena->circuit;
+}
+
+struct and_or *arena_and_or(struct arena *arena, bool may_list)
+{
+    if (!is_listed(arena, may_list))
+        return NULL;
+    if (!arena->and_or)
+        arena->and_or = and_or_of_graph(arena->graph);
+    return arena->and_or;
 }

@@ -31,6 +31,7 @@ struct answer {
 
 enum family_state { FAMILY_WORKING, FAMILY_ROUND, FAMILY_COMPLETE, FAMILY_GAVE_UP };
 
+struct and_or;
 struct circuit;
 struct oracle;
 struct price_levels;
@@ -80,6 +81,10 @@ struct oracle_ops {
      * and a dual oracle gives that of its primal. Optional. */
     struct circuit *(*as_circuit)(struct oracle *oracle);
 
+    /* The same as an AND-OR graph. A game that is given by rules has one only if it `may_list` its
+     * positions. Optional. */
+    struct and_or *(*as_and_or)(struct oracle *oracle, bool may_list);
+
     /* Whether each open agent in this order can stand in for any later one. Optional. */
     bool (*is_regular)(const struct oracle *oracle, const int *order);
 };
@@ -105,5 +110,10 @@ struct oracle {
     bool is_dual;
     const struct set *demanded, *barred;
 };
+
+static inline struct and_or *oracle_and_or(struct oracle *oracle, bool may_list)
+{
+    return oracle->ops->as_and_or ? oracle->ops->as_and_or(oracle, may_list) : NULL;
+}
 
 #endif

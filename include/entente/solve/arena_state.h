@@ -16,6 +16,7 @@ struct arena {
     struct graph *graph;        /* NULL until needed; then perhaps incomplete */
     struct symbolic_game *form; /* NULL until needed */
     struct circuit *circuit;    /* likewise */
+    struct and_or *and_or;      /* likewise */
     struct cache cache;
     struct space_cache *spaces; /* of a model; of any other game, NULL until needed */
     struct goal goal;
@@ -62,6 +63,9 @@ bool arena_find_idle(struct arena *arena, struct set *idle);
 /* A game that is given as its graph, as a circuit which the arena keeps. NULL for any other game,
  * for a lasting goal, or if the watchdog cut in. */
 struct circuit *arena_circuit(struct arena *arena);
+
+/* The same as an AND-OR graph. If it `may_list`, so is a game that is given by rules. */
+struct and_or *arena_and_or(struct arena *arena, bool may_list);
 
 /* A new reference to the game with its goal built in, whether or not it takes turns; or else NULL,
  * and why. */

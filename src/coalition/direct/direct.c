@@ -1,31 +1,46 @@
 /* The choice of a direct method, by the shape of a problem. */
 #include "direct.h"
 
-/* With fewer, the hitting-set search finds a path at once, and shows more on the way. */
-enum { LEAST_AGENTS_OF_A_PATH = 65 };
+/* A cut is still worth a flow if one node in so many does not fit, as where the play begins. */
+enum { NODES_PER_OVERSTATED = 64 };
 
-static struct direct *for_dual(const struct circuit *circuit, const struct terms *terms)
+/* The gates of a game's positions can look like a vote only by chance. */
+static struct direct *for_vote(struct oracle *oracle, const struct terms *terms)
 {
-    struct direct *direct = max_flow_new(circuit, terms);
-    if (direct || circuit->has_cycles)
-        return direct;
+    struct circuit *circuit = oracle->builds_family ? oracle->ops->as_circuit(oracle) : NULL;
+    if (!circuit || circuit->has_negation || (oracle->is_dual && circuit->has_cycles))
+        return NULL;
+    if (!oracle->is_dual)
+        return knapsack_new(circuit, terms);
     struct circuit *dual = circuit_dual(circuit);
-    direct = knapsack_new(dual, terms);
+    struct direct *direct = knapsack_new(dual, terms);
     circuit_release(dual);
     return direct;
 }
 
+/* A path of the problem is a shortest path, and one of its dual a cut. */
+static struct direct *for_network(struct oracle *oracle, const struct terms *terms)
+{
+    const bool is_large = terms->agent_count >= DIRECT_LEAST_AGENTS;
+    const struct and_or *graph = is_large || oracle->is_dual ? oracle_and_or(oracle, false) : NULL;
+    struct arc_network network;
+    if (!graph)
+        return NULL;
+    if (arc_network_of(&network, graph, !oracle->is_dual, 0))
+        return max_flow_new(network, terms);
+    if (!is_large)
+        return NULL;
+    if (arc_network_of(&network, graph, oracle->is_dual, 0))
+        return shortest_path_new(network, terms);
+    if (arc_network_of(&network, graph, !oracle->is_dual, 1 + graph->count / NODES_PER_OVERSTATED))
+        return max_flow_new(network, terms);
+    return NULL;
+}
+
 struct direct *direct_new(struct oracle *oracle, const struct terms *terms)
 {
-    const bool wants_path = terms->agent_count >= LEAST_AGENTS_OF_A_PATH;
-    if (!oracle->ops->as_circuit || !(wants_path || oracle->is_dual || oracle->builds_family))
-        return NULL;
-    struct circuit *circuit = oracle->ops->as_circuit(oracle);
-    if (!circuit || circuit->has_negation)
-        return NULL;
-    if (oracle->is_dual)
-        return for_dual(circuit, terms);
-    /* The gates of a game's positions can look like a vote only by chance. */
-    struct direct *direct = oracle->builds_family ? knapsack_new(circuit, terms) : NULL;
-    return direct || !wants_path ? direct : shortest_path_new(circuit, terms);
+    struct direct *direct = oracle->is_dual ? for_network(oracle, terms) : for_vote(oracle, terms);
+    if (direct)
+        return direct;
+    return oracle->is_dual ? for_vote(oracle, terms) : for_network(oracle, terms);
 }

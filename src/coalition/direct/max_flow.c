@@ -1,11 +1,11 @@
 /* The cheapest cut of a network, by Dinic's maximum flow. An agent's arc carries as much as its
  * wage, and an arc that cannot be cut carries any amount. Every cut must stop all of a flow, so the
- * flow so far is a lower bound; once no path has room, the full arcs next to the source meet it. */
+ * flow so far is a lower bound; once no path has room, the full arcs next to the source meet it.
+ * If the network overstates one of their agents, the flow is only a bound. */
 #include <assert.h>
 #include <string.h>
 
 #include "direct.h"
-#include "network.h"
 
 enum { UNREACHED = -1 };
 
@@ -106,7 +106,9 @@ static bool augment(struct max_flow *self)
         self->room[self->path.items[i] ^ 1] += amount;
     }
     self->direct.bound += amount;
-    self->direct.core = is_forward ? self->path_agents : NULL;
+    if (is_forward)
+        direct_tell(&self->direct, DIRECT_CORE, self->path_agents,
+                    "a path that can take more flow");
     return true;
 }
 
@@ -140,10 +142,10 @@ static void read_cut(struct max_flow *self, struct set *cut)
 static enum verdict step(struct direct *direct, struct set *winner)
 {
     struct max_flow *self = (struct max_flow *)direct;
-    direct->core = NULL;
+    direct->news = DIRECT_NOTHING;
     if (!self->is_in_phase && !find_levels(self)) {
         read_cut(self, winner);
-        return VERDICT_WINS;
+        return set_meets(winner, self->network.overstated) ? VERDICT_GAVE_UP : VERDICT_WINS;
     }
     self->is_in_phase = find_path(self);
     return !self->is_in_phase || augment(self) ? VERDICT_PENDING : VERDICT_LOSES;
@@ -181,16 +183,13 @@ static void free_flow(struct direct *direct)
         free(blocks[i]);
 }
 
-struct direct *max_flow_new(const struct circuit *circuit, const struct terms *terms)
+struct direct *max_flow_new(struct arc_network network, const struct terms *terms)
 {
     static const struct direct_ops ops = {.method = "the cut of a maximum flow",
                                           .begin = begin,
                                           .step = step,
                                           .free = free_flow,
                                           .unpack = unpack};
-    struct arc_network network;
-    if (!arc_network_of(&network, circuit))
-        return NULL;
     struct max_flow *self = memory_new(1, sizeof(*self));
     *self = (struct max_flow){.direct.ops = &ops,
                               .network = network,

@@ -1,37 +1,41 @@
-/* Recognising a network in a circuit. The vertices are its nodes, and arcs lead from the goal down
- * to truth. An OR is a fork. An AND that reads at most one gate is a chain of its agents. */
+/* Recognising a network in an AND-OR graph. The vertices are its nodes, and arcs lead from the root
+ * to the goal. An OR is a fork. An owner who could lose at once is a toll before a fork, and one
+ * who could win at once, or else has one move, is a short cut. */
 #include "network.h"
 
-#include <assert.h>
+enum role { FORK, TOLL, SHORT_CUT, OVERSTATED, MISFIT };
 
-static bool is_or(const struct circuit_node *gate)
+static enum role role_of(const struct and_or *graph, int node, bool in_dual)
 {
-    return gate->threshold == 1;
+    const int degree = and_or_degree(graph, node);
+    if (degree == 1 || graph->owners[node] == and_or_ally(graph, in_dual))
+        return FORK;
+    if (graph->owners[node] == and_or_foe(graph, in_dual))
+        return MISFIT;
+    bool can_win = false;
+    for (int i = graph->successors.first[node]; i < graph->successors.first[node + 1]; i++) {
+        if (graph->successors.items[i] == and_or_goal(!in_dual))
+            return TOLL;
+        can_win |= graph->successors.items[i] == and_or_goal(in_dual);
+    }
+    return can_win && degree == 2 ? SHORT_CUT : OVERSTATED;
 }
 
-static bool is_constant(const struct circuit_node *gate)
+/* On a cycle the opponents win too, which no path to the dual's goal shows. */
+static bool is_network(const struct and_or *graph, bool in_dual, int most_overstated)
 {
-    return gate->threshold == 0 || gate->threshold > gate->total;
-}
-
-static bool is_network(const struct circuit *circuit)
-{
-    if (circuit->has_negation || circuit->has_weights)
+    if (in_dual && graph->has_cycles)
         return false;
-    struct set *used = set_new(circuit_agent_count(circuit));
+    struct set *used = set_new(graph->agent_count);
     bool fits = true;
-    for (int node = used->size; fits && node < circuit->nodes.count; node++) {
-        const struct circuit_node *gate = &circuit->nodes.items[node];
-        int gates_read = 0;
-        for (int i = 0; !is_constant(gate) && i < gate->inputs.count; i++) {
-            const int input = literal_node(gate->inputs.items[i].literal);
-            gates_read += input >= used->size;
-            fits &= input >= used->size || !set_has(used, input);
-            if (input < used->size)
-                set_add(used, input);
-        }
-        fits &=
-            is_constant(gate) || is_or(gate) || (gate->threshold == gate->total && gates_read <= 1);
+    for (int node = AND_OR_SINKS; fits && node < graph->count; node++) {
+        const enum role role = role_of(graph, node, in_dual);
+        if (role == FORK)
+            continue;
+        most_overstated -= role == OVERSTATED;
+        fits = role != MISFIT && most_overstated >= 0 && !set_has(used, graph->owners[node]);
+        if (fits)
+            set_add(used, graph->owners[node]);
     }
     free(used);
     return fits;
@@ -44,48 +48,37 @@ static void add_arc(struct arc_network *self, int tail, int head, int agent)
     LIST_PUSH(self->agents, agent);
 }
 
-static void add_branch(struct arc_network *self, const struct circuit *circuit, int tail,
-                       int literal)
+static void add_node(struct arc_network *self, const struct and_or *graph, int node, bool in_dual)
 {
-    if (circuit_at(circuit, literal)->is_agent)
-        add_arc(self, tail, self->sink, literal_node(literal));
-    else
-        add_arc(self, tail, literal_node(literal), ARC_OF_NOBODY);
-}
-
-/* An agent's own vertex is free to be the end of its link. */
-static void add_chain(struct arc_network *self, const struct circuit *circuit, int node)
-{
-    const struct circuit_node *gate = &circuit->nodes.items[node];
+    const enum role role = role_of(graph, node, in_dual);
+    const int owner = graph->owners[node];
     int tail = node;
-    int end = self->sink;
-    for (int i = 0; gate->threshold > 0 && i < gate->inputs.count; i++) {
-        const int input = literal_node(gate->inputs.items[i].literal);
-        if (!circuit->nodes.items[input].is_agent) {
-            assert(end == self->sink);
-            end = input;
-            continue;
-        }
-        add_arc(self, tail, input, input);
-        tail = input;
+    if (role == TOLL || role == OVERSTATED) {
+        tail = self->vertex_count++;
+        add_arc(self, node, tail, owner);
     }
-    add_arc(self, tail, end, ARC_OF_NOBODY);
+    if (role == OVERSTATED)
+        set_add(self->overstated, owner);
+    for (int i = graph->successors.first[node]; i < graph->successors.first[node + 1]; i++) {
+        const int head = graph->successors.items[i];
+        if (head != and_or_goal(!in_dual))
+            add_arc(self, tail, head,
+                    role == SHORT_CUT && head == self->sink ? owner : ARC_OF_NOBODY);
+    }
 }
 
-bool arc_network_of(struct arc_network *self, const struct circuit *circuit)
+bool arc_network_of(struct arc_network *self, const struct and_or *graph, bool in_dual,
+                    int most_overstated)
 {
-    if (!is_network(circuit))
+    if (!is_network(graph, in_dual, most_overstated))
         return false;
-    const int count = circuit->nodes.count;
-    *self = (struct arc_network){.vertex_count = count + 2, .source = count, .sink = count + 1};
-    add_branch(self, circuit, self->source, circuit->goal);
-    for (int node = circuit_agent_count(circuit); node < count; node++) {
-        const struct circuit_node *gate = &circuit->nodes.items[node];
-        for (int i = 0; is_or(gate) && i < gate->inputs.count; i++)
-            add_branch(self, circuit, node, gate->inputs.items[i].literal);
-        if (!is_or(gate) && gate->threshold <= gate->total)
-            add_chain(self, circuit, node);
-    }
+    *self = (struct arc_network){.vertex_count = graph->count + 1,
+                                 .source = graph->count,
+                                 .sink = and_or_goal(in_dual),
+                                 .overstated = set_new(graph->agent_count)};
+    add_arc(self, self->source, graph->root, ARC_OF_NOBODY);
+    for (int node = AND_OR_SINKS; node < graph->count; node++)
+        add_node(self, graph, node, in_dual);
     int *tails = memory_new(self->heads.count, sizeof(int));
     for (int arc = 0; arc < self->heads.count; arc++)
         tails[arc] = arc_tail(self, arc);
@@ -98,5 +91,6 @@ void arc_network_clear(struct arc_network *self)
 {
     free(self->heads.items);
     free(self->agents.items);
+    free(self->overstated);
     adjacency_free(&self->arcs_from);
 }

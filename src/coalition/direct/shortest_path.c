@@ -2,7 +2,6 @@
  * distance, which is then a lower bound. */
 #include "direct.h"
 #include "entente/base/heap.h"
-#include "network.h"
 
 struct shortest_path {
     struct direct direct;
@@ -82,13 +81,10 @@ static void free_search(struct direct *direct)
     free(self);
 }
 
-struct direct *shortest_path_new(const struct circuit *circuit, const struct terms *terms)
+struct direct *shortest_path_new(struct arc_network network, const struct terms *terms)
 {
     static const struct direct_ops ops = {
         .method = "a shortest path", .begin = begin, .step = step, .free = free_search};
-    struct arc_network network;
-    if (!arc_network_of(&network, circuit))
-        return NULL;
     struct shortest_path *self = memory_new(1, sizeof(*self));
     *self = (struct shortest_path){.direct.ops = &ops,
                                    .network = network,

@@ -150,6 +150,8 @@ static void follow_flow(struct certifier *self)
         const enum verdict verdict = self->flow->ops->step(self->flow, self->cut);
         assert(verdict != VERDICT_LOSES);
         self->flow_is_maximal = verdict == VERDICT_WINS;
+        if (verdict == VERDICT_GAVE_UP)
+            DISCARD(free_flow, self->flow);
         return;
     }
     const int64_t amount = self->winner ? self->flow->ops->unpack(self->flow) : 0;
@@ -158,7 +160,7 @@ static void follow_flow(struct certifier *self)
         DISCARD(free_flow, self->flow);
         return;
     }
-    LIST_PUSH(self->cores, set_copy(self->flow->core));
+    LIST_PUSH(self->cores, set_copy(self->flow->agents));
     LIST_PUSH(self->amounts, amount);
 }
 

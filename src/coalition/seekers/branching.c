@@ -4,7 +4,6 @@
  * coalition is in two parts, and none that keeps the clause is lost. */
 #include "branching.h"
 
-#include "../direct/direct.h"
 #include "entente/base/heap.h"
 
 enum { ROOT = 0, UNSOLVED = -1 };
@@ -22,13 +21,14 @@ struct branching {
     LIST(int_list) winners;
     heap queue;   /* of the parts, by a bound on their wages; among equals, the solved come first */
     bool is_busy; /* the direct method is at work on the first of those */
+    int64_t wages_in;
+    int64_t rival; /* the least wages among the parts that are solved */
     struct set *in, *out, *winner;
     struct set *seen_in, *seen_out; /* as the direct method is to see the two */
 };
 
-struct branching *branching_new(struct seek *seek)
+struct branching *branching_new(struct seek *seek, struct direct *direct)
 {
-    struct direct *direct = direct_new(seek->oracle, seek->terms);
     if (!direct)
         return NULL;
     const int count = seek->agent_count;
@@ -87,36 +87,75 @@ static void begin_solving(const struct seek *seek, struct branching *self)
     }
     self->direct->ops->begin(self->direct, self->seen_in, self->seen_out);
     self->is_busy = true;
+    self->wages_in = terms_wages(seek->terms, self->in);
+    self->rival = HITTING_INFINITY;
+    for (int i = 0; i < self->queue.count; i++)
+        if (self->parts.items[self->queue.items[i].item].winner != UNSOLVED &&
+            self->queue.items[i].key < self->rival)
+            self->rival = self->queue.items[i].key;
 }
 
-static void solve(struct seek *seek, struct branching *self, int number)
+/* Turns what the method has found into a coalition of the part. */
+static void translate_winner(struct branching *self)
 {
+    set_subtract(self->winner, self->seen_in);
+    set_unite(self->winner, self->in);
+}
+
+/* A core of a part need not hold outside it. */
+static void pass_on_news(struct seek *seek, struct branching *self, int number)
+{
+    const struct direct *direct = self->direct;
+    if (direct->news == DIRECT_WINNER) {
+        set_assign(self->winner, direct->agents);
+        translate_winner(self);
+        if (terms_wages(seek->terms, self->winner) < seek_ceiling(seek) &&
+            !seek_broken_clause(seek, self->winner))
+            seek_take_found(seek, self->winner, direct->why);
+    } else if (direct->news && number == ROOT) {
+        seek_emit(seek, direct->news == DIRECT_CORE ? "core" : "split", direct->agents,
+                  direct->why);
+    }
+}
+
+/* Returns false if the method has given up. */
+static bool solve(struct seek *seek, struct branching *self, int number)
+{
+    struct direct *direct = self->direct;
     if (!self->is_busy) {
         recall_part(seek, self, number);
         begin_solving(seek, self);
     }
-    const enum verdict verdict = self->direct->ops->step(self->direct, self->winner);
-    if (verdict == VERDICT_PENDING && number == ROOT) {
-        if (self->direct->core)
-            seek_emit(seek, "core", self->direct->core, "a path that can take more flow");
-        seek_raise_bound(seek, terms_wages(seek->terms, self->in) + self->direct->bound);
+    const enum verdict verdict = direct->ops->step(direct, self->winner);
+    if (verdict == VERDICT_GAVE_UP)
+        return false;
+    if (verdict == VERDICT_PENDING) {
+        const int64_t bound = self->wages_in + direct->bound;
+        pass_on_news(seek, self, number);
+        if (number == ROOT)
+            seek_raise_bound(seek, bound < HITTING_INFINITY ? bound : HITTING_INFINITY);
+        /* A part that is far dearer than one in hand waits, and is seldom begun again. */
+        if (bound > self->rival + self->rival / 4 && bound < HITTING_INFINITY) {
+            self->is_busy = false;
+            heap_pop(&self->queue);
+            heap_push(&self->queue, (struct heap_entry){.key = bound, .tie = 1, .item = number});
+        }
+        return true;
     }
-    if (verdict == VERDICT_PENDING)
-        return;
     self->is_busy = false;
     heap_pop(&self->queue);
     if (verdict == VERDICT_LOSES && number == ROOT)
         knowledge_add_core(seek->knowledge, seek->terms->barred);
     if (verdict == VERDICT_LOSES)
-        return;
-    set_subtract(self->winner, self->seen_in);
-    set_unite(self->winner, self->in);
+        return true;
+    translate_winner(self);
     LIST_PUSH(self->winners, (int_list){0});
     SET_EACH(agent, self->winner)
         LIST_PUSH(self->winners.items[self->winners.count - 1], agent);
     self->parts.items[number].winner = self->winners.count - 1;
     heap_push(&self->queue,
               (struct heap_entry){.key = terms_wages(seek->terms, self->winner), .item = number});
+    return true;
 }
 
 /* Queues the part in which a literal holds, and returns the one in which it does not. */
@@ -142,17 +181,17 @@ static void split(const struct seek *seek, struct branching *self, const struct 
             rest = split_off(self, rest, agent, true, whole.key);
 }
 
-void branching_step(struct seek *seek, struct branching *self)
+bool branching_step(struct seek *seek, struct branching *self)
 {
     if (self->queue.count == 0) {
         seek_raise_bound(seek, HITTING_INFINITY);
-        return;
+        return true;
     }
     const struct heap_entry first = self->queue.items[0];
     const int solution = self->parts.items[first.item].winner;
     if (solution == UNSOLVED) {
-        solve(seek, self, first.item);
-        return;
+        seek_raise_bound(seek, first.key);
+        return solve(seek, self, first.item);
     }
     set_clear(self->winner);
     for (int i = 0; i < self->winners.items[solution].count; i++)
@@ -163,4 +202,5 @@ void branching_step(struct seek *seek, struct branching *self)
     else
         seek_take_found(seek, self->winner, self->direct->ops->method);
     seek_raise_bound(seek, first.key);
+    return true;
 }

@@ -5,9 +5,9 @@
 #include "entente/base/option.h"
 #include "seeker.h"
 
-static const struct seeker *const seekers[] = {&seeker_auto,      &seeker_hitting,
-                                               &seeker_coalition, &seeker_position,
-                                               &seeker_dichotomy, &seeker_maxsat};
+static const struct seeker *const seekers[] = {
+    &seeker_auto,      &seeker_hitting, &seeker_coalition, &seeker_position,
+    &seeker_dichotomy, &seeker_maxsat,  &seeker_landmarks, &seeker_ascent};
 
 const char *seek_method_name(int index)
 {

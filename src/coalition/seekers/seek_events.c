@@ -197,6 +197,12 @@ static void write_sentence(FILE *out, const struct seek *seek, const char *kind,
     } else if (text_equal(kind, "dismissal")) {
         write_agents(out, seek, event);
         fputs(" is not checked", out);
+    } else if (text_equal(kind, "split")) {
+        fputs("the cheapest case is split", out);
+        if (!set_is_empty(agents_of(event))) {
+            fputs(" on ", out);
+            write_agents(out, seek, event);
+        }
     } else if (text_equal(kind, "round")) {
         fputs(seek->oracle->builds_family
                   ? "worked out the winners of more gates from those of their inputs"

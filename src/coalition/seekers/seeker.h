@@ -13,6 +13,7 @@
 #include "entente/coalition/seek.h"
 
 struct division;
+struct ascent;
 struct seek;
 
 struct cube_literal {
@@ -54,7 +55,10 @@ struct seeker {
 };
 
 extern const struct seeker seeker_auto, seeker_hitting, seeker_coalition, seeker_position,
-    seeker_dichotomy, seeker_maxsat;
+    seeker_dichotomy, seeker_maxsat, seeker_landmarks, seeker_ascent;
+
+/* The work for which `seeker_landmarks` is better left alone, or -1 if it is not worth a turn. */
+long landmarks_head_start(struct oracle *oracle);
 
 /* A coalition that has all of `members` and none of `core` is not allowed, or too dear. */
 struct clause {
@@ -188,6 +192,9 @@ enum family_state seek_work_family(struct seek *seek, dd *winners);
 /* Takes one step of the search for a path to the goal. Returns whether that is over. */
 bool seek_work_path(struct seek *seek);
 
+/* Takes one step of a dual ascent, and learns from it. Returns whether that is over. */
+bool seek_work_ascent(struct seek *seek, struct ascent *ascent);
+
 /* Takes one step of what comes before the method. */
 void seek_prepare(struct seek *seek);
 
@@ -224,7 +231,8 @@ const struct clause *seek_broken_clause(const struct seek *seek, const struct se
 void seek_order(struct seek *seek, const struct set *coalition, bool strong_first, int_list *order);
 
 /* Events. Each holds the bounds as they are when it is emitted. */
-#define SEEK_EVENTS "check", "core", "improvement", "bound", "round", "price", "dismissal", "answer"
+#define SEEK_EVENTS                                                                                \
+    "check", "core", "improvement", "bound", "round", "price", "dismissal", "answer", "split"
 extern const char *const seek_event_kinds[];
 void seek_emit(struct seek *seek, const char *kind, const struct set *agents, const char *why);
 void seek_emit_check(struct seek *seek, const struct answer *answer);

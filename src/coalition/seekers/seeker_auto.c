@@ -6,7 +6,8 @@
  *
  * Before all that comes a direct method, if the problem has the shape for one. That settles it
  * unless there is more to the costs than wages, and then it takes turns with the others. On any
- * other large graph or circuit, dual ascent comes first. */
+ * other large AND-OR graph the search with landmark cuts has a head start, and on any other large
+ * circuit dual ascent comes first. */
 #include "branching.h"
 #include "dual_ascent.h"
 #include "entente/base/guard.h"
@@ -22,7 +23,11 @@ enum { PATH_AFTER_WORK = 30000000 };
 static const struct {
     const struct seeker *seeker;
     long after_work;
-} members[] = {{.seeker = &seeker_hitting}, {.seeker = &seeker_maxsat, .after_work = 3000000}};
+    long (*head_start)(struct oracle *oracle); /* in place of that if positive; -1 keeps it out */
+} members[] = {
+    {.seeker = &seeker_hitting},
+    {.seeker = &seeker_maxsat, .after_work = 3000000},
+    {.seeker = &seeker_landmarks, .after_work = 3000000, .head_start = landmarks_head_start}};
 
 enum { MEMBER_COUNT = COUNT_OF(members) };
 
@@ -49,35 +54,18 @@ struct portfolio {
 static void *new_portfolio(struct seek *seek)
 {
     struct portfolio *portfolio = memory_new(1, sizeof(*portfolio));
-    for (int i = 0; i < MEMBER_COUNT; i++)
-        portfolio->members[i].work = members[i].after_work;
+    bool has_leader = false;
+    for (int i = 0; i < MEMBER_COUNT; i++) {
+        const long lead = members[i].head_start ? members[i].head_start(seek->oracle) : 0;
+        portfolio->members[i].work = lead > 0 ? -lead : members[i].after_work;
+        portfolio->members[i].is_out = lead < 0;
+        has_leader |= lead > 0;
+    }
     portfolio->wants_path = seek->oracle->ops->work_path && !seek->turns;
-    portfolio->branching = branching_new(seek);
-    if (!portfolio->branching && seek->exclusions == 0 && ascent_suits(seek->oracle))
+    portfolio->branching = branching_new(seek, direct_new(seek->oracle, seek->terms));
+    if (!portfolio->branching && !has_leader && seek->exclusions == 0 && ascent_suits(seek->oracle))
         portfolio->ascent = ascent_new(seek->oracle, seek->terms);
     return portfolio;
-}
-
-/* Its cores are large and would slow the hitting sets, so they are kept only if they suffice. */
-static void ascend(struct seek *seek, struct portfolio *portfolio)
-{
-    struct ascent *ascent = portfolio->ascent;
-    const long checks = ascent->checks;
-    const int cores = ascent->cores.count;
-    const bool is_over = ascent_step(ascent);
-    seek->checks += ascent->checks - checks;
-    if (ascent->cores.count > cores)
-        seek_emit(seek, "core", ascent->cores.items[cores],
-                  "the frontier of those paid off so far");
-    seek_raise_bound(seek, ascent->bound);
-    if (!is_over)
-        return;
-    for (int i = 0; ascent_is_exact(ascent) && i < ascent->cores.count; i++)
-        knowledge_add_core(seek->knowledge, ascent->cores.items[i]);
-    if (ascent->bound < HITTING_INFINITY)
-        seek_take_found(seek, ascent->coalition, "those paid off, less the ones not needed");
-    ascent_free(ascent);
-    portfolio->ascent = NULL;
 }
 
 /* The size of the trial that is due, or 0. Where checks give few cores it is they that count, and
@@ -129,9 +117,11 @@ static void step(struct seek *seek, void *state)
     portfolio->is_its_turn = !portfolio->is_its_turn;
     if (portfolio->branching && (portfolio->is_its_turn || terms_are_plain(seek->terms) ||
                                  branching_is_at_root(portfolio->branching))) {
-        branching_step(seek, portfolio->branching);
+        if (!branching_step(seek, portfolio->branching))
+            DISCARD(branching_free, portfolio->branching);
     } else if (portfolio->ascent) {
-        ascend(seek, portfolio);
+        if (seek_work_ascent(seek, portfolio->ascent))
+            DISCARD(ascent_free, portfolio->ascent);
     } else if (portfolio->on_trial) {
         portfolio->on_trial = seek_work_family(seek, &portfolio->winners) != FAMILY_GAVE_UP;
     } else if (trial_due(seek, portfolio)) {

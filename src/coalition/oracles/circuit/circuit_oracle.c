@@ -11,6 +11,7 @@
 #include "compilation.h"
 #include "derivation.h"
 #include "entente/base/ranking.h"
+#include "entente/game/and_or.h"
 #include "implicants.h"
 
 enum { WORK_PER_STEP = 100000, WORK_PER_SEARCH = 20000, MOST_DISJOINT_CORES = 16 };
@@ -21,6 +22,7 @@ struct circuit_oracle {
     struct oracle oracle;
     struct oracle_ops ops;
     struct circuit *circuit;
+    struct and_or *and_or; /* NULL until needed */
     struct derivation derivation;
     struct implicants *implicants;   /* NULL until needed */
     struct ranked *recruits;         /* all the agents, in the order in which they join a loser */
@@ -206,6 +208,15 @@ static struct circuit *as_circuit(struct oracle *oracle)
     return ((struct circuit_oracle *)oracle)->circuit;
 }
 
+static struct and_or *as_and_or(struct oracle *oracle, bool may_list)
+{
+    (void)may_list;
+    struct circuit_oracle *self = (struct circuit_oracle *)oracle;
+    if (!self->and_or)
+        self->and_or = and_or_of_circuit(self->circuit);
+    return self->and_or;
+}
+
 static bool is_regular(const struct oracle *oracle, const int *order)
 {
     const struct circuit_oracle *self = (const struct circuit_oracle *)oracle;
@@ -221,6 +232,7 @@ static void free_oracle(struct oracle *oracle)
     vote_free(self->vote);
     set_list_clear(&self->answer.cores);
     circuit_release(self->circuit);
+    and_or_release(self->and_or);
     free(self->recruits);
     free(self->hired);
     free(self->core);
@@ -261,6 +273,7 @@ struct oracle *circuit_oracle_new(struct circuit *circuit, const struct terms *t
                 .witness = witness,
                 .find_idle = find_idle,
                 .as_circuit = as_circuit,
+                .as_and_or = as_and_or,
                 .is_regular = vote ? is_regular : NULL},
         .circuit = circuit_keep(circuit),
         .vote = vote,
@@ -269,6 +282,11 @@ struct oracle *circuit_oracle_new(struct circuit *circuit, const struct terms *t
     derivation_init(&self->derivation, circuit);
     order_recruits(self, terms);
     return &self->oracle;
+}
+
+void circuit_oracle_adopt(struct oracle *oracle, struct and_or *graph)
+{
+    ((struct circuit_oracle *)oracle)->and_or = graph ? and_or_keep(graph) : NULL;
 }
 
 const struct set *circuit_oracle_witness(const struct oracle *oracle)

@@ -8,6 +8,9 @@
 /* Its cores hold the dearer agents by these terms. */
 struct oracle *circuit_oracle_new(struct circuit *circuit, const struct terms *terms);
 
+/* Gives it the AND-OR graph of the game that its circuit is made from, which is the plainer one. */
+void circuit_oracle_adopt(struct oracle *oracle, struct and_or *graph);
+
 /* After a win: a part of the coalition that meets the goal when it acts alone. */
 const struct set *circuit_oracle_witness(const struct oracle *oracle);
 

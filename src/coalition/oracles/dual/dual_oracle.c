@@ -237,6 +237,11 @@ static struct circuit *as_circuit(struct oracle *oracle)
     return inner->ops->as_circuit ? inner->ops->as_circuit(inner) : NULL;
 }
 
+static struct and_or *as_and_or(struct oracle *oracle, bool may_list)
+{
+    return oracle_and_or(((struct dual_oracle *)oracle)->inner, may_list);
+}
+
 static void warn(const struct oracle *oracle, json_t *result)
 {
     const struct dual_oracle *self = (const struct dual_oracle *)oracle;
@@ -282,6 +287,7 @@ struct oracle *dual_oracle_new(struct oracle *inner, const struct problem *prima
                                          .work_family = work_family,
                                          .find_idle = find_idle,
                                          .as_circuit = as_circuit,
+                                         .as_and_or = as_and_or,
                                          .warn = warn,
                                          .free = free_oracle},
                                  .inner = inner,

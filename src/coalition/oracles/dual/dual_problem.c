@@ -16,6 +16,7 @@ static struct oracle *new_oracle(const struct problem *problem,
     if (circuit) {
         struct oracle *checker = inner;
         inner = circuit_oracle_new(circuit, primal->terms);
+        circuit_oracle_adopt(inner, oracle_and_or(checker, false));
         checker->ops->free(checker);
     }
     return dual_oracle_new(inner, primal, problem->terms);

@@ -270,6 +270,11 @@ static struct circuit *as_circuit(struct oracle *oracle)
     return arena_circuit(((struct checker *)oracle)->arena);
 }
 
+static struct and_or *as_and_or(struct oracle *oracle, bool may_list)
+{
+    return arena_and_or(((struct checker *)oracle)->arena, may_list);
+}
+
 static void free_checker(struct oracle *oracle)
 {
     struct checker *checker = (struct checker *)oracle;
@@ -296,6 +301,7 @@ static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
                                .has_cached = has_cached,
                                .find_idle = find_idle,
                                .as_circuit = as_circuit,
+                               .as_and_or = as_and_or,
                                .ask_price = priced ? ask_price : NULL,
                                .work_price = work_price,
                                .price_levels = price_levels,

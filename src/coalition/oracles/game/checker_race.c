@@ -116,6 +116,11 @@ static bool find_idle(struct oracle *oracle, struct set *idle)
     return arena_find_idle(((struct racing_oracle *)oracle)->arena, idle);
 }
 
+static struct and_or *as_and_or(struct oracle *oracle, bool may_list)
+{
+    return arena_and_or(((struct racing_oracle *)oracle)->arena, may_list);
+}
+
 static void free_oracle(struct oracle *oracle)
 {
     struct racing_oracle *self = (struct racing_oracle *)oracle;
@@ -139,6 +144,7 @@ struct oracle *checker_race_new(struct arena *arena, struct oracle *lists, struc
                 .free = free_oracle,
                 .has_cached = has_cached,
                 .find_idle = find_idle,
+                .as_and_or = as_and_or,
                 .ask_price = lists->ops->ask_price ? ask_price : NULL,
                 .work_price = work_price,
                 .price_levels = price_levels,

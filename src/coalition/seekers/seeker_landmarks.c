@@ -1,0 +1,84 @@
+/* The best-first search with landmark cuts as a seeker. It is a direct method, so the branching
+ * around it sees to the clauses. */
+#include "branching.h"
+
+/* Its own units of work that count as one of a search. While it is the one that raises the bound,
+ * it is charged less, and so gets most of the turns. */
+enum { WORK_PER_UNIT = 8, WORK_PER_UNIT_IN_THE_LEAD = 80 };
+
+enum { HEAD_START_PER_NODE = 200 };
+
+struct search {
+    struct branching *branching; /* NULL until the graph is there */
+    const struct direct *direct;
+    int64_t raised_to;
+};
+
+/* The dual of a graph with cycles is a game of safety, which has no landmarks. */
+static struct and_or *graph_of(struct oracle *oracle, bool may_list)
+{
+    struct and_or *graph = oracle_and_or(oracle, may_list);
+    return graph && !(oracle->is_dual && graph->has_cycles) ? graph : NULL;
+}
+
+static bool suits(struct oracle *oracle)
+{
+    return graph_of(oracle, true) != NULL;
+}
+
+long landmarks_head_start(struct oracle *oracle)
+{
+    const struct and_or *graph = graph_of(oracle, false);
+    if (!graph)
+        return -1;
+    return graph->agent_count >= DIRECT_LEAST_AGENTS ? (long)HEAD_START_PER_NODE * graph->count : 0;
+}
+
+static void *new_search(struct seek *seek)
+{
+    (void)seek;
+    return memory_new(1, sizeof(struct search));
+}
+
+static void step(struct seek *seek, void *state)
+{
+    struct search *self = state;
+    if (!self->branching) {
+        struct and_or *graph = graph_of(seek->oracle, true);
+        struct direct *direct =
+            graph ? case_search_new(graph, seek->oracle->is_dual, seek->terms) : NULL;
+        self->direct = direct;
+        self->branching = branching_new(seek, direct);
+        return;
+    }
+    const long work = self->direct->work;
+    const int64_t bound = seek->wage_bound;
+    branching_step(seek, self->branching);
+    if (seek->wage_bound > bound)
+        self->raised_to = seek->wage_bound;
+    const bool leads = self->raised_to == seek->wage_bound && self->raised_to > 0;
+    seek->work +=
+        1 + (self->direct->work - work) / (leads ? WORK_PER_UNIT_IN_THE_LEAD : WORK_PER_UNIT);
+}
+
+/* Nothing that it has learnt rests on the ceiling. */
+static void reopen(struct seek *seek, void *state)
+{
+    (void)seek, (void)state;
+}
+
+static void free_search(void *state)
+{
+    branching_free(((struct search *)state)->branching);
+    free(state);
+}
+
+const struct seeker seeker_landmarks = {
+    .name = "landmarks",
+    .suits = suits,
+    .needs = "a circuit of ANDs and ORs, or a game of turns and a goal that is met in finite time, "
+             "and for a block no cycle",
+    .new = new_search,
+    .step = step,
+    .reopen = reopen,
+    .free = free_search};
