@@ -11,6 +11,7 @@ static const char *const WAYS[] = {
     "method=hitting engine=symbolic",
     "method=hitting engine=minmax",
     "method=dichotomy",
+    "method=maxsat",
     "method=position",
     "method=position engine=symbolic",
     "method=landmarks",

@@ -73,7 +73,7 @@ static void expect_alternatives(struct sample *self, const struct answers *answe
 static const char *const METHODS[] = {"auto",     "hitting",   "coalition",
                                       "position", "dichotomy", "maxsat"};
 
-/* Only circuits and graphs have the clauses for the last. */
+/* Only circuits and graphs have the clauses with which the last can block. */
 static int method_count(const struct sample *self)
 {
     return COUNT_OF(METHODS) - (self->kind == STRIPS || self->kind >= VOTE);
@@ -105,6 +105,8 @@ static void alternatives_come_in_order(uint64_t seed)
     expect_alternatives(&self, &answers, command);
     ask(&self.bench, "forget");
     memcpy(answers.has, self.wins, sizeof(answers.has));
+    if (self.kind == STRIPS && below(&self, 2))
+        method = "maxsat";
     snprintf(command, sizeof(command), "seek method=%s", method);
     expect_alternatives(&self, &answers, command);
     bench_free(&self.bench);

@@ -8,7 +8,8 @@
 enum { MOST_AGENTS = 8 };
 
 /* Those that any game suits. */
-static const char *const METHODS[] = {"auto", "hitting", "coalition", "position", "dichotomy"};
+static const char *const METHODS[] = {"auto",     "hitting",   "coalition",
+                                      "position", "dichotomy", "maxsat"};
 
 static struct run *begin(struct arena *arena, const struct seek_options *options,
                          const struct checker_options *checking)

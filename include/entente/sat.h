@@ -11,6 +11,10 @@ void sat_free(struct sat *sat);
 int sat_new_variable(struct sat *sat);
 void sat_add_clause(struct sat *sat, const int *literals, int count);
 
+/* Whether a literal's variable has been in any clause or assumption. If not, it is false in every
+ * model. */
+bool sat_is_used(const struct sat *sat, int literal);
+
 enum sat_outcome { SAT_UNDECIDED, SAT_SATISFIABLE, SAT_UNSATISFIABLE };
 
 /* Searches for up to so many conflicts. What it learns is kept, so a search that is repeated goes

@@ -6,6 +6,7 @@
 #include <assert.h>
 
 #include "entente/base/guard.h"
+#include "entente/game/projection.h"
 
 /* Of positions and moves together. A move takes up to one gate, and a position up to four. Agents
  * have other methods, which need far less memory. */
@@ -86,6 +87,41 @@ static void add_turn(const struct builder *self, int position)
     close_gate(self, gate, true);
 }
 
+/* A case is met if all its moves win. One with a dead move never is, and gets no wire. */
+static void connect_case(const struct builder *self, int gate, int position, const int *moves,
+                         int count)
+{
+    for (int i = 0; i < count; i++)
+        if (is_dead(self, position, moves[i]))
+            return;
+    const int all = count == 1 ? gate : add_gate(self, gate);
+    for (int i = 0; i < count; i++)
+        connect(self, all, self->first_gate + self->graph->targets.items[moves[i]]);
+    close_gate(self, all, true);
+}
+
+/* Some move must win. An opponent escapes only if it can in every case of some group. A move that
+ * changes nothing visible is dead here too: of the real positions that look alike, the one nearest
+ * to the goal does not lead to another. */
+static void add_projected_turn(const struct builder *self, int position)
+{
+    const int gate = self->first_gate + position;
+    connect_successors(self, add_gate(self, gate), position, false);
+    struct cases cases = {0};
+    projection_list_cases(self->graph, position, &cases);
+    const int *first_move = cases.first_move.items;
+    for (int group = 0; group + 1 < cases.first_case.count; group++) {
+        const int tamed = add_gate(self, gate);
+        for (int i = cases.first_case.items[group]; i < cases.first_case.items[group + 1]; i++)
+            connect_case(self, tamed, position, cases.moves.items + first_move[i],
+                         first_move[i + 1] - first_move[i]);
+        connect(self, tamed, self->graph->movers.items[position]);
+        close_gate(self, tamed, false);
+    }
+    close_gate(self, gate, true);
+    cases_free(&cases);
+}
+
 /* A move wins if its actions are allowed and all its outcomes are won. */
 static void add_moves(const struct builder *self, int position)
 {
@@ -149,6 +185,11 @@ struct circuit *circuit_of_agents(const struct graph *graph)
 {
     assert(graph->game->turn_based);
     return build(graph, graph->game->agents, MOST_FOR_AGENTS, add_turn);
+}
+
+struct circuit *circuit_of_projection(const struct graph *graph)
+{
+    return build(graph, graph->game->agents, MOST_FOR_AGENTS, add_projected_turn);
 }
 
 struct circuit *circuit_of_moves(const struct graph *graph)

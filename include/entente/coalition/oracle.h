@@ -33,6 +33,7 @@ enum family_state { FAMILY_WORKING, FAMILY_ROUND, FAMILY_COMPLETE, FAMILY_GAVE_U
 
 struct and_or;
 struct circuit;
+struct game;
 struct oracle;
 struct price_levels;
 
@@ -84,6 +85,9 @@ struct oracle_ops {
     /* The same as an AND-OR graph. A game that is given by rules has one only if it `may_list` its
      * positions. Optional. */
     struct and_or *(*as_and_or)(struct oracle *oracle, bool may_list);
+
+    /* The game, if it is one of turn-based reachability; it is borrowed too. Optional. */
+    struct game *(*as_game)(struct oracle *oracle);
 
     /* Whether each open agent in this order can stand in for any later one. Optional. */
     bool (*is_regular)(const struct oracle *oracle, const int *order);

@@ -11,6 +11,10 @@
 /* The leaves are the agents of a turn-based game, and the same coalitions win. */
 struct circuit *circuit_of_agents(const struct graph *graph);
 
+/* The same for a projection. What is hidden favours the coalition, so whoever wins the real game
+ * wins the circuit. */
+struct circuit *circuit_of_projection(const struct graph *graph);
+
 /* The leaves are the actions, and a set of them wins if everyone together can win by those alone.
  */
 struct circuit *circuit_of_moves(const struct graph *graph);

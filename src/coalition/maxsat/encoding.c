@@ -19,7 +19,8 @@ bool circuit_can_be_encoded(const struct circuit *circuit)
 
 static void add_implication(struct sat *sat, int premise, int conclusion)
 {
-    sat_add_clause(sat, (int[]){-premise, conclusion}, 2);
+    if (premise != conclusion)
+        sat_add_clause(sat, (int[]){-premise, conclusion}, 2);
 }
 
 /* After each input, counts[j] implies that j of the inputs so far hold. Only those counts are made
@@ -64,15 +65,53 @@ static void encode_gate(struct sat *sat, const int *variables, const struct circ
     free(inputs.items);
 }
 
-int *circuit_encode(struct sat *sat, const struct circuit *circuit, int goal)
+/* How many wires read each node. */
+static int *count_readers(const struct circuit *circuit)
+{
+    int *readers = memory_new(circuit->nodes.count, sizeof(int));
+    readers[literal_node(circuit->goal)]++;
+    for (int node = 0; node < circuit->nodes.count; node++)
+        for (int i = 0; i < circuit->nodes.items[node].inputs.count; i++)
+            readers[literal_node(circuit->nodes.items[node].inputs.items[i].literal)]++;
+    return readers;
+}
+
+static void assign(int *variables, int literal, int variable)
+{
+    variables[literal] = variable;
+    variables[literal_not(literal)] = -variable;
+}
+
+/* A gate that only one AND reads need hold only when that does, and so takes its variable. The cone
+ * has the reader first. */
+static void assign_gates(struct sat *sat, int *variables, const struct circuit *circuit,
+                         const int_list *cone)
+{
+    int *readers = count_readers(circuit);
+    for (int next = 0; next < cone->count; next++) {
+        const int gate = cone->items[next];
+        const struct circuit_node *node = circuit_at(circuit, gate);
+        if (!variables[gate])
+            assign(variables, gate, sat_new_variable(sat));
+        if (circuit->has_negation || circuit_threshold(circuit, gate) != node->total)
+            continue;
+        for (int i = 0; i < node->inputs.count; i++) {
+            const int input = circuit_input(circuit, gate, i).literal;
+            if (!variables[input] && readers[literal_node(input)] == 1)
+                assign(variables, input, variables[gate]);
+        }
+    }
+    free(readers);
+}
+
+int *circuit_encode(struct sat *sat, const struct circuit *circuit, int goal, const int *agents)
 {
     assert(!circuit->has_weights);
     int *variables = memory_new(literal_of(circuit->nodes.count), sizeof(int));
-    for (int node = 0; node < circuit->nodes.count; node++) {
-        variables[literal_of(node)] = sat_new_variable(sat);
-        variables[literal_not(literal_of(node))] = -variables[literal_of(node)];
-    }
+    for (int agent = 0; agent < circuit_agent_count(circuit); agent++)
+        assign(variables, literal_of(agent), agents ? agents[agent] : sat_new_variable(sat));
     int_list cone = circuit_cone(circuit, goal);
+    assign_gates(sat, variables, circuit, &cone);
     for (int i = 0; i < cone.count; i++)
         if (!circuit_at(circuit, cone.items[i])->is_agent)
             encode_gate(sat, variables, circuit, cone.items[i]);

@@ -12,8 +12,9 @@
 #include <assert.h>
 
 enum {
-    CONFLICTS_PER_STEP = 1000,
-    CONFLICTS_PER_DELETION = 200,
+    CONFLICTS_PER_STEP = 500,
+    CONFLICTS_PER_DELETION = 3, /* more makes cores smaller, but not by what it costs */
+    STRATUM_RATIO = 5,
     LONGEST_MINIMISED = 1000,
     NONE = -1
 };
@@ -28,6 +29,7 @@ struct counter {
 
 struct term {
     int literal;
+    int input;           /* its place in the objective as it was given, or NONE */
     int64_t weight;      /* that is left */
     int counter, output; /* whose output it is, until the next one has been made a term; or NONE */
     int64_t full_weight;
@@ -44,21 +46,23 @@ struct oll {
     LIST(struct term) terms;
     LIST(struct counter) counters;
     LIST(struct waiting) waiting;
+    bool has_weights; /* that differ */
     int64_t bound;
     int64_t stratum; /* lighter terms are left out for now */
     int_list assumptions;
     int_list core; /* of terms, while it is being minimised */
     int needed;    /* how many of its first are known to be */
+    int_list paid; /* the inputs of the last core that has paid */
 };
 
-/* Takes in the terms down to half the weight of the heaviest that is left out. */
+/* Takes in the terms down to a fraction of the weight of the heaviest that is left out. */
 static void lower_stratum(struct oll *self)
 {
     int64_t heaviest = 0;
     for (int i = 0; i < self->terms.count; i++)
         if (self->terms.items[i].weight < self->stratum && self->terms.items[i].weight > heaviest)
             heaviest = self->terms.items[i].weight;
-    self->stratum = heaviest / 2 + 1;
+    self->stratum = heaviest / STRATUM_RATIO + 1;
 }
 
 struct oll *oll_new(struct sat *sat, const int *literals, const int64_t *weights, int count)
@@ -67,8 +71,12 @@ struct oll *oll_new(struct sat *sat, const int *literals, const int64_t *weights
     *self = (struct oll){.sat = sat, .stratum = INT64_MAX};
     for (int i = 0; i < count; i++)
         if (weights[i] > 0)
-            LIST_PUSH(self->terms,
-                      (struct term){.literal = literals[i], .weight = weights[i], .counter = NONE});
+            LIST_PUSH(self->terms, (struct term){.literal = literals[i],
+                                                 .input = i,
+                                                 .weight = weights[i],
+                                                 .counter = NONE});
+    for (int i = 1; i < self->terms.count; i++)
+        self->has_weights |= self->terms.items[i].weight != self->terms.items[0].weight;
     lower_stratum(self);
     return self;
 }
@@ -81,8 +89,13 @@ void oll_free(struct oll *self)
         free(self->counters.items[i].outputs.items);
     for (int i = 0; i < self->waiting.count; i++)
         free(self->waiting.items[i].literals.items);
-    void *const blocks[] = {self->terms.items,       self->counters.items, self->waiting.items,
-                            self->assumptions.items, self->core.items,     self};
+    void *const blocks[] = {self->terms.items,
+                            self->counters.items,
+                            self->waiting.items,
+                            self->assumptions.items,
+                            self->core.items,
+                            self->paid.items,
+                            self};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }
@@ -90,6 +103,16 @@ void oll_free(struct oll *self)
 int64_t oll_bound(const struct oll *self)
 {
     return self->bound;
+}
+
+int64_t oll_stratum(const struct oll *self)
+{
+    return self->stratum;
+}
+
+const int_list *oll_last_core(const struct oll *self)
+{
+    return &self->paid;
 }
 
 static int add_counter(struct oll *self, const int *literals, int count)
@@ -140,13 +163,15 @@ static void add_output_term(struct oll *self, int counter, int output, int64_t w
     extend_counter(self, counter, output + 1);
     LIST_PUSH(self->terms,
               (struct term){.literal = self->counters.items[counter].outputs.items[output],
+                            .input = NONE,
                             .weight = weight,
                             .counter = counter,
                             .output = output,
                             .full_weight = weight});
 }
 
-/* Totalisers slow the solver, so they wait until the other terms give no more cores. */
+/* A core that mixes old terms with a new one splits their weights into ever smaller parts. So where
+ * weights differ, totalisers wait until the other terms give no more cores. */
 static void relax_waiting(struct oll *self)
 {
     while (self->waiting.count > 0) {
@@ -166,9 +191,11 @@ static void pay_core(struct oll *self)
             least = self->terms.items[self->core.items[i]].weight;
     LIST_PUSH(self->waiting, (struct waiting){.weight = least});
     int_list *literals = &self->waiting.items[self->waiting.count - 1].literals;
+    self->paid.count = 0;
     for (int i = 0; i < self->core.count; i++) {
         const struct term term = self->terms.items[self->core.items[i]];
         LIST_PUSH(*literals, term.literal);
+        LIST_PUSH(self->paid, term.input);
         self->terms.items[self->core.items[i]].weight -= least;
         self->terms.items[self->core.items[i]].counter = NONE;
         if (term.counter != NONE)
@@ -201,11 +228,13 @@ static enum oll_event minimise(struct oll *self)
     self->assumptions.count = 0;
     for (int i = 0; i < core->count - 1; i++)
         LIST_PUSH(self->assumptions, -self->terms.items[core->items[i]].literal);
-    if (sat_solve(self->sat, &self->assumptions, CONFLICTS_PER_DELETION) != SAT_UNSATISFIABLE) {
+    const enum sat_outcome outcome =
+        sat_solve(self->sat, &self->assumptions, CONFLICTS_PER_DELETION);
+    if (outcome != SAT_UNSATISFIABLE) {
         for (int i = core->count - 1; i > self->needed; i--)
             core->items[i] = core->items[i - 1];
         core->items[self->needed++] = last;
-        return OLL_WORKING;
+        return outcome == SAT_SATISFIABLE ? OLL_OTHER_MODEL : OLL_WORKING;
     }
     int kept = 0;
     int needed = 0;
@@ -220,20 +249,31 @@ static enum oll_event minimise(struct oll *self)
     return kept == 0 ? OLL_UNSATISFIABLE : OLL_WORKING;
 }
 
+/* A variable that is not in use is false in every model. */
+static bool is_assumed(const struct oll *self, int number)
+{
+    const struct term *term = &self->terms.items[number];
+    return term->weight >= self->stratum &&
+           (term->literal < 0 || sat_is_used(self->sat, term->literal));
+}
+
 enum oll_event oll_step(struct oll *self)
 {
     if (self->core.count > 0)
         return minimise(self);
+    if (!self->has_weights)
+        relax_waiting(self);
     const struct term *terms = self->terms.items;
+    /* With the latest totalisers first, a conflict comes sooner and builds on the last. */
     self->assumptions.count = 0;
-    for (int i = 0; i < self->terms.count; i++)
-        if (terms[i].weight >= self->stratum)
+    for (int i = self->terms.count - 1; i >= 0; i--)
+        if (is_assumed(self, i))
             LIST_PUSH(self->assumptions, -terms[i].literal);
     const enum sat_outcome outcome = sat_solve(self->sat, &self->assumptions, CONFLICTS_PER_STEP);
     if (outcome != SAT_UNSATISFIABLE)
         return outcome == SAT_SATISFIABLE ? OLL_MODEL : OLL_WORKING;
     for (int i = 0; i < self->terms.count; i++)
-        if (terms[i].weight >= self->stratum && sat_needed(self->sat, -terms[i].literal))
+        if (is_assumed(self, i) && sat_needed(self->sat, -terms[i].literal))
             LIST_PUSH(self->core, i);
     if (self->core.count == 0)
         return OLL_UNSATISFIABLE;

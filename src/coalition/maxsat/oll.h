@@ -13,8 +13,9 @@ void oll_free(struct oll *self);
 
 enum oll_event {
     OLL_WORKING,
-    OLL_CORE,  /* the bound has risen */
-    OLL_MODEL, /* the solver holds one; it is the cheapest if its weight is the bound */
+    OLL_CORE,        /* the bound has risen */
+    OLL_MODEL,       /* the solver holds one; it is the cheapest if its weight is the bound */
+    OLL_OTHER_MODEL, /* the solver holds one that was met on the way, and needs no reply */
     OLL_UNSATISFIABLE
 };
 
@@ -25,5 +26,12 @@ void oll_accept_model(struct oll *self);
 
 /* No model weighs less. */
 int64_t oll_bound(const struct oll *self);
+
+/* Literals with less weight left than this are free for now. */
+int64_t oll_stratum(const struct oll *self);
+
+/* Of the last OLL_CORE: the places of its literals among those given, and -1 for each that counts
+ * the literals of an earlier core. */
+const int_list *oll_last_core(const struct oll *self);
 
 #endif

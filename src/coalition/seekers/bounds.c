@@ -51,6 +51,8 @@ static void raise_lower(struct seek *seek, int64_t bound)
 
 void seek_raise_bound(struct seek *seek, int64_t wage_bound)
 {
+    if (wage_bound > seek->offered)
+        seek->offered = wage_bound;
     if (seek->cube) {
         seek->cube->bound = wage_bound > seek->cube->bound ? wage_bound : seek->cube->bound;
         return;

@@ -27,7 +27,7 @@ static const struct wording {
 
 /* In the payload, a set of agents follows it, and then the lattice as text. */
 struct seek_event {
-    int64_t lower, upper, price;
+    int64_t lower, upper, price, figure;
     const char *why, *source;
     bool deciding, winning, exact, has_agents, has_exclusions;
 };
@@ -124,6 +124,14 @@ void seek_emit_price(struct seek *seek, const struct set *coalition, int64_t pri
     }
 }
 
+void seek_emit_figure(struct seek *seek, const char *kind, const struct set *agents, int64_t figure,
+                      const char *why)
+{
+    struct seek_event *event = emit(seek, kind, agents, why);
+    if (event)
+        event->figure = figure;
+}
+
 static const struct set *agents_of(const struct seek_event *event)
 {
     return (const struct set *)(event + 1);
@@ -174,10 +182,55 @@ static void describe_core(FILE *out, const struct seek *seek, const struct seek_
     write_agents(out, seek, event);
 }
 
+static void describe_conflict(FILE *out, const struct seek *seek, const struct seek_event *event,
+                              json_t *fields)
+{
+    const int members = set_count(agents_of(event));
+    const int earlier = (int)event->figure;
+    result_put_number(fields, "earlier", earlier);
+    fputs("the clauses need ", out);
+    if (members > 0) {
+        fputs(members > 1 ? "one of " : "", out);
+        write_agents(out, seek, event);
+        fputs(earlier > 0 ? ", or " : "", out);
+    }
+    if (earlier == 1)
+        fputs("one more from an earlier conflict", out);
+    else if (earlier > 1)
+        fprintf(out, "one more from one of %d earlier conflicts", earlier);
+}
+
+/* Says whether the event is one of those that only MaxSAT has. */
+static bool describe_maxsat(FILE *out, const struct seek *seek, const char *kind,
+                            const struct seek_event *event, json_t *fields)
+{
+    const int count = (int)event->figure;
+    if (text_equal(kind, "conflict")) {
+        describe_conflict(out, seek, event, fields);
+    } else if (text_equal(kind, "stratum")) {
+        result_put(fields, "wage", terms_value(seek->terms, event->figure * seek->terms->grain));
+        fputs("the solver now tries to save every unpaid wage of at least ", out);
+        result_write_value(out, json_object_get(fields, "wage"));
+    } else if (text_equal(kind, "abstraction")) {
+        result_put_number(fields, "positions", count);
+        fprintf(out, "made clauses for %d position%s", count, text_plural(count));
+    } else if (text_equal(kind, "loop")) {
+        result_put_number(fields, "loops", count);
+        write_agents(out, seek, event);
+        fprintf(out, " met the clauses only by going round in circles; ruled out %d loop%s", count,
+                text_plural(count));
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void write_sentence(FILE *out, const struct seek *seek, const char *kind,
                            const struct seek_event *event, json_t *fields)
 {
-    if (text_equal(kind, "check")) {
+    if (describe_maxsat(out, seek, kind, event, fields)) {
+        /* It is written. */
+    } else if (text_equal(kind, "check")) {
         describe_check(out, seek, event, fields);
     } else if (text_equal(kind, "core")) {
         describe_core(out, seek, event, fields);
@@ -228,7 +281,10 @@ void seek_describe(const struct run *run, const struct event *recorded, json_t *
     const struct seek *seek = (const struct seek *)run;
     const struct seek_event *event = (const struct seek_event *)recorded->payload;
     if (event->has_agents)
-        result_put(fields, text_equal(recorded->kind, "core") ? "core" : "coalition",
+        result_put(fields,
+                   text_equal(recorded->kind, "core") || text_equal(recorded->kind, "conflict")
+                       ? "core"
+                       : "coalition",
                    result_members(seek->oracle->agents, agents_of(event)));
     if (event->why)
         result_put_text(fields, "why", event->why);

@@ -38,6 +38,9 @@ struct seeker {
     const char *needs;
 
     bool grows_losers; /* in its own way, so that the search need not */
+    /* Whether the problem's structure earns it a place in the portfolio. Without this, any does
+     * that suits it. */
+    bool (*promises)(struct oracle *oracle);
 
     void *(*new)(struct seek *seek); /* returns the state that the others get */
 
@@ -93,6 +96,7 @@ struct seek {
     int64_t lower, upper; /* on the least total, in units; HITTING_INFINITY if nobody wins */
     int64_t gap;          /* that may be left between them */
     int64_t wage_bound;   /* on those that are still in question, in grains */
+    int64_t offered;      /* the highest such bound that has been offered since this was cleared */
     int64_t least_price;  /* of any play: everyone's */
     LIST(struct clause) clauses;
     int exclusions;   /* the first clauses, which hold whatever the cutoff and have no core */
@@ -232,11 +236,14 @@ void seek_order(struct seek *seek, const struct set *coalition, bool strong_firs
 
 /* Events. Each holds the bounds as they are when it is emitted. */
 #define SEEK_EVENTS                                                                                \
-    "check", "core", "improvement", "bound", "round", "price", "dismissal", "answer", "split"
+    "check", "core", "improvement", "bound", "round", "price", "dismissal", "answer", "split",     \
+        "abstraction", "conflict", "stratum", "loop"
 extern const char *const seek_event_kinds[];
 void seek_emit(struct seek *seek, const char *kind, const struct set *agents, const char *why);
 void seek_emit_check(struct seek *seek, const struct answer *answer);
 void seek_emit_price(struct seek *seek, const struct set *coalition, int64_t price, bool exact);
+void seek_emit_figure(struct seek *seek, const char *kind, const struct set *agents, int64_t figure,
+                      const char *why);
 void seek_set_scene(const struct run *run, json_t *scene);
 void seek_describe(const struct run *run, const struct event *recorded, json_t *fields);
 

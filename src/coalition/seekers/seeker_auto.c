@@ -19,7 +19,11 @@ static const struct {
 
 enum { PATH_AFTER_WORK = 30000000 };
 
-/* These share the work evenly, once the search has gone on for so long. */
+/* Work counts so many times for a member whose bound is behind, and more while that stands still.
+ */
+enum { LEAST_HANDICAP = 2, MOST_HANDICAP = 32, STALL_PER_HANDICAP = 1000000 };
+
+/* These share the work, once the search has gone on for so long. */
 static const struct {
     const struct seeker *seeker;
     long after_work;
@@ -35,6 +39,8 @@ struct member {
     void *state; /* NULL until its first turn */
     bool is_out;
     long work;
+    int64_t bound; /* its own */
+    long stall;    /* its work since that rose */
 };
 
 struct portfolio {
@@ -88,11 +94,33 @@ static long trial_due(const struct seek *seek, const struct portfolio *portfolio
                : 0;
 }
 
+/* Workers go on between their member's turns, so once it has those it is never held back. */
+static bool lags(const struct seek *seek, const struct portfolio *portfolio,
+                 const struct member *member)
+{
+    if (members[member - portfolio->members].seeker->confine &&
+        (seek->division || seek->options.shard_count > 1))
+        return false;
+    for (int i = 0; i < MEMBER_COUNT; i++)
+        if (portfolio->members[i].bound > member->bound)
+            return true;
+    return false;
+}
+
+static void charge(const struct seek *seek, struct portfolio *portfolio, long work)
+{
+    struct member *member = portfolio->payer;
+    member->stall += work;
+    const long handicap =
+        lags(seek, portfolio, member) ? LEAST_HANDICAP + member->stall / STALL_PER_HANDICAP : 1;
+    member->work += work * (handicap < MOST_HANDICAP ? handicap : MOST_HANDICAP);
+}
+
 static void step_a_member(struct seek *seek, struct portfolio *portfolio)
 {
     const long work = seek_work(seek);
     if (portfolio->payer)
-        portfolio->payer->work += work - portfolio->work_paid;
+        charge(seek, portfolio, work - portfolio->work_paid);
     portfolio->work_paid = work;
     int next = 0;
     for (int i = 1; i < MEMBER_COUNT; i++)
@@ -101,14 +129,22 @@ static void step_a_member(struct seek *seek, struct portfolio *portfolio)
             next = i;
     const struct seeker *seeker = members[next].seeker;
     struct member *member = portfolio->payer = &portfolio->members[next];
-    if (!member->state && seeker->suits && !seeker->suits(seek->oracle)) {
+    if (!member->state && seeker->promises && !seeker->promises(seek->oracle)) {
         member->is_out = !watchdog_poll();
         return;
     }
     if (!member->state)
         member->state = seeker->new (seek);
     portfolio->steps += seeker == &seeker_hitting;
-    seek_give_turn(seek, seeker, member->state);
+    seek->offered = 0;
+    if (lags(seek, portfolio, member))
+        seeker->step(seek, member->state); /* it has not earned workers */
+    else
+        seek_give_turn(seek, seeker, member->state);
+    if (seek->offered > member->bound) {
+        member->bound = seek->offered;
+        member->stall = 0;
+    }
 }
 
 static void step(struct seek *seek, void *state)
@@ -142,6 +178,7 @@ static void reopen(struct seek *seek, void *state)
     struct portfolio *portfolio = state;
     for (int i = 0; i < MEMBER_COUNT; i++) {
         const struct seeker *seeker = members[i].seeker;
+        portfolio->members[i].bound = 0;
         if (portfolio->members[i].state && seeker->reopen)
             seeker->reopen(seek, portfolio->members[i].state);
         else if (portfolio->members[i].state)

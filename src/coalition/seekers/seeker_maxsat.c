@@ -1,51 +1,77 @@
-/* Core-guided MaxSAT on the clauses of a problem's own circuit. Those let the solver reason about
- * gates, where a hitting set sees only the cores that have been listed, of which a fault tree may
- * need millions.
+/* Core-guided MaxSAT on the clauses of a problem's own circuit, or of an abstraction of its game.
+ * Those let the solver reason about gates, where a hitting set sees only the cores that have been
+ * listed, of which a fault tree or a network may need millions.
  *
  * Every winner is a model of the clauses, so the least weight of a model is a lower bound. A model
- * need not be a winner, as where gates on a cycle support each other, so each is checked. If it
- * loses, its cores become clauses too.
+ * need not be a winner. If its gates only support each other, loop formulas rule it out. Otherwise
+ * it is checked, and if it loses, its cores become clauses and the abstraction is refined.
  *
  * With negation, a block must stop every part of the rest, and not only the rest as a whole. That
  * is met by counterexample-guided expansion: each attack that gets through adds a copy of the
  * circuit, in which those who could spoil that attack stand aside. */
 #include "../maxsat/encoding.h"
+#include "../maxsat/loops.h"
 #include "../maxsat/oll.h"
+#include "../maxsat/refiner.h"
+#include "../maxsat/simplify.h"
+#include "entente/base/guard.h"
 #include "seeker.h"
 
-enum { MOST_COPIED_NODES = 2000000 };
+enum { MOST_COPIED_NODES = 2000000, FIRST_GUESSES = 2 };
 
 struct maxsat {
     struct sat *sat;
     struct oll *oll;
-    int *members; /* the literal that says so of each agent */
+    struct refiner *refiner; /* NULL if the problem has a circuit of its own */
+    struct loops *loops;     /* of the latest circuit, if that has cycles */
+    int *members;            /* the literal that says so of each agent */
     int_list clause;
     int cores_seen, clauses_seen;
     struct set *candidate;
     bool has_proposed;
+    bool is_guess;    /* the candidate was met on the way to a core */
+    int guess_credit; /* how many more of those may lose */
     struct set
         *spoilers; /* the agents who are read negated, if the problem is a dual that has any */
     long copied_nodes;
 };
 
+static struct circuit *own_circuit(struct oracle *oracle)
+{
+    return oracle->ops->as_circuit ? oracle->ops->as_circuit(oracle) : NULL;
+}
+
 static bool suits(struct oracle *oracle)
 {
-    const struct circuit *circuit =
-        oracle->ops->as_circuit ? oracle->ops->as_circuit(oracle) : NULL;
-    return circuit && circuit_can_be_encoded(circuit);
+    const struct circuit *circuit = own_circuit(oracle);
+    return circuit ? circuit_can_be_encoded(circuit) : oracle->ops->as_game != NULL;
+}
+
+static bool promises(struct oracle *oracle)
+{
+    const struct circuit *circuit = own_circuit(oracle);
+    if (circuit)
+        return circuit_can_be_encoded(circuit);
+    /* A graph has no circuit yet if the watchdog has cut in. */
+    return oracle->ops->as_game && !watchdog_poll() &&
+           refiner_is_promising(oracle->ops->as_game(oracle));
 }
 
 /* With negation, only a part of a winner need act. */
-static void add_circuit(const struct seek *seek, struct maxsat *self, const struct circuit *circuit)
+static void add_circuit(const struct seek *seek, struct maxsat *self, struct circuit *whole)
 {
-    int *literals = circuit_encode(self->sat, circuit, circuit->goal);
-    for (int agent = 0; agent < seek->agent_count; agent++) {
-        const int acts = literals[literal_of(agent)];
-        self->members[agent] = circuit->has_negation ? sat_new_variable(self->sat) : acts;
-        if (circuit->has_negation)
-            sat_add_clause(self->sat, (int[]){-acts, self->members[agent]}, 2);
-    }
-    free(literals);
+    struct circuit *circuit = circuit_simplified(whole);
+    int *literals = circuit_encode(self->sat, circuit, circuit->goal,
+                                   circuit->has_negation ? NULL : self->members);
+    for (int agent = 0; circuit->has_negation && agent < seek->agent_count; agent++)
+        sat_add_clause(self->sat, (int[]){-literals[literal_of(agent)], self->members[agent]}, 2);
+    self->copied_nodes += circuit->nodes.count;
+    DISCARD(loops_free, self->loops);
+    if (circuit->has_cycles)
+        self->loops = loops_new(circuit, literals);
+    else
+        free(literals);
+    circuit_release(circuit);
 }
 
 static struct set *find_spoilers(const struct circuit *circuit)
@@ -65,7 +91,7 @@ static void add_copy(const struct seek *seek, struct maxsat *self, const struct 
 {
     const struct oracle *oracle = seek->oracle;
     const struct circuit *circuit = oracle->ops->as_circuit(seek->oracle);
-    int *literals = circuit_encode(self->sat, circuit, literal_not(circuit->goal));
+    int *literals = circuit_encode(self->sat, circuit, literal_not(circuit->goal), NULL);
     for (int agent = 0; agent < seek->agent_count; agent++) {
         const int acts = literals[literal_of(agent)];
         const bool stands_aside =
@@ -85,14 +111,17 @@ static void add_copy(const struct seek *seek, struct maxsat *self, const struct 
 
 static void *new_maxsat(struct seek *seek)
 {
-    const struct circuit *circuit = seek->oracle->ops->as_circuit(seek->oracle);
+    struct circuit *circuit = own_circuit(seek->oracle);
     struct maxsat *self = memory_new(1, sizeof(*self));
     *self = (struct maxsat){.sat = sat_new(),
+                            .guess_credit = FIRST_GUESSES,
                             .members = memory_new(seek->agent_count, sizeof(int)),
                             .candidate = set_new(seek->agent_count)};
-    if (seek->oracle->is_dual) {
-        for (int agent = 0; agent < seek->agent_count; agent++)
-            self->members[agent] = sat_new_variable(self->sat);
+    for (int agent = 0; agent < seek->agent_count; agent++)
+        self->members[agent] = sat_new_variable(self->sat);
+    if (!circuit) {
+        self->refiner = refiner_new(seek->oracle->ops->as_game(seek->oracle));
+    } else if (seek->oracle->is_dual) {
         self->spoilers = circuit->has_negation ? find_spoilers(circuit) : NULL;
         add_copy(seek, self, NULL);
     } else {
@@ -135,33 +164,89 @@ static bool refute_candidate(const struct seek *seek, struct maxsat *self)
     return is_refuted;
 }
 
-static void take_model(struct seek *seek, struct maxsat *self)
+/* The candidate has been checked, dismissed or passed over. */
+static void follow_up(const struct seek *seek, struct maxsat *self)
+{
+    self->has_proposed = false;
+    const bool is_refuted = refute_candidate(seek, self);
+    if (self->is_guess)
+        self->guess_credit += is_refuted ? -1 : 1;
+    else if (!is_refuted)
+        oll_accept_model(self->oll);
+    if (is_refuted && self->refiner && self->copied_nodes < MOST_COPIED_NODES &&
+        knowledge_loses(seek->knowledge, self->candidate))
+        refiner_take_loser(self->refiner, self->candidate);
+}
+
+static void take_model(struct seek *seek, struct maxsat *self, bool is_guess)
 {
     set_clear(self->candidate);
     for (int agent = 0; agent < seek->agent_count; agent++)
         if (sat_holds(self->sat, self->members[agent]))
             set_add(self->candidate, agent);
+    const bool is_cheap = terms_wages(seek->terms, self->candidate) < seek_ceiling(seek);
+    if (is_guess && !is_cheap)
+        return;
+    const int loops =
+        self->loops ? loops_refute(self->loops, self->sat, self->candidate, &seek->work) : 0;
+    if (loops > 0) {
+        seek_emit_figure(seek, "loop", self->candidate, loops, NULL);
+        return;
+    }
     self->has_proposed = true;
-    if (terms_wages(seek->terms, self->candidate) < seek_ceiling(seek) &&
-        !knowledge_loses(seek->knowledge, self->candidate))
+    self->is_guess = is_guess;
+    if (is_cheap && !knowledge_loses(seek->knowledge, self->candidate))
         seek_propose(seek, &(struct question){self->candidate, INSIGHT_SMALL_CORES, 0},
-                     "a model of the circuit's clauses");
+                     "a model of the clauses");
+}
+
+static void abstract(struct seek *seek, struct maxsat *self)
+{
+    const bool is_first = self->copied_nodes == 0;
+    const struct refinement found = refiner_step(self->refiner, &seek->work);
+    if (!found.circuit)
+        return;
+    add_circuit(seek, self, found.circuit);
+    circuit_release(found.circuit);
+    seek_emit_figure(seek, "abstraction", NULL, found.positions,
+                     found.hidden == 0 ? "that is the whole game"
+                     : is_first        ? "only facts of the goal are kept"
+                                       : "with more facts, by which the last model loses");
+}
+
+static void emit_conflict(struct seek *seek, struct maxsat *self)
+{
+    const int_list *core = oll_last_core(self->oll);
+    set_clear(self->candidate);
+    for (int i = 0; i < core->count; i++)
+        if (core->items[i] >= 0)
+            set_add(self->candidate, core->items[i]);
+    seek_emit_figure(seek, "conflict", self->candidate, core->count - set_count(self->candidate),
+                     NULL);
 }
 
 static void step(struct seek *seek, void *state)
 {
     struct maxsat *self = state;
-    if (self->has_proposed && !refute_candidate(seek, self))
-        oll_accept_model(self->oll);
-    self->has_proposed = false;
+    const int64_t stratum = oll_stratum(self->oll);
+    if (self->has_proposed)
+        follow_up(seek, self);
+    if (oll_stratum(self->oll) < stratum)
+        seek_emit_figure(seek, "stratum", NULL, oll_stratum(self->oll), NULL);
+    if (self->refiner && refiner_is_busy(self->refiner)) {
+        abstract(seek, self);
+        return;
+    }
     for (; self->clauses_seen < seek->clauses.count; self->clauses_seen++)
         add_clause(self, seek->clauses.items[self->clauses_seen].members,
                    seek->clauses.items[self->clauses_seen].core);
     const long before = sat_work(self->sat);
     const enum oll_event event = oll_step(self->oll);
     seek->work += sat_work(self->sat) - before;
-    if (event == OLL_MODEL)
-        take_model(seek, self);
+    if (event == OLL_MODEL || (event == OLL_OTHER_MODEL && self->guess_credit > 0))
+        take_model(seek, self, event == OLL_OTHER_MODEL);
+    else if (event == OLL_CORE)
+        emit_conflict(seek, self);
     seek_raise_bound(seek, event == OLL_UNSATISFIABLE ? HITTING_INFINITY : oll_bound(self->oll));
 }
 
@@ -176,6 +261,8 @@ static void free_maxsat(void *state)
     struct maxsat *self = state;
     oll_free(self->oll);
     sat_free(self->sat);
+    refiner_free(self->refiner);
+    loops_free(self->loops);
     free(self->members);
     free(self->spoilers);
     free(self->clause.items);
@@ -186,7 +273,9 @@ static void free_maxsat(void *state)
 const struct seeker seeker_maxsat = {
     .name = "maxsat",
     .suits = suits,
-    .needs = "a circuit without weights, or a graph and a goal that is met in finite time",
+    .promises = promises,
+    .needs = "a circuit without weights, or a goal that is met in finite time on a graph or, for "
+             "`seek`, on any turn-based game",
     .new = new_maxsat,
     .step = step,
     .reopen = reopen,

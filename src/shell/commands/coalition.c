@@ -169,7 +169,8 @@ const struct command coalition_commands[] = {
      .details = "`hitting` checks the cheapest coalition that has a member of every known core. "
                 "`coalition` comes down from the grand coalition. `dichotomy` does so too, and "
                 "halves its way to minimal winners and cores. `position` works out every "
-                "winner at once. `maxsat` solves the clauses of a circuit or a graph. `auto` "
+                "winner at once. `maxsat` solves the clauses of a circuit, a graph or an "
+                "abstraction of the game. `auto` "
                 "chooses by the shape of the game, and lets several share the work. A search that "
                 "is stopped gives the best coalition so far and a lower bound.",
      .example = "seek method=hitting",

@@ -18,7 +18,7 @@ struct implicants *implicants_new(const struct circuit *circuit)
     assert(!circuit->has_cycles && !circuit->has_weights);
     struct implicants *self = memory_new(1, sizeof(*self));
     self->sat = sat_new();
-    self->variables = circuit_encode(self->sat, circuit, circuit->goal);
+    self->variables = circuit_encode(self->sat, circuit, circuit->goal, NULL);
     return self;
 }
 

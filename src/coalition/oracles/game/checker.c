@@ -275,6 +275,11 @@ static struct and_or *as_and_or(struct oracle *oracle, bool may_list)
     return arena_and_or(((struct checker *)oracle)->arena, may_list);
 }
 
+static struct game *as_game(struct oracle *oracle)
+{
+    return ((struct checker *)oracle)->arena->game;
+}
+
 static void free_checker(struct oracle *oracle)
 {
     struct checker *checker = (struct checker *)oracle;
@@ -302,6 +307,7 @@ static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
                                .find_idle = find_idle,
                                .as_circuit = as_circuit,
                                .as_and_or = as_and_or,
+                               .as_game = has_path ? as_game : NULL,
                                .ask_price = priced ? ask_price : NULL,
                                .work_price = work_price,
                                .price_levels = price_levels,

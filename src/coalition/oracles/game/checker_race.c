@@ -121,6 +121,11 @@ static struct and_or *as_and_or(struct oracle *oracle, bool may_list)
     return arena_and_or(((struct racing_oracle *)oracle)->arena, may_list);
 }
 
+static struct game *as_game(struct oracle *oracle)
+{
+    return ((struct racing_oracle *)oracle)->arena->game;
+}
+
 static void free_oracle(struct oracle *oracle)
 {
     struct racing_oracle *self = (struct racing_oracle *)oracle;
@@ -145,6 +150,7 @@ struct oracle *checker_race_new(struct arena *arena, struct oracle *lists, struc
                 .has_cached = has_cached,
                 .find_idle = find_idle,
                 .as_and_or = as_and_or,
+                .as_game = lists->ops->as_game ? as_game : NULL,
                 .ask_price = lists->ops->ask_price ? ask_price : NULL,
                 .work_price = work_price,
                 .price_levels = price_levels,
