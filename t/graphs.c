@@ -26,7 +26,7 @@ struct trial {
 };
 
 static struct {
-    int splits, flows, paths;
+    int splits, flows, paths, deals;
 } seen;
 
 static int below(struct trial *self, int bound)
@@ -239,6 +239,26 @@ static void searches_find_the_cheapest(uint64_t seed)
     bench_free(&self.bench);
 }
 
+static void workers_find_the_cheapest(uint64_t seed)
+{
+    struct trial self;
+    trial_begin(&self, seed);
+    draw_requirements(&self);
+    ask(&self.bench, "set jobs %d", 2 + below(&self, 4) / 3);
+    bool answers[SETS];
+    for (int blocks = 0; blocks <= !self.has_cycles; blocks++) {
+        list_answers(&self, blocks, answers);
+        const json_t *result = ask(&self.bench, "%s solo=0 method=%s", blocks ? "block" : "seek",
+                                   below(&self, 4) ? "landmarks" : "auto");
+        expect_cheapest(&self, answers, result, 0);
+        seen.deals += result_has(result, "workers");
+        /* The knowledge has nothing that holds only for one worker's cases. */
+        expect_cheapest(&self, answers,
+                        ask(&self.bench, "%s method=hitting", blocks ? "block" : "seek"), 0);
+    }
+    bench_free(&self.bench);
+}
+
 static void expect_alternatives(struct trial *self, bool of_blocks, const char *command)
 {
     enum { TOP = 6 };
@@ -293,6 +313,8 @@ int main(void)
                  360);
     tap_tally("those had splits, flows and paths",
               seen.splits > 0 && seen.flows > 0 && seen.paths > 0);
+    tap_property("so do workers", workers_find_the_cheapest, 360);
+    tap_tally("some of those had workers", seen.deals > 10);
     tap_property("alternatives come in order", alternatives_come_in_order, 120);
     tap_property("requirements that tie agents are respected", ties_are_respected, 120);
     return tap_done();

@@ -19,7 +19,8 @@ struct cover {
 
 static enum mishap { NO_MISHAP, KILLED, REFUSED, INTERRUPTED } mishap;
 static int forks, victims, delay, countdown = -1;
-static int searches_with_workers, searches_interrupted, workers_replaced, shards_dearer;
+static int searches_with_workers, searches_interrupted, workers_waited, workers_replaced,
+    shards_dearer;
 
 static void *allocate(size_t bytes)
 {
@@ -48,6 +49,12 @@ static void in_worker(void)
 static bool has_no_workers(void)
 {
     return waitpid(-1, NULL, WNOHANG) < 0;
+}
+
+/* The first works on cubes, and the second deals its own cases. */
+static const char *sample_method(struct cover *self)
+{
+    return random_chance(&self->bench.random, 0.6) ? "hitting" : "landmarks";
 }
 
 static struct cover cover_new(uint64_t seed)
@@ -225,7 +232,7 @@ static void workers_may_die(uint64_t seed)
     mishap = seed % 4 ? KILLED : REFUSED;
     victims = seed % 5 ? random_between(&self.bench.random, 1, 3) : 1000;
     delay = random_below(&self.bench.random, 400);
-    ask(&self.bench, "seek solo=0 method=hitting");
+    ask(&self.bench, "seek solo=0 method=%s", sample_method(&self));
     expect_proven(&self, least_cost(&self));
     workers_replaced += forks > jobs;
     bench_free(&self.bench);
@@ -238,23 +245,26 @@ static void a_stopped_search_carries_on(uint64_t seed)
     const int least = least_cost(&self);
     ask(bench, "set jobs 2");
     mishap = INTERRUPTED;
-    delay = random_below(&bench->random, 2500);
-    bench_try(bench, "seek solo=0 method=hitting");
+    const bool deals = text_equal(sample_method(&self), "landmarks");
+    delay = random_below(&bench->random, deals ? 150 : 2500);
+    bench_try(bench, deals ? "seek solo=0 method=landmarks" : "seek solo=0 method=hitting");
     countdown = -1;
     const double bound = result_get_number(bench->result, "lower_bound");
     const int cost = found_cost(&self);
-    EXPECT(bound <= least && least <= cost && has_no_workers());
+    EXPECT(bound <= least && least <= cost && (deals || has_no_workers()));
     if (text_equal(result_get_text(bench->result, "status"), "paused")) {
         searches_interrupted += bound > 0;
+        workers_waited += !has_no_workers();
         char *path = text_format("%s/saved.session", bench->folder);
         ask(bench, "save %s", path);
         if (seed % 2)
             ask(bench, "open %s", path);
         remove(path);
         free(path);
-        ask(bench, "step");
-        EXPECT(result_get_number(bench->result, "lower_bound") >= bound);
-        EXPECT(found_cost(&self) <= cost);
+        if (seed % 3) {
+            EXPECT(result_get_number(ask(bench, "step"), "lower_bound") >= bound);
+            EXPECT(found_cost(&self) <= cost);
+        }
         ask(bench, "set jobs %d", random_between(&bench->random, 1, 3));
         ask(bench, "continue");
     }
@@ -277,8 +287,9 @@ int main(void)
     tap_property("the cube of a worker that is killed or has no memory is searched again",
                  workers_may_die, 60);
     tap_tally("workers were replaced", workers_replaced > 10);
-    tap_property("Ctrl-C leaves true bounds and no worker, and the search saves and resumes",
+    tap_property("Ctrl-C leaves true bounds, and the search saves and resumes",
                  a_stopped_search_carries_on, 60);
     tap_tally("searches were stopped midway", searches_interrupted > 10);
+    tap_tally("workers with cases of their own waited", workers_waited > 3);
     return tap_done();
 }

@@ -31,7 +31,8 @@ struct run_type {
 
     void (*free)(struct run *run);
 
-    /* Ends any workers when an advance is over or abandoned. It must not allocate. Optional. */
+    /* Ends or idles any workers when an advance is over or abandoned. It must not allocate.
+     * Optional. */
     void (*pause)(struct run *run);
 
     /* Adds what views need beside the events, as it is before the first step. Optional. */

@@ -292,3 +292,35 @@ void case_search_observe(struct direct *direct, struct case_observer *observer, 
     self->best = ceiling;
     self->landmarks->needs_cores = true;
 }
+
+int case_search_open_count(const struct direct *direct)
+{
+    return ((const struct case_search *)direct)->queue.count;
+}
+
+/* Each round begins at a random hand, since the halves of a case are neighbours and unlike. */
+void case_search_deal(struct direct *direct, int hand, int hands)
+{
+    struct case_search *self = (struct case_search *)direct;
+    struct random random = {0};
+    heap all = self->queue;
+    self->queue = (heap){0};
+    for (int i = 0, own = 0; all.count > 0; i = (i + 1) % hands) {
+        const struct heap_entry entry = heap_pop(&all);
+        if (i == 0)
+            own = (hand + random_below(&random, hands)) % hands;
+        if (i == own)
+            heap_push(&self->queue, entry);
+    }
+    free(all.items);
+    if (hand > 0)
+        leave_case(self);
+    direct->bound = least_bound(self);
+}
+
+void case_search_limit(struct direct *direct, int64_t ceiling)
+{
+    struct case_search *self = (struct case_search *)direct;
+    if (ceiling < self->best)
+        self->best = ceiling;
+}

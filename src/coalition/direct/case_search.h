@@ -26,4 +26,13 @@ struct case_observer {
  * if there is nothing, and then each case that was not split has cores that add up to as much. */
 void case_search_observe(struct direct *direct, struct case_observer *observer, int64_t ceiling);
 
+int case_search_open_count(const struct direct *direct);
+
+/* Drops all but one of so many hands of the open cases. The bound and the verdict are then that
+ * hand's. */
+void case_search_deal(struct direct *direct, int hand, int hands);
+
+/* Wages from the ceiling up are of no more interest, and a bound that reaches it says only that. */
+void case_search_limit(struct direct *direct, int64_t ceiling);
+
 #endif

@@ -3,7 +3,7 @@
  * each is searched only for wages below a common target.
  *
  * The work that a cube took at one level foretells the next, so the large ones are split and go
- * first. A hand that finds nothing left begins the next level, or else halves a cube in use.
+ * first. A worker that finds nothing left begins the next level, or else halves a cube in use.
  *
  * Invariant: the cubes partition the space, or the shard, so the least of their bounds holds. */
 #include "cubes.h"
@@ -11,10 +11,9 @@
 #include <assert.h>
 
 enum {
-    CUBES_PER_HAND = 8,
-    OVERRUN = 4,        /* grains of work, from which a cube in use is worth halving */
-    LEAST_GRAIN = 32,   /* a grain is at least this part of the work that is done alone */
-    SHARD_LITERALS = 3, /* more than a cube for each shard would need */
+    CUBES_PER_WORKER = 8,
+    OVERRUN = 4,      /* grains of work, from which a cube in use is worth halving */
+    LEAST_GRAIN = 32, /* a grain is at least this part of the work that is done alone */
     LARGEST_SCORED = 40,
 };
 
@@ -33,14 +32,23 @@ void cubes_clear(struct cubes *self)
         free(self->all.items[i]);
     }
     free(self->all.items);
+    *self = (struct cubes){0};
+}
+
+void cubes_deal(struct cubes *self, int hands)
+{
+    cubes_clear(self);
+    self->are_hands = true;
+    for (int i = 0; i < hands; i++)
+        add_cube(self)->target = HITTING_INFINITY;
 }
 
 /* The cheapest open agents that have a wage, and among equals the first. Machines must agree on
  * them, so nothing that a search has learnt may count. */
 static int_list shard_agents(const struct seek *seek)
 {
-    int wanted = SHARD_LITERALS;
-    while (1 << (wanted - SHARD_LITERALS) < seek->options.shard_count)
+    int wanted = 0;
+    while (1 << wanted < seek->options.shard_count)
         wanted++;
     struct set *open = terms_open_agents(seek->terms);
     int_list agents = {0};
@@ -59,24 +67,26 @@ static int_list shard_agents(const struct seek *seek)
     return agents;
 }
 
-/* Cubes with as many members are about as hard, so they are dealt out in that order. A shard with
- * several is also likelier to hold a cheap winner, which ends its search. */
-static void deal_shard(struct cubes *self, const struct seek *seek)
+/* The leaves of a balanced tree. Agents that are chosen blindly are poor to branch on, so a shard
+ * is one cube and no more. It is empty if there are too few agents for it. */
+static void add_shard(struct cubes *self, const struct seek *seek)
 {
     const int_list agents = shard_agents(seek);
-    int dealt = 0;
-    for (int members = 0; members <= agents.count; members++) {
-        for (unsigned bits = 0; bits < 1U << agents.count; bits++) {
-            if (__builtin_popcount(bits) != members ||
-                dealt++ % seek->options.shard_count != seek->options.shard)
-                continue;
-            struct cube *cube = add_cube(self);
-            for (int i = 0; i < agents.count; i++)
-                LIST_PUSH(cube->literals,
-                          (struct cube_literal){.agent = agents.items[i], .is_in = bits >> i & 1});
-        }
+    struct cube cube = {0};
+    int shard = seek->options.shard;
+    for (int count = seek->options.shard_count; count > 1 && cube.literals.count < agents.count;) {
+        const int half = count / 2;
+        const bool is_in = shard < half;
+        LIST_PUSH(cube.literals, (struct cube_literal){.agent = agents.items[cube.literals.count],
+                                                       .is_in = is_in});
+        shard -= is_in ? 0 : half;
+        count = is_in ? half : count - half;
     }
     free(agents.items);
+    if (shard == 0)
+        *add_cube(self) = cube;
+    else
+        free(cube.literals.items);
 }
 
 static int64_t mean_wage(const struct seek *seek)
@@ -90,11 +100,13 @@ static int64_t mean_wage(const struct seek *seek)
 void cubes_init(struct cubes *self, const struct seek *seek, long work)
 {
     if (seek->options.shard_count > 1)
-        deal_shard(self, seek);
+        add_shard(self, seek);
     else
         add_cube(self);
-    for (int i = 0; i < self->all.count; i++)
+    for (int i = 0; i < self->all.count; i++) {
+        self->all.items[i]->bound = seek->wage_bound;
         self->all.items[i]->work = work / self->all.count;
+    }
     const int64_t most = mean_wage(seek);
     self->stride = seek->last_rise < 1 ? 1 : seek->last_rise < most ? seek->last_rise : most;
 }
@@ -233,28 +245,30 @@ static void open_level(struct cubes *self, const struct seek *seek)
 }
 
 /* The most work that a cube should have taken at the last level. */
-static long grain(const struct cubes *self, const struct seek *seek, int hands)
+static long grain(const struct cubes *self, const struct seek *seek, int workers)
 {
-    const long share = self->level_work / CUBES_PER_HAND / hands;
+    const long share = self->level_work / CUBES_PER_WORKER / workers;
     const long least = seek->options.solo_work / LEAST_GRAIN;
     return share > least ? share : least;
 }
 
-struct cube *cubes_take(struct cubes *self, const struct seek *seek, int hands)
+struct cube *cubes_take(struct cubes *self, const struct seek *seek, int worker, int workers)
 {
-    /* Other seekers raise the bound of the whole. */
-    for (int i = 0; i < self->all.count; i++)
-        if (self->all.items[i]->bound < seek->wage_bound)
-            self->all.items[i]->bound = seek->wage_bound;
+    if (self->are_hands) {
+        struct cube *hand = self->all.items[worker];
+        hand->is_taken = !cube_is_done(hand, seek);
+        return hand->is_taken ? hand : NULL;
+    }
     if (!largest(self, seek, self->target, false))
         open_level(self, seek);
     struct cube *cube = largest(self, seek, self->last_target, false);
     if (!cube)
         cube = largest(self, seek, self->target, false);
-    while (cube && hands > 1 && cube->work > grain(self, seek, hands) && split(self, cube, seek))
+    while (cube && workers > 1 && cube->work > grain(self, seek, workers) &&
+           split(self, cube, seek))
         continue;
     struct cube *in_use = cube ? NULL : largest(self, seek, self->target, true);
-    if (in_use && in_use->work > OVERRUN * grain(self, seek, hands))
+    if (in_use && in_use->work > OVERRUN * grain(self, seek, workers))
         cube = split(self, in_use, seek);
     if (!cube)
         return NULL;

@@ -10,16 +10,20 @@ struct cubes {
     int64_t stride;              /* from one level to the next */
     long level_work;             /* of all the open cubes, when the newest level began */
     int levels;
+    bool are_hands; /* of a seeker's own cases, one for each worker */
 };
 
 /* Fills in zeroed cubes with the whole space, or with the shard that the options name. `work` is
  * what the search has taken so far. */
 void cubes_init(struct cubes *self, const struct seek *seek, long work);
+
+/* Replaces the cubes by so many hands. */
+void cubes_deal(struct cubes *self, int hands);
 void cubes_clear(struct cubes *self);
 
-/* The cube for one of so many `hands` to work on next, with its target set; or NULL if it has to
+/* The cube for one of so many workers to work on next, with its target set; or NULL if it has to
  * wait for the others. This may add a literal to a cube that is taken. */
-struct cube *cubes_take(struct cubes *self, const struct seek *seek, int hands);
+struct cube *cubes_take(struct cubes *self, const struct seek *seek, int worker, int workers);
 
 /* The least of their bounds. */
 int64_t cubes_bound(const struct cubes *self);

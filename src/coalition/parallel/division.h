@@ -8,6 +8,9 @@
 void division_tend(struct seek *seek);
 
 /* Ends the workers, if there are any. The cubes keep their bounds. It allocates nothing. */
+void division_end_workers(struct seek *seek);
+
+/* The same, unless they hold work that the parent lacks. Those then wait. */
 void division_pause(struct seek *seek);
 
 /* The seeker that worked on it must go too, since it may be confined. */

@@ -1,15 +1,14 @@
 /* A worker goes on with its copy of the search, confined to one cube after another. It works while
- * its report is on the way, and waits for an order only when its cube is done. */
+ * its report is on the way, and waits for an order only when its cube is done or its parent has
+ * paused. */
 #include "worker.h"
 
 #include "cubes.h"
 #include "entente/base/guard.h"
 #include "news.h"
 
-enum {
-    WORK_PER_REPORT = 2000000,
-    LEAST_STEP_WORK = 2000, /* since some steps count none */
-};
+/* Seconds between reports, and after which a worker waits for a parent that does not answer. */
+static const double REPORT_INTERVAL = 0.005, PATIENCE = 0.5;
 
 struct worker {
     struct assignment assignment;
@@ -17,12 +16,13 @@ struct worker {
     struct cube cube;
     struct told told;
     long work, oracle_work; /* the search's, at the last report */
-    long steps;             /* since then */
+    double reported_at;
 };
 
 static void obey(struct worker *self, const json_t *order)
 {
-    struct seek *seek = self->assignment.seek;
+    const struct assignment *task = &self->assignment;
+    struct seek *seek = task->seek;
     news_absorb(seek, order);
     self->told = news_all(seek);
     seek_raise_bound(seek, json_integer_value(json_object_get(order, "wage_bound")));
@@ -32,12 +32,12 @@ static void obey(struct worker *self, const json_t *order)
     const int64_t reached = is_new ? 0 : self->cube.bound;
     cube_restore(&self->cube, seek, json_object_get(order, "cube"));
     self->cube.target = json_integer_value(json_object_get(order, "target"));
-    if (is_new || self->cube.literals.count > known)
-        self->assignment.seeker->confine(seek, self->assignment.state, &self->cube, known);
+    if (is_new && task->seeker->deal)
+        task->seeker->deal(task->state, task->hand, task->hands);
+    else if (is_new || self->cube.literals.count > known)
+        task->seeker->confine(seek, task->state, &self->cube, known);
     if (self->cube.bound < reached)
         self->cube.bound = reached;
-    if (self->cube.bound < seek->wage_bound)
-        self->cube.bound = seek->wage_bound;
 }
 
 /* Waits for an order, and answers it. Returns false if the parent has gone. */
@@ -53,7 +53,8 @@ static bool exchange(struct worker *self)
                   (json_int_t)seek->checks, "check_seconds", seek->check_seconds);
     self->work = seek->work;
     self->oracle_work = seek->oracle->work;
-    self->steps = seek->checks = 0;
+    self->reported_at = watchdog_clock();
+    seek->checks = 0;
     seek->check_seconds = 0;
     /* Its own news comes first, so that the parent's is not sent back. */
     news_gather(seek, &self->told, report);
@@ -66,11 +67,14 @@ static bool exchange(struct worker *self)
     return is_sent;
 }
 
-static bool has_much_to_report(const struct worker *self)
+static bool is_time_to_exchange(const struct worker *self)
 {
     const struct seek *seek = self->assignment.seek;
-    const long work = seek->work - self->work + seek->oracle->work - self->oracle_work;
-    return seek->upper < self->told.upper || work + self->steps * LEAST_STEP_WORK > WORK_PER_REPORT;
+    const double silence = watchdog_clock() - self->reported_at;
+    if (cube_is_done(&self->cube, seek) || silence > PATIENCE)
+        return true;
+    return (seek->upper < self->told.upper || silence > REPORT_INTERVAL) &&
+           process_has_spoken(self->parent);
 }
 
 static void work(void *context)
@@ -78,14 +82,12 @@ static void work(void *context)
     struct worker *self = context;
     struct seek *seek = self->assignment.seek;
     while (!watchdog_poll()) {
-        if (cube_is_done(&self->cube, seek) ||
-            (has_much_to_report(self) && process_has_spoken(self->parent))) {
+        if (is_time_to_exchange(self)) {
             if (!exchange(self))
                 return;
         } else if (!seek_serve(seek)) {
             cube_step(&self->cube, seek, self->assignment.seeker, self->assignment.state);
         }
-        self->steps++;
     }
 }
 

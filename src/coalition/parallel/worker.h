@@ -17,7 +17,8 @@ enum { WORKER_STOPPED = 3 };
 struct assignment {
     struct seek *seek;
     const struct seeker *seeker;
-    void *state; /* the seeker's */
+    void *state;     /* the seeker's */
+    int hand, hands; /* its number, and that of all the workers */
     double megabytes;
 };
 

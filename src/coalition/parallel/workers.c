@@ -16,7 +16,7 @@ enum { WAIT_MILLISECONDS = 50, MOST_DEATHS = 4, STEPS_PER_LOOK = 16, WORK_PER_LO
 /* A share of the memory must have this many times what a worker inherits. */
 static const double LEAST_ROOM = 1.5, MEMORY_INTERVAL = 0.05;
 
-struct hand {
+struct worker {
     struct process process;
     struct cube *cube; /* NULL if it waits for one */
     struct told told;
@@ -26,7 +26,7 @@ struct hand {
 struct workers {
     struct seek *seek;
     struct cubes *cubes;
-    struct hand *hands;
+    struct worker *all;
     struct pollfd *sockets;
     int count, deaths;
     bool are_too_many;
@@ -45,7 +45,7 @@ struct workers *workers_new(struct seek *seek, struct cubes *cubes, int count)
     struct workers *self = memory_new(1, sizeof(*self));
     *self = (struct workers){.seek = seek,
                              .cubes = cubes,
-                             .hands = memory_new(count, sizeof(struct hand)),
+                             .all = memory_new(count, sizeof(struct worker)),
                              .sockets = memory_new(count, sizeof(struct pollfd)),
                              .count = count,
                              .share = watchdog_memory_limit() / (count + 1)};
@@ -53,13 +53,13 @@ struct workers *workers_new(struct seek *seek, struct cubes *cubes, int count)
 }
 
 /* Returns how the worker ended. */
-static int dismiss(struct hand *hand)
+static int dismiss(struct worker *worker)
 {
-    const int status = hand->process.id ? process_end(&hand->process) : 0;
-    if (hand->cube)
-        hand->cube->is_taken = false;
-    json_decref(hand->order);
-    *hand = (struct hand){0};
+    const int status = worker->process.id ? process_end(&worker->process) : 0;
+    if (worker->cube)
+        worker->cube->is_taken = false;
+    json_decref(worker->order);
+    *worker = (struct worker){0};
     return status;
 }
 
@@ -68,8 +68,8 @@ void workers_free(struct workers *self)
     if (!self)
         return;
     for (int i = 0; i < self->count; i++)
-        dismiss(&self->hands[i]);
-    free(self->hands);
+        dismiss(&self->all[i]);
+    free(self->all);
     free(self->sockets);
     free(self);
 }
@@ -85,28 +85,28 @@ bool workers_are_too_many(const struct workers *self)
 }
 
 /* One that was killed is replaced. One that has met a limit would meet it again. */
-static void bury(struct workers *self, struct hand *hand)
+static void bury(struct workers *self, struct worker *worker)
 {
-    const int status = dismiss(hand);
+    const int status = dismiss(worker);
     if ((WIFEXITED(status) && WEXITSTATUS(status) == WORKER_STOPPED) ||
         ++self->deaths > MOST_DEATHS)
         self->are_too_many = true;
 }
 
-static void send_order(struct workers *self, struct hand *hand, bool is_new)
+static void send_order(struct workers *self, struct worker *worker, bool is_new)
 {
-    news_gather(self->seek, &hand->told, hand->order);
-    result_put(hand->order, "wage_bound", json_integer(self->seek->wage_bound));
-    result_put(hand->order, "cube", cube_save(hand->cube));
-    result_put(hand->order, "target", json_integer(hand->cube->target));
-    result_put_flag(hand->order, "is_new", is_new);
-    if (process_send(&hand->process, hand->order))
-        json_object_clear(hand->order);
+    news_gather(self->seek, &worker->told, worker->order);
+    result_put(worker->order, "wage_bound", json_integer(self->seek->wage_bound));
+    result_put(worker->order, "cube", cube_save(worker->cube));
+    result_put(worker->order, "target", json_integer(worker->cube->target));
+    result_put_flag(worker->order, "is_new", is_new);
+    if (process_send(&worker->process, worker->order))
+        json_object_clear(worker->order);
     else
-        bury(self, hand);
+        bury(self, worker);
 }
 
-static void take_report(struct workers *self, struct hand *hand, const json_t *report)
+static void take_report(struct workers *self, struct worker *worker, const json_t *report)
 {
     struct seek *seek = self->seek;
     const long work = result_get_index(report, "work");
@@ -118,26 +118,26 @@ static void take_report(struct workers *self, struct hand *hand, const json_t *r
 
     /* What is news to the worker is set aside first, so that its own is not sent back. Its bound
      * may rest on its news. */
-    news_gather(seek, &hand->told, hand->order);
+    news_gather(seek, &worker->told, worker->order);
     news_absorb(seek, report);
-    hand->told = news_all(seek);
+    worker->told = news_all(seek);
     const int64_t bound = json_integer_value(json_object_get(report, "bound"));
-    hand->cube->work += work + oracle_work;
-    if (bound > hand->cube->bound)
-        hand->cube->bound = bound;
+    worker->cube->work += work + oracle_work;
+    if (bound > worker->cube->bound)
+        worker->cube->bound = bound;
     if (!result_get_flag(report, "is_done")) {
-        send_order(self, hand, false);
+        send_order(self, worker, false);
         return;
     }
-    hand->cube->is_taken = false;
-    hand->cube = NULL;
+    worker->cube->is_taken = false;
+    worker->cube = NULL;
     seek_raise_bound(seek, cubes_bound(self->cubes));
 }
 
 static void listen_to_all(struct workers *self, int milliseconds)
 {
     for (int i = 0; i < self->count; i++) {
-        const struct process *process = &self->hands[i].process;
+        const struct process *process = &self->all[i].process;
         self->sockets[i] =
             (struct pollfd){.fd = process->id ? process->socket : -1, .events = POLLIN};
     }
@@ -146,11 +146,11 @@ static void listen_to_all(struct workers *self, int milliseconds)
     for (int i = 0; i < self->count; i++) {
         if (!self->sockets[i].revents)
             continue;
-        json_t *report = process_receive(&self->hands[i].process);
+        json_t *report = process_receive(&self->all[i].process);
         if (report)
-            take_report(self, &self->hands[i], report);
+            take_report(self, &self->all[i], report);
         else
-            bury(self, &self->hands[i]);
+            bury(self, &self->all[i]);
         json_decref(report);
     }
 }
@@ -160,15 +160,15 @@ static void hand_out(struct workers *self, int most)
 {
     int busy = 0;
     for (int i = 0; i < self->count; i++)
-        busy += self->hands[i].cube != NULL;
+        busy += self->all[i].cube != NULL;
     for (int i = 0; i < self->count && busy < most; i++) {
-        struct hand *hand = &self->hands[i];
-        if (!hand->process.id || hand->cube)
+        struct worker *worker = &self->all[i];
+        if (!worker->process.id || worker->cube)
             continue;
-        hand->cube = cubes_take(self->cubes, self->seek, self->count);
-        if (!hand->cube)
-            return;
-        send_order(self, hand, true);
+        worker->cube = cubes_take(self->cubes, self->seek, i, self->count);
+        if (!worker->cube)
+            continue;
+        send_order(self, worker, true);
         busy++;
     }
 }
@@ -183,16 +183,20 @@ static void weigh_parent(struct workers *self)
 
 static void start_missing(struct workers *self, const struct seeker *seeker, void *state)
 {
-    struct assignment assignment = {
-        .seek = self->seek, .seeker = seeker, .state = state, .megabytes = self->share / 0x1p20};
+    struct assignment assignment = {.seek = self->seek,
+                                    .seeker = seeker,
+                                    .state = state,
+                                    .hands = self->count,
+                                    .megabytes = self->share / 0x1p20};
     for (int i = 0; i < self->count && !self->are_too_many; i++) {
-        struct hand *hand = &self->hands[i];
-        if (hand->process.id || watchdog_poll())
+        struct worker *worker = &self->all[i];
+        if (worker->process.id || watchdog_poll())
             continue;
-        hand->order = json_object();
-        hand->told = news_all(self->seek);
-        self->are_too_many = !process_start(&hand->process, worker_serve, &assignment);
-        if (hand->process.id && self->seek->most_workers <= i)
+        assignment.hand = i;
+        worker->order = json_object();
+        worker->told = news_all(self->seek);
+        self->are_too_many = !process_start(&worker->process, worker_serve, &assignment);
+        if (worker->process.id && self->seek->most_workers <= i)
             self->seek->most_workers = i + 1;
     }
 }

@@ -144,7 +144,7 @@ static bool solve(struct seek *seek, struct branching *self, int number)
     }
     self->is_busy = false;
     heap_pop(&self->queue);
-    if (verdict == VERDICT_LOSES && number == ROOT)
+    if (verdict == VERDICT_LOSES && number == ROOT && !seek->cube)
         knowledge_add_core(seek->knowledge, seek->terms->barred);
     if (verdict == VERDICT_LOSES)
         return true;

@@ -40,7 +40,7 @@ bool seek_step(struct seek *seek)
         return seek->wage_bound >= seek_ceiling(seek);
     if (seek->lower < seek_cutoff(seek))
         return false;
-    division_pause(seek);
+    division_end_workers(seek);
     return true;
 }
 
@@ -189,7 +189,6 @@ void seek_reopen(struct seek *seek, int64_t lower)
     DISCARD(free, seek->best);
     seek->upper = HITTING_INFINITY;
     seek->lower = lower;
-    seek->work_at_opening = seek_work(seek);
     seek_recall_winners(seek, "known from earlier work");
 }
 

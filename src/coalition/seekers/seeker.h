@@ -21,7 +21,8 @@ struct cube_literal {
     bool is_in;
 };
 
-/* The coalitions with some agents in and others out. */
+/* The coalitions with some agents in and others out. One without literals may stand for a hand of
+ * a seeker's own cases. */
 struct cube {
     LIST(struct cube_literal) literals;
     int64_t bound;  /* on the wages of those that are still in question */
@@ -50,10 +51,18 @@ struct seeker {
     /* Goes on with a higher ceiling and more clauses. Without this, it begins afresh. */
     void (*reopen)(struct seek *seek, void *state);
 
+    /* Its work so far, or -1 while that cannot be divided. It then needs one of the next two. */
+    long (*divisible_work)(const struct seek *seek, const void *state);
+
     /* Makes the bounds of its steps those of one cube, in which it looks for wages below the
      * target. It may still propose coalitions outside. Unless `known` is 0, the cube is the last
-     * one with more literals after so many. Without this, its work is never divided. */
+     * one with more literals after so many. */
     void (*confine)(struct seek *seek, void *state, const struct cube *cube, int known);
+
+    /* In a new worker: keeps one of so many hands of its open cases. The bounds of its steps are
+     * then those of that hand. */
+    void (*deal)(void *state, int hand, int hands);
+
     void (*free)(void *state);
 };
 
@@ -114,7 +123,6 @@ struct seek {
     int64_t last_rise;         /* of the bound on wages */
     int most_workers;          /* that it has had at one time */
     long workers_oracle_work;
-    long work_at_opening; /* all that had been done when it began or was reopened */
 
     struct set *asked;
     struct question question; /* open if it has a coalition */
@@ -182,6 +190,9 @@ bool seek_step(struct seek *seek);
 
 /* Takes a step of a seeker or, in a long search, has workers take many. */
 void seek_give_turn(struct seek *seek, const struct seeker *seeker, void *state);
+
+/* Whether a seeker's work is divided, or is to be for a shard. */
+bool seek_divides(const struct seek *seek, const struct seeker *seeker);
 
 /* Has a coalition checked. If it loses, it is grown to a maximal loser before the seeker's next
  * step, unless the oracle has done as much. `why` is a constant phrase for the trace. */

@@ -98,8 +98,7 @@ static long trial_due(const struct seek *seek, const struct portfolio *portfolio
 static bool lags(const struct seek *seek, const struct portfolio *portfolio,
                  const struct member *member)
 {
-    if (members[member - portfolio->members].seeker->confine &&
-        (seek->division || seek->options.shard_count > 1))
+    if (seek_divides(seek, members[member - portfolio->members].seeker))
         return false;
     for (int i = 0; i < MEMBER_COUNT; i++)
         if (portfolio->members[i].bound > member->bound)

@@ -99,6 +99,13 @@ static void step(struct seek *seek, void *state)
     seek->work += hitting->search_work + hitting->local_work - before;
 }
 
+static long divisible_work(const struct seek *seek, const void *state)
+{
+    (void)seek;
+    const struct hitting *hitting = state;
+    return hitting->search_work + hitting->local_work;
+}
+
 /* The local search stays with the whole space. */
 static void confine(struct seek *seek, void *state, const struct cube *cube, int known)
 {
@@ -131,5 +138,9 @@ static void free_hitting(void *state)
     free(hitting);
 }
 
-const struct seeker seeker_hitting = {
-    .name = "hitting", .new = new_hitting, .step = step, .confine = confine, .free = free_hitting};
+const struct seeker seeker_hitting = {.name = "hitting",
+                                      .new = new_hitting,
+                                      .step = step,
+                                      .divisible_work = divisible_work,
+                                      .confine = confine,
+                                      .free = free_hitting};

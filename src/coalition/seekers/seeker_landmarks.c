@@ -1,16 +1,17 @@
 /* The best-first search with landmark cuts as a seeker. It is a direct method, so the branching
  * around it sees to the clauses. */
+#include "../direct/case_search.h"
 #include "branching.h"
 
 /* Its own units of work that count as one of a search. While it is the one that raises the bound,
  * it is charged less, and so gets most of the turns. */
 enum { WORK_PER_UNIT = 8, WORK_PER_UNIT_IN_THE_LEAD = 80 };
 
-enum { HEAD_START_PER_NODE = 200 };
+enum { HEAD_START_PER_NODE = 200, SOLO_WORK_PER_CASE = 500000 };
 
 struct search {
     struct branching *branching; /* NULL until the graph is there */
-    const struct direct *direct;
+    struct direct *direct;
     int64_t raised_to;
 };
 
@@ -53,12 +54,34 @@ static void step(struct seek *seek, void *state)
     }
     const long work = self->direct->work;
     const int64_t bound = seek->wage_bound;
+    if (seek->cube)
+        case_search_limit(self->direct, seek_ceiling(seek));
     branching_step(seek, self->branching);
     if (seek->wage_bound > bound)
         self->raised_to = seek->wage_bound;
-    const bool leads = self->raised_to == seek->wage_bound && self->raised_to > 0;
+    const bool leads = seek->cube ? seek->cube->bound >= seek->wage_bound
+                                  : self->raised_to == seek->wage_bound && self->raised_to > 0;
     seek->work +=
         1 + (self->direct->work - work) / (leads ? WORK_PER_UNIT_IN_THE_LEAD : WORK_PER_UNIT);
+}
+
+/* Hands are even only if there are many cases. If the cheapest by wages were not the end of it,
+ * every worker would go on to solve the same parts. */
+static long divisible_work(const struct seek *seek, const void *state)
+{
+    const struct search *self = state;
+    if (!self->branching || !branching_is_at_root(self->branching) ||
+        !terms_are_plain(seek->terms) || seek->options.top > 0 || seek->options.without)
+        return -1;
+    const int cases = case_search_open_count(self->direct);
+    const bool has_enough =
+        cases >= seek->run.jobs && cases >= seek->options.solo_work / SOLO_WORK_PER_CASE;
+    return has_enough ? self->direct->work : -1;
+}
+
+static void deal(void *state, int hand, int hands)
+{
+    case_search_deal(((struct search *)state)->direct, hand, hands);
 }
 
 /* Nothing that it has learnt rests on the ceiling. */
@@ -81,4 +104,6 @@ const struct seeker seeker_landmarks = {
     .new = new_search,
     .step = step,
     .reopen = reopen,
+    .divisible_work = divisible_work,
+    .deal = deal,
     .free = free_search};

@@ -238,8 +238,9 @@ const struct option_spec search_options[] = {
      .help = "report the CPU time of the checks and of the heuristic"},
     {.name = "solo",
      .type = OPTION_NUMBER,
-     .fallback = "100",
-     .help = "millions of units of work before the search is divided among workers or shards",
+     .fallback = "50",
+     .help = "millions of units of work that a method does alone, before it has workers or keeps "
+             "to a shard",
      .most = 1e9},
     {.name = "shard",
      .type = OPTION_TEXT,
