@@ -23,6 +23,8 @@ struct stepper {
     struct interner plan_numbers; /* of joint actions */
     int_list plan_heads;          /* where the plan of each begins */
     int_list plans;
+    LIST(struct patch) patches;
+    struct trigger *triggers; /* by line, block after block; NULL until the first plan */
     LIST(uint64_t) changes;
 };
 

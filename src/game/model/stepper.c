@@ -2,23 +2,37 @@
  * any one joint action. So the first time that one is taken, its actions are put into the lines,
  * and what is left is kept as its *plan*:
  *
- *     plan:  the count of its blocks, and each block
+ *     plan:  the count of its blocks, its first patch and the end of those, and each block
  *     block: the count of its lines, and each line
  *     line:  its number, its guard, the count of its assignments, and each one's variable and value
- */
+ *
+ * A block that comes down to assigning constants is left out, and joins the plan's *patches*. */
 #include "entente/game/stepper.h"
 
 #include <string.h>
 
 #include "entente/base/watchdog.h"
 
-enum { MOST_PLANNED = 1 << 24 };
+enum { MOST_PLANNED = 1 << 24, MOST_PATCHES = 1 << 21, FEW_CONJUNCTS = 32 };
 enum { EFFORT_PER_EVALUATION = 5, EFFORT_PER_MOVE = 30, EFFORT_PER_REWRITE = 40 };
 
 struct known {
     int64_t value;
     uint64_t visit;
 };
+
+/* An action without which a line is not enabled, so that most lines need no rewriting. */
+struct trigger {
+    int agent, action; /* the agent is -1 if none is known */
+};
+
+/* New values for some bits of a word of the state. */
+struct patch {
+    int word;
+    uint64_t mask, bits;
+};
+
+enum { PLAN_BLOCKS, PLAN_FIRST_PATCH, PLAN_END_OF_PATCHES, PLAN_HEADER };
 
 struct stepper *stepper_new(struct model *model)
 {
@@ -38,6 +52,8 @@ void stepper_free(struct stepper *self)
         free(self->options[agent].items);
     interner_free(&self->plan_numbers);
     free(self->plan_heads.items);
+    free(self->triggers);
+    free(self->patches.items);
     free(self->options);
     free(self->actions);
     free(self->state);
@@ -60,11 +76,16 @@ static int64_t value_of(struct stepper *self, int number)
     struct known *known = &self->known.items[number];
     if (known->visit == self->visit)
         return known->value;
-    int64_t value = value_of(self, operands[0]);
+    /* The shallower operand goes first, so that a long chain is left at the first that decides. */
+    const bool is_junction = expression->operation == OP_AND || expression->operation == OP_OR;
+    const bool swaps = is_junction && pool_at(&self->model->pool, operands[1])->depth <
+                                          pool_at(&self->model->pool, operands[0])->depth;
+    int64_t value = value_of(self, operands[swaps]);
     if (expression->operation == OP_NOT) {
         value = !value;
-    } else if (expression->operation == OP_AND || expression->operation == OP_OR) {
-        value = value == (expression->operation == OP_OR) ? value : value_of(self, operands[1]);
+    } else if (is_junction) {
+        value =
+            value == (expression->operation == OP_OR) ? value : value_of(self, operands[!swaps]);
     } else if (expression->operation == OP_IF) {
         value = value_of(self, operands[value ? 1 : 2]);
     } else {
@@ -144,8 +165,54 @@ int stepper_stride(const struct stepper *self, int agent)
     return stride;
 }
 
+/* Notes an action that a condition cannot hold without, if it shows one within a few conjuncts. */
+static bool find_trigger(const struct pool *pool, int condition, int *budget,
+                         struct trigger *trigger)
+{
+    const struct expression *whole = pool_at(pool, condition);
+    if (!whole->acts || --*budget < 0)
+        return false;
+    if (whole->operation == OP_AND)
+        return find_trigger(pool, whole->operands[0], budget, trigger) ||
+               find_trigger(pool, whole->operands[1], budget, trigger);
+    /* The pool writes the tests of an agent with two actions without a comparison. */
+    const struct expression *action = whole;
+    int64_t value = 1;
+    if (whole->operation == OP_NOT) {
+        action = pool_at(pool, whole->operands[0]);
+        value = 0;
+    } else if (whole->operation == OP_EQUAL) {
+        const bool is_first = pool_at(pool, whole->operands[0])->operation == OP_ACTION;
+        const struct expression *other = pool_at(pool, whole->operands[is_first]);
+        if (other->operation != OP_CONSTANT)
+            return false;
+        action = pool_at(pool, whole->operands[!is_first]);
+        value = other->range.least;
+    }
+    if (action->operation != OP_ACTION || (whole == action && action->range.most > 1))
+        return false;
+    *trigger = (struct trigger){.agent = action->operands[0], .action = (int)value};
+    return true;
+}
+
+static void find_triggers(struct stepper *self)
+{
+    const struct model *model = self->model;
+    int count = 0;
+    for (int i = 0; i < model->blocks.count; i++)
+        count += model->blocks.items[i].lines.count;
+    struct trigger *triggers = memory_new(count, sizeof(*triggers));
+    for (int i = 0, at = 0; i < model->blocks.count; i++)
+        for (int j = 0; j < model->blocks.items[i].lines.count; j++, at++)
+            if (!find_trigger(&model->pool, model->blocks.items[i].lines.items[j].guard,
+                              &(int){FEW_CONJUNCTS}, &triggers[at]))
+                triggers[at].agent = -1;
+    self->triggers = triggers;
+}
+
 /* Says whether the block can change anything. */
-static bool plan_block(struct stepper *self, const struct block *block, struct rewriting *given)
+static bool plan_block(struct stepper *self, const struct block *block,
+                       const struct trigger *triggers, struct rewriting *given)
 {
     int_list *plans = &self->plans;
     const int head = plans->count;
@@ -153,6 +220,8 @@ static bool plan_block(struct stepper *self, const struct block *block, struct r
     LIST_PUSH(*plans, 0);
     for (int i = 0; i < block->lines.count; i++) {
         const struct line *line = &block->lines.items[i];
+        if (triggers[i].agent >= 0 && given->actions[triggers[i].agent] != triggers[i].action)
+            continue;
         const int guard = pool_rewrite(given, line->guard);
         if (guard == EXPRESSION_FALSE)
             continue;
@@ -172,28 +241,80 @@ static bool plan_block(struct stepper *self, const struct block *block, struct r
     return changes;
 }
 
+/* Whether a planned block always gives the same values, all in range. */
+static bool is_constant(const struct stepper *self, const int *block)
+{
+    if (block[0] != 1 || block[2] != EXPRESSION_TRUE)
+        return false;
+    for (const int *pair = block + 4; pair < block + 4 + 2 * (ptrdiff_t)block[3]; pair += 2) {
+        const struct interval range = self->model->variables.items[pair[0]].range;
+        const struct expression *value = pool_at(&self->model->pool, pair[1]);
+        if (value->operation != OP_CONSTANT || value->range.least < range.least ||
+            value->range.least > range.most)
+            return false;
+    }
+    return true;
+}
+
+static void add_patches(struct stepper *self, int first_patch, const int *block)
+{
+    for (const int *pair = block + 4; pair < block + 4 + 2 * (ptrdiff_t)block[3]; pair += 2) {
+        const struct variable *variable = &self->model->variables.items[pair[0]];
+        const int64_t value = pool_at(&self->model->pool, pair[1])->range.least;
+        if (self->patches.count == first_patch ||
+            self->patches.items[self->patches.count - 1].word != variable->word)
+            LIST_PUSH(self->patches, (struct patch){.word = variable->word});
+        struct patch *patch = &self->patches.items[self->patches.count - 1];
+        const uint64_t mask = ((UINT64_C(1) << variable->width) - 1) << variable->shift;
+        patch->mask |= mask;
+        patch->bits = (patch->bits & ~mask) | (uint64_t)(value - variable->range.least)
+                                                  << variable->shift;
+    }
+}
+
+static void add_plan(struct stepper *self, const int *actions)
+{
+    int_list *plans = &self->plans;
+    const int head = plans->count;
+    const int first_patch = self->patches.count;
+    struct rewriting given = {.pool = &self->model->pool, .actions = actions};
+    if (!self->triggers)
+        find_triggers(self);
+    for (int i = 0; i < PLAN_HEADER; i++)
+        LIST_PUSH(*plans, 0);
+    int lines = 0;
+    for (int i = 0; i < self->model->blocks.count; i++) {
+        const struct block *block = &self->model->blocks.items[i];
+        const int start = plans->count;
+        const bool changes = plan_block(self, block, self->triggers + lines, &given);
+        lines += block->lines.count;
+        if (changes && is_constant(self, plans->items + start)) {
+            add_patches(self, first_patch, plans->items + start);
+            plans->count = start;
+        } else {
+            plans->items[head + PLAN_BLOCKS] += changes;
+        }
+    }
+    plans->items[head + PLAN_FIRST_PATCH] = first_patch;
+    plans->items[head + PLAN_END_OF_PATCHES] = self->patches.count;
+    watchdog_count((long)EFFORT_PER_REWRITE * given.done.count + lines);
+    map_free(&given.done);
+    make_room(self);
+}
+
 static const int *plan_for(struct stepper *self, const int *actions)
 {
-    if (self->plans.count > MOST_PLANNED) {
+    if (self->plans.count > MOST_PLANNED || self->patches.count > MOST_PATCHES) {
         interner_free(&self->plan_numbers);
-        self->plans.count = self->plan_heads.count = 0;
+        self->plans.count = self->plan_heads.count = self->patches.count = 0;
     }
     const int number =
         interner_add(&self->plan_numbers, actions, self->model->agents.count * sizeof(*actions));
     if (number == self->plan_heads.count)
         LIST_PUSH(self->plan_heads, self->plans.count);
     const int head = self->plan_heads.items[number];
-    if (head == self->plans.count) {
-        struct rewriting given = {.pool = &self->model->pool, .actions = actions};
-        LIST_PUSH(self->plans, 0);
-        for (int i = 0; i < self->model->blocks.count; i++) {
-            const bool changes = plan_block(self, &self->model->blocks.items[i], &given);
-            self->plans.items[head] += changes;
-        }
-        watchdog_count((long)EFFORT_PER_REWRITE * given.done.count);
-        map_free(&given.done);
-        make_room(self);
-    }
+    if (head == self->plans.count)
+        add_plan(self, actions);
     return self->plans.items + head;
 }
 
@@ -252,7 +373,13 @@ int stepper_follow(struct stepper *self, const int *actions)
     LIST_RESERVE(self->successors, words);
     memcpy(self->successors.items, self->state, words * sizeof(uint64_t));
     self->successors.count = words;
-    for (int blocks = *plan++; blocks > 0; blocks--) {
+    for (int i = plan[PLAN_FIRST_PATCH]; i < plan[PLAN_END_OF_PATCHES]; i++) {
+        const struct patch *patch = &self->patches.items[i];
+        uint64_t *word = &self->successors.items[patch->word];
+        *word = (*word & ~patch->mask) | patch->bits;
+    }
+    int blocks = plan[PLAN_BLOCKS];
+    for (plan += PLAN_HEADER; blocks > 0; blocks--) {
         self->evaluations++;
         /* The usual case, one line and one successor so far, is done in place. */
         if (*plan == 1 && self->successors.count == words) {
