@@ -454,12 +454,15 @@ static void products_are_right(uint64_t seed)
             random_chance(&random, 0.3) ? dd_and(variables, dd_literal(variable, true)) : variables;
     EXPECT(dd_and_exists(f, g, variables) == dd_exists(dd_and(f, g), variables));
     EXPECT(dd_implies_forall(f, g, variables) == dd_forall(dd_or(dd_not(f), g), variables));
+    const dd simpler = dd_simplify(f, g);
+    EXPECT(dd_and(simpler, g) == dd_and(f, g) && dd_size(simpler) <= dd_size(f));
     dd_release(mark);
 }
 
 int main(void)
 {
-    tap_property("relational products are those of their definitions", products_are_right, 2000);
+    tap_property("products and simplifications keep to their definitions", products_are_right,
+                 2000);
     tap_property("a census foresees the number of states", a_census_foresees_the_count, 10);
     tap_property("the schedule is fair to engines of any cost", the_schedule_is_fair, 400);
     tap_property("so it is over a series of questions", a_series_is_fair, 300);

@@ -64,6 +64,9 @@ dd dd_choose(dd condition, dd then, dd otherwise);
 /* `f` with the variables of a conjunction of literals fixed to their values there. */
 dd dd_restrict(dd f, dd cube);
 
+/* A diagram that agrees with `f` wherever `care` holds, and is no larger. */
+dd dd_simplify(dd f, dd care);
+
 /* `f` for some, or for all, values of the variables in a conjunction of positive literals. */
 dd dd_exists(dd f, dd variables);
 dd dd_forall(dd f, dd variables);

@@ -105,6 +105,14 @@ dd dd_restrict(dd f, dd cube)
     return temporary(bdd_restrict(f, cube));
 }
 
+/* The restrict operator of Coudert and Madre (1990), which now and then makes a diagram larger. */
+dd dd_simplify(dd f, dd care)
+{
+    kernel_begin_operation();
+    const dd simpler = temporary(bdd_simplify(f, care));
+    return dd_size(simpler) < dd_size(f) ? simpler : f;
+}
+
 dd dd_exists(dd f, dd variables)
 {
     kernel_begin_operation();

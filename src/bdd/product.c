@@ -14,7 +14,7 @@
 extern int bddnodesize;
 extern int *bddrefstacktop;
 
-enum { NODES_PER_MEMO = 2 };
+enum { NODES_PER_MEMO = 2, CACHE_GROWTH = 4, LARGEST_GROWN_CACHE = 1 << 21 };
 
 struct memo {
     dd f, g;
@@ -26,22 +26,36 @@ struct memo {
 static struct {
     struct memo *slots;
     size_t count;
+    size_t grown;  /* the count that it has needed since the last collection, or 0 */
+    size_t misses; /* of this operation, since the cache was made */
     bool is_stale;
 } cache;
 
 void product_forget(void)
 {
     cache.is_stale = true;
+    cache.grown = cache.misses = 0;
+}
+
+/* A product may meet far more pairs of nodes than the table has nodes, as when both sides carry a
+ * sum. It makes few, so the table does not grow, and what the cache drops is worked out again. */
+static void note_miss(void)
+{
+    if (++cache.misses > cache.count && CACHE_GROWTH * cache.count <= LARGEST_GROWN_CACHE) {
+        cache.grown = CACHE_GROWTH * cache.count;
+        cache.misses = 0;
+    }
 }
 
 static struct memo *slot_for(struct memo key)
 {
-    if (cache.count != (size_t)bddnodesize / NODES_PER_MEMO) {
+    const size_t wanted = cache.grown ? cache.grown : (size_t)bddnodesize / NODES_PER_MEMO;
+    if (cache.count != wanted) {
         free(cache.slots);
         cache.slots = NULL;
         cache.count = 0;
-        cache.slots = memory_new(bddnodesize / NODES_PER_MEMO, sizeof(struct memo));
-        cache.count = bddnodesize / NODES_PER_MEMO;
+        cache.slots = memory_new(wanted, sizeof(struct memo));
+        cache.count = wanted;
     } else if (cache.is_stale) {
         memset(cache.slots, 0, cache.count * sizeof(struct memo));
     }
@@ -85,6 +99,7 @@ static dd product(dd f, dd g, dd variables, bool is_dual)
     const int mark = dd_mark();
     if (known->f == f && known->g == g && known->variables == memo.variables)
         return dd_release_but(mark, known->result);
+    note_miss();
     const bool quantifies = next_quantified == top;
     if (quantifies)
         meter_step();
@@ -107,11 +122,13 @@ static dd product(dd f, dd g, dd variables, bool is_dual)
 dd dd_and_exists(dd f, dd g, dd variables)
 {
     kernel_begin_operation();
+    cache.misses = 0;
     return product(f, g, variables, false);
 }
 
 dd dd_implies_forall(dd f, dd g, dd variables)
 {
     kernel_begin_operation();
+    cache.misses = 0;
     return product(f, g, variables, true);
 }

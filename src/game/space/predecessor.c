@@ -11,9 +11,10 @@ struct predecessor {
     const struct model *model;
     struct set *bits; /* scratch: those that are to be quantified */
     dd reached;
-    dd steps;     /* without their actions */
-    dd *choosing; /* by agent: where it has several actions */
-    dd surprises; /* where a joint action may have no outcome, or several */
+    bool is_intricate; /* the diagram of `reached` is more than a chain of tests */
+    dd steps;          /* without their actions */
+    dd *choosing;      /* by agent: where it has several actions */
+    dd surprises;      /* where a joint action may have no outcome, or several */
 };
 
 struct predecessor *predecessor_new(const struct relation *relation)
@@ -67,6 +68,7 @@ void predecessor_prepare(struct predecessor *self, dd reached)
     }
     dd_store(&self->surprises, surprises);
     dd_store(&self->reached, reached);
+    self->is_intricate = dd_size(reached) > 2 * set_count(relation->bits_now);
     /* From a state that never occurs, a step back may be far more intricate. */
     dd_store(&self->steps, relation_product(relation, relation->is_confined ? DD_TRUE : reached,
                                             relation->bits_of_actions, DD_TRUE));
@@ -105,10 +107,18 @@ static dd take_choosers(const struct predecessor *self, move_order *rest, bool o
     return choices;
 }
 
+/* A region over the next state. A step from a reachable state leads to another, so what the region
+ * says of the others is free, and it need not spell out which states those are. */
+static dd as_next(const struct predecessor *self, dd target)
+{
+    return dd_rename(self->is_intricate ? dd_simplify(target, self->reached) : target,
+                     self->relation->forwards);
+}
+
 /* Where the last choosers, whose bits are in `bits`, can lead into a region. */
 static dd reply_into(const struct predecessor *self, dd target, dd shared, dd cube)
 {
-    const dd next = dd_and(dd_rename(target, self->relation->forwards), shared);
+    const dd next = dd_and(as_next(self, target), shared);
     return relation_product(self->relation, dd_restrict(next, cube), self->bits, cube);
 }
 
@@ -216,10 +226,9 @@ static dd spoil_for_all_coalitions(const struct predecessor *self, const struct 
 static dd step_back(const struct predecessor *self, dd from, dd target)
 {
     const struct relation *relation = self->relation;
-    return from == DD_FALSE
-               ? DD_FALSE
-               : dd_and_exists(dd_and(self->steps, from), dd_rename(target, relation->forwards),
-                               dd_cube(relation->bits_next, true));
+    return from == DD_FALSE ? DD_FALSE
+                            : dd_and_exists(dd_and(self->steps, from), as_next(self, target),
+                                            dd_cube(relation->bits_next, true));
 }
 
 /* Where only one side has a choice, as in a game of turns, the actions themselves do not matter. */
