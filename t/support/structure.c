@@ -67,6 +67,20 @@ static void write_environment(FILE *out, const struct structure *self)
     fputs("end Evolution end Agent\n", out);
 }
 
+static void write_ending(FILE *out, const struct structure *self)
+{
+    if (self->shape.formulas) {
+        fputs("Groups g1 = {a0}; g2 = {a0, a1}; g3 = {a0, a1, a2}; end Groups\n", out);
+    }
+    if (self->shape.fair || self->shape.constraints > 0) {
+        fputs(self->shape.fair ? "Fairness p1;" : "Fairness", out);
+        for (int i = 0; i < self->shape.constraints; i++)
+            fprintf(out, " c%d;", i);
+        fputs(" end Fairness\n", out);
+    }
+    fprintf(out, "Formulae %s end Formulae\n", self->shape.formulas ? self->shape.formulas : "");
+}
+
 static void write_model(FILE *out, const struct structure *self)
 {
     write_environment(out, self);
@@ -82,11 +96,15 @@ static void write_model(FILE *out, const struct structure *self)
         fprintf(out, "%sp%d if ", fact ? "; " : "Evaluation ", fact);
         write_states(out, self->facts[fact]);
     }
+    for (int i = 0; i < self->shape.constraints; i++) {
+        fprintf(out, "; c%d if ", i);
+        write_states(out, self->constraints[i]);
+    }
     fputs("; end Evaluation InitStates Environment.at = 0", out);
     for (int agent = 0; agent < AGENTS; agent++)
         fprintf(out, " and Environment.v%d = %s", agent, self->views[agent] & 1 ? "true" : "false");
-    fprintf(out, "; end InitStates %s Formulae end Formulae\n",
-            self->shape.fair ? "Fairness p1; end Fairness" : "");
+    fputs("; end InitStates\n", out);
+    write_ending(out, self);
 }
 
 struct structure structure_new(uint64_t seed, struct shape shape)
@@ -100,6 +118,8 @@ struct structure structure_new(uint64_t seed, struct shape shape)
         self.facts[fact] = random_between(random, 1, (1 << self.count) - 2);
     for (int agent = 0; agent < AGENTS; agent++)
         self.views[agent] = random_below(random, 1 << self.count);
+    for (int i = 0; i < shape.constraints; i++)
+        self.constraints[i] = random_between(random, 1, (1 << self.count) - 1);
     char *path = text_format("%s/sample.ispl", self.bench.folder);
     FILE *out = memory_checked(fopen(path, "w"));
     write_model(out, &self);

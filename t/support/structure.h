@@ -5,15 +5,17 @@
 
 #include "bench.h"
 
-enum { AGENTS = 3, JOINTS = 1 << AGENTS, MOST_STATES = 5, MOST_NODES = 64 };
+enum { AGENTS = 3, JOINTS = 1 << AGENTS, MOST_STATES = 5, MOST_NODES = 64, MOST_CONSTRAINTS = 6 };
 
 struct shape {
-    bool branches;  /* a joint action may have two outcomes */
-    bool ends;      /* each step leads to a later state, and the last two are never left */
-    bool turns;     /* one agent has a choice in each state */
-    bool fair;      /* p1 must hold again and again */
-    bool stops;     /* in the last state an agent has no action */
-    bool overflows; /* a joint action may have no outcome */
+    bool branches;        /* a joint action may have two outcomes */
+    bool ends;            /* each step leads to a later state, and the last two are never left */
+    bool turns;           /* one agent has a choice in each state */
+    bool fair;            /* p1 must hold again and again */
+    bool stops;           /* in the last state an agent has no action */
+    bool overflows;       /* a joint action may have no outcome */
+    int constraints;      /* so many sets of states must each be met again and again */
+    const char *formulas; /* of the file, or NULL; the group gN has the first N agents */
 };
 
 /* Sets of states, agents and actions are bits. */
@@ -22,7 +24,7 @@ struct structure {
     struct shape shape;
     int count;
     unsigned allowed[MOST_STATES][AGENTS], outcomes[MOST_STATES][JOINTS];
-    unsigned facts[2];
+    unsigned facts[2], constraints[MOST_CONSTRAINTS];
     unsigned views[AGENTS]; /* an agent sees whether the state is one of these */
 };
 

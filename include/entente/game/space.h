@@ -69,7 +69,8 @@ struct space_ops {
     /* The states that agree on some variables with one of a region. */
     region (*alike)(struct space *space, const struct set *variables, region known);
 
-    /* At least the states with a step into a region. Optional. */
+    /* At least the states with a step into a region. A space whose equal regions always have the
+     * same number may leave it out. */
     region (*near)(struct space *space, region target);
 
     bool (*spoils_at)(struct space *space, const move_order *order, struct moment moment,

@@ -1,6 +1,8 @@
 /* Parity automata over regions: building, negating, adding fairness, and simplifying. */
 #include "objective.h"
 
+#include <assert.h>
+
 #include "entente/base/components.h"
 
 const char OBJECTIVE_TOO_LARGE[] =
@@ -28,19 +30,29 @@ void objective_free(struct objective *self)
     free(self);
 }
 
+static void add_edge(struct objective *self, struct edge edge)
+{
+    if (!edge.guard)
+        return;
+    edge.source = objective_state_count(self);
+    for (int i = self->first.items[edge.source]; i < self->edges.count; i++) {
+        struct edge *like = &self->edges.items[i];
+        if (like->target == edge.target && like->is_silent == edge.is_silent &&
+            (edge.target < 0 || like->priority == edge.priority)) {
+            region_store(self->space, &like->guard,
+                         region_or(self->space, like->guard, edge.guard));
+            return;
+        }
+    }
+    const region guard = edge.guard;
+    edge.guard = REGION_EMPTY;
+    LIST_PUSH(self->edges, edge);
+    region_store(self->space, &self->edges.items[self->edges.count - 1].guard, guard);
+}
+
 void objective_add_edge(struct objective *self, region guard, int target, int priority)
 {
-    if (!guard)
-        return;
-    int at = self->first.items[self->first.count - 1];
-    while (at < self->edges.count && (self->edges.items[at].target != target ||
-                                      (target >= 0 && self->edges.items[at].priority != priority)))
-        at++;
-    if (at == self->edges.count)
-        LIST_PUSH(self->edges,
-                  (struct edge){.guard = REGION_EMPTY, .target = target, .priority = priority});
-    region_store(self->space, &self->edges.items[at].guard,
-                 region_or(self->space, self->edges.items[at].guard, guard));
+    add_edge(self, (struct edge){.guard = guard, .target = target, .priority = priority});
 }
 
 void objective_end_state(struct objective *self)
@@ -62,7 +74,8 @@ struct objective *objective_negate(struct objective *self)
 
 /* The product with a counter, as when a generalised Büchi automaton is degeneralised. A state waits
  * for one constraint after another, and remembers the highest priority meanwhile. That is shown
- * when the last has come; so an unfair play shows none. */
+ * when the last has come; so an unfair play shows none. The counter moves on by silent edges, so
+ * that the product grows in proportion to the constraints, however many of them a state meets. */
 struct fair_state {
     int state, awaited, highest;
 };
@@ -71,6 +84,8 @@ struct fair_product {
     struct objective *result;
     const struct fairness *fairness;
     bool assumed;
+    int *components;      /* by the objective's state */
+    struct set *counting; /* the components in which fairness can matter */
     LIST(struct fair_state) states;
     struct interner numbers;
 };
@@ -84,50 +99,97 @@ static int state_number(struct fair_product *product, struct fair_state current)
     return number;
 }
 
-/* The end that fairness could still overturn becomes a state that is never left. */
+static void add_silent_edge(struct fair_product *product, region guard, struct fair_state target)
+{
+    if (guard)
+        add_edge(product->result, (struct edge){.guard = guard,
+                                                .target = state_number(product, target),
+                                                .priority = !product->assumed,
+                                                .is_silent = true});
+}
+
+static void add_fair_edge(struct fair_product *product, region guard, struct fair_state target,
+                          int priority)
+{
+    if (guard)
+        objective_add_edge(product->result, guard, state_number(product, target), priority);
+}
+
+static void add_counting_edges(struct fair_product *product, struct fair_state from,
+                               struct edge edge)
+{
+    struct space *space = product->result->space;
+    const int highest = edge.priority > from.highest ? edge.priority : from.highest;
+    const region met = region_and(space, edge.guard, product->fairness->constraints[from.awaited]);
+    add_fair_edge(product, region_minus(space, edge.guard, met),
+                  (struct fair_state){edge.target, from.awaited, edge.target < 0 ? 0 : highest},
+                  !product->assumed);
+    if (from.awaited + 1 < product->fairness->count)
+        add_silent_edge(product, met,
+                        (struct fair_state){from.state, from.awaited + 1, from.highest});
+    else
+        add_fair_edge(product, met, (struct fair_state){.state = edge.target}, highest + 2);
+}
+
+/* Unless fairness is settled, the end that it could overturn becomes a state that is never left. */
 static void add_fair_edges(struct fair_product *product, struct fair_state from, struct edge edge)
 {
     struct space *space = product->result->space;
-    if (edge.target == (product->assumed ? TARGET_WON : TARGET_LOST)) {
+    const struct fairness *fairness = product->fairness;
+    const int unfair_end = product->assumed ? TARGET_WON : TARGET_LOST;
+    objective_add_edge(product->result, region_and(space, edge.guard, fairness->decided),
+                       unfair_end, 0);
+    edge.guard = region_minus(space, edge.guard, fairness->decided);
+    if (edge.target == unfair_end || (edge.target < 0 && fairness->is_settled))
         objective_add_edge(product->result, edge.guard, edge.target, 0);
-        return;
-    }
-    const int highest = edge.target < 0                ? product->assumed
-                        : edge.priority > from.highest ? edge.priority
-                                                       : from.highest;
-    for (int awaited = edge.target < 0 && from.state >= 0 ? 0 : from.awaited;
-         edge.guard && awaited < product->fairness->count; awaited++) {
-        const region waiting =
-            region_minus(space, edge.guard, product->fairness->constraints[awaited]);
-        if (waiting)
-            objective_add_edge(
-                product->result, waiting,
-                state_number(product, (struct fair_state){edge.target, awaited,
-                                                          edge.target < 0 ? 0 : highest}),
-                !product->assumed);
-        edge.guard = region_minus(space, edge.guard, waiting);
-    }
-    if (edge.guard)
-        objective_add_edge(product->result, edge.guard,
-                           state_number(product, (struct fair_state){.state = edge.target}),
-                           highest + 2);
+    else if (edge.target < 0)
+        add_silent_edge(product, edge.guard, (struct fair_state){.state = edge.target});
+    else if (product->components[edge.target] == product->components[from.state] &&
+             set_has(product->counting, product->components[from.state]))
+        add_counting_edges(product, from, edge);
+    else
+        add_fair_edge(product, edge.guard, (struct fair_state){.state = edge.target},
+                      edge.priority + 2);
 }
 
-struct objective *objective_with_fairness(struct objective *self, const struct fairness *fairness,
-                                          bool assumed)
+/* A component whose every play ends as an unfair one does needs no counter, unless fairness itself
+ * is to be `kept` possible. */
+static void find_counting(struct fair_product *product, const struct objective *self, bool kept)
+{
+    int *targets = objective_targets(self);
+    product->components = components_find(objective_state_count(self), self->first.items, targets);
+    product->counting = set_new(objective_state_count(self));
+    for (int i = 0; i < self->edges.count; i++) {
+        const struct edge *edge = &self->edges.items[i];
+        const int component = product->components[edge->source];
+        assert(!edge->is_silent);
+        if (edge->target >= 0 && product->components[edge->target] == component &&
+            (kept || (edge->priority & 1) == product->assumed))
+            set_add(product->counting, component);
+    }
+    free(targets);
+}
+
+static struct objective *fair_product_of(struct objective *self, const struct fairness *fairness,
+                                         bool assumed, bool kept)
 {
     if (!self || fairness->count == 0)
         return self;
     struct fair_product product = {.result = objective_new(self->space, self->universe),
                                    .fairness = fairness,
                                    .assumed = assumed};
+    find_counting(&product, self, kept);
     state_number(&product, (struct fair_state){0});
-    for (int i = 0; i < product.states.count && i < OBJECTIVE_MAX_STATES && !watchdog_poll(); i++) {
+    for (int i = 0;
+         i < product.states.count && i / fairness->count < OBJECTIVE_MAX_STATES && !watchdog_poll();
+         i++) {
         const struct fair_state current = product.states.items[i];
         const int mark = space_mark(self->space);
         if (current.state < 0)
-            add_fair_edges(&product, current,
-                           (struct edge){.guard = self->universe, .target = current.state});
+            add_counting_edges(&product, current,
+                               (struct edge){.guard = self->universe,
+                                             .target = current.state,
+                                             .priority = assumed});
         else
             OBJECTIVE_EDGES(edge, self, current.state)
                 add_fair_edges(&product, current, *edge);
@@ -136,12 +198,20 @@ struct objective *objective_with_fairness(struct objective *self, const struct f
     }
     const bool complete = objective_state_count(product.result) == product.states.count;
     objective_free(self);
+    free(product.components);
+    free(product.counting);
     free(product.states.items);
     interner_free(&product.numbers);
     if (complete)
         return product.result;
     objective_free(product.result);
     return NULL;
+}
+
+struct objective *objective_with_fairness(struct objective *self, const struct fairness *fairness,
+                                          bool assumed)
+{
+    return fair_product_of(self, fairness, assumed, false);
 }
 
 int *objective_targets(const struct objective *self)
@@ -243,7 +313,7 @@ struct objective *objective_going_on(struct objective *self, region ends)
 struct objective *objective_keeping_fairness(struct objective *self,
                                              const struct fairness *fairness)
 {
-    self = objective_with_fairness(self, fairness, true);
+    self = fair_product_of(self, fairness, true, true);
     if (!self || fairness->count == 0)
         return objective_simplify(self);
     for (int i = 0; i < self->edges.count; i++)
@@ -256,10 +326,18 @@ struct objective *objective_keeping_fairness(struct objective *self,
     return self;
 }
 
-const struct edge *objective_follow(const struct objective *self, int from, const uint64_t *state)
+static const struct edge *edge_at(const struct objective *self, int from, const uint64_t *state)
 {
     OBJECTIVE_EDGES(edge, self, from)
         if (region_has(self->space, edge->guard, state))
             return edge;
     return NULL;
+}
+
+const struct edge *objective_follow(const struct objective *self, int from, const uint64_t *state)
+{
+    const struct edge *edge = edge_at(self, from, state);
+    while (edge && edge->is_silent)
+        edge = edge_at(self, edge->target, state);
+    return edge;
 }

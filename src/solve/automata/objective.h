@@ -13,8 +13,9 @@ enum { TARGET_WON = -1, TARGET_LOST = -2 };
 
 struct edge {
     region guard;
-    int target, priority;
-    bool awaits; /* fairness: a play that takes only such edges from some point on is unfair */
+    int source, target, priority;
+    bool awaits;    /* fairness: a play that takes only such edges from some point on is unfair */
+    bool is_silent; /* its target reads the same state again; no cycle has only such edges */
 };
 
 /* State 0 is the start. */
@@ -65,6 +66,12 @@ struct objective *objective_negate(struct objective *self);
 struct fairness {
     region *constraints;
     int count;
+
+    /* If it is known where fairness alone decides a play, an objective need not find that out again
+     * after its own end. Its plays then stop short of a fair loop, so they are not fit to be shown.
+     */
+    bool is_settled;
+    region decided;
 };
 
 /* One that an unfair play wins, if fairness is `assumed`, and else loses. */
@@ -82,7 +89,8 @@ struct objective *objective_keeping_fairness(struct objective *self,
 /* Makes the priorities as few as they can be. */
 struct objective *objective_simplify(struct objective *self);
 
-/* The edge of a deterministic one for a state of the model, or NULL outside the universe. */
+/* The edge of a deterministic one for a state of the model, after any silent ones; or NULL outside
+ * the universe. */
 const struct edge *objective_follow(const struct objective *self, int from, const uint64_t *state);
 
 /* A new array of each edge's target. */

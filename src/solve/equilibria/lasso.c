@@ -186,8 +186,8 @@ static int punishing_move(const struct product *product, int player, int node, i
     const struct edge *edge = memory < 0 ? NULL : objective_follow(self->defeat, memory, state);
     if (!edge || edge->target < 0)
         return -1;
-    const struct threat escape = parity_solver_threat(
-        self->punishment, parity_solver_aim(self->punishment, memory, edge, state));
+    const struct threat escape =
+        parity_solver_threat(self->punishment, parity_solver_aim(self->punishment, edge, state));
     stepper_enter(product->stepper, state);
     for (int move = 0; move < stepper_move_count(product->stepper); move++) {
         stepper_move(product->stepper, move, actions);

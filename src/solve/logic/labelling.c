@@ -97,31 +97,52 @@ static struct objective *buchi_for(const struct model_checker *self, int path)
 
 /* That a play must go on for ever is the constraint that always holds. */
 static struct objective *with_fairness(const struct model_checker *self, int path,
-                                       struct objective *objective, bool assumed)
+                                       struct objective *objective, const struct fairness *fairness,
+                                       bool assumed)
 {
     const struct fairness endless = {.constraints = &(region){self->universe},
                                      .count = self->sentence->endless &&
                                               sentence_at(self->sentence, path)->is_path};
-    return objective_simplify(objective_with_fairness(
-        objective, self->fairness.count ? &self->fairness : &endless, assumed));
+    return objective_simplify(
+        objective_with_fairness(objective, fairness->count ? fairness : &endless, assumed));
+}
+
+static struct fairness settled_fairness(const struct model_checker *self, region decided)
+{
+    struct fairness fairness = self->fairness;
+    fairness.is_settled = true;
+    fairness.decided = decided;
+    return fairness;
+}
+
+static struct objective *objective_under(const struct model_checker *self, int number,
+                                         const struct subgame *subgame,
+                                         const struct fairness *fairness)
+{
+    struct objective *objective = objective_determinize(buchi_for(self, subgame->path));
+    if (sentence_at(self->sentence, number)->form == FORM_SOME)
+        return with_fairness(self, subgame->path, objective_negate(objective), fairness, true);
+    if (self->as_mcmas)
+        return with_fairness(self, subgame->path, objective, fairness, true);
+    /* A strategy that is handed over must leave the play fair after its goal is met, too. */
+    if (self->options.is_for_table && fairness->count > 0)
+        objective = objective_going_on(objective, self->dead);
+    return objective_keeping_fairness(objective, fairness);
 }
 
 struct objective *subgame_objective(const struct model_checker *self, int number,
                                     const struct subgame *subgame)
 {
-    struct objective *objective = objective_determinize(buchi_for(self, subgame->path));
-    if (sentence_at(self->sentence, number)->form == FORM_SOME)
-        return with_fairness(self, subgame->path, objective_negate(objective), true);
-    if (self->as_mcmas)
-        return with_fairness(self, subgame->path, objective, true);
-    /* A strategy that is handed over must leave the play fair after its goal is met, too. */
-    if (self->options.is_for_table && self->fairness.count > 0)
-        objective = objective_going_on(objective, self->dead);
-    return objective_keeping_fairness(objective, &self->fairness);
+    return objective_under(self, number, subgame, &self->fairness);
 }
 
 static region stuck_in(const struct model_checker *self, const move_order *order)
 {
+    bool shares = false;
+    for (int i = 0; i < order->count; i++)
+        shares |= order->items[i].agents.count > 1;
+    if (!shares)
+        return region_and(self->space, self->universe, self->stopped);
     return region_minus(self->space, self->universe,
                         region_where(self->space, move_order_able(self->model, order)));
 }
@@ -138,38 +159,59 @@ struct parity_player subgame_player(const struct model_checker *self, int number
         .needs_hope = model_checker_needs_hope(self)};
 }
 
+/* A fair path goes on from every state of the universe. */
 static region some_path(struct model_checker *self, int path)
 {
     move_order anyone = move_order_of(self->model, NULL);
     const struct parity_player player = {.order = &anyone, .spoils = true, .ends = self->dead};
+    const struct fairness fairness = settled_fairness(self, REGION_EMPTY);
     const region found = model_checker_win(
-        self, path, with_fairness(self, path, buchi_for(self, path), false), player, false);
+        self, path, with_fairness(self, path, buchi_for(self, path), &fairness, false), player,
+        false);
     move_order_free(&anyone);
     return found;
 }
 
-/* The win is honest if some fair path has the goal, and it needs no help from fairness to win. */
+/* Where a coalition can make every outcome unfair. It is the same for all of its formulas. */
+static region unfair_win(struct model_checker *self, const struct set *coalition,
+                         struct parity_player player)
+{
+    for (int i = 0; i < self->unfair_wins.count; i++)
+        if (set_equal(self->unfair_wins.items[i].coalition, coalition))
+            return self->unfair_wins.items[i].states;
+    struct objective *never = objective_new(self->space, self->universe);
+    objective_add_edge(never, self->universe, TARGET_LOST, 0);
+    objective_end_state(never);
+    const region won = model_checker_win(
+        self, UNFAIR_PLAYS,
+        objective_simplify(objective_with_fairness(never, &self->fairness, true)), player, false);
+    if (watchdog_poll())
+        return REGION_EMPTY;
+    struct unfair_win win = {.coalition = set_copy(coalition)};
+    region_store(self->space, &win.states, won);
+    LIST_PUSH(self->unfair_wins, win);
+    return won;
+}
+
+/* A win by unfairness is honest if some fair path has the goal, and it needs no help from fairness.
+ */
 static void check_vacuity(struct model_checker *self, int number, struct parity_player player,
-                          region won)
+                          region suspect)
 {
     struct space *space = self->space;
     const struct clause *clause = sentence_at(self->sentence, number);
-    if (!won)
-        return;
-    struct objective *never = objective_new(space, self->universe);
-    objective_add_edge(never, self->universe, TARGET_LOST, 0);
-    objective_end_state(never);
-    region suspect = region_and(
-        space, won, parity_solver_region(with_fairness(self, clause->left, never, true), player));
-    if (!suspect)
+    if (!suspect || self->vacuity_checked == number || watchdog_poll())
         return;
     const region plainly =
         parity_solver_region(objective_determinize(buchi_for(self, clause->left)), player);
-    if (region_minus(space, suspect, region_and(space, plainly, some_path(self, clause->left))))
+    if (region_minus(space, suspect, plainly) ||
+        region_minus(space, suspect, some_path(self, clause->left)))
         model_checker_warn(
             self,
             json_sprintf("vacuous: in `%.*s` a coalition can win by making every outcome unfair",
                          clause->end - clause->begin, self->sentence->text + clause->begin));
+    if (!watchdog_poll())
+        self->vacuity_checked = number;
 }
 
 /* One temporal operator on formulas of states. */
@@ -203,14 +245,19 @@ static region play_subgame(struct model_checker *self, int number, const struct 
     if (form == FORM_SOME)
         return some_path(self, subgame->path);
     const struct parity_player player = subgame_player(self, number, subgame);
-    struct objective *objective = subgame_objective(self, number, subgame);
     const bool remembers =
         self->options.is_for_table && self->is_ready && number == self->sentence->root;
-    const region won = model_checker_win(self, number, objective, player, remembers);
-    if (form == FORM_CAN && self->fairness.count > 0 && self->as_mcmas)
+    /* One who must leave the play a way to be fair wins nowhere by unfairness alone. */
+    struct fairness fairness =
+        remembers || self->as_mcmas ? self->fairness : settled_fairness(self, REGION_EMPTY);
+    if (form == FORM_CAN && self->fairness.count > 0 && self->as_mcmas) {
+        const region unfair = unfair_win(self, sentence_at(self->sentence, number)->agents, player);
         check_vacuity(self, number, player,
-                      everywhere ? won : region_and(self->space, won, self->starts));
-    return won;
+                      everywhere ? unfair : region_and(self->space, unfair, self->starts));
+        fairness = settled_fairness(self, unfair);
+    }
+    return model_checker_win(self, number, objective_under(self, number, subgame, &fairness),
+                             player, remembers);
 }
 
 enum { ALL_TOGETHER = -1, NOBODY = INT32_MAX };

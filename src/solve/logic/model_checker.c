@@ -73,6 +73,7 @@ static void begin_sentence(struct model_checker *self, const struct sentence *se
     self->values = sentence ? memory_new(self->clause_count, sizeof(region)) : NULL;
     self->labelled = sentence ? memory_new(self->clause_count, sizeof(bool)) : NULL;
     self->strategies = NULL;
+    self->vacuity_checked = -1;
     self->method = BY_FIXPOINTS;
     self->failure = NULL;
 }
@@ -84,9 +85,15 @@ void model_checker_free(struct model_checker *self)
     model_checker_race_free(self->race);
     begin_sentence(self, NULL);
     region_free_slots(self->space, self->fairness.constraints, self->model->fairness.count);
+    for (int i = 0; i < self->unfair_wins.count; i++) {
+        region_store(self->space, &self->unfair_wins.items[i].states, REGION_EMPTY);
+        free(self->unfair_wins.items[i].coalition);
+    }
+    free(self->unfair_wins.items);
     region_store(self->space, &self->universe, REGION_EMPTY);
     region_store(self->space, &self->starts, REGION_EMPTY);
     region_store(self->space, &self->picked, REGION_EMPTY);
+    region_store(self->space, &self->stopped, REGION_EMPTY);
     region_store(self->space, &self->dead, REGION_EMPTY);
     region_store(self->space, &self->voids, REGION_EMPTY);
     json_decref(self->warnings);
@@ -180,7 +187,6 @@ static void warn_of_deadlocks(struct model_checker *self, region dead)
 /* The states from which some play goes on for ever and is fair, if it may stay at the `ends`. */
 static region find_plays(struct model_checker *self, const struct fairness *fairness, region ends)
 {
-    enum { ANY_PLAYS = -1, FAIR_PLAYS = -2 };
     struct space *space = self->space;
     move_order anyone = move_order_of(space->model, NULL);
     struct objective *any_play = objective_new(space, space->all);
@@ -199,14 +205,16 @@ static region find_plays(struct model_checker *self, const struct fairness *fair
 static void find_dead_ends(struct model_checker *self)
 {
     struct space *space = self->space;
-    move_order anyone = move_order_of(self->model, NULL);
-    const region stopped =
-        region_minus(space, space->all, region_where(space, move_order_able(self->model, &anyone)));
-    move_order_free(&anyone);
     const region dead =
-        space->lost_line
-            ? region_minus(space, space->all, region_before(space, space->all, space->all))
-            : stopped;
+        region_minus(space, space->all, region_before(space, space->all, space->all));
+    region stopped = dead;
+    if (dead && space->lost_line) {
+        move_order anyone = move_order_of(self->model, NULL);
+        stopped =
+            region_minus(space, dead, region_where(space, move_order_able(self->model, &anyone)));
+        move_order_free(&anyone);
+    }
+    region_store(space, &self->stopped, stopped);
     if (dead && !self->model->may_end && !watchdog_poll())
         warn_of_deadlocks(self, dead);
     if (space->lost_line)

@@ -22,11 +22,16 @@ struct model_checker {
     struct space *space; /* NULL until it is explored */
     struct fairness fairness;
     region universe, starts; /* those that begin a fair path */
-    bool as_mcmas; /* it is for an ISPL file's own formulas; all or none of its sentences are */
-    region dead;   /* states without a successor, where a play stays for ever */
-    region voids;  /* those of them where a coalition loses instead, as its step has no outcome */
-    region picked; /* the starts that the verdict is about */
+    bool as_mcmas;  /* it is for an ISPL file's own formulas; all or none of its sentences are */
+    region stopped; /* states in which some agent has no action */
+    region dead;    /* states without a successor, where a play stays for ever */
+    region voids;   /* those of them where a coalition loses instead, as its step has no outcome */
+    region picked;  /* the starts that the verdict is about */
     int constraints_found;
+    LIST(struct unfair_win {
+        struct set *coalition;
+        region states; /* where it can make every outcome unfair, as MCMAS reads that */
+    }) unfair_wins;
     bool is_ready;
     json_t *warnings;
 
@@ -36,7 +41,8 @@ struct model_checker {
     int clause_count;
     region *values;
     bool *labelled;
-    int latest; /* the clause that the last step labelled, or -1 */
+    int latest;          /* the clause that the last step labelled, or -1 */
+    int vacuity_checked; /* the last clause for which that was done, or -1 */
     enum method method;
     bool holds;
     const char *failure;
@@ -75,8 +81,10 @@ void model_checker_leave_race(struct model_checker *checker);
  * are right. */
 bool model_checker_label(struct model_checker *checker, int clause, bool everywhere);
 
+enum { ANY_PLAYS = -1, FAIR_PLAYS = -2, UNFAIR_PLAYS = -3 };
+
 /* Like `parity_solver_region`, but a game that is stopped goes on when it is next played for the
- * same purpose, which is a clause or a negative number. If it `remembers`, the model checker keeps
+ * same purpose, which is a clause or one of the above. If it `remembers`, the model checker keeps
  * its parity solver.
  */
 region model_checker_win(struct model_checker *self, int purpose, struct objective *objective,

@@ -58,6 +58,12 @@ static int progress_of(const struct model_checker *checker)
     return progress;
 }
 
+/* Only the verdict is left to give, so the rival gets no further turn. */
+static bool has_labelled_all(const struct model_checker *checker)
+{
+    return checker->is_ready && checker->sentence && checker->labelled[checker->sentence->root];
+}
+
 static void take_lead(struct model_checker *leader)
 {
     struct model_checker_race *self = leader->race;
@@ -81,7 +87,7 @@ bool model_checker_race_step(struct model_checker *leader)
     leader->latest = -1;
     runner->is_racing = true;
     const bool is_done = model_checker_step_alone(runner);
-    self->is_decided = is_done || !runner->is_racing;
+    self->is_decided = is_done || !runner->is_racing || has_labelled_all(runner);
     runner->is_racing = false;
     race_end_turn(&self->race);
     if (self->race.runners[LANE_EXPLICIT].is_out)

@@ -220,7 +220,7 @@ bool model_play_serves(const struct model_play *self, int choice,
     const struct turn *turn = model_play_now(self);
     const struct edge *edge = edge_for(self, parity);
     const struct aim aim = nearer && region_has(self->space, parity->won[turn->memory], turn->state)
-                               ? parity_solver_aim(parity, turn->memory, edge, turn->state)
+                               ? parity_solver_aim(parity, edge, turn->state)
                                : parity_solver_safe_aim(parity, edge);
     if (model_play_mover(self) == PLAY_OUTCOME)
         return region_has(self->space, aim.within, stepper_successor(self->stepper, choice));

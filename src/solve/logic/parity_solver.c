@@ -1,20 +1,28 @@
 /* A parity game on regions, by the nested fixpoints of Emerson and Jutla (1991).
  *
- * The objective's components are solved from the last to the first, each by nested fixpoints: a
- * greatest for each even priority and a least for each odd one, with the highest outermost. */
+ * A component of the objective is a fixpoint: a greatest if its highest priority is even, and else
+ * a least. With that priority's regions assumed, the other edges fall into smaller components,
+ * which are solved in the same way, each after those that it leads to. So a counter of fairness
+ * constraints costs one small fixpoint for each, as in the algorithm of Emerson and Lei (1986).
+ *
+ * Invariant: what the passes hold was found before any stop, so the solver can go on from there. */
 #include "parity_solver.h"
 
 #include <assert.h>
+#include <limits.h>
 
 #include "entente/base/components.h"
+#include "entente/base/random.h"
+#include "entente/base/ranking.h"
 
-struct solver {
+/* A component that is being solved, in the passes of those around it. */
+struct frame {
     const struct parity_solver *parity;
     struct space *space;
+    const struct frame *outer;
     const struct component *component;
-    int count;
-    region *exits;    /* what is won by leaving the component */
-    region **assumed; /* by priority */
+    const region *exits; /* what is won by leaving the component */
+    const struct pass *pass;
 };
 
 struct threat parity_solver_threat(const struct parity_solver *self, struct aim aim)
@@ -56,241 +64,369 @@ struct aim parity_solver_safe_aim(const struct parity_solver *self, const struct
     return (struct aim){self->won[edge->target], self->won[edge->target]};
 }
 
-static bool stays(const struct parity_solver *self, int from, const struct edge *edge)
+/* An edge aims at its target twice: with its priority, and with this one for its hope. */
+static int hope_priority_of(const struct parity_solver *self, const struct edge *edge)
 {
-    return edge->target >= 0 && self->component_of[edge->target] == self->component_of[from];
+    if (edge->is_silent)
+        return -1;
+    return edge->awaits ? self->objective->hope_priority : edge->priority;
 }
 
-static region win_by_leaving(const struct parity_solver *self, int state)
+static bool contains(const struct parity_solver *self, const struct component *component, int state)
 {
-    struct space *space = self->objective->space;
-    region won = REGION_EMPTY;
-    OBJECTIVE_EDGES(edge, self->objective, state)
-        if (edge->target != TARGET_LOST && !stays(self, state, edge))
-            won = region_or(space, won,
-                            edge->target < 0
-                                ? edge->guard
-                                : step_into(self, parity_solver_safe_aim(self, edge), edge->guard));
-    return won;
+    return state >= 0 && self->places[state] >= component->first &&
+           self->places[state] < component->first + component->count;
 }
 
-/* Edges that differ only in their guards and sources share one step, at this index. */
-static int step_index(const struct solver *solver, const struct edge *edge)
+/* For an edge from one of the component's states. */
+static bool stays(const struct parity_solver *self, const struct component *component,
+                  const struct edge *edge)
 {
-    return 2 * (edge->priority * solver->count + solver->parity->places[edge->target]) +
-           edge->awaits;
+    return contains(self, component, edge->target) &&
+           hope_priority_of(self, edge) <= component->highest;
 }
 
-static struct aim aim_of_step(const struct solver *solver, int index)
+static int index_in(const struct frame *frame, int state)
 {
-    const int place = index / 2 % solver->count;
-    const int priority = index / 2 / solver->count;
-    const int hope_priority = index % 2 ? solver->parity->objective->hope_priority : priority;
-    return (struct aim){solver->assumed[priority][place], solver->assumed[hope_priority][place]};
+    return frame->parity->places[state] - frame->component->first;
 }
 
-/* For each index, the states from which that step wins, among those where one of its edges is open.
- */
-static region *find_steps(const struct solver *solver, const region *open, int size)
+static int state_at(const struct frame *frame, int index)
 {
-    const struct parity_solver *self = solver->parity;
-    struct space *space = solver->space;
-    region *steps = memory_new(size, sizeof(region));
-    for (int i = 0; i < solver->count; i++) {
-        const int state = solver->component->states.items[i];
+    return frame->parity->states[frame->component->first + index];
+}
+
+/* What a priority's fixpoint assumes of a state, or else what its part has found. */
+static region value_of(const struct frame *frame, int priority, int state)
+{
+    while (frame->component->highest < priority)
+        frame = frame->outer;
+    const struct pass *pass = frame->pass;
+    return (priority == frame->component->highest ? pass->assumed
+                                                  : pass->found)[index_in(frame, state)];
+}
+
+static region win_along(const struct frame *frame, const struct edge *edge, region within)
+{
+    if (edge->target < 0)
+        return edge->target == TARGET_WON ? within : REGION_EMPTY;
+    const region hope = value_of(frame, hope_priority_of(frame->parity, edge), edge->target);
+    if (edge->is_silent)
+        return region_and(frame->space, within, hope);
+    return step_into(frame->parity,
+                     (struct aim){value_of(frame, edge->priority, edge->target), hope}, within);
+}
+
+/* The exits of a part are those of the whole, and the edges that leave only the part. */
+static region *exits_of(const struct frame *frame, const struct component *part)
+{
+    const struct parity_solver *self = frame->parity;
+    struct space *space = frame->space;
+    region *exits = memory_new(part->count, sizeof(region));
+    for (int i = 0; i < part->count; i++) {
+        const int state = self->states[part->first + i];
         const int mark = space_mark(space);
+        region won = frame->outer ? frame->exits[index_in(frame, state)] : REGION_EMPTY;
         OBJECTIVE_EDGES(edge, self->objective, state)
-            if (stays(self, state, edge))
-                region_store(space, &steps[step_index(solver, edge)],
-                             region_or(space, steps[step_index(solver, edge)],
-                                       region_and(space, edge->guard, open[i])));
+            if ((!frame->outer || stays(self, frame->component, edge)) && !stays(self, part, edge))
+                won = region_or(space, won, win_along(frame, edge, edge->guard));
+        region_store(space, &exits[i], won);
         space_release(space, mark);
     }
-    for (int i = 0; i < size; i++) {
+    return exits;
+}
+
+/* Edges that differ only in their guards and sources share one step. */
+struct step {
+    const struct edge *edge;
+    region states; /* where one of the edges is open, and then where the step wins */
+};
+
+typedef LIST(struct step) step_list;
+
+static uint64_t step_key(const struct edge *edge)
+{
+    return map_pair(edge->target, 2 * edge->priority + edge->awaits);
+}
+
+static step_list find_steps(const struct frame *frame, const region *open, struct map *numbers)
+{
+    struct space *space = frame->space;
+    step_list steps = {0};
+    for (int i = 0; i < frame->component->count; i++) {
         const int mark = space_mark(space);
-        if (steps[i])
-            region_store(space, &steps[i], step_into(self, aim_of_step(solver, i), steps[i]));
+        OBJECTIVE_EDGES(edge, frame->parity->objective, state_at(frame, i)) {
+            if (!stays(frame->parity, frame->component, edge))
+                continue;
+            const int number = map_intern(numbers, step_key(edge), steps.count);
+            if (number == steps.count)
+                LIST_PUSH(steps, (struct step){.edge = edge});
+            region *states = &steps.items[number].states;
+            region_store(space, states,
+                         region_or(space, *states, region_and(space, edge->guard, open[i])));
+        }
+        space_release(space, mark);
+    }
+    for (int i = 0; i < steps.count; i++) {
+        struct step *step = &steps.items[i];
+        const int mark = space_mark(space);
+        if (step->states)
+            region_store(space, &step->states, win_along(frame, step->edge, step->states));
         space_release(space, mark);
     }
     return steps;
 }
 
-static region win_by_staying(const struct solver *solver, int state, const region *steps)
-{
-    region won = REGION_EMPTY;
-    OBJECTIVE_EDGES(edge, solver->parity->objective, state)
-        if (stays(solver->parity, state, edge))
-            won =
-                region_or(solver->space, won,
-                          region_and(solver->space, edge->guard, steps[step_index(solver, edge)]));
-    return won;
-}
-
 /* The innermost body: one step for each state of the component. Only what is `near` the last
- * changes can change. */
-static region *apply_step(const struct solver *solver, region near)
+ * changes can change, and every pass finds the exits. */
+static void apply_step(const struct frame *frame, region near)
 {
-    struct space *space = solver->space;
-    const bool grows = solver->component->lowest & 1;
-    const region *before = solver->assumed[solver->component->lowest];
-    const int size = 2 * (solver->component->highest + 1) * solver->count;
-    region *found = memory_new(solver->count, sizeof(region));
-    for (int i = 0; i < solver->count; i++)
-        region_store(space, &found[i], (grows ? region_minus : region_and)(space, near, before[i]));
-    region *steps = find_steps(solver, found, size);
-    for (int i = 0; i < solver->count; i++) {
+    struct space *space = frame->space;
+    const int count = frame->component->count;
+    const bool grows = frame->component->highest & 1;
+    const region *before = frame->pass->assumed;
+    region *found = frame->pass->found;
+    region *open = memory_new(count, sizeof(region));
+    for (int i = 0; i < count; i++) {
         const int mark = space_mark(space);
-        const region kept = region_or(
-            space, grows ? before[i] : region_minus(space, before[i], found[i]), solver->exits[i]);
-        region_store(space, &found[i],
-                     region_or(space, kept,
-                               win_by_staying(solver, solver->component->states.items[i], steps)));
+        if (grows) {
+            region_store(space, &found[i], before[i] ? before[i] : frame->exits[i]);
+            region_store(space, &open[i], region_minus(space, near, found[i]));
+        } else {
+            region_store(space, &open[i],
+                         region_minus(space, region_and(space, near, before[i]), frame->exits[i]));
+            region_store(space, &found[i],
+                         near == frame->parity->objective->universe
+                             ? frame->exits[i]
+                             : region_minus(space, before[i], open[i]));
+        }
         space_release(space, mark);
     }
-    region_free_slots(space, steps, size);
-    return found;
+    struct map numbers = {0};
+    const step_list steps = find_steps(frame, open, &numbers);
+    region_free_slots(space, open, count);
+    for (int i = 0; i < count; i++) {
+        const int mark = space_mark(space);
+        region won = found[i];
+        OBJECTIVE_EDGES(edge, frame->parity->objective, state_at(frame, i))
+            if (stays(frame->parity, frame->component, edge))
+                won = region_or(space, won,
+                                region_and(space, edge->guard,
+                                           steps.items[map_find(&numbers, step_key(edge))].states));
+        region_store(space, &found[i], won);
+        space_release(space, mark);
+    }
+    for (int i = 0; i < steps.count; i++)
+        region_store(space, &steps.items[i].states, REGION_EMPTY);
+    free(steps.items);
+    map_free(&numbers);
 }
 
-static region *copy_of(const struct solver *solver, const region *regions, region otherwise)
+static void passes_free(struct space *space, const struct component *component, pass_list *passes);
+
+static void pass_free(struct space *space, const struct component *component, struct pass *pass)
 {
-    region *copy = memory_new(solver->count, sizeof(region));
-    for (int i = 0; i < solver->count; i++)
-        region_store(solver->space, &copy[i], regions ? regions[i] : otherwise);
-    return copy;
+    region_free_slots(space, pass->assumed, component->count);
+    region_free_slots(space, pass->found, component->count);
+    for (int i = 0; i < component->parts.count; i++)
+        passes_free(space, &component->parts.items[i], &pass->inner[i]);
+    free(pass->inner);
 }
 
-static void passes_free(struct space *space, pass_list *passes, int count);
-
-static void pass_free(struct space *space, struct pass *pass, int count)
-{
-    region_free_slots(space, pass->assumed, count);
-    region_free_slots(space, pass->found, count);
-    passes_free(space, &pass->inner, count);
-}
-
-static void passes_free(struct space *space, pass_list *passes, int count)
+static void passes_free(struct space *space, const struct component *component, pass_list *passes)
 {
     for (int i = 0; i < passes->count; i++)
-        pass_free(space, &passes->items[i], count);
+        pass_free(space, component, &passes->items[i]);
     free(passes->items);
     *passes = (pass_list){0};
 }
 
-static region changes_in(const struct solver *solver, const struct pass *pass, bool grows)
+/* It assumes what the last has found. Of a greatest fixpoint, no earlier one is needed again. */
+static void begin_pass(const struct frame *frame, pass_list *passes)
 {
+    const struct component *component = frame->component;
+    const bool grows = component->highest & 1;
+    LIST_RESERVE(*passes, passes->count + 1);
+    const struct pass pass = {.assumed = memory_new(component->count, sizeof(region)),
+                              .found = memory_new(component->count, sizeof(region)),
+                              .inner = memory_new(component->parts.count, sizeof(pass_list))};
+    const region at_first = grows ? REGION_EMPTY : frame->parity->objective->universe;
+    for (int i = 0; i < component->count; i++)
+        region_store(frame->space, &pass.assumed[i],
+                     passes->count ? passes->items[passes->count - 1].found[i] : at_first);
+    if (passes->count > 0 && !(grows && frame->parity->remembers))
+        pass_free(frame->space, component, &passes->items[--passes->count]);
+    passes->items[passes->count++] = pass;
+}
+
+/* At least where a pass has found other than it assumed, for the states whose assumptions are read.
+ */
+static region changes_in(const struct frame *frame)
+{
+    const struct pass *pass = frame->pass;
+    const bool grows = frame->component->highest & 1;
     region changed = REGION_EMPTY;
-    for (int i = 0; i < solver->count; i++)
-        changed = region_or(solver->space, changed,
-                            region_minus(solver->space, (grows ? pass->found : pass->assumed)[i],
+    SET_EACH(i, frame->component->read) {
+        if (!frame->space->ops->near && pass->found[i] != pass->assumed[i])
+            return frame->parity->objective->universe;
+        changed = region_or(frame->space, changed,
+                            region_minus(frame->space, (grows ? pass->found : pass->assumed)[i],
                                          (grows ? pass->assumed : pass->found)[i]));
+    }
     return changed;
 }
 
-static region near_to(const struct solver *solver, region changed)
+static region near_to(const struct frame *frame, region changed)
 {
-    struct space *space = solver->space;
-    const region universe = solver->parity->objective->universe;
-    if (!space->ops->near)
+    struct space *space = frame->space;
+    const region universe = frame->parity->objective->universe;
+    if (!space->ops->near || changed == universe)
         return universe;
-    const region resting = region_and(space, changed, solver->parity->player.ends);
+    const region resting = region_and(space, changed, frame->parity->player.ends);
     return region_and(
         space, universe,
         region_or(space, resting, space_adopt(space, space->ops->near(space, changed))));
 }
 
-/* The last pass has the fixpoint. Of a greatest one, no other is needed. It goes on from the
- * passes that it is given. If it is stopped, only those of the outermost fixpoint are right. */
-static pass_list solve_fixpoint(const struct solver *solver, int priority, pass_list passes)
+static void solve_fixpoint(struct frame frame, pass_list *passes);
+
+static void solve_parts(const struct frame *frame, struct pass *pass)
 {
-    struct space *space = solver->space;
-    const region universe = solver->parity->objective->universe;
-    const bool grows = priority & 1;
+    struct space *space = frame->space;
+    while (pass->solved < frame->component->parts.count && !watchdog_poll()) {
+        const struct component *part = &frame->component->parts.items[pass->solved];
+        pass_list *passes = &pass->inner[pass->solved];
+        region *exits = exits_of(frame, part);
+        if (part->highest >= 0)
+            solve_fixpoint((struct frame){.parity = frame->parity,
+                                          .space = space,
+                                          .outer = frame,
+                                          .component = part,
+                                          .exits = exits},
+                           passes);
+        if (!watchdog_poll()) {
+            const region *won = part->highest >= 0 ? passes->items[passes->count - 1].found : exits;
+            for (int i = 0; i < part->count; i++)
+                region_store(space, &pass->found[part->first - frame->component->first + i],
+                             won[i]);
+            if (!frame->parity->remembers)
+                passes_free(space, part, passes);
+            pass->solved++;
+        }
+        region_free_slots(space, exits, part->count);
+    }
+}
+
+/* Goes on from the passes that it is given. Unless it is stopped, the last has the fixpoint. */
+static void solve_fixpoint(struct frame frame, pass_list *passes)
+{
+    struct space *space = frame.space;
     const int mark = space_mark(space);
-    for (region changed = universe; passes.count == 0 || (changed && !watchdog_poll());) {
-        const bool is_first = passes.count == 0;
-        struct pass pass = {
-            .assumed = copy_of(solver, is_first ? NULL : passes.items[passes.count - 1].found,
-                               grows ? REGION_EMPTY : universe)};
-        solver->assumed[priority] = pass.assumed;
-        if (priority > solver->component->lowest) {
-            pass.inner = solve_fixpoint(solver, priority - 1, (pass_list){0});
-            assert(pass.inner.count > 0);
-            pass.found =
-                copy_of(solver, pass.inner.items[pass.inner.count - 1].found, REGION_EMPTY);
-        } else {
-            pass.found = apply_step(solver, is_first ? universe : near_to(solver, changed));
-        }
-        /* A pass that was cut short may be wrong, and the solver goes on from the one before. */
-        if (priority == solver->component->highest && watchdog_poll()) {
-            pass_free(space, &pass, solver->count);
-            break;
-        }
-        if (!grows || !solver->parity->remembers)
-            passes_free(space, &passes, solver->count);
-        LIST_PUSH(passes, pass);
+    if (passes->count == 0)
+        begin_pass(&frame, passes);
+    for (region changed = frame.parity->objective->universe; !watchdog_poll();) {
+        struct pass *pass = &passes->items[passes->count - 1];
+        frame.pass = pass;
+        if (frame.component->parts.count > 0)
+            solve_parts(&frame, pass);
+        else if (!pass->is_done)
+            apply_step(&frame, near_to(&frame, changed));
+        pass->is_done |= !watchdog_poll();
         space_release(space, mark);
-        changed = changes_in(solver, &pass, grows);
+        changed = changes_in(&frame);
+        if (!changed || watchdog_poll())
+            break;
+        begin_pass(&frame, passes);
     }
     space_release(space, mark);
-    return passes;
 }
 
-static void solve_next_component(struct parity_solver *self)
+/* For each of a component's states, its part, by the edges with a priority below the highest. */
+static int *find_parts(const struct parity_solver *self, const struct component *component)
 {
-    struct component *component = &self->components.items[self->solved];
-    struct space *space = self->objective->space;
-    const int count = component->states.count;
-    const struct solver solver = {.parity = self,
-                                  .space = space,
-                                  .component = component,
-                                  .count = count,
-                                  .exits = memory_new(count, sizeof(region)),
-                                  .assumed = memory_new(component->highest + 1, sizeof(region *))};
-    for (int i = 0; i < count; i++) {
-        const int mark = space_mark(space);
-        region_store(space, &solver.exits[i], win_by_leaving(self, component->states.items[i]));
-        space_release(space, mark);
+    int_list first = {0};
+    int_list targets = {0};
+    for (int i = 0; i < component->count; i++) {
+        LIST_PUSH(first, targets.count);
+        OBJECTIVE_EDGES(edge, self->objective, self->states[component->first + i])
+            if (contains(self, component, edge->target) &&
+                hope_priority_of(self, edge) < component->highest)
+                LIST_PUSH(targets, self->places[edge->target] - component->first);
     }
-    if (component->highest >= 0)
-        component->passes = solve_fixpoint(&solver, component->highest, component->passes);
-    if (!watchdog_poll()) {
-        const region *won = component->highest >= 0
-                                ? component->passes.items[component->passes.count - 1].found
-                                : solver.exits;
-        for (int i = 0; i < count; i++)
-            region_store(space, &self->won[component->states.items[i]], won[i]);
-        if (!self->remembers)
-            passes_free(space, &component->passes, count);
-        self->solved++;
-    }
-    region_free_slots(space, solver.exits, count);
-    free(solver.assumed);
+    LIST_PUSH(first, targets.count);
+    int *parts = components_find(component->count, first.items, targets.items);
+    free(first.items);
+    free(targets.items);
+    return parts;
 }
 
-static void find_components(struct parity_solver *self)
+/* Gives the states of each part adjacent places. */
+static void divide(struct parity_solver *self, struct component *component)
 {
-    const struct objective *objective = self->objective;
-    int *targets = objective_targets(objective);
-    self->component_of =
-        components_find(objective_state_count(objective), objective->first.items, targets);
-    LIST_RESERVE(self->components, objective_state_count(objective));
-    for (int state = 0; state < objective_state_count(objective); state++) {
-        while (self->components.count <= self->component_of[state])
-            LIST_PUSH(self->components, (struct component){.lowest = -1, .highest = -1});
-        struct component *component = &self->components.items[self->component_of[state]];
-        self->places[state] = component->states.count;
-        LIST_PUSH(component->states, state);
-        OBJECTIVE_EDGES(edge, objective, state) {
-            if (!stays(self, state, edge))
+    int *parts = find_parts(self, component);
+    struct ranked *order = memory_new(component->count, sizeof(*order));
+    for (int i = 0; i < component->count; i++)
+        order[i] = (struct ranked){parts[i], self->states[component->first + i]};
+    ranking_sort(order, component->count);
+    for (int i = 0, previous = -1; i < component->count; i++) {
+        const int state = order[i].item;
+        const int part = parts[self->places[state] - component->first];
+        if (part != previous)
+            LIST_PUSH(component->parts, (struct component){.first = component->first + i});
+        component->parts.items[component->parts.count - 1].count++;
+        self->places[state] = component->first + i;
+        self->states[component->first + i] = state;
+        previous = part;
+    }
+    free(order);
+    free(parts);
+}
+
+/* Finds the highest priority below a ceiling, and says whether there is a lower one too. */
+static bool find_highest(const struct parity_solver *self, struct component *part, int ceiling)
+{
+    int lowest = ceiling;
+    part->highest = -1;
+    for (int i = 0; i < part->count; i++) {
+        OBJECTIVE_EDGES(edge, self->objective, self->states[part->first + i]) {
+            const int low = hope_priority_of(self, edge);
+            if (!contains(self, part, edge->target) || low >= ceiling)
                 continue;
-            const int lowest = edge->awaits ? objective->hope_priority : edge->priority;
-            if (component->lowest < 0 || lowest < component->lowest)
-                component->lowest = lowest;
-            if (edge->priority > component->highest)
-                component->highest = edge->priority;
+            const int high = !edge->is_silent && edge->priority < ceiling ? edge->priority : low;
+            lowest = low < lowest ? low : lowest;
+            part->highest = high > part->highest ? high : part->highest;
         }
     }
-    free(targets);
+    return lowest < part->highest;
+}
+
+static void find_read(const struct parity_solver *self, struct component *part)
+{
+    part->read = set_new(part->count);
+    for (int i = 0; i < part->count; i++)
+        OBJECTIVE_EDGES(edge, self->objective, self->states[part->first + i])
+            if (stays(self, part, edge) && !edge->is_silent &&
+                (edge->priority == part->highest || hope_priority_of(self, edge) == part->highest))
+                set_add(part->read, self->places[edge->target] - part->first);
+}
+
+static void decompose(struct parity_solver *self, struct component *component)
+{
+    divide(self, component);
+    for (int i = 0; i < component->parts.count; i++) {
+        struct component *part = &component->parts.items[i];
+        if (find_highest(self, part, component->highest))
+            decompose(self, part);
+        find_read(self, part);
+    }
+}
+
+static void component_free(struct component *component)
+{
+    for (int i = 0; i < component->parts.count; i++)
+        component_free(&component->parts.items[i]);
+    free(component->parts.items);
+    free(component->read);
 }
 
 struct parity_solver *parity_solver_new(const struct objective *objective,
@@ -302,8 +438,10 @@ struct parity_solver *parity_solver_new(const struct objective *objective,
                                    .player = player,
                                    .remembers = remembers,
                                    .won = memory_new(count, sizeof(region)),
-                                   .places = memory_new(count, sizeof(int))};
-    find_components(self);
+                                   .places = random_urn(count),
+                                   .states = random_urn(count),
+                                   .whole = {.count = count, .highest = INT_MAX}};
+    decompose(self, &self->whole);
     parity_solver_go_on(self, player);
     return self;
 }
@@ -311,23 +449,25 @@ struct parity_solver *parity_solver_new(const struct objective *objective,
 void parity_solver_go_on(struct parity_solver *self, struct parity_player player)
 {
     self->player = player;
-    while (self->solved < self->components.count && !watchdog_poll())
-        solve_next_component(self);
+    struct frame frame = {
+        .parity = self, .space = self->objective->space, .component = &self->whole};
+    if (self->passes.count == 0)
+        begin_pass(&frame, &self->passes);
+    frame.pass = self->passes.items;
+    solve_parts(&frame, self->passes.items);
+    for (int i = 0; i < self->whole.count; i++)
+        region_store(frame.space, &self->won[self->states[i]], frame.pass->found[i]);
 }
 
 void parity_solver_free(struct parity_solver *self)
 {
     if (!self)
         return;
-    for (int i = 0; i < self->components.count; i++) {
-        passes_free(self->objective->space, &self->components.items[i].passes,
-                    self->components.items[i].states.count);
-        free(self->components.items[i].states.items);
-    }
-    region_free_slots(self->objective->space, self->won, objective_state_count(self->objective));
-    free(self->components.items);
-    free(self->component_of);
+    passes_free(self->objective->space, &self->whole, &self->passes);
+    region_free_slots(self->objective->space, self->won, self->whole.count);
+    component_free(&self->whole);
     free(self->places);
+    free(self->states);
     free(self);
 }
 
@@ -344,30 +484,45 @@ region parity_solver_region(struct objective *objective, struct parity_player pl
     return won;
 }
 
-/* At each priority, the first pass that found the state assumed less than any later one. */
-struct aim parity_solver_aim(const struct parity_solver *self, int from, const struct edge *edge,
+static const struct pass *first_to_find(const struct frame *frame, const pass_list *passes,
+                                        int from, const uint64_t *state)
+{
+    int low = 0;
+    for (int high = passes->count - 1; low < high;) {
+        const int middle = (low + high) / 2;
+        if (region_has(frame->space, passes->items[middle].found[index_in(frame, from)], state))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return &passes->items[low];
+}
+
+/* In each fixpoint that the edge stays in, the first pass that found the state assumed less than
+ * any later one. */
+static struct aim aim_in(const struct frame *frame, const struct edge *edge, const uint64_t *state)
+{
+    const struct parity_solver *self = frame->parity;
+    for (int i = 0; i < frame->component->parts.count; i++) {
+        const struct component *part = &frame->component->parts.items[i];
+        if (!contains(self, part, edge->source) || !stays(self, part, edge))
+            continue;
+        struct frame inner = {
+            .parity = self, .space = frame->space, .outer = frame, .component = part};
+        inner.pass = first_to_find(&inner, &frame->pass->inner[i], edge->source, state);
+        return aim_in(&inner, edge, state);
+    }
+    return (struct aim){value_of(frame, edge->priority, edge->target),
+                        value_of(frame, hope_priority_of(self, edge), edge->target)};
+}
+
+struct aim parity_solver_aim(const struct parity_solver *self, const struct edge *edge,
                              const uint64_t *state)
 {
-    const struct component *component = &self->components.items[self->component_of[from]];
-    const pass_list *passes = &component->passes;
-    if (!stays(self, from, edge))
-        return parity_solver_safe_aim(self, edge);
-    struct aim aim = {0};
-    for (int priority = component->highest;; priority--) {
-        int low = 0;
-        for (int high = passes->count - 1; low < high;) {
-            const int middle = (low + high) / 2;
-            if (region_has(self->objective->space, passes->items[middle].found[self->places[from]],
-                           state))
-                high = middle;
-            else
-                low = middle + 1;
-        }
-        aim.hope = passes->items[low].assumed[self->places[edge->target]];
-        if (priority == edge->priority)
-            aim.within = aim.hope;
-        if (priority == (edge->awaits ? self->objective->hope_priority : edge->priority))
-            return aim;
-        passes = &passes->items[low].inner;
-    }
+    assert(self->remembers && edge->target >= 0 && !edge->is_silent);
+    const struct frame whole = {.parity = self,
+                                .space = self->objective->space,
+                                .component = &self->whole,
+                                .pass = self->passes.items};
+    return aim_in(&whole, edge, state);
 }

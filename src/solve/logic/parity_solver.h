@@ -20,24 +20,30 @@ struct parity_player {
 typedef LIST(struct pass) pass_list;
 
 struct pass {
-    region *assumed, *found; /* by the place of a state in its component */
-    pass_list inner;
+    region *assumed, *found; /* by place, from the component's first */
+    pass_list *inner;        /* by part */
+    int solved;              /* so many of the parts */
+    bool is_done;
 };
 
+/* States of the objective that are strongly connected, by the edges below the highest priority of
+ * the component that they are a part of. Each state has a *place*, and a component's are adjacent.
+ */
 struct component {
-    int_list states;
-    int lowest, highest; /* of the priorities within it; -1 if it has no cycle */
-    pass_list passes;
+    int first, count;
+    int highest;                  /* of the priorities within it; -1 if it has no cycle */
+    struct set *read;             /* the targets of that priority, from the first place */
+    LIST(struct component) parts; /* none if it has only one priority; edges lead to earlier ones */
 };
 
 struct parity_solver {
     const struct objective *objective;
     struct parity_player player;
     bool remembers;
-    region *won; /* by the objective's state */
-    int *component_of, *places;
-    LIST(struct component) components;
-    int solved; /* so many of those; the next keeps the outermost passes that it has finished */
+    region *won;            /* by the objective's state */
+    int *places, *states;   /* by state, and by place */
+    struct component whole; /* above all priorities, and so solved in one pass */
+    pass_list passes;
 };
 
 /* The objective must outlive it. If it `remembers`, it can give targets. */
@@ -59,7 +65,7 @@ struct aim {
 };
 
 /* The aim along an edge that gets the side nearer to winning from a state that is won. */
-struct aim parity_solver_aim(const struct parity_solver *self, int from, const struct edge *edge,
+struct aim parity_solver_aim(const struct parity_solver *self, const struct edge *edge,
                              const uint64_t *state);
 
 /* The aim along an edge that only keeps the win. */

@@ -207,9 +207,9 @@ static void explore(struct parity_table *self, int number)
 {
     const struct vertex vertex = self->vertices.items[number];
     const int count = parity_table_enter(self, number);
-    const struct aim nearer = count > 1 ? parity_solver_aim(self->parity, vertex.memory,
-                                                            vertex.edge, self->stepper->state)
-                                        : (struct aim){0};
+    const struct aim nearer =
+        count > 1 ? parity_solver_aim(self->parity, vertex.edge, self->stepper->state)
+                  : (struct aim){0};
     const struct aim *aim = count > 1 ? &nearer : NULL;
     const int usual = self->usual.items[vertex.position];
     int choice = usual;
