@@ -15,9 +15,9 @@ has_workers() {
 
 # A process that nobody has waited for yet has ended all the same.
 have_ended() {
-    for each in $(cat workers); do
+    while read -r each; do
         ! grep -qs '^State:.[^Z]' "/proc/$each/status" || return
-    done
+    done <workers
 }
 
 begin_endless() {

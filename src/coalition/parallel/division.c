@@ -106,8 +106,7 @@ static void employ_workers(struct division *self, struct seek *seek)
         give_back_own(self, seek);
 }
 
-/* A seeker that is confined begins its pass again, so the best moment is when one has just ended.
- */
+/* A confined seeker begins its pass again, so the best moment is when one has just ended. */
 static void step_undivided(struct seek *seek, const struct seeker *seeker, void *state)
 {
     const int64_t bound = seek->wage_bound;
