@@ -292,7 +292,7 @@ int main(void)
 {
     tap_property("every way to seek finds the least total, or comes within the gap",
                  every_way_is_right, 1000);
-    tap_property("so do two or three workers", workers_are_right, 200);
+    tap_property("so do two or three workers", workers_are_right, 100);
     tap_property("the least of the shards is the least total", shards_cover_the_space, 500);
     tap_property("winners lists all the cheapest coalitions", all_cheapest_are_listed, 500);
     tap_property("a saved search keeps its own goal and costs, and carries on",

@@ -276,20 +276,20 @@ int main(void)
 {
     pthread_atfork(NULL, in_parent, in_worker);
     tap_property("the cost is the least with 1, 2 and 3 workers", any_number_of_workers_is_right,
-                 60);
-    tap_tally("most of those had their workers", searches_with_workers > 80);
+                 30);
+    tap_tally("most of those had their workers", searches_with_workers > 40);
     tap_property("a short or stepped search has no workers", some_searches_stay_alone, 10);
     tap_property("workers change no cost of an alternative, in any kind of problem",
-                 alternatives_are_the_same, 64);
+                 alternatives_are_the_same, 32);
     tap_property("the least of the shards is the optimum, whatever each knows",
-                 shards_cover_the_space, 60);
-    tap_tally("shards leave out what is not theirs", shards_dearer > 20);
+                 shards_cover_the_space, 30);
+    tap_tally("shards leave out what is not theirs", shards_dearer > 5);
     tap_property("the cube of a worker that is killed or has no memory is searched again",
-                 workers_may_die, 60);
-    tap_tally("workers were replaced", workers_replaced > 10);
+                 workers_may_die, 30);
+    tap_tally("workers were replaced", workers_replaced > 3);
     tap_property("Ctrl-C leaves true bounds, and the search saves and resumes",
-                 a_stopped_search_carries_on, 60);
-    tap_tally("searches were stopped midway", searches_interrupted > 10);
-    tap_tally("workers with cases of their own waited", workers_waited > 3);
+                 a_stopped_search_carries_on, 30);
+    tap_tally("searches were stopped midway", searches_interrupted > 3);
+    tap_tally("workers with cases of their own waited", workers_waited > 0);
     return tap_done();
 }

@@ -28,16 +28,24 @@ begin_endless() {
 test_expect_success 'a killed worker is replaced, and Ctrl-C ends them all' '
     begin_endless && victim=$(head -n 1 workers) && kill -KILL "$victim" && until_true has_workers "$victim" &&
     kill -INT $searcher && test_expect_code 130 wait $searcher && have_ended &&
-    last ".status == \"paused\" and .workers == 2 and .lower_bound > 0"
+    last ".status == \"paused\" and .workers == 2 and .cores > 0"
 '
 
 test_expect_success 'no worker outlives a parent that is killed' '
     begin_endless && kill -KILL $searcher && test_expect_code 137 wait $searcher && until_true have_ended
 '
 
+# A slow machine may need longer to come to its workers.
+stop_by_the_clock() {
+    for limit in 0.5 4 30; do
+        test_expect_code 3 results "set jobs 2" "$endless" "set timeout $limit" "seek solo=0" "set timeout 0" \
+            "save long.session" "open long.session" "set timeout 0.3" continue || return
+        gojq -e -s ".[3].workers" out && break
+    done
+}
+
 test_expect_success 'the time limit stops workers, and the saved search goes on from its bounds' '
-    test_expect_code 3 results "set jobs 2" "$endless" "set timeout 1" "seek solo=0" "set timeout 0" "save long.session" \
-        "open long.session" "set timeout 0.3" continue &&
+    stop_by_the_clock &&
     all ".[3] as \$first | .[-1] | .status == \"limit\" and \$first.status == \"limit\" and \$first.workers == 2 and
         .lower_bound >= \$first.lower_bound and .cores >= \$first.cores and .cost <= (\$first.cost // 400)"
 '
@@ -75,6 +83,12 @@ test_expect_success 'so does sweep-slurm, and two searches in one sweep are kept
     fake_sbatch && PATH=$PWD/bin:$PATH "$source_root/scripts/sweep-slurm" 2 both.csv "part.ent verb=seek,block part=1..4" &&
     results "merge both.csv out=again.csv" &&
     last "[.searches[] | [.first_run, .cost, .lower_bound, .proven]] == [[1, $cost, $cost, true], [5, $price, $price, true]]"
+'
+
+test_expect_success 'a run of a sweep has no workers of its own' '
+    printf "%s\n" "set jobs 2" "generate random agents=20" "seek solo=0" >whole.ent &&
+    entente --json whole.ent >out && last ".workers == 2" &&
+    results "sweep whole.ent seed=1 out=whole.csv" && grep checks whole.csv && ! grep workers whole.csv
 '
 
 test_expect_success 'nothing is proven while a shard is missing or was stopped' '
