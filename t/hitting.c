@@ -126,6 +126,64 @@ static void relaxation_is_sound(uint64_t seed)
     hitting_search_free(search);
 }
 
+static void add_spread(struct hitting_search *search, const struct instance *instance, int number,
+                       int gap)
+{
+    struct set *core = set_new(instance->size * gap);
+    struct set *condition = set_new(instance->size * gap);
+    for (int i = 0; i < instance->size; i++) {
+        if (instance->cores[number] >> i & 1)
+            set_add(core, i * gap);
+        if (instance->conditions[number] >> i & 1)
+            set_add(condition, i * gap);
+    }
+    hitting_search_add(search, core, condition);
+    free(condition);
+    free(core);
+}
+
+/* Rows so dense that the search goes on in single words. The elements are spread over several,
+ * among others that are in no row, and some cores come with a condition while it is under way. */
+static void dense_search_is_exact(uint64_t seed)
+{
+    enum { SIZE = 11, SPREAD = 13 };
+    struct random random = {seed};
+    struct instance instance = {.size = SIZE, .core_count = MOST_CORES};
+    const int gap = seed % 4 == 0 ? SPREAD : 1;
+    int64_t weights[SIZE * SPREAD];
+    for (int i = 0; i < SIZE * gap; i++)
+        weights[i] = i % gap ? 1000 : random_between(&random, seed % 5 > 0, seed % 3 ? 20 : 1);
+    for (int i = 0; i < SIZE; i++)
+        instance.weights[i] = weights[i * gap];
+    for (int i = 0; i < MOST_CORES; i++) {
+        for (int members = random_between(&random, 4, 7); members > 0; members--)
+            instance.cores[i] |= 1U << random_below(&random, SIZE);
+        if (seed % 7 == 0 && i >= MOST_CORES - 4)
+            instance.conditions[i] = 1U << random_below(&random, SIZE) & ~instance.cores[i];
+    }
+    const int64_t least = least_weight(&instance);
+    struct hitting_search *search = hitting_search_new(SIZE * gap, weights);
+    for (int i = 0; i < MOST_CORES / 2; i++)
+        add_spread(search, &instance, i, gap);
+    int64_t ceiling = HITTING_INFINITY;
+    struct set *gathered = set_new(SIZE);
+    for (long work = 0; hitting_search_bound(search) < ceiling;) {
+        const struct set *candidate = hitting_search_step(search, ceiling, &work);
+        EXPECT(hitting_search_bound(search) <= least || ceiling == least);
+        if (!candidate)
+            continue;
+        set_clear(gathered);
+        SET_EACH(element, candidate)
+            set_add(gathered, element / gap);
+        const int missed = answer(&instance, gathered, &ceiling);
+        if (missed >= 0)
+            add_spread(search, &instance, missed, gap);
+    }
+    EXPECT(ceiling == least);
+    free(gathered);
+    hitting_search_free(search);
+}
+
 static void walk_finds_the_optimum(uint64_t seed)
 {
     const struct instance instance = sample_instance(3 * seed);
@@ -147,6 +205,7 @@ int main(void)
 {
     tap_property("the exact search finds and proves the optimum", search_is_exact, 3000);
     tap_property("its relaxation cuts off no optimum", relaxation_is_sound, 300);
+    tap_property("it does so on dense rows too", dense_search_is_exact, 3000);
     tap_property("the local search finds it on small instances", walk_finds_the_optimum, 100);
     return tap_done();
 }

@@ -79,6 +79,23 @@ test_expect_success 'structured families have their known answers, past 128 agen
         "generate routing lossy=0 slow=0" seek "assert cost == 0"
 '
 
+test_expect_success 'a long search checks everyone, and ends if they lose' '
+    results "generate random agents=100 seed=1" seek && last ".coalition == null and .checks < 500"
+'
+
+test_expect_success 'a long search soon has a winner that is far smaller than everyone' '
+    results "generate random agents=80 seed=1" "seek gap=25" && last ".cost <= 45 and .checks < 1000"
+'
+
+test_expect_success 'a path is found where no move seems to come nearer the goal' '
+    results "generate autistic agents=120" "seek heuristic=path gap=120" &&
+    last ".cost == 60 and .checks == 0"
+'
+
+test_expect_success 'a random game of 40 agents is blocked' '
+    results "generate random agents=40 seed=1" block && last ".cost == .lower_bound and .cost > 0"
+'
+
 test_expect_success 'clingo agrees on the exported problem' '
     results "generate random agents=9 seed=3 as g" "export g g.lp" seek &&
     test_expect_code 30 clingo --outf=2 g.lp >clingo.json &&

@@ -27,6 +27,9 @@ struct answer {
     const char *source; /* what decided it; a constant */
     set_list cores;     /* may be empty; the first, if any, avoids the coalition */
     bool cores_shrunk;  /* asking about larger coalitions would gain little */
+
+    /* A part of a winner that was seen to win too, or NULL. It lasts until the next question. */
+    const struct set *enough;
 };
 
 enum family_state { FAMILY_WORKING, FAMILY_ROUND, FAMILY_COMPLETE, FAMILY_GAVE_UP };
@@ -73,6 +76,10 @@ struct oracle_ops {
 
     /* After a win: a part of the coalition that wins too, until the next question. Optional. */
     const struct set *(*witness)(struct oracle *oracle);
+
+    /* Asks for cores without the cheap agents, which raise a bound by more. The wages are copied.
+     * Optional. */
+    void (*weigh)(struct oracle *oracle, const int64_t *wages);
 
     /* Adds agents who make no difference to any coalition, and says whether it is done. Optional.
      */

@@ -17,6 +17,18 @@ enum { PATTERN_MAX_BITS = 16 };
 struct attractor *pattern_attractor_new(const struct bit_game *game, const int_list *bits,
                                         long *work);
 
+/* The same on lists of cubes, for a pattern of any width. It has no barricade, and its memory grows
+ * with its work. It is quick to show a win, since it takes the most promising cube first. */
+struct attractor *cube_attractor_new(const struct bit_game *game, long *work);
+
+/* Its pattern, which may be changed before a reset. At first that is every bit, so it is exact. */
+struct set *cube_attractor_visible(struct attractor *attractor);
+
+/* After a win: the members whose choices it needed, and the hidden bits that it took for granted.
+ * Without any of the latter, those members win the real game. */
+const struct set *cube_attractor_choosers(const struct attractor *attractor);
+const struct set *cube_attractor_assumed(const struct attractor *attractor);
+
 /* Patterns that have refuted coalitions, and are likely to refute more. */
 struct pattern_pool;
 
@@ -25,5 +37,11 @@ void pattern_pool_free(struct pattern_pool *pool);
 
 /* An attractor at its fixpoint that shows the coalition to lose, or NULL. The pool owns it. */
 struct attractor *pattern_pool_refute(struct pattern_pool *pool, const struct set *coalition);
+
+/* The two halves of that: the known patterns, and after those the far dearer search for another,
+ * which is given up after about so much `effort` unless that is 0. */
+struct attractor *pattern_pool_recall(struct pattern_pool *pool, const struct set *coalition);
+struct attractor *pattern_pool_discover(struct pattern_pool *pool, const struct set *coalition,
+                                        long effort);
 
 #endif

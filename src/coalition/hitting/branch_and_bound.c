@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "entente/base/guard.h"
-#include "node.h"
+#include "word_search.h"
 
 enum {
     WORK_PER_STEP = 50000,
@@ -36,12 +36,15 @@ struct hitting_search {
     int64_t stride; /* how far the limit reaches above the bound */
     long pass_began, last_pass_work;
     struct set *dominated;
+    struct word_search below; /* below the deepest node, unless it is idle */
+    struct set *found;        /* by that */
 };
 
 struct hitting_search *hitting_search_new(int size, const int64_t *weights)
 {
     struct hitting_search *search = memory_new(1, sizeof(*search));
     search->dominated = set_new(size);
+    search->found = set_new(size);
     search->problem = (struct hitting_problem){
         .size = size,
         .word_count = search->dominated->word_count,
@@ -75,6 +78,8 @@ void hitting_search_free(struct hitting_search *search)
     }
     struct hitting_problem *problem = &search->problem;
     set_list_clear(&problem->conditions);
+    word_search_clear(&search->below);
+    free(search->found);
     void *const blocks[] = {problem->in_conditions,  problem->in_conditional_cores,
                             problem->cores.items,    problem->sorted.items,
                             problem->marked,         problem->common,
@@ -117,12 +122,17 @@ void hitting_search_add(struct hitting_search *search, const struct set *core,
         set_unite(problem->in_conditions, condition);
         set_unite(problem->in_conditional_cores, core);
     }
+    const int depth = search->depth;
     for (int level = 0; level + 1 < search->depth; level++) {
         const struct frame *frame = search->frames.items[level];
         if (frame->branch == BY_DOMINANCE && (undoes_all || (set_meets(core, frame->dominated) &&
                                                              !set_meets(core, frame->node.chosen))))
             search->depth = level + 1;
     }
+    if (is_conditional || search->depth < depth)
+        search->below.depth = 0;
+    else if (search->below.depth > 0)
+        word_search_add(&search->below, core);
 }
 
 static struct frame *push_frame(struct hitting_search *search)
@@ -203,13 +213,26 @@ static void backtrack(struct hitting_search *search)
     end_pass(search);
 }
 
+static bool is_sparse(const struct hitting_problem *problem, const struct hitting_node *node)
+{
+    return problem->members.count <= SPARSE_DEGREE * set_count(node->free);
+}
+
+/* On words, branching is faster than relaxing. Dominance is lacking there, which sparse rows need.
+ */
+static bool suits_words(const struct hitting_problem *problem, const struct hitting_node *node)
+{
+    return set_count(node->free) <= WORD_ELEMENTS && node->waiting.count == 0 &&
+           !is_sparse(problem, node);
+}
+
 /* Returns whether it banned any. The bans go into a child, so that a new core can undo them; a
  * chain of such children shares one frame. */
 static bool ban_dominated(struct hitting_search *search, struct frame *frame)
 {
     struct hitting_problem *problem = &search->problem;
     set_clear(search->dominated);
-    if (problem->members.count > SPARSE_DEGREE * set_count(frame->node.free) ||
+    if (!is_sparse(problem, &frame->node) ||
         !hitting_find_dominated(problem, &frame->node, search->dominated))
         return false;
     struct frame *parent = search->depth > 1 ? search->frames.items[search->depth - 2] : NULL;
@@ -223,13 +246,17 @@ static bool ban_dominated(struct hitting_search *search, struct frame *frame)
     return true;
 }
 
-/* The element to branch on: the one with the highest score for its weight. */
+/* The element to branch on: the one with the highest score. Among sparse rows that is for its
+ * weight, which soon leads to a solution. Dense ones are mostly refuted, and there a light element
+ * is a poor choice, since taking it brings the limit hardly nearer. */
 static int most_urgent(const struct hitting_problem *problem, const struct hitting_node *node)
 {
+    const bool by_weight = is_sparse(problem, node);
     int best = -1;
     double best_value = 0;
     SET_EACH(element, node->free) {
-        const double value = problem->score[element] / ((double)problem->weights[element] + 1e-9);
+        const double weight = by_weight ? (double)problem->weights[element] + 1e-9 : 1;
+        const double value = problem->score[element] / weight;
         if (value > best_value) {
             best = element;
             best_value = value;
@@ -251,32 +278,43 @@ static enum deduction reduce(struct hitting_search *search, struct frame *frame)
         return DEDUCED_SOME;
     /* The relaxation costs as much as dozens of nodes, which pays only above a large subtree. */
     const double picks_left = (double)(problem->limit - node->cost) / problem->mean_weight;
-    if (picks_left < RELAXATION_PICKS)
+    if (picks_left < RELAXATION_PICKS || suits_words(problem, node))
         return DEDUCED_NOTHING;
     return hitting_relax(problem, node, search->depth <= 2 ? ROOT_ITERATIONS : NODE_ITERATIONS);
 }
 
-/* Works on the deepest node. Returns whether its chosen elements hit every core. A node at which
+/* Works on the deepest node. Returns its chosen elements if they hit every core. A node at which
  * something is deduced stays the deepest, and is visited again. */
-static bool visit(struct hitting_search *search)
+static const struct set *visit(struct hitting_search *search)
 {
     struct hitting_problem *problem = &search->problem;
     struct frame *frame = search->frames.items[search->depth - 1];
     if (!hitting_propagate(problem, &frame->node)) {
         backtrack(search);
-        return false;
+        return NULL;
     }
     if (frame->node.rows.count == 0)
-        return true;
+        return frame->node.chosen;
     const enum deduction outcome = reduce(search, frame);
     if (outcome == DEDUCED_FAILURE) {
         backtrack(search);
+    } else if (outcome == DEDUCED_NOTHING && suits_words(problem, &frame->node)) {
+        word_search_begin(&search->below, problem, &frame->node);
     } else if (outcome == DEDUCED_NOTHING) {
         const int element = most_urgent(problem, &frame->node);
         assert(element >= 0);
         hitting_choose(problem, push_child(search, element), element);
     }
-    return false;
+    return NULL;
+}
+
+static const struct set *search_below(struct hitting_search *search, long enough)
+{
+    if (word_search_run(&search->below, &search->problem, enough, search->found))
+        return search->found;
+    if (search->below.depth == 0)
+        backtrack(search);
+    return NULL;
 }
 
 const struct set *hitting_search_step(struct hitting_search *search, int64_t ceiling, long *work)
@@ -289,9 +327,10 @@ const struct set *hitting_search_step(struct hitting_search *search, int64_t cei
     if (problem->limit >= ceiling)
         problem->limit = ceiling - 1;
     const long began = problem->work;
-    bool found = false;
+    const struct set *found = NULL;
     while (!found && search->depth > 0 && problem->work++ - began < WORK_PER_STEP)
-        found = visit(search);
+        found =
+            search->below.depth > 0 ? search_below(search, began + WORK_PER_STEP) : visit(search);
     *work += problem->work - began;
-    return found ? search->frames.items[search->depth - 1]->node.chosen : NULL;
+    return found;
 }

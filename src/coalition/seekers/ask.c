@@ -21,11 +21,17 @@ void seek_ask(struct seek *seek, const struct question *question, const char *wh
     set_assign(seek->asked, question->coalition);
     seek->question = *question;
     seek->question.coalition = seek->asked;
-    seek->proposed = false;
+    seek->proposed = seek->wants_witness = false;
     seek->why = why;
     const double began = stopwatch(seek);
     seek->oracle->ops->ask(seek->oracle, &seek->question);
     seek->check_seconds += stopwatch(seek) - began;
+}
+
+void seek_ask_for_witness(struct seek *seek, const struct question *question, const char *why)
+{
+    seek_ask(seek, question, why);
+    seek->wants_witness = true;
 }
 
 void seek_propose(struct seek *seek, const struct question *question, const char *why)
@@ -51,7 +57,8 @@ static void learn_loss(struct seek *seek, const struct answer *answer)
     struct set *core =
         answer->cores.count ? set_copy(answer->cores.items[0]) : set_complement(seek->asked);
     set_subtract(core, seek->idle);
-    knowledge_add_core(seek->knowledge, core);
+    if (answer->cores.count == 0)
+        knowledge_add_core(seek->knowledge, core);
     if (set_is_empty(core)) {
         seek_raise_bound(seek, HITTING_INFINITY);
     } else if (!answer->cores_shrunk && !seek->options.lazy && !seek->seeker->grows_losers) {
@@ -67,6 +74,17 @@ static void learn_loss(struct seek *seek, const struct answer *answer)
     free(core);
 }
 
+static void learn_win(struct seek *seek, const struct answer *answer)
+{
+    struct oracle *oracle = seek->oracle;
+    const struct set *part =
+        seek->wants_witness && oracle->ops->witness ? oracle->ops->witness(oracle) : answer->enough;
+    knowledge_add_winner(seek->knowledge, seek->asked);
+    seek_take_winner(seek, seek->asked, seek->proposed, "just checked");
+    if (part && knowledge_add_winner(seek->knowledge, part))
+        seek_take_winner(seek, part, false, "those of the last winner whom its strategy needs");
+}
+
 static void await_answer(struct seek *seek)
 {
     struct answer answer = {0};
@@ -80,12 +98,10 @@ static void await_answer(struct seek *seek)
         return;
     seek->checks++;
     seek_emit_check(seek, &answer);
-    if (answer.verdict == VERDICT_WINS) {
-        knowledge_add_winner(seek->knowledge, seek->asked);
-        seek_take_winner(seek, seek->asked, seek->proposed, "just checked");
-    } else {
+    if (answer.verdict == VERDICT_WINS)
+        learn_win(seek, &answer);
+    else
         learn_loss(seek, &answer);
-    }
     set_list_clear(&answer.cores);
 }
 

@@ -127,6 +127,7 @@ struct seek {
     struct set *asked;
     struct question question; /* open if it has a coalition */
     bool proposed;            /* it is a candidate, and not only a way to learn */
+    bool wants_witness;       /* if it wins, a part of it that does is taken too */
     const char *why;
     struct pricing pricing;
 
@@ -197,6 +198,9 @@ bool seek_divides(const struct seek *seek, const struct seeker *seeker);
 /* Has a coalition checked. If it loses, it is grown to a maximal loser before the seeker's next
  * step, unless the oracle has done as much. `why` is a constant phrase for the trace. */
 void seek_ask(struct seek *seek, const struct question *question, const char *why);
+
+/* The same, and if the oracle sees that a part of it wins, that is taken as a winner too. */
+void seek_ask_for_witness(struct seek *seek, const struct question *question, const char *why);
 
 /* The same for a candidate, to which the terms apply. */
 void seek_propose(struct seek *seek, const struct question *question, const char *why);

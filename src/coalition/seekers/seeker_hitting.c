@@ -2,14 +2,17 @@
  * MaxSAT). Every winner hits every core, so the cheapest hitting set of the known cores is a lower
  * bound, and is the answer if it wins. If it loses, it yields a core that it misses.
  *
- * The exact search works from below and finds no winner until the end. So a local search gets a
- * share of the work, to have a good coalition ready when the user stops waiting. */
-#include "seeker.h"
+ * The exact search works from below and finds no winner until the end. So a share of the work
+ * goes to having a good coalition ready when the user stops waiting: first to everyone, made
+ * minimal, and then to a local search. */
+#include "first_winner.h"
 
 enum {
     HEAD_START = 200000, /* work that the exact search does alone */
     EXACT_SHARE = 12,    /* its work for each unit of the local search's */
     EARLY_SHARE = 3,     /* the same, until a winner is known */
+    GUESS_SHARE = 200,   /* its work for each unit of one check of a guess, after that */
+    LEAST_EFFORT = 300000,
 };
 
 struct hitting {
@@ -20,6 +23,8 @@ struct hitting {
     long search_work, local_work;
     long *payer; /* the one of those two that the oracle's work since `oracle_work` goes to */
     long oracle_work;
+    struct first_winner first;
+    bool has_weighed;
 };
 
 static void *new_hitting(struct seek *seek)
@@ -44,6 +49,12 @@ static void step_search(struct seek *seek, struct hitting *hitting)
 
 static void step_local(struct seek *seek, struct hitting *hitting)
 {
+    /* A guess proves nothing, so a hard check of it is given up. */
+    const long effort =
+        LEAST_EFFORT + hitting->search_work / (seek->best ? GUESS_SHARE : EARLY_SHARE);
+    hitting->payer = &hitting->local_work;
+    if (first_winner_step(&hitting->first, seek, effort))
+        return;
     const set_list *cores = &seek->knowledge->cores;
     while (hitting->local_cores < cores->count)
         local_search_add(hitting->local, cores->items[hitting->local_cores++]);
@@ -53,9 +64,6 @@ static void step_local(struct seek *seek, struct hitting *hitting)
             local_search_add(hitting->local, seek->clauses.items[hitting->local_clauses].core);
     const struct set *candidate =
         local_search_step(hitting->local, seek_ceiling(seek), &hitting->local_work);
-    /* A guess proves nothing, so a hard check of it is given up. */
-    const long effort = hitting->search_work / EARLY_SHARE;
-    hitting->payer = &hitting->local_work;
     if (candidate)
         seek_propose(seek, &(struct question){candidate, INSIGHT_SMALL_CORES, effort},
                      "a guess that hits every core");
@@ -87,6 +95,10 @@ static void step(struct seek *seek, void *state)
     if (!update_search(seek, hitting)) {
         seek_raise_bound(seek, HITTING_INFINITY);
         return;
+    }
+    if (!hitting->has_weighed && hitting->search_work > HEAD_START && seek->oracle->ops->weigh) {
+        seek->oracle->ops->weigh(seek->oracle, seek->wages);
+        hitting->has_weighed = true;
     }
     const long before = hitting->search_work + hitting->local_work;
     /* Guesses would mostly have those whom a reopened search must do without. */
@@ -135,6 +147,7 @@ static void free_hitting(void *state)
     struct hitting *hitting = state;
     hitting_search_free(hitting->search);
     local_search_free(hitting->local);
+    first_winner_clear(&hitting->first);
     free(hitting);
 }
 

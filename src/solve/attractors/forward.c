@@ -1,5 +1,7 @@
 /* Two forward searches of section 11.5 of the thesis: breadth first in a relaxed game, in which an
- * opponent has one move, for a core; and greedy best first on a path's wages, for a winner. */
+ * opponent has one move, for a core; and greedy best first on a path's wages, for a winner.
+ * Where that drowns in a plateau, it begins again depth first, by the moves that it has made least.
+ */
 #include "entente/solve/forward.h"
 
 #include "entente/base/heap.h"
@@ -103,6 +105,7 @@ struct set *refute_by_relaxation(const struct game *game, const struct set *coal
 /* How a position was first reached. */
 struct path {
     int parent, chooser; /* -1 if there is none, or if the move was forced */
+    int label;           /* of that move, or -1 at a start */
     int64_t wages;
     struct set *hired;
 };
@@ -114,6 +117,7 @@ struct path_search {
     int payee_count;
     int64_t bit_price;
     int paths_found;
+    int *uses; /* of each move, once the search is depth first; NULL before */
     struct states states;
     LIST(struct path) paths;
     heap open;
@@ -133,9 +137,10 @@ static void begin_path(struct path_search *search)
     forget_paths(search);
     add_starts(search->game, search->paths_found, &search->states);
     for (int start = 0; start < search->states.count; start++) {
-        LIST_PUSH(
-            search->paths,
-            (struct path){.parent = -1, .chooser = -1, .hired = set_new(search->payee_count)});
+        LIST_PUSH(search->paths, (struct path){.parent = -1,
+                                               .chooser = -1,
+                                               .label = -1,
+                                               .hired = set_new(search->payee_count)});
         heap_push(&search->open, (struct heap_entry){.item = start});
     }
 }
@@ -163,8 +168,22 @@ void path_search_free(struct path_search *search)
     forget_paths(search);
     free(search->paths.items);
     free(search->open.items);
+    free(search->uses);
     moves_free(&search->moves);
     free(search);
+}
+
+static struct heap_entry priority(const struct path_search *search, const struct path *path,
+                                  const uint64_t *state, int siblings_from)
+{
+    const int item = search->paths.count;
+    if (search->uses)
+        return (struct heap_entry){
+            .key = -siblings_from, .tie = search->uses[path->label], .item = item};
+    const int left = shortfall(search->game, state);
+    const double estimate = (double)path->wages + (double)left * (double)search->bit_price;
+    return (struct heap_entry){
+        .key = estimate < 0x1p62 ? (int64_t)estimate : INT64_MAX, .tie = left, .item = item};
 }
 
 static void expand(struct path_search *search, int position)
@@ -173,6 +192,9 @@ static void expand(struct path_search *search, int position)
     const int mover = game->ops->mover(game, states_at(&search->states, position));
     game_moves(game, states_at(&search->states, position), &search->moves);
     const bool chooses = search->moves.labels.count > 1;
+    const int siblings_from = search->paths.count;
+    if (search->uses && search->paths.items[position].label >= 0)
+        search->uses[search->paths.items[position].label]++;
     for (int i = 0; i < search->moves.labels.count; i++) {
         const uint64_t *next = successor(game, &search->moves, i);
         const int payee = search->by_moves ? search->moves.labels.items[i] : chooses ? mover : -1;
@@ -180,16 +202,16 @@ static void expand(struct path_search *search, int position)
             states_intern(&search->states, next) < search->paths.count)
             continue;
         const struct path *before = &search->paths.items[position];
-        struct path path = {position, payee, before->wages, set_copy(before->hired)};
+        struct path path = {.parent = position,
+                            .chooser = payee,
+                            .label = search->moves.labels.items[i],
+                            .wages = before->wages,
+                            .hired = set_copy(before->hired)};
         if (payee >= 0 && !set_has(path.hired, payee)) {
             set_add(path.hired, payee);
             path.wages += search->wages[payee];
         }
-        const int left = shortfall(game, next);
-        const double estimate = (double)path.wages + (double)left * (double)search->bit_price;
-        heap_push(&search->open,
-                  (struct heap_entry){estimate < 0x1p62 ? (int64_t)estimate : INT64_MAX, left,
-                                      search->paths.count});
+        heap_push(&search->open, priority(search, &path, next, siblings_from));
         LIST_PUSH(search->paths, path);
     }
 }
@@ -199,8 +221,13 @@ enum verdict path_search_step(struct path_search *search, int *turns)
     const struct game *game = search->game;
     const long words = game->state_words + search->paths.items[0].hired->word_count + 4;
     for (int budget = EXPANSIONS_PER_STEP; budget > 0; budget--) {
-        if (search->open.count == 0 || search->paths.count * words > PATH_WORDS)
+        const bool is_full = search->paths.count * words > PATH_WORDS;
+        if (search->open.count == 0 || (is_full && search->uses))
             return VERDICT_GAVE_UP;
+        if (is_full) {
+            search->uses = memory_new(names_count(game->actions), sizeof(int));
+            begin_path(search);
+        }
         int position = heap_pop(&search->open).item;
         if (!game->ops->is_goal(game, states_at(&search->states, position))) {
             expand(search, position);

@@ -45,7 +45,6 @@ struct dual_oracle {
     struct set *choosers;
 };
 
-/* A checker refutes on patterns only if it is asked for small cores. */
 static void ask_inner(struct dual_oracle *self, const struct set *coalition, long effort)
 {
     struct oracle *inner = self->inner;
@@ -55,9 +54,8 @@ static void ask_inner(struct dual_oracle *self, const struct set *coalition, lon
     self->may_find_path = inner->ops->work_path != NULL;
     if (self->may_find_path)
         inner->ops->work_path(inner, NULL, NULL);
-    inner->ops->ask(
-        inner, &(struct question){
-                   coalition, self->may_find_path ? INSIGHT_SMALL_CORES : INSIGHT_NONE, effort});
+    inner->ops->ask(inner, &(struct question){
+                               .coalition = coalition, .insight = INSIGHT_NONE, .effort = effort});
 }
 
 /* Takes a step of the search for a path, if that is due. Returns whether it has found one. */
@@ -160,7 +158,7 @@ static void work(struct oracle *oracle, struct answer *answer)
         set_list_clear(&primal.cores);
         if (primal.verdict == VERDICT_PENDING)
             return;
-        if (learn(self, &primal, has_path ? self->choosers : NULL)) {
+        if (learn(self, &primal, has_path ? self->choosers : primal.enough)) {
             *answer = self->answer;
             self->answer = (struct answer){0};
             return;

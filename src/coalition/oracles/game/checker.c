@@ -1,8 +1,10 @@
 /* A turn-based game as an oracle. A question goes through these phases, as far as it needs to:
  *
  *   relax     see if it loses even when each opponent has one move
- *   prepare   get an engine, and try to refute the coalition on a pattern
- *   solve     grow the attractor to the start, or to its fixpoint
+ *   prepare   get an engine, and try to refute the coalition on a known pattern
+ *   regress   try briefly to show that it wins, by regression
+ *   discover  look for a new pattern that refutes it
+ *   solve     grow the attractor to the start, or to its fixpoint, while the regression goes on
  *   explain   read the barricade
  *   shrink    grow the loser, for a smaller core
  *   concede   pass one barricade after another, for more cores */
@@ -16,11 +18,13 @@
 #include "price_levels.h"
 
 enum {
+    REGRESSION_HEAD_START = 200000,
+    MOST_REGRESSION_WORK = 30000000, /* for one question; this bounds its memory too */
     WORK_PER_STEP = 100000,
     GROWTH_PATIENCE = 100000, /* on diagrams, where one more agent can cost more than all before */
 };
 
-enum phase { RELAX, PREPARE, SOLVE, EXPLAIN, SHRINK, CONCEDE, ANSWERED };
+enum phase { RELAX, PREPARE, REGRESS, DISCOVER, SOLVE, EXPLAIN, SHRINK, CONCEDE, ANSWERED };
 
 struct checker {
     struct oracle oracle;
@@ -31,7 +35,11 @@ struct checker {
     enum choice iterate;
 
     struct attractor *exact;
-    struct pattern_pool *patterns; /* only beside the symbolic engine */
+    struct pattern_pool *patterns;        /* only beside the symbolic engine */
+    struct attractor *regression;         /* likewise */
+    enum progress regressed;              /* how far it has come with this question */
+    long regression_work;                 /* on this question */
+    long regression_wins, attractor_wins; /* where the two competed */
     struct growth growth;
     struct family *family;
     struct path_search *path;
@@ -80,8 +88,17 @@ static enum phase relax(struct checker *checker)
 
 static bool wants_patterns(const struct checker *checker)
 {
-    return checker->question.insight == INSIGHT_SMALL_CORES && checker->use_barricades &&
+    return checker->question.insight != INSIGHT_CHEAP && checker->use_barricades &&
            checker->use_patterns && checker->arena->game->bits && checker->exact->ops->on_diagrams;
+}
+
+static enum phase begin_solving(struct checker *checker)
+{
+    checker->witness = checker->exact;
+    attractor_reset(checker->exact, checker->question.coalition);
+    if (checker->use_cache)
+        cache_seed(&checker->arena->cache, checker->exact);
+    return SOLVE;
 }
 
 static enum phase prepare(struct checker *checker)
@@ -90,34 +107,91 @@ static enum phase prepare(struct checker *checker)
         checker->exact = arena_attractor(checker->arena, checker->engine, &checker->oracle.work);
     if (!checker->exact)
         return PREPARE;
-    if (wants_patterns(checker)) {
-        if (!checker->patterns)
-            checker->patterns = pattern_pool_new(checker->arena->game->bits, &checker->oracle.work);
-        checker->witness = pattern_pool_refute(checker->patterns, checker->question.coalition);
-        if (checker->witness)
-            return conclude(checker, VERDICT_LOSES);
-    }
-    checker->witness = checker->exact;
-    attractor_reset(checker->exact, checker->question.coalition);
-    if (checker->use_cache)
-        cache_seed(&checker->arena->cache, checker->exact);
-    return SOLVE;
+    if (!wants_patterns(checker))
+        return begin_solving(checker);
+    const struct bit_game *bits = checker->arena->game->bits;
+    if (!checker->patterns)
+        checker->patterns = pattern_pool_new(bits, &checker->oracle.work);
+    checker->witness = pattern_pool_recall(checker->patterns, checker->question.coalition);
+    if (checker->witness)
+        return conclude(checker, VERDICT_LOSES);
+    if (!checker->regression)
+        checker->regression = cube_attractor_new(bits, &checker->oracle.work);
+    attractor_reset(checker->regression, checker->question.coalition);
+    checker->regressed = PROGRESS_GROWING;
+    checker->regression_work = 0;
+    return REGRESS;
+}
+
+static void step_regression(struct checker *checker)
+{
+    const long before = checker->oracle.work;
+    checker->regressed = checker->regression->ops->advance(checker->regression);
+    checker->regression_work += checker->oracle.work - before;
+}
+
+static enum phase conclude_regression(struct checker *checker)
+{
+    checker->witness = checker->regression;
+    if (checker->regressed == PROGRESS_FIXED)
+        return conclude(checker, VERDICT_LOSES);
+    checker->regression_wins++;
+    checker->answer.enough = cube_attractor_choosers(checker->regression);
+    return conclude(checker, VERDICT_WINS);
+}
+
+/* Its share of the work is the share of the wins that it was the first to show. */
+static bool is_regression_due(const struct checker *checker, long other_work)
+{
+    const double share = (double)(checker->regression_wins + 1) /
+                         (double)(checker->regression_wins + checker->attractor_wins + 1);
+    return checker->regression_work < MOST_REGRESSION_WORK &&
+           (double)checker->regression_work < share * (double)(REGRESSION_HEAD_START + other_work);
+}
+
+static enum phase regress(struct checker *checker)
+{
+    if (!is_regression_due(checker, 0))
+        return DISCOVER;
+    step_regression(checker);
+    if (checker->regressed == PROGRESS_GROWING)
+        return REGRESS;
+    /* A pattern gives a core sooner, and will refute others too. */
+    return checker->regressed == PROGRESS_FIXED && checker->question.insight != INSIGHT_NONE
+               ? DISCOVER
+               : conclude_regression(checker);
+}
+
+static enum phase discover(struct checker *checker)
+{
+    checker->witness = pattern_pool_discover(checker->patterns, checker->question.coalition,
+                                             checker->question.effort);
+    if (checker->witness)
+        return conclude(checker, VERDICT_LOSES);
+    return checker->regressed == PROGRESS_GROWING ? begin_solving(checker)
+                                                  : conclude_regression(checker);
 }
 
 static enum phase solve(struct checker *checker)
 {
+    const long work = checker->oracle.work - checker->work_when_asked;
+    if (checker->question.effort && work > checker->question.effort)
+        return conclude(checker, VERDICT_GAVE_UP);
+    if (wants_patterns(checker) && is_regression_due(checker, work - checker->regression_work)) {
+        step_regression(checker);
+        return checker->regressed == PROGRESS_GROWING ? SOLVE : conclude_regression(checker);
+    }
     const enum progress progress = checker->exact->ops->advance(checker->exact);
-    if (progress == PROGRESS_WON)
+    if (progress == PROGRESS_WON) {
+        checker->attractor_wins += checker->regression != NULL;
         return conclude(checker, VERDICT_WINS);
+    }
     if (progress == PROGRESS_FIXED) {
         if (checker->use_cache)
             cache_store(&checker->arena->cache, checker->exact, checker->arena->knowledge);
         return conclude(checker, VERDICT_LOSES);
     }
-    const long effort = checker->question.effort;
-    return effort && checker->oracle.work - checker->work_when_asked > effort
-               ? conclude(checker, VERDICT_GAVE_UP)
-               : SOLVE;
+    return SOLVE;
 }
 
 static bool add_barricade(struct checker *checker)
@@ -149,7 +223,7 @@ static enum phase explain(struct checker *checker)
     if (checker->question.insight == INSIGHT_CHEAP || !checker->witness->ops->hire)
         return add_barricade(checker) ? begin_conceding(checker) : EXPLAIN;
     growth_begin(&checker->growth, checker->witness,
-                 checker->witness->ops->on_diagrams ? GROWTH_PATIENCE : 0);
+                 checker->exact->ops->on_diagrams ? GROWTH_PATIENCE : 0);
     return SHRINK;
 }
 
@@ -185,8 +259,8 @@ static enum phase concede(struct checker *checker)
 static void work(struct oracle *oracle, struct answer *answer)
 {
     static enum phase (*const phases[])(struct checker *) = {
-        [RELAX] = relax,     [PREPARE] = prepare, [SOLVE] = solve,
-        [EXPLAIN] = explain, [SHRINK] = shrink,   [CONCEDE] = concede};
+        [RELAX] = relax, [PREPARE] = prepare, [REGRESS] = regress, [DISCOVER] = discover,
+        [SOLVE] = solve, [EXPLAIN] = explain, [SHRINK] = shrink,   [CONCEDE] = concede};
     struct checker *checker = (struct checker *)oracle;
     const long enough = oracle->work + WORK_PER_STEP;
     bool moving = true;
@@ -255,6 +329,11 @@ static enum verdict work_path(struct oracle *oracle, const int64_t *wages, int *
     return path_search_serve(&checker->path, checker->arena->game, false, wages, turns);
 }
 
+static void weigh(struct oracle *oracle, const int64_t *wages)
+{
+    growth_weigh(&((struct checker *)oracle)->growth, wages);
+}
+
 static bool has_cached(const struct oracle *oracle, const struct set *coalition)
 {
     return cache_has(&((const struct checker *)oracle)->arena->cache, coalition);
@@ -285,6 +364,7 @@ static void free_checker(struct oracle *oracle)
     struct checker *checker = (struct checker *)oracle;
     attractor_free(checker->exact);
     pattern_pool_free(checker->patterns);
+    attractor_free(checker->regression);
     growth_free(&checker->growth);
     family_free(checker->family);
     path_search_free(checker->path);
@@ -303,6 +383,7 @@ static struct oracle_ops choose_ops(const struct arena *arena, bool priced)
                                .ask_family = ask_family,
                                .work_family = work_family,
                                .free = free_checker,
+                               .weigh = weigh,
                                .has_cached = has_cached,
                                .find_idle = find_idle,
                                .as_circuit = as_circuit,

@@ -106,6 +106,14 @@ static enum verdict work_path(struct oracle *oracle, const int64_t *wages, int *
     return checker->ops->work_path(checker, wages, turns);
 }
 
+static void weigh(struct oracle *oracle, const int64_t *wages)
+{
+    const struct racing_oracle *self = (const struct racing_oracle *)oracle;
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        if (self->checkers[lane]->ops->weigh)
+            self->checkers[lane]->ops->weigh(self->checkers[lane], wages);
+}
+
 static bool has_cached(const struct oracle *oracle, const struct set *coalition)
 {
     return cache_has(&((const struct racing_oracle *)oracle)->arena->cache, coalition);
@@ -147,6 +155,7 @@ struct oracle *checker_race_new(struct arena *arena, struct oracle *lists, struc
                 .ask_family = ask_family,
                 .work_family = work_family,
                 .free = free_oracle,
+                .weigh = weigh,
                 .has_cached = has_cached,
                 .find_idle = find_idle,
                 .as_and_or = as_and_or,

@@ -2,29 +2,32 @@
  * the last fixpoint, which is restored if the agent makes the coalition win. */
 #include "growth.h"
 
+#include "entente/base/guard.h"
+
 enum { WORK_PER_STEP = 100000 };
 
 void growth_init(struct growth *growth, int agent_count)
 {
-    *growth = (struct growth){.popularity = memory_new(agent_count, sizeof(long))};
+    *growth = (struct growth){.agent_count = agent_count,
+                              .popularity = memory_new(agent_count, sizeof(long))};
 }
 
 void growth_free(struct growth *growth)
 {
     free(growth->order.items);
     free(growth->popularity);
+    free(growth->wages);
 }
 
-static int by_popularity(const void *a, const void *b, void *popularity)
+void growth_weigh(struct growth *growth, const int64_t *wages)
 {
-    const int first = *(const int *)a;
-    const int second = *(const int *)b;
-    const long difference = ((const long *)popularity)[second] - ((const long *)popularity)[first];
-    return difference ? (difference > 0) - (difference < 0) : first - second;
+    DISCARD(free, growth->wages);
+    growth->wages = memory_copy(wages, growth->agent_count, sizeof(int64_t));
 }
 
 /* Early recruits are the likeliest to leave the core. Those are the agents of many earlier cores,
- * since cores that overlap little raise the bound fastest. */
+ * since cores that overlap little raise the bound fastest, and the cheap, since a core is worth
+ * only its least wage. */
 void growth_begin(struct growth *growth, struct attractor *attractor, long patience)
 {
     growth->attractor = attractor;
@@ -34,16 +37,18 @@ void growth_begin(struct growth *growth, struct attractor *attractor, long patie
     LIST_RESERVE(growth->order, attractor->coalition->size);
     for (int agent = 0; agent < attractor->coalition->size; agent++)
         if (!set_has(attractor->coalition, agent))
-            growth->order.items[growth->order.count++] = agent;
-    qsort_r(growth->order.items, growth->order.count, sizeof(int), by_popularity,
-            growth->popularity);
+            growth->order.items[growth->order.count++] =
+                (struct ranked){.key = (growth->wages ? (double)growth->wages[agent] : 1) /
+                                       (double)(growth->popularity[agent] + 1),
+                                .item = agent};
+    ranking_sort(growth->order.items, growth->order.count);
     attractor->ops->save(attractor);
 }
 
 static void continue_trial(struct growth *growth)
 {
     struct attractor *attractor = growth->attractor;
-    const int agent = growth->order.items[growth->next];
+    const int agent = growth->order.items[growth->next].item;
     if (!growth->on_trial) {
         growth->on_trial = true;
         growth->trial_began = *attractor->work;
