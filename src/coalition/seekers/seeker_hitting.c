@@ -9,6 +9,7 @@
 
 enum {
     HEAD_START = 200000, /* work that the exact search does alone */
+    LONG_SEARCH = 2000000, /* its work before everyone is checked */
     EXACT_SHARE = 12,    /* its work for each unit of the local search's */
     EARLY_SHARE = 3,     /* the same, until a winner is known */
     GUESS_SHARE = 200,   /* its work for each unit of one check of a guess, after that */
@@ -53,7 +54,7 @@ static void step_local(struct seek *seek, struct hitting *hitting)
     const long effort =
         LEAST_EFFORT + hitting->search_work / (seek->best ? GUESS_SHARE : EARLY_SHARE);
     hitting->payer = &hitting->local_work;
-    if (first_winner_step(&hitting->first, seek, effort))
+    if (hitting->search_work > LONG_SEARCH && first_winner_step(&hitting->first, seek, effort))
         return;
     const set_list *cores = &seek->knowledge->cores;
     while (hitting->local_cores < cores->count)
