@@ -81,7 +81,7 @@ test_expect_success 'a crash is a row, and again=failed repeats it' '
 '
 
 test_expect_success 'a failure and a limit are rows, which statistics leave out' '
-    results "set timeout 1" "sweep seek.ent agents=6,x,400 out=bad.csv" "summarize bad.csv of=cost" &&
+    results "set timeout 1" "sweep seek.ent agents=6,x,80 out=bad.csv" "summarize bad.csv of=cost" &&
     all "(.[1] | .runs == 3 and .failed == 2 and .limited == 1) and (.[2] | .left_out == 2 and .groups[0].count == 1)"
 '
 
