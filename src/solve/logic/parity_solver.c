@@ -99,7 +99,7 @@ static int state_at(const struct frame *frame, int index)
 /* What a priority's fixpoint assumes of a state, or else what its part has found. */
 static region value_of(const struct frame *frame, int priority, int state)
 {
-    while (frame->component->highest < priority)
+    while (frame->outer && frame->component->highest < priority)
         frame = frame->outer;
     const struct pass *pass = frame->pass;
     return (priority == frame->component->highest ? pass->assumed
@@ -368,10 +368,10 @@ static void divide(struct parity_solver *self, struct component *component)
     for (int i = 0; i < component->count; i++)
         order[i] = (struct ranked){parts[i], self->states[component->first + i]};
     ranking_sort(order, component->count);
-    for (int i = 0, previous = -1; i < component->count; i++) {
+    for (int i = 0, previous = 0; i < component->count; i++) {
         const int state = order[i].item;
         const int part = parts[self->places[state] - component->first];
-        if (part != previous)
+        if (i == 0 || part != previous)
             LIST_PUSH(component->parts, (struct component){.first = component->first + i});
         component->parts.items[component->parts.count - 1].count++;
         self->places[state] = component->first + i;
