@@ -17,6 +17,10 @@
 
 enum { MOST_CORES = 10000, MOST_NEW_CORES = 1000, WORK_BEFORE_A_PROGRAMME = 30000000 };
 
+/* Another method may end a search whose cores are far from enough. Each new one then makes the
+ * hitting set harder, and with many agents the audit would have to solve it again with GLPK. */
+enum { FEW_AGENTS = 64, FEW_NEW_CORES = 10, MOST_WORK_WITH_NEW_CORES = 1000000000 };
+
 struct certifier {
     struct run run;
     struct knowledge *knowledge;
@@ -175,6 +179,15 @@ static void prove_bound(struct certifier *self)
     if (self->claim.is_block && self->work > WORK_BEFORE_A_PROGRAMME &&
         allows_programme(self->claim.circuit)) {
         do_without_cores(self, "programme");
+        return;
+    }
+    if (self->terms->agent_count > FEW_AGENTS && self->new_cores > FEW_NEW_CORES &&
+        self->work > MOST_WORK_WITH_NEW_CORES) {
+        if (allows_programme(self->claim.circuit))
+            do_without_cores(self, "programme");
+        else
+            watchdog_refuse("the search proved its bound without cores, and a proof by cores "
+                            "would be too hard to check");
         return;
     }
     const int64_t ceiling = terms_wages(self->terms, self->winner);
