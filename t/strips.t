@@ -102,4 +102,41 @@ test_expect_success 'clingo agrees on the exported problem' '
     last ".cost == $(jq ".Models.Costs[0]" clingo.json)"
 '
 
+test_expect_success 'a network with too many cores and positions is solved on its projection' '
+    results "generate routing layers=16 width=16 packets=3" seek &&
+    last ".cost == 17 and .lower_bound == 17 and .checks < 1000"
+'
+
+test_expect_success 'MaxSAT tells of refinements, strata, conflicts and loops' '
+    cat >door.strips <<-EOF &&
+	agents guest porter locksmith
+	props key inside
+	start guest
+	goal inside
+	rule knock owner guest next porter
+	rule open owner porter next porter pre key add inside
+	rule call owner porter next locksmith
+	rule cut owner locksmith next guest add key
+	rule shrug owner locksmith next guest
+	EOF
+    transcript "load door.strips" "cost hire locksmith=100" "start seek method=maxsat" "step 100" &&
+    grep "abstraction .*only facts of the goal" out &&
+    grep "abstraction .*the whole game" out &&
+    grep "loop  *{.*} met the clauses only by going round" out &&
+    grep "conflict  *the clauses need {locksmith}" out &&
+    grep "stratum .* at least 1$" out &&
+    grep "Cost 101, lower bound 101: proven" out
+'
+
+test_expect_success 'a network has a proof while its cores allow one' '
+    results "generate routing layers=9 width=9 packets=3" "certify net.json" "audit net.json" &&
+    last .valid
+'
+
+test_expect_success UNSANITIZED 'certify says why a larger network has none' '
+    test_expect_code 3 results "generate routing layers=16 width=16 packets=3" "certify big.json" &&
+    last "(.reason | contains(\"too hard to check\")) and .cost == 17" &&
+    test ! -e big.json
+'
+
 test_done

@@ -46,7 +46,7 @@ struct oll {
     LIST(struct term) terms;
     LIST(struct counter) counters;
     LIST(struct waiting) waiting;
-    bool has_weights; /* that differ */
+    bool delays; /* the totalisers */
     int64_t bound;
     int64_t stratum; /* lighter terms are left out for now */
     int_list assumptions;
@@ -76,9 +76,14 @@ struct oll *oll_new(struct sat *sat, const int *literals, const int64_t *weights
                                                  .weight = weights[i],
                                                  .counter = NONE});
     for (int i = 1; i < self->terms.count; i++)
-        self->has_weights |= self->terms.items[i].weight != self->terms.items[0].weight;
+        self->delays |= self->terms.items[i].weight != self->terms.items[0].weight;
     lower_stratum(self);
     return self;
+}
+
+void oll_want_early_models(struct oll *self)
+{
+    self->delays = true;
 }
 
 void oll_free(struct oll *self)
@@ -171,7 +176,7 @@ static void add_output_term(struct oll *self, int counter, int output, int64_t w
 }
 
 /* A core that mixes old terms with a new one splits their weights into ever smaller parts. So where
- * weights differ, totalisers wait until the other terms give no more cores. */
+ * weights differ, totalisers wait until the other terms give no more cores, and so a model. */
 static void relax_waiting(struct oll *self)
 {
     while (self->waiting.count > 0) {
@@ -261,7 +266,7 @@ enum oll_event oll_step(struct oll *self)
 {
     if (self->core.count > 0)
         return minimise(self);
-    if (!self->has_weights)
+    if (!self->delays)
         relax_waiting(self);
     const struct term *terms = self->terms.items;
     /* With the latest totalisers first, a conflict comes sooner and builds on the last. */

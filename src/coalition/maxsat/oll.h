@@ -11,6 +11,9 @@
 struct oll *oll_new(struct sat *sat, const int *literals, const int64_t *weights, int count);
 void oll_free(struct oll *self);
 
+/* For clauses that lack much, which only their models can show. */
+void oll_want_early_models(struct oll *self);
+
 enum oll_event {
     OLL_WORKING,
     OLL_CORE,        /* the bound has risen */

@@ -174,3 +174,25 @@ struct circuit *circuit_simplified(struct circuit *circuit)
     free_simplifier(self);
     return result;
 }
+
+/* Each literal becomes a node. That of a negated agent is a gate without inputs. */
+struct circuit *circuit_without_negation(const struct circuit *circuit)
+{
+    struct circuit *result = circuit_new();
+    for (int literal = 0; literal < literal_of(circuit->nodes.count); literal++) {
+        const struct circuit_node *node = circuit_at(circuit, literal);
+        if (node->is_agent && !literal_is_negated(literal)) {
+            circuit_add_agent(result, node->name, 0);
+            continue;
+        }
+        circuit_add_gate(result, NULL, 0);
+        for (int i = 0; i < node->inputs.count; i++) {
+            const struct wire input = circuit_input(circuit, literal, i);
+            circuit_connect(result, literal, literal_of(input.literal), input.weight);
+        }
+        if (!node->is_agent && circuit_threshold(circuit, literal) > 0)
+            result->nodes.items[literal].threshold = circuit_threshold(circuit, literal);
+    }
+    circuit_finish_derived(result, literal_of(circuit->goal));
+    return result;
+}

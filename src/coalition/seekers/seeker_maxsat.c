@@ -8,16 +8,18 @@
  *
  * With negation, a block must stop every part of the rest, and not only the rest as a whole. That
  * is met by counterexample-guided expansion: each attack that gets through adds a copy of the
- * circuit, in which those who could spoil that attack stand aside. */
+ * circuit, in which those who would spoil that attack stand aside. That finds a block only at the
+ * end, so a first one comes from the circuit in which every negation holds. */
 #include "../maxsat/encoding.h"
 #include "../maxsat/loops.h"
 #include "../maxsat/oll.h"
 #include "../maxsat/refiner.h"
 #include "../maxsat/simplify.h"
+#include "../oracles/circuit/derivation.h"
 #include "entente/base/guard.h"
 #include "seeker.h"
 
-enum { MOST_COPIED_NODES = 2000000, FIRST_GUESSES = 2 };
+enum { MOST_COPIED_NODES = 2000000, FIRST_GUESSES = 2, MOST_CAUTIOUS_WORK = 50000000 };
 
 struct maxsat {
     struct sat *sat;
@@ -29,10 +31,11 @@ struct maxsat {
     int cores_seen, clauses_seen;
     struct set *candidate;
     bool has_proposed;
-    bool is_guess;    /* the candidate was met on the way to a core */
-    int guess_credit; /* how many more of those may lose */
-    struct set
-        *spoilers; /* the agents who are read negated, if the problem is a dual that has any */
+    bool is_guess;     /* the candidate was met on the way to a core */
+    int guess_credit;  /* how many more of those may lose */
+    bool needs_copies; /* it is a dual, and has negation */
+    bool is_cautious;  /* for now its clauses let every negation hold, and so bound nothing */
+    int truth;         /* of a dual: a literal that always holds */
     long copied_nodes;
 };
 
@@ -74,65 +77,84 @@ static void add_circuit(const struct seek *seek, struct maxsat *self, struct cir
     circuit_release(circuit);
 }
 
-static struct set *find_spoilers(const struct circuit *circuit)
-{
-    struct set *spoilers = set_new(circuit_agent_count(circuit));
-    int_list cone = circuit_cone(circuit, circuit->goal);
-    for (int i = 0; i < cone.count; i++)
-        if (literal_is_negated(cone.items[i]) && circuit_at(circuit, cone.items[i])->is_agent)
-            set_add(spoilers, literal_node(cone.items[i]));
-    free(cone.items);
-    return spoilers;
-}
-
-/* Adds a copy of the circuit whose goal must fail when all who are not blocked act, but for the
- * spoilers outside an attack. Without an attack, none stands aside. */
-static void add_copy(const struct seek *seek, struct maxsat *self, const struct set *attack)
+/* Adds a copy of the circuit whose goal must fail when all who are not blocked act, but for any who
+ * stand aside. */
+static void add_copy(const struct seek *seek, struct maxsat *self, const struct circuit *circuit,
+                     const struct set *aside)
 {
     const struct oracle *oracle = seek->oracle;
-    const struct circuit *circuit = oracle->ops->as_circuit(seek->oracle);
-    int *literals = circuit_encode(self->sat, circuit, literal_not(circuit->goal), NULL);
+    int *acts = memory_new(seek->agent_count, sizeof(int));
     for (int agent = 0; agent < seek->agent_count; agent++) {
-        const int acts = literals[literal_of(agent)];
-        const bool stands_aside =
-            attack && set_has(self->spoilers, agent) && !set_has(attack, agent);
-        if (stands_aside || set_has(oracle->barred, agent)) {
-            sat_add_clause(self->sat, (int[]){-acts}, 1);
-        } else if (set_has(oracle->demanded, agent)) {
-            sat_add_clause(self->sat, &acts, 1);
-        } else {
-            sat_add_clause(self->sat, (int[]){acts, self->members[agent]}, 2);
-            sat_add_clause(self->sat, (int[]){-acts, -self->members[agent]}, 2);
-        }
+        if ((aside && set_has(aside, agent)) || set_has(oracle->barred, agent))
+            acts[agent] = -self->truth;
+        else
+            acts[agent] = set_has(oracle->demanded, agent) ? self->truth : -self->members[agent];
     }
+    free(circuit_encode(self->sat, circuit, literal_not(circuit->goal), acts));
     self->copied_nodes += circuit->nodes.count;
-    free(literals);
+    free(acts);
 }
 
-static void *new_maxsat(struct seek *seek)
+/* Only those stand aside whose absence the attack needs, so the copy stops many others too. */
+static void add_copy_for(const struct seek *seek, struct maxsat *self, const struct set *attack)
 {
-    struct circuit *circuit = own_circuit(seek->oracle);
-    struct maxsat *self = memory_new(1, sizeof(*self));
-    *self = (struct maxsat){.sat = sat_new(),
-                            .guess_credit = FIRST_GUESSES,
-                            .members = memory_new(seek->agent_count, sizeof(int)),
-                            .candidate = set_new(seek->agent_count)};
+    struct derivation derivation;
+    derivation_init(&derivation, own_circuit(seek->oracle));
+    struct set *agents = set_copy(attack);
+    set_unite(agents, seek->oracle->demanded);
+    derivation_begin(&derivation, agents, true);
+    if (derivation_reaches_goal(&derivation)) {
+        derivation_absentees(&derivation, agents);
+        add_copy(seek, self, derivation.circuit, agents);
+    }
+    free(agents);
+    derivation_clear(&derivation);
+}
+
+static void add_dual(const struct seek *seek, struct maxsat *self, struct circuit *whole)
+{
+    self->truth = sat_new_variable(self->sat);
+    sat_add_clause(self->sat, &self->truth, 1);
+    struct circuit *circuit =
+        self->is_cautious ? circuit_without_negation(whole) : circuit_keep(whole);
+    add_copy(seek, self, circuit, NULL);
+    self->needs_copies = circuit->has_negation;
+    circuit_release(circuit);
+}
+
+static void begin_solver(const struct seek *seek, struct maxsat *self)
+{
+    DISCARD(oll_free, self->oll);
+    DISCARD(sat_free, self->sat);
+    self->sat = sat_new();
     for (int agent = 0; agent < seek->agent_count; agent++)
         self->members[agent] = sat_new_variable(self->sat);
-    if (!circuit) {
-        self->refiner = refiner_new(seek->oracle->ops->as_game(seek->oracle));
-    } else if (seek->oracle->is_dual) {
-        self->spoilers = circuit->has_negation ? find_spoilers(circuit) : NULL;
-        add_copy(seek, self, NULL);
-    } else {
-        add_circuit(seek, self, circuit);
-    }
+    if (!self->refiner)
+        (seek->oracle->is_dual ? add_dual : add_circuit)(seek, self, own_circuit(seek->oracle));
     SET_EACH(agent, seek->terms->demanded)
         sat_add_clause(self->sat, &self->members[agent], 1);
     SET_EACH(agent, seek->terms->barred)
         sat_add_clause(self->sat, (int[]){-self->members[agent]}, 1);
     self->oll = oll_new(self->sat, self->members, seek->wages, seek->agent_count);
+    if (self->needs_copies)
+        oll_want_early_models(self->oll);
     self->cores_seen = seek->knowledge->cores.count;
+    self->clauses_seen = 0;
+    self->has_proposed = false;
+}
+
+static void *new_maxsat(struct seek *seek)
+{
+    const struct circuit *circuit = own_circuit(seek->oracle);
+    struct maxsat *self = memory_new(1, sizeof(*self));
+    *self =
+        (struct maxsat){.members = memory_new(seek->agent_count, sizeof(int)),
+                        .candidate = set_new(seek->agent_count),
+                        .guess_credit = FIRST_GUESSES,
+                        .is_cautious = circuit && seek->oracle->is_dual && circuit->has_negation};
+    if (!circuit)
+        self->refiner = refiner_new(seek->oracle->ops->as_game(seek->oracle));
+    begin_solver(seek, self);
     return self;
 }
 
@@ -156,8 +178,8 @@ static bool refute_candidate(const struct seek *seek, struct maxsat *self)
         if (set_meets(cores->items[i], self->candidate))
             continue;
         add_clause(self, NULL, cores->items[i]);
-        if (self->spoilers && !is_refuted && self->copied_nodes < MOST_COPIED_NODES)
-            add_copy(seek, self, cores->items[i]);
+        if (self->needs_copies && !is_refuted && self->copied_nodes < MOST_COPIED_NODES)
+            add_copy_for(seek, self, cores->items[i]);
         is_refuted = true;
     }
     self->cores_seen = cores->count;
@@ -197,7 +219,8 @@ static void take_model(struct seek *seek, struct maxsat *self, bool is_guess)
     self->is_guess = is_guess;
     if (is_cheap && !knowledge_loses(seek->knowledge, self->candidate))
         seek_propose(seek, &(struct question){self->candidate, INSIGHT_SMALL_CORES, 0},
-                     "a model of the clauses");
+                     self->is_cautious ? "it would even if every negation held"
+                                       : "a model of the clauses");
 }
 
 static void abstract(struct seek *seek, struct maxsat *self)
@@ -245,9 +268,15 @@ static void step(struct seek *seek, void *state)
     seek->work += sat_work(self->sat) - before;
     if (event == OLL_MODEL || (event == OLL_OTHER_MODEL && self->guess_credit > 0))
         take_model(seek, self, event == OLL_OTHER_MODEL);
-    else if (event == OLL_CORE)
-        emit_conflict(seek, self);
-    seek_raise_bound(seek, event == OLL_UNSATISFIABLE ? HITTING_INFINITY : oll_bound(self->oll));
+    const int64_t bound = event == OLL_UNSATISFIABLE ? HITTING_INFINITY : oll_bound(self->oll);
+    if (!self->is_cautious) {
+        if (event == OLL_CORE)
+            emit_conflict(seek, self);
+        seek_raise_bound(seek, bound);
+    } else if (bound >= seek_ceiling(seek) || sat_work(self->sat) > MOST_CAUTIOUS_WORK) {
+        self->is_cautious = false;
+        begin_solver(seek, self);
+    }
 }
 
 /* Nothing that it has learnt rests on the ceiling. */
@@ -264,7 +293,6 @@ static void free_maxsat(void *state)
     refiner_free(self->refiner);
     loops_free(self->loops);
     free(self->members);
-    free(self->spoilers);
     free(self->clause.items);
     free(self->candidate);
     free(self);

@@ -157,7 +157,7 @@ static void add_reason(struct reasons *reasons, int literal)
 }
 
 /* Explains the goal, and the gates that this brings in, and adds the agents to a set. */
-static void explain_goal(struct derivation *self, struct set *agents,
+static void explain_goal(struct derivation *self, struct set *agents, bool negated,
                          void (*explain)(struct derivation *self, struct reasons *reasons,
                                          int gate))
 {
@@ -168,7 +168,7 @@ static void explain_goal(struct derivation *self, struct set *agents,
         const int literal = reasons.unexplained.items[next];
         if (!circuit_at(circuit, literal)->is_agent)
             explain(self, &reasons, literal);
-        else if (!literal_is_negated(literal))
+        else if (literal_is_negated(literal) == negated)
             set_add(agents, literal_node(literal));
     }
     free(reasons.unexplained.items);
@@ -198,7 +198,14 @@ void derivation_support(struct derivation *self, struct set *agents)
 {
     assert(derivation_has(self, self->circuit->goal));
     set_clear(agents);
-    explain_goal(self, agents, explain_truth);
+    explain_goal(self, agents, false, explain_truth);
+}
+
+void derivation_absentees(struct derivation *self, struct set *agents)
+{
+    assert(derivation_has(self, self->circuit->goal));
+    set_clear(agents);
+    explain_goal(self, agents, true, explain_truth);
 }
 
 /* Holds inputs false until the gate cannot be met. Gates go first, so that the leaves that are held
@@ -238,6 +245,6 @@ struct set *derivation_frontier(struct derivation *self)
     const struct circuit *circuit = self->circuit;
     assert(self->head == self->trail.count && !derivation_has(self, circuit->goal));
     struct set *core = set_new(circuit_agent_count(circuit));
-    explain_goal(self, core, explain_falsity);
+    explain_goal(self, core, false, explain_falsity);
     return core;
 }

@@ -40,6 +40,9 @@ struct set *derivation_frontier(struct derivation *self);
 /* Once the goal is derived: replaces a set by the agents on whom one derivation of it rests. */
 void derivation_support(struct derivation *self, struct set *agents);
 
+/* The same for the agents on whose absence it rests. */
+void derivation_absentees(struct derivation *self, struct set *agents);
+
 /* A new list of the gates of a circuit without negation, as everyone together derives them. */
 int_list derivation_sequence(const struct circuit *circuit);
 
