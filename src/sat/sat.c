@@ -46,6 +46,7 @@ static int must_stop(void *context)
     return pulse_must_stop();
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): CaDiCaL sets the type. */
 static void count_conflict(void *context, int *clause)
 {
     (void)clause;

@@ -26,10 +26,10 @@ struct loops *loops_new(struct circuit *circuit, int *literals)
 {
     assert(!circuit->has_negation && !circuit->has_weights);
     struct loops *self = memory_new(1, sizeof(*self));
-    *self = (struct loops){.literals = literals,
-                           .model = set_new(circuit->nodes.count),
+    *self = (struct loops){.model = set_new(circuit->nodes.count),
                            .unfounded = set_new(circuit->nodes.count)};
     derivation_init(&self->derivation, circuit);
+    self->literals = literals;
     self->circuit = circuit_keep(circuit);
     return self;
 }
