@@ -104,7 +104,7 @@ test_expect_success 'clingo agrees on the exported problem' '
 
 test_expect_success 'a network with too many cores and positions is solved on its projection' '
     results "generate routing layers=16 width=16 packets=3" seek &&
-    last ".cost == 17 and .lower_bound == 17 and .checks < 1000"
+    last ".cost == 17 and .lower_bound == 17 and .checks < 250"
 '
 
 test_expect_success 'MaxSAT tells of refinements, strata, conflicts and loops' '

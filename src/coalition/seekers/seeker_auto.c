@@ -40,7 +40,7 @@ struct member {
     bool is_out;
     long work;
     int64_t bound; /* its own */
-    long stall;    /* its work since that rose */
+    long stall;    /* its work since that rose, but for checks: one slow check says little of it */
 };
 
 struct portfolio {
@@ -109,7 +109,6 @@ static bool lags(const struct seek *seek, const struct portfolio *portfolio,
 static void charge(const struct seek *seek, struct portfolio *portfolio, long work)
 {
     struct member *member = portfolio->payer;
-    member->stall += work;
     const long handicap =
         lags(seek, portfolio, member) ? LEAST_HANDICAP + member->stall / STALL_PER_HANDICAP : 1;
     member->work += work * (handicap < MOST_HANDICAP ? handicap : MOST_HANDICAP);
@@ -135,11 +134,13 @@ static void step_a_member(struct seek *seek, struct portfolio *portfolio)
     if (!member->state)
         member->state = seeker->new (seek);
     portfolio->steps += seeker == &seeker_hitting;
+    const long own_work = seek->work;
     seek->offered = 0;
     if (lags(seek, portfolio, member))
         seeker->step(seek, member->state); /* it has not earned workers */
     else
         seek_give_turn(seek, seeker, member->state);
+    member->stall += seek->work - own_work;
     if (seek->offered > member->bound) {
         member->bound = seek->offered;
         member->stall = 0;
