@@ -1,4 +1,7 @@
 /* Both searches for hitting sets, fed their cores lazily, against brute force. */
+#include <string.h>
+
+#include "../src/coalition/hitting/word_rows.h"
 #include "entente/coalition/hitting.h"
 #include "support/plain.h"
 #include "support/tap.h"
@@ -184,6 +187,39 @@ static void dense_search_is_exact(uint64_t seed)
     hitting_search_free(search);
 }
 
+static uint64_t sample_row(struct random *random, int least, int most)
+{
+    uint64_t row = 0;
+    for (const int size = random_between(random, least, most); __builtin_popcountll(row) < size;)
+        row |= UINT64_C(1) << random_below(random, WORD_ELEMENTS);
+    return row;
+}
+
+/* Otherwise a search would take different steps on different machines. */
+static void passes_agree(uint64_t seed)
+{
+    enum { MOST_ROWS = 100, TOO_LARGE = 15 };
+    const struct row_passes *passes[] = {&plain_row_passes, fastest_row_passes()};
+    struct random random = {seed};
+    const int count = random_below(&random, MOST_ROWS);
+    const uint64_t hit = sample_row(&random, 0, 12);
+    const uint64_t free = ~sample_row(&random, 0, 20);
+    uint64_t rows[2][MOST_ROWS];
+    for (int i = 0; i < count; i++)
+        rows[0][i] = rows[1][i] = sample_row(&random, 1, seed % 2 ? 3 : 20);
+    uint16_t scores[2][WORD_ELEMENTS];
+    uint64_t scored[2];
+    struct remainder left[2];
+    for (int i = 0; i < 2; i++) {
+        uint64_t scratch[MOST_ROWS];
+        scored[i] = passes[i]->score(scores[i], rows[i], count, TOO_LARGE, scratch);
+        left[i] = passes[i]->filter(rows[i], rows[i], count, hit, free);
+    }
+    EXPECT(scored[0] == scored[1] && memcmp(scores[0], scores[1], sizeof(scores[0])) == 0);
+    EXPECT(left[0].count == left[1].count && left[0].smallest == left[1].smallest);
+    EXPECT(memcmp(rows[0], rows[1], left[0].count * sizeof(uint64_t)) == 0);
+}
+
 static void walk_finds_the_optimum(uint64_t seed)
 {
     const struct instance instance = sample_instance(3 * seed);
@@ -206,6 +242,7 @@ int main(void)
     tap_property("the exact search finds and proves the optimum", search_is_exact, 3000);
     tap_property("its relaxation cuts off no optimum", relaxation_is_sound, 300);
     tap_property("it does so on dense rows too", dense_search_is_exact, 3000);
+    tap_property("passes over rows give the same on every processor", passes_agree, 1000);
     tap_property("the local search finds it on small instances", walk_finds_the_optimum, 100);
     return tap_done();
 }

@@ -1,12 +1,12 @@
 /* Branch and bound on rows of one word, with the same deductions as in node.c: unit propagation,
  * a greedy packing, and bans by reduced cost. Rows are never sorted. Each pass over them drops some
- * and finds the smallest of the rest, without a branch that the processor could mispredict. */
+ * and finds the smallest of the rest. */
 #include "word_search.h"
 
 #include <assert.h>
 #include <string.h>
 
-enum { SCORED_SIZES = 5, INDEX_BITS = 32, WORK_PER_NODE = 60 };
+enum { SCORED_SIZES = 5, WORK_PER_NODE = 60 };
 
 static inline uint64_t only(int element)
 {
@@ -26,6 +26,7 @@ void word_search_begin(struct word_search *self, struct hitting_problem *problem
 {
     assert(root->waiting.count == 0);
     self->root = root;
+    self->passes = fastest_row_passes();
     self->count = 0;
     SET_EACH(element, root->free) {
         assert(self->count < WORD_ELEMENTS);
@@ -64,30 +65,6 @@ void word_search_add(struct word_search *self, const struct set *core)
         LIST_PUSH(self->frames[level].rows, row);
 }
 
-/* What is left of some rows: how many, and the smallest. */
-struct remainder {
-    int count;
-    uint64_t smallest;
-};
-
-/* Copies the free part of each row that avoids `hit`. The two arrays may be the same. */
-static inline struct remainder filter(uint64_t *to, const uint64_t *from, int count, uint64_t hit,
-                                      uint64_t free)
-{
-    uint64_t kept = 0;
-    for (int i = 0; i < count; i++) {
-        const uint64_t row = from[i];
-        to[kept] = row & free;
-        kept += !(row & hit);
-    }
-    uint64_t least = UINT64_MAX;
-    for (uint64_t i = 0; i < kept; i++) {
-        const uint64_t key = (uint64_t)__builtin_popcountll(to[i]) << INDEX_BITS | i;
-        least = key < least ? key : least;
-    }
-    return (struct remainder){.count = (int)kept, .smallest = kept ? to[(uint32_t)least] : 0};
-}
-
 static void choose(const struct word_search *self, struct word_frame *frame, uint64_t element)
 {
     frame->chosen |= element;
@@ -118,7 +95,7 @@ static enum deduction pack(struct word_search *self, struct hitting_problem *pro
             spent |= (uint64_t)(residual[element] == 0) << element;
         }
         problem->work += left.count / 2;
-        left = filter(self->scratch.items, rows, left.count, spent, frame->free);
+        left = self->passes->filter(self->scratch.items, rows, left.count, spent, frame->free);
     }
     const int64_t slack = problem->limit - bound;
     uint64_t banned = 0;
@@ -138,32 +115,41 @@ static enum deduction pack(struct word_search *self, struct hitting_problem *pro
     return DEDUCED_SOME;
 }
 
+/* The same where all weights are equal, so that the packing is of disjoint rows. */
+static enum deduction pack_disjoint(struct word_search *self, struct hitting_problem *problem,
+                                    struct word_frame *frame, struct remainder left)
+{
+    const int64_t weight = self->weights[0];
+    int64_t bound = frame->cost;
+    uint64_t spent = 0;
+    for (const uint64_t *rows = frame->rows.items; left.count > 0; rows = self->scratch.items) {
+        bound += weight;
+        if (hitting_exceeds(problem, bound))
+            return DEDUCED_FAILURE;
+        spent |= left.smallest;
+        problem->work += left.count / 2;
+        left = self->passes->filter(self->scratch.items, rows, left.count, spent, frame->free);
+    }
+    if (frame->free == spent || !hitting_exceeds(problem, bound + weight))
+        return DEDUCED_NOTHING;
+    frame->free = spent;
+    return DEDUCED_SOME;
+}
+
 /* The element with the highest Jeroslow-Wang score, to which only small rows add much. Among equals
  * it is the heaviest, but one that costs nothing comes before all. */
 static uint64_t most_urgent(struct word_search *self, const struct word_frame *frame,
                             int least_size)
 {
-    const int too_large = least_size + SCORED_SIZES;
-    uint64_t *small = self->scratch.items;
-    int count = 0;
-    for (int i = 0; i < frame->rows.count; i++) {
-        small[count] = frame->rows.items[i];
-        count += __builtin_popcountll(frame->rows.items[i]) < too_large;
-    }
-    uint64_t scores[WORD_ELEMENTS] = {0};
-    uint64_t scored = 0;
-    for (int i = 0; i < count; i++) {
-        const uint64_t urgency = only(too_large - __builtin_popcountll(small[i]));
-        for (uint64_t rest = small[i]; rest; rest &= rest - 1)
-            scores[__builtin_ctzll(rest)] += urgency;
-        scored |= small[i];
-    }
+    uint16_t scores[WORD_ELEMENTS];
+    uint64_t scored = self->passes->score(scores, frame->rows.items, frame->rows.count,
+                                          least_size + SCORED_SIZES, self->scratch.items);
     if (self->weights[__builtin_ctzll(scored)] == 0)
         return scored & -scored;
     uint64_t best = 0;
     for (; scored; scored &= scored - 1) {
         const uint64_t key =
-            scores[__builtin_ctzll(scored)] * WORD_ELEMENTS + __builtin_ctzll(scored);
+            (uint64_t)scores[__builtin_ctzll(scored)] * WORD_ELEMENTS + __builtin_ctzll(scored);
         best = key > best ? key : best;
     }
     return only((int)(best % WORD_ELEMENTS));
@@ -174,12 +160,13 @@ static uint64_t most_urgent(struct word_search *self, const struct word_frame *f
 static bool reduce(struct word_search *self, struct hitting_problem *problem,
                    struct word_frame *frame, const struct word_frame *source, uint64_t *smallest)
 {
+    const bool is_uniform = self->weights[0] == self->weights[self->count - 1];
     LIST_RESERVE(frame->rows, source->rows.count);
     LIST_RESERVE(self->scratch, source->rows.count);
     for (; !hitting_exceeds(problem, frame->cost); source = frame) {
         problem->work += WORK_PER_NODE + source->rows.count;
-        const struct remainder left = filter(frame->rows.items, source->rows.items,
-                                             source->rows.count, frame->chosen, frame->free);
+        const struct remainder left = self->passes->filter(
+            frame->rows.items, source->rows.items, source->rows.count, frame->chosen, frame->free);
         frame->rows.count = left.count;
         *smallest = left.smallest;
         if (left.count == 0 || left.smallest == 0)
@@ -188,7 +175,8 @@ static bool reduce(struct word_search *self, struct hitting_problem *problem,
             choose(self, frame, left.smallest);
             continue;
         }
-        const enum deduction outcome = pack(self, problem, frame, left);
+        const enum deduction outcome =
+            (is_uniform ? pack_disjoint : pack)(self, problem, frame, left);
         if (outcome != DEDUCED_SOME)
             return outcome == DEDUCED_NOTHING;
     }

@@ -4,8 +4,7 @@
 #define ENTENTE_HITTING_WORD_SEARCH_H
 
 #include "node.h"
-
-enum { WORD_ELEMENTS = 64 };
+#include "word_rows.h"
 
 struct word_frame {
     uint64_t chosen, free;
@@ -17,6 +16,7 @@ struct word_frame {
 /* A zeroed one is idle. Its elements are the root's free ones, numbered from the lightest. */
 struct word_search {
     const struct hitting_node *root;
+    const struct row_passes *passes;
     int elements[WORD_ELEMENTS], count;
     int64_t weights[WORD_ELEMENTS];
     struct word_frame frames[WORD_ELEMENTS + 1];

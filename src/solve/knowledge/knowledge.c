@@ -53,9 +53,13 @@ bool knowledge_loses(const struct knowledge *knowledge, const struct set *coalit
 {
     if (knowledge->complete)
         return !knowledge_wins(knowledge, coalition);
-    for (int i = knowledge->folded_cores; i < knowledge->cores.count; i++)
-        if (!set_meets(knowledge->cores.items[i], coalition))
+    /* There may be very many cores, and the first word mostly settles each without a call. */
+    for (int i = knowledge->folded_cores; i < knowledge->cores.count; i++) {
+        const struct set *core = knowledge->cores.items[i];
+        if (!(core->word_count > 0 && core->words[0] & coalition->words[0]) &&
+            !set_meets(core, coalition))
             return true;
+    }
     return dd_holds(knowledge->losing, coalition);
 }
 
