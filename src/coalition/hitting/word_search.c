@@ -94,7 +94,7 @@ static enum deduction pack(struct word_search *self, struct hitting_problem *pro
             residual[element] -= charge;
             spent |= (uint64_t)(residual[element] == 0) << element;
         }
-        problem->work += left.count / 2;
+        problem->work += left.count / 4;
         left = self->passes->filter(self->scratch.items, rows, left.count, spent, frame->free);
     }
     const int64_t slack = problem->limit - bound;
@@ -127,7 +127,7 @@ static enum deduction pack_disjoint(struct word_search *self, struct hitting_pro
         if (hitting_exceeds(problem, bound))
             return DEDUCED_FAILURE;
         spent |= left.smallest;
-        problem->work += left.count / 2;
+        problem->work += left.count / 4;
         left = self->passes->filter(self->scratch.items, rows, left.count, spent, frame->free);
     }
     if (frame->free == spent || !hitting_exceeds(problem, bound + weight))
@@ -164,7 +164,7 @@ static bool reduce(struct word_search *self, struct hitting_problem *problem,
     LIST_RESERVE(frame->rows, source->rows.count);
     LIST_RESERVE(self->scratch, source->rows.count);
     for (; !hitting_exceeds(problem, frame->cost); source = frame) {
-        problem->work += WORK_PER_NODE + source->rows.count;
+        problem->work += WORK_PER_NODE + source->rows.count / 2;
         const struct remainder left = self->passes->filter(
             frame->rows.items, source->rows.items, source->rows.count, frame->chosen, frame->free);
         frame->rows.count = left.count;
