@@ -87,6 +87,11 @@ test_expect_success 'a long search soon has a winner that is far smaller than ev
     results "generate random agents=80 seed=1" "seek gap=25" && last ".cost <= 45 and .checks < 1000"
 '
 
+test_expect_success 'it goes on to cheaper winners, and they keep to the requirements' '
+    results "generate random agents=64 seed=2" "require a1 and not a2" "seek gap=12" &&
+    last ".cost <= 28 and (.coalition | index(\"a1\") and (index(\"a2\") | not))"
+'
+
 test_expect_success 'a path is found where no move seems to come nearer the goal' '
     results "generate autistic agents=120" "seek heuristic=path gap=120" &&
     last ".cost == 60 and .checks == 0"

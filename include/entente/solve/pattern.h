@@ -39,7 +39,7 @@ void pattern_pool_free(struct pattern_pool *pool);
 struct attractor *pattern_pool_refute(struct pattern_pool *pool, const struct set *coalition);
 
 /* The two halves of that: the known patterns, and after those the far dearer search for another,
- * which is given up after about so much `effort` unless that is 0. */
+ * which is given up after about so much `effort`. */
 struct attractor *pattern_pool_recall(struct pattern_pool *pool, const struct set *coalition);
 struct attractor *pattern_pool_discover(struct pattern_pool *pool, const struct set *coalition,
                                         long effort);

@@ -3,17 +3,18 @@
  * bound, and is the answer if it wins. If it loses, it yields a core that it misses.
  *
  * The exact search works from below and finds no winner until the end. So a share of the work
- * goes to having a good coalition ready when the user stops waiting: first to everyone, made
- * minimal, and then to a local search. */
-#include "first_winner.h"
+ * goes to having a good coalition ready when the user stops waiting: to shrinking winners, from
+ * everyone on, and to a local search among the hitting sets. */
+#include "shrinking.h"
 
 enum {
-    HEAD_START = 200000, /* work that the exact search does alone */
+    HEAD_START = 200000,   /* work that the exact search does alone */
     LONG_SEARCH = 2000000, /* its work before everyone is checked */
-    EXACT_SHARE = 12,    /* its work for each unit of the local search's */
-    EARLY_SHARE = 3,     /* the same, until a winner is known */
-    GUESS_SHARE = 200,   /* its work for each unit of one check of a guess, after that */
-    LEAST_EFFORT = 300000,
+    EXACT_SHARE = 12,      /* its work for each unit of the guesses' */
+    EARLY_SHARE = 3,       /* the same, until a winner is known */
+    SHRINKING_SHARE = 3,   /* the work of shrinking for each unit of the local search's */
+    HARD_CHECK = 3,        /* as a multiple of the mean */
+    LEAST_EFFORT = 200000,
 };
 
 struct hitting {
@@ -21,10 +22,10 @@ struct hitting {
     struct local_search *local;
     int search_cores, local_cores; /* how many of the known cores each has been given */
     int search_clauses, local_clauses;
-    long search_work, local_work;
-    long *payer; /* the one of those two that the oracle's work since `oracle_work` goes to */
+    long search_work, local_work, shrinking_work;
+    long *payer; /* the one of those that the oracle's work since `oracle_work` goes to */
     long oracle_work;
-    struct first_winner first;
+    struct shrinking shrinking;
     bool has_weighed;
 };
 
@@ -48,14 +49,31 @@ static void step_search(struct seek *seek, struct hitting *hitting)
                      "a cheapest that hits every core");
 }
 
+/* A guess proves nothing, so a check of it is given up once it is clearly harder than most. Until
+ * there is a winner, it may take longer. */
+static long guess_effort(const struct seek *seek, const struct hitting *hitting)
+{
+    return LEAST_EFFORT + (seek->best ? HARD_CHECK * seek->oracle->work / (seek->checks + 1)
+                                      : hitting->search_work / EARLY_SHARE);
+}
+
+/* Returns false if it is not due, or has nothing to do. */
+static bool step_shrinking(struct seek *seek, struct hitting *hitting)
+{
+    if (hitting->search_work < LONG_SEARCH ||
+        hitting->shrinking_work > SHRINKING_SHARE * hitting->local_work ||
+        !shrinking_step(&hitting->shrinking, seek, guess_effort(seek, hitting)))
+        return false;
+    hitting->shrinking_work +=
+        seek->agent_count + seek->knowledge->cores.count + seek->knowledge->winners.count;
+    hitting->payer = &hitting->shrinking_work;
+    return true;
+}
+
 static void step_local(struct seek *seek, struct hitting *hitting)
 {
-    /* A guess proves nothing, so a hard check of it is given up. */
-    const long effort =
-        LEAST_EFFORT + hitting->search_work / (seek->best ? GUESS_SHARE : EARLY_SHARE);
+    const long effort = guess_effort(seek, hitting);
     hitting->payer = &hitting->local_work;
-    if (hitting->search_work > LONG_SEARCH && first_winner_step(&hitting->first, seek, effort))
-        return;
     const set_list *cores = &seek->knowledge->cores;
     while (hitting->local_cores < cores->count)
         local_search_add(hitting->local, cores->items[hitting->local_cores++]);
@@ -101,15 +119,15 @@ static void step(struct seek *seek, void *state)
         seek->oracle->ops->weigh(seek->oracle, seek->wages);
         hitting->has_weighed = true;
     }
-    const long before = hitting->search_work + hitting->local_work;
+    const long guessing = hitting->local_work + hitting->shrinking_work;
+    const long before = hitting->search_work + guessing;
     /* Guesses would mostly have those whom a reopened search must do without. */
-    if (!seek->terms->base &&
-        hitting->search_work >
-            HEAD_START + hitting->local_work * (seek->best ? EXACT_SHARE : EARLY_SHARE))
-        step_local(seek, hitting);
-    else
+    if (seek->terms->base ||
+        hitting->search_work <= HEAD_START + guessing * (seek->best ? EXACT_SHARE : EARLY_SHARE))
         step_search(seek, hitting);
-    seek->work += hitting->search_work + hitting->local_work - before;
+    else if (!step_shrinking(seek, hitting))
+        step_local(seek, hitting);
+    seek->work += hitting->search_work + hitting->local_work + hitting->shrinking_work - before;
 }
 
 static long divisible_work(const struct seek *seek, const void *state)
@@ -148,7 +166,7 @@ static void free_hitting(void *state)
     struct hitting *hitting = state;
     hitting_search_free(hitting->search);
     local_search_free(hitting->local);
-    first_winner_clear(&hitting->first);
+    shrinking_clear(&hitting->shrinking);
     free(hitting);
 }
 

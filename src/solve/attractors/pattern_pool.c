@@ -268,7 +268,7 @@ struct attractor *pattern_pool_discover(struct pattern_pool *pool, const struct 
 {
     if (!pool->is_trying)
         return NULL;
-    pool->deadline = effort > 0 ? *pool->work + effort : LONG_MAX;
+    pool->deadline = effort < LONG_MAX - *pool->work ? *pool->work + effort : LONG_MAX;
     struct pattern pattern = {0};
     const bool is_settled = search_cubes(pool, coalition, &pattern);
     if (!is_settled && pool->width > FREE_BITS)
@@ -290,5 +290,5 @@ struct attractor *pattern_pool_discover(struct pattern_pool *pool, const struct 
 struct attractor *pattern_pool_refute(struct pattern_pool *pool, const struct set *coalition)
 {
     struct attractor *pattern = pattern_pool_recall(pool, coalition);
-    return pattern ? pattern : pattern_pool_discover(pool, coalition, 0);
+    return pattern ? pattern : pattern_pool_discover(pool, coalition, LONG_MAX);
 }

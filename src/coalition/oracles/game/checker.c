@@ -8,6 +8,8 @@
  *   explain   read the barricade
  *   shrink    grow the loser, for a smaller core
  *   concede   pass one barricade after another, for more cores */
+#include <limits.h>
+
 #include "entente/base/guard.h"
 #include "entente/base/option.h"
 #include "entente/solve/forward.h"
@@ -162,10 +164,18 @@ static enum phase regress(struct checker *checker)
                : conclude_regression(checker);
 }
 
+static long effort_left(const struct checker *checker)
+{
+    const long effort = checker->question.effort;
+    return effort ? effort - (checker->oracle.work - checker->work_when_asked) : LONG_MAX;
+}
+
 static enum phase discover(struct checker *checker)
 {
-    checker->witness = pattern_pool_discover(checker->patterns, checker->question.coalition,
-                                             checker->question.effort);
+    const long left = effort_left(checker);
+    checker->witness =
+        left > 0 ? pattern_pool_discover(checker->patterns, checker->question.coalition, left)
+                 : NULL;
     if (checker->witness)
         return conclude(checker, VERDICT_LOSES);
     return checker->regressed == PROGRESS_GROWING ? begin_solving(checker)
@@ -175,7 +185,7 @@ static enum phase discover(struct checker *checker)
 static enum phase solve(struct checker *checker)
 {
     const long work = checker->oracle.work - checker->work_when_asked;
-    if (checker->question.effort && work > checker->question.effort)
+    if (effort_left(checker) < 0)
         return conclude(checker, VERDICT_GAVE_UP);
     if (wants_patterns(checker) && is_regression_due(checker, work - checker->regression_work)) {
         step_regression(checker);
