@@ -1,4 +1,5 @@
 /* Every seeker, with every engine, against brute force. */
+#include "../src/coalition/seekers/shrinking.h"
 #include "entente/coalition/seek.h"
 #include "entente/formats/generator.h"
 #include "entente/solve/arena.h"
@@ -97,6 +98,36 @@ static void seekers_agree(uint64_t seed)
     game_release(game);
 }
 
+/* A search only comes to this when it is long, so here it is driven alone. */
+static void shrinking_gives_minimal_winners(uint64_t seed)
+{
+    struct game *game = strips_game(sample_strips(&(struct random){seed}));
+    struct plain_game plain = plain_game_of(strips_of(game));
+    struct arena *arena = arena_new(game);
+    struct run *run = begin(arena, &(struct seek_options){.method = "hitting", .seed = seed},
+                            &(struct checker_options){.engine = "auto", .barricades = true});
+    struct seek *seek = (struct seek *)run;
+    struct shrinking shrinking = {0};
+    for (int steps = 0; steps < 60 || shrinking.stage != SHRINKING_IDLE; steps++) {
+        shrinking_step(&shrinking, seek, 100000000);
+        while (seek_serve(seek))
+            continue;
+    }
+    EXPECT(!seek->best == !plain_wins(&plain, (1U << plain.agent_count) - 1));
+    EXPECT(!seek->best == (seek->lower == HITTING_INFINITY));
+    if (seek->best) {
+        EXPECT(plain_wins(&plain, mask_of_set(seek->best)));
+        SET_EACH(agent, seek->best)
+            EXPECT(!plain_wins(&plain, mask_of_set(seek->best) & ~(1U << agent)));
+    }
+    expect_true_knowledge(arena_knowledge(arena), &plain);
+    shrinking_clear(&shrinking);
+    run_free(run);
+    arena_release(arena);
+    plain_game_free(&plain);
+    game_release(game);
+}
+
 /* Large enough that `auto` leaves the explicit engine for diagrams and patterns. */
 static struct game *larger_game(uint64_t seed)
 {
@@ -169,6 +200,8 @@ int main(void)
 {
     tap_property("every seeker finds a cheapest winner, and learns only truths", seekers_agree,
                  300);
+    tap_property("shrinking ends with a minimal winner, if there is any",
+                 shrinking_gives_minimal_winners, 300);
     tap_property("cores from patterns lead to the exact answer", patterns_are_sound, 30);
     tap_property("a stepped and interrupted run ends as an unbroken one", stepping_changes_nothing,
                  100);

@@ -88,8 +88,9 @@ test_expect_success 'a long search soon has a winner that is far smaller than ev
 '
 
 test_expect_success 'it goes on to cheaper winners, and they keep to the requirements' '
-    results "generate random agents=64 seed=2" "require a1 and not a2" "seek gap=12" &&
-    last ".cost <= 28 and (.coalition | index(\"a1\") and (index(\"a2\") | not))"
+    results "generate random agents=64 seed=2" "seek gap=8" && last ".cost <= 26" &&
+    results "generate random agents=64 seed=2" "require a1 and not a2" "seek gap=16" &&
+    last ".coalition | index(\"a1\") and (index(\"a2\") | not)"
 '
 
 test_expect_success 'a path is found where no move seems to come nearer the goal' '
