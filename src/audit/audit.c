@@ -292,6 +292,12 @@ bool audit_is_by_program(const struct audit *audit)
     return audit->claim.circuit && text_equal(result_get_text(audit->proof, "bound"), "programme");
 }
 
+static bool is_by_cases(const struct audit *audit)
+{
+    return audit->claim.game && !audit->strips && !audit->claim.of_moves &&
+           text_equal(result_get_text(audit->proof, "bound"), "cases");
+}
+
 /* A winner wins, and all those outside a core lose. With a block it is the other way round. */
 static void check_next_region(struct audit *audit)
 {
@@ -329,7 +335,8 @@ static bool step(struct run *run)
     } else if (audit->next_region < audit->cores.count) {
         check_next_region(audit);
     } else {
-        is_over = audit->inspector->check_bound(audit, audit->cost);
+        is_over = is_by_cases(audit) ? audit_cases(audit)
+                                     : audit->inspector->check_bound(audit, audit->cost);
         if (audit->flaw && audit->claim.is_block)
             audit->flaw = "it does not rule out a cheaper block";
     }
@@ -347,7 +354,9 @@ static void report(const struct run *run, json_t *result)
     json_object_set(result, "coalition", json_object_get(audit->proof, "coalition"));
     json_object_set(result, "cost", json_object_get(audit->proof, "cost"));
     json_object_set(result, "barred", json_object_get(audit->proof, "barred"));
-    result_put_number(result, "cores", audit->cores.count);
+    result_put_number(result, "cores", audit->cores.count + audit->case_cores);
+    if (is_by_cases(audit))
+        result_put_text(result, "bound", "cases");
     if (audit_is_by_program(audit))
         result_put_text(result, "bound", "programme");
     if (audit->claim.of_model.model)
@@ -360,6 +369,7 @@ static void free_audit(struct run *run)
     if (audit->inspection)
         audit->inspector->end(audit->inspection);
     rival_search_free(audit->rivals);
+    case_checker_free(audit->cases);
     set_list_clear(&audit->cores);
     set_list_clear(&audit->rows);
     json_decref(audit->proof);

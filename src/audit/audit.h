@@ -37,6 +37,8 @@ struct audit {
     void *inspection;
     int next_region; /* of the cores; -1 for the answer */
     struct rival_search *rivals;
+    struct case_checker *cases;
+    int case_cores; /* that have been checked */
 };
 
 /* A checker of one form of regions. Each function may set the flaw. Those that return false have
@@ -83,6 +85,10 @@ struct set *audit_most_players(const struct audit *audit);
 
 /* Looks for a set that hits every row and costs less. Returns whether it is over. */
 bool audit_bound(struct audit *audit, amount cost);
+
+/* The same by the proof's cases, for the agents of a game that is given as its graph. */
+bool audit_cases(struct audit *audit);
+void case_checker_free(struct case_checker *self);
 
 /* Whether the proof leaves the bound to a programme over all of a circuit's winners. */
 bool audit_is_by_program(const struct audit *audit);

@@ -2,13 +2,15 @@
  *
  * The bound is usually an implicit hitting set, whose cores are taken from the knowledge only as it
  * needs them. A dual ascent or a flow that meets the cost gives a packing instead: cores with
- * amounts, which the audit need only add up. A vote would need too many cores. So a circuit may
- * leave the audit an integer programme, and a model gives it a whole family. */
+ * amounts, which the audit need only add up. A large graph is split into cases that each have one.
+ * A vote would need too many cores. So a circuit may leave the audit an integer programme, and a
+ * model gives it a whole family. */
 #include <assert.h>
 
 #include "../direct/direct.h"
 #include "../oracles/vote/vote.h"
 #include "../seekers/dual_ascent.h"
+#include "case_proof.h"
 #include "entente/base/guard.h"
 #include "entente/coalition/problem.h"
 #include "entente/coalition/proof.h"
@@ -31,9 +33,13 @@ struct certifier {
     struct run *seek; /* NULL once it has ended */
     struct set *winner;
 
-    struct ascent *ascent;      /* NULL unless it is under way */
-    struct direct *flow;        /* likewise */
-    struct set *in, *out, *cut; /* of the flow */
+    /* These are tried in turn, and each is NULL unless it is yet to end. */
+    struct direct *flow;
+    struct case_proof *cases;
+    struct ascent *ascent;
+    struct set *in, *out; /* of every answer, as a direct method sees them */
+    struct set *cut;
+    int case_cores;
     bool flow_is_maximal;
     LIST(int64_t) amounts; /* of each core of a packing */
     struct hitting_search *cover;
@@ -49,6 +55,19 @@ struct certifier {
     struct induction *induction; /* of a model */
 };
 
+static int64_t common_divisor(const struct terms *terms)
+{
+    int64_t divisor = 0;
+    for (int agent = 0; agent < terms->agent_count; agent++) {
+        for (int64_t other = terms->wages[agent]; other > 0;) {
+            const int64_t rest = divisor % other;
+            divisor = other;
+            other = rest;
+        }
+    }
+    return divisor > 0 ? divisor : 1;
+}
+
 static void finish_search(struct certifier *self)
 {
     if (!self->seek->type->step(self->seek))
@@ -61,6 +80,15 @@ static void finish_search(struct certifier *self)
     json_decref(result);
     run_free(self->seek);
     self->seek = NULL;
+    if (self->winner && self->terms->agent_count >= DIRECT_LEAST_AGENTS)
+        self->cases = case_proof_new(
+            (struct case_claim){.claim = &self->claim,
+                                .terms = self->terms,
+                                .in = self->in,
+                                .out = self->out,
+                                .least = terms_wages(self->terms, self->winner) -
+                                         terms_wages(self->terms, self->terms->demanded),
+                                .unit = common_divisor(self->terms)});
 }
 
 static void do_without_cores(struct certifier *self, const char *bound)
@@ -141,13 +169,22 @@ static void ascend(struct certifier *self)
     self->ascent = NULL;
 }
 
+static void split_into_cases(struct certifier *self)
+{
+    const enum verdict verdict = case_proof_step(self->cases, self->proof, &self->case_cores);
+    if (verdict == VERDICT_WINS)
+        do_without_cores(self, "cases");
+    if (verdict != VERDICT_PENDING)
+        DISCARD(case_proof_free, self->cases);
+}
+
 static void free_flow(struct direct *flow)
 {
     if (flow)
         flow->ops->free(flow);
 }
 
-/* The paths of a maximum flow are attacks, and their amounts add up to the cheapest cut. */
+/* The paths of a maximum flow are cores, and their amounts add up to the cheapest cut. */
 static void follow_flow(struct certifier *self)
 {
     if (self->winner && !self->flow_is_maximal) {
@@ -205,19 +242,6 @@ static void prove_bound(struct certifier *self)
         self->oracle, &(struct question){.coalition = self->asked, .insight = INSIGHT_SMALL_CORES});
 }
 
-static int64_t common_divisor(const struct terms *terms)
-{
-    int64_t divisor = 0;
-    for (int agent = 0; agent < terms->agent_count; agent++) {
-        for (int64_t other = terms->wages[agent]; other > 0;) {
-            const int64_t rest = divisor % other;
-            divisor = other;
-            other = rest;
-        }
-    }
-    return divisor > 0 ? divisor : 1;
-}
-
 static void state_lemmas(struct certifier *self)
 {
     const struct claim *claim = &self->claim;
@@ -265,10 +289,12 @@ static bool step(struct run *run)
     struct certifier *self = (struct certifier *)run;
     if (self->seek)
         finish_search(self);
-    else if (self->ascent)
-        ascend(self);
     else if (self->flow)
         follow_flow(self);
+    else if (self->cases && !self->bound_proven)
+        split_into_cases(self);
+    else if (self->ascent && !self->bound_proven)
+        ascend(self);
     else if (self->asked)
         await_core(self);
     else if (!self->bound_proven)
@@ -286,7 +312,7 @@ static void report(const struct run *run, json_t *result)
     json_object_set(result, "cost", json_object_get(self->proof, "cost"));
     terms_report_fixed(self->terms, self->claim.agents, result);
     json_object_set(result, "bound", json_object_get(self->proof, "bound"));
-    result_put_number(result, "cores", self->cores.count);
+    result_put_number(result, "cores", self->cores.count + self->case_cores);
 }
 
 static void free_certifier(struct run *run)
@@ -295,6 +321,7 @@ static void free_certifier(struct run *run)
     run_free(self->seek);
     hitting_search_free(self->cover);
     free_flow(self->flow);
+    case_proof_free(self->cases);
     self->oracle->ops->free(self->oracle);
     if (self->regions)
         regions_free(self->regions);
@@ -364,6 +391,20 @@ static bool needs_programme(const struct circuit *circuit, const struct terms *t
 }
 
 /* What every allowed block stops is cut already, and what none stops cannot be. */
+static void find_fixed_agents(struct certifier *self)
+{
+    const struct claim *claim = &self->claim;
+    if (!claim->is_block) {
+        self->in = set_copy(claim->demanded);
+        self->out = set_copy(claim->barred);
+        return;
+    }
+    struct set *at_most = claim_players(claim, claim->demanded);
+    self->in = set_complement(at_most);
+    self->out = claim_players_without(claim, claim->barred);
+    free(at_most);
+}
+
 static void begin_flow(struct certifier *self)
 {
     self->flow = direct_new(self->oracle, self->terms);
@@ -371,11 +412,7 @@ static void begin_flow(struct certifier *self)
         DISCARD(free_flow, self->flow);
         return;
     }
-    struct set *at_most = claim_players(&self->claim, self->claim.demanded);
-    self->in = set_complement(at_most);
-    self->out = claim_players_without(&self->claim, self->claim.barred);
-    self->cut = set_new(at_most->size);
-    free(at_most);
+    self->cut = set_new(self->in->size);
     self->flow->ops->begin(self->flow, self->in, self->out);
 }
 
@@ -404,15 +441,15 @@ struct run *certify_start(const struct problem *problem, struct error *error)
         .regions = claim.game ? regions_new(&claim) : NULL,
     };
     assert(self->seek && self->oracle);
+    find_fixed_agents(self);
     if (claim.of_model.model) {
         self->induction = induction_new(&self->claim);
         do_without_cores(self, "family");
     } else if (needs_programme(claim.circuit, self->terms)) {
         do_without_cores(self, "programme");
-    } else if (claim.is_block) {
+    } else {
         begin_flow(self);
-    } else if (ascent_suits(self->oracle)) {
-        self->ascent = ascent_new(self->oracle, self->terms);
+        self->ascent = ascent_suits(self->oracle) ? ascent_new(self->oracle, self->terms) : NULL;
     }
     return &self->run;
 }

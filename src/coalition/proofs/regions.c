@@ -77,7 +77,7 @@ struct regions *regions_new(const struct claim *claim)
             .finished = json_array()};
     }
     game_release(plain);
-    dd_reserve(game_agent_count(game) + (strips_of(game) ? names_count(game->facts) : 0));
+    dd_reserve(strips_of(game) ? game_agent_count(game) + names_count(game->facts) : 0);
     return self;
 }
 

@@ -111,7 +111,7 @@ static void render_claim(FILE *out, const json_t *result)
     if (text_equal(result_get_text(result, "bound"), "family"))
         fprintf(out, "the family of all %s rules out anything cheaper.\n",
                 is_block ? "winners" : "losers");
-    else if (result_has(result, "bound"))
+    else if (text_equal(result_get_text(result, "bound"), "programme"))
         fputs("an integer programme in the audit rules out anything cheaper.\n", out);
     else
         fprintf(out, "%ld %s%s out anything cheaper.\n", cores, is_block ? "attack" : "core",
