@@ -26,7 +26,7 @@ struct trial {
 };
 
 static struct {
-    int splits, flows, paths, deals;
+    int splits, flows, paths, deals, cases, refusals;
 } seen;
 
 static int below(struct trial *self, int bound)
@@ -307,6 +307,83 @@ static void ties_are_respected(uint64_t seed)
     bench_free(&self.bench);
 }
 
+/* A proof that claims a dearer answer, and is otherwise sound, must fail by its bound. */
+static void refuse_dearer_answer(struct trial *self, const json_t *proof, const char *path,
+                                 bool of_blocks)
+{
+    const unsigned answer = mask_of_names(json_object_get(proof, "coalition"));
+    for (int agent = 0; agent < AGENTS; agent++) {
+        if ((answer | self->barred | self->demanded) >> agent & 1 || self->wages[agent] == 0)
+            continue;
+        json_t *forgery = json_deep_copy(proof);
+        json_array_append_new(json_object_get(forgery, "coalition"), json_sprintf("a%d", agent));
+        result_put_number(forgery, "cost", wages_of(self, answer | 1U << agent));
+        EXPECT(!is_valid(&self->bench, forgery, path));
+        EXPECT(strstr(result_get_text(self->bench.result, "flaw"),
+                      of_blocks ? "cheaper block" : "cheaper coalition"));
+        for (int i = 0; i < 12 && result_has(proof, "cases"); i++) {
+            tamper(json_object_get(forgery, "cases"), &self->bench.random);
+            seen.refusals += EXPECT(!is_valid(&self->bench, forgery, path));
+        }
+        json_decref(forgery);
+        return;
+    }
+}
+
+static void proofs_pass_where_true(uint64_t seed)
+{
+    struct trial self;
+    trial_begin(&self, seed);
+    draw_requirements(&self);
+    char *path = text_format("%s/proof.json", self.bench.folder);
+    for (int of_blocks = 0; of_blocks < 2; of_blocks++) {
+        bool answers[SETS];
+        list_answers(&self, of_blocks, answers);
+        expect_cheapest(&self, answers,
+                        ask(&self.bench, "certify %s%s", path, of_blocks ? " for=block" : ""), 0);
+        json_t *proof = json_load_file(path, 0, NULL);
+        EXPECT(is_valid(&self.bench, proof, path));
+        seen.cases += json_array_size(json_object_get(proof, "cases")) > 1;
+        if (result_has(proof, "cost"))
+            refuse_dearer_answer(&self, proof, path, of_blocks);
+        json_decref(proof);
+        remove(path);
+    }
+    free(path);
+    bench_free(&self.bench);
+}
+
+/* Rows of nodes that may each win at once, so long that a preflow takes over from the paths. The
+ * audit of the flow's packing stands in for brute force. */
+static void long_cuts_are_proven(uint64_t seed)
+{
+    enum { LAYERS = 120, WIDTH = 40 };
+    struct bench bench = bench_new(seed);
+    char *path = text_format("%s/cut.csv", bench.folder);
+    FILE *file = memory_checked(fopen(path, "w"));
+    fputs("from,to,owner\n", file);
+    for (int node = 0; node < LAYERS * WIDTH; node++) {
+        if (node < WIDTH)
+            fprintf(file, "start,n%d,root\n", node);
+        fprintf(file, "n%d,goal,a%d%c\n", node, node, 'a' + node * node % 11);
+        for (int i = 0; i < 3; i++)
+            fprintf(file, "n%d,n%d,a%d%c\n", node,
+                    (node / WIDTH + 1) * WIDTH + (node + random_below(&bench.random, 7)) % WIDTH,
+                    node, 'a' + node * node % 11);
+    }
+    fclose(file);
+    ask(&bench, "load %s start=start goal=goal", path);
+    ask(&bench, "cost hire root=100000 *a=0 *b=7 *d=12 *e=17 *f=23 *j=31");
+    const double cost = result_get_number(ask(&bench, "seek"), "cost");
+    EXPECT(cost > 0 && result_get_number(bench.result, "checks") == 0);
+    remove(path);
+    ask(&bench, "certify %s", path);
+    EXPECT(result_get_number(ask(&bench, "audit %s", path), "cost") == cost);
+    remove(path);
+    free(path);
+    bench_free(&bench);
+}
+
 int main(void)
 {
     tap_property("every method finds the cheapest winner and block", searches_find_the_cheapest,
@@ -317,5 +394,8 @@ int main(void)
     tap_tally("some of those had workers", seen.deals > 10);
     tap_property("alternatives come in order", alternatives_come_in_order, 120);
     tap_property("requirements that tie agents are respected", ties_are_respected, 120);
+    tap_property("proofs pass, and those of dearer answers do not", proofs_pass_where_true, 150);
+    tap_tally("some of those were by cases", seen.cases > 0 && seen.refusals > 0);
+    tap_property("a long cut has a packing", long_cuts_are_proven, 2);
     return tap_done();
 }

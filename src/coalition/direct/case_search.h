@@ -22,7 +22,7 @@ struct case_observer {
                        int first, int count);
 };
 
-/* Called after `begin`, it makes a search that is not in the dual look only below a cost. It loses
+/* Called after `begin`, it makes the search look only below a cost. It loses
  * if there is nothing, and then each case that was not split has cores that add up to as much. */
 void case_search_observe(struct direct *direct, struct case_observer *observer, int64_t ceiling);
 

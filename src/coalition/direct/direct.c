@@ -39,8 +39,6 @@ static struct direct *for_network(struct oracle *oracle, const struct terms *ter
 
 struct direct *direct_new(struct oracle *oracle, const struct terms *terms)
 {
-    struct direct *direct = oracle->is_dual ? for_network(oracle, terms) : for_vote(oracle, terms);
-    if (direct)
-        return direct;
-    return oracle->is_dual ? for_vote(oracle, terms) : for_network(oracle, terms);
+    struct direct *direct = for_network(oracle, terms);
+    return direct ? direct : for_vote(oracle, terms);
 }

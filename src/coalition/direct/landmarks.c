@@ -16,10 +16,12 @@
 #include "../deletion.h"
 #include "entente/base/ranking.h"
 
-enum { NONE = -1, EVERY_MOVE = -2, WORK_PER_STEP = 200000, WORK_PER_NODE = 6, WORK_PER_EDGE = 3 };
+enum { NONE = -1, WORK_PER_STEP = 200000, WORK_PER_NODE = 6, WORK_PER_EDGE = 3 };
 
 /* Most evaluations find no better winner, so only one part in so many of the work looks for one. */
 enum { PRUNING_SHARE = 6 };
+
+enum { PASSES_OF_PATIENCE = 32 };
 
 /* A stamp says that something belongs to the evaluation or the walk with that number. */
 struct node {
@@ -27,7 +29,8 @@ struct node {
     int64_t evaluation, walk; /* stamps */
     struct span span;
     int owner, next_owned;
-    int choice;       /* the successor that last lowered the cost, or EVERY_MOVE */
+    int choice;       /* the cheapest successor, when the cost last fell */
+    bool needs_owner; /* for that cost */
     bool is_narrowed; /* its span lacks some moves, so that it is lost without its owner */
     bool is_won;      /* by the coalition that is being pruned */
 };
@@ -39,7 +42,7 @@ struct account {
     int paid_off_at; /* the number of cores by then */
 };
 
-enum phase { FIND_FORCED, PAY_FORCED, ESTIMATE, CUT, PRUNE, OVER };
+enum phase { FIND_FORCED, PAY_FORCED, ESTIMATE, FOLLOW_ONE_PLAY, CUT, PRUNE, OVER };
 
 struct evaluation {
     struct landmarks landmarks;
@@ -58,6 +61,7 @@ struct evaluation {
     bool has_shared_owner;
     int64_t packed; /* the sum of the amounts */
     int core_count;
+    long patience; /* the work by which the cuts should be well on their way */
     int_list queue, forced;
     int_list open; /* the owners who began with something unpaid */
     LIST(struct ranked) ranking;
@@ -126,6 +130,7 @@ void landmarks_begin(struct landmarks *landmarks, const struct set *in, const st
     SET_EACH(word, self->stale_words)
         self->stale->words[word] = 0;
     set_clear(self->stale_words);
+    const long before = landmarks->work;
     self->evaluation++;
     self->phase = FIND_FORCED;
     self->has_shared_owner = false;
@@ -148,6 +153,7 @@ void landmarks_begin(struct landmarks *landmarks, const struct set *in, const st
         visit(self, self->graph->successors.items[edge]);
         charge(self, node);
     }
+    self->patience = landmarks->work + PASSES_OF_PATIENCE * (landmarks->work - before);
 }
 
 /* An owner may be counted again and again along a play, so a sum stops short of infinity. */
@@ -178,7 +184,8 @@ static void mend_node(struct evaluation *self, int number)
     if (cost >= node->cost)
         return;
     node->cost = cost;
-    node->choice = most <= if_hired ? EVERY_MOVE : cheapest;
+    node->choice = cheapest;
+    node->needs_owner = if_hired < most;
     const struct adjacency *predecessors = &self->graph->predecessors;
     for (int i = predecessors->first[number]; i < predecessors->first[number + 1]; i++) {
         const struct node *predecessor = &self->nodes[predecessors->items[i]];
@@ -280,14 +287,17 @@ static void pay_core(struct evaluation *self)
     raise_bound(self, self->packed);
 }
 
-/* The owners whom the choices rely on. */
-static void follow_choices(struct evaluation *self)
+/* The owners whom the choices rely on. Costs do not show that the branches of a strategy add up, so
+ * the one that hires every owner who can be, and has few branches, is worth a look too. */
+static void follow_choices(struct evaluation *self, bool hires_all)
 {
     self->landmarks.agents.count = 0;
     begin_walk(self);
     for (int i = 0; i < self->queue.count; i++) {
         const struct node *node = &self->nodes[self->queue.items[i]];
-        if (node->choice == EVERY_MOVE) {
+        const bool may_hire =
+            hires_all && node->cost > 0 && self->accounts[node->owner].unpaid < HITTING_INFINITY;
+        if (!node->needs_owner && !may_hire) {
             EACH_SUCCESSOR(edge, node)
             visit(self, self->graph->successors.items[edge]);
         } else {
@@ -446,6 +456,15 @@ static enum landmark_event pay_forced(struct evaluation *self)
     return LANDMARK_FORCED;
 }
 
+/* On a long graph it takes very many cuts to pass the first cost. If the fork's owner is open, the
+ * two cases for that are then quicker. */
+static bool is_stalled(const struct evaluation *self)
+{
+    const struct landmarks *landmarks = &self->landmarks;
+    return landmarks->work > self->patience && !landmarks->is_fork_hired &&
+           self->packed < landmarks->bound / 2;
+}
+
 enum landmark_event landmarks_step(struct landmarks *landmarks)
 {
     struct evaluation *self = (struct evaluation *)landmarks;
@@ -468,9 +487,15 @@ enum landmark_event landmarks_step(struct landmarks *landmarks)
         walk_obligations(self);
         if (!self->has_shared_owner && !landmarks->needs_cores)
             raise_bound(self, self->packed + cost);
-        follow_choices(self);
+        follow_choices(self, false);
+        self->phase = FOLLOW_ONE_PLAY;
+        return LANDMARK_WINNER;
+    } else if (self->phase == FOLLOW_ONE_PLAY) {
+        follow_choices(self, true);
         self->phase = CUT;
         return LANDMARK_WINNER;
+    } else if (cost > 0 && is_stalled(self)) {
+        self->phase = OVER;
     } else if (cost > 0) {
         find_core(self);
         pay_core(self);
@@ -519,8 +544,7 @@ struct landmarks *landmarks_new(struct and_or *graph, bool in_dual, const int64_
     const int *first = graph->successors.first;
     for (int node = 0; node < graph->count; node++)
         self->nodes[node] = (struct node){.span = {.first = first[node], .end = first[node + 1]},
-                                          .owner = graph->owners[node],
-                                          .choice = EVERY_MOVE};
+                                          .owner = graph->owners[node]};
     self->nodes[and_or_goal(!in_dual)].cost = HITTING_INFINITY;
     self->accounts[and_or_foe(graph, in_dual)].unpaid = HITTING_INFINITY;
     set_add(self->coalition, and_or_ally(graph, in_dual));

@@ -1,13 +1,19 @@
-/* The cheapest cut of a network, by Dinic's maximum flow. An agent's arc carries as much as its
- * wage, and an arc that cannot be cut carries any amount. Every cut must stop all of a flow, so the
- * flow so far is a lower bound; once no path has room, the full arcs next to the source meet it.
- * If the network overstates one of their agents, the flow is only a bound. */
+/* The cheapest cut of a network, by a maximum flow: Dinic's, and if that is slow a preflow. An
+ * agent's arc carries as much as its wage, and an arc that cannot be cut carries any amount. Every
+ * cut must stop all of a flow, so the flow so far is a lower bound; once no path has room, the full
+ * arcs next to the source meet it. If the network overstates one of their agents, the flow is only
+ * a bound. */
 #include <assert.h>
 #include <string.h>
 
 #include "direct.h"
+#include "entente/base/guard.h"
+#include "preflow.h"
 
 enum { UNREACHED = -1 };
+
+/* Paths are easier to follow than a preflow, but a long network needs very many phases. */
+enum { MOST_ARCS_SEARCHED = 1000000 };
 
 struct max_flow {
     struct direct direct;
@@ -22,6 +28,9 @@ struct max_flow {
     int *levels, *next_arc, *queue;
     int_list path;
     struct set *path_agents;
+    long arcs_searched;
+    int64_t supply;          /* of the source, in all */
+    struct preflow *preflow; /* once that has taken over */
 };
 
 static void begin(struct direct *direct, const struct set *in, const struct set *out)
@@ -29,7 +38,8 @@ static void begin(struct direct *direct, const struct set *in, const struct set 
     struct max_flow *self = (struct max_flow *)direct;
     self->in = in;
     self->is_in_phase = self->is_unpacking = false;
-    direct->bound = 0;
+    direct->bound = self->arcs_searched = 0;
+    DISCARD(preflow_free, self->preflow);
     for (int arc = 0; arc < self->network.heads.count; arc += 2) {
         const int agent = arc_agent(&self->network, arc);
         if (agent == ARC_OF_NOBODY || set_has(out, agent))
@@ -47,6 +57,7 @@ static bool find_levels(struct max_flow *self)
     const struct adjacency *arcs = &network->arcs_from;
     memset(self->levels, UNREACHED, network->vertex_count * sizeof(int));
     memcpy(self->next_arc, arcs->first, network->vertex_count * sizeof(int));
+    self->arcs_searched += network->heads.count;
     int count = 0;
     self->levels[self->queue[count++] = network->source] = 0;
     for (int next = 0; next < count && self->levels[network->sink] == UNREACHED; next++) {
@@ -139,14 +150,60 @@ static void read_cut(struct max_flow *self, struct set *cut)
     }
 }
 
+/* Gives a level to what the source reaches short of the vertices that can still send to the sink.
+ */
+static void find_source_side(struct max_flow *self)
+{
+    const struct arc_network *network = &self->network;
+    const struct adjacency *arcs = &network->arcs_from;
+    memset(self->levels, UNREACHED, network->vertex_count * sizeof(int));
+    int count = 0;
+    self->levels[self->queue[count++] = network->source] = 0;
+    for (int next = 0; next < count; next++) {
+        for (int i = arcs->first[self->queue[next]]; i < arcs->first[self->queue[next] + 1]; i++) {
+            const int arc = arcs->items[i];
+            const int head = network->heads.items[arc];
+            const int agent = arc_agent(network, arc);
+            if (!arc_is_reverse(arc) && (agent == ARC_OF_NOBODY || !set_has(self->in, agent)) &&
+                self->levels[head] == UNREACHED && !preflow_reaches_sink(self->preflow, head))
+                self->levels[self->queue[count++] = head] = 0;
+        }
+    }
+}
+
+static enum verdict conclude(struct max_flow *self, struct set *winner)
+{
+    read_cut(self, winner);
+    return set_meets(winner, self->network.overstated) ? VERDICT_GAVE_UP : VERDICT_WINS;
+}
+
+/* The source has more to give than any cut can stop, so if all of it arrives there is none. */
+static enum verdict push(struct max_flow *self, struct set *winner)
+{
+    if (!self->preflow) {
+        self->supply = 1;
+        for (int agent = 0; agent < self->in->size; agent++)
+            self->supply += self->wages[agent];
+        self->preflow = preflow_new(&self->network, self->room, self->supply);
+        self->supply += self->direct.bound;
+    }
+    const bool is_maximal = preflow_step(self->preflow, &self->direct.bound);
+    if (self->direct.bound == self->supply)
+        return VERDICT_LOSES;
+    if (!is_maximal)
+        return VERDICT_PENDING;
+    find_source_side(self);
+    return conclude(self, winner);
+}
+
 static enum verdict step(struct direct *direct, struct set *winner)
 {
     struct max_flow *self = (struct max_flow *)direct;
     direct->news = DIRECT_NOTHING;
-    if (!self->is_in_phase && !find_levels(self)) {
-        read_cut(self, winner);
-        return set_meets(winner, self->network.overstated) ? VERDICT_GAVE_UP : VERDICT_WINS;
-    }
+    if (!self->is_in_phase && self->arcs_searched > MOST_ARCS_SEARCHED)
+        return push(self, winner);
+    if (!self->is_in_phase && !find_levels(self))
+        return conclude(self, winner);
     self->is_in_phase = find_path(self);
     return !self->is_in_phase || augment(self) ? VERDICT_PENDING : VERDICT_LOSES;
 }
@@ -175,6 +232,7 @@ static int64_t unpack(struct direct *direct)
 static void free_flow(struct direct *direct)
 {
     struct max_flow *self = (struct max_flow *)direct;
+    preflow_free(self->preflow);
     arc_network_clear(&self->network);
     void *const blocks[] = {self->room,  self->levels,     self->next_arc,
                             self->queue, self->path.items, self->path_agents,

@@ -22,7 +22,6 @@ struct branching {
     heap queue;   /* of the parts, by a bound on their wages; among equals, the solved come first */
     bool is_busy; /* the direct method is at work on the first of those */
     int64_t wages_in;
-    int64_t rival; /* the least wages among the parts that are solved */
     struct set *in, *out, *winner;
     struct set *seen_in, *seen_out; /* as the direct method is to see the two */
 };
@@ -88,11 +87,6 @@ static void begin_solving(const struct seek *seek, struct branching *self)
     self->direct->ops->begin(self->direct, self->seen_in, self->seen_out);
     self->is_busy = true;
     self->wages_in = terms_wages(seek->terms, self->in);
-    self->rival = HITTING_INFINITY;
-    for (int i = 0; i < self->queue.count; i++)
-        if (self->parts.items[self->queue.items[i].item].winner != UNSOLVED &&
-            self->queue.items[i].key < self->rival)
-            self->rival = self->queue.items[i].key;
 }
 
 /* Turns what the method has found into a coalition of the part. */
@@ -134,8 +128,9 @@ static bool solve(struct seek *seek, struct branching *self, int number)
         pass_on_news(seek, self, number);
         if (number == ROOT)
             seek_raise_bound(seek, bound < HITTING_INFINITY ? bound : HITTING_INFINITY);
-        /* A part that is far dearer than one in hand waits, and is seldom begun again. */
-        if (bound > self->rival + self->rival / 4 && bound < HITTING_INFINITY) {
+        /* A part that proves far dearer than it seemed waits, and is seldom begun again. */
+        const int64_t key = self->queue.items[0].key;
+        if (number != ROOT && bound > key + key / 4 && bound < HITTING_INFINITY) {
             self->is_busy = false;
             heap_pop(&self->queue);
             heap_push(&self->queue, (struct heap_entry){.key = bound, .tie = 1, .item = number});

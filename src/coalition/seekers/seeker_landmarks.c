@@ -3,16 +3,14 @@
 #include "../direct/case_search.h"
 #include "branching.h"
 
-/* Its own units of work that count as one of a search. While it is the one that raises the bound,
- * it is charged less, and so gets most of the turns. */
-enum { WORK_PER_UNIT = 8, WORK_PER_UNIT_IN_THE_LEAD = 80 };
+/* Its own units of work that count as one of a search. */
+enum { WORK_PER_UNIT = 16 };
 
-enum { HEAD_START_PER_NODE = 200, SOLO_WORK_PER_CASE = 500000 };
+enum { HEAD_START_PER_NODE = 500, SOLO_WORK_PER_CASE = 500000 };
 
 struct search {
     struct branching *branching; /* NULL until the graph is there */
     struct direct *direct;
-    int64_t raised_to;
 };
 
 /* The dual of a graph with cycles is a game of safety, which has no landmarks. */
@@ -53,16 +51,10 @@ static void step(struct seek *seek, void *state)
         return;
     }
     const long work = self->direct->work;
-    const int64_t bound = seek->wage_bound;
     if (seek->cube)
         case_search_limit(self->direct, seek_ceiling(seek));
     branching_step(seek, self->branching);
-    if (seek->wage_bound > bound)
-        self->raised_to = seek->wage_bound;
-    const bool leads = seek->cube ? seek->cube->bound >= seek->wage_bound
-                                  : self->raised_to == seek->wage_bound && self->raised_to > 0;
-    seek->work +=
-        1 + (self->direct->work - work) / (leads ? WORK_PER_UNIT_IN_THE_LEAD : WORK_PER_UNIT);
+    seek->work += 1 + (self->direct->work - work) / WORK_PER_UNIT;
 }
 
 /* Hands are even only if there are many cases. If the cheapest by wages were not the end of it,
