@@ -290,7 +290,8 @@ test_expect_success 'faults in the text are refused at their lines' '
 '
 
 test_expect_success 'limits are kept, and a long chain of gates is no deep recursion' '
-    { seq -f "agent a%g" 10001 && echo "goal a1"; } >typed.circuit && is_refused typed.circuit "at most 10000 agents" 10001 &&
+    { seq -f "agent a%.0f" 1048577 && echo "goal a1"; } >crowd.circuit && refuses "at most 1048576 agents" "load crowd.circuit" &&
+    last ".error.line == 1048577" &&
     typed "agent a" "x = $(seq 1001 | sed "s/.*/(/" | tr -d "\n")a" && is_refused typed.circuit "1000 deep" 2 &&
     tree "$(gate top "$(seq 1001 | sed "s/.*/<not>/" | tr -d "\n")")" && is_refused tree.xml "1000 deep" 2 &&
     tree "$(gate "$(printf %0501d 0)" "$a")" && is_refused tree.xml "at most 500 bytes" 2 &&

@@ -253,7 +253,8 @@ test_expect_success 'files past the limits are refused' '
     bad_dot 1 "the name of a node may have at most" "digraph { \"$(printf "%01001d" 0)\" }" &&
     bad_dot 1 "this chain of edges" "digraph { a$(yes " -> a" | head -n 20000 | tr -d "\n") }" &&
     dot "digraph { a$(yes " -> b" | head -n 1000 | tr -d "\n") }" && results "load n.dot $ends" &&
-    bad_dot "" "each of the 10003 nodes would be an agent" "digraph { a -> b $(seq -s " " 10001) }" &&
+    { echo from,to && seq 1048578 | paste -d , - -; } >crowd.csv &&
+    refuses "each of the 1048578 nodes would be an agent" "load crowd.csv start=1 goal=2" &&
     bad_dot 1 "a DOT graph may have at most" "digraph { {$(seq -s " " 5000)} -> {$(seq -s " " 5000)} }"
 '
 

@@ -151,7 +151,8 @@ test_expect_success 'faults in a table are refused at their lines' '
     is_refused "n,w\na,1e19\n" quota=1 "18 digits" 2 &&
     is_refused "n,w\na,1e-400\n" quota=1 "18 digits" 2 &&
     is_refused "" quota=1 "no members" &&
-    is_refused "$(seq -f "m%g,1" 10001)" quota=1 "at most 10000 agents" 10001 &&
+    seq -f "m%.0f,1" 1048578 >crowd.csv && refuses "at most 1048576 agents" "load crowd.csv quota=1" &&
+    last ".error.line == 1048577" &&
     is_refused "a$(seq -f ",%g" 1000 | tr -d "\n")" quota=1 "at most 1000 columns"
 '
 

@@ -25,6 +25,8 @@ struct run *problem_seek(const struct problem *problem, struct seek_options opti
 struct run *problem_winners(const struct problem *problem, int limit,
                             struct checker_options checking, struct error *error)
 {
+    if (!knowledge_require_diagrams(problem->knowledge, "`winners`", error))
+        return NULL;
     checking.prices = problem->terms->prices;
     struct oracle *oracle = problem->ops->oracle(problem, &checking, error);
     return oracle ? winners_start(oracle, problem->knowledge, problem->terms, limit) : NULL;
@@ -33,6 +35,8 @@ struct run *problem_winners(const struct problem *problem, int limit,
 struct run *problem_power(const struct problem *problem, struct checker_options checking,
                           struct error *error)
 {
+    if (!knowledge_require_diagrams(problem->knowledge, "`power`", error))
+        return NULL;
     struct oracle *oracle = problem->ops->oracle(problem, &checking, error);
     if (!oracle)
         return NULL;

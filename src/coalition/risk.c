@@ -8,6 +8,8 @@ struct run *problem_risk(const struct problem *problem, const struct risk_option
         error_set(error, "the requirements contradict each other; `require reset` drops them");
         return NULL;
     }
+    if (!knowledge_require_diagrams(problem->knowledge, "`risk`", error))
+        return NULL;
     struct oracle *oracle = problem->ops->oracle(problem, &checking, error);
     if (!oracle)
         return NULL;

@@ -152,6 +152,20 @@ static struct set *cone_of_influence(const struct circuit *circuit, int goal)
     return cone;
 }
 
+/* In place, since the nodes are most of a large circuit. Each swap brings one to its place. */
+static void permute(struct circuit_node *nodes, int *places, int count)
+{
+    for (int at = 0; at < count; at++) {
+        for (int place = places[at]; place != at; place = places[at]) {
+            const struct circuit_node displaced = nodes[place];
+            nodes[place] = nodes[at];
+            nodes[at] = displaced;
+            places[at] = places[place];
+            places[place] = place;
+        }
+    }
+}
+
 /* Keeps the agents in the order in which they came, and then the gates by component. */
 static void sort_nodes(struct circuit *circuit, int goal, bool keeps_agents)
 {
@@ -169,11 +183,10 @@ static void sort_nodes(struct circuit *circuit, int goal, bool keeps_agents)
     for (int place = 0; place < kept; place++)
         places[sorted.items[place]] = place;
 
-    struct circuit_node *nodes = memory_new(kept, sizeof(*nodes));
+    struct circuit_node *nodes = circuit->nodes.items;
     circuit->components = memory_new(kept, sizeof(int));
     for (int place = 0; place < kept; place++) {
-        struct circuit_node *node = &nodes[place];
-        *node = circuit->nodes.items[sorted.items[place]];
+        const struct circuit_node *node = &nodes[sorted.items[place]];
         circuit->components[place] = node->is_agent ? -1 - place : keys[sorted.items[place]];
         for (int i = 0; i < node->inputs.count; i++) {
             int *literal = &node->inputs.items[i].literal;
@@ -181,12 +194,14 @@ static void sort_nodes(struct circuit *circuit, int goal, bool keeps_agents)
         }
     }
     circuit->goal = literal_of(places[literal_node(goal)]) + literal_is_negated(goal);
-    for (int node = 0; node < count; node++)
-        if (keys[node] < 0)
-            free_node(&circuit->nodes.items[node]);
-    free(circuit->nodes.items);
-    circuit->nodes.items = nodes;
-    circuit->nodes.count = circuit->nodes.capacity = kept;
+    for (int node = 0, dropped = kept; node < count; node++) {
+        if (keys[node] < 0) {
+            free_node(&nodes[node]);
+            places[node] = dropped++;
+        }
+    }
+    permute(nodes, places, count);
+    circuit->nodes.count = kept;
     adjacency_free(&sorted);
     free(places);
     free(keys);

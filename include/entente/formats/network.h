@@ -6,6 +6,7 @@
 #include "entente/game/game.h"
 
 enum {
+    NETWORK_MAX_AGENTS = 1 << 20,
     NETWORK_MAX_NODES = 50000000,
     NETWORK_MAX_EDGES = 50000000,
     NETWORK_MAX_NAME = 1000, /* bytes in a node's name, with NETWORK_MAY_REFUSE */

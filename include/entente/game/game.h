@@ -12,8 +12,8 @@
 #include "entente/bdd.h"
 
 enum {
-    GAME_MAX_AGENTS = 10000,
-    GAME_EVERYONE = -1, /* the mover of a state in which all agents choose at once */
+    GAME_MAX_AGENTS = 10000, /* unless it is given as its graph */
+    GAME_EVERYONE = -1,      /* the mover of a state in which all agents choose at once */
 };
 
 struct game;

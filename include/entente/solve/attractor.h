@@ -44,6 +44,10 @@ struct attractor_ops {
      * turn-based reachability. */
     bool (*barricade)(struct attractor *attractor, struct set *owners);
 
+    /* After a win that began with no seed: replaces a set by the members whom one strategy needs.
+     * Optional, and only for turn-based reachability. */
+    void (*support)(struct attractor *attractor, struct set *members);
+
     /* Treats the barricade as won, which gives up the invariant until the next reset. Optional, and
      * may be cut short like `barricade`. */
     bool (*concede)(struct attractor *attractor);

@@ -9,6 +9,9 @@
 #include "entente/base/run.h"
 #include "entente/bdd.h"
 
+/* Operations on a diagram recurse once for each variable. With more agents there are only lists. */
+enum { KNOWLEDGE_MOST_VARIABLES = 30000 };
+
 struct knowledge {
     int references;
     int agent_count;
@@ -32,6 +35,15 @@ struct knowledge {
 struct knowledge *knowledge_new(int agent_count);
 struct knowledge *knowledge_keep(struct knowledge *knowledge);
 void knowledge_release(struct knowledge *knowledge);
+
+static inline bool knowledge_has_diagrams(const struct knowledge *knowledge)
+{
+    return knowledge->agent_count <= KNOWLEDGE_MOST_VARIABLES;
+}
+
+/* The same, with an error that names what needs them. */
+bool knowledge_require_diagrams(const struct knowledge *knowledge, const char *user,
+                                struct error *error);
 
 bool knowledge_wins(const struct knowledge *knowledge, const struct set *coalition);
 bool knowledge_loses(const struct knowledge *knowledge, const struct set *coalition);

@@ -240,8 +240,13 @@ static const char *descent_option(const struct seek_options *options)
 }
 
 static bool can_follow(const struct seeker *seeker, struct oracle *oracle,
-                       const struct seek_options *options, struct error *error)
+                       const struct knowledge *knowledge, const struct seek_options *options,
+                       struct error *error)
 {
+    if ((seeker->needs_diagrams || options->single) &&
+        !knowledge_require_diagrams(knowledge, options->single ? "single=yes" : "this method",
+                                    error))
+        return false;
     if (seeker->suits && !seeker->suits(oracle))
         return error_set(error, "method=%s needs %s, which this game does not offer", seeker->name,
                          seeker->needs);
@@ -280,7 +285,7 @@ struct run *seek_start(struct oracle *oracle, struct knowledge *knowledge,
                                          .save = seek_save,
                                          .restore = seek_restore};
     const struct seeker *seeker = choose_seeker(options);
-    if (!can_follow(seeker, oracle, options, error)) {
+    if (!can_follow(seeker, oracle, knowledge, options, error)) {
         oracle->ops->free(oracle);
         return NULL;
     }

@@ -5,6 +5,9 @@
 
 enum { NAMES_IN_A_SENTENCE = 12, LATTICE_MOST_AGENTS = 8 };
 
+/* Every run keeps its scene, and a session its latest events, so these name no more agents. */
+enum { MOST_NAMES = 10000 };
+
 const char *const seek_event_kinds[] = {SEEK_EVENTS, NULL};
 
 /* A dual problem has blocks for winners. */
@@ -69,7 +72,8 @@ void seek_set_scene(const struct run *run, json_t *scene)
     if (seek->oracle->is_dual)
         result_put_flag(scene, "blocking", true);
     result_put_flag(scene, "deciding", seek->deciding);
-    result_put(scene, "agents", result_names(seek->oracle->agents));
+    if (seek->agent_count <= MOST_NAMES)
+        result_put(scene, "agents", result_names(seek->oracle->agents));
     if (*lattice)
         result_put_text(scene, "lattice", lattice);
 }
@@ -145,6 +149,8 @@ static void write_agents(FILE *out, const struct seek *seek, const struct seek_e
 /* How many coalitions an event settles, whether or not they were known already. */
 static void put_settled(json_t *fields, const char *field, int free_agents)
 {
+    if (free_agents > MOST_NAMES)
+        return;
     mpz_t count;
     mpz_init(count);
     mpz_setbit(count, free_agents);
@@ -280,7 +286,7 @@ void seek_describe(const struct run *run, const struct event *recorded, json_t *
 {
     const struct seek *seek = (const struct seek *)run;
     const struct seek_event *event = (const struct seek_event *)recorded->payload;
-    if (event->has_agents)
+    if (event->has_agents && set_count(agents_of(event)) <= MOST_NAMES)
         result_put(fields,
                    text_equal(recorded->kind, "core") || text_equal(recorded->kind, "conflict")
                        ? "core"

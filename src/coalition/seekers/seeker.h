@@ -38,7 +38,9 @@ struct seeker {
     bool (*suits)(struct oracle *oracle);
     const char *needs;
 
-    bool grows_losers; /* in its own way, so that the search need not */
+    bool needs_diagrams; /* of the knowledge */
+    bool grows_losers;   /* in its own way, so that the search need not */
+
     /* Whether the problem's structure earns it a place in the portfolio. Without this, any does
      * that suits it. */
     bool (*promises)(struct oracle *oracle);

@@ -80,7 +80,7 @@ static long trial_due(const struct seek *seek, const struct portfolio *portfolio
 {
     const struct oracle *oracle = seek->oracle;
     const int next = portfolio->trials_made;
-    if (!oracle->ops->ask_family)
+    if (!oracle->ops->ask_family || !knowledge_has_diagrams(seek->knowledge))
         return 0;
     if (next >= COUNT_OF(trials))
         return oracle->prefers_family && seek_oracle_work(seek) > 2 * portfolio->work_at_trial

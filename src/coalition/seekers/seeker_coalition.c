@@ -167,5 +167,8 @@ static void free_descent(void *state)
     free(descent);
 }
 
-const struct seeker seeker_coalition = {
-    .name = "coalition", .new = new_descent, .step = step, .free = free_descent};
+const struct seeker seeker_coalition = {.name = "coalition",
+                                        .needs_diagrams = true,
+                                        .new = new_descent,
+                                        .step = step,
+                                        .free = free_descent};

@@ -99,6 +99,7 @@ static void free_dichotomy(void *state)
 }
 
 const struct seeker seeker_dichotomy = {.name = "dichotomy",
+                                        .needs_diagrams = true,
                                         .grows_losers = true,
                                         .new = new_dichotomy,
                                         .step = step,

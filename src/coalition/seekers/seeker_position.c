@@ -106,6 +106,7 @@ static void end(void *state)
 }
 
 const struct seeker seeker_position = {.name = "position",
+                                       .needs_diagrams = true,
                                        .suits = suits,
                                        .needs = "the whole winning family",
                                        .new = begin,

@@ -97,8 +97,8 @@ bool network_set_owner(struct network *network, int node, const char *owner, str
         return error_set(error, "'%s' already belongs to '%s'; one agent chooses at each node",
                          names_at(&game->nodes, node),
                          names_at(&game->agents, game->owners.items[node]));
-    if (known < 0 && names_count(&game->agents) == GAME_MAX_AGENTS)
-        return error_set(error, "a game may have at most %d agents", GAME_MAX_AGENTS);
+    if (known < 0 && names_count(&game->agents) == NETWORK_MAX_AGENTS)
+        return error_set(error, "a game may have at most %d agents", NETWORK_MAX_AGENTS);
     game->owners.items[node] = known >= 0 ? known : names_intern(&game->agents, owner);
     return true;
 }
@@ -195,11 +195,11 @@ static bool settle_agents(struct network *network, struct error *error)
     const int count = names_count(&game->nodes);
     if (network->mode == NETWORK_MUST_MOVE || names_count(&game->agents) > 0)
         return true;
-    if (count > GAME_MAX_AGENTS)
+    if (count > NETWORK_MAX_AGENTS)
         return error_at(error, &(struct place){.file = network->file}, -1,
                         "each of the %d nodes would be an agent, and a game may have at most %d; "
                         "give the nodes owners",
-                        count, GAME_MAX_AGENTS);
+                        count, NETWORK_MAX_AGENTS);
     game->nodes_are_agents = true;
     game->agents = names_copy(&game->nodes);
     for (int node = 0; node < count; node++)

@@ -208,6 +208,10 @@ static bool translate_by_listing(struct model *model, struct game *game, struct 
 
 struct model *model_of_game(struct game *game, struct error *error)
 {
+    if (game_agent_count(game) > GAME_MAX_AGENTS) {
+        error_set(error, "the logic takes an edge list of at most %d agents", GAME_MAX_AGENTS);
+        return NULL;
+    }
     struct model *model = model_new();
     model->may_end = model->idles = model->takes_turns = true;
     add_agents(model, game);

@@ -116,7 +116,7 @@ static struct run *begin_knowledge(struct call *call)
     if (problem->own_knowledge)
         error_set(call->error,
                   "a Tileworld keeps no knowledge, since each search has its deadline");
-    else
+    else if (knowledge_require_diagrams(problem->knowledge, "counting", call->error))
         run = knowledge_count(problem->knowledge);
     problem_free(problem);
     return run;

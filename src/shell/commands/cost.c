@@ -6,7 +6,7 @@
 #include "commands.h"
 #include "entente/base/guard.h"
 
-enum { MOST_ACTIONS_LISTED = 10000 };
+enum { MOST_AGENTS_LISTED = 10000, MOST_ACTIONS_LISTED = 10000 };
 enum { HIRE, ACTIONS, BLOCK, FORMULA, RESET };
 
 const char *cost_word(int index)
@@ -62,10 +62,12 @@ static void report_block_prices(const struct call *call, const struct hiring *hi
     struct names names = hiring_blockable(hiring);
     double *prices = cost_table_list(hiring->setup->block, &names, NULL, 1);
     const int agents = names_count(hiring->agents);
+    const int most =
+        (agents < MOST_AGENTS_LISTED ? agents : MOST_AGENTS_LISTED) + MOST_ACTIONS_LISTED;
     json_t *block = json_object();
     int priced = 0;
     for (int i = 0; i < names_count(&names); i++)
-        if ((i < agents || prices[i] != 1) && priced++ < agents + MOST_ACTIONS_LISTED)
+        if ((i < agents || prices[i] != 1) && priced++ < most)
             result_put_number(block, names_at(&names, i), prices[i]);
     result_put(call->result, "block", block);
     result_put_number(call->result, "priced_for_block", priced);
@@ -80,12 +82,13 @@ static void report_costs(const struct call *call, const struct hiring *hiring)
     json_t *hire = json_object();
     json_t *actions = json_object();
     int priced = 0;
-    for (int agent = 0; agent < names_count(hiring->agents); agent++)
+    for (int agent = 0; agent < names_count(hiring->agents) && agent < MOST_AGENTS_LISTED; agent++)
         result_put_number(hire, names_at(hiring->agents, agent), wages[agent]);
     for (int action = 0; prices && action < names_count(hiring->actions); action++)
         if (prices[action] > 0 && priced++ < MOST_ACTIONS_LISTED)
             result_put_number(actions, names_at(hiring->actions, action), prices[action]);
     result_put(call->result, "hire", hire);
+    result_put_number(call->result, "priced_agents", names_count(hiring->agents));
     result_put_text(call->result, "formula", hiring->setup->formula);
     result_put(call->result, "actions", actions);
     result_put_number(call->result, "priced_actions", priced);

@@ -41,7 +41,7 @@ static void render_attack_costs(FILE *out, const json_t *result)
     if (result_has(result, "formula"))
         render_field(out, "Hiring: ", result, "formula", "\n");
     else
-        render_table(out, "Hiring:", hire, (double)json_object_size(hire));
+        render_table(out, "Hiring:", hire, result_get_number(result, "priced_agents"));
     if (result_get_number(result, "priced_actions") > 0)
         render_table(out, "Actions:", json_object_get(result, "actions"),
                      result_get_number(result, "priced_actions"));

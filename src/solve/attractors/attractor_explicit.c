@@ -133,6 +133,43 @@ static bool barricade(struct attractor *attractor, struct set *owners)
     return true;
 }
 
+/* The strategy leaves a position to its mover if all its moves were won before it, and else takes
+ * the one that was won first. */
+static void support(struct attractor *attractor, struct set *members)
+{
+    const struct explicit_attractor *self = (const struct explicit_attractor *)attractor;
+    const struct graph *graph = self->graph;
+    int *ages = memory_new(graph->states.count, sizeof(int)); /* 0 for one that is not won */
+    for (int i = 0; i < self->tail; i++)
+        ages[self->queue[i]] = self->tail - i;
+    struct set *needed = set_new(graph->states.count);
+    for (int i = 0; i < graph->starts.count; i++) {
+        set_add(needed, graph->starts.items[i]);
+        if (graph->game->picks_start && ages[graph->starts.items[i]] > 0)
+            break;
+    }
+    set_clear(members);
+    for (int i = self->tail - 1; i >= 0; i--) {
+        const int position = self->queue[i];
+        if (!set_has(needed, position))
+            continue;
+        const int *targets = graph->targets.items + graph->first_move.items[position];
+        int oldest = position;
+        bool needs_mover = false;
+        for (int move = 0; move < graph_degree(graph, position); move++) {
+            needs_mover |= ages[targets[move]] <= ages[position];
+            oldest = ages[targets[move]] > ages[oldest] ? targets[move] : oldest;
+        }
+        for (int move = 0; move < graph_degree(graph, position); move++)
+            set_add(needed, needs_mover ? oldest : targets[move]);
+        if (needs_mover)
+            set_add(members, graph->movers.items[position]);
+    }
+    attractor_charge(attractor, self->tail);
+    free(needed);
+    free(ages);
+}
+
 static bool concede(struct attractor *attractor)
 {
     struct explicit_attractor *self = (struct explicit_attractor *)attractor;
@@ -182,6 +219,7 @@ struct attractor *explicit_attractor_new(const struct graph *graph, long *work)
                                              .save = save,
                                              .restore = restore,
                                              .barricade = barricade,
+                                             .support = support,
                                              .concede = concede,
                                              .copy = copy,
                                              .seed = seed,

@@ -13,8 +13,18 @@ struct knowledge *knowledge_new(int agent_count)
     for (int agent = 0; agent < agent_count; agent++)
         knowledge->order[agent] = agent;
     knowledge->saved = memory_new(1, sizeof(*knowledge->saved));
-    dd_reserve(agent_count);
+    dd_reserve(knowledge_has_diagrams(knowledge) ? agent_count : 0);
     return knowledge;
+}
+
+bool knowledge_require_diagrams(const struct knowledge *knowledge, const char *user,
+                                struct error *error)
+{
+    if (knowledge_has_diagrams(knowledge))
+        return true;
+    return error_set(
+        error, "%s needs a decision diagram, which may have %d agents or moves, and there are %d",
+        user, KNOWLEDGE_MOST_VARIABLES, knowledge->agent_count);
 }
 
 struct knowledge *knowledge_keep(struct knowledge *knowledge)
@@ -210,6 +220,7 @@ static void fold_core(void *context)
 
 bool knowledge_fold(struct knowledge *knowledge)
 {
+    assert(knowledge_has_diagrams(knowledge));
     if (knowledge->folded_winners < knowledge->winners.count)
         dd_guard(fold_winner, knowledge);
     else if (knowledge->folded_cores < knowledge->cores.count)

@@ -79,6 +79,9 @@ bool knowledge_restore(struct knowledge *knowledge, const json_t *saved)
         return false;
     if (!restore_sets(&knowledge->cores, json_object_get(saved, "cores"), size))
         return false;
+    /* Diagrams once had no limit. The lists hold without them. */
+    if (!knowledge_has_diagrams(knowledge))
+        return true;
     if (!dd_from_json(&knowledge->winning, json_object_get(saved, "winning"), 0, size))
         return false;
     if (result_get_flag(saved, "complete"))

@@ -15,6 +15,7 @@
 enum {
     WORK_PER_STEP = 100000,
     MOST_DISJOINT_CORES = 1000,
+    MOST_AGENTS_TO_SHRINK = 30000, /* past that, a winner that is named is taken as it is */
     PATH_AFTER_WORK = 200000,
     LEAST_DELETION_EFFORT = 500000
 };
@@ -51,7 +52,7 @@ static void ask_inner(struct dual_oracle *self, const struct set *coalition, lon
     self->asked = coalition;
     self->asked_at = inner->work;
     self->path_work = 0;
-    self->may_find_path = inner->ops->work_path != NULL;
+    self->may_find_path = inner->ops->work_path && !inner->ops->witness;
     if (self->may_find_path)
         inner->ops->work_path(inner, NULL, NULL);
     inner->ops->ask(inner, &(struct question){
@@ -137,6 +138,11 @@ static bool learn(struct dual_oracle *self, const struct answer *primal, const s
         witness = self->inner->ops->witness(self->inner);
     if (self->phase != SHRINK)
         begin_core(self, witness);
+    if (witness && self->trial->size > MOST_AGENTS_TO_SHRINK) {
+        set_subtract(self->trial, self->oracle.demanded);
+        LIST_PUSH(self->answer.cores, set_copy(self->trial));
+        return true;
+    }
     if (!self->answer.cores_shrunk ||
         !deletion_advance(&self->deletion, self->trial, wins, witness))
         return keep_core(self);

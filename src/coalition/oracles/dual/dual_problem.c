@@ -9,8 +9,9 @@ static struct oracle *new_oracle(const struct problem *problem,
     struct oracle *inner = primal->ops->oracle(primal, options, error);
     if (!inner)
         return NULL;
-    /* The circuit of a graph can name the winners that a checker only finds to exist. */
-    const bool may_choose = text_equal(options->engine, "auto") && !inner->ops->witness;
+    /* The circuit of a graph builds its family faster than a checker does. */
+    const bool may_choose = text_equal(options->engine, "auto") && !inner->builds_family &&
+                            knowledge_has_diagrams(primal->knowledge);
     struct circuit *circuit =
         may_choose && inner->ops->as_circuit ? inner->ops->as_circuit(inner) : NULL;
     if (circuit) {

@@ -55,6 +55,7 @@ struct checker {
     long work_when_asked;
     struct attractor *witness; /* the attractor that decides the question */
     struct answer answer;
+    struct set *support; /* of the last win, if the oracle offers that */
 };
 
 static void ask(struct oracle *oracle, const struct question *question)
@@ -344,6 +345,13 @@ static void weigh(struct oracle *oracle, const int64_t *wages)
     growth_weigh(&((struct checker *)oracle)->growth, wages);
 }
 
+static const struct set *name_winner(struct oracle *oracle)
+{
+    struct checker *checker = (struct checker *)oracle;
+    checker->exact->ops->support(checker->exact, checker->support);
+    return checker->support;
+}
+
 static bool has_cached(const struct oracle *oracle, const struct set *coalition)
 {
     return cache_has(&((const struct checker *)oracle)->arena->cache, coalition);
@@ -380,6 +388,7 @@ static void free_checker(struct oracle *oracle)
     path_search_free(checker->path);
     solution_end(&checker->pricing);
     free(checker->prices);
+    free(checker->support);
     set_list_clear(&checker->answer.cores);
     arena_release(checker->arena);
     free(checker);
@@ -428,6 +437,10 @@ static struct oracle *single_checker(struct arena *arena, const struct checker_o
                       ? memory_copy(options->prices, names_count(game->actions), sizeof(int64_t))
                       : NULL,
     };
+    if (checker->oracle.has_frontiers && !options->cache && !arena->is_of_model) {
+        checker->ops.witness = name_winner;
+        checker->support = set_new(game_agent_count(game));
+    }
     growth_init(&checker->growth, game_agent_count(game));
     return &checker->oracle;
 }
