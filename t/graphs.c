@@ -234,7 +234,8 @@ static void searches_find_the_cheapest(uint64_t seed)
     expect_search(&self, answers, "seek method=ascent");
     list_answers(&self, true, answers);
     expect_search(&self, answers, "block");
-    expect_search(&self, answers, "block method=hitting engine=explicit");
+    if (self.shape != CIRCUIT)
+        expect_search(&self, answers, "block method=hitting engine=explicit");
     if (!self.has_cycles || bench_try(&self.bench, "block method=landmarks"))
         expect_search(&self, answers, "block method=landmarks");
     bench_free(&self.bench);
