@@ -2,8 +2,8 @@
  * optimum can cost far more than the whole search, so the cubes advance together, level by level:
  * each is searched only for wages below a common target.
  *
- * The work that a cube took at one level foretells the next, so the large ones are split and go
- * first. A worker that finds nothing left begins the next level, or else halves a cube in use.
+ * The work that a cube took at one level foretells the next, so the large ones are split first. A
+ * worker that finds nothing left begins the next level, or else halves a cube in use.
  *
  * Invariant: the cubes partition the space, or the shard, so the least of their bounds holds. */
 #include "cubes.h"
@@ -12,8 +12,8 @@
 
 enum {
     CUBES_PER_WORKER = 8,
-    OVERRUN = 4,      /* grains of work, from which a cube in use is worth halving */
-    LEAST_GRAIN = 32, /* a grain is at least this part of the work that is done alone */
+    OVERRUN = 4,     /* grains of work, from which a cube in use is worth halving */
+    LEAST_GRAIN = 8, /* a grain is at least this part of the work that is done alone */
     LARGEST_SCORED = 40,
 };
 
@@ -208,17 +208,36 @@ static struct cube *split(struct cubes *self, struct cube *cube, const struct se
     return other;
 }
 
-/* Of the cubes that are taken or of the others, the one with most work among those that are open
- * below a target; or NULL. */
-static struct cube *largest(const struct cubes *self, const struct seek *seek, int64_t target,
-                            bool is_taken)
+/* A search for hitting sets tries an agent in before out, and comes upon winners sooner so. */
+static bool comes_before(const struct cube *cube, const struct cube *other)
+{
+    for (int i = 0; i < cube->literals.count && i < other->literals.count; i++)
+        if (cube->literals.items[i].is_in != other->literals.items[i].is_in)
+            return cube->literals.items[i].is_in;
+    return false;
+}
+
+/* The first of the cubes that are not taken and are open below a target, or NULL. */
+static struct cube *first_free(const struct cubes *self, const struct seek *seek, int64_t target)
 {
     const int64_t ceiling = seek_ceiling(seek);
     struct cube *found = NULL;
     for (int i = 0; i < self->all.count; i++) {
         struct cube *cube = self->all.items[i];
-        if (cube->is_taken == is_taken && cube->bound < target && cube->bound < ceiling &&
-            (!found || cube->work > found->work))
+        if (!cube->is_taken && cube->bound < target && cube->bound < ceiling &&
+            (!found || comes_before(cube, found)))
+            found = cube;
+    }
+    return found;
+}
+
+/* The one that has taken most work, or NULL. */
+static struct cube *longest_in_use(const struct cubes *self, const struct seek *seek)
+{
+    struct cube *found = NULL;
+    for (int i = 0; i < self->all.count; i++) {
+        struct cube *cube = self->all.items[i];
+        if (cube->is_taken && !cube_is_done(cube, seek) && (!found || cube->work > found->work))
             found = cube;
     }
     return found;
@@ -230,7 +249,7 @@ static void open_level(struct cubes *self, const struct seek *seek)
 {
     const int64_t least = cubes_bound(self);
     const int64_t from = least > self->target ? least : self->target;
-    if (least < self->last_target || !largest(self, seek, from + 1, false))
+    if (least < self->last_target || !first_free(self, seek, from + 1))
         return;
     long work = 0;
     for (int i = 0; i < self->all.count; i++)
@@ -259,15 +278,15 @@ struct cube *cubes_take(struct cubes *self, const struct seek *seek, int worker,
         hand->is_taken = !cube_is_done(hand, seek);
         return hand->is_taken ? hand : NULL;
     }
-    if (!largest(self, seek, self->target, false))
+    if (!first_free(self, seek, self->target))
         open_level(self, seek);
-    struct cube *cube = largest(self, seek, self->last_target, false);
+    struct cube *cube = first_free(self, seek, self->last_target);
     if (!cube)
-        cube = largest(self, seek, self->target, false);
+        cube = first_free(self, seek, self->target);
     while (cube && workers > 1 && cube->work > grain(self, seek, workers) &&
            split(self, cube, seek))
         continue;
-    struct cube *in_use = cube ? NULL : largest(self, seek, self->target, true);
+    struct cube *in_use = cube ? NULL : longest_in_use(self, seek);
     if (in_use && in_use->work > OVERRUN * grain(self, seek, workers))
         cube = split(self, in_use, seek);
     if (!cube)
