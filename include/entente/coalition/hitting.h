@@ -28,6 +28,9 @@ const struct set *hitting_search_step(struct hitting_search *search, int64_t cei
 /* No hitting set is cheaper than this. The search is over when it meets the ceiling. */
 int64_t hitting_search_bound(const struct hitting_search *search);
 
+/* Whether cores with so many members in all are sparse, so that branching goes by weight too. */
+bool hitting_is_sparse(long members, int elements);
+
 /* A local search, which finds good sets early and proves nothing. Cores must not be empty. */
 struct local_search;
 

@@ -213,9 +213,14 @@ static void backtrack(struct hitting_search *search)
     end_pass(search);
 }
 
+bool hitting_is_sparse(long members, int elements)
+{
+    return members <= (long)SPARSE_DEGREE * elements;
+}
+
 static bool is_sparse(const struct hitting_problem *problem, const struct hitting_node *node)
 {
-    return problem->members.count <= SPARSE_DEGREE * set_count(node->free);
+    return hitting_is_sparse(problem->members.count, set_count(node->free));
 }
 
 /* On words, branching is faster than relaxing. Dominance is lacking there, which sparse rows need.

@@ -132,11 +132,13 @@ void cube_step(struct cube *cube, struct seek *seek, const struct seeker *seeker
     seek->cube = NULL;
 }
 
-/* Adds to each open agent's Jeroslow-Wang score over the cores that are yet to be hit. Returns
- * false if a core has forced its last open member in, which puts the scores out of date. */
-static bool score_agents(const set_list *cores, struct set *in, struct set *open, double *scores)
+/* Adds to each open agent's Jeroslow-Wang score over the cores that are yet to be hit, and returns
+ * how many open members those have. It is -1 if a core has forced its last one in, which puts the
+ * scores out of date. */
+static long score_agents(const set_list *cores, struct set *in, struct set *open, double *scores)
 {
     struct set *members = set_new(open->size);
+    long total = 0;
     bool is_stable = true;
     for (int i = 0; i < cores->count; i++) {
         if (set_meets(cores->items[i], in))
@@ -144,6 +146,7 @@ static bool score_agents(const set_list *cores, struct set *in, struct set *open
         set_assign(members, cores->items[i]);
         set_intersect(members, open);
         const int size = set_count(members);
+        total += size;
         if (size == 1) {
             set_unite(in, members);
             set_subtract(open, members);
@@ -154,11 +157,11 @@ static bool score_agents(const set_list *cores, struct set *in, struct set *open
                 1 / (double)(INT64_C(1) << (size < LARGEST_SCORED ? size : LARGEST_SCORED));
     }
     free(members);
-    return is_stable;
+    return is_stable ? total : -1;
 }
 
-/* The agent with the highest score for its wage, or -1. It is the one that a search for hitting
- * sets would branch on, so splitting adds few nodes to that. */
+/* The agent that a search for hitting sets would branch on, so that splitting adds few nodes to
+ * that; or -1. */
 static int choose_agent(const struct cube *cube, const struct seek *seek)
 {
     struct set *in = set_copy(seek->terms->demanded);
@@ -175,16 +178,16 @@ static int choose_agent(const struct cube *cube, const struct seek *seek)
         }
     }
     double *scores = memory_new(seek->agent_count, sizeof(double));
-    while (!score_agents(&seek->knowledge->cores, in, open, scores))
+    long members = 0;
+    while ((members = score_agents(&seek->knowledge->cores, in, open, scores)) < 0)
         SET_EACH(agent, open)
             scores[agent] = 0;
+    const bool by_wage = hitting_is_sparse(members, set_count(open));
     int best = -1;
-    double best_value = 0;
     SET_EACH(agent, open) {
-        if (scores[agent] / (double)seek->wages[agent] > best_value) {
+        scores[agent] /= by_wage ? (double)seek->wages[agent] : 1;
+        if (scores[agent] > (best < 0 ? 0 : scores[best]))
             best = agent;
-            best_value = scores[agent] / (double)seek->wages[agent];
-        }
     }
     free(scores);
     free(open);
