@@ -38,6 +38,7 @@ void word_search_begin(struct word_search *self, struct hitting_problem *problem
         self->elements[place] = element;
         self->weights[place] = problem->weights[element];
     }
+    assert(self->count > 0);
     struct word_frame *frame = &self->frames[0];
     frame->chosen = 0;
     frame->free = ~UINT64_C(0) >> (WORD_ELEMENTS - self->count);
