@@ -1,7 +1,8 @@
 /* The dual of a simple game: a set blocks if all the others together lose. So the minimal winners
  * of one are the minimal cores of the other, and a set that fails to block is answered with a
  * winner among the others, made minimal by deletion. Where the primal oracle names its winners,
- * that is cheap, and the others are asked again without that winner, for a disjoint core.
+ * that is cheap, and the others are asked again without that winner, for a disjoint core. A check
+ * by regression names a smaller winner too, and the deletion goes on from that.
  *
  * On diagrams a win can take far longer to show than a loss. So a check that goes on for long races
  * a search for one path, whose choosers are a winner; and a deletion that does is given up. */
@@ -218,7 +219,9 @@ static enum family_state work_family(struct oracle *oracle, dd *winners)
         return state == FAMILY_GAVE_UP ? FAMILY_GAVE_UP : FAMILY_WORKING;
     }
     const struct dd_table *table = knowledge_family(primal);
-    struct mirror mirror = {self, table, memory_new(table->nodes.count, sizeof(dd)), winners};
+    struct mirror mirror = {
+        .self = self, .table = table, .images = memory_new(table->nodes.count, sizeof(dd))};
+    mirror.blocks = winners;
     const bool is_done = dd_guard(mirror_family, &mirror);
     free(mirror.images);
     oracle->family_order = primal->order;

@@ -20,7 +20,7 @@
 #include "price_levels.h"
 
 enum {
-    REGRESSION_HEAD_START = 200000,
+    REGRESSION_HEAD_START = 200000,  /* in which it decides most coalitions of a random game */
     MOST_REGRESSION_WORK = 30000000, /* for one question; this bounds its memory too */
     WORK_PER_STEP = 100000,
     GROWTH_PATIENCE = 100000, /* on diagrams, where one more agent can cost more than all before */
