@@ -8,7 +8,7 @@
 #include "support/tap.h"
 
 enum { AGENTS = 10, SETS = 1 << AGENTS, MOST_NODES = 40, IDLERS = 70, NONE = 1000000 };
-enum shape { SHARED, CYCLIC, WIDE, PATH, CUT, CIRCUIT, SHAPES };
+enum shape { SHARED, DISTINCT, CYCLIC, WIDE, PATH, CUT, CIRCUIT, SHAPES };
 
 /* Nodes are bits. After the game's own come the goal and a dead end. In a circuit, the `agents` of
  * a gate are inputs too, and an odd owner makes it an AND. */
@@ -47,7 +47,7 @@ static void draw_node(struct trial *self, int node)
     self->owners[node] = node < AGENTS ? node : below(self, AGENTS);
     const int degree = self->shape == WIDE && node == 0 ? 30 : 2 + below(self, 2);
     for (int i = 0; i < degree; i++) {
-        const int ahead = node + 1 + below(self, degree > 3 ? 20 : is_network ? 3 : 7);
+        const int ahead = node + 1 + below(self, degree > 3 ? 20 : self->count == AGENTS ? 3 : 7);
         const int next = self->has_cycles && below(self, 4) == 0 ? below(self, goal) : ahead;
         self->ends[node] |= bit(next < goal ? next : goal + (self->shape == CUT));
     }
@@ -131,7 +131,9 @@ static void trial_begin(struct trial *self, uint64_t seed)
 {
     *self = (struct trial){.bench = bench_new(seed), .shape = seed % SHAPES, .starts = 1};
     const bool is_network = self->shape == PATH || self->shape == CUT;
-    self->count = is_network ? AGENTS : MOST_NODES - below(self, self->shape == WIDE ? 10 : 30);
+    self->count = is_network || self->shape == DISTINCT
+                      ? AGENTS
+                      : MOST_NODES - below(self, self->shape == WIDE ? 10 : 30);
     self->has_cycles = self->shape == CYCLIC || (self->shape != SHARED && below(self, 3) == 0);
     for (int node = 0; node < self->count; node++)
         draw_node(self, node);
@@ -355,6 +357,38 @@ static void proofs_pass_where_true(uint64_t seed)
     bench_free(&self.bench);
 }
 
+/* Where each node has its own owner, cases give way to others. Those of a proof do not. */
+static void dominance_loses_no_winner(uint64_t seed)
+{
+    enum { LAYERS = 10, WIDTH = 8 };
+    struct bench bench = bench_new(seed);
+    char *path = text_format("%s/rows.csv", bench.folder);
+    FILE *file = memory_checked(fopen(path, "w"));
+    fputs("from,to,owner\n", file);
+    for (int node = 0; node < LAYERS * WIDTH; node++) {
+        const int kind = 'a' + random_below(&bench.random, 3);
+        for (int i = 0; i < 3; i++)
+            fprintf(file, "n%d,n%d,a%d%c\n", node,
+                    (node / WIDTH + 1) * WIDTH + (node + random_below(&bench.random, 4)) % WIDTH,
+                    node, kind);
+        if (random_chance(&bench.random, 0.3))
+            fprintf(file, "n%d,lost,a%d%c\n", node, node, kind);
+    }
+    for (int node = LAYERS * WIDTH; node < (LAYERS + 1) * WIDTH; node++)
+        fprintf(file, "n%d,goal,last\n", node);
+    fclose(file);
+    ask(&bench, "load %s start=n0 goal=goal", path);
+    remove(path);
+    ask(&bench, "cost hire *a=2 *b=3 *c=%d", 2 + (int)(seed % 3));
+    const double cost = result_get_number(ask(&bench, "seek method=landmarks"), "cost");
+    ask(&bench, "certify %s", path);
+    EXPECT(text_equal(result_get_text(ask(&bench, "audit %s", path), "bound"), "cases"));
+    EXPECT(result_get_number(bench.result, "cost") == cost);
+    remove(path);
+    free(path);
+    bench_free(&bench);
+}
+
 /* Rows of nodes that may each win at once, so long that a preflow takes over from the paths. The
  * audit of the flow's packing stands in for brute force. */
 static void long_cuts_are_proven(uint64_t seed)
@@ -398,6 +432,7 @@ int main(void)
     tap_property("requirements that tie agents are respected", ties_are_respected, 120);
     tap_property("proofs pass, and those of dearer answers do not", proofs_pass_where_true, 150);
     tap_tally("some of those were by cases", seen.cases > 0 && seen.refusals > 0);
+    tap_property("dominance loses no winner", dominance_loses_no_winner, 150);
     tap_property("a long cut has a packing", long_cuts_are_proven, 2);
     return tap_done();
 }

@@ -10,6 +10,8 @@
 #include <assert.h>
 #include <math.h>
 
+#include "dominance.h"
+#include "entente/base/guard.h"
 #include "entente/base/heap.h"
 
 enum {
@@ -30,6 +32,7 @@ struct case_search {
     const int64_t *wages;
     const struct set *given; /* the agents who are in from the beginning, and cost nothing */
     struct case_observer *observer;
+    struct dominance *dominance; /* if the graph allows that */
 
     LIST(struct search_case) cases;
     int_list too_dear; /* the agents whom trimmed cases do without */
@@ -43,7 +46,8 @@ struct case_search {
     /* Of the case in hand. */
     int current;
     struct set *in, *out;
-    int64_t hired, bound;
+    int64_t hired, forced; /* the wages of those who are in, and of those who have to be */
+    int64_t bound;
 };
 
 static void queue_case(struct case_search *self, struct search_case added)
@@ -59,7 +63,7 @@ static void enter_case(struct case_search *self)
     const struct heap_entry first = heap_pop(&self->queue);
     self->current = first.item;
     self->bound = first.key;
-    self->hired = 0;
+    self->hired = self->forced = 0;
     for (int at = self->current; at != FIRST_CASE; at = self->cases.items[at].parent) {
         const struct search_case *decision = &self->cases.items[at];
         if (decision->kind == CASE_MOVES) {
@@ -99,6 +103,7 @@ static void begin(struct direct *direct, const struct set *in, const struct set 
 {
     struct case_search *self = (struct case_search *)direct;
     leave_case(self);
+    DISCARD(dominance_free, self->dominance);
     self->given = in;
     set_assign(self->in, in);
     set_assign(self->out, out);
@@ -208,9 +213,29 @@ static void take_core(struct case_search *self, const char *why)
         tell(self, DIRECT_CORE, &landmarks->agents, why);
 }
 
+/* A proof has no way to say that one case gives way to another. */
+static bool is_dominated(struct case_search *self)
+{
+    if (self->current == FIRST_CASE && !self->observer && !self->graph->has_cycles &&
+        !self->landmarks->has_shared_owner)
+        self->dominance = dominance_new(self->graph, self->wages);
+    return self->dominance &&
+           dominance_dismisses(self->dominance,
+                               &(struct progress_report){.cases = self->cases.items,
+                                                         .number = self->current,
+                                                         .landmarks = self->landmarks,
+                                                         .given = self->given,
+                                                         .spent = self->hired + self->forced});
+}
+
 static void evaluate(struct case_search *self)
 {
     const enum landmark_event event = landmarks_step(self->landmarks);
+    if (event == LANDMARK_OBLIGATIONS && is_dominated(self)) {
+        leave_case(self);
+        return;
+    }
+    self->forced += event == LANDMARK_FORCED ? self->landmarks->amount : 0;
     if (event == LANDMARK_WINNER)
         take_winner(self);
     else if (event == LANDMARK_CUT)
@@ -257,6 +282,7 @@ static enum verdict step(struct direct *direct, struct set *winner)
 static void free_search(struct direct *direct)
 {
     struct case_search *self = (struct case_search *)direct;
+    dominance_free(self->dominance);
     landmarks_free(self->landmarks);
     void *const blocks[] = {self->cases.items, self->too_dear.items,
                             self->queue.items, self->winner,

@@ -42,7 +42,7 @@ struct account {
     int paid_off_at; /* the number of cores by then */
 };
 
-enum phase { FIND_FORCED, PAY_FORCED, ESTIMATE, FOLLOW_ONE_PLAY, CUT, PRUNE, OVER };
+enum phase { FIND_FORCED, PAY_FORCED, ESTIMATE, FOLLOW_CHOICES, FOLLOW_ONE_PLAY, CUT, PRUNE, OVER };
 
 struct evaluation {
     struct landmarks landmarks;
@@ -58,7 +58,6 @@ struct evaluation {
     int sweep;
 
     enum phase phase;
-    bool has_shared_owner;
     int64_t packed; /* the sum of the amounts */
     int core_count;
     long patience; /* the work by which the cuts should be well on their way */
@@ -118,7 +117,7 @@ static void open_account(struct evaluation *self, int node, const struct set *in
         if (account->unpaid > 0 && account->unpaid < HITTING_INFINITY)
             LIST_PUSH(self->open, agent);
     } else if (account->unpaid > 0 && account->unpaid < HITTING_INFINITY) {
-        self->has_shared_owner = true;
+        self->landmarks.has_shared_owner = true;
     }
     self->nodes[node].next_owned = account->first_owned;
     account->first_owned = node;
@@ -133,7 +132,7 @@ void landmarks_begin(struct landmarks *landmarks, const struct set *in, const st
     const long before = landmarks->work;
     self->evaluation++;
     self->phase = FIND_FORCED;
-    self->has_shared_owner = false;
+    self->landmarks.has_shared_owner = false;
     self->sweep = self->core_count = self->open.count = 0;
     self->packed = landmarks->bound = 0;
     landmarks->fork = NONE;
@@ -234,14 +233,16 @@ static void note_owner(struct evaluation *self, const struct node *node, int_lis
 static void walk_obligations(struct evaluation *self)
 {
     int64_t dearest = 0;
-    self->forced.count = 0;
+    self->forced.count = self->landmarks.choices.count = self->landmarks.hired_at.count = 0;
     self->landmarks.fork = NONE;
     begin_walk(self);
     for (int i = 0; i < self->queue.count; i++) {
         const struct node *node = &self->nodes[self->queue.items[i]];
+        const int64_t unpaid = self->accounts[node->owner].unpaid;
+        if (unpaid == 0 && node->owner < self->graph->agent_count)
+            LIST_PUSH(self->landmarks.hired_at, self->queue.items[i]);
         if (node->cost == 0)
             continue;
-        const int64_t unpaid = self->accounts[node->owner].unpaid;
         int hopeful = 0;
         EACH_SUCCESSOR(edge, node)
         hopeful += successor(self, edge)->cost < HITTING_INFINITY;
@@ -252,10 +253,14 @@ static void walk_obligations(struct evaluation *self)
             EACH_SUCCESSOR(edge, node)
             if (successor(self, edge)->cost < HITTING_INFINITY)
                 visit(self, self->graph->successors.items[edge]);
-        } else if (node->cost > dearest) {
+            continue;
+        }
+        LIST_PUSH(self->landmarks.choices, self->queue.items[i]);
+        if (node->cost > dearest) {
             dearest = node->cost;
             self->landmarks.fork = self->queue.items[i];
             self->landmarks.is_fork_hired = unpaid == 0;
+            self->landmarks.is_fork_narrowed = node->is_narrowed;
         }
     }
 }
@@ -485,8 +490,11 @@ enum landmark_event landmarks_step(struct landmarks *landmarks)
         self->phase = PAY_FORCED;
     } else if (self->phase == ESTIMATE) {
         walk_obligations(self);
-        if (!self->has_shared_owner && !landmarks->needs_cores)
+        if (!self->landmarks.has_shared_owner && !landmarks->needs_cores)
             raise_bound(self, self->packed + cost);
+        self->phase = FOLLOW_CHOICES;
+        return LANDMARK_OBLIGATIONS;
+    } else if (self->phase == FOLLOW_CHOICES) {
         follow_choices(self, false);
         self->phase = FOLLOW_ONE_PLAY;
         return LANDMARK_WINNER;
@@ -556,6 +564,8 @@ void landmarks_free(struct landmarks *landmarks)
     struct evaluation *self = (struct evaluation *)landmarks;
     and_or_release(self->graph);
     void *const blocks[] = {landmarks->agents.items,
+                            landmarks->choices.items,
+                            landmarks->hired_at.items,
                             self->nodes,
                             self->accounts,
                             self->stale,

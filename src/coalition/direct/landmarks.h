@@ -8,9 +8,10 @@
 
 enum landmark_event {
     LANDMARK_NONE,
-    LANDMARK_FORCED, /* `agents` is one who must be hired, and `amount` its wage */
-    LANDMARK_CUT,    /* `agents` is a core, and `amount` what it has added to the bound */
-    LANDMARK_WINNER, /* `agents` wins */
+    LANDMARK_FORCED,      /* `agents` is one who must be hired, and `amount` its wage */
+    LANDMARK_OBLIGATIONS, /* all those are paid, and the fork is known */
+    LANDMARK_CUT,         /* `agents` is a core, and `amount` what it has added to the bound */
+    LANDMARK_WINNER,      /* `agents` wins */
     LANDMARK_END
 };
 
@@ -27,9 +28,13 @@ struct landmarks {
     int64_t amount;
     long work;
 
-    /* At the end, unless a winner has met the bound: a node that must be won and has a choice. */
-    int fork;
-    bool is_fork_hired; /* its owner is in, must be, or costs nothing */
+    bool has_shared_owner; /* an agent who is still open owns two nodes that the root reaches */
+
+    /* The nodes that must be won and have a choice, and those that must and whose owner is hired:
+     * it is in, has to be, or costs nothing. */
+    int_list choices, hired_at;
+    int fork; /* the dearest of the choices; there is one unless a winner meets the bound */
+    bool is_fork_hired, is_fork_narrowed;
 };
 
 /* It borrows the wages. */
