@@ -502,14 +502,12 @@ enum landmark_event landmarks_step(struct landmarks *landmarks)
         follow_choices(self, true);
         self->phase = CUT;
         return LANDMARK_WINNER;
-    } else if (cost > 0 && is_stalled(self)) {
+    } else if (cost > 0 ? is_stalled(self) : self->pruning_work > landmarks->work / PRUNING_SHARE) {
         self->phase = OVER;
     } else if (cost > 0) {
         find_core(self);
         pay_core(self);
         return LANDMARK_CUT;
-    } else if (self->pruning_work > landmarks->work / PRUNING_SHARE) {
-        self->phase = OVER;
     } else {
         begin_pruning(self);
         self->phase = PRUNE;

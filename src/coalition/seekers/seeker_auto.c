@@ -67,6 +67,10 @@ static void *new_portfolio(struct seek *seek)
         portfolio->members[i].is_out = lead < 0;
         has_leader |= lead > 0;
     }
+    /* A head start is all the waiting that the others do. */
+    for (int i = 0; has_leader && i < MEMBER_COUNT; i++)
+        if (portfolio->members[i].work > 0)
+            portfolio->members[i].work = 0;
     portfolio->wants_path = seek->oracle->ops->work_path && !seek->turns;
     portfolio->branching = branching_new(seek, direct_new(seek->oracle, seek->terms));
     if (!portfolio->branching && !has_leader && seek->exclusions == 0 && ascent_suits(seek->oracle))

@@ -4,9 +4,12 @@
 #include "branching.h"
 
 /* Its own units of work that count as one of a search. */
-enum { WORK_PER_UNIT = 16 };
+enum { WORK_PER_UNIT = 4 };
 
-enum { HEAD_START_PER_NODE = 500, SOLO_WORK_PER_CASE = 500000 };
+/* The larger the graph, the less the other methods promise and the more they cost to set up. */
+enum { NODES_PER_UNIT_OF_HEAD_START = 8, MOST_HEAD_START_PER_NODE = 2000 };
+
+enum { SOLO_WORK_PER_CASE = 500000 };
 
 struct search {
     struct branching *branching; /* NULL until the graph is there */
@@ -30,7 +33,10 @@ long landmarks_head_start(struct oracle *oracle)
     const struct and_or *graph = graph_of(oracle, false);
     if (!graph)
         return -1;
-    return graph->agent_count >= DIRECT_LEAST_AGENTS ? (long)HEAD_START_PER_NODE * graph->count : 0;
+    if (graph->agent_count < DIRECT_LEAST_AGENTS)
+        return 0;
+    const long each = 1 + graph->count / NODES_PER_UNIT_OF_HEAD_START;
+    return graph->count * (each < MOST_HEAD_START_PER_NODE ? each : MOST_HEAD_START_PER_NODE);
 }
 
 static void *new_search(struct seek *seek)
