@@ -80,26 +80,26 @@ test_expect_success 'structured families have their known answers, past 128 agen
 '
 
 test_expect_success 'a long search checks everyone, and ends if they lose' '
-    results "generate random agents=100 seed=1" seek && last ".coalition == null and .checks < 500"
+    results "set jobs 1" "generate random agents=100 seed=1" seek && last ".coalition == null and .checks < 500"
 '
 
 test_expect_success 'a long search soon has a winner that is far smaller than everyone' '
-    results "generate random agents=80 seed=1" "seek gap=25" && last ".cost <= 45 and .checks < 1000"
+    results "set jobs 1" "generate random agents=80 seed=1" "seek gap=25" && last ".cost <= 45 and .checks < 1000"
 '
 
 test_expect_success 'it goes on to cheaper winners, and they keep to the requirements' '
-    results "generate random agents=64 seed=2" "seek gap=8" && last ".cost <= 26" &&
-    results "generate random agents=64 seed=2" "require a1 and not a2" "seek gap=16" &&
+    results "set jobs 1" "generate random agents=64 seed=2" "seek gap=8" && last ".cost <= 26" &&
+    results "set jobs 1" "generate random agents=64 seed=2" "require a1 and not a2" "seek gap=16" &&
     last ".coalition | index(\"a1\") and (index(\"a2\") | not)"
 '
 
 test_expect_success 'a path is found where no move seems to come nearer the goal' '
-    results "generate autistic agents=120" "seek heuristic=path gap=120" &&
+    results "set jobs 1" "generate autistic agents=120" "seek heuristic=path gap=120" &&
     last ".cost == 60 and .checks == 0"
 '
 
 test_expect_success 'a random game of 40 agents is blocked' '
-    results "generate random agents=40 seed=1" block && last ".cost == .lower_bound and .cost > 0"
+    results "set jobs 1" "generate random agents=40 seed=1" block && last ".cost == .lower_bound and .cost > 0"
 '
 
 test_expect_success 'clingo agrees on the exported problem' '
@@ -109,7 +109,7 @@ test_expect_success 'clingo agrees on the exported problem' '
 '
 
 test_expect_success 'a network with too many cores and positions is solved on its projection' '
-    results "generate routing layers=16 width=16 packets=3" seek &&
+    results "set jobs 1" "generate routing layers=16 width=16 packets=3" seek &&
     last ".cost == 17 and .lower_bound == 17 and .checks < 250"
 '
 
@@ -140,7 +140,7 @@ test_expect_success 'a network has a proof while its cores allow one' '
 '
 
 test_expect_success UNSANITIZED 'certify says why a larger network has none' '
-    test_expect_code 3 results "generate routing layers=16 width=16 packets=3" "certify big.json" &&
+    test_expect_code 3 results "set jobs 1" "generate routing layers=16 width=16 packets=3" "certify big.json" &&
     last "(.reason | contains(\"too hard to check\")) and .cost == 17" &&
     test ! -e big.json
 '
