@@ -77,19 +77,19 @@ static struct point joined(const struct knapsack *self, struct point point)
 }
 
 /* Merges into a list the coalitions of another, each joined by the member in hand. */
-static void merge(struct knapsack *self, front *into, const front *others)
+static void merge(struct knapsack *self, front *into, front others)
 {
+    const front old = *into;
     front merged = {0};
-    for (int i = 0, j = 0; i < into->count || j < others->count;) {
-        struct point point = j < others->count ? joined(self, others->items[j]) : into->items[i];
-        const bool is_old = j == others->count ||
-                            (i < into->count && (into->items[i].cost != point.cost
-                                                     ? into->items[i].cost < point.cost
-                                                     : into->items[i].weight >= point.weight));
-        if (is_old)
-            point = into->items[i++];
-        else
-            j++;
+    const struct point end = {.cost = INT64_MAX};
+    for (int i = 0, j = 0; i < old.count || j < others.count;) {
+        const struct point own = i < old.count ? old.items[i] : end;
+        const struct point other = j < others.count ? joined(self, others.items[j]) : end;
+        const bool is_old =
+            own.cost != other.cost ? own.cost < other.cost : own.weight >= other.weight;
+        struct point point = is_old ? own : other;
+        i += is_old;
+        j += !is_old;
         if (merged.count > 0 && point.weight <= merged.items[merged.count - 1].weight)
             continue;
         if (!is_old) {
@@ -98,7 +98,7 @@ static void merge(struct knapsack *self, front *into, const front *others)
         }
         LIST_PUSH(merged, point);
     }
-    free(into->items);
+    free(old.items);
     *into = merged;
 }
 
@@ -151,9 +151,9 @@ static enum verdict step(struct direct *direct, struct set *winner)
     if (watchdog_poll() ||
         (points > FEW_POINTS && !watchdog_allows(3 * points * sizeof(struct point))))
         return VERDICT_PENDING;
-    merge(self, &self->fronts.items[last], &self->fronts.items[last]);
+    merge(self, &self->fronts.items[last], self->fronts.items[last]);
     for (int size = last; size > 0; size--)
-        merge(self, &self->fronts.items[size], &self->fronts.items[size - 1]);
+        merge(self, &self->fronts.items[size], self->fronts.items[size - 1]);
     self->member--;
     return VERDICT_PENDING;
 }
