@@ -15,7 +15,7 @@ struct worker {
     const struct process *parent;
     struct cube cube;
     struct told told;
-    long work, oracle_work; /* the search's, at the last report */
+    long work, oracle_work, checks; /* the search's, at the last report */
     double reported_at;
 };
 
@@ -50,11 +50,11 @@ static bool exchange(struct worker *self)
     json_t *report =
         json_pack("{sIsIsIsf}", "work", (json_int_t)(seek->work - self->work), "oracle_work",
                   (json_int_t)(seek->oracle->work - self->oracle_work), "checks",
-                  (json_int_t)seek->checks, "check_seconds", seek->check_seconds);
+                  (json_int_t)(seek->checks - self->checks), "check_seconds", seek->check_seconds);
     self->work = seek->work;
     self->oracle_work = seek->oracle->work;
+    self->checks = seek->checks;
     self->reported_at = watchdog_clock();
-    seek->checks = 0;
     seek->check_seconds = 0;
     /* Its own news comes first, so that the parent's is not sent back. */
     news_gather(seek, &self->told, report);
@@ -99,8 +99,10 @@ int worker_serve(void *assignment, const struct process *parent)
     self.told = news_all(seek);
     self.work = seek->work;
     self.oracle_work = seek->oracle->work;
-    seek->checks = 0;
+    self.checks = seek->checks;
     seek->check_seconds = 0;
+    /* Or every worker would make the same guesses. */
+    seek->random = (struct random){random_next(&seek->random) + self.assignment.hand};
     seek->run.trace_limit = 0;
     watchdog_arm(0, self.assignment.megabytes);
     guard_limit(work, &self);
