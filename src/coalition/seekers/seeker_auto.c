@@ -23,6 +23,14 @@ enum { PATH_AFTER_WORK = 30000000 };
  */
 enum { LEAST_HANDICAP = 2, MOST_HANDICAP = 32, STALL_PER_HANDICAP = 1000000 };
 
+/* A block of a large circuit has many members and many disjoint cores, which suits MaxSAT best. */
+static long maxsat_head_start(struct oracle *oracle)
+{
+    enum { HEAD_START = 20000000 };
+    const bool is_large = names_count(oracle->agents) >= DIRECT_LEAST_AGENTS;
+    return oracle->is_dual && oracle->builds_family && is_large ? HEAD_START : 0;
+}
+
 /* These share the work, once the search has gone on for so long. */
 static const struct {
     const struct seeker *seeker;
@@ -30,7 +38,7 @@ static const struct {
     long (*head_start)(struct oracle *oracle); /* in place of that if positive; -1 keeps it out */
 } members[] = {
     {.seeker = &seeker_hitting},
-    {.seeker = &seeker_maxsat, .after_work = 3000000},
+    {.seeker = &seeker_maxsat, .after_work = 3000000, .head_start = maxsat_head_start},
     {.seeker = &seeker_landmarks, .after_work = 3000000, .head_start = landmarks_head_start}};
 
 enum { MEMBER_COUNT = COUNT_OF(members) };
