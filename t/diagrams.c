@@ -88,8 +88,9 @@ static void compare_engines(char *text)
 
 static void sums_agree(uint64_t seed)
 {
-    compare_engines(tally_text((struct tally){
-        .terms = 2 + (int)(seed % 4), .most = 1 + (int)(seed / 4 % 2), .sums = 1 + (seed % 3 == 0)}));
+    compare_engines(tally_text((struct tally){.terms = 2 + (int)(seed % 4),
+                                              .most = 1 + (int)(seed / 4 % 2),
+                                              .sums = 1 + (seed % 3 == 0)}));
 }
 
 static void fewer_terms_are_no_harder(uint64_t seed)
