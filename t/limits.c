@@ -1,5 +1,6 @@
 /* Work stops when it must, wherever it is, and what is asked afterwards is answered rightly. */
 #include <bdd.h>
+#include <dlfcn.h>
 #include <ftw.h>
 #include <glpk.h>
 #include <math.h>
@@ -388,6 +389,39 @@ static void combine_until_the_pulse(void *context)
     }
 }
 
+static bool pulses_in_growth;
+
+/* BuDDy calls this with the table's size already raised, and before it tells of the growth. */
+unsigned bdd_prime_lte(unsigned number);
+
+unsigned bdd_prime_lte(unsigned number)
+{
+    const union {
+        void *address;
+        unsigned (*function)(unsigned);
+    } own = {.address = dlsym(RTLD_NEXT, "bdd_prime_lte")};
+    if (pulses_in_growth) {
+        pulses_in_growth = false;
+        send_pulse(SIGALRM);
+    }
+    return own.function(number);
+}
+
+static void a_pulse_waits_for_the_table_to_grow(uint64_t seed)
+{
+    (void)seed;
+    struct operands operands = {.pairs = 18};
+    dd_shut_down();
+    dd_reserve(2 * operands.pairs + 1);
+    calm_down();
+    const int outlived = pulses_outlived;
+    pulses_in_growth = true;
+    EXPECT(!(dd_guard(build_operands, &operands) && dd_guard(combine, &operands)));
+    EXPECT(!pulses_in_growth && pulses_outlived == outlived + 1);
+    calm_down();
+    dd_shut_down();
+}
+
 /* Equal functions must still be one node, or verdicts would be wrong. */
 static void diagrams_survive_the_pulse(uint64_t seed)
 {
@@ -538,6 +572,8 @@ int main(void)
     tap_property("diagrams are right after the pulse has cut an operation short",
                  diagrams_survive_the_pulse, 8);
     tap_tally("the pulse did jump out of those", pulses_sent - pulses_outlived >= 50);
+    tap_property("the pulse does not jump while the table has a size that it has no room for",
+                 a_pulse_waits_for_the_table_to_grow, 1);
     tap_property("BuDDy's arithmetic does not decide whether its table grows",
                  a_free_table_does_not_grow, 1);
     tap_property("GLPK stops within a call, and goes on later", glpk_stops_within_a_call, 3);

@@ -146,6 +146,9 @@ static void decide_growth(const bddGbcStat *table)
     const size_t owed = (size_t)(bddnodesize - cached_size) * CACHE_BYTES_PER_NODE;
     if (escape && (watchdog_poll() || !watchdog_allows(more * DD_BYTES_PER_NODE * 3 / 2 + owed)))
         abandon();
+    /* BuDDy raises the size some time before it tells of that, and the pulse must wait from now. */
+    growth.old_size = bddnodesize;
+    growth.nodes_made = bddproduced;
     bdd_setmaxincrease((int)more);
     if (is_large)
         grow_large_table();
