@@ -396,15 +396,13 @@ unsigned bdd_prime_lte(unsigned number);
 
 unsigned bdd_prime_lte(unsigned number)
 {
-    const union {
-        void *address;
-        unsigned (*function)(unsigned);
-    } own = {.address = dlsym(RTLD_NEXT, "bdd_prime_lte")};
+    unsigned (*own)(unsigned) = NULL;
+    *(void **)&own = dlsym(RTLD_NEXT, "bdd_prime_lte");
     if (pulses_in_growth) {
         pulses_in_growth = false;
         send_pulse(SIGALRM);
     }
-    return own.function(number);
+    return own(number);
 }
 
 static void a_pulse_waits_for_the_table_to_grow(uint64_t seed)
