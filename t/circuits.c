@@ -77,7 +77,7 @@ static void draw_vote(struct sample *self)
 
 static bool literal_holds(unsigned nodes, int literal)
 {
-    return (nodes >> literal_node(literal) & 1) != literal_is_negated(literal);
+    return (nodes >> literal_variable(literal) & 1) != literal_is_negated(literal);
 }
 
 /* Without cycles the first pass is right. With them nothing is negated, so the passes only add. */

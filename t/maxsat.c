@@ -138,13 +138,13 @@ static bool wins_circuit(const struct circuit *circuit, unsigned coalition)
             const struct circuit_node *gate = &circuit->nodes.items[node];
             int count = 0;
             for (int i = 0; i < gate->inputs.count; i++)
-                count += holds[literal_node(gate->inputs.items[i].literal)];
+                count += holds[literal_variable(gate->inputs.items[i].literal)];
             const bool value = gate->is_agent ? coalition >> node & 1 : count >= gate->threshold;
             has_changed |= value != holds[node];
             holds[node] = value;
         }
     }
-    const bool wins = holds[literal_node(circuit->goal)];
+    const bool wins = holds[literal_variable(circuit->goal)];
     free(holds);
     return wins;
 }

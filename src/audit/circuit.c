@@ -52,9 +52,9 @@ static void add_row(struct lp *lp, const struct circuit *circuit, int gate, int6
             i < first ? (struct wire){gate, -threshold} : circuit_input(circuit, gate, i);
         wire.weight = wire.weight < threshold ? wire.weight : threshold;
         const bool is_negated = literal_is_negated(wire.literal);
-        terms[literal_node(wire.literal)] += (double)(is_negated ? -wire.weight : wire.weight);
+        terms[literal_variable(wire.literal)] += (double)(is_negated ? -wire.weight : wire.weight);
         least -= is_negated ? (double)wire.weight : 0;
-        LIST_PUSH(nodes, literal_node(wire.literal));
+        LIST_PUSH(nodes, literal_variable(wire.literal));
     }
     const int row = lp_add_row(lp, least, INFINITY);
     for (int i = 0; i < nodes.count; i++) {
@@ -91,7 +91,7 @@ static struct lp *new_program(const struct circuit *circuit, const struct set *s
                                           !is_agent || set_has(possibly, node)));
     }
     const double goal = !literal_is_negated(circuit->goal);
-    lp_put(lp, lp_add_row(lp, goal, goal), literal_node(circuit->goal), 1);
+    lp_put(lp, lp_add_row(lp, goal, goal), literal_variable(circuit->goal), 1);
     double *terms = memory_new(circuit->nodes.count, sizeof(double));
     for (int gate = literal_of(possibly->size); gate < literal_of(circuit->nodes.count); gate++)
         if (circuit->has_negation || !literal_is_negated(gate))

@@ -26,6 +26,8 @@ bool play_is_users_turn(const struct play *play)
 {
     if (play->decider == PLAY_OVER || (play->ops->is_concurrent && play->choices.count == 1))
         return false;
+    if (play->decider == PLAY_TEAM)
+        return play->control.team;
     if (play->decider < 0)
         return play->decider == PLAY_START ? play->control.start : play->control.outcomes;
     return play->control.agents && set_has(play->control.agents, play->decider);
@@ -35,7 +37,8 @@ bool play_is_users_turn(const struct play *play)
 static bool counts_for_undo(const struct play *play)
 {
     const struct play_control *control = &play->control;
-    const bool watches = !control->outcomes && (!control->agents || set_is_empty(control->agents));
+    const bool watches =
+        !control->outcomes && !control->team && (!control->agents || set_is_empty(control->agents));
     return play_is_users_turn(play) || (watches && !play->ops->is_concurrent);
 }
 
@@ -180,7 +183,10 @@ int play_find_choice(const struct play *play, const char *word, struct error *er
         struct near_miss miss = {.word = word};
         for (int i = 0; i < names.count; i++)
             near_miss_consider(&miss, names.items[i]);
-        if (play->decider < 0)
+        if (play->decider == PLAY_TEAM)
+            error_set(error, "'%s' is not applicable here; %d action%s", word, count,
+                      count == 1 ? " is" : "s are");
+        else if (play->decider < 0)
             error_set(error, "'%s' is not one of the %d choices of the %s", word, count,
                       play->decider == PLAY_START ? "start" : "outcome");
         else

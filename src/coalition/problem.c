@@ -3,6 +3,27 @@
 
 const struct checker_options default_checking = {.engine = "auto", .barricades = true};
 
+/* The option, if any, that only the checkers of games can follow. */
+static const char *option_for_games(const struct checker_options *options)
+{
+    if (!text_equal(options->engine, "auto"))
+        return "engine=";
+    if (options->relaxation)
+        return "heuristic=relaxation";
+    if (options->iterate != CHOICE_AUTO)
+        return "iterate=";
+    return options->barricades ? NULL : "barricades=no";
+}
+
+bool checking_is_plain(const struct checker_options *options, const char *nature,
+                       struct error *error)
+{
+    if (option_for_games(options))
+        return error_set(error, "%s is for games with moves, and this is %s",
+                         option_for_games(options), nature);
+    return true;
+}
+
 void problem_free(struct problem *problem)
 {
     if (!problem)

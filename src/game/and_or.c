@@ -242,7 +242,7 @@ static void add_gate(struct draft *self, const struct circuit *circuit,
 {
     const int count = is_constant(gate) ? 0 : gate->inputs.count;
     for (int i = 0; i < count; i++) {
-        const int input = literal_node(gate->inputs.items[i].literal);
+        const int input = literal_variable(gate->inputs.items[i].literal);
         if (!circuit->nodes.items[input].is_agent)
             continue;
         LIST_PUSH(self->targets, self->owners.count + 1);
@@ -251,7 +251,7 @@ static void add_gate(struct draft *self, const struct circuit *circuit,
     }
     for (int i = 0; i < count; i++)
         if (!circuit_at(circuit, gate->inputs.items[i].literal)->is_agent)
-            LIST_PUSH(self->targets, entries[literal_node(gate->inputs.items[i].literal)]);
+            LIST_PUSH(self->targets, entries[literal_variable(gate->inputs.items[i].literal)]);
     close_node(self, is_or(gate) ? self->ally : self->foe, -1);
 }
 

@@ -83,7 +83,7 @@ static int *find_components(const struct circuit *circuit)
     for (int node = 0; node < circuit->nodes.count; node++) {
         const struct circuit_node *gate = &circuit->nodes.items[node];
         for (int i = 0; i < gate->inputs.count; i++)
-            LIST_PUSH(targets, literal_node(gate->inputs.items[i].literal));
+            LIST_PUSH(targets, literal_variable(gate->inputs.items[i].literal));
         first[node + 1] = targets.count;
     }
     int *components = components_find(circuit->nodes.count, first, targets.items);
@@ -97,8 +97,8 @@ static int input_on_cycle(const struct circuit *circuit, const int *components, 
 {
     const struct circuit_node *gate = &circuit->nodes.items[node];
     for (int i = 0; i < gate->inputs.count; i++)
-        if (components[literal_node(gate->inputs.items[i].literal)] == components[node])
-            return literal_node(gate->inputs.items[i].literal);
+        if (components[literal_variable(gate->inputs.items[i].literal)] == components[node])
+            return literal_variable(gate->inputs.items[i].literal);
     return -1;
 }
 
@@ -147,7 +147,7 @@ static struct set *cone_of_influence(const struct circuit *circuit, int goal)
     int_list literals = circuit_cone(circuit, goal);
     struct set *cone = set_new(circuit->nodes.count);
     for (int i = 0; i < literals.count; i++)
-        set_add(cone, literal_node(literals.items[i]));
+        set_add(cone, literal_variable(literals.items[i]));
     free(literals.items);
     return cone;
 }
@@ -190,10 +190,11 @@ static void sort_nodes(struct circuit *circuit, int goal, bool keeps_agents)
         circuit->components[place] = node->is_agent ? -1 - place : keys[sorted.items[place]];
         for (int i = 0; i < node->inputs.count; i++) {
             int *literal = &node->inputs.items[i].literal;
-            *literal = literal_of(places[literal_node(*literal)]) + literal_is_negated(*literal);
+            *literal =
+                literal_of(places[literal_variable(*literal)]) + literal_is_negated(*literal);
         }
     }
-    circuit->goal = literal_of(places[literal_node(goal)]) + literal_is_negated(goal);
+    circuit->goal = literal_of(places[literal_variable(goal)]) + literal_is_negated(goal);
     for (int node = 0, dropped = kept; node < count; node++) {
         if (keys[node] < 0) {
             free_node(&nodes[node]);

@@ -6,8 +6,8 @@
 
 #include "entente/base/result.h"
 
-/* What is to be decided, where no agent is to move. */
-enum { PLAY_START = -1, PLAY_OUTCOME = -2, PLAY_OVER = -3 };
+/* What is to be decided, where no one agent is to move. A team is a coalition that plans as one. */
+enum { PLAY_START = -1, PLAY_OUTCOME = -2, PLAY_OVER = -3, PLAY_TEAM = -4 };
 
 struct play;
 
@@ -52,7 +52,7 @@ struct play_ops {
 /* What the user decides. */
 struct play_control {
     const struct set *agents; /* NULL for nobody */
-    bool start, outcomes;
+    bool start, outcomes, team;
 };
 
 struct play_decision {

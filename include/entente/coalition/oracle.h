@@ -108,6 +108,9 @@ struct oracle {
     /* A cheap core takes linear time, and lies right beyond what the coalition can reach. */
     bool has_frontiers;
 
+    /* A question that was given up goes on where it was, when it is asked again. */
+    bool resumes;
+
     /* A core may take a check for each agent, and a trial of the family goes on from the last. */
     bool prefers_family;
 

@@ -1,6 +1,7 @@
 /* What a coalition command works on: a simple game, in which each coalition wins or loses, with
- * what its agents cost, who may be hired, and what is known so far. Games on states, circuits and
- * Tileworlds each supply one. A problem is made for one command; its runs may outlive it. */
+ * what its agents cost, who may be hired, and what is known so far. Games on states, circuits,
+ * planning tasks and Tileworlds each supply one. A problem is made for one command; its runs may
+ * outlive it. */
 #ifndef ENTENTE_COALITION_PROBLEM_H
 #define ENTENTE_COALITION_PROBLEM_H
 
@@ -11,6 +12,7 @@ struct board;
 struct circuit;
 struct claim;
 struct problem;
+struct task;
 
 /* These may refuse, and then return NULL or false. A Tileworld has only `oracle` and `free`. */
 struct problem_ops {
@@ -48,6 +50,7 @@ struct problem {
 struct problem *arena_problem(struct arena *arena, struct terms *terms);
 struct problem *circuit_problem(struct circuit *circuit, struct knowledge *knowledge,
                                 struct terms *terms);
+struct problem *task_problem(struct task *task, struct knowledge *knowledge, struct terms *terms);
 
 /* A team wins if it, or a part of it, clears the board within the deadline. */
 struct problem *deadline_problem(struct board *board, int deadline, struct terms *terms);
@@ -59,11 +62,16 @@ struct problem *dual_problem(struct problem *primal, struct terms *terms);
 /* The agents are the game's moves, at a wage of one each. A set of them wins if everyone together
  * can win by those alone. Returns NULL for a goal that to forbid a move might help. */
 struct problem *moves_problem(struct arena *arena, struct error *error);
+struct problem *task_moves_problem(const struct task *task);
 
 void problem_free(struct problem *problem);
 
 /* The usual options of an oracle. */
 extern const struct checker_options default_checking;
+
+/* Refuses the options that only the checkers of games can follow. `nature` says what this is. */
+bool checking_is_plain(const struct checker_options *options, const char *nature,
+                       struct error *error);
 
 /* These runs use the problem's terms and knowledge. They return NULL if the options do not suit. */
 struct run *problem_seek(const struct problem *problem, struct seek_options options,

@@ -9,32 +9,12 @@
 #define ENTENTE_GAME_CIRCUIT_H
 
 #include "entente/base/result.h"
+#include "entente/game/literal.h"
 
 enum { CIRCUIT_MAX_AGENTS = 1 << 20, CIRCUIT_MAX_NODES = 4000000, CIRCUIT_MAX_WIRES = 10000000 };
 
 /* No gate's weights add up to more. */
 #define CIRCUIT_MAX_WEIGHT INT64_C(1000000000000000000)
-
-/* A literal is a node or its negation, as one number. */
-static inline int literal_of(int node)
-{
-    return 2 * node;
-}
-
-static inline int literal_not(int literal)
-{
-    return literal ^ 1;
-}
-
-static inline int literal_node(int literal)
-{
-    return literal / 2;
-}
-
-static inline bool literal_is_negated(int literal)
-{
-    return literal % 2 == 1;
-}
 
 struct wire {
     int literal;
@@ -109,7 +89,7 @@ static inline int circuit_agent_count(const struct circuit *circuit)
 
 static inline const struct circuit_node *circuit_at(const struct circuit *circuit, int literal)
 {
-    return &circuit->nodes.items[literal_node(literal)];
+    return &circuit->nodes.items[literal_variable(literal)];
 }
 
 /* By De Morgan's law a negated gate is a gate on the negated inputs. These give a literal's

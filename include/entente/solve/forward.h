@@ -15,8 +15,6 @@ struct set *refute_by_relaxation(const struct game *game, const struct set *coal
  * it is the moves that have the wages and are counted, and not those who choose them. */
 struct path_search;
 
-struct path_search *path_search_new(const struct game *game, const int64_t *wages, bool by_moves);
-enum verdict path_search_step(struct path_search *search, int *turns);
 void path_search_free(struct path_search *search);
 
 /* The `work_path` of an oracle, whose search is begun in a slot and ended there. */

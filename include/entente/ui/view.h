@@ -21,6 +21,9 @@ struct view {
 /* The views, best first, and then NULL. */
 const struct view *view_at(int index);
 
+/* A new text for a move of a play: who made it, and how it turned out, as far as it says. */
+char *describe_move(const json_t *move);
+
 /* Draws a list of objects, each with `name`, `group`, `current` and some `notes`. */
 void view_draw_objects(struct area area, const json_t *objects);
 

@@ -69,10 +69,10 @@ static void encode_gate(struct sat *sat, const int *variables, const struct circ
 static int *count_readers(const struct circuit *circuit)
 {
     int *readers = memory_new(circuit->nodes.count, sizeof(int));
-    readers[literal_node(circuit->goal)]++;
+    readers[literal_variable(circuit->goal)]++;
     for (int node = 0; node < circuit->nodes.count; node++)
         for (int i = 0; i < circuit->nodes.items[node].inputs.count; i++)
-            readers[literal_node(circuit->nodes.items[node].inputs.items[i].literal)]++;
+            readers[literal_variable(circuit->nodes.items[node].inputs.items[i].literal)]++;
     return readers;
 }
 
@@ -97,7 +97,7 @@ static void assign_gates(struct sat *sat, int *variables, const struct circuit *
             continue;
         for (int i = 0; i < node->inputs.count; i++) {
             const int input = circuit_input(circuit, gate, i).literal;
-            if (!variables[input] && readers[literal_node(input)] == 1)
+            if (!variables[input] && readers[literal_variable(input)] == 1)
                 assign(variables, input, variables[gate]);
         }
     }

@@ -68,7 +68,7 @@ static void find_leanings(struct loops *self)
     for (int node = 0; node < self->circuit->nodes.count; node++) {
         const struct circuit_node *gate = &self->circuit->nodes.items[node];
         for (int i = 0; set_has(self->unfounded, node) && i < gate->inputs.count; i++) {
-            const int input = literal_node(gate->inputs.items[i].literal);
+            const int input = literal_variable(gate->inputs.items[i].literal);
             if (!set_has(self->unfounded, input))
                 continue;
             LIST_PUSH(self->leanings, input);
@@ -88,7 +88,7 @@ static void add_formula(struct loops *self, struct sat *sat, const int *gates, i
     for (int i = 0; i < count; i++) {
         const struct circuit_node *gate = &self->circuit->nodes.items[gates[i]];
         for (int j = 0; j < gate->inputs.count; j++)
-            if (!set_has(self->model, literal_node(gate->inputs.items[j].literal)))
+            if (!set_has(self->model, literal_variable(gate->inputs.items[j].literal)))
                 LIST_PUSH(self->clause, self->literals[gate->inputs.items[j].literal]);
         sat_add_clause(sat, (int[]){-self->literals[literal_of(gates[i])], loop}, 2);
     }

@@ -54,7 +54,7 @@ static void find_dominator(struct simplifier *self, int node)
     const struct circuit_node *gate = &self->circuit->nodes.items[node];
     int found = NONE;
     for (int i = 0; gate->threshold > 0 && i < gate->inputs.count; i++) {
-        const int input = literal_node(gate->inputs.items[i].literal);
+        const int input = literal_variable(gate->inputs.items[i].literal);
         if (i > 0 && gate->threshold < gate->total)
             found = common_dominator(self, found, input);
         else if (i == 0 || self->depths[input] > self->depths[found])
@@ -69,7 +69,7 @@ static void find_necessary(struct simplifier *self)
     const struct circuit *circuit = self->circuit;
     for (int node = 0; node < circuit->nodes.count; node++)
         find_dominator(self, node);
-    set_add(self->necessary, literal_node(circuit->goal));
+    set_add(self->necessary, literal_variable(circuit->goal));
     for (int node = circuit->nodes.count - 1; node >= 0; node--) {
         const struct circuit_node *gate = &circuit->nodes.items[node];
         if (!set_has(self->necessary, node))
@@ -77,7 +77,7 @@ static void find_necessary(struct simplifier *self)
         if (self->dominators[node] != NONE)
             set_add(self->necessary, self->dominators[node]);
         for (int i = 0; gate->threshold == gate->total && i < gate->inputs.count; i++)
-            set_add(self->necessary, literal_node(gate->inputs.items[i].literal));
+            set_add(self->necessary, literal_variable(gate->inputs.items[i].literal));
     }
 }
 
@@ -129,7 +129,7 @@ static int image_of(struct simplifier *self, int node)
     int64_t threshold = gate->threshold;
     self->inputs.count = 0;
     for (int i = 0; i < gate->inputs.count; i++) {
-        const int input = self->images[literal_node(gate->inputs.items[i].literal)];
+        const int input = self->images[literal_variable(gate->inputs.items[i].literal)];
         if (input >= 0)
             LIST_PUSH(self->inputs, input);
         threshold -= input == ALWAYS;

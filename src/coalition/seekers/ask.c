@@ -165,8 +165,9 @@ bool seek_work_path(struct seek *seek)
     const enum verdict verdict =
         seek->oracle->ops->work_path(seek->oracle, seek->wages, seek->turns);
     seek->path_seconds += stopwatch(seek) - began;
+    seek->has_sought_path = verdict != VERDICT_PENDING;
     if (verdict != VERDICT_WINS)
-        return verdict != VERDICT_PENDING;
+        return seek->has_sought_path;
     struct set *choosers = set_new(seek->agent_count);
     for (int agent = 0; agent < seek->agent_count; agent++)
         if (seek->turns[agent] > 0)

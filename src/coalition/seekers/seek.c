@@ -14,12 +14,24 @@ const char *seek_method_name(int index)
     return index < COUNT_OF(seekers) ? seekers[index]->name : NULL;
 }
 
+/* A long search by the portfolio also looks for a path to the goal, even in the middle of a check,
+ * so as to have some winner to show if it is stopped. */
+static bool is_path_due(const struct seek *seek)
+{
+    enum { PATH_AFTER_WORK = 30000000 };
+    return seek->seeker == &seeker_auto && seek->stage == SEARCH && !seek->best &&
+           !seek->has_sought_path && !seek->pricing.winner && !seek->knowledge->complete &&
+           seek->oracle->ops->work_path && seek_oracle_work(seek) > PATH_AFTER_WORK;
+}
+
 bool seek_step(struct seek *seek)
 {
     if (!terms_allow_search(seek->terms))
         return false;
     division_tend(seek);
-    if (seek_serve(seek)) {
+    if (is_path_due(seek)) {
+        seek_work_path(seek);
+    } else if (seek_serve(seek)) {
         /* What is under way has had this step. */
     } else if (seek->stage < SEARCH) {
         seek_prepare(seek);

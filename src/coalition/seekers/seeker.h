@@ -141,6 +141,7 @@ struct seek {
     enum { CUT_AWAY, BEGIN, PRICE_EVERYONE, TEST_SINGLE, FIND_PATH, SEARCH } stage;
     int next_absentee;
     int *turns; /* of each agent on a path to the goal, once that is looked for */
+    bool has_sought_path;
 };
 
 /* The work of checks, and all work. Both include that of workers. */

@@ -1,8 +1,7 @@
 /* An algorithm portfolio, as section 11.7 proposes. Core-guided search is the best on most games,
  * but drowns in cores where agents are interchangeable, as in a vote. There the winning family is a
  * small diagram, so if the search goes on for long, Algorithm 5 gets a trial, and later larger
- * ones. A long search also looks for a path to the goal, so as to have some winner to show if it is
- * stopped.
+ * ones.
  *
  * Before all that comes a direct method, if the problem has the shape for one. That settles it
  * unless there is more to the costs than wages, and then it takes turns with the others. On any
@@ -16,8 +15,6 @@
 static const struct {
     long after_steps, after_work, size;
 } trials[] = {{40, 0, 20000}, {40, 30000000, 200000}, {2000, 30000000, 1000000}};
-
-enum { PATH_AFTER_WORK = 30000000 };
 
 /* Work counts so many times for a member whose bound is behind, and more while that stands still.
  */
@@ -61,7 +58,7 @@ struct portfolio {
     long steps;
     int trials_made;
     long work_at_trial; /* the oracle's, when the last began */
-    bool on_trial, wants_path;
+    bool on_trial;
     dd winners;
 };
 
@@ -79,7 +76,6 @@ static void *new_portfolio(struct seek *seek)
     for (int i = 0; has_leader && i < MEMBER_COUNT; i++)
         if (portfolio->members[i].work > 0)
             portfolio->members[i].work = 0;
-    portfolio->wants_path = seek->oracle->ops->work_path && !seek->turns;
     portfolio->branching = branching_new(seek, direct_new(seek->oracle, seek->terms));
     if (!portfolio->branching && !has_leader && seek->exclusions == 0 && ascent_suits(seek->oracle))
         portfolio->ascent = ascent_new(seek->oracle, seek->terms);
@@ -177,8 +173,6 @@ static void step(struct seek *seek, void *state)
         portfolio->trials_made++;
         portfolio->work_at_trial = seek_oracle_work(seek);
         portfolio->on_trial = true;
-    } else if (portfolio->wants_path && !seek->best && seek_oracle_work(seek) > PATH_AFTER_WORK) {
-        portfolio->wants_path = !seek_work_path(seek);
     } else {
         step_a_member(seek, portfolio);
     }

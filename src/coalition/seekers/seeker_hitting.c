@@ -4,7 +4,10 @@
  *
  * The exact search works from below and finds no winner until the end. So a share of the work
  * goes to having a good coalition ready when the user stops waiting: to shrinking winners, from
- * everyone on, and to a local search among the hitting sets. */
+ * everyone on, and to a local search among the hitting sets.
+ *
+ * Where the oracle can resume a check, a long one takes turns with those guesses too. Another
+ * coalition that is as cheap may be far easier to decide. */
 #include "shrinking.h"
 
 enum {
@@ -15,6 +18,8 @@ enum {
     SHRINKING_SHARE = 3,   /* the work of shrinking for each unit of the local search's */
     HARD_CHECK = 3,        /* as a multiple of the mean */
     LEAST_EFFORT = 200000,
+    TURN_OF_A_CHECK = 20000000,
+    RESUMING_SHARE = 2,
 };
 
 struct hitting {
@@ -45,7 +50,9 @@ static void step_search(struct seek *seek, struct hitting *hitting)
     seek_raise_bound(seek, hitting_search_bound(hitting->search));
     hitting->payer = &hitting->search_work;
     if (candidate)
-        seek_propose(seek, &(struct question){candidate, INSIGHT_SMALL_CORES, 0},
+        seek_propose(seek,
+                     &(struct question){candidate, INSIGHT_SMALL_CORES,
+                                        seek->oracle->resumes ? TURN_OF_A_CHECK : 0},
                      "a cheapest that hits every core");
 }
 
@@ -106,6 +113,16 @@ static bool update_search(const struct seek *seek, struct hitting *hitting)
     return true;
 }
 
+static bool is_exact_turn(const struct seek *seek, const struct hitting *hitting, long guessing)
+{
+    /* Guesses would mostly have those whom a reopened search must do without. */
+    if (seek->terms->base)
+        return true;
+    if (seek->oracle->resumes)
+        return hitting->search_work <= TURN_OF_A_CHECK + guessing * RESUMING_SHARE;
+    return hitting->search_work <= HEAD_START + guessing * (seek->best ? EXACT_SHARE : EARLY_SHARE);
+}
+
 static void step(struct seek *seek, void *state)
 {
     struct hitting *hitting = state;
@@ -121,9 +138,7 @@ static void step(struct seek *seek, void *state)
     }
     const long guessing = hitting->local_work + hitting->shrinking_work;
     const long before = hitting->search_work + guessing;
-    /* Guesses would mostly have those whom a reopened search must do without. */
-    if (seek->terms->base ||
-        hitting->search_work <= HEAD_START + guessing * (seek->best ? EXACT_SHARE : EARLY_SHARE))
+    if (is_exact_turn(seek, hitting, guessing))
         step_search(seek, hitting);
     else if (!step_shrinking(seek, hitting))
         step_local(seek, hitting);

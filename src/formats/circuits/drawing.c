@@ -44,7 +44,7 @@ static void write_connective(FILE *out, const struct circuit_node *gate)
 
 static bool holds(const struct drafter *self, int literal)
 {
-    return (self->times[literal_node(literal)] > 0) != literal_is_negated(literal);
+    return (self->times[literal_variable(literal)] > 0) != literal_is_negated(literal);
 }
 
 /* One pass settles a circuit without cycles, since a gate comes after its inputs. */
@@ -75,7 +75,7 @@ static void evaluate_by_chaining(struct drafter *self)
         if (lacking[number] <= 0)
             LIST_PUSH(queue, number);
         for (int i = 0; i < node->inputs.count; i++) {
-            LIST_PUSH(inputs, literal_node(node->inputs.items[i].literal));
+            LIST_PUSH(inputs, literal_variable(node->inputs.items[i].literal));
             LIST_PUSH(gates, number);
             LIST_PUSH(weights, node->inputs.items[i].weight);
         }
@@ -103,25 +103,25 @@ static bool is_reason(const struct drafter *self, int gate, int literal)
     if (holds(self, literal) != holds(self, literal_of(gate)))
         return false;
     if (input->is_agent)
-        return self->marks[literal_node(literal)] & MARK_MEMBER;
-    return !self->circuit->has_cycles || self->times[literal_node(literal)] < self->times[gate];
+        return self->marks[literal_variable(literal)] & MARK_MEMBER;
+    return !self->circuit->has_cycles || self->times[literal_variable(literal)] < self->times[gate];
 }
 
 static void mark_derivation(struct drafter *self)
 {
     int_list stack = {0};
-    LIST_PUSH(stack, literal_node(self->circuit->goal));
+    LIST_PUSH(stack, literal_variable(self->circuit->goal));
     self->marks[stack.items[0]] |= MARK_ROUTE;
     while (stack.count > 0) {
         const int number = stack.items[--stack.count];
         const struct circuit_node *gate = &self->circuit->nodes.items[number];
         for (int i = 0; i < gate->inputs.count; i++) {
             const int literal = gate->inputs.items[i].literal;
-            if (self->marks[literal_node(literal)] & MARK_ROUTE ||
+            if (self->marks[literal_variable(literal)] & MARK_ROUTE ||
                 !is_reason(self, number, literal))
                 continue;
-            self->marks[literal_node(literal)] |= MARK_ROUTE;
-            LIST_PUSH(stack, literal_node(literal));
+            self->marks[literal_variable(literal)] |= MARK_ROUTE;
+            LIST_PUSH(stack, literal_variable(literal));
         }
     }
     free(stack.items);
@@ -175,8 +175,8 @@ static void spread(struct drafter *self, unsigned mark, int fan)
         const struct circuit_node *gate = &self->circuit->nodes.items[self->placed.items[next]];
         const int before = self->placed.count;
         for (int i = 0; i < gate->inputs.count && self->placed.count - before < fan; i++)
-            if (!mark || self->marks[literal_node(gate->inputs.items[i].literal)] & mark)
-                place(self, literal_node(gate->inputs.items[i].literal));
+            if (!mark || self->marks[literal_variable(gate->inputs.items[i].literal)] & mark)
+                place(self, literal_variable(gate->inputs.items[i].literal));
     }
 }
 
@@ -187,7 +187,7 @@ static void draw_wires(struct drafter *self, int from)
     for (int i = 0, unmarked = 0; i < gate->inputs.count; i++) {
         const struct wire wire = gate->inputs.items[i];
         struct drawing_edge edge = {.from = from,
-                                    .to = self->places[literal_node(wire.literal)] - 1,
+                                    .to = self->places[literal_variable(wire.literal)] - 1,
                                     .is_dashed = literal_is_negated(wire.literal)};
         if (self->marks[number] & MARK_ROUTE && is_reason(self, number, wire.literal))
             edge.marks = MARK_ROUTE;
@@ -213,7 +213,7 @@ struct drawing drawing_of_circuit(const struct circuit *circuit, const struct ma
                                   const struct drawing_options *options)
 {
     const int count = circuit->nodes.count;
-    const int goal = literal_node(circuit->goal);
+    const int goal = literal_variable(circuit->goal);
     struct drafter self = {.circuit = circuit,
                            .options = options,
                            .drawing.is_circuit = true,

@@ -499,7 +499,7 @@ static bool read_literal(struct reader *reader, const struct xml_element *elemen
                     "iff, imply, cardinality or constant",
                     element->name);
     *literal = literal_of(circuit_add_gate(reader->circuit, NULL, element->line));
-    return read_gate(reader, element, literal_node(*literal));
+    return read_gate(reader, element, literal_variable(*literal));
 }
 
 /* Makes a gate hold just when the formula does. */

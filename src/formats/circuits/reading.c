@@ -13,7 +13,7 @@ struct set *circuit_find_inputs(const struct circuit *circuit)
     for (int node = 0; node < circuit->nodes.count; node++) {
         const struct circuit_node *gate = &circuit->nodes.items[node];
         for (int i = 0; i < gate->inputs.count; i++)
-            set_add(used, literal_node(gate->inputs.items[i].literal));
+            set_add(used, literal_variable(gate->inputs.items[i].literal));
     }
     return used;
 }

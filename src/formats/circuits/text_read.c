@@ -518,7 +518,7 @@ static bool refuse_undeclared(const struct parser *parser)
 
 static int bypass(const struct parser *parser, const struct set *bypassed, int literal)
 {
-    if (!set_has(bypassed, literal_node(literal)))
+    if (!set_has(bypassed, literal_variable(literal)))
         return literal;
     return circuit_input(parser->circuit, literal, 0).literal;
 }
@@ -572,7 +572,7 @@ static void add_notes(const struct parser *parser)
     struct circuit *circuit = parser->circuit;
     struct set *unused = set_new_full(parser->symbols.count);
     struct set *wired = circuit_find_inputs(circuit);
-    set_add(wired, literal_node(circuit->goal));
+    set_add(wired, literal_variable(circuit->goal));
     SET_EACH(node, wired)
         if (node_at(parser, node)->name)
             set_remove(unused, names_find(&parser->names, node_at(parser, node)->name));

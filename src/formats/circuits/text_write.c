@@ -112,7 +112,7 @@ static void put_formula(struct writer *writer, const struct circuit_node *gate, 
 
 static void put_literal(struct writer *writer, int literal, int depth)
 {
-    const int node = literal_node(literal);
+    const int node = literal_variable(literal);
     const struct circuit_node *gate = circuit_at(writer->circuit, literal);
     if (!writer->names[node] &&
         (gate->name || writer->uses[node] > 1 || depth > DEEPEST_IN_PLACE)) {
@@ -207,10 +207,10 @@ void circuit_text_write(FILE *out, const struct circuit *circuit)
                             .out = out,
                             .uses = memory_new(circuit->nodes.count, sizeof(int)),
                             .names = memory_new(circuit->nodes.count, sizeof(int))};
-    writer.uses[literal_node(circuit->goal)]++;
+    writer.uses[literal_variable(circuit->goal)]++;
     for (int node = 0; node < circuit->nodes.count; node++)
         for (int i = 0; i < circuit->nodes.items[node].inputs.count; i++)
-            writer.uses[literal_node(circuit->nodes.items[node].inputs.items[i].literal)]++;
+            writer.uses[literal_variable(circuit->nodes.items[node].inputs.items[i].literal)]++;
 
     put_agents(&writer);
     end_line(&writer);

@@ -52,6 +52,16 @@ static json_t *options_for(const struct call *call, const struct format *format)
     return format->has_parameters ? pairs_as_text(call) : call_read_pairs(call, format->options);
 }
 
+/* A new path, or NULL. It leaves the options, since the source keeps the file itself. */
+static char *take_companion(const struct call *call, const struct format *format, json_t *options)
+{
+    const char *option = format->companion_option;
+    if (!option || !result_has(options, option))
+        return NULL;
+    json_object_del(options, option);
+    return call_option_path(call, option);
+}
+
 bool call_load(struct call *call, const char *path)
 {
     if (!format_find(file_extension(path), NULL, NULL))
@@ -68,8 +78,10 @@ bool call_load(struct call *call, const char *path)
         return false;
     }
     char *stem = file_stem(path);
-    const bool loaded = call_add_object(call, source_load(format, path, text, options, call->error),
-                                        call->name, stem);
+    char *companion = take_companion(call, format, options);
+    const bool loaded = call_add_object(
+        call, source_load(format, path, companion, text, options, call->error), call->name, stem);
+    free(companion);
     free(stem);
     return loaded;
 }
@@ -176,9 +188,9 @@ static bool reload(struct call *call)
     if (!source->path)
         return error_set(call->error, "'%s' was generated, so it has no file to read again",
                          current->name);
-    struct object *object =
-        source_load(source->format, source->path, file_read(source->path, call->error),
-                    json_incref(source->options), call->error);
+    struct object *object = source_load(source->format, source->path, source->companion_path,
+                                        file_read(source->path, call->error),
+                                        json_incref(source->options), call->error);
     if (!object || !object_hiring(current).agents)
         return call_add_object(call, object, current->name, NULL);
     if (object->kind->apply(object, setup_keep(object_hiring(current).setup), call->error))

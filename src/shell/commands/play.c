@@ -46,16 +46,17 @@ static bool commit_to_machine(const struct call *call, struct play_object *self)
     return setup_commit((struct game_object *)self->subject, commitment, call->error);
 }
 
-/* The one that is named, or else the machine's agents, or else the cheapest. */
-static struct set *read_coalition(struct call *call, const struct game_object *game,
-                                  const struct machine *machine)
+/* The one that is named, or else the cheapest. */
+static struct set *read_coalition(struct call *call, const struct object *subject)
 {
-    if (!machine || call_argument(call, 0)) {
-        struct problem *problem = object_problem(&game->object, call->options, call->error);
-        struct set *coalition = problem ? call_coalition_or_cheapest(call, problem) : NULL;
-        problem_free(problem);
-        return coalition;
-    }
+    struct problem *problem = object_problem(subject, call->options, call->error);
+    struct set *coalition = problem ? call_coalition_or_cheapest(call, problem) : NULL;
+    problem_free(problem);
+    return coalition;
+}
+
+static struct set *agents_of_machine(const struct game_object *game, const struct machine *machine)
+{
     /* An agent that the game lacks is reported with the machine's other faults. */
     struct set *coalition = set_new(game_agent_count(game->game));
     for (int i = 0; i < names_count(&machine->agents); i++) {
@@ -73,7 +74,9 @@ static bool begin_game(struct call *call, struct play_object *self, const struct
     self->is_concurrent = arena_needs_logic(game->arena, NULL);
     if (self->is_concurrent && self->machine && !commit_to_machine(call, self))
         return false;
-    self->coalition = read_coalition(call, game, self->machine ? self->machine->machine : NULL);
+    self->coalition = self->machine && !call_argument(call, 0)
+                          ? agents_of_machine(game, self->machine->machine)
+                          : read_coalition(call, &game->object);
     if (!self->coalition)
         return false;
     const char *control = self->machine ? "opponents" : "members";
@@ -143,6 +146,28 @@ static bool begin_board(struct call *call, struct play_object *self, const struc
     return play_object_begin(self, call->error);
 }
 
+/* The outcomes are the only opponent. */
+static bool begin_task(struct call *call, struct play_object *self)
+{
+    const char *control = result_has(call->options, "control")
+                              ? result_get_text(call->options, "control")
+                              : "members";
+    const bool moves_all = strcasecmp(control, "all") == 0;
+    const bool opposes = strcasecmp(control, "opponents") == 0;
+    self->moves_team = moves_all || strcasecmp(control, "members") == 0;
+    self->picks_outcomes |= moves_all || opposes;
+    if (result_has(call->options, "machine"))
+        return error_set(call->error, "a planning problem has no machines; `why` gives a plan");
+    if (!self->moves_team && !opposes)
+        return error_set(call->error, "the coalition plans as one, so control= is members, all, or "
+                                      "opponents for the outcomes");
+    self->coalition = read_coalition(call, self->subject);
+    if (!self->coalition)
+        return false;
+    self->control = self->moves_team ? set_copy(self->coalition) : set_new(self->coalition->size);
+    return play_object_begin(self, call->error);
+}
+
 /* Ends a command that the watchdog has stopped. A play that there is no room to solve is dropped.
  */
 static bool report_stop(struct call *call, struct play_object *self)
@@ -189,7 +214,8 @@ static bool play(struct call *call)
     const struct object *subject = call->session->work.current[ROLE_SUBJECT];
     const struct world_object *world = session_tileworld_if_any(call->session);
     const bool is_tree = subject && subject->kind == &tree_kind;
-    if (!subject || (!is_tree && !world && subject->kind != &game_kind))
+    if (!subject ||
+        (!is_tree && !world && subject->kind != &game_kind && subject->kind != &task_kind))
         return session_game(call->session, call->error); /* for its message */
     if (!session_may_name(call->session, call->name, &play_kind, call->error))
         return false;
@@ -203,6 +229,8 @@ static bool play(struct call *call)
         has_begun = begin_tree(call, self, ((const struct tree_object *)subject)->tree);
     else if (world)
         has_begun = begin_board(call, self, world->board);
+    else if (subject->kind == &task_kind)
+        has_begun = begin_task(call, self);
     else
         has_begun = begin_game(call, self, (const struct game_object *)subject);
     if (!has_begun) {
@@ -322,7 +350,8 @@ const struct command play_commands[] = {
          "the winning strategy and opponents the blocking one. Unless you pick them, the start is "
          "the one that decides the verdict, and outcomes go against the coalition. In a tree you "
          "move everyone but a machine, or whom you list, with `chance` as a name; the others draw "
-         "from the current strategies. In a Tileworld you move the coalition, by default everyone.",
+         "from the current strategies. In a Tileworld you move the coalition, by default everyone. "
+         "In a planning problem it moves as one, and the outcomes oppose it.",
      .example = "play {port, depot} control=opponents",
      .makes_object = true,
      .execute = play,

@@ -52,6 +52,11 @@ static struct run *begin_budget(struct call *call, const struct object *subject,
         subject->kind == &game_kind ? ((const struct game_object *)subject)->arena : NULL;
     if (!of_moves)
         return budget_of_agents(block->primal, arena, &options, call->error);
+    if (!arena) {
+        error_set(call->error,
+                  "budget= fixes the moves only of a game of turns; leave out what=moves");
+        return NULL;
+    }
     const struct hiring hiring = object_hiring(subject);
     struct terms *terms = hiring_terms(&hiring, call->error);
     struct run *run = terms ? budget_of_moves(arena, terms, &options, call->error) : NULL;

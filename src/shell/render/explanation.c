@@ -53,6 +53,10 @@ void render_why(FILE *out, const json_t *result)
         render_derivation(out, result);
         return;
     }
+    if (result_has(result, "searched")) {
+        render_why_of_task(out, result);
+        return;
+    }
     if (result_has(result, "engine")) {
         render_why_of_model(out, result);
         return;

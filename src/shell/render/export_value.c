@@ -84,6 +84,11 @@ bool export_value(FILE *out, const json_t *value, const char *path, struct error
         write_csv(out, value);
     else if (file_has_extension(path, "svg") && result_has(value, "figure"))
         figure_write_svg(out, json_object_get(value, "figure"));
+    else if (file_has_extension(path, "plan") && result_has(value, "moves"))
+        return export_plan(out, json_object_get(value, "moves"), error);
+    else if (file_has_extension(path, "plan"))
+        return error_set(error,
+                         "this has no plan; `why` gives one for a winner of a planning problem");
     else
         return error_set(error, "this can be written as %s.json or .csv",
                          result_has(value, "figure") ? ".svg, " : "");

@@ -1,5 +1,6 @@
 /* Plays as text. */
 #include "entente/solve/logic.h"
+#include "entente/ui/view.h"
 #include "render.h"
 
 enum { PICKS_SHOWN = 40 };
@@ -8,8 +9,9 @@ void render_moves(FILE *out, const json_t *moves, size_t first)
 {
     for (size_t i = first; i < json_array_size(moves); i++) {
         const json_t *move = json_array_get(moves, i);
-        fprintf(out, "%4zu %s: %s", i + 1, result_get_text(move, "agent"),
-                result_get_text(move, "move"));
+        char *text = describe_move(move);
+        fprintf(out, "%4zu %s", i + 1, text);
+        free(text);
         if (result_has(move, "instead"))
             fprintf(out, " (%s; %s would win)",
                     result_get_flag(move, "member") ? "a mistake" : "blocks",
@@ -33,6 +35,8 @@ void render_ending(FILE *out, const json_t *result)
 
 static const char *mark_of(const json_t *choice)
 {
+    if (!result_has(choice, "winning"))
+        return "not known";
     return result_get_flag(choice, "winning") ? "wins" : "loses";
 }
 
@@ -47,13 +51,9 @@ static void render_choices(FILE *out, const json_t *result)
     fputc('\n', out);
 }
 
-/* Starts and outcomes have long names, and so a line each. */
-static void render_picks(FILE *out, const json_t *result)
+static void render_choice_lines(FILE *out, const json_t *result)
 {
     const json_t *choices = json_object_get(result, "choices");
-    fprintf(out, "%s the %s:\n",
-            json_object_size(json_object_get(result, "chosen")) ? "pick" : "Pick",
-            result_get_text(result, "picking"));
     for (size_t i = 0; i < json_array_size(choices) && i < PICKS_SHOWN; i++) {
         const json_t *choice = json_array_get(choices, i);
         fprintf(out, "%6zu %s (%s)\n", i + 1, result_get_text(choice, "move"), mark_of(choice));
@@ -61,6 +61,15 @@ static void render_picks(FILE *out, const json_t *result)
     if (json_array_size(choices) > PICKS_SHOWN)
         fprintf(out, "       and %zu more; `export result` has them all\n",
                 json_array_size(choices) - PICKS_SHOWN);
+}
+
+/* Starts and outcomes have long names, and so a line each. */
+static void render_picks(FILE *out, const json_t *result)
+{
+    fprintf(out, "%s the %s:\n",
+            json_object_size(json_object_get(result, "chosen")) ? "pick" : "Pick",
+            result_get_text(result, "picking"));
+    render_choice_lines(out, result);
 }
 
 static bool is_new(const json_t *result)
@@ -129,6 +138,27 @@ static void render_concurrent_play(FILE *out, const json_t *result)
     }
 }
 
+static void render_task_play(FILE *out, const json_t *result)
+{
+    const char *state = result_get_text(result, "state");
+    if (is_new(result) && text_equal(state, "going"))
+        render_field(out, "Actions are marked as they are for ", result, "coalition",
+                     ". `move` plays and `undo` takes back.\n");
+    render_moves(out, json_object_get(result, "moves"),
+                 (size_t)result_get_number(result, "earlier"));
+    if (text_equal(state, "won")) {
+        fputs("The goal is met.\n", out);
+    } else if (text_equal(state, "lost")) {
+        render_field(out, "No action applies, and the goal still lacks ", result, "unmet", ".\n");
+    } else {
+        if (result_has(result, "picking"))
+            render_field(out, "Pick the outcome of ", result, "action", ":\n");
+        else
+            render_field(out, "The goal still lacks ", result, "unmet", ". The actions are:\n");
+        render_choice_lines(out, result);
+    }
+}
+
 static void render_tree_play(FILE *out, const json_t *result)
 {
     const json_t *choices = json_object_get(result, "choices");
@@ -175,6 +205,8 @@ void render_play(FILE *out, const json_t *result)
         render_tree_play(out, result);
     else if (result_has(result, "board"))
         render_board_play(out, result);
+    else if (result_has(result, "unmet"))
+        render_task_play(out, result);
     else if (result_has(result, "start"))
         render_concurrent_play(out, result);
     else

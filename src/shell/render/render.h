@@ -39,6 +39,9 @@ void render_bounds(FILE *out, const json_t *result);
 /* Writes a result, or a list of them, as JSON or CSV according to the path. */
 bool export_value(FILE *out, const json_t *value, const char *path, struct error *error);
 
+/* Writes the moves of a planning problem as the planning competitions do. */
+bool export_plan(FILE *out, const json_t *moves, struct error *error);
+
 /* Writes a play of a model, from the move at index `first` on, and how it ends. */
 void render_steps(FILE *out, const json_t *play, size_t first);
 
@@ -60,7 +63,7 @@ typedef void renderer(FILE *out, const json_t *result);
 
 renderer render_check, render_seek, render_block, render_necessity, render_knowledge;
 renderer render_cost, render_offers, render_bargain;
-renderer render_derivation;
+renderer render_derivation, render_why_of_task;
 renderer render_budget;
 renderer render_stackelberg, render_nash, render_efce, render_evaluation;
 renderer render_sweep, render_merge, render_record, render_summarize, render_plot;

@@ -44,6 +44,8 @@ void render_info(FILE *out, const json_t *result)
         render_field(out, "Goal: ", result, "goal", "\n");
     if (result_has(result, "file"))
         render_field(out, "File: ", result, "file", "\n");
+    if (result_has(result, "domain"))
+        render_field(out, "Domain: ", result, "domain", "\n");
 }
 
 void render_list(FILE *out, const json_t *result)

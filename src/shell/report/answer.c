@@ -145,12 +145,19 @@ static void write_play(struct page *page, const json_t *play)
 {
     const json_t *moves = json_object_get(play, "moves");
     const int count = (int)json_array_size(moves);
-    page_say(page, "The set wins whatever the others do. This is one play in which they resist.");
+    if (result_has(play, "plan"))
+        page_say(page, "This is one plan, which need not be the shortest.");
+    else if (result_has(play, "policy"))
+        page_say(page,
+                 "The set wins whatever the outcomes. This is the longest play of its policy.");
+    else
+        page_say(page,
+                 "The set wins whatever the others do. This is one play in which they resist.");
     page_table(page, result_has(json_array_get(moves, 0), "agent") ? "rll" : "r-l",
                (const char *const[]){"Step", "Who moves", "Move"});
     for (int i = 0; i < count && i < MOST_STEPS; i++) {
         const json_t *move = json_array_get(moves, i);
-        char *text = play_move_text(move);
+        char *text = result_has(move, "call") ? describe_move(move) : play_move_text(move);
         page_cell(page, "%d", i + 1);
         page_cell(page,
                   json_is_false(json_object_get(move, "member")) ? "%n (not in the set)" : "%n",

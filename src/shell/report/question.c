@@ -2,9 +2,11 @@
  */
 #include "../session/circuit_object.h"
 #include "../session/game_object.h"
+#include "../session/task_object.h"
 #include "../session/worlds.h"
 #include "account.h"
 #include "entente/game/strips.h"
+#include "entente/solve/task_play.h"
 
 static const struct wording FAULT_TREE = {
     .nature = "This is a fault tree. Basic events, such as the failures of parts, combine through "
@@ -61,6 +63,15 @@ static const struct wording GAME = {
     .wins = "can force the goal",
     .to_block = {"keep", " from cooperating"}};
 
+static const struct wording PLANNING = {
+    .nature = "This is a planning problem. Those who are hired plan as one. An object that is not "
+              "hired takes part in no action, and a fact that is not hired is false at the start.",
+    .agent = "resource",
+    .agents = "resources",
+    .heading = "Resource",
+    .wins = "has a plan that is sure to reach the goal",
+    .to_block = {"take", " away"}};
+
 static const struct wording TILEWORLD = {
     .nature = "This is a Tileworld. Agents move about a board, and clear it by pushing tiles into "
               "holes.",
@@ -69,12 +80,6 @@ static const struct wording TILEWORLD = {
     .heading = "Agent",
     .wins = "can clear the board",
     .to_block = {"take", " off the board"}};
-
-static const struct circuit *circuit_of(const struct object *subject)
-{
-    return subject->kind == &circuit_kind ? ((const struct circuit_object *)subject)->circuit
-                                          : NULL;
-}
 
 static const struct game *game_of(const struct object *subject)
 {
@@ -85,6 +90,8 @@ const struct wording *wording_of(const struct object *subject)
 {
     if (subject->kind == &world_kind)
         return &TILEWORLD;
+    if (object_task(subject))
+        return &PLANNING;
     if (game_of(subject)) {
         const struct edge_game *network = edge_game_of(game_of(subject));
         return network && network->refusal_count > 0 ? &NETWORK : &GAME;
@@ -99,14 +106,14 @@ const struct wording *wording_of(const struct object *subject)
 
 const char *account_label(const struct account *account, const char *agent)
 {
-    const struct circuit *circuit = circuit_of(account->subject);
+    const struct circuit *circuit = object_circuit(account->subject);
     const int number = circuit && agent ? names_find(&circuit->agents, agent) : -1;
     return number >= 0 ? circuit->nodes.items[number].label : NULL;
 }
 
 bool account_has_labels(const struct account *account)
 {
-    const struct circuit *circuit = circuit_of(account->subject);
+    const struct circuit *circuit = object_circuit(account->subject);
     for (int agent = 0; circuit && agent < circuit_agent_count(circuit); agent++)
         if (circuit->nodes.items[agent].label)
             return true;
@@ -142,12 +149,23 @@ static void write_facts_goal(struct page *page, const struct strips *strips)
     json_decref(facts);
 }
 
+static void write_task_goal(struct page *page, const struct task *task)
+{
+    json_t *literals = task_describe_literals(task, task_literals(task, task->goal));
+    page_say(page, "The goal is to make %N true.", literals);
+    if (task->has_action_costs)
+        page_say(page, "The file's action costs are not counted.");
+    json_decref(literals);
+}
+
 static void write_goal(struct page *page, const struct account *account)
 {
-    const struct circuit *circuit = circuit_of(account->subject);
+    const struct circuit *circuit = object_circuit(account->subject);
     const struct game *game = game_of(account->subject);
     const char *goal = result_get_text(account->description, "goal");
     const char *label = circuit ? circuit_at(circuit, circuit->goal)->label : NULL;
+    if (object_task(account->subject))
+        write_task_goal(page, object_task(account->subject));
     if (game && edge_game_of(game))
         write_ends(page, edge_game_of(game), !*goal);
     if (game && strips_of(game) && !*goal)

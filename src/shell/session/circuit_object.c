@@ -2,28 +2,33 @@
  */
 #include "circuit_object.h"
 
-#include "archive.h"
 #include "drawings.h"
 #include "entente/base/file.h"
 #include "entente/formats/circuit_files.h"
 #include "hiring.h"
+#include "simple_object.h"
 
-static const struct circuit_object *circuit_object_of(const struct object *object)
+struct circuit *object_circuit(const struct object *object)
 {
-    return (const struct circuit_object *)object;
+    return object->kind == &circuit_kind ? simple_object_of(object)->content : NULL;
 }
 
-struct object *circuit_object_new(struct source *source, struct circuit *circuit)
+static void keep_circuit(void *circuit)
 {
-    if (!circuit)
-        return NULL;
-    struct circuit_object *self = memory_new(1, sizeof(*self));
-    *self = (struct circuit_object){.object.kind = &circuit_kind,
-                                    .source = source_keep(source),
-                                    .circuit = circuit,
-                                    .knowledge = knowledge_new(circuit_agent_count(circuit)),
-                                    .setup = setup_new()};
-    return &self->object;
+    circuit_keep(circuit);
+}
+
+static void release_circuit(void *circuit)
+{
+    circuit_release(circuit);
+}
+
+/* Takes over the reference to a finished circuit. Returns NULL if that is NULL. */
+static struct object *circuit_object_new(struct source *source, struct circuit *circuit)
+{
+    static const struct content_ops ops = {
+        .kind = &circuit_kind, .keep = keep_circuit, .release = release_circuit};
+    return circuit ? simple_object_new(&ops, source, circuit, circuit_agent_count(circuit)) : NULL;
 }
 
 struct object *circuit_object_read_open_psa(struct source *source, const char *file,
@@ -35,15 +40,12 @@ struct object *circuit_object_read_open_psa(struct source *source, const char *f
 struct object *circuit_object_read_mulval(struct source *source, const char *file,
                                           struct error *error)
 {
-    /* A damaged session may lack the arcs. Errors name them as the user would, from `file`. */
-    char *arcs_file = file ? mulval_find_arcs(file) : NULL;
+    /* A damaged session may lack the arcs. */
     const struct mulval_files files = {.vertices = source->text,
                                        .vertices_file = file,
                                        .arcs = source->companion ? source->companion : "",
-                                       .arcs_file = arcs_file};
-    struct circuit *circuit = mulval_read(&files, source->options, error);
-    free(arcs_file);
-    return circuit_object_new(source, circuit);
+                                       .arcs_file = source->companion_name};
+    return circuit_object_new(source, mulval_read(&files, source->options, error));
 }
 
 struct object *circuit_object_read_vote(struct source *source, const char *file,
@@ -61,34 +63,26 @@ struct object *circuit_object_read_text(struct source *source, const char *file,
 
 static void describe(const struct object *object, json_t *result)
 {
-    const struct circuit_object *self = circuit_object_of(object);
-    result_put(result, "agents", result_names(&self->circuit->agents));
-    json_object_update(result, self->circuit->notes);
+    const struct simple_object *self = simple_object_of(object);
+    result_put(result, "agents", result_names(&object_circuit(object)->agents));
+    json_object_update(result, object_circuit(object)->notes);
     result_put_text(result, "file", self->source->path);
-}
-
-static void add_notes(const struct object *object, json_t *notes)
-{
-    const struct knowledge *knowledge = circuit_object_of(object)->knowledge;
-    json_array_append_new(notes, json_sprintf("%d agent%s", knowledge->agent_count,
-                                              text_plural(knowledge->agent_count)));
-    json_array_append_new(notes, knowledge_summary(knowledge));
 }
 
 /* What a person has typed keeps its comments. Other files are shown as they were understood. */
 static void show(FILE *out, const struct object *object)
 {
-    const struct circuit_object *self = circuit_object_of(object);
+    const struct simple_object *self = simple_object_of(object);
     if (self->source->format->read == circuit_object_read_text &&
         !result_has(self->source->options, "goal"))
         source_write(out, self->source);
     else
-        circuit_text_write(out, self->circuit);
+        circuit_text_write(out, object_circuit(object));
 }
 
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
-    const struct circuit_object *self = circuit_object_of(object);
+    const struct simple_object *self = simple_object_of(object);
     const struct format *format = self->source->format;
     /* Half of a pair of files would be of no use, and a copy would have the file's own goal. */
     const bool has_own = !format->find_companion && format->read != circuit_object_read_text &&
@@ -107,138 +101,45 @@ static bool export(FILE *out, const struct object *object, const char *path, str
     return true;
 }
 
-static struct object *snapshot(const struct object *object)
-{
-    const struct circuit_object *self = circuit_object_of(object);
-    struct circuit_object *twin = memory_new(1, sizeof(*twin));
-    *twin = (struct circuit_object){
-        .object = {.kind = &circuit_kind, .name = object->name ? text_copy(object->name) : NULL},
-        .source = source_keep(self->source),
-        .circuit = circuit_keep(self->circuit),
-        .knowledge = knowledge_keep(self->knowledge),
-        .setup = setup_keep(self->setup)};
-    return &twin->object;
-}
-
-/* Takes over the reference. */
-static void replace_knowledge(struct object *object, struct knowledge *knowledge)
-{
-    struct circuit_object *self = (struct circuit_object *)object;
-    knowledge_release(self->knowledge);
-    self->knowledge = knowledge;
-}
-
-static void forget(struct object *object)
-{
-    replace_knowledge(object,
-                      knowledge_new(circuit_agent_count(circuit_object_of(object)->circuit)));
-}
-
-static struct object *copy(const struct object *object)
-{
-    struct object *fork = snapshot(object);
-    forget(fork);
-    knowledge_copy(circuit_object_of(fork)->knowledge, circuit_object_of(object)->knowledge);
-    return fork;
-}
-
 static struct hiring hiring(const struct object *object)
 {
     static const struct names no_actions;
-    const struct circuit_object *self = circuit_object_of(object);
-    return (struct hiring){.agents = &self->circuit->agents,
+    const struct simple_object *self = simple_object_of(object);
+    return (struct hiring){.agents = &object_circuit(object)->agents,
                            .actions = &no_actions,
-                           .wages = self->circuit->wages,
-                           .odds = self->circuit->odds,
+                           .wages = object_circuit(object)->wages,
+                           .odds = object_circuit(object)->odds,
                            .setup = self->setup};
-}
-
-static bool apply(struct object *object, struct setup *setup, struct error *error)
-{
-    return hiring_replace(hiring(object), &((struct circuit_object *)object)->setup, setup, error);
 }
 
 static struct problem *problem(const struct object *object, struct terms *terms,
                                const json_t *options)
 {
     (void)options;
-    const struct circuit_object *self = circuit_object_of(object);
-    return circuit_problem(self->circuit, self->knowledge, terms);
-}
-
-static json_t *save_knowledge(const void *knowledge)
-{
-    return knowledge_save(knowledge);
-}
-
-static json_t *save(const struct object *object, struct archive *archive)
-{
-    const struct circuit_object *self = circuit_object_of(object);
-    json_t *saved = json_object();
-    result_put(saved, "source", archive_share_source(archive, self->source));
-    result_put(saved, "knowledge", archive_share(archive, self->knowledge, save_knowledge));
-    result_put(saved, "setup", setup_save(self->setup));
-    return saved;
-}
-
-static bool restore_knowledge(struct object *object, struct shared *shared)
-{
-    if (!shared->owner) {
-        forget(object);
-        shared->owner = object;
-        return knowledge_restore(circuit_object_of(object)->knowledge, shared->saved);
-    }
-    const struct circuit_object *owner = circuit_object_of(shared->owner);
-    if (owner->circuit != circuit_object_of(object)->circuit)
-        return false;
-    replace_knowledge(object, knowledge_keep(owner->knowledge));
-    return true;
+    const struct simple_object *self = simple_object_of(object);
+    return circuit_problem(object_circuit(object), self->knowledge, terms);
 }
 
 static struct object *restore(const json_t *saved, struct archive *archive, struct error *error)
 {
-    struct shared *knowledge =
-        archive_find(archive, json_object_get(saved, "knowledge"), "knowledge of a circuit");
-    if (!knowledge)
-        return NULL;
-    struct object *object =
-        archive_restore_subject(archive, json_object_get(saved, "source"), &circuit_kind, error);
-    if (object && apply(object, setup_restore(json_object_get(saved, "setup")), error) &&
-        restore_knowledge(object, knowledge))
-        return object;
-    object_free(object);
-    return NULL;
-}
-
-static const struct source *source_of(const struct object *object)
-{
-    return circuit_object_of(object)->source;
-}
-
-static void free_object(struct object *object)
-{
-    struct circuit_object *self = (struct circuit_object *)object;
-    knowledge_release(self->knowledge);
-    circuit_release(self->circuit);
-    setup_release(self->setup);
-    source_release(self->source);
-    free(self);
+    return simple_object_restore(&circuit_kind, saved, archive, error);
 }
 
 const struct kind circuit_kind = {.name = "circuit",
+                                  .nature = "a circuit",
                                   .group = "Games",
                                   .role = ROLE_SUBJECT,
-                                  .save = save,
+                                  .save = simple_object_save,
                                   .restore = restore,
                                   .describe = describe,
-                                  .add_notes = add_notes,
+                                  .add_notes = simple_object_add_notes,
                                   .show = show,
                                   .export = export,
-                                  .free = free_object,
-                                  .copy = copy,
-                                  .snapshot = snapshot,
-                                  .source = source_of,
+                                  .free = simple_object_free,
+                                  .copy = simple_object_copy,
+                                  .snapshot = simple_object_snapshot,
+                                  .source = simple_object_source,
                                   .hiring = hiring,
-                                  .apply = apply,
+                                  .apply = simple_object_apply,
                                   .problem = problem,
-                                  .forget = forget};
+                                  .forget = simple_object_forget};

@@ -5,16 +5,8 @@
 #include "entente/game/circuit.h"
 #include "source.h"
 
-struct circuit_object {
-    struct object object;
-    struct source *source;
-    struct circuit *circuit;
-    struct knowledge *knowledge;
-    struct setup *setup;
-};
-
-/* Takes over the reference to a finished circuit. Returns NULL if that is NULL. */
-struct object *circuit_object_new(struct source *source, struct circuit *circuit);
+/* The circuit of any object, or NULL. */
+struct circuit *object_circuit(const struct object *object);
 
 struct object *circuit_object_read_open_psa(struct source *source, const char *file,
                                             struct error *error);

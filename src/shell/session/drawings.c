@@ -95,8 +95,7 @@ static bool draw(struct drawing *drawing, const struct object *subject, const st
                  struct drawing_options options, struct error *error)
 {
     if (subject->kind == &circuit_kind) {
-        const struct circuit *circuit = ((const struct circuit_object *)subject)->circuit;
-        *drawing = drawing_of_circuit(circuit, marks, &options);
+        *drawing = drawing_of_circuit(object_circuit(subject), marks, &options);
         return true;
     }
     const struct game_object *self = (const struct game_object *)subject;

@@ -6,13 +6,15 @@
 #include "entente/formats/circuit_files.h"
 #include "entente/formats/edge_list.h"
 #include "entente/formats/network.h"
+#include "entente/formats/pddl.h"
 #include "game_object.h"
 #include "machine_object.h"
+#include "task_object.h"
 #include "worlds.h"
 
-static const struct kind *const kinds[] = {&game_kind,  &circuit_kind, &tree_kind,    &world_kind,
-                                           &class_kind, &machine_kind, &program_kind, &run_kind,
-                                           &play_kind,  &result_kind};
+static const struct kind *const kinds[] = {&game_kind,  &circuit_kind, &task_kind,    &tree_kind,
+                                           &world_kind, &class_kind,   &machine_kind, &program_kind,
+                                           &run_kind,   &play_kind,    &result_kind};
 
 static const struct option_spec map_options[] = {
     {.name = "scale",
@@ -48,6 +50,12 @@ static bool is_graphml(const char *text, const json_t *typed)
     return strstr(text, "<graphml") && !strstr(text, "<opsa-mef");
 }
 
+static char *find_arcs(const char *path, const char *text, struct error *error)
+{
+    (void)text, (void)error;
+    return mulval_find_arcs(path);
+}
+
 static const struct format formats[] = {
     {.name = "strips",
      .extension = "strips",
@@ -74,7 +82,7 @@ static const struct format formats[] = {
      .options = mulval_options,
      .read = circuit_object_read_mulval,
      .claims = mulval_claims,
-     .find_companion = mulval_find_arcs},
+     .find_companion = find_arcs},
     {.name = "csv",
      .extension = "csv",
      .summary = "an edge list: from,to,owner and perhaps cost",
@@ -125,6 +133,14 @@ static const struct format formats[] = {
      .kind = &circuit_kind,
      .options = open_psa_options,
      .read = circuit_object_read_open_psa},
+    {.name = "pddl",
+     .extension = "pddl",
+     .summary = "a planning problem in PDDL or MA-PDDL, with its domain beside it",
+     .kind = &task_kind,
+     .options = pddl_options,
+     .read = task_object_read,
+     .find_companion = pddl_find_domain,
+     .companion_option = "domain"},
     {.name = "game",
      .extension = "game",
      .summary = "a game in the rule language",

@@ -3,6 +3,7 @@
 
 #include "entente/base/option.h"
 #include "game_object.h"
+#include "task_object.h"
 
 struct hiring object_hiring(const struct object *object)
 {
@@ -34,8 +35,10 @@ static struct problem *problem_of_moves(const struct object *object, struct erro
 {
     if (object->kind == &game_kind)
         return moves_problem(((const struct game_object *)object)->arena, error);
+    if (object->kind == &task_kind)
+        return task_object_moves_problem(object, error);
     error_set(error, "%s has no moves that could be forbidden, only agents",
-              object->kind == &world_kind ? "a Tileworld" : "a circuit");
+              object->kind == &world_kind ? "a Tileworld" : object->kind->nature);
     return NULL;
 }
 

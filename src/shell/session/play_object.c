@@ -3,11 +3,14 @@
 
 #include "../render/render.h"
 #include "archive.h"
+#include "entente/base/file.h"
 #include "entente/sim/board_play.h"
 #include "entente/solve/play.h"
+#include "entente/solve/task_play.h"
 #include "entente/tree/play.h"
 #include "entente/tree/subtree.h"
 #include "setup.h"
+#include "task_object.h"
 #include "trees.h"
 #include "worlds.h"
 
@@ -33,6 +36,8 @@ static struct play *new_rules(const struct play_object *self, struct error *erro
     if (self->subject->kind == &world_kind)
         return board_play_new(((const struct world_object *)self->subject)->board, self->coalition,
                               error);
+    if (self->subject->kind == &task_kind)
+        return task_play_new(object_task(self->subject), self->coalition);
     const struct game_object *game = (const struct game_object *)self->subject;
     struct terms *terms = setup_terms(game, error);
     if (!terms)
@@ -50,8 +55,10 @@ bool play_object_begin(struct play_object *self, struct error *error)
     self->play = new_rules(self, error);
     if (!self->play)
         return false;
-    self->play->control = (struct play_control){
-        .agents = self->control, .start = self->picks_start, .outcomes = self->picks_outcomes};
+    self->play->control = (struct play_control){.agents = self->control,
+                                                .start = self->picks_start,
+                                                .outcomes = self->picks_outcomes,
+                                                .team = self->moves_team};
     return true;
 }
 
@@ -103,6 +110,8 @@ static bool export(FILE *out, const struct object *object, const char *path, str
 {
     if (!moves_of(object))
         return error_set(error, "the play has not begun");
+    if (file_has_extension(path, "plan"))
+        return export_plan(out, moves_of(object), error);
     return export_value(out, moves_of(object), path, error);
 }
 
@@ -117,6 +126,7 @@ static json_t *save(const struct object *object, struct archive *archive)
     result_put(saved, "control", result_members(self->play->agents, self->control));
     result_put_flag(saved, "picks_start", self->picks_start);
     result_put_flag(saved, "picks_outcomes", self->picks_outcomes);
+    result_put_flag(saved, "moves_team", self->moves_team);
     result_put_flag(saved, "concurrent", self->is_concurrent);
     result_put(saved, "seed", json_integer((json_int_t)self->seed));
     play_save(self->play, saved);
@@ -167,6 +177,8 @@ static bool upgrade(json_t *saved, const struct object *subject)
         return upgrade_tree_play(saved, ((const struct tree_object *)subject)->tree);
     if (subject->kind == &world_kind)
         return upgrade_board_play(saved, ((const struct world_object *)subject)->board);
+    if (subject->kind != &game_kind)
+        return false;
     const json_t *moves = json_object_get(saved, "moves");
     result_put_flag(saved, "concurrent", !moves);
     if (!moves)
@@ -186,7 +198,7 @@ static const struct names *agents_of(const struct object *subject)
 {
     if (subject->kind == &tree_kind)
         return &((const struct tree_object *)subject)->tree->agents;
-    if (subject->kind == &game_kind || subject->kind == &world_kind)
+    if (subject->kind == &game_kind || subject->kind == &world_kind || subject->kind == &task_kind)
         return object_hiring(subject).agents;
     return NULL;
 }
@@ -211,6 +223,7 @@ static bool read_saved(struct play_object *self, json_t *saved, struct archive *
         return false;
     self->picks_start = result_get_flag(saved, "picks_start");
     self->picks_outcomes = result_get_flag(saved, "picks_outcomes");
+    self->moves_team = result_get_flag(saved, "moves_team");
     self->is_concurrent = result_get_flag(saved, "concurrent");
     self->seed = (uint64_t)json_integer_value(json_object_get(saved, "seed"));
     if (!play_object_begin(self, error))

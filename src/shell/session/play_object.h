@@ -1,4 +1,4 @@
-/* A play in the session, of a game, a tree or a Tileworld. */
+/* A play in the session, of a game, a tree, a planning task or a Tileworld. */
 #ifndef ENTENTE_SHELL_PLAY_OBJECT_H
 #define ENTENTE_SHELL_PLAY_OBJECT_H
 
@@ -12,6 +12,7 @@ struct play_object {
     struct set *coalition;          /* that the play is about; NULL in a tree */
     struct set *control;            /* the agents that the user moves */
     bool picks_start, picks_outcomes;
+    bool moves_team;    /* in a planning task */
     bool is_concurrent; /* a game is played in the steps of its model, and not move by move */
     uint64_t seed;      /* of the draws in a tree */
     struct play *play;  /* NULL until it is begun */

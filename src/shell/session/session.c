@@ -105,7 +105,7 @@ bool session_has_quit(const struct session *session)
 
 const char *kind_noun(const struct kind *kind)
 {
-    return kind == &circuit_kind ? game_kind.name : kind->name;
+    return kind->nature ? game_kind.name : kind->name;
 }
 
 static bool is_like(const struct object *object, const struct kind *kind)
@@ -149,11 +149,11 @@ struct object *session_require_kind(const struct session *session, const char *n
 static void refuse_kind(const struct session *session, const struct object *current,
                         const struct kind *kind, struct error *error)
 {
-    if (kind == &game_kind && current->kind == &circuit_kind) {
+    if (kind == &game_kind && current->kind->nature) {
         error_set(error,
-                  "this needs a game with moves, and '%s' is a circuit, which only says who wins; "
-                  "try `seek`, `why`, `winners` or `power`",
-                  current->name);
+                  "this needs a game with moves of its agents, and '%s' is %s; try `seek`, `why`, "
+                  "`winners` or `power`",
+                  current->name, current->kind->nature);
         return;
     }
     const struct object *newest = NULL;

@@ -19,6 +19,7 @@ enum role { ROLE_SUBJECT, ROLE_RUN, ROLE_PLAY, ROLE_KEPT };
  * kinds and can be saved and restored. */
 struct kind {
     const char *name, *group;
+    const char *nature; /* of a kind that users know as a game, though it has no arena; else NULL */
     enum role role;
     json_t *(*save)(const struct object *object, struct archive *archive);
 
@@ -50,8 +51,8 @@ struct kind {
     void (*forget)(struct object *object); /* if it keeps knowledge: begins that afresh */
 };
 
-extern const struct kind game_kind, circuit_kind, tree_kind, world_kind, program_kind, class_kind,
-    machine_kind, run_kind, play_kind, result_kind;
+extern const struct kind game_kind, circuit_kind, task_kind, tree_kind, world_kind, program_kind,
+    class_kind, machine_kind, run_kind, play_kind, result_kind;
 
 /* The kinds, then NULL. */
 const struct kind *kind_at(int index);

@@ -49,27 +49,40 @@ struct object *source_read(struct source source, const char *file, struct error 
         shared->options = source.options;
         error_set(error, "%s was not read: %s", file ? file : "the object", watchdog_reason());
     }
+    shared->companion_name = NULL;
     source_release(shared);
     return reading.object;
 }
 
-struct object *source_load(const struct format *format, const char *path, char *text,
-                           json_t *options, struct error *error)
+/* Returns false if there should be one, and it cannot be read. */
+static bool read_companion(struct source *source, const char *path, bool is_named,
+                           struct error *error)
 {
-    struct source source = {.format = format, .path = realpath(path, NULL), .options = options};
-    source.text = text;
-    if (text && format->find_companion) {
-        char *companion = format->find_companion(path);
-        source.companion_path = realpath(companion, NULL);
-        source.companion = file_read(companion, error);
-        free(companion);
-        if (!source.companion) {
-            error_set(error, "%s; %s needs that file beside it", error->message, path);
-            free(source.text);
-            source.text = NULL;
-        }
-    }
+    if (!source->companion_name)
+        return !error->message;
+    source->companion_path = realpath(source->companion_name, NULL);
+    source->companion = file_read(source->companion_name, error);
+    if (!source->companion && !is_named)
+        error_set(error, "%s; %s needs that file beside it", error->message, path);
+    return source->companion != NULL;
+}
+
+struct object *source_load(const struct format *format, const char *path, const char *companion,
+                           char *text, json_t *options, struct error *error)
+{
+    char *found = text && !companion && format->find_companion
+                      ? format->find_companion(path, text, error)
+                      : NULL;
+    struct source source = {.format = format,
+                            .path = realpath(path, NULL),
+                            .options = options,
+                            .companion_name = companion ? companion : found};
+    if (text && read_companion(&source, path, companion != NULL, error))
+        source.text = text;
+    else
+        free(text);
     struct object *object = source_read(source, path, error);
+    free(found);
     const struct hiring hiring = object_hiring(object);
     if (!hiring.agents || hiring_is_exact(hiring, error))
         return object;

@@ -13,6 +13,7 @@ struct source {
     char *text;
     json_t *options;
     char *companion_path, *companion; /* the second file of a format that has two, or NULL */
+    const char *companion_name;       /* for errors, and only while it is read; may be NULL */
     json_t *saved_texts; /* filled when it is first saved, since a sitting does that often */
 };
 
@@ -31,8 +32,10 @@ struct format {
      * and by the options as they were typed. */
     bool (*claims)(const char *text, const json_t *typed);
 
-    /* A new path for the second file of a format that has two. Optional. */
-    char *(*find_companion)(const char *path);
+    /* For a format that has two files: a new path for the second. It is NULL if this text needs
+     * none, or else with an error. The user may name it by an option instead. Both are optional. */
+    char *(*find_companion)(const char *path, const char *text, struct error *error);
+    const char *companion_option;
 };
 
 /* The formats and the generators, each followed by NULL. */
@@ -48,10 +51,10 @@ const struct generator *generator_find(const char *name, struct error *error);
 /* Reads an object, taking over the path, text and options. Returns NULL at once without a text. */
 struct object *source_read(struct source source, const char *file, struct error *error);
 
-/* Reads an object from a file whose text is in hand, and from its companion if it has one. Takes
- * over the text and the options. */
-struct object *source_load(const struct format *format, const char *path, char *text,
-                           json_t *options, struct error *error);
+/* Reads an object from a file whose text is in hand, and from its companion if it has one. That is
+ * looked for unless its path is given. Takes over the text and the options. */
+struct object *source_load(const struct format *format, const char *path, const char *companion,
+                           char *text, json_t *options, struct error *error);
 struct source *source_keep(struct source *source);
 bool source_is_from(const struct source *source, const char *path);
 void source_release(struct source *source);

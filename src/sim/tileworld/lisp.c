@@ -1,8 +1,8 @@
-/* Programs as S-expressions, read by recursive descent. A comment runs from ; to the line's end. */
+/* Programs as S-expressions, read by recursive descent. */
 #include <string.h>
 #include <strings.h>
 
-#include "entente/base/scanner.h"
+#include "entente/base/sexp.h"
 #include "entente/sim/program.h"
 
 static const char *const SYMBOLS[GENE_SYMBOLS] = {
@@ -28,42 +28,22 @@ void programs_write(FILE *out, const struct programs *self)
 }
 
 struct reader {
-    struct line_reader lines;
-    int offset, length; /* of the word in hand, which is empty at the end */
+    struct sexp_scanner words;
     struct error *error;
     struct program *program;
     int size;
 };
 
-static const char *word_of(const struct reader *self)
-{
-    return self->lines.place.text + self->offset;
-}
-
-static void advance(struct reader *self)
-{
-    self->offset += self->length;
-    for (;;) {
-        self->offset += (int)strspn(word_of(self), " \t");
-        self->length = *word_of(self) && strchr("()", *word_of(self))
-                           ? 1
-                           : (int)strcspn(word_of(self), " \t();");
-        if (self->length > 0 || !line_reader_next(&self->lines))
-            return;
-        self->offset = 0;
-    }
-}
-
 static bool refuse(const struct reader *self, const char *message)
 {
-    return error_at(self->error, &self->lines.place, self->offset, "%s", message);
+    return error_at(self->error, &self->words.lines.place, self->words.offset, "%s", message);
 }
 
 static int find_symbol(const struct reader *self, int first, int end)
 {
     for (int symbol = first; symbol < end; symbol++)
-        if ((int)strlen(SYMBOLS[symbol]) == self->length &&
-            strncasecmp(SYMBOLS[symbol], word_of(self), self->length) == 0)
+        if ((int)strlen(SYMBOLS[symbol]) == self->words.length &&
+            strncasecmp(SYMBOLS[symbol], sexp_scanned(&self->words), self->words.length) == 0)
             return symbol;
     refuse(self, first == 0 ? "expected a function: + - *2 /2 ->90 inv dot if-dot if>="
                             : "expected Tile, Hole, Ag1 to Ag9, or '(' and a function");
@@ -72,28 +52,28 @@ static int find_symbol(const struct reader *self, int first, int end)
 
 static bool read_tree(struct reader *self)
 {
-    const bool is_call = *word_of(self) == '(';
+    const bool is_call = *sexp_scanned(&self->words) == '(';
     if (self->size == PROGRAM_MAX_SIZE)
         return refuse(self, "a program has at most 255 symbols");
     if (is_call)
-        advance(self);
+        sexp_scan(&self->words);
     const int symbol =
         is_call ? find_symbol(self, 0, GENE_TILE) : find_symbol(self, GENE_TILE, GENE_SYMBOLS);
     if (symbol < 0)
         return false;
     const int first = self->size++;
-    advance(self);
+    sexp_scan(&self->words);
     if (is_call) {
         const int arity = gene_arity(symbol);
         int read = 0;
-        for (; read < arity && *word_of(self) != ')'; read++)
+        for (; read < arity && *sexp_scanned(&self->words) != ')'; read++)
             if (!read_tree(self))
                 return false;
-        if (read < arity || *word_of(self) != ')')
-            return error_at(self->error, &self->lines.place, self->offset,
+        if (read < arity || *sexp_scanned(&self->words) != ')')
+            return error_at(self->error, &self->words.lines.place, self->words.offset,
                             "%s takes %d argument%s, and then ')'", SYMBOLS[symbol], arity,
                             text_plural(arity));
-        advance(self);
+        sexp_scan(&self->words);
     }
     self->program->genes[first] = (struct gene){(uint8_t)symbol, (uint8_t)(self->size - first)};
     return true;
@@ -101,16 +81,15 @@ static bool read_tree(struct reader *self)
 
 bool programs_read(struct programs *self, const char *text, const char *file, struct error *error)
 {
-    struct reader reader = {.lines = {.rest = text, .place = {file, 0, ""}}, .error = error};
+    struct reader reader = {.words = sexp_scanner_new(text, file), .error = error};
     bool valid = true;
-    advance(&reader);
-    for (self->count = 0; valid && (self->count == 0 || reader.length > 0); self->count++) {
+    for (self->count = 0; valid && (self->count == 0 || reader.words.length > 0); self->count++) {
         reader.program = &self->each[self->count];
         reader.size = 0;
         valid = self->count < BOARD_MAX_AGENTS
                     ? read_tree(&reader)
                     : refuse(&reader, "a file has at most 10 programs, one for each agent");
     }
-    line_reader_free(&reader.lines);
+    line_reader_free(&reader.words.lines);
     return valid;
 }

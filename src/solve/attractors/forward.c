@@ -1,9 +1,14 @@
 /* Two forward searches of section 11.5 of the thesis: breadth first in a relaxed game, in which an
  * opponent has one move, for a core; and greedy best first on a path's wages, for a winner.
- * Where that drowns in a plateau, it begins again depth first, by the moves that it has made least.
+ * Where that drowns in a plateau, a bit game is given to the search for plans. If that finds none,
+ * it begins again depth first, by the moves that it has made least.
  */
 #include "entente/solve/forward.h"
 
+#include <string.h>
+
+#include "../planning/game_plan.h"
+#include "entente/base/guard.h"
 #include "entente/base/heap.h"
 #include "entente/game/bit_game.h"
 #include "entente/game/states.h"
@@ -117,7 +122,8 @@ struct path_search {
     int payee_count;
     int64_t bit_price;
     int paths_found;
-    int *uses; /* of each move, once the search is depth first; NULL before */
+    int *uses;              /* of each move, once the search is depth first; NULL before */
+    struct game_plan *plan; /* while that is under way */
     struct states states;
     LIST(struct path) paths;
     heap open;
@@ -145,7 +151,8 @@ static void begin_path(struct path_search *search)
     }
 }
 
-struct path_search *path_search_new(const struct game *game, const int64_t *wages, bool by_moves)
+static struct path_search *path_search_new(const struct game *game, const int64_t *wages,
+                                           bool by_moves)
 {
     const int agents = names_count(by_moves ? game->actions : game->agents);
     struct path_search *search = memory_new(1, sizeof(*search));
@@ -169,6 +176,7 @@ void path_search_free(struct path_search *search)
     free(search->paths.items);
     free(search->open.items);
     free(search->uses);
+    game_plan_free(search->plan);
     moves_free(&search->moves);
     free(search);
 }
@@ -186,18 +194,25 @@ static struct heap_entry priority(const struct path_search *search, const struct
         .key = estimate < 0x1p62 ? (int64_t)estimate : INT64_MAX, .tie = left, .item = item};
 }
 
+/* Who pays for one of the moves that were last listed, or -1. */
+static int payee_of(const struct path_search *search, int mover, int move)
+{
+    if (search->by_moves)
+        return search->moves.labels.items[move];
+    return search->moves.labels.count > 1 ? mover : -1;
+}
+
 static void expand(struct path_search *search, int position)
 {
     const struct game *game = search->game;
     const int mover = game->ops->mover(game, states_at(&search->states, position));
     game_moves(game, states_at(&search->states, position), &search->moves);
-    const bool chooses = search->moves.labels.count > 1;
     const int siblings_from = search->paths.count;
     if (search->uses && search->paths.items[position].label >= 0)
         search->uses[search->paths.items[position].label]++;
     for (int i = 0; i < search->moves.labels.count; i++) {
         const uint64_t *next = successor(game, &search->moves, i);
-        const int payee = search->by_moves ? search->moves.labels.items[i] : chooses ? mover : -1;
+        const int payee = payee_of(search, mover, i);
         if ((payee >= 0 && search->wages[payee] < 0) ||
             states_intern(&search->states, next) < search->paths.count)
             continue;
@@ -216,9 +231,49 @@ static void expand(struct path_search *search, int position)
     }
 }
 
-enum verdict path_search_step(struct path_search *search, int *turns)
+/* Plays the labels on the game itself, and counts the turns only if they lead to its goal. */
+static bool replay(struct path_search *search, const int_list *labels, int *turns)
 {
     const struct game *game = search->game;
+    uint64_t *state = memory_new(game->state_words, sizeof(*state));
+    int_list payees = {0};
+    game->ops->start(game, 0, state);
+    for (int step = 0; step < labels->count && !game->ops->is_goal(game, state); step++) {
+        game_moves(game, state, &search->moves);
+        int move = search->moves.labels.count - 1;
+        while (move >= 0 && search->moves.labels.items[move] != labels->items[step])
+            move--;
+        if (move < 0)
+            break;
+        LIST_PUSH(payees, payee_of(search, game->ops->mover(game, state), move));
+        memcpy(state, successor(game, &search->moves, move), game->state_words * sizeof(*state));
+    }
+    const bool wins = game->ops->is_goal(game, state);
+    for (int i = 0; wins && i < payees.count; i++)
+        if (payees.items[i] >= 0)
+            turns[payees.items[i]]++;
+    free(payees.items);
+    free(state);
+    return wins;
+}
+
+/* Returns whether it has found a path. */
+static bool work_on_plan(struct path_search *search, int *turns)
+{
+    int_list labels = {0};
+    const enum verdict verdict = game_plan_step(search->plan, &labels);
+    const bool wins = verdict == VERDICT_WINS && replay(search, &labels, turns);
+    free(labels.items);
+    if (verdict != VERDICT_PENDING)
+        DISCARD(game_plan_free, search->plan);
+    return wins;
+}
+
+static enum verdict path_search_step(struct path_search *search, int *turns)
+{
+    const struct game *game = search->game;
+    if (search->plan)
+        return work_on_plan(search, turns) ? VERDICT_WINS : VERDICT_PENDING;
     const long words = game->state_words + search->paths.items[0].hired->word_count + 4;
     for (int budget = EXPANSIONS_PER_STEP; budget > 0; budget--) {
         const bool is_full = search->paths.count * words > PATH_WORDS;
@@ -227,6 +282,9 @@ enum verdict path_search_step(struct path_search *search, int *turns)
         if (is_full) {
             search->uses = memory_new(names_count(game->actions), sizeof(int));
             begin_path(search);
+            if (game->bits && game->start_count == 1)
+                search->plan = game_plan_new(game, search->wages, search->by_moves);
+            return VERDICT_PENDING;
         }
         int position = heap_pop(&search->open).item;
         if (!game->ops->is_goal(game, states_at(&search->states, position))) {

@@ -3,8 +3,19 @@
 
 enum { MOVE_WIDTH = 20, SIDE_BY_SIDE = 76 };
 
+char *describe_move(const json_t *move)
+{
+    const bool has_agent = result_has(move, "agent");
+    const bool has_outcome = result_has(move, "outcome");
+    return text_format("%s%s%s%s%s", result_get_text(move, "agent"), has_agent ? ": " : "",
+                       result_get_text(move, "move"), has_outcome ? ", with " : "",
+                       result_get_text(move, "outcome"));
+}
+
 static int put_outlook(struct area area, int x, int y, const json_t *fields)
 {
+    if (!result_has(fields, "winning"))
+        return area_put(area, x, y, STYLE_FAINT, "not known");
     if (!result_get_flag(fields, "winning"))
         return area_put(area, x, y, STYLE_LOSING, "loses");
     x = area_put(area, x, y, STYLE_WINNING, "wins");
@@ -45,8 +56,9 @@ static void put_history(struct area area, const json_t *moves)
     area_put(area, 0, 0, STYLE_FAINT, count ? "So far" : "No moves so far");
     for (int i = first; i < count; i++) {
         const json_t *move = json_array_get(moves, i);
-        const int x = area_print(area, 0, i - first + 1, STYLE_PLAIN, "%3d %s: %s", i + 1,
-                                 result_get_text(move, "agent"), result_get_text(move, "move"));
+        char *text = describe_move(move);
+        const int x = area_print(area, 0, i - first + 1, STYLE_PLAIN, "%3d %s", i + 1, text);
+        free(text);
         if (result_has(move, "instead"))
             area_put(area, x + 1, i - first + 1, STYLE_LOSING,
                      result_get_flag(move, "member") ? "(a mistake)" : "(blocks)");
@@ -69,6 +81,9 @@ void draw_play(struct area area, const struct scene *scene)
     }
     x = area_put(area, 0, 1, STYLE_PLAIN, "True now: ");
     put_value(area, x, 1, STYLE_ACCENT, json_object_get(play, "facts"));
+    if (json_array_size(json_object_get(play, "unmet")) > 0)
+        put_value(area, area_put(area, 0, 2, STYLE_PLAIN, "Still to reach: "), 2, STYLE_ACCENT,
+                  json_object_get(play, "unmet"));
     const struct area body = area_part(area, 0, 3, area.width, area.height);
     const int width = area.width >= SIDE_BY_SIDE ? area.width * 11 / 20 : area.width;
     const int rows = put_choices(area_part(body, 0, 0, width - 1, body.height), play);

@@ -117,6 +117,11 @@ static bool is_check(const struct scene *scene)
     return is_run(scene) && shows(scene, "check");
 }
 
+static bool is_descent(const struct scene *scene)
+{
+    return is_run(scene) && shows(scene, "descent");
+}
+
 static bool is_play(const struct scene *scene)
 {
     return shows(scene, "play");
@@ -191,6 +196,7 @@ static const struct view views[] = {
      draw_evolution},
     {"bounds", "the two bounds on a cost or a value, closing in", has_bounds, draw_bounds},
     {"layers", "a check's won positions, layer by layer, and its barricade", is_check, draw_layers},
+    {"descent", "how far the goal seems, as a search for a plan goes on", is_descent, draw_descent},
     {"play", "a play's position, its legal moves and the moves so far", is_play, draw_play},
     {"evidence", "the state that a witness or a counterexample has come to", is_evidence,
      draw_evidence},

@@ -10,6 +10,7 @@ void draw_cores(struct area area, const struct scene *scene);
 void draw_bounds(struct area area, const struct scene *scene);
 void draw_curve(struct area area, const struct scene *scene);
 void draw_layers(struct area area, const struct scene *scene);
+void draw_descent(struct area area, const struct scene *scene);
 void draw_play(struct area area, const struct scene *scene);
 void draw_tree(struct area area, const struct scene *scene);
 void draw_machine(struct area area, const struct scene *scene);

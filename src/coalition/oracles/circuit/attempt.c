@@ -57,8 +57,8 @@ struct attempt *attempt_new(const struct circuit *circuit, int *order, bool is_l
         dd_store(&self->values[order[variable]], dd_literal(variable, true));
     for (int node = 0; node < circuit->nodes.count; node++)
         for (int i = 0; i < circuit->nodes.items[node].inputs.count; i++)
-            self->readers[literal_node(circuit->nodes.items[node].inputs.items[i].literal)]++;
-    self->readers[literal_node(circuit->goal)]++;
+            self->readers[literal_variable(circuit->nodes.items[node].inputs.items[i].literal)]++;
+    self->readers[literal_variable(circuit->goal)]++;
     return self;
 }
 
@@ -88,7 +88,7 @@ static void end_round(struct attempt *self)
         const struct circuit_node *gate =
             &self->circuit->nodes.items[self->gates.items[self->first]];
         for (int i = 0; i < gate->inputs.count; i++) {
-            const int input = literal_node(gate->inputs.items[i].literal);
+            const int input = literal_variable(gate->inputs.items[i].literal);
             if (--self->readers[input] == 0)
                 dd_store(&self->values[input], DD_FALSE);
         }
@@ -128,14 +128,14 @@ static void close_upward(void *context)
 static void take_goal(void *context)
 {
     struct attempt *self = context;
-    const dd goal = self->values[literal_node(self->circuit->goal)];
+    const dd goal = self->values[literal_variable(self->circuit->goal)];
     dd_store(&self->winners, literal_is_negated(self->circuit->goal) ? dd_not(goal) : goal);
 }
 
 void attempt_step(struct attempt *self, long nodes)
 {
     const struct circuit *circuit = self->circuit;
-    const dd goal = self->values[literal_node(circuit->goal)];
+    const dd goal = self->values[literal_variable(circuit->goal)];
     if (self->next < self->gates.count) {
         compile_gate(self, nodes);
     } else if (circuit->has_negation && !self->is_literal) {

@@ -120,7 +120,7 @@ static json_t *unfold(struct unfolding *self, int literal, int depth)
     if (node->is_agent) {
         result_put_flag(row, "agent", true);
         if (set_has(self->lacks, literal))
-            set_add(self->missing, literal_node(literal));
+            set_add(self->missing, literal_variable(literal));
     } else if (set_has(self->unfolded, literal)) {
         result_put_text(row, "see", "elsewhere");
     } else if (depth == MOST_DEPTH) {
@@ -142,7 +142,8 @@ static void mark_lacking(struct unfolding *self)
     for (int time = 0; time < trail->count; time++) {
         const int literal = trail->items[time];
         if (circuit_at(self->circuit, literal)->is_agent) {
-            if (!literal_is_negated(literal) && !set_has(self->coalition, literal_node(literal)))
+            if (!literal_is_negated(literal) &&
+                !set_has(self->coalition, literal_variable(literal)))
                 set_add(self->lacks, literal);
             continue;
         }

@@ -13,24 +13,9 @@ static struct circuit *circuit_of(const struct problem *problem)
     return ((const struct circuit_problem *)problem)->circuit;
 }
 
-/* The option, if any, that only the checkers of games can follow. */
-static const char *option_for_games(const struct checker_options *options)
-{
-    if (!text_equal(options->engine, "auto"))
-        return "engine=";
-    if (options->relaxation)
-        return "heuristic=relaxation";
-    if (options->iterate != CHOICE_AUTO)
-        return "iterate=";
-    return options->barricades ? NULL : "barricades=no";
-}
-
 static bool can_follow(const struct checker_options *options, struct error *error)
 {
-    if (option_for_games(options))
-        return error_set(error, "%s is for games with moves, and this is a circuit",
-                         option_for_games(options));
-    return true;
+    return checking_is_plain(options, "a circuit", error);
 }
 
 static struct oracle *new_oracle(const struct problem *problem,

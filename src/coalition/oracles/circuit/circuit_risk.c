@@ -44,12 +44,13 @@ static struct circuit *restrict_circuit(const struct circuit *whole, const struc
         for (int i = 0; i < gate->inputs.count; i++) {
             const int literal = gate->inputs.items[i].literal;
             circuit_connect(circuit, node,
-                            literal_of(places[literal_node(literal)]) + literal_is_negated(literal),
+                            literal_of(places[literal_variable(literal)]) +
+                                literal_is_negated(literal),
                             gate->inputs.items[i].weight);
         }
     }
     const int goal =
-        literal_of(places[literal_node(whole->goal)]) + literal_is_negated(whole->goal);
+        literal_of(places[literal_variable(whole->goal)]) + literal_is_negated(whole->goal);
     free(places);
     circuit_finish_derived(circuit, goal);
     return circuit;

@@ -109,7 +109,7 @@ int_list derivation_sequence(const struct circuit *circuit)
     int_list gates = {0};
     for (int i = 0; i < self.trail.count; i++)
         if (!circuit_at(circuit, self.trail.items[i])->is_agent)
-            LIST_PUSH(gates, literal_node(self.trail.items[i]));
+            LIST_PUSH(gates, literal_variable(self.trail.items[i]));
     derivation_clear(&self);
     free(everyone);
     return gates;
@@ -169,7 +169,7 @@ static void explain_goal(struct derivation *self, struct set *agents, bool negat
         if (!circuit_at(circuit, literal)->is_agent)
             explain(self, &reasons, literal);
         else if (literal_is_negated(literal) == negated)
-            set_add(agents, literal_node(literal));
+            set_add(agents, literal_variable(literal));
     }
     free(reasons.unexplained.items);
     free(reasons.literals);

@@ -30,7 +30,7 @@ static struct adjacency find_readers(const struct circuit *circuit)
     for (int node = 0; node < circuit->nodes.count; node++) {
         const struct circuit_node *gate = &circuit->nodes.items[node];
         for (int i = 0; i < gate->inputs.count; i++) {
-            LIST_PUSH(inputs, literal_node(gate->inputs.items[i].literal));
+            LIST_PUSH(inputs, literal_variable(gate->inputs.items[i].literal));
             LIST_PUSH(gates, literal_of(node) + literal_is_negated(gate->inputs.items[i].literal));
         }
     }
@@ -58,7 +58,7 @@ static int reader_count(const struct round *round, int node)
 static enum gate_kind kind_of_readers(const struct round *round, int node)
 {
     const int *readers = round->readers.items + round->readers.first[node];
-    if (reader_count(round, node) == 0 || node == literal_node(round->old->goal))
+    if (reader_count(round, node) == 0 || node == literal_variable(round->old->goal))
         return GATE_OTHER;
     const enum gate_kind kind = kind_of(circuit_at(round->old, readers[0]));
     for (int i = 0; i < reader_count(round, node); i++)
@@ -120,10 +120,10 @@ static void factorise(struct reduction *self, struct round *round)
 static bool is_contracted(const struct round *round, int node)
 {
     const struct circuit_node *gate = &round->old->nodes.items[node];
-    if (kind_of(gate) == GATE_OTHER || node == literal_node(round->old->goal))
+    if (kind_of(gate) == GATE_OTHER || node == literal_variable(round->old->goal))
         return false;
     if (gate->inputs.count == 1)
-        return literal_node(gate->inputs.items[0].literal) < node;
+        return literal_variable(gate->inputs.items[0].literal) < node;
     const int reader = round->readers.items[round->readers.first[node]];
     return reader_count(round, node) == 1 && kind_of_readers(round, node) == kind_of(gate) &&
            circuit_at(round->old, reader)->inputs.count > 1;
@@ -139,7 +139,7 @@ static void copy_inputs(const struct round *round, int node, int *last_reader)
         LIST_PUSH(stack, gate->inputs.items[i]);
     while (stack.count > 0) {
         const struct wire wire = stack.items[--stack.count];
-        const int input = round->places[literal_node(wire.literal)];
+        const int input = round->places[literal_variable(wire.literal)];
         const struct circuit_node *below = circuit_at(round->old, wire.literal);
         for (int i = below->inputs.count - 1; input == MERGED && i >= 0; i--)
             LIST_PUSH(stack, (struct wire){circuit_input(round->old, wire.literal, i).literal,
@@ -172,7 +172,7 @@ static struct circuit *reduce_once(struct reduction *self, const struct circuit 
             copy_inputs(&round, node, last_reader);
 
     const int goal =
-        literal_of(round.places[literal_node(old->goal)]) + literal_is_negated(old->goal);
+        literal_of(round.places[literal_variable(old->goal)]) + literal_is_negated(old->goal);
     circuit_finish_derived(round.next, goal);
     adjacency_free(&round.readers);
     free(round.places);

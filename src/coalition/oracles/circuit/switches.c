@@ -40,7 +40,7 @@ static enum role role_of(const struct circuit *circuit, const struct circuit_nod
             continue;
         if (*tail != NONE)
             return NOT_LINEAR;
-        *tail = literal_node(literal);
+        *tail = literal_variable(literal);
     }
     return SERIES;
 }
@@ -74,7 +74,7 @@ static int entry_of(struct wiring *self, int node, int tail)
         add_switch(self, node, node, NONE);
     for (int i = 0; i < gate->inputs.count; i++)
         if (circuit_at(self->circuit, gate->inputs.items[i].literal)->is_agent)
-            add_switch(self, node, literal_node(gate->inputs.items[i].literal), tail);
+            add_switch(self, node, literal_variable(gate->inputs.items[i].literal), tail);
     return self->entries[node];
 }
 
@@ -96,7 +96,7 @@ static bool wire_onward(struct wiring *self, int from)
         int tail = NONE;
         const enum role role = role_of(self->circuit, gate, &tail);
         for (int i = 0; role == ANY_INPUT && i < gate->inputs.count; i++)
-            LIST_PUSH(stack, literal_node(gate->inputs.items[i].literal));
+            LIST_PUSH(stack, literal_variable(gate->inputs.items[i].literal));
         if (role == SERIES && entry_of(self, node, tail)) {
             add_wire(self->switches, from, self->entries[node]);
             successors++;
@@ -123,7 +123,7 @@ struct switches *switches_of(const struct circuit *circuit)
                           .seen = memory_new(circuit->nodes.count, sizeof(int))};
     self.switches->agent_count = circuit_agent_count(circuit);
     LIST_PUSH(self.switches->owners, -1);
-    LIST_PUSH(self.exits, literal_node(circuit->goal));
+    LIST_PUSH(self.exits, literal_variable(circuit->goal));
     bool is_linear = true;
     for (int from = TERMINAL; is_linear && from < self.exits.count; from++)
         is_linear = self.exits.items[from] == WIRED || wire_onward(&self, from);

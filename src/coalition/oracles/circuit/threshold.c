@@ -36,7 +36,7 @@ static struct wire input_at(const struct construction *self, int place)
 static dd branch(const struct construction *self, int place, dd then, dd otherwise)
 {
     const int literal = input_at(self, place).literal;
-    const dd value = self->values[literal_node(literal)];
+    const dd value = self->values[literal_variable(literal)];
     if (literal_is_negated(literal))
         return dd_choose(value, otherwise, then);
     if (then == DD_TRUE)
@@ -111,7 +111,7 @@ bool threshold_diagram(dd *slot, const struct circuit_node *gate, const dd *valu
     self.slot = slot;
     for (int i = 0; i < count; i++)
         self.inputs[i] = (struct ranked){
-            dd_top_variable(values[literal_node(gate->inputs.items[i].literal)]), i};
+            dd_top_variable(values[literal_variable(gate->inputs.items[i].literal)]), i};
     ranking_sort(self.inputs, count);
     for (int place = count - 1; place >= 0; place--)
         self.remaining[place] = self.remaining[place + 1] + input_at(&self, place).weight;

@@ -37,7 +37,7 @@ static struct adjacency find_neighbours(const struct circuit *circuit)
         const struct circuit_node *gate = &circuit->nodes.items[node];
         for (int i = 0; i < 2 * gate->inputs.count; i++) {
             LIST_PUSH(ends[i % 2], node);
-            LIST_PUSH(ends[1 - i % 2], literal_node(gate->inputs.items[i / 2].literal));
+            LIST_PUSH(ends[1 - i % 2], literal_variable(gate->inputs.items[i / 2].literal));
         }
     }
     const struct adjacency neighbours =
@@ -103,7 +103,7 @@ static void place(struct layout *self, int node, int time)
 static int first_node(const struct circuit *circuit)
 {
     const int_list gates = circuit->has_cycles ? derivation_sequence(circuit) : (int_list){0};
-    const int first = gates.count > 0 ? gates.items[0] : literal_node(circuit->goal);
+    const int first = gates.count > 0 ? gates.items[0] : literal_variable(circuit->goal);
     free(gates.items);
     return first;
 }
@@ -145,10 +145,10 @@ static void search_depth_first(const struct circuit *circuit, int_list *order)
     int *readers = memory_new(circuit->nodes.count, sizeof(int));
     for (int node = 0; node < circuit->nodes.count; node++)
         for (int i = 0; i < circuit->nodes.items[node].inputs.count; i++)
-            readers[literal_node(circuit->nodes.items[node].inputs.items[i].literal)]++;
+            readers[literal_variable(circuit->nodes.items[node].inputs.items[i].literal)]++;
     struct set *seen = set_new(circuit->nodes.count);
     LIST(struct ranked) stack = {0};
-    LIST_PUSH(stack, (struct ranked){0, -literal_node(circuit->goal)});
+    LIST_PUSH(stack, (struct ranked){0, -literal_variable(circuit->goal)});
     while (stack.count > 0) {
         const int node = -stack.items[--stack.count].item;
         const struct circuit_node *gate = &circuit->nodes.items[node];
@@ -161,10 +161,11 @@ static void search_depth_first(const struct circuit *circuit, int_list *order)
             const struct wire wire = gate->inputs.items[i];
             const struct circuit_node *input = circuit_at(circuit, wire.literal);
             const double key =
-                (double)wire.weight - 1.0 / (1 + readers[literal_node(wire.literal)]);
+                (double)wire.weight - 1.0 / (1 + readers[literal_variable(wire.literal)]);
             const bool leads =
                 circuit->has_weights ? input->total > input->inputs.count : !input->is_agent;
-            LIST_PUSH(stack, (struct ranked){leads ? key + 1 : key, -literal_node(wire.literal)});
+            LIST_PUSH(stack,
+                      (struct ranked){leads ? key + 1 : key, -literal_variable(wire.literal)});
         }
         ranking_sort(stack.items + stack.count - gate->inputs.count, gate->inputs.count);
     }

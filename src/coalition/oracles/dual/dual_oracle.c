@@ -285,6 +285,7 @@ struct oracle *dual_oracle_new(struct oracle *inner, const struct problem *prima
                                             .agents = inner->agents,
                                             .prefers_family = inner->prefers_family,
                                             .builds_family = inner->builds_family,
+                                            .resumes = inner->resumes,
                                             .is_dual = true,
                                             .demanded = primal->terms->demanded,
                                             .barred = primal->terms->barred},

@@ -17,7 +17,7 @@ static enum gate_role classify(const struct circuit *circuit, const struct circu
         return leaves == 0 && gate->total == gate->inputs.count ? JOINS_GATES : SOMETHING_ELSE;
     memset(weights, 0, count * sizeof(int64_t));
     for (int i = 0; i < gate->inputs.count; i++)
-        weights[literal_node(gate->inputs.items[i].literal)] += gate->inputs.items[i].weight;
+        weights[literal_variable(gate->inputs.items[i].literal)] += gate->inputs.items[i].weight;
     for (int agent = 0; agent < count; agent++)
         if (weights[agent] != 1)
             return WEIGHS_MEMBERS;
@@ -70,13 +70,13 @@ static int64_t quota_for(const struct circuit *circuit, const enum gate_role *ro
         } else {
             int64_t *inputs = memory_new(gate->inputs.count, sizeof(int64_t));
             for (int i = 0; i < gate->inputs.count; i++)
-                inputs[i] = quotas[literal_node(gate->inputs.items[i].literal)];
+                inputs[i] = quotas[literal_variable(gate->inputs.items[i].literal)];
             qsort(inputs, gate->inputs.count, sizeof(int64_t), rising);
             quotas[node] = inputs[gate->threshold - 1];
             free(inputs);
         }
     }
-    return quotas[literal_node(circuit->goal)];
+    return quotas[literal_variable(circuit->goal)];
 }
 
 static int lighter_first(const void *a, const void *b, void *context)
