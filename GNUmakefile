@@ -17,7 +17,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/support/*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%.t,$(wildcard t/*.c))
 C_FILES := $(sort $(shell find src include t -name '*.[ch]'))
-EXAMPLES := $(wildcard examples/*.* examples/intrusion/* examples/experiments/*.ent examples/experiments/runs/*)
+EXAMPLES := $(wildcard examples/*.* examples/intrusion/* examples/fleet/* examples/experiments/*.ent examples/experiments/runs/*)
 SWEEP_SCRIPTS := scripts/sweep-parallel scripts/sweep-slurm
 SHELL_FILES := .ci/run $(filter-out %.py,$(wildcard scripts/* t/*.t t/support/*.sh))
 

@@ -10,6 +10,7 @@ struct strips_game {
     struct game *whole; /* of a slice: the game that owns the model */
     struct encoding encoding;
     struct bit_game bits;
+    int_list goal;
     bool grouped;
 };
 
@@ -64,6 +65,7 @@ static void free_game(struct game *game)
     struct strips_game *self = (struct strips_game *)game;
     bit_game_free(&self->bits);
     encoding_free(&self->encoding);
+    free(self->goal.items);
     if (self->whole)
         game_release(self->whole);
     else
@@ -93,6 +95,8 @@ static struct strips_game *compile(struct strips *model, const int_list *goal,
     aimed.goal = *goal;
     struct strips_game *self = memory_new(1, sizeof(*self));
     self->model = model;
+    self->goal = *goal;
+    LIST_DETACH(self->goal);
     self->grouped = grouped;
     self->encoding = encoding_new(&aimed, kept, grouped);
     self->bits = encoding_compile(&self->encoding, &aimed);
@@ -126,7 +130,7 @@ const struct strips *strips_of(const struct game *game)
 
 struct game *strips_ungrouped(struct game *game)
 {
-    return make_slice(game, NULL, &(int_list){0}, false);
+    return make_slice(game, &((struct strips_game *)game)->goal, &(int_list){0}, false);
 }
 
 void strips_free(struct strips *strips)

@@ -30,7 +30,8 @@ struct game *strips_game(struct strips *strips);
 /* The model behind a game, or NULL if it is of another kind. */
 const struct strips *strips_of(const struct game *game);
 
-/* A new slice of a STRIPS game that has one bit for each proposition, as do its own slices. */
+/* A new slice of a STRIPS game that has its goal and one bit for each proposition, as do its own
+ * slices. */
 struct game *strips_ungrouped(struct game *game);
 
 #endif

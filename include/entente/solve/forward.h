@@ -18,7 +18,7 @@ struct path_search;
 void path_search_free(struct path_search *search);
 
 /* The `work_path` of an oracle, whose search is begun in a slot and ended there. */
-enum verdict path_search_serve(struct path_search **slot, const struct game *game, bool by_moves,
+enum verdict path_search_serve(struct path_search **slot, struct game *game, bool by_moves,
                                const int64_t *wages, int *turns);
 
 #endif

@@ -24,6 +24,9 @@ void policy_add_step(struct policy *self, int action);
 struct policy policy_copy(const struct policy *self);
 void policy_clear(struct policy *self);
 
+/* Makes one step of those that have the same action and go on alike. */
+void policy_merge_steps(struct policy *self, const struct task *task);
+
 /* Follows every outcome on the task itself. If each action applies and each play ends in the goal,
  * it returns a new set of all the facts that this has tested; and else NULL. */
 struct set *policy_replay(const struct policy *self, const struct task *task,

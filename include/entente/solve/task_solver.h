@@ -12,6 +12,7 @@ struct task_search;
 struct task_solver {
     struct task *task;
     struct relaxed_task *relaxed; /* NULL until it is needed */
+    int_list conflict;            /* the literals of a goal that were last found out of reach */
     long work;                    /* of all its questions, in the units of an oracle's */
 };
 
@@ -34,6 +35,12 @@ struct task_attempt {
     struct task *slice; /* those actions, as a task of their own */
     int_list origins;   /* the number of each in the whole task */
     struct task_search *search;
+
+    /* A long search also tries each literal of the goal alone, and each pair. */
+    struct task_attempt *part;
+    int first, second; /* the positions of the next pair, which are equal for a single literal */
+    long part_work;
+    bool is_part, has_recalled;
 };
 
 struct task_solver *task_solver_new(struct task *task);

@@ -19,7 +19,8 @@ enum {
     HARD_CHECK = 3,        /* as a multiple of the mean */
     LEAST_EFFORT = 200000,
     TURN_OF_A_CHECK = 20000000,
-    RESUMING_SHARE = 2,
+    LEAST_WORK_OF_A_GUESS = 20000,
+    RESUMING_SHARE = 3,
 };
 
 struct hitting {
@@ -138,10 +139,15 @@ static void step(struct seek *seek, void *state)
     }
     const long guessing = hitting->local_work + hitting->shrinking_work;
     const long before = hitting->search_work + guessing;
-    if (is_exact_turn(seek, hitting, guessing))
+    if (is_exact_turn(seek, hitting, guessing)) {
         step_search(seek, hitting);
-    else if (!step_shrinking(seek, hitting))
-        step_local(seek, hitting);
+    } else {
+        if (!step_shrinking(seek, hitting))
+            step_local(seek, hitting);
+        /* Among few agents the guesses soon have nothing new, and must not idle their share away.
+         */
+        *hitting->payer += seek->oracle->resumes ? LEAST_WORK_OF_A_GUESS : 0;
+    }
     seek->work += hitting->search_work + hitting->local_work + hitting->shrinking_work - before;
 }
 

@@ -82,13 +82,13 @@ struct search {
  * have any name. */
 static int rank_of(const struct search *self, const char *stem, const char *name)
 {
-    enum { PLAIN = 1, NAMESAKE = 2, BY_NUMBERS = 3, BY_STEM = 1000 };
+    enum { PLAIN = 1, BY_NUMBERS = 2, BY_STEM = 1000 };
     const bool is_plain = strcasecmp(stem, "domain") == 0;
     if (!self->wanted || strcasecmp(name, self->wanted) != 0)
         return is_plain ? PLAIN : 0;
     const int numbers = shared_numbers(stem, self->stem);
     if (numbers < 0)
-        return NAMESAKE;
+        return 0; /* it may well be that of another problem */
     if (strlen(stem) == strlen(self->stem) + strlen("-domain") && strcasestr(stem, self->stem))
         return BY_STEM;
     return BY_NUMBERS + 2 * numbers + is_plain;
@@ -149,7 +149,7 @@ char *pddl_find_domain(const char *path, const char *text, struct error *error)
         error_set(error, "both %s and %s could be the domain of %s; choose with domain=FILE",
                   search.rival, search.best, path);
     else if (!search.best)
-        error_set(error, "no file beside %s defines its domain '%s'; name it with domain=FILE",
+        error_set(error, "no file beside %s is plainly its domain '%s'; name it with domain=FILE",
                   path, wanted ? wanted : "");
     if (search.rival) {
         free(search.best);

@@ -135,7 +135,8 @@ const struct command analysis_commands[] = {
      .options = why_options,
      .summary = "explain a verdict, with a play or a derivation that shows it",
      .details = "For a loser it says who blocks it and where, or in a circuit what is missing. "
-                "For a block it gives the attack that only each member stops. Without a coalition, "
+                "In a planning problem it gives a plan, or the goal that is out of reach. For a "
+                "block it gives the attack that only each member stops. Without a coalition, "
                 "it takes the cheapest.",
      .example = "why {port, depot}",
      .begin = begin_why,

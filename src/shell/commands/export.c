@@ -162,7 +162,8 @@ const struct command export_commands[] = {
          "lattice of what is known; the format that a game, tree, world or machine is read in; "
          ".circuit for a fault tree, an attack graph or a vote; .csv for a network, as an edge "
          "list; .svg for a world, and that or .csv for a trajectory up to the run's position; .csv "
-         "for a tree's current strategies; or .lp for a game's smallest coalition as a problem for "
+         "for a tree's current strategies; .plan for the plan that `why` gives in a planning "
+         "problem, or a play of it; or .lp for a game's smallest coalition as a problem for "
          "clingo. `script` is the commands so far, less those that failed, ready to be replayed. "
          "The file is replaced only once it is complete.",
      .example = "export trace events.csv",

@@ -11,13 +11,22 @@ static void render_target(FILE *out, const json_t *branch)
         fputs("the goal is met\n", out);
 }
 
+static bool go_on_alike(const json_t *branches)
+{
+    for (size_t i = 1; i < json_array_size(branches); i++)
+        if (!json_equal(json_object_get(json_array_get(branches, 0), "step"),
+                        json_object_get(json_array_get(branches, i), "step")))
+            return false;
+    return true;
+}
+
 static void render_steps_of_policy(FILE *out, const json_t *steps)
 {
     for (size_t i = 0; i < json_array_size(steps) && i < STEPS_SHOWN; i++) {
         const json_t *step = json_array_get(steps, i);
         const json_t *branches = json_object_get(step, "next");
         fprintf(out, "%4zu %s", i + 1, result_get_text(step, "move"));
-        if (json_array_size(branches) == 1) {
+        if (go_on_alike(branches)) {
             fputs(", then ", out);
             render_target(out, json_array_get(branches, 0));
             continue;
@@ -25,7 +34,7 @@ static void render_steps_of_policy(FILE *out, const json_t *steps)
         fputc('\n', out);
         for (size_t j = 0; j < json_array_size(branches); j++) {
             const json_t *branch = json_array_get(branches, j);
-            fprintf(out, "       if %s, ", result_get_text(branch, "outcome"));
+            fprintf(out, "       with %s, ", result_get_text(branch, "outcome"));
             render_target(out, branch);
         }
     }
@@ -68,7 +77,7 @@ void render_why_of_task(FILE *out, const json_t *result)
         render_field(out, are_several ? "It can reach none of " : "It cannot reach ", result,
                      "unreached", ".\n");
     else
-        render_field(out, "A search of all its options shows that it cannot make sure of ", result,
+        render_field(out, "An exhaustive search shows that it cannot make sure of ", result,
                      "unreached", are_several ? " together.\n" : ".\n");
     if (json_array_size(json_object_get(result, "blockers")) > 0)
         render_field(out, "Every winner needs one of ", result, "blockers", ".\n");

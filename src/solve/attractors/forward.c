@@ -1,7 +1,7 @@
 /* Two forward searches of section 11.5 of the thesis: breadth first in a relaxed game, in which an
  * opponent has one move, for a core; and greedy best first on a path's wages, for a winner.
- * Where that drowns in a plateau, a bit game is given to the search for plans. If that finds none,
- * it begins again depth first, by the moves that it has made least.
+ * Where that drowns in a plateau, a STRIPS game is given to the search for plans. If that finds
+ * none, it begins again depth first, by the moves that it has made least.
  */
 #include "entente/solve/forward.h"
 
@@ -12,6 +12,7 @@
 #include "entente/base/heap.h"
 #include "entente/game/bit_game.h"
 #include "entente/game/states.h"
+#include "entente/game/strips.h"
 
 enum {
     RELAXED_POSITIONS = 5000,
@@ -116,7 +117,7 @@ struct path {
 };
 
 struct path_search {
-    const struct game *game;
+    struct game *game;
     const int64_t *wages;
     bool by_moves;
     int payee_count;
@@ -151,8 +152,7 @@ static void begin_path(struct path_search *search)
     }
 }
 
-static struct path_search *path_search_new(const struct game *game, const int64_t *wages,
-                                           bool by_moves)
+static struct path_search *path_search_new(struct game *game, const int64_t *wages, bool by_moves)
 {
     const int agents = names_count(by_moves ? game->actions : game->agents);
     struct path_search *search = memory_new(1, sizeof(*search));
@@ -282,8 +282,8 @@ static enum verdict path_search_step(struct path_search *search, int *turns)
         if (is_full) {
             search->uses = memory_new(names_count(game->actions), sizeof(int));
             begin_path(search);
-            if (game->bits && game->start_count == 1)
-                search->plan = game_plan_new(game, search->wages, search->by_moves);
+            if (strips_of(game))
+                search->plan = game_plan_new(search->game, search->wages, search->by_moves);
             return VERDICT_PENDING;
         }
         int position = heap_pop(&search->open).item;
@@ -301,7 +301,7 @@ static enum verdict path_search_step(struct path_search *search, int *turns)
     return VERDICT_PENDING;
 }
 
-enum verdict path_search_serve(struct path_search **slot, const struct game *game, bool by_moves,
+enum verdict path_search_serve(struct path_search **slot, struct game *game, bool by_moves,
                                const int64_t *wages, int *turns)
 {
     if (wages && !*slot)

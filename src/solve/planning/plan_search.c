@@ -3,13 +3,23 @@
  * preferred ones, by actions of the relaxed plan; and those of novel states, which have a fact that
  * no earlier state with their estimate had. Progress gives the preferred ones many turns more.
  *
+ * Lookahead saves most of the search in some tasks, and in others leads into a region without a
+ * goal whose estimates are low. So the states that descend from a lookahead have a frontier of
+ * their own, and the two frontiers share the work. The one that is nearer the goal gets more.
+ *
  * Only relaxed dead ends are pruned, so empty queues prove that there is no plan. */
 #include "entente/base/heap.h"
 #include "plan_lookahead.h"
 #include "task_search.h"
 
 enum { QUEUE_PREFERRED, QUEUE_NOVEL, QUEUE_ALL, QUEUE_COUNT };
-enum { BOOST = 1000, WORK_PER_STATE = 150, MOST_STEPS_TO_SHORTEN = 3000 };
+enum {
+    BOOST = 1000,
+    SCOUT_SHARE = 4,
+    LAG_HANDICAP = 4,
+    WORK_PER_STATE = 150,
+    MOST_STEPS_TO_SHORTEN = 3000
+};
 
 /* Each state has one. The positions are in the search's `actions`. */
 struct node {
@@ -18,21 +28,27 @@ struct node {
     int next, preferred_end, end; /* its applicable actions that are yet to be tried */
 };
 
+struct frontier {
+    heap queues[QUEUE_COUNT];
+    long turns[QUEUE_COUNT];
+    set_list seen; /* by estimate, the facts of the states that had it; or NULL */
+    int estimate;  /* its least */
+    long work;
+};
+
 struct plan_search {
     struct task_search search;
     struct plan_lookahead *lookahead;
     LIST(struct node) nodes;
     int_list actions;
-    heap queues[QUEUE_COUNT];
-    long turns[QUEUE_COUNT];
-    set_list seen; /* by estimate, the facts of the states that had it; or NULL */
+    struct frontier plain, ahead;
+    struct frontier *frontier; /* whose step it is */
     struct set *preferred;
     int scout;       /* the node whose lookahead comes next, or -1 */
-    long scout_work; /* of lookaheads that brought no progress */
-    long work;
+    long scout_work; /* of all lookaheads */
 };
 
-static bool is_novel(struct plan_search *self, const struct set *state, int estimate)
+static bool is_novel(struct frontier *self, const struct set *state, int estimate)
 {
     while (self->seen.count <= estimate)
         LIST_PUSH(self->seen, NULL);
@@ -80,17 +96,20 @@ static bool visit(struct plan_search *self, int parent, struct extent way)
     const int estimate = relaxed_task_find_plan(search->relaxed, search->goal);
     list_actions(self, &self->nodes.items[number]);
     const struct heap_entry entry = {.key = estimate, .tie = number, .item = number};
-    const bool has_news = is_novel(self, search->next, estimate);
-    heap_push(&self->queues[QUEUE_ALL], entry);
-    heap_push(&self->queues[QUEUE_PREFERRED], entry);
+    struct frontier *frontier = self->frontier;
+    const bool has_news = is_novel(frontier, search->next, estimate);
+    heap_push(&frontier->queues[QUEUE_ALL], entry);
+    heap_push(&frontier->queues[QUEUE_PREFERRED], entry);
     if (has_news)
-        heap_push(&self->queues[QUEUE_NOVEL], entry);
-    const bool is_progress = estimate < search->estimate;
+        heap_push(&frontier->queues[QUEUE_NOVEL], entry);
+    const bool is_progress = estimate < frontier->estimate;
     if (is_progress) {
-        search->estimate = estimate;
-        self->turns[QUEUE_PREFERRED] -= BOOST;
+        frontier->estimate = estimate;
+        frontier->turns[QUEUE_PREFERRED] -= BOOST;
     }
-    if (is_progress || has_news || 4 * self->scout_work <= self->work)
+    search->estimate = estimate < search->estimate ? estimate : search->estimate;
+    if (is_progress || (frontier == &self->ahead &&
+                        (has_news || SCOUT_SHARE * self->scout_work <= frontier->work)))
         self->scout = number;
     return false;
 }
@@ -103,6 +122,7 @@ static bool look_ahead(struct plan_search *self)
     const int known = self->nodes.count;
     const long before = search->relaxed->work;
     self->scout = -1;
+    self->frontier = &self->ahead;
     plan_lookahead_run(self->lookahead, search->next, &self->actions);
     const struct extent way = {.first = first, .end = self->actions.count};
     const bool wins = way.end - way.first > 1 && visit(self, parent, way);
@@ -115,7 +135,7 @@ static bool look_ahead(struct plan_search *self)
 /* The best node of a queue that has an action left for it, or -1. */
 static int best_of(struct plan_search *self, int queue)
 {
-    for (heap *entries = &self->queues[queue]; entries->count > 0; heap_pop(entries)) {
+    for (heap *entries = &self->frontier->queues[queue]; entries->count > 0; heap_pop(entries)) {
         const struct node *node = &self->nodes.items[entries->items[0].item];
         if (node->next < (queue == QUEUE_PREFERRED ? node->preferred_end : node->end))
             return entries->items[0].item;
@@ -123,16 +143,24 @@ static int best_of(struct plan_search *self, int queue)
     return -1;
 }
 
-static int next_node(struct plan_search *self)
+static int next_in(struct plan_search *self, struct frontier *frontier)
 {
     int due = -1;
+    self->frontier = frontier;
     for (int queue = 0; queue < QUEUE_COUNT; queue++)
-        if (best_of(self, queue) >= 0 && (due < 0 || self->turns[queue] < self->turns[due]))
+        if (best_of(self, queue) >= 0 && (due < 0 || frontier->turns[queue] < frontier->turns[due]))
             due = queue;
     if (due < 0)
         return -1;
-    self->turns[due]++;
+    frontier->turns[due]++;
     return best_of(self, due);
+}
+
+static int next_node(struct plan_search *self)
+{
+    const bool is_plain = self->plain.work < self->ahead.work;
+    const int node = next_in(self, is_plain ? &self->plain : &self->ahead);
+    return node >= 0 ? node : next_in(self, is_plain ? &self->ahead : &self->plain);
 }
 
 /* Greedy action elimination: an action goes, with all that then no longer apply, if the rest still
@@ -217,7 +245,8 @@ static enum verdict step(struct task_search *search, struct policy *policy)
     struct plan_search *self = (struct plan_search *)search;
     const long before = search->relaxed->work;
     const enum verdict verdict = advance(self, policy);
-    self->work += search->relaxed->work - before;
+    const long handicap = self->frontier->estimate > search->estimate ? LAG_HANDICAP : 1;
+    self->frontier->work += handicap * (search->relaxed->work - before);
     return verdict;
 }
 
@@ -226,9 +255,12 @@ static void free_search(struct task_search *search)
     struct plan_search *self = (struct plan_search *)search;
     plan_lookahead_free(self->lookahead);
     task_search_clear(search);
-    for (int queue = 0; queue < QUEUE_COUNT; queue++)
-        free(self->queues[queue].items);
-    set_list_clear(&self->seen);
+    for (int queue = 0; queue < QUEUE_COUNT; queue++) {
+        free(self->plain.queues[queue].items);
+        free(self->ahead.queues[queue].items);
+    }
+    set_list_clear(&self->plain.seen);
+    set_list_clear(&self->ahead.seen);
     free(self->nodes.items);
     free(self->actions.items);
     free(self->preferred);
@@ -240,6 +272,9 @@ struct task_search *plan_search_new(const struct task *task)
     struct plan_search *self = memory_new(1, sizeof(*self));
     *self = (struct plan_search){.search = {.step = step, .free = free_search},
                                  .preferred = set_new(task->actions.count),
+                                 .plain.estimate = INT_MAX,
+                                 .ahead.estimate = INT_MAX,
+                                 .frontier = &self->plain,
                                  .scout = -1};
     task_search_init(&self->search, task);
     self->lookahead = plan_lookahead_new(self->search.relaxed);

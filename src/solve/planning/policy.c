@@ -46,6 +46,32 @@ int *policy_depths(const struct policy *self, const struct task *task)
     return depths;
 }
 
+void policy_merge_steps(struct policy *self, const struct task *task)
+{
+    /* From the last step back, each gets the number of its action and its successors' numbers. The
+     * first step is unlike all that follow it, so it gets the highest. */
+    struct interner distinct = {0};
+    int *numbers = memory_new(self->steps.count, sizeof(int));
+    for (int step = self->steps.count - 1; step >= 0; step--) {
+        interner_draft_int(&distinct, self->steps.items[step].action);
+        for (int i = 0; i < outcome_count(self, task, step); i++) {
+            const int next = policy_next(self, step, i);
+            interner_draft_int(&distinct, next == POLICY_GOAL ? POLICY_GOAL : numbers[next]);
+        }
+        numbers[step] = interner_close(&distinct);
+    }
+    self->steps.count = self->next.count = 0;
+    for (int step = 0; step < distinct.count; step++) {
+        const int *key = interner_key(&distinct, distinct.count - 1 - step);
+        policy_add_step(self, key[0]);
+        for (int i = 1; i <= outcome_count(self, task, step); i++)
+            LIST_PUSH(self->next,
+                      key[i] == POLICY_GOAL ? POLICY_GOAL : distinct.count - 1 - key[i]);
+    }
+    interner_free(&distinct);
+    free(numbers);
+}
+
 static void add_facts(struct set *facts, struct literals literals)
 {
     for (int i = 0; i < literals.count; i++)

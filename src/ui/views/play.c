@@ -40,9 +40,10 @@ int put_choices(struct area area, const json_t *play)
         area_print(area, 0, 0, STYLE_STRONG, "Pick the %s", result_get_text(play, "picking"));
     else
         area_print(area, 0, 0, STYLE_STRONG, "%s to move", result_get_text(play, "mover"));
+    const struct area names = area_part(area, 0, 0, area.width - (int)sizeof("loses"), area.height);
     for (int i = 0; i < count && i + 1 < area.height; i++) {
         const json_t *choice = json_array_get(choices, i);
-        const int x = area_print(area, 0, i + 1, STYLE_PLAIN, "%3d %s", i + 1,
+        const int x = area_print(names, 0, i + 1, STYLE_PLAIN, "%3d %s", i + 1,
                                  result_get_text(choice, "move"));
         put_outlook(area, (x > MOVE_WIDTH ? x : MOVE_WIDTH) + 1, i + 1, choice);
     }

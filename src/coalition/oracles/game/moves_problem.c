@@ -29,7 +29,7 @@ struct moves_problem {
 struct moves_oracle {
     struct oracle oracle;
     struct oracle *offers;
-    const struct game *game; /* which the offers keep */
+    struct game *game; /* which the offers keep */
     struct path_search *plan;
 };
 
@@ -61,7 +61,7 @@ static void free_oracle(struct oracle *oracle)
     free(self);
 }
 
-static struct oracle *with_plans(struct oracle *offers, const struct game *game)
+static struct oracle *with_plans(struct oracle *offers, struct game *game)
 {
     static const struct oracle_ops ops = {
         .ask = ask, .work = work, .work_path = work_path, .free = free_oracle};
