@@ -3,9 +3,11 @@
 #include "entente/tree/tree.h"
 
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
+#include "entente/base/exact.h"
 #include "entente/base/watchdog.h"
 
 /* A walk keeps a payoff for each player at each depth. */
@@ -169,6 +171,25 @@ void tree_visit(const struct tree *tree,
     free(path.items);
     free(action_rows.items);
     free(payoff_rows.items);
+}
+
+void tree_exact_amount(const struct tree *tree, struct amount amount, mpq_t exact)
+{
+    const char *spelling = tree_text(tree, amount.spelling);
+    const char *slash = strchr(spelling, '/');
+    if (*spelling)
+        exact_read(exact, spelling + strspn(spelling, "+-"));
+    else
+        exact_of_double(exact, fabs(amount.value));
+    if (slash) {
+        mpq_t divisor;
+        mpq_init(divisor);
+        exact_read(divisor, slash + 1);
+        mpq_div(exact, exact, divisor);
+        mpq_clear(divisor);
+    }
+    if (signbit(amount.value))
+        mpq_neg(exact, exact);
 }
 
 int tree_child(const struct tree *tree, int node, int position)

@@ -91,6 +91,9 @@ struct tree_place {
 void tree_visit(const struct tree *tree,
                 void (*visit)(void *context, const struct tree_place *place), void *context);
 
+/* The number that an amount stands for: its spelling, or else the decimal of its value. */
+void tree_exact_amount(const struct tree *tree, struct amount amount, mpq_t exact);
+
 /* The child that one of a node's actions leads to. */
 int tree_child(const struct tree *tree, int node, int position);
 
