@@ -4,9 +4,9 @@
 #include "entente/tree/profile.h"
 
 /* Differences in the last digits of two sums are rounding error. */
-static double gain_of(double best, double payoff)
+double profile_gain(double best, double payoff)
 {
-    return best - payoff > 1e-12 * fmax(fabs(best), fabs(payoff)) ? best - payoff : 0;
+    return best - payoff <= 1e-12 * fmax(fabs(best), fabs(payoff)) ? 0 : best - payoff;
 }
 
 void profile_evaluate(const struct tree *tree, const double *profile, json_t *result)
@@ -20,10 +20,11 @@ void profile_evaluate(const struct tree *tree, const double *profile, json_t *re
     for (int player = 0; player < tree->players.count; player++) {
         double *reply = memory_copy(profile, tree->actions.count, sizeof(double));
         const double gain =
-            gain_of(profile_respond(tree, reply, player, (struct tie_break){.friend = -1}),
-                    payoffs[player]);
+            profile_gain(profile_respond(tree, reply, player, (struct tie_break){.friend = -1}),
+                         payoffs[player]);
         json_t *values[] = {result_number(payoffs[player]), result_number(payoffs[player] + gain),
-                            result_number(gain), profile_describe(tree, reply, player)};
+                            result_number(gain),
+                            isnan(gain) ? json_null() : profile_describe(tree, reply, player)};
         for (int i = 0; i < COUNT_OF(fields); i++)
             result_put(json_object_get(result, fields[i]), names_at(&tree->agents, player),
                        values[i]);

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "forgetful.h"
+
 /* What a solver leaves below this, as a share of its set, is its rounding error. */
 static const double NOISE = 1e-13;
 /* How far from 1 the probabilities that a user gives for a set may add up. */
@@ -90,14 +92,14 @@ double profile_tidy(double probability)
     return probability < 1e-3 ? probability : round(probability * 1e14) / 1e14;
 }
 
-json_t *profile_describe(const struct tree *tree, const double *profile, int player)
+static json_t *describe(const struct tree *tree, const double *profile, int player, bool is_whole)
 {
     const int_list *sets = &tree->players.items[player].sets;
     double *reaches = own_reaches(tree, profile);
     json_t *strategy = json_object();
     for (int index = 0; index < sets->count; index++) {
         const struct tree_set *set = &tree->sets.items[sets->items[index]];
-        if (reaches[set->last_action] == 0)
+        if (!is_whole && tree->forgetful_set < 0 && reaches[set->last_action] == 0)
             continue;
         json_t *mixture = json_object();
         for (int action = set->first_action; action < end_of(set); action++)
@@ -110,13 +112,28 @@ json_t *profile_describe(const struct tree *tree, const double *profile, int pla
     return strategy;
 }
 
-json_t *profile_describe_all(const struct tree *tree, const double *profile)
+json_t *profile_describe(const struct tree *tree, const double *profile, int player)
+{
+    return describe(tree, profile, player, false);
+}
+
+static json_t *describe_each(const struct tree *tree, const double *profile, bool is_whole)
 {
     json_t *strategies = json_object();
     for (int player = 0; player < tree->players.count; player++)
         result_put(strategies, names_at(&tree->agents, player),
-                   profile_describe(tree, profile, player));
+                   describe(tree, profile, player, is_whole));
     return strategies;
+}
+
+json_t *profile_describe_all(const struct tree *tree, const double *profile)
+{
+    return describe_each(tree, profile, false);
+}
+
+json_t *profile_describe_whole(const struct tree *tree, const double *profile)
+{
+    return describe_each(tree, profile, true);
 }
 
 static bool read_mixture(const struct tree *tree, double *profile, int number, json_t *mixture,
@@ -159,22 +176,53 @@ bool profile_read(const struct tree *tree, double *profile, int player, json_t *
     return true;
 }
 
+void profile_read_all(const struct tree *tree, double *profile, const json_t *strategies)
+{
+    struct error ignored = {0};
+    for (int player = 0; player < tree->players.count; player++)
+        profile_read(tree, profile, player,
+                     json_object_get(strategies, names_at(&tree->agents, player)), &ignored);
+    error_clear(&ignored);
+}
+
 /* What the leaves give to two players, filed under the first one's last action. */
 struct leaf_sums {
     const struct tree *tree;
-    const double *reaches;
+    double *reaches; /* of the actions; or without perfect recall, of the nodes */
     int player, friend;
     double *own, *friends; /* indexed from -1 */
 };
+
+static void weigh_moves(struct leaf_sums *sums, const double *profile)
+{
+    sums->reaches = sums->tree->forgetful_set < 0
+                        ? own_reaches(sums->tree, profile)
+                        : forgetful_reaches(sums->tree, profile, sums->player);
+}
+
+static void free_reaches(struct leaf_sums *sums)
+{
+    free(sums->tree->forgetful_set < 0 ? sums->reaches - 1 : sums->reaches);
+    sums->reaches = NULL;
+}
+
+/* The probability of a place, without the moves of the player, if there is one. */
+static double weight_of(const struct leaf_sums *sums, const struct tree_place *place)
+{
+    if (sums->tree->forgetful_set >= 0)
+        return sums->reaches[place->node];
+    double weight = place->chance;
+    for (int other = 0; other < sums->tree->players.count; other++)
+        weight *= other == sums->player ? 1 : sums->reaches[place->last_actions[other]];
+    return weight;
+}
 
 static void collect_response(void *context, const struct tree_place *place)
 {
     const struct leaf_sums *sums = context;
     if (sums->tree->nodes.items[place->node].set >= 0)
         return;
-    double weight = place->chance;
-    for (int other = 0; other < sums->tree->players.count; other++)
-        weight *= other == sums->player ? 1 : sums->reaches[place->last_actions[other]];
+    const double weight = weight_of(sums, place);
     sums->own[place->last_actions[sums->player]] += weight * place->payoffs[sums->player];
     sums->friends[place->last_actions[sums->player]] += weight * place->payoffs[sums->friend];
 }
@@ -184,37 +232,33 @@ static void collect_payoffs(void *context, const struct tree_place *place)
     const struct leaf_sums *sums = context;
     if (sums->tree->nodes.items[place->node].set >= 0)
         return;
-    double weight = place->chance;
-    for (int player = 0; player < sums->tree->players.count; player++)
-        weight *= sums->reaches[place->last_actions[player]];
+    const double weight = weight_of(sums, place);
     for (int player = 0; player < sums->tree->players.count; player++)
         sums->own[player] += weight * place->payoffs[player];
 }
 
 void profile_payoffs(const struct tree *tree, const double *profile, double *payoffs)
 {
-    double *reaches = own_reaches(tree, profile);
+    struct leaf_sums sums = {.tree = tree, .player = -1, .own = payoffs};
     memset(payoffs, 0, tree->players.count * sizeof(double));
-    tree_visit(tree, collect_payoffs,
-               &(struct leaf_sums){.tree = tree, .reaches = reaches, .own = payoffs});
-    free(reaches - 1);
+    weigh_moves(&sums, profile);
+    tree_visit(tree, collect_payoffs, &sums);
+    free_reaches(&sums);
 }
 
 /* The caller frees `own - 1`, which holds both arrays. */
 static struct leaf_sums sum_leaves(const struct tree *tree, const double *profile, int player,
                                    int friend)
 {
-    double *reaches = own_reaches(tree, profile);
     double *values = memory_new(2 * ((size_t)tree->actions.count + 1), sizeof(double));
     struct leaf_sums sums = {.tree = tree,
-                             .reaches = reaches,
                              .player = player,
                              .friend = friend,
                              .own = values + 1,
                              .friends = values + tree->actions.count + 2};
+    weigh_moves(&sums, profile);
     tree_visit(tree, collect_response, &sums);
-    free(reaches - 1);
-    sums.reaches = NULL;
+    free_reaches(&sums);
     return sums;
 }
 
@@ -231,6 +275,8 @@ double *profile_counterfactual_values(const struct tree *tree, const double *pro
 
 double profile_respond(const struct tree *tree, double *profile, int player, struct tie_break ties)
 {
+    if (player_forgets(tree, player))
+        return forgetful_respond(tree, profile, player);
     const struct leaf_sums sums =
         sum_leaves(tree, profile, player, ties.friend < 0 ? player : ties.friend);
     /* With perfect recall, each of a player's sets comes after the one that leads to it. */

@@ -1,5 +1,6 @@
-/* Behavioural strategies for all players of a tree with perfect recall, and their payoffs. This
- * checks every solver, so it walks the tree itself and uses none of their matrices. */
+/* Behavioural strategies for all players of a tree, and their payoffs. This checks every solver, so
+ * it walks the tree itself and uses none of their matrices. What speaks of plans, sequences or pure
+ * strategies needs perfect recall. */
 #ifndef ENTENTE_TREE_PROFILE_H
 #define ENTENTE_TREE_PROFILE_H
 
@@ -22,6 +23,12 @@ double profile_tidy(double probability);
 /* One player's part by the names of sets and actions, without what it never reaches or plays. */
 json_t *profile_describe(const struct tree *tree, const double *profile, int player);
 json_t *profile_describe_all(const struct tree *tree, const double *profile);
+
+/* The same with every set, as a subgame-perfect equilibrium needs it. */
+json_t *profile_describe_whole(const struct tree *tree, const double *profile);
+
+/* Reads as much of the strategies of all players as suits the tree. They may be NULL. */
+void profile_read_all(const struct tree *tree, double *profile, const json_t *strategies);
 bool profile_read(const struct tree *tree, double *profile, int player, json_t *strategy,
                   struct error *error);
 
@@ -42,11 +49,15 @@ struct tie_break {
     double tolerance;
 };
 
-/* Replaces the player's part with a best response, and returns the most that it could get. */
+/* Replaces the player's part with a best response, and returns the most that it could get.
+ * That is NAN, and nothing changes, if the player forgets and its best cannot be found. */
 double profile_respond(const struct tree *tree, double *profile, int player, struct tie_break ties);
 
 /* The same, but the profile stays as it is. */
 double profile_best_payoff(const struct tree *tree, const double *profile, int player);
+
+/* What a best response gains, without rounding error. */
+double profile_gain(double best, double payoff);
 
 /* Adds `payoffs`, `best_payoffs`, `gains` and `responses` by player, the `gap` and the `strategy`.
  */

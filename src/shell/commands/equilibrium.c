@@ -1,19 +1,14 @@
-/* `stackelberg`, `nash` and `efce`: equilibria of a tree, perhaps over classes of machines. */
+/* `stackelberg` and `efce`, and the table of the commands about equilibria of a tree, perhaps over
+ * classes of machines. */
 #include <strings.h>
 
 #include "../render/render.h"
-#include "../session/trees.h"
 #include "commands.h"
+#include "equilibrium.h"
 
 static const char *stackelberg_method(int index)
 {
     static const char *const names[] = {"auto", "bound", "lp", "milp", "correlation", NULL};
-    return names[index];
-}
-
-static const char *nash_method(int index)
-{
-    static const char *const names[] = {"lp", "cfr", "cfr-br", "machines", NULL};
     return names[index];
 }
 
@@ -83,9 +78,8 @@ static bool add_class(const struct call *call, const struct tree *tree, const js
     return false;
 }
 
-/* Fills `classes` by player. On failure, there are none to free. */
-static bool read_classes(struct call *call, const struct tree *tree, const char *option,
-                         struct strategy_class **classes)
+bool call_read_classes(struct call *call, const struct tree *tree, const char *option,
+                       struct strategy_class **classes)
 {
     if (!note_classes(call, tree, option))
         return false;
@@ -127,7 +121,7 @@ static struct run *begin_stackelberg(struct call *call)
     struct stackelberg_options options = {.method = choice_of(call, "method", stackelberg_method),
                                           .within_class =
                                               choice_of(call, "response", scope_name) == 1};
-    if (!subject || !read_classes(call, subject->tree, "follower", classes))
+    if (!subject || !call_read_classes(call, subject->tree, "follower", classes))
         return NULL;
     if (!choose_leader(call, subject->tree, classes, &options)) {
         free_classes(subject->tree, classes);
@@ -143,7 +137,7 @@ static struct run *begin_stackelberg(struct call *call)
     return stackelberg_begin(subject->tree, subject->bound_cache, &options);
 }
 
-static bool adopt_strategy(struct call *call, struct run_object *self)
+bool adopt_strategy(struct call *call, struct run_object *self)
 {
     if (!conclude_or_fail(call, self))
         return false;
@@ -167,38 +161,6 @@ static bool adopt_commitment(struct call *call, struct run_object *self)
     object_describe(machine, size);
     result_put(call->result, "response", size);
     return true;
-}
-
-static void note_newest_class(struct call *call, const struct tree *tree)
-{
-    const struct workspace *work = &call->session->work;
-    for (int i = work->objects.count - 1; i >= 0 && !call->memo; i--) {
-        const struct class_object *other = (const struct class_object *)work->objects.items[i];
-        if (other->object.kind == &class_kind && other->subject->tree == tree)
-            call->memo = json_pack("[O]", other->members);
-    }
-}
-
-static struct run *begin_nash(struct call *call)
-{
-    const struct tree_object *subject = two_player_tree(call);
-    if (!subject)
-        return NULL;
-    struct nash_options options = {
-        .method = choice_of(call, "method", nash_method),
-        .gap = result_has(call->options, "gap") ? result_get_number(call->options, "gap") : -1,
-        .most_iterations = (long)result_get_number(call->options, "iterations")};
-    if (options.method == NASH_MACHINES && !result_has(call->options, "classes"))
-        note_newest_class(call, subject->tree);
-    if (!subject->tree->constant_sum)
-        error_set(call->error,
-                  "`nash` needs payoffs with a constant sum; `stackelberg` and `efce` take any");
-    else if (options.method == NASH_MACHINES && !call->memo &&
-             !result_has(call->options, "classes"))
-        error_set(call->error, "method=machines needs a class; `machines` makes one");
-    else if (read_classes(call, subject->tree, "classes", options.classes))
-        return nash_begin(subject->tree, &options);
-    return NULL;
 }
 
 /* `maximize=` is `welfare`, one player, or a weight for each. */
@@ -240,7 +202,7 @@ static struct run *begin_efce(struct call *call)
             return NULL;
     }
     if (!read_weights(call, subject->tree, &options) ||
-        !read_classes(call, subject->tree, "classes", options.classes))
+        !call_read_classes(call, subject->tree, "classes", options.classes))
         return NULL;
     return efce_begin(subject->tree, &options, call->error);
 }
@@ -262,31 +224,6 @@ static const struct option_spec stackelberg_options[] = {
      .fallback = "auto",
      .help = "auto is bound with a class, and else correlation; lp and milp are the paper's",
      .choice = stackelberg_method},
-    {0},
-};
-
-// clang-format off
-#define CLASSES_OPTION                                                                             \
-    {.name = "classes", .type = OPTION_TEXT, .help = "classes that hold their players, as `a,b`"}
-// clang-format on
-
-static const struct option_spec nash_options[] = {
-    {.name = "method",
-     .type = OPTION_CHOICE,
-     .fallback = "lp",
-     .help = "lp is exact, and cfr is CFR+; machines matches regrets over the newest class",
-     .choice = nash_method},
-    {.name = "gap",
-     .type = OPTION_NUMBER,
-     .help =
-         "stop once best responses gain no more in all; by default, about 0.1% of a typical payoff",
-     .most = 1e300},
-    {.name = "iterations",
-     .type = OPTION_INTEGER,
-     .help = "or stop after so many",
-     .least = 1,
-     .most = 1e15},
-    CLASSES_OPTION,
     {0},
 };
 
@@ -321,12 +258,13 @@ const struct command equilibrium_commands[] = {
      .render = render_stackelberg},
     {.name = "nash",
      .options = nash_options,
-     .summary = "find an equilibrium of a zero-sum tree",
-     .details = "The value is player 1's. The gap is what best responses would gain in all, within "
-                "the classes if there are any.",
-     .example = "nash method=cfr gap=0.001",
+     .summary = "find a Nash equilibrium of a tree or a table, or list them",
+     .details =
+         "It becomes the current strategies. The gap is what best responses would gain in all, "
+         "within the classes if there are any. With a constant sum, the value is player 1's.",
+     .example = "nash subgame=yes",
      .begin = begin_nash,
-     .conclude = adopt_strategy,
+     .conclude = conclude_nash,
      .render = render_nash},
     {.name = "efce",
      .options = efce_options,

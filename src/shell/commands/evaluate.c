@@ -1,4 +1,5 @@
 /* `evaluate`, and reading a profile of strategies from machines, kept results and files. */
+#include <math.h>
 #include <strings.h>
 
 #include "../session/result_object.h"
@@ -142,23 +143,27 @@ static bool read_sources(const struct call *call, const struct tree *tree, doubl
             valid = call_read_strategy(call, source, tree, player, profile);
     }
     for (int i = 0; valid && i < responders.count; i++)
-        profile_respond(tree, profile, responders.items[i], (struct tie_break){.friend = -1});
+        if (isnan(profile_respond(tree, profile, responders.items[i],
+                                  (struct tie_break){.friend = -1})))
+            valid = error_set(call->error, "%s forgets, and its best response cannot be found",
+                              names_at(&tree->agents, responders.items[i]));
     free(responders.items);
     return valid;
 }
 
 bool execute_evaluate(struct call *call)
 {
-    const struct tree_object *subject = call_solvable_tree(call);
+    const struct tree_object *subject = session_tree(call->session, call->error);
     if (!subject)
         return false;
     double *profile = tree_object_profile(subject);
     const bool valid = read_sources(call, subject->tree, profile);
-    if (valid) {
+    if (valid)
         profile_evaluate(subject->tree, profile, call->result);
+    /* Just to look must not drop what a subgame-perfect equilibrium does off its path. */
+    if (valid && (!subject->strategy || call->arguments.count + call->pairs.count > 0))
         session_set_strategy(call->session, &subject->object,
                              json_object_get(call->result, "strategy"));
-    }
     free(profile);
     return valid;
 }

@@ -1,7 +1,7 @@
 /* Equilibria as text. */
 #include "render.h"
 
-enum { SETS_SHOWN = 12, PROFILES_SHOWN = 12 };
+enum { SETS_SHOWN = 12, PROFILES_SHOWN = 12, LONGEST_FRACTION = 15 };
 
 void render_payoffs(FILE *out, const char *before, json_t *payoffs)
 {
@@ -16,14 +16,26 @@ void render_payoffs(FILE *out, const char *before, json_t *payoffs)
     fputs(".\n", out);
 }
 
-static void render_mixture(FILE *out, json_t *mixture)
+/* A long fraction says less than its decimals. */
+static bool is_short_fraction(const json_t *text)
+{
+    return json_is_string(text) && json_string_length(text) <= LONGEST_FRACTION;
+}
+
+/* `fractions` may be NULL. */
+static void render_mixture(FILE *out, json_t *mixture, const json_t *fractions)
 {
     const char *separator = " ";
     const char *action = NULL;
     const json_t *share = NULL;
+    bool are_short = true;
+    json_object_foreach(mixture, action, share)
+        are_short &= is_short_fraction(json_object_get(fractions, action));
     json_object_foreach(mixture, action, share) {
         fprintf(out, "%s%s", separator, action);
-        if (json_object_size(mixture) > 1)
+        if (json_object_size(mixture) > 1 && are_short)
+            fprintf(out, " %s", result_get_text(fractions, action));
+        else if (json_object_size(mixture) > 1)
             fprintf(out, " %.4g%%", 100 * json_number_value(share));
         separator = ", ";
     }
@@ -32,6 +44,7 @@ static void render_mixture(FILE *out, json_t *mixture)
 static void render_strategy(FILE *out, const json_t *result, const char *player)
 {
     json_t *strategy = json_object_get(json_object_get(result, "strategy"), player);
+    const json_t *exact = json_object_get(json_object_get(result, "exact"), "strategy");
     const char *set = NULL;
     json_t *mixture = NULL;
     size_t shown = 0;
@@ -45,7 +58,7 @@ static void render_strategy(FILE *out, const json_t *result, const char *player)
             break;
         }
         fprintf(out, "  [%s]", set);
-        render_mixture(out, mixture);
+        render_mixture(out, mixture, json_object_get(json_object_get(exact, player), set));
         fputc('\n', out);
     }
 }
@@ -87,24 +100,48 @@ void render_stackelberg(FILE *out, const json_t *result)
     fputs(".\n", out);
 }
 
+static void render_payoff(FILE *out, const json_t *result, const char *player)
+{
+    const json_t *exact = json_object_get(json_object_get(result, "exact"), "payoffs");
+    if (is_short_fraction(json_object_get(exact, player)))
+        fputs(result_get_text(exact, player), out);
+    else
+        fprintf(out, "%.10g", result_get_number(json_object_get(result, "payoffs"), player));
+}
+
 void render_nash(FILE *out, const json_t *result)
 {
-    render_status(out, result);
-    if (!result_has(result, "value"))
+    const bool is_done = render_status(out, result);
+    if (!result_has(result, "payoffs"))
         return;
+    json_t *payoffs = json_object_get(result, "payoffs");
+    const char *method = result_get_text(result, "method");
+    const bool falls_short = json_is_false(json_object_get(result, "confirmed"));
     const char *player = NULL;
     const json_t *unused = NULL;
-    json_object_foreach(json_object_get(result, "strategy"), player, unused)
+    json_object_foreach(payoffs, player, unused)
         render_strategy(out, result, player);
-    fprintf(out, "The value for %s is %.10g; the gap is %.3g", result_get_text(result, "player"),
-            result_get_number(result, "value"), result_get_number(result, "gap"));
+    if (result_has(result, "value") && json_object_size(payoffs) == 2) {
+        render_field(out, "The value for ", result, "player", " is ");
+        render_payoff(out, result, result_get_text(result, "player"));
+    } else {
+        const char *separator = "";
+        json_object_foreach(payoffs, player, unused) {
+            fprintf(out, "%s%s gets ", separator, player);
+            render_payoff(out, result, player);
+            separator = ", ";
+        }
+    }
+    fprintf(out, "; the gap is %.3g", result_get_number(result, "gap"));
     if (result_has(result, "exploitability"))
         fprintf(out, " within the classes, and %.3g in the game",
                 result_get_number(result, "exploitability"));
-    if (!text_equal(result_get_text(result, "method"), "lp"))
+    if (text_starts_with(method, "cfr") || text_equal(method, "machines"))
         fprintf(out, " after %.0f iteration%s", result_get_number(result, "iterations"),
                 text_plural(result_get_index(result, "iterations")));
-    fputs(".\n", out);
+    fputs(is_done && falls_short ? ".\nThat is no equilibrium; `nash` by itself finds one.\n"
+                                 : ".\n",
+          out);
 }
 
 static void render_recommendation(FILE *out, const json_t *recommendation)
@@ -124,7 +161,7 @@ static void render_recommendation(FILE *out, const json_t *recommendation)
         }
         json_object_foreach(strategy, set, mixture) {
             fprintf(out, " [%s]", set);
-            render_mixture(out, mixture);
+            render_mixture(out, mixture, NULL);
         }
     }
     fputc('\n', out);
@@ -158,7 +195,9 @@ void render_evaluation(FILE *out, const json_t *result)
     json_object_foreach(json_object_get(result, "payoffs"), player, payoff) {
         const double gain = result_get_number(json_object_get(result, "gains"), player);
         fprintf(out, "%s gets %.10g", player, json_number_value(payoff));
-        if (gain > 0)
+        if (!result_has(json_object_get(result, "gains"), player))
+            fputs("; it forgets, and its best response is not known.\n", out);
+        else if (gain > 0)
             fprintf(out, "; a best response would get %.10g.\n", json_number_value(payoff) + gain);
         else
             fputs(", and can do no better.\n", out);

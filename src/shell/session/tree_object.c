@@ -74,12 +74,7 @@ void session_set_strategy(const struct session *session, const struct object *sn
 double *tree_object_profile(const struct tree_object *self)
 {
     double *profile = profile_new(self->tree);
-    struct error ignored = {0};
-    for (int player = 0; player < self->tree->players.count; player++)
-        profile_read(self->tree, profile, player,
-                     json_object_get(self->strategy, names_at(&self->tree->agents, player)),
-                     &ignored);
-    error_clear(&ignored);
+    profile_read_all(self->tree, profile, self->strategy);
     return profile;
 }
 
