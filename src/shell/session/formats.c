@@ -6,6 +6,7 @@
 #include "entente/formats/circuit_files.h"
 #include "entente/formats/edge_list.h"
 #include "entente/formats/network.h"
+#include "entente/formats/payoff_matrix.h"
 #include "entente/formats/pddl.h"
 #include "game_object.h"
 #include "machine_object.h"
@@ -83,6 +84,13 @@ static const struct format formats[] = {
      .read = circuit_object_read_mulval,
      .claims = mulval_claims,
      .find_companion = find_arcs},
+    {.name = "matrix",
+     .extension = "csv",
+     .summary = "a payoff matrix: a row and a column for each strategy",
+     .kind = &tree_kind,
+     .options = payoff_matrix_options,
+     .read = tree_object_read_matrix,
+     .claims = payoff_matrix_claims},
     {.name = "csv",
      .extension = "csv",
      .summary = "an edge list: from,to,owner and perhaps cost",
@@ -96,6 +104,13 @@ static const struct format formats[] = {
      .options = vote_options,
      .read = circuit_object_read_vote,
      .claims = vote_claims},
+    {.name = "matrix-tsv",
+     .extension = "tsv",
+     .summary = "the same as a payoff matrix in .csv",
+     .kind = &tree_kind,
+     .options = payoff_matrix_options,
+     .read = tree_object_read_matrix,
+     .claims = payoff_matrix_claims},
     {.name = "tsv",
      .extension = "tsv",
      .summary = "the same as an edge list in .csv",

@@ -3,6 +3,7 @@
 #include "entente/base/file.h"
 #include "entente/base/guard.h"
 #include "entente/formats/gambit.h"
+#include "entente/formats/payoff_matrix.h"
 #include "entente/tree/profile.h"
 #include "entente/tree/subtree.h"
 #include "trees.h"
@@ -33,11 +34,9 @@ static struct tree *follow_recipe(const json_t *recipe, struct error *error)
     return tree;
 }
 
-struct object *tree_object_read(struct source *source, const char *file, struct error *error)
+/* Takes over the tree. Returns NULL if that is NULL. */
+static struct object *tree_object_new(struct source *source, struct tree *tree)
 {
-    struct tree *tree = result_has(source->options, "family")
-                            ? follow_recipe(source->options, error)
-                            : gambit_read(source->text, file, error);
     if (!tree)
         return NULL;
     struct tree_object *self = memory_new(1, sizeof(*self));
@@ -46,6 +45,18 @@ struct object *tree_object_read(struct source *source, const char *file, struct 
                                  .tree = tree,
                                  .bound_cache = bound_cache_new()};
     return &self->object;
+}
+
+struct object *tree_object_read(struct source *source, const char *file, struct error *error)
+{
+    return tree_object_new(source, result_has(source->options, "family")
+                                       ? follow_recipe(source->options, error)
+                                       : gambit_read(source->text, file, error));
+}
+
+struct object *tree_object_read_matrix(struct source *source, const char *file, struct error *error)
+{
+    return tree_object_new(source, payoff_matrix_read(source->text, file, source->options, error));
 }
 
 struct tree_object *session_tree(const struct session *session, struct error *error)
