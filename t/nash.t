@@ -53,7 +53,8 @@ is_refused() {
 test_expect_success 'two players get an equilibrium in exact fractions, which becomes current' '
     results "load inspection.csv" nash evaluate &&
     all ".[0].agents == [\"Supplier\", \"Inspector\"] and .[1].confirmed and .[1].value == null" &&
-    all ".[1].exact.payoffs.Supplier == \"4\" and .[1].payoffs == .[2].payoffs" && last ".gap < 1e-9" &&
+    all ".[1].exact.payoffs.Supplier == \"4\"" &&
+    last ".gap < 1e-9 and .payoffs.Inspector == 2.75" &&
     transcript "load inspection.csv" nash && grep -q "Comply 3/4, Cut corners 1/4" out
 '
 

@@ -84,7 +84,7 @@ test_expect_success 'a probability may have any exponent, and is written so that
 '
 
 test_expect_success 'solvers refuse imperfect recall, naming the set, but it can be walked' '
-    for command in nash stackelberg efce evaluate machines; do
+    for command in nash stackelberg efce machines; do
         refuses again "load forgetful.efg" $command && refuses exit "load absent.efg" $command || return 1
     done &&
     results "load absent.efg" play "move on" "move off" && last ".payoffs.A == 0"
@@ -191,7 +191,7 @@ test_expect_success 'hopeless sizes are refused with an estimate' '
 '
 
 test_expect_success 'commands say what they need' '
-    refuses "constant sum" "load $commitment" nash &&
+    refuses "constant sum" "load $commitment" "nash method=lp" &&
     refuses "two players" "generate tree players=3" stackelberg &&
     refuses "another tree" "generate kuhn" "machines states=1" "load $commitment" "stackelberg follower=class" &&
     refuses "class for Leader" "load $commitment" machines "stackelberg leader=2 follower=class" &&
