@@ -2,11 +2,12 @@
  * and later for labels and numbers. */
 #include <string.h>
 
+#include "entente/base/guard.h"
 #include "entente/base/map.h"
-#include "entente/tree/strategy_class.h"
+#include "entente/tree/normal_form.h"
 #include "text.h"
 
-enum { MOST_PROFILES = 1000000, NUMBER_SIZE = 32, LONGEST_EXPONENT = 6 };
+enum { NUMBER_SIZE = 32, LONGEST_EXPONENT = 6 };
 
 /* Gambit takes no plus sign, and no exponent on a number that begins with its point. */
 static void write_number(FILE *out, const char *text)
@@ -137,109 +138,54 @@ void gambit_write_tree(FILE *out, const struct tree *tree)
     map_free(&first_sets);
 }
 
-/* The expected payoffs of a pure profile, in which `taken` is each set's action. If they are those
- * of a single outcome, that is written exactly as it was read. */
-static void write_cell(FILE *out, const struct tree *tree, const int *taken)
+/* Payoffs that are those of a single, certain outcome are written exactly as they were read. */
+static void write_cell(FILE *out, struct normal_form *form, int cell)
 {
-    const int players = tree->players.count;
-    double payoffs[TREE_MAX_PLAYERS] = {0};
-    int outcome_count = 0;
-    int certain = -1; /* an outcome that no chance comes before */
-    LIST(struct tree_place) stack = {0};
-    LIST_PUSH(stack, (struct tree_place){.node = 0, .chance = 1});
-    while (stack.count > 0) {
-        const struct tree_place here = stack.items[--stack.count];
-        const struct tree_node *node = &tree->nodes.items[here.node];
-        if (node->outcome >= 0) {
-            for (int player = 0; player < players; player++)
-                payoffs[player] +=
-                    here.chance * tree->payoffs.items[node->outcome * players + player].value;
-            outcome_count++;
-            certain = here.chance == 1 ? node->outcome : -1;
-        }
-        for (int child = here.node + 1; child < node->end; child = tree->nodes.items[child].end) {
-            const int action = tree->nodes.items[child].branch;
-            const double chance = tree->sets.items[node->set].player == TREE_CHANCE
-                                      ? tree->actions.items[action].chance.value
-                                      : taken[node->set] == action;
-            if (chance > 0)
-                LIST_PUSH(stack,
-                          (struct tree_place){.node = child, .chance = here.chance * chance});
-        }
-    }
-    free(stack.items);
-    if (outcome_count == 1 && certain >= 0)
-        write_payoffs(out, tree, certain, "");
+    const struct tree *tree = form->tree;
+    double payoffs[TREE_MAX_PLAYERS];
+    normal_form_payoffs(form, cell, payoffs);
+    if (form->reached.count == 1 && form->reached.items[0].chance == 1)
+        write_payoffs(out, tree, tree->nodes.items[form->reached.items[0].node].outcome, "");
     else
-        for (int player = 0; player < players; player++)
+        for (int player = 0; player < tree->players.count; player++)
             write_rounded(out, payoffs[player], 17);
     fputc('\n', out);
 }
 
-static void write_strategies(FILE *out, const struct strategy_class *all, int_list *pure)
+static void write_strategies(FILE *out, const struct normal_form *form, int player)
 {
+    const int count = form->players[player].count;
     struct names taken = {0};
     fputs("{", out);
-    for (int member = 0; member < all->count; member++) {
-        strategy_class_member(all, member, pure);
-        struct text_builder builder;
-        FILE *name = text_begin(&builder);
-        for (int i = 1; i < pure->count; i++)
-            fprintf(name, "%s%s", i > 1 ? " " : "",
-                    tree_action_name(all->tree,
-                                     tree_action_of(all->tree, all->player, pure->items[i])));
-        char *text = text_end(&builder);
-        write_member(out, text, &taken, member, all->count);
-        free(text);
+    for (int strategy = 0; strategy < count; strategy++) {
+        char *label = normal_form_label(form, player, strategy);
+        write_member(out, label, &taken, strategy, count);
+        free(label);
     }
     names_free(&taken);
     fputs(" }\n", out);
 }
 
-static void write_table(FILE *out, const struct tree *tree, struct strategy_class *const *classes,
-                        int profiles)
+bool gambit_write_table(FILE *out, const struct tree *tree, struct error *error)
 {
-    int_list pure = {0};
-    int *taken = memory_new(tree->sets.count, sizeof(int));
+    struct error refusal = {0};
+    struct normal_form *form = normal_form_new(tree, &refusal);
+    if (!form) {
+        error_set(error, "%s; write .efg", refusal.message);
+        error_clear(&refusal);
+        return false;
+    }
     write_header(out, tree, "NFG 1 R");
     fputs("{ ", out);
     for (int player = 0; player < tree->players.count; player++)
-        write_strategies(out, classes[player], &pure);
+        write_strategies(out, form, player);
     fputs("}", out);
     gambit_write_string(out, tree_text(tree, tree->comment));
     fputs("\n\n", out);
-    for (int profile = 0; profile < profiles; profile++) {
-        for (int player = 0, rest = profile; player < tree->players.count; player++) {
-            strategy_class_member(classes[player], rest % classes[player]->count, &pure);
-            rest /= classes[player]->count;
-            for (int i = 1; i < pure.count; i++) {
-                const int action = tree_action_of(tree, player, pure.items[i]);
-                taken[tree->actions.items[action].set] = action;
-            }
-        }
-        write_cell(out, tree, taken);
+    for (int cell = 0; cell < form->cell_count; cell++) {
+        guard_check();
+        write_cell(out, form, cell);
     }
-    free(taken);
-    free(pure.items);
-}
-
-bool gambit_write_table(FILE *out, const struct tree *tree, struct error *error)
-{
-    if (!tree_require_recall(tree, error))
-        return false;
-    struct strategy_class *classes[TREE_MAX_PLAYERS] = {0};
-    double profiles = 1;
-    bool fits = true;
-    for (int player = 0; fits && player < tree->players.count; player++) {
-        classes[player] = strategy_class_of_few(tree, player, MOST_PROFILES);
-        profiles *= classes[player] ? classes[player]->count : 1;
-        fits = classes[player] && profiles <= MOST_PROFILES;
-    }
-    if (fits)
-        write_table(out, tree, classes, (int)profiles);
-    else
-        error_set(error, "the normal form has more than %d cells; write .efg", MOST_PROFILES);
-    for (int player = 0; player < tree->players.count; player++)
-        strategy_class_free(classes[player]);
-    return fits;
+    normal_form_free(form);
+    return true;
 }
