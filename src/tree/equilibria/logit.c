@@ -53,7 +53,8 @@ static void start_path(struct logit *self)
         self->path->prior[sequence] = ldexp(random_below(&self->random, 1 << 30), -29) - 1;
     self->path->caution = 1 + self->restarts / 2.0;
     self->points_left =
-        (long)((300 + 30.0 * form->sequence_count + 10 * log(form->widest)) * self->path->caution);
+        (long)((300 + 30.0 * form->sequence_count + 10 * fmin(log(form->widest), 700)) *
+               self->path->caution);
     self->polish_gap = NEAR_GAP;
     logit_path_start(self->path);
 }
@@ -102,16 +103,6 @@ static void visit_point(struct logit *self, struct run *run)
     }
 }
 
-static void polish(struct logit *self, struct run *run)
-{
-    struct newton *newton = &self->newton;
-    newton_step(newton, INFINITY);
-    if (newton->steps_left == 0 && newton->best_gap <= newton->wanted_gap)
-        newton_tell(
-            newton, run, "point", newton->best_gap,
-            json_sprintf("the gap is %.3g after Newton's method on the support", newton->best_gap));
-}
-
 static void follow_path(struct logit *self, struct run *run)
 {
     const enum logit_progress progress = logit_path_step(self->path);
@@ -127,7 +118,7 @@ static enum finder_news step_logit(struct finder *finder, struct run *run)
     if (!self->path || self->restarts > MOST_RESTARTS)
         return FINDER_GAVE_UP;
     if (self->newton.steps_left > 0)
-        polish(self, run);
+        newton_step(&self->newton, run, "point", INFINITY);
     else if (self->points_left <= 0)
         restart(self, run, "the path has grown too long");
     else if (self->path->point.lambda > MOST_LAMBDA)

@@ -8,8 +8,7 @@
  * against the chart's reference, and lambda.
  *
  * Along a path without bifurcations the Jacobian, bordered by the tangent, keeps the sign of its
- * determinant. A change shows that a stride has jumped to another branch, or passed a bifurcation.
- */
+ * determinant. A change shows that a stride has jumped to another branch, or passed a fork. */
 #include "logit_path.h"
 
 #include <math.h>
@@ -68,8 +67,7 @@ void logit_path_free(struct logit_path *path)
     free(path);
 }
 
-/* Shifts the trial's logarithms at a set so that the shares add up to 1, and returns by how much.
- */
+/* Shifts the trial's logarithms at a set so that its shares add up to 1. Returns the shift. */
 static double normalise(struct logit_path *path, int set)
 {
     const struct multilinear *form = path->form;

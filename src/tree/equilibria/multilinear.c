@@ -70,7 +70,7 @@ struct multilinear *multilinear_new(const struct tree *tree)
     struct builder builder = {.tree = tree, .form = form, .sequences = sequences + 1};
     for (int player = 0; player < players; player++) {
         const struct payoff_scale scale = builder.scales[player] = payoff_scale_of(tree, player);
-        form->units[player] = scale.unit;
+        form->units[player] = scale.most > scale.least ? scale.unit : 0;
         form->widest = fmax(form->widest, scale.most - scale.least);
         add_sets(&builder, player);
     }

@@ -16,7 +16,7 @@ struct multilinear {
     int *action;     /* of a sequence: its last action in the tree */
     int *factors;    /* of each leaf, for each player: the sequence that leads there */
     double *payoffs; /* likewise: in the player's unit, times the probability of chance's moves */
-    double *units;   /* of each player: a typical payoff, as payoff_scale.h has it */
+    double *units;   /* of each player: that of payoff_scale.h, or 0 if its payoffs are alike */
     double widest;   /* the greatest range of a player's payoffs, in its unit; at least 1 */
     long work;       /* of all that has been computed on it, in about nanoseconds */
 };

@@ -47,13 +47,14 @@ void newton_clear(struct newton *self)
     free(self->equations.items);
 }
 
-void newton_offer(struct newton *self, const struct behaviour *behaviour)
+bool newton_offer(struct newton *self, const struct behaviour *behaviour)
 {
     if (!(behaviour->gap < self->best_gap))
-        return;
+        return false;
     self->best_gap = behaviour->gap;
     for (int sequence = 1; sequence < self->form->sequence_count; sequence++)
         self->finder.profile[self->form->action[sequence]] = behaviour->shares[sequence];
+    return true;
 }
 
 void newton_begin(struct newton *self, const double *shares)
@@ -108,6 +109,9 @@ static bool find_moves(struct newton *self)
             self->form->work += 4 + width / 3;
         }
     }
+
+    /* Damping that falls with the squared error keeps the convergence quadratic. The other terms
+     * keep rounding errors from moving what the equations leave free. */
     for (int i = 0; i < size; i++)
         equations[i * width + i] += 1e-2 * error + 1e-13 * equations[i * width + i] + 1e-24;
     return newton_solve(equations, size, 1, &self->form->work) != 0;
@@ -134,7 +138,7 @@ static void move(struct newton *self)
     }
 }
 
-void newton_step(struct newton *self, double most_work)
+void newton_step(struct newton *self, struct run *run, const char *kind, double most_work)
 {
     assert(self->steps_left > 0);
     struct multilinear *form = self->form;
@@ -153,7 +157,9 @@ void newton_step(struct newton *self, double most_work)
     }
     move(self);
     multilinear_evaluate(form, iterate);
-    newton_offer(self, iterate);
+    if (newton_offer(self, iterate))
+        newton_tell(self, run, kind, iterate->gap,
+                    json_sprintf("the gap is %.3g after a step of Newton's method", iterate->gap));
 
     /* The first steps may lose ground while the support settles. It goes on past the gap that is
      * wanted, since one or two more steps give all the digits. */

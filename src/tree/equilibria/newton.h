@@ -14,8 +14,8 @@ struct newton {
     double wanted_gap; /* of the next candidate */
 
     /* Of the polishing. */
-    int steps_left; /* 0 when none is under way */
-    double last_gap;
+    int steps_left;  /* 0 when none is under way */
+    double last_gap; /* scaled, after the last step; infinite before the first */
     struct behaviour iterate;
     struct chart chart;
     bool *support;
@@ -28,16 +28,15 @@ void newton_init(struct newton *self, const struct finder_type *type, const stru
                  double gap);
 void newton_clear(struct newton *self);
 
-/* Makes evaluated strategies the finder's profile, if they are the best so far. */
-void newton_offer(struct newton *self, const struct behaviour *behaviour);
+/* Makes evaluated strategies the finder's profile, if they are the best so far, and says so. */
+bool newton_offer(struct newton *self, const struct behaviour *behaviour);
 
-/* Begins to polish, which goes on by steps while `steps_left`. It offers each iterate. It ends at
- * once if a step would take more than so much work. */
+/* Begins to polish, which goes on by steps while `steps_left`. It offers each iterate, and has an
+ * event of this kind for each that is taken. It ends at a step that would take too much work. */
 void newton_begin(struct newton *self, const double *shares);
-void newton_step(struct newton *self, double most_work);
+void newton_step(struct newton *self, struct run *run, const char *kind, double most_work);
 
-/* Ends a step of the finder: brings its work up to date, and says whether it has a new candidate.
- */
+/* Ends a step of the finder: updates its work, and says whether it has a new candidate. */
 enum finder_news newton_news(struct newton *self);
 
 /* Records an event with the finder's iterations. It takes over the text. */

@@ -81,15 +81,6 @@ static void measure(struct regret *self)
     newton_offer(&self->newton, &self->average);
 }
 
-static void tick(struct regret *self, struct run *run)
-{
-    const long rounds = self->newton.finder.iterations;
-    const double gap = self->newton.best_gap;
-    newton_tell(
-        &self->newton, run, "tick", gap,
-        json_sprintf("the gap is %.3g after %ld iteration%s", gap, rounds, text_plural(rounds)));
-}
-
 /* What is left to polishing, which may take a third of all the work. */
 static double polish_allowance(const struct regret *self)
 {
@@ -101,10 +92,8 @@ static void polish(struct regret *self, struct run *run)
     struct newton *newton = &self->newton;
     const long before = newton->form->work;
     /* Only the first step has to be afforded, so that an attempt is not dropped half way. */
-    newton_step(newton, isinf(newton->last_gap) ? polish_allowance(self) : INFINITY);
+    newton_step(newton, run, "tick", isinf(newton->last_gap) ? polish_allowance(self) : INFINITY);
     self->polish_work += newton->form->work - before;
-    if (newton->steps_left == 0 && newton->best_gap <= newton->wanted_gap)
-        tick(self, run);
 }
 
 static void play_round(struct regret *self, struct run *run)
@@ -118,7 +107,9 @@ static void play_round(struct regret *self, struct run *run)
         return;
     self->next_tick = round + 1 + round / 16;
     measure(self);
-    tick(self, run);
+    newton_tell(newton, run, "tick", newton->best_gap,
+                json_sprintf("the gap is %.3g after %ld iteration%s", newton->best_gap, round,
+                             text_plural(round)));
     if (!self->polishes || newton->best_gap == 0)
         return;
 
