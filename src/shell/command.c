@@ -21,6 +21,7 @@ static const struct command_group groups[] = {
     {.title = "Verifying and finding strategies", .commands = verify_commands},
     {.title = "From a game to a tree", .commands = unroll_commands},
     {.title = "Equilibria of trees", .commands = equilibrium_commands},
+    {.title = "Dominance", .commands = dominance_commands},
     {.title = "Classes of machines", .commands = class_commands},
     {.title = "Machines in trees", .commands = machine_commands},
     {.title = "Worlds", .commands = world_commands},

@@ -11,4 +11,8 @@
 struct run *extreme_equilibria_begin(struct tree *tree, struct error *error);
 struct run *pure_equilibria_begin(struct tree *tree, struct error *error);
 
+/* Iterated removal of dominated strategies. It reports the `removals` and `survivors` so far, and
+ * at the end how many are `remaining`. */
+struct run *dominance_begin(struct tree *tree, bool weak, struct error *error);
+
 #endif

@@ -14,6 +14,7 @@ extern const struct command object_commands[], export_commands[], coalition_comm
     script_commands[], world_commands[], tiles_commands[], sweep_commands[], statistics_commands[];
 extern const struct command risk_commands[];
 extern const struct command report_commands[];
+extern const struct command dominance_commands[];
 
 // clang-format off
 #define ENGINE_OPTION                                                                              \

@@ -1,4 +1,4 @@
-/* Lists of equilibria as text and as rows. */
+/* Lists of equilibria, and of dominated strategies, as text and as rows. */
 #include "normal_form.h"
 
 #include <string.h>
@@ -6,7 +6,8 @@
 #include "entente/ui/canvas.h"
 #include "render.h"
 
-enum { WIDTH = 80, INDENT = 6, EQUILIBRIA_SHOWN = 12, LONGEST_FRACTION = 15 };
+enum { WIDTH = 80, INDENT = 6, LONGEST_FRACTION = 15 };
+enum { EQUILIBRIA_SHOWN = 12, REMOVALS_SHOWN = 20, SURVIVORS_SHOWN = 20 };
 
 /* A line that is broken between its phrases. */
 struct line {
@@ -40,11 +41,15 @@ static char *amount_text(const json_t *numbers, const json_t *fractions, const c
     return text_format("%.10g", result_get_number(numbers, field));
 }
 
+/* The shares are all fractions, or else all decimals. */
 static void add_mixture(struct line *line, json_t *shares, const json_t *fractions)
 {
     const char *mark = "";
     const char *strategy = NULL;
     const json_t *unused = NULL;
+    json_object_foreach(shares, strategy, unused)
+        if (strlen(result_get_text(fractions, strategy)) > LONGEST_FRACTION)
+            fractions = NULL;
     json_object_foreach(shares, strategy, unused) {
         char *share = amount_text(shares, fractions, strategy);
         add_phrase(line, mark,
@@ -138,5 +143,79 @@ json_t *equilibria_rows(const json_t *result)
             json_object_set(row, "exact.payoffs", json_object_get(exact, "payoffs"));
         json_array_append_new(rows, row);
     }
+    return rows;
+}
+
+static void render_removals(FILE *out, const json_t *removals)
+{
+    long round = 0;
+    for (size_t i = 0; i < json_array_size(removals) && i < REMOVALS_SHOWN; i++) {
+        const json_t *removal = json_array_get(removals, i);
+        if (result_get_index(removal, "round") != round) {
+            round = result_get_index(removal, "round");
+            fprintf(out, "Round %ld\n", round);
+        }
+        struct line line = {.out = out, .column = fprintf(out, " ")};
+        add_phrase(&line, "", text_format("%s:", result_get_text(removal, "player")));
+        add_phrase(&line, "", text_copy(result_get_text(removal, "strategy")));
+        add_phrase(&line, "", text_copy("is dominated by"));
+        add_mixture(&line, json_object_get(removal, "by"), json_object_get(removal, "exact"));
+        fputc('\n', out);
+    }
+    if (json_array_size(removals) > REMOVALS_SHOWN)
+        fprintf(out, "  and %zu more; `export result FILE.csv` writes them all\n",
+                json_array_size(removals) - REMOVALS_SHOWN);
+}
+
+void render_dominance(FILE *out, const json_t *result)
+{
+    render_status(out, result);
+    const json_t *removals = json_object_get(result, "removals");
+    const bool is_complete = result_has(result, "remaining");
+    if (is_complete && json_array_size(removals) == 0) {
+        fprintf(out, "No strategy is %s dominated.\n",
+                result_get_flag(result, "weak") ? "weakly" : "strictly");
+        return;
+    }
+    render_removals(out, removals);
+    const char *player = NULL;
+    const json_t *names = NULL;
+    json_object_foreach(json_object_get(result, "survivors"), player, names) {
+        const size_t count = json_array_size(names);
+        struct line line = {.out = out};
+        add_phrase(&line, "",
+                   text_format("%s keeps %zu of %ld%s:", player, count,
+                               result_get_index(json_object_get(result, "strategies"), player),
+                               is_complete ? "" : " so far"));
+        for (size_t i = 0; i < count && i < SURVIVORS_SHOWN; i++)
+            add_phrase(&line, i ? "," : "", result_format_value(json_array_get(names, i)));
+        if (count > SURVIVORS_SHOWN)
+            add_phrase(&line, "", text_format("and %zu more", count - SURVIVORS_SHOWN));
+        fputc('\n', out);
+    }
+}
+
+/* A row for each strategy. A survivor has no round. */
+json_t *dominance_rows(const json_t *result)
+{
+    const json_t *removals = json_object_get(result, "removals");
+    json_t *rows = json_array();
+    for (size_t i = 0; i < json_array_size(removals); i++) {
+        const json_t *removal = json_array_get(removals, i);
+        json_t *row = json_object();
+        result_put_text(row, "player", result_get_text(removal, "player"));
+        result_put_text(row, "strategy", result_get_text(removal, "strategy"));
+        result_put_number(row, "round", result_get_number(removal, "round"));
+        result_put(row, "dominated_by",
+                   mixture_cell(json_object_get(removal, "by"), json_object_get(removal, "exact")));
+        json_array_append_new(rows, row);
+    }
+    const char *player = NULL;
+    const json_t *names = NULL;
+    json_object_foreach(json_object_get(result, "survivors"), player, names)
+        for (size_t i = 0; i < json_array_size(names); i++)
+            json_array_append_new(rows,
+                                  json_pack("{sssOsnsn}", "player", player, "strategy",
+                                            json_array_get(names, i), "round", "dominated_by"));
     return rows;
 }

@@ -8,4 +8,7 @@
 void render_equilibria(FILE *out, const json_t *result);
 json_t *equilibria_rows(const json_t *result);
 
+void render_dominance(FILE *out, const json_t *result);
+json_t *dominance_rows(const json_t *result);
+
 #endif

@@ -47,6 +47,16 @@ struct mixture *mixture_new(int player)
     return self;
 }
 
+struct mixture *mixture_new_pure(int player, int strategy)
+{
+    struct mixture *self = mixture_new(player);
+    mpz_t one;
+    mpz_init_set_ui(one, 1);
+    mixture_add(self, strategy, one);
+    mpz_clear(one);
+    return self;
+}
+
 void mixture_free(struct mixture *self)
 {
     if (!self)

@@ -29,13 +29,14 @@ struct mixture {
 };
 
 struct mixture *mixture_new(int player);
+struct mixture *mixture_new_pure(int player, int strategy);
 void mixture_free(struct mixture *self);
 
 /* Adds a strategy after those that it has, unless the weight is 0. */
 void mixture_add(struct mixture *self, int strategy, mpz_srcptr weight);
 
-/* What its player gets in the line of cells that begins with `cell`, where it plays its first
- * strategy, or what another player gets there. The sum is over the total and the denominator. */
+/* What the player `paid` gets if the mixture replaces its player's first strategy in a cell. The
+ * sum is a numerator, over the total times the table's denominator. */
 void mixture_payoff(const struct mixture *self, const struct exact_game *game, int paid, int cell,
                     mpz_t sum);
 

@@ -48,14 +48,8 @@ static int better_strategy(struct pure *self, int cell, int player)
 static int mixture_of(struct pure *self, int player, int strategy)
 {
     int *known = &self->players[player].mixtures[strategy];
-    if (!*known) {
-        struct mixture *mixture = mixture_new(player);
-        mpz_t one;
-        mpz_init_set_ui(one, 1);
-        mixture_add(mixture, strategy, one);
-        mpz_clear(one);
-        *known = equilibrium_list_keep(&self->list, mixture) + 1;
-    }
+    if (!*known)
+        *known = equilibrium_list_keep(&self->list, mixture_new_pure(player, strategy)) + 1;
     return *known - 1;
 }
 
