@@ -228,6 +228,21 @@ static void cfr_solves_zero_sum(uint64_t seed)
                   seed % 3 ? 1e-9 : 1e-2);
 }
 
+static int penalties_survived;
+
+/* The regrets of the first rounds are as large as the penalties. */
+static void cfr_meets_penalties(uint64_t seed)
+{
+    struct recipe recipe = small_recipe(seed);
+    recipe.penalty = 1e6;
+    struct tree *tree = seed % 2 ? new_tree(recipe) : new_table(recipe);
+    struct finder *finder = finder_cfr.new(tree, 1e-7, seed);
+    if (advance(finder, RATION / 100) == FINDER_HAS_CANDIDATE)
+        penalties_survived += EXPECT(plain_gap(tree, finder->profile) <= 1.1e-7);
+    finder_cfr.free(finder);
+    tree_release(tree);
+}
+
 static void both_take_many_players(uint64_t seed)
 {
     struct recipe recipe = small_recipe(seed);
@@ -423,6 +438,8 @@ int main(void)
     tap_property("logit solves symmetric tables", logit_passes_bifurcations, 500);
     tap_property("logit takes payoffs of any size", logit_takes_any_size, 300);
     tap_property("CFR solves zero-sum games to a loose or a tight gap", cfr_solves_zero_sum, 300);
+    tap_property("CFR is right where it answers among huge penalties", cfr_meets_penalties, 300);
+    tap_tally("restarts let it answer nine times in ten", penalties_survived >= 270);
     tap_property("both take many players", both_take_many_players, 20);
     tap_property("an indifferent player sets no scale", indifference_sets_no_scale, 300);
     tap_property("the path's points are logit equilibria", points_are_logit_equilibria, 200);

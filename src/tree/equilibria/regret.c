@@ -3,12 +3,17 @@
  * t has the weight t * t in the average.
  *
  * Only with two players and a constant sum must the average approach an equilibrium. Elsewhere it
- * or the last iterate often does, so the gaps of both are measured. */
+ * or the last iterate often does, so the gaps of both are measured, and a stalled search restarts.
+ */
 #include <math.h>
 #include <string.h>
 
 #include "newton.h"
 
+enum { FIRST_REVIEW = 32 };
+
+/* What remains of the gap, after the rounds have doubled, in a search that has stalled. */
+static const double STALLED = 0.9;
 /* In units of typical payoffs: a gap that is left to the rounds alone. */
 static const double LOOSE_GAP = 1e-4;
 /* The work that polishing may do before it has to keep behind that of the rounds. */
@@ -19,7 +24,8 @@ struct regret {
     struct behaviour last, average;
     double *regrets;
     double *plan_sum; /* of the weighted plans */
-    long next_tick, next_polish;
+    long next_tick, next_polish, next_review;
+    double reviewed_gap; /* the best at the last review */
     bool polishes;
     bool polished_last; /* and not the average, the last time */
     long polish_work;
@@ -36,6 +42,8 @@ static struct finder *new_regret(const struct tree *tree, double gap, uint64_t s
     self->regrets = multilinear_vector(form);
     self->plan_sum = multilinear_vector(form);
     self->next_polish = 8;
+    self->next_review = FIRST_REVIEW;
+    self->reviewed_gap = INFINITY;
     for (int player = 0; player < form->player_count; player++) {
         multilinear_plan(form, player, &self->last);
         self->polishes |= gap < LOOSE_GAP * form->units[player];
@@ -96,6 +104,23 @@ static void polish(struct regret *self, struct run *run)
     self->polish_work += newton->form->work - before;
 }
 
+/* Old regrets can hold the play in a cycle, or at a huge payoff that no longer occurs. Restarts are
+ * ever further apart, so they cost a zero-sum game's guarantee only a constant factor. */
+static void review(struct regret *self, struct run *run)
+{
+    struct newton *newton = &self->newton;
+    const bool has_stalled = newton->best_gap > STALLED * self->reviewed_gap;
+    self->reviewed_gap = newton->best_gap;
+    self->next_review *= 2;
+    if (!has_stalled)
+        return;
+    memset(self->regrets, 0, newton->form->sequence_count * sizeof(double));
+    memset(self->plan_sum, 0, newton->form->sequence_count * sizeof(double));
+    newton_tell(newton, run, "restart", newton->best_gap,
+                json_sprintf("the gap has stalled at %.3g, so the regrets are forgotten",
+                             newton->best_gap));
+}
+
 static void play_round(struct regret *self, struct run *run)
 {
     struct newton *newton = &self->newton;
@@ -127,6 +152,8 @@ static enum finder_news step_regret(struct finder *finder, struct run *run)
     struct regret *self = (struct regret *)finder;
     if (self->newton.steps_left > 0)
         polish(self, run);
+    else if (finder->iterations == self->next_review)
+        review(self, run);
     else
         play_round(self, run);
     return newton_news(&self->newton);
