@@ -2,11 +2,11 @@
  * (von Stengel, van den Elzen and Talman 2002).
  *
  * The players respond best to a mixture of the prior and of each other, and the path ends when the
- * prior has no weight left. The lengths of paths vary widely, so a long one is dropped for another
- * prior; the allowance grows without bound, so that some path is followed to its end. If rounding
- * spoils several paths of a small game, the next are in exact numbers. */
+ * prior has no weight left. In some games all paths are long, and in others a few are very short.
+ * So the main path is followed to its end, and once it has grown long it shares the work with
+ * *probes*: paths from other priors, which are soon dropped. If rounding spoils several paths of a
+ * small game, the next are in exact numbers. */
 #include <assert.h>
-#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -19,12 +19,23 @@
 enum {
     STEP_WORK = 1000000,
     EVENT_WORK = 2000,
+    WORK_PER_NODE = 100,
     REFINING_WORK = 30000000, /* that exact fractions may take, beside as much as the search took */
     PIVOTS_ALL_TOLD = 100,
+    PATHS_ALL_TOLD = 10,
+    SHORT_PATH = 20, /* pivots, in a game of any size */
     FAILURES_BEFORE_EXACT = 3,
     MOST_FAILURES = 40,
     MOST_EXACT_PATHS = 4,
     MOST_EXACT_ROWS = 1000,
+};
+
+/* A place for one path after another. */
+struct lane {
+    struct lemke_path *path;
+    enum lemke_status status;
+    long number; /* of its path, among those of both lanes; 0 before the first */
+    long work;
 };
 
 struct lemke {
@@ -32,14 +43,15 @@ struct lemke {
     const struct tree *tree;
     struct random random;
     struct lemke_system *system;
-    struct lemke_path *path;
-    struct exact_path *exact_path; /* in place of the other, if not NULL */
-    enum lemke_status status;
-    bool is_refined; /* the exact form of this path's end has been sought */
-    int paths, exact_paths;
-    int failures;     /* paths that were lost, or whose candidates were refused */
-    long pivots_left; /* of this path's allowance */
-    long next_told;   /* the pivot that is the next event */
+    struct lane main, probe;
+    struct lane *lane;             /* whose turn it is */
+    struct exact_path *exact_path; /* in place of the main lane's own, if not NULL */
+    bool is_refined;               /* the exact form of the candidate has been sought */
+    long paths, probes;
+    int exact_paths;
+    int failures;                     /* paths that were lost, or whose candidates were refused */
+    long probe_pivots;                /* that the present probe may make */
+    long pivot_to_tell, path_to_tell; /* the next that are events */
 };
 
 static struct finder *lemke_new(const struct tree *tree, double gap, uint64_t seed)
@@ -49,7 +61,8 @@ static struct finder *lemke_new(const struct tree *tree, double gap, uint64_t se
     struct lemke *self = memory_new(1, sizeof(*self));
     *self = (struct lemke){.finder = {.type = &finder_lemke, .profile = profile_new(tree)},
                            .tree = tree,
-                           .random = {.state = seed}};
+                           .random = {.state = seed},
+                           .lane = &self->main};
     return &self->finder;
 }
 
@@ -57,7 +70,8 @@ static void lemke_free(struct finder *finder)
 {
     struct lemke *self = (struct lemke *)finder;
     exact_path_free(self->exact_path);
-    lemke_path_free(self->path);
+    lemke_path_free(self->main.path);
+    lemke_path_free(self->probe.path);
     lemke_system_free(self->system);
     free(finder->profile);
     free(self);
@@ -101,6 +115,7 @@ static void tell(struct lemke *self, struct run *run, const char *kind, json_t *
 {
     result_put_text(fields, "text", text);
     result_put_number(fields, "iterations", (double)self->finder.iterations);
+    result_put_number(fields, "path", (double)self->lane->number);
     free(text);
     run_tell(run, kind, fields);
     self->finder.work += EVENT_WORK;
@@ -116,42 +131,59 @@ static void tell_pivot(struct lemke *self, struct run *run, const struct lemke_p
     result_put_text(fields, "leaves", left);
     result_put_number(fields, "prior", prior);
     tell(self, run, "pivot", fields,
-         text_format("pivot %ld: %s enters, and %s leaves; the prior weighs %.3g",
-                     self->finder.iterations, entered, left, prior));
+         text_format("pivot %ld, on path %ld: %s enters, and %s leaves; the prior weighs %.3g",
+                     self->finder.iterations, self->lane->number, entered, left, prior));
     free(entered);
     free(left);
 }
 
-static void tell_restart(struct lemke *self, struct run *run, enum lemke_status ending)
+static void tell_restart(struct lemke *self, struct run *run, const char *reason)
 {
-    static const char *const reasons[] = {[LEMKE_ON_THE_WAY] = "the last grew long",
-                                          [LEMKE_ARRIVED] = "the end of the last was not accepted",
-                                          [LEMKE_LOST] = "the last was lost"};
+    self->path_to_tell = self->paths < PATHS_ALL_TOLD ? self->paths + 1 : 2 * self->paths;
     tell(self, run, "restart", json_object(),
-         text_format("path %d starts from a new prior%s, as %s", self->paths,
-                     self->exact_path ? " in exact numbers" : "", reasons[ending]));
+         text_format("path %ld starts from a new prior%s, %s", self->paths,
+                     self->exact_path ? " in exact numbers" : "", reason));
 }
 
-/* Fails if it is no use to try again. */
-static bool start_path(struct lemke *self)
+static void start_path(struct lemke *self)
 {
-    const struct lemke_system *system = self->system;
+    struct lane *lane = self->lane;
+    if (!lane->path)
+        lane->path = lemke_path_new(self->system, &self->finder.work);
+    if (lane == &self->probe)
+        self->probe_pivots = luby(++self->probes) * (SHORT_PATH + self->system->size / 4);
+    double *prior = draw_prior(self);
+    lane->status = lemke_path_start(lane->path, prior, &self->random);
+    free(prior);
+}
+
+static void start_exact_path(struct lemke *self)
+{
+    DISCARD(exact_path_free, self->exact_path);
+    self->exact_path = exact_path_new(self->system, &self->random, &self->finder.work);
+    self->exact_paths++;
+    self->lane = &self->main;
+    self->lane->status = self->exact_path ? LEMKE_ON_THE_WAY : LEMKE_LOST;
+}
+
+/* Gives the lane its next path. Fails if it is no use to try again. */
+static bool restart(struct lemke *self, struct run *run)
+{
+    static const char *const reasons[] = {[LEMKE_ON_THE_WAY] = "in the hope of a shorter way",
+                                          [LEMKE_ARRIVED] = "as a candidate was refused",
+                                          [LEMKE_LOST] = "as a path was lost"};
     if (self->failures >= MOST_FAILURES || self->exact_paths >= MOST_EXACT_PATHS)
         return false;
-    self->paths++;
+    const enum lemke_status ending = self->lane->status;
+    self->failures += ending != LEMKE_ON_THE_WAY;
+    if (self->failures >= FAILURES_BEFORE_EXACT && self->system->size <= MOST_EXACT_ROWS)
+        start_exact_path(self);
+    else
+        start_path(self);
+    self->lane->number = ++self->paths;
     self->is_refined = false;
-    DISCARD(exact_path_free, self->exact_path);
-    if (self->failures >= FAILURES_BEFORE_EXACT && system->size <= MOST_EXACT_ROWS) {
-        self->exact_path = exact_path_new(system, &self->random, &self->finder.work);
-        self->exact_paths++;
-        self->pivots_left = LONG_MAX;
-        self->status = self->exact_path ? LEMKE_ON_THE_WAY : LEMKE_LOST;
-        return true;
-    }
-    double *prior = draw_prior(self);
-    self->status = lemke_path_start(self->path, prior, &self->random);
-    free(prior);
-    self->pivots_left = luby(self->paths) * (20 + 2L * system->size);
+    if (self->paths > 1 && (ending != LEMKE_ON_THE_WAY || self->paths >= self->path_to_tell))
+        tell_restart(self, run, reasons[ending]);
     return true;
 }
 
@@ -161,10 +193,11 @@ static mpq_t *lemke_make_exact(struct finder *finder)
 {
     struct lemke *self = (struct lemke *)finder;
     const struct tree *tree = self->tree;
-    if (self->status != LEMKE_ARRIVED)
+    if (self->lane->status != LEMKE_ARRIVED)
         return NULL;
-    mpq_t *exact = self->exact_path ? exact_path_profile(self->exact_path)
-                                    : lemke_refine(self->path, 2 * finder->work + REFINING_WORK);
+    mpq_t *exact = self->exact_path
+                       ? exact_path_profile(self->exact_path)
+                       : lemke_refine(self->lane->path, 2 * finder->work + REFINING_WORK);
     for (int action = 0; exact && action < tree->actions.count; action++)
         if (tree->sets.items[tree->actions.items[action].set].player != TREE_CHANCE)
             finder->profile[action] = mpq_get_d(exact[action]);
@@ -190,7 +223,7 @@ static void take_candidate(struct lemke *self)
     }
     double *weights = memory_new(system->sequence_count, sizeof(double));
     double *profile = profile_new(tree);
-    lemke_path_weights(self->path, weights);
+    lemke_path_weights(self->lane->path, weights);
     for (int player = 0; player < 2; player++)
         profile_set_plan(tree, profile, player, weights + system->sequence_offsets[player]);
     memcpy(self->finder.profile, profile, tree->actions.count * sizeof(double));
@@ -198,28 +231,48 @@ static void take_candidate(struct lemke *self)
     free(weights);
 }
 
+static bool can_go_on(const struct lemke *self)
+{
+    const struct lane *lane = self->lane;
+    return lane->number > 0 && lane->status == LEMKE_ON_THE_WAY &&
+           (lane == &self->main || lane->path->pivots < self->probe_pivots);
+}
+
 /* Pivots up to the next event, or for one step's work. */
 static void follow_path(struct lemke *self, struct run *run)
 {
+    struct lane *lane = self->lane;
     const long most_work = self->finder.work + STEP_WORK;
-    while (self->pivots_left > 0 && self->finder.work < most_work) {
+    while (can_go_on(self) && self->finder.work < most_work) {
         struct lemke_pivot pivot;
         if (self->exact_path) {
-            self->status = exact_path_pivot(self->exact_path, &pivot);
+            lane->status = exact_path_pivot(self->exact_path, &pivot);
         } else {
-            self->status = lemke_path_pivot(self->path);
-            pivot = self->path->last;
+            lane->status = lemke_path_pivot(lane->path);
+            pivot = lane->path->last;
         }
-        if (self->status == LEMKE_LOST)
+        if (lane->status == LEMKE_LOST)
             return;
-        self->pivots_left--;
         const long pivots = ++self->finder.iterations;
-        if (pivots >= self->next_told || self->status == LEMKE_ARRIVED) {
-            self->next_told = pivots < PIVOTS_ALL_TOLD ? pivots + 1 : pivots + pivots / 10;
+        if (pivots >= self->pivot_to_tell || lane->status == LEMKE_ARRIVED) {
+            self->pivot_to_tell = pivots < PIVOTS_ALL_TOLD ? pivots + 1 : pivots + pivots / 10;
             tell_pivot(self, run, &pivot);
             return;
         }
     }
+}
+
+/* A path of a tree often makes nearly a pivot for each row, so until then probes would be wasted.
+ */
+static struct lane *choose_lane(struct lemke *self)
+{
+    if (self->lane->status != LEMKE_ON_THE_WAY)
+        return self->lane;
+    if (self->exact_path || self->finder.iterations < SHORT_PATH + self->system->size) {
+        self->main.work = self->probe.work;
+        return &self->main;
+    }
+    return self->probe.work < self->main.work ? &self->probe : &self->main;
 }
 
 static enum finder_news lemke_step(struct finder *finder, struct run *run)
@@ -227,24 +280,19 @@ static enum finder_news lemke_step(struct finder *finder, struct run *run)
     struct lemke *self = (struct lemke *)finder;
     if (!self->system) {
         self->system = lemke_system_new(self->tree);
-        finder->work += 150L * self->tree->nodes.count;
+        finder->work += (long)WORK_PER_NODE * self->tree->nodes.count;
         return self->system ? FINDER_BUSY : FINDER_GAVE_UP;
     }
-    if (!self->path)
-        self->path = lemke_path_new(self->system, &finder->work);
-    if (self->status == LEMKE_ARRIVED && !self->is_refined && take_exact_candidate(self))
+    if (self->lane->status == LEMKE_ARRIVED && !self->is_refined && take_exact_candidate(self))
         return FINDER_HAS_CANDIDATE;
-    if (self->status != LEMKE_ON_THE_WAY || self->pivots_left == 0) {
-        const enum lemke_status ending = self->status;
-        self->failures += ending != LEMKE_ON_THE_WAY;
-        if (!start_path(self))
-            return FINDER_GAVE_UP;
-        if (self->paths > 1)
-            tell_restart(self, run, ending);
-        return FINDER_BUSY;
-    }
-    follow_path(self, run);
-    if (self->status != LEMKE_ARRIVED)
+    const long work_before = finder->work;
+    self->lane = choose_lane(self);
+    if (can_go_on(self))
+        follow_path(self, run);
+    else if (!restart(self, run))
+        return FINDER_GAVE_UP;
+    self->lane->work += finder->work - work_before;
+    if (self->lane->status != LEMKE_ARRIVED)
         return FINDER_BUSY;
     take_candidate(self);
     return FINDER_HAS_CANDIDATE;

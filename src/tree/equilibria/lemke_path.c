@@ -21,6 +21,7 @@ struct lemke_path *lemke_path_new(struct lemke_system *system, long *work)
     *path = (struct lemke_path){.system = system,
                                 .lu = sparse_lu_new(&system->matrix, work),
                                 .work = work,
+                                .prior_payoffs = memory_new(system->sequence_count, sizeof(double)),
                                 .basis = memory_new(system->size, sizeof(int)),
                                 .levels = memory_new(system->size, sizeof(double)),
                                 .perturbations = memory_new(system->size, sizeof(double)),
@@ -35,6 +36,7 @@ void lemke_path_free(struct lemke_path *path)
     if (!path)
         return;
     sparse_lu_free(path->lu);
+    free(path->prior_payoffs);
     free(path->basis);
     free(path->levels);
     free(path->perturbations);
@@ -48,6 +50,7 @@ void lemke_path_free(struct lemke_path *path)
 static bool refresh(struct lemke_path *path)
 {
     const int size = path->system->size;
+    lemke_set_prior(path->system, path->prior_payoffs);
     if (!sparse_lu_factor(path->lu, path->basis))
         return false;
     memset(path->levels, 0, size * sizeof(double));
@@ -92,19 +95,18 @@ enum lemke_status lemke_path_start(struct lemke_path *path, const double *prior,
                                    struct random *random)
 {
     struct lemke_system *system = path->system;
-    double *payoffs = memory_new(system->sequence_count, sizeof(double));
     int *choices = memory_new(system->size, sizeof(int));
     for (int player = 0; player < 2; player++)
-        respond(system, player, prior, payoffs, choices);
-    lemke_set_prior(system, payoffs);
+        respond(system, player, prior, path->prior_payoffs, choices);
     lemke_first_basis(system, choices, random, path->basis, path->perturbations);
-    free(payoffs);
     free(choices);
     memset(path->perturbed_side, 0, system->size * sizeof(double));
     for (int row = 0; row < system->size; row++)
         LU_COLUMN(entry, &system->matrix, path->basis[row])
     path->perturbed_side[entry->row] += entry->value * path->perturbations[row];
     path->entering = 0;
+    path->pivots = 0;
+    path->signature = path->old_signature = 0;
     path->last = (struct lemke_pivot){0};
     *path->work += 2 * sequence_form_size(system->form) + 20L * system->size;
     return refresh(path) ? LEMKE_ON_THE_WAY : LEMKE_LOST;
@@ -144,7 +146,7 @@ static const struct lu_entry *ratio_test(const struct lemke_path *path)
     const struct lu_entry *first = NULL;
     double least = INFINITY;
     for (const struct lu_entry *fall = path->direction.items; fall < end; fall++) {
-        if (path->levels[fall->row] / fall->value > limit || !is_blocking(path, fall))
+        if (path->levels[fall->row] > limit * fall->value || !is_blocking(path, fall))
             continue;
         if (path->basis[fall->row] == lemke_prior_variable(path->system))
             return fall;
@@ -154,6 +156,19 @@ static const struct lu_entry *ratio_test(const struct lemke_path *path)
         }
     }
     return first;
+}
+
+/* Rounding can bend a path into a cycle, which Brent's method notices. A false alarm only costs a
+ * new start, so a hash will do. */
+static bool closes_cycle(struct lemke_path *path)
+{
+    path->signature ^= random_mix(path->last.entered + 1) ^ random_mix(path->last.left + 1);
+    if (path->signature == path->old_signature)
+        return true;
+    path->pivots++;
+    if ((path->pivots & (path->pivots - 1)) == 0)
+        path->old_signature = path->signature;
+    return false;
 }
 
 enum lemke_status lemke_path_pivot(struct lemke_path *path)
@@ -166,6 +181,8 @@ enum lemke_status lemke_path_pivot(struct lemke_path *path)
     const double perturbation = path->perturbations[pivot->row] / pivot->value;
     path->last.entered = path->entering;
     path->last.left = path->basis[pivot->row];
+    if (closes_cycle(path))
+        return LEMKE_LOST;
     for (int i = 0; i < path->direction.count; i++) {
         const struct lu_entry fall = path->direction.items[i];
         path->levels[fall.row] -= rise * fall.value;

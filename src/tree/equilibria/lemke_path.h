@@ -8,8 +8,11 @@ struct lemke_path {
     struct lemke_system *system;
     struct sparse_lu *lu;
     long *work;
+    long pivots;
+    uint64_t signature, old_signature; /* hashes of the basis, now and some pivots ago */
     int entering;
-    int *basis;                     /* a variable for each row */
+    double *prior_payoffs; /* the column of z, which it puts into the system when it needs it */
+    int *basis;            /* a variable for each row */
     double *levels, *perturbations; /* of those variables */
     double *perturbed_side;         /* what the perturbations add to the right-hand side */
     double *column;                 /* zero between pivots */
@@ -17,7 +20,7 @@ struct lemke_path {
     struct lemke_pivot last;
 };
 
-/* Its work, in about nanoseconds, is added to `work`. */
+/* Paths may share a system. Its work, in about nanoseconds, is added to `work`. */
 struct lemke_path *lemke_path_new(struct lemke_system *system, long *work);
 void lemke_path_free(struct lemke_path *path);
 
