@@ -2,6 +2,7 @@
  * classes of machines. */
 #include <strings.h>
 
+#include "../render/normal_form.h"
 #include "../render/render.h"
 #include "commands.h"
 #include "equilibrium.h"
@@ -265,7 +266,8 @@ const struct command equilibrium_commands[] = {
      .example = "nash subgame=yes",
      .begin = begin_nash,
      .conclude = conclude_nash,
-     .render = render_nash},
+     .render = render_nash,
+     .rows = equilibria_rows},
     {.name = "efce",
      .options = efce_options,
      .summary = "find the best correlated equilibrium, for any number of players",

@@ -1,6 +1,7 @@
 /* `nash`: which of its runs the options and the tree call for. */
 #include "commands.h"
 #include "entente/tree/general_sum.h"
+#include "entente/tree/normal_equilibria.h"
 #include "equilibrium.h"
 
 enum method { AUTO, LP, CFR, CFR_BR, MACHINES, LEMKE, LOGIT };
@@ -101,8 +102,38 @@ static struct run *begin_general_sum(struct call *call, struct tree *tree)
     return NULL;
 }
 
+/* The first option that has no meaning for a list, or NULL. */
+static const char *option_against_list(const json_t *options)
+{
+    static const char *const names[] = {"gap", "iterations", "classes"};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (result_has(options, names[i]))
+            return names[i];
+    if (result_get_flag(options, "subgame"))
+        return "subgame";
+    return method_of(options) == AUTO ? NULL : "method";
+}
+
+/* The normal form needs no perfect recall. With both options, the pure ones are all that is wanted.
+ */
+static struct run *begin_list(struct call *call)
+{
+    const struct tree_object *subject = session_tree(call->session, call->error);
+    const bool are_pure = result_get_flag(call->options, "pure");
+    const char *misfit = option_against_list(call->options);
+    if (subject && misfit)
+        error_set(call->error, "%s= cannot be combined with %s=yes", misfit,
+                  are_pure ? "pure" : "all");
+    if (!subject || misfit)
+        return NULL;
+    return (are_pure ? pure_equilibria_begin : extreme_equilibria_begin)(subject->tree,
+                                                                         call->error);
+}
+
 struct run *begin_nash(struct call *call)
 {
+    if (result_get_flag(call->options, "all") || result_get_flag(call->options, "pure"))
+        return begin_list(call);
     const struct tree_object *subject = call_solvable_tree(call);
     if (!subject)
         return NULL;
@@ -124,6 +155,14 @@ bool conclude_nash(struct call *call, struct run_object *self)
 }
 
 const struct option_spec nash_options[] = {
+    {.name = "all",
+     .type = OPTION_FLAG,
+     .fallback = "no",
+     .help = "list all the extreme equilibria of two players"},
+    {.name = "pure",
+     .type = OPTION_FLAG,
+     .fallback = "no",
+     .help = "list all the equilibria in which nobody mixes"},
     {.name = "subgame",
      .type = OPTION_FLAG,
      .fallback = "no",

@@ -1,4 +1,5 @@
 /* Equilibria as text. */
+#include "normal_form.h"
 #include "render.h"
 
 enum { SETS_SHOWN = 12, PROFILES_SHOWN = 12, LONGEST_FRACTION = 15 };
@@ -111,6 +112,10 @@ static void render_payoff(FILE *out, const json_t *result, const char *player)
 
 void render_nash(FILE *out, const json_t *result)
 {
+    if (result_has(result, "equilibria")) {
+        render_equilibria(out, result);
+        return;
+    }
     const bool is_done = render_status(out, result);
     if (!result_has(result, "payoffs"))
         return;

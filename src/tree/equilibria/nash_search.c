@@ -9,10 +9,10 @@
 #include "entente/tree/profile.h"
 #include "payoff_scale.h"
 
-enum { MOST_SEQUENCES_FOR_PIVOTS = 200 }; /* where a linear program would do too */
+enum { FEW_SEQUENCES = 200 };
 
 /* In work. */
-static const long LONG_START = 20000000000;
+static const long LONG_START = 4000000000, SHORT_START = 20000000;
 
 struct tolerance tolerance_of(const struct tree *tree)
 {
@@ -64,12 +64,15 @@ static void choose_entrants(struct nash_search *self)
         return;
     }
     const bool is_pair = tree->players.count == 2;
-    const bool is_program = is_pair && tree->constant_sum && sequences > MOST_SEQUENCES_FOR_PIVOTS;
+    const bool is_program = is_pair && tree->constant_sum && sequences > FEW_SEQUENCES;
     if (is_program)
         enter(self, &finder_lp, 0);
     if (is_pair)
         enter(self, &finder_lemke, is_program ? LONG_START : 0);
-    enter(self, &finder_logit, is_pair ? LONG_START : 0);
+    /* A point of the path takes the cube of the size, and a round of regret matching only the size.
+     */
+    enter(self, &finder_logit,
+          (is_pair ? LONG_START : 0) + (sequences > FEW_SEQUENCES ? SHORT_START : 0));
     enter(self, &finder_cfr, is_pair ? LONG_START : 0);
 }
 
