@@ -97,11 +97,12 @@ static void report_best(const struct stackelberg *self, json_t *result)
     result_put_number(result, "exploitability", payoff_scale_tidy(scale, self->exploitability));
     /* The deviation error of Definition 4.5, if some run has found the exact value. */
     if (!isnan(exact)) {
-        const double shortfall =
-            fabs(exact - value) > payoff_scale_tolerance(scale) * scale->unit ? exact - value : 0;
-        result_put_number(result, "deviation", payoff_scale_tidy(scale, shortfall));
+        const double distance = fabs(exact - value);
+        const double deviation =
+            distance > payoff_scale_tolerance(scale) * scale->unit ? distance : 0;
+        result_put_number(result, "deviation", payoff_scale_tidy(scale, deviation));
         result_put_number(result, "relative_deviation",
-                          shortfall == 0 ? 0 : shortfall / fabs(exact));
+                          deviation == 0 ? 0 : deviation / fabs(exact));
     }
     result_put(result, "strategy", profile_describe_all(self->tree, self->profile));
     const int follower = 1 - self->options.leader;
