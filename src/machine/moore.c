@@ -67,6 +67,9 @@ int moore_next(const struct moore *moore, int state, int symbol)
     const struct moore_state *here = &moore->states.items[state];
     if (here->edge_count == 0)
         return -1;
+    /* Most states have an edge for every symbol. */
+    if (symbol < here->edge_count && moore->edges.items[here->first_edge + symbol].symbol == symbol)
+        return moore->edges.items[here->first_edge + symbol].next;
     const struct moore_edge *edge =
         bsearch(&(struct moore_edge){.symbol = symbol}, moore->edges.items + here->first_edge,
                 here->edge_count, sizeof(*edge), by_symbol);

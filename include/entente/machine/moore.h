@@ -50,6 +50,9 @@ struct moore moore_from_draft(struct moore_draft *draft);
 int moore_next(const struct moore *moore, int state, int symbol);
 int moore_acting_states(const struct moore *moore);
 
+/* Whether its states and edges can be drawn in the plane without a crossing. */
+bool moore_is_planar(const struct moore *moore);
+
 /* One round of partition refinement: splits the blocks, which start as zeros, and returns their
  * number. A missing edge differs from every edge. */
 int moore_refine(const struct moore *moore, int *blocks);
