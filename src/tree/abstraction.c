@@ -54,22 +54,23 @@ int abstraction_mergeable(const struct abstraction *self, const struct observati
 enum { MOST_COMPARED = 1000 };
 
 void abstraction_merge(struct abstraction *self, const struct observations *observations,
-                       int merges, bool rarest_first, struct random *random)
+                       const struct merging *merging, struct random *random)
 {
     const int set_count = observations->treeplex->set_count;
-    int left = abstraction_mergeable(self, observations);
+    int left =
+        merging->with_start ? self->observation_count : abstraction_mergeable(self, observations);
     int *joined = random_urn(self->observation_count);
     int *urn = random_urn(self->observation_count);
-    /* A lone first observation is number 0, and stays out of the draw. */
+    /* A lone first observation is number 0, and so may be left out of the draw. */
     int *groups = urn + self->observation_count - left;
     int *sizes = memory_new(self->observation_count, sizeof(int));
     for (int index = 0; index < set_count; index++)
         sizes[self->observations[index]]++;
     int_list absorbed = {0};
-    for (; merges > 0 && left > 1; merges--) {
+    for (int merges = merging->merges; merges > 0 && left > 1; merges--) {
         /* The first two groups become the pair: the one with the fewest sets, or any, and another.
          */
-        if (rarest_first && left <= MOST_COMPARED) {
+        if (merging->rarest_first && left <= MOST_COMPARED) {
             int rarest = 0;
             for (int i = 1; i < left; i++)
                 rarest = sizes[groups[i]] < sizes[groups[rarest]] ? i : rarest;
@@ -240,16 +241,6 @@ int abstraction_canonical_machine(const struct abstraction *self, const struct t
     return clash;
 }
 
-/* The sequence that a state plays at a set, or -1. */
-static int sequence_for(const struct abstraction *self, const struct treeplex *treeplex, int set,
-                        const struct moore_state *state)
-{
-    TREEPLEX_SEQUENCES(sequence, treeplex, set)
-        if (self->actions[sequence] == state->output)
-            return sequence;
-    return -1;
-}
-
 bool abstraction_play(const struct abstraction *self, const struct treeplex *treeplex,
                       const struct moore *machine, int_list *pure)
 {
@@ -260,9 +251,8 @@ bool abstraction_play(const struct abstraction *self, const struct treeplex *tre
     bool legal = true;
     for (int i = 0; legal && i < pure->count; i++) {
         TREEPLEX_BELOW(set, treeplex, pure->items[i]) {
-            const int state = moore_next(machine, states.items[i], self->observations[set]);
-            const int sequence =
-                state < 0 ? -1 : sequence_for(self, treeplex, set, &machine->states.items[state]);
+            int state = states.items[i];
+            const int sequence = abstraction_move(self, treeplex, machine, set, &state);
             legal &= sequence >= 0;
             LIST_PUSH(*pure, sequence);
             LIST_PUSH(states, state);

@@ -1,6 +1,8 @@
 /* Lists a small class of machines (Definition 4.2 of the machines paper), as a run, by iterative
  * deepening on the number of states. So each reduced strategy is kept once, with a machine of the
- * fewest states, and a larger class begins with the smaller. */
+ * fewest states, and a larger class begins with the smaller. In the planar class of its
+ * Observation 2, a strategy counts if any of its machines is planar, though a smaller one is not.
+ */
 #include <math.h>
 
 #include "entente/machine/search.h"
@@ -62,6 +64,14 @@ static void emit(struct enumerate *self, const char *kind)
         *progress = (struct progress){(int)json_array_size(self->machines), self->size};
 }
 
+static bool is_planar(const struct machine_search *search)
+{
+    struct moore machine = machine_search_table(search);
+    const bool planar = moore_is_planar(&machine);
+    moore_free(&machine);
+    return planar;
+}
+
 static void search(struct enumerate *self)
 {
     if (!self->search)
@@ -73,6 +83,8 @@ static void search(struct enumerate *self)
         const int count = (int)json_array_size(self->machines);
         /* A smaller machine has been met before, unless it has no acting state at all. */
         if (machine_search_states(self->search) < self->size && count > 0)
+            continue;
+        if (self->options.planar && !is_planar(self->search))
             continue;
         if (!machine_search_add_behaviour(self->search, &self->seen))
             continue;
@@ -123,6 +135,7 @@ static bool step(struct run *run)
     result_put_number(run->product, "player", self->player);
     result_put_number(run->product, "states", self->options.states);
     result_put_flag(run->product, "random", self->options.random);
+    result_put_flag(run->product, "planar", self->options.planar);
     json_object_set(run->product, "members", self->options.random ? self->seeds : self->machines);
     return true;
 }

@@ -49,10 +49,15 @@ bool abstraction_read(struct abstraction *abstraction, const struct observations
 /* The number of observations, less that of a lone first set if it never comes again. */
 int abstraction_mergeable(const struct abstraction *self, const struct observations *observations);
 
-/* Merges so many random pairs of those observations. That often leaves some that hardly ever come,
- * unless one of each pair is the rarest. */
+struct merging {
+    int merges;
+    bool rarest_first; /* else some observations are often left that hardly ever come */
+    bool with_start;   /* that of a lone first set takes part too */
+};
+
+/* Merges random pairs of those observations. */
 void abstraction_merge(struct abstraction *self, const struct observations *observations,
-                       int merges, bool rarest_first, struct random *random);
+                       const struct merging *merging, struct random *random);
 
 struct moore_labels abstraction_labels(const struct abstraction *self,
                                        const struct observations *observations);
@@ -65,6 +70,24 @@ bool abstraction_restore(struct abstraction *self, const struct treeplex *treepl
  * or else the index of a set that the observations are too coarse for. The caller frees it. */
 int abstraction_canonical_machine(const struct abstraction *self, const struct treeplex *treeplex,
                                   const int_list *pure, struct moore *machine);
+
+/* Moves `state` on at a set, and returns the sequence that a table plays there, or -1. */
+static inline int abstraction_move(const struct abstraction *self, const struct treeplex *treeplex,
+                                   const struct moore *machine, int set, int *state)
+{
+    *state = moore_next(machine, *state, self->observations[set]);
+    if (*state < 0)
+        return -1;
+    /* Actions are numbered as they first come, so most are at that position in their set. */
+    const int action = machine->states.items[*state].output;
+    if (action >= 0 && action < treeplex_action_count(treeplex, set) &&
+        self->actions[treeplex->first[set] + action] == action)
+        return treeplex->first[set] + action;
+    TREEPLEX_SEQUENCES(sequence, treeplex, set)
+        if (self->actions[sequence] == action)
+            return sequence;
+    return -1;
+}
 
 /* The strategy that a table plays. Fails if it has no legal action somewhere. */
 bool abstraction_play(const struct abstraction *self, const struct treeplex *treeplex,

@@ -44,6 +44,7 @@ struct enumeration {
     int states;
     bool random; /* gives as many random strategies in their place */
     uint64_t seed;
+    bool planar; /* only machines whose transition graph is planar */
 };
 
 /* Lists the machines, each strategy once with its fewest states. It takes over the abstraction. The

@@ -7,6 +7,12 @@
 
 enum { MOST_NODES = 12, DEFENDER = 0, ATTACKER = 1 };
 
+static const char *coarse_name(int index)
+{
+    static const char *const names[] = {"points", "held", NULL};
+    return names[index];
+}
+
 static const struct option_spec options[] = {
     {.name = "rewards", .type = OPTION_TEXT, .help = "each node's reward for a round, as `76,67`"},
     {.name = "costs", .type = OPTION_TEXT, .help = "what it costs to flip each node"},
@@ -29,6 +35,11 @@ static const struct option_spec options[] = {
      .type = OPTION_FLAG,
      .fallback = "no",
      .help = "the defender gets minus the attacker's points"},
+    {.name = "coarse",
+     .type = OPTION_CHOICE,
+     .fallback = "points",
+     .help = "what machines observe: the last round's points, or the nodes that they hold",
+     .choice = coarse_name},
     GENERATOR_SEED_OPTION,
     {0},
 };
@@ -46,7 +57,7 @@ struct flipit {
     double rewards[MOST_NODES + 1], costs[MOST_NODES + 1];
     const char *actions[MOST_NODES + 2];
     int node_count, action_count;
-    bool zero_sum;
+    bool zero_sum, observes_held;
 };
 
 /* A player's view of the last round. */
@@ -54,6 +65,7 @@ struct observation {
     int set, choice; /* where it chose; -1 before the first round */
     bool holds;
     double points, total;
+    double income; /* the rewards of the nodes that it holds */
 };
 
 /* Decimal rewards add up with an error, which must not tell equal points apart. */
@@ -69,12 +81,16 @@ static int set_after(struct flipit *game, int player, const struct observation *
     if (seen->set < 0)
         return tree_builder_set(&game->builder, player, key, sizeof(key), "", NULL, game->actions);
     const struct tree *tree = game->builder.tree;
-    char *signal = text_format("%.12g", seen->points + 0.0);
+    char *points = text_format("%.12g", seen->points + 0.0);
+    /* A player knows the nodes that it holds only by what they bring, so that is their name. */
+    char *signal =
+        game->observes_held ? text_format("holds %.12g", seen->income) : text_copy(points);
     char *label = text_format("%s%s%c(%s)", tree_text(tree, tree->sets.items[seen->set].label),
-                              game->actions[seen->choice], seen->holds ? '+' : '-', signal);
+                              game->actions[seen->choice], seen->holds ? '+' : '-', points);
     set = tree_builder_set(&game->builder, player, key, sizeof(key), label, signal, game->actions);
     free(label);
     free(signal);
+    free(points);
     return set;
 }
 
@@ -82,13 +98,18 @@ static struct observation observe(const struct flipit *game, int set, int choice
                                   double total)
 {
     double points = -game->costs[choice];
-    for (int node = 0; node < game->node_count; node++)
-        points += held >> node & 1 ? game->rewards[node] : 0;
+    double income = 0;
+    for (int node = 0; node < game->node_count; node++) {
+        const double reward = held >> node & 1 ? game->rewards[node] : 0;
+        points += reward;
+        income += reward;
+    }
     return (struct observation){.set = set,
                                 .choice = choice,
                                 .holds = choice < game->node_count && held >> choice & 1,
                                 .points = points,
-                                .total = total + points};
+                                .total = total + points,
+                                .income = income};
 }
 
 static void add_rounds(struct flipit *game, int rounds, unsigned defended,
@@ -154,7 +175,8 @@ static char *describe(const struct flipit *game)
 
 static struct tree *build(const json_t *values, struct random *random, struct error *error)
 {
-    struct flipit game = {.zero_sum = result_get_flag(values, "zero_sum")};
+    struct flipit game = {.zero_sum = result_get_flag(values, "zero_sum"),
+                          .observes_held = text_equal(result_get_text(values, "coarse"), "held")};
     if (!read_nodes(&game, values, random, error))
         return NULL;
     for (; game.action_count < game.node_count; game.action_count++)

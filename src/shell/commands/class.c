@@ -5,14 +5,31 @@
 #include "../session/trees.h"
 #include "commands.h"
 
-/* How many observations to merge away, for `observations=` or else `coarsen=`. */
-static int merges_for(const json_t *options, int observations)
+enum { USUAL_STATES = 2 };
+
+/* How far to merge observations, for `observations=` or else `coarsen=`. */
+static struct merging merging_for(const json_t *options, const struct abstraction *abstraction,
+                                  const struct observations *observations)
 {
-    const double merges =
-        result_has(options, "observations")
-            ? observations - result_get_number(options, "observations")
-            : floor(result_get_number(options, "coarsen") * (observations - 1) + 1e-9);
-    return (int)fmax(merges, 0);
+    const bool with_start = result_get_flag(options, "merge_start");
+    const bool to_count = result_has(options, "observations");
+    const int count = with_start ? abstraction->observation_count
+                                 : abstraction_mergeable(abstraction, observations);
+    const double merges = to_count
+                              ? count - result_get_number(options, "observations")
+                              : floor(result_get_number(options, "coarsen") * (count - 1) + 1e-9);
+    return (struct merging){
+        .merges = (int)fmax(merges, 0), .rarest_first = to_count, .with_start = with_start};
+}
+
+/* The planar class of Observation 2 has logarithmically many states. */
+static int states_for(const json_t *options, const struct treeplex *treeplex)
+{
+    if (result_has(options, "states"))
+        return (int)result_get_number(options, "states");
+    if (!result_get_flag(options, "planar"))
+        return USUAL_STATES;
+    return treeplex->set_count < 2 ? 1 : ilogb(treeplex->set_count);
 }
 
 static struct run *begin_machines(struct call *call)
@@ -31,9 +48,11 @@ static struct run *begin_machines(struct call *call)
                   "observations= and coarsen= both say how far to merge; give one of them");
         return NULL;
     }
-    const struct enumeration options = {(int)result_get_number(call->options, "states"),
-                                        result_get_flag(call->options, "random"),
-                                        call_seed(call, call->options)};
+    const struct enumeration options = {
+        .states = states_for(call->options, &subject->tree->players.items[player].treeplex),
+        .random = result_get_flag(call->options, "random"),
+        .seed = call_seed(call, call->options),
+        .planar = result_get_flag(call->options, "planar")};
     struct observations observations = observations_new(subject->tree, player);
     struct abstraction abstraction = {0};
     if (!call_read_abstraction(call, &abstraction, &observations)) {
@@ -41,10 +60,8 @@ static struct run *begin_machines(struct call *call)
         observations_free(&observations);
         return NULL;
     }
-    const int merges =
-        merges_for(call->options, abstraction_mergeable(&abstraction, &observations));
-    abstraction_merge(&abstraction, &observations, merges,
-                      result_has(call->options, "observations"), &(struct random){options.seed});
+    const struct merging merging = merging_for(call->options, &abstraction, &observations);
+    abstraction_merge(&abstraction, &observations, &merging, &(struct random){options.seed});
     result_put_number(call->memo, "observations",
                       abstraction_mergeable(&abstraction, &observations));
     observations_free(&observations);
@@ -84,10 +101,13 @@ static const struct option_spec machines_options[] = {
     {.name = "player", .type = OPTION_TEXT, .help = "by number or name; by default the second"},
     {.name = "states",
      .type = OPTION_INTEGER,
-     .fallback = "2",
-     .help = "the most acting states",
+     .help = "the most acting states; by default 2, or if planar, log2 of the player's sets",
      .least = 1,
      .most = 1000},
+    {.name = "planar",
+     .type = OPTION_FLAG,
+     .fallback = "no",
+     .help = "only machines whose transitions can be drawn without a crossing"},
     {.name = "observations",
      .type = OPTION_INTEGER,
      .help = "merge the rarest observation into a random other, down to so many",
@@ -97,6 +117,10 @@ static const struct option_spec machines_options[] = {
      .type = OPTION_NUMBER,
      .help = "or merge random pairs, this share of the way to one: the paper's xi",
      .most = 1},
+    {.name = "merge_start",
+     .type = OPTION_FLAG,
+     .fallback = "no",
+     .help = "count and merge the observation at a lone first set too, though it tells nothing"},
     OBSERVE_OPTIONS,
     {.name = "random",
      .type = OPTION_FLAG,

@@ -49,8 +49,9 @@ static void describe(const struct object *object, json_t *result)
         result, "summary",
         self->strategy_class->kind == STRATEGY_CLASS_RANDOM
             ? json_sprintf("%d random strateg%s of %s", count, count == 1 ? "y" : "ies", player)
-            : json_sprintf("%d machine%s of up to %ld state%s for %s", count, text_plural(count),
-                           states, text_plural(states), player));
+            : json_sprintf("%d %smachine%s of up to %ld state%s for %s", count,
+                           result_get_flag(self->members, "planar") ? "planar " : "",
+                           text_plural(count), states, text_plural(states), player));
 }
 
 static void add_notes(const struct object *object, json_t *notes)

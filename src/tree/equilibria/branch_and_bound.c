@@ -40,7 +40,8 @@ static struct strategy_class *find_seeds(struct tree *tree, int player)
     struct observations observations = observations_new(tree, player);
     struct abstraction abstraction = abstraction_new(&observations, observations.coarse);
     const int spare = abstraction_mergeable(&abstraction, &observations) - SEED_OBSERVATIONS;
-    abstraction_merge(&abstraction, &observations, spare > 0 ? spare : 0, true,
+    abstraction_merge(&abstraction, &observations,
+                      &(struct merging){.merges = spare > 0 ? spare : 0, .rarest_first = true},
                       &(struct random){1});
     observations_free(&observations);
     struct error ignored = {0};
