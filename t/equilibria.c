@@ -104,7 +104,7 @@ static void commitments_to_classes(uint64_t seed)
             ask(&normal.bench, "stackelberg follower=few response=%s method=%s", response,
                 mixed ? "milp" : "bound");
             EXPECT(normal_agrees(&normal, "value", value, 1));
-            EXPECT(isinf(value) || normal_agrees(&normal, "deviation", exact - value, 0));
+            EXPECT(isinf(value) || normal_agrees(&normal, "deviation", fabs(exact - value), 0));
             EXPECT(isinf(value) ||
                    value - result_get_number(normal.bench.result, "exploitability") /
                                normal.factor <=
@@ -147,11 +147,39 @@ static void zero_sum_in_classes(uint64_t seed)
         ask(&normal.bench, "nash classes=%s", classes[i]);
         const double value = value_now(&normal);
         EXPECT(i == 2 || (i ? value - free_value : free_value - value) > -1e-6);
-        ask(&normal.bench, "nash method=machines classes=%s gap=%g", classes[i],
-            0.05 * normal.factor);
-        EXPECT(fabs(value_now(&normal) - value) <= 0.0501);
+        const double gap =
+            result_get_number(ask(&normal.bench, "nash method=machines classes=%s gap=%g",
+                                  classes[i], 0.05 * normal.factor),
+                              "gap");
+        EXPECT(gap <= 0.0501 * normal.factor &&
+               fabs(value_now(&normal) - value) <= gap / normal.factor + 1e-6);
     }
     normal_free(&normal);
+}
+
+/* CFR-BR on a class is the same algorithm over a matrix of the machines' payoffs. Rounding may
+ * break a tie either way, so the payoffs are too many to tie. */
+static void machines_match_their_matrix(uint64_t seed)
+{
+    static const char *const classes[] = {"one", "two", "one,two"};
+    static const char *const fields[] = {"value", "gap"};
+    struct bench bench = bench_new(seed);
+    ask(&bench,
+        "generate tree depth=6 actions=2 signals=2 chance=0.2 payoffs=1000000 zero_sum=yes seed=%d",
+        (int)seed);
+    ask(&bench, "machines player=1 states=2 observations=2 as one");
+    ask(&bench, "machines player=2 states=2 observations=2 random=%s as two",
+        seed % 5 ? "no" : "yes");
+    for (int i = 0; i < COUNT_OF(classes); i++) {
+        json_t *expected = json_incref(
+            ask(&bench, "nash method=cfr-br classes=%s iterations=20 gap=0", classes[i]));
+        ask(&bench, "nash method=machines classes=%s iterations=20 gap=0", classes[i]);
+        for (int field = 0; field < COUNT_OF(fields); field++)
+            EXPECT(fabs(result_get_number(bench.result, fields[field]) -
+                        result_get_number(expected, fields[field])) < 1e-3);
+        json_decref(expected);
+    }
+    bench_free(&bench);
 }
 
 static void decode(const struct normal *normal, int profile, int *strategies)
@@ -255,6 +283,8 @@ int main(void)
     tap_property("the Nash methods agree with the normal form", zero_sum, 100);
     tap_property("regret matching over machines agrees with the linear program",
                  zero_sum_in_classes, 60);
+    tap_property("and step for step with CFR-BR over the machines' payoffs",
+                 machines_match_their_matrix, 60);
     tap_property("correlated equilibria agree with the full linear program", correlation, 150);
     tap_property("correlated equilibria over classes are consistent", correlation_in_classes, 100);
     tap_property("a tree's table has the same Stackelberg value", tables_keep_the_value, 50);

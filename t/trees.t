@@ -172,6 +172,47 @@ test_expect_success 'it is said when no machine is ever a best response' '
     grep "ever a best response" out && grep "No device" out
 '
 
+test_expect_success 'the deviation is a distance, even where a class promises more than the exact value' '
+    results "load $commitment" stackelberg "machines states=1" "stackelberg follower=class response=class" &&
+    last ".value == 1.5 and .deviation == 0.5 and .relative_deviation == 0.5"
+'
+
+test_expect_success 'regret matching over machines counts outcomes on inner nodes, and no impossible move' '
+    results "load thirds.efg" nash "machines states=1" "nash method=machines gap=0.001" \
+        "load never.efg" "machines states=1" "nash method=machines" &&
+    all "(.[1].value - .[3].value | fabs) <= 0.001 and .[3].gap <= 0.001 and .[6].value == 2"
+'
+
+test_expect_success 'a planar class has logarithmically many states, unless it is told otherwise' '
+    results "generate flipit rounds=3" "machines planar=yes observations=2" "machines planar=yes states=2" machines &&
+    all ".[0].infosets[1] == 19 and [.[1:][].states] == [4, 2, 2] and (.[1].summary | test(\"planar\"))"
+'
+
+test_expect_success 'machines may observe the nodes that they hold, in the same game' '
+    game="generate flipit rewards=10,20,40 costs=1,2,4 rounds=4" &&
+    results "$game as a" "export a a.efg" "$game coarse=held as b" "export b b.efg" "machines states=1" \
+        "save held.session" "open held.session" "use b" "machines states=1" &&
+    all "[.[4, 8].observations] == [7, 7]" &&
+    sed "s/^p \"[^\"]*\"/p/" a.efg >expect && sed "s/^p \"[^\"]*\"/p/" b.efg >actual && test_cmp expect actual
+'
+
+# Of three observations, this share merges none. With the start there are four, and it merges one pair.
+merged() {
+    { echo "generate flipit nodes=2 rounds=4 coarse=held" && seq -f "machines coarsen=0.4 $1 seed=%g" 20; } >merged.ent &&
+        entente --json merged.ent >out
+}
+
+test_expect_success 'the start can be merged like any observation' '
+    merged merge_start=no && all "[.[1:][].observations] | unique == [3]" &&
+    merged merge_start=yes && all "[.[1:][].observations] | unique == [2, 3]"
+'
+
+test_expect_success UNSANITIZED 'regret matching over machines fits where CFR-BR does not' '
+    test_expect_code 3 results "set max-memory 105" "generate flipit nodes=4 rounds=5 zero_sum=yes" \
+        "machines player=1 states=3 coarsen=0.97" "nash method=machines iterations=3" "nash method=cfr-br iterations=3" &&
+    all ".[2].count > 5000 and .[3].status == \"done\" and .[3].iterations == 3" && grep "memory" out
+'
+
 test_expect_success 'a larger class reuses what is solved' '
     results "generate flipit rounds=4" "machines states=1 as one" "machines states=2 as two" \
         "stackelberg follower=two" "stackelberg follower=two" "stackelberg follower=one" &&

@@ -1,6 +1,5 @@
 /* Nash equilibria of two-player zero-sum trees, as a run: exactly, by the sequence-form linear
- * program; or within a gap, by CFR+ or CFR-BR. On a class, CFR-BR is the regret matching over
- * machines of Section 4.2 of the machines paper.
+ * program; or within a gap, by CFR+, CFR-BR or regret matching over machines.
  *
  * The solvers work on the second player's payoffs, and the first gets the rest of the sum. */
 #include <math.h>
@@ -8,6 +7,7 @@
 #include "cfr_lp.h"
 #include "entente/tree/equilibrium.h"
 #include "entente/tree/profile.h"
+#include "regret_matching.h"
 
 static const double USUAL_GAP = 1e-3;
 
@@ -15,6 +15,8 @@ struct nash {
     struct run run;
     struct tree *tree;
     struct nash_options options;
+    struct payoff_scale scales[2];
+    struct regret_matching *matching; /* over machines; the other methods have the next two */
     struct sequence_form *form;
     struct cfr_lp *solver;
     double sum; /* of the two payoffs */
@@ -33,20 +35,34 @@ static const char *const EVENT_KINDS[] = {"tick", NULL};
 
 static const struct payoff_scale *scale_of(const struct nash *self)
 {
-    return &self->form->sides[1].scale;
+    return &self->scales[1];
+}
+
+static long iterations_of(const struct nash *self)
+{
+    return self->matching ? regret_matching_iterations(self->matching)
+                          : self->solver->cfr->iterations;
+}
+
+static double best_against_average(struct nash *self, int player)
+{
+    return self->matching ? regret_matching_best(self->matching, player)
+                          : cfr_best(self->solver->cfr, player);
 }
 
 static void emit(struct nash *self, double lower, double upper)
 {
     struct tick *tick = run_emit(&self->run, "tick", sizeof(*tick));
     if (tick)
-        *tick = (struct tick){self->solver->cfr->iterations, lower, upper};
+        *tick = (struct tick){iterations_of(self), lower, upper};
 }
 
 /* The caller frees the profile. */
 static double *current_profile(const struct nash *self)
 {
     double *profile = profile_new(self->tree);
+    if (self->matching)
+        regret_matching_set_profile(self->matching, profile);
     for (int side = 0; self->solver && self->solver->cfr->iterations > 0 && side < 2; side++) {
         double *average = cfr_average(self->solver->cfr, side);
         sequence_form_set_profile(
@@ -94,43 +110,69 @@ static bool step_lp(struct nash *self)
 /* Ticks grow rarer, so that a long run has a short trace. */
 static bool step_cfr(struct nash *self)
 {
-    struct cfr *cfr = self->solver->cfr;
-    cfr_iterate(cfr);
-    const bool is_last = cfr->iterations == self->options.most_iterations;
-    if (cfr->iterations < self->next_tick && !is_last)
+    if (self->matching)
+        regret_matching_iterate(self->matching);
+    else
+        cfr_iterate(self->solver->cfr);
+    const long iterations = iterations_of(self);
+    const bool is_last = iterations == self->options.most_iterations;
+    if (iterations < self->next_tick && !is_last)
         return false;
-    self->next_tick = cfr->iterations + 1 + cfr->iterations / 32;
-    const double lower = -cfr_best(cfr, 1);
-    const double upper = cfr_best(cfr, 0);
+    self->next_tick = iterations + 1 + iterations / 32;
+    const double lower = -best_against_average(self, 1);
+    const double upper = best_against_average(self, 0);
     emit(self, lower, upper);
     return is_last || upper - lower <= fmax(self->options.gap / scale_of(self)->unit,
                                             payoff_scale_noise(scale_of(self)));
 }
 
-static bool step(struct run *run)
+/* A random class has no machines that could be played afresh, so it needs its payoffs kept. */
+static bool plays_machines(const struct nash_options *options)
 {
-    struct nash *self = (struct nash *)run;
-    struct nash_options *options = &self->options;
-    if (self->form)
-        return options->method == NASH_LP ? step_lp(self) : step_cfr(self);
-    self->form = sequence_form_new(self->tree, 0, options->classes[0], options->classes[1]);
-    if (!self->form)
-        return false;
+    for (int player = 0; player < 2; player++)
+        if (options->classes[player] && options->classes[player]->kind != STRATEGY_CLASS_MACHINES)
+            return false;
+    return options->method == NASH_MACHINES && (options->classes[0] || options->classes[1]);
+}
 
+/* If the watchdog stops this, there is no solver yet. */
+static void prepare(struct nash *self)
+{
+    struct nash_options *options = &self->options;
     /* Any profile gives the constant sum. */
     double *uniform = profile_new(self->tree);
     double payoffs[2];
     profile_payoffs(self->tree, uniform, payoffs);
     free(uniform);
     self->sum = payoffs[0] + payoffs[1];
-    self->solver = cfr_lp_new(self->form, NULL, 1);
-    self->solver->cfr->predictive = options->method == NASH_LP;
+
     /* The second player best-responds, unless it alone has a class to learn over. */
-    if (options->method == NASH_CFR_BR || options->method == NASH_MACHINES)
-        self->solver->cfr->sides[options->classes[1] && !options->classes[0] ? 0 : 1].responds =
-            true;
+    const int learner = options->classes[1] && !options->classes[0];
+    if (plays_machines(options)) {
+        for (int player = 0; player < 2; player++)
+            self->scales[player] = payoff_scale_of(self->tree, player);
+        self->matching = regret_matching_new(self->tree, scale_of(self), options->classes, learner);
+    } else {
+        self->form = sequence_form_new(self->tree, 0, options->classes[0], options->classes[1]);
+        if (!self->form)
+            return;
+        for (int player = 0; player < 2; player++)
+            self->scales[player] = self->form->sides[player].scale;
+        self->solver = cfr_lp_new(self->form, NULL, 1);
+        self->solver->cfr->predictive = options->method == NASH_LP;
+        self->solver->cfr->sides[1 - learner].responds =
+            options->method == NASH_CFR_BR || options->method == NASH_MACHINES;
+    }
     if (options->gap < 0)
         options->gap = USUAL_GAP * scale_of(self)->unit;
+}
+
+static bool step(struct run *run)
+{
+    struct nash *self = (struct nash *)run;
+    if (self->solver || self->matching)
+        return self->options.method == NASH_LP ? step_lp(self) : step_cfr(self);
+    prepare(self);
     return false;
 }
 
@@ -145,16 +187,16 @@ static void report(const struct run *run, json_t *result)
     result_put_text(result, "player", names_at(&self->tree->agents, 0));
     if (self->failure)
         result_put_text(result, "failure", self->failure);
-    if (!self->solver)
+    if (!self->solver && !self->matching)
         return;
     double *profile = current_profile(self);
     double payoffs[2];
     profile_payoffs(self->tree, profile, payoffs);
-    result_put_number(result, "value", payoff_scale_tidy(&self->form->sides[0].scale, payoffs[0]));
+    result_put_number(result, "value", payoff_scale_tidy(&self->scales[0], payoffs[0]));
     result_put_number(result, "gap", gap_of(self, profile, true));
     if (self->options.classes[0] || self->options.classes[1])
         result_put_number(result, "exploitability", gap_of(self, profile, false));
-    result_put_number(result, "iterations", (double)self->solver->cfr->iterations);
+    result_put_number(result, "iterations", (double)iterations_of(self));
     result_put(result, "strategy", profile_describe_all(self->tree, profile));
     free(profile);
 }
@@ -181,6 +223,7 @@ static void describe(const struct run *run, const struct event *event, json_t *f
 static void free_run(struct run *run)
 {
     struct nash *self = (struct nash *)run;
+    regret_matching_free(self->matching);
     cfr_lp_free(self->solver);
     sequence_form_free(self->form);
     strategy_class_free(self->options.classes[0]);
