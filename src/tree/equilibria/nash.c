@@ -170,7 +170,9 @@ static void prepare(struct nash *self)
 static bool step(struct run *run)
 {
     struct nash *self = (struct nash *)run;
-    if (self->solver || self->matching)
+    if (self->matching)
+        return step_cfr(self);
+    if (self->solver)
         return self->options.method == NASH_LP ? step_lp(self) : step_cfr(self);
     prepare(self);
     return false;

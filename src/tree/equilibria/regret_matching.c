@@ -71,6 +71,7 @@ static inline struct move move_at(const struct player *player, const struct moor
 static void add_to_plan(struct regret_matching *self, struct player *player, int member,
                         double probability)
 {
+    assert(player->machines && member < player->machines->count);
     const struct moore *machine = &player->machines->machines[member];
     struct move *moves = self->moves;
     moves[0] = (struct move){0};
