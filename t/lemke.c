@@ -1,5 +1,6 @@
 /* Lemke's algorithm against best responses, in floating point and in exact numbers, on games with
  * ties, chance, outcomes on inner nodes, idle players and payoffs of very different sizes. */
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -289,6 +290,101 @@ static void exact_paths(uint64_t seed)
     tree_release(tree);
 }
 
+static void mixed_sizes(uint64_t seed)
+{
+    struct tree *tree = sample_game(seed, MIXED, 12, 4);
+    struct run run = {0};
+    struct finder *finder = finder_lemke.new(tree, 0, seed);
+    EXPECT(next_news(finder, &run) == FINDER_HAS_CANDIDATE);
+    EXPECT(is_equilibrium(tree, finder->profile) && check_exact_form(tree, finder));
+    finder_lemke.free(finder);
+    tree_release(tree);
+}
+
+static struct tree *square_table(uint64_t seed, int width)
+{
+    char *text = NULL;
+    size_t size = 0;
+    struct author author = {.random = {seed},
+                            .out = memory_checked(open_memstream(&text, &size)),
+                            .payoffs = WHOLE,
+                            .widths = {width, width}};
+    write_table(&author);
+    fclose(author.out);
+    struct tree *tree = read_game(text);
+    free(text);
+    return tree;
+}
+
+static void clear_events(struct run *run)
+{
+    for (int i = 0; i < run->events.count; i++) {
+        json_decref(run->events.items[i]->fields);
+        free(run->events.items[i]);
+    }
+    free(run->events.items);
+}
+
+static int ends_by_lane[2];
+
+static void long_paths(uint64_t seed)
+{
+    struct tree *tree = square_table(seed, 90);
+    struct run run = {.trace_limit = 1 << 24};
+    struct finder *finder = finder_lemke.new(tree, 0, seed);
+    EXPECT(next_news(finder, &run) == FINDER_HAS_CANDIDATE);
+    EXPECT(is_equilibrium(tree, finder->profile) && check_exact_form(tree, finder));
+    for (int i = 0; i < run.events.count && i < 100; i++) {
+        const json_t *event = run.events.items[i]->fields;
+        EXPECT(result_get_index(event, "iterations") == i + 1);
+        EXPECT(strstr(result_get_text(event, "text"), result_get_text(event, "enters")));
+    }
+    const json_t *last = run.events.items[run.events.count - 1]->fields;
+    EXPECT(run.events.count < 200 && result_get_number(last, "prior") == 0);
+    EXPECT(strcmp(result_get_text(last, "leaves"), "the weight of the prior") == 0);
+    if (finder->iterations > 400)
+        ends_by_lane[result_get_index(last, "path") > 1]++;
+    clear_events(&run);
+    finder_lemke.free(finder);
+    tree_release(tree);
+}
+
+static void bounded_refinement(uint64_t seed)
+{
+    struct tree *tree = square_table(seed, 30);
+    struct lemke_system *system = lemke_system_new(tree);
+    long work = 0;
+    struct random random = {seed};
+    struct lemke_path *path = lemke_path_new(system, &work);
+    double prior[61] = {1};
+    for (int row = 1; row < COUNT_OF(prior); row++)
+        prior[row] = 1.0 / 30;
+    enum lemke_status status = lemke_path_start(path, prior, &random);
+    while (status == LEMKE_ON_THE_WAY)
+        status = lemke_path_pivot(path);
+    EXPECT(status == LEMKE_ARRIVED);
+    const long before = work;
+    mpq_t *profile = lemke_refine(path, LONG_MAX);
+    EXPECT(is_exact_equilibrium(tree, profile));
+    lemke_fractions_free(profile, tree->actions.count);
+    EXPECT(!lemke_refine(path, work + (work - before) / 2));
+    lemke_path_free(path);
+    lemke_system_free(system);
+    tree_release(tree);
+}
+
+static void too_little_memory(uint64_t seed)
+{
+    struct tree *tree = square_table(seed, 200);
+    struct run run = {0};
+    struct finder *finder = finder_lemke.new(tree, 0, seed);
+    watchdog_arm(0, 1);
+    EXPECT(finder_lemke.step(finder, &run) == FINDER_GAVE_UP);
+    watchdog_arm(0, 0);
+    finder_lemke.free(finder);
+    tree_release(tree);
+}
+
 int main(void)
 {
     tap_property("the first candidate of a small game is an equilibrium, and has an exact form",
@@ -297,5 +393,11 @@ int main(void)
     tap_property("with payoffs of mixed sizes, refusals lead to an exact equilibrium",
                  refused_candidates, 200);
     tap_property("an exact path ends at an equilibrium, whatever the ties", exact_paths, 500);
+    tap_property("a small game has fractions, whatever the sizes of its payoffs", mixed_sizes, 500);
+    tap_property("every pivot is an event at first, and few are later", long_paths, 40);
+    tap_tally("long searches end both on the main path and on probes",
+              ends_by_lane[0] > 0 && ends_by_lane[1] > 0);
+    tap_property("refinement gives up at its bound", bounded_refinement, 20);
+    tap_property("a game that does not fit is given up at once", too_little_memory, 1);
     return tap_done();
 }

@@ -28,6 +28,7 @@ enum {
     MOST_FAILURES = 40,
     MOST_EXACT_PATHS = 4,
     MOST_EXACT_ROWS = 1000,
+    MOST_ROWS_ALWAYS_EXACT = 100,
 };
 
 /* A place for one path after another. */
@@ -171,7 +172,7 @@ static bool restart(struct lemke *self, struct run *run)
 {
     static const char *const reasons[] = {[LEMKE_ON_THE_WAY] = "in the hope of a shorter way",
                                           [LEMKE_ARRIVED] = "as a candidate was refused",
-                                          [LEMKE_LOST] = "as a path was lost"};
+                                          [LEMKE_LOST] = "as rounding spoilt a path"};
     if (self->failures >= MOST_FAILURES || self->exact_paths >= MOST_EXACT_PATHS)
         return false;
     const enum lemke_status ending = self->lane->status;
@@ -213,14 +214,13 @@ static bool take_exact_candidate(struct lemke *self)
     return exists;
 }
 
-static void take_candidate(struct lemke *self)
+/* Fractions cost little in a small game, so there a path that ends without them counts as lost. */
+static bool take_candidate(struct lemke *self)
 {
     const struct tree *tree = self->tree;
     const struct lemke_system *system = self->system;
-    if (self->exact_path) {
-        take_exact_candidate(self);
-        return;
-    }
+    if (self->exact_path || system->size <= MOST_ROWS_ALWAYS_EXACT)
+        return take_exact_candidate(self);
     double *weights = memory_new(system->sequence_count, sizeof(double));
     double *profile = profile_new(tree);
     lemke_path_weights(self->lane->path, weights);
@@ -229,6 +229,7 @@ static void take_candidate(struct lemke *self)
     memcpy(self->finder.profile, profile, tree->actions.count * sizeof(double));
     free(profile);
     free(weights);
+    return true;
 }
 
 static bool can_go_on(const struct lemke *self)
@@ -294,8 +295,10 @@ static enum finder_news lemke_step(struct finder *finder, struct run *run)
     self->lane->work += finder->work - work_before;
     if (self->lane->status != LEMKE_ARRIVED)
         return FINDER_BUSY;
-    take_candidate(self);
-    return FINDER_HAS_CANDIDATE;
+    if (take_candidate(self))
+        return FINDER_HAS_CANDIDATE;
+    self->lane->status = LEMKE_LOST;
+    return FINDER_BUSY;
 }
 
 const struct finder_type finder_lemke = {.name = "lemke",

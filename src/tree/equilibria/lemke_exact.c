@@ -2,9 +2,8 @@
  * ones, and the way back from exact weights to a profile. */
 #include "lemke_exact.h"
 
-/* What a node inherits. Chances that were written as decimals may not add up to exactly 1, and a
- * shift of the payoffs would then change the game; so it goes by shares, which do add up. */
-enum { CHANCE_SO_FAR = 2, SHARE_SO_FAR, INHERITED }; /* after each player's payoff */
+/* A node inherits each player's payoff so far, and then the chance of getting there. */
+enum { CHANCE_SO_FAR = 2, INHERITED };
 
 enum { WORK_PER_LIMB = 60, WORK_PER_NODE = 30 };
 
@@ -16,7 +15,7 @@ struct exact_walk {
     int_list nodes; /* from the root to the latest */
     mpq_t *rows;    /* what those inherit, after a row for above the root */
     int known;      /* how many of the nodes have their rows yet */
-    mpq_t shifts[2], units[2], term, other_term;
+    mpq_t shifts[2], units[2], term;
 };
 
 mpq_t *lemke_fractions_new(size_t count)
@@ -44,22 +43,6 @@ void lemke_column_add(struct exact_column *column, int row, const mpq_t value)
     LIST_PUSH(column->entries, entry);
 }
 
-static void follow_chance(struct exact_walk *walk, int action, mpq_t *row)
-{
-    const struct tree *tree = walk->system->tree;
-    const struct tree_set *set = &tree->sets.items[tree->actions.items[action].set];
-    mpq_set_ui(walk->other_term, 0, 1);
-    for (int i = 0; i < set->action_count; i++) {
-        tree_exact_amount(tree, tree->actions.items[set->first_action + i].chance, walk->term);
-        mpq_add(walk->other_term, walk->other_term, walk->term);
-    }
-    tree_exact_amount(tree, tree->actions.items[action].chance, walk->term);
-    mpq_mul(row[CHANCE_SO_FAR], row[CHANCE_SO_FAR], walk->term);
-    mpq_div(walk->term, walk->term, walk->other_term);
-    mpq_mul(row[SHARE_SO_FAR], row[SHARE_SO_FAR], walk->term);
-    walk->work += 4L * WORK_PER_LIMB * set->action_count;
-}
-
 /* The latest node's row. Rows are worked out only on the way to leaves that are wanted. */
 static mpq_t *inherit(struct exact_walk *walk)
 {
@@ -76,8 +59,10 @@ static mpq_t *inherit(struct exact_walk *walk)
             mpq_add(row[player], row[player], walk->term);
         }
         if (node->parent >= 0 &&
-            tree->sets.items[tree->nodes.items[node->parent].set].player == TREE_CHANCE)
-            follow_chance(walk, node->branch, row);
+            tree->sets.items[tree->nodes.items[node->parent].set].player == TREE_CHANCE) {
+            tree_exact_amount(tree, tree->actions.items[node->branch].chance, walk->term);
+            mpq_mul(row[CHANCE_SO_FAR], row[CHANCE_SO_FAR], walk->term);
+        }
     }
     return walk->rows + (size_t)walk->known * INHERITED;
 }
@@ -102,9 +87,8 @@ static void add_payoffs(void *context, const struct tree_place *place)
         if (rows[player] == 0 || !walk->is_wanted[rows[1 - player]])
             continue;
         mpq_t *row = inherit(walk);
-        mpq_mul(walk->term, row[player], row[CHANCE_SO_FAR]);
-        mpq_mul(walk->other_term, walk->shifts[player], row[SHARE_SO_FAR]);
-        mpq_sub(walk->term, walk->term, walk->other_term);
+        mpq_sub(walk->term, row[player], walk->shifts[player]);
+        mpq_mul(walk->term, walk->term, row[CHANCE_SO_FAR]);
         mpq_div(walk->term, walk->term, walk->units[player]);
         lemke_column_add(&walk->columns[rows[1 - player]], rows[player], walk->term);
         walk->work += 6L * WORK_PER_LIMB * (long)mpz_size(mpq_denref(walk->term));
@@ -152,10 +136,8 @@ struct exact_column *lemke_columns_new(const struct lemke_system *system, const 
                               .work = *work + (long)WORK_PER_NODE * system->tree->nodes.count,
                               .most_work = most_work,
                               .rows = lemke_fractions_new(inherited)};
-    mpq_inits(walk.shifts[0], walk.shifts[1], walk.units[0], walk.units[1], walk.term,
-              walk.other_term, NULL);
+    mpq_inits(walk.shifts[0], walk.shifts[1], walk.units[0], walk.units[1], walk.term, NULL);
     mpq_set_ui(walk.rows[CHANCE_SO_FAR], 1, 1);
-    mpq_set_ui(walk.rows[SHARE_SO_FAR], 1, 1);
     for (int player = 0; player < 2; player++) {
         mpq_set_d(walk.shifts[player], system->form->sides[player].scale.shift);
         mpq_set_d(walk.units[player], system->form->sides[player].scale.unit);
@@ -164,8 +146,7 @@ struct exact_column *lemke_columns_new(const struct lemke_system *system, const 
         if (is_wanted[variable])
             add_structure(&walk, variable);
     tree_visit(system->tree, add_payoffs, &walk);
-    mpq_clears(walk.shifts[0], walk.shifts[1], walk.units[0], walk.units[1], walk.term,
-               walk.other_term, NULL);
+    mpq_clears(walk.shifts[0], walk.shifts[1], walk.units[0], walk.units[1], walk.term, NULL);
     lemke_fractions_free(walk.rows, inherited);
     free(walk.nodes.items);
     free(is_wanted);
