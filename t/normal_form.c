@@ -498,6 +498,25 @@ static void long_path(uint64_t seed)
     tree_release(tree);
 }
 
+/* The last column is always the best, so the polytope of the rows is a simplex, though it has more
+ * dimensions. The other has thousands of vertices. */
+static void smaller_polytope(uint64_t seed)
+{
+    enum { ROWS = 13, COLUMNS = 12 };
+    struct random random = {seed};
+    struct error error = {0};
+    struct text_builder builder;
+    FILE *out = begin_game(&builder, "NFG 1", 2);
+    fprintf(out, "{ %d %d }", ROWS, COLUMNS);
+    for (int cell = 0; cell < ROWS * COLUMNS; cell++)
+        fprintf(out, " %d %d", ROWS * random_below(&random, 100) + cell % ROWS, cell / ROWS);
+    struct tree *tree = read_built(&builder);
+    json_t *result = finish(extreme_equilibria_begin(tree, &error), "count");
+    EXPECT(result_get_index(result, "count") == 1 && result_get_index(result, "vertices") == ROWS);
+    json_decref(result);
+    tree_release(tree);
+}
+
 /* A table whose strategies are being removed. */
 struct removal {
     struct normal_form *form;
@@ -620,6 +639,7 @@ int main(void)
                  extreme_equilibria, 300);
     tap_tally("some games have an even number of them", degenerate_tables > 30);
     tap_property("a search that is too deep to keep its dictionaries misses nothing", long_path, 2);
+    tap_property("the polytope with far fewer vertices is the one searched", smaller_polytope, 20);
     tap_property("each round removes what is no best response, by a mixture that dominates it",
                  dominated_strategies, 1000);
     tap_tally("some strategies are dominated only by mixtures", mixed_removals > 30);

@@ -4,15 +4,19 @@
  * that no strategy of the other earns more than 1 against it. An extreme equilibrium is a pair of
  * vertices, other than the origins, at which each strategy is either unplayed or a best response.
  *
- * Only the polytope of the player with fewer strategies, the *outer* one, is searched in full. A
+ * Only the polytope that seems to have fewer vertices, the *outer* one, is searched in full. A
  * vertex of it has its partners in one face of the *inner* polytope: where only best responses to
  * it are played, and all that it plays are best responses. Most such faces are seen to be empty
  * without a pivot. Each pair is confirmed from the table of payoffs before it is listed. */
+#include <math.h>
 #include <string.h>
 
 #include "entente/tree/normal_equilibria.h"
 #include "equilibrium_list.h"
 #include "vertices.h"
+
+enum { LEAST_PROBES = 8, PROBE_BUDGET = 5000000 };
+static const double PROBE_SHARE = 0.1;
 
 /* A player, and its polytope. */
 struct side {
@@ -92,17 +96,54 @@ static void build_polytope(const struct payoff_table *table, struct side *side,
     mpz_clears(shift, divisor, NULL);
 }
 
+/* The search passes the origin, which is no mixture. */
+static void search_polytope(struct side *side, const struct side *other)
+{
+    struct dictionary *whole = vertex_search_reset(&side->search, other->count, side->count);
+    for (int reply = 0; reply < other->count; reply++)
+        for (int own = 0; own <= side->count; own++)
+            mpz_set(dictionary_at(whole, reply, own), constraint_at(side, reply, own));
+    vertex_search_step(&side->search);
+}
+
+/* The polytope of fewer dimensions is usually the smaller, but one whose constraints are mostly
+ * redundant is smaller still. Both are probed, for a small part of what the search will
+ * take. The estimates are rough, so they must differ clearly. */
+static bool is_inner_smaller(struct extreme *self)
+{
+    const double work = vertex_search_work(self->inner.count, self->outer.count);
+    struct random random = {1};
+    double budget = PROBE_BUDGET;
+    double outer = 0;
+    double inner = 0;
+    for (int probes = 1;; probes++) {
+        const double first = vertex_search_probe(&self->outer.search, &random, &budget);
+        const double second = vertex_search_probe(&self->inner.search, &random, &budget);
+        if (isinf(first) || isinf(second))
+            break;
+        outer += first;
+        inner += second;
+        if (probes >= LEAST_PROBES &&
+            PROBE_BUDGET - budget > PROBE_SHARE * work * fmin(outer, inner) / probes)
+            break;
+    }
+    return 2 * inner < outer;
+}
+
 static void prepare(struct extreme *self)
 {
     const struct payoff_table *table = self->game.table;
     struct side *outer = &self->outer;
-    const struct side *inner = &self->inner;
+    struct side *inner = &self->inner;
     build_polytope(table, outer, inner);
-    build_polytope(table, &self->inner, outer);
-    struct dictionary *whole = vertex_search_reset(&outer->search, inner->count, outer->count);
-    for (int reply = 0; reply < inner->count; reply++)
-        for (int own = 0; own <= outer->count; own++)
-            mpz_set(dictionary_at(whole, reply, own), constraint_at(outer, reply, own));
+    build_polytope(table, inner, outer);
+    search_polytope(outer, inner);
+    search_polytope(inner, outer);
+    if (is_inner_smaller(self)) {
+        const struct side smaller = *inner;
+        *inner = *outer;
+        *outer = smaller;
+    }
 
     self->rough = memory_new(table->form->cell_count, sizeof(double));
     mpq_t payoff;
@@ -185,8 +226,6 @@ static void visit_outer_vertex(struct extreme *self)
     for (int own = 0; own < self->outer.count; own++)
         if (positive_value(vertex, own))
             LIST_PUSH(self->support, own);
-    if (self->support.count == 0)
-        return;
     for (int reply = 0; reply < self->inner.count; reply++)
         if (!positive_value(vertex, self->outer.count + reply))
             LIST_PUSH(self->responses, reply);

@@ -4,7 +4,9 @@
  * first by undoing their pivots, so no basis need be remembered. */
 #include "vertices.h"
 
+#include <assert.h>
 #include <limits.h>
+#include <math.h>
 
 /* The levels of the path have dictionaries of their own, which saves the pivot on the way back,
  * until those have so many entries together. */
@@ -134,4 +136,29 @@ enum vertex_outcome vertex_search_step(struct vertex_search *self)
         dictionary_pivot(basis, basis, parent->row, self->columns.items[parent->column]);
     self->path.count--;
     return VERTEX_BUSY;
+}
+
+double vertex_search_probe(struct vertex_search *self, struct random *random, double *budget)
+{
+    assert(self->path.count == 1 && self->path.items[0].column < 0);
+    struct dictionary *basis = self->path.items[0].dictionary;
+    double estimate = 0;
+    double width = 1; /* of the tree at this depth, if all were like the walk */
+    for (;;) {
+        *budget -= vertex_search_work(basis->rows, basis->columns);
+        if (*budget < 0)
+            return INFINITY;
+        struct search_level level = {.dictionary = basis, .column = -1};
+        struct search_level chosen = level;
+        int children = 0;
+        while (find_child(self, &level))
+            if (random_below(random, ++children) == 0)
+                chosen = level;
+        estimate += width;
+        if (children == 0)
+            return estimate;
+        width *= children;
+        basis = dictionary_of_depth(self, 1);
+        dictionary_pivot(basis, chosen.dictionary, chosen.row, self->columns.items[chosen.column]);
+    }
 }

@@ -6,6 +6,7 @@
 #include "dictionary.h"
 #include "entente/base/interner.h"
 #include "entente/base/memory.h"
+#include "entente/base/random.h"
 
 /* A basis on the path from the root. */
 struct search_level {
@@ -34,6 +35,17 @@ enum vertex_outcome vertex_search_step(struct vertex_search *self);
 static inline const struct dictionary *vertex_search_vertex(const struct vertex_search *self)
 {
     return self->path.items[self->path.count - 1].dictionary;
+}
+
+/* Estimates how many bases the search will visit, by Knuth's random walk from its root to a leaf.
+ * It must be at the root, and stays there. The work, in entries, is taken from the budget; if that
+ * runs out, the estimate is infinite. */
+double vertex_search_probe(struct vertex_search *self, struct random *random, double *budget);
+
+/* What a probe takes from the budget for each basis. */
+static inline double vertex_search_work(int rows, int columns)
+{
+    return (double)columns * (rows + columns);
 }
 
 void vertex_search_free(struct vertex_search *self);
