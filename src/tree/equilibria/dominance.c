@@ -5,6 +5,7 @@
  * the other players. Few of those bind, so they are generated: the program is solved on some, and
  * its mixture is tried on all. If none dominates on some lines, none does on all. */
 #include <assert.h>
+#include <string.h>
 
 #include "dictionary.h"
 #include "entente/tree/normal_equilibria.h"
@@ -331,7 +332,8 @@ static void report(const struct run *run, json_t *result)
 static void describe(const struct run *run, const struct event *event, json_t *fields)
 {
     const struct dominance *self = (const struct dominance *)run;
-    const int number = *(const int *)event->payload;
+    int number = 0;
+    memcpy(&number, event->payload, sizeof(number));
     if (text_equal(event->kind, "round")) {
         result_put_number(fields, "round", number);
         result_put(fields, "text", json_sprintf("round %d begins", number));
