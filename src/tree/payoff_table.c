@@ -56,7 +56,8 @@ static void share_chance(struct payoff_terms *terms, const struct tree *tree, in
     const struct tree_node *nodes = tree->nodes.items;
     const int first = terms->chances.count;
     mpq_t sum;
-    mpq_init(sum);
+    mpq_t share;
+    mpq_inits(sum, share, NULL);
     for (int child = node + 1; child < nodes[node].end; child = nodes[child].end) {
         mpq_t chance;
         init_amount(chance, tree, tree->actions.items[nodes[child].branch].chance);
@@ -65,9 +66,12 @@ static void share_chance(struct payoff_terms *terms, const struct tree *tree, in
         LIST_PUSH(terms->chances, *chance);
     }
     mpq_div(sum, &terms->chances.items[terms->chance_of[node]], sum);
-    for (int i = first; i < terms->chances.count; i++)
-        mpq_mul(&terms->chances.items[i], &terms->chances.items[i], sum);
-    mpq_clear(sum);
+    /* A product that is abandoned leaves its result unfit to be freed, so that is a local. */
+    for (int i = first; i < terms->chances.count; i++) {
+        mpq_mul(share, &terms->chances.items[i], sum);
+        mpq_swap(share, &terms->chances.items[i]);
+    }
+    mpq_clears(sum, share, NULL);
 }
 
 static void weigh_node(struct payoff_table *table, int number)

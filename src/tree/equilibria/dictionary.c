@@ -12,7 +12,7 @@
 struct dictionary *dictionary_new(void)
 {
     struct dictionary *self = memory_new(1, sizeof(*self));
-    mpz_inits(self->determinant, self->left, self->right, NULL);
+    mpz_inits(self->determinant, self->minor, NULL);
     return self;
 }
 
@@ -22,7 +22,7 @@ void dictionary_free(struct dictionary *self)
         return;
     for (size_t i = 0; i < self->entry_capacity; i++)
         mpz_clear(self->entries[i]);
-    mpz_clears(self->determinant, self->left, self->right, NULL);
+    mpz_clears(self->determinant, self->minor, NULL);
     free(self->entries);
     free(self->place);
     free(self);
@@ -96,6 +96,15 @@ static inline word word_of(mpz_srcptr number)
     return mpz_sgn(number) < 0 ? -size : size;
 }
 
+/* `mpz_mul` frees its result's limbs before it allocates more, so that work which was abandoned
+ * there could not be freed. `mpz_addmul` reallocates. */
+static void cross_multiply(mpz_t difference, mpz_srcptr a, mpz_srcptr b, mpz_srcptr c, mpz_srcptr d)
+{
+    mpz_set_ui(difference, 0);
+    mpz_addmul(difference, a, b);
+    mpz_submul(difference, c, d);
+}
+
 int dictionary_compare(struct dictionary *self, mpz_srcptr a, mpz_srcptr b, mpz_srcptr c,
                        mpz_srcptr d)
 {
@@ -104,9 +113,8 @@ int dictionary_compare(struct dictionary *self, mpz_srcptr a, mpz_srcptr b, mpz_
         const wide right = (wide)word_of(c) * word_of(d);
         return (left > right) - (left < right);
     }
-    mpz_mul(self->left, a, b);
-    mpz_mul(self->right, c, d);
-    return mpz_cmp(self->left, self->right);
+    cross_multiply(self->minor, a, b, c, d);
+    return mpz_sgn(self->minor);
 }
 
 int dictionary_entering(const struct dictionary *self)
@@ -188,9 +196,8 @@ static void eliminate(struct dictionary *to, const struct dictionary *from, int 
                 continue;
             }
         }
-        mpz_mul(to->left, entry, pivot);
-        mpz_submul(to->left, across, factor);
-        mpz_divexact(dictionary_at(to, row, column), to->left, from->determinant);
+        cross_multiply(to->minor, entry, pivot, across, factor);
+        mpz_divexact(dictionary_at(to, row, column), to->minor, from->determinant);
     }
     mpz_neg(dictionary_at(to, row, pivot_column), factor);
 }

@@ -27,7 +27,7 @@ struct dictionary {
     size_t entry_capacity;
     int variable_capacity;
     int *ties;
-    mpz_t left, right;
+    mpz_t minor;
 };
 
 struct dictionary *dictionary_new(void);
