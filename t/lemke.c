@@ -10,7 +10,7 @@
 #include "entente/tree/profile.h"
 #include "support/tap.h"
 
-enum payoffs { TIES, WHOLE, FRACTIONS, SHIFTED, TINY, MIXED, PAYOFF_KINDS };
+enum payoffs { TIES, WHOLE, FRACTIONS, SHIFTED, TINY, MIXED, PENALTIES, PAYOFF_KINDS };
 
 struct author {
     struct random random;
@@ -37,6 +37,8 @@ static void write_payoff(struct author *author)
         fprintf(author->out, " %de-12", whole);
     else if (author->payoffs == MIXED)
         fprintf(author->out, " %de%d", whole % 4, other % 5 * 5 - 10);
+    else if (author->payoffs == PENALTIES && other == 1)
+        fputs(" -1e12", author->out);
     else
         fprintf(author->out, " %d", whole);
 }
@@ -301,19 +303,32 @@ static void mixed_sizes(uint64_t seed)
     tree_release(tree);
 }
 
-static struct tree *square_table(uint64_t seed, int width)
+static struct tree *square_table(uint64_t seed, enum payoffs payoffs, int width)
 {
     char *text = NULL;
     size_t size = 0;
     struct author author = {.random = {seed},
                             .out = memory_checked(open_memstream(&text, &size)),
-                            .payoffs = WHOLE,
+                            .payoffs = payoffs,
                             .widths = {width, width}};
     write_table(&author);
     fclose(author.out);
     struct tree *tree = read_game(text);
     free(text);
     return tree;
+}
+
+static void huge_penalties(uint64_t seed)
+{
+    struct tree *tree = square_table(seed, PENALTIES, 80);
+    struct run run = {0};
+    struct finder *finder = finder_lemke.new(tree, 0, seed);
+    bool is_exact = false;
+    while (!is_exact && next_news(finder, &run) == FINDER_HAS_CANDIDATE)
+        is_exact = check_exact_form(tree, finder);
+    EXPECT(is_exact && finder->work < 200000000);
+    finder_lemke.free(finder);
+    tree_release(tree);
 }
 
 static void clear_events(struct run *run)
@@ -329,7 +344,7 @@ static int ends_by_lane[2];
 
 static void long_paths(uint64_t seed)
 {
-    struct tree *tree = square_table(seed, 90);
+    struct tree *tree = square_table(seed, WHOLE, 90);
     struct run run = {.trace_limit = 1 << 24};
     struct finder *finder = finder_lemke.new(tree, 0, seed);
     EXPECT(next_news(finder, &run) == FINDER_HAS_CANDIDATE);
@@ -351,7 +366,7 @@ static void long_paths(uint64_t seed)
 
 static void bounded_refinement(uint64_t seed)
 {
-    struct tree *tree = square_table(seed, 30);
+    struct tree *tree = square_table(seed, WHOLE, 30);
     struct lemke_system *system = lemke_system_new(tree);
     long work = 0;
     struct random random = {seed};
@@ -359,7 +374,7 @@ static void bounded_refinement(uint64_t seed)
     double prior[61] = {1};
     for (int row = 1; row < COUNT_OF(prior); row++)
         prior[row] = 1.0 / 30;
-    enum lemke_status status = lemke_path_start(path, prior, &random);
+    enum lemke_status status = lemke_path_start(path, prior, 1, &random);
     while (status == LEMKE_ON_THE_WAY)
         status = lemke_path_pivot(path);
     EXPECT(status == LEMKE_ARRIVED);
@@ -375,7 +390,7 @@ static void bounded_refinement(uint64_t seed)
 
 static void too_little_memory(uint64_t seed)
 {
-    struct tree *tree = square_table(seed, 200);
+    struct tree *tree = square_table(seed, WHOLE, 200);
     struct run run = {0};
     struct finder *finder = finder_lemke.new(tree, 0, seed);
     watchdog_arm(0, 1);
@@ -394,6 +409,7 @@ int main(void)
                  refused_candidates, 200);
     tap_property("an exact path ends at an equilibrium, whatever the ties", exact_paths, 500);
     tap_property("a small game has fractions, whatever the sizes of its payoffs", mixed_sizes, 500);
+    tap_property("huge penalties in a larger table take little work", huge_penalties, 15);
     tap_property("every pivot is an event at first, and few are later", long_paths, 40);
     tap_tally("long searches end both on the main path and on probes",
               ends_by_lane[0] > 0 && ends_by_lane[1] > 0);

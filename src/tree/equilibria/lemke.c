@@ -4,8 +4,8 @@
  * The players respond best to a mixture of the prior and of each other, and the path ends when the
  * prior has no weight left. In some games all paths are long, and in others a few are very short.
  * So the main path is followed to its end, and once it has grown long it shares the work with
- * *probes*: paths from other priors, which are soon dropped. If rounding spoils several paths of a
- * small game, the next are in exact numbers. */
+ * *probes*: paths from other priors, which are soon dropped. If rounding spoils too many paths, and
+ * the game is not large, the next are in exact numbers. */
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -23,12 +23,12 @@ enum {
     REFINING_WORK = 30000000, /* that exact fractions may take, beside as much as the search took */
     PIVOTS_ALL_TOLD = 100,
     PATHS_ALL_TOLD = 10,
-    SHORT_PATH = 20, /* pivots, in a game of any size */
-    FAILURES_BEFORE_EXACT = 3,
-    MOST_FAILURES = 40,
+    SHORT_PATH = 20,      /* pivots, in a game of any size */
+    MOST_FAILURES = 1000, /* in floating point; a path that is lost is mostly lost soon */
+    MOST_SMALL_FAILURES = 3,
     MOST_EXACT_PATHS = 4,
     MOST_EXACT_ROWS = 1000,
-    MOST_ROWS_ALWAYS_EXACT = 100,
+    MOST_SMALL_ROWS = 100,
 };
 
 /* A place for one path after another. */
@@ -79,7 +79,7 @@ static void lemke_free(struct finder *finder)
 }
 
 /* A new array with a weight for the row of each sequence. */
-static double *draw_prior(struct lemke *self)
+static double *draw_prior(struct lemke *self, bool is_pure)
 {
     const struct lemke_system *system = self->system;
     double *prior = memory_new(system->sequence_count, sizeof(double));
@@ -89,6 +89,11 @@ static double *draw_prior(struct lemke *self)
         double *plan = prior + system->sequence_offsets[player];
         for (int set = 0; set < treeplex->set_count; set++) {
             const double above = prior[lemke_sequence_row(system, player, treeplex->parent[set])];
+            if (is_pure) {
+                const int actions = treeplex_action_count(treeplex, set);
+                plan[treeplex->first[set] + random_below(&self->random, actions)] = above;
+                continue;
+            }
             double sum = 0;
             TREEPLEX_SEQUENCES(sequence, treeplex, set) {
                 plan[sequence] = random_between(&self->random, 1, 1 << 30);
@@ -146,15 +151,20 @@ static void tell_restart(struct lemke *self, struct run *run, const char *reason
                      self->exact_path ? " in exact numbers" : "", reason));
 }
 
+/* Where payoffs differ greatly in size, true weights can pass for rounding errors, and a mixed
+ * prior brings the huge ones into every row. So failures lead to other tolerances, and to pure
+ * priors. */
 static void start_path(struct lemke *self)
 {
+    static const double finenesses[] = {1, 1e-15, 1e-6};
+    const double fineness = finenesses[self->failures % COUNT_OF(finenesses)];
     struct lane *lane = self->lane;
     if (!lane->path)
         lane->path = lemke_path_new(self->system, &self->finder.work);
     if (lane == &self->probe)
         self->probe_pivots = luby(++self->probes) * (SHORT_PATH + self->system->size / 4);
-    double *prior = draw_prior(self);
-    lane->status = lemke_path_start(lane->path, prior, &self->random);
+    double *prior = draw_prior(self, self->failures % 4 != 0);
+    lane->status = lemke_path_start(lane->path, prior, fineness, &self->random);
     free(prior);
 }
 
@@ -173,17 +183,20 @@ static bool restart(struct lemke *self, struct run *run)
     static const char *const reasons[] = {[LEMKE_ON_THE_WAY] = "in the hope of a shorter way",
                                           [LEMKE_ARRIVED] = "as a candidate was refused",
                                           [LEMKE_LOST] = "as rounding spoilt a path"};
-    if (self->failures >= MOST_FAILURES || self->exact_paths >= MOST_EXACT_PATHS)
-        return false;
+    const int size = self->system->size;
     const enum lemke_status ending = self->lane->status;
     self->failures += ending != LEMKE_ON_THE_WAY;
-    if (self->failures >= FAILURES_BEFORE_EXACT && self->system->size <= MOST_EXACT_ROWS)
+    const bool needs_exact =
+        self->failures >= (size <= MOST_SMALL_ROWS ? MOST_SMALL_FAILURES : MOST_FAILURES);
+    if (needs_exact && (size > MOST_EXACT_ROWS || self->exact_paths == MOST_EXACT_PATHS))
+        return false;
+    if (needs_exact)
         start_exact_path(self);
     else
         start_path(self);
     self->lane->number = ++self->paths;
     self->is_refined = false;
-    if (self->paths > 1 && (ending != LEMKE_ON_THE_WAY || self->paths >= self->path_to_tell))
+    if (self->paths > 1 && (needs_exact || self->paths >= self->path_to_tell))
         tell_restart(self, run, reasons[ending]);
     return true;
 }
@@ -219,7 +232,7 @@ static bool take_candidate(struct lemke *self)
 {
     const struct tree *tree = self->tree;
     const struct lemke_system *system = self->system;
-    if (self->exact_path || system->size <= MOST_ROWS_ALWAYS_EXACT)
+    if (self->exact_path || system->size <= MOST_SMALL_ROWS)
         return take_exact_candidate(self);
     double *weights = memory_new(system->sequence_count, sizeof(double));
     double *profile = profile_new(tree);

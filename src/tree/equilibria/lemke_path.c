@@ -6,6 +6,7 @@
  * The invariant is that this pair is positive for each basic weight and regret. */
 #include "lemke_path.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -51,7 +52,7 @@ static bool refresh(struct lemke_path *path)
 {
     const int size = path->system->size;
     lemke_set_prior(path->system, path->prior_payoffs);
-    if (!sparse_lu_factor(path->lu, path->basis))
+    if (!sparse_lu_factor(path->lu, path->basis, NEGLIGIBLE / 10 * path->fineness))
         return false;
     memset(path->levels, 0, size * sizeof(double));
     path->levels[0] = 1;
@@ -63,7 +64,7 @@ static bool refresh(struct lemke_path *path)
             continue;
         if (!(path->levels[row] > -INFEASIBLE))
             return false;
-        if (path->levels[row] < NEGLIGIBLE)
+        if (path->levels[row] < NEGLIGIBLE * path->fineness)
             path->levels[row] = 0;
     }
     return true;
@@ -91,7 +92,7 @@ static void respond(const struct lemke_system *system, int player, const double 
     free(values);
 }
 
-enum lemke_status lemke_path_start(struct lemke_path *path, const double *prior,
+enum lemke_status lemke_path_start(struct lemke_path *path, const double *prior, double fineness,
                                    struct random *random)
 {
     struct lemke_system *system = path->system;
@@ -104,6 +105,7 @@ enum lemke_status lemke_path_start(struct lemke_path *path, const double *prior,
     for (int row = 0; row < system->size; row++)
         LU_COLUMN(entry, &system->matrix, path->basis[row])
     path->perturbed_side[entry->row] += entry->value * path->perturbations[row];
+    path->fineness = fineness;
     path->entering = 0;
     path->pivots = 0;
     path->signature = path->old_signature = 0;
@@ -120,10 +122,11 @@ static void find_direction(struct lemke_path *path)
     column[entry->row] = entry->value;
     sparse_lu_solve(path->lu, column);
     struct lu_entry *direction = path->direction.items;
+    const double negligible = NEGLIGIBLE * path->fineness;
     int count = 0;
     for (int row = 0; row < size; row++) {
         direction[count] = (struct lu_entry){.row = row, .value = column[row]};
-        count += fabs(column[row]) > NEGLIGIBLE;
+        count += fabs(column[row]) > negligible;
     }
     path->direction.count = count;
     memset(column, 0, size * sizeof(double));
@@ -132,17 +135,20 @@ static void find_direction(struct lemke_path *path)
 
 static inline bool is_blocking(const struct lemke_path *path, const struct lu_entry *fall)
 {
-    return fall->value > LEAST_PIVOT && !lemke_is_value(path->system, path->basis[fall->row]);
+    return fall->value > LEAST_PIVOT * path->fineness &&
+           !lemke_is_value(path->system, path->basis[fall->row]);
 }
 
 /* The variable that reaches zero first, or NULL. The prior wins a tie, as that ends the path. */
 static const struct lu_entry *ratio_test(const struct lemke_path *path)
 {
     const struct lu_entry *end = path->direction.items + path->direction.count;
+    const double tie = TIE * path->fineness;
     double limit = INFINITY;
     for (const struct lu_entry *fall = path->direction.items; fall < end; fall++)
-        if (path->levels[fall->row] + TIE < limit * fall->value && is_blocking(path, fall))
-            limit = (path->levels[fall->row] + TIE) / fall->value;
+        if (path->levels[fall->row] + tie < limit * fall->value && is_blocking(path, fall))
+            limit = fmin(limit, (fmax(path->levels[fall->row], 0) + tie) / fall->value);
+    limit *= 1 + 4 * DBL_EPSILON; /* a fine tolerance may be lost in the division */
     const struct lu_entry *first = NULL;
     double least = INFINITY;
     for (const struct lu_entry *fall = path->direction.items; fall < end; fall++) {

@@ -8,6 +8,7 @@ struct lemke_path {
     struct lemke_system *system;
     struct sparse_lu *lu;
     long *work;
+    double fineness;
     long pivots;
     uint64_t signature, old_signature; /* hashes of the basis, now and some pivots ago */
     int entering;
@@ -24,8 +25,9 @@ struct lemke_path {
 struct lemke_path *lemke_path_new(struct lemke_system *system, long *work);
 void lemke_path_free(struct lemke_path *path);
 
-/* Begins anew, from a prior with a weight for the row of each sequence. */
-enum lemke_status lemke_path_start(struct lemke_path *path, const double *prior,
+/* Begins anew, from a prior with a weight for the row of each sequence. The usual tolerances are
+ * multiplied by `fineness`. */
+enum lemke_status lemke_path_start(struct lemke_path *path, const double *prior, double fineness,
                                    struct random *random);
 
 /* Unless the path is lost, `last` tells of the pivot. On arrival the factors are fresh. */

@@ -12,7 +12,6 @@
 
 enum { MOST_UPDATES = 100, LENGTHS = 64, OPEN = -2, NO_ETA = -1 };
 
-static const double NEGLIGIBLE = 1e-14;
 static const double THRESHOLD = 0.05; /* of a pivot, against the largest that it could have been */
 
 /* It scales its row, and takes multiples of that from the rows of its entries. */
@@ -39,6 +38,7 @@ struct sparse_lu {
     const struct lu_matrix *matrix;
     struct eta_file lower, upper, updates;
     long *work;
+    double negligible;
     long factor_work, update_work;
 
     struct lu_row *rows;
@@ -192,7 +192,7 @@ static void eliminate(struct sparse_lu *lu, int column)
                 lu->lower.etas.items[word * 64 + __builtin_ctzll(lu->pending[word])];
             lu->pending[word] &= lu->pending[word] - 1;
             const double multiple = lu->column[eta.row];
-            if (fabs(multiple) < NEGLIGIBLE)
+            if (fabs(multiple) < lu->negligible)
                 continue;
             for (int i = eta.first; i < eta.end; i++)
                 add_to_column(lu, lu->lower.entries.items[i].row,
@@ -213,7 +213,7 @@ static int choose_row(const struct sparse_lu *lu)
             largest = fabs(lu->column[row]);
     }
     int best = -1;
-    for (int i = 0; i < lu->touched.count && largest > NEGLIGIBLE; i++) {
+    for (int i = 0; i < lu->touched.count && largest > lu->negligible; i++) {
         const int row = lu->touched.items[i];
         if (lu->rows[row].eta != OPEN || fabs(lu->column[row]) < THRESHOLD * largest)
             continue;
@@ -231,7 +231,7 @@ static void file_column(struct sparse_lu *lu, int pivot_row)
     for (int i = 0; i < lu->touched.count; i++) {
         const int row = lu->touched.items[i];
         const double value = lu->column[row];
-        if (row == pivot_row || fabs(value) < NEGLIGIBLE)
+        if (row == pivot_row || fabs(value) < lu->negligible)
             continue;
         if (lu->rows[row].eta == OPEN)
             LIST_PUSH(lu->lower.entries, (struct lu_entry){.row = row, .value = value * scale});
@@ -251,9 +251,10 @@ static void clear_column(struct sparse_lu *lu)
     }
 }
 
-bool sparse_lu_factor(struct sparse_lu *lu, int *basis)
+bool sparse_lu_factor(struct sparse_lu *lu, int *basis, double negligible)
 {
     const long work_before = *lu->work;
+    lu->negligible = negligible;
     struct eta_file *const files[] = {&lu->lower, &lu->upper, &lu->updates};
     for (int i = 0; i < COUNT_OF(files); i++)
         files[i]->etas.count = files[i]->entries.count = 0;
@@ -283,7 +284,8 @@ bool sparse_lu_factor(struct sparse_lu *lu, int *basis)
 }
 
 /* Returns the work. */
-static long apply_etas(const struct eta_file *file, bool backwards, double *restrict vector)
+static long apply_etas(const struct eta_file *file, bool backwards, double negligible,
+                       double *restrict vector)
 {
     const struct lu_entry *entries = file->entries.items;
     const int count = file->etas.count;
@@ -293,7 +295,7 @@ static long apply_etas(const struct eta_file *file, bool backwards, double *rest
         if (vector[eta->row] == 0)
             continue;
         const double multiple = vector[eta->row] * eta->scale;
-        if (fabs(multiple) < NEGLIGIBLE) {
+        if (fabs(multiple) < negligible) {
             vector[eta->row] = 0;
             continue;
         }
@@ -307,9 +309,9 @@ static long apply_etas(const struct eta_file *file, bool backwards, double *rest
 
 void sparse_lu_solve(struct sparse_lu *lu, double *vector)
 {
-    *lu->work += apply_etas(&lu->lower, false, vector);
-    *lu->work += apply_etas(&lu->upper, true, vector);
-    const long work = apply_etas(&lu->updates, false, vector);
+    *lu->work += apply_etas(&lu->lower, false, lu->negligible, vector);
+    *lu->work += apply_etas(&lu->upper, true, lu->negligible, vector);
+    const long work = apply_etas(&lu->updates, false, lu->negligible, vector);
     lu->update_work += work;
     *lu->work += work;
 }

@@ -34,8 +34,9 @@ struct sparse_lu *sparse_lu_new(const struct lu_matrix *matrix, long *work);
 void sparse_lu_free(struct sparse_lu *lu);
 
 /* Factors a basis, and reorders it so that each column stands at the row of its pivot. Fails, with
- * the basis as it was, if that seems singular. */
-bool sparse_lu_factor(struct sparse_lu *lu, int *basis);
+ * the basis as it was, if that seems singular. Smaller numbers than `negligible` count as zero,
+ * here and in what is solved with these factors. */
+bool sparse_lu_factor(struct sparse_lu *lu, int *basis, double negligible);
 
 /* Replaces a vector with the multiples of the basis's columns that add up to it. */
 void sparse_lu_solve(struct sparse_lu *lu, double *vector);
