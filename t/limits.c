@@ -171,6 +171,15 @@ static const struct sample_command {
     {"load examples/commitment.efg", "stackelberg", "value"},
     {"load examples/signalling.efg", "efce", "value"},
     {"generate kuhn", "nash", "value"},
+    {"load examples/inspection.csv", "nash", "exact"},
+    {"load examples/inspection.csv", "nash all=yes", "equilibria"},
+    {"load examples/inspection.csv", "dominance", "removals"},
+    {"generate tree players=3", "nash", "payoffs"},
+    {"generate tree players=3", "nash pure=yes", "count"},
+    {"generate tree", "nash subgame=yes", "payoffs"},
+    {"load examples/fleet/monday.pddl", "seek", "cost"},
+    {"load examples/fleet/monday.pddl", "why {red-van, bike}", "unreached"},
+    {"list", "load examples/fleet/monday.pddl", "summary"},
     {"load examples/outpost.world", "simulate steps=3", "steps"},
     {"generate tileworld width=4 height=4 agents=1 tiles=1 holes=1", "plan", "steps"},
     {"generate majority agents=3", "load examples/supply-chain.strips", "summary"},
@@ -211,6 +220,7 @@ static const struct {
 } PLAYS[] = {{"load examples/supply-chain.strips", "play {port, depot} control=opponents"},
              {"load examples/thieves.game", "play all control=all pick=both"},
              {"generate kuhn", "play 1"},
+             {"load examples/fleet/monday.pddl", "play all"},
              {"load examples/tw1.tiles", "play"}};
 
 /* A move that is abandoned has been made whole or not at all, and the play goes on either way. */

@@ -49,6 +49,14 @@ static void render_strategy(FILE *out, const json_t *result, const char *player)
     const char *set = NULL;
     json_t *mixture = NULL;
     size_t shown = 0;
+    /* A player of a table has one set, which has no name. */
+    if (json_object_size(strategy) == 1 && json_object_get(strategy, "#1")) {
+        fprintf(out, "%s plays", player);
+        render_mixture(out, json_object_get(strategy, "#1"),
+                       json_object_get(json_object_get(exact, player), "#1"));
+        fputc('\n', out);
+        return;
+    }
     fprintf(out, json_object_size(strategy) ? "%s plays\n" : "%s never moves.\n", player);
     json_object_foreach(strategy, set, mixture) {
         if (shown++ == SETS_SHOWN) {
