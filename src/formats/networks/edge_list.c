@@ -453,8 +453,10 @@ struct game *edge_list_read(const char *text, const char *file, const json_t *op
                             struct error *error)
 {
     if (!*result_get_text(options, "start") || !*result_get_text(options, "goal")) {
-        error_set(error, "an edge list needs `start=NODE` and `goal=NODE` after the file's name, "
-                         "and a table of seats needs `quota=` or `rule=`");
+        error_set(error,
+                  "an edge list needs `start=NODE` and `goal=NODE` after the file's name, "
+                  "a table of seats needs `quota=` or `rule=`, and a payoff matrix that is not "
+                  "recognised needs `payoffs=`");
         return NULL;
     }
     const struct sheet_options given = sheet_options_of(options);

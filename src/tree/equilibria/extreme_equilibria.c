@@ -15,7 +15,7 @@
 #include "equilibrium_list.h"
 #include "vertices.h"
 
-enum { LEAST_PROBES = 8, PROBE_BUDGET = 5000000 };
+enum { LEAST_PROBES = 8, PROBE_BUDGET = 5000000, TRIAL_BUDGET = 300000 };
 static const double PROBE_SHARE = 0.1;
 
 /* A player, and its polytope. */
@@ -130,6 +130,20 @@ static bool is_inner_smaller(struct extreme *self)
     return 2 * inner < outer;
 }
 
+/* A few probes can miss most of a polytope of many dimensions. So the one of fewer is first
+ * searched for a while, and if that ends, there is nothing to gain. The search is left at its root.
+ */
+static bool is_outer_small(struct extreme *self)
+{
+    const double work = vertex_search_work(self->inner.count, self->outer.count);
+    enum vertex_outcome outcome = VERTEX_BUSY;
+    for (long steps = (long)(TRIAL_BUDGET / work); outcome != VERTEX_NONE_LEFT && steps > 0;
+         steps--)
+        outcome = vertex_search_step(&self->outer.search);
+    search_polytope(&self->outer, &self->inner);
+    return outcome == VERTEX_NONE_LEFT;
+}
+
 static void prepare(struct extreme *self)
 {
     const struct payoff_table *table = self->game.table;
@@ -139,7 +153,7 @@ static void prepare(struct extreme *self)
     build_polytope(table, inner, outer);
     search_polytope(outer, inner);
     search_polytope(inner, outer);
-    if (is_inner_smaller(self)) {
+    if (!is_outer_small(self) && is_inner_smaller(self)) {
         const struct side smaller = *inner;
         *inner = *outer;
         *outer = smaller;

@@ -24,7 +24,8 @@ struct finder_type {
     enum finder_news (*step)(struct finder *self, struct run *run);
 
     /* After a candidate: a new array with each action's probability at its set, in exact numbers
-     * that make it an equilibrium of the exact payoffs; or NULL. Optional. */
+     * that make it an equilibrium of the exact payoffs; or NULL. It may round `profile`
+     * to those. Optional. */
     mpq_t *(*make_exact)(struct finder *self);
 
     void (*free)(struct finder *self);

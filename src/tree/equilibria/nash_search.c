@@ -11,8 +11,8 @@
 
 enum { FEW_SEQUENCES = 200 };
 
-/* In work. */
-static const long LONG_START = 4000000000, SHORT_START = 20000000;
+/* In work. Regret matching often converges on a deep tree, and seldom on a large table. */
+static const long LONG_START = 4000000000, TREE_START = 400000000, SHORT_START = 20000000;
 
 struct tolerance tolerance_of(const struct tree *tree)
 {
@@ -73,7 +73,10 @@ static void choose_entrants(struct nash_search *self)
      */
     enter(self, &finder_logit,
           (is_pair ? LONG_START : 0) + (sequences > FEW_SEQUENCES ? SHORT_START : 0));
-    enter(self, &finder_cfr, is_pair ? LONG_START : 0);
+    enter(self, &finder_cfr,
+          !is_pair                           ? 0
+          : tree->sets.count > FEW_SEQUENCES ? TREE_START
+                                             : LONG_START);
 }
 
 struct nash_search *nash_search_new(const struct tree *tree, enum finding_method method,
