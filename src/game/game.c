@@ -19,6 +19,8 @@ void game_moves(const struct game *game, const uint64_t *state, struct moves *mo
 {
     moves->labels.count = 0;
     moves->successors.count = 0;
+    moves->chances.count = 0;
+    moves->fault = NULL;
     moves->is_partial = false;
     game->ops->moves(game, state, moves);
 }
@@ -65,4 +67,5 @@ void moves_free(struct moves *moves)
 {
     free(moves->labels.items);
     free(moves->successors.items);
+    free(moves->chances.items);
 }

@@ -3,7 +3,8 @@
  *
  * A coalition wins if it can force the play into the goal. The choice among several successors of
  * one move is made against it, and so is that among several starts, unless the game has
- * `picks_start`. A play that stops stays where it is, so a dead end is won only if it is a goal. */
+ * `picks_start`. Outcomes may also have probabilities, which only questions of chance heed. A play
+ * that stops stays where it is, so a dead end is won only if it is a goal. */
 #ifndef ENTENTE_GAME_H
 #define ENTENTE_GAME_H
 
@@ -14,6 +15,7 @@
 enum {
     GAME_MAX_AGENTS = 10000, /* unless it is given as its graph */
     GAME_EVERYONE = -1,      /* the mover of a state in which all agents choose at once */
+    GAME_NOBODY = -2,        /* in a game with chance, that of a state with nothing to choose */
 };
 
 struct game;
@@ -25,7 +27,10 @@ struct model;
 struct moves {
     int_list labels;
     LIST(uint64_t) successors; /* one packed state for each label */
-    bool is_partial;           /* the watchdog cut the list short */
+    LIST(double) chances;      /* of each outcome, given its move; empty in a game without chance */
+    const struct error
+        *fault;      /* what is wrong with the game in this state, or NULL; it is the game's */
+    bool is_partial; /* the watchdog cut the list short */
 };
 
 struct game_ops {
@@ -78,6 +83,23 @@ struct game_ops {
     /* How much of its goal a play has behind it, where that takes memory. Optional. */
     int (*progress)(const struct game *game, const uint64_t *state);
 
+    /* For questions of chance; optional. The first reads a condition on a state from one byte of a
+     * line to another, as it is typed at the prompt, and returns a number for it, or -1. The second
+     * returns 1 or 0, or else -1 with an error. */
+    int (*read_condition)(struct game *game, const struct place *place, int offset, int end,
+                          struct error *error);
+    int (*satisfies)(const struct game *game, const uint64_t *state, int condition,
+                     struct error *error);
+
+    /* What a move earns of one of the `rewards`, with what is earned by leaving its state. The
+     * label is negative where there is no move. Returns NAN with an error if that is negative or
+     * has no value. */
+    double (*reward)(const struct game *game, const uint64_t *state, int label, int reward,
+                     struct error *error);
+
+    /* A new object of a state's variables by name, as numbers, truth values or texts. Optional. */
+    json_t *(*describe_state)(const struct game *game, const uint64_t *state);
+
     /* Adds the figures that `info` shows, and a phrase about them as `summary`. */
     void (*describe)(const struct game *game, json_t *result);
 
@@ -91,10 +113,12 @@ struct game {
     const struct names *agents;
     const struct names *facts;   /* what may be true of a state */
     const struct names *actions; /* the name of each label of a single mover */
+    const struct names *rewards; /* the names of its reward structures, or NULL */
     int state_words;             /* the length of a packed state */
     int start_count;
     double position_bound;        /* no more positions than this can be reached */
     bool turn_based;              /* one mover in each state, and one outcome for each move */
+    bool has_chance;              /* the outcomes of its moves have probabilities */
     bool lasting;                 /* a play can also be won by going on for ever */
     bool picks_start;             /* one won start is enough. Never with a symbolic form */
     const double *wages, *prices; /* of each agent and each action, if the game states any */
