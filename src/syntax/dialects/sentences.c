@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "entente/syntax/dialects.h"
+#include "lookahead.h"
 #include "operators.h"
 
 /* A strategy that a quantifier has introduced. Its place in the scope is a local's slot. */
@@ -45,94 +46,7 @@ static struct node *leaf(struct parser *self, enum node_kind kind, const struct 
     return node;
 }
 
-/* Looking ahead. */
-
-static bool is_equality(const struct word *word)
-{
-    return word_is(word, "=") || word_is(word, "==") || word_is(word, "!=") || word_is(word, "<>");
-}
-
-static bool continues_comparison(const struct word *word)
-{
-    return (word->kind == WORD_SIGN && strchr("=<>!+-*/%", *word->text) && !word_is(word, "->") &&
-            !word_is(word, "<->")) ||
-           word_is(word, "mod") || word_is(word, "in");
-}
-
-/* The word after the parenthesis that closes this one. */
-static const struct word *after_closing(const struct word *word)
-{
-    for (int open = 0; word->kind != WORD_END; word++) {
-        open += word_is(word, "(") - word_is(word, ")");
-        if (open == 0)
-            return word + 1;
-    }
-    return word;
-}
-
-static bool spells_operators(const struct word *word)
-{
-    return word->kind == WORD_NAME && strspn(word->text, "AEXFG") == strlen(word->text) &&
-           strlen(word->text) <= 4 && !word_is(word + 1, ".");
-}
-
-static bool is_until(const struct word *word)
-{
-    return word_is_exactly(word, "U") || word_is_exactly(word, "R");
-}
-
-/* Whether a word is a temporal operator with an operand after it. */
-static bool is_temporal(const struct word *word)
-{
-    const struct word *after = word + 1;
-    if (!spells_operators(word) || after->kind == WORD_END)
-        return false;
-    if (after->kind == WORD_SIGN)
-        return !after->text[1] && strchr("(!<[-", *after->text);
-    return !word_is(after, "and") && !word_is(after, "or") && !is_until(after);
-}
-
-/* That of an operator of knowledge or obligation with its parenthesis after it, or -1. */
-static int modality_of(const struct word *word)
-{
-    static const char *const names[] = {[MODALITY_K] = "K",
-                                        [MODALITY_GK] = "GK",
-                                        [MODALITY_DK] = "DK",
-                                        [MODALITY_GCK] = "GCK",
-                                        [MODALITY_O] = "O"};
-    for (int i = 0; i < COUNT_OF(names); i++)
-        if (word_is_exactly(word, names[i]) && word_is(word + 1, "("))
-            return i;
-    return -1;
-}
-
-static bool is_quantifier(const struct word *word)
-{
-    return word_is(word, "exists") || word_is(word, "forall");
-}
-
-/* Strategies have bare names, and then a dot. */
-static bool introduces_strategies(const struct word *word)
-{
-    if (!is_quantifier(word))
-        return false;
-    while (word_is_name(word + 1) && word_is(word + 2, ","))
-        word += 2;
-    return word_is_name(word + 1) && word_is(word + 2, ".");
-}
-
-/* A quantifier reaches to the end, or to the parenthesis that closes one before it. */
-static bool speaks_of_one_state(const struct word *word)
-{
-    for (int open = 0; word->kind != WORD_END && open >= 0; word++) {
-        if (modality_of(word) >= 0 || is_temporal(word) || is_until(word) || word_is(word, "[") ||
-            introduces_strategies(word) ||
-            (word_is(word, "<") && (word_is(word + 1, "<") || word_is(word + 1, "<>"))))
-            return false;
-        open += word_is(word, "(") - word_is(word, ")");
-    }
-    return true;
-}
+/* Names that look like operators. */
 
 /* Whether the next words spell a fact that only looks like an operator and its operand, as
  * `A-1` or `X Factor` does: one of its later words could not follow an operator. */
@@ -147,7 +61,7 @@ static bool spells_fact(const struct parser *self)
         const bool may_follow =
             word->kind == WORD_SIGN
                 ? strchr("()!<>[],&|", *word->text) || word_is(word, "->")
-                : word_is_reserved(word) || spells_operators(word) || is_fact(self, word);
+                : word_is_reserved(word) || ahead_spells_operators(word) || is_fact(self, word);
         if (!may_follow)
             return true;
     }
@@ -324,7 +238,7 @@ static struct node *parse_binding(struct parser *self, const struct word *open, 
 static bool compares_strategies(const struct parser *self, const struct word *word)
 {
     const int slot = find_strategy(self, word);
-    return slot >= 0 && is_equality(word + 1) &&
+    return slot >= 0 && ahead_is_equality(word + 1) &&
            (!grammar_of(self)->has_terms || find_strategy(self, word + 2) >= 0 ||
             context_of(self)->scope.items[slot].is_played);
 }
@@ -359,7 +273,7 @@ static struct node *parse_embedded(struct parser *self, enum precedence least)
 /* A quantifier over objects whose body speaks of a single state is just a term. */
 static struct node *parse_over_objects(struct parser *self)
 {
-    if (speaks_of_one_state(self->words->next))
+    if (ahead_speaks_of_one_state(self->words->next))
         return parse_embedded(self, PRECEDENCE_LOOSEST);
     const struct dialect *own = self->dialect;
     struct node *node = node_new(self, NODE_FOLD, self->words->next++);
@@ -396,11 +310,11 @@ static struct node *parse_atom(struct parser *self)
     /* Something else that is called `goal` needs quotes, unless it goes on. */
     const int fact = words_take(words, grammar->facts);
     if (grammar->reserves_goal && word_is_exactly(word, "goal") && words->next <= after &&
-        !continues_comparison(after) && !word_is(after, "(") && !word_is(after, ".")) {
+        !ahead_continues_comparison(after) && !word_is(after, "(") && !word_is(after, ".")) {
         words->next = after;
         return node_new(self, NODE_GOAL, word);
     }
-    if (fact >= 0 && !continues_comparison(words->next) &&
+    if (fact >= 0 && !ahead_continues_comparison(words->next) &&
         (!grammar->has_terms || word->kind == WORD_QUOTED))
         return leaf(self, NODE_FACT, word, fact);
 
@@ -413,7 +327,7 @@ static struct node *parse_atom(struct parser *self)
         return node_new(self, NODE_GOAL, word);
     if (word_is(after, ".") && (word_is(word + 2, "RedStates") || word_is(word + 2, "GreenStates")))
         return parse_colour(self);
-    if (word_is(word, "-") || word_is(after, ".") || continues_comparison(after))
+    if (word_is(word, "-") || word_is(after, ".") || ahead_continues_comparison(after))
         return parse_embedded(self, PRECEDENCE_COMPARISON);
     return leaf(self, NODE_FACT, word, words_require(words, grammar->facts, "fact"));
 }
@@ -424,13 +338,13 @@ static struct node *parse_parenthesis(struct parser *self)
     const struct sentence_grammar *grammar = grammar_of(self);
     struct words *words = self->words;
     const struct word *open = words->next++;
-    const struct word *after = after_closing(open);
+    const struct word *after = ahead_past_closing(open);
     struct node *agent = leaf(self, NODE_AGENT, open + 1, words_take(words, grammar->agents));
     agent = add_call(self, open + 1, agent);
 
     /* What a binding governs may begin with `<`, `!` or `-`, as the rest of a comparison does. */
-    const bool is_tuple = grammar->has_terms && continues_comparison(after) &&
-                          (is_equality(after) || find_strategy(self, words->next + 1) < 0);
+    const bool is_tuple = grammar->has_terms && ahead_continues_comparison(after) &&
+                          (ahead_is_equality(after) || find_strategy(self, words->next + 1) < 0);
     if (!is_tuple && agent && words_accept(words, ","))
         return parse_binding(self, open, agent);
     words->next = open + 1;
@@ -438,8 +352,8 @@ static struct node *parse_parenthesis(struct parser *self)
         return words_require(words, grammar->agents, "agent") < 0 ? NULL
                                                                   : parser_expected(self, "','");
     words->next = open;
-    return continues_comparison(after) ? parse_embedded(self, PRECEDENCE_COMPARISON)
-                                       : parse_parenthesised(self);
+    return ahead_continues_comparison(after) ? parse_embedded(self, PRECEDENCE_COMPARISON)
+                                             : parse_parenthesised(self);
 }
 
 /* Time. */
@@ -494,7 +408,7 @@ static struct node *parse_operand(struct parser *self)
 {
     const bool has_terms = grammar_of(self)->has_terms;
     const struct word *word = self->words->next;
-    const int modality = modality_of(word);
+    const int modality = ahead_modality(word);
     if (spells_fact(self))
         return parse_atom(self);
     if (word_is(word, "<") || word_is(word, "["))
@@ -503,14 +417,15 @@ static struct node *parse_operand(struct parser *self)
         return parse_parenthesis(self);
     if (modality >= 0)
         return parse_modal(self, modality);
-    if (has_terms && is_quantifier(word) && !introduces_strategies(word))
+    if (has_terms && ahead_is_quantifier(word) && !ahead_introduces_strategies(word))
         return parse_over_objects(self);
-    if (is_quantifier(word) && !is_fact(self, word))
+    if (ahead_is_quantifier(word) && !is_fact(self, word))
         return parse_quantified(self, fold_named(word->text), self->words->next++);
 
     /* Letters such as AG are a name if the game may have it and no operand follows. */
-    const bool may_be_name = is_fact(self, word) || (has_terms && continues_comparison(word + 1));
-    if (is_temporal(word) || (spells_operators(word) && !may_be_name))
+    const bool may_be_name =
+        is_fact(self, word) || (has_terms && ahead_continues_comparison(word + 1));
+    if (ahead_is_temporal(word) || (ahead_spells_operators(word) && !may_be_name))
         return parse_temporal(self);
     return parse_atom(self);
 }

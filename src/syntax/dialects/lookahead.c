@@ -1,0 +1,87 @@
+/* The lookahead of the parser of sentences: what the words from some place on can only be. It goes
+ * by their spelling alone, and knows no names of the model. */
+#include "lookahead.h"
+
+#include <string.h>
+
+bool ahead_is_equality(const struct word *word)
+{
+    return word_is(word, "=") || word_is(word, "==") || word_is(word, "!=") || word_is(word, "<>");
+}
+
+bool ahead_continues_comparison(const struct word *word)
+{
+    return (word->kind == WORD_SIGN && strchr("=<>!+-*/%", *word->text) && !word_is(word, "->") &&
+            !word_is(word, "<->")) ||
+           word_is(word, "mod") || word_is(word, "in");
+}
+
+const struct word *ahead_past_closing(const struct word *word)
+{
+    for (int open = 0; word->kind != WORD_END; word++) {
+        open += word_is(word, "(") - word_is(word, ")");
+        if (open == 0)
+            return word + 1;
+    }
+    return word;
+}
+
+bool ahead_spells_operators(const struct word *word)
+{
+    return word->kind == WORD_NAME && strspn(word->text, "AEXFG") == strlen(word->text) &&
+           strlen(word->text) <= 4 && !word_is(word + 1, ".");
+}
+
+static bool is_until(const struct word *word)
+{
+    return word_is_exactly(word, "U") || word_is_exactly(word, "R");
+}
+
+bool ahead_is_temporal(const struct word *word)
+{
+    const struct word *after = word + 1;
+    if (!ahead_spells_operators(word) || after->kind == WORD_END)
+        return false;
+    if (after->kind == WORD_SIGN)
+        return !after->text[1] && strchr("(!<[-", *after->text);
+    return !word_is(after, "and") && !word_is(after, "or") && !is_until(after);
+}
+
+int ahead_modality(const struct word *word)
+{
+    static const char *const names[] = {[MODALITY_K] = "K",
+                                        [MODALITY_GK] = "GK",
+                                        [MODALITY_DK] = "DK",
+                                        [MODALITY_GCK] = "GCK",
+                                        [MODALITY_O] = "O"};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (word_is_exactly(word, names[i]) && word_is(word + 1, "("))
+            return i;
+    return -1;
+}
+
+bool ahead_is_quantifier(const struct word *word)
+{
+    return word_is(word, "exists") || word_is(word, "forall");
+}
+
+bool ahead_introduces_strategies(const struct word *word)
+{
+    if (!ahead_is_quantifier(word))
+        return false;
+    while (word_is_name(word + 1) && word_is(word + 2, ","))
+        word += 2;
+    return word_is_name(word + 1) && word_is(word + 2, ".");
+}
+
+bool ahead_speaks_of_one_state(const struct word *word)
+{
+    for (int open = 0; word->kind != WORD_END && open >= 0; word++) {
+        if (ahead_modality(word) >= 0 || ahead_is_temporal(word) || is_until(word) ||
+            word_is(word, "[") || ahead_introduces_strategies(word) ||
+            (word_is(word, "<") && (word_is(word + 1, "<") || word_is(word + 1, "<>"))))
+            return false;
+        open += word_is(word, "(") - word_is(word, ")");
+    }
+    return true;
+}
