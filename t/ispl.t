@@ -307,4 +307,62 @@ test_expect_success 'each comparison with a value out of range is reported' '
         (.[1].warning | test(\"with 4\")) and .[2].warning == null"
 '
 
+# Ann and Bob each show a side, and the match is won if the sides are the same. Only Ann can
+# have a secret. It takes the file's name, the formulas, and perhaps Ann's variables.
+pennies() {
+    cat >"$1" <<END
+Agent Environment
+  Obsvars: match : {open, won, lost}; end Obsvars
+  Actions = {none}; Protocol: Other : {none}; end Protocol
+  Evolution:
+    match = won if (Ann.Action = h and Bob.Action = h) or (Ann.Action = t and Bob.Action = t);
+    match = lost if (Ann.Action = h and Bob.Action = t) or (Ann.Action = t and Bob.Action = h);
+  end Evolution
+end Agent
+Agent Ann Vars: $3 end Vars Actions = {h, t}; Protocol: Other : {h, t}; end Protocol end Agent
+Agent Bob Actions = {h, t}; Protocol: Other : {h, t}; end Protocol end Agent
+Evaluation
+  open if Environment.match = open; won if Environment.match = won; lost if Environment.match = lost;
+end Evaluation
+InitStates Environment.match = open; end InitStates
+Groups g = {Ann}; won = {Bob}; end Groups
+Formulae $2 end Formulae
+END
+}
+
+test_expect_success 'the quantifiers of MCMAS-SLK, in their order and among bindings' '
+    pennies order.ispl "[[y]] <<x>> (Ann, x) (Bob, y) X won; <<x>> [[y]] (Ann, x) (Bob, y) X won;
+        [[x]] (Ann, x) (Bob, x) X won; <<e>> (Environment, e) [[x]] (Ann, x) <<x>> (Bob, x) X lost;
+        #PR [[y]] (Bob, y) <<x>> (Ann, x) G F won; #PR EX won;" &&
+    gives order.ispl "[true, false, true, true, true, true]"
+'
+
+test_expect_success 'they bind tightly, and U groups to the right beside them' '
+    pennies tight.ispl "<<x>> (Ann, x) (Bob, x) X won and X won;
+        <<x>> (Ann, x) (Bob, x) (X won and X won);
+        [[x]] (Ann, x) (Bob, x) (open U lost U won); [[x]] (Ann, x) (Bob, x) ((open U lost) U won);
+        <<x>> (Ann, x) X won or (Bob, x) X won;" &&
+    test_must_fail entente tight.ispl 2>error && grep "no quantifier introduces the strategy .x." error &&
+    sed "s/ or (Bob, x) X won//" tight.ispl >scoped.ispl &&
+    gives scoped.ispl "[false, true, true, false, false]"
+'
+
+test_expect_success 'a name is a coalition unless it is bound, and a misspelt one stays an error' '
+    pennies names.ispl "<<g>> X won; <<g>> (Ann, g) (Bob, g) X won; <<Ann, Bob>> X won;
+        <<won>> X K(Ann, won); <<g>> X won or <<g>> (Ann, g) (Bob, g) X lost;" &&
+    gives names.ispl "[false, true, true, false, false]" &&
+    pennies ours.ispl "exists g. <<g>> (Ann, g) (Bob, g) X won;" && gives ours.ispl "[true]" &&
+    last ".warnings == []" &&
+    pennies typo.ispl "<<Anne>> X won;" &&
+    test_must_fail entente typo.ispl 2>error && grep "agent or group .Anne." error
+'
+
+test_expect_success 'a verdict says how its strategies differ from those of MCMAS-SLK' '
+    formulas="<<x>> (Bob, x) X won; <<x>> (Ann, x) X won; #PR <<x>> (Bob, x) X won; <g> X won;" &&
+    pennies secret.ispl "$formulas" "coin : boolean;" &&
+    results "load secret.ispl" "holds number=1" "holds number=2" "holds number=3" "holds number=4" holds &&
+    all "[.[] | .warning // \"\" | [test(\"unless memory=0\"), test(\"only local states\")]] ==
+        [[false, false], [true, true], [true, false], [false, false], [false, false], [true, true]]"
+'
+
 test_done

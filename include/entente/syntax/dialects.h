@@ -26,8 +26,11 @@ int fold_named(const char *name);
 
 extern const struct dialect ISPL_CONDITIONS;
 
-/* The prompt's logic, and the three of an ISPL file. CTL includes ATL. */
-enum logic { LOGIC_PROMPT, LOGIC_CTL, LOGIC_LTL, LOGIC_CTL_STAR };
+/* The prompt's logic, and the four of an ISPL file. CTL includes ATL, and SLK includes both. */
+enum logic { LOGIC_PROMPT, LOGIC_CTL, LOGIC_LTL, LOGIC_CTL_STAR, LOGIC_SLK };
+
+/* Whether the formula that begins at this word of an ISPL file quantifies as MCMAS-SLK does. */
+bool sentence_is_slk(const struct word *word);
 
 struct sentence_grammar {
     enum logic logic;

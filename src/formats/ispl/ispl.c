@@ -138,6 +138,12 @@ static bool read_group(const struct scope *scope)
     return true;
 }
 
+/* MCMAS-SL[1G] marks a formula with `#PR` for perfect recall and perfect information. */
+static bool asks_for_recall(const struct word *word)
+{
+    return word_is(word, "#") && text_equal(word[1].text, "PR");
+}
+
 /* A formula may begin with the name of its logic. */
 static struct sentence *read_sentence(struct model *model, struct words *words)
 {
@@ -154,6 +160,11 @@ static struct sentence *read_sentence(struct model *model, struct words *words)
         words->next += 2;
     } else if (!is_fact && words_accept(words, "LTL")) {
         logic = LOGIC_LTL;
+    } else if (asks_for_recall(first)) {
+        logic = LOGIC_SLK;
+        words->next += 2;
+    } else if (sentence_is_slk(first)) {
+        logic = LOGIC_SLK;
     }
     return sentence_read_words(model, words, logic, first);
 }
@@ -194,6 +205,39 @@ static bool skip_formula(struct words *words)
     return false;
 }
 
+/* Whether an agent that plays one of a sentence's strategies misses a part of the state. */
+static bool has_blind_player(const struct model *model, const struct sentence *sentence)
+{
+    struct set *seen = set_new(model->variables.count);
+    bool is_blind = false;
+    for (int i = 0; i < sentence->strategies.count; i++) {
+        SET_EACH(agent, sentence->strategies.items[i].agents) {
+            const struct model_agent *player = &model->agents.items[agent];
+            set_clear(seen);
+            for (int j = 0; j < player->seen.count; j++)
+                set_add(seen, player->seen.items[j]);
+            is_blind |= names_count(&player->actions) > 1 && set_count(seen) < seen->size;
+        }
+    }
+    free(seen);
+    return is_blind;
+}
+
+/* Our default is not the logic that such a formula was written for, so each verdict says so. */
+static void warn_of_slk(const struct model *model, struct sentence *sentence)
+{
+    const char *difference =
+        has_blind_player(model, sentence)
+            ? "MCMAS-SLK's strategies are memoryless and see only local states, but these have "
+              "perfect recall unless memory=0 is given, and by default they see the whole state"
+            : "MCMAS-SLK's strategies are memoryless, but these have perfect recall unless "
+              "memory=0 is given";
+    char *warning = sentence->warning ? text_format("%s; %s", sentence->warning, difference)
+                                      : text_copy(difference);
+    free(sentence->warning);
+    sentence->warning = warning;
+}
+
 static bool read_formula(const struct scope *scope)
 {
     struct words *words = scope->words;
@@ -206,7 +250,11 @@ static bool read_formula(const struct scope *scope)
         sentence = sentence_of_refusal(scope->model, words, first);
         sentence->is_mcmas = true;
     }
-    return add_sentence(scope, first, sentence, &scope->model->sentences);
+    if (!add_sentence(scope, first, sentence, &scope->model->sentences))
+        return false;
+    if (!asks_for_recall(first) && sentence_is_slk(first))
+        warn_of_slk(scope->model, sentence);
+    return true;
 }
 
 static const struct {

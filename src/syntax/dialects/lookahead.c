@@ -85,3 +85,46 @@ bool ahead_speaks_of_one_state(const struct word *word)
     }
     return true;
 }
+
+/* The operand of a prefix ends at the first connective outside its parentheses. */
+static bool ends_operand(const struct word *word)
+{
+    return word_is(word, "and") || word_is(word, "or") || word_is(word, "->") || is_until(word);
+}
+
+static bool binds(const struct word *word, const char *strategy)
+{
+    return word_is(word, "(") && ahead_modality(word - 1) < 0 && word_is_name(word + 1) &&
+           word_is(word + 2, ",") && text_equal(word[3].text, strategy) && word_is(word + 4, ")");
+}
+
+bool ahead_is_slk_quantifier(const struct word *word)
+{
+    const char *opening = word_is(word, "[") ? "[" : "<";
+    const char *closing = word_is(word, "[") ? "]" : ">";
+    if (!word_is(word, opening) || !word_is(word + 1, opening) || !word_is_name(word + 2) ||
+        !word_is(word + 3, closing) || !word_is(word + 4, closing))
+        return false;
+    const char *strategy = word[2].text;
+    int open = 0;
+    for (word += 5; word->kind != WORD_END && !word_is(word, ";") && open >= 0; word++) {
+        if (binds(word, strategy))
+            return true;
+        if (open == 0 && ends_operand(word))
+            return false;
+        open += word_is(word, "(") - word_is(word, ")");
+    }
+    return false;
+}
+
+bool sentence_is_slk(const struct word *word)
+{
+    bool is_slk = false;
+    for (; word->kind != WORD_END && !word_is(word, ";"); word++) {
+        /* Beside our own quantifiers, a group may share its name with a strategy. */
+        if (ahead_introduces_strategies(word))
+            return false;
+        is_slk = is_slk || ahead_is_slk_quantifier(word);
+    }
+    return is_slk;
+}

@@ -27,4 +27,8 @@ bool ahead_introduces_strategies(const struct word *word);
 /* A quantifier reaches to the end, or to the parenthesis that closes one before it. */
 bool ahead_speaks_of_one_state(const struct word *word);
 
+/* Whether these words are MCMAS-SLK's `<<x>>` or `[[x]]`. A coalition is spelt alike, so it takes a
+ * binding of `x` in the operand to tell. */
+bool ahead_is_slk_quantifier(const struct word *word);
+
 #endif

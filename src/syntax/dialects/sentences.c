@@ -1,5 +1,5 @@
 /* The dialects of sentences: LTL, CTL*, ATL*, knowledge and Strategy Logic at the prompt, and the
- * three logics of an ISPL file, which differ in what binds tighter.
+ * four logics of an ISPL file, which differ in what binds tighter.
  *
  * An atom is a fact, or else a comparison in the model's own dialect. Facts may look like operators
  * or hold signs, so these dialects look names up as they go. */
@@ -187,7 +187,8 @@ static struct node *parse_strategy(struct parser *self)
     if (!word_is_name(word))
         return parser_expected(self, "a strategy");
     if (slot < 0)
-        words_fail(self->words, word, "no `exists` or `forall` introduces the strategy '%s'",
+        words_fail(self->words, word, "no %s introduces the strategy '%s'",
+                   grammar_of(self)->logic == LOGIC_SLK ? "quantifier" : "`exists` or `forall`",
                    word->text);
     self->words->next++;
     return leaf(self, NODE_LOCAL, word, slot);
@@ -220,6 +221,22 @@ static struct node *parse_quantified(struct parser *self, enum fold fold, const 
                "`%s: 0..9.`",
                name->text, name->text);
     return NULL;
+}
+
+/* MCMAS-SLK's `<<x>>` and `[[x]]` bind as tightly as a negation. */
+static struct node *parse_slk_quantified(struct parser *self)
+{
+    struct context *context = context_of(self);
+    const struct word *first = self->words->next;
+    const struct word *name = first + 2;
+    struct node *node =
+        leaf(self, NODE_STRATEGY, first, word_is(first, "<") ? FOLD_EXISTS : FOLD_FORALL);
+    node->name = name->text;
+    self->words->next = name + 3;
+    LIST_PUSH(context->scope, (struct variable){.name = name});
+    struct node *body = parse_at(self, PRECEDENCE_NOT);
+    context->scope.count--;
+    return node_add(self, node, body);
 }
 
 /* From after the comma of `(agent, strategy) formula`. */
@@ -411,6 +428,8 @@ static struct node *parse_operand(struct parser *self)
     const int modality = ahead_modality(word);
     if (spells_fact(self))
         return parse_atom(self);
+    if (grammar_of(self)->logic == LOGIC_SLK && ahead_is_slk_quantifier(word))
+        return parse_slk_quantified(self);
     if (word_is(word, "<") || word_is(word, "["))
         return parse_coalition(self);
     if (word_is(word, "("))
@@ -437,6 +456,13 @@ static const struct notation BRANCHING_TIME[] = {
     {0},
 };
 
+/* In MCMAS-SLK it binds loosest too, but groups to the right. */
+static const struct notation STRATEGIC_TIME[] = {
+    {"U", NODE_UNTIL, PRECEDENCE_LOOSEST, INFIX_RIGHT},
+    {"R", NODE_RELEASE, PRECEDENCE_LOOSEST, INFIX_RIGHT},
+    {0},
+};
+
 static const struct notation LINEAR_TIME[] = {
     {"U", NODE_UNTIL, PRECEDENCE_UNTIL, INFIX_LEFT},
     {"R", NODE_RELEASE, PRECEDENCE_UNTIL, INFIX_LEFT},
@@ -456,6 +482,7 @@ static const struct dialect LOGICS[] = {
     [LOGIC_CTL] = LOGIC(NEGATION, BRANCHING_TIME),
     [LOGIC_LTL] = LOGIC(LINEAR_TIME),
     [LOGIC_CTL_STAR] = LOGIC(LINEAR_TIME),
+    [LOGIC_SLK] = LOGIC(NEGATION, STRATEGIC_TIME),
 };
 
 struct node *parse_sentence(struct parser *self, struct sentence_grammar *grammar)
