@@ -1,5 +1,6 @@
 /* Formulas of the logic: time, paths, coalitions, strategies and knowledge. A sentence is a list of
- * clauses, each after its operands. The reader spells out `->`, `A` and `[[ ]]` by their duals. */
+ * clauses, each after its operands. The reader spells out `->`, `A` and `[[ ]]` by their duals,
+ * and a bound on steps by `X`; the steps then share their operands. */
 #ifndef ENTENTE_GAME_SENTENCE_H
 #define ENTENTE_GAME_SENTENCE_H
 
@@ -41,6 +42,7 @@ struct clause {
     int other;    /* the second strategy of a comparison */
     struct set *agents;
     int depth;
+    int size; /* its clauses, with a shared one as often as it is used; at most INT32_MAX */
     bool is_path, has_strategies;
     int oldest_used, introduced_before; /* strategies; it has a free one if the first is less */
     int begin, end;                     /* in the text */

@@ -5,7 +5,7 @@
 
 #include "entente/syntax/parser.h"
 
-enum { MOST_DIGITS = 15 };
+enum { MOST_DIGITS = 15, MOST_BOUNDED_STEPS = 1000 };
 
 /* In a file, `|` parts the rules of a strategy. At the prompt it is `or`. */
 extern const struct dialect TERMS_IN_A_FILE, TERMS_AT_THE_PROMPT;
@@ -31,6 +31,10 @@ enum logic { LOGIC_PROMPT, LOGIC_CTL, LOGIC_LTL, LOGIC_CTL_STAR, LOGIC_SLK };
 
 /* Whether the formula that begins at this word of an ISPL file quantifies as MCMAS-SLK does. */
 bool sentence_is_slk(const struct word *word);
+
+/* The word after what is spelt like `P>=0.9` or `Pmax=?`, which no dialect reads; or NULL. */
+const struct word *probability_end(const struct word *word);
+extern const char MISPLACED_PROBABILITY[];
 
 struct sentence_grammar {
     enum logic logic;

@@ -64,6 +64,7 @@ enum node_kind {
     NODE_MEMBER,    /* Agent.variable */
     NODE_ATOM,      /* a condition or a term, within a sentence */
     NODE_TEMPORAL,  /* its name has letters of AEXFG, which apply from the right */
+    NODE_BOUND,     /* `<=k` and the last operand of an F, G, U or R, with k as the value */
     NODE_COALITION, /* members, and then a formula. The value says that it is the dual */
     NODE_MODAL,     /* the same, with a modality as the value */
     NODE_STRATEGY,  /* a quantifier over the strategy of its name, with a fold as the value */

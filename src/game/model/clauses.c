@@ -1,6 +1,8 @@
 /* Building the clauses of a sentence, with what is known of each from its operands. */
 #include "clauses.h"
 
+#include <assert.h>
+
 static struct clause *at(const struct lowering *self, int clause)
 {
     return &self->sentence->clauses.items[clause];
@@ -23,6 +25,7 @@ int clause_push(const struct lowering *self, struct clause clause)
     clause.introduced_before = form == FORM_EXISTS || form == FORM_FORALL
                                    ? clause.strategy
                                    : self->sentence->strategies.count;
+    clause.size = 1;
     for (int i = 0; i < 2 && (i ? clause.right : clause.left) >= 0; i++) {
         const struct clause *operand = at(self, i ? clause.right : clause.left);
         clause.is_path |= form < FORM_NEXT && operand->is_path;
@@ -30,6 +33,7 @@ int clause_push(const struct lowering *self, struct clause clause)
         clause.oldest_used = smaller(clause.oldest_used, operand->oldest_used);
         clause.introduced_before = smaller(clause.introduced_before, operand->introduced_before);
         clause.depth = operand->depth >= clause.depth ? operand->depth + 1 : clause.depth;
+        clause.size += smaller(operand->size, INT32_MAX - clause.size);
     }
     LIST_PUSH(self->sentence->clauses, clause);
     return self->sentence->clauses.count - 1;
@@ -80,6 +84,26 @@ int clause_apply(const struct lowering *self, enum form form, int left, int righ
 int clause_negate(const struct lowering *self, int operand)
 {
     return clause_apply(self, FORM_NOT, operand, -1);
+}
+
+int clause_within(const struct lowering *self, enum form form, int left, int right, int steps)
+{
+    assert(form == FORM_UNTIL || form == FORM_RELEASE);
+    if (right < 0)
+        return -1;
+    /* This is just `right`, but must stay a formula of paths: a goal that is none is to be reached.
+     */
+    if (steps == 0)
+        return clause_apply(self, FORM_UNTIL, clause_atom(self, EXPRESSION_FALSE), right);
+    const bool is_until = form == FORM_UNTIL;
+    int rest = right;
+    for (int step = 0; step < steps; step++) {
+        rest = clause_apply(self, FORM_NEXT, rest, -1);
+        if (left >= 0)
+            rest = clause_apply(self, is_until ? FORM_AND : FORM_OR, left, rest);
+        rest = clause_apply(self, is_until ? FORM_OR : FORM_AND, right, rest);
+    }
+    return rest;
 }
 
 void clause_span(const struct lowering *self, int clause, const struct word *first,

@@ -21,6 +21,10 @@ int clause_atom(const struct lowering *self, int expression);
 int clause_apply(const struct lowering *self, enum form form, int left, int right);
 int clause_negate(const struct lowering *self, int operand);
 
+/* An until or a release that looks only so many steps ahead: `p U<=k q` is `q or p and X (p U<=k-1
+ * q)`. For F and G, `left` is -1. */
+int clause_within(const struct lowering *self, enum form form, int left, int right, int steps);
+
 /* Gives a clause its place in the text, unless it has one or is -1. */
 void clause_span(const struct lowering *self, int clause, const struct word *first,
                  const struct word *end);

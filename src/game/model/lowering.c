@@ -9,7 +9,7 @@
 #include "clauses.h"
 #include "entente/game/condition.h"
 
-enum { MOST_CLAUSES = 100000 };
+enum { MOST_CLAUSES = 100000, MOST_UNSHARED_CLAUSES = 2000000 };
 
 static struct words *words_of(const struct lowering *self)
 {
@@ -169,10 +169,36 @@ static int lower_atom(const struct lowering *self, struct node *inner)
     return clause_atom(self, condition_lower(&scope, inner));
 }
 
+/* Some solvers go into a shared clause once for each use, so nested bounds multiply their work. */
+static int lower_bounded(struct lowering *self, enum form form, int left, const struct node *bound)
+{
+    const int right = clause_lower(self, node_part(bound, 0));
+    const int whole = clause_within(self, form, left, right, (int)bound->value);
+    if (whole < 0)
+        return -1;
+    const struct clause *clause = sentence_at(self->sentence, whole);
+    if (clause->depth <= EXPRESSION_MAX_DEPTH && clause->size <= MOST_UNSHARED_CLAUSES &&
+        self->sentence->clauses.count <= MOST_CLAUSES)
+        return whole;
+    error_set(words_of(self)->error,
+              "spelt out for each step, this formula is too large; use fewer or smaller bounds");
+    words_refuse(words_of(self), bound->first);
+    return -1;
+}
+
 static int lower_temporal(struct lowering *self, const struct node *node)
 {
-    int clause = clause_lower(self, node_part(node, 0));
-    for (int i = (int)strlen(node->name) - 1; i >= 0 && clause >= 0; i--) {
+    const struct node *operand = node_part(node, 0);
+    int letters = (int)strlen(node->name);
+    int clause = -1;
+    if (operand->kind == NODE_BOUND) {
+        letters--;
+        clause = lower_bounded(self, node->name[letters] == 'F' ? FORM_UNTIL : FORM_RELEASE, -1,
+                               operand);
+    } else {
+        clause = clause_lower(self, operand);
+    }
+    for (int i = letters - 1; i >= 0 && clause >= 0; i--) {
         const char letter = node->name[i];
         if (letter == 'F')
             clause = clause_apply(self, FORM_UNTIL, clause_atom(self, EXPRESSION_TRUE), clause);
@@ -261,21 +287,28 @@ static int lower_operand(struct lowering *self, const struct node *node)
     }
 }
 
-/* Joins an operator's later parts to the clause of its first. */
-static int lower_infix(struct lowering *self, const struct node *node, int left)
+static int join(struct lowering *self, enum node_kind kind, int left, const struct node *part)
 {
     static const enum form forms[] = {
         [NODE_IFF] = FORM_IFF, [NODE_IMPLIES] = FORM_OR,  [NODE_OR] = FORM_OR,
         [NODE_AND] = FORM_AND, [NODE_UNTIL] = FORM_UNTIL, [NODE_RELEASE] = FORM_RELEASE};
+    if (part->kind == NODE_BOUND)
+        return lower_bounded(self, forms[kind], left, part);
+    const int right = clause_lower(self, part);
+    if (right >= 0 && kind == NODE_IMPLIES)
+        left = clause_negate(self, left);
+    return clause_apply(self, forms[kind], left, right);
+}
+
+/* Joins an operator's later parts to the clause of its first. */
+static int lower_infix(struct lowering *self, const struct node *node, int left)
+{
     struct pool *pool = &self->model->pool;
     for (int i = 1; i < node->parts.count; i++) {
         const struct node *part = node_part(node, i);
-        const int right = clause_lower(self, part);
-        if (right < 0)
+        left = join(self, node->kind, left, part);
+        if (left < 0)
             return -1;
-        if (node->kind == NODE_IMPLIES)
-            left = clause_negate(self, left);
-        left = clause_apply(self, forms[node->kind], left, right);
         clause_span(self, left, node->first, part->end);
         if (sentence_at(self->sentence, left)->depth > EXPRESSION_MAX_DEPTH || pool->overflowed) {
             pool->overflowed = false;

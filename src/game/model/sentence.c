@@ -49,6 +49,43 @@ static const struct strategy *find_unplayed(const struct sentence *sentence)
     return NULL;
 }
 
+static bool is_known(const struct model *model, const char *name)
+{
+    for (int i = 0; i < model->variables.count; i++) {
+        const char *variable = names_at(&model->variable_names, i);
+        const char *dot = strrchr(variable, '.');
+        if (text_equal(dot ? dot + 1 : variable, name))
+            return true;
+    }
+    return names_find(&model->fact_names, name) >= 0;
+}
+
+/* Whether the error is at a word from `first` to `last`. */
+static bool is_blamed(const struct words *words, const struct word *first, const struct word *last)
+{
+    bool found = false;
+    for (const struct word *word = first; word <= last && !found; word++) {
+        struct error place = {0};
+        words_blame(&(struct words){.origin = words->origin, .error = &place}, word);
+        found = place.line == words->error->line && place.column == words->error->column;
+        error_clear(&place);
+    }
+    return found;
+}
+
+/* A sentence has no probabilities, so reading one fails at it in one way or another. */
+static void explain_probability(const struct reading *self, const struct word *word)
+{
+    const struct words *words = self->words;
+    for (; word->kind != WORD_END && word <= words->next && !words->is_refusal; word++) {
+        const struct word *end = probability_end(word);
+        if (end && !is_known(self->model, word->text) && is_blamed(words, word, end)) {
+            words_fail(words, word, "%s", MISPLACED_PROBABILITY);
+            return;
+        }
+    }
+}
+
 /* A new text of the words from `first` up to here, with blanks in place of comments. */
 static char *text_from(const struct words *words, const struct word *first)
 {
@@ -85,6 +122,7 @@ static struct sentence *read_sentence(const struct reading *self, const struct w
         words_fail(words, first, "no agent is bound to '%s', so it has no actions to compare",
                    unplayed->name);
     if (sentence->root < 0 || unplayed) {
+        explain_probability(self, first);
         sentence_free(sentence);
         return NULL;
     }

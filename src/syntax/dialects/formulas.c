@@ -9,6 +9,7 @@
 #include <strings.h>
 
 #include "entente/base/spelling.h"
+#include "entente/syntax/dialects.h"
 #include "operators.h"
 
 static const char LETTERS[] = ".'@$%";
@@ -67,6 +68,10 @@ static struct node *parse_word(struct parser *self)
     if (!grammar->vocabulary) {
         node->value = names_intern(grammar->open_vocabulary, word->text);
         return node;
+    }
+    if (grammar->temporal && probability_end(word)) {
+        words_fail(self->words, word, "%s", MISPLACED_PROBABILITY);
+        return NULL;
     }
     const struct token token = {.text = text_copy(word->text),
                                 .offset = word->offset,

@@ -37,13 +37,36 @@ static bool is_until(const struct word *word)
     return word_is_exactly(word, "U") || word_is_exactly(word, "R");
 }
 
+/* Whether a word can only begin an operand. A minus may as well go on with a sum. */
+static bool begins_operand(const struct word *word)
+{
+    static const char *const joiners[] = {"and", "or", "mod", "in", "does", "then", "else"};
+    if (word->kind == WORD_SIGN)
+        return !word->text[1] && strchr("(!<[", *word->text);
+    for (int i = 0; i < COUNT_OF(joiners); i++)
+        if (word_is(word, joiners[i]))
+            return false;
+    return word->kind != WORD_END && !is_until(word);
+}
+
+/* A variable F may be compared with a number or a call, but no operand follows a comparison. */
+static bool bounds_steps(const struct word *word)
+{
+    if (!word_is(word, "<="))
+        return false;
+    if (word[1].kind == WORD_NUMBER)
+        return begins_operand(word + 2);
+    return word_is_name(word + 1) && !word_is_reserved(word + 1) && !word_is(word + 2, "(") &&
+           begins_operand(word + 2);
+}
+
 bool ahead_is_temporal(const struct word *word)
 {
     const struct word *after = word + 1;
     if (!ahead_spells_operators(word) || after->kind == WORD_END)
         return false;
     if (after->kind == WORD_SIGN)
-        return !after->text[1] && strchr("(!<[-", *after->text);
+        return (!after->text[1] && strchr("(!<[-", *after->text)) || bounds_steps(after);
     return !word_is(after, "and") && !word_is(after, "or") && !is_until(after);
 }
 
@@ -127,4 +150,19 @@ bool sentence_is_slk(const struct word *word)
         is_slk = is_slk || ahead_is_slk_quantifier(word);
     }
     return is_slk;
+}
+
+const char MISPLACED_PROBABILITY[] =
+    "a probability can only be the whole formula, as in `holds <<a>> P>=0.9 F p`";
+
+const struct word *probability_end(const struct word *word)
+{
+    const bool compares = word[1].kind == WORD_SIGN && strchr("<>", *word[1].text);
+    if (!text_equal(word->text, "Pmax") && !text_equal(word->text, "Pmin") &&
+        !(text_equal(word->text, "P") && (compares || word_is(word + 2, "?"))))
+        return NULL;
+    word++;
+    while (word->kind == WORD_NUMBER || (word->kind == WORD_SIGN && strchr("<>=?./", *word->text)))
+        word++;
+    return word;
 }

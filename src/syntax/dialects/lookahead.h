@@ -13,7 +13,7 @@ const struct word *ahead_past_closing(const struct word *word);
 
 bool ahead_spells_operators(const struct word *word);
 
-/* Whether a word is a temporal operator with an operand after it. */
+/* Whether a word is a temporal operator with an operand after it, and perhaps a bound. */
 bool ahead_is_temporal(const struct word *word);
 
 /* That of an operator of knowledge or obligation with its parenthesis after it, or -1. */

@@ -407,18 +407,45 @@ static struct node *parse_timed(struct parser *self, enum precedence least)
     return operand;
 }
 
+/* The same, after a bound on the steps if there is one. */
+static struct node *parse_bounded(struct parser *self, enum precedence least)
+{
+    struct words *words = self->words;
+    if (!word_is(words->next, "<="))
+        return parse_timed(self, least);
+    struct node *node = node_new(self, NODE_BOUND, words->next++);
+    const struct word *steps = words->next;
+    if (steps->kind != WORD_NUMBER || word_is(steps + 1, ".")) {
+        words_fail(words, steps, "a bound is a whole number of steps, as in `F<=10 p`");
+        return NULL;
+    }
+    node->value = strtoll(steps->text, NULL, 10);
+    if (node->value > MOST_BOUNDED_STEPS) {
+        error_set(words->error, "a bound may be at most %d steps", MOST_BOUNDED_STEPS);
+        words_refuse(words, steps);
+        return NULL;
+    }
+    words->next++;
+    return node_add(self, node, parse_timed(self, least));
+}
+
 static struct node *parse_temporal(struct parser *self)
 {
     struct node *node = node_new(self, NODE_TEMPORAL, self->words->next++);
-    const bool ends_in_quantifier = strchr("AE", node->name[strlen(node->name) - 1]);
-    return node_add(self, node,
-                    (ends_in_quantifier ? parse_at : parse_timed)(self, PRECEDENCE_NOT));
+    const char last = node->name[strlen(node->name) - 1];
+    if (strchr("FG", last))
+        return node_add(self, node, parse_bounded(self, PRECEDENCE_NOT));
+    if (word_is(self->words->next, "<=")) {
+        words_fail(self->words, self->words->next, "only F, G, U and R take a bound");
+        return NULL;
+    }
+    return node_add(self, node, (last == 'X' ? parse_timed : parse_at)(self, PRECEDENCE_NOT));
 }
 
 static struct node *parse_right_side(struct parser *self, enum node_kind kind,
                                      enum precedence least)
 {
-    return (kind == NODE_UNTIL || kind == NODE_RELEASE ? parse_timed : parse_at)(self, least);
+    return (kind == NODE_UNTIL || kind == NODE_RELEASE ? parse_bounded : parse_at)(self, least);
 }
 
 static struct node *parse_operand(struct parser *self)
