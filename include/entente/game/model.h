@@ -1,6 +1,10 @@
 /* A concurrent game on variables with finite ranges. In each step every agent takes an allowed
  * action, and then each block of variables changes by one of its enabled lines, or stays if it has
- * none. A value outside its variable's range removes that successor. */
+ * none. A value outside its variable's range removes that successor.
+ *
+ * In a model with chance, every block of several lines is a lottery: the probabilities of its
+ * enabled lines are positive and add up to 1, and blocks are drawn independently. So whatever
+ * ignores the probabilities still sees exactly the outcomes that can happen. */
 #ifndef ENTENTE_GAME_MODEL_H
 #define ENTENTE_GAME_MODEL_H
 
@@ -21,10 +25,18 @@ struct assignment {
     int variable, value;
 };
 
+/* Two expressions. The denominator is positive wherever the value is used. */
+struct fraction {
+    int numerator, denominator;
+};
+
+typedef LIST(struct fraction) fraction_list;
+
 struct line {
     int guard;
     LIST(struct assignment) assignments;
-    int number; /* in the file */
+    int number;                     /* in the file */
+    int first_factor, factor_count; /* among the model's; their product is its probability */
 };
 
 /* No two blocks assign the same variable. */
@@ -34,14 +46,14 @@ struct block {
 
 struct model_agent {
     struct names actions;
-    int_list allowed;    /* for each action, a condition on the state */
-    int_list seen;       /* the variables that it observes */
-    int green;           /* where it behaves as it should */
-    LIST(double) prices; /* of its first actions; the others are free */
-    int payoff;          /* if the play stops in a state */
-    int first_label;     /* among the game's `actions` */
-    int wait;            /* an action without effect that is never a choice, or -1 */
-    struct set *tested;  /* while the model is read: the actions that it speaks of, or NULL */
+    int_list allowed;       /* for each action, a condition on the state */
+    int_list seen;          /* the variables that it observes */
+    int green;              /* where it behaves as it should */
+    LIST(double) prices;    /* of its first actions; the others are free */
+    struct fraction payoff; /* if the play stops in a state */
+    int first_label;        /* among the game's `actions` */
+    int wait;               /* an action without effect that is never a choice, or -1 */
+    struct set *tested;     /* while the model is read: the actions that it speaks of, or NULL */
 };
 
 /* What a model's author holds to be impossible. A step in which it is true has no successor. */
@@ -53,6 +65,8 @@ struct hazard {
 };
 
 enum { HAZARD_LINE = -1 };
+
+#define COST_REWARD "cost" /* the last reward of a model whose actions have prices */
 
 /* Sets an error to a hazard's, given the value that it shows. Returns false. */
 bool hazard_explain(const struct hazard *hazard, int64_t shown, struct error *error);
@@ -71,6 +85,9 @@ struct model {
     LIST(struct model_agent) agents;
     LIST(struct variable) variables;
     LIST(struct block) blocks;
+    fraction_list factors;
+    struct names reward_names;
+    fraction_list rewards; /* of a state and a joint action; the costs may be one more name */
     int start;
     int_list facts;
     int goal;        /* the condition that the file's own goal is to reach, or -1 */
@@ -83,7 +100,8 @@ struct model {
     LIST(double) wages, prices;
 
     bool idles;        /* action 0 is to wait, and is allowed only where no other is */
-    bool takes_turns;  /* at most one agent does not wait, and each step has one outcome */
+    bool has_turns;    /* at most one agent does not wait */
+    bool takes_turns;  /* that, and each step has one outcome */
     bool may_end;      /* a dead end is no mistake */
     bool picks_start;  /* as in game.h */
     bool is_committed; /* strategies have taken some of its actions away */

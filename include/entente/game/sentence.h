@@ -88,6 +88,16 @@ struct sentence *sentence_read_goal(struct model *model, const struct place *pla
 struct sentence *model_read_goal(struct model *model, const char *text, struct error *error);
 void sentence_free(struct sentence *sentence);
 
+/* What is found out while clauses are turned into conditions. Zero it first. */
+struct state_formula {
+    int hazard;           /* where one of their atoms has no meaning */
+    const char *obstacle; /* what was more than Boolean logic, as in "a temporal operator" */
+};
+
+/* A clause as a condition on the state, or -1 if it has an obstacle. */
+int sentence_state_formula(struct pool *pool, const struct sentence *sentence, int number,
+                           struct state_formula *found);
+
 static inline const struct clause *sentence_at(const struct sentence *sentence, int clause)
 {
     return &sentence->clauses.items[clause];

@@ -15,25 +15,10 @@ bool claim_refuse(struct error *error, const char *obstacle)
 /* A clause as a condition on the state, or -1 if it has more than Boolean logic. */
 static int condition_of(struct model_claim *claim, const struct sentence *goal, int number)
 {
-    struct pool *pool = &claim->model->pool;
-    const struct clause *clause = sentence_at(goal, number);
-    if (clause->form == FORM_ATOM) {
-        claim->hazard = pool_apply(pool, OP_OR, claim->hazard, clause->hazard);
-        return clause->expression;
-    }
-    if (clause->form < FORM_NOT || clause->form > FORM_IFF)
-        return -1;
-    const int left = condition_of(claim, goal, clause->left);
-    if (left < 0)
-        return -1;
-    if (clause->form == FORM_NOT)
-        return pool_not(pool, left);
-    const int right = condition_of(claim, goal, clause->right);
-    if (right < 0)
-        return -1;
-    if (clause->form == FORM_IFF)
-        return pool_if(pool, left, right, pool_not(pool, right));
-    return pool_apply(pool, clause->form == FORM_AND ? OP_AND : OP_OR, left, right);
+    struct state_formula found = {.hazard = claim->hazard};
+    const int condition = sentence_state_formula(&claim->model->pool, goal, number, &found);
+    claim->hazard = found.hazard;
+    return condition;
 }
 
 /* Fails unless the goal is a condition, or one U or R between conditions, perhaps negated. */

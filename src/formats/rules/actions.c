@@ -195,7 +195,7 @@ static void open_protocols(struct grounder *grounder)
     struct model *model = grounder->model;
     const int goes_on = pool_not(grounder->pool, compile_conditions(grounder, KEY_END, OP_OR));
     const int turn = grounder->failed ? -1 : compile_turn(grounder);
-    model->takes_turns = turn >= 0 || model->agents.count == 1;
+    model->has_turns = model->takes_turns = turn >= 0 || model->agents.count == 1;
     for (int number = 0; number < model->agents.count; number++) {
         struct model_agent *agent = &model->agents.items[number];
         while (agent->allowed.count < names_count(&agent->actions)) {

@@ -83,7 +83,7 @@ static bool may_conflict(const struct model *model, const struct update *update)
         differ |= differs;
         meet |= effects[i].agent == JOINT ||
                 (is_same_agent ? differs && effects[i].action == effects[i - 1].action
-                               : !model->takes_turns);
+                               : !model->has_turns);
     }
     return differ && meet;
 }

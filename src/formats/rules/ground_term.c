@@ -154,7 +154,7 @@ static int ground_of_agent(struct grounder *self, const struct node *node)
                   (struct choice){
                       each.guard,
                       node->kind == NODE_PAYOFF
-                          ? self->model->agents.items[each.instance].payoff
+                          ? self->model->agents.items[each.instance].payoff.numerator
                           : pool_constant(self->pool, self->theory->indices.items[each.instance])});
     const int value = choice_merge(self->pool, choices.items, choices.count).value;
     free(choices.items);

@@ -27,7 +27,7 @@ static void set_wage(struct compiler *self, const struct declaration *declaratio
 static void set_payoff(struct compiler *self, const struct declaration *declaration)
 {
     const int payoff = ground_term(&self->grounder, declaration->body);
-    self->grounder.model->agents.items[self->grounder.self].payoff = payoff;
+    self->grounder.model->agents.items[self->grounder.self].payoff.numerator = payoff;
     self->grounder.model->has_payoffs = true;
 }
 

@@ -29,6 +29,7 @@ struct model *model_fork(struct model *model)
                                .agents = &fork->agent_names,
                                .facts = &fork->fact_names,
                                .actions = &fork->labels,
+                               .has_chance = model->game.has_chance,
                                .model = fork};
     fork->parent = game_keep(&model->game)->model;
     fork->pool.numbers = interner_copy(&model->pool.numbers);
@@ -36,6 +37,7 @@ struct model *model_fork(struct model *model)
     fork->agent_names = names_copy(&model->agent_names);
     fork->variable_names = names_copy(&model->variable_names);
     fork->fact_names = names_copy(&model->fact_names);
+    fork->reward_names = names_copy(&model->reward_names);
     fork->labels = (struct names){0};
     fork->prices.count = fork->starts.count = fork->bit_count = 0;
     fork->stepper = NULL;
@@ -44,6 +46,8 @@ struct model *model_fork(struct model *model)
     LIST_DETACH(fork->agents);
     LIST_DETACH(fork->variables);
     LIST_DETACH(fork->blocks);
+    LIST_DETACH(fork->factors);
+    LIST_DETACH(fork->rewards);
     LIST_DETACH(fork->facts);
     LIST_DETACH(fork->hazards);
     LIST_DETACH(fork->prices);

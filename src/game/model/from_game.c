@@ -213,7 +213,7 @@ struct model *model_of_game(struct game *game, struct error *error)
         return NULL;
     }
     struct model *model = model_new();
-    model->may_end = model->idles = model->takes_turns = true;
+    model->may_end = model->idles = model->has_turns = model->takes_turns = true;
     add_agents(model, game);
     for (int fact = 0; fact < names_count(game->facts); fact++)
         names_intern(&model->fact_names, names_at(game->facts, fact));

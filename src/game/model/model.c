@@ -19,13 +19,18 @@ static void describe(const struct game *game, json_t *result)
     result_put_number(result, "variables", variables);
     result_put_number(result, "formulas", formulas);
     result_put(result, "facts", result_names(&model->fact_names));
+    if (game->has_chance)
+        result_put_flag(result, "chance", true);
+    if (model->rewards.count > 0)
+        result_put(result, "rewards", result_names(&model->reward_names));
     if (model->warning)
         result_put_text(result, "warning", model->warning);
     const int second = model->lexicon ? names_count(&model->labels) - 1 : formulas;
     result_put(result, "summary",
-               json_sprintf("%d variable%s, %d %s%s%s%s", variables, text_plural(variables), second,
-                            model->lexicon ? "action" : "formula", text_plural(second),
-                            model->takes_turns && model->agents.count > 1 ? ", in turns" : "",
+               json_sprintf("%d variable%s, %d %s%s%s%s%s", variables, text_plural(variables),
+                            second, model->lexicon ? "action" : "formula", text_plural(second),
+                            model->has_turns && model->agents.count > 1 ? ", in turns" : "",
+                            game->has_chance ? ", with chance" : "",
                             model->fairness.count ? ", with fairness" : ""));
 }
 
@@ -85,6 +90,9 @@ static void free_model(struct game *game)
     free(model->agents.items);
     free(model->variables.items);
     free(model->blocks.items);
+    free(model->factors.items);
+    free(model->rewards.items);
+    names_free(&model->reward_names);
     free(model->facts.items);
     free(model->hazards.items);
     free(model->prices.items);
@@ -112,7 +120,7 @@ struct model *model_new(void)
 
 int model_add_agent(struct model *model, const char *name)
 {
-    LIST_PUSH(model->agents, (struct model_agent){.green = EXPRESSION_TRUE});
+    LIST_PUSH(model->agents, (struct model_agent){.green = EXPRESSION_TRUE, .payoff = {0, 1}});
     return names_intern(&model->agent_names, name);
 }
 
@@ -265,6 +273,9 @@ bool model_finish(struct model *model, struct error *error)
     pack_variables(model);
     model->still = model_stands_still(model);
     model->game.wages = model->wages.items;
+    if (model->game.prices)
+        names_intern(&model->reward_names, COST_REWARD);
+    model->game.rewards = names_count(&model->reward_names) > 0 ? &model->reward_names : NULL;
     return model_check_size(model, error);
 }
 

@@ -2,13 +2,17 @@
 #include "entente/game/model_game.h"
 
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 
 #include "entente/base/watchdog.h"
 #include "entente/game/features.h"
+#include "entente/game/sentence.h"
 
 enum { MOST_WORK_ON_STARTS = 500000000, MOST_JOINT_ACTIONS_IN_A_VIEW = 4096 };
 enum { NOBODY = GAME_EVERYONE - 1 }; /* the mover where all wait, or the play has stopped */
+
+enum { MEANINGLESS = 2 }; /* a truth value beside false and true */
 
 /* What a game's operations learn is behind a pointer, since the game itself never changes. */
 struct findings {
@@ -116,18 +120,22 @@ static void add_turns(struct stepper *stepper, int agent, struct moves *moves)
 {
     const struct model *model = stepper->model;
     const int words = model->game.state_words;
+    memset(stepper->actions, 0, model->agents.count * sizeof(int));
     if (agent == NOBODY) {
         moves_add(moves, model_waiting_label(model), stepper->state, words);
+        moves->fault = stepper_hazard(stepper, stepper->actions);
         return;
     }
     const int_list *allowed = &model->agents.items[agent].allowed;
-    memset(stepper->actions, 0, model->agents.count * sizeof(int));
     for (int action = 1; action < allowed->count; action++) {
         stepper->actions[agent] = action;
-        if (stepper_value(stepper, allowed->items[action]) &&
-            stepper_follow(stepper, stepper->actions) == 1)
+        if (!stepper_value(stepper, allowed->items[action]))
+            continue;
+        if (stepper_follow(stepper, stepper->actions) == 1)
             moves_add(moves, model_label(model, agent, action), stepper_successor(stepper, 0),
                       words);
+        else if (!moves->fault)
+            moves->fault = stepper_hazard(stepper, stepper->actions);
     }
 }
 
@@ -149,6 +157,10 @@ static void add_joint_actions(struct stepper *stepper, int agent, struct moves *
                                             : model_label(model, agent, stepper->actions[agent]);
         for (int i = 0; i < outcomes; i++)
             moves_add(moves, label, stepper_successor(stepper, i), model->game.state_words);
+        for (int i = 0; model->game.has_chance && i < outcomes; i++)
+            LIST_PUSH(moves->chances, stepper_chance(stepper, i));
+        if (outcomes == 0 && !moves->fault)
+            moves->fault = stepper_hazard(stepper, stepper->actions);
     }
 }
 
@@ -168,6 +180,12 @@ static int owner(const struct game *game, int label)
     return agent;
 }
 
+static int action_of(const struct model_agent *agent, int label)
+{
+    const int place = label - agent->first_label;
+    return place + (agent->wait >= 0 && place >= agent->wait);
+}
+
 static const char *verb(const struct game *game, int label)
 {
     const struct model *model = model_of(game);
@@ -175,8 +193,7 @@ static const char *verb(const struct game *game, int label)
     if (label == model_waiting_label(model))
         return agent->wait < 0 ? names_at(game->actions, label)
                                : names_at(&agent->actions, agent->wait);
-    const int place = label - agent->first_label;
-    return names_at(&agent->actions, place + (agent->wait >= 0 && place >= agent->wait));
+    return names_at(&agent->actions, action_of(agent, label));
 }
 
 static void write_joint_action(FILE *out, const struct game *game, const uint64_t *state, int label)
@@ -202,7 +219,7 @@ static void list_actions(const struct game *game, const uint64_t *state, int lab
         return;
     if (joint < 0)
         LIST_PUSH(*actions, label);
-    if (model->takes_turns)
+    if (model->has_turns)
         return;
     const int chooser = joint < 0 ? owner(game, label) : NOBODY;
     stepper_enter(stepper, state);
@@ -212,23 +229,111 @@ static void list_actions(const struct game *game, const uint64_t *state, int lab
             LIST_PUSH(*actions, model_label(model, agent, stepper->actions[agent]));
 }
 
-static bool satisfies(const struct game *game, const uint64_t *state, int condition)
+static int64_t value_in(const struct game *game, const uint64_t *state, int expression)
 {
     struct stepper *stepper = stepper_of(game);
     stepper_visit(stepper, state);
-    return stepper_value(stepper, condition);
+    return stepper_value(stepper, expression);
 }
 
 static bool holds(const struct game *game, const uint64_t *state, int fact)
 {
     const int_list *conditions = game->model ? &game->model->facts : &view_of(game)->conditions;
-    return satisfies(game, state, conditions->items[fact]);
+    return value_in(game, state, conditions->items[fact]);
 }
 
 static bool is_goal(const struct game *game, const uint64_t *state)
 {
     const int goal = game->model ? game->model->goal : view_of(game)->conditions.items[0];
-    return goal >= 0 && satisfies(game, state, goal);
+    return goal >= 0 && value_in(game, state, goal);
+}
+
+/* A condition's number is an expression, which is MEANINGLESS where one of its atoms is. */
+static int read_condition(struct game *game, const struct place *place, int offset, int end,
+                          struct error *error)
+{
+    struct model *model = model_of(game);
+    struct pool *pool = &model->pool;
+    struct sentence *sentence = sentence_read_goal(model, place, offset, end, error);
+    if (!sentence)
+        return -1;
+    struct state_formula formula = {0};
+    const int holds = sentence_state_formula(pool, sentence,
+                                             sentence_at(sentence, sentence->root)->left, &formula);
+    int condition = -1;
+    if (holds < 0)
+        error_at(error, place, offset, "a condition on one state is needed here, and this has %s",
+                 formula.obstacle);
+    else if (pool->overflowed)
+        error_at(error, place, offset, "this condition is nested too deeply");
+    else
+        condition = pool_if(pool, formula.hazard, pool_constant(pool, MEANINGLESS), holds);
+    pool->overflowed = false;
+    sentence_free(sentence);
+    return condition;
+}
+
+static int satisfies(const struct game *game, const uint64_t *state, int condition,
+                     struct error *error)
+{
+    const int64_t value = value_in(game, state, condition);
+    if (value != MEANINGLESS)
+        return value != 0;
+    error_set(error, "the condition has no meaning in a reachable state: it divides by zero, or "
+                     "has an argument outside its sort");
+    return -1;
+}
+
+/* Leaves the stepper in the state, with the joint action of a move. Without one, all wait. */
+static void take_label(struct stepper *stepper, const uint64_t *state, int label)
+{
+    const struct model *model = stepper->model;
+    const int joint = label - names_count(&model->labels);
+    if (label < 0 || model->has_turns) {
+        stepper_visit(stepper, state);
+        memset(stepper->actions, 0, model->agents.count * sizeof(int));
+    } else {
+        stepper_enter(stepper, state);
+        stepper_move(stepper, joint < 0 ? 0 : joint, stepper->actions);
+    }
+    if (label >= 0 && label < model_waiting_label(model)) {
+        const int agent = owner(&model->game, label);
+        stepper->actions[agent] = action_of(&model->agents.items[agent], label);
+    }
+}
+
+static double price_of(const struct model *model, const int *actions)
+{
+    double price = 0;
+    for (int agent = 0; agent < model->agents.count; agent++)
+        if (actions[agent] != model->agents.items[agent].wait)
+            price += model->prices.items[model_label(model, agent, actions[agent])];
+    return price;
+}
+
+static double reward(const struct game *game, const uint64_t *state, int label, int number,
+                     struct error *error)
+{
+    struct stepper *stepper = stepper_of(game);
+    const struct model *model = stepper->model;
+    assert(number >= 0 && number < names_count(&model->reward_names));
+    take_label(stepper, state, label);
+    if (number == model->rewards.count)
+        return label < 0 ? 0 : price_of(model, stepper->actions);
+    const struct fraction amount = model->rewards.items[number];
+    const int64_t numerator = stepper_value_given(stepper, stepper->actions, amount.numerator);
+    const int64_t denominator = stepper_value_given(stepper, stepper->actions, amount.denominator);
+    if (numerator >= 0 && denominator > 0)
+        return (double)numerator / (double)denominator;
+    error_set(error, "the reward '%s' %s in a reachable state",
+              names_at(&model->reward_names, number),
+              denominator > 0 ? "is negative" : "has no value");
+    return NAN;
+}
+
+static json_t *describe_state(const struct game *game, const uint64_t *state)
+{
+    return model_describe_state(model_of(game), state, NULL);
 }
 
 const struct game_ops model_game_ops = {.start = start,
@@ -239,7 +344,11 @@ const struct game_ops model_game_ops = {.start = start,
                                         .verb = verb,
                                         .write_joint_action = write_joint_action,
                                         .list_actions = list_actions,
-                                        .holds = holds};
+                                        .holds = holds,
+                                        .read_condition = read_condition,
+                                        .satisfies = satisfies,
+                                        .reward = reward,
+                                        .describe_state = describe_state};
 
 /* Lists the moves of a state that ought to be one agent's turn, and notes what is amiss. */
 static void list_assumed_turns(const struct game *game, const uint64_t *state, struct moves *moves)
@@ -318,6 +427,8 @@ struct game *model_view(struct model *model, const int_list *conditions, bool tu
                                    .start_count = model->game.start_count,
                                    .position_bound = model->game.position_bound,
                                    .turn_based = turn_based,
+                                   .has_chance = model->game.has_chance,
+                                   .rewards = model->game.rewards,
                                    .picks_start = model->picks_start,
                                    .concurrent_actions = findings->concurrent_actions},
                           .ops = model_game_ops,

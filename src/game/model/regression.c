@@ -127,7 +127,7 @@ int model_ensures(struct model *model, int agent, int action, int condition, lon
                               .values = memset(memory_new(size, 1), -1, size),
                               .budget = budget};
     for (int other = 0; other < model->agents.count; other++)
-        actions[other] = other == agent ? action : model->takes_turns && action > 0 ? 0 : -1;
+        actions[other] = other == agent ? action : model->has_turns && action > 0 ? 0 : -1;
     find_blocks(&self);
     const int after = regress(&self, 0);
     int holds =

@@ -232,3 +232,37 @@ struct sentence *model_read_goal(struct model *model, const char *text, struct e
         text = model->goal_text ? model->goal_text : "F goal";
     return read_line(reading, &(struct place){.text = text}, 0, (int)strlen(text), error);
 }
+
+static const char *kind_of_operator(enum form form)
+{
+    if (form >= FORM_NEXT && form <= FORM_SOME)
+        return "a temporal operator";
+    if (form == FORM_OUGHT)
+        return "a deontic operator";
+    return form >= FORM_EVERYBODY_KNOWS ? "an epistemic operator" : "a strategic operator";
+}
+
+int sentence_state_formula(struct pool *pool, const struct sentence *sentence, int number,
+                           struct state_formula *found)
+{
+    const struct clause *clause = sentence_at(sentence, number);
+    if (clause->form == FORM_ATOM) {
+        found->hazard = pool_apply(pool, OP_OR, found->hazard, clause->hazard);
+        return clause->expression;
+    }
+    if (clause->form < FORM_NOT || clause->form > FORM_IFF) {
+        found->obstacle = kind_of_operator(clause->form);
+        return -1;
+    }
+    const int left = sentence_state_formula(pool, sentence, clause->left, found);
+    if (left < 0)
+        return -1;
+    if (clause->form == FORM_NOT)
+        return pool_not(pool, left);
+    const int right = sentence_state_formula(pool, sentence, clause->right, found);
+    if (right < 0)
+        return -1;
+    if (clause->form == FORM_IFF)
+        return pool_if(pool, left, right, pool_not(pool, right));
+    return pool_apply(pool, clause->form == FORM_AND ? OP_AND : OP_OR, left, right);
+}

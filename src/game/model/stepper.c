@@ -4,11 +4,13 @@
  *
  *     plan:  the count of its blocks, its first patch and the end of those, and each block
  *     block: the count of its lines, and each line
- *     line:  its number, its guard, the count of its assignments, and each one's variable and value
+ *     line:  its number, its guard, the count of its assignments, its first factor or -1, and each
+ *            assignment's variable and value
  *
  * A block that comes down to assigning constants is left out, and joins the plan's *patches*. */
 #include "entente/game/stepper.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "entente/base/watchdog.h"
@@ -32,6 +34,16 @@ struct patch {
     uint64_t mask, bits;
 };
 
+/* An enabled line of a lottery. Successors are numbered with a digit for each block that can make
+ * several changes, and the line leads to those in which its block's digit is `change`. */
+struct ticket {
+    int stride, changes, change;
+    int first_factor;
+    double chance;
+    bool is_last; /* of its block */
+};
+
+enum { LINE_NUMBER, LINE_GUARD, LINE_ASSIGNMENTS, LINE_FIRST_FACTOR, LINE_HEADER };
 enum { PLAN_BLOCKS, PLAN_FIRST_PATCH, PLAN_END_OF_PATCHES, PLAN_HEADER };
 
 struct stepper *stepper_new(struct model *model)
@@ -60,6 +72,9 @@ void stepper_free(struct stepper *self)
     free(self->successors.items);
     free(self->known.items);
     free(self->plans.items);
+    free(self->factors.items);
+    free(self->tickets.items);
+    error_clear(&self->fault);
     free(self->changes.items);
     free(self);
 }
@@ -76,6 +91,8 @@ static int64_t value_of(struct stepper *self, int number)
     struct known *known = &self->known.items[number];
     if (known->visit == self->visit)
         return known->value;
+    if (expression->operation == OP_ACTION)
+        return self->given[operands[0]];
     /* The shallower operand goes first, so that a long chain is left at the first that decides. */
     const bool is_junction = expression->operation == OP_AND || expression->operation == OP_OR;
     const bool swaps = is_junction && pool_at(&self->model->pool, operands[1])->depth <
@@ -118,6 +135,16 @@ int64_t stepper_value(struct stepper *self, int expression)
     const int64_t value = value_of(self, expression);
     count_effort(self, 0);
     return value;
+}
+
+/* A new visit forgets the values that held for other actions. */
+int64_t stepper_value_given(struct stepper *self, const int *actions, int expression)
+{
+    if (!pool_at(&self->model->pool, expression)->acts)
+        return stepper_value(self, expression);
+    self->given = actions;
+    self->visit++;
+    return stepper_value(self, expression);
 }
 
 void stepper_visit(struct stepper *self, const uint64_t *state)
@@ -210,6 +237,28 @@ static void find_triggers(struct stepper *self)
     self->triggers = triggers;
 }
 
+static const int *line_end(const int *line)
+{
+    return line + LINE_HEADER + 2 * (ptrdiff_t)line[LINE_ASSIGNMENTS];
+}
+
+/* Returns the first of a line's factors, or -1 if it is not of a lottery. */
+static int plan_factors(struct stepper *self, const struct line *line, struct rewriting *given)
+{
+    if (line->factor_count == 0)
+        return -1;
+    const int first = self->factors.count;
+    for (int i = 0; i < line->factor_count; i++) {
+        const struct fraction factor = self->model->factors.items[line->first_factor + i];
+        const struct fraction planned = {pool_rewrite(given, factor.numerator),
+                                         pool_rewrite(given, factor.denominator)};
+        if (planned.numerator != planned.denominator)
+            LIST_PUSH(self->factors, planned);
+    }
+    LIST_PUSH(self->factors, (struct fraction){0});
+    return first;
+}
+
 /* Says whether the block can change anything. */
 static bool plan_block(struct stepper *self, const struct block *block,
                        const struct trigger *triggers, struct rewriting *given)
@@ -229,6 +278,8 @@ static bool plan_block(struct stepper *self, const struct block *block,
         LIST_PUSH(*plans, line->number);
         LIST_PUSH(*plans, guard);
         LIST_PUSH(*plans, line->assignments.count);
+        const int first_factor = plan_factors(self, line, given);
+        LIST_PUSH(*plans, first_factor);
         for (int j = 0; j < line->assignments.count; j++) {
             const int variable = line->assignments.items[j].variable;
             const int value = pool_rewrite(given, line->assignments.items[j].value);
@@ -244,9 +295,9 @@ static bool plan_block(struct stepper *self, const struct block *block,
 /* Whether a planned block always gives the same values, all in range. */
 static bool is_constant(const struct stepper *self, const int *block)
 {
-    if (block[0] != 1 || block[2] != EXPRESSION_TRUE)
+    if (block[0] != 1 || block[1 + LINE_GUARD] != EXPRESSION_TRUE)
         return false;
-    for (const int *pair = block + 4; pair < block + 4 + 2 * (ptrdiff_t)block[3]; pair += 2) {
+    for (const int *pair = block + 1 + LINE_HEADER; pair < line_end(block + 1); pair += 2) {
         const struct interval range = self->model->variables.items[pair[0]].range;
         const struct expression *value = pool_at(&self->model->pool, pair[1]);
         if (value->operation != OP_CONSTANT || value->range.least < range.least ||
@@ -258,7 +309,7 @@ static bool is_constant(const struct stepper *self, const int *block)
 
 static void add_patches(struct stepper *self, int first_patch, const int *block)
 {
-    for (const int *pair = block + 4; pair < block + 4 + 2 * (ptrdiff_t)block[3]; pair += 2) {
+    for (const int *pair = block + 1 + LINE_HEADER; pair < line_end(block + 1); pair += 2) {
         const struct variable *variable = &self->model->variables.items[pair[0]];
         const int64_t value = pool_at(&self->model->pool, pair[1])->range.least;
         if (self->patches.count == first_patch ||
@@ -304,9 +355,10 @@ static void add_plan(struct stepper *self, const int *actions)
 
 static const int *plan_for(struct stepper *self, const int *actions)
 {
-    if (self->plans.count > MOST_PLANNED || self->patches.count > MOST_PATCHES) {
+    if (self->plans.count > MOST_PLANNED || self->patches.count > MOST_PATCHES ||
+        self->factors.count > MOST_PATCHES) {
         interner_free(&self->plan_numbers);
-        self->plans.count = self->plan_heads.count = self->patches.count = 0;
+        self->plans.count = self->plan_heads.count = self->patches.count = self->factors.count = 0;
     }
     const int number =
         interner_add(&self->plan_numbers, actions, self->model->agents.count * sizeof(*actions));
@@ -321,12 +373,13 @@ static const int *plan_for(struct stepper *self, const int *actions)
 /* Fails if a value leaves its range. */
 static bool apply_line(struct stepper *self, const int *line, uint64_t *changed)
 {
-    for (const int *pair = line + 3; pair < line + 3 + 2 * (ptrdiff_t)line[2]; pair += 2) {
+    for (const int *pair = line + LINE_HEADER; pair < line_end(line); pair += 2) {
         const struct variable *variable = &self->model->variables.items[pair[0]];
         const int64_t value = pair[1] <= EXPRESSION_TRUE ? pair[1] : value_of(self, pair[1]);
         if (value < variable->range.least || value > variable->range.most) {
-            self->lost_line =
-                self->lost_line && self->lost_line < line[0] ? self->lost_line : line[0];
+            self->lost_line = self->lost_line && self->lost_line < line[LINE_NUMBER]
+                                  ? self->lost_line
+                                  : line[LINE_NUMBER];
             return false;
         }
         variable_put(variable, changed, value);
@@ -334,8 +387,9 @@ static bool apply_line(struct stepper *self, const int *line, uint64_t *changed)
     return true;
 }
 
-/* Adds the state that a line alone would make, unless it leaves a range or is there already. */
-static void add_change(struct stepper *self, const int *line)
+/* Adds the state that a line alone would make, unless it is there already. Returns its place, or
+ * -1 if it leaves a range. */
+static int add_change(struct stepper *self, const int *line)
 {
     const int words = self->model->game.state_words;
     LIST_RESERVE(self->changes, self->changes.count + words);
@@ -343,11 +397,35 @@ static void add_change(struct stepper *self, const int *line)
     for (int word = 0; word < words; word++)
         changed[word] = self->state[word];
     if (!apply_line(self, line, changed))
-        return;
+        return -1;
     for (const uint64_t *earlier = self->changes.items; earlier < changed; earlier += words)
         if (memcmp(earlier, changed, words * sizeof(uint64_t)) == 0)
-            return;
+            return (int)(earlier - self->changes.items) / words;
     self->changes.count += words;
+    return self->changes.count / words - 1;
+}
+
+static void add_ticket(struct stepper *self, int first_factor, int change)
+{
+    struct ticket ticket = {.change = change, .first_factor = first_factor, .chance = 1};
+    for (const struct fraction *factor = self->factors.items + first_factor; factor->denominator;
+         factor++)
+        ticket.chance *=
+            (double)value_of(self, factor->numerator) / (double)value_of(self, factor->denominator);
+    LIST_PUSH(self->tickets, ticket);
+}
+
+/* Completes the tickets of a block, from one on. If it has only one change, they say nothing. */
+static void close_lottery(struct stepper *self, int first)
+{
+    const int words = self->model->game.state_words;
+    if (self->changes.count <= words)
+        self->tickets.count = first;
+    for (int i = first; i < self->tickets.count; i++) {
+        self->tickets.items[i].stride = self->successors.count / words;
+        self->tickets.items[i].changes = self->changes.count / words;
+        self->tickets.items[i].is_last = i == self->tickets.count - 1;
+    }
 }
 
 /* Blocks change different bits, so their changes add up. */
@@ -373,6 +451,7 @@ int stepper_follow(struct stepper *self, const int *actions)
     LIST_RESERVE(self->successors, words);
     memcpy(self->successors.items, self->state, words * sizeof(uint64_t));
     self->successors.count = words;
+    self->tickets.count = 0;
     for (int i = plan[PLAN_FIRST_PATCH]; i < plan[PLAN_END_OF_PATCHES]; i++) {
         const struct patch *patch = &self->patches.items[i];
         uint64_t *word = &self->successors.items[patch->word];
@@ -383,20 +462,25 @@ int stepper_follow(struct stepper *self, const int *actions)
         self->evaluations++;
         /* The usual case, one line and one successor so far, is done in place. */
         if (*plan == 1 && self->successors.count == words) {
-            if ((plan[2] == EXPRESSION_TRUE || value_of(self, plan[2])) &&
+            const int guard = plan[1 + LINE_GUARD];
+            if ((guard == EXPRESSION_TRUE || value_of(self, guard)) &&
                 !apply_line(self, plan + 1, self->successors.items))
                 self->successors.count = 0;
-            plan += 4 + 2 * plan[3];
+            plan = line_end(plan + 1);
             continue;
         }
         bool fires = false;
+        const int first_ticket = self->tickets.count;
         self->changes.count = 0;
-        for (int lines = *plan++; lines > 0; lines--, plan += 3 + 2 * plan[2]) {
-            if (!value_of(self, plan[1]))
+        for (int lines = *plan++; lines > 0; lines--, plan = line_end(plan)) {
+            if (!value_of(self, plan[LINE_GUARD]))
                 continue;
             fires = true;
-            add_change(self, plan);
+            const int change = add_change(self, plan);
+            if (plan[LINE_FIRST_FACTOR] >= 0)
+                add_ticket(self, plan[LINE_FIRST_FACTOR], change);
         }
+        close_lottery(self, first_ticket);
         if (self->changes.count > words &&
             (long)self->successors.count * self->changes.count / words / words >
                 STEPPER_MAX_OUTCOMES)
@@ -406,4 +490,65 @@ int stepper_follow(struct stepper *self, const int *actions)
     }
     count_effort(self, EFFORT_PER_MOVE + (long)EFFORT_PER_EVALUATION * self->model->agents.count);
     return self->successors.count / words;
+}
+
+static bool leads_to(const struct ticket *ticket, int successor)
+{
+    assert(ticket->stride > 0);
+    return successor / ticket->stride % ticket->changes == ticket->change;
+}
+
+double stepper_chance(const struct stepper *self, int successor)
+{
+    double product = 1;
+    double sum = 0;
+    for (int i = 0; i < self->tickets.count; i++) {
+        const struct ticket *ticket = &self->tickets.items[i];
+        sum += leads_to(ticket, successor) ? ticket->chance : 0;
+        if (ticket->is_last) {
+            product *= sum;
+            sum = 0;
+        }
+    }
+    return product;
+}
+
+void stepper_exact_chance(struct stepper *self, int successor, mpq_t chance)
+{
+    mpq_t sum;
+    mpq_t term;
+    mpq_inits(sum, term, NULL);
+    mpq_set_ui(chance, 1, 1);
+    for (int i = 0; i < self->tickets.count; i++) {
+        const struct ticket *ticket = &self->tickets.items[i];
+        if (leads_to(ticket, successor)) {
+            mpq_set_ui(term, 1, 1);
+            for (const struct fraction *factor = self->factors.items + ticket->first_factor;
+                 factor->denominator; factor++) {
+                mpz_mul_si(mpq_numref(term), mpq_numref(term), value_of(self, factor->numerator));
+                mpz_mul_si(mpq_denref(term), mpq_denref(term), value_of(self, factor->denominator));
+            }
+            mpq_canonicalize(term);
+            mpq_add(sum, sum, term);
+        }
+        if (ticket->is_last) {
+            mpq_mul(chance, chance, sum);
+            mpq_set_ui(sum, 0, 1);
+        }
+    }
+    mpq_clears(sum, term, NULL);
+}
+
+const struct error *stepper_hazard(struct stepper *self, const int *actions)
+{
+    for (int i = 0; i < self->model->hazards.count; i++) {
+        const struct hazard *hazard = &self->model->hazards.items[i];
+        if (!stepper_value_given(self, actions, hazard->condition))
+            continue;
+        const int64_t shown =
+            hazard->shown < 0 ? 0 : stepper_value_given(self, actions, hazard->shown);
+        hazard_explain(hazard, shown, &self->fault);
+        return &self->fault;
+    }
+    return NULL;
 }

@@ -229,6 +229,8 @@ static void group_local_variables(const struct arranger *self)
     int_list *owned = memory_new(model->agents.count, sizeof(int_list));
     for (int i = 0; i < model->blocks.count; i++) {
         const struct line *line = model->blocks.items[i].lines.items;
+        if (line->assignments.count == 0)
+            continue;
         const int owner =
             join_owners(actors[line->guard], actors[line->assignments.items[0].value]);
         if (owner >= 0)
@@ -350,7 +352,7 @@ struct layout layout_new(const struct model *model)
                             .item_count = count};
     LIST_RESERVE(layout.agent_order, 1);
     arrange(&self);
-    if (model->idles && !model->takes_turns)
+    if (model->idles && !model->has_turns)
         group_local_variables(&self);
     else if (!model->idles)
         group_own_variables(&self);

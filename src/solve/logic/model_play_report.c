@@ -114,9 +114,15 @@ static json_t *describe_payoffs(struct stepper *stepper)
 {
     const struct model *model = stepper->model;
     json_t *payoffs = json_object();
-    for (int agent = 0; agent < model->agents.count; agent++)
+    for (int agent = 0; agent < model->agents.count; agent++) {
+        const struct fraction payoff = model->agents.items[agent].payoff;
+        const int64_t numerator = stepper_value(stepper, payoff.numerator);
+        const int64_t denominator = stepper_value(stepper, payoff.denominator);
         result_put(payoffs, names_at(&model->agent_names, agent),
-                   json_integer(stepper_value(stepper, model->agents.items[agent].payoff)));
+                   denominator == 0 || numerator % denominator == 0
+                       ? json_integer(denominator ? numerator / denominator : 0)
+                       : json_real((double)numerator / (double)denominator));
+    }
     return payoffs;
 }
 

@@ -139,7 +139,7 @@ static json_t *describe_choice(const struct parity_table *self)
     const char *agent = NULL;
     const json_t *action = NULL;
     json_object_foreach(actions, agent, action) {
-        if (self->members.count > 1 && !model->takes_turns)
+        if (self->members.count > 1 && !model->has_turns)
             fprintf(out, "%s%s=", ftell(out) ? " " : "", agent);
         fputs(json_string_value(action), out);
     }

@@ -63,7 +63,7 @@ static void write_leaf(struct writer *self, int state)
     SET_EACH(agent, self->request->players)
         fprintf(list, " %" PRId64,
                 stepper_value(self->lookahead.stepper,
-                              self->request->model->agents.items[agent].payoff));
+                              self->request->model->agents.items[agent].payoff.numerator));
     char *payoffs = text_end(&builder);
     self->outcomes[state] = 1 + names_intern(&self->payoffs, payoffs);
     fprintf(self->out, "t \"\" %d \"\" {%s }\n", self->outcomes[state], payoffs);
