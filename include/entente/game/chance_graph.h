@@ -4,10 +4,17 @@
 #ifndef ENTENTE_GAME_CHANCE_GRAPH_H
 #define ENTENTE_GAME_CHANCE_GRAPH_H
 
+#include "entente/base/adjacency.h"
 #include "entente/game/game.h"
 #include "entente/game/states.h"
 
 enum { CHANCE_STAYS = -1 }; /* the label of that choice */
+
+/* The graph read backwards. */
+struct chance_index {
+    int *choosers;             /* the state of each choice */
+    struct adjacency arrivals; /* for each state, the choices of other states that may lead to it */
+};
 
 struct chance_graph {
     struct game *game;
@@ -36,6 +43,9 @@ void chance_graph_free(struct chance_graph *self);
  * failed.
  */
 bool chance_graph_explore(struct chance_graph *self);
+
+/* The index of a complete graph, which is made when it is first wanted. */
+const struct chance_index *chance_graph_index(struct chance_graph *self);
 
 /* Of a complete graph: a new set of the states where a condition of the game holds, and a new array
  * of what each choice earns. NULL with an error if that has no value somewhere. */

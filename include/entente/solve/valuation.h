@@ -21,7 +21,7 @@ struct valuation_question {
     double threshold;
 
     /* Bounds on each state's value that are known already, as from fewer or more maximizers; or
-     * NULL. */
+     * NULL. They come without strategies, so one that `keeps_strategies` does not use them. */
     const double *known_lower, *known_upper;
 
     bool keeps_strategies;
@@ -58,8 +58,7 @@ bool valuation_step(struct valuation *self);
 
 /* After the end of one that `keeps_strategies`: the choice in a state of strategies by which each
  * side makes sure of its bound, up to the precision. With a bound on steps, it depends on how many
- * are left.
- */
+ * are left. Choices are numbered as in the graph, through all states. */
 int valuation_choice(const struct valuation *self, int state, long steps_left);
 
 /* Likewise the value of a state with so many steps left. */
