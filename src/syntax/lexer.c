@@ -50,11 +50,16 @@ static int name_length(const char *text, const struct lexis *lexis)
     /* A number's exponent may have a sign in it. */
     char *end = NULL;
     strtod(text, &end);
+    if (end > text && text_starts_with(end - 1, ".."))
+        end--;
     return in_name(end, lexis) ? length : (int)(end - text);
 }
 
-static int sign_length(const char *text)
+static int sign_length(const char *text, const struct lexis *lexis)
 {
+    for (const char *const *sign = lexis->signs; sign && *sign; sign++)
+        if (text_starts_with(text, *sign))
+            return (int)strlen(*sign);
     for (int i = 0; i < COUNT_OF(SIGNS); i++)
         if (*text == *SIGNS[i] && text_starts_with(text, SIGNS[i]))
             return (int)strlen(SIGNS[i]);
@@ -71,7 +76,8 @@ static struct word cut_word(const char *text, int offset, int end, const struct 
         return word;
     }
     const bool is_sign = !in_name(text + offset, lexis);
-    const int length = is_sign ? sign_length(text + offset) : name_length(text + offset, lexis);
+    const int length =
+        is_sign ? sign_length(text + offset, lexis) : name_length(text + offset, lexis);
     word.end = offset + length < end ? offset + length : end;
     word.kind = is_sign ? WORD_SIGN : WORD_NUMBER;
     for (int i = offset; word.kind == WORD_NUMBER && i < word.end; i++)

@@ -26,6 +26,21 @@ int fold_named(const char *name);
 
 extern const struct dialect ISPL_CONDITIONS;
 
+/* The PRISM language. `c ? a : b` is a NODE_IF of `c` and a pair, a function's call is a
+ * NODE_REDUCE, and a label in quotes is a NODE_FACT. In a property, an operator such as `P>0 [ F p
+ * ]` is a NODE_MODAL whose words are left unread. The prompt also has the connectives of other
+ * dialects. */
+extern const struct lexis PRISM_LEXIS;
+extern const struct dialect PRISM_IN_A_MODEL, PRISM_IN_A_PROPERTY, PRISM_AT_THE_PROMPT;
+
+bool prism_is_keyword(const struct word *word);
+
+/* Whether a word begins an operator of a property. */
+bool prism_is_operator(const struct word *word);
+
+/* The bracket of any shape that closes this one, or else the end of the words. */
+const struct word *prism_closing(const struct word *opening);
+
 /* The prompt's logic, and the four of an ISPL file. CTL includes ATL, and SLK includes both. */
 enum logic { LOGIC_PROMPT, LOGIC_CTL, LOGIC_LTL, LOGIC_CTL_STAR, LOGIC_SLK };
 

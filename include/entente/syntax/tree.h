@@ -48,6 +48,7 @@ enum node_kind {
     NODE_MULTIPLY,
     NODE_DIVIDE,
     NODE_MODULO,
+    NODE_POWER,
     NODE_XOR,
     NODE_UNTIL,
     NODE_RELEASE,

@@ -28,6 +28,7 @@ struct words {
 struct lexis {
     const char *comment;            /* what begins one, which ends with its line */
     const char *letters;            /* more characters of names, or NULL */
+    const char *const *signs;       /* more signs, up to a NULL, longer ones first; optional */
     bool has_decimals;              /* 1.5e-3 is one word */
     bool has_hyphens;               /* a-b is one word */
     const struct names *hyphenated; /* or it is if it is one of these; optional */
