@@ -2,12 +2,18 @@
  *
  * Both bounds are swept. When the inner one has all but stopped, the outer one is guessed to lie
  * just beyond it, and the guess is swept instead until it is proved or given up. A reward has no
- * upper bound to start from, so that begins as a generous guess. */
+ * upper bound to start from, so that begins as a generous guess.
+ *
+ * If that takes many sweeps, a direct solver gets a share of the work. Nothing tells beforehand
+ * which of the two will be the faster. */
 #include "component.h"
 
-#include "iteration.h"
+#include "direct.h"
+#include "entente/base/guard.h"
 
 enum { FIRST_REVIEW = 4, LEAST_PATIENCE = 16, FIRST_GENEROSITY = 4 };
+
+enum { SWEEPS_BEFORE_DIRECT = 100, WORK_PER_DIRECT_WORK = 2 };
 
 struct component {
     struct subgame *game;
@@ -25,6 +31,10 @@ struct component {
 
     long last_change; /* the sweep */
     bool is_stuck;
+
+    struct direct *direct;
+    bool is_direct_over;
+    long credit; /* the work that is due to it, times WORK_PER_DIRECT_WORK */
 };
 
 static double widest_gap(const struct component *self)
@@ -129,7 +139,7 @@ static bool iterate(struct component *self)
         self->last_change = self->sweeps;
 
     /* By then there have been reviews and whole guesses since anything moved. */
-    self->is_stuck = self->sweeps > 8 * (self->last_change + LEAST_PATIENCE);
+    self->is_stuck = self->sweeps > 4 * (self->last_change + LEAST_PATIENCE);
     if (is_guessing) {
         judge_guess(self);
         if (self->guess.values)
@@ -147,13 +157,45 @@ static bool iterate(struct component *self)
     return false;
 }
 
+/* Returns whether the bounds are close enough. */
+static bool solve_directly(struct component *self, struct valuation *report)
+{
+    if (!self->direct) {
+        estimate_publish(&self->estimates[LOWER], self->game);
+        estimate_publish(&self->estimates[UPPER], self->game);
+        self->direct = direct_new(self->game);
+    }
+    const enum direct_news news = direct_step(self->direct, self->estimates, &report->stage);
+    self->is_direct_over = news == DIRECT_OVER;
+    if (news != DIRECT_TIGHTENED)
+        return false;
+
+    /* A guess holds a copy of the bounds as they were. */
+    estimate_free(&self->guess);
+    return widest_gap(self) <= self->game->exit_gap + self->tolerance;
+}
+
+static bool is_directs_turn(const struct component *self)
+{
+    if (self->is_direct_over)
+        return false;
+    return self->is_stuck || (self->sweeps >= SWEEPS_BEFORE_DIRECT && self->credit > 0);
+}
+
 bool component_step(struct component *self, struct valuation *report)
 {
     struct bounds *bounds = self->game->bounds;
-    const long enough = bounds->work + WORK_PER_STEP;
+    const long enough = bounds->work + WORK_PER_STEP + 8L * self->game->count;
     bool is_over = false;
     while (!is_over && bounds->work < enough) {
-        is_over = iterate(self) || self->is_stuck;
+        const long before = bounds->work;
+        if (is_directs_turn(self)) {
+            is_over = solve_directly(self, report);
+            self->credit -= WORK_PER_DIRECT_WORK * (bounds->work - before);
+            continue;
+        }
+        is_over = iterate(self) || (self->is_stuck && self->is_direct_over);
+        self->credit += bounds->work - before;
         report->stage = self->guess.values ? "checking a guess" : "iterating";
         report->sweeps++;
     }
@@ -179,6 +221,7 @@ void component_free(struct component *self)
 {
     if (!self)
         return;
+    direct_free(self->direct);
     subgame_free(self->game);
     estimate_free(&self->estimates[LOWER]);
     estimate_free(&self->estimates[UPPER]);

@@ -113,6 +113,20 @@ void subgame_free(struct subgame *self)
     free(self);
 }
 
+int *subgame_strategy(const struct subgame *self, const int *choices)
+{
+    int *strategy = memory_new(self->count, sizeof(*strategy));
+    for (int state = 0; state < self->count; state++) {
+        int choice = self->first_choice[state];
+        while (choice + 1 < self->first_choice[state + 1] &&
+               self->origins[choice] != choices[self->states[state]])
+            choice++;
+        assert(self->origins[choice] == choices[self->states[state]]);
+        strategy[state] = choice;
+    }
+    return strategy;
+}
+
 /* The choices that may still be part of an end component, as a graph on the states. */
 struct pruning {
     const struct subgame *game;

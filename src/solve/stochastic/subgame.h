@@ -28,6 +28,9 @@ void subgame_free(struct subgame *self);
 /* The subgame's number of a state of the graph, or -1. */
 int subgame_find(const struct subgame *self, int state);
 
+/* A new array of the subgame's choices, from one of the graph's. None of those may be left out. */
+int *subgame_strategy(const struct subgame *self, const int *choices);
+
 static inline enum bound subgame_own(const struct subgame *self, int state)
 {
     return self->maximizes[state] ? LOWER : UPPER;

@@ -2,7 +2,8 @@
  * connected components from the last to the first.
  *
  * A threshold is most often far from the value, so it is tried with coarse bounds first. Each
- * further pass over the components starts from the bounds of the one before. */
+ * further pass over the components starts from the bounds of the one before. If close bounds
+ * still hold the threshold it is likely to be the value, and that is worked out exactly. */
 #include "entente/solve/valuation.h"
 
 #include <assert.h>
@@ -12,17 +13,15 @@
 #include "entente/base/watchdog.h"
 #include "horizon.h"
 #include "qualitative.h"
+#include "tie.h"
 
-enum phase { PHASE_GRAPH, PHASE_ORDER, PHASE_COMPONENTS, PHASE_HORIZON, PHASE_OVER };
+enum phase { PHASE_GRAPH, PHASE_ORDER, PHASE_COMPONENTS, PHASE_HORIZON, PHASE_TIE, PHASE_OVER };
 
 enum { EFFORT_PER_WORK = 2 };
 
 /* The gaps of the passes towards a threshold. */
 static const double PASS_GAPS[] = {1e-2, 1e-4, 1e-7, 1e-10, 1e-13};
-
-/* A chance such as 1 - 0.9999 has lost digits before it gets here. So bounds that clear the
- * threshold by less than this share of it may yet belong to a tie. */
-static const double TIE_MARGIN = 1e-9;
+enum { PASS_BEFORE_TIE = 2 };
 
 struct solver {
     struct valuation report;
@@ -30,6 +29,7 @@ struct solver {
     enum phase phase;
     struct qualitative *qualitative;
     struct horizon *horizon;
+    struct tie *tie;
 
     int levels; /* the most components with cycles that one play passes through */
     int pass;
@@ -113,14 +113,40 @@ static void begin_pass(struct solver *self)
     self->report.settled = self->bounds.open->size - set_count(self->bounds.open);
 }
 
-static void end_pass(struct solver *self)
+static void next_pass(struct solver *self)
 {
-    read_start(self);
-    if (has_threshold(self) && side_by_bounds(self, TIE_MARGIN) == SIDE_UNKNOWN &&
-        self->levels > 0 && ++self->pass < COUNT_OF(PASS_GAPS))
+    if (self->levels > 0 && ++self->pass < COUNT_OF(PASS_GAPS))
         begin_pass(self);
     else
         finish(self);
+}
+
+static void end_pass(struct solver *self)
+{
+    read_start(self);
+    const bool has_tried_tie = self->pass > PASS_BEFORE_TIE;
+    if (!has_threshold(self) ||
+        side_by_bounds(self, has_tried_tie ? 0 : TIE_MARGIN) != SIDE_UNKNOWN)
+        finish(self);
+    else if (self->levels == 0 || self->pass == PASS_BEFORE_TIE)
+        self->phase = PHASE_TIE;
+    else
+        next_pass(self);
+}
+
+static void break_tie(struct solver *self)
+{
+    self->report.stage = "comparing exactly";
+    if (!self->tie)
+        self->tie = tie_new(&self->bounds);
+    const enum side_of_threshold side = tie_step(self->tie);
+    if (side == SIDE_UNKNOWN)
+        return;
+    DISCARD(tie_free, self->tie);
+    if (side == SIDE_TOO_CLOSE)
+        next_pass(self);
+    else
+        conclude(self, side);
 }
 
 /* Gaps add up along a play, so each component with cycles gets its share. A gap is relative to the
@@ -219,6 +245,9 @@ bool valuation_step(struct valuation *self)
     case PHASE_HORIZON:
         count_steps(solver);
         break;
+    case PHASE_TIE:
+        break_tie(solver);
+        break;
     case PHASE_OVER:
         return true;
     }
@@ -279,6 +308,7 @@ void valuation_free(struct valuation *self)
     qualitative_free(solver->qualitative);
     horizon_free(solver->horizon);
     component_free(solver->component);
+    tie_free(solver->tie);
     free(solver->bounds.maximizing);
     free(solver->bounds.open);
     free(solver->bounds.values[LOWER]);
