@@ -18,6 +18,8 @@ enum operation {
     OP_CONSTANT,
     OP_VARIABLE,
     OP_ACTION,
+    OP_DRAW, /* the outcome of a random draw, which a reader must replace before any model uses it
+              */
     OP_NOT,
     OP_AND,
     OP_OR,
@@ -33,10 +35,10 @@ enum operation {
 
 struct expression {
     enum operation operation;
-    int operands[3]; /* or the number of the variable or the agent */
+    int operands[3]; /* or the number of the variable, the agent or the draw */
     struct interval range;
     int depth;
-    bool acts; /* it depends on an action */
+    bool acts; /* it depends on an action or a draw */
 };
 
 struct pool {
@@ -66,7 +68,8 @@ int pool_join(struct pool *pool, enum operation operation, const int *operands, 
  * `done` afterwards. */
 struct rewriting {
     struct pool *pool;
-    const int *actions; /* by agent, with -1 for one that stays open; or NULL */
+    const int *actions;  /* by agent, with -1 for one that stays open; or NULL */
+    const int *outcomes; /* by draw, or NULL */
 
     /* The replacement of a variable, or -1. Optional, and it may use the pool. */
     int (*variable)(void *context, int variable);

@@ -10,6 +10,9 @@ enum { MOST_DIGITS = 15, MOST_BOUNDED_STEPS = 1000 };
 /* In a file, `|` parts the rules of a strategy. At the prompt it is `or`. */
 extern const struct dialect TERMS_IN_A_FILE, TERMS_AT_THE_PROMPT;
 
+/* In a probability, `%` follows a percentage and is no remainder. */
+extern const struct dialect TERMS_OF_CHANCE;
+
 /* Parts of terms. `what` is for an error. */
 struct node *parse_name(struct parser *self, const char *what);
 struct node *parse_call(struct parser *self, const char *what);

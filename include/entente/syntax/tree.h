@@ -8,6 +8,7 @@
 enum node_kind {
     NODE_NUMBER,
     NODE_DECIMAL,
+    NODE_PERCENT, /* of its one part */
     NODE_TRUTH,
     NODE_SELF,
     NODE_ANY,
@@ -79,6 +80,9 @@ enum node_kind {
     NODE_ASSIGN, /* a fluent and a value */
     NODE_MOVE,   /* an action, and perhaps what it must ensure */
     NODE_ROW,    /* an action for each agent, and then a state */
+    NODE_DRAW,   /* outcomes, each perhaps within a NODE_EACH. The value says that they have weights
+                  */
+    NODE_OUTCOME, /* a probability or a weight, or NODE_ANY for the rest; and then a statement */
 };
 
 enum fold { FOLD_FORALL, FOLD_EXISTS, FOLD_COUNT, FOLD_SUM, FOLD_XOR, FOLD_MIN, FOLD_MAX };

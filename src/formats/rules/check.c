@@ -1,5 +1,6 @@
 /* The types of terms. */
 #include "check.h"
+#include "fraction.h"
 
 struct checker checker_begin(struct theory *theory, struct parser *parser, int allowed,
                              struct error *error)
@@ -138,6 +139,36 @@ static bool check_operator(struct checker *self, struct node *node)
            check_action(self, node_part(node, 1));
 }
 
+/* Decimals belong to the arithmetic of a fraction, or of a comparison that may be of payoffs. */
+static bool check_decimal(struct checker *self, struct node *node)
+{
+    const struct node *whole = node;
+    while (whole != self->fraction && whole->parent && fraction_has_operand(whole->parent, whole))
+        whole = whole->parent;
+    const bool is_compared =
+        whole->parent && node_is_comparison(whole->parent) && self->allowed & USES_PAYOFF;
+    if (whole != self->fraction && !is_compared)
+        return node_fail(node, self->error,
+                         "numbers are whole, except in a probability, a payoff, a reward, or a "
+                         "cost that is one number");
+    return check_parts(self, node, TYPE_NUMBER, TYPE_NUMBER);
+}
+
+/* `define p = 1/3` is 0, which nobody means as a probability. */
+bool check_fraction(struct checker *self, struct node *term, bool is_exact)
+{
+    self->fraction = term;
+    const bool valid = check_typed(self, term, TYPE_NUMBER);
+    self->fraction = NULL;
+    if (!valid || !(is_exact || fraction_find(term, NODE_DECIMAL)))
+        return valid;
+    const struct node *name = fraction_find_rounding(self->theory, term);
+    return !name ||
+           node_fail(name, self->error,
+                     "'%s' is a whole number, so its division rounds down; divide here instead",
+                     name->name);
+}
+
 /* A name that has been checked before keeps its meaning. */
 static bool check_kind(struct checker *self, struct node *node)
 {
@@ -155,8 +186,8 @@ static bool check_kind(struct checker *self, struct node *node)
     case NODE_IF:
         return check_if(self, node);
     case NODE_DECIMAL:
-        return node_fail(node, self->error,
-                         "numbers are whole, except for a cost that is one number");
+    case NODE_PERCENT:
+        return check_decimal(self, node);
     case NODE_ANY:
         return node_fail(node, self->error, "`_` stands only for an argument of an action");
     case NODE_TUPLE:

@@ -11,6 +11,7 @@ struct checker {
     struct error *error;
     node_list locals;             /* binders, by slot */
     const struct node *last_fold; /* whose variables have gone out of scope, or NULL */
+    const struct node *fraction;  /* the term in hand that need not be whole, or NULL */
     int allowed, used;
     bool has_refused; /* what it failed at is a limit, and no mistake */
 };
@@ -23,6 +24,9 @@ bool check_term(struct checker *self, struct node *term);
 bool check_typed(struct checker *self, struct node *term, int type);
 bool check_name(struct checker *self, struct node *name);
 bool check_fold(struct checker *self, struct node *fold);
+
+/* A number that need not be whole. Unless it `is_exact`, it is whole if it has no decimal. */
+bool check_fraction(struct checker *self, struct node *term, bool is_exact);
 
 /* An action with arguments, any of which may be `_`, or a bare name for all of its instances. */
 bool check_action(struct checker *self, struct node *action);

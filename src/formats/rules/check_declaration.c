@@ -1,5 +1,6 @@
 /* Statements, and the declarations that name nothing new. */
 #include "check.h"
+#include "fraction.h"
 
 enum {
     OF_A_STATE = USES_STATE | USES_LAST,
@@ -49,6 +50,27 @@ static bool check_row(struct checker *self, const struct node *row)
     return check_typed(self, node_part(row, -1), theory_find(self->theory, "state")->domain.type);
 }
 
+static bool check_statement(struct checker *self, struct node *node);
+
+static bool check_outcome(struct checker *self, const struct node *outcome)
+{
+    struct node *amount = node_part(outcome, 0);
+    const struct node *draw = outcome->parent;
+    if (amount->kind != NODE_ANY && !check_fraction(self, amount, true))
+        return false;
+    if (amount->kind == NODE_ANY && (draw->kind != NODE_DRAW || node_part(draw, -1) != outcome))
+        return node_fail(amount, self->error,
+                         "only the last outcome can be `else`, and without `each`");
+    if (amount->kind == NODE_ANY && draw->value)
+        return node_fail(amount, self->error,
+                         "weights leave nothing over for `else`; give it a weight");
+    for (int i = 0; draw->kind == NODE_EACH && i < draw->parts.count - 1; i++)
+        if (node_part(draw, i)->domain.is_open)
+            return node_fail(node_part(draw, i), self->error,
+                             "chance cannot draw among unboundedly many objects");
+    return check_statement(self, node_part(outcome, 1));
+}
+
 /* What is no statement is a condition. */
 static bool check_statement(struct checker *self, struct node *node)
 {
@@ -56,7 +78,9 @@ static bool check_statement(struct checker *self, struct node *node)
     bool valid = true;
     if (node->kind < NODE_ALL)
         return check_typed(self, node, TYPE_TRUTH);
-    if (node->kind >= NODE_ASSIGN)
+    if (node->kind == NODE_OUTCOME)
+        return check_outcome(self, node);
+    if (node->kind >= NODE_ASSIGN && node->kind != NODE_DRAW)
         return (node->kind == NODE_ASSIGN ? check_assignment
                 : node->kind == NODE_MOVE ? check_move
                                           : check_row)(self, node);
@@ -133,6 +157,24 @@ static bool check_fairness(struct checker *self, struct node *each)
     return true;
 }
 
+static bool check_payoff(struct checker *self, struct node *payoff)
+{
+    if (!check_fraction(self, payoff, false))
+        return false;
+    self->theory->has_fractional_payoffs |= fraction_find(payoff, NODE_DECIMAL) != NULL;
+    return true;
+}
+
+static bool check_reward(struct checker *self, const struct declaration *reward)
+{
+    if (text_equal(reward->head->name, COST_REWARD))
+        return node_fail(reward->head, self->error,
+                         "the reward '" COST_REWARD
+                         "' is what the actions cost; give this one another name");
+    return check_fraction(self, reward->body, true) &&
+           (!reward->statement || check_statement(self, reward->statement));
+}
+
 static bool check_parts(struct checker *self, struct declaration *declaration)
 {
     switch (declaration->keyword) {
@@ -147,7 +189,9 @@ static bool check_parts(struct checker *self, struct declaration *declaration)
     case KEY_HIRE:
         return check_cost(self, declaration->body);
     case KEY_PAYOFF:
-        return check_typed(self, declaration->body, TYPE_NUMBER);
+        return check_payoff(self, declaration->body);
+    case KEY_REWARD:
+        return check_reward(self, declaration);
     default:
         return (!declaration->body || check_statement(self, declaration->body)) &&
                (!declaration->statement || check_statement(self, declaration->statement));
@@ -165,6 +209,7 @@ bool check_declaration(struct theory *theory, struct syntax *syntax,
                                   [KEY_START] = USES_STATE,
                                   [KEY_FAIR] = OF_A_STATE,
                                   [KEY_PAYOFF] = OF_A_STATE | USES_SELF,
+                                  [KEY_REWARD] = OF_A_STEP,
                                   [KEY_STRATEGY] = OF_A_STATE | USES_SELF | USES_PAYOFF};
     struct checker checker =
         checker_begin(theory, &syntax->parser, allowed[declaration->keyword], error);

@@ -4,13 +4,23 @@
 
 #include "ground.h"
 
-enum { JOINT = -1 };
+enum { JOINT = -1, NO_DRAW = -1 };
+
+/* An instance of `chance` or `weights`. Until the lotteries are made, its outcome is an input. */
+struct draw {
+    const struct node *node;
+    int guard;               /* where it is made */
+    int agent, action;       /* or JOINT */
+    int outer;               /* the draw in one of whose outcomes it is, or NO_DRAW */
+    int first_chance, count; /* of its outcomes, among the compiler's */
+};
 
 /* One reason for a variable to change. */
 struct effect {
     struct choice change;
     int agent, action; /* or JOINT */
     const struct node *node;
+    int draw, outcome; /* the innermost that it is in, or NO_DRAW */
 };
 
 struct update {
@@ -25,6 +35,9 @@ struct compiler {
     struct update *updates; /* of the declared variables */
     int update_count;
     int agent, action; /* whose effects are being ground */
+    int draw, outcome; /* and the innermost that those are in, or NO_DRAW */
+    LIST(struct draw) draws;
+    fraction_list chances;
 };
 
 /* Gives the agents their actions and says where each is allowed. */
@@ -37,6 +50,7 @@ void for_each_agent(struct compiler *self, const struct declaration *declaration
 /* These add effects, under the guards. */
 void add_effect(struct compiler *self, int variable, int value, const struct node *node);
 void compile_effects(struct compiler *self, const struct node *statement);
+void compile_draw(struct compiler *self, const struct node *node);
 void compile_states(struct compiler *self);
 
 /* A variable's next value, unless the step is forbidden. Its first argument is the compiler. */
@@ -46,6 +60,9 @@ int compile_successor(void *context, int variable);
 void compile_dynamics(struct compiler *self);
 void compile_bounds(struct compiler *self);
 void compile_observations(struct compiler *self);
+
+/* Takes the draws out of the blocks and the hazards. It comes last. */
+void compile_lotteries(struct compiler *self);
 
 /* The value of a cost, which is no more than the largest that a search takes. */
 double compile_cost(struct grounder *grounder, const struct node *cost);

@@ -8,7 +8,8 @@ void add_effect(struct compiler *self, int variable, int value, const struct nod
     const int guard = ground_guards(grounder, grounder->first_guard);
     if (guard != EXPRESSION_FALSE)
         LIST_PUSH(self->updates[variable].effects,
-                  (struct effect){{guard, value}, self->agent, self->action, node});
+                  (struct effect){
+                      {guard, value}, self->agent, self->action, node, self->draw, self->outcome});
 }
 
 static void break_bound(struct grounder *grounder, const struct node *node, int condition)
@@ -55,9 +56,17 @@ static void visit_assignment(struct grounder *grounder, const struct node *node,
     }
 }
 
+static void visit_effect(struct grounder *grounder, const struct node *node, void *context)
+{
+    if (node->kind == NODE_DRAW)
+        compile_draw(context, node);
+    else
+        visit_assignment(grounder, node, context);
+}
+
 void compile_effects(struct compiler *self, const struct node *statement)
 {
-    ground_statement(&self->grounder, statement, visit_assignment, self);
+    ground_statement(&self->grounder, statement, visit_effect, self);
 }
 
 static void apply_axiom(struct compiler *self, const struct symbol *fluent,
@@ -68,6 +77,12 @@ static void apply_axiom(struct compiler *self, const struct symbol *fluent,
         frame_enter_values(grounder, target->values, fluent->signature.arity);
     assign(self, fluent, target, ground_term(grounder, fluent->axiom->body), fluent->axiom->body);
     frame_leave(grounder, outer);
+}
+
+/* Of neighbours among an action's effects. The outcomes of one draw exclude each other. */
+static bool may_clash(const struct effect *a, const struct effect *b)
+{
+    return a->draw != b->draw || (a->change.value != b->change.value && a->outcome == b->outcome);
 }
 
 /* Whether two of the effects can give different values in one step, as far as their actions tell.
@@ -82,7 +97,8 @@ static bool may_conflict(const struct model *model, const struct update *update)
         const bool is_same_agent = effects[i].agent == effects[i - 1].agent;
         differ |= differs;
         meet |= effects[i].agent == JOINT ||
-                (is_same_agent ? differs && effects[i].action == effects[i - 1].action
+                (is_same_agent ? effects[i].action == effects[i - 1].action &&
+                                     may_clash(&effects[i - 1], &effects[i])
                                : !model->has_turns);
     }
     return differ && meet;

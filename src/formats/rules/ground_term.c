@@ -1,6 +1,6 @@
 /* Operators. Where a first operand decides, the second may have no meaning: it is worked out under
  * a guard. */
-#include "ground.h"
+#include "fraction.h"
 
 static int ground_under(struct grounder *self, int guard, const struct node *term)
 {
@@ -164,6 +164,11 @@ static int ground_of_agent(struct grounder *self, const struct node *node)
 static int ground_unary(struct grounder *self, const struct node *node)
 {
     struct pool *pool = self->pool;
+    if (node->kind == NODE_PAYOFF && self->theory->has_fractional_payoffs) {
+        node_fail(node, self->error,
+                  "a whole number is needed here, and this game's payoffs can be fractions");
+        return ground_failure(self);
+    }
     if (node->kind == NODE_PAYOFF ||
         (node->kind == NODE_INDEX && node_part(node, 0)->type == TYPE_AGENT))
         return ground_of_agent(self, node);
@@ -179,6 +184,8 @@ static int ground_unary(struct grounder *self, const struct node *node)
 
 static int ground_kind(struct grounder *self, const struct node *node)
 {
+    if (is_exact_comparison(self->theory, node))
+        return ground_exact_comparison(self, node);
     switch (node->kind) {
     case NODE_NUMBER:
     case NODE_TRUTH:

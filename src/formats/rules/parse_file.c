@@ -161,6 +161,14 @@ static bool parse_amount(struct parser *self, struct declaration *declaration)
     return parse_agents(self, declaration) && parse_value(self, declaration);
 }
 
+static bool parse_reward(struct parser *self, struct declaration *declaration)
+{
+    if (!(declaration->head = parse_name(self, "a name for the reward")) ||
+        !parse_value(self, declaration))
+        return false;
+    return !words_accept(self->words, "when") || (declaration->statement = parse_term(self));
+}
+
 static bool skip_formula(struct parser *self, struct declaration *declaration)
 {
     struct words *words = self->words;
@@ -231,6 +239,7 @@ static const struct form {
     {.word = "observe", .parse = parse_observation, .keyword = KEY_OBSERVE},
     {"hire", parse_amount, KEY_HIRE, true},
     {"payoff", parse_amount, KEY_PAYOFF, true},
+    {.word = "reward", .parse = parse_reward, .keyword = KEY_REWARD, .repeats = true},
     {.word = "goal", .parse = skip_formula, .keyword = KEY_GOAL},
     {.word = "holds", .parse = skip_formula, .keyword = KEY_HOLDS},
     {.word = "state", .parse = parse_state, .keyword = KEY_STATE},
@@ -249,6 +258,8 @@ static const struct form *form_of(const struct word *word)
 static bool begins_declaration(const struct word *word)
 {
     const struct word *before = word - 1;
+    if (word_is(word, "reward") && !(word_is_name(word + 1) && word_is(word + 2, "=")))
+        return false;
     return form_of(word) &&
            (before->kind == WORD_SIGN ? word_is(before, ")") || word_is(before, "}")
                                       : !word_is(before, "and") && !word_is(before, "or"));

@@ -53,6 +53,49 @@ static struct node *parse_group(struct parser *self, struct node *(*all)(struct 
     return group && words_expect(self->words, ")") ? group : NULL;
 }
 
+static struct node *parse_probability(struct parser *self)
+{
+    if (word_is(self->words->next, "else"))
+        return node_new(self, NODE_ANY, self->words->next++);
+    const struct dialect *dialect = self->dialect;
+    self->dialect = &TERMS_OF_CHANCE;
+    struct node *probability = parse_term(self);
+    self->dialect = dialect;
+    return probability;
+}
+
+static struct node *parse_outcome(struct parser *self)
+{
+    struct words *words = self->words;
+    struct node *outcome = node_new(self, NODE_OUTCOME, words->next);
+    if (!node_add(self, outcome, parse_probability(self)))
+        return NULL;
+    if (!words_accept(words, ":"))
+        return parser_expected(self, "':' and the effects of this outcome, or ': nothing'");
+    const struct word *first = words->next;
+    if (!word_is(first, "nothing") || !(word_is(first + 1, "|") || word_is(first + 1, "}")))
+        return node_add(self, outcome, parse_effects(self));
+    return node_add(self, outcome, node_new(self, NODE_ALL, words->next++));
+}
+
+static struct node *parse_draw(struct parser *self)
+{
+    struct words *words = self->words;
+    struct node *draw = node_new(self, NODE_DRAW, words->next);
+    draw->value = word_is(words->next, "weights");
+    words->next += 2;
+    words_accept(words, "|");
+    do {
+        const bool has_binders = word_is(words->next, "each") && word_is_name(words->next + 1);
+        draw = node_add(self, draw,
+                        has_binders ? parse_each(self, parse_outcome) : parse_outcome(self));
+    } while (draw && words_accept(words, "|"));
+    if (draw && !word_is(words->next, "}"))
+        return parser_expected(self, "'|' and another outcome, or '}'");
+    return parse_closing(self, draw, "}");
+}
+
+/* No fluent is followed by a brace, so `chance` and `weights` remain free as names. */
 static struct node *parse_effect(struct parser *self)
 {
     const struct word *word = self->words->next;
@@ -65,6 +108,8 @@ static struct node *parse_effect(struct parser *self)
         effect = parse_conditional(self);
     else if (word_is(word, "forall"))
         effect = parse_each(self, parse_effect);
+    else if ((word_is(word, "chance") || word_is(word, "weights")) && word_is(word + 1, "{"))
+        effect = parse_draw(self);
     else
         effect = parse_assignment(self);
     self->words->depth--;

@@ -3,6 +3,8 @@
 
 #include "check.h"
 #include "compiler.h"
+#include "entente/game/condition.h"
+#include "fraction.h"
 
 enum { MOST_FACTS_OF_A_DEFINITION = 16 };
 
@@ -24,11 +26,56 @@ static void set_wage(struct compiler *self, const struct declaration *declaratio
     model->wages.items[self->grounder.self] = compile_cost(&self->grounder, declaration->body);
 }
 
+/* `1/3` is 0, as in any formula, and was hardly meant so. */
+static void warn_of_rounding(struct model *model, const struct node *payoff)
+{
+    const struct node *division = fraction_find(payoff, NODE_DIVIDE);
+    if (!division)
+        return;
+    const struct node *dividend = node_part(division, 0);
+    const struct node *divisor = node_part(division, 1);
+    dividend = dividend->kind == NODE_NEGATE ? node_part(dividend, 0) : dividend;
+    if (dividend->kind == NODE_NUMBER && divisor->kind == NODE_NUMBER && divisor->value > 0 &&
+        dividend->value % divisor->value != 0)
+        scope_warn(&(struct scope){.model = model}, division->first,
+                   "%s/%s is rounded down; for the fraction, write %s.0/%s", dividend->name,
+                   divisor->name, dividend->name, divisor->name);
+}
+
 static void set_payoff(struct compiler *self, const struct declaration *declaration)
 {
-    const int payoff = ground_term(&self->grounder, declaration->body);
-    self->grounder.model->agents.items[self->grounder.self].payoff.numerator = payoff;
-    self->grounder.model->has_payoffs = true;
+    struct grounder *grounder = &self->grounder;
+    const struct node *term = declaration->body;
+    const bool is_exact = fraction_find(term, NODE_DECIMAL);
+    if (!is_exact)
+        warn_of_rounding(grounder->model, term);
+    grounder->model->agents.items[grounder->self].payoff =
+        is_exact ? ground_fraction(grounder, term)
+                 : (struct fraction){ground_term(grounder, term), 1};
+    grounder->model->has_payoffs = true;
+}
+
+/* The lines of one name add up. */
+static void add_reward(struct grounder *grounder, const struct declaration *reward)
+{
+    struct model *model = grounder->model;
+    struct pool *pool = grounder->pool;
+    const struct fraction zero = {0, 1};
+    const int number = names_intern(&model->reward_names, reward->head->name);
+    if (number == model->rewards.count)
+        LIST_PUSH(model->rewards, zero);
+    ground_for(grounder, "reward", reward->head);
+    const int is_earned =
+        reward->statement ? ground_term(grounder, reward->statement) : EXPRESSION_TRUE;
+    if (is_earned == EXPRESSION_FALSE)
+        return;
+    LIST_PUSH(grounder->guards, is_earned);
+    const struct fraction amount = ground_fraction(grounder, reward->body);
+    ground_hazard(grounder, reward->body, pool_apply(pool, OP_LESS, amount.numerator, 0),
+                  text_copy("this reward would be negative"), -1, NULL);
+    grounder->guards.count--;
+    model->rewards.items[number] = fraction_add(pool, OP_ADD, model->rewards.items[number],
+                                                fraction_if(pool, is_earned, amount, zero));
 }
 
 /* What has no meaning in a later state is no fault of a condition on the start. */
@@ -58,6 +105,8 @@ static void compile_terms_of_play(struct compiler *self)
             ground_for(grounder, NULL, declaration->body);
             for_each_agent(self, declaration,
                            declaration->keyword == KEY_HIRE ? set_wage : set_payoff);
+        } else if (declaration->keyword == KEY_REWARD) {
+            add_reward(grounder, declaration);
         }
     }
 }
@@ -115,13 +164,14 @@ static bool compile(struct theory *theory, struct error *error)
     const int count = theory->model->variables.count;
     struct compiler self = {.grounder = grounder_begin(theory, theory->model, error),
                             .updates = memory_new(count, sizeof(struct update)),
-                            .update_count = count};
+                            .update_count = count,
+                            .draw = NO_DRAW};
     self.grounder.successor = compile_successor;
     self.grounder.context = &self;
     self.grounder.culprit = theory->syntax.parser.nodes.items[0];
-    static void (*const phases[])(struct compiler *) = {compile_actions, compile_dynamics,
-                                                        compile_bounds, compile_observations,
-                                                        compile_terms_of_play};
+    static void (*const phases[])(struct compiler *) = {compile_actions,       compile_dynamics,
+                                                        compile_bounds,        compile_observations,
+                                                        compile_terms_of_play, compile_lotteries};
     for (int i = 0; i < COUNT_OF(phases) && !self.grounder.failed; i++)
         phases[i](&self);
     EACH_DECLARATION(definition, theory->syntax, KEY_DEFINE)
@@ -131,6 +181,8 @@ static bool compile(struct theory *theory, struct error *error)
     for (int i = 0; i < count; i++)
         free(self.updates[i].effects.items);
     free(self.updates);
+    free(self.draws.items);
+    free(self.chances.items);
     grounder_end(&self.grounder);
     return valid;
 }

@@ -24,6 +24,7 @@ enum keyword {
     KEY_OBSERVE,
     KEY_HIRE,
     KEY_PAYOFF,
+    KEY_REWARD,
     KEY_GOAL,
     KEY_HOLDS,
     KEY_STRATEGY,

@@ -65,7 +65,7 @@ struct theory {
     LIST(struct signature) schemas; /* of all the actions with one name */
     int_list indices;               /* of each agent, in its family or else among all */
     LIST(int64_t *) unions;         /* the members of widened domains */
-    bool acts_on_objects;
+    bool acts_on_objects, has_fractional_payoffs;
     int depth;
 };
 

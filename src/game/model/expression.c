@@ -45,7 +45,7 @@ int pool_input(struct pool *pool, enum operation operation, int number, struct i
                : intern(pool, (struct expression){.operation = operation,
                                                   .operands = {number},
                                                   .range = range,
-                                                  .acts = operation == OP_ACTION});
+                                                  .acts = operation != OP_VARIABLE});
 }
 
 int operation_arity(enum operation operation)

@@ -4,6 +4,9 @@
 static int rewrite_input(const struct rewriting *self, int number)
 {
     const struct expression input = *pool_at(self->pool, number);
+    if (input.operation == OP_DRAW)
+        return self->outcomes ? pool_constant(self->pool, self->outcomes[input.operands[0]])
+                              : number;
     if (input.operation == OP_ACTION)
         return self->actions && self->actions[input.operands[0]] >= 0
                    ? pool_constant(self->pool, self->actions[input.operands[0]])

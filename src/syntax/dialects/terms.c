@@ -9,8 +9,12 @@
 static const struct notation OWN[] = {
     {"in", NODE_IN, PRECEDENCE_COMPARISON, INFIX_ALONE},
     {"does", NODE_DOES, PRECEDENCE_COMPARISON, INFIX_ALONE},
-    {"%", NODE_MODULO, PRECEDENCE_PRODUCT, INFIX_LEFT},
     {"mod", NODE_MODULO, PRECEDENCE_PRODUCT, INFIX_LEFT},
+    {0},
+};
+
+static const struct notation REMAINDER[] = {
+    {"%", NODE_MODULO, PRECEDENCE_PRODUCT, INFIX_LEFT},
     {0},
 };
 
@@ -166,14 +170,28 @@ static struct node *parse_right_side(struct parser *self, enum node_kind kind,
 }
 
 const struct dialect TERMS_IN_A_FILE = {
-    .tables = {CONNECTIVES, NEGATION, COMPARISONS, ARITHMETIC, OWN},
+    .tables = {CONNECTIVES, NEGATION, COMPARISONS, ARITHMETIC, OWN, REMAINDER},
     .operand = parse_operand,
     .right_side = parse_right_side,
     .is_shallow = true};
 
 const struct dialect TERMS_AT_THE_PROMPT = {
-    .tables = {CONNECTIVES, NEGATION, COMPARISONS, ARITHMETIC, OWN, BAR},
+    .tables = {CONNECTIVES, NEGATION, COMPARISONS, ARITHMETIC, OWN, REMAINDER, BAR},
     .operand = parse_operand,
+    .right_side = parse_right_side,
+    .is_shallow = true};
+
+static struct node *parse_percentage(struct parser *self)
+{
+    struct node *operand = parse_operand(self);
+    if (!operand || !words_accept(self->words, "%"))
+        return operand;
+    return node_add(self, node_new(self, NODE_PERCENT, operand->first), operand);
+}
+
+const struct dialect TERMS_OF_CHANCE = {
+    .tables = {CONNECTIVES, NEGATION, COMPARISONS, ARITHMETIC, OWN},
+    .operand = parse_percentage,
     .right_side = parse_right_side,
     .is_shallow = true};
 
