@@ -15,7 +15,7 @@ struct trial {
     unsigned seen[PLAYERS]; /* cells, as bits */
     const struct phrase *payoff;
     int horizon, chance_sets;
-    bool second_is_chance, has_failed;
+    bool second_is_chance, has_failed, keeps_last[PLAYERS];
     struct names histories[PLAYERS];
     FILE *out;
 };
@@ -31,8 +31,52 @@ struct moment {
 
 static void write_step(struct trial *self, struct moment moment);
 
+/* A last action is part of the state only if the game keeps it. */
+static bool are_alike(const struct trial *self, const struct situation *a,
+                      const struct situation *b)
+{
+    for (int cell = 0; cell < CELLS; cell++)
+        if (a->cells[cell] != b->cells[cell] &&
+            (cell < CELL_LAST || self->keeps_last[cell - CELL_LAST]))
+            return false;
+    return true;
+}
+
+/* The second agent's actions that lead to one state are one outcome. */
+static void write_draw(struct trial *self, struct moment moment)
+{
+    struct situation outcomes[DEEDS];
+    int ways[DEEDS] = {0};
+    int count = 0;
+    for (moment.deeds[1] = 0; moment.deeds[1] < DEEDS; moment.deeds[1]++) {
+        if (!(moment.options[1] >> moment.deeds[1] & 1))
+            continue;
+        outcomes[count] = rulebook_step(&self->book, &moment.now, moment.deeds, &self->has_failed);
+        int place = 0;
+        while (!are_alike(self, &outcomes[place], &outcomes[count]))
+            place++;
+        ways[place]++;
+        count += place == count;
+    }
+    if (count > 1) {
+        fprintf(self->out, "c \"\" %d {", ++self->chance_sets);
+        for (int i = 0; i < count; i++)
+            fprintf(self->out, " \"\" %d/%d", ways[i], __builtin_popcount(moment.options[1]));
+        fputs(" } 0\n", self->out);
+    }
+    moment.step++;
+    for (int i = 0; i < count; i++) {
+        moment.now = outcomes[i];
+        write_step(self, moment);
+    }
+}
+
 static void write_moves(struct trial *self, struct moment moment, int agent)
 {
+    if (agent == 1 && self->second_is_chance) {
+        write_draw(self, moment);
+        return;
+    }
     if (agent == PLAYERS) {
         moment.now = rulebook_step(&self->book, &moment.now, moment.deeds, &self->has_failed);
         moment.step++;
@@ -40,15 +84,11 @@ static void write_moves(struct trial *self, struct moment moment, int agent)
         return;
     }
     const int count = __builtin_popcount(moment.options[agent]);
-    const bool is_drawn = agent == 1 && self->second_is_chance;
     if (count > 1) {
-        if (is_drawn)
-            fprintf(self->out, "c \"\" %d {", ++self->chance_sets);
-        else
-            fprintf(self->out, "p \"\" %d %d {", agent + 1,
-                    1 + names_intern(&self->histories[agent], moment.histories[agent]));
+        fprintf(self->out, "p \"\" %d %d {", agent + 1,
+                1 + names_intern(&self->histories[agent], moment.histories[agent]));
         for (int i = 0; i < count; i++)
-            fprintf(self->out, is_drawn ? " \"\" 1/%d" : " \"\"", count);
+            fputs(" \"\"", self->out);
         fputs(" } 0\n", self->out);
     }
     for (moment.deeds[agent] = 0; moment.deeds[agent] < DEEDS; moment.deeds[agent]++)
@@ -149,6 +189,11 @@ static void same_tree(uint64_t seed)
     struct trial self;
     if (trial_begin(&self, seed)) {
         self.second_is_chance = seed % 3 == 0;
+        ask(&self.bench, "goal F q");
+        const json_t *start = json_object_get(ask(&self.bench, "play"), "values");
+        self.keeps_last[0] = json_object_get(start, "last(a0)");
+        self.keeps_last[1] = json_object_get(start, "last(a1)");
+        ask(&self.bench, "use sample");
         json_t *ours = json_incref(ask(&self.bench, "unroll horizon=%d players=%s", self.horizon,
                                        self.second_is_chance ? "{a0}" : "all"));
         const double value = value_of(&self);

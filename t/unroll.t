@@ -80,4 +80,31 @@ test_expect_success 'a start where the game has ended does not change the labels
     results "load ended.game" "unroll horizon=2" show && last ".text | contains(\"start; l\")"
 '
 
+test_expect_success 'four tosses of a 37% coin are 31 nodes, however the coin is written' '
+    tosses() {
+        printf "%s\n" "agents ann, luck" "fluent heads: 0..4 initially 0" "action wait by ann" \
+            "payoff ann = heads / 3.0" "end when heads = 4" "$1" >coin.game &&
+            results "load coin.game" "unroll horizon=4 players={ann} as t" "evaluate ann=uniform" "export t t.efg" &&
+            all ".[1].nodes == 31 and (.[2].payoffs.ann - 1.48 / 3 | fabs) < 1e-9" &&
+            grep -F "\"heads = 1\" 37/100 \"heads = 0\" 63/100" t.efg && grep -F "{ 4/3 }" t.efg && rm t.efg
+    } &&
+    tosses "action toss by luck then chance {37%: heads := heads + 1 | else: nothing}" &&
+    tosses "action toss(n: 1..100) by luck then if n <= 37 then heads := heads + 1"
+'
+
+test_expect_success 'outcomes keep the names of the actions that they are' '
+    printf "%s\n" "agents luck, ann" "fluent n: 0..2 initially 0" "action put(k: 1..2) by luck then n := k" \
+        "action wait by ann" "payoff ann = n" >named.game &&
+    results "load named.game" "unroll horizon=1 players={ann} as t" "export t named.efg" &&
+    grep -F "\"put(1)\" 1/2 \"put(2)\" 1/2" named.efg
+'
+
+test_expect_success 'a label leaves out what the player could foresee' '
+    printf "%s\n" "agents ann, bob alternate" "fluent round: 0..9 initially 0, rain" \
+        "action go by ann then round := min(9, round + 1)" "action stay by ann" \
+        "action wait by bob then chance {1/3: rain | else: not rain}" "payoff ann = round" >news.game &&
+    results "load news.game" "unroll horizon=5 players={ann} as t" "export t news.efg" &&
+    grep -F "\"start; go; rain; stay; not rain\"" news.efg && grep -F "\"start; go; -; go; rain\"" news.efg
+'
+
 test_done

@@ -83,3 +83,10 @@ void exact_of_double(mpq_t value, double number)
         snprintf(text, sizeof(text), "%.17g", number);
     exact_read(value, text);
 }
+
+char *exact_text(const mpq_t value)
+{
+    const size_t digits =
+        mpz_sizeinbase(mpq_numref(value), 10) + mpz_sizeinbase(mpq_denref(value), 10);
+    return mpq_get_str(memory_new(digits + sizeof("-/"), 1), 10, value);
+}

@@ -24,4 +24,7 @@ int exact_places(double number, int64_t *digits);
 /* That decimal, or else the nearest of 17 digits. */
 void exact_of_double(mpq_t value, double number);
 
+/* A new text such as `-1/3`, or `2` for a whole number. */
+char *exact_text(const mpq_t value);
+
 #endif

@@ -1,8 +1,9 @@
 /* The first steps of a model, as a game in extensive form.
  *
- * In each step the agents that have a choice move in their order, and none sees another's move. A
- * player recalls all that it has observed, what it could do and what it did. Chance draws the start
- * and the other agents' actions, with even odds. */
+ * In each step the players that have a choice move in their order, and none sees another's move. A
+ * player recalls all that it has observed, what it could do and what it did. Chance draws the
+ * start, and after each step's choices the next state, for which the other agents act with even
+ * odds. */
 #ifndef ENTENTE_TREE_UNROLL_H
 #define ENTENTE_TREE_UNROLL_H
 

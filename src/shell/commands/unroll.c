@@ -84,9 +84,9 @@ const struct command unroll_commands[] = {
     {.name = "unroll",
      .options = unroll_options,
      .summary = "turn the first steps of a .game into a tree, for `stackelberg` and `nash`",
-     .details =
-         "A player knows what it has observed and done. The payoffs are those of the state "
-         "at the horizon, or at the end of the game. Commitments hold, and chance draws the start.",
+     .details = "A player knows what it has observed and done. The payoffs are those of the state "
+                "at the horizon, or at the end of the game. Commitments hold, and chance draws the "
+                "start and the outcomes.",
      .example = "unroll horizon=2 players={analyst, intruder} as short",
      .makes_object = true,
      .execute = execute_unroll,

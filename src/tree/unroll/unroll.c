@@ -1,11 +1,10 @@
 /* The unfolding of a concurrent game into a tree with perfect recall, written as .efg in preorder.
  *
- * A player's history is a number, from a table of the history before and what has been added to it.
- * Each history at which it chooses is an information set. */
+ * In each step the players choose, and then chance draws the next state. Each history at which a
+ * player chooses is an information set. */
 #include "entente/tree/unroll.h"
 
-#include <inttypes.h>
-
+#include "entente/base/exact.h"
 #include "entente/base/file.h"
 #include "entente/base/watchdog.h"
 #include "entente/formats/gambit.h"
@@ -17,8 +16,8 @@ enum { NODES_BETWEEN_CHECKS = 1 << 12 };
 struct player {
     int number; /* in the tree; 0 for an agent that moves by chance */
     struct observer observer;
-    struct map histories, sets;
-    int *history_at, *action_at; /* by step of the play in hand */
+    struct map sets;
+    int *past_at, *history_at, *action_at; /* by step of the play in hand */
 };
 
 struct writer {
@@ -51,6 +50,19 @@ static bool is_too_long(const struct writer *self)
     return ftell(self->out) >> 20 >= FILE_MAX_MEGABYTES;
 }
 
+static void write_payoff(FILE *out, struct stepper *stepper, struct fraction payoff)
+{
+    mpq_t value;
+    mpq_init(value);
+    mpq_set_si(value, stepper_value(stepper, payoff.numerator),
+               stepper_value(stepper, payoff.denominator));
+    mpq_canonicalize(value);
+    char *text = exact_text(value);
+    fprintf(out, " %s", text);
+    free(text);
+    mpq_clear(value);
+}
+
 static void write_leaf(struct writer *self, int state)
 {
     if (self->outcomes[state]) {
@@ -59,37 +71,35 @@ static void write_leaf(struct writer *self, int state)
     }
     struct text_builder builder;
     FILE *list = text_begin(&builder);
-    stepper_visit(self->lookahead.stepper, states_at(&self->lookahead.graph->states, state));
+    stepper_visit(self->lookahead.stepper, states_at(&self->lookahead.states, state));
     SET_EACH(agent, self->request->players)
-        fprintf(list, " %" PRId64,
-                stepper_value(self->lookahead.stepper,
-                              self->request->model->agents.items[agent].payoff.numerator));
+        write_payoff(list, self->lookahead.stepper,
+                     self->request->model->agents.items[agent].payoff);
     char *payoffs = text_end(&builder);
     self->outcomes[state] = 1 + names_intern(&self->payoffs, payoffs);
     fprintf(self->out, "t \"\" %d \"\" {%s }\n", self->outcomes[state], payoffs);
     free(payoffs);
 }
 
-/* A set's label tells the history, with the player's choice and the news of each step. */
+/* A set's label tells the history: the player's choices, and what it could not foresee. Two
+ * histories part at a step that both labels mention, so no two labels are the same. */
 static void write_history(FILE *out, const struct writer *self, int agent, int last_step)
 {
     const struct player *player = &self->players[agent];
-    if (player->observer.tells_starts_apart)
-        observer_write(out, &player->observer, self->state_at[0], -1);
-    else
+    const struct observer *observer = &player->observer;
+    if (!observer_write_news(out, observer, "", 0, self->state_at[0], -1))
         fputs("start", out);
     for (int step = 0; step < last_step; step++) {
         const int before = self->state_at[step];
-        const int after = self->state_at[step + 1];
+        const int past = player->past_at[step + 1];
         const bool has_chosen = *lookahead_options(&self->lookahead, before, agent) > 1;
-        const bool has_news =
-            player->observer.observations[before] != player->observer.observations[after];
         if (has_chosen)
-            fprintf(out, "; %s%s", action_name(self, agent, player->action_at[step]),
-                    has_news ? ": " : "");
-        else
-            fputs(has_news ? "; " : "; -", out);
-        observer_write(out, &player->observer, after, before);
+            fprintf(out, "; %s", action_name(self, agent, player->action_at[step]));
+        if (observer_is_unsure(observer, past) &&
+            !observer_write_news(out, observer, has_chosen ? ": " : "; ", past,
+                                 self->state_at[step + 1], before) &&
+            !has_chosen)
+            fputs("; -", out);
     }
 }
 
@@ -104,7 +114,7 @@ static void write_choice(struct writer *self, int agent, int step, const int *op
     }
     struct text_builder builder;
     fputc('p', self->out);
-    if (!observer_write(text_begin(&builder), &player->observer, self->state_at[step], -1))
+    if (!observer_write(text_begin(&builder), &player->observer, self->state_at[step]))
         fputs("true", builder.stream);
     write_built(self->out, &builder);
     fprintf(self->out, " %d %d", player->number, set);
@@ -117,47 +127,94 @@ static void write_choice(struct writer *self, int agent, int step, const int *op
     self->has_stopped |= is_too_long(self);
 }
 
-static void write_draw(struct writer *self, int agent, const int *options)
+/* A new set of the variables whose values are not the same in all of some outcomes. */
+static struct set *open_variables(const struct writer *self, const struct transition *outcomes,
+                                  int count)
 {
+    const struct model *model = self->request->model;
+    const struct states *states = &self->lookahead.states;
+    struct set *open = set_new(model->variables.count);
+    for (int i = 0; i < model->variables.count; i++) {
+        const struct variable *variable = &model->variables.items[i];
+        const int64_t first = variable_get(variable, states_at(states, outcomes[0].target));
+        for (int j = 1; j < count && !variable->is_derived && !set_has(open, i); j++)
+            if (variable_get(variable, states_at(states, outcomes[j].target)) != first)
+                set_add(open, i);
+    }
+    return open;
+}
+
+static void write_values(FILE *out, const struct writer *self, const struct set *variables,
+                         int state)
+{
+    const struct model *model = self->request->model;
+    struct text_builder builder;
+    FILE *name = text_begin(&builder);
+    SET_EACH(i, variables) {
+        fputs(i == set_next(variables, 0) ? "" : FEATURE_JOINT, name);
+        feature_write_value(
+            name, model, i,
+            variable_get(&model->variables.items[i], states_at(&self->lookahead.states, state)));
+    }
+    write_built(out, &builder);
+}
+
+/* The outcomes are named by the actions of the bystander if each is one of those, and otherwise by
+ * the values that tell them apart. */
+static void write_draw(struct writer *self, const char *title, int bystander,
+                       const struct transition *outcomes, int count)
+{
+    bool are_actions = true;
+    for (int i = 0; i < count; i++)
+        are_actions &= outcomes[i].action >= 0;
+    struct set *open = are_actions ? NULL : open_variables(self, outcomes, count);
     fputc('c', self->out);
-    gambit_write_string(self->out, names_at(&self->request->model->agent_names, agent));
+    gambit_write_string(
+        self->out, are_actions ? names_at(&self->request->model->agent_names, bystander) : title);
     fprintf(self->out, " %d \"\" {", ++self->chance_sets);
-    for (int i = 1; i <= *options; i++) {
-        gambit_write_string(self->out, action_name(self, agent, options[i]));
-        fprintf(self->out, " 1/%d", *options);
+    for (int i = 0; i < count; i++) {
+        if (are_actions)
+            gambit_write_string(self->out, action_name(self, bystander, outcomes[i].action));
+        else
+            write_values(self->out, self, open, outcomes[i].target);
+        fprintf(self->out, " %s", names_at(&self->lookahead.chances, outcomes[i].chance));
     }
     fputs(" } 0\n", self->out);
+    free(open);
 }
 
 static void write_step(struct writer *self, int step, int state);
 
-/* The rest of a step, from an agent on. `move` has the digits of those before it. */
-static void write_moves(struct writer *self, int step, int agent, int move, int weight)
+static void write_outcomes(struct writer *self, int step, int move)
 {
     const int state = self->state_at[step];
+    int count = 0;
+    const struct transition *outcomes = lookahead_outcomes(&self->lookahead, state, move, &count);
+    if (count > 1)
+        write_draw(self, "", self->lookahead.menus.items[state].bystander, outcomes, count);
+    for (int i = 0; i < count && !self->has_stopped; i++)
+        write_step(self, step + 1, outcomes[i].target);
+}
+
+/* The rest of a step, from an agent on. `move` has the digits of the players before it. */
+static void write_moves(struct writer *self, int step, int agent, int move, int weight)
+{
     const int agents = self->request->model->agents.count;
-    const int *options = lookahead_options(&self->lookahead, state, agent);
-    /* An agent with a single option gets no node. */
-    for (; agent < agents && *options == 1; agent++, options += 2)
-        self->players[agent].action_at[step] = options[1];
+    const int *options = lookahead_options(&self->lookahead, self->state_at[step], agent);
+    /* A player with a single option gets no node. */
+    for (; agent < agents && (*options == 1 || !self->players[agent].number);
+         agent++, options += 1 + *options)
+        if (self->players[agent].number)
+            self->players[agent].action_at[step] = options[1];
     if (agent == agents) {
-        const int first = self->lookahead.graph->first_move.items[state];
-        write_step(self, step + 1, self->lookahead.graph->targets.items[first + move]);
+        write_outcomes(self, step, move);
         return;
     }
-    if (self->players[agent].number)
-        write_choice(self, agent, step, options);
-    else
-        write_draw(self, agent, options);
+    write_choice(self, agent, step, options);
     for (int i = 0; i < *options && !self->has_stopped; i++) {
         self->players[agent].action_at[step] = options[1 + i];
         write_moves(self, step, agent + 1, move + i * weight, weight * *options);
     }
-}
-
-static int extend(struct player *player, int history, int news)
-{
-    return map_intern(&player->histories, map_pair(history, news), player->histories.count + 1);
 }
 
 static void write_step(struct writer *self, int step, int state)
@@ -171,39 +228,27 @@ static void write_step(struct writer *self, int step, int state)
     self->state_at[step] = state;
     SET_EACH(agent, self->request->players) {
         struct player *player = &self->players[agent];
-        const int past =
-            step ? extend(player, player->history_at[step - 1], player->action_at[step - 1]) : 0;
-        player->history_at[step] = extend(player, past, player->observer.observations[state]);
+        player->past_at[step] = step
+                                    ? observer_past(&player->observer, player->history_at[step - 1],
+                                                    player->action_at[step - 1])
+                                    : 0;
+        player->history_at[step] =
+            observer_history(&player->observer, player->past_at[step], state);
     }
     write_moves(self, step, 0, 0, 1);
 }
 
-/* A start is named by the values that are not the same in all of them. */
 static void write_starts(struct writer *self)
 {
-    const struct model *model = self->request->model;
-    const struct states *states = &self->lookahead.graph->states;
-    struct set *open = set_new(model->variables.count);
-    for (int start = 1; start < self->lookahead.graph->starts.count; start++)
-        for (int i = 0; i < model->variables.count; i++)
-            if (!model->variables.items[i].is_derived &&
-                variable_get(&model->variables.items[i], states_at(states, start)) !=
-                    variable_get(&model->variables.items[i], states_at(states, 0)))
-                set_add(open, i);
-    fprintf(self->out, "c \"start\" %d \"\" {", ++self->chance_sets);
-    for (int start = 0; start < self->lookahead.graph->starts.count; start++) {
-        struct text_builder builder;
-        FILE *name = text_begin(&builder);
-        SET_EACH(i, open) {
-            fputs(i == set_next(open, 0) ? "" : FEATURE_JOINT, name);
-            feature_write_value(name, model, i,
-                                variable_get(&model->variables.items[i], states_at(states, start)));
-        }
-        write_built(self->out, &builder);
-        fprintf(self->out, " 1/%d", self->lookahead.graph->starts.count);
-    }
-    fputs(" } 0\n", self->out);
-    free(open);
+    const int count = self->lookahead.starts;
+    char *text = text_format("1/%d", count);
+    const int chance = names_intern(&self->lookahead.chances, text);
+    struct transition *starts = memory_new(count, sizeof(*starts));
+    for (int start = 0; start < count; start++)
+        starts[start] = (struct transition){.target = start, .chance = chance, .action = -1};
+    write_draw(self, "start", -1, starts, count);
+    free(starts);
+    free(text);
 }
 
 static char *write_text(struct writer *self, struct error *error)
@@ -213,7 +258,7 @@ static char *write_text(struct writer *self, struct error *error)
     struct text_builder builder;
     self->out = text_begin(&builder);
     self->state_at = memory_new(request->horizon, sizeof(int));
-    self->outcomes = memory_new(self->lookahead.graph->states.count, sizeof(int));
+    self->outcomes = memory_new(self->lookahead.states.count, sizeof(int));
     self->players = memory_new(agents, sizeof(struct player));
 
     fputs("EFG 2 R", self->out);
@@ -221,18 +266,20 @@ static char *write_text(struct writer *self, struct error *error)
     fputs(" {", self->out);
     for (int agent = 0, count = 0; agent < agents; agent++) {
         struct player *player = &self->players[agent];
-        player->action_at = memory_new(request->horizon, sizeof(int));
         if (!set_has(request->players, agent))
             continue;
         player->number = ++count;
-        player->observer = observer_new(&self->lookahead, agent);
+        player->observer = observer_new(&self->lookahead, agent, request->horizon);
+        player->past_at = memory_new(request->horizon, sizeof(int));
+        player->action_at = memory_new(request->horizon, sizeof(int));
         player->history_at = memory_new(request->horizon, sizeof(int));
         gambit_write_string(self->out, names_at(&request->model->agent_names, agent));
     }
     fputs(" }\n\"" GAMBIT_NODES_OBSERVE "\"\n", self->out);
-    if (self->lookahead.graph->starts.count > 1)
+    self->has_stopped = watchdog_poll();
+    if (self->lookahead.starts > 1)
         write_starts(self);
-    for (int start = 0; start < self->lookahead.graph->starts.count && !self->has_stopped; start++)
+    for (int start = 0; start < self->lookahead.starts && !self->has_stopped; start++)
         write_step(self, 0, start);
     if (is_too_long(self)) {
         error_set(error, "the tree would take more than %d MB as text; try a nearer horizon",
@@ -243,8 +290,8 @@ static char *write_text(struct writer *self, struct error *error)
     for (int agent = 0; agent < agents; agent++) {
         struct player *player = &self->players[agent];
         observer_free(&player->observer);
-        map_free(&player->histories);
         map_free(&player->sets);
+        free(player->past_at);
         free(player->history_at);
         free(player->action_at);
     }
@@ -262,9 +309,8 @@ static char *write_text(struct writer *self, struct error *error)
 char *unroll(const struct unrolling *request, struct error *error)
 {
     struct writer writer = {.request = request};
-    char *text = lookahead_explore(&writer.lookahead, request->model, request->horizon, error)
-                     ? write_text(&writer, error)
-                     : NULL;
+    char *text =
+        lookahead_explore(&writer.lookahead, request, error) ? write_text(&writer, error) : NULL;
     lookahead_free(&writer.lookahead);
     return text;
 }
