@@ -95,8 +95,17 @@ static bool require_type(const struct scope *scope, const struct node *node, enu
 int prism_compile(struct scope *scope, const struct node *node, enum value_type type)
 {
     const struct typed_code found = compile(scope, node);
-    return found.code != NO_CODE && require_type(scope, node, found.type, type) ? found.code
-                                                                                : NO_CODE;
+    if (found.code == NO_CODE || !require_type(scope, node, found.type, type))
+        return NO_CODE;
+
+    /* This bounds the work of a step, which cannot be stopped halfway. */
+    if (scope->labels == LABELS_NONE)
+        scope->game->expanded += scope->game->code.items[found.code].size;
+    if (scope->game->expanded <= PRISM_MAX_EXPANDED)
+        return found.code;
+    node_fail(node, scope->error, "with formulas expanded, a model may have at most %d operations",
+              PRISM_MAX_EXPANDED);
+    return NO_CODE;
 }
 
 bool prism_evaluate(struct scope *scope, const struct node *node, enum value_type type,
@@ -133,9 +142,12 @@ static struct typed_code meaning_of(struct scope *scope, struct symbols *symbols
     struct symbol *symbol = &symbols->list.items[number];
     const enum definition_kind kind = symbol->definition.kind;
     const bool is_renamed = kind == DEFINES_FORMULA && scope->renaming;
-    struct typed_code *meaning = is_renamed ? &scope->formulas[number] : &symbol->meaning;
-    if (meaning->code != NO_CODE)
-        return *meaning;
+    struct typed_code meaning = symbol->meaning;
+    if (is_renamed)
+        meaning = (struct typed_code){.code = map_find(&scope->formulas, number),
+                                      .type = map_find(&scope->types, number)};
+    if (meaning.code != NO_CODE)
+        return meaning;
     if (kind == DEFINES_VARIABLE || symbol->is_open) {
         node_fail(use, scope->error, "'%s' is %s", names_at(&symbols->names, number),
                   symbol->is_open ? "defined in terms of itself"
@@ -147,9 +159,15 @@ static struct typed_code meaning_of(struct scope *scope, struct symbols *symbols
                           .labels = kind == DEFINES_LABEL ? LABELS_QUOTED : LABELS_NONE,
                           .depth = scope->depth};
     symbol->is_open = true;
-    *meaning = work_out(is_renamed ? scope : &plain, &symbol->definition);
+    meaning = work_out(is_renamed ? scope : &plain, &symbol->definition);
     symbol->is_open = false;
-    return *meaning;
+    if (!is_renamed) {
+        symbol->meaning = meaning;
+    } else if (meaning.code != NO_CODE) {
+        map_intern(&scope->formulas, number, meaning.code);
+        map_intern(&scope->types, number, meaning.type);
+    }
+    return meaning;
 }
 
 bool prism_define(struct prism_game *self, enum definition_kind kind, struct error *error)
@@ -361,10 +379,11 @@ static struct typed_code compile(struct scope *scope, const struct node *node)
         scope->depth--;
         if (whole.code == NO_CODE)
             return FAILED;
-        if (code->count > PRISM_MAX_OPERATIONS ||
-            code->items[whole.code].size > PRISM_MAX_OPERATIONS) {
-            node_fail(node, scope->error,
-                      "with formulas expanded, there may be at most %d operations",
+        const bool is_full = code->count > PRISM_MAX_OPERATIONS;
+        if (is_full || code->items[whole.code].size > PRISM_MAX_OPERATIONS) {
+            node_fail(node, scope->error, "%s may have at most %d operations",
+                      is_full ? "with modules copied, a model"
+                              : "with formulas expanded, an expression",
                       PRISM_MAX_OPERATIONS);
             return FAILED;
         }

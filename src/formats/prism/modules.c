@@ -102,18 +102,9 @@ static bool declare_modules(struct builder *self)
     for (int i = 0; i < count; i++)
         if (!intern_new(&game->modules, self->source->modules.items[i].name, "module", self->error))
             return false;
-
-    /* Only what is declared outside the modules can be a formula. */
-    const int outside = game->symbols.list.count;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         if (!declare_module(self, i))
             return false;
-        if (!self->scopes[i].renaming)
-            continue;
-        self->scopes[i].formulas = memory_new(outside, sizeof(struct typed_code));
-        for (int symbol = 0; symbol < outside; symbol++)
-            self->scopes[i].formulas[symbol].code = NO_CODE;
-    }
     return true;
 }
 
@@ -414,7 +405,8 @@ bool prism_build(struct prism_game *self, const struct prism_source *source, str
                           build_commands(&builder) && build_rewards(&builder);
     for (int i = 0; i < count; i++) {
         names_free(&builder.scopes[i].renamed);
-        free(builder.scopes[i].formulas);
+        map_free(&builder.scopes[i].formulas);
+        map_free(&builder.scopes[i].types);
     }
     free(builder.scopes);
     free(builder.bodies);

@@ -1,5 +1,5 @@
 /* The declarations of PRISM's model and property files, by recursive descent. The dialect reads
- * their expressions. Keywords are matched exactly, since `Init` is a name. */
+ * their expressions. */
 #include <ctype.h>
 
 #include "source.h"
@@ -28,13 +28,6 @@ static const struct model_keyword {
     {.text = "observables", .refused = "a partially observable model"},
     {.text = "observable", .refused = "a partially observable model"},
 };
-
-static bool accept(struct words *words, const char *keyword)
-{
-    const bool found = word_is_exactly(words->next, keyword);
-    words->next += found;
-    return found;
-}
 
 static bool refuse(struct words *words, const char *what)
 {
@@ -70,7 +63,7 @@ static struct node *parse_until(struct parser *self, const char *sign)
 static bool parse_end(struct parser *self)
 {
     struct words *words = self->words;
-    if (accept(words, ";"))
+    if (take(words, ";"))
         return true;
     struct word gap = words->next[-1];
     if (gap.line == words->next->line)
@@ -92,15 +85,15 @@ static bool parse_definition(struct prism_source *source, struct parser *self)
 {
     struct words *words = self->words;
     struct definition definition = {.kind = DEFINES_CONSTANT, .type = VALUE_DOUBLE};
-    if (accept(words, "formula"))
+    if (take(words, "formula"))
         definition.kind = DEFINES_FORMULA;
-    else if (accept(words, "label"))
+    else if (take(words, "label"))
         definition.kind = DEFINES_LABEL;
-    else if (!accept(words, "const"))
+    else if (!take(words, "const"))
         words->next++;
-    else if (accept(words, "bool"))
+    else if (take(words, "bool"))
         definition.type = VALUE_BOOL;
-    else if (accept(words, "int") || !accept(words, "double"))
+    else if (take(words, "int") || !take(words, "double"))
         definition.type = VALUE_INT;
 
     definition.name = definition.kind == DEFINES_LABEL
@@ -126,17 +119,17 @@ static bool parse_variable(definition_list *variables, struct parser *self)
         return false;
     if (word_is_exactly(words->next, "clock"))
         return refuse(words, "a timed model");
-    if (accept(words, "bool")) {
+    if (take(words, "bool")) {
         variable.type = VALUE_BOOL;
-    } else if (accept(words, "[")) {
+    } else if (take(words, "[")) {
         variable.low = parse_until(self, "..");
         variable.high = variable.low ? parse_until(self, "]") : NULL;
         if (!variable.high)
             return false;
-    } else if (!accept(words, "int")) {
+    } else if (!take(words, "int")) {
         return words_expected(words, "a range such as [0..5], 'bool' or 'int'");
     }
-    if (accept(words, "init")) {
+    if (take(words, "init")) {
         variable.value = parse_term(self);
         if (!variable.value)
             return false;
@@ -149,7 +142,7 @@ static bool parse_variable(definition_list *variables, struct parser *self)
 static bool parse_action(struct parser *self, const struct node **action)
 {
     struct words *words = self->words;
-    if (accept(words, "]"))
+    if (take(words, "]"))
         return true;
     *action = parse_word(self, WORD_NAME, "an action or ']'");
     if (*action && word_is(words->next, ","))
@@ -160,7 +153,7 @@ static bool parse_action(struct parser *self, const struct node **action)
 static struct node *parse_assignment(struct parser *self)
 {
     struct words *words = self->words;
-    if (!accept(words, "("))
+    if (!take(words, "("))
         return parser_expected(self, "an update such as (x'=1)");
     struct node *node = parse_identifier(self);
     if (!node || !words_expect(words, "'") || !words_expect(words, "="))
@@ -179,11 +172,11 @@ static struct node *parse_branch(struct parser *self, bool is_certain)
     struct node *branch = node_new(self, NODE_ALL, words->next);
     branch = node_add(self, branch,
                       is_certain ? node_new(self, NODE_ANY, words->next) : parse_until(self, ":"));
-    if (!branch || accept(words, "true"))
+    if (!branch || take(words, "true"))
         return branch;
     do
         branch = node_add(self, branch, parse_assignment(self));
-    while (branch && accept(words, "&"));
+    while (branch && take(words, "&"));
     return branch;
 }
 
@@ -209,7 +202,7 @@ static bool parse_command(struct written_module *module, struct parser *self)
     do {
         if (!node_add(self, whole, parse_branch(self, is_certain)))
             return false;
-    } while (!is_certain && accept(words, "+"));
+    } while (!is_certain && take(words, "+"));
     LIST_PUSH(module->commands, command);
     return parse_end(self);
 }
@@ -225,7 +218,7 @@ static bool parse_renaming(struct written_module *module, struct parser *self)
         if (!node_add(self, base, parse_identifier(self)) || !words_expect(words, "=") ||
             !node_add(self, base, parse_identifier(self)))
             return false;
-    } while (accept(words, ","));
+    } while (take(words, ","));
     return words_expect(words, "]") && words_expect(words, "endmodule");
 }
 
@@ -237,9 +230,9 @@ static bool parse_module(struct prism_source *source, struct parser *self)
     module->name = parse_identifier(self);
     if (!module->name)
         return false;
-    if (accept(words, "="))
+    if (take(words, "="))
         return parse_renaming(module, self);
-    while (!accept(words, "endmodule")) {
+    while (!take(words, "endmodule")) {
         if (word_is_exactly(words->next, "invariant"))
             return refuse(words, "a timed model");
         const bool is_command = word_is(words->next, "[");
@@ -253,7 +246,7 @@ static bool parse_module(struct prism_source *source, struct parser *self)
 
 static struct node *parse_holding(struct parser *self)
 {
-    if (!accept(self->words, "["))
+    if (!take(self->words, "["))
         return parse_word(self, WORD_NAME, "a module or an [action]");
     struct node *action = parse_word(self, WORD_NAME, "an action");
     if (action)
@@ -267,7 +260,7 @@ static bool parse_player(struct prism_source *source, struct parser *self)
     if (!player)
         return false;
     LIST_PUSH(source->players, player);
-    return accept(self->words, "endplayer") ||
+    return take(self->words, "endplayer") ||
            (parse_list(self, player, parse_holding) && words_expect(self->words, "endplayer"));
 }
 
@@ -281,9 +274,9 @@ static bool parse_rewards(struct prism_source *source, struct parser *self)
         return false;
     name->name = is_named ? name->name : "";
     LIST_PUSH(source->structures, name);
-    while (!accept(words, "endrewards")) {
+    while (!take(words, "endrewards")) {
         struct written_reward reward = {.structure = source->structures.count - 1,
-                                        .is_for_moves = accept(words, "[")};
+                                        .is_for_moves = take(words, "[")};
         if (reward.is_for_moves && !parse_action(self, &reward.action))
             return false;
         reward.guard = parse_until(self, ":");
@@ -318,20 +311,20 @@ static bool parse_declaration(struct prism_source *source, struct parser *self)
     struct words *words = self->words;
     if (begins_definition(words->next))
         return parse_definition(source, self) && parse_end(self);
-    if (accept(words, "global"))
+    if (take(words, "global"))
         return parse_variable(&source->definitions, self);
-    if (accept(words, "module"))
+    if (take(words, "module"))
         return parse_module(source, self);
-    if (accept(words, "player"))
+    if (take(words, "player"))
         return parse_player(source, self);
-    if (accept(words, "rewards"))
+    if (take(words, "rewards"))
         return parse_rewards(source, self);
     if (word_is_exactly(words->next, "system")) {
         error_set(words->error, "`system ... endsystem` is not read; without it, all modules run "
                                 "in parallel and share their actions");
         return words_refuse(words, words->next);
     }
-    if (!accept(words, "init"))
+    if (!take(words, "init"))
         return parse_model_type(source, words);
     if (source->starts)
         return words_fail(words, words->next - 1, "there is a second `init ... endinit`");
@@ -371,7 +364,7 @@ bool prism_parse_properties(struct prism_source *source, struct parser *parser)
 {
     struct words *words = parser->words;
     while (words->next->kind != WORD_END) {
-        if (accept(words, ";"))
+        if (take(words, ";"))
             continue;
         if (begins_definition(words->next) ? !parse_definition(source, parser)
                                            : !parse_property(source, parser))

@@ -4,12 +4,14 @@
 #define ENTENTE_FORMATS_PRISM_PROGRAM_H
 
 #include "code.h"
+#include "entente/base/map.h"
 #include "entente/formats/prism.h"
 #include "source.h"
 
 enum {
     PRISM_MAX_VARIABLES = 10000,
     PRISM_MAX_OPERATIONS = 2000000, /* of all expressions; and of one, with formulas expanded */
+    PRISM_MAX_EXPANDED = 50000000,  /* of all expressions, with formulas expanded */
     PRISM_MAX_STARTS = 1000000,
     PRISM_MAX_OUTCOMES = 1000000, /* of one state */
     PRISM_MAX_WORDS = 1 << 24,    /* of all the starts, or of the outcomes of one state */
@@ -83,6 +85,7 @@ struct prism_game {
     enum prism_type type;
     LIST(struct prism_text *) texts;
     op_list code;
+    double expanded; /* the sizes of all expressions so far */
     struct symbols symbols, labels;
     json_t *parameters;
 
@@ -118,7 +121,8 @@ struct scope {
 
     const struct node *renaming; /* a copied module's base, or NULL */
     struct names renamed;        /* its old names */
-    struct typed_code *formulas; /* what each symbol that is a formula means in the copy */
+    struct map formulas;         /* the code of each that the copy has used, by its symbol */
+    struct map types;            /* likewise */
     int depth;
 };
 

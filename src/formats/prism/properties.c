@@ -28,13 +28,6 @@ static bool refuse_for(const struct reader *self, const char *reason)
     return false;
 }
 
-static bool accept(struct words *words, const char *keyword)
-{
-    const bool found = word_is_exactly(words->next, keyword);
-    words->next += found;
-    return found;
-}
-
 /* What an operator is called, unless it is a P, an R or a coalition. */
 static const char *operator_name(const struct word *word)
 {
@@ -99,7 +92,7 @@ static bool read_coalition(struct reader *self)
          word++)
         if (word_is(word, ":"))
             return refuse(self, "an equilibrium of several coalitions");
-    if (accept(words, "*")) {
+    if (take(words, "*")) {
         add_everyone(self->query->coalition);
     } else if (!word_is(words->next, ">>")) {
         do {
@@ -107,7 +100,7 @@ static bool read_coalition(struct reader *self)
             if (player < 0)
                 return false;
             set_add(self->query->coalition, player);
-        } while (accept(words, ","));
+        } while (take(words, ","));
     }
     return words_expect(words, ">>");
 }
@@ -118,7 +111,7 @@ static bool read_structure(struct reader *self)
     if (word_is(words->next, "("))
         return refuse(self, "a reward operator with a modifier in parentheses");
     self->query->reward = 0;
-    if (!accept(words, "{"))
+    if (!take(words, "{"))
         return self->game->rewards.count > 0 ||
                words_fail(words, words->next - 1, "the model has no rewards");
     self->query->reward = read_member(self, &self->game->structures, "reward structure");
@@ -137,10 +130,10 @@ static bool read_threshold(struct reader *self)
         [SIGN_AT_LEAST] = ">=", [SIGN_ABOVE] = ">", [SIGN_AT_MOST] = "<=", [SIGN_BELOW] = "<"};
     struct words *words = self->words;
     struct chance_query *query = self->query;
-    if (accept(words, "="))
+    if (take(words, "="))
         return words_expect(words, "?");
     for (enum comparison_sign sign = SIGN_AT_LEAST; sign <= SIGN_BELOW; sign++) {
-        if (!accept(words, signs[sign]))
+        if (!take(words, signs[sign]))
             continue;
         const struct word *word = words->next;
         query->sign = sign;
@@ -161,7 +154,7 @@ static bool read_operator(struct reader *self)
 {
     struct words *words = self->words;
     struct chance_query *query = self->query;
-    const bool has_coalition = accept(words, "<<");
+    const bool has_coalition = take(words, "<<");
     if (has_coalition && !read_coalition(self))
         return false;
     if (operator_name(words->next))
@@ -263,16 +256,14 @@ static const char *path_refusal(const struct reader *self, const struct word *fi
 static bool read_steps(struct reader *self)
 {
     struct words *words = self->words;
-    const bool is_strict = accept(words, "<");
-    if (!is_strict && !accept(words, "<="))
+    const bool is_strict = take(words, "<");
+    if (!is_strict && !take(words, "<="))
         return true;
-    const struct word *word = words->next;
     double steps = 0;
     if (!read_constant(self, VALUE_INT, &steps))
         return false;
     self->query->steps = (long)steps - is_strict;
-    return self->query->steps >= 0 ||
-           words_fail(words, word, "no number of steps is within this bound");
+    return self->query->steps >= 0 || refuse_for(self, "no number of steps is within its bound");
 }
 
 static bool read_condition(struct reader *self, int *condition)
@@ -290,7 +281,7 @@ static bool read_path(struct reader *self)
     if (!words_expect(words, "["))
         return false;
     while (word_is(words->next, "(") && prism_closing(words->next) == end - 1) {
-        if (words->next->kind == WORD_END || !words_descend(words))
+        if (!words_descend(words))
             return false;
         words->next++;
         end--;
@@ -300,11 +291,11 @@ static bool read_path(struct reader *self)
     refusal = refusal ? refusal : path_refusal(self, words->next, end);
     if (refusal)
         return refuse(self, refusal);
-    query->is_safety = accept(words, "G");
-    if (!query->is_safety && !accept(words, "F")) {
+    query->is_safety = take(words, "G");
+    if (!query->is_safety && !take(words, "F")) {
         if (!read_condition(self, &query->safe))
             return false;
-        if (!accept(words, "U"))
+        if (!take(words, "U"))
             return words_expected(words, "an operator or 'U'");
     }
     if (!read_steps(self) ||

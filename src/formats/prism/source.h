@@ -59,6 +59,14 @@ struct prism_source {
     LIST(struct written_property) properties;
 };
 
+/* As `words_accept`, but letter case counts, since `Init` is a name. */
+static inline bool take(struct words *words, const char *keyword)
+{
+    const bool found = word_is_exactly(words->next, keyword);
+    words->next += found;
+    return found;
+}
+
 /* These add to a source, which the caller frees in any case. Errors are left in the words. */
 bool prism_parse_model(struct prism_source *source, struct parser *parser);
 bool prism_parse_properties(struct prism_source *source, struct parser *parser);

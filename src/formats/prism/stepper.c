@@ -12,7 +12,7 @@
 
 #include "program.h"
 
-static const double SUM_TOLERANCE = 1e-5; /* as in PRISM */
+static const double SUM_TOLERANCE = 1e-5;
 static const double ROUNDING = 1e-13;
 
 struct choice {
