@@ -67,7 +67,7 @@ static void write_effect(FILE *out, const struct effect *effect)
         fprintf(out, "x%d := (x%d + %d) mod 3", x, x, n);
     else if (effect->shape == EACH)
         fprintf(out, "chance {each d: 0..x%d. 1 / (x%d + 1): x%d := d}", n, n, x);
-    if (!effect->first)
+    if (effect->shape < IF || effect->shape == EACH)
         return;
     if (effect->shape == IF)
         fprintf(out, "(if x%d = %d then (", x, n);
@@ -78,11 +78,11 @@ static void write_effect(FILE *out, const struct effect *effect)
     else if (effect->shape == WEIGHTS)
         fprintf(out, "weights {x%d: ", x);
     write_effect(out, effect->first);
-    static const char *const middles[] = {[IF] = ") else (",
-                                          [BOTH] = ", ",
-                                          [PERCENT] = " | else: ",
-                                          [BY_STATE] = " | else: ",
-                                          [WEIGHTS] = " | 1.5: "};
+    static const char *const middles[SHAPES] = {[IF] = ") else (",
+                                                [BOTH] = ", ",
+                                                [PERCENT] = " | else: ",
+                                                [BY_STATE] = " | else: ",
+                                                [WEIGHTS] = " | 1.5: "};
     fputs(middles[effect->shape], out);
     write_effect(out, effect->second);
     fputs(effect->shape == IF ? "))" : effect->shape == BOTH ? "" : "}", out);

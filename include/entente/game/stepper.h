@@ -8,6 +8,15 @@
 
 enum { STEPPER_MAX_OUTCOMES = 1000000 };
 
+/* An enabled line of a lottery. Successors are numbered with a digit for each block that can make
+ * several changes, and the line leads to those in which its block's digit is `change`. */
+struct ticket {
+    int stride, changes, change;
+    int first_factor;
+    double chance;
+    bool is_last; /* of its block */
+};
+
 struct stepper {
     struct model *model;
     uint64_t *state;

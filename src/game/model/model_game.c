@@ -123,7 +123,8 @@ static void add_turns(struct stepper *stepper, int agent, struct moves *moves)
     memset(stepper->actions, 0, model->agents.count * sizeof(int));
     if (agent == NOBODY) {
         moves_add(moves, model_waiting_label(model), stepper->state, words);
-        moves->fault = stepper_hazard(stepper, stepper->actions);
+        if (model->hazards.count > 0 && stepper_follow(stepper, stepper->actions) == 0)
+            moves->fault = stepper_hazard(stepper, stepper->actions);
         return;
     }
     const int_list *allowed = &model->agents.items[agent].allowed;
