@@ -163,7 +163,7 @@ static bool solve_directly(struct component *self, struct valuation *report)
     if (!self->direct) {
         estimate_publish(&self->estimates[LOWER], self->game);
         estimate_publish(&self->estimates[UPPER], self->game);
-        self->direct = direct_new(self->game);
+        self->direct = direct_solver_new(self->game);
     }
     const enum direct_news news = direct_step(self->direct, self->estimates, &report->stage);
     self->is_direct_over = news == DIRECT_OVER;

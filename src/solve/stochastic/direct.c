@@ -26,7 +26,7 @@ struct direct {
     struct fractions fractions;
 };
 
-struct direct *direct_new(const struct subgame *game)
+struct direct *direct_solver_new(const struct subgame *game)
 {
     return memory_copy(&(struct direct){.game = game, .bound = game->bounds->inner}, 1,
                        sizeof(struct direct));

@@ -6,7 +6,7 @@
 
 enum direct_news { DIRECT_PENDING, DIRECT_TIGHTENED, DIRECT_OVER };
 
-struct direct *direct_new(const struct subgame *game);
+struct direct *direct_solver_new(const struct subgame *game);
 void direct_free(struct direct *self);
 
 /* Does a little work, which may tighten the estimates. It names that work in `stage`. */
