@@ -182,8 +182,9 @@ static bool read_operator(struct reader *self)
     query->minimizes =
         direction == LEAST || query->sign == SIGN_AT_MOST || query->sign == SIGN_BELOW;
 
-    /* In an MDP a bound must hold under every strategy, so the scheduler opposes it. */
-    if (!has_coalition && (self->game->type == PRISM_SMG || query->sign == SIGN_NONE))
+    /* Without a coalition, a bound must hold under all strategies, so everyone opposes it. In an
+     * MDP, `max` and `min` are always the scheduler's. */
+    if (query->sign == SIGN_NONE && (!has_coalition || self->game->type == PRISM_MDP))
         add_everyone(query->coalition);
     return true;
 }
