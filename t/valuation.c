@@ -4,6 +4,8 @@
 #include <gmp.h>
 #include <math.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "entente/base/guard.h"
 #include "entente/base/random.h"
@@ -600,6 +602,228 @@ static void test_warm_starts(uint64_t seed)
     trial_free(&trial);
 }
 
+/* Plain value iteration, long enough for a game that mixes fast: from below for a probability, and
+ * for a reward from above. Infinite values are taken from the valuation. If it is a `player`, the
+ * side that wants the target keeps to its strategy. */
+static double *iterated_values(const struct trial *trial, const struct valuation *valuation,
+                               bool is_player)
+{
+    const struct chance_graph *graph = trial->graph;
+    const double *rewards = trial->question.rewards;
+    double *values = memory_new(graph->states.count, sizeof(*values));
+    for (int state = 0; state < graph->states.count; state++)
+        values[state] = set_has(trial->target, state) ? !rewards
+                        : rewards                     ? fmax(1e9, valuation->state_lower[state])
+                                                      : 0;
+    double change = 1;
+    for (int sweep = 0; change > 1e-14 && EXPECT(sweep < MOST_STEPS); sweep++) {
+        change = 0;
+        for (int state = graph->states.count - 1; state >= 0; state--) {
+            if (set_has(trial->target, state) || !set_has(trial->safe, state) ||
+                isinf(values[state]))
+                continue;
+            const bool is_most = maximizes(trial, state);
+            double best = NAN;
+            for (int choice = graph->first_choice.items[state];
+                 choice < graph->first_choice.items[state + 1]; choice++) {
+                double worth = rewards ? rewards[choice] : 0;
+                for (int i = graph->first_outcome.items[choice];
+                     i < graph->first_outcome.items[choice + 1]; i++)
+                    worth += graph->chances.items[i] * values[graph->targets.items[i]];
+                if (!is_player || is_most != !rewards ||
+                    choice == valuation_choice(valuation, state, -1))
+                    best = is_most ? fmax(best, worth) : fmin(best, worth);
+            }
+            change = fmax(change, fabs(best - values[state]) / (1 + best));
+            values[state] = best;
+        }
+    }
+    return values;
+}
+
+static void test_larger_games(uint64_t seed)
+{
+    struct random random = {seed};
+    struct trial trial = sample_trial(&random, seed % 2, random_between(&random, 20, 300), 3);
+    trial.question.keeps_strategies = true;
+    struct valuation *valuation = solve(&trial, NULL);
+    for (int is_player = 0; is_player < 2; is_player++) {
+        double *values = iterated_values(&trial, valuation, is_player);
+        for (int state = 0; state < trial.graph->states.count; state++) {
+            EXPECT(is_close(valuation->state_lower[state], valuation->state_upper[state], 1e-6));
+            EXPECT(values[state] >= valuation->state_lower[state] * (1 - 1e-9) - 1e-9);
+            EXPECT(values[state] <= valuation->state_upper[state] * (1 + 1e-9) + 1e-9);
+        }
+        free(values);
+    }
+    valuation_free(valuation);
+    trial_free(&trial);
+}
+
+static void check_fraction(struct trial *trial, long numerator, long denominator)
+{
+    mpq_t value;
+    mpq_init(value);
+    mpq_set_si(value, numerator, denominator);
+    mpq_canonicalize(value);
+    struct valuation *valuation = solve(trial, NULL);
+    EXPECT(is_between(value, valuation->lower, valuation->upper));
+    EXPECT(is_close(valuation->lower, valuation->upper, trial->question.precision));
+    valuation_free(valuation);
+    check_side(trial, NULL, (double)numerator / (double)denominator, SIDE_ON);
+    trial->question.threshold = NAN;
+    mpq_clear(value);
+}
+
+/* From the middle a play enters one of two arms, and at each step along it falls back with chance
+ * 1/2. So it ends after some 2^length steps, on the side that it entered last. */
+static struct table *two_arms(int length, bool has_choice)
+{
+    struct table *table = table_new(2 * length + 1);
+    for (int label = 0; label <= has_choice; label++) {
+        add(table, 0, label, 1, 3 + label);
+        add(table, 0, label, 2, 7 - label);
+    }
+    for (int state = 1; state <= 2 * length - 2; state++) {
+        add(table, state, 0, state + 2, 1);
+        add(table, state, 0, 0, 1);
+    }
+    return table;
+}
+
+static void test_two_arms(uint64_t seed)
+{
+    static const int lengths[] = {20, 100, 1200};
+    struct trial trial = trial_of(two_arms(lengths[seed % 3], seed > 3));
+    check_fraction(&trial, seed > 3 ? 6 : 7, 10);
+    set_add(trial.maximizers, 0);
+    check_fraction(&trial, 7, 10);
+    trial_free(&trial);
+}
+
+/* A gambler may bet fairly, bet at bad odds, or wait. The rows are rotated so that the first is the
+ * start, and the last the target. */
+static void test_gamblers_ruin(uint64_t seed)
+{
+    const int goal = 300 * (int)seed;
+    const int start = goal / 3;
+    struct table *table = table_new(goal + 1);
+    for (int money = 1; money < goal; money++) {
+        const int row = (money + goal - start) % goal;
+        for (int label = 0; label < 2; label++) {
+            add(table, row, label, money + 1 == goal ? goal : (row + 1) % goal, 1);
+            add(table, row, label, (row + goal - 1) % goal, 2 - label);
+        }
+        add(table, row, 2, row, 1);
+    }
+    struct trial trial = trial_of(table);
+    set_add(trial.maximizers, 0);
+    check_fraction(&trial, start, goal);
+    trial_free(&trial);
+}
+
+/* One toss, whose chance of the target is given. */
+static void check_toss(double chance, double threshold, long steps, enum side_of_threshold side)
+{
+    struct table *table = table_new(3);
+    add(table, 0, 0, 2, 1);
+    add(table, 0, 0, 1, 1);
+    struct trial trial = trial_of(table);
+    trial.graph->chances.items[0] = chance;
+    trial.graph->chances.items[1] = 1 - chance;
+    trial.question.steps = steps;
+    check_side(&trial, NULL, threshold, side);
+    trial_free(&trial);
+}
+
+static void test_rounded_chances(uint64_t seed)
+{
+    const long steps = seed == 1 ? -1 : 3;
+    check_toss(1 - 0.7, 0.3, steps, SIDE_ON);
+    check_toss(1 - 0.9999, 0.0001, steps, SIDE_ON);
+    check_toss(0.0001, 1 - 0.9999, steps, SIDE_ON);
+    check_toss(0.37 * 0.37 * 0.37 * 0.37, 0.01874161, steps, SIDE_ON);
+    check_toss(1 / 3.0, 0.333333333333333, steps, SIDE_ABOVE);
+    check_toss(2 / 3.0, 0.666666666666667, steps, SIDE_BELOW);
+    check_toss(1e-30, 2e-30, steps, SIDE_BELOW);
+    check_toss(1e-300, 0, steps, SIDE_ABOVE);
+    check_toss(sqrt(0.5), sqrt(0.5), steps, SIDE_TOO_CLOSE);
+}
+
+static void test_unreachable_precision(uint64_t seed)
+{
+    struct trial trial = trial_of(two_arms(5, seed > 1));
+    trial.question.precision = 1e-18;
+    struct valuation *valuation = valuation_new(trial.graph, &trial.question);
+    for (int step = 0; !valuation_step(valuation) && EXPECT(step < MOST_STEPS); step++)
+        continue;
+    EXPECT(valuation->failure != NULL);
+    EXPECT(is_close(valuation->lower, valuation->upper, 1e-12));
+    valuation_free(valuation);
+    trial_free(&trial);
+}
+
+/* What a command would keep. */
+struct attempt {
+    struct chance_graph *graph;
+    struct valuation_question question;
+    struct valuation *valuation;
+};
+
+static void attempt_value(void *context)
+{
+    struct attempt *attempt = context;
+    while (!chance_graph_explore(attempt->graph))
+        continue;
+    attempt->valuation = valuation_new(attempt->graph, &attempt->question);
+    while (!valuation_step(attempt->valuation))
+        continue;
+}
+
+/* Refuses later and later allocations, until the work needs no more. */
+static bool survives_refusals(long steps)
+{
+    struct table *table = two_arms(30, true);
+    table->game.references++;
+    struct trial trial = trial_of(table);
+    trial.question.steps = steps;
+    trial.question.keeps_strategies = true;
+    trial.question.threshold = steps < 0 ? 0.6 : 0.6 / (1 << 29);
+    bool is_right = true;
+    bool is_done = false;
+    for (long allowed = 0; !is_done; allowed += 1 + allowed / 50) {
+        struct attempt attempt = {.graph = chance_graph_new(&table->game),
+                                  .question = trial.question};
+        guard_refuse_after(allowed);
+        is_done = guard_try(attempt_value, &attempt);
+        guard_refuse_after(-1);
+        watchdog_pardon();
+        is_right &= allowed > 0 || !is_done;
+        valuation_free(attempt.valuation);
+        attempt_value(&attempt);
+        is_right &= attempt.valuation->side == SIDE_ON &&
+                    attempt.graph->targets.count == trial.graph->targets.count;
+        valuation_free(attempt.valuation);
+        chance_graph_free(attempt.graph);
+    }
+    game_release(&table->game);
+    trial_free(&trial);
+    return is_right;
+}
+
+/* In a child, since work that is abandoned may leak. */
+static void test_refused_memory(uint64_t seed)
+{
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child == 0) {
+        guard_adopt_libraries();
+        _exit(!survives_refusals(seed == 1 ? -1 : 30));
+    }
+    int status = -1;
+    EXPECT(waitpid(child, &status, 0) == child && status == 0);
+}
+
 static void test_graph(uint64_t seed)
 {
     struct random random = {seed};
@@ -666,5 +890,11 @@ int main(void)
     tap_property("thresholds are decided, however close", test_thresholds, 600);
     tap_property("bounds from other coalitions change no answer", test_warm_starts, 300);
     tap_tally("many thresholds were ties", ties > 200);
+    tap_property("larger games agree with plain value iteration", test_larger_games, 200);
+    tap_property("a chain that takes 2^N steps has its value", test_two_arms, 6);
+    tap_property("so has a gambler who may wait", test_gamblers_ruin, 3);
+    tap_property("chances count as the fractions that they stand for", test_rounded_chances, 2);
+    tap_property("a precision beyond that of doubles is a failure", test_unreachable_precision, 2);
+    tap_property("a graph is still of use after memory was refused", test_refused_memory, 2);
     return tap_done();
 }

@@ -28,7 +28,7 @@ struct valuation_question {
 };
 
 /* Where the value lies. It is ON only if that has been shown exactly, and TOO_CLOSE if the bounds
- * hold the threshold between them and can be brought no closer. */
+ * hold the threshold between them, or all but do, and can be brought no closer. */
 enum side_of_threshold { SIDE_UNKNOWN, SIDE_BELOW, SIDE_ON, SIDE_ABOVE, SIDE_TOO_CLOSE };
 
 /* The first member of the solver's state. The bounds are true at all times, and may be infinite. */

@@ -1,36 +1,47 @@
 /* Optimistic interval iteration on a component.
  *
- * Both bounds are swept. When the inner one has all but stopped, the outer one is guessed to lie
- * just beyond it, and the guess is swept instead until it is proved or given up. A reward has no
- * upper bound to start from, so that begins as a generous guess.
+ * Each round sweeps both bounds, which is sure to close them in the end, and takes a step of a
+ * forecast. When that has all but stopped, the bounds are guessed to lie just on either side of it,
+ * and the guesses are swept instead until they are proved or given up. A reward has no upper bound
+ * to start from, so that begins as a generous guess.
  *
- * If that takes many sweeps, a direct solver gets a share of the work. Nothing tells beforehand
+ * If this takes many rounds, a direct solver gets a share of the work. Nothing tells beforehand
  * which of the two will be the faster. */
 #include "component.h"
 
 #include "direct.h"
 #include "entente/base/guard.h"
+#include "forecast.h"
 
-enum { FIRST_REVIEW = 4, LEAST_PATIENCE = 16, FIRST_GENEROSITY = 4 };
+/* In rounds. */
+enum { FIRST_REVIEW = 4, FIRST_FORECAST = 6, FIRST_DIRECT = 40, LEAST_PATIENCE = 16 };
 
-enum { SWEEPS_BEFORE_DIRECT = 100, WORK_PER_DIRECT_WORK = 2 };
+enum { FIRST_GENEROSITY = 4, WORK_PER_DIRECT_WORK = 2 };
+
+/* A forecast that changes by less than this is as good as it will get. */
+static const double NOISE = 16 * DBL_EPSILON;
+
+struct guess {
+    struct estimate estimate; /* zeroed if there is none */
+    long deadline;            /* the round at which it is given up */
+    bool is_forecast;
+};
 
 struct component {
     struct subgame *game;
     double tolerance;
-    struct estimate estimates[2]; /* by `enum bound` */
-    long sweeps;
+    struct estimate estimates[2]; /* by `enum bound`, as are the guesses */
+    long rounds;
+    long last_move; /* the round in which a bound last did */
 
     struct end_components ends; /* under the avoider's best strategy at the last review */
     long next_review;           /* or -1, if no strategy has any */
 
-    struct estimate guess; /* zeroed if there is none */
-    long deadline;         /* the sweep at which it is given up */
-    double calm;           /* the change of the inner bound below which a guess is made */
-    double generosity;     /* how many times the lower bound a first upper bound is guessed to be */
-
-    long last_change; /* the sweep */
-    bool is_stuck;
+    struct forecast *forecast;
+    struct guess guesses[2];
+    long next_guess;   /* the first round for one from the forecast */
+    double calm;       /* and the change of the forecast that it waits for */
+    double generosity; /* how many times the lower bound a first upper bound is guessed to be */
 
     struct direct *direct;
     bool is_direct_over;
@@ -48,12 +59,23 @@ static double widest_gap(const struct component *self)
     return widest;
 }
 
+/* By then there have been reviews and whole guesses since anything moved. */
+static bool is_stuck(const struct component *self)
+{
+    return self->rounds > 8 * (self->last_move + LEAST_PATIENCE);
+}
+
+static bool is_checking_forecast(const struct component *self)
+{
+    return self->guesses[LOWER].is_forecast || self->guesses[UPPER].is_forecast;
+}
+
 /* An avoider's choice that is best by a close inner bound is optimal, so in the end these are the
  * end components that matter. Any others are harmless. */
 static void review_end_components(struct component *self)
 {
     const struct subgame *game = self->game;
-    if (self->next_review == FIRST_REVIEW) {
+    if (self->rounds == FIRST_REVIEW) {
         self->ends = end_components_find(game, NULL);
         if (self->ends.count == 0) {
             self->next_review = -1;
@@ -61,99 +83,128 @@ static void review_end_components(struct component *self)
         }
     }
     end_components_free(&self->ends);
-    int *strategy = estimate_strategy(&self->estimates[game->bounds->inner], game);
+    int *strategy =
+        estimate_strategy(is_checking_forecast(self) ? &self->forecast->estimate
+                                                     : &self->estimates[game->bounds->inner],
+                          game);
     self->ends = end_components_find(game, strategy);
     free(strategy);
-    self->next_review *= 2;
+    self->next_review = 2 * self->rounds;
 }
 
-static void begin_guess(struct component *self, enum bound bound)
+static void drop_guess(struct guess *guess)
 {
-    self->guess = estimate_copy(self->game, &self->estimates[bound]);
-    self->deadline = 2 * self->sweeps + LEAST_PATIENCE;
+    estimate_free(&guess->estimate);
+    guess->is_forecast = false;
 }
 
-static void guess_outer_bound(struct component *self)
+static struct estimate *begin_guess(struct component *self, enum bound bound, bool is_forecast)
+{
+    struct guess *guess = &self->guesses[bound];
+    drop_guess(guess);
+    *guess = (struct guess){.estimate = estimate_copy(self->game, &self->estimates[bound]),
+                            .deadline = (is_forecast ? 5 : 2) * self->rounds + LEAST_PATIENCE,
+                            .is_forecast = is_forecast};
+    return &guess->estimate;
+}
+
+static void guess_from_forecast(struct component *self)
 {
     const struct subgame *game = self->game;
-    const enum bound inner = game->bounds->inner;
-    const double gap = game->exit_gap + self->tolerance * 0.75;
-    begin_guess(self, bound_opposite(inner));
-    for (int state = 0; state < game->count; state++) {
-        const double value = self->estimates[inner].values[state];
-        const double margin = gap * (value + game->bounds->floor);
-        estimate_guess(&self->guess, state,
-                       inner == LOWER ? value + margin : value - margin / (1 + gap));
+    const struct estimate *forecast = &self->forecast->estimate;
+    for (enum bound bound = LOWER; bound <= UPPER; bound++) {
+        const double gap = self->tolerance * 0.4 + (bound == forecast->bound ? 0 : game->exit_gap);
+        struct estimate *guess = begin_guess(self, bound, true);
+        for (int state = 0; state < game->count; state++) {
+            const double value = forecast->values[state];
+            const double margin = gap * (value + game->bounds->floor);
+            estimate_guess(guess, state,
+                           bound == UPPER ? value + margin : value - margin / (1 + gap));
+        }
     }
-    self->calm /= 8;
+    self->calm = fmax(self->calm / 16, NOISE);
+    if (self->next_review > 0)
+        review_end_components(self);
 }
 
-static void guess_first_upper_bound(struct component *self)
+static void guess_generously(struct component *self)
 {
     const double *lower = self->estimates[LOWER].values;
     double most = 1;
     for (int state = 0; state < self->game->count; state++)
         most = fmax(most, lower[state]);
-    begin_guess(self, UPPER);
+    struct estimate *guess = begin_guess(self, UPPER, false);
     for (int state = 0; state < self->game->count; state++)
-        estimate_guess(&self->guess, state, self->generosity * (lower[state] + most));
-    self->generosity *= self->generosity < 1e16 ? self->generosity : 1e16;
+        estimate_guess(guess, state, self->generosity * most);
+    self->generosity *= fmin(self->generosity, 1e16);
 }
 
-static bool is_guess_refuted(const struct component *self)
+static bool is_refuted(const struct component *self, const struct guess *guess)
 {
-    const enum bound bound = self->guess.bound;
-    const double *opposite = self->estimates[bound_opposite(bound)].values;
+    const enum bound bound = guess->estimate.bound;
+    const double *values = guess->is_forecast ? self->forecast->estimate.values
+                                              : self->estimates[bound_opposite(bound)].values;
     for (int state = 0; state < self->game->count; state++)
-        if (bound_is_tighter(bound, self->guess.values[state], opposite[state]))
+        if (guess->estimate.is_guessed[state] &&
+            bound_is_tighter(bound, guess->estimate.values[state], values[state]))
             return true;
     return false;
 }
 
-static void judge_guess(struct component *self)
+static void check_guess(struct component *self, enum bound bound)
 {
-    if (self->guess.guessed_count == 0) {
-        struct estimate *proved = &self->estimates[self->guess.bound];
-        estimate_free(proved);
-        *proved = self->guess;
-        self->guess = (struct estimate){0};
-    } else if (self->sweeps >= self->deadline || is_guess_refuted(self)) {
-        estimate_free(&self->guess);
+    struct guess *guess = &self->guesses[bound];
+    estimate_sweep(&guess->estimate, self->game, &self->ends);
+    if (guess->estimate.guessed_count == 0) {
+        estimate_free(&self->estimates[bound]);
+        self->estimates[bound] = guess->estimate;
+        *guess = (struct guess){0};
+    } else if (is_refuted(self, guess)) {
+        drop_guess(guess);
+    } else if (self->rounds >= guess->deadline) {
+        /* A forecast may have stuck in an end component, so it begins again. */
+        if (guess->is_forecast) {
+            drop_guess(&self->guesses[bound_opposite(bound)]);
+            DISCARD(forecast_free, self->forecast);
+        }
+        drop_guess(guess);
     }
 }
 
-/* Returns whether the bounds are close enough. */
+static void advance_forecast(struct component *self, bool has_upper_bound)
+{
+    if (!self->forecast) {
+        const enum bound bound = has_upper_bound ? self->game->bounds->inner : LOWER;
+        self->forecast = forecast_new(self->game, self->estimates[bound].values);
+    }
+    if (self->forecast->change > NOISE)
+        forecast_step(self->forecast, &self->ends, self->estimates);
+
+    /* The bounds themselves get their turn between guesses. */
+    if (is_checking_forecast(self))
+        self->next_guess = self->rounds + self->rounds / 4;
+    else if (self->forecast->change <= self->calm && self->rounds >= self->next_guess)
+        guess_from_forecast(self);
+}
+
+/* One round. Returns whether the bounds are close enough. */
 static bool iterate(struct component *self)
 {
-    const struct subgame *game = self->game;
-    if (++self->sweeps == self->next_review)
+    if (++self->rounds == self->next_review)
         review_end_components(self);
-    const bool is_guessing = self->guess.values;
-    double changes[2] = {0};
     for (enum bound bound = LOWER; bound <= UPPER; bound++)
-        if (is_guessing && self->guess.bound == bound)
-            estimate_sweep(&self->guess, game, &self->ends);
-        else
-            changes[bound] = estimate_sweep(&self->estimates[bound], game, &self->ends);
-    if (changes[LOWER] > 0 || changes[UPPER] > 0)
-        self->last_change = self->sweeps;
+        if (self->guesses[bound].estimate.values)
+            check_guess(self, bound);
+        else if (estimate_sweep(&self->estimates[bound], self->game, &self->ends))
+            self->last_move = self->rounds;
 
-    /* By then there have been reviews and whole guesses since anything moved. */
-    self->is_stuck = self->sweeps > 4 * (self->last_change + LEAST_PATIENCE);
-    if (is_guessing) {
-        judge_guess(self);
-        if (self->guess.values)
-            return false;
-    }
     const double gap = widest_gap(self);
-    if (gap <= game->exit_gap + self->tolerance)
+    if (gap <= self->game->exit_gap + self->tolerance)
         return true;
-    if (is_guessing)
-        return false;
-    if (isinf(gap) && self->sweeps >= FIRST_REVIEW)
-        guess_first_upper_bound(self);
-    else if (!isinf(gap) && changes[game->bounds->inner] <= self->calm)
-        guess_outer_bound(self);
+    if (self->rounds >= FIRST_FORECAST)
+        advance_forecast(self, isfinite(gap));
+    if (isinf(gap) && self->rounds >= FIRST_REVIEW && !self->guesses[UPPER].estimate.values)
+        guess_generously(self);
     return false;
 }
 
@@ -171,7 +222,8 @@ static bool solve_directly(struct component *self, struct valuation *report)
         return false;
 
     /* A guess holds a copy of the bounds as they were. */
-    estimate_free(&self->guess);
+    drop_guess(&self->guesses[LOWER]);
+    drop_guess(&self->guesses[UPPER]);
     return widest_gap(self) <= self->game->exit_gap + self->tolerance;
 }
 
@@ -179,7 +231,7 @@ static bool is_directs_turn(const struct component *self)
 {
     if (self->is_direct_over)
         return false;
-    return self->is_stuck || (self->sweeps >= SWEEPS_BEFORE_DIRECT && self->credit > 0);
+    return is_stuck(self) || (self->rounds >= FIRST_DIRECT && self->credit > 0);
 }
 
 bool component_step(struct component *self, struct valuation *report)
@@ -194,9 +246,9 @@ bool component_step(struct component *self, struct valuation *report)
             self->credit -= WORK_PER_DIRECT_WORK * (bounds->work - before);
             continue;
         }
-        is_over = iterate(self) || (self->is_stuck && self->is_direct_over);
+        is_over = iterate(self) || (is_stuck(self) && self->is_direct_over);
         self->credit += bounds->work - before;
-        report->stage = self->guess.values ? "checking a guess" : "iterating";
+        report->stage = is_checking_forecast(self) ? "checking a guess" : "iterating";
         report->sweeps++;
     }
     estimate_publish(&self->estimates[LOWER], self->game);
@@ -212,7 +264,7 @@ struct component *component_new(struct bounds *bounds, int number, double tolera
         .tolerance = tolerance,
         .estimates = {estimate_new(game, LOWER), estimate_new(game, UPPER)},
         .next_review = FIRST_REVIEW,
-        .calm = tolerance / 16,
+        .calm = fmax(tolerance / 256, NOISE),
         .generosity = FIRST_GENEROSITY};
     return memory_copy(&self, 1, sizeof(self));
 }
@@ -225,7 +277,9 @@ void component_free(struct component *self)
     subgame_free(self->game);
     estimate_free(&self->estimates[LOWER]);
     estimate_free(&self->estimates[UPPER]);
-    estimate_free(&self->guess);
+    drop_guess(&self->guesses[LOWER]);
+    drop_guess(&self->guesses[UPPER]);
+    forecast_free(self->forecast);
     end_components_free(&self->ends);
     free(self);
 }

@@ -48,19 +48,16 @@ void estimate_guess(struct estimate *self, int state, double value)
     self->is_guessed[state] = true;
 }
 
-/* Raises `change` to the gap by which the value moves, if it does. */
-static inline void tighten(struct estimate *self, const struct subgame *game, int state, int choice,
-                           double value, double *change)
+/* Returns whether the value is tighter than the state's, which it then replaces. */
+static inline bool tighten(struct estimate *self, int state, int choice, double value)
 {
-    const double old = self->values[state];
-    if (!bound_is_tighter(self->bound, value, old))
-        return;
-    if (fabs(value - old) > *change * (value + game->bounds->floor))
-        *change = fabs(value - old) / (value + game->bounds->floor);
+    if (!bound_is_tighter(self->bound, value, self->values[state]))
+        return false;
     self->values[state] = value;
     self->choices[state] = choice;
     self->guessed_count -= self->is_guessed[state];
     self->is_guessed[state] = false;
+    return true;
 }
 
 static inline int best_choice(const struct estimate *self, const struct subgame *game, int state,
@@ -98,9 +95,9 @@ static double exit_worth(const struct estimate *self, const struct subgame *game
 }
 
 /* The avoider can keep the play in an end component, so the reacher gets no more than by its own
- * best way out. */
-static void deflate(struct estimate *self, const struct subgame *game,
-                    const struct end_components *ends, int end, double *change)
+ * best way out. Returns whether any value moved. */
+static bool deflate(struct estimate *self, const struct subgame *game,
+                    const struct end_components *ends, int end)
 {
     const enum bound inner = game->bounds->inner;
     const int *first = ends->members.items + ends->members.first[end];
@@ -117,29 +114,45 @@ static void deflate(struct estimate *self, const struct subgame *game,
                 best = worth;
         }
     }
+    bool has_moved = false;
     for (const int *state = first; state < last; state++) {
         int choice = game->first_choice[*state];
         while (!ends->stays[choice])
             choice++;
-        tighten(self, game, *state, choice, best, change);
+        has_moved |= tighten(self, *state, choice, best);
     }
     game->bounds->work += 6L * (last - first);
+    return has_moved;
 }
 
-double estimate_sweep(struct estimate *self, const struct subgame *game,
-                      const struct end_components *ends)
+bool estimate_sweep(struct estimate *self, const struct subgame *game,
+                    const struct end_components *ends)
 {
-    double change = 0;
+    bool has_moved = false;
     for (int state = 0; state < game->count; state++) {
         double best;
         const int choice = best_choice(self, game, state, &best);
-        tighten(self, game, state, choice, bound_widen(self->bound, best, game->error), &change);
+        has_moved |= tighten(self, state, choice, bound_widen(self->bound, best, game->error));
     }
     if (self->bound != game->bounds->inner)
         for (int end = 0; end < ends->count; end++)
-            deflate(self, game, ends, end, &change);
+            has_moved |= deflate(self, game, ends, end);
     game->bounds->work += game->count + game->choice_count + game->outcome_count;
-    return change;
+    return has_moved;
+}
+
+void estimate_relax(struct estimate *self, const struct subgame *game,
+                    const struct end_components *ends)
+{
+    assert(self->bound != game->bounds->inner);
+    for (int state = 0; state < game->count; state++) {
+        double best;
+        best_choice(self, game, state, &best);
+        self->values[state] = best;
+    }
+    for (int end = 0; end < ends->count; end++)
+        deflate(self, game, ends, end);
+    game->bounds->work += game->count + game->choice_count + game->outcome_count;
 }
 
 int *estimate_strategy(const struct estimate *self, const struct subgame *game)

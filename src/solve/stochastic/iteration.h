@@ -26,9 +26,13 @@ void estimate_free(struct estimate *self);
 void estimate_guess(struct estimate *self, int state, double value);
 
 /* Tightens each state by its best choice, and an outer bound also by the best exit of its end
- * component. Returns the greatest gap between an old value and the new. */
-double estimate_sweep(struct estimate *self, const struct subgame *game,
-                      const struct end_components *ends);
+ * component. Returns whether any value moved. */
+bool estimate_sweep(struct estimate *self, const struct subgame *game,
+                    const struct end_components *ends);
+
+/* Likewise, but each value moves either way, and is then no bound. */
+void estimate_relax(struct estimate *self, const struct subgame *game,
+                    const struct end_components *ends);
 
 /* A new array of the best choice in each state. */
 int *estimate_strategy(const struct estimate *self, const struct subgame *game);

@@ -23,6 +23,9 @@ enum { EFFORT_PER_WORK = 2 };
 static const double PASS_GAPS[] = {1e-2, 1e-4, 1e-7, 1e-10, 1e-13};
 enum { PASS_BEFORE_TIE = 2 };
 
+/* Where fractions have failed, bounds must still clear the threshold by this share of it. */
+static const double LAST_MARGIN = 1e-12;
+
 struct solver {
     struct valuation report;
     struct bounds bounds;
@@ -96,7 +99,7 @@ static void finish(struct solver *self)
 {
     struct valuation *report = &self->report;
     if (has_threshold(self)) {
-        const enum side_of_threshold side = side_by_bounds(self, 0);
+        const enum side_of_threshold side = side_by_bounds(self, LAST_MARGIN);
         conclude(self, side == SIDE_UNKNOWN ? SIDE_TOO_CLOSE : side);
         return;
     }
@@ -126,7 +129,7 @@ static void end_pass(struct solver *self)
     read_start(self);
     const bool has_tried_tie = self->pass > PASS_BEFORE_TIE;
     if (!has_threshold(self) ||
-        side_by_bounds(self, has_tried_tie ? 0 : TIE_MARGIN) != SIDE_UNKNOWN)
+        side_by_bounds(self, has_tried_tie ? LAST_MARGIN : TIE_MARGIN) != SIDE_UNKNOWN)
         finish(self);
     else if (self->levels == 0 || self->pass == PASS_BEFORE_TIE)
         self->phase = PHASE_TIE;
