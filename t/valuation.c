@@ -722,6 +722,26 @@ static void test_gamblers_ruin(uint64_t seed)
     trial_free(&trial);
 }
 
+/* Nine plays in ten win at once, and the rest begin a long walk next to the target. */
+static void test_early_stop(uint64_t seed)
+{
+    const int length = 5000 * (int)seed;
+    struct table *table = table_new(length + 1);
+    add(table, 0, 0, length, 9);
+    add(table, 0, 0, length - 1, 1);
+    for (int state = 2; state < length; state++) {
+        add(table, state, 0, state + 1, 1);
+        add(table, state, 0, state - 1, 1);
+    }
+    struct trial trial = trial_of(table);
+    trial.question.threshold = 0.91;
+    struct valuation *valuation = solve(&trial, NULL);
+    EXPECT(valuation->side == SIDE_ABOVE);
+    EXPECT(valuation->settled < 10);
+    valuation_free(valuation);
+    trial_free(&trial);
+}
+
 /* One toss, whose chance of the target is given. */
 static void check_toss(double chance, double threshold, long steps, enum side_of_threshold side)
 {
@@ -893,6 +913,7 @@ int main(void)
     tap_property("larger games agree with plain value iteration", test_larger_games, 200);
     tap_property("a chain that takes 2^N steps has its value", test_two_arms, 6);
     tap_property("so has a gambler who may wait", test_gamblers_ruin, 3);
+    tap_property("a threshold is decided before the components are solved", test_early_stop, 2);
     tap_property("chances count as the fractions that they stand for", test_rounded_chances, 2);
     tap_property("a precision beyond that of doubles is a failure", test_unreachable_precision, 2);
     tap_property("a graph is still of use after memory was refused", test_refused_memory, 2);

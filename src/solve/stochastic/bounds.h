@@ -83,7 +83,8 @@ static inline double bounds_gap(const struct bounds *self, double lower, double 
  * it never does. */
 bool bounds_of_choice(const struct bounds *self, int state, int choice, double worth[2]);
 
-/* Tightens the bounds of a state that is a component by itself. */
+/* Tightens the bounds of an open state by those of its successors. For one that is a component by
+ * itself, once is enough. */
 void bounds_update(struct bounds *self, int state);
 
 /* Finds the `components`. Returns the most with several states that one play can pass through. */

@@ -17,7 +17,7 @@
 
 enum phase { PHASE_GRAPH, PHASE_ORDER, PHASE_COMPONENTS, PHASE_HORIZON, PHASE_TIE, PHASE_OVER };
 
-enum { EFFORT_PER_WORK = 2 };
+enum { EFFORT_PER_WORK = 2, WORK_PER_RELAYED_WORK = 16 };
 
 /* The gaps of the passes towards a threshold. */
 static const double PASS_GAPS[] = {1e-2, 1e-4, 1e-7, 1e-10, 1e-13};
@@ -38,6 +38,7 @@ struct solver {
     int pass;
     int next; /* the component that is being solved */
     struct component *component;
+    long next_relay; /* the work at which its bounds are next passed on towards the start */
 };
 
 static bool has_threshold(const struct solver *self)
@@ -161,6 +162,20 @@ static double tolerance(const struct solver *self)
     return gap / self->levels;
 }
 
+/* Now and then one sweep over the components that have not had their turn lets the start follow the
+ * one that is being solved. That may decide a threshold long before. */
+static void relay_bounds(struct solver *self)
+{
+    struct bounds *bounds = &self->bounds;
+    const int *first = bounds->components.first;
+    const long before = bounds->work;
+    if (before < self->next_relay)
+        return;
+    for (int place = first[self->next + 1]; place < first[bounds->open->size]; place++)
+        bounds_update(bounds, bounds->components.items[place]);
+    self->next_relay = bounds->work + WORK_PER_RELAYED_WORK * (bounds->work - before);
+}
+
 static void solve_components(struct solver *self)
 {
     struct bounds *bounds = &self->bounds;
@@ -176,8 +191,10 @@ static void solve_components(struct solver *self)
         } else if (size > 1) {
             if (!self->component)
                 self->component = component_new(bounds, self->next, tolerance(self));
-            if (!component_step(self->component, &self->report))
+            if (!component_step(self->component, &self->report)) {
+                relay_bounds(self);
                 return;
+            }
             DISCARD(component_free, self->component);
         }
         self->report.settled += size;
