@@ -34,6 +34,7 @@ struct arena *arena_renew(const struct arena *arena)
 {
     struct arena *fresh = arena_around(arena->whole, game_keep(arena->game));
     fresh->goal = goal_copy(&arena->goal);
+    arena_inform(fresh, arena->information);
     return fresh;
 }
 
@@ -75,6 +76,8 @@ void arena_shed(struct arena *arena)
         model_shed(arena->whole->model);
     if (arena->turns)
         arena_shed(arena->turns);
+    for (int i = 0; i < arena->readings.count; i++)
+        arena_shed(arena->readings.items[i]);
     /* Runs point into a complete graph, but look an incomplete one up again at each step. */
     if (arena->graph && (!arena->graph->complete || arena->references <= 1)) {
         graph_free(arena->graph);
@@ -89,6 +92,9 @@ void arena_release(struct arena *arena)
     arena_shed(arena);
     space_cache_release(arena->spaces);
     arena_release(arena->turns);
+    for (int i = 0; i < arena->readings.count; i++)
+        arena_release(arena->readings.items[i]);
+    free(arena->readings.items);
     goal_clear(&arena->goal);
     symbolic_free(arena->form);
     knowledge_release(arena->knowledge);
@@ -124,6 +130,8 @@ bool arena_require_plain(const struct arena *arena, const char *subject, struct 
 {
     if (arena_is_plain(arena))
         return true;
+    if (!arena_require_perfect(arena, subject, error))
+        return false;
     return error_set(error, "%s a turn-based game and a goal that is met in finite time, but %s",
                      subject, obstacle_of(arena));
 }
@@ -149,6 +157,8 @@ bool arena_allows_prices(const struct arena *arena, const int64_t *prices, struc
 bool arena_allows_plays(const struct arena *arena, const int64_t *prices, struct error *error)
 {
     if (!arena_allows_prices(arena, prices, error))
+        return false;
+    if (!arena_require_perfect(arena, "this needs", error))
         return false;
     if (!arena->game->turn_based)
         return error_set(error,

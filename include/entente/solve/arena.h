@@ -6,6 +6,7 @@
 
 #include "entente/coalition/oracle.h"
 #include "entente/solve/goal.h"
+#include "entente/solve/information.h"
 #include "entente/solve/knowledge.h"
 
 struct arena;
@@ -26,6 +27,26 @@ struct arena *arena_with_goal(struct game *game, const struct formula *goal, str
  * lends the states that it has found if they are of the same game. */
 struct arena *arena_pursuing(struct game *game, struct model *fork, struct goal_source goal,
                              struct arena *earlier, struct error *error);
+
+/* Says what the strategies of a new arena may use. Only a model can restrict them. */
+void arena_inform(struct arena *arena, struct information information);
+
+/* The same game and goal under another such reading, with knowledge of its own. The arena keeps it.
+ */
+struct arena *arena_under(struct arena *arena, struct information information);
+struct information arena_information(const struct arena *arena);
+
+/* Whether its knowledge has a loser that more memory might let win; and noting that it has. */
+bool arena_rests_on_memory(const struct arena *arena);
+void arena_note_bounded_loss(struct arena *arena);
+
+/* Fails unless strategies may use the whole history. `subject` is as "a proof needs". */
+bool arena_require_perfect(const struct arena *arena, const char *subject, struct error *error);
+
+/* The knowledge of an arena and of its other readings. Restoring needs an arena that has none, and
+ * fails if the value is damaged. */
+json_t *arena_save_knowledge(const struct arena *arena);
+bool arena_restore_knowledge(struct arena *arena, const json_t *saved);
 
 /* The game without its goal built in, and that goal. */
 struct game *arena_whole(const struct arena *arena);

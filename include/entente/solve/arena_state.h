@@ -22,9 +22,12 @@ struct arena {
     struct goal goal;
 
     /* Of a model. */
-    struct arena *turns;  /* its moves, or NULL */
-    bool takes_turns;     /* those are known to be turn-based */
-    const char *obstacle; /* why they are not, once that is known; a constant */
+    struct information information;
+    bool rests_on_memory;
+    LIST(struct arena *) readings; /* under other information */
+    struct arena *turns;           /* its moves, or NULL */
+    bool takes_turns;              /* those are known to be turn-based */
+    const char *obstacle;          /* why they are not, once that is known; a constant */
 
     bool is_of_model; /* it is the `turns` of another */
 };

@@ -63,6 +63,7 @@ struct verification {
     int offset, end;             /* of the goal there; `offset` is -1 if it has none */
     const char *goal;            /* for that case; NULL for the file's own */
     const char *engine;
+    struct information information;
 };
 
 /* Takes over the ranges and the commitments, even if it fails, and copies the rest. */

@@ -5,6 +5,7 @@
 #include "entente/base/run.h"
 #include "entente/game/sentence.h"
 #include "entente/game/space.h"
+#include "entente/solve/information.h"
 
 enum { MEMORY_PERFECT = -1 };
 
@@ -14,7 +15,15 @@ struct logic_options {
     bool sees_states;  /* and not the actions between them */
     bool omits_blocks; /* a play does not say what an opponent could have done instead */
     bool is_for_table; /* how a goal is won is kept too */
+
+    /* A coalition needs one joint strategy for all starts, which keeps to the memory; and if it
+     * `is_observed`, to what each member observes. */
+    bool is_uniform, is_observed;
+    bool shows_strategies; /* such strategies are evidence */
+    bool is_for_play;      /* they are refused, since they cannot mark moves */
 };
+
+struct logic_options logic_options_for(const char *engine, struct information information);
 
 /* The work on one model's sentences, one after another. It keeps the space cache. */
 struct model_checker *model_checker_new(struct space_cache *spaces,
@@ -58,6 +67,17 @@ const struct error *model_checker_fault(const struct model_checker *self);
  * or if the watchdog stops it. */
 bool space_cache_inspect(struct space_cache *spaces, struct error *error);
 
+/* Fails if a model commits an agent to a strategy that reads what it cannot see, or if the watchdog
+ * stops it. */
+bool space_cache_is_followable(struct space_cache *spaces, struct error *error);
+
+/* Whether some coalition has been found to lose that more memory might let win. */
+bool model_checker_rests_on_memory(const struct model_checker *self);
+
+/* If strategies are uniform, adds whether the verdict is `final`, and `seeing_all`: that it was
+ * found with perfect information. */
+void model_checker_report_memory(const struct model_checker *self, json_t *result);
+
 /* After a goal is lost: a new set of the movers next to the states that are won, which is a core.
  * NULL unless the model takes turns and the goal is to reach something. */
 struct set *model_checker_barricade(const struct model_checker *self);
@@ -84,7 +104,8 @@ struct run *holds_start(struct space_cache *spaces, struct sentence *sentence, i
 
 /* The same for a goal and a coalition, with the verdict as `winning`. */
 struct run *goal_start(struct space_cache *spaces, struct sentence *goal,
-                       const struct set *coalition, const char *engine, bool evidence);
+                       const struct set *coalition, const struct logic_options *options,
+                       bool evidence);
 
 /* There is a goal or NULL for each agent. */
 struct run *pure_nash_start(struct space_cache *spaces, sentence_list goals);

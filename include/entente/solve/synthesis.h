@@ -12,6 +12,9 @@ struct synthesis_options {
      * memory if it can, and is made even if the goal or the engine cannot count the prices. */
     const char *spec_name;
     int most_rules; /* of that */
+
+    /* Whatever the verdict assumes, a strategy is made only if its agents can follow it. */
+    bool must_be_followable;
 };
 
 /* A run for the arena's goal, or NULL. If the coalition wins, its product is a machine's text. */

@@ -73,11 +73,11 @@ static bool open_case(struct verifier *self, struct error *error)
         sentence_free(goal);
         return false;
     }
-    self->inner = holds_start(
-        spaces, goal, 0,
-        &(struct logic_options){
-            .engine = self->request.engine, .memory = MEMORY_PERFECT, .omits_blocks = true},
-        result_has(self->answer, "counterexample") ? SHOW_NOTHING : SHOW_COUNTEREXAMPLES);
+    struct logic_options options = logic_options_for(request->engine, request->information);
+    options.omits_blocks = true;
+    self->inner = holds_start(spaces, goal, 0, &options,
+                              result_has(self->answer, "counterexample") ? SHOW_NOTHING
+                                                                         : SHOW_COUNTEREXAMPLES);
     run_prepare(self->inner, SIZE_MAX);
     space_cache_release(spaces);
     return true;

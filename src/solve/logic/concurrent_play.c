@@ -356,6 +356,8 @@ struct play *concurrent_play_new(struct arena *arena, const struct set *coalitio
     struct sentence *goal = spaces ? arena_goal(arena, error) : NULL;
     if (!goal)
         return NULL;
+    struct logic_options options = logic_options_for("auto", arena_information(arena));
+    options.is_for_play = true;
     struct concurrent_play *self = memory_new(1, sizeof(*self));
     *self = (struct concurrent_play){
         .play = {.ops = &ops, .agents = &space_cache_model(spaces)->agent_names},
@@ -363,8 +365,7 @@ struct play *concurrent_play_new(struct arena *arena, const struct set *coalitio
         .goal = goal,
         .arena = arena_keep(arena),
         .prices = prices_copy(prices, arena->whole),
-        .checker = model_checker_new(
-            spaces, &(struct logic_options){.engine = "auto", .memory = MEMORY_PERFECT})};
+        .checker = model_checker_new(spaces, &options)};
     model_checker_ask_goal(self->checker, goal, coalition);
     return &self->play;
 }

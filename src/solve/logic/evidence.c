@@ -49,7 +49,10 @@ static int find_showable(const struct evidence *self, int number)
         }
         return found;
     }
-    if (clause->has_strategies && checker->options.memory != MEMORY_PERFECT)
+    /* These plays are those of perfect information and recall. */
+    const bool is_bounded = checker->options.memory != MEMORY_PERFECT &&
+                            (!checker->options.is_uniform || checker->method >= BY_HISTORY_TREE);
+    if (clause->has_strategies && (is_bounded || checker->restricted >= 0))
         return -1;
     if (clause->form >= FORM_EVERYBODY_KNOWS)
         return holds_here(self, number) ? -1 : number;

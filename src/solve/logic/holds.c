@@ -1,6 +1,6 @@
 /* The runs of `holds` and `reachable`, and of `check` and `why` on a model. Each drives a model
  * checker through its sentences, tells of each subformula, and may go on to the evidence. */
-#include "model_checker.h"
+#include "observed.h"
 
 struct holds_run {
     struct run run;
@@ -15,7 +15,8 @@ struct holds_run {
     struct evidence evidence;
 };
 
-static const char *const EVENT_KINDS[] = {"reach", "subformula", "verdict", "state", "move", NULL};
+static const char *const EVENT_KINDS[] = {"reach", "subformula", "attempt", "verdict",
+                                          "state", "move",       NULL};
 
 static void tell_subformula(struct holds_run *self)
 {
@@ -72,6 +73,7 @@ static void give_verdict(struct holds_run *self)
     const struct model_checker *checker = self->checker;
     json_t *verdict = json_pack("{sosbss}", "formula", result_text(checker->sentence->text),
                                 "holds", checker->holds, "method", model_checker_method(checker));
+    model_checker_report_memory(checker, verdict);
     json_array_append_new(self->verdicts, json_copy(verdict));
     result_put(verdict, "text",
                json_sprintf("%s %s at the start", result_get_text(verdict, "formula"),
@@ -136,6 +138,8 @@ static bool step(struct run *run)
                                         json_string_value(self->states),
                                         model_checker_engine(checker))));
     }
+    if (checker->news)
+        run_tell(&self->run, "attempt", json_incref(checker->news));
     if (checker->latest >= 0)
         tell_subformula(self);
     if (!done || checker->failure || self->sentences.count == 0)
@@ -183,8 +187,12 @@ static void report_single(const struct holds_run *self, json_t *result)
         if (self->barricade)
             result_put(result, "barricade",
                        result_members(&self->checker->model->agent_names, self->barricade));
-        if (self->wants_evidence)
+        if (verdict)
+            model_checker_report_memory(self->checker, result);
+        if (self->wants_evidence) {
             report_blockers(result);
+            json_object_set(result, "strategies", self->checker->strategies);
+        }
         return;
     }
     result_put_text(result, "formula", self->sentences.items[0]->text);
@@ -195,6 +203,18 @@ static void report_single(const struct holds_run *self, json_t *result)
                    json_deep_copy(self->evidence.legs));
     if (verdict && self->wants_evidence)
         json_object_set(result, "strategies", self->checker->strategies);
+}
+
+/* Whether a formula gives a strategy to an agent who observes only a part of the state. */
+static bool speaks_of_strategies(const struct holds_run *self)
+{
+    for (int i = 0; i < self->sentences.count; i++) {
+        const struct sentence *sentence = self->sentences.items[i];
+        if (!sentence->refusal &&
+            clause_hides_from_strategies(self->checker->model, sentence, sentence->root))
+            return true;
+    }
+    return false;
 }
 
 static void report(const struct run *run, json_t *result)
@@ -210,6 +230,8 @@ static void report(const struct run *run, json_t *result)
         report_single(self, result);
     }
     json_decref(verdicts);
+    if (speaks_of_strategies(self))
+        result_put_flag(result, "strategic", true);
     json_object_set(result, "states", self->states ? self->states : json_null());
     result_put_text(result, "engine", model_checker_engine(self->checker));
     if (self->checker->failure)
@@ -247,9 +269,11 @@ static struct holds_run *holds_run_new(struct space_cache *spaces, struct senten
                                          .report = report,
                                          .free = free_run,
                                          .set_scene = set_scene};
+    struct logic_options showing = *options;
+    showing.shows_strategies = evidence;
     struct holds_run *self = memory_new(1, sizeof(*self));
     *self = (struct holds_run){.run = {.type = &type},
-                               .checker = model_checker_new(spaces, options),
+                               .checker = model_checker_new(spaces, &showing),
                                .own = own,
                                .wants_evidence = evidence,
                                .verdicts = json_array()};
@@ -282,11 +306,10 @@ struct run *holds_start(struct space_cache *spaces, struct sentence *sentence, i
 }
 
 struct run *goal_start(struct space_cache *spaces, struct sentence *goal,
-                       const struct set *coalition, const char *engine, bool evidence)
+                       const struct set *coalition, const struct logic_options *options,
+                       bool evidence)
 {
-    struct holds_run *self = holds_run_new(
-        spaces, goal, &(struct logic_options){.engine = engine, .memory = MEMORY_PERFECT},
-        evidence);
+    struct holds_run *self = holds_run_new(spaces, goal, options, evidence);
     self->coalition = result_members(&space_cache_model(spaces)->agent_names, coalition);
     model_checker_ask_goal(self->checker, goal, coalition);
     return &self->run;

@@ -4,7 +4,7 @@
  * one-goal Strategy Logic (Mogavero, Murano, Perelli and Vardi, 2014). Strategies have perfect
  * recall here; whatever needs more goes to strategies.c. */
 #include "entente/game/diagram_space.h"
-#include "model_checker.h"
+#include "observed.h"
 
 /* Whether the strategies of some bound agents can matter to a clause. */
 static bool heeds_bindings(const struct sentence *sentence, int number, const struct set *bound)
@@ -233,8 +233,8 @@ static enum method method_for(const struct sentence *sentence, enum form form, i
     return form == FORM_CAN ? BY_PARITY_GAME : BY_AUTOMATA;
 }
 
-static region play_subgame(struct model_checker *self, int number, const struct subgame *subgame,
-                           bool everywhere)
+region model_checker_play_subgame(struct model_checker *self, int number,
+                                  const struct subgame *subgame, bool everywhere)
 {
     const enum form form = sentence_at(self->sentence, number)->form;
     const enum method method = method_for(self->sentence, form, subgame->path);
@@ -337,6 +337,42 @@ static bool label_atom(struct model_checker *self, const struct clause *atom, re
     return true;
 }
 
+static bool label_quantifier(struct model_checker *self, int number, bool everywhere, region *value)
+{
+    const struct clause *clause = sentence_at(self->sentence, number);
+    const bool is_bounded = clause->has_strategies && self->options.memory != MEMORY_PERFECT &&
+                            !(self->options.is_uniform && clause->form == FORM_SOME);
+    struct subgame subgame = {0};
+    if (is_bounded || !subgame_of(self, number, &subgame)) {
+        move_order_free(&subgame.order);
+        return label_with_strategies(self, number, everywhere, value);
+    }
+    const bool is_ready = model_checker_label(self, subgame.path, true);
+    if (is_ready)
+        *value = model_checker_play_subgame(self, number, &subgame, everywhere);
+    move_order_free(&subgame.order);
+    return is_ready;
+}
+
+/* A coalition's game gets uniform strategies. Any other is decided as ever, unless it would give an
+ * agent more than it observes. */
+static bool label_with_uniform(struct model_checker *self, int number, bool everywhere,
+                               region *value)
+{
+    struct subgame subgame;
+    const bool is_game = subgame_of(self, number, &subgame) && subgame.has_path;
+    struct set *coalition = is_game ? subgame_coalition(self->model, &subgame) : NULL;
+    bool is_labelled = false;
+    if (coalition)
+        is_labelled = model_checker_label(self, subgame.path, true) &&
+                      label_uniformly(self, number, &subgame, coalition, everywhere, value);
+    else if (!model_checker_refuses_quantifiers(self, number))
+        is_labelled = label_quantifier(self, number, everywhere, value);
+    free(coalition);
+    move_order_free(&subgame.order);
+    return is_labelled;
+}
+
 /* Returns false while one of its parts is not labelled. */
 static bool find_value(struct model_checker *self, int number, bool everywhere, region *value)
 {
@@ -345,24 +381,19 @@ static bool find_value(struct model_checker *self, int number, bool everywhere, 
         return label_atom(self, clause, value);
     if (clause->is_path)
         return label_operands(self, clause, true);
-    if (clause->form > FORM_IFF && clause->has_strategies && self->options.memory != MEMORY_PERFECT)
+    const bool knows = clause->form >= FORM_EVERYBODY_KNOWS;
+    if (knows && clause->has_strategies && self->options.memory != MEMORY_PERFECT &&
+        !self->options.is_uniform)
         return label_with_strategies(self, number, everywhere, value);
-    if (clause->form <= FORM_IFF || clause->form >= FORM_EVERYBODY_KNOWS) {
-        if (!label_operands(self, clause, everywhere || clause->form > FORM_IFF))
+    if (clause->form <= FORM_IFF || knows) {
+        if (!label_operands(self, clause, everywhere || knows))
             return false;
         *value = connective_value(self->space, self->universe, clause, self->values);
         return true;
     }
-    struct subgame subgame;
-    if (!subgame_of(self, number, &subgame)) {
-        move_order_free(&subgame.order);
-        return label_with_strategies(self, number, everywhere, value);
-    }
-    const bool is_ready = model_checker_label(self, subgame.path, true);
-    if (is_ready)
-        *value = play_subgame(self, number, &subgame, everywhere);
-    move_order_free(&subgame.order);
-    return is_ready;
+    if (self->options.is_uniform && clause->form != FORM_SOME)
+        return label_with_uniform(self, number, everywhere, value);
+    return label_quantifier(self, number, everywhere, value);
 }
 
 bool model_checker_label(struct model_checker *self, int number, bool everywhere)

@@ -6,6 +6,16 @@
 
 #include "entente/base/guard.h"
 #include "entente/game/diagram_space.h"
+#include "observed.h"
+
+struct logic_options logic_options_for(const char *engine, struct information information)
+{
+    return (struct logic_options){.engine = engine,
+                                  .memory =
+                                      information.is_bounded ? information.memory : MEMORY_PERFECT,
+                                  .is_uniform = !information_is_plain(information),
+                                  .is_observed = information.is_observed};
+}
 
 struct model_checker *model_checker_new(struct space_cache *spaces,
                                         const struct logic_options *options)
@@ -14,6 +24,7 @@ struct model_checker *model_checker_new(struct space_cache *spaces,
     *self = (struct model_checker){.spaces = space_cache_keep(spaces),
                                    .model = space_cache_model(spaces),
                                    .options = *options,
+                                   .restricted = -1,
                                    .warnings = json_array()};
     self->options.engine = text_equal(options->engine, "symbolic")   ? "symbolic"
                            : text_equal(options->engine, "explicit") ? "explicit"
@@ -65,6 +76,7 @@ region model_checker_win(struct model_checker *self, int purpose, struct objecti
 static void begin_sentence(struct model_checker *self, const struct sentence *sentence)
 {
     drop_unfinished(self);
+    model_checker_drop_uniform(self);
     region_free_slots(self->space, self->values, self->clause_count);
     DISCARD(free, self->labelled);
     DISCARD(json_decref, self->strategies);
@@ -73,7 +85,8 @@ static void begin_sentence(struct model_checker *self, const struct sentence *se
     self->values = sentence ? memory_new(self->clause_count, sizeof(region)) : NULL;
     self->labelled = sentence ? memory_new(self->clause_count, sizeof(bool)) : NULL;
     self->strategies = NULL;
-    self->vacuity_checked = -1;
+    self->vacuity_checked = self->restricted = -1;
+    self->rests_on_memory = false;
     self->method = BY_FIXPOINTS;
     self->failure = NULL;
 }
@@ -97,6 +110,8 @@ void model_checker_free(struct model_checker *self)
     region_store(self->space, &self->dead, REGION_EMPTY);
     region_store(self->space, &self->voids, REGION_EMPTY);
     json_decref(self->warnings);
+    json_decref(self->news);
+    view_graph_free(self->views);
     fault_search_free(self->fault_search);
     parity_solver_free(self->parity);
     objective_free(self->objective);
@@ -129,7 +144,9 @@ void model_checker_ask_goal(struct model_checker *self, struct sentence *goal,
     }
     if (self->is_ready) {
         self->labelled[goal->root] = false;
+        self->restricted = -1;
         drop_unfinished(self);
+        model_checker_drop_uniform(self);
     }
     if (self->race)
         model_checker_ask_goal(model_checker_race_reopen(self->race), goal, coalition);
@@ -303,6 +320,7 @@ static void decide_at_starts(struct model_checker *self)
 
 bool model_checker_step(struct model_checker *self)
 {
+    DISCARD(json_decref, self->news);
     return (self->race ? model_checker_race_step : model_checker_step_alone)(self);
 }
 
@@ -321,6 +339,8 @@ bool model_checker_step_alone(struct model_checker *self)
         self->failure = why_no_start(self);
         return true;
     }
+    if (self->is_ready && !model_checker_trusts_commitments(self))
+        return self->failure;
     const int mark = space_mark(self->space);
     bool done = false;
     if (self->is_ready)
@@ -360,7 +380,7 @@ static bool is_plain_reachability(const struct model_checker *self)
 
 struct set *model_checker_barricade(const struct model_checker *self)
 {
-    if (!is_plain_reachability(self))
+    if (!is_plain_reachability(self) || self->restricted == self->sentence->root)
         return NULL;
     struct space *space = self->space;
     const int root = self->sentence->root;
@@ -410,10 +430,24 @@ const char *model_checker_engine(const struct model_checker *self)
 const char *model_checker_method(const struct model_checker *self)
 {
     static const char *const names[] = {
-        [BY_FIXPOINTS] = "fixpoints",       [BY_AUTOMATA] = "automata",
-        [BY_PARITY_GAME] = "parity game",   [BY_ONE_GOAL] = "one-goal game",
-        [BY_HISTORY_TREE] = "history tree", [BY_BOUNDED_MEMORY] = "bounded memory"};
+        [BY_FIXPOINTS] = "fixpoints",          [BY_AUTOMATA] = "automata",
+        [BY_PARITY_GAME] = "parity game",      [BY_ONE_GOAL] = "one-goal game",
+        [BY_HISTORY_TREE] = "history tree",    [BY_KNOWLEDGE_SETS] = "knowledge sets",
+        [BY_BOUNDED_MEMORY] = "bounded memory"};
     return names[self->method];
+}
+
+bool model_checker_rests_on_memory(const struct model_checker *self)
+{
+    return self->rests_on_memory;
+}
+
+void model_checker_report_memory(const struct model_checker *self, json_t *result)
+{
+    if (!self->options.is_uniform)
+        return;
+    result_put_flag(result, "final", !self->rests_on_memory);
+    result_put_flag(result, "seeing_all", self->restricted < 0);
 }
 
 void model_checker_report_warnings(const struct model_checker *self, json_t *result)

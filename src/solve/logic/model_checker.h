@@ -12,6 +12,7 @@ enum method {
     BY_PARITY_GAME,
     BY_ONE_GOAL,
     BY_HISTORY_TREE,
+    BY_KNOWLEDGE_SETS,
     BY_BOUNDED_MEMORY
 };
 
@@ -57,6 +58,13 @@ struct model_checker {
     } unfinished;
     struct fault_search *fault_search; /* the search for a play that meets a hazard */
     struct error fault;                /* what that has found */
+
+    /* For uniform strategies. */
+    struct view_graph *views;      /* NULL until they are needed */
+    struct uniform_label *uniform; /* the work on a clause, or NULL */
+    int restricted;                /* the last clause whose value they have decided, or -1 */
+    bool rests_on_memory, trusts_commitments;
+    json_t *news; /* an event of the last step, or NULL */
 
     struct model_checker_race *race; /* with a twin on the other engine, or NULL */
     bool is_racing;                  /* the step in hand is a turn of a race */
@@ -118,6 +126,10 @@ struct objective *subgame_objective(const struct model_checker *self, int number
                                     const struct subgame *subgame);
 struct parity_player subgame_player(const struct model_checker *self, int number,
                                     const struct subgame *subgame);
+
+/* Where our side wins a subgame with perfect information. */
+region model_checker_play_subgame(struct model_checker *self, int number,
+                                  const struct subgame *subgame, bool everywhere);
 
 /* The states that a knowledge operator's agents cannot tell from some of a region, in any space. */
 region knowledge_confusable(struct space *space, region universe, const struct clause *clause,

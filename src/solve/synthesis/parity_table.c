@@ -309,7 +309,7 @@ static void add_row(struct parity_table *self, int number, struct machine_writer
     }
     for (int i = 0; i < self->members.count; i++) {
         const int agent = self->members.items[i];
-        const int first = self->first_labels.items[agent];
+        const int first = self->labels.firsts.items[agent];
         const int_list *options = &self->stepper->options[agent];
         if (options->count == 1)
             continue;
@@ -369,9 +369,8 @@ static void free_table(struct strategy_table *table)
     json_decref(self->opening);
     features_free(&self->features);
     model_checker_free(self->checker);
-    void *const blocks[] = {self->owners.items,
-                            self->first_labels.items,
-                            self->members.items,
+    labels_clear(&self->labels);
+    void *const blocks[] = {self->members.items,
                             self->others.items,
                             self->actions,
                             self->outcomes.items,
@@ -383,40 +382,22 @@ static void free_table(struct strategy_table *table)
         free(blocks[i]);
 }
 
-static const char *action_of(const void *context, int label, int *agent)
-{
-    const struct parity_table *self = context;
-    *agent = self->owners.items[label];
-    return names_at(&self->features.model->agents.items[*agent].actions,
-                    label - self->first_labels.items[*agent]);
-}
-
 struct strategy_table *parity_table_new(struct space_cache *spaces, struct sentence *goal,
-                                        const struct set *coalition, const char *engine)
+                                        const struct set *coalition, struct logic_options options)
 {
     static const struct strategy_table_ops ops = {
         .solve = solve, .list = list, .report = report, .free = free_table};
     struct model *model = space_cache_model(spaces);
+    options.is_for_table = true;
     struct parity_table *self = memory_new(1, sizeof(*self));
     *self = (struct parity_table){
         .table = {.ops = &ops,
                   .memoryless = SURELY,
                   .why_unsure = "no strategy without memory was found within the search's budget"},
-        .checker = model_checker_new(spaces, &(struct logic_options){.engine = engine,
-                                                                     .memory = MEMORY_PERFECT,
-                                                                     .is_for_table = true}),
+        .checker = model_checker_new(spaces, &options),
         .features.model = model,
         .positions.words = model->game.state_words};
-    for (int agent = 0; agent < model->agents.count; agent++) {
-        LIST_PUSH(self->first_labels, self->owners.count);
-        for (int action = 0; action < model_action_count(model, agent); action++)
-            LIST_PUSH(self->owners, agent);
-    }
-    self->table.naming = (struct naming){.agents = &model->agent_names,
-                                         .facts = &self->features.names,
-                                         .label_count = self->owners.count,
-                                         .action = action_of,
-                                         .context = self};
+    self->table.naming = labels_naming(&self->labels, model, &self->features.names);
     model_checker_ask_goal(self->checker, goal, coalition);
     return &self->table;
 }

@@ -23,7 +23,7 @@ struct parity_table {
     struct strategy_table table;
     struct model_checker *checker;
     struct features features;
-    int_list owners, first_labels; /* of each label, and of each agent */
+    struct labels labels;
 
     /* The rest is set once the goal is won. */
     struct space *space;

@@ -15,7 +15,8 @@ struct specification {
     int_list owners; /* of the rules */
 };
 
-void specification_add(struct specification *self, const struct guarded_rule *rule);
+/* Fails if the rule tests what the language cannot: which actions are possible. */
+bool specification_add(struct specification *self, const struct guarded_rule *rule);
 
 /* A new text, with a strategy of this name for each member. */
 char *specification_text(const struct specification *self, const char *name);

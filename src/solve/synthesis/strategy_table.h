@@ -3,8 +3,9 @@
 #ifndef ENTENTE_SYNTHESIS_STRATEGY_TABLE_H
 #define ENTENTE_SYNTHESIS_STRATEGY_TABLE_H
 
+#include "entente/solve/logic.h"
 #include "entente/solve/synthesis.h"
-#include "machine_writer.h"
+#include "labels.h"
 
 enum { STRATEGY_MOST_POSITIONS = 500000 };
 
@@ -32,6 +33,7 @@ struct strategy_table {
     /* Once it is solved. */
     bool wins;
     const char *failure; /* why there is no verdict, or NULL */
+    bool is_needless;    /* it wins, and nothing holds it back: a parity table is to be made */
 
     /* Once it is listed. */
     const char *obstacle;      /* why there is no table, or NULL */
@@ -53,6 +55,11 @@ struct strategy_table *attractor_table_new(struct arena *arena, const struct set
 /* A strategy for any goal on a model, from the fixpoints of a parity game. It keeps the space
  * cache, and the goal must outlive it. */
 struct strategy_table *parity_table_new(struct space_cache *spaces, struct sentence *goal,
-                                        const struct set *coalition, const char *engine);
+                                        const struct set *coalition, struct logic_options options);
+
+/* The same for strategies that keep to what their agents observe and remember. */
+struct strategy_table *uniform_table_new(struct space_cache *spaces, struct sentence *goal,
+                                         const struct set *coalition,
+                                         const struct logic_options *options);
 
 #endif

@@ -1,15 +1,29 @@
 /* Synthesis, behind both `strategy` and `synthesize`. A solver gives a verdict and then a table of
  * a winning strategy (strategy_table.h). The table is compressed into decision lists, which are
- * written as a machine, and again as a specification if that is wanted and it needs no memory. */
+ * written as a machine, and again as a specification if that is wanted and it needs no memory.
+ *
+ * Where the verdict assumes perfect information and the user has not asked for that, the machine is
+ * then tested. If its agents cannot follow it, a uniform one is made in its place. */
+#include "entente/base/guard.h"
+#include "entente/base/option.h"
 #include "entente/base/watchdog.h"
 #include "entente/game/sentence.h"
 #include "entente/game/space.h"
+#include "entente/solve/commitment.h"
 #include "specification.h"
 #include "strategy_table.h"
 
 static const char AMBIGUOUS[] = "the game's facts do not tell its positions apart";
 
-enum phase { SOLVING, LISTING, WRITING_MACHINE, WRITING_RULES };
+static const char UNFOLLOWABLE[] =
+    "the strategy reads what its agents cannot see, and none was found that does not; "
+    "information=perfect hands it over all the same";
+
+static const char UNTESTED[] =
+    "the game is too large to make sure that the agents can follow the strategy; "
+    "information=perfect hands it over all the same";
+
+enum phase { SOLVING, LISTING, WRITING_MACHINE, TESTING, WRITING_RULES };
 
 struct synthesis {
     struct run run;
@@ -17,7 +31,10 @@ struct synthesis {
     struct set *coalition;
     struct space_cache *spaces; /* with the goal; NULL unless the solver or the rules need them */
     struct sentence *goal;
+    struct logic_options logic;
     struct strategy_table *table;
+    bool has_prices, must_be_followable;
+    bool is_replacement;  /* of a winning strategy that could not be followed */
     struct error no_cost; /* why the prices are not counted */
     struct machine_writer *writer;
 
@@ -56,20 +73,91 @@ static bool write_rule(struct synthesis *self)
         self->omission = "they would be more than limit= allows";
         return true;
     }
-    specification_add(&self->specification, rule);
-    return false;
+    if (!specification_add(&self->specification, rule))
+        self->omission = "they would have to test which actions are possible";
+    return self->omission != NULL;
 }
 
-static bool step(struct run *run)
+/* Takes over a table, and begins with it in place of any other. */
+static void use_table(struct synthesis *self, struct strategy_table *table)
 {
-    struct synthesis *self = (struct synthesis *)run;
+    DISCARD(machine_writer_free, self->writer);
+    if (self->table)
+        self->table->ops->free(self->table);
+    self->table = table;
+    self->phase = SOLVING;
+    self->specification =
+        (struct specification){.model = self->spaces ? space_cache_model(self->spaces) : NULL,
+                               .naming = &table->naming,
+                               .coalition = self->coalition};
+    self->writer = machine_writer_new(table->naming, self->coalition);
+}
+
+static bool can_be_followed(const struct synthesis *self)
+{
+    struct commitment *commitment = commitment_new(NULL);
+    commitment_add(commitment, "machine", machine_writer_text(self->writer));
+    struct error ignored = {0};
+    struct model *fork =
+        fork_committed(&space_cache_model(self->spaces)->game,
+                       &(commitment_list){.items = &commitment, .count = 1}, NULL, &ignored);
+    struct space_cache *spaces = fork ? space_cache_of_fork(fork, &ignored) : NULL;
+    const bool can = spaces && space_cache_is_followable(spaces, &ignored);
+    space_cache_release(spaces);
+    error_clear(&ignored);
+    commitment_release(commitment);
+    return can;
+}
+
+static void test_machine(struct synthesis *self)
+{
+    const bool can = !self->must_be_followable || can_be_followed(self);
+    if (self->must_be_followable && watchdog_poll())
+        return;
+    self->phase = WRITING_RULES;
+    if (can)
+        return;
+    self->must_be_followable = false;
+    self->is_replacement = true;
+    self->logic.is_uniform = self->logic.is_observed = true;
+    if (self->has_prices)
+        error_set(&self->no_cost, "the cheapest reads what its agents cannot see");
+    use_table(self, uniform_table_new(self->spaces, self->goal, self->coalition, &self->logic));
+}
+
+/* Ends with a win, but without a machine. */
+static void withhold(struct synthesis *self, const char *reason)
+{
+    self->phase = LISTING;
+    self->table->failure = NULL;
+    self->table->wins = true;
+    self->table->obstacle = self->omission = reason;
+}
+
+/* Says whether that is the end. */
+static bool solve(struct synthesis *self)
+{
+    struct strategy_table *table = self->table;
+    if (!table->ops->solve(table))
+        return false;
+    if (table->is_needless) {
+        use_table(self, parity_table_new(self->spaces, self->goal, self->coalition, self->logic));
+        return false;
+    }
+    self->phase = LISTING;
+    if (self->is_replacement && (table->failure || !table->wins)) {
+        withhold(self, UNFOLLOWABLE);
+        return true;
+    }
+    return table->failure || !table->wins;
+}
+
+static bool advance(struct synthesis *self)
+{
     struct strategy_table *table = self->table;
     switch (self->phase) {
     case SOLVING:
-        if (!table->ops->solve(table))
-            return false;
-        self->phase = LISTING;
-        return table->failure || !table->wins;
+        return solve(self);
     case LISTING:
         if (!table->ops->list(table, self->writer))
             return false;
@@ -83,14 +171,31 @@ static bool step(struct run *run)
             self->omission = AMBIGUOUS;
             return true;
         }
-        self->phase = WRITING_RULES;
+        self->phase = TESTING;
+        return false;
+    case TESTING:
+        test_machine(self);
         return false;
     case WRITING_RULES:
         if (self->spec_name && !write_rule(self))
             return false;
-        run->product = result_text(machine_writer_text(self->writer));
+        self->run.product = result_text(machine_writer_text(self->writer));
         break;
     }
+    return true;
+}
+
+static bool step(struct run *run)
+{
+    struct synthesis *self = (struct synthesis *)run;
+    if (advance(self))
+        return true;
+    /* A game that is too large to be listed still has its verdict. */
+    const bool is_testing = self->is_replacement || self->phase == TESTING;
+    if (!is_testing || watchdog_poll() != STOP_SIZE)
+        return false;
+    watchdog_pardon();
+    withhold(self, UNTESTED);
     return true;
 }
 
@@ -122,6 +227,12 @@ static void report(const struct run *run, json_t *result)
     result_put(result, "holds", wins);
     result_put(result, "winning", wins);
     table->ops->report(table, result);
+    if (self->is_replacement) {
+        /* The verdict is still the one of perfect information. */
+        json_object_del(result, "final");
+        json_object_del(result, "seeing_all");
+        json_object_del(result, "fault");
+    }
     if (table->failure)
         result_put_text(result, "failure", table->failure);
     if (!run->finished)
@@ -167,29 +278,34 @@ static void free_synthesis(struct run *run)
 
 /* Only attractors know what a play costs, and only the model checker can look for a winner without
  * memory among all strategies. So rules come from the model checker unless there are prices. */
-static bool choose_solver(struct synthesis *self, struct arena *arena,
-                          const struct synthesis_options *options, struct error *error)
+static struct strategy_table *choose_solver(struct synthesis *self, struct arena *arena,
+                                            const struct synthesis_options *options,
+                                            struct error *error)
 {
-    const bool has_prices = options->prices.units != NULL;
-    if (!self->spec_name && !arena_needs_logic(arena, options->prices.units)) {
-        self->table = attractor_table_new(arena, self->coalition, options, error);
-        return self->table != NULL;
-    }
+    const bool needs_attractor =
+        !self->spec_name && !arena_needs_logic(arena, options->prices.units);
+    if (needs_attractor && !self->must_be_followable)
+        return attractor_table_new(arena, self->coalition, options, error);
     struct space_cache *spaces = arena_spaces(arena, error);
     if (!spaces)
-        return false;
+        return NULL;
     self->spaces = space_cache_keep(spaces);
     self->goal = model_read_goal(space_cache_model(spaces), arena_stated_goal(arena)->text, error);
     if (!self->goal)
-        return false;
-    if (has_prices)
-        self->table = attractor_table_new(arena, self->coalition, options, &self->no_cost);
-    if (self->table)
-        return true;
-    if (has_prices && watchdog_poll())
-        return error_assign(error, &self->no_cost); /* they might have been counted after all */
-    self->table = parity_table_new(spaces, self->goal, self->coalition, options->engine);
-    return true;
+        return NULL;
+    if (self->has_prices) {
+        struct strategy_table *table = attractor_table_new(
+            arena, self->coalition, options, needs_attractor ? error : &self->no_cost);
+        if (table || needs_attractor)
+            return table;
+        if (watchdog_poll()) {
+            error_assign(error, &self->no_cost); /* they might have been counted after all */
+            return NULL;
+        }
+    }
+    if (self->logic.is_uniform)
+        return uniform_table_new(spaces, self->goal, self->coalition, &self->logic);
+    return parity_table_new(spaces, self->goal, self->coalition, self->logic);
 }
 
 struct run *synthesis_start(struct arena *arena, const struct set *coalition,
@@ -198,20 +314,24 @@ struct run *synthesis_start(struct arena *arena, const struct set *coalition,
     static const char *const no_events[] = {NULL};
     static const struct run_type type = {
         .event_kinds = no_events, .step = step, .report = report, .free = free_synthesis};
+    const struct model *model = arena_whole(arena)->model;
     struct synthesis *self = memory_new(1, sizeof(*self));
     *self =
         (struct synthesis){.run.type = &type,
                            .coalition = set_copy(coalition),
                            .spec_name = options->spec_name ? text_copy(options->spec_name) : NULL,
-                           .most_rules = options->most_rules};
-    if (!choose_solver(self, arena, options, error)) {
+                           .most_rules = options->most_rules,
+                           .has_prices = options->prices.units != NULL,
+                           .must_be_followable = options->must_be_followable && model &&
+                                                 model_hides_from(model, coalition)};
+    const int engine = option_choice_index(checker_engine_name, options->engine);
+    self->logic =
+        logic_options_for(checker_engine_name(engine < 0 ? 0 : engine), arena_information(arena));
+    struct strategy_table *table = choose_solver(self, arena, options, error);
+    if (!table) {
         free_synthesis(&self->run);
         return NULL;
     }
-    self->writer = machine_writer_new(self->table->naming, self->coalition);
-    self->specification =
-        (struct specification){.model = self->spaces ? space_cache_model(self->spaces) : NULL,
-                               .naming = &self->table->naming,
-                               .coalition = self->coalition};
+    use_table(self, table);
     return &self->run;
 }

@@ -249,7 +249,8 @@ struct run *check_start(struct arena *arena, const struct set *coalition,
         return NULL;
     if (arena->game->model) {
         struct sentence *goal = arena_goal(arena, error);
-        return goal ? goal_start(arena->spaces, goal, coalition, options->engine, false) : NULL;
+        const struct logic_options logic = logic_options_for(options->engine, arena->information);
+        return goal ? goal_start(arena->spaces, goal, coalition, &logic, false) : NULL;
     }
     if (options->cache_megabytes > 0)
         arena->cache.megabytes = options->cache_megabytes;

@@ -34,7 +34,9 @@ static struct run *explain(const struct problem *problem, const struct set *coal
     const struct terms *terms = problem->terms;
     if (arena_needs_logic(arena, terms->prices)) {
         struct sentence *goal = arena_goal(arena, error);
-        return goal ? goal_start(arena_spaces(arena, error), goal, coalition, "auto", true) : NULL;
+        const struct logic_options options = logic_options_for("auto", arena->information);
+        return goal ? goal_start(arena_spaces(arena, error), goal, coalition, &options, true)
+                    : NULL;
     }
     return explanation_start(arena, coalition, &(struct prices){terms->prices, terms->scale},
                              error);
@@ -52,6 +54,8 @@ static bool claim_as_model(struct arena *arena, struct claim *claim, struct erro
 static bool state_claim(const struct problem *problem, struct claim *claim, struct error *error)
 {
     struct arena *arena = arena_of(problem);
+    if (!arena_require_perfect(arena, "a proof needs", error))
+        return false;
     if (claim->wants_model)
         return claim_as_model(arena, claim, error);
     /* Any other goal is built into a table of the positions, which is then to be reached in. */

@@ -20,6 +20,7 @@ enum {
 struct logic_oracle {
     struct oracle oracle;
     struct space_cache *spaces; /* which the checker keeps */
+    struct arena *arena;        /* NULL unless a loss may rest on a bound on memory */
     struct sentence *goal;
     struct model_checker *checker;
     bool uses_barricades, wants_core;
@@ -54,6 +55,8 @@ static void work(struct oracle *oracle, struct answer *answer)
         *answer = (struct answer){.verdict = model_checker_holds(self->checker) ? VERDICT_WINS
                                                                                 : VERDICT_LOSES,
                                   .source = model_checker_engine(self->checker)};
+    if (self->arena && model_checker_rests_on_memory(self->checker))
+        arena_note_bounded_loss(self->arena);
     struct set *core = answer->verdict == VERDICT_LOSES && self->wants_core
                            ? model_checker_barricade(self->checker)
                            : NULL;
@@ -129,8 +132,12 @@ static void free_checker(struct oracle *oracle)
     model_checker_free(self->checker);
     model_checker_free(self->family.checker);
     sentence_free(self->goal);
+    arena_release(self->arena);
     free(self);
 }
+
+static const struct oracle_ops CHECKS_ONLY = {
+    .ask = ask, .work = work, .free = free_checker, .warn = warn};
 
 struct oracle *logic_oracle_new(struct arena *arena, const struct checker_options *options,
                                 struct error *error)
@@ -144,18 +151,19 @@ struct oracle *logic_oracle_new(struct arena *arena, const struct checker_option
     struct sentence *goal = arena_goal(arena, error);
     if (!goal)
         return NULL;
+    /* No fixpoint finds the winners of uniform strategies. */
+    const struct logic_options logic = logic_options_for(options->engine, arena->information);
     struct logic_oracle *self = memory_new(1, sizeof(*self));
-    *self =
-        (struct logic_oracle){.oracle = {.ops = &ops,
-                                         .agents = arena->game->agents,
-                                         .prefers_family = !arena->game->model->takes_turns},
-                              .spaces = arena->spaces,
-                              .goal = goal,
-                              .checker = model_checker_new(
-                                  arena->spaces, &(struct logic_options){.engine = options->engine,
-                                                                         .memory = MEMORY_PERFECT}),
-                              .uses_barricades = options->barricades,
-                              .family.is_welcome = !text_equal(options->engine, "explicit")};
+    *self = (struct logic_oracle){
+        .oracle = {.ops = logic.is_uniform ? &CHECKS_ONLY : &ops,
+                   .agents = arena->game->agents,
+                   .prefers_family = !logic.is_uniform && !arena->game->model->takes_turns},
+        .spaces = arena->spaces,
+        .arena = logic.is_uniform ? arena_keep(arena) : NULL,
+        .goal = goal,
+        .checker = model_checker_new(arena->spaces, &logic),
+        .uses_barricades = options->barricades,
+        .family.is_welcome = !text_equal(options->engine, "explicit")};
     return &self->oracle;
 }
 
@@ -163,10 +171,7 @@ struct oracle *model_rival_new(struct arena *arena, bool barricades)
 {
     const struct checker_options options = {.engine = "symbolic", .barricades = barricades};
     struct oracle *rival = logic_oracle_new(arena, &options, NULL);
-    assert(rival); /* the arena of moves was made from the same goal */
-    /* In a race, the family is that of the arena of moves. */
-    static const struct oracle_ops checks_only = {
-        .ask = ask, .work = work, .free = free_checker, .warn = warn};
-    rival->ops = &checks_only;
+    assert(rival);             /* the arena of moves was made from the same goal */
+    rival->ops = &CHECKS_ONLY; /* in a race, the family is that of the arena of moves */
     return rival;
 }

@@ -177,6 +177,8 @@ static struct circuit *circuit_of_arena(struct arena *arena, const char **obstac
 
 struct problem *moves_problem(struct arena *arena, struct error *error)
 {
+    if (!arena_require_perfect(arena, "to forbid moves needs", error))
+        return NULL;
     const char *obstacle = NULL;
     struct circuit *circuit = circuit_of_arena(arena, &obstacle);
     const bool has_diagrams = arena->game->ops->symbolic && arena->goal.is_reachability;

@@ -1,0 +1,216 @@
+/* Uniform strategies as a table. A member's rules are learnt from the facts of its own views, so
+ * they can read no others. A machine has one state, which here stands for what all the members
+ * remember; each acts only on its own part of that. */
+#include "../logic/observed.h"
+#include "entente/game/features.h"
+#include "strategy_table.h"
+
+enum { ROWS_PER_STEP = 500 };
+
+struct uniform_table {
+    struct strategy_table table;
+    struct model_checker *checker;
+    struct labels labels;
+    struct names facts;
+
+    struct unfolding unfolding;
+    bool is_unfolded;
+    struct set *reads_options; /* members whose observed values do not tell their views apart */
+    int rows_done;
+    struct interner written; /* the examples so far */
+    int_list scratch;
+};
+
+static bool solve(struct strategy_table *table)
+{
+    struct uniform_table *self = (struct uniform_table *)table;
+    if (!model_checker_step(self->checker))
+        return false;
+    table->failure = model_checker_failure(self->checker);
+    table->wins = model_checker_holds(self->checker);
+    self->unfolding.solver = model_checker_uniform_solver(self->checker);
+    table->is_needless = table->wins && !table->failure && !self->unfolding.solver;
+    return true;
+}
+
+static void add_fact(struct uniform_table *self, struct text_builder *builder)
+{
+    char *name = text_end(builder);
+    const int fact = names_intern(&self->facts, name);
+    free(name);
+    for (int i = 0; i < self->scratch.count; i++)
+        if (self->scratch.items[i] == fact)
+            return;
+    LIST_PUSH(self->scratch, fact);
+}
+
+static void add_value(struct uniform_table *self, int number, int state)
+{
+    const struct view_graph *graph = self->checker->views;
+    const struct variable *variable = &graph->model->variables.items[number];
+    const int64_t value = variable_get(variable, states_at(&graph->states, state));
+    if (variable->width == 0 || (variable->is_truth && !value))
+        return;
+    struct text_builder builder;
+    feature_write_value(text_begin(&builder), graph->model, number, value);
+    add_fact(self, &builder);
+}
+
+/* Adds to the scratch list what an agent observes in a state. */
+static void add_observed(struct uniform_table *self, int agent, int state)
+{
+    const struct view_graph *graph = self->checker->views;
+    const struct model *model = graph->model;
+    const int_list *seen = &model->agents.items[agent].seen;
+    if (!set_has(graph->observers, agent)) {
+        for (int number = 0; number < model->variables.count; number++)
+            if (!model->variables.items[number].is_derived)
+                add_value(self, number, state);
+        return;
+    }
+    for (int i = 0; i < seen->count; i++)
+        add_value(self, seen->items[i], state);
+    const struct view *view = view_at(graph, state, agent);
+    for (int i = 0; set_has(self->reads_options, agent) && i < view->option_count; i++) {
+        struct text_builder builder;
+        feature_write_option(text_begin(&builder), model, agent,
+                             graph->options.items[view->first_option + i], true);
+        add_fact(self, &builder);
+    }
+}
+
+/* Without memory, a view in which there is nothing to choose needs no telling apart. */
+static void find_who_reads_options(struct uniform_table *self, bool remembers)
+{
+    const struct view_graph *graph = self->checker->views;
+    struct interner values = {0};
+    self->reads_options = set_new(graph->model->agents.count);
+    for (int number = 0; number < graph->views.count; number++) {
+        const struct view *view = &graph->views.items[number];
+        const int_list *seen = &graph->model->agents.items[view->agent].seen;
+        if (!set_has(graph->observers, view->agent) || (!remembers && view->option_count < 2))
+            continue;
+        interner_draft_int(&values, view->agent);
+        for (int i = 0; i < seen->count; i++) {
+            const int64_t value = variable_get(&graph->model->variables.items[seen->items[i]],
+                                               states_at(&graph->states, view->state));
+            interner_draft(&values, &value, sizeof(value));
+        }
+        const int known = values.count;
+        if (interner_close(&values) < known)
+            set_add(self->reads_options, view->agent);
+    }
+    interner_free(&values);
+}
+
+/* Closes the draft of an example, and says whether it is new. */
+static bool is_new_example(struct uniform_table *self)
+{
+    const int known = self->written.count;
+    return interner_close(&self->written) == known;
+}
+
+static void add_transition(struct uniform_table *self, const struct unfolded *row,
+                           struct machine_writer *writer)
+{
+    const int_list *members = &self->unfolding.solver->members;
+    interner_draft_int(&self->written, -1 - row->before);
+    for (int i = 0; i < members->count; i++)
+        interner_draft_int(&self->written,
+                           view_number(self->checker->views, row->state, members->items[i]));
+    if (!is_new_example(self))
+        return;
+    self->scratch.count = 0;
+    for (int i = 0; i < members->count; i++)
+        if (uniform_solver_remembers(self->unfolding.solver, i))
+            add_observed(self, members->items[i], row->state);
+    machine_writer_add_transition(writer, row->before, machine_writer_keep(writer, &self->scratch),
+                                  row->after);
+}
+
+static void add_output(struct uniform_table *self, int number, int member,
+                       struct machine_writer *writer)
+{
+    const struct view_graph *graph = self->checker->views;
+    const struct unfolded *row = &self->unfolding.rows.items[number];
+    const int agent = self->unfolding.solver->members.items[member];
+    const struct view *view = view_at(graph, row->state, agent);
+    interner_draft_int(&self->written, row->after);
+    interner_draft_int(&self->written, view_number(graph, row->state, agent));
+    if (!is_new_example(self) || view->option_count < 2)
+        return;
+    self->scratch.count = 0;
+    add_observed(self, agent, row->state);
+    const int_list *facts = machine_writer_keep(writer, &self->scratch);
+    self->scratch.count = 0;
+    for (int i = 0; i < view->option_count; i++)
+        LIST_PUSH(self->scratch,
+                  self->labels.firsts.items[agent] + graph->options.items[view->first_option + i]);
+    const int option = unfolding_option(&self->unfolding, number, member);
+    machine_writer_add_output(writer, row->after, facts,
+                              machine_writer_keep(writer, &self->scratch),
+                              self->scratch.items[option < 0 ? 0 : option]);
+}
+
+static bool list(struct strategy_table *table, struct machine_writer *writer)
+{
+    struct uniform_table *self = (struct uniform_table *)table;
+    struct unfolding *unfolding = &self->unfolding;
+    if (!self->is_unfolded) {
+        self->is_unfolded = unfolding_step(unfolding);
+        if (unfolding->rows.count > STRATEGY_MOST_POSITIONS)
+            table->obstacle = "the strategy can lead to more than 500,000 positions";
+        return table->obstacle != NULL;
+    }
+    const bool remembers = unfolding->memories.count > 1;
+    if (!self->reads_options)
+        find_who_reads_options(self, remembers);
+    table->position_count = unfolding->rows.count;
+    table->memoryless = !remembers ? SURELY : unfolding->solver->least_memory ? SURELY_NOT : UNSURE;
+    for (int i = 0; i < ROWS_PER_STEP && self->rows_done < unfolding->rows.count; i++) {
+        if (remembers)
+            add_transition(self, &unfolding->rows.items[self->rows_done], writer);
+        for (int member = 0; member < unfolding->solver->members.count; member++)
+            add_output(self, self->rows_done, member, writer);
+        self->rows_done++;
+    }
+    return self->rows_done == unfolding->rows.count;
+}
+
+static void report(const struct strategy_table *table, json_t *result)
+{
+    const struct model_checker *checker = ((const struct uniform_table *)table)->checker;
+    model_checker_report_warnings(checker, result);
+    model_checker_report_memory(checker, result);
+    if (model_checker_fault(checker))
+        result_put(result, "fault", result_error(model_checker_fault(checker)));
+}
+
+static void free_table(struct strategy_table *table)
+{
+    struct uniform_table *self = (struct uniform_table *)table;
+    unfolding_clear(&self->unfolding);
+    model_checker_free(self->checker);
+    labels_clear(&self->labels);
+    names_free(&self->facts);
+    interner_free(&self->written);
+    free(self->reads_options);
+    free(self->scratch.items);
+    free(self);
+}
+
+struct strategy_table *uniform_table_new(struct space_cache *spaces, struct sentence *goal,
+                                         const struct set *coalition,
+                                         const struct logic_options *options)
+{
+    static const struct strategy_table_ops ops = {
+        .solve = solve, .list = list, .report = report, .free = free_table};
+    struct uniform_table *self = memory_new(1, sizeof(*self));
+    *self = (struct uniform_table){
+        .table = {.ops = &ops,
+                  .why_unsure = "no strategy without memory was found within the search's budget"},
+        .checker = model_checker_new(spaces, options)};
+    self->table.naming = labels_naming(&self->labels, space_cache_model(spaces), &self->facts);
+    model_checker_ask_goal(self->checker, goal, coalition);
+    return &self->table;
+}
