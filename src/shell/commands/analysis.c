@@ -1,5 +1,7 @@
 /* Commands about all the winners, and about how one coalition wins or loses. */
+#include "../render/information.h"
 #include "../render/render.h"
+#include "../session/information.h"
 #include "../session/machine_object.h"
 #include "../session/models.h"
 #include "../session/setup.h"
@@ -53,8 +55,9 @@ static struct run *begin_strategy(struct call *call)
     if (coalition) {
         const struct synthesis_options options = {
             .engine = result_get_text(call->options, "engine"),
-            .prices = {.units = problem->terms->prices, .scale = problem->terms->scale}};
-        run = synthesis_start(game->arena, coalition, &options, call->error);
+            .prices = {.units = problem->terms->prices, .scale = problem->terms->scale},
+            .must_be_followable = game_reading(game, call->options) == READING_ASSUMED};
+        run = synthesis_start(game_arena(game, call->options), coalition, &options, call->error);
     }
     free(coalition);
     problem_free(problem);
@@ -63,13 +66,14 @@ static struct run *begin_strategy(struct call *call)
 
 static bool keep_machine(struct call *call, struct run_object *self)
 {
+    report_information(self->subject, self->options, call->result);
     if (!self->run->product)
         return conclude_or_fail(call, self);
     return call_keep_strategy(call, self->run, call_memo_name(call, self->memo, &machine_kind),
                               "strategy");
 }
 
-static void render_strategy(FILE *out, const json_t *result)
+static void render_machine_made(FILE *out, const json_t *result)
 {
     if (!render_status(out, result))
         return;
@@ -89,11 +93,32 @@ static void render_strategy(FILE *out, const json_t *result)
     render_text(out, result);
 }
 
-static const struct option_spec engine_option[] = {ENGINE_OPTION, {0}};
+static void render_strategy(FILE *out, const json_t *result)
+{
+    render_machine_made(out, result);
+    render_information(out, result);
+}
 
-static const struct option_spec why_options[] = {AIM_OPTION, DEADLINE_OPTION, {0}};
+static void render_winners_informed(FILE *out, const json_t *result)
+{
+    render_winners(out, result);
+    render_information(out, result);
+}
 
-static const struct option_spec power_options[] = {DEADLINE_OPTION, ENGINE_OPTION, {0}};
+static void render_power_informed(FILE *out, const json_t *result)
+{
+    render_power(out, result);
+    render_information(out, result);
+}
+
+static const struct option_spec strategy_options[] = {
+    ENGINE_OPTION, INFORMATION_OPTION, MEMORY_OPTION, {0}};
+
+static const struct option_spec why_options[] = {
+    AIM_OPTION, DEADLINE_OPTION, INFORMATION_OPTION, MEMORY_OPTION, {0}};
+
+static const struct option_spec power_options[] = {
+    DEADLINE_OPTION, ENGINE_OPTION, INFORMATION_OPTION, MEMORY_OPTION, {0}};
 
 static const struct option_spec winners_options[] = {
     {.name = "limit",
@@ -104,6 +129,8 @@ static const struct option_spec winners_options[] = {
     AIM_OPTION,
     DEADLINE_OPTION,
     ENGINE_OPTION,
+    INFORMATION_OPTION,
+    MEMORY_OPTION,
     {0},
 };
 
@@ -117,7 +144,8 @@ const struct command analysis_commands[] = {
          "only on the cheapest.",
      .example = "winners limit=3",
      .begin = begin_winners,
-     .render = render_winners},
+     .conclude = conclude_informed,
+     .render = render_winners_informed},
     {.name = "power",
      .options = power_options,
      .summary = "give each agent's Banzhaf and Shapley-Shubik index",
@@ -128,7 +156,8 @@ const struct command analysis_commands[] = {
          "the coalitions of the others. Agents that `require` bars or demands are left out.",
      .example = "power",
      .begin = begin_power,
-     .render = render_power,
+     .conclude = conclude_informed,
+     .render = render_power_informed,
      .rows = power_rows},
     {.name = "why",
      .parameters = {{.name = "COALITION", .type = PARAMETER_COALITION, .optional = true}},
@@ -140,10 +169,11 @@ const struct command analysis_commands[] = {
                 "it takes the cheapest.",
      .example = "why {port, depot}",
      .begin = begin_why,
+     .conclude = conclude_informed,
      .render = render_why},
     {.name = "strategy",
      .parameters = {{.name = "COALITION", .type = PARAMETER_COALITION, .optional = true}},
-     .options = engine_option,
+     .options = strategy_options,
      .summary = "make a coalition's cheapest winning strategy into a machine",
      .details =
          "`show` prints the machine, `play machine=` plays against it, and `export` writes it as "

@@ -58,20 +58,23 @@ static struct run *begin_check(struct call *call)
 static bool note_verdict(struct call *call, struct run_object *self)
 {
     if (self->subject->kind != &game_kind || result_get_flag(call->result, "blocking"))
-        return conclude_or_fail(call, self);
+        return conclude_informed(call, self);
     const struct game_object *game = (const struct game_object *)self->subject;
+    struct arena *arena = game_arena(game, self->options);
+    if (json_is_false(json_object_get(call->result, "final")))
+        arena_note_bounded_loss(arena);
     struct set *coalition =
         game->game->model && result_has(call->result, "winning")
             ? result_to_set(game->game->agents, json_object_get(call->result, "coalition"))
             : NULL;
     struct set *others = coalition ? set_complement(coalition) : NULL;
     if (coalition && result_get_flag(call->result, "winning"))
-        knowledge_add_winner(arena_knowledge(game->arena), coalition);
+        knowledge_add_winner(arena_knowledge(arena), coalition);
     else if (coalition)
-        knowledge_add_core(arena_knowledge(game->arena), others);
+        knowledge_add_core(arena_knowledge(arena), others);
     free(others);
     free(coalition);
-    return conclude_or_fail(call, self);
+    return conclude_informed(call, self);
 }
 
 struct set *call_coalition_or_cheapest(struct call *call, const struct problem *problem)
@@ -148,8 +151,12 @@ static const struct option_spec check_options[] = {
     BARRICADES_OPTION,
     AIM_OPTION,
     DEADLINE_OPTION,
+    INFORMATION_OPTION,
+    MEMORY_OPTION,
     {0},
 };
+
+static const struct option_spec knowledge_options[] = {INFORMATION_OPTION, MEMORY_OPTION, {0}};
 
 const struct command coalition_commands[] = {
     {.name = "check",
@@ -193,6 +200,7 @@ const struct command coalition_commands[] = {
      .render = render_block,
      .rows = block_rows},
     {.name = "knowledge",
+     .options = knowledge_options,
      .summary = "count the coalitions known to win and to lose",
      .details = "Every check and search adds to the knowledge, and later ones reuse it. The counts "
                 "are exact.",

@@ -3,6 +3,7 @@
 
 #include "../render/render.h"
 #include "../session/commitments.h"
+#include "../session/information.h"
 #include "../session/models.h"
 #include "commands.h"
 
@@ -24,12 +25,11 @@ static struct run *begin_holds(struct call *call)
     if (!spaces)
         return NULL;
     struct model *model = space_cache_model(spaces);
-    const struct logic_options options = {
-        .engine = result_get_text(call->options, "engine"),
-        .memory = result_has(call->options, "memory")
-                      ? (int)result_get_number(call->options, "memory")
-                      : MEMORY_PERFECT,
-        .sees_states = text_equal(result_get_text(call->options, "sees"), "states")};
+    struct logic_options options =
+        logic_options_for(result_get_text(call->options, "engine"),
+                          game_information(session_game(call->session, NULL), call->options));
+    options.is_uniform = options.is_observed;
+    options.sees_states = text_equal(result_get_text(call->options, "sees"), "states");
     const int number = (int)result_get_number(call->options, "number");
     const struct argument *text = call_argument(call, 0) ? &call->arguments.items[0] : NULL;
     const enum showing showing =
@@ -85,6 +85,9 @@ static struct run *begin_pure_nash(struct call *call)
         error_set(call->error, "give some agents goals, as in a=\"F p\" b=\"G q\"");
         return NULL;
     }
+    if (!arena_require_perfect(game_arena(session_game(call->session, NULL), call->options),
+                               "equilibria in pure strategies need", call->error))
+        return NULL;
     sentence_list goals = {.count = space_cache_model(spaces)->agents.count};
     goals.items = memory_new(goals.count, sizeof(struct sentence *));
     bool valid = true;
@@ -112,11 +115,11 @@ static const char *sight_name(int index)
 
 static const struct option_spec reachable_options[] = {LOGIC_ENGINE_OPTION, {0}};
 
+static const struct option_spec pure_nash_options[] = {INFORMATION_OPTION, {0}};
+
 static const struct option_spec holds_options[] = {
-    {.name = "memory",
-     .type = OPTION_INTEGER,
-     .help = "strategies see only the present state and so many before it",
-     .most = 100},
+    INFORMATION_OPTION,
+    MEMORY_OPTION,
     {.name = "sees",
      .type = OPTION_CHOICE,
      .fallback = "actions",
@@ -153,14 +156,17 @@ const struct command logic_commands[] = {
                 "or counterexample.",
      .example = "holds <<factory, port, courier>> F goal",
      .begin = begin_holds,
+     .conclude = conclude_informed,
      .render = render_holds},
     {.name = "pure-nash",
+     .options = pure_nash_options,
      .pairs = "AGENT=GOAL",
      .summary = "find a pure Nash equilibrium for temporal goals",
      .details = "The game must be deterministic, with one start. An agent without a goal is "
                 "content with any play. As many win as can.",
      .example = "pure-nash Ann=\"G F ann_crosses\" Bob=\"G F bob_crosses\"",
      .begin = begin_pure_nash,
+     .conclude = conclude_informed,
      .render = render_pure_nash},
     {0},
 };

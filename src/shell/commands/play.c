@@ -3,8 +3,10 @@
 
 #include <strings.h>
 
+#include "../render/information.h"
 #include "../render/render.h"
 #include "../session/commitments.h"
+#include "../session/information.h"
 #include "../session/play_object.h"
 #include "../session/run_object.h"
 #include "../session/setup.h"
@@ -43,7 +45,8 @@ static bool commit_to_machine(const struct call *call, struct play_object *self)
     struct commitment *commitment = commitment_new(NULL);
     commitment_add(commitment, result_get_text(call->options, "machine"),
                    self->machine->source->text);
-    return setup_commit((struct game_object *)self->subject, commitment, call->error);
+    struct game_object *game = (struct game_object *)self->subject;
+    return setup_commit(game, commitment, game_information(game, NULL).is_observed, call->error);
 }
 
 /* The one that is named, or else the cheapest. */
@@ -71,6 +74,7 @@ static bool begin_game(struct call *call, struct play_object *self, const struct
 {
     if (!read_machine(call, self))
         return false;
+    game_set_reading((struct game_object *)self->subject, game_reading(game, call->options));
     self->is_concurrent = arena_needs_logic(game->arena, NULL);
     if (self->is_concurrent && self->machine && !commit_to_machine(call, self))
         return false;
@@ -241,7 +245,17 @@ static bool play(struct call *call)
     if (!prepare(call, self))
         return report_stop(call, self);
     play_reply(self->play);
-    return commit_and_report(call, self, 0);
+    const bool has_reported = commit_and_report(call, self, 0);
+    if (subject->kind == &game_kind &&
+        game_reading((const struct game_object *)subject, call->options) == READING_ASSUMED)
+        report_information(subject, call->options, call->result);
+    return has_reported;
+}
+
+static void render_first_position(FILE *out, const json_t *result)
+{
+    render_play(out, result);
+    render_information(out, result);
 }
 
 static struct play_object *current_play(const struct call *call)
@@ -336,6 +350,7 @@ static const struct option_spec play_options[] = {
     {.name = "machine",
      .type = OPTION_TEXT,
      .help = "a machine to play against; its agents are the coalition"},
+    INFORMATION_OPTION,
     {0},
 };
 
@@ -355,7 +370,7 @@ const struct command play_commands[] = {
      .example = "play {port, depot} control=opponents",
      .makes_object = true,
      .execute = play,
-     .render = render_play},
+     .render = render_first_position},
     {.name = "move",
      .parameters = {{.name = "MOVE", .type = PARAMETER_MOVE, .optional = true}},
      .pairs = "variable=VALUE",

@@ -18,7 +18,7 @@ static const char *option_against_budget(const json_t *given, bool of_moves)
 {
     static const char *const never[] = {"top",    "without", "gap", "single",
                                         "timing", "shard",   "solo"};
-    static const char *const always[] = {"what", "budget", "deadline", "seed"};
+    static const char *const always[] = {"what", "budget", "deadline", "seed", "information"};
     for (const struct option_spec *spec = search_options; spec->name; spec++) {
         bool is_refused = of_moves;
         for (int i = 0; i < COUNT_OF(never); i++)
@@ -48,8 +48,9 @@ static struct run *begin_budget(struct call *call, const struct object *subject,
         return NULL;
     options.budget = result_get_number(call->options, "budget");
     options.prices = block->terms;
-    struct arena *arena =
-        subject->kind == &game_kind ? ((const struct game_object *)subject)->arena : NULL;
+    struct arena *arena = subject->kind == &game_kind
+                              ? game_arena((const struct game_object *)subject, call->options)
+                              : NULL;
     if (!of_moves)
         return budget_of_agents(block->primal, arena, &options, call->error);
     if (!arena) {
@@ -62,6 +63,13 @@ static struct run *begin_budget(struct call *call, const struct object *subject,
     struct run *run = terms ? budget_of_moves(arena, terms, &options, call->error) : NULL;
     terms_release(terms);
     return run;
+}
+
+/* Workers do not tell whether a loss rests on a bound on memory. */
+static bool has_plain_information(const struct call *call)
+{
+    return !session_game_if_any(call->session) ||
+           information_is_plain(game_information(session_game(call->session, NULL), call->options));
 }
 
 static struct run *begin_search(struct call *call, enum aim aim)
@@ -84,7 +92,7 @@ static struct run *begin_search(struct call *call, enum aim aim)
         .lazy = text_equal(result_get_text(given, "growth"), "lazy"),
         .single = result_get_flag(given, "single"),
         .timing = result_get_flag(given, "timing"),
-        .may_fork = !call->watched,
+        .may_fork = !call->watched && has_plain_information(call),
         .solo_work = (long)(result_get_number(given, "solo") * 1e6),
         .shard = (int)shard,
         .shard_count = (int)shard_count};
@@ -137,6 +145,8 @@ static json_t *shard_of(const struct run_object *self)
         json_pack("{sssO*sO*sO*so}", "command", self->command->name, "what", self->memo, "deadline",
                   json_object_get(self->options, "deadline"), "options", source->options, "setup",
                   setup_save(object_hiring(self->subject).setup));
+    json_object_set(question, "information", json_object_get(self->options, "information"));
+    json_object_set(question, "memory", json_object_get(self->options, "memory"));
     uint64_t fingerprint = fingerprint_add(add_value(0, question), source->text);
     fingerprint = fingerprint_add(fingerprint, source->companion ? source->companion : "");
     json_decref(question);
@@ -147,7 +157,7 @@ bool conclude_seek(struct call *call, struct run_object *self)
 {
     if (result_has(call->result, "shard_count"))
         result_put(call->result, "shard_of", shard_of(self));
-    return conclude_or_fail(call, self);
+    return conclude_informed(call, self);
 }
 
 bool conclude_block(struct call *call, struct run_object *self)
@@ -237,6 +247,8 @@ const struct option_spec search_options[] = {
      .help = "whether method=coalition makes every loser maximal",
      .choice = growth_name},
     DEADLINE_OPTION,
+    INFORMATION_OPTION,
+    MEMORY_OPTION,
     {.name = "timing",
      .type = OPTION_FLAG,
      .fallback = "no",

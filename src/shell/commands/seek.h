@@ -3,6 +3,7 @@
 #define ENTENTE_COMMANDS_SEEK_H
 
 #include "../session/hiring.h"
+#include "../session/information.h"
 #include "commands.h"
 
 // clang-format off

@@ -3,6 +3,7 @@
 
 #include "../render/render.h"
 #include "../session/commitments.h"
+#include "../session/information.h"
 #include "../session/run_object.h"
 #include "../session/setup.h"
 #include "commands.h"
@@ -130,7 +131,9 @@ static bool change_commitments(const struct call *call, struct game_object *game
     text_list names = arguments_split(call_argument(call, 0), NULL);
     struct commitment *commitment = call_commitment(call, game, &names);
     text_list_clear(&names);
-    return commitment && setup_commit(game, commitment, call->error);
+    return commitment &&
+           setup_commit(game, commitment, game_information(game, call->options).is_observed,
+                        call->error);
 }
 
 static bool commit(struct call *call)
@@ -143,6 +146,8 @@ static bool commit(struct call *call)
     result_put(call->result, "committed", commitments_names(&game->setup->commitments));
     return true;
 }
+
+static const struct option_spec commit_options[] = {INFORMATION_OPTION, {0}};
 
 const struct command spec_commands[] = {
     {.name = "spec",
@@ -175,6 +180,7 @@ const struct command spec_commands[] = {
                      .type = PARAMETER_SPECS,
                      .optional = true,
                      .words = reset_word}},
+     .options = commit_options,
      .summary = "hold agents to strategies in all that is asked of this game",
      .details = "So `holds`, `seek` and the rest tell what the others can do then. Commitments add "
                 "up: a later one, or `verify`, chooses among what the earlier permit. `commit "

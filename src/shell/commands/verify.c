@@ -5,6 +5,7 @@
 #include "../render/render.h"
 #include "../script.h"
 #include "../session/commitments.h"
+#include "../session/information.h"
 #include "../session/machine_object.h"
 #include "../session/models.h"
 #include "../session/setup.h"
@@ -49,7 +50,9 @@ static bool read_request(const struct call *call, struct verification *request, 
     bool wants_name = true;
     for (int i = 0; valid && i < words.count && words.items[i].offset < call->end; i++) {
         const struct argument *word = &words.items[i];
-        if (word->key && strcasecmp(word->key, "engine") == 0)
+        if (word->key && (strcasecmp(word->key, "engine") == 0 ||
+                          (strcasecmp(word->key, "information") == 0 &&
+                           option_choice_index(information_name, word->text) >= 0)))
             continue;
         /* After the strategies, a pair may also be a comparison that begins the goal. */
         if (word->key &&
@@ -76,7 +79,7 @@ static struct run *begin_verify(struct call *call)
     struct verification request = {.base = game->base,
                                    .text = game->source->text,
                                    .path = game->source->path,
-                                   .parameters = game->source->options,
+                                   .information = game_information(game, call->options),
                                    .place = call->place,
                                    .offset = -1,
                                    .end = call->end,
@@ -97,7 +100,10 @@ static struct run *begin_verify(struct call *call)
         call->memo = commitment_save(commitment);
     request.commitments = commitments_copy(&game->setup->commitments);
     LIST_PUSH(request.commitments, commitment);
-    return verification_start(request, call->error);
+    request.parameters = source_parameters(game->source);
+    struct run *run = verification_start(request, call->error);
+    json_decref(request.parameters);
+    return run;
 }
 
 static char *name_of_rules(const json_t *memo)
@@ -125,8 +131,10 @@ static struct run *synthesize_in(const struct call *call, struct game_object *sn
         .engine = result_get_text(call->options, "engine"),
         .prices = {.units = terms->prices, .scale = terms->scale},
         .spec_name = spec,
-        .most_rules = (int)result_get_number(call->options, "limit")};
-    struct run *run = synthesis_start(snapshot->arena, coalition, &options, call->error);
+        .most_rules = (int)result_get_number(call->options, "limit"),
+        .must_be_followable = game_reading(snapshot, call->options) == READING_ASSUMED};
+    struct run *run =
+        synthesis_start(game_arena(snapshot, call->options), coalition, &options, call->error);
     free(spec);
     terms_release(terms);
     return run;
@@ -135,7 +143,8 @@ static struct run *synthesize_in(const struct call *call, struct game_object *sn
 static struct run *begin_synthesize(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
-    if (!game || !call_note_name(call, &machine_kind))
+    if (!game || !object_allows_memory(&game->object, call->options, call->error) ||
+        !call_note_name(call, &machine_kind))
         return NULL;
     struct set *coalition = call_coalition(call, 0, game->game->agents);
     if (!coalition)
@@ -164,6 +173,7 @@ static void keep_rules(const struct call *call, const struct run_object *self)
 
 static bool keep_synthesis(struct call *call, struct run_object *self)
 {
+    report_information(self->subject, self->options, call->result);
     if (!self->run->product)
         return conclude_or_fail(call, self);
     if (!call_keep_strategy(call, self->run, call_memo_name(call, self->memo, &machine_kind),
@@ -173,7 +183,7 @@ static bool keep_synthesis(struct call *call, struct run_object *self)
     return true;
 }
 
-static const struct option_spec verify_options[] = {LOGIC_ENGINE_OPTION, {0}};
+static const struct option_spec verify_options[] = {LOGIC_ENGINE_OPTION, INFORMATION_OPTION, {0}};
 
 static const struct option_spec synthesize_options[] = {
     {.name = "limit",
@@ -182,6 +192,8 @@ static const struct option_spec synthesize_options[] = {
      .help = "the most guarded rules",
      .most = 100000},
     LOGIC_ENGINE_OPTION,
+    INFORMATION_OPTION,
+    MEMORY_OPTION,
     {0},
 };
 
@@ -199,6 +211,7 @@ const struct command verify_commands[] = {
          "counterexample.",
      .example = "verify rows=2..4 cols=rows square F wins(one)",
      .begin = begin_verify,
+     .conclude = conclude_informed,
      .render = render_verify},
     {.name = "synthesize",
      .parameters = {{.name = "COALITION", .type = PARAMETER_COALITION},

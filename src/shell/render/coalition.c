@@ -1,5 +1,6 @@
 /* The text of `check`, `seek`, `block` and `knowledge`. */
 #include "entente/ui/canvas.h"
+#include "information.h"
 #include "render.h"
 
 enum { ALTERNATIVES_SHOWN = 100 };
@@ -34,12 +35,14 @@ void render_check(FILE *out, const json_t *result)
         return;
     if (result_get_flag(result, "blocking")) {
         render_necessity(out, result);
+        render_information(out, result);
         return;
     }
     render_field(out, "", result, "coalition",
                  result_get_flag(result, "winning") ? " wins.\n" : " loses.\n");
     if (json_array_size(json_object_get(result, "barricade")) > 0)
         render_field(out, "Every winner needs one of ", result, "barricade", ".\n");
+    render_information(out, result);
 }
 
 void render_bounds(FILE *out, const json_t *result)
@@ -138,7 +141,7 @@ static void render_shard(FILE *out, const json_t *result)
             text_plural(checks));
 }
 
-void render_block(FILE *out, const json_t *result)
+static void render_cheapest_block(FILE *out, const json_t *result)
 {
     if (result_has(result, "shard_count")) {
         render_shard(out, result);
@@ -175,6 +178,12 @@ void render_block(FILE *out, const json_t *result)
     render_alternatives(out, result);
 }
 
+void render_block(FILE *out, const json_t *result)
+{
+    render_cheapest_block(out, result);
+    render_information(out, result);
+}
+
 void render_seek(FILE *out, const json_t *result)
 {
     if (result_has(result, "shard_count")) {
@@ -197,6 +206,7 @@ void render_seek(FILE *out, const json_t *result)
     else
         fputs("No coalition wins, not even everyone together.\n", out);
     render_alternatives(out, result);
+    render_information(out, result);
 }
 
 void render_knowledge(FILE *out, const json_t *result)

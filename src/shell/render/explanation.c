@@ -1,4 +1,5 @@
 /* The text of `why` on a game: the verdict, and a play that shows it. */
+#include "information.h"
 #include "render.h"
 
 enum { MOVES_SHOWN = 40 };
@@ -39,6 +40,8 @@ static void render_why_of_model(FILE *out, const json_t *result)
     fputs(".\n", out);
     if (result_has(result, "moves"))
         render_steps(out, result, 0);
+    render_strategies(out, result);
+    render_information(out, result);
 }
 
 void render_why(FILE *out, const json_t *result)
@@ -47,6 +50,7 @@ void render_why(FILE *out, const json_t *result)
         return;
     if (result_get_flag(result, "blocking")) {
         render_necessity(out, result);
+        render_information(out, result);
         return;
     }
     if (result_has(result, "derivation")) {
@@ -82,4 +86,5 @@ void render_why(FILE *out, const json_t *result)
                          ? "Before that, it also depends on the choices of "
                          : "The choices against it are those of ",
                      result, "other_choosers", ".\n");
+    render_information(out, result);
 }

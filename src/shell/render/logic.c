@@ -1,5 +1,6 @@
 /* The text of answers in logic, and of the plays that are their evidence. */
 #include "entente/solve/logic.h"
+#include "information.h"
 #include "render.h"
 
 enum { STEPS_SHOWN = 30, ROWS_SHOWN = 12 };
@@ -73,13 +74,15 @@ void render_reachable(FILE *out, const json_t *result)
                 states_noun(result), result_get_text(result, "engine"));
 }
 
-static void render_strategies(FILE *out, const json_t *rows)
+void render_strategies(FILE *out, const json_t *result)
 {
+    const json_t *rows = json_object_get(result, "strategies");
     for (size_t i = 0; i < json_array_size(rows) && i < ROWS_SHOWN; i++) {
         const json_t *row = json_array_get(rows, i);
         const json_t *past = json_object_get(row, "past");
-        fprintf(out, "  %s plays %s at ", result_get_text(row, "strategy"),
-                result_get_text(row, "action"));
+        fprintf(out, "  %s plays %s%s", result_get_text(row, "strategy"),
+                result_get_text(row, "action"),
+                json_object_size(json_object_get(row, "state")) > 0 ? " at " : "");
         write_values(out, json_object_get(row, "state"));
         for (size_t j = 0; j < json_array_size(past); j++) {
             const json_t *step = json_array_get(past, j);
@@ -130,12 +133,13 @@ void render_holds(FILE *out, const json_t *result)
                 result_get_text(json_array_get(legs, i), "claim"));
         render_steps(out, json_array_get(legs, i), 0);
     }
-    render_strategies(out, json_object_get(result, "strategies"));
+    render_strategies(out, result);
     if (!render_status(out, result))
         render_unfinished(out, result);
     else if (formulas)
         fprintf(out, "On %s %s; `holds number=N` shows why.\n", result_get_text(result, "states"),
                 states_noun(result));
+    render_information(out, result);
 }
 
 void render_pure_nash(FILE *out, const json_t *result)
@@ -144,6 +148,7 @@ void render_pure_nash(FILE *out, const json_t *result)
         return;
     if (!result_get_flag(result, "found")) {
         fputs("There is no equilibrium in pure strategies.\n", out);
+        render_information(out, result);
         return;
     }
     render_field(out, "There is an equilibrium whose winners are ", result, "winners",
@@ -153,4 +158,5 @@ void render_pure_nash(FILE *out, const json_t *result)
         render_field(
             out, "If one of ", result, "losers",
             " leaves it, the others keep it from its goal; `export result FILE.json` says how.\n");
+    render_information(out, result);
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "entente/solve/logic.h"
+#include "information.h"
 #include "render.h"
 
 enum { CASES_SHOWN = 40, OPENINGS_SHOWN = 12, REASONS_SHOWN = 4 };
@@ -99,6 +100,7 @@ void render_verify(FILE *out, const json_t *result)
         render_steps(out, json_array_get(legs, i), 0);
     }
     render_status(out, result);
+    render_information(out, result);
 }
 
 static void render_opening(FILE *out, const json_t *opening)
@@ -116,7 +118,7 @@ static void render_opening(FILE *out, const json_t *opening)
     fputs(json_array_size(opening) ? ".\n" : "\n", out);
 }
 
-void render_synthesize(FILE *out, const json_t *result)
+static void render_synthesis(FILE *out, const json_t *result)
 {
     if (!render_status(out, result))
         return;
@@ -140,4 +142,10 @@ void render_synthesize(FILE *out, const json_t *result)
         fputs(result_get_text(result, "specification"), out);
     else if (result_has(result, "spec"))
         render_field(out, "`spec ", result, "spec", "` prints it as guarded rules.\n");
+}
+
+void render_synthesize(FILE *out, const json_t *result)
+{
+    render_synthesis(out, result);
+    render_information(out, result);
 }

@@ -108,9 +108,9 @@ static struct run *begin_needs(struct inquiry *self)
 
 static struct run *begin_formulas(struct inquiry *self)
 {
-    const struct logic_options options = {.engine = "auto", .memory = MEMORY_PERFECT};
-    struct space_cache *spaces =
-        arena_spaces(((struct game_object *)self->subject)->arena, &self->error);
+    struct arena *arena = ((struct game_object *)self->subject)->arena;
+    const struct logic_options options = logic_options_for("auto", arena_information(arena));
+    struct space_cache *spaces = arena_spaces(arena, &self->error);
     return spaces ? holds_start(spaces, NULL, 0, &options, SHOW_NOTHING) : NULL;
 }
 

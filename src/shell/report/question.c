@@ -189,6 +189,24 @@ static void write_goal(struct page *page, const struct account *account)
                  json_object_get(account->description, "committed"));
 }
 
+static void write_information(struct page *page, const struct account *account)
+{
+    if (!result_has(account->description, "information"))
+        return;
+    const struct arena *arena = ((const struct game_object *)account->subject)->arena;
+    if (!arena_information(arena).is_observed) {
+        page_say(page, "The answers assume perfect information: each agent may use the whole "
+                       "state, even what the file says that it does not observe.");
+        return;
+    }
+    page_say(page, "Each agent may use only what it observes.");
+    if (arena_rests_on_memory(arena))
+        page_say(page,
+                 "Members who observe different things remember %d observation%t before the "
+                 "present one, and a set that loses here might win with more.",
+                 MEMORY_OF_SEVERAL, text_plural(MEMORY_OF_SEVERAL));
+}
+
 static void write_costs(struct page *page, const struct account *account)
 {
     const struct hiring *hiring = &account->hiring;
@@ -233,6 +251,7 @@ void write_question(struct page *page, const struct account *account)
     page_heading(page, 2, "The question");
     page_say(page, "%t", words->nature);
     write_goal(page, account);
+    write_information(page, account);
     page_break(page);
     page_say(page,
              "A set of %t %b if it %t. The question is which winning set is the cheapest, and "

@@ -3,6 +3,7 @@
 #include "findings.h"
 
 #include "hiring.h"
+#include "information.h"
 
 struct findings {
     struct setup *setup;
@@ -155,7 +156,8 @@ static bool says_something(enum topic topic, const json_t *result)
 
 void findings_note(struct object *subject, enum topic topic, const json_t *options, json_t *result)
 {
-    if (topic == TOPIC_NONE || !says_something(topic, result))
+    if (topic == TOPIC_NONE || !says_something(topic, result) ||
+        !is_own_reading(subject, options, result))
         return;
     struct findings *next = findings_new(subject, json_object_get(options, "deadline"));
     const json_t *deadline = findings_deadline(subject);

@@ -8,7 +8,7 @@
 #include "entente/formats/network.h"
 #include "entente/formats/payoff_matrix.h"
 #include "entente/formats/pddl.h"
-#include "game_object.h"
+#include "information.h"
 #include "machine_object.h"
 #include "task_object.h"
 #include "worlds.h"
@@ -44,6 +44,8 @@ static const struct option_spec map_options[] = {
 };
 
 static const struct option_spec network_options[] = {NETWORK_OPTIONS, {0}};
+
+static const struct option_spec ispl_options[] = {INFORMATION_OPTION, {0}};
 
 static bool is_graphml(const char *text, const json_t *typed)
 {
@@ -158,7 +160,7 @@ static const struct format formats[] = {
      .companion_option = "domain"},
     {.name = "game",
      .extension = "game",
-     .summary = "a game in the rule language",
+     .summary = "a game in the rule language; it takes its parameters, and information=",
      .kind = &game_kind,
      .read = game_object_read_rules,
      .has_parameters = true},
@@ -166,6 +168,7 @@ static const struct format formats[] = {
      .extension = "ispl",
      .summary = "an MCMAS model",
      .kind = &game_kind,
+     .options = ispl_options,
      .read = game_object_read_ispl},
     {.name = "efg",
      .extension = "efg",

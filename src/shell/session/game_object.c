@@ -14,6 +14,7 @@
 #include "entente/game/graph.h"
 #include "entente/game/strips.h"
 #include "entente/solve/logic.h"
+#include "information.h"
 #include "setup.h"
 
 /* Takes over the reference to the game. */
@@ -28,6 +29,7 @@ static struct object *game_object_new(struct source *source, struct game *game)
                                  .game = game,
                                  .setup = setup_new(),
                                  .arena = arena_new(game)};
+    game_set_reading(self, game_own_reading(self));
     return &self->object;
 }
 
@@ -56,8 +58,9 @@ static void free_abandoned(void *object)
 /* A game that a session has saved was inspected when it was loaded. */
 struct object *game_object_read_rules(struct source *source, const char *file, struct error *error)
 {
-    struct model *model =
-        rules_read(source->text, file ? file : source->path, source->options, error);
+    json_t *parameters = source_parameters(source);
+    struct model *model = rules_read(source->text, file ? file : source->path, parameters, error);
+    json_decref(parameters);
     struct object *object = game_object_new(source, model ? &model->game : NULL);
     if (!object || !file)
         return object;
@@ -116,6 +119,10 @@ static void describe(const struct object *object, json_t *result)
         result_put(result, "committed", commitments_names(&self->setup->commitments));
     if (self->base->model && self->base->model->goal_text)
         result_put_text(result, "goal", self->base->model->goal_text);
+    if (self->base->model && model_hides(self->base->model))
+        result_put_text(result, "information",
+                        information_name(self->reading == READING_OBSERVED ? READING_OBSERVED
+                                                                           : READING_PERFECT));
     result_put_text(result, "file", self->source->path);
     if (self->setup->goal)
         result_put_text(result, "goal", self->setup->goal);
@@ -170,7 +177,8 @@ static bool export(FILE *out, const struct object *object, const char *path, str
         return true;
     }
     if (file_has_extension(path, "lp"))
-        return graph_write_asp(out, arena_game(arena_of_moves(self->arena)), error);
+        return arena_require_perfect(self->arena, "a logic program needs", error) &&
+               graph_write_asp(out, arena_game(arena_of_moves(self->arena)), error);
     if (!is_dot(file_extension(path)))
         return error_set(error, "this game can be written as .%s%s%s", own,
                          is_graph && !text_equal(own, "csv") ? ", .csv" : "",
@@ -200,6 +208,7 @@ static struct object *snapshot(const struct object *object)
                                  .base = game_keep(self->base),
                                  .game = self->game,
                                  .setup = setup_keep(self->setup),
+                                 .reading = self->reading,
                                  .arena = arena_keep(self->arena)};
     twin->object.name = object->name ? text_copy(object->name) : NULL;
     return &twin->object;
@@ -209,14 +218,16 @@ static struct object *copy(const struct object *object)
 {
     struct game_object *fork = (struct game_object *)snapshot(object);
     forget(&fork->object);
-    knowledge_copy(arena_knowledge(fork->arena),
-                   arena_knowledge(((const struct game_object *)object)->arena));
+    const struct arena *arena = ((const struct game_object *)object)->arena;
+    knowledge_copy(arena_knowledge(fork->arena), arena_knowledge(arena));
+    if (arena_rests_on_memory(arena))
+        arena_note_bounded_loss(fork->arena);
     return &fork->object;
 }
 
 static json_t *save_arena(const void *arena)
 {
-    return knowledge_save(arena_knowledge(arena));
+    return arena_save_knowledge(arena);
 }
 
 static json_t *save(const struct object *object, struct archive *archive)
@@ -226,6 +237,8 @@ static json_t *save(const struct object *object, struct archive *archive)
     result_put(saved, "source", archive_share_source(archive, self->source));
     result_put(saved, "knowledge", archive_share(archive, self->arena, save_arena));
     result_put(saved, "setup", setup_save(self->setup));
+    if (information_name(self->reading))
+        result_put_text(saved, "information", information_name(self->reading));
     return saved;
 }
 
@@ -235,9 +248,10 @@ static bool restore_knowledge(struct game_object *self, struct shared *shared, b
     if (!owner) {
         forget(&self->object);
         shared->owner = &self->object;
-        return is_outdated || knowledge_restore(arena_knowledge(self->arena), shared->saved);
+        return is_outdated || arena_restore_knowledge(self->arena, shared->saved);
     }
-    if (owner->base != self->base || !setup_has_same_winners(owner->setup, self->setup))
+    if (owner->base != self->base || !setup_has_same_winners(owner->setup, self->setup) ||
+        !information_equal(arena_information(owner->arena), arena_information(self->arena)))
         return false;
     struct arena *arena = arena_keep(owner->arena);
     arena_release(self->arena);
@@ -254,6 +268,11 @@ static struct object *restore(const json_t *saved, struct archive *archive, stru
         return NULL;
     struct object *object =
         archive_restore_subject(archive, json_object_get(saved, "source"), &game_kind, error);
+    /* What was saved without a reading was worked out with perfect information. */
+    const int reading =
+        option_choice_index(information_name, result_get_text(saved, "information"));
+    if (object)
+        game_set_reading((struct game_object *)object, reading < 0 ? READING_ASSUMED : reading);
     struct setup *setup = object ? setup_restore(json_object_get(saved, "setup")) : NULL;
     if (setup && setup_apply((struct game_object *)object, setup, error) &&
         restore_knowledge((struct game_object *)object, knowledge,
@@ -302,8 +321,7 @@ static bool apply(struct object *object, struct setup *setup, struct error *erro
 static struct problem *problem(const struct object *object, struct terms *terms,
                                const json_t *options)
 {
-    (void)options;
-    return arena_problem(((const struct game_object *)object)->arena, terms);
+    return arena_problem(game_arena((const struct game_object *)object, options), terms);
 }
 
 const struct kind game_kind = {.name = "game",

@@ -5,13 +5,17 @@
 #include "entente/solve/play.h"
 #include "source.h"
 
+/* What strategies may use. Perfect information that nobody has asked for is assumed. */
+enum reading { READING_OBSERVED, READING_PERFECT, READING_ASSUMED };
+
 struct game_object {
     struct object object;
     struct source *source;
     struct game *base; /* as the file has it */
     struct game *game; /* the arena's: the same, or a model for what the setup needs */
     struct setup *setup;
-    struct arena *arena;
+    enum reading reading;
+    struct arena *arena; /* of that reading */
 };
 
 struct object *game_object_read_strips(struct source *source, const char *file,

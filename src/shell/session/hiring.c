@@ -2,7 +2,7 @@
 #include "hiring.h"
 
 #include "entente/base/option.h"
-#include "game_object.h"
+#include "information.h"
 #include "task_object.h"
 
 struct hiring object_hiring(const struct object *object)
@@ -31,10 +31,11 @@ static struct problem *problem_of_agents(const struct object *object, const json
     return terms ? object->kind->problem(object, terms, options) : NULL;
 }
 
-static struct problem *problem_of_moves(const struct object *object, struct error *error)
+static struct problem *problem_of_moves(const struct object *object, const json_t *options,
+                                        struct error *error)
 {
     if (object->kind == &game_kind)
-        return moves_problem(((const struct game_object *)object)->arena, error);
+        return moves_problem(game_arena((const struct game_object *)object, options), error);
     if (object->kind == &task_kind)
         return task_object_moves_problem(object, error);
     error_set(error, "%s has no moves that could be forbidden, only agents",
@@ -49,7 +50,9 @@ struct problem *object_problem_for(const struct object *object, enum aim aim, co
         error_set(error, "deadline= is for a Tileworld");
         return NULL;
     }
-    struct problem *primal = aim == AIM_MOVES ? problem_of_moves(object, error)
+    if (!object_allows_memory(object, options, error))
+        return NULL;
+    struct problem *primal = aim == AIM_MOVES ? problem_of_moves(object, options, error)
                                               : problem_of_agents(object, options, error);
     if (!primal || aim == AIM_WINNING)
         return primal;

@@ -1,9 +1,9 @@
 /* Finds the answers in a session of version 1 that cannot be trusted.
  *
  * That version let a play that stops lose, let a coalition win by overflow, by unfairness or for
- * want of a start, took a fact called `goal` for the goal, and rounded costs. Whether an answer
- * hung on any of that is as hard to tell as the answer itself, so this goes by what the game and
- * its goal could do. */
+ * want of a start, took a fact called `goal` for the goal, and rounded costs. It also let
+ * every strategy see the whole state. Whether an answer hung on any of that is as hard to tell as
+ * the answer itself, so this goes by what the game and its goal could do. */
 #include "outdated.h"
 
 #include <string.h>
@@ -11,6 +11,7 @@
 #include "../arguments.h"
 #include "../commands/candidates.h"
 #include "entente/solve/logic.h"
+#include "information.h"
 #include "result_object.h"
 #include "setup.h"
 #include "sittings.h"
@@ -58,10 +59,16 @@ static bool has_irregularity(const struct game_object *self)
     return found;
 }
 
+static bool is_observed(const struct object *subject)
+{
+    return subject->kind == &game_kind &&
+           game_own_reading((const struct game_object *)subject) == READING_OBSERVED;
+}
+
 bool outdated_knowledge(const struct object *subject)
 {
-    if (subject->kind != &game_kind)
-        return false;
+    if (subject->kind != &game_kind || is_observed(subject))
+        return is_observed(subject);
     const struct game_object *self = (const struct game_object *)subject;
     const struct model *model = self->base->model;
     const bool has_goal = self->setup->goal != NULL;
@@ -126,6 +133,9 @@ bool outdated_answer(const struct object *subject, const char *command)
 {
     if (weighs_costs(command) && has_delicate_costs(subject))
         return true;
+    if (is_observed(subject) &&
+        is_among(command, (const char *const[]){"pure-nash", "audit", NULL}))
+        return true;
     if (subject->kind != &game_kind || !is_verdict(command))
         return false;
     return outdated_knowledge(subject) ||
@@ -177,7 +187,10 @@ static bool set_aside(const struct workspace *work, json_t *result)
 void outdated_set_results_aside(struct workspace *work, struct names *names)
 {
     for (int i = 0; i < work->objects.count; i++) {
-        const struct object *object = work->objects.items[i];
+        struct object *object = work->objects.items[i];
+        /* Runs and plays keep the perfect information that they began with, and say so. */
+        if (is_observed(object))
+            game_set_reading((struct game_object *)object, READING_OBSERVED);
         if (object->kind == &result_kind && set_aside(work, result_object_fields(object)))
             names_intern(names, object->name);
     }

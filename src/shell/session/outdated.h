@@ -11,7 +11,8 @@ bool outdated_knowledge(const struct object *subject);
 bool outdated_answer(const struct object *subject, const char *command);
 
 /* Sets aside the kept results that may be wrong, and adds their names. A result does not say what
- * it was about, so it goes if it could be wrong of any subject. */
+ * it was about, so it goes if it could be wrong of any subject. Games with observations
+ * get the reading that `load` would now give them. */
 void outdated_set_results_aside(struct workspace *work, struct names *names);
 
 /* A new text that says what must be worked out again. */

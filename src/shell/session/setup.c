@@ -1,6 +1,7 @@
 /* A game's setup: its goal, commitments and strategies, and the arena that follows from them. */
 #include "setup.h"
 
+#include "entente/base/guard.h"
 #include "entente/formats/rules.h"
 
 struct terms *setup_terms(const struct game_object *self, struct error *error)
@@ -32,10 +33,14 @@ json_t *setup_specs(const struct game_object *self)
 static struct arena *arena_for(const struct game_object *self, const struct setup *setup,
                                struct goal_source goal, struct error *error)
 {
-    if (setup->commitments.count == 0)
-        return arena_pursuing(self->base, NULL, goal, self->arena, error);
-    struct model *fork = fork_committed(self->base, &setup->commitments, NULL, error);
-    return fork ? arena_pursuing(self->base, fork, goal, self->arena, error) : NULL;
+    struct model *fork = NULL;
+    if (setup->commitments.count > 0 &&
+        !(fork = fork_committed(self->base, &setup->commitments, NULL, error)))
+        return NULL;
+    struct arena *arena = arena_pursuing(self->base, fork, goal, self->arena, error);
+    if (arena)
+        arena_inform(arena, arena_information(self->arena));
+    return arena;
 }
 
 /* Takes over a setup and its arena, which is NULL if it could not be made. */
@@ -85,9 +90,14 @@ bool setup_pursue(struct game_object *self, struct goal_source goal, struct erro
     return install(self, setup, arena, error);
 }
 
-bool setup_commit(struct game_object *self, struct commitment *commitment, struct error *error)
+bool setup_commit(struct game_object *self, struct commitment *commitment, bool must_be_followable,
+                  struct error *error)
 {
     struct setup *setup = setup_copy(self->setup);
     LIST_PUSH(setup->commitments, commitment);
-    return setup_apply(self, setup, error);
+    struct arena *arena = arena_for(self, setup, goal_source_of(setup->goal), error);
+    if (arena && must_be_followable &&
+        !space_cache_is_followable(arena_spaces(arena, error), error))
+        DISCARD(arena_release, arena);
+    return install(self, setup, arena, error);
 }

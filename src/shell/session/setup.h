@@ -14,7 +14,8 @@ bool setup_apply(struct game_object *self, struct setup *setup, struct error *er
 bool setup_pursue(struct game_object *self, struct goal_source goal, struct error *error);
 
 /* The same for one more commitment, which it takes over. */
-bool setup_commit(struct game_object *self, struct commitment *commitment, struct error *error);
+bool setup_commit(struct game_object *self, struct commitment *commitment, bool must_be_followable,
+                  struct error *error);
 
 /* Sets a typed strategy, or removes it if the text is NULL. Takes over the text. */
 void setup_put_spec(struct game_object *self, const char *name, json_t *text);
