@@ -75,7 +75,7 @@ bool space_cache_is_followable(struct space_cache *spaces, struct error *error);
 bool model_checker_rests_on_memory(const struct model_checker *self);
 
 /* If strategies are uniform, adds whether the verdict is `final`, and `seeing_all`: that it was
- * found with perfect information. */
+ * found with perfect information. `without_history` says that a nested coalition has lost. */
 void model_checker_report_memory(const struct model_checker *self, json_t *result);
 
 /* After a goal is lost: a new set of the movers next to the states that are won, which is a core.

@@ -5,6 +5,11 @@
 
 static void render_bound(FILE *out, const json_t *result)
 {
+    if (result_get_flag(result, "without_history")) {
+        fputs("That holds only if a coalition within the formula forgets how it came there.\n",
+              out);
+        return;
+    }
     if (result_has(result, "memory"))
         fprintf(out, "That holds only for memory=%.0f", result_get_number(result, "memory"));
     else

@@ -86,7 +86,7 @@ static void begin_sentence(struct model_checker *self, const struct sentence *se
     self->labelled = sentence ? memory_new(self->clause_count, sizeof(bool)) : NULL;
     self->strategies = NULL;
     self->vacuity_checked = self->restricted = -1;
-    self->rests_on_memory = false;
+    self->rests_on_memory = self->drops_history = false;
     self->method = BY_FIXPOINTS;
     self->failure = NULL;
 }
@@ -448,6 +448,8 @@ void model_checker_report_memory(const struct model_checker *self, json_t *resul
         return;
     result_put_flag(result, "final", !self->rests_on_memory);
     result_put_flag(result, "seeing_all", self->restricted < 0);
+    if (self->drops_history)
+        result_put_flag(result, "without_history", true);
 }
 
 void model_checker_report_warnings(const struct model_checker *self, json_t *result)

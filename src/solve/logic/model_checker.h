@@ -63,7 +63,7 @@ struct model_checker {
     struct view_graph *views;      /* NULL until they are needed */
     struct uniform_label *uniform; /* the work on a clause, or NULL */
     int restricted;                /* the last clause whose value they have decided, or -1 */
-    bool rests_on_memory, trusts_commitments;
+    bool rests_on_memory, drops_history, trusts_commitments;
     json_t *news; /* an event of the last step, or NULL */
 
     struct model_checker_race *race; /* with a twin on the other engine, or NULL */

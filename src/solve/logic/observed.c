@@ -302,6 +302,10 @@ static bool label_everywhere(struct model_checker *self, region *value)
     }
     self->restricted = label->clause;
     region won = label->won;
+    /* What the members saw on the way here might have ruled out the states that are lost. */
+    if (!label->verdicts.items[joint] && self->options.memory != 0 &&
+        region_has(space, label->perfect, states_at(&graph->states, label->state)))
+        self->rests_on_memory = self->drops_history = true;
     if (label->verdicts.items[joint])
         won = region_or(
             space, won,

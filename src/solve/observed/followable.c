@@ -39,7 +39,7 @@ static bool refuse(const struct view_graph *graph, int agent, int state, int oth
     write_case(out, graph, agent, other, state);
     char *cases = text_end(&builder);
     error_set(error,
-              "the strategy reads what %s cannot see: it has it do %s; information=perfect "
+              "the strategy reads what %s cannot see: it says %s; information=perfect "
               "allows that",
               names_at(&graph->model->agent_names, agent), cases);
     free(cases);

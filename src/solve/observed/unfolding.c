@@ -4,11 +4,6 @@
 
 enum { MOST_DESCRIBED = 1000, MOST_UNFOLDED_TO_DESCRIBE = 100000, MOST_STEPS_DESCRIBED = 100 };
 
-static const int *memories_at(const struct unfolding *self, int number)
-{
-    return interner_key(&self->memories, number);
-}
-
 static void add_row(struct unfolding *self, int state, int parent)
 {
     const int before = parent < 0 ? 0 : self->rows.items[parent].after;
@@ -16,8 +11,8 @@ static void add_row(struct unfolding *self, int state, int parent)
     if (map_find(&self->numbers, map_pair(state, before)) >= 0)
         return;
     for (int member = 0; member < count; member++)
-        self->key[member] =
-            uniform_solver_recall(self->solver, member, memories_at(self, before)[member], state);
+        self->key[member] = uniform_solver_recall(self->solver, member,
+                                                  unfolding_memory(self, before, member), state);
     const int after = interner_add(&self->memories, self->key, count * sizeof(int));
     map_intern(&self->numbers, map_pair(state, before), self->rows.count);
     LIST_PUSH(self->rows, (struct unfolded){
@@ -27,7 +22,7 @@ static void add_row(struct unfolding *self, int state, int parent)
 int unfolding_option(const struct unfolding *self, int row, int member)
 {
     const struct unfolded *at = &self->rows.items[row];
-    return uniform_solver_option(self->solver, member, memories_at(self, at->after)[member],
+    return uniform_solver_option(self->solver, member, unfolding_memory(self, at->after, member),
                                  at->state);
 }
 
@@ -128,7 +123,7 @@ json_t *uniform_solver_describe(struct uniform_solver *self)
         const struct unfolded *at = &unfolding.rows.items[row];
         for (int member = 0; member < self->members.count; member++) {
             const int view = view_number(self->goal.graph, at->state, self->members.items[member]);
-            const uint64_t key = map_pair(view, memories_at(&unfolding, at->after)[member]);
+            const uint64_t key = map_pair(view, unfolding_memory(&unfolding, at->after, member));
             const int option = unfolding_option(&unfolding, row, member);
             if (option < 0 || self->goal.graph->views.items[view].option_count < 2 ||
                 map_find(&told, key) >= 0)

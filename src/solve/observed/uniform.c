@@ -247,7 +247,7 @@ static int place_in_team(const struct uniform_solver *self, int member)
     return -1;
 }
 
-bool uniform_solver_remembers(const struct uniform_solver *self, int member)
+static bool remembers(const struct uniform_solver *self, int member)
 {
     return self->search ? self->memory > 0 : place_in_team(self, member) >= 0;
 }
@@ -256,7 +256,7 @@ int uniform_solver_recall(struct uniform_solver *self, int member, int before, i
 {
     assert(self->wins);
     const bool begins = before == RECALL_AT_START;
-    if (!uniform_solver_remembers(self, member))
+    if (!remembers(self, member))
         return RECALL_AT_START;
     if (self->search)
         return window_search_recall(self->search, member, begins ? WINDOW_AT_START : before, state);

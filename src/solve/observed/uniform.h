@@ -47,9 +47,6 @@ void uniform_solver_free(struct uniform_solver *self);
 /* Does a little work, and says whether it is done. */
 bool uniform_solver_step(struct uniform_solver *self);
 
-/* After a win: whether a member's strategy has memory. */
-bool uniform_solver_remembers(const struct uniform_solver *self, int member);
-
 enum { RECALL_AT_START = -1 };
 
 /* After a win: what a member remembers once it has seen a state, and the place among its options of
@@ -77,6 +74,11 @@ struct unfolding {
 /* Set the solver, and zero the rest. Does a little work, and says whether it is done. */
 bool unfolding_step(struct unfolding *self);
 void unfolding_clear(struct unfolding *self);
+
+static inline int unfolding_memory(const struct unfolding *unfolding, int memories, int member)
+{
+    return ((const int *)interner_key(&unfolding->memories, memories))[member];
+}
 
 /* As `uniform_solver_option`, for a row. */
 int unfolding_option(const struct unfolding *self, int row, int member);

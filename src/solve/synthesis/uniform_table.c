@@ -1,11 +1,21 @@
 /* Uniform strategies as a table. A member's rules are learnt from the facts of its own views, so
- * they can read no others. A machine has one state, which here stands for what all the members
- * remember; each acts only on its own part of that. */
+ * they can read no others. Each member's memory is made small by itself, since to merge across
+ * members would let one go by what another has seen. The machine is the product of those. */
 #include "../logic/observed.h"
 #include "entente/game/features.h"
+#include "state_merging.h"
 #include "strategy_table.h"
 
 enum { ROWS_PER_STEP = 500 };
+
+/* One member's own machine, whose inputs are its views. */
+struct controller {
+    struct map states; /* by what it remembers */
+    behaviour_list behaviours;
+    struct map known; /* their states and inputs */
+    int *classes;     /* by state, once they are merged */
+    bool remembers;
+};
 
 struct uniform_table {
     struct strategy_table table;
@@ -14,10 +24,12 @@ struct uniform_table {
     struct names facts;
 
     struct unfolding unfolding;
-    bool is_unfolded;
     struct set *reads_options; /* members whose observed values do not tell their views apart */
-    int rows_done;
-    struct interner written; /* the examples so far */
+    struct controller *controllers; /* by member */
+    int member_count;
+    int rows_noted, rows_written;
+    struct interner machine_states; /* each a class of every member */
+    struct interner written;        /* the examples so far */
     int_list scratch;
 };
 
@@ -80,9 +92,10 @@ static void add_observed(struct uniform_table *self, int agent, int state)
 }
 
 /* Without memory, a view in which there is nothing to choose needs no telling apart. */
-static void find_who_reads_options(struct uniform_table *self, bool remembers)
+static void find_who_reads_options(struct uniform_table *self)
 {
     const struct view_graph *graph = self->checker->views;
+    const bool remembers = self->table.memoryless != SURELY;
     struct interner values = {0};
     self->reads_options = set_new(graph->model->agents.count);
     for (int number = 0; number < graph->views.count; number++) {
@@ -103,6 +116,63 @@ static void find_who_reads_options(struct uniform_table *self, bool remembers)
     interner_free(&values);
 }
 
+/* A member's own state, among the memories of all. */
+static int own_state(const struct uniform_table *self, int memories, int member)
+{
+    struct map *states = &self->controllers[member].states;
+    const int memory = unfolding_memory(&self->unfolding, memories, member);
+    return map_intern(states, map_pair(0, memory), states->count);
+}
+
+static void note(struct controller *self, struct behaviour behaviour)
+{
+    const uint64_t key = map_pair(2 * behaviour.state + behaviour.is_transition, behaviour.input);
+    if (map_intern(&self->known, key, self->behaviours.count) == self->behaviours.count)
+        LIST_PUSH(self->behaviours, behaviour);
+}
+
+static void note_row(struct uniform_table *self, int number, int member)
+{
+    const struct view_graph *graph = self->checker->views;
+    const struct unfolded *row = &self->unfolding.rows.items[number];
+    const int view = view_number(graph, row->state, self->unfolding.solver->members.items[member]);
+    const int before = own_state(self, row->before, member); /* the first row's is the start */
+    const int after = own_state(self, row->after, member);
+    const int option = unfolding_option(&self->unfolding, number, member);
+    note(
+        &self->controllers[member],
+        (struct behaviour){.state = before, .input = view, .answer = after, .is_transition = true});
+    if (graph->views.items[view].option_count > 1)
+        note(&self->controllers[member],
+             (struct behaviour){.state = after, .input = view, .answer = option < 0 ? 0 : option});
+}
+
+static int machine_state(struct uniform_table *self, int memories)
+{
+    for (int member = 0; member < self->member_count; member++)
+        interner_draft_int(&self->machine_states,
+                           self->controllers[member].classes[own_state(self, memories, member)]);
+    return interner_close(&self->machine_states);
+}
+
+static void settle_memory(struct uniform_table *self)
+{
+    bool remembers = false;
+    for (int member = 0; member < self->member_count; member++) {
+        struct controller *own = &self->controllers[member];
+        own->classes = merge_states(&own->behaviours, own->states.count);
+        for (int state = 0; state < own->states.count; state++)
+            own->remembers |= own->classes[state] > 0;
+        remembers |= own->remembers;
+    }
+    self->table.position_count = self->unfolding.rows.count;
+    if (!remembers)
+        self->table.memoryless = SURELY;
+    else
+        self->table.memoryless = self->unfolding.solver->least_memory > 0 ? SURELY_NOT : UNSURE;
+    find_who_reads_options(self);
+}
+
 /* Closes the draft of an example, and says whether it is new. */
 static bool is_new_example(struct uniform_table *self)
 {
@@ -113,19 +183,22 @@ static bool is_new_example(struct uniform_table *self)
 static void add_transition(struct uniform_table *self, const struct unfolded *row,
                            struct machine_writer *writer)
 {
-    const int_list *members = &self->unfolding.solver->members;
-    interner_draft_int(&self->written, -1 - row->before);
-    for (int i = 0; i < members->count; i++)
-        interner_draft_int(&self->written,
-                           view_number(self->checker->views, row->state, members->items[i]));
+    const int *agents = self->unfolding.solver->members.items;
+    const int before = machine_state(self, row->before);
+    const int after = machine_state(self, row->after);
+    interner_draft_int(&self->written, -1 - before);
+    for (int member = 0; member < self->member_count; member++)
+        if (self->controllers[member].remembers)
+            interner_draft_int(&self->written,
+                               view_number(self->checker->views, row->state, agents[member]));
     if (!is_new_example(self))
         return;
     self->scratch.count = 0;
-    for (int i = 0; i < members->count; i++)
-        if (uniform_solver_remembers(self->unfolding.solver, i))
-            add_observed(self, members->items[i], row->state);
-    machine_writer_add_transition(writer, row->before, machine_writer_keep(writer, &self->scratch),
-                                  row->after);
+    for (int member = 0; member < self->member_count; member++)
+        if (self->controllers[member].remembers)
+            add_observed(self, agents[member], row->state);
+    machine_writer_add_transition(writer, before, machine_writer_keep(writer, &self->scratch),
+                                  after);
 }
 
 static void add_output(struct uniform_table *self, int number, int member,
@@ -135,7 +208,8 @@ static void add_output(struct uniform_table *self, int number, int member,
     const struct unfolded *row = &self->unfolding.rows.items[number];
     const int agent = self->unfolding.solver->members.items[member];
     const struct view *view = view_at(graph, row->state, agent);
-    interner_draft_int(&self->written, row->after);
+    const int after = machine_state(self, row->after);
+    interner_draft_int(&self->written, after);
     interner_draft_int(&self->written, view_number(graph, row->state, agent));
     if (!is_new_example(self) || view->option_count < 2)
         return;
@@ -147,8 +221,7 @@ static void add_output(struct uniform_table *self, int number, int member,
         LIST_PUSH(self->scratch,
                   self->labels.firsts.items[agent] + graph->options.items[view->first_option + i]);
     const int option = unfolding_option(&self->unfolding, number, member);
-    machine_writer_add_output(writer, row->after, facts,
-                              machine_writer_keep(writer, &self->scratch),
+    machine_writer_add_output(writer, after, facts, machine_writer_keep(writer, &self->scratch),
                               self->scratch.items[option < 0 ? 0 : option]);
 }
 
@@ -156,25 +229,31 @@ static bool list(struct strategy_table *table, struct machine_writer *writer)
 {
     struct uniform_table *self = (struct uniform_table *)table;
     struct unfolding *unfolding = &self->unfolding;
-    if (!self->is_unfolded) {
-        self->is_unfolded = unfolding_step(unfolding);
+    if (!self->controllers) {
+        if (unfolding_step(unfolding)) {
+            self->controllers =
+                memory_new(unfolding->solver->members.count, sizeof(struct controller));
+            self->member_count = unfolding->solver->members.count;
+        }
         if (unfolding->rows.count > STRATEGY_MOST_POSITIONS)
             table->obstacle = "the strategy can lead to more than 500,000 positions";
         return table->obstacle != NULL;
     }
-    const bool remembers = unfolding->memories.count > 1;
+    const int count = unfolding->rows.count;
+    for (int i = 0; i < ROWS_PER_STEP && self->rows_noted < count; i++, self->rows_noted++)
+        for (int member = 0; member < self->member_count; member++)
+            note_row(self, self->rows_noted, member);
+    if (self->rows_noted < count)
+        return false;
     if (!self->reads_options)
-        find_who_reads_options(self, remembers);
-    table->position_count = unfolding->rows.count;
-    table->memoryless = !remembers ? SURELY : unfolding->solver->least_memory ? SURELY_NOT : UNSURE;
-    for (int i = 0; i < ROWS_PER_STEP && self->rows_done < unfolding->rows.count; i++) {
-        if (remembers)
-            add_transition(self, &unfolding->rows.items[self->rows_done], writer);
-        for (int member = 0; member < unfolding->solver->members.count; member++)
-            add_output(self, self->rows_done, member, writer);
-        self->rows_done++;
+        settle_memory(self);
+    for (int i = 0; i < ROWS_PER_STEP && self->rows_written < count; i++, self->rows_written++) {
+        if (table->memoryless != SURELY)
+            add_transition(self, &unfolding->rows.items[self->rows_written], writer);
+        for (int member = 0; member < self->member_count; member++)
+            add_output(self, self->rows_written, member, writer);
     }
-    return self->rows_done == unfolding->rows.count;
+    return self->rows_written == count;
 }
 
 static void report(const struct strategy_table *table, json_t *result)
@@ -193,7 +272,16 @@ static void free_table(struct strategy_table *table)
     model_checker_free(self->checker);
     labels_clear(&self->labels);
     names_free(&self->facts);
+    interner_free(&self->machine_states);
     interner_free(&self->written);
+    for (int member = 0; member < self->member_count; member++) {
+        struct controller *controller = &self->controllers[member];
+        map_free(&controller->states);
+        map_free(&controller->known);
+        free(controller->behaviours.items);
+        free(controller->classes);
+    }
+    free(self->controllers);
     free(self->reads_options);
     free(self->scratch.items);
     free(self);
