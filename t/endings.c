@@ -133,7 +133,8 @@ static void ask_about(struct structure *game, unsigned coalition, const char *go
     const char *ending = result_get_text(ask(&game->bench, "why {%s}", members), "state");
     EXPECT(!text_equal(ending, is_won ? "lost" : "won") && !text_equal(ending, "void"));
     EXPECT(!is_won || !text_equal(ending, "overflow"));
-    EXPECT(result_get_flag(ask(&game->bench, "synthesize {%s}", members), "winning") == is_won);
+    EXPECT(result_get_flag(ask(&game->bench, "synthesize information=perfect {%s}", members),
+                           "winning") == is_won);
     free(sentence);
     free(members);
 }
@@ -186,7 +187,8 @@ static void strategies_are_sound(uint64_t seed)
     for (unsigned coalition = 1; reference.universe & 1 && coalition < JOINTS;
          coalition = 2 * coalition + 1) {
         const bool is_won = result_get_flag(
-            ask(&game.bench, "synthesize %s %s", braces(coalition), path.text), "winning");
+            ask(&game.bench, "synthesize information=perfect %s %s", braces(coalition), path.text),
+            "winning");
         EXPECT(is_won || !has_won);
         if (is_won && !ends_by_overflow)
             EXPECT(result_get_flag(ask(&game.bench, "verify plan %s", path.text), "holds"));

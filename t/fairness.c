@@ -168,7 +168,8 @@ static void coalitions_at_the_prompt(uint64_t seed)
             cheapest = __builtin_popcount(coalition);
         char *members = text_slice(braces(coalition) + 1, strlen(braces(coalition)) - 2);
         EXPECT(structure_holds(&game, "<<%s>> %s", members, goal) == is_won);
-        EXPECT(result_get_flag(ask(&game.bench, "synthesize {%s}", members), "winning") == is_won);
+        EXPECT(result_get_flag(ask(&game.bench, "synthesize information=perfect {%s}", members),
+                               "winning") == is_won);
         if (is_won && coalition)
             EXPECT(result_get_flag(ask(&game.bench, "verify plan %s", goal), "holds"));
         free(members);

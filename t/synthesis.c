@@ -22,7 +22,7 @@ static void strategies(uint64_t seed)
         const bool wins = structure_holds(&game, "<<%s>> %s", members, goal);
         const bool wins_without_memory =
             structure_holds(&game, "memory=0 <<%s>> %s", members, goal);
-        const json_t *result = ask(&game.bench, "synthesize engine=%s {%s} %s",
+        const json_t *result = ask(&game.bench, "synthesize information=perfect engine=%s {%s} %s",
                                    seed % 3 ? "explicit" : "symbolic", members, goal);
         EXPECT(result_get_flag(result, "holds") == wins && result_has(result, "name") == wins);
         EXPECT(!wins || (result_has(result, "memoryless") &&

@@ -283,9 +283,10 @@ static bool label_everywhere(struct model_checker *self, region *value)
     struct uniform_label *label = self->uniform;
     const struct view_graph *graph = self->views;
     struct space *space = self->space;
-    *value = label->won;
-    if (label->state == graph->states.count)
+    if (label->state == graph->states.count) {
+        *value = label->won;
         return true;
+    }
     if (!label->alike.first)
         label->alike = adjacency_group(graph->views.count, graph->views_of_states.items, NULL,
                                        graph->views_of_states.count);
