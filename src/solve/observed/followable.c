@@ -59,7 +59,7 @@ static bool find_clash(const struct view_graph *graph, int agent, bool with_memo
 {
     const struct model *model = graph->model;
     struct interner groups = {0};
-    int_list firsts = {0};
+    int *firsts = memory_new(graph->states.count, sizeof(int)); /* of each group */
     bool found = false;
     for (int state = 0; !found && state < graph->states.count; state++) {
         interner_draft_int(&groups, view_at(graph, state, agent)->sight);
@@ -67,15 +67,13 @@ static bool find_clash(const struct view_graph *graph, int agent, bool with_memo
             if (with_memory && is_memory(model, i))
                 interner_draft_int(&groups, (int)variable_get(&model->variables.items[i],
                                                               states_at(&graph->states, state)));
-        const int group = interner_close(&groups);
-        if (group == firsts.count)
-            LIST_PUSH(firsts, state);
-        pair[0] = firsts.items[group];
+        firsts[groups.count] = state;
+        pair[0] = firsts[interner_close(&groups)];
         pair[1] = state;
         found = view_number(graph, pair[0], agent) != view_number(graph, state, agent);
     }
     interner_free(&groups);
-    free(firsts.items);
+    free(firsts);
     return found;
 }
 
@@ -97,6 +95,8 @@ static void add_next(struct recall *self, int state)
 /* Divides the next states by their sights. */
 static void add_sets(struct recall *self)
 {
+    if (self->next.count == 0)
+        return;
     self->next.count = sort_distinct(self->next.items, self->next.count);
     for (int i = 0; i < self->next.count;) {
         const uint64_t sight = self->next.items[i] >> 32;
