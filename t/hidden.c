@@ -27,7 +27,7 @@ struct sketch {
 };
 
 static struct {
-    int blinded, helped_by_memory, not_final, machines_with_memory;
+    int blinded, helped_by_memory, not_final, machines_with_memory, satisfiable, long_searches;
 } met;
 
 static unsigned below(struct random *random, unsigned bound)
@@ -437,6 +437,87 @@ static void machines_win_and_can_be_followed(uint64_t seed)
     sketch_clear(&self);
 }
 
+enum { LETTERS = 20, CLAUSES = 86, WIDTH = 3, FORMULAS = 30 };
+
+/* A clause is met if some letter of its mask has the value that its signs give it. */
+struct disjunction {
+    unsigned mask, signs;
+};
+
+static bool is_satisfiable(const struct disjunction *clauses)
+{
+    for (unsigned values = 0; values < 1U << LETTERS; values++) {
+        int i = 0;
+        while (i < CLAUSES && ~(values ^ clauses[i].signs) & clauses[i].mask)
+            i++;
+        if (i == CLAUSES)
+            return true;
+        values |= (clauses[i].mask & -clauses[i].mask) - 1; /* the lower letters cannot help */
+    }
+    return false;
+}
+
+/* A play goes through the letters of any one clause. P sees only the letter, and gives its value.
+ */
+static char *game_of_formula(const struct disjunction *clauses)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fprintf(out,
+            "Agent Environment Vars: at: 0..%d; letter: 0..%d; won: boolean; end Vars\n"
+            "Actions = {none}; Protocol: Other: {none}; end Protocol Evolution:\n",
+            CLAUSES, LETTERS);
+    for (int i = 0; i < CLAUSES; i++) {
+        fprintf(out, "at=%d and letter=%d if at=%d;\n", i, __builtin_ctz(clauses[i].mask), CLAUSES);
+        for (unsigned rest = clauses[i].mask; rest;) {
+            const int letter = __builtin_ctz(rest);
+            const unsigned sign = clauses[i].signs >> letter & 1;
+            rest &= rest - 1;
+            fprintf(out, "won=true if at=%d and letter=%d and P.Action=m%u;\n", i, letter, sign);
+            fprintf(out, "letter=%d if at=%d and letter=%d and P.Action=m%u;\n",
+                    rest ? __builtin_ctz(rest) : LETTERS, i, letter, 1 - sign);
+        }
+    }
+    fprintf(out,
+            "end Evolution end Agent Agent P Lobsvars = {letter}; Actions = {m0, m1};\n"
+            "Protocol: Other: {m0, m1}; end Protocol end Agent\n"
+            "Evaluation won if Environment.won=true; end Evaluation InitStates Environment.at=%d\n"
+            "and Environment.letter=%d and Environment.won=false; end InitStates\n"
+            "Groups g = {P}; end Groups Formulae <g>F won; end Formulae\n",
+            CLAUSES, LETTERS);
+    return text_end(&builder);
+}
+
+/* These searches are long enough to learn and to restart. */
+static void satisfiability_agrees(uint64_t seed)
+{
+    struct random random = {seed};
+    struct disjunction clauses[CLAUSES] = {0};
+    for (int i = 0; i < CLAUSES; i++) {
+        while (__builtin_popcount(clauses[i].mask) < WIDTH)
+            clauses[i].mask |= 1U << below(&random, LETTERS);
+        clauses[i].signs = below(&random, 1U << LETTERS);
+    }
+    char *text = game_of_formula(clauses);
+    struct model *model = ispl_read(text, NULL, NULL);
+    struct space_cache *spaces = space_cache_new(model);
+    const struct logic_options options = logic_options_for("explicit", bounded(0));
+    struct run *run = holds_start(spaces, NULL, 1, &options, SHOW_NOTHING);
+    run_prepare(run, SIZE_MAX);
+    run_advance(run, 0, NULL);
+    json_t *events = run_events(run, 1, run_event_count(run));
+    for (size_t i = 0; i < json_array_size(events); i++)
+        met.long_searches += result_get_number(json_array_get(events, i), "dead_ends") > 100;
+    json_t *result = result_of(run);
+    EXPECT(result_get_flag(result, "holds") == is_satisfiable(clauses));
+    met.satisfiable += result_get_flag(result, "holds");
+    json_decref(result);
+    json_decref(events);
+    space_cache_release(spaces);
+    game_release(&model->game);
+    free(text);
+}
+
 int main(void)
 {
     tap_property("bounded memory wins just where one of its strategies does", bounded_memory_agrees,
@@ -451,5 +532,9 @@ int main(void)
     tap_property("a machine that is handed over wins, and its agents can follow it",
                  machines_win_and_can_be_followed, 60);
     tap_tally("some of those machines had memory", met.machines_with_memory > 10);
+    tap_property("without memory, the game of a formula is won just if it is satisfiable",
+                 satisfiability_agrees, FORMULAS);
+    tap_tally("some were and some were not, and some took long",
+              met.satisfiable > 3 && met.satisfiable < FORMULAS - 3 && met.long_searches > 3);
     return tap_done();
 }

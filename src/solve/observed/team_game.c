@@ -3,6 +3,7 @@
 #include "team_game.h"
 
 #include <limits.h>
+#include <string.h>
 
 #include "entente/base/components.h"
 
@@ -187,4 +188,34 @@ bool team_game_may_win(const struct team_game *self)
         if (self->game.best[self->starts.items[i]] < 0)
             return false;
     return true;
+}
+
+static bool have_same_effect(const struct buchi_game *game, int choice, int other)
+{
+    if (game->ranks[choice] == RANK_LOST || game->ranks[other] == RANK_LOST)
+        return game->ranks[choice] == game->ranks[other];
+    const int firsts[] = {buchi_game_first_target(game, choice),
+                          buchi_game_first_target(game, other)};
+    const int count = game->target_ends.items[choice] - firsts[0];
+    return count == game->target_ends.items[other] - firsts[1] &&
+           (count == 0 || memcmp(game->targets.items + firsts[0], game->targets.items + firsts[1],
+                                 count * sizeof(int)) == 0);
+}
+
+void team_game_list_mattering(const struct team_game *self, int position, int_list *members)
+{
+    const int state = self->positions.items[position].state;
+    const int first = buchi_game_first_choice(&self->game, position);
+    const int count = self->game.choice_ends.items[position] - first;
+    for (int member = 0, stride = 1; count > 1 && member < self->members.count; member++) {
+        const int options =
+            view_at(self->goal.graph, state, self->members.items[member])->option_count;
+        bool matters = false;
+        for (int choice = 0; !matters && choice < count; choice++)
+            matters = choice / stride % options > 0 &&
+                      !have_same_effect(&self->game, first + choice, first + choice - stride);
+        if (matters)
+            LIST_PUSH(*members, member);
+        stride *= options;
+    }
 }

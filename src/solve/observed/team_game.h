@@ -47,6 +47,9 @@ bool team_game_step(struct team_game *self);
 /* Once it is solved: whether no start is lost. */
 bool team_game_may_win(const struct team_game *self);
 
+/* Once it is solved: adds the members whose actions can make a difference at a position. */
+void team_game_list_mattering(const struct team_game *self, int position, int_list *members);
+
 /* The place among its options of a member's action, in a state's choice of this number from 0. */
 int team_game_option(const struct team_game *self, int state, int choice, int member);
 

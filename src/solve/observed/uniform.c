@@ -117,6 +117,7 @@ static enum search_state search(struct uniform_solver *self, int memory)
     tell(self, self->whole, state == SEARCH_FOUND,
          json_sprintf("with memory %d, after %ld dead end%s", memory, failures,
                       text_plural(failures)));
+    result_put_number(self->news, "dead_ends", (double)failures);
     if (state == SEARCH_FOUND)
         conclude(self, true, true);
     else

@@ -5,16 +5,23 @@
  * and its window has none yet, that is a *decision*, which first tries the action that is best with
  * perfect information. The strategies fail where a play must take a choice that is lost, or can go
  * round a cycle whose highest priority is odd. Only the decisions along that play are to blame, so
- * the search goes back to the latest of those.
+ * the search goes back to the latest of those. Where all the options of a decision have failed,
+ * what is to blame is learnt as a nogood. A poor early decision can still take long to refute, so
+ * the search restarts now and then, at intervals that grow without bound.
  *
  * Invariant: the visits before the cursor have all their edges, under the decisions on the stack.
  */
 #include "window_search.h"
 
 #include <assert.h>
-#include <string.h>
+
+#include "entente/base/random.h"
+#include "nogoods.h"
 
 enum { UNDECIDED = -1 };
+
+/* The failures in the shortest interval; and a restart draws one saved option in so many anew. */
+enum { RESTART_UNIT = 100, SHAKEN_ONE_IN = 4 };
 
 /* A node is a position with each member's window. */
 struct visit {
@@ -24,7 +31,7 @@ struct visit {
 
 struct decision_point {
     int window;
-    int option, option_count, tried;
+    int option_count, tried;
     int cursor, visit_count, edge_count; /* when it was made */
     int_list blamed;                     /* earlier levels, for the options that have failed */
 };
@@ -38,6 +45,8 @@ struct window_search {
 
     struct interner windows, nodes;
     int_list levels;   /* by window: of its decision, or UNDECIDED */
+    int_list options;  /* by window: that of its decision, or UNDECIDED */
+    int_list saved;    /* by window: the option that it last had, or -1 */
     int_list visit_of; /* by node, or -1 */
     int *key;          /* room for a node or a window */
 
@@ -52,6 +61,13 @@ struct window_search {
     LIST(struct decision_point) decisions;
     int_list conflict; /* levels, in any order */
     LIST(bool) in_conflict;
+
+    struct nogoods nogoods;
+    int_list scratch;
+    int screened; /* so many decisions have been compared with the nogoods */
+    int start_count;
+    long restarts, next_restart;
+    struct random random;
 };
 
 int window_search_recall(struct window_search *self, int member, int before, int state)
@@ -63,15 +79,17 @@ int window_search_recall(struct window_search *self, int member, int before, int
     for (int i = 0; i < self->memory; i++)
         key[i + 1] = earlier ? earlier[i] : -1;
     const int window = interner_add(&self->windows, key, (self->memory + 1) * sizeof(int));
-    if (window == self->levels.count)
+    if (window == self->levels.count) {
         LIST_PUSH(self->levels, UNDECIDED);
+        LIST_PUSH(self->options, UNDECIDED);
+        LIST_PUSH(self->saved, -1);
+    }
     return window;
 }
 
 int window_search_option(const struct window_search *self, int window)
 {
-    const int level = self->levels.items[window];
-    return level == UNDECIDED ? -1 : self->decisions.items[level].option;
+    return self->options.items[window];
 }
 
 /* Its position, and then the windows. It moves when a node is added. */
@@ -106,11 +124,13 @@ struct window_search *window_search_new(const struct team_game *team, int memory
     *self =
         (struct window_search){.team = team,
                                .memory = memory,
+                               .next_restart = RESTART_UNIT,
                                .key = memory_new(team->members.count + memory + 2, sizeof(int)),
                                .first_mattering = memory_new(team->positions.count, sizeof(int))};
     LIST_PUSH(self->mattering, -1); /* so that no list begins at 0 */
     for (int i = 0; i < team->starts.count; i++)
         visit_position(self, team->starts.items[i], -1);
+    self->start_count = self->visits.count;
     return self;
 }
 
@@ -122,57 +142,28 @@ void window_search_free(struct window_search *self)
         free(self->decisions.items[i].blamed.items);
     interner_free(&self->windows);
     interner_free(&self->nodes);
-    void *const blocks[] = {self->levels.items,
-                            self->visit_of.items,
-                            self->key,
-                            self->first_mattering,
-                            self->mattering.items,
-                            self->visits.items,
-                            self->edges.items,
-                            self->decisions.items,
-                            self->conflict.items,
-                            self->in_conflict.items,
-                            self};
+    nogoods_clear(&self->nogoods);
+    void *const blocks[] = {self->levels.items,      self->options.items,
+                            self->scratch.items,     self->saved.items,
+                            self->visit_of.items,    self->key,
+                            self->first_mattering,   self->mattering.items,
+                            self->visits.items,      self->edges.items,
+                            self->decisions.items,   self->conflict.items,
+                            self->in_conflict.items, self};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
-}
-
-static bool have_same_effect(const struct buchi_game *game, int choice, int other)
-{
-    if (game->ranks[choice] == RANK_LOST || game->ranks[other] == RANK_LOST)
-        return game->ranks[choice] == game->ranks[other];
-    const int firsts[] = {buchi_game_first_target(game, choice),
-                          buchi_game_first_target(game, other)};
-    const int count = game->target_ends.items[choice] - firsts[0];
-    return count == game->target_ends.items[other] - firsts[1] &&
-           (count == 0 || memcmp(game->targets.items + firsts[0], game->targets.items + firsts[1],
-                                 count * sizeof(int)) == 0);
 }
 
 /* The list moves when it is asked for another position. */
 static const int *mattering_at(struct window_search *self, int position)
 {
-    const struct team_game *team = self->team;
-    if (self->first_mattering[position] > 0)
-        return self->mattering.items + self->first_mattering[position];
-    const int start = self->mattering.count;
-    const int first = buchi_game_first_choice(&team->game, position);
-    const int count = team->game.choice_ends.items[position] - first;
-    for (int member = 0, stride = 1; count > 1 && member < team->members.count; member++) {
-        const int options = view_at(team->goal.graph, team->positions.items[position].state,
-                                    team->members.items[member])
-                                ->option_count;
-        bool matters = false;
-        for (int choice = 0; !matters && choice < count; choice++)
-            matters = choice / stride % options > 0 &&
-                      !have_same_effect(&team->game, first + choice, first + choice - stride);
-        if (matters)
-            LIST_PUSH(self->mattering, member);
-        stride *= options;
+    if (self->first_mattering[position] == 0) {
+        const int start = self->mattering.count;
+        team_game_list_mattering(self->team, position, &self->mattering);
+        LIST_PUSH(self->mattering, -1);
+        self->first_mattering[position] = start;
     }
-    LIST_PUSH(self->mattering, -1);
-    self->first_mattering[position] = start;
-    return self->mattering.items + start;
+    return self->mattering.items + self->first_mattering[position];
 }
 
 static void blame_level(struct window_search *self, int level)
@@ -201,18 +192,45 @@ static void drop_decision(struct window_search *self)
 {
     struct decision_point *last = &self->decisions.items[--self->decisions.count];
     self->levels.items[last->window] = UNDECIDED;
+    self->saved.items[last->window] = self->options.items[last->window];
+    self->options.items[last->window] = UNDECIDED;
     free(last->blamed.items);
+}
+
+/* Goes back to where a decision was made, with so many others before it. */
+static void rewind_to(struct window_search *self, const struct decision_point *point, int level)
+{
+    while (self->visits.count > point->visit_count)
+        self->visit_of.items[self->visits.items[--self->visits.count].node] = -1;
+    self->edges.count = point->edge_count;
+    self->cursor = point->cursor;
+    self->screened = level < self->screened ? level : self->screened;
+}
+
+/* The conflict's latest decision is the last on the stack. */
+static void learn(struct window_search *self)
+{
+    const struct decision_point *decisions = self->decisions.items;
+    self->scratch.count = 0;
+    for (int i = 0; i < self->conflict.count; i++)
+        if (self->conflict.items[i] < self->decisions.count)
+            LIST_PUSH(self->scratch, decisions[self->conflict.items[i]].window);
+    nogoods_add(&self->nogoods, &self->scratch, decisions[self->decisions.count - 1].window,
+                &self->options);
 }
 
 /* Takes the next option of the latest decision that is to blame and has one. */
 static void jump_back(struct window_search *self)
 {
     self->failures++;
-    for (; self->decisions.count > 0; drop_decision(self)) {
+    for (bool is_derived = false; self->decisions.count > 0; drop_decision(self)) {
         const int level = self->decisions.count - 1;
         struct decision_point *last = &self->decisions.items[level];
         if (!self->in_conflict.items[level])
             continue;
+        if (is_derived)
+            learn(self);
+        is_derived = true;
         for (int i = 0; i < last->blamed.count; i++)
             blame_level(self, last->blamed.items[i]);
         if (++last->tried == last->option_count)
@@ -224,35 +242,49 @@ static void jump_back(struct window_search *self)
                 LIST_PUSH(last->blamed, self->conflict.items[i]);
         }
         self->conflict.count = 0;
-        last->option = (last->option + 1) % last->option_count;
-        while (self->visits.count > last->visit_count)
-            self->visit_of.items[self->visits.items[--self->visits.count].node] = -1;
-        self->edges.count = last->edge_count;
-        self->cursor = last->cursor;
+        int *option = &self->options.items[last->window];
+        *option = (*option + 1) % last->option_count;
+        rewind_to(self, last, level);
         return;
     }
     self->state = SEARCH_EXHAUSTED;
 }
 
-/* Of the choices at the cursor that agree with the decisions, the one of the least rank; or -1. */
-static int best_choice(struct window_search *self)
+/* How badly a choice at the cursor suits, or -1 if it goes against a decision. To repeat an option
+ * that a jump has undone counts for more than any rank, since it keeps what was solved meanwhile.
+ */
+static int64_t badness_of(struct window_search *self, int choice)
 {
     const struct team_game *team = self->team;
     const int *node = node_of(self, self->cursor);
-    const int *mattering = mattering_at(self, node[0]);
-    const int first = buchi_game_first_choice(&team->game, node[0]);
-    const int *ranks = team->game.ranks + first;
+    int64_t badness = team->game.ranks[buchi_game_first_choice(&team->game, node[0]) + choice];
+    for (const int *member = mattering_at(self, node[0]); badness >= 0 && *member >= 0; member++) {
+        const int window = node[*member + 1];
+        const int option =
+            team_game_option(team, team->positions.items[node[0]].state, choice, *member);
+        if (self->levels.items[window] != UNDECIDED)
+            badness = window_search_option(self, window) == option ? badness : -1;
+        else if (self->saved.items[window] >= 0 && self->saved.items[window] != option)
+            badness += INT32_MAX;
+    }
+    self->work++;
+    return badness;
+}
+
+/* The choice at the cursor that suits best, or -1. */
+static int best_choice(struct window_search *self)
+{
+    const struct buchi_game *game = &self->team->game;
+    const int position = node_of(self, self->cursor)[0];
+    const int count = game->choice_ends.items[position] - buchi_game_first_choice(game, position);
     int best = -1;
-    for (int choice = 0; first + choice < team->game.choice_ends.items[node[0]]; choice++) {
-        bool agrees = ranks[choice] != RANK_LOST && (best < 0 || ranks[choice] < ranks[best]);
-        for (const int *member = mattering; agrees && *member >= 0; member++) {
-            const int option = window_search_option(self, node[*member + 1]);
-            agrees =
-                option < 0 || option == team_game_option(team, team->positions.items[node[0]].state,
-                                                         choice, *member);
+    int64_t least = INT64_MAX;
+    for (int choice = 0; choice < count; choice++) {
+        const int64_t badness = badness_of(self, choice);
+        if (badness >= 0 && badness < least) {
+            best = choice;
+            least = badness;
         }
-        best = agrees ? choice : best;
-        self->work++;
     }
     return best;
 }
@@ -265,14 +297,13 @@ static void decide(struct window_search *self, int member, int choice)
     const struct view *view = view_at(team->goal.graph, state, team->members.items[member]);
     if (self->in_conflict.count == self->decisions.count)
         LIST_PUSH(self->in_conflict, false);
-    LIST_PUSH(self->decisions,
-              (struct decision_point){.window = node[member + 1],
-                                      .option = team_game_option(team, state, choice, member),
-                                      .option_count = view->option_count,
-                                      .cursor = self->cursor,
-                                      .visit_count = self->visits.count,
-                                      .edge_count = self->edges.count});
+    LIST_PUSH(self->decisions, (struct decision_point){.window = node[member + 1],
+                                                       .option_count = view->option_count,
+                                                       .cursor = self->cursor,
+                                                       .visit_count = self->visits.count,
+                                                       .edge_count = self->edges.count});
     self->levels.items[node[member + 1]] = self->decisions.count - 1;
+    self->options.items[node[member + 1]] = team_game_option(team, state, choice, member);
 }
 
 static void advance(struct window_search *self)
@@ -347,10 +378,44 @@ static bool blame_any_cycle(struct window_search *self)
     return found >= 0;
 }
 
+static void screen_decision(struct window_search *self)
+{
+    const int window = self->decisions.items[self->screened++].window;
+    const struct nogood *nogood = nogoods_find(&self->nogoods, window, &self->options, &self->work);
+    if (!nogood)
+        return;
+    for (int i = nogood->first; i < nogood->first + nogood->count; i++)
+        blame_level(self, self->levels.items[self->nogoods.parts.items[i].window]);
+    jump_back(self);
+}
+
+static void restart(struct window_search *self)
+{
+    while (self->decisions.count > 0)
+        drop_decision(self);
+    rewind_to(self, &(struct decision_point){.visit_count = self->start_count}, 0);
+    for (int window = 0; window < self->saved.count; window++) {
+        if (self->saved.items[window] < 0 || random_below(&self->random, SHAKEN_ONE_IN) > 0)
+            continue;
+        const int view = *(const int *)interner_key(&self->windows, window);
+        self->saved.items[window] =
+            random_below(&self->random, self->team->goal.graph->views.items[view].option_count);
+    }
+    self->work += self->saved.count;
+    self->restarts++;
+    self->next_restart = self->failures + RESTART_UNIT * (self->restarts & -self->restarts);
+}
+
 enum search_state window_search_step(struct window_search *self)
 {
     const long began = self->work;
     while (self->state == SEARCH_GOING && self->work - began < OBSERVED_WORK_PER_STEP) {
+        if (self->failures >= self->next_restart)
+            restart(self);
+        if (self->screened < self->decisions.count) {
+            screen_decision(self);
+            continue;
+        }
         const bool is_complete = self->cursor == self->visits.count;
         if (!is_complete && self->work < self->next_check) {
             advance(self);
