@@ -58,7 +58,7 @@ test_expect_success 'a loss says whether it is final' '
     transcript "$pager" "check {operator, monitor} memory=0" "seek memory=0" && test "$(grep -c "only for memory=0" out)" = 2
 '
 
-test_expect_success 'what rests on a bound still does after a check, a copy or a saved session' '
+test_expect_success 'what rests on a bound still does after a check, and in a saved session' '
     results "$pager" "check {operator, monitor} memory=0" "seek memory=0" "save s.session" "open s.session" \
         "knowledge memory=0" knowledge "seek memory=0" seek &&
     all ".[2].final == false and .[5].losing_count != \"0\" and .[6].unknown_count == \"8\"" &&
