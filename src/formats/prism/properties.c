@@ -233,6 +233,8 @@ static const char *path_refusal(const struct reader *self, const struct word *fi
         open += word_is(word, "(") - word_is(word, ")");
         if (!is_temporal(word))
             continue;
+        if (word_is(word + 1, "^"))
+            return "a bound on the reward along a path";
         const bool is_prefix = word_is(word, "X") || word_is(word, "F") || word_is(word, "G");
         is_ltl |= temporal || open > 0 || (is_prefix && word > first);
         temporal = word;
@@ -246,8 +248,7 @@ static const char *path_refusal(const struct reader *self, const struct word *fi
     const bool is_bounded = word_is(temporal + 1, "<=") || word_is(temporal + 1, "<");
     if (self->query->reward != NO_REWARD && (!word_is(temporal, "F") || is_bounded))
         return "a reward along any path but `F p`";
-    if (word_is(temporal + 1, "^"))
-        return "a bound on the reward along a path";
+
     if (word_is(temporal + 1, ">=") || word_is(temporal + 1, ">") || word_is(temporal + 1, "=") ||
         word_is(temporal + 1, "["))
         return "a lower bound on the steps";
