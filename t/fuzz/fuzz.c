@@ -32,6 +32,8 @@ static const struct target targets[] = {
     {"rule", NULL, {"load districts.csv ", "show", "seek"}},
     {"game", "in.game", {"load in.game", "show", "seek", "unroll horizon=2"}},
     {"ispl", "in.ispl", {"load in.ispl", "reachable", "holds"}},
+    {"prism", "in.prism", {"load in.prism", "show", "reachable", "value <<>> F deadlock"}},
+    {"props", "in.props", {"load seed.prism props=in.props", "holds"}},
     {"pddl", "in.pddl", {"load in.pddl agents=object", "seek", "why", "why {}", "play", "move"}},
     {"domain", "in.pddl", {"load fleet/monday.pddl domain=in.pddl", "seek", "why"}},
     {"efg", "in.efg", {"load in.efg", "show", "view tree", "evaluate 1=best", "nash subgame=yes"}},
