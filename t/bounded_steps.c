@@ -145,9 +145,61 @@ static void strips_games(uint64_t seed)
     bench_free(&bench);
 }
 
+/* The states from which a coalition can force p1 within so many steps. */
+static unsigned attract(const struct structure *game, unsigned coalition, int steps)
+{
+    unsigned won = game->facts[1];
+    for (int step = 0; step < steps; step++) {
+        const unsigned before = won;
+        for (int state = 0; state < game->count; state++)
+            won |= (unsigned)can_force(game, coalition, state, before) << state;
+    }
+    return won;
+}
+
+/* `G (p0 -> F<=steps p1)`, as a game of safety on a state and the steps that are left. */
+static bool always_answers(const struct structure *game, unsigned coalition, int steps)
+{
+    /* The last set is for when nothing is owed. */
+    unsigned *safe = memset(memory_new(steps + 2, sizeof(*safe)), -1, (steps + 2) * sizeof(*safe));
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int left = 0; left <= steps + 1; left++) {
+            for (int state = 0; state < game->count; state++) {
+                const int due = left > steps && game->facts[0] >> state & 1 ? steps : left;
+                const int next = due > steps || game->facts[1] >> state & 1 ? steps + 1 : due - 1;
+                if (next >= 0 && can_force(game, coalition, state, safe[next]))
+                    continue;
+                changed |= safe[left] >> state & 1;
+                safe[left] &= ~(1U << state);
+            }
+        }
+    }
+    const bool answers = safe[steps + 1] & 1;
+    free(safe);
+    return answers;
+}
+
+static void long_bounds(uint64_t seed)
+{
+    struct structure game = structure_new(seed, (struct shape){.branches = seed & 1});
+    const int steps = seed % 10 ? random_below(&game.bench.random, 5) : 200;
+    const unsigned coalition = random_below(&game.bench.random, JOINTS);
+    char *reach = text_format("F<=%d p1", steps);
+    char *answer = text_format("G (p0 -> F<=%d p1)", steps);
+    EXPECT(holds_for(&game, coalition, reach) == (attract(&game, coalition, steps) & 1));
+    EXPECT(holds_for(&game, coalition, answer) == always_answers(&game, coalition, steps));
+    EXPECT(structure_holds(&game, "A %s", answer) == always_answers(&game, 0, steps));
+    free(answer);
+    free(reach);
+    bench_free(&game.bench);
+}
+
 int main(void)
 {
     tap_property("nested bounds agree with minimax in holds, check and seek", nested_bounds, 200);
     tap_property("on STRIPS games a bound is what X spells out", strips_games, 100);
+    tap_property("deadlines, once or after each request, agree with counting down", long_bounds,
+                 150);
     return tap_done();
 }

@@ -61,6 +61,17 @@ test_expect_success 'so does one on a STRIPS game, where a deadline changes who 
     all "[.[2].winning, .[4].holds, .[6].winning] == [false, true, true]"
 '
 
+test_expect_success 'a bound of hundreds of steps is exact' '
+    decides ladder.game "[true, false, true, false]" "<<a>> F<=300 x = 300" "<<a>> F<=299 x = 300" \
+        "AG<=299 x < 300" "<<a>> G (x = 0 -> F<=299 x = 300)" &&
+    results "load ladder.game" "goal F<=300 x = 300" seek "synthesize {a}" "verify plan" &&
+    all ".[2].coalition == [\"a\"] and .[4].holds"
+'
+
+test_expect_success 'so are more bounds in one formula than can count down' '
+    decides ladder.game "[true, false]" "<<a>> forall n: 1..12. G<=3 x < n + 3" "A forall n: 1..12. G<=3 x < 15 - n"
+'
+
 test_expect_success 'an ISPL file may have bounds' '
     sed "/^Formulae/,\$d" "$bridge" >bounded.ispl &&
     echo "Formulae EF<=0 crash; EF<=1 crash; E(!crash U<=1 crash); <drivers> G<=9 !crash;

@@ -41,6 +41,7 @@ struct clause {
     int strategy; /* of a quantifier, a binding or a comparison; the first of a coalition's own */
     int other;    /* the second strategy of a comparison */
     struct set *agents;
+    int countdown; /* of a bounded operator with some steps left: its clause for one step, or 0 */
     int depth;
     int size; /* its clauses, with a shared one as often as it is used; at most INT32_MAX */
     bool is_path, has_strategies;

@@ -97,11 +97,14 @@ int clause_within(const struct lowering *self, enum form form, int left, int rig
         return clause_apply(self, FORM_UNTIL, clause_atom(self, EXPRESSION_FALSE), right);
     const bool is_until = form == FORM_UNTIL;
     int rest = right;
+    int countdown = 0;
     for (int step = 0; step < steps; step++) {
         rest = clause_apply(self, FORM_NEXT, rest, -1);
         if (left >= 0)
             rest = clause_apply(self, is_until ? FORM_AND : FORM_OR, left, rest);
         rest = clause_apply(self, is_until ? FORM_OR : FORM_AND, right, rest);
+        countdown = countdown ? countdown : rest;
+        at(self, rest)->countdown = countdown;
     }
     return rest;
 }

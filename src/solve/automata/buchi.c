@@ -1,16 +1,28 @@
 /* A formula of paths as a Büchi automaton, by a tableau with acceptance on transitions (Couvreur,
  * 1999). A state is a set of subformulas, each a clause or its negation, that the rest of the play
  * must satisfy. A counter that awaits one until after another makes the acceptance conditions one.
- */
+ *
+ * A bounded operator has a clause for each number of steps left, and of any two one implies the
+ * other. So such a *countdown* is one member of a set, which keeps the strongest of its clauses. */
+#include <limits.h>
+#include <string.h>
+
 #include "objective.h"
 
-enum { MOST_SUBFORMULAS = 64, MOST_BRANCHES = 4096 };
+enum { MOST_SUBFORMULAS = 64, MOST_COUNTDOWNS = 8, MOST_BRANCHES = 4096 };
+
+/* A set of subformulas. It has no padding, so it is compared as bytes. */
+struct duties {
+    uint64_t bits;
+    int strengths[MOST_COUNTDOWNS]; /* 0 for a countdown that is not among them */
+};
 
 /* One way to satisfy some subformulas: what must hold now, the subformulas from the next state on,
  * and the untils among those that were put off. */
 struct branch {
     region now;
-    uint64_t next, promises;
+    struct duties next;
+    uint64_t promises;
 };
 
 typedef LIST(struct branch) branch_list;
@@ -19,6 +31,7 @@ struct translator {
     const struct reading *reading;
     struct space *space;
     int_list subformulas; /* twice the clause, and one more if it is negated */
+    int_list countdowns;  /* likewise */
 
     struct map expanded; /* from a subformula to its branches */
     LIST(branch_list) expansions;
@@ -32,9 +45,28 @@ static void branches_free(const struct translator *self, branch_list *branches)
     free(branches->items);
 }
 
+static struct duties unite(struct duties duties, struct duties more)
+{
+    duties.bits |= more.bits;
+    for (int i = 0; i < MOST_COUNTDOWNS; i++)
+        if (more.strengths[i] > duties.strengths[i])
+            duties.strengths[i] = more.strengths[i];
+    return duties;
+}
+
+static bool are_same(const struct duties *duties, const struct duties *other)
+{
+    return memcmp(duties, other, sizeof(*duties)) == 0;
+}
+
 static bool subsumes(const struct branch *branch, const struct branch *other)
 {
-    return !(branch->next & ~other->next) && !(branch->promises & ~other->promises);
+    if (branch->next.bits & ~other->next.bits || branch->promises & ~other->promises)
+        return false;
+    for (int i = 0; i < MOST_COUNTDOWNS; i++)
+        if (branch->next.strengths[i] > other->next.strengths[i])
+            return false;
+    return true;
 }
 
 /* Where a branch that asks less of the future is open, one that asks more is closed. */
@@ -71,7 +103,7 @@ static void add_both(struct translator *self, branch_list *branches, branch_list
         const struct branch *b = &second.items[i % second.count];
         const int mark = space_mark(self->space);
         add_branch(self, branches,
-                   (struct branch){region_and(self->space, a->now, b->now), a->next | b->next,
+                   (struct branch){region_and(self->space, a->now, b->now), unite(a->next, b->next),
                                    a->promises | b->promises});
         space_release(self->space, mark);
     }
@@ -94,18 +126,49 @@ static uint64_t bit_for(struct translator *self, int subformula)
     return self->too_large ? 0 : UINT64_C(1) << bit;
 }
 
+/* The place of a countdown among the strengths. Past the last it is -1, and then the clauses are
+ * subformulas like any others. */
+static int place_for(struct translator *self, int countdown)
+{
+    for (int i = 0; i < self->countdowns.count; i++)
+        if (self->countdowns.items[i] == countdown)
+            return i;
+    if (self->countdowns.count == MOST_COUNTDOWNS)
+        return -1;
+    LIST_PUSH(self->countdowns, countdown);
+    return self->countdowns.count - 1;
+}
+
+/* Later clauses have more steps left, which makes a release stronger and an until weaker. */
+static int strength_of(int subformula, bool is_until)
+{
+    return is_until ? INT_MAX - subformula : subformula;
+}
+
+static int subformula_of(int strength)
+{
+    return strength > INT_MAX / 2 ? INT_MAX - strength : strength;
+}
+
 /* A conjunction is the subformulas of its parts, so that a state is not told apart from the same
  * parts later. */
-static uint64_t bits_for(struct translator *self, int subformula)
+static struct duties duties_for(struct translator *self, int subformula)
 {
     const struct clause *clause = sentence_at(self->reading->sentence, subformula / 2);
     const int negated = subformula & 1;
+    const bool is_conjunction = clause->is_path && clause->form == (negated ? FORM_OR : FORM_AND);
+    const int place = clause->countdown ? place_for(self, 2 * clause->countdown + negated) : -1;
+    if (place >= 0) {
+        struct duties duties = {0};
+        duties.strengths[place] = strength_of(subformula, !is_conjunction);
+        return duties;
+    }
     if (clause->is_path && clause->form == FORM_NOT)
-        return bits_for(self, 2 * clause->left + !negated);
-    if (!clause->is_path || clause->form != (negated ? FORM_OR : FORM_AND))
-        return bit_for(self, subformula);
-    const uint64_t left = bits_for(self, 2 * clause->left + negated);
-    return left | bits_for(self, 2 * clause->right + negated);
+        return duties_for(self, 2 * clause->left + !negated);
+    if (!is_conjunction)
+        return (struct duties){.bits = bit_for(self, subformula)};
+    const struct duties left = duties_for(self, 2 * clause->left + negated);
+    return unite(left, duties_for(self, 2 * clause->right + negated));
 }
 
 static branch_list expand(struct translator *self, int subformula);
@@ -119,7 +182,8 @@ static void expand_fixpoint(struct translator *self, branch_list *branches, int 
     const branch_list left = expand(self, 2 * clause->left + (subformula & 1));
     const branch_list right = expand(self, 2 * clause->right + (subformula & 1));
     const branch_list again = {
-        .items = &(struct branch){self->reading->universe, bit, is_until ? bit : 0}, .count = 1};
+        .items = &(struct branch){self->reading->universe, {.bits = bit}, is_until ? bit : 0},
+        .count = 1};
 
     if (is_until)
         add_all(self, branches, right);
@@ -137,7 +201,7 @@ static void expand_path(struct translator *self, branch_list *branches, int subf
     } else if (clause->form == FORM_NEXT) {
         add_branch(self, branches,
                    (struct branch){.now = self->reading->universe,
-                                   .next = bits_for(self, 2 * clause->left + negated)});
+                                   .next = duties_for(self, 2 * clause->left + negated)});
     } else if (clause->form > FORM_NEXT) {
         expand_fixpoint(self, branches, subformula);
     } else if (clause->form == FORM_IFF) {
@@ -178,22 +242,28 @@ static branch_list expand(struct translator *self, int subformula)
     return branches;
 }
 
-static branch_list expand_all(struct translator *self, uint64_t subformulas)
+static void require(struct translator *self, branch_list *branches, int subformula)
+{
+    branch_list both = {0};
+    add_both(self, &both, *branches, expand(self, subformula));
+    branches_free(self, branches);
+    *branches = both;
+}
+
+static branch_list expand_all(struct translator *self, struct duties duties)
 {
     branch_list branches = {0};
     add_branch(self, &branches, (struct branch){.now = self->reading->universe});
-    for (; subformulas; subformulas &= subformulas - 1) {
-        branch_list both = {0};
-        add_both(self, &both, branches,
-                 expand(self, self->subformulas.items[__builtin_ctzll(subformulas)]));
-        branches_free(self, &branches);
-        branches = both;
-    }
+    for (uint64_t bits = duties.bits; bits; bits &= bits - 1)
+        require(self, &branches, self->subformulas.items[__builtin_ctzll(bits)]);
+    for (int i = 0; i < MOST_COUNTDOWNS; i++)
+        if (duties.strengths[i])
+            require(self, &branches, subformula_of(duties.strengths[i]));
     return branches;
 }
 
 struct state {
-    uint64_t subformulas;
+    struct duties subformulas;
     int awaited; /* the untils before this bit have been met in this round */
 };
 
@@ -208,12 +278,13 @@ static void add_edge(struct objective *result, state_list *states, struct state 
     const struct state to = {.subformulas = branch->next,
                              .awaited = pending ? __builtin_ctzll(pending) : 0};
     int target = 0;
-    if (!branch->now || !branch->next) {
+    if (!branch->now || are_same(&branch->next, &(struct duties){0})) {
         objective_add_edge(result, branch->now, TARGET_WON, 2);
         return;
     }
-    while (target < states->count && (states->items[target].subformulas != to.subformulas ||
-                                      states->items[target].awaited != to.awaited))
+    while (target < states->count &&
+           (!are_same(&states->items[target].subformulas, &to.subformulas) ||
+            states->items[target].awaited != to.awaited))
         target++;
     if (target == states->count)
         LIST_PUSH(*states, to);
@@ -226,7 +297,7 @@ struct objective *objective_of_path(const struct reading *reading, int clause, b
     struct objective *result = objective_new(reading->space, reading->universe);
     const int mark = space_mark(reading->space);
     state_list states = {0};
-    LIST_PUSH(states, (struct state){.subformulas = bits_for(&self, 2 * clause + negated)});
+    LIST_PUSH(states, (struct state){.subformulas = duties_for(&self, 2 * clause + negated)});
     for (int i = 0; i < states.count && !self.too_large && !watchdog_poll(); i++) {
         branch_list branches = expand_all(&self, states.items[i].subformulas);
         for (int j = 0; j < branches.count; j++)
@@ -240,6 +311,7 @@ struct objective *objective_of_path(const struct reading *reading, int clause, b
         branches_free(&self, &self.expansions.items[i]);
     free(self.expansions.items);
     free(self.subformulas.items);
+    free(self.countdowns.items);
     free(states.items);
     map_free(&self.expanded);
     if (!self.too_large && !watchdog_poll())
