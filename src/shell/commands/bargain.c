@@ -1,5 +1,7 @@
 /* Offers, and the cheapest of them with which a coalition wins. */
+#include "../render/information.h"
 #include "../render/render.h"
+#include "../session/information.h"
 #include "../session/run_object.h"
 #include "../session/setup.h"
 #include "commands.h"
@@ -84,7 +86,7 @@ static struct run *begin_bargain(struct call *call)
                                     .coalition = coalition,
                                     .engine = result_get_text(call->options, "engine"),
                                     .seed = call_seed(call, call->options)};
-    struct run *run = bargain_start(game->arena, &request, call->error);
+    struct run *run = bargain_start(game_arena(game, call->options), &request, call->error);
     free(coalition);
     return run;
 }
@@ -95,7 +97,14 @@ static bool conclude_bargain(struct call *call, struct run_object *self)
     const struct game_object *game = (const struct game_object *)self->subject;
     bargain_report(&game->setup->offers, game->game->actions, call->result);
     json_object_set(call->result, "coalition", self->memo);
+    report_information(self->subject, self->options, call->result);
     return true;
+}
+
+static void render_bargain_informed(FILE *out, const json_t *result)
+{
+    render_bargain(out, result);
+    render_information(out, result);
 }
 
 static const struct option_spec offer_options[] = {
@@ -113,7 +122,8 @@ static const struct option_spec offer_options[] = {
     {0},
 };
 
-static const struct option_spec bargain_options[] = {ENGINE_OPTION, GENERATOR_SEED_OPTION, {0}};
+static const struct option_spec bargain_options[] = {
+    ENGINE_OPTION, INFORMATION_OPTION, GENERATOR_SEED_OPTION, {0}};
 
 const struct command bargain_commands[] = {
     {.name = "offer",
@@ -135,6 +145,6 @@ const struct command bargain_commands[] = {
      .example = "bargain {factory, port}",
      .begin = begin_bargain,
      .conclude = conclude_bargain,
-     .render = render_bargain},
+     .render = render_bargain_informed},
     {0},
 };

@@ -1,7 +1,9 @@
 /* Writing and checking proofs. */
 #include "entente/coalition/proof.h"
+#include "../render/information.h"
 #include "../render/render.h"
 #include "../session/hiring.h"
+#include "../session/information.h"
 #include "../session/overwrite.h"
 #include "../session/run_object.h"
 #include "../session/setup.h"
@@ -31,6 +33,7 @@ static struct run *begin_certify(struct call *call)
 
 static bool write_proof(struct call *call, struct run_object *self)
 {
+    report_information(self->subject, self->options, call->result);
     if (!self->run->product)
         return true;
     char *path = result_to_bytes(json_object_get(self->memo, "path"));
@@ -138,7 +141,16 @@ static void render_audit(FILE *out, const json_t *result)
     render_claim(out, result);
 }
 
-static const struct option_spec certify_options[] = {AIM_OPTION, REPLACE_OPTION, {0}};
+static void render_certify_informed(FILE *out, const json_t *result)
+{
+    render_certify(out, result);
+    render_information(out, result);
+}
+
+static const struct option_spec certify_options[] = {
+    AIM_OPTION, INFORMATION_OPTION, REPLACE_OPTION, {0}};
+
+static const struct option_spec audit_options[] = {INFORMATION_OPTION, {0}};
 
 const struct command proof_commands[] = {
     {.name = "certify",
@@ -154,9 +166,10 @@ const struct command proof_commands[] = {
      .takes_no_input = true,
      .begin = begin_certify,
      .conclude = write_proof,
-     .render = render_certify},
+     .render = render_certify_informed},
     {.name = "audit",
      .parameters = {{.name = "FILE", .type = PARAMETER_FILE}},
+     .options = audit_options,
      .summary = "check a proof against the current game, goal and wages",
      .details = "The proof says whether it is of a winner or of a block. The audit uses none of "
                 "the checkers and seekers. An invalid proof is a result, not a failure.",

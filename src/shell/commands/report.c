@@ -2,6 +2,7 @@
 #include "../render/render.h"
 #include "../report/account.h"
 #include "../session/hiring.h"
+#include "../session/information.h"
 #include "../session/journal.h"
 #include "../session/overwrite.h"
 #include "../session/worlds.h"
@@ -68,7 +69,16 @@ static bool report(struct call *call)
     if (result_has(call->options, "deadline") && subject->kind != &world_kind)
         return error_set(call->error, "deadline= is for a Tileworld");
     char *path = call_path(call, 0);
-    const bool is_written = report_to(call, subject, path);
+    /* Another reading has none of the subject's findings, and leaves none. */
+    struct object *other = NULL;
+    const struct game_object *game =
+        subject->kind == &game_kind ? (struct game_object *)subject : NULL;
+    if (game && game_reading(game, call->options) != game->reading) {
+        other = game_kind.snapshot(subject);
+        game_set_reading((struct game_object *)other, game_reading(game, call->options));
+    }
+    const bool is_written = report_to(call, other ? other : subject, path);
+    object_free(other);
     free(path);
     return is_written;
 }
@@ -90,6 +100,7 @@ static const struct option_spec report_options[] = {
      .help = "the time for working out what has not been asked yet",
      .most = 1e9},
     DEADLINE_OPTION,
+    INFORMATION_OPTION,
     REPLACE_OPTION,
     {0},
 };

@@ -1,7 +1,9 @@
 /* Commands about chance: how likely each agent is to join, and how likely the goal is then. */
 #include "entente/coalition/risk.h"
 
+#include "../render/information.h"
 #include "../render/render.h"
+#include "../session/information.h"
 #include "../session/setup.h"
 #include "../session/worlds.h"
 #include "commands.h"
@@ -67,12 +69,20 @@ static struct run *begin_risk(struct call *call)
     return run;
 }
 
+static void render_risk_informed(FILE *out, const json_t *result)
+{
+    render_risk(out, result);
+    render_information(out, result);
+}
+
 static const struct option_spec risk_option_specs[] = {
     {.name = "fussell-vesely",
      .type = OPTION_FLAG,
      .help = "whether to work out that measure; by default, only if it is quick"},
     DEADLINE_OPTION,
     ENGINE_OPTION,
+    INFORMATION_OPTION,
+    MEMORY_OPTION,
     {0},
 };
 
@@ -99,7 +109,8 @@ const struct command risk_commands[] = {
          "those that it demands always do.",
      .example = "risk",
      .begin = begin_risk,
-     .render = render_risk,
+     .conclude = conclude_informed,
+     .render = render_risk_informed,
      .rows = risk_rows},
     {0},
 };
