@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "commands/chance.h"
 #include "commands/commands.h"
 
 static const struct command_group groups[] = {
@@ -17,6 +18,7 @@ static const struct command_group groups[] = {
     {.title = "Proofs", .commands = proof_commands},
     {.title = "Reports", .commands = report_commands},
     {.title = "Logic", .commands = logic_commands},
+    {.title = "Chance", .commands = chance_commands},
     {.title = "Writing strategies", .commands = spec_commands},
     {.title = "Verifying and finding strategies", .commands = verify_commands},
     {.title = "From a game to a tree", .commands = unroll_commands},

@@ -4,6 +4,7 @@
 #include "entente/game/circuit.h"
 #include "entente/game/model_game.h"
 #include "entente/solve/arena_state.h"
+#include "entente/solve/chance.h"
 #include "entente/solve/logic.h"
 
 /* Diagrams take about this much effort to set up and use, and this much more for each question. */
@@ -53,6 +54,13 @@ struct space_cache *arena_spaces(struct arena *arena, struct error *error)
     return arena->spaces;
 }
 
+struct chance_cache *arena_chance(struct arena *arena)
+{
+    if (!arena->chance)
+        arena->chance = chance_cache_new(arena->whole);
+    return arena->chance;
+}
+
 struct game *arena_game(const struct arena *arena)
 {
     return arena->game;
@@ -70,6 +78,7 @@ void arena_shed(struct arena *arena)
     DISCARD(space_cache_release, arena->spaces);
     arena->spaces = arena->whole->model ? space_cache_new(arena->whole->model) : NULL;
     cache_clear(&arena->cache);
+    chance_cache_shed(arena->chance);
     DISCARD(circuit_release, arena->circuit);
     DISCARD(and_or_release, arena->and_or);
     if (arena->whole->model)
@@ -91,6 +100,7 @@ void arena_release(struct arena *arena)
         return;
     arena_shed(arena);
     space_cache_release(arena->spaces);
+    chance_cache_release(arena->chance);
     arena_release(arena->turns);
     for (int i = 0; i < arena->readings.count; i++)
         arena_release(arena->readings.items[i]);

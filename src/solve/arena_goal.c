@@ -2,6 +2,7 @@
  * is solved by attractors, on the product with its weak automaton. Any other goal is a sentence on
  * a model, which is made from the game if that is none. */
 #include "entente/solve/arena_state.h"
+#include "entente/solve/chance.h"
 #include "entente/solve/logic.h"
 
 const struct goal *arena_stated_goal(const struct arena *arena)
@@ -11,7 +12,10 @@ const struct goal *arena_stated_goal(const struct arena *arena)
 
 struct sentence *arena_goal(const struct arena *arena, struct error *error)
 {
-    return model_read_goal(arena->whole->model, arena->goal.text, error);
+    if (!arena->goal.is_chance)
+        return model_read_goal(arena->whole->model, arena->goal.text, error);
+    error_set(error, "this needs a goal that is won for sure, and not with a probability");
+    return NULL;
 }
 
 struct arena *arena_with_goal(struct game *game, const struct formula *goal, struct error *error)
@@ -25,10 +29,26 @@ struct arena *arena_with_goal(struct game *game, const struct formula *goal, str
     return arena;
 }
 
+static bool read_chance(struct model *model, struct goal_source source, struct goal *goal,
+                        struct error *error)
+{
+    struct chance_query query;
+    const bool is_valid = chance_query_read(&query, &model->game, source, QUERY_GOAL, error);
+    if (is_valid)
+        *goal = (struct goal){.text = text_copy(query.text),
+                              .is_temporal = true,
+                              .is_lasting = query.is_safety != query.minimizes,
+                              .is_chance = true};
+    chance_query_clear(&query);
+    return is_valid;
+}
+
 static bool read_on_model(struct model *model, struct goal_source source, struct goal *goal,
                           struct error *error)
 {
     const bool is_own = !source.place.text;
+    if (!is_own && formula_is_of_chance(source))
+        return read_chance(model, source, goal, error);
     /* A model need not have a goal of its own. The commands that need one will say so. */
     struct error ignored = {0};
     struct sentence *sentence =
@@ -100,6 +120,10 @@ static struct arena *pursue_on_facts(struct game *game, struct goal_source sourc
 {
     if (!source.place.text)
         return arena_new(game);
+    if (formula_is_of_chance(source)) {
+        error_set(error, "this game has no chance, so its goals have no probability");
+        return NULL;
+    }
     struct error as_formula = {0};
     struct formula *formula = goal_read_formula(game, source, &as_formula);
     struct arena *arena = formula && formula_is_obligation(formula)
@@ -122,6 +146,8 @@ struct arena *arena_pursuing(struct game *game, struct model *fork, struct goal_
         return pursue_on_facts(game, goal, earlier, error);
     struct arena *arena =
         pursue_on_model(game->model, earlier->whole == game ? earlier->spaces : NULL, goal, error);
+    if (arena && earlier->whole == game && earlier->chance)
+        arena->chance = chance_cache_keep(earlier->chance);
     if (arena || !game->model->lexicon)
         return arena;
     /* The goal may speak of a last action, which only a fork can begin to keep. */

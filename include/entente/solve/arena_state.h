@@ -22,6 +22,7 @@ struct arena {
     struct goal goal;
 
     /* Of a model. */
+    struct chance_cache *chance; /* NULL until needed */
     struct information information;
     bool rests_on_memory;
     LIST(struct arena *) readings; /* under other information */

@@ -18,6 +18,7 @@ struct goal {
     char *warning;        /* of its reader, or NULL */
     bool is_temporal;     /* it speaks of more than the first position */
     bool is_lasting;      /* a play can meet it by going on for ever */
+    bool is_chance;       /* it compares a probability, as `P>=0.9 F p` does */
     bool is_reachability; /* it is `F p` or `p U q` on the facts of a game that is no model */
 };
 

@@ -6,6 +6,7 @@
 #include "../session/models.h"
 #include "../session/setup.h"
 #include "../session/worlds.h"
+#include "chance.h"
 #include "commands.h"
 #include "entente/coalition/seek.h"
 #include "entente/solve/synthesis.h"
@@ -46,6 +47,8 @@ static struct run *begin_why(struct call *call)
 
 static struct run *begin_strategy(struct call *call)
 {
+    if (object_has_chance_goal(call->session->work.current[ROLE_SUBJECT]))
+        return begin_chance_strategy(call);
     const struct game_object *game = session_game(call->session, call->error);
     if (!game || !call_note_name(call, &machine_kind))
         return NULL;

@@ -5,6 +5,8 @@
 #include "../session/commitments.h"
 #include "../session/information.h"
 #include "../session/models.h"
+#include "../session/run_object.h"
+#include "chance.h"
 #include "commands.h"
 
 static struct space_cache *current_spaces(const struct call *call)
@@ -15,12 +17,16 @@ static struct space_cache *current_spaces(const struct call *call)
 
 static struct run *begin_reachable(struct call *call)
 {
+    if (call_asks_of_chance(call))
+        return begin_chance_reachable(call);
     struct space_cache *spaces = current_spaces(call);
     return spaces ? reachable_start(spaces, result_get_text(call->options, "engine")) : NULL;
 }
 
 static struct run *begin_holds(struct call *call)
 {
+    if (call_asks_of_chance(call))
+        return begin_chance_holds(call);
     struct space_cache *spaces = current_spaces(call);
     if (!spaces)
         return NULL;
@@ -144,6 +150,7 @@ const struct command logic_commands[] = {
      .summary = "count the reachable states",
      .example = "reachable",
      .begin = begin_reachable,
+     .conclude = conclude_or_fail,
      .render = render_reachable},
     {.name = "holds",
      .parameters = {{.name = "FORMULA", .type = PARAMETER_FACTS, .optional = true}},

@@ -5,6 +5,7 @@
 
 #include "../render/information.h"
 #include "../render/render.h"
+#include "../session/chance_object.h"
 #include "../session/commitments.h"
 #include "../session/information.h"
 #include "../session/play_object.h"
@@ -58,29 +59,44 @@ static struct set *read_coalition(struct call *call, const struct object *subjec
     return coalition;
 }
 
-static struct set *agents_of_machine(const struct game_object *game, const struct machine *machine)
+static struct set *agents_of_machine(const struct names *agents, const struct machine *machine)
 {
     /* An agent that the game lacks is reported with the machine's other faults. */
-    struct set *coalition = set_new(game_agent_count(game->game));
+    struct set *coalition = set_new(names_count(agents));
     for (int i = 0; i < names_count(&machine->agents); i++) {
-        const int agent = names_find(game->game->agents, names_at(&machine->agents, i));
+        const int agent = names_find(agents, names_at(&machine->agents, i));
         if (agent >= 0)
             set_add(coalition, agent);
     }
     return coalition;
 }
 
-static bool begin_game(struct call *call, struct play_object *self, const struct game_object *game)
+/* Without a goal, nobody is the cheapest. */
+static struct set *read_players_of_game(struct call *call, const struct play_object *self,
+                                        const struct object *subject)
+{
+    const struct hiring hiring = object_hiring(subject);
+    if (self->machine && !call_argument(call, 0))
+        return agents_of_machine(hiring.agents, self->machine->machine);
+    if (object_prism_game(subject) && !hiring.setup->goal && !call_argument(call, 0))
+        return set_new_full(names_count(hiring.agents));
+    return read_coalition(call, subject);
+}
+
+static bool begin_game(struct call *call, struct play_object *self, const struct object *subject)
 {
     if (!read_machine(call, self))
         return false;
-    game_set_reading((struct game_object *)self->subject, game_reading(game, call->options));
-    self->is_concurrent = arena_needs_logic(game->arena, NULL);
+    if (subject->kind == &game_kind) {
+        const struct game_object *game = (const struct game_object *)subject;
+        game_set_reading((struct game_object *)self->subject, game_reading(game, call->options));
+        self->is_concurrent =
+            !object_has_chance_goal(subject) && arena_needs_logic(game->arena, NULL);
+    }
     if (self->is_concurrent && self->machine && !commit_to_machine(call, self))
         return false;
-    self->coalition = self->machine && !call_argument(call, 0)
-                          ? agents_of_machine(game, self->machine->machine)
-                          : read_coalition(call, &game->object);
+    self->seed = call_seed(call, call->options);
+    self->coalition = read_players_of_game(call, self, subject);
     if (!self->coalition)
         return false;
     const char *control = self->machine ? "opponents" : "members";
@@ -91,7 +107,7 @@ static bool begin_game(struct call *call, struct play_object *self, const struct
     else if (strcasecmp(control, "opponents") == 0)
         self->control = set_complement(self->coalition);
     else
-        self->control = call_option_set(call, "control", game->game->agents, "agent");
+        self->control = call_option_set(call, "control", object_hiring(subject).agents, "agent");
     return self->control && play_object_begin(self, call->error);
 }
 
@@ -218,8 +234,8 @@ static bool play(struct call *call)
     const struct object *subject = call->session->work.current[ROLE_SUBJECT];
     const struct world_object *world = session_tileworld_if_any(call->session);
     const bool is_tree = subject && subject->kind == &tree_kind;
-    if (!subject ||
-        (!is_tree && !world && subject->kind != &game_kind && subject->kind != &task_kind))
+    if (!subject || (!is_tree && !world && subject->kind != &game_kind &&
+                     subject->kind != &task_kind && subject->kind != &chance_kind))
         return session_game(call->session, call->error); /* for its message */
     if (!session_may_name(call->session, call->name, &play_kind, call->error))
         return false;
@@ -236,7 +252,7 @@ static bool play(struct call *call)
     else if (subject->kind == &task_kind)
         has_begun = begin_task(call, self);
     else
-        has_begun = begin_game(call, self, (const struct game_object *)subject);
+        has_begun = begin_game(call, self, subject);
     if (!has_begun) {
         object_free(&self->object);
         return false;
@@ -366,7 +382,8 @@ const struct command play_commands[] = {
          "the one that decides the verdict, and outcomes go against the coalition. In a tree you "
          "move everyone but a machine, or whom you list, with `chance` as a name; the others draw "
          "from the current strategies. In a Tileworld you move the coalition, by default everyone. "
-         "In a planning problem it moves as one, and the outcomes oppose it.",
+         "In a planning problem it moves as one, and the outcomes oppose it. If the goal is a "
+         "probability, outcomes are drawn from the seed.",
      .example = "play {port, depot} control=opponents",
      .makes_object = true,
      .execute = play,

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "../render/render.h"
+#include "../session/chance_object.h"
 #include "../session/setup.h"
 #include "commands.h"
 #include "cost.h"
@@ -112,18 +113,35 @@ static bool require(struct call *call)
     return true;
 }
 
+static struct goal_source typed_goal(const struct call *call)
+{
+    const struct argument *text = &call->arguments.items[0];
+    return call_asks_reset(call) ? goal_source_of(NULL)
+                                 : (struct goal_source){.place = call->place,
+                                                        .offset = text->offset,
+                                                        .end = text->end};
+}
+
+static bool goal_of_prism(struct call *call, struct object *subject)
+{
+    if (call_argument(call, 0) && !chance_object_pursue(subject, typed_goal(call), call->error))
+        return call_blame(call, 0);
+    const char *text = object_hiring(subject).setup->goal;
+    result_put_text(call->result, "goal", text);
+    result_put_flag(call->result, "temporal", true);
+    result_put_flag(call->result, "none", !text);
+    return true;
+}
+
 static bool goal(struct call *call)
 {
+    if (object_prism_game(call->session->work.current[ROLE_SUBJECT]))
+        return goal_of_prism(call, call->session->work.current[ROLE_SUBJECT]);
     struct game_object *game = session_game(call->session, call->error);
     if (!game)
         return false;
-    if (call_argument(call, 0)) {
-        const struct argument *text = &call->arguments.items[0];
-        const struct goal_source typed = {
-            .place = call->place, .offset = text->offset, .end = text->end};
-        if (!setup_pursue(game, call_asks_reset(call) ? goal_source_of(NULL) : typed, call->error))
-            return call_blame(call, 0);
-    }
+    if (call_argument(call, 0) && !setup_pursue(game, typed_goal(call), call->error))
+        return call_blame(call, 0);
     const struct goal *stated = arena_stated_goal(game->arena);
     if (call_argument(call, 0) && stated->warning)
         result_put_text(call->result, "warning", stated->warning);
@@ -155,8 +173,9 @@ static void render_require(FILE *out, const json_t *result)
 
 static void render_goal(FILE *out, const json_t *result)
 {
+    const char *otherwise = result_get_flag(result, "none") ? "none" : "the file's";
     fprintf(out, "Goal: %s\n",
-            result_has(result, "goal") ? result_get_text(result, "goal") : "the file's");
+            result_has(result, "goal") ? result_get_text(result, "goal") : otherwise);
     if (!result_get_flag(result, "temporal"))
         fputs("That speaks only of the first position. To reach it, put F before it.\n", out);
 }
@@ -204,7 +223,8 @@ const struct command setup_commands[] = {
      .summary = "say what a coalition must enforce",
      .details =
          "`F p` reaches p, `G p` keeps it true, `p U q` keeps p until q, and `X` and `R` are as "
-         "usual. Any other formula of `holds` will do too, in any game. The word `goal` is the "
+         "usual. Any other formula of `holds` will do too, in any game, and `P>=0.9 F p` asks for "
+         "a probability. The word `goal` is the "
          "file's goal, to which `goal reset` returns. A new goal "
          "starts with no knowledge.",
      .example = "goal F (landed and F delivered)",

@@ -73,7 +73,7 @@ static void render_curve(FILE *out, const json_t *curve)
                 json_array_size(curve) - STEPS_SHOWN);
 }
 
-static void render_figure(FILE *out, const json_t *figure)
+void render_figure(FILE *out, const json_t *figure)
 {
     struct canvas canvas = canvas_new(PLOT_WIDTH, figure_height(figure, PLOT_ROWS));
     figure_draw(canvas_area(&canvas), figure);

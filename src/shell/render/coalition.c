@@ -1,4 +1,5 @@
 /* The text of `check`, `seek`, `block` and `knowledge`. */
+#include "chance.h"
 #include "entente/ui/canvas.h"
 #include "information.h"
 #include "render.h"
@@ -40,6 +41,7 @@ void render_check(FILE *out, const json_t *result)
     }
     render_field(out, "", result, "coalition",
                  result_get_flag(result, "winning") ? " wins.\n" : " loses.\n");
+    render_side(out, result);
     if (json_array_size(json_object_get(result, "barricade")) > 0)
         render_field(out, "Every winner needs one of ", result, "barricade", ".\n");
     render_information(out, result);

@@ -1,4 +1,5 @@
 /* The text of `why` on a game: the verdict, and a play that shows it. */
+#include "chance.h"
 #include "information.h"
 #include "render.h"
 
@@ -51,6 +52,10 @@ void render_why(FILE *out, const json_t *result)
     if (result_get_flag(result, "blocking")) {
         render_necessity(out, result);
         render_information(out, result);
+        return;
+    }
+    if (result_has(result, "threshold")) {
+        render_why_by_chance(out, result);
         return;
     }
     if (result_has(result, "derivation")) {

@@ -1,5 +1,6 @@
 /* The text of answers in logic, and of the plays that are their evidence. */
 #include "entente/solve/logic.h"
+#include "chance.h"
 #include "information.h"
 #include "render.h"
 
@@ -109,6 +110,10 @@ static void render_unfinished(FILE *out, const json_t *result)
 
 void render_holds(FILE *out, const json_t *result)
 {
+    if (result_has(result, "properties") || result_has(result, "minimize")) {
+        render_properties(out, result);
+        return;
+    }
     const json_t *formulas = json_object_get(result, "formulas");
     const json_t *legs =
         json_object_get(result, result_get_flag(result, "holds") ? "witness" : "counterexample");

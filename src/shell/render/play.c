@@ -1,4 +1,5 @@
 /* Plays as text. */
+#include "chance.h"
 #include "entente/solve/logic.h"
 #include "entente/ui/view.h"
 #include "render.h"
@@ -201,7 +202,9 @@ void render_play(FILE *out, const json_t *result)
 {
     if (!render_status(out, result))
         return;
-    if (result_has(result, "node"))
+    if (result_get_flag(result, "by_chance"))
+        render_play_by_chance(out, result);
+    else if (result_has(result, "node"))
         render_tree_play(out, result);
     else if (result_has(result, "board"))
         render_board_play(out, result);

@@ -58,6 +58,8 @@ json_t *block_rows(const json_t *result);
 /* A new figure of a budget's curve, or JSON null if no attack has a cost to show. */
 json_t *budget_figure(const json_t *result);
 
+void render_figure(FILE *out, const json_t *figure);
+
 /* The `render` of each command. */
 typedef void renderer(FILE *out, const json_t *result);
 

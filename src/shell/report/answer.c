@@ -145,7 +145,12 @@ static void write_play(struct page *page, const json_t *play)
 {
     const json_t *moves = json_object_get(play, "moves");
     const int count = (int)json_array_size(moves);
-    if (result_has(play, "plan"))
+    if (result_has(play, "threshold"))
+        page_say(page,
+                 "The set can make sure of a probability of %v. In this play both sides do their "
+                 "best, and the likeliest new outcomes come up.",
+                 json_object_get(play, "value"));
+    else if (result_has(play, "plan"))
         page_say(page, "This is one plan, which need not be the shortest.");
     else if (result_has(play, "policy"))
         page_say(page,
@@ -153,7 +158,10 @@ static void write_play(struct page *page, const json_t *play)
     else
         page_say(page,
                  "The set wins whatever the others do. This is one play in which they resist.");
-    page_table(page, result_has(json_array_get(moves, 0), "agent") ? "rll" : "r-l",
+    page_table(page,
+               result_has(json_array_get(moves, 0), "agent") || result_has(play, "threshold")
+                   ? "rll"
+                   : "r-l",
                (const char *const[]){"Step", "Who moves", "Move"});
     for (int i = 0; i < count && i < MOST_STEPS; i++) {
         const json_t *move = json_array_get(moves, i);

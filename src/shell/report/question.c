@@ -1,5 +1,6 @@
 /* The part of a report that says what the subject is and what is asked of it, in its field's words.
  */
+#include "../session/chance_object.h"
 #include "../session/circuit_object.h"
 #include "../session/game_object.h"
 #include "../session/task_object.h"
@@ -81,6 +82,15 @@ static const struct wording TILEWORLD = {
     .wins = "can clear the board",
     .to_block = {"take", " off the board"}};
 
+static const struct wording CHANCE = {.nature =
+                                          "This is a game of chance. Agents take turns, and a move "
+                                          "may have several outcomes, each with a probability.",
+                                      .agent = "agent",
+                                      .agents = "agents",
+                                      .heading = "Agent",
+                                      .wins = "can make sure of the goal's probability",
+                                      .to_block = {"turn", " against the goal"}};
+
 static const struct game *game_of(const struct object *subject)
 {
     return subject->kind == &game_kind ? ((const struct game_object *)subject)->base : NULL;
@@ -92,6 +102,8 @@ const struct wording *wording_of(const struct object *subject)
         return &TILEWORLD;
     if (object_task(subject))
         return &PLANNING;
+    if (object_has_chance_goal(subject))
+        return &CHANCE;
     if (game_of(subject)) {
         const struct edge_game *network = edge_game_of(game_of(subject));
         return network && network->refusal_count > 0 ? &NETWORK : &GAME;
@@ -176,7 +188,10 @@ static void write_goal(struct page *page, const struct account *account)
                  : account->words == &VOTE     ? "rule"
                                                : "goal",
                  goal, label);
-    if (*goal && game)
+    if (*goal && account->words == &CHANCE)
+        page_say(page,
+                 "P is the probability that the set can make sure of, whatever the others do.");
+    if (*goal && (game || account->words == &CHANCE))
         page_say(page, "In a goal, F stands for “at some point”, G for “always”, U for “until” and "
                        "X for “next”.");
     if (circuit && circuit->has_negation)

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "chance_object.h"
 #include "circuit_object.h"
 #include "entente/formats/circuit_files.h"
 #include "entente/formats/edge_list.h"
@@ -13,9 +14,9 @@
 #include "task_object.h"
 #include "worlds.h"
 
-static const struct kind *const kinds[] = {&game_kind,  &circuit_kind, &task_kind,    &tree_kind,
-                                           &world_kind, &class_kind,   &machine_kind, &program_kind,
-                                           &run_kind,   &play_kind,    &result_kind};
+static const struct kind *const kinds[] = {&game_kind,    &circuit_kind, &task_kind,  &chance_kind,
+                                           &tree_kind,    &world_kind,   &class_kind, &machine_kind,
+                                           &program_kind, &run_kind,     &play_kind,  &result_kind};
 
 static const struct option_spec map_options[] = {
     {.name = "scale",
@@ -170,6 +171,34 @@ static const struct format formats[] = {
      .kind = &game_kind,
      .options = ispl_options,
      .read = game_object_read_ispl},
+    {.name = "prism",
+     .extension = "prism",
+     .summary = "a PRISM game, MDP or Markov chain; it takes its constants, and props=",
+     .kind = &chance_kind,
+     .read = chance_object_read,
+     .has_parameters = true,
+     .companion_option = "props"},
+    {.name = "smg",
+     .extension = "smg",
+     .summary = "the same as .prism",
+     .kind = &chance_kind,
+     .read = chance_object_read,
+     .has_parameters = true,
+     .companion_option = "props"},
+    {.name = "nm",
+     .extension = "nm",
+     .summary = "the same as .prism",
+     .kind = &chance_kind,
+     .read = chance_object_read,
+     .has_parameters = true,
+     .companion_option = "props"},
+    {.name = "pm",
+     .extension = "pm",
+     .summary = "the same as .prism",
+     .kind = &chance_kind,
+     .read = chance_object_read,
+     .has_parameters = true,
+     .companion_option = "props"},
     {.name = "efg",
      .extension = "efg",
      .summary = "a tree, in Gambit's format",

@@ -1,6 +1,7 @@
 /* The subjects whose agents can be hired, and the coalition problems that they pose. */
 #include "hiring.h"
 
+#include "chance_object.h"
 #include "entente/base/option.h"
 #include "information.h"
 #include "task_object.h"
@@ -26,6 +27,8 @@ const char *aim_name(int index)
 static struct problem *problem_of_agents(const struct object *object, const json_t *options,
                                          struct error *error)
 {
+    if (object_has_chance_goal(object) && !object_chance(object, options, error))
+        return NULL;
     const struct hiring hiring = object_hiring(object);
     struct terms *terms = hiring_terms(&hiring, error);
     return terms ? object->kind->problem(object, terms, options) : NULL;
@@ -34,6 +37,10 @@ static struct problem *problem_of_agents(const struct object *object, const json
 static struct problem *problem_of_moves(const struct object *object, const json_t *options,
                                         struct error *error)
 {
+    if (object_has_chance_goal(object)) {
+        error_set(error, "against a probability, only agents can be blocked, and not moves");
+        return NULL;
+    }
     if (object->kind == &game_kind)
         return moves_problem(game_arena((const struct game_object *)object, options), error);
     if (object->kind == &task_kind)

@@ -1,8 +1,10 @@
 /* A play in the session. It is saved as its decisions, and solved again when it is next needed. */
 #include "play_object.h"
 
+#include "../render/chance.h"
 #include "../render/render.h"
 #include "archive.h"
+#include "chance_object.h"
 #include "entente/base/file.h"
 #include "entente/sim/board_play.h"
 #include "entente/solve/play.h"
@@ -26,6 +28,19 @@ struct play_object *play_object_new(struct object *subject)
     return self;
 }
 
+static struct play *new_draws(const struct play_object *self, const struct machine *machine,
+                              struct error *error)
+{
+    struct chance_cache *cache = object_chance(self->subject, NULL, error);
+    struct chance_query query = {0};
+    struct play *play =
+        cache && object_chance_goal(self->subject, cache, self->coalition, &query, error)
+            ? chance_play_new(cache, &query, machine, self->seed)
+            : NULL;
+    chance_query_clear(&query);
+    return play;
+}
+
 static struct play *new_rules(const struct play_object *self, struct error *error)
 {
     const struct machine *machine = self->machine ? self->machine->machine : NULL;
@@ -38,6 +53,8 @@ static struct play *new_rules(const struct play_object *self, struct error *erro
                               error);
     if (self->subject->kind == &task_kind)
         return task_play_new(object_task(self->subject), self->coalition);
+    if (object_has_chance_goal(self->subject))
+        return new_draws(self, machine, error);
     const struct game_object *game = (const struct game_object *)self->subject;
     struct terms *terms = setup_terms(game, error);
     if (!terms)
@@ -100,7 +117,9 @@ static void add_notes(const struct object *object, json_t *notes)
 static void show(FILE *out, const struct object *object)
 {
     const json_t *report = play_object_of(object)->play->report;
-    if (result_has(report, "start"))
+    if (result_get_flag(report, "by_chance"))
+        render_draws(out, moves_of(object), 0);
+    else if (result_has(report, "start"))
         render_steps(out, report, 0);
     else
         render_moves(out, moves_of(object), 0);
@@ -198,7 +217,8 @@ static const struct names *agents_of(const struct object *subject)
 {
     if (subject->kind == &tree_kind)
         return &((const struct tree_object *)subject)->tree->agents;
-    if (subject->kind == &game_kind || subject->kind == &world_kind || subject->kind == &task_kind)
+    if (subject->kind == &game_kind || subject->kind == &world_kind ||
+        subject->kind == &task_kind || subject->kind == &chance_kind)
         return object_hiring(subject).agents;
     return NULL;
 }

@@ -1,6 +1,7 @@
 /* The names that the current subject knows, and the options that take them. */
 #include "vocabulary.h"
 
+#include "chance_object.h"
 #include <strings.h>
 
 #include "game_object.h"
@@ -16,7 +17,8 @@ static const struct names *find_names(const struct session *session, enum name_k
         return object_hiring(subject).agents;
     if (kind == NAMES_OF_ACTIONS)
         return object_hiring(subject).actions;
-    const struct game *game = session_game_if_any(session);
+    const struct game *game =
+        object_prism_game(subject) ? object_prism_game(subject) : session_game_if_any(session);
     return kind == NAMES_OF_FACTS && game ? game->facts : NULL;
 }
 

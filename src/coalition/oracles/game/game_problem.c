@@ -1,4 +1,5 @@
 /* A game on states and its goal, as a coalition problem. Its oracles are the checkers. */
+#include "entente/coalition/chance.h"
 #include "entente/coalition/problem.h"
 #include "entente/coalition/proof.h"
 #include "entente/solve/arena_state.h"
@@ -82,6 +83,8 @@ struct problem *arena_problem(struct arena *arena, struct terms *terms)
                                            .explain = explain,
                                            .state_claim = state_claim,
                                            .free = free_problem};
+    if (arena->goal.is_chance)
+        return chance_problem(arena_chance(arena), arena->goal.text, arena->knowledge, terms);
     struct game_problem *self = memory_new(1, sizeof(*self));
     *self = (struct game_problem){.problem = {.ops = &ops,
                                               .agents = arena->whole->agents,
