@@ -58,12 +58,13 @@ const char *chance_action_name(const struct game *game, int label)
 
 static void reach(struct chance_machine *self, struct position position)
 {
-    if (map_intern(&self->numbers, map_pair(position.state, position.steps), self->positions.count) ==
-        self->positions.count)
+    if (map_intern(&self->numbers, map_pair(position.state, position.steps),
+                   self->positions.count) == self->positions.count)
         LIST_PUSH(self->positions, position);
 }
 
-struct chance_machine *chance_machine_new(const struct appraiser *appraiser, const struct set *coalition)
+struct chance_machine *chance_machine_new(const struct appraiser *appraiser,
+                                          const struct set *coalition)
 {
     struct chance_machine *self = memory_new(1, sizeof(*self));
     *self = (struct chance_machine){.appraiser = appraiser, .coalition = coalition};
@@ -97,7 +98,8 @@ void chance_machine_free(struct chance_machine *self)
 static int label_of(struct chance_machine *self, int agent, int choice)
 {
     const int label = self->appraiser->cache->graph->labels.items[choice];
-    const int number = map_intern(&self->label_numbers, map_pair(agent, label), self->game_labels.count);
+    const int number =
+        map_intern(&self->label_numbers, map_pair(agent, label), self->game_labels.count);
     if (number == self->game_labels.count) {
         LIST_PUSH(self->label_agents, agent);
         LIST_PUSH(self->game_labels, label);
@@ -145,7 +147,8 @@ static void list_position(struct chance_machine *self, struct position position)
         add_row(self, position, first);
     }
     for (int i = graph->first_outcome.items[first]; i < graph->first_outcome.items[end]; i++)
-        reach(self, (struct position){.state = graph->targets.items[i], .steps = position.steps + counts});
+        reach(self, (struct position){.state = graph->targets.items[i],
+                                      .steps = position.steps + counts});
 }
 
 static const char *name_action(const void *context, int label, int *agent)
@@ -159,14 +162,16 @@ static const char *name_action(const void *context, int label, int *agent)
 static void begin_writer(struct chance_machine *self)
 {
     const bool counts = self->appraiser->query.steps != NO_STEP_BOUND && self->rows.count > 0;
-    self->writer = machine_writer_new((struct naming){.agents = self->appraiser->cache->game->agents,
-                                                      .facts = &self->facts,
-                                                      .label_count = self->game_labels.count,
-                                                      .action = name_action,
-                                                      .context = self},
-                                      self->coalition);
+    self->writer =
+        machine_writer_new((struct naming){.agents = self->appraiser->cache->game->agents,
+                                           .facts = &self->facts,
+                                           .label_count = self->game_labels.count,
+                                           .action = name_action,
+                                           .context = self},
+                           self->coalition);
     const int_list *nothing = machine_writer_keep(self->writer, &(int_list){0});
-    for (int step = 0; counts && step <= self->rows.items[self->rows.count - 1].position.steps; step++)
+    for (int step = 0; counts && step <= self->rows.items[self->rows.count - 1].position.steps;
+         step++)
         machine_writer_add_transition(self->writer, step, nothing, step + 1);
     for (int i = 0; i < self->rows.count; i++) {
         const struct row *row = &self->rows.items[i];
@@ -194,7 +199,8 @@ json_t *chance_machine_finish(struct chance_machine *self, json_t *result)
     const char *text = self->obstacle ? NULL : machine_writer_text(self->writer);
     if (!text) {
         result_put_text(result, "no_machine",
-                        self->obstacle ? self->obstacle : "its variables do not tell its states apart");
+                        self->obstacle ? self->obstacle
+                                       : "its variables do not tell its states apart");
         return NULL;
     }
     result_put_number(result, "states", machine_writer_state_count(self->writer));

@@ -4,8 +4,8 @@
 
 #include "entente/solve/chance.h"
 
-/* Appends the names of what holds in a state: each truth value that is true, and each other variable
- * with its value, as in `x = 3`. */
+/* Appends the names of what holds in a state: each truth value that is true, and each other
+ * variable with its value, as in `x = 3`. */
 void chance_features(const struct game *game, const uint64_t *state, text_list *names);
 
 /* An action as its agent names it. */
@@ -14,13 +14,15 @@ const char *chance_action_name(const struct game *game, int label);
 struct chance_machine;
 
 /* The appraiser must have kept the coalition's strategy. Both must outlive it. */
-struct chance_machine *chance_machine_new(const struct appraiser *appraiser, const struct set *coalition);
+struct chance_machine *chance_machine_new(const struct appraiser *appraiser,
+                                          const struct set *coalition);
 void chance_machine_free(struct chance_machine *self);
 
 /* Does a little work, and says whether it is over. */
 bool chance_machine_step(struct chance_machine *self);
 
-/* Then: a new text of the machine, with its size in the result; or NULL, and `no_machine` says why. */
+/* Then: a new text of the machine, with its size in the result; or NULL, and `no_machine` says why.
+ */
 json_t *chance_machine_finish(struct chance_machine *self, json_t *result);
 
 #endif

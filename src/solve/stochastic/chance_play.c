@@ -162,7 +162,8 @@ static void decide(struct play *play, int choice)
         arrive(self, graph->starts.items[choice]);
     } else if (play->decider == PLAY_OUTCOME) {
         const int outcome = graph->first_outcome.items[self->choice] + choice;
-        json_array_append_new(self->moves, chance_describe_move(graph, self->state, self->choice, outcome));
+        json_array_append_new(self->moves,
+                              chance_describe_move(graph, self->state, self->choice, outcome));
         play->length++;
         arrive(self, graph->targets.items[outcome]);
     } else {
@@ -177,8 +178,9 @@ static char *name(const struct play *play, int choice)
     if (play->decider == PLAY_START)
         return describe_change(graph, -1, graph->starts.items[choice]);
     if (play->decider == PLAY_OUTCOME)
-        return describe_change(graph, self->state,
-                               graph->targets.items[graph->first_outcome.items[self->choice] + choice]);
+        return describe_change(
+            graph, self->state,
+            graph->targets.items[graph->first_outcome.items[self->choice] + choice]);
     return text_copy(chance_action_name(
         graph->game, graph->labels.items[graph->first_choice.items[self->state] + choice]));
 }
@@ -186,7 +188,8 @@ static char *name(const struct play *play, int choice)
 /* A number from 0 up to 1, which is the same whenever the play has come so far. */
 static double draw(const struct chance_play *self)
 {
-    const uint64_t occasion = 2 * (uint64_t)self->play.length + (self->play.decider == PLAY_OUTCOME);
+    const uint64_t occasion =
+        2 * (uint64_t)self->play.length + (self->play.decider == PLAY_OUTCOME);
     return (double)(random_mix(random_mix(self->seed) + occasion) >> 11) * 0x1p-53;
 }
 
@@ -252,7 +255,8 @@ static double value_of_choice(const struct chance_play *self, int choice)
 {
     const struct chance_graph *graph = graph_of(self);
     double value = 0;
-    for (int i = graph->first_outcome.items[choice]; i < graph->first_outcome.items[choice + 1]; i++)
+    for (int i = graph->first_outcome.items[choice]; i < graph->first_outcome.items[choice + 1];
+         i++)
         value += graph->chances.items[i] *
                  appraiser_value_at(self->appraiser, graph->targets.items[i], steps_left(self, 1));
     return value;
@@ -274,9 +278,11 @@ static json_t *describe_choices(const struct chance_play *self)
         if (play->decider == PLAY_OUTCOME)
             result_put_number(fields, "chance", graph->chances.items[outcome]);
         if (self->has_goal && play->decider == PLAY_START)
-            put_value(fields, appraiser_value_at(self->appraiser, graph->starts.items[i], steps_left(self, 0)));
+            put_value(fields, appraiser_value_at(self->appraiser, graph->starts.items[i],
+                                                 steps_left(self, 0)));
         else if (self->has_goal && play->decider == PLAY_OUTCOME)
-            put_value(fields, appraiser_value_at(self->appraiser, graph->targets.items[outcome], steps_left(self, 1)));
+            put_value(fields, appraiser_value_at(self->appraiser, graph->targets.items[outcome],
+                                                 steps_left(self, 1)));
         else if (self->has_goal)
             put_value(fields, value_of_choice(self, graph->first_choice.items[self->state] + i));
     }
@@ -305,7 +311,8 @@ static void report(const struct play *play, json_t *result)
         result_put_text(result, "picking", play->decider == PLAY_START ? "start" : "outcome");
     if (play->decider == PLAY_START)
         return;
-    result_put_text(result, "mover", play->decider >= 0 ? names_at(play->agents, play->decider) : NULL);
+    result_put_text(result, "mover",
+                    play->decider >= 0 ? names_at(play->agents, play->decider) : NULL);
     result_put(result, "values", describe_state(graph_of(self), self->state));
     result_put_flag(result, "machine_stuck", self->machine && play_is_stuck(play));
     if (self->has_goal)

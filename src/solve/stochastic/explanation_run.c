@@ -1,5 +1,6 @@
-/* The run behind `why` in a game of chance. It gives the verdict and the value, the likeliest play if
- * both sides do their best, and what the value would be with each outsider or without each member. */
+/* The run behind `why` in a game of chance. It gives the verdict and the value, the likeliest play
+ * if both sides do their best, and what the value would be with each outsider or without each
+ * member. */
 #include <math.h>
 
 #include "chance_play.h"
@@ -20,7 +21,8 @@ struct explanation {
 static int likeliest(const struct chance_graph *graph, int choice, const struct set *seen)
 {
     int best = -1;
-    for (int i = graph->first_outcome.items[choice]; i < graph->first_outcome.items[choice + 1]; i++)
+    for (int i = graph->first_outcome.items[choice]; i < graph->first_outcome.items[choice + 1];
+         i++)
         if (!set_has(seen, graph->targets.items[i]) &&
             (best < 0 || graph->chances.items[i] > graph->chances.items[best]))
             best = i;
@@ -46,7 +48,8 @@ static void put_play(const struct appraiser *appraiser, json_t *findings)
     }
     const bool is_on_path = set_has(appraiser->target, state) != appraiser->query.is_safety;
     const char *ending = is_on_path != appraiser->query.minimizes ? "won" : "lost";
-    result_put_text(findings, "state", appraiser_is_over(appraiser, state, left) ? ending : "going");
+    result_put_text(findings, "state",
+                    appraiser_is_over(appraiser, state, left) ? ending : "going");
     result_put(findings, "moves", moves);
     free(seen);
 }
@@ -57,9 +60,10 @@ static void note_variation(struct explanation *self)
     const char *field = set_has(self->asked, self->agent) ? "with" : "without";
     json_t *value = appraiser_value(self->appraiser);
     result_put(json_object_get(self->findings, field), name, value);
-    run_tell(&self->run, "check",
-             json_pack("{sOso}", "value", value, "text",
-                       json_sprintf("%s %s the value is %.7g", field, name, json_number_value(value))));
+    run_tell(
+        &self->run, "check",
+        json_pack("{sOso}", "value", value, "text",
+                  json_sprintf("%s %s the value is %.7g", field, name, json_number_value(value))));
 }
 
 /* Returns whether every agent has had its turn. */
@@ -83,7 +87,8 @@ static bool step(struct run *run)
     if (appraiser->failure.message)
         return true;
     if (self->phase == DECIDE) {
-        result_put_flag(self->findings, "winning", appraiser_meets(appraiser, appraiser->query.sign));
+        result_put_flag(self->findings, "winning",
+                        appraiser_meets(appraiser, appraiser->query.sign));
         appraiser_ask(appraiser, (struct appraisal){.coalition = self->asked,
                                                     .threshold = NAN,
                                                     .keeps_strategies = true});

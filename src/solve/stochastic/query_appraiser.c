@@ -1,9 +1,9 @@
-/* Puts a query in the solver's terms, which are those of reaching something. To keep safe is to keep
- * the others from reaching what is not, and by determinacy a coalition that minimises is the same as
- * the others maximising.
+/* Puts a query in the solver's terms, which are those of reaching something. To keep safe is to
+ * keep the others from reaching what is not, and by determinacy a coalition that minimises is the
+ * same as the others maximising.
  *
- * More maximisers never lower a value. So each valuation leaves its bounds for later coalitions: at the
- * start always, and in every state for as many as there is room for. */
+ * More maximisers never lower a value. So each valuation leaves its bounds for later coalitions: at
+ * the start always, and in every state for as many as there is room for. */
 #include <assert.h>
 #include <math.h>
 
@@ -103,8 +103,13 @@ void appraiser_release(struct appraiser *self)
     chance_cache_release(self->cache);
     chance_query_clear(&self->query);
     error_clear(&self->failure);
-    void *const blocks[] = {state->records.items, state->rewards, state->maximizers, state,
-                            self->safe,           self->target,   self};
+    void *const blocks[] = {state->records.items,
+                            state->rewards,
+                            state->maximizers,
+                            state,
+                            self->safe,
+                            self->target,
+                            self};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }
@@ -122,11 +127,13 @@ static void mark_states(struct appraiser *self)
     DISCARD(free, self->safe);
     DISCARD(free, self->state->rewards);
     if (query->reward != NO_REWARD)
-        self->state->rewards = chance_graph_rewards(self->cache->graph, query->reward, &self->failure);
+        self->state->rewards =
+            chance_graph_rewards(self->cache->graph, query->reward, &self->failure);
     if (!self->failure.message)
         self->safe = states_where(self, query->safe);
     if (self->safe)
-        self->target = query->is_safety ? set_complement(self->safe) : states_where(self, query->target);
+        self->target =
+            query->is_safety ? set_complement(self->safe) : states_where(self, query->target);
 }
 
 bool appraiser_prepare(struct appraiser *self)
@@ -173,12 +180,16 @@ void appraiser_ask(struct appraiser *self, struct appraisal appraisal)
     self->upper = query->reward == NO_REWARD ? 1 : INFINITY;
 }
 
-static void take_bounds(struct appraiser *self, double lower, double upper, enum side_of_threshold side)
+static void take_bounds(struct appraiser *self, double lower, double upper,
+                        enum side_of_threshold side)
 {
     const bool flips = self->query.is_safety;
     self->lower = flips ? 1 - upper : lower;
     self->upper = flips ? 1 - lower : upper;
-    self->side = !flips ? side : side == SIDE_BELOW ? SIDE_ABOVE : side == SIDE_ABOVE ? SIDE_BELOW : side;
+    self->side = !flips               ? side
+                 : side == SIDE_BELOW ? SIDE_ABOVE
+                 : side == SIDE_ABOVE ? SIDE_BELOW
+                                      : side;
 }
 
 static double precision_of(const struct appraiser *self)
@@ -186,7 +197,8 @@ static double precision_of(const struct appraiser *self)
     return self->query.reward == NO_REWARD ? PRECISION : REWARD_PRECISION;
 }
 
-/* Gathers what the records say of the maximisers in hand. Returns whether that answers the question. */
+/* Gathers what the records say of the maximisers in hand. Returns whether that answers the
+ * question. */
 static bool recall(struct appraiser *self)
 {
     struct appraisal_state *state = self->state;
@@ -198,11 +210,13 @@ static bool recall(struct appraiser *self)
          record && record < state->records.items + state->records.count; record++) {
         if (set_within(record->maximizers, state->maximizers)) {
             lower = fmax(lower, record->lower);
-            below = record->state_lower && (!below || record->lower >= below->lower) ? record : below;
+            below =
+                record->state_lower && (!below || record->lower >= below->lower) ? record : below;
         }
         if (set_within(state->maximizers, record->maximizers)) {
             upper = fmin(upper, record->upper);
-            above = record->state_upper && (!above || record->upper <= above->upper) ? record : above;
+            above =
+                record->state_upper && (!above || record->upper <= above->upper) ? record : above;
         }
     }
     self->work += 10L * (1 + state->records.count);
@@ -244,7 +258,8 @@ static void keep_record(struct appraiser *self)
     struct appraisal_state *state = self->state;
     const struct valuation *valuation = self->valuation;
     const int count = self->cache->graph->states.count;
-    const int room = MOST_KEPT_STATES / count < MOST_KEPT_VECTORS ? MOST_KEPT_STATES / count : MOST_KEPT_VECTORS;
+    const int room =
+        MOST_KEPT_STATES / count < MOST_KEPT_VECTORS ? MOST_KEPT_STATES / count : MOST_KEPT_VECTORS;
     struct record record = {.maximizers = set_copy(state->maximizers),
                             .lower = valuation->lower,
                             .upper = valuation->upper};
@@ -324,7 +339,8 @@ bool appraiser_is_over(const struct appraiser *self, int state, long steps_left)
     bool can_leave = false;
     for (int outcome = first; outcome < end; outcome++)
         can_leave |= graph->targets.items[outcome] != state;
-    return !can_leave || steps_left == 0 || set_has(self->target, state) || !set_has(self->safe, state);
+    return !can_leave || steps_left == 0 || set_has(self->target, state) ||
+           !set_has(self->safe, state);
 }
 
 json_t *chance_number(double number)

@@ -156,7 +156,8 @@ static bool read_coalition(struct cursor *self, const struct game *game, struct 
         return error_at(self->error, self->place, self->end, "expected '>>'");
     char *line = text_slice(self->place->text, end);
     token_list tokens = {0};
-    bool is_valid = tokens_scan(&tokens, &(struct place){.text = line}, self->at, &syntax, self->error);
+    bool is_valid =
+        tokens_scan(&tokens, &(struct place){.text = line}, self->at, &syntax, self->error);
     for (int i = 0; is_valid && i < tokens.count; i++)
         is_valid = add_members(game, &tokens.items[i], coalition, self->error) ||
                    error_locate(self->error, self->place, tokens.items[i].offset);
@@ -194,7 +195,8 @@ static bool read_steps(struct cursor *self, struct chance_query *query)
     const int at = self->at;
     char *numeral = take_numeral(self);
     double steps = -1;
-    const bool is_valid = text_to_number(numeral, &steps) && steps <= MOST_STEPS && steps == (int)steps;
+    const bool is_valid =
+        text_to_number(numeral, &steps) && steps <= MOST_STEPS && steps == (int)steps;
     free(numeral);
     query->steps = is_valid ? (long)steps : NO_STEP_BOUND;
     return is_valid ||
@@ -212,8 +214,8 @@ static bool read_condition(struct cursor part, struct game *game, int *condition
 
 static bool read_path(struct cursor *self, struct game *game, struct chance_query *query)
 {
-    while (self->at < self->end && strchr("([", *rest_of(self)) && skip(self, self->at) == self->end &&
-           strchr(")]", self->place->text[self->end - 1])) {
+    while (self->at < self->end && strchr("([", *rest_of(self)) &&
+           skip(self, self->at) == self->end && strchr(")]", self->place->text[self->end - 1])) {
         self->at++;
         self->end--;
         trim(self);
@@ -260,7 +262,8 @@ bool chance_query_read(struct chance_query *query, struct game *game, struct goa
         return error_set(error, "this game has no questions of chance");
     if (accept(&self, "<<")) {
         if (use == QUERY_GOAL || use == QUERY_PATH)
-            return error_at(error, self.place, first, "this is for every coalition, so it names none");
+            return error_at(error, self.place, first,
+                            "this is for every coalition, so it names none");
         if (!read_coalition(&self, game, query->coalition))
             return false;
     }

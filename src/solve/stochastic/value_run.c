@@ -1,5 +1,5 @@
-/* The runs behind `reachable`, `value`, `holds` and `check` in a game of chance. Their events are the
- * states as they add up, and then the bounds as they close. */
+/* The runs behind `reachable`, `value`, `holds` and `check` in a game of chance. Their events are
+ * the states as they add up, and then the bounds as they close. */
 #include <math.h>
 
 #include "chance_machine.h"
@@ -22,15 +22,16 @@ static const char *const KINDS[] = {"states", "bound", "verdict", NULL};
 static void tell_states(struct run *run, const struct chance_graph *graph, int *next_count)
 {
     const int count = graph ? graph->states.count : 0;
-    if (!graph || graph->failure.message || *next_count < 0 || (count < *next_count && !graph->complete))
+    if (!graph || graph->failure.message || *next_count < 0 ||
+        (count < *next_count && !graph->complete))
         return;
     *next_count = graph->complete ? -1 : 2 * count;
     run_tell(run, "states",
              json_pack("{siso}", "states", count, "text",
-                       graph->complete
-                           ? json_sprintf("%d state%s, with %d choices and %d outcomes", count,
-                                          text_plural(count), graph->labels.count, graph->targets.count)
-                           : json_sprintf("%d states so far", count)));
+                       graph->complete ? json_sprintf("%d state%s, with %d choices and %d outcomes",
+                                                      count, text_plural(count),
+                                                      graph->labels.count, graph->targets.count)
+                                       : json_sprintf("%d states so far", count)));
 }
 
 /* Sweeps are told more and more rarely, but each new stage is. */
@@ -45,20 +46,22 @@ static void tell_bounds(struct value_run *self, bool is_last)
         return;
     self->stage = valuation->stage;
     self->next_sweep = valuation->sweeps + 1 + valuation->sweeps / 16;
-    run_tell(&self->run, "bound",
-             json_pack("{sososIsiso}", "lower_bound", result_number(appraiser->lower), "upper_bound",
-                       result_number(appraiser->upper), "sweeps", (json_int_t)valuation->sweeps,
-                       "settled", valuation->settled, "text",
-                       json_sprintf("from %.9g to %.9g, with %d states settled: %s", appraiser->lower,
-                                    appraiser->upper, valuation->settled, valuation->stage)));
+    run_tell(
+        &self->run, "bound",
+        json_pack("{sososIsiso}", "lower_bound", result_number(appraiser->lower), "upper_bound",
+                  result_number(appraiser->upper), "sweeps", (json_int_t)valuation->sweeps,
+                  "settled", valuation->settled, "text",
+                  json_sprintf("from %.9g to %.9g, with %d states settled: %s", appraiser->lower,
+                               appraiser->upper, valuation->settled, valuation->stage)));
 }
 
 static void ask(struct value_run *self, double threshold)
 {
-    appraiser_ask(self->appraiser,
-                  (struct appraisal){.coalition = self->appraiser->query.coalition,
-                                     .threshold = threshold,
-                                     .keeps_strategies = self->options.makes_machine && isnan(threshold)});
+    appraiser_ask(
+        self->appraiser,
+        (struct appraisal){.coalition = self->appraiser->query.coalition,
+                           .threshold = threshold,
+                           .keeps_strategies = self->options.makes_machine && isnan(threshold)});
     self->phase = isnan(threshold) ? APPRAISE : DECIDE;
 }
 
@@ -74,8 +77,9 @@ static bool take_verdict(struct value_run *self)
     result_put_text(self->findings, "side", side);
     run_tell(&self->run, "verdict",
              json_pack("{sbsososo}", self->options.field, holds, "lower_bound",
-                       result_number(appraiser->lower), "upper_bound", result_number(appraiser->upper),
-                       "text", json_sprintf("the value is %s %.15g", side, appraiser->query.threshold)));
+                       result_number(appraiser->lower), "upper_bound",
+                       result_number(appraiser->upper), "text",
+                       json_sprintf("the value is %s %.15g", side, appraiser->query.threshold)));
     if (holds && self->options.makes_machine)
         ask(self, NAN);
     return self->phase != APPRAISE;
@@ -150,8 +154,11 @@ static void free_run(struct run *run)
 struct run *value_start(struct chance_cache *cache, const struct chance_query *query,
                         struct value_options options)
 {
-    static const struct run_type type = {
-        .event_kinds = KINDS, .step = step, .report = report, .free = free_run, .set_scene = set_scene};
+    static const struct run_type type = {.event_kinds = KINDS,
+                                         .step = step,
+                                         .report = report,
+                                         .free = free_run,
+                                         .set_scene = set_scene};
     struct value_run *self = memory_new(1, sizeof(*self));
     *self = (struct value_run){.run.type = &type, .options = options, .findings = json_object()};
     self->appraiser = appraiser_new(cache, query);
@@ -172,10 +179,12 @@ static void close_property(struct properties_run *self, const struct chance_quer
 {
     const struct appraiser *appraiser = self->appraiser;
     const char *refusal = appraiser ? appraiser->failure.message : query->refusal;
-    json_t *row = json_pack("{soso}", "formula", result_text(query->text), "refusal", result_text(refusal));
-    json_t *verdict = refusal                    ? json_null()
-                      : query->sign == SIGN_NONE ? appraiser_value(appraiser)
-                                                 : json_boolean(appraiser_meets(appraiser, query->sign));
+    json_t *row =
+        json_pack("{soso}", "formula", result_text(query->text), "refusal", result_text(refusal));
+    json_t *verdict = refusal ? json_null()
+                      : query->sign == SIGN_NONE
+                          ? appraiser_value(appraiser)
+                          : json_boolean(appraiser_meets(appraiser, query->sign));
     result_put(row, "verdict", verdict);
     if (!refusal) {
         result_put(row, "lower_bound", chance_number(appraiser->lower));
@@ -203,9 +212,10 @@ static bool step_properties(struct run *run)
     const struct chance_query *query = &self->queries->items[done];
     if (!query->refusal && !self->appraiser) {
         self->appraiser = appraiser_new(self->lister->cache, query);
-        appraiser_ask(self->appraiser,
-                      (struct appraisal){.coalition = query->coalition,
-                                         .threshold = query->sign == SIGN_NONE ? NAN : query->threshold});
+        appraiser_ask(
+            self->appraiser,
+            (struct appraisal){.coalition = query->coalition,
+                               .threshold = query->sign == SIGN_NONE ? NAN : query->threshold});
     }
     if (query->refusal || appraiser_step(self->appraiser))
         close_property(self, query);
@@ -249,10 +259,13 @@ struct run *properties_start(struct chance_cache *cache, const chance_query_list
                                          .step = step_properties,
                                          .report = report_properties,
                                          .free = free_properties};
-    static const struct chance_query nothing = {
-        .safe = CONDITION_TRUE, .target = CONDITION_TRUE, .steps = NO_STEP_BOUND, .reward = NO_REWARD};
+    static const struct chance_query nothing = {.safe = CONDITION_TRUE,
+                                                .target = CONDITION_TRUE,
+                                                .steps = NO_STEP_BOUND,
+                                                .reward = NO_REWARD};
     struct properties_run *self = memory_new(1, sizeof(*self));
-    *self = (struct properties_run){.run.type = &type, .queries = queries, .formulas = json_array()};
+    *self =
+        (struct properties_run){.run.type = &type, .queries = queries, .formulas = json_array()};
     self->lister = appraiser_new(cache, &nothing);
     return &self->run;
 }

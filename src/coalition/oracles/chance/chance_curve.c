@@ -1,7 +1,7 @@
 /* The Pareto front of cost and probability, by the epsilon-constraint method: find the cheapest
- * coalition that does better than the last, work out its value, and repeat. One that costs no more than
- * the last replaces it. A loser stays one as the threshold rises, so each search keeps the cores of the
- * one before, and all share their bounds. */
+ * coalition that does better than the last, work out its value, and repeat. One that costs no more
+ * than the last replaces it. A loser stays one as the threshold rises, so each search keeps the
+ * cores of the one before, and all share their bounds. */
 #include <math.h>
 
 #include "entente/base/guard.h"
@@ -35,10 +35,11 @@ static void begin_search(struct curve *self)
     if (self->knowledge)
         knowledge_release(self->knowledge);
     self->knowledge = knowledge;
-    const enum comparison_sign sign = self->appraiser->query.minimizes ? SIGN_AT_MOST : SIGN_AT_LEAST;
-    self->seek = seek_start(chance_oracle_new(self->appraiser, sign, self->threshold), knowledge,
-                            &(struct seek_options){.method = "auto", .terms = self->terms, .seed = self->seed},
-                            NULL);
+    const enum comparison_sign sign =
+        self->appraiser->query.minimizes ? SIGN_AT_MOST : SIGN_AT_LEAST;
+    self->seek = seek_start(
+        chance_oracle_new(self->appraiser, sign, self->threshold), knowledge,
+        &(struct seek_options){.method = "auto", .terms = self->terms, .seed = self->seed}, NULL);
 }
 
 /* Returns whether nobody does better. */
@@ -48,11 +49,12 @@ static bool end_search(struct curve *self)
     self->found = json_object();
     run_report(self->seek, self->found);
     self->checks += result_get_index(self->found, "checks");
-    self->winner =
-        result_to_set(self->appraiser->cache->game->agents, json_object_get(self->found, "coalition"));
+    self->winner = result_to_set(self->appraiser->cache->game->agents,
+                                 json_object_get(self->found, "coalition"));
     DISCARD(run_free, self->seek);
     if (self->winner)
-        appraiser_ask(self->appraiser, (struct appraisal){.coalition = self->winner, .threshold = NAN});
+        appraiser_ask(self->appraiser,
+                      (struct appraisal){.coalition = self->winner, .threshold = NAN});
     return !self->winner;
 }
 
@@ -83,7 +85,8 @@ static bool add_point(struct curve *self)
     const bool minimizes = appraiser->query.minimizes;
     const bool is_certain = minimizes ? appraiser->upper == 0 || self->threshold == 0
                                       : appraiser->lower == 1 || self->threshold == 1;
-    self->threshold = minimizes ? fmax(0, appraiser->lower - LEAST_GAIN) : fmin(1, appraiser->upper + LEAST_GAIN);
+    self->threshold =
+        minimizes ? fmax(0, appraiser->lower - LEAST_GAIN) : fmin(1, appraiser->upper + LEAST_GAIN);
     return is_certain;
 }
 
@@ -93,7 +96,8 @@ static bool step(struct run *run)
     if (self->appraiser->failure.message)
         return true;
     if (self->winner)
-        return appraiser_step(self->appraiser) && !self->appraiser->failure.message && add_point(self);
+        return appraiser_step(self->appraiser) && !self->appraiser->failure.message &&
+               add_point(self);
     if (!self->seek)
         begin_search(self);
     return self->seek->type->step(self->seek) && end_search(self);
@@ -137,8 +141,11 @@ struct run *chance_curve_start(struct chance_cache *cache, const struct chance_q
                                struct terms *terms, uint64_t seed)
 {
     static const char *const kinds[] = {"point", NULL};
-    static const struct run_type type = {
-        .event_kinds = kinds, .step = step, .report = report, .free = free_run, .set_scene = set_scene};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .step = step,
+                                         .report = report,
+                                         .free = free_run,
+                                         .set_scene = set_scene};
     struct curve *self = memory_new(1, sizeof(*self));
     *self = (struct curve){.run.type = &type,
                            .terms = terms_keep(terms),
