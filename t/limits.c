@@ -168,6 +168,8 @@ static const struct sample_command {
     {"load examples/supply-chain.strips", "strategy", "states"},
     {"load examples/supply-chain.strips", "why {}", "blockers"},
     {"load examples/handshake.game", "seek", "cost"},
+    {"load examples/relay.game", "value <<sender>> F delivered", "value"},
+    {"load examples/relay.game", "curve F delivered", "curve"},
     {"load examples/pager.game", "seek", "cost"},
     {"load examples/pager.game", "synthesize {operator, monitor}", "states"},
     {"load examples/commitment.efg", "stackelberg", "value"},

@@ -190,7 +190,8 @@ static void same_tree(uint64_t seed)
     if (trial_begin(&self, seed)) {
         self.second_is_chance = seed % 3 == 0;
         ask(&self.bench, "goal F q");
-        const json_t *start = json_object_get(ask(&self.bench, "play"), "values");
+        const json_t *start =
+            json_object_get(ask(&self.bench, "play information=perfect"), "values");
         self.keeps_last[0] = json_object_get(start, "last(a0)");
         self.keeps_last[1] = json_object_get(start, "last(a1)");
         ask(&self.bench, "use sample");

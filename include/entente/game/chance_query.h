@@ -20,9 +20,11 @@ struct chance_query {
     bool minimizes;
 
     int safe, target;
+    struct chance_query *inner_safe, *inner_target; /* verdicts in place of those, or NULL */
     bool is_safety;
-    long steps; /* the most that the path may take, or NO_STEP_BOUND */
-    int reward; /* among the game's `rewards`, or NO_REWARD for a probability */
+    bool is_next; /* the path is `X target`, with 1 for `steps` */
+    long steps;   /* the most that the path may take, or NO_STEP_BOUND */
+    int reward;   /* among the game's `rewards`, or NO_REWARD for a probability */
 
     enum comparison_sign sign; /* SIGN_NONE asks for the value */
     double threshold;
@@ -32,6 +34,12 @@ typedef LIST(struct chance_query) chance_query_list;
 
 static inline void chance_query_clear(struct chance_query *query)
 {
+    struct chance_query *const inner[] = {query->inner_safe, query->inner_target};
+    for (int i = 0; i < COUNT_OF(inner); i++) {
+        if (inner[i])
+            chance_query_clear(inner[i]);
+        free(inner[i]);
+    }
     free(query->text);
     free(query->refusal);
     free(query->coalition);

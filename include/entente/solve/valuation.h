@@ -13,6 +13,7 @@ struct valuation_question {
     const struct set *safe;       /* states; NULL for all */
     const struct set *target;
     long steps;            /* the most that may be taken, or -1; there is no bound with rewards */
+    bool is_next;          /* there is one step, and the target counts only after it */
     const double *rewards; /* of each choice, none negative; or NULL */
 
     double precision; /* the bounds are to be so close; above 1, as a share of the value too */

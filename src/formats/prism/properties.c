@@ -1,5 +1,6 @@
 /* PRISM's properties as questions of chance. One operator P or R over one temporal operator is
- * read. Any other property is refused by name, and a mistake in one that is read is an error. */
+ * read, and an operand of that may be a bound on another probability. Any other property is refused
+ * by name, and a mistake in one that is read is an error. */
 #include <math.h>
 
 #include "program.h"
@@ -11,7 +12,10 @@ struct reader {
     struct scope scope;
     struct names named; /* the properties that have names */
     struct chance_query *query;
+    int nesting;
 };
+
+enum { MOST_NESTING = 16 };
 
 enum direction { UNSTATED, LEAST, GREATEST };
 
@@ -212,6 +216,26 @@ static const char *reward_refusal(const struct word *word)
     return word_is_exactly(word, "F0") ? "the reward operator F0" : NULL;
 }
 
+/* If an operand that is just a probability begins at a word, the word after it; or else NULL. */
+static const struct word *nested_end(const struct word *first, const struct word *end)
+{
+    const struct word *word = first;
+    while (word_is(word, "("))
+        word++;
+    const long parentheses = word - first;
+    if (!word_is(word, "<<") && !word_is_exactly(word, "P"))
+        return NULL;
+    while (word < end && !word_is(word, "["))
+        word++;
+    if (word >= end)
+        return NULL;
+    word = prism_closing(word);
+    for (long i = 0; i < parentheses; i++)
+        if (word >= end || !word_is(++word, ")"))
+            return NULL;
+    return word < end && (word + 1 == end || word_is_exactly(word + 1, "U")) ? word + 1 : NULL;
+}
+
 /* Why the words of a path are refused, or NULL. */
 static const char *path_refusal(const struct reader *self, const struct word *first,
                                 const struct word *end)
@@ -220,11 +244,17 @@ static const char *path_refusal(const struct reader *self, const struct word *fi
     bool is_ltl = false;
     int open = 0;
     for (const struct word *word = first; word < end; word++) {
+        const bool begins_operand =
+            word == first || word[-1].kind != WORD_SIGN || word_is(word - 1, ")");
+        if (begins_operand && nested_end(word, end)) {
+            word = nested_end(word, end) - 1;
+            continue;
+        }
         const bool is_release = word_is_exactly(word, "R") && word > first &&
                                 (word[-1].kind != WORD_SIGN || word_is(word - 1, ")")) &&
                                 !is_temporal(word - 1);
         if (prism_is_operator(word) && !is_release)
-            return "an operator nested in a path";
+            return "a nested operator that is not a whole operand, or is no probability,";
         if (word_is(word, "{"))
             return "a filter";
         if (word->kind == WORD_QUOTED && names_find(&self->named, word->text) >= 0 &&
@@ -241,8 +271,6 @@ static const char *path_refusal(const struct reader *self, const struct word *fi
     }
     if (is_ltl || !temporal)
         return is_ltl ? "a path formula of LTL" : "a path without a temporal operator";
-    if (word_is(temporal, "X"))
-        return "the next-step operator X";
     if (word_is(temporal, "W") || word_is(temporal, "R"))
         return word_is(temporal, "W") ? "the weak until W" : "the release operator R";
     const bool is_bounded = word_is(temporal + 1, "<=") || word_is(temporal + 1, "<");
@@ -268,8 +296,43 @@ static bool read_steps(struct reader *self)
     return self->query->steps >= 0 || refuse_for(self, "no number of steps is within its bound");
 }
 
-static bool read_condition(struct reader *self, int *condition)
+static struct chance_query blank_query(const struct reader *self)
 {
+    return (struct chance_query){.coalition = set_new(names_count(&self->game->players)),
+                                 .safe = CONDITION_TRUE,
+                                 .target = CONDITION_TRUE,
+                                 .steps = NO_STEP_BOUND,
+                                 .reward = NO_REWARD};
+}
+
+static bool read_path(struct reader *self);
+
+static bool read_nested(const struct reader *self, const struct word *after,
+                        struct chance_query **inner)
+{
+    if (self->nesting == MOST_NESTING)
+        return refuse(self, "nesting deeper than 16");
+    const struct chance_query blank = blank_query(self);
+    struct reader reader = *self;
+    reader.query = *inner = memory_copy(&blank, 1, sizeof(blank));
+    reader.nesting++;
+    while (word_is(self->words->next, "("))
+        self->words->next++;
+    if (!read_operator(&reader) || !read_path(&reader))
+        return reader.query->refusal && refuse_for(self, reader.query->refusal);
+    if (reader.query->sign == SIGN_NONE || reader.query->reward != NO_REWARD)
+        return refuse(self, "a nested operator that is no bound on a probability");
+    self->words->next = after;
+    return true;
+}
+
+static bool read_operand(struct reader *self, const struct word *end, bool is_target)
+{
+    struct chance_query *query = self->query;
+    const struct word *after = nested_end(self->words->next, end);
+    if (after)
+        return read_nested(self, after, is_target ? &query->inner_target : &query->inner_safe);
+    int *condition = is_target ? &query->target : &query->safe;
     const struct node *node = parse_term(self->parser);
     *condition = node ? prism_compile(&self->scope, node, VALUE_BOOL) : NO_CODE;
     return *condition != NO_CODE;
@@ -294,14 +357,16 @@ static bool read_path(struct reader *self)
     if (refusal)
         return refuse(self, refusal);
     query->is_safety = take(words, "G");
-    if (!query->is_safety && !take(words, "F")) {
-        if (!read_condition(self, &query->safe))
+    query->is_next = !query->is_safety && take(words, "X");
+    if (query->is_next) {
+        query->steps = 1;
+    } else if (!query->is_safety && !take(words, "F")) {
+        if (!read_operand(self, end, false))
             return false;
         if (!take(words, "U"))
             return words_expected(words, "an operator or 'U'");
     }
-    if (!read_steps(self) ||
-        !read_condition(self, query->is_safety ? &query->safe : &query->target))
+    if ((!query->is_next && !read_steps(self)) || !read_operand(self, end, !query->is_safety))
         return false;
     return words->next == end || words_expected(words, "an operator or the end of the path");
 }
@@ -312,12 +377,8 @@ static bool read_property(struct reader *self, const struct written_property *pr
     struct text_builder builder;
     words_write(text_begin(&builder), self->words, (property->name ? property->name : body)->first,
                 body->end);
-    *self->query = (struct chance_query){.text = text_end(&builder),
-                                         .coalition = set_new(names_count(&self->game->players)),
-                                         .safe = CONDITION_TRUE,
-                                         .target = CONDITION_TRUE,
-                                         .steps = NO_STEP_BOUND,
-                                         .reward = NO_REWARD};
+    *self->query = blank_query(self);
+    self->query->text = text_end(&builder);
     while (body->kind == NODE_TUPLE)
         body = node_part(body, 0);
     if (body->kind != NODE_MODAL)

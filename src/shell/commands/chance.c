@@ -208,7 +208,8 @@ const struct command chance_commands[] = {
      .parameters = {{.name = "FORMULA", .type = PARAMETER_FACTS}},
      .options = value_options,
      .summary = "find the probability that a coalition can make sure of, between proven bounds",
-     .details = "Options come before the formula, which is a coalition and a path: `F p`, `G p` or "
+     .details = "Options come before the formula, which is a coalition and a path: `X p`, or `F "
+                "p`, `G p` or "
                 "`p U q`, each perhaps with a bound on steps as in `F<=10 p`. A reward is counted "
                 "along `F p`, and is infinite if p may be missed.",
      .example = "value <<sender, repeater>> F delivered",

@@ -157,7 +157,7 @@ static void offer_values(struct completion *completion, const struct option_spec
     if (text_equal(name, "follower") || text_equal(name, "classes"))
         offer_objects(completion, &class_kind);
     offer_vocabulary(completion, option_name_kind(name), "");
-    if (text_equal(name, "observe") || text_equal(name, "domain"))
+    if (text_equal(name, "observe") || text_equal(name, "domain") || text_equal(name, "props"))
         offer_files(completion);
     const struct run_object *current =
         (const struct run_object *)completion->session->work.current[ROLE_RUN];

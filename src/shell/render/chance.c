@@ -16,6 +16,16 @@ static void write_number(FILE *out, const json_t *number)
         fputs("infinity", out);
 }
 
+/* Whether the bounds agree in all the digits that are shown. */
+static bool is_tight(const json_t *result)
+{
+    const json_t *lower = json_object_get(result, "lower_bound");
+    const json_t *upper = json_object_get(result, "upper_bound");
+    return json_equal(lower, upper) ||
+           (json_is_number(upper) &&
+            json_number_value(upper) - json_number_value(lower) < 1e-10 * json_number_value(upper));
+}
+
 static void write_bounds(FILE *out, const json_t *result)
 {
     fputs("from ", out);
@@ -41,8 +51,7 @@ void render_value(FILE *out, const json_t *result)
     const bool is_done = render_status(out, result);
     if (is_done)
         write_value(out, result);
-    if (!is_done || !json_equal(json_object_get(result, "lower_bound"),
-                                json_object_get(result, "upper_bound"))) {
+    if (!is_done || !is_tight(result)) {
         fputs("The proven bounds are ", out);
         write_bounds(out, result);
         fputs(".\n", out);
@@ -62,7 +71,11 @@ void render_side(FILE *out, const json_t *result)
         return;
     fprintf(out, "The value is %s %.15g", result_get_text(result, "side"),
             result_get_number(result, "threshold"));
-    if (!text_equal(result_get_text(result, "side"), "exactly")) {
+    const bool is_on = text_equal(result_get_text(result, "side"), "exactly");
+    if (!is_on && is_tight(result)) {
+        fputs(": it is ", out);
+        write_number(out, json_object_get(result, "lower_bound"));
+    } else if (!is_on) {
         fputs(": it lies ", out);
         write_bounds(out, result);
     }

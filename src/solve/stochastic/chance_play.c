@@ -332,7 +332,7 @@ static void free_play(struct play *play)
 struct play *chance_play_new(struct chance_cache *cache, const struct chance_query *query,
                              const struct machine *machine, uint64_t seed)
 {
-    static const struct play_ops ops = {.view = "dice",
+    static const struct play_ops ops = {.view = "play",
                                         .is_concurrent = true,
                                         .solve = solve,
                                         .restart = restart,

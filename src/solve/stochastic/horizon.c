@@ -91,7 +91,8 @@ static void look_ahead(struct horizon *self, const double *values)
     set_intersect(self->stale, bounds->open);
     SET_EACH(state, self->stale) {
         best_choice(bounds, state, values, &self->next[state]);
-        if (self->next[state] > values[state])
+        if (bounds->question.is_next ? self->next[state] != values[state]
+                                     : self->next[state] > values[state])
             LIST_PUSH(self->changed, state);
         bounds->work +=
             2L * (first_outcome[first_choice[state + 1]] - first_outcome[first_choice[state]]);
@@ -181,7 +182,8 @@ struct horizon *horizon_new(struct bounds *bounds)
     }
     if (question->safe)
         set_intersect(bounds->open, question->safe);
-    set_subtract(bounds->open, question->target);
+    if (!question->is_next)
+        set_subtract(bounds->open, question->target);
 
     struct horizon self = {.bounds = bounds,
                            .error = rounding_error(widest),

@@ -16,6 +16,9 @@ enum { MOST_KEPT_STATES = 8000000, MOST_KEPT_VECTORS = 32 };
 /* Finer than what is promised, so that a short decimal between the bounds is as good as any. */
 static const double PRECISION = 1e-7, REWARD_PRECISION = 1e-9, PROMISED = 1e-6;
 
+/* Covers the rounding of a threshold. */
+static const double MARGIN = 1e-15;
+
 static const char TOO_CLOSE[] = "the value is too close to the threshold to tell on which side it "
                                 "lies; move the threshold a little";
 
@@ -27,6 +30,7 @@ struct record {
 
 struct appraisal_state {
     double *rewards;
+    struct appraiser *inner; /* of a verdict within the query, until that is known in every state */
     LIST(struct record) records;
     int oldest_vectors; /* the first record that has some */
     struct set *maximizers;
@@ -94,6 +98,7 @@ void appraiser_release(struct appraiser *self)
         return;
     struct appraisal_state *state = self->state;
     end_valuation(self);
+    appraiser_release(state->inner);
     for (int i = 0; i < state->records.count; i++) {
         free(state->records.items[i].maximizers);
         free(state->records.items[i].state_lower);
@@ -114,26 +119,76 @@ void appraiser_release(struct appraiser *self)
         free(blocks[i]);
 }
 
-static struct set *states_where(struct appraiser *self, int condition)
+/* Bounds reach 0 or 1 only where the value does, which decides a threshold at either end. */
+static enum side_of_threshold side_in_state(const struct appraiser *self, int state)
+{
+    const bool flips = self->query.is_safety;
+    const double lower = self->valuation->state_lower[state];
+    const double upper = self->valuation->state_upper[state];
+    const double threshold = flips ? 1 - self->query.threshold : self->query.threshold;
+    if (lower == upper && lower == threshold)
+        return SIDE_ON;
+    if (threshold == 0 || lower > threshold + MARGIN)
+        return flips ? SIDE_BELOW : SIDE_ABOVE;
+    if (threshold == 1 || upper < threshold - MARGIN)
+        return flips ? SIDE_ABOVE : SIDE_BELOW;
+    return SIDE_TOO_CLOSE;
+}
+
+static struct set *states_of_verdict(struct appraiser *inner, struct error *error)
+{
+    struct set *states = set_new(inner->target->size);
+    for (int state = 0; state < states->size; state++) {
+        inner->side = side_in_state(inner, state);
+        if (inner->side == SIDE_TOO_CLOSE) {
+            free(states);
+            error_set(error, "in some state, a nested probability is too close to its threshold to "
+                             "tell on which side it lies; move the threshold a little");
+            return NULL;
+        }
+        if (appraiser_meets(inner, inner->query.sign))
+            set_add(states, state);
+    }
+    return states;
+}
+
+/* NULL after a failure, and until an inner verdict has been worked out. */
+static struct set *states_where(struct appraiser *self, int condition,
+                                const struct chance_query *verdict)
 {
     const struct chance_graph *graph = self->cache->graph;
-    return condition == CONDITION_TRUE ? set_new_full(graph->states.count)
-                                       : chance_graph_where(graph, condition, &self->failure);
+    if (!verdict)
+        return condition == CONDITION_TRUE ? set_new_full(graph->states.count)
+                                           : chance_graph_where(graph, condition, &self->failure);
+    if (!self->state->inner) {
+        self->state->inner = appraiser_new(self->cache, verdict);
+        appraiser_ask(self->state->inner,
+                      (struct appraisal){.coalition = verdict->coalition, .threshold = NAN});
+    }
+    struct appraiser *inner = self->state->inner;
+    if (!appraiser_step(inner))
+        return NULL;
+    if (inner->failure.message) {
+        error_assign(&self->failure, &inner->failure);
+        return NULL;
+    }
+    struct set *states = states_of_verdict(inner, &self->failure);
+    DISCARD(appraiser_release, self->state->inner);
+    return states;
 }
 
 static void mark_states(struct appraiser *self)
 {
     const struct chance_query *query = &self->query;
-    DISCARD(free, self->safe);
-    DISCARD(free, self->state->rewards);
-    if (query->reward != NO_REWARD)
+    if (query->reward != NO_REWARD && !self->state->rewards)
         self->state->rewards =
             chance_graph_rewards(self->cache->graph, query->reward, &self->failure);
-    if (!self->failure.message)
-        self->safe = states_where(self, query->safe);
-    if (self->safe)
-        self->target =
-            query->is_safety ? set_complement(self->safe) : states_where(self, query->target);
+    else if (!self->safe)
+        self->safe = states_where(self, query->safe, query->inner_safe);
+    else if (query->is_safety)
+        self->target = set_complement(self->safe);
+    else
+        self->target = states_where(self, query->target, query->inner_target);
 }
 
 bool appraiser_prepare(struct appraiser *self)
@@ -241,9 +296,11 @@ static void begin_valuation(struct appraiser *self)
         &(struct valuation_question){
             .maximizers = state->maximizers,
             .start_maximizes = self->cache->game->picks_start == coalition_maximizes,
-            .safe = query->is_safety || query->safe == CONDITION_TRUE ? NULL : self->safe,
+            .safe =
+                query->is_safety || set_count(self->safe) == self->safe->size ? NULL : self->safe,
             .target = self->target,
             .steps = query->steps,
+            .is_next = query->is_next,
             .rewards = state->rewards,
             .precision = precision_of(self),
             .threshold = state->threshold,
@@ -336,6 +393,8 @@ bool appraiser_is_over(const struct appraiser *self, int state, long steps_left)
     const struct chance_graph *graph = self->cache->graph;
     const int first = graph->first_outcome.items[graph->first_choice.items[state]];
     const int end = graph->first_outcome.items[graph->first_choice.items[state + 1]];
+    if (self->query.is_next)
+        return steps_left == 0;
     bool can_leave = false;
     for (int outcome = first; outcome < end; outcome++)
         can_leave |= graph->targets.items[outcome] != state;

@@ -224,18 +224,22 @@ static bool read_path(struct cursor *self, struct game *game, struct chance_quer
     while (until < self->end && !is_word_at(self, until, "U"))
         until = skip(self, until);
     query->is_safety = until >= self->end && is_word_at(self, self->at, "G");
+    query->is_next = until >= self->end && is_word_at(self, self->at, "X");
     if (until < self->end) {
         struct cursor left = *self;
         left.end = self->at = until;
         if (!read_condition(left, game, &query->safe))
             return false;
-    } else if (!query->is_safety && !is_word_at(self, self->at, "F")) {
-        return error_at(self->error, self->place, self->at,
-                        "expected F p, G p or p U q, each perhaps with a bound as in F<=10 p");
+    } else if (!query->is_safety && !query->is_next && !is_word_at(self, self->at, "F")) {
+        return error_at(
+            self->error, self->place, self->at,
+            "expected X p, F p, G p or p U q, the last three perhaps with a bound as in F<=10 p");
     }
     self->at++;
     trim(self);
-    return read_steps(self, query) &&
+    if (query->is_next)
+        query->steps = 1;
+    return (query->is_next || read_steps(self, query)) &&
            read_condition(*self, game, query->is_safety ? &query->safe : &query->target);
 }
 
@@ -270,11 +274,21 @@ bool chance_query_read(struct chance_query *query, struct game *game, struct goa
     return read_threshold(&self, query, use) && read_path(&self, game, query);
 }
 
+static struct chance_query *copy_inner(const struct chance_query *inner)
+{
+    if (!inner)
+        return NULL;
+    const struct chance_query copy = chance_query_copy(inner);
+    return memory_copy(&copy, 1, sizeof(copy));
+}
+
 struct chance_query chance_query_copy(const struct chance_query *query)
 {
     struct chance_query copy = *query;
     copy.text = query->text ? text_copy(query->text) : NULL;
     copy.refusal = query->refusal ? text_copy(query->refusal) : NULL;
     copy.coalition = query->coalition ? set_copy(query->coalition) : NULL;
+    copy.inner_safe = copy_inner(query->inner_safe);
+    copy.inner_target = copy_inner(query->inner_target);
     return copy;
 }

@@ -199,7 +199,8 @@ static enum outcome advance_in_steps(struct tie *self)
         self->values = spare;
         self->steps++;
         self->next = 0;
-    } else if (set_has(bounds->question.target, state)) {
+    } else if (set_has(bounds->question.target, state) &&
+               (!bounds->question.is_next || self->steps == 0)) {
         if (!self->values[state].fraction)
             number_add_double(&self->arithmetic, &self->values[state], 1);
     } else if (self->steps > 0 && bounds->values[UPPER][state] > 0) {

@@ -14,6 +14,12 @@ char *describe_move(const json_t *move)
 
 static int put_outlook(struct area area, int x, int y, const json_t *fields)
 {
+    if (result_has(fields, "chance"))
+        x = area_print(area, x, y, STYLE_FAINT, "chance %.4g ",
+                       result_get_number(fields, "chance"));
+    if (result_has(fields, "value"))
+        return area_print(area, x, y, STYLE_ACCENT, "has the value %.6g",
+                          result_get_number(fields, "value"));
     if (!result_has(fields, "winning"))
         return area_put(area, x, y, STYLE_FAINT, "not known");
     if (!result_get_flag(fields, "winning"))
@@ -32,7 +38,9 @@ int put_choices(struct area area, const json_t *play)
 {
     const json_t *choices = json_object_get(play, "choices");
     const int count = (int)json_array_size(choices);
-    if (count == 0)
+    if (count == 0 && result_get_flag(play, "by_chance"))
+        area_print(area, 0, 0, STYLE_STRONG, "The play is %s.", result_get_text(play, "state"));
+    else if (count == 0)
         area_put(area, 0, 0, STYLE_STRONG,
                  result_get_flag(play, "winning") ? "The goal is met."
                                                   : "The play ends short of the goal.");
@@ -81,7 +89,8 @@ void draw_play(struct area area, const struct scene *scene)
         return;
     }
     x = area_put(area, 0, 1, STYLE_PLAIN, "True now: ");
-    put_value(area, x, 1, STYLE_ACCENT, json_object_get(play, "facts"));
+    put_value(area, x, 1, STYLE_ACCENT,
+              json_object_get(play, result_get_flag(play, "by_chance") ? "values" : "facts"));
     if (json_array_size(json_object_get(play, "unmet")) > 0)
         put_value(area, area_put(area, 0, 2, STYLE_PLAIN, "Still to reach: "), 2, STYLE_ACCENT,
                   json_object_get(play, "unmet"));

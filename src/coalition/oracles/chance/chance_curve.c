@@ -117,12 +117,6 @@ static void report(const struct run *run, json_t *result)
     result_put(result, "fault", result_error(&appraiser->failure));
 }
 
-static void set_scene(const struct run *run, json_t *scene)
-{
-    (void)run;
-    result_put_text(scene, "shows", "front");
-}
-
 static void free_run(struct run *run)
 {
     struct curve *self = (struct curve *)run;
@@ -141,11 +135,8 @@ struct run *chance_curve_start(struct chance_cache *cache, const struct chance_q
                                struct terms *terms, uint64_t seed)
 {
     static const char *const kinds[] = {"point", NULL};
-    static const struct run_type type = {.event_kinds = kinds,
-                                         .step = step,
-                                         .report = report,
-                                         .free = free_run,
-                                         .set_scene = set_scene};
+    static const struct run_type type = {
+        .event_kinds = kinds, .step = step, .report = report, .free = free_run};
     struct curve *self = memory_new(1, sizeof(*self));
     *self = (struct curve){.run.type = &type,
                            .terms = terms_keep(terms),
