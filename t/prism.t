@@ -110,8 +110,9 @@ test_expect_success 'each operator that is not read is refused by name, and hide
             results "load duel.prism props=m.props" holds &&
             last ".verdicts[0] == null and .verdicts[1] > 0.79 and (tostring | contains(\"$reason\"))" || return 1
     done <<-\END
-	<<1>> Pmax=? [ F <<2>> P>0 [ F won ] ]#nested
-	Pmax=? [ X won ]#operator X
+	<<1>> Pmax=? [ F s=1 & <<2>> P>0 [ F won ] ]#nested
+	<<1>> Pmax=? [ F <<2>> Pmax=? [ F won ] ]#nested
+	<<1>> Pmax=? [ F <<2>> P>0 [ true W won ] ]#weak until
 	Pmax=? [ true W won ]#weak until
 	Pmax=? [ won R s=0 ]#release
 	Pmax=? [ G F won ]#LTL

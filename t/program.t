@@ -159,6 +159,7 @@ test_expect_success 'the example in each help text works' '
         entente examples/chomp.game -c "$line" </dev/null >/dev/null 2>&1 ||
         entente examples/outpost.world -c "$line" </dev/null >/dev/null 2>&1 ||
         entente examples/breach.game -c "$line" </dev/null >/dev/null 2>&1 ||
+        entente examples/relay.game -c "$line" </dev/null >/dev/null 2>&1 ||
         entente examples/tw1.tiles -c "$line" </dev/null ||
             return 1
     done <lines

@@ -58,17 +58,20 @@ test_expect_success 'a session is opened from the command line, whose options st
     entente --json --seed 3 whole.session -c set >out && last ".settings.seed == 3"
 '
 
-# What the objects of t/sessions/worlds.ent do next.
+# What the objects of t/sessions/worlds.ent do next. A saved tree keeps the labels of its information
+# sets, which a new one need not have, so those are compared by their order.
 carry_on() {
     results "$@" list "use counting" continue "use exploring" continue "use breeding" continue \
         "use planning" continue "use clearing" continue move "show champion" "show defence" \
         "use patrol" "evaluate 1=best response" "use breach" commit "check {analyst}" &&
-        tail -n 19 out | jq -c "del(.file, .objects[]?.file)"
+        tail -n 19 out | jq -c "del(.file, .objects[]?.file) |
+            if .responses then (.responses[], .strategy[]) |= [.[]] else . end"
 }
 
 test_expect_success 'so does one with rules, worlds and tiles' '
     carry_on "source $source_root/t/sessions/worlds.ent" >expect &&
-    carry_on "open $source_root/t/sessions/version1-worlds.session" >actual && test_cmp expect actual
+    carry_on "open $source_root/t/sessions/version1-worlds.session" >actual && test_cmp expect actual &&
+    grep -qF "enter(mail): inside" out
 '
 
 test_expect_success 'a session survives a change of line endings' '

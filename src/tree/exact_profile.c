@@ -104,13 +104,13 @@ static void collect(const struct tree *tree, mpq_t *profile, int player, mpq_t *
             mpq_init(path.items[depth].weight);
         }
         struct stage *stage = &path.items[depth];
-        const struct tree_action *action = depth > 0 ? &tree->actions.items[node->branch] : NULL;
-        const int mover = action ? tree->sets.items[action->set].player : player;
+        const struct tree_action *actions = tree->actions.items;
+        const int mover = depth > 0 ? tree->sets.items[actions[node->branch].set].player : player;
         stage->node = number;
         stage->sequence = mover == player ? tree_sequence(tree, node->branch) : stage[-1].sequence;
         if (mover == TREE_CHANCE)
-            tree_exact_amount(tree, action->chance, amount);
-        if (!action)
+            tree_exact_amount(tree, actions[node->branch].chance, amount);
+        if (depth == 0)
             mpq_set_ui(stage->weight, 1, 1);
         else if (mover == player)
             mpq_set(stage->weight, stage[-1].weight);

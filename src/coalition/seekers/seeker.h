@@ -114,6 +114,7 @@ struct seek {
     struct set *idle; /* agents who are known to make no difference to winning */
     bool deciding;    /* every coalition is to be decided, and costs do not matter yet */
     bool collecting;  /* the cheapest is known, and its equals are wanted */
+    bool has_sought_path;
     set_list equals;
     long work; /* of the seekers themselves, in the units of the oracle's */
     long checks;
@@ -141,7 +142,6 @@ struct seek {
     enum { CUT_AWAY, BEGIN, PRICE_EVERYONE, TEST_SINGLE, FIND_PATH, SEARCH } stage;
     int next_absentee;
     int *turns; /* of each agent on a path to the goal, once that is looked for */
-    bool has_sought_path;
 };
 
 /* The work of checks, and all work. Both include that of workers. */

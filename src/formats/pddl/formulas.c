@@ -226,7 +226,9 @@ static int read_effect(struct pddl_reader *self, const struct sexp *source)
     struct effect effect = {.kind = EFFECT_AND, .first = -1, .next = -1, .source = source};
     const char *head = sexp_head(source);
     bool is_valid = true;
-    if (is_action_cost(source)) {
+    if (!source->first) {
+        is_valid = is_empty_list(source) || read_change(self, &effect);
+    } else if (is_action_cost(source)) {
         self->lifted->has_action_costs = true;
     } else if (text_equal(head, "oneof") && !source->first->next) {
         is_valid = pddl_fail(self, source, "`oneof` needs an outcome");
@@ -237,7 +239,7 @@ static int read_effect(struct pddl_reader *self, const struct sexp *source)
         is_valid = read_forall(self, &effect);
     } else if (text_equal(head, "when")) {
         is_valid = read_when(self, &effect);
-    } else if (!is_empty_list(source)) {
+    } else {
         is_valid = read_change(self, &effect);
     }
     LIST_PUSH(self->lifted->effects, effect);

@@ -296,8 +296,9 @@ static void pivot_for_fractions(struct tree *tree, json_t *result)
     struct run *run = general_sum_begin(
         tree, &(struct general_sum_options){.method = FINDING_LEMKE, .gap = -1, .seed = 1});
     const struct general_sum *self = (const struct general_sum *)run;
-    while (!watchdog_poll() && !step(run) &&
-           !(self->search->latest && self->search->latest->work > WORK_FOR_FRACTIONS))
+    while (
+        !watchdog_poll() && !step(run) &&
+        !(self->search && self->search->latest && self->search->latest->work > WORK_FOR_FRACTIONS))
         continue;
     static const char *const fields[] = {"strategy", "gap", "exact"};
     for (int i = 0; result_has(self->answer, "exact") && i < COUNT_OF(fields); i++)
