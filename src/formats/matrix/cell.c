@@ -11,7 +11,8 @@ enum { LONGEST_CELL = 200 };
 
 static const double LARGEST_PAYOFF = 1e100;
 
-/* A cell without brackets and outer blanks, and with the minus signs of word processors as plain. */
+/* A cell without brackets and outer blanks, and with the minus signs of word processors as plain.
+ */
 struct bare {
     char text[LONGEST_CELL + 1];
 };

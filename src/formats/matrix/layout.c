@@ -51,7 +51,8 @@ static bool is_numbered_header(const struct sheet *sheet, int row)
     const char *text = sheet_cell(sheet, row, corner);
     const char *below = sheet_cell(sheet, row + 1, corner);
     return (corner >= 0 && *below && (!*text || strchr(text, '\\') || is_payoff(below))) ||
-           (has_pair(sheet, row + 1) && !cell_is_pair(sheet_cell(sheet, row, end_of(sheet, row) - 1)));
+           (has_pair(sheet, row + 1) &&
+            !cell_is_pair(sheet_cell(sheet, row, end_of(sheet, row) - 1)));
 }
 
 bool matrix_block_find(const struct sheet *sheet, int from, struct matrix_block *block)
@@ -72,8 +73,9 @@ bool matrix_block_find(const struct sheet *sheet, int from, struct matrix_block 
         block->header = -1;
     /* Where the rows are named by numbers, the header has a corner above those. */
     const char *above = block->header >= 0 ? sheet_cell(sheet, block->header, left) : "?";
-    const bool names_by_number = !*above || strchr(above, '\\') ||
-                                 (has_pair(sheet, top) && !cell_is_pair(sheet_cell(sheet, top, left)));
+    const bool names_by_number =
+        !*above || strchr(above, '\\') ||
+        (has_pair(sheet, top) && !cell_is_pair(sheet_cell(sheet, top, left)));
     left += !is_numbered && end - left > 1 && names_by_number;
     block->left = left;
     block->width = end - left;
@@ -88,7 +90,8 @@ bool matrix_block_find(const struct sheet *sheet, int from, struct matrix_block 
 label_list matrix_column_labels(const struct sheet *sheet, const struct matrix_block *block)
 {
     label_list labels = {0};
-    for (int column = block->left; block->header >= 0 && column < end_of(sheet, block->header); column++)
+    for (int column = block->left; block->header >= 0 && column < end_of(sheet, block->header);
+         column++)
         if (*sheet_cell(sheet, block->header, column))
             LIST_PUSH(labels, sheet_cell(sheet, block->header, column));
     return labels;
@@ -118,7 +121,8 @@ char *matrix_player(const struct sheet *sheet, const struct matrix_block *block,
         if (*sheet_cell(sheet, row, block->label_column - 1))
             name = sheet_cell(sheet, row, block->label_column - 1);
     const bool has_caption = block->header > 0 && sheet_filled(sheet, block->header - 1) == 1;
-    for (int i = 0; player == 1 && has_caption && block->left > 0 && i < block->width && !*name; i++)
+    for (int i = 0; player == 1 && has_caption && block->left > 0 && i < block->width && !*name;
+         i++)
         name = sheet_cell(sheet, block->header - 1, block->left + i);
     return text_copy(*name ? name : player == 0 ? "Row" : "Column");
 }

@@ -21,8 +21,8 @@ label_list matrix_column_labels(const struct sheet *sheet, const struct matrix_b
 /* The cell above the rows' names, or "". */
 const char *matrix_corner(const struct sheet *sheet, const struct matrix_block *block);
 
-/* A new text for the player of the rows (0) or the columns (1): from a corner such as `Ann \ Bob`, or
- * a cell of its own beside the names; else `Row` or `Column`. */
+/* A new text for the player of the rows (0) or the columns (1): from a corner such as `Ann \ Bob`,
+ * or a cell of its own beside the names; else `Row` or `Column`. */
 char *matrix_player(const struct sheet *sheet, const struct matrix_block *block, int player);
 
 #endif

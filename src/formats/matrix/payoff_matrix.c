@@ -14,8 +14,11 @@ enum { BYTES_TO_CLAIM_BY = 20000 };
 
 static const char *reading_name(int index)
 {
-    static const char *const names[] = {
-        [PAIRS] = "pairs", [ZERO_SUM] = "zero-sum", [SYMMETRIC] = "symmetric", [COMMON] = "common", NULL};
+    static const char *const names[] = {[PAIRS] = "pairs",
+                                        [ZERO_SUM] = "zero-sum",
+                                        [SYMMETRIC] = "symmetric",
+                                        [COMMON] = "common",
+                                        NULL};
     return names[index];
 }
 
@@ -23,8 +26,9 @@ const struct option_spec payoff_matrix_options[] = {
     {.name = "payoffs",
      .type = OPTION_CHOICE,
      .choice = reading_name,
-     .help = "whether the cells are pairs, or the row player's payoffs in a zero-sum or a symmetric "
-             "game, or common to both"},
+     .help =
+         "whether the cells are pairs, or the row player's payoffs in a zero-sum or a symmetric "
+         "game, or common to both"},
     SHEET_SEPARATOR_OPTION,
     SHEET_DECIMAL_OPTION,
     {0},
@@ -39,7 +43,7 @@ struct matrix {
     label_list labels; /* of the columns, if they have any */
     int columns;       /* strategies */
     enum reading reading;
-    bool is_split; /* each pair is in two cells */
+    bool is_split;          /* each pair is in two cells */
     struct amount *payoffs; /* by row, column and player */
 };
 
@@ -74,20 +78,23 @@ static bool find_blocks(struct matrix *self)
     struct matrix_block *first = &self->blocks[0];
     struct matrix_block *second = &self->blocks[1];
     if (!matrix_block_find(sheet, 0, first))
-        return error_at(self->error, &(struct place){.file = sheet->file}, -1, "the table has no payoffs");
+        return error_at(self->error, &(struct place){.file = sheet->file}, -1,
+                        "the table has no payoffs");
     self->block_count = 1 + matrix_block_find(sheet, first->top + first->height, second);
     self->labels = matrix_column_labels(sheet, first);
     self->is_split = self->labels.count * 2 == first->width;
     self->columns = self->is_split ? self->labels.count : first->width;
     if (self->labels.count > 0 && self->labels.count != self->columns)
-        return sheet_fail(sheet, first->top, self->error, "this row has %d payoff%s under %d heading%s",
-                          first->width, text_plural(first->width), self->labels.count,
+        return sheet_fail(sheet, first->top, self->error,
+                          "this row has %d payoff%s under %d heading%s", first->width,
+                          text_plural(first->width), self->labels.count,
                           text_plural(self->labels.count));
     const struct matrix_block *last = &self->blocks[self->block_count - 1];
     for (int row = last->top + last->height; row < sheet->rows.count; row++)
         if (sheet_filled(sheet, row) > 1)
             return fail(self, row, "expected a row of payoffs; only a note may follow the matrix");
-    if (self->block_count == 2 && (second->height != first->height || second->width != first->width))
+    if (self->block_count == 2 &&
+        (second->height != first->height || second->width != first->width))
         return fail(self, first->top + first->height,
                     "expected a row of payoffs, or a second matrix of the same size");
     return true;
@@ -115,7 +122,8 @@ static bool choose_reading(struct matrix *self)
     const struct matrix_block *block = &self->blocks[0];
     const int cells = block->height * block->width;
     if (self->block_count == 2 && !have_same_labels(self))
-        return fail(self, self->blocks[1].top, "the two matrices must have the same rows and columns");
+        return fail(self, self->blocks[1].top,
+                    "the two matrices must have the same rows and columns");
     if (self->is_split || self->block_count == 2) {
         if (self->reading > PAIRS || (self->is_split && self->block_count == 2))
             return fail(self, block->top, "this table has the payoffs of both players already");
@@ -162,7 +170,8 @@ static bool read_rows(struct matrix *self)
 {
     const struct sheet *sheet = &self->sheet;
     for (int row = 0; row < self->blocks[0].height; row++) {
-        for (const struct matrix_block *block = self->blocks; block < self->blocks + self->block_count; block++)
+        for (const struct matrix_block *block = self->blocks;
+             block < self->blocks + self->block_count; block++)
             for (int column = block->left + block->width;
                  column < sheet->rows.items[block->top + row].cell_count; column++)
                 if (*sheet_cell(sheet, block->top + row, column))
@@ -186,7 +195,8 @@ static bool may_be_symmetric(const struct matrix *self)
                        sheet_cell(&self->sheet, block->top + row, block->label_column)) != 0)
             return false;
         for (int column = 0; column < self->columns; column++)
-            is_skew &= payoffs_at(self, row, column)->value == -payoffs_at(self, column, row)->value;
+            is_skew &=
+                payoffs_at(self, row, column)->value == -payoffs_at(self, column, row)->value;
     }
     return !is_skew;
 }
@@ -196,8 +206,9 @@ static struct amount negated(struct tree *tree, struct amount amount)
     const char *spelling = tree_text(tree, amount.spelling);
     char *opposite =
         text_format("%s%s", *spelling == '-' ? "" : "-", spelling + strspn(spelling, "+-"));
-    amount = (struct amount){.value = 0 - amount.value,
-                             .spelling = amount.spelling ? names_intern(&tree->texts, opposite) : 0};
+    amount =
+        (struct amount){.value = 0 - amount.value,
+                        .spelling = amount.spelling ? names_intern(&tree->texts, opposite) : 0};
     free(opposite);
     return amount;
 }
@@ -213,8 +224,9 @@ static bool complete_payoffs(struct matrix *self)
     if (self->reading == SYMMETRIC && block->height != self->columns)
         return fail(self, block->top, "a symmetric game needs as many rows as columns");
     if (self->reading == AS_SEEN)
-        self->tree->warning = text_copy("each cell has one number, so it is read as the row player's "
-                                        "payoff in a zero-sum game; payoffs= says otherwise");
+        self->tree->warning =
+            text_copy("each cell has one number, so it is read as the row player's "
+                      "payoff in a zero-sum game; payoffs= says otherwise");
     for (int row = 0; self->reading != PAIRS && row < block->height; row++) {
         for (int column = 0; column < self->columns; column++) {
             struct amount *amounts = payoffs_at(self, row, column);
@@ -262,9 +274,10 @@ struct tree *payoff_matrix_read(const char *text, const char *file, const json_t
                                 struct error *error)
 {
     const struct sheet_options said = sheet_options_of(options);
-    struct matrix self = {.error = error,
-                          .tree = tree_new(""),
-                          .reading = option_choice_index(reading_name, result_get_text(options, "payoffs"))};
+    struct matrix self = {
+        .error = error,
+        .tree = tree_new(""),
+        .reading = option_choice_index(reading_name, result_get_text(options, "payoffs"))};
     const bool is_valid = sheet_read(&self.sheet, text, file, &said, error) && find_blocks(&self) &&
                           choose_reading(&self) && build(&self);
     sheet_free(&self.sheet);
@@ -294,8 +307,8 @@ bool payoff_matrix_claims(const char *text, const json_t *typed)
         const char *corner = matrix_corner(&sheet, &block);
         const bool has_names = block.header >= 0 && block.label_column >= 0;
         is_ours = count_cells(&sheet, &block, is_plain_pair) > 0 ||
-                  (sheet.separator == ',' && count_cells(&sheet, &block, cell_is_pair) ==
-                                                 block.height * block.width) ||
+                  (sheet.separator == ',' &&
+                   count_cells(&sheet, &block, cell_is_pair) == block.height * block.width) ||
                   (has_names && (!*corner || strchr(corner, '\\')));
     }
     error_clear(&error);

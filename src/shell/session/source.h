@@ -63,7 +63,8 @@ json_t *source_save(const struct source *source);
 struct object *source_restore(const json_t *saved, struct error *error);
 
 struct object *tree_object_read(struct source *source, const char *file, struct error *error);
-struct object *tree_object_read_matrix(struct source *source, const char *file, struct error *error);
+struct object *tree_object_read_matrix(struct source *source, const char *file,
+                                       struct error *error);
 struct object *program_object_read(struct source *source, const char *file, struct error *error);
 struct object *world_object_read(struct source *source, const char *file, struct error *error);
 
