@@ -246,8 +246,9 @@ static const char *path_refusal(const struct reader *self, const struct word *fi
     for (const struct word *word = first; word < end; word++) {
         const bool begins_operand =
             word == first || word[-1].kind != WORD_SIGN || word_is(word - 1, ")");
-        if (begins_operand && nested_end(word, end)) {
-            word = nested_end(word, end) - 1;
+        const struct word *after = begins_operand ? nested_end(word, end) : NULL;
+        if (after) {
+            word = after - 1;
             continue;
         }
         const bool is_release = word_is_exactly(word, "R") && word > first &&

@@ -1,5 +1,6 @@
 /* The runs behind `reachable`, `value`, `holds` and `check` in a game of chance. Their events are
  * the states as they add up, and then the bounds as they close. */
+#include <assert.h>
 #include <math.h>
 
 #include "chance_machine.h"
@@ -178,6 +179,7 @@ struct properties_run {
 static void close_property(struct properties_run *self, const struct chance_query *query)
 {
     const struct appraiser *appraiser = self->appraiser;
+    assert(appraiser || query->refusal);
     const char *refusal = appraiser ? appraiser->failure.message : query->refusal;
     json_t *row =
         json_pack("{soso}", "formula", result_text(query->text), "refusal", result_text(refusal));
