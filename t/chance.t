@@ -64,6 +64,8 @@ test_expect_success 'what has no meaning for a probability is refused' '
     refuses "no proofs" "load toss.prism" "goal P>=0.5 F won" "certify p.json" &&
     refuses "have rewards and no costs" "load toss.prism" "cost actions safe=1" &&
     refuses "action costs need" "$relay" "goal P>=0.9 F delivered" "cost actions shout=1" seek &&
+    refuses "the goal is a probability" "$relay" "goal P>=0.9 F delivered" "synthesize {sender}" &&
+    refuses "the goal is a probability" "$relay" "goal P>=0.9 F delivered" "offer x forbid=jam" "bargain {sender}" &&
     refuses "probabilities need" "load $examples/pager.game" "value <<operator>> F true" &&
     refuses "has no chance" "load $examples/supply-chain.strips" "goal P>=0.5 F goal"
 '

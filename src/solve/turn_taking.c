@@ -31,7 +31,8 @@ static struct arena *view_with_goal(const struct arena *arena, bool turn_based,
     struct formula *formula = sentence ? goal_lower(sentence, &conditions) : NULL;
     struct arena *viewed = NULL;
     if (!sentence) {
-        *obstacle = "this game has no goal yet";
+        *obstacle =
+            arena->goal.is_chance ? "the goal is a probability" : "this game has no goal yet";
     } else if (!formula || !formula_is_obligation(formula)) {
         *obstacle = "only the model checker can solve this goal";
     } else if (!model_list_starts(model, MOST_STARTS)) {

@@ -125,7 +125,7 @@ void render_draws(FILE *out, const json_t *moves, size_t first)
             render_field(out, "", move, "agent", ": ");
         fprintf(out, "%s -> %s", result_get_text(move, "move"), result_get_text(move, "outcome"));
         if (result_get_number(move, "chance") < 1)
-            fprintf(out, " (chance %.6g)", result_get_number(move, "chance"));
+            fprintf(out, " (chance %.9g)", result_get_number(move, "chance"));
         fputc('\n', out);
     }
 }

@@ -286,6 +286,10 @@ static struct strategy_table *choose_solver(struct synthesis *self, struct arena
         !self->spec_name && !arena_needs_logic(arena, options->prices.units);
     if (needs_attractor && !self->must_be_followable)
         return attractor_table_new(arena, self->coalition, options, error);
+    if (arena_stated_goal(arena)->is_chance) {
+        error_set(error, "the goal is a probability, for which `strategy` makes a machine");
+        return NULL;
+    }
     struct space_cache *spaces = arena_spaces(arena, error);
     if (!spaces)
         return NULL;
