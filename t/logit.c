@@ -51,7 +51,7 @@ static int add_outcome(struct recipe *recipe, const int *actions)
 {
     struct amount payoffs[MOST_PLAYERS] = {0};
     uint64_t census = 0;
-    for (int player = 0; actions && player < recipe->players; player++)
+    for (int player = 0; recipe->symmetric && actions && player < recipe->players; player++)
         census += UINT64_C(16) << 3 * actions[player];
     for (int player = 0; player < recipe->players; player++) {
         struct random alike = {recipe->random.state + census + (actions ? actions[player] : 0)};

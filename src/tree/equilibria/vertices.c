@@ -52,7 +52,7 @@ static bool is_new_vertex(struct vertex_search *self, const struct dictionary *b
         for (int variable = first; variable < first + CHAR_BIT && variable < variables; variable++)
             if (basis->place[variable] < 0 &&
                 mpz_sgn(dictionary_value(basis, ~basis->place[variable])) > 0)
-                bits |= 1U << (variable - first);
+                bits = (unsigned char)(bits | 1U << (variable - first));
         interner_draft(&self->degenerate, &bits, 1);
     }
     const int known = self->degenerate.count;
