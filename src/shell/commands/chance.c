@@ -10,16 +10,10 @@
 #include "entente/coalition/chance.h"
 #include "entente/formats/prism.h"
 
-static struct goal_source typed_formula(const struct call *call)
-{
-    const struct argument *text = &call->arguments.items[0];
-    return (struct goal_source){.place = call->place, .offset = text->offset, .end = text->end};
-}
-
 bool call_asks_of_chance(const struct call *call)
 {
     return object_prism_game(call->session->work.current[ROLE_SUBJECT]) ||
-           (call_argument(call, 0) && formula_is_of_chance(typed_formula(call)));
+           (call_argument(call, 0) && formula_is_of_chance(call_goal_source(call, 0)));
 }
 
 static struct chance_cache *current_cache(const struct call *call)
@@ -67,7 +61,7 @@ struct run *begin_chance_holds(struct call *call)
     struct run *run = NULL;
     if (result_has(call->options, "number"))
         error_set(call->error, "give a formula or number=, not both");
-    else if (chance_query_read(&query, cache->game, typed_formula(call), QUERY_VERDICT,
+    else if (chance_query_read(&query, cache->game, call_goal_source(call, 0), QUERY_VERDICT,
                                call->error))
         run = value_start(cache, &query, (struct value_options){.field = "holds"});
     chance_query_clear(&query);
@@ -121,7 +115,8 @@ static struct run *begin_value(struct call *call)
         return NULL;
     struct chance_query query;
     struct run *run = NULL;
-    if (chance_query_read(&query, cache->game, typed_formula(call), QUERY_VALUE, call->error) &&
+    if (chance_query_read(&query, cache->game, call_goal_source(call, 0), QUERY_VALUE,
+                          call->error) &&
         read_reward(call, cache->game, &query)) {
         query.minimizes = result_get_flag(call->options, "minimize");
         run = value_start(cache, &query, (struct value_options){.makes_machine = makes_machine});
@@ -147,9 +142,9 @@ static bool read_curve_path(const struct call *call, struct game *game, struct c
     const char *goal = object_has_chance_goal(subject) ? object_hiring(subject).setup->goal : NULL;
     if (!call_argument(call, 0) && !goal)
         return error_set(call->error, "give a path, as in `curve F done`");
-    if (!chance_query_read(query, game,
-                           call_argument(call, 0) ? typed_formula(call) : goal_source_of(goal),
-                           QUERY_PATH, call->error))
+    if (!chance_query_read(
+            query, game, call_argument(call, 0) ? call_goal_source(call, 0) : goal_source_of(goal),
+            QUERY_PATH, call->error))
         return false;
     query->minimizes |= result_get_flag(call->options, "minimize");
     return true;
@@ -208,10 +203,10 @@ const struct command chance_commands[] = {
      .parameters = {{.name = "FORMULA", .type = PARAMETER_FACTS}},
      .options = value_options,
      .summary = "find the probability that a coalition can make sure of, between proven bounds",
-     .details = "Options come before the formula, which is a coalition and a path: `X p`, or `F "
-                "p`, `G p` or "
-                "`p U q`, each perhaps with a bound on steps as in `F<=10 p`. A reward is counted "
-                "along `F p`, and is infinite if p may be missed.",
+     .details =
+         "Options come before the formula, which is a coalition and a path: `X p`, or `F p`, `G p` "
+         "or `p U q`, each perhaps with a bound on steps as in `F<=10 p`. A reward is counted "
+         "along `F p`, and is infinite if p may be missed.",
      .example = "value <<sender, repeater>> F delivered",
      .begin = begin_value,
      .conclude = conclude_value,

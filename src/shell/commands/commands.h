@@ -3,6 +3,7 @@
 #define ENTENTE_SHELL_COMMANDS_H
 
 #include "../call.h"
+#include "entente/solve/goal.h"
 #include "entente/syntax/formula.h"
 
 struct problem;
@@ -28,6 +29,9 @@ struct object *call_object(const struct call *call);
 
 /* A new text of the formula in an argument, or NULL if it is not valid. */
 char *call_formula_text(const struct call *call, int index, struct grammar grammar);
+
+/* An argument as a goal, which is read where it stands in the line. */
+struct goal_source call_goal_source(const struct call *call, int index);
 
 /* Whether the first argument is the word `reset`. */
 bool call_asks_reset(const struct call *call);

@@ -71,7 +71,7 @@ static struct set *agents_of_machine(const struct names *agents, const struct ma
     return coalition;
 }
 
-/* Without a goal, nobody is the cheapest. */
+/* A PRISM model without a goal has no cheapest coalition, so everyone plays. */
 static struct set *read_players_of_game(struct call *call, const struct play_object *self,
                                         const struct object *subject)
 {

@@ -113,13 +113,15 @@ static bool require(struct call *call)
     return true;
 }
 
+struct goal_source call_goal_source(const struct call *call, int index)
+{
+    const struct argument *text = &call->arguments.items[index];
+    return (struct goal_source){.place = call->place, .offset = text->offset, .end = text->end};
+}
+
 static struct goal_source typed_goal(const struct call *call)
 {
-    const struct argument *text = &call->arguments.items[0];
-    return call_asks_reset(call) ? goal_source_of(NULL)
-                                 : (struct goal_source){.place = call->place,
-                                                        .offset = text->offset,
-                                                        .end = text->end};
+    return call_asks_reset(call) ? goal_source_of(NULL) : call_goal_source(call, 0);
 }
 
 static bool goal_of_prism(struct call *call, struct object *subject)

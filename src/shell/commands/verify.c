@@ -117,9 +117,7 @@ static struct run *synthesize_in(const struct call *call, struct game_object *sn
                                  const struct set *coalition)
 {
     if (call_argument(call, 1)) {
-        const struct goal_source goal = {.place = call->place,
-                                         .offset = call->arguments.items[1].offset,
-                                         .end = call->arguments.items[1].end};
+        const struct goal_source goal = call_goal_source(call, 1);
         if (!setup_pursue(snapshot, goal, call->error))
             return NULL;
     }
