@@ -9,6 +9,7 @@
 #include "entente/formats/gambit.h"
 #include "entente/lp.h"
 #include "entente/tree/normal_equilibria.h"
+#include "entente/tree/payoff_grid.h"
 #include "entente/tree/profile.h"
 #include "entente/tree/strategy_class.h"
 #include "support/tap.h"
@@ -312,6 +313,73 @@ static void pure_equilibria(uint64_t seed)
     EXPECT(result_get_index(result, "count") == count);
     json_decref(result);
     normal_form_free(form);
+    tree_release(tree);
+}
+
+/* The grid's mix must pay what random behavioural strategies pay in the tree. */
+static void expect_mix(const struct tree *tree, struct random *random)
+{
+    struct error error = {0};
+    double *profile = profile_new(tree);
+    for (int i = 0; i < tree->sets.count; i++) {
+        const struct tree_set *set = &tree->sets.items[i];
+        if (set->player == TREE_CHANCE || set->action_count == 1)
+            continue;
+        const double moved = profile[set->first_action] * random_below(random, 4) / 3;
+        profile[set->first_action] -= moved;
+        profile[set->first_action + 1] += moved;
+    }
+    json_t *strategies = profile_describe_whole(tree, profile);
+    struct payoff_grid *grid = memory_checked(payoff_grid_new(tree, strategies, &error));
+    EXPECT(grid->mix || tree->forgetful_set >= 0);
+    const int players = tree->players.count;
+    double payoffs[3];
+    profile_payoffs(tree, profile, payoffs);
+    for (int paid = 0; grid->mix && paid < players; paid++) {
+        for (int cell = 0; cell < grid->cell_count; cell++) {
+            double term = grid->payoffs[cell * players + paid];
+            for (int player = 0; player < players; player++)
+                term *= grid->mix[player][payoff_grid_strategy(grid, cell, player)];
+            payoffs[paid] -= term;
+        }
+        EXPECT(fabs(payoffs[paid]) < 1e-9);
+    }
+    payoff_grid_free(grid);
+    json_decref(strategies);
+    free(profile);
+}
+
+static void payoff_grids(uint64_t seed)
+{
+    struct random random = {seed};
+    struct error error = {0};
+    const int players = random_between(&random, 1, 3);
+    struct tree *tree = seed % 2 ? sample_tree(&random, players)
+                                 : sample_table(&random, players, 1, ".00000000000000000001");
+    struct payoff_grid *grid = memory_checked(payoff_grid_new(tree, NULL, &error));
+    json_t *facts = payoff_grid_describe(grid);
+    json_t *result = finish(pure_equilibria_begin(tree, &error), "count");
+    EXPECT(!result_has(facts, "mix"));
+    int count = 0;
+    for (int cell = 0; cell < grid->cell_count; cell++) {
+        if (!payoff_grid_is_equilibrium(grid, cell))
+            continue;
+        const json_t *found = json_array_get(json_object_get(result, "equilibria"), count++);
+        const json_t *shown = json_array_get(json_object_get(facts, "cells"), cell);
+        for (int player = 0; player < players; player++) {
+            const char *name =
+                names_at(&grid->strategies[player], payoff_grid_strategy(grid, cell, player));
+            EXPECT(result_get_number(part_of(found, "mixtures", player), name) == 1);
+            EXPECT(json_is_true(json_array_get(json_object_get(shown, "best"), player)));
+            EXPECT(json_equal(json_array_get(json_object_get(shown, "payoffs"), player),
+                              part_of(found, "payoffs", player)));
+        }
+    }
+    EXPECT(result_get_index(result, "count") == count);
+    expect_mix(tree, &random);
+    json_decref(result);
+    json_decref(facts);
+    payoff_grid_free(grid);
     tree_release(tree);
 }
 
@@ -635,6 +703,8 @@ int main(void)
                  200);
     tap_tally("some trees forget, and some do not", forgetful_trees > 30 && forgetful_trees < 170);
     tap_property("pure equilibria are the cells that nobody would leave", pure_equilibria, 200);
+    tap_property("a grid marks those cells, and its mix pays what the tree does", payoff_grids,
+                 200);
     tap_property("extreme equilibria are the completely labelled pairs of vertices",
                  extreme_equilibria, 300);
     tap_tally("some games have an even number of them", degenerate_tables > 30);

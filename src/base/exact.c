@@ -84,6 +84,24 @@ void exact_of_double(mpq_t value, double number)
     exact_read(value, text);
 }
 
+/* GMP rounds towards zero, which would make 0.09999999999999999 of a tenth. */
+double exact_to_double(const mpq_t fraction)
+{
+    if (mpz_sizeinbase(mpq_numref(fraction), 2) <= DBL_MANT_DIG &&
+        mpz_sizeinbase(mpq_denref(fraction), 2) <= DBL_MANT_DIG)
+        return mpz_get_d(mpq_numref(fraction)) / mpz_get_d(mpq_denref(fraction));
+    const double truncated = mpq_get_d(fraction);
+    if (!isfinite(truncated))
+        return truncated;
+    mpq_t rest;
+    mpq_init(rest);
+    mpq_set_d(rest, truncated);
+    mpq_sub(rest, fraction, rest);
+    const double nearest = truncated + mpq_get_d(rest);
+    mpq_clear(rest);
+    return nearest;
+}
+
 char *exact_text(const mpq_t value)
 {
     const size_t digits =

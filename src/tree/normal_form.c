@@ -102,22 +102,38 @@ static bool advance(struct search *self)
     return false;
 }
 
-/* Counts without listing, so that a refusal takes neither time nor memory. */
-static bool count_strategies(struct normal_form *form, int player, struct error *error)
+/* Counts without listing, so that a refusal takes neither time nor memory. It stops one past
+ * `most`, or when the moves pass their limit. */
+static int count_up_to(const struct tree *tree, int player, int most, bool *has_too_many_moves)
 {
-    struct reduced_strategies *own = &form->players[player];
-    struct search search = search_new(form->tree, player);
-    const int most = NORMAL_FORM_MAX_CELLS / form->cell_count;
+    struct search search = search_new(tree, player);
+    int count = 0;
     long moves = 0;
     descend(&search, search.next.items[0]);
     do {
         guard_check();
         moves += search.branches.count;
-    } while (++own->count <= most && search.visits <= NORMAL_FORM_MAX_MOVES && advance(&search));
+    } while (++count <= most && search.visits <= NORMAL_FORM_MAX_MOVES && advance(&search));
     search_free(&search);
+    *has_too_many_moves = moves > NORMAL_FORM_MAX_MOVES || search.visits > NORMAL_FORM_MAX_MOVES;
+    return count;
+}
+
+int normal_form_count(const struct tree *tree, int player, int most)
+{
+    bool has_too_many_moves = false;
+    return count_up_to(tree, player, most, &has_too_many_moves);
+}
+
+static bool count_strategies(struct normal_form *form, int player, struct error *error)
+{
+    struct reduced_strategies *own = &form->players[player];
+    const int most = NORMAL_FORM_MAX_CELLS / form->cell_count;
+    bool has_too_many_moves = false;
+    own->count = count_up_to(form->tree, player, most, &has_too_many_moves);
     if (own->count > most)
         return error_set(error, "the normal form has more than %d cells", NORMAL_FORM_MAX_CELLS);
-    if (moves > NORMAL_FORM_MAX_MOVES || search.visits > NORMAL_FORM_MAX_MOVES)
+    if (has_too_many_moves)
         return error_set(error, "the strategies of %s have more than %d moves in all",
                          names_at(&form->tree->agents, player), NORMAL_FORM_MAX_MOVES);
     own->stride = form->cell_count;

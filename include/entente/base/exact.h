@@ -24,6 +24,9 @@ int exact_places(double number, int64_t *digits);
 /* That decimal, or else the nearest of 17 digits. */
 void exact_of_double(mpq_t value, double number);
 
+/* The double that is nearest to a fraction. */
+double exact_to_double(const mpq_t fraction);
+
 /* A new text such as `-1/3`, or `2` for a whole number. */
 char *exact_text(const mpq_t value);
 

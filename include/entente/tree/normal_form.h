@@ -39,6 +39,10 @@ struct normal_form {
 struct normal_form *normal_form_new(const struct tree *tree, struct error *error);
 void normal_form_free(struct normal_form *form);
 
+/* The number of a player's strategies, or one more than `most`. Past the limit on moves it is only
+ * a lower bound. */
+int normal_form_count(const struct tree *tree, int player, int most);
+
 static inline int normal_form_strategy(const struct normal_form *form, int cell, int player)
 {
     return cell / form->players[player].stride % form->players[player].count;

@@ -2,8 +2,8 @@
 #include "exact_game.h"
 
 #include <assert.h>
-#include <float.h>
-#include <math.h>
+
+#include "entente/base/exact.h"
 
 bool exact_game_init(struct exact_game *game, struct tree *tree, struct error *error)
 {
@@ -100,24 +100,6 @@ json_t *mixture_describe(const struct mixture *self, const struct exact_game *ga
     return shares;
 }
 
-/* GMP rounds towards zero, which would make 0.09999999999999999 of a tenth. */
-static double nearest_double(const mpq_t fraction)
-{
-    if (mpz_sizeinbase(mpq_numref(fraction), 2) <= DBL_MANT_DIG &&
-        mpz_sizeinbase(mpq_denref(fraction), 2) <= DBL_MANT_DIG)
-        return mpz_get_d(mpq_numref(fraction)) / mpz_get_d(mpq_denref(fraction));
-    const double truncated = mpq_get_d(fraction);
-    if (!isfinite(truncated))
-        return truncated;
-    mpq_t rest;
-    mpq_init(rest);
-    mpq_set_d(rest, truncated);
-    mpq_sub(rest, fraction, rest);
-    const double nearest = truncated + mpq_get_d(rest);
-    mpq_clear(rest);
-    return nearest;
-}
-
 json_t *fraction_describe(mpz_srcptr numerator, mpz_srcptr denominator, bool exactly)
 {
     mpq_t fraction;
@@ -126,7 +108,7 @@ json_t *fraction_describe(mpz_srcptr numerator, mpz_srcptr denominator, bool exa
     mpq_set_den(fraction, denominator);
     mpq_canonicalize(fraction);
     char *text = exactly ? mpq_get_str(NULL, 10, fraction) : NULL;
-    json_t *value = text ? result_text(text) : result_number(nearest_double(fraction));
+    json_t *value = text ? result_text(text) : result_number(exact_to_double(fraction));
     free(text);
     mpq_clear(fraction);
     return value;
