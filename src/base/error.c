@@ -27,19 +27,22 @@ static char *copy_if_any(const char *text)
     return text ? text_copy(text) : NULL;
 }
 
-static void set_message(struct error *error, char *message)
+bool error_vset(struct error *error, const char *format, va_list arguments)
 {
+    /* An argument may be a part of the error itself. */
+    char *message = text_vformat(format, arguments);
     error_clear(error);
     const char *cut = skip_characters(message, LONGEST_MESSAGE);
     error->message = text_format("%.*s%s", (int)(cut - message), message, *cut ? "..." : "");
     free(message);
+    return false;
 }
 
 bool error_set(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    set_message(error, text_vformat(format, arguments));
+    error_vset(error, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -48,7 +51,7 @@ bool error_at(struct error *error, const struct place *place, int offset, const 
 {
     va_list arguments;
     va_start(arguments, format);
-    set_message(error, text_vformat(format, arguments));
+    error_vset(error, format, arguments);
     va_end(arguments);
     return error_locate(error, place, offset);
 }

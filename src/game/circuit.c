@@ -8,9 +8,6 @@
 #include "entente/base/adjacency.h"
 #include "entente/base/components.h"
 
-/* With negation, a k-of-n gate becomes about k(n - k) clauses. */
-enum { MOST_COUNTER_CELLS = 2000000 };
-
 struct circuit *circuit_new(void)
 {
     struct circuit *circuit = memory_new(1, sizeof(*circuit));
@@ -239,10 +236,20 @@ static bool list_agents(struct circuit *circuit, const char *file, struct error 
     return true;
 }
 
+double circuit_counter_cells(const struct circuit *circuit)
+{
+    double cells = 0;
+    for (int node = circuit_agent_count(circuit); node < circuit->nodes.count; node++) {
+        const struct circuit_node *gate = &circuit->nodes.items[node];
+        if (gate->threshold > 1 && gate->threshold < gate->total)
+            cells += (double)gate->threshold * (double)(gate->total - gate->threshold + 1);
+    }
+    return cells;
+}
+
 static bool inspect_gates(struct circuit *circuit, const char *file, struct error *error)
 {
     long wires = 0;
-    double counter_cells = 0;
     circuit->has_negation = literal_is_negated(circuit->goal);
     for (int node = circuit_agent_count(circuit); node < circuit->nodes.count; node++) {
         struct circuit_node *gate = &circuit->nodes.items[node];
@@ -252,8 +259,6 @@ static bool inspect_gates(struct circuit *circuit, const char *file, struct erro
             return blame(gate, file, error);
         }
         wires += gate->inputs.count;
-        if (gate->threshold > 1 && gate->threshold < gate->total)
-            counter_cells += (double)gate->threshold * (double)(gate->total - gate->threshold + 1);
         circuit->has_weights |= gate->total != gate->inputs.count;
         circuit->has_cycles |= input_on_cycle(circuit, circuit->components, node) >= 0;
         for (int i = 0; i < gate->inputs.count; i++)
@@ -264,10 +269,10 @@ static bool inspect_gates(struct circuit *circuit, const char *file, struct erro
     if (circuit->has_negation && (circuit->has_cycles || circuit->has_weights))
         return error_set(error, "a circuit with negation can have no %s",
                          circuit->has_cycles ? "cycle" : "weights");
-    if (circuit->has_negation && counter_cells > MOST_COUNTER_CELLS)
+    if (circuit->has_negation && circuit_counter_cells(circuit) > CIRCUIT_MAX_COUNTER_CELLS)
         return error_set(error,
                          "with negation, k(n - k + 1) may add up to %d over the k-of-n gates",
-                         MOST_COUNTER_CELLS);
+                         CIRCUIT_MAX_COUNTER_CELLS);
     return true;
 }
 

@@ -207,10 +207,8 @@ bool call_fail(const struct call *call, int index, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = text_vformat(format, arguments);
+    error_vset(call->error, format, arguments);
     va_end(arguments);
-    error_set(call->error, "%s", message);
-    free(message);
     return call_blame(call, index);
 }
 

@@ -54,9 +54,7 @@ bool node_fail(const struct node *node, struct error *error, const char *format,
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = text_vformat(format, arguments);
+    error_vset(error, format, arguments);
     va_end(arguments);
-    error_set(error, "%s", message);
-    free(message);
     return node_blame(node, error);
 }

@@ -64,10 +64,8 @@ bool words_fail(const struct words *words, const struct word *word, const char *
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = text_vformat(format, arguments);
+    error_vset(words->error, format, arguments);
     va_end(arguments);
-    error_set(words->error, "%s", message);
-    free(message);
     return words_blame(words, word);
 }
 

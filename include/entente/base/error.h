@@ -24,6 +24,8 @@ struct place {
 bool error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2);
 bool error_at(struct error *error, const struct place *place, int offset, const char *format, ...)
     PRINTF_LIKE(4);
+bool error_vset(struct error *error, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* Points an error at a byte of a line, or at the whole line if `offset` is negative. An error that
  * already has a position keeps it. */

@@ -13,6 +13,9 @@
 
 enum { CIRCUIT_MAX_AGENTS = 1 << 20, CIRCUIT_MAX_NODES = 4000000, CIRCUIT_MAX_WIRES = 10000000 };
 
+/* The most that `circuit_counter_cells` may be where gates are written as clauses. */
+enum { CIRCUIT_MAX_COUNTER_CELLS = 2000000 };
+
 /* No gate's weights add up to more. */
 #define CIRCUIT_MAX_WEIGHT INT64_C(1000000000000000000)
 
@@ -81,6 +84,10 @@ void circuit_finish_derived(struct circuit *circuit, int goal);
 /* A new circuit for the dual of one that has neither cycles nor negation: a set wins it if all the
  * others together lose the original. */
 struct circuit *circuit_dual(const struct circuit *circuit);
+
+/* The size of the sequential counters for all k-of-n gates, each of which has k(n - k + 1) cells.
+ */
+double circuit_counter_cells(const struct circuit *circuit);
 
 static inline int circuit_agent_count(const struct circuit *circuit)
 {

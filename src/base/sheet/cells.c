@@ -147,10 +147,8 @@ bool sheet_fail(const struct sheet *sheet, int row, struct error *error, const c
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = text_vformat(format, arguments);
+    error_vset(error, format, arguments);
     va_end(arguments);
-    error_set(error, "%s", message);
-    free(message);
     return sheet_blame(sheet, row, error);
 }
 

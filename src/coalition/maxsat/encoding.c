@@ -4,17 +4,9 @@
 
 #include <assert.h>
 
-enum { MOST_COUNTER_CELLS = 2000000 };
-
 bool circuit_can_be_encoded(const struct circuit *circuit)
 {
-    double cells = 0;
-    for (int node = circuit_agent_count(circuit); node < circuit->nodes.count; node++) {
-        const struct circuit_node *gate = &circuit->nodes.items[node];
-        if (gate->threshold > 1 && gate->threshold < gate->total)
-            cells += (double)gate->threshold * (double)(gate->total - gate->threshold + 1);
-    }
-    return !circuit->has_weights && cells <= MOST_COUNTER_CELLS;
+    return !circuit->has_weights && circuit_counter_cells(circuit) <= CIRCUIT_MAX_COUNTER_CELLS;
 }
 
 static void add_implication(struct sat *sat, int premise, int conclusion)

@@ -98,10 +98,8 @@ static bool fail(const struct reader *reader, const struct xml_element *element,
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = text_vformat(format, arguments);
+    error_vset(reader->error, format, arguments);
     va_end(arguments);
-    error_set(reader->error, "%s", message);
-    free(message);
     return xml_blame(element, reader->file, reader->error);
 }
 

@@ -109,16 +109,13 @@ static bool fail(const struct parser *parser, int line, const char *format, ...)
         return false;
     va_list arguments;
     va_start(arguments, format);
-    char *message = text_vformat(format, arguments);
+    error_vset(parser->error, format, arguments);
     va_end(arguments);
+    if (!line && peek(parser))
+        return error_locate(parser->error, &parser->lines.place, peek(parser)->offset);
     const struct place place = {.file = parser->lines.place.file,
                                 .line = line ? line : parser->last_line};
-    if (!line && peek(parser))
-        error_at(parser->error, &parser->lines.place, peek(parser)->offset, "%s", message);
-    else
-        error_at(parser->error, &place, -1, "%s", message);
-    free(message);
-    return false;
+    return error_locate(parser->error, &place, -1);
 }
 
 static bool expected(const struct parser *parser, const char *what)

@@ -37,10 +37,8 @@ bool lexer_fail(const struct lexer *lexer, const char *where, const char *format
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = text_vformat(format, arguments);
+    error_vset(lexer->error, format, arguments);
     va_end(arguments);
-    error_set(lexer->error, "%s", message);
-    free(message);
     return lexer_blame(lexer, where);
 }
 

@@ -7,10 +7,8 @@ bool pddl_fail(const struct pddl_reader *self, const struct sexp *culprit, const
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = text_vformat(format, arguments);
+    error_vset(self->error, format, arguments);
     va_end(arguments);
-    error_set(self->error, "%s", message);
-    free(message);
     return sexp_blame(self->tree, culprit, self->error);
 }
 

@@ -30,10 +30,8 @@ PRINTF_LIKE(2) static bool fail(const struct reader *reader, const char *format,
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = text_vformat(format, arguments);
+    error_vset(reader->error, format, arguments);
     va_end(arguments);
-    error_set(reader->error, "%s", message);
-    free(message);
     return blame_next(reader);
 }
 

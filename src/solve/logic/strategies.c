@@ -265,7 +265,8 @@ static region evaluate_roots(struct model_checker *checker, struct histories *hi
         .dead = histories_lift(histories, main, checker->dead),
         .voids = histories_lift(histories, main, checker->voids),
         .values = memory_new(checker->clause_count, sizeof(region)),
-        .fairness = {memory_new(checker->fairness.count, sizeof(region)), checker->fairness.count}};
+        .fairness = {.constraints = memory_new(checker->fairness.count, sizeof(region)),
+                     .count = checker->fairness.count}};
     for (int i = 0; i < self.fairness.count; i++)
         self.fairness.constraints[i] =
             histories_lift(histories, main, checker->fairness.constraints[i]);
