@@ -93,7 +93,66 @@ test_expect_success 'a strategy that reads what is hidden is refused' '
     results "$coin" "verify cheat information=perfect" && last .holds
 '
 
-test_expect_success 'so is a machine that remembers what its agent never saw' '
+# Every fluent is seen, but no action leaves a trace in one.
+cat >echo.game <<'END'
+agents ann, bob
+fluent t: 0..2 initially 0
+action a by ann when t = 0 then t := 1
+action b by ann when t = 0 then t := 1
+action x by bob when t = 1 then t := 2
+action y by bob when t = 1 then t := 2
+observe bob: t
+strategy copy for bob | if last(ann) = a do x | if last(ann) = b do y
+END
+echoes="(X last(ann) = a) <-> (X X last(bob) = x)"
+
+test_expect_success 'one who observes every fluent does not see the last actions' '
+    refuses "bob cannot see" "load echo.game" "verify copy $echoes" &&
+    refuses "bob cannot see" "load echo.game" "commit copy" &&
+    results "load echo.game" "holds <<bob>> ($echoes)" "synthesize {bob} $echoes" "goal $echoes" \
+        "check {bob}" "check {bob} memory=0" "check {bob} information=perfect" seek &&
+    all ".[0].information == \"observed\" and .[1].holds == false and .[6].winning" &&
+    all "[.[2, 4, 5].winning] == [false, false, false] and .[4].final and .[7].cost == 2" &&
+    { cat echo.game && echo "goal $echoes"; } >own.game &&
+    results "load own.game" "check {bob}" && last ".winning == false"
+'
+
+test_expect_success 'unless its line lists them, or the game has no such lines' '
+    sed "s/^observe.*/&, last(ann)/" echo.game >listed.game && sed /^observe/d echo.game >open.game &&
+    for game in listed open; do
+        results "load $game.game" "verify copy $echoes" "synthesize {bob} $echoes" "verify plan $echoes" &&
+            all ".[1].holds and .[2].winning and .[3].holds" || return 1
+    done
+'
+
+test_expect_success 'while no last action is kept, it has all that perfect information has' '
+    sed "s/^agents.*/& alternate/" echo.game >turns.game &&
+    results "load turns.game" "goal F t = 2" "cost actions x=3 y=2" seek "goal $echoes" "cost actions *=0" \
+        "check {bob}" "save echo.session" "open echo.session" "check {bob}" \
+        "goal F t = 2" "seek method=position" "certify echo.json" "value <<bob>> F t = 2" &&
+    all "[.[6, 9].winning] == [false, false] and .[13].value == 1"
+'
+
+test_expect_success 'nor do the strategies of Strategy Logic and of an equilibrium answer an unseen action' '
+    cat >late.game <<-END &&
+	agents ann, bob
+	fluent t: 0..2 initially 0, said
+	action a by ann when t = 0 then t := 1
+	action b by ann when t = 0 then t := 1
+	action x by bob when t = 1 then t := 2, said
+	action y by bob when t = 1 then t := 2
+	observe bob: t, said
+	END
+    answers="exists s. exists u. exists v. ((ann, u)(bob, s) X X said) and ((ann, v)(bob, s) X X not said)" &&
+    results "load late.game" "holds $answers" "holds information=perfect $answers" "goal $answers" \
+        "check {}" "check {} information=perfect" "goal reset" "pure-nash bob=\"F said\"" &&
+    all "[.[1, 2].holds, .[4, 5].winning] == [false, true, false, true]" &&
+    sed "s/^agents.*/&, cy/; s/by ann/&, cy/" late.game >three.game &&
+    refuses "actions, and these do not" "load three.game" "pure-nash bob=\"F said\"" &&
+    results "load three.game" "pure-nash information=perfect bob=\"F said\""
+'
+
+test_expect_success 'a machine is refused that remembers what its agent never saw' '
     cat >leak.machine <<-END &&
 	agents operator monitor
 	state s0

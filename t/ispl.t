@@ -360,9 +360,12 @@ test_expect_success 'a name is a coalition unless it is bound, and a misspelt on
 test_expect_success 'a verdict says how its strategies differ from those of MCMAS-SLK' '
     formulas="<<x>> (Bob, x) X won; <<x>> (Ann, x) X won; #PR <<x>> (Bob, x) X won; <g> X won;" &&
     pennies secret.ispl "$formulas" "coin : boolean;" &&
-    results "load secret.ispl" "holds number=1" "holds number=2" "holds number=3" "holds number=4" holds &&
+    results "load secret.ispl" "holds number=1" "holds number=2" "holds number=3" "holds number=4" holds \
+        "holds number=1 memory=0" "holds number=2 memory=0" "holds number=2 memory=1" \
+        "holds number=1 memory=0 information=observed" &&
     all "[.[] | .warning // \"\" | [test(\"unless memory=0\"), test(\"only local states\")]] ==
-        [[false, false], [true, true], [true, false], [false, false], [false, false], [true, true]]"
+        [[false, false], [true, true], [true, false], [false, false], [false, false], [true, true],
+         [false, true], [false, false], [true, false], [false, false]]"
 '
 
 test_done

@@ -2,11 +2,36 @@
  * own, so that what is known of one is never taken for another's. They share the model's states. */
 #include <assert.h>
 
+#include "entente/game/sentence.h"
 #include "entente/game/space.h"
 #include "entente/solve/arena_state.h"
 
+/* The strategies of Strategy Logic could answer actions that leave no trace in the state. */
+static bool goal_binds_strategies(const struct arena *arena)
+{
+    struct error ignored = {0};
+    struct sentence *goal = arena->goal.is_chance ? NULL : arena_goal(arena, &ignored);
+    bool binds = false;
+    for (int i = 0; goal && i < goal->clauses.count; i++)
+        binds |= sentence_at(goal, i)->form == FORM_BIND;
+    sentence_free(goal);
+    error_clear(&ignored);
+    return binds;
+}
+
+/* Agents who see the whole state have perfect information about a goal on states, since a winning
+ * strategy needs no more than their history. Then all solvers and caches apply. */
+static struct information in_effect(const struct arena *arena, struct information information)
+{
+    const struct model *model = arena->whole->model;
+    information.is_observed =
+        information.is_observed && model && (model_hides(model) || goal_binds_strategies(arena));
+    return information;
+}
+
 void arena_inform(struct arena *arena, struct information information)
 {
+    information = in_effect(arena, information);
     assert(!arena->turns && (arena->whole->model || information_is_plain(information)));
     arena->information = information;
     /* The solvers of turn-based games let every strategy see everything. */
@@ -15,6 +40,7 @@ void arena_inform(struct arena *arena, struct information information)
 
 struct arena *arena_under(struct arena *arena, struct information information)
 {
+    information = in_effect(arena, information);
     if (information_equal(arena->information, information))
         return arena;
     for (int i = 0; i < arena->readings.count; i++)

@@ -106,7 +106,9 @@ struct model {
     bool picks_start;  /* as in game.h */
     bool is_committed; /* strategies have taken some of its actions away */
     bool has_payoffs;
-    bool abstracts; /* some of its values stand in for unboundedly many */
+    bool states_observations; /* its file says what agents see; otherwise they see all that happens
+                               */
+    bool abstracts;           /* some of its values stand in for unboundedly many */
 
     bool is_finished;
     int bit_count;
@@ -151,6 +153,7 @@ struct model *model_fork(struct model *model);
 /* The number of an agent's action in the step before; at the start, that of waiting or else of no
  * action. Only an unfinished model can begin to keep it, so this may be -1. */
 int model_last_action(struct model *model, int agent);
+bool model_keeps_last_action(const struct model *model, int agent);
 
 /* That a condition holds after an agent's action, whatever the others may do in the model that this
  * was forked from. Returns -1 once it has used up the budget, which counts expressions. */

@@ -66,6 +66,7 @@ struct sentence {
         refusal; /* why a file's formula could not be read, or NULL; its clauses then say nothing */
     char *warning; /* of its reader, or NULL */
     bool is_mcmas; /* an ISPL file's own, which keeps MCMAS's reading of dead ends and fairness */
+    bool is_slk;   /* written for the memoryless, uniform strategies of MCMAS-SLK */
     bool endless;  /* only plays that go on for ever count, as in MCMAS's LTL and CTL* */
 };
 

@@ -28,7 +28,8 @@ struct arena *arena_with_goal(struct game *game, const struct formula *goal, str
 struct arena *arena_pursuing(struct game *game, struct model *fork, struct goal_source goal,
                              struct arena *earlier, struct error *error);
 
-/* Says what the strategies of a new arena may use. Only a model can restrict them. */
+/* Says what the strategies of a new arena may use. Only a model can restrict them, and
+ * observations that hide nothing from this goal count as perfect information. */
 void arena_inform(struct arena *arena, struct information information);
 
 /* The same game and goal under another such reading, with knowledge of its own. The arena keeps it.

@@ -28,8 +28,12 @@ static inline bool information_equal(struct information first, struct informatio
            first.memory == second.memory;
 }
 
-/* Whether a model's file says that its agents observe anything other than all of its state. */
+/* Whether some agent observes less than the whole state. A fork that keeps last actions may hide
+ * them, where the model of the file hides nothing. */
 bool model_hides(const struct model *model);
+
+/* Of a model that hides nothing: whether its states alone tell who has left an agreed play. */
+bool model_shows_deviators(const struct model *model);
 
 /* A new set of the agents who have several actions, and do not observe the whole state. */
 struct set *model_partial_observers(const struct model *model);

@@ -205,39 +205,6 @@ static bool skip_formula(struct words *words)
     return false;
 }
 
-/* Whether an agent that plays one of a sentence's strategies misses a part of the state. */
-static bool has_blind_player(const struct model *model, const struct sentence *sentence)
-{
-    struct set *seen = set_new(model->variables.count);
-    bool is_blind = false;
-    for (int i = 0; i < sentence->strategies.count; i++) {
-        SET_EACH(agent, sentence->strategies.items[i].agents) {
-            const struct model_agent *player = &model->agents.items[agent];
-            set_clear(seen);
-            for (int j = 0; j < player->seen.count; j++)
-                set_add(seen, player->seen.items[j]);
-            is_blind |= names_count(&player->actions) > 1 && set_count(seen) < seen->size;
-        }
-    }
-    free(seen);
-    return is_blind;
-}
-
-/* Our default is not the logic that such a formula was written for, so each verdict says so. */
-static void warn_of_slk(const struct model *model, struct sentence *sentence)
-{
-    const char *difference =
-        has_blind_player(model, sentence)
-            ? "MCMAS-SLK's strategies are memoryless and see only local states, but these have "
-              "perfect recall unless memory=0 is given, and by default they see the whole state"
-            : "MCMAS-SLK's strategies are memoryless, but these have perfect recall unless "
-              "memory=0 is given";
-    char *warning = sentence->warning ? text_format("%s; %s", sentence->warning, difference)
-                                      : text_copy(difference);
-    free(sentence->warning);
-    sentence->warning = warning;
-}
-
 static bool read_formula(const struct scope *scope)
 {
     struct words *words = scope->words;
@@ -252,8 +219,7 @@ static bool read_formula(const struct scope *scope)
     }
     if (!add_sentence(scope, first, sentence, &scope->model->sentences))
         return false;
-    if (!asks_for_recall(first) && sentence_is_slk(first))
-        warn_of_slk(scope->model, sentence);
+    sentence->is_slk = !asks_for_recall(first) && sentence_is_slk(first);
     return true;
 }
 
@@ -289,6 +255,7 @@ static struct model *read_model(const char *text, const char *file, bool strictl
                                 struct error *error)
 {
     struct model *model = model_new();
+    model->states_observations = true;
     struct words words = {.origin = {.file = file, .line = 1, .text = text}, .error = error};
     bool valid = words_scan(&words, 0, (int)strlen(text), &(struct lexis){.comment = "--"});
     if (valid && strictly)

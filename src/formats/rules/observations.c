@@ -79,6 +79,7 @@ void compile_observations(struct compiler *self)
                          ? names_find(&grounder->model->variable_names, "turn")
                          : -1;
     EACH_DECLARATION(declaration, grounder->theory->syntax, KEY_OBSERVE) {
+        grounder->model->states_observations = true;
         ground_for(grounder, NULL, declaration->body);
         for_each_agent(self, declaration, observe);
     }

@@ -76,13 +76,26 @@ static int add_last_action(struct model *model, int agent, const char *name)
     return last;
 }
 
-int model_last_action(struct model *model, int agent)
+static char *name_of_last_action(const struct model *model, int agent)
 {
     struct text_builder builder;
     fputs("last(", text_begin(&builder));
     words_write_name(builder.stream, names_at(&model->agent_names, agent));
     fputc(')', builder.stream);
-    char *name = text_end(&builder);
+    return text_end(&builder);
+}
+
+bool model_keeps_last_action(const struct model *model, int agent)
+{
+    char *name = name_of_last_action(model, agent);
+    const bool keeps = names_find(&model->variable_names, name) >= 0;
+    free(name);
+    return keeps;
+}
+
+int model_last_action(struct model *model, int agent)
+{
+    char *name = name_of_last_action(model, agent);
     int last = names_find(&model->variable_names, name);
     if (last < 0 && !model->is_finished)
         last = add_last_action(model, agent, name);

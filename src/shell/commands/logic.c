@@ -35,7 +35,7 @@ static struct run *begin_holds(struct call *call)
         logic_options_for(result_get_text(call->options, "engine"),
                           game_information(session_game(call->session, NULL), call->options));
     options.is_uniform = options.is_observed;
-    options.sees_states = text_equal(result_get_text(call->options, "sees"), "states");
+    options.sees_states |= text_equal(result_get_text(call->options, "sees"), "states");
     const int number = (int)result_get_number(call->options, "number");
     const struct argument *text = call_argument(call, 0) ? &call->arguments.items[0] : NULL;
     const enum showing showing =
@@ -82,6 +82,19 @@ static bool read_goal(const struct call *call, struct model *model, const struct
     return goals->items[agent] != NULL;
 }
 
+static bool allows_punishments(const struct call *call, const struct model *model)
+{
+    const struct game_object *game = session_game(call->session, NULL);
+    if (!arena_require_perfect(game_arena(game, call->options),
+                               "equilibria in pure strategies need", call->error))
+        return false;
+    if (!game_information(game, call->options).is_observed || model_shows_deviators(model))
+        return true;
+    return error_set(call->error,
+                     "equilibria in pure strategies need agents who see each other's actions, and "
+                     "these do not; information=perfect assumes that they do");
+}
+
 static struct run *begin_pure_nash(struct call *call)
 {
     struct space_cache *spaces = current_spaces(call);
@@ -91,8 +104,7 @@ static struct run *begin_pure_nash(struct call *call)
         error_set(call->error, "give some agents goals, as in a=\"F p\" b=\"G q\"");
         return NULL;
     }
-    if (!arena_require_perfect(game_arena(session_game(call->session, NULL), call->options),
-                               "equilibria in pure strategies need", call->error))
+    if (!allows_punishments(call, space_cache_model(spaces)))
         return NULL;
     sentence_list goals = {.count = space_cache_model(spaces)->agents.count};
     goals.items = memory_new(goals.count, sizeof(struct sentence *));
@@ -129,7 +141,7 @@ static const struct option_spec holds_options[] = {
     {.name = "sees",
      .type = OPTION_CHOICE,
      .fallback = "actions",
-     .help = "whether strategies see past actions too, or only states",
+     .help = "whether strategies with perfect information see past actions too, or only states",
      .choice = sight_name},
     {.name = "number",
      .type = OPTION_INTEGER,

@@ -68,8 +68,12 @@ static struct run *begin_budget(struct call *call, const struct object *subject,
 /* Workers do not tell whether a loss rests on a bound on memory. */
 static bool has_plain_information(const struct call *call)
 {
-    return !session_game_if_any(call->session) ||
-           information_is_plain(game_information(session_game(call->session, NULL), call->options));
+    if (!session_game_if_any(call->session))
+        return true;
+    if (result_has(call->options, "memory"))
+        return false;
+    const struct game_object *game = session_game(call->session, NULL);
+    return !arena_information(game_arena(game, call->options)).is_observed;
 }
 
 static struct run *begin_search(struct call *call, enum aim aim)

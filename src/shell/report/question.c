@@ -209,7 +209,7 @@ static void write_information(struct page *page, const struct account *account)
     if (!result_has(account->description, "information"))
         return;
     const struct arena *arena = ((const struct game_object *)account->subject)->arena;
-    if (!arena_information(arena).is_observed) {
+    if (!text_equal(result_get_text(account->description, "information"), "observed")) {
         page_say(page, "The answers assume perfect information: each agent may use the whole "
                        "state, even what the file says that it does not observe.");
         return;

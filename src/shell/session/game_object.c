@@ -119,7 +119,8 @@ static void describe(const struct object *object, json_t *result)
         result_put(result, "committed", commitments_names(&self->setup->commitments));
     if (self->base->model && self->base->model->goal_text)
         result_put_text(result, "goal", self->base->model->goal_text);
-    if (self->base->model && model_hides(self->base->model))
+    if (self->base->model &&
+        (model_hides(self->base->model) || game_information(self, NULL).is_observed))
         result_put_text(result, "information",
                         information_name(self->reading == READING_OBSERVED ? READING_OBSERVED
                                                                            : READING_PERFECT));

@@ -18,16 +18,16 @@ static enum reading stated_reading(const json_t *options)
     return index < 0 ? READING_ASSUMED : index;
 }
 
-static bool hides(const struct game_object *game)
+static bool states_observations(const struct game_object *game)
 {
-    return game->base->model && model_hides(game->base->model);
+    return game->base->model && game->base->model->states_observations;
 }
 
 /* An ISPL file's verdicts are those of MCMAS, unless others are asked for. */
 enum reading game_own_reading(const struct game_object *game)
 {
     const enum reading stated = stated_reading(game->source->options);
-    const bool is_observed = game->source->format->has_parameters && hides(game);
+    const bool is_observed = game->source->format->has_parameters && states_observations(game);
     return stated == READING_ASSUMED && is_observed ? READING_OBSERVED : stated;
 }
 
@@ -42,9 +42,9 @@ json_t *source_parameters(const struct source *source)
 
 void game_set_reading(struct game_object *game, enum reading reading)
 {
-    struct arena *arena = arena_keep(arena_under(
-        game->arena,
-        (struct information){.is_observed = reading == READING_OBSERVED && hides(game)}));
+    struct arena *arena = arena_keep(
+        arena_under(game->arena, (struct information){.is_observed = reading == READING_OBSERVED &&
+                                                                     states_observations(game)}));
     arena_release(game->arena);
     game->arena = arena;
     game->reading = reading;
@@ -58,8 +58,8 @@ enum reading game_reading(const struct game_object *game, const json_t *options)
 
 struct information game_information(const struct game_object *game, const json_t *options)
 {
-    return (struct information){.is_observed =
-                                    game_reading(game, options) == READING_OBSERVED && hides(game),
+    return (struct information){.is_observed = game_reading(game, options) == READING_OBSERVED &&
+                                               states_observations(game),
                                 .is_bounded = result_has(options, "memory"),
                                 .memory = (int)result_get_number(options, "memory")};
 }
@@ -87,7 +87,7 @@ bool is_own_reading(const struct object *subject, const json_t *options, const j
     if (!game)
         return true;
     /* A run keeps the reading that its game had when it began. */
-    const struct information own = arena_information(game->arena);
+    const struct information own = game_information(game, NULL);
     return information_equal(own, game_information(game, options)) &&
            (!result_has(result, "information") ||
             own.is_observed == (stated_reading(result) == READING_OBSERVED));
@@ -96,8 +96,8 @@ bool is_own_reading(const struct object *subject, const json_t *options, const j
 /* Whether an answer could depend on what some agent observes. */
 static bool depends_on_sight(const struct game_object *game, const json_t *result)
 {
-    if (!hides(game) || result_get_flag(result, "strategic"))
-        return hides(game);
+    if (!states_observations(game) || result_get_flag(result, "strategic"))
+        return states_observations(game);
     const char *command = result_get_text(result, "command");
     if (text_equal(command, "holds"))
         return false;

@@ -3,6 +3,7 @@
 
 #include "entente/base/guard.h"
 #include "entente/formats/rules.h"
+#include "information.h"
 
 struct terms *setup_terms(const struct game_object *self, struct error *error)
 {
@@ -39,7 +40,7 @@ static struct arena *arena_for(const struct game_object *self, const struct setu
         return NULL;
     struct arena *arena = arena_pursuing(self->base, fork, goal, self->arena, error);
     if (arena)
-        arena_inform(arena, arena_information(self->arena));
+        arena_inform(arena, game_information(self, NULL));
     return arena;
 }
 

@@ -14,7 +14,8 @@ struct logic_options logic_options_for(const char *engine, struct information in
                                   .memory =
                                       information.is_bounded ? information.memory : MEMORY_PERFECT,
                                   .is_uniform = !information_is_plain(information),
-                                  .is_observed = information.is_observed};
+                                  .is_observed = information.is_observed,
+                                  .sees_states = information.is_observed};
 }
 
 struct model_checker *model_checker_new(struct space_cache *spaces,
@@ -120,6 +121,18 @@ void model_checker_free(struct model_checker *self)
     free(self);
 }
 
+/* Says how the strategies in use differ from those that the sentence was written for. */
+static void warn_of_slk(struct model_checker *self, const struct sentence *sentence)
+{
+    if (self->options.memory != 0)
+        model_checker_warn(self, result_text("MCMAS-SLK's strategies are memoryless, but these "
+                                             "remember unless memory=0 is given"));
+    if (!self->options.is_observed &&
+        clause_hides_from_strategies(self->model, sentence, sentence->root))
+        model_checker_warn(self, result_text("MCMAS-SLK's strategies see only local states, but "
+                                             "these see the whole state"));
+}
+
 void model_checker_ask(struct model_checker *self, const struct sentence *sentence)
 {
     const bool as_mcmas = sentence && sentence->is_mcmas;
@@ -128,6 +141,8 @@ void model_checker_ask(struct model_checker *self, const struct sentence *senten
     self->asked = sentence;
     if (sentence && sentence->warning)
         model_checker_warn(self, result_text(sentence->warning));
+    if (sentence && sentence->is_slk)
+        warn_of_slk(self, sentence);
     if (self->is_ready)
         begin_sentence(self, sentence);
     if (self->race)

@@ -11,7 +11,7 @@ static bool is_last_action(const struct model *model, int variable)
 }
 
 /* What a fork adds beside last actions, such as a machine's state, follows from the history. */
-static bool sees_all(const struct model *model, int agent, bool with_last_actions)
+static bool sees_all(const struct model *model, int agent)
 {
     const int_list *seen = &model->agents.items[agent].seen;
     const int own_count = model_origin(model)->variables.count;
@@ -21,10 +21,8 @@ static bool sees_all(const struct model *model, int agent, bool with_last_action
     bool sees = true;
     SET_EACH(number, unseen) {
         const struct variable *variable = &model->variables.items[number];
-        if (is_last_action(model, number))
-            sees &= !with_last_actions;
-        else
-            sees &= variable->is_derived || variable->width == 0 || number >= own_count;
+        sees &= variable->width == 0 ||
+                (!is_last_action(model, number) && (variable->is_derived || number >= own_count));
     }
     free(unseen);
     return sees;
@@ -32,18 +30,26 @@ static bool sees_all(const struct model *model, int agent, bool with_last_action
 
 bool model_hides(const struct model *model)
 {
-    /* A game of turns that was made into a model has no observations to speak of. */
-    if (model->may_end)
-        return false;
-    for (int agent = 0; agent < model->agents.count; agent++) {
-        const int_list *seen = &model->agents.items[agent].seen;
-        for (int i = 0; i < seen->count; i++)
-            if (is_last_action(model, seen->items[i]))
-                return true;
-        if (!sees_all(model, agent, false))
+    for (int agent = 0; model->states_observations && agent < model->agents.count; agent++)
+        if (!sees_all(model, agent))
             return true;
-    }
     return false;
+}
+
+static bool has_choice(const struct model *model, int agent)
+{
+    return model_action_count(model, agent) > 1 + model->idles;
+}
+
+bool model_shows_deviators(const struct model *model)
+{
+    int choosers = 0, shown = 0;
+    for (int agent = 0; agent < model->agents.count; agent++) {
+        choosers += has_choice(model, agent);
+        shown += has_choice(model, agent) && model_keeps_last_action(model, agent);
+    }
+    /* One who has kept to the play knows who left it, if only one other could have. */
+    return model->has_turns || choosers <= 2 || shown == choosers;
 }
 
 struct set *model_partial_observers(const struct model *model)
@@ -52,7 +58,7 @@ struct set *model_partial_observers(const struct model *model)
     if (!model_hides(model))
         return agents;
     for (int agent = 0; agent < model->agents.count; agent++)
-        if (model_action_count(model, agent) > 1 + model->idles && !sees_all(model, agent, true))
+        if (has_choice(model, agent) && !sees_all(model, agent))
             set_add(agents, agent);
     return agents;
 }
