@@ -117,8 +117,9 @@ struct run *properties_start(struct chance_cache *cache, const chance_query_list
 /* Gives the value, how each agent changes it, and the likeliest play. */
 struct run *chance_explanation_start(struct chance_cache *cache, const struct chance_query *query);
 
-/* A play in which outcomes are drawn from the seed. The machine may be NULL. */
+/* A play in which outcomes are drawn from the seed. The machine may be NULL. Fails if that has
+ * an agent or a fact that the game does not. */
 struct play *chance_play_new(struct chance_cache *cache, const struct chance_query *query,
-                             const struct machine *machine, uint64_t seed);
+                             const struct machine *machine, uint64_t seed, struct error *error);
 
 #endif

@@ -35,7 +35,7 @@ static struct play *new_draws(const struct play_object *self, const struct machi
     struct chance_query query = {0};
     struct play *play =
         cache && object_chance_goal(self->subject, cache, self->coalition, &query, error)
-            ? chance_play_new(cache, &query, machine, self->seed)
+            ? chance_play_new(cache, &query, machine, self->seed, error)
             : NULL;
     chance_query_clear(&query);
     return play;

@@ -31,7 +31,9 @@ struct chance_machine {
     const char *obstacle;
 };
 
-void chance_features(const struct game *game, const uint64_t *state, text_list *names)
+/* Appends the names of what holds in a state: each truth value that is true, and each other
+ * variable with its value, as in `x = 3`. */
+static void list_features(const struct game *game, const uint64_t *state, text_list *names)
 {
     json_t *values = game->ops->describe_state(game, state);
     const char *variable = NULL;
@@ -118,7 +120,7 @@ static void add_row(struct chance_machine *self, struct position position, int c
     const int owner = graph->owners.items[position.state];
     struct row row = {.position = position, .label = label_of(self, owner, choice)};
     text_list names = {0};
-    chance_features(graph->game, states_at(&graph->states, position.state), &names);
+    list_features(graph->game, states_at(&graph->states, position.state), &names);
     for (int i = 0; i < names.count; i++)
         LIST_PUSH(row.facts, names_intern(&self->facts, names.items[i]));
     text_list_clear(&names);

@@ -4,10 +4,6 @@
 
 #include "entente/solve/chance.h"
 
-/* Appends the names of what holds in a state: each truth value that is true, and each other
- * variable with its value, as in `x = 3`. */
-void chance_features(const struct game *game, const uint64_t *state, text_list *names);
-
 /* An action as its agent names it. */
 const char *chance_action_name(const struct game *game, int label);
 

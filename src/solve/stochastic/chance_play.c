@@ -3,10 +3,12 @@
 #include "chance_play.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "chance_machine.h"
 #include "entente/base/random.h"
 #include "entente/base/watchdog.h"
+#include "entente/game/features.h"
 #include "entente/machine/machine.h"
 
 struct chance_play {
@@ -14,6 +16,7 @@ struct chance_play {
     struct appraiser *appraiser;
     bool has_goal;
     const struct machine *machine;
+    int_list conditions; /* for the machine's facts */
     uint64_t seed;
     bool has_asked;
 
@@ -104,15 +107,18 @@ static struct set *machine_facts(const struct chance_play *self)
     const struct game *game = graph_of(self)->game;
     const uint64_t *state = states_at(&graph_of(self)->states, self->state);
     struct set *facts = set_new(names_count(&self->machine->facts));
-    text_list names = {0};
-    chance_features(game, state, &names);
-    for (int fact = 0; fact < names_count(game->facts); fact++)
-        if (game->ops->holds(game, state, fact))
-            LIST_PUSH(names, text_copy(names_at(game->facts, fact)));
-    for (int i = 0; i < names.count; i++)
-        if (names_find(&self->machine->facts, names.items[i]) >= 0)
-            set_add(facts, names_find(&self->machine->facts, names.items[i]));
-    text_list_clear(&names);
+    json_t *values = describe_state(graph_of(self), self->state);
+    struct error ignored = {0};
+    for (int fact = 0; fact < self->conditions.count; fact++) {
+        /* A synthesised machine means a variable, even where a label has the same name. */
+        const json_t *value = json_object_get(values, names_at(&self->machine->facts, fact));
+        if (json_is_boolean(value)
+                ? json_is_true(value)
+                : game->ops->satisfies(game, state, self->conditions.items[fact], &ignored) > 0)
+            set_add(facts, fact);
+    }
+    error_clear(&ignored);
+    json_decref(values);
     return facts;
 }
 
@@ -326,11 +332,34 @@ static void free_play(struct play *play)
     struct chance_play *self = (struct chance_play *)play;
     appraiser_release(self->appraiser);
     json_decref(self->moves);
+    free(self->conditions.items);
     free(self);
 }
 
+/* Finds what the machine's facts mean in the game. Each is a feature, or else any condition. */
+static bool bind_machine(struct chance_play *self, struct game *game, struct error *error)
+{
+    const struct machine *machine = self->machine;
+    for (int i = 0; i < names_count(&machine->agents); i++)
+        if (names_find(game->agents, names_at(&machine->agents, i)) < 0)
+            return error_set(error, "the machine has the agent '%s', and the game does not",
+                             names_at(&machine->agents, i));
+    for (int i = 0; i < names_count(&machine->facts); i++) {
+        const char *fact = names_at(&machine->facts, i);
+        int condition = game->model ? feature_condition(game->model, fact) : -1;
+        if (condition < 0)
+            condition = game->ops->read_condition(game, &(struct place){.text = fact}, 0,
+                                                  (int)strlen(fact), error);
+        if (condition < 0)
+            return error_set(error, "the machine has the fact '%s', and the game does not (%s)",
+                             fact, error->message);
+        LIST_PUSH(self->conditions, condition);
+    }
+    return true;
+}
+
 struct play *chance_play_new(struct chance_cache *cache, const struct chance_query *query,
-                             const struct machine *machine, uint64_t seed)
+                             const struct machine *machine, uint64_t seed, struct error *error)
 {
     static const struct play_ops ops = {.view = "play",
                                         .is_concurrent = true,
@@ -350,5 +379,8 @@ struct play *chance_play_new(struct chance_cache *cache, const struct chance_que
                                  .seed = seed,
                                  .moves = json_array()};
     self->appraiser = appraiser_new(cache, query);
-    return &self->play;
+    if (!machine || bind_machine(self, cache->game, error))
+        return &self->play;
+    free_play(&self->play);
+    return NULL;
 }
