@@ -19,8 +19,7 @@ bool checking_is_plain(const struct checker_options *options, const char *nature
                        struct error *error)
 {
     if (option_for_games(options))
-        return error_set(error, "%s is for games with moves, and this is %s",
-                         option_for_games(options), nature);
+        return error_set(error, "%s does not apply to %s", option_for_games(options), nature);
     return true;
 }
 

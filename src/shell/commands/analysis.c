@@ -92,7 +92,9 @@ static void render_machine_made(FILE *out, const json_t *result)
     render_strategy_size(out, result);
     if (result_get_number(result, "play_cost") > 0)
         render_field(out, ", whose plays cost at most ", result, "play_cost", "");
-    fputs(result_has(result, "text") ? "\n" : "; `show` prints it\n", out);
+    if (!result_has(result, "text"))
+        render_field(out, "; `show ", result, "name", "` prints it.");
+    fputc('\n', out);
     render_text(out, result);
 }
 

@@ -7,8 +7,10 @@
 #include "../session/information.h"
 #include "../session/machine_object.h"
 #include "../session/run_object.h"
+#include "entente/base/guard.h"
 #include "entente/coalition/chance.h"
 #include "entente/formats/prism.h"
+#include "entente/game/sentence.h"
 
 bool call_asks_of_chance(const struct call *call)
 {
@@ -19,16 +21,58 @@ bool call_asks_of_chance(const struct call *call)
 static struct chance_cache *current_cache(const struct call *call)
 {
     const struct object *subject = session_current(call->session, NULL, call->error);
-    return subject ? object_chance(subject, call->options, call->error) : NULL;
+    struct chance_cache *cache =
+        subject ? object_chance(subject, call->options, call->error) : NULL;
+    if (!cache || !text_equal(result_get_text(call->options, "engine"), "symbolic"))
+        return cache;
+    error_set(call->error,
+              "questions of chance are answered on a list of the states; use engine=explicit");
+    return NULL;
+}
+
+/* A path may speak of a last action, which only a fork of the model can begin to keep. */
+static struct chance_cache *cache_of_fork(const struct call *call, struct model *model,
+                                          struct goal_source source, enum query_use use)
+{
+    struct model *fork = model_fork(model);
+    struct chance_query query = {0};
+    const bool is_read = chance_query_read(&query, &fork->game, source, use, call->error) &&
+                         model_finish(fork, call->error);
+    chance_query_clear(&query);
+    const struct game_object *game = session_game(call->session, NULL);
+    struct chance_cache *cache = NULL;
+    if (is_read && game_information(game, call->options).is_observed && model_hides(fork))
+        error_set(call->error,
+                  "probabilities need agents who see the last actions in the path, and "
+                  "these do not; information=perfect assumes that they do");
+    else if (is_read)
+        cache = chance_cache_new(&fork->game);
+    game_release(&fork->game);
+    return cache;
+}
+
+/* Returns a new reference to the cache that the query is for, or NULL. The caller clears the query
+ * in any case. */
+static struct chance_cache *read_query(const struct call *call, struct chance_cache *own,
+                                       struct goal_source source, enum query_use use,
+                                       struct chance_query *query)
+{
+    if (chance_query_read(query, own->game, source, use, call->error))
+        return chance_cache_keep(own);
+    struct model *model = own->game->model;
+    if (!model || !model->lexicon)
+        return NULL;
+    chance_query_clear(query);
+    error_clear(call->error);
+    struct chance_cache *cache = cache_of_fork(call, model, source, use);
+    if (cache && !chance_query_read(query, cache->game, source, use, call->error))
+        DISCARD(chance_cache_release, cache);
+    return cache;
 }
 
 struct run *begin_chance_reachable(struct call *call)
 {
     struct chance_cache *cache = current_cache(call);
-    if (cache && text_equal(result_get_text(call->options, "engine"), "symbolic")) {
-        error_set(call->error, "a PRISM model has no symbolic form; use engine=explicit");
-        return NULL;
-    }
     return cache ? chance_reachable_start(cache) : NULL;
 }
 
@@ -57,14 +101,16 @@ struct run *begin_chance_holds(struct call *call)
         return NULL;
     if (!call_argument(call, 0))
         return begin_properties(call, cache);
-    struct chance_query query = {0};
-    struct run *run = NULL;
-    if (result_has(call->options, "number"))
+    if (result_has(call->options, "number")) {
         error_set(call->error, "give a formula or number=, not both");
-    else if (chance_query_read(&query, cache->game, call_goal_source(call, 0), QUERY_VERDICT,
-                               call->error))
-        run = value_start(cache, &query, (struct value_options){.field = "holds"});
+        return NULL;
+    }
+    struct chance_query query = {0};
+    cache = read_query(call, cache, call_goal_source(call, 0), QUERY_VERDICT, &query);
+    struct run *run =
+        cache ? value_start(cache, &query, (struct value_options){.field = "holds"}) : NULL;
     chance_query_clear(&query);
+    chance_cache_release(cache);
     return run;
 }
 
@@ -113,15 +159,15 @@ static struct run *begin_value(struct call *call)
                    !session_may_name(call->session, result_get_text(call->options, "strategy"),
                                      &machine_kind, call->error)))
         return NULL;
-    struct chance_query query;
+    struct chance_query query = {0};
     struct run *run = NULL;
-    if (chance_query_read(&query, cache->game, call_goal_source(call, 0), QUERY_VALUE,
-                          call->error) &&
-        read_reward(call, cache->game, &query)) {
+    cache = read_query(call, cache, call_goal_source(call, 0), QUERY_VALUE, &query);
+    if (cache && read_reward(call, cache->game, &query)) {
         query.minimizes = result_get_flag(call->options, "minimize");
         run = value_start(cache, &query, (struct value_options){.makes_machine = makes_machine});
     }
     chance_query_clear(&query);
+    chance_cache_release(cache);
     return run;
 }
 
@@ -135,19 +181,39 @@ static bool conclude_value(struct call *call, struct run_object *self)
     return call_keep_strategy(call, self->run, is_free ? name : NULL, "strategy");
 }
 
-/* The caller clears the query in any case. */
-static bool read_curve_path(const struct call *call, struct game *game, struct chance_query *query)
+/* The goal's text, if it can stand for a path. `F p and q` cannot: as a goal that is won for sure
+ * it is a conjunction, while in a path the condition reaches to the end. */
+static const char *path_of_goal(const struct call *call)
 {
     const struct object *subject = call->session->work.current[ROLE_SUBJECT];
-    const char *goal = object_has_chance_goal(subject) ? object_hiring(subject).setup->goal : NULL;
-    if (!call_argument(call, 0) && !goal)
-        return error_set(call->error, "give a path, as in `curve F done`");
-    if (!chance_query_read(
-            query, game, call_argument(call, 0) ? call_goal_source(call, 0) : goal_source_of(goal),
-            QUERY_PATH, call->error))
-        return false;
-    query->minimizes |= result_get_flag(call->options, "minimize");
-    return true;
+    const char *text = object_hiring(subject).setup->goal;
+    if (object_has_chance_goal(subject))
+        return text;
+    const struct game_object *game = session_game(call->session, NULL);
+    struct error ignored = {0};
+    struct sentence *goal = arena_goal(game->arena, &ignored);
+    error_clear(&ignored);
+    if (!goal)
+        return NULL;
+    const struct clause *path = sentence_at(goal, sentence_at(goal, goal->root)->left);
+    const bool is_one_path = path->form == FORM_UNTIL || path->form == FORM_RELEASE;
+    sentence_free(goal);
+    if (!is_one_path)
+        return NULL;
+    return text ? text : game->game->model->goal_text;
+}
+
+/* As `read_query`. */
+static struct chance_cache *read_curve_path(const struct call *call, struct chance_cache *own,
+                                            struct chance_query *query)
+{
+    if (call_argument(call, 0))
+        return read_query(call, own, call_goal_source(call, 0), QUERY_PATH, query);
+    const char *goal = path_of_goal(call);
+    if (goal && chance_query_read(query, own->game, goal_source_of(goal), QUERY_PATH, call->error))
+        return chance_cache_keep(own);
+    error_set(call->error, "give a path, as in `curve F done`");
+    return NULL;
 }
 
 static struct run *begin_curve(struct call *call)
@@ -157,14 +223,16 @@ static struct run *begin_curve(struct call *call)
         return NULL;
     const struct hiring hiring = object_hiring(call->session->work.current[ROLE_SUBJECT]);
     struct chance_query query = {0};
-    struct terms *terms =
-        read_curve_path(call, cache->game, &query) ? hiring_terms(&hiring, call->error) : NULL;
+    cache = read_curve_path(call, cache, &query);
+    query.minimizes |= result_get_flag(call->options, "minimize");
+    struct terms *terms = cache ? hiring_terms(&hiring, call->error) : NULL;
     struct run *run = terms && chance_allows_terms(terms, call->error)
                           ? chance_curve_start(cache, &query, terms, call_seed(call, call->options))
                           : NULL;
     if (terms)
         terms_release(terms);
     chance_query_clear(&query);
+    chance_cache_release(cache);
     return run;
 }
 

@@ -11,6 +11,7 @@
 #include "../session/setup.h"
 #include "commands.h"
 #include "entente/formats/rules.h"
+#include "entente/solve/chance.h"
 #include "entente/solve/synthesis.h"
 
 /* A name in quotes may have commas in it. */
@@ -71,6 +72,19 @@ static bool read_request(const struct call *call, struct verification *request, 
     return valid;
 }
 
+static bool has_sure_goal(const struct call *call, const struct verification *request)
+{
+    const struct goal_source given = {
+        .place = request->place, .offset = request->offset, .end = request->end};
+    if (!formula_is_of_chance(request->offset < 0 ? goal_source_of(request->goal) : given))
+        return true;
+    error_set(call->error, "`verify` needs a goal that is won for sure, and this is a probability; "
+                           "give it another, or `commit` to the strategy and `check {}`");
+    if (request->offset >= 0)
+        error_locate(call->error, &call->place, request->offset);
+    return false;
+}
+
 static struct run *begin_verify(struct call *call)
 {
     const struct game_object *game = session_game(call->session, call->error);
@@ -88,7 +102,7 @@ static struct run *begin_verify(struct call *call)
     text_list names = {0};
     struct commitment *commitment = NULL;
     /* A saved run has its strategies in the memo, since they may have changed or gone. */
-    if (read_request(call, &request, &names))
+    if (read_request(call, &request, &names) && has_sure_goal(call, &request))
         commitment =
             call->memo ? commitment_restore(call->memo) : call_commitment(call, game, &names);
     text_list_clear(&names);

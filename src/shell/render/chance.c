@@ -34,14 +34,31 @@ static void write_bounds(FILE *out, const json_t *result)
     write_number(out, json_object_get(result, "upper_bound"));
 }
 
+static void write_quantity(FILE *out, const json_t *result)
+{
+    if (result_has(result, "reward"))
+        render_field(out, "expected ", result, "reward", "");
+    else
+        fputs("probability", out);
+}
+
 static void write_value(FILE *out, const json_t *result)
 {
-    render_field(out, "", result, "coalition",
-                 result_get_flag(result, "minimize") ? " can hold " : " can raise ");
-    if (result_has(result, "reward"))
-        render_field(out, "the expected ", result, "reward", " to ");
-    else
-        fputs("the probability to ", out);
+    const bool minimizes = result_get_flag(result, "minimize");
+    if (result_get_flag(result, "chain")) {
+        fputs("The ", out);
+        write_quantity(out, result);
+        fputs(" is ", out);
+    } else if (json_array_size(json_object_get(result, "coalition")) == 0) {
+        fputs("Whatever the agents do, the ", out);
+        write_quantity(out, result);
+        fputs(minimizes ? " is at most " : " is at least ", out);
+    } else {
+        render_field(out, "", result, "coalition",
+                     minimizes ? " can hold the " : " can raise the ");
+        write_quantity(out, result);
+        fputs(" to ", out);
+    }
     write_number(out, json_object_get(result, "value"));
     fputs(".\n", out);
 }
@@ -60,7 +77,7 @@ void render_value(FILE *out, const json_t *result)
         render_field(out, "There is no machine: ", result, "no_machine", ".\n");
     } else if (result_has(result, "rules")) {
         render_strategy_size(out, result);
-        fputs("; `show` prints it\n", out);
+        render_field(out, "; `show ", result, "name", "` prints it.\n");
     }
     render_information(out, result);
 }

@@ -145,10 +145,14 @@ static void write_play(struct page *page, const json_t *play)
 {
     const json_t *moves = json_object_get(play, "moves");
     const int count = (int)json_array_size(moves);
-    if (result_has(play, "threshold"))
+    const bool is_drawn = result_has(play, "threshold");
+    if (is_drawn)
         page_say(page,
-                 "The set can make sure of a probability of %v. In this play both sides do their "
-                 "best, and the likeliest new outcomes come up.",
+                 "The set can make sure of %t %v. In this play both sides do their "
+                 "best, and "
+                 "the likeliest new outcomes come up.",
+                 result_get_flag(play, "minimize") ? "a probability of at most"
+                                                   : "a probability of",
                  json_object_get(play, "value"));
     else if (result_has(play, "plan"))
         page_say(page, "This is one plan, which need not be the shortest.");
@@ -158,11 +162,9 @@ static void write_play(struct page *page, const json_t *play)
     else
         page_say(page,
                  "The set wins whatever the others do. This is one play in which they resist.");
-    page_table(page,
-               result_has(json_array_get(moves, 0), "agent") || result_has(play, "threshold")
-                   ? "rll"
-                   : "r-l",
-               (const char *const[]){"Step", "Who moves", "Move"});
+    const char *columns = result_has(json_array_get(moves, 0), "agent") ? "rll" : "r-l";
+    page_table(page, is_drawn ? "rlllr" : columns,
+               (const char *const[]){"Step", "Who moves", "Move", "Outcome", "Chance"});
     for (int i = 0; i < count && i < MOST_STEPS; i++) {
         const json_t *move = json_array_get(moves, i);
         char *text = result_has(move, "call") ? describe_move(move) : play_move_text(move);
@@ -172,6 +174,10 @@ static void write_play(struct page *page, const json_t *play)
                   result_get_text(move, "agent"));
         page_cell(page, "%n", text);
         free(text);
+        if (is_drawn) {
+            page_cell(page, "%n", result_get_text(move, "outcome"));
+            page_cell(page, "%v", json_object_get(move, "chance"));
+        }
     }
     if (count > MOST_STEPS)
         page_say(page, "The play goes on for at least %d more steps.", count - MOST_STEPS);

@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <string.h>
 
+#include "chance_object.h"
 #include "entente/base/guard.h"
 #include "findings.h"
 
@@ -149,6 +150,13 @@ struct object *session_require_kind(const struct session *session, const char *n
 static void refuse_kind(const struct session *session, const struct object *current,
                         const struct kind *kind, struct error *error)
 {
+    if (kind == &game_kind && current->kind == &chance_kind) {
+        error_set(error,
+                  "this does not apply to a PRISM model such as '%s'; try `value`, `holds`, `seek` "
+                  "or `strategy`",
+                  current->name);
+        return;
+    }
     if (kind == &game_kind && current->kind->nature) {
         error_set(error,
                   "this needs a game with moves of its agents, and '%s' is %s; try `seek`, `why`, "

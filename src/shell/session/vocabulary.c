@@ -1,9 +1,9 @@
 /* The names that the current subject knows, and the options that take them. */
 #include "vocabulary.h"
 
-#include "chance_object.h"
 #include <strings.h>
 
+#include "chance_object.h"
 #include "game_object.h"
 #include "hiring.h"
 #include "trees.h"
@@ -19,6 +19,8 @@ static const struct names *find_names(const struct session *session, enum name_k
         return object_hiring(subject).actions;
     const struct game *game =
         object_prism_game(subject) ? object_prism_game(subject) : session_game_if_any(session);
+    if (kind == NAMES_OF_REWARDS && game)
+        return game->rewards;
     return kind == NAMES_OF_FACTS && game ? game->facts : NULL;
 }
 
@@ -40,6 +42,7 @@ enum name_kind option_name_kind(const char *option)
         {.name = "players", .kind = NAMES_OF_AGENTS},  {.name = "allow", .kind = NAMES_OF_ACTIONS},
         {.name = "forbid", .kind = NAMES_OF_ACTIONS},  {.name = "goal", .kind = NAMES_OF_FILE},
         {.name = "start", .kind = NAMES_OF_FILE},      {.name = "weights", .kind = NAMES_OF_FILE},
+        {.name = "reward", .kind = NAMES_OF_REWARDS},
     };
     for (int i = 0; i < COUNT_OF(options); i++)
         if (strcasecmp(options[i].name, option) == 0)

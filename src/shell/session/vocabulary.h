@@ -9,6 +9,7 @@ enum name_kind {
     NAMES_OF_AGENTS,
     NAMES_OF_FACTS,
     NAMES_OF_ACTIONS,
+    NAMES_OF_REWARDS,
     NAMES_OF_FILE, /* of a file that is yet to be read */
 };
 

@@ -128,6 +128,8 @@ static void report(const struct run *run, json_t *result)
         result_put_number(result, "threshold", query->threshold);
     }
     result_put_flag(result, "minimize", query->minimizes);
+    if (game_agent_count(game) == 0)
+        result_put_flag(result, "chain", true);
     if (query->reward != NO_REWARD)
         result_put_text(result, "reward", names_at(game->rewards, query->reward));
     appraiser_report(self->appraiser, false, result);
