@@ -119,6 +119,30 @@ test_expect_success 'a play of each kind is saved in the middle, with its picks'
     goes_on "load $examples/tw1.tiles" play move "move stay"
 '
 
+# After the commands, the view is the same whether or not the session is reopened, and twice over.
+looks_the_same() {
+    results "$@" "save seen.session" view && gojq -s -r ".[-1].text" out >expected &&
+        ! grep "not solved\|not known" expected && test "$(wc -l <expected)" -gt 2 &&
+        results "open seen.session" "save seen.session" && results "open seen.session" view &&
+        gojq -s -r ".[-1].text" out >actual && test_cmp expected actual
+}
+
+test_expect_success 'a reopened play of each kind shows its position, choices and outlook at once' '
+    looks_the_same "load $chain" "play {port, depot} control=all" "move 2" &&
+    looks_the_same "load twins.dot start={a,b} goal=end starts=every" "play all pick=start" &&
+    looks_the_same "open hurdles.session" "play {Runner} pick=both" "move 2" &&
+    looks_the_same "load $examples/relay.game" "goal P>=0.9 F delivered" "play {sender}" move &&
+    looks_the_same "load $examples/fleet/monday.pddl" "play {red-van, bike}" "move 1" &&
+    looks_the_same "generate kuhn" play "move 2" &&
+    looks_the_same "load $examples/tw1.tiles" play move
+'
+
+test_expect_success 'a play that was saved without its outlook shows its position' '
+    transcript "open $source_root/t/sessions/version1.session" "use play" view &&
+    grep "True now: {loading_dock}" out && grep "guard to move" out &&
+    grep "loading_dock->server_room *not known" out
+'
+
 test_expect_success 'the plays of an older session go on' '
     old=$source_root/t/sessions &&
     results "open $old/version1.session" "use play" "show play" "move 1" undo &&

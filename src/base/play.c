@@ -210,6 +210,12 @@ json_t *play_scene(const struct play *play)
     return facts;
 }
 
+/* Whether a report has a place for who wins, which takes a solver to fill. */
+static bool has_outlook(const json_t *report)
+{
+    return json_object_get(report, "winning") != NULL;
+}
+
 void play_save(const struct play *play, json_t *saved)
 {
     json_t *decisions = json_array();
@@ -222,7 +228,7 @@ void play_save(const struct play *play, json_t *saved)
     result_put(saved, "decisions", decisions);
     result_put(saved, "users", users);
     json_object_set(saved, "start", play->start);
-    if (play->ops->is_concurrent)
+    if (play->ops->is_concurrent || has_outlook(play->report))
         json_object_set(saved, "report", play->report);
 }
 
@@ -248,5 +254,14 @@ bool play_restore(struct play *play, const json_t *saved)
         return true;
     }
     replay(play);
-    return play_commit(play) && play->committed == count;
+    if (!play_commit(play) || play->committed < count)
+        return false;
+    /* Solving could take any time, so the outlook is the one that was saved, if any was. */
+    const json_t *report = json_object_get(saved, "report");
+    if (has_outlook(play->report) && has_outlook(report)) {
+        json_t *copy = json_deep_copy(report);
+        json_decref(play->report);
+        play->report = copy;
+    }
+    return true;
 }

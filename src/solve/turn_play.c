@@ -281,7 +281,10 @@ static void report_position(const struct turn_play *self, json_t *result)
     const bool is_won = game->ops->is_goal(game, state);
     const int repeated = repeated_turn(self);
     const int progress = game->ops->progress ? game->ops->progress(game, state) : AUTOMATON_MET;
-    put_rank(result, self, solution_rank(&self->solution, state));
+    if (self->play.is_solved)
+        put_rank(result, self, solution_rank(&self->solution, state));
+    else if (self->play.decider == PLAY_OVER)
+        result_put_flag(result, "winning", is_won);
     if (self->play.decider == PLAY_OVER)
         result_put_text(result, "state", is_won ? "won" : "lost");
     else
@@ -291,19 +294,22 @@ static void report_position(const struct turn_play *self, json_t *result)
     result_put(result, "repeats", repeated < 0 ? json_null() : result_number(repeated + 1));
     result_put_text(result, "mover", names_at(game->agents, mover_at(self, self->play.length)));
     result_put(result, "facts", describe_facts(self, now(self)->whole));
-    result_put_flag(result, "machine_stuck", self->machine && play_is_stuck(&self->play));
+    result_put_flag(result, "machine_stuck",
+                    self->machine && self->play.is_solved && play_is_stuck(&self->play));
 }
 
-/* A play that has been reopened is not solved yet, and then has just its moves and choices. */
+/* A play that has been reopened is not solved yet, and then has its position but no outlook. */
 static void report(const struct play *play, json_t *result)
 {
     const struct turn_play *self = turn_play_of(play);
     const bool has_begun = play->decider != PLAY_START;
     result_put(result, "coalition", result_members(play->agents, self->solution.coalition));
-    if (play->is_solved && has_begun) {
+    result_put(result, "winning", json_null());
+    if (has_begun) {
         report_position(self, result);
-    } else if (play->is_solved) {
-        put_rank(result, self, solution_start_rank(&self->solution));
+    } else if (play->is_solved || play->control.start) {
+        if (play->is_solved)
+            put_rank(result, self, solution_start_rank(&self->solution));
         result_put_text(result, "state", "going");
         result_put_text(result, "picking", "start");
     }

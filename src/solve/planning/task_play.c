@@ -257,11 +257,13 @@ static void report(const struct play *play, json_t *result)
         result_put_text(result, "action", action);
         free(action);
     }
-    if (play->is_solved) {
-        const char *ending = literals.count == 0 ? "won" : "lost";
-        result_put_text(result, "state", play->decider == PLAY_OVER ? ending : "going");
+    const bool is_over = play->decider == PLAY_OVER;
+    const char *ending = literals.count == 0 ? "won" : "lost";
+    result_put_text(result, "state", is_over ? ending : "going");
+    if (play->is_solved)
         mark_choices(self, result);
-    }
+    else
+        result_put(result, "winning", is_over ? json_boolean(literals.count == 0) : json_null());
     free(literals.items);
 }
 
