@@ -285,6 +285,9 @@ static void begin(struct audit *audit)
     if (audit->inspector->begin)
         audit->inspection = audit->inspector->begin(audit);
     audit->next_region = audit->answer ? -1 : 0;
+    run_say(&audit->run, "claim", json_pack("{si}", "cores", audit->cores.count),
+            "the proof is for this game, goal and costs, and has %d core%s to check",
+            audit->cores.count, text_plural(audit->cores.count));
 }
 
 bool audit_is_by_program(const struct audit *audit)
@@ -296,6 +299,22 @@ static bool is_by_cases(const struct audit *audit)
 {
     return audit->claim.game && !audit->strips && !audit->claim.of_moves &&
            text_equal(result_get_text(audit->proof, "bound"), "cases");
+}
+
+/* That of the answer has the number 0. */
+static void tell_region(struct audit *audit, int number)
+{
+    const bool is_block = audit->claim.is_block;
+    if (audit->flaw || !run_is_milestone(number))
+        return;
+    json_t *fields = json_pack("{si}", "count", number);
+    if (number == 0)
+        run_say(&audit->run, "region", fields, "%s",
+                is_block ? "the block stops everyone" : "the coalition wins");
+    else
+        run_say(&audit->run, "region", fields, "core %d of %d holds: %s", number,
+                audit->cores.count,
+                is_block ? "it is an attack that wins" : "all those outside it lose together");
 }
 
 /* A winner wins, and all those outside a core lose. With a block it is the other way round. */
@@ -315,7 +334,7 @@ static void check_next_region(struct audit *audit)
     if ((wins ? audit->inspector->check_winner
               : audit->inspector->check_loser)(audit, audit->players, region)) {
         DISCARD(free, audit->players);
-        audit->next_region++;
+        tell_region(audit, ++audit->next_region);
     }
     if (audit->flaw && claim->is_block)
         audit->flaw = wins ? "one of its attacks is not shown to win"
@@ -340,6 +359,12 @@ static bool step(struct run *run)
         if (audit->flaw && audit->claim.is_block)
             audit->flaw = "it does not rule out a cheaper block";
     }
+    if (audit->flaw)
+        run_say(run, "verdict", json_pack("{sb}", "valid", false), "the proof is not valid: %s",
+                audit->flaw);
+    else if (is_over)
+        run_say(run, "verdict", json_pack("{sb}", "valid", true), "%s, so the proof is valid",
+                audit->answer ? "nothing cheaper is possible" : "no answer is possible");
     return is_over || audit->flaw;
 }
 
@@ -383,9 +408,9 @@ static void free_audit(struct run *run)
 
 struct run *audit_start(json_t *proof, struct claim claim)
 {
-    static const char *const no_events[] = {NULL};
+    static const char *const kinds[] = {"claim", "region", "verdict", NULL};
     static const struct run_type type = {
-        .event_kinds = no_events, .step = step, .report = report, .free = free_audit};
+        .event_kinds = kinds, .is_aside = true, .step = step, .report = report, .free = free_audit};
     struct audit *audit = memory_new(1, sizeof(*audit));
     *audit = (struct audit){.run.type = &type,
                             .claim = claim,

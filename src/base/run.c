@@ -1,6 +1,7 @@
 /* Advances and rewinds a run, and keeps its latest events. */
 #include "entente/base/run.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 #include "entente/base/guard.h"
@@ -63,6 +64,29 @@ void run_tell(struct run *run, const char *kind, json_t *fields)
         run->events.items[run->events.count - 1]->fields = whole;
     }
     json_decref(fields);
+}
+
+void run_say(struct run *run, const char *kind, json_t *fields, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vformat(format, arguments);
+    va_end(arguments);
+    if (!fields)
+        fields = json_object();
+    result_put_text(fields, "text", text);
+    free(text);
+    run_tell(run, kind, fields);
+}
+
+bool run_is_milestone(long number)
+{
+    enum { ALL_TOLD = 64, PER_DOUBLING = 8 };
+    if (number <= ALL_TOLD)
+        return true;
+    while (number >= 2L * PER_DOUBLING && number % 2 == 0)
+        number /= 2;
+    return number < 2L * PER_DOUBLING;
 }
 
 /* Drops the older half at once, which keeps the cost for each event constant. Events that the user

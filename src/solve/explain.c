@@ -7,6 +7,7 @@ enum { MOST_MOVES = 1000, MOVES_AFTER_BLOCK = 20 };
 struct explanation {
     struct run run;
     struct play *play;
+    int64_t untold; /* the level of the next layer to tell of */
     json_t *findings;
 };
 
@@ -50,13 +51,42 @@ static void play_out(struct play *play)
     }
 }
 
+static void tell_verdict(struct explanation *self)
+{
+    const bool wins = result_get_flag(self->findings, "winning");
+    run_say(&self->run, "verdict", json_pack("{sb}", "winning", wins), "%s",
+            wins ? "the start is won, as a play in which both sides do their best shows"
+                 : "the start is not won, as a play in which both sides do their best shows");
+}
+
+static void tell_move(struct explanation *self, json_t *move)
+{
+    const long step = result_get_index(move, "number");
+    json_t *fields = json_copy(move);
+    json_object_del(fields, "number");
+    result_put_number(fields, "step", (double)step);
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fprintf(out, "move %ld is %s's: %s", step, result_get_text(move, "agent"),
+            result_get_text(move, "move"));
+    if (result_has(move, "instead"))
+        fprintf(out, " (%s would win)", result_get_text(move, "instead"));
+    else if (result_get_flag(move, "forced"))
+        fputs(" (it has no other)", out);
+    result_put_built(fields, "text", &builder);
+    run_tell(&self->run, "move", fields);
+}
+
 static bool step(struct run *run)
 {
     static const char *const from_start[] = {"coalition", "winning", "within", "cost"};
     static const char *const from_end[] = {"moves", "state", "repeats", "facts",
                                            "mover", "stays", "broken"};
     struct explanation *self = (struct explanation *)run;
-    if (!play_prepare(self->play))
+    const struct turn_play *rules = (const struct turn_play *)self->play;
+    const bool is_ready = play_prepare(self->play);
+    solution_tell_layers(&rules->solution, rules->prices.scale, run, &self->untold);
+    if (!is_ready)
         return false;
     json_t *start = json_object();
     self->play->ops->report(self->play, start);
@@ -72,6 +102,10 @@ static bool step(struct run *run)
         json_object_set(self->findings, from_end[i],
                         json_object_get(self->play->report, from_end[i]));
     name_opponents(self->findings);
+    tell_verdict(self);
+    const json_t *moves = json_object_get(self->findings, "moves");
+    for (size_t i = 0; i < json_array_size(moves); i++)
+        tell_move(self, json_array_get(moves, i));
     return true;
 }
 
@@ -92,9 +126,12 @@ static void free_explanation(struct run *run)
 struct run *explanation_start(struct arena *arena, const struct set *coalition,
                               const struct prices *prices, struct error *error)
 {
-    static const char *const no_events[] = {NULL};
-    static const struct run_type type = {
-        .event_kinds = no_events, .step = step, .report = report, .free = free_explanation};
+    static const char *const kinds[] = {"layer", "verdict", "move", NULL};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .is_aside = true,
+                                         .step = step,
+                                         .report = report,
+                                         .free = free_explanation};
     struct play *play = turn_play_new(arena, coalition, prices, NULL, error);
     if (!play)
         return NULL;

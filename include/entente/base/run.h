@@ -19,6 +19,9 @@ struct event {
 struct run_type {
     const char *const *event_kinds; /* ends with NULL */
 
+    /* It explains or checks an answer, so it leaves the run that found that as the current one. */
+    bool is_aside;
+
     /* Does a little work and says whether the run is finished. A step that the watchdog cuts short
      * leaves the run as it was. */
     bool (*step)(struct run *run);
@@ -70,6 +73,14 @@ void *run_emit(struct run *run, const char *kind, size_t size);
 
 /* Records an event that is described already, for a run with few. It takes over the fields. */
 void run_tell(struct run *run, const char *kind, json_t *fields);
+
+/* The same with a sentence as its `text`. The fields may be NULL. */
+void run_say(struct run *run, const char *kind, json_t *fields, const char *format, ...)
+    PRINTF_LIKE(4);
+
+/* Whether to tell the `number`th of a series that may be long: each of the first 64, and then eight
+ * for each doubling. */
+bool run_is_milestone(long number);
 
 /* Moves on past `count` events of a kind (any, if NULL), replaying before it computes more. A
  * count of zero goes to the end. Returns what stopped it early, if anything did. */

@@ -21,6 +21,12 @@ struct region {
     size_t bytes;
 };
 
+/* How far a search from the start has come. */
+struct search_extent {
+    int met, won; /* positions */
+    int depth;    /* of the present branch */
+};
+
 struct attractor;
 
 struct attractor_ops {
@@ -56,6 +62,7 @@ struct attractor_ops {
     void (*copy)(const struct attractor *attractor, struct region *region);
     bool (*seed)(struct attractor *attractor, const struct region *region);
     void (*count)(const struct attractor *attractor, mpz_t positions);
+    struct search_extent (*extent)(const struct attractor *attractor); /* its layers are passes */
 
     void (*free)(struct attractor *attractor);
 

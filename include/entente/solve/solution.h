@@ -4,6 +4,7 @@
 #ifndef ENTENTE_SOLVE_SOLUTION_H
 #define ENTENTE_SOLVE_SOLUTION_H
 
+#include "entente/base/run.h"
 #include "entente/solve/fixpoint.h"
 
 /* Costs beyond this are refused, which keeps sums from overflowing. */
@@ -16,6 +17,13 @@ struct rank {
     bool won;
     int64_t cost;
     int distance; /* at least the number of moves left; exactly that if moves are free */
+};
+
+/* The positions that are won up to a level, which is a cost if moves have prices and else a
+ * distance. */
+struct solution_layer {
+    int64_t level;
+    int positions; /* negative if not counted */
 };
 
 struct solution;
@@ -44,7 +52,8 @@ struct solution {
     int64_t reached;          /* every position that costs less is settled */
     bool has_engine, complete;
     long work;
-    struct solution_race *racing; /* while two engines are at it */
+    LIST(struct solution_layer) layers; /* that are finished; of many, only some */
+    struct solution_race *racing;       /* while two engines are at it */
 };
 
 void solution_begin(struct solution *solution, struct arena *arena, const struct set *coalition,
@@ -73,7 +82,13 @@ struct rank solution_move_rank(const struct solution *solution, const struct mov
 /* Whether the coalition prefers one rank to another. */
 bool rank_better(struct rank a, struct rank b);
 
-/* The engines set `ops` and `state`. */
+/* Tells a run of the layers from the level `*next` on, and moves that past them. A cost has `scale`
+ * units. */
+void solution_tell_layers(const struct solution *solution, double scale, struct run *run,
+                          int64_t *next);
+
+/* The engines set `ops` and `state`, and note each layer that they finish. */
+void solution_note_layer(struct solution *solution, struct solution_layer layer);
 void solution_use_graph(struct solution *solution);
 void solution_use_diagrams(struct solution *solution);
 

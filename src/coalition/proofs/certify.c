@@ -23,6 +23,8 @@ enum { MOST_CORES = 10000, MOST_NEW_CORES = 1000, WORK_BEFORE_A_PROGRAMME = 3000
  * hitting set harder, and with many agents the audit would have to solve it again with GLPK. */
 enum { FEW_AGENTS = 64, FEW_NEW_CORES = 10, MOST_WORK_WITH_NEW_CORES = 1000000000 };
 
+enum { NAMES_IN_A_SENTENCE = 12, MOST_NAMES = 1000 }; /* in an event's text, and in its fields */
+
 struct certifier {
     struct run run;
     struct knowledge *knowledge;
@@ -49,8 +51,10 @@ struct certifier {
     set_list cores;
     int new_cores;
     bool bound_proven;
+    int cores_told;
 
-    lemma_list lemmas;           /* that of each core, and then that of the winner */
+    lemma_list lemmas; /* that of each core, and then that of the winner */
+    bool has_lemmas;
     struct regions *regions;     /* of a turn-based game */
     struct induction *induction; /* of a model */
 };
@@ -68,6 +72,65 @@ static int64_t common_divisor(const struct terms *terms)
     return divisor > 0 ? divisor : 1;
 }
 
+static void tell_answer(struct certifier *self)
+{
+    json_t *cost = json_object_get(self->proof, "cost");
+    const char *answer = self->claim.is_block ? "block" : "winner";
+    if (!self->winner) {
+        run_say(&self->run, "answer", NULL, "the search finds no %s, which is to be proven",
+                answer);
+        return;
+    }
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fputs("the search finds ", out);
+    names_write_set(out, self->claim.agents, self->winner, NAMES_IN_A_SENTENCE);
+    fputs(" at cost ", out);
+    result_write_value(out, cost);
+    fprintf(out, "; it is to be proven that no %s is cheaper", answer);
+    json_t *fields =
+        json_pack("{sOsO}", "coalition", json_object_get(self->proof, "coalition"), "cost", cost);
+    result_put_built(fields, "text", &builder);
+    run_tell(&self->run, "answer", fields);
+}
+
+static void tell_new_cores(struct certifier *self)
+{
+    while (self->cores_told < self->cores.count) {
+        const struct set *core = self->cores.items[self->cores_told++];
+        if (!run_is_milestone(self->cores_told))
+            continue;
+        struct text_builder builder;
+        FILE *out = text_begin(&builder);
+        fprintf(out, "core %d: every %s needs one of ", self->cores_told,
+                self->claim.is_block ? "block" : "winner");
+        names_write_set(out, self->claim.agents, core, NAMES_IN_A_SENTENCE);
+        json_t *fields = json_pack("{si}", "count", self->cores_told);
+        if (set_count(core) <= MOST_NAMES)
+            result_put(fields, "core", result_members(self->claim.agents, core));
+        result_put_built(fields, "text", &builder);
+        run_tell(&self->run, "core", fields);
+    }
+}
+
+static void tell_bound(struct certifier *self)
+{
+    const char *bound = result_get_text(self->proof, "bound");
+    const char *reason = "nothing cheaper hits every one of these cores";
+    if (text_equal(bound, "family"))
+        reason = "the bound is to follow from the family of all winners";
+    else if (text_equal(bound, "programme"))
+        reason = "the bound is left to an integer program, which the audit solves";
+    else if (text_equal(bound, "cases"))
+        reason = "the bound follows by cases, each with cores of its own";
+    else if (!self->winner)
+        reason = "nothing that is allowed hits this core";
+    else if (self->amounts.count > 0)
+        reason = "these cores are a packing, whose amounts add up to the cost";
+    run_say(&self->run, "bound", json_pack("{si}", "cores", self->cores.count + self->case_cores),
+            "%s", reason);
+}
+
 static void finish_search(struct certifier *self)
 {
     if (!self->seek->type->step(self->seek))
@@ -80,6 +143,7 @@ static void finish_search(struct certifier *self)
     json_decref(result);
     run_free(self->seek);
     self->seek = NULL;
+    tell_answer(self);
     if (self->winner && self->terms->agent_count >= DIRECT_LEAST_AGENTS)
         self->cases = case_proof_new(
             (struct case_claim){.claim = &self->claim,
@@ -265,8 +329,11 @@ static void state_lemmas(struct certifier *self)
 /* Says whether the proof is whole. A circuit needs no regions. */
 static bool write_regions(struct certifier *self)
 {
-    if (self->lemmas.count == 0)
+    if (!self->has_lemmas) {
+        tell_bound(self);
         state_lemmas(self);
+        self->has_lemmas = true;
+    }
     if (self->induction)
         return induction_step(self->induction, self->winner ? self->lemmas.items[0].players : NULL,
                               self->proof);
@@ -301,7 +368,13 @@ static bool step(struct run *run)
         prove_bound(self);
     else if (write_regions(self))
         run->product = json_incref(self->proof);
-    return run->product != NULL;
+    tell_new_cores(self);
+    if (!run->product)
+        return false;
+    run_say(run, "proof", NULL, "the proof is whole%s",
+            self->regions || self->induction ? ", with the regions that show who wins and who loses"
+                                             : "; a circuit needs no regions");
+    return true;
 }
 
 static void report(const struct run *run, json_t *result)
@@ -418,9 +491,12 @@ static void begin_flow(struct certifier *self)
 
 struct run *certify_start(const struct problem *problem, struct error *error)
 {
-    static const char *const no_events[] = {NULL};
-    static const struct run_type type = {
-        .event_kinds = no_events, .step = step, .report = report, .free = free_certifier};
+    static const char *const kinds[] = {"answer", "core", "bound", "proof", NULL};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .is_aside = true,
+                                         .step = step,
+                                         .report = report,
+                                         .free = free_certifier};
     struct claim claim = {0};
     if (!claim_of_problem(&claim, problem, error)) {
         claim_clear(&claim);

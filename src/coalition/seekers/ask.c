@@ -148,10 +148,10 @@ enum family_state seek_work_family(struct seek *seek, dd *winners)
         knowledge_complete(seek->knowledge, *winners, seek->oracle->family_order);
     else if (!knowledge_add_family(seek->knowledge, *winners, state == FAMILY_COMPLETE))
         return FAMILY_WORKING; /* the watchdog cut in */
-    seek_emit(seek, "round", NULL,
-              state != FAMILY_COMPLETE      ? "more winners may follow"
-              : seek->oracle->builds_family ? "that was the goal, so every winner is known"
-                                            : "nothing changed, so every winner is known");
+    seek_emit_figure(seek, "round", NULL, ++seek->family_rounds,
+                     state != FAMILY_COMPLETE      ? "more winners may follow"
+                     : seek->oracle->builds_family ? "that was the goal, so every winner is known"
+                                                   : "nothing changed, so every winner is known");
     seek_recall_winners(seek, "the cheapest that wins from the start");
     return state;
 }

@@ -165,6 +165,10 @@ static bool analyse(struct enumeration *self)
                                           : analyse_winners(self->findings, &family, self->limit);
     if (finished && self->limit >= 0)
         put_cheapest(self, &family);
+    if (finished)
+        seek_emit_figure(&self->seek, "analysis", NULL, table.nodes.count,
+                         self->limit < 0 ? "each agent's swings are counted on it"
+                                         : "they are counted on it, and the minimal ones read off");
     free(open);
     if (!is_whole)
         free(table.nodes.items);

@@ -263,10 +263,16 @@ static void write_sentence(FILE *out, const struct seek *seek, const char *kind,
             write_agents(out, seek, event);
         }
     } else if (text_equal(kind, "round")) {
+        result_put_number(fields, "round", (double)event->figure);
+        fprintf(out, "round %ld ", (long)event->figure);
         fputs(seek->oracle->builds_family
                   ? "worked out the winners of more gates from those of their inputs"
                   : "passed the winners of each position back to its predecessors",
               out);
+    } else if (text_equal(kind, "analysis")) {
+        result_put_number(fields, "nodes", (double)event->figure);
+        fprintf(out, "one diagram of %ld node%s has every %s", (long)event->figure,
+                text_plural((long)event->figure), wordings[seek->oracle->is_dual].winner);
     } else if (event->lower >= HITTING_INFINITY) {
         fputs(event->has_exclusions ? "there is no other answer"
                                     : wordings[seek->oracle->is_dual].none,

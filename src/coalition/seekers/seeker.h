@@ -118,6 +118,7 @@ struct seek {
     set_list equals;
     long work; /* of the seekers themselves, in the units of the oracle's */
     long checks;
+    long family_rounds;
     long found_after; /* checks, when the best coalition was found */
     double check_seconds, path_seconds;
 
@@ -255,7 +256,7 @@ void seek_order(struct seek *seek, const struct set *coalition, bool strong_firs
 /* Events. Each holds the bounds as they are when it is emitted. */
 #define SEEK_EVENTS                                                                                \
     "check", "core", "improvement", "bound", "round", "price", "dismissal", "answer", "split",     \
-        "abstraction", "conflict", "stratum", "loop"
+        "abstraction", "conflict", "stratum", "loop", "analysis"
 extern const char *const seek_event_kinds[];
 void seek_emit(struct seek *seek, const char *kind, const struct set *agents, const char *why);
 void seek_emit_check(struct seek *seek, const struct answer *answer);

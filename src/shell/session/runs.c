@@ -3,9 +3,11 @@
 #include "findings.h"
 #include "run_object.h"
 
-static bool has_events(const struct run_object *self)
+/* After `seek` and `why`, `trace` is still that of the search. Under `start`, any run is the one
+ * that the user means. */
+static bool stands_aside(const struct run_object *self)
 {
-    return self->run->type->event_kinds[0] != NULL;
+    return self->run->type->is_aside && !self->watched;
 }
 
 /* A run that has ended stays for `trace` until another begins, unless the user named it. */
@@ -23,7 +25,7 @@ static void drop_ended_runs(struct session *session)
 void call_add_run(const struct call *call, struct run_object *self)
 {
     struct session *session = call->session;
-    if (has_events(self))
+    if (!stands_aside(self))
         drop_ended_runs(session);
     char *hint = text_format("run%d", ++session->work.runs_made);
     session_add(session, &self->object, self->kept ? call->name : NULL, hint);
@@ -87,7 +89,7 @@ bool call_report_run(struct call *call, struct run_object *self, enum stop stop)
         session_shed(call->session);
     } else if (!run_at_end(self->run)) {
         result_put_text(call->result, "run", self->object.name);
-    } else if (!self->kept && !has_events(self)) {
+    } else if (!self->kept && stands_aside(self)) {
         session_drop(call->session, &self->object);
     }
     return concluded;
@@ -98,24 +100,24 @@ static void free_object(void *object)
     object_free(object);
 }
 
-/* A run without events has nothing to show, so it joins the session only if it is stopped. */
+/* A run that stands aside joins the session only if it is stopped. */
 bool call_run(struct call *call)
 {
     struct run_object *self = run_object_begin(call, NULL);
     if (!self)
         return false;
-    if (has_events(self))
+    if (!stands_aside(self))
         call_add_run(call, self);
     else
         guard_hold(free_object, self);
     const enum stop stop = call_advance(call, self->run, 0, NULL);
     guard_let_go(self);
-    if (!has_events(self) && !stop) {
+    if (stands_aside(self) && !stop) {
         const bool concluded = report(call, self, stop);
         object_free(&self->object);
         return concluded;
     }
-    if (!has_events(self))
+    if (stands_aside(self))
         call_add_run(call, self);
     return call_report_run(call, self, stop);
 }

@@ -25,6 +25,7 @@ struct minmax {
     int_list successors;
     struct moves moves;
     int pass, next_start;
+    int won; /* the marks that say so */
     bool found_win, lost_start;
     struct set *winners_of; /* the coalition that the marks are for */
     struct set *blockers;   /* the opponents who made a losing choice in this pass */
@@ -33,8 +34,10 @@ struct minmax {
 static int number_of(struct minmax *self, const uint64_t *state)
 {
     const int position = states_intern(&self->states, state);
-    if (position == self->marks.count)
+    if (position == self->marks.count) {
         LIST_PUSH(self->marks, self->game->ops->is_goal(self->game, state) ? WON : 0);
+        self->won += self->marks.items[position] == WON;
+    }
     return position;
 }
 
@@ -52,7 +55,7 @@ static void reset(struct attractor *attractor)
     struct minmax *self = (struct minmax *)attractor;
     if (!set_within(self->winners_of, attractor->coalition)) {
         states_clear(&self->states);
-        self->marks.count = 0;
+        self->marks.count = self->won = 0;
     }
     set_assign(self->winners_of, attractor->coalition);
     begin_pass(self);
@@ -90,6 +93,7 @@ static void weigh(struct minmax *self, bool won)
     self->branch.count--;
     if (won) {
         self->marks.items[visit.position] = WON;
+        self->won++;
         self->found_win = true;
     } else if (!visit.member) {
         set_add(self->blockers,
@@ -143,6 +147,13 @@ static bool barricade(struct attractor *attractor, struct set *owners)
     return true;
 }
 
+static struct search_extent extent(const struct attractor *attractor)
+{
+    const struct minmax *self = (const struct minmax *)attractor;
+    return (struct search_extent){
+        .met = self->marks.count, .won = self->won, .depth = self->branch.count};
+}
+
 static void free_attractor(struct attractor *attractor)
 {
     struct minmax *self = (struct minmax *)attractor;
@@ -161,6 +172,7 @@ struct attractor *minmax_attractor_new(const struct game *game, long *work)
                                              .reset = reset,
                                              .advance = advance,
                                              .barricade = barricade,
+                                             .extent = extent,
                                              .free = free_attractor};
     assert(game->turn_based && !game->lasting);
     const int agents = game_agent_count(game);

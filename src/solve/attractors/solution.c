@@ -45,6 +45,7 @@ void solution_end(struct solution *solution)
     fixpoint_free(solution->lasting);
     arena_release(solution->arena);
     free(solution->coalition);
+    free(solution->layers.items);
     *solution = (struct solution){0};
 }
 
@@ -101,6 +102,56 @@ bool solution_step(struct solution *solution)
 {
     (solution->racing ? take_turn : advance)(solution);
     return solution->complete;
+}
+
+void solution_note_layer(struct solution *solution, struct solution_layer layer)
+{
+    enum { ALL_NOTED = 64, LEAST_GROWTH = 8 }; /* after that many, the level grows by this part */
+    const int count = solution->layers.count;
+    const int64_t last = count > 0 ? solution->layers.items[count - 1].level : -1;
+    if (layer.level > last + (count < ALL_NOTED ? 0 : last / LEAST_GROWTH))
+        LIST_PUSH(solution->layers, layer);
+}
+
+static void tell_layer(const struct solution *solution, struct solution_layer layer, double scale,
+                       struct run *run)
+{
+    json_t *fields = json_object();
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    result_put(fields, "positions",
+               layer.positions < 0 ? json_null() : json_integer(layer.positions));
+    if (layer.positions < 0)
+        fputs("a diagram holds the positions that are ", out);
+    else
+        fprintf(out, "%d position%s ", layer.positions, layer.positions == 1 ? " is" : "s are");
+    const char *goal = solution->lasting ? "where the goal can be kept" : "in the goal";
+    if (solution->prices) {
+        result_put_number(fields, "cost", (double)layer.level / scale);
+        fprintf(out, "won at a cost of at most %.15g", (double)layer.level / scale);
+    } else if (layer.level == 0) {
+        fputs(goal, out);
+    } else {
+        fprintf(out, "%swithin %ld move%s%s", solution->lasting ? "" : "won ", (long)layer.level,
+                text_plural((long)layer.level), solution->lasting ? " of those" : "");
+    }
+    if (!solution->prices)
+        result_put_number(fields, "layer", (double)layer.level);
+    result_put_built(fields, "text", &builder);
+    run_tell(run, "layer", fields);
+}
+
+/* The other engine may take the lead, so what has been told goes by level and not by place. */
+void solution_tell_layers(const struct solution *solution, double scale, struct run *run,
+                          int64_t *next)
+{
+    int first = solution->layers.count;
+    while (first > 0 && solution->layers.items[first - 1].level >= *next)
+        first--;
+    for (int i = first; i < solution->layers.count; i++) {
+        tell_layer(solution, solution->layers.items[i], scale, run);
+        *next = solution->layers.items[i].level + 1;
+    }
 }
 
 struct rank solution_rank(const struct solution *solution, const uint64_t *state)

@@ -12,7 +12,8 @@ struct ranking {
     /* Of a settled position, its rank; else its worst settled move so far. */
     struct heap_entry *worst;
     int *settled_moves;
-    heap queue; /* of a cost and a distance for a position */
+    heap queue;                  /* of a cost and a distance for a position */
+    struct solution_layer layer; /* that is being settled */
 };
 
 static void pass_back(struct solution *solution, const struct heap_entry *settled)
@@ -41,6 +42,13 @@ static void pass_back(struct solution *solution, const struct heap_entry *settle
     }
 }
 
+static void finish_layer(struct solution *solution)
+{
+    const struct ranking *self = solution->state;
+    if (self->layer.positions > 0)
+        solution_note_layer(solution, self->layer);
+}
+
 static bool advance(struct solution *solution)
 {
     struct ranking *self = solution->state;
@@ -51,10 +59,16 @@ static bool advance(struct solution *solution)
         solution->reached = candidate.key;
         if (set_has(self->settled, candidate.item))
             continue;
+        const int64_t level = solution->prices ? candidate.key : candidate.tie;
+        if (level > self->layer.level)
+            finish_layer(solution);
+        self->layer = (struct solution_layer){level, self->layer.positions + 1};
         set_add(self->settled, candidate.item);
         self->worst[candidate.item] = candidate;
         pass_back(solution, &candidate);
     }
+    if (self->queue.count == 0)
+        finish_layer(solution);
     return self->queue.count > 0;
 }
 

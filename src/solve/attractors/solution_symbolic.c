@@ -97,6 +97,7 @@ static bool next_level(struct solution *solution)
 {
     struct ranking *self = solution->state;
     if (self->level_grew) {
+        solution_note_layer(solution, (struct solution_layer){solution->reached, -1});
         dd *region = memory_new(self->form->part_count, sizeof(dd));
         copy_region(self, region);
         LIST_PUSH(self->levels, (struct level){solution->reached, region});
@@ -122,6 +123,8 @@ static bool advance(struct solution *solution)
 {
     struct ranking *self = solution->state;
     if (set_is_empty(self->layer)) {
+        if (!solution->prices && !set_is_empty(self->stale))
+            solution_note_layer(solution, (struct solution_layer){self->distance, -1});
         if (set_is_empty(self->stale) && !(solution->prices && next_level(solution)))
             return false;
         copy_region(self, self->last_layer);

@@ -16,6 +16,7 @@ struct verifier {
     text_list copies; /* of its texts */
     long case_count;
     struct run *inner; /* of the case in hand */
+    long relayed;      /* of its events */
     json_t *parameters, *notes;
     json_t *cases;
     json_t *answer; /* of the first case that fails, or else of the last */
@@ -93,6 +94,17 @@ static void keep_play(struct verifier *self)
     }
 }
 
+/* A case that is the only one tells how it is decided. Of many, each tells only its verdict. */
+static void relay_progress(struct verifier *self)
+{
+    while (!has_ranges(self) && self->relayed < run_event_count(self->inner)) {
+        const char *kind = run_event_kind(self->inner, ++self->relayed);
+        if (text_equal(kind, "reach") || text_equal(kind, "subformula") ||
+            text_equal(kind, "attempt"))
+            run_tell(&self->run, kind, run_event(self->inner, self->relayed));
+    }
+}
+
 static void tell_case(struct verifier *self, json_t *row)
 {
     struct text_builder builder;
@@ -127,13 +139,21 @@ static void close_case(struct verifier *self)
     self->inner = NULL;
 }
 
+static void advance_case(struct verifier *self)
+{
+    const bool is_decided = self->inner->type->step(self->inner);
+    relay_progress(self);
+    if (is_decided)
+        close_case(self);
+}
+
 static bool step(struct run *run)
 {
     struct verifier *self = (struct verifier *)run;
     struct error error = {0};
-    if (self->inner && self->inner->type->step(self->inner))
-        close_case(self);
-    else if (!self->inner && !open_case(self, &error) && !watchdog_poll())
+    if (self->inner)
+        advance_case(self);
+    else if (!open_case(self, &error) && !watchdog_poll())
         self->fault = result_error(&error);
     error_clear(&error);
     const bool done = (long)json_array_size(self->cases) == self->case_count;
@@ -200,7 +220,8 @@ static void free_verifier(struct run *run)
 
 struct run *verification_start(struct verification request, struct error *error)
 {
-    static const char *const kinds[] = {"verdict", "state", "move", NULL};
+    static const char *const kinds[] = {"reach", "subformula", "attempt", "verdict",
+                                        "state", "move",       NULL};
     static const struct run_type type = {.event_kinds = kinds,
                                          .step = step,
                                          .report = report,

@@ -18,16 +18,30 @@ struct search {
     int next_agent;
     int loser_count; /* in the sets of winners that are being tried */
     unsigned winners;
+    long explorations; /* steps on the product */
+    json_t *states;    /* how many can be reached, once that is told */
     json_t *answer;
     const char *failure;
 };
 
-static const char *const EVENT_KINDS[] = {"check", NULL};
+static const char *const EVENT_KINDS[] = {MODEL_CHECKER_EVENTS, "punishment", "product", "check",
+                                          NULL};
 
 struct attempt {
     unsigned winners;
     bool found;
 };
+
+static void tell_punishment(struct search *self)
+{
+    const struct player *player = self->product.players.items[self->product.players.count - 1];
+    const char *agent = names_at(&self->checker->model->agent_names, player->agent);
+    json_t *count = region_count(self->checker->space, player->punishment->won[0]);
+    run_say(&self->run, "punishment",
+            json_pack("{soso}", "agent", result_text(agent), "states", count),
+            "from %s of %s states, the others together can keep %s from its goal",
+            json_string_value(count), json_string_value(self->states), agent);
+}
 
 /* Sets up one agent's goal, and its punishment. */
 static void add_goal(struct search *self)
@@ -45,9 +59,37 @@ static void add_goal(struct search *self)
         return;
     }
     const struct subgame subgame = {.path = sentence_at(goal, goal->root)->left};
-    self->next_agent += product_add_player(
-        &self->product, self->next_agent,
-        objective_negate(subgame_objective(checker, goal->root, &subgame)), checker->dead);
+    if (!product_add_player(&self->product, self->next_agent,
+                            objective_negate(subgame_objective(checker, goal->root, &subgame)),
+                            checker->dead))
+        return;
+    self->next_agent++;
+    tell_punishment(self);
+}
+
+static void explore(struct search *self)
+{
+    const struct product *product = &self->product;
+    self->failure = product_explore(&self->product);
+    if (self->failure || watchdog_poll())
+        return;
+    const int nodes = product->graph->movers.count;
+    if (!product->is_complete) {
+        if (run_is_milestone(++self->explorations))
+            run_say(&self->run, "product", json_pack("{si}", "positions", nodes),
+                    "the product with the goals' automata has %d positions so far", nodes);
+        return;
+    }
+    int tempting = 0;
+    for (int move = 0; move < product->tempted.count; move++)
+        tempting += product->tempted.items[move] != 0;
+    run_say(&self->run, "product",
+            json_pack("{sisisi}", "positions", nodes, "moves", product->tempted.count, "tempting",
+                      tempting),
+            "the product with the goals' automata has %d position%s; from %d of its %d move%s, "
+            "someone could deviate unpunished",
+            nodes, text_plural(nodes), tempting, product->tempted.count,
+            text_plural(product->tempted.count));
 }
 
 static bool is_obstructed(struct search *self)
@@ -106,6 +148,7 @@ static bool step(struct run *run)
     struct model_checker *checker = self->checker;
     if (!checker->is_ready) {
         model_checker_step(checker);
+        model_checker_tell_step(checker, run, &self->states);
         self->failure = checker->failure;
         return self->failure || (checker->is_ready && is_obstructed(self));
     }
@@ -115,7 +158,7 @@ static bool step(struct run *run)
     if (self->next_agent < self->goals.count)
         add_goal(self);
     else if (!self->product.is_complete)
-        self->failure = product_explore(&self->product);
+        explore(self);
     else
         done = try_next(self);
     space_release(checker->space, mark);
@@ -154,6 +197,7 @@ static void free_run(struct run *run)
     for (int agent = 0; agent < self->goals.count; agent++)
         sentence_free(self->goals.items[agent]);
     free(self->goals.items);
+    json_decref(self->states);
     json_decref(self->answer);
     free(self);
 }

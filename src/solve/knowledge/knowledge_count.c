@@ -7,6 +7,7 @@ struct counter {
     struct run run;
     struct knowledge *knowledge;
     long next_measurement; /* in nodes made */
+    long folds;
     mpz_t counts[COUNTS];
 };
 
@@ -20,6 +21,30 @@ static bool too_large(struct counter *self)
     return false;
 }
 
+static void tell_fold(struct counter *self)
+{
+    const struct knowledge *knowledge = self->knowledge;
+    if (watchdog_poll() || !run_is_milestone(++self->folds))
+        return;
+    run_say(
+        &self->run, "fold",
+        json_pack("{sisi}", "winners", knowledge->folded_winners, "cores", knowledge->folded_cores),
+        "the diagrams hold %d of %d winner%s and %d of %d core%s", knowledge->folded_winners,
+        knowledge->winners.count, text_plural(knowledge->winners.count), knowledge->folded_cores,
+        knowledge->cores.count, text_plural(knowledge->cores.count));
+}
+
+static void tell_counts(struct counter *self)
+{
+    static const char *const subjects[COUNTS] = {
+        [WINNING] = "known to win", [LOSING] = "known to lose", [UNKNOWN] = "not yet decided"};
+    for (int i = 0; i < COUNTS; i++) {
+        json_t *count = result_count(self->counts[i]);
+        run_say(&self->run, "count", json_pack("{so}", "count", count), "coalitions %s: %s",
+                subjects[i], json_string_value(count));
+    }
+}
+
 static bool step(struct run *run)
 {
     struct counter *self = (struct counter *)run;
@@ -28,8 +53,10 @@ static bool step(struct run *run)
         watchdog_refuse("counting needs a diagram of more than 1,000,000 nodes");
         return false;
     }
-    if (!knowledge_fold(knowledge))
+    if (!knowledge_fold(knowledge)) {
+        tell_fold(self);
         return false;
+    }
     dd_count(self->counts[WINNING], knowledge->winning, 0, knowledge->agent_count);
     dd_count(self->counts[LOSING], knowledge->losing, 0, knowledge->agent_count);
     mpz_setbit(self->counts[UNKNOWN], knowledge->agent_count);
@@ -37,6 +64,7 @@ static bool step(struct run *run)
     mpz_sub(self->counts[UNKNOWN], self->counts[UNKNOWN], self->counts[LOSING]);
     if (knowledge->complete)
         mpz_swap(self->counts[UNKNOWN], self->counts[LOSING]);
+    tell_counts(self);
     return true;
 }
 
@@ -61,9 +89,12 @@ static void free_counter(struct run *run)
 
 struct run *knowledge_count(struct knowledge *knowledge)
 {
-    static const char *const no_events[] = {NULL};
-    static const struct run_type type = {
-        .event_kinds = no_events, .step = step, .report = report, .free = free_counter};
+    static const char *const kinds[] = {"fold", "count", NULL};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .is_aside = true,
+                                         .step = step,
+                                         .report = report,
+                                         .free = free_counter};
     struct counter *self = memory_new(1, sizeof(*self));
     self->run.type = &type;
     self->knowledge = knowledge_keep(knowledge);

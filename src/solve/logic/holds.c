@@ -15,30 +15,7 @@ struct holds_run {
     struct evidence evidence;
 };
 
-static const char *const EVENT_KINDS[] = {"reach", "subformula", "attempt", "verdict",
-                                          "state", "move",       NULL};
-
-static void tell_subformula(struct holds_run *self)
-{
-    const struct model_checker *checker = self->checker;
-    const struct clause *clause = sentence_at(checker->sentence, checker->latest);
-    if (!checker->is_ready || clause->end == 0 || self->run.trace_limit == 0 ||
-        checker->method >= BY_HISTORY_TREE)
-        return;
-    const int mark = space_mark(checker->space);
-    const region value = checker->values[checker->latest];
-    json_t *count = region_count(
-        checker->space,
-        clause->is_dual ? region_minus(checker->space, checker->universe, value) : value);
-    json_t *claim = describe_claim(checker->sentence, checker->latest, !clause->is_dual);
-    run_tell(&self->run, "subformula",
-             json_pack("{sOso}", "states", count, "text",
-                       json_sprintf("%s in %s of %s states", json_string_value(claim),
-                                    json_string_value(count), json_string_value(self->states))));
-    json_decref(claim);
-    json_decref(count);
-    space_release(checker->space, mark);
-}
+static const char *const EVENT_KINDS[] = {MODEL_CHECKER_EVENTS, "verdict", "state", "move", NULL};
 
 static void tell_leg(struct holds_run *self, const json_t *leg)
 {
@@ -54,7 +31,8 @@ static void tell_leg(struct holds_run *self, const json_t *leg)
     for (size_t i = 0; i < json_array_size(moves); i++) {
         json_t *move = json_copy(json_array_get(moves, i));
         struct text_builder builder;
-        write_move(text_begin(&builder), move);
+        fprintf(text_begin(&builder), "step %zu: ", i + 1);
+        write_move(builder.stream, move);
         char *text = text_end(&builder);
         json_object_update(values, json_object_get(move, "changes"));
         json_object_del(move, "number");
@@ -130,18 +108,7 @@ static bool step(struct run *run)
     const char *refusal = self->is_table ? refusal_of(checker) : NULL;
     if (refusal)
         return refuse_formula(self, refusal);
-    if (checker->space && !self->states) {
-        self->states = region_count(checker->space, checker->space->all);
-        run_tell(&self->run, "reach",
-                 json_pack("{sOso}", "states", self->states, "text",
-                           json_sprintf("%s states can be reached (%s engine)",
-                                        json_string_value(self->states),
-                                        model_checker_engine(checker))));
-    }
-    if (checker->news)
-        run_tell(&self->run, "attempt", json_incref(checker->news));
-    if (checker->latest >= 0)
-        tell_subformula(self);
+    model_checker_tell_step(checker, run, &self->states);
     if (!done || checker->failure || self->sentences.count == 0)
         return done;
     const bool shows = self->wants_evidence && !(self->hides_witness && checker->holds);

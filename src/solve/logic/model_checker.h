@@ -81,6 +81,12 @@ struct model_checker *model_checker_race_reopen(struct model_checker_race *self)
 bool model_checker_race_step(struct model_checker *leader);
 bool model_checker_step_alone(struct model_checker *self);
 
+#define MODEL_CHECKER_EVENTS "reach", "subformula", "attempt"
+
+/* Tells a run what the last step has found. It sets `states`, which is NULL at first and the
+ * caller's to free, to the number that can be reached. */
+void model_checker_tell_step(const struct model_checker *checker, struct run *run, json_t **states);
+
 /* Before work that is the same on either engine: the twin need not repeat it. */
 void model_checker_leave_race(struct model_checker *checker);
 

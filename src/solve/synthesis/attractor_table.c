@@ -25,6 +25,7 @@ struct attractor_table {
     struct prices prices;
     bool is_for_rules; /* so it lists the openings, and forgets what it can */
     struct rank start;
+    int64_t untold; /* the level of the next layer to tell of */
 
     struct states positions;
     int_list befores; /* for each position, the machine's state until it reads it */
@@ -96,6 +97,7 @@ static bool solve(struct strategy_table *table)
 {
     struct attractor_table *self = (struct attractor_table *)table;
     const bool is_complete = solution_step(&self->solution);
+    solution_tell_layers(&self->solution, self->prices.scale, table->run, &self->untold);
     self->start = solution_start_rank(&self->solution);
     table->wins = self->start.won;
     const bool needs_all =
@@ -211,6 +213,7 @@ static bool list(struct strategy_table *table, struct machine_writer *writer)
         add_starts(self, writer);
     for (int i = 0; i < POSITIONS_PER_STEP && self->explored < self->befores.count; i++)
         explore_next(self, writer);
+    table->listed = self->explored;
     if (self->befores.count > STRATEGY_MOST_POSITIONS) {
         table->obstacle = "the strategy can lead to more than 500,000 positions";
         return true;
@@ -262,7 +265,11 @@ struct strategy_table *attractor_table_new(struct arena *arena, const struct set
                                            struct error *error)
 {
     static const struct strategy_table_ops ops = {
-        .solve = solve, .list = list, .report = report, .free = free_table};
+        .method = "by an attractor, which ranks the positions backwards from the goal",
+        .solve = solve,
+        .list = list,
+        .report = report,
+        .free = free_table};
     const enum engine engine = option_choice_index(checker_engine_name, options->engine);
     arena = arena_of_moves(arena);
     if (!arena_allows_plays(arena, options->prices.units, error) ||

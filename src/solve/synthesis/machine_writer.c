@@ -16,6 +16,7 @@ struct machine_writer {
     int writing;                 /* among the lists of examples */
     struct decision_list *decisions;
     struct text_builder text;
+    long latest; /* where the rule of the last step begins in that, or 0 */
     int rule_count;
     bool is_ambiguous;
 };
@@ -101,16 +102,17 @@ struct decision_list *machine_writer_unordered(const struct machine_writer *self
 static void write_rule(struct machine_writer *self, const struct guarded_rule *rule)
 {
     FILE *out = self->text.stream;
+    fputs("  ", out);
+    self->latest = ftell(out);
     if (self->writing % 2) {
         int agent = 0;
         const char *action = self->naming.action(self->naming.context, rule->answer, &agent);
-        fputs("  ", out);
         machine_write_name(out, names_at(self->naming.agents, agent));
         fputs(" does ", out);
         machine_write_name(out, action);
         self->rule_count++;
     } else {
-        fprintf(out, "  goto s%d", rule->answer);
+        fprintf(out, "goto s%d", rule->answer);
     }
     for (int i = 0; i < rule->guard.count; i++) {
         fprintf(out, "%s%s", i ? " and " : " if ", rule->guard.items[i].value ? "" : "not ");
@@ -137,6 +139,7 @@ static void begin_list(struct machine_writer *self)
 
 bool machine_writer_step(struct machine_writer *self)
 {
+    self->latest = 0;
     if (!self->decisions)
         begin_list(self);
     const struct guarded_rule *rule = decision_list_next(self->decisions);
@@ -148,6 +151,16 @@ bool machine_writer_step(struct machine_writer *self)
     decision_list_free(self->decisions);
     self->decisions = NULL;
     return ++self->writing == self->examples.count;
+}
+
+char *machine_writer_latest_rule(struct machine_writer *self, int *state)
+{
+    if (self->latest <= 0)
+        return NULL;
+    fflush(self->text.stream);
+    *state = self->writing / 2;
+    const long length = ftell(self->text.stream) - self->latest - 1; /* without the line's end */
+    return text_format("%.*s", (int)length, self->text.text + self->latest);
 }
 
 const char *machine_writer_text(struct machine_writer *self)

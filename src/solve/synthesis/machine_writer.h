@@ -31,6 +31,9 @@ void machine_writer_add_output(struct machine_writer *self, int state, const int
 /* Writes one more rule, and says whether it is done. */
 bool machine_writer_step(struct machine_writer *self);
 
+/* A new text of the rule that the last step wrote, and its state; or NULL if it wrote none. */
+char *machine_writer_latest_rule(struct machine_writer *self, int *state);
+
 /* Once it is done. The text is NULL if two positions that differ have the same facts. */
 const char *machine_writer_text(struct machine_writer *self);
 int machine_writer_state_count(const struct machine_writer *self);

@@ -22,7 +22,9 @@ static bool solve(struct strategy_table *table)
 {
     struct parity_table *self = (struct parity_table *)table;
     struct model_checker *checker = self->checker;
-    if (!model_checker_step(checker))
+    const bool is_done = model_checker_step(checker);
+    model_checker_tell_step(checker, table->run, &self->states);
+    if (!is_done)
         return false;
     table->failure = model_checker_failure(checker);
     table->wins = model_checker_holds(checker);
@@ -345,6 +347,7 @@ static bool list(struct strategy_table *table, struct machine_writer *writer)
            self->work < enough && !table->obstacle)
         explore(self, self->explored++);
     space_release(self->space, mark);
+    table->listed = self->explored;
     if (self->vertices.count > STRATEGY_MOST_POSITIONS || self->work > MOST_WORK)
         table->obstacle =
             "the strategy can lead to more than 500,000 positions or 30,000,000 moves";
@@ -367,6 +370,7 @@ static void free_table(struct strategy_table *table)
     states_clear(&self->positions);
     map_free(&self->vertex_numbers);
     json_decref(self->opening);
+    json_decref(self->states);
     features_free(&self->features);
     model_checker_free(self->checker);
     labels_clear(&self->labels);
@@ -386,7 +390,11 @@ struct strategy_table *parity_table_new(struct space_cache *spaces, struct sente
                                         const struct set *coalition, struct logic_options options)
 {
     static const struct strategy_table_ops ops = {
-        .solve = solve, .list = list, .report = report, .free = free_table};
+        .method = "by the fixpoints of a parity game, its product with the goal's automaton",
+        .solve = solve,
+        .list = list,
+        .report = report,
+        .free = free_table};
     struct model *model = space_cache_model(spaces);
     options.is_for_table = true;
     struct parity_table *self = memory_new(1, sizeof(*self));

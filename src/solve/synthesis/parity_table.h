@@ -22,6 +22,7 @@ enum parity_table_phase { STARTING, EXPLORING, ADDING_ROWS };
 struct parity_table {
     struct strategy_table table;
     struct model_checker *checker;
+    json_t *states; /* how many can be reached, once that is told */
     struct features features;
     struct labels labels;
 

@@ -15,6 +15,7 @@ struct strategy_table;
 
 /* The first two do a little of the work, and say whether it is done. */
 struct strategy_table_ops {
+    const char *method; /* how it is solved, as the end of a sentence */
     bool (*solve)(struct strategy_table *table);
 
     /* Only if the coalition wins. Adds the rows to a writer, unless it meets an obstacle. */
@@ -29,6 +30,8 @@ struct strategy_table_ops {
 struct strategy_table {
     const struct strategy_table_ops *ops;
     struct naming naming;
+    struct run *run; /* which is told how the solving goes; its owner sets it */
+    int listed;      /* positions, so far */
 
     /* Once it is solved. */
     bool wins;

@@ -4,6 +4,7 @@
  *
  * Where the verdict assumes perfect information and the user has not asked for that, the machine is
  * then tested. If its agents cannot follow it, a uniform one is made in its place. */
+#include "../logic/model_checker.h"
 #include "entente/base/guard.h"
 #include "entente/base/option.h"
 #include "entente/base/watchdog.h"
@@ -23,7 +24,9 @@ static const char UNTESTED[] =
     "the game is too large to make sure that the agents can follow the strategy; "
     "information=perfect hands it over all the same";
 
-enum phase { SOLVING, LISTING, WRITING_MACHINE, TESTING, WRITING_RULES };
+enum { NAMES_IN_A_SENTENCE = 12 };
+
+enum phase { BEGINNING, SOLVING, LISTING, WRITING_MACHINE, TESTING, WRITING_RULES };
 
 struct synthesis {
     struct run run;
@@ -37,6 +40,7 @@ struct synthesis {
     bool is_replacement;  /* of a winning strategy that could not be followed */
     struct error no_cost; /* why the prices are not counted */
     struct machine_writer *writer;
+    long listings, rules_written; /* the steps of each, for this table */
 
     char *spec_name;
     int most_rules;
@@ -44,6 +48,35 @@ struct synthesis {
     struct specification specification;
     const char *omission; /* why there is no machine, or no specification */
 };
+
+/* Tells an event about the coalition, whose name comes between two pieces of text. */
+static void tell_coalition(struct synthesis *self, const char *kind, json_t *fields,
+                           const char *before, const char *after)
+{
+    const struct names *agents = self->table->naming.agents;
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fputs(before, out);
+    names_write_set(out, agents, self->coalition, NAMES_IN_A_SENTENCE);
+    fprintf(out, " %s", after);
+    result_put(fields, "coalition", result_members(agents, self->coalition));
+    result_put_built(fields, "text", &builder);
+    run_tell(&self->run, kind, fields);
+}
+
+static void tell_guarded_rule(struct synthesis *self)
+{
+    const int count = self->specification.rules.count;
+    if (!run_is_milestone(count))
+        return;
+    const char *rule = self->specification.rules.items[count - 1];
+    const char *agent =
+        names_at(self->table->naming.agents, self->specification.owners.items[count - 1]);
+    run_say(&self->run, "rule",
+            json_pack("{sisoso}", "count", count, "agent", result_text(agent), "rule",
+                      result_text(rule)),
+            "rule %d of the specification, for %s: %s", count, agent, rule);
+}
 
 static const char *why_no_rules(const struct synthesis *self)
 {
@@ -73,7 +106,9 @@ static bool write_rule(struct synthesis *self)
         self->omission = "they would be more than limit= allows";
         return true;
     }
-    if (!specification_add(&self->specification, rule))
+    if (specification_add(&self->specification, rule))
+        tell_guarded_rule(self);
+    else
         self->omission = "they would have to test which actions are possible";
     return self->omission != NULL;
 }
@@ -85,7 +120,9 @@ static void use_table(struct synthesis *self, struct strategy_table *table)
     if (self->table)
         self->table->ops->free(self->table);
     self->table = table;
-    self->phase = SOLVING;
+    table->run = &self->run;
+    self->phase = BEGINNING;
+    self->listings = self->rules_written = 0;
     self->specification =
         (struct specification){.model = self->spaces ? space_cache_model(self->spaces) : NULL,
                                .naming = &table->naming,
@@ -115,6 +152,10 @@ static void test_machine(struct synthesis *self)
     if (self->must_be_followable && watchdog_poll())
         return;
     self->phase = WRITING_RULES;
+    if (self->must_be_followable)
+        run_say(&self->run, "test", json_pack("{sb}", "followable", can), "%s",
+                can ? "the machine reads only what its agents can see"
+                    : "the machine reads what its agents cannot see, so another is sought");
     if (can)
         return;
     self->must_be_followable = false;
@@ -149,30 +190,82 @@ static bool solve(struct synthesis *self)
         withhold(self, UNFOLLOWABLE);
         return true;
     }
-    return table->failure || !table->wins;
+    if (table->failure)
+        return true;
+    tell_coalition(self, "verdict", json_pack("{sb}", "winning", table->wins), "",
+                   table->wins ? "wins, so its strategy is followed from the start"
+                               : "loses, so it has no winning strategy");
+    return !table->wins;
+}
+
+/* Says whether that is the end. */
+static bool list_positions(struct synthesis *self)
+{
+    struct strategy_table *table = self->table;
+    const int before = table->listed;
+    if (!table->ops->list(table, self->writer)) {
+        /* Small tables are listed in a few steps, which are of no interest. */
+        enum { LEAST_TOLD = 500 };
+        if (table->listed > before && table->listed >= LEAST_TOLD &&
+            run_is_milestone(++self->listings))
+            run_say(&self->run, "table", json_pack("{si}", "positions", table->listed),
+                    "it has been followed to %d positions so far", table->listed);
+        return false;
+    }
+    self->phase = WRITING_MACHINE;
+    self->omission = table->obstacle;
+    if (self->omission)
+        return true;
+    run_say(&self->run, "table", json_pack("{si}", "positions", table->position_count),
+            "it can lead to %d position%s, and its choices there are compressed into rules",
+            table->position_count, text_plural(table->position_count));
+    return false;
+}
+
+static void tell_machine_rule(struct synthesis *self)
+{
+    int state = 0;
+    char *rule = machine_writer_latest_rule(self->writer, &state);
+    if (rule && run_is_milestone(++self->rules_written))
+        run_say(&self->run, "rule", json_pack("{siso}", "state", state, "rule", result_text(rule)),
+                "in state s%d, %s", state, rule);
+    free(rule);
+}
+
+/* Says whether that is the end. */
+static bool write_machine(struct synthesis *self)
+{
+    if (!machine_writer_step(self->writer)) {
+        tell_machine_rule(self);
+        return false;
+    }
+    if (!machine_writer_text(self->writer)) {
+        self->omission = AMBIGUOUS;
+        return true;
+    }
+    self->phase = TESTING;
+    const int states = machine_writer_state_count(self->writer);
+    const int rules = machine_writer_rule_count(self->writer);
+    run_say(&self->run, "machine", json_pack("{sisi}", "states", states, "rules", rules),
+            "the machine has %d state%s and %d rule%s for its actions", states, text_plural(states),
+            rules, text_plural(rules));
+    return false;
 }
 
 static bool advance(struct synthesis *self)
 {
-    struct strategy_table *table = self->table;
     switch (self->phase) {
+    case BEGINNING:
+        tell_coalition(self, "solver", json_object(), "the game is solved for ",
+                       self->table->ops->method);
+        self->phase = SOLVING;
+        return false;
     case SOLVING:
         return solve(self);
     case LISTING:
-        if (!table->ops->list(table, self->writer))
-            return false;
-        self->phase = WRITING_MACHINE;
-        self->omission = table->obstacle;
-        return self->omission != NULL;
+        return list_positions(self);
     case WRITING_MACHINE:
-        if (!machine_writer_step(self->writer))
-            return false;
-        if (!machine_writer_text(self->writer)) {
-            self->omission = AMBIGUOUS;
-            return true;
-        }
-        self->phase = TESTING;
-        return false;
+        return write_machine(self);
     case TESTING:
         test_machine(self);
         return false;
@@ -215,7 +308,7 @@ static void report(const struct run *run, json_t *result)
 {
     const struct synthesis *self = (const struct synthesis *)run;
     const struct strategy_table *table = self->table;
-    json_t *wins = self->phase == SOLVING ? json_null() : json_boolean(table->wins);
+    json_t *wins = self->phase <= SOLVING ? json_null() : json_boolean(table->wins);
     result_put(result, "coalition", result_members(table->naming.agents, self->coalition));
     if (self->goal) {
         result_put_text(result, "goal", self->goal->text);
@@ -315,9 +408,14 @@ static struct strategy_table *choose_solver(struct synthesis *self, struct arena
 struct run *synthesis_start(struct arena *arena, const struct set *coalition,
                             const struct synthesis_options *options, struct error *error)
 {
-    static const char *const no_events[] = {NULL};
-    static const struct run_type type = {
-        .event_kinds = no_events, .step = step, .report = report, .free = free_synthesis};
+    static const char *const kinds[] = {"solver",  "layer", MODEL_CHECKER_EVENTS,
+                                        "verdict", "table", "rule",
+                                        "machine", "test",  NULL};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .is_aside = true,
+                                         .step = step,
+                                         .report = report,
+                                         .free = free_synthesis};
     const struct model *model = arena_whole(arena)->model;
     struct synthesis *self = memory_new(1, sizeof(*self));
     *self =

@@ -20,6 +20,7 @@ struct controller {
 struct uniform_table {
     struct strategy_table table;
     struct model_checker *checker;
+    json_t *states; /* how many can be reached, once that is told */
     struct labels labels;
     struct names facts;
 
@@ -36,7 +37,9 @@ struct uniform_table {
 static bool solve(struct strategy_table *table)
 {
     struct uniform_table *self = (struct uniform_table *)table;
-    if (!model_checker_step(self->checker))
+    const bool is_done = model_checker_step(self->checker);
+    model_checker_tell_step(self->checker, table->run, &self->states);
+    if (!is_done)
         return false;
     table->failure = model_checker_failure(self->checker);
     table->wins = model_checker_holds(self->checker);
@@ -235,6 +238,7 @@ static bool list(struct strategy_table *table, struct machine_writer *writer)
                 memory_new(unfolding->solver->members.count, sizeof(struct controller));
             self->member_count = unfolding->solver->members.count;
         }
+        table->listed = unfolding->rows.count;
         if (unfolding->rows.count > STRATEGY_MOST_POSITIONS)
             table->obstacle = "the strategy can lead to more than 500,000 positions";
         return table->obstacle != NULL;
@@ -270,6 +274,7 @@ static void free_table(struct strategy_table *table)
     struct uniform_table *self = (struct uniform_table *)table;
     unfolding_clear(&self->unfolding);
     model_checker_free(self->checker);
+    json_decref(self->states);
     labels_clear(&self->labels);
     names_free(&self->facts);
     interner_free(&self->machine_states);
@@ -292,7 +297,11 @@ struct strategy_table *uniform_table_new(struct space_cache *spaces, struct sent
                                          const struct logic_options *options)
 {
     static const struct strategy_table_ops ops = {
-        .solve = solve, .list = list, .report = report, .free = free_table};
+        .method = "by a search among strategies that keep to what their agents observe",
+        .solve = solve,
+        .list = list,
+        .report = report,
+        .free = free_table};
     struct uniform_table *self = memory_new(1, sizeof(*self));
     *self = (struct uniform_table){
         .table = {.ops = &ops,

@@ -99,6 +99,9 @@ static bool conclude(struct general_sum *self, double *profile, struct finder *f
     if (!put_exact(tree, fractions, answer) && result_get_flag(answer, "confirmed"))
         put_guess(tree, profile, answer);
     self->answer = answer;
+    const double gap = result_get_number(answer, "gap");
+    run_say(&self->run, "profile", json_pack("{so}", "gap", result_number(gap)),
+            "checked on the tree, the players could gain %.3g in all by leaving this profile", gap);
     return true;
 }
 
@@ -279,7 +282,7 @@ static void free_run(struct run *run)
 
 struct run *general_sum_begin(struct tree *tree, const struct general_sum_options *options)
 {
-    static const char *const kinds[] = {FINDER_EVENTS, "subgame", NULL};
+    static const char *const kinds[] = {FINDER_EVENTS, "subgame", "profile", NULL};
     static const struct run_type type = {.event_kinds = kinds,
                                          .step = step,
                                          .report = report,

@@ -10,7 +10,7 @@
 #include "derivation.h"
 #include "entente/base/ranking.h"
 
-enum { MOST_DEPTH = 12 };
+enum { MOST_DEPTH = 12, NAMES_IN_A_SENTENCE = 12 };
 
 struct explanation {
     struct run run;
@@ -173,6 +173,39 @@ static void derive_all(struct unfolding *self, const struct set *acting)
     free(members);
 }
 
+/* Tells of a set of agents, whose name comes between two pieces of text. */
+static void tell_set(struct explanation *self, const char *kind, json_t *fields, const char *before,
+                     const struct set *set, const char *after)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fputs(before, out);
+    names_write_set(out, &self->circuit->agents, set, NAMES_IN_A_SENTENCE);
+    fputs(after, out);
+    result_put(fields, text_equal(kind, "core") ? "core" : "coalition",
+               result_members(&self->circuit->agents, set));
+    result_put_built(fields, "text", &builder);
+    run_tell(&self->run, kind, fields);
+}
+
+/* Tells of the gates that the rows unfold, from the goal down. */
+static void tell_gates(struct run *run, const json_t *rows)
+{
+    long gates = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        if (!result_has(row, "needs") || !run_is_milestone(++gates))
+            continue;
+        const char *name = result_get_text(row, "name");
+        run_say(run, "gate", json_copy(row), "%s%s needs %.15g of %.15g %s, and %s",
+                result_get_flag(row, "negated") ? "not " : "", *name ? name : "a gate",
+                result_get_number(row, "needs"), result_get_number(row, "of"),
+                result_has(row, "reaches") ? "in weight" : "among its inputs",
+                result_get_flag(row, "holds") ? "the coalition makes it hold"
+                                              : "the coalition falls short");
+    }
+}
+
 static void tell_derivation(struct explanation *explanation, const struct set *acting)
 {
     const struct circuit *circuit = explanation->circuit;
@@ -194,6 +227,7 @@ static void tell_derivation(struct explanation *explanation, const struct set *a
     result_put(explanation->findings, "missing",
                result_members(&circuit->agents, can_win ? self.missing : NULL));
     result_put(explanation->findings, "derivation", self.rows);
+    tell_gates(&explanation->run, self.rows);
     derivation_clear(&self.derivation);
     free(self.roots.items);
     free(self.unfolded);
@@ -216,6 +250,9 @@ static bool complete(struct explanation *self)
         tell_derivation(self, self->completed);
         return true;
     }
+    set_subtract(self->completed, self->coalition);
+    tell_set(self, "completion", json_object(), "the cheapest way to complete it is with ",
+             self->completed, "");
     set_unite(self->completed, self->coalition);
     self->oracle->ops->ask(self->oracle, &(struct question){self->completed, INSIGHT_NONE, 0});
     self->phase = WITNESS;
@@ -231,9 +268,13 @@ static bool step(struct run *run)
     self->oracle->ops->work(self->oracle, &answer);
     if (answer.verdict == VERDICT_PENDING)
         return false;
-    if (self->phase == JUDGE)
-        result_put_flag(self->findings, "winning", answer.verdict == VERDICT_WINS);
-    if (answer.verdict == VERDICT_WINS) {
+    const bool wins = answer.verdict == VERDICT_WINS;
+    if (self->phase == JUDGE) {
+        result_put_flag(self->findings, "winning", wins);
+        tell_set(self, "check", json_pack("{sb}", "winning", wins), "", self->coalition,
+                 wins ? " wins" : " loses");
+    }
+    if (wins) {
         const struct set *witness = circuit_oracle_witness(self->oracle);
         if (!set_within(self->coalition, witness))
             result_put(self->findings, "part", result_members(&self->circuit->agents, witness));
@@ -242,6 +283,9 @@ static bool step(struct run *run)
     }
     result_put(self->findings, "blockers",
                result_members(&self->circuit->agents, answer.cores.items[0]));
+    if (!set_is_empty(answer.cores.items[0]))
+        tell_set(self, "core", json_object(), "every winner needs one of ", answer.cores.items[0],
+                 "");
     set_list_clear(&answer.cores);
     self->phase = COMPLETE;
     return false;
@@ -287,9 +331,12 @@ static struct run *start_completion(struct circuit *circuit, const struct proble
 struct run *circuit_explanation_start(struct circuit *circuit, const struct problem *problem,
                                       const struct set *coalition)
 {
-    static const char *const no_events[] = {NULL};
-    static const struct run_type type = {
-        .event_kinds = no_events, .step = step, .report = report, .free = free_explanation};
+    static const char *const kinds[] = {"check", "core", "completion", "gate", NULL};
+    static const struct run_type type = {.event_kinds = kinds,
+                                         .is_aside = true,
+                                         .step = step,
+                                         .report = report,
+                                         .free = free_explanation};
     struct explanation *self = memory_new(1, sizeof(*self));
     *self = (struct explanation){.run.type = &type,
                                  .circuit = circuit_keep(circuit),

@@ -108,10 +108,13 @@ static bool compile(struct circuit_risk *self)
                                                      .is_monotone = !self->circuit->has_negation});
         self->phase = ASSESS;
     }
-    run_tell(&self->run, "round",
-             json_pack("{ss}", "text",
-                       state == FAMILY_ROUND ? "more gates have their diagrams"
-                                             : "the goal has its diagram"));
+    const int percent = compilation_percent(self->compilation);
+    json_t *fields = json_pack("{si}", "percent", percent);
+    if (state == FAMILY_ROUND)
+        run_say(&self->run, "round", fields, "about %d%% of the gates have their diagrams",
+                percent);
+    else
+        run_say(&self->run, "round", fields, "the goal has its diagram");
     return false;
 }
 

@@ -240,6 +240,11 @@ enum family_state compilation_step(struct compilation *self, long node_limit)
     return note_progress(self, attempt_progress(racer->attempt));
 }
 
+int compilation_percent(const struct compilation *self)
+{
+    return self->is_complete ? 100 : 100 * self->events / EVENTS;
+}
+
 const int *compilation_result(const struct compilation *self, dd *winners)
 {
     dd_store(winners, self->winners);

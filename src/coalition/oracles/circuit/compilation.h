@@ -12,6 +12,9 @@ void compilation_free(struct compilation *self);
  * with a higher one. */
 enum family_state compilation_step(struct compilation *self, long node_limit);
 
+/* About how much of it is done. */
+int compilation_percent(const struct compilation *self);
+
 /* Once it is complete: stores the family, and returns the agent of each variable. */
 const int *compilation_result(const struct compilation *self, dd *winners);
 

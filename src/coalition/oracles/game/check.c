@@ -1,5 +1,5 @@
 /* The run behind `check`: an attractor, or one of each engine in a race, with an event for each
- * layer. */
+ * layer, or for each pass of MinMax. */
 #include "entente/base/option.h"
 #include "entente/solve/arena_state.h"
 #include "entente/solve/logic.h"
@@ -20,6 +20,8 @@ struct check {
     struct oracle *rival;        /* for a model, this takes the place of the symbolic attractor */
     long work;
     int layers_told;
+    long searches; /* steps of MinMax */
+    int won;       /* the positions that it had won before this pass */
     enum verdict verdict;
     const char *source;
     bool seeded[LANE_COUNT];
@@ -47,6 +49,52 @@ static void tell_layer(struct check *check)
         event->positions = mpz_get_d(positions);
         mpz_clear(positions);
     }
+}
+
+static json_t *describe_extent(struct search_extent extent, int pass)
+{
+    return json_pack("{sisisi}", "pass", pass, "met", extent.met, "won", extent.won);
+}
+
+/* Tells what a step of MinMax has done. The passes are numbered from 1. */
+static void tell_pass(struct check *check, enum progress progress)
+{
+    const struct attractor *attractor = check->attractor;
+    const struct search_extent extent = attractor->ops->extent(attractor);
+    const int pass = check->layers_told + 1;
+    if (progress == PROGRESS_GROWING && attractor->layers < pass) {
+        if (!watchdog_poll() && run_is_milestone(++check->searches))
+            run_say(&check->run, "visit", describe_extent(extent, pass),
+                    "pass %d is at depth %d, and has won %d of the %d positions met", pass,
+                    extent.depth, extent.won, extent.met);
+        return;
+    }
+    static const char *const sequels[] = {
+        [PROGRESS_GROWING] = "the start is lost for now, so the losses are tried again",
+        [PROGRESS_WON] = "the start is won",
+        [PROGRESS_FIXED] = "it found no win outside the goal, so the losses are final"};
+    const int gained = extent.won - check->won;
+    check->layers_told = attractor->layers;
+    check->won = extent.won;
+    json_t *fields = describe_extent(extent, pass);
+    result_put_number(fields, "layer", pass);
+    result_put(fields, "positions", json_null());
+    result_put_number(fields, "gained", gained);
+    run_say(&check->run, "layer", fields,
+            "pass %d ends with %d of %d position%s won, %d of them new; %s", pass, extent.won,
+            extent.met, text_plural(extent.met), gained, sequels[progress]);
+}
+
+static void tell_beginning(struct check *check)
+{
+    if (!check->attractor->ops->extent) {
+        tell_layer(check);
+        return;
+    }
+    check->layers_told = 0;
+    run_say(&check->run, "layer", json_pack("{sisn}", "layer", 0, "positions"),
+            "each pass goes depth first from the start, and counts a position on its own branch as "
+            "lost");
 }
 
 static bool decide(struct check *check, enum verdict verdict, const char *source)
@@ -79,7 +127,7 @@ static void begin(struct check *check, enum lane lane)
     check->seeded[lane] = check->options.cache && !check->watched &&
                           cache_seed(&check->arena->cache, check->attractor);
     if (check->layers_told < 0)
-        tell_layer(check);
+        tell_beginning(check);
 }
 
 static bool win(struct check *check, const char *source)
@@ -138,7 +186,9 @@ static bool advance(struct check *check, enum lane lane)
         return false;
     }
     const enum progress progress = check->attractor->ops->advance(check->attractor);
-    if (check->attractor->layers > check->layers_told)
+    if (check->attractor->ops->extent)
+        tell_pass(check, progress);
+    else if (check->attractor->layers > check->layers_told)
         tell_layer(check);
     if (progress == PROGRESS_GROWING)
         return false;
@@ -171,11 +221,28 @@ static void report(const struct run *run, json_t *result)
     result_put_flag(result, "cached", check->seeded[check->race.lane]);
 }
 
-static void describe_layer(FILE *out, const struct layer_event *event, json_t *fields)
+/* The rounds of a Büchi game's fixpoint shrink the region and grow it again, in turn. */
+static void write_lasting_round(FILE *out, int round)
+{
+    if (round == 0)
+        fputs("the goal is to last, so at first every position counts as won", out);
+    else if (round % 2 == 1)
+        fprintf(out, "round %d drops the positions where the play cannot be kept among the rest",
+                round);
+    else
+        fprintf(out, "round %d keeps those from which an accepting position can be forced", round);
+}
+
+static void describe_layer(FILE *out, const struct check *check, const struct layer_event *event,
+                           json_t *fields)
 {
     result_put_number(fields, "layer", event->layer);
     result_put(fields, "positions",
                event->positions < 0 ? json_null() : result_number(event->positions));
+    if (event->positions < 0 && check->arena->game->lasting) {
+        write_lasting_round(out, event->layer);
+        return;
+    }
     if (event->positions < 0) {
         fprintf(out, "round %d of working out the won positions", event->layer);
         return;
@@ -197,7 +264,7 @@ static void describe(const struct run *run, const struct event *event, json_t *f
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     if (text_equal(event->kind, "layer")) {
-        describe_layer(out, (const struct layer_event *)event->payload, fields);
+        describe_layer(out, check, (const struct layer_event *)event->payload, fields);
     } else if (text_equal(event->kind, "barricade")) {
         result_put(fields, "core", result_members(agents, check->blockers));
         fputs("the won positions stop growing; those next to them belong to ", out);
@@ -216,6 +283,8 @@ static void set_scene(const struct run *run, json_t *scene)
 {
     const struct check *check = (const struct check *)run;
     result_put_text(scene, "shows", "check");
+    if (check->engine == ENGINE_MINMAX || check->arena->game->lasting)
+        result_put_flag(scene, "rounds", true); /* its layers are no numbers of moves */
     result_put(scene, "coalition", result_members(check->arena->game->agents, check->coalition));
 }
 
@@ -235,7 +304,7 @@ static void free_check(struct run *run)
 struct run *check_start(struct arena *arena, const struct set *coalition,
                         const struct checker_options *options, bool watched, struct error *error)
 {
-    static const char *const kinds[] = {"layer", "barricade", "check", NULL};
+    static const char *const kinds[] = {"layer", "visit", "barricade", "check", NULL};
     static const struct run_type type = {.event_kinds = kinds,
                                          .step = step,
                                          .report = report,
