@@ -140,13 +140,15 @@ void text_write_name(FILE *out, const char *name)
 
 void text_write_xml(FILE *out, const char *text)
 {
+    const bool is_utf8 = text_is_utf8(text);
     for (; *text; text++) {
-        /* XML forbids U+FFFE and U+FFFF, even as references. */
+        /* Text that is not UTF-8 is taken for Latin-1. XML forbids U+FFFE and U+FFFF, even as
+         * references. */
         if (text_starts_with(text, "\xef\xbf\xbe") || text_starts_with(text, "\xef\xbf\xbf")) {
             fputc(' ', out);
             text += 2;
-        } else if (strchr("&<>\"'", *text)) {
-            fprintf(out, "&#%d;", *text);
+        } else if (strchr("&<>\"'", *text) || (!is_utf8 && (*text & 0x80))) {
+            fprintf(out, "&#%d;", (unsigned char)*text);
         } else {
             fputc((unsigned char)*text < ' ' ? ' ' : *text, out);
         }

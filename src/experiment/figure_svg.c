@@ -1,8 +1,8 @@
-/* A figure for print. Series differ in shape and dash as well as in colour, which is from Okabe and
- * Ito's palette for the colour-blind. */
+/* A figure for print. Series differ in shape and dash as well as in colour. */
 #include <math.h>
 
 #include "axis.h"
+#include "entente/base/svg.h"
 
 enum {
     PLOT_WIDTH = 380,
@@ -14,12 +14,7 @@ enum {
     MOST_MARKED = 100
 };
 
-static const char *const COLOURS[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                      "#e69f00", "#56b4e9", "#000000"};
 static const char *const DASHES[] = {"none", "6 3", "2 2", "8 3 2 3"};
-static const char *const SHAPES[] = {"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0",
-                                     "m-3 -3h6v6h-6z", "m0 -4.5l4 7h-8z",
-                                     "m0 -4.5l4 4.5l-4 4.5l-4 -4.5z", "m0 4.5l4 -7h-8z"};
 
 /* Positions are relative to the plot's top left corner. */
 struct svg_writer {
@@ -42,14 +37,11 @@ static double y_of(const struct svg_writer *self, double y)
     return PLOT_HEIGHT * (1 - axis_place(&self->y, y));
 }
 
-static void put_text(FILE *out, double x, double y, const char *anchor, int angle, const char *text)
+static void put_text(FILE *out, double x, double y, enum svg_anchor anchor, int angle,
+                     const char *text)
 {
-    if (!*text)
-        return;
-    fprintf(out, "<text transform=\"translate(%.1f %.1f) rotate(%d)\" text-anchor=\"%s\">", x, y,
-            angle, anchor);
-    text_write_xml(out, text);
-    fputs("</text>\n", out);
+    svg_write_text(
+        out, (struct svg_text){.text = text, .x = x, .y = y, .anchor = anchor, .angle = angle});
 }
 
 static const char *category_at(const json_t *figure, size_t number)
@@ -68,23 +60,23 @@ static void put_axes(const struct svg_writer *self)
                 "<path d=\"M0 %.1fh%d\" stroke=\"#e0e0e0\"/><path d=\"M0 %.1fh-4\" "
                 "stroke=\"black\"/>\n",
                 y, PLOT_WIDTH, y);
-        put_text(out, -7, y + 4.5, "end", 0, self->y.labels[i]);
+        put_text(out, -7, y + 4.5, SVG_END, 0, self->y.labels[i]);
     }
     for (size_t i = 0; i < (self->categories ? self->categories : (size_t)self->x.tick_count);
          i++) {
         const double x = x_of(self, self->categories ? (double)i : self->x.ticks[i]);
         fprintf(out, "<path d=\"M%.1f %dv4\" stroke=\"black\"/>\n", x, PLOT_HEIGHT);
         put_text(out, x + 4 * self->is_slanted, PLOT_HEIGHT + 18 - 4 * self->is_slanted,
-                 self->is_slanted ? "end" : "middle", -45 * self->is_slanted,
+                 self->is_slanted ? SVG_END : SVG_MIDDLE, -45 * self->is_slanted,
                  self->categories ? category_at(self->figure, i) : self->x.labels[i]);
     }
     fprintf(out, "<path d=\"M0 0V%dH%d\" stroke=\"black\" fill=\"none\"/>\n", PLOT_HEIGHT,
             PLOT_WIDTH);
-    put_text(out, PLOT_WIDTH / 2.0, PLOT_HEIGHT + self->below + LINE_HEIGHT, "middle", 0,
+    put_text(out, PLOT_WIDTH / 2.0, PLOT_HEIGHT + self->below + LINE_HEIGHT, SVG_MIDDLE, 0,
              result_get_text(self->figure, "x_label"));
-    put_text(out, -self->left - 8, PLOT_HEIGHT / 2.0, "middle", -90,
+    put_text(out, -self->left - 8, PLOT_HEIGHT / 2.0, SVG_MIDDLE, -90,
              result_get_text(self->figure, "y_label"));
-    put_text(out, PLOT_WIDTH / 2.0, -14, "middle", 0, result_get_text(self->figure, "title"));
+    put_text(out, PLOT_WIDTH / 2.0, -14, SVG_MIDDLE, 0, result_get_text(self->figure, "title"));
 }
 
 static void put_error_bar(const struct svg_writer *self, double x, const json_t *point,
@@ -100,21 +92,15 @@ static void put_error_bar(const struct svg_writer *self, double x, const json_t 
 static void end_line(FILE *out, size_t series)
 {
     fprintf(out, "\" stroke=\"%s\" stroke-width=\"1.5\" stroke-dasharray=\"%s\" fill=\"none\"/>\n",
-            COLOURS[series % COUNT_OF(COLOURS)], DASHES[series % COUNT_OF(DASHES)]);
-}
-
-static void put_mark(FILE *out, double x, double y, size_t series)
-{
-    fprintf(out, "<path d=\"M%.1f %.1f%s\" fill=\"%s\"/>\n", x, y,
-            SHAPES[series % COUNT_OF(SHAPES)], COLOURS[series % COUNT_OF(COLOURS)]);
+            svg_colour(series), DASHES[series % COUNT_OF(DASHES)]);
 }
 
 static void put_ending(const struct svg_writer *self)
 {
     const double x = x_of(self, result_get_number(self->figure, "until"));
     fprintf(self->out, "<path d=\"M%.1f 0V%d\" stroke=\"%s\" stroke-dasharray=\"%s\"/>\n", x,
-            PLOT_HEIGHT, COLOURS[1], DASHES[1]);
-    put_text(self->out, x + FONT_SIZE + 2, PLOT_HEIGHT / 2.0, "middle", -90,
+            PLOT_HEIGHT, svg_colour(1), DASHES[1]);
+    put_text(self->out, x + FONT_SIZE + 2, PLOT_HEIGHT / 2.0, SVG_MIDDLE, -90,
              result_get_text(self->figure, "ending"));
 }
 
@@ -135,9 +121,9 @@ static void put_line(const struct svg_writer *self, size_t series)
     end_line(self->out, series);
     for (size_t i = 0; (point = figure_point(self->figure, series, i)); i++) {
         const double x = x_of(self, result_get_number(point, "x"));
-        put_error_bar(self, x, point, COLOURS[series % COUNT_OF(COLOURS)]);
+        put_error_bar(self, x, point, svg_colour(series));
         if (!figure_point(self->figure, series, MOST_MARKED))
-            put_mark(self->out, x, y_of(self, result_get_number(point, "y")), series);
+            svg_write_mark(self->out, x, y_of(self, result_get_number(point, "y")), series, 1);
     }
 }
 
@@ -147,7 +133,7 @@ static void put_box(FILE *out, double x, double y, double width, double height, 
     fprintf(out,
             "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\" "
             "fill-opacity=\"%.2f\" stroke=\"black\" stroke-width=\"0.5\"/>\n",
-            x, y, width, height, COLOURS[series % COUNT_OF(COLOURS)],
+            x, y, width, height, svg_colour(series),
             series < 7    ? 0.8
             : series < 14 ? 0.4
                           : 0.15);
@@ -174,11 +160,11 @@ static void put_legend(const struct svg_writer *self, size_t series)
     if (figure_is(self->figure, FIGURE_LINES)) {
         fprintf(self->out, "<path d=\"M%d %.1fh28", PLOT_WIDTH + 14, y);
         end_line(self->out, series);
-        put_mark(self->out, PLOT_WIDTH + 28, y, series);
+        svg_write_mark(self->out, PLOT_WIDTH + 28, y, series, 1);
     } else {
         put_box(self->out, PLOT_WIDTH + 28, y - 6, 14, 12, series);
     }
-    put_text(self->out, PLOT_WIDTH + 48, y + 4.5, "start", 0,
+    put_text(self->out, PLOT_WIDTH + 48, y + 4.5, SVG_START, 0,
              result_get_text(figure_series(self->figure, series), "name"));
 }
 
@@ -212,11 +198,9 @@ void figure_write_svg(FILE *out, const json_t *figure)
     const double width = left + PLOT_WIDTH + right;
     const double height =
         top + fmax(PLOT_HEIGHT + self.below + LINE_HEIGHT + 10, LINE_HEIGHT * (double)count);
-    fprintf(out,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 "
-            "0 %.0f %.0f\" "
-            "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"%d\">\n<desc>",
-            width, height, width, height, FONT_SIZE);
+    svg_open(out, (struct svg_box){.width = round(width), .height = round(height)}, 1,
+             SVG_FONT " font-size=\"%d\"", FONT_SIZE);
+    fputs("<desc>", out);
     fputs(result_has(figure, "errors") ? "Error bars: " : "", out);
     text_write_xml(out, result_get_text(figure, "errors"));
     fprintf(out,
@@ -234,5 +218,6 @@ void figure_write_svg(FILE *out, const json_t *figure)
     }
     if (result_has(figure, "ending"))
         put_ending(&self);
-    fputs("</g>\n</svg>\n", out);
+    fputs("</g>\n", out);
+    svg_close(out);
 }

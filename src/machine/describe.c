@@ -3,9 +3,8 @@
 
 enum { MOST_STATES = 200, MOST_LINES = 50 };
 
-/* The caller frees the text. */
-static char *output_text(const struct machine *machine, const struct machine_output *output,
-                         bool names_agent)
+char *machine_output_text(const struct machine *machine, const struct machine_output *output,
+                          bool names_agent)
 {
     return text_format("%s%s%s%s%s", names_agent ? names_at(&machine->agents, output->agent) : "",
                        names_agent ? ": " : "", names_at(&machine->actions, output->action),
@@ -19,8 +18,8 @@ json_t *machine_describe(const struct machine *machine)
         const struct machine_state *state = &machine->states.items[number];
         json_t *outputs = json_array();
         for (int i = 0; i < state->outputs.count && i < MOST_LINES; i++) {
-            char *text =
-                output_text(machine, &state->outputs.items[i], names_count(&machine->agents) > 1);
+            char *text = machine_output_text(machine, &state->outputs.items[i],
+                                             names_count(&machine->agents) > 1);
             json_array_append_new(outputs, result_text(text));
             free(text);
         }
@@ -51,7 +50,7 @@ void machine_write_dot(FILE *out, const struct machine *machine)
         text_write_label(out, names_at(&machine->state_names, number));
         fputs("\\n", out);
         for (int i = 0; i < state->outputs.count; i++) {
-            char *text = output_text(machine, &state->outputs.items[i], true);
+            char *text = machine_output_text(machine, &state->outputs.items[i], true);
             text_write_label(out, text);
             fputs("\\l", out);
             free(text);

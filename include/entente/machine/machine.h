@@ -49,6 +49,10 @@ int machine_output(const struct machine *machine, int state, const struct set *f
 void machine_write_name(FILE *out, const char *name);
 void machine_write_dot(FILE *out, const struct machine *machine);
 
+/* A new text of an output, as a diagram shows it. */
+char *machine_output_text(const struct machine *machine, const struct machine_output *output,
+                          bool names_agent);
+
 /* A new list of the first states, each with its `name`, `outputs` and `transitions`. */
 json_t *machine_describe(const struct machine *machine);
 

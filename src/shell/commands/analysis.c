@@ -182,7 +182,7 @@ const struct command analysis_commands[] = {
      .summary = "make a coalition's cheapest winning strategy into a machine",
      .details =
          "`show` prints the machine, `play machine=` plays against it, and `export` writes it as "
-         ".machine or .dot. Without a coalition, it takes the cheapest.",
+         ".machine, .svg or .dot. Without a coalition, it takes the cheapest.",
      .example = "strategy all as plan",
      .makes_object = true,
      .begin = begin_strategy,

@@ -6,6 +6,7 @@
 #include "../session/result_object.h"
 #include "../session/run_object.h"
 #include "../session/source.h"
+#include "../session/trees.h"
 #include "commands.h"
 
 static const char *special_subject(int index)
@@ -21,13 +22,18 @@ static bool is_word(const struct call *call, const char *word)
            text_equal(call_argument(call, 0), word);
 }
 
-/* The object that the first argument names, or NULL. A special word hides one of that name. */
-static const struct object *named_object(const struct call *call)
+static bool is_special(const struct call *call)
 {
     for (int i = 0; special_subject(i); i++)
         if (is_word(call, special_subject(i)))
-            return NULL;
-    return session_find(call->session, call_argument(call, 0));
+            return true;
+    return false;
+}
+
+/* The object that the first argument names, or NULL. A special word hides one of that name. */
+static const struct object *named_object(const struct call *call)
+{
+    return is_special(call) ? NULL : session_find(call->session, call_argument(call, 0));
 }
 
 /* The object that `show` or `export` acts on. If it had to be made, it is also put in `temporary`.
@@ -67,9 +73,22 @@ static bool write_trajectory(FILE *out, const struct call *call, const char *pat
                                                 call->error);
 }
 
+static bool write_form(FILE *out, const struct call *call, const char *path)
+{
+    const struct object *object = is_special(call) ? NULL : call_object(call);
+    if (!object && !is_special(call))
+        return false;
+    if (!object || object->kind != &tree_kind || !file_has_extension(path, "svg"))
+        return error_set(call->error, "form= is for a tree or a table that is written as .svg");
+    return tree_object_write_figure(
+        out, object, text_equal(result_get_text(call->options, "form"), "table"), call->error);
+}
+
 /* Writes what the first argument names: to be read, or in the format of a path. */
 static bool write_subject(FILE *out, const struct call *call, const char *path)
 {
+    if (path && result_has(call->options, "form"))
+        return write_form(out, call, path);
     if (is_word(call, "script")) {
         if (path && !journal_is_whole(&call->session->work.journal, call->error))
             return false;
@@ -138,7 +157,19 @@ static bool export(struct call *call)
     return written || call_blame(call, 1);
 }
 
-static const struct option_spec export_options[] = {REPLACE_OPTION, {0}};
+static const char *form_at(int index)
+{
+    static const char *const forms[] = {"tree", "table", NULL};
+    return forms[index];
+}
+
+static const struct option_spec export_options[] = {
+    {.name = "form",
+     .type = OPTION_CHOICE,
+     .choice = form_at,
+     .help = "how a .svg draws a tree or a table, if not as it was read"},
+    REPLACE_OPTION,
+    {0}};
 
 const struct command export_commands[] = {
     {.name = "show",
@@ -161,7 +192,8 @@ const struct command export_commands[] = {
          ".csv for results, traces, plays and classes; .dot for games, trees, machines and the "
          "lattice of what is known; the format that a game, tree, world or machine is read in; "
          ".circuit for a fault tree, an attack graph or a vote; .csv for a network, as an edge "
-         "list; .svg for a world, and that or .csv for a trajectory up to the run's position; .csv "
+         "list; .svg for a figure of a tree or a table with its current strategies, of a machine "
+         "or of a world, and that or .csv for a trajectory up to the run's position; .csv "
          "for a tree's current strategies; .plan for the plan that `why` gives in a planning "
          "problem, or a play of it; or .lp for a game's smallest coalition as a problem for "
          "clingo. `script` is the commands so far, less those that failed, ready to be replayed. "

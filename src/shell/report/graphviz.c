@@ -32,10 +32,9 @@ static bool await(pid_t process, struct error *error)
     return true;
 }
 
-static bool run_dot(int input, int output, struct error *error)
+static bool run_dot(char *format, int input, int output, struct error *error)
 {
     static char program[] = "dot";
-    static char format[] = "-Tsvg";
     char *const arguments[] = {program, format, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -60,7 +59,6 @@ static char *read_element(FILE *stream)
     char *line = NULL;
     size_t size = 0;
     bool has_begun = false;
-    rewind(stream);
     while (getline(&line, &size, stream) > 0) {
         has_begun |= text_starts_with(line, "<svg");
         if (has_begun && !text_starts_with(line, "<!--") && !text_starts_with(line, "<title>"))
@@ -76,35 +74,60 @@ static FILE *open_in_memory(void)
     return descriptor < 0 ? NULL : memory_checked(fdopen(descriptor, "w+"));
 }
 
-static char *convert(FILE *input, FILE *output, struct error *error)
-{
-    rewind(input);
-    if (!run_dot(fileno(input), fileno(output), error))
-        return NULL;
-    char *svg = read_element(output);
-    if (strstr(svg, "</svg>") && text_is_utf8(svg))
-        return svg;
-    free(svg);
-    error_set(error, "Graphviz could not lay it out");
-    return NULL;
-}
-
-static char *lay_out(const struct drawing *drawing, enum drawing_layout layout, struct error *error)
+/* A new stream of what `dot` makes of a graph, or NULL. */
+static FILE *convert(const char *graph, char *format, struct error *error)
 {
     FILE *input = open_in_memory();
     FILE *output = open_in_memory();
-    char *svg = NULL;
+    bool is_done = false;
     if (input && output) {
-        drawing_write_dot(input, drawing, layout, NULL);
-        svg = convert(input, output, error);
+        fputs(graph, input);
+        rewind(input);
+        is_done = run_dot(format, fileno(input), fileno(output), error);
     } else {
         error_set(error, "Graphviz could not be started: %s", strerror(errno));
     }
     if (input)
         fclose(input);
+    if (is_done) {
+        rewind(output);
+        return output;
+    }
     if (output)
         fclose(output);
-    return svg;
+    return NULL;
+}
+
+json_t *graphviz_place(const char *graph, struct error *error)
+{
+    static char format[] = "-Tjson0";
+    FILE *output = convert(graph, format, error);
+    if (!output)
+        return NULL;
+    json_t *layout = json_loadf(output, 0, NULL);
+    fclose(output);
+    if (!layout)
+        error_set(error, "Graphviz could not lay it out");
+    return layout;
+}
+
+static char *lay_out(const struct drawing *drawing, enum drawing_layout layout, struct error *error)
+{
+    static char format[] = "-Tsvg";
+    struct text_builder builder;
+    drawing_write_dot(text_begin(&builder), drawing, layout, NULL);
+    char *graph = text_end(&builder);
+    FILE *output = convert(graph, format, error);
+    free(graph);
+    if (!output)
+        return NULL;
+    char *svg = read_element(output);
+    fclose(output);
+    if (strstr(svg, "</svg>") && text_is_utf8(svg))
+        return svg;
+    free(svg);
+    error_set(error, "Graphviz could not lay it out");
+    return NULL;
 }
 
 static double width_of(const char *svg)

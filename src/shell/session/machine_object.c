@@ -1,6 +1,7 @@
 /* A machine in the session. It keeps the text that it was read from, comments and all. */
 #include "machine_object.h"
 
+#include "../figures/figures.h"
 #include "../render/render.h"
 #include "entente/base/file.h"
 
@@ -56,12 +57,14 @@ static void show(FILE *out, const struct object *object)
 
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
+    if (file_has_extension(path, "svg"))
+        return machine_figure_write(out, machine_of(object)->machine, error);
     if (file_has_extension(path, "dot"))
         machine_write_dot(out, machine_of(object)->machine);
     else if (file_has_extension(path, "machine"))
         show(out, object);
     else
-        return error_set(error, "a machine can be written as .machine or .dot");
+        return error_set(error, "a machine can be written as .machine, .svg or .dot");
     return true;
 }
 

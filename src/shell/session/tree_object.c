@@ -1,4 +1,5 @@
 /* A tree in the session. A generated one has no text, and its source holds the recipe instead. */
+#include "../figures/figures.h"
 #include "archive.h"
 #include "entente/base/file.h"
 #include "entente/base/guard.h"
@@ -111,11 +112,24 @@ static void show(FILE *out, const struct object *object)
     gambit_write_tree(out, tree_of(object)->tree);
 }
 
+bool tree_object_write_figure(FILE *out, const struct object *object, bool as_table,
+                              struct error *error)
+{
+    const struct tree_object *self = tree_of(object);
+    if (as_table)
+        return table_figure_write(out, self->tree, self->strategy, error);
+    tree_figure_write(out, self->tree, self->strategy);
+    return true;
+}
+
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
     const struct tree_object *self = tree_of(object);
     if (file_has_extension(path, "nfg"))
         return gambit_write_table(out, self->tree, error);
+    if (file_has_extension(path, "svg"))
+        return tree_object_write_figure(out, object, self->source->format != format_named("efg"),
+                                        error);
     if (file_has_extension(path, "dot"))
         return tree_write_dot(out, self->tree, error);
     if (file_has_extension(path, "efg")) {
@@ -123,8 +137,8 @@ static bool export(FILE *out, const struct object *object, const char *path, str
         return true;
     }
     if (!file_has_extension(path, "csv"))
-        return error_set(error,
-                         "a tree can be written as .efg, .nfg or .dot, and its strategies as .csv");
+        return error_set(
+            error, "a tree can be written as .efg, .nfg, .svg or .dot, and its strategies as .csv");
     if (!self->strategy)
         return error_set(error,
                          "there is no strategy yet; `nash`, `stackelberg` or `evaluate` gives one");

@@ -62,6 +62,10 @@ bool execute_evaluate(struct call *call);
 /* The current strategies, and uniform ones where there are none. The caller frees the profile. */
 double *tree_object_profile(const struct tree_object *self);
 
+/* Draws a tree object as SVG: its normal form, or else its extensive form. */
+bool tree_object_write_figure(FILE *out, const struct object *object, bool as_table,
+                              struct error *error);
+
 /* Does as `call_note_name`, and adds the text of the file of `observe=`. */
 bool call_begin_memo(struct call *call, const struct kind *kind);
 

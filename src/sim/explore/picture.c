@@ -1,4 +1,5 @@
 /* A world or a simulation as SVG, with a unit for each pixel. */
+#include "entente/base/svg.h"
 #include "simulation.h"
 
 static const char *const COLOURS[] = {"#0072b2", "#009e73", "#cc79a7",
@@ -15,11 +16,8 @@ static void open_picture(FILE *out, const struct terrain *terrain)
 {
     const int width = terrain->walls.width;
     const int height = terrain->walls.height;
-    fprintf(out,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
-            "viewBox=\"-0.5 -0.5 %d %d\" stroke-width=\"%.3g\">\n",
-            ceil(width / pen_of(terrain)), ceil(height / pen_of(terrain)), width, height,
-            1.2 * pen_of(terrain));
+    svg_open(out, (struct svg_box){.left = -0.5, .top = -0.5, .width = width, .height = height},
+             1 / pen_of(terrain), "stroke-width=\"%.3g\"", 1.2 * pen_of(terrain));
     fprintf(out, "<path fill=\"#fff\" stroke=\"#555\" d=\"M-0.5 -0.5h%dv%dh-%dz\"/>\n", width,
             height, width);
 }
@@ -74,7 +72,7 @@ void terrain_write_svg(FILE *out, const struct terrain *self)
     const struct perception senses = usual_senses();
     open_picture(out, self);
     write_world(out, self, &senses);
-    fputs("</svg>\n", out);
+    svg_close(out);
 }
 
 static void write_route(FILE *out, const struct simulation *self, int agent, const char *colour)
@@ -129,5 +127,5 @@ void simulation_write_svg(FILE *out, const struct simulation *self, const point_
     write_world(out, self->terrain, &self->team.tuning.senses);
     for (int agent = 0; agent < self->team.count; agent++)
         write_agent(out, self, tracks, agent);
-    fputs("</svg>\n", out);
+    svg_close(out);
 }

@@ -1,6 +1,7 @@
 /* A board as text, as facts and as a picture. */
 #include <ctype.h>
 
+#include "entente/base/svg.h"
 #include "entente/sim/board.h"
 
 enum { SIDE = 40 };
@@ -69,13 +70,11 @@ static void draw_cell(FILE *out, char sign, int x, int y)
 
 void board_write_svg(FILE *out, const struct board *self, const struct placement *placement)
 {
-    fprintf(out,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-            "font-family=\"sans-serif\" font-size=\"18\" text-anchor=\"middle\">\n",
-            self->columns * SIDE, self->rows * SIDE);
+    svg_open(out, (struct svg_box){.width = self->columns * SIDE, .height = self->rows * SIDE}, 1,
+             "font-family=\"sans-serif\" font-size=\"18\" text-anchor=\"middle\"");
     for (int row = 0; row < self->rows; row++)
         for (int column = 0; column < self->columns; column++)
             draw_cell(out, sign_at(self, placement, cell_at(row, column)), column * SIDE,
                       row * SIDE);
-    fputs("</svg>\n", out);
+    svg_close(out);
 }
