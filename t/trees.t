@@ -281,6 +281,11 @@ test_expect_success 'a machine is stepped along a play' '
     all "(.[-3].moves | length) == 1 and (.[-2].text | test(\"Pursuer\")) and .[-1].words == [\"down\"]"
 '
 
+test_expect_success 'an equilibrium in simple fractions is evaluated without losing digits' '
+    results "load $examples/inspection.csv" nash evaluate &&
+    last ".payoffs == {Supplier: 4, Inspector: 2.75}"
+'
+
 test_expect_success 'Graphviz reads trees and their machines' '
     results "generate kuhn" stackelberg "export kuhn tree.dot" "export response machine.dot" &&
     dot -Tsvg tree.dot machine.dot >/dev/null

@@ -84,6 +84,22 @@ void exact_of_double(mpq_t value, double number)
     exact_read(value, text);
 }
 
+int exact_denominator(double number, int most, double tolerance)
+{
+    double before = 0;
+    double rest = fabs(number);
+    double denominator = 1;
+    while (denominator <= most) {
+        if (fabs(round(number * denominator) / denominator - number) <= tolerance)
+            return (int)denominator;
+        rest = 1 / (rest - floor(rest));
+        const double next = floor(rest) * denominator + before;
+        before = denominator;
+        denominator = next;
+    }
+    return 0;
+}
+
 /* GMP rounds towards zero, which would make 0.09999999999999999 of a tenth. */
 double exact_to_double(const mpq_t fraction)
 {

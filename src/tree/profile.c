@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "entente/base/exact.h"
 #include "forgetful.h"
 
 /* What a solver leaves below this, as a share of its set, is its rounding error. */
@@ -136,6 +137,13 @@ json_t *profile_describe_whole(const struct tree *tree, const double *profile)
     return describe_each(tree, profile, true);
 }
 
+/* Gives a simple fraction back the digits that `profile_tidy` took, which would show in payoffs. */
+static double untidied(double probability)
+{
+    const int denominator = probability < 1e-3 ? 0 : exact_denominator(probability, 10000, 6e-15);
+    return denominator ? round(probability * denominator) / denominator : probability;
+}
+
 static bool read_mixture(const struct tree *tree, double *profile, int number, json_t *mixture,
                          struct error *error)
 {
@@ -148,7 +156,7 @@ static bool read_mixture(const struct tree *tree, double *profile, int number, j
         const int position = tree_find_action(tree, number, name, error);
         if (position < 0)
             return false;
-        profile[set->first_action + position] = fmax(json_number_value(share), 0);
+        profile[set->first_action + position] = untidied(fmax(json_number_value(share), 0));
         sum += profile[set->first_action + position];
     }
     if (fabs(sum - 1) > ROUNDING)

@@ -24,6 +24,10 @@ int exact_places(double number, int64_t *digits);
 /* That decimal, or else the nearest of 17 digits. */
 void exact_of_double(mpq_t value, double number);
 
+/* The denominator of the first convergent of a number's continued fraction that is within a
+ * tolerance of it, or 0 if that passes `most`. */
+int exact_denominator(double number, int most, double tolerance);
+
 /* The double that is nearest to a fraction. */
 double exact_to_double(const mpq_t fraction);
 

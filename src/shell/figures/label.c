@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "entente/base/exact.h"
 #include "entente/base/text.h"
 #include "entente/ui/canvas.h"
 
@@ -64,10 +65,9 @@ static bool is_close(double a, double b)
 /* The least denominator up to `most` that a number has, or 0. */
 static int denominator_of(double number, int most)
 {
-    for (int denominator = 1; denominator <= most && fabs(number) < 1000; denominator++)
-        if (is_close(round(number * denominator) / denominator, number))
-            return denominator;
-    return 0;
+    return fabs(number) < 1000
+               ? exact_denominator(number, most, CLOSE_ENOUGH * fmin(fabs(number), 1))
+               : 0;
 }
 
 static struct label decimal(double number, int digits)
