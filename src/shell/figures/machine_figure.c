@@ -37,7 +37,14 @@ struct diagram {
 static void add_item(text_list *lines, char *text, int index, int most, int columns)
 {
     if (index < most) {
+        const int first = lines->count;
         label_wrap(lines, text, columns, MOST_WRAPPED);
+        /* Further lines are indented, or they would look like items. */
+        for (int i = first + 1; i < lines->count; i++) {
+            char *indented = text_format("    %s", lines->items[i]);
+            free(lines->items[i]);
+            lines->items[i] = indented;
+        }
         free(text);
         return;
     }
@@ -101,7 +108,7 @@ static json_t *lay_out(const struct diagram *self, const char *direction, struct
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     fprintf(out,
-            "digraph { rankdir=%s; nodesep=0.3; ranksep=0.3; edge [arrowsize=0.8];\n"
+            "digraph { rankdir=%s; nodesep=0.3; ranksep=0.4; edge [arrowsize=0.8];\n"
             "node [shape=box, style=rounded, fixedsize=true, label=\"\"];\n",
             direction);
     for (int i = 0; i < self->machine->states.count; i++)
@@ -184,11 +191,16 @@ static void draw_state(struct sketch *sketch, const struct state_box *state, str
     if (count > 0)
         sketch_line(sketch, (struct pen){.colour = SKETCH_GREY, .width = 0.5},
                     (const struct spot[]){{box.left, rule}, {box.left + box.width, rule}}, 2);
-    for (int i = 0; i < count; i++)
-        sketch_text(sketch, (struct svg_text){.text = state->outputs.items[i],
-                                              .x = count > 1 ? box.left + PADDING : centre.x,
+    for (int i = 0; i < count; i++) {
+        /* SVG drops the blanks that begin a text. */
+        const char *line = state->outputs.items[i];
+        const int indent = (int)strspn(line, " ");
+        const double left = box.left + PADDING + indent * label_width(" ", LABEL_SIZE);
+        sketch_text(sketch, (struct svg_text){.text = line + indent,
+                                              .x = count > 1 ? left : centre.x,
                                               .y = rule + (i + 1) * SKETCH_LINE_HEIGHT,
                                               .anchor = count > 1 ? SVG_START : SVG_MIDDLE});
+    }
 }
 
 static void draw_guards(struct sketch *sketch, const text_list *lines, struct spot centre)
@@ -209,10 +221,6 @@ static struct sketch *draw(const struct diagram *self, const char *direction, st
     if (!layout)
         return NULL;
     struct sketch *sketch = sketch_new();
-    const json_t *objects = json_object_get(layout, "objects");
-    const size_t first = (size_t)result_get_number(layout, "_subgraph_cnt");
-    for (int i = 0; i < self->machine->states.count; i++)
-        draw_state(sketch, &self->states[i], spot_of(json_array_get(objects, first + i), "pos"));
     const json_t *edges = json_object_get(layout, "edges");
     bool is_whole = (int)json_array_size(edges) == self->arrows.count + 1;
     for (size_t i = 0; is_whole && i < json_array_size(edges); i++) {
@@ -223,6 +231,11 @@ static struct sketch *draw(const struct diagram *self, const char *direction, st
             number < self->arrows.count)
             draw_guards(sketch, &self->arrows.items[(int)number].lines, spot_of(edge, "lp"));
     }
+    sketch_clear_texts(sketch);
+    const json_t *objects = json_object_get(layout, "objects");
+    const size_t first = (size_t)result_get_number(layout, "_subgraph_cnt");
+    for (int i = 0; i < self->machine->states.count; i++)
+        draw_state(sketch, &self->states[i], spot_of(json_array_get(objects, first + i), "pos"));
     json_decref(layout);
     if (is_whole)
         return sketch;

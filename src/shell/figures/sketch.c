@@ -203,15 +203,29 @@ static bool crosses(const struct segment *line, struct svg_box box)
            (box.width / 2 + 2) * hull.height + box.height / 2 * hull.width;
 }
 
+static bool is_crossed(const struct sketch *self, struct svg_box box)
+{
+    for (int line = 0; line < self->segments.count; line++)
+        if (crosses(&self->segments.items[line], box))
+            return true;
+    return false;
+}
+
+void sketch_clear_texts(struct sketch *self)
+{
+    for (int i = 0; i < self->texts.count; i++)
+        if (is_crossed(self, self->texts.items[i]))
+            sketch_box(self, (struct pen){0}, "white", self->texts.items[i], 0);
+}
+
 bool sketch_is_legible(const struct sketch *self)
 {
     for (int i = 0; i < self->texts.count; i++) {
         for (int other = 0; other < i; other++)
             if (boxes_meet(self->texts.items[i], self->texts.items[other], 14))
                 return false;
-        for (int line = 0; line < self->segments.count; line++)
-            if (crosses(&self->segments.items[line], self->texts.items[i]))
-                return false;
+        if (is_crossed(self, self->texts.items[i]))
+            return false;
     }
     return true;
 }

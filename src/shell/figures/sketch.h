@@ -50,6 +50,9 @@ double sketch_text(struct sketch *self, struct svg_text text);
 /* Hides the last line within a box, to make room for its own label. */
 void sketch_erase(struct sketch *self, struct svg_box box);
 
+/* Hides the lines so far wherever they pass through a text. */
+void sketch_clear_texts(struct sketch *self);
+
 /* Whether no text meets another or a line. */
 bool sketch_is_legible(const struct sketch *self);
 struct svg_box sketch_bounds(const struct sketch *self);

@@ -442,6 +442,7 @@ static void draw_across(struct layout *self)
                     name_text(vertex, at.x - 9 - (width > 0 ? width + 4 : 0), y, SVG_END));
     }
     draw_nodes(self, (struct spot){.x = 1});
+    sketch_clear_texts(self->sketch);
     draw_payoffs_across(self, right + cut_width);
     free(columns);
 }
