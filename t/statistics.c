@@ -1,4 +1,5 @@
-/* Summaries and Welch's test, against the textbook's sums and a numerical integral. */
+/* Summaries, Welch's test and the paired test, against the textbook's sums and a numerical
+ * integral. */
 #include "entente/experiment/statistics.h"
 
 #include <math.h>
@@ -72,9 +73,47 @@ static void statistics_are_right(uint64_t seed)
     EXPECT(is_near(contrast.p, 1 - central_mass(fabs(t), freedom)));
 }
 
+/* The second group has its units in reverse, and lacks the first of them. */
+static void paired_test_is_right(uint64_t seed)
+{
+    struct random random = {seed};
+    const int count = random_between(&random, 3, 40);
+    number_list samples[2] = {0};
+    int_list units[2] = {0};
+    for (int i = 0; i < count; i++) {
+        LIST_PUSH(samples[0], random_between(&random, 0, 1000000) / 1e3);
+        LIST_PUSH(units[0], i);
+    }
+    double sum = 0;
+    double squares = 0;
+    for (int i = count - 1; i > 0; i--) {
+        const double difference = random_between(&random, -1000000, 2000000) / 1e6;
+        LIST_PUSH(samples[1], samples[0].items[i] - difference);
+        LIST_PUSH(units[1], i);
+        sum += difference;
+        squares += difference * difference;
+    }
+    number_list differences =
+        paired_differences(&(struct group){.samples = &samples[0], .units = &units[0]},
+                           &(struct group){.samples = &samples[1], .units = &units[1]}, 0);
+    const struct summary summary = summary_of(&differences, 0.95);
+    const struct contrast contrast = paired_contrast_of(&summary);
+    const double pairs = count - 1;
+    const double t = sum / sqrt((pairs * squares - sum * sum) / (pairs - 1));
+    EXPECT(is_near(contrast.difference, sum / pairs) && is_near(contrast.t, t));
+    EXPECT(contrast.freedom == pairs - 1);
+    EXPECT(is_near(contrast.p, 1 - central_mass(fabs(t), pairs - 1)));
+    free(differences.items);
+    for (int i = 0; i < 2; i++) {
+        free(samples[i].items);
+        free(units[i].items);
+    }
+}
+
 int main(void)
 {
     tap_property("summaries, intervals and Welch's test are the textbook's", statistics_are_right,
                  100);
+    tap_property("the paired test is the textbook's", paired_test_is_right, 100);
     return tap_done();
 }

@@ -40,11 +40,17 @@ static bool refuse_scratch(struct error *error)
     return error_set(error, "cannot write a temporary file: %s", strerror(errno));
 }
 
-bool row_store_begin(struct row_store *self, const char *id, struct error *error)
+long row_store_runs_of(const char *id)
 {
     char *end = NULL;
     const long runs = strchr(id, '-') ? strtol(strchr(id, '-') + 1, &end, 10) : 0;
-    if (runs < 1 || runs > SWEEP_MAX_RUNS || !text_equal(end, "-runs"))
+    return runs >= 1 && runs <= SWEEP_MAX_RUNS && text_equal(end, "-runs") ? runs : 0;
+}
+
+bool row_store_begin(struct row_store *self, const char *id, struct error *error)
+{
+    const long runs = row_store_runs_of(id);
+    if (runs == 0)
         return error_set(error, "this row is no run of a sweep: its %s is '%s'", SWEEP_ID, id);
     self->id = text_copy(id);
     self->present = set_new((int)runs);

@@ -25,6 +25,9 @@ struct row_store {
 /* A new text that names a sweep and the number of its runs. */
 char *row_store_id(uint64_t fingerprint, long runs);
 
+/* That number of runs, or 0 if the text is no such name. */
+long row_store_runs_of(const char *id);
+
 /* A zeroed row store is empty, and takes the id of its first row. */
 bool row_store_begin(struct row_store *self, const char *id, struct error *error);
 void row_store_free(struct row_store *self);

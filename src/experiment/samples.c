@@ -6,6 +6,7 @@
 #include "entente/base/interner.h"
 #include "entente/experiment/statistics.h"
 #include "entente/experiment/sweep.h"
+#include "row_store.h"
 #include "table.h"
 
 enum { MOST_GROUPS = 100000, MOST_FILTER_VALUES = 1000000 };
@@ -35,12 +36,22 @@ struct grouping {
     int outcome; /* the column by which rows are left out, or -1 */
     struct interner group_numbers;
     text_list keys;
+    char *first_cause; /* of any failure */
+
+    int_list pair_by;
+    int parameters; /* how many of a sweep's first columns are taken for its parameters */
+    int run;        /* the column of a sweep's run, if rows are paired by those, or -1 */
+    struct interner units;
+    struct interner settings; /* the values of those parameters */
+    LIST(long) runs;          /* the first with each of the settings */
+    bool needs_more_parameters;
 };
 
 void selection_free(struct selection *selection)
 {
     text_list_clear(&selection->by);
     text_list_clear(&selection->measures);
+    text_list_clear(&selection->pair_by);
     grid_free(&selection->filters);
 }
 
@@ -108,6 +119,34 @@ static bool is_listed(const int_list *columns, int column)
     return false;
 }
 
+/* A sweep's file begins with its parameters, and does not say how many they are. So they are the
+ * fewest first columns that have the seed among them and tell all the runs apart. */
+static bool find_pair_columns(struct grouping *self, struct error *error)
+{
+    const struct table *table = &self->table;
+    const text_list *named = &self->selection->pair_by;
+    for (int i = 0; i < named->count; i++) {
+        const int column = table_require(table, named->items[i], error);
+        if (column < 0)
+            return false;
+        LIST_PUSH(self->pair_by, column);
+    }
+    const int seed = table_find(table, "seed");
+    self->run = named->count == 0 ? table_find(table, SWEEP_RUN) : -1;
+    if (self->run >= 0 && self->parameters <= seed)
+        self->parameters = seed + 1;
+    for (int i = 0; self->run >= 0 && i < self->parameters; i++)
+        if (!is_listed(&self->by, i))
+            LIST_PUSH(self->pair_by, i);
+    if (named->count == 0 && self->run < 0 && seed >= 0 && !is_listed(&self->by, seed))
+        LIST_PUSH(self->pair_by, seed);
+    for (int i = 0; i < self->pair_by.count; i++)
+        LIST_PUSH(self->samples->paired_by,
+                  text_copy(names_at(&table->columns, self->pair_by.items[i])));
+    self->samples->has_units = self->pair_by.count > 0;
+    return true;
+}
+
 static bool find_columns(struct table *table, struct error *error)
 {
     struct grouping *self = (struct grouping *)table;
@@ -140,7 +179,7 @@ static bool find_columns(struct table *table, struct error *error)
     }
     /* Failed runs are left out, unless the user groups or filters by the outcome. */
     self->outcome = is_listed(&self->by, self->outcome) ? -1 : self->outcome;
-    return true;
+    return !selection->pairs || find_pair_columns(self, error);
 }
 
 static bool apply_filters(struct grouping *self, bool *passes, struct error *error)
@@ -164,7 +203,7 @@ static bool apply_filters(struct grouping *self, bool *passes, struct error *err
     return true;
 }
 
-static const struct group *group_of_row(struct grouping *self, struct error *error)
+static struct group *group_of_row(struct grouping *self, struct error *error)
 {
     struct samples *samples = self->samples;
     for (int i = 0; i < self->by.count; i++) {
@@ -176,14 +215,84 @@ static const struct group *group_of_row(struct grouping *self, struct error *err
     for (int i = 0; i < self->keys.count; i++)
         interner_draft(&self->group_numbers, self->keys.items[i], strlen(self->keys.items[i]) + 1);
     const int number = interner_close(&self->group_numbers);
+    if (number >= MOST_GROUPS) {
+        error_set(error, "there are more than 100,000 groups");
+        return NULL;
+    }
     if (number == samples->groups.count) {
         LIST_PUSH(samples->groups,
                   (struct group){.keys = self->keys,
-                                 .samples = memory_new(self->measures.count, sizeof(number_list))});
+                                 .samples = memory_new(self->measures.count, sizeof(number_list)),
+                                 .units = memory_new(self->measures.count, sizeof(int_list))});
         self->keys = (text_list){0};
     }
     text_list_clear(&self->keys);
     return &samples->groups.items[number];
+}
+
+static void draft_cell(struct interner *interner, const struct table *table, int column)
+{
+    char *key = as_key(text_copy(table_cell(table, column)));
+    interner_draft(interner, key, strlen(key) + 1);
+    free(key);
+}
+
+static long run_of_row(const struct grouping *self)
+{
+    return self->run >= 0 ? strtol(table_cell(&self->table, self->run), NULL, 10) : 0;
+}
+
+/* Every row of a sweep bears on which columns are its parameters, whatever the filters. */
+static void note_setting(struct grouping *self)
+{
+    const struct table *table = &self->table;
+    interner_draft_int(&self->settings, 0);
+    for (int i = 0; i < self->parameters; i++)
+        draft_cell(&self->settings, table, i);
+    const int setting = interner_close(&self->settings);
+    if (setting == self->runs.count)
+        LIST_PUSH(self->runs, run_of_row(self));
+    self->needs_more_parameters |=
+        self->runs.items[setting] != run_of_row(self) &&
+        self->parameters < names_count(&table->columns) &&
+        !text_starts_with(names_at(&table->columns, self->parameters), "sweep.");
+    const int id = table_find(table, SWEEP_ID);
+    self->samples->is_partial =
+        id < 0 || self->runs.count != row_store_runs_of(table_cell(table, id));
+}
+
+/* Returns the row's unit, or -1 if rows are not paired. */
+static int add_trial(struct grouping *self, struct group *group)
+{
+    if (!self->selection->pairs)
+        return -1;
+    struct trial trial = {.run = run_of_row(self)};
+    interner_draft_int(&self->units, 0);
+    for (int i = 0; i < self->pair_by.count; i++)
+        draft_cell(&self->units, &self->table, self->pair_by.items[i]);
+    trial.unit = interner_close(&self->units);
+    LIST_PUSH(group->trials, trial);
+    return trial.unit;
+}
+
+/* A run that failed has no results, so it belongs to no group that is told by one of those. */
+static bool take_failure(struct grouping *self, struct error *error)
+{
+    const int column = table_find(&self->table, SWEEP_ERROR);
+    const char *cause = column >= 0 ? table_cell(&self->table, column) : "";
+    cause = *cause ? cause : table_cell(&self->table, self->outcome);
+    if (self->samples->left_out++ == 0)
+        self->first_cause = text_copy(cause);
+    for (int i = 0; i < self->by.count; i++)
+        if (!*table_cell(&self->table, self->by.items[i]))
+            return true;
+    struct group *group = group_of_row(self, error);
+    if (!group)
+        return false;
+    if (group->failed++ == 0)
+        group->cause = text_copy(cause);
+    add_trial(self, group);
+    return true;
 }
 
 /* A spreadsheet's row of sums is no observation. It comes last, says so, and has the sum of a
@@ -210,24 +319,27 @@ static bool take_row(struct table *table, struct error *error)
 {
     struct grouping *self = (struct grouping *)table;
     bool passes = false;
+    if (self->run >= 0)
+        note_setting(self);
     if (!apply_filters(self, &passes, error))
         return false;
     if (!passes)
         return true;
-    if (self->outcome >= 0 && !text_equal(table_cell(table, self->outcome), "ok")) {
-        self->samples->left_out++;
-        return true;
-    }
+    if (self->outcome >= 0 && !text_equal(table_cell(table, self->outcome), "ok"))
+        return take_failure(self, error);
     if (is_total(self)) {
         self->samples->warning =
             text_format("line %d has the totals of the rows above it, and is left out",
                         table->sheet.rows.items[table->row].line);
         return true;
     }
-    const struct group *group = group_of_row(self, error);
+    struct group *group = group_of_row(self, error);
     if (!group)
         return false;
+    if (group->rows++ == 0)
+        group->first_row = self->samples->rows;
     self->samples->rows++;
+    const int unit = add_trial(self, group);
     for (int i = 0; i < self->measures.count; i++) {
         struct measure *measure = &self->measures.items[i];
         double number = NAN;
@@ -244,10 +356,10 @@ static bool take_row(struct table *table, struct error *error)
             measure->numbers++;
             measure->sum += number;
             LIST_PUSH(group->samples[i], number);
+            if (unit >= 0)
+                LIST_PUSH(group->units[i], unit);
         }
     }
-    if (self->samples->groups.count > MOST_GROUPS)
-        return error_set(error, "there are more than 100,000 groups");
     return true;
 }
 
@@ -266,14 +378,40 @@ static void choose_measures(struct grouping *self)
                                            measure->first_text.line, measure->first_text.message);
         for (int j = 0; j < samples->groups.count; j++) {
             number_list *lists = samples->groups.items[j].samples;
-            if (stays)
+            int_list *units = samples->groups.items[j].units;
+            if (stays) {
                 lists[samples->measures.count] = lists[i];
-            else
+                units[samples->measures.count] = units[i];
+            } else {
                 free(lists[i].items);
+                free(units[i].items);
+            }
         }
         if (stays)
             LIST_PUSH(samples->measures, text_copy(name));
     }
+}
+
+static int by_first_rows(const void *a, const void *b)
+{
+    const struct group *first = a;
+    const struct group *second = b;
+    return (first->first_row > second->first_row) - (first->first_row < second->first_row);
+}
+
+/* The other groups stay in the order of their first good rows. */
+static void set_failures_aside(struct samples *samples)
+{
+    int kept = 0;
+    for (int i = 0; i < samples->groups.count; i++) {
+        if (samples->groups.items[i].rows > 0)
+            samples->groups.items[kept++] = samples->groups.items[i];
+        else
+            LIST_PUSH(samples->failures, samples->groups.items[i]);
+    }
+    samples->groups.count = kept;
+    if (kept > 1)
+        qsort(samples->groups.items, kept, sizeof(struct group), by_first_rows);
 }
 
 struct ranked_group {
@@ -349,9 +487,16 @@ static void sort_groups(struct samples *samples)
     free(ranks);
 }
 
-/* Adds to `literal_filters` those that matched one number in two spellings. */
+/* What a pass over the file has learnt for the next. */
+struct reading {
+    struct set *literal_filters; /* those that matched one number in two spellings */
+    int parameters;
+    bool must_repeat;
+    char *first_cause;
+};
+
 static bool gather(struct samples *samples, const struct selection *selection,
-                   struct set *literal_filters, struct error *error)
+                   struct reading *reading, struct error *error)
 {
     struct grouping self = {.table = {.path = selection->path,
                                       .options = selection->options,
@@ -359,63 +504,117 @@ static bool gather(struct samples *samples, const struct selection *selection,
                                       .take_row = take_row},
                             .selection = selection,
                             .samples = samples,
-                            .literal_filters = literal_filters};
+                            .literal_filters = reading->literal_filters,
+                            .parameters = reading->parameters,
+                            .run = -1};
     const text_list *named = selection->by.count ? &selection->by : &selection->measures;
     const bool valid = table_read(&self.table, named->count ? named->items[0] : NULL, error);
     for (int i = 0; i < self.by.count; i++)
         LIST_PUSH(samples->by, text_copy(names_at(&self.table.columns, self.by.items[i])));
     choose_measures(&self);
+    set_failures_aside(samples);
     sort_groups(samples);
+    free(reading->first_cause);
+    reading->first_cause = self.first_cause;
+    reading->must_repeat = self.needs_more_parameters;
+    reading->parameters = self.parameters + self.needs_more_parameters;
     for (int i = 0; i < self.measures.count; i++)
         error_clear(&self.measures.items[i].first_text);
     for (int i = 0; i < self.filters.count; i++) {
         struct filter *filter = &self.filters.items[i];
-        if (names_count(&filter->spellings) > names_count(&filter->values))
-            set_add(literal_filters, i);
+        if (!filter->is_literal && names_count(&filter->spellings) > names_count(&filter->values)) {
+            set_add(reading->literal_filters, i);
+            reading->must_repeat = true;
+        }
         names_free(&filter->allowed);
         names_free(&filter->spellings);
         names_free(&filter->values);
     }
     text_list_clear(&self.keys);
     interner_free(&self.group_numbers);
+    interner_free(&self.units);
+    interner_free(&self.settings);
     table_free(&self.table);
+    free(self.pair_by.items);
+    free(self.runs.items);
     free(self.by.items);
     free(self.measures.items);
     free(self.filters.items);
     return valid;
 }
 
-bool samples_read(struct samples *samples, const struct selection *selection, struct error *error)
+static bool refuse_empty(const struct samples *samples, const struct selection *selection,
+                         const char *cause, struct error *error)
 {
-    /* `size=0.5` finds 0.50. But where 3.1 finds both 3.1 and 3.10, only the first was meant. */
-    struct set *literal_filters = set_new(selection->filters.values.count);
-    bool valid = gather(samples, selection, literal_filters, error);
-    if (valid && set_count(literal_filters) > 0) {
-        samples_free(samples);
-        *samples = (struct samples){0};
-        valid = gather(samples, selection, literal_filters, error);
-    }
-    free(literal_filters);
-    if (!valid || samples->rows > 0)
-        return valid;
+    const bool is_filtered = selection->filters.values.count > 0;
     if (samples->left_out > 0)
-        return error_set(error, "no run in %s ended well; its column " SWEEP_ERROR " says why",
-                         selection->path);
-    if (selection->filters.values.count > 0)
+        return error_set(error, "every run in %s%s failed (%ld of %ld); the first: %s",
+                         selection->path, is_filtered ? " with those values" : "",
+                         samples->left_out, samples->left_out, cause);
+    if (is_filtered)
         return error_set(error, "no row of %s has those values", selection->path);
     return error_set(error, "%s has no rows", selection->path);
 }
 
+/* A column that is asked for is missing if no run got as far as to make it. */
+static void blame_failed_runs(const struct selection *selection, struct error *error)
+{
+    const struct selection all = {.path = selection->path, .options = selection->options};
+    struct reading reading = {.literal_filters = set_new(0)};
+    struct samples samples = {0};
+    struct error ignored = {0};
+    if (gather(&samples, &all, &reading, &ignored) && samples.rows == 0 && samples.left_out > 0) {
+        error_clear(error);
+        refuse_empty(&samples, &all, reading.first_cause, error);
+    }
+    error_clear(&ignored);
+    samples_free(&samples);
+    free(reading.literal_filters);
+    free(reading.first_cause);
+}
+
+bool samples_read(struct samples *samples, const struct selection *selection, struct error *error)
+{
+    /* `size=0.5` finds 0.50. But where 3.1 finds both 3.1 and 3.10, only the first was meant. */
+    struct reading reading = {.literal_filters = set_new(selection->filters.values.count)};
+    bool valid = gather(samples, selection, &reading, error);
+    while (valid && reading.must_repeat) {
+        samples_free(samples);
+        *samples = (struct samples){0};
+        valid = gather(samples, selection, &reading, error);
+    }
+    if (!valid && samples->rows == 0 && sweep_is_file(selection->path))
+        blame_failed_runs(selection, error);
+    if (valid && samples->rows == 0)
+        valid = refuse_empty(samples, selection, reading.first_cause, error);
+    free(reading.literal_filters);
+    free(reading.first_cause);
+    return valid;
+}
+
+static void group_free(struct group *group, int measures)
+{
+    for (int i = 0; i < measures; i++) {
+        free(group->samples[i].items);
+        free(group->units[i].items);
+    }
+    free(group->samples);
+    free(group->units);
+    free(group->trials.items);
+    free(group->cause);
+    text_list_clear(&group->keys);
+}
+
 void samples_free(struct samples *samples)
 {
-    for (int i = 0; i < samples->groups.count; i++) {
-        for (int j = 0; j < samples->measures.count; j++)
-            free(samples->groups.items[i].samples[j].items);
-        free(samples->groups.items[i].samples);
-        text_list_clear(&samples->groups.items[i].keys);
-    }
+    for (int i = 0; i < samples->groups.count; i++)
+        group_free(&samples->groups.items[i], samples->measures.count);
+    for (int i = 0; i < samples->failures.count; i++)
+        group_free(&samples->failures.items[i], samples->measures.count);
     text_list_clear(&samples->by);
     text_list_clear(&samples->measures);
+    text_list_clear(&samples->paired_by);
     free(samples->groups.items);
+    free(samples->failures.items);
     free(samples->warning);
 }

@@ -1,5 +1,5 @@
-/* Descriptive statistics with Student's confidence interval, and Welch's t-test, by the GNU
- * Scientific Library. */
+/* Descriptive statistics with Student's confidence interval, and Welch's and the paired t-test, by
+ * the GNU Scientific Library. */
 #include "entente/experiment/statistics.h"
 
 #include <gsl/gsl_cdf.h>
@@ -47,6 +47,20 @@ struct contrast contrast_of(const struct summary *first, const struct summary *s
     contrast.t = contrast.difference / sqrt(a + b);
     contrast.freedom =
         1 / (share * share / (first->count - 1) + (1 - share) * (1 - share) / (second->count - 1));
+    contrast.p = 2 * gsl_cdf_tdist_Q(fabs(contrast.t), contrast.freedom);
+    return contrast;
+}
+
+/* Differences that are equal but for rounding, as 0.3 - 0.2 and 0.2 - 0.1 are, have no spread. */
+struct contrast paired_contrast_of(const struct summary *differences)
+{
+    struct contrast contrast = {
+        .difference = differences->mean, .t = NAN, .freedom = NAN, .p = NAN};
+    if (!(differences->standard_error > 1e-12 * fabs(differences->mean)) ||
+        !isfinite(differences->standard_error))
+        return contrast;
+    contrast.t = differences->mean / differences->standard_error;
+    contrast.freedom = differences->count - 1;
     contrast.p = 2 * gsl_cdf_tdist_Q(fabs(contrast.t), contrast.freedom);
     return contrast;
 }

@@ -9,7 +9,15 @@
 #include "commands.h"
 #include "entente/experiment/figure.h"
 
-enum { MOST_TESTS = 10000 };
+enum { MOST_TESTS = 10000, FAILURES_SHOWN = 5 };
+enum t_test { TEST_AUTO, TEST_PAIRED, TEST_WELCH };
+
+static const char *test_name(int index)
+{
+    static const char *const names[] = {
+        [TEST_AUTO] = "auto", [TEST_PAIRED] = "paired", [TEST_WELCH] = "welch", NULL};
+    return names[index];
+}
 
 /* One in quotes may have commas in it. */
 static void add_columns(const struct call *call, const char *option, text_list *columns)
@@ -20,6 +28,66 @@ static void add_columns(const struct call *call, const char *option, text_list *
         LIST_PUSH(*columns, names.items[i]);
     free(names.items);
     free(text);
+}
+
+static void write_failure(FILE *out, const struct samples *samples, const struct group *group)
+{
+    fputs("every run with", out);
+    for (int i = 0; i < samples->by.count; i++)
+        fprintf(out, " %s=%s", samples->by.items[i], group->keys.items[i]);
+    fprintf(out, " failed (%ld of %ld); the first: %s", group->failed, group->failed, group->cause);
+}
+
+static void add_warning(json_t *result, const char *separator, const char *text)
+{
+    const char *earlier = result_get_text(result, "warning");
+    char *joined = text_format("%s%s%s", earlier, *earlier ? separator : "", text);
+    result_put_text(result, "warning", joined);
+    free(joined);
+}
+
+static void report_failures(json_t *result, const struct samples *samples)
+{
+    json_t *failures = json_array();
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    if (samples->left_out > 0)
+        fprintf(out, "%ld run%s did not end well, and %s left out", samples->left_out,
+                text_plural(samples->left_out), samples->left_out == 1 ? "is" : "are");
+    for (int i = 0; i < samples->failures.count; i++) {
+        const struct group *group = &samples->failures.items[i];
+        json_t *keys = json_object();
+        for (int key = 0; key < samples->by.count; key++)
+            result_put_text(keys, samples->by.items[key], group->keys.items[key]);
+        json_array_append_new(failures,
+                              json_pack("{sosIso}", "by", keys, "runs", (json_int_t)group->failed,
+                                        "cause", result_text(group->cause)));
+        if (i < FAILURES_SHOWN) {
+            fputs("\n  ", out);
+            write_failure(out, samples, group);
+        }
+    }
+    if (samples->failures.count > FAILURES_SHOWN)
+        fprintf(out, "\n  and so in %d more", samples->failures.count - FAILURES_SHOWN);
+    result_put(result, "failed_groups", failures);
+    char *text = text_end(&builder);
+    if (*text)
+        add_warning(result, "; ", text);
+    free(text);
+}
+
+/* For an error that comes of groups that are not there. Returns false. */
+static bool blame_failures(const struct samples *samples, struct error *error)
+{
+    if (samples->failures.count == 0)
+        return false;
+    struct text_builder builder;
+    fprintf(text_begin(&builder), "%s: ", error->message);
+    write_failure(builder.stream, samples, &samples->failures.items[0]);
+    char *message = text_end(&builder);
+    error_set(error, "%s", message);
+    free(message);
+    return false;
 }
 
 static bool read_samples(const struct call *call, struct selection *selection,
@@ -36,11 +104,8 @@ static bool read_samples(const struct call *call, struct selection *selection,
     result_put_number(call->result, "left_out", (double)samples->left_out);
     if (samples->warning)
         result_put_text(call->result, "warning", samples->warning);
-    else if (samples->left_out > 0)
-        result_put(call->result, "warning",
-                   json_sprintf("%ld run%s did not end well, and %s left out", samples->left_out,
-                                text_plural(samples->left_out),
-                                samples->left_out == 1 ? "is" : "are"));
+    if (valid)
+        report_failures(call->result, samples);
     selection_free(selection);
     free(path);
     return valid;
@@ -73,9 +138,9 @@ static bool write_out(const struct call *call, const json_t *value)
 static json_t *begin_row(const struct samples *samples, const struct group *group, int keys,
                          int measure)
 {
-    static const char *const own[] = {"of",     "count",      "mean", "sd",  "median",
-                                      "low",    "high",       "min",  "max", "first",
-                                      "second", "difference", "t",    "df",  "p"};
+    static const char *const own[] = {"of",   "count", "mean", "sd",    "median", "low",
+                                      "high", "min",   "max",  "first", "second", "difference",
+                                      "t",    "df",    "p",    "pairs"};
     json_t *row = json_object();
     for (int i = 0; i < keys; i++) {
         bool is_taken = false;
@@ -121,64 +186,146 @@ static bool differ_only_in_last(const struct group *group, const struct group *o
     return true;
 }
 
+/* Two groups to be tested against each other. */
+struct group_pair {
+    int first, second;
+};
+
+typedef LIST(struct group_pair) group_pair_list;
+
 /* The groups to compare are side by side. `against` may be NULL. */
-static void add_tests(json_t *tests, const struct samples *samples, int measure,
-                      const struct summary *summaries, const char *against)
+static group_pair_list list_comparisons(const struct samples *samples, const char *against)
 {
-    static const char *const fields[] = {"difference", "t", "df", "p"};
+    group_pair_list list = {0};
     const struct group *groups = samples->groups.items;
     const int last = samples->by.count - 1;
-    for (int i = 0; i < samples->groups.count && json_array_size(tests) <= MOST_TESTS; i++) {
+    for (int i = 0; i < samples->groups.count && list.count <= MOST_TESTS; i++) {
         for (int j = i + 1;
              j < samples->groups.count && differ_only_in_last(&groups[i], &groups[j]); j++) {
             /* The group that all are tested against comes second. */
             const bool swaps = against && text_equal(groups[i].keys.items[last], against);
-            if (against && !swaps && !text_equal(groups[j].keys.items[last], against))
-                continue;
-            const struct contrast contrast =
-                contrast_of(&summaries[swaps ? j : i], &summaries[swaps ? i : j]);
-            json_t *row = begin_row(samples, &groups[i], last, measure);
-            result_put_text(row, "first", groups[swaps ? j : i].keys.items[last]);
-            result_put_text(row, "second", groups[swaps ? i : j].keys.items[last]);
-            put_numbers(row, fields,
-                        (double[]){contrast.difference, contrast.t, contrast.freedom, contrast.p},
-                        COUNT_OF(fields));
-            json_array_append_new(tests, row);
+            if (!against || swaps || text_equal(groups[j].keys.items[last], against))
+                LIST_PUSH(list,
+                          (struct group_pair){.first = swaps ? j : i, .second = swaps ? i : j});
         }
     }
+    return list;
+}
+
+/* Unasked, the paired test is taken only if every row has its partner. One that is asked for takes
+ * the pairs that there are. */
+static bool choose_test(const struct call *call, const struct samples *samples,
+                        const group_pair_list *comparisons, bool *is_paired)
+{
+    const int asked = option_choice_index(test_name, result_get_text(call->options, "t-test"));
+    const bool insists = asked == TEST_PAIRED || result_has(call->options, "pair-by");
+    enum pairing worst = samples->has_units ? PAIRING_ALL : PAIRING_NONE;
+    for (int i = 0; worst != PAIRING_NONE && i < comparisons->count; i++) {
+        const enum pairing own = pairing_of(&samples->groups.items[comparisons->items[i].first],
+                                            &samples->groups.items[comparisons->items[i].second]);
+        worst = own < worst ? own : worst;
+    }
+    *is_paired = insists ? worst != PAIRING_NONE : worst == PAIRING_ALL && !samples->is_partial;
+    result_put_text(call->result, "test", test_name(*is_paired ? TEST_PAIRED : TEST_WELCH));
+    result_put(call->result, "paired_by",
+               *is_paired ? result_texts(&samples->paired_by) : json_null());
+    if (insists && !*is_paired)
+        return error_set(call->error, "the rows do not pair up one to one; pair-by= names the "
+                                      "columns that each pair, and no other row, shares");
+    return true;
+}
+
+static json_t *paired_test(const struct group *first, const struct group *second, int measure,
+                           double level)
+{
+    static const char *const fields[] = {"pairs", "difference", "low", "high", "t", "df", "p"};
+    number_list differences = paired_differences(first, second, measure);
+    const struct summary summary = summary_of(&differences, level);
+    const struct contrast contrast = paired_contrast_of(&summary);
+    json_t *test = json_object();
+    put_numbers(test, fields,
+                (double[]){summary.count, summary.mean, summary.mean - summary.margin,
+                           summary.mean + summary.margin, contrast.t, contrast.freedom, contrast.p},
+                COUNT_OF(fields));
+    free(differences.items);
+    return test;
+}
+
+static json_t *welch_test(const struct samples *samples, struct group_pair pair, int measure,
+                          const struct summary *summaries)
+{
+    static const char *const fields[] = {"difference", "t", "df", "p"};
+    const struct group *groups = samples->groups.items;
+    const int last = samples->by.count - 1;
+    const struct contrast contrast = contrast_of(&summaries[pair.first], &summaries[pair.second]);
+    json_t *row = begin_row(samples, &groups[pair.first], last, measure);
+    result_put_text(row, "first", groups[pair.first].keys.items[last]);
+    result_put_text(row, "second", groups[pair.second].keys.items[last]);
+    put_numbers(row, fields,
+                (double[]){contrast.difference, contrast.t, contrast.freedom, contrast.p},
+                COUNT_OF(fields));
+    return row;
+}
+
+/* A summary reorders its values, so it is made of a copy: the pairs need them as they were read. */
+static void add_measure(const struct call *call, const struct samples *samples, int measure,
+                        const group_pair_list *comparisons, bool is_paired)
+{
+    const double level = result_get_number(call->options, "level");
+    const struct group *groups = samples->groups.items;
+    struct summary *summaries = memory_new(samples->groups.count, sizeof(*summaries));
+    for (int i = 0; i < samples->groups.count; i++) {
+        number_list values = groups[i].samples[measure];
+        LIST_DETACH(values);
+        summaries[i] = summary_of(&values, level);
+        free(values.items);
+    }
+    add_summaries(json_object_get(call->result, "groups"), samples, measure, summaries);
+    for (int i = 0; i < comparisons->count; i++) {
+        const struct group_pair pair = comparisons->items[i];
+        json_t *row = welch_test(samples, pair, measure, summaries);
+        if (is_paired)
+            result_put(row, "paired",
+                       paired_test(&groups[pair.first], &groups[pair.second], measure, level));
+        json_array_append_new(json_object_get(call->result, "tests"), row);
+    }
+    free(summaries);
+}
+
+static bool check_comparisons(const struct samples *samples, const group_pair_list *comparisons,
+                              const char *against, struct error *error)
+{
+    if ((long)comparisons->count * samples->measures.count > MOST_TESTS)
+        return error_set(error, "those are more than 10,000 tests; choose one group with against=");
+    if (comparisons->count > 0)
+        return true;
+    if (against)
+        error_set(error, "no group can be compared against '%s'", against);
+    else
+        error_set(error, "there are no two groups to compare");
+    return blame_failures(samples, error);
 }
 
 static bool report_summaries(const struct call *call, const struct samples *samples)
 {
-    const char *against = json_string_value(json_object_get(call->options, "against"));
-    const bool compares = result_has(call->options, "compare");
-    struct summary *summaries = memory_new(samples->groups.count, sizeof(*summaries));
-    json_t *rows = json_array();
-    json_t *tests = json_array();
-    for (int measure = 0; measure < samples->measures.count; measure++) {
-        for (int i = 0; i < samples->groups.count; i++)
-            summaries[i] = summary_of(&samples->groups.items[i].samples[measure],
-                                      result_get_number(call->options, "level"));
-        add_summaries(rows, samples, measure, summaries);
-        if (compares)
-            add_tests(tests, samples, measure, summaries, against);
-    }
-    free(summaries);
-    json_object_set(call->result, "level", json_object_get(call->options, "level"));
-    result_put(call->result, "groups", rows);
-    result_put(call->result, "tests", tests);
     if (samples->measures.count == 0)
         return error_set(call->error, "no column has only numbers%s%s",
                          samples->warning ? ": " : "", samples->warning ? samples->warning : "");
-    if (compares && json_array_size(tests) == 0)
-        return error_set(call->error,
-                         against ? "no group can be compared against '%s'"
-                                 : "there are no two groups to compare%s",
-                         against ? against : "");
-    if (json_array_size(tests) > MOST_TESTS)
-        return error_set(call->error,
-                         "those are more than 10,000 tests; choose one group with against=");
-    return write_out(call, compares ? tests : rows);
+    const char *against = json_string_value(json_object_get(call->options, "against"));
+    const bool compares = result_has(call->options, "compare");
+    group_pair_list comparisons =
+        compares ? list_comparisons(samples, against) : (group_pair_list){0};
+    bool is_paired = false;
+    const bool valid =
+        !compares || (check_comparisons(samples, &comparisons, against, call->error) &&
+                      choose_test(call, samples, &comparisons, &is_paired));
+    json_object_set(call->result, "level", json_object_get(call->options, "level"));
+    result_put(call->result, "groups", json_array());
+    result_put(call->result, "tests", json_array());
+    for (int measure = 0; valid && measure < samples->measures.count; measure++)
+        add_measure(call, samples, measure, &comparisons, is_paired);
+    free(comparisons.items);
+    return valid && write_out(call, json_object_get(call->result, compares ? "tests" : "groups"));
 }
 
 /* The column to compare goes last among the keys. */
@@ -186,8 +333,17 @@ static bool summarize(struct call *call)
 {
     struct selection selection = {0};
     struct samples samples = {0};
-    if (result_has(call->options, "against") && !result_has(call->options, "compare"))
-        return error_set(call->error, "against= needs compare=COLUMN");
+    const int test = option_choice_index(test_name, result_get_text(call->options, "t-test"));
+    const char *dependent = result_has(call->options, "against")   ? "against"
+                            : result_has(call->options, "pair-by") ? "pair-by"
+                            : test != TEST_AUTO                    ? "t-test"
+                                                                   : NULL;
+    if (dependent && !result_has(call->options, "compare"))
+        return error_set(call->error, "%s= needs compare=COLUMN", dependent);
+    if (test == TEST_WELCH && result_has(call->options, "pair-by"))
+        return error_set(call->error, "Welch's test has no pairs; leave out pair-by=");
+    selection.pairs = result_has(call->options, "compare") && test != TEST_WELCH;
+    add_columns(call, "pair-by", &selection.pair_by);
     add_columns(call, "by", &selection.by);
     int kept = 0;
     for (int i = 0; i < selection.by.count; i++) {
@@ -253,10 +409,12 @@ static void draw(const struct call *call, json_t *figure)
     canvas_write(text_begin(&builder), &canvas);
     result_put_built(call->result, "text", &builder);
     result_put(call->result, "figure", figure);
-    if (result_get_number(figure, "hidden") > 0)
-        result_put(call->result, "warning",
-                   json_sprintf("a logarithmic axis has no place for %.0f of the points",
-                                result_get_number(figure, "hidden")));
+    if (result_get_number(figure, "hidden") > 0) {
+        char *text = text_format("a logarithmic axis has no place for %.0f of the points",
+                                 result_get_number(figure, "hidden"));
+        add_warning(call->result, "\n  ", text);
+        free(text);
+    }
     canvas_free(&canvas);
 }
 
@@ -292,6 +450,14 @@ static const struct option_spec summarize_options[] = {
      .type = OPTION_TEXT,
      .help = "test each two values of this column, where the others of by= are alike"},
     {.name = "against", .type = OPTION_TEXT, .help = "test the others against this value only"},
+    {.name = "t-test",
+     .type = OPTION_CHOICE,
+     .fallback = "auto",
+     .help = "auto is the paired test if every row has a partner, and else Welch's",
+     .choice = test_name},
+    {.name = "pair-by",
+     .type = OPTION_TEXT,
+     .help = "the columns that partners share; by default a sweep's parameters, or `seed`"},
     LEVEL_OPTION,
     {.name = "out",
      .type = OPTION_TEXT,

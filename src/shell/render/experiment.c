@@ -78,12 +78,41 @@ void render_record(FILE *out, const json_t *result)
     }
 }
 
+/* Its figures take the place of Welch's. */
+static void render_paired_tests(FILE *out, const json_t *result)
+{
+    static const char *const welch[] = {"difference", "t", "df", "p"};
+    const json_t *columns = json_object_get(result, "paired_by");
+    fputs("The paired t-test, on both sides, of rows with the same ", out);
+    for (size_t i = 0; i < json_array_size(columns); i++) {
+        fputs(i == 0 ? "" : i + 1 < json_array_size(columns) ? ", " : " and ", out);
+        result_write_value(out, json_array_get(columns, i));
+    }
+    fputs(":\n", out);
+    json_t *rows = json_deep_copy(json_object_get(result, "tests"));
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        json_t *paired = json_incref(json_object_get(row, "paired"));
+        json_object_del(row, "paired");
+        for (int j = 0; j < COUNT_OF(welch); j++)
+            json_object_del(row, welch[j]);
+        /* The degrees of freedom are one less than the pairs, and the line is short of room. */
+        json_object_del(paired, "df");
+        json_object_update(row, paired);
+        json_decref(paired);
+    }
+    render_rows(out, rows, ROWS_SHOWN);
+    json_decref(rows);
+}
+
 void render_summarize(FILE *out, const json_t *result)
 {
     render_rows(out, json_object_get(result, "groups"), ROWS_SHOWN);
     fprintf(out, "From low to high is the %g%% confidence interval of the mean.\n",
             100 * result_get_number(result, "level"));
-    if (json_array_size(json_object_get(result, "tests")) > 0) {
+    if (text_equal(result_get_text(result, "test"), "paired")) {
+        render_paired_tests(out, result);
+    } else if (json_array_size(json_object_get(result, "tests")) > 0) {
         fputs("Welch's test, on both sides:\n", out);
         render_rows(out, json_object_get(result, "tests"), ROWS_SHOWN);
     }
