@@ -96,23 +96,59 @@ static void report_costs(const struct call *call, const struct hiring *hiring)
     free(wages);
 }
 
+void report_changes(json_t *result, const char *table, const struct names *names, double *old,
+                    double *new)
+{
+    json_t *changed = json_object();
+    long count = 0;
+    for (int i = 0; i < names_count(names); i++) {
+        const double value = new ? new[i] : 0;
+        if (value != (old ? old[i] : 0) && count++ < MOST_AGENTS_LISTED)
+            result_put(changed, names_at(names, i), value < 0 ? json_null() : result_number(value));
+    }
+    free(old);
+    free(new);
+    if (!result_has(result, "changes"))
+        result_put(result, "changes", json_object());
+    result_put(json_object_get(result, "changes"), table,
+               json_pack("{sIso}", "count", (json_int_t)count, "values", changed));
+}
+
+/* Wages that take the place of a formula are all new. */
+static void report_cost_changes(json_t *result, const struct hiring *old, const struct hiring *new)
+{
+    double *wages = hiring_wages(old);
+    for (int i = 0; old->setup->formula && !new->setup->formula &&i < names_count(old->agents); i++)
+        wages[i] = COST_UNSTATED;
+    report_changes(result, "hire", new->agents, wages, hiring_wages(new));
+    report_changes(result, "actions", new->actions, hiring_prices(old), hiring_prices(new));
+    if (!old->setup->block && !new->setup->block)
+        return;
+    struct names names = hiring_blockable(new);
+    report_changes(result, "block", &names, cost_table_list(old->setup->block, &names, NULL, 1),
+                   cost_table_list(new->setup->block, &names, NULL, 1));
+    names_free(&names);
+}
+
+static bool apply_costs(const struct call *call, struct object *subject)
+{
+    const struct hiring old = object_hiring(subject);
+    struct hiring new = old;
+    new.setup = setup_copy(old.setup);
+    if (!change_costs(call, &old, new.setup) || !hiring_stays_exact(old, new.setup, call->error)) {
+        setup_release(new.setup);
+        return false;
+    }
+    report_cost_changes(call->result, &old, &new);
+    return subject->kind->apply(subject, new.setup, call->error);
+}
+
 bool execute_cost(struct call *call)
 {
     struct object *subject = session_for_hire(call->session, call->error);
-    if (!subject)
+    if (!subject || (call_argument(call, 0) && !apply_costs(call, subject)))
         return false;
-    struct hiring hiring = object_hiring(subject);
-    if (call_argument(call, 0)) {
-        struct setup *setup = setup_copy(hiring.setup);
-        if (!change_costs(call, &hiring, setup) ||
-            !hiring_stays_exact(hiring, setup, call->error)) {
-            setup_release(setup);
-            return false;
-        }
-        if (!subject->kind->apply(subject, setup, call->error))
-            return false;
-        hiring = object_hiring(subject);
-    }
+    const struct hiring hiring = object_hiring(subject);
     report_costs(call, &hiring);
     if (hiring.setup->block)
         report_block_prices(call, &hiring);

@@ -15,6 +15,11 @@ bool call_change_table(const struct call *call, int index, const struct names *n
 bool call_change_odds(const struct call *call, int index, const struct names *agents,
                       struct cost_table **table);
 
+/* Adds the names whose number differs to the result's `changes`, under a table's name. It frees the
+ * two arrays. One that is NULL has only zeros, and a negative number stands for none. */
+void report_changes(json_t *result, const char *table, const struct names *names, double *old,
+                    double *new);
+
 /* What one command states: a number for some of the names. */
 struct statement {
     const struct names *names;

@@ -41,6 +41,10 @@ static bool execute_odds(struct call *call)
             setup_release(setup);
             return false;
         }
+        struct hiring changed = hiring;
+        changed.setup = setup;
+        report_changes(call->result, "odds", hiring.agents, hiring_odds(&hiring),
+                       hiring_odds(&changed));
         if (!subject->kind->apply(subject, setup, call->error))
             return false;
         hiring = object_hiring(subject);

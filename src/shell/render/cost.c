@@ -1,24 +1,48 @@
 /* The text of costs, odds, offers and bargains. */
+#include "entente/ui/canvas.h"
 #include "render.h"
 
-enum { COSTS_SHOWN = 24 };
+enum { CHANGES_SHOWN = 24, MARGIN = 78 };
 
-static void render_table(FILE *out, const char *title, json_t *costs, double count)
+/* Writes the first `most` of so many pairs, on as many lines as they need. */
+static void render_pairs(FILE *out, const char *title, json_t *costs, double count, double most)
 {
     const char *name = NULL;
     const json_t *cost = NULL;
     int shown = 0;
+    int column = text_width(title);
     fputs(title, out);
     json_object_foreach(costs, name, cost) {
-        if (shown++ == COSTS_SHOWN) {
-            fprintf(out, " and %.0f more", count - COSTS_SHOWN);
+        if (shown >= most)
             break;
-        }
-        fputc(' ', out);
-        text_write_name(out, name);
-        fprintf(out, "=%.15g", json_number_value(cost));
+        struct text_builder builder;
+        text_write_name(text_begin(&builder), name);
+        fputc('=', builder.stream);
+        result_write_value(builder.stream, cost);
+        char *pair = text_end(&builder);
+        const bool wraps = shown++ > 0 && column + 1 + text_width(pair) > MARGIN;
+        fprintf(out, wraps ? "\n  %s" : " %s", pair);
+        column = (wraps ? 2 : column + 1) + text_width(pair);
+        free(pair);
     }
+    if (shown < count)
+        fprintf(out, "\n  and %.0f more", count - shown);
     fputc('\n', out);
+}
+
+static void render_table(FILE *out, const char *title, json_t *costs, double count)
+{
+    render_pairs(out, title, costs, count, count);
+}
+
+/* Returns whether anything in that table has changed. */
+static bool render_changes(FILE *out, const char *title, const json_t *result, const char *table)
+{
+    const json_t *changes = json_object_get(json_object_get(result, "changes"), table);
+    const double count = result_get_number(changes, "count");
+    if (count > 0)
+        render_pairs(out, title, json_object_get(changes, "values"), count, CHANGES_SHOWN);
+    return count > 0;
 }
 
 /* Which columns of a file were taken, if it had others. */
@@ -50,6 +74,18 @@ static void render_attack_costs(FILE *out, const json_t *result)
 void render_cost(FILE *out, const json_t *result)
 {
     render_columns(out, result, "cost", "costs");
+    if (result_has(result, "changes") &&
+        !text_equal(result_get_text(result, "changed"), "formula")) {
+        bool has_changed = render_changes(out, "Hiring:", result, "hire");
+        has_changed |= render_changes(out, "Actions:", result, "actions");
+        has_changed |= render_changes(out, "Blocking:", result, "block");
+        fputs(has_changed ? "" : "No cost has changed.\n", out);
+        return;
+    }
+    if (result_has(result, "changes")) {
+        render_field(out, "Hiring: ", result, "formula", "\n");
+        return;
+    }
     const bool is_for_block = text_equal(result_get_text(result, "changed"), "block");
     if (!is_for_block)
         render_attack_costs(out, result);
@@ -61,6 +97,11 @@ void render_cost(FILE *out, const json_t *result)
 void render_odds(FILE *out, const json_t *result)
 {
     render_columns(out, result, "probability", "probabilities");
+    if (result_has(result, "changes")) {
+        if (!render_changes(out, "Odds:", result, "odds"))
+            fputs("No odds have changed.\n", out);
+        return;
+    }
     json_t *odds = json_object_get(result, "odds");
     const json_t *lacking = json_object_get(result, "lacking");
     if (json_object_size(odds) == 0) {
@@ -68,9 +109,7 @@ void render_odds(FILE *out, const json_t *result)
         return;
     }
     render_table(out, "Odds:", odds, (double)json_object_size(odds));
-    if (json_array_size(lacking) > COSTS_SHOWN)
-        fprintf(out, "None yet for %zu agents.\n", json_array_size(lacking));
-    else if (json_array_size(lacking) > 0)
+    if (json_array_size(lacking) > 0)
         render_field(out, "None yet for ", result, "lacking", ".\n");
 }
 

@@ -65,6 +65,9 @@ static void write_csv(FILE *out, const json_t *value)
     json_t *columns = json_object();
     for (size_t i = 0; i < json_array_size(records); i++) {
         json_t *row = json_object();
+        /* These only say how other fields are printed. */
+        json_object_del(json_array_get(records, i), "listings");
+        json_object_del(json_array_get(records, i), "changes");
         flatten(row, "", json_array_get(records, i));
         json_object_update_missing(columns, row);
         json_array_set_new(records, i, row);
