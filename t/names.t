@@ -123,8 +123,10 @@ test_expect_success 'any name stands in a coalition, and alone for one' '
 '
 
 test_expect_success 'a coalition can be pasted back as it is printed' '
-    transcript "$odd" seek && printed=$(grep -o "{.*}" out) &&
-    results "$odd" "check $printed" && all ".[1].coalition == .[0].agents"
+    transcript "$odd" seek && printed=$(sed -n "s/^    //p" out | paste -s -d ,) &&
+    results "$odd" "check {$printed}" && all ".[1].coalition == .[0].agents" &&
+    short="{\"hacl(a,b)\", \"New York\", CDU/CSU, 42, F, all}" &&
+    transcript "$odd" "check $short" && grep -xF "$short loses." out
 '
 
 in_costs_and_requirements() {

@@ -3,7 +3,17 @@
 
 #include "../command.h"
 #include "entente/ui/canvas.h"
+#include "listing.h"
 #include "render.h"
+
+static void render_answer(FILE *out, const struct command *command, const json_t *result)
+{
+    struct text_builder builder;
+    command->render(text_begin(&builder), result);
+    char *text = text_end(&builder);
+    render_with_lists(out, text, result);
+    free(text);
+}
 
 void render_result(FILE *out, const json_t *result)
 {
@@ -12,7 +22,7 @@ void render_result(FILE *out, const json_t *result)
         fprintf(out, "This answer of `%s` is from before a rule was corrected; ask again.\n",
                 result_get_text(result, "command"));
     else if (command && command->render)
-        command->render(out, result);
+        render_answer(out, command, result);
     if (result_has(result, "warning") && !result_has(result, "started"))
         render_field(out, "warning: ", result, "warning", "\n");
 }

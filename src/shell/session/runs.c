@@ -1,6 +1,7 @@
 /* How a run enters the session, and what it reports when it stops. */
 #include "entente/base/guard.h"
 #include "findings.h"
+#include "listings.h"
 #include "run_object.h"
 
 /* After `seek` and `why`, `trace` is still that of the search. Under `start`, any run is the one
@@ -71,6 +72,8 @@ static bool report(struct call *call, struct run_object *self, enum stop stop)
     const bool concluded = self->command->conclude ? self->command->conclude(call, self)
                                                    : conclude_or_fail(call, self);
     DISCARD(json_decref, self->run->product);
+    if (concluded && !call->session->swept)
+        report_listings(self->subject, call->result);
     struct object *subject = session_find(call->session, self->subject->name);
     if (concluded && subject && subject->kind == self->subject->kind &&
         !run_object_is_outdated(self, call->session))
