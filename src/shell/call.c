@@ -11,6 +11,7 @@
 #include "entente/base/file.h"
 #include "entente/base/spelling.h"
 #include "session/vocabulary.h"
+#include "trailing.h"
 
 static const struct parameter *next_parameter(const struct call *call)
 {
@@ -44,16 +45,6 @@ static void move_argument(argument_list *list, struct argument *argument)
 {
     LIST_PUSH(*list, *argument);
     argument->key = argument->text = NULL;
-}
-
-/* A formula may begin with a comparison, so only the name of an option makes one. */
-static bool is_leading_option(const struct call *call, const struct argument *word)
-{
-    for (const struct option_spec *option = call->command->options;
-         word->key && option && option->name; option++)
-        if (strcasecmp(option->name, word->key) == 0)
-            return true;
-    return false;
 }
 
 /* Refuses a name that the line spells from `offset` across the sign at `end`, which cuts it. */
@@ -99,10 +90,11 @@ static bool take_word(struct call *call, struct argument *word)
         move_argument(&call->arguments, word);
         return true;
     }
-    if (is_leading_option(call, word))
+    if (command_option(call->command, word->key))
         return read_option(call, word, call->command->options, call->options);
-    /* A file's name may have `=` in it. */
-    if (parameter && parameter->type == PARAMETER_FILE && !parameter->optional) {
+    /* A file's name may have `=` in it, and so may a word to look up. */
+    if (parameter && ((parameter->type == PARAMETER_FILE && !parameter->optional) ||
+                      parameter->type == PARAMETER_TOPIC)) {
         add_argument(call, text_format("%s=%s", word->key, word->text), word->offset, word->end);
         return true;
     }
@@ -128,6 +120,30 @@ static void take_name(struct call *call, argument_list *words)
     }
 }
 
+/* Takes the words from `index` on as one argument, less the options at their end. A command that
+ * has pairs too must find those itself, since only it knows their keys. */
+static bool take_rest(struct call *call, const argument_list *words, int index)
+{
+    struct remainder rest = {.session = call->session,
+                             .command = call->command,
+                             .line = call->place.text,
+                             .words = &words->items[index]};
+    while (index + rest.count < words->count && rest.words[rest.count].offset < call->end)
+        rest.count++;
+    int length = rest.count;
+    if (next_parameter(call)->type == PARAMETER_COMMAND)
+        length = remainder_command_length(&rest);
+    else if (!call->command->pairs)
+        length = remainder_formula_length(&rest);
+    const int offset = rest.words[0].offset;
+    const int end = rest.words[length - 1].end;
+    add_argument(call, text_slice(call->place.text + offset, end - offset), offset, end);
+    for (int i = length; i < rest.count; i++)
+        if (!read_option(call, &rest.words[i], call->command->options, call->options))
+            return false;
+    return true;
+}
+
 static bool match(struct call *call, argument_list *words)
 {
     take_name(call, words);
@@ -136,9 +152,11 @@ static bool match(struct call *call, argument_list *words)
     for (int i = 1; i < words->count && words->items[i].offset < end; i++) {
         struct argument *word = &words->items[i];
         const struct parameter *parameter = next_parameter(call);
-        if (parameter && parameter->type >= PARAMETER_TEXT && !is_leading_option(call, word)) {
-            add_argument(call, text_slice(call->place.text + word->offset, end - word->offset),
-                         word->offset, end);
+        /* A formula may begin with a comparison, so only the name of an option makes one. */
+        if (parameter && parameter->type >= PARAMETER_TEXT &&
+            !command_option(call->command, word->key)) {
+            if (!take_rest(call, words, i))
+                return false;
             break;
         }
         if (!take_word(call, word))

@@ -17,6 +17,7 @@
 #include "session/journal.h"
 #include "session/result_object.h"
 #include "session/run_object.h"
+#include "trailing.h"
 
 /* A sweep's worker is ended if a command takes twice its limit and this much more. */
 enum { GRACE_SECONDS = 5 };
@@ -123,6 +124,21 @@ static bool fail(struct call *call)
     return false;
 }
 
+/* A line that could be read in two ways says which was taken, whatever came of it. */
+static void voice_doubt(const struct call *call, bool succeeded)
+{
+    char *doubt = call_doubt(call);
+    if (!doubt)
+        return;
+    const char *earlier = result_get_text(call->result, "warning");
+    if (succeeded)
+        result_put(call->result, "warning",
+                   json_sprintf("%s%s%s", earlier, *earlier ? "; " : "", doubt));
+    else if (!call->error->note)
+        call->error->note = text_format("%s\n", doubt);
+    free(doubt);
+}
+
 static bool perform(struct call *call)
 {
     struct session *session = call->session;
@@ -143,6 +159,8 @@ static bool perform(struct call *call)
     session->promised_name = call->name;
     const bool succeeded = attempt(guard_limit, dispatch, call);
     session->promised_name = outer;
+    if (succeeded || !watchdog_noticed())
+        voice_doubt(call, succeeded);
     if (!succeeded)
         return fail(call);
     if (keeps_result)

@@ -42,6 +42,17 @@ void offer_keyword(struct completion *completion, const char *word, const char *
         offer(completion, word, suffix);
 }
 
+static void write_plainly(FILE *out, const char *text)
+{
+    fputs(text, out);
+}
+
+void offer_phrase(struct completion *completion, const char *phrase)
+{
+    if (strncasecmp(phrase, completion->prefix, strlen(completion->prefix)) == 0)
+        add(completion, phrase, "", write_plainly);
+}
+
 static void write_name(FILE *out, const char *name, void (*write)(FILE *out, const char *name))
 {
     static const char *const keywords[] = {"all", "as", "reset", "*"};

@@ -31,4 +31,7 @@ void offer_keyword(struct completion *completion, const char *word, const char *
 void offer_name(struct completion *completion, const char *name, const char *suffix);
 void offer_names(struct completion *completion, const struct names *names, const char *suffix);
 
+/* Offers words that may have blanks between them, as they are, to a prefix in any letter case. */
+void offer_phrase(struct completion *completion, const char *phrase);
+
 #endif

@@ -272,7 +272,7 @@ const struct command chance_commands[] = {
      .options = value_options,
      .summary = "find the probability that a coalition can make sure of, between proven bounds",
      .details =
-         "Options come before the formula, which is a coalition and a path: `X p`, or `F p`, `G p` "
+         "The formula is a coalition and a path: `X p`, or `F p`, `G p` "
          "or `p U q`, each perhaps with a bound on steps as in `F<=10 p`. A reward is counted "
          "along `F p`, and is infinite if p may be missed.",
      .example = "value <<sender, repeater>> F delivered",

@@ -10,10 +10,12 @@
 #include "../session/trees.h"
 #include "../session/vocabulary.h"
 #include "../session/worlds.h"
+#include "../trailing.h"
 #include "candidates.h"
 #include "commands.h"
 #include "entente/base/file.h"
 #include "entente/formats/cost_sheet.h"
+#include "glossary.h"
 
 static void offer_files(struct completion *completion)
 {
@@ -139,6 +141,14 @@ static void offer_commands(struct completion *completion, bool runs_only)
             offer(completion, command_at(i)->name, "");
 }
 
+/* `help` takes several words, so a term with a blank needs no quotes. */
+static void offer_glossary(struct completion *completion)
+{
+    for (int i = 0; glossary_at(i); i++)
+        offer_phrase(completion, glossary_at(i)->word);
+    offer(completion, "glossary", "");
+}
+
 static void offer_options(struct completion *completion, const struct option_spec *table,
                           const char *suffix)
 {
@@ -204,6 +214,7 @@ static void offer_parameter(struct completion *completion, const struct paramete
         offer_examples(completion);
     } else if (type == PARAMETER_TOPIC) {
         offer_commands(completion, false);
+        offer_glossary(completion);
     } else if (type == PARAMETER_SETTING) {
         offer_options(completion, session_settings, "");
     } else if (type == PARAMETER_VALUE) {
@@ -254,6 +265,76 @@ static bool follows_cost_file(const struct command *command, const struct argume
            !words[file].key && file_has_extension(words[file].text, "csv");
 }
 
+/* The words of the argument that takes the rest of the line, which may be none yet. */
+static struct remainder remainder_of(const struct completion *completion,
+                                     const struct command *command, const struct argument *words,
+                                     int count)
+{
+    int first = 1;
+    for (int given = 0; first < count; first++) {
+        const struct parameter *next = command_parameter(command, given);
+        if (next && next->type >= PARAMETER_TEXT && !command_option(command, words[first].key) &&
+            !(command->pairs && words[first].key))
+            break;
+        given += !words[first].key;
+    }
+    return (struct remainder){.session = completion->session,
+                              .command = command,
+                              .line = completion->line,
+                              .words = words + first,
+                              .count = count - first};
+}
+
+/* Whether the word being typed goes on with a formula that options may follow. If it may be one of
+ * those as well, they are offered too. */
+static bool offer_in_remainder(struct completion *completion, const struct remainder *rest)
+{
+    const struct argument *last = &rest->words[rest->count - 1];
+    const bool wants_value = last->key && !*last->text;
+    const bool has_ended = remainder_formula_length(rest) < rest->count;
+    if (has_ended && wants_value)
+        return false;
+    if (!has_ended)
+        offer_in_formula(completion, in_modality(completion) ? NAMES_OF_AGENTS : NAMES_OF_FACTS);
+    if (remainder_admits_option(rest))
+        offer_options(completion, rest->command->options, "=");
+    return true;
+}
+
+static void offer_after(struct completion *completion, const struct argument *words, int count,
+                        struct error *error);
+
+/* In `start` and `replay`, which carry out another command. */
+static void offer_inner(struct completion *completion, const struct remainder *rest,
+                        struct error *error)
+{
+    if (rest->count == 0) {
+        offer_commands(completion, true);
+        offer_options(completion, rest->command->options, "=");
+        return;
+    }
+    const struct argument *last = &rest->words[rest->count - 1];
+    const bool wants_value = last->key && !*last->text;
+    const bool has_ended = remainder_command_length(rest) < rest->count;
+    if (!has_ended)
+        offer_after(completion, rest->words, rest->count, error);
+    if (has_ended && wants_value)
+        offer_values(completion, rest->command->options, last->key);
+    else if (!wants_value)
+        offer_options(completion, rest->command->options, "=");
+}
+
+/* The parameter that the word being typed would be, or NULL. */
+static const struct parameter *parameter_after(const struct command *command,
+                                               const struct argument *words, int count)
+{
+    int given = 0;
+    for (int i = 1; i < count && !command->parameters[0].repeats; i++)
+        given += !words[i].key &&
+                 (given >= MOST_PARAMETERS || command->parameters[given].type < PARAMETER_TEXT);
+    return command_parameter(command, given);
+}
+
 /* `words` are the arguments before the one being typed, from the command's name on. */
 static void offer_after(struct completion *completion, const struct argument *words, int count,
                         struct error *error)
@@ -261,13 +342,16 @@ static void offer_after(struct completion *completion, const struct argument *wo
     const struct command *command = command_find(words[0].text, true, error);
     if (!command)
         return;
-    if (command->parameters[0].type == PARAMETER_COMMAND) {
-        if (count == 1)
-            offer_commands(completion, true);
-        else
-            offer_after(completion, words + 1, count - 1, error);
+    const struct parameter *parameter = parameter_after(command, words, count);
+    const struct remainder rest = remainder_of(completion, command, words, count);
+    const bool is_past_option = rest.count > 0 || !words[count - 1].key || *words[count - 1].text;
+    if (parameter && parameter->type == PARAMETER_COMMAND && is_past_option) {
+        offer_inner(completion, &rest, error);
         return;
     }
+    const bool has_formula = parameter && parameter->type == PARAMETER_FACTS;
+    if (has_formula && command->options && rest.count > 0 && offer_in_remainder(completion, &rest))
+        return;
     const struct option_spec *options = options_of(command, words, count, error);
     const struct argument *last = &words[count - 1];
     const bool wants_value = last->key && !*last->text;
@@ -288,16 +372,10 @@ static void offer_after(struct completion *completion, const struct argument *wo
         offer_values(completion, options, last->key);
         return;
     }
-    int given = 0;
-    for (int i = 1; i < count && !command->parameters[0].repeats; i++)
-        given += !words[i].key &&
-                 (given >= MOST_PARAMETERS || command->parameters[given].type < PARAMETER_TEXT);
-    const struct parameter *parameter = given < MOST_PARAMETERS && command->parameters[given].name
-                                            ? &command->parameters[given]
-                                            : NULL;
     if (parameter)
         offer_parameter(completion, parameter, words[count > 1].text);
-    const bool may_end = !parameter || parameter->optional || (parameter->repeats && count > 1);
+    const bool may_end =
+        !parameter || parameter->optional || has_formula || (parameter->repeats && count > 1);
     if (may_end && options != session_settings)
         offer_options(completion, options, "=");
 }

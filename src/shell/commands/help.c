@@ -1,10 +1,14 @@
 /* `help` and the reference manual, both from the tables. */
 #include <string.h>
+#include <strings.h>
 
 #include "../session/source.h"
 #include "commands.h"
+#include "glossary.h"
+#include "help_search.h"
 
-enum { HELP_WIDTH = 76, MANUAL_WIDTH = 100 };
+enum { HELP_WIDTH = 76, MANUAL_WIDTH = 100, LINE_WIDTH = 79, SCREEN_ROWS = 22 };
+enum { KIND_WIDTH = 7, NAME_WIDTH = 12 };
 
 static void write_paragraph(FILE *out, const char *text, int width)
 {
@@ -58,7 +62,7 @@ static void write_overview(FILE *out)
              command++)
             fprintf(out, "  %-11s %s\n", command->name, command->summary);
     }
-    fputs("`help COMMAND` gives its options and an example.\n", out);
+    fputs("`help COMMAND` gives its options and an example, and `help WORD` searches.\n", out);
 }
 
 static void write_command(FILE *out, const struct command *command)
@@ -82,31 +86,149 @@ static void write_command(FILE *out, const struct command *command)
         fprintf(out, "Example: %s\n", command->example);
 }
 
+static void write_generator(FILE *out, const struct generator *generator)
+{
+    fprintf(out, "generate %s [option=value...]\n  %s\n\n", generator->name, generator->summary);
+    write_options(out, generator->options, false);
+}
+
+static void write_glossary(FILE *out)
+{
+    struct text_builder builder;
+    FILE *list = text_begin(&builder);
+    for (int i = 0; glossary_at(i); i++)
+        fprintf(list, "%s%s", glossary_at(i)->word, glossary_at(i + 1) ? ", " : ".");
+    char *words = text_end(&builder);
+    write_paragraph(out, words, HELP_WIDTH);
+    fputs("`help WORD` defines one.\n", out);
+    free(words);
+}
+
+/* One row, which is cut short at a blank if it must be. */
+static void write_match(FILE *out, const json_t *match)
+{
+    char *row =
+        text_format("  %-*s %-*s %s", KIND_WIDTH, result_get_text(match, "kind"), NAME_WIDTH,
+                    result_get_text(match, "name"), result_get_text(match, "summary"));
+    int length = (int)strlen(row);
+    const bool is_cut = length > LINE_WIDTH;
+    if (is_cut)
+        for (length = LINE_WIDTH - 3; length > 0 && row[length] != ' ';)
+            length--;
+    while (is_cut && strchr(",;:", row[length - 1]))
+        length--;
+    fprintf(out, "%.*s%s\n", length, row, is_cut ? "..." : "");
+    free(row);
+}
+
+/* Fills what is left of a screen. A term that has been defined above is not listed again. */
+static void write_matches(FILE *out, const json_t *matches, const struct definition *defined,
+                          int rows)
+{
+    int left = 0;
+    for (size_t i = 0; i < json_array_size(matches); i++) {
+        const json_t *match = json_array_get(matches, i);
+        if (defined && text_equal(result_get_text(match, "summary"), defined->meaning))
+            continue;
+        if (rows-- > 0)
+            write_match(out, match);
+        else
+            left++;
+    }
+    if (left > 0)
+        fprintf(out, "  and %d more; another word narrows the search\n", left);
+    fputs("`help NAME` explains one; see also `help load`, `help view` and `help set`.\n", out);
+}
+
+/* Commands, families and terms are the words that a typo may have meant. */
+static const char *nearest_topic(const char *word)
+{
+    struct near_miss miss = {.word = word};
+    for (int i = 0; command_at(i); i++)
+        near_miss_consider(&miss, command_at(i)->name);
+    for (int i = 0; generator_at(i); i++)
+        near_miss_consider(&miss, generator_at(i)->name);
+    for (int i = 0; glossary_at(i); i++)
+        near_miss_consider(&miss, glossary_at(i)->word);
+    return miss.best;
+}
+
+static bool refuse_topic(const struct call *call, const char *topic)
+{
+    const struct near_miss miss = {.word = topic, .best = nearest_topic(topic)};
+    error_set(call->error, "nothing in the help matches '%s'%s", topic,
+              miss.best ? "" : "; `help` lists the commands, and `help glossary` the words");
+    error_suggest(call->error, &miss);
+    return call_blame(call, 0);
+}
+
+/* At the prompt a command may be shortened, unless the short form is itself a word of the help. */
+static const struct command *abbreviated_command(const struct call *call, const char *topic,
+                                                 const json_t *matches)
+{
+    if (!call->typed || result_get_flag(json_array_get(matches, 0), "whole"))
+        return NULL;
+    struct error ignored = {0};
+    const struct command *command = command_find(topic, true, &ignored);
+    error_clear(&ignored);
+    return command;
+}
+
 static bool write_topic(FILE *out, const struct call *call, const char *topic)
 {
-    const struct generator *generator = generator_find(topic, call->error);
-    if (generator) {
-        fprintf(out, "generate %s [option=value...]\n  %s\n\n", generator->name,
-                generator->summary);
-        write_options(out, generator->options, false);
-        return true;
-    }
-    const struct command *command = command_find(topic, call->typed, call->error);
-    if (command)
+    const struct definition *term = help_find_term(topic);
+    json_t *matches = help_search(topic);
+    result_put(call->result, "matches", matches);
+    result_put_text(call->result, "definition", term ? term->meaning : NULL);
+    struct error ignored = {0};
+    const struct generator *generator = generator_find(topic, &ignored);
+    error_clear(&ignored);
+    const struct command *command = command_named(topic);
+    if (!command && !term)
+        command = abbreviated_command(call, topic, matches);
+    if (!generator && !command && json_array_size(matches) == 0)
+        return refuse_topic(call, topic);
+
+    if (generator)
+        write_generator(out, generator);
+    else if (command)
         write_command(out, command);
-    return command || call_blame(call, 0);
+    /* The definition comes last after a command, whose options may fill the screen. */
+    if (term) {
+        fputs(generator || command ? "\n" : "", out);
+        write_paragraph(out, term->meaning, HELP_WIDTH);
+    }
+    if (generator || command || json_array_size(matches) == (term != NULL))
+        return true;
+    fputs(term ? "\n" : "", out);
+    const int used = term ? 2 + (int)strlen(term->meaning) / (HELP_WIDTH - 10) : 0;
+    write_matches(out, matches, term, SCREEN_ROWS - 2 - used);
+    return true;
+}
+
+static char *join_words(const struct call *call)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    for (int i = 0; call_argument(call, i); i++)
+        fprintf(out, "%s%s", i ? " " : "", call_argument(call, i));
+    return text_end(&builder);
 }
 
 bool execute_help(struct call *call)
 {
+    char *topic = join_words(call);
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     bool known = true;
-    if (call_argument(call, 0))
-        known = write_topic(out, call, call_argument(call, 0));
-    else
+    if (!call_argument(call, 0))
         write_overview(out);
+    else if (strcasecmp(topic, "glossary") == 0)
+        write_glossary(out);
+    else
+        known = write_topic(out, call, topic);
     result_put_built(call->result, "text", &builder);
+    free(topic);
     return known;
 }
 
@@ -145,4 +267,7 @@ void shell_write_reference(FILE *out)
         fprintf(out, "\n`generate %s`: %s.\n\n", generator_at(i)->name, generator_at(i)->summary);
         write_options(out, generator_at(i)->options, true);
     }
+    fputs("\n## Glossary\n\n| Word | Meaning |\n|---|---|\n", out);
+    for (int i = 0; glossary_at(i); i++)
+        fprintf(out, "| %s | %s |\n", glossary_at(i)->word, glossary_at(i)->meaning);
 }

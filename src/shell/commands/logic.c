@@ -168,7 +168,7 @@ const struct command logic_commands[] = {
      .parameters = {{.name = "FORMULA", .type = PARAMETER_FACTS, .optional = true}},
      .options = holds_options,
      .summary = "decide a formula at every start; without one, those of the game's file",
-     .details = "Options come before the formula. It may have X F G U R, A and E, <<a, b>> and "
+     .details = "The formula may have X F G U R, A and E, <<a, b>> and "
                 "[[a, b]], K(a, p), GK, DK, GCK and O, "
                 "and `exists x.`, `forall x.`, bindings `(a, x)` and `x = y` for strategies. "
                 "`back` and `step` move through the witness "

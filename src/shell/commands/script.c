@@ -167,8 +167,13 @@ const struct command script_commands[] = {
      .execute = set,
      .render = render_settings},
     {.name = "help",
-     .parameters = {{.name = "TOPIC", .type = PARAMETER_TOPIC, .optional = true}},
-     .summary = "list the commands, or explain a command or a family",
+     .parameters =
+         {{.name = "WORD...", .type = PARAMETER_TOPIC, .optional = true, .repeats = true}},
+     .summary = "list the commands, explain one or a word, or search",
+     .details =
+         "Words that name no command or family are looked for in the commands and their options, "
+         "the formats, families, views and settings, and the glossary. `help glossary` lists the "
+         "words that it defines.",
      .example = "help seek",
      .transparent = true,
      .unrecorded = true,

@@ -9,6 +9,7 @@
 #include "../session/machine_object.h"
 #include "../session/models.h"
 #include "../session/setup.h"
+#include "../trailing.h"
 #include "commands.h"
 #include "entente/formats/rules.h"
 #include "entente/solve/chance.h"
@@ -35,7 +36,41 @@ static bool add_range(const struct call *call, const struct argument *word,
     return call_add_to_grid(call, word, ranges);
 }
 
-/* Ranges may come before the strategies or after. The goal is what is left. */
+/* A game may have a parameter that is called `information`. */
+static bool is_option(const struct call *call, const struct argument *word,
+                      const struct names *parameters)
+{
+    return command_option(call->command, word->key) &&
+           (names_find(parameters, word->key) < 0 || strcasecmp(word->key, "engine") == 0 ||
+            option_choice_index(information_name, word->text) >= 0);
+}
+
+static bool set_option(const struct call *call, const struct argument *word)
+{
+    if (option_parse(command_option(call->command, word->key), word->text, call->options,
+                     call->error))
+        return true;
+    return error_locate(call->error, &call->place, word->value_offset);
+}
+
+/* Notes the goal that begins at a word, and returns how many words it has. */
+static int take_goal(const struct call *call, const argument_list *words, int first,
+                     const struct names *parameters, struct verification *request)
+{
+    struct remainder rest = {.session = call->session,
+                             .command = call->command,
+                             .line = call->place.text,
+                             .words = &words->items[first],
+                             .keys = parameters};
+    while (first + rest.count < words->count && rest.words[rest.count].offset < call->end)
+        rest.count++;
+    const int length = remainder_formula_length(&rest);
+    request->offset = rest.words[0].offset;
+    request->end = rest.words[length - 1].end;
+    return length;
+}
+
+/* Ranges and options may come before the strategies, after them, or after the goal. */
 static bool read_request(const struct call *call, struct verification *request, text_list *names)
 {
     json_t *values = request->base->model ? rules_parameters(request->base->model) : NULL;
@@ -51,20 +86,19 @@ static bool read_request(const struct call *call, struct verification *request, 
     bool wants_name = true;
     for (int i = 0; valid && i < words.count && words.items[i].offset < call->end; i++) {
         const struct argument *word = &words.items[i];
-        if (word->key && (strcasecmp(word->key, "engine") == 0 ||
-                          (strcasecmp(word->key, "information") == 0 &&
-                           option_choice_index(information_name, word->text) >= 0)))
-            continue;
         /* After the strategies, a pair may also be a comparison that begins the goal. */
-        if (word->key &&
-            (wants_name || names_find(&parameters, word->key) >= 0 || strstr(word->text, ".."))) {
+        const bool is_range =
+            word->key && (wants_name || request->offset >= 0 ||
+                          names_find(&parameters, word->key) >= 0 || strstr(word->text, ".."));
+        if (is_option(call, word, &parameters)) {
+            valid = set_option(call, word);
+        } else if (is_range) {
             valid = add_range(call, word, &parameters, &request->ranges);
         } else if (wants_name) {
             add_names(names, word);
             wants_name = call->place.text[word->end - 1] == ',';
         } else {
-            request->offset = word->offset;
-            break;
+            i += take_goal(call, &words, i, &parameters, request) - 1;
         }
     }
     arguments_free(&words);
@@ -93,12 +127,10 @@ static struct run *begin_verify(struct call *call)
     struct verification request = {.base = game->base,
                                    .text = game->source->text,
                                    .path = game->source->path,
-                                   .information = game_information(game, call->options),
                                    .place = call->place,
                                    .offset = -1,
                                    .end = call->end,
-                                   .goal = game->setup->goal,
-                                   .engine = result_get_text(call->options, "engine")};
+                                   .goal = game->setup->goal};
     text_list names = {0};
     struct commitment *commitment = NULL;
     /* A saved run has its strategies in the memo, since they may have changed or gone. */
@@ -112,6 +144,8 @@ static struct run *begin_verify(struct call *call)
     }
     if (!call->memo)
         call->memo = commitment_save(commitment);
+    request.information = game_information(game, call->options);
+    request.engine = result_get_text(call->options, "engine");
     request.commitments = commitments_copy(&game->setup->commitments);
     LIST_PUSH(request.commitments, commitment);
     request.parameters = source_parameters(game->source);
@@ -218,8 +252,8 @@ const struct command verify_commands[] = {
      .summary = "check that a goal is sure when agents keep to their strategies",
      .details =
          "A strategy is a specification or a machine. Where it prescribes nothing, its agent "
-         "may do anything. A range is as in `rows=2..6`, `rows=2,4,8` or `cols=rows`, and "
-         "comes before the goal; only those cases are checked. `back` and `step` move through the "
+         "may do anything. A range is as in `rows=2..6`, `rows=2,4,8` or `cols=rows`; "
+         "only those cases are checked. `back` and `step` move through the "
          "counterexample.",
      .example = "verify rows=2..4 cols=rows square F wins(one)",
      .begin = begin_verify,
