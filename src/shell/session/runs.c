@@ -72,7 +72,8 @@ static bool report(struct call *call, struct run_object *self, enum stop stop)
     const bool concluded = self->command->conclude ? self->command->conclude(call, self)
                                                    : conclude_or_fail(call, self);
     DISCARD(json_decref, self->run->product);
-    if (concluded && !call->session->swept)
+    /* A sweep prints nothing, and with no memory left the answer must not be put at risk. */
+    if (concluded && !call->session->swept && stop != STOP_MEMORY)
         report_listings(self->subject, call->result);
     struct object *subject = session_find(call->session, self->subject->name);
     if (concluded && subject && subject->kind == self->subject->kind &&
