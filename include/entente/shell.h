@@ -3,7 +3,7 @@
 #define ENTENTE_SHELL_H
 
 #include "entente/base/option.h"
-#include "entente/ui/canvas.h"
+#include "entente/ui/view.h"
 
 struct session;
 
@@ -78,10 +78,21 @@ void shell_say(struct session *session, enum channel channel, const char *text);
 void shell_draw_objects(const struct session *session, struct area area);
 void shell_draw_view(const struct session *session, struct area area);
 
-/* What the view is of, as `subject`, with the `view` shown and the `views` to choose from; the
- * `current` object; and a run's `status` and `progress`. Each may be missing. */
+/* What the view is of, as `subject`, with the `view` shown and the `views` to choose from; whether
+ * the latest command `asked` for that, and whether it was `stepping`; the `current` object; and a
+ * run's `status` and `progress`. A view that says all that some lines of the transcript do has them
+ * as `covers`, [first, end]. Each may be missing. */
 json_t *shell_overview(const struct session *session);
-void shell_next_view(struct session *session);
+
+/* `is_hidden` says that the present view cannot be seen, and then that is the next. */
+void shell_next_view(struct session *session, bool is_hidden);
+
+/* For keys to move about in. */
+struct viewport *shell_viewport(const struct session *session);
+
+/* Makes what the view needs, if that is not made, in a fraction of a second. It is for when no
+ * command is at work, or none but one that waits. */
+void shell_ready_view(struct session *session);
 
 /* A sitting is saved automatically. Beginning one offers back any that ended without a goodbye. */
 void shell_begin_sitting(struct session *session);

@@ -1,16 +1,11 @@
 /* From groups of numbers to the points of a figure. */
 #include <math.h>
 
-#include "axis.h"
 #include "entente/base/ranking.h"
+#include "entente/experiment/figure.h"
+#include "entente/ui/axis.h"
 
 enum { MOST_SERIES = 16, MOST_POINTS = 20000, MOST_CATEGORIES = 200, MOST_CHOSEN_BINS = 40 };
-
-const char *figure_kind_name(int index)
-{
-    static const char *const names[] = {"auto", "lines", "bars", "histogram", NULL};
-    return names[index];
-}
 
 const char *error_bars_name(int index)
 {

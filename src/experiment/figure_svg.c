@@ -1,8 +1,9 @@
 /* A figure for print. Series differ in shape and dash as well as in colour. */
 #include <math.h>
 
-#include "axis.h"
 #include "entente/base/svg.h"
+#include "entente/experiment/figure.h"
+#include "entente/ui/axis.h"
 
 enum {
     PLOT_WIDTH = 380,

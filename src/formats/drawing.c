@@ -14,6 +14,7 @@ void marks_clear(struct marks *marks)
     names_free(&marks->answer);
     names_free(&marks->block);
     names_free(&marks->moves);
+    names_free(&marks->core);
     text_list_clear(&marks->route);
     text_list_clear(&marks->legend);
 }
@@ -24,6 +25,7 @@ void drawing_clear(struct drawing *drawing)
         free(drawing->nodes.items[i].name);
         free(drawing->nodes.items[i].label);
         free(drawing->nodes.items[i].rule);
+        free(drawing->nodes.items[i].owner);
     }
     for (int i = 0; i < drawing->edges.count; i++)
         free(drawing->edges.items[i].label);

@@ -3,12 +3,15 @@
 #include <assert.h>
 #include <string.h>
 
+#include "entente/base/guard.h"
 #include "entente/base/watchdog.h"
 #include "entente/formats/drawing.h"
 #include "entente/game/states.h"
 
 /* A drawing with a fan keeps so many moves at each end of a long play. */
 enum { ROUTE_END = 8, LONGEST_POSITION = 60, MOST_STARTS_TRIED = 1000 };
+
+enum { EFFORT_PER_MOVE = 1500 };
 
 struct step {
     int from, to, label; /* the first two are among the route's states */
@@ -40,6 +43,15 @@ static const uint64_t *successor(const struct drafter *self, int move)
     return self->moves.successors.items + (size_t)move * self->game->state_words;
 }
 
+/* A play of a model has `agent=action` where the turn-based game has `agent.action`. */
+static bool is_named(const char *move, const char *name)
+{
+    const size_t agent = strcspn(name, "=");
+    return text_equal(move, name) ||
+           (name[agent] && strncmp(move, name, agent) == 0 && move[agent] == '.' &&
+            text_equal(move + agent + 1, name + agent + 1));
+}
+
 /* The move of this name, or -1 if there is none or it has several outcomes. */
 static int find_move(struct drafter *self, const uint64_t *state, const char *name)
 {
@@ -48,7 +60,7 @@ static int find_move(struct drafter *self, const uint64_t *state, const char *na
     int matches = 0;
     for (int move = 0; move < self->moves.labels.count; move++) {
         char *text = move_text(self->game, state, self->moves.labels.items[move]);
-        if (text_equal(text, name)) {
+        if (is_named(text, name)) {
             found = move;
             matches++;
         }
@@ -120,7 +132,8 @@ static char *facts_text(const struct game *game, const uint64_t *state, const ui
 static char *position_text(struct drafter *self, const uint64_t *state, const uint64_t *before)
 {
     char *whole = facts_text(self->game, state, NULL);
-    if (!self->options->is_brief || !before || strlen(whole) <= LONGEST_POSITION)
+    if (!self->options->is_brief || self->options->is_for_screen || !before ||
+        strlen(whole) <= LONGEST_POSITION)
         return whole;
     char *added = facts_text(self->game, state, before);
     char *lost = facts_text(self->game, before, state);
@@ -151,7 +164,9 @@ static void place_route(struct drafter *self)
 {
     const int length = self->route.count;
     const int skipped =
-        self->options->fan && length > 2 * ROUTE_END + 1 ? length - 2 * ROUTE_END : 0;
+        self->options->fan && !self->options->is_for_screen && length > 2 * ROUTE_END + 1
+            ? length - 2 * ROUTE_END
+            : 0;
     self->skipped = skipped;
     for (int i = 0; i < length; i++) {
         const bool is_gap = skipped && i == ROUTE_END;
@@ -164,6 +179,8 @@ static void place_route(struct drafter *self)
         assert(self->drawing.nodes.items);
         self->drawing.nodes.items[from].marks |= MARK_ROUTE;
         self->drawing.nodes.items[to].marks |= MARK_ROUTE;
+        if (self->marks->is_play && i + 1 == length)
+            self->drawing.nodes.items[to].marks |= MARK_HERE;
         if (!is_gap)
             continue;
         LIST_PUSH(self->drawing.edges,
@@ -191,12 +208,16 @@ static void place_starts(struct drafter *self)
             self->drawing.is_partial = true;
     }
     free(state);
+    if (self->marks->is_play && self->marks->route.count == 0 && self->drawing.nodes.count == 1)
+        self->drawing.nodes.items[0].marks |= MARK_HERE;
 }
 
 static unsigned marks_of_move(const struct drafter *self, const uint64_t *state, int label,
                               const char *text)
 {
     unsigned marks = names_find(&self->marks->moves, text) >= 0 ? MARK_BLOCK : 0;
+    if (self->marks->question == ASKS_OF_BLOCK && names_find(&self->marks->core, text) >= 0)
+        marks |= MARK_CORE;
     const int from = self->route.count > 0 ? states_find(&self->visited, state) : -1;
     for (int i = 0; from >= 0 && i < self->route.count; i++)
         if (self->route.items[i].from == from && self->route.items[i].label == label &&
@@ -212,16 +233,18 @@ static bool abridge(struct drafter *self, struct drawing_edge *edge, bool is_joi
     const struct edge_game *network = self->options->network;
     const int label = network ? names_find(&network->edges, edge->label) : -1;
     if (label >= 0) {
-        const double price = self->options->prices ? self->options->prices[label] : 0;
+        const bool is_refusal = label >= names_count(&network->edges) - network->refusal_count;
         free(edge->label);
-        edge->label = price > 0 ? text_format("%.15g", price) : NULL;
-        self->drawing.has_prices |= price > 0;
-        return edge->marks || label < names_count(&network->edges) - network->refusal_count;
+        edge->label = edge->price > 0 ? text_format("%.15g", edge->price) : NULL;
+        self->drawing.has_prices |= edge->price > 0;
+        self->drawing.nodes.items[edge->from].may_stay |= is_refusal;
+        return edge->marks || !is_refusal;
     }
     if (!is_joint || edge->marks)
         return true;
-    free(edge->label);
-    edge->label = NULL;
+    if (!self->options->is_for_screen)
+        DISCARD(free, edge->label);
+    watchdog_count(self->drawing.edges.count - first);
     for (int i = first; edge->to >= 0 && i < self->drawing.edges.count; i++)
         if (self->drawing.edges.items[i].to == edge->to)
             return false;
@@ -232,8 +255,12 @@ static void name_mover(struct drafter *self, int position, int mover)
 {
     struct drawing_node *node = &self->drawing.nodes.items[position];
     const char *agent = names_at(self->game->agents, mover);
-    if (self->options->is_brief && game_agent_count(self->game) == 1)
+    node->owner = text_copy(agent);
+    if (self->options->is_brief && !self->options->is_for_screen &&
+        game_agent_count(self->game) == 1)
         return;
+    if (names_find(&self->marks->core, agent) >= 0)
+        node->marks |= MARK_CORE;
     if (!self->options->is_brief || !text_equal(agent, node->name))
         node->rule = text_format("%s to move", agent);
     if (names_find(&self->marks->answer, agent) >= 0)
@@ -242,18 +269,45 @@ static void name_mover(struct drafter *self, int position, int mover)
         node->marks |= MARK_BLOCK;
 }
 
+static double price_of(const struct drafter *self, const uint64_t *state, int label)
+{
+    if (!self->options->prices)
+        return 0;
+    int_list actions = {0};
+    double price = 0;
+    game_actions(self->game, state, label, &actions);
+    for (int i = 0; i < actions.count; i++)
+        price += self->options->prices[actions.items[i]];
+    free(actions.items);
+    return price;
+}
+
+static void add_chance(struct drawing_edge *edge, const struct moves *moves, int move)
+{
+    if (move >= moves->chances.count || moves->chances.items[move] == 1)
+        return;
+    char *label = text_format("%s%s%.3g%%", edge->label, *edge->label ? " " : "",
+                              100 * moves->chances.items[move]);
+    free(edge->label);
+    edge->label = label;
+}
+
 static void expand(struct drafter *self, int position, const uint64_t *state)
 {
     game_moves(self->game, state, &self->moves);
+    watchdog_count((long)EFFORT_PER_MOVE * self->moves.labels.count);
     self->drawing.is_partial |= self->moves.is_partial;
     if (self->moves.labels.count == 0)
         return;
     const int mover = self->game->ops->mover(self->game, state);
-    if (mover != GAME_EVERYONE)
+    self->drawing.is_reachability &= mover >= 0 && moves_have_one_outcome(&self->moves);
+    if (mover >= 0)
         name_mover(self, position, mover);
     /* A part shows the play, and one step to its sides. */
     if (self->options->fan && self->route.count > 0 &&
         !(self->drawing.nodes.items[position].marks & MARK_ROUTE)) {
+        self->drawing.nodes.items[position].omitted =
+            self->options->is_for_screen ? self->moves.labels.count : 0;
         self->drawing.is_partial = true;
         return;
     }
@@ -264,6 +318,8 @@ static void expand(struct drafter *self, int position, const uint64_t *state)
                                     .to = states_find(&self->states, successor(self, move)),
                                     .label = move_text(self->game, state, label)};
         edge.marks = marks_of_move(self, state, label, edge.label);
+        edge.price = mover >= 0 ? price_of(self, state, label) : 0;
+        add_chance(&edge, &self->moves, move);
         if (self->options->is_brief && !abridge(self, &edge, mover == GAME_EVERYONE, first)) {
             free(edge.label);
             continue;
@@ -288,6 +344,10 @@ struct drawing drawing_of_game(const struct game *game, const struct marks *mark
                            .marks = marks,
                            .options = options,
                            .drawing.picks_start = game->picks_start,
+                           .drawing.is_reachability = !game->lasting &&
+                                                      !game->has_chance &&
+                                                      !game->ops->wins_by_staying,
+                           .drawing.is_network = options->network != NULL,
                            .states.words = game->state_words,
                            .visited.words = game->state_words};
     find_route(&self);

@@ -32,10 +32,16 @@ json_t *machine_describe(const struct machine *machine)
                           "next", move->next, "name",
                           result_text(names_at(&machine->state_names, move->next))));
         }
-        json_array_append_new(states,
-                              json_pack("{sososo}", "name",
-                                        result_text(names_at(&machine->state_names, number)),
-                                        "outputs", outputs, "transitions", transitions));
+        json_t *described =
+            json_pack("{sososo}", "name", result_text(names_at(&machine->state_names, number)),
+                      "outputs", outputs, "transitions", transitions);
+        const size_t lines = json_array_size(outputs) + json_array_size(transitions);
+        const int omitted = state->outputs.count + state->transitions.count - (int)lines;
+        if (omitted > 0)
+            result_put_number(described, "omitted", omitted);
+        if (number + 1 == MOST_STATES && machine->states.count > MOST_STATES)
+            result_put_number(described, "states_after", machine->states.count - MOST_STATES);
+        json_array_append_new(states, described);
     }
     return states;
 }

@@ -53,7 +53,9 @@ struct command {
     bool transparent;    /* the last result stays the one before it */
     bool unrecorded;     /* an exported script leaves it out */
     bool takes_no_input; /* the files that it names are products, which may be written again */
-    bool quiet;          /* not repeated on the screen when a script gives it */
+    bool
+        shows_subject; /* once it is done the view turns to its subject, to show the answer there */
+    bool quiet;        /* not repeated on the screen when a script gives it */
 
     /* A command has one of these: it acts at once, or it begins a run. */
     bool (*execute)(struct call *call);

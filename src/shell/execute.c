@@ -15,6 +15,7 @@
 #include "script.h"
 #include "session/autosave.h"
 #include "session/journal.h"
+#include "session/pane.h"
 #include "session/result_object.h"
 #include "session/run_object.h"
 #include "trailing.h"
@@ -148,6 +149,7 @@ static bool perform(struct call *call)
     const bool keeps_result = call->name && !command->makes_object;
     if (keeps_result && !session_may_name(session, call->name, &result_kind, call->error))
         return false;
+    pane_begin_command(session->pane);
     call->result = json_pack("{sssb}", "command", command->name, "ok", true);
     const double timeout = call->replay ? 0 : result_get_number(session->settings, "timeout");
     const double began = watchdog_processor_clock() + process_ended_seconds();
@@ -170,11 +172,20 @@ static bool perform(struct call *call)
         session->work.last_result = json_incref(call->result);
         session->last_seconds = watchdog_processor_clock() + process_ended_seconds() - began;
     }
+    const struct command *answered = result_has(call->result, "started")
+                                         ? command_named(result_get_text(call->result, "started"))
+                                         : command;
+    pane_follow(session, call->result, answered && answered->shows_subject);
     if (!command->unrecorded) {
         journal_record(call);
         autosave_record(call);
     }
+    const int first_line = session->transcript.count;
     print_result(session, call->result);
+    if (session->pane->result == call->result) {
+        session->pane->first_line = first_line;
+        session->pane->line_count = session->transcript.count - first_line;
+    }
     return true;
 }
 

@@ -98,7 +98,7 @@ static int advise(const struct play *play)
 static json_t *scene(const struct play *play)
 {
     const struct tree_play *self = tree_play_of(play);
-    json_t *facts = subtree_describe(self->tree, self->strategies, self->node);
+    json_t *facts = subtree_describe(self->tree, self->node);
     if (self->machine) {
         result_put(facts, "machine", machine_describe(self->machine->machine));
         result_put_number(facts, "state", self->machine_state);
@@ -110,10 +110,9 @@ static void report(const struct play *play, json_t *result)
 {
     static const char *const of_node[] = {"mover", "set", "payoffs"};
     const struct tree_play *self = tree_play_of(play);
-    json_t *subtree = subtree_describe(self->tree, self->strategies, self->node);
-    const json_t *node = json_array_get(json_object_get(subtree, "rows"), 0);
+    json_t *subtree = subtree_describe(self->tree, self->node);
     for (int i = 0; i < COUNT_OF(of_node); i++)
-        json_object_set(result, of_node[i], json_object_get(node, of_node[i]));
+        json_object_set(result, of_node[i], json_object_get(subtree, of_node[i]));
     result_put_number(result, "node", self->node + 1);
     json_object_set(result, "moves", json_object_get(subtree, "moves"));
     json_decref(subtree);

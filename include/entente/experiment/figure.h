@@ -1,26 +1,13 @@
-/* A plot as a result, which is drawn as text or as SVG:
- *
- *   kind                       lines, bars or histogram
- *   title, x_label, y_label    texts
- *   errors                     what the error bars are, as a phrase; or null
- *   log_x, log_y               flags
- *   categories                 [text], of bars, whose x is a place among them
- *   bin_width                  of a histogram, whose x is the middle of a bin
- *   hidden                     how many points a logarithmic axis has no place for
- *   until                      of lines that are steps: the x up to which the last one holds
- *   ending                     a text that says what comes at that x, or null
- *   series                     [{name, points: [{x, y, low, high, count}]}] */
+/* Making figures, which ui/figure.h describes, from samples, and writing them as SVG. */
 #ifndef ENTENTE_EXPERIMENT_FIGURE_H
 #define ENTENTE_EXPERIMENT_FIGURE_H
 
 #include "entente/experiment/statistics.h"
-#include "entente/ui/canvas.h"
+#include "entente/ui/figure.h"
 
-enum figure_kind { FIGURE_AUTO, FIGURE_LINES, FIGURE_BARS, FIGURE_HISTOGRAM };
 enum error_bars { BARS_CI, BARS_SE, BARS_SD, BARS_NONE };
 
 /* The names of those, then NULL. */
-const char *figure_kind_name(int index);
 const char *error_bars_name(int index);
 
 /* The groups' first keys tell the series, and each measure is one too. Except in a histogram, the
@@ -42,10 +29,6 @@ json_t *figure_new(struct samples *samples, const struct figure_options *options
 json_t *figure_of_steps(json_t *points, const char *x_label, const char *y_label, double until,
                         const char *ending);
 
-void figure_draw(struct area area, const json_t *figure);
-
-/* The rows that it needs, if it may have so many for its plot. */
-int figure_height(const json_t *figure, int rows);
 void figure_write_svg(FILE *out, const json_t *figure);
 
 #endif

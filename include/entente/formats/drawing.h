@@ -1,4 +1,5 @@
-/* A game or a circuit as boxes and arrows, with an answer marked, for Graphviz to lay out. */
+/* A game or a circuit as boxes and arrows, with an answer marked, for Graphviz or a view to lay
+ * out. */
 #ifndef ENTENTE_FORMATS_DRAWING_H
 #define ENTENTE_FORMATS_DRAWING_H
 
@@ -10,24 +11,41 @@ struct marks {
     struct names answer; /* the agents of a winning coalition */
     struct names block;  /* those without whom nobody wins */
     struct names moves;  /* likewise */
+    struct names core;   /* agents or moves of which an answer needs one */
     text_list route;     /* the moves of a play that the coalition wins */
     text_list legend;    /* lines that say what is marked */
+
+    /* What a view asks of the drawing. */
+    enum { ASKS_NOTHING, ASKS_OF_ANSWER, ASKS_OF_BLOCK } question; /* who it is that is to win */
+    bool is_play; /* the route is that of a play in progress, even if it is empty */
 };
 
 void marks_clear(struct marks *marks);
 
-enum mark { MARK_MEMBER = 1, MARK_ROUTE = 2, MARK_BLOCK = 4 };
+/* Only a drawing for the screen has those after the third. */
+enum mark {
+    MARK_MEMBER = 1,
+    MARK_ROUTE = 2,
+    MARK_BLOCK = 4,
+    MARK_CORE = 8,
+    MARK_WON = 16,       /* of a circuit's node: it holds */
+    MARK_BARRICADE = 32, /* of an arrow: it leads to what is won, and its owner refuses it */
+    MARK_HERE = 64,      /* where a play stands */
+};
 
 struct drawing_node {
     char *name, *label, *rule; /* its lines, each of which may be NULL */
+    char *owner;               /* who moves, if one agent does; or NULL */
     bool is_leaf, is_start, is_goal;
-    int omitted; /* arrows of its own that are not drawn */
+    bool may_stay; /* its owner can refuse to pass on, though no arrow shows that */
+    int omitted;   /* arrows of its own that are not drawn */
     unsigned marks;
 };
 
 struct drawing_edge {
     int from, to;
     char *label; /* or NULL */
+    double price;
     bool is_dashed;
     unsigned marks;
 };
@@ -35,17 +53,20 @@ struct drawing_edge {
 struct drawing {
     LIST(struct drawing_node) nodes;
     LIST(struct drawing_edge) edges;
-    bool is_circuit, picks_start;
-    bool is_partial;  /* something is left out */
-    bool has_prices;  /* on its arrows */
-    bool has_changes; /* some positions show only how they differ from the one before */
+    bool is_circuit, is_network, picks_start;
+    bool is_reachability; /* the players take turns, and only a goal position wins */
+    bool is_solved;       /* every node that is won has that mark */
+    bool is_partial;      /* something is left out */
+    bool has_prices;      /* on its arrows */
+    bool has_changes;     /* some positions show only how they differ from the one before */
 };
 
 /* A drawing begins with what is marked, and spreads from there until it is full. */
 struct drawing_options {
     int most_nodes;
-    int fan;       /* the most arrows of a node that are drawn though unmarked; 0 for all */
-    bool is_brief; /* for a page: it leaves out what a reader can do without */
+    int fan;            /* the most arrows of a node that are drawn though unmarked; 0 for all */
+    bool is_brief;      /* for a page: it leaves out what a reader can do without */
+    bool is_for_screen; /* and brief; but positions and joint moves keep their whole names */
 
     /* A brief drawing of a network has prices on its arrows, in place of their names. */
     const struct edge_game *network;

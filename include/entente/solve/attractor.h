@@ -62,6 +62,11 @@ struct attractor_ops {
     void (*copy)(const struct attractor *attractor, struct region *region);
     bool (*seed)(struct attractor *attractor, const struct region *region);
     void (*count)(const struct attractor *attractor, mpz_t positions);
+
+    /* Gives the facts of one of the positions that the last layer added, or fails if it has no more
+     * to give. `game` is the one that is being solved. */
+    bool (*sample)(const struct attractor *attractor, const struct game *game, int index,
+                   int_list *facts);
     struct search_extent (*extent)(const struct attractor *attractor); /* its layers are passes */
 
     void (*free)(struct attractor *attractor);

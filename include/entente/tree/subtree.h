@@ -6,8 +6,12 @@
 
 #include "entente/tree/tree.h"
 
-/* The `moves` that lead to a node, and `rows` for it and the nearest nodes below, in preorder. */
-json_t *subtree_describe(const struct tree *tree, const json_t *strategies, int top);
+/* New facts of a node, the `top`: the `moves` to it, and its `mover` and `set` or its `payoffs`. */
+json_t *subtree_describe(const struct tree *tree, int top);
+
+/* With the outcomes of the nodes above. */
+double tree_payoff_at(const struct tree *tree, int leaf, int player);
+const char *tree_mover_name(const struct tree *tree, int set);
 
 /* The actions that lead to a node, which the caller frees. */
 int_list tree_path(const struct tree *tree, int node);

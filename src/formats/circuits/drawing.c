@@ -131,12 +131,15 @@ static void mark(struct drafter *self, const struct marks *marks)
 {
     const struct names *agents = &self->circuit->agents;
     for (int agent = 0; agent < names_count(agents); agent++) {
-        self->times[agent] = names_find(&marks->answer, names_at(agents, agent)) >= 0;
-        self->marks[agent] = self->times[agent] ? MARK_MEMBER : 0;
-        if (names_find(&marks->block, names_at(agents, agent)) >= 0)
-            self->marks[agent] |= MARK_BLOCK;
+        const char *name = names_at(agents, agent);
+        self->marks[agent] = (names_find(&marks->answer, name) >= 0 ? MARK_MEMBER : 0) |
+                             (names_find(&marks->block, name) >= 0 ? MARK_BLOCK : 0) |
+                             (names_find(&marks->core, name) >= 0 ? MARK_CORE : 0);
+        self->times[agent] = marks->question == ASKS_OF_BLOCK
+                                 ? !(self->marks[agent] & MARK_BLOCK)
+                                 : !!(self->marks[agent] & MARK_MEMBER);
     }
-    if (names_count(&marks->answer) == 0)
+    if (names_count(&marks->answer) == 0 && !marks->question)
         return;
     if (self->circuit->has_cycles)
         evaluate_by_chaining(self);
@@ -144,6 +147,9 @@ static void mark(struct drafter *self, const struct marks *marks)
         evaluate_in_order(self);
     if (holds(self, self->circuit->goal))
         mark_derivation(self);
+    self->drawing.is_solved = marks->question != ASKS_NOTHING;
+    for (int number = 0; self->drawing.is_solved && number < self->circuit->nodes.count; number++)
+        self->marks[number] |= self->times[number] ? MARK_WON : 0;
 }
 
 /* Adds a node to the drawing, if it is not there and there is room. */
@@ -224,7 +230,7 @@ struct drawing drawing_of_circuit(const struct circuit *circuit, const struct ma
     if (options->fan) {
         place(&self, goal);
         spread(&self, MARK_ROUTE, MOST_MARKED_INPUTS);
-        spread(&self, MARK_BLOCK, options->fan);
+        spread(&self, MARK_BLOCK | MARK_CORE, options->fan);
         spread(&self, 0, options->fan);
     } else {
         /* Where there are cycles, Graphviz puts the first node on top. */
@@ -239,8 +245,12 @@ struct drawing drawing_of_circuit(const struct circuit *circuit, const struct ma
     if (literal_is_negated(circuit->goal) && self.places[goal]) {
         LIST_PUSH(self.drawing.edges,
                   (struct drawing_edge){.from = self.placed.count, .to = self.places[goal] - 1});
-        LIST_PUSH(self.drawing.nodes,
-                  (struct drawing_node){.rule = text_copy("NOT"), .is_goal = true});
+        LIST_PUSH(
+            self.drawing.nodes,
+            (struct drawing_node){
+                .rule = text_copy("NOT"),
+                .is_goal = true,
+                .marks = self.drawing.is_solved && holds(&self, circuit->goal) ? MARK_WON : 0});
     }
     free(self.marks);
     free(self.times);

@@ -173,6 +173,7 @@ const struct command analysis_commands[] = {
                 "block it gives the attack that only each member stops. Without a coalition, "
                 "it takes the cheapest.",
      .example = "why {port, depot}",
+     .shows_subject = true,
      .begin = begin_why,
      .conclude = conclude_informed,
      .render = render_why},

@@ -63,4 +63,7 @@ bool execute_replay(struct call *call);
 bool execute_assert(struct call *call);
 bool execute_help(struct call *call);
 
+/* Makes what the view needs again, for a command that moves a run while the user watches. */
+void shell_renew_view(struct session *session);
+
 #endif

@@ -28,6 +28,7 @@ const struct command dominance_commands[] = {
                 "every strategy that a pure or mixed one dominates against what the others have "
                 "left. Another order of weak removal may leave other strategies.",
      .example = "dominance weak=yes",
+     .shows_subject = true,
      .begin = begin_dominance,
      .render = render_dominance,
      .rows = dominance_rows},

@@ -254,6 +254,7 @@ const struct command equilibrium_commands[] = {
                 "takes the "
                 "exploitability off it.",
      .example = "stackelberg follower=small",
+     .shows_subject = true,
      .begin = begin_stackelberg,
      .conclude = adopt_commitment,
      .render = render_stackelberg},
@@ -264,6 +265,7 @@ const struct command equilibrium_commands[] = {
          "It becomes the current strategies. The gap is what best responses would gain in all, "
          "within the classes if there are any. With a constant sum, the value is player 1's.",
      .example = "nash subgame=yes",
+     .shows_subject = true,
      .begin = begin_nash,
      .conclude = conclude_nash,
      .render = render_nash,
@@ -289,6 +291,7 @@ const struct command equilibrium_commands[] = {
                 "found or evaluated, "
                 "and at first uniform.",
      .example = "evaluate 1=best 2=mine",
+     .shows_subject = true,
      .execute = execute_evaluate,
      .render = render_evaluation},
     {0},

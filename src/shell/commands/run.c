@@ -142,6 +142,8 @@ static bool show_frame(struct call *call, const struct run *run)
     free(text);
     json_decref(events);
     result_put_flag(call->result, "shown", true);
+    if (session->console.has_panes)
+        shell_renew_view(session);
     return session->console.linger(1 / result_get_number(call->options, "pace"));
 }
 

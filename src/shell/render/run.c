@@ -28,6 +28,7 @@ void render_advance(FILE *out, const json_t *result)
     json_t *as_started = json_deep_copy(result);
     result_put_text(as_started, "command", result_get_text(result, "started"));
     json_object_del(as_started, "started");
+    json_object_del(as_started, "events");
     render_result(out, as_started);
     json_decref(as_started);
 }

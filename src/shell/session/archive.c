@@ -15,6 +15,7 @@
 #include "findings.h"
 #include "journal.h"
 #include "outdated.h"
+#include "pane.h"
 #include "sittings.h"
 #include "source.h"
 #include "upgrade.h"
@@ -240,6 +241,7 @@ static bool restore_content(struct session *session, const json_t *content, stru
             outdated_set_results_aside(&fresh->work, outdated);
         const struct workspace old = session->work;
         session->work = fresh->work;
+        pane_turn(session->pane, true);
         fresh->work = old;
     }
     session_free(fresh);

@@ -3,6 +3,7 @@
 
 #include <limits.h>
 
+#include "chance_object.h"
 #include "circuit_object.h"
 #include "findings.h"
 #include "game_object.h"
@@ -54,6 +55,13 @@ static void mark_finding(struct marks *marks, struct names *names, const json_t 
     LIST_PUSH(marks->legend, text_end(&builder));
 }
 
+static void mark_route(struct marks *marks, const json_t *play)
+{
+    const json_t *moves = result_get_flag(play, "winning") ? json_object_get(play, "moves") : NULL;
+    for (size_t i = 0; i < json_array_size(moves); i++)
+        LIST_PUSH(marks->route, play_move_text(json_array_get(moves, i)));
+}
+
 struct marks object_marks(const struct object *subject, const json_t *play)
 {
     struct marks marks = {0};
@@ -63,39 +71,48 @@ struct marks object_marks(const struct object *subject, const json_t *play)
                  "block, with dashed orange borders");
     mark_finding(&marks, &marks.moves, findings_get(subject, TOPIC_MOVES),
                  "moves to forbid, as dashed orange arrows");
-    const json_t *moves = result_get_flag(play, "winning") ? json_object_get(play, "moves") : NULL;
-    for (size_t i = 0; i < json_array_size(moves); i++)
-        LIST_PUSH(marks.route, play_move_text(json_array_get(moves, i)));
+    mark_route(&marks, play);
     return marks;
 }
 
-/* The same, with the play worked out here. If that fails, the rest is still marked. */
-static struct marks marks_with_play(const struct object *subject)
+void object_mark_route(struct marks *marks, const struct object *subject)
 {
-    const json_t *winner = json_object_get(findings_get(subject, TOPIC_WINNER), "coalition");
-    if (subject->kind != &game_kind || !json_is_array(winner))
-        return object_marks(subject, NULL);
+    if (subject->kind != &game_kind)
+        return;
     struct error ignored = {0};
+    json_t *winner = result_names(&marks->answer);
     struct problem *problem = object_problem_for(subject, AIM_WINNING, NULL, &ignored);
     struct set *coalition = problem ? result_to_set(problem->agents, winner) : NULL;
     struct run *run = coalition ? problem->ops->explain(problem, coalition, &ignored) : NULL;
     json_t *play = json_object();
     if (run && !run_advance(run, 0, NULL))
         run_report(run, play);
-    const struct marks marks = object_marks(subject, play);
+    mark_route(marks, play);
     json_decref(play);
+    json_decref(winner);
     run_free(run);
     free(coalition);
     problem_free(problem);
     error_clear(&ignored);
+}
+
+static struct marks marks_with_play(const struct object *subject)
+{
+    struct marks marks = object_marks(subject, NULL);
+    if (result_has(findings_get(subject, TOPIC_WINNER), "coalition"))
+        object_mark_route(&marks, subject);
     return marks;
 }
 
-static bool draw(struct drawing *drawing, const struct object *subject, const struct marks *marks,
+bool object_draw(struct drawing *drawing, const struct object *subject, const struct marks *marks,
                  struct drawing_options options, struct error *error)
 {
     if (subject->kind == &circuit_kind) {
         *drawing = drawing_of_circuit(object_circuit(subject), marks, &options);
+        return true;
+    }
+    if (object_prism_game(subject)) {
+        *drawing = drawing_of_game(object_prism_game(subject), marks, &options);
         return true;
     }
     const struct game_object *self = (const struct game_object *)subject;
@@ -118,12 +135,12 @@ bool object_draw_for_page(struct drawing *drawing, const struct object *subject,
     const struct drawing_options whole = {.most_nodes = PAGE_NODES, .is_brief = true};
     const struct drawing_options part = {
         .most_nodes = PART_NODES, .fan = PART_FAN, .is_brief = true};
-    if (!draw(drawing, subject, marks, whole, error))
+    if (!object_draw(drawing, subject, marks, whole, error))
         return false;
     if (!drawing->is_partial && drawing->edges.count <= PAGE_EDGES)
         return true;
     drawing_clear(drawing);
-    return draw(drawing, subject, marks, part, error);
+    return object_draw(drawing, subject, marks, part, error);
 }
 
 static bool draw_whole(struct drawing *drawing, const struct object *subject,
@@ -131,7 +148,7 @@ static bool draw_whole(struct drawing *drawing, const struct object *subject,
 {
     const struct drawing_options options = {
         .most_nodes = subject->kind == &circuit_kind ? INT_MAX : MOST_POSITIONS};
-    if (!draw(drawing, subject, marks, options, error))
+    if (!object_draw(drawing, subject, marks, options, error))
         return false;
     if (!drawing->is_partial)
         return true;

@@ -8,6 +8,13 @@
 /* The marks of its findings. `play` is what `why` says of the winner, or NULL. */
 struct marks object_marks(const struct object *subject, const json_t *play);
 
+/* Adds the play with which the marks' answer wins. If that cannot be worked out, it adds nothing.
+ */
+void object_mark_route(struct marks *marks, const struct object *subject);
+
+bool object_draw(struct drawing *drawing, const struct object *subject, const struct marks *marks,
+                 struct drawing_options options, struct error *error);
+
 /* A drawing that suits a page: the whole if that is small, and else the part around the marks. */
 bool object_draw_for_page(struct drawing *drawing, const struct object *subject,
                           const struct marks *marks, struct error *error);

@@ -125,10 +125,10 @@ struct object *call_keep_machine(const struct call *call, char *text, const char
 bool call_keep_strategy(const struct call *call, const struct run *run, const char *name,
                         const char *hint)
 {
-    const struct object *machine =
-        call_keep_machine(call, result_to_bytes(run->product), name, hint);
+    struct object *machine = call_keep_machine(call, result_to_bytes(run->product), name, hint);
     if (!machine)
         return false;
+    session_focus(call->session, machine);
     result_put_text(call->result, "name", machine->name);
     if (result_get_number(call->result, "rules") <= RULES_SHOWN)
         json_object_set(call->result, "text", run->product);

@@ -94,6 +94,7 @@ static json_t *scene(const struct object *object, const struct run **run)
 {
     *run = ((const struct run_object *)object)->run;
     json_t *facts = json_copy((*run)->scene);
+    result_put_flag(facts, "watched", ((const struct run_object *)object)->watched);
     if ((*run)->type->set_frame)
         (*run)->type->set_frame(*run, facts);
     return facts;

@@ -8,6 +8,7 @@
 #include "chance_object.h"
 #include "entente/base/guard.h"
 #include "findings.h"
+#include "pane.h"
 
 const struct option_spec session_settings[] = {
     {.name = "seed", .type = OPTION_INTEGER, .fallback = "1", .help = "default seed", .most = 1e15},
@@ -62,6 +63,7 @@ struct session *session_new(void)
     session->parameters = json_object();
     session->recorded = json_object();
     session->console = standard_console;
+    session->pane = memory_new(1, sizeof(*session->pane));
     return session;
 }
 
@@ -70,6 +72,7 @@ void session_free(struct session *session)
     while (session->work.objects.count > 0)
         session_drop(session, session->work.objects.items[session->work.objects.count - 1]);
     free(session->work.objects.items);
+    pane_free(session->pane);
     json_decref(session->work.last_result);
     text_list_clear(&session->work.journal);
     json_decref(session->settings);
@@ -264,8 +267,13 @@ void session_add_or_replace(struct session *session, struct object *object, cons
 
 void session_focus(struct session *session, struct object *object)
 {
-    if (object->kind->scene)
-        session->work.focus = object;
+    if (!object->kind->scene && object->kind->role != ROLE_SUBJECT)
+        return;
+    pane_turn(session->pane, object != session->work.focus);
+    /* The view that the user chose is kept from one run to the next. */
+    if (object != session->work.focus && object->kind != &run_kind)
+        session->pane->view = NULL;
+    session->work.focus = object;
 }
 
 void session_select(struct session *session, struct object *object)
@@ -307,8 +315,10 @@ void session_drop(struct session *session, struct object *object)
     work->objects.count = kept;
     if (session_is_current(session, object))
         work->current[object->kind->role] = heir;
-    if (work->focus == object)
+    if (work->focus == object) {
         work->focus = work->current[ROLE_RUN] ? work->current[ROLE_RUN] : work->current[ROLE_PLAY];
+        pane_forget(session->pane);
+    }
     object_free(object);
 }
 

@@ -9,6 +9,7 @@
 struct object;
 struct archive;
 struct findings;
+struct pane;
 struct source;
 struct problem;
 
@@ -87,7 +88,7 @@ struct session {
     struct console console;
     LIST(struct transcript_line) transcript;
     size_t transcript_bytes;
-    const struct view *view; /* the user's choice, wherever it suits */
+    struct pane *pane;
     struct autosave *autosave;
     bool changed;              /* since the automatic save was last forced to the disk */
     const char *promised_name; /* after the `as` of the command at work, or NULL */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "journal.h"
+#include "pane.h"
 
 enum { MOST_TRANSCRIPT_BYTES = 4 << 20 };
 
@@ -25,6 +26,7 @@ static void trim_transcript(struct session *session)
     lines[0] = (struct transcript_line){.channel = CHANNEL_ERROR,
                                         .text = text_copy("(Earlier lines are no longer kept.)")};
     session->transcript.count = count - first_kept + 1;
+    session->pane->line_count = 0;
     session->transcript_bytes = bytes + line_bytes(&lines[0]);
 }
 

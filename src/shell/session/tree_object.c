@@ -112,6 +112,11 @@ static void show(FILE *out, const struct object *object)
     gambit_write_tree(out, tree_of(object)->tree);
 }
 
+static bool is_table(const struct tree_object *self)
+{
+    return self->source->format != format_named("efg");
+}
+
 bool tree_object_write_figure(FILE *out, const struct object *object, bool as_table,
                               struct error *error)
 {
@@ -128,8 +133,7 @@ static bool export(FILE *out, const struct object *object, const char *path, str
     if (file_has_extension(path, "nfg"))
         return gambit_write_table(out, self->tree, error);
     if (file_has_extension(path, "svg"))
-        return tree_object_write_figure(out, object, self->source->format != format_named("efg"),
-                                        error);
+        return tree_object_write_figure(out, object, is_table(self), error);
     if (file_has_extension(path, "dot"))
         return tree_write_dot(out, self->tree, error);
     if (file_has_extension(path, "efg")) {
@@ -228,7 +232,9 @@ static void shed(struct object *object)
 static json_t *scene(const struct object *object, const struct run **run)
 {
     *run = NULL;
-    return subtree_describe(tree_of(object)->tree, tree_of(object)->strategy, 0);
+    json_t *facts = subtree_describe(tree_of(object)->tree, 0);
+    result_put_flag(facts, "is_table", is_table(tree_of(object)));
+    return facts;
 }
 
 const struct kind tree_kind = {.name = "tree",

@@ -15,6 +15,7 @@ struct explicit_attractor {
     int *arrivals; /* for each position, its moves to positions that have left the queue */
     int *queue;
     int head, tail, layer_end;
+    int layer_start;
     int_list touched; /* the positions with arrivals, less some that are won */
     int saved_tail, saved_touched;
 };
@@ -52,7 +53,7 @@ static void reset(struct attractor *attractor)
     struct explicit_attractor *self = (struct explicit_attractor *)attractor;
     set_clear(self->won);
     memset(self->arrivals, 0, self->graph->states.count * sizeof(int));
-    self->head = self->tail = self->touched.count = 0;
+    self->head = self->tail = self->layer_start = self->touched.count = 0;
     for (int i = 0; i < self->graph->goals.count; i++)
         win(self, self->graph->goals.items[i]);
     self->layer_end = self->tail;
@@ -79,6 +80,7 @@ static enum progress advance(struct attractor *attractor)
         if (self->head < self->layer_end)
             continue;
         attractor->layers += self->tail > self->layer_end;
+        self->layer_start = self->tail > self->layer_end ? self->layer_end : self->layer_start;
         self->layer_end = self->tail;
         if (starts_won(self))
             return PROGRESS_WON;
@@ -199,6 +201,16 @@ static void count(const struct attractor *attractor, mpz_t positions)
     mpz_set_si(positions, ((const struct explicit_attractor *)attractor)->tail);
 }
 
+static bool sample(const struct attractor *attractor, const struct game *game, int index,
+                   int_list *facts)
+{
+    const struct explicit_attractor *self = (const struct explicit_attractor *)attractor;
+    if (game != self->graph->game || self->layer_start + index >= self->layer_end)
+        return false;
+    game_facts(game, graph_state(self->graph, self->queue[self->layer_start + index]), facts);
+    return true;
+}
+
 static void free_attractor(struct attractor *attractor)
 {
     struct explicit_attractor *self = (struct explicit_attractor *)attractor;
@@ -224,6 +236,7 @@ struct attractor *explicit_attractor_new(const struct graph *graph, long *work)
                                              .copy = copy,
                                              .seed = seed,
                                              .count = count,
+                                             .sample = sample,
                                              .free = free_attractor};
     assert(graph->complete && graph->game->turn_based);
     struct explicit_attractor *self = memory_new(1, sizeof(*self));

@@ -224,6 +224,49 @@ static dd diagram(const struct attractor *attractor, int part)
     return ((const struct symbolic_attractor *)attractor)->region[part];
 }
 
+struct sampling {
+    const struct symbolic_attractor *attractor;
+    const struct game *game;
+    int part;
+    struct set *variables, *facts;
+};
+
+static void sample_part(void *context)
+{
+    const struct sampling *self = context;
+    const dd before =
+        self->attractor->base.layers > 0 ? self->attractor->last_layer[self->part] : DD_FALSE;
+    dd_first(dd_minus(self->attractor->region[self->part], before), self->variables);
+    for (int fact = 0; fact < self->facts->size; fact++)
+        if (dd_holds(self->game->ops->fact_states(self->game, fact), self->variables))
+            set_add(self->facts, fact);
+}
+
+/* One position, of the first part that has grown. Those of other parts often read the same. */
+static bool sample(const struct attractor *attractor, const struct game *game, int index,
+                   int_list *facts)
+{
+    const struct symbolic_attractor *self = (const struct symbolic_attractor *)attractor;
+    int part = 0;
+    while (part < self->form->part_count &&
+           self->region[part] == (attractor->layers > 0 ? self->last_layer[part] : DD_FALSE))
+        part++;
+    if (index > 0 || part == self->form->part_count || !game->ops->fact_states)
+        return false;
+    struct sampling sampling = {.attractor = self,
+                                .game = game,
+                                .part = part,
+                                .variables = set_new(self->form->end_variable),
+                                .facts = set_new(names_count(game->facts))};
+    const bool is_whole = dd_guard(sample_part, &sampling);
+    facts->count = 0;
+    SET_EACH(fact, sampling.facts)
+        LIST_PUSH(*facts, fact);
+    free(sampling.variables);
+    free(sampling.facts);
+    return is_whole;
+}
+
 static void copy(const struct attractor *attractor, struct region *region)
 {
     const struct symbolic_attractor *self = (const struct symbolic_attractor *)attractor;
@@ -291,6 +334,7 @@ struct attractor *symbolic_attractor_new(const struct symbolic_game *form, int a
                                              .copy = copy,
                                              .seed = seed,
                                              .count = count,
+                                             .sample = sample,
                                              .free = free_attractor,
                                              .diagram = diagram};
     const int parts = form->part_count;

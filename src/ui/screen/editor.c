@@ -120,6 +120,8 @@ static void on_line(char *line)
 
 void editor_prompt(const char *prompt)
 {
+    /* The last line may have been left while the keys went to the view. */
+    rl_set_keymap_from_edit_mode();
     rl_callback_handler_install(prompt, on_line);
 }
 

@@ -37,6 +37,8 @@ static enum wake await_key(struct session *session)
 {
     enum wake wake = signals_wait(0);
     for (bool idle = false; wake == WAKE_TIME; idle = true) {
+        if (front->has_panes && !idle)
+            shell_ready_view(session);
         front->update(ACTIVITY_READING);
         if (idle)
             shell_autosave(session);

@@ -168,20 +168,12 @@ static bool in_locale(wchar_t character)
     return character < 0x80 || wcrtomb(bytes, character, &(mbstate_t){0}) != (size_t)-1;
 }
 
-static wchar_t stand_in(wchar_t character)
-{
-    return in_locale(character)     ? character
-           : character == L'\u2500' ? '-'
-           : character == L'\u2502' ? '|'
-                                    : '?';
-}
-
 void terminal_show(const struct canvas *canvas, int cursor_x, int cursor_y)
 {
     erase();
     for (int i = 0; i < canvas->width * canvas->height; i++) {
         const struct cell *cell = &canvas->cells[i];
-        const wchar_t text[] = {stand_in(cell->character),
+        const wchar_t text[] = {in_locale(cell->character) ? cell->character : L'?',
                                 in_locale(cell->accent) ? cell->accent : 0, 0};
         cchar_t look;
         setcchar(&look, text, looks[cell->style].attributes, (short)(coloured ? cell->style : 0),

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <locale.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "entente/base/memory.h"
 
@@ -74,8 +75,10 @@ void canvas_free(struct canvas *canvas)
 
 struct area canvas_area(struct canvas *canvas)
 {
-    return (struct area){
-        .canvas = canvas, .left = 0, .top = 0, .width = canvas->width, .height = canvas->height};
+    return (struct area){.canvas = canvas,
+                         .width = canvas->width,
+                         .height = canvas->height,
+                         .seen = {.right = canvas->width, .bottom = canvas->height}};
 }
 
 void canvas_write(FILE *out, const struct canvas *canvas)
@@ -104,28 +107,75 @@ struct area area_part(struct area area, int left, int top, int width, int height
 {
     left = clamp(left, area.width);
     top = clamp(top, area.height);
-    return (struct area){.canvas = area.canvas,
-                         .left = area.left + left,
-                         .top = area.top + top,
-                         .width = clamp(width, area.width - left),
-                         .height = clamp(height, area.height - top)};
+    area.left += left;
+    area.top += top;
+    area.width = clamp(width, area.width - left);
+    area.height = clamp(height, area.height - top);
+    return area;
+}
+
+struct area area_scrolled(struct area area, int column, int row, int width, int height)
+{
+    area.seen.left = MAX(area.seen.left, area.left);
+    area.seen.top = MAX(area.seen.top, area.top);
+    area.seen.right = MIN(area.seen.right, area.left + area.width);
+    area.seen.bottom = MIN(area.seen.bottom, area.top + area.height);
+    area.left -= column;
+    area.top -= row;
+    area.width = width;
+    area.height = height;
+    return area;
+}
+
+struct cell *area_cell(struct area area, int x, int y)
+{
+    const int column = area.left + x;
+    const int row = area.top + y;
+    if (x < 0 || x >= area.width || y < 0 || y >= area.height || column < area.seen.left ||
+        column >= area.seen.right || row < area.seen.top || row >= area.seen.bottom)
+        return NULL;
+    return area.canvas->cells + (size_t)row * area.canvas->width + column;
+}
+
+int area_rows_used(struct area area)
+{
+    for (int y = area.height - 1; y >= 0; y--)
+        for (int x = 0; x < area.width; x++)
+            if (area_cell(area, x, y) && area_cell(area, x, y)->character != ' ')
+                return y + 1;
+    return 0;
+}
+
+/* A row that runs past the right of what is seen ends in a sign. */
+static void mark_cut(struct area area, int y)
+{
+    const int x = area.seen.right - area.left - 1;
+    struct cell *last = area_cell(area, x, y);
+    if (!last)
+        return;
+    if (!last->character && area_cell(area, x - 1, y))
+        last[-1] = (struct cell){.character = ' '};
+    *last = (struct cell){.character = canvas_is_plain() ? L'>' : L'›', .style = STYLE_STRONG};
+    area.canvas->is_cut = true;
 }
 
 /* One without width is an accent on the cell before it. */
 static int put_glyph(struct area area, int x, int y, enum style style, struct glyph glyph)
 {
-    if (y < 0 || y >= area.height || x < !glyph.width || x + glyph.width > area.width)
-        return x + glyph.width;
-    struct cell *cell =
-        area.canvas->cells + (size_t)(area.top + y) * area.canvas->width + area.left + x;
+    struct cell *cell = area_cell(area, x - !glyph.width, y);
+    const int end = x + glyph.width;
+    if (end <= area.width && area.left + end > area.seen.right && glyph.character != ' ')
+        mark_cut(area, y);
+    if (!cell || !area_cell(area, end - 1, y))
+        return end;
     if (glyph.width == 0) {
-        cell[-1].accent = glyph.character;
-        return x;
+        cell->accent = glyph.character;
+        return end;
     }
     cell[0] = (struct cell){.character = glyph.control ? '^' : glyph.character, .style = style};
     if (glyph.width > 1)
         cell[1] = (struct cell){.character = glyph.control ? glyph.character : 0, .style = style};
-    return x + glyph.width;
+    return end;
 }
 
 int area_repeat(struct area area, int x, int y, enum style style, const char *character, int count)

@@ -152,8 +152,12 @@ void draw_lattice(struct area area, const struct scene *scene)
         const bool has_heading = spare > 1 + lattice.labelled;
         if (has_heading)
             put_standing(area, scene->run);
-        put_key(area, put_levels(area, has_heading + airy, &lattice, airy) + airy, &lattice,
-                scene->run);
+        const int rows = put_levels(nowhere, has_heading + airy, &lattice, airy) + airy;
+        const struct window window =
+            window_open(area, scene->viewport, rows + 1 + (lattice.labelled && spare > 1), 0);
+        const struct area page = area_part(window.area, 0, 0, area.width, window.area.height);
+        put_levels(page, has_heading + airy, &lattice, airy);
+        put_key(page, rows, &lattice, scene->run);
     }
     json_decref(event);
 }

@@ -1,14 +1,26 @@
 /* The side pane: the session's objects, by group. */
 #include "views.h"
 
+/* A note that would take more is cut short on one. */
+enum { NOTE_ROWS = 2 };
+
 static int put_object(struct area area, int y, const json_t *object, bool with_notes)
 {
     const bool current = result_get_flag(object, "current");
     const json_t *notes = json_object_get(object, "notes");
     area_print(area, 0, y++, current ? STYLE_STRONG : STYLE_PLAIN, "%c %s", current ? '*' : ' ',
                result_get_text(object, "name"));
-    for (size_t i = 0; (with_notes || current) && i < json_array_size(notes); i++)
-        put_value(area, 3, y++, STYLE_PLAIN, json_array_get(notes, i));
+    for (size_t i = 0; (with_notes || current) && i < json_array_size(notes); i++) {
+        char *note = result_format_value(json_array_get(notes, i));
+        const struct area rows = area_part(area, 2, y, area.width, NOTE_ROWS);
+        const int needed = area_wrap(area_part(rows, 0, 0, rows.width, 0), 0, STYLE_PLAIN, note);
+        if (needed <= NOTE_ROWS)
+            area_wrap(rows, 0, STYLE_PLAIN, note);
+        else
+            area_put(rows, 0, 0, STYLE_PLAIN, note);
+        y += needed <= NOTE_ROWS ? needed : 1;
+        free(note);
+    }
     return y;
 }
 

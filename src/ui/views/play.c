@@ -1,7 +1,7 @@
 /* A play: the position, its legal moves, and the way there. */
 #include "views.h"
 
-enum { MOVE_WIDTH = 20, SIDE_BY_SIDE = 76 };
+enum { MOVE_WIDTH = 20, SIDE_BY_SIDE = 76, HISTORY_ROWS = 8, MOST_FACT_ROWS = 3 };
 
 char *describe_move(const json_t *move)
 {
@@ -21,7 +21,7 @@ static int put_outlook(struct area area, int x, int y, const json_t *fields)
         return area_print(area, x, y, STYLE_ACCENT, "has the value %.6g",
                           result_get_number(fields, "value"));
     if (!result_has(fields, "winning"))
-        return area_put(area, x, y, STYLE_FAINT, "not known");
+        return area_put(area, x, y, STYLE_FAINT, "may win or lose");
     if (!result_get_flag(fields, "winning"))
         return area_put(area, x, y, STYLE_LOSING, "loses");
     x = area_put(area, x, y, STYLE_WINNING, "wins");
@@ -49,7 +49,7 @@ int put_choices(struct area area, const json_t *play)
     else
         area_print(area, 0, 0, STYLE_STRONG, "%s to move", result_get_text(play, "mover"));
     const struct area names = area_part(area, 0, 0, area.width - (int)sizeof("loses"), area.height);
-    for (int i = 0; i < count && i + 1 < area.height; i++) {
+    for (int i = 0; i < count; i++) {
         const json_t *choice = json_array_get(choices, i);
         const int x = area_print(names, 0, i + 1, STYLE_PLAIN, "%3d %s", i + 1,
                                  result_get_text(choice, "move"));
@@ -58,11 +58,16 @@ int put_choices(struct area area, const json_t *play)
     return count + 1;
 }
 
-static void put_history(struct area area, const json_t *moves)
+/* The latest moves, if they are more than the rows. Returns the rows that it takes. */
+static int put_history(struct area area, const json_t *moves, int rows)
 {
     const int count = (int)json_array_size(moves);
-    const int first = count < area.height ? 0 : count - area.height + 1;
-    area_put(area, 0, 0, STYLE_FAINT, count ? "So far" : "No moves so far");
+    const int first = MAX(0, count - rows + 1);
+    if (first > 0)
+        area_print(area, 0, 0, STYLE_FAINT, "So far, after %d earlier move%s", first,
+                   text_plural(first));
+    else
+        area_put(area, 0, 0, STYLE_FAINT, count ? "So far" : "No moves so far");
     for (int i = first; i < count; i++) {
         const json_t *move = json_array_get(moves, i);
         char *text = describe_move(move);
@@ -72,32 +77,58 @@ static void put_history(struct area area, const json_t *moves)
             area_put(area, x + 1, i - first + 1, STYLE_LOSING,
                      result_get_flag(move, "member") ? "(a mistake)" : "(blocks)");
     }
+    return count - first + 1;
+}
+
+/* Returns the row after it. */
+static int put_position(struct area page, const json_t *play)
+{
+    if (result_get_flag(play, "by_chance"))
+        return 1 + put_values(rows_from(page, 1), json_object_get(play, "values"), NULL);
+    int y = 1;
+    const char *const fields[][2] = {{"facts", "True now"}, {"unmet", "Still to reach"}};
+    for (int i = 0; i < COUNT_OF(fields); i++) {
+        if (i > 0 && json_array_size(json_object_get(play, fields[i][0])) == 0)
+            continue;
+        char *facts = result_format_value(json_object_get(play, fields[i][0]));
+        char *text = text_format("%s: %s", fields[i][1], facts);
+        const struct area lines = area_part(page, 0, y, page.width, MOST_FACT_ROWS);
+        const int rows = area_wrap(lines, 0, STYLE_ACCENT, text);
+        if (rows > MOST_FACT_ROWS)
+            area_put(lines, page.width - 4, MOST_FACT_ROWS - 1, STYLE_FAINT, " ...");
+        y += MIN(rows, MOST_FACT_ROWS);
+        free(text);
+        free(facts);
+    }
+    return y;
+}
+
+static int put_play(struct area page, const struct scene *scene)
+{
+    const json_t *play = scene->facts;
+    const int x = put_value(page, area_put(page, 0, 0, STYLE_PLAIN, "From here "), 0, STYLE_STRONG,
+                            json_object_get(play, "coalition"));
+    put_outlook(page, x + 1, 0, play);
+    if (result_has(play, "picking"))
+        return 2 + put_choices(rows_from(page, 2), play);
+    const int top = put_position(page, play) + 1;
+    const struct area body = rows_from(page, top);
+    const json_t *moves = json_object_get(play, "moves");
+    if (page.width < SIDE_BY_SIDE) {
+        const int rows = put_choices(body, play) + 1;
+        return top + rows + put_history(rows_from(body, rows), moves, HISTORY_ROWS);
+    }
+    const int width = page.width * 11 / 20;
+    const int rows = put_choices(area_part(body, 0, 0, width - 1, body.height), play);
+    const int history = put_history(area_part(body, width, 0, page.width, body.height), moves,
+                                    MAX(rows, HISTORY_ROWS));
+    return top + MAX(rows, history);
 }
 
 void draw_play(struct area area, const struct scene *scene)
 {
-    const json_t *play = scene->facts;
-    if (!result_has(play, "state")) {
+    if (result_has(scene->facts, "state"))
+        window_draw_page(area, scene, put_play);
+    else
         area_put(area, 0, 0, STYLE_FAINT, "The game is not solved yet; `move` solves it.");
-        return;
-    }
-    int x = put_value(area, area_put(area, 0, 0, STYLE_PLAIN, "From here "), 0, STYLE_STRONG,
-                      json_object_get(play, "coalition"));
-    put_outlook(area, x + 1, 0, play);
-    if (result_has(play, "picking")) {
-        put_choices(area_part(area, 0, 2, area.width, area.height), play);
-        return;
-    }
-    x = area_put(area, 0, 1, STYLE_PLAIN, "True now: ");
-    put_value(area, x, 1, STYLE_ACCENT,
-              json_object_get(play, result_get_flag(play, "by_chance") ? "values" : "facts"));
-    if (json_array_size(json_object_get(play, "unmet")) > 0)
-        put_value(area, area_put(area, 0, 2, STYLE_PLAIN, "Still to reach: "), 2, STYLE_ACCENT,
-                  json_object_get(play, "unmet"));
-    const struct area body = area_part(area, 0, 3, area.width, area.height);
-    const int width = area.width >= SIDE_BY_SIDE ? area.width * 11 / 20 : area.width;
-    const int rows = put_choices(area_part(body, 0, 0, width - 1, body.height), play);
-    put_history(area_part(body, width < area.width ? width : 0, width < area.width ? 0 : rows + 1,
-                          area.width, area.height),
-                json_object_get(play, "moves"));
 }

@@ -1,94 +1,152 @@
 /* A state of a model, in a play or in the evidence for a formula. */
 #include "views.h"
 
-enum { COLUMN_WIDTH = 38 };
+enum { GUTTER = 2 };
 
-/* In columns; those that the last step changed are marked. */
-static void put_values(struct area area, json_t *values, const json_t *changes)
+static char *value_text(const json_t *value)
 {
-    const int columns = area.width >= COLUMN_WIDTH ? area.width / COLUMN_WIDTH : 1;
-    const bool all_fit = (int)json_object_size(values) <= columns * area.height;
-    const char *name = NULL;
-    const json_t *value = NULL;
-    int place = 0;
-    for (int pass = all_fit; pass < 2; pass++) {
-        json_object_foreach(values, name, value) {
-            const bool changed = json_object_get(changes, name) != NULL;
-            if (!all_fit && changed == pass)
-                continue;
-            const struct area cell =
-                area_part(area, place % columns * COLUMN_WIDTH, place / columns,
-                          columns > 1 ? COLUMN_WIDTH - 1 : area.width, 1);
-            const int x = area_print(cell, 0, 0, changed ? STYLE_STRONG : STYLE_FAINT,
-                                     "%c %s = ", changed ? '*' : ' ', name);
-            if (json_is_boolean(value))
-                area_put(cell, x, 0, changed ? STYLE_BEST : STYLE_PLAIN,
-                         json_is_true(value) ? "true" : "false");
-            else
-                put_value(cell, x, 0, changed ? STYLE_BEST : STYLE_PLAIN, value);
-            place++;
-        }
-    }
+    return json_is_boolean(value) ? text_copy(json_is_true(value) ? "true" : "false")
+                                  : result_format_value(value);
 }
 
-static void put_step(struct area area, const json_t *step, const json_t *state)
+int put_values(struct area area, json_t *values, const json_t *changes)
+{
+    const char *name = NULL;
+    const json_t *value = NULL;
+    int width = 1;
+    json_object_foreach(values, name, value) {
+        char *text = value_text(value);
+        width = MAX(width, text_width(name) + text_width(text) + (int)sizeof("*  = ") - 1 + GUTTER);
+        free(text);
+    }
+    const int columns = MAX(1, (area.width + GUTTER) / width);
+    int place = 0;
+    json_object_foreach(values, name, value) {
+        const bool changed = json_object_get(changes, name) != NULL;
+        const struct area cell =
+            area_part(area, place % columns * width, place / columns, width, 1);
+        char *text = value_text(value);
+        area_put(cell,
+                 area_print(cell, 0, 0, changed ? STYLE_STRONG : STYLE_FAINT,
+                            "%c %s = ", changed ? '*' : ' ', name),
+                 0, changed ? STYLE_BEST : STYLE_PLAIN, text);
+        free(text);
+        place++;
+    }
+    return (place + columns - 1) / columns;
+}
+
+/* How a state came about, and its facts. Returns the rows. */
+static int put_step(struct area area, const json_t *step, const json_t *state)
 {
     const char *agent = NULL;
     const json_t *action = NULL;
-    int x = area_put(area, 0, 0, STYLE_FAINT,
-                     result_has(step, "actions") ? "After" : "At the beginning");
-    json_object_foreach(json_object_get(step, "actions"), agent, action)
-        x = area_put(area, area_print(area, x, 0, STYLE_PLAIN, " %s=", agent), 0, STYLE_STRONG,
-                     json_string_value(action));
-    put_value(area, area_put(area, 0, 1, STYLE_PLAIN, "True now: "), 1, STYLE_ACCENT,
-              json_object_get(state, "facts"));
-    put_values(area_part(area, 0, 2, area.width, area.height), json_object_get(state, "values"),
-               json_object_get(step, "changes"));
-}
-
-void draw_evidence(struct area area, const struct scene *scene)
-{
-    json_t *event = run_event(scene->run, scene->run->position);
-    if (result_has(event, "values")) {
-        const int x = area_print(area, 0, 0, STYLE_FAINT, "Step %.0f of why ",
-                                 result_get_number(event, "step"));
-        area_put(area, x, 0, STYLE_STRONG, result_get_text(event, "claim"));
-        put_step(area_part(area, 0, 1, area.width, area.height), event, event);
-    } else {
-        area_wrap(area, 0, STYLE_PLAIN,
-                  result_has(event, "text") ? result_get_text(event, "text")
-                                            : "Nothing is known yet.");
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    fputs(result_has(step, "actions") ? "After" : "At the beginning", out);
+    json_object_foreach(json_object_get(step, "actions"), agent, action) {
+        fprintf(out, " %s=", agent);
+        result_write_value(out, action);
     }
-    json_decref(event);
+    if (json_array_size(json_object_get(state, "facts")) > 0) {
+        fputs("; true now: ", out);
+        result_write_value(out, json_object_get(state, "facts"));
+    }
+    char *text = text_end(&builder);
+    const int rows = area_wrap(area, 0, STYLE_PLAIN, text);
+    free(text);
+    return rows;
 }
 
-void draw_match(struct area area, const struct scene *scene)
+/* As many to a row as fit. Returns the rows. */
+static int put_actions(struct area area, const json_t *play)
 {
-    const json_t *play = scene->facts;
-    const json_t *moves = json_object_get(play, "moves");
     const json_t *choices = json_object_get(play, "choices");
-    if (!result_has(play, "state")) {
-        area_put(area, 0, 0, STYLE_FAINT, "The game is not solved yet; `move` solves it.");
-        return;
+    if (!choices) {
+        area_put(area, 0, 0, STYLE_STRONG, "The play is over.");
+        return 1;
     }
-    int x = put_value(area, area_put(area, 0, 0, STYLE_PLAIN, "From here "), 0, STYLE_STRONG,
-                      json_object_get(play, "coalition"));
-    area_put(area, x + 1, 0, result_get_flag(play, "winning") ? STYLE_WINNING : STYLE_LOSING,
-             result_get_flag(play, "winning") ? "wins" : "loses");
-    int rows = 1;
-    if (result_has(play, "picking")) {
-        rows = put_choices(area_part(area, 0, 1, area.width, area.height), play);
-    } else {
-        x = area_print(area, 0, 1, STYLE_STRONG, choices ? "%s to choose:" : "The play is over.%s",
-                       result_get_text(play, "mover"));
-        for (size_t i = 0; i < json_array_size(choices); i++) {
-            const bool wins = result_get_flag(json_array_get(choices, i), "winning");
-            x = area_print(area, x, 1, wins ? STYLE_WINNING : STYLE_LOSING, "  %zu %s (%s)", i + 1,
-                           result_get_text(json_array_get(choices, i), "move"),
-                           wins ? "wins" : "loses");
-        }
+    area_put(area, area_print(area, 0, 0, STYLE_STRONG, "%s to choose", result_get_text(play, "mover")), 0, STYLE_FAINT, ", and then the coalition");
+    int width = 1;
+    for (size_t i = 0; i < json_array_size(choices); i++)
+        width = MAX(width, text_width(result_get_text(json_array_get(choices, i), "move")));
+    const int pitch = width + (int)sizeof("100  loses") - 1 + GUTTER;
+    const int columns = MAX(1, (area.width + GUTTER) / pitch);
+    const int rows = ((int)json_array_size(choices) + columns - 1) / columns;
+    for (int i = 0; i < (int)json_array_size(choices); i++) {
+        const json_t *choice = json_array_get(choices, i);
+        const bool wins = result_get_flag(choice, "winning");
+        const int x = i / rows * pitch;
+        area_print(area, x, 1 + i % rows, STYLE_PLAIN, "%3d %s", i + 1,
+                   result_get_text(choice, "move"));
+        area_put(area, x + width + (int)sizeof("100 "), 1 + i % rows,
+                 wins ? STYLE_WINNING : STYLE_LOSING, wins ? "wins" : "loses");
     }
+    return 1 + rows;
+}
+
+static int put_match(struct area area, const json_t *play)
+{
+    const json_t *moves = json_object_get(play, "moves");
+    const bool wins = result_get_flag(play, "winning");
+    const int x = put_value(area, area_put(area, 0, 0, STYLE_PLAIN, "From here "), 0, STYLE_STRONG,
+                            json_object_get(play, "coalition"));
+    area_put(area, x + 1, 0, wins ? STYLE_WINNING : STYLE_LOSING, wins ? "wins" : "loses");
+    int y = 1;
     if (result_has(play, "values"))
-        put_step(area_part(area, 0, 1 + rows, area.width, area.height),
-                 json_array_get(moves, json_array_size(moves) - 1), play);
+        y += put_step(rows_from(area, y), json_array_get(moves, json_array_size(moves) - 1), play);
+    return y + (result_has(play, "picking") ? put_choices : put_actions)(rows_from(area, y), play);
+}
+
+/* The event has its number in the transcript, and the step its number in the printed evidence. */
+static int put_claim(struct area area, const json_t *event)
+{
+    int x = area_print(area, 0, 0, STYLE_FAINT, "Event %.0f: ", result_get_number(event, "number"));
+    if (result_get_number(event, "step") > 0)
+        x = area_print(area, x, 0, STYLE_FAINT, "step %.0f of why ",
+                       result_get_number(event, "step"));
+    else
+        x = area_put(area, x, 0, STYLE_FAINT, "why ");
+    area_put(area, x, 0, STYLE_STRONG, result_get_text(event, "claim"));
+    return 1 + put_step(rows_from(area, 1), event, event);
+}
+
+int put_situation(struct area area, const struct scene *scene)
+{
+    if (!scene->run && text_equal(result_get_text(scene->facts, "shows"), "play"))
+        return put_choices(area, scene->facts);
+    if (!scene->run)
+        return result_has(scene->facts, "state") ? put_match(area, scene->facts) : 0;
+    json_t *event = run_event(scene->run, scene->run->position);
+    const int rows = result_has(event, "values")
+                         ? put_claim(area, event)
+                         : area_wrap(area, 0, STYLE_PLAIN,
+                                     result_has(event, "text") ? result_get_text(event, "text")
+                                                               : "Nothing is known yet.");
+    json_decref(event);
+    return rows;
+}
+
+json_t *scene_state(const struct scene *scene)
+{
+    if (scene->run)
+        return run_event(scene->run, scene->run->position);
+    const json_t *moves = json_object_get(scene->facts, "moves");
+    return json_pack("{sO*sO*}", "values", json_object_get(scene->facts, "values"), "changes",
+                     json_object_get(json_array_get(moves, json_array_size(moves) - 1), "changes"));
+}
+
+static int put_state(struct area page, const struct scene *scene)
+{
+    json_t *state = scene_state(scene);
+    int y = put_situation(page, scene);
+    y += put_values(rows_from(page, y), json_object_get(state, "values"),
+                    json_object_get(state, "changes"));
+    json_decref(state);
+    return y;
+}
+
+void draw_state(struct area area, const struct scene *scene)
+{
+    window_draw_page(area, scene, put_state);
 }

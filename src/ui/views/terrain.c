@@ -4,52 +4,90 @@
 
 #include "views.h"
 
-enum { PANEL_WIDTH = 30, LEAST_MAP_WIDTH = 16 };
+enum { PANEL_WIDTH = 30, LEAST_MAP_WIDTH = 16, NEAR_COLUMNS = 3 };
 
 /* The part of an area that shows the map. A character is about twice as tall as it is wide. */
-struct viewport {
+struct scaled_map {
     struct area area;
     const json_t *facts;
     double scale; /* pixels to a column */
 };
 
-static void put_at(const struct viewport *self, double x, double y, enum style style,
+static void put_at(const struct scaled_map *self, double x, double y, enum style style,
                    const char *text)
 {
     area_put(self->area, (int)floor(x / self->scale), (int)floor(y / self->scale / 2), style, text);
 }
 
-static void put_thing(const struct viewport *self, const json_t *thing, enum style style,
+static void put_thing(const struct scaled_map *self, const json_t *thing, enum style style,
                       const char *text)
 {
     put_at(self, result_get_number(thing, "x"), result_get_number(thing, "y"), style, text);
 }
 
-/* What most of a character's cells are, but a thin wall shows too. */
-static char ground_at(const struct viewport *self, int column, int row)
+struct ground {
+    int walls, explored, all;
+};
+
+/* Counts the sketch's cells in a square of a column's width, which is half of a character. */
+static struct ground ground_at(const struct scaled_map *self, int column, int half_row)
 {
-    const json_t *ground = json_object_get(self->facts, "ground");
+    const json_t *rows = json_object_get(self->facts, "ground");
     const double cells = self->scale / result_get_number(self->facts, "cell");
-    int walls = 0;
-    int explored = 0;
-    int all = 0;
-    for (size_t y = (size_t)(2 * row * cells);
-         (double)y < 2 * (row + 1) * cells && y < json_array_size(ground); y++) {
-        const json_t *line = json_array_get(ground, y);
+    struct ground ground = {0};
+    for (size_t y = (size_t)(half_row * cells);
+         (double)y < (half_row + 1) * cells && y < json_array_size(rows); y++) {
+        const json_t *line = json_array_get(rows, y);
         for (size_t x = (size_t)(column * cells);
              (double)x < (column + 1) * cells && x < json_string_length(line); x++) {
-            walls += json_string_value(line)[x] == '#';
-            explored += json_string_value(line)[x] == '.';
-            all++;
+            ground.walls += json_string_value(line)[x] == '#';
+            ground.explored += json_string_value(line)[x] == '.';
+            ground.all++;
         }
     }
-    return (char)(2 * walls > all              ? '#'
-                  : 4 * walls > all            ? '+'
-                  : 2 * explored > all - walls ? '.'
-                                               : ' ');
+    return ground;
 }
 
-static void put_cone(const struct viewport *self, const json_t *owner, enum style style,
+/* A thin wall shows too. NULL where there is none. */
+static const char *wall_at(const struct scaled_map *self, int column, int row)
+{
+    static const char *const halves[] = {NULL, "▀", "▄", "█"};
+    const struct ground upper = ground_at(self, column, 2 * row);
+    const struct ground lower = ground_at(self, column, 2 * row + 1);
+    if (!canvas_is_plain())
+        return halves[(3 * upper.walls > upper.all) + 2 * (3 * lower.walls > lower.all)];
+    const int walls = upper.walls + lower.walls;
+    return 2 * walls > upper.all + lower.all ? "#" : 4 * walls > upper.all + lower.all ? "+" : NULL;
+}
+
+static bool is_explored(const struct scaled_map *self, int column, int row)
+{
+    const struct ground upper = ground_at(self, column, 2 * row);
+    const struct ground lower = ground_at(self, column, 2 * row + 1);
+    return 2 * (upper.explored + lower.explored) >
+           upper.all + lower.all - upper.walls - lower.walls;
+}
+
+/* Whether the straight way between two things meets no wall. */
+static bool is_clear(const struct scaled_map *self, const json_t *from, const json_t *to)
+{
+    const json_t *rows = json_object_get(self->facts, "ground");
+    const double cell = result_get_number(self->facts, "cell");
+    const double x = result_get_number(from, "x") / cell;
+    const double y = result_get_number(from, "y") / cell;
+    const double across = result_get_number(to, "x") / cell - x;
+    const double down = result_get_number(to, "y") / cell - y;
+    const int count = (int)ceil(2 * hypot(across, down));
+    for (int i = 1; i < count; i++) {
+        const json_t *line = json_array_get(rows, (size_t)fmax(0, y + down * i / count));
+        const size_t column = (size_t)fmax(0, x + across * i / count);
+        if (column < json_string_length(line) && json_string_value(line)[column] == '#')
+            return false;
+    }
+    return true;
+}
+
+static void put_cone(const struct scaled_map *self, const json_t *owner, enum style style,
                      const char *sign)
 {
     const double x = result_get_number(owner, "x");
@@ -70,23 +108,33 @@ static void put_cone(const struct viewport *self, const json_t *owner, enum styl
     }
 }
 
-/* A plan of many close points is drawn as a line, and the far targets of a tour as marks on one. */
-static void put_route(const struct viewport *self, const json_t *agent, enum style style)
+static struct spot spot_of(const struct scaled_map *self, const json_t *thing)
+{
+    return (struct spot){.x = result_get_number(thing, "x") / self->scale,
+                         .y = result_get_number(thing, "y") / self->scale / 2};
+}
+
+/* A route is a line as far as it is a way that can be walked. The targets of a tour that lie beyond
+ * a wall are only marked, since the way to them is not planned. */
+static void put_route(const struct scaled_map *self, const json_t *agent, enum style style)
 {
     const json_t *route = json_object_get(agent, "route");
     const json_t *from = agent;
+    bool is_walked = true;
     for (size_t i = 0; i < json_array_size(route); from = json_array_get(route, i++)) {
-        const double x = result_get_number(from, "x");
-        const double y = result_get_number(from, "y");
-        const double across = result_get_number(json_array_get(route, i), "x") - x;
-        const double down = result_get_number(json_array_get(route, i), "y") - y;
-        const int count = (int)ceil(fmax(fabs(across), fabs(down) / 2) / self->scale);
-        const char *sign = fabs(down) < fabs(across) * 0.6   ? "-"
-                           : fabs(across) < fabs(down) * 0.3 ? "|"
-                           : across * down > 0               ? "\\"
-                                                             : "/";
-        for (int j = 1; j <= count; j++)
-            put_at(self, x + across * j / count, y + down * j / count, style, sign);
+        const json_t *to = json_array_get(route, i);
+        const double across = spot_of(self, to).x - spot_of(self, from).x;
+        const double down = 2 * (spot_of(self, to).y - spot_of(self, from).y);
+        const char *plain = fabs(down) < fabs(across) * 0.6   ? "-"
+                            : fabs(across) < fabs(down) * 0.3 ? "|"
+                            : across * down > 0               ? "\\"
+                                                              : "/";
+        const bool is_far = hypot(across, down) > NEAR_COLUMNS;
+        is_walked &= !is_far || is_clear(self, from, to);
+        if (is_walked)
+            area_stroke(self->area, spot_of(self, from), spot_of(self, to), style, plain);
+        if (is_far)
+            put_thing(self, to, style, "o");
     }
 }
 
@@ -97,7 +145,7 @@ static bool is_party(const json_t *auction, size_t agent)
 }
 
 /* At an auction, only the routes of the seller and the winner are drawn. */
-static void put_team(const struct viewport *self, const json_t *auction)
+static void put_team(const struct scaled_map *self, const json_t *auction)
 {
     const json_t *team = json_object_get(self->facts, "team");
     for (size_t i = 0; i < json_array_size(team); i++)
@@ -108,12 +156,10 @@ static void put_team(const struct viewport *self, const json_t *auction)
             put_cone(self, json_array_get(team, i), STYLE_WINNING, "'");
 }
 
-static void put_inhabitants(const struct viewport *self)
+static void put_inhabitants(const struct scaled_map *self)
 {
     const json_t *team = json_object_get(self->facts, "team");
     const json_t *enemies = json_object_get(self->facts, "enemies");
-    for (size_t i = 0; i < json_array_size(enemies); i++)
-        put_cone(self, json_array_get(enemies, i), STYLE_LOSING, "!");
     for (size_t i = 0; i < json_array_size(enemies); i++)
         put_thing(self, json_array_get(enemies, i), STYLE_LOSING,
                   result_get_flag(json_array_get(enemies, i), "known") ? "E" : "e");
@@ -126,13 +172,23 @@ static void put_inhabitants(const struct viewport *self)
     }
 }
 
-static void put_map(const struct viewport *self, const json_t *auction)
+/* The ground goes on last, so that no route or cone covers a wall. */
+static void put_map(const struct scaled_map *self, const json_t *auction)
 {
-    for (int row = 0; row < self->area.height; row++)
-        for (int column = 0; column < self->area.width; column++)
-            area_put(self->area, column, row, STYLE_PLAIN,
-                     (char[]){ground_at(self, column, row), 0});
+    const json_t *enemies = json_object_get(self->facts, "enemies");
     put_team(self, auction);
+    for (size_t i = 0; i < json_array_size(enemies); i++)
+        put_cone(self, json_array_get(enemies, i), STYLE_LOSING, "!");
+    for (int row = 0; row < self->area.height; row++) {
+        for (int column = 0; column < self->area.width; column++) {
+            const struct cell *cell = area_cell(self->area, column, row);
+            const char *wall = wall_at(self, column, row);
+            if (wall)
+                area_put(self->area, column, row, STYLE_PLAIN, wall);
+            else if (cell && cell->character == ' ' && is_explored(self, column, row))
+                area_put(self->area, column, row, STYLE_FAINT, sign_of("░", "."));
+        }
+    }
     put_inhabitants(self);
     const json_t *target = json_object_get(auction, "target");
     if (target)
@@ -173,9 +229,16 @@ static void put_auction(struct area area, json_t *auction)
 
 static void put_key(struct area area, bool has_team)
 {
-    static const char *const signs[][2] = {{"#+", "wall"},    {"B", "base"},   {"E", "enemy"},
-                                           {"!", "its cone"}, {"e", "unseen"}, {".", "explored"},
-                                           {"'", "cone"},     {"x", "dead"},   {"*", "offered"}};
+    const char *const signs[][2] = {{sign_of("█", "#+"), "wall"},
+                                    {"B", "base"},
+                                    {"E", "enemy"},
+                                    {"!", "its cone"},
+                                    {"e", "unseen"},
+                                    {sign_of("░", "."), "explored"},
+                                    {"o", "target"},
+                                    {"*", "offered"},
+                                    {"'", "cone"},
+                                    {"x", "dead"}};
     int x = 0;
     for (int i = 0; i < (has_team ? COUNT_OF(signs) : 4); i++)
         x = put_legend(area, x, 0, STYLE_PLAIN, signs[i][0], signs[i][1]);
@@ -207,13 +270,13 @@ void draw_terrain(struct area area, const struct scene *scene)
     const double scale = fmax(width / room, height / 2 / (area.height - 1));
     const int columns = (int)ceil(width / scale - 1e-9);
     const int rows = (int)ceil(height / 2 / scale - 1e-9);
-    const struct viewport self = {
+    const struct scaled_map self = {
         .area = area_part(area, 1, 0, columns, rows), .facts = scene->facts, .scale = scale};
     const long latest = run ? latest_event(run, run->position, "auction") : 0;
     json_t *auction = latest ? run_event(run, latest) : NULL;
     for (int row = 0; row < self.area.height; row++) {
-        area_put(area, 0, row, STYLE_FAINT, "[");
-        area_put(area, self.area.width + 1, row, STYLE_FAINT, "]");
+        area_put(area, 0, row, STYLE_FAINT, sign_of("│", "["));
+        area_put(area, self.area.width + 1, row, STYLE_FAINT, sign_of("│", "]"));
     }
     put_map(&self, latest && latest == run->position ? auction : NULL);
     put_key(area_part(area, 0, self.area.height, area.width, 1), run != NULL);

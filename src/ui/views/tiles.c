@@ -1,11 +1,9 @@
-/* A Tileworld with what its agents are about, and the course of an evolution. */
+/* A Tileworld with what its agents are about. */
 #include <ctype.h>
-#include <math.h>
 
-#include "entente/base/scanner.h"
 #include "views.h"
 
-enum { AXIS_WIDTH = 7, NOTES_WIDTH = 36 };
+enum { NOTES_WIDTH = 36 };
 
 static enum style style_of(char sign)
 {
@@ -32,7 +30,12 @@ static int put_board(struct area area, const json_t *state)
         const char *signs = json_string_value(json_array_get(rows, row));
         for (int column = 0; signs && signs[column]; column++)
             area_put(area, pitch * (column + 1) - 1, row, style_of(signs[column]),
-                     (char[]){signs[column], 0});
+                     signs[column] == '#'   ? sign_of("█", "#")
+                     : signs[column] == '.' ? sign_of("·", ".")
+                                            : (char[]){signs[column], 0});
+        for (int column = 1; signs && pitch == 2 && *signs && signs[column]; column++)
+            if (signs[column] == '#' && signs[column - 1] == '#')
+                area_put(area, 2 * column, row, STYLE_PLAIN, sign_of("█", " "));
     }
     for (size_t i = 0; pitch == 2 && i < json_array_size(team); i++) {
         const json_t *target = json_object_get(json_array_get(team, i), "target");
@@ -54,7 +57,7 @@ static void put_agent(struct area area, int y, const json_t *agent)
                    coordinate(target, 1));
 }
 
-void draw_board(struct area area, const struct scene *scene)
+static int put_tiles(struct area area, const struct scene *scene)
 {
     const long latest = scene->run ? latest_event(scene->run, scene->run->position, "tick") : 0;
     json_t *tick = latest ? run_event(scene->run, latest) : NULL;
@@ -71,59 +74,15 @@ void draw_board(struct area area, const struct scene *scene)
         area_print(notes, 0, y++, STYLE_PLAIN, "%s to move", result_get_text(state, "mover"));
     int x = put_legend(notes, 0, y + 1, STYLE_ACCENT, "T", "tile");
     x = put_legend(notes, x, y + 1, STYLE_WINNING, "V", "hole");
-    x = put_legend(notes, x, y + 1, STYLE_PLAIN, "#", "wall");
+    x = put_legend(notes, x, y + 1, STYLE_PLAIN, sign_of("█", "#"), "wall");
     if (result_has(json_array_get(team, 0), "mode"))
         put_legend(notes, x, y + 1, STYLE_STRONG, "[ ]", "target");
+    const int rows = MAX(y + 2, (int)json_array_size(json_object_get(state, "board")));
     json_decref(tick);
+    return rows;
 }
 
-static void put_fitness(struct area area, const struct run *run)
+void draw_tiles(struct area area, const struct scene *scene)
 {
-    const int columns = area.width - AXIS_WIDTH - 1;
-    if (columns < 1 || area.height < 2)
-        return;
-    double *best = sample_field(run, "best", columns);
-    double *mean = sample_field(run, "mean", columns);
-    const double most = fmax(best[columns - 1], 1);
-    double least = 0;
-    for (int i = 0; i < columns; i++)
-        least = fmin(least, mean[i]);
-    put_axis(area_part(area, 0, 0, AXIS_WIDTH + 1, area.height), floor(least), ceil(most));
-    for (int i = 0; i < columns; i++) {
-        area_put(area, AXIS_WIDTH + 1 + i, chart_row(mean[i], least, most, area.height),
-                 STYLE_ACCENT, ".");
-        area_put(area, AXIS_WIDTH + 1 + i, chart_row(best[i], least, most, area.height), STYLE_BEST,
-                 "*");
-    }
-    free(best);
-    free(mean);
-}
-
-/* Only a generation that improves has a program. */
-static void put_programs(struct area area, const struct run *run)
-{
-    for (long number = run->position; number > run->forgotten; number--) {
-        json_t *event = run_event(run, number);
-        struct line_reader lines = {.rest = result_get_text(event, "program")};
-        const bool has_program = *lines.rest;
-        for (int y = 0; line_reader_next(&lines);)
-            y = area_wrap(area, y, STYLE_PLAIN, lines.place.text);
-        line_reader_free(&lines);
-        json_decref(event);
-        if (has_program)
-            return;
-    }
-}
-
-void draw_evolution(struct area area, const struct scene *scene)
-{
-    const int chart = (area.height - 1) / 2;
-    json_t *event = run_event(scene->run, scene->run->position);
-    area_put(area, 0, 0, STYLE_STRONG,
-             result_has(event, "text") ? result_get_text(event, "text") : "No generation yet");
-    put_fitness(area_part(area, 0, 1, area.width, chart), scene->run);
-    put_legend(area, put_legend(area, 0, chart + 1, STYLE_BEST, "*", "best"), chart + 1,
-               STYLE_ACCENT, ".", "mean");
-    put_programs(area_part(area, 0, chart + 2, area.width, area.height), scene->run);
-    json_decref(event);
+    window_draw_page(area, scene, put_tiles);
 }

@@ -1,68 +1,109 @@
-/* A tree as an outline, to as many levels as fit. */
+/* A tree as an outline. The likeliest nodes are unfolded first, and one that is folded says what
+ * its player does there. */
+#include "entente/tree/subtree.h"
 #include "views.h"
 
-enum { INDENT = 3 };
+/* Without strategies, and where chance is even, the upper levels come first. */
+static const double URGENCY_PER_LEVEL = 0.999;
 
-static int depth_at(const json_t *rows, size_t index)
+struct branches {
+    const struct tree *tree;
+    const json_t *strategies;
+    int top;
+};
+
+static double probability_of(const struct branches *self, int action)
 {
-    return (int)result_get_number(json_array_get(rows, index), "depth");
+    return tree_action_probability(self->tree, self->strategies, action);
 }
 
-/* At least one level is shown, and indentation takes at most half of the width. */
-static int levels_that_fit(const json_t *rows, struct area area)
+static void list_children(const void *source, int node, int_list *children)
 {
-    for (int levels = 2;; levels++) {
-        size_t count = 0;
-        for (size_t i = 0; i < json_array_size(rows); i++)
-            count += depth_at(rows, i) <= levels;
-        if ((int)count > area.height || 2 * levels * INDENT > area.width)
-            return levels - 1;
+    const struct tree_node *nodes = ((const struct branches *)source)->tree->nodes.items;
+    for (int child = node + 1; child < nodes[node].end; child = nodes[child].end)
+        LIST_PUSH(*children, child);
+}
+
+static double urgency(const void *source, int node)
+{
+    const struct branches *self = source;
+    const struct tree *tree = self->tree;
+    double reach = 1;
+    if (node == self->top)
+        return INFINITY;
+    for (int at = node; at != self->top; at = tree->nodes.items[at].parent) {
+        const int action = tree->nodes.items[at].branch;
+        const double probability = probability_of(self, action);
+        reach *= URGENCY_PER_LEVEL *
+                 (isnan(probability)
+                      ? 1.0 / tree->sets.items[tree->actions.items[action].set].action_count
+                      : probability);
     }
+    /* Some player's move must be in sight, so the first line of draws is always unfolded. */
+    for (int at = node; tree->nodes.items[at].set >= 0 &&
+                        tree->sets.items[tree->nodes.items[at].set].player == TREE_CHANCE;
+         at--) {
+        if (at == self->top)
+            return INFINITY;
+        if (tree->nodes.items[at].parent != at - 1)
+            break;
+    }
+    return reach;
 }
 
-/* Whether a line at some depth goes on below a row. */
-static bool goes_on(const json_t *rows, size_t index, int depth)
+static void put_payoffs(struct area row, int x, enum style style, const struct tree *tree, int leaf)
 {
-    for (index++; index < json_array_size(rows); index++)
-        if (depth_at(rows, index) <= depth)
-            return depth_at(rows, index) == depth;
-    return false;
+    for (int player = 0; player < tree->players.count; player++)
+        x = area_print(row, x, 0, style, "%s%.10g", player ? ", " : "(",
+                       tree_payoff_at(tree, leaf, player));
+    area_put(row, x, 0, style, ")");
 }
 
-static void put_payoffs(struct area area, int x, int y, enum style style, json_t *payoffs)
+/* The actions that are played. */
+static int put_mixture(struct area row, int x, const struct branches *self,
+                       const struct tree_set *set)
 {
-    const char *separator = "(";
-    const char *player = NULL;
-    const json_t *payoff = NULL;
-    json_object_foreach(payoffs, player, payoff) {
-        x = area_print(area, x, y, style, "%s%.10g", separator, json_number_value(payoff));
+    const char *separator = " plays ";
+    for (int action = set->first_action; action < set->first_action + set->action_count; action++) {
+        if (!(probability_of(self, action) > 0))
+            continue;
+        x = area_put(row, x, 0, STYLE_FAINT, separator);
+        x = area_print(row, x, 0, STYLE_BEST, "%s %.3g%%", tree_action_name(self->tree, action),
+                       100 * probability_of(self, action));
         separator = ", ";
     }
-    area_put(area, x, y, style, ")");
+    return x;
 }
 
-static void put_node(struct area area, int x, int y, const json_t *row, bool folded)
+static void put_node(const void *source, struct area row, int number, bool is_folded)
 {
-    const bool unplayed =
-        result_has(row, "probability") && result_get_number(row, "probability") == 0;
-    if (x > 0) {
-        x = area_put(area, x, y, unplayed ? STYLE_FAINT : STYLE_STRONG,
-                     result_get_text(row, "move"));
-        if (result_has(row, "probability"))
-            x = area_print(area, x, y, unplayed ? STYLE_FAINT : STYLE_BEST, " %.3g%%",
-                           100 * result_get_number(row, "probability"));
+    const struct branches *self = source;
+    const struct tree_node *node = &self->tree->nodes.items[number];
+    const double probability = number == self->top ? NAN : probability_of(self, node->branch);
+    const bool is_played = probability != 0;
+    int x = 0;
+    if (number != self->top) {
+        x = area_put(row, 0, 0, is_played ? STYLE_STRONG : STYLE_FAINT,
+                     tree_action_name(self->tree, node->branch));
+        if (!isnan(probability))
+            x = area_print(row, x, 0, is_played ? STYLE_BEST : STYLE_FAINT, " %.3g%%",
+                           100 * probability);
         x += 2;
     }
-    if (result_has(row, "payoffs")) {
-        put_payoffs(area, x, y, unplayed ? STYLE_FAINT : STYLE_PLAIN,
-                    json_object_get(row, "payoffs"));
+    if (node->set < 0) {
+        put_payoffs(row, x, is_played ? STYLE_PLAIN : STYLE_FAINT, self->tree, number);
         return;
     }
-    x = area_put(area, x, y, unplayed ? STYLE_FAINT : STYLE_PLAIN, result_get_text(row, "mover"));
-    if (result_has(row, "set"))
-        x = area_print(area, x, y, STYLE_ACCENT, " [%s]", result_get_text(row, "set"));
-    if (folded)
-        area_print(area, x, y, STYLE_FAINT, " +%.0f", result_get_number(row, "below"));
+    const struct tree_set *set = &self->tree->sets.items[node->set];
+    x = area_put(row, x, 0, is_played ? STYLE_PLAIN : STYLE_FAINT,
+                 tree_mover_name(self->tree, node->set));
+    if (set->player != TREE_CHANCE)
+        x = area_print(row, x, 0, is_played ? STYLE_ACCENT : STYLE_FAINT, " [%s]",
+                       tree_set_name(self->tree, node->set));
+    if (is_folded && set->player != TREE_CHANCE)
+        x = put_mixture(row, x, self, set);
+    if (is_folded)
+        area_print(row, x, 0, STYLE_FAINT, " %s%d", sign_of("▸", "+"), node->end - number - 1);
 }
 
 /* The latest moves, if not all of them fit. */
@@ -81,23 +122,18 @@ static void put_path(struct area area, const json_t *moves)
 
 void draw_tree(struct area area, const struct scene *scene)
 {
-    const json_t *rows = json_object_get(scene->facts, "rows");
     const json_t *moves = json_object_get(scene->facts, "moves");
-    if (json_array_size(moves) > 0) {
+    const struct branches branches = {.tree = scene->tree,
+                                      .strategies = scene->strategies,
+                                      .top = (int)result_get_number(scene->facts, "top")};
+    if (json_array_size(moves) > 0)
         put_path(area, moves);
-        area = area_part(area, 0, 1, area.width, area.height);
-    }
-    const int levels = levels_that_fit(rows, area);
-    int y = 0;
-    for (size_t i = 0; i < json_array_size(rows) && y < area.height; i++) {
-        const int depth = depth_at(rows, i);
-        if (depth > levels)
-            continue;
-        for (int level = 1; level <= depth; level++)
-            area_put(area, (level - 1) * INDENT, y, STYLE_FAINT,
-                     level == depth ? (goes_on(rows, i, level) ? "|-" : "`-")
-                                    : (goes_on(rows, i, level) ? "|" : ""));
-        put_node(area, depth * INDENT, y++, json_array_get(rows, i),
-                 depth == levels || depth_at(rows, i + 1) <= depth);
-    }
+    const int heading = json_array_size(moves) > 0 ? 1 : put_expectation(area, scene);
+    int top = branches.top;
+    outline_draw(rows_from(area, heading), scene->viewport,
+                 &(struct outline){.source = &branches,
+                                   .roots = {.items = &top, .count = 1},
+                                   .list_children = list_children,
+                                   .urgency = urgency,
+                                   .put = put_node});
 }

@@ -1,96 +1,5 @@
-/* The table of views, the plain list of events, and shared pieces. */
+/* The table of views: what each suits, and when it is shown unasked. */
 #include "views.h"
-
-long latest_event(const struct run *run, long number, const char *kind)
-{
-    for (; number > run->forgotten; number--)
-        if (text_equal(run_event_kind(run, number), kind))
-            return number;
-    return 0;
-}
-
-int put_value(struct area area, int x, int y, enum style style, const json_t *value)
-{
-    char *text = result_format_value(value);
-    x = area_put(area, x, y, style, text);
-    free(text);
-    return x;
-}
-
-const char *verdict_word(const struct run *run, bool wins)
-{
-    if (result_get_flag(run->scene, "blocking"))
-        return wins ? "blocks" : "fails";
-    return wins ? "wins" : "loses";
-}
-
-void put_standing(struct area area, const struct run *run)
-{
-    json_t *event = run_event(run, run->position);
-    json_t *best = run_event(run, latest_event(run, run->position, "improvement"));
-    const json_t *lower = json_object_get(event, "lower_bound");
-    const json_t *upper = json_object_get(event, "upper_bound");
-    const bool has_answer = latest_event(run, run->position, "answer") > 0;
-    const bool blocking = result_get_flag(run->scene, "blocking");
-    int x = 0;
-    if (!upper && result_get_flag(run->scene, "deciding")) {
-        area_put(area, 0, 0, STYLE_PLAIN,
-                 run_at_end(run) ? "Every coalition is decided" : "Deciding every coalition");
-    } else if (json_is_null(lower)) {
-        area_put(area, 0, 0, STYLE_LOSING,
-                 has_answer ? "There is no other answer"
-                 : blocking ? "Nothing blocks"
-                            : "No coalition wins");
-    } else if (json_is_number(upper)) {
-        const bool proven = json_equal(lower, upper);
-        x = area_put(area, 0, 0, STYLE_PLAIN,
-                     proven ? "The least cost is " : "The least cost is from ");
-        if (!proven)
-            x = area_put(area, put_value(area, x, 0, STYLE_STRONG, lower), 0, STYLE_PLAIN, " to ");
-        x = area_put(area, put_value(area, x, 0, STYLE_STRONG, upper), 0, STYLE_PLAIN, ": ");
-        put_value(area, x, 0, STYLE_BEST, json_object_get(best, "coalition"));
-    } else {
-        x = area_put(area, 0, 0, STYLE_PLAIN,
-                     has_answer ? "No next answer yet"
-                     : blocking ? "No block yet"
-                                : "No winner yet");
-        if (json_number_value(lower) != 0)
-            put_value(area, area_put(area, x, 0, STYLE_PLAIN, "; none costs less than "), 0,
-                      STYLE_STRONG, lower);
-    }
-    json_decref(best);
-    json_decref(event);
-}
-
-int put_legend(struct area area, int x, int y, enum style style, const char *sign,
-               const char *meaning)
-{
-    if (x + text_width(sign) + 1 + text_width(meaning) > area.width)
-        return area.width;
-    return area_print(area, area_put(area, x, y, style, sign), y, STYLE_FAINT, " %s", meaning) + 2;
-}
-
-/* After `back`, some of the events that lie ahead are shown too. */
-static void draw_events(struct area area, const struct scene *scene)
-{
-    const struct run *run = scene->run;
-    const long wanted = run->position + area.height / 3;
-    const long last = wanted < run_event_count(run) ? wanted : run_event_count(run);
-    const long first = last - area.height < run->forgotten ? run->forgotten : last - area.height;
-    if (run_event_count(run) == 0)
-        area_put(area, 0, 0, STYLE_FAINT, "No events yet.");
-    for (int y = 0; y < area.height && first + y < run_event_count(run); y++) {
-        const long number = first + y + 1;
-        json_t *event = run_event(run, number);
-        area_print(area, 0, y,
-                   number == run->position  ? STYLE_STRONG
-                   : number > run->position ? STYLE_FAINT
-                                            : STYLE_PLAIN,
-                   "%c%4ld %-11s %s", number == run->position ? '>' : ' ', number,
-                   result_get_text(event, "kind"), result_get_text(event, "text"));
-        json_decref(event);
-    }
-}
 
 static bool shows(const struct scene *scene, const char *what)
 {
@@ -100,6 +9,32 @@ static bool shows(const struct scene *scene, const char *what)
 static bool is_run(const struct scene *scene)
 {
     return scene->run != NULL;
+}
+
+static bool has_seen(const struct scene *scene, const char *kind)
+{
+    return latest_event(scene->run, run_event_count(scene->run), kind) > 0;
+}
+
+/* A run that went to its end at once was asked only for its answer. */
+static bool is_followed(const struct scene *scene)
+{
+    return !run_at_end(scene->run) || result_get_flag(scene->facts, "watched");
+}
+
+static bool has_power(const struct scene *scene)
+{
+    return json_object_size(json_object_get(scene->result, "banzhaf")) > 0;
+}
+
+static bool has_importance(const struct scene *scene)
+{
+    return json_object_size(json_object_get(scene->result, "importance")) > 0;
+}
+
+static bool has_figure(const struct scene *scene)
+{
+    return result_has(scene->result, "figure");
 }
 
 static bool is_search(const struct scene *scene)
@@ -112,9 +47,36 @@ static bool is_small_search(const struct scene *scene)
     return is_search(scene) && result_has(scene->facts, "lattice");
 }
 
+static bool has_checks(const struct scene *scene)
+{
+    return result_has(scene->facts, "agents") && has_seen(scene, "check") &&
+           (!result_get_flag(scene->facts, "deciding") || is_followed(scene));
+}
+
+static bool has_cores(const struct scene *scene)
+{
+    return has_seen(scene, "core") &&
+           (!result_get_flag(scene->facts, "deciding") || is_followed(scene));
+}
+
+static bool has_bounds(const struct scene *scene)
+{
+    return is_search(scene) || (is_run(scene) && result_has(scene->facts, "measure"));
+}
+
+static bool has_course(const struct scene *scene)
+{
+    return run_event_count(scene->run) > 1 && !result_get_flag(scene->facts, "deciding");
+}
+
 static bool is_check(const struct scene *scene)
 {
     return is_run(scene) && shows(scene, "check");
+}
+
+static bool has_layers(const struct scene *scene)
+{
+    return is_followed(scene) || has_seen(scene, "layer");
 }
 
 static bool is_descent(const struct scene *scene)
@@ -127,9 +89,18 @@ static bool is_play(const struct scene *scene)
     return shows(scene, "play");
 }
 
-static bool has_bounds(const struct scene *scene)
+static bool has_graph(const struct scene *scene)
 {
-    return is_search(scene) || (is_run(scene) && result_has(scene->facts, "measure"));
+    return scene->offers & EXHIBIT_DRAWING;
+}
+
+/* A game that was given as a graph is best seen so. A play needs its list of moves. */
+static bool is_best_as_graph(const struct scene *scene)
+{
+    if (!is_run(scene) && !result_has(scene->facts, "shows") && result_has(scene->result, "moves"))
+        return true;
+    return result_get_flag(scene->facts, "is_graph") &&
+           (is_search(scene) || is_check(scene) || (!is_run(scene) && !is_play(scene)));
 }
 
 static bool is_budget(const struct scene *scene)
@@ -152,6 +123,14 @@ static bool is_evidence(const struct scene *scene)
     return is_run(scene) && shows(scene, "evidence");
 }
 
+static bool is_at_a_state(const struct scene *scene)
+{
+    json_t *event = run_event(scene->run, scene->run->position);
+    const bool has_values = result_has(event, "values");
+    json_decref(event);
+    return has_values;
+}
+
 static bool is_match(const struct scene *scene)
 {
     return shows(scene, "match");
@@ -162,6 +141,16 @@ static bool is_tree(const struct scene *scene)
     return shows(scene, "tree");
 }
 
+static bool has_table(const struct scene *scene)
+{
+    return scene->offers & EXHIBIT_PAYOFFS;
+}
+
+static bool is_best_as_table(const struct scene *scene)
+{
+    return result_get_flag(scene->facts, "is_table");
+}
+
 static bool is_terrain(const struct scene *scene)
 {
     return shows(scene, "terrain");
@@ -169,7 +158,17 @@ static bool is_terrain(const struct scene *scene)
 
 static bool is_board(const struct scene *scene)
 {
-    return shows(scene, "board");
+    return shows(scene, "board") || result_has(scene->facts, "grid");
+}
+
+static bool has_position(const struct scene *scene)
+{
+    return is_evidence(scene) ? is_at_a_state(scene) : !result_has(scene->result, "winning");
+}
+
+static void draw_board(struct area area, const struct scene *scene)
+{
+    (shows(scene, "board") ? draw_tiles : draw_grid)(area, scene);
 }
 
 static bool is_evolution(const struct scene *scene)
@@ -183,34 +182,136 @@ static bool has_machine(const struct scene *scene)
 }
 
 static const struct view views[] = {
-    {"lattice", "every coalition of up to 8 agents, and what is known of it", is_small_search,
-     draw_lattice},
-    {"checks", "a search's checks as a grid of agents", is_search, draw_search},
-    {"cores", "the sets of which every winner has a member", is_search, draw_cores},
-    {"curve", "the cost of the cheapest attack against the budget for fixes", is_budget,
-     draw_curve},
-    {"race", "what the leader can get against each machine of a class", is_race, draw_race},
-    {"gap", "how far strategies are from an equilibrium, as it falls", has_gap, draw_gap},
-    {"board", "a Tileworld, with each agent's mode and target", is_board, draw_board},
-    {"fitness", "an evolution's fitness by generation, and its best programs", is_evolution,
-     draw_evolution},
-    {"bounds", "the two bounds on a cost or a value, closing in", has_bounds, draw_bounds},
-    {"layers", "a check's won positions, layer by layer, and its barricade", is_check, draw_layers},
-    {"descent", "how far the goal seems, as a search for a plan goes on", is_descent, draw_descent},
-    {"play", "a play's position, its legal moves and the moves so far", is_play, draw_play},
-    {"evidence", "the state that a witness or a counterexample has come to", is_evidence,
-     draw_evidence},
-    {"match", "the state in a play with simultaneous moves, and who can choose what", is_match,
-     draw_match},
-    {"tree", "a tree from its root or from a play's node, with the current strategies", is_tree,
-     draw_tree},
-    {"machine", "a machine's states and transitions, and in a play its present state", has_machine,
-     draw_machine},
-    {"map", "a world, the team that explores it, and the latest auction", is_terrain, draw_terrain},
-    {"events", "any run's events", is_run, draw_events},
+    {.name = "power",
+     .summary = "each agent's indices, after `power`",
+     .suits = has_power,
+     .draw = draw_power,
+     .is_of_result = true},
+    {.name = "importance",
+     .summary = "how much each agent matters to the goal, after `risk`",
+     .suits = has_importance,
+     .draw = draw_importance,
+     .is_of_result = true},
+    {.name = "curve",
+     .summary = "the cost of the cheapest attack against the budget for fixes",
+     .suits = is_budget,
+     .draw = draw_curve},
+    {.name = "plot",
+     .summary = "the figure of `plot` or `curve`",
+     .suits = has_figure,
+     .draw = draw_plot,
+     .is_of_result = true},
+    {.name = "board",
+     .summary = "a Tileworld, or a game whose fluents range over a grid",
+     .suits = is_board,
+     .is_apt = has_position,
+     .draw = draw_board,
+     .needs = EXHIBIT_START},
+    {.name = "graph",
+     .summary = "a game's graph or circuit, around the answer or the play",
+     .suits = has_graph,
+     .is_apt = is_best_as_graph,
+     .draw = draw_graph,
+     .needs = EXHIBIT_DRAWING},
+    {.name = "lattice",
+     .summary = "every coalition of up to 8 agents, and what is known of it",
+     .suits = is_small_search,
+     .draw = draw_lattice},
+    {.name = "checks",
+     .summary = "a search's checks and cores as a grid of agents",
+     .suits = is_search,
+     .is_apt = has_checks,
+     .draw = draw_checks},
+    {.name = "cores",
+     .summary = "the sets of which every winner has a member",
+     .suits = is_search,
+     .is_apt = has_cores,
+     .draw = draw_cores},
+    {.name = "race",
+     .summary = "what the leader can get against each machine of a class",
+     .suits = is_race,
+     .draw = draw_race},
+    {.name = "gap",
+     .summary = "how far strategies are from an equilibrium, as it falls",
+     .suits = has_gap,
+     .draw = draw_gap},
+    {.name = "fitness",
+     .summary = "an evolution's fitness by generation, and its best programs",
+     .suits = is_evolution,
+     .draw = draw_evolution},
+    {.name = "bounds",
+     .summary = "the two bounds on a cost or a value, closing in",
+     .suits = has_bounds,
+     .is_apt = has_course,
+     .draw = draw_bounds},
+    {.name = "layers",
+     .summary = "a check's won positions, layer by layer, and its barricade",
+     .suits = is_check,
+     .is_apt = has_layers,
+     .draw = draw_layers},
+    {.name = "descent",
+     .summary = "how far the goal seems, as a search for a plan goes on",
+     .suits = is_descent,
+     .draw = draw_descent},
+    {.name = "play",
+     .summary = "a play's position, its legal moves and the moves so far",
+     .suits = is_play,
+     .draw = draw_play},
+    {.name = "evidence",
+     .summary = "the state that a witness or a counterexample has come to",
+     .suits = is_evidence,
+     .is_apt = is_at_a_state,
+     .draw = draw_state},
+    {.name = "match",
+     .summary = "the state in a play with simultaneous moves, and who can choose what",
+     .suits = is_match,
+     .draw = draw_state},
+    {.name = "table",
+     .summary = "the payoffs in normal form, with best responses and equilibria",
+     .suits = has_table,
+     .is_apt = is_best_as_table,
+     .draw = draw_table,
+     .needs = EXHIBIT_PAYOFFS},
+    {.name = "tree",
+     .summary = "a tree from its root or from a play's node, with the current strategies",
+     .suits = is_tree,
+     .draw = draw_tree},
+    {.name = "machine",
+     .summary = "a machine's states and transitions, and in a play its present state",
+     .suits = has_machine,
+     .draw = draw_machine},
+    {.name = "map",
+     .summary = "a world, the team that explores it, and the latest auction",
+     .suits = is_terrain,
+     .draw = draw_terrain},
+    {.name = "events",
+     .summary = "any run's events",
+     .suits = is_run,
+     .is_apt = is_followed,
+     .draw = draw_events},
 };
 
 const struct view *view_at(int index)
 {
     return index < COUNT_OF(views) ? &views[index] : NULL;
+}
+
+const struct view *view_for(const struct scene *scene)
+{
+    for (const struct view *view = views; view < views + COUNT_OF(views); view++)
+        if (view->suits(scene) && (!view->is_apt || view->is_apt(scene)))
+            return view;
+    return NULL;
+}
+
+void view_draw(const struct view *view, struct area area, const struct scene *scene)
+{
+    struct viewport *viewport = scene->viewport;
+    area.canvas->is_cut = viewport->is_tall = viewport->is_outline = false;
+    if (view->needs && scene->trouble)
+        area_wrap(area, 0, STYLE_PLAIN, scene->trouble);
+    else
+        view->draw(area, scene);
+    viewport->is_wide = area.canvas->is_cut;
+    viewport->motion = MOTION_NONE;
 }

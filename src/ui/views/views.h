@@ -2,35 +2,20 @@
 #ifndef ENTENTE_VIEWS_H
 #define ENTENTE_VIEWS_H
 
-#include "entente/ui/view.h"
+#include <sys/param.h>
 
-void draw_lattice(struct area area, const struct scene *scene);
-void draw_search(struct area area, const struct scene *scene);
-void draw_cores(struct area area, const struct scene *scene);
-void draw_bounds(struct area area, const struct scene *scene);
-void draw_curve(struct area area, const struct scene *scene);
-void draw_layers(struct area area, const struct scene *scene);
-void draw_descent(struct area area, const struct scene *scene);
-void draw_play(struct area area, const struct scene *scene);
-void draw_tree(struct area area, const struct scene *scene);
-void draw_machine(struct area area, const struct scene *scene);
-void draw_race(struct area area, const struct scene *scene);
-void draw_gap(struct area area, const struct scene *scene);
-void draw_evidence(struct area area, const struct scene *scene);
-void draw_match(struct area area, const struct scene *scene);
-void draw_terrain(struct area area, const struct scene *scene);
-void draw_board(struct area area, const struct scene *scene);
-void draw_evolution(struct area area, const struct scene *scene);
+#include "window.h"
 
-/* A field at evenly spread events, of which the last is the run's position; NAN where there is
- * none. The caller frees the array. */
-double *sample_field(const struct run *run, const char *field, int count);
+typedef void painter(struct area area, const struct scene *scene);
 
-/* The row of a value in a chart, or -1 for NAN. */
-int chart_row(double value, double least, double most, int rows);
+painter draw_lattice, draw_checks, draw_cores, draw_bounds, draw_curve, draw_layers, draw_descent;
+painter draw_graph, draw_play, draw_state, draw_grid;
+painter draw_tree, draw_table, draw_machine, draw_race, draw_gap;
+painter draw_terrain, draw_tiles, draw_evolution;
+painter draw_power, draw_importance, draw_plot, draw_events;
 
-/* Fills the area with a vertical axis and the values at its ends. */
-void put_axis(struct area area, double least, double most);
+/* The part of an area from a row on. */
+struct area rows_from(struct area area, int y);
 
 /* The latest event of a kind at or before an event number, or 0. */
 long latest_event(const struct run *run, long number, const char *kind);
@@ -38,14 +23,30 @@ long latest_event(const struct run *run, long number, const char *kind);
 /* Puts a value as people write it. */
 int put_value(struct area area, int x, int y, enum style style, const json_t *value);
 
+/* Puts an event as the transcript has it. */
+void put_event(struct area area, int y, enum style style, const json_t *event);
+
 /* What a search calls a set that wins, or one that loses. */
 const char *verdict_word(const struct run *run, bool wins);
 
 /* Puts the bounds and the best coalition, as they were at the run's position, on the first row. */
 void put_standing(struct area area, const struct run *run);
 
+/* Puts what the players expect from a tree's strategies, if that is known. Returns the rows. */
+int put_expectation(struct area area, const struct scene *scene);
+
 /* Puts who is to move in a play, and a row for each choice. Returns the number of rows. */
 int put_choices(struct area area, const json_t *play);
+
+/* Puts what there is to say of a state beside its values: how it came about, and what can be done
+ * in it. Returns the number of rows. */
+int put_situation(struct area area, const struct scene *scene);
+
+/* A new object with the `values` of a play's or an event's state, and its `changes`. */
+json_t *scene_state(const struct scene *scene);
+
+/* Puts values in columns, with those that have changed marked. Returns the number of rows. */
+int put_values(struct area area, json_t *values, const json_t *changes);
 
 /* A word for a row of a legend. It is left out if it does not fit. */
 int put_legend(struct area area, int x, int y, enum style style, const char *sign,

@@ -87,14 +87,19 @@ static void describe_layer(FILE *out, const struct check *self, const struct lay
     fprintf(out, "%d %s within %d step%s", event->gates_held,
             event->gates_held == 1 ? "gate holds" : "gates hold", event->layer,
             text_plural(event->layer));
-    int named = 0;
-    for (int i = event->first; i < event->end && named < GATES_IN_A_SENTENCE; i++) {
+    json_t *newest = json_array();
+    for (int i = event->first; i < event->end && json_array_size(newest) < GATES_IN_A_SENTENCE;
+         i++) {
         const int literal = self->derivation.trail.items[i];
         const char *name = circuit_at(self->circuit, literal)->name;
-        if (name)
-            fprintf(out, "%s%s%s", named++ ? ", " : ", now also ",
-                    literal_is_negated(literal) ? "not " : "", name);
+        if (!name)
+            continue;
+        char *text = text_format("%s%s", literal_is_negated(literal) ? "not " : "", name);
+        fprintf(out, "%s%s", json_array_size(newest) ? ", " : ", now also ", text);
+        json_array_append_new(newest, result_text(text));
+        free(text);
     }
+    result_put(fields, "newest", newest);
 }
 
 static void describe(const struct run *run, const struct event *event, json_t *fields)

@@ -4,7 +4,7 @@
 #include "entente/solve/arena_state.h"
 #include "entente/solve/logic.h"
 
-enum { NAMES_IN_A_SENTENCE = 12 };
+enum { NAMES_IN_A_SENTENCE = 12, POSITIONS_NAMED = 4 };
 
 struct check {
     struct run run;
@@ -33,16 +33,46 @@ struct layer_event {
     int layer;
     double positions; /* negative if not counted */
     bool is_seeded;
+    int length;
+    int facts[]; /* of a few new positions, each followed by -1 */
 };
+
+static int_list sample_positions(const struct check *check)
+{
+    const struct attractor *attractor = check->attractor;
+    int_list all = {0};
+    int_list facts = {0};
+    for (int i = 0; i < POSITIONS_NAMED && attractor->ops->sample &&
+                    attractor->ops->sample(attractor, check->arena->game, i, &facts);
+         i++) {
+        for (int j = 0; j < facts.count; j++)
+            LIST_PUSH(all, facts.items[j]);
+        LIST_PUSH(all, -1);
+    }
+    free(facts.items);
+    return all;
+}
 
 static void tell_layer(struct check *check)
 {
-    struct layer_event *event = run_emit(&check->run, "layer", sizeof(*event));
+    const bool counts =
+        check->attractor->ops->count && (check->watched || !check->attractor->ops->on_diagrams);
+    const bool is_seeded = check->seeded[check->race.lane];
+    const int_list facts = counts && !is_seeded && check->run.trace_limit > 0
+                               ? sample_positions(check)
+                               : (int_list){0};
+    struct layer_event *event =
+        run_emit(&check->run, "layer", sizeof(*event) + facts.count * sizeof(int));
     check->layers_told = check->attractor->layers;
-    if (!event)
-        return;
-    *event = (struct layer_event){check->layers_told, -1, check->seeded[check->race.lane]};
-    if (check->attractor->ops->count && (check->watched || !check->attractor->ops->on_diagrams)) {
+    if (event)
+        *event = (struct layer_event){.layer = check->layers_told,
+                                      .positions = -1,
+                                      .is_seeded = is_seeded,
+                                      .length = facts.count};
+    for (int i = 0; event && i < facts.count; i++)
+        event->facts[i] = facts.items[i];
+    free(facts.items);
+    if (event && counts) {
         mpz_t positions;
         mpz_init(positions);
         check->attractor->ops->count(check->attractor, positions);
@@ -233,10 +263,30 @@ static void write_lasting_round(FILE *out, int round)
         fprintf(out, "round %d keeps those from which an accepting position can be forced", round);
 }
 
+/* A new list of texts, each once. Positions that differ only in who moves have the same facts. */
+static json_t *name_positions(const struct game *game, const struct layer_event *event)
+{
+    struct names positions = {0};
+    for (int i = 0; i < event->length; i++) {
+        struct text_builder builder;
+        FILE *out = text_begin(&builder);
+        for (const int first = i; event->facts[i] >= 0; i++)
+            fprintf(out, "%s%s", i > first ? ", " : "", names_at(game->facts, event->facts[i]));
+        char *text = text_end(&builder);
+        names_intern(&positions, *text ? text : "(no facts)");
+        free(text);
+    }
+    json_t *list = result_names(&positions);
+    names_free(&positions);
+    return list;
+}
+
 static void describe_layer(FILE *out, const struct check *check, const struct layer_event *event,
                            json_t *fields)
 {
     result_put_number(fields, "layer", event->layer);
+    if (event->length > 0)
+        result_put(fields, "newest", name_positions(check->arena->game, event));
     result_put(fields, "positions",
                event->positions < 0 ? json_null() : result_number(event->positions));
     if (event->positions < 0 && check->arena->game->lasting) {

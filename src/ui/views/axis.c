@@ -1,6 +1,6 @@
 /* Axes with "nice" ticks, in the manner of Heckbert (1990): a step is 1, 2 or 5 times a power of
  * ten, and the axis is widened to whole steps. */
-#include "axis.h"
+#include "entente/ui/axis.h"
 
 #include <math.h>
 
@@ -33,7 +33,6 @@ static void add_decades(struct axis *axis, int wanted)
         add_tick(axis, pow(10, first + i), 6);
 }
 
-/* Whole values get whole ticks. */
 static void add_steps(struct axis *axis, int wanted, bool is_whole)
 {
     const double size = fmax(fabs(axis->least), fabs(axis->most));
@@ -47,6 +46,20 @@ static void add_steps(struct axis *axis, int wanted, bool is_whole)
     for (int i = 0; i < MOST_TICKS && (i < 2 || (first + i - 1) * step < axis->most - step * 1e-9);
          i++)
         add_tick(axis, (first + i) * step, digits);
+}
+
+struct axis axis_with_ticks(struct axis axis, int ticks, bool is_whole)
+{
+    if (!(axis.least <= axis.most))
+        axis.least = axis.most = 1;
+    ticks = ticks < 2 ? 2 : ticks > MOST_TICKS / 2 ? MOST_TICKS / 2 : ticks;
+    if (axis.is_log)
+        add_decades(&axis, ticks);
+    else
+        add_steps(&axis, ticks, is_whole);
+    axis.least = axis.ticks[0];
+    axis.most = axis.ticks[axis.tick_count - 1];
+    return axis;
 }
 
 static struct axis axis_of(const json_t *figure, const char *const *fields, struct axis axis,
@@ -66,16 +79,7 @@ static struct axis axis_of(const json_t *figure, const char *const *fields, stru
             }
         }
     }
-    if (!(axis.least <= axis.most))
-        axis.least = axis.most = 1;
-    ticks = ticks < 2 ? 2 : ticks > MOST_TICKS / 2 ? MOST_TICKS / 2 : ticks;
-    if (axis.is_log)
-        add_decades(&axis, ticks);
-    else
-        add_steps(&axis, ticks, is_whole);
-    axis.least = axis.ticks[0];
-    axis.most = axis.ticks[axis.tick_count - 1];
-    return axis;
+    return axis_with_ticks(axis, ticks, is_whole);
 }
 
 struct axis axis_of_x(const json_t *figure, int ticks)

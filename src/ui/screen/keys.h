@@ -1,0 +1,17 @@
+/* The keys of the full screen, as commands of Readline. */
+#ifndef ENTENTE_SCREEN_KEYS_H
+#define ENTENTE_SCREEN_KEYS_H
+
+#include "layout.h"
+
+/* Names the commands, has Readline read the user's inputrc, and binds the keys that it left free.
+ * They act on this layout, and `draw` carries out each motion in the view. */
+void keys_bind(struct session *session, struct layout *layout, void (*draw)(void));
+
+/* Whether the plain arrows go to the view. */
+bool keys_are_browsing(void);
+
+/* The command that a key has asked for, or NULL. */
+const char *keys_take_command(void);
+
+#endif
