@@ -31,7 +31,7 @@ test_expect_success 'a budget is compared exactly' '
 test_expect_success 'the text has the answer, the steps and a plot' '
     transcript "$doors" "$wages" "$prices" "block budget=4" &&
     grep -qF "Best fix within 4: {a, b, d}, for 3.3." out && grep -q "^No attack is left" out &&
-    grep -qF "  0.1       3  {a}" out && grep -q "o--*+" out && grep -q " budget$" out
+    grep -qF "  0.1       3  {a}" out && grep -q "o─.*┘" out && grep -q " budget$" out
 '
 
 test_expect_success 'the text says when there is nothing to gain, to fix or to allow' '

@@ -17,9 +17,9 @@ test_expect_success 'the first screen says what to type, and the tour is a lectu
 
 test_expect_success 'the screen in the README is the real one' '
     sed -n "/^...screen$/,/^...$/p" "$source_root/README.md" | sed "1d;\$d;/F5 continue/s/   */  /g" >readme &&
-    mkdir -p examples && cp "$chain" examples &&
-    sit 100 25 "entente examples/supply-chain.strips" && shows "6 agents" &&
-    enter "start seek" && shows paused && enter "step 5" && eventually screen_equals readme
+    cp "$examples/insiders.csv" . && sit 100 24 entente && shows tour &&
+    enter "load insiders.csv start=outside goal=records_copied" && shows "7 agents" &&
+    enter "start seek" && shows paused && enter "step 4" && eventually screen_equals readme
 '
 
 test_expect_success 'keys step, and going back redraws the lattice as it was' '
@@ -33,8 +33,33 @@ test_expect_success 'keys step, and going back redraws the lattice as it was' '
 
 test_expect_success 'F2 switches views, and F3 zooms' '
     press F2 && shows "[checks]" && shows "every winner needs one of these" &&
-    press F2 F2 F2 F2 && shows "[lattice]" &&
-    press F3 && eventually off_screen "> goto 3" && press F3 && shows "> goto 3"
+    press F2 F2 F2 F2 && shows "[graph]" &&
+    press F3 && eventually off_screen "> goto 3" && press F3 && shows "> goto 3" && press F2 && shows "[lattice]"
+'
+
+test_expect_success 'the pane shows what was just asked for, and gives way to a long answer' '
+    enter power && screen_is power && enter help && shows "F2 shows a view" && press F2 && shows "[power]" &&
+    enter "generate majority agents=41" && enter winners && shows "minimal" && off_screen "next view" &&
+    enter "generate kuhn" && enter nash && screen_is nash &&
+    printf "x,y\n1,2\n2,3\n3,5\n" >rows.csv && enter "plot rows.csv x=x y=y" && shows "[plot]" && shows "(shown above)"
+'
+
+prompt_is() {
+    test "$(term capture-pane -p | tail -n 1)" = "$1"
+}
+
+test_expect_success 'keys scroll a view and fold its nodes, and typing returns to the prompt' '
+    enter "view tree" && shows "[tree]" && press S-Down S-Left && shows "J 33.3%  chance ▸" &&
+    press F4 && shows "F4 leaves" && press Right Down Enter && screen_is unfolded &&
+    press End && shows "more rows above" && enter "echo typed" && shows "> echo typed" && off_screen "F4 leaves" &&
+    press F4 && shows "F4 leaves" && press C-c && eventually off_screen "F4 leaves" &&
+    press Up && eventually prompt_is "> echo typed" && press C-u
+'
+
+test_expect_success 'the graph follows a search that is stepped or watched' '
+    sit 100 30 "entente -i -c \"load $examples/insiders.csv start=outside goal=records_copied\"" && shows "[graph]" &&
+    enter "start seek" && enter "step 4" && shows "query_running [analyst] BARRICADE" &&
+    enter "watch pace=30" && shows "+helpdesk" && shows "The least cost is 6" && off_screen BARRICADE
 '
 
 test_expect_success 'a wide screen has the side pane' '
@@ -63,8 +88,9 @@ test_expect_success 'Readline edits, completes, searches and takes a paste' '
 
 test_expect_success 'a long line wraps, and the transcript scrolls' '
     enter "echo $(seq -s " " 70) end" && shows "70 end" &&
-    enter help && shows "help COMMAND" && press PageUp && shows "scrolled up" &&
-    off_screen "help COMMAND" && press PageDown && shows "help COMMAND"
+    enter help && shows "more below" && on_screen "> help" && off_screen "help COMMAND" &&
+    press PageDown PageDown PageDown PageDown PageDown && shows "help COMMAND" && off_screen "more below" &&
+    press PageUp && shows "more below"
 '
 
 test_expect_success 'history is saved, and the inputrc and init file are read' '

@@ -123,7 +123,7 @@ test_expect_success 'commands for games say what to use instead' '
 
 test_expect_success 'the axis of a chart has room for a large fitness' '
     results "load examples/tw2.tiles" "evolve generations=40" "view fitness" &&
-    last ".text | test(\"[0-9]{5} [|]\")"
+    last ".text | test(\"[0-9]{5} ┤\")"
 '
 
 test_done

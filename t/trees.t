@@ -242,7 +242,7 @@ test_expect_success 'commands say what they need' '
 
 test_expect_success 'the gap is plotted as it falls' '
     results "generate kuhn" "nash method=cfr iterations=50 gap=0" "view gap" trace &&
-    all ".[1].iterations == 50 and (.[2].text | test(\"[*]\"))" &&
+    all ".[1].iterations == 50 and (.[2].text | test(\"[⠁-⣿] *gap 0\"))" &&
     last ".events[0].gap > 10 * .events[-1].gap"
 '
 

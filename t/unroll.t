@@ -71,7 +71,7 @@ test_expect_success 'a machine from anywhere is minimised, drawn, played and ver
 
 test_expect_success 'the view of a machine has a row for each rule' '
     transcript "load $chain" "strategy as m" "use m" "view machine" &&
-    grep -x " *courier: deliver" out
+    grep -x "└─ does courier: deliver" out
 '
 
 test_expect_success 'a start where the game has ended does not change the labels of the others' '
