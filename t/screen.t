@@ -33,8 +33,9 @@ test_expect_success 'keys step, and going back redraws the lattice as it was' '
 
 test_expect_success 'F2 switches views, and F3 zooms' '
     press F2 && shows "[checks]" && shows "every winner needs one of these" &&
-    press F2 F2 F2 F2 && shows "[graph]" &&
-    press F3 && eventually off_screen "> goto 3" && press F3 && shows "> goto 3" && press F2 && shows "[lattice]"
+    press F2 F2 F2 F2 && shows "[graph]" && press F2 && shows "[lattice]" &&
+    enter "view bounds" && shows "[bounds]" && on_screen "> back" &&
+    press F3 && eventually off_screen "> back" && press F3 && shows "> back"
 '
 
 test_expect_success 'the pane shows what was just asked for, and gives way to a long answer' '
@@ -89,7 +90,7 @@ test_expect_success 'Readline edits, completes, searches and takes a paste' '
 test_expect_success 'a long line wraps, and the transcript scrolls' '
     enter "echo $(seq -s " " 70) end" && shows "70 end" &&
     enter help && shows "more below" && on_screen "> help" && off_screen "help COMMAND" &&
-    press PageDown PageDown PageDown PageDown PageDown && shows "help COMMAND" && off_screen "more below" &&
+    press -N 20 PageDown && shows "help COMMAND" && off_screen "more below" &&
     press PageUp && shows "more below"
 '
 

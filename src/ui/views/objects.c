@@ -46,7 +46,7 @@ void view_draw_objects(struct area area, const json_t *objects)
     const bool fits = put_objects(nowhere, 0, objects, with_notes) <= area.height;
     put_objects(area_part(area, 0, 0, area.width, area.height - !fits), 0, objects, with_notes);
     if (!fits)
-        area_put(area, 0, area.height - 1, STYLE_FAINT, "`list` shows them all");
+        area_put(area, 0, area.height - 1, STYLE_FAINT, "`list` has more");
     if (json_array_size(objects) == 0)
         area_put(area, 0, 0, STYLE_FAINT, "Nothing is loaded.");
 }
