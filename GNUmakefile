@@ -1,6 +1,6 @@
 # Builds into build/ and never installs packages; scripts/setup does that.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 PREFIX ?= /usr/local
 BUILD ?= build
 
