@@ -40,7 +40,7 @@ test_expect_success 'F2 switches views, and F3 zooms' '
 
 test_expect_success 'the pane shows what was just asked for, and gives way to a long answer' '
     enter power && screen_is power && enter help && shows "F2 shows a view" && press F2 && shows "[power]" &&
-    enter "generate majority agents=41" && enter winners && shows "minimal" && off_screen "next view" &&
+    enter "generate majority agents=41" && enter winners && shows "Winning coalitions" && off_screen "next view" &&
     enter "generate kuhn" && enter nash && screen_is nash &&
     printf "x,y\n1,2\n2,3\n3,5\n" >rows.csv && enter "plot rows.csv x=x y=y" && shows "[plot]" && shows "(shown above)"
 '
@@ -51,7 +51,7 @@ prompt_is() {
 
 test_expect_success 'keys scroll a view and fold its nodes, and typing returns to the prompt' '
     enter "view tree" && shows "[tree]" && press S-Down S-Left && shows "J 33.3%  chance ▸" &&
-    press F4 && shows "F4 leaves" && press Right Down Enter && screen_is unfolded &&
+    press F4 && shows "F4 leaves" && press Right Down Down Enter && screen_is unfolded &&
     press End && shows "more rows above" && enter "echo typed" && shows "> echo typed" && off_screen "F4 leaves" &&
     press F4 && shows "F4 leaves" && press C-c && eventually off_screen "F4 leaves" &&
     press Up && eventually prompt_is "> echo typed" && press C-u
