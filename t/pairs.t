@@ -72,4 +72,11 @@ test_expect_success 'a file of nothing but failures says so, even for a column t
     done
 '
 
+test_expect_success 'differences that cancel have a mean of exactly zero' '
+    { echo seed,way,y && for seed in 1 2 3 4 5 6 7; do
+        echo "$seed,a,$((seed == 3))" && echo "$seed,b,$((seed == 6))"
+    done; } >even.csv &&
+    results "summarize even.csv of=y compare=way" && last ".tests[0].paired | .difference == 0 and .t == 0"
+'
+
 test_done

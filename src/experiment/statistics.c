@@ -2,6 +2,7 @@
  * the GNU Scientific Library. */
 #include "entente/experiment/statistics.h"
 
+#include <float.h>
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_statistics_double.h>
@@ -23,6 +24,10 @@ struct summary summary_of(number_list *values, double level)
         return summary;
     gsl_stats_minmax(&summary.least, &summary.most, values->items, 1, count);
     summary.mean = gsl_stats_mean(values->items, 1, count);
+    /* What is left where the values cancel is only rounding. */
+    if (summary.least < 0 && summary.most > 0 &&
+        fabs(summary.mean) < DBL_EPSILON * fmin(-summary.least, summary.most))
+        summary.mean = 0;
     if (count > 1) {
         summary.deviation = gsl_stats_sd_m(values->items, 1, count, summary.mean);
         summary.standard_error = summary.deviation / sqrt((double)count);
