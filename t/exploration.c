@@ -110,7 +110,7 @@ static void metrics_follow_from_the_trajectory(uint64_t seed)
     EXPECT(is_near(result_get_number(result, "coverage"), area / (WIDTH * HEIGHT)));
     EXPECT(is_near(result_get_number(result, "quality"), area / (AGENTS * STEPS * 5)));
     EXPECT(is_near(result_get_number(result, "density"),
-                   radius < 1 ? 0 : within / (M_PI * radius * radius)));
+                   radius < 1 ? 0 : fmin(1, within / (M_PI * radius * radius))));
     EXPECT(is_near(result_get_number(result, "distance"), distance) &&
            result_get_number(result, "survivors") == survivors);
     trial_free(self);

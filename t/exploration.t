@@ -96,4 +96,8 @@ test_expect_success 'a file as people save it reads the same' '
     results "$outpost" simulate "load dos.world" simulate && all ".[1] == .[3]"
 '
 
+test_expect_success 'the density of a small disc is a share too' '
+    results "$outpost" "simulate steps=3" && last ".density == 1"
+'
+
 test_done

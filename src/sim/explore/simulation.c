@@ -163,9 +163,10 @@ struct metrics simulation_measure(const struct simulation *self)
     for (int agent = 0; agent < team->count; agent++)
         if (team->is_alive[agent])
             radius = fmax(radius, point_distance(team->poses[agent].at, terrain->base));
+    /* The whole pixels of a small disc can be more than its area. */
     if (radius >= 1)
         metrics.density =
-            (double)bitmap_count_disc(&team->explored, left_out, terrain->base, radius) /
-            (M_PI * radius * radius);
+            fmin(1, (double)bitmap_count_disc(&team->explored, left_out, terrain->base, radius) /
+                        (M_PI * radius * radius));
     return metrics;
 }
