@@ -368,4 +368,8 @@ test_expect_success 'a verdict says how its strategies differ from those of MCMA
          [false, true], [false, false], [true, false], [false, false]]"
 '
 
+test_expect_success 'comparisons that are joined by & are told to use and' '
+    refuses "join comparisons with" "load $bridge" "holds Ann.car = waiting & Bob.car = waiting"
+'
+
 test_done

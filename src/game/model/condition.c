@@ -188,6 +188,12 @@ static bool require(const struct scope *scope, const struct value *value, enum s
     if (namesake >= 0)
         return words_fail(scope->words, value->word, "say whose '%s' is meant, as in %s", miss.word,
                           names_at(&scope->model->variable_names, namesake));
+    for (int i = 0; sort == SORT_TRUTH && i < scope->model->variables.count; i++)
+        if (names_find(&scope->model->variables.items[i].values, miss.word) >= 0)
+            return words_fail(scope->words, value->word,
+                              "'%s' is a value, and no condition; `&` and `|` bind more tightly "
+                              "than `=`, so join comparisons with `and` or `or`",
+                              miss.word);
     error_set(scope->words->error, "unknown variable '%s'", miss.word);
     error_suggest(scope->words->error, &miss);
     return words_blame(scope->words, value->word);
