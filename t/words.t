@@ -161,7 +161,7 @@ test_expect_success 'errors and completion know where the formula ends' '
 route='load route.csv start=station01 goal=station13'
 
 test_expect_success 'a long route is a list in the order of the play, and JSON keeps the declared one' '
-    transcript "$route" seek && fits && grep "coalition: these 12, in the order of the play:" out &&
+    transcript "$route" seek && fits && grep "coalition (12, in the order of the play):" out &&
     grep "^ *1\. keeper-of-01 .* 4\. keeper-of-04 .* 10\. keeper-of-10$" out &&
     results "$route" seek "export result r.csv" && test_must_fail grep listings r.csv &&
     all ".[1] | .coalition[0] == \"keeper-of-12\" and .listings[0].order == (.coalition | reverse)" &&
@@ -181,7 +181,7 @@ test_expect_success 'long names have a row each, and a block has its own prices 
             printf "%s\n" "s,n$i,thief" "n$i,t,$keeper" "n$i,caught,$keeper"; done; } >gates.csv &&
     transcript "load gates.csv start=s goal=t" "cost block thief=99 *2=10" block &&
     cat >expect <<-\EOF &&
-	Cheapest block: these 3, with costs:
+	Cheapest block (3, with costs):
 	     1  "the keeper of the gate that has the number 1"
 	    10  "the keeper of the gate that has the number 2"
 	     1  "the keeper of the gate that has the number 3"

@@ -120,8 +120,9 @@ static void put_progress(json_t *overview, const struct session *session,
     FILE *out = text_begin(&builder);
     fprintf(out, "event %ld", run->position);
     if (run->position < run_event_count(run))
-        fprintf(out, " of %ld", run_event_count(run));
-    write_bounds(out, event, result_has(run->scene, "measure"));
+        fprintf(out, " of %ld%s", run_event_count(run), run->finished ? "" : "+");
+    if (!result_get_flag(run->scene, "deciding"))
+        write_bounds(out, event, result_has(run->scene, "measure"));
     char *progress = text_end(&builder);
     const bool outdated = run_object_is_outdated(self, session);
     if (outdated || !text_equal(self->subject->name, result_get_text(overview, "current")))

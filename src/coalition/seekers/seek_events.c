@@ -249,9 +249,9 @@ static void write_sentence(FILE *out, const struct seek *seek, const char *kind,
     } else if (text_equal(kind, "price")) {
         result_put(fields, "play_cost", terms_value(seek->terms, event->price));
         result_put_flag(fields, "exact", event->exact);
-        fputs("a play can cost ", out);
+        fputs("the play of ", out);
         write_agents(out, seek, event);
-        fputs(event->exact ? " " : " too much: at least ", out);
+        fputs(event->exact ? " costs up to " : " can cost too much: at least ", out);
         result_write_value(out, json_object_get(fields, "play_cost"));
     } else if (text_equal(kind, "dismissal")) {
         write_agents(out, seek, event);

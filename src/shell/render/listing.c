@@ -184,13 +184,17 @@ static void fold(FILE *out, const char *line, const char *at, const char *rest, 
     const bool is_item = at > line && at == line + strspn(line, " 0123456789.");
     const bool ends_sentence = !*rest || (*rest == '.' && (!rest[1] || rest[1] == ' '));
     const char *noun = is_item ? "These" : ends_sentence ? "these" : "this set of";
+    /* A label that ends in a colon keeps it for the list. */
+    const bool is_labelled = ends_sentence && at - line > 2 && text_starts_with(at - 2, ": ");
     if (is_subject)
         fprintf(out, "The set has %zu members", count);
+    else if (is_labelled)
+        fprintf(out, "%.*s (%zu", (int)(at - line) - 2, line, count);
     else
         fprintf(out, "%.*s%s %zu", (int)(at - line), line, noun, count);
     if (is_subject || ends_sentence) {
         write_remarks(out, &listing);
-        fputs(":\n", out);
+        fputs(is_labelled ? "):\n" : ":\n", out);
     } else {
         write_line(out, rest, sets, result);
     }

@@ -23,6 +23,14 @@ struct measures {
     double most;
 };
 
+/* A count is a decimal text, which may be beyond any double. */
+static int put_count(struct area area, int x, int y, int width, const char *digits)
+{
+    if (text_width(digits) <= width)
+        return area_print(area, x, y, STYLE_PLAIN, " %*s", width, digits);
+    return area_print(area, x, y, STYLE_PLAIN, " %*.2Le", width, strtold(digits, NULL));
+}
+
 /* Without an agent, the headings. */
 static void put_row(struct area area, int x, int y, const struct measures *self, const char *agent)
 {
@@ -38,6 +46,8 @@ static void put_row(struct area area, int x, int y, const struct measures *self,
         if (!agent)
             x = area_print(area, x, y, column->has_bar ? STYLE_ACCENT : STYLE_FAINT, " %*s",
                            column->width, column->heading);
+        else if (json_is_string(value))
+            x = put_count(area, x, y, column->width, json_string_value(value));
         else if (!json_is_number(value))
             x = area_print(area, x, y, STYLE_FAINT, " %*s", column->width, "none");
         else if (column->is_share && (number == 0 || number >= 1e-4))
@@ -112,6 +122,7 @@ void draw_power(struct area area, const struct scene *scene)
         {.field = "banzhaf", .heading = "Banzhaf", .width = 8, .is_share = true, .has_bar = true},
         {.field = "shapley", .heading = "Shapley", .width = 8, .is_share = true},
         {.field = "absolute_banzhaf", .heading = "Absolute", .width = 8, .is_share = true},
+        {.field = "swings", .heading = "Swings", .width = 10},
     };
     put_measures(area, scene,
                  (struct measures){.result = scene->result,
