@@ -139,6 +139,26 @@ static void machine_of_a_run_is_wrong(uint64_t seed)
     bench_free(&bench);
 }
 
+/* In version 1, a play without `moves` is one of simultaneous steps. */
+static void play_of_turns_is_called_concurrent(uint64_t seed)
+{
+    struct bench bench = bench_new(seed);
+    json_t *content = read_content("version1");
+    const json_t *objects = json_object_get(content, "objects");
+    slot_list slots = {0};
+    for (size_t i = 0; i < json_array_size(objects); i++)
+        if (text_equal(result_get_text(json_array_get(objects, i), "kind"), "play"))
+            gather(json_array_get(objects, i), &slots);
+    int removed = 0;
+    for (int i = 0; i < slots.count && !removed; i++)
+        if (slots.items[i].key && text_equal(slots.items[i].key, "moves"))
+            removed += json_object_del(slots.items[i].parent, "moves") == 0;
+    EXPECT(removed == 1 && !opens(&bench, content));
+    free(slots.items);
+    json_decref(content);
+    bench_free(&bench);
+}
+
 int main(void)
 {
     tap_property("the sessions open when nothing is changed", whole_ones_open, COUNT_OF(SAVED));
@@ -146,5 +166,7 @@ int main(void)
     tap_tally("many of those were refused", refusals >= 50);
     tap_property("a paused `minimize` whose machine is bad is refused", machine_of_a_run_is_wrong,
                  1);
+    tap_property("so is a play of simultaneous steps in a game of turns",
+                 play_of_turns_is_called_concurrent, 1);
     return tap_done();
 }

@@ -245,6 +245,10 @@ static bool read_saved(struct play_object *self, json_t *saved, struct archive *
     self->picks_outcomes = result_get_flag(saved, "picks_outcomes");
     self->moves_team = result_get_flag(saved, "moves_team");
     self->is_concurrent = result_get_flag(saved, "concurrent");
+    if (self->is_concurrent &&
+        (self->subject->kind != &game_kind ||
+         !arena_needs_logic(((const struct game_object *)self->subject)->arena, NULL)))
+        return false;
     self->seed = (uint64_t)json_integer_value(json_object_get(saved, "seed"));
     if (!play_object_begin(self, error))
         return false;
