@@ -30,7 +30,7 @@ static unsigned owners_of(const char *text, const char *tag)
         const char *digit = at;
         while (digit > text && !(digit[0] == 'a' && digit[1] >= '0' && digit[1] <= '9'))
             digit--;
-        owners |= 1U << (digit[1] - '0');
+        owners |= 1U << (unsigned)(digit[1] - '0') % MOST;
     }
     return owners;
 }

@@ -357,28 +357,27 @@ static void payoff_grids(uint64_t seed)
     struct tree *tree = seed % 2 ? sample_tree(&random, players)
                                  : sample_table(&random, players, 1, ".00000000000000000001");
     struct payoff_grid *grid = memory_checked(payoff_grid_new(tree, NULL, &error));
-    json_t *facts = payoff_grid_describe(grid);
+
     json_t *result = finish(pure_equilibria_begin(tree, &error), "count");
-    EXPECT(!result_has(facts, "mix"));
+    EXPECT(!grid->mix);
     int count = 0;
     for (int cell = 0; cell < grid->cell_count; cell++) {
         if (!payoff_grid_is_equilibrium(grid, cell))
             continue;
         const json_t *found = json_array_get(json_object_get(result, "equilibria"), count++);
-        const json_t *shown = json_array_get(json_object_get(facts, "cells"), cell);
+
         for (int player = 0; player < players; player++) {
             const char *name =
                 names_at(&grid->strategies[player], payoff_grid_strategy(grid, cell, player));
             EXPECT(result_get_number(part_of(found, "mixtures", player), name) == 1);
-            EXPECT(json_is_true(json_array_get(json_object_get(shown, "best"), player)));
-            EXPECT(json_equal(json_array_get(json_object_get(shown, "payoffs"), player),
-                              part_of(found, "payoffs", player)));
+            EXPECT(grid->is_best[cell * players + player]);
+            EXPECT(fabs(grid->payoffs[cell * players + player] -
+                        json_number_value(part_of(found, "payoffs", player))) < 1e-12);
         }
     }
     EXPECT(result_get_index(result, "count") == count);
     expect_mix(tree, &random);
     json_decref(result);
-    json_decref(facts);
     payoff_grid_free(grid);
     tree_release(tree);
 }

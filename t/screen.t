@@ -54,6 +54,7 @@ test_expect_success 'keys scroll a view and fold its nodes, and typing returns t
     press F4 && shows "F4 leaves" && press Right Down Down Enter && screen_is unfolded &&
     press End && shows "more rows above" && enter "echo typed" && shows "> echo typed" && off_screen "F4 leaves" &&
     press F4 && shows "F4 leaves" && press C-c && eventually off_screen "F4 leaves" &&
+    press F4 && shows "F4 leaves" && press Escape && eventually off_screen "F4 leaves" &&
     press Up && eventually prompt_is "> echo typed" && press C-u
 '
 

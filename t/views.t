@@ -58,6 +58,45 @@ test_expect_success 'unasked, the view is of what was just asked for' '
         all(range(7); \$texts[2 * .] == \$texts[2 * . + 1])"
 '
 
+# Succeeds if the picture after some commands has a text.
+draws() {
+    text=$1 && shift && results "$@" && gojq -rs ".[-1].text" out >picture &&
+        { grep -qF -- "$text" picture || { cat picture && false; }; }
+}
+
+test_expect_success 'a search for several answers ends on its cheapest' '
+    draws "The least cost is 6: {attacker, accountant, dba, analyst}" "$insiders" "seek top=3" view &&
+    grep -qF "[+accountant]" picture && draws "The least cost is 6" "$insiders" "seek without=yes" view &&
+    draws "The next answer costs 7" "$insiders" "start seek top=3" "step 2 until=answer" view
+'
+
+test_expect_success 'why a block blocks is drawn as a block, and no part of an answer is folded away' '
+    draws "Nobody wins without" "load examples/safe.circuit" block "why for=block" view && grep -q "○ -cut_open" picture &&
+    draws "Nobody wins without" "$insiders" "block what=moves" "why for=moves" "view height=30" &&
+    test "$(grep -c FORBIDDEN picture)" = 2 &&
+    draws "more row" "$insiders" "block what=moves" "view height=12" && grep -q "key_request.*FORBIDDEN" picture
+'
+
+test_expect_success 'a run that decides every coalition claims no want of winners' '
+    draws "Every coalition is decided" "load examples/cooling.xml" winners "view graph" &&
+    test_must_fail grep "○" picture && draws "has no bounds" "load examples/cooling.xml" winners "view bounds"
+'
+
+test_expect_success 'a play is marked at its own start' '
+    draws "North hut" "load examples/relays.dot start={North hut, South hut} starts=every goal=\"Rescue base\"" \
+        "play {club,alpine}" "view graph" && test "$(grep -c HERE picture)" = 1 && grep -q "North hut.*HERE" picture
+'
+
+test_expect_success 'a table says whose strategies it shows, and which are dominated' '
+    draws "In equilibrium 1 of 1, Supplier expects 4" "load examples/inspection.csv" "nash all=yes" view &&
+    grep -q "Comply 75%" picture && draws "✗ Forge" "load examples/inspection.csv" nash dominance view &&
+    grep -q "no answer of .dominance" picture
+'
+
+test_expect_success 'a check that was known says so in place of its layers' '
+    draws "The answer was known" "$insiders" seek "check {attacker,dba}" "view layers"
+'
+
 test_expect_success 'the indices of power go once they no longer hold' '
     results "load $chain" power info "view power" &&
     refuses "does not suit" "load $chain" power "goal F packed" "view power"
@@ -70,7 +109,7 @@ test_expect_success 'a large network is drawn around its answer' '
 '
 
 test_expect_success 'a game with chance is drawn with its probabilities' '
-    results "load $source_root/t/fuzz/seed.prism" "view graph" && last ".text | test(\"[0-9]% →\")"
+    results "load $source_root/t/fuzz/seed.prism" "view graph" && last ".text | test(\"[0-9]% → [a-z]* = \")"
 '
 
 test_expect_success 'a table that is too large is refused with its size' '

@@ -15,6 +15,7 @@ void marks_clear(struct marks *marks)
     names_free(&marks->block);
     names_free(&marks->moves);
     names_free(&marks->core);
+    names_free(&marks->here);
     text_list_clear(&marks->route);
     text_list_clear(&marks->legend);
 }

@@ -129,9 +129,34 @@ static char *facts_text(const struct game *game, const uint64_t *state, const ui
     return text_end(&builder);
 }
 
+/* Takes over a text of facts, and returns a new one with the values of the variables before them.
+ */
+static char *with_values(const struct game *game, const uint64_t *state, char *facts)
+{
+    struct text_builder builder;
+    FILE *out = text_begin(&builder);
+    json_t *values = game->ops->describe_state(game, state);
+    const char *separator = "";
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach(values, name, value) {
+        char *text = json_is_boolean(value) ? text_copy(json_is_true(value) ? "true" : "false")
+                                            : result_format_value(value);
+        fprintf(out, "%s%s = %s", separator, name, text);
+        separator = ", ";
+        free(text);
+    }
+    fprintf(out, "%s%s", *facts ? separator : "", facts);
+    json_decref(values);
+    free(facts);
+    return text_end(&builder);
+}
+
 static char *position_text(struct drafter *self, const uint64_t *state, const uint64_t *before)
 {
     char *whole = facts_text(self->game, state, NULL);
+    if (self->options->adds_values)
+        whole = with_values(self->game, state, whole);
     if (!self->options->is_brief || self->options->is_for_screen || !before ||
         strlen(whole) <= LONGEST_POSITION)
         return whole;
@@ -193,6 +218,28 @@ static void place_route(struct drafter *self)
     }
 }
 
+/* Only the starts have nodes so far. One is marked if no other has the facts of the play. */
+static void mark_start_of_play(struct drafter *self)
+{
+    int found = 0;
+    int matches = 0;
+    int_list facts = {0};
+    for (int node = 0; node < self->drawing.nodes.count; node++) {
+        game_facts(self->game, states_at(&self->states, node), &facts);
+        bool is_same = facts.count == names_count(&self->marks->here);
+        for (int i = 0; i < facts.count; i++)
+            is_same &=
+                names_find(&self->marks->here, names_at(self->game->facts, facts.items[i])) >= 0;
+        if (is_same || self->drawing.nodes.count == 1) {
+            found = node;
+            matches++;
+        }
+    }
+    free(facts.items);
+    if (matches == 1)
+        self->drawing.nodes.items[found].marks |= MARK_HERE | MARK_ROUTE;
+}
+
 static void place_starts(struct drafter *self)
 {
     uint64_t *state = memory_new(self->game->state_words, sizeof(*state));
@@ -208,8 +255,8 @@ static void place_starts(struct drafter *self)
             self->drawing.is_partial = true;
     }
     free(state);
-    if (self->marks->is_play && self->marks->route.count == 0 && self->drawing.nodes.count == 1)
-        self->drawing.nodes.items[0].marks |= MARK_HERE;
+    if (self->marks->is_play && self->marks->route.count == 0)
+        mark_start_of_play(self);
 }
 
 static unsigned marks_of_move(const struct drafter *self, const uint64_t *state, int label,
@@ -344,9 +391,8 @@ struct drawing drawing_of_game(const struct game *game, const struct marks *mark
                            .marks = marks,
                            .options = options,
                            .drawing.picks_start = game->picks_start,
-                           .drawing.is_reachability = !game->lasting &&
-                                                      !game->has_chance &&
-                                                      !game->ops->wins_by_staying,
+                           .drawing.is_reachability =
+                               !game->lasting && !game->has_chance && !game->ops->wins_by_staying,
                            .drawing.is_network = options->network != NULL,
                            .states.words = game->state_words,
                            .visited.words = game->state_words};

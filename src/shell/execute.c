@@ -149,7 +149,7 @@ static bool perform(struct call *call)
     const bool keeps_result = call->name && !command->makes_object;
     if (keeps_result && !session_may_name(session, call->name, &result_kind, call->error))
         return false;
-    pane_begin_command(session->pane);
+    pane_begin_command(session->pane, !command->transparent);
     call->result = json_pack("{sssb}", "command", command->name, "ok", true);
     const double timeout = call->replay ? 0 : result_get_number(session->settings, "timeout");
     const double began = watchdog_processor_clock() + process_ended_seconds();

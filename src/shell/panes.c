@@ -1,6 +1,9 @@
 /* What the screen asks of the shell: the view, the side pane and the status line. */
+#include <math.h>
+
 #include "commands/commands.h"
 #include "entente/base/guard.h"
+#include "render/render.h"
 #include "session/pane.h"
 #include "session/run_object.h"
 
@@ -106,7 +109,8 @@ static void write_bounds(FILE *out, const json_t *event, bool is_value)
                 lower);
     if (result_has(event, "upper_bound") && !result_has(event, "lower_bound"))
         fprintf(out, ", %s <= %.*g", measure, digits, upper);
-    else if (result_has(event, "upper_bound") && upper > lower)
+    else if (result_has(event, "upper_bound") &&
+             upper - lower > (is_value ? 1e-6 * fabs(upper) : 0))
         fprintf(out, " to %.*g", digits, upper);
 }
 
@@ -115,7 +119,7 @@ static void put_progress(json_t *overview, const struct session *session,
                          const struct run_object *self)
 {
     const struct run *run = self->run;
-    json_t *event = run_event(run, run->position);
+    json_t *event = run_event(run, first_answer(run) ? first_answer(run) : run->position);
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     fprintf(out, "event %ld", run->position);
@@ -136,12 +140,17 @@ static void put_progress(json_t *overview, const struct session *session,
     json_decref(event);
 }
 
-/* A warning is no part of a result's view. */
-static json_t *covered_lines(const struct session *session)
+/* A view has all of a result's text, or of one with more to say the figure that it ends with; but
+ * never a warning. */
+static json_t *covered_lines(const struct pane *pane)
 {
-    const struct pane *pane = session->pane;
     const int end = pane->first_line + pane->line_count - result_has(pane->result, "warning");
-    return end > pane->first_line ? json_pack("[ii]", pane->first_line, end) : json_null();
+    int first = pane->first_line;
+    if (result_has(pane->result, "figure") && !result_has(pane->result, "text")) {
+        const bool is_drawn = json_array_size(json_object_get(pane->result, "curve")) > 1;
+        first = is_drawn ? end - render_figure_rows(json_object_get(pane->result, "figure")) : end;
+    }
+    return first >= pane->first_line && first < end ? json_pack("[ii]", first, end) : json_null();
 }
 
 json_t *shell_overview(const struct session *session)
@@ -160,14 +169,12 @@ json_t *shell_overview(const struct session *session)
     result_put_text(overview, "subject", work->focus ? work->focus->name : NULL);
     result_put_text(overview, "current",
                     work->current[ROLE_SUBJECT] ? work->current[ROLE_SUBJECT]->name : NULL);
-    if (shown && shown->is_of_result)
+    if (shown && shown->is_of_result && session->pane->result)
         result_put_text(overview, "subject", result_get_text(session->pane->result, "command"));
     else if (work->focus && work->focus->kind == &run_kind)
         put_progress(overview, session, (const struct run_object *)work->focus);
-    /* Beside a figure, only `plot` has nothing to say. */
-    if (shown && shown->is_of_result &&
-        (!result_has(session->pane->result, "figure") || result_has(session->pane->result, "text")))
-        result_put(overview, "covers", covered_lines(session));
+    if (shown && shown->is_of_result)
+        result_put(overview, "covers", covered_lines(session->pane));
     if (session->progress)
         result_put_text(overview, "progress", session->progress);
     json_decref(focused.facts);

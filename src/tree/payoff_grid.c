@@ -150,39 +150,3 @@ bool payoff_grid_is_equilibrium(const struct payoff_grid *grid, int cell)
             return false;
     return true;
 }
-
-static json_t *describe_numbers(const double *numbers, int count)
-{
-    json_t *list = json_array();
-    for (int i = 0; i < count; i++)
-        json_array_append_new(list, result_number(numbers[i]));
-    return list;
-}
-
-json_t *payoff_grid_describe(const struct payoff_grid *grid)
-{
-    const int players = names_count(&grid->players);
-    json_t *strategies = json_array();
-    for (int player = 0; player < players; player++)
-        json_array_append_new(strategies, result_names(&grid->strategies[player]));
-    json_t *cells = json_array();
-    for (int cell = 0; cell < grid->cell_count; cell++) {
-        const int first = cell * players;
-        json_t *best = json_array();
-        for (int player = 0; player < players; player++)
-            json_array_append_new(best, json_boolean(grid->is_best[first + player]));
-        json_array_append_new(cells, json_pack("{soso}", "payoffs",
-                                               describe_numbers(&grid->payoffs[first], players),
-                                               "best", best));
-    }
-    json_t *facts = json_pack("{sososo}", "players", result_names(&grid->players), "strategies",
-                              strategies, "cells", cells);
-    if (!grid->mix)
-        return facts;
-    json_t *mix = json_array();
-    for (int player = 0; player < players; player++)
-        json_array_append_new(
-            mix, describe_numbers(grid->mix[player], names_count(&grid->strategies[player])));
-    result_put(facts, "mix", mix);
-    return facts;
-}

@@ -17,7 +17,8 @@ struct marks {
 
     /* What a view asks of the drawing. */
     enum { ASKS_NOTHING, ASKS_OF_ANSWER, ASKS_OF_BLOCK } question; /* who it is that is to win */
-    bool is_play; /* the route is that of a play in progress, even if it is empty */
+    struct names here; /* the facts of the position of a play, which tell its start */
+    bool is_play;      /* the route is that of a play in progress, even if it is empty */
 };
 
 void marks_clear(struct marks *marks);
@@ -66,6 +67,7 @@ struct drawing_options {
     int most_nodes;
     int fan;            /* the most arrows of a node that are drawn though unmarked; 0 for all */
     bool is_brief;      /* for a page: it leaves out what a reader can do without */
+    bool adds_values;   /* to the facts of a game that does not list its variables among them */
     bool is_for_screen; /* and brief; but positions and joint moves keep their whole names */
 
     /* A brief drawing of a network has prices on its arrows, in place of their names. */

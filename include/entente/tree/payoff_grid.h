@@ -27,7 +27,4 @@ void payoff_grid_free(struct payoff_grid *grid);
 int payoff_grid_strategy(const struct payoff_grid *grid, int cell, int player);
 bool payoff_grid_is_equilibrium(const struct payoff_grid *grid, int cell);
 
-/* A new object of `players`, `strategies`, `cells` with `payoffs` and `best`, and perhaps `mix`. */
-json_t *payoff_grid_describe(const struct payoff_grid *grid);
-
 #endif

@@ -66,7 +66,7 @@ struct view {
     bool (*is_apt)(const struct scene *scene);
     void (*draw)(struct area area, const struct scene *scene);
     unsigned needs;    /* exhibits */
-    bool is_of_result; /* it shows all that the text of the result says */
+    bool is_of_result; /* it shows what the text of the result does */
 };
 
 /* The views, and then NULL. */
@@ -77,6 +77,9 @@ const struct view *view_for(const struct scene *scene);
 
 /* Draws from the top of the area, and carries out the viewport's motion. */
 void view_draw(const struct view *view, struct area area, const struct scene *scene);
+
+/* The event that has the cheapest answer of a search that has ended with several, or else 0. */
+long first_answer(const struct run *run);
 
 /* A new text for a move of a play: who made it, and how it turned out, as far as it says. */
 char *describe_move(const json_t *move);

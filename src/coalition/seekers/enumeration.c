@@ -262,6 +262,13 @@ static struct enumeration *new_enumeration(const struct run_type *type, struct o
     return self;
 }
 
+/* Even where the knowledge is complete already, the run looks for no one winner. */
+static void set_scene(const struct run *run, json_t *scene)
+{
+    seek_set_scene(run, scene);
+    result_put_flag(scene, "deciding", true);
+}
+
 struct run *winners_start(struct oracle *oracle, struct knowledge *knowledge, struct terms *terms,
                           int limit)
 {
@@ -270,7 +277,7 @@ struct run *winners_start(struct oracle *oracle, struct knowledge *knowledge, st
                                          .report = report,
                                          .describe = seek_describe,
                                          .free = free_enumeration,
-                                         .set_scene = seek_set_scene,
+                                         .set_scene = set_scene,
                                          .restore = restore};
     struct enumeration *self = new_enumeration(&type, oracle, knowledge, terms);
     self->limit = limit;
@@ -291,7 +298,7 @@ struct run *risk_start(struct oracle *oracle, struct knowledge *knowledge, struc
                                          .report = report_risk,
                                          .describe = seek_describe,
                                          .free = free_enumeration,
-                                         .set_scene = seek_set_scene,
+                                         .set_scene = set_scene,
                                          .restore = restore};
     struct enumeration *self = new_enumeration(&type, oracle, knowledge, terms);
     self->assessment = assessment_new(oracle->agents, self->seek.terms, options);

@@ -71,7 +71,7 @@ void seek_set_scene(const struct run *run, json_t *scene)
     result_put_text(scene, "shows", "search");
     if (seek->oracle->is_dual)
         result_put_flag(scene, "blocking", true);
-    result_put_flag(scene, "deciding", seek->deciding);
+
     if (seek->agent_count <= MOST_NAMES)
         result_put(scene, "agents", result_names(seek->oracle->agents));
     if (*lattice)

@@ -276,6 +276,7 @@ const struct command equilibrium_commands[] = {
      .details = "A device draws a strategy for each player, and recommends its moves one at a "
                 "time. No one gains by disobeying.",
      .example = "efce maximize=1",
+     .shows_subject = true,
      .begin = begin_efce,
      .conclude = adopt_strategy,
      .render = render_efce},

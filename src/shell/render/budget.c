@@ -73,9 +73,14 @@ static void render_curve(FILE *out, const json_t *curve)
                 json_array_size(curve) - STEPS_SHOWN);
 }
 
+int render_figure_rows(const json_t *figure)
+{
+    return figure_height(figure, PLOT_ROWS);
+}
+
 void render_figure(FILE *out, const json_t *figure)
 {
-    struct canvas canvas = canvas_new(PLOT_WIDTH, figure_height(figure, PLOT_ROWS));
+    struct canvas canvas = canvas_new(PLOT_WIDTH, render_figure_rows(figure));
     figure_draw(canvas_area(&canvas), figure);
     canvas_write(out, &canvas);
     canvas_free(&canvas);

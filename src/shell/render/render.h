@@ -59,6 +59,7 @@ json_t *block_rows(const json_t *result);
 json_t *budget_figure(const json_t *result);
 
 void render_figure(FILE *out, const json_t *figure);
+int render_figure_rows(const json_t *figure);
 
 /* The `render` of each command. */
 typedef void renderer(FILE *out, const json_t *result);

@@ -9,7 +9,8 @@
 static void render_answer(FILE *out, const struct command *command, const json_t *result)
 {
     /* An event stays on its one line. The answer after the last is rendered on its own. */
-    if (result_has(result, "started") || result_has(result, "events") || result_has(result, "event")) {
+    if (result_has(result, "started") || result_has(result, "events") ||
+        result_has(result, "event")) {
         command->render(out, result);
         return;
     }

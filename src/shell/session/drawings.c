@@ -112,6 +112,7 @@ bool object_draw(struct drawing *drawing, const struct object *subject, const st
         return true;
     }
     if (object_prism_game(subject)) {
+        options.adds_values = true;
         *drawing = drawing_of_game(object_prism_game(subject), marks, &options);
         return true;
     }

@@ -55,9 +55,10 @@ void pane_turn(struct pane *pane, bool is_new)
     pane->is_asked = true;
 }
 
-void pane_begin_command(struct pane *pane)
+void pane_begin_command(struct pane *pane, bool may_change)
 {
-    pane_clear_exhibits(pane);
+    if (may_change)
+        pane_clear_exhibits(pane);
     pane->is_asked = false;
 }
 
@@ -162,6 +163,10 @@ struct owned_scene pane_scene(const struct session *session, const struct object
     if (object != session->work.focus)
         return self;
     self.scene.result = pane->result;
+    /* A list of equilibria sets no strategies, so its first is shown. */
+    if (json_array_size(json_object_get(pane->result, "equilibria")) > 0)
+        self.scene.strategies = json_object_get(
+            json_array_get(json_object_get(pane->result, "equilibria"), 0), "strategy");
     self.scene.drawing = &pane->exhibits.drawing;
     self.scene.caption = pane->exhibits.caption;
     self.scene.payoffs = pane->exhibits.payoffs;
@@ -196,12 +201,14 @@ void pane_make_exhibits(struct session *session, const struct view *view, long e
     struct exhibits made = {.made = view->needs};
     struct error error = {0};
     if (wanted & EXHIBIT_DRAWING) {
-        const struct scene_request request = {
-            .subject = subject_of(focus),
-            .scene = &owned.scene,
-            .effort = effort,
-            .options =
-                focus->kind == &run_kind ? ((const struct run_object *)focus)->options : NULL};
+        const struct run_object *run =
+            focus->kind == &run_kind ? (const struct run_object *)focus : NULL;
+        const struct scene_request request = {.is_of_offers =
+                                                  run && text_equal(run->command->name, "bargain"),
+                                              .subject = subject_of(focus),
+                                              .scene = &owned.scene,
+                                              .effort = effort,
+                                              .options = run ? run->options : NULL};
         scene_draw(&made.drawing, &made.caption, &request, &error);
     }
     if (wanted & EXHIBIT_PAYOFFS)

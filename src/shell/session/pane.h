@@ -37,8 +37,8 @@ void pane_turn(struct pane *pane, bool is_new);
 /* The focus is gone. */
 void pane_forget(struct pane *pane);
 
-/* A command begins, which may change anything. */
-void pane_begin_command(struct pane *pane);
+/* A command begins. One that only reads the session leaves the exhibits as they are. */
+void pane_begin_command(struct pane *pane, bool may_change);
 
 /* A command has succeeded. `shows_subject` is as in its entry of the command table. */
 void pane_follow(struct session *session, json_t *result, bool shows_subject);

@@ -49,6 +49,8 @@ static json_t *truth(const json_t *flag)
 static long event_to_mark(const struct run *run)
 {
     long tried = 0;
+    if (first_answer(run))
+        return first_answer(run);
     const bool wants_best =
         run_at_end(run) ||
         (run->position > run->forgotten && text_equal(run_event_kind(run, run->position), "bound"));
@@ -126,6 +128,8 @@ static void mark_play(struct marking *self, const json_t *play, bool is_in_progr
         LIST_PUSH(self->marks.route, play_move_text(json_array_get(moves, i)));
     self->marks.question = ASKS_OF_ANSWER;
     self->marks.is_play = is_in_progress;
+    if (is_in_progress)
+        add_names(&self->marks.here, json_object_get(play, "facts"));
     self->verdict = is_in_progress ? NULL : truth(winning);
     char *members = result_format_value(json_object_get(play, "coalition"));
     self->caption = text_format("%s coalition %s: %s", is_in_progress ? "From here the" : "The",
@@ -134,6 +138,21 @@ static void mark_play(struct marking *self, const json_t *play, bool is_in_progr
                                                           : "loses",
                                 members);
     free(members);
+}
+
+/* What `why` says of agents or moves that are taken away. */
+static void mark_block(struct marking *self, const json_t *result, const struct object *subject)
+{
+    const json_t *taken = json_object_get(result, "coalition");
+    const json_t *first = json_array_get(taken, 0);
+    const bool of_agents = json_is_string(first) &&
+                           names_find(object_hiring(subject).agents, json_string_value(first)) >= 0;
+    add_names(of_agents ? &self->marks.block : &self->marks.moves, taken);
+    self->marks.question = ASKS_OF_BLOCK;
+    self->verdict = json_boolean(!result_get_flag(result, "winning"));
+    self->caption = caption_of(result_get_flag(result, "winning") ? "Nobody wins without "
+                                                                  : "Some still win without ",
+                               taken, "");
 }
 
 static void mark_findings(struct marking *self, const struct object *subject)
@@ -160,12 +179,20 @@ static struct marking mark_scene(const struct scene_request *request)
     const struct scene *scene = request->scene;
     const char *shows = result_get_text(scene->facts, "shows");
     struct marking self = {.layers = -1};
-    if (scene->run && (text_equal(shows, "search") || text_equal(shows, "budget")))
+    /* Deciding every coalition ends on none in particular, and what `bargain` hires are offers. */
+    const bool is_of_nobody =
+        scene->run && ((result_get_flag(scene->facts, "deciding") && run_at_end(scene->run)) ||
+                       request->is_of_offers);
+    if (is_of_nobody)
+        mark_findings(&self, request->subject);
+    else if (scene->run && (text_equal(shows, "search") || text_equal(shows, "budget")))
         mark_search(&self, request);
     else if (scene->run && text_equal(shows, "check"))
         mark_check(&self, scene->run);
     else if (!scene->run && result_has(scene->facts, "coalition"))
         mark_play(&self, scene->facts, true);
+    else if (result_get_flag(scene->result, "blocking") && result_has(scene->result, "winning"))
+        mark_block(&self, scene->result, request->subject);
     else if (result_has(scene->result, "coalition") && result_has(scene->result, "winning"))
         mark_play(&self, scene->result, false);
     else
@@ -197,7 +224,7 @@ static bool can_be_solved(const struct drawing *drawing, const struct object *su
     bool has_goal = false;
     for (int i = 0; i < drawing->nodes.count; i++)
         has_goal |= drawing->nodes.items[i].is_goal;
-    return has_goal && game->setup->offers.count == 0 && game->reading != READING_OBSERVED &&
+    return has_goal && game->reading != READING_OBSERVED &&
            (marks->question != ASKS_OF_BLOCK || game->setup->requirements.count == 0);
 }
 

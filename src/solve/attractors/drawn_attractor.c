@@ -169,7 +169,7 @@ void drawing_mark_attractor(struct drawing *drawing, const struct marks *marks, 
     const int start = choose_start(&self);
     if (layers < 0 && start >= 0 && !is_won(&self, start))
         mark_barricade(&self);
-    if (layers < 0 && start >= 0 && !(drawing_node_marks(drawing) & (MARK_ROUTE | MARK_HERE)))
+    if (layers < 0 && start >= 0 && !marks->is_play && !(drawing_node_marks(drawing) & MARK_ROUTE))
         mark_route(&self, start);
     adjacency_free(&self.into);
     adjacency_free(&self.out_of);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "entente/base/text.h"
+#include "keys.h"
 #include "signals.h"
 
 /* Long enough for a slow link: the rest of a paste that was ended too soon counts as typed. */
@@ -14,7 +15,10 @@ static const double PASTE_SILENCE_SECONDS = 3;
 
 static const char PASTE_BEGINS[] = "\033[200~", PASTE_ENDS[] = "\033[201~";
 
-enum { ABORT_KEY = 'G' & 0x1f };
+/* The rest of a key's sequence comes sooner than this. */
+static const double ESCAPE_SECONDS = 0.1;
+
+enum { ABORT_KEY = 'G' & 0x1f, ESCAPE = 0x1b };
 
 static struct {
     char latest[sizeof(PASTE_BEGINS)];
@@ -55,6 +59,9 @@ int keyboard_read(FILE *stream)
             continue;
         unsigned char byte = 0;
         const ssize_t count = read(fileno(stream), &byte, 1);
+        if (count == 1 && byte == ESCAPE && keys_are_browsing() &&
+            signals_wait(ESCAPE_SECONDS) == WAKE_TIME)
+            return KEYS_LEAVE_BROWSING;
         if (count == 1)
             return note(byte);
         if (count == 0 || (errno != EINTR && errno != EAGAIN))

@@ -171,7 +171,8 @@ void keys_bind(struct session *session, struct layout *layout, void (*draw)(void
     for (int byte = 0; byte <= UCHAR_MAX; byte++)
         if (byte != ESC)
             state.browsing[byte] = (KEYMAP_ENTRY){.type = ISFUNC, .function = key_type};
-    const Keymap maps[] = {emacs_standard_keymap, vi_insertion_keymap, state.browsing};
+    const Keymap maps[] = {emacs_standard_keymap, vi_insertion_keymap, vi_movement_keymap,
+                           state.browsing};
     for (int i = 0; i < COUNT_OF(maps); i++) {
         bind_keys(maps[i], keys, COUNT_OF(keys));
         if (maps[i]['L' & 0x1f].function == rl_clear_screen)
@@ -180,6 +181,7 @@ void keys_bind(struct session *session, struct layout *layout, void (*draw)(void
     }
     bind_keys(state.browsing, browsing_keys, COUNT_OF(browsing_keys));
     rl_bind_keyseq_in_map("\033[200~", key_paste, state.browsing);
+    rl_bind_key_in_map(KEYS_LEAVE_BROWSING, key_browse, state.browsing);
 }
 
 const char *keys_take_command(void)

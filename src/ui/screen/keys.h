@@ -8,6 +8,9 @@
  * They act on this layout, and `draw` carries out each motion in the view. */
 void keys_bind(struct session *session, struct layout *layout, void (*draw)(void));
 
+/* What stands for Escape alone while the user browses, since Readline would wait for more. */
+enum { KEYS_LEAVE_BROWSING = 'G' & 0x1f };
+
 /* Whether the plain arrows go to the view. */
 bool keys_are_browsing(void);
 

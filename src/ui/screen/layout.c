@@ -8,6 +8,8 @@
 
 enum { SIDE_PANE_FROM = 100, VIEW_FROM = 14, ZOOMED_TRANSCRIPT = 2, LEAST_TRANSCRIPT = 3 };
 
+static const char STEPPING_KEYS[] = "F5 continue  F6 back  F7 step";
+
 struct cursor {
     int x, y;
 };
@@ -57,15 +59,13 @@ static const char *hints(const struct layout *layout, const json_t *overview)
     if (layout->activity != ACTIVITY_READING)
         return layout->activity == ACTIVITY_WORKING ? "Ctrl-C pauses" : "any key stops";
     if (layout->is_browsing)
-        return shell_viewport(layout->session)->is_outline
-                   ? "arrows move, fold  F4 leaves"
-                   : "arrows scroll  F4 leaves";
+        return shell_viewport(layout->session)->is_outline ? "arrows move, fold  F4 leaves"
+                                                           : "arrows scroll  F4 leaves";
     if (layout->scroll > 0)
         return "more below: PgDn";
     if (result_has(overview, "status"))
-        return text_equal(result_get_text(overview, "status"), "done")
-                   ? "F1 help  F6 back"
-                   : "F5 continue  F6 back  F7 step";
+        return text_equal(result_get_text(overview, "status"), "done") ? "F1 help  F6 back"
+                                                                       : STEPPING_KEYS;
     return "F1 help  Tab completes  PgUp scrolls";
 }
 
@@ -82,10 +82,13 @@ static void draw_status(struct area area, const struct layout *layout, const jso
             x = area_print(area, x, 0, STYLE_MARKED, "%s%s", x > 1 ? " | " : "", parts[i]);
     if (layout->seconds >= 0.1)
         x = area_print(area, x, 0, STYLE_MARKED, " | %.1f s", layout->seconds);
-    const int left = area.width - text_width(hints(layout, overview)) - 1;
+    const char *hint = hints(layout, overview);
+    if (text_equal(hint, STEPPING_KEYS) && area.width - text_width(hint) - 1 <= x + 1)
+        hint = "F6 back  F7 step";
+    const int left = area.width - text_width(hint) - 1;
     /* That the keys go elsewhere must always be said. */
     if (left > x + 1 || (layout->is_browsing && left > 1))
-        area_print(area, left - 2, 0, STYLE_MARKED, "  %s ", hints(layout, overview));
+        area_print(area, left - 2, 0, STYLE_MARKED, "  %s ", hint);
 }
 
 /* The keys for the view, as many as fit from the first on. */
@@ -195,16 +198,16 @@ static int room_for_view(struct area screen, const struct layout *layout, const 
     if (rows < VIEW_FROM)
         return 0;
     const bool is_asked = result_get_flag(overview, "asked");
-    if (is_asked && result_has(overview, "covers"))
-        return rows - LEAST_TRANSCRIPT - 1;
     const int usual = rows * 3 / 5;
-    const struct scroll scroll = scroll_of(layout, NULL);
+    const struct scroll scroll = scroll_of(layout, json_object_get(overview, "covers"));
     const int spare =
         rows - 1 -
         answer_rows(layout, &scroll,
                     area_part(screen, 0, 0, screen.width - side_width(screen, layout), 0));
     if (spare >= usual)
-        return usual;
+        return is_asked && layout->has_answer && result_has(overview, "covers")
+                   ? MIN(spare, rows - LEAST_TRANSCRIPT - 1)
+                   : usual;
     if (is_asked || layout->is_browsing)
         return MAX(spare, rows / 2);
     return spare >= rows / 2 ? spare : 0;

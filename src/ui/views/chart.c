@@ -5,7 +5,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-enum { SAMPLES_PER_COLUMN = 2, LEAST_WIDTH = 24, LEAST_HEIGHT = 4, MOST_COURSES = 2 };
+enum { SAMPLES_PER_COLUMN = 2, LEAST_WIDTH = 24, LEAST_HEIGHT = 3, MOST_COURSES = 2 };
 
 int chart_column(const struct axis *axis, double value, int columns)
 {

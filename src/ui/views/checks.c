@@ -1,5 +1,7 @@
 /* A search's checks and cores as a grid: an event to a row and an agent to a column. Names that
  * are too long for columns get the rows instead. */
+#include <ctype.h>
+
 #include "views.h"
 
 enum {
@@ -14,6 +16,7 @@ enum {
 struct grid {
     const struct run *run;
     struct names agents;
+    int prefix;        /* letters with which all the names begin, which columns go without */
     int widest, total; /* of the names; the total has a blank after each */
     LIST(long) events;
 };
@@ -35,6 +38,14 @@ static struct grid grid_new(const struct scene *scene)
             text_width(names_at(&grid.agents, names_intern(&grid.agents, name ? name : "")));
         grid.widest = MAX(grid.widest, width);
         grid.total += width + 1;
+    }
+    for (int i = 0; i < names_count(&grid.agents); i++) {
+        const char *name = names_at(&grid.agents, i);
+        int shared = 0;
+        while (isalpha((unsigned char)name[shared]) && isascii(name[shared]) && name[shared + 1] &&
+               name[shared] == names_at(&grid.agents, 0)[shared])
+            shared++;
+        grid.prefix = i == 0 ? MIN(shared, NUMBER_WIDTH - 2) : MIN(grid.prefix, shared);
     }
     for (long number = grid.run->forgotten + 1; number <= grid.run->position; number++) {
         const char *kind = run_event_kind(grid.run, number);
@@ -92,7 +103,7 @@ static int put_by_rows(struct area area, struct viewport *viewport, const struct
     const int room = area.width - NUMBER_WIDTH - VERDICT_WIDTH;
     const bool is_across = grid->total <= room;
     const int pitch = 2 * count <= room ? 2 : 1;
-    const int heading = is_across ? 1 : grid->widest;
+    const int heading = is_across ? 1 : grid->widest - grid->prefix;
     const int width = MIN(room, is_across ? grid->total : pitch * count + (pitch == 1));
     const struct area body = area_part(area, 0, heading, area.width, area.height - heading - 1);
     const struct window window =
@@ -109,7 +120,8 @@ static int put_by_rows(struct area area, struct viewport *viewport, const struct
             else if (is_across)
                 area_put(cells, x, 0, STYLE_PLAIN, name);
             else
-                put_downwards(area_part(cells, 0, 0, cells.width, heading), x, STYLE_PLAIN, name);
+                put_downwards(area_part(cells, 0, 0, cells.width, heading), x, STYLE_PLAIN,
+                              name + grid->prefix);
             x += is_across ? text_width(name) + 1 : pitch;
         }
         if (!entry.word)
@@ -118,6 +130,9 @@ static int put_by_rows(struct area area, struct viewport *viewport, const struct
         area_put(area, NUMBER_WIDTH + width + 1, y, entry.style, entry.word);
         free(entry.members);
     }
+    if (!is_across && grid->prefix > 0)
+        area_print(area, NUMBER_WIDTH - 2 - grid->prefix, heading - 1, STYLE_PLAIN,
+                   "%.*s:", grid->prefix, names_at(&grid->agents, 0));
     put_key(rows_from(area, heading + window.height), grid->run);
     return NUMBER_WIDTH + width + VERDICT_WIDTH;
 }
@@ -157,7 +172,7 @@ void draw_checks(struct area area, const struct scene *scene)
     } else if (grid.events.count == 0) {
         area_put(body, 0, 0, STYLE_FAINT,
                  run_at_end(scene->run) ? "No check was needed." : "No checks yet.");
-    } else if (grid.widest > TALLEST_NAME &&
+    } else if (grid.widest - grid.prefix > TALLEST_NAME &&
                grid.total > area.width - NUMBER_WIDTH - VERDICT_WIDTH) {
         put_by_columns(body, scene->viewport, &grid);
     } else {

@@ -7,6 +7,10 @@
 /* A chart of costs shows zero. */
 void draw_bounds(struct area area, const struct scene *scene)
 {
+    if (result_get_flag(scene->facts, "deciding")) {
+        area_put(area, 0, 0, STYLE_PLAIN, "This run decides every coalition, so it has no bounds.");
+        return;
+    }
     const bool of_costs = !result_has(scene->facts, "measure");
     const struct course courses[] = {
         {.field = "upper_bound",

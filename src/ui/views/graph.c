@@ -19,7 +19,7 @@ struct spread {
     int *items;   /* at which each node has its place, or UNPLACED */
     int *entries; /* the arrow by which each is reached there, or -1 */
     int *depths;
-    bool *leads_to_mark;
+    unsigned *marks_below;
     bool has_route;
     int_list order; /* of the nodes that have a place */
 };
@@ -64,22 +64,24 @@ static void place_rest(struct spread *self, unsigned marks)
     }
 }
 
+/* Gives each node the notable marks that are drawn under it. */
 static void trace_marks(struct spread *self)
 {
     const struct drawing *drawing = self->drawing;
-    const unsigned notable = NOTABLE | (drawing->is_circuit ? MARK_ROUTE | MARK_MEMBER : 0);
+    const unsigned notable = NOTABLE | (drawing->is_circuit ? MARK_ROUTE : 0);
     for (int i = 0; i < drawing->edges.count; i++) {
         const struct drawing_edge *edge = &drawing->edges.items[i];
-        self->leads_to_mark[edge->from] |=
-            edge->marks & notable ||
-            (drawing->nodes.items[edge->to].marks & notable &&
-             (drawing->is_circuit || self->items[edge->to] == drawing->nodes.count + i));
+        const bool is_there =
+            drawing->is_circuit || self->items[edge->to] == drawing->nodes.count + i;
+        self->marks_below[edge->from] |=
+            notable &
+            (edge->marks | (is_there ? drawing->nodes.items[edge->to].marks & NOTABLE : 0));
     }
     for (int i = self->order.count - 1; i >= 0; i--) {
         const int node = self->order.items[i];
         if (self->depths[node] > 0)
-            self->leads_to_mark[drawing->edges.items[self->entries[node]].from] |=
-                self->leads_to_mark[node];
+            self->marks_below[drawing->edges.items[self->entries[node]].from] |=
+                self->marks_below[node];
     }
 }
 
@@ -90,7 +92,7 @@ static struct spread spread_new(const struct drawing *drawing, struct outline *o
                           .items = memory_new(count, sizeof(int)),
                           .entries = memory_new(count, sizeof(int)),
                           .depths = memory_new(count, sizeof(int)),
-                          .leads_to_mark = memory_new(count, sizeof(bool))};
+                          .marks_below = memory_new(count, sizeof(unsigned))};
     int *sources = memory_new(drawing->edges.count, sizeof(*sources));
     for (int i = 0; i < drawing->edges.count; i++)
         sources[i] = drawing->edges.items[i].from;
@@ -122,7 +124,7 @@ static struct spread spread_new(const struct drawing *drawing, struct outline *o
 static void spread_free(struct spread *self)
 {
     adjacency_free(&self->arrows);
-    void *const blocks[] = {self->items, self->entries, self->depths, self->leads_to_mark,
+    void *const blocks[] = {self->items, self->entries, self->depths, self->marks_below,
                             self->order.items};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
@@ -161,10 +163,14 @@ static double urgency(const void *source, int item)
     if (self->depths[node] == 0 && (drawn->marks & (MARK_BARRICADE | MARK_HERE) ||
                                     !(drawn->marks & MARK_ROUTE) || self->drawing->is_circuit))
         return INFINITY;
+    /* The answer is never folded away: a derivation of the goal, or what is taken away. */
+    if (self->marks_below[node] & (MARK_ROUTE | MARK_BLOCK))
+        return INFINITY;
     /* Beside a play, only its own choices and the ways to other marks are of interest. */
-    if (self->has_route && self->depths[node] > 0 && !self->leads_to_mark[node])
+    if (self->has_route && self->depths[node] > 0 && !self->marks_below[node])
         return 0;
-    return (self->leads_to_mark[node] + (self->depths[node] == 0)) + 1.0 / (1 + self->depths[node]);
+    return ((self->marks_below[node] != 0) + (self->depths[node] == 0)) +
+           1.0 / (1 + self->depths[node]);
 }
 
 /* A new text of the facts of a position, less those of another, and perhaps less those that
@@ -248,8 +254,9 @@ static int put_move(struct area row, int x, const struct drawing *drawing,
         x = put_agent(row, x, node->name, node->marks);
     else
         x = put_position(row, x, style, node->name,
-                         edge && !drawing->is_network ? drawing->nodes.items[edge->from].name
-                                                      : NULL);
+                         edge && !drawing->is_network && !(node->marks & MARK_HERE)
+                             ? drawing->nodes.items[edge->from].name
+                             : NULL);
     if (node->owner && !is_agent)
         x = area_put(
             row, put_agent(row, area_put(row, x, 0, STYLE_FAINT, " ["), node->owner, node->marks),
@@ -262,9 +269,9 @@ static int put_tags(struct area row, int x, const struct drawing_node *node, uns
                     bool is_placed)
 {
     const struct {
-        bool applies;
         const char *word;
         enum style style;
+        bool applies;
     } tags[] = {
         {.applies = node->is_goal, .word = "GOAL", .style = STYLE_WINNING},
         {.applies = is_placed && node->marks & MARK_HERE, .word = "HERE", .style = STYLE_MARKED},
@@ -312,7 +319,10 @@ static void put_item(const void *source, struct area row, int item, bool is_fold
     if (!is_placed)
         x = area_put(row, x + 1, 0, STYLE_FAINT, sign_of("↗", "^"));
     if (is_folded)
-        x = area_put(row, x + 1, 0, STYLE_FAINT, sign_of("▸", "..."));
+        x = area_print(row, x + 1, 0, STYLE_FAINT, "%s%s", sign_of("▸", "..."),
+                       !(node->marks & MARK_BARRICADE) && self->marks_below[number] & MARK_BARRICADE
+                           ? " to a barricade"
+                           : "");
     if (is_placed && node->omitted > 0)
         x = area_print(row, x + 1, 0, STYLE_FAINT, "(%d not drawn)", node->omitted);
     if (node->label)

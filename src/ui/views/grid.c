@@ -207,12 +207,16 @@ static int put_page(struct area page, int width, const struct scene *scene,
     const int left = MARGIN + 3 + board->columns * board->pitch + GUTTER;
     const bool is_beside = width - left >= BESIDE_FROM;
     const int rows = put_board(page, board);
+    const int top =
+        rows + put_key(area_part(window_for_measuring(page), 0, 0, width, page.height), board);
     const struct area notes = is_beside ? area_part(page, left, 0, width - left, page.height)
-                                        : area_part(page, 0, rows, width, page.height);
+                                        : area_part(page, 0, top, width, page.height);
     int y = put_situation(notes, scene);
     y += put_values(rows_from(notes, y), board->rest, changes);
-    y = is_beside ? MAX(rows, y) : rows + y;
-    return y + put_key(area_part(page, 0, y, width, page.height), board);
+    /* The key stays with the board, even where that leaves it little width. */
+    const int key = put_key(
+        area_part(page, 0, rows, is_beside && y > rows ? left - 1 : width, page.height), board);
+    return is_beside ? MAX(rows + key, y) : top + y;
 }
 
 void draw_grid(struct area area, const struct scene *scene)

@@ -77,6 +77,11 @@ void draw_layers(struct area area, const struct scene *scene)
     int y =
         1 + put_layers(area_part(area, 0, 1, area.width, area.height - 1 - is_blocked - is_decided),
                        scene, of_gates ? "step" : "move");
+    if (is_decided && y == 1 && !is_blocked)
+        area_put(area, 0, y++, STYLE_FAINT,
+                 text_equal(result_get_text(verdict, "decided_by"), "knowledge")
+                     ? "The answer was known; `start check` works the layers out."
+                     : "No layer was needed.");
     if (is_blocked) {
         put_value(
             area,

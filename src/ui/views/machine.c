@@ -1,5 +1,6 @@
 /* A machine as its table of transitions: a row for each state, and a column for each guard. One
  * that is too wide for that is listed, state by state. */
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -46,6 +47,7 @@ static int choose_columns(guard_list *guards, const json_t *states, int room)
                         (guards->count - column - 1) * sizeof(struct guard));
                 guards->items[column] = (struct guard){.text = guard_of(transition)};
             }
+            assert(guards->items);
             struct guard *guard = &guards->items[column];
             const int width =
                 MAX(text_width(guard->text), text_width(result_get_text(transition, "name"))) +

@@ -12,7 +12,7 @@ static int put_object(struct area area, int y, const json_t *object, bool with_n
                result_get_text(object, "name"));
     for (size_t i = 0; (with_notes || current) && i < json_array_size(notes); i++) {
         char *note = result_format_value(json_array_get(notes, i));
-        const struct area rows = area_part(area, 2, y, area.width, NOTE_ROWS);
+        const struct area rows = area_part(area, 3, y, area.width, NOTE_ROWS);
         const int needed = area_wrap(area_part(rows, 0, 0, rows.width, 0), 0, STYLE_PLAIN, note);
         if (needed <= NOTE_ROWS)
             area_wrap(rows, 0, STYLE_PLAIN, note);

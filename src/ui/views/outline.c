@@ -1,5 +1,6 @@
 /* An outline whose items fold and unfold. Only the items in its rows are ever visited, so the
  * hierarchy may be of any size. */
+#include <assert.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -111,6 +112,7 @@ static void move_item(int item, int_list *from, int_list *to)
 static bool act(struct viewport *viewport, const row_list *rows, int page)
 {
     viewport->cursor = window_travel(viewport, viewport->cursor, rows->count, page);
+    assert(rows->items);
     const struct row *row = &rows->items[viewport->cursor];
     const enum motion motion = viewport->motion;
     if ((motion == MOTION_LEFT && viewport->left > 0) ||
@@ -133,6 +135,7 @@ static bool act(struct viewport *viewport, const row_list *rows, int page)
 static void put_row(struct area area, const struct outline *outline, const row_list *rows, int y,
                     int indent)
 {
+    assert(rows->items);
     const struct row *row = &rows->items[y];
     for (const struct row *above = row; above->parent >= 0; above = &rows->items[above->parent]) {
         const bool is_chain = above->depth == 1 && rows->items[above->parent].has_next;

@@ -29,16 +29,27 @@ const char *verdict_word(const struct run *run, bool wins)
     return wins ? "wins" : "loses";
 }
 
+long first_answer(const struct run *run)
+{
+    for (long number = 1; run_at_end(run) && run->forgotten == 0 && number <= run->position;
+         number++)
+        if (text_equal(run_event_kind(run, number), "answer"))
+            return number;
+    return 0;
+}
+
 void put_standing(struct area area, const struct run *run)
 {
-    json_t *event = run_event(run, run->position);
-    json_t *best = run_event(run, latest_event(run, run->position, "improvement"));
+    const long first = first_answer(run);
+    const long position = first ? first : run->position;
+    json_t *event = run_event(run, position);
+    json_t *best = run_event(run, first ? first : latest_event(run, position, "improvement"));
     const json_t *lower = json_object_get(event, "lower_bound");
     const json_t *upper = json_object_get(event, "upper_bound");
-    const bool has_answer = latest_event(run, run->position, "answer") > 0;
+    const bool has_answer = latest_event(run, position - 1, "answer") > 0;
     const bool blocking = result_get_flag(run->scene, "blocking");
     int x = 0;
-    if (result_get_flag(run->scene, "deciding") && !upper) {
+    if (result_get_flag(run->scene, "deciding")) {
         area_put(area, 0, 0, STYLE_PLAIN,
                  run_at_end(run) ? "Every coalition is decided" : "Deciding every coalition");
     } else if (json_is_null(lower)) {
@@ -48,8 +59,9 @@ void put_standing(struct area area, const struct run *run)
                             : "No coalition wins");
     } else if (json_is_number(upper)) {
         const bool proven = json_equal(lower, upper);
-        x = area_put(area, 0, 0, STYLE_PLAIN,
-                     proven ? "The least cost is " : "The least cost is from ");
+        x = area_print(area, 0, 0, STYLE_PLAIN, "%s %s",
+                       has_answer ? "The next answer costs" : "The least cost is",
+                       proven ? "" : "from ");
         if (!proven)
             x = area_put(area, put_value(area, x, 0, STYLE_STRONG, lower), 0, STYLE_PLAIN, " to ");
         x = area_put(area, put_value(area, x, 0, STYLE_STRONG, upper), 0, STYLE_PLAIN, ": ");
@@ -83,14 +95,29 @@ void put_event(struct area area, int y, enum style style, const json_t *event)
 
 int put_expectation(struct area area, const struct scene *scene)
 {
-    if (!scene->strategies || json_object_get(scene->result, "strategy") != scene->strategies)
+    const json_t *equilibria = json_object_get(scene->result, "equilibria");
+    const json_t *answer = equilibria ? json_array_get(equilibria, 0) : scene->result;
+    if (!scene->strategies)
         return 0;
+    if (json_object_get(answer, "strategy") != scene->strategies) {
+        const bool is_other = result_has(scene->result, "device") ||
+                              result_has(scene->result, "remaining") || equilibria;
+        if (is_other)
+            area_print(area, 0, 0, STYLE_FAINT,
+                       "The probabilities are the current strategies, and no answer of `%s`.",
+                       result_get_text(scene->result, "command"));
+        return is_other;
+    }
+    const char *separator = "";
     const char *player = NULL;
     const json_t *payoff = NULL;
-    int x = 0;
-    json_object_foreach(json_object_get(scene->result, "payoffs"), player, payoff) {
-        x = area_print(area, x, 0, STYLE_PLAIN, "%s%s expects ", x ? ", " : "", player);
+    int x = equilibria ? area_print(area, 0, 0, STYLE_PLAIN, "In equilibrium 1 of %zu, ",
+                                    json_array_size(equilibria))
+                       : 0;
+    json_object_foreach(json_object_get(answer, "payoffs"), player, payoff) {
+        x = area_print(area, x, 0, STYLE_PLAIN, "%s%s expects ", separator, player);
         x = area_print(area, x, 0, STYLE_STRONG, "%.6g", json_number_value(payoff));
+        separator = ", ";
     }
     return x > 0;
 }

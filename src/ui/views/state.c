@@ -66,7 +66,9 @@ static int put_actions(struct area area, const json_t *play)
         area_put(area, 0, 0, STYLE_STRONG, "The play is over.");
         return 1;
     }
-    area_put(area, area_print(area, 0, 0, STYLE_STRONG, "%s to choose", result_get_text(play, "mover")), 0, STYLE_FAINT, ", and then the coalition");
+    area_put(area,
+             area_print(area, 0, 0, STYLE_STRONG, "%s to choose", result_get_text(play, "mover")),
+             0, STYLE_FAINT, ", and then the coalition");
     int width = 1;
     for (size_t i = 0; i < json_array_size(choices); i++)
         width = MAX(width, text_width(result_get_text(json_array_get(choices, i), "move")));

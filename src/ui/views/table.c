@@ -7,6 +7,7 @@ enum { WIDEST_NAME = 24, HEADING_ROWS = 3 };
 
 struct table {
     const struct payoff_grid *grid;
+    const json_t *removals; /* by dominance */
     int players;
     int *widths; /* of each player's payoffs */
     int name_width, cell_width;
@@ -23,6 +24,19 @@ static double probability_of(const struct table *self, int player, int strategy)
     return self->grid->mix ? self->grid->mix[player][strategy] : 0;
 }
 
+static bool is_removed(const struct table *self, int player, int strategy)
+{
+    for (size_t i = 0; i < json_array_size(self->removals); i++) {
+        const json_t *removal = json_array_get(self->removals, i);
+        if (text_equal(result_get_text(removal, "player"),
+                       names_at(&self->grid->players, player)) &&
+            text_equal(result_get_text(removal, "strategy"),
+                       names_at(&self->grid->strategies[player], strategy)))
+            return true;
+    }
+    return false;
+}
+
 static int share_width(double probability)
 {
     return probability > 0 ? snprintf(NULL, 0, " %.3g%%", 100 * probability) : 0;
@@ -32,7 +46,10 @@ static int share_width(double probability)
 static int put_strategy(struct area area, const struct table *self, int player, int strategy)
 {
     const double probability = probability_of(self, player, strategy);
-    const int x = area_put(area_part(area, 0, 0, area.width - share_width(probability), 1), 0, 0,
+    const int left = is_removed(self, player, strategy)
+                         ? area_put(area, 0, 0, STYLE_LOSING, sign_of("✗ ", "x "))
+                         : 0;
+    const int x = area_put(area_part(area, 0, 0, area.width - share_width(probability), 1), left, 0,
                            probability > 0 ? STYLE_BEST : STYLE_PLAIN,
                            names_at(&self->grid->strategies[player], strategy));
     return probability > 0 ? area_print(area, x, 0, STYLE_BEST, " %.3g%%", 100 * probability) : x;
@@ -41,7 +58,8 @@ static int put_strategy(struct area area, const struct table *self, int player, 
 static int strategy_width(const struct table *self, int player, int strategy)
 {
     return text_width(names_at(&self->grid->strategies[player], strategy)) +
-           share_width(probability_of(self, player, strategy));
+           share_width(probability_of(self, player, strategy)) +
+           2 * is_removed(self, player, strategy);
 }
 
 static int widest_strategy(const struct table *self, int player)
@@ -59,9 +77,10 @@ static int pitch_of(const struct table *self, int column)
     return MAX(self->cell_width, name + 2) + 1;
 }
 
-static struct table table_new(const struct payoff_grid *grid, int width)
+static struct table table_new(const struct payoff_grid *grid, const json_t *removals, int width)
 {
     struct table self = {.grid = grid,
+                         .removals = removals,
                          .players = names_count(&grid->players),
                          .page_rows = grid->rows + (grid->pages > 1)};
     self.widths = memory_new(self.players, sizeof(int));
@@ -150,7 +169,8 @@ static int put_table(struct area area, struct viewport *viewport, const struct t
 
 void draw_table(struct area area, const struct scene *scene)
 {
-    const struct table table = table_new(scene->payoffs, area.width);
+    const struct table table =
+        table_new(scene->payoffs, json_object_get(scene->result, "removals"), area.width);
     area = rows_from(area, put_expectation(area, scene));
     const int y =
         put_table(area_part(area, 0, 0, area.width, area.height - 1), scene->viewport, &table);
@@ -160,6 +180,8 @@ void draw_table(struct area area, const struct scene *scene)
     int x = put_legend(area, 0, y, STYLE_STRONG, "*", "best response");
     x = equilibria > 0 ? put_legend(area, x, y, STYLE_BEST, "[ ]", "pure equilibrium")
                        : area_put(area, x, y, STYLE_FAINT, "no pure equilibrium  ");
+    if (json_array_size(table.removals) > 0)
+        x = put_legend(area, x, y, STYLE_LOSING, sign_of("✗", "x"), "dominated");
     if (table.grid->mix)
         put_legend(area, x, y, STYLE_BEST, "%", "the current strategies");
     free(table.widths);

@@ -1,5 +1,10 @@
 /* The table of views: what each suits, and when it is shown unasked. */
+#include "entente/tree/payoff_grid.h"
 #include "views.h"
+
+/* Unasked, sets are listed for no more agents, and a finished run is charted with no fewer events.
+ */
+enum { MOST_COLUMNS = 100, LEAST_EVENTS = 8 };
 
 static bool shows(const struct scene *scene, const char *what)
 {
@@ -47,16 +52,21 @@ static bool is_small_search(const struct scene *scene)
     return is_search(scene) && result_has(scene->facts, "lattice");
 }
 
+static bool can_list(const struct scene *scene, const char *kind)
+{
+    const size_t agents = json_array_size(json_object_get(scene->facts, "agents"));
+    return agents > 0 && agents <= MOST_COLUMNS && has_seen(scene, kind) &&
+           (!result_get_flag(scene->facts, "deciding") || is_followed(scene));
+}
+
 static bool has_checks(const struct scene *scene)
 {
-    return result_has(scene->facts, "agents") && has_seen(scene, "check") &&
-           (!result_get_flag(scene->facts, "deciding") || is_followed(scene));
+    return can_list(scene, "check");
 }
 
 static bool has_cores(const struct scene *scene)
 {
-    return has_seen(scene, "core") &&
-           (!result_get_flag(scene->facts, "deciding") || is_followed(scene));
+    return can_list(scene, "core");
 }
 
 static bool has_bounds(const struct scene *scene)
@@ -66,7 +76,8 @@ static bool has_bounds(const struct scene *scene)
 
 static bool has_course(const struct scene *scene)
 {
-    return run_event_count(scene->run) > 1 && !result_get_flag(scene->facts, "deciding");
+    return run_event_count(scene->run) >= (is_followed(scene) ? 2 : LEAST_EVENTS) &&
+           !result_get_flag(scene->facts, "deciding");
 }
 
 static bool is_check(const struct scene *scene)
@@ -99,6 +110,8 @@ static bool is_best_as_graph(const struct scene *scene)
 {
     if (!is_run(scene) && !result_has(scene->facts, "shows") && result_has(scene->result, "moves"))
         return true;
+    if (is_search(scene) && result_get_flag(scene->facts, "deciding") && !is_followed(scene))
+        return false;
     return result_get_flag(scene->facts, "is_graph") &&
            (is_search(scene) || is_check(scene) || (!is_run(scene) && !is_play(scene)));
 }
@@ -148,7 +161,8 @@ static bool has_table(const struct scene *scene)
 
 static bool is_best_as_table(const struct scene *scene)
 {
-    return result_get_flag(scene->facts, "is_table");
+    return result_get_flag(scene->facts, "is_table") &&
+           scene->tree->leaf_count <= PAYOFF_GRID_MAX_CELLS;
 }
 
 static bool is_terrain(const struct scene *scene)
@@ -195,7 +209,8 @@ static const struct view views[] = {
     {.name = "curve",
      .summary = "the cost of the cheapest attack against the budget for fixes",
      .suits = is_budget,
-     .draw = draw_curve},
+     .draw = draw_curve,
+     .is_of_result = true},
     {.name = "plot",
      .summary = "the figure of `plot` or `curve`",
      .suits = has_figure,
