@@ -283,4 +283,9 @@ test_expect_success 'starts are found among many variables, and a state may have
     all ".[1].states == \"9\" and .[2].holds"
 '
 
+test_expect_success 'a model is drawn with its values and probabilities, also in a report' '
+    results "load $source_root/t/fuzz/seed.prism" "export seed seed.dot" "goal P>=0.5 F deadlock" "report seed.html" &&
+    grep -q "[0-9]%" seed.dot && grep -q "[a-z] = 0" seed.dot && dot -Tcanon seed.dot >/dev/null && grep -q "<svg" seed.html
+'
+
 test_done

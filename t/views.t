@@ -90,7 +90,7 @@ test_expect_success 'a play is marked at its own start' '
 test_expect_success 'a table says whose strategies it shows, and which are dominated' '
     draws "In equilibrium 1 of 1, Supplier expects 4" "load examples/inspection.csv" "nash all=yes" view &&
     grep -q "Comply 75%" picture && draws "✗ Forge" "load examples/inspection.csv" nash dominance view &&
-    grep -q "no answer of .dominance" picture
+    grep -q "of an earlier answer" picture
 '
 
 test_expect_success 'a check that was known says so in place of its layers' '

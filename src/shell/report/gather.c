@@ -3,6 +3,7 @@
  */
 #include <math.h>
 
+#include "../session/chance_object.h"
 #include "../session/drawings.h"
 #include "../session/hiring.h"
 #include "../session/models.h"
@@ -294,7 +295,8 @@ struct account *account_gather(struct session *session, struct object *subject, 
     ask_about_formulas(&self);
     for (int topic = 0; topic < SEARCH_COUNT; topic++)
         problem_free(self.problems[topic]);
-    if (subject->kind == &game_kind || subject->kind == &circuit_kind)
+    if (subject->kind == &game_kind || subject->kind == &circuit_kind ||
+        subject->kind == &chance_kind)
         add_picture(&self, watchdog_clock() - (self.end - seconds));
     for (int topic = 0; topic < TOPIC_COUNT; topic++)
         account->found[topic] = findings_get(subject, topic);

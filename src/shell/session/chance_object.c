@@ -1,6 +1,7 @@
 /* A PRISM model in the session, and the way from any subject to its questions of chance. */
 #include "chance_object.h"
 
+#include "drawings.h"
 #include "entente/base/file.h"
 #include "entente/coalition/chance.h"
 #include "entente/formats/prism.h"
@@ -107,8 +108,10 @@ static void show(FILE *out, const struct object *object)
 static bool export(FILE *out, const struct object *object, const char *path, struct error *error)
 {
     const struct format *format = format_find(file_extension(path), NULL, NULL);
+    if (file_has_extension(path, "dot"))
+        return object_write_drawing(out, object, error);
     if (!format || format->kind != &chance_kind)
-        return error_set(error, "this game can be written as .prism");
+        return error_set(error, "this game can be written as .prism, or drawn as .dot");
     show(out, object);
     return true;
 }

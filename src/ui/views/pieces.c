@@ -103,9 +103,8 @@ int put_expectation(struct area area, const struct scene *scene)
         const bool is_other = result_has(scene->result, "device") ||
                               result_has(scene->result, "remaining") || equilibria;
         if (is_other)
-            area_print(area, 0, 0, STYLE_FAINT,
-                       "The probabilities are the current strategies, and no answer of `%s`.",
-                       result_get_text(scene->result, "command"));
+            area_put(area, 0, 0, STYLE_FAINT,
+                     "The percentages are the strategies of an earlier answer.");
         return is_other;
     }
     const char *separator = "";
