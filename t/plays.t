@@ -140,7 +140,7 @@ test_expect_success 'a reopened play of each kind shows its position, choices an
 test_expect_success 'a play that was saved without its outlook shows its position' '
     transcript "open $source_root/t/sessions/version1.session" "use play" view &&
     grep "True now: {loading_dock}" out && grep "guard to move" out &&
-    grep "loading_dock->server_room *may win or lose" out
+    grep "loading_dock->server_room *not known" out && grep "} may win or lose" out
 '
 
 test_expect_success 'the plays of an older session go on' '

@@ -183,9 +183,7 @@ static struct marking mark_scene(const struct scene_request *request)
     const bool is_of_nobody =
         scene->run && ((result_get_flag(scene->facts, "deciding") && run_at_end(scene->run)) ||
                        request->is_of_offers);
-    if (is_of_nobody)
-        mark_findings(&self, request->subject);
-    else if (scene->run && (text_equal(shows, "search") || text_equal(shows, "budget")))
+    if (scene->run && !is_of_nobody && (text_equal(shows, "search") || text_equal(shows, "budget")))
         mark_search(&self, request);
     else if (scene->run && text_equal(shows, "check"))
         mark_check(&self, scene->run);

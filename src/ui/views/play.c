@@ -21,7 +21,8 @@ static int put_outlook(struct area area, int x, int y, const json_t *fields)
         return area_print(area, x, y, STYLE_ACCENT, "has the value %.6g",
                           result_get_number(fields, "value"));
     if (!result_has(fields, "winning"))
-        return area_put(area, x, y, STYLE_FAINT, "may win or lose");
+        return area_put(area, x, y, STYLE_FAINT,
+                        result_has(fields, "move") ? "not known" : "may win or lose");
     if (!result_get_flag(fields, "winning"))
         return area_put(area, x, y, STYLE_LOSING, "loses");
     x = area_put(area, x, y, STYLE_WINNING, "wins");
