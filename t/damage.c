@@ -119,15 +119,22 @@ static void any_value_is_wrong(uint64_t seed)
     bench_free(&bench);
 }
 
+/* The values within those objects of a session that have this text in a field. */
+static slot_list slots_of_objects(const json_t *content, const char *field, const char *text)
+{
+    const json_t *objects = json_object_get(content, "objects");
+    slot_list slots = {0};
+    for (size_t i = 0; i < json_array_size(objects); i++)
+        if (text_equal(result_get_text(json_array_get(objects, i), field), text))
+            gather(json_array_get(objects, i), &slots);
+    return slots;
+}
+
 static void machine_of_a_run_is_wrong(uint64_t seed)
 {
     struct bench bench = bench_new(seed);
     json_t *content = read_content("version1-trees");
-    const json_t *objects = json_object_get(content, "objects");
-    slot_list slots = {0};
-    for (size_t i = 0; i < json_array_size(objects); i++)
-        if (text_equal(result_get_text(json_array_get(objects, i), "name"), "shrinking"))
-            gather(json_array_get(objects, i), &slots);
+    const slot_list slots = slots_of_objects(content, "name", "shrinking");
     for (int i = 0; i < slots.count; i++) {
         const char *text = json_string_value(value_in(slots.items[i]));
         if (text && strchr(text, '\n'))
@@ -144,11 +151,7 @@ static void play_of_turns_is_called_concurrent(uint64_t seed)
 {
     struct bench bench = bench_new(seed);
     json_t *content = read_content("version1");
-    const json_t *objects = json_object_get(content, "objects");
-    slot_list slots = {0};
-    for (size_t i = 0; i < json_array_size(objects); i++)
-        if (text_equal(result_get_text(json_array_get(objects, i), "kind"), "play"))
-            gather(json_array_get(objects, i), &slots);
+    const slot_list slots = slots_of_objects(content, "kind", "play");
     int removed = 0;
     for (int i = 0; i < slots.count && !removed; i++)
         if (slots.items[i].key && text_equal(slots.items[i].key, "moves"))

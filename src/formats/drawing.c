@@ -35,6 +35,17 @@ void drawing_clear(struct drawing *drawing)
     *drawing = (struct drawing){0};
 }
 
+struct adjacency drawing_group_arrows(const struct drawing *drawing, bool by_target)
+{
+    int *ends = memory_new(drawing->edges.count, sizeof(*ends));
+    for (int i = 0; i < drawing->edges.count; i++)
+        ends[i] = by_target ? drawing->edges.items[i].to : drawing->edges.items[i].from;
+    const struct adjacency groups =
+        adjacency_group(drawing->nodes.count, ends, NULL, drawing->edges.count);
+    free(ends);
+    return groups;
+}
+
 unsigned drawing_node_marks(const struct drawing *drawing)
 {
     unsigned marks = 0;

@@ -119,7 +119,8 @@ static void put_progress(json_t *overview, const struct session *session,
                          const struct run_object *self)
 {
     const struct run *run = self->run;
-    json_t *event = run_event(run, first_answer(run) ? first_answer(run) : run->position);
+    const long first = first_answer(run);
+    json_t *event = run_event(run, first ? first : run->position);
     struct text_builder builder;
     FILE *out = text_begin(&builder);
     fprintf(out, "event %ld", run->position);

@@ -82,6 +82,9 @@ struct drawing drawing_of_circuit(const struct circuit *circuit, const struct ma
                                   const struct drawing_options *options);
 void drawing_clear(struct drawing *drawing);
 
+/* The arrows of each node: those that leave it, or those that lead to it. */
+struct adjacency drawing_group_arrows(const struct drawing *drawing, bool by_target);
+
 /* All the marks that occur on its nodes, or on its arrows. */
 unsigned drawing_node_marks(const struct drawing *drawing);
 unsigned drawing_edge_marks(const struct drawing *drawing);

@@ -6,7 +6,6 @@
 #include <assert.h>
 #include <string.h>
 
-#include "entente/base/adjacency.h"
 #include "entente/base/heap.h"
 
 struct position {
@@ -37,17 +36,6 @@ static bool is_open(const struct solver *self, const struct drawing_edge *edge)
 static bool is_won(const struct solver *self, int node)
 {
     return self->drawing->nodes.items[node].marks & MARK_WON;
-}
-
-static struct adjacency group_arrows(const struct drawing *drawing, bool by_target)
-{
-    int *ends = memory_new(drawing->edges.count, sizeof(*ends));
-    for (int i = 0; i < drawing->edges.count; i++)
-        ends[i] = by_target ? drawing->edges.items[i].to : drawing->edges.items[i].from;
-    const struct adjacency groups =
-        adjacency_group(drawing->nodes.count, ends, NULL, drawing->edges.count);
-    free(ends);
-    return groups;
 }
 
 /* Queues the arrows into a position that is won. Costs are not negative, so their bits have their
@@ -162,8 +150,8 @@ void drawing_mark_attractor(struct drawing *drawing, const struct marks *marks, 
     struct solver self = {.drawing = drawing,
                           .marks = marks,
                           .positions = memory_new(drawing->nodes.count, sizeof(struct position)),
-                          .into = group_arrows(drawing, true),
-                          .out_of = group_arrows(drawing, false)};
+                          .into = drawing_group_arrows(drawing, true),
+                          .out_of = drawing_group_arrows(drawing, false)};
     grow(&self, layers);
     drawing->is_solved = true;
     const int start = choose_start(&self);

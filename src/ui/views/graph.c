@@ -93,11 +93,7 @@ static struct spread spread_new(const struct drawing *drawing, struct outline *o
                           .entries = memory_new(count, sizeof(int)),
                           .depths = memory_new(count, sizeof(int)),
                           .marks_below = memory_new(count, sizeof(unsigned))};
-    int *sources = memory_new(drawing->edges.count, sizeof(*sources));
-    for (int i = 0; i < drawing->edges.count; i++)
-        sources[i] = drawing->edges.items[i].from;
-    self.arrows = adjacency_group(count, sources, NULL, drawing->edges.count);
-    free(sources);
+    self.arrows = drawing_group_arrows(drawing, false);
     for (int node = 0; node < count; node++)
         self.items[node] = UNPLACED;
 
@@ -331,9 +327,7 @@ static void put_item(const void *source, struct area row, int item, bool is_fold
 
 static void put_key(struct area area, const struct drawing *drawing)
 {
-    unsigned marks = 0;
-    for (int i = 0; i < drawing->nodes.count; i++)
-        marks |= drawing->nodes.items[i].marks;
+    const unsigned marks = drawing_node_marks(drawing);
     int x = drawing->is_partial ? area_put(area, 0, 0, STYLE_STRONG, "Only a part is drawn.  ") : 0;
     if (drawing->is_solved) {
         x = put_legend(area, x, 0, STYLE_WINNING, sign_for(true),
@@ -354,7 +348,7 @@ static void put_key(struct area area, const struct drawing *drawing)
 void draw_graph(struct area area, const struct scene *scene)
 {
     const struct drawing *drawing = scene->drawing;
-    if (scene->run && text_equal(result_get_text(scene->facts, "shows"), "search")) {
+    if (scene->run && scene_shows(scene, "search")) {
         put_standing(area, scene->run);
         area = rows_from(area, 1);
     }

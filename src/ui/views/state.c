@@ -115,7 +115,7 @@ static int put_claim(struct area area, const json_t *event)
 
 int put_situation(struct area area, const struct scene *scene)
 {
-    if (!scene->run && text_equal(result_get_text(scene->facts, "shows"), "play"))
+    if (!scene->run && scene_shows(scene, "play"))
         return put_choices(area, scene->facts);
     if (!scene->run)
         return result_has(scene->facts, "state") ? put_match(area, scene->facts) : 0;

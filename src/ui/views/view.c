@@ -6,7 +6,7 @@
  */
 enum { MOST_COLUMNS = 100, LEAST_EVENTS = 8 };
 
-static bool shows(const struct scene *scene, const char *what)
+bool scene_shows(const struct scene *scene, const char *what)
 {
     return text_equal(result_get_text(scene->facts, "shows"), what);
 }
@@ -44,7 +44,7 @@ static bool has_figure(const struct scene *scene)
 
 static bool is_search(const struct scene *scene)
 {
-    return is_run(scene) && shows(scene, "search");
+    return is_run(scene) && scene_shows(scene, "search");
 }
 
 static bool is_small_search(const struct scene *scene)
@@ -82,7 +82,7 @@ static bool has_course(const struct scene *scene)
 
 static bool is_check(const struct scene *scene)
 {
-    return is_run(scene) && shows(scene, "check");
+    return is_run(scene) && scene_shows(scene, "check");
 }
 
 static bool has_layers(const struct scene *scene)
@@ -92,12 +92,12 @@ static bool has_layers(const struct scene *scene)
 
 static bool is_descent(const struct scene *scene)
 {
-    return is_run(scene) && shows(scene, "descent");
+    return is_run(scene) && scene_shows(scene, "descent");
 }
 
 static bool is_play(const struct scene *scene)
 {
-    return shows(scene, "play");
+    return scene_shows(scene, "play");
 }
 
 static bool has_graph(const struct scene *scene)
@@ -118,22 +118,22 @@ static bool is_best_as_graph(const struct scene *scene)
 
 static bool is_budget(const struct scene *scene)
 {
-    return is_run(scene) && shows(scene, "budget");
+    return is_run(scene) && scene_shows(scene, "budget");
 }
 
 static bool is_race(const struct scene *scene)
 {
-    return is_run(scene) && shows(scene, "commitment") && result_has(scene->facts, "count");
+    return is_run(scene) && scene_shows(scene, "commitment") && result_has(scene->facts, "count");
 }
 
 static bool has_gap(const struct scene *scene)
 {
-    return is_run(scene) && shows(scene, "gap");
+    return is_run(scene) && scene_shows(scene, "gap");
 }
 
 static bool is_evidence(const struct scene *scene)
 {
-    return is_run(scene) && shows(scene, "evidence");
+    return is_run(scene) && scene_shows(scene, "evidence");
 }
 
 static bool is_at_a_state(const struct scene *scene)
@@ -146,12 +146,12 @@ static bool is_at_a_state(const struct scene *scene)
 
 static bool is_match(const struct scene *scene)
 {
-    return shows(scene, "match");
+    return scene_shows(scene, "match");
 }
 
 static bool is_tree(const struct scene *scene)
 {
-    return shows(scene, "tree");
+    return scene_shows(scene, "tree");
 }
 
 static bool has_table(const struct scene *scene)
@@ -167,12 +167,12 @@ static bool is_best_as_table(const struct scene *scene)
 
 static bool is_terrain(const struct scene *scene)
 {
-    return shows(scene, "terrain");
+    return scene_shows(scene, "terrain");
 }
 
 static bool is_board(const struct scene *scene)
 {
-    return shows(scene, "board") || result_has(scene->facts, "grid");
+    return scene_shows(scene, "board") || result_has(scene->facts, "grid");
 }
 
 static bool has_position(const struct scene *scene)
@@ -182,12 +182,12 @@ static bool has_position(const struct scene *scene)
 
 static void draw_board(struct area area, const struct scene *scene)
 {
-    (shows(scene, "board") ? draw_tiles : draw_grid)(area, scene);
+    (scene_shows(scene, "board") ? draw_tiles : draw_grid)(area, scene);
 }
 
 static bool is_evolution(const struct scene *scene)
 {
-    return is_run(scene) && shows(scene, "evolution");
+    return is_run(scene) && scene_shows(scene, "evolution");
 }
 
 static bool has_machine(const struct scene *scene)
