@@ -232,4 +232,12 @@ test_expect_success 'a session of version 1 opens whole, with its answers set as
     all ".[3].cost == 2 and .[3].assumed and .[4].state == \"won\" and .[5].coalition == null"
 '
 
+test_expect_success 'so does one of a game that hides only the last actions' '
+    old="open $source_root/t/sessions/version1-actions.session" &&
+    results "$old" "check {bob}" seek "use match" move "verify copy information=perfect" &&
+    all "(.[0].outdated | contains([\"echo\", \"match\", \"search\", \"verdict\"])) and .[1].winning == false" &&
+    all ".[2].cost == 2 and .[4].state == \"won\" and .[5].holds" &&
+    refuses "bob cannot see" "$old" "verify copy"
+'
+
 test_done
