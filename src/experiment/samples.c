@@ -6,7 +6,8 @@
 #include "entente/base/interner.h"
 #include "entente/experiment/statistics.h"
 #include "entente/experiment/sweep.h"
-#include "row_store.h"
+#include "group_keys.h"
+#include "pairing.h"
 #include "table.h"
 
 enum { MOST_GROUPS = 100000, MOST_FILTER_VALUES = 1000000 };
@@ -37,14 +38,7 @@ struct grouping {
     struct interner group_numbers;
     text_list keys;
     char *first_cause; /* of any failure */
-
-    int_list pair_by;
-    int parameters; /* how many of a sweep's first columns are taken for its parameters */
-    int run;        /* the column of a sweep's run, if rows are paired by those, or -1 */
-    struct interner units;
-    struct interner settings; /* the values of those parameters */
-    LIST(long) runs;          /* the first with each of the settings */
-    bool needs_more_parameters;
+    struct row_pairing pairing;
 };
 
 void selection_free(struct selection *selection)
@@ -53,26 +47,6 @@ void selection_free(struct selection *selection)
     text_list_clear(&selection->measures);
     text_list_clear(&selection->pair_by);
     grid_free(&selection->filters);
-}
-
-/* Drops the zeros of 2.0, which is how pandas writes 2 in a column that has a gap. Other spellings
- * stay apart, since 3.1 and 3.10 may be two versions. */
-static char *as_key(char *text)
-{
-    const size_t whole = strspn(text, "-0123456789");
-    if (whole > 0 && text[whole] == '.' && text[whole + 1] == '0' &&
-        !text[whole + 1 + strspn(text + whole + 1, "0")])
-        text[whole] = 0;
-    return text;
-}
-
-/* A new text. Equal numbers get one spelling, unless they are too long to be exact. */
-static char *value_of(const char *key)
-{
-    double number = 0;
-    if (strlen(key) > 15 || !text_to_number(key, &number))
-        return text_copy(key);
-    return text_format("%.15g", number + 0.0);
 }
 
 static bool add_filter(struct grouping *self, const char *name, const struct values *values,
@@ -85,8 +59,8 @@ static bool add_filter(struct grouping *self, const char *name, const struct val
     if (values->count > MOST_FILTER_VALUES)
         return error_set(error, "a filter has at most 1,000,000 values");
     for (long long i = 0; i < values->count; i++) {
-        char *key = as_key(values_at(values, i));
-        char *value = value_of(key);
+        char *key = group_key_trim(values_at(values, i));
+        char *value = group_key_value(key);
         names_intern(&filter.allowed, filter.is_literal ? key : value);
         free(value);
         free(key);
@@ -111,42 +85,6 @@ static void prefer_points(struct sheet *sheet)
     error_clear(&ignored);
 }
 
-static bool is_listed(const int_list *columns, int column)
-{
-    for (int i = 0; i < columns->count; i++)
-        if (columns->items[i] == column)
-            return true;
-    return false;
-}
-
-/* A sweep's file begins with its parameters, and does not say how many they are. So they are the
- * fewest first columns that have the seed among them and tell all the runs apart. */
-static bool find_pair_columns(struct grouping *self, struct error *error)
-{
-    const struct table *table = &self->table;
-    const text_list *named = &self->selection->pair_by;
-    for (int i = 0; i < named->count; i++) {
-        const int column = table_require(table, named->items[i], error);
-        if (column < 0)
-            return false;
-        LIST_PUSH(self->pair_by, column);
-    }
-    const int seed = table_find(table, "seed");
-    self->run = named->count == 0 ? table_find(table, SWEEP_RUN) : -1;
-    if (self->run >= 0 && self->parameters <= seed)
-        self->parameters = seed + 1;
-    for (int i = 0; self->run >= 0 && i < self->parameters; i++)
-        if (!is_listed(&self->by, i))
-            LIST_PUSH(self->pair_by, i);
-    if (named->count == 0 && self->run < 0 && seed >= 0 && !is_listed(&self->by, seed))
-        LIST_PUSH(self->pair_by, seed);
-    for (int i = 0; i < self->pair_by.count; i++)
-        LIST_PUSH(self->samples->paired_by,
-                  text_copy(names_at(&table->columns, self->pair_by.items[i])));
-    self->samples->has_units = self->pair_by.count > 0;
-    return true;
-}
-
 static bool find_columns(struct table *table, struct error *error)
 {
     struct grouping *self = (struct grouping *)table;
@@ -168,7 +106,8 @@ static bool find_columns(struct table *table, struct error *error)
     if (selection->measures.count == 0)
         prefer_points(&table->sheet);
     for (int i = 0; selection->measures.count == 0 && i < table->places.count; i++)
-        if (!is_listed(&self->by, i) && !text_starts_with(names_at(&table->columns, i), "sweep.") &&
+        if (!table_is_among(&self->by, i) &&
+            !text_starts_with(names_at(&table->columns, i), "sweep.") &&
             i != table_find(table, "seed"))
             LIST_PUSH(self->measures, (struct measure){.column = i});
     for (int i = 0; i < selection->filters.values.count; i++) {
@@ -178,8 +117,9 @@ static bool find_columns(struct table *table, struct error *error)
         self->outcome = self->filters.items[i].column == self->outcome ? -1 : self->outcome;
     }
     /* Failed runs are left out, unless the user groups or filters by the outcome. */
-    self->outcome = is_listed(&self->by, self->outcome) ? -1 : self->outcome;
-    return !selection->pairs || find_pair_columns(self, error);
+    self->outcome = table_is_among(&self->by, self->outcome) ? -1 : self->outcome;
+    return !selection->pairs ||
+           pairing_begin(&self->pairing, table, &selection->pair_by, &self->by, error);
 }
 
 static bool apply_filters(struct grouping *self, bool *passes, struct error *error)
@@ -190,7 +130,7 @@ static bool apply_filters(struct grouping *self, bool *passes, struct error *err
         char *key = table_plain_cell(&self->table, filter->column, error);
         if (!key)
             return false;
-        char *value = value_of(as_key(key));
+        char *value = group_key_value(group_key_trim(key));
         if (names_find(&filter->allowed, filter->is_literal ? key : value) >= 0) {
             names_intern(&filter->spellings, key);
             names_intern(&filter->values, value);
@@ -210,7 +150,7 @@ static struct group *group_of_row(struct grouping *self, struct error *error)
         char *key = table_plain_cell(&self->table, self->by.items[i], error);
         if (!key)
             return NULL;
-        LIST_PUSH(self->keys, as_key(key));
+        LIST_PUSH(self->keys, group_key_trim(key));
     }
     for (int i = 0; i < self->keys.count; i++)
         interner_draft(&self->group_numbers, self->keys.items[i], strlen(self->keys.items[i]) + 1);
@@ -230,47 +170,12 @@ static struct group *group_of_row(struct grouping *self, struct error *error)
     return &samples->groups.items[number];
 }
 
-static void draft_cell(struct interner *interner, const struct table *table, int column)
-{
-    char *key = as_key(text_copy(table_cell(table, column)));
-    interner_draft(interner, key, strlen(key) + 1);
-    free(key);
-}
-
-static long run_of_row(const struct grouping *self)
-{
-    return self->run >= 0 ? strtol(table_cell(&self->table, self->run), NULL, 10) : 0;
-}
-
-/* Every row of a sweep bears on which columns are its parameters, whatever the filters. */
-static void note_setting(struct grouping *self)
-{
-    const struct table *table = &self->table;
-    interner_draft_int(&self->settings, 0);
-    for (int i = 0; i < self->parameters; i++)
-        draft_cell(&self->settings, table, i);
-    const int setting = interner_close(&self->settings);
-    if (setting == self->runs.count)
-        LIST_PUSH(self->runs, run_of_row(self));
-    self->needs_more_parameters |=
-        self->runs.items[setting] != run_of_row(self) &&
-        self->parameters < names_count(&table->columns) &&
-        !text_starts_with(names_at(&table->columns, self->parameters), "sweep.");
-    const int id = table_find(table, SWEEP_ID);
-    self->samples->is_partial =
-        id < 0 || self->runs.count != row_store_runs_of(table_cell(table, id));
-}
-
 /* Returns the row's unit, or -1 if rows are not paired. */
 static int add_trial(struct grouping *self, struct group *group)
 {
     if (!self->selection->pairs)
         return -1;
-    struct trial trial = {.run = run_of_row(self)};
-    interner_draft_int(&self->units, 0);
-    for (int i = 0; i < self->pair_by.count; i++)
-        draft_cell(&self->units, &self->table, self->pair_by.items[i]);
-    trial.unit = interner_close(&self->units);
+    const struct trial trial = pairing_trial(&self->pairing, &self->table);
     LIST_PUSH(group->trials, trial);
     return trial.unit;
 }
@@ -319,8 +224,7 @@ static bool take_row(struct table *table, struct error *error)
 {
     struct grouping *self = (struct grouping *)table;
     bool passes = false;
-    if (self->run >= 0)
-        note_setting(self);
+    pairing_note_row(&self->pairing, table);
     if (!apply_filters(self, &passes, error))
         return false;
     if (!passes)
@@ -392,101 +296,6 @@ static void choose_measures(struct grouping *self)
     }
 }
 
-static int by_first_rows(const void *a, const void *b)
-{
-    const struct group *first = a;
-    const struct group *second = b;
-    return (first->first_row > second->first_row) - (first->first_row < second->first_row);
-}
-
-/* The other groups stay in the order of their first good rows. */
-static void set_failures_aside(struct samples *samples)
-{
-    int kept = 0;
-    for (int i = 0; i < samples->groups.count; i++) {
-        if (samples->groups.items[i].rows > 0)
-            samples->groups.items[kept++] = samples->groups.items[i];
-        else
-            LIST_PUSH(samples->failures, samples->groups.items[i]);
-    }
-    samples->groups.count = kept;
-    if (kept > 1)
-        qsort(samples->groups.items, kept, sizeof(struct group), by_first_rows);
-}
-
-struct ranked_group {
-    struct group group;
-    const double *ranks;
-};
-
-static int by_ranks(const void *a, const void *b)
-{
-    const struct ranked_group *first = a;
-    const struct ranked_group *second = b;
-    for (int i = 0; i < first->group.keys.count; i++)
-        if (first->ranks[i] != second->ranks[i])
-            return first->ranks[i] < second->ranks[i] ? -1 : 1;
-    return 0;
-}
-
-/* Gives the numbers among one column's keys their shortest spelling. If two would then be alike,
- * they are labels: all stay as they are, and the result is false. */
-static bool respell_keys(struct samples *samples, int key)
-{
-    struct names spellings = {0};
-    struct names values = {0};
-    bool are_distinct = true;
-    for (int i = 0; are_distinct && i < samples->groups.count; i++) {
-        const char *spelling = samples->groups.items[i].keys.items[key];
-        char *value = value_of(spelling);
-        const int twin = names_intern(&values, value);
-        are_distinct = names_intern(&spellings, spelling) == twin;
-        if (!are_distinct && !samples->warning)
-            samples->warning =
-                text_format("'%s' and '%s' are equal as numbers, and are taken as two",
-                            names_at(&spellings, twin), spelling);
-        free(value);
-    }
-    for (int i = 0; are_distinct && i < samples->groups.count; i++) {
-        char **spelling = &samples->groups.items[i].keys.items[key];
-        char *value = value_of(*spelling);
-        free(*spelling);
-        *spelling = value;
-    }
-    names_free(&spellings);
-    names_free(&values);
-    return are_distinct;
-}
-
-/* A column of numbers sorts by value, and any other by first appearance. */
-static void sort_groups(struct samples *samples)
-{
-    const int count = samples->groups.count;
-    const int width = samples->by.count;
-    double *ranks = memory_new((size_t)count * width, sizeof(double));
-    struct ranked_group *order = memory_new(count, sizeof(*order));
-    for (int key = 0; key < width; key++) {
-        struct names seen = {0};
-        bool are_numbers = respell_keys(samples, key);
-        samples->has_labels = !are_numbers;
-        for (int i = 0; i < count; i++)
-            are_numbers &=
-                text_to_number(samples->groups.items[i].keys.items[key], &ranks[i * width + key]);
-        for (int i = 0; !are_numbers && i < count; i++)
-            ranks[i * width + key] = names_intern(&seen, samples->groups.items[i].keys.items[key]);
-        names_free(&seen);
-    }
-    for (int i = 0; i < count; i++)
-        order[i] = (struct ranked_group){samples->groups.items[i], ranks + (size_t)i * width};
-    qsort(order, count, sizeof(*order), by_ranks);
-    for (int i = 0; i < count; i++) {
-        samples->groups.items[i] = order[i].group;
-        samples->groups.items[i].rank = width ? order[i].ranks[width - 1] : 0;
-    }
-    free(order);
-    free(ranks);
-}
-
 /* What a pass over the file has learnt for the next. */
 struct reading {
     struct set *literal_filters; /* those that matched one number in two spellings */
@@ -505,19 +314,18 @@ static bool gather(struct samples *samples, const struct selection *selection,
                             .selection = selection,
                             .samples = samples,
                             .literal_filters = reading->literal_filters,
-                            .parameters = reading->parameters,
-                            .run = -1};
+                            .pairing = {.parameters = reading->parameters, .run = -1}};
     const text_list *named = selection->by.count ? &selection->by : &selection->measures;
     const bool valid = table_read(&self.table, named->count ? named->items[0] : NULL, error);
     for (int i = 0; i < self.by.count; i++)
         LIST_PUSH(samples->by, text_copy(names_at(&self.table.columns, self.by.items[i])));
     choose_measures(&self);
-    set_failures_aside(samples);
-    sort_groups(samples);
+    pairing_report(&self.pairing, &self.table, samples);
+    group_keys_sort(samples);
     free(reading->first_cause);
     reading->first_cause = self.first_cause;
-    reading->must_repeat = self.needs_more_parameters;
-    reading->parameters = self.parameters + self.needs_more_parameters;
+    reading->must_repeat = self.pairing.needs_more_parameters;
+    reading->parameters = self.pairing.parameters + self.pairing.needs_more_parameters;
     for (int i = 0; i < self.measures.count; i++)
         error_clear(&self.measures.items[i].first_text);
     for (int i = 0; i < self.filters.count; i++) {
@@ -532,11 +340,9 @@ static bool gather(struct samples *samples, const struct selection *selection,
     }
     text_list_clear(&self.keys);
     interner_free(&self.group_numbers);
-    interner_free(&self.units);
-    interner_free(&self.settings);
+    pairing_free(&self.pairing);
     table_free(&self.table);
-    free(self.pair_by.items);
-    free(self.runs.items);
+
     free(self.by.items);
     free(self.measures.items);
     free(self.filters.items);

@@ -149,6 +149,14 @@ void table_free(struct table *table)
     free(table->places.items);
 }
 
+bool table_is_among(const int_list *columns, int column)
+{
+    for (int i = 0; i < columns->count; i++)
+        if (columns->items[i] == column)
+            return true;
+    return false;
+}
+
 int table_find(const struct table *table, const char *name)
 {
     int found = names_find(&table->columns, name);

@@ -24,6 +24,8 @@ struct table {
 bool table_read(struct table *table, const char *wanted, struct error *error);
 void table_free(struct table *table);
 
+bool table_is_among(const int_list *columns, int column);
+
 /* A column by its name, in any letter case; or -1. The second sets an error then. */
 int table_find(const struct table *table, const char *name);
 int table_require(const struct table *table, const char *name, struct error *error);
