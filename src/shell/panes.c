@@ -146,11 +146,8 @@ static void put_progress(json_t *overview, const struct session *session,
 static json_t *covered_lines(const struct pane *pane)
 {
     const int end = pane->first_line + pane->line_count - result_has(pane->result, "warning");
-    int first = pane->first_line;
-    if (result_has(pane->result, "figure") && !result_has(pane->result, "text")) {
-        const bool is_drawn = json_array_size(json_object_get(pane->result, "curve")) > 1;
-        first = is_drawn ? end - render_figure_rows(json_object_get(pane->result, "figure")) : end;
-    }
+    const bool has_more = result_has(pane->result, "figure") && !result_has(pane->result, "text");
+    const int first = has_more ? end - render_figure_rows(pane->result) : pane->first_line;
     return first >= pane->first_line && first < end ? json_pack("[ii]", first, end) : json_null();
 }
 

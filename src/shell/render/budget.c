@@ -73,15 +73,20 @@ static void render_curve(FILE *out, const json_t *curve)
                 json_array_size(curve) - STEPS_SHOWN);
 }
 
-int render_figure_rows(const json_t *figure)
+int render_figure_rows(const json_t *result)
 {
-    return figure_height(figure, PLOT_ROWS);
+    if (json_array_size(json_object_get(result, "curve")) < 2 || !result_has(result, "figure"))
+        return 0;
+    return figure_height(json_object_get(result, "figure"), PLOT_ROWS);
 }
 
-void render_figure(FILE *out, const json_t *figure)
+void render_figure(FILE *out, const json_t *result)
 {
-    struct canvas canvas = canvas_new(PLOT_WIDTH, render_figure_rows(figure));
-    figure_draw(canvas_area(&canvas), figure);
+    const int rows = render_figure_rows(result);
+    if (rows == 0)
+        return;
+    struct canvas canvas = canvas_new(PLOT_WIDTH, rows);
+    figure_draw(canvas_area(&canvas), json_object_get(result, "figure"));
     canvas_write(out, &canvas);
     canvas_free(&canvas);
 }
@@ -133,6 +138,5 @@ void render_budget(FILE *out, const json_t *result)
     fprintf(out, " (%ld fix%s tried).\n", tried, tried == 1 ? "" : "es");
     if (json_array_size(curve) > 1)
         render_curve(out, curve);
-    if (json_array_size(curve) > 1 && result_has(result, "figure"))
-        render_figure(out, json_object_get(result, "figure"));
+    render_figure(out, result);
 }

@@ -246,6 +246,5 @@ void render_curve(FILE *out, const json_t *result)
     if (render_status(out, result) && json_array_size(curve) == 0)
         fputs("No coalition meets the requirements.\n", out);
     render_information(out, result);
-    if (json_array_size(curve) > 1)
-        render_figure(out, json_object_get(result, "figure"));
+    render_figure(out, result);
 }

@@ -58,8 +58,9 @@ json_t *block_rows(const json_t *result);
 /* A new figure of a budget's curve, or JSON null if no attack has a cost to show. */
 json_t *budget_figure(const json_t *result);
 
-void render_figure(FILE *out, const json_t *figure);
-int render_figure_rows(const json_t *figure);
+/* The figure that ends the text of a result with a curve, and its rows. One point makes none. */
+void render_figure(FILE *out, const json_t *result);
+int render_figure_rows(const json_t *result);
 
 /* The `render` of each command. */
 typedef void renderer(FILE *out, const json_t *result);
