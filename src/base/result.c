@@ -250,3 +250,18 @@ char *result_format_value(const json_t *value)
     result_write_value(text_begin(&builder), value);
     return text_end(&builder);
 }
+
+void result_write_literal(FILE *out, const json_t *value)
+{
+    if (json_is_boolean(value))
+        fputs(json_is_true(value) ? "true" : "false", out);
+    else
+        result_write_value(out, value);
+}
+
+char *result_format_literal(const json_t *value)
+{
+    struct text_builder builder;
+    result_write_literal(text_begin(&builder), value);
+    return text_end(&builder);
+}

@@ -140,11 +140,9 @@ static char *with_values(const struct game *game, const uint64_t *state, char *f
     const char *name = NULL;
     const json_t *value = NULL;
     json_object_foreach(values, name, value) {
-        char *text = json_is_boolean(value) ? text_copy(json_is_true(value) ? "true" : "false")
-                                            : result_format_value(value);
-        fprintf(out, "%s%s = %s", separator, name, text);
+        fprintf(out, "%s%s = ", separator, name);
+        result_write_literal(out, value);
         separator = ", ";
-        free(text);
     }
     fprintf(out, "%s%s", *facts ? separator : "", facts);
     json_decref(values);

@@ -61,4 +61,8 @@ void result_write_value(FILE *out, const json_t *value);
 /* The same as a new text. */
 char *result_format_value(const json_t *value);
 
+/* The same two, but with `true` and `false`, as models and tables spell them. */
+void result_write_literal(FILE *out, const json_t *value);
+char *result_format_literal(const json_t *value);
+
 #endif

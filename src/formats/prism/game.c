@@ -117,10 +117,7 @@ bool prism_note_state(const struct prism_game *self, const uint64_t *state, stru
     for (int i = 0; i < self->variables.count && i < VARIABLES_NOTED; i++) {
         fprintf(out, "%s%s=", i ? ", " : "in the state ", prism_variable_name(self, i));
         json_t *value = value_of(self, state, i);
-        if (json_is_boolean(value))
-            fputs(json_is_true(value) ? "true" : "false", out);
-        else
-            fprintf(out, "%.0f", json_number_value(value));
+        result_write_literal(out, value);
         json_decref(value);
     }
     fputs(self->variables.count > VARIABLES_NOTED ? ", ...\n" : "\n", out);

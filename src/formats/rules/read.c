@@ -281,10 +281,7 @@ char *rules_text(const struct model *model, const json_t *given)
         const struct word *sign = parameter->head->end;
         const json_t *value = json_object_get(theory->parameters, name);
         fprintf(out, "%.*s", sign[1].offset - from, theory->text + from);
-        if (json_is_boolean(value))
-            fputs(json_is_true(value) ? "true" : "false", out);
-        else
-            fprintf(out, "%.0f", json_number_value(value));
+        result_write_literal(out, value);
         from = parameter->end[-1].end;
     }
     fputs(theory->text + from, out);

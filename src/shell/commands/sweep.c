@@ -147,10 +147,8 @@ static void add_cell(json_t *row, const char *column, const json_t *value)
 {
     struct text_builder builder;
     FILE *out = text_begin(&builder);
-    if (json_is_boolean(value))
-        fputs(json_is_true(value) ? "true" : "false", out);
-    else if (!json_is_null(value))
-        result_write_value(out, value);
+    if (!json_is_null(value))
+        result_write_literal(out, value);
     result_put_built(row, column, &builder);
 }
 

@@ -7,10 +7,8 @@
 
 static void write_cell(FILE *out, const json_t *value)
 {
-    if (json_is_number(value)) {
-        result_write_value(out, value);
-    } else if (json_is_boolean(value)) {
-        fputs(json_is_true(value) ? "true" : "false", out);
+    if (json_is_number(value) || json_is_boolean(value)) {
+        result_write_literal(out, value);
     } else if (value && !json_is_null(value)) {
         char *text = result_format_value(value);
         sheet_write_cell(out, text);

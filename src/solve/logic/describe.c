@@ -35,10 +35,7 @@ void write_values(FILE *out, json_t *values)
             return;
         }
         fprintf(out, "%s%s=", shown++ ? " " : "", name);
-        if (json_is_boolean(value))
-            fputs(json_is_true(value) ? "true" : "false", out);
-        else
-            result_write_value(out, value);
+        result_write_literal(out, value);
     }
 }
 

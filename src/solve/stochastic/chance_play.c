@@ -54,10 +54,7 @@ static char *describe_change(const struct chance_graph *graph, int from, int to)
         if (json_equal(value, json_object_get(before, variable)))
             continue;
         fprintf(out, "%s%s=", separator, variable);
-        if (json_is_boolean(value))
-            fputs(json_is_true(value) ? "true" : "false", out);
-        else
-            result_write_value(out, value);
+        result_write_literal(out, value);
         separator = " ";
     }
     fputs(*separator ? "" : "no change", out);

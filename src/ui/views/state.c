@@ -3,19 +3,13 @@
 
 enum { GUTTER = 2 };
 
-static char *value_text(const json_t *value)
-{
-    return json_is_boolean(value) ? text_copy(json_is_true(value) ? "true" : "false")
-                                  : result_format_value(value);
-}
-
 int put_values(struct area area, json_t *values, const json_t *changes)
 {
     const char *name = NULL;
     const json_t *value = NULL;
     int width = 1;
     json_object_foreach(values, name, value) {
-        char *text = value_text(value);
+        char *text = result_format_literal(value);
         width = MAX(width, text_width(name) + text_width(text) + (int)sizeof("*  = ") - 1 + GUTTER);
         free(text);
     }
@@ -25,7 +19,7 @@ int put_values(struct area area, json_t *values, const json_t *changes)
         const bool changed = json_object_get(changes, name) != NULL;
         const struct area cell =
             area_part(area, place % columns * width, place / columns, width, 1);
-        char *text = value_text(value);
+        char *text = result_format_literal(value);
         area_put(cell,
                  area_print(cell, 0, 0, changed ? STYLE_STRONG : STYLE_FAINT,
                             "%c %s = ", changed ? '*' : ' ', name),
