@@ -82,6 +82,14 @@ test_expect_success 'a run that decides every coalition claims no want of winner
     test_must_fail grep "○" picture && draws "has no bounds" "load examples/cooling.xml" winners "view bounds"
 '
 
+test_expect_success 'a bargain marks its coalition and the moves that its offers forbid' '
+    draws "✗ north_drops" "load examples/routers.strips" seek "offer power cost=3 forbid={north_drops}" \
+        "offer tuning cost=1 forbid={firewall_drops}" "offer rewiring cost=5 forbid={south_north}" \
+        "bargain {edge, core}" "offer reset" "view graph height=40" &&
+    grep -q "✗ firewall_drops.*FORBIDDEN" picture && grep -qF "[+edge]" picture &&
+    test_must_fail grep -e "✗ south_north" -e "cheapest winner" picture
+'
+
 test_expect_success 'a play is marked at its own start' '
     draws "North hut" "load examples/relays.dot start={North hut, South hut} starts=every goal=\"Rescue base\"" \
         "play {club,alpine}" "view graph" && test "$(grep -c HERE picture)" = 1 && grep -q "North hut.*HERE" picture

@@ -119,6 +119,9 @@ struct oracle {
     bool builds_family;
     const int *family_order;
 
+    /* Its agents are offers, and none of the game's. */
+    bool hires_offers;
+
     /* A set wins if all the others together lose a primal problem. It is then called a block. In
      * that problem the `demanded` are always there and the `barred` never, whatever is asked. */
     bool is_dual;

@@ -71,6 +71,8 @@ void seek_set_scene(const struct run *run, json_t *scene)
     result_put_text(scene, "shows", "search");
     if (seek->oracle->is_dual)
         result_put_flag(scene, "blocking", true);
+    if (seek->oracle->hires_offers)
+        result_put_flag(scene, "hires_offers", true);
 
     if (seek->agent_count <= MOST_NAMES)
         result_put(scene, "agents", result_names(seek->oracle->agents));

@@ -203,12 +203,11 @@ void pane_make_exhibits(struct session *session, const struct view *view, long e
     if (wanted & EXHIBIT_DRAWING) {
         const struct run_object *run =
             focus->kind == &run_kind ? (const struct run_object *)focus : NULL;
-        const struct scene_request request = {.is_of_offers =
-                                                  run && text_equal(run->command->name, "bargain"),
-                                              .subject = subject_of(focus),
+        const struct scene_request request = {.subject = subject_of(focus),
                                               .scene = &owned.scene,
                                               .effort = effort,
-                                              .options = run ? run->options : NULL};
+                                              .options = run ? run->options : NULL,
+                                              .memo = run ? run->memo : NULL};
         scene_draw(&made.drawing, &made.caption, &request, &error);
     }
     if (wanted & EXHIBIT_PAYOFFS)

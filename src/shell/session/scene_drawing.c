@@ -3,6 +3,7 @@
 
 #include "chance_object.h"
 #include "drawings.h"
+#include "entente/coalition/bargain.h"
 #include "entente/solve/drawn_attractor.h"
 #include "findings.h"
 #include "game_object.h"
@@ -96,6 +97,24 @@ static void mark_search(struct marking *self, const struct scene_request *reques
     json_decref(marked);
 }
 
+/* What `bargain` hires are offers, so the moves that they forbid are marked. */
+static void mark_bargain(struct marking *self, const struct scene_request *request)
+{
+    const struct run *run = request->scene->run;
+    const struct game_object *game = (const struct game_object *)request->subject;
+    json_t *marked = run_event(run, event_to_mark(run));
+    json_t *latest = run_event(run, run->position);
+    json_t *taken = json_pack("{sO?}", "coalition", json_object_get(marked, "coalition"));
+    bargain_report(&game->setup->offers, game->game->actions, taken);
+    add_names(&self->marks.answer, request->memo);
+    add_names(&self->marks.moves, json_object_get(taken, "forbidden"));
+    if (result_has(latest, "text") && !run_at_end(run))
+        self->caption = caption_of_event(latest);
+    json_decref(taken);
+    json_decref(latest);
+    json_decref(marked);
+}
+
 static void mark_check(struct marking *self, const struct run *run)
 {
     json_t *event = run_event(run, run->position);
@@ -179,11 +198,13 @@ static struct marking mark_scene(const struct scene_request *request)
     const struct scene *scene = request->scene;
     const char *shows = result_get_text(scene->facts, "shows");
     struct marking self = {.layers = -1};
-    /* Deciding every coalition ends on none in particular, and what `bargain` hires are offers. */
+    /* Deciding every coalition ends on none in particular. */
     const bool is_of_nobody =
-        scene->run && ((result_get_flag(scene->facts, "deciding") && run_at_end(scene->run)) ||
-                       request->is_of_offers);
-    if (scene->run && !is_of_nobody && (text_equal(shows, "search") || text_equal(shows, "budget")))
+        scene->run && result_get_flag(scene->facts, "deciding") && run_at_end(scene->run);
+    if (scene->run && result_get_flag(scene->facts, "hires_offers"))
+        mark_bargain(&self, request);
+    else if (scene->run && !is_of_nobody &&
+             (text_equal(shows, "search") || text_equal(shows, "budget")))
         mark_search(&self, request);
     else if (scene->run && text_equal(shows, "check"))
         mark_check(&self, scene->run);

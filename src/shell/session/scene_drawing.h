@@ -10,8 +10,8 @@ struct scene_request {
     const struct object *subject;
     const struct scene *scene;
     const json_t *options; /* of its run's command, or NULL */
-    bool is_of_offers;
-    long effort; /* that each try may take */
+    const json_t *memo;    /* likewise */
+    long effort;           /* that each try may take */
 };
 
 /* The whole if that is small enough, and else the part around the marks. The caption is

@@ -108,10 +108,11 @@ struct oracle *offers_oracle(struct arena *arena, const struct set *coalition,
     if (!checker)
         return NULL;
     struct offers_oracle *self = memory_new(1, sizeof(*self));
-    *self = (struct offers_oracle){.oracle = {.ops = &ops, .agents = &self->offers},
-                                   .checker = checker,
-                                   .arena = arena_keep(arena),
-                                   .hired = set_new(count + GATED_SIDES)};
+    *self = (struct offers_oracle){
+        .oracle = {.ops = &ops, .agents = &self->offers, .hires_offers = true},
+        .checker = checker,
+        .arena = arena_keep(arena),
+        .hired = set_new(count + GATED_SIDES)};
     for (int offer = 0; offer < count; offer++) {
         names_intern(&self->offers, offers[offer].name);
         for (int i = 0; i < offers[offer].labels.count; i++) {
