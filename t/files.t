@@ -124,6 +124,12 @@ test_expect_success 'an exported game has the parameters that it was loaded with
     last ".parameters.m == 5" && grep "# voters" copy.game
 '
 
+test_expect_success 'and all the digits of one that was computed' '
+    printf "%s\n" "game wide(big = 40000001 * 40000001, n = 1)" "agents a" "fluent over" "action go then over" \
+        "goal F over" >wide.game &&
+    results "load wide.game n=big" "export wide digits.game" && grep "n = 1600000080000001)" digits.game
+'
+
 test_expect_success 'a format that would drop the options of load in silence is refused' '
     echo "digraph { a -> b }" >n.dot && printf "type octile\nheight 2\nwidth 2\nmap\n..\n..\n" >flat.map &&
     refuses "another game" "load n.dot start=b goal=a undirected=yes" "export n copy.dot" &&

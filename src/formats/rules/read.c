@@ -281,7 +281,11 @@ char *rules_text(const struct model *model, const json_t *given)
         const struct word *sign = parameter->head->end;
         const json_t *value = json_object_get(theory->parameters, name);
         fprintf(out, "%.*s", sign[1].offset - from, theory->text + from);
-        result_write_literal(out, value);
+        /* A result has 15 digits, and a computed parameter may have more. */
+        if (json_is_number(value))
+            fprintf(out, "%.0f", json_number_value(value));
+        else
+            result_write_literal(out, value);
         from = parameter->end[-1].end;
     }
     fputs(theory->text + from, out);
