@@ -342,7 +342,6 @@ static bool gather(struct samples *samples, const struct selection *selection,
     interner_free(&self.group_numbers);
     pairing_free(&self.pairing);
     table_free(&self.table);
-
     free(self.by.items);
     free(self.measures.items);
     free(self.filters.items);

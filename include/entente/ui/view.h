@@ -72,6 +72,8 @@ struct view {
 /* The views, and then NULL. */
 const struct view *view_at(int index);
 
+bool scene_shows(const struct scene *scene, const char *what);
+
 /* The view to show if the user has chosen none, or NULL. */
 const struct view *view_for(const struct scene *scene);
 

@@ -122,11 +122,6 @@ static struct model *model_of(const struct object *subject)
     return subject->kind == &game_kind ? ((const struct game_object *)subject)->base->model : NULL;
 }
 
-static bool shows(const json_t *facts, const char *what)
-{
-    return text_equal(result_get_text(facts, "shows"), what);
-}
-
 static void add_subject(struct owned_scene *self, const struct object *object)
 {
     const struct object *subject = subject_of(object);
@@ -144,7 +139,7 @@ static void add_subject(struct owned_scene *self, const struct object *object)
                              edge_game_of(((const struct game_object *)subject)->base)));
     }
     const bool has_state =
-        subject == object || shows(self->facts, "evidence") || result_has(self->facts, "values");
+        subject == object || scene_shows(scene, "evidence") || result_has(self->facts, "values");
     json_t *grid = has_state && model_of(subject) ? model_grid(model_of(subject)) : NULL;
     if (grid)
         result_put(self->facts, "grid", grid);

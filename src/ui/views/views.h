@@ -14,8 +14,6 @@ painter draw_tree, draw_table, draw_machine, draw_race, draw_gap;
 painter draw_terrain, draw_tiles, draw_evolution;
 painter draw_power, draw_importance, draw_plot, draw_events;
 
-bool scene_shows(const struct scene *scene, const char *what);
-
 /* The part of an area from a row on. */
 struct area rows_from(struct area area, int y);
 
